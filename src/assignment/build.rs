@@ -1,0 +1,1 @@
+//! The `build` settings of `assignment.toml`.

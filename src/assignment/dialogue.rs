@@ -1,0 +1,1 @@
+//! The `dialogue` settings of `assignment.toml`.

@@ -1,0 +1,1 @@
+//! The `limits` settings of `assignment.toml`.

@@ -1,0 +1,1 @@
+//! The `probe` settings of `assignment.toml`.

@@ -1,0 +1,1 @@
+//! The `referee` settings of `assignment.toml`.

@@ -1,0 +1,10 @@
+//! `framegrade handout`.
+
+use framegrade::error::Result;
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: Args) -> Result<bool> {
+    unimplemented!()
+}

@@ -1,0 +1,1 @@
+//! Turns a submission's files into a program.

@@ -1,0 +1,1 @@
+//! Keeps builds and transcripts by content.

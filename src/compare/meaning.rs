@@ -1,0 +1,1 @@
+//! Aspects of a dialogue whose wording is free.

@@ -1,0 +1,3 @@
+//! Compares transcripts.
+
+pub mod meaning;

@@ -1,0 +1,1 @@
+//! Says which compilers and protections work on this machine.

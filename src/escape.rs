@@ -1,0 +1,81 @@
+//! Makes users' text safe to show: it stays text, and what is invisible becomes visible.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+/// Whether a character would steer a terminal or reorder the text around it.
+pub fn is_steering(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// `text` with every control character but the line break and the tab spelt out, as in `\x1b`.
+pub fn terminal(text: &str) -> Cow<'_, str> {
+    let spelt = |c: char| is_steering(c) && c != '\n' && c != '\t';
+    if !text.contains(spelt) {
+        return Cow::Borrowed(text);
+    }
+    let mut safe = String::with_capacity(text.len() + 8);
+    for c in text.chars() {
+        if spelt(c) { spell(c, &mut safe) } else { safe.push(c) }
+    }
+    Cow::Owned(safe)
+}
+
+/// Like [`terminal`], for text that must stay on one line.
+pub fn line(text: &str) -> String {
+    terminal(text).replace('\n', "\\n").replace('\t', "\\t")
+}
+
+/// Any bytes as text: those that are not UTF-8 are spelt out, as in `\xe9`.
+pub fn bytes(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        for byte in chunk.invalid() {
+            let _ = write!(text, "\\x{byte:02x}");
+        }
+    }
+    text
+}
+
+/// Appends the escape sequence of one character.
+pub fn spell(c: char, to: &mut String) {
+    let _ = match c {
+        '\r' => write!(to, "\\r"),
+        '\t' => write!(to, "\\t"),
+        c if c.is_ascii() => write!(to, "\\x{:02x}", c as u32),
+        c => write!(to, "\\u{{{:x}}}", c as u32),
+    };
+}
+
+/// `text` as one word of a shell command.
+pub fn shell(text: &str) -> String {
+    shlex::try_quote(&line(text)).map(Cow::into_owned).unwrap_or_default()
+}
+
+/// The first `most` characters of `text`, with an ellipsis if there were more.
+pub fn shorten(text: &str, most: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => Cow::Owned(format!("{}…", &text[..end])),
+        None => Cow::Borrowed(text),
+    }
+}
+
+/// A count with its noun: "1 case", "2 cases".
+pub fn count(n: usize, noun: &str) -> String {
+    format!("{n} {noun}{}", if n == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nothing_steers_a_terminal() {
+        assert_eq!(terminal("a\x1b[2J\r\u{9b}\u{202e}\n"), "a\\x1b[2J\\r\\u{9b}\\u{202e}\n");
+        assert_eq!(line("a\nb"), "a\\nb");
+        assert_eq!(bytes(b"caf\xe9"), "caf\\xe9");
+        assert_eq!(shell("a b;$x"), "'a b;$x'");
+    }
+}

@@ -1,0 +1,1 @@
+//! Grades in outside formats.

@@ -1,0 +1,3 @@
+//! Cuts output into frames.
+
+pub mod numbers;

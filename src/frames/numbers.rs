@@ -1,0 +1,1 @@
+//! Reads a grid of numbers out of any layout.

@@ -1,0 +1,1 @@
+//! Takes one submission through build, play, compare and score.

@@ -1,0 +1,1 @@
+//! Finds the submissions in a folder, an archive or an LMS download.

@@ -1,0 +1,1 @@
+//! A player that follows a dialogue which the spec leaves free.

@@ -1,0 +1,4 @@
+//! Plays a case.
+
+pub mod dialogue;
+pub mod referee;

@@ -1,0 +1,1 @@
+//! A player that asks a referee program.

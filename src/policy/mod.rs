@@ -1,0 +1,1 @@
+//! Deadlines, overrides, patches and rulings.

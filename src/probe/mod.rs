@@ -1,0 +1,1 @@
+//! Searches for input on which a submission differs from the reference.

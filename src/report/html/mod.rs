@@ -1,0 +1,1 @@
+//! The student's page and the instructor's page.

@@ -1,0 +1,3 @@
+//! Views of stored results.
+
+pub mod html;

@@ -1,0 +1,81 @@
+//! All that is stored about one submission: its result, the runs that show its mistakes, its source.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Finding, Mistake, RubricItem, Submission};
+
+/// One submission's result, with what a reader needs to see why.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Detail {
+    pub format: u32,
+    pub result: Submission,
+    /// The failed cases, those that a mistake names first. Long runs are trimmed.
+    pub cases: Vec<CaseView>,
+    /// How the program wants to be talked to, a sentence a line.
+    pub dialect: Vec<String>,
+    /// The source files that were built, by name.
+    pub sources: BTreeMap<String, String>,
+    /// Findings that cost nothing, such as the compiler's warnings.
+    pub advice: Vec<Finding>,
+}
+
+/// A case, with the reference's run and the submission's side by side.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct CaseView {
+    pub case: String,
+    pub turns: Vec<TurnView>,
+    /// How each run ended, as a phrase that follows "the program". A refereed case expects none.
+    pub expected_ending: Option<String>,
+    pub actual_ending: String,
+    /// Some of the run was left out to keep the report small.
+    pub trimmed: bool,
+}
+
+/// One step of a case.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct TurnView {
+    /// The lines typed in this step; none at the start.
+    pub typed: Vec<String>,
+    pub frames: Vec<FramePair>,
+}
+
+/// An expected frame and the one that stands in its place. One side is `None` if a frame is missing or extra.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct FramePair {
+    /// The frame's name in the assignment, such as `board` or `prompt`.
+    pub name: String,
+    pub expected: Option<Vec<Line>>,
+    pub actual: Option<Vec<Line>>,
+    /// They differ in more than spacing.
+    pub differs: bool,
+}
+
+/// A line of a frame, free of control characters.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Line {
+    pub text: String,
+    /// The stretches that differ, as `[start, end)` in characters (not bytes), in order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub marks: Vec<(usize, usize)>,
+}
+
+impl Detail {
+    /// What a student may see: of a hidden item, its score and nothing else.
+    pub fn for_student(&self, rubric: &[RubricItem]) -> Self {
+        let hidden: Vec<&RubricItem> = rubric.iter().filter(|item| item.hidden).collect();
+        let hidden_item = |id: &str| hidden.iter().any(|item| item.id == id);
+        let hidden_case = |case: &String| {
+            hidden.iter().flat_map(|item| &item.criteria).any(|criterion| criterion.cases.contains(case))
+        };
+        let mut detail = self.clone();
+        detail.cases.retain(|view| !hidden_case(&view.case));
+        detail.result.failed_cases.retain(|case| !hidden_case(case));
+        detail.result.mistakes.retain(|mistake: &Mistake| !hidden_item(&mistake.item));
+        for mistake in &mut detail.result.mistakes {
+            mistake.unchecked.retain(|criterion| !hidden_item(&criterion.item));
+        }
+        detail
+    }
+}

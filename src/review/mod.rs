@@ -1,0 +1,1 @@
+//! Tests, records and reviews snapshots.

@@ -1,0 +1,1 @@
+//! Starts every process, confines it, and tells when it waits for input.

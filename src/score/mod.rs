@@ -1,0 +1,1 @@
+//! Turns comparisons into points and mistakes.

@@ -1,0 +1,1 @@
+//! Rules about the source, read from a syntax tree.
