@@ -1,0 +1,74 @@
+//! Makes the built-in levels: random caves with random pieces, kept if their shortest solution suits the slot's par.
+
+use std::ops::RangeInclusive;
+
+use fastrand::Rng;
+
+use super::board::{Board, CELLS, COLUMNS, EMPTY, ROWS, WALL, neighbours};
+use super::levels::par;
+use super::solve::{Search, shortest};
+
+/// The levels that students' programs read, blindly.
+pub const LEVELS: usize = 118;
+/// The first levels are the spec's own.
+pub const GIVEN: usize = 3;
+/// A candidate that takes more positions to solve is dropped, so `--solve` is quick on every level.
+const SEARCH_LIMIT: usize = 3000;
+
+/// The board of a slot. The slot is the seed, so it is always the same one.
+pub fn level(slot: usize) -> Board {
+    let mut rng = Rng::with_seed(slot as u64);
+    let kinds = (par(slot) / 4 + rng.usize(1..=2)).clamp(2, 5);
+    loop {
+        if let Some(board) = fill(cave(&mut rng), kinds, &mut rng)
+            && let Search::Solved(moves) = shortest(&board, SEARCH_LIMIT)
+            && lengths(par(slot)).contains(&moves.len())
+        {
+            return board;
+        }
+    }
+}
+
+/// How long a shortest solution may be: close to a small par, and at least 11 moves for a large one.
+fn lengths(par: usize) -> RangeInclusive<usize> {
+    (par - par / 4).min(11)..=par
+}
+
+/// A hollow with an uneven floor and roof and a few ledges, all in one piece.
+fn cave(rng: &mut Rng) -> Board {
+    let mut board = Board([WALL; CELLS]);
+    let width = rng.usize(4..=8);
+    let left = rng.usize(1..=COLUMNS - 1 - width);
+    let roof = rng.usize(1..=2);
+    for column in left..left + width {
+        let top = roof + usize::from(rng.u8(..4) == 0);
+        let bottom = ROWS - 2 - [0, 0, 0, 1, 1, 2][rng.usize(..6)];
+        (top..=bottom).for_each(|row| board.0[row * COLUMNS + column] = EMPTY);
+    }
+    for _ in 0..rng.usize(2..=width + 1) {
+        board.0[rng.usize(roof + 1..ROWS - 2) * COLUMNS + rng.usize(left..left + width)] = WALL;
+    }
+    let mut reached: Vec<usize> = board.0.iter().position(|&value| value == EMPTY).into_iter().collect();
+    let mut hollow = Board([WALL; CELLS]);
+    while let Some(cell) = reached.pop() {
+        hollow.0[cell] = EMPTY;
+        reached.extend(neighbours(cell).filter(|&other| board.0[other] == EMPTY && hollow.0[other] == WALL));
+    }
+    hollow
+}
+
+/// Stands two to four pieces of each of `kinds` kinds in the cave, none beside its own kind.
+fn fill(mut board: Board, kinds: usize, rng: &mut Rng) -> Option<Board> {
+    let mut all: Vec<u8> = (1..=8).collect();
+    rng.shuffle(&mut all);
+    let mut pieces: Vec<u8> =
+        all[..kinds].iter().flat_map(|&kind| vec![kind; [2, 2, 2, 3, 3, 4][rng.usize(..6)]]).collect();
+    rng.shuffle(&mut pieces);
+    for kind in pieces {
+        let stands = |&cell: &usize| board.0[cell] == EMPTY && board.0[cell + COLUMNS] != EMPTY;
+        let apart = |&cell: &usize| neighbours(cell).all(|other| board.0[other] != kind);
+        let places: Vec<usize> = (0..CELLS).filter(stands).filter(apart).collect();
+        board.0[rng.choice(places)?] = kind;
+    }
+    Some(board)
+}

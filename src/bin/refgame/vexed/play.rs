@@ -1,0 +1,84 @@
+//! Vexed's dialogue: levels, moves, par and score.
+
+use super::board::{Board, Erase, Move, Refusal};
+use super::levels::par;
+use super::text::{self, Heading};
+use crate::console::{Console, Result};
+
+pub struct Game<'a> {
+    pub boards: &'a [Board],
+    pub erase: Erase,
+    pub heading: Heading,
+}
+
+/// How one attempt at a level ends.
+enum Attempt {
+    Cleared { moves: usize },
+    GoTo(usize),
+    Exit,
+}
+
+impl Game<'_> {
+    pub fn play(&self, console: &mut Console) -> Result<()> {
+        console.say(text::DIRECTIONS)?;
+        let (mut level, mut score) = (0, 0);
+        while level < self.boards.len() {
+            let par = par(level);
+            match self.attempt(level, console)? {
+                Attempt::Exit => return Ok(()),
+                Attempt::GoTo(chosen) => level = chosen,
+                Attempt::Cleared { moves } if moves > par => console.say(format_args!(
+                    "\nSorry, you took {moves} moves and you must finish within {par} moves before moving on."
+                ))?,
+                Attempt::Cleared { .. } => {
+                    score += par;
+                    level += 1;
+                    console.say(format_args!("\nCongratulations!  On to the next level.\nScore: {score}"))?;
+                }
+            }
+        }
+        console.say("\nThere are no more levels.")
+    }
+
+    fn attempt(&self, level: usize, console: &mut Console) -> Result<Attempt> {
+        let mut board = self.boards[level];
+        let mut moves = 0;
+        console.print(text::board(&board, level, self.heading))?;
+        while moves == 0 || !board.is_clear() {
+            console.print(format_args!("{}. Your move: ", moves + 1))?;
+            let complaint = match console.letter()? {
+                b'x' => return Ok(Attempt::Exit),
+                b'r' => return Ok(Attempt::GoTo(level)),
+                b's' => match console.number()?.and_then(|number| usize::try_from(number).ok()) {
+                    Some(chosen) if chosen < self.boards.len() => return Ok(Attempt::GoTo(chosen)),
+                    _ => format!("Level number must be from 0 to {}.  Please retry.", self.boards.len() - 1),
+                },
+                row => match read_move(row, console)?.and_then(|step| board.slide(step)) {
+                    Ok(()) => {
+                        moves += 1;
+                        self.show_settling(&mut board, level, console)?;
+                        continue;
+                    }
+                    Err(refusal) => text::refusal(refusal).into(),
+                },
+            };
+            console.rest_of_line()?;
+            console.say(complaint)?;
+        }
+        Ok(Attempt::Cleared { moves })
+    }
+
+    fn show_settling(&self, board: &mut Board, level: usize, console: &mut Console) -> Result<()> {
+        let mut frames = text::board(board, level, self.heading);
+        board.settle(self.erase, |step| frames += &text::board(step, level, self.heading));
+        console.print(frames)
+    }
+}
+
+/// Reads the column and direction that follow `row`.
+fn read_move(row: u8, console: &mut Console) -> Result<std::result::Result<Move, Refusal>> {
+    Ok(match console.number()? {
+        Some(column) => Move::new(row, column, console.letter()?),
+        None => Err(Refusal::OutOfBounds),
+    })
+}
