@@ -1,1 +1,5 @@
 //! Grades a class into an output folder.
+
+mod read;
+
+pub use read::{read_detail, read_results};
