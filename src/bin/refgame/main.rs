@@ -1,6 +1,8 @@
 //! The reference programs of the built-in assignments.
 
 mod console;
+mod fifteen;
+mod mines;
 mod vexed;
 
 use std::io::ErrorKind;
@@ -16,6 +18,10 @@ use console::{Console, Stop};
 enum Game {
     /// Slide pieces together until the board is clear. Reads boards.txt if it is there, else its own levels
     Vexed(vexed::Args),
+    /// Slide fifteen tiles into order
+    Fifteen,
+    /// Minesweeper: uncover every field that holds no mine
+    Mines(mines::Args),
 }
 
 fn main() -> ExitCode {
@@ -23,6 +29,8 @@ fn main() -> ExitCode {
     let mut console = Console::new();
     let played = match game {
         Game::Vexed(args) => vexed::run(&args, &mut console),
+        Game::Fifteen => fifteen::run(&mut console),
+        Game::Mines(args) => mines::run(&args, &mut console),
     };
     let (message, code) = match played.and(console.flush()) {
         Ok(()) | Err(Stop::EndOfInput) => return ExitCode::SUCCESS,

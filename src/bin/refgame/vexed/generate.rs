@@ -72,3 +72,33 @@ fn fill(mut board: Board, kinds: usize, rng: &mut Rng) -> Option<Board> {
     }
     Some(board)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::solve::successors;
+    use super::super::{BUILT_IN, Erase, levels};
+    use super::*;
+
+    #[test]
+    fn the_stored_levels_are_the_generated_ones() {
+        let stored = levels::parse(BUILT_IN).unwrap();
+        for slot in [5, 6, 14, 47] {
+            assert_eq!(level(slot), stored[slot], "level {slot}");
+        }
+    }
+
+    #[test]
+    fn every_level_is_walled_settled_distinct_and_takes_three_moves() {
+        let stored = levels::parse(BUILT_IN).unwrap();
+        assert_eq!(stored.len(), LEVELS);
+        for (slot, board) in stored.iter().enumerate() {
+            assert!((0..CELLS).all(|cell| neighbours(cell).count() == 4 || board.0[cell] == WALL), "level {slot}");
+            board.clone().settle(Erase::All, |_| panic!("level {slot} is not settled"));
+            assert!(!stored[..slot].contains(board), "level {slot}");
+            let mut early =
+                successors(*board).flat_map(|(_, next)| [next].into_iter().chain(successors(next).map(|(_, b)| b)));
+            assert!(!early.any(|board| board.is_clear()), "level {slot}");
+        }
+        assert!((1..=8).all(|kind| stored[GIVEN..].iter().filter(|board| board.0.contains(&kind)).count() > 20));
+    }
+}

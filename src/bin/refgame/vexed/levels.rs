@@ -61,7 +61,8 @@ fn read_row(line: &str, cells: &mut Vec<u8>) -> Result<(), String> {
     let before = cells.len();
     for value in values(line) {
         let &[digit @ b'0'..=b'9'] = value.as_bytes() else {
-            return Err(format!("{value:.20?} is not a cell; write one digit for each, with spaces between them"));
+            let value: String = value.chars().take(20).collect();
+            return Err(format!("{value:?} is not a cell; write one digit for each, with spaces between them"));
         };
         cells.push(digit - b'0');
     }

@@ -46,7 +46,8 @@ pub fn shortest(start: &Board, limit: usize) -> Search {
     Search::Impossible
 }
 
-fn successors(board: Board) -> impl Iterator<Item = (Move, Board)> {
+/// Every legal move, with the board on which it settles.
+pub fn successors(board: Board) -> impl Iterator<Item = (Move, Board)> {
     (0..CELLS as u8)
         .filter(move |&cell| is_piece(board.0[usize::from(cell)]))
         .flat_map(|cell| [Direction::Left, Direction::Right].map(|direction| Move { cell, direction }))
@@ -80,4 +81,15 @@ fn pack(board: &Board) -> Packed {
 
 fn unpack(packed: &Packed) -> Board {
     Board(std::array::from_fn(|cell| if cell % 2 == 0 { packed[cell / 2] >> 4 } else { packed[cell / 2] & 15 }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::{BUILT_IN, levels};
+    use super::*;
+
+    #[test]
+    fn gives_up_at_its_limit() {
+        assert_eq!(shortest(&levels::parse(BUILT_IN).unwrap()[2], 10), Search::GaveUp);
+    }
 }
