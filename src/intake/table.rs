@@ -14,15 +14,14 @@ pub(crate) struct Table {
     pub path: PathBuf,
     /// The rows that are not blank.
     pub rows: Vec<Row>,
-    pub separator: char,
+    separator: char,
     text: String,
     encoding: &'static Encoding,
     bom: bool,
 }
 
 pub(crate) struct Row {
-    /// With its line end.
-    span: Range<usize>,
+    start: usize,
     cells: Vec<Cell>,
 }
 
@@ -52,12 +51,8 @@ pub(crate) fn title_key(title: &str) -> String {
     title.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-/// What becomes of a row.
-pub(crate) enum Edit {
-    Drop,
-    /// New text for these columns.
-    Set(BTreeMap<usize, String>),
-}
+/// New text for some cells, by row and then by column.
+pub(crate) type Edits = BTreeMap<usize, BTreeMap<usize, String>>;
 
 impl Table {
     pub fn read(path: &Path) -> Result<Self> {
@@ -81,22 +76,18 @@ impl Table {
 
     /// A mistake in `row`, which is quoted.
     pub fn error_in(&self, row: &Row, message: impl std::fmt::Display) -> Error {
-        Error::at(&self.path, &self.text, row.span.start, message)
+        Error::at(&self.path, &self.text, row.start, message)
     }
 
-    /// The file with the rows at these indexes changed, in its own encoding.
-    pub fn edited(&self, edits: &BTreeMap<usize, Edit>) -> Vec<u8> {
+    /// The file with these cells changed, in its own encoding.
+    pub fn edited(&self, edits: &Edits) -> Vec<u8> {
         let (mut text, mut copied) = (String::from(if self.bom { "\u{feff}" } else { "" }), 0);
         let mut replace = |span: Range<usize>, new: &str| {
             text.extend([&self.text[copied..span.start], new]);
             copied = span.end;
         };
-        for (row, edit) in edits.iter().map(|(&index, edit)| (&self.rows[index], edit)) {
-            let Edit::Set(values) = edit else {
-                replace(row.span.clone(), "");
-                continue;
-            };
-            let (mut width, end) = (row.cells.len(), row.cells.last().map_or(row.span.start, |cell| cell.span.end));
+        for (row, values) in edits.iter().map(|(&index, values)| (&self.rows[index], values)) {
+            let (mut width, end) = (row.cells.len(), row.cells.last().map_or(row.start, |cell| cell.span.end));
             for (&column, value) in values {
                 if let Some(cell) = row.cells.get(column) {
                     replace(cell.span.clone(), &self.quoted(value, self.text[cell.span.clone()].starts_with('"')));
@@ -171,7 +162,7 @@ fn split(text: &str, mut at: usize, separator: char) -> impl Iterator<Item = Res
             let after = text[at..].chars().next();
             at += if text[at..].starts_with("\r\n") { 2 } else { after.map_or(0, char::len_utf8) };
             if after != Some(separator) {
-                return Some(Ok(Row { span: start..at, cells }));
+                return Some(Ok(Row { start, cells }));
             }
         }
         None
@@ -215,10 +206,10 @@ mod tests {
 
     #[test]
     fn an_edit_changes_nothing_else() {
-        let set = |column, value: &str| Edit::Set([(column, value.to_owned())].into());
-        let edits = [(1, set(1, "8,5")), (2, Edit::Drop), (3, set(2, "a;b →"))].into();
+        let set = |column, value: &str| [(column, value.to_owned())].into();
+        let edits = [(1, set(1, "8,5")), (3, set(2, "a;b →"))].into();
         let edited = table(b"n;g;c\r\n Zo\xeb ;;x\r\nb;1;\r\n\r\n\"c\"").edited(&edits);
-        assert_eq!(edited, b"n;g;c\r\n Zo\xeb ;8,5;x\r\n\r\n\"c\";;\"a;b ?\"");
+        assert_eq!(edited, b"n;g;c\r\n Zo\xeb ;8,5;x\r\nb;1;\r\n\r\n\"c\";;\"a;b ?\"");
     }
 
     #[test]
