@@ -12,7 +12,7 @@ use crate::error::{Context, Error, Result};
 
 /// A zip that is being written.
 pub(crate) struct Zip<'a> {
-    writer: ZipWriter<BufWriter<&'a fs::File>>,
+    writer: ZipWriter<BufWriter<fs::File>>,
     path: &'a Path,
 }
 
@@ -39,7 +39,7 @@ pub(crate) fn zip(path: &Path, fill: impl FnOnce(&mut Zip) -> Result<()>) -> Res
         .permissions(fs::Permissions::from_mode(0o666))
         .tempfile_in(folder)
         .writing(path)?;
-    let mut zip = Zip { writer: ZipWriter::new(BufWriter::new(draft.as_file())), path };
+    let mut zip = Zip { writer: ZipWriter::new(BufWriter::new(draft.as_file().try_clone().writing(path)?)), path };
     fill(&mut zip)?;
     zip.writer.finish().writing(path)?.flush().writing(path)?;
     draft.persist(path).writing(path)?;

@@ -1,7 +1,7 @@
 //! Finds out what kind of class a path holds, and lists a plain one.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::archive::{self, Owner, Room};
 use super::node::{Kind, Node};
@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 /// The temporary disk space for a class that comes as a tar.gz. A zip needs none.
 const DOWNLOAD_ROOM: u64 = 16 << 30;
 
-pub(super) fn list(path: &Path) -> Result<Class> {
+pub(super) fn list(path: &Path, skip: &[PathBuf]) -> Result<Class> {
     let root = Node::named_by_user(path)?;
     let packed = !root.is_folder();
     if packed && !names::is_archive(&root.name) && root.bytes(2).map_err(Trouble::in_download)? != b"PK" {
@@ -19,7 +19,8 @@ pub(super) fn list(path: &Path) -> Result<Class> {
             .help("name a folder or the LMS's download; `framegrade check` grades one submission"));
     }
     let mut class = Class::default();
-    let mut children = sift(if packed { unpack(&root)? } else { root.children_through_links()? }, &mut class);
+    let children = if packed { unpack(&root)? } else { without(root.children_through_links()?, skip)? };
+    let mut children = sift(children, &mut class);
     if let Some((inner, litter)) = unwrap(&children, packed.then(|| names::stem(&root.name))) {
         children = inner;
         class.ignored.extend(litter.ignored);
@@ -33,6 +34,26 @@ pub(super) fn list(path: &Path) -> Result<Class> {
 
 fn unpack(node: &Node) -> Result<Vec<Node>> {
     archive::open(node, Owner::Instructor, &mut Room::new(DOWNLOAD_ROOM)).map_err(Trouble::in_download)
+}
+
+/// `nodes` without the paths `skip`, and without folders that held nothing else.
+fn without(nodes: Vec<Node>, skip: &[PathBuf]) -> Result<Vec<Node>> {
+    let mut kept = Vec::new();
+    for node in nodes {
+        let real = match &node.kind {
+            Kind::DiskFolder(path) | Kind::DiskFile { path, .. } if !skip.is_empty() => path.canonicalize().ok(),
+            _ => None,
+        };
+        match real.and_then(|real| skip.iter().filter(|path| path.starts_with(&real)).map(|path| *path == real).max()) {
+            None => kept.push(node),
+            Some(true) => {}
+            Some(false) => {
+                let rest = without(node.children()?, skip)?;
+                kept.extend((!rest.is_empty()).then(|| Node { name: node.name, kind: Kind::Folder(rest.into()) }));
+            }
+        }
+    }
+    Ok(kept)
 }
 
 /// The children that may be someone's; the others are listed as ignored.

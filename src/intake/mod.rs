@@ -12,7 +12,7 @@ pub(crate) mod people;
 mod roster;
 pub(crate) mod table;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use names::file_name;
 pub(crate) use names::is_source;
@@ -74,7 +74,12 @@ pub fn submission(path: &Path, expected_names: &[String]) -> Result<Opened> {
 
 /// Lists a class: a folder or archive whose children are submissions, or an LMS's download.
 pub fn class(path: &Path) -> Result<Class> {
-    let mut class = download::list(path)?;
+    class_without(path, &[])
+}
+
+/// Like [`class`], as if the files and folders `skip` were not there. They are given as canonical paths.
+pub fn class_without(path: &Path, skip: &[PathBuf]) -> Result<Class> {
+    let mut class = download::list(path, skip)?;
     class.entries.sort_by(|a, b| a.id.cmp(&b.id));
     class.ignored.sort_by(|a, b| a.file.cmp(&b.file));
     if class.entries.is_empty() {
