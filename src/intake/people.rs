@@ -116,7 +116,7 @@ impl Columns {
         let filled = |text: &str| (!text.is_empty()).then(|| text.to_owned());
         let id = |&column: &usize| match self.participant == Some(column) {
             true => participant(row.get(column)).map(|(_, number)| number.to_owned()),
-            false => filled(row.get(column).trim_start_matches('\'')),
+            false => filled(plain_id(row.get(column))),
         };
         let name: Vec<&str> = self.names.iter().map(|&column| row.get(column)).collect();
         Person {
@@ -126,6 +126,15 @@ impl Columns {
             name: filled(name.join(" ").trim()),
             group: self.group.and_then(|column| filled(row.get(column))),
         }
+    }
+}
+
+/// An id without what a spreadsheet or a script added: the apostrophe of `'0042`, the decimals of `4107.0`.
+fn plain_id(cell: &str) -> &str {
+    let id = cell.trim_start_matches('\'');
+    match id.split_once(['.', ',']) {
+        Some((whole, "0" | "00")) if whole.bytes().all(|byte| byte.is_ascii_digit()) => whole,
+        _ => id,
     }
 }
 

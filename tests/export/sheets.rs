@@ -91,3 +91,9 @@ fn without_a_sheet_only_settled_scores_have_rows() {
         Some("Participant 41,41,8.25,10,,Autograder: menu 8.25 of 10.")
     );
 }
+
+#[test]
+fn an_id_that_a_script_saved_as_a_decimal_still_matches() {
+    let sheet = "Student,ID,Section,Lab (1)\nOne,41.0,,\n";
+    Stored::bare().fill("canvas", sheet, &[]).success().stdout(contains("One,41.0,,8.25\n"));
+}
