@@ -139,6 +139,12 @@ fn the_alternatives_differ_only_where_the_spec_allows() {
 }
 
 #[test]
+fn a_column_can_be_read_as_one_digit() {
+    let output = printed(&["vexed", "--column", "digit"], &[], "g10r\nc4r\n");
+    assert!(output.contains("Invalid move direction.  Please retry.\n1. Your move: \n    Board 0"));
+}
+
+#[test]
 fn the_early_steps_show_five_boards() {
     let starts = [
         ("numeric", "9 9 9 9 9 9 9 9 9 9\n9 9 9 9 9 9 9 9 9 9\n9 9 9 2 1 0 0 9 9 9\n"),

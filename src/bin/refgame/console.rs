@@ -87,6 +87,16 @@ impl Console {
         self.text_while(|byte| byte != b'\n')
     }
 
+    /// The next whole line, however long.
+    pub fn line(&mut self) -> Result<String> {
+        self.flush()?;
+        let mut bytes = Vec::new();
+        match self.input.read_until(b'\n', &mut bytes)? {
+            0 => Err(Stop::EndOfInput),
+            _ => Ok(String::from_utf8_lossy(&bytes).into_owned()),
+        }
+    }
+
     fn text_while(&mut self, wanted: impl Fn(u8) -> bool) -> Result<String> {
         let mut bytes = Vec::new();
         while let Some(byte) = self.take_if(&wanted)? {

@@ -42,6 +42,11 @@ pub struct Board {
 }
 
 impl Size {
+    /// `None` if a number is negative or too large to store.
+    pub fn new(width: i32, height: i32, mines: i32) -> Option<Self> {
+        Some(Self { width: width.try_into().ok()?, height: height.try_into().ok()?, mines: mines.try_into().ok()? })
+    }
+
     pub fn check(self) -> Result<(), BadSize> {
         let area = i32::from(self.width) * i32::from(self.height);
         if self.mines < MIN_MINES {
@@ -122,7 +127,7 @@ impl Board {
 
     /// Flags a covered field, unflags a flagged one, or uncovers around a number that has all its flags.
     pub fn action(&mut self, at: At) -> Click {
-        if !self.grid.contains(at) {
+        if !self.grid.contains(at) || self.grid.is_swept() {
             return Click::Unavailable;
         }
         match self.grid[at].cover {
@@ -150,7 +155,7 @@ impl Board {
 
     fn open(&mut self, targets: &[At]) -> Click {
         targets.iter().for_each(|&at| self.grid.flood(at));
-        if targets.iter().any(|&at| self.grid[at].is_mine() && !self.grid[at].is_hidden()) {
+        if self.grid.shows_a_mine() {
             self.grid.fields.iter_mut().for_each(|field| field.cover = Cover::Uncovered);
             Click::Lost
         } else if self.grid.is_swept() {

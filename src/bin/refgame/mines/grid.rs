@@ -48,7 +48,22 @@ impl fmt::Display for At {
     }
 }
 
+impl fmt::Display for Cover {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Covered => "covered",
+            Self::Flagged => "flagged",
+            Self::Uncovered => "uncovered",
+        })
+    }
+}
+
 impl Field {
+    /// Whether it is neither empty nor a mine.
+    pub fn is_number(self) -> bool {
+        (1..MINE).contains(&self.value)
+    }
+
     pub fn is_mine(self) -> bool {
         self.value == MINE
     }
@@ -114,6 +129,19 @@ impl Grid {
                 }
             }
         }
+    }
+
+    pub fn mines(&self) -> usize {
+        self.fields.iter().filter(|field| field.is_mine()).count()
+    }
+
+    /// The first safe field whose value is not the number of mines around it.
+    pub fn miscounted(&self) -> Option<At> {
+        self.positions().find(|&at| !self[at].is_mine() && self[at].value != self.count_around(at, Field::is_mine))
+    }
+
+    pub fn shows_a_mine(&self) -> bool {
+        self.fields.iter().any(|field| field.is_mine() && !field.is_hidden())
     }
 
     /// Whether only mines are still hidden.

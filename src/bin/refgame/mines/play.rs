@@ -43,8 +43,7 @@ fn obey(board: &mut Board, command: &str, numbers: &[i32]) -> Option<String> {
             picture(board)
         }
         ("s" | "set", &[width, height, mines]) => {
-            let size =
-                Size { width: width.try_into().ok()?, height: height.try_into().ok()?, mines: mines.try_into().ok()? };
+            let size = Size::new(width, height, mines)?;
             board.set(size).map_or_else(|cause| format!("That board has {cause}."), |()| picture(board))
         }
         ("d" | "debug" | "h" | "hint", []) | ("f" | "flag", [_, _]) if !board.created() => NOT_STARTED.into(),

@@ -31,6 +31,9 @@ pub struct Args {
     /// The line above each board
     #[arg(long, value_enum, default_value = "short")]
     heading: Heading,
+    /// How the column of a move is read
+    #[arg(long, value_enum, default_value = "number")]
+    column: play::Column,
     /// Print the first five boards as in one of the spec's early steps, and stop
     #[arg(long, value_enum, value_name = "STEP", group = "task")]
     dump: Option<Dump>,
@@ -54,7 +57,7 @@ pub fn run(args: &Args, console: &mut Console) -> Result<()> {
     if let Some(level) = args.solve {
         return print_solution(&boards, level, console);
     }
-    let game = play::Game { boards: &boards, erase: args.erase, heading: args.heading };
+    let game = play::Game { boards: &boards, erase: args.erase, heading: args.heading, column: args.column };
     console.until_goodbye(text::GOODBYE, |console| game.play(console))
 }
 

@@ -9,6 +9,16 @@ pub struct Game<'a> {
     pub boards: &'a [Board],
     pub erase: Erase,
     pub heading: Heading,
+    pub column: Column,
+}
+
+/// The spec does not say how a column is read.
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Column {
+    /// A whole number: g10r is out of bounds
+    Number,
+    /// One character: g10r has the direction 0
+    Digit,
 }
 
 /// How one attempt at a level ends.
@@ -53,7 +63,7 @@ impl Game<'_> {
                     Some(chosen) if chosen < self.boards.len() => return Ok(Attempt::GoTo(chosen)),
                     _ => format!("Level number must be from 0 to {}.  Please retry.", self.boards.len() - 1),
                 },
-                row => match read_move(row, console)?.and_then(|step| board.slide(step)) {
+                row => match read_move(row, self.column, console)?.and_then(|step| board.slide(step)) {
                     Ok(()) => {
                         moves += 1;
                         self.show_settling(&mut board, level, console)?;
@@ -76,8 +86,12 @@ impl Game<'_> {
 }
 
 /// Reads the column and direction that follow `row`.
-fn read_move(row: u8, console: &mut Console) -> Result<std::result::Result<Move, Refusal>> {
-    Ok(match console.number()? {
+fn read_move(row: u8, column: Column, console: &mut Console) -> Result<std::result::Result<Move, Refusal>> {
+    let column = match column {
+        Column::Number => console.number()?,
+        Column::Digit => char::from(console.letter()?).to_digit(10).map(i64::from),
+    };
+    Ok(match column {
         Some(column) => Move::new(row, column, console.letter()?),
         None => Err(Refusal::OutOfBounds),
     })
