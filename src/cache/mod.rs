@@ -208,7 +208,7 @@ fn seal(draft: &Path) -> std::io::Result<()> {
     for found in WalkDir::new(draft) {
         let found = found?;
         if !found.path_is_symlink() {
-            let mode = if found.metadata()?.mode() & 0o100 == 0 { 0o644 } else { 0o755 };
+            let mode = if fs::metadata(found.path())?.mode() & 0o100 == 0 { 0o644 } else { 0o755 };
             fs::set_permissions(found.path(), fs::Permissions::from_mode(mode))?;
         }
     }
