@@ -85,7 +85,9 @@ impl BuildSettings {
         let given = [("replace", &self.replace), ("supply", &self.supply), ("driver", &self.driver)];
         for (key, paths) in given {
             if let Some(path) = paths.iter().find(|path| path.is_empty() || !root.join(path).exists()) {
-                return Err(format!("`{key}` names `{path}`, which is not there; give a path from the assignment's folder"));
+                return Err(format!(
+                    "`{key}` names `{path}`, which is not there; give a path from the assignment's folder"
+                ));
             }
         }
         for (key, names) in [("require", &self.require), ("link", &self.link)] {

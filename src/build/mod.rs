@@ -1,1 +1,237 @@
 //! Turns a submission's files into a program.
+//!
+//! [`given`] adds the assignment's files, [`choose`] finds the language, and that language's module builds in confined
+//! [`job`]s. The [`Outcome`] is cached with what was built, and a [`Program`] is made from that entry alone.
+
+mod choose;
+mod elf;
+mod given;
+mod java;
+mod job;
+mod messages;
+mod names;
+mod native;
+mod own;
+mod program;
+mod python;
+mod ready;
+mod rust;
+mod scan;
+mod toolchain;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use self::given::Merged;
+pub use self::messages::memory_findings;
+pub use self::program::Program;
+use self::program::Start;
+use self::toolchain::Toolchain;
+use crate::assignment::BuildSettings;
+pub use crate::assignment::Language;
+use crate::cache::Cache;
+use crate::error::{Context, Result};
+use crate::files::{self, File, Files, Key};
+use crate::results::Finding;
+use crate::sandbox::Sandbox;
+
+/// Part of every key. Raise the number with any change to what a build gives.
+const RECIPE: &str = concat!(env!("CARGO_PKG_VERSION"), "/1");
+
+/// Builds submissions, each once.
+pub struct Builder {
+    sandbox: Arc<Sandbox>,
+    cache: Cache,
+    toolchain: Toolchain,
+    headers: native::Headers,
+}
+
+/// What came of a submission.
+#[derive(Debug, Clone)]
+pub struct Build {
+    /// The program, or why the submission does not build: usually the compiler's message.
+    pub program: Result<Program, String>,
+    /// `None` for an executable, or for a language that only the submission's own commands know.
+    pub language: Option<Language>,
+    /// The student's own sources that make up the program, as UTF-8.
+    pub sources: Files,
+    /// What was repaired or chosen.
+    pub notes: Vec<String>,
+    /// The compiler's warnings about the student's files.
+    pub warnings: Vec<Finding>,
+}
+
+/// The stored part of a [`Build`].
+#[derive(Default, Serialize, Deserialize)]
+struct Outcome {
+    /// The file with the entry point.
+    main: String,
+    sources: Vec<String>,
+    notes: Vec<String>,
+    warnings: Vec<Finding>,
+}
+
+/// One build under way.
+struct Work<'a> {
+    builder: &'a Builder,
+    settings: &'a BuildSettings,
+    merged: &'a Merged,
+    sanitized: bool,
+    outcome: Outcome,
+}
+
+/// What a build made, and how it is started.
+struct Made {
+    files: Files,
+    start: Start,
+}
+
+/// The outer error is the grader's fault, the inner one the submission's.
+type Tried<T> = Result<Result<T, String>>;
+
+impl Builder {
+    /// A builder whose compilers run in `sandbox`.
+    pub fn new(sandbox: Arc<Sandbox>, cache: Cache) -> Self {
+        Self { toolchain: Toolchain::new(cache.clone()), sandbox, cache, headers: native::Headers::default() }
+    }
+
+    /// Builds `files`, or finds them built. `root` is the assignment's folder.
+    pub fn build(&self, files: &Files, settings: &BuildSettings, root: &Path) -> Result<Build> {
+        let build = self.build_as(&Merged::new(files, settings, root)?, settings, false)?;
+        self.note_built(files, settings, &build);
+        Ok(build)
+    }
+
+    /// A separate build that reports memory errors and leaks; see [`memory_findings`]. `None` but for C and C++.
+    pub fn build_sanitized(&self, files: &Files, settings: &BuildSettings, root: &Path) -> Result<Option<Build>> {
+        let merged = Merged::new(files, settings, root)?;
+        let possible = matches!(choose::language(&merged, settings), Ok(Some(Language::Cpp | Language::C)));
+        (possible && !own::applies(settings)).then(|| self.build_as(&merged, settings, true)).transpose()
+    }
+
+    /// Fails, with the next step, if a tool that `settings` call for is missing or broken.
+    pub fn require(&self, settings: &BuildSettings) -> Result<()> {
+        if own::applies(settings) {
+            return own::require(self, settings);
+        }
+        let driver = settings.driver.iter().find_map(|name| Language::of(name));
+        settings.demanded().or(driver).map_or(Ok(()), |language| self.try_out(language, settings, false))
+    }
+
+    /// The compiler or interpreter of `language`, once it has built a small program in the sandbox.
+    pub fn compiler(&self, language: Language) -> Result<PathBuf> {
+        self.try_out(language, &BuildSettings::default(), false)?;
+        Ok(self.toolchain.of(language)?.path.clone())
+    }
+
+    /// Changes whenever [`Builder::build`] could give another result, toolchain included. It builds nothing.
+    pub fn key(&self, files: &Files, settings: &BuildSettings, root: &Path) -> Result<String> {
+        let merged = Merged::new(files, settings, root)?;
+        let language = choose::language(&merged, settings).ok().flatten();
+        Ok(merged.add_to(self.recipe(language, settings, false)?).part(program::support()).finish())
+    }
+
+    /// Covers all that shapes a build but its files.
+    fn recipe(&self, language: Option<Language>, settings: &BuildSettings, sanitized: bool) -> Result<Key> {
+        let tool = match language.map(|language| self.toolchain.of(language)) {
+            Some(Err(_)) if own::applies(settings) => None,
+            tool => tool.transpose()?,
+        };
+        let key = Key::default().part(RECIPE).value(&(settings, settings.any_language, sanitized));
+        Ok(key.value(&tool.as_ref().map(|tool| &tool.identity)).part(own::identity(self, settings)))
+    }
+
+    fn build_as(&self, merged: &Merged, settings: &BuildSettings, sanitized: bool) -> Result<Build> {
+        let language = match merged.missing.clone().map_or_else(|| choose::language(merged, settings), Err) {
+            Ok(language) => language,
+            Err(why) => {
+                let (sources, notes) = (Files::new(), Vec::new());
+                return Ok(Build { program: Err(why), language: None, sources, notes, warnings: Vec::new() });
+            }
+        };
+        let key = merged.add_to(self.recipe(language, settings, sanitized)?).finish();
+        let entry = self.cache.folder("builds", &key, |entry| {
+            let mut work = Work { builder: self, settings, merged, sanitized, outcome: Outcome::default() };
+            let made = work.make(language)?;
+            match (&made, language) {
+                (Ok(made), _) => files::write(&made.files, &entry.join("built"))?,
+                // The student is blamed only if the compiler can build anything at all.
+                (Err(_), Some(language)) if !own::applies(settings) => self.try_out(language, settings, sanitized)?,
+                _ => {}
+            }
+            let stored = serde_json::to_vec(&(made.map(|made| made.start), work.outcome)).doing("store a build")?;
+            std::fs::write(entry.join("outcome.json"), stored).writing(entry)
+        })?;
+        let stored = std::fs::read(entry.join("outcome.json")).doing("read a build from the cache")?;
+        let (start, outcome): (Result<Start, String>, Outcome) = serde_json::from_slice(&stored)
+            .doing("read a build from the cache")
+            .map_err(|error| error.help("run `framegrade cache --clear`"))?;
+        let program = match start {
+            Ok(start) => Ok(Program::built(self, start, &entry.join("built"), &key, merged.data(&outcome.main))?),
+            Err(why) => Err(why),
+        };
+        let own = outcome.sources.into_iter().filter(|name| !merged.ours.contains(name));
+        let sources = own.filter_map(|name| Some((name.clone(), File::new(merged.files.get(&name)?.text())))).collect();
+        let notes = merged.notes.iter().cloned().chain(outcome.notes).collect();
+        Ok(Build { program, language, sources, notes, warnings: outcome.warnings })
+    }
+
+    /// Builds a program that is known to be right, with the assignment's flags.
+    fn try_out(&self, language: Language, settings: &BuildSettings, sanitized: bool) -> Result<()> {
+        let flags = settings.flags_for(language).to_vec();
+        let settings = BuildSettings { language: Some(language), flags, ..BuildSettings::default() };
+        let key = self.recipe(Some(language), &settings, sanitized)?.value(&self.sandbox.protections()).finish();
+        let tried = self.cache.folder("toolchain", &key, |_| {
+            let (name, text) = toolchain::smallest_program(language);
+            let merged = Merged::new(&Files::from([(name.into(), File::new(text))]), &settings, Path::new(""))?;
+            let mut work =
+                Work { builder: self, settings: &settings, merged: &merged, sanitized, outcome: Outcome::default() };
+            let made = work.make(Some(language))?;
+            made.map(drop).map_err(|why| toolchain::broken(language, &settings.flags, sanitized, &why))
+        });
+        tried.map(drop)
+    }
+}
+
+impl Work<'_> {
+    fn make(&mut self, language: Option<Language>) -> Tried<Made> {
+        if own::applies(self.settings) {
+            return own::build(self, language);
+        }
+        if language.is_some() {
+            choose::note_passed_over(self, language);
+        }
+        match language {
+            Some(language @ (Language::Cpp | Language::C)) => native::build(self, language),
+            Some(Language::Java) => java::build(self),
+            Some(Language::Rust) => rust::build(self),
+            Some(Language::Python) => python::build(self),
+            None => ready::build(self),
+        }
+    }
+
+    fn note(&mut self, note: String) {
+        if !self.outcome.notes.contains(&note) {
+            self.outcome.notes.push(note);
+        }
+    }
+
+    /// A source file as UTF-8 with plain line ends; another encoding is noted.
+    fn text(&mut self, name: &str) -> String {
+        let Some(file) = self.merged.files.get(name) else { return String::new() };
+        let encoding = crate::saved::encoding(&file.bytes);
+        if encoding != encoding_rs::UTF_8 && !self.merged.ours.contains(name) {
+            self.note(format!("{name} was saved as {}; it was read as such.", encoding.name()));
+        }
+        file.text()
+    }
+
+    /// Keeps the warnings in a compiler's `output` that are about the student's sources.
+    fn keep_warnings(&mut self, output: &str) {
+        let sources = self.outcome.sources.iter().map(String::as_str);
+        let own: Vec<&str> = sources.filter(|name| !self.merged.ours.contains(*name)).collect();
+        self.outcome.warnings = messages::warnings(output, &own);
+    }
+}

@@ -1,0 +1,143 @@
+//! Chooses a submission's language, and the file in which its program starts.
+
+use std::cmp::Reverse;
+
+use super::given::Merged;
+use super::{Work, elf, names, own, scan};
+use crate::assignment::{BuildSettings, Language};
+use crate::files::File;
+
+/// The language to build in: `None` where there is no source that we know. The error is for the student.
+pub fn language(merged: &Merged, settings: &BuildSettings) -> Result<Option<Language>, String> {
+    let own = |language| merged.sources(language).filter(|name| !merged.ours.contains(*name));
+    let mut present: Vec<Language> = Language::ALL.into_iter().filter(|&one| own(one).next().is_some()).collect();
+    if present.is_empty() {
+        present.extend(unnamed_sources(merged).map(|(_, language)| language).min());
+    }
+    // Where `g++` is the habit, a `.c` file may hold C++.
+    if own(Language::C).any(|name| is_really_cpp(&merged.files[name].text())) {
+        present.retain(|&language| language != Language::C);
+        present.insert(0, Language::Cpp);
+    }
+    let driven = merged.driver.iter().filter_map(|name| Language::of(name)).min();
+    let Some(wanted) = settings.demanded().or(driven) else {
+        if present.len() > 1 {
+            present.sort_by_cached_key(|&language| {
+                let starts = own(language).filter(|name| scan::has_entry(language, &merged.files[*name].text()));
+                let doubt = starts.map(|name| doubt(merged, name)).min().unwrap_or(u8::MAX);
+                // Beside a compiled program, a script is a tool.
+                let size: usize = own(language).map(|name| merged.files[name].bytes.len()).sum();
+                (doubt, language == Language::Python, Reverse(size))
+            });
+        }
+        let mixed = present.first() == Some(&Language::C) && present.contains(&Language::Cpp);
+        let c_alone = || own(Language::Cpp).all(|name| scan::has_entry(Language::Cpp, &merged.files[name].text()));
+        return Ok(if mixed && !c_alone() { Some(Language::Cpp) } else { present.first().copied() });
+    };
+    let headers_only = matches!(wanted, Language::Cpp | Language::C)
+        && merged.files.keys().any(|name| names::is_header(name) && !merged.ours.contains(name));
+    if present.contains(&wanted) || headers_only || (own::applies(settings) && settings.demanded().is_none()) {
+        return Ok(Some(wanted));
+    }
+    let held = names::list(merged.files.keys().filter(|name| !merged.ours.contains(*name)));
+    Err(format!(
+        "This assignment must be written in {wanted}, and the submission has no {wanted} source. It holds {held}."
+    ))
+}
+
+/// Sources that their names do not give away, such as `main.cpp.txt` or `game`. They count only if there is no other.
+pub fn unnamed_sources(merged: &Merged) -> impl Iterator<Item = (&str, Language)> {
+    let unknown = merged.files.iter().filter(|(name, _)| !merged.ours.contains(*name) && Language::of(name).is_none());
+    unknown.filter_map(|(name, file)| Some((name.as_str(), sniff(name, file)?)))
+}
+
+fn sniff(name: &str, file: &File) -> Option<Language> {
+    if file.bytes.len() > 1 << 20 || elf::is_machine_code(&file.bytes) || names::has_extension(name, &["md", "rtf"]) {
+        return None;
+    }
+    let text = file.text();
+    if text.starts_with("#!") {
+        return text.lines().next()?.contains("python").then_some(Language::Python);
+    }
+    let inner = name.strip_suffix(".txt").and_then(Language::of);
+    inner.or_else(|| (text.contains("#include") && scan::has_entry(Language::Cpp, &text)).then_some(Language::Cpp))
+}
+
+/// The sources to build in `language`: by their names, or failing that by their content.
+pub fn sources(merged: &Merged, language: Language) -> Vec<&str> {
+    let mut found: Vec<&str> = merged.sources(language).collect();
+    if language == Language::Cpp {
+        found.extend(merged.sources(Language::C));
+    }
+    if found.iter().all(|name| merged.ours.contains(*name)) {
+        found.extend(unnamed_sources(merged).filter(|(_, found)| *found == language).map(|(name, _)| name));
+    }
+    found
+}
+
+fn is_really_cpp(text: &str) -> bool {
+    text.contains("<iostream>") && scan::includes(text, &scan::code(text)).iter().any(|found| found.name == "iostream")
+}
+
+/// How unlikely a file is to hold the program that is meant; 0 if nothing speaks against it.
+pub fn doubt(merged: &Merged, name: &str) -> u8 {
+    if merged.untouched.contains(name) { 3 } else { names::doubt(name) }
+}
+
+/// A file in which the program could start.
+pub struct Candidate<'a> {
+    pub name: &'a str,
+    /// The bytes of all the code that it reaches.
+    pub size: usize,
+    /// Its content suggests that it is only a part of the program.
+    pub minor: bool,
+}
+
+/// Chooses among files with an entry point, and notes the choice.
+pub fn main<'a>(work: &mut Work, mut candidates: Vec<Candidate<'a>>) -> Option<&'a str> {
+    let merged = work.merged;
+    let standing = |one: &Candidate| {
+        let required = work.settings.require.iter().any(|name| names::same_base(name, one.name));
+        (
+            !merged.driver.contains(one.name),
+            merged.untouched.contains(one.name),
+            one.minor,
+            !required,
+            doubt(merged, one.name),
+        )
+    };
+    let best = candidates.iter().map(standing).min()?;
+    let largest = candidates.iter().filter(|one| standing(one) == best).map(|one| one.size).max()?;
+    candidates.sort_by_key(|one| {
+        // An editor's "Hello, world" is called main too, so the name decides only among files of a like size.
+        let named_main = names::stem(one.name).trim_matches('_').eq_ignore_ascii_case("main");
+        (standing(one), one.size * 2 < largest, !named_main, names::depth(one.name), Reverse(one.size), one.name)
+    });
+    let (chosen, others) = candidates.split_first()?;
+    let others: Vec<&str> = others.iter().filter(|one| !one.minor).map(|one| one.name).collect();
+    if !others.is_empty() && merged.driver.is_empty() {
+        work.note(format!(
+            "Several files could start the program: {} was chosen over {}.",
+            chosen.name,
+            names::list(others)
+        ));
+    }
+    work.outcome.main = chosen.name.into();
+    Some(chosen.name)
+}
+
+/// Notes ready-made programs, and sources in other languages, beside the sources that are built.
+pub fn note_passed_over(work: &mut Work, language: Option<Language>) {
+    let own = || work.merged.files.iter().filter(|(name, _)| !work.merged.ours.contains(*name));
+    let family = |language| if language == Some(Language::C) { Some(Language::Cpp) } else { language };
+    let stale: Vec<_> = own().filter(|(_, file)| elf::is_machine_code(&file.bytes)).map(|(name, _)| name).collect();
+    let foreign =
+        own().map(|(name, _)| name).filter(|name| ![None, family(language)].contains(&family(Language::of(name))));
+    let foreign: Vec<_> = foreign.collect();
+    if !stale.is_empty() {
+        work.note(format!("The program was built from its source; {} was not used.", names::list(stale)));
+    }
+    if let Some(language) = language.filter(|_| !foreign.is_empty()) {
+        work.note(format!("The program was taken to be in {language}; {} was not used.", names::list(foreign)));
+    }
+}

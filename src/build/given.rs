@@ -1,0 +1,165 @@
+//! Joins a submission with the files that the assignment gives, and finds those that it requires.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use super::{elf, names, own};
+use crate::assignment::{BuildSettings, Language};
+use crate::error::Result;
+use crate::files::{self, File, Files, Key};
+
+/// The most bytes of a submission's data files that are laid in each case's folder; the smallest files go first.
+const MOST_DATA: usize = 8 << 20;
+
+/// The files that are built.
+#[derive(Default)]
+pub struct Merged {
+    pub files: Files,
+    /// Those that came from the assignment.
+    pub ours: BTreeSet<String>,
+    pub driver: BTreeSet<String>,
+    /// The student's sources that equal a file in the assignment's `starter` folder.
+    pub untouched: BTreeSet<String>,
+    pub notes: Vec<String>,
+    /// Says which required files are absent.
+    pub missing: Option<String>,
+}
+
+impl Merged {
+    pub fn new(submission: &Files, settings: &BuildSettings, root: &Path) -> Result<Self> {
+        let files = submission.iter().filter(|(name, _)| !names::is_litter(name));
+        let mut merged =
+            Self { files: files.map(|(name, file)| (name.clone(), file.clone())).collect(), ..Self::default() };
+        merged.find_required(settings);
+        merged.find_untouched(root)?;
+        for (name, file) in read(&settings.replace, root)? {
+            merged.replace(name, file);
+        }
+        for (name, file) in read(&settings.supply, root)? {
+            if merged.find(&name).is_none() {
+                merged.add(name, file);
+            }
+        }
+        for (name, file) in read(&settings.driver, root)? {
+            merged.driver.insert(name.clone());
+            merged.add(name, file);
+        }
+        Ok(merged)
+    }
+
+    /// Adds all that a build depends on to `key`.
+    pub fn add_to(&self, key: Key) -> Key {
+        key.files(&self.files).value(&(&self.ours, &self.driver, &self.untouched))
+    }
+
+    /// The likeliest file of that name, in any folder and letter case.
+    pub fn find(&self, wanted: &str) -> Option<&str> {
+        let named = self.files.keys().map(String::as_str).filter(|name| names::same_base(name, wanted));
+        named.min_by_key(|name| {
+            (self.untouched.contains(*name), names::doubt(name), !names::ends_with(name, wanted), names::depth(name))
+        })
+    }
+
+    /// The names of the sources in `language`.
+    pub fn sources(&self, language: Language) -> impl Iterator<Item = &str> {
+        self.files.keys().map(String::as_str).filter(move |name| Language::of(name) == Some(language))
+    }
+
+    /// The files that a program may want to open. Those beside `main` also stand at the top, where it is run.
+    pub fn data(&self, main: &str) -> Files {
+        const NOT_DATA: [&str; 12] =
+            ["pdf", "doc", "docx", "odt", "pptx", "zip", "gz", "mp4", "mov", "exe", "dll", "a"];
+        let mut found: Vec<_> = self.files.iter().collect();
+        found.retain(|(name, file)| {
+            let code = *name == main || names::is_source(name) || names::is_makefile(name);
+            !code && !names::has_extension(name, &NOT_DATA) && !elf::is_machine_code(&file.bytes)
+        });
+        found.sort_by_key(|(name, file)| (!self.ours.contains(*name), file.bytes.len()));
+        let mut total = 0;
+        found.retain(|(name, file)| {
+            total += file.bytes.len();
+            total <= MOST_DATA || self.ours.contains(*name)
+        });
+        let mut data: Files = found.iter().map(|&(name, file)| (name.clone(), file.clone())).collect();
+        for (name, file) in found {
+            if let Some(short) = name.strip_prefix(names::folder(main)).filter(|short| is_free(&data, short)) {
+                data.insert(short.into(), file.clone());
+            }
+        }
+        data
+    }
+
+    fn add(&mut self, name: String, file: File) {
+        self.files.retain(|other, _| !collide(other, &name));
+        self.ours.insert(name.clone());
+        self.files.insert(name, file);
+    }
+
+    fn replace(&mut self, name: String, file: File) {
+        let theirs = self.files.keys().filter(|other| names::same_base(other, &name) && !self.ours.contains(*other));
+        let theirs: Vec<String> = theirs.cloned().collect();
+        for other in &theirs {
+            if self.files[other].text() != file.text() {
+                self.notes.push(format!("{other} was replaced by the assignment's own."));
+            }
+            self.add(other.clone(), file.clone());
+        }
+        // C, C++ and Java find a source wherever it lies, and would trip over a second copy.
+        let found_anywhere = names::is_source(&name) && !names::has_extension(&name, &["py", "rs"]);
+        if theirs.is_empty() || !found_anywhere {
+            self.add(name, file);
+        }
+    }
+
+    fn find_required(&mut self, settings: &BuildSettings) {
+        let mut absent = Vec::new();
+        for wanted in &settings.require {
+            let Some(found) = self.find(wanted).map(String::from) else {
+                absent.push(wanted);
+                continue;
+            };
+            // Commands, `import` and `mod` go by the exact path.
+            let driven = !settings.driver.is_empty() && names::has_extension(wanted, &["py", "rs"]);
+            if (own::applies(settings) || driven) && is_free(&self.files, wanted) {
+                self.files.insert(wanted.clone(), self.files[&found].clone());
+            } else if names::base(&found) == names::base(wanted) {
+                continue;
+            }
+            self.notes.push(format!("{found} was taken for {wanted}."));
+        }
+        self.missing = (!absent.is_empty()).then(|| {
+            let (absent, held) = (names::list(absent), names::list(self.files.keys()));
+            format!("The submission lacks {absent}, which the assignment requires. It holds {held}.")
+        });
+    }
+
+    fn find_untouched(&mut self, root: &Path) -> Result<()> {
+        let sources: Vec<_> = self.files.iter().filter(|(name, _)| Language::of(name).is_some()).collect();
+        if sources.len() > 1 && root.join("starter").is_dir() {
+            let starter = files::read(&root.join("starter"))?;
+            let starter: Vec<String> =
+                starter.iter().filter(|(name, _)| names::is_source(name)).map(|(_, file)| file.text()).collect();
+            let same = sources.into_iter().filter(|(_, file)| starter.contains(&file.text()));
+            self.untouched = same.map(|(name, _)| name.clone()).collect();
+        }
+        Ok(())
+    }
+}
+
+fn read(paths: &[String], root: &Path) -> Result<Files> {
+    let mut all = Files::new();
+    for path in paths {
+        all.extend(files::read(&root.join(path))?);
+    }
+    Ok(all)
+}
+
+/// Whether two paths cannot both be files.
+fn collide(a: &str, b: &str) -> bool {
+    let within = |a: &str, b: &str| a.strip_prefix(b).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
+    within(a, b) || within(b, a)
+}
+
+fn is_free(files: &Files, name: &str) -> bool {
+    !files.keys().any(|other| collide(other, name))
+}

@@ -1,0 +1,153 @@
+//! Java: lays each file where its package and public class say, and finds the class to run.
+
+use std::collections::BTreeMap;
+
+use super::choose::{self, Candidate};
+use super::job::{Job, OURS};
+use super::program::Start;
+use super::{Language, Made, Tried, Work, names, scan};
+use crate::files::{File, Files};
+
+/// For a quick start, few threads, and the same behaviour on every machine.
+pub const RUN_FLAGS: [&str; 10] = [
+    "-XX:+UseSerialGC",
+    "-XX:TieredStopAtLevel=1",
+    "-XX:-UsePerfData",
+    "-XX:ActiveProcessorCount=1",
+    "-Xshare:auto",
+    "-Xlog:disable",
+    "-Xms16m",
+    "-Xmx512m",
+    "-Dfile.encoding=UTF-8",
+    "-Djava.io.tmpdir=.",
+];
+
+/// What a Java file declares.
+#[derive(Default)]
+pub struct Unit {
+    package: Vec<String>,
+    public_type: Option<String>,
+    /// The class with `main`, within its package.
+    pub main_class: Option<String>,
+}
+
+impl Unit {
+    pub fn read(text: &str) -> Self {
+        let code = scan::code(text);
+        let tokens: Vec<(usize, &str)> = scan::tokens(&code).collect();
+        let word =
+            |index: usize| tokens.get(index).map_or("", |&(at, token)| text.get(at..at + token.len()).unwrap_or(token));
+        let (mut unit, mut open, mut declared, mut public) = (Self::default(), Vec::new(), None, false);
+        for index in 0..tokens.len() {
+            match word(index) {
+                "package" if index == 0 => {
+                    let parts = (1..tokens.len()).map(word).take_while(|part| *part != ";");
+                    unit.package = parts
+                        .filter(|part| part.starts_with(char::is_alphabetic) || part.starts_with('_'))
+                        .take(30)
+                        .map(String::from)
+                        .collect();
+                }
+                "public" if open.is_empty() => public = true,
+                "class" | "interface" | "enum" | "record"
+                    if word(index.wrapping_sub(1)) != "." && word(index + 1).starts_with(char::is_alphabetic) =>
+                {
+                    declared = Some(word(index + 1));
+                    if std::mem::take(&mut public) && unit.public_type.is_none() {
+                        unit.public_type = declared.map(String::from);
+                    }
+                }
+                "{" => open.push(declared.take()),
+                "}" => drop(open.pop()),
+                "void" if word(index + 1) == "main" && word(index + 2) == "(" => {
+                    let class = open.iter().flatten().copied().collect::<Vec<_>>().join("$");
+                    if unit.main_class.is_none() || unit.public_type.as_ref() == Some(&class) {
+                        unit.main_class = Some(class);
+                    }
+                }
+                _ => {}
+            }
+        }
+        unit
+    }
+
+    /// Where the compiler expects the file `name`.
+    fn path(&self, name: &str) -> String {
+        let folders: String = self.package.iter().map(|part| format!("{part}/")).collect();
+        format!("{folders}{}.java", self.public_type.as_deref().unwrap_or(names::stem(name)))
+    }
+}
+
+pub fn build(work: &mut Work) -> Tried<Made> {
+    let merged = work.merged;
+    let mut sources = choose::sources(merged, Language::Java);
+    sources.retain(|name| names::base(name) != "module-info.java");
+    let texts: BTreeMap<&str, String> = sources.iter().map(|&name| (name, work.text(name))).collect();
+    let units: BTreeMap<&str, Unit> = texts.iter().map(|(&name, text)| (name, Unit::read(text))).collect();
+    let candidates = sources.iter().filter(|name| units[*name].main_class.is_some()).map(|&name| {
+        let reached = texts.iter().filter(|(other, _)| **other == name || texts[name].contains(names::stem(other)));
+        Candidate { name, size: reached.map(|(_, text)| text.len()).sum(), minor: false }
+    });
+    let main = choose::main(work, candidates.collect());
+
+    // Of two files with one public class, the likelier stands.
+    sources.sort_by_key(|&name| {
+        (
+            Some(name) != main,
+            !merged.ours.contains(name),
+            choose::doubt(merged, name),
+            names::distance(name, main.unwrap_or("")),
+        )
+    });
+    let mut laid: BTreeMap<String, &str> = BTreeMap::new();
+    for &name in &sources {
+        let path = units[name].path(name);
+        match *laid.entry(path.clone()).or_insert(name) {
+            first if first != name => work.note(format!("{name} was left out, since {first} holds the same class.")),
+            _ if names::base(&path) == names::base(name) => {}
+            _ => work.note(format!("{name} was compiled as {}, the name of its public class.", names::base(&path))),
+        }
+    }
+    work.outcome.sources = laid.values().map(|&name| name.into()).collect();
+    let files: Files = laid.iter().map(|(path, name)| (path.clone(), File::new(&texts[name]))).collect();
+    let mut built = compile(work, &files, &laid, laid.keys().cloned().collect())?;
+    if let Some(main) = main.filter(|_| built.is_err() && laid.len() > 1)
+        && let Ok(classes) = compile(work, &files, &laid, vec![units[main].path(main)])?
+    {
+        let is_built = |path: &str| classes.contains_key(&format!("{}.class", path.trim_end_matches(".java")));
+        let unused: Vec<&str> =
+            laid.iter().filter(|(path, name)| **name != main && !is_built(path)).map(|(_, name)| *name).collect();
+        work.outcome.sources.retain(|name| !unused.contains(&name.as_str()));
+        work.note(format!("The program builds only without {}, which it does not use.", names::list(unused)));
+        built = Ok(classes);
+    }
+    Ok(built.and_then(|files| {
+        let main = main.ok_or("No class has a `public static void main(String[] args)`.")?;
+        let class = units[main].main_class.clone().filter(|class| !class.is_empty());
+        let class = [units[main].package.clone(), vec![class.unwrap_or(names::stem(main).into())]].concat().join(".");
+        Ok(Made { files, start: Start::Java { class } })
+    }))
+}
+
+/// Compiles `roots` and what they use, and returns the classes. `laid` gives each file's own name.
+fn compile(work: &mut Work, files: &Files, laid: &BTreeMap<String, &str>, roots: Vec<String>) -> Tried<Files> {
+    let classes = format!("{OURS}/classes/");
+    let job = Job::new(&*work.builder.toolchain.of(Language::Java)?).reserving_address_space();
+    let job = job.args(RUN_FLAGS.map(|flag| format!("-J{flag}")));
+    let job =
+        job.args(["-encoding", "UTF-8", "-proc:none", "-Xlint:all,-serial,-path", "-sourcepath", ".", "-d", &classes]);
+    let job = job.args(work.settings.flags_for(Language::Java)).args(roots.iter().map(|root| names::argument(root)));
+    let mut done = job.run(work.builder, files)?;
+    let renamed = done.output.lines().map(|line| {
+        let named =
+            line.split_once(':').and_then(|(path, rest)| Some((laid.get(path.trim_start_matches("./"))?, rest)));
+        named.map_or_else(|| format!("{line}\n"), |(name, rest)| format!("{name}:{rest}\n"))
+    });
+    done.output = renamed.collect();
+    work.keep_warnings(&done.output);
+    if !done.ok {
+        return Ok(Err(done.why()));
+    }
+    let made = done.files(|name| name.starts_with(&classes))?;
+    Ok(Ok(made.into_iter().map(|(name, file)| (name[classes.len()..].into(), file)).collect()))
+}

@@ -1,0 +1,210 @@
+//! Compiles and links C and C++ units: by shortcuts where they are safe, and plainly if any of them fails.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::repair::Sources;
+use crate::build::given::Merged;
+use crate::build::job::{Done, HERE, Job, OURS};
+use crate::build::program::Start;
+use crate::build::toolchain::{self, Tool};
+use crate::build::{Builder, Language, Made, RECIPE, Work, names};
+use crate::error::Result;
+use crate::files::{self, File, Files, Key};
+
+/// Beginners' programs often work only unoptimised.
+const FLAGS: [&str; 2] = ["-O0", "-Wall"];
+const SANITIZERS: [&str; 3] = ["-g", "-fsanitize=address,undefined", "-fno-omit-frame-pointer"];
+const OBJECT: &str = ".framegrade/unit.o";
+const PROGRAM: &str = ".framegrade/program";
+
+/// The compiler, set up for one build.
+pub struct Compiler<'a> {
+    pub builder: &'a Builder,
+    pub tool: Arc<Tool>,
+    /// All that shapes an object file.
+    pub flags: Vec<String>,
+    libraries: Vec<String>,
+    language: Language,
+    merged: &'a Merged,
+    sanitized: bool,
+}
+
+/// Why units did not become a program.
+pub struct Failure {
+    pub why: String,
+    /// A limit was hit, so another try would be slow and in vain.
+    pub stopped: bool,
+}
+
+/// The program with all that the compiler printed.
+type Linked = Result<(File, String), Failure>;
+
+impl<'a> Compiler<'a> {
+    pub fn new(work: &Work<'a>, language: Language) -> Result<Self> {
+        let tool = work.builder.toolchain.of(language)?;
+        let (mut libraries, extra): (Vec<String>, Vec<String>) = work
+            .settings
+            .flags_for(language)
+            .iter()
+            .cloned()
+            .partition(|flag| ["-l", "-L", "-Wl,"].iter().any(|start| flag.starts_with(start)));
+        libraries.extend(["-lm".into(), "-lpthread".into()]);
+        // A compiler outside the system's folders brings its own libstdc++.
+        let own = tool.readable.iter().filter(|part| part.ends_with("lib") || part.ends_with("lib64"));
+        libraries.extend(own.map(|part| format!("-Wl,-rpath,{}", part.display())));
+        let mut flags: Vec<String> = FLAGS.map(String::from).into_iter().chain(extra).collect();
+        if work.sanitized {
+            flags.extend(SANITIZERS.map(String::from));
+            flags.push(format!("-fdebug-prefix-map={HERE}=."));
+        }
+        Ok(Self {
+            builder: work.builder,
+            tool,
+            flags,
+            libraries,
+            language,
+            merged: work.merged,
+            sanitized: work.sanitized,
+        })
+    }
+
+    /// What follows the arguments of a Makefile's own compiler call.
+    pub fn flags_and_libraries(&self) -> impl Iterator<Item = &String> {
+        self.flags.iter().chain(&self.libraries)
+    }
+
+    /// Marks a sanitized build as such, also where the sanitizers were linked statically.
+    pub fn started(&self, mut made: Made) -> Made {
+        if let Start::Binary { sanitized, .. } = &mut made.start {
+            *sanitized |= self.sanitized;
+        }
+        made
+    }
+
+    pub fn is_gcc(&self) -> bool {
+        !self.tool.identity.contains("clang")
+    }
+
+    /// The compiler with its flags.
+    pub fn job(&self) -> Job {
+        let most_errors = if self.is_gcc() { "-fmax-errors=20" } else { "-ferror-limit=20" };
+        Job::new(&self.tool).args(&self.flags).args([most_errors, "-pipe"])
+    }
+
+    /// Builds a program from `units`.
+    pub fn link(&self, sources: &Sources, units: &[&str]) -> Result<Linked> {
+        let mut files = sources.files();
+        files.insert(format!("{OURS}/keep"), File::new(""));
+        let inputs = |mixed| units.iter().flat_map(move |unit| self.input(unit, mixed));
+        let mut libraries = self.libraries.clone();
+        // The first `main` is the one that is meant.
+        if units[1..].iter().any(|unit| sources.all[*unit].has_main) {
+            libraries.push("-Wl,--allow-multiple-definition".into());
+        }
+        let linking = |job: Job| job.args(["-o", PROGRAM]).args(&libraries);
+        let headers: Vec<Option<PathBuf>> =
+            units.iter().map(|unit| self.precompiled(&sources.all[*unit].text)).collect();
+        let has_ours = units.iter().any(|unit| self.merged.ours.contains(*unit));
+
+        let (mut done, plain_compile) = if units.len() > 1 && (has_ours || headers.iter().any(Option::is_some)) {
+            (self.apart(sources, units, &headers, &files, &libraries)?, false)
+        } else {
+            let job = with_header(self.job().args(self.fast_linker()), &headers[0]).args(inputs(false));
+            (linking(job).run(self.builder, &files)?, headers[0].is_none())
+        };
+        if !done.ok && done.limit.is_none() && (!plain_compile || done.output.contains("ld returned")) {
+            done = linking(self.job().args(inputs(false))).run(self.builder, &files)?;
+        }
+        // `g++` reads a `.c` file as C++, which is usually what was meant; but it may really be C.
+        if !done.ok && done.limit.is_none() && !inputs(true).eq(inputs(false)) {
+            let mixed = linking(self.job().args(inputs(true))).run(self.builder, &files)?;
+            done = if mixed.ok { mixed } else { done };
+        }
+        let failure = || Failure { why: done.why(), stopped: done.limit.is_some() };
+        Ok(done.file(PROGRAM)?.map(|program| (program, done.output.clone())).ok_or_else(failure))
+    }
+
+    /// The arguments that name a unit, whatever its extension.
+    fn input(&self, unit: &str, mixed: bool) -> [String; 3] {
+        let is_c = self.language == Language::C || (mixed && Language::of(unit) == Some(Language::C));
+        ["-x".into(), if is_c { "c" } else { "c++" }.into(), names::argument(unit)]
+    }
+
+    fn fast_linker(&self) -> Vec<String> {
+        let usable = |name: &&str| toolchain::is_executable(&self.tool.path.with_file_name(format!("ld.{name}")));
+        let found = ["gold", "mold"].into_iter().find(usable).filter(|_| self.is_gcc());
+        found.map(|name| vec![format!("-fuse-ld={name}"), "-fno-use-linker-plugin".into()]).unwrap_or_default()
+    }
+
+    /// Compiles each unit by itself, then links them. Returns the last step that was run.
+    fn apart(
+        &self,
+        sources: &Sources,
+        units: &[&str],
+        headers: &[Option<PathBuf>],
+        files: &Files,
+        libraries: &[String],
+    ) -> Result<Done> {
+        let (mut objects, mut output) = (Files::new(), String::new());
+        for (index, (unit, header)) in units.iter().zip(headers).enumerate() {
+            let job = with_header(self.job(), header).args(self.input(unit, false)).args(["-c", "-o", OBJECT]);
+            let shared = if self.merged.ours.contains(*unit) { self.shared_object(sources, unit, &job)? } else { None };
+            let (object, said) = match shared {
+                Some(found) => found,
+                None => {
+                    let done = job.run(self.builder, files)?;
+                    let Some(object) = done.file(OBJECT)? else { return Ok(done) };
+                    (object, done.output)
+                }
+            };
+            objects.insert(format!("{OURS}/{index:05}.o"), object);
+            output += &said;
+        }
+        let job = self.job().args(self.fast_linker()).args(objects.keys()).args(["-o", PROGRAM]).args(libraries);
+        let done = job.run(self.builder, &objects)?;
+        Ok(Done { output: output + &done.output, ..done })
+    }
+
+    /// The object of one of the assignment's units, from the cache. It is compiled beside nothing but the files that
+    /// are in its key, so no submission can affect another's.
+    fn shared_object(&self, sources: &Sources, unit: &str, job: &Job) -> Result<Option<(File, String)>> {
+        let reached = sources.reach(&[unit]);
+        if reached.iter().any(|name| sources.all[*name].text.contains("__has_include")) || !self.has_plain_flags() {
+            return Ok(None);
+        }
+        let mut files: Files = reached.iter().map(|&name| (name.into(), File::new(&sources.all[name].text))).collect();
+        files.insert(format!("{OURS}/keep"), File::new(""));
+        let key = self.key().part(unit).files(&files).finish();
+        let folder = self.builder.cache.folder("objects", &key, |to| {
+            let done = job.clone().run(self.builder, &files)?;
+            let made = done
+                .file(OBJECT)?
+                .map(|object| [("object".into(), object), ("output".into(), File::new(&done.output))]);
+            files::write(&made.into_iter().flatten().collect(), to)
+        })?;
+        let mut stored = files::read(&folder)?;
+        Ok(stored.remove("object").zip(stored.get("output").map(File::text)))
+    }
+
+    /// Covers the compiler and its flags.
+    pub fn key(&self) -> Key {
+        Key::default().part(RECIPE).part(&self.tool.identity).value(&self.flags)
+    }
+
+    /// Whether no flag makes the compiler read further files.
+    pub fn has_plain_flags(&self) -> bool {
+        const PLAIN: [&str; 9] = ["-std=", "-D", "-U", "-W", "-O", "-g", "-f", "-pedantic", "-pthread"];
+        self.flags.iter().all(|flag| PLAIN.iter().any(|start| flag.starts_with(start)) && !flag.starts_with("-Wp,"))
+    }
+
+    fn precompiled(&self, text: &str) -> Option<PathBuf> {
+        let safe = self.language == Language::Cpp && self.is_gcc() && self.has_plain_flags();
+        safe.then(|| self.builder.headers.folder_for(self, text))?
+    }
+}
+
+fn with_header(job: Job, folder: &Option<PathBuf>) -> Job {
+    let Some(folder) = folder else { return job };
+    job.args(["-include", &folder.join(super::precompiled::HEADER).to_string_lossy()]).reading([folder.clone()])
+}

@@ -1,0 +1,83 @@
+//! C and C++: [`repair`] the sources, [`plan`] which are linked, then [`compile`] them, or [`make`] them.
+
+mod compile;
+mod make;
+mod plan;
+mod precompiled;
+mod repair;
+mod standard;
+
+use self::compile::Compiler;
+pub use self::make::make;
+use self::plan::Plan;
+pub use self::precompiled::Headers;
+use self::repair::Sources;
+use super::{Language, Made, Tried, Work, elf, names, ready};
+use crate::files::Files;
+
+pub fn build(work: &mut Work, language: Language) -> Tried<Made> {
+    let made = if work.merged.driver.is_empty() { make(work, Some(language))? } else { None };
+    match made {
+        Some(Ok(made)) => Ok(Ok(made)),
+        Some(Err(why)) => {
+            let reason = crate::escape::shorten(why.lines().next().unwrap_or(""), 120).into_owned();
+            let built = build_directly(work, language)?;
+            if built.is_ok() {
+                work.note(format!("The Makefile did not work ({reason}), so the sources were compiled directly."));
+            }
+            Ok(built)
+        }
+        None => build_directly(work, language),
+    }
+}
+
+fn build_directly(work: &mut Work, language: Language) -> Tried<Made> {
+    let sources = Sources::new(work.merged, work.settings, language);
+    let plan = match Plan::new(work, &sources) {
+        Ok(plan) => plan,
+        Err(why) => return Ok(Err(why)),
+    };
+    let compiler = Compiler::new(work, language)?;
+    let (mut units, mut built) = (&plan.likely, compiler.link(&sources, &plan.likely)?);
+    for (other, mends) in [(&plan.fewest, ""), (&plan.most, "undefined reference")] {
+        let Err(failure) = &built else { break };
+        if other != &plan.likely && !failure.stopped && failure.why.contains(mends) {
+            let again = compiler.link(&sources, other)?;
+            // Code that is there twice hides the real mistake, if there is one.
+            if again.is_ok()
+                || (failure.why.contains("multiple definition")
+                    && mends.is_empty()
+                    && again.as_ref().is_err_and(|next| !next.why.contains("undefined reference")))
+            {
+                (units, built) = (other, again);
+            }
+        }
+    }
+    sources.record(work, units);
+    let left_out: Vec<&str> =
+        plan.others.iter().copied().filter(|name| !work.outcome.sources.iter().any(|used| used == name)).collect();
+    if !left_out.is_empty() {
+        work.note(format!("Left out of the build: {}.", names::list(left_out)));
+    }
+    Ok(built.map_err(|failure| failure.why).map(|(program, output)| {
+        work.keep_warnings(&output);
+        compiler.started(ready::binary(program))
+    }))
+}
+
+/// The whole submission for a build command: C and C++ sources repaired, and no stale executable.
+pub fn repaired_folder(work: &mut Work, language: Option<Language>) -> Files {
+    let mut files = work.merged.files.clone();
+    files.retain(|name, file| work.merged.ours.contains(name) || !elf::is_machine_code(&file.bytes));
+    if let Some(language @ (Language::Cpp | Language::C)) = language {
+        let sources = Sources::new(work.merged, work.settings, language);
+        sources.record(work, &sources.units);
+        files.extend(sources.files());
+    }
+    for (name, file) in
+        files.iter_mut().filter(|(name, _)| names::is_makefile(name) || names::has_extension(name, &["sh"]))
+    {
+        file.bytes = work.text(name).into_bytes().into();
+    }
+    files
+}

@@ -1,0 +1,251 @@
+//! A program that is ready to run, and how it is launched.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::job::{Job, search_path};
+use super::toolchain::{self, Tool, Toolchain};
+use super::{Builder, Language, RECIPE, java, python};
+use crate::cache::Cache;
+use crate::error::{Error, Result};
+use crate::files::{self, File, Files, Key};
+use crate::sandbox::Launch;
+
+/// The name of a compiled program among what was built.
+pub(super) const BINARY: &str = "program";
+const CLOCK_SOURCE: &str = include_str!("support/clock.c");
+const CLOCK: &str = "libframegrade-clock.so";
+/// Leaks are reported at exit; undefined behaviour is reported where it happens, and the program goes on.
+const SANITIZER_OPTIONS: [(&str, &str); 2] = [
+    ("ASAN_OPTIONS", "verify_asan_link_order=0:detect_leaks=1:color=never:print_legend=0:handle_abort=0"),
+    ("UBSAN_OPTIONS", "print_stacktrace=1:color=never"),
+];
+
+/// How what was built is started.
+#[derive(Serialize, Deserialize)]
+pub(super) enum Start {
+    /// The executable [`BINARY`].
+    Binary {
+        clock: bool,
+        sanitized: bool,
+    },
+    /// A file among the sources, which are laid in the case's folder.
+    Python {
+        main: String,
+    },
+    Java {
+        class: String,
+    },
+    /// A command, with what was built laid in the case's folder. If `built`, its first word is one of those files.
+    Command {
+        words: Vec<String>,
+        built: bool,
+        clock: bool,
+        tools: Vec<String>,
+    },
+}
+
+/// A program that is ready to run.
+#[derive(Debug, Clone, Default)]
+pub struct Program {
+    key: String,
+    launch: Launch,
+    /// The variables that carry the seed.
+    seeded: Vec<&'static str>,
+    data: Files,
+}
+
+impl Program {
+    /// A trusted command, such as a reference. Its program is looked for beside the running one, then on `PATH`.
+    /// An argument that is the absolute path of a file can be read, and is part of the key.
+    pub fn from_command(argv: &[String]) -> Result<Self> {
+        let (name, args) = argv.split_first().ok_or_else(|| {
+            Error::input("the command is empty")
+                .help("give a program and its arguments, as in [\"refgame\", \"vexed\"]")
+        })?;
+        let mut program = Self::default();
+        let path = if name.contains('/') { std::path::absolute(name).ok() } else { beside_us(name) };
+        let mut toolchain = None;
+        let mut find = |name: &str| -> Result<_> {
+            let known = toolchain.take().map_or_else(|| Cache::open().map(Toolchain::new), Ok)?;
+            toolchain.insert(known).find(name)
+        };
+        let tool = match path.filter(|path| toolchain::is_executable(path)) {
+            Some(path) => Some(Tool::at(path, &[]).into()),
+            None if name.contains('/') => None,
+            None => find(name)?,
+        };
+        let tool = tool.ok_or_else(|| {
+            Error::grader(format!("cannot find the program `{name}`"))
+                .help("install it beside framegrade or on PATH, and check that it is executable")
+        })?;
+        program.start_with(&tool);
+        if toolchain::is_script(&tool.path)
+            && let Some(words) = super::ready::interpreter(&crate::saved::read(&tool.path)?)
+        {
+            program.launch.argv.clear();
+            program.start_with(&*find(&words[0])?.ok_or_else(|| toolchain::not_installed(&words[0]))?);
+            program.launch.argv.extend(words[1..].iter().map(Into::into).chain([tool.path.clone().into()]));
+        }
+        program.launch.argv.extend(args.iter().map(Into::into));
+        program.launch.reserves_address_space = true;
+        let mut key = Key::default().part(RECIPE).part(&program.key).value(&args);
+        for path in args.iter().map(Path::new).filter(|path| path.is_absolute() && path.is_file()) {
+            key = key.part(crate::saved::read_bytes(path)?);
+            program.launch.readable.push(path.into());
+        }
+        Ok(Self { key: key.finish(), ..program })
+    }
+
+    /// Changes whenever the program's behaviour could: with its content, its data files or its toolchain.
+    pub fn key(&self) -> &str {
+        &self.key
+    }
+
+    /// How to start it in `folder`, with its clock and random numbers pinned by `seed`.
+    /// The caller sets the limits and the console, and adds arguments.
+    pub fn launch(&self, folder: &Path, seed: u64) -> Launch {
+        let mut launch = Launch { folder: folder.into(), ..self.launch.clone() };
+        // Python takes no more than 32 bits.
+        let seed = (seed ^ seed >> 32) as u32;
+        launch.env.extend(self.seeded.iter().map(|&name| (name.into(), seed.to_string())));
+        launch
+    }
+
+    /// What must lie in a case's folder, under the case's own files: the submission's data files, and its scripts.
+    pub fn data_files(&self) -> &Files {
+        &self.data
+    }
+
+    /// The program that a build left in the cache's folder `built`.
+    pub(super) fn built(builder: &Builder, start: Start, built: &Path, key: &str, data: Files) -> Result<Self> {
+        let mut program = Self { key: key.into(), data, ..Self::default() };
+        match start {
+            Start::Binary { clock, sanitized } => {
+                program.start_built(builder, built.join(BINARY), clock)?;
+                program.launch.reserves_address_space = sanitized || !clock;
+                if sanitized {
+                    program.set(&SANITIZER_OPTIONS);
+                }
+            }
+            Start::Python { main } => {
+                program.data.extend(files::read(built)?);
+                program.start_with(&*builder.toolchain.of(Language::Python)?);
+                program.pin_python(builder)?;
+                program.launch.argv.push(super::names::argument(&main).into());
+            }
+            Start::Java { class } => {
+                let javac = builder.toolchain.of(Language::Java)?;
+                program.start_with(&Tool::at(javac.path.with_file_name("java"), &[]));
+                let rest: [OsString; 3] = ["-cp".into(), built.into(), class.into()];
+                program.launch.argv.extend(java::RUN_FLAGS.iter().map(Into::into).chain(rest));
+                program.launch.readable.push(built.into());
+                program.launch.reserves_address_space = true;
+            }
+            Start::Command { words, built: is_built, clock, tools } => {
+                program.data = if built.is_dir() { files::read(built)? } else { Files::new() };
+                let first = words.first().map_or("", String::as_str);
+                if is_built {
+                    program.data.remove(first);
+                    program.start_built(builder, built.join(first), clock)?;
+                } else {
+                    program.start_with(&*builder.toolchain.named(first)?);
+                }
+                program.launch.argv.extend(words.iter().skip(1).map(Into::into));
+                program.launch.reserves_address_space = !clock;
+                program.offer(builder, &tools)?;
+            }
+        }
+        program.key = Key::default().part(&program.key).finish();
+        Ok(program)
+    }
+
+    fn set(&mut self, variables: &[(&str, &str)]) {
+        self.launch.env.extend(variables.iter().map(|&(name, value)| (name.into(), value.into())));
+    }
+
+    fn start_with(&mut self, tool: &Tool) {
+        self.launch.argv.push(tool.path.clone().into());
+        self.launch.readable.extend(tool.readable.iter().cloned());
+        self.key += &tool.identity;
+    }
+
+    fn start_built(&mut self, builder: &Builder, path: PathBuf, clock: bool) -> Result<()> {
+        self.launch.argv.push(path.clone().into());
+        self.launch.readable.push(path);
+        if let Some(folder) = if clock { clock_shim(builder)? } else { None } {
+            let library = folder.join(CLOCK);
+            // The loader splits LD_PRELOAD at spaces, but not its search path.
+            match library.to_str().filter(|path| !path.contains(' ')) {
+                Some(path) => self.set(&[("LD_PRELOAD", path)]),
+                None => self.set(&[("LD_PRELOAD", CLOCK), ("LD_LIBRARY_PATH", &folder.to_string_lossy())]),
+            }
+            self.launch.readable.push(library);
+            self.seeded.push("FRAMEGRADE_SEED");
+            self.key += CLOCK_SOURCE;
+        }
+        Ok(())
+    }
+
+    /// Lets a command find the tools that it names.
+    fn offer(&mut self, builder: &Builder, names: &[String]) -> Result<()> {
+        let tools = super::own::find_all(builder, names);
+        self.set(&[("PATH", &search_path(&tools.iter().map(|tool| &**tool).collect::<Vec<_>>()))]);
+        for tool in tools {
+            self.launch.readable.extend(tool.readable.iter().cloned());
+            self.key += &tool.identity;
+        }
+        if names.iter().any(|name| name.starts_with("python")) { self.pin_python(builder) } else { Ok(()) }
+    }
+
+    fn pin_python(&mut self, builder: &Builder) -> Result<()> {
+        let key = Key::default().part(python::START_UP).finish();
+        let start_up = Files::from([("sitecustomize.py".into(), File::new(python::START_UP))]);
+        let folder = builder.cache.folder("toolchain", &key, |to| files::write(&start_up, to))?;
+        self.set(&[("PYTHONPATH", &folder.to_string_lossy()), ("PYTHONUTF8", "1"), ("PYTHONDONTWRITEBYTECODE", "1")]);
+        self.set(&[("PYTHONNOUSERSITE", "1"), ("PYTHON_COLORS", "0")]);
+        self.launch.readable.push(folder);
+        self.seeded.extend(["FRAMEGRADE_SEED", "PYTHONHASHSEED"]);
+        self.key += &key;
+        Ok(())
+    }
+}
+
+/// The text of all that is added to a program when it runs.
+pub(super) fn support() -> String {
+    [CLOCK_SOURCE, python::START_UP].concat()
+}
+
+/// The folder of the compiled clock shim; `None` where there is no compiler to make it.
+fn clock_shim(builder: &Builder) -> Result<Option<PathBuf>> {
+    let Ok(compiler) = builder.toolchain.of(Language::C).or_else(|_| builder.toolchain.of(Language::Cpp)) else {
+        return Ok(None);
+    };
+    let key = Key::default().part(CLOCK_SOURCE).part(&compiler.identity).finish();
+    let folder = builder.cache.folder("toolchain", &key, |to| {
+        let job =
+            Job::new(&compiler).args(["-x", "c", "-O1", "-shared", "-fPIC", "-s", "clock.c", "-o", CLOCK, "-ldl"]);
+        let done = job.run(builder, &Files::from([("clock.c".into(), File::new(CLOCK_SOURCE))]))?;
+        let library = done.file(CLOCK)?.ok_or_else(|| toolchain::broken(Language::C, &[], false, &done.why()))?;
+        files::write(&Files::from([(CLOCK.into(), library)]), to)
+    })?;
+    if folder.to_string_lossy().contains([':', ';']) {
+        return Err(Error::grader(format!("no library can be loaded from {}", builder.cache.path().display()))
+            .help("set XDG_CACHE_HOME to a path with no colon or semicolon"));
+    }
+    Ok(Some(folder))
+}
+
+/// The program called `name` beside the running one, which may be a test in Cargo's `deps` folder.
+fn beside_us(name: &str) -> Option<PathBuf> {
+    let us = std::env::current_exe().ok()?;
+    let folder = us.parent()?;
+    let above = folder.parent().filter(|_| folder.ends_with("deps") || folder.ends_with("examples"));
+    [Some(folder), above]
+        .into_iter()
+        .flatten()
+        .map(|folder| folder.join(name))
+        .find(|path| toolchain::is_executable(path))
+}

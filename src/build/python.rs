@@ -1,0 +1,80 @@
+//! Python: finds the file to run, and checks the syntax of all that it imports.
+
+use std::collections::BTreeSet;
+
+use super::choose::{self, Candidate};
+use super::job::{Job, OURS};
+use super::program::Start;
+use super::{Language, Made, Tried, Work, names};
+use crate::files::{File, Files};
+
+/// Runs before every program: see the file.
+pub const START_UP: &str = include_str!("support/sitecustomize.py");
+const CHECK: &str = include_str!("support/check_syntax.py");
+
+pub fn build(work: &mut Work) -> Tried<Made> {
+    let sources = choose::sources(work.merged, Language::Python);
+    let texts: Vec<String> = sources.iter().map(|name| as_utf8(&work.text(name))).collect();
+    let imports: Vec<BTreeSet<usize>> = (0..sources.len()).map(|one| imported(one, &texts[one], &sources)).collect();
+    let reach = |from: usize| {
+        let (mut all, mut next) = (BTreeSet::new(), vec![from]);
+        while let Some(one) = next.pop() {
+            if all.insert(one) {
+                next.extend(&imports[one]);
+            }
+        }
+        all
+    };
+    let candidates = sources.iter().enumerate().map(|(one, &name)| {
+        let is_module =
+            imports.iter().zip(&sources).any(|(of, by)| of.contains(&one) && choose::doubt(work.merged, by) == 0);
+        let minor = is_module || names::stem(name) == "__init__" || !does_something(&texts[one]);
+        Candidate { name, size: reach(one).iter().map(|&other| texts[other].len()).sum(), minor }
+    });
+    let candidates = candidates.collect();
+    let Some(main) = choose::main(work, candidates) else { return Ok(Err("There is no Python file to run.".into())) };
+    let used = reach(sources.iter().position(|name| *name == main).unwrap_or(0));
+    work.outcome.sources = used.into_iter().map(|one| sources[one].into()).collect();
+
+    let files: Files = sources.iter().zip(&texts).map(|(&name, text)| (name.into(), File::new(text))).collect();
+    let (check, mut laid) = (format!("{OURS}/check_syntax.py"), files.clone());
+    laid.insert(check.clone(), File::new(CHECK));
+    let job = Job::new(&*work.builder.toolchain.of(Language::Python)?).args(["-ISX", "utf8"]);
+    let job = job.args(work.settings.flags_for(Language::Python)).args([check]).args(&work.outcome.sources);
+    let done = job.run(work.builder, &laid)?;
+    work.keep_warnings(&done.output);
+    Ok(if done.ok { Ok(Made { files, start: Start::Python { main: main.into() } }) } else { Err(done.why()) })
+}
+
+/// `text` without a `coding:` comment, which no longer holds.
+fn as_utf8(text: &str) -> String {
+    let declares =
+        |line: &str| line.trim_start().starts_with('#') && (line.contains("coding:") || line.contains("coding="));
+    text.split_inclusive('\n').enumerate().map(|(n, line)| if n < 2 && declares(line) { "#\n" } else { line }).collect()
+}
+
+/// Which of `sources` the one at index `importer` imports.
+fn imported(importer: usize, text: &str, sources: &[&str]) -> BTreeSet<usize> {
+    let lines =
+        text.lines().map(str::trim_start).filter(|line| line.starts_with("import ") || line.starts_with("from "));
+    let words =
+        lines.flat_map(|line| line.split('#').next().unwrap_or(line).split(|c: char| !c.is_alphanumeric() && c != '_'));
+    let words: BTreeSet<&str> = words.collect();
+    let module = |name| match names::stem(name) {
+        "__init__" => names::base(names::folder(name).trim_end_matches('/')),
+        stem => stem,
+    };
+    let nearest = |word| {
+        let named = (0..sources.len()).filter(|&one| one != importer && module(sources[one]) == word);
+        named.min_by_key(|&one| names::distance(sources[one], sources[importer]))
+    };
+    words.into_iter().filter(|word| !word.is_empty()).filter_map(nearest).collect()
+}
+
+/// Whether a file does more at its top level than define and import.
+fn does_something(text: &str) -> bool {
+    let defines =
+        |line: &str| ["def ", "class ", "import ", "from ", "async def "].iter().any(|start| line.starts_with(start));
+    let mut statements = text.lines().filter(|line| line.starts_with(char::is_alphabetic) && !defines(line));
+    statements.any(|line| line.contains('(') || line.trim_end().ends_with(':'))
+}
