@@ -6,6 +6,7 @@ use std::path::Path;
 use serde::de::DeserializeOwned;
 
 use crate::error::{Context, Error, Result};
+use crate::intake::file_name;
 use crate::results::{Detail, FORMAT, Results};
 
 /// The results in the output folder `dir`. The path of `results.json` itself is accepted too.
@@ -29,12 +30,8 @@ pub fn read_detail(dir: &Path, id: &str) -> Result<Detail> {
     read_stored(&path)
 }
 
-fn file_name(id: &str) -> String {
-    id.replace('/', "_")
-}
-
 /// A JSON file that starts with its format's version.
-pub(super) fn read_stored<T: DeserializeOwned>(path: &Path) -> Result<T> {
+fn read_stored<T: DeserializeOwned>(path: &Path) -> Result<T> {
     #[derive(serde::Deserialize)]
     struct Versioned {
         format: u32,

@@ -1,1 +1,135 @@
-//! The student's page and the instructor's page.
+//! The student's page, the staff's view of a student, and the instructor's page.
+//!
+//! Each is one file that asks for nothing from outside and can be read without scripts.
+
+mod class;
+mod player;
+mod source;
+mod student;
+
+use std::sync::LazyLock;
+
+use minijinja::syntax::SyntaxConfig;
+use minijinja::value::{Serde, Value};
+use minijinja::{Environment, context};
+use serde::Serialize;
+
+use crate::error::{Context, Result};
+use crate::escape;
+use crate::files::Key;
+use crate::results::{CaseView, Detail, Results};
+
+const TEMPLATES: [(&str, &str); 6] = [
+    ("shell.html", include_str!("assets/shell.html")),
+    ("parts.html", include_str!("assets/parts.html")),
+    ("player.html", include_str!("assets/player.html")),
+    ("runs.html", include_str!("assets/runs.html")),
+    ("student.html", include_str!("assets/student.html")),
+    ("class.html", include_str!("assets/class.html")),
+];
+
+/// A kind of page: its template, and the style and script that it adds to the common ones.
+struct Kind {
+    template: &'static str,
+    style: &'static str,
+    script: &'static str,
+}
+
+const STUDENT: Kind = Kind {
+    template: "student.html",
+    style: include_str!("assets/student.css"),
+    script: include_str!("assets/player.js"),
+};
+const RUNS: Kind = Kind { template: "runs.html", ..STUDENT };
+const CLASS: Kind =
+    Kind { template: "class.html", style: include_str!("assets/class.css"), script: include_str!("assets/class.js") };
+
+static ENVIRONMENT: LazyLock<Result<Environment<'static>, minijinja::Error>> = LazyLock::new(|| {
+    let mut environment = Environment::new();
+    environment.set_syntax(SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build()?);
+    environment.set_formatter(|out, state, value| match value.as_str() {
+        Some(text) if !value.is_safe() => Ok(out.write_str(&as_text(text))?),
+        _ if value.is_none() => Ok(()),
+        _ => minijinja::escape_formatter(out, state, value),
+    });
+    environment.add_filter("counted", |n: usize, noun: &str| escape::count(n, noun));
+    TEMPLATES.iter().try_for_each(|(name, source)| environment.add_template(name, source))?;
+    Ok(environment)
+});
+
+/// The page for a student. Of `course`, only the title and the rubric are used.
+pub fn feedback(course: &Results, detail: &Detail) -> Result<String> {
+    let shown = detail.for_student(&course.rubric);
+    let page = student::Page::new(course, &shown, false);
+    render(&STUDENT, &format!("{}: feedback for {}", page.course, page.who), &page)
+}
+
+/// The staff's view of a student, with the source and the hidden cases.
+pub fn staff(course: &Results, detail: &Detail) -> Result<String> {
+    let page = student::Page::new(course, detail, true);
+    render(&STUDENT, &format!("{}: staff view of {}", page.course, page.who), &page)
+}
+
+/// The instructor's page. `detail_of` gives a submission's details, from which examples are taken.
+pub fn index(results: &Results, detail_of: &dyn Fn(&str) -> Option<Detail>) -> Result<String> {
+    let page = class::Page::new(results, detail_of);
+    render(&CLASS, &format!("{}: class results", page.course), &page)
+}
+
+/// A page with the player alone, for runs that belong to no student. `actual` heads the second column.
+pub fn runs(title: &str, actual: &str, cases: &[CaseView]) -> Result<String> {
+    let cases: Vec<_> = cases.iter().map(|view| player::Case::new(view, None)).collect();
+    render(&RUNS, title, &context! { title, actual, cases => Value::from(Serde(&cases)) })
+}
+
+fn render(kind: &Kind, title: &str, page: &impl Serialize) -> Result<String> {
+    let environment = ENVIRONMENT.as_ref().doing("load the pages' templates")?;
+    let fill = |name: &str, values: Value| environment.get_template(name)?.render(values);
+    let body = fill(kind.template, Serde(page).into()).doing("write a page")?;
+    // Text in the page cannot hold the page's own hash, so only our script can carry this nonce.
+    let nonce = Key::default().part(title).part(&body).finish();
+    let (common, style, script) = (include_str!("assets/common.css"), kind.style, kind.script);
+    fill("shell.html", context! { title, nonce, common, style, script, body }).doing("write a page")
+}
+
+/// `text` as it may stand in an element or a quoted attribute, with what is invisible spelt out.
+fn as_text(text: &str) -> String {
+    let mut html = String::with_capacity(text.len());
+    text.chars().for_each(|c| push_char(c, &mut html));
+    html
+}
+
+fn push_char(c: char, html: &mut String) {
+    match c {
+        '&' => html.push_str("&amp;"),
+        '<' => html.push_str("&lt;"),
+        '>' => html.push_str("&gt;"),
+        '"' => html.push_str("&quot;"),
+        '\'' => html.push_str("&#39;"),
+        ' '..='~' | '\n' | '\t' => html.push(c),
+        c if escape::is_steering(c) => escape::spell(c, html),
+        c => html.push(c),
+    }
+}
+
+fn course_title(results: &Results) -> &str {
+    if results.title.is_empty() { &results.assignment } else { &results.title }
+}
+
+/// `text` as a TOML value, for lines that are pasted into a policy.
+fn toml_text(text: &str) -> String {
+    let mut quoted = String::from('"');
+    for c in text.chars() {
+        match c {
+            '"' | '\\' => quoted.extend(['\\', c]),
+            c if escape::is_steering(c) => quoted.push_str(&format!("\\u{:04x}", c as u32)),
+            c => quoted.push(c),
+        }
+    }
+    quoted + "\""
+}
+
+/// `part` of `whole` in whole percent, for the length of a bar.
+fn percent(part: i64, whole: i64) -> i64 {
+    if whole <= 0 { 100 } else { (part * 100 / whole).clamp(0, 100) }
+}

@@ -1,0 +1,264 @@
+//! What the instructor's page shows.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Write;
+
+use serde::Serialize;
+
+use super::player::{self, Frame};
+use super::source::{self, Findings};
+use super::{as_text, course_title, percent, toml_text};
+use crate::intake::file_name;
+use crate::points::Points;
+use crate::report::overview::{self, Group, Way};
+use crate::results::{Detail, Ignored, Mistake, Results, RubricItem, Student, Submission};
+
+/// How many ways to miss one criterion get an example. The rest are listed together.
+const WAYS_SHOWN: usize = 5;
+
+#[derive(Serialize)]
+pub(super) struct Page<'a> {
+    pub course: &'a str,
+    results: Summary<'a>,
+    looks: Vec<Look<'a>>,
+    suspects: Vec<String>,
+    scores: Option<Scores>,
+    items: Vec<Item<'a>>,
+    criteria: Vec<Missed<'a>>,
+    rows: Vec<Row<'a>>,
+}
+
+#[derive(Serialize)]
+struct Summary<'a> {
+    max_score: Points,
+    ran: usize,
+    shard: Option<(usize, usize)>,
+    protections: &'a [String],
+    missing: &'a [Student],
+    ignored: &'a [Ignored],
+}
+
+/// Students who need a look for one reason.
+#[derive(Serialize)]
+struct Look<'a> {
+    status: &'static str,
+    why: &'a str,
+    who: Who,
+}
+
+#[derive(Serialize)]
+struct Who {
+    count: usize,
+    /// HTML.
+    links: String,
+}
+
+#[derive(Serialize)]
+struct Scores {
+    count: usize,
+    mean: Points,
+    median: Points,
+    full: usize,
+    bins: Vec<Bin>,
+}
+
+#[derive(Serialize)]
+struct Bin {
+    label: String,
+    count: usize,
+    height: i64,
+}
+
+#[derive(Serialize)]
+struct Item<'a> {
+    id: &'a str,
+    title: &'a str,
+    points: Points,
+    hidden: bool,
+    mean: Points,
+    /// The percentage with no mistake in it.
+    rate: i64,
+    cases: Vec<(&'a str, i64)>,
+}
+
+/// A criterion, and the ways in which the class missed it.
+#[derive(Serialize)]
+struct Missed<'a> {
+    name: String,
+    title: &'a str,
+    count: usize,
+    quoted: String,
+    ways: Vec<Example<'a>>,
+    others: Who,
+}
+
+#[derive(Serialize)]
+struct Example<'a> {
+    mistake: &'a Mistake,
+    id: &'a str,
+    link: String,
+    who: Who,
+    quoted: String,
+    /// Taken from details that are not kept in memory.
+    shown: minijinja::Value,
+}
+
+#[derive(Serialize)]
+struct Shown<'a> {
+    typed: Vec<&'a String>,
+    frame: Option<Frame<'a>>,
+    findings: Findings<'a>,
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    id: &'a str,
+    name: Option<&'a str>,
+    email: Option<&'a str>,
+    link: String,
+    status: &'static str,
+    score: Option<Points>,
+    items: Vec<(Option<Points>, bool)>,
+    adjusted: BTreeSet<&'a str>,
+}
+
+impl<'a> Page<'a> {
+    pub fn new(results: &'a Results, detail_of: &dyn Fn(&str) -> Option<Detail>) -> Self {
+        let ran: Vec<&Submission> = results.submissions.iter().filter(|s| overview::ran(s)).collect();
+        let groups = overview::mistakes(&results.submissions);
+        let looks = overview::looks(&results.submissions).into_iter();
+        Self {
+            course: course_title(results),
+            results: Summary {
+                max_score: results.max_score,
+                ran: ran.len(),
+                shard: results.shard.as_ref().map(|shard| (shard.index, shard.count)),
+                protections: &results.protections,
+                missing: &results.missing,
+                ignored: &results.ignored,
+            },
+            looks: looks.map(|look| Look { status: look.status.name(), why: look.why, who: who(look.who) }).collect(),
+            suspects: overview::suspect_cases(&results.submissions),
+            scores: scores(results),
+            items: results.rubric.iter().map(|item| Item::new(item, &ran)).collect(),
+            criteria: groups.iter().map(|group| Missed::new(group, detail_of)).collect(),
+            rows: results.submissions.iter().map(Row::new).collect(),
+        }
+    }
+}
+
+/// The name of a student's pages, as part of a URL.
+pub(super) fn link(id: &str) -> String {
+    let mut link = String::new();
+    for byte in file_name(id).bytes() {
+        if byte.is_ascii_alphanumeric() || b"-_.".contains(&byte) {
+            link.push(byte.into());
+        } else {
+            let _ = write!(link, "%{byte:02X}");
+        }
+    }
+    link + ".html"
+}
+
+fn who<'a>(students: impl IntoIterator<Item = &'a Submission>) -> Who {
+    let anchor = |s: &Submission| format!("<a href=\"staff/{}\">{}</a>", link(&s.id), as_text(&overview::label(s)));
+    let links: Vec<String> = students.into_iter().map(anchor).collect();
+    Who { count: links.len(), links: links.join(", ") }
+}
+
+fn mean(scores: &[Points]) -> Points {
+    scores.iter().copied().sum::<Points>().share(1, scores.len() as i64)
+}
+
+fn scores(results: &Results) -> Option<Scores> {
+    let mut scores: Vec<Points> = results.submissions.iter().filter_map(|submission| submission.score).collect();
+    scores.sort();
+    let middle = scores.get(scores.len().checked_sub(1)? / 2..=scores.len() / 2)?;
+    let mut counts = [0; 11];
+    for score in &scores {
+        counts[percent(score.hundredths(), results.max_score.hundredths()) as usize / 10] += 1;
+    }
+    let tallest = counts.into_iter().max()?;
+    let bins = counts.iter().enumerate().map(|(tenth, &count)| Bin {
+        label: (tenth * 10).to_string(),
+        count,
+        height: percent(count as i64, tallest as i64),
+    });
+    Some(Scores {
+        count: scores.len(),
+        mean: mean(&scores),
+        median: mean(middle),
+        full: counts[10],
+        bins: bins.collect(),
+    })
+}
+
+impl<'a> Item<'a> {
+    fn new(item: &'a RubricItem, ran: &[&Submission]) -> Self {
+        let rate = |passed: usize| percent(passed as i64, ran.len().max(1) as i64);
+        let score = |s: &Submission| s.items.iter().find(|scored| scored.id == item.id).and_then(|scored| scored.score);
+        let scores: Vec<Points> = ran.iter().filter_map(|s| score(s)).collect();
+        let passed = |s: &&&Submission| match item.points {
+            Points::ZERO => s.mistakes.iter().all(|mistake| mistake.item != item.id),
+            points => score(s) >= Some(points),
+        };
+        let mut failures: BTreeMap<&str, usize> =
+            item.criteria.iter().flat_map(|criterion| &criterion.cases).map(|case| (case.as_str(), 0)).collect();
+        for case in ran.iter().flat_map(|s| &s.failed_cases) {
+            failures.get_mut(case.as_str()).into_iter().for_each(|count| *count += 1);
+        }
+        let mut cases: Vec<_> =
+            failures.into_iter().map(|(case, n)| (case, rate(ran.len().saturating_sub(n)))).collect();
+        cases.sort_by_key(|(_, rate)| *rate);
+        let RubricItem { id, title, points, hidden, .. } = item;
+        let rate = rate(ran.iter().filter(passed).count());
+        Self { id, title, points: *points, hidden: *hidden, mean: mean(&scores), rate, cases }
+    }
+}
+
+impl<'a> Missed<'a> {
+    fn new(group: &Group<'a>, detail_of: &dyn Fn(&str) -> Option<Detail>) -> Self {
+        let first = group.ways[0].mistake;
+        let name = format!("{}.{}", first.item, first.criterion);
+        Self {
+            quoted: toml_text(&name),
+            name,
+            title: &first.title,
+            count: group.count,
+            ways: group.ways.iter().take(WAYS_SHOWN).map(|way| Example::new(way, detail_of)).collect(),
+            others: who(group.ways.iter().skip(WAYS_SHOWN).flat_map(|way| way.who.iter().copied())),
+        }
+    }
+}
+
+impl<'a> Example<'a> {
+    fn new(way: &Way<'a>, detail_of: &dyn Fn(&str) -> Option<Detail>) -> Self {
+        let (mistake, id) = (way.mistake, way.who[0].id.as_str());
+        let detail = detail_of(id).unwrap_or_default();
+        let mut shown =
+            Shown { typed: Vec::new(), frame: None, findings: source::excerpts(&detail.sources, &mistake.findings) };
+        if let Some(view) = detail.cases.iter().find(|view| Some(&view.case) == mistake.case.as_ref()) {
+            let (turn, frame) = player::place(view, mistake.at);
+            shown.typed = view.turns.iter().take(turn + 1).flat_map(|turn| &turn.typed).collect();
+            let frame = view.turns.get(turn).and_then(|turn| turn.frames.get(frame));
+            shown.frame = frame.filter(|frame| frame.differs || mistake.at.is_some()).map(Frame::new);
+        }
+        let (who, quoted) = (who(way.who.iter().copied()), toml_text(&mistake.signature));
+        Self { mistake, id, link: link(id), who, quoted, shown: minijinja::value::Serde(&shown).into() }
+    }
+}
+
+impl<'a> Row<'a> {
+    fn new(submission: &'a Submission) -> Self {
+        Self {
+            id: &submission.id,
+            name: submission.student.name.as_deref(),
+            email: submission.student.email.as_deref(),
+            link: link(&submission.id),
+            status: submission.status.name(),
+            score: submission.score,
+            items: submission.items.iter().map(|item| (item.score, item.score < Some(item.max_score))).collect(),
+            adjusted: submission.adjustments.iter().map(|adjustment| adjustment.kind.as_str()).collect(),
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! A case as the player shows it: turns of frames, expected beside actual.
+
+use serde::Serialize;
+
+use super::push_char;
+use crate::results::{CaseView, FramePair, Line};
+
+#[derive(Serialize)]
+pub(super) struct Case<'a> {
+    name: &'a str,
+    turns: Vec<Turn<'a>>,
+    expected_ending: Option<&'a str>,
+    actual_ending: &'a str,
+    trimmed: bool,
+    /// The turn and frame at which it opens.
+    pub opening: (usize, usize),
+}
+
+#[derive(Serialize)]
+struct Turn<'a> {
+    typed: &'a [String],
+    frames: Vec<Frame<'a>>,
+    differs: bool,
+}
+
+/// Its two sides are HTML.
+#[derive(Serialize)]
+pub(super) struct Frame<'a> {
+    name: &'a str,
+    expected: Option<String>,
+    actual: Option<String>,
+    differs: bool,
+}
+
+impl<'a> Case<'a> {
+    /// It opens `at` a mistake, or else at the first difference, or else at its end.
+    pub fn new(view: &'a CaseView, at: Option<(usize, usize)>) -> Self {
+        let turns = view.turns.iter().map(|turn| Turn {
+            typed: &turn.typed,
+            frames: turn.frames.iter().map(Frame::new).collect(),
+            differs: turn.frames.iter().any(|frame| frame.differs),
+        });
+        Self {
+            name: &view.case,
+            turns: turns.collect(),
+            expected_ending: view.expected_ending.as_deref(),
+            actual_ending: &view.actual_ending,
+            trimmed: view.trimmed,
+            opening: place(view, at),
+        }
+    }
+}
+
+/// The turn and frame to show for a mistake that is said to be `at` a place.
+pub(super) fn place(view: &CaseView, at: Option<(usize, usize)>) -> (usize, usize) {
+    let mut turns = view.turns.iter().enumerate();
+    (at.filter(|(turn, _)| *turn < view.turns.len()))
+        .or_else(|| turns.find_map(|(t, turn)| Some((t, turn.frames.iter().position(|frame| frame.differs)?))))
+        .unwrap_or((view.turns.len().saturating_sub(1), 0))
+}
+
+impl<'a> Frame<'a> {
+    pub fn new(pair: &'a FramePair) -> Self {
+        let (expected, actual) = (pair.expected.as_deref().map(lines), pair.actual.as_deref().map(lines));
+        Self { name: &pair.name, expected, actual, differs: pair.differs }
+    }
+}
+
+/// Lines as HTML. One that differs gets a sign in the margin, and its differing stretches are marked.
+fn lines(lines: &[Line]) -> String {
+    let mut html = String::new();
+    for line in lines {
+        if line.marks.is_empty() {
+            line.text.chars().for_each(|c| push_char(c, &mut html));
+        } else {
+            html.push_str("<span class=\"off\">");
+            marked(line, &mut html);
+            html.push_str("</span>");
+        }
+        html.push('\n');
+    }
+    html
+}
+
+fn marked(line: &Line, html: &mut String) {
+    let mut rest = line.text.chars();
+    let mut at = 0;
+    for &(start, end) in &line.marks {
+        let (start, end) = (start.max(at), end.max(start).max(at));
+        rest.by_ref().take(start - at).for_each(|c| push_char(c, html));
+        html.push_str("<mark>");
+        rest.by_ref().take(end - start).for_each(|c| push_char(c, html));
+        html.push_str("</mark>");
+        at = end;
+    }
+    rest.for_each(|c| push_char(c, html));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn marks_count_characters_and_text_stays_text() {
+        let line = Line { text: "é<b>&".into(), marks: vec![(1, 2), (4, 99)] };
+        assert_eq!(lines(&[line]), "<span class=\"off\">é<mark>&lt;</mark>b&gt;<mark>&amp;</mark></span>\n");
+    }
+}

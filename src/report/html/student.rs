@@ -1,0 +1,163 @@
+//! What the page about one submission shows.
+
+use serde::Serialize;
+
+use super::player::{self, Case};
+use super::source::{self, Findings, Listing};
+use super::{course_title, percent, toml_text};
+use crate::points::Points;
+use crate::results::{Detail, Finding, Mistake, Results, RubricCriterion, RubricItem, Submission};
+
+#[derive(Serialize)]
+pub(super) struct Page<'a> {
+    pub course: &'a str,
+    pub who: &'a str,
+    staff: bool,
+    max_score: Points,
+    result: &'a Submission,
+    items: Vec<Item<'a>>,
+    adjustments: Vec<Change<'a>>,
+    mistakes: Vec<Shown<'a>>,
+    cases: Vec<Case<'a>>,
+    dialect: &'a [String],
+    advice: Findings<'a>,
+    sources: Vec<Listing<'a>>,
+    /// The student's id as a policy writes it.
+    quoted_id: String,
+}
+
+#[derive(Serialize)]
+struct Item<'a> {
+    title: &'a str,
+    score: Option<Points>,
+    points: Points,
+    percent: i64,
+    hidden: bool,
+    by_hand: bool,
+    /// A person has yet to grade it.
+    waiting: bool,
+    criteria: Vec<Criterion<'a>>,
+}
+
+#[derive(Serialize)]
+struct Criterion<'a> {
+    title: &'a str,
+    points: Points,
+    earned: Points,
+    /// `met`, `missed` or `unchecked`.
+    state: &'static str,
+    /// The number of the mistake that explains it.
+    mistake: Option<usize>,
+}
+
+#[derive(Serialize)]
+struct Change<'a> {
+    kind: &'a str,
+    item: Option<&'a str>,
+    change: String,
+    comment: &'a str,
+}
+
+#[derive(Serialize)]
+struct Shown<'a> {
+    what: &'a Mistake,
+    item: &'a str,
+    cost: Points,
+    /// The case, turn and frame in the player.
+    place: Option<(usize, usize, usize)>,
+    findings: Findings<'a>,
+}
+
+impl<'a> Page<'a> {
+    pub fn new(course: &'a Results, detail: &'a Detail, staff: bool) -> Self {
+        let result = &detail.result;
+        let title = |id: &'a str| course.rubric.iter().find(|item| item.id == id).map_or(id, |item| &item.title);
+        let adjustments = result.adjustments.iter().map(|adjustment| Change {
+            kind: &adjustment.kind,
+            item: adjustment.item.as_deref().map(title),
+            change: signed(adjustment.change),
+            comment: &adjustment.comment,
+        });
+        let mistakes = result.mistakes.iter().map(|mistake| Shown {
+            what: mistake,
+            item: title(&mistake.item),
+            cost: mistake.total_cost(),
+            place: detail.cases.iter().position(|view| Some(&view.case) == mistake.case.as_ref()).map(|case| {
+                let (turn, frame) = player::place(&detail.cases[case], mistake.at);
+                (case, turn, frame)
+            }),
+            findings: source::excerpts(&detail.sources, &mistake.findings),
+        });
+        let opening = |case: &str| result.mistakes.iter().find(|m| m.case.as_deref() == Some(case)).and_then(|m| m.at);
+        let findings: Vec<&Finding> = result.mistakes.iter().flat_map(|m| &m.findings).chain(&detail.advice).collect();
+        Self {
+            course: course_title(course),
+            who: result.student.name.as_ref().unwrap_or(&result.id),
+            staff,
+            max_score: course.max_score,
+            result,
+            items: course.rubric.iter().map(|item| Item::new(item, result, staff)).collect(),
+            adjustments: adjustments.collect(),
+            mistakes: mistakes.collect(),
+            cases: detail.cases.iter().map(|view| Case::new(view, opening(&view.case))).collect(),
+            dialect: &detail.dialect,
+            advice: source::excerpts(&detail.sources, &detail.advice),
+            sources: if staff { source::whole(&detail.sources, &findings) } else { Vec::new() },
+            quoted_id: toml_text(&result.id),
+        }
+    }
+}
+
+fn signed(change: Points) -> String {
+    if change < Points::ZERO { format!("−{}", -change) } else { format!("+{change}") }
+}
+
+impl<'a> Item<'a> {
+    fn new(item: &'a RubricItem, result: &Submission, staff: bool) -> Self {
+        let score = result.items.iter().find(|scored| scored.id == item.id).and_then(|scored| scored.score);
+        let changes: Vec<Points> =
+            result.adjustments.iter().filter(|a| a.item.as_ref() == Some(&item.id)).map(|a| a.change).collect();
+        let visible = item.criteria.iter().filter(|_| (staff || !item.hidden) && !item.by_hand);
+        let mut criteria: Vec<Criterion> = visible.map(|criterion| Criterion::new(item, criterion, result)).collect();
+        // Where mistakes do not explain the score, as after a failed build, no criterion is known to be met.
+        let automatic = score.map(|score| score - changes.iter().copied().sum());
+        let explained = automatic == Some(criteria.iter().map(|criterion| criterion.earned).sum());
+        if !explained || result.automatic_score == Some(Points::ZERO) && result.mistakes.is_empty() {
+            for criterion in criteria.iter_mut().filter(|criterion| criterion.state == "met") {
+                (criterion.state, criterion.earned) = ("unchecked", Points::ZERO);
+            }
+        }
+        Self {
+            title: &item.title,
+            score,
+            points: item.points,
+            percent: score.map_or(0, |score| percent(score.hundredths(), item.points.hundredths())),
+            hidden: item.hidden,
+            by_hand: item.by_hand,
+            waiting: item.by_hand && changes.is_empty(),
+            criteria,
+        }
+    }
+}
+
+impl<'a> Criterion<'a> {
+    fn new(item: &RubricItem, criterion: &'a RubricCriterion, result: &Submission) -> Self {
+        let mut shown = Self {
+            title: &criterion.title,
+            points: criterion.points,
+            earned: criterion.points,
+            state: "met",
+            mistake: None,
+        };
+        for (number, mistake) in (1..).zip(&result.mistakes) {
+            let own =
+                (mistake.item == item.id && mistake.criterion == criterion.id).then_some(("missed", mistake.cost));
+            let unchecked = mistake.unchecked.iter().find(|u| u.item == item.id && u.criterion == criterion.id);
+            if let Some((state, cost)) = own.or(unchecked.map(|unchecked| ("unchecked", unchecked.cost))) {
+                (shown.state, shown.earned) = (state, shown.earned - cost);
+                shown.mistake.get_or_insert(number);
+            }
+        }
+        shown
+    }
+}
