@@ -22,8 +22,8 @@ pub fn build(work: &mut Work) -> Tried<Made> {
                 format!("{name} was built for {system} and cannot run here. Hand in the source code.")
             }
             None => format!(
-                "There is no program here: no C++, C, Java, Rust or Python source, and no working executable. \
-                 The submission holds {}.",
+                "The submission has no C++, C, Java, Rust or Python source, and no working executable. \
+                 It holds {}.",
                 names::list(files.keys())
             ),
         })

@@ -1,0 +1,13 @@
+//! C and C++ as students hand them in, the `[build]` keys, the pinned clock, the shortcuts and the cache.
+
+#[path = "building"]
+mod building {
+    pub mod bench;
+    mod cache;
+    mod checks;
+    mod clock;
+    mod habits;
+    mod keys;
+    mod makefiles;
+    mod shortcuts;
+}

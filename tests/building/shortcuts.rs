@@ -1,0 +1,45 @@
+//! A precompiled header changes nothing but the time.
+
+use framegrade::build::Build;
+
+use super::bench::*;
+
+const HEAD: &str = "/* Student One */\n#include <array> // for the board\n#include <cassert>\n";
+
+fn binary(build: &Build) -> Result<Vec<u8>, String> {
+    build.program.clone().map(|program| std::fs::read(&program.launch("".as_ref(), 0).argv[0]).unwrap())
+}
+
+#[test]
+fn programs_warnings_and_errors_are_those_of_a_plain_build() {
+    let class = [
+        format!("{HEAD}int count;\nint main() {{ int unused; std::array<int, 3> a{{}}; assert(a[count] == 0); }}"),
+        format!("{HEAD}#define NDEBUG\n#include <cassert>\nint main() {{ assert(false); }}"),
+        format!("#define NDEBUG\n#define _GLIBCXX_ASSERTIONS\n{HEAD}int main() {{ std::array<int, 1> a{{}}; return a[0]; }}"),
+        format!("{HEAD}int main() {{ std::vector<int> lacks_its_include; }}"),
+        format!("{HEAD}struct S {{}};\nint main() {{ std::array<S, 1> a; return a == a; }}"),
+        "#include <array> // c:\\\n#include <cassert>\nint main() { assert(true); }".into(),
+    ];
+    let (quick, plain) = (Bench::new(), [(); 6].map(|()| Bench::new()));
+    let submissions = class.map(|text| files(&[("a.cpp", &text), ("array", "#error mine"), ("cassert", "#error mine")]));
+    submissions.iter().for_each(|files| quick.builder.expect(files, &settings("")));
+    let mut built = Vec::new();
+    for (files, plain) in submissions.iter().zip(&plain) {
+        let (a, b) = (quick.build_files("", files), plain.build_files("", files));
+        assert_eq!((quick.cached("headers"), plain.cached("headers")), (1, 0));
+        assert!(binary(&a) == binary(&b), "{:?} {:?}", a.program, b.program);
+        assert_eq!(a.warnings, b.warnings);
+        built.push(a.program.is_ok());
+    }
+    assert_eq!(built, [true, true, true, false, false, false]);
+}
+
+#[test]
+fn unannounced_includes_are_precompiled_once_they_recur() {
+    let bench = Bench::new();
+    let cached = [1, 2, 3, 4].map(|n| {
+        assert_eq!(output(&bench.build(&[("a.cpp", &format!("{HEAD}{}", printing(&n.to_string())))])), n.to_string());
+        bench.cached("headers")
+    });
+    assert_eq!(cached, [0, 0, 0, 1]);
+}

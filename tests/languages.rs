@@ -1,0 +1,107 @@
+//! Each language is recognised, built and talked to with no configuration.
+
+#[path = "building/bench.rs"]
+mod bench;
+
+use bench::*;
+use framegrade::build::{Build, Language, Program};
+use framegrade::files::File;
+
+#[track_caller]
+fn assert_doubles(build: &Build, language: Option<Language>) {
+    assert_eq!((talk(program(build), 1, &["21"]).as_str(), build.language), ("n? |42\n", language));
+}
+
+const C: &str = "#include <math.h>\n#include <stdio.h>\n#include <unistd.h>\n\
+    int main(void) { int new; sleep(999); printf(\"n? \"); scanf(\"%d\", &new); printf(\"%g\\n\", sqrt(4.0 * new * new)); }";
+
+#[test]
+fn cpp() {
+    let main = "#include <iostream>\nint main() { int n; std::cout << \"n? \"; std::cin >> n; std::cout << 2 * n << '\\n'; }";
+    let bench = Bench::new();
+    assert_doubles(&bench.build(&[("double.c", main)]), Some(Language::Cpp));
+}
+
+#[test]
+fn c_and_its_executable() {
+    let bench = Bench::new();
+    let build = bench.build(&[("double.c", C)]);
+    assert_doubles(&build, Some(Language::C));
+    let bytes = std::fs::read(&program(&build).launch("".as_ref(), 0).argv[0]).unwrap();
+    let ready = |bytes: &[u8]| bench.build_files("", &[("game".into(), File::new(bytes))].into());
+    assert_doubles(&ready(&bytes), None);
+    assert!(failure(&ready(&bytes[..900])).contains("no working executable"));
+    assert!(failure(&ready(b"MZ\x90\0")).contains("built for Windows"));
+}
+
+#[test]
+fn python() {
+    let bench = Bench::new();
+    let main = "# coding: latin-1\nimport os\nfrom rules import times\n\
+                n = int(open(os.path.join(os.path.dirname(__file__), 'n.txt')).read())\n\
+                print(times(int(input('n? ')), n * len('é')))\nassert n is not 3\n";
+    let build = bench.build(&[
+        ("lab/play.py", main),
+        ("lab/n.txt", "2"),
+        ("lab/rules.py", "def times(a, b):\r\n    return a * b\r\n"),
+        ("lab/test_play.py", "import play\nrun(("),
+    ]);
+    assert_doubles(&build, Some(Language::Python));
+    assert_eq!((sources(&build), warned_at(&build)), (vec!["lab/play.py", "lab/rules.py"], vec!["lab/play.py:6".into()]));
+    let broken = bench.build(&[("a.py", "import b\nb.f()"), ("b.py", "def f():\nprint(1)\n")]);
+    assert!(failure(&broken).starts_with("b.py:2: error: IndentationError"), "{}", failure(&broken));
+    assert!(output(&bench.build(&[("a.py", "1 / 0")])).contains("File \"a.py\", line 1"));
+}
+
+#[test]
+fn java() {
+    let bench = Bench::new();
+    let main = "package edu.lab;\n// public class Wrong\npublic class Game {\n static class Inner {}\n\
+        public static void main(String[] args) { java.util.List raw = null; System.out.print(\"n? \");\n\
+        System.out.println(Rules.twice(new java.util.Scanner(System.in).nextInt())); } }";
+    let build = bench.build(&[
+        ("src/game (1).java", main),
+        ("Rules.java", "package edu.lab; class Rules { static int twice(int n) { return 2 * n; } }"),
+        ("GameTest.java", "import org.junit.Test; class GameTest {}"),
+    ]);
+    assert_doubles(&build, Some(Language::Java));
+    assert_noted(&build, "src/game (1).java was compiled as Game.java");
+    assert_noted(&build, "without GameTest.java");
+    assert_eq!(warned_at(&build), ["src/game (1).java:5"]);
+    let broken = bench.build(&[("hw/a.java", "public class B { int n = ; }")]);
+    assert!(failure(&broken).starts_with("hw/a.java:1: error"), "{}", failure(&broken));
+}
+
+#[test]
+fn rust() {
+    let bench = Bench::new();
+    let main = "use std::{io::Write, time::Duration};\nfn main() { let unused = 1;\n\
+        std::thread::sleep(Duration::from_secs(999)); print!(\"n? \"); std::io::stdout().flush().unwrap();\n\
+        let n = std::io::stdin().lines().next().unwrap().unwrap(); println!(\"{}\", my_game::twice(n.parse().unwrap())); }";
+    let twice = "pub fn twice(n: i32) -> i32 { 2 * n }";
+    let lone = bench.build(&[("1 a.rs", &format!("{main}\nmod my_game;")), ("my_game.rs", twice)]);
+    assert_doubles(&lone, Some(Language::Rust));
+    let manifest = "[package]\nname = 'my-game'\nedition = '2021'\n[dependencies]\n";
+    let cargo = bench.build(&[("g/Cargo.toml", manifest), ("g/src/main.rs", main), ("g/src/lib.rs", twice)]);
+    assert_doubles(&cargo, Some(Language::Rust));
+    assert_eq!(warned_at(&cargo), ["g/src/main.rs:2"]);
+    let needy = bench.build(&[("Cargo.toml", &format!("{manifest}rand = '1'")), ("src/main.rs", "use rand;\nfn main() {}")]);
+    assert!(failure(&needy).contains("Cargo.toml asks for rand"), "{}", failure(&needy));
+}
+
+#[test]
+fn scripts() {
+    let bench = Bench::new();
+    assert_doubles(&bench.build(&[("-play", "#!/usr/bin/env sh\r\nprintf 'n? '\r\nread n\r\necho $((2 * n))\r\n")]), None);
+    assert_doubles(&bench.build(&[("play", "#!/opt/bin/python\nprint(2 * int(input('n? ')))")]), Some(Language::Python));
+}
+
+#[test]
+fn a_command_is_found_beside_us_or_on_the_path() {
+    let command = |words: &[&str]| Program::from_command(&words.iter().map(|&word| word.into()).collect::<Vec<_>>());
+    let refgame = command(&["refgame", "vexed"]).unwrap();
+    assert_eq!(refgame.launch("".as_ref(), 0).argv, [env!("CARGO_BIN_EXE_refgame"), "vexed"]);
+    assert_ne!(refgame.key(), command(&["refgame", "mines"]).unwrap().key());
+    assert_eq!(talk(&command(&["/bin/echo", "hi"]).unwrap(), 0, &[]), "hi\n");
+    assert_eq!(command(&["./no-such-program"]).unwrap_err().exit_code(), 3);
+}
