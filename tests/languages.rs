@@ -17,7 +17,8 @@ const C: &str = "#include <math.h>\n#include <stdio.h>\n#include <unistd.h>\n\
 
 #[test]
 fn cpp() {
-    let main = "#include <iostream>\nint main() { int n; std::cout << \"n? \"; std::cin >> n; std::cout << 2 * n << '\\n'; }";
+    let main =
+        "#include <iostream>\nint main() { int n; std::cout << \"n? \"; std::cin >> n; std::cout << 2 * n << '\\n'; }";
     let bench = Bench::new();
     assert_doubles(&bench.build(&[("double.c", main)]), Some(Language::Cpp));
 }
@@ -47,7 +48,10 @@ fn python() {
         ("lab/test_play.py", "import play\nrun(("),
     ]);
     assert_doubles(&build, Some(Language::Python));
-    assert_eq!((sources(&build), warned_at(&build)), (vec!["lab/play.py", "lab/rules.py"], vec!["lab/play.py:6".into()]));
+    assert_eq!(
+        (sources(&build), warned_at(&build)),
+        (vec!["lab/play.py", "lab/rules.py"], vec!["lab/play.py:6".into()])
+    );
     let broken = bench.build(&[("a.py", "import b\nb.f()"), ("b.py", "def f():\nprint(1)\n")]);
     assert!(failure(&broken).starts_with("b.py:2: error: IndentationError"), "{}", failure(&broken));
     assert!(output(&bench.build(&[("a.py", "1 / 0")])).contains("File \"a.py\", line 1"));
@@ -85,15 +89,22 @@ fn rust() {
     let cargo = bench.build(&[("g/Cargo.toml", manifest), ("g/src/main.rs", main), ("g/src/lib.rs", twice)]);
     assert_doubles(&cargo, Some(Language::Rust));
     assert_eq!(warned_at(&cargo), ["g/src/main.rs:2"]);
-    let needy = bench.build(&[("Cargo.toml", &format!("{manifest}rand = '1'")), ("src/main.rs", "use rand;\nfn main() {}")]);
+    let needy =
+        bench.build(&[("Cargo.toml", &format!("{manifest}rand = '1'")), ("src/main.rs", "use rand;\nfn main() {}")]);
     assert!(failure(&needy).contains("Cargo.toml asks for rand"), "{}", failure(&needy));
 }
 
 #[test]
 fn scripts() {
     let bench = Bench::new();
-    assert_doubles(&bench.build(&[("-play", "#!/usr/bin/env sh\r\nprintf 'n? '\r\nread n\r\necho $((2 * n))\r\n")]), None);
-    assert_doubles(&bench.build(&[("play", "#!/opt/bin/python\nprint(2 * int(input('n? ')))")]), Some(Language::Python));
+    assert_doubles(
+        &bench.build(&[("-play", "#!/usr/bin/env sh\r\nprintf 'n? '\r\nread n\r\necho $((2 * n))\r\n")]),
+        None,
+    );
+    assert_doubles(
+        &bench.build(&[("play", "#!/opt/bin/python\nprint(2 * int(input('n? ')))")]),
+        Some(Language::Python),
+    );
 }
 
 #[test]

@@ -155,6 +155,7 @@ impl Builder {
         let entry = self.cache.folder("builds", &key, |entry| {
             let mut work = Work { builder: self, settings, merged, sanitized, outcome: Outcome::default() };
             let made = work.make(language)?;
+            std::fs::create_dir(entry.join("built")).writing(entry)?;
             match (&made, language) {
                 (Ok(made), _) => files::write(&made.files, &entry.join("built"))?,
                 // The student is blamed only if the compiler can build anything at all.

@@ -145,7 +145,7 @@ impl Program {
                 program.launch.reserves_address_space = true;
             }
             Start::Command { words, built: is_built, clock, tools } => {
-                program.data = if built.is_dir() { files::read(built)? } else { Files::new() };
+                program.data = files::read(built)?;
                 let first = words.first().map_or("", String::as_str);
                 if is_built {
                     program.data.remove(first);
@@ -205,7 +205,8 @@ impl Program {
         let start_up = Files::from([("sitecustomize.py".into(), File::new(python::START_UP))]);
         let folder = builder.cache.folder("toolchain", &key, |to| files::write(&start_up, to))?;
         self.set(&[("PYTHONPATH", &folder.to_string_lossy()), ("PYTHONUTF8", "1"), ("PYTHONDONTWRITEBYTECODE", "1")]);
-        self.set(&[("PYTHONNOUSERSITE", "1"), ("PYTHON_COLORS", "0")]);
+        // Warnings belong to the build; they are not the program's output.
+        self.set(&[("PYTHONNOUSERSITE", "1"), ("PYTHON_COLORS", "0"), ("PYTHONWARNINGS", "ignore")]);
         self.launch.readable.push(folder);
         self.seeded.extend(["FRAMEGRADE_SEED", "PYTHONHASHSEED"]);
         self.key += &key;

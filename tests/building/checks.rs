@@ -23,7 +23,9 @@ fn memory_errors_stand_at_the_students_line() {
     let bench = Bench::new();
     let sanitized = |name| bench.builder.build_sanitized(&files(&[(name, main)]), &settings(""), bench.root()).unwrap();
     let build = sanitized("my src/a b.cpp").unwrap();
-    for (way, expected) in [("o", Some((6, "outside the block"))), ("u", Some((7, "overflow"))), ("l", Some((4, "leak"))), ("-", None)] {
+    for (way, expected) in
+        [("o", Some((6, "outside the block"))), ("u", Some((7, "overflow"))), ("l", Some((4, "leak"))), ("-", None)]
+    {
         let said = talk(program(&build), 1, &[way]);
         let found = memory_findings(said.as_bytes(), &build.sources);
         let Some((line, words)) = expected else {

@@ -20,7 +20,12 @@ fn any_name_will_do() {
 #[test]
 fn nested_folders_are_searched_and_data_stands_where_the_program_runs() {
     let main = "#include <stdio.h>\n#include <Board.h>\nint main() { printf(\"%d%c\", cells(), getc(fopen(\"d.txt\", \"r\"))); }";
-    let build = Bench::new().build(&[("p/main.cpp", main), ("p/d.txt", "!"), ("p/inc/Board.h", BOARD_H), ("p/src/Board.cpp", BOARD)]);
+    let build = Bench::new().build(&[
+        ("p/main.cpp", main),
+        ("p/d.txt", "!"),
+        ("p/inc/Board.h", BOARD_H),
+        ("p/src/Board.cpp", BOARD),
+    ]);
     assert_eq!((output(&build).as_str(), &build.notes), ("80!", &vec![]));
     assert_eq!(program(&build).data_files().keys().collect::<Vec<_>>(), ["d.txt", "p/d.txt"]);
 }
@@ -43,7 +48,10 @@ fn the_main_that_is_meant_is_chosen() {
         assert_noted(&build, &format!("game.cpp was chosen over {other}"));
     }
     assert_eq!(output(&bench.build(&[("game.cpp", &right), ("main.cpp", &long.replace('\n', "\r\n"))])), "right");
-    assert_eq!(output(&bench.build(&[("game.cpp", &long.replace("wrong", "right")), ("main.cpp", &printing("Hello"))])), "right");
+    assert_eq!(
+        output(&bench.build(&[("game.cpp", &long.replace("wrong", "right")), ("main.cpp", &printing("Hello"))])),
+        "right"
+    );
 }
 
 #[test]
@@ -55,7 +63,13 @@ fn a_backup_is_never_graded_in_place_of_a_broken_program() {
 #[test]
 fn stray_and_stale_files_are_left_out() {
     let mut submission = files(&[("main.cpp", USES_BOARD), ("Board.h", BOARD_H), ("Board.cpp", BOARD)]);
-    submission.extend(files(&[("Board2.cpp", BOARD), ("v1/Board.cpp", "?"), ("Board.o", "?"), ("Board.h.gch", "?"), ("plot.py", "f()")]));
+    submission.extend(files(&[
+        ("Board2.cpp", BOARD),
+        ("v1/Board.cpp", "?"),
+        ("Board.o", "?"),
+        ("Board.h.gch", "?"),
+        ("plot.py", "f()"),
+    ]));
     submission.insert("a.out".into(), File { executable: true, ..File::new(std::fs::read("/bin/true").unwrap()) });
     let build = Bench::new().build_files("", &submission);
     assert_eq!((output(&build).as_str(), sources(&build)), ("80", vec!["Board.cpp", "Board.h", "main.cpp"]));
@@ -68,7 +82,8 @@ fn stray_and_stale_files_are_left_out() {
 fn a_class_may_carry_a_main_for_its_own_tests() {
     let bench = Bench::new();
     for test in ["#ifdef TEST\nint main() {}\n#endif\n", "int main() {}\n"] {
-        let build = bench.build(&[("main.cpp", USES_BOARD), ("Board.h", BOARD_H), ("Board.cpp", &format!("{BOARD}{test}"))]);
+        let build =
+            bench.build(&[("main.cpp", USES_BOARD), ("Board.h", BOARD_H), ("Board.cpp", &format!("{BOARD}{test}"))]);
         assert_eq!(output(&build), "80");
     }
 }
@@ -78,7 +93,9 @@ fn every_encoding_gives_the_same_program() {
     let (bench, text) = (Bench::new(), printing("café").replace('\n', "\r\n"));
     let utf16: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let latin1: Vec<u8> = format!("{text}static_assert(sizeof 'é' == 1);").chars().map(|c| c as u8).collect();
-    for (bytes, note) in [(format!("\u{feff}{text}").into_bytes(), None), (utf16, Some("UTF-16")), (latin1, Some("1252"))] {
+    for (bytes, note) in
+        [(format!("\u{feff}{text}").into_bytes(), None), (utf16, Some("UTF-16")), (latin1, Some("1252"))]
+    {
         let build = bench.build_files("", &[("a.cpp".into(), File::new(bytes))].into());
         assert_eq!(output(&build), "café");
         assert!(build.sources["a.cpp"].bytes.starts_with(printing("café").as_bytes()));
@@ -117,7 +134,10 @@ fn a_submitted_header_never_hides_a_standard_one() {
 #[test]
 fn real_c_links_with_cpp() {
     let main = "#include <stdio.h>\nextern \"C\" int n();\nint main() { printf(\"%d\", n()); }";
-    assert_eq!(output(&Bench::new().build(&[("main.cpp", main), ("n.c", "int n(void) { int new = 4; return new; }")])), "4");
+    assert_eq!(
+        output(&Bench::new().build(&[("main.cpp", main), ("n.c", "int n(void) { int new = 4; return new; }")])),
+        "4"
+    );
 }
 
 #[test]

@@ -23,20 +23,26 @@ fn driven() -> Bench {
 
 #[test]
 fn a_driver_is_linked_with_the_class_and_its_helpers_only() {
-    let build = driven().build_with(DRIVEN, &[
-        ("src/Board.cpp", BOARD),
-        ("inc/Board.hpp", BOARD_HPP),
-        ("inc/Const.hpp", "#include <SFML/Graphics.hpp>\n"),
-        ("inc/Field.hpp", "#include \"Dice.hpp\"\nint field();\n"),
-        ("src/Field.cpp", "#include \"Field.hpp\"\nint field() { return dice(); }\n"),
-        ("inc/Dice.hpp", "int dice();\n"),
-        ("src/Dice.cpp", "int dice() { return 6; }\n"),
-        ("src/Display.cpp", "#include <SFML/Graphics.hpp>\n"),
-        ("src/main.cpp", "#include <SFML/Graphics.hpp>\nint main() {}\n"),
-        ("Makefile", "all:\n\tfalse\n"),
-    ]);
+    let build = driven().build_with(
+        DRIVEN,
+        &[
+            ("src/Board.cpp", BOARD),
+            ("inc/Board.hpp", BOARD_HPP),
+            ("inc/Const.hpp", "#include <SFML/Graphics.hpp>\n"),
+            ("inc/Field.hpp", "#include \"Dice.hpp\"\nint field();\n"),
+            ("src/Field.cpp", "#include \"Field.hpp\"\nint field() { return dice(); }\n"),
+            ("inc/Dice.hpp", "int dice();\n"),
+            ("src/Dice.cpp", "int dice() { return 6; }\n"),
+            ("src/Display.cpp", "#include <SFML/Graphics.hpp>\n"),
+            ("src/main.cpp", "#include <SFML/Graphics.hpp>\nint main() {}\n"),
+            ("Makefile", "all:\n\tfalse\n"),
+        ],
+    );
     assert_eq!((output(&build).as_str(), &build.warnings), ("906", &vec![]));
-    assert_eq!(sources(&build), ["inc/Board.hpp", "inc/Dice.hpp", "inc/Field.hpp", "src/Board.cpp", "src/Dice.cpp", "src/Field.cpp"]);
+    assert_eq!(
+        sources(&build),
+        ["inc/Board.hpp", "inc/Dice.hpp", "inc/Field.hpp", "src/Board.cpp", "src/Dice.cpp", "src/Field.cpp"]
+    );
     assert_noted(&build, "inc/Const.hpp was replaced");
     assert_noted(&build, "src/Display.cpp and src/main.cpp");
 }
@@ -46,21 +52,28 @@ fn supplied_files_fill_in_and_are_compiled_once() {
     let bench = driven();
     let plain = bench.build_with(DRIVEN, &[("Board.cpp", BOARD), ("Board.hpp", BOARD_HPP)]);
     assert_eq!((output(&plain).as_str(), bench.cached("objects")), ("901", 2));
-    let own_main = bench.build_with(DRIVEN, &[("board.cpp", &format!("{BOARD}int main() {{}}")), ("Board.hpp", BOARD_HPP)]);
+    let own_main =
+        bench.build_with(DRIVEN, &[("board.cpp", &format!("{BOARD}int main() {{}}")), ("Board.hpp", BOARD_HPP)]);
     assert_eq!((output(&own_main).as_str(), bench.cached("objects")), ("901", 2));
 
     // One student's header must not reach another's driver.
     let bent = bench.build_with(DRIVEN, &[("Board.cpp", ""), ("Board.hpp", "#define board() 5\n")]);
     assert_eq!(output(&bent), "5");
     for (field, total) in [("inline int field() { return 2; }", "902"), ("int field(); // mine", "901")] {
-        assert_eq!(output(&bench.build_with(DRIVEN, &[("Board.cpp", BOARD), ("Board.hpp", BOARD_HPP), ("Field.hpp", field)])), total);
+        assert_eq!(
+            output(&bench.build_with(DRIVEN, &[("Board.cpp", BOARD), ("Board.hpp", BOARD_HPP), ("Field.hpp", field)])),
+            total
+        );
     }
 }
 
 #[test]
 fn a_python_driver_finds_the_module() {
     let bench = Bench::new().given(&[("drive.py", "import board\nprint(board.AREA)\n")]);
-    let build = bench.build_with("driver = ['drive.py']\nrequire = ['board.py']", &[("src/Board.py", "AREA = 9\n"), ("main.py", "gui(")]);
+    let build = bench.build_with(
+        "driver = ['drive.py']\nrequire = ['board.py']",
+        &[("src/Board.py", "AREA = 9\n"), ("main.py", "gui(")],
+    );
     assert_eq!(output(&build), "9\n");
 }
 
@@ -69,7 +82,10 @@ fn demands_hold_for_submissions_but_not_for_the_reference() {
     let (bench, toml) = (Bench::new(), "language = 'c++'\nrequire = ['game.cpp']\nflags = ['-DN=3']");
     assert!(failure(&bench.build_with(toml, &[("a.cpp", "")])).contains("lacks game.cpp"));
     assert!(failure(&bench.build_with("language = 'c++'", &[("a.py", "")])).contains("must be written in C++"));
-    assert_eq!(output(&bench.build_with(toml, &[("Game.cpp", "#include <stdio.h>\nint main() { printf(\"%d\", N); }")])), "3");
+    assert_eq!(
+        output(&bench.build_with(toml, &[("Game.cpp", "#include <stdio.h>\nint main() { printf(\"%d\", N); }")])),
+        "3"
+    );
     let reference = bench.builder.build(&files(&[("a.py", "print(3)")]), &settings(toml).for_reference(), bench.root());
     assert_eq!(output(&reference.unwrap()), "3\n");
     assert_eq!(settings(DRIVEN).expected_names(), ["Absent.cpp", "Board.cpp"]);
@@ -90,8 +106,11 @@ fn an_assignment_may_give_its_own_commands() {
 #[test]
 fn what_is_wrong_with_the_assignment_or_the_machine_is_never_the_students_failure() {
     let bench = Bench::new();
-    for (toml, words) in [("flags = ['-std=c++99']", "check `flags`"), ("command = 'no-such-compiler a.cpp'", "not on PATH")] {
-        let error = bench.builder.build(&files(&[("a.cpp", &printing(""))]), &settings(toml), bench.root()).unwrap_err();
+    for (toml, words) in
+        [("flags = ['-std=c++99']", "check `flags`"), ("command = 'no-such-compiler a.cpp'", "not on PATH")]
+    {
+        let error =
+            bench.builder.build(&files(&[("a.cpp", &printing(""))]), &settings(toml), bench.root()).unwrap_err();
         assert!(error.exit_code() == 3 && error.to_string().contains(words), "{error}");
     }
     assert_eq!(bench.cached("builds"), 0);

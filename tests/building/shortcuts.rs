@@ -15,13 +15,16 @@ fn programs_warnings_and_errors_are_those_of_a_plain_build() {
     let class = [
         format!("{HEAD}int count;\nint main() {{ int unused; std::array<int, 3> a{{}}; assert(a[count] == 0); }}"),
         format!("{HEAD}#define NDEBUG\n#include <cassert>\nint main() {{ assert(false); }}"),
-        format!("#define NDEBUG\n#define _GLIBCXX_ASSERTIONS\n{HEAD}int main() {{ std::array<int, 1> a{{}}; return a[0]; }}"),
+        format!(
+            "#define NDEBUG\n#define _GLIBCXX_ASSERTIONS\n{HEAD}int main() {{ std::array<int, 1> a{{}}; return a[0]; }}"
+        ),
         format!("{HEAD}int main() {{ std::vector<int> lacks_its_include; }}"),
         format!("{HEAD}struct S {{}};\nint main() {{ std::array<S, 1> a; return a == a; }}"),
         "#include <array> // c:\\\n#include <cassert>\nint main() { assert(true); }".into(),
     ];
     let (quick, plain) = (Bench::new(), [(); 6].map(|()| Bench::new()));
-    let submissions = class.map(|text| files(&[("a.cpp", &text), ("array", "#error mine"), ("cassert", "#error mine")]));
+    let submissions =
+        class.map(|text| files(&[("a.cpp", &text), ("array", "#error mine"), ("cassert", "#error mine")]));
     submissions.iter().for_each(|files| quick.builder.expect(files, &settings("")));
     let mut built = Vec::new();
     for (files, plain) in submissions.iter().zip(&plain) {
