@@ -1,223 +1,187 @@
 //! Starts every process, confines it, and tells when it waits for input.
+//!
+//! Starting: `confine` makes a plan from the `layers` that work here (`root`, `rules`, `filter`, `mirror`), and a warden
+//! in `kernel` carries it out. Running: `process` types into the `console`, asks `sight` whether the program waits, and
+//! has the `meter` hold it to its limits.
 
-use std::ffi::OsString;
-use std::fs::{self, File};
-use std::io::{Read, Write};
-use std::os::unix::process::{CommandExt, ExitStatusExt};
+mod calls;
+mod confine;
+mod console;
+mod filter;
+mod kernel;
+mod launch;
+mod layers;
+mod meter;
+mod mirror;
+mod patience;
+mod process;
+mod procfs;
+mod root;
+mod rules;
+mod scratch;
+mod sight;
+mod tree;
+mod view;
+
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
-use std::time::Instant;
+use std::sync::{Arc, OnceLock};
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::process::{Pid, Signal};
-use rustix::pty::{self, OpenptFlags};
-use rustix::termios::{self, LocalModes, OptionalActions, OutputModes};
+pub use launch::{Console, Heard, Launch};
+pub use layers::Layer;
+pub use process::Process;
+pub use scratch::Scratch;
 
-use crate::assignment::Limits;
-use crate::error::{Context, Result};
-use crate::transcript::{Ending, Limit};
+use self::confine::Cell;
+use self::console::Streams;
+use self::kernel::{Failure, Warden};
+use self::layers::Layers;
+use self::meter::Meter;
+use self::scratch::Yard;
+use self::sight::Eye;
+use crate::error::{Context, Error, Result};
+use crate::transcript::Ending;
 
-/// What a program's standard streams are connected to.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Console {
-    /// A terminal, as when a person runs it.
-    #[default]
-    Terminal,
-    /// Pipes, as when its input and output are redirected.
-    Pipes,
-}
+/// `run` gives up on a program that asks again after this many ends of input.
+const MOST_ENDS: usize = 100;
 
-/// A program to start, and what it may use.
-#[derive(Debug, Default, Clone)]
-pub struct Launch {
-    /// The first is an absolute path.
-    pub argv: Vec<OsString>,
-    /// Added to a small fixed environment (`PATH`, `HOME`, `TMPDIR`, `LANG`, `TERM`).
-    pub env: Vec<(String, String)>,
-    /// The path of a [`Scratch`]: the working folder, and the only place to write.
-    pub folder: PathBuf,
-    /// Files and folders to read and run, beside the system's own.
-    pub readable: Vec<PathBuf>,
-    pub limits: Limits,
-    pub console: Console,
-    pub stderr_apart: bool,
-    /// It maps far more memory than it uses, as the JVM, Node and sanitizers do.
-    pub reserves_address_space: bool,
-}
-
-/// What a program did until it waited or ended.
-#[derive(Debug, Default, Clone, PartialEq, Eq)]
-pub struct Heard {
-    pub output: Vec<u8>,
-    pub errors: Vec<u8>,
-    /// `None` while it waits for input.
-    pub ended: Option<Ending>,
-    /// False if the kernel could not tell that it had finished printing.
-    pub exact: bool,
-}
-
-/// Starts programs.
-pub struct Sandbox;
-
-/// A fresh folder, removed on drop.
-pub struct Scratch(tempfile::TempDir);
-
-impl Scratch {
-    /// Where it is.
-    pub fn path(&self) -> &Path {
-        self.0.path()
-    }
-
-    /// A regular file that a program left, or `None` if there is none of at most `most_bytes`. Follows no links.
-    pub fn read(&self, name: &str, most_bytes: u64) -> Result<Option<Vec<u8>>> {
-        let path = self.path().join(name);
-        let fits = path.symlink_metadata().is_ok_and(|about| about.is_file() && about.len() <= most_bytes);
-        fits.then(|| fs::read(path).doing("read a program's file")).transpose()
-    }
+/// Starts programs. An `Err` from here is never the program's doing.
+pub struct Sandbox {
+    layers: Layers,
+    confines: bool,
+    filter: Vec<filter::Instruction>,
+    mirrors: mirror::Mirrors,
+    yard: OnceLock<Arc<Yard>>,
 }
 
 impl Sandbox {
-    /// The strongest set of protections that works here.
+    /// The strongest set of protections that works here, less those that `FRAMEGRADE_WITHHOLD` names.
     pub fn detect() -> Result<Self> {
-        Ok(Self)
+        Self::without(&Layer::withheld()?)
+    }
+
+    /// The strongest set that would work if the kernel withheld these layers.
+    pub fn without(withheld: &[Layer]) -> Result<Self> {
+        if !Path::new("/proc/self/status").exists() {
+            return Err(Error::grader("cannot watch programs without /proc").help("mount /proc, then run again"));
+        }
+        let mut sandbox = Self::new(withheld, true);
+        while let Some((layer, why)) = sandbox.first_broken_layer()? {
+            sandbox.layers.lose(layer, why);
+            sandbox.filter = filter::build(&sandbox.layers);
+        }
+        Ok(sandbox)
     }
 
     /// Limits and clean-up only: for trusted programs.
     pub fn unconfined() -> Self {
-        Self
+        Self::new(&[Layer::PROTECTIONS.into(), Layer::withheld().unwrap_or_default()].concat(), false)
+    }
+
+    fn new(withheld: &[Layer], confines: bool) -> Self {
+        let layers = Layers::hoped(withheld);
+        Self { filter: filter::build(&layers), layers, confines, mirrors: Default::default(), yard: OnceLock::new() }
+    }
+
+    /// Goes through all of a start but running a program.
+    fn first_broken_layer(&self) -> Result<Option<(Layer, String)>> {
+        let scratch = self.scratch()?;
+        if self.layers.has(Layer::User)
+            && let Err(cause) = scratch::hand_over(scratch.path(), (self.layers.spare_id(0), layers::NO_GROUP))
+        {
+            return Ok(Some((Layer::User, format!("cannot give a folder to another user: {cause}"))));
+        }
+        match self.try_start(&Launch { folder: scratch.path().into(), ..Launch::default() })? {
+            Ok(_) => Ok(None),
+            // A machine that is short of something for a moment must not get weaker protection for it.
+            Err(Failure { layer: Some(layer), what, cause })
+                if !matches!(cause.raw_os_error(), Some(libc::EAGAIN | libc::ENOMEM | libc::EMFILE)) =>
+            {
+                Ok(Some((layer, format!("cannot {what}: {cause}"))))
+            }
+            Err(Failure { what, cause, .. }) => Err(cause).doing(what),
+        }
     }
 
     /// The names of the protections in use.
     pub fn protections(&self) -> Vec<String> {
-        vec!["limits".into()]
+        let in_use = Layer::PROTECTIONS.into_iter().filter(|layer| self.layers.has(*layer));
+        in_use.map(Layer::name).chain(["limits"]).map(String::from).collect()
     }
 
-    /// Whether programs see nothing but their own folder and the toolchain.
+    /// Why a layer is not in use; `None` if it is.
+    pub fn why_missing(&self, layer: Layer) -> Option<&str> {
+        self.layers.why_missing(layer)
+    }
+
+    /// Whether programs see nothing but their own folder and the toolchain. If not, file modes may still hide some
+    /// paths: ask [`Self::exposed`].
     pub fn hides_answers(&self) -> bool {
-        false
+        self.layers.hide_files()
     }
 
-    /// Those of `paths` that a program could read.
+    /// Those of `paths` that a program could read, wholly or in part, without being given them.
     pub fn exposed(&self, paths: &[&Path]) -> Vec<PathBuf> {
-        paths.iter().map(PathBuf::from).collect()
+        paths.iter().filter(|path| view::is_exposed(path, &self.layers)).map(PathBuf::from).collect()
     }
 
     /// A fresh folder.
     pub fn scratch(&self) -> Result<Scratch> {
-        tempfile::tempdir().map(Scratch).doing("make a scratch folder")
+        self.yard()?.scratch()
     }
 
-    /// Starts a program.
+    fn yard(&self) -> Result<&Arc<Yard>> {
+        match self.yard.get() {
+            Some(yard) => Ok(yard),
+            None => Yard::shared().map(|yard| self.yard.get_or_init(|| yard)),
+        }
+    }
+
+    /// Starts a program. Every program starts here.
     pub fn start(&self, launch: &Launch) -> Result<Process> {
-        let open = || -> std::io::Result<Process> {
-            let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
-            let master = File::from(pty::openpt(flags)?);
-            pty::unlockpt(&master)?;
-            let slave = File::from(pty::ioctl_tiocgptpeer(&master, flags)?);
-            let mut modes = termios::tcgetattr(&slave)?;
-            modes.local_modes -= LocalModes::ECHO;
-            modes.output_modes -= OutputModes::OPOST;
-            termios::tcsetattr(&slave, OptionalActions::Now, &modes)?;
-            rustix::io::ioctl_fionbio(&master, true)?;
-            let child = Command::new(&launch.argv[0])
-                .args(&launch.argv[1..])
-                .env_clear()
-                .envs([("PATH", "/usr/local/bin:/usr/bin:/bin"), ("TERM", "dumb"), ("LANG", "C.UTF-8")])
-                .envs([("HOME", &launch.folder), ("TMPDIR", &launch.folder)])
-                .envs(launch.env.iter().cloned())
-                .current_dir(&launch.folder)
-                .stdin(Stdio::from(slave.try_clone()?))
-                .stdout(Stdio::from(slave.try_clone()?))
-                .stderr(Stdio::from(slave.try_clone()?))
-                .process_group(0)
-                .spawn()?;
-            Ok(Process { child, master, slave, limits: launch.limits.clone(), printed: 0, ended: None })
-        };
-        open().doing(&format!("start {}", launch.argv[0].display()))
+        let name = launch.argv.first().ok_or_else(|| Error::grader("cannot start a program without a command"))?;
+        match self.try_start(launch)? {
+            Ok(process) => Ok(process),
+            // A file built for another system is the program's fault, and ends as it would in a shell.
+            Err(failure) if failure.cause.raw_os_error() == Some(libc::ENOEXEC) && name != "/bin/sh" => {
+                let refusal = "echo 'This file is not a program for this kind of machine.' >&2; exit 126";
+                self.start(&Launch { argv: ["/bin/sh", "-c", refusal].map(Into::into).into(), ..launch.clone() })
+            }
+            Err(Failure { what, cause, .. }) => {
+                Err(Error::grader(format!("cannot start {}: cannot {what}: {cause}", name.display()))
+                    .help("`framegrade doctor` says what works on this machine"))
+            }
+        }
+    }
+
+    fn try_start(&self, launch: &Launch) -> Result<Result<Process, Failure>> {
+        let streams = Streams::open(launch.console, launch.stderr_apart).doing("open a terminal for a program")?;
+        let cell = Cell::new(self, launch, &streams)?;
+        let (meter, user) = (Meter::new(&launch.limits, cell.own.clone()), cell.user);
+        let started = Warden::start(&cell.plan()?);
+        Ok(started.map(|warden| {
+            let eye = Eye::new(warden.id(), &self.layers, user);
+            Process::new(warden, streams, eye, meter, launch.limits.output_bytes())
+        }))
     }
 
     /// Runs a program to its end, with no input.
     pub fn run(&self, launch: &Launch) -> Result<Heard> {
         let mut process = self.start(launch)?;
-        let mut all = process.next_turn()?;
-        while all.ended.is_none() {
+        let mut all = Heard { exact: true, ..Heard::default() };
+        for _ in 0..MOST_ENDS {
             process.end_input()?;
             let heard = process.next_turn()?;
             all.output.extend(heard.output);
+            all.errors.extend(heard.errors);
             all.ended = heard.ended;
+            if all.ended.is_some() {
+                break;
+            }
         }
-        Ok(all)
-    }
-}
-
-/// A running program. Dropping it ends all its processes.
-pub struct Process {
-    child: Child,
-    master: File,
-    slave: File,
-    limits: Limits,
-    printed: usize,
-    ended: Option<Ending>,
-}
-
-impl Process {
-    /// Lets it run until it waits for input or ends.
-    pub fn next_turn(&mut self) -> Result<Heard> {
-        let (mut output, began) = (Vec::new(), Instant::now());
-        loop {
-            if let (None, Some(status)) = (self.ended, self.child.try_wait().doing("wait for a program")?) {
-                self.ended = status.code().map(Ending::Exited).or(status.signal().map(Ending::Crashed));
-            }
-            let waits = !self.last_line_unread() && self.reads();
-            let room = (self.limits.output_bytes() + 1).saturating_sub(self.printed + output.len());
-            let _ = (&self.master).take(room as u64).read_to_end(&mut output);
-            if self.printed + output.len() > self.limits.output_bytes() {
-                self.ended = Some(Ending::Stopped(Limit::Output));
-            } else if began.elapsed() > self.limits.wall() {
-                self.ended = Some(Ending::Stopped(Limit::Wall));
-            }
-            if waits || self.ended.is_some() {
-                self.printed += output.len();
-                return Ok(Heard { output, errors: Vec::new(), ended: self.ended, exact: true });
-            }
-            let _ =
-                poll(&mut [PollFd::new(&self.master, PollFlags::IN)], Some(&Timespec { tv_sec: 0, tv_nsec: 300_000 }));
+        drop(process);
+        if self.layers.ignore_chmod() {
+            scratch::mark_executables(&launch.folder);
         }
-    }
-
-    fn reads(&self) -> bool {
-        let read = format!("{} 0x0 ", libc::SYS_read);
-        let threads = fs::read_dir(format!("/proc/{}/task", self.child.id())).into_iter().flatten().flatten();
-        threads
-            .filter_map(|thread| fs::read_to_string(thread.path().join("syscall")).ok())
-            .any(|call| call.starts_with(&read))
-    }
-
-    /// Types a line and Enter.
-    pub fn type_line(&mut self, line: &str) -> Result<()> {
-        self.master.write_all(format!("{line}\n").as_bytes()).doing("type a line")
-    }
-
-    /// Signals end of input.
-    pub fn end_input(&mut self) -> Result<()> {
-        self.master.write_all(&[4]).doing("end the input")
-    }
-
-    /// After it ended: it never read any of the last typed line.
-    pub fn last_line_unread(&self) -> bool {
-        poll(&mut [PollFd::new(&self.slave, PollFlags::IN)], Some(&Timespec::default())) == Ok(1)
-    }
-
-    /// After an inexact last turn: collects late output.
-    pub fn linger(&mut self) -> Result<Heard> {
-        self.next_turn()
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        let _ = rustix::process::kill_process_group(Pid::from_child(&self.child), Signal::KILL);
-        let _ = self.child.wait();
+        Ok(Heard { ended: all.ended.or(Some(Ending::Waiting)), ..all })
     }
 }

@@ -1,0 +1,171 @@
+//! Turns a launch into the plan that a warden carries out.
+
+use std::collections::BTreeMap;
+use std::ffi::{CString, OsString};
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustix::process::Resource;
+
+use super::console::Streams;
+use super::kernel::{Plan, Script};
+use super::layers::{Layer, NO_GROUP};
+use super::scratch::{self, Yard};
+use super::view::{self, Place};
+use super::{Console, Launch, Sandbox, mirror, procfs, root, rules};
+use crate::error::{Context, Error, Result};
+
+const STACK_BYTES: u64 = 8 << 20;
+
+/// What one program is given.
+pub(super) struct Cell<'a> {
+    sandbox: &'a Sandbox,
+    launch: &'a Launch,
+    streams: &'a Streams,
+    yard: &'a Arc<Yard>,
+    /// The scratch folder.
+    pub own: PathBuf,
+    /// The user and group that it runs as, if not ours.
+    pub user: Option<(u32, u32)>,
+    groups: Vec<u32>,
+    given: Vec<Place>,
+    /// Paths that it must be told in place of others.
+    moves: Vec<(PathBuf, PathBuf)>,
+    rules: Option<OwnedFd>,
+}
+
+impl<'a> Cell<'a> {
+    pub fn new(sandbox: &'a Sandbox, launch: &'a Launch, streams: &'a Streams) -> Result<Self> {
+        let (layers, yard) = (&sandbox.layers, sandbox.yard()?);
+        let (own, number) = match yard.find(&launch.folder) {
+            Some(found) => found,
+            None if !sandbox.confines => (launch.folder.clone(), 0),
+            None => return Err(Error::grader(format!("{} is not a scratch folder", launch.folder.display()))),
+        };
+        let wanted = launch.readable.iter().map(PathBuf::as_path).chain(launch.argv.first().map(Path::new));
+        let given = view::places(wanted, &own);
+        let user = layers.has(Layer::User).then(|| (layers.spare_id(number), NO_GROUP));
+        let (groups, moves) = (Vec::new(), Vec::new());
+        let mut cell = Self { sandbox, launch, streams, yard, own, user, groups, given, moves, rules: None };
+        if let Some(user) = user {
+            scratch::hand_over(&cell.own, user).doing("give a scratch folder to another user")?;
+            streams.hand_over(user);
+            cell.mirror()?;
+        }
+        if layers.has(Layer::Landlock) {
+            let rules = rules::build(layers, &cell.given, &cell.own, streams.terminal());
+            cell.rules = Some(rules.doing("make Landlock rules")?);
+        }
+        Ok(cell)
+    }
+
+    fn mirror(&mut self) -> Result<()> {
+        let layers = &self.sandbox.layers;
+        for place in &mut self.given {
+            if let Some(mirror) = self.sandbox.mirrors.of(place, layers, self.yard)? {
+                place.source = mirror.path.clone();
+                if !layers.has(Layer::Namespaces) {
+                    self.groups.push(mirror.group);
+                    self.moves.push((place.at.components().collect(), mirror.path.clone()));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn plan(&self) -> Result<Plan<'_>> {
+        let layers = &self.sandbox.layers;
+        let (mut namespaces, mut for_warden) = (0, Script::default());
+        if layers.has(Layer::Namespaces) {
+            namespaces = libc::CLONE_NEWNS | libc::CLONE_NEWPID;
+            if !layers.has(Layer::User) {
+                namespaces |= libc::CLONE_NEWUSER;
+            }
+            // These two are slow to make and to take down, and the filter leaves no call that reaches them.
+            if !layers.has(Layer::Seccomp) {
+                namespaces |= libc::CLONE_NEWNET | libc::CLONE_NEWIPC;
+            }
+            let room = 2 * self.launch.limits.disk_bytes();
+            root::build(&mut for_warden, layers, &self.yard.mount_point(), &self.given, &self.own, room);
+        }
+        let pass = |text: &OsString| {
+            CString::new(mirror::redirect(text.as_bytes(), &self.moves)).doing("pass an argument to a program")
+        };
+        Ok(Plan {
+            namespaces,
+            streams: self.streams.for_program(),
+            lease: self.yard.lease(),
+            rules: self.rules.as_ref().map(AsFd::as_fd),
+            for_warden,
+            for_program: self.for_program(),
+            argv: self.launch.argv.iter().map(pass).collect::<Result<_>>()?,
+            env: self.environment().iter().map(pass).collect::<Result<_>>()?,
+        })
+    }
+
+    fn environment(&self) -> Vec<OsString> {
+        let fixed = [("PATH", view::PATH), ("LANG", "C.UTF-8"), ("TERM", "dumb"), ("TZ", "UTC0")];
+        let mut all: BTreeMap<&str, OsString> = fixed.map(|(name, value)| (name, value.into())).into();
+        all.extend(["HOME", "TMPDIR"].map(|name| (name, self.launch.folder.clone().into())));
+        all.extend(self.launch.env.iter().map(|(name, value)| (name.as_str(), value.into())));
+        // A toolchain may name its own libraries by the path that it was installed at.
+        for libraries in self.moves.iter().map(|(_, to)| to.join("lib")).filter(|folder| folder.is_dir()) {
+            let list = all.entry("LD_LIBRARY_PATH").or_default();
+            list.push(if list.is_empty() { "" } else { ":" });
+            list.push(libraries);
+        }
+        all.into_iter().map(|(name, value)| [name.into(), "=".into(), value].into_iter().collect()).collect()
+    }
+
+    fn for_program(&self) -> Script {
+        let layers = &self.sandbox.layers;
+        let mut script = Script::default();
+        script.new_session();
+        if self.launch.console == Console::Terminal {
+            script.take_terminal().if_possible();
+        }
+        script.change_folder(&self.launch.folder);
+        script.set_umask(0o022);
+        script.fix_addresses().if_possible();
+        self.add_backstops(&mut script);
+        if let Some(user) = self.user {
+            script.layer = Some(Layer::User);
+            script.become_user(user, &self.groups);
+            script.layer = None;
+        }
+        script.die_with_parent().if_possible();
+        if self.sandbox.confines {
+            script.drop_privileges();
+        }
+        if layers.has(Layer::Landlock) {
+            rules::enforce(&mut script, layers);
+        }
+        if layers.has(Layer::Seccomp) {
+            script.layer = Some(Layer::Seccomp);
+            script.filter(&self.sandbox.filter);
+        }
+        script
+    }
+
+    /// The meter stops a program and says why. These lie beyond it, and hold while the grader is not looking.
+    fn add_backstops(&self, script: &mut Script) {
+        let (layers, limits) = (&self.sandbox.layers, &self.launch.limits);
+        script.limit(Resource::Cpu, limits.cpu().as_secs() + 2);
+        script.limit(Resource::Fsize, limits.disk_bytes());
+        script.limit(Resource::Stack, STACK_BYTES);
+        script.limit(Resource::Nofile, 1024);
+        // Unlike 0, this also keeps a crash from the machine's crash reporter.
+        script.limit(Resource::Core, 1);
+        if !self.launch.reserves_address_space {
+            // A vector that doubles holds three times what it has filled.
+            script.limit(Resource::Data, 4 * limits.memory_bytes() + limits.processes.saturating_mul(STACK_BYTES));
+        }
+        let counted_apart = self.user.is_some() || layers.has(Layer::Namespaces) && layers.counts_by_namespace;
+        let others = if counted_apart { Some(8) } else { procfs::load().map(|load| load.tasks + 1024) };
+        if let Some(others) = others {
+            script.limit(Resource::Nproc, limits.processes.saturating_mul(2).saturating_add(others));
+        }
+    }
+}

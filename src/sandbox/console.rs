@@ -1,0 +1,255 @@
+//! A program's standard streams: a pseudo-terminal or pipes, and typing into them.
+
+use std::collections::VecDeque;
+use std::fs::{File, Metadata};
+use std::io::{self, Write};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::fs::{FileTypeExt, MetadataExt, fchown};
+
+use rustix::buffer::spare_capacity;
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::fs::{Mode, OFlags};
+use rustix::io::{Errno, ioctl_fionbio, ioctl_fionread, retry_on_intr};
+use rustix::pty::{self, OpenptFlags};
+use rustix::termios::{self, InputModes, LocalModes, OptionalActions, OutputModes, SpecialCodeIndex, Termios, Winsize};
+
+use super::Console;
+
+/// A terminal holds 4,095 bytes of one line, so a longer line goes in pieces.
+const PIECE: usize = 4001;
+/// Hands over what has been typed so far; if that is nothing, it is the end of input.
+const CONTROL_D: u8 = 4;
+/// Makes the next byte an ordinary one.
+const CONTROL_V: u8 = 22;
+
+/// Both ends of a program's streams. We keep the program's ends too, to see what it has not read.
+pub(super) struct Streams {
+    input: File,
+    input_id: (u64, u64),
+    /// `None` once a pipe is closed.
+    keyboard: Option<File>,
+    /// Our end, and the program's if that is not `input`.
+    output: (File, Option<File>),
+    errors: Option<(File, File)>,
+    /// A terminal's program end, opened again so that reading it never blocks.
+    terminal: Option<File>,
+    /// What is yet to be typed. An empty piece is the end of input.
+    pieces: VecDeque<Vec<u8>>,
+    last_line: LastLine,
+}
+
+/// How far the last line has got.
+#[derive(Default)]
+struct LastLine {
+    pieces: usize,
+    first_piece: usize,
+}
+
+fn pipe() -> io::Result<(File, File)> {
+    let (reader, writer) = io::pipe()?;
+    Ok((OwnedFd::from(reader).into(), OwnedFd::from(writer).into()))
+}
+
+fn output_pipe() -> io::Result<(File, File)> {
+    let (ours, theirs) = pipe()?;
+    ioctl_fionbio(&ours, true)?;
+    Ok((ours, theirs))
+}
+
+/// Our end of a new terminal, the program's, and the program's again.
+fn terminal() -> io::Result<(File, File, File)> {
+    let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
+    let ours = pty::openpt(flags)?;
+    pty::unlockpt(&ours)?;
+    let open = || {
+        pty::ioctl_tiocgptpeer(&ours, flags)
+            .or_else(|_| rustix::fs::open(pty::ptsname(&ours, [])?, OFlags::from(flags), Mode::empty()))
+    };
+    let (theirs, again) = (open()?, open()?);
+    ioctl_fionbio(&again, true)?;
+    make_plain(&theirs)?;
+    termios::tcsetwinsize(&ours, Winsize { ws_row: 24, ws_col: 80, ws_xpixel: 0, ws_ypixel: 0 })?;
+    Ok((ours.into(), theirs.into(), again.into()))
+}
+
+/// Turns off echo, and all that would change a byte on its way in or out. A program may have turned them on.
+fn make_plain(terminal: impl AsFd) -> io::Result<Termios> {
+    use SpecialCodeIndex as Key;
+    const EDITING: [Key; 7] =
+        [Key::VINTR, Key::VQUIT, Key::VSUSP, Key::VERASE, Key::VKILL, Key::VWERASE, Key::VREPRINT];
+    let mut modes = termios::tcgetattr(&terminal)?;
+    let (echo, changes) = (LocalModes::ECHO | LocalModes::ECHONL, InputModes::ICRNL | InputModes::IXON);
+    if modes.local_modes.intersects(echo)
+        || modes.input_modes.intersects(changes)
+        || modes.output_modes.contains(OutputModes::OPOST)
+    {
+        modes.local_modes -= echo;
+        modes.input_modes -= changes;
+        modes.output_modes -= OutputModes::OPOST;
+        for key in EDITING {
+            modes.special_codes[key] = 0;
+        }
+        termios::tcsetattr(&terminal, OptionalActions::Now, &modes)?;
+    }
+    Ok(modes)
+}
+
+impl Streams {
+    pub fn open(console: Console, stderr_apart: bool) -> io::Result<Self> {
+        let (input, keyboard, output, terminal) = match console {
+            Console::Terminal => {
+                let (ours, theirs, again) = terminal()?;
+                (theirs, ours.try_clone()?, (ours, None), Some(again))
+            }
+            Console::Pipes => {
+                let ((input, keyboard), (ours, theirs)) = (pipe()?, output_pipe()?);
+                (input, keyboard, (ours, Some(theirs)), None)
+            }
+        };
+        ioctl_fionbio(&keyboard, true)?;
+        let about = input.metadata()?;
+        Ok(Self {
+            input,
+            input_id: (about.dev(), about.ino()),
+            keyboard: Some(keyboard),
+            output,
+            errors: stderr_apart.then(output_pipe).transpose()?,
+            terminal,
+            pieces: VecDeque::new(),
+            last_line: LastLine::default(),
+        })
+    }
+
+    pub fn for_program(&self) -> [BorrowedFd<'_>; 3] {
+        let output = self.output.1.as_ref().unwrap_or(&self.input);
+        [&self.input, output, self.errors.as_ref().map_or(output, |(_, theirs)| theirs)].map(AsFd::as_fd)
+    }
+
+    /// Our ends of what it prints to.
+    pub fn outputs(&self) -> impl Iterator<Item = BorrowedFd<'_>> {
+        [&self.output.0].into_iter().chain(self.errors.as_ref().map(|(ours, _)| ours)).map(AsFd::as_fd)
+    }
+
+    pub fn terminal(&self) -> Option<BorrowedFd<'_>> {
+        self.terminal.as_ref().map(AsFd::as_fd)
+    }
+
+    /// Lets another user open them again, as `/dev/stdin` and the like. Not every kernel allows it.
+    pub fn hand_over(&self, (user, _): (u32, u32)) {
+        for stream in self.for_program() {
+            let _ = fchown(stream, Some(user), None);
+        }
+    }
+
+    /// Whether a file that the program has open is its input.
+    pub fn is_input(&self, file: &Metadata) -> bool {
+        let is_dev_tty = file.file_type().is_char_device() && file.rdev() == rustix::fs::makedev(5, 0);
+        (file.dev(), file.ino()) == self.input_id || is_dev_tty
+    }
+
+    /// Whether some thread is inside a read of the terminal. Readers take turns, so then even a read of nothing must wait.
+    pub fn has_reader(&self) -> bool {
+        self.terminal().is_some_and(|terminal| rustix::io::read(terminal, &mut [0u8; 0]) == Err(Errno::AGAIN))
+    }
+
+    fn local_modes(&self) -> Option<LocalModes> {
+        Some(termios::tcgetattr(self.terminal()?).ok()?.local_modes)
+    }
+
+    /// Whether the terminal hands over each key, rather than whole lines. `None` for pipes.
+    pub fn takes_keys(&self) -> Option<bool> {
+        self.local_modes().map(|modes| !modes.contains(LocalModes::ICANON))
+    }
+
+    /// Whether the program has taken over all of the terminal's work, and so shows what is typed by itself.
+    pub fn is_raw(&self) -> bool {
+        self.local_modes().is_some_and(|modes| !modes.intersects(LocalModes::ICANON | LocalModes::ISIG))
+    }
+
+    /// Whether more can be typed.
+    pub fn is_open(&self) -> bool {
+        self.keyboard.is_some()
+    }
+
+    /// Queues bytes to type; none is the end of input.
+    pub fn queue(&mut self, bytes: &[u8]) {
+        let before = self.pieces.len();
+        self.pieces.extend(bytes.chunks(PIECE).map(Vec::from).chain(bytes.is_empty().then(Vec::new)));
+        self.last_line = LastLine { pieces: self.pieces.len() - before, first_piece: bytes.len().min(PIECE) };
+    }
+
+    /// Queues a space without Enter, which counts as no line.
+    pub fn nudge(&mut self) {
+        self.pieces.push_back(b" ".into());
+        self.last_line = LastLine::default();
+    }
+
+    /// How many pieces are yet to be typed.
+    pub fn untyped(&self) -> usize {
+        self.pieces.len()
+    }
+
+    /// Types the next piece if the one before has been read. Returns whether all input has been read.
+    pub fn feed(&mut self) -> io::Result<bool> {
+        if self.has_unread() {
+            return Ok(false);
+        }
+        let Some(mut keyboard) = self.keyboard.as_ref() else { return Ok(self.pieces.is_empty()) };
+        let Some(piece) = self.pieces.pop_front() else { return Ok(true) };
+        match &self.terminal {
+            Some(terminal) => keyboard.write_all(&keys(&piece, &make_plain(terminal)?))?,
+            None if piece.is_empty() => self.keyboard = None,
+            None => keyboard.write_all(&piece)?,
+        }
+        Ok(false)
+    }
+
+    /// Unlike asking how much there is, a poll first waits for bytes that are still on their way through the kernel.
+    fn has_unread(&self) -> bool {
+        let mut input = [PollFd::new(&self.input, PollFlags::IN)];
+        retry_on_intr(|| poll(&mut input, Some(&Timespec::default()))).is_ok()
+            && input[0].revents().contains(PollFlags::IN)
+    }
+
+    /// Whether the program has read no byte of the last line.
+    pub fn last_line_unread(&self) -> bool {
+        let LastLine { pieces, first_piece } = self.last_line;
+        let first_is_whole =
+            || self.has_unread() && ioctl_fionread(&self.input).is_ok_and(|left| left >= first_piece as u64);
+        pieces > 0 && (self.pieces.len() >= pieces || self.pieces.len() + 1 == pieces && first_is_whole())
+    }
+
+    /// Reads all that has been printed, but little more than `room` bytes. Returns how much it read.
+    pub fn drain(&self, mut to: [&mut Vec<u8>; 2], room: usize) -> io::Result<usize> {
+        let mut total = 0;
+        for (from, to) in self.outputs().zip(&mut to) {
+            // Only a read that finds nothing shows that no byte is still on its way.
+            while total <= room {
+                to.reserve(4096);
+                match retry_on_intr(|| rustix::io::read(from, spare_capacity(to))) {
+                    Ok(0) | Err(Errno::AGAIN | Errno::IO) => break,
+                    Ok(count) => total += count,
+                    Err(cause) => return Err(cause.into()),
+                }
+            }
+        }
+        Ok(total)
+    }
+}
+
+/// The keys that make a terminal hand `piece` to its reader unchanged.
+fn keys(piece: &[u8], modes: &Termios) -> Vec<u8> {
+    let by_lines = modes.local_modes.contains(LocalModes::ICANON);
+    let quotes = by_lines && modes.local_modes.contains(LocalModes::IEXTEN);
+    let mut keys = Vec::with_capacity(piece.len() + 1);
+    for &byte in piece {
+        if quotes && matches!(byte, CONTROL_D | CONTROL_V) {
+            keys.push(CONTROL_V);
+        }
+        keys.push(byte);
+    }
+    if piece.is_empty() || by_lines && !piece.ends_with(b"\n") {
+        keys.push(CONTROL_D);
+    }
+    keys
+}

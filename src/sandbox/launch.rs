@@ -1,0 +1,47 @@
+//! What goes into a run, and what comes out of a turn.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use crate::assignment::Limits;
+use crate::transcript::Ending;
+
+/// What a program's standard streams are connected to.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Console {
+    /// A terminal, as when a person runs it.
+    #[default]
+    Terminal,
+    /// Pipes, as when its input and output are redirected.
+    Pipes,
+}
+
+/// A program to start, and what it may use.
+#[derive(Debug, Default, Clone)]
+pub struct Launch {
+    /// The first is an absolute path.
+    pub argv: Vec<OsString>,
+    /// Added to a small fixed environment (`PATH`, `HOME`, `TMPDIR`, `LANG`, `TERM`, `TZ`).
+    pub env: Vec<(String, String)>,
+    /// The path of a [`Scratch`](super::Scratch): the working folder, and the only place to write.
+    pub folder: PathBuf,
+    /// Files and folders to read and run, beside the system's own.
+    pub readable: Vec<PathBuf>,
+    pub limits: Limits,
+    pub console: Console,
+    pub stderr_apart: bool,
+    /// It maps far more memory than it uses, as the JVM, Node and sanitizers do.
+    pub reserves_address_space: bool,
+}
+
+/// What a program did until it waited or ended.
+#[derive(Debug, Default, Clone, PartialEq, Eq)]
+pub struct Heard {
+    pub output: Vec<u8>,
+    pub errors: Vec<u8>,
+    /// `None` while it waits for input.
+    pub ended: Option<Ending>,
+    /// False if the kernel could not tell that it had finished printing.
+    pub exact: bool,
+}

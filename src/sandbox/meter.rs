@@ -1,0 +1,110 @@
+//! Measures what a program uses, and says which limit it has reached.
+
+use std::os::unix::process::ExitStatusExt;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use super::kernel::{self, Outcome};
+use super::procfs::State;
+use super::scratch;
+use super::tree::Tree;
+use crate::assignment::Limits;
+use crate::transcript::{Ending, Limit};
+
+/// The time between two measurements.
+pub(super) const TICK: Duration = Duration::from_millis(20);
+/// How many times the wall limit one turn may idle in all, however often it prints.
+const PAUSES: u32 = 12;
+/// The folder is measured at every so many ticks.
+const DISK_TICKS: u32 = 3;
+
+pub(super) struct Meter {
+    limits: Limits,
+    folder: PathBuf,
+    /// The size of the folder at which the disk limit is reached.
+    full: u64,
+    last: Instant,
+    ticks: u32,
+    pub cpu: Duration,
+    /// Idle time since it last printed.
+    pub silence: Duration,
+    /// Idle time in this turn.
+    idle: Duration,
+}
+
+impl Meter {
+    /// Call before the program starts: what the folder holds by then is not counted.
+    pub fn new(limits: &Limits, folder: PathBuf) -> Self {
+        let full = scratch::size(&folder, u64::MAX).saturating_add(limits.disk_bytes());
+        let none = Duration::ZERO;
+        Self {
+            limits: limits.clone(),
+            folder,
+            full,
+            last: Instant::now(),
+            ticks: 0,
+            cpu: none,
+            silence: none,
+            idle: none,
+        }
+    }
+
+    pub fn begin_turn(&mut self) {
+        (self.silence, self.idle) = (Duration::ZERO, Duration::ZERO);
+    }
+
+    pub fn is_due(&self) -> bool {
+        self.last.elapsed() >= TICK
+    }
+
+    /// Takes a measurement of the running program.
+    pub fn tick(&mut self, tree: &mut Tree) -> Option<Limit> {
+        tree.discover();
+        tree.refresh();
+        // Time in which it waits for a core is not idle, nor is time in which the grader itself was held up.
+        let passed = std::mem::replace(&mut self.last, Instant::now()).elapsed().min(5 * TICK);
+        let idle = match (tree.any(State::Running), tree.any(State::Stalled)) {
+            (true, _) => Duration::ZERO,
+            (false, true) => passed / 10,
+            (false, false) => passed,
+        };
+        let (cpu, memory) = tree.usage();
+        self.cpu = self.cpu.max(cpu);
+        self.silence += idle;
+        self.idle += idle;
+        self.ticks += 1;
+        let wall = self.limits.wall();
+        first([
+            (Limit::Processes, self.too_many(tree)),
+            (Limit::Memory, memory > self.limits.memory_bytes()),
+            (Limit::Disk, self.ticks.is_multiple_of(DISK_TICKS) && self.disk_is_full()),
+            (Limit::Cpu, self.cpu > self.limits.cpu()),
+            (Limit::Wall, self.silence > wall || self.idle > PAUSES * wall),
+        ])
+    }
+
+    pub fn too_many(&self, tree: &Tree) -> bool {
+        tree.tasks.len() as u64 > self.limits.processes
+    }
+
+    /// How the program ended. A limit that it passed between two measurements counts as if it had been seen.
+    pub fn ending(&self, outcome: &Outcome) -> Ending {
+        let (signal, peak) = (outcome.status.signal(), outcome.peak_memory);
+        let limit = first([
+            (Limit::Processes, outcome.orphans > self.limits.processes),
+            (Limit::Memory, peak > self.limits.memory_bytes() && peak > kernel::own_peak_memory() + (8 << 20)),
+            (Limit::Disk, signal == Some(libc::SIGXFSZ) || self.disk_is_full()),
+            (Limit::Cpu, outcome.cpu > self.limits.cpu()),
+        ]);
+        let by_itself = signal.map_or(Ending::Exited(outcome.status.code().unwrap_or_default()), Ending::Crashed);
+        limit.map_or(by_itself, Ending::Stopped)
+    }
+
+    fn disk_is_full(&self) -> bool {
+        scratch::size(&self.folder, self.full) >= self.full
+    }
+}
+
+fn first<const N: usize>(limits: [(Limit, bool); N]) -> Option<Limit> {
+    limits.into_iter().find_map(|(limit, reached)| reached.then_some(limit))
+}

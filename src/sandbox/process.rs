@@ -1,0 +1,153 @@
+//! A running program, heard turn by turn.
+
+use std::io;
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+use super::Heard;
+use super::console::Streams;
+use super::kernel::Warden;
+use super::meter::{Meter, TICK};
+use super::patience::Patience;
+use super::sight::{Eye, Sight};
+use crate::error::{Context, Result};
+use crate::transcript::{Ending, Limit};
+
+/// The shortest wait between two looks. It grows with the silence, and output cuts it short.
+const GLANCE: Duration = Duration::from_micros(20);
+
+/// A running program. Dropping it ends all its processes.
+pub struct Process {
+    // First, so that the program is gone before its streams close.
+    warden: Warden,
+    streams: Streams,
+    eye: Eye,
+    meter: Meter,
+    /// How many more bytes it may print.
+    room: usize,
+    /// The last line, if a line editor is going to show it.
+    echo: Option<Vec<u8>>,
+    last_sight: Sight,
+    ended: Option<Ending>,
+}
+
+impl Process {
+    pub(super) fn new(warden: Warden, streams: Streams, eye: Eye, meter: Meter, room: usize) -> Self {
+        Self { warden, streams, eye, meter, room, echo: None, last_sight: Sight::Occupied, ended: None }
+    }
+
+    /// Lets it run until it waits for input or ends.
+    pub fn next_turn(&mut self) -> Result<Heard> {
+        self.listen(Patience::new(false)).doing("follow a program")
+    }
+
+    /// Types a line and Enter. A program that has ended leaves it unread.
+    pub fn type_line(&mut self, line: &str) -> Result<()> {
+        self.echo = self.streams.is_raw().then(|| format!("{line}\r\n").into());
+        self.send(format!("{line}\n").as_bytes())
+    }
+
+    /// Signals end of input: Ctrl-D on a terminal, and for good on a pipe.
+    pub fn end_input(&mut self) -> Result<()> {
+        self.send(b"")
+    }
+
+    /// After it ended: whether it never read any of the last typed line.
+    pub fn last_line_unread(&self) -> bool {
+        self.streams.last_line_unread()
+    }
+
+    /// After an inexact last turn: collects late output. Type nothing afterwards.
+    pub fn linger(&mut self) -> Result<Heard> {
+        // Once a space has been read, any pause is over; and a program that reads lines does not answer it.
+        let unseen = matches!(self.last_sight, Sight::Hidden | Sight::Dozing);
+        if unseen && self.ended.is_none() && self.streams.takes_keys() != Some(true) {
+            self.streams.nudge();
+        }
+        self.listen(Patience::new(true)).doing("follow a program")
+    }
+
+    fn send(&mut self, bytes: &[u8]) -> Result<()> {
+        self.streams.queue(bytes);
+        if self.ended.is_none() {
+            self.streams.feed().doing("type to a program")?;
+        }
+        Ok(())
+    }
+
+    fn listen(&mut self, mut patience: Patience) -> io::Result<Heard> {
+        let mut heard = Heard::default();
+        let mut active = Instant::now();
+        self.meter.begin_turn();
+        while self.ended.is_none() {
+            if self.pause((active.elapsed() / 4).clamp(GLANCE, TICK))? {
+                self.finish(None, &mut heard)?;
+                break;
+            }
+            let untyped = self.streams.untyped();
+            let ready = self.streams.feed()? && self.streams.is_open();
+            let mut sight = if ready { self.eye.look(&self.streams) } else { Sight::Occupied };
+            // After the look, so that all that was printed before it waited belongs to this turn.
+            let printed = self.drain(&mut heard)?;
+            if printed {
+                self.meter.silence = Duration::ZERO;
+                patience.heard_output();
+            }
+            if printed || self.streams.untyped() < untyped {
+                active = Instant::now();
+            }
+            let mut limit = self.meter.too_many(&self.eye.tree).then_some(Limit::Processes);
+            if self.meter.is_due() {
+                limit = self.meter.tick(&mut self.eye.tree);
+                if ready && sight == Sight::Occupied && self.eye.spins(&self.streams) {
+                    sight = Sight::Spinning;
+                }
+            }
+            if limit.is_some() || self.ended.is_some() {
+                self.finish(limit, &mut heard)?;
+            } else if patience.is_over(sight, self.meter.cpu) {
+                self.last_sight = sight;
+                break;
+            }
+        }
+        if let Some(echo) = self.echo.take().filter(|echo| heard.output.starts_with(echo)) {
+            heard.output.drain(..echo.len());
+        }
+        heard.output.shrink_to_fit();
+        heard.errors.shrink_to_fit();
+        Ok(Heard { ended: self.ended, exact: self.ended.is_some() || self.last_sight == Sight::Waiting, ..heard })
+    }
+
+    /// Waits for output, or for at most `time`. Returns whether the program has ended.
+    fn pause(&self, time: Duration) -> io::Result<bool> {
+        let watched = [self.warden.line()].into_iter().chain(self.streams.outputs());
+        let mut fds: Vec<_> = watched.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)).collect();
+        match poll(&mut fds, Some(&Timespec { tv_sec: 0, tv_nsec: time.subsec_nanos().into() })) {
+            Ok(_) | Err(rustix::io::Errno::INTR) => Ok(!fds[0].revents().is_empty()),
+            Err(cause) => Err(cause.into()),
+        }
+    }
+
+    /// Collects output up to the limit. Returns whether there was any.
+    fn drain(&mut self, heard: &mut Heard) -> io::Result<bool> {
+        let count = self.streams.drain([&mut heard.output, &mut heard.errors], self.room)?;
+        if count > self.room {
+            let longer = if heard.errors.len() > heard.output.len() { &mut heard.errors } else { &mut heard.output };
+            longer.truncate(longer.len().saturating_sub(count - self.room));
+            self.ended = Some(Ending::Stopped(Limit::Output));
+        }
+        self.room = self.room.saturating_sub(count);
+        Ok(count > 0)
+    }
+
+    /// Ends what is left of the program, and keeps what it printed.
+    fn finish(&mut self, limit: Option<Limit>, heard: &mut Heard) -> io::Result<()> {
+        let outcome = self.warden.finish()?;
+        if self.ended.is_none() {
+            self.ended = Some(limit.map_or_else(|| self.meter.ending(&outcome), Ending::Stopped));
+            self.drain(heard)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,194 @@
+//! Scratch folders, and the janitor that removes them even if the grader is killed.
+
+use std::fs::{self, DirBuilder, File, Permissions};
+use std::io::{self, PipeWriter, Read};
+use std::os::fd::{AsFd, BorrowedFd};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt, lchown};
+use std::os::unix::process::CommandExt;
+use std::path::{Component, Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+
+use rustix::fs::{Mode, OFlags};
+use rustix::io::Errno;
+use walkdir::WalkDir;
+
+use super::view;
+use crate::error::{Context, Result};
+
+/// Neither command follows links.
+const REMOVE: &str = r#"rm -rf -- "$1" || { chmod -R u+rwx -- "$1"; rm -rf -- "$1"; }"#;
+
+/// The folder that holds all of this process's scratch folders.
+pub(super) struct Yard {
+    path: PathBuf,
+    count: AtomicU32,
+    /// The janitor waits for every copy of this to close: ours, and that of each warden.
+    lease: PipeWriter,
+    janitor: Child,
+}
+
+impl Yard {
+    /// The one yard, made when it is first needed.
+    pub fn shared() -> Result<Arc<Self>> {
+        static YARD: Mutex<Weak<Yard>> = Mutex::new(Weak::new());
+        let mut known = YARD.lock().unwrap_or_else(PoisonError::into_inner);
+        let yard = known.upgrade().map_or_else(|| Self::new().map(Arc::new), Ok)?;
+        *known = Arc::downgrade(&yard);
+        Ok(yard)
+    }
+
+    fn new() -> Result<Self> {
+        let wanted = std::env::temp_dir();
+        let parent = wanted.canonicalize().writing(&wanted)?;
+        // Root's programs run as other users, who must be able to reach their folders.
+        let closed = rustix::process::geteuid().is_root() && !view::anyone_reaches(&parent.join("."));
+        let name: String = std::iter::repeat_with(fastrand::alphanumeric).take(10).collect();
+        let path = if closed { "/tmp".into() } else { parent }.join(format!("framegrade-{name}"));
+        let (watched, lease) = io::pipe().doing("open a pipe")?;
+        let mut janitor = shell(&format!("trap '' HUP INT TERM; read -r _; {REMOVE}"), &path);
+        let janitor = janitor.stdin(watched).process_group(0).spawn().doing("start /bin/sh")?;
+        let yard = Self { path, count: AtomicU32::new(0), lease, janitor };
+        make_folder(&yard.path, 0o711).and_then(|()| make_folder(&yard.mount_point(), 0o700)).writing(&yard.path)?;
+        Ok(yard)
+    }
+
+    /// An empty folder, on which each namespace mounts its own root.
+    pub fn mount_point(&self) -> PathBuf {
+        self.path.join("root")
+    }
+
+    pub fn lease(&self) -> BorrowedFd<'_> {
+        self.lease.as_fd()
+    }
+
+    pub fn scratch(self: &Arc<Self>) -> Result<Scratch> {
+        // Names have one length, so that a program's stack starts at the same address in every run.
+        let path = self.path.join(format!("{:08x}", self.count.fetch_add(1, Ordering::Relaxed)));
+        DirBuilder::new().mode(0o700).create(&path).writing(&path)?;
+        Ok(Scratch { path, _yard: self.clone() })
+    }
+
+    /// The scratch folder that holds `folder`, and its number.
+    pub fn find(&self, folder: &Path) -> Option<(PathBuf, u32)> {
+        let name = folder.strip_prefix(&self.path).ok()?.iter().next()?;
+        Some((self.path.join(name), u32::from_str_radix(name.to_str()?, 16).ok()?))
+    }
+}
+
+impl Drop for Yard {
+    fn drop(&mut self) {
+        super::kernel::reap_all();
+        remove(&self.path);
+        let _ = self.janitor.kill();
+        let _ = self.janitor.wait();
+    }
+}
+
+/// Makes a folder with exactly this mode, whatever the umask.
+pub(super) fn make_folder(path: &Path, mode: u32) -> io::Result<()> {
+    DirBuilder::new().mode(mode).create(path)?;
+    fs::set_permissions(path, Permissions::from_mode(mode))
+}
+
+fn shell(script: &str, path: &Path) -> Command {
+    let mut command = Command::new("/bin/sh");
+    command.args(["-c", script, "janitor"]).arg(path).env_clear().env("PATH", view::PATH).current_dir("/");
+    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    command
+}
+
+fn remove(path: &Path) {
+    // A program may have locked its folders, or nested them deeper than we have descriptors.
+    if fs::remove_dir_all(path).is_err() {
+        let _ = shell(REMOVE, path).status();
+    }
+}
+
+/// A fresh folder. It is removed on drop, and also if the grader is killed.
+pub struct Scratch {
+    path: PathBuf,
+    _yard: Arc<Yard>,
+}
+
+impl Scratch {
+    /// Where it is.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// A regular file that a program left, or `None` if there is none of at most `most_bytes`. Follows no links.
+    pub fn read(&self, name: &str, most_bytes: u64) -> Result<Option<Vec<u8>>> {
+        let file = match self.open(Path::new(name)) {
+            Ok(file) => file,
+            Err(Errno::NOENT | Errno::NOTDIR | Errno::LOOP | Errno::ACCESS | Errno::NXIO | Errno::NAMETOOLONG) => {
+                return Ok(None);
+            }
+            Err(cause) => return Err(cause).doing("open a file that a program wrote"),
+        };
+        if !file.metadata().is_ok_and(|about| about.is_file() && about.len() <= most_bytes) {
+            return Ok(None);
+        }
+        let mut bytes = Vec::new();
+        file.take(most_bytes).read_to_end(&mut bytes).doing("read a file that a program wrote")?;
+        Ok(Some(bytes))
+    }
+
+    fn open(&self, name: &Path) -> Result<File, Errno> {
+        let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::NOCTTY | OFlags::CLOEXEC;
+        let mut place = rustix::fs::open(&self.path, flags, Mode::empty())?;
+        for part in name.components() {
+            match part {
+                Component::Normal(part) => place = rustix::fs::openat(&place, part, flags, Mode::empty())?,
+                Component::CurDir => {}
+                _ => return Err(Errno::NOENT),
+            }
+        }
+        Ok(place.into())
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        remove(&self.path);
+    }
+}
+
+/// Gives a scratch folder to the user that a program will run as.
+pub(super) fn hand_over(folder: &Path, (user, group): (u32, u32)) -> io::Result<()> {
+    for entry in WalkDir::new(folder) {
+        let entry = entry?;
+        // A file with another name may be shared with the cache, and must stay ours.
+        if entry.file_type().is_dir() || entry.path().symlink_metadata()?.nlink() == 1 {
+            lchown(entry.path(), Some(user), Some(group))?;
+        }
+    }
+    Ok(())
+}
+
+/// Does for a linker what its `chmod` would have done, where the filter makes that call do nothing.
+pub(super) fn mark_executables(folder: &Path) {
+    for entry in WalkDir::new(folder).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
+        let mut head = [0; 17];
+        let _ = File::open(entry.path()).and_then(|mut file| {
+            file.read_exact(&mut head)?;
+            // The last byte is the ELF type, which is 1 for an object file.
+            let runs = head.starts_with(b"\x7fELF") && head[16] != 1;
+            if runs { file.set_permissions(Permissions::from_mode(0o755)) } else { Ok(()) }
+        });
+    }
+}
+
+/// The bytes in a folder, each entry taking at least a block. Stops counting at `enough`, as does absurd nesting.
+pub(super) fn size(folder: &Path, enough: u64) -> u64 {
+    const MOST_DEPTH: usize = 100;
+    let mut total = 0u64;
+    for entry in WalkDir::new(folder).min_depth(1).into_iter().flatten() {
+        total = total.saturating_add(entry.metadata().map_or(0, |about| about.len().max(4096)));
+        if total >= enough || entry.depth() > MOST_DEPTH {
+            return enough;
+        }
+    }
+    total
+}

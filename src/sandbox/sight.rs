@@ -1,0 +1,151 @@
+//! Decides from one look at a program whether it is waiting for input.
+
+use std::io;
+
+use rustix::thread::{CapabilitySet, capabilities};
+
+use super::calls::{self, Wait};
+use super::console::Streams;
+use super::kernel;
+use super::layers::{Layer, Layers};
+use super::procfs::State;
+use super::tree::{Task, Tree};
+
+/// The starts of the names of the JVM's own threads, which wake on timers and never print.
+const HOUSEKEEPERS: &[&str] = &[
+    "VM Thread",
+    "VM Periodic",
+    "C1 Compiler",
+    "C2 Compiler",
+    "G1 ",
+    "GC Thread",
+    "Common-Cleaner",
+    "Monitor Deflati",
+    "Service Thread",
+    "Sweeper thread",
+];
+
+/// What a look showed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Sight {
+    /// It is working, or sleeps on something other than input.
+    Occupied,
+    /// Only input can wake it.
+    Waiting,
+    /// It waits for input, and perhaps for events that cannot be seen.
+    Listening,
+    /// It waits for input and for a timer.
+    Ticking,
+    /// One thread waits for input while another computes.
+    Spinning,
+    /// It sleeps, and may be checking for input in between.
+    Dozing,
+    /// It sleeps, and the kernel does not say on what.
+    Hidden,
+}
+
+/// Looks at one program.
+pub(super) struct Eye {
+    pub tree: Tree,
+    sees_calls: bool,
+    asks_terminal: bool,
+    /// Root without `CAP_SYS_PTRACE`, as in Docker, may look only as the program's own user.
+    disguise: Option<(u32, u32)>,
+    /// The program was one thread when it last waited.
+    alone: Option<u32>,
+}
+
+impl Eye {
+    pub fn new(warden: u32, layers: &Layers, user: Option<(u32, u32)>) -> Self {
+        let may_trace = || capabilities(None).is_ok_and(|sets| sets.effective.contains(CapabilitySet::SYS_PTRACE));
+        let (sees_calls, asks_terminal) = (layers.has(Layer::Proc), layers.has(Layer::Terminal));
+        let tree = Tree::new(warden, !sees_calls && !asks_terminal);
+        Self { tree, sees_calls, asks_terminal, disguise: user.filter(|_| !may_trace()), alone: None }
+    }
+
+    /// Call this only when all typed input has been read.
+    ///
+    /// The order matters. A thread that is seen asleep has left the call that took the input, so a read that it is found
+    /// in afterwards is a new one. And threads can wake each other, so all must be seen twice, with no run in between.
+    pub fn look(&mut self, streams: &Streams) -> Sight {
+        if self.tree.tasks.is_empty() {
+            self.tree.discover();
+        } else {
+            self.tree.refresh();
+        }
+        if self.tree.any(State::Running) || self.tree.any(State::Stalled) {
+            return Sight::Occupied;
+        }
+        let sight = self.judge(streams);
+        if self.tree.discover() || sight == Sight::Occupied {
+            return Sight::Occupied;
+        }
+        let alone = self.sole_task();
+        let as_before = sight == Sight::Waiting && alone.is_some() && alone == self.alone;
+        if !as_before && (!self.tree.warden_sleeps() || self.tree.refresh()) {
+            return Sight::Occupied;
+        }
+        self.alone = alone;
+        self.tree.settle();
+        sight
+    }
+
+    /// Whether a thread waits for input while another of its process computes. Slower than `look`.
+    pub fn spins(&self, streams: &Streams) -> bool {
+        let in_state =
+            |state| self.tree.tasks.iter().filter(move |task| task.status.state == state && !keeps_house(task));
+        let has_busy_sibling =
+            |task: &&Task| in_state(State::Running).any(|busy| busy.status.process == task.status.process);
+        in_state(State::Asleep).filter(has_busy_sibling).any(|task| match self.wait_of(task, streams) {
+            Ok(wait) => wait.is_some_and(|wait| wait.input),
+            Err(_) => self.asks_terminal && streams.has_reader(),
+        })
+    }
+
+    fn sole_task(&self) -> Option<u32> {
+        if let [task] = &self.tree.tasks[..] { Some(task.id) } else { None }
+    }
+
+    fn judge(&self, streams: &Streams) -> Sight {
+        if !self.tree.any(State::Asleep) {
+            return Sight::Occupied;
+        }
+        let has_reader = self.asks_terminal && streams.has_reader();
+        if has_reader && self.sole_task().is_some() {
+            return Sight::Waiting;
+        }
+        let mut all = Wait::default();
+        for task in self.tree.tasks.iter().filter(|task| task.status.state == State::Asleep && !keeps_house(task)) {
+            match self.wait_of(task, streams) {
+                Ok(Some(Wait { input, timer, events })) => {
+                    all = Wait { input: all.input | input, timer: all.timer | timer, events: all.events | events };
+                }
+                Ok(None) => return Sight::Occupied,
+                Err(_) if has_reader => return Sight::Listening,
+                // Line editors and event loops do not sit in a read, but they do take keys one by one.
+                Err(_) if self.asks_terminal && streams.takes_keys() == Some(false) => return Sight::Dozing,
+                Err(_) => return Sight::Hidden,
+            }
+        }
+        match all {
+            Wait { input: true, timer: true, .. } => Sight::Ticking,
+            Wait { input: true, events: true, .. } => Sight::Listening,
+            Wait { input: true, .. } => Sight::Waiting,
+            Wait { timer: true, .. } if streams.takes_keys() == Some(true) => Sight::Dozing,
+            _ => Sight::Occupied,
+        }
+    }
+
+    fn wait_of(&self, task: &Task, streams: &Streams) -> io::Result<Option<Wait>> {
+        let look = || calls::wait_of(task.id, streams);
+        match self.disguise {
+            _ if !self.sees_calls => Err(io::ErrorKind::PermissionDenied.into()),
+            Some(user) => kernel::as_user(user, look),
+            None => look(),
+        }
+    }
+}
+
+fn keeps_house(task: &Task) -> bool {
+    task.id != task.status.process && HOUSEKEEPERS.iter().any(|start| task.status.name.starts_with(start))
+}

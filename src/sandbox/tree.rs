@@ -1,0 +1,138 @@
+//! Keeps the list of a program's processes and threads.
+//!
+//! Many kernels have no `/proc/*/children`, and listing `/proc` for each turn is slow. But ids are given out in order,
+//! so only those since the last look need to be asked who their parent is.
+
+use std::fs::File;
+use std::time::{Duration, Instant};
+
+use super::procfs::{self, State, Status, Usage};
+
+/// Past this many new ids, listing `/proc` is quicker.
+const MOST_NEW_IDS: u32 = 2000;
+/// Only so many threads keep a file open, since descriptors are few.
+const MOST_OPEN: usize = 4;
+/// How long an id that names nothing may yet turn out to be a process that is being made.
+const BIRTH: Duration = Duration::from_secs(2);
+
+/// A process or a thread.
+pub(super) struct Task {
+    pub id: u32,
+    pub status: Status,
+    file: Option<File>,
+}
+
+/// The descendants of a warden, oldest first.
+pub(super) struct Tree {
+    warden: u32,
+    pub tasks: Vec<Task>,
+    last_id: u32,
+    unborn: Vec<(u32, Instant)>,
+    /// Whether to list `/proc` even where new ids are known.
+    always_list: bool,
+}
+
+fn read_status(id: u32) -> Option<(Status, File)> {
+    let file = procfs::open(id, "status").ok()?;
+    Some((procfs::status(&file)?, file))
+}
+
+impl Tree {
+    pub fn new(warden: u32, always_list: bool) -> Self {
+        Self { warden, tasks: Vec::new(), last_id: warden, unborn: Vec::new(), always_list }
+    }
+
+    /// Reads each known task's status again. Returns whether any has run or gone since the last time.
+    pub fn refresh(&mut self) -> bool {
+        let mut changed = false;
+        self.tasks.retain_mut(|task| {
+            let now = task.file.as_ref().map_or_else(|| Some(read_status(task.id)?.0), procfs::status);
+            changed |= now.as_ref() != Some(&task.status);
+            now.map(|now| task.status = now).is_some()
+        });
+        changed
+    }
+
+    /// Adds the tasks that have started. Returns whether there were any.
+    pub fn discover(&mut self) -> bool {
+        let known = self.tasks.len();
+        let last_id = procfs::load().filter(|_| !self.always_list).map(|load| load.last_id);
+        let now = Instant::now();
+        match last_id.filter(|last_id| last_id.wrapping_sub(self.last_id) <= MOST_NEW_IDS) {
+            Some(last_id) => {
+                let new = (self.last_id + 1..=last_id).map(|id| (id, now));
+                for (id, since) in std::mem::take(&mut self.unborn).into_iter().chain(new) {
+                    if !self.consider(id) && now - since < BIRTH {
+                        self.unborn.push((id, since));
+                    }
+                }
+            }
+            None => {
+                self.list();
+                // Any of the newest ids may have been missing from the list because it was still being made.
+                self.unborn
+                    .extend(last_id.into_iter().flat_map(|last| last.saturating_sub(64)..=last).map(|id| (id, now)));
+            }
+        }
+        self.last_id = last_id.unwrap_or(self.last_id);
+        self.tasks.len() > known
+    }
+
+    /// Notes that every task was asleep throughout the last `discover`, so that none was making another.
+    pub fn settle(&mut self) {
+        self.unborn.clear();
+    }
+
+    fn list(&mut self) {
+        let mut processes = procfs::ids("/proc");
+        // Oldest first, also when the ids have wrapped around.
+        processes.sort_by_key(|id| id.wrapping_sub(self.warden));
+        for process in processes {
+            self.consider(process);
+            if self.has(process) {
+                for thread in procfs::ids(&format!("/proc/{process}/task")) {
+                    self.consider(thread);
+                }
+            }
+        }
+    }
+
+    fn has(&self, id: u32) -> bool {
+        self.tasks.iter().any(|task| task.id == id)
+    }
+
+    /// Adds `id` if it is ours. Returns whether it exists.
+    fn consider(&mut self, id: u32) -> bool {
+        if self.has(id) {
+            return true;
+        }
+        let Some((status, file)) = read_status(id) else { return false };
+        if status.parent == self.warden || self.has(status.parent) {
+            self.tasks.push(Task { id, status, file: (self.tasks.len() < MOST_OPEN).then_some(file) });
+        }
+        true
+    }
+
+    pub fn any(&self, state: State) -> bool {
+        self.tasks.iter().any(|task| task.status.state == state)
+    }
+
+    /// False while the warden is dealing with the program's end.
+    pub fn warden_sleeps(&self) -> bool {
+        read_status(self.warden).is_some_and(|(status, _)| status.state == State::Asleep)
+    }
+
+    /// The CPU time of all processes, living and dead, and the memory of the living.
+    pub fn usage(&self) -> (Duration, u64) {
+        // Parents are read first, so that a child that is reaped meanwhile is missed once and never counted twice.
+        let mut cpu = procfs::usage(self.warden).unwrap_or_default().children_cpu;
+        let mut memory = 0;
+        for (index, task) in self.tasks.iter().enumerate().filter(|(_, task)| task.id == task.status.process) {
+            let used: Usage = procfs::usage(task.id).unwrap_or_default();
+            cpu += used.cpu + used.children_cpu;
+            // For an instant after it starts, the program shows the grader's memory.
+            memory += if index == 0 && used.is_copy { 0 } else { used.memory };
+        }
+        (cpu, memory)
+    }
+}
