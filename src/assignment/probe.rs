@@ -1,1 +1,5 @@
-//! The `probe` settings of `assignment.toml`.
+//! The `[probe]` table of `assignment.toml`.
+
+#[derive(Debug, Clone, Default, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ProbeSettings {}

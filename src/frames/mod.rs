@@ -1,3 +1,186 @@
-//! Cuts output into frames.
+//! Cuts a transcript into steps, and each step's output into frames: grids, messages, the prompt.
+//!
+//! The reference's frames are named by the assignment's patterns. A submission's are recognised by their likeness
+//! to those, so that a reworded message is still the same message.
 
+mod grid;
 pub mod numbers;
+mod phrases;
+pub mod screen;
+mod symbols;
+pub mod tokens;
+
+pub use grid::{Cell, Found, Grid, Spot};
+pub use phrases::{Phrases, likeness};
+
+use crate::assignment::{Answer, Assignment, FrameRule};
+use crate::transcript::{Ending, Input, Transcript};
+
+/// The last line before the program waits.
+pub const PROMPT: &str = "prompt";
+/// Lines that no rule names.
+pub const TEXT: &str = "text";
+/// A question of the program's own, which an answer rule deals with.
+pub const QUESTION: &str = "question";
+
+/// One piece of a turn, as a person would see it on the screen.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Frame {
+    pub name: String,
+    /// Blank lines are left out.
+    pub lines: Vec<String>,
+    pub grid: Option<Grid>,
+    /// Which of the reference's phrases it is, or is nearest to.
+    pub phrase: Option<usize>,
+}
+
+impl Frame {
+    fn new(name: &str, lines: Vec<String>) -> Self {
+        Self { name: name.to_owned(), lines, grid: None, phrase: None }
+    }
+
+    pub fn text(&self) -> String {
+        self.lines.join("\n")
+    }
+}
+
+/// All the turns that serve one line of the script.
+#[derive(Debug, Clone, Default)]
+pub struct Step {
+    pub typed: Vec<String>,
+    /// What was printed, with a line break wherever a line was typed in between.
+    pub output: Vec<u8>,
+    pub errors: Vec<u8>,
+    /// A rule answered a question here.
+    pub has_question: bool,
+    pub frames: Vec<Frame>,
+}
+
+/// The steps of a transcript, not yet cut. A step that took no turn is empty.
+pub fn steps(transcript: &Transcript) -> Vec<Step> {
+    let mut steps: Vec<Step> = Vec::new();
+    for turn in &transcript.turns {
+        let continued = turn.step < steps.len();
+        if !continued {
+            steps.resize_with((turn.step + 1).min(steps.len() + 1000), Step::default);
+        }
+        let Some(step) = steps.last_mut() else { continue };
+        if continued {
+            step.output.push(b'\n');
+        }
+        step.typed.extend(turn.input.as_ref().map(|input| match input {
+            Input::Line(line) => line.clone(),
+            Input::End => "(end of input)".into(),
+        }));
+        step.has_question |= turn.rule.is_some();
+        step.output.extend(&turn.output);
+        step.errors.extend(&turn.errors);
+    }
+    steps
+}
+
+/// Cuts output by the rules of one assignment.
+#[derive(Debug, Clone)]
+pub struct Cutter {
+    rules: Vec<FrameRule>,
+    answers: Vec<Answer>,
+    phrases: Phrases,
+}
+
+impl Cutter {
+    /// A cutter that knows the phrases of these transcripts of the reference.
+    pub fn new<'a>(assignment: &Assignment, references: impl IntoIterator<Item = &'a Transcript>) -> Self {
+        let mut cutter =
+            Self { rules: assignment.frames.clone(), answers: assignment.answers.clone(), phrases: Phrases::default() };
+        if cutter.rules.iter().any(|rule| rule.start.is_some()) {
+            let mut phrases = Phrases::default();
+            for step in references.into_iter().flat_map(|transcript| cutter.read(transcript)) {
+                step.frames.iter().filter(|frame| frame.grid.is_none()).for_each(|frame| phrases.learn(frame));
+            }
+            cutter.phrases = phrases;
+        }
+        cutter
+    }
+
+    /// The steps of a transcript, with their frames.
+    pub fn read(&self, transcript: &Transcript) -> Vec<Step> {
+        let mut steps = steps(transcript);
+        let last = steps.len().saturating_sub(1);
+        for (number, step) in steps.iter_mut().enumerate() {
+            let waits = number < last || transcript.ending == Ending::Waiting;
+            step.frames = self.cut(screen::lines(&step.output), waits);
+        }
+        steps
+    }
+
+    /// The frames of some lines. If the program `waits` after them, the last is its prompt.
+    pub fn cut(&self, lines: Vec<String>, waits: bool) -> Vec<Frame> {
+        let mut frames = Vec::new();
+        let mut done = 0;
+        let grids = grid::find_all(&self.rules, &lines);
+        let mut rest = lines.into_iter();
+        for (rule, Found { lines: range, grid }) in grids {
+            let mut above = self.cut_text(rest.by_ref().take(range.start - done).collect(), false);
+            self.name_heading(rule, &mut above);
+            frames.append(&mut above);
+            frames
+                .push(Frame { grid: Some(grid), ..Frame::new(&rule.name, rest.by_ref().take(range.len()).collect()) });
+            done = range.end;
+        }
+        frames.extend(self.cut_text(rest.collect(), waits));
+        frames
+    }
+
+    /// Cuts the lines between two grids.
+    fn cut_text(&self, lines: Vec<String>, ends_in_prompt: bool) -> Vec<Frame> {
+        let mut frames = Vec::new();
+        for frame in self.phrases.recognise(lines) {
+            if frame.phrase.is_some() { frames.push(frame) } else { self.name_by_rules(frame.lines, &mut frames) }
+        }
+        if ends_in_prompt && frames.last().is_some_and(|frame| frame.name == TEXT) {
+            split_off_last_line(&mut frames, PROMPT);
+        }
+        frames
+    }
+
+    fn name_by_rules(&self, lines: Vec<String>, frames: &mut Vec<Frame>) {
+        let mut lines = lines.into_iter();
+        while let Some(line) = lines.next() {
+            let rule = self.rules.iter().find(|rule| rule.start.as_ref().is_some_and(|start| start.is_match(&line)));
+            match (rule, frames.last_mut()) {
+                (Some(rule), _) => {
+                    let ends = |until: &crate::assignment::Pattern| {
+                        std::iter::once(&line)
+                            .chain(lines.as_slice().iter().take(100))
+                            .position(|line| until.is_match(line))
+                    };
+                    let more = rule.until.as_ref().and_then(ends).unwrap_or(0);
+                    frames
+                        .push(Frame::new(&rule.name, std::iter::once(line).chain(lines.by_ref().take(more)).collect()));
+                }
+                _ if self.answers.iter().any(|answer| answer.fits(&line)) => {
+                    frames.push(Frame::new(QUESTION, vec![line]))
+                }
+                (None, Some(last)) if last.name == TEXT => last.lines.push(line),
+                (None, _) => frames.push(Frame::new(TEXT, vec![line])),
+            }
+        }
+    }
+
+    /// Takes the unknown line just above a grid for its heading, if it has no other.
+    fn name_heading(&self, grid: &FrameRule, above: &mut Vec<Frame>) {
+        let heading = self.rules.iter().find(|rule| rule.above.as_deref() == Some(grid.name.as_str()));
+        if let Some(heading) = heading
+            && above.iter().all(|frame| heading.name != *frame.name)
+            && above.last().is_some_and(|frame| frame.name == TEXT)
+        {
+            split_off_last_line(above, &heading.name);
+        }
+    }
+}
+
+fn split_off_last_line(frames: &mut Vec<Frame>, name: &str) {
+    let line = frames.last_mut().and_then(|frame| frame.lines.pop());
+    frames.pop_if(|frame| frame.lines.is_empty());
+    frames.extend(line.map(|line| Frame::new(name, vec![line])));
+}

@@ -1,1 +1,216 @@
 //! Takes one submission through build, play, compare and score.
+
+mod findings;
+mod runner;
+mod runs;
+
+use std::collections::BTreeMap;
+use std::ops::Deref;
+use std::path::Path;
+use std::sync::OnceLock;
+
+pub use runner::Runner;
+use runs::Runs;
+
+use crate::assignment::{Aspect, Assignment, Case};
+use crate::build::{Build, Program};
+use crate::compare::{Compared, Comparer};
+use crate::error::{Error, Result};
+use crate::files::{Files, Key};
+use crate::intake::{self, Opened};
+use crate::results::{Detail, Status, Submission};
+use crate::score::{self, Evidence};
+use crate::snapshot::{self, Snapshots};
+use crate::transcript::{Ending, Limit, Transcript};
+
+/// A program that runs out of time before its first input in this many cases in a row is not started again.
+const HOPELESS: usize = 3;
+/// The most bytes of source that are stored with a result.
+const STORED_SOURCE: usize = 1 << 20;
+
+/// Grades submissions for one assignment. It dereferences to its [`Runner`].
+pub struct Grader {
+    runner: Runner,
+    snapshots: Snapshots,
+    /// Each graded case, with its key.
+    cases: Vec<(Case, String)>,
+    key: OnceLock<String>,
+    comparer: OnceLock<Comparer>,
+}
+
+impl Deref for Grader {
+    type Target = Runner;
+    fn deref(&self) -> &Runner {
+        &self.runner
+    }
+}
+
+impl Grader {
+    /// Reads the assignment's snapshots; a missing one is an error here, before anything runs.
+    pub fn new(assignment: Assignment) -> Result<Self> {
+        let snapshots = snapshot::read_all(&assignment)?;
+        let cases = assignment.graded_cases().into_iter().map(|case| (case.clone(), case.key())).collect();
+        Ok(Self { runner: Runner::new(assignment)?, snapshots, cases, key: OnceLock::new(), comparer: OnceLock::new() })
+    }
+
+    pub fn snapshots(&self) -> &Snapshots {
+        &self.snapshots
+    }
+
+    pub fn comparer(&self) -> &Comparer {
+        self.comparer.get_or_init(|| Comparer::new(&self.assignment, &self.snapshots))
+    }
+
+    /// Changes whenever anything in the assignment changes that bears on a result. It is the same on every machine.
+    pub fn key(&self) -> &str {
+        self.key.get_or_init(|| {
+            let cases =
+                self.cases.iter().fold(Key::default().part(self.assignment.text()), |key, (_, case)| key.part(case));
+            self.snapshots
+                .values()
+                .flatten()
+                .fold(cases, |key, transcript| key.part(snapshot::encode(transcript)))
+                .finish()
+        })
+    }
+
+    /// Changes whenever the result for `files` could: with them, the assignment, the toolchain or the grader.
+    pub fn key_for(&self, files: &Files) -> Result<String> {
+        let build = self.builder.key(files, &self.assignment.build, &self.assignment.root)?;
+        Ok(self.conditions(&self.session(None)?.key()).part(self.key()).part(build).finish())
+    }
+
+    /// All but the program and the case that can change a run.
+    fn conditions(&self, player: &str) -> Key {
+        let key = Key::default().part(env!("FRAMEGRADE_CONTENT_KEY")).part(player);
+        key.value(&self.assignment.limits).value(&self.sandbox.protections())
+    }
+
+    /// Grades the submission at a path: a folder, a source file, an archive or an executable.
+    pub fn grade_path(&self, path: &Path) -> Result<Detail> {
+        let opened = intake::submission(path, &self.assignment.build.expected_names())?;
+        let mut detail = self.grade_opened(opened, None);
+        detail.result.id = intake::id_of(path);
+        Ok(detail)
+    }
+
+    /// Grades what intake found. Files that could not be opened are a failed build.
+    pub fn grade_opened(&self, opened: Opened, settled: Option<&toml::Table>) -> Detail {
+        let mut detail = match &opened.files {
+            Ok(files) => self.grade_with(files, settled),
+            Err(reason) => score::unplayed(&self.assignment, Status::BuildFailed, reason.clone()),
+        };
+        detail.result.notes.splice(0..0, opened.notes);
+        detail
+    }
+
+    pub fn grade(&self, files: &Files) -> Detail {
+        self.grade_with(files, None)
+    }
+
+    /// Grades one submission; a fault of ours is the status `grader-error`.
+    /// `settled` is what the instructor wrote down about talking to this program.
+    pub fn grade_with(&self, files: &Files, settled: Option<&toml::Table>) -> Detail {
+        let graded = self.build(files).and_then(|build| self.grade_build(files, build, settled));
+        let mut detail =
+            graded.unwrap_or_else(|fault| score::unplayed(&self.assignment, Status::GraderError, fault.to_string()));
+        detail.result.files_key = Key::default().files(files).finish();
+        detail
+    }
+
+    fn grade_build(&self, files: &Files, build: Build, settled: Option<&toml::Table>) -> Result<Detail> {
+        let mut detail = match &build.program {
+            Err(message) => score::unplayed(&self.assignment, Status::BuildFailed, message.clone()),
+            Ok(program) => {
+                let (cases, unstable) = self.play_all(program, settled)?;
+                let findings = findings::find(self, files, &build, settled)?;
+                let mut detail = score::score(&self.assignment, &Evidence { cases, findings: findings.of });
+                if findings.doubt.is_some() && detail.result.status == Status::Graded {
+                    (detail.result.status, detail.result.reason) = (Status::NeedsReview, findings.doubt);
+                }
+                Detail { unstable, ..detail }
+            }
+        };
+        detail.result.notes.splice(0..0, build.notes);
+        if self.assignment.criteria().all(|(_, criterion)| criterion.aspect != Aspect::Warnings) {
+            detail.advice = build.warnings;
+        }
+        let mut room = STORED_SOURCE;
+        let fits = |(_, file): &(&String, &crate::files::File)| {
+            room.checked_sub(file.bytes.len()).map(|left| room = left).is_some()
+        };
+        detail.sources = build.sources.iter().filter(fits).map(|(name, file)| (name.clone(), file.text())).collect();
+        Ok(detail)
+    }
+
+    /// Plays and compares every graded case, one at a time. Also says whether the clock on the wall ended any.
+    fn play_all(&self, program: &Program, settled: Option<&toml::Table>) -> Result<(BTreeMap<String, Compared>, bool)> {
+        let (stage, mut session) = (self.stage(program, &[]), self.session(settled)?);
+        let mut runs = Runs::open(&self.cache, self.conditions(&session.key()).part(program.key()).finish());
+        let (mut compared, mut unstable) = (BTreeMap::new(), false);
+        let mut stuck: Vec<Transcript> = Vec::new();
+        for (index, (case, key)) in self.cases.iter().enumerate() {
+            let transcript = match runs.get(key) {
+                Some(cached) => cached,
+                None if stuck.len() == HOPELESS && case.settings.args == self.cases[0].0.settings.args => {
+                    Transcript { unread: case.script.len(), ..stuck[0].clone() }
+                }
+                None => {
+                    let played = session.play(&stage, case)?;
+                    runs.put(key, &played)?;
+                    played
+                }
+            };
+            if index == stuck.len() && index < HOPELESS && never_got_going(&transcript) {
+                stuck.push(transcript.clone());
+            }
+            unstable |= transcript.ending == Ending::Stopped(Limit::Wall);
+            compared.insert(case.name.clone(), self.comparer().compare(&self.assignment, &case.name, transcript));
+        }
+        runs.save()?;
+        Ok((compared, unstable))
+    }
+
+    /// Fails unless the model solution earns full marks on this machine.
+    pub fn check_model(&self) -> Result<()> {
+        let assignment = &self.assignment;
+        let Some(reference) = &assignment.reference else { return Ok(()) };
+        let result = match self.model()?.filter(|_| reference.model.is_some()) {
+            Some(files) => self.build(&files).and_then(|build| self.grade_build(&files, build, None))?.result,
+            None => {
+                let (cases, _) = self.play_all(&self.reference(None)?, None)?;
+                score::score(assignment, &Evidence { cases, findings: BTreeMap::new() }).result
+            }
+        };
+        if self.has_full_marks(&result) {
+            return Ok(());
+        }
+        let first =
+            result.mistakes.first().map(|mistake| format!("{} ({}): {}", mistake.title, mistake.item, mistake.summary));
+        let message = format!(
+            "the model solution earns {} of {} points on this machine, so no class is graded\n{}",
+            result.score.unwrap_or_default(),
+            assignment.max_score(),
+            first.or(result.reason).unwrap_or_default()
+        );
+        let called = crate::escape::shell(&assignment.called);
+        Err(match assignment.builtin {
+            true => Error::grader(message).help("run `framegrade doctor`"),
+            false => Error::input(message)
+                .help(format!("run `framegrade test {called}`: mend the solution, or record the snapshots again")),
+        })
+    }
+
+    /// Whether a result has all the points that can be earned without a person's grading.
+    pub fn has_full_marks(&self, result: &Submission) -> bool {
+        let items = self.assignment.items.iter().zip(&result.items);
+        result.status == Status::Graded
+            && items.filter(|(item, _)| !item.by_hand).all(|(item, earned)| earned.score == Some(item.points))
+    }
+}
+
+fn never_got_going(transcript: &Transcript) -> bool {
+    transcript.turns.len() == 1
+        && transcript.verdicts.is_empty()
+        && matches!(transcript.ending, Ending::Stopped(Limit::Cpu | Limit::Wall))
+}

@@ -118,3 +118,10 @@ impl Trouble {
         }
     }
 }
+
+/// The id of the submission at `path`: a folder's name, or a file's without its extension.
+pub fn id_of(path: &Path) -> String {
+    let whole = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let name = path.file_name().or(whole.file_name()).unwrap_or_default().to_string_lossy();
+    if path.is_dir() { name.into_owned() } else { names::stem(&name).to_owned() }
+}

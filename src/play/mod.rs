@@ -1,4 +1,143 @@
-//! Plays a case.
+//! Plays a case: asks a player for each line, types it when the program waits, and keeps the transcript.
 
 pub mod dialogue;
 pub mod referee;
+mod script;
+mod session;
+
+pub use script::ScriptPlayer;
+pub use session::{Players, Session};
+
+use crate::assignment::{Case, Limits};
+use crate::build::Program;
+use crate::error::Result;
+use crate::files;
+use crate::sandbox::{Console, Heard, Launch, Process, Sandbox, Scratch};
+use crate::transcript::{Ending, Input, Limit, Transcript, Turn};
+
+/// The largest file that a criterion can look at.
+const LARGEST_FILE: u64 = 4 << 20;
+
+/// How much is kept of the turn in which a program was stopped for printing too much.
+const FLOOD: usize = 32 << 10;
+
+/// What a player wants typed next.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Choice {
+    pub input: Input,
+    /// The step of the script that it serves.
+    pub step: usize,
+    /// The rule that chose it, if the step did not.
+    pub rule: Option<String>,
+}
+
+/// Whatever chooses the next line to type. A player never sees points or leniency.
+pub trait Player {
+    /// The next input for a program that waits after `turns`, or `None` to stop.
+    fn choose(&mut self, turns: &[Turn]) -> Result<Option<Choice>>;
+
+    /// Adds what the player knows to the transcript of a run that is over.
+    fn finish(&mut self, transcript: &mut Transcript) -> Result<()>;
+}
+
+/// A program, and where it is played.
+#[derive(Clone, Copy)]
+pub struct Stage<'a> {
+    pub sandbox: &'a Sandbox,
+    pub program: &'a Program,
+    pub limits: &'a Limits,
+    /// Arguments that go before the case's own.
+    pub args: &'a [String],
+}
+
+impl Stage<'_> {
+    /// Starts the program in a fresh folder with the case's files. The folder must outlive the process.
+    pub fn start(&self, case: &Case) -> Result<(Scratch, Process)> {
+        let folder = self.sandbox.scratch()?;
+        let mut laid = self.program.data_files().clone();
+        // A file that came with the submission must not pass for one that the program wrote.
+        laid.retain(|name, _| !case.written.contains(name) && !case.files.keys().any(|own| in_the_way(name, own)));
+        laid.extend(case.files.clone());
+        files::write(&laid, folder.path())?;
+        let process = self.sandbox.start(&self.launch(case, &folder))?;
+        Ok((folder, process))
+    }
+
+    fn launch(&self, case: &Case, folder: &Scratch) -> Launch {
+        let settings = &case.settings;
+        let mut launch = self.program.launch(folder.path(), case.seed());
+        launch.argv.extend(self.args.iter().chain(settings.args.iter().flatten()).map(Into::into));
+        launch.env.extend(settings.env.clone());
+        launch.limits = self.limits.clone();
+        launch.console = if settings.pipes == Some(true) { Console::Pipes } else { Console::Terminal };
+        launch.stderr_apart = settings.errors_apart == Some(true);
+        launch
+    }
+
+    /// Runs one case to its end.
+    pub fn play(&self, case: &Case, player: &mut dyn Player) -> Result<Transcript> {
+        let (folder, mut process) = self.start(case)?;
+        let mut transcript = Transcript::new(Vec::new(), Ending::Waiting);
+        let mut turn = Turn::default();
+        loop {
+            let mut heard = process.next_turn()?;
+            transcript.inexact |= !heard.exact;
+            add(&mut turn, &mut heard);
+            if heard.ended.is_some() && turn.input.is_some() && process.last_line_unread() {
+                add_to_last(&mut transcript, turn);
+            } else {
+                transcript.turns.push(turn);
+            }
+            let choice = if heard.ended.is_none() { player.choose(&transcript.turns)? } else { None };
+            let Some(Choice { input, step, rule }) = choice else {
+                transcript.ending = finish(&mut process, heard, &mut transcript)?;
+                break;
+            };
+            match &input {
+                Input::Line(line) => process.type_line(line)?,
+                Input::End => process.end_input()?,
+            }
+            turn = Turn { input: Some(input), step, rule, ..Turn::default() };
+        }
+        drop(process);
+        if let (Ending::Stopped(Limit::Output), Some(last)) = (transcript.ending, transcript.turns.last_mut()) {
+            last.output.truncate(FLOOD);
+            last.errors.truncate(FLOOD);
+        }
+        for name in &case.written {
+            transcript.files.extend(folder.read(name, LARGEST_FILE)?.map(|bytes| (name.clone(), bytes)));
+        }
+        player.finish(&mut transcript)?;
+        Ok(transcript)
+    }
+}
+
+/// Whether one of two paths is a folder of the other, so that both cannot be files.
+fn in_the_way(a: &str, b: &str) -> bool {
+    let holds = |outer: &str, inner: &str| inner.strip_prefix(outer).is_some_and(|rest| rest.starts_with('/'));
+    holds(a, b) || holds(b, a)
+}
+
+fn add(turn: &mut Turn, heard: &mut Heard) {
+    turn.output.append(&mut heard.output);
+    turn.errors.append(&mut heard.errors);
+}
+
+/// Output that no typed line caused belongs to the turn before.
+fn add_to_last(transcript: &mut Transcript, mut unread: Turn) {
+    if let Some(last) = transcript.turns.last_mut() {
+        last.output.append(&mut unread.output);
+        last.errors.append(&mut unread.errors);
+    }
+}
+
+/// How the run ended. Where turns are inexact, the last one may still be printing.
+fn finish(process: &mut Process, mut heard: Heard, transcript: &mut Transcript) -> Result<Ending> {
+    if heard.ended.is_none() && transcript.inexact {
+        heard = process.linger()?;
+        if let Some(last) = transcript.turns.last_mut() {
+            add(last, &mut heard);
+        }
+    }
+    Ok(heard.ended.unwrap_or(Ending::Waiting))
+}

@@ -1,6 +1,8 @@
 //! Views of stored results.
 
 pub mod changes;
+pub mod columns;
 pub mod html;
 mod overview;
 pub mod table;
+pub mod text;

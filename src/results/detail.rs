@@ -19,6 +19,9 @@ pub struct Detail {
     pub sources: BTreeMap<String, String>,
     /// Findings that cost nothing, such as the compiler's warnings.
     pub advice: Vec<Finding>,
+    /// The clock on the wall ended a run, so grading again may give another result.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unstable: bool,
 }
 
 /// A case, with the reference's run and the submission's side by side.

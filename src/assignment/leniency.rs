@@ -1,0 +1,83 @@
+//! What may differ from the reference at no cost.
+
+use std::borrow::Cow;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer, de};
+
+use super::Pattern;
+
+/// One kind of difference that costs nothing.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Lenience {
+    /// None: every byte counts.
+    Exact,
+    /// Blanks, line breaks and blank lines between words and numbers.
+    Spacing,
+    /// Letter case.
+    Case,
+    /// All but words and numbers. A number keeps its sign and decimal point.
+    Punctuation,
+    /// The numbers in a text, which another criterion looks at.
+    Numbers,
+    /// How a grid is drawn: other symbols, or a row cut off, if the run's first grid already shows it.
+    Symbols,
+}
+
+/// All the leniency of one criterion.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Leniency<'a> {
+    pub spacing: bool,
+    pub case: bool,
+    pub punctuation: bool,
+    pub numbers: bool,
+    pub symbols: bool,
+    pub tolerance: Option<f64>,
+    pub wildcards: &'a [Wildcard],
+}
+
+impl Leniency<'_> {
+    pub fn of(chosen: &[Lenience]) -> Self {
+        Self {
+            spacing: chosen.contains(&Lenience::Spacing),
+            case: chosen.contains(&Lenience::Case),
+            punctuation: chosen.contains(&Lenience::Punctuation),
+            numbers: chosen.contains(&Lenience::Numbers),
+            symbols: chosen.contains(&Lenience::Symbols),
+            ..Self::default()
+        }
+    }
+}
+
+/// A phrase in which `[..]` stands for any text within the line.
+#[derive(Debug, Clone, JsonSchema)]
+#[schemars(with = "String", inline)]
+pub struct Wildcard {
+    pattern: Pattern,
+    phrase: String,
+}
+
+impl Wildcard {
+    pub fn new(phrase: &str) -> Result<Self, String> {
+        let words = |part: &str| part.split_whitespace().map(regex::escape).collect::<Vec<_>>().join(r"[ \t]*");
+        let parts: Vec<String> = phrase.split("[..]").map(words).collect();
+        if parts.len() < 2 || parts.iter().all(String::is_empty) {
+            return Err("a wildcard is some text with `[..]` in it, such as \"Today is [..]\"".into());
+        }
+        let rest = if parts.last().is_some_and(String::is_empty) { "(?m:$)" } else { "" };
+        let pattern = Pattern::new(&(parts.join(".*?") + rest)).map_err(|cause| cause.to_string())?;
+        Ok(Self { pattern, phrase: phrase.to_owned() })
+    }
+
+    /// `text` with each stretch that fits the phrase replaced by the phrase itself.
+    pub fn mask<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        self.pattern.replace_all(text, regex::NoExpand(&self.phrase))
+    }
+}
+
+impl<'de> Deserialize<'de> for Wildcard {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        Self::new(&String::deserialize(from)?).map_err(de::Error::custom)
+    }
+}

@@ -1,0 +1,98 @@
+//! The sample submissions of an assignment, and the scores written down for them in `samples.toml`.
+
+use std::path::PathBuf;
+
+use serde::Deserialize;
+
+use super::{Assignment, FORMAT, Name};
+use crate::error::{Error, Result, suggest};
+use crate::files::{self, File, Files};
+use crate::points::Points;
+use crate::results::Submission;
+use crate::saved;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SamplesFile {
+    #[serde(rename = "format")]
+    _format: u32,
+    #[serde(default, rename = "sample")]
+    samples: Vec<Sample>,
+}
+
+/// A program in `samples/<name>`, or made by `patches/<name>.patch` from the sample `base`.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Sample {
+    pub name: Name,
+    pub base: Option<String>,
+    /// Its habits, or its mistake.
+    #[serde(default)]
+    pub about: String,
+    /// The items in which it should lose points.
+    pub loses: Option<Vec<Name>>,
+    pub score: Option<Points>,
+    #[serde(skip)]
+    root: PathBuf,
+}
+
+impl Assignment {
+    /// The samples that `samples.toml` lists; none if there is no such file.
+    pub fn samples(&self) -> Result<Vec<Sample>> {
+        let path = self.root.join("samples.toml");
+        if !path.exists() {
+            return Ok(Vec::new());
+        }
+        let text = saved::read(&path)?;
+        let SamplesFile { mut samples, .. } = saved::parse_toml(&path, &text, FORMAT)?;
+        let ids = || self.items.iter().map(|item| item.id.as_str());
+        for sample in &mut samples {
+            sample.root.clone_from(&self.root);
+            if let Some(item) = sample.loses.iter().flatten().find(|item| ids().all(|id| **item != *id)) {
+                return Err(Error::at(&path, &text, item.offset(), format!("there is no item `{item}`"))
+                    .help(suggest(item, ids())));
+            }
+        }
+        Ok(samples)
+    }
+}
+
+impl Sample {
+    pub fn files(&self) -> Result<Files> {
+        let whole = |name: &str| files::read(&self.root.join("samples").join(name));
+        let Some(base) = &self.base else { return whole(&self.name) };
+        let mut files = whole(base)?;
+        let path = self.root.join("patches").join(format!("{}.patch", self.name));
+        let bad = |cause: String| {
+            Error::input(format!("{} does not fit the sample `{base}`: {cause}", path.display()))
+                .help("make it again with `diff -u a/FILE b/FILE`, for one file")
+        };
+        let text = saved::read(&path)?;
+        let patch = diffy::Patch::from_str(&text).map_err(|cause| bad(cause.to_string()))?;
+        let name = patch.original().unwrap_or_default().trim_start_matches("a/");
+        let file = files.get_mut(name).ok_or_else(|| bad(format!("it has no file `{name}`")))?;
+        let patched = diffy::apply(&file.text(), &patch).map_err(|cause| bad(cause.to_string()))?;
+        *file = File { executable: file.executable, ..File::new(patched) };
+        Ok(files)
+    }
+
+    /// How `result` departs from what is written down for this sample, if it does.
+    pub fn surprise(&self, result: &Submission) -> Option<String> {
+        let Some(score) = result.score else {
+            return Some(format!("it got no score: {}", result.reason.as_deref().unwrap_or("")));
+        };
+        let lost: Vec<&str> = result
+            .items
+            .iter()
+            .filter(|item| item.score != Some(item.max_score))
+            .map(|item| item.id.as_str())
+            .collect();
+        if let Some(loses) = &self.loses
+            && (loses.len() != lost.len() || !loses.iter().all(|item| lost.contains(&item.as_str())))
+        {
+            let loses: Vec<&str> = loses.iter().map(Name::as_str).collect();
+            return Some(format!("it loses points in [{}], not in [{}]", lost.join(", "), loses.join(", ")));
+        }
+        self.score.filter(|written| *written != score).map(|written| format!("it scores {score}, not {written}"))
+    }
+}

@@ -1,0 +1,86 @@
+//! Splits text into whole words, whole numbers, marks and blanks: the units that leniency works on.
+
+/// What a token is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Word,
+    /// With its sign, decimals and exponent.
+    Number,
+    /// One character of punctuation.
+    Mark,
+    Blank,
+}
+
+/// A piece of a text.
+#[derive(Debug, Clone, Copy)]
+pub struct Token<'a> {
+    pub kind: Kind,
+    pub text: &'a str,
+    /// Its byte offset in the text.
+    pub start: usize,
+}
+
+impl Token<'_> {
+    pub fn end(&self) -> usize {
+        self.start + self.text.len()
+    }
+}
+
+/// The tokens of `text`, which together are all of it.
+pub fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
+    let mut start = 0;
+    std::iter::from_fn(move || {
+        let rest = &text[start..];
+        let first = rest.chars().next()?;
+        let after_operand = text[..start].ends_with(|c: char| c.is_alphanumeric() || c == '-');
+        let (kind, length) = match number_length(rest, !after_operand) {
+            0 if first.is_whitespace() => (Kind::Blank, rest.len() - rest.trim_start().len()),
+            0 if first.is_alphabetic() => (Kind::Word, word_length(rest)),
+            0 => (Kind::Mark, first.len_utf8()),
+            length => (Kind::Number, length),
+        };
+        let token = Token { kind, text: &rest[..length], start };
+        start += length;
+        Some(token)
+    })
+}
+
+/// The numbers in `text`.
+pub fn numbers(text: &str) -> Vec<&str> {
+    tokens(text).filter(|token| token.kind == Kind::Number).map(|token| token.text).collect()
+}
+
+fn word_length(text: &str) -> usize {
+    let inner_apostrophe = |at: usize, c: char| c == '\'' && text[at + 1..].starts_with(char::is_alphabetic);
+    text.char_indices().find(|&(at, c)| !c.is_alphabetic() && !inner_apostrophe(at, c)).map_or(text.len(), |(at, _)| at)
+}
+
+/// The length of the number that `text` starts with; 0 if it starts with none.
+fn number_length(text: &str, may_have_sign: bool) -> usize {
+    let bytes = text.as_bytes();
+    let digits_from = |from: usize| bytes.iter().skip(from).take_while(|byte| byte.is_ascii_digit()).count();
+    let sign = usize::from(may_have_sign && bytes[0] == b'-');
+    let mut length = sign + digits_from(sign);
+    if length == sign {
+        return 0;
+    }
+    for lead in [&["."][..], &["e+", "e-", "E+", "E-"]] {
+        if let Some(lead) = lead.iter().find(|lead| text[length..].starts_with(**lead)) {
+            let digits = digits_from(length + lead.len());
+            length += if digits > 0 { lead.len() + digits } else { 0 };
+        }
+    }
+    length
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_whole() {
+        assert_eq!(numbers("1. Pick 1-9: -3.50, 2e-3 or 12."), ["1", "1", "9", "-3.50", "2e-3", "12"]);
+        let texts: Vec<&str> = tokens("don't  go!").map(|token| token.text).collect();
+        assert_eq!(texts, ["don't", "  ", "go", "!"]);
+    }
+}

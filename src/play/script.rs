@@ -1,0 +1,64 @@
+//! The simplest player: it types the script's lines in order, and answers other questions by the assignment's rules.
+
+use super::{Choice, Player};
+use crate::assignment::{Answer, Case};
+use crate::error::Result;
+use crate::frames::screen;
+use crate::transcript::{Input, Transcript, Turn};
+
+/// The most questions that are answered between two lines of the script.
+const MOST_ANSWERS: usize = 200;
+/// How much of a turn's end is searched for its question.
+const QUESTION_BYTES: usize = 1024;
+
+/// Plays one case from its script.
+pub struct ScriptPlayer<'a> {
+    case: &'a Case,
+    answers: &'a [Answer],
+}
+
+impl<'a> ScriptPlayer<'a> {
+    pub fn new(case: &'a Case, answers: &'a [Answer]) -> Self {
+        Self { case, answers }
+    }
+
+    fn answer(&self, turns: &[Turn]) -> Option<Choice> {
+        let last = turns.last().filter(|_| !self.answers.is_empty())?;
+        let answered = || turns.iter().rev().take_while(|turn| turn.rule.is_some());
+        if answered().count() >= MOST_ANSWERS {
+            return None;
+        }
+        let question = question(&last.output)?;
+        let rule = self.answers.iter().find(|answer| answer.fits(&question))?;
+        let tried = answered().take_while(|turn| turn.rule.as_ref() == Some(&rule.name)).count();
+        let reply = rule.replies.get(tried % rule.replies.len().max(1))?;
+        Some(Choice { input: Input::Line(reply.clone()), step: last.step, rule: Some(rule.name.clone()) })
+    }
+}
+
+/// The last line on the screen, with the one before it if it is only a mark such as `>`.
+fn question(output: &[u8]) -> Option<String> {
+    let mut lines = screen::lines(&output[output.len().saturating_sub(QUESTION_BYTES)..]);
+    let last = lines.pop()?;
+    Some(match lines.pop() {
+        Some(before) if !last.contains(char::is_alphanumeric) => format!("{before} {last}"),
+        _ => last,
+    })
+}
+
+impl Player for ScriptPlayer<'_> {
+    fn choose(&mut self, turns: &[Turn]) -> Result<Option<Choice>> {
+        if let Some(answer) = self.answer(turns) {
+            return Ok(Some(answer));
+        }
+        let done = turns.last().map_or(0, |turn| turn.step);
+        let ends_input = done == self.case.script.len() && self.case.settings.end_input == Some(true);
+        let input = self.case.script.get(done).cloned().map(Input::Line).or(ends_input.then_some(Input::End));
+        Ok(input.map(|input| Choice { input, step: done + 1, rule: None }))
+    }
+
+    fn finish(&mut self, transcript: &mut Transcript) -> Result<()> {
+        transcript.unread = self.case.script.len().saturating_sub(transcript.turns.last().map_or(0, |turn| turn.step));
+        Ok(())
+    }
+}

@@ -1,0 +1,73 @@
+//! Chooses the player for an assignment, and plays one program's cases with it.
+
+use serde::Deserialize;
+
+use super::dialogue::Follower;
+use super::referee::Referee;
+use super::{ScriptPlayer, Stage};
+use crate::assignment::{Answer, Assignment, Case};
+use crate::build::Builder;
+use crate::error::{Error, Result};
+use crate::files::Key;
+use crate::transcript::Transcript;
+
+/// What the players of one assignment share between programs.
+pub struct Players {
+    referee: Option<Referee>,
+}
+
+/// The player of one program, with all that it has found out about it.
+pub struct Session<'a> {
+    answers: Vec<Answer>,
+    follower: Option<Follower<'a>>,
+    referee: Option<&'a Referee>,
+}
+
+impl Players {
+    pub fn new(assignment: &Assignment, builder: &Builder) -> Result<Self> {
+        let prepare = |settings| Referee::prepare(settings, assignment, builder);
+        Ok(Self { referee: assignment.referee.as_ref().map(prepare).transpose()? })
+    }
+
+    /// A session for one program. `settled` is what the instructor wrote down about talking to this one.
+    pub fn session<'a>(&'a self, assignment: &'a Assignment, settled: Option<&toml::Table>) -> Result<Session<'a>> {
+        let mut session = Session { answers: Vec::new(), follower: None, referee: self.referee.as_ref() };
+        match (&assignment.dialogue, settled) {
+            (Some(dialogue), _) => session.follower = Some(Follower::new(dialogue, assignment, settled)?),
+            (None, Some(table)) => session.answers = own_answers(table)?,
+            (None, None) => {}
+        }
+        session.answers.extend(assignment.answers.iter().cloned());
+        Ok(session)
+    }
+}
+
+fn own_answers(table: &toml::Table) -> Result<Vec<Answer>> {
+    #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Settled {
+        answer: Vec<Answer>,
+    }
+    let settled: Settled = table.clone().try_into().map_err(|cause: toml::de::Error| {
+        Error::input(cause.message())
+            .help(r#"write `answer = [{ name = "name", when = "your name", type = ["Student"] }]`"#)
+    })?;
+    Ok(settled.answer)
+}
+
+impl Session<'_> {
+    /// Covers all about the player that can change a run.
+    pub fn key(&self) -> String {
+        let key = Key::default().value(&self.answers).value(&self.follower.as_ref().map(Follower::key));
+        key.value(&self.referee.map(Referee::key)).finish()
+    }
+
+    /// Plays one case.
+    pub fn play(&mut self, stage: &Stage<'_>, case: &Case) -> Result<Transcript> {
+        match (self.referee, &mut self.follower) {
+            (Some(referee), _) => referee.play(stage, case),
+            (None, Some(follower)) => follower.play(stage, case),
+            (None, None) => stage.play(case, &mut ScriptPlayer::new(case, &self.answers)),
+        }
+    }
+}

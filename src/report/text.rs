@@ -1,0 +1,161 @@
+//! One submission's feedback as text. It holds colour codes, which `anstream` drops where they do not belong.
+
+use std::fmt::Write;
+
+use anstyle::{AnsiColor, Style};
+
+use super::columns;
+use crate::escape::{self, count};
+use crate::points::Points;
+use crate::results::{CaseView, Detail, Finding, Mistake, RubricItem, Status};
+
+const BOLD: Style = Style::new().bold();
+const GOOD: Style = AnsiColor::Green.on_default();
+const BAD: Style = AnsiColor::Red.on_default();
+const INDENT: &str = "   ";
+/// The most typed lines that are listed before a difference.
+const MOST_TYPED: usize = 24;
+const MOST_ADVICE: usize = 5;
+
+/// What the student reads. Hidden items show their score and nothing else. `repeat` gives the command that replays a case.
+pub fn feedback(detail: &Detail, rubric: &[RubricItem], repeat: &dyn Fn(&str) -> String) -> String {
+    let detail = detail.for_student(rubric);
+    let result = &detail.result;
+    let mut text = String::new();
+    for note in &result.notes {
+        let _ = writeln!(text, "note: {}", escape::terminal(note));
+    }
+    for finding in detail.advice.iter().take(MOST_ADVICE) {
+        let _ = writeln!(text, "warning, at no cost: {}", located(finding));
+    }
+    if !detail.dialect.is_empty() {
+        let _ = writeln!(text, "How your program was played:\n{}", indented(&detail.dialect.join("\n")));
+    }
+    for (number, mistake) in result.mistakes.iter().enumerate() {
+        let _ = write!(text, "{}{}. {}", if text.is_empty() { "" } else { "\n" }, number + 1, entry(mistake, &detail));
+        if let Some(case) = &mistake.case {
+            let _ = writeln!(text, "{INDENT}Repeat it: {}", repeat(case));
+        }
+    }
+    let named = |case: &&String| result.mistakes.iter().any(|mistake| mistake.case.as_ref() == Some(case));
+    let others: Vec<&str> = result.failed_cases.iter().filter(|case| !named(case)).map(String::as_str).collect();
+    if !others.is_empty() {
+        let _ = writeln!(
+            text,
+            "\nThe same criteria also fail in: {}",
+            escape::line(&escape::shorten(&others.join(", "), 400))
+        );
+    }
+    if let Some(reason) = &result.reason {
+        let heading = match result.status {
+            Status::BuildFailed => "The program could not be built:",
+            Status::GraderError => "The grader failed, so there is no score. This is not your program's fault:",
+            _ => "The score is provisional until a person has looked:",
+        };
+        let _ =
+            writeln!(text, "{}{BAD}{heading}{BAD:#}\n{}", if text.is_empty() { "" } else { "\n" }, indented(reason));
+    }
+    if result.score.is_some() {
+        let _ = write!(text, "{}{}", if text.is_empty() { "" } else { "\n" }, scores(&detail, rubric));
+    }
+    text
+}
+
+/// One mistake as plain text, for an export. `detail` must already be what its reader may see.
+pub fn mistake(mistake: &Mistake, detail: &Detail) -> String {
+    anstream::adapter::strip_str(&entry(mistake, detail)).to_string()
+}
+
+fn entry(mistake: &Mistake, detail: &Detail) -> String {
+    let cost = if mistake.cost == Points::ZERO { "no points".into() } else { format!("-{}", mistake.cost) };
+    let mut text = format!(
+        "{BOLD}{}{BOLD:#} {BAD}({}: {cost}){BAD:#}\n",
+        escape::line(&mistake.title),
+        escape::line(&mistake.item)
+    );
+    if mistake.findings.is_empty() {
+        let _ = writeln!(text, "{}", indented(&mistake.summary));
+    }
+    for finding in &mistake.findings {
+        let _ = writeln!(text, "{}", indented(&located(finding)));
+    }
+    if let Some((view, at)) = detail.cases.iter().find(|view| Some(&view.case) == mistake.case.as_ref()).zip(mistake.at)
+    {
+        text += &evidence(view, at);
+    }
+    if let Some(hint) = &mistake.hint {
+        let _ = writeln!(text, "{}", indented(&format!("Hint: {hint}")));
+    }
+    for unchecked in mistake.unchecked.iter().filter(|unchecked| unchecked.cost > Points::ZERO) {
+        let line = format!(
+            "Could not be checked because of this: {} ({}: -{})",
+            unchecked.title, unchecked.item, unchecked.cost
+        );
+        let _ = writeln!(text, "{}", indented(&line));
+    }
+    let excused: Vec<&str> =
+        mistake.unchecked.iter().filter(|other| other.cost == Points::ZERO).map(|other| other.title.as_str()).collect();
+    if !excused.is_empty() {
+        let _ =
+            writeln!(text, "{}", indented(&format!("It also shows, at no further cost, in: {}", excused.join("; "))));
+    }
+    text
+}
+
+/// What was typed, and the frame that differs beside the expected one.
+fn evidence(view: &CaseView, (turn, frame): (usize, usize)) -> String {
+    let typed: Vec<&String> = view.turns.iter().take(turn + 1).flat_map(|turn| &turn.typed).collect();
+    let skipped = typed.len().saturating_sub(MOST_TYPED);
+    let mut lines: Vec<String> = typed[skipped..]
+        .iter()
+        .map(|line| if line.is_empty() { "Enter".into() } else { format!("`{line}`") })
+        .collect();
+    if skipped > 0 {
+        lines.insert(0, format!("({})", count(skipped, "earlier line")));
+    }
+    let typed =
+        if lines.is_empty() { "before anything was typed".into() } else { format!("typed: {}", lines.join(" ")) };
+    let mut text = format!("{INDENT}Case {}, {}\n", escape::line(&view.case), escape::line(&typed));
+    if let Some(pair) = view.turns.get(turn).and_then(|turn| turn.frames.get(frame)).filter(|pair| pair.differs) {
+        text += &columns::pair(pair, ["expected:", "your program:"], "     ");
+    }
+    text
+}
+
+fn scores(detail: &Detail, rubric: &[RubricItem]) -> String {
+    let result = &detail.result;
+    let width = rubric.iter().map(|item| item.id.chars().count()).chain(["total".len()]).max().unwrap_or(0);
+    let mut text = String::new();
+    for (item, earned) in rubric.iter().zip(&result.items) {
+        let score = earned.score.unwrap_or_default();
+        let style = if score == item.points { GOOD } else { BAD };
+        let (score, remark) = match (item.by_hand, item.hidden) {
+            (true, _) => ("-".into(), " (graded by hand, later)"),
+            (_, true) => (score.to_string(), " (hidden: it counts, but its cases are not shown)"),
+            _ => (score.to_string(), ""),
+        };
+        let _ = writeln!(
+            text,
+            "{:width$}  {style}{score:>5} / {:<4}{style:#}  {}{remark}",
+            escape::line(&item.id),
+            item.points,
+            escape::line(&item.title)
+        );
+    }
+    let most: Points = rubric.iter().map(|item| item.points).sum();
+    let _ = writeln!(text, "{BOLD}{:width$}  {:>5} / {most}{BOLD:#}", "total", result.score.unwrap_or_default());
+    text
+}
+
+fn located(finding: &Finding) -> String {
+    let place = match (&finding.file, finding.line) {
+        (Some(file), Some(line)) => format!("{file}:{line}: "),
+        (Some(file), None) => format!("{file}: "),
+        _ => String::new(),
+    };
+    escape::terminal(&(place + &finding.message)).into_owned()
+}
+
+fn indented(text: &str) -> String {
+    escape::terminal(text.trim_end()).lines().map(|line| format!("{INDENT}{line}")).collect::<Vec<_>>().join("\n")
+}
