@@ -28,7 +28,7 @@ pub(crate) struct Course<'a> {
     pub absent: BTreeSet<&'a str>,
     /// The download gives times without a zone.
     pub local_times: bool,
-    pub check_dialect: &'a dyn Fn(&toml::Table) -> Result<(), String>,
+    pub check_dialect: &'a dyn Fn(&toml::Table) -> Result<()>,
 }
 
 impl Policy {
@@ -223,7 +223,12 @@ impl Loader<'_> {
         let id = table.remove("student").and_then(|id| id.try_into::<Id>().ok());
         let id = id.ok_or_else(|| place.error("this dialect names no student").help("add `student = \"ID\"`"))?;
         table.remove("comment");
-        (self.course.check_dialect)(&table).map_err(|cause| place.error(cause))?;
+        (self.course.check_dialect)(&table).map_err(|cause| {
+            let cause = cause.to_string();
+            let (message, help) =
+                cause.split_once("\nhelp: ").unwrap_or((&cause, "docs/free-dialogue.md lists the keys"));
+            place.error(message).help(help)
+        })?;
         once(&mut self.student(&id.text(), place)?.dialect, table, place, "dialect")
     }
 

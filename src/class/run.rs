@@ -1,0 +1,176 @@
+//! One run over a class: who is new or changed, their grading on all cores, and the results.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use rayon::prelude::*;
+
+use super::folder::{self, Folder, Holds, PROGRAM};
+use super::student::{Keys, Marker};
+use super::{Job, Outcome, Progress, heading, merge};
+use crate::error::{Context, Error, Result};
+use crate::files::Key;
+use crate::grader::Grader;
+use crate::intake::{self, Entry};
+use crate::policy::{self, Course, Policy};
+use crate::results::{Results, Shard, Submission};
+
+/// Grades a class. Each student's files are written as they finish, so a run that is stopped resumes.
+pub fn grade(grader: &Grader, job: &Job, tell: &(dyn Fn(Progress) + Sync)) -> Result<Outcome> {
+    let policy_path = policy_path(job)?;
+    let class = intake::class_without(&job.class, &own_files(job, &policy_path)?)?;
+    let roster = job.roster.as_deref().map(intake::roster).transpose()?.unwrap_or_default();
+    let mut results = heading(grader);
+    (results.missing, results.ignored) = (intake::missing(&roster, &class.entries), class.ignored);
+    check_confinement(grader, job)?;
+
+    let (folder, earlier) = match job.preview {
+        true => (None, folder::earlier(&job.out, &results.assignment)?),
+        false => {
+            Folder::open(&job.out, &results.assignment, Holds::Class, tell).map(|(f, earlier)| (Some(f), earlier))?
+        }
+    };
+    let mut policy = load_policy(grader, &policy_path, &results, &class.entries)?;
+    policy.release(&mut results.rubric, jiff::Timestamp::now());
+    let (index, count) = job.shard.unwrap_or((1, 1));
+    let class_key = || merge::class_key(&class.entries, &results, &policy.key);
+    results.shard = job.shard.map(|_| Shard { index, count, class_key: class_key() });
+    let entries: Vec<&Entry> = class.entries.iter().skip(index - 1).step_by(count).collect();
+
+    let run = Run { grader, course: &results, folder: folder.as_ref(), earlier: earlier.as_ref(), tell };
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(job.jobs.unwrap_or(0)).build().doing("start threads")?;
+    let mut warnings = Vec::new();
+    results.submissions = pool.install(|| run.all(&entries, &mut policy, &mut warnings))?;
+    if let Some(folder) = &folder {
+        folder.finish(&results, earlier.as_ref())?;
+    }
+    warnings.extend(policy.warnings(&results.submissions, job.shard.is_none()));
+    warnings.extend(grader.cache.trim().err().map(|error| error.to_string()));
+    Ok(Outcome { results, earlier, warnings })
+}
+
+fn policy_path(job: &Job) -> Result<PathBuf> {
+    let Some(named) = &job.policy else { return Ok(job.out.join(policy::FILE_NAME)) };
+    if !fs::metadata(named).reading(named)?.is_file() {
+        return Err(Error::input(format!("{} is not a file", named.display())).help("give --policy the TOML file"));
+    }
+    let own = job.out.join(policy::FILE_NAME);
+    if own.exists() && fs::read(&own).ok() != fs::read(named).ok() {
+        return Err(Error::input(format!("there are two policies: {} and {}", named.display(), own.display()))
+            .help("remove one of them"));
+    }
+    Ok(named.clone())
+}
+
+/// The instructor's files and framegrade's own, which are no submissions even if they lie among them.
+fn own_files(job: &Job, policy_path: &Path) -> Result<Vec<PathBuf>> {
+    let class = fs::canonicalize(&job.class).reading(&job.class)?;
+    let out = fs::canonicalize(&job.out).ok();
+    if out.as_ref() == Some(&class) {
+        return Err(Error::input("the class and the output folder are the same").help("give --out a folder of its own"));
+    }
+    let mut own: Vec<PathBuf> = policy::files(policy_path)?.into_iter().chain(job.roster.clone()).collect();
+    own.extend(out);
+    own = own.iter().filter_map(|path| fs::canonicalize(path).ok()).collect();
+    let children = fs::read_dir(&class).into_iter().flatten().flatten().map(|child| child.path());
+    let wanted = std::path::absolute(&job.out).ok().and_then(|out| out.ancestors().find_map(|a| a.canonicalize().ok()));
+    let wholly_own: Vec<PathBuf> = children.filter(|child| holds_only(child, &own, wanted.as_deref())).collect();
+    Ok([own, wholly_own].concat())
+}
+
+/// Whether `folder` holds nothing but `own` files and the output of class runs, or is empty and about to be one.
+fn holds_only(folder: &Path, own: &[PathBuf], wanted: Option<&Path>) -> bool {
+    let is_own = |path: &Path| own.iter().any(|own| own == path) || folder::holds_a_class(path);
+    let mut children = fs::read_dir(folder).into_iter().flatten().flatten().map(|child| child.path()).peekable();
+    is_own(folder) || (children.peek().is_some() || wanted == Some(folder)) && children.all(|child| is_own(&child))
+}
+
+fn check_confinement(grader: &Grader, job: &Job) -> Result<()> {
+    let assignment = &grader.assignment;
+    let secrets = [&assignment.root, &assignment.snapshots_folder(), &job.class, &job.out, grader.cache.path()];
+    let exposed = if job.unconfined { Vec::new() } else { grader.sandbox.exposed(&secrets) };
+    let Some(exposed) = exposed.first() else { return Ok(()) };
+    Err(Error::grader(format!("on this machine, the students' programs could read {}", exposed.display()))
+        .help("`framegrade doctor` says why and what to change; if you trust these programs, add --unsafe-unconfined"))
+}
+
+fn load_policy(grader: &Grader, path: &Path, results: &Results, entries: &[Entry]) -> Result<Policy> {
+    let course = Course {
+        rubric: &results.rubric,
+        present: entries.iter().map(|entry| entry.id.as_str()).collect(),
+        absent: results.missing.iter().filter_map(|student| student.id.as_deref()).collect(),
+        local_times: entries.iter().any(|e| e.student.submitted.is_none() && e.student.submitted_local.is_some()),
+        check_dialect: &|table| grader.session(Some(table)).map(drop),
+    };
+    Policy::load(path, &course)
+}
+
+struct Run<'a> {
+    grader: &'a Grader,
+    /// Without submissions.
+    course: &'a Results,
+    /// `None` in a preview.
+    folder: Option<&'a Folder>,
+    earlier: Option<&'a Results>,
+    tell: &'a (dyn Fn(Progress) + Sync),
+}
+
+impl Run<'_> {
+    fn marker<'a>(&'a self, policy: &'a Policy) -> Marker<'a> {
+        Marker { grader: self.grader, policy, rubric: &self.course.rubric }
+    }
+
+    fn all(&self, entries: &[&Entry], policy: &mut Policy, warnings: &mut Vec<String>) -> Result<Vec<Submission>> {
+        let keys: Vec<Keys> = entries.par_iter().map(|entry| self.marker(policy).keys(entry)).collect();
+        let settings = self.settings(entries, &keys, policy);
+        let marker = self.marker(policy);
+        let inputs = |at: usize, keys: &Keys| keys.all.as_ref().map(|all| settings[at].clone().part(all).finish());
+        let done = |(at, entry): (usize, &&Entry)| self.folder?.done(&entry.id, &inputs(at, &keys[at])?);
+        let mut results: Vec<Option<Submission>> = entries.par_iter().enumerate().map(done).collect();
+
+        let todo: Vec<usize> = (0..entries.len()).filter(|&at| results[at].is_none()).collect();
+        (self.tell)(Progress::Started(todo.len()));
+        let new: Vec<&Entry> = todo.par_iter().map(|&at| entries[at]).filter(|entry| marker.announce(entry)).collect();
+        if !new.is_empty() {
+            self.check_model(&marker, &new)?;
+        }
+        if let Some(Err(error)) = self.folder.map(|_| policy.remember()) {
+            warnings.push(format!("overrides without `files` may not be flagged when a submission changes: {error}"));
+        }
+        let graded = todo.par_iter().with_max_len(1).map(|&at| {
+            let (detail, keys) = marker.mark(entries[at]);
+            self.folder.map(|folder| folder.put(self.course, &detail, inputs(at, &keys).as_deref())).transpose()?;
+            (self.tell)(Progress::OneDone);
+            Ok((at, detail.result))
+        });
+        for (at, result) in graded.collect::<Result<Vec<_>>>()? {
+            results[at] = Some(result);
+        }
+        Ok(results.into_iter().flatten().collect())
+    }
+
+    /// No submission runs before the model solution has passed; meanwhile the other cores build some.
+    fn check_model(&self, marker: &Marker, new: &[&Entry]) -> Result<()> {
+        self.grader.builder.require(&self.grader.assignment.build)?;
+        let verdict = OnceLock::new();
+        let check = || verdict.get_or_init(|| self.grader.check_model()).clone();
+        let build = || new.par_iter().filter(|_| verdict.get().is_none()).for_each(|entry| marker.build(entry));
+        rayon::join(check, build).0
+    }
+
+    /// For each entry, a key of all but its own files that bears on its result and its pages.
+    fn settings(&self, entries: &[&Entry], keys: &[Keys], policy: &mut Policy) -> Vec<Key> {
+        let earlier = self.earlier.into_iter().flat_map(|earlier| &earlier.submissions);
+        let earlier: HashMap<&str, &String> = earlier.map(|s| (s.id.as_str(), &s.files_key)).collect();
+        let Results { assignment, title, rubric, .. } = self.course;
+        let common = Key::default().part(PROGRAM).value(&(assignment, title, rubric)).finish();
+        let each = entries.iter().zip(keys).map(|(entry, keys)| {
+            // A new decision was made by someone who looked at the earlier results.
+            let seen = earlier.get(entry.id.as_str()).copied().filter(|key| !key.is_empty()).unwrap_or(&keys.files);
+            Key::default().part(&common).part(policy.pin(&entry.id, seen))
+        });
+        each.collect()
+    }
+}
