@@ -26,10 +26,14 @@ pub struct Merged {
 }
 
 impl Merged {
-    pub fn new(submission: &Files, settings: &BuildSettings, root: &Path) -> Result<Self> {
+    /// A submission with nothing added.
+    pub fn alone(submission: &Files) -> Self {
         let files = submission.iter().filter(|(name, _)| !names::is_litter(name));
-        let mut merged =
-            Self { files: files.map(|(name, file)| (name.clone(), file.clone())).collect(), ..Self::default() };
+        Self { files: files.map(|(name, file)| (name.clone(), file.clone())).collect(), ..Self::default() }
+    }
+
+    pub fn new(submission: &Files, settings: &BuildSettings, root: &Path) -> Result<Self> {
+        let mut merged = Self::alone(submission);
         merged.find_required(settings);
         merged.find_untouched(root)?;
         for (name, file) in read(&settings.replace, root)? {

@@ -55,6 +55,8 @@ pub struct Program {
     /// The variables that carry the seed.
     seeded: Vec<&'static str>,
     data: Files,
+    /// Keeps what was built from being trimmed away.
+    _cache: Option<Cache>,
 }
 
 impl Program {
@@ -121,7 +123,7 @@ impl Program {
 
     /// The program that a build left in the cache's folder `built`.
     pub(super) fn built(builder: &Builder, start: Start, built: &Path, key: &str, data: Files) -> Result<Self> {
-        let mut program = Self { key: key.into(), data, ..Self::default() };
+        let mut program = Self { key: key.into(), data, _cache: Some(builder.cache.clone()), ..Self::default() };
         match start {
             Start::Binary { clock, sanitized } => {
                 program.start_built(builder, built.join(BINARY), clock)?;

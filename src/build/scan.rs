@@ -123,17 +123,47 @@ pub fn includes(text: &str, code: &str) -> Vec<Include> {
     lines(code).filter_map(|(at, line)| include(text, at, line)).collect()
 }
 
-/// The `<headers>` that `text` includes before all else but comments, as far as `known` accepts them.
-pub fn leading_includes(text: &str, known: fn(&str) -> bool) -> Vec<String> {
-    let code = code(text);
-    let found = lines(&code).map_while(|(at, line)| {
-        let found = include(text, at, line).filter(|found| found.angled && known(&found.name))?;
-        // A spliced line may make a comment of what looks like an include, and a literal is blank only to us.
-        let before = &text[..found.span.end];
-        let spliced = before.lines().any(|line| line.trim_end().ends_with('\\') || line.contains("??/"));
-        (!spliced && code[found.span.end..at + line.len()].trim().is_empty()).then_some(found.name)
-    });
-    found.take(40).collect()
+/// How a file begins.
+#[derive(Default)]
+pub struct Opening {
+    /// The `<headers>` that it includes before all else but comments and an include guard.
+    pub headers: Vec<String>,
+    /// The macro of that guard.
+    pub guard: Option<String>,
+    /// The `"file"` that it includes next.
+    pub then: Option<String>,
+}
+
+/// Reads how `text` begins, as far as `known` accepts its headers.
+pub fn opening(text: &str, known: fn(&str) -> bool) -> Opening {
+    let (code, mut opening) = (code(text), Opening::default());
+    // A spliced line may make a comment of what looks like an include.
+    let spliced = lines(text).find(|(_, line)| line.trim_end().ends_with('\\') || line.contains("??/"));
+    let mut lines = lines(&code).take_while(|(at, _)| spliced.is_none_or(|(splice, _)| *at <= splice)).take(40);
+    while let Some((at, line)) = lines.next() {
+        let words = |line| tokens(line).map(|(_, word)| word).collect::<Vec<_>>();
+        match (include(text, at, line), words(line).as_slice()) {
+            (Some(found), _) if !code[found.span.end..at + line.len()].trim().is_empty() => break,
+            (Some(found), _) if found.angled && known(&found.name) => opening.headers.push(found.name),
+            (Some(found), _) if !found.angled => return Opening { then: Some(found.name), ..opening },
+            (None, ["#", "pragma", "once"]) => {}
+            (None, ["#", "ifndef", guard])
+                if opening.guard.is_none()
+                    && is_guard(guard)
+                    && lines.next().is_some_and(|(_, next)| words(next) == ["#", "define", guard]) =>
+            {
+                opening.guard = Some((*guard).into());
+            }
+            _ => break,
+        }
+    }
+    opening
+}
+
+/// Whether `name` is a guard that no system header knows: theirs start with an underscore.
+fn is_guard(name: &str) -> bool {
+    let bare = name.trim_end_matches('_').trim_end_matches("_INCLUDED");
+    name.starts_with(char::is_alphabetic) && ["_H", "_HPP", "_h", "_hpp"].iter().any(|end| bare.ends_with(end))
 }
 
 /// Whether byte `at` of `code` lies within an `#if`.
@@ -159,8 +189,11 @@ mod tests {
 
     #[test]
     fn leading_includes_end_at_anything_else() {
-        let leading = |text| leading_includes(text, |name| name != "x").join(" ");
+        let leading = |text| opening(text, |name| name != "x").headers.join(" ");
         assert_eq!(leading("/* é\n#include <no> */\n#include <a> // it's\n\n # include<b>/*c*/\nint x;"), "a b");
+        assert_eq!(leading("#ifndef B_H\n#define B_H\n#include <a>\n#endif\n#include <b>"), "a");
+        assert_eq!(leading("#ifndef _STRING_H\n#define _STRING_H\n#include <a>\n"), "");
+        assert_eq!(leading("#ifndef NDEBUG\n#define NDEBUG\n#include <a>\n"), "");
         assert_eq!(leading("#include <a>\n#define N\n#include <b>\n"), "a");
         assert_eq!(leading("#include <a>\n#include \"b\"\n#include <c>\n"), "a");
         assert_eq!(leading("#include <a>\n#include <x>\n#include <c>\n"), "a");
@@ -176,7 +209,7 @@ mod tests {
             for found in includes(&text, &code) {
                 prop_assert!(text[found.span].contains(&found.name));
             }
-            leading_includes(&text, |_| true);
+            opening(&text, |_| true);
             Language::ALL.map(|language| has_entry(language, &text));
         }
     }

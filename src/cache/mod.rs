@@ -28,9 +28,10 @@ const LAYOUT: &str = "format-1";
 const BLOCK: u64 = 4096;
 
 /// An open cache. What it has handed out stays until its last clone is dropped, which also trims it.
-#[derive(Clone)]
+#[derive(Debug, Clone)]
 pub struct Cache(Arc<Store>);
 
+#[derive(Debug)]
 struct Store {
     root: PathBuf,
     limit: u64,

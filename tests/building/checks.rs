@@ -6,7 +6,8 @@ use super::bench::*;
 
 #[test]
 fn warnings_stand_once_at_the_students_line() {
-    let build = Bench::new().build(&[
+    let bench = Bench::new();
+    let build = bench.build(&[
         ("my src/a.cpp", "#include \"b.h\"\nint main() {\nint unused;\n}"),
         ("b.cpp", "#include \"b.h\"\n"),
         ("b.h", "\ninline int f() {}\n"),

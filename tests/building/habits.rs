@@ -20,12 +20,9 @@ fn any_name_will_do() {
 #[test]
 fn nested_folders_are_searched_and_data_stands_where_the_program_runs() {
     let main = "#include <stdio.h>\n#include <Board.h>\nint main() { printf(\"%d%c\", cells(), getc(fopen(\"d.txt\", \"r\"))); }";
-    let build = Bench::new().build(&[
-        ("p/main.cpp", main),
-        ("p/d.txt", "!"),
-        ("p/inc/Board.h", BOARD_H),
-        ("p/src/Board.cpp", BOARD),
-    ]);
+    let bench = Bench::new();
+    let build =
+        bench.build(&[("p/main.cpp", main), ("p/d.txt", "!"), ("p/inc/Board.h", BOARD_H), ("p/src/Board.cpp", BOARD)]);
     assert_eq!((output(&build).as_str(), &build.notes), ("80!", &vec![]));
     assert_eq!(program(&build).data_files().keys().collect::<Vec<_>>(), ["d.txt", "p/d.txt"]);
 }
@@ -33,7 +30,8 @@ fn nested_folders_are_searched_and_data_stands_where_the_program_runs() {
 #[test]
 fn an_included_source_is_not_compiled_again() {
     let main = USES_BOARD.replace("Board.h", "Board.cpp");
-    let build = Bench::new().build(&[("main.cpp", &main), ("Board.h", BOARD_H), ("Board.cpp", BOARD)]);
+    let bench = Bench::new();
+    let build = bench.build(&[("main.cpp", &main), ("Board.h", BOARD_H), ("Board.cpp", BOARD)]);
     assert_eq!((output(&build).as_str(), &build.notes), ("80", &vec![]));
 }
 
@@ -56,7 +54,8 @@ fn the_main_that_is_meant_is_chosen() {
 
 #[test]
 fn a_backup_is_never_graded_in_place_of_a_broken_program() {
-    let build = Bench::new().build(&[("game.cpp", "int main() { oops }"), ("game_old.cpp", &printing("old"))]);
+    let bench = Bench::new();
+    let build = bench.build(&[("game.cpp", "int main() { oops }"), ("game_old.cpp", &printing("old"))]);
     assert!(failure(&build).contains("game.cpp:1:14: error"), "{}", failure(&build));
 }
 
@@ -71,7 +70,8 @@ fn stray_and_stale_files_are_left_out() {
         ("plot.py", "f()"),
     ]));
     submission.insert("a.out".into(), File { executable: true, ..File::new(std::fs::read("/bin/true").unwrap()) });
-    let build = Bench::new().build_files("", &submission);
+    let bench = Bench::new();
+    let build = bench.build_files("", &submission);
     assert_eq!((output(&build).as_str(), sources(&build)), ("80", vec!["Board.cpp", "Board.h", "main.cpp"]));
     for words in ["Board2.cpp and v1/Board.cpp", "a.out was not used", "plot.py was not used"] {
         assert_noted(&build, words);
@@ -117,7 +117,8 @@ fn a_program_from_windows_runs() {
             int first = _getch(), second = getch();
             printf("%c%d", first, second); system("clear || cls");
         }"#;
-    let build = Bench::new().build(&[("main.cpp", main), ("inc/Board.h", BOARD_H), ("Board.cpp", BOARD)]);
+    let bench = Bench::new();
+    let build = bench.build(&[("main.cpp", main), ("inc/Board.h", BOARD_H), ("Board.cpp", BOARD)]);
     assert_eq!(talk(program(&build), 1, &["w", ""]), "\x1b[H\x1b[2J80||w13\x1b[H\x1b[2J");
     for words in ["taken to mean inc/Board.h", "<stdio.h>", "`windows.h`", "`conio.h`", "system(\"pause\")"] {
         assert_noted(&build, words);

@@ -23,7 +23,8 @@ fn driven() -> Bench {
 
 #[test]
 fn a_driver_is_linked_with_the_class_and_its_helpers_only() {
-    let build = driven().build_with(
+    let bench = driven();
+    let build = bench.build_with(
         DRIVEN,
         &[
             ("src/Board.cpp", BOARD),

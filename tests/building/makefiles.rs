@@ -6,7 +6,8 @@ use super::bench::*;
 fn it_builds_the_program_but_unoptimised() {
     let main = "#include <stdio.h>\nint main() { int unused;\n#ifndef __OPTIMIZE__\nprintf(\"%d\", SIZE);\n#endif\n}";
     let makefile = "all: bin/odd-name bin/unit_tests\r\nbin/%: src/%.cpp\r\n\tmkdir -p bin\r\n\tclang++ -O2 -Werror -DSIZE=7 $< -o $@\r\n";
-    let build = Bench::new().build(&[
+    let bench = Bench::new();
+    let build = bench.build(&[
         ("lab/Makefile", makefile),
         ("lab/src/odd-name.cpp", main),
         ("lab/src/unit_tests.cpp", &printing("tests")),
@@ -35,6 +36,7 @@ fn it_may_be_all_that_there_is() {
 
 #[test]
 fn a_build_that_hits_a_limit_is_explained() {
-    let build = Bench::new().build(&[("Makefile", "game:\n\tyes | head -c 6000000\n")]);
+    let bench = Bench::new();
+    let build = bench.build(&[("Makefile", "game:\n\tyes | head -c 6000000\n")]);
     assert!(failure(&build).starts_with("The build printed over 4096 kB and was stopped."), "{}", failure(&build));
 }

@@ -4,7 +4,7 @@ use framegrade::build::Build;
 
 use super::bench::*;
 
-const HEAD: &str = "/* Student One */\n#include <array> // for the board\n#include <cassert>\n";
+const HEAD: &str = "/* Student One */\n#include <string>\n#include <array> // for the board\n#include <cassert>\n";
 
 fn binary(build: &Build) -> Result<Vec<u8>, String> {
     build.program.clone().map(|program| std::fs::read(&program.launch("".as_ref(), 0).argv[0]).unwrap())
@@ -20,11 +20,13 @@ fn programs_warnings_and_errors_are_those_of_a_plain_build() {
         ),
         format!("{HEAD}int main() {{ std::vector<int> lacks_its_include; }}"),
         format!("{HEAD}struct S {{}};\nint main() {{ std::array<S, 1> a; return a == a; }}"),
-        "#include <array> // c:\\\n#include <cassert>\nint main() { assert(true); }".into(),
+        "#include \"a.h\"\nint main() { std::string s; assert(s.empty()); }".into(),
+        "#include <string>\n#include <array> // c:\\\n#include <cassert>\nint main() { assert(true); }".into(),
     ];
-    let (quick, plain) = (Bench::new(), [(); 6].map(|()| Bench::new()));
-    let submissions =
-        class.map(|text| files(&[("a.cpp", &text), ("array", "#error mine"), ("cassert", "#error mine")]));
+    let (quick, plain) = (Bench::new(), [(); 7].map(|()| Bench::new()));
+    let header = format!("#ifndef A_H\n#define A_H\n{HEAD}#endif\n");
+    let submissions = class
+        .map(|text| files(&[("a.cpp", &text), ("a.h", &header), ("array", "#error mine"), ("cassert", "#error mine")]));
     submissions.iter().for_each(|files| quick.builder.expect(files, &settings("")));
     let mut built = Vec::new();
     for (files, plain) in submissions.iter().zip(&plain) {
@@ -34,7 +36,7 @@ fn programs_warnings_and_errors_are_those_of_a_plain_build() {
         assert_eq!(a.warnings, b.warnings);
         built.push(a.program.is_ok());
     }
-    assert_eq!(built, [true, true, true, false, false, false]);
+    assert_eq!(built, [true, true, true, false, false, true, false]);
 }
 
 #[test]

@@ -103,8 +103,7 @@ impl<'a> Compiler<'a> {
             libraries.push("-Wl,--allow-multiple-definition".into());
         }
         let linking = |job: Job| job.args(["-o", PROGRAM]).args(&libraries);
-        let headers: Vec<Option<PathBuf>> =
-            units.iter().map(|unit| self.precompiled(&sources.all[*unit].text)).collect();
+        let headers: Vec<Option<PathBuf>> = units.iter().map(|unit| self.precompiled(sources, unit)).collect();
         let has_ours = units.iter().any(|unit| self.merged.ours.contains(*unit));
 
         let (mut done, plain_compile) = if units.len() > 1 && (has_ours || headers.iter().any(Option::is_some)) {
@@ -198,9 +197,9 @@ impl<'a> Compiler<'a> {
         self.flags.iter().all(|flag| PLAIN.iter().any(|start| flag.starts_with(start)) && !flag.starts_with("-Wp,"))
     }
 
-    fn precompiled(&self, text: &str) -> Option<PathBuf> {
+    fn precompiled(&self, sources: &Sources, unit: &str) -> Option<PathBuf> {
         let safe = self.language == Language::Cpp && self.is_gcc() && self.has_plain_flags();
-        safe.then(|| self.builder.headers.folder_for(self, text))?
+        safe.then(|| self.builder.headers.folder_for(self, &sources.leading_includes(unit, &self.flags)))?
     }
 }
 

@@ -9,16 +9,16 @@ use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::compile::Compiler;
-use super::standard::{is_heavy, is_standard};
+use super::repair::Sources;
+use super::standard::{outlay, saving};
 use crate::assignment::BuildSettings;
-use crate::build::{Build, Builder, Language, RECIPE, names, scan};
+use crate::build::given::Merged;
+use crate::build::{Build, Builder, Language, RECIPE, names};
 use crate::error::{Context, Error, Result};
 use crate::files::{File, Files, Key};
 
 pub const HEADER: &str = "standard.h";
 const KIND: &str = "headers";
-/// How many compiles repay the making of a precompiled header.
-const REPAID_AFTER: usize = 4;
 
 type List = Vec<String>;
 
@@ -28,8 +28,8 @@ pub struct Headers(Mutex<State>);
 
 #[derive(Default)]
 struct State {
-    /// The leading includes of each announced file, by its content.
-    expected: BTreeMap<String, List>,
+    /// The leading includes of the units of each announced submission, by its content.
+    expected: BTreeMap<String, Vec<List>>,
     /// The lists that are worth precompiling for those files, once worked out.
     planned: Option<BTreeSet<List>>,
     /// The keys of the headers that a thread has set out to make.
@@ -40,17 +40,20 @@ impl Builder {
     /// Announces a submission that is about to be built. With a whole class announced, headers are precompiled from
     /// the start, and only where that pays.
     pub fn expect(&self, files: &Files, settings: &BuildSettings) {
-        if self.cache.get("built", &built_key(files, settings)).is_some() {
+        let key = built_key(files, settings);
+        let is_cpp = files.keys().any(|name| Language::of(name) == Some(Language::Cpp));
+        let is_made = settings.driver.is_empty() && files.keys().any(|name| names::is_makefile(name));
+        if !is_cpp || is_made || self.cache.get("built", &key).is_some() {
             return;
         }
-        let is_linked =
-            |name: &str| settings.link.is_empty() || settings.link.iter().any(|one| names::same_base(one, name));
-        for (_, file) in files.iter().filter(|(name, _)| Language::of(name) == Some(Language::Cpp) && is_linked(name)) {
-            let list = scan::leading_includes(&file.text(), is_standard);
-            let mut state = self.headers.state();
-            state.expected.insert(Key::default().part(&file.bytes).finish(), list);
-            state.planned = None;
-        }
+        let merged = Merged::alone(files);
+        let sources = Sources::new(&merged, settings, Language::Cpp);
+        let is_linked = |name| settings.link.is_empty() || settings.link.iter().any(|one| names::same_base(one, name));
+        let units = merged.sources(Language::Cpp).filter(|name| is_linked(name));
+        let lists: Vec<List> = units.map(|unit| sources.leading_includes(unit, &settings.flags)).collect();
+        let mut state = self.headers.state();
+        state.expected.insert(key, lists);
+        state.planned = None;
     }
 
     /// Remembers that an announced submission needs no compiling next time.
@@ -70,10 +73,10 @@ impl Headers {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The folder of a precompiled [`HEADER`] that fits `text`, if there is one or one is worth making.
+    /// The folder of a precompiled [`HEADER`] that fits a unit with the leading includes `list`,
+    /// if there is one or one is worth making.
     /// It never waits for another thread, and any trouble only means a plain compile.
-    pub(super) fn folder_for(&self, compiler: &Compiler, text: &str) -> Option<PathBuf> {
-        let list = scan::leading_includes(text, is_standard);
+    pub(super) fn folder_for(&self, compiler: &Compiler, list: &[String]) -> Option<PathBuf> {
         let key = |list: &[String]| compiler.key().value(&list).finish();
         let find = |list: &[String]| compiler.builder.cache.find(KIND, &key(list));
         let make_once = |list: &[String]| {
@@ -81,53 +84,68 @@ impl Headers {
             claimed && make(compiler, list, &key(list)).is_ok()
         };
         let planned = self.planned();
-        if let Some(mine) = starts(&list).find(|start| planned.contains(*start)) {
+        if let Some(mine) = starts(list).find(|start| planned.contains(*start)) {
             // While another thread makes this one, make those that will be needed later.
             let mut wanted = std::iter::once(mine).chain(planned.iter().map(Vec::as_slice));
             while let Some(next) = wanted.next().filter(|_| find(mine).is_none()) {
                 make_once(next);
             }
-        } else if starts(&list).next().is_some() && find(&list).is_none() && self.recurs(compiler, &list, &key(&list)) {
-            make_once(&list);
+        } else {
+            let best = starts(list).find(|start| find(start).is_some());
+            let gain = saving(list) - best.map_or(0, saving);
+            if gain > 0 && self.count(compiler, list, &key(list)) * gain >= outlay(saving(list)) {
+                make_once(list);
+            }
         }
-        starts(&list).find_map(find)
+        starts(list).find_map(find)
     }
 
-    /// Counts one more compile of a list that was not announced.
-    fn recurs(&self, compiler: &Compiler, list: &List, key: &str) -> bool {
-        if self.state().expected.values().any(|expected| expected == list) {
-            return false;
+    /// How often a list that was not announced has been compiled, this time included.
+    fn count(&self, compiler: &Compiler, list: &[String], key: &str) -> usize {
+        if self.state().expected.values().flatten().any(|expected| expected == list) {
+            return 0;
         }
         let cache = &compiler.builder.cache;
-        let seen = cache.get("includes", key).map_or(0, |marks| marks.len()) + 1;
-        let _ = cache.put("includes", key, &vec![b'|'; seen.min(REPAID_AFTER)]);
-        seen >= REPAID_AFTER
+        let before = cache.get("includes", key).and_then(|count| String::from_utf8(count).ok()?.parse().ok());
+        let count: usize = before.unwrap_or(0) + 1;
+        let _ = cache.put("includes", key, count.to_string().as_bytes());
+        count
     }
 
     fn planned(&self) -> BTreeSet<List> {
         let state = &mut *self.state();
-        state.planned.get_or_insert_with(|| plan(state.expected.values())).clone()
+        state.planned.get_or_insert_with(|| plan(state.expected.values().flatten())).clone()
     }
 }
 
 /// The beginnings of `list` that would save time, longest first.
 fn starts(list: &[String]) -> impl Iterator<Item = &[String]> {
-    (1..=list.len()).rev().map(|length| &list[..length]).filter(|start| start.iter().any(|name| is_heavy(name)))
+    (1..=list.len()).rev().map(|length| &list[..length]).filter(|start| saving(start) > 0)
 }
 
-/// The lists to precompile. A file whose own list is rare falls back on a beginning that it shares with others.
+/// The lists to precompile: again and again, the beginning that gains most beyond those already chosen.
+/// Lists that differ only in light headers so come to share one.
 fn plan<'a>(lists: impl Iterator<Item = &'a List>) -> BTreeSet<List> {
-    let mut waiting: BTreeMap<(usize, &[String]), usize> = BTreeMap::new();
-    lists.for_each(|list| *waiting.entry((list.len(), list)).or_default() += 1);
+    let mut users: BTreeMap<&[String], usize> = BTreeMap::new();
+    lists.for_each(|list| *users.entry(list).or_default() += 1);
+    // For each list: how many use it, its beginnings with their savings, and the saving that it has so far.
+    let mut groups: Vec<(usize, Vec<_>, usize)> = users
+        .iter()
+        .map(|(list, &users)| (users, starts(list).map(|start| (start, saving(start))).collect(), 0))
+        .collect();
     let mut planned = BTreeSet::new();
-    while let Some(((length, list), users)) = waiting.pop_last() {
-        match starts(list).next() {
-            Some(_) if users >= REPAID_AFTER => drop(planned.insert(list.to_vec())),
-            Some(_) => *waiting.entry((length - 1, &list[..length - 1])).or_default() += users,
-            None => {}
+    loop {
+        let mut gains: BTreeMap<(&[String], usize), usize> = BTreeMap::new();
+        for (users, starts, has) in &groups {
+            starts.iter().for_each(|&start| *gains.entry(start).or_default() += users * start.1.saturating_sub(*has));
+        }
+        let net = gains.into_iter().filter_map(|(start, gain)| Some((gain.checked_sub(outlay(start.1))?, start)));
+        let Some((_, best)) = net.max() else { return planned };
+        planned.insert(best.0.to_vec());
+        for (_, _, has) in groups.iter_mut().filter(|(_, starts, _)| starts.contains(&best)) {
+            *has = best.1.max(*has);
         }
     }
-    planned
 }
 
 fn make(compiler: &Compiler, list: &[String], key: &str) -> Result<PathBuf> {
@@ -152,15 +170,16 @@ mod tests {
     #[test]
     fn only_what_recurs_is_planned() {
         let class = [
-            ("iostream vector", 5),
-            ("iostream map", 2),
-            ("iostream set ctime", 2),
+            ("iostream fstream string", 10),
+            ("iostream fstream cstdlib", 10),
+            ("iostream fstream vector", 3),
+            ("iostream fstream regex", 15),
             ("string iostream", 3),
-            ("cstdio cstdlib", 9),
+            ("cstdio cstdlib", 50),
         ];
         let lists: Vec<List> =
             class.iter().flat_map(|&(list, n)| vec![list.split(' ').map(String::from).collect(); n]).collect();
         let planned: Vec<String> = plan(lists.iter()).iter().map(|list| list.join(" ")).collect();
-        assert_eq!(planned, ["iostream", "iostream vector"]);
+        assert_eq!(planned, ["iostream fstream", "iostream fstream regex"]);
     }
 }

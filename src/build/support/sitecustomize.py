@@ -21,6 +21,7 @@ FOLDER = os.getcwd()
 real_sleep = time.sleep
 real_system = os.system
 RealRandom = _random.Random
+seeds = iter(range(SEED << 30, SEED + 1 << 30))
 
 
 class Clock:
@@ -56,23 +57,39 @@ def skip_ahead(name: str) -> None:
     setattr(time, name, lambda: real() + Clock.skipped / 1e9)
 
 
-class Random(RealRandom):
-    """The base of `random.Random`; asked for fresh entropy, it takes the next pinned seed."""
+def pinned(given: object) -> object:
+    """A seed as given, or in place of fresh entropy the next pinned one."""
+    return next(seeds) if given is None else given
 
-    seeded = 0
+
+class Random(RealRandom):
+    """Becomes the base of `random.Random` when that is imported."""
 
     def seed(self, n: object = None, /) -> None:
-        if n is None:
-            Random.seeded += 1
-            n = SEED << 32 | Random.seeded
-        super().seed(n)
+        super().seed(pinned(n))
+
+
+def pin_random() -> None:
+    random = sys.modules.get("random")
+    if random is None:
+        setattr(_random, "Random", Random)  # noqa: B010
+        return
+    # An installed package has imported it already.
+    real_seed = random.Random.seed
+
+    def seed(self: object, a: object = None, version: int = 2) -> None:
+        real_seed(self, pinned(a), version)
+
+    random.Random.seed = seed
+    setattr(random, "seed", random._inst.seed)  # noqa: B010
+    random.seed()
 
 
 def system(command: str) -> int:
     word = command.strip().lower() if isinstance(command, str) else None
     if word in ("cls", "clear"):
         print("\x1b[H\x1b[2J", end="", flush=True)
-    elif word not in ("pause", "color", ""):
+    elif word not in ("pause", ""):
         return real_system(command)
     return 0
 
@@ -89,10 +106,10 @@ def report(kind: type[BaseException], error: BaseException, trace: TracebackType
 pin("time", (1_700_000_000 + SEED % 400_000_000) * 10**9)
 pin("perf_counter", 10**9)
 skip_ahead("monotonic")
+pin_random()
 for module, attribute, value in (
     (time, "sleep", sleep),
     (os, "system", system),
-    (_random, "Random", Random),
     (sys, "excepthook", report),
 ):
     setattr(module, attribute, value)
