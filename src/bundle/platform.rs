@@ -1,0 +1,92 @@
+//! What the autograder does on the platform: it grades the one submission there, under the bundled policy.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use jiff::Timestamp;
+use toml::{Table, Value};
+
+use super::metadata::Metadata;
+use crate::assignment::{Assignment, FILE_NAME};
+use crate::error::{Context, Error, Result};
+use crate::export::{self, View};
+use crate::grader::Grader;
+use crate::policy::{Course, Patched, Policy};
+use crate::results::{Results, RubricItem};
+use crate::sandbox::{Console, Launch, Sandbox};
+use crate::transcript::Ending;
+use crate::{intake, saved};
+
+/// The policy's name in the zip.
+pub(super) const POLICY: &str = "policy.toml";
+
+/// The parts of the policy at `path` that hold for everyone. Gradescope keeps extensions and overrides itself.
+pub(super) fn shared_policy(path: &Path, assignment: &Assignment, remarks: &mut Vec<String>) -> Result<String> {
+    const SHARED: [&str; 5] = ["format", "time_zone", "late", "ruling", "release"];
+    const PERSONAL: [&str; 6] = ["extension", "handed_in", "override", "reviewed", "patch", "dialect"];
+    let mut policy: Table = saved::parse_toml(path, &saved::read(path)?, 1)?;
+    let dropped: Vec<&str> = PERSONAL.into_iter().filter(|key| policy.remove(*key).is_some()).collect();
+    if !dropped.is_empty() {
+        remarks.push(format!("Only {} of the policy are bundled, and not {}.", SHARED[2..].join(", "), dropped.join(", ")));
+    }
+    let text = toml::to_string(&policy).doing("write the policy")?;
+    load_policy(&text, &assignment.rubric())?;
+    Ok(text)
+}
+
+fn load_policy(text: &str, rubric: &[RubricItem]) -> Result<Policy> {
+    let folder = tempfile::tempdir().doing("make a temporary folder")?;
+    let path = folder.path().join(POLICY);
+    saved::write(&path, text)?;
+    let course = Course { rubric, present: BTreeSet::new(), absent: BTreeSet::new(), local_times: false, check_dialect: &|_| Ok(()) };
+    Policy::load(&path, &course)
+}
+
+/// The bundled policy with the platform's due date as its deadline. Without a penalty, lateness is only mentioned.
+fn policy_here(path: &Path, due: Option<Timestamp>, rubric: &[RubricItem]) -> Result<Policy> {
+    let text = if path.exists() { saved::read(path)? } else { "format = 1".into() };
+    let mut policy: Table = saved::parse_toml(path, &text, 1)?;
+    if let Some(due) = due
+        && let Value::Table(late) = policy.entry("late").or_insert(Table::new().into())
+    {
+        late.insert("deadline".into(), due.to_string().into());
+    }
+    load_policy(&toml::to_string(&policy).doing("write the policy")?, rubric)
+}
+
+/// Grades `root/submission` and writes `root/results/results.json`. Returns what the staff should know.
+pub fn grade_in(assignment: &Assignment, root: &Path, include_provisional: bool) -> Result<Vec<String>> {
+    let out = root.join("results/results.json");
+    let grader = Grader::new(assignment.clone())?;
+    prove_out_of_reach(&grader.sandbox, &assignment.root.join(FILE_NAME), &out)?;
+    let metadata = Metadata::read(&root.join("submission_metadata.json"))?;
+    let mut rubric = assignment.rubric();
+    let mut policy = policy_here(&root.join("source").join(POLICY), metadata.due(), &rubric)?;
+    policy.release(&mut rubric, Timestamp::now());
+
+    let opened = intake::submission(&root.join("submission"), &assignment.build.expected_names())?;
+    let mut detail = grader.grade_opened(opened, None);
+    detail.result.student.submitted = metadata.created_at;
+    // Hand-graded items are graded in Gradescope, so they do not hold the score back.
+    let automatic: Vec<RubricItem> = rubric.iter().map(|item| RubricItem { by_hand: false, ..item.clone() }).collect();
+    policy.apply(&mut detail.result, &Patched::No, &automatic);
+
+    let results = Results { max_score: assignment.max_score(), rubric, ..Results::default() };
+    saved::write(&out, export::gradescope(&View::new(&results, &detail, include_provisional)))?;
+    let status = format!("Status: {}. Protections: {}.", detail.result.status.name(), grader.sandbox.protections().join(", "));
+    Ok([status].into_iter().chain(detail.result.reason).collect())
+}
+
+/// Tries, as a student's program would, to read the answers and to write the results.
+fn prove_out_of_reach(sandbox: &Sandbox, answers: &Path, results: &Path) -> Result<()> {
+    const TRY: &str = r#"if (: <"$1") || (: >>"$2"); then exit 1; fi; exit 42"#;
+    let scratch = sandbox.scratch()?;
+    let whole = |path: &Path| std::path::absolute(path).reading(path).map(Into::into);
+    let argv = vec!["/bin/sh".into(), "-c".into(), TRY.into(), "sh".into(), whole(answers)?, whole(results)?];
+    let heard = sandbox.run(&Launch { argv, folder: scratch.path().into(), console: Console::Pipes, ..Launch::default() })?;
+    if heard.ended == Some(Ending::Exit(42)) {
+        return Ok(());
+    }
+    Err(Error::grader("a student's program could reach the answers or the results here, so nothing was graded")
+        .help("run the autograder as root, or on a kernel with Landlock or user namespaces"))
+}
