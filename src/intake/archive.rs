@@ -137,7 +137,7 @@ pub(super) fn open(node: &Node, owner: Owner, room: &mut Room) -> Result<Vec<Nod
     }
     let head = head(&file);
     if let Some(format) = unsupported(&head) {
-        return Err(origin.trouble(&format!("is a {format} archive, which cannot be opened; use zip, tar or tar.gz")));
+        return Err(origin.trouble(&format!("is packed with {format}, which cannot be opened; use zip, tar or tar.gz")));
     }
     let end = file.metadata().doing("read an archive")?.len();
     let allowance = Arc::new(AtomicU64::new(owner.listing_allowance()));

@@ -1,6 +1,6 @@
 //! Reads the parts of one submission into memory, within the limits, leaving out what is not the student's work.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::archive::{self, DEEPEST, Owner, Room};
 use super::lms::canvas;
@@ -17,6 +17,8 @@ const MOST_FILES: usize = 5000;
 const MOST_NESTED: usize = 4;
 /// The most archives in one submission.
 const MOST_ARCHIVES: usize = 100;
+/// The most links that may lead to each other.
+const LONGEST_CHAIN: usize = 8;
 /// The temporary disk space for the archives of one submission.
 const ARCHIVE_ROOM: u64 = 256 << 20;
 
@@ -68,7 +70,7 @@ struct Gather<'a> {
 struct Layer {
     files: Files,
     /// Each link's path and target.
-    links: Vec<(String, String)>,
+    links: BTreeMap<String, String>,
     /// Each archive, after the folder that it lies in.
     archives: Vec<(String, Node)>,
 }
@@ -97,7 +99,7 @@ impl Gather<'_> {
                 self.notes.push(format!("{} was left out: no file can have that name.", escape::shorten(&path, 60)));
             }
             Kind::Special => self.notes.push(format!("{path} was left out: it is not an ordinary file.")),
-            Kind::Link(target) => layer.links.push((path, target.clone())),
+            Kind::Link(target) => drop(layer.links.insert(path, target.clone())),
             Kind::DiskFolder(_) | Kind::Folder(_) => self.take_folder(node, path, layer)?,
             _ if names::is_archive(&node.name) && !self.is_data(&node.name) => {
                 layer.archives.push((folder.into(), node.clone()));
@@ -177,8 +179,9 @@ impl Gather<'_> {
     /// Follows the links, opens the archives, and steps into a folder that holds everything.
     fn finish(&mut self, layer: Layer, nested: usize) -> Result<Files, Trouble> {
         let Layer { mut files, links, archives } = layer;
-        for (path, target) in links {
-            match link_target(&path, &target).and_then(|target| files.get(&target)).cloned() {
+        for path in links.keys().cloned() {
+            let chain = std::iter::successors(Some(path.clone()), |at| link_target(at, links.get(at)?));
+            match chain.take(LONGEST_CHAIN).skip(1).find_map(|at| files.get(&at)).cloned() {
                 Some(file) => {
                     self.charge(file.bytes.len())?;
                     self.put(&mut files, path, file);

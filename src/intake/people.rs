@@ -113,7 +113,7 @@ impl Columns {
     }
 
     fn person(&self, index: usize, row: &Row) -> Person {
-        let filled = |text: &str| (!text.is_empty()).then(|| text.to_owned());
+        let filled = |text: &str| text.contains(char::is_alphanumeric).then(|| text.replace('\u{a0}', " "));
         let id = |&column: &usize| match self.participant == Some(column) {
             true => participant(row.get(column)).map(|(_, number)| number.to_owned()),
             false => filled(plain_id(row.get(column))),

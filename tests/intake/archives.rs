@@ -75,8 +75,8 @@ fn a_bad_archive_gets_its_reason() {
         ("a.zip", flipped, "a.zip is damaged"),
         ("a.zip", Vec::new(), "a.zip is damaged"),
         ("a.tgz", tar[..tar.len() / 2].to_vec(), "a.tgz is damaged"),
-        ("a.zip", b"Rar!\x1a\x07".to_vec(), "is a RAR archive"),
-        ("a.7z", b"7z\xbc\xaf\x27\x1c".to_vec(), "is a 7z archive"),
+        ("a.zip", b"Rar!\x1a\x07".to_vec(), "is packed with RAR"),
+        ("a.7z", b"7z\xbc\xaf\x27\x1c".to_vec(), "is packed with 7z"),
         ("a.zip", zip(&[("main.c", "1"), ("a/../../x", "")]), "leads outside"),
         ("a.zip", zip(&[("..\\x.c", "")]), "leads outside"),
         ("a.zip", zip(&[("/tmp/x.c", "")]), "leads outside"),
@@ -113,7 +113,7 @@ fn links_never_lead_outside_and_pipes_are_not_opened() {
     rustix::fs::mkfifoat(rustix::fs::CWD, at("pipe.c"), rustix::fs::Mode::RWXU).unwrap();
     assert_eq!(open(&at("")), "main.c=1 same.txt=1");
     let out = format!("-> {}", dir.path().join("answers.txt").display());
-    assert_eq!(open_file("a.tgz", tar_gz(&[("main.c", "1"), ("out", &out), ("in", "-> main.c")])), "in=1 main.c=1");
+    assert_eq!(open_file("a.tgz", tar_gz(&[("main.c", "1"), ("out", &out), ("in", "-> link"), ("link", "-> main.c")])), "in=1 link=1 main.c=1");
 }
 
 #[test]

@@ -200,3 +200,9 @@ fn gradescope() {
     assert_eq!((second.name.as_deref(), second.group.as_deref()), (Some("Zoë Two"), Some("submission_501")));
     assert_eq!(second.submitted.unwrap().to_string(), "2026-02-03T18:15:00Z");
 }
+
+#[test]
+fn dates_in_names_are_not_taken_for_canvas_ids() {
+    let class = intake::class(folder(&[("one_2026_10_03.c", ""), ("two_2026_11_04.c", "")]).path()).unwrap();
+    assert_eq!(class.entries.iter().map(|entry| &entry.id).collect::<Vec<_>>(), ["one_2026_10_03", "two_2026_11_04"]);
+}

@@ -36,14 +36,15 @@ pub fn parse(name: &str) -> Option<Name<'_>> {
     Some(Name { student: part("student"), late: part("late").is_some(), user: part("user")?, file })
 }
 
-/// Whether the names only look like Canvas's, as `lab_2026_1_one.c` and `lab_2026_1_two.c` do: no two uploads share an id.
+/// Whether the names only look like Canvas's, as `lab_2026_1_one.c` or `one_2026_10_03.c` do.
+///
+/// In a real download no two uploads share an id, and one user has one name.
 pub(super) fn is_coincidence(children: &[Node]) -> bool {
-    let uploads: Vec<_> = children
-        .iter()
-        .filter_map(|child| parse(&child.name))
-        .filter_map(|name| Some((name.user, name.file?.0)))
-        .collect();
-    uploads.len() > 1 && uploads.iter().all(|upload| *upload == uploads[0])
+    let names: Vec<Name> = children.iter().filter_map(|child| parse(&child.name)).collect();
+    let uploads: Vec<_> = names.iter().filter_map(|name| Some((name.user, name.file?.0))).collect();
+    let mut named = BTreeMap::new();
+    (uploads.len() > 1 && uploads.iter().all(|upload| *upload == uploads[0]))
+        || names.iter().any(|name| *named.entry(name.user).or_insert(name.student) != name.student)
 }
 
 pub(super) fn list(mut children: Vec<Node>, class: &mut Class) -> Result<()> {
