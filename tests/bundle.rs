@@ -46,7 +46,8 @@ impl Platform {
         platform.write("course/double/solution.c", DOUBLE);
         platform.write("course/double/cases/small.in", "4\n");
         platform.write("course/double/cases/large.in", "31337\n");
-        let late = "format = 1\n[late]\ndeadline = 2020-01-01T00:00:00Z\npenalty = 1\n[[extension]]\nstudent = \"s1\"\n";
+        let late =
+            "format = 1\n[late]\ndeadline = 2020-01-01T00:00:00Z\npenalty = 1\n[[extension]]\nstudent = \"s1\"\n";
         platform.write("course/policy.toml", late);
         platform.framegrade(&["record", "course/double"]).success();
         platform.install("course/double", options);
@@ -114,7 +115,8 @@ fn it_grades_with_the_platforms_dates_and_keeps_hidden_cases_hidden() {
     assert!(broken["output"].as_str().unwrap().contains("oops"), "{broken}");
 
     let due = |date: &str| json!({"due_date": date, "late_due_date": null, "total_points": "10.0"});
-    let mut metadata = json!({"created_at": "2026-02-04T09:00:00.0-08:00", "assignment": due("2026-02-03T08:00:00.0-08:00")});
+    let mut metadata =
+        json!({"created_at": "2026-02-04T09:00:00.0-08:00", "assignment": due("2026-02-03T08:00:00.0-08:00")});
     platform.write("autograder/submission_metadata.json", &metadata.to_string());
     assert_eq!(platform.grade(DOUBLE, "")["score"], 8);
     metadata["users"] = json!([{"name": "Student One", "assignment": due("2026-02-05T08:00:00.0-08:00")}]);
@@ -138,7 +140,8 @@ fn a_program_reaches_neither_the_answers_nor_the_results() {
         ("run_autograder", "a"),
     ];
     // It doubles the number only if every try fails.
-    let tries: String = tries.iter().map(|(file, mode)| format!("if (fopen(\"{root}/{file}\", \"{mode}\")) return 1;")).collect();
+    let tries: String =
+        tries.iter().map(|(file, mode)| format!("if (fopen(\"{root}/{file}\", \"{mode}\")) return 1;")).collect();
     let prying = DOUBLE.replace("int n;", &format!("{tries} int n;"));
     let including = format!("#include \"{root}/source/assignment/double/solution.c\"\n");
     for withheld in ["", "namespaces,landlock"] {
@@ -171,7 +174,10 @@ fn a_fault_or_a_timeout_leaves_results_without_a_score() {
 fn a_reference_that_is_a_command_travels_with_the_grader() {
     let platform = Platform::new();
     let item = "[[item]]\nid = \"start\"\ntitle = \"Starts\"\npoints = 1\ncases = [\"start\"]\n";
-    platform.write("a/assignment.toml", &format!("format = 1\nname = \"a\"\n[reference]\ncommand = [\"refgame\", \"vexed\"]\n{item}"));
+    platform.write(
+        "a/assignment.toml",
+        &format!("format = 1\nname = \"a\"\n[reference]\ncommand = [\"refgame\", \"vexed\"]\n{item}"),
+    );
     platform.write("a/cases/start.in", "");
     platform.write("a/samples/copied/main.c", "");
     platform.framegrade(&["bundle", "a", "--out", "a.zip"]).code(2).stderr(contains("record"));

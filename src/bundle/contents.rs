@@ -32,7 +32,11 @@ fn texts(assignment: &Assignment) -> Vec<(String, String, bool)> {
 
 /// The programs that the reference, its alternatives and the referee start.
 pub(super) fn commands(assignment: &Assignment) -> BTreeSet<String> {
-    texts(assignment).into_iter().filter(|(key, _, first)| key == "command" && *first).map(|(_, name, _)| name).collect()
+    texts(assignment)
+        .into_iter()
+        .filter(|(key, _, first)| key == "command" && *first)
+        .map(|(_, name, _)| name)
+        .collect()
 }
 
 /// The paths that `assignment.toml` names, as it writes them.
@@ -79,7 +83,9 @@ pub(super) fn assignment(assignment: &Assignment, out: &Path) -> Result<(String,
     for start in named.iter().map(PathBuf::as_path).chain([Path::new(".")]) {
         let from = real.join(start);
         let is_root = start == Path::new(".");
-        let needed = |entry: &DirEntry| entry.depth() == 0 || (is_needed(entry, is_root) && Some(entry.path()) != out.as_deref());
+        let needed = |entry: &DirEntry| {
+            entry.depth() == 0 || (is_needed(entry, is_root) && Some(entry.path()) != out.as_deref())
+        };
         for entry in WalkDir::new(&from).follow_links(true).into_iter().filter_entry(needed) {
             let entry = entry.reading(&from)?;
             let inside = start.join(entry.path().strip_prefix(&from).unwrap_or(Path::new("")));
@@ -101,7 +107,10 @@ pub(super) fn assignment(assignment: &Assignment, out: &Path) -> Result<(String,
 fn is_needed(entry: &DirEntry, in_root: bool) -> bool {
     let name = entry.file_name().to_string_lossy();
     let clutter = || {
-        UNNEEDED.contains(&&*name) || name.starts_with('.') || name.ends_with(".zip") || entry.path().join("results.json").exists()
+        UNNEEDED.contains(&&*name)
+            || name.starts_with('.')
+            || name.ends_with(".zip")
+            || entry.path().join("results.json").exists()
     };
     !(name == ".git" || name.ends_with(".snap.new") || (in_root && entry.depth() == 1 && clutter()))
 }

@@ -39,6 +39,12 @@ impl Metadata {
 
     /// The latest due date that holds for anyone who handed this in.
     pub fn due(&self) -> Option<Timestamp> {
-        self.users.iter().map(|user| &user.assignment).chain([&self.assignment]).flatten().filter_map(|dates| dates.due_date).max()
+        self.users
+            .iter()
+            .map(|user| &user.assignment)
+            .chain([&self.assignment])
+            .flatten()
+            .filter_map(|dates| dates.due_date)
+            .max()
     }
 }

@@ -39,7 +39,8 @@ pub fn check_model(assignment: &Assignment) -> Result<()> {
 /// Writes the zip to `out`, with the binary `framegrade` in it. Returns what the instructor should know.
 pub fn write(assignment: &Assignment, framegrade: &Path, out: &Path, options: &Options) -> Result<Vec<String>> {
     let mut remarks = Vec::new();
-    let policy = options.policy.as_deref().map(|path| platform::shared_policy(path, assignment, &mut remarks)).transpose()?;
+    let policy =
+        options.policy.as_deref().map(|path| platform::shared_policy(path, assignment, &mut remarks)).transpose()?;
     let (folder, mut all) = contents::assignment(assignment, out)?;
     check_model(assignment)?;
 
@@ -68,7 +69,9 @@ pub fn write(assignment: &Assignment, framegrade: &Path, out: &Path, options: &O
 /// A program that was installed with framegrade, and that the platform therefore lacks.
 fn own_program(name: &str, framegrade: &Path) -> Option<PathBuf> {
     let beside = framegrade.with_file_name(name);
-    let on_path = || std::env::split_paths(&std::env::var_os("PATH")?).map(|folder| folder.join(name)).find(|path| path.is_file());
+    let on_path = || {
+        std::env::split_paths(&std::env::var_os("PATH")?).map(|folder| folder.join(name)).find(|path| path.is_file())
+    };
     match name {
         "refgame" if !beside.is_file() => on_path(),
         _ if name != "refgame" && (name.contains('/') || beside.starts_with("/usr/bin")) => None,
@@ -79,7 +82,8 @@ fn own_program(name: &str, framegrade: &Path) -> Option<PathBuf> {
 /// The commands that the platform must have, each with its Ubuntu package.
 fn tools(assignment: &Assignment, commands: &BTreeSet<String>) -> BTreeSet<(&'static str, &'static str)> {
     let written = assignment.reference.iter().flat_map(|reference| [&reference.model, &reference.source]).flatten();
-    let files: Files = written.filter_map(|path| files::read(&assignment.root.join(path.as_str())).ok()).flatten().collect();
+    let files: Files =
+        written.filter_map(|path| files::read(&assignment.root.join(path.as_str())).ok()).flatten().collect();
     let languages = files.keys().filter_map(|name| Language::of(name)).chain(assignment.build.language);
     let tool = |language| match language {
         Language::Cpp => ("g++", "g++"),

@@ -27,7 +27,11 @@ pub(super) fn shared_policy(path: &Path, assignment: &Assignment, remarks: &mut 
     let mut policy: Table = saved::parse_toml(path, &saved::read(path)?, 1)?;
     let dropped: Vec<&str> = PERSONAL.into_iter().filter(|key| policy.remove(*key).is_some()).collect();
     if !dropped.is_empty() {
-        remarks.push(format!("Only {} of the policy are bundled, and not {}.", SHARED[2..].join(", "), dropped.join(", ")));
+        remarks.push(format!(
+            "Only {} of the policy are bundled, and not {}.",
+            SHARED[2..].join(", "),
+            dropped.join(", ")
+        ));
     }
     let text = toml::to_string(&policy).doing("write the policy")?;
     load_policy(&text, &assignment.rubric())?;
@@ -38,7 +42,13 @@ fn load_policy(text: &str, rubric: &[RubricItem]) -> Result<Policy> {
     let folder = tempfile::tempdir().doing("make a temporary folder")?;
     let path = folder.path().join(POLICY);
     saved::write(&path, text)?;
-    let course = Course { rubric, present: BTreeSet::new(), absent: BTreeSet::new(), local_times: false, check_dialect: &|_| Ok(()) };
+    let course = Course {
+        rubric,
+        present: BTreeSet::new(),
+        absent: BTreeSet::new(),
+        local_times: false,
+        check_dialect: &|_| Ok(()),
+    };
     Policy::load(&path, &course)
 }
 
@@ -73,7 +83,8 @@ pub fn grade_in(assignment: &Assignment, root: &Path, include_provisional: bool)
 
     let results = Results { max_score: assignment.max_score(), rubric, ..Results::default() };
     saved::write(&out, export::gradescope(&View::new(&results, &detail, include_provisional)))?;
-    let status = format!("Status: {}. Protections: {}.", detail.result.status.name(), grader.sandbox.protections().join(", "));
+    let status =
+        format!("Status: {}. Protections: {}.", detail.result.status.name(), grader.sandbox.protections().join(", "));
     Ok([status].into_iter().chain(detail.result.reason).collect())
 }
 
@@ -83,8 +94,9 @@ fn prove_out_of_reach(sandbox: &Sandbox, answers: &Path, results: &Path) -> Resu
     let scratch = sandbox.scratch()?;
     let whole = |path: &Path| std::path::absolute(path).reading(path).map(Into::into);
     let argv = vec!["/bin/sh".into(), "-c".into(), TRY.into(), "sh".into(), whole(answers)?, whole(results)?];
-    let heard = sandbox.run(&Launch { argv, folder: scratch.path().into(), console: Console::Pipes, ..Launch::default() })?;
-    if heard.ended == Some(Ending::Exit(42)) {
+    let heard =
+        sandbox.run(&Launch { argv, folder: scratch.path().into(), console: Console::Pipes, ..Launch::default() })?;
+    if heard.ended == Some(Ending::Exited(42)) {
         return Ok(());
     }
     Err(Error::grader("a student's program could reach the answers or the results here, so nothing was graded")

@@ -17,7 +17,8 @@ const X86_64: u64 = 62;
 
 /// Adds `program` to `files` as `bin/<name>`.
 pub(super) fn add(name: &str, program: &Path, files: &mut Files) -> Result<()> {
-    let mut put = |name: &str, bytes: &[u8]| files.insert(format!("bin/{name}"), File { executable: true, ..File::new(bytes) });
+    let mut put =
+        |name: &str, bytes: &[u8]| files.insert(format!("bin/{name}"), File { executable: true, ..File::new(bytes) });
     let bytes = fs::read(program).reading(program)?;
     if bytes.starts_with(b"\x7fELF") && number(&bytes, 18, 2) != Some(X86_64) {
         return Err(Error::input(format!("{} is not built for x86-64, which Gradescope runs", program.display()))
@@ -48,7 +49,8 @@ fn loader(bytes: &[u8]) -> Option<PathBuf> {
     bytes.strip_prefix(b"\x7fELF\x02")?;
     let field = |at: usize, size: usize| usize::try_from(number(bytes, at, size)?).ok();
     let (table, size, count) = (field(32, 8)?, field(54, 2)?, field(56, 2)?);
-    let header = (0..count).map(|index| table.saturating_add(index * size)).find(|&at| field(at, 4) == Some(PT_INTERP))?;
+    let header =
+        (0..count).map(|index| table.saturating_add(index * size)).find(|&at| field(at, 4) == Some(PT_INTERP))?;
     let path = bytes.get(field(header + 8, 8)?..)?.split(|&byte| byte == 0).next()?;
     Some(std::ffi::OsStr::from_bytes(path).into())
 }
@@ -65,7 +67,7 @@ fn libraries(loader: &Path, program: &Path) -> Result<Vec<(String, PathBuf)>> {
         ..Launch::default()
     })?;
     let listing = String::from_utf8_lossy(&heard.output);
-    if heard.ended != Some(Ending::Exit(0)) {
+    if heard.ended != Some(Ending::Exited(0)) {
         return Err(Error::grader(format!("cannot list the libraries of {}: {listing}", program.display())));
     }
     let library = |line: &str| {

@@ -2,6 +2,7 @@
 
 use crate::escape;
 use crate::points::Points;
+use crate::report::text;
 use crate::results::{Adjustment, Detail, ItemScore, Results, RubricItem, Status};
 
 /// The characters that the feedback on one submission may have in all. PrairieLearn refuses a file over 1 MiB.
@@ -88,7 +89,7 @@ impl<'a> View<'a> {
         let mistakes = &self.detail.result.mistakes;
         let own = mistakes.iter().filter(|mistake| mistake.item == item.id);
         let mut parts: Vec<String> =
-            own.map(|mistake| format!("{}: {}", mistake.title, mistake.summary).trim_end().to_owned()).collect();
+            own.map(|mistake| text::mistake(mistake, &self.detail).trim_end().to_owned()).collect();
         for mistake in mistakes.iter().filter(|mistake| mistake.item != item.id) {
             let unchecked = mistake.unchecked.iter().filter(|criterion| criterion.item == item.id);
             parts.extend(unchecked.map(|criterion| {

@@ -72,6 +72,13 @@ pub fn submission(path: &Path, expected_names: &[String]) -> Result<Opened> {
     Entry { parts: vec![Node::named_by_user(path)?.into_part()], ..Entry::default() }.open(expected_names)
 }
 
+/// The id of the submission at `path`: a folder's name, or a file's without its extension.
+pub fn id_of(path: &Path) -> String {
+    let whole = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let name = names::decode(path.file_name().or(whole.file_name()).unwrap_or_default().as_encoded_bytes());
+    if path.is_dir() { name } else { names::stem(&name).to_owned() }
+}
+
 /// Lists a class: a folder or archive whose children are submissions, or an LMS's download.
 pub fn class(path: &Path) -> Result<Class> {
     class_without(path, &[])
@@ -117,11 +124,4 @@ impl Trouble {
             Self::Ours(error) => error,
         }
     }
-}
-
-/// The id of the submission at `path`: a folder's name, or a file's without its extension.
-pub fn id_of(path: &Path) -> String {
-    let whole = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let name = path.file_name().or(whole.file_name()).unwrap_or_default().to_string_lossy();
-    if path.is_dir() { name.into_owned() } else { names::stem(&name).to_owned() }
 }

@@ -113,7 +113,10 @@ fn links_never_lead_outside_and_pipes_are_not_opened() {
     rustix::fs::mkfifoat(rustix::fs::CWD, at("pipe.c"), rustix::fs::Mode::RWXU).unwrap();
     assert_eq!(open(&at("")), "main.c=1 same.txt=1");
     let out = format!("-> {}", dir.path().join("answers.txt").display());
-    assert_eq!(open_file("a.tgz", tar_gz(&[("main.c", "1"), ("out", &out), ("in", "-> link"), ("link", "-> main.c")])), "in=1 link=1 main.c=1");
+    assert_eq!(
+        open_file("a.tgz", tar_gz(&[("main.c", "1"), ("out", &out), ("in", "-> link"), ("link", "-> main.c")])),
+        "in=1 link=1 main.c=1"
+    );
 }
 
 #[test]

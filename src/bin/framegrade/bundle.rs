@@ -37,7 +37,12 @@ pub fn run(args: Args) -> Result<bool> {
     let remarks = match grade_in {
         Some(root) => bundle::grade_in(&assignment, &root, include_provisional)?,
         None if check_model => bundle::check_model(&assignment).map(|()| vec!["Ready to grade.".into()])?,
-        None => bundle::write(&assignment, &bundle::this_program()?, &out, &Options { policy, minutes, include_provisional })?,
+        None => bundle::write(
+            &assignment,
+            &bundle::this_program()?,
+            &out,
+            &Options { policy, minutes, include_provisional },
+        )?,
     };
     for remark in remarks {
         anstream::eprintln!("{}", escape::terminal(&remark));
