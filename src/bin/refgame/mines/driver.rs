@@ -6,7 +6,7 @@ use super::wire::{Answer, Call, Getters, Outcome};
 use crate::console::{Console, Result};
 
 const GREETING: &str = "\
-Calls: new, delete, set W H M, restart, uncover X Y, action X Y, inside X Y, hint, debug, quit
+Calls: new, delete, set W H M, restart, uncover X Y, action X Y, inside X Y, hint, debug, recount, quit
 Fields: # covered, F flagged, . uncovered; then the value, which is 9 for a mine";
 
 pub struct Driver {
@@ -64,7 +64,7 @@ impl Driver {
             Call::Action(at) => clicked(self.board.action(at)),
             Call::Inside(at) => Outcome::Answered(self.board.size().contains(at)),
             Call::Hint => self.board.hint().map_or(Outcome::NoHint { returned: false, cleared: true }, Outcome::Hinted),
-            Call::Debug => Outcome::Returned,
+            Call::Debug | Call::Recount => Outcome::Returned,
         }
     }
 }

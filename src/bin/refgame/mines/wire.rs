@@ -20,6 +20,8 @@ pub enum Call {
     Inside(At),
     Hint,
     Debug,
+    /// The driver writes the right counts into the fields.
+    Recount,
 }
 
 /// How a call came back.
@@ -83,6 +85,7 @@ impl Call {
             ("inside", &[x, y]) => Self::Inside(At(x, y)),
             ("hint", []) => Self::Hint,
             ("debug", []) => Self::Debug,
+            ("recount", []) => Self::Recount,
             _ => return None,
         })
     }
@@ -98,6 +101,7 @@ impl Call {
             Self::Inside(At(x, y)) => ("inside", vec![x, y]),
             Self::Hint => ("hint", vec![]),
             Self::Debug => ("debug", vec![]),
+            Self::Recount => ("recount", vec![]),
         }
     }
 }

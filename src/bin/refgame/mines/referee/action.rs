@@ -31,6 +31,10 @@ pub fn flag_count(table: &mut Table) -> Judged {
             table.make(at, Cover::Flagged)?;
         } else {
             table.click(Call::Action(at))?;
+            if flags(table) == 1 {
+                // The flag stays, which costs under `unflag`.
+                return Ok(());
+            }
         }
         let (found, wanted) = (i64::from(table.getters.unflagged), count + had - flags(table));
         table.demand(

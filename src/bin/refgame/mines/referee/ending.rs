@@ -101,13 +101,8 @@ fn is_covered_and_safe(grid: &Grid, at: At) -> bool {
 
 /// Uncovers safe fields until none is left or the Board throws. Gives the last call, and a safe field that is left.
 fn sweep(table: &mut Table) -> Judged<(Call, Outcome, Option<At>)> {
-    // If counts are wrong, a flood can run into a mine; a flag stops it.
-    let grid = table.grid.clone();
-    let mut exposed =
-        grid.positions().filter(|&at| grid[at].is_mine() && grid.count_around(at, |field| field.value == 0) > 0);
-    exposed.try_for_each(|mine| table.make(mine, Cover::Flagged))?;
-    let mut order: Vec<At> = grid.positions().collect();
-    order.sort_by_key(|&at| grid[at].value != 0);
+    let mut order: Vec<At> = table.grid.positions().collect();
+    order.sort_by_key(|&at| table.grid[at].value != 0);
     for at in order {
         if !is_covered_and_safe(&table.grid, at) {
             continue;

@@ -61,7 +61,9 @@ pub fn counts(table: &mut Table) -> Judged {
 /// The first click comes back even if there is little room for the mines.
 pub fn crowded(table: &mut Table) -> Judged {
     table.fresh()?;
-    table.first_click().map(drop)
+    let clicked = table.first_click().map(drop);
+    // On a full board the first click wins, and how a game ends is not this rule's subject.
+    if table.exited() { Ok(()) } else { clicked }
 }
 
 fn with_mines(table: &mut Table) -> Judged {

@@ -9,7 +9,7 @@ const POSITIONS: usize = 12;
 
 /// There is a hint whenever the spec's method finds one.
 pub fn found(table: &mut Table) -> Judged {
-    walk(table, "a position with a hint", |table, outcome, _| match (provable(&table.grid), outcome) {
+    walk(table, "a position with a hint", |table, outcome| match (provable(&table.grid), outcome) {
         (None, _) => Ok(false),
         (Some(_), Outcome::Hinted(_)) => Ok(true),
         (Some((safe, number)), _) => table.broken(format_args!(
@@ -22,7 +22,7 @@ pub fn found(table: &mut Table) -> Judged {
 
 /// A hint is a covered field without a mine.
 pub fn safe(table: &mut Table) -> Judged {
-    walk(table, "a hint", |table, outcome, _| {
+    walk(table, "a hint", |table, outcome| {
         let (&Outcome::Hinted(at), grid) = (outcome, &table.grid) else { return Ok(false) };
         let fault = if !grid.contains(at) {
             "outside the board".into()
@@ -41,9 +41,9 @@ pub fn safe(table: &mut Table) -> Judged {
 
 /// When there is no hint, the one before it is cleared.
 pub fn none(table: &mut Table) -> Judged {
-    walk(table, "a position without a hint after one with a hint", |table, outcome, had_hint| match outcome {
-        Outcome::Hinted(_) => Ok(had_hint && table.grid.hints().is_empty()),
-        Outcome::NoHint { returned: false, cleared: true } => Ok(had_hint),
+    walk(table, "a position without a hint after one with a hint", |table, outcome| match outcome {
+        Outcome::Hinted(_) => Ok(table.holds_hint && table.grid.hints().is_empty()),
+        Outcome::NoHint { returned: false, cleared: true } => Ok(table.holds_hint),
         _ => table.broken(format_args!(
             "hint(pos) {outcome}. Without a hint, it should delete the old position, set pos to NULL and return false"
         )),
@@ -55,16 +55,16 @@ fn provable(grid: &Grid) -> Option<(At, At)> {
     grid.hints().into_iter().find(|&(safe, _)| !grid[safe].is_mine())
 }
 
-/// Asks for a hint after each move of a game. `judge` is told whether the call before gave one, and says whether
-/// this position showed its rule; `wanted` names such a position.
-fn walk(table: &mut Table, wanted: &str, judge: impl Fn(&Table, &Outcome, bool) -> Judged<bool>) -> Judged {
+/// Asks for a hint after each move of a game. `judge` says whether this position showed its rule;
+/// `wanted` names such a position.
+fn walk(table: &mut Table, wanted: &str, judge: impl Fn(&Table, &Outcome) -> Judged<bool>) -> Judged {
     table.start()?;
-    let (mut shown, mut had_hint, mut given, mut due) = (false, false, 0, 0);
+    let (mut shown, mut given, mut due) = (false, 0, 0);
     for position in 0..POSITIONS {
         let outcome = table.call(Call::Hint)?;
-        shown |= judge(table, &outcome, had_hint)?;
-        had_hint = matches!(outcome, Outcome::Hinted(_));
-        given += usize::from(had_hint);
+        shown |= judge(table, &outcome)?;
+        table.holds_hint = matches!(outcome, Outcome::Hinted(_));
+        given += usize::from(table.holds_hint);
         due += usize::from(provable(&table.grid).is_some());
         match advance(table, position) {
             Err(Miss::Retry(_)) => break,

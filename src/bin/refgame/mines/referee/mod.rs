@@ -61,8 +61,9 @@ const RULES: &[(&str, Rule)] = &[
 struct Turn {
     turn: usize,
     output: String,
+    state: String,
     /// How it ended, as a phrase that follows "the program".
-    ended: Option<String>,
+    ending: Option<String>,
 }
 
 #[derive(Debug, Serialize)]

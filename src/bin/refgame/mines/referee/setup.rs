@@ -24,7 +24,7 @@ pub fn limits(table: &mut Table) -> Judged {
         ),
         Err(cause) => table.demand(
             outcome.threw_a("ErrInput"),
-            format_args!("{call} {outcome}. It should throw ErrInput, since that is {cause}"),
+            format_args!("{call} {outcome}. It should throw ErrInput for {cause}"),
         ),
     }
 }
@@ -90,7 +90,7 @@ pub fn restart(table: &mut Table) -> Judged {
         return table.unless_due_to(judged, size, false);
     }
     let outcome = table.first_click()?;
-    table.going(&outcome)?;
+    table.go_on(&outcome)?;
     table.demand(
         table.grid.fields.iter().all(|field| field.cover != Cover::Flagged),
         "A flag is left from the game before restart(). The next click should make new fields",
@@ -104,7 +104,7 @@ pub fn restart(table: &mut Table) -> Judged {
         },
         other => other,
     });
-    table.unless_due_to(won, ending::win, false)
+    if table.exited() { Ok(()) } else { table.unless_due_to(won, ending::win, false) }
 }
 
 /// The destructor and `restart` free all that the Board made, and no more.

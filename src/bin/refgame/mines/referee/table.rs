@@ -10,7 +10,7 @@ use super::script::Trial;
 use crate::console::{self, Stop};
 
 /// A trial tries other boards until it has taken this many turns. With wrong counts, most games end at their first click.
-const PATIENCE: usize = 600;
+const PATIENCE: usize = 1500;
 const PATIENCE_WITH_EXTRAS: usize = 100;
 /// The trial's own board is tried this often, and then small ones of other sizes.
 const OWN_BOARD_TRIES: u64 = 8;
@@ -43,17 +43,24 @@ pub struct Table<'a> {
     pub getters: Getters,
     /// What the Board printed during the last call.
     pub printed: String,
+    /// The last `hint`, in any game, gave a position, which the driver passes to the next.
+    pub holds_hint: bool,
 }
 
 impl<'a> Table<'a> {
     pub fn new(first: Turn, link: Link<'a>) -> Self {
-        let gone = first.ended.as_ref().map(|ended| format!("before the first call, the program {ended}"));
+        let gone = first.ending.as_ref().map(|ended| format!("before the first call, the program {ended}"));
         let (trial, grid, getters, printed) = Default::default();
-        Self { link, last: first, gone, trial, grid, getters, printed }
+        Self { link, last: first, gone, trial, grid, getters, printed, holds_hint: false }
     }
 
     pub fn turn(&self) -> usize {
         self.last.turn
+    }
+
+    /// Whether the Board called `exit`, which it is likely to do only where a game ends.
+    pub fn exited(&self) -> bool {
+        self.last.state == "exited"
     }
 
     /// Tries `rule` on the trial's board and then on others, until one gives a chance to judge it.
@@ -90,7 +97,7 @@ impl<'a> Table<'a> {
 
     /// The rule is broken, as the last call shows.
     pub fn broken<T>(&self, message: impl Display) -> Judged<T> {
-        Err(Miss::Broken { message: format!("{message}."), turn: self.turn() })
+        Err(Miss::Broken { message: format!("{message}.").replace("!.", "!").replace("..", "."), turn: self.turn() })
     }
 
     pub fn demand(&self, holds: bool, message: impl Display) -> Judged {
@@ -105,7 +112,7 @@ impl<'a> Table<'a> {
         self.last = (self.link)(self.trial.step, call.line()).map_err(Miss::Stop)?;
         let Size { width, height, .. } = self.trial.size;
         let fits = |grid: &Grid| grid.fields.is_empty() || (grid.width, grid.height()) == (width.into(), height.into());
-        let why = match (&self.last.ended, Answer::parse(&self.last.output).filter(|answer| fits(&answer.grid))) {
+        let why = match (&self.last.ending, Answer::parse(&self.last.output).filter(|answer| fits(&answer.grid))) {
             (None, Some(answer)) => {
                 if let Some(getters) = answer.getters {
                     (self.getters, self.grid) = (getters, answer.grid);
@@ -166,13 +173,23 @@ impl<'a> Table<'a> {
     /// A new game that is still going after its first click.
     pub fn start(&mut self) -> Judged {
         let outcome = self.laid()?;
-        self.going(&outcome)
+        self.go_on(&outcome)
+    }
+
+    /// Goes on from the first click. Wrong counts are put right, since they would spoil what other rules look at.
+    pub fn go_on(&mut self, outcome: &Outcome) -> Judged {
+        self.going(outcome)?;
+        if self.grid.miscounted().is_some() {
+            self.prepare(Call::Recount)?;
+        }
+        if self.grid.fields.is_empty() { Err(none_of("fields")) } else { Ok(()) }
     }
 
     /// Asks for another game if this one is over.
     pub fn going(&self, outcome: &Outcome) -> Judged {
         if outcome.threw() || self.grid.is_swept() || self.grid.shows_a_mine() {
-            return Err(Miss::Retry(format!("every game ended too early (the last call {outcome})")));
+            let cause = if self.grid.miscounted().is_some() { ", perhaps because the counts are wrong" } else { "" };
+            return Err(Miss::Retry(format!("every game ended too early{cause} (the last call {outcome})")));
         }
         Ok(())
     }

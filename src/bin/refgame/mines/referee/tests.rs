@@ -13,7 +13,7 @@ fn verdicts(script: &str, seed: u64, mut spoil: impl FnMut(usize, Answer) -> Str
     let (mut driver, mut turn) = (Driver::new(seed), 0);
     let mut link = |_, line: String| {
         turn += 1;
-        Ok(Turn { turn, output: spoil(turn, driver.answer(Call::parse(&line).unwrap())), ended: None })
+        Ok(Turn { turn, output: spoil(turn, driver.answer(Call::parse(&line).unwrap())), ..Turn::default() })
     };
     judge(&trials, Turn::default(), &mut link).unwrap()
 }

@@ -17,17 +17,21 @@ pub fn one_field(table: &mut Table) -> Judged {
     table.answered(call, &outcome, true, "the field was covered, so this is a move")
 }
 
-/// An empty field opens its whole region: at the first click, and at a later one.
+/// An empty field opens its whole region: at the first click, and at a later one if there is another region.
 pub fn flood(table: &mut Table) -> Judged {
     let outcome = table.laid()?;
     let click = table.trial.click;
-    if !table.grid[click].is_hidden() {
+    let spread_seen = table.grid[click] == Field { value: 0, cover: Cover::Uncovered };
+    if spread_seen {
         let fields = table.grid.fields.iter().map(|&field| Field { cover: Cover::Covered, ..field }).collect();
         let expected = opened(&Grid { fields, ..table.grid }, [click]);
         spread(table, click, &outcome, &expected)?;
     }
-    table.going(&outcome)?;
-    let at = table.find("a second empty region", is_quiet_empty)?;
+    table.go_on(&outcome)?;
+    let at = match table.find("an empty field to uncover", is_quiet_empty) {
+        Err(_) if spread_seen => return Ok(()),
+        found => found?,
+    };
     let expected = opened(&table.grid, [at]);
     let outcome = table.click(Call::Uncover(at))?;
     spread(table, at, &outcome, &expected)
