@@ -1,27 +1,203 @@
-//! A player that asks a referee program.
+//! A player that asks a referee: a program of the assignment that sees each turn and gives the next input or verdicts.
+//!
+//! Each case has its own run of the referee, in its own sandbox. Whatever goes wrong with it is a fault of the grader.
 
-use super::Stage;
-use crate::assignment::{Assignment, Case, RefereeSettings};
-use crate::build::Builder;
+mod protocol;
+
+use std::path::Path;
+use std::time::Instant;
+
+use self::protocol::Position;
+use super::{Choice, Player, Stage};
+use crate::assignment::{Assignment, BuildSettings, Case, Limits, Name, RefereeSettings};
+use crate::build::{Builder, Program};
 use crate::error::{Error, Result};
-use crate::transcript::Transcript;
+use crate::sandbox::{Console, Heard, Launch, Process};
+use crate::transcript::{Ending, Transcript, Turn, Verdict};
+use crate::{escape, files};
 
-pub fn validate(_assignment: &Assignment) -> Result<()> {
-    Ok(())
+/// A referee may compute this many times as long as the program that it judges.
+const CPU_FACTOR: f64 = 10.0;
+/// What a referee may print in one case, in kilobytes.
+const OUTPUT_KB: u64 = 16 << 10;
+/// How many of the last lines of its standard error go into a fault's message.
+const QUOTED_LINES: usize = 12;
+
+/// Checks the `[referee]` table.
+pub fn validate(assignment: &Assignment) -> Result<()> {
+    let Some(settings) = &assignment.referee else { return Ok(()) };
+    let fault = |message: &str, help: &str| {
+        Err(assignment.error_at(&Name::found_in(assignment.text(), "[referee]"), message).help(help))
+    };
+    if settings.source.is_some() == settings.command.as_ref().is_some_and(|command| !command.is_empty()) {
+        return fault(
+            "the referee needs either `source` or `command`",
+            "write `source = \"referee.py\"`, naming its file or folder",
+        );
+    }
+    if assignment.dialogue.is_some() || !assignment.answers.is_empty() {
+        return fault(
+            "a referee chooses every line, so [dialogue] and [[answer]] would have no effect",
+            "remove them, or the referee",
+        );
+    }
+    settings.source.iter().try_for_each(|source| assignment.existing(source).map(drop))
 }
 
-pub struct Referee;
+/// An assignment's referee, ready to run.
+pub struct Referee {
+    program: Program,
+}
 
 impl Referee {
-    pub fn prepare(_: &RefereeSettings, _: &Assignment, _: &Builder) -> Result<Self> {
-        Err(Error::grader("this build has no referees"))
+    /// Builds or finds the referee. The assignment's `[build]` is for submissions, and does not apply.
+    pub fn prepare(settings: &RefereeSettings, assignment: &Assignment, builder: &Builder) -> Result<Self> {
+        let Some(source) = &settings.source else {
+            let words: Vec<String> =
+                settings.command.iter().flatten().map(|word| located(word, &assignment.root)).collect();
+            return Ok(Self { program: Program::from_command(&words)? });
+        };
+        let build =
+            builder.build(&files::read(&assignment.existing(source)?)?, &BuildSettings::default(), &assignment.root)?;
+        let program = build.program.map_err(|why| {
+            assignment
+                .error_at(source, format!("the referee does not build:\n{why}"))
+                .help("correct the referee's source")
+        })?;
+        Ok(Self { program })
     }
 
+    /// Changes whenever the referee's behaviour could.
     pub fn key(&self) -> String {
-        String::new()
+        self.program.key().into()
     }
 
-    pub fn play(&self, _: &Stage<'_>, _: &Case) -> Result<Transcript> {
-        Err(Error::grader("this build has no referees"))
+    /// Plays one case, with the lines that the referee chooses.
+    pub fn play(&self, stage: &Stage<'_>, case: &Case) -> Result<Transcript> {
+        let folder = stage.sandbox.scratch()?;
+        files::write(
+            &case.files.clone().into_iter().chain(self.program.data_files().clone()).collect(),
+            folder.path(),
+        )?;
+        let limits = Limits {
+            cpu_seconds: stage.limits.cpu_seconds * CPU_FACTOR,
+            wall_seconds: stage.limits.wall_seconds,
+            output_kb: OUTPUT_KB,
+            ..Limits::for_build()
+        };
+        let launch = Launch {
+            limits,
+            console: Console::Pipes,
+            stderr_apart: true,
+            ..self.program.launch(folder.path(), case.seed())
+        };
+        let mut process = stage.sandbox.start(&launch)?;
+        process.type_line(&protocol::start(case))?;
+        let mut hearing = Hearing {
+            process,
+            case,
+            limits: &launch.limits,
+            shown: Shown::default(),
+            over: false,
+            verdicts: Vec::new(),
+            errors: Vec::new(),
+        };
+        stage.play(case, &mut hearing)
+    }
+}
+
+/// The absolute path of `word` if it names a file of the assignment, else `word`.
+fn located(word: &str, root: &Path) -> String {
+    let path = std::path::absolute(root.join(word)).ok().filter(|path| path.is_file());
+    path.map_or_else(|| word.into(), |path| path.to_string_lossy().into_owned())
+}
+
+/// One run of the referee.
+struct Hearing<'a> {
+    process: Process,
+    case: &'a Case,
+    limits: &'a Limits,
+    shown: Shown,
+    /// It has said that the case is over.
+    over: bool,
+    verdicts: Vec<Verdict>,
+    /// Its standard error.
+    errors: Vec<u8>,
+}
+
+/// How much the referee has seen: the turns, and the bytes of the last one.
+#[derive(Default)]
+struct Shown {
+    turns: usize,
+    output: usize,
+    errors: usize,
+}
+
+impl Hearing<'_> {
+    /// Shows the referee what is new in the last of `turns`, and reads its answer.
+    fn ask(&mut self, turns: &[Turn], ending: Ending) -> Result<Option<Choice>> {
+        let Some(last) = turns.last() else { return Ok(None) };
+        // A program that ends without reading its line adds to the turn before.
+        let seen = if turns.len() == self.shown.turns { (self.shown.output, self.shown.errors) } else { (0, 0) };
+        let rest = |bytes: &[u8], seen: usize| bytes.get(seen..).unwrap_or_default().to_vec();
+        let new = Turn { output: rest(&last.output, seen.0), errors: rest(&last.errors, seen.1), ..Turn::default() };
+        self.shown = Shown { turns: turns.len(), output: last.output.len(), errors: last.errors.len() };
+        let at = Position { turn: turns.len() - 1, step: last.step, steps: self.case.script.len() };
+        self.process.type_line(&protocol::turn(at.turn, &new, ending))?;
+        let printed = self.hear()?;
+        let mut answer = protocol::answer(&printed, at).map_err(|cause| {
+            self.fault(&format!("answered `{}`, but {cause}", escape::shorten(escape::bytes(&printed).trim(), 200)))
+        })?;
+        self.verdicts.append(&mut answer.verdicts);
+        self.over = answer.choice.is_none();
+        Ok(answer.choice)
+    }
+
+    /// What the referee prints until it has ended a line, and waits or has ended well.
+    fn hear(&mut self) -> Result<Vec<u8>> {
+        let (mut printed, began) = (Vec::new(), Instant::now());
+        loop {
+            let Heard { output, errors, ended, exact } = self.process.next_turn()?;
+            printed.extend(output);
+            self.errors.extend(errors);
+            let said = !printed.trim_ascii().is_empty();
+            match ended {
+                Some(Ending::Exited(0)) if said => return Ok(printed),
+                Some(Ending::Exited(0)) => return Err(self.fault("ended without an answer")),
+                Some(ending) => return Err(self.fault(&ending.to_string())),
+                None if said && printed.ends_with(b"\n") => return Ok(printed),
+                None if exact || began.elapsed() > self.limits.wall() => {
+                    return Err(
+                        self.fault("waited for the next turn without an answer; it must print a line and flush it")
+                    );
+                }
+                None => {}
+            }
+        }
+    }
+
+    /// `what` follows "the referee".
+    fn fault(&self, what: &str) -> Error {
+        let errors = String::from_utf8_lossy(&self.errors);
+        let lines: Vec<&str> = errors.lines().collect();
+        let last = lines[lines.len().saturating_sub(QUOTED_LINES)..].iter();
+        let quoted: String = last.map(|line| format!("\n  | {}", escape::shorten(line, 600))).collect();
+        let turn = self.shown.turns.saturating_sub(1);
+        Error::grader(format!("in turn {turn} of the case `{}`, the referee {what}{quoted}", self.case.name))
+            .help("the fault is in the assignment's referee or case, not in the submission; correct it and grade again")
+    }
+}
+
+impl Player for Hearing<'_> {
+    fn choose(&mut self, turns: &[Turn]) -> Result<Option<Choice>> {
+        self.ask(turns, Ending::Waiting)
+    }
+
+    fn finish(&mut self, transcript: &mut Transcript) -> Result<()> {
+        if !self.over {
+            self.ask(&transcript.turns, transcript.ending)?;
+        }
+        transcript.verdicts = std::mem::take(&mut self.verdicts);
+        Ok(())
     }
 }
