@@ -90,6 +90,18 @@ fn a_readable_folder_in_a_private_home_can_be_read_but_not_its_neighbours() {
 }
 
 #[test]
+fn a_toolchain_in_a_private_home_finds_its_own_parts() {
+    let (home, _) = answers(0o700);
+    let script = "mkdir bin lib; echo found >lib/part; echo 'cat \"${0%/*}/../lib/part\"' >bin/tool";
+    assert!(Command::new("sh").args(["-c", script]).current_dir(&home).status().unwrap().success());
+    let readable = vec![home.path().join("bin"), home.path().join("lib")];
+    let launch = Launch { readable, ..command(&["/bin/sh", home.path().join("bin/tool").to_str().unwrap()]) };
+    for sandbox in every_sandbox() {
+        assert_eq!(text(&first_turn(sandbox, &launch)), "found\n", "{:?}", sandbox.protections());
+    }
+}
+
+#[test]
 fn files_outside_cannot_be_changed() {
     let (folder, file) = answers(0o755);
     assert_refused(&student(&["write", &file]), any(FILES));

@@ -63,13 +63,15 @@ impl<'a> Cell<'a> {
 
     fn mirror(&mut self) -> Result<()> {
         let layers = &self.sandbox.layers;
-        for place in &mut self.given {
-            if let Some(mirror) = self.sandbox.mirrors.of(place, layers, self.yard)? {
-                place.source = mirror.path.clone();
-                if !layers.has(Layer::Namespaces) {
-                    self.groups.push(mirror.group);
-                    self.moves.push((place.at.components().collect(), mirror.path.clone()));
-                }
+        self.given.sort_by(|a, b| a.at.parent().cmp(&b.at.parent()));
+        for places in self.given.chunk_by_mut(|a, b| a.at.parent() == b.at.parent()) {
+            let Some(mirror) = self.sandbox.mirrors.of(places, layers, self.yard)? else { continue };
+            for place in places.iter_mut() {
+                place.source = mirror.path_of(place);
+            }
+            if !layers.has(Layer::Namespaces) {
+                self.groups.push(mirror.group);
+                self.moves.extend(places.iter().map(|place| (place.at.components().collect(), place.source.clone())));
             }
         }
         Ok(())
@@ -111,7 +113,7 @@ impl<'a> Cell<'a> {
         all.extend(["HOME", "TMPDIR"].map(|name| (name, self.launch.folder.clone().into())));
         all.extend(self.launch.env.iter().map(|(name, value)| (name.as_str(), value.into())));
         // A toolchain may name its own libraries by the path that it was installed at.
-        for libraries in self.moves.iter().map(|(_, to)| to.join("lib")).filter(|folder| folder.is_dir()) {
+        for libraries in self.moves.iter().map(|(_, to)| to).filter(|to| to.ends_with("lib")) {
             let list = all.entry("LD_LIBRARY_PATH").or_default();
             list.push(if list.is_empty() { "" } else { ":" });
             list.push(libraries);

@@ -20,12 +20,19 @@ use crate::error::{Context, Result};
 use crate::files::Key;
 
 /// How many entries of a folder are looked at to tell whether it is open, and whether it has changed.
-const SAMPLE: usize = 64;
+const SAMPLE: usize = 32;
 
+/// Stands for the folder that holds the mirrored places.
 pub(super) struct Mirror {
-    pub path: PathBuf,
+    pub folder: Scratch,
     pub group: u32,
-    _holder: Scratch,
+}
+
+impl Mirror {
+    /// Where a mirrored place is.
+    pub fn path_of(&self, place: &Place) -> PathBuf {
+        self.folder.path().join(place.at.file_name().unwrap_or_default())
+    }
 }
 
 /// The mirrors made so far.
@@ -33,28 +40,32 @@ pub(super) struct Mirror {
 pub(super) struct Mirrors(Mutex<HashMap<String, Arc<Mirror>>>);
 
 impl Mirrors {
-    /// The mirror of `place`, if another user needs one.
-    pub fn of(&self, place: &Place, layers: &Layers, yard: &Arc<Yard>) -> Result<Option<Arc<Mirror>>> {
-        let entries = WalkDir::new(&place.source).into_iter().take(SAMPLE);
+    /// The mirror of places in one folder, if another user needs one. They stay together, as `bin` and `lib` must.
+    pub fn of(&self, places: &[Place], layers: &Layers, yard: &Arc<Yard>) -> Result<Option<Arc<Mirror>>> {
+        let entries = places.iter().flat_map(|place| WalkDir::new(&place.source).into_iter().take(SAMPLE));
         let sample: Vec<Metadata> = entries.filter_map(|entry| entry.ok()?.path().symlink_metadata().ok()).collect();
-        if sample.iter().all(is_open) && (layers.has(Layer::Namespaces) || view::anyone_reaches(&place.at)) {
+        let reached = |place: &Place| layers.has(Layer::Namespaces) || view::anyone_reaches(&place.at);
+        if sample.iter().all(is_open) && places.iter().all(reached) {
             return Ok(None);
         }
-        let marks: Vec<_> =
-            sample.iter().map(|one| (one.ino(), one.mode(), one.len(), one.mtime(), one.mtime_nsec())).collect();
-        let key = Key::default().part(place.source.as_os_str().as_bytes()).value(&marks).finish();
+        let marks = sample.iter().map(|one| (one.ino(), one.mode(), one.len(), one.mtime(), one.mtime_nsec()));
+        let key = Key::default().value(&Vec::from_iter(marks));
+        let key = places.iter().fold(key, |key, place| key.part(place.at.as_os_str().as_bytes())).finish();
         let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(mirror) = known.get(&key) {
             return Ok(Some(mirror.clone()));
         }
-        let holder = yard.scratch()?;
-        let group = layers.spare_id(yard.find(holder.path()).map_or(0, |(_, number)| number));
-        let path = holder.path().join(place.source.file_name().unwrap_or_default());
-        reflect(&place.source, &path)
-            .and_then(|()| chown(holder.path(), None, Some(group)))
-            .and_then(|()| fs::set_permissions(holder.path(), Permissions::from_mode(0o750)))
-            .doing(&format!("make {} readable for a program", place.source.display()))?;
-        Ok(Some(known.entry(key).or_insert(Arc::new(Mirror { path, group, _holder: holder })).clone()))
+        let folder = yard.scratch()?;
+        let group = layers.spare_id(yard.find(folder.path()).map_or(0, |(_, number)| number));
+        let mirror = Mirror { folder, group };
+        for place in places {
+            reflect(&place.source, &mirror.path_of(place))
+                .doing(&format!("make {} readable for a program", place.source.display()))?;
+        }
+        let path = mirror.folder.path();
+        chown(path, None, Some(group)).writing(path)?;
+        fs::set_permissions(path, Permissions::from_mode(0o750)).writing(path)?;
+        Ok(Some(known.entry(key).or_insert(Arc::new(mirror)).clone()))
     }
 }
 
