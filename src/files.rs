@@ -50,15 +50,13 @@ pub fn read(path: &Path) -> Result<Files> {
     Ok(files)
 }
 
-/// Writes `files` below `folder`.
+/// Writes `files` below `folder`, making the folders that they need.
 pub fn write(files: &Files, folder: &Path) -> Result<()> {
     for (name, file) in files {
         let path = folder.join(name);
-        if let Some(parent) = path.parent().filter(|_| name.contains('/')) {
-            fs::create_dir_all(parent).writing(parent)?;
-        }
         let mode = if file.executable { 0o777 } else { 0o666 };
-        let opened = fs::File::options().write(true).create(true).truncate(true).mode(mode).open(&path);
+        let open = || fs::File::options().write(true).create(true).truncate(true).mode(mode).open(&path);
+        let opened = open().or_else(|_| fs::create_dir_all(path.parent().unwrap_or(folder)).and_then(|()| open()));
         opened.and_then(|mut to| to.write_all(&file.bytes)).writing(&path)?;
     }
     Ok(())

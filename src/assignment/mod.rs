@@ -18,7 +18,7 @@ mod validate;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Deref;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 #[allow(unused_imports)]
 pub use self::{build::*, dialogue::*, limits::*, probe::*, referee::*, rule::*};
@@ -99,7 +99,16 @@ impl Assignment {
     }
 
     pub fn snapshots_folder(&self) -> PathBuf {
-        self.root.join(self.snapshots.as_deref().unwrap_or("snapshots"))
+        // `..` is resolved where that is safe, so that messages name the folder plainly.
+        let mut folder = self.root.clone();
+        for part in Path::new(self.snapshots.as_deref().unwrap_or("snapshots")).components() {
+            if part == Component::ParentDir && folder.file_name().is_some() && !folder.is_symlink() {
+                folder.pop();
+            } else {
+                folder.push(part);
+            }
+        }
+        folder
     }
 
     /// Where the snapshot of a case lies: the reference's, or that of an alternative.
