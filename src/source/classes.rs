@@ -149,15 +149,16 @@ impl<'a> Class<'a> {
                 && node.field("arguments").into_iter().flat_map(Node::parts).any(|argument| self.is_data(argument))
     }
 
-    /// A loop that decides something and changes the data, itself or through another member function.
+    /// One that decides something and changes the data in a loop, itself or through another member function.
     fn has_update_method(&self) -> bool {
         let mut changers: HashSet<&str> = HashSet::new();
         loop {
             let changes =
                 |node: Node| self.changes_data(node) || called(node).is_some_and(|name| changers.contains(name.text()));
-            let mut code = self.methods.iter().filter(|method| !method.is_constructor()).flat_map(Function::code);
-            let decides = |node: Node| node.is(&["if_statement", "while_statement", "do_statement"]);
-            if code.any(|node| node.is(&LOOPS) && node.walk().any(decides) && node.walk().any(changes)) {
+            let decides = |node: Node| node.is(&["if", "while", "switch", "&&", "||"]);
+            let repeats_change = |node: Node| node.is(&LOOPS) && node.walk().any(changes);
+            let mut methods = self.methods.iter().filter(|method| !method.is_constructor());
+            if methods.any(|method| method.code().any(decides) && method.code().any(repeats_change)) {
                 return true;
             }
             let more: Vec<&str> = self
