@@ -1,10 +1,59 @@
 //! `framegrade audit`.
 
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use framegrade::assignment::Assignment;
+use framegrade::audit::{self, Options};
 use framegrade::error::Result;
+use framegrade::grader::Grader;
+use indicatif::{ProgressBar, ProgressStyle};
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// A folder, or the name of a built-in assignment
+    assignment: PathBuf,
+    /// Try only this many faults, chosen by the seed
+    #[arg(long, value_name = "N")]
+    sample: Option<usize>,
+    /// Chooses the sample, and the order of the faults
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Stop trying faults after this long; the next audit goes on from there
+    #[arg(long, value_name = "N")]
+    seconds: Option<u64>,
+    /// How many programs run at once [default: one for each core]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+}
 
-pub fn run(_args: Args) -> Result<bool> {
-    unimplemented!()
+pub fn run(args: Args) -> Result<bool> {
+    let grader = Grader::new(Assignment::load(&args.assignment)?)?;
+    let options = Options {
+        sample: args.sample,
+        seed: args.seed,
+        time: args.seconds.map(Duration::from_secs),
+        jobs: args.jobs.map_or(0, NonZeroUsize::get),
+    };
+    let style = ProgressStyle::with_template("Checking {msg} {wide_bar} {pos}/{len}, {eta} left");
+    let bar = ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+    let report = audit::run(&grader, &options, &|what, done, all| show(&bar, what, done, all));
+    bar.finish_and_clear();
+    let report = report?;
+    anstream::print!("{}", report.text(&grader.assignment));
+    Ok(report.passed())
+}
+
+/// Moves the bar or, in a log, writes a line now and then.
+fn show(bar: &ProgressBar, what: &'static str, done: usize, all: usize) {
+    if done == 0 {
+        bar.reset();
+        bar.set_length(all as u64);
+        bar.set_message(what);
+    }
+    bar.set_position(done as u64);
+    if bar.is_hidden() && done < all && done.is_multiple_of(100) {
+        anstream::eprintln!("Checking {what}: {done} of {all}");
+    }
 }

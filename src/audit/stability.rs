@@ -1,0 +1,82 @@
+//! Checks that the reference prints the same on every run.
+
+use super::Crew;
+use super::trial::costs_points;
+use crate::assignment::{Alternative, Case};
+use crate::error::Result;
+use crate::escape;
+use crate::grader::Grader;
+use crate::snapshot;
+use crate::transcript::Transcript;
+
+/// Added to a case's seed. Each moves the program's clock to another second, hour, day and year.
+const OTHER_SEEDS: [u64; 2] = [40_000_003, 123_456_790];
+
+/// A case in which the reference does not always do the same.
+#[derive(Debug, Clone)]
+pub struct Instability {
+    /// The name of its snapshot.
+    pub case: String,
+    /// What differs, completing "the output differs ...", and the next step.
+    pub cause: &'static str,
+    /// The first lines that differ, one from each run.
+    pub lines: (String, String),
+}
+
+const BETWEEN_RUNS: &str = "between two runs. Look for addresses, process ids, threads or uninitialised variables";
+const FROM_SNAPSHOT: &str = "from its snapshot. If the reference was changed, run `framegrade record` and `framegrade review`";
+const BY_SEED: &str = "at another time or with other random numbers, so a correct program may not match it. \
+                       If students must draw the very same numbers, set `seed` under [run]";
+const BY_REFEREE: &str = "with other random numbers, and then the referee finds fault with it";
+
+/// Plays every graded case several times, for the reference and each alternative.
+pub(super) fn check(grader: &Grader, crew: &Crew) -> Result<Vec<Instability>> {
+    let assignment = &grader.assignment;
+    grader.reference(None)?;
+    let mut runs = Vec::new();
+    for case in assignment.graded_cases() {
+        let snapshots = grader.snapshots().get(&case.name).into_iter().flatten();
+        runs.extend(assignment.recorded_from(&case.name).zip(snapshots).map(|(from, snapshot)| (case, from, snapshot)));
+    }
+    let found = crew.map("reference", &runs, |&(case, from, snapshot)| of_case(grader, case, from, snapshot))?;
+    Ok(found.into_iter().flatten().collect())
+}
+
+fn of_case(grader: &Grader, case: &Case, from: Option<&Alternative>, snapshot: &Transcript) -> Result<Option<Instability>> {
+    let program = grader.reference(from)?;
+    let stage = grader.stage(&program, from.map_or(&[], |alternative| &alternative.args));
+    let mut session = grader.session(None)?;
+    let differ = |cause, a: &Transcript, b: &Transcript| {
+        let name = from.map_or(case.name.clone(), |alternative| format!("{}@{}", case.name, alternative.name));
+        first_difference(a, b).map(|lines| Instability { case: name, cause, lines })
+    };
+    let (first, second) = (session.play(&stage, case)?, session.play(&stage, case)?);
+    let found = differ(BETWEEN_RUNS, &first, &second).or_else(|| differ(FROM_SNAPSHOT, snapshot, &first));
+    let is_refereed = grader.assignment.referee.is_some();
+    if found.is_some() || case.settings.seed.is_some() && !is_refereed {
+        return Ok(found);
+    }
+    for offset in OTHER_SEEDS {
+        let mut reseeded = case.clone();
+        reseeded.settings.seed = Some(case.seed().wrapping_add(offset));
+        let other = session.play(&stage, &reseeded)?;
+        let found = differ(if is_refereed { BY_REFEREE } else { BY_SEED }, &first, &other);
+        if found.is_some() && (!is_refereed || costs_points(grader, &case.name, other)) {
+            return Ok(found);
+        }
+    }
+    Ok(None)
+}
+
+fn first_difference(a: &Transcript, b: &Transcript) -> Option<(String, String)> {
+    let (a, b) = (snapshot::encode(a), snapshot::encode(b));
+    let (mut a, mut b) = (a.lines(), b.lines());
+    let shown = |line: Option<&str>| escape::line(&escape::shorten(line.unwrap_or(""), 160));
+    loop {
+        match (a.next(), b.next()) {
+            (None, None) => return None,
+            (a, b) if a != b => return Some((shown(a), shown(b))),
+            _ => {}
+        }
+    }
+}
