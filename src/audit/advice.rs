@@ -15,7 +15,8 @@ use crate::score::{self, Evidence};
 use crate::transcript::{Transcript, Turn};
 
 /// Programs that solve nothing: what each does, and its shell command.
-const IDLERS: [(&str, &str); 2] = [("prints nothing", ":"), ("echoes its input", "while read -r line; do printf '%s\\n' \"$line\"; done")];
+const IDLERS: [(&str, &str); 2] =
+    [("prints nothing", ":"), ("echoes its input", "while read -r line; do printf '%s\\n' \"$line\"; done")];
 
 /// Names the items in which a program that solves nothing earns points.
 pub(super) fn cheap_points(grader: &Grader, crew: &Crew) -> Result<Vec<String>> {
@@ -23,7 +24,8 @@ pub(super) fn cheap_points(grader: &Grader, crew: &Crew) -> Result<Vec<String>> 
         let program = Program::from_command(&["/bin/sh", "-c", command].map(String::from))?;
         let (stage, mut session) = (grader.stage(&program, &[]), grader.session(None)?);
         let earned = earnings(grader, |case| session.play(&stage, case))?;
-        Ok(earned.map(|earned| format!("A program that {does} earns {earned}. Make these cases depend on what it prints.")))
+        Ok(earned
+            .map(|earned| format!("A program that {does} earns {earned}. Make these cases depend on what it prints.")))
     })?;
     // A referee answers what the program does, so its cases cannot be learnt by heart.
     if grader.assignment.referee.is_none() {
@@ -59,7 +61,8 @@ struct Recital<'a> {
 impl<'a> Recital<'a> {
     fn new(grader: &'a Grader) -> Self {
         let mut recital = Self { grader, learnt: HashMap::new() };
-        for case in grader.assignment.graded_cases().into_iter().filter(|case| !grader.assignment.is_hidden(&case.name)) {
+        for case in grader.assignment.graded_cases().into_iter().filter(|case| !grader.assignment.is_hidden(&case.name))
+        {
             for (typed, turn) in recital.turns(case) {
                 recital.learnt.entry(typed).or_insert(turn);
             }
@@ -83,10 +86,15 @@ impl<'a> Recital<'a> {
 
     fn play(&self, case: &Case) -> Transcript {
         let recite = |(typed, turn): (String, &Turn)| {
-            let (output, errors) = self.learnt.get(&typed).map(|learnt| (learnt.output.clone(), learnt.errors.clone())).unwrap_or_default();
+            let (output, errors) = self
+                .learnt
+                .get(&typed)
+                .map(|learnt| (learnt.output.clone(), learnt.errors.clone()))
+                .unwrap_or_default();
             Turn { output, errors, ..turn.clone() }
         };
-        let mut transcript = Transcript { turns: self.turns(case).into_iter().map(recite).collect(), ..self.snapshot(case).clone() };
+        let mut transcript =
+            Transcript { turns: self.turns(case).into_iter().map(recite).collect(), ..self.snapshot(case).clone() };
         if self.grader.assignment.is_hidden(&case.name) {
             transcript.files.clear();
         }
@@ -113,7 +121,8 @@ pub(super) fn idle_cases(assignment: &Assignment, faults: Option<&Faults>, sampl
     }
     if let Some(faults) = faults.filter(|faults| faults.tried.len() == faults.total) {
         let needed = needed_cases(&groups, faults, samples);
-        let idle: Vec<String> = others.iter().filter(|case| !needed.contains(*case)).map(|case| format!("`{case}`")).collect();
+        let idle: Vec<String> =
+            others.iter().filter(|case| !needed.contains(*case)).map(|case| format!("`{case}`")).collect();
         if !idle.is_empty() {
             advice.push(format!("The other cases catch the same faults and samples without {}.", idle.join(", ")));
         }
@@ -123,8 +132,10 @@ pub(super) fn idle_cases(assignment: &Assignment, faults: Option<&Faults>, sampl
 
 /// The sets of cases that check one thing: those of each criterion, or those of an item that lists no criteria.
 fn groups(item: &Item) -> Vec<Vec<&str>> {
-    let of_criteria = item.criteria.iter().map(|criterion| criterion.cases.iter().map(|case| case.as_str()).collect::<Vec<_>>());
-    let is_bare = item.criteria.iter().map(|criterion| criterion.id.as_str()).eq(item.cases.iter().map(|case| case.as_str()));
+    let of_criteria =
+        item.criteria.iter().map(|criterion| criterion.cases.iter().map(|case| case.as_str()).collect::<Vec<_>>());
+    let is_bare =
+        item.criteria.iter().map(|criterion| criterion.id.as_str()).eq(item.cases.iter().map(|case| case.as_str()));
     if is_bare { vec![of_criteria.flatten().collect()] } else { of_criteria.collect() }
 }
 

@@ -72,7 +72,11 @@ impl<'a> Combined<'a> {
                 text.push('}');
                 continue;
             };
-            let is_chosen = if is_java { format!("\"{number}\".equals(java.lang.System.getenv(\"{CHOICE}\"))") } else { format!("framegrade_fault() == {number}") };
+            let is_chosen = if is_java {
+                format!("\"{number}\".equals(java.lang.System.getenv(\"{CHOICE}\"))")
+            } else {
+                format!("framegrade_fault() == {number}")
+            };
             let first = line_at_end(&text) + 1;
             text += &format!("{{\nif ({is_chosen}) {{ {} }} else", fault.within(host));
             self.places.push((fault, first..=line_at_end(&text)));

@@ -23,24 +23,46 @@ pub(super) fn is_left_alone(node: Node) -> bool {
     let is_directive = node.role() == "condition" && node.parent_is(&["preproc_if", "preproc_elif"]);
     let is_room = node.role() == "size" && node.parent_is(&["array_declarator"]);
     let is_main_guard = node.role() == "condition" && node.text().contains("__name__");
-    let is_assertion = node.kind() == "expression_statement" && node.parts().next().and_then(|call| call.field("function")).is_some_and(|name| name.text() == "assert");
+    let is_assertion = node.kind() == "expression_statement"
+        && node.parts().next().and_then(|call| call.field("function")).is_some_and(|name| name.text() == "assert");
     let is_exit_code = node.kind() == "return_statement"
         && node.parts().next().is_some_and(|code| code.is_leaf())
         && node.next().is_some_and(|next| next.kind() == "}")
         && node.parent().and_then(Node::parent).and_then(Function::at).is_some_and(|function| function.is_main());
-    is_type || is_directive || is_room || is_main_guard || is_assertion || is_exit_code || is_docstring(node)
-        || node.is(&["preproc_include", "preproc_call", "static_assert_declaration", "assert_statement", "annotation", "decorator", "ERROR"])
+    is_type
+        || is_directive
+        || is_room
+        || is_main_guard
+        || is_assertion
+        || is_exit_code
+        || is_docstring(node)
+        || node.is(&[
+            "preproc_include",
+            "preproc_call",
+            "static_assert_declaration",
+            "assert_statement",
+            "annotation",
+            "decorator",
+            "ERROR",
+        ])
 }
 
 /// The mistakes at `node`.
 pub(super) fn at(node: Node) -> Vec<Edit> {
     let single = [operator, negation, constant, text, removal, returned].into_iter().filter_map(|make| make(node));
-    single.chain(conditions(node)).filter(|edit| node.unit.text.get(edit.bytes.clone()).is_some_and(|old| old != edit.with)).collect()
+    single
+        .chain(conditions(node))
+        .filter(|edit| node.unit.text.get(edit.bytes.clone()).is_some_and(|old| old != edit.with))
+        .collect()
 }
 
 fn operator(node: Node) -> Option<Edit> {
     let parent = node.parent().filter(|_| matches!(node.role(), "operator" | "operators") || node.is(&["++", "--"]))?;
-    let joins_text = || parent.parts().any(|side| side.is_string() || side.kind().starts_with("binary") && side.parts().any(Node::is_string));
+    let joins_text = || {
+        parent
+            .parts()
+            .any(|side| side.is_string() || side.kind().starts_with("binary") && side.parts().any(Node::is_string))
+    };
     let with = match node.kind() {
         _ if parent.is(&["unary_expression", "unary_operator", "pointer_expression"]) => return None,
         "+" | "*" | "%" if joins_text() => return None,
@@ -88,7 +110,10 @@ fn constant(node: Node) -> Option<Edit> {
         ("false", "false") => "true".into(),
         ("char_literal" | "character_literal", "'X'") => "'Y'".into(),
         ("char_literal" | "character_literal", letter) if letter.len() == 3 && letter != "' '" => "'X'".into(),
-        ("number_literal" | "integer" | "float" | "decimal_integer_literal" | "decimal_floating_point_literal", number) => {
+        (
+            "number_literal" | "integer" | "float" | "decimal_integer_literal" | "decimal_floating_point_literal",
+            number,
+        ) => {
             let digits = number.find(|c: char| !c.is_ascii_digit() && c != '-').unwrap_or(number.len());
             let (whole, rest) = number.split_at(digits);
             if rest.starts_with(['x', 'X', 'b', 'B', 'o', 'O']) || whole.len() > 1 && whole.starts_with('0') {
@@ -105,7 +130,9 @@ fn constant(node: Node) -> Option<Edit> {
 fn text(node: Node) -> Option<Edit> {
     let pieces = node.is_string().then(|| node.children())?;
     let mut words = Vec::new();
-    for piece in pieces.filter(|piece| piece.is(&["string_content", "raw_string_content", "string_fragment", "multiline_string_fragment"])) {
+    for piece in pieces.filter(|piece| {
+        piece.is(&["string_content", "raw_string_content", "string_fragment", "multiline_string_fragment"])
+    }) {
         let mut start = piece.bytes().start;
         for word in piece.text().split_inclusive(char::is_whitespace) {
             let plain = word.trim_end().split(['%', '{', '}', '\\']).next().unwrap_or("");
@@ -125,7 +152,9 @@ fn conditions(node: Node) -> Vec<Edit> {
     let Some(parent) = node.parent().filter(|_| is_test) else { return Vec::new() };
     let is_wrapped = node.is(&["condition_clause", "parenthesized_expression"]);
     let test = if is_wrapped { node.parts().last() } else { Some(node) };
-    let Some(test) = test.filter(|test| !test.is(&["declaration", "true", "false", "number_literal"])) else { return Vec::new() };
+    let Some(test) = test.filter(|test| !test.is(&["declaration", "true", "false", "number_literal"])) else {
+        return Vec::new();
+    };
     let values = match node.unit.grammar {
         Grammar::C => ["0", "1"],
         Grammar::Cpp | Grammar::Java => ["false", "true"],
@@ -145,7 +174,9 @@ fn removal(node: Node) -> Option<Edit> {
     let is_removable = match node.kind() {
         "break_statement" | "continue_statement" | "throw_statement" | "raise_statement" | "delete_statement" => true,
         "return_statement" => node.parts().next().is_none(),
-        "expression_statement" => node.parts().next().is_some() && !node.parent_is(&["translation_unit", "switch_rule"]),
+        "expression_statement" => {
+            node.parts().next().is_some() && !node.parent_is(&["translation_unit", "switch_rule"])
+        }
         _ => false,
     };
     let nothing = if node.unit.grammar == Grammar::Python { "pass" } else { ";" };
@@ -161,7 +192,9 @@ fn returned(node: Node) -> Option<Edit> {
     let function = node.ancestors().find(|outer| outer.is(&DEFINITIONS) || outer.kind() == "lambda_expression")?;
     let with = match function.field("type").map(Node::text) {
         _ if node.unit.grammar == Grammar::Python => "None",
-        _ if function.field("declarator").is_some_and(|declarator| declarator.kind() != "function_declarator") => return None,
+        _ if function.field("declarator").is_some_and(|declarator| declarator.kind() != "function_declarator") => {
+            return None;
+        }
         Some("bool" | "boolean") => "false",
         Some("int" | "long" | "short" | "unsigned" | "char" | "double" | "float" | "size_t") => "0",
         Some("String" | "string" | "std::string") => "\"\"",

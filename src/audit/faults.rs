@@ -52,7 +52,8 @@ impl Fault {
 
     /// The change on one short line.
     pub fn summary(&self) -> String {
-        let short = |code: &str| escape::line(&escape::shorten(&code.split_whitespace().collect::<Vec<_>>().join(" "), 40));
+        let short =
+            |code: &str| escape::line(&escape::shorten(&code.split_whitespace().collect::<Vec<_>>().join(" "), 40));
         match (short(&self.text[self.bytes.clone()]), self.with.as_str()) {
             (old, ";" | "pass") => format!("`{old}` is removed"),
             (old, new) => format!("`{old}` becomes `{}`", short(new)),
@@ -63,7 +64,8 @@ impl Fault {
 /// Every fault of `model`, in the order of its text. Functions and declarations that `starter` provides get none.
 pub fn faults(model: &Files, starter: &Files) -> Result<Vec<Fault>> {
     let starter = units(starter)?;
-    let provided: HashSet<String> = starter.iter().flat_map(Unit::nodes).filter(|node| is_whole(*node)).map(fingerprint).collect();
+    let provided: HashSet<String> =
+        starter.iter().flat_map(Unit::nodes).filter(|node| is_whole(*node)).map(fingerprint).collect();
     Ok(units(model)?.iter().flat_map(|unit| of_unit(unit, &provided)).collect())
 }
 
@@ -77,7 +79,8 @@ fn units(files: &Files) -> Result<Vec<Unit>> {
 
 /// Whether `node` is a function, or a declaration outside all functions.
 fn is_whole(node: Node) -> bool {
-    node.is(&DEFINITIONS) || node.is(&["declaration", "field_declaration", "preproc_def"]) && node.inside(&DEFINITIONS).is_none()
+    node.is(&DEFINITIONS)
+        || node.is(&["declaration", "field_declaration", "preproc_def"]) && node.inside(&DEFINITIONS).is_none()
 }
 
 /// The same for code that differs only in spacing and comments.
@@ -122,25 +125,47 @@ fn function_name(node: Node) -> String {
 
 /// The expression or simple statement that `node` is part of.
 fn context(node: Node<'_>) -> Node<'_> {
-    let is_statement = |node: Node| ["_statement", "_definition", "declaration", "_clause", "block", "_group", "_loop"].iter().any(|end| node.kind().ends_with(end));
+    let is_statement = |node: Node| {
+        ["_statement", "_definition", "declaration", "_clause", "block", "_group", "_loop"]
+            .iter()
+            .any(|end| node.kind().ends_with(end))
+    };
     node.ancestors().take_while(|outer| !is_statement(*outer) && outer.parent().is_some()).last().unwrap_or(node)
 }
 
 /// See [`Fault::host`]. A declaration cannot be one, since it would go out of scope, nor can what is jumped into.
 fn host(node: Node<'_>) -> Option<Node<'_>> {
     const HOSTS: [&str; 15] = [
-        "expression_statement", "return_statement", "break_statement", "continue_statement", "throw_statement", "if_statement",
-        "while_statement", "do_statement", "for_statement", "for_range_loop", "enhanced_for_statement", "switch_statement",
-        "compound_statement", "block", "try_statement",
+        "expression_statement",
+        "return_statement",
+        "break_statement",
+        "continue_statement",
+        "throw_statement",
+        "if_statement",
+        "while_statement",
+        "do_statement",
+        "for_statement",
+        "for_range_loop",
+        "enhanced_for_statement",
+        "switch_statement",
+        "compound_statement",
+        "block",
+        "try_statement",
     ];
     if node.unit.grammar == Grammar::Python || node.inside(&["preproc_arg"]).is_some() {
         return None;
     }
     let is_switch_body = |outer: &Node| outer.parent_is(&["switch_statement"]);
-    let mut around = std::iter::once(node).chain(node.ancestors()).take_while(|outer| !outer.is(&DEFINITIONS) && !outer.is(&CLASSES));
+    let mut around = std::iter::once(node)
+        .chain(node.ancestors())
+        .take_while(|outer| !outer.is(&DEFINITIONS) && !outer.is(&CLASSES));
     let host = around.find(|outer| outer.is(&HOSTS) && !is_switch_body(outer))?;
-    let is_entered = |inner: Node| inner.kind() == "case_statement" && inner.inside(&["switch_statement"]).is_none_or(|switch| !host.contains(switch));
-    let is_single = |inner: Node| inner.kind() == "labeled_statement" || inner.kind().starts_with("preproc_") || is_entered(inner);
+    let is_entered = |inner: Node| {
+        inner.kind() == "case_statement"
+            && inner.inside(&["switch_statement"]).is_none_or(|switch| !host.contains(switch))
+    };
+    let is_single =
+        |inner: Node| inner.kind() == "labeled_statement" || inner.kind().starts_with("preproc_") || is_entered(inner);
     (!host.walk().any(is_single) && host.inside(&DEFINITIONS).is_some()).then_some(host)
 }
 
@@ -160,18 +185,36 @@ mod tests {
     fn faults_of_c() {
         let code = "#include \"a.h\"\n#define N 4\nint f(int a) { int b[9]; // 1 + 2\n if (!a && a < -1) printf(\"%d is odd\\n\", a); return a * N; }\nint main() { return 0; }";
         let expected = [
-            "4 becomes 5", "!a && a < -1 becomes 0", "!a && a < -1 becomes 1", "!a becomes a", "&& becomes ||", "< becomes <=", "-1 becomes 0",
-            "printf(\"%d is odd\\\\n\", a); is removed", "odd becomes XX", "a * N becomes 0", "* becomes +",
+            "4 becomes 5",
+            "!a && a < -1 becomes 0",
+            "!a && a < -1 becomes 1",
+            "!a becomes a",
+            "&& becomes ||",
+            "< becomes <=",
+            "-1 becomes 0",
+            "printf(\"%d is odd\\n\", a); is removed",
+            "odd becomes XX",
+            "a * N becomes 0",
+            "* becomes +",
         ];
-        assert_eq!(summaries("a.c", code), expected.map(|summary| summary.replace("\\\\", "\\")));
+        assert_eq!(summaries("a.c", code), expected);
     }
 
     #[test]
     fn faults_of_python() {
-        let code = "def f(a: 'int'):\n  'Adds.'\n  while a not in b:\n    a += 1.5\n  return f'sum\\t{a}' if a else True\n";
+        let code =
+            "def f(a: 'int'):\n  'Adds.'\n  while a not in b:\n    a += 1.5\n  return f'sum\\t{a}' if a else True\n";
         let expected = [
-            "a not in b becomes False", "not in becomes in", "a += 1.5 is removed", "+= becomes =", "1.5 becomes 2.5",
-            "f'sum\\t{a}' if a else True becomes None", "sum becomes XX", "a becomes False", "a becomes True", "True becomes False",
+            "a not in b becomes False",
+            "not in becomes in",
+            "a += 1.5 is removed",
+            "+= becomes =",
+            "1.5 becomes 2.5",
+            "f'sum\\t{a}' if a else True becomes None",
+            "sum becomes XX",
+            "a becomes False",
+            "a becomes True",
+            "True becomes False",
         ];
         assert_eq!(summaries("a.py", code), expected);
     }
@@ -179,15 +222,31 @@ mod tests {
     #[test]
     fn faults_of_java() {
         let code = "class A { boolean f(int a) { for (;; a++) { a--; s = \" \" + a + 'c'; } return a >= 2L; } }";
-        let expected = ["a--; is removed", "-- becomes ++", "s = \" \" + a + 'c'; is removed", "'c' becomes 'X'", "a >= 2L becomes false", ">= becomes >", "2L becomes 3L"];
+        let expected = [
+            "a--; is removed",
+            "-- becomes ++",
+            "s = \" \" + a + 'c'; is removed",
+            "'c' becomes 'X'",
+            "a >= 2L becomes false",
+            ">= becomes >",
+            "2L becomes 3L",
+        ];
         assert_eq!(summaries("A.java", code), expected);
     }
 
     #[test]
     fn ids_outlive_edits_elsewhere() {
-        let ids = |code| faults(&one("a.cpp", code), &Files::new()).unwrap().into_iter().map(|fault| fault.id).collect::<HashSet<_>>();
+        let ids = |code| {
+            faults(&one("a.cpp", code), &Files::new())
+                .unwrap()
+                .into_iter()
+                .map(|fault| fault.id)
+                .collect::<HashSet<_>>()
+        };
         let before = ids("void f() { if (a < 1) { g(1, 1); g(1, 1); } }");
-        let after = ids("void h() { g(1, 1); }\r\nvoid f() {\r\n  k(1);\r\n  if (a<1) { // Why.\r\n    g(1,1);\r\n k(2); g(1, 1); } }");
+        let after = ids(
+            "void h() { g(1, 1); }\r\nvoid f() {\r\n  k(1);\r\n  if (a<1) { // Why.\r\n    g(1,1);\r\n k(2); g(1, 1); } }",
+        );
         assert_eq!(before.len(), 10);
         assert!(before.is_subset(&after));
     }
@@ -195,7 +254,9 @@ mod tests {
     #[test]
     fn provided_code_gets_no_fault() {
         let starter = one("start.cpp", "const int N=4; int given() { return 1; } int todo() { return 0; }");
-        let found = faults(&one("a.cpp", "const int N = 4;\nint given() { return 1; }\nint todo() { return 2; }"), &starter).unwrap();
+        let found =
+            faults(&one("a.cpp", "const int N = 4;\nint given() { return 1; }\nint todo() { return 2; }"), &starter)
+                .unwrap();
         assert_eq!(found.iter().map(|fault| (fault.line, fault.function.as_str())).collect::<Vec<_>>(), [(3, "todo")]);
     }
 }

@@ -106,7 +106,8 @@ pub fn run(grader: &Grader, options: &Options, progress: Progress) -> Result<Rep
     let faults = try_faults(grader, options, harmless, &crew)?;
     let mut advice = advice::cheap_points(grader, &crew)?;
     advice.extend(advice::idle_cases(&grader.assignment, faults.as_ref(), &results));
-    let samples = samples.iter().zip(&results).map(|(sample, result)| (sample.name.to_string(), sample.surprise(result)));
+    let samples =
+        samples.iter().zip(&results).map(|(sample, result)| (sample.name.to_string(), sample.surprise(result)));
     Ok(Report { unstable, samples: samples.collect(), faults, advice })
 }
 
@@ -119,7 +120,12 @@ pub fn survivors(grader: &Grader, options: &Options, progress: Progress) -> Resu
     Ok(surviving.map(|(fault, _)| Survivor { fault: fault.clone(), files: fault.apply(&model) }).collect())
 }
 
-fn try_faults(grader: &Grader, options: &Options, harmless: BTreeMap<String, String>, crew: &Crew) -> Result<Option<Faults>> {
+fn try_faults(
+    grader: &Grader,
+    options: &Options,
+    harmless: BTreeMap<String, String>,
+    crew: &Crew,
+) -> Result<Option<Faults>> {
     let Some(model) = grader.model()? else { return Ok(None) };
     let starter = grader.assignment.root.join("starter");
     let starter = if starter.is_dir() { files::read(&starter)? } else { Files::new() };
@@ -139,11 +145,19 @@ struct Crew<'a> {
 
 impl<'a> Crew<'a> {
     fn new(options: &Options, progress: Progress<'a>) -> Result<Self> {
-        Ok(Self { pool: rayon::ThreadPoolBuilder::new().num_threads(options.jobs).build().doing("start threads")?, progress })
+        Ok(Self {
+            pool: rayon::ThreadPoolBuilder::new().num_threads(options.jobs).build().doing("start threads")?,
+            progress,
+        })
     }
 
     /// Does `work` for each of `items`, starting them in order, until one fails.
-    fn map<T: Sync, R: Send>(&self, what: &'static str, items: &[T], work: impl Fn(&T) -> Result<R> + Sync) -> Result<Vec<R>> {
+    fn map<T: Sync, R: Send>(
+        &self,
+        what: &'static str,
+        items: &[T],
+        work: impl Fn(&T) -> Result<R> + Sync,
+    ) -> Result<Vec<R>> {
         let done = std::sync::atomic::AtomicUsize::new(0);
         (self.progress)(what, 0, items.len());
         let one = |(index, item)| {
@@ -151,7 +165,8 @@ impl<'a> Crew<'a> {
             (self.progress)(what, done.fetch_add(1, std::sync::atomic::Ordering::Relaxed) + 1, items.len());
             Ok((index, result))
         };
-        let results: BTreeMap<usize, R> = self.pool.install(|| items.iter().enumerate().par_bridge().map(one).collect::<Result<_>>())?;
+        let results: BTreeMap<usize, R> =
+            self.pool.install(|| items.iter().enumerate().par_bridge().map(one).collect::<Result<_>>())?;
         Ok(results.into_values().collect())
     }
 }

@@ -30,7 +30,14 @@ struct Search<'a> {
 }
 
 /// Tries those of `all` that `options` choose. `program` is the built `model`.
-pub(super) fn run(grader: &Grader, model: &Files, program: &Program, all: &[Fault], options: &Options, crew: &Crew) -> Result<Faults> {
+pub(super) fn run(
+    grader: &Grader,
+    model: &Files,
+    program: &Program,
+    all: &[Fault],
+    options: &Options,
+    crew: &Crew,
+) -> Result<Faults> {
     let started = Instant::now();
     let mut chosen: Vec<usize> = (0..all.len()).collect();
     chosen.sort_by_cached_key(|&index| Key::default().value(&options.seed).part(&all[index].id).finish());
@@ -48,7 +55,8 @@ pub(super) fn run(grader: &Grader, model: &Files, program: &Program, all: &[Faul
     if let Some(&(first, _)) = pending.first() {
         let search = Search { grader, model, trial: Trial::new(grader, model, program)? };
         // Batches do not depend on what is pending, so a resumed audit finds them built.
-        let batches: Vec<(&[usize], OnceLock<Result<Option<Batch>>>)> = chosen.chunks(BATCH).map(|part| (part, OnceLock::new())).collect();
+        let batches: Vec<(&[usize], OnceLock<Result<Option<Batch>>>)> =
+            chosen.chunks(BATCH).map(|part| (part, OnceLock::new())).collect();
         crew.map("faults", &pending, |(place, last_catcher)| {
             if *place != first && options.time.is_some_and(|time| started.elapsed() >= time) {
                 return Ok(());

@@ -24,7 +24,8 @@ pub struct Instability {
 }
 
 const BETWEEN_RUNS: &str = "between two runs. Look for addresses, process ids, threads or uninitialised variables";
-const FROM_SNAPSHOT: &str = "from its snapshot. If the reference was changed, run `framegrade record` and `framegrade review`";
+const FROM_SNAPSHOT: &str =
+    "from its snapshot. If the reference was changed, run `framegrade record` and `framegrade review`";
 const BY_SEED: &str = "at another time or with other random numbers, so a correct program may not match it. \
                        If students must draw the very same numbers, set `seed` under [run]";
 const BY_REFEREE: &str = "with other random numbers, and then the referee finds fault with it";
@@ -42,7 +43,12 @@ pub(super) fn check(grader: &Grader, crew: &Crew) -> Result<Vec<Instability>> {
     Ok(found.into_iter().flatten().collect())
 }
 
-fn of_case(grader: &Grader, case: &Case, from: Option<&Alternative>, snapshot: &Transcript) -> Result<Option<Instability>> {
+fn of_case(
+    grader: &Grader,
+    case: &Case,
+    from: Option<&Alternative>,
+    snapshot: &Transcript,
+) -> Result<Option<Instability>> {
     let program = grader.reference(from)?;
     let stage = grader.stage(&program, from.map_or(&[], |alternative| &alternative.args));
     let mut session = grader.session(None)?;

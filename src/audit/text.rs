@@ -23,10 +23,12 @@ impl Report {
             parts.extend(list(&format!("Stale marks in {MARKS}, which can be removed"), stale_marks(faults)));
         }
         parts.extend(list("Advice", self.advice.clone()));
-        let surprises = self.samples.iter().filter_map(|(name, surprise)| Some(format!("{name}: {}", surprise.as_ref()?)));
+        let surprises =
+            self.samples.iter().filter_map(|(name, surprise)| Some(format!("{name}: {}", surprise.as_ref()?)));
         parts.extend(list("Samples that do not score as samples.toml says", surprises.collect()));
         parts.extend(self.unstable.iter().take(MOST_SHOWN).map(|found| {
-            let heading = format!("In the case `{}`, the reference's output differs {}.", escape::line(&found.case), found.cause);
+            let heading =
+                format!("In the case `{}`, the reference's output differs {}.", escape::line(&found.case), found.cause);
             format!("{heading}\n{RED}- {}{RED:#}\n{GREEN}+ {}{GREEN:#}\n", found.lines.0, found.lines.1)
         }));
         parts.push(self.summary());
@@ -34,9 +36,16 @@ impl Report {
     }
 
     fn summary(&self) -> String {
-        let verdict = if self.passed() { format!("{GREEN}The audit passed{GREEN:#}") } else { format!("{RED}The audit failed{RED:#}") };
+        let verdict = if self.passed() {
+            format!("{GREEN}The audit passed{GREEN:#}")
+        } else {
+            format!("{RED}The audit failed{RED:#}")
+        };
         if !self.unstable.is_empty() {
-            return format!("Reference: unstable in {}, so nothing else was checked\n{verdict}.\n", count(self.unstable.len(), "case"));
+            return format!(
+                "Reference: unstable in {}, so nothing else was checked\n{verdict}.\n",
+                count(self.unstable.len(), "case")
+            );
         }
         let as_written = self.samples.iter().filter(|(_, surprise)| surprise.is_none()).count();
         let samples = match self.samples.len() {
@@ -54,7 +63,8 @@ impl Report {
 fn tally(faults: &Faults) -> String {
     let with = |test: fn(&Fate) -> bool| faults.tried.iter().filter(|(_, fate)| test(fate)).count();
     let (caught, survived) = (with(|fate| matches!(fate, Fate::Caught(_))), faults.survivors().count());
-    let share = (caught * 1000).checked_div(caught + survived).map(|share| format!(" ({}.{}%)", share / 10, share % 10));
+    let share =
+        (caught * 1000).checked_div(caught + survived).map(|share| format!(" ({}.{}%)", share / 10, share % 10));
     let resumed = if faults.resumed > 0 { format!(" ({} by an earlier audit)", faults.resumed) } else { String::new() };
     let mut lines = vec![
         format!("{} of {} tried{resumed}", faults.tried.len(), faults.total),
@@ -67,7 +77,10 @@ fn tally(faults: &Faults) -> String {
         ),
     ];
     if faults.tried.len() < faults.chosen {
-        lines.push(format!("time ran out with {} left; run the same command again to go on", faults.chosen - faults.tried.len()));
+        lines.push(format!(
+            "time ran out with {} left; run the same command again to go on",
+            faults.chosen - faults.tried.len()
+        ));
     }
     lines.join("\n           ")
 }
@@ -83,7 +96,9 @@ fn survivor(fault: &Fault, fate: &Fate) -> String {
         }
     }
     text + &match fate {
-        Fate::Survived(Some(case)) => format!("      It changes the output of the case `{}`, but that costs no points.\n", escape::line(case)),
+        Fate::Survived(Some(case)) => {
+            format!("      It changes the output of the case `{}`, but that costs no points.\n", escape::line(case))
+        }
         _ => "      It changes the output of no case.\n".into(),
     }
 }
@@ -104,7 +119,8 @@ fn how_to_mark(faults: &Faults, assignment: &Assignment) -> Option<String> {
 }
 
 fn stale_marks(faults: &Faults) -> Vec<String> {
-    let needless = faults.tried.iter().filter(|(fault, fate)| !fate.survived() && faults.harmless.contains_key(&fault.id));
+    let needless =
+        faults.tried.iter().filter(|(fault, fate)| !fate.survived() && faults.harmless.contains_key(&fault.id));
     let needless = needless.map(|(fault, fate)| match fate {
         Fate::Caught(Some(case)) => format!("{}: the case `{case}` catches it", fault.id),
         Fate::Caught(None) => format!("{}: it loses points", fault.id),

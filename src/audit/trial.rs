@@ -59,7 +59,8 @@ impl<'a> Trial<'a> {
             let started = Instant::now();
             let transcript = session.play(&stage, case)?;
             slowest = slowest.max(started.elapsed());
-            longest = longest.max(transcript.turns.iter().map(|turn| (turn.output.len() + turn.errors.len()) as u64).sum());
+            longest =
+                longest.max(transcript.turns.iter().map(|turn| (turn.output.len() + turn.errors.len()) as u64).sum());
             cases.push((transcript.turns.len(), case, output_key(&transcript)));
         }
         cases.sort_by_key(|(turns, _, _)| *turns);
@@ -91,7 +92,11 @@ impl<'a> Trial<'a> {
             return Ok(fate);
         }
         let result = graded(self.grader, &files)?;
-        Ok(if self.grader.has_full_marks(&result) { fate } else { Fate::Caught(result.failed_cases.into_iter().next()) })
+        Ok(if self.grader.has_full_marks(&result) {
+            fate
+        } else {
+            Fate::Caught(result.failed_cases.into_iter().next())
+        })
     }
 
     /// Plays cases until one costs points. `number` chooses a fault of a combined program.
@@ -145,5 +150,6 @@ fn output_key(transcript: &Transcript) -> String {
 fn built_key(grader: &Grader, program: &Program) -> Result<String> {
     let readable = program.launch(Path::new(""), 0).readable;
     let mut made = readable.iter().filter(|path| path.starts_with(grader.cache.path()));
-    made.try_fold(Key::default().files(program.data_files()), |key, path| Ok(key.files(&files::read(path)?))).map(|key| key.finish())
+    made.try_fold(Key::default().files(program.data_files()), |key, path| Ok(key.files(&files::read(path)?)))
+        .map(|key| key.finish())
 }
