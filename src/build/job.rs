@@ -105,6 +105,10 @@ pub fn search_path(tools: &[&Tool]) -> String {
 impl Done {
     /// Why it failed, for the student.
     pub fn why(&self) -> String {
+        if self.ok {
+            let most = MOST_MADE >> 20;
+            return format!("The program is larger than {most} MB. Look for a huge array with starting values.");
+        }
         messages::failure(&self.output, self.limit)
     }
 

@@ -23,6 +23,9 @@ pub struct Tool {
     pub identity: String,
 }
 
+/// Picks the paths out of what a tool says about where it lives.
+type Answer = fn(&str) -> Vec<&str>;
+
 /// The tools found so far.
 pub struct Toolchain {
     cache: Cache,
@@ -62,7 +65,7 @@ impl Toolchain {
 
     fn resolve(&self, name: &str, path: &Path) -> Result<Tool> {
         let real = fs::canonicalize(path).unwrap_or_else(|_| path.into());
-        let (question, answer): (&[&str], fn(&str) -> Vec<&str>) = match name {
+        let (question, answer): (&[&str], Answer) = match name {
             _ if name.starts_with("python") => {
                 let question = &["-Ic", "import sys; print(sys.executable, sys.prefix, sys.base_prefix, sep='\\n')"];
                 (question, |said| said.lines().collect())
@@ -114,8 +117,10 @@ impl Tool {
             [&path, &real].into_iter().filter_map(|path| path.parent().filter(|bin| bin.ends_with("bin"))?.parent());
         let prefixes = installed.chain(prefixes.iter().copied());
         let mut readable: Vec<PathBuf> = prefixes.flat_map(parts_of).collect();
-        if !readable.iter().any(|part| real.starts_with(part)) && !real.starts_with("/usr") {
-            readable.push(real.clone());
+        for own in [&path, &real] {
+            if !own.starts_with("/usr/bin") && !readable.iter().any(|part| own.starts_with(part)) {
+                readable.push(own.clone());
+            }
         }
         readable.sort();
         readable.dedup();
@@ -128,8 +133,10 @@ fn parts_of(prefix: &Path) -> Vec<PathBuf> {
     let triple = |vendor| format!("{}-{vendor}linux-gnu", env::consts::ARCH);
     let parts = ["bin", "lib", "lib64", "libexec", "include", "conf", "release", "pyvenv.cfg"].map(String::from);
     let parts = parts.into_iter().chain(["", "pc-", "conda-"].map(triple)).map(|part| prefix.join(part));
-    let mut parts: Vec<PathBuf> =
-        parts.filter(|part| prefix != "/" && !part.starts_with("/usr") && part.exists()).collect();
+    let is_system = prefix == "/" || prefix == "/usr";
+    // Where framegrade is installed, so is a reference.
+    let is_ours = |part: &Path| part == "/usr/local/bin" || part.join("framegrade").is_file();
+    let mut parts: Vec<PathBuf> = parts.filter(|part| !is_system && part.exists() && !is_ours(part)).collect();
     // Distributions move a JDK's configuration to /etc.
     if let Ok(security) = fs::canonicalize(prefix.join("conf/security/java.security")) {
         let in_etc = security.ancestors().find(|folder| folder.parent() == Some(Path::new("/etc")));
