@@ -121,6 +121,13 @@ fn a_flood_on_either_stream_is_cut_at_the_limit() {
 }
 
 #[test]
+fn a_flood_is_called_a_flood_even_if_time_runs_out_first() {
+    let limits = Limits { cpu_seconds: 0.2, ..Limits::default() };
+    let launch = Launch { limits, ..python("print('z' * 99_999)\nfor _ in range(5_000_000): print()") };
+    assert_eq!(first_turn(&STRONGEST, &launch).ended, Some(Ending::Stopped(Limit::Output)));
+}
+
+#[test]
 fn exit_codes_and_signals_are_reported_under_every_set_of_protections() {
     for sandbox in every_sandbox() {
         assert_eq!(first_turn(sandbox, &shell("exit 127")).ended, Some(Ending::Exited(127)));

@@ -26,6 +26,8 @@ mod view;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
 pub use launch::{Console, Heard, Launch};
 pub use layers::Layer;
 pub use process::Process;
@@ -78,6 +80,7 @@ impl Sandbox {
     }
 
     fn new(withheld: &[Layer], confines: bool) -> Self {
+        allow_more_descriptors();
         let layers = Layers::hoped(withheld);
         Self { filter: filter::build(&layers), layers, confines, mirrors: Default::default(), yard: OnceLock::new() }
     }
@@ -91,7 +94,11 @@ impl Sandbox {
             return Ok(Some((Layer::User, format!("cannot give a folder to another user: {cause}"))));
         }
         match self.try_start(&Launch { folder: scratch.path().into(), ..Launch::default() })? {
-            Ok(_) => Ok(None),
+            Ok(mut trial) => match trial.next_turn()?.ended {
+                Some(Ending::Exited(0)) => Ok(None),
+                _ => Err(Error::grader("this machine kills a process that tries to confine itself")
+                    .help("find the layer by naming each in FRAMEGRADE_WITHHOLD: namespaces, landlock, seccomp, user")),
+            },
             // A machine that is short of something for a moment must not get weaker protection for it.
             Err(Failure { layer: Some(layer), what, cause })
                 if !matches!(cause.raw_os_error(), Some(libc::EAGAIN | libc::ENOMEM | libc::EMFILE)) =>
@@ -183,5 +190,45 @@ impl Sandbox {
             scratch::mark_executables(&launch.folder);
         }
         Ok(Heard { ended: all.ended.or(Some(Ending::Waiting)), ..all })
+    }
+}
+
+/// Each running program takes about a dozen, and the usual limit of 1,024 is too few for a machine with many cores.
+fn allow_more_descriptors() {
+    let limit = getrlimit(Resource::Nofile);
+    let wanted = limit.maximum.unwrap_or(u64::MAX).min(16_384);
+    if limit.current.is_some_and(|current| current < wanted) {
+        let _ = setrlimit(Resource::Nofile, Rlimit { current: Some(wanted), ..limit });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// What a script can do to a readable file, to a hidden one and in its own folder, on a kernel that `age` makes older.
+    fn rights(withheld: &[Layer], age: impl Fn(&mut Layers)) -> Option<String> {
+        let mut sandbox = Sandbox::without(withheld).unwrap();
+        age(&mut sandbox.layers);
+        sandbox.filter = filter::build(&sandbox.layers);
+        let [given, hidden, own] = [(); 3].map(|()| sandbox.scratch().unwrap());
+        let files = [&given, &hidden].map(|scratch| scratch.path().join("file"));
+        files.iter().for_each(|file| std::fs::write(file, "x").unwrap());
+        let script = r#"exec 2>/dev/null; cat "$0"; cat "$1"; echo >"$0" && echo wrote; echo own >f; cat f"#;
+        let argv = ["/bin/sh", "-c", script].map(Into::into).into_iter().chain(files.map(Into::into)).collect();
+        let launch =
+            Launch { argv, folder: own.path().into(), readable: vec![given.path().into()], ..Launch::default() };
+        sandbox.hides_answers().then(|| String::from_utf8(sandbox.run(&launch).unwrap().output).unwrap())
+    }
+
+    #[test]
+    fn older_kernels_confine_as_well() {
+        let mut seen = vec![rights(&[Layer::Landlock, Layer::User], |layers| layers.has_mount_setattr = false)];
+        for version in 1..=kernel::landlock_version().min(5) {
+            seen.push(rights(&[Layer::Namespaces, Layer::User], |layers| layers.landlock_version = version));
+        }
+        for rights in seen.into_iter().flatten() {
+            assert_eq!(rights, "xown\n");
+        }
     }
 }

@@ -16,6 +16,8 @@ use crate::transcript::{Ending, Limit};
 
 /// The shortest wait between two looks. It grows with the silence, and output cuts it short.
 const GLANCE: Duration = Duration::from_micros(20);
+/// A program that prints this many bytes in the turn in which its time runs out was printing endlessly.
+const FLOOD: usize = 64 << 10;
 
 /// A running program. Dropping it ends all its processes.
 pub struct Process {
@@ -145,7 +147,13 @@ impl Process {
     fn finish(&mut self, limit: Option<Limit>, heard: &mut Heard) -> io::Result<()> {
         let outcome = self.warden.finish()?;
         if self.ended.is_none() {
-            self.ended = Some(limit.map_or_else(|| self.meter.ending(&outcome), Ending::Stopped));
+            self.ended = Some(match limit.map_or_else(|| self.meter.ending(&outcome), Ending::Stopped) {
+                // A flood of single bytes meets both limits at about the same time, and must get one verdict.
+                Ending::Stopped(Limit::Cpu) if heard.output.len() + heard.errors.len() > FLOOD => {
+                    Ending::Stopped(Limit::Output)
+                }
+                ending => ending,
+            });
             self.drain(heard)?;
         }
         Ok(())

@@ -319,9 +319,6 @@ fn watch(program: isize, deaths: isize) -> c_int {
 
 /// Kills and reaps every descendant, and counts them.
 fn end_all(program: isize, is_init: bool) -> u64 {
-    if reap_one(libc::WNOHANG).0 < 0 {
-        return 0;
-    }
     // For the init of a namespace, -1 is every process in that namespace and no other.
     let everyone = if is_init && plain(libc::SYS_getpid, &[]) == 1 { -1 } else { -program };
     plain(libc::SYS_kill, &[everyone as usize, libc::SIGKILL as usize]);
