@@ -38,7 +38,7 @@ pub(super) enum Holds {
 /// An output folder that this run alone may write.
 pub(super) struct Folder {
     root: PathBuf,
-    _lock: File,
+    lock: File,
 }
 
 /// Says that a student's files are complete, and from which inputs.
@@ -110,7 +110,7 @@ impl Folder {
             }
             Holds::One => {}
         }
-        Ok((Self { root: dir.into(), _lock: lock }, earlier))
+        Ok((Self { root: dir.into(), lock }, earlier))
     }
 
     fn parts(&self, name: &str) -> [PathBuf; 3] {
@@ -173,6 +173,13 @@ impl Folder {
             }
         }
         Ok(())
+    }
+}
+
+impl Drop for Folder {
+    /// Closing the file would not do, since a process that was just started may share it.
+    fn drop(&mut self) {
+        let _ = self.lock.unlock();
     }
 }
 

@@ -32,6 +32,10 @@ pub fn grade(grader: &Grader, job: &Job, tell: &(dyn Fn(Progress) + Sync)) -> Re
             Folder::open(&job.out, &results.assignment, Holds::Class, tell).map(|(f, earlier)| (Some(f), earlier))?
         }
     };
+    if job.shard.is_some() && earlier.as_ref().is_some_and(|earlier| earlier.shard.is_none()) {
+        return Err(Error::input(format!("{} holds a whole class, which a shard would replace", job.out.display()))
+            .help("give each shard a folder of its own, then join them with `framegrade merge`"));
+    }
     let mut policy = load_policy(grader, &policy_path, &results, &class.entries)?;
     policy.release(&mut results.rubric, jiff::Timestamp::now());
     let (index, count) = job.shard.unwrap_or((1, 1));
@@ -56,10 +60,16 @@ fn policy_path(job: &Job) -> Result<PathBuf> {
     if !fs::metadata(named).reading(named)?.is_file() {
         return Err(Error::input(format!("{} is not a file", named.display())).help("give --policy the TOML file"));
     }
-    let own = job.out.join(policy::FILE_NAME);
-    if own.exists() && fs::read(&own).ok() != fs::read(named).ok() {
-        return Err(Error::input(format!("there are two policies: {} and {}", named.display(), own.display()))
-            .help("remove one of them"));
+    let used = [named.clone(), named.with_file_name(policy::SHEET_NAME)];
+    for (used, own) in used.iter().zip([policy::FILE_NAME, policy::SHEET_NAME].map(|name| job.out.join(name))) {
+        if own.exists() && fs::read(&own).ok() != fs::read(used).ok() {
+            return Err(Error::input(format!(
+                "with --policy {}, {} would not be used",
+                named.display(),
+                own.display()
+            ))
+            .help(format!("move what it says to {}, or leave --policy out", used.display())));
+        }
     }
     Ok(named.clone())
 }

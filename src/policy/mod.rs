@@ -32,6 +32,8 @@ use late::{Extension, Late};
 
 /// The name under which an output folder's own policy is found.
 pub(crate) const FILE_NAME: &str = "policy.toml";
+/// The sheet of overrides beside it.
+pub(crate) const SHEET_NAME: &str = "overrides.csv";
 
 /// A policy whose every id and item is known to exist.
 #[derive(Debug, Default)]

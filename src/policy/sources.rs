@@ -77,7 +77,7 @@ impl Sources {
             Source::read(diff)
         };
         let diffs = file.patch.iter().map(diff).collect::<Result<_>>()?;
-        Ok(Self { sheet: Source::read(path.with_file_name("overrides.csv"))?, toml, file, diffs })
+        Ok(Self { sheet: Source::read(path.with_file_name(super::SHEET_NAME))?, toml, file, diffs })
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Source> {

@@ -14,6 +14,7 @@ pub fn changes(earlier: &Results, now: &Results) -> String {
         results.submissions.iter().for_each(|s| pairs.entry(&s.id).or_default()[side] = Some(s));
     }
     let assignment_changed = earlier.assignment_key != now.assignment_key;
+    let whole = if now.shard.is_some() { "shard" } else { "class" };
     let lines = pairs.into_iter().filter_map(|(id, pair)| {
         let what = match pair {
             [Some(old), Some(new)] if standing(old) == standing(new) && old.items == new.items => return None,
@@ -21,7 +22,7 @@ pub fn changes(earlier: &Results, now: &Results) -> String {
                 format!("{} -> {}: {}", standing(old), standing(new), why(old, new, assignment_changed))
             }
             [None, new] => format!("{}: new", standing(new?)),
-            [Some(old), None] => format!("was {}: no longer in the class", standing(old)),
+            [Some(old), None] => format!("was {}: no longer in the {whole}", standing(old)),
         };
         Some(format!("  {}\n", line(&format!("{id}  {what}"))))
     });

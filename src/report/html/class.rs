@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::player::{self, Frame};
 use super::source::{self, Findings};
-use super::{as_text, course_title, percent, toml_text};
+use super::{as_text, course_title, percent};
 use crate::intake::file_name;
 use crate::points::Points;
 use crate::report::overview::{self, Group, Way};
@@ -87,7 +87,7 @@ struct Missed<'a> {
     name: String,
     title: &'a str,
     count: usize,
-    quoted: String,
+
     ways: Vec<Example<'a>>,
     others: Who,
 }
@@ -98,7 +98,7 @@ struct Example<'a> {
     id: &'a str,
     link: String,
     who: Who,
-    quoted: String,
+
     /// Taken from details that are not kept in memory.
     shown: minijinja::Value,
 }
@@ -221,7 +221,6 @@ impl<'a> Missed<'a> {
         let first = group.ways[0].mistake;
         let name = format!("{}.{}", first.item, first.criterion);
         Self {
-            quoted: toml_text(&name),
             name,
             title: &first.title,
             count: group.count,
@@ -243,8 +242,8 @@ impl<'a> Example<'a> {
             let frame = view.turns.get(turn).and_then(|turn| turn.frames.get(frame));
             shown.frame = frame.filter(|frame| frame.differs || mistake.at.is_some()).map(Frame::new);
         }
-        let (who, quoted) = (who(way.who.iter().copied()), toml_text(&mistake.signature));
-        Self { mistake, id, link: link(id), who, quoted, shown: minijinja::value::Serde(&shown).into() }
+        let who = who(way.who.iter().copied());
+        Self { mistake, id, link: link(id), who, shown: minijinja::value::Serde(&shown).into() }
     }
 }
 

@@ -52,6 +52,8 @@ static ENVIRONMENT: LazyLock<Result<Environment<'static>, minijinja::Error>> = L
         _ if value.is_none() => Ok(()),
         _ => minijinja::escape_formatter(out, state, value),
     });
+    environment.add_filter("prose", |text: &str| Value::from_safe_string(prose(text)));
+    environment.add_filter("quoted", |text: &str| toml_text(text));
     environment.add_filter("counted", |n: usize, noun: &str| escape::count(n, noun));
     TEMPLATES.iter().try_for_each(|(name, source)| environment.add_template(name, source))?;
     Ok(environment)
@@ -99,6 +101,20 @@ fn as_text(text: &str) -> String {
     html
 }
 
+/// Like [`as_text`], with what stands between backticks set as code. An odd number of them is left as it is.
+fn prose(text: &str) -> String {
+    let parts: Vec<String> = text.split('`').map(as_text).collect();
+    if parts.len().is_multiple_of(2) {
+        return parts.join("`");
+    }
+    let set = |pair: &[String]| match pair {
+        [words, code] if code.is_empty() => format!("{words}``"),
+        [words, code] => format!("{words}<code class=\"quote\">{code}</code>"),
+        _ => pair.concat(),
+    };
+    parts.chunks(2).map(set).collect()
+}
+
 fn push_char(c: char, html: &mut String) {
     match c {
         '&' => html.push_str("&amp;"),
@@ -132,4 +148,22 @@ fn toml_text(text: &str) -> String {
 /// `part` of `whole` in whole percent, for the length of a bar.
 fn percent(part: i64, whole: i64) -> i64 {
     if whole <= 0 { 100 } else { (part * 100 / whole).clamp(0, 100) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quoted_output_is_set_as_code_and_stays_text() {
+        assert_eq!(prose("not `<b>\x1b` & so"), "not <code class=\"quote\">&lt;b&gt;\\x1b</code> &amp; so");
+        assert_eq!(prose("printed `a`b`"), "printed `a`b`");
+    }
+
+    #[test]
+    fn any_id_can_be_pasted_into_a_policy() {
+        let id = "a\"\\\n\u{202e}é";
+        let pasted: toml::Table = format!("student = {}", toml_text(id)).parse().unwrap();
+        assert_eq!(pasted["student"].as_str(), Some(id));
+    }
 }

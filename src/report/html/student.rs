@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::player::{self, Case};
 use super::source::{self, Findings, Listing};
-use super::{course_title, percent, toml_text};
+use super::{course_title, percent};
 use crate::points::Points;
 use crate::results::{Detail, Finding, Mistake, Results, RubricCriterion, RubricItem, Submission};
 
@@ -22,8 +22,6 @@ pub(super) struct Page<'a> {
     dialect: &'a [String],
     advice: Findings<'a>,
     sources: Vec<Listing<'a>>,
-    /// The student's id as a policy writes it.
-    quoted_id: String,
 }
 
 #[derive(Serialize)]
@@ -103,7 +101,6 @@ impl<'a> Page<'a> {
             dialect: &detail.dialect,
             advice: source::excerpts(&detail.sources, &detail.advice),
             sources: if staff { source::whole(&detail.sources, &findings) } else { Vec::new() },
-            quoted_id: toml_text(&result.id),
         }
     }
 }

@@ -71,6 +71,16 @@ function drawTimeline(c) {
   part("timeline").replaceChildren(...buttons);
 }
 
+/**
+ * Scrolls a turn, and not the page, to one of its frames.
+ * @type {(frame: HTMLElement) => void}
+ */
+function centre(frame) {
+  const stage = /** @type {HTMLElement} */ (frame.parentElement);
+  const spare = Math.max(all(stage, ".heads")[0].offsetHeight, (stage.clientHeight - frame.offsetHeight) / 2);
+  stage.scrollTop = frame.offsetTop - spare;
+}
+
 /** @type {(to: Place | undefined) => void} */
 function show(to) {
   if (!to) return;
@@ -87,15 +97,10 @@ function show(to) {
     button.ariaCurrent = String(index === t);
     if (index === t) part("timeline").scrollLeft = button.offsetLeft - part("timeline").clientWidth / 2;
   });
+  if (frames.length) centre(frames[f]);
   for (const [id, destination] of destinations()) part(id).ariaDisabled = String(!destination);
   const frame = frames.length ? `, frame ${f + 1} of ${frames.length}: ${all(frames[f], ".name")[0].textContent}` : "";
   part("position").textContent = `Turn ${t} of ${Math.max(0, turns.length - 1)}${frame}`;
-}
-
-/** @type {(id: string) => void} */
-function press(id) {
-  show(destinations().get(id));
-  if (id.startsWith("frame") || id === "difference") all(part("player"), ".frame.current")[0]?.scrollIntoView({ block: "nearest" });
 }
 
 /** @type {(event: KeyboardEvent) => void} */
@@ -103,12 +108,13 @@ function onKey(event) {
   /** @type {Record<string, string | undefined>} */
   const keys = { ArrowLeft: "turn-back", ArrowRight: "turn-on", ArrowUp: "frame-back", ArrowDown: "frame-on", n: "difference" };
   const id = keys[event.key];
-  const usesKeys = event.target instanceof HTMLSelectElement || event.target instanceof HTMLPreElement;
+  const target = /** @type {HTMLElement} */ (event.target);
+  const usesKeys = target.matches("select") || (target.matches(".stage") && id?.startsWith("frame"));
   if (!id || usesKeys || event.altKey || event.ctrlKey || event.metaKey || !destinations().get(id)) return;
   event.preventDefault();
-  press(id);
-  // The timeline is drawn anew for another case, and takes the focus with it.
-  if (!part("player").contains(document.activeElement)) part("player").focus({ preventScroll: true });
+  show(destinations().get(id));
+  // What had the focus may have left with its turn or its case.
+  if (!target.offsetParent) part("player").focus({ preventScroll: true });
 }
 
 /** @type {(link: HTMLElement) => Place} */
@@ -120,7 +126,7 @@ function start() {
   player.classList.add("stepping");
   all(player, ".controls")[0].hidden = false;
   player.addEventListener("keydown", onKey);
-  for (const id of destinations().keys()) part(id).addEventListener("click", () => press(id));
+  for (const id of destinations().keys()) part(id).addEventListener("click", () => show(destinations().get(id)));
   part("case").addEventListener("change", () => show(opening(/** @type {HTMLSelectElement} */ (part("case")).selectedIndex)));
   for (const link of replays) {
     link.addEventListener("click", (event) => {
@@ -128,7 +134,6 @@ function start() {
       show(placeOf(link));
       player.focus({ preventScroll: true });
       player.scrollIntoView();
-      all(player, ".frame.current")[0]?.scrollIntoView({ block: "nearest" });
     });
   }
   show(replays.length ? placeOf(replays[0]) : opening(0));
