@@ -20,6 +20,8 @@ work=$out.shards
 case ${FRAMEGRADE_STEP:-submit} in
 submit)
   mkdir -p -- "$work"
+  # A shard that fails must be missing, and not be taken from an earlier run.
+  rm -f -- "$work"/*/results.json
   grading=$(FRAMEGRADE_STEP=grade sbatch --parsable --export=ALL --array="1-$shards" --output="$work/%a.log" "$0" "$@")
   # After any ending: if a shard failed, `merge` says which one is missing.
   merging=$(FRAMEGRADE_STEP=merge sbatch --parsable --export=ALL --dependency="afterany:${grading%%;*}" \

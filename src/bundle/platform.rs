@@ -34,7 +34,9 @@ pub(super) fn shared_policy(path: &Path, assignment: &Assignment, remarks: &mut 
         ));
     }
     let text = toml::to_string(&policy).doing("write the policy")?;
-    load_policy(&text, &assignment.rubric())?;
+    load_policy(&text, &assignment.rubric()).map_err(|mistake| {
+        Error::input(format!("{} has a mistake, shown here in a copy:\n{mistake}", path.display()))
+    })?;
     Ok(text)
 }
 
