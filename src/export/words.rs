@@ -110,8 +110,9 @@ impl<'a> View<'a> {
         let items: Vec<String> = scored
             .filter_map(|item| Some(format!("{} {} of {}", self.title(item), item.score?, item.max_score)))
             .collect();
+        let status = self.status().unwrap_or_default();
         let mut parts: Vec<String> =
-            self.status().and_then(|status| status.lines().next().map(Into::into)).into_iter().collect();
+            status.lines().take(2).map(|line| escape::shorten(line, 200).into_owned()).collect();
         parts.extend((!items.is_empty()).then(|| items.join(", ") + "."));
         parts.extend(result.adjustments.iter().map(adjustment));
         let costly = result.mistakes.iter().filter(|mistake| mistake.total_cost() > Points::ZERO);

@@ -203,7 +203,10 @@ fn unsupported(head: &[u8]) -> Option<&'static str> {
 }
 
 fn list_zip(window: Window, origin: &Arc<Origin>) -> Result<Vec<(String, Kind)>, Trouble> {
-    let zip = ZipArchive::new(window).map_err(|cause| origin.damaged(cause))?;
+    let zip = ZipArchive::new(window).map_err(|cause| match cause {
+        zip::result::ZipError::Io(cause) => origin.failed(cause),
+        _ => origin.damaged("it is cut short, or it is not a zip"),
+    })?;
     let mut members = Vec::with_capacity(zip.len());
     for index in 0..zip.len() {
         let about = zip.by_index_data(index).map_err(|cause| origin.damaged(cause))?;
