@@ -2,6 +2,7 @@
 
 #![allow(dead_code)]
 
+mod api;
 pub mod assignment;
 pub mod audit;
 pub mod author;
@@ -31,3 +32,6 @@ pub mod score;
 pub mod snapshot;
 pub mod source;
 pub mod transcript;
+
+pub use api::{Assignment, Grade};
+pub use error::Error;

@@ -130,6 +130,7 @@ fn scores(detail: &Detail, rubric: &[RubricItem]) -> String {
         let score = earned.score.unwrap_or_default();
         let style = if score == item.points { GOOD } else { BAD };
         let (score, remark) = match (item.by_hand, item.hidden) {
+            (true, true) => ("-".into(), " (hidden: graded later)"),
             (true, _) => ("-".into(), " (graded by hand, later)"),
             (_, true) => (score.to_string(), " (hidden: it counts, but its cases are not shown)"),
             _ => (score.to_string(), ""),
@@ -142,8 +143,16 @@ fn scores(detail: &Detail, rubric: &[RubricItem]) -> String {
             escape::line(&item.title)
         );
     }
-    let most: Points = rubric.iter().map(|item| item.points).sum();
+    let withheld = || rubric.iter().filter(|item| item.hidden && item.by_hand).map(|item| item.points);
+    let most = rubric.iter().map(|item| item.points).sum::<Points>() - withheld().sum();
     let _ = writeln!(text, "{BOLD}{:width$}  {:>5} / {most}{BOLD:#}", "total", result.score.unwrap_or_default());
+    if withheld().next().is_some() {
+        let points: Points = withheld().sum();
+        let _ = writeln!(
+            text,
+            "Hidden items are not in the score shown. They are worth {points} more, and are graded later."
+        );
+    }
     text
 }
 

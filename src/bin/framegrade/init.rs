@@ -1,10 +1,38 @@
 //! `framegrade init`.
 
+use std::path::PathBuf;
+
+use framegrade::assignment::Assignment;
 use framegrade::error::Result;
+use framegrade::escape::{count, line, shell};
+use framegrade::grader::Runner;
+use framegrade::{author, review};
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The new assignment's folder; it may hold your solution already
+    dir: PathBuf,
+    /// Copy this built-in assignment: vexed, fifteen or minesweeper
+    #[arg(long, value_name = "NAME", conflicts_with = "solution")]
+    from: Option<PathBuf>,
+    /// Your solution, a file or a folder
+    #[arg(long, value_name = "PATH")]
+    solution: Option<PathBuf>,
+}
 
-pub fn run(_args: Args) -> Result<bool> {
-    unimplemented!()
+pub fn run(args: Args) -> Result<bool> {
+    let dir = shell(&args.dir.to_string_lossy());
+    if let Some(from) = args.from {
+        let files = author::copy(&Assignment::load(&from)?, &args.dir)?;
+        anstream::println!("wrote {} to {dir}\nNext: framegrade test {dir}", count(files, "file"));
+        return Ok(true);
+    }
+    for path in author::start(&args.dir, args.solution.as_deref())? {
+        anstream::println!("wrote {}", line(&review::tidy(&path).to_string_lossy()));
+    }
+    let recorded = review::record(&Runner::new(Assignment::load(&args.dir)?)?)?;
+    anstream::print!("{}", recorded.text());
+    recorded.complete()?;
+    anstream::println!("Next: add a case with `framegrade record {dir} --play NAME`, and name it in assignment.toml");
+    Ok(true)
 }

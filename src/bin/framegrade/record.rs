@@ -3,18 +3,28 @@
 use std::path::PathBuf;
 
 use framegrade::assignment::Assignment;
+use framegrade::author::{self, Terminal};
 use framegrade::error::Result;
 use framegrade::grader::Runner;
+use framegrade::review;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The assignment's folder
     assignment: PathBuf,
+    /// Play the reference yourself, and save what you type as this new case
+    #[arg(long, value_name = "CASE")]
+    play: Option<String>,
 }
 
 pub fn run(args: Args) -> Result<bool> {
-    for path in framegrade::review::record(&Runner::new(Assignment::load(&args.assignment)?)?)? {
-        anstream::println!("wrote {}", path.display());
-    }
-    Ok(true)
+    let recorded = match args.play {
+        Some(case) => {
+            let runner = Runner::new(Assignment::load_draft(&args.assignment)?)?;
+            author::record_by_playing(&runner, &case, &mut Terminal::open(0.0))?
+        }
+        None => review::record(&Runner::new(Assignment::load(&args.assignment)?)?)?,
+    };
+    anstream::print!("{}", recorded.text());
+    recorded.complete().map(|()| true)
 }
