@@ -15,7 +15,7 @@ pub use run::grade;
 use crate::error::{Error, Result};
 use crate::grader::Grader;
 use crate::policy::{Patched, Policy};
-use crate::results::{Detail, FORMAT, Results};
+use crate::results::{Detail, FORMAT, Results, Submission};
 use folder::{Folder, Holds};
 
 /// What to grade, and how.
@@ -55,14 +55,12 @@ pub struct Outcome {
     pub warnings: Vec<String>,
 }
 
-impl Outcome {
-    /// An error if anyone has no score.
-    pub fn complete(&self) -> Result<()> {
-        match self.results.submissions.iter().filter(|submission| submission.score.is_none()).count() {
-            0 => Ok(()),
-            n => Err(Error::grader(format!("the grader failed on {}", crate::escape::count(n, "submission")))
-                .help("mend the cause above and grade again; the other results are kept")),
-        }
+/// Fails, as a fault of the grader, if any of `submissions` has no score.
+pub fn all_scored(submissions: &[Submission]) -> Result<()> {
+    match submissions.iter().filter(|submission| submission.score.is_none()).count() {
+        0 => Ok(()),
+        n => Err(Error::grader(format!("the grader failed on {}", crate::escape::count(n, "submission")))
+            .help("mend the cause above and run again; what was graded is kept")),
     }
 }
 

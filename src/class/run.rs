@@ -143,7 +143,7 @@ impl Run<'_> {
         let todo: Vec<usize> = (0..entries.len()).filter(|&at| results[at].is_none()).collect();
         (self.tell)(Progress::Started(todo.len()));
         let new: Vec<&Entry> = todo.par_iter().map(|&at| entries[at]).filter(|entry| marker.announce(entry)).collect();
-        if !new.is_empty() {
+        if !todo.is_empty() {
             self.check_model(&marker, &new)?;
         }
         if let Some(Err(error)) = self.folder.map(|_| policy.remember()) {

@@ -1,8 +1,10 @@
 //! `framegrade check`.
 
+use std::io::Write;
 use std::path::PathBuf;
 
 use framegrade::assignment::Assignment;
+use framegrade::class;
 use framegrade::error::Result;
 use framegrade::escape::shell;
 use framegrade::grader::Grader;
@@ -21,9 +23,20 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<bool> {
     let grader = Grader::new(Assignment::load(&args.assignment)?)?;
+    if !grader.sandbox.hides_answers() {
+        anstream::eprintln!(
+            "warning: on this machine, the program can read files outside its folder; see `framegrade doctor`"
+        );
+    }
     let detail = grader.grade_path(&args.submission)?;
+    if let Some(out) = &args.out {
+        class::write_one(&grader, &detail, out)?;
+    }
     let [assignment, submission] = [&args.assignment, &args.submission].map(|path| shell(&path.to_string_lossy()));
     let repeat = |case: &str| format!("framegrade play {assignment} {submission} {}", shell(case));
-    anstream::print!("{}", report::text::feedback(&detail, &grader.assignment.rubric(), &repeat));
+    let feedback = report::text::feedback(&detail, &grader.assignment.rubric(), &repeat);
+    // The exit code holds even if the reader stops early.
+    let _ = anstream::stdout().write_all(feedback.as_bytes());
+    class::all_scored(std::slice::from_ref(&detail.result))?;
     Ok(grader.has_full_marks(&detail.result))
 }

@@ -85,7 +85,7 @@ pub fn report(outcome: &Outcome, out: Option<&Path>) -> Result<bool> {
     // The results are stored, so a reader that stops early, such as `head`, loses nothing.
     let _ = anstream::stdout().write_all(parts.join("\n").as_bytes());
     warnings.iter().for_each(|warning| anstream::eprintln!("warning: {}", escape::terminal(warning)));
-    outcome.complete().map(|()| true)
+    class::all_scored(&results.submissions).map(|()| true)
 }
 
 fn shown(path: &Path) -> String {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use serde::Serialize;
 
-use super::as_text;
+use super::{as_text, prose};
 use crate::escape::shorten;
 use crate::results::Finding;
 
@@ -63,7 +63,7 @@ fn listing<'a>(file: &'a str, text: &str, findings: &[&Finding], shown: impl Fn(
         let line = as_text(&shorten(line, LONGEST_LINE));
         let _ = write!(code, "<span class=\"line{gap}{found}\" data-line=\"{number}\">{line}\n</span>");
         for finding in here {
-            let _ = write!(code, "<span class=\"finding\">Line {number}: {}</span>", as_text(&finding.message));
+            let _ = write!(code, "<span class=\"finding\">Line {number}: {}</span>", prose(&finding.message));
         }
         last = number;
     }
