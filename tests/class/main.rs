@@ -1,0 +1,11 @@
+//! `grade` and `merge`, on a small class of Python programs.
+
+mod again;
+#[path = "../common/mod.rs"]
+mod common;
+mod course;
+mod grade;
+mod late;
+mod pages;
+mod policy;
+mod shards;

@@ -1,0 +1,41 @@
+//! What the pages hold. `tests/browser/` tries them in a browser.
+
+use predicates::str::contains;
+
+use crate::course::*;
+
+#[test]
+fn a_students_page_holds_nothing_of_hidden_cases_or_of_others() {
+    let course = Course::new(&[("first.py", NO_LARGE), ("second.py", NO_MINUS)]);
+    course.grade().success();
+    let (page, staff) = (course.read("out/feedback/first.html"), course.read("out/staff/first.html"));
+    for secret in ["86421", "172842", "secret"] {
+        assert!(!page.contains(secret) && staff.contains(secret), "{secret}");
+    }
+    assert!(page.contains("The score shown includes 1 hidden item") && !page.contains("second"));
+    assert!(staff.contains("print(n * 2 if n &lt; 999"));
+}
+
+#[test]
+fn a_failed_build_shows_the_message_and_claims_no_criterion() {
+    let course = Course::new(&[("a.py", BROKEN)]);
+    course.grade().success();
+    let page = course.read("out/feedback/a.html");
+    assert_eq!(page.matches("SyntaxError").count(), 1);
+    assert!(page.contains("– not checked") && !page.contains("✓ met"));
+}
+
+#[test]
+fn a_case_that_nearly_everyone_fails_alike_is_pointed_out_with_a_ruling_to_paste() {
+    let course = Course::new(&[("a.py", NO_MINUS), ("b.py", NO_MINUS), ("c.py", NO_MINUS), ("z.py", RIGHT)]);
+    course.grade().success();
+    assert!(!course.read("out/index.html").contains("Check this case"));
+    let warning = "4 of 5 programs fail the case minus in the same way";
+    course.write("class/d.py", NO_MINUS).grade().success().stdout(contains(warning));
+    let page = course.read("out/index.html");
+    assert!(page.contains(warning));
+
+    let lines = &page[page.find("[[ruling]]").unwrap()..];
+    course.policy(&lines[..lines.find("</pre>").unwrap()].replace("&quot;", "\"")).grade().success();
+    assert_eq!(course.scores(), ["a 10", "b 10", "c 10", "d 10", "z 10"]);
+}
