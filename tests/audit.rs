@@ -89,12 +89,11 @@ fn a_sample_is_seeded_and_an_audit_that_ran_out_of_time_goes_on() {
         .success()
         .stdout(contains("time ran out with 8 left").and(contains("as far as it went")));
     course.audit(&["--sample", "3", "--jobs", "1"]).success().stdout(contains("3 of 9 tried (1 by an earlier audit)"));
-    course.audit(&["--sample", "3"]).success().stdout(contains("3 of 9 tried (3 by an earlier audit)"));
     course.audit(&["--sample", "3", "--seed", "2"]).success().stdout(contains("(3 by an earlier audit)").not());
 }
 
 #[test]
-fn faults_of_c_share_a_build_and_fare_as_they_would_alone() {
+fn faults_of_c_share_a_build_and_some_are_set_aside() {
     let solution = r#"#include <stdio.h>
 int main(void) {
     int n, sum = 0;

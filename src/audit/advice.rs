@@ -74,9 +74,9 @@ impl<'a> Recital<'a> {
         &self.grader.snapshots()[&case.name][0]
     }
 
-    /// The reference's turns, each with the key of all that was typed up to it.
+    /// The reference's turns, each with the key of all that the program was given up to it.
     fn turns(&self, case: &Case) -> Vec<(String, &'a Turn)> {
-        let mut typed = Key::default().value(&case.settings.args);
+        let mut typed = Key::default().value(&case.settings.args).files(&case.files);
         let keyed = |turn: &'a Turn| {
             typed = typed.clone().part(format!("{:?}", turn.input));
             (typed.finish(), turn)

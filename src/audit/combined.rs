@@ -98,3 +98,27 @@ impl<'a> Combined<'a> {
         blamed
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::audit::faults::faults;
+
+    #[test]
+    fn nested_statements_stand_twice_and_an_error_names_its_fault() {
+        let model = Files::from([("src/a.c".to_owned(), File::new("void f() { while (a) g();h(); }"))]);
+        let faults = faults(&model, &Files::new()).unwrap();
+        let combined = Combined::new(&model, &faults.iter().collect::<Vec<_>>());
+        let expected = "void f() { {\n\
+            if (framegrade_fault() == 1) { while (0) g(); } else\n\
+            while (a) {\n\
+            if (framegrade_fault() == 2) { ; } else\n\
+            g();}}{\n\
+            if (framegrade_fault() == 3) { ; } else\n\
+            h();} }";
+        assert_eq!(combined.files["src/a.c"].text(), [C_CHOICE, expected].concat());
+        let second = C_CHOICE.lines().count() + 4;
+        let message = format!("a.c:{second}:9: error: no\na.c:{}:1: warning: no\nb.c:{0}:1: error: no", second + 2);
+        assert_eq!(combined.blamed(&message), HashSet::from([faults[1].id.as_str()]));
+    }
+}

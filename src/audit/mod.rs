@@ -102,7 +102,8 @@ pub fn run(grader: &Grader, options: &Options, progress: Progress) -> Result<Rep
         return Ok(Report { unstable, ..Report::default() });
     }
     grader.check_model()?;
-    let results: Vec<Submission> = crew.map("samples", &samples, |sample| trial::graded(grader, &sample.files()?))?;
+    let results: Vec<Submission> =
+        crew.map("samples", &samples, |sample| Ok(trial::graded(grader, &sample.files()?)?.result))?;
     let faults = try_faults(grader, options, harmless, &crew)?;
     let mut advice = advice::cheap_points(grader, &crew)?;
     advice.extend(advice::idle_cases(&grader.assignment, faults.as_ref(), &results));

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use super::combined::Combined;
 use super::memory::{Memory, Recalled};
-use super::trial::Trial;
+use super::trial::{Outcome, Trial};
 use super::{Crew, Fate, Fault, Faults, Options};
 use crate::build::Program;
 use crate::error::Result;
@@ -55,8 +55,7 @@ pub(super) fn run(
     if let Some(&(first, _)) = pending.first() {
         let search = Search { grader, model, trial: Trial::new(grader, model, program)? };
         // Batches do not depend on what is pending, so a resumed audit finds them built.
-        let batches: Vec<(&[usize], OnceLock<Result<Option<Batch>>>)> =
-            chosen.chunks(BATCH).map(|part| (part, OnceLock::new())).collect();
+        let batches: Vec<(&[usize], OnceLock<_>)> = chosen.chunks(BATCH).map(|part| (part, OnceLock::new())).collect();
         crew.map("faults", &pending, |(place, last_catcher)| {
             if *place != first && options.time.is_some_and(|time| started.elapsed() >= time) {
                 return Ok(());
@@ -66,8 +65,10 @@ pub(super) fn run(
             let batch = batch.as_ref().map_err(Clone::clone)?.as_ref();
             let combined = batch.and_then(|(program, numbers)| Some((program, *numbers.get(&all[index].id)?)));
             let likely: Vec<String> = last_catcher.iter().cloned().chain(catchers_near(index, &lock(&fates))).collect();
-            let fate = search.trial.fate(&all[index], combined, &likely)?;
-            memory.keep(&all[index], &fate)?;
+            let Outcome { fate, unstable } = search.trial.outcome(&all[index], combined, &likely)?;
+            if !unstable {
+                memory.keep(&all[index], &fate)?;
+            }
             lock(&fates).insert(index, fate);
             Ok(())
         })?;
@@ -104,7 +105,7 @@ impl Search<'_> {
             let blamed = match self.grader.build(&combined.files)?.program {
                 Ok(program) => {
                     let numbers = faults.iter().map(|fault| fault.id.clone()).zip(1..).collect();
-                    return Ok(self.trial.play(&program, Some(0), &[])?.survived().then_some((program, numbers)));
+                    return Ok(self.trial.play(&program, Some(0), &[])?.fate.survived().then_some((program, numbers)));
                 }
                 Err(message) => combined.blamed(&message),
             };

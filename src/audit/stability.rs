@@ -1,8 +1,11 @@
 //! Checks that the reference prints the same on every run.
 
+use std::collections::HashMap;
+
 use super::Crew;
 use super::trial::costs_points;
 use crate::assignment::{Alternative, Case};
+use crate::build::Program;
 use crate::error::Result;
 use crate::escape;
 use crate::grader::Grader;
@@ -33,24 +36,32 @@ const BY_REFEREE: &str = "with other random numbers, and then the referee finds 
 /// Plays every graded case several times, for the reference and each alternative.
 pub(super) fn check(grader: &Grader, crew: &Crew) -> Result<Vec<Instability>> {
     let assignment = &grader.assignment;
-    grader.reference(None)?;
+    let whose = std::iter::once(None).chain(assignment.alternatives.iter().map(Some));
+    let programs = whose.map(|from| Ok((name_of(from), grader.reference(from)?)));
+    let programs: HashMap<Option<&str>, Program> = programs.collect::<Result<_>>()?;
     let mut runs = Vec::new();
     for case in assignment.graded_cases() {
         let snapshots = grader.snapshots().get(&case.name).into_iter().flatten();
         runs.extend(assignment.recorded_from(&case.name).zip(snapshots).map(|(from, snapshot)| (case, from, snapshot)));
     }
-    let found = crew.map("reference", &runs, |&(case, from, snapshot)| of_case(grader, case, from, snapshot))?;
+    let found = crew.map("reference", &runs, |&(case, from, snapshot)| {
+        of_case(grader, &programs[&name_of(from)], case, from, snapshot)
+    })?;
     Ok(found.into_iter().flatten().collect())
+}
+
+fn name_of(from: Option<&Alternative>) -> Option<&str> {
+    from.map(|alternative| alternative.name.as_str())
 }
 
 fn of_case(
     grader: &Grader,
+    program: &Program,
     case: &Case,
     from: Option<&Alternative>,
     snapshot: &Transcript,
 ) -> Result<Option<Instability>> {
-    let program = grader.reference(from)?;
-    let stage = grader.stage(&program, from.map_or(&[], |alternative| &alternative.args));
+    let stage = grader.stage(program, from.map_or(&[], |alternative| &alternative.args));
     let mut session = grader.session(None)?;
     let differ = |cause, a: &Transcript, b: &Transcript| {
         let name = from.map_or(case.name.clone(), |alternative| format!("{}@{}", case.name, alternative.name));

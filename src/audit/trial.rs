@@ -14,9 +14,9 @@ use crate::error::{Error, Result};
 use crate::files::{self, Files, Key};
 use crate::grader::Grader;
 use crate::play::Stage;
-use crate::results::{Status, Submission};
+use crate::results::{Detail, Status};
 use crate::score::{self, Evidence};
-use crate::transcript::Transcript;
+use crate::transcript::{Ending, Limit, Transcript};
 
 /// A fault may take this many times the model solution's time and output before it is taken to be endless.
 const PATIENCE: u32 = 10;
@@ -38,6 +38,19 @@ pub enum Fate {
 impl Fate {
     pub fn survived(&self) -> bool {
         matches!(self, Self::Survived(_))
+    }
+}
+
+/// What one try of a fault showed.
+pub(super) struct Outcome {
+    pub fate: Fate,
+    /// The clock on the wall decided it, so it must not be cached.
+    pub unstable: bool,
+}
+
+impl From<Fate> for Outcome {
+    fn from(fate: Fate) -> Self {
+        Self { fate, unstable: false }
     }
 }
 
@@ -75,32 +88,31 @@ impl<'a> Trial<'a> {
     }
 
     /// Tries a fault, the `likely` cases first. `combined` is a program that holds it, with its number there.
-    pub fn fate(&self, fault: &Fault, combined: Option<(&Program, usize)>, likely: &[String]) -> Result<Fate> {
-        let screened = combined.map(|(program, number)| self.play(program, Some(number), likely)).transpose()?;
-        if let Some(caught @ Fate::Caught(_)) = screened {
-            return Ok(caught);
-        }
+    pub fn outcome(&self, fault: &Fault, combined: Option<(&Program, usize)>, likely: &[String]) -> Result<Outcome> {
+        let screened = match combined.map(|(program, number)| self.play(program, Some(number), likely)).transpose()? {
+            Some(caught) if !caught.fate.survived() => return Ok(caught),
+            other => other,
+        };
         // Only a build of its own can make a fault a survivor.
         let files = fault.apply(self.model);
-        let Ok(program) = self.grader.build(&files)?.program else { return Ok(Fate::Unbuilt) };
+        let Ok(program) = self.grader.build(&files)?.program else { return Ok(Fate::Unbuilt.into()) };
         if built_key(self.grader, &program)? == self.built {
-            return Ok(Fate::Unchanged);
+            return Ok(Fate::Unchanged.into());
         }
-        let fate = screened.map_or_else(|| self.play(&program, None, likely), Ok)?;
+        let played = screened.map_or_else(|| self.play(&program, None, likely), Ok)?;
         let looks_beyond_runs = || self.grader.assignment.criteria().any(|(_, criterion)| !is_played(criterion.aspect));
-        if !fate.survived() || combined.is_none() && !looks_beyond_runs() {
-            return Ok(fate);
+        if !played.fate.survived() || combined.is_none() && !looks_beyond_runs() {
+            return Ok(played);
         }
-        let result = graded(self.grader, &files)?;
-        Ok(if self.grader.has_full_marks(&result) {
-            fate
-        } else {
-            Fate::Caught(result.failed_cases.into_iter().next())
-        })
+        let Detail { result, unstable, .. } = graded(self.grader, &files)?;
+        if self.grader.has_full_marks(&result) {
+            return Ok(played);
+        }
+        Ok(Outcome { fate: Fate::Caught(result.failed_cases.into_iter().next()), unstable })
     }
 
     /// Plays cases until one costs points. `number` chooses a fault of a combined program.
-    pub fn play(&self, program: &Program, number: Option<usize>, likely: &[String]) -> Result<Fate> {
+    pub fn play(&self, program: &Program, number: Option<usize>, likely: &[String]) -> Result<Outcome> {
         let stage = Stage { limits: &self.limits, ..self.grader.stage(program, &[]) };
         let mut session = self.grader.session(None)?;
         let mut order: Vec<&(&Case, String)> = self.cases.iter().collect();
@@ -113,11 +125,12 @@ impl<'a> Trial<'a> {
             if differs.is_none() && output_key(&transcript) != *model_output {
                 differs = Some(case.name.clone());
             }
+            let unstable = transcript.ending == Ending::Stopped(Limit::Wall);
             if costs_points(self.grader, &case.name, transcript) {
-                return Ok(Fate::Caught(Some(case.name)));
+                return Ok(Outcome { fate: Fate::Caught(Some(case.name)), unstable });
             }
         }
-        Ok(Fate::Survived(differs))
+        Ok(Fate::Survived(differs).into())
     }
 }
 
@@ -134,11 +147,11 @@ pub(super) fn costs_points(grader: &Grader, case: &str, transcript: Transcript) 
 }
 
 /// Grades a submission in full. A fault of the grader ends the audit, since it shows nothing about the rubric.
-pub(super) fn graded(grader: &Grader, files: &Files) -> Result<Submission> {
-    let result = grader.grade(files).result;
-    match result.status {
-        Status::GraderError => Err(Error::grader(result.reason.unwrap_or_default())),
-        _ => Ok(result),
+pub(super) fn graded(grader: &Grader, files: &Files) -> Result<Detail> {
+    let detail = grader.grade(files);
+    match detail.result.status {
+        Status::GraderError => Err(Error::grader(detail.result.reason.unwrap_or_default())),
+        _ => Ok(detail),
     }
 }
 
