@@ -40,7 +40,7 @@ impl Merged {
             merged.replace(name, file);
         }
         for (name, file) in read(&settings.supply, root)? {
-            if merged.find(&name).is_none() {
+            if merged.find(&name).or_else(|| merged.header_like(&name)).is_none() {
                 merged.add(name, file);
             }
         }
@@ -62,6 +62,14 @@ impl Merged {
         named.min_by_key(|name| {
             (self.untouched.contains(*name), names::doubt(name), !names::ends_with(name, wanted), names::depth(name))
         })
+    }
+
+    /// The student's header that differs from `wanted` only in its extension, as `Board.h` does from `Board.hpp`.
+    pub fn header_like(&self, wanted: &str) -> Option<&str> {
+        let is_header = |name: &str| names::has_extension(name, &["h", "hpp", "hh", "hxx"]);
+        let own = self.files.keys().map(String::as_str).filter(|name| !self.ours.contains(*name));
+        let alike = own.filter(|name| is_header(wanted) && is_header(name) && names::same_stem(name, wanted));
+        alike.min_by_key(|name| (names::doubt(name), names::depth(name)))
     }
 
     /// The names of the sources in `language`.

@@ -38,7 +38,7 @@ use crate::results::Finding;
 use crate::sandbox::Sandbox;
 
 /// Part of every key. Raise the number with any change to what a build gives.
-const RECIPE: &str = concat!(env!("CARGO_PKG_VERSION"), "/2");
+const RECIPE: &str = concat!(env!("CARGO_PKG_VERSION"), "/3");
 
 /// Builds submissions, each once.
 pub struct Builder {

@@ -26,6 +26,11 @@ pub fn same_base(a: &str, b: &str) -> bool {
     base(a).eq_ignore_ascii_case(base(b))
 }
 
+/// Whether two paths end in the same name but for its extension and letter case.
+pub fn same_stem(a: &str, b: &str) -> bool {
+    stem(a).eq_ignore_ascii_case(stem(b))
+}
+
 pub fn depth(path: &str) -> usize {
     path.matches('/').count()
 }

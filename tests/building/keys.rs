@@ -69,6 +69,14 @@ fn supplied_files_fill_in_and_are_compiled_once() {
 }
 
 #[test]
+fn a_header_with_another_extension_is_still_the_students() {
+    let bench = driven();
+    let build =
+        bench.build_with(DRIVEN, &[("Board.cpp", BOARD), ("Board.h", BOARD_HPP), ("Field.h", "#define field() 3")]);
+    assert_eq!(output(&build), "903");
+}
+
+#[test]
 fn a_python_driver_finds_the_module() {
     let bench = Bench::new().given(&[("drive.py", "import board\nprint(board.AREA)\n")]);
     let build = bench.build_with(

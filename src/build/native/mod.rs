@@ -7,7 +7,7 @@ mod precompiled;
 mod repair;
 mod standard;
 
-use self::compile::Compiler;
+use self::compile::{Compiler, Failure};
 pub use self::make::make;
 use self::plan::Plan;
 pub use self::precompiled::Headers;
@@ -15,9 +15,18 @@ use self::repair::Sources;
 use super::{Language, Made, Tried, Work, elf, names, ready};
 use crate::files::Files;
 
+const UNDEFINED: &str = "undefined reference";
+
 pub fn build(work: &mut Work, language: Language) -> Tried<Made> {
-    let made = if work.merged.driver.is_empty() { make(work, Some(language))? } else { None };
-    match made {
+    if !work.merged.driver.is_empty() {
+        return build_directly(work, language);
+    }
+    if work.merged.files.keys().any(|name| names::is_makefile(name)) && work.builder.toolchain.find("make")?.is_none() {
+        work.note("`make` is not installed, so the sources were compiled directly.".into());
+        // The Makefile might have worked, so a failure is not the student's.
+        return build_directly(work, language)?.map(Ok).map_err(|_| super::toolchain::not_installed("make"));
+    }
+    match make(work, Some(language))? {
         Some(Ok(made)) => Ok(Ok(made)),
         Some(Err(why)) => {
             let reason = crate::escape::shorten(why.lines().next().unwrap_or(""), 120).into_owned();
@@ -39,16 +48,15 @@ fn build_directly(work: &mut Work, language: Language) -> Tried<Made> {
     };
     let compiler = Compiler::new(work, language)?;
     let (mut units, mut built) = (&plan.likely, compiler.link(&sources, &plan.likely)?);
-    for (other, mends) in [(&plan.fewest, ""), (&plan.most, "undefined reference")] {
+    for (other, mends) in [(&plan.fewest, ""), (&plan.most, UNDEFINED)] {
         let Err(failure) = &built else { break };
         if other != &plan.likely && !failure.stopped && failure.why.contains(mends) {
             let again = compiler.link(&sources, other)?;
             // Code that is there twice hides the real mistake, if there is one.
-            if again.is_ok()
-                || (failure.why.contains("multiple definition")
-                    && mends.is_empty()
-                    && again.as_ref().is_err_and(|next| !next.why.contains("undefined reference")))
-            {
+            let is_clearer = |next: &Failure| {
+                failure.why.contains("multiple definition") && mends.is_empty() && !next.why.contains(UNDEFINED)
+            };
+            if again.as_ref().err().is_none_or(is_clearer) {
                 (units, built) = (other, again);
             }
         }

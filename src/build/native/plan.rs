@@ -67,12 +67,11 @@ impl<'a> Picker<'a, '_> {
         self.sources.reach(&[unit]).iter().any(|name| self.sources.all[*name].has_main)
     }
 
-    /// Whether a unit and its header come one from the student and one from the assignment. Then the header may
-    /// already hold all that the unit defines.
+    /// Whether a unit of the assignment meets the student's header, which may already hold all that it defines.
     fn is_mismatched(&self, unit: &str) -> bool {
         let ours = |name: &str| self.merged.ours.contains(name);
-        let mut headers = self.sources.all[unit].includes.iter().filter(|header| same_stem(header, unit));
-        headers.any(|header| ours(header) != ours(unit) && ours(unit))
+        let mut headers = self.sources.all[unit].includes.iter().filter(|header| names::same_stem(header, unit));
+        ours(unit) && headers.any(|header| !ours(header))
     }
 
     /// `units` and `more`; of several files with one name, only the nearest.
@@ -95,7 +94,8 @@ impl<'a> Picker<'a, '_> {
         loop {
             let reached = self.sources.reach(&units);
             let companions = reached.iter().filter(|name| names::is_header(name)).filter_map(|header| {
-                let named = self.sources.units.iter().copied().filter(|unit| same_stem(unit, header) && allowed(unit));
+                let named =
+                    self.sources.units.iter().copied().filter(|unit| names::same_stem(unit, header) && allowed(unit));
                 named.min_by_key(|unit| (choose::doubt(self.merged, unit), names::distance(unit, header)))
             });
             let more = self.plus(units.clone(), companions);
@@ -117,8 +117,4 @@ impl<'a> Picker<'a, '_> {
         }
         kept
     }
-}
-
-fn same_stem(a: &str, b: &str) -> bool {
-    names::stem(a).eq_ignore_ascii_case(names::stem(b))
 }

@@ -167,11 +167,12 @@ impl<'a> Sources<'a> {
         let anchor = self.anchor.filter(|_| self.merged.ours.contains(from));
         let named =
             self.merged.files.keys().map(String::as_str).filter(|name| names::same_base(name, path) && *name != from);
-        named.min_by_key(|&name| {
+        let found = named.min_by_key(|&name| {
             let exact = Some(name) == beside && (anchor.is_none() || self.merged.ours.contains(name));
             let spelt_right = names::ends_with(name, path.trim_start_matches(['.', '/']));
             (!exact, names::doubt(name), !spelt_right, names::distance(name, anchor.unwrap_or(from)))
-        })
+        });
+        found.or_else(|| self.merged.header_like(path).filter(|name| *name != from && !self.merged.ours.is_empty()))
     }
 }
 

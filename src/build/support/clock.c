@@ -72,7 +72,9 @@ int timespec_get(struct timespec *out, int base) {
     return base;
 }
 
-int gettimeofday(struct timeval *restrict out, void *restrict zone) {
+/* Under another name, since its declaration differs between releases of glibc. */
+int time_of_day(struct timeval *out, void *zone) __asm__("gettimeofday");
+int time_of_day(struct timeval *out, void *zone) {
     struct timespec now = split(start + look());
     (void)zone;
     *out = (struct timeval){now.tv_sec, now.tv_nsec / 1000};
@@ -135,12 +137,23 @@ static struct timespec real_deadline(clockid_t which, const struct timespec *dea
     return split(now.tv_sec * SECOND + now.tv_nsec + (threaded ? until(deadline) : 0));
 }
 
+#if __GLIBC_PREREQ(2, 30)
 static int wait_until(pthread_cond_t *condition, pthread_mutex_t *mutex, const struct timespec *deadline) {
     struct timespec real = real_deadline(CLOCK_MONOTONIC, deadline);
     int result = REAL(pthread_cond_clockwait)(condition, mutex, CLOCK_MONOTONIC, &real);
     if (result == ETIMEDOUT) ADD(elapsed, until(deadline));
     return result;
 }
+#else
+/* There is no way to name the clock, so wait a little; callers must expect to wake for no reason. */
+static int wait_until(pthread_cond_t *condition, pthread_mutex_t *mutex, const struct timespec *deadline) {
+    (void)condition;
+    pthread_mutex_unlock(mutex);
+    pause_for(threaded ? 1000000 : until(deadline));
+    pthread_mutex_lock(mutex);
+    return until(deadline) ? 0 : ETIMEDOUT;
+}
+#endif
 
 int pthread_cond_timedwait(pthread_cond_t *restrict condition, pthread_mutex_t *restrict mutex,
                            const struct timespec *restrict deadline) {
