@@ -1,14 +1,16 @@
 //! `framegrade bundle`: the platform's folders are laid out in a temporary folder, and its entry points are run.
 
+mod common;
+
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 
 use assert_cmd::Command;
 use assert_cmd::assert::Assert;
+use common::Folder;
 use predicates::str::contains;
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
 const DOUBLE: &str = "#include <stdio.h>\nint main(void) { int n; scanf(\"%d\", &n); printf(\"%d\\n\", 2 * n); }\n";
 const ASSIGNMENT: &str = r#"format = 1
@@ -29,13 +31,13 @@ cases = ["large"]
 hidden = true
 "#;
 
-struct Platform(TempDir);
+struct Platform(Folder);
 
 impl Platform {
     /// An instructor's folder, which like `/autograder` anyone may enter.
     fn new() -> Self {
-        let platform = Self(TempDir::new().unwrap());
-        fs::set_permissions(&platform.0, fs::Permissions::from_mode(0o755)).unwrap();
+        let platform = Self(Folder::new());
+        fs::set_permissions(platform.0.path(), fs::Permissions::from_mode(0o755)).unwrap();
         platform
     }
 
@@ -67,12 +69,11 @@ impl Platform {
     }
 
     fn write(&self, name: &str, text: &str) {
-        framegrade::saved::write(&self.path(name), text).unwrap();
+        self.0.write(name, text);
     }
 
     fn framegrade(&self, args: &[&str]) -> Assert {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_framegrade"));
-        command.current_dir(&self.0).env("XDG_CACHE_HOME", self.path("cache")).args(args).assert()
+        common::framegrade().current_dir(self.0.path()).args(args).assert()
     }
 
     /// Runs a script with none of this machine's variables, so with no Rust and no framegrade on its path.
@@ -89,9 +90,9 @@ impl Platform {
     }
 
     fn edit(&self, name: &str, from: &str, to: &str) {
-        let text = fs::read_to_string(self.path(name)).unwrap();
+        let text = self.0.read(name);
         assert!(text.contains(from), "{text}");
-        fs::write(self.path(name), text.replace(from, to)).unwrap();
+        self.write(name, &text.replace(from, to));
     }
 }
 
@@ -133,7 +134,7 @@ fn a_program_reaches_neither_the_answers_nor_the_results() {
     let tries = [
         ("source/assignment/answers/large.snap", "r"),
         ("source/assignment/double/solution.c", "r"),
-        ("source/bin/framegrade", "r"),
+        ("source/bin/grader", "r"),
         ("submission_metadata.json", "r"),
         ("results/results.json", "a"),
         ("results/new.json", "w"),
@@ -166,7 +167,7 @@ fn a_fault_or_a_timeout_leaves_results_without_a_score() {
     fs::remove_file(platform.path("autograder/source/assignment/answers/small.snap")).unwrap();
     assert_no_score(&platform.grade(DOUBLE, ""), "the grader failed");
     platform.script("source/setup.sh", "").failure().stderr(contains("small"));
-    fs::remove_file(platform.path("autograder/source/bin/framegrade")).unwrap();
+    fs::remove_file(platform.path("autograder/source/bin/grader")).unwrap();
     assert_no_score(&platform.grade(DOUBLE, ""), "the grader failed");
 }
 
@@ -185,5 +186,7 @@ fn a_reference_that_is_a_command_travels_with_the_grader() {
     platform.framegrade(&["record", "a"]).success();
     platform.install("a", &[]);
     assert!(!platform.path("autograder/source/assignment/samples").exists());
-    platform.script("source/setup.sh", "").success();
+    for withheld in ["", "namespaces,landlock"] {
+        platform.script("source/setup.sh", withheld).success();
+    }
 }

@@ -1,5 +1,6 @@
 //! `framegrade export`, on stored results.
 
+mod common;
 #[path = "export/formats.rs"]
 mod formats;
 #[path = "export/sheets.rs"]
@@ -7,15 +8,14 @@ mod sheets;
 
 use std::fs;
 
-use assert_cmd::Command;
 use assert_cmd::assert::Assert;
+use common::Folder;
 use predicates::prelude::*;
 use predicates::str::contains;
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
 /// An output folder.
-struct Stored(TempDir);
+struct Stored(Folder);
 
 impl Stored {
     /// Only the fields that the contract promises: one submission of each status.
@@ -31,13 +31,13 @@ impl Stored {
 
     fn new(mut results: Value) -> Self {
         (results["format"], results["assignment"], results["max_score"]) = (json!(1), json!("lab3"), json!(10));
-        let stored = Self(TempDir::new().unwrap());
+        let stored = Self(Folder::new());
         stored.write("results.json", results.to_string());
         stored
     }
 
     fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
-        framegrade::saved::write(&self.0.path().join(name), bytes).unwrap();
+        self.0.write(name, bytes);
     }
 
     fn read(&self, name: &str) -> Vec<u8> {
@@ -45,8 +45,7 @@ impl Stored {
     }
 
     fn export(&self, format: &str, more: &[&str]) -> Assert {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_framegrade"));
-        command.current_dir(&self.0).args(["export", ".", "--to", format]).args(more).assert()
+        self.0.command(&format!("export . --to {format}")).args(more).assert()
     }
 
     fn text(&self, format: &str, more: &[&str]) -> String {

@@ -22,4 +22,4 @@ chmod +x "$source_folder"/bin/*
 XDG_CACHE_HOME=$(mktemp -d)
 export XDG_CACHE_HOME
 trap 'rm -rf -- "$XDG_CACHE_HOME"' EXIT
-"$source_folder/bin/framegrade" bundle "$source_folder/$assignment" --check-model
+"$source_folder/bin/grader" bundle "$source_folder/$assignment" --check-model

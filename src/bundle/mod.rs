@@ -19,6 +19,9 @@ use crate::grader::Grader;
 
 const SETUP: &str = include_str!("../../platforms/gradescope/setup.sh");
 const RUN: &str = include_str!("../../platforms/gradescope/run_autograder");
+/// framegrade's name in the zip's `bin/`. A folder that holds a `framegrade` is closed even to a reference or referee,
+/// and these need the loader that lies beside them.
+const GRADER: &str = "grader";
 
 /// How the autograder grades.
 #[derive(Debug, Clone)]
@@ -46,8 +49,8 @@ pub fn write(assignment: &Assignment, framegrade: &Path, out: &Path, options: &O
 
     let commands = contents::commands(assignment);
     let ours = commands.iter().filter_map(|name| Some((name.as_str(), own_program(name, framegrade)?)));
-    portable::add("framegrade", framegrade, &mut all)?;
-    for (name, path) in ours.filter(|(name, _)| *name != "framegrade") {
+    portable::add(GRADER, framegrade, &mut all)?;
+    for (name, path) in ours.filter(|(name, _)| *name != GRADER) {
         portable::add(name, &path, &mut all)?;
     }
     let tools = tools(assignment, &commands);
