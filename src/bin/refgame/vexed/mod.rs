@@ -20,7 +20,7 @@ const FILE: &str = "boards.txt";
 const BUILT_IN: &str = include_str!("../../../../fixtures/vexed/files/boards.txt");
 /// The spec's early steps show this many boards.
 const DUMPED: usize = 5;
-/// The most positions that `--solve` looks at: about 130 MB.
+/// The most positions that `--solve` looks at.
 const SOLVE_LIMIT: usize = 1_000_000;
 
 #[derive(clap::Args)]

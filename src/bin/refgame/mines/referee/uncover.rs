@@ -2,7 +2,7 @@
 
 use super::super::grid::{At, Cover, Field, Grid};
 use super::super::wire::{Call, Outcome};
-use super::table::{Judged, Table, is_quiet, opened};
+use super::table::{Judged, Miss, Table, is_quiet, opened};
 
 const SPREAD: &str = "uncovering spreads from each empty field to all eight around it, and stops at numbers";
 
@@ -37,13 +37,14 @@ pub fn flood(table: &mut Table) -> Judged {
     spread(table, at, &outcome, &expected)
 }
 
-/// A click on an uncovered field does nothing; with `flags`, nor does one on a flag.
+/// A click on an uncovered field does nothing; with `flags`, nor does one on a flag, and a flood passes it by.
 pub fn unavailable(table: &mut Table) -> Judged {
     table.start()?;
     if table.trial.flags {
         let at = table.find("a covered number", is_quiet_number)?;
         table.make(at, Cover::Flagged)?;
-        return refused(table, at, "a flagged field cannot be uncovered");
+        refused(table, at, "a flagged field cannot be uncovered")?;
+        return flood_meets_a_flag(table);
     }
     let at = table.find("a number", |grid, at| grid[at].is_number() && is_quiet(&opened(grid, [at])))?;
     table.make(at, Cover::Uncovered)?;
@@ -68,6 +69,18 @@ fn spread(table: &Table, at: At, outcome: &Outcome, expected: &Grid) -> Judged {
     // A win flags the mines.
     expected.positions().filter(|&at| table.grid[at].is_mine()).for_each(|at| expected[at] = table.grid[at]);
     table.left(Call::Uncover(at), &expected, SPREAD)
+}
+
+fn flood_meets_a_flag(table: &mut Table) -> Judged {
+    let empty = table.find("an empty field to uncover", is_quiet_empty)?;
+    let flag = table.find("a field beside it", |grid, at| at != empty && at.is_near(empty) && grid[at].is_hidden())?;
+    table.make(flag, Cover::Flagged)?;
+    let call = Call::Uncover(empty);
+    table.click(call).map_err(Miss::in_preparation)?;
+    table.demand(
+        table.grid[flag].cover == Cover::Flagged,
+        format_args!("{call} took the flag off {flag}. Uncovering spreads only to covered fields"),
+    )
 }
 
 fn refused(table: &mut Table, at: At, why: &str) -> Judged {
