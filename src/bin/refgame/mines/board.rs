@@ -21,9 +21,9 @@ pub struct Size {
 /// Why `set` refuses a size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BadSize {
-    TooFewMines,
-    TooSmall,
-    TooManyMines,
+    FewMines,
+    SmallArea,
+    ManyMines,
 }
 
 /// What a click did.
@@ -50,11 +50,11 @@ impl Size {
     pub fn check(self) -> Result<(), BadSize> {
         let area = i32::from(self.width) * i32::from(self.height);
         if self.mines < MIN_MINES {
-            Err(BadSize::TooFewMines)
+            Err(BadSize::FewMines)
         } else if area < MIN_AREA {
-            Err(BadSize::TooSmall)
+            Err(BadSize::SmallArea)
         } else if i32::from(self.mines) > area - MIN_AREA {
-            Err(BadSize::TooManyMines)
+            Err(BadSize::ManyMines)
         } else {
             Ok(())
         }
@@ -68,9 +68,9 @@ impl Size {
 impl fmt::Display for BadSize {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::TooFewMines => write!(f, "too few mines: a board needs at least {MIN_MINES}"),
-            Self::TooSmall => write!(f, "too small an area: a board needs at least {MIN_AREA} fields"),
-            Self::TooManyMines => write!(f, "too many mines: {MIN_AREA} fields must stay free for the first click"),
+            Self::FewMines => write!(f, "too few mines: a board needs at least {MIN_MINES}"),
+            Self::SmallArea => write!(f, "too small an area: a board needs at least {MIN_AREA} fields"),
+            Self::ManyMines => write!(f, "too many mines: {MIN_AREA} fields must stay free for the first click"),
         }
     }
 }

@@ -1,0 +1,37 @@
+//! The Minesweeper assignment: its samples and its starter. `grade` also demands full marks of the model solution.
+
+mod common;
+
+use common::{Folder, assert_samples_score_as_written, fixture};
+use framegrade::files;
+use framegrade::points::Points;
+use framegrade::results::Submission;
+
+fn says(results: &[Submission], id: &str, words: &str) {
+    let result = results.iter().find(|result| result.id == id).unwrap();
+    assert!(result.mistakes.iter().any(|mistake| mistake.summary.contains(words)), "{result:#?}");
+}
+
+#[test]
+fn the_samples_score_as_written_and_hear_what_is_wrong() {
+    let results = assert_samples_score_as_written("minesweeper");
+    says(&results, "checks-previous-size", "set(9, 9, 73) returned. It should throw ErrInput for too many mines");
+    says(&results, "frees-by-height", "On a 9x5 board, memory is left after the destructor (blocks not freed: 4)");
+    says(&results, "loss-crashes", "on a 7x7 board did not come back: the program crashed");
+    says(&results, "uncovers-flags", "It should be flagged: a flagged field cannot be uncovered");
+}
+
+#[test]
+fn the_starter_earns_nothing_even_with_exceptions_of_its_own() {
+    let folder = Folder::new();
+    files::write(&files::read(&fixture("minesweeper/starter")).unwrap(), &folder.path().join("class/starter")).unwrap();
+    folder.write("class/starter/Error.hpp", "struct ErrInput {};\nstruct EndGame {};\n");
+    folder.command("grade minesweeper class --out out").assert().success();
+    let results = folder.results("out").submissions;
+    assert_eq!((results[0].status.name(), results[0].score), ("graded", Some(Points::ZERO)));
+    says(
+        &results,
+        "starter",
+        "could not be checked: the first click, uncover(4, 4), returned false and made no fields",
+    );
+}
