@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 use toml::Spanned;
+use unicode_normalization::UnicodeNormalization;
 
 use super::amount::Amount;
 use super::time::Moment;
@@ -44,9 +45,10 @@ pub(super) enum Id {
 }
 
 impl Id {
+    /// With accents composed, as in a class's ids.
     pub fn text(&self) -> String {
         match self {
-            Self::Text(text) => text.clone(),
+            Self::Text(text) => text.nfc().collect(),
             Self::Number(number) => number.to_string(),
         }
     }

@@ -89,6 +89,12 @@ impl Loader<'_> {
                 percent_of: late.percent_of,
             });
         }
+        let dated = file.extension.iter().map(|e| &e.student).chain(file.handed_in.iter().map(|e| &e.student)).next();
+        if let Some(student) = dated.filter(|_| file.late.is_none()) {
+            self.policy
+                .warnings
+                .push(format!("{}: this has no effect without a [late] table", toml.at(student).name()));
+        }
         for entry in &file.extension {
             let until = entry.until.as_ref().map(deadline).transpose()?;
             let (place, extension) = (toml.at(&entry.student), Extension { until, comment: entry.comment.clone() });
@@ -238,7 +244,7 @@ impl Loader<'_> {
         Pin { files: written.or_else(|| self.seen.get(&decision).cloned()), decision }
     }
 
-    fn student(&mut self, id: &str, place: Place) -> Result<&mut Personal> {
+    pub fn student(&mut self, id: &str, place: Place) -> Result<&mut Personal> {
         let Course { present, absent, .. } = self.course;
         if !present.contains(id) && !absent.contains(id) {
             let guess = nearest(id, present.union(absent).copied());

@@ -84,6 +84,7 @@ impl<'a> Columns<'a> {
         let cell = |column: Option<usize>| column.map_or("", |column| row.get(column));
         let id = known_id(row.get(self.student), loader);
         for &(column, target) in self.scores.iter().filter(|(column, _)| !row.get(*column).is_empty()) {
+            loader.student(&id, place)?;
             let item = match target {
                 Target::Total => None,
                 Target::Item(item) => Some(item),

@@ -54,8 +54,7 @@ fn why(old: &Submission, new: &Submission, assignment_changed: bool) -> String {
         |s: &Submission| -> Vec<String> { s.mistakes.iter().map(|m| format!("{}.{}", m.item, m.criterion)).collect() };
     let (before, after) = (missed(old), missed(new));
     if old.automatic_score != new.automatic_score && super::overview::ran(old) && super::overview::ran(new) {
-        reasons.extend(before.iter().filter(|name| !after.contains(name)).map(|name| format!("now meets {name}")));
-        reasons.extend(after.iter().filter(|name| !before.contains(name)).map(|name| format!("now misses {name}")));
+        reasons.extend(listed("now meets", &before, &after).into_iter().chain(listed("now misses", &after, &before)));
     }
     reasons.extend([only_in(new, old, ""), only_in(old, new, "no longer ")].concat());
     if new.status != old.status && matches!(new.status, Status::NeedsReview | Status::GraderError) {
@@ -67,6 +66,14 @@ fn why(old: &Submission, new: &Submission, assignment_changed: bool) -> String {
         (true, Status::GraderError) => "the grader's fault is gone".into(),
         (true, _) => "the same files were graded anew, with another dialect, toolchain or framegrade".into(),
     }
+}
+
+/// The first few of `these` that are not among `those`, after `verb`.
+fn listed(verb: &str, these: &[String], those: &[String]) -> Option<String> {
+    let own: Vec<&str> = these.iter().filter(|name| !those.contains(name)).map(String::as_str).collect();
+    let (first, rest) = own.split_at(own.len().min(3));
+    let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
+    (!own.is_empty()).then(|| format!("{verb} {}{more}", first.join(", ")))
 }
 
 fn describe(Adjustment { kind, item, change, .. }: &Adjustment) -> String {

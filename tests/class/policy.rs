@@ -55,6 +55,14 @@ fn an_item_graded_by_hand_is_provisional_until_a_sheet_gives_it() {
 }
 
 #[test]
+fn an_id_may_be_typed_with_separate_accents_and_an_idle_entry_is_pointed_out() {
+    let course = Course::new(&[("zo\u{eb}.py", RIGHT)]);
+    course.policy("[[override]]\nstudent = 'zoe\u{308}'\nadd = -1\n[[extension]]\nstudent = 'zo\u{eb}'\n");
+    course.grade().success().stderr(contains("policy.toml:6: this has no effect without a [late] table"));
+    assert_eq!(course.scores(), ["zo\u{eb} 9"]);
+}
+
+#[test]
 fn a_patch_repairs_a_copy_at_a_price() {
     let saved = BROKEN.replace('\n', "\r\n");
     let course = Course::new(&[("a/main.py", &saved)]);
