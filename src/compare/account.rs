@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use crate::assignment::GridShape;
+use crate::escape::count;
 use crate::frames::Cell;
 
-/// With more differing cells than this, they are only counted.
+/// With more differing cells or clauses than this, the cells are only counted.
 const MOST_CELLS: usize = 16;
-const MOST_CLAUSES: usize = 3;
+const MOST_CLAUSES: usize = 2;
 
 /// Two grids of one shape, and the one that stood before the step, if any.
 pub struct Account<'a> {
@@ -16,6 +17,8 @@ pub struct Account<'a> {
     pub before: Option<&'a [Cell]>,
     pub expected: &'a [Cell],
     pub actual: &'a [Option<Cell>],
+    /// The expected grid is the run's first one again.
+    pub restarts: bool,
 }
 
 impl Account<'_> {
@@ -31,12 +34,18 @@ impl Account<'_> {
         if let Some(renamed) = self.renamed(&differing) {
             return renamed;
         }
-        let unchanged =
-            self.before.is_some_and(|before| before.iter().copied().map(Some).eq(self.actual.iter().copied()));
-        match (differing.len() > MOST_CELLS.min(self.expected.len() / 2 + 1), unchanged) {
-            (true, true) => format!("another {} should be shown, but it stayed as it was", self.name),
-            (true, false) => format!("another {} should be shown: {} cells differ", self.name, differing.len()),
-            (false, _) => join(self.changes(&differing)),
+        let changes = if differing.len() > MOST_CELLS { Vec::new() } else { self.changes(&differing) };
+        if (1..=MOST_CLAUSES).contains(&changes.len()) && !self.restarts {
+            return changes.join("; ");
+        }
+        let unchanged = self.before.is_some_and(|before| before.iter().copied().map(Some).eq(self.actual.iter().copied()));
+        let should = match self.restarts {
+            true => format!("the {} should be back as it was at the start", self.name),
+            false => format!("a different {} should be shown", self.name),
+        };
+        match unchanged {
+            true => format!("{should}, but it did not change"),
+            false => format!("{should} ({} wrong)", count(differing.len(), "cell")),
         }
     }
 
@@ -51,7 +60,7 @@ impl Account<'_> {
             .all(|(cell, drawn)| drawn_as.get(cell).is_none_or(|image| image == drawn));
         let clause = |(cell, drawn): (&Cell, &Option<Cell>)| Some(format!("each {cell} is shown as {}", (*drawn)?));
         (self.before.is_none() && consistent && self.shape.symbols.is_some())
-            .then(|| join(drawn_as.iter().filter_map(clause).collect()))
+            .then(|| drawn_as.iter().filter_map(clause).collect::<Vec<_>>().join("; "))
     }
 
     fn changes(&self, differing: &[usize]) -> Vec<String> {
@@ -118,14 +127,6 @@ impl Account<'_> {
     }
 }
 
-fn join(mut clauses: Vec<String>) -> String {
-    if clauses.len() > MOST_CLAUSES {
-        clauses.truncate(MOST_CLAUSES);
-        clauses.push("more cells differ".into());
-    }
-    clauses.join("; ")
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -142,7 +143,7 @@ mod tests {
         let cells = |text: &str| text.chars().map(Cell::Symbol).collect::<Vec<_>>();
         let (before, actual) = (cells(before), cells(actual).into_iter().map(Some).collect::<Vec<_>>());
         let before = Some(&before[..]).filter(|before| !before.is_empty());
-        Account { name: "board", shape: &shape, before, expected: &cells(expected), actual: &actual }.words()
+        Account { name: "board", shape: &shape, before, expected: &cells(expected), actual: &actual, restarts: false }.words()
     }
 
     #[test]

@@ -66,8 +66,10 @@ impl<'a> Grids<'a> {
     }
 
     fn account(&self, before: Option<&Grid>, expected: &Grid, actual: &Grid) -> String {
+        let start = self.standing(self.look.expected.steps.get(..1).unwrap_or_default()).map(|start| &start.cells);
+        let restarts = start == Some(&expected.cells) && before.is_some_and(|before| before.cells != expected.cells);
         let (before, actual) = (before.map(|grid| &grid.cells[..]), &self.drawing.read(actual, expected));
-        Account { name: self.name, shape: self.shape, before, expected: &expected.cells, actual }.words()
+        Account { name: self.name, shape: self.shape, before, expected: &expected.cells, actual, restarts }.words()
     }
 
     fn none_shown(&self, number: usize, expected: Option<usize>) -> Difference {

@@ -69,7 +69,7 @@ fn missing(wanted: &Frame, actual: &Step) -> String {
         if wanted.lines.len() > 1 { format!("the {} ({expected} and so on)", wanted.name) } else { expected };
     match actual.frames.iter().rfind(|frame| frame.name == TEXT) {
         Some(other) => format!("expected {expected}, but your program printed {}", quote(&other.lines[0])),
-        None => format!("expected {expected}, but your program did not print it"),
+        None => format!("expected {expected}, but your program printed nothing like it"),
     }
 }
 
