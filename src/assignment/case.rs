@@ -122,26 +122,23 @@ impl Assignment {
     }
 }
 
-/// Lays the files at `path` over `files`. One named `NAME@N` replaces lines of `NAME`, from line N on.
+/// Lays the files at `path`, if there are any, over `files`.
 fn add_own(path: &Path, files: &mut Files) -> Result<()> {
-    if !path.exists() {
+    let own = if path.exists() { files::read(path)? } else { Files::new() };
+    own.into_iter().try_for_each(|(name, file)| lay_over(files, &name, file))
+}
+
+/// Adds a file to `files`. One named `NAME@N` replaces lines of `NAME`, from line N on.
+pub fn lay_over(files: &mut Files, name: &str, file: File) -> Result<()> {
+    let Some((whole, line)) = name.rsplit_once('@').and_then(|(whole, line)| Some((whole, line.parse().ok()?))) else {
+        files.insert(name.to_owned(), file);
         return Ok(());
-    }
-    for (name, file) in files::read(path)? {
-        let part = name.rsplit_once('@').and_then(|(whole, line)| Some((whole, line.parse::<usize>().ok()?)));
-        let Some((whole, line)) = part else {
-            files.insert(name, file);
-            continue;
-        };
-        let base = files.get_mut(whole).ok_or_else(|| {
-            Error::input(format!(
-                "{} replaces lines of {whole}, which the case does not have",
-                path.join(&name).display()
-            ))
+    };
+    let base = files.get_mut(whole).ok_or_else(|| {
+        Error::input(format!("the file {name} replaces lines of {whole}, which its case does not have"))
             .help(format!("put {whole} in the assignment's files/ folder"))
-        })?;
-        *base = splice(base, line, &file.text());
-    }
+    })?;
+    *base = splice(base, line, &file.text());
     Ok(())
 }
 

@@ -23,7 +23,7 @@ use std::path::{Component, Path, PathBuf};
 #[allow(unused_imports)]
 pub use self::{build::*, dialogue::*, limits::*, probe::*, referee::*, rule::*};
 pub use builtin::builtin_names;
-pub use case::{Case, RunSettings, parse_script, splice};
+pub use case::{Case, RunSettings, lay_over, parse_script, splice};
 pub use file::{Alternative, Answer, AssignmentFile, Reference};
 pub use frame::{FrameRule, GridShape};
 pub use leniency::{Lenience, Leniency, Wildcard};
@@ -90,8 +90,22 @@ impl Assignment {
         Error::at(&self.root.join(FILE_NAME), &self.text, name.offset(), message)
     }
 
+    /// A command, with each word that names a file of the assignment made a whole path.
+    pub fn command(&self, command: &[String]) -> Vec<String> {
+        let whole = |word: &String| {
+            let path = std::path::absolute(self.root.join(word)).ok().filter(|path| path.is_file());
+            path.map_or_else(|| word.clone(), |path| path.to_string_lossy().into_owned())
+        };
+        command.iter().map(whole).collect()
+    }
+
     pub fn title(&self) -> &str {
         self.file.title.as_deref().unwrap_or(&self.name)
+    }
+
+    /// Whether a case's lines are typed as they stand, and not read by a dialogue's player or a referee.
+    pub fn is_scripted(&self) -> bool {
+        self.dialogue.is_none() && self.referee.is_none()
     }
 
     pub fn max_score(&self) -> Points {

@@ -39,6 +39,7 @@ pub fn compare(look: &Look<'_>, number: usize, expected: &Step, actual: &Step) -
             }
             (Some((_, wanted)), Some((_, printed))) => wording(look, wanted, printed)?,
             (Some((_, wanted)), None) => (Degree::Unseen, missing(wanted, actual)),
+            (None, Some(_)) if look.criterion.aspect == Aspect::Number => return None,
             (None, Some((_, printed))) => {
                 (Degree::Wrong, format!("your program should not have printed {}", quote(&printed.text())))
             }

@@ -30,7 +30,7 @@ pub fn shows_grid(expected: &Reading, actual: &Reading) -> Option<bool> {
 
 /// A question that the reference never asks and no rule answers, which took a line of the script for its answer.
 pub fn unknown_question(assignment: &Assignment, expected: &Reading, actual: &Reading) -> Option<String> {
-    if assignment.frames.is_empty() || assignment.dialogue.is_some() || assignment.referee.is_some() {
+    if assignment.frames.is_empty() || !assignment.is_scripted() {
         return None;
     }
     let unlike = |a: &Frame, b: &Frame| likeness(&a.text(), &b.text()) < 0.3;

@@ -53,6 +53,8 @@ pub struct Step {
     pub errors: Vec<u8>,
     /// A rule answered a question here.
     pub has_question: bool,
+    /// The last line before each answer of a rule.
+    questions: Vec<String>,
     pub frames: Vec<Frame>,
 }
 
@@ -66,6 +68,9 @@ pub fn steps(transcript: &Transcript) -> Vec<Step> {
         }
         let Some(step) = steps.last_mut() else { continue };
         if continued {
+            if turn.rule.is_some() {
+                step.questions.extend(screen::last_lines(&step.output).pop());
+            }
             step.output.push(b'\n');
         }
         step.typed.extend(turn.input.as_ref().map(|input| match input {
@@ -85,13 +90,15 @@ pub struct Cutter {
     rules: Vec<FrameRule>,
     answers: Vec<Answer>,
     phrases: Phrases,
+    /// Lines come from a script, so whatever a rule answers is a question of the program's own.
+    is_scripted: bool,
 }
 
 impl Cutter {
     /// A cutter that knows the phrases of these transcripts of the reference.
     pub fn new<'a>(assignment: &Assignment, references: impl IntoIterator<Item = &'a Transcript>) -> Self {
         let mut cutter =
-            Self { rules: assignment.frames.clone(), answers: assignment.answers.clone(), phrases: Phrases::default() };
+            Self { rules: assignment.frames.clone(), answers: assignment.answers.clone(), phrases: Phrases::default(), is_scripted: assignment.is_scripted() };
         if cutter.rules.iter().any(|rule| rule.start.is_some()) {
             let mut phrases = Phrases::default();
             for step in references.into_iter().flat_map(|transcript| cutter.read(transcript)) {
@@ -109,6 +116,9 @@ impl Cutter {
         for (number, step) in steps.iter_mut().enumerate() {
             let waits = number < last || transcript.ending == Ending::Waiting;
             step.frames = self.cut(screen::lines(&step.output), waits);
+            if self.is_scripted && !step.questions.is_empty() {
+                step.frames = std::mem::take(&mut step.frames).into_iter().flat_map(|frame| split_questions(frame, &step.questions)).collect();
+            }
         }
         steps
     }
@@ -177,6 +187,15 @@ impl Cutter {
             split_off_last_line(above, &heading.name);
         }
     }
+}
+
+/// Takes the questions that were answered out of a frame of plain text.
+fn split_questions(frame: Frame, questions: &[String]) -> Vec<Frame> {
+    if frame.name != TEXT {
+        return vec![frame];
+    }
+    let runs = frame.lines.chunk_by(|a, b| !questions.contains(a) && !questions.contains(b));
+    runs.map(|lines| Frame::new(if questions.contains(&lines[0]) { QUESTION } else { TEXT }, lines.to_vec())).collect()
 }
 
 fn split_off_last_line(frames: &mut Vec<Frame>, name: &str) {

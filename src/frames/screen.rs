@@ -21,6 +21,11 @@ pub fn lines(output: &[u8]) -> Vec<String> {
     screen.seen
 }
 
+/// The last few lines that `output` puts on a screen, where a prompt is.
+pub fn last_lines(output: &[u8]) -> Vec<String> {
+    lines(&output[output.len().saturating_sub(512)..])
+}
+
 #[derive(Default)]
 struct Screen {
     seen: Vec<String>,

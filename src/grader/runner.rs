@@ -43,17 +43,8 @@ impl Runner {
         let own = alternative.filter(|alternative| alternative.source.is_some() || alternative.command.is_some());
         match own.map_or((&reference.source, &reference.command), |own| (&own.source, &own.command)) {
             (Some(source), _) => self.build_own(source),
-            (None, command) => Program::from_command(&self.from_root(command.as_deref().unwrap_or_default())),
+            (None, command) => Program::from_command(&assignment.command(command.as_deref().unwrap_or_default())),
         }
-    }
-
-    /// A command, with each word that names a file of the assignment made a whole path.
-    pub fn from_root(&self, command: &[String]) -> Vec<String> {
-        let whole = |word: &String| {
-            let path = std::path::absolute(self.assignment.root.join(word)).ok().filter(|path| path.is_file());
-            path.map_or_else(|| word.clone(), |path| path.to_string_lossy().into_owned())
-        };
-        command.iter().map(whole).collect()
     }
 
     fn build_own(&self, source: &Name) -> Result<Program> {

@@ -8,8 +8,6 @@ use crate::transcript::{Input, Transcript, Turn};
 
 /// The most questions that are answered between two lines of the script.
 const MOST_ANSWERS: usize = 200;
-/// How much of a turn's end is searched for its question.
-const QUESTION_BYTES: usize = 1024;
 
 /// Plays one case from its script.
 pub struct ScriptPlayer<'a> {
@@ -38,7 +36,7 @@ impl<'a> ScriptPlayer<'a> {
 
 /// The last line on the screen, with the one before it if it is only a mark such as `>`.
 fn question(output: &[u8]) -> Option<String> {
-    let mut lines = screen::lines(&output[output.len().saturating_sub(QUESTION_BYTES)..]);
+    let mut lines = screen::last_lines(output);
     let last = lines.pop()?;
     Some(match lines.pop() {
         Some(before) if !last.contains(char::is_alphanumeric) => format!("{before} {last}"),

@@ -69,7 +69,7 @@ fn change_since(assignment: &Assignment, case: &Case, transcript: &Transcript) -
     if let Some(file) = case.written.iter().find(|file| !transcript.files.contains_key(*file)) {
         return Some(format!("it lacks the file {file}, which the reference must write"));
     }
-    if assignment.dialogue.is_some() || assignment.referee.is_some() {
+    if !assignment.is_scripted() {
         return None;
     }
     let scripted = transcript.turns.iter().filter(|turn| turn.rule.is_none());

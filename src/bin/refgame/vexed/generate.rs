@@ -29,6 +29,20 @@ pub fn level(slot: usize) -> Board {
     }
 }
 
+/// Three boards to try programs on: nearly empty ones that are soon cleared, or crowded ones full of chains.
+pub fn random(seed: u64) -> [Board; 3] {
+    let mut rng = Rng::with_seed(seed);
+    let (kinds, pieces) = [(1, 2), (1, 2), (2, 4), (2, 16), (3, 18), (3, 24), (8, 16)][rng.usize(..7)];
+    [(); 3].map(|()| {
+        let (mut board, mut all) = (cave(&mut rng), [1, 2, 3, 4, 5, 6, 7, 8]);
+        rng.shuffle(&mut all);
+        for piece in 0..pieces {
+            stand(&mut board, all[piece % kinds], &mut rng);
+        }
+        board
+    })
+}
+
 /// How long a shortest solution may be: close to a small par, and at least 11 moves for a large one.
 fn lengths(par: usize) -> RangeInclusive<usize> {
     (par - par / 4).min(11)..=par
@@ -64,13 +78,17 @@ fn fill(mut board: Board, kinds: usize, rng: &mut Rng) -> Option<Board> {
     let mut pieces: Vec<u8> =
         all[..kinds].iter().flat_map(|&kind| vec![kind; [2, 2, 2, 3, 3, 4][rng.usize(..6)]]).collect();
     rng.shuffle(&mut pieces);
-    for kind in pieces {
-        let stands = |&cell: &usize| board.0[cell] == EMPTY && board.0[cell + COLUMNS] != EMPTY;
-        let apart = |&cell: &usize| neighbours(cell).all(|other| board.0[other] != kind);
-        let places: Vec<usize> = (0..CELLS).filter(stands).filter(apart).collect();
-        board.0[rng.choice(places)?] = kind;
-    }
+    pieces.into_iter().try_for_each(|kind| stand(&mut board, kind, rng))?;
     Some(board)
+}
+
+/// Stands one piece somewhere, not beside its own kind; `None` if there is no such place.
+fn stand(board: &mut Board, kind: u8, rng: &mut Rng) -> Option<()> {
+    let stands = |&cell: &usize| board.0[cell] == EMPTY && board.0[cell + COLUMNS] != EMPTY;
+    let apart = |&cell: &usize| neighbours(cell).all(|other| board.0[other] != kind);
+    let places: Vec<usize> = (0..CELLS).filter(stands).filter(apart).collect();
+    board.0[rng.choice(places)?] = kind;
+    Some(())
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 mod board;
 mod generate;
 mod levels;
+mod open;
 mod play;
 mod solve;
 mod text;
@@ -34,6 +35,12 @@ pub struct Args {
     /// How the column of a move is read
     #[arg(long, value_enum, default_value = "number")]
     column: play::Column,
+    /// Refuse, and say so, any input on which the spec is silent
+    #[arg(long)]
+    refuse_open: bool,
+    /// Print three small random levels, as they stand in boards.txt from its line 7 on
+    #[arg(long, value_name = "SEED", group = "task")]
+    random_levels: Option<u64>,
     /// Print the first five boards as in one of the spec's early steps, and stop
     #[arg(long, value_enum, value_name = "STEP", group = "task")]
     dump: Option<Dump>,
@@ -49,6 +56,10 @@ pub fn run(args: &Args, console: &mut Console) -> Result<()> {
     if args.generate {
         return print_generated(console);
     }
+    if let Some(seed) = args.random_levels {
+        let levels = generate::random(seed).map(|board| text::numeric(&board));
+        return console.print(levels.join("// The next level\n"));
+    }
     let boards = load()?;
     if let Some(step) = args.dump {
         let mut first = boards.iter().take(DUMPED).enumerate();
@@ -57,7 +68,8 @@ pub fn run(args: &Args, console: &mut Console) -> Result<()> {
     if let Some(level) = args.solve {
         return print_solution(&boards, level, console);
     }
-    let game = play::Game { boards: &boards, erase: args.erase, heading: args.heading, column: args.column };
+    let Args { erase, heading, column, refuse_open, .. } = *args;
+    let game = play::Game { boards: &boards, erase, heading, column, refuse_open };
     console.until_goodbye(text::GOODBYE, |console| game.play(console))
 }
 

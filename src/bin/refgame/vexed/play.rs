@@ -2,6 +2,7 @@
 
 use super::board::{Board, Erase, Move, Refusal};
 use super::levels::par;
+use super::open;
 use super::text::{self, Heading};
 use crate::console::{Console, Result};
 
@@ -10,6 +11,7 @@ pub struct Game<'a> {
     pub erase: Erase,
     pub heading: Heading,
     pub column: Column,
+    pub refuse_open: bool,
 }
 
 /// The spec does not say how a column is read.
@@ -60,16 +62,17 @@ impl Game<'_> {
                 b'x' => return Ok(Attempt::Exit),
                 b'r' => return Ok(Attempt::GoTo(level)),
                 b's' => match console.number()?.and_then(|number| usize::try_from(number).ok()) {
+                    Some(chosen) if self.refuse_open && open::level(chosen, moves) => open::MESSAGE.into(),
                     Some(chosen) if chosen < self.boards.len() => return Ok(Attempt::GoTo(chosen)),
                     _ => format!("Level number must be from 0 to {}.  Please retry.", self.boards.len() - 1),
                 },
-                row => match read_move(row, self.column, console)?.and_then(|step| board.slide(step)) {
+                row => match self.make_move(row, &mut board, console)? {
                     Ok(()) => {
                         moves += 1;
                         self.show_settling(&mut board, level, console)?;
                         continue;
                     }
-                    Err(refusal) => text::refusal(refusal).into(),
+                    Err(complaint) => complaint.into(),
                 },
             };
             console.rest_of_line()?;
@@ -83,16 +86,18 @@ impl Game<'_> {
         board.settle(self.erase, |step| frames += &text::board(step, level, self.heading));
         console.print(frames)
     }
-}
 
-/// Reads the column and direction that follow `row`.
-fn read_move(row: u8, column: Column, console: &mut Console) -> Result<std::result::Result<Move, Refusal>> {
-    let column = match column {
-        Column::Number => console.number()?,
-        Column::Digit => char::from(console.letter()?).to_digit(10).map(i64::from),
-    };
-    Ok(match column {
-        Some(column) => Move::new(row, column, console.letter()?),
-        None => Err(Refusal::OutOfBounds),
-    })
+    /// Reads the column and direction that follow `row`, and slides the piece or says why not.
+    fn make_move(&self, row: u8, board: &mut Board, console: &mut Console) -> Result<std::result::Result<(), &'static str>> {
+        let column = match self.column {
+            Column::Number => console.number()?,
+            Column::Digit => char::from(console.letter()?).to_digit(10).map(i64::from),
+        };
+        let Some(column) = column else { return Ok(Err(text::refusal(Refusal::OutOfBounds))) };
+        let direction = console.letter()?;
+        if self.refuse_open && open::step(board, row, column, direction) {
+            return Ok(Err(open::MESSAGE));
+        }
+        Ok(Move::new(row, column, direction).and_then(|step| board.slide(step)).map_err(text::refusal))
+    }
 }

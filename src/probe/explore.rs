@@ -1,0 +1,185 @@
+//! Makes up the next input, by playing the reference: lines that it accepts are kept, and most others dropped.
+
+use fastrand::Rng;
+
+use super::Attempt;
+use super::grammar::{self, Drawn, Grammar, Template};
+use super::novelty::Corpus;
+use super::trial::Trials;
+use crate::assignment::{ProbeFile, ProbeSettings};
+use crate::build::Program;
+use crate::compare::Reading;
+use crate::error::{Error, Result};
+use crate::files::File;
+use crate::play::{Choice, Player, Session};
+use crate::transcript::{Ending, Input, Transcript, Turn};
+
+/// How many lines are tried on the reference in one game, and how long a script gets.
+const TRIES: std::ops::Range<usize> = 4..70;
+const LONGEST_SCRIPT: usize = 60;
+/// One refused line in this many is kept.
+const REFUSALS: u8 = 6;
+
+/// The search for input that shows something new.
+pub struct Explorer<'a> {
+    trials: &'a Trials<'a>,
+    grammar: Grammar<'a>,
+    generators: Vec<(&'a ProbeFile, Generator<'a>)>,
+    session: Session<'a>,
+    /// The cases that have not been played yet.
+    cases: std::vec::IntoIter<Attempt>,
+    starts: Vec<Attempt>,
+    corpus: Corpus,
+    rng: Rng,
+}
+
+enum Generator<'a> {
+    Text(Template<'a>),
+    Command(Program),
+}
+
+impl<'a> Explorer<'a> {
+    pub fn new(trials: &'a Trials<'a>, seed: u64) -> Result<Self> {
+        let (grader, assignment) = (trials.grader, &trials.grader.assignment);
+        let generator = |file: &'a ProbeFile| match (&file.text, &file.command) {
+            (Some(text), None) => Ok((file, Generator::Text(Template::new(text, assignment)?))),
+            (None, Some(command)) => Ok((file, Generator::Command(Program::from_command(&assignment.command(command))?))),
+            _ => Err(assignment.error_at(&file.name, "a generated file needs either `text` or `command`").help("give one of them")),
+        };
+        let starts: Vec<Attempt> = assignment.cases.values().map(|case| Attempt { case: case.clone(), generated: Default::default() }).collect();
+        Ok(Self {
+            trials,
+            grammar: Grammar::new(assignment, grader.snapshots())?,
+            generators: assignment.probe.files.iter().map(generator).collect::<Result<_>>()?,
+            session: grader.session(None)?,
+            cases: starts.clone().into_iter(),
+            starts,
+            corpus: Corpus::default(),
+            rng: Rng::with_seed(seed),
+        })
+    }
+
+    /// The next input, with what the reference should print for it; `None` if this try gave no valid input.
+    pub fn next(&mut self) -> Result<Option<(Attempt, Reading)>> {
+        let assignment = &self.trials.grader.assignment;
+        let (mut attempt, tries) = match self.cases.next() {
+            Some(case) => (case, 0),
+            None => (self.start()?, self.rng.usize(TRIES)),
+        };
+        let asks_questions = self.trials.grader.snapshots().values().flatten().flat_map(|run| &run.turns).any(|turn| turn.rule.is_some());
+        let transcript = if assignment.is_scripted() && !asks_questions {
+            self.play_along(&mut attempt, tries)?
+        } else {
+            let drawn = (0..tries.div_ceil(8)).filter_map(|_| self.grammar.draw(None, &[], &mut self.rng));
+            attempt.case.script.extend(drawn.map(|line| line.text));
+            self.trials.expected(&attempt, &mut self.session)?
+        };
+        let Some(reading) = transcript.map(|transcript| self.trials.grader.comparer().read(transcript)) else { return Ok(None) };
+        self.corpus.add(&attempt, &reading.steps);
+        Ok(Some((attempt, reading)))
+    }
+
+    /// Where a game starts: from a run that showed something rare, or afresh.
+    fn start(&mut self) -> Result<Attempt> {
+        let refereed = self.trials.grader.assignment.referee.is_some();
+        let kept = self.corpus.pick(&mut self.rng).filter(|kept| kept.case.script.len() < LONGEST_SCRIPT && !refereed && self.rng.u8(..3) > 0);
+        if let Some(kept) = kept {
+            return Ok(kept.clone());
+        }
+        let mut attempt = self.rng.choice(&self.starts).ok_or_else(|| Error::input("the assignment has no cases"))?.with_script(&[]);
+        if refereed {
+            attempt.case.settings.seed = Some(self.rng.u64(1..1_000_000));
+        }
+        if self.trials.grader.assignment.dialogue.is_some() {
+            // A script of intentions begins by starting the game.
+            attempt.case.script.extend(self.trials.grader.assignment.cases[&attempt.case.name].script.first().cloned());
+        }
+        for (file, generator) in &self.generators {
+            if self.rng.u8(..5) > 0 {
+                let content = generate(self.trials, file, generator, &mut self.rng)?;
+                attempt.add_file(&file.name, content)?;
+            }
+        }
+        Ok(attempt)
+    }
+
+    /// Plays the script and `tries` more lines, and leaves in it those that are worth playing again.
+    fn play_along(&mut self, attempt: &mut Attempt, tries: usize) -> Result<Option<Transcript>> {
+        let settings = &self.trials.grader.assignment.probe;
+        let mut player = Improviser { grammar: &self.grammar, settings, rng: &mut self.rng, attempt, tries, typed: None, worked: Vec::new(), ended: false };
+        let mut transcript = self.trials.reference_stage().play(&attempt.case, &mut player)?;
+        let given = attempt.case.script.len();
+        transcript.turns.retain(|turn| {
+            turn.input.is_none() || !(says(&settings.open, turn) || (turn.step > given && says(&settings.refused, turn) && self.rng.u8(..REFUSALS) > 0))
+        });
+        transcript.turns.iter_mut().enumerate().for_each(|(step, turn)| turn.step = step);
+        let typed = transcript.turns.iter().filter_map(|turn| if let Some(Input::Line(line)) = &turn.input { Some(line.clone()) } else { None });
+        attempt.case.script = typed.collect();
+        Ok(self.trials.is_valid(&transcript).then_some(transcript))
+    }
+}
+
+fn generate(trials: &Trials<'_>, file: &ProbeFile, generator: &Generator<'_>, rng: &mut Rng) -> Result<File> {
+    let program = match generator {
+        Generator::Text(template) => return Ok(File::new(template.fill(&template.pick(rng)))),
+        Generator::Command(program) => program,
+    };
+    let (sandbox, seed) = (&trials.grader.sandbox, rng.u32(..1 << 31));
+    let folder = sandbox.scratch()?;
+    let mut launch = program.launch(folder.path(), seed.into());
+    launch.argv.push(seed.to_string().into());
+    let heard = sandbox.run(&launch)?;
+    match heard.ended {
+        Some(Ending::Exited(0)) => Ok(File::new(heard.output)),
+        ending => {
+            let message = format!("the command that generates this file {}", ending.unwrap_or(Ending::Waiting));
+            Err(trials.grader.assignment.error_at(&file.name, message).help(format!("try it by hand, with the seed {seed}")))
+        }
+    }
+}
+
+/// Whether a turn's output matches a pattern of the settings.
+pub fn says(pattern: &Option<crate::assignment::Pattern>, turn: &Turn) -> bool {
+    pattern.as_ref().is_some_and(|pattern| pattern.is_match(&String::from_utf8_lossy(&turn.output)))
+}
+
+/// A player that types a script and then goes on with lines drawn for each prompt.
+struct Improviser<'a, 'g> {
+    grammar: &'a Grammar<'g>,
+    settings: &'a ProbeSettings,
+    rng: &'a mut Rng,
+    attempt: &'a Attempt,
+    tries: usize,
+    typed: Option<Drawn>,
+    worked: Vec<Drawn>,
+    ended: bool,
+}
+
+impl Improviser<'_, '_> {
+    fn improvise(&mut self, last: &Turn) -> Option<String> {
+        if let Some(typed) = self.typed.take().filter(|_| !says(&self.settings.open, last)) {
+            if typed.last {
+                self.tries = 0;
+            } else if !says(&self.settings.refused, last) {
+                self.worked.push(typed);
+            }
+        }
+        self.tries = self.tries.checked_sub(1)?;
+        self.typed = self.grammar.draw(Some(&grammar::prompt(&last.output)), &self.worked, self.rng);
+        self.typed.as_ref().map(|line| line.text.clone())
+    }
+}
+
+impl Player for Improviser<'_, '_> {
+    fn choose(&mut self, turns: &[Turn]) -> Result<Option<Choice>> {
+        let Some(last) = turns.last().filter(|_| !self.ended) else { return Ok(None) };
+        let line = self.attempt.case.script.get(last.step).cloned().or_else(|| self.improvise(last));
+        self.ended = line.is_none();
+        let input = line.map(Input::Line).or((self.attempt.case.settings.end_input == Some(true)).then_some(Input::End));
+        Ok(input.map(|input| Choice { input, step: last.step + 1, rule: None }))
+    }
+
+    fn finish(&mut self, _: &mut Transcript) -> Result<()> {
+        Ok(())
+    }
+}
