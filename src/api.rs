@@ -43,7 +43,7 @@ impl Assignment {
     #[track_caller]
     pub fn assert_snapshots(&self, command: &[&str]) {
         let command: Vec<String> = command.iter().map(|&word| word.into()).collect();
-        let program = Program::from_command(&self.0.from_root(&command));
+        let program = Program::from_command(&self.0.assignment.command(&command));
         match program.and_then(|program| review::test_program(&self.0, &program)) {
             Ok(tested) if tested.passed() => {}
             Ok(tested) => panic!("the snapshots do not hold\n{}", plain(&review::show::findings(&tested))),

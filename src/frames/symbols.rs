@@ -134,15 +134,12 @@ impl Reader<'_> {
         let perfect =
             self.last.and_then(shared).filter(|(score, _)| known_drawn > 0 && *score == 4 * known_drawn as i32);
         let common = perfect.or_else(|| best(self.combs(&rows[0]).filter_map(shared)));
-        let (score, combs) = match common {
-            Some((score, comb)) => (score, vec![comb; rows.len()]),
-            None => {
-                let own = |row: &Row| best(self.combs(row).filter_map(|comb| Some((self.score(row, comb)?, comb))));
-                let (scores, combs): (Vec<i32>, Vec<Comb>) =
-                    rows.iter().map(own).collect::<Option<Vec<_>>>()?.into_iter().unzip();
-                (scores.iter().sum(), combs)
-            }
-        };
+        let own = |row: &Row| best(self.combs(row).filter_map(|comb| Some((self.score(row, comb)?, comb))));
+        let misses_known = common.is_none_or(|(score, _)| score < 4 * known_drawn as i32);
+        let apart = misses_known.then(|| rows.iter().map(own).collect::<Option<Vec<_>>>()).flatten();
+        let apart = apart.map(|fits| (fits.iter().map(|(score, _)| score).sum(), fits.iter().map(|(_, comb)| *comb).collect()));
+        let together = common.map(|(score, comb)| (score, vec![comb; rows.len()]));
+        let (score, combs) = apart.into_iter().chain(together).max_by_key(|(score, _)| *score)?;
         let mostly_drawn = score >= (rows.len() * self.shape.columns / 2) as i32;
         (mostly_drawn || (self.known.contains(' ') && common.is_some() && score >= 0)).then_some((score, combs))
     }

@@ -9,6 +9,8 @@ use crate::results::{FramePair, Line};
 
 /// The widest column; wider frames stand one above the other.
 const WIDEST: usize = 46;
+/// Of a longer frame, the lines around its first difference are drawn.
+const MOST_LINES: usize = 16;
 const EXPECTED: Style = AnsiColor::Green.on_default().bold();
 const ACTUAL: Style = AnsiColor::Red.on_default().bold();
 const DIM: Style = Style::new().dimmed();
@@ -18,6 +20,10 @@ type Drawn = (String, usize);
 
 /// Both sides under their `labels`, each line after `indent`. A difference has `^` under it, and colour.
 pub fn pair(frames: &FramePair, labels: [&str; 2], indent: &str) -> String {
+    let lines = || frames.expected.iter().chain(&frames.actual);
+    let first_mark = lines().filter_map(|lines| lines.iter().position(|line| !line.marks.is_empty())).min();
+    let skipped = if lines().all(|lines| lines.len() <= MOST_LINES) { 0 } else { first_mark.unwrap_or(0).saturating_sub(MOST_LINES / 3) };
+    let side = |label, lines, style| side(label, lines, skipped, style);
     let sides =
         [side(labels[0], frames.expected.as_deref(), EXPECTED), side(labels[1], frames.actual.as_deref(), ACTUAL)];
     let width = |rows: &[(Drawn, Option<Drawn>)]| rows.iter().map(|((_, width), _)| *width).max().unwrap_or(0);
@@ -51,10 +57,14 @@ pub fn pair(frames: &FramePair, labels: [&str; 2], indent: &str) -> String {
 }
 
 /// The label, then each line with its row of carets if it has marks.
-fn side(label: &str, lines: Option<&[Line]>, style: Style) -> Vec<(Drawn, Option<Drawn>)> {
+fn side(label: &str, lines: Option<&[Line]>, skipped: usize, style: Style) -> Vec<(Drawn, Option<Drawn>)> {
     let mut rows = vec![((format!("{DIM}{label}{DIM:#}"), label.chars().count()), None)];
     match lines {
-        Some(lines) => rows.extend(lines.iter().map(|line| marked(line, style))),
+        Some(lines) => {
+            let dots = |needed: bool| needed.then(|| (("…".to_owned(), 1), None));
+            let shown = lines.iter().skip(skipped).take(MOST_LINES).map(|line| marked(line, style));
+            rows.extend(dots(skipped > 0).into_iter().chain(shown).chain(dots(lines.len() > skipped + MOST_LINES)));
+        }
         None => rows.push((("(nothing)".into(), 9), None)),
     }
     rows

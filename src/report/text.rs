@@ -115,11 +115,13 @@ fn evidence(view: &CaseView, (turn, frame): (usize, usize)) -> String {
     }
     let typed =
         if lines.is_empty() { "before anything was typed".into() } else { format!("typed: {}", lines.join(" ")) };
-    let mut text = format!("{INDENT}Case {}, {}\n", escape::line(&view.case), escape::line(&typed));
-    if let Some(pair) = view.turns.get(turn).and_then(|turn| turn.frames.get(frame)).filter(|pair| pair.differs) {
-        text += &columns::pair(pair, ["expected:", "your program:"], "     ");
-    }
-    text
+    format!("{INDENT}Case {}, {}\n", escape::line(&view.case), escape::line(&typed)) + &differing_frame(view, (turn, frame))
+}
+
+/// The frame at a place of a view, beside the expected one, if they differ.
+pub fn differing_frame(view: &CaseView, (turn, frame): (usize, usize)) -> String {
+    let pair = view.turns.get(turn).and_then(|turn| turn.frames.get(frame)).filter(|pair| pair.differs);
+    pair.map(|pair| columns::pair(pair, ["expected:", "your program:"], "     ")).unwrap_or_default()
 }
 
 fn scores(detail: &Detail, rubric: &[RubricItem]) -> String {

@@ -4,7 +4,6 @@
 
 mod protocol;
 
-use std::path::Path;
 use std::time::Instant;
 
 use self::protocol::Position;
@@ -54,7 +53,7 @@ impl Referee {
     pub fn prepare(settings: &RefereeSettings, assignment: &Assignment, builder: &Builder) -> Result<Self> {
         let Some(source) = &settings.source else {
             let words: Vec<String> =
-                settings.command.iter().flatten().map(|word| located(word, &assignment.root)).collect();
+                assignment.command(settings.command.as_deref().unwrap_or_default());
             return Ok(Self { program: Program::from_command(&words)? });
         };
         let build =
@@ -104,12 +103,6 @@ impl Referee {
         };
         stage.play(case, &mut hearing)
     }
-}
-
-/// The absolute path of `word` if it names a file of the assignment, else `word`.
-fn located(word: &str, root: &Path) -> String {
-    let path = std::path::absolute(root.join(word)).ok().filter(|path| path.is_file());
-    path.map_or_else(|| word.into(), |path| path.to_string_lossy().into_owned())
 }
 
 /// One run of the referee.
