@@ -69,7 +69,7 @@ fn no_byte_lands_in_the_wrong_turn_under_load() {
 }
 
 #[test]
-#[ignore = "keeps every core busy for a minute"]
+#[ignore = "keeps every core busy for minutes"]
 fn soak_of_20_000_turns() {
     soak(20_000);
 }
