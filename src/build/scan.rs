@@ -210,7 +210,9 @@ mod tests {
                 prop_assert!(text[found.span].contains(&found.name));
             }
             opening(&text, |_| true);
-            Language::ALL.map(|language| has_entry(language, &text));
+            for language in Language::ALL {
+                prop_assert!(!has_entry(language, &text) || language == Language::Python || text.contains("main"));
+            }
         }
     }
 }
