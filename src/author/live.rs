@@ -91,9 +91,7 @@ pub fn record_by_playing(runner: &Runner, name: &str, terminal: &mut Terminal) -
         return Err(Error::input(format!("the case `{}` exists already", case.name))
             .help(format!("choose another name, or delete {script} first")));
     }
-    if terminal.attended {
-        terminal.say(&format!("recording `{}`; Ctrl-D saves it, and Ctrl-C saves nothing", case.name));
-    }
+    terminal.say(&format!("recording `{}`; Ctrl-D saves it, and Ctrl-C saves nothing", case.name));
     let mut shown = 0;
     let played = write_script(runner, &mut case, |turn, answer| {
         terminal.output(turn);

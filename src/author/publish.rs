@@ -41,7 +41,8 @@ pub fn publish(grader: &Grader, out: &Path) -> Result<Published> {
     let mut table: Table = assignment.text().parse().doing("read assignment.toml again")?;
     withhold(grader, &visible, &mut table);
     copy.add_cases(grader, &visible)?;
-    copy.add_named(&mut table)?;
+    let named = copy.add_named(&mut table)?;
+    copy.remove_hidden(&named);
     copy.files.insert(FILE_NAME.into(), File::new(format!("{HEADING}{table}")));
     try_out(grader, &copy.files)?;
     std::fs::create_dir_all(out).writing(out)?;
@@ -140,15 +141,12 @@ impl Copy<'_> {
         for folder in own.chain(["files".into(), "starter".into()]).filter(|path| assignment.root.join(path).exists()) {
             self.add(&folder)?;
         }
-        let hidden = assignment.case_settings.iter().filter(|(case, _)| assignment.is_hidden(case));
-        for path in hidden.flat_map(|(_, settings)| &settings.files).map(|path| place(path)) {
-            self.files.retain(|name, _| !Path::new(name).starts_with(&path));
-        }
         Ok(())
     }
 
-    /// Copies the files that the settings name, and makes the settings name the copies.
-    fn add_named(&mut self, table: &mut Table) -> Result<()> {
+    /// Copies the files that the settings name, and makes the settings name the copies. Returns their paths there.
+    fn add_named(&mut self, table: &mut Table) -> Result<Vec<String>> {
+        let mut added = Vec::new();
         let mut values: Vec<&mut Value> = Vec::new();
         for (key, section) in table.iter_mut().filter_map(|(key, value)| Some((key, value.as_table_mut()?))) {
             let keys: &[&str] = match key.as_str() {
@@ -169,14 +167,26 @@ impl Copy<'_> {
                 if let Some(named) =
                     path.as_str().filter(|path| !path.is_empty() && self.assignment.root.join(path).exists())
                 {
-                    *path = self.add(named)?.into();
+                    let copied = self.add(named)?;
+*path = copied.as_str().into();
+added.push(copied);
                 }
             }
         }
         if self.assignment.referee.is_some() {
             self.notes.push("`check` runs the referee, so students need it too".into());
         }
-        Ok(())
+        Ok(added)
+    }
+
+    /// Removes what a hidden case names, if it came along with a folder and is not `named` for its own sake.
+    fn remove_hidden(&mut self, named: &[String]) {
+        let hidden = self.assignment.case_settings.iter().filter(|(case, _)| self.assignment.is_hidden(case));
+        for secret in hidden.flat_map(|(_, settings)| &settings.files).map(|path| place(path)) {
+            let within = |inner: &str, outer: &str| Path::new(inner).starts_with(outer);
+            let wanted = |name: &str| named.iter().any(|path| within(name, path) && within(path, &secret));
+            self.files.retain(|name, _| !within(name, &secret) || wanted(name));
+        }
     }
 
     /// Copies a file or folder of the assignment. Returns its path in the copy.

@@ -166,12 +166,23 @@ fn edit(step: usize, typed: &[String], old: Option<&Piece>, new: Option<&Piece>,
         match (old, new) {
             (None, _) => "this frame is new".into(),
             (_, None) => "this frame is gone".into(),
-            _ => text::describe(&escape::bytes(&a.bytes), &escape::bytes(&b.bytes), &Leniency::default(), "has")
-                .replacen("but your program", "but the new run", 1),
-        };
+            _ => in_words(a, b),
+    };
     let frame =
         FramePair { name, expected: old.and(Some(marked.old)), actual: new.and(Some(marked.new)), differs: true };
     Edit { step, typed: typed.to_vec(), frame, words, signature: signature.finish() }
+}
+
+/// The first difference that can be seen, or else the first that cannot.
+fn in_words(old: &Piece, new: &Piece) -> String {
+    if let Some((a, b)) = old.grid.as_ref().zip(new.grid.as_ref()).filter(|(a, b)| a.cells != b.cells) {
+        let cells = a.cells.iter().zip(&b.cells).filter(|(a, b)| a != b).count();
+        return format!("it differs in {}", escape::count(cells, "cell"));
+    }
+    let (old, new) = (escape::bytes(&old.bytes), escape::bytes(&new.bytes));
+    let spacing = !text::same(&old, &new, &Leniency { spacing: true, ..Leniency::default() });
+    let words = text::describe(&old, &new, &Leniency { spacing, ..Leniency::default() }, "has");
+    words.replacen("but your program", "but the new run", 1)
 }
 
 /// Shares a step's bytes out among its frames. A blank line goes with the frame that follows it.

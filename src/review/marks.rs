@@ -78,8 +78,10 @@ struct Drawing {
 impl Drawing {
     fn add(&mut self, text: &str, differs: bool) {
         let unseen = differs && text.trim().is_empty();
-        for c in text.chars() {
+        for (at, c) in text.char_indices() {
+            let ends_line = || text[at..].chars().take(MOST_CHARACTERS).find(|&c| c != ' ') == Some('\n');
             match c {
+                ' ' if differs && ends_line() => self.push('·', true),
                 '\n' if unseen || (differs && self.width == 0) => self.push('↵', true),
                 '\n' => {}
                 _ => self.push(if unseen { '·' } else { c }, differs),
