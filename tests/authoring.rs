@@ -13,7 +13,8 @@ use predicates::prelude::*;
 use predicates::str::contains;
 use terminal::at_terminal;
 
-const GAME: &str = "#!/bin/sh\necho Doubles\nwhile printf 'n? '; read n; [ \"$n\" != q ]; do echo \"twice is $((n * 2))\"; done\n";
+const GAME: &str =
+    "#!/bin/sh\necho Doubles\nwhile printf 'n? '; read n; [ \"$n\" != q ]; do echo \"twice is $((n * 2))\"; done\n";
 const ASSIGNMENT: &str = r#"format = 1
 name = "double"
 reference = { source = "game.sh" }
@@ -105,21 +106,32 @@ fn a_printed_sample_run_imports_as_the_same_case() {
     let run = "Doubles\nn? 1\ntwice is 2\nn? 2\ntwice is 4\nn? ";
     folder.command("handout a one").assert().success().stdout(run);
     let marked = folder.command("handout a one --mark").output().unwrap().stdout;
-    let utf16 = format!("\u{feff}{}", run.replace('\n', " \r\n\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for (name, pasted) in [("plain", run.into()), ("marked", marked), ("windows", utf16)] {
+    let utf16 =
+        format!("\u{feff}{}", run.replace('\n', " \r\n\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for (name, pasted) in [
+        ("plain", run.into()),
+        ("marked", marked),
+        ("windows", utf16),
+        ("coloured", run.replace("twice", "\x1b[1mtwice\x1b[0m").into()),
+    ] {
         let import = format!("handout a {name} --import run.txt");
         folder.write("run.txt", pasted).command(&import).assert().success().stdout(contains("agree"));
         assert_eq!(folder.read(&format!("a/cases/{name}.in")), "1\n2\n");
     }
-    folder.command("test a").assert().success().stdout(contains("4 snapshots match"));
+    folder.command("test a").assert().success().stdout(contains("5 snapshots match"));
 }
 
 #[test]
 fn an_import_says_where_handout_and_reference_disagree() {
     let folder = recorded("");
     folder.write("run.txt", "Doubles\nn? 3\ntwice is 7\nn? 4\ntwice is 8\nn? q\n");
-    let place = "run.txt:3: the handout and the reference disagree\n    handout | twice is 7\n  reference | twice is 6\n";
-    folder.command("handout a new --import run.txt").assert().code(1).stdout(contains(place).and(contains("in 1 place")));
+    let place =
+        "run.txt:3: the handout and the reference disagree\n    handout | twice is 7\n  reference | twice is 6\n";
+    folder
+        .command("handout a new --import run.txt")
+        .assert()
+        .code(1)
+        .stdout(contains(place).and(contains("in 1 place")));
     assert_eq!(folder.read("a/cases/new.in"), "3\n4\nq\n");
     folder.command("handout a one --import run.txt").assert().code(1).stdout(contains("has other lines, and is kept"));
     assert_eq!(folder.read("a/cases/one.in"), "1\n2\n");
@@ -155,7 +167,9 @@ source = "other"
 #[test]
 fn the_students_copy_holds_no_secret_and_passes_on_its_visible_items() {
     let folder = recorded("");
-    for name in ["cases/secret.files/x", "files/secret.txt", "samples/x/game.sh", "samples.toml", "audit.toml", "notes.md"] {
+    for name in
+        ["cases/secret.files/x", "files/secret.txt", "samples/x/game.sh", "samples.toml", "audit.toml", "notes.md"]
+    {
         folder.write(&format!("a/{name}"), "777");
     }
     folder.write("a/cases/secret.in", "777\n").write("a/cases/spare.in", "777\n").write("a/other/game.sh", GAME);

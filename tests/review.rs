@@ -72,7 +72,12 @@ fn every_byte_counts_and_what_cannot_be_seen_is_named() {
 fn a_missing_damaged_or_pending_snapshot_fails_and_an_unused_one_is_named() {
     let folder = changed(&[]);
     let text = folder.read("a/snapshots/one.snap");
-    folder.write("a/snapshots/gone.snap", &text).command("test a").assert().success().stdout(contains("gone.snap is unused"));
+    folder
+        .write("a/snapshots/gone.snap", &text)
+        .command("test a")
+        .assert()
+        .success()
+        .stdout(contains("gone.snap is unused"));
     folder.write("a/snapshots/one.snap.new", &text);
     assert!(failed_test(&folder, "test a").contains("pending: a/snapshots/one.snap.new"));
     folder.command("record a").assert().success().stdout(contains("withdrew a/snapshots/one.snap.new"));
@@ -98,7 +103,10 @@ fn output_stays_text_in_all_that_ci_gets() {
     let summary = folder.read("summary.md");
     assert!(summary.starts_with("earlier\n") && summary.contains("\n````text\n"), "{summary}");
     let (junit, page) = (folder.read("out/junit.xml"), folder.read("out/page.html"));
-    assert!(junit.contains(r#"tests="2""#) && junit.contains(r#"failures="1""#) && junit.contains("&lt;img"), "{junit}");
+    assert!(
+        junit.contains(r#"tests="2""#) && junit.contains(r#"failures="1""#) && junit.contains("&lt;img"),
+        "{junit}"
+    );
     assert!(page.contains("Case double/two") && page.contains("&lt;img") && !page.contains("<img"));
 }
 
@@ -118,7 +126,8 @@ fn a_run_that_went_wrong_is_not_recorded() {
 #[test]
 fn record_mentions_idle_cases_and_unread_lines() {
     let folder = changed(&[]);
-    let notes = contains("no item uses the case `spare`").and(contains("never read the last 2 lines of cases/spare.in"));
+    let notes =
+        contains("no item uses the case `spare`").and(contains("never read the last 2 lines of cases/spare.in"));
     folder.write("a/cases/spare.in", "q\n1\n2\n").command("record a").assert().success().stdout(notes);
 }
 
@@ -133,12 +142,19 @@ fn a_built_in_assignment_is_read_only() {
 fn without_a_terminal_only_flags_decide() {
     let folder = changed(&[("twice", "double")]);
     folder.command("record a").assert().success().stdout(contains("Next: framegrade review a"));
-    folder.command("review a").write_stdin("a\n").assert().code(1).stdout(contains("double is 2").and(contains("--accept")));
+    folder
+        .command("review a")
+        .write_stdin("a\n")
+        .assert()
+        .code(1)
+        .stdout(contains("double is 2").and(contains("--accept")));
     folder.command("review a tow --accept").assert().code(2).stderr(contains("did you mean `two`?"));
     folder.command("review a one --accept").assert().success().stdout("1 snapshot accepted: one\n");
     folder.command("review a --reject").assert().success().stdout("1 snapshot rejected: two\n");
     assert_eq!(snapshots(&folder), ["one.snap", "two.snap"]);
-    assert!(folder.read("a/snapshots/one.snap").contains("double") && folder.read("a/snapshots/two.snap").contains("twice"));
+    assert!(
+        folder.read("a/snapshots/one.snap").contains("double") && folder.read("a/snapshots/two.snap").contains("twice")
+    );
 }
 
 #[test]

@@ -57,7 +57,7 @@ pub fn import(runner: &Runner, name: &str, file: &Path) -> Result<Imported> {
     let assignment = &runner.assignment;
     let (mut case, path) = new_case(assignment, name)?;
     let text = saved::read(file)?;
-    let mut pasted = Pasted::new(&text);
+    let mut pasted = Pasted::new(&plain(text.as_bytes()));
     if pasted.lines.is_empty() || text.contains('\0') || text.starts_with("%PDF") || text.starts_with("{\\rtf") {
         return Err(Error::input(format!("{} holds no sample run as plain text", file.display()))
             .help("copy the sample run out of the handout, and paste it into a text file"));

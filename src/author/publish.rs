@@ -168,8 +168,8 @@ impl Copy<'_> {
                     path.as_str().filter(|path| !path.is_empty() && self.assignment.root.join(path).exists())
                 {
                     let copied = self.add(named)?;
-*path = copied.as_str().into();
-added.push(copied);
+                    *path = copied.as_str().into();
+                    added.push(copied);
                 }
             }
         }

@@ -162,11 +162,10 @@ fn edit(step: usize, typed: &[String], old: Option<&Piece>, new: Option<&Piece>,
         && marked.edits.iter().any(|(was, _)| escape::bytes(&b.bytes).contains(was));
     let signature = Key::default().part(&name).value(&marked.edits);
     let signature = if moved { signature.part(&a.bytes).part(&b.bytes) } else { signature };
-    let words =
-        match (old, new) {
-            (None, _) => "this frame is new".into(),
-            (_, None) => "this frame is gone".into(),
-            _ => in_words(a, b),
+    let words = match (old, new) {
+        (None, _) => "this frame is new".into(),
+        (_, None) => "this frame is gone".into(),
+        _ => in_words(a, b),
     };
     let frame =
         FramePair { name, expected: old.and(Some(marked.old)), actual: new.and(Some(marked.new)), differs: true };

@@ -62,7 +62,8 @@ pub fn assert_samples_score_as_written(name: &str) -> Vec<Submission> {
     let samples = Assignment::load(&fixture(name)).unwrap().samples().unwrap();
     let folder = Folder::new();
     for sample in &samples {
-        framegrade::files::write(&sample.files().unwrap(), &folder.path().join("class").join(sample.name.as_str())).unwrap();
+        framegrade::files::write(&sample.files().unwrap(), &folder.path().join("class").join(sample.name.as_str()))
+            .unwrap();
     }
     folder.command(&format!("grade {name} class --out out")).assert().success();
     let results = folder.results("out").submissions;

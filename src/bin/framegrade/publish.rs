@@ -20,8 +20,11 @@ pub struct Args {
 pub fn run(args: Args) -> Result<bool> {
     let published = author::publish(&Grader::new(Assignment::load(&args.assignment)?)?, &args.out)?;
     let out = shell(&args.out.to_string_lossy());
-    let (cases, hidden) = (count(published.cases, "case"), count(published.hidden_items, "hidden item"));
-    anstream::println!("wrote {out}: {cases}, without the reference and without the cases of {hidden}");
+    let hidden = match published.hidden_items {
+        0 => String::new(),
+        items => format!(" or the cases of {}", count(items, "hidden item")),
+    };
+    anstream::println!("wrote {out}: {}, without the reference{hidden}", count(published.cases, "case"));
     published.notes.iter().for_each(|note| anstream::println!("note: {}", line(note)));
     anstream::println!("Students run: framegrade check {out} SUBMISSION");
     Ok(true)

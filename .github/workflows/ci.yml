@@ -1,0 +1,37 @@
+name: ci
+on:
+  pull_request:
+  push:
+    branches: [main]
+permissions:
+  contents: read
+
+jobs:
+  ci:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/cache@v4
+        with:
+          path: |
+            ~/.cargo/registry
+            target
+          key: cargo-${{ runner.arch }}-${{ hashFiles('Cargo.lock') }}
+      - run: rustup update stable && rustup component add clippy rustfmt
+      # The snapshots go first, so that a pull request gets its diff even when the tests then fail on it.
+      - name: Snapshots
+        run: |
+          cargo build --locked
+          target/debug/framegrade test fixtures/* examples/bank --junit report/junit.xml --html report/snapshots.html
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: snapshot-report
+          path: report
+          retention-days: 14
+      - name: Lints and tests
+        if: ${{ !cancelled() }}
+        run: .ci/run
