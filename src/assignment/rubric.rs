@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Lenience, Name, SourceRule, Wildcard};
+use super::{Lenience, Meaning, Name, Pattern, SourceRule, Wildcard};
 use crate::points::Points;
 
 /// A line of the rubric.
@@ -57,6 +57,7 @@ impl Item {
                     (Some(_), _, _) => Aspect::Source,
                     (_, Some(_), _) => Aspect::Verdict,
                     (_, _, Some(_)) => Aspect::File,
+                    _ if criterion.meaning.is_some() => Aspect::Meaning,
                     _ if !criterion.frames.is_empty() => Aspect::Text,
                     _ => Aspect::Turns,
                 };
@@ -98,6 +99,12 @@ pub struct Criterion {
     pub check: Option<String>,
     /// The rule that the source must keep.
     pub rule: Option<SourceRule>,
+    /// What a free dialogue must get across.
+    pub meaning: Option<Meaning>,
+    /// Matches a sentence that has the meaning `says` or `announces`.
+    pub words: Option<Pattern>,
+    /// Matches a sentence that announces nothing, unless `words` matches it too.
+    pub unless: Option<Pattern>,
     /// What costs nothing here.
     pub leniency: Option<Vec<Lenience>>,
     /// How far a number may be from the reference's.

@@ -1,7 +1,317 @@
 //! Aspects of a dialogue whose wording is free.
+//!
+//! A step that works on a grid is judged only while the program's grid is the reference's. Past that there is nothing
+//! to look at, and the mistake is left to the criterion that owns it.
 
-use super::{Difference, Look};
+use std::cell::OnceCell;
+use std::collections::BTreeSet;
 
+use super::account::Account;
+use super::text::quote;
+use super::{Degree, Difference, Look, Reading};
+use crate::assignment::{Meaning, Pattern, Question};
+use crate::frames::Cell;
+use crate::play::dialogue::prompt::Prompt;
+use crate::play::dialogue::screen::{Act, BUT, Reader, alike, gist, plain, starts_act};
+use crate::transcript::Ending;
+
+/// The first of the worst differences in the steps that the criterion looks at.
 pub fn compare(look: &Look<'_>) -> Option<Difference> {
-    Some(look.wrong(0, "this build follows no free dialogue"))
+    let meaning = look.criterion.meaning?;
+    let judge = Judge { look, reader: Reader::new(look.assignment), acts: OnceCell::new() };
+    let last = look.expected.steps.len().saturating_sub(1);
+    let mut steps = (1..=last).filter(|step| look.criterion.looks_at(*step, last));
+    let each = |judge: &dyn Fn(usize) -> Option<Difference>| {
+        steps.clone().filter_map(judge).min_by_key(|difference| std::cmp::Reverse(difference.degree))
+    };
+    // One step that could be judged is enough where the others only try the same elsewhere.
+    let some = |judge: &dyn Fn(usize) -> Option<Difference>, steps: Vec<usize>| {
+        let all: Vec<Option<Difference>> = steps.into_iter().map(judge).collect();
+        let passed = all.contains(&None);
+        let found = all.into_iter().flatten().filter(|difference| !passed || difference.degree == Degree::Wrong);
+        found.min_by_key(|difference| std::cmp::Reverse(difference.degree))
+    };
+    let still = || steps.clone().filter(|step| !judge.changes(look.expected, *step)).collect();
+    match meaning {
+        Meaning::Asks => each(&|step| judge.unasked(step)),
+        Meaning::AsWorded => each(&|step| judge.as_worded(step)),
+        Meaning::Grid => each(&|step| judge.grid(step).or_else(|| judge.stale(step))),
+        Meaning::Moves => each(&|step| judge.moves(step)),
+        Meaning::Stays => some(&|step| judge.stays(step), still()),
+        Meaning::Objects => some(&|step| judge.objects(step), still()),
+        Meaning::Refuses => each(&|step| judge.refuses(step)),
+        Meaning::GoesOn => some(&|step| judge.astray(step).or_else(|| judge.goes_on(step)), steps.clone().collect()),
+        Meaning::Announces => each(&|step| judge.announces(step)),
+        Meaning::Shows => judge.shows(steps.next_back()?),
+        Meaning::Says => judge.says(steps.next_back()?),
+        Meaning::Ends => judge.ends(last),
+        Meaning::Survives => judge.survives(),
+    }
+}
+
+struct Judge<'a> {
+    look: &'a Look<'a>,
+    reader: Reader,
+    acts: OnceCell<Vec<Act>>,
+}
+
+/// Whether a run answered a question in a step.
+fn served(run: &Reading, step: usize) -> bool {
+    run.transcript.turns.iter().any(|turn| turn.step == step && starts_act(turn))
+}
+
+fn gists<'a>(acts: impl Iterator<Item = &'a Act>) -> BTreeSet<String> {
+    acts.flat_map(|act| &act.screen.sentences).map(|sentence| gist(sentence)).collect()
+}
+
+/// The sentences of an act that are not `usual`. A prompt may share its line with what is said before it.
+fn unusual<'a>(act: &'a Act, usual: &BTreeSet<String>) -> Vec<&'a String> {
+    let sentences = &act.screen.sentences;
+    let is_new = |(at, sentence): &(usize, &String)| {
+        let gist = gist(sentence);
+        let ends_usual = || at + 1 == sentences.len() && usual.iter().any(|usual| usual.ends_with(&gist));
+        !gist.is_empty() && !usual.contains(&gist) && !ends_usual()
+    };
+    sentences.iter().enumerate().filter(is_new).map(|(_, sentence)| sentence).collect()
+}
+
+fn matches(pattern: Option<&Pattern>, sentence: &str) -> bool {
+    pattern.is_some_and(|pattern| pattern.is_match(sentence))
+}
+
+impl<'a> Judge<'a> {
+    fn acts(&self) -> &[Act] {
+        self.acts.get_or_init(|| self.reader.acts(&self.look.actual.transcript.turns))
+    }
+
+    fn last_act(&self, step: usize) -> Option<&Act> {
+        self.acts().iter().rfind(|act| act.step == step)
+    }
+
+    fn last_step(&self) -> usize {
+        self.look.actual.steps.len().saturating_sub(1)
+    }
+
+    fn grid_name(&self) -> &str {
+        self.look.assignment.frames.iter().find(|frame| frame.grid.is_some()).map_or("grid", |frame| &frame.name)
+    }
+
+    /// The grid that stands after a step.
+    fn standing(&self, run: &'a Reading, step: usize) -> Option<&'a [Cell]> {
+        let frames = run.steps.iter().take(step + 1).rev().flat_map(|step| step.frames.iter().rev());
+        frames.filter_map(|frame| self.reader.in_play(frame)).next()
+    }
+
+    fn changes(&self, run: &'a Reading, step: usize) -> bool {
+        step > 0 && self.standing(run, step) != self.standing(run, step - 1)
+    }
+
+    /// The questions that the reference is asked in a step.
+    fn questions(&self, step: usize) -> impl Iterator<Item = &'a Question> {
+        let turns = self.look.expected.transcript.turns.iter().filter(move |turn| turn.step == step);
+        turns.filter_map(|turn| {
+            let dialogue = self.look.assignment.dialogue.as_ref()?;
+            Some(&dialogue.questions[dialogue.question(turn.rule.as_ref()?.split(' ').next()?)?])
+        })
+    }
+
+    /// A difference at a step, or at the end of a run that did not get so far.
+    fn found(&self, degree: Degree, step: usize, what: &str) -> Difference {
+        self.look.found(degree, step.min(self.last_step()), what)
+    }
+
+    /// What the program did at the end of a step in place of asking the question of the `next`.
+    fn instead(&self, degree: Degree, next: usize) -> Difference {
+        let step = (next - 1).min(self.last_step());
+        let wanted = self.questions(step + 1).next().map_or("more", |question| &question.about);
+        let mut what = format!("your program should ask for {wanted}");
+        if step < self.last_step() || self.look.actual.transcript.ending == Ending::Waiting {
+            let said = self.acts().iter().rfind(|act| act.step <= step).map(|act| &act.screen.sentences[..]);
+            what += &format!(", but it went on with {}", Prompt::read(said.unwrap_or_default()).quoted());
+        }
+        self.found(degree, step, &what)
+    }
+
+    fn unasked(&self, step: usize) -> Option<Difference> {
+        (!served(self.look.actual, step)).then(|| self.instead(Degree::Unseen, step))
+    }
+
+    fn goes_on(&self, step: usize) -> Option<Difference> {
+        let stops = served(self.look.expected, step + 1) && !served(self.look.actual, step + 1);
+        stops.then(|| self.instead(Degree::Wrong, step + 1))
+    }
+
+    /// Why a step cannot be judged: it was not reached, or its values were given on another grid than the reference's.
+    fn astray(&self, step: usize) -> Option<Difference> {
+        let before = |run| self.standing(run, step - 1);
+        let on_grid = self.questions(step).next().is_some_and(|question| question.options.is_empty());
+        let same = before(self.look.expected).is_none_or(|a| before(self.look.actual).is_some_and(|b| alike(a, b)));
+        let what = format!("the {} was not the one that this case needs, so it could not go on", self.grid_name());
+        self.unasked(step).or_else(|| (on_grid && !same).then(|| self.found(Degree::Unseen, step - 1, &what)))
+    }
+
+    fn as_worded(&self, step: usize) -> Option<Difference> {
+        let mut turns = self.look.actual.transcript.turns.iter().filter(|turn| turn.step == step);
+        let but = turns.find_map(|turn| turn.rule.as_ref()?.split_once(BUT));
+        let wrong = |(meant, but)| self.found(Degree::Wrong, step, &format!("your program did `{meant}`, but {but}"));
+        but.map(wrong).or_else(|| self.unasked(step))
+    }
+
+    fn shows(&self, step: usize) -> Option<Difference> {
+        let what = format!("expected the {}, but your program showed none", self.grid_name());
+        self.standing(self.look.actual, step).is_none().then(|| self.found(Degree::Unseen, step, &what))
+    }
+
+    fn grid(&self, step: usize) -> Option<Difference> {
+        let Look { expected, actual, assignment, leniency, .. } = self.look;
+        let wanted = self.standing(expected, step)?;
+        let Some(shown) = self.standing(actual, step) else { return self.shows(step) };
+        if wanted == shown || (leniency.symbols && alike(wanted, shown)) {
+            return None;
+        }
+        let (name, shape) = (self.grid_name(), assignment.frames.iter().find_map(|frame| frame.grid.as_ref())?);
+        let before = self.standing(expected, step - 1);
+        let read = |cell: &Cell| Some(if shape.symbols.is_none() { plain(*cell) } else { *cell });
+        let what = match shown.iter().map(read).collect::<Vec<_>>() {
+            _ if alike(wanted, shown) => format!("the {name}'s empty cell should be shown as {}", Cell::empty(shape)),
+            cells if cells.len() == wanted.len() => {
+                Account { name, shape, before, expected: wanted, actual: &cells }.words()
+            }
+            _ => format!("the {name} is not whole"),
+        };
+        let frame = |run: &Reading| run.steps.get(step)?.frames.iter().rposition(|frame| frame.grid.is_some());
+        Some(self.found(Degree::Wrong, step, &what).between(frame(expected), frame(actual)))
+    }
+
+    /// A grid that is left over from before does not count. If the step was passed over, the one before it draws.
+    fn stale(&self, step: usize) -> Option<Difference> {
+        let draws = |run: &Reading| {
+            let from = step - usize::from(!served(run, step));
+            let mut frames = run.steps.iter().take(step + 1).skip(from).flat_map(|step| &step.frames);
+            frames.any(|frame| self.reader.in_play(frame).is_some())
+        };
+        let what = format!("expected a new {}, but your program showed none", self.grid_name());
+        (draws(self.look.expected) && !draws(self.look.actual)).then(|| self.found(Degree::Unseen, step, &what))
+    }
+
+    fn moves(&self, step: usize) -> Option<Difference> {
+        let expected = self.look.expected;
+        let moves = self.standing(expected, step - 1).is_some() && self.changes(expected, step);
+        moves.then(|| self.astray(step).or_else(|| self.grid(step)))?
+    }
+
+    fn stays(&self, step: usize) -> Option<Difference> {
+        let changed = || {
+            let what = format!("the {} should have stayed as it was, but it changed", self.grid_name());
+            let frame = self.look.actual.steps.get(step)?.frames.iter().rposition(|frame| frame.grid.is_some());
+            self.changes(self.look.actual, step).then(|| self.found(Degree::Wrong, step, &what).between(None, frame))
+        };
+        self.astray(step).or_else(changed).or_else(|| self.goes_on(step))
+    }
+
+    fn objects(&self, step: usize) -> Option<Difference> {
+        if let Some(moved) = self.stays(step) {
+            return Some(Difference { degree: Degree::Unseen, ..moved });
+        }
+        let usual = gists(self.acts().iter().filter(|act| act.step == 0 || self.changes(self.look.actual, act.step)));
+        let what =
+            "your program should say that this is not possible, but it said nothing that it does not say otherwise";
+        unusual(self.last_act(step)?, &usual).is_empty().then(|| self.found(Degree::Wrong, step, what))
+    }
+
+    fn refuses(&self, step: usize) -> Option<Difference> {
+        // A menu that gives every key a meaning has no bad one, so the step was passed over.
+        if !served(self.look.actual, step) && step < self.last_step() {
+            return None;
+        }
+        self.stays(step).or_else(|| self.acts_on(step))
+    }
+
+    /// A bad value can be acted on and leave no trace in the grid. Then the program says what it says of a move alone.
+    fn acts_on(&self, step: usize) -> Option<Difference> {
+        let act = self.last_act(step)?;
+        let others = || self.acts().iter().filter(|other| other.step != step);
+        let is_move = |other: &&Act| other.question == act.question && self.changes(self.look.actual, other.step);
+        let is_refused = |other: &Act| other.question == act.question && !self.changes(self.look.actual, other.step);
+        let first = self.acts().iter().find(|other| other.screen.grid.is_some());
+        let usual = gists(others().filter(|other| is_refused(other)).chain(first));
+        let of_moves = gists(others().filter(is_move));
+        let said = unusual(act, &usual);
+        let as_move = others().any(is_refused) && said.iter().all(|sentence| of_moves.contains(&gist(sentence)));
+        let what = format!("your program should ask again, but it said {} as if all were well", quote(said.first()?));
+        (as_move && act.screen.grid.is_some()).then(|| self.found(Degree::Wrong, step, &what))
+    }
+
+    fn announces(&self, step: usize) -> Option<Difference> {
+        let (criterion, question) = (self.look.criterion, self.questions(step).last()?);
+        let Some(act) = self.last_act(step).filter(|act| question.name == *act.question) else {
+            return Some(self.instead(Degree::Unseen, step + 1));
+        };
+        // The same line of the script may have led to the same news before.
+        let rules = |step: usize| {
+            let turns = self.look.expected.transcript.turns.iter().filter(move |turn| turn.step == step);
+            turns.filter_map(|turn| turn.rule.as_ref()).next_back()
+        };
+        let is_twin = |other: &Act| {
+            rules(other.step) == rules(step) && self.last_act(other.step).is_some_and(|last| std::ptr::eq(last, other))
+        };
+        let others = || self.acts().iter().filter(|other| !is_twin(other));
+        let prompt = Prompt::read(&act.screen.sentences);
+        let waits = step < self.last_step() || self.look.actual.transcript.ending == Ending::Waiting;
+        let as_ever = |other: &Act| Prompt::read(&other.screen.sentences).signature == prompt.signature;
+        let moved_on = !waits || !others().any(|other| other.question == act.question && as_ever(other));
+        let is_news = |sentence: &&String| {
+            let asks = waits && prompt.sentences.contains(sentence);
+            matches(criterion.words.as_ref(), sentence)
+                || (moved_on && !asks && !matches(criterion.unless.as_ref(), sentence))
+        };
+        let what = "your program should announce the outcome, but it said nothing new about it";
+        (!unusual(act, &gists(others())).iter().any(is_news)).then(|| self.found(Degree::Wrong, step, what))
+    }
+
+    /// The words may come with the question that the step answers, or before an end that left it unasked.
+    fn says(&self, step: usize) -> Option<Difference> {
+        let acts = &self.acts()[..self.acts().partition_point(|act| act.step <= step)];
+        let (last, earlier) = acts.split_last()?;
+        let leaves =
+            step + 1 == self.look.expected.steps.len() && self.look.expected.transcript.ending != Ending::Waiting;
+        let before = earlier.last().filter(|act| leaves && act.step > 0 && last.step == step);
+        let said = |act: &Act| matches(self.look.criterion.words.as_ref(), &act.screen.sentences.join(" "));
+        if (last.step == step || (leaves && last.step > 0)) && (said(last) || before.is_some_and(said)) {
+            return None;
+        }
+        let like = self.reader.acts(&self.look.expected.transcript.turns).into_iter().rfind(|act| act.step == step)?;
+        let like = like.screen.sentences.iter().find(|sentence| matches(self.look.criterion.words.as_ref(), sentence));
+        let wanted = like.map_or_else(|| "something else".into(), |like| format!("something like {}", quote(like)));
+        self.unasked(step).or_else(|| {
+            Some(match unusual(last, &gists(earlier.iter())).first() {
+                Some(other) => {
+                    let degree = if leaves { Degree::Near } else { Degree::Wrong };
+                    self.found(degree, step, &format!("expected {wanted}, but your program said {}", quote(other)))
+                }
+                None => {
+                    self.found(Degree::Wrong, step, &format!("expected {wanted}, but your program said nothing new"))
+                }
+            })
+        })
+    }
+
+    fn ends(&self, last: usize) -> Option<Difference> {
+        match self.look.actual.transcript.ending {
+            Ending::Exited(_) if self.last_step() + 1 >= last && self.last_step() > 0 => None,
+            Ending::Waiting if served(self.look.actual, last) => {
+                Some(self.found(Degree::Wrong, last, "your program should end, but it asked for more"))
+            }
+            _ => self.unasked(last).or_else(|| self.survives()),
+        }
+    }
+
+    fn survives(&self) -> Option<Difference> {
+        let ending = self.look.actual.transcript.ending;
+        let sentence = format!("{}, your program {ending}.", self.look.when(self.last_step()));
+        match ending {
+            Ending::Crashed(_) | Ending::Stopped(_) => Some(self.look.at_end(Degree::Wrong, sentence)),
+            _ => self.unasked(self.look.expected.steps.len().saturating_sub(1)),
+        }
+    }
 }

@@ -1,26 +1,114 @@
 //! A player that follows a dialogue which the spec leaves free.
+//!
+//! A script says what it means to do. Before a program's first case, trial runs towards the assignment's goals find
+//! out its dialect: the wording of a prompt orders the guesses, and what the program then does decides.
 
+mod dialect;
+mod driver;
+mod guess;
+mod learn;
+mod menu;
+pub mod prompt;
+mod roles;
+pub mod screen;
+mod script;
+mod settled;
+mod validate;
+
+use std::collections::BTreeMap;
+
+pub use validate::validate;
+
+use self::driver::Driver;
+use self::learn::Learnt;
+use self::screen::Reader;
+use self::script::{Intention, Line};
+use self::settled::Settled;
 use super::Stage;
 use crate::assignment::{Assignment, Case, Dialogue};
 use crate::error::{Error, Result};
+use crate::files::{File, Files, Key};
+use crate::saved;
 use crate::transcript::Transcript;
 
-pub fn validate(_assignment: &Assignment) -> Result<()> {
-    Ok(())
+/// Plays the cases of one program.
+pub struct Follower<'a> {
+    dialogue: &'a Dialogue,
+    assignment: &'a Assignment,
+    settled: Settled,
+    reader: Reader,
+    /// The files of every trial run.
+    shared: Files,
+    /// The files that ways lay, by their path in the assignment.
+    laid: Files,
+    /// By the key of the program and of how it is run.
+    learnt: BTreeMap<String, Learnt>,
 }
 
-pub struct Follower<'a>(&'a Dialogue);
-
 impl<'a> Follower<'a> {
-    pub fn new(_: &'a Dialogue, _: &'a Assignment, _settled: Option<&toml::Table>) -> Result<Self> {
-        Err(Error::grader("this build follows no free dialogue"))
+    /// `settled` is what the instructor wrote down about talking to this program.
+    pub fn new(dialogue: &'a Dialogue, assignment: &'a Assignment, settled: Option<&toml::Table>) -> Result<Self> {
+        let settled = settled.map(|table| Settled::read(table, dialogue)).transpose()?.unwrap_or_default();
+        let mut laid = Files::new();
+        for path in dialogue.goals.iter().flat_map(|goal| &goal.ways).flat_map(|way| way.files.values()) {
+            laid.insert(path.to_string(), File::new(saved::read_bytes(&assignment.existing(path)?)?));
+        }
+        let (reader, shared) = (Reader::new(assignment), assignment.shared_files()?);
+        Ok(Self { dialogue, assignment, settled, reader, shared, laid, learnt: BTreeMap::new() })
     }
 
+    /// Covers all that the dialect depends on, beside the program.
     pub fn key(&self) -> String {
-        String::new()
+        let key = Key::default().value(self.dialogue).value(&self.settled).value(&self.assignment.frames);
+        key.files(&self.shared).files(&self.laid).finish()
     }
 
-    pub fn play(&mut self, _: &Stage<'_>, _: &Case) -> Result<Transcript> {
-        Err(Error::grader("this build follows no free dialogue"))
+    /// Plays one case. Its transcript does not depend on the cases that were played before.
+    pub fn play(&mut self, stage: &Stage<'_>, case: &Case) -> Result<Transcript> {
+        let program = Key::default().part(stage.program.key()).value(&stage.args).value(&case.settings).finish();
+        if !self.learnt.contains_key(&program) {
+            self.learnt.insert(program.clone(), Learnt::of(self, stage, &case.settings)?);
+        }
+        let learnt = &self.learnt[&program];
+        let (mut laid, mut intentions) = (case.clone(), Vec::new());
+        for (step, line) in (1..).zip(&case.script) {
+            self.add_line(learnt, line, step, &mut laid, &mut intentions)?;
+        }
+        let mut driver = Driver::new(self, &intentions, learnt.dialect.clone());
+        driver.trusted = learnt.is_trusted();
+        let mut transcript = stage.play(&laid, &mut driver)?;
+        transcript.unread = case.script.len().saturating_sub(transcript.turns.last().map_or(0, |turn| turn.step));
+        transcript.dialect.clone_from(&learnt.dialect.account);
+        Ok(transcript)
+    }
+
+    /// Adds the intentions of a line, and lays the files that they need in `case`.
+    fn add_line(
+        &self,
+        learnt: &Learnt,
+        line: &str,
+        step: usize,
+        case: &mut Case,
+        to: &mut Vec<Intention>,
+    ) -> Result<()> {
+        let parsed = script::parse(self.dialogue, line, step, learnt.ways.len());
+        match parsed.map_err(|(message, help)| Error::input(format!("`{line}`: {message}")).help(help))? {
+            Line::Tell(intentions) => to.extend(intentions),
+            Line::Reach(goal) => self.add_way(learnt, (goal, learnt.ways[goal].unwrap_or(0)), step, case, to)?,
+        }
+        Ok(())
+    }
+
+    fn add_way(
+        &self,
+        learnt: &Learnt,
+        (goal, way): (usize, usize),
+        step: usize,
+        case: &mut Case,
+        to: &mut Vec<Intention>,
+    ) -> Result<()> {
+        let way = &self.dialogue.goals[goal].ways[way];
+        case.files.extend(way.files.iter().map(|(name, path)| (name.clone(), self.laid[path.as_str()].clone())));
+        way.script.split(';').try_for_each(|line| self.add_line(learnt, line, step, case, to))
     }
 }

@@ -1,0 +1,70 @@
+//! What is known about talking to one program.
+
+use std::collections::BTreeMap;
+
+use super::guess::Form;
+
+/// What a prompt is for.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Role {
+    /// It asks this question of the assignment.
+    Asks(usize),
+    /// It is a question of the program's own.
+    Aside { name: String, reply: String },
+}
+
+/// Where in a script a prompt comes. One menu can mean two things at two places.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Place {
+    /// The question that the script answers next.
+    pub wanted: Option<usize>,
+    /// The question and the option that it has just chosen.
+    pub chosen: Option<(usize, usize)>,
+}
+
+/// A prompt that was met, and what it was taken for.
+#[derive(Debug, Clone)]
+pub struct Met {
+    pub signature: String,
+    pub place: Place,
+    pub role: Role,
+}
+
+/// One program's prompts, and the answers that it takes.
+#[derive(Debug, Clone, Default)]
+pub struct Dialect {
+    pub prompts: Vec<Met>,
+    /// By the prompt's signature, the question and the option.
+    pub keys: BTreeMap<(String, usize, usize), Form>,
+    /// By the question.
+    pub forms: BTreeMap<usize, Form>,
+    /// The signature of the prompt for a later line of a form, by the question and the line.
+    pub later: BTreeMap<(usize, usize), String>,
+    /// All of this in words, for the report.
+    pub account: Vec<String>,
+}
+
+impl Dialect {
+    /// The prompt as it was met at this place, or else at any.
+    pub fn met(&self, signature: &str, place: Place) -> Option<&Met> {
+        let same = || self.prompts.iter().filter(|met| met.signature == signature);
+        same().find(|met| met.place == place).or_else(|| same().find(|_| !signature.is_empty()))
+    }
+
+    /// Whether a prompt for this question is known.
+    pub fn knows(&self, question: usize) -> bool {
+        self.prompts.iter().any(|met| met.role == Role::Asks(question))
+    }
+
+    /// The keys that choose the options of a question at one prompt.
+    pub fn keys_at(&self, signature: &str, question: usize) -> Vec<&str> {
+        let here = self.keys.iter().filter(|((at, of, _), _)| at == signature && *of == question);
+        here.map(|(_, form)| form.lines[0].as_str()).collect()
+    }
+
+    pub fn note(&mut self, sentence: String) {
+        if !self.account.contains(&sentence) {
+            self.account.push(sentence);
+        }
+    }
+}

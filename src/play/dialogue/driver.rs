@@ -1,0 +1,277 @@
+//! The player that serves a list of intentions in one run, by the dialect and, beyond it, by guesses.
+
+use super::Follower;
+use super::dialect::{Dialect, Met, Place, Role};
+use super::guess::{self, Form, Guess};
+use super::prompt::Prompt;
+use super::roles::{self, Situation};
+use super::screen::{ASIDE, BUT, THEN};
+use super::script::{Intention, Reply};
+use crate::compare::text::quote;
+use crate::error::Result;
+use crate::play::{Choice, Player};
+use crate::transcript::{Input, Transcript, Turn};
+
+/// The most questions of its own that a program may ask in a row.
+const MOST_ASIDES: usize = 12;
+
+/// An intention of which some lines are still to be typed.
+struct Open {
+    lines: Vec<String>,
+    typed: usize,
+    /// The text of the prompts so far.
+    asked: String,
+}
+
+pub struct Driver<'a> {
+    follower: &'a Follower<'a>,
+    intentions: &'a [Intention],
+    /// Grows by each guess that is made.
+    pub dialect: Dialect,
+    /// Which guess to take at each fork; past its end, the likeliest.
+    pub picks: &'a [usize],
+    /// The costs of the guesses at each fork so far.
+    pub forks: Vec<Vec<u32>>,
+    /// The question that is expected after the last intention.
+    pub finally: Option<usize>,
+    /// Whether answers are known to work; see [`Situation::trusted`].
+    pub trusted: bool,
+    /// The question at which the run stopped.
+    pub stopped_at: Option<usize>,
+    next: usize,
+    last: Option<&'a Intention>,
+    open: Option<Open>,
+    /// The menu at which an invalid key was typed last, and how many were.
+    refused: (Prompt, usize),
+    asides: usize,
+    doubt: Option<String>,
+}
+
+impl<'a> Driver<'a> {
+    pub fn new(follower: &'a Follower<'a>, intentions: &'a [Intention], dialect: Dialect) -> Self {
+        Self {
+            follower,
+            intentions,
+            dialect,
+            picks: &[],
+            forks: Vec::new(),
+            finally: None,
+            trusted: true,
+            stopped_at: None,
+            next: 0,
+            last: None,
+            open: None,
+            refused: Default::default(),
+            asides: 0,
+            doubt: None,
+        }
+    }
+
+    /// Whether every intention was served.
+    pub fn is_done(&self) -> bool {
+        self.next == self.intentions.len() && self.open.is_none()
+    }
+
+    fn doubt(&mut self, reason: impl FnOnce() -> String) {
+        self.doubt.get_or_insert_with(reason);
+    }
+
+    /// Takes one of the guesses. If it is blind, a failure of this run may be ours, and `unknown` says why.
+    fn decide<T: PartialEq>(&mut self, mut guesses: Vec<Guess<T>>, unknown: impl FnOnce() -> String) -> Option<T> {
+        guesses.sort_by_key(|guess| guess.cost);
+        let mut distinct: Vec<Guess<T>> = Vec::new();
+        for guess in guesses {
+            if distinct.iter().all(|earlier| earlier.value != guess.value) {
+                distinct.push(guess);
+            }
+        }
+        let mut pick = 0;
+        if distinct.len() > 1 {
+            pick = self.picks.get(self.forks.len()).copied().unwrap_or(0);
+            self.forks.push(distinct.iter().map(|guess| guess.cost).collect());
+        }
+        let guess = distinct.into_iter().nth(pick)?;
+        if guess.blind {
+            self.doubt(unknown);
+        }
+        Some(guess.value)
+    }
+
+    fn role(&mut self, prompt: &Prompt, wanted: Option<usize>) -> Option<Role> {
+        let Follower { dialogue, settled, assignment, .. } = self.follower;
+        let chosen = self.last.and_then(|last| match last.answer {
+            Reply::Option(option) => Some((last.question, option)),
+            _ => None,
+        });
+        let place = Place { wanted, chosen };
+        let mut told = roles::by_rule(&settled.answers, prompt);
+        told.extend(settled.question(dialogue, prompt, wanted).map(Role::Asks));
+        let role = if told.is_empty() {
+            let (answers, dialect) = (&assignment.answers[..], &self.dialect);
+            let situation =
+                Situation { dialogue, answers, dialect, prompt, place, last: self.last, trusted: self.trusted };
+            self.decide(situation.roles(), || format!("it is not clear what it asks with {}", prompt.quoted()))?
+        } else {
+            told.swap_remove(self.asides % told.len())
+        };
+        if self.dialect.met(&prompt.signature, place).is_none_or(|met| met.place != place) {
+            self.dialect.prompts.push(Met { signature: prompt.signature.clone(), place, role: role.clone() });
+        }
+        Some(role)
+    }
+
+    fn aside(&mut self, prompt: &Prompt, name: &str, reply: String) -> Option<Choice> {
+        self.asides += 1;
+        if self.asides > MOST_ASIDES {
+            self.doubt(|| format!("it keeps asking {}", prompt.quoted()));
+            return None;
+        }
+        if self.dialect.prompts.iter().filter(|met| met.signature == prompt.signature).count() < 2 {
+            self.dialect.note(format!("It asks {} of its own, and gets {}.", prompt.quoted(), typed(&reply)));
+        }
+        Some(self.choice(reply, format!("{ASIDE}{name}")))
+    }
+
+    fn choice(&self, line: String, rule: String) -> Choice {
+        Choice { input: Input::Line(line), step: self.last.map_or(0, |last| last.step), rule: Some(rule) }
+    }
+
+    /// The key for an option at this prompt.
+    fn key(&mut self, prompt: &Prompt, at: usize, option: usize) -> Option<Form> {
+        let question = &self.follower.dialogue.questions[at];
+        let (place, name) = ((prompt.signature.clone(), at, option), &question.options[option].name);
+        if let Some(known) = self.dialect.keys.get(&place) {
+            return Some(known.clone());
+        }
+        let guesses = match self.follower.settled.form(prompt, &question.name, Some(name)) {
+            Some(told) => vec![Guess::worded(told, 0)],
+            None => guess::keys(question, option, prompt, &self.dialect.keys_at(&prompt.signature, at)),
+        };
+        let meant = format!("`{} {name}`", question.name);
+        let form = self.decide(guesses, || format!("no key was found for {meant} at {}", prompt.quoted()))?;
+        self.dialect.note(format!("At {}, {} means {meant}{}.", prompt.quoted(), typed(&form.lines[0]), but(&form)));
+        self.dialect.keys.insert(place, form.clone());
+        Some(form)
+    }
+
+    /// How the values of a question are typed.
+    fn form(&mut self, prompt: &Prompt, at: usize) -> Option<Form> {
+        if let Some(known) = self.dialect.forms.get(&at) {
+            return Some(known.clone());
+        }
+        let question = &self.follower.dialogue.questions[at];
+        let told = self.follower.settled.form(prompt, &question.name, None);
+        let form = told.or_else(|| self.decide(guess::forms(question, prompt), String::new))?;
+        let lines: Vec<String> = form.lines.iter().map(|line| typed(line)).collect();
+        let short = if form.short { " without its ending" } else { "" };
+        self.dialect.note(format!("At {}, it takes {}{short}{}.", prompt.quoted(), lines.join(", then "), but(&form)));
+        self.dialect.forms.insert(at, form.clone());
+        Some(form)
+    }
+
+    /// Types the first line of an intention.
+    fn begin(&mut self, prompt: &Prompt, intention: &'a Intention) -> Option<Choice> {
+        let at = intention.question;
+        let asked_again = self.last.is_some_and(|last| last.answer == Reply::Invalid && last.question == at);
+        let menu = if asked_again { self.refused.0.clone() } else { prompt.clone() };
+        let (line, but) = match &intention.answer {
+            Reply::Option(option) => self.key(&menu, at, *option).map(|form| (form.lines[0].clone(), but(&form)))?,
+            Reply::Invalid => {
+                let keys = menu.invalid_keys(&self.key(&menu, at, 0)?.lines[0]);
+                self.refused = (menu, self.refused.1 + 1);
+                (keys.get((self.refused.1 - 1) % keys.len().max(1))?.clone(), String::new())
+            }
+            Reply::Values(values) => self.begin_values(prompt, at, values)?,
+        };
+        (self.next, self.last, self.asides) = (self.next + 1, Some(intention), 0);
+        Some(self.choice(line, format!("{}{but}", intention.line)))
+    }
+
+    fn begin_values(&mut self, prompt: &Prompt, at: usize, values: &[String]) -> Option<(String, String)> {
+        let question = &self.follower.dialogue.questions[at];
+        let offers = |label: &str| matches!(values, [value] if label.split_whitespace().any(|word| word == value));
+        if let Some(entry) = prompt.entries.iter().find(|entry| entry.listed && offers(&entry.label)) {
+            return Some((entry.key.clone(), String::new()));
+        }
+        let form = self.form(prompt, at)?;
+        let lines = form.filled(question, values);
+        // A program that refused a later value may ask for that one alone.
+        let opens = self.dialect.prompts.iter().find(|met| met.role == Role::Asks(at));
+        let alone = !prompt.signature.is_empty() && opens.is_some_and(|met| met.signature != prompt.signature);
+        let resumes = |line: &usize| alone && self.dialect.later.get(&(at, *line)) == Some(&prompt.signature);
+        let first = (1..lines.len()).find(resumes).unwrap_or(0);
+        let line = lines.get(first)?.clone();
+        let asked = format!("{} {}", prompt.lead, prompt.text());
+        self.open = (first + 1 < lines.len()).then_some(Open { lines, typed: first + 1, asked });
+        Some((line, but(&form)))
+    }
+
+    /// Types the next line of an open intention, unless the program has refused the last or needs no more.
+    fn go_on(&mut self, prompt: &Prompt, shows_grid: bool) -> Option<Choice> {
+        let (mut open, intention) = (self.open.take()?, self.last?);
+        let Follower { dialogue, settled, assignment, .. } = self.follower;
+        let (question, place) = (&dialogue.questions[intention.question], (intention.question, open.typed));
+        let own = roles::by_rule(settled.answers.iter().chain(&assignment.answers), prompt).into_iter().next();
+        if let Some(Role::Aside { name, reply }) = own {
+            self.open = (!shows_grid).then_some(open);
+            return self.aside(prompt, &name, reply);
+        }
+        if *self.dialect.later.entry(place).or_insert_with(|| prompt.signature.clone()) != prompt.signature {
+            let hole = self.dialect.forms.get(&place.0)?.lines.get(place.1)?;
+            let named = *guess::mentions(question, &prompt.text()).first()?;
+            if shows_grid || !hole.contains(&format!("{{{}}}", question.fields[named].name)) {
+                return None;
+            }
+        }
+        let line = open.lines[open.typed].clone();
+        open.typed += 1;
+        open.asked += &format!(" {}", prompt.text());
+        if open.typed < open.lines.len() {
+            self.open = Some(open);
+        } else if !self.trusted && !question.fields.iter().all(|field| field.words.is_match(&open.asked)) {
+            self.doubt(|| format!("no way was found to give it {} at {}", question.about, quote(open.asked.trim())));
+        }
+        Some(self.choice(line, format!("{THEN}{}", intention.line)))
+    }
+
+    fn serve(&mut self, prompt: &Prompt) -> Option<Choice> {
+        loop {
+            let intention = self.intentions.get(self.next);
+            let asked = match self.role(prompt, intention.map(|intention| intention.question).or(self.finally))? {
+                Role::Aside { name, reply } => return self.aside(prompt, &name, reply),
+                Role::Asks(asked) => asked,
+            };
+            match intention {
+                Some(next) if next.question == asked && next.answer == Reply::Invalid && prompt.is_open_ended() => {}
+                Some(next) if next.question == asked => return self.begin(prompt, next),
+                Some(next) if self.follower.dialogue.questions[next.question].optional => {}
+                _ => {
+                    self.stopped_at = Some(asked);
+                    return None;
+                }
+            }
+            self.next += 1 + self.intentions[self.next + 1..].iter().take_while(|next| next.follows).count();
+        }
+    }
+}
+
+impl Player for Driver<'_> {
+    fn choose(&mut self, turns: &[Turn]) -> Result<Option<Choice>> {
+        let screen = self.follower.reader.screen(turns.last().map_or(&[][..], |turn| &turn.output));
+        let prompt = Prompt::read(&screen.sentences);
+        Ok(self.go_on(&prompt, screen.grid.is_some()).or_else(|| self.serve(&prompt)))
+    }
+
+    fn finish(&mut self, transcript: &mut Transcript) -> Result<()> {
+        transcript.lost = self.doubt.take();
+        Ok(())
+    }
+}
+
+fn typed(line: &str) -> String {
+    if line.is_empty() { "Enter".into() } else { quote(line) }
+}
+
+fn but(form: &Form) -> String {
+    form.but.map_or_else(String::new, |but| format!("{BUT}{but}"))
+}

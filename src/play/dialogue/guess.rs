@@ -1,0 +1,177 @@
+//! Orders the ways to answer a prompt by its wording. Which of them is right is found by trying.
+
+use super::menu::Entry;
+use super::prompt::Prompt;
+use super::screen::gist;
+use crate::assignment::Question;
+
+/// Words after which a mention may mean its opposite. `t` is the end of "don't".
+const NEGATIONS: [&str; 8] = ["not", "t", "dont", "without", "instead", "rather", "skip", "than"];
+/// Tried on a menu that shows no keys, after an option's own guesses.
+const COMMON_KEYS: [&str; 6] = ["1", "2", "y", "n", "0", "3"];
+
+/// One way to go on.
+#[derive(Debug, Clone)]
+pub struct Guess<T> {
+    pub value: T,
+    /// How much the wording speaks against it.
+    pub cost: u32,
+    /// Nothing in the wording speaks for it.
+    pub blind: bool,
+}
+
+impl<T> Guess<T> {
+    pub fn worded(value: T, cost: u32) -> Self {
+        Self { value, cost, blind: false }
+    }
+
+    pub fn blind(value: T, cost: u32) -> Self {
+        Self { value, cost, blind: true }
+    }
+}
+
+/// The lines that answer a question.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Form {
+    /// `{name}` stands for a field's value.
+    pub lines: Vec<String>,
+    /// Fields that count are typed one lower.
+    pub from_zero: bool,
+    /// Fields are typed without their endings.
+    pub short: bool,
+    /// How it departs from the program's own words, or from the spec's.
+    pub but: Option<&'static str>,
+}
+
+impl Form {
+    pub fn of(lines: Vec<String>) -> Self {
+        Self { lines, from_zero: false, short: false, but: None }
+    }
+
+    /// The lines to type for these values.
+    pub fn filled(&self, question: &Question, values: &[String]) -> Vec<String> {
+        let fill = |line: &String| {
+            question.fields.iter().zip(values).fold(line.clone(), |line, (field, value)| {
+                let lower = value.parse::<i64>().ok().filter(|_| self.from_zero && field.counts);
+                let stem = field.ending.as_ref().filter(|_| self.short).and_then(|ending| value.strip_suffix(ending));
+                let value = lower.map_or_else(|| stem.unwrap_or(value).to_owned(), |n| n.saturating_sub(1).to_string());
+                line.replace(&format!("{{{}}}", field.name), &value)
+            })
+        };
+        self.lines.iter().map(fill).collect()
+    }
+}
+
+/// The fields that a prompt mentions, in its order.
+pub fn mentions(question: &Question, text: &str) -> Vec<usize> {
+    let of_fields = question.fields.iter().enumerate();
+    let mut places: Vec<(usize, usize)> =
+        of_fields.flat_map(|(at, field)| field.words.find_iter(text).map(move |found| (found.start(), at))).collect();
+    places.sort_unstable();
+    places.into_iter().map(|(_, field)| field).collect()
+}
+
+/// How a question's values may be typed. One value a line comes first: it suits most ways of reading them.
+pub fn forms(question: &Question, prompt: &Prompt) -> Vec<Guess<Form>> {
+    let count = question.fields.len();
+    let mut named = mentions(question, &prompt.text());
+    let sure = !named.is_empty() && named.len() <= count && !prompt.signature.contains("first");
+    if named.is_empty() {
+        named = mentions(question, &prompt.lead);
+    }
+    let mut order: Vec<usize> = (0..count).collect();
+    order.sort_by_key(|field| named.iter().position(|named| named == field).unwrap_or(usize::MAX));
+    let holes: Vec<String> = order.iter().map(|&field| format!("{{{}}}", question.fields[field].name)).collect();
+    let mut guesses = vec![Guess::worded(Form::of(holes.clone()), 0)];
+    if count > 1 {
+        let reversed: Vec<String> = holes.iter().rev().cloned().collect();
+        let but = sure.then_some("it takes the values in another order than its prompt names them");
+        guesses.push(Guess::worded(Form { but, ..Form::of(reversed.clone()) }, 2));
+        for (between, cost) in [(" ", 1), (",", 2), ("", 4)] {
+            guesses.push(Guess::worded(Form::of(vec![holes.join(between)]), cost));
+            guesses.push(Guess::worded(Form { but, ..Form::of(vec![reversed.join(between)]) }, cost + 3));
+        }
+    }
+    if question.fields.iter().any(|field| field.counts) {
+        let but = Some("it counts from 0 where it should count from 1");
+        let lower =
+            |guess: &Guess<Form>| Guess::worded(Form { from_zero: true, but, ..guess.value.clone() }, guess.cost + 3);
+        guesses.extend(guesses.iter().take(3).map(lower).collect::<Vec<_>>());
+    }
+    if question.fields.iter().any(|field| field.ending.is_some()) {
+        guesses.push(Guess::worded(Form { short: true, ..Form::of(holes) }, 2));
+    }
+    guesses
+}
+
+/// The keys that may choose an option, but for those `taken` by the others.
+pub fn keys(question: &Question, option: usize, prompt: &Prompt, taken: &[&str]) -> Vec<Guess<Form>> {
+    let key = |key: &str| Form::of(vec![key.to_owned()]);
+    let mut guesses = Vec::new();
+    for entry in &prompt.entries {
+        let fit = fit(question, option, prompt, entry);
+        let but = (fit == -2).then_some("its prompt gives that key another meaning");
+        let cost = [3, 2, 1, 0, 0][(fit + 2) as usize];
+        let elsewhere = prompt.entries.len() > 1 && taken.len() + 1 == prompt.entries.len();
+        for (more, spelt) in (0..).zip(spellings(&entry.key)) {
+            let value = Form { but, ..key(&spelt) };
+            guesses.push(Guess { value, cost: cost + 3 * more, blind: fit <= 0 && !elsewhere });
+        }
+    }
+    if prompt.is_open_ended() {
+        let other = prompt.entries.first().and_then(|entry| prompt.invalid_keys(&entry.key).into_iter().next());
+        guesses.extend(other.map(|other| Guess::worded(key(&other), 1)));
+    }
+    if !prompt.is_menu() {
+        let own = question.options[option].guesses.iter().map(String::as_str);
+        let least = if prompt.entries.is_empty() { 2 } else { 8 };
+        guesses.extend((least..).zip(own.chain(COMMON_KEYS)).map(|(rank, own)| Guess::blind(key(own), rank / 2)));
+    }
+    guesses.retain(|guess| !taken.iter().any(|key| key.eq_ignore_ascii_case(&guess.value.lines[0])));
+    guesses
+}
+
+/// A key as it is shown, and as a program may really want it.
+fn spellings(key: &str) -> Vec<String> {
+    let lower = key.to_lowercase();
+    let mut all = vec![key.to_owned(), if lower == key { key.to_uppercase() } else { lower.clone() }];
+    match lower.as_str() {
+        "y" => all.push("yes".into()),
+        "n" => all.push("no".into()),
+        _ => all.insert(1, lower.chars().take(1).collect()),
+    }
+    all.dedup();
+    all
+}
+
+/// How well an entry's words fit an option: from 2, surely, to -2, surely not.
+pub fn fit(question: &Question, option: usize, prompt: &Prompt, entry: &Entry) -> i32 {
+    let named = |text: &str| {
+        let options = question.options.iter().enumerate();
+        let mut named: Vec<_> = options.filter_map(|(at, of)| Some((of.words.find(text)?.start(), at))).collect();
+        named.sort_unstable();
+        let plain = named.len() == 1 && !gist(text).split(' ').any(|word| NEGATIONS.contains(&word));
+        named.first().map(|&(_, first)| (if first == option { 1 } else { -1 }, plain))
+    };
+    match (named(&entry.label), entry.affirms()) {
+        (Some((sign, true)), _) => sign * if entry.listed { 2 } else { 1 },
+        (_, Some(affirms)) => {
+            let asked = named(&prompt.question()).or_else(|| named(&prompt.lead).map(|(sign, _)| (sign, false)));
+            let strength = |plain: bool| if plain && prompt.entries.len() == 2 { 2 } else { 1 };
+            asked.map_or(0, |(sign, plain)| sign * strength(plain) * if affirms { 1 } else { -1 })
+        }
+        (Some((sign, false)), None) => sign,
+        (None, None) => {
+            let initial = entry.key.to_lowercase();
+            let mut words = prompt.signature.split(' ').filter(|word| word.starts_with(&initial));
+            words.find_map(named).map_or(0, |(sign, _)| sign)
+        }
+    }
+}
+
+/// What to type for an answer rule's `reply`: a yes or a no becomes the key that the prompt has for it.
+pub fn in_its_terms(prompt: &Prompt, reply: &str) -> String {
+    let affirms = Entry { key: reply.to_owned(), label: String::new(), listed: false }.affirms();
+    let entry = prompt.entries.iter().find(|entry| affirms.is_some() && entry.affirms() == affirms);
+    entry.map_or(reply, |entry| &entry.key).to_owned()
+}

@@ -1,0 +1,112 @@
+//! Learns a program's dialect by trying: for each goal, the likeliest guesses first, until the evidence shows.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::Follower;
+use super::dialect::Dialect;
+use super::driver::Driver;
+use super::screen::{alike, numbers_in};
+use crate::assignment::{Case, Goal, RunSettings};
+use crate::error::Result;
+use crate::play::Stage;
+use crate::transcript::{Ending, Limit, Transcript};
+
+/// The most trial runs for the first goal, which has the most to find out, and for each later one.
+const MOST_TRIALS: (usize, usize) = (60, 12);
+/// After this many trial runs that ran out of time, no more are made.
+const MOST_SLOW: usize = 3;
+
+/// What the trial runs showed. It depends on the program, its settings and the assignment alone.
+#[derive(Debug, Default)]
+pub struct Learnt {
+    pub dialect: Dialect,
+    /// For each goal, the way that reached it.
+    pub ways: Vec<Option<usize>>,
+    slow: usize,
+}
+
+/// A way, and a guess for each fork on it. The cheapest is tried first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Trial {
+    cost: u32,
+    way: usize,
+    picks: Vec<usize>,
+}
+
+impl Learnt {
+    pub fn of(follower: &Follower<'_>, stage: &Stage<'_>, settings: &RunSettings) -> Result<Self> {
+        let blank = Case { files: follower.shared.clone(), settings: settings.clone(), ..Case::default() };
+        let mut learnt = Self::default();
+        for goal in &follower.dialogue.goals {
+            let way = learnt.search(follower, stage, &blank, goal)?;
+            match way {
+                Some(0) => {}
+                Some(way) => learnt.dialect.note(format!("`{}` is reached by `{}`.", goal.name, goal.ways[way].script)),
+                None => learnt.dialect.note(format!("No way was found to reach `{}`.", goal.name)),
+            }
+            learnt.ways.push(way);
+        }
+        Ok(learnt)
+    }
+
+    /// Whether the program was seen to do anything that it was told.
+    pub fn is_trusted(&self) -> bool {
+        self.ways.first().is_none_or(Option::is_some)
+    }
+
+    /// Finds a way to the next goal, and keeps the guesses that led there.
+    fn search(
+        &mut self,
+        follower: &Follower<'_>,
+        stage: &Stage<'_>,
+        blank: &Case,
+        goal: &Goal,
+    ) -> Result<Option<usize>> {
+        let first = |way: usize| Reverse(Trial { cost: way as u32, way, picks: Vec::new() });
+        let mut trials: BinaryHeap<_> = (0..goal.ways.len()).map(first).collect();
+        for _ in 0..goal.ways.len() + if self.ways.is_empty() { MOST_TRIALS.0 } else { MOST_TRIALS.1 } {
+            let Some(Reverse(trial)) = trials.pop().filter(|_| self.slow < MOST_SLOW) else { break };
+            let (mut case, mut intentions) = (blank.clone(), Vec::new());
+            follower.add_way(self, (self.ways.len(), trial.way), 1, &mut case, &mut intentions)?;
+            let mut driver = Driver::new(follower, &intentions, self.dialect.clone());
+            driver.picks = &trial.picks;
+            driver.finally = goal.asks.as_ref().and_then(|name| follower.dialogue.question(name));
+            let transcript = stage.play(&case, &mut driver)?;
+            if is_reached(follower, goal, &driver, &transcript) {
+                self.dialect = driver.dialect;
+                return Ok(Some(trial.way));
+            }
+            self.slow += usize::from(matches!(transcript.ending, Ending::Stopped(Limit::Cpu | Limit::Wall)));
+            trials.extend(trial.next(&driver.forks).map(Reverse));
+        }
+        Ok(None)
+    }
+}
+
+impl Trial {
+    /// The trials that take the next guess at one fork, from this one's last departure on. Each arises once.
+    fn next<'a>(&'a self, forks: &'a [Vec<u32>]) -> impl Iterator<Item = Self> + 'a {
+        forks.iter().enumerate().skip(self.picks.len().saturating_sub(1)).filter_map(|(fork, costs)| {
+            let mut picks = self.picks.clone();
+            picks.resize(fork + 1, 0);
+            picks[fork] += 1;
+            let dearer = costs.get(picks[fork])? - costs[picks[fork] - 1];
+            Some(Self { cost: self.cost + dearer + u32::from(picks[fork] == 1), way: self.way, picks })
+        })
+    }
+}
+
+fn is_reached(follower: &Follower<'_>, goal: &Goal, driver: &Driver<'_>, transcript: &Transcript) -> bool {
+    let acts = follower.reader.acts(&transcript.turns);
+    let standing = acts.iter().rev().find_map(|act| act.screen.grid.as_ref());
+    let said = acts.last().map(|act| act.screen.sentences.join(" ")).unwrap_or_default();
+    let asks = |name: &str| driver.stopped_at == follower.dialogue.question(name);
+    let ended = matches!(transcript.ending, Ending::Exited(_));
+    driver.is_done()
+        && goal.grid.as_ref().is_none_or(|cells| standing.is_some_and(|grid| alike(grid, &numbers_in(cells))))
+        && goal.prints.as_ref().is_none_or(|prints| prints.is_match(&said))
+        && goal.asks.as_ref().is_none_or(|name| asks(name))
+        && goal.past.as_ref().is_none_or(|name| !asks(name) && (ended || transcript.ending == Ending::Waiting))
+        && (ended || !goal.ends)
+}

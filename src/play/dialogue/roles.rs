@@ -1,0 +1,118 @@
+//! Orders what a prompt may be for, by what is known of the program and by the wording.
+
+use super::dialect::{Dialect, Met, Place, Role};
+use super::guess::{self, Guess};
+use super::prompt::Prompt;
+use super::script::{Intention, Reply};
+use crate::assignment::{Answer, Dialogue};
+
+/// What it costs to take a prompt for a question of the program's own, about which nothing is written.
+const UNHEARD_OF: u32 = 6;
+
+/// A prompt, and all that bears on its role.
+pub struct Situation<'a> {
+    pub dialogue: &'a Dialogue,
+    pub answers: &'a [Answer],
+    pub dialect: &'a Dialect,
+    pub prompt: &'a Prompt,
+    pub place: Place,
+    /// The intention that was served last.
+    pub last: Option<&'a Intention>,
+    /// The program is known to take answers as they are typed, so new words after one are a way of asking again.
+    pub trusted: bool,
+}
+
+/// The replies of the first rule that fits a prompt.
+pub fn by_rule<'a>(answers: impl IntoIterator<Item = &'a Answer>, prompt: &Prompt) -> Vec<Role> {
+    let question = prompt.question();
+    let Some(rule) = answers.into_iter().find(|answer| answer.fits(&question)) else { return Vec::new() };
+    let aside = |reply: &String| Role::Aside { name: rule.name.clone(), reply: guess::in_its_terms(prompt, reply) };
+    rule.replies.iter().map(aside).collect()
+}
+
+fn own_menu(key: &str) -> Role {
+    Role::Aside { name: "menu".into(), reply: key.to_owned() }
+}
+
+impl Situation<'_> {
+    pub fn roles(&self) -> Vec<Guess<Role>> {
+        match self.dialect.met(&self.prompt.signature, self.place) {
+            Some(met) if met.place == self.place => vec![Guess::worded(met.role.clone(), 0)],
+            Some(met) => (0..).zip(self.second_role(met).into_iter().chain([met.role.clone()])).map(ranked).collect(),
+            None => self.first_roles(),
+        }
+    }
+
+    fn has_just_answered(&self, question: usize) -> bool {
+        self.last.is_some_and(|last| last.question == question)
+    }
+
+    /// A menu that is met again at another place may serve there too, as a main menu does after a game.
+    fn second_role(&self, met: &Met) -> Option<Role> {
+        let asked_again = met.place.wanted.is_some_and(|question| self.has_just_answered(question));
+        if asked_again || self.prompt.entries.len() < 2 || self.last.is_some_and(|last| last.answer == Reply::Invalid) {
+            return None;
+        }
+        let named = |wanted: &usize| {
+            let question = &self.dialogue.questions[*wanted];
+            !question.options.is_empty() && question.is_named_in(&self.prompt.text())
+        };
+        self.place.wanted.filter(named).map(Role::Asks).or_else(|| self.same_choice())
+    }
+
+    /// The entry that repeats the choice just made: after "no more games", a main menu's "Quit".
+    fn same_choice(&self) -> Option<Role> {
+        let (question, option) = self.place.chosen.filter(|_| self.place.wanted.is_none())?;
+        let words = &self.dialogue.questions[question].options[option].words;
+        let entry = self.prompt.entries.iter().find(|entry| entry.listed && words.is_match(&entry.label))?;
+        Some(own_menu(&entry.key))
+    }
+
+    fn first_roles(&self) -> Vec<Guess<Role>> {
+        let mut guesses: Vec<_> = (0..).zip(by_rule(self.answers, self.prompt)).map(ranked).collect();
+        let ruled = u32::from(!guesses.is_empty());
+        let text = self.prompt.text();
+        let asks = |at: usize| {
+            let question = &self.dialogue.questions[at];
+            question.is_named_in(&text) && !(question.options.is_empty() && self.prompt.is_menu())
+        };
+        guesses.extend(self.place.wanted.filter(|&at| asks(at)).map(|at| Guess::worded(Role::Asks(at), ruled)));
+        guesses.extend(self.same_choice().map(|role| Guess::worded(role, 1)));
+        if self.place.wanted.is_some() {
+            let onward = |label: &str| self.dialogue.onward.as_ref().is_some_and(|onward| onward.is_match(label));
+            let cost = if self.prompt.is_menu() { 1 } else { 2 };
+            let entries = self.prompt.entries.iter().filter(|entry| onward(&entry.label));
+            guesses.extend(entries.map(|entry| Guess::worded(own_menu(&entry.key), cost)));
+        }
+        let others = (0..self.dialogue.questions.len()).filter(|&at| Some(at) != self.place.wanted && asks(at));
+        for other in others {
+            if !self.dialect.knows(other) {
+                guesses.push(Guess::worded(Role::Asks(other), 2));
+            } else if self.has_just_answered(other) {
+                guesses.push(Guess::worded(Role::Asks(other), 3));
+            }
+        }
+        guesses.extend(self.place.wanted.map(|wanted| self.unworded(wanted)).unwrap_or_default());
+        guesses
+    }
+
+    /// What is left to try when the words of the prompt itself do not help.
+    fn unworded(&self, wanted: usize) -> Vec<Guess<Role>> {
+        let question = &self.dialogue.questions[wanted];
+        let fits = !(question.options.is_empty() && self.prompt.is_menu());
+        let asked_again = self.trusted && fits && self.has_just_answered(wanted);
+        let mut guesses = vec![match asked_again || (fits && question.is_named_in(&self.prompt.lead)) {
+            true => Guess::worded(Role::Asks(wanted), 1),
+            false => Guess::blind(Role::Asks(wanted), 3),
+        }];
+        let keys = self.prompt.entries.iter().map(|entry| entry.key.as_str());
+        let replies = keys.chain(["", "1", "y"].into_iter().filter(|_| !self.prompt.is_menu()));
+        let least = if self.prompt.is_menu() { UNHEARD_OF / 2 } else { UNHEARD_OF };
+        guesses.extend((least..).zip(replies).map(|(cost, reply)| Guess::blind(own_menu(reply), cost)));
+        guesses
+    }
+}
+
+fn ranked((cost, role): (u32, Role)) -> Guess<Role> {
+    Guess::worded(role, cost)
+}

@@ -1,0 +1,109 @@
+//! What a person sees of a free dialogue: sentences, and the grid in play.
+
+use crate::assignment::Assignment;
+use crate::frames::{Cell, Cutter, Frame, screen};
+use crate::transcript::Turn;
+
+/// Starts the rule of a turn that goes on with the intention before it.
+pub const THEN: &str = "then ";
+/// Starts the rule of a turn that answers a question of the program's own.
+pub const ASIDE: &str = "aside ";
+/// In a rule, starts the account of how the program departs from its own words.
+pub const BUT: &str = ", but ";
+
+/// Reads the output of programs for one assignment.
+pub struct Reader {
+    cutter: Cutter,
+    illustration: Vec<Cell>,
+}
+
+/// What some output shows.
+#[derive(Debug, Clone, Default)]
+pub struct Screen {
+    /// All the text beside grids.
+    pub sentences: Vec<String>,
+    /// The last grid.
+    pub grid: Option<Vec<Cell>>,
+}
+
+/// The turns that serve one intention, or the start.
+#[derive(Debug, Clone)]
+pub struct Act {
+    pub step: usize,
+    /// The question that it answers; empty at the start.
+    pub question: String,
+    pub screen: Screen,
+}
+
+impl Reader {
+    pub fn new(assignment: &Assignment) -> Self {
+        let illustration = assignment.dialogue.as_ref().and_then(|dialogue| dialogue.illustration.as_deref());
+        Self { cutter: Cutter::new(assignment, []), illustration: numbers_in(illustration.unwrap_or_default()) }
+    }
+
+    /// The cells of a frame, if it is a grid in play.
+    pub fn in_play<'f>(&self, frame: &'f Frame) -> Option<&'f [Cell]> {
+        frame.grid.as_ref().map(|grid| &grid.cells[..]).filter(|cells| !alike(cells, &self.illustration))
+    }
+
+    pub fn screen(&self, output: &[u8]) -> Screen {
+        let frames = self.cutter.cut(screen::lines(output), false);
+        let text = frames.iter().filter(|frame| frame.grid.is_none()).flat_map(|frame| &frame.lines);
+        Screen {
+            sentences: text.flat_map(|line| sentences(line)).map(str::to_owned).collect(),
+            grid: frames.iter().rev().find_map(|frame| self.in_play(frame)).map(<[_]>::to_vec),
+        }
+    }
+
+    pub fn acts(&self, turns: &[Turn]) -> Vec<Act> {
+        let act = |turns: &[Turn]| {
+            let outputs: Vec<&[u8]> = turns.iter().map(|turn| &turn.output[..]).collect();
+            let question = turns[0].rule.as_deref().and_then(|rule| rule.split(' ').next()).unwrap_or_default();
+            Act { step: turns[0].step, question: question.to_owned(), screen: self.screen(&outputs.join(&b'\n')) }
+        };
+        turns.chunk_by(|_, turn| !starts_act(turn)).map(act).collect()
+    }
+}
+
+/// Whether a turn is the first that serves an intention.
+pub fn starts_act(turn: &Turn) -> bool {
+    turn.rule.as_ref().is_some_and(|rule| !rule.starts_with(THEN) && !rule.starts_with(ASIDE))
+}
+
+/// The cells that `assignment.toml` gives as text.
+pub fn numbers_in(text: &str) -> Vec<Cell> {
+    text.split(|c: char| !c.is_ascii_digit()).filter_map(|number| number.parse().ok()).map(Cell::Number).collect()
+}
+
+/// A cell, with any mark read as the empty cell.
+pub fn plain(cell: Cell) -> Cell {
+    if matches!(cell, Cell::Symbol(_)) { Cell::Number(0) } else { cell }
+}
+
+/// Whether two grids are the same, however a grid of numbers has its empty cell drawn.
+pub fn alike(a: &[Cell], b: &[Cell]) -> bool {
+    let same = |(a, b): (&Cell, &Cell)| a == b || plain(*a) == *b || *a == plain(*b);
+    a.len() == b.len() && a.iter().zip(b).all(same)
+}
+
+/// The words of a sentence in lower case. Numbers and marks are left out, as they vary from turn to turn.
+pub fn gist(sentence: &str) -> String {
+    let words: Vec<&str> = sentence.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
+    words.join(" ").to_lowercase()
+}
+
+/// The sentences of a line. The full stop of `1. Yes` ends none, and marks alone are none.
+fn sentences(line: &str) -> Vec<&str> {
+    let (mut sentences, mut start) = (Vec::new(), 0);
+    for (at, mark) in line.match_indices(['.', '?', '!']) {
+        let word = line[start..at].chars().rev().take(2).take_while(|c| c.is_alphanumeric()).count();
+        let ends = line[at + 1..].starts_with(|c: char| c.is_whitespace() || c.is_uppercase());
+        if ends && (mark != "." || word != 1) {
+            sentences.push(line[start..=at].trim());
+            start = at + 1;
+        }
+    }
+    sentences.push(line[start..].trim());
+    sentences.retain(|sentence| sentence.contains(char::is_alphanumeric));
+    sentences
+}

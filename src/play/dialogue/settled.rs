@@ -1,0 +1,88 @@
+//! What an instructor wrote down about talking to one program. It goes before all guesses.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::guess::Form;
+use super::prompt::Prompt;
+use super::script::{self, Fault};
+use crate::assignment::{Answer, Dialogue, Pattern};
+use crate::error::{Error, Result};
+
+const EXAMPLE: &str = r#"write `prompt = [{ when = "words of the prompt", asks = "QUESTION", keys = { OPTION = "1" } }]`, with `type = ["{FIELD}"]` in place of `keys` for values; or `answer = [{ name = "name", when = "your name", type = ["Student"] }]`"#;
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Settled {
+    /// Questions of the program's own.
+    #[serde(default, rename = "answer")]
+    pub answers: Vec<Answer>,
+    #[serde(default, rename = "prompt")]
+    prompts: Vec<SettledPrompt>,
+}
+
+/// A prompt with which the program asks one of the assignment's questions.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SettledPrompt {
+    when: Pattern,
+    asks: String,
+    /// What to type for each option.
+    #[serde(default)]
+    keys: BTreeMap<String, String>,
+    /// The lines to type for the fields.
+    #[serde(default, rename = "type")]
+    lines: Vec<String>,
+}
+
+impl Settled {
+    pub fn read(table: &toml::Table, dialogue: &Dialogue) -> Result<Self> {
+        let settled: Self =
+            table.clone().try_into().map_err(|cause: toml::de::Error| Error::input(cause.message()).help(EXAMPLE))?;
+        let checked = settled.prompts.iter().try_for_each(|prompt| prompt.check(dialogue));
+        checked.map(|()| settled).map_err(|(message, help)| Error::input(message).help(help))
+    }
+
+    fn about<'a>(&'a self, prompt: &Prompt) -> impl Iterator<Item = &'a SettledPrompt> {
+        let text = prompt.text();
+        self.prompts.iter().filter(move |settled| settled.when.is_match(&text))
+    }
+
+    /// The question that a prompt asks: the `wanted` one, if it serves for several.
+    pub fn question(&self, dialogue: &Dialogue, prompt: &Prompt, wanted: Option<usize>) -> Option<usize> {
+        self.about(prompt).filter_map(|settled| dialogue.question(&settled.asks)).min_by_key(|at| Some(*at) != wanted)
+    }
+
+    /// What to type at a prompt for an option of the question `name`, or for its fields.
+    pub fn form(&self, prompt: &Prompt, name: &str, option: Option<&str>) -> Option<Form> {
+        let lines = self.about(prompt).filter(|settled| settled.asks == name).find_map(|settled| match option {
+            Some(option) => Some(vec![settled.keys.get(option)?.clone()]),
+            None => Some(settled.lines.clone()).filter(|lines| !lines.is_empty()),
+        });
+        lines.map(Form::of)
+    }
+}
+
+impl SettledPrompt {
+    fn check(&self, dialogue: &Dialogue) -> std::result::Result<(), Fault> {
+        let at = script::find("question", &self.asks, dialogue.questions.iter().map(|question| &question.name))?;
+        let question = &dialogue.questions[at];
+        for option in self.keys.keys() {
+            script::find("option", option, question.options.iter().map(|option| &option.name))?;
+        }
+        if self.lines.is_empty() {
+            return Ok(());
+        }
+        if question.fields.is_empty() {
+            return Err((format!("`{}` is a menu, and takes no `type`", self.asks), "give `keys` instead".into()));
+        }
+        let mut holes = question.fields.iter().map(|field| format!("{{{}}}", field.name));
+        match holes.find(|hole| !self.lines.iter().any(|line| line.contains(hole))) {
+            Some(hole) => {
+                Err((format!("`type` for `{}` lacks {hole}", self.asks), "put it where its value goes".into()))
+            }
+            None => Ok(()),
+        }
+    }
+}
