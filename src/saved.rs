@@ -82,7 +82,9 @@ fn explain_toml(message: &str, rest: &str) -> (String, String) {
     } else if message.starts_with("missing field") {
         let value = if first == "format" { "1` as the first line" } else { "...` here" };
         (format!("the key `{first}` is missing"), format!("add `{first} = {value}"))
-    } else if message.starts_with("invalid type: string") && ["f64", "i64", "u64", "u32", "usize"].iter().any(|kind| message.ends_with(kind)) {
+    } else if message.starts_with("invalid type: string")
+        && ["f64", "i64", "u64", "u32", "usize"].iter().any(|kind| message.ends_with(kind))
+    {
         ("this must be a number, not text".into(), "take the quotes off, and write decimals with a point".into())
     } else if message.starts_with("invalid type") && message.ends_with("expected a sequence") {
         ("this must be a list".into(), "put it in square brackets, as in [\"a\", \"b\"]".into())

@@ -82,6 +82,10 @@ fn files_saved_on_windows_give_the_same_result() {
 #[test]
 fn a_wrong_name_is_a_wrong_call() {
     let folder = recorded();
-    folder.command("check vexd a/solution.py").assert().code(2).stderr(contains("did you mean the built-in assignment `vexed`?"));
+    folder
+        .command("check vexd a/solution.py")
+        .assert()
+        .code(2)
+        .stderr(contains("did you mean the built-in assignment `vexed`?"));
     folder.command("check a gone.py").assert().code(2).stderr(contains("gone.py"));
 }

@@ -42,7 +42,9 @@ fn each_case_is_an_equal_share_and_the_report_shows_the_input() {
 fn spacing_is_free_and_a_stray_line_or_another_letter_case_is_not() {
     let folder = assignment(DOUBLE, "");
     check(&folder, "n = int(input('Pick 1-9:\\n'))\nprint('\\n Total:%d' % (n * 2), end='')").success();
-    check(&folder, &format!("{DOUBLE}print(None)")).code(1).stdout(contains("expected nothing more, but your program printed `None`"));
+    check(&folder, &format!("{DOUBLE}print(None)"))
+        .code(1)
+        .stdout(contains("expected nothing more, but your program printed `None`"));
     check(&folder, &DOUBLE.replace("Total", "total")).code(1).stdout(contains("only letter case differs"));
     check(&assignment(DOUBLE, "leniency = ['spacing', 'case']"), &DOUBLE.replace("Total", "total")).success();
 }
@@ -50,7 +52,9 @@ fn spacing_is_free_and_a_stray_line_or_another_letter_case_is_not() {
 #[test]
 fn exact_leniency_names_what_cannot_be_seen() {
     let folder = assignment(DOUBLE, "leniency = ['exact']");
-    check(&folder, &format!("{DOUBLE}print('\\n')")).code(1).stdout(contains("expected 1 line break, but your program has 3 line breaks"));
+    check(&folder, &format!("{DOUBLE}print('\\n')"))
+        .code(1)
+        .stdout(contains("expected 1 line break, but your program has 3 line breaks"));
     check(&folder, &DOUBLE.replace("n * 2", "n * 2, end='\\r\\n'")).code(1).stdout(contains("carriage return"));
 }
 
@@ -67,7 +71,9 @@ fn endings_are_told_in_plain_words_and_exit_codes_do_not_count() {
 fn a_flood_earns_nothing_and_the_report_stays_short() {
     let folder = assignment(DOUBLE, "");
     for flood in ["print()", "print('z' * 999)"] {
-        let told = check(&folder, &format!("{DOUBLE}while True: {flood}")).code(1).stdout(contains("printed too much").and(contains(" 0 / 10")));
+        let told = check(&folder, &format!("{DOUBLE}while True: {flood}"))
+            .code(1)
+            .stdout(contains("printed too much").and(contains(" 0 / 10")));
         assert!(told.get_output().stdout.len() < 20_000);
     }
 }
@@ -120,14 +126,17 @@ fn a_written_file_is_compared_and_one_that_was_handed_in_does_not_count() {
     let solution = "open('out.txt', 'w').write('%.2f' % (int(input()) / 3))";
     let folder = assignment(solution, &criterion("file = 'out.txt'\ntolerance = 0.01"));
     check(&folder, &solution.replace("%.2f", "%.4f")).success();
-    check(&folder, &solution.replace("/ 3", "/ 2")).code(1).stdout(contains("In the file `out.txt`, expected `1.33`"));
+    check(&folder, &solution.replace("/ 3", "/ 2"))
+        .code(1)
+        .stdout(contains("In the file `out.txt`, expected `1.33`").and(contains("│ 2.00")));
     folder.write("stale/main.py", "input()").write("stale/out.txt", "1.33");
     folder.command("check a stale").assert().code(1).stdout(contains("left no file `out.txt`"));
 }
 
 #[test]
 fn a_case_can_end_input_use_pipes_and_keep_errors_apart() {
-    let solution = "import sys\nprint(sys.stdin.isatty(), sys.argv[1], len(sys.stdin.read()))\nprint('done', file=sys.stderr)";
+    let solution =
+        "import sys\nprint(sys.stdin.isatty(), sys.argv[1], len(sys.stdin.read()))\nprint('done', file=sys.stderr)";
     let run = "[run]\npipes = true\nend_input = true\nerrors_apart = true\nargs = ['given']";
     let folder = assignment(solution, run);
     assert!(folder.read("a/snapshots/small.snap").contains("=== end-of-input\nFalse given 2\n=== errors\ndone\n"));
@@ -149,7 +158,12 @@ fn warnings_and_memory_errors_are_shown_at_their_line() {
     let leaks = "#include <stdio.h>\n#include <stdlib.h>\nint main(void) {\n  int unused, *n = malloc(1);\n  scanf(\"%d\", n);\n  printf(\"%d\", *n);\n}";
     for aspect in ["warnings", "memory"] {
         let folder = assignment(DOUBLE, &criterion(&format!("aspect = '{aspect}'")));
-        folder.write("leaks.c", leaks).command("check a leaks.c").assert().code(1).stdout(contains("leaks.c:").and(contains(" 0 / 10")));
+        folder
+            .write("leaks.c", leaks)
+            .command("check a leaks.c")
+            .assert()
+            .code(1)
+            .stdout(contains("leaks.c:").and(contains(" 0 / 10")));
         folder.write("clean.c", "int main(void) { return 0; }").command("check a clean.c").assert().success();
     }
 }

@@ -112,7 +112,7 @@ fn a_missing_compiler_is_the_graders_fault() {
     let bench = Bench::new().given(&[("main.cpp", "int main() {}")]);
     let mut check = assert_cmd::Command::new(env!("CARGO_BIN_EXE_framegrade"));
     check.args(["check", "vexed", "main.cpp"]).current_dir(bench.root());
-    let said = check.env("PATH", bench.root()).env("XDG_CACHE_HOME", bench.root()).assert().failure();
+    let said = check.env("PATH", bench.root()).env("XDG_CACHE_HOME", bench.root()).assert().code(3);
     let said = [&said.get_output().stdout[..], &said.get_output().stderr].concat();
     assert!(String::from_utf8_lossy(&said).contains("apt install g++"));
 }

@@ -26,8 +26,32 @@ static VEXED: LazyLock<(Assignment, Snapshots, Comparer)> = LazyLock::new(|| {
 /// Pieces that a format or a reader could trip over.
 fn piece() -> impl Strategy<Value = Vec<u8>> {
     let tricky = [
-        "\n", "\r", "\r\n", " ", "\t", "\\", "\\n", "\\x41", "=== waiting", "=== turn 1", ">>> x", "---", "\u{feff}", "\u{a0}", "\u{2028}",
-        "\x1b[2J", "\x1b[3;3H", "\x08", "é", "Score: 4", "Please retry.", "1. Your move: ", "A | . & @ . . . . . . . | A\n", "-1.5", "Word", ",",
+        "\n",
+        "\r",
+        "\r\n",
+        " ",
+        "\t",
+        "\\",
+        "\\n",
+        "\\x41",
+        "=== waiting",
+        "=== turn 1",
+        ">>> x",
+        "---",
+        "\u{feff}",
+        "\u{a0}",
+        "\u{2028}",
+        "\x1b[2J",
+        "\x1b[3;3H",
+        "\x08",
+        "é",
+        "Score: 4",
+        "Please retry.",
+        "1. Your move: ",
+        "A | . & @ . . . . . . . | A\n",
+        "-1.5",
+        "Word",
+        ",",
     ];
     prop_oneof![3 => select(tricky.to_vec()).prop_map(|text| text.as_bytes().to_vec()), 1 => vec(any::<u8>(), 0..4)]
 }
@@ -44,11 +68,32 @@ fn transcript() -> impl Strategy<Value = Transcript> {
     let input = proptest::option::of(prop_oneof![text().prop_map(Input::Line), Just(Input::End)]);
     let turn = (input, 0..4_usize, proptest::option::of(text()), bytes(), bytes());
     let turn = turn.prop_map(|(input, step, rule, output, errors)| Turn { input, step, rule, output, errors });
-    let endings = vec![Ending::Exited(0), Ending::Exited(255), Ending::Crashed(11), Ending::Waiting, Ending::Stopped(Limit::Output)];
-    let verdict = (text(), any::<bool>(), text()).prop_map(|(check, passed, message)| Verdict { check, passed, message, turn: 1 });
-    let extras = (btree_map(text(), bytes(), 0..2), vec(text(), 0..2), vec(verdict, 0..2), proptest::option::of(text()));
+    let endings = vec![
+        Ending::Exited(0),
+        Ending::Exited(255),
+        Ending::Crashed(11),
+        Ending::Waiting,
+        Ending::Stopped(Limit::Output),
+    ];
+    let verdict = (text(), any::<bool>(), text()).prop_map(|(check, passed, message)| Verdict {
+        check,
+        passed,
+        message,
+        turn: 1,
+    });
+    let extras =
+        (btree_map(text(), bytes(), 0..2), vec(text(), 0..2), vec(verdict, 0..2), proptest::option::of(text()));
     (vec(turn, 1..4), select(endings), 0..3_usize, any::<bool>(), extras).prop_map(
-        |(turns, ending, unread, inexact, (files, dialect, verdicts, lost))| Transcript { turns, ending, unread, inexact, files, dialect, verdicts, lost },
+        |(turns, ending, unread, inexact, (files, dialect, verdicts, lost))| Transcript {
+            turns,
+            ending,
+            unread,
+            inexact,
+            files,
+            dialect,
+            verdicts,
+            lost,
+        },
     )
 }
 

@@ -41,7 +41,8 @@ fn check_shows_what_was_typed_both_boards_and_how_to_repeat_it() {
 #[test]
 fn a_ready_executable_is_graded() {
     let folder = Folder::new();
-    let built = std::process::Command::new("g++").arg(fixture("vexed/model/vexed.cpp")).current_dir(folder.path()).status();
+    let built =
+        std::process::Command::new("g++").arg(fixture("vexed/model/vexed.cpp")).current_dir(folder.path()).status();
     assert!(built.unwrap().success());
     folder.command("check vexed a.out").assert().success().stdout(contains("55 / 55"));
 }

@@ -20,7 +20,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Deref;
 use std::path::{Component, Path, PathBuf};
 
-#[allow(unused_imports)]
 pub use self::{build::*, dialogue::*, limits::*, probe::*, referee::*, rule::*};
 pub use builtin::builtin_names;
 pub use case::{Case, RunSettings, lay_over, parse_script, splice};
@@ -66,18 +65,36 @@ impl Deref for Assignment {
 impl Assignment {
     /// Reads and checks the assignment in a folder, or the built-in one of that name.
     pub fn load(called: &Path) -> Result<Self> {
+        let assignment = Self::read(called)?;
+        validate::check(&assignment).map(|()| assignment)
+    }
+
+    /// Like [`Assignment::load`], while its cases are being written: one that has no script yet has an empty one.
+    pub fn load_draft(called: &Path) -> Result<Self> {
+        let mut draft = Self::read(called)?;
+        let in_items = draft.items.iter().flat_map(|item| &item.cases);
+        let in_criteria = draft.criteria().flat_map(|(_, criterion)| &criterion.cases);
+        let in_alternatives = draft.alternatives.iter().flat_map(|alternative| alternative.cases.iter().flatten());
+        let named = in_items.chain(in_criteria).chain(in_alternatives).map(Name::to_string);
+        let mut unwritten: Vec<String> = named.chain(draft.case_settings.keys().cloned()).collect();
+        unwritten.retain(|name| !draft.cases.contains_key(name));
+        let shared = draft.shared_files()?;
+        for name in unwritten {
+            draft.cases.insert(name.clone(), draft.case_with(&name, Vec::new(), &shared)?);
+        }
+        validate::check(&draft).map(|()| draft)
+    }
+
+    /// Reads an assignment without checking it.
+    fn read(called: &Path) -> Result<Self> {
         let (root, builtin) = locate(called)?;
         let path = root.join(FILE_NAME);
         let text = saved::read(&path)?;
         let mut file: AssignmentFile = saved::parse_toml(&path, &text, FORMAT)?;
-        for item in &mut file.items {
-            item.complete();
-        }
+        file.items.iter_mut().for_each(Item::complete);
         let called = called.display().to_string();
-        let mut assignment = Self { root, called, builtin, cases: BTreeMap::new(), file, text };
-        assignment.cases = case::read_all(&assignment)?;
-        validate::check(&assignment)?;
-        Ok(assignment)
+        let unread = Self { root, called, builtin, cases: Default::default(), file, text };
+        Ok(Self { cases: case::read_all(&unread)?, ..unread })
     }
 
     /// The text of `assignment.toml`.

@@ -29,34 +29,6 @@ pub(super) fn check(assignment: &Assignment) -> Result<()> {
 }
 
 impl Assignment {
-    /// Like [`Assignment::load`], while its cases are being written: one that has no script yet has an empty one.
-    pub fn load_draft(called: &Path) -> Result<Self> {
-        let mut draft = Self::read(called)?;
-        let in_items = draft.items.iter().flat_map(|item| &item.cases);
-        let in_criteria = draft.criteria().flat_map(|(_, criterion)| &criterion.cases);
-        let in_alternatives = draft.alternatives.iter().flat_map(|alternative| alternative.cases.iter().flatten());
-        let named = in_items.chain(in_criteria).chain(in_alternatives).map(Name::to_string);
-        let mut unwritten: Vec<String> = named.chain(draft.case_settings.keys().cloned()).collect();
-        unwritten.retain(|name| !draft.cases.contains_key(name));
-        let shared = draft.shared_files()?;
-        for name in unwritten {
-            draft.cases.insert(name.clone(), draft.case_with(&name, Vec::new(), &shared)?);
-        }
-        check(&draft).map(|()| draft)
-    }
-
-    /// Reads an assignment without checking it.
-    pub(super) fn read(called: &Path) -> Result<Self> {
-        let (root, builtin) = super::locate(called)?;
-        let path = root.join(super::FILE_NAME);
-        let text = crate::saved::read(&path)?;
-        let mut file: super::AssignmentFile = crate::saved::parse_toml(&path, &text, super::FORMAT)?;
-        file.items.iter_mut().for_each(Item::complete);
-        let called = called.display().to_string();
-        let unread = Self { root, called, builtin, cases: Default::default(), file, text };
-        Ok(Self { cases: super::case::read_all(&unread)?, ..unread })
-    }
-
     /// The path that `name` gives, which must exist.
     pub fn existing(&self, name: &Name) -> Result<PathBuf> {
         let path = self.root.join(name.as_str());

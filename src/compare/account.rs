@@ -38,7 +38,8 @@ impl Account<'_> {
         if (1..=MOST_CLAUSES).contains(&changes.len()) && !self.restarts {
             return changes.join("; ");
         }
-        let unchanged = self.before.is_some_and(|before| before.iter().copied().map(Some).eq(self.actual.iter().copied()));
+        let unchanged =
+            self.before.is_some_and(|before| before.iter().copied().map(Some).eq(self.actual.iter().copied()));
         let should = match self.restarts {
             true => format!("the {} should be back as it was at the start", self.name),
             false => format!("a different {} should be shown", self.name),
@@ -143,7 +144,8 @@ mod tests {
         let cells = |text: &str| text.chars().map(Cell::Symbol).collect::<Vec<_>>();
         let (before, actual) = (cells(before), cells(actual).into_iter().map(Some).collect::<Vec<_>>());
         let before = Some(&before[..]).filter(|before| !before.is_empty());
-        Account { name: "board", shape: &shape, before, expected: &cells(expected), actual: &actual, restarts: false }.words()
+        Account { name: "board", shape: &shape, before, expected: &cells(expected), actual: &actual, restarts: false }
+            .words()
     }
 
     #[test]

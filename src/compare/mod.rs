@@ -120,9 +120,11 @@ impl Comparer {
             let marked: Vec<Difference> =
                 found.iter().map(|(_, difference, which)| difference.seen_from(*which == shown)).collect();
             let (view, places) = view::side_by_side(case, (!refereed).then_some(&accepted[shown]), actual, &marked);
+            for ((id, difference, _), at) in found.into_iter().zip(places) {
+                let at = view::place_beside_turns(&view, assignment.criterion(id)).unwrap_or(at);
+                compared.differences.insert(id, (difference, at));
+            }
             compared.view = Some(view);
-            compared.differences =
-                found.into_iter().zip(places).map(|((id, difference, _), at)| (id, (difference, at))).collect();
         }
         compared
     }

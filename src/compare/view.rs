@@ -7,6 +7,7 @@ use std::ops::Range;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::{Difference, Reading};
+use crate::assignment::{Aspect, Criterion};
 use crate::escape;
 use crate::frames::tokens::{Kind, tokens};
 use crate::frames::{Frame, Step};
@@ -20,6 +21,8 @@ const FRAMES_AROUND: usize = 24;
 const ALIGNED_FRAMES: usize = 400;
 const LINES_OF_FRAME: usize = 30;
 const CHARACTERS_OF_LINE: usize = 200;
+
+const ERRORS: &str = "standard error";
 
 /// The indexes of an expected frame and of the actual one beside it.
 type Pairing = (Option<usize>, Option<usize>);
@@ -80,6 +83,20 @@ pub fn side_by_side(
     (view, places)
 }
 
+/// Where a view shows what a criterion looks at, if that is standard error or a file.
+pub fn place_beside_turns(view: &CaseView, criterion: &Criterion) -> Option<(usize, usize)> {
+    let name = match criterion.aspect {
+        Aspect::Errors => ERRORS.to_owned(),
+        Aspect::File => file_frame(criterion.file.as_ref()?),
+        _ => return None,
+    };
+    Some((view.turns.len().checked_sub(1)?, view.turns.last()?.frames.iter().rposition(|pair| pair.name == name)?))
+}
+
+fn file_frame(file: &str) -> String {
+    format!("file {file}")
+}
+
 fn typed(step: &Step) -> Vec<String> {
     step.typed.iter().take(FRAMES_AROUND).map(|line| escape::line(&escape::shorten(line, CHARACTERS_OF_LINE))).collect()
 }
@@ -90,12 +107,11 @@ fn add_extras(view: &mut CaseView, expected: Option<&Transcript>, actual: &Trans
         let lines = crate::frames::screen::lines(bytes);
         (!lines.is_empty()).then(|| Frame { name: name.to_owned(), lines, grid: None, phrase: None })
     };
-    let errors = |run: &Transcript| {
-        frame("standard error", &run.turns.iter().flat_map(|turn| &turn.errors).copied().collect::<Vec<_>>())
-    };
+    let errors =
+        |run: &Transcript| frame(ERRORS, &run.turns.iter().flat_map(|turn| &turn.errors).copied().collect::<Vec<_>>());
     let mut extras = vec![(expected.and_then(errors), errors(actual))];
     for (name, bytes) in expected.iter().flat_map(|expected| &expected.files) {
-        let title = format!("file {name}");
+        let title = file_frame(name);
         extras.push((frame(&title, bytes), actual.files.get(name).and_then(|bytes| frame(&title, bytes))));
     }
     for (wanted, shown) in extras.iter().filter(|(wanted, shown)| wanted.is_some() || shown.is_some()) {

@@ -97,8 +97,12 @@ pub struct Cutter {
 impl Cutter {
     /// A cutter that knows the phrases of these transcripts of the reference.
     pub fn new<'a>(assignment: &Assignment, references: impl IntoIterator<Item = &'a Transcript>) -> Self {
-        let mut cutter =
-            Self { rules: assignment.frames.clone(), answers: assignment.answers.clone(), phrases: Phrases::default(), is_scripted: assignment.is_scripted() };
+        let mut cutter = Self {
+            rules: assignment.frames.clone(),
+            answers: assignment.answers.clone(),
+            phrases: Phrases::default(),
+            is_scripted: assignment.is_scripted(),
+        };
         if cutter.rules.iter().any(|rule| rule.start.is_some()) {
             let mut phrases = Phrases::default();
             for step in references.into_iter().flat_map(|transcript| cutter.read(transcript)) {
@@ -117,7 +121,10 @@ impl Cutter {
             let waits = number < last || transcript.ending == Ending::Waiting;
             step.frames = self.cut(screen::lines(&step.output), waits);
             if self.is_scripted && !step.questions.is_empty() {
-                step.frames = std::mem::take(&mut step.frames).into_iter().flat_map(|frame| split_questions(frame, &step.questions)).collect();
+                step.frames = std::mem::take(&mut step.frames)
+                    .into_iter()
+                    .flat_map(|frame| split_questions(frame, &step.questions))
+                    .collect();
             }
         }
         steps

@@ -137,7 +137,8 @@ impl Reader<'_> {
         let own = |row: &Row| best(self.combs(row).filter_map(|comb| Some((self.score(row, comb)?, comb))));
         let misses_known = common.is_none_or(|(score, _)| score < 4 * known_drawn as i32);
         let apart = misses_known.then(|| rows.iter().map(own).collect::<Option<Vec<_>>>()).flatten();
-        let apart = apart.map(|fits| (fits.iter().map(|(score, _)| score).sum(), fits.iter().map(|(_, comb)| *comb).collect()));
+        let apart =
+            apart.map(|fits| (fits.iter().map(|(score, _)| score).sum(), fits.iter().map(|(_, comb)| *comb).collect()));
         let together = common.map(|(score, comb)| (score, vec![comb; rows.len()]));
         let (score, combs) = apart.into_iter().chain(together).max_by_key(|(score, _)| *score)?;
         let mostly_drawn = score >= (rows.len() * self.shape.columns / 2) as i32;

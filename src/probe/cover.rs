@@ -71,24 +71,34 @@ fn cover(grader: &Grader, programs: &[(String, Program)], budget: Budget, progre
         }
         Ok(found.find)
     };
-    let mut finds: Vec<Find> = programs.par_iter().enumerate().map(search_one).filter_map(Result::transpose).collect::<Result<_>>()?;
+    let mut finds: Vec<Find> =
+        programs.par_iter().enumerate().map(search_one).filter_map(Result::transpose).collect::<Result<_>>()?;
     let mut seen = BTreeSet::new();
     finds.retain(|find| seen.insert(find.attempt.case.key()));
     // For each program, the finds that expose it.
     let try_all = |(_, program): &(String, Program)| {
         let mut subject = trials.subject(program)?;
-        finds.iter().map(|find| Ok(trials.differs(&mut subject, &find.attempt)?.is_some())).collect::<Result<Vec<bool>>>()
+        finds
+            .iter()
+            .map(|find| Ok(trials.differs(&mut subject, &find.attempt)?.is_some()))
+            .collect::<Result<Vec<bool>>>()
     };
     let exposed: Vec<Vec<bool>> = programs.par_iter().map(try_all).collect::<Result<_>>()?;
     let (mut left, mut cover): (Vec<usize>, _) = ((0..programs.len()).collect(), Cover::default());
     loop {
         let count = |at: usize| left.iter().filter(|program| exposed[**program][at]).count();
-        let best = (0..finds.len()).min_by_key(|&at| (std::cmp::Reverse(count(at)), finds[at].attempt.case.script.len()));
+        let best =
+            (0..finds.len()).min_by_key(|&at| (std::cmp::Reverse(count(at)), finds[at].attempt.case.script.len()));
         let Some(best) = best.filter(|&best| count(best) > 0) else { break };
         let exposes: Vec<usize> = left.extract_if(.., |program| exposed[*program][best]).collect();
         let shown = trials.differs(&mut trials.subject(&programs[exposes[0]].1)?, &finds[best].attempt)?;
-        let find = Find { attempt: finds[best].attempt.clone(), compared: shown.unwrap_or_else(|| finds[best].compared.clone()) };
-        cover.proposals.push(Proposal { find, exposes: exposes.iter().map(|program| programs[*program].0.clone()).collect() });
+        let find = Find {
+            attempt: finds[best].attempt.clone(),
+            compared: shown.unwrap_or_else(|| finds[best].compared.clone()),
+        };
+        cover
+            .proposals
+            .push(Proposal { find, exposes: exposes.iter().map(|program| programs[*program].0.clone()).collect() });
     }
     cover.sound = left.iter().map(|program| programs[*program].0.clone()).collect();
     Ok(cover)

@@ -43,10 +43,18 @@ impl<'a> Explorer<'a> {
         let (grader, assignment) = (trials.grader, &trials.grader.assignment);
         let generator = |file: &'a ProbeFile| match (&file.text, &file.command) {
             (Some(text), None) => Ok((file, Generator::Text(Template::new(text, assignment)?))),
-            (None, Some(command)) => Ok((file, Generator::Command(Program::from_command(&assignment.command(command))?))),
-            _ => Err(assignment.error_at(&file.name, "a generated file needs either `text` or `command`").help("give one of them")),
+            (None, Some(command)) => {
+                Ok((file, Generator::Command(Program::from_command(&assignment.command(command))?)))
+            }
+            _ => Err(assignment
+                .error_at(&file.name, "a generated file needs either `text` or `command`")
+                .help("give one of them")),
         };
-        let starts: Vec<Attempt> = assignment.cases.values().map(|case| Attempt { case: case.clone(), generated: Default::default() }).collect();
+        let starts: Vec<Attempt> = assignment
+            .cases
+            .values()
+            .map(|case| Attempt { case: case.clone(), generated: Default::default() })
+            .collect();
         Ok(Self {
             trials,
             grammar: Grammar::new(assignment, grader.snapshots())?,
@@ -66,7 +74,14 @@ impl<'a> Explorer<'a> {
             Some(case) => (case, 0),
             None => (self.start()?, self.rng.usize(TRIES)),
         };
-        let asks_questions = self.trials.grader.snapshots().values().flatten().flat_map(|run| &run.turns).any(|turn| turn.rule.is_some());
+        let asks_questions = self
+            .trials
+            .grader
+            .snapshots()
+            .values()
+            .flatten()
+            .flat_map(|run| &run.turns)
+            .any(|turn| turn.rule.is_some());
         let transcript = if assignment.is_scripted() && !asks_questions {
             self.play_along(&mut attempt, tries)?
         } else {
@@ -74,7 +89,9 @@ impl<'a> Explorer<'a> {
             attempt.case.script.extend(drawn.map(|line| line.text));
             self.trials.expected(&attempt, &mut self.session)?
         };
-        let Some(reading) = transcript.map(|transcript| self.trials.grader.comparer().read(transcript)) else { return Ok(None) };
+        let Some(reading) = transcript.map(|transcript| self.trials.grader.comparer().read(transcript)) else {
+            return Ok(None);
+        };
         self.corpus.add(&attempt, &reading.steps);
         Ok(Some((attempt, reading)))
     }
@@ -82,11 +99,15 @@ impl<'a> Explorer<'a> {
     /// Where a game starts: from a run that showed something rare, or afresh.
     fn start(&mut self) -> Result<Attempt> {
         let refereed = self.trials.grader.assignment.referee.is_some();
-        let kept = self.corpus.pick(&mut self.rng).filter(|kept| kept.case.script.len() < LONGEST_SCRIPT && !refereed && self.rng.u8(..3) > 0);
+        let kept = self
+            .corpus
+            .pick(&mut self.rng)
+            .filter(|kept| kept.case.script.len() < LONGEST_SCRIPT && !refereed && self.rng.u8(..3) > 0);
         if let Some(kept) = kept {
             return Ok(kept.clone());
         }
-        let mut attempt = self.rng.choice(&self.starts).ok_or_else(|| Error::input("the assignment has no cases"))?.with_script(&[]);
+        let mut attempt =
+            self.rng.choice(&self.starts).ok_or_else(|| Error::input("the assignment has no cases"))?.with_script(&[]);
         if refereed {
             attempt.case.settings.seed = Some(self.rng.u64(1..1_000_000));
         }
@@ -106,14 +127,28 @@ impl<'a> Explorer<'a> {
     /// Plays the script and `tries` more lines, and leaves in it those that are worth playing again.
     fn play_along(&mut self, attempt: &mut Attempt, tries: usize) -> Result<Option<Transcript>> {
         let settings = &self.trials.grader.assignment.probe;
-        let mut player = Improviser { grammar: &self.grammar, settings, rng: &mut self.rng, attempt, tries, typed: None, worked: Vec::new(), ended: false };
+        let mut player = Improviser {
+            grammar: &self.grammar,
+            settings,
+            rng: &mut self.rng,
+            attempt,
+            tries,
+            typed: None,
+            worked: Vec::new(),
+            ended: false,
+        };
         let mut transcript = self.trials.reference_stage().play(&attempt.case, &mut player)?;
         let given = attempt.case.script.len();
         transcript.turns.retain(|turn| {
-            turn.input.is_none() || !(says(&settings.open, turn) || (turn.step > given && says(&settings.refused, turn) && self.rng.u8(..REFUSALS) > 0))
+            turn.input.is_none()
+                || !(says(&settings.open, turn)
+                    || (turn.step > given && says(&settings.refused, turn) && self.rng.u8(..REFUSALS) > 0))
         });
         transcript.turns.iter_mut().enumerate().for_each(|(step, turn)| turn.step = step);
-        let typed = transcript.turns.iter().filter_map(|turn| if let Some(Input::Line(line)) = &turn.input { Some(line.clone()) } else { None });
+        let typed = transcript
+            .turns
+            .iter()
+            .filter_map(|turn| if let Some(Input::Line(line)) = &turn.input { Some(line.clone()) } else { None });
         attempt.case.script = typed.collect();
         Ok(self.trials.is_valid(&transcript).then_some(transcript))
     }
@@ -133,7 +168,11 @@ fn generate(trials: &Trials<'_>, file: &ProbeFile, generator: &Generator<'_>, rn
         Some(Ending::Exited(0)) => Ok(File::new(heard.output)),
         ending => {
             let message = format!("the command that generates this file {}", ending.unwrap_or(Ending::Waiting));
-            Err(trials.grader.assignment.error_at(&file.name, message).help(format!("try it by hand, with the seed {seed}")))
+            Err(trials
+                .grader
+                .assignment
+                .error_at(&file.name, message)
+                .help(format!("try it by hand, with the seed {seed}")))
         }
     }
 }
@@ -175,7 +214,8 @@ impl Player for Improviser<'_, '_> {
         let Some(last) = turns.last().filter(|_| !self.ended) else { return Ok(None) };
         let line = self.attempt.case.script.get(last.step).cloned().or_else(|| self.improvise(last));
         self.ended = line.is_none();
-        let input = line.map(Input::Line).or((self.attempt.case.settings.end_input == Some(true)).then_some(Input::End));
+        let input =
+            line.map(Input::Line).or((self.attempt.case.settings.end_input == Some(true)).then_some(Input::End));
         Ok(input.map(|input| Choice { input, step: last.step + 1, rule: None }))
     }
 

@@ -22,10 +22,13 @@ impl<'a> Template<'a> {
     pub fn new(text: &'a Name, assignment: &'a Assignment) -> Result<Self> {
         let values = &assignment.probe.values;
         let (mut template, mut rest) = (Self { texts: Vec::new(), slots: Vec::new() }, text.as_str());
-        while let Some((before, (name, after))) = rest.split_once('{').and_then(|(a, b)| Some((a, b.split_once('}')?))) {
+        while let Some((before, (name, after))) = rest.split_once('{').and_then(|(a, b)| Some((a, b.split_once('}')?)))
+        {
             let slot = values.get(name).filter(|values| values.count() > 0).ok_or_else(|| {
                 let message = format!("[probe.values] has no values for `{name}`");
-                assignment.error_at(text, message).help(suggest(name, values.keys().map(String::as_str).filter(|known| *known != name)))
+                assignment
+                    .error_at(text, message)
+                    .help(suggest(name, values.keys().map(String::as_str).filter(|known| *known != name)))
             })?;
             template.texts.push(before);
             template.slots.push(slot);
@@ -71,7 +74,8 @@ pub struct Grammar<'a> {
 
 impl<'a> Grammar<'a> {
     pub fn new(assignment: &'a Assignment, snapshots: &Snapshots) -> Result<Self> {
-        let templates = assignment.probe.lines.iter().map(|line| Template::new(&line.text, assignment)).collect::<Result<_>>()?;
+        let templates =
+            assignment.probe.lines.iter().map(|line| Template::new(&line.text, assignment)).collect::<Result<_>>()?;
         let mut known: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
         known.entry(String::new()).or_default().extend(assignment.cases.values().flat_map(|case| case.script.clone()));
         for turns in snapshots.values().flatten().flat_map(|transcript| transcript.turns.windows(2)) {
@@ -86,7 +90,9 @@ impl<'a> Grammar<'a> {
 
     /// A line to type at `prompt`, if one is known. Half the time it is a neighbour of one of the lines that `worked`.
     pub fn draw(&self, prompt: Option<&str>, worked: &[Drawn], rng: &mut Rng) -> Option<Drawn> {
-        let fits = |kind: &usize| self.settings.lines[*kind].after.as_ref().zip(prompt).is_none_or(|(after, prompt)| after.is_match(prompt));
+        let fits = |kind: &usize| {
+            self.settings.lines[*kind].after.as_ref().zip(prompt).is_none_or(|(after, prompt)| after.is_match(prompt))
+        };
         let weight = |kind: &usize| u32::from(self.settings.lines[*kind].weight.unwrap_or(1));
         let kinds = || (0..self.templates.len()).filter(fits);
         let total: u32 = kinds().map(|kind| weight(&kind)).sum();
@@ -94,7 +100,10 @@ impl<'a> Grammar<'a> {
             return self.vary(prompt, rng);
         }
         let recent = &worked[worked.len().saturating_sub(3)..];
-        let near = rng.choice(recent).and_then(|line| line.origin.clone()).filter(|(kind, picks)| fits(kind) && picks.len() > 1 && rng.bool());
+        let near = rng
+            .choice(recent)
+            .and_then(|line| line.origin.clone())
+            .filter(|(kind, picks)| fits(kind) && picks.len() > 1 && rng.bool());
         let (kind, picks) = match near {
             Some((kind, picks)) => (kind, self.nudge(kind, &picks, rng)),
             None => {
@@ -103,11 +112,16 @@ impl<'a> Grammar<'a> {
                 (kind, self.templates[kind].pick(rng))
             }
         };
-        Some(Drawn { text: self.templates[kind].fill(&picks), last: self.settings.lines[kind].last, origin: Some((kind, picks)) })
+        Some(Drawn {
+            text: self.templates[kind].fill(&picks),
+            last: self.settings.lines[kind].last,
+            origin: Some((kind, picks)),
+        })
     }
 
     fn nudge(&self, kind: usize, picks: &[usize], rng: &mut Rng) -> Vec<usize> {
-        let nudge = |(slot, pick): (&&Values, &usize)| (pick + [0, 0, 1, slot.count() - 1][rng.usize(..4)]) % slot.count();
+        let nudge =
+            |(slot, pick): (&&Values, &usize)| (pick + [0, 0, 1, slot.count() - 1][rng.usize(..4)]) % slot.count();
         self.templates[kind].slots.iter().zip(picks).map(nudge).collect()
     }
 
@@ -115,9 +129,12 @@ impl<'a> Grammar<'a> {
     fn vary(&self, prompt: Option<&str>, rng: &mut Rng) -> Option<Drawn> {
         let lines = prompt.and_then(|prompt| self.known.get(&gist(prompt))).or(self.known.get(""))?;
         let mut text = rng.choice(lines)?.clone();
-        let numbers: Vec<_> = tokens(&text).filter(|token| token.kind == Kind::Number).map(|token| token.start..token.end()).collect();
+        let numbers: Vec<_> =
+            tokens(&text).filter(|token| token.kind == Kind::Number).map(|token| token.start..token.end()).collect();
         if let Some(range) = rng.choice(numbers).filter(|_| self.varies_numbers && rng.bool()) {
-            let signed = lines.iter().any(|line| tokens(line).any(|token| token.kind == Kind::Number && token.text.starts_with('-')));
+            let signed = lines
+                .iter()
+                .any(|line| tokens(line).any(|token| token.kind == Kind::Number && token.text.starts_with('-')));
             text.replace_range(range.clone(), &other_number(&text[range], signed, rng));
         }
         Some(Drawn { text, ..Drawn::default() })

@@ -89,7 +89,10 @@ pub fn submission(grader: &Grader, path: &Path, budget: Budget) -> Result<Search
 fn search<'a>(trials: &'a Trials<'a>, program: &'a Program, budget: Budget) -> Result<Search> {
     let (mut explorer, mut subject) = (Explorer::new(trials, budget.seed)?, trials.subject(program)?);
     let (start, mut games, mut tries) = (Instant::now(), 0, 0);
-    while budget.games.map_or_else(|| start.elapsed() < budget.time, |most| games < most && tries < most.saturating_mul(20)) {
+    while budget
+        .games
+        .map_or_else(|| start.elapsed() < budget.time, |most| games < most && tries < most.saturating_mul(20))
+    {
         tries += 1;
         let Some((attempt, expected)) = explorer.next()? else { continue };
         games += 1;
@@ -138,7 +141,11 @@ fn shrink(trials: &Trials<'_>, subject: &mut Subject<'_>, mut find: Find) -> Res
             break;
         }
     }
-    let out_of_time = find.compared.view.as_ref().is_some_and(|view| view.actual_ending.starts_with(&Ending::Stopped(Limit::Cpu).to_string()));
+    let out_of_time = find
+        .compared
+        .view
+        .as_ref()
+        .is_some_and(|view| view.actual_ending.starts_with(&Ending::Stopped(Limit::Cpu).to_string()));
     if out_of_time && trials.stop_hurrying(subject) {
         return Ok(trials.differs(subject, &find.attempt)?.map(|compared| Find { compared, ..find }));
     }

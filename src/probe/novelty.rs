@@ -31,7 +31,10 @@ impl Corpus {
                 new = new.or((*count == 1).then_some(feature));
             }
             if let Some(feature) = new.filter(|_| self.kept.len() < MOST_KEPT) {
-                self.kept.push((feature, attempt.with_script(&attempt.case.script[..number.min(attempt.case.script.len())])));
+                self.kept.push((
+                    feature,
+                    attempt.with_script(&attempt.case.script[..number.min(attempt.case.script.len())]),
+                ));
             }
         }
     }
@@ -52,12 +55,17 @@ fn hash(value: impl Hash) -> u64 {
 /// What a step says, alone and after the step before it, and the shape of each change to its grid.
 fn features<'a>(last: Option<&Step>, step: &'a Step, before: &mut Option<&'a Grid>) -> Vec<u64> {
     let said = |step: &Step| {
-        let mut said: Vec<String> = step.frames.iter().filter(|frame| frame.grid.is_none()).map(|frame| gist(&frame.text())).collect();
+        let mut said: Vec<String> =
+            step.frames.iter().filter(|frame| frame.grid.is_none()).map(|frame| gist(&frame.text())).collect();
         said.dedup();
         hash(said)
     };
     let asked = last.and_then(|last| last.frames.last()).filter(|frame| frame.name == PROMPT).map(|frame| &frame.lines);
-    let mut features = vec![hash((said(step), last.map(said))), hash((said(step), asked)), hash((said(step), step.frames.len().min(40) / 4))];
+    let mut features = vec![
+        hash((said(step), last.map(said))),
+        hash((said(step), asked)),
+        hash((said(step), step.frames.len().min(40) / 4)),
+    ];
     for frame in &step.frames {
         match (&frame.grid, *before) {
             (Some(grid), Some(before)) => features.extend(change(before, grid)),
@@ -71,7 +79,8 @@ fn features<'a>(last: Option<&Step>, step: &'a Step, before: &mut Option<&'a Gri
 
 /// A small change between two grids, by its shape and by what it held.
 fn change(before: &Grid, after: &Grid) -> Vec<u64> {
-    let changed: Vec<usize> = (0..before.cells.len().min(after.cells.len())).filter(|&at| before.cells[at] != after.cells[at]).collect();
+    let changed: Vec<usize> =
+        (0..before.cells.len().min(after.cells.len())).filter(|&at| before.cells[at] != after.cells[at]).collect();
     let Some(&first) = changed.first().filter(|_| changed.len() <= 8) else { return Vec::new() };
     let shape: Vec<usize> = changed.iter().map(|at| at - first).collect();
     vec![hash(&shape), hash((shape.len().min(3), before.cells[first], after.cells[first], shape.get(1)))]

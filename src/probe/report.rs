@@ -9,16 +9,26 @@ use crate::report::text;
 impl Find {
     /// The first difference, as ordinary feedback shows it.
     pub fn text(&self) -> String {
-        let first = self.compared.differences.values().min_by_key(|(difference, _)| (difference.step, std::cmp::Reverse(difference.degree)));
+        let first = self
+            .compared
+            .differences
+            .values()
+            .min_by_key(|(difference, _)| (difference.step, std::cmp::Reverse(difference.degree)));
         let Some(((difference, at), view)) = first.zip(self.compared.view.as_ref()) else { return String::new() };
         let mut shown = format!("   {}\n", escape::terminal(&difference.words));
         let case = &self.attempt.case;
         let script: Vec<String> = case.script.iter().map(|line| format!("`{}`", escape::line(line))).collect();
-        let _ = writeln!(shown, "   The script: {}", if script.is_empty() { "(empty)".into() } else { script.join(" ") });
+        let _ =
+            writeln!(shown, "   The script: {}", if script.is_empty() { "(empty)".into() } else { script.join(" ") });
         if !case.files.is_empty() {
             let generated: Vec<&str> = self.attempt.generated.keys().map(String::as_str).collect();
-            let own = if generated.is_empty() { String::new() } else { format!(", with a generated {}", generated.join(" and ")) };
-            let _ = writeln!(shown, "   The files: those of the case {}{}", escape::line(&case.name), escape::line(&own));
+            let own = if generated.is_empty() {
+                String::new()
+            } else {
+                format!(", with a generated {}", generated.join(" and "))
+            };
+            let _ =
+                writeln!(shown, "   The files: those of the case {}{}", escape::line(&case.name), escape::line(&own));
         }
         shown + &text::differing_frame(view, *at)
     }
@@ -40,12 +50,27 @@ impl Cover {
         let mut shown = String::new();
         for (number, proposal) in self.proposals.iter().enumerate() {
             let names = escape::line(&escape::shorten(&proposal.exposes.join(", "), 600));
-            let _ = writeln!(shown, "Case {} exposes {}: {names}\n{}", number + 1, count(proposal.exposes.len(), what), proposal.find.text());
+            let _ = writeln!(
+                shown,
+                "Case {} exposes {}: {names}\n{}",
+                number + 1,
+                count(proposal.exposes.len(), what),
+                proposal.find.text()
+            );
         }
         let exposed: usize = self.proposals.iter().map(|proposal| proposal.exposes.len()).sum();
         let _ = match self.proposals.len() {
-            0 => writeln!(shown, "No difference from the reference in {} with full marks.", count(self.sound.len(), what)),
-            cases => writeln!(shown, "{} would expose {exposed} of the {} with full marks.", count(cases, "new case"), count(exposed + self.sound.len(), what)),
+            0 => writeln!(
+                shown,
+                "No difference from the reference in {} with full marks.",
+                count(self.sound.len(), what)
+            ),
+            cases => writeln!(
+                shown,
+                "{} would expose {exposed} of the {} with full marks.",
+                count(cases, "new case"),
+                count(exposed + self.sound.len(), what)
+            ),
         };
         shown
     }

@@ -12,31 +12,44 @@ use crate::{saved, snapshot};
 pub fn save(grader: &Grader, find: &Find, name: &str) -> Result<String> {
     let assignment = &grader.assignment;
     if assignment.builtin {
-        return Err(Error::input(format!("{} is built in, so no case can be added to it", assignment.called))
-            .help(format!("copy it out with `framegrade init DIR --from {}`, and probe the copy", shell(&assignment.called))));
+        return Err(Error::input(format!("{} is built in, so no case can be added to it", assignment.called)).help(
+            format!("copy it out with `framegrade init DIR --from {}`, and probe the copy", shell(&assignment.called)),
+        ));
     }
     let script = assignment.root.join("cases").join(format!("{name}.in"));
     let own_folder = script.with_extension("files");
-    if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || c == '-' || c == '_') || script.exists() || own_folder.exists() {
-        return Err(Error::input(format!("`{name}` cannot be the name of a new case")).help("choose a new name of letters, digits and dashes"));
+    if name.is_empty()
+        || !name.chars().all(|c| c.is_alphanumeric() || c == '-' || c == '_')
+        || script.exists()
+        || own_folder.exists()
+    {
+        return Err(Error::input(format!("`{name}` cannot be the name of a new case"))
+            .help("choose a new name of letters, digits and dashes"));
     }
     let case = Case { name: name.to_owned(), ..find.attempt.case.clone() };
     let mut recorded = Vec::new();
     for alternative in assignment.recorded_from(name) {
         let program = grader.reference(alternative)?;
-        let transcript = grader.session(None)?.play(&grader.stage(&program, alternative.map_or(&[], |other| &other.args)), &case)?;
+        let transcript =
+            grader.session(None)?.play(&grader.stage(&program, alternative.map_or(&[], |other| &other.args)), &case)?;
         recorded.push((assignment.snapshot_path(name, alternative), snapshot::file_text(name, &transcript)));
     }
     files::write(&own_files(&case, &assignment.shared_files()?), &own_folder)?;
     recorded.iter().try_for_each(|(path, text)| saved::write(path, text))?;
     saved::write(&script, case.script.iter().fold(String::new(), |text, line| text + line + "\n"))?;
-    let mut left = format!("Wrote {} and its snapshot. Add \"{name}\" to the `cases` of the item or criterion that it tests.\n", script.display());
+    let mut left = format!(
+        "Wrote {} and its snapshot. Add \"{name}\" to the `cases` of the item or criterion that it tests.\n",
+        script.display()
+    );
     let settings = |settings: &RunSettings| toml::to_string(settings).doing("write a case's settings");
     if settings(&case.settings)? != settings(&assignment.run)? {
         left += &format!("It needs these lines in assignment.toml:\n[case.{name}]\n{}", settings(&case.settings)?);
     }
     for other in assignment.alternatives.iter().filter(|other| !other.covers(name)) {
-        left += &format!("If the alternative `{}` differs in it, add it to that one's `cases` too, and record.\n", other.name);
+        left += &format!(
+            "If the alternative `{}` differs in it, add it to that one's `cases` too, and record.\n",
+            other.name
+        );
     }
     Ok(left)
 }
@@ -47,11 +60,13 @@ fn own_files(case: &Case, shared: &Files) -> Files {
     let smallest = |(name, file): (&String, &files::File)| {
         let part = || {
             let (old, new) = (str::from_utf8(&shared.get(name)?.bytes).ok()?, str::from_utf8(&file.bytes).ok()?);
-            let (old, new): (Vec<&str>, Vec<&str>) = (old.split_inclusive('\n').collect(), new.split_inclusive('\n').collect());
+            let (old, new): (Vec<&str>, Vec<&str>) =
+                (old.split_inclusive('\n').collect(), new.split_inclusive('\n').collect());
             let differs = |at: &usize| old.get(*at) != new.get(*at);
             let (first, last) = ((0..new.len()).find(differs)?, (0..new.len()).rfind(differs)?);
             let lines = new[first..=last].concat();
-            (crate::assignment::splice(&shared[name], first + 1, &lines) == *file).then(|| (format!("{name}@{}", first + 1), files::File::new(lines)))
+            (crate::assignment::splice(&shared[name], first + 1, &lines) == *file)
+                .then(|| (format!("{name}@{}", first + 1), files::File::new(lines)))
         };
         part().unwrap_or_else(|| (name.clone(), file.clone()))
     };

@@ -37,8 +37,15 @@ impl<'a> Trials<'a> {
         let criteria = chosen_criteria(assignment)?;
         let mut rubric = assignment.clone();
         criteria.iter().for_each(|id| rubric.file.items[id.item].criteria[id.index].steps = None);
-        let alternatives = assignment.alternatives.iter().map(|other| Ok((grader.reference(Some(other))?, &other.args[..])));
-        Ok(Self { grader, rubric, criteria, reference: grader.reference(None)?, alternatives: alternatives.collect::<Result<_>>()? })
+        let alternatives =
+            assignment.alternatives.iter().map(|other| Ok((grader.reference(Some(other))?, &other.args[..])));
+        Ok(Self {
+            grader,
+            rubric,
+            criteria,
+            reference: grader.reference(None)?,
+            alternatives: alternatives.collect::<Result<_>>()?,
+        })
     }
 
     pub fn subject(&self, program: &'a Program) -> Result<Subject<'a>> {
@@ -55,7 +62,10 @@ impl<'a> Trials<'a> {
     pub fn is_valid(&self, run: &Transcript) -> bool {
         let like_a_case = || self.grader.snapshots().values().flatten().any(|known| known.ending == run.ending);
         let ended_well = matches!(run.ending, Ending::Waiting | Ending::Exited(0)) || like_a_case();
-        ended_well && run.unread == 0 && run.lost.is_none() && !run.turns.iter().any(|turn| says(&self.rubric.probe.open, turn))
+        ended_well
+            && run.unread == 0
+            && run.lost.is_none()
+            && !run.turns.iter().any(|turn| says(&self.rubric.probe.open, turn))
     }
 
     /// What the reference does with an input, if the input is valid.
@@ -79,7 +89,9 @@ impl<'a> Trials<'a> {
             if compared.is_none() {
                 break;
             }
-            accepted.push(comparer.read(self.grader.session(None)?.play(&self.grader.stage(program, args), &attempt.case)?));
+            accepted.push(
+                comparer.read(self.grader.session(None)?.play(&self.grader.stage(program, args), &attempt.case)?),
+            );
             compared = self.compare(attempt, &accepted, actual.clone());
         }
         Ok(compared)
@@ -91,7 +103,9 @@ impl<'a> Trials<'a> {
     }
 
     fn play(&self, subject: &mut Subject<'_>, attempt: &Attempt) -> Result<Transcript> {
-        subject.session.play(&Stage { limits: &subject.limits, ..self.grader.stage(subject.program, &[]) }, &attempt.case)
+        subject
+            .session
+            .play(&Stage { limits: &subject.limits, ..self.grader.stage(subject.program, &[]) }, &attempt.case)
     }
 
     fn compare(&self, attempt: &Attempt, accepted: &[Reading], actual: Transcript) -> Option<Compared> {
@@ -101,15 +115,19 @@ impl<'a> Trials<'a> {
         }
         let given = |id: &CriterionId| {
             let check = self.rubric.criterion(*id).check.as_ref();
-            let mut verdicts = accepted[0].transcript.verdicts.iter().filter(|verdict| Some(&verdict.check) == check).peekable();
+            let mut verdicts =
+                accepted[0].transcript.verdicts.iter().filter(|verdict| Some(&verdict.check) == check).peekable();
             check.is_none() || (verdicts.peek().is_some() && verdicts.all(|verdict| verdict.passed))
         };
         let criteria: Vec<CriterionId> = self.criteria.iter().copied().filter(given).collect();
         let still_playing = actual.ending == Ending::Waiting;
-        let mut compared = self.grader.comparer().compare_with(&self.rubric, &attempt.case.name, &criteria, accepted, actual);
+        let mut compared =
+            self.grader.comparer().compare_with(&self.rubric, &attempt.case.name, &criteria, accepted, actual);
         // A random program need not give a referee the chance to see all that the reference did.
         compared.differences.retain(|id, (difference, _)| {
-            !(self.rubric.criterion(*id).aspect == Aspect::Verdict && difference.degree == Degree::Unseen && still_playing)
+            !(self.rubric.criterion(*id).aspect == Aspect::Verdict
+                && difference.degree == Degree::Unseen
+                && still_playing)
         });
         (!compared.differences.is_empty()).then_some(compared)
     }
@@ -131,8 +149,21 @@ fn chosen_criteria(assignment: &Assignment) -> Result<Vec<CriterionId>> {
     let mut ways = std::collections::HashSet::new();
     let whole_runs = assignment.criteria().filter(|(id, criterion)| {
         let frames: Vec<&str> = criterion.frames.iter().map(|frame| frame.as_str()).collect();
-        let way = format!("{:?}", (criterion.aspect, frames, criterion.take, criterion.file.as_deref(), &criterion.check, assignment.leniency_of(*id)));
-        criterion.steps.is_none() && criterion.aspect.has_cases() && criterion.aspect != Aspect::Memory && ways.insert(way)
+        let way = format!(
+            "{:?}",
+            (
+                criterion.aspect,
+                frames,
+                criterion.take,
+                criterion.file.as_deref(),
+                &criterion.check,
+                assignment.leniency_of(*id)
+            )
+        );
+        criterion.steps.is_none()
+            && criterion.aspect.has_cases()
+            && criterion.aspect != Aspect::Memory
+            && ways.insert(way)
     });
     let chosen: Vec<CriterionId> = whole_runs.map(|(id, _)| id).collect();
     if chosen.is_empty() {

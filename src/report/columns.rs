@@ -22,7 +22,11 @@ type Drawn = (String, usize);
 pub fn pair(frames: &FramePair, labels: [&str; 2], indent: &str) -> String {
     let lines = || frames.expected.iter().chain(&frames.actual);
     let first_mark = lines().filter_map(|lines| lines.iter().position(|line| !line.marks.is_empty())).min();
-    let skipped = if lines().all(|lines| lines.len() <= MOST_LINES) { 0 } else { first_mark.unwrap_or(0).saturating_sub(MOST_LINES / 3) };
+    let skipped = if lines().all(|lines| lines.len() <= MOST_LINES) {
+        0
+    } else {
+        first_mark.unwrap_or(0).saturating_sub(MOST_LINES / 3)
+    };
     let side = |label, lines, style| side(label, lines, skipped, style);
     let sides =
         [side(labels[0], frames.expected.as_deref(), EXPECTED), side(labels[1], frames.actual.as_deref(), ACTUAL)];

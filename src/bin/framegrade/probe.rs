@@ -41,7 +41,8 @@ pub fn run(args: Args) -> Result<bool> {
     let budget = Budget { seed: args.seed, time: Duration::from_secs(args.seconds), games: args.games };
     let bar = ProgressBar::no_length();
     let progress = |done: usize, all: usize| bar.update(|bar| (bar.set_len(all as u64), bar.set_pos(done as u64)).1);
-    let proposed = |cover: probe::Cover, what| (cover.text(what), cover.proposals.into_iter().map(|one| one.find).collect());
+    let proposed =
+        |cover: probe::Cover, what| (cover.text(what), cover.proposals.into_iter().map(|one| one.find).collect());
     let (text, finds): (String, Vec<Find>) = match &args.submission {
         None => proposed(probe::for_survivors(&grader, budget, &progress)?, "fault"),
         Some(class) if args.class => proposed(probe::for_class(&grader, class, budget, &progress)?, "program"),

@@ -14,6 +14,8 @@ use crate::files::{self, File, Files, Key};
 
 /// Beginners' programs often work only unoptimised.
 const FLAGS: [&str; 2] = ["-O0", "-Wall"];
+/// From g++ 13 on, a function that lacks its `return` would crash even unoptimised.
+const NO_TRAPS: &str = "-fno-unreachable-traps";
 const SANITIZERS: [&str; 3] = ["-g", "-fsanitize=address,undefined", "-fno-omit-frame-pointer"];
 const OBJECT: &str = ".framegrade/unit.o";
 const PROGRAM: &str = ".framegrade/program";
@@ -54,6 +56,9 @@ impl<'a> Compiler<'a> {
         let own = tool.readable.iter().filter(|part| part.ends_with("lib") || part.ends_with("lib64"));
         libraries.extend(own.map(|part| format!("-Wl,-rpath,{}", part.display())));
         let mut flags: Vec<String> = FLAGS.map(String::from).into_iter().chain(extra).collect();
+        if language == Language::Cpp && takes_flag(work.builder, &tool, NO_TRAPS)? {
+            flags.insert(0, NO_TRAPS.into());
+        }
         if work.sanitized {
             flags.extend(SANITIZERS.map(String::from));
             flags.push(format!("-fdebug-prefix-map={HERE}=."));
@@ -206,4 +211,15 @@ impl<'a> Compiler<'a> {
 fn with_header(job: Job, folder: &Option<PathBuf>) -> Job {
     let Some(folder) = folder else { return job };
     job.args(["-include", &folder.join(super::precompiled::HEADER).to_string_lossy()]).reading([folder.clone()])
+}
+
+/// Whether a compiler knows a flag. It is asked once.
+fn takes_flag(builder: &Builder, tool: &Tool, flag: &str) -> Result<bool> {
+    let key = Key::default().part(&tool.identity).part(flag).finish();
+    let answer = builder.cache.folder("toolchain", &key, |to| {
+        let job = Job::new(tool).args([flag, "-Werror", "-S", "empty.cpp", "-o", "yes"]);
+        let done = job.run(builder, &Files::from([("empty.cpp".into(), File::new(""))]))?;
+        files::write(&done.files(|name| name == "yes")?, to)
+    })?;
+    Ok(answer.join("yes").exists())
 }

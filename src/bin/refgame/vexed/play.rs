@@ -88,7 +88,12 @@ impl Game<'_> {
     }
 
     /// Reads the column and direction that follow `row`, and slides the piece or says why not.
-    fn make_move(&self, row: u8, board: &mut Board, console: &mut Console) -> Result<std::result::Result<(), &'static str>> {
+    fn make_move(
+        &self,
+        row: u8,
+        board: &mut Board,
+        console: &mut Console,
+    ) -> Result<std::result::Result<(), &'static str>> {
         let column = match self.column {
             Column::Number => console.number()?,
             Column::Digit => char::from(console.letter()?).to_digit(10).map(i64::from),
