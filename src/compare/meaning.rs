@@ -175,7 +175,7 @@ impl<'a> Judge<'a> {
         let what = match shown.iter().map(read).collect::<Vec<_>>() {
             _ if alike(wanted, shown) => format!("the {name}'s empty cell should be shown as {}", Cell::empty(shape)),
             cells if cells.len() == wanted.len() => {
-                Account { name, shape, before, expected: wanted, actual: &cells }.words()
+                Account { name, shape, before, expected: wanted, actual: &cells, restarts: false }.words()
             }
             _ => format!("the {name} is not whole"),
         };
