@@ -170,7 +170,13 @@ impl Builder {
             .doing("read a build from the cache")
             .map_err(|error| error.help("run `framegrade cache --clear`"))?;
         let program = match start {
-            Ok(start) => Ok(Program::built(self, start, &entry.join("built"), &key, merged.data(&outcome.main))?),
+            Ok(start) => {
+                let mut program = Program::built(self, start, &entry.join("built"), &key, merged.data(&outcome.main))?;
+                if let Some(Ok(compiler)) = language.map(|language| self.toolchain.of(language)) {
+                    program.use_libraries_of(&compiler);
+                }
+                Ok(program)
+            }
             Err(why) => Err(why),
         };
         let own = outcome.sources.into_iter().filter(|name| !merged.ours.contains(name));

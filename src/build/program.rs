@@ -164,6 +164,13 @@ impl Program {
         Ok(program)
     }
 
+    /// Lets it load the libraries that a compiler outside the system's folders brings, such as its libstdc++.
+    pub(super) fn use_libraries_of(&mut self, compiler: &Tool) {
+        let unseen: Vec<PathBuf> =
+            compiler.libraries().filter(|part| !self.launch.readable.contains(part)).cloned().collect();
+        self.launch.readable.extend(unseen);
+    }
+
     fn set(&mut self, variables: &[(&str, &str)]) {
         self.launch.env.extend(variables.iter().map(|&(name, value)| (name.into(), value.into())));
     }

@@ -110,6 +110,11 @@ impl Toolchain {
 }
 
 impl Tool {
+    /// The folders of libraries that it brings.
+    pub fn libraries(&self) -> impl Iterator<Item = &PathBuf> {
+        self.readable.iter().filter(|part| part.ends_with("lib") || part.ends_with("lib64"))
+    }
+
     /// The tool at `path`, with its installation and those at `prefixes`.
     pub fn at(path: PathBuf, prefixes: &[&Path]) -> Self {
         let real = fs::canonicalize(&path).unwrap_or_else(|_| path.clone());

@@ -21,7 +21,7 @@ use crate::assignment::{Aspect, Assignment, CriterionId};
 use crate::frames::{Cutter, Step};
 use crate::results::CaseView;
 use crate::snapshot::Snapshots;
-use crate::transcript::Transcript;
+use crate::transcript::{Ending, Transcript};
 
 /// A transcript, cut into steps and frames.
 #[derive(Debug, Clone)]
@@ -43,6 +43,8 @@ pub struct Compared {
     pub shows_grid: Option<bool>,
     /// The run is not the reference's to the byte, but for its spacing it is.
     pub spacing_differs: bool,
+    /// The program ended before it had read anything, where the reference goes on.
+    pub ends_at_once: bool,
     /// How long the case is, to choose the shortest that shows a mistake.
     pub length: (usize, usize),
     pub dialect: Vec<String>,
@@ -94,6 +96,7 @@ impl Comparer {
         let mut compared = Compared {
             length: (reference.steps.len(), reference.steps.iter().map(|step| step.frames.len()).sum()),
             dialect: actual.dialect.clone(),
+            ends_at_once: ends_at_once(&actual) && !ends_at_once(&reference.transcript),
             ..Compared::default()
         };
         let same = accepted.iter().find(|accepted| accepted.transcript == actual);
@@ -128,6 +131,10 @@ impl Comparer {
         }
         compared
     }
+}
+
+fn ends_at_once(run: &Transcript) -> bool {
+    run.turns.len() == 1 && run.ending != Ending::Waiting
 }
 
 /// How a run differs from the accepted one that it is nearest to, and which that is; `None` if it matches one.

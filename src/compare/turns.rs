@@ -71,12 +71,8 @@ fn compare_endings(look: &Look<'_>, code_counts: bool) -> Option<Difference> {
         _ => format!("done as the reference did, which {}", expected.ending),
     };
     let when = look.when(look.actual.steps.len().saturating_sub(1));
-    Some(
-        look.at_end(
-            Degree::Wrong,
-            format!("{when}, your program {}. It should have {wanted}.", actual.ending_in_words()),
-        ),
-    )
+    let degree = if actual.unread > expected.unread { Degree::Unseen } else { Degree::Wrong };
+    Some(look.at_end(degree, format!("{when}, your program {}. It should have {wanted}.", actual.ending_in_words())))
 }
 
 pub fn file(look: &Look<'_>) -> Option<Difference> {

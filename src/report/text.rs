@@ -7,7 +7,7 @@ use anstyle::{AnsiColor, Style};
 use super::columns;
 use crate::escape::{self, count};
 use crate::points::Points;
-use crate::results::{CaseView, Detail, Finding, Mistake, RubricItem, Status};
+use crate::results::{CaseView, Detail, Finding, Mistake, RubricItem, Status, Unchecked};
 
 const BOLD: Style = Style::new().bold();
 const GOOD: Style = AnsiColor::Green.on_default();
@@ -15,6 +15,7 @@ const BAD: Style = AnsiColor::Red.on_default();
 const INDENT: &str = "   ";
 /// The most typed lines that are listed before a difference.
 const MOST_TYPED: usize = 24;
+const MOST_UNCHECKED: usize = 8;
 const MOST_ADVICE: usize = 5;
 
 /// What the student reads. Hidden items show their score and nothing else. `repeat` gives the command that replays a case.
@@ -86,12 +87,21 @@ fn entry(mistake: &Mistake, detail: &Detail) -> String {
     if let Some(hint) = &mistake.hint {
         let _ = writeln!(text, "{}", indented(&format!("Hint: {hint}")));
     }
-    for unchecked in mistake.unchecked.iter().filter(|unchecked| unchecked.cost > Points::ZERO) {
-        let line = format!(
-            "Could not be checked because of this: {} ({}: -{})",
-            unchecked.title, unchecked.item, unchecked.cost
-        );
-        let _ = writeln!(text, "{}", indented(&line));
+    let lost: Vec<&Unchecked> = mistake.unchecked.iter().filter(|unchecked| unchecked.cost > Points::ZERO).collect();
+    if !lost.is_empty() {
+        let _ = writeln!(text, "{INDENT}Could not be checked because of this:");
+        let (named, more) = lost.split_at(lost.len().min(MOST_UNCHECKED));
+        for Unchecked { title, item, cost, .. } in named {
+            let _ = writeln!(text, "{INDENT}  {} ({}: -{cost})", escape::line(title), escape::line(item));
+        }
+        if !more.is_empty() {
+            let _ = writeln!(
+                text,
+                "{INDENT}  and {} more (-{})",
+                more.len(),
+                more.iter().map(|other| other.cost).sum::<Points>()
+            );
+        }
     }
     let excused: Vec<&str> =
         mistake.unchecked.iter().filter(|other| other.cost == Points::ZERO).map(|other| other.title.as_str()).collect();
@@ -115,7 +125,8 @@ fn evidence(view: &CaseView, (turn, frame): (usize, usize)) -> String {
     }
     let typed =
         if lines.is_empty() { "before anything was typed".into() } else { format!("typed: {}", lines.join(" ")) };
-    format!("{INDENT}Case {}, {}\n", escape::line(&view.case), escape::line(&typed)) + &differing_frame(view, (turn, frame))
+    format!("{INDENT}Case {}, {}\n", escape::line(&view.case), escape::line(&typed))
+        + &differing_frame(view, (turn, frame))
 }
 
 /// The frame at a place of a view, beside the expected one, if they differ.

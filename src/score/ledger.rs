@@ -1,5 +1,6 @@
 //! Charges each mistake once: which criteria pay, which could not be checked, and which are excused.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::Evidence;
@@ -45,9 +46,7 @@ impl<'a> Ledger<'a> {
                 let compared = evidence.cases.get(case.as_str())?;
                 Some((compared.differences.get(&id)?.0.degree, compared.length, case.as_str()))
             });
-            if let Some((degree, _, case)) =
-                shown.min_by_key(|&(degree, length, _)| (std::cmp::Reverse(degree), length))
-            {
+            if let Some((degree, _, case)) = shown.min_by_key(|&(degree, length, _)| (Reverse(degree), length)) {
                 failed.insert(id, Entry { degree, case: Some(case) });
             } else if evidence.findings.get(&id).is_some_and(|findings| !findings.is_empty()) {
                 failed.insert(id, Entry { degree: Degree::Wrong, case: None });
@@ -100,14 +99,33 @@ impl<'a> Ledger<'a> {
     /// One entry for each distinct mistake, costliest first.
     pub fn mistakes(&self) -> Vec<Mistake> {
         let roots: Vec<(CriterionId, CriterionId)> = self.failed.keys().map(|&id| (id, self.root(id))).collect();
-        let mut mistakes = Vec::new();
-        for (&id, entry) in self.failed.iter().filter(|(id, _)| roots.contains(&(**id, **id))) {
+        let with_followers = |(&id, entry): (&CriterionId, &Entry<'_>)| {
             let followers = roots.iter().filter(|(other, root)| *root == id && *other != id);
             let unchecked = followers.map(|&(other, _)| self.unchecked(other)).collect();
-            mistakes.push(Mistake { unchecked, ..self.mistake(id, entry) });
+            (id, Mistake { unchecked, ..self.mistake(id, entry) })
+        };
+        let mut own: Vec<_> =
+            self.failed.iter().filter(|(id, _)| roots.contains(&(**id, **id))).map(with_followers).collect();
+        own.sort_by_key(|(_, mistake)| Reverse(mistake.total_cost()));
+        let (mut mistakes, mut by_cause) = (Vec::<Mistake>::new(), BTreeMap::new());
+        for (id, mistake) in own {
+            let first = self.cause(id).map_or(mistakes.len(), |cause| *by_cause.entry(cause).or_insert(mistakes.len()));
+            match mistakes.get_mut(first) {
+                Some(first) => first.unchecked.extend([self.unchecked(id)].into_iter().chain(mistake.unchecked)),
+                None => mistakes.push(mistake),
+            }
         }
-        mistakes.sort_by_key(|mistake| std::cmp::Reverse(mistake.total_cost()));
+        mistakes.sort_by_key(|mistake| Reverse(mistake.total_cost()));
         mistakes
+    }
+
+    /// Criteria with one cause are told as one mistake: they fail in the same words, or the program ended at once.
+    /// A hidden criterion never shares a cause with a visible one.
+    fn cause(&self, id: CriterionId) -> Option<(bool, &str)> {
+        let compared = self.evidence.cases.get(self.failed.get(&id)?.case?)?;
+        let (difference, _) = compared.differences.get(&id)?;
+        let never_ran = compared.ends_at_once && difference.degree == Degree::Unseen;
+        Some((self.assignment.items[id.item].hidden, if never_ran { "" } else { &difference.words }))
     }
 
     fn unchecked(&self, id: CriterionId) -> Unchecked {

@@ -53,8 +53,7 @@ impl<'a> Compiler<'a> {
             .partition(|flag| ["-l", "-L", "-Wl,"].iter().any(|start| flag.starts_with(start)));
         libraries.extend(["-lm".into(), "-lpthread".into()]);
         // A compiler outside the system's folders brings its own libstdc++.
-        let own = tool.readable.iter().filter(|part| part.ends_with("lib") || part.ends_with("lib64"));
-        libraries.extend(own.map(|part| format!("-Wl,-rpath,{}", part.display())));
+        libraries.extend(tool.libraries().map(|part| format!("-Wl,-rpath,{}", part.display())));
         let mut flags: Vec<String> = FLAGS.map(String::from).into_iter().chain(extra).collect();
         if language == Language::Cpp && takes_flag(work.builder, &tool, NO_TRAPS)? {
             flags.insert(0, NO_TRAPS.into());
