@@ -69,7 +69,10 @@ pub fn write_one(grader: &Grader, detail: &Detail, dir: &Path) -> Result<()> {
     let mut results = heading(grader);
     let (folder, earlier) = Folder::open(dir, &results.assignment, Holds::One, &|_| ())?;
     let mut detail = Detail { format: FORMAT, ..detail.clone() };
-    Policy::default().apply(&mut detail.result, &Patched::No, &results.rubric);
+    // The hidden items of a students' copy are nobody's to grade here.
+    let mut open = results.rubric.clone();
+    open.retain(|item| !item.hidden || grader.assignment.reference.is_some());
+    Policy::default().apply(&mut detail.result, &Patched::No, &open);
     folder.put(&results, &detail, None)?;
     results.submissions.push(detail.result);
     folder.finish(&results, earlier.as_ref())

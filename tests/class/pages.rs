@@ -49,3 +49,13 @@ fn runs_that_belong_to_no_student_get_a_player_of_their_own() {
     assert!(page.contains("<h1>Changed &lt;snapshots&gt;</h1>") && page.contains("<kbd>-7</kbd>"));
     assert!(page.contains("In the end, the reference ended."));
 }
+
+#[test]
+fn a_students_copy_says_that_hidden_items_are_not_in_the_score() {
+    let course = Course::new(&[("a.py", RIGHT)]);
+    let copy = ASSIGNMENT.replace("[reference]\nsource = \"solution.py\"", "");
+    course.write("double/assignment.toml", copy.replace("cases = [\"secret\"]", "by_hand = true"));
+    course.run("check double class/a.py --out out").success();
+    let page = course.read("out/feedback/a.html");
+    assert!(page.contains(">7</b> of 7") && page.contains("leaves out 1 hidden item") && !page.contains("by hand"));
+}

@@ -14,6 +14,8 @@ pub(super) struct Page<'a> {
     pub who: &'a str,
     staff: bool,
     max_score: Points,
+    /// How many hidden items are left out of the score and its maximum.
+    withheld: usize,
     result: &'a Submission,
     items: Vec<Item<'a>>,
     adjustments: Vec<Change<'a>>,
@@ -88,13 +90,19 @@ impl<'a> Page<'a> {
         });
         let opening = |case: &str| result.mistakes.iter().find(|m| m.case.as_deref() == Some(case)).and_then(|m| m.at);
         let findings: Vec<&Finding> = result.mistakes.iter().flat_map(|m| &m.findings).chain(&detail.advice).collect();
+        let items: Vec<Item> = course.rubric.iter().map(|item| Item::new(item, result, staff)).collect();
+        // A students' copy cannot grade its hidden items, and holds them as graded by hand.
+        let withheld = |item: &&Item| item.hidden && item.waiting && result.adjustments.is_empty();
+        let (withheld, points) =
+            items.iter().filter(withheld).fold((0, Points::ZERO), |(n, sum), item| (n + 1, sum + item.points));
         Self {
             course: course_title(course),
             who: result.student.name.as_ref().unwrap_or(&result.id),
             staff,
-            max_score: course.max_score,
+            max_score: course.max_score - points,
+            withheld,
             result,
-            items: course.rubric.iter().map(|item| Item::new(item, result, staff)).collect(),
+            items,
             adjustments: adjustments.collect(),
             mistakes: mistakes.collect(),
             cases: detail.cases.iter().map(|view| Case::new(view, opening(&view.case))).collect(),
