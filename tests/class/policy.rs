@@ -102,14 +102,7 @@ fn a_dialect_settles_how_to_talk_to_one_program() {
     let course = Course::new(&[("a.py", &chatty), ("b.py", &chatty)]);
     course.policy("[[dialect]]\nstudent = 'a'\nanswer = [{ name = 'name', when = 'Your name', type = ['Student'] }]\n");
     course.grade().success();
-    // Only the program that got its answer went on to double the number.
-    let doubled = |id: &str| {
-        let detail = framegrade::class::read_detail(&course.path("out"), id).unwrap();
-        let frames = detail.cases.iter().flat_map(|case| &case.turns).flat_map(|turn| &turn.frames);
-        detail.result.mistakes.is_empty()
-            || frames.flat_map(|f| f.actual.iter().flatten()).any(|line| line.text == "-14")
-    };
-    assert_eq!((doubled("a"), doubled("b")), (true, false));
+    assert_eq!((&course.result("a")["score"], &course.result("b")["score"]), (&json!(10), &json!(0)));
 }
 
 #[test]
