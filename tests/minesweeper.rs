@@ -1,4 +1,4 @@
-//! The Minesweeper assignment: its samples and its starter. `grade` also demands full marks of the model solution.
+//! The Minesweeper assignment: its reference, samples and starter. `grade` also demands full marks of the model.
 
 mod common;
 
@@ -10,6 +10,11 @@ use framegrade::results::Submission;
 fn says(results: &[Submission], id: &str, words: &str) {
     let result = results.iter().find(|result| result.id == id).unwrap();
     assert!(result.mistakes.iter().any(|mistake| mistake.summary.contains(words)), "{result:#?}");
+}
+
+#[test]
+fn the_reference_matches_its_snapshots() {
+    Folder::new().command("test minesweeper").assert().success();
 }
 
 #[test]
