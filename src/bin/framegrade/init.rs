@@ -30,7 +30,8 @@ pub fn run(args: Args) -> Result<bool> {
     for path in author::start(&args.dir, args.solution.as_deref())? {
         anstream::println!("wrote {}", line(&review::tidy(&path).to_string_lossy()));
     }
-    let recorded = review::record(&Runner::new(Assignment::load(&args.dir)?)?)?;
+    let recorded = review::record(&Runner::new(Assignment::load(&args.dir)?)?)
+        .inspect_err(|_| anstream::println!("Next: mend what follows, then run `framegrade record {dir}`"))?;
     anstream::print!("{}", recorded.text());
     recorded.complete()?;
     anstream::println!("Next: add a case with `framegrade record {dir} --play NAME`, and name it in assignment.toml");
