@@ -193,6 +193,16 @@ fn the_students_copy_holds_no_secret_and_passes_on_its_visible_items() {
 }
 
 #[test]
+fn a_copy_has_the_files_of_a_dialogue_and_a_driver() {
+    let folder = Folder::new();
+    for (name, needed) in [("fifteen", "puzzles"), ("minesweeper", "driver")] {
+        folder.command(&format!("publish {name} --out copy-{name}")).assert().success();
+        let copy = folder.path().join(format!("copy-{name}"));
+        assert!(copy.join(needed).is_dir() && !copy.join("model").exists() && !copy.join("samples").exists());
+    }
+}
+
+#[test]
 fn publishing_refuses_to_give_away_the_reference() {
     let folder = recorded("\n[run]\nfiles = [\"game.sh\"]\n");
     folder.command("publish a --out copy").assert().code(2).stderr(contains("would give away"));

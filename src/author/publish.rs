@@ -147,30 +147,19 @@ impl Copy<'_> {
     /// Copies the files that the settings name, and makes the settings name the copies. Returns their paths there.
     fn add_named(&mut self, table: &mut Table) -> Result<Vec<String>> {
         let mut added = Vec::new();
-        let mut values: Vec<&mut Value> = Vec::new();
-        for (key, section) in table.iter_mut().filter_map(|(key, value)| Some((key, value.as_table_mut()?))) {
-            let keys: &[&str] = match key.as_str() {
+        let mut paths = Vec::new();
+        for (section, value) in table.iter_mut() {
+            let keys: &[&str] = match section.as_str() {
                 "build" => &["replace", "supply", "driver"],
-                "run" => &["files"],
                 "referee" => &["source", "command"],
-                "case" => {
-                    values.extend(section.iter_mut().filter_map(|(_, case)| case.get_mut("files")));
-                    continue;
-                }
-                _ => continue,
+                _ => &["files"],
             };
-            values.extend(section.iter_mut().filter(|(key, _)| keys.contains(&key.as_str())).map(|(_, value)| value));
+            texts_under(keys, value, false, &mut paths);
         }
-        for value in values {
-            let paths = if let Value::Array(paths) = value { &mut paths[..] } else { std::slice::from_mut(value) };
-            for path in paths {
-                if let Some(named) =
-                    path.as_str().filter(|path| !path.is_empty() && self.assignment.root.join(path).exists())
-                {
-                    let copied = self.add(named)?;
-                    *path = copied.as_str().into();
-                    added.push(copied);
-                }
+        for path in paths.into_iter().filter(|path| !path.is_empty()) {
+            if self.assignment.root.join(&*path).exists() {
+                *path = self.add(path)?;
+                added.push(path.clone());
             }
         }
         if self.assignment.referee.is_some() {
@@ -210,6 +199,20 @@ impl Copy<'_> {
     }
 }
 
+/// Collects each text in `value` that stands, however deep, under one of `keys`.
+fn texts_under<'a>(keys: &[&str], value: &'a mut Value, under: bool, found: &mut Vec<&'a mut String>) {
+    match value {
+        Value::String(text) if under => found.push(text),
+        Value::Array(values) => values.iter_mut().for_each(|value| texts_under(keys, value, under, found)),
+        Value::Table(table) => {
+            for (key, value) in table.iter_mut() {
+                texts_under(keys, value, under || keys.contains(&key.as_str()), found);
+            }
+        }
+        _ => {}
+    }
+}
+
 /// Where a path stands in the copy. One that leaves the assignment's folder goes under `outside`.
 fn place(path: &str) -> String {
     let parts = Path::new(path).components().filter(|part| *part != Component::CurDir);
@@ -224,13 +227,15 @@ fn place(path: &str) -> String {
 fn try_out(grader: &Grader, copy: &Files) -> Result<()> {
     let folder = tempfile::tempdir().doing("make a temporary folder")?;
     files::write(copy, folder.path())?;
-    let theirs = Grader::new(Assignment::load(folder.path())?)?;
+    let theirs = Grader::new(Assignment::load(folder.path()).doing("make a students' copy that loads")?)?;
     let Some(model) = grader.model()? else { return Ok(()) };
     let result = theirs.grade(&model).result;
+    if theirs.has_full_marks(&result) {
+        return Ok(());
+    }
+    grader.check_model()?;
     // A reference that stands in for the model may be in another language, or break a rule about the source.
-    if theirs.has_full_marks(&result)
-        || grader.check_model().map(|()| !grader.has_full_marks(&grader.grade(&model).result))?
-    {
+    if !grader.has_full_marks(&grader.grade(&model).result) {
         return Ok(());
     }
     let why = result.mistakes.first().map(|mistake| mistake.summary.clone()).or(result.reason).unwrap_or_default();
