@@ -88,7 +88,7 @@ fn any_honest_program_passes_and_the_others_hear_why_not() {
 fn a_command_finds_the_assignments_files_and_a_changed_referee_is_run_again() {
     let course = Course::recorded(r#"command = ["python3", "referee.py"]"#, REFEREE);
     course.check(&liar()).code(1).stdout(contains("No number fits"));
-    course.0.write("guess/referee.py", &REFEREE.replace("No number fits", "Nothing fits"));
+    course.0.write("guess/referee.py", REFEREE.replace("No number fits", "Nothing fits"));
     course.check(&liar()).code(1).stdout(contains("Nothing fits"));
 }
 

@@ -52,8 +52,7 @@ impl Referee {
     /// Builds or finds the referee. The assignment's `[build]` is for submissions, and does not apply.
     pub fn prepare(settings: &RefereeSettings, assignment: &Assignment, builder: &Builder) -> Result<Self> {
         let Some(source) = &settings.source else {
-            let words: Vec<String> =
-                assignment.command(settings.command.as_deref().unwrap_or_default());
+            let words: Vec<String> = assignment.command(settings.command.as_deref().unwrap_or_default());
             return Ok(Self { program: Program::from_command(&words)? });
         };
         let build =
