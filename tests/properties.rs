@@ -1,6 +1,8 @@
 //! Seeded property tests of snapshots, scripts, grids and comparing.
 
 mod common;
+#[path = "properties/readers.rs"]
+mod readers;
 
 use std::sync::LazyLock;
 

@@ -10,7 +10,7 @@ mod names;
 mod node;
 pub(crate) mod people;
 mod roster;
-pub(crate) mod table;
+pub mod table;
 
 use std::path::{Path, PathBuf};
 

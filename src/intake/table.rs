@@ -10,7 +10,7 @@ use unicode_normalization::UnicodeNormalization;
 use crate::error::{Error, Result};
 use crate::saved;
 
-pub(crate) struct Table {
+pub struct Table {
     pub path: PathBuf,
     /// The rows that are not blank.
     pub rows: Vec<Row>,
@@ -20,7 +20,7 @@ pub(crate) struct Table {
     bom: bool,
 }
 
-pub(crate) struct Row {
+pub struct Row {
     start: usize,
     cells: Vec<Cell>,
 }
@@ -52,7 +52,7 @@ pub(crate) fn title_key(title: &str) -> String {
 }
 
 /// New text for some cells, by row and then by column.
-pub(crate) type Edits = BTreeMap<usize, BTreeMap<usize, String>>;
+pub type Edits = BTreeMap<usize, BTreeMap<usize, String>>;
 
 impl Table {
     pub fn read(path: &Path) -> Result<Self> {

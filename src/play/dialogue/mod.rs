@@ -11,7 +11,7 @@ mod menu;
 pub mod prompt;
 mod roles;
 pub mod screen;
-mod script;
+pub mod script;
 mod settled;
 mod validate;
 

@@ -2,7 +2,7 @@
 //!
 //! Each case has its own run of the referee, in its own sandbox. Whatever goes wrong with it is a fault of the grader.
 
-mod protocol;
+pub mod protocol;
 
 use std::time::Instant;
 

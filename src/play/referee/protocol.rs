@@ -35,7 +35,7 @@ pub(super) fn turn(number: usize, turn: &Turn, ending: Ending) -> String {
 
 /// A referee's answer to one turn.
 #[derive(Debug, PartialEq)]
-pub(super) struct Answer {
+pub struct Answer {
     /// `None` ends the case.
     pub choice: Option<Choice>,
     pub verdicts: Vec<Verdict>,
@@ -64,7 +64,7 @@ struct SaidVerdict {
 
 /// Where a case stands when an answer is read.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Position {
+pub struct Position {
     pub turn: usize,
     /// The step that this turn served.
     pub step: usize,
@@ -73,7 +73,7 @@ pub(super) struct Position {
 }
 
 /// Reads all that a referee printed in answer to a turn. The error says what is wrong with it.
-pub(super) fn answer(printed: &[u8], at: Position) -> Result<Answer, String> {
+pub fn answer(printed: &[u8], at: Position) -> Result<Answer, String> {
     // Serde would also take an array for a struct.
     if !printed.trim_ascii_start().starts_with(b"{") {
         return Err("that is not a JSON object".into());
