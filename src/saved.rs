@@ -97,14 +97,25 @@ fn explain_toml(message: &str, rest: &str) -> (String, String) {
 
 /// Replaces `path` with `bytes` in one step, making its folder if need be.
 pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    write_with(path, |mut file| file.write_all(bytes.as_ref()).writing(path))
+}
+
+/// Like [`write`], with what `fill` writes. A device or a pipe, such as `/dev/stdout`, is written to and not replaced.
+pub fn write_with(path: &Path, fill: impl FnOnce(&fs::File) -> Result<()>) -> Result<()> {
+    let is_stream = fs::metadata(path).is_ok_and(|about| !about.is_file() && !about.is_dir());
+    // These links lead to an ordinary file when the output is redirected to one.
+    let is_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|name| path.starts_with(name));
+    if is_stream || is_descriptor {
+        return fill(&fs::File::options().append(true).open(path).writing(path)?);
+    }
     let folder = path.parent().filter(|p| !p.as_os_str().is_empty()).unwrap_or(Path::new("."));
     fs::create_dir_all(folder).writing(folder)?;
-    let mut draft = tempfile::Builder::new()
+    let draft = tempfile::Builder::new()
         .prefix(".draft-")
         .permissions(fs::Permissions::from_mode(0o666))
         .tempfile_in(folder)
         .writing(path)?;
-    draft.write_all(bytes.as_ref()).writing(path)?;
+    fill(draft.as_file())?;
     draft.persist(path).writing(path)?;
     Ok(())
 }
@@ -125,5 +136,19 @@ mod tests {
         for bytes in ways {
             assert_eq!(decode(&bytes), "café\nb\n");
         }
+    }
+
+    #[test]
+    fn a_pipe_is_written_to_and_not_replaced() {
+        let (mut reader, writer) = std::io::pipe().unwrap();
+        let folder = tempfile::tempdir().unwrap();
+        let link = folder.path().join("out");
+        std::os::unix::fs::symlink(format!("/proc/self/fd/{}", std::os::fd::AsRawFd::as_raw_fd(&writer)), &link)
+            .unwrap();
+        write(&link, "grades").unwrap();
+        assert!(link.is_symlink());
+        let mut read = [0; 6];
+        reader.read_exact(&mut read).unwrap();
+        assert_eq!(&read, b"grades");
     }
 }

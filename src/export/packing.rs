@@ -2,13 +2,13 @@
 
 use std::fs;
 use std::io::{BufWriter, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use zip::write::SimpleFileOptions;
 use zip::{DateTime, ZipWriter};
 
 use crate::error::{Context, Error, Result};
+use crate::saved;
 
 /// A zip that is being written.
 pub(crate) struct Zip<'a> {
@@ -32,16 +32,9 @@ pub(crate) fn zip(path: &Path, fill: impl FnOnce(&mut Zip) -> Result<()>) -> Res
     if path.is_dir() {
         return Err(Error::input(format!("{} is a folder", path.display())).help("give --out the name of a zip file"));
     }
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    fs::create_dir_all(folder).writing(folder)?;
-    let draft = tempfile::Builder::new()
-        .prefix(".draft-")
-        .permissions(fs::Permissions::from_mode(0o666))
-        .tempfile_in(folder)
-        .writing(path)?;
-    let mut zip = Zip { writer: ZipWriter::new(BufWriter::new(draft.as_file().try_clone().writing(path)?)), path };
-    fill(&mut zip)?;
-    zip.writer.finish().writing(path)?.flush().writing(path)?;
-    draft.persist(path).writing(path)?;
-    Ok(())
+    saved::write_with(path, |file| {
+        let mut zip = Zip { writer: ZipWriter::new(BufWriter::new(file.try_clone().writing(path)?)), path };
+        fill(&mut zip)?;
+        zip.writer.finish().writing(path)?.flush().writing(path)
+    })
 }
