@@ -93,6 +93,7 @@ impl Exported {
 pub fn export(dir: &Path, format: Format, options: &Options) -> Result<Exported> {
     check_options(format, options)?;
     let results = chosen(class::read_results(dir)?, options.id.as_deref())?;
+    keep_stored(dir, options)?;
     let dir = if dir.is_file() { dir.parent().unwrap_or(dir) } else { dir };
     let job = Job { dir, results: &results, options };
     let mut remarks = if format == Format::Similarity { Vec::new() } else { job.held_back() };
@@ -140,6 +141,18 @@ fn check_options(format: Format, options: &Options) -> Result<()> {
         Err(Error::input("this format has no use for starter code").help("drop --starter, or export to similarity"))
     } else {
         Ok(())
+    }
+}
+
+/// Two platforms call their file `results.json` too, and it must not take the place of ours.
+fn keep_stored(dir: &Path, options: &Options) -> Result<()> {
+    let stored = if dir.is_file() { dir.to_owned() } else { dir.join("results.json") };
+    match options.out.as_ref().and_then(|out| out.canonicalize().ok()) {
+        Some(out) if stored.canonicalize().is_ok_and(|stored| stored == out) => {
+            Err(Error::input(format!("the export would replace the stored results, {}", stored.display()))
+                .help("give --out a file in another folder"))
+        }
+        _ => Ok(()),
     }
 }
 

@@ -156,3 +156,11 @@ fn sources_are_laid_out_for_similarity_checkers() {
     assert_eq!(written["info.csv"].text(), info);
     stored.export("similarity", &["--out", "sim"]).code(2).stderr(contains("not empty"));
 }
+
+#[test]
+fn an_export_never_replaces_the_stored_results() {
+    let stored = Stored::bare();
+    let before = stored.read("results.json");
+    stored.export("gradescope", &["--id", "41", "--out", "results.json"]).code(2).stderr(contains("would replace"));
+    assert_eq!(stored.read("results.json"), before);
+}
