@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Finding, Mistake, RubricItem, Submission};
+use super::{Finding, Mistake, RubricItem, Status, Submission};
 
 /// One submission's result, with what a reader needs to see why.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -69,10 +69,15 @@ impl Detail {
     pub fn for_student(&self, rubric: &[RubricItem]) -> Self {
         let hidden: Vec<&RubricItem> = rubric.iter().filter(|item| item.hidden).collect();
         let hidden_item = |id: &str| hidden.iter().any(|item| item.id == id);
-        let hidden_case = |case: &String| {
-            hidden.iter().flat_map(|item| &item.criteria).any(|criterion| criterion.cases.contains(case))
-        };
+        let hidden_cases = || hidden.iter().flat_map(|item| &item.criteria).flat_map(|criterion| &criterion.cases);
+        let hidden_case = |case: &String| hidden_cases().any(|hidden| hidden == case);
         let mut detail = self.clone();
+        // A referee's fault names its case, and quotes what the referee said of it.
+        let tells = |reason: &&mut String| hidden_cases().any(|case| reason.contains(&format!("case `{case}`")));
+        if let (Status::GraderError, Some(reason)) = (detail.result.status, detail.result.reason.as_mut().filter(tells))
+        {
+            *reason = "The fault is in a hidden case. The course staff find its cause in `results.json`.".into();
+        }
         detail.cases.retain(|view| !hidden_case(&view.case));
         detail.result.failed_cases.retain(|case| !hidden_case(case));
         detail.result.mistakes.retain(|mistake: &Mistake| !hidden_item(&mistake.item));
@@ -80,5 +85,23 @@ impl Detail {
             mistake.unchecked.retain(|criterion| !hidden_item(&criterion.item));
         }
         detail
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fault_in_a_hidden_case_tells_the_student_nothing_of_it() {
+        let criterion = crate::results::RubricCriterion { cases: vec!["secret".into()], ..Default::default() };
+        let rubric = [RubricItem { hidden: true, criteria: vec![criterion], ..RubricItem::default() }];
+        let shown = |case: &str| {
+            let reason = Some(format!("in turn 1 of the case `{case}`, the referee crashed\n  | the number is 86421"));
+            let result = Submission { status: Status::GraderError, reason, ..Submission::default() };
+            Detail { result, ..Detail::default() }.for_student(&rubric).result.reason.unwrap()
+        };
+        assert!(!shown("secret").contains("86421") && !shown("secret").contains("secret"));
+        assert!(shown("open").contains("86421"));
     }
 }
