@@ -344,3 +344,8 @@ fn deep_nesting_is_read_or_refused() {
     assert!(findings(NO_GLOBALS, &[("a.cpp", &nested(30_000))])[0].message.contains("5000 levels"));
     assert!(findings(NO_GLOBALS, &[("a.cpp", &" ".repeat(2 << 20))])[0].message.contains("larger than 1 MB"));
 }
+
+#[test]
+fn a_file_that_is_built_is_also_read() {
+    tells(r#"kind = "uses", construct = "while""#, "game.pyw", &["while input():\n    pass\n"], &["print(1)\n"]);
+}

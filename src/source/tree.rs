@@ -4,9 +4,9 @@ use std::cell::Cell;
 use std::ops::{ControlFlow, Range};
 use std::sync::LazyLock;
 
-use tree_sitter::{Language, ParseOptions, ParseState, Parser, Tree};
+use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
 
-use crate::assignment::Grammar;
+use crate::assignment::{Grammar, Language};
 use crate::results::Finding;
 
 /// The largest file that is read, in bytes.
@@ -17,14 +17,15 @@ const DEEPEST: usize = 5000;
 impl Grammar {
     /// The language that a file's name stands for. A `.h` file is read as C++.
     pub(crate) fn of(file: &str) -> Option<Self> {
-        let (_, extension) = file.rsplit_once('.')?;
-        Some(match extension.to_lowercase().as_str() {
-            "c" if extension == "c" => Self::C,
-            "c" | "cpp" | "cc" | "cxx" | "c++" | "cp" | "h" | "hpp" | "hh" | "hxx" | "tpp" | "ipp" | "inl" => Self::Cpp,
-            "py" => Self::Python,
-            "java" => Self::Java,
-            _ => return None,
-        })
+        const HEADERS: [&str; 7] = ["h", "hpp", "hh", "hxx", "tpp", "ipp", "inl"];
+        match Language::of(file) {
+            Some(Language::C) => Some(Self::C),
+            Some(Language::Cpp) => Some(Self::Cpp),
+            Some(Language::Python) => Some(Self::Python),
+            Some(Language::Java) => Some(Self::Java),
+            Some(Language::Rust) => None,
+            None => HEADERS.contains(&&*file.rsplit_once('.')?.1.to_lowercase()).then_some(Self::Cpp),
+        }
     }
 
     pub(crate) fn title(self) -> &'static str {
@@ -35,15 +36,15 @@ impl Grammar {
         matches!(self, Self::C | Self::Cpp)
     }
 
-    pub(crate) fn language(self) -> &'static Language {
-        static ALL: LazyLock<[Language; 4]> = LazyLock::new(|| {
+    pub(crate) fn language(self) -> &'static tree_sitter::Language {
+        static ALL: LazyLock<[tree_sitter::Language; 4]> = LazyLock::new(|| {
             [
                 tree_sitter_c::LANGUAGE,
                 tree_sitter_cpp::LANGUAGE,
                 tree_sitter_python::LANGUAGE,
                 tree_sitter_java::LANGUAGE,
             ]
-            .map(Language::new)
+            .map(tree_sitter::Language::new)
         });
         &ALL[self as usize]
     }
