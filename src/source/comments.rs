@@ -57,10 +57,12 @@ fn has_heading(unit: &Unit) -> bool {
         if is_docstring(node) {
             return true;
         } else if node.is_comment() {
+            if !has_words(node) || is_trailing(node) || node.text().starts_with("#!") {
+                continue;
+            }
             let last = run(Some(node), Node::next).last().unwrap_or(node);
             let stands_apart = last.next().is_none_or(|code| code.line() > last.last_line() + 1 || is_preamble(code));
-            let is_heading = !seen_code || stands_apart || last.last_line() > node.line() + 1;
-            if is_heading && has_words(node) && !is_trailing(node) && !node.text().starts_with("#!") {
+            if !seen_code || stands_apart || last.last_line() > node.line() + 1 {
                 return true;
             }
         } else if is_preamble(node) || is_guard(node) {
