@@ -47,6 +47,7 @@ fn each_mistake_has_its_line_and_its_fix() {
         (criterion("points = 9"), 8, "add up to 9"),
         (criterion("points = 10\naspect = 'setled'"), 16, "did you mean `settled`?"),
         (criterion("points = 10\naspect = 'settled'"), 13, "add a [[frame]]"),
+        (criterion("points = 10\nsteps = [2]"), 13, "every program would pass"),
         (criterion("points = 10\nneeds = ['c']"), 16, "in a circle"),
         (format!("{GOOD}[case.smell]\nhint = 'x'"), 12, "there is no case `smell`"),
         (format!("{GOOD}[[frame]]\nname = 'f'\nmatch = '('"), 14, "not a regular expression"),

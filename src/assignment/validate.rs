@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Component, Path, PathBuf};
 
-use super::{Aspect, Assignment, Criterion, CriterionId, FrameRule, Item, Name};
+use super::{Aspect, Assignment, Case, Criterion, CriterionId, FrameRule, Item, Name};
 use crate::error::{Result, nearest, suggest};
 use crate::frames::{PROMPT, TEXT};
 use crate::points::Points;
@@ -188,6 +188,12 @@ fn check_criterion(assignment: &Assignment, item: &Item, criterion: &Criterion) 
             fault("looks at no step", "list some `steps`, or leave the key out")
         }
         aspect if aspect.has_cases() && criterion.cases.is_empty() => fault("has no cases", "add `cases = [\"NAME\"]`"),
+        aspect if aspect.has_cases() && assignment.is_scripted() && cases().all(|case| misses(criterion, case)) => {
+            fault(
+                "looks at steps that none of its cases has, so every program would pass",
+                "correct `steps`: 0 is the start, 1 the script's first line, -1 its last",
+            )
+        }
         aspect if aspect.is_of_grid() && assignment.frames.iter().all(|frame| frame.grid.is_none()) => fault(
             "looks at a grid, but the assignment has none",
             "add a [[frame]] with `grid = { rows = ..., columns = ... }`",
@@ -213,6 +219,12 @@ fn check_criterion(assignment: &Assignment, item: &Item, criterion: &Criterion) 
         },
         _ => Ok(()),
     }
+}
+
+/// Whether a case has none of the steps that a criterion looks at. An empty script may be yet to be written.
+fn misses(criterion: &Criterion, case: &Case) -> bool {
+    let last = case.script.len() + usize::from(case.settings.end_input == Some(true));
+    !case.script.is_empty() && !(0..=last).any(|step| criterion.looks_at(step, last))
 }
 
 fn check_case_tables(assignment: &Assignment) -> Result<()> {
