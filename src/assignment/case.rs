@@ -86,6 +86,9 @@ pub fn splice(file: &File, first: usize, lines: &str) -> File {
     let text = file.text();
     let mut old = text.split_inclusive('\n');
     let mut new: String = old.by_ref().take(first.saturating_sub(1)).collect();
+    if !new.is_empty() && !new.ends_with('\n') {
+        new.push('\n');
+    }
     for line in lines.lines() {
         old.next();
         new.extend([line, "\n"]);
@@ -176,5 +179,6 @@ mod tests {
     #[test]
     fn a_part_replaces_as_many_lines_as_it_has() {
         assert_eq!(splice(&File::new("a\nb\nc\nd"), 2, "x\ny\n").text(), "a\nx\ny\nd");
+        assert_eq!(splice(&File::new("a"), 2, "x\n").text(), "a\nx\n");
     }
 }
