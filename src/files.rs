@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::io::Write;
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
-use std::path::Path;
+use std::path::{Component, Path};
 use std::sync::Arc;
 
 use walkdir::WalkDir;
@@ -33,6 +33,11 @@ impl File {
 
 /// Files by their relative path, with `/` between folders and no `..`.
 pub type Files = BTreeMap<String, File>;
+
+/// Whether `name` can be that of one of [`Files`]: a path that stays inside its folder.
+pub fn is_name(name: &str) -> bool {
+    !name.is_empty() && Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
+}
 
 /// Reads a file or a folder that belongs to the assignment. A file stands under its own name.
 pub fn read(path: &Path) -> Result<Files> {

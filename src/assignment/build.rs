@@ -1,10 +1,12 @@
 //! The `build` settings of `assignment.toml`.
 
 use std::fmt;
-use std::path::{Component, Path};
+use std::path::Path;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+use crate::files;
 
 /// A language that is built with no configuration.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
@@ -91,8 +93,7 @@ impl BuildSettings {
             }
         }
         for (key, names) in [("require", &self.require), ("link", &self.link)] {
-            let inside = |name: &str| Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
-            if let Some(name) = names.iter().find(|name| name.is_empty() || !inside(name)) {
+            if let Some(name) = names.iter().find(|name| !files::is_name(name)) {
                 return Err(format!("`{key}` names `{name}`; give the name of a student's file, such as `Board.cpp`"));
             }
         }

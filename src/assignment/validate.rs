@@ -1,10 +1,11 @@
 //! Finds the mistakes in an assignment before anything runs, each at its line and with its fix.
 
 use std::collections::{HashMap, HashSet};
-use std::path::{Component, Path, PathBuf};
+use std::path::PathBuf;
 
 use super::{Aspect, Assignment, Case, Criterion, CriterionId, FrameRule, Item, Name};
 use crate::error::{Result, nearest, suggest};
+use crate::files;
 use crate::frames::{PROMPT, TEXT};
 use crate::points::Points;
 
@@ -177,8 +178,6 @@ fn check_criterion(assignment: &Assignment, item: &Item, criterion: &Criterion) 
         Err(assignment.error_at(&criterion.id, format!("the criterion `{}` {lack}", criterion.id)).help(help))
     };
     let cases = || criterion.cases.iter().map(|case| &assignment.cases[case.as_str()]);
-    let stays_inside =
-        |file: &Name| Path::new(file.as_str()).components().all(|part| matches!(part, Component::Normal(_)));
     match criterion.aspect {
         _ if criterion.points < Points::ZERO => fault("has negative points", "give it 0 or more"),
         _ if criterion.tolerance.or(item.tolerance).is_some_and(|by| by.is_nan() || by < 0.0) => {
@@ -201,7 +200,7 @@ fn check_criterion(assignment: &Assignment, item: &Item, criterion: &Criterion) 
         Aspect::Text | Aspect::Message | Aspect::Number if criterion.frames.is_empty() => {
             fault("names no frames", "add `frames = [\"NAME\"]`: a [[frame]], `prompt`, or `text` for all other lines")
         }
-        Aspect::File if !criterion.file.as_ref().is_some_and(stays_inside) => {
+        Aspect::File if !criterion.file.as_ref().is_some_and(|file| files::is_name(file)) => {
             fault("names no file in the working folder", "add `file = \"NAME\"`")
         }
         Aspect::Errors if !cases().all(|case| case.settings.errors_apart == Some(true)) => fault(
