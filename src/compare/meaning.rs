@@ -3,16 +3,16 @@
 //! A step that works on a grid is judged only while the program's grid is the reference's. Past that there is nothing
 //! to look at, and the mistake is left to the criterion that owns it.
 
+mod words;
+
 use std::cell::OnceCell;
-use std::collections::BTreeSet;
 
 use super::account::Account;
-use super::text::quote;
 use super::{Degree, Difference, Look, Reading};
-use crate::assignment::{Meaning, Pattern, Question};
+use crate::assignment::{Meaning, Question};
 use crate::frames::Cell;
 use crate::play::dialogue::prompt::Prompt;
-use crate::play::dialogue::screen::{Act, BUT, Reader, alike, gist, plain, starts_act};
+use crate::play::dialogue::screen::{Act, BUT, Reader, alike, plain, starts_act};
 use crate::transcript::Ending;
 
 /// The first of the worst differences in the steps that the criterion looks at.
@@ -58,25 +58,6 @@ struct Judge<'a> {
 /// Whether a run answered a question in a step.
 fn served(run: &Reading, step: usize) -> bool {
     run.transcript.turns.iter().any(|turn| turn.step == step && starts_act(turn))
-}
-
-fn gists<'a>(acts: impl Iterator<Item = &'a Act>) -> BTreeSet<String> {
-    acts.flat_map(|act| &act.screen.sentences).map(|sentence| gist(sentence)).collect()
-}
-
-/// The sentences of an act that are not `usual`. A prompt may share its line with what is said before it.
-fn unusual<'a>(act: &'a Act, usual: &BTreeSet<String>) -> Vec<&'a String> {
-    let sentences = &act.screen.sentences;
-    let is_new = |(at, sentence): &(usize, &String)| {
-        let gist = gist(sentence);
-        let ends_usual = || at + 1 == sentences.len() && usual.iter().any(|usual| usual.ends_with(&gist));
-        !gist.is_empty() && !usual.contains(&gist) && !ends_usual()
-    };
-    sentences.iter().enumerate().filter(is_new).map(|(_, sentence)| sentence).collect()
-}
-
-fn matches(pattern: Option<&Pattern>, sentence: &str) -> bool {
-    pattern.is_some_and(|pattern| pattern.is_match(sentence))
 }
 
 impl<'a> Judge<'a> {
@@ -194,10 +175,19 @@ impl<'a> Judge<'a> {
         (draws(self.look.expected) && !draws(self.look.actual)).then(|| self.found(Degree::Unseen, step, &what))
     }
 
+    /// A piece that has left the grid leaves no move to look at: that may be the mistake of a missing bounds check.
     fn moves(&self, step: usize) -> Option<Difference> {
-        let expected = self.look.expected;
-        let moves = self.standing(expected, step - 1).is_some() && self.changes(expected, step);
-        moves.then(|| self.astray(step).or_else(|| self.grid(step)))?
+        let Look { expected, actual, .. } = self.look;
+        if self.standing(expected, step - 1).is_none() || !self.changes(expected, step) {
+            return None;
+        }
+        let pieces = |step| {
+            let mut cells = self.standing(actual, step).unwrap_or_default().to_vec();
+            cells.sort_unstable();
+            cells
+        };
+        let degree = if pieces(step) == pieces(step - 1) { Degree::Wrong } else { Degree::Unseen };
+        self.astray(step).or_else(|| Some(Difference { degree, ..self.grid(step)? }))
     }
 
     fn stays(&self, step: usize) -> Option<Difference> {
@@ -209,91 +199,16 @@ impl<'a> Judge<'a> {
         self.astray(step).or_else(changed).or_else(|| self.goes_on(step))
     }
 
-    fn objects(&self, step: usize) -> Option<Difference> {
-        if let Some(moved) = self.stays(step) {
-            return Some(Difference { degree: Degree::Unseen, ..moved });
-        }
-        let usual = gists(self.acts().iter().filter(|act| act.step == 0 || self.changes(self.look.actual, act.step)));
-        let what =
-            "your program should say that this is not possible, but it said nothing that it does not say otherwise";
-        unusual(self.last_act(step)?, &usual).is_empty().then(|| self.found(Degree::Wrong, step, what))
-    }
-
     fn refuses(&self, step: usize) -> Option<Difference> {
         // A menu that gives every key a meaning has no bad one, so the step was passed over.
         if !served(self.look.actual, step) && step < self.last_step() {
             return None;
         }
-        self.stays(step).or_else(|| self.acts_on(step))
-    }
-
-    /// A bad value can be acted on and leave no trace in the grid. Then the program says what it says of a move alone.
-    fn acts_on(&self, step: usize) -> Option<Difference> {
-        let act = self.last_act(step)?;
-        let others = || self.acts().iter().filter(|other| other.step != step);
-        let is_move = |other: &&Act| other.question == act.question && self.changes(self.look.actual, other.step);
-        let is_refused = |other: &Act| other.question == act.question && !self.changes(self.look.actual, other.step);
-        let first = self.acts().iter().find(|other| other.screen.grid.is_some());
-        let usual = gists(others().filter(|other| is_refused(other)).chain(first));
-        let of_moves = gists(others().filter(is_move));
-        let said = unusual(act, &usual);
-        let as_move = others().any(is_refused) && said.iter().all(|sentence| of_moves.contains(&gist(sentence)));
-        let what = format!("your program should ask again, but it said {} as if all were well", quote(said.first()?));
-        (as_move && act.screen.grid.is_some()).then(|| self.found(Degree::Wrong, step, &what))
-    }
-
-    fn announces(&self, step: usize) -> Option<Difference> {
-        let (criterion, question) = (self.look.criterion, self.questions(step).last()?);
-        let Some(act) = self.last_act(step).filter(|act| question.name == *act.question) else {
-            return Some(self.instead(Degree::Unseen, step + 1));
-        };
-        // The same line of the script may have led to the same news before.
-        let rules = |step: usize| {
-            let turns = self.look.expected.transcript.turns.iter().filter(move |turn| turn.step == step);
-            turns.filter_map(|turn| turn.rule.as_ref()).next_back()
-        };
-        let is_twin = |other: &Act| {
-            rules(other.step) == rules(step) && self.last_act(other.step).is_some_and(|last| std::ptr::eq(last, other))
-        };
-        let others = || self.acts().iter().filter(|other| !is_twin(other));
-        let prompt = Prompt::read(&act.screen.sentences);
-        let waits = step < self.last_step() || self.look.actual.transcript.ending == Ending::Waiting;
-        let as_ever = |other: &Act| Prompt::read(&other.screen.sentences).signature == prompt.signature;
-        let moved_on = !waits || !others().any(|other| other.question == act.question && as_ever(other));
-        let is_news = |sentence: &&String| {
-            let asks = waits && prompt.sentences.contains(sentence);
-            matches(criterion.words.as_ref(), sentence)
-                || (moved_on && !asks && !matches(criterion.unless.as_ref(), sentence))
-        };
-        let what = "your program should announce the outcome, but it said nothing new about it";
-        (!unusual(act, &gists(others())).iter().any(is_news)).then(|| self.found(Degree::Wrong, step, what))
-    }
-
-    /// The words may come with the question that the step answers, or before an end that left it unasked.
-    fn says(&self, step: usize) -> Option<Difference> {
-        let acts = &self.acts()[..self.acts().partition_point(|act| act.step <= step)];
-        let (last, earlier) = acts.split_last()?;
-        let leaves =
-            step + 1 == self.look.expected.steps.len() && self.look.expected.transcript.ending != Ending::Waiting;
-        let before = earlier.last().filter(|act| leaves && act.step > 0 && last.step == step);
-        let said = |act: &Act| matches(self.look.criterion.words.as_ref(), &act.screen.sentences.join(" "));
-        if (last.step == step || (leaves && last.step > 0)) && (said(last) || before.is_some_and(said)) {
-            return None;
+        let at_menu = self.questions(step).any(|question| question.fields.is_empty());
+        if at_menu {
+            return self.unasked(step).or_else(|| self.goes_on(step)).or_else(|| self.stays(step));
         }
-        let like = self.reader.acts(&self.look.expected.transcript.turns).into_iter().rfind(|act| act.step == step)?;
-        let like = like.screen.sentences.iter().find(|sentence| matches(self.look.criterion.words.as_ref(), sentence));
-        let wanted = like.map_or_else(|| "something else".into(), |like| format!("something like {}", quote(like)));
-        self.unasked(step).or_else(|| {
-            Some(match unusual(last, &gists(earlier.iter())).first() {
-                Some(other) => {
-                    let degree = if leaves { Degree::Near } else { Degree::Wrong };
-                    self.found(degree, step, &format!("expected {wanted}, but your program said {}", quote(other)))
-                }
-                None => {
-                    self.found(Degree::Wrong, step, &format!("expected {wanted}, but your program said nothing new"))
-                }
-            })
-        })
+        self.stays(step).or_else(|| self.acts_on(step))
     }
 
     fn ends(&self, last: usize) -> Option<Difference> {

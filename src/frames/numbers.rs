@@ -162,3 +162,6 @@ impl Row {
         (index, ' ', index.checked_sub(1).map_or(0, |before| self.numbers[before].end))
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -28,6 +28,8 @@ pub struct Met {
     pub signature: String,
     pub place: Place,
     pub role: Role,
+    /// It is a question of the program's own about some values, and its reply is only known to work for those tried.
+    pub shaky: bool,
 }
 
 /// One program's prompts, and the answers that it takes.

@@ -21,6 +21,8 @@ struct Open {
     typed: usize,
     /// The text of the prompts so far.
     asked: String,
+    /// The program refused the intention before midway, and may still have been waiting for the rest of that.
+    after_refusal: bool,
 }
 
 pub struct Driver<'a> {
@@ -41,6 +43,8 @@ pub struct Driver<'a> {
     next: usize,
     last: Option<&'a Intention>,
     open: Option<Open>,
+    /// The last intention was given up before its last line.
+    cut_short: bool,
     /// The menu at which an invalid key was typed last, and how many were.
     refused: (Prompt, usize),
     asides: usize,
@@ -61,6 +65,7 @@ impl<'a> Driver<'a> {
             next: 0,
             last: None,
             open: None,
+            cut_short: false,
             refused: Default::default(),
             asides: 0,
             doubt: None,
@@ -77,7 +82,11 @@ impl<'a> Driver<'a> {
     }
 
     /// Takes one of the guesses. If it is blind, a failure of this run may be ours, and `unknown` says why.
-    fn decide<T: PartialEq>(&mut self, mut guesses: Vec<Guess<T>>, unknown: impl FnOnce() -> String) -> Option<T> {
+    fn decide<T: PartialEq>(
+        &mut self,
+        mut guesses: Vec<Guess<T>>,
+        unknown: impl FnOnce() -> String,
+    ) -> Option<Guess<T>> {
         guesses.sort_by_key(|guess| guess.cost);
         let mut distinct: Vec<Guess<T>> = Vec::new();
         for guess in guesses {
@@ -94,7 +103,7 @@ impl<'a> Driver<'a> {
         if guess.blind {
             self.doubt(unknown);
         }
-        Some(guess.value)
+        Some(guess)
     }
 
     fn role(&mut self, prompt: &Prompt, wanted: Option<usize>) -> Option<Role> {
@@ -106,18 +115,29 @@ impl<'a> Driver<'a> {
         let place = Place { wanted, chosen };
         let mut told = roles::by_rule(&settled.answers, prompt);
         told.extend(settled.question(dialogue, prompt, wanted).map(Role::Asks));
-        let role = if told.is_empty() {
-            let (answers, dialect) = (&assignment.answers[..], &self.dialect);
-            let situation =
-                Situation { dialogue, answers, dialect, prompt, place, last: self.last, trusted: self.trusted };
-            self.decide(situation.roles(), || format!("it is not clear what it asks with {}", prompt.quoted()))?
+        let met = self.dialect.met(&prompt.signature, place).cloned();
+        let unclear = || format!("it is not clear what it asks with {}", prompt.quoted());
+        let guess = if told.is_empty() {
+            let (answers, dialect, last) = (&assignment.answers[..], &self.dialect, self.last);
+            let mut roles =
+                Situation { dialogue, answers, dialect, prompt, place, last, trusted: self.trusted }.roles();
+            // After the last intention nothing would show that a blind guess at a question was wrong.
+            roles.retain(|guess| !(self.is_done() && guess.blind && matches!(guess.value, Role::Asks(_))));
+            self.decide(roles, unclear)?
         } else {
-            told.swap_remove(self.asides % told.len())
+            Guess::worded(told.swap_remove(self.asides % told.len()), 0)
         };
-        if self.dialect.met(&prompt.signature, place).is_none_or(|met| met.place != place) {
-            self.dialect.prompts.push(Met { signature: prompt.signature.clone(), place, role: role.clone() });
+        let after_values = self.last.is_some_and(|last| matches!(last.answer, Reply::Values(_)));
+        let shaky = met.as_ref().is_some_and(|met| met.shaky)
+            || (guess.blind && after_values && matches!(guess.value, Role::Aside { .. }));
+        if shaky {
+            self.doubt(unclear);
         }
-        Some(role)
+        if met.is_none_or(|met| met.place != place) {
+            let (signature, role) = (prompt.signature.clone(), guess.value.clone());
+            self.dialect.prompts.push(Met { signature, place, role, shaky });
+        }
+        Some(guess.value)
     }
 
     fn aside(&mut self, prompt: &Prompt, name: &str, reply: String) -> Option<Choice> {
@@ -148,7 +168,7 @@ impl<'a> Driver<'a> {
             None => guess::keys(question, option, prompt, &self.dialect.keys_at(&prompt.signature, at)),
         };
         let meant = format!("`{} {name}`", question.name);
-        let form = self.decide(guesses, || format!("no key was found for {meant} at {}", prompt.quoted()))?;
+        let form = self.decide(guesses, || format!("no key was found for {meant} at {}", prompt.quoted()))?.value;
         self.dialect.note(format!("At {}, {} means {meant}{}.", prompt.quoted(), typed(&form.lines[0]), but(&form)));
         self.dialect.keys.insert(place, form.clone());
         Some(form)
@@ -161,7 +181,7 @@ impl<'a> Driver<'a> {
         }
         let question = &self.follower.dialogue.questions[at];
         let told = self.follower.settled.form(prompt, &question.name, None);
-        let form = told.or_else(|| self.decide(guess::forms(question, prompt), String::new))?;
+        let form = told.or_else(|| Some(self.decide(guess::forms(question, prompt), String::new)?.value))?;
         let lines: Vec<String> = form.lines.iter().map(|line| typed(line)).collect();
         let short = if form.short { " without its ending" } else { "" };
         self.dialect.note(format!("At {}, it takes {}{short}{}.", prompt.quoted(), lines.join(", then "), but(&form)));
@@ -202,7 +222,8 @@ impl<'a> Driver<'a> {
         let first = (1..lines.len()).find(resumes).unwrap_or(0);
         let line = lines.get(first)?.clone();
         let asked = format!("{} {}", prompt.lead, prompt.text());
-        self.open = (first + 1 < lines.len()).then_some(Open { lines, typed: first + 1, asked });
+        let after_refusal = std::mem::take(&mut self.cut_short);
+        self.open = (first + 1 < lines.len()).then_some(Open { lines, typed: first + 1, asked, after_refusal });
         Some((line, but(&form)))
     }
 
@@ -217,15 +238,22 @@ impl<'a> Driver<'a> {
             return self.aside(prompt, &name, reply);
         }
         if *self.dialect.later.entry(place).or_insert_with(|| prompt.signature.clone()) != prompt.signature {
-            let hole = self.dialect.forms.get(&place.0)?.lines.get(place.1)?;
-            let named = *guess::mentions(question, &prompt.text()).first()?;
-            if shows_grid || !hole.contains(&format!("{{{}}}", question.fields[named].name)) {
-                return None;
+            let line = self.dialect.forms.get(&place.0)?.lines.get(place.1)?;
+            let named = guess::mentions(question, &prompt.text()).first().map(|&field| &question.fields[field].name);
+            match named.is_some_and(|name| line.contains(&format!("{{{name}}}"))) {
+                true if !shows_grid => {}
+                false if !shows_grid && std::mem::take(&mut open.after_refusal) => open.typed = 0,
+                _ => {
+                    self.cut_short = !shows_grid;
+                    return None;
+                }
             }
         }
         let line = open.lines[open.typed].clone();
         open.typed += 1;
-        open.asked += &format!(" {}", prompt.text());
+        if !open.asked.contains(&prompt.text()) {
+            open.asked += &format!(" {}", prompt.text());
+        }
         if open.typed < open.lines.len() {
             self.open = Some(open);
         } else if !self.trusted && !question.fields.iter().all(|field| field.words.is_match(&open.asked)) {

@@ -75,9 +75,11 @@ pub fn mentions(question: &Question, text: &str) -> Vec<usize> {
 pub fn forms(question: &Question, prompt: &Prompt) -> Vec<Guess<Form>> {
     let count = question.fields.len();
     let mut named = mentions(question, &prompt.text());
-    let sure = !named.is_empty() && named.len() <= count && !prompt.signature.contains("first");
+    let earlier = mentions(question, &prompt.lead);
+    let agrees = earlier.first().is_none_or(|first| named.first() == Some(first));
+    let sure = agrees && (1..=count).contains(&named.len()) && !prompt.signature.contains("first");
     if named.is_empty() {
-        named = mentions(question, &prompt.lead);
+        named = earlier;
     }
     let mut order: Vec<usize> = (0..count).collect();
     order.sort_by_key(|field| named.iter().position(|named| named == field).unwrap_or(usize::MAX));
@@ -108,9 +110,10 @@ pub fn forms(question: &Question, prompt: &Prompt) -> Vec<Guess<Form>> {
 pub fn keys(question: &Question, option: usize, prompt: &Prompt, taken: &[&str]) -> Vec<Guess<Form>> {
     let key = |key: &str| Form::of(vec![key.to_owned()]);
     let mut guesses = Vec::new();
+    let has_own = prompt.entries.iter().any(|entry| fit(question, option, prompt, entry) == 2);
     for entry in &prompt.entries {
         let fit = fit(question, option, prompt, entry);
-        let but = (fit == -2).then_some("its prompt gives that key another meaning");
+        let but = (has_own && fit == -2).then_some("its prompt gives that key another meaning");
         let cost = [3, 2, 1, 0, 0][(fit + 2) as usize];
         let elsewhere = prompt.entries.len() > 1 && taken.len() + 1 == prompt.entries.len();
         for (more, spelt) in (0..).zip(spellings(&entry.key)) {
@@ -174,4 +177,63 @@ pub fn in_its_terms(prompt: &Prompt, reply: &str) -> String {
     let affirms = Entry { key: reply.to_owned(), label: String::new(), listed: false }.affirms();
     let entry = prompt.entries.iter().find(|entry| affirms.is_some() && entry.affirms() == affirms);
     entry.map_or(reply, |entry| &entry.key).to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn question(toml: &str) -> Question {
+        toml::from_str(&format!("name = 'q'\nabout = 'q'\n{toml}")).unwrap()
+    }
+
+    fn prompt(text: &str) -> Prompt {
+        Prompt::read(&text.lines().map(str::to_owned).collect::<Vec<_>>())
+    }
+
+    fn likeliest(guesses: Vec<Guess<Form>>) -> String {
+        guesses.into_iter().min_by_key(|guess| guess.cost).unwrap().value.lines.join(";")
+    }
+
+    #[test]
+    fn the_wording_of_a_menu_puts_the_right_key_first() {
+        let drink = question("option = [{ name = 'tea', words = 'tea' }, { name = 'coffee', words = 'coffee' }]");
+        for (text, tea, coffee) in [
+            ("Would you like coffee?\n1. Yes\n2. No", "2", "1"),
+            ("a) Coffee\nb) Tea\nChoice:", "b", "a"),
+            ("1. Coffee 2. Tea", "2", "1"),
+            ("Tea? (Y/N)", "Y", "N"),
+            ("Coffee?\n(yes or no)", "no", "yes"),
+            ("Some (C)offee or (T)ea?", "T", "C"),
+            ("Coffee or tea (c/t)?", "t", "c"),
+            ("Pick (0 = coffee, 1 = tea):", "1", "0"),
+            ("Coffee (1) or tea (2)?", "2", "1"),
+            ("For coffee enter 1.\nFor tea enter 2.", "2", "1"),
+            ("Type \"black\" for coffee or \"green\" for tea", "green", "black"),
+            ("Coffee? (1 for yes, 0 for no)", "0", "1"),
+        ] {
+            let key = |option| likeliest(keys(&drink, option, &prompt(text), &[]));
+            assert_eq!((key(0), key(1)), (tea.into(), coffee.into()), "{text}");
+        }
+    }
+
+    #[test]
+    fn only_a_plain_prompt_is_held_to_its_order() {
+        let size = question("field = [{ name = 'w', words = 'width' }, { name = 'h', words = 'height' }]");
+        let held = |text| forms(&size, &prompt(text)).iter().any(|guess| guess.value.but.is_some());
+        assert_eq!(likeliest(forms(&size, &prompt("Height and width:"))), "{h};{w}");
+        assert!(held("Height and width:"));
+        assert!(
+            !held("Size:")
+                && !held("Width and height (height first):")
+                && !held("Width, then height.\nHeights are in cm:")
+        );
+    }
+
+    #[test]
+    fn invalid_keys_have_the_type_of_the_valid_ones() {
+        assert_eq!(prompt("1. Tea\n2. Coffee\n3. Quit").invalid_keys("1"), ["4", "0"]);
+        assert_eq!(prompt("0 = tea, 1 = coffee").invalid_keys("1"), ["2", "3"]);
+        assert_eq!(prompt("(z/y)").invalid_keys("y"), ["k", "j"]);
+    }
 }

@@ -50,7 +50,7 @@ impl Learnt {
         Ok(learnt)
     }
 
-    /// Whether the program was seen to do anything that it was told.
+    /// Whether the first goal was reached. If not, a later one may be reached by chance, and teaches nothing.
     pub fn is_trusted(&self) -> bool {
         self.ways.first().is_none_or(Option::is_some)
     }
@@ -74,11 +74,15 @@ impl Learnt {
             driver.finally = goal.asks.as_ref().and_then(|name| follower.dialogue.question(name));
             let transcript = stage.play(&case, &mut driver)?;
             if is_reached(follower, goal, &driver, &transcript) {
-                self.dialect = driver.dialect;
+                if self.is_trusted() {
+                    self.dialect = driver.dialect;
+                }
                 return Ok(Some(trial.way));
             }
             self.slow += usize::from(matches!(transcript.ending, Ending::Stopped(Limit::Cpu | Limit::Wall)));
-            trials.extend(trial.next(&driver.forks).map(Reverse));
+            if self.is_trusted() {
+                trials.extend(trial.next(&driver.forks).map(Reverse));
+            }
         }
         Ok(None)
     }

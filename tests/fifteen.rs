@@ -1,0 +1,41 @@
+//! The Fifteen pack: its snapshots, its model solution, and every sample.
+
+mod common;
+
+use common::{assert_samples_score_as_written, fixture, framegrade};
+use predicates::str::contains;
+
+#[test]
+fn the_reference_matches_its_snapshots() {
+    framegrade().args(["test", "fifteen"]).assert().success();
+}
+
+#[test]
+fn the_model_solution_earns_full_marks() {
+    framegrade()
+        .args(["check", "fifteen"])
+        .arg(fixture("fifteen").join("model"))
+        .assert()
+        .success()
+        .stdout(contains("100"));
+}
+
+#[test]
+fn every_sample_scores_as_written_and_pays_once_for_its_mistake() {
+    let results = assert_samples_score_as_written("fifteen");
+    let mistakes = |id: &str| &results.iter().find(|result| result.id == id).unwrap().mistakes;
+    // Its one habit breaks two sentences of the spec.
+    for result in results.iter().filter(|result| result.id != "only-known-names") {
+        assert!(result.mistakes.len() <= 1, "{}: {:#?}", result.id, result.mistakes);
+    }
+    for (id, criterion, words) in [
+        ("no-slide-down", "down", "the 2 at row 1, column 2 should have moved to row 2, column 2"),
+        ("wraps-to-next-row", "edges", "the board should have stayed as it was"),
+        ("counts-from-zero", "counting", "it counts from 0"),
+        ("wins-on-blank-in-corner", "not-early", "it went on with `Play again? (y/n)`"),
+        ("never-wins", "announces", "it said nothing new"),
+    ] {
+        let mistake = &mistakes(id)[0];
+        assert!(mistake.criterion == criterion && mistake.summary.contains(words), "{id}: {mistake:#?}");
+    }
+}
