@@ -55,7 +55,9 @@ fn in_run(shape: &GridShape, mut run: &[Row], found: &mut Vec<Found>) {
             .filter(|_| window[0].is_ruler(shape.columns))
             .and_then(|below| Some(likelihood(below, &grid_of(shape, below)?)));
         let here = likelihood(window, &grid);
-        if under_ruler.is_some_and(|below| below > here || (below == here && !run.len().is_multiple_of(shape.rows))) {
+        // If both are as likely, the line after the window may be the ruler instead, or start the next grid.
+        let closed = || run.len().is_multiple_of(shape.rows) || run[shape.rows].is_ruler(shape.columns);
+        if under_ruler.is_some_and(|below| below > here || (below == here && !closed())) {
             run = &run[1..];
             continue;
         }
@@ -140,9 +142,9 @@ impl Row {
         is_ruler(&labels.join(" "), columns)
     }
 
-    /// What is drawn around the numbers. A letter may be a row's label, so all letters are alike.
+    /// What is drawn around the cells. A letter may be a row's label, so all letters are alike.
     fn skeleton(&self) -> impl Iterator<Item = char> {
-        let drawn = self.text.iter().filter(|c| !c.is_ascii_digit() && !c.is_whitespace());
+        let drawn = self.text.iter().filter(|c| !c.is_ascii_digit() && !c.is_whitespace() && !MARKS.contains(**c));
         drawn.map(|&c| if c.is_alphabetic() { 'a' } else { c })
     }
 

@@ -129,3 +129,10 @@ fn prose_and_a_grid_of_another_size_are_no_board() {
     assert!(read("1 2 3\n4 5 6\n7 8 0\n").is_empty());
     assert!(read("7 1 2 3 4\n9 5 6 7 8\n3 9 10 11 12\n5 13 14 0 15\n").is_empty());
 }
+
+#[test]
+fn a_ruler_below_is_no_row() {
+    let board = "1 2 3 4\n5 6 7 8\n9 10 11 12\n13 14 0 15\n";
+    assert_eq!(read(&format!("{board}1 2 3 4\n")), read(board));
+    assert_eq!(read(&format!("1 2 3 4\n{board}1 2 3 4\n")), read(board));
+}
