@@ -221,6 +221,9 @@ impl<'a> Driver<'a> {
         let resumes = |line: &usize| alone && self.dialect.later.get(&(at, *line)) == Some(&prompt.signature);
         let first = (1..lines.len()).find(resumes).unwrap_or(0);
         let line = lines.get(first)?.clone();
+        if alone && !self.trusted && guess::mentions(question, &prompt.text()).is_empty() {
+            self.doubt(|| format!("it is not clear what it asks with {}", prompt.quoted()));
+        }
         let asked = format!("{} {}", prompt.lead, prompt.text());
         let after_refusal = std::mem::take(&mut self.cut_short);
         self.open = (first + 1 < lines.len()).then_some(Open { lines, typed: first + 1, asked, after_refusal });
