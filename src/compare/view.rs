@@ -145,7 +145,12 @@ fn align(expected: &[Frame], actual: &[Frame], anchor: Option<(usize, usize)>) -
     };
     match anchor.filter(|(a, b)| *a < expected.len() && *b < actual.len()) {
         Some((a, b)) => {
-            [part(0..a, 0..b), vec![(Some(a), Some(b))], part(a + 1..expected.len(), b + 1..actual.len())].concat()
+            // A grid's heading stays with it.
+            let above = expected[..a].last().zip(actual[..b].last());
+            let headed = above.is_some_and(|(x, y)| x.name == y.name && x.grid.is_none() && expected[a].grid.is_some());
+            let (top, side) = (a - usize::from(headed), b - usize::from(headed));
+            let anchored = (top..=a).map(Some).zip((side..=b).map(Some)).collect();
+            [part(0..top, 0..side), anchored, part(a + 1..expected.len(), b + 1..actual.len())].concat()
         }
         None => part(0..expected.len(), 0..actual.len()),
     }
