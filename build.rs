@@ -4,12 +4,18 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::{fs, io, path::Path};
 
 fn main() -> io::Result<()> {
+    publish("FRAMEGRADE_CONTENT_KEY", &["fixtures", "snapshots", "src"])?;
+    publish("FRAMEGRADE_BUILD_KEY", &["src/build"])
+}
+
+/// Gives the crate a variable that changes with the content of these folders.
+fn publish(variable: &str, folders: &[&str]) -> io::Result<()> {
     let mut hasher = DefaultHasher::new();
-    for folder in ["fixtures", "snapshots", "src"] {
+    for folder in folders {
         println!("cargo::rerun-if-changed={folder}");
         add(Path::new(folder), &mut hasher)?;
     }
-    println!("cargo::rustc-env=FRAMEGRADE_CONTENT_KEY={:016x}", hasher.finish());
+    println!("cargo::rustc-env={variable}={:016x}", hasher.finish());
     Ok(())
 }
 

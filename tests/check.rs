@@ -175,6 +175,13 @@ fn warnings_and_memory_errors_are_shown_at_their_line() {
 }
 
 #[test]
+fn a_sanitized_run_that_is_cut_short_is_no_pass() {
+    let folder = assignment(DOUBLE, &criterion("aspect = 'memory'"));
+    folder.write("floods.c", "#include <stdio.h>\nint main(void) { for (;;) printf(\"%999d\", 1); }");
+    folder.command("check a floods.c").assert().code(1).stdout(contains("provisional"));
+}
+
+#[test]
 fn a_missing_compiler_is_a_fault_of_the_grader() {
     let folder = assignment(DOUBLE, "");
     folder.write("mine.cpp", "int main() {}");

@@ -37,8 +37,8 @@ use crate::files::{self, File, Files, Key};
 use crate::results::Finding;
 use crate::sandbox::Sandbox;
 
-/// Part of every key. Raise the number with any change to what a build gives.
-const RECIPE: &str = concat!(env!("CARGO_PKG_VERSION"), "/3");
+/// Part of every key. It changes with this module's code.
+const RECIPE: &str = env!("FRAMEGRADE_BUILD_KEY");
 
 /// Builds submissions, each once.
 pub struct Builder {

@@ -119,12 +119,20 @@ fn its_numbers(look: &Look<'_>, wanted: &Frame, printed: &Frame) -> Option<(Degr
 
 /// Lines without a name, beyond the reference's own. A step with a question of the program's own is left alone.
 pub fn extra(look: &Look<'_>, number: usize, expected: &Step, actual: &Step) -> Option<Difference> {
-    let wanted = || expected.frames.iter().filter(|frame| frame.name == TEXT).flat_map(|frame| &frame.lines);
-    let is_stray = |line: &&String| {
-        line.contains(char::is_alphanumeric) && !wanted().any(|wanted| text::same(wanted, line, &look.leniency))
+    let wanted: Vec<&String> =
+        expected.frames.iter().filter(|frame| frame.name == TEXT).flat_map(|frame| &frame.lines).collect();
+    // Lines mostly come in the reference's order, so each is sought from the last match on, and only then before it.
+    let mut next = 0;
+    let mut is_stray = |line: &&String| {
+        let mut places = (next..wanted.len()).chain(0..next);
+        let found = places.find(|&at| text::same(wanted[at], line, &look.leniency));
+        next = found.map_or(next, |at| at + 1);
+        found.is_none()
     };
     let mut unnamed = actual.frames.iter().enumerate().filter(|(_, frame)| frame.name == TEXT && !actual.has_question);
-    let (at, line) = unnamed.find_map(|(at, frame)| Some((at, frame.lines.iter().find(is_stray)?)))?;
+    let (at, line) = unnamed.find_map(|(at, frame)| {
+        Some((at, frame.lines.iter().filter(|line| line.contains(char::is_alphanumeric)).find(&mut is_stray)?))
+    })?;
     Some(
         look.wrong(number, &format!("your program printed {}, which is not asked for", quote(line)))
             .between(None, Some(at)),

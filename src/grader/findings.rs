@@ -10,9 +10,14 @@ use crate::files::Files;
 use crate::play::Stage;
 use crate::results::Finding;
 use crate::source::Parsed;
+use crate::transcript::Ending;
 
 /// Sanitizers make a program this many times slower and larger at most.
 const SANITIZER_COST: u64 = 4;
+
+/// What a sanitizer says when it cannot do its work.
+const SANITIZER_FAILED: [&str; 3] =
+    ["has encountered a fatal error", "ASan cannot proceed", "ReserveShadowMemoryRange failed"];
 
 #[derive(Default)]
 pub struct Findings {
@@ -75,16 +80,23 @@ fn memory_errors(
         ..assignment.limits.clone()
     };
     let (stage, mut session) = (Stage { limits, ..runner.stage(program, &[]) }, runner.session(settled)?);
-    let mut found: Vec<Finding> = Vec::new();
+    let (mut found, mut cut_short) = (Vec::<Finding>::new(), false);
     for case in criterion.cases.iter().filter_map(|case| assignment.cases.get(case.as_str())) {
         let mut case: Case = case.clone();
         case.settings.errors_apart = Some(true);
-        let errors: Vec<u8> = session.play(&stage, &case)?.turns.into_iter().flat_map(|turn| turn.errors).collect();
+        let run = session.play(&stage, &case)?;
+        let errors: Vec<u8> = run.turns.into_iter().flat_map(|turn| turn.errors).collect();
+        cut_short |= matches!(run.ending, Ending::Stopped(_))
+            || SANITIZER_FAILED.iter().any(|words| String::from_utf8_lossy(&errors).contains(words));
         for finding in build::memory_findings(&errors, &sanitized.sources) {
             if !found.iter().any(|known| (&known.file, known.line) == (&finding.file, finding.line)) {
                 found.push(finding);
             }
         }
     }
-    Ok(Ok(found))
+    Ok(if cut_short && found.is_empty() {
+        Err("The program did not run to its end with sanitizers".into())
+    } else {
+        Ok(found)
+    })
 }
