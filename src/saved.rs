@@ -88,6 +88,8 @@ fn explain_toml(message: &str, rest: &str) -> (String, String) {
         ("this must be a number, not text".into(), "take the quotes off, and write decimals with a point".into())
     } else if message.starts_with("invalid type") && message.ends_with("expected a sequence") {
         ("this must be a list".into(), "put it in square brackets, as in [\"a\", \"b\"]".into())
+    } else if message.starts_with("invalid type") && message.ends_with("expected a string") {
+        ("this must be text".into(), "write it as one piece of text in quotes".into())
     } else if rest.contains(['“', '”', '‘', '’']) {
         (message.into(), "replace the curly quotes with plain ones (\")".into())
     } else {

@@ -56,6 +56,32 @@ fn one_mistake_in_two_cases_is_told_once() {
 }
 
 #[test]
+fn a_program_that_asks_again_is_told_that_it_still_wanted_input() {
+    check(&assignment(DOUBLE, ""), "while True: input('Pick 1-9: ')")
+        .code(1)
+        .stdout(contains("still waiting for input"));
+}
+
+#[test]
+fn a_number_counts_by_its_value_and_a_prefix_can_be_free() {
+    let frame = "[[frame]]\nname = 'total'\nmatch = 'Total'";
+    let by_number = assignment(DOUBLE, &(criterion("aspect = 'number'\nframes = ['total']") + frame));
+    check(&by_number, &DOUBLE.replace("n * 2", "n * 2.0")).success();
+    let prefixed = DOUBLE.replace("'Total:'", "'Note - Total:'");
+    let message =
+        |leniency: &str| criterion(&format!("aspect = 'message'\nframes = ['total']\nleniency = {leniency}")) + frame;
+    check(&assignment(DOUBLE, &message("['spacing', 'prefix']")), &prefixed).success();
+    check(&assignment(DOUBLE, &message("['spacing']")), &prefixed).code(1);
+}
+
+#[test]
+fn a_lone_script_is_run_under_the_name_that_the_assignment_gives() {
+    check(&assignment(DOUBLE, "[build]\nrun = 'python3 main.py'"), DOUBLE)
+        .success()
+        .stdout(contains("mine.py was run as main.py"));
+}
+
+#[test]
 fn exact_leniency_names_what_cannot_be_seen() {
     let folder = assignment(DOUBLE, "leniency = ['exact']");
     check(&folder, &format!("{DOUBLE}print('\\n')"))

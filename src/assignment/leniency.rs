@@ -21,6 +21,8 @@ pub enum Lenience {
     Punctuation,
     /// The numbers in a text, which another criterion looks at.
     Numbers,
+    /// Words before a message on its line, such as "Error:".
+    Prefix,
     /// How a grid is drawn: other symbols, or a row cut off, if the run's first grid already shows it.
     Symbols,
 }
@@ -32,6 +34,7 @@ pub struct Leniency<'a> {
     pub case: bool,
     pub punctuation: bool,
     pub numbers: bool,
+    pub prefix: bool,
     pub symbols: bool,
     pub tolerance: Option<f64>,
     pub wildcards: &'a [Wildcard],
@@ -44,6 +47,7 @@ impl Leniency<'_> {
             case: chosen.contains(&Lenience::Case),
             punctuation: chosen.contains(&Lenience::Punctuation),
             numbers: chosen.contains(&Lenience::Numbers),
+            prefix: chosen.contains(&Lenience::Prefix),
             symbols: chosen.contains(&Lenience::Symbols),
             ..Self::default()
         }

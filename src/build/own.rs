@@ -83,9 +83,26 @@ pub fn build(work: &mut Work, language: Option<Language>) -> Tried<Made> {
     Ok(start(work, files))
 }
 
+/// A file in a class's folder is named after its student. If it is the only one of its kind, it is the `script`.
+fn stand_in_for(script: &str, work: &mut Work, files: &mut Files) {
+    let Some((_, extension)) = script.rsplit_once('.').filter(|_| !script.contains('/') && !files.contains_key(script))
+    else {
+        return;
+    };
+    let mut alike =
+        files.iter().filter(|(name, _)| names::has_extension(name, &[extension]) && !work.merged.ours.contains(*name));
+    if let (Some((name, file)), None) = (alike.next(), alike.next()) {
+        work.note(format!("{name} was run as {script}."));
+        files.insert(script.to_owned(), file.clone());
+    }
+}
+
 /// Reads the assignment's `run`, whose first word is one of `files` or an installed tool.
-fn start(work: &mut Work, files: Files) -> Result<Made, String> {
+fn start(work: &mut Work, mut files: Files) -> Result<Made, String> {
     let mut words = work.settings.run_words();
+    if let Some(script) = words.get(1) {
+        stand_in_for(script, work, &mut files);
+    }
     let first = words.first().cloned().unwrap_or_default();
     let Some((name, file)) = names::normal(&first)
         .and_then(|name| files.get_key_value(&name))

@@ -35,7 +35,10 @@ pub fn compare(look: &Look<'_>) -> Option<Difference> {
         if look.leniency.symbols || look.criterion.aspect == Aspect::Layout {
             grids.drawing = grids.learn_drawing();
         }
+        // Nothing settles before the first input, so the opening grid is left to the criteria that own the display.
+        let skips_start = look.criterion.steps.is_none() && look.expected.steps.len() > 1;
         look.each_step(|number, expected, actual| match look.criterion.aspect {
+            Aspect::Settled | Aspect::Steps if number == 0 && skips_start => None,
             Aspect::Settled => grids.settled(number),
             Aspect::Steps => grids.steps(number, expected, actual),
             _ => grids.one(number, expected, actual),
@@ -82,12 +85,15 @@ impl<'a> Grids<'a> {
         let wanted = self.standing(&expected[..=number])?;
         let last = |steps: &'a [Step]| self.in_step(&steps[number]).next_back().map(|shown| shown.at);
         let Some(shown) = self.standing(&actual[..=number]) else {
-            return Some(self.none_shown(number, last(expected)));
+            return last(expected).map(|at| self.none_shown(number, Some(at)));
         };
         if self.drawing.same(shown, wanted) || self.catches_up(number, shown) {
             return None;
         }
-        let what = self.account(self.standing(&expected[..number]), wanted, shown);
+        let mut what = self.account(self.standing(&expected[..number]), wanted, shown);
+        if let (None, Some(_), Some(instead)) = (last(actual), last(expected), actual[number].frames.first()) {
+            what += &format!("; your program showed no {} and printed {}", self.name, quote(&instead.text()));
+        }
         Some(self.look.wrong(number, &what).between(last(expected), last(actual)))
     }
 

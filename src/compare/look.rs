@@ -95,12 +95,12 @@ impl Look<'_> {
     /// A difference in a step. `what` is a clause that follows "After `c4r`, ".
     pub fn found(&self, degree: Degree, step: usize, what: &str) -> Difference {
         let mut words = format!("{}, {what}.", self.when(step));
-        let stopped = step + 1 == self.actual.steps.len() && self.actual.transcript.ending != Ending::Waiting;
-        let ended_well = matches!(self.actual.transcript.ending, Ending::Exited(_))
-            && step + 1 == self.expected.steps.len()
-            && self.expected.transcript.ending != Ending::Waiting;
-        if stopped && !ended_well {
-            words += &format!(" Your program then {}.", self.actual.transcript.ending_in_words());
+        let (wanted, ending) = (self.expected.transcript.ending, self.actual.transcript.ending);
+        let should_end = step + 1 == self.expected.steps.len() && wanted != Ending::Waiting;
+        let as_it_should = if should_end { matches!(ending, Ending::Exited(_)) } else { ending == Ending::Waiting };
+        if step + 1 == self.actual.steps.len() && !as_it_should {
+            let then = if ending == Ending::Waiting { "" } else { "then " };
+            words += &format!(" Your program {then}{}.", self.actual.transcript.ending_in_words());
         }
         Difference { degree, step, expected: None, actual: None, words }
     }

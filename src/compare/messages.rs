@@ -1,13 +1,17 @@
 //! The aspects of named frames of text: their wording, their numbers, and what stands beside them.
 
+use super::strays::has_grid;
 use super::text::{self, quote};
 use super::{Degree, Difference, Look};
-use crate::assignment::{Aspect, Take};
-use crate::frames::tokens::numbers;
+use crate::assignment::{Aspect, Leniency, Take};
+use crate::frames::tokens::{numbers, tokens};
 use crate::frames::{Frame, PROMPT, Step, TEXT, likeness};
 
 /// How like the reference's a wording must be to earn half.
 const NEAR: f64 = 0.6;
+
+/// The most words, marks and blanks before a message that the leniency `prefix` passes over.
+const MOST_BEFORE: usize = 40;
 
 type Placed<'a> = (usize, &'a Frame);
 
@@ -76,13 +80,15 @@ fn missing(wanted: &Frame, actual: &Step) -> String {
 
 fn wording(look: &Look<'_>, wanted: &Frame, printed: &Frame) -> Option<(Degree, String)> {
     let (expected, actual) = (wanted.text(), printed.text());
-    if text::same(&expected, &actual, &look.leniency) {
+    let mut starts =
+        tokens(&printed.lines[0]).map(|token| token.start).take(if look.leniency.prefix { MOST_BEFORE } else { 1 });
+    if starts.any(|start| text::same(&expected, &actual[start..], &look.leniency)) {
         return None;
     }
     let another_phrase = printed.phrase.is_some() && wanted.phrase.is_some() && printed.phrase != wanted.phrase;
     let (wanted_numbers, printed_numbers) = (numbers(&expected), numbers(&actual));
     let numbers_agree = look.leniency.numbers
-        || (wanted_numbers.len() == printed_numbers.len() && holds(look, &wanted_numbers, &printed_numbers));
+        || (wanted_numbers.len() == printed_numbers.len() && holds(&look.leniency, &wanted_numbers, &printed_numbers));
     // A prompt is known by its place, so it takes less to be a near miss of it.
     let least = if wanted.name == PROMPT { NEAR * 2.0 / 3.0 } else { NEAR };
     let near = !another_phrase && numbers_agree && likeness(&expected, &actual) >= least;
@@ -93,15 +99,17 @@ fn wording(look: &Look<'_>, wanted: &Frame, printed: &Frame) -> Option<(Degree, 
 }
 
 /// Whether the wanted numbers stand among the printed ones, in order.
-fn holds(look: &Look<'_>, wanted: &[&str], printed: &[&str]) -> bool {
+fn holds(leniency: &Leniency<'_>, wanted: &[&str], printed: &[&str]) -> bool {
     let mut printed = printed.iter();
-    wanted.iter().all(|wanted| printed.any(|printed| text::same_number(wanted, printed, &look.leniency)))
+    wanted.iter().all(|wanted| printed.any(|printed| text::same_number(wanted, printed, leniency)))
 }
 
 fn its_numbers(look: &Look<'_>, wanted: &Frame, printed: &Frame) -> Option<(Degree, String)> {
     let (expected, actual) = (wanted.text(), printed.text());
     let (wanted_numbers, printed_numbers) = (numbers(&expected), numbers(&actual));
-    if holds(look, &wanted_numbers, &printed_numbers) {
+    // Whatever the wording, 5.0 is 5.00.
+    let by_value = Leniency { tolerance: look.leniency.tolerance.or(Some(0.0)), ..look.leniency };
+    if holds(&by_value, &wanted_numbers, &printed_numbers) {
         return None;
     }
     let degree = if printed_numbers.len() < wanted_numbers.len() { Degree::Unseen } else { Degree::Wrong };
@@ -119,6 +127,9 @@ fn its_numbers(look: &Look<'_>, wanted: &Frame, printed: &Frame) -> Option<(Degr
 
 /// Lines without a name, beyond the reference's own. A step with a question of the program's own is left alone.
 pub fn extra(look: &Look<'_>, number: usize, expected: &Step, actual: &Step) -> Option<Difference> {
+    if has_grid(expected) && !has_grid(actual) {
+        return Some(look.found(Degree::Unseen, number, "your program did not show what it should"));
+    }
     let wanted: Vec<&String> =
         expected.frames.iter().filter(|frame| frame.name == TEXT).flat_map(|frame| &frame.lines).collect();
     // Lines mostly come in the reference's order, so each is sought from the last match on, and only then before it.

@@ -3,9 +3,9 @@
 use super::Reading;
 use super::text::quote;
 use crate::assignment::Assignment;
-use crate::frames::{Frame, PROMPT, Step, likeness};
+use crate::frames::{Frame, PROMPT, QUESTION, Step, likeness};
 
-fn has_grid(step: &Step) -> bool {
+pub fn has_grid(step: &Step) -> bool {
     step.frames.iter().any(|frame| frame.grid.is_some())
 }
 
@@ -38,12 +38,23 @@ pub fn unknown_question(assignment: &Assignment, expected: &Reading, actual: &Re
     // Before the first grid: the program only gets going after a line or two.
     let starts_late = has_grid(expected.steps.first()?) && !has_grid(&actual.steps[0]) && later.iter().any(has_grid);
     let asks_usual_later = later.iter().filter_map(prompt).any(|next| unlike(own, next));
-    let asked = if starts_late && asks_usual_later && own.phrase.is_none() {
-        own
-    } else {
-        let steps = later.iter().zip(expected.steps.iter().skip(1));
-        let mut prompts = steps.filter_map(|(actual, expected)| prompt(actual).zip(prompt(expected)));
-        prompts.find(|(asked, wanted)| asked.text().contains('?') && unlike(asked, wanted) && unlike(asked, own))?.0
+    let no_rule = |asked: &Frame| {
+        format!("it asks {}, which the reference does not ask and no rule answers", quote(&asked.text()))
     };
-    Some(format!("it asks {}, which the reference does not ask and no rule answers", quote(&asked.text())))
+    if starts_late && asks_usual_later && own.phrase.is_none() {
+        return Some(no_rule(own));
+    }
+    later.iter().zip(expected.steps.iter().skip(1)).find_map(|(actual, expected)| {
+        let (asked, wanted) = (prompt(actual)?, prompt(expected)?);
+        // The step did nothing, and the program gave none of the reference's messages as a reason.
+        let stalled = has_grid(expected)
+            && !has_grid(actual)
+            && actual.frames.iter().all(|frame| frame.phrase.is_none() || frame.name == PROMPT);
+        if (stalled || asked.text().contains('?')) && unlike(asked, wanted) && unlike(asked, own) {
+            return Some(no_rule(asked));
+        }
+        let answered =
+            actual.frames.iter().find(|frame| frame.name == QUESTION).filter(|_| stalled && actual.has_question)?;
+        Some(format!("it asks {}, and did not go on after the rule's answer", quote(&answered.text())))
+    })
 }
