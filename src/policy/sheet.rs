@@ -47,8 +47,12 @@ pub(super) fn load(source: &Source, loader: &mut Loader) -> Result<()> {
 impl<'a> Columns<'a> {
     fn of(table: &Table, header: &Row, student: usize, loader: &mut Loader<'a>) -> Result<Self> {
         let rubric = loader.course.rubric;
-        let (comment, files, item) =
-            (header.find(&["comment", "comments"]), header.find(&["files"]), header.find(&["item"]));
+        // An item may be called `comments` or `files`, and a column of that title then holds its scores.
+        let find = |titles: &[&str]| {
+            let free = |title: &&str| rubric.iter().all(|item| title_key(&item.id) != *title);
+            header.find(&titles.iter().copied().filter(free).collect::<Vec<_>>())
+        };
+        let (comment, files, item) = (find(&["comment", "comments"]), find(&["files"]), header.find(&["item"]));
         let mut scores = Vec::new();
         for (column, title) in header.iter().enumerate() {
             let key = title_key(title);

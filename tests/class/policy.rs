@@ -129,3 +129,12 @@ fn a_mistake_in_the_policy_is_shown_at_its_line_before_anything_runs() {
     }
     assert!(!course.path("out/results.json").exists());
 }
+
+#[test]
+fn a_column_named_after_an_item_holds_its_scores() {
+    let course = Course::new(&[("a.py", RIGHT)]);
+    let items = ["comments", "files"].map(|id| BY_HAND.replace("\"style\"", &format!("{id:?}")));
+    course.write("double/assignment.toml", ASSIGNMENT.to_owned() + &items.concat());
+    course.write("out/overrides.csv", "student,Comments,files,negative\na,4,2,1\n").grade().success();
+    assert_eq!(course.scores(), ["a 13"]);
+}
