@@ -111,7 +111,8 @@ fn after_prompt(handout: &[Line], printed: &[Line], prompt: &str) -> Option<(usi
         };
         let typed = inked(&line.text).nth(cut).map_or("", |(from, _)| line.text[from..].trim());
         let asked: String = line.ink.chars().take(cut).collect();
-        (any_wording || alike(&asked, prompt)).then(|| (at + 1, typed.to_owned()))
+        let longer = prompt.contains(char::is_alphanumeric) && asked.to_lowercase().ends_with(&prompt.to_lowercase());
+        (any_wording || longer || alike(&asked, prompt)).then(|| (at + 1, typed.to_owned()))
     };
     // Where all before it agrees, the next line is the prompt even if it is worded otherwise.
     let in_place = (as_printed == printed.len() && as_printed < handout.len()).then_some(as_printed);
