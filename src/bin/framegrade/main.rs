@@ -66,7 +66,19 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let finding = match Command::parse() {
+    match std::panic::catch_unwind(|| run(Command::parse())) {
+        Ok(Ok(finding)) => ExitCode::from(u8::from(!finding)),
+        Ok(Err(error)) => {
+            anstream::eprintln!("error: {error}");
+            ExitCode::from(error.exit_code())
+        }
+        // A panic has printed its message, and is a fault of the grader like any other.
+        Err(_) => ExitCode::from(3),
+    }
+}
+
+fn run(command: Command) -> framegrade::error::Result<bool> {
+    match command {
         Command::Check(args) => check::run(args),
         Command::Grade(args) => grade::run(args),
         Command::Export(args) => export::run(args),
@@ -84,15 +96,10 @@ fn main() -> ExitCode {
         Command::Doctor(args) => doctor::run(args),
         Command::Cache(args) => cache::run(args),
         Command::Completions { shell } => {
-            clap_complete::generate(shell, &mut Command::command(), "framegrade", &mut std::io::stdout());
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Command::command(), "framegrade", &mut script);
+            anstream::print!("{}", String::from_utf8_lossy(&script));
             Ok(true)
-        }
-    };
-    match finding {
-        Ok(finding) => ExitCode::from(u8::from(!finding)),
-        Err(error) => {
-            anstream::eprintln!("error: {error}");
-            ExitCode::from(error.exit_code())
         }
     }
 }
