@@ -19,6 +19,7 @@ pub mod files;
 pub mod frames;
 pub mod grader;
 pub mod intake;
+mod patch;
 pub mod play;
 pub mod points;
 pub mod policy;

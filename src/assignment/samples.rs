@@ -6,10 +6,10 @@ use serde::Deserialize;
 
 use super::{Assignment, FORMAT, Name};
 use crate::error::{Error, Result, suggest};
-use crate::files::{self, File, Files};
+use crate::files::{self, Files};
 use crate::points::Points;
 use crate::results::Submission;
-use crate::saved;
+use crate::{patch, saved};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -61,19 +61,11 @@ impl Sample {
     pub fn files(&self) -> Result<Files> {
         let whole = |name: &str| files::read(&self.root.join("samples").join(name));
         let Some(base) = &self.base else { return whole(&self.name) };
-        let mut files = whole(base)?;
         let path = self.root.join("patches").join(format!("{}.patch", self.name));
-        let bad = |cause: String| {
+        patch::apply(&saved::read(&path)?, &whole(base)?).map_err(|cause| {
             Error::input(format!("{} does not fit the sample `{base}`: {cause}", path.display()))
-                .help("make it again with `diff -u a/FILE b/FILE`, for one file")
-        };
-        let text = saved::read(&path)?;
-        let patch = diffy::Patch::from_str(&text).map_err(|cause| bad(cause.to_string()))?;
-        let name = patch.original().unwrap_or_default().trim_start_matches("a/");
-        let file = files.get_mut(name).ok_or_else(|| bad(format!("it has no file `{name}`")))?;
-        let patched = diffy::apply(&file.text(), &patch).map_err(|cause| bad(cause.to_string()))?;
-        *file = File { executable: file.executable, ..File::new(patched) };
-        Ok(files)
+                .help("make it again with `diff -u a/FILE b/FILE`")
+        })
     }
 
     /// How `result` departs from what is written down for this sample, if it does.

@@ -9,13 +9,13 @@ use toml::Spanned;
 
 use super::file::{Id, OverrideEntry, PatchEntry, PolicyFile, RulingEntry};
 use super::late::{Extension, Late};
-use super::patch::{self, Patch};
 use super::ruling::Ruling;
 use super::sources::{Place, Source, Sources};
 use super::time::Moment;
-use super::{Change, Override, Personal, Pin, Policy, Reviewed, seen, sheet};
+use super::{Change, Override, Patch, Personal, Pin, Policy, Reviewed, seen, sheet};
 use crate::error::{Result, nearest, suggest};
 use crate::files::Key;
+use crate::patch;
 use crate::points::Points;
 use crate::results::RubricItem;
 

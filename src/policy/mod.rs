@@ -7,7 +7,6 @@ mod apply;
 mod file;
 mod late;
 mod load;
-mod patch;
 mod ruling;
 mod seen;
 mod sheet;
@@ -26,6 +25,7 @@ pub(crate) use sources::{files, key_on_disk};
 use crate::error::Result;
 use crate::escape::count;
 use crate::files::{Files, Key};
+use crate::patch;
 use crate::points::Points;
 use crate::results::{RubricItem, Submission};
 use late::{Extension, Late};
@@ -57,7 +57,7 @@ struct Personal {
     handed_in: Option<Timestamp>,
     overrides: Vec<Override>,
     reviewed: Option<Reviewed>,
-    patch: Option<patch::Patch>,
+    patch: Option<Patch>,
     dialect: Option<toml::Table>,
 }
 
@@ -76,6 +76,15 @@ enum Change {
     Add(Points),
 }
 
+/// An instructor's repair of one submission.
+#[derive(Debug)]
+struct Patch {
+    diff: String,
+    penalty: amount::Amount,
+    comment: String,
+    pin: Pin,
+}
+
 #[derive(Debug)]
 struct Reviewed {
     comment: String,
@@ -83,7 +92,7 @@ struct Reviewed {
 }
 
 /// Ties a decision to the files that it was made for.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 struct Pin {
     /// Changes when the decision is reworded.
     decision: String,
@@ -118,7 +127,8 @@ impl Policy {
 
     /// The files to grade: those handed in, with the student's stored patch if there is one.
     pub fn patch(&self, id: &str, files: Files) -> (Files, Patched) {
-        match self.students.get(id).and_then(|personal| personal.patch.as_ref()).map(|patch| patch.apply(&files)) {
+        let stored = self.students.get(id).and_then(|personal| personal.patch.as_ref());
+        match stored.map(|stored| patch::apply(&stored.diff, &files)) {
             None => (files, Patched::No),
             Some(Ok(repaired)) => (repaired, Patched::Yes),
             Some(Err(why)) => (files, Patched::Failed(why)),

@@ -1,54 +1,41 @@
-//! An instructor's repair of one submission, as a unified diff.
+//! Applies a unified diff to files: an instructor's repair of a submission, or the change that makes a sample.
 
 use diffy::patch_set::{FileOperation, FilePatch, ParseOptions, PatchSet};
 
-use super::Pin;
-use super::amount::Amount;
 use crate::files::{File, Files};
 
-#[derive(Debug)]
-pub(super) struct Patch {
-    /// With `\n` line ends, whatever the file had.
-    pub diff: String,
-    pub penalty: Amount,
-    pub comment: String,
-    pub pin: Pin,
-}
-
 /// The changes in `diff`, a file each.
-pub(super) fn parse(diff: &str) -> Result<Vec<FilePatch<'_, str>>, String> {
+pub fn parse(diff: &str) -> Result<Vec<FilePatch<'_, str>>, String> {
     let parts: Result<Vec<_>, _> = PatchSet::parse(diff, ParseOptions::unidiff()).collect();
     let parts = parts.map_err(|cause| cause.to_string())?;
     if parts.is_empty() { Err("it changes no file".into()) } else { Ok(parts) }
 }
 
-impl Patch {
-    /// A repaired copy of `files`, or why the patch does not fit them.
-    pub fn apply(&self, files: &Files) -> Result<Files, String> {
-        let mut files = files.clone();
-        for part in parse(&self.diff)? {
-            let hunks = part.patch().as_text().ok_or("it is a binary patch")?;
-            let (old, new) = match part.operation() {
-                FileOperation::Delete(path) => {
-                    files.remove(&find(&files, &[path])?);
-                    continue;
-                }
-                FileOperation::Create(path) => {
-                    let text = diffy::apply("", hunks).map_err(|cause| cause.to_string())?;
-                    files.insert(new_name(path)?, File::new(text));
-                    continue;
-                }
-                FileOperation::Modify { original, modified } => (original, modified),
-                FileOperation::Rename { from, to } | FileOperation::Copy { from, to } => (from, to),
-            };
-            let name = find(&files, &[old, new])?;
-            let text = diffy::apply(&files[&name].text(), hunks)
-                .map_err(|_| format!("{name} does not hold the lines that it changes"))?;
-            let repaired = File { executable: files[&name].executable, ..File::new(text) };
-            files.insert(name, repaired);
-        }
-        Ok(files)
+/// A changed copy of `files`, or why `diff`, whose lines end in `\n`, does not fit them.
+pub fn apply(diff: &str, files: &Files) -> Result<Files, String> {
+    let mut files = files.clone();
+    for part in parse(diff)? {
+        let hunks = part.patch().as_text().ok_or("it is a binary patch")?;
+        let (old, new) = match part.operation() {
+            FileOperation::Delete(path) => {
+                files.remove(&find(&files, &[path])?);
+                continue;
+            }
+            FileOperation::Create(path) => {
+                let text = diffy::apply("", hunks).map_err(|cause| cause.to_string())?;
+                files.insert(new_name(path)?, File::new(text));
+                continue;
+            }
+            FileOperation::Modify { original, modified } => (original, modified),
+            FileOperation::Rename { from, to } | FileOperation::Copy { from, to } => (from, to),
+        };
+        let name = find(&files, &[old, new])?;
+        let text = diffy::apply(&files[&name].text(), hunks)
+            .map_err(|_| format!("{name} does not hold the lines that it changes"))?;
+        let repaired = File { executable: files[&name].executable, ..File::new(text) };
+        files.insert(name, repaired);
     }
+    Ok(files)
 }
 
 /// The file that a diff's header means, from whichever folder the diff was made.
@@ -77,8 +64,7 @@ mod tests {
     use super::*;
 
     fn apply(diff: &str, name: &str, text: &str) -> Result<Files, String> {
-        let patch = Patch { diff: diff.into(), penalty: Amount::default(), comment: "".into(), pin: Pin::default() };
-        patch.apply(&Files::from([(name.to_owned(), File::new(text))]))
+        super::apply(diff, &Files::from([(name.to_owned(), File::new(text))]))
     }
 
     #[test]
