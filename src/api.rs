@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::assignment;
 use crate::build::Program;
 use crate::error::{Error, Result};
-use crate::escape::shell;
+use crate::escape::unstyled;
 use crate::grader::Grader;
 use crate::points::Points;
 use crate::results::Submission;
@@ -46,7 +46,7 @@ impl Assignment {
         let program = Program::from_command(&self.0.assignment.command(&command));
         match program.and_then(|program| review::test_program(&self.0, &program)) {
             Ok(tested) if tested.passed() => {}
-            Ok(tested) => panic!("the snapshots do not hold\n{}", plain(&review::show::findings(&tested))),
+            Ok(tested) => panic!("the snapshots do not hold\n{}", unstyled(&review::show::findings(&tested))),
             Err(error) => panic!("{error}"),
         }
     }
@@ -60,20 +60,15 @@ impl Assignment {
         let Some(score) = detail.result.score else {
             return Err(Error::grader(detail.result.reason.unwrap_or_default()));
         };
-        let call = format!("{} {}", shell(&grader.assignment.called), shell(&submission.to_string_lossy()));
-        let repeat = |case: &str| format!("framegrade play {call} {}", shell(case));
+        let call = [&*grader.assignment.called, &submission.to_string_lossy()];
         Ok(Grade {
             score,
             max_score: grader.assignment.max_score(),
             full_marks: grader.has_full_marks(&detail.result),
-            feedback: plain(&report::text::feedback(&detail, &grader.assignment.rubric(), &repeat)),
+            feedback: unstyled(&report::text::feedback(&detail, &grader.assignment.rubric(), call)),
             result: detail.result,
         })
     }
-}
-
-fn plain(text: &str) -> String {
-    anstream::adapter::strip_str(text).to_string()
 }
 
 /// What a submission earned. It displays as the feedback that a student reads.

@@ -27,6 +27,11 @@ impl Points {
         self.0 as f64 / 100.0
     }
 
+    /// As a change: `+2.5` or `-1`.
+    pub fn signed(self) -> String {
+        format!("{:+}", self.to_f64())
+    }
+
     /// `value`, if it has at most two decimals and is within a million of zero.
     pub fn exact(value: f64) -> Option<Self> {
         let hundredths = (value * 100.0).round();

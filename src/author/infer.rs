@@ -10,11 +10,11 @@ const ALIKE: f64 = 0.6;
 const SLACK: usize = 400;
 
 /// Input that is marked, at the end of a line.
-static MARKED: LazyLock<Option<Regex>> =
-    LazyLock::new(|| Regex::new(r"(?:«(|[^«\s](?:[^«]*[^«\s])?)»|<kbd>(.*)</kbd>)\s*$").ok());
+static MARKED: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?:«(|[^«\s](?:[^«]*[^«\s])?)»|<kbd>(.*)</kbd>)\s*$").expect("a valid pattern"));
 /// A shell's prompt with the command that starts the program.
-static COMMAND: LazyLock<Option<Regex>> =
-    LazyLock::new(|| Regex::new(r"^\s*(\S*\$|%) +(\./|java |python|cargo )").ok());
+static COMMAND: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^\s*(\S*\$|%) +(\./|java |python|cargo )").expect("a valid pattern"));
 
 /// A line of a sample run that is not blank.
 pub struct Line {
@@ -64,11 +64,11 @@ impl Pasted {
     pub fn new(text: &str) -> Self {
         let mut lines = lines(text);
         lines.retain(|line| !line.ink.starts_with("```"));
-        if lines.first().zip(COMMAND.as_ref()).is_some_and(|(first, command)| command.is_match(&first.text)) {
+        if lines.first().is_some_and(|first| COMMAND.is_match(&first.text)) {
             lines.remove(0);
         }
         for line in &mut lines {
-            let Some(found) = MARKED.as_ref().and_then(|marked| marked.captures(&line.text)) else { continue };
+            let Some(found) = MARKED.captures(&line.text) else { continue };
             let typed = found.get(1).or(found.get(2)).map_or("", |typed| typed.as_str()).to_owned();
             line.text = format!("{}{typed}", &line.text[..line.text.len() - found[0].len()]);
             (line.ink, line.marked) = (ink(&line.text), Some(typed));

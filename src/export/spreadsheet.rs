@@ -69,7 +69,7 @@ pub(super) fn csv(job: &Job) -> Result<Vec<u8>> {
 /// A sheet for the LMS where the instructor gave none. It has rows for settled scores only.
 pub(super) fn new_sheet(job: &Job, format: Format, remarks: &mut Vec<String>) -> Result<Vec<u8>> {
     let results = job.results;
-    let title = &*text_cell(if results.title.is_empty() { &results.assignment } else { &results.title });
+    let title = &*text_cell(results.title());
     let most = &*results.max_score.to_string();
     let owned = |cells: &[&str]| cells.iter().map(|&cell| cell.to_owned()).collect::<Vec<String>>();
     let mut rows = match format {

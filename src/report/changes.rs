@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::table::figure;
-use crate::escape::{count, line};
-use crate::points::Points;
+use crate::escape::{count, first_few, line};
 use crate::results::{Adjustment, Results, Status, Submission};
 
 /// A line for each student whose result differs from the `earlier` one, under a heading.
@@ -71,12 +70,9 @@ fn why(old: &Submission, new: &Submission, assignment_changed: bool) -> String {
 /// The first few of `these` that are not among `those`, after `verb`.
 fn listed(verb: &str, these: &[String], those: &[String]) -> Option<String> {
     let own: Vec<&str> = these.iter().filter(|name| !those.contains(name)).map(String::as_str).collect();
-    let (first, rest) = own.split_at(own.len().min(3));
-    let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
-    (!own.is_empty()).then(|| format!("{verb} {}{more}", first.join(", ")))
+    (!own.is_empty()).then(|| format!("{verb} {}", first_few(&own, 3)))
 }
 
 fn describe(Adjustment { kind, item, change, .. }: &Adjustment) -> String {
-    let sign = if *change < Points::ZERO { "" } else { "+" };
-    format!("{kind} {sign}{change}{}", item.as_ref().map_or(String::new(), |item| format!(" in {item}")))
+    format!("{kind} {}{}", change.signed(), item.as_ref().map_or(String::new(), |item| format!(" in {item}")))
 }

@@ -63,10 +63,9 @@ fn remarks(submission: &Submission) -> String {
 /// Who needs a look, which cases are suspect, which files were not graded, and who handed in nothing.
 pub fn attention(results: &Results) -> String {
     let looks = overview::looks(&results.submissions).into_iter().map(|look| {
-        let who: Vec<String> = look.who.iter().take(5).map(|submission| line(&submission.id)).collect();
-        let more = if look.who.len() > 5 { format!(" and {} more", look.who.len() - 5) } else { String::new() };
+        let who: Vec<String> = look.who.iter().map(|submission| line(&submission.id)).collect();
         let why: Vec<String> = look.why.lines().take(3).map(|why| line(&shorten(why, 200))).collect();
-        format!("{}{more}: {DOUBT}{}{DOUBT:#}: {}", who.join(", "), look.status.name(), why.join("\n      "))
+        format!("{}: {DOUBT}{}{DOUBT:#}: {}", escape::first_few(&who, 5), look.status.name(), why.join("\n      "))
     });
     let ignored = results.ignored.iter().map(|ignored| line(&format!("{}: {}", ignored.file, ignored.reason)));
     let missing = results.missing.iter().map(|student| {

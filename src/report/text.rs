@@ -18,8 +18,10 @@ const MOST_TYPED: usize = 24;
 const MOST_UNCHECKED: usize = 8;
 const MOST_ADVICE: usize = 5;
 
-/// What the student reads. Hidden items show their score and nothing else. `repeat` gives the command that replays a case.
-pub fn feedback(detail: &Detail, rubric: &[RubricItem], repeat: &dyn Fn(&str) -> String) -> String {
+/// What the student reads. Hidden items show their score and nothing else.
+/// `call` is the assignment and the submission as the user named them, for the command that replays a case.
+pub fn feedback(detail: &Detail, rubric: &[RubricItem], call: [&str; 2]) -> String {
+    let call = call.map(escape::shell).join(" ");
     let detail = detail.for_student(rubric);
     let result = &detail.result;
     let mut text = String::new();
@@ -35,7 +37,7 @@ pub fn feedback(detail: &Detail, rubric: &[RubricItem], repeat: &dyn Fn(&str) ->
     for (number, mistake) in result.mistakes.iter().enumerate() {
         let _ = write!(text, "{}{}. {}", if text.is_empty() { "" } else { "\n" }, number + 1, entry(mistake, &detail));
         if let Some(case) = &mistake.case {
-            let _ = writeln!(text, "{INDENT}Repeat it: {}", repeat(case));
+            let _ = writeln!(text, "{INDENT}Repeat it: framegrade play {call} {}", escape::shell(case));
         }
     }
     let named = |case: &&String| result.mistakes.iter().any(|mistake| mistake.case.as_ref() == Some(case));
@@ -64,7 +66,7 @@ pub fn feedback(detail: &Detail, rubric: &[RubricItem], repeat: &dyn Fn(&str) ->
 
 /// One mistake as plain text, for an export. `detail` must already be what its reader may see.
 pub fn mistake(mistake: &Mistake, detail: &Detail) -> String {
-    anstream::adapter::strip_str(&entry(mistake, detail)).to_string()
+    escape::unstyled(&entry(mistake, detail))
 }
 
 fn entry(mistake: &Mistake, detail: &Detail) -> String {

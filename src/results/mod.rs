@@ -47,6 +47,13 @@ pub struct Results {
     pub ignored: Vec<Ignored>,
 }
 
+impl Results {
+    /// The assignment's title, or its name if the results give none.
+    pub fn title(&self) -> &str {
+        if self.title.is_empty() { &self.assignment } else { &self.title }
+    }
+}
+
 /// One part of a class.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Shard {

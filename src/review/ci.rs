@@ -8,7 +8,7 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::{Checked, State, Tested, group, show, tidy};
 use crate::error::{Context, Result};
-use crate::escape::{self, shorten};
+use crate::escape::{self, shorten, unstyled};
 use crate::report::html;
 use crate::results::CaseView;
 use crate::saved;
@@ -18,10 +18,6 @@ const SUMMARY_BYTES: usize = 900 << 10;
 /// GitHub shows no more errors than this for a step.
 const MOST_ANNOTATIONS: usize = 10;
 const CHANGES_OF_CASE: usize = 5;
-
-fn plain(text: &str) -> String {
-    anstream::adapter::strip_str(text).to_string()
-}
 
 /// Appends a Markdown summary to the file at `path`.
 pub fn append_summary(path: &Path, all: &[Tested]) -> Result<()> {
@@ -40,7 +36,7 @@ fn summary(all: &[Tested], room: usize) -> String {
         let _ = writeln!(text, "| {} | {result} | {} |", markdown(&tested.name), show::tally(tested));
     }
     for tested in all.iter().filter(|tested| !tested.passed() || !tested.unused.is_empty()) {
-        let mut found = plain(&show::findings(tested));
+        let mut found = unstyled(&show::findings(tested));
         // A fence longer than any run of backquotes inside it cannot be closed from within.
         let fence = "`".repeat(found.split(|c| c != '`').map(str::len).fold(2, usize::max) + 1);
         let share = (room / all.len()).saturating_sub(2 * fence.len() + 1024);
@@ -121,7 +117,7 @@ fn status(tested: &Tested, checked: &Checked) -> TestCaseStatus {
     let shown: String = shown.map(|(at, one)| show::change(at + 1, changes.len(), one, &[&checked.name])).collect();
     let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
     status.set_message(format!("the snapshot is {}", checked.state.word()));
-    status.set_description(plain(&shown) + &show::next_step(tested));
+    status.set_description(unstyled(&shown) + &show::next_step(tested));
     status
 }
 

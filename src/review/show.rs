@@ -18,22 +18,17 @@ pub(super) const MOST_CHANGES: usize = 25;
 const MOST_NAMES: usize = 8;
 
 /// What a CI runner could take for a command: `::` at the start of a line, or `##[` and `##vso[` anywhere.
-static COMMAND: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r"(?m)(^\s*:):|(##[a-z]*)\[").ok());
+static COMMAND: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?m)(^\s*:):|(##[a-z]*)\[").expect("a valid pattern"));
 
 /// `text` with one character of anything that looks like a workflow command spelt out.
 pub fn defused(text: &str) -> String {
     // Colour codes inside a command would hide it here, and then be dropped on the way to the log.
-    let plain = anstream::adapter::strip_str(text).to_string();
-    match COMMAND.as_ref().filter(|command| command.is_match(&plain)) {
-        None => text.to_owned(),
-        Some(command) => {
-            let spelt = |found: &regex::Captures| match found.get(1) {
-                Some(colon) => format!("{}\\x3a", colon.as_str()),
-                None => format!("{}\\x5b", &found[2]),
-            };
-            command.replace_all(&plain, spelt).into_owned()
-        }
-    }
+    let plain = escape::unstyled(text);
+    let spelt = |found: &regex::Captures| match found.get(1) {
+        Some(colon) => format!("{}\\x3a", colon.as_str()),
+        None => format!("{}\\x5b", &found[2]),
+    };
+    if COMMAND.is_match(&plain) { COMMAND.replace_all(&plain, spelt).into_owned() } else { text.to_owned() }
 }
 
 /// The frame that changed, and how often.
@@ -55,10 +50,9 @@ pub fn change(number: usize, of: usize, change: &Change, names: &[&str]) -> Stri
     let mut text = format!("{BOLD}Change {number} of {of}, {}{BOLD:#}\n", title(change));
     let _ = writeln!(text, "  Case {}, {when}: {}", named.next().unwrap_or_default(), escape::line(&edit.words));
     text += &columns::pair(&edit.frame, ["snapshot:", "new run:"], "    ");
-    let others: Vec<String> = named.by_ref().take(MOST_NAMES).collect();
+    let others: Vec<String> = named.collect();
     if !others.is_empty() {
-        let more = if named.len() > 0 { format!(" and {} more", named.len()) } else { String::new() };
-        let _ = writeln!(text, "  Also in: {}{more}", others.join(", "));
+        let _ = writeln!(text, "  Also in: {}", escape::first_few(&others, MOST_NAMES));
     }
     defused(&text)
 }

@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use framegrade::assignment::Assignment;
 use framegrade::class;
 use framegrade::error::Result;
-use framegrade::escape::shell;
 use framegrade::grader::Grader;
 use framegrade::report;
 
@@ -32,9 +31,8 @@ pub fn run(args: Args) -> Result<bool> {
     if let Some(out) = &args.out {
         class::write_one(&grader, &detail, out)?;
     }
-    let [assignment, submission] = [&args.assignment, &args.submission].map(|path| shell(&path.to_string_lossy()));
-    let repeat = |case: &str| format!("framegrade play {assignment} {submission} {}", shell(case));
-    let feedback = report::text::feedback(&detail, &grader.assignment.rubric(), &repeat);
+    let call = [&*grader.assignment.called, &args.submission.to_string_lossy()];
+    let feedback = report::text::feedback(&detail, &grader.assignment.rubric(), call);
     // The exit code holds even if the reader stops early.
     let _ = anstream::stdout().write_all(feedback.as_bytes());
     class::all_scored(std::slice::from_ref(&detail.result))?;
