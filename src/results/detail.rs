@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Finding, Mistake, RubricItem, Status, Submission};
+use crate::escape;
 
 /// One submission's result, with what a reader needs to see why.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -62,6 +63,24 @@ pub struct Line {
     /// The stretches that differ, as `[start, end)` in characters (not bytes), in order.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub marks: Vec<(usize, usize)>,
+}
+
+impl Line {
+    /// At most `most` characters of the line: the part around its first mark.
+    pub fn around_first_mark(&self, most: usize) -> Self {
+        if self.text.chars().count() <= most {
+            return self.clone();
+        }
+        let from = self.marks.first().map_or(0, |mark| mark.0.saturating_sub(most / 4));
+        let lead = if from > 0 { "…" } else { "" };
+        let rest: String = self.text.chars().skip(from).take(most + 1).collect();
+        let moved = |at: usize| (at - from).min(most) + lead.chars().count();
+        let marks = self.marks.iter().take_while(|mark| mark.0 < from + most);
+        Self {
+            text: format!("{lead}{}", escape::shorten(&rest, most)),
+            marks: marks.map(|&(start, end)| (moved(start), moved(end))).collect(),
+        }
+    }
 }
 
 impl Detail {

@@ -117,28 +117,13 @@ impl Drawing {
         for (at, line) in lines.iter().enumerate() {
             if lines.len() <= WHOLE || (shown.len() < MOST_LINES && (unmarked || near(at))) {
                 shown.extend(gap(std::mem::take(&mut left_out)));
-                shown.push(around_first_mark(line));
+                shown.push(line.around_first_mark(MOST_CHARACTERS));
             } else {
                 left_out += 1;
             }
         }
         shown.extend(gap(left_out));
         shown
-    }
-}
-
-fn around_first_mark(line: &Line) -> Line {
-    if line.text.chars().count() <= MOST_CHARACTERS {
-        return line.clone();
-    }
-    let from = line.marks.first().map_or(0, |mark| mark.0.saturating_sub(MOST_CHARACTERS / 4));
-    let lead = if from > 0 { "…" } else { "" };
-    let rest: String = line.text.chars().skip(from).take(MOST_CHARACTERS + 1).collect();
-    let moved = |at: usize| (at - from).min(MOST_CHARACTERS) + lead.chars().count();
-    let marks = line.marks.iter().take_while(|mark| mark.0 < from + MOST_CHARACTERS);
-    Line {
-        text: format!("{lead}{}", escape::shorten(&rest, MOST_CHARACTERS)),
-        marks: marks.map(|&(start, end)| (moved(start), moved(end))).collect(),
     }
 }
 
