@@ -348,4 +348,5 @@ fn deep_nesting_is_read_or_refused() {
 #[test]
 fn a_file_that_is_built_is_also_read() {
     tells(r#"kind = "uses", construct = "while""#, "game.pyw", &["while input():\n    pass\n"], &["print(1)\n"]);
+    tells(NO_GLOBALS, "board.tcc", &["const int N = 1;"], &["int n;"]);
 }

@@ -42,6 +42,12 @@ impl Language {
     }
 }
 
+/// Whether a file is a C or C++ header, by its extension.
+pub fn is_header(name: &str) -> bool {
+    const HEADERS: [&str; 9] = ["h", "hpp", "hh", "hxx", "h++", "tpp", "ipp", "inl", "tcc"];
+    name.rsplit_once('.').is_some_and(|(_, extension)| HEADERS.contains(&&*extension.to_ascii_lowercase()))
+}
+
 impl fmt::Display for Language {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use crate::assignment::Language;
+use crate::assignment::{Language, is_header};
 use crate::escape;
 use crate::files::Key;
 
@@ -16,7 +16,7 @@ const LITTER_ENDINGS: &str = "~ .swp .swo .bak .orig .tmp :zone.identifier";
 /// Build products and recordings: large, and of no use to a build.
 const BULK_ENDINGS: &str = ".o .pyc .pdb .ilk .idb .gch .pch .ipch .sdf .suo .iml .mp4 .mov .mkv .avi .webm";
 /// Source files beside those of the languages that are built with no configuration.
-const OTHER_SOURCE_ENDINGS: &str = ".h .hh .hpp .hxx .js .mjs .sh";
+const OTHER_SOURCE_ENDINGS: &str = ".js .mjs .sh";
 const ARCHIVE_ENDINGS: &str = ".tar.gz .tar.bz2 .tar.xz .tar.zst .zip .tar .tgz .tbz2 .txz .gz .bz2 .xz .zst .rar .7z";
 
 fn ending(name: &str, endings: &'static str) -> Option<&'static str> {
@@ -61,7 +61,7 @@ pub(super) fn is_by_product(name: &str, folder: bool) -> bool {
 
 /// Whether the name is that of a source file.
 pub(crate) fn is_source(name: &str) -> bool {
-    Language::of(name).is_some() || ending(name, OTHER_SOURCE_ENDINGS).is_some()
+    Language::of(name).is_some() || is_header(name) || ending(name, OTHER_SOURCE_ENDINGS).is_some()
 }
 
 pub(super) fn is_archive(name: &str) -> bool {

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
 
-use crate::assignment::{Grammar, Language};
+use crate::assignment::{Grammar, Language, is_header};
 use crate::results::Finding;
 
 /// The largest file that is read, in bytes.
@@ -17,14 +17,13 @@ const DEEPEST: usize = 5000;
 impl Grammar {
     /// The language that a file's name stands for. A `.h` file is read as C++.
     pub(crate) fn of(file: &str) -> Option<Self> {
-        const HEADERS: [&str; 7] = ["h", "hpp", "hh", "hxx", "tpp", "ipp", "inl"];
         match Language::of(file) {
             Some(Language::C) => Some(Self::C),
             Some(Language::Cpp) => Some(Self::Cpp),
             Some(Language::Python) => Some(Self::Python),
             Some(Language::Java) => Some(Self::Java),
             Some(Language::Rust) => None,
-            None => HEADERS.contains(&&*file.rsplit_once('.')?.1.to_lowercase()).then_some(Self::Cpp),
+            None => is_header(file).then_some(Self::Cpp),
         }
     }
 
