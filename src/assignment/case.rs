@@ -70,6 +70,11 @@ impl Case {
         self.settings.seed.unwrap_or(1)
     }
 
+    /// The script as its `.in` file holds it.
+    pub fn script_text(&self) -> String {
+        self.script.iter().map(|line| format!("{line}\n")).collect()
+    }
+
     /// Covers all of the case that can change a run.
     pub fn key(&self) -> String {
         Key::default().value(&self.script).files(&self.files).value(&self.settings).value(&self.written).finish()

@@ -8,7 +8,7 @@ use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 
 use super::infer::{self, Line, Pasted};
 use super::terminal::plain;
-use super::{case_named, new_case, save_case, scripts_are_typed, write_script};
+use super::{case_named, new_case, save_case, write_script};
 use crate::assignment::{Assignment, parse_script};
 use crate::error::{Error, Result};
 use crate::escape::{self, count};
@@ -70,7 +70,7 @@ pub fn import(runner: &Runner, name: &str, file: &Path) -> Result<Imported> {
     let (mut agrees, findings) = compare(file, &pasted.lines, &infer::lines(&on_screen(&run, false)));
     text += &findings;
     let (mut recorded, script) = (Recorded::default(), tidy(&path));
-    if assignment.builtin || !scripts_are_typed(assignment) {
+    if assignment.builtin || !assignment.is_scripted() {
         let why = if assignment.builtin { "the assignment is built in" } else { "scripts here are not typed lines" };
         recorded.notes.push(format!("nothing is saved, since {why}"));
     } else if path.exists() {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Terminal, case_named, new_case, save_case, scripts_are_typed, write_script};
+use super::{Terminal, case_named, new_case, save_case, write_script};
 use crate::error::{Error, Result};
 use crate::grader::Runner;
 use crate::play::{Choice, Player};
@@ -83,7 +83,7 @@ pub fn record_by_playing(runner: &Runner, name: &str, terminal: &mut Terminal) -
     review::writable(assignment)?;
     let (mut case, path) = new_case(assignment, name)?;
     let script = review::tidy(&path).display().to_string();
-    if !scripts_are_typed(assignment) {
+    if !assignment.is_scripted() {
         return Err(Error::input("with a dialogue or a referee, a script says what is meant and not what is typed")
             .help(format!("write {script} like the other cases, then run `framegrade record`")));
     }

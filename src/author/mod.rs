@@ -44,14 +44,9 @@ fn new_case(assignment: &Assignment, name: &str) -> Result<(Case, PathBuf)> {
     Ok((case, assignment.root.join("cases").join(format!("{name}.in"))))
 }
 
-/// Whether a script is the very lines that are typed, which it is not with a dialogue or a referee.
-fn scripts_are_typed(assignment: &Assignment) -> bool {
-    assignment.dialogue.is_none() && assignment.referee.is_none()
-}
-
 /// Saves a case's script at `path`, and records its snapshots.
 fn save_case(runner: &Runner, case: &Case, path: PathBuf) -> Result<Recorded> {
-    saved::write(&path, case.script.iter().map(|line| format!("{line}\n")).collect::<String>())?;
+    saved::write(&path, case.script_text())?;
     let mut recorded = review::record_case(runner, case)?;
     recorded.written.insert(0, path);
     Ok(recorded)

@@ -126,9 +126,8 @@ struct Copy<'a> {
 impl Copy<'_> {
     fn add_cases(&mut self, grader: &Grader, visible: &[&Case]) -> Result<()> {
         let assignment = self.assignment;
-        for Case { name, script, .. } in visible {
-            let script: String = script.iter().map(|line| format!("{line}\n")).collect();
-            self.files.insert(format!("cases/{name}.in"), File::new(script));
+        for case @ Case { name, .. } in visible {
+            self.files.insert(format!("cases/{name}.in"), File::new(case.script_text()));
             for (alternative, run) in
                 assignment.recorded_from(name).zip(grader.snapshots().get(name).into_iter().flatten())
             {

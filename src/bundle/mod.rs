@@ -57,7 +57,7 @@ pub fn write(assignment: &Assignment, framegrade: &Path, out: &Path, options: &O
     let script = |text: &str| File { executable: true, ..File::new(text) };
     all.extend([("setup.sh".into(), script(SETUP)), ("run_autograder".into(), script(RUN))]);
     all.insert("settings.sh".into(), File::new(settings(&folder, &tools, options)));
-    all.extend(policy.map(|text| (platform::POLICY.into(), File::new(text))));
+    all.extend(policy.map(|text| (crate::policy::FILE_NAME.into(), File::new(text))));
     packing::zip(out, |zip| all.iter().try_for_each(|(name, file)| zip.add(name, &file.bytes, file.executable)))?;
 
     let needed: Vec<&str> = tools.iter().map(|(command, _)| *command).collect();

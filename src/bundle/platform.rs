@@ -11,27 +11,19 @@ use crate::assignment::{Assignment, FILE_NAME};
 use crate::error::{Context, Error, Result};
 use crate::export::{self, View};
 use crate::grader::Grader;
-use crate::policy::{Course, Patched, Policy};
+use crate::policy::{self, Course, Patched, Policy};
 use crate::results::{Results, RubricItem};
 use crate::sandbox::{Console, Launch, Sandbox};
 use crate::transcript::Ending;
 use crate::{intake, saved};
 
-/// The policy's name in the zip.
-pub(super) const POLICY: &str = "policy.toml";
-
 /// The parts of the policy at `path` that hold for everyone. Gradescope keeps extensions and overrides itself.
 pub(super) fn shared_policy(path: &Path, assignment: &Assignment, remarks: &mut Vec<String>) -> Result<String> {
-    const SHARED: [&str; 5] = ["format", "time_zone", "late", "ruling", "release"];
     const PERSONAL: [&str; 6] = ["extension", "handed_in", "override", "reviewed", "patch", "dialect"];
     let mut policy: Table = saved::parse_toml(path, &saved::read(path)?, 1)?;
     let dropped: Vec<&str> = PERSONAL.into_iter().filter(|key| policy.remove(*key).is_some()).collect();
     if !dropped.is_empty() {
-        remarks.push(format!(
-            "Only {} of the policy are bundled, and not {}.",
-            SHARED[2..].join(", "),
-            dropped.join(", ")
-        ));
+        remarks.push(format!("Only late, ruling, release of the policy are bundled, and not {}.", dropped.join(", ")));
     }
     let text = toml::to_string(&policy).doing("write the policy")?;
     load_policy(&text, &assignment.rubric()).map_err(|mistake| {
@@ -42,7 +34,7 @@ pub(super) fn shared_policy(path: &Path, assignment: &Assignment, remarks: &mut 
 
 fn load_policy(text: &str, rubric: &[RubricItem]) -> Result<Policy> {
     let folder = tempfile::tempdir().doing("make a temporary folder")?;
-    let path = folder.path().join(POLICY);
+    let path = folder.path().join(policy::FILE_NAME);
     saved::write(&path, text)?;
     let course = Course {
         rubric,
@@ -73,7 +65,7 @@ pub fn grade_in(assignment: &Assignment, root: &Path, include_provisional: bool)
     prove_out_of_reach(&grader.sandbox, &assignment.root.join(FILE_NAME), &out)?;
     let metadata = Metadata::read(&root.join("submission_metadata.json"))?;
     let mut rubric = assignment.rubric();
-    let mut policy = policy_here(&root.join("source").join(POLICY), metadata.due(), &rubric)?;
+    let mut policy = policy_here(&root.join("source").join(policy::FILE_NAME), metadata.due(), &rubric)?;
     policy.release(&mut rubric, Timestamp::now());
 
     let opened = intake::submission(&root.join("submission"), &assignment.build.expected_names())?;
