@@ -8,7 +8,7 @@ use framegrade::assignment::Assignment;
 use framegrade::audit::{self, Options};
 use framegrade::error::Result;
 use framegrade::grader::Grader;
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,8 +36,7 @@ pub fn run(args: Args) -> Result<bool> {
         time: args.seconds.map(Duration::from_secs),
         jobs: args.jobs.map_or(0, NonZeroUsize::get),
     };
-    let style = ProgressStyle::with_template("Checking {msg} {wide_bar} {pos}/{len}, {eta} left");
-    let bar = ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+    let bar = crate::progress::bar("Checking");
     let report = audit::run(&grader, &options, &|what, done, all| show(&bar, what, done, all));
     bar.finish_and_clear();
     let report = report?;
@@ -50,7 +49,7 @@ fn show(bar: &ProgressBar, what: &'static str, done: usize, all: usize) {
     if done == 0 {
         bar.reset();
         bar.set_length(all as u64);
-        bar.set_message(what);
+        bar.set_message(format!("Checking {what}"));
     }
     bar.set_position(done as u64);
     if bar.is_hidden() && done < all && done.is_multiple_of(100) {

@@ -10,7 +10,6 @@ use framegrade::error::Result;
 use framegrade::escape;
 use framegrade::grader::Grader;
 use framegrade::report::{changes, table};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -56,10 +55,7 @@ pub fn run(args: Args) -> Result<bool> {
 
 /// Shows a bar, at a terminal only, until it is dropped.
 pub fn progress(out: &Path) -> impl Fn(Progress) + Sync {
-    let style = ProgressStyle::with_template("{bar:40} {pos}/{len} graded, {eta} left");
-    let bar = ProgressBar::no_length()
-        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
-        .with_finish(ProgressFinish::AndClear);
+    let bar = crate::progress::bar("Grading");
     move |progress| match progress {
         Progress::Waiting => anstream::eprintln!("Waiting for another run to finish with {}", shown(out)),
         Progress::Started(count) => bar.set_length(count as u64),

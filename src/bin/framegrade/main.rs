@@ -12,6 +12,7 @@ mod init;
 mod merge;
 mod play;
 mod probe;
+mod progress;
 mod publish;
 mod record;
 mod review;
