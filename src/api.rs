@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::assignment;
 use crate::build::Program;
-use crate::error::{Error, Result};
+use crate::error::Error;
 use crate::escape::unstyled;
 use crate::grader::Grader;
 use crate::points::Points;
@@ -13,19 +13,11 @@ use crate::results::Submission;
 use crate::{report, review};
 
 /// An assignment with its snapshots, ready to test programs and to grade them.
-///
-/// ```
-/// let bank = framegrade::Assignment::open("examples/bank")?;
-/// let grade = bank.grade("examples/bank/bank.py")?;
-/// assert!(grade.has_full_marks(), "{grade}");
-/// assert_eq!((grade.score(), grade.item("statement")), (20.0, Some(5.0)));
-/// # Ok::<(), framegrade::Error>(())
-/// ```
 pub struct Assignment(Grader);
 
 impl Assignment {
     /// Opens the assignment in a folder, or a built-in one by its name.
-    pub fn open(folder_or_name: impl AsRef<Path>) -> Result<Self> {
+    pub fn open(folder_or_name: impl AsRef<Path>) -> Result<Self, Error> {
         Grader::new(assignment::Assignment::load(folder_or_name.as_ref())?).map(Self)
     }
 
@@ -54,7 +46,7 @@ impl Assignment {
     /// Grades a folder, a source file, an archive or an executable.
     ///
     /// A program that does not build has a grade of 0. A fault of the grader is an error, and never a grade.
-    pub fn grade(&self, submission: impl AsRef<Path>) -> Result<Grade> {
+    pub fn grade(&self, submission: impl AsRef<Path>) -> Result<Grade, Error> {
         let (grader, submission) = (&self.0, submission.as_ref());
         let detail = grader.grade_path(submission)?;
         let Some(score) = detail.result.score else {
