@@ -91,7 +91,10 @@ mod tests {
         Points::from_hundredths(points * 100)
     }
 
-    fn back(rulings: &[(Option<(&str, &str)>, Option<&str>, i64)]) -> Vec<(String, Points)> {
+    /// A ruling's item and criterion, signature and cap.
+    type Written<'a> = (Option<(&'a str, &'a str)>, Option<&'a str>, i64);
+
+    fn back(rulings: &[Written]) -> Vec<(String, Points)> {
         let unchecked = Unchecked { item: "levels".into(), criterion: "par".into(), cost: whole(3), title: "".into() };
         let mistake = Mistake {
             item: "update".into(),
