@@ -1,5 +1,6 @@
 //! Takes one submission through build, play, compare and score.
 
+mod cases;
 mod findings;
 mod runner;
 mod runs;
@@ -10,21 +11,20 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 pub use runner::Runner;
-use runs::Runs;
 
 use crate::assignment::{Aspect, Assignment, Case};
-use crate::build::{Build, Program};
-use crate::compare::{Compared, Comparer};
+use crate::build::Build;
+use crate::compare::Comparer;
 use crate::error::{Error, Result};
 use crate::files::{Files, Key};
 use crate::intake::{self, Opened};
 use crate::results::{Detail, Status, Submission};
+use crate::sandbox::Layer;
 use crate::score::{self, Evidence};
 use crate::snapshot::{self, Snapshots};
-use crate::transcript::{Ending, Limit, Transcript};
 
-/// A program that runs out of time before its first input in this many cases in a row is not started again.
-const HOPELESS: usize = 3;
+/// The most cases of one submission that are played at once. Each may use all the memory that its limits allow.
+const MOST_AT_ONCE: usize = 4;
 /// The most bytes of source that are stored with a result.
 const STORED_SOURCE: usize = 1 << 20;
 
@@ -36,6 +36,8 @@ pub struct Grader {
     cases: Vec<(Case, String)>,
     key: OnceLock<String>,
     comparer: OnceLock<Comparer>,
+    /// How many cases of one submission are played at once.
+    at_once: usize,
 }
 
 impl Deref for Grader {
@@ -50,7 +52,16 @@ impl Grader {
     pub fn new(assignment: Assignment) -> Result<Self> {
         let snapshots = snapshot::read_all(&assignment)?;
         let cases = assignment.graded_cases().into_iter().map(|case| (case.clone(), case.key())).collect();
-        Ok(Self { runner: Runner::new(assignment)?, snapshots, cases, key: OnceLock::new(), comparer: OnceLock::new() })
+        let runner = Runner::new(assignment)?;
+        Ok(Self { runner, snapshots, cases, key: OnceLock::new(), comparer: OnceLock::new(), at_once: 1 })
+    }
+
+    /// Spreads a submission's cases over the cores, for a caller that grades one submission at a time.
+    pub fn on_all_cores(self) -> Self {
+        // A dialect is found once for all cases. And where turns cannot be seen, a busy machine could blur them.
+        let independent = self.assignment.dialogue.is_none() && self.sandbox.why_missing(Layer::Proc).is_none();
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        Self { at_once: if independent { cores.min(MOST_AT_ONCE) } else { 1 }, ..self }
     }
 
     pub fn snapshots(&self) -> &Snapshots {
@@ -122,7 +133,7 @@ impl Grader {
         let mut detail = match &build.program {
             Err(message) => score::unplayed(&self.assignment, Status::BuildFailed, message.clone()),
             Ok(program) => {
-                let (cases, unstable) = self.play_all(program, settled)?;
+                let (cases, unstable) = cases::play_all(self, program, settled)?;
                 let findings = findings::find(self, files, &build, settled)?;
                 let mut detail = score::score(&self.assignment, &Evidence { cases, findings: findings.of });
                 if findings.doubt.is_some() && detail.result.status == Status::Graded {
@@ -143,34 +154,6 @@ impl Grader {
         Ok(detail)
     }
 
-    /// Plays and compares every graded case, one at a time. Also says whether the clock on the wall ended any.
-    fn play_all(&self, program: &Program, settled: Option<&toml::Table>) -> Result<(BTreeMap<String, Compared>, bool)> {
-        let (stage, mut session) = (self.stage(program, &[]), self.session(settled)?);
-        let mut runs = Runs::open(&self.cache, self.conditions(&session.key()).part(program.key()).finish());
-        let (mut compared, mut unstable) = (BTreeMap::new(), false);
-        let mut stuck: Vec<Transcript> = Vec::new();
-        for (index, (case, key)) in self.cases.iter().enumerate() {
-            let transcript = match runs.get(key) {
-                Some(cached) => cached,
-                None if stuck.len() == HOPELESS && case.settings.args == self.cases[0].0.settings.args => {
-                    Transcript { unread: case.script.len(), ..stuck[0].clone() }
-                }
-                None => {
-                    let played = session.play(&stage, case)?;
-                    runs.put(key, &played)?;
-                    played
-                }
-            };
-            if index == stuck.len() && index < HOPELESS && never_got_going(&transcript) {
-                stuck.push(transcript.clone());
-            }
-            unstable |= transcript.ending == Ending::Stopped(Limit::Wall);
-            compared.insert(case.name.clone(), self.comparer().compare(&self.assignment, &case.name, transcript));
-        }
-        runs.save()?;
-        Ok((compared, unstable))
-    }
-
     /// Fails unless the model solution earns full marks on this machine.
     pub fn check_model(&self) -> Result<()> {
         let assignment = &self.assignment;
@@ -178,7 +161,7 @@ impl Grader {
         let result = match self.model()?.filter(|_| reference.model.is_some()) {
             Some(files) => self.build(&files).and_then(|build| self.grade_build(&files, build, None))?.result,
             None => {
-                let (cases, _) = self.play_all(&self.reference(None)?, None)?;
+                let (cases, _) = cases::play_all(self, &self.reference(None)?, None)?;
                 score::score(assignment, &Evidence { cases, findings: BTreeMap::new() }).result
             }
         };
@@ -207,10 +190,4 @@ impl Grader {
         result.status == Status::Graded
             && items.filter(|(item, _)| !item.by_hand).all(|(item, earned)| earned.score == Some(item.points))
     }
-}
-
-fn never_got_going(transcript: &Transcript) -> bool {
-    transcript.turns.len() == 1
-        && transcript.verdicts.is_empty()
-        && matches!(transcript.ending, Ending::Stopped(Limit::Cpu | Limit::Wall))
 }

@@ -47,7 +47,7 @@ impl<'a> Runs<'a> {
         Ok(())
     }
 
-    pub fn save(self) -> Result<()> {
+    pub fn save(&self) -> Result<()> {
         if !self.changed {
             return Ok(());
         }

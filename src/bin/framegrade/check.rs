@@ -21,7 +21,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<bool> {
-    let grader = Grader::new(Assignment::load(&args.assignment)?)?;
+    let grader = Grader::new(Assignment::load(&args.assignment)?)?.on_all_cores();
     if !grader.sandbox.hides_answers() {
         anstream::eprintln!(
             "warning: on this machine, the program can read files outside its folder; see `framegrade doctor`"
