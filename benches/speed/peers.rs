@@ -57,7 +57,7 @@ fn install(course: &Course) -> Result<PathBuf> {
 /// A folder with check50's checks, each case's files, and the snapshots as `cases.json`; and the number of cases.
 fn write_checks(course: &Course) -> Result<(PathBuf, usize)> {
     let folder = course.fresh()?;
-    files::write(&files::read(&own("benches/peers/check50"))?, &folder)?;
+    files::write(&files::read(&own("benches/peers/checks"))?, &folder)?;
     let mut cases = Vec::new();
     for case in course.vexed.assignment.graded_cases() {
         let (snapshot, own_files) = (&course.vexed.snapshots()[&case.name][0], folder.join("files").join(&case.name));

@@ -16,6 +16,8 @@ use crate::transcript::{Ending, Limit};
 
 /// The shortest wait between two looks. It grows with the silence, and output cuts it short.
 const GLANCE: Duration = Duration::from_micros(20);
+/// The wait before the first look, unless output cuts it short: about what a program takes to load.
+const START: Duration = Duration::from_millis(2);
 /// A program that prints this many bytes in the turn in which its time runs out was printing endlessly.
 const FLOOD: usize = 64 << 10;
 
@@ -30,13 +32,24 @@ pub struct Process {
     room: usize,
     /// The last line, if a line editor is going to show it.
     echo: Option<Vec<u8>>,
+    is_starting: bool,
     last_sight: Sight,
     ended: Option<Ending>,
 }
 
 impl Process {
     pub(super) fn new(warden: Warden, streams: Streams, eye: Eye, meter: Meter, room: usize) -> Self {
-        Self { warden, streams, eye, meter, room, echo: None, last_sight: Sight::Occupied, ended: None }
+        Self {
+            warden,
+            streams,
+            eye,
+            meter,
+            room,
+            echo: None,
+            is_starting: true,
+            last_sight: Sight::Occupied,
+            ended: None,
+        }
     }
 
     /// Lets it run until it waits for input or ends.
@@ -82,8 +95,11 @@ impl Process {
         let mut heard = Heard::default();
         let mut active = Instant::now();
         self.meter.begin_turn();
+        let mut printed = false;
         while self.ended.is_none() {
-            if self.pause((active.elapsed() / 4).clamp(GLANCE, TICK))? {
+            let least = if std::mem::take(&mut self.is_starting) { START } else { GLANCE };
+            // Waking for each line of a board would cost more than printing it does.
+            if self.pause((active.elapsed() / 4).clamp(least, TICK), !printed)? {
                 self.finish(None, &mut heard)?;
                 break;
             }
@@ -91,7 +107,7 @@ impl Process {
             let ready = self.streams.feed()? && self.streams.is_open();
             let mut sight = if ready { self.eye.look(&self.streams) } else { Sight::Occupied };
             // After the look, so that all that was printed before it waited belongs to this turn.
-            let printed = self.drain(&mut heard)?;
+            printed = self.drain(&mut heard)?;
             if printed {
                 self.meter.silence = Duration::ZERO;
                 patience.heard_output();
@@ -121,9 +137,9 @@ impl Process {
         Ok(Heard { ended: self.ended, exact: self.ended.is_some() || self.last_sight == Sight::Waiting, ..heard })
     }
 
-    /// Waits for output, or for at most `time`. Returns whether the program has ended.
-    fn pause(&self, time: Duration) -> io::Result<bool> {
-        let watched = [self.warden.line()].into_iter().chain(self.streams.outputs());
+    /// Waits for at most `time`. Returns whether the program has ended.
+    fn pause(&self, time: Duration, until_output: bool) -> io::Result<bool> {
+        let watched = [self.warden.line()].into_iter().chain(self.streams.outputs().filter(|_| until_output));
         let mut fds: Vec<_> = watched.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)).collect();
         match poll(&mut fds, Some(&Timespec { tv_sec: 0, tv_nsec: time.subsec_nanos().into() })) {
             Ok(_) | Err(rustix::io::Errno::INTR) => Ok(!fds[0].revents().is_empty()),
