@@ -1,8 +1,6 @@
 //! The sample case, inside one process: playing, confining and comparing it.
 
-use std::io::Write;
-use std::path::Path;
-use std::process::{Command, Stdio};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use framegrade::assignment::CriterionId;
@@ -15,7 +13,7 @@ use framegrade::score::{self, Evidence};
 use framegrade::transcript::{Transcript, Turn};
 
 use crate::Result;
-use crate::course::{Course, grader, own};
+use crate::course::{Course, Piped, grader, own};
 use crate::measure::Target::AtMost;
 use crate::measure::{Row, medians, shown, timed};
 
@@ -25,7 +23,7 @@ const ROUNDS: usize = 501;
 const OWN_SPACING: &str = "own-spacing";
 
 /// The executable that `g++` makes of `sources`, and the same as a submission.
-fn built(course: &Course, sources: &Path) -> Result<(std::path::PathBuf, Program)> {
+fn built(course: &Course, sources: &Path) -> Result<(PathBuf, Program)> {
     let executable = course.compiled(sources)?;
     let program = course.vexed.build(&files::read(&executable)?)?.program?;
     Ok((executable, program))
@@ -35,12 +33,11 @@ fn play(grader: &Grader, stage: &Stage<'_>) -> Result<Transcript> {
     Ok(grader.session(None)?.play(stage, &grader.assignment.cases[CASE])?)
 }
 
-/// The sample case, from making its folder to its score, beside `program < sample.in | cat`.
+/// The sample case, from making its folder to its score, beside a piped run of the same executable.
 pub fn sample(course: &Course) -> Result<Vec<Row>> {
     let grader = grader(course.sample_case_alone()?)?;
-    let (assignment, folder) = (&grader.assignment, course.fresh()?);
-    files::write(&assignment.cases[CASE].files, &folder)?;
-    let input = assignment.cases[CASE].script.join("\n") + "\nx\n";
+    let assignment = &grader.assignment;
+    let piped = Piped::new(course, &assignment.cases[CASE])?;
     let row = |work: &str, sources: &Path| {
         let (executable, program) = built(course, sources)?;
         let scored = || {
@@ -49,7 +46,7 @@ pub fn sample(course: &Course) -> Result<Vec<Row>> {
             Ok(score::score(assignment, &Evidence { cases, ..Evidence::default() }).result)
         };
         let [ours, plain] = medians(ROUNDS, || {
-            let ((ours, result), (plain, printed)) = (timed(scored)?, timed(|| piped(&executable, &folder, &input))?);
+            let ((ours, result), (plain, printed)) = (timed(scored)?, timed(|| piped.run(&executable))?);
             let right = grader.has_full_marks(&result) && printed.contains("Congratulations");
             if right { Ok([ours, plain]) } else { Err(format!("{work}: a correct program lost points").into()) }
         })?;
@@ -59,13 +56,6 @@ pub fn sample(course: &Course) -> Result<Vec<Row>> {
         row("The sample case / a piped run: the model solution", &own("fixtures/vexed/model"))?,
         row("The same for a program with its own spacing", &course.submission(course.sample(OWN_SPACING)?)?)?,
     ])
-}
-
-fn piped(executable: &Path, folder: &Path, input: &str) -> Result<String> {
-    let mut child = Command::new(executable);
-    let mut child = child.current_dir(folder).env_clear().stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
-    child.stdin.take().ok_or("there is no pipe")?.write_all(input.as_bytes())?;
-    Ok(String::from_utf8(child.wait_with_output()?.stdout)?)
 }
 
 /// The sample case with every protection, beside the same with none.

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
@@ -11,8 +11,8 @@ use framegrade::class::read_results;
 use rayon::prelude::*;
 
 use crate::Result;
-use crate::course::{Course, check_scores, compile, cores, framegrade, id, own};
-use crate::measure::Target::{AtMost, Below};
+use crate::course::{Course, Piped, check_scores, compile, cores, framegrade, id, own};
+use crate::measure::Target::{AtMost, Below, Unset};
 use crate::measure::{Row, medians, run, run_watched, timed};
 
 const CLASS: usize = 40;
@@ -33,18 +33,24 @@ fn forty(course: &Course) -> Vec<&Sample> {
 pub fn cold_and_again(course: &Course) -> Result<Vec<Row>> {
     let samples = forty(course);
     let class = course.class(&samples)?;
-    let [compiling, cold, again] = medians(3, || {
+    let model = course.compiled(&own("fixtures/vexed/model"))?;
+    let cases = course.vexed.assignment.graded_cases().into_iter().map(|case| Piped::new(course, case));
+    let cases = cases.collect::<Result<Vec<_>>>()?;
+    let [compiling, running, cold, again] = medians(3, || {
         let (programs, cache, out) = (course.fresh()?, course.fresh()?, course.fresh()?);
-        let ids = (0..CLASS).into_par_iter().with_max_len(1).map(id);
-        let (compiling, ()) = timed(|| ids.try_for_each(|id| compile(&class.join(&id), &programs.join(id))))?;
+        let ids = || (0..CLASS).into_par_iter().with_max_len(1).map(id);
+        let (compiling, ()) = timed(|| ids().try_for_each(|id| compile(&class.join(&id), &programs.join(id))))?;
+        let run_all = |_| cases.iter().try_for_each(|case| case.run(&model).map(drop));
+        let (running, ()) = timed(|| ids().try_for_each(run_all))?;
         let graded = || -> Result<Duration> {
             let (time, _) = run(grade("vexed", &class, &out).env("XDG_CACHE_HOME", &cache))?;
             check_scores(&out, &samples).map(|()| time)
         };
-        Ok([compiling, graded()?, graded()?])
+        Ok([compiling, running, graded()?, graded()?])
     })?;
     Ok(vec![
         Row::ratio("A cold class of 40 / only compiling it", cold, compiling, Below(1.0)),
+        Row::ratio("As many piped runs of the model solution / only compiling", running, compiling, Unset),
         Row::ratio("The same class again / only compiling it", again, compiling, AtMost(0.05)),
         Row::ratio("The same class again / the first run", again, cold, Below(0.05)),
     ])
@@ -73,7 +79,7 @@ pub fn scale(course: &Course) -> Result<Vec<Row>> {
 }
 
 /// A class of executables that differ from each other, and from all earlier ones, in some bytes after their end.
-fn executables(course: &Course, program: &Path, size: usize) -> Result<std::path::PathBuf> {
+fn executables(course: &Course, program: &Path, size: usize) -> Result<PathBuf> {
     let (class, bytes) = (course.fresh()?, fs::read(program)?);
     for path in (0..size).map(|number| class.join(id(number))) {
         fs::write(&path, [&bytes, path.as_os_str().as_encoded_bytes()].concat())?;

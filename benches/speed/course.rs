@@ -1,12 +1,13 @@
 //! What the benchmarks work on: samples, classes of them, and the framegrade binary.
 
 use std::fs;
+use std::io::Write;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use framegrade::assignment::{Assignment, Sample};
+use framegrade::assignment::{Assignment, Case, Sample};
 use framegrade::grader::Grader;
 use framegrade::{class, files};
 
@@ -118,6 +119,29 @@ impl Course {
             symlink(vexed.root.join(part), folder.join(part))?;
         }
         Ok(folder)
+    }
+}
+
+/// A Vexed case as it is run without framegrade: in a folder that is ready, with all its input at once.
+pub struct Piped {
+    folder: PathBuf,
+    input: String,
+}
+
+impl Piped {
+    pub fn new(course: &Course, case: &Case) -> Result<Self> {
+        let folder = course.fresh()?;
+        files::write(&case.files, &folder)?;
+        Ok(Self { folder, input: case.script.join("\n") + "\nx\n" })
+    }
+
+    /// What a correct program prints. It is not confined, and nothing stops it.
+    pub fn run(&self, executable: &Path) -> Result<String> {
+        let mut command = Command::new(executable);
+        command.current_dir(&self.folder).env_clear().stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut child = command.spawn()?;
+        child.stdin.take().ok_or("there is no pipe")?.write_all(self.input.as_bytes())?;
+        Ok(String::from_utf8(child.wait_with_output()?.stdout)?)
     }
 }
 

@@ -14,6 +14,8 @@ pub enum Target {
     Below(f64),
     AtMost(f64),
     AtLeast(f64),
+    /// The figure only explains another.
+    Unset,
 }
 
 /// A line of the table.
@@ -37,13 +39,14 @@ impl Row {
 
     pub fn line(&self, name: &str) -> String {
         let Self { work, measured, figure, unit, target } = self;
+        let start = format!("| {name} | {work} | {measured} | {} {unit} |", rounded(*figure));
         let (words, bound, holds) = match *target {
             Target::Below(bound) => ("below", bound, *figure < bound),
             Target::AtMost(bound) => ("at most", bound, *figure <= bound),
             Target::AtLeast(bound) => ("at least", bound, *figure >= bound),
+            Target::Unset => return start + " | |",
         };
-        let holds = if holds { "yes" } else { "**no**" };
-        format!("| {name} | {work} | {measured} | {} {unit} | {words} {bound} | {holds} |", rounded(*figure))
+        format!("{start} {words} {bound} | {} |", if holds { "yes" } else { "**no**" })
     }
 }
 

@@ -13,7 +13,7 @@ pub mod tokens;
 pub use grid::{Cell, Found, Grid, Spot};
 pub use phrases::{Phrases, likeness};
 
-use crate::assignment::{Answer, Assignment, FrameRule};
+use crate::assignment::{Answer, Assignment, FrameRule, Limits};
 use crate::transcript::{Ending, Input, Transcript};
 
 /// The last line before the program waits.
@@ -22,6 +22,9 @@ pub const PROMPT: &str = "prompt";
 pub const TEXT: &str = "text";
 /// A question of the program's own, which an answer rule deals with.
 pub const QUESTION: &str = "question";
+
+/// So many lines are cut for each kilobyte that a case may print. A flood of shorter lines would fill memory with frames.
+const LINES_OF_KILOBYTE: usize = 50;
 
 /// One piece of a turn, as a person would see it on the screen.
 #[derive(Debug, Clone, PartialEq)]
@@ -92,6 +95,8 @@ pub struct Cutter {
     phrases: Phrases,
     /// Lines come from a script, so whatever a rule answers is a question of the program's own.
     is_scripted: bool,
+    /// The most lines of one run in which frames are sought.
+    most_lines: usize,
 }
 
 impl Cutter {
@@ -102,6 +107,7 @@ impl Cutter {
             answers: assignment.answers.clone(),
             phrases: Phrases::default(),
             is_scripted: assignment.is_scripted(),
+            most_lines: LINES_OF_KILOBYTE * assignment.limits.output_kb.max(Limits::default().output_kb) as usize,
         };
         if cutter.rules.iter().any(|rule| rule.start.is_some()) {
             let mut phrases = Phrases::default();
@@ -117,9 +123,12 @@ impl Cutter {
     pub fn read(&self, transcript: &Transcript) -> Vec<Step> {
         let mut steps = steps(transcript);
         let last = steps.len().saturating_sub(1);
-        for (number, step) in steps.iter_mut().enumerate() {
+        let lines: Vec<Vec<String>> = steps.iter().map(|step| screen::lines(&step.output)).collect();
+        let floods = lines.iter().map(Vec::len).sum::<usize>() > self.most_lines;
+        let share = if floods { self.most_lines / steps.len() } else { self.most_lines };
+        for (number, (step, lines)) in steps.iter_mut().zip(lines).enumerate() {
             let waits = number < last || transcript.ending == Ending::Waiting;
-            step.frames = self.cut(screen::lines(&step.output), waits);
+            step.frames = self.cut_ends(lines, waits, share);
             if self.is_scripted && !step.questions.is_empty() {
                 step.frames = std::mem::take(&mut step.frames)
                     .into_iter()
@@ -132,6 +141,23 @@ impl Cutter {
 
     /// The frames of some lines. If the program `waits` after them, the last is its prompt.
     pub fn cut(&self, lines: Vec<String>, waits: bool) -> Vec<Frame> {
+        self.cut_ends(lines, waits, self.most_lines)
+    }
+
+    /// Cuts about `most` lines, the first and the last. Those in between stay one frame of plain text.
+    fn cut_ends(&self, mut lines: Vec<String>, waits: bool, most: usize) -> Vec<Frame> {
+        let half = most.div_ceil(2).max(1);
+        if lines.len() <= 2 * half {
+            return self.cut_whole(lines, waits);
+        }
+        let (last, first) = (lines.split_off(lines.len() - half), lines.drain(..half).collect());
+        let mut frames = self.cut_whole(first, false);
+        frames.push(Frame::new(TEXT, lines));
+        frames.extend(self.cut_whole(last, waits));
+        frames
+    }
+
+    fn cut_whole(&self, lines: Vec<String>, waits: bool) -> Vec<Frame> {
         let mut frames = Vec::new();
         let mut done = 0;
         let grids = grid::find_all(&self.rules, &lines);
@@ -209,4 +235,23 @@ fn split_off_last_line(frames: &mut Vec<Frame>, name: &str) {
     let line = frames.last_mut().and_then(|frame| frame.lines.pop());
     frames.pop_if(|frame| frame.lines.is_empty());
     frames.extend(line.map(|line| Frame::new(name, vec![line])));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::transcript::Turn;
+
+    #[test]
+    fn only_the_ends_of_a_flood_are_cut_and_no_line_is_lost() {
+        let vexed = Assignment::load(&std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/vexed")).unwrap();
+        let cutter = Cutter { most_lines: 4, ..Cutter::new(&vexed, []) };
+        let names = |scores: usize| {
+            let turn = Turn { output: ("Score: 1\n".repeat(scores) + "Move: ").into(), ..Turn::default() };
+            let frames = cutter.read(&Transcript::new(vec![turn], Ending::Waiting)).remove(0).frames;
+            frames.iter().map(|frame| format!("{} {}", frame.name, frame.lines.len())).collect::<Vec<_>>()
+        };
+        assert_eq!(names(3), ["score 1", "score 1", "score 1", "prompt 1"]);
+        assert_eq!(names(99), ["score 1", "score 1", "text 96", "score 1", "prompt 1"]);
+    }
 }

@@ -147,7 +147,8 @@ impl Reader<'_> {
 
     fn grid(&self, rows: &[Row], combs: &[Comb]) -> Found {
         let top = rows[0].line;
-        let mut grid = Grid { columns: self.shape.columns, cells: Vec::new(), spots: Vec::new() };
+        let (columns, size) = (self.shape.columns, rows.len() * self.shape.columns);
+        let mut grid = Grid { columns, cells: Vec::with_capacity(size), spots: Vec::with_capacity(size) };
         for (row, comb) in rows.iter().zip(combs) {
             for start in (comb.first..).step_by(comb.stride).take(grid.columns) {
                 grid.cells.push(Cell::Symbol(row.chars.get(start).copied().unwrap_or(' ')));

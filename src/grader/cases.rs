@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::{panic, thread};
+use std::{panic, slice, thread};
 
 use super::Grader;
 use super::runs::Runs;
@@ -15,6 +15,8 @@ use crate::transcript::{Ending, Limit, Transcript};
 
 /// A program that runs out of time before its first input in this many cases in a row is not started again.
 const HOPELESS: usize = 3;
+/// A run that prints more bytes than this may take megabytes to compare.
+const FLOOD: usize = 64 << 10;
 
 /// What each case shows, and whether the clock on the wall ended any.
 type Shown = (BTreeMap<String, Compared>, bool);
@@ -33,25 +35,47 @@ pub fn play_all(grader: &Grader, program: &Program, settled: Option<&toml::Table
     let mut cases = grader.cases.iter();
     let hopeless = playing.opening(&mut session, &mut cases)?;
     let cases = Mutex::new(cases);
-    let rest = |session| playing.rest(session, &cases, hopeless.as_ref());
-    thread::scope(|scope| {
-        let spawn = |_| thread::Builder::new().spawn_scoped(scope, || rest(grader.session(settled)?)).ok();
-        let others: Vec<_> = (1..grader.at_once).filter_map(spawn).collect();
-        rest(session)?;
-        others.into_iter().try_for_each(|other| other.join().unwrap_or_else(|cause| panic::resume_unwind(cause)))
+    let next = |session: &mut Session<'_>| {
+        let case = lock(&cases).next();
+        case.map(|(case, key)| Ok((case, playing.run(session, case, key, hopeless.as_ref())?))).transpose()
+    };
+    // A helping thread hands a flood over and stops, so that only one thread ever takes the memory to compare one.
+    let help = || -> Result<_> {
+        let mut session = grader.session(settled)?;
+        while let Some((case, transcript)) = next(&mut session)? {
+            if transcript.turns.iter().map(|turn| turn.output.len() + turn.errors.len()).sum::<usize>() > FLOOD {
+                return Ok(Some((case, transcript)));
+            }
+            playing.compare(case, transcript);
+        }
+        Ok(None)
+    };
+    thread::scope(|scope| -> Result<()> {
+        let helpers = (1..grader.at_once).filter_map(|_| thread::Builder::new().spawn_scoped(scope, help).ok());
+        let helpers: Vec<_> = helpers.collect();
+        while let Some((case, transcript)) = next(&mut session)? {
+            playing.compare(case, transcript);
+        }
+        for helper in helpers {
+            let flood = helper.join().unwrap_or_else(|cause| panic::resume_unwind(cause))?;
+            flood.into_iter().for_each(|(case, transcript)| playing.compare(case, transcript));
+        }
+        Ok(())
     })?;
     lock(&playing.runs).save()?;
     Ok(playing.shown.into_inner().unwrap_or_else(PoisonError::into_inner))
 }
 
-type Cases<'a> = std::slice::Iter<'a, (Case, String)>;
-
 impl Playing<'_> {
     /// Plays cases until the program gets going in one. If it is hopeless, returns the first run.
-    fn opening(&self, session: &mut Session<'_>, cases: &mut Cases<'_>) -> Result<Option<Transcript>> {
+    fn opening(
+        &self,
+        session: &mut Session<'_>,
+        cases: &mut slice::Iter<'_, (Case, String)>,
+    ) -> Result<Option<Transcript>> {
         let mut first = None;
         for (case, key) in cases.take(HOPELESS) {
-            let transcript = self.cached(key).map_or_else(|| self.play(session, case, key), Ok)?;
+            let transcript = self.run(session, case, key, None)?;
             if !never_got_going(&transcript) {
                 self.compare(case, transcript);
                 return Ok(None);
@@ -62,21 +86,20 @@ impl Playing<'_> {
         Ok(first)
     }
 
-    /// Takes cases until none is left. Other threads may do the same.
-    fn rest(&self, mut session: Session<'_>, cases: &Mutex<Cases<'_>>, hopeless: Option<&Transcript>) -> Result<()> {
-        for (case, key) in std::iter::from_fn(|| lock(cases).next()) {
-            let as_first = hopeless.filter(|_| case.settings.args == self.grader.cases[0].0.settings.args);
-            let known = self.cached(key).or_else(|| Some(Transcript { unread: case.script.len(), ..as_first?.clone() }));
-            self.compare(case, known.map_or_else(|| self.play(&mut session, case, key), Ok)?);
+    /// The run of a case: from the cache, or like the `hopeless` one, or played now.
+    fn run(
+        &self,
+        session: &mut Session<'_>,
+        case: &Case,
+        key: &str,
+        hopeless: Option<&Transcript>,
+    ) -> Result<Transcript> {
+        if let Some(cached) = lock(&self.runs).get(key) {
+            return Ok(cached);
         }
-        Ok(())
-    }
-
-    fn cached(&self, key: &str) -> Option<Transcript> {
-        lock(&self.runs).get(key)
-    }
-
-    fn play(&self, session: &mut Session<'_>, case: &Case, key: &str) -> Result<Transcript> {
+        if let Some(first) = hopeless.filter(|_| case.settings.args == self.grader.cases[0].0.settings.args) {
+            return Ok(Transcript { unread: case.script.len(), ..first.clone() });
+        }
         let played = session.play(&self.stage, case)?;
         lock(&self.runs).put(key, &played)?;
         Ok(played)
