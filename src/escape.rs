@@ -62,6 +62,14 @@ pub fn shorten(text: &str, most: usize) -> Cow<'_, str> {
     }
 }
 
+/// The most characters of a line that a sentence quotes.
+pub const QUOTED: usize = 90;
+
+/// `text` in backquotes, on one line and not too long.
+pub fn quote(text: &str) -> String {
+    format!("`{}`", line(&shorten(text.trim(), QUOTED)))
+}
+
 /// A count with its noun: "1 case", "2 cases".
 pub fn count(n: usize, noun: &str) -> String {
     format!("{n} {noun}{}", if n == 1 { "" } else { "s" })

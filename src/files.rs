@@ -67,6 +67,12 @@ pub fn write(files: &Files, folder: &Path) -> Result<()> {
     Ok(())
 }
 
+/// Whether two paths cannot both be files.
+pub fn collide(a: &str, b: &str) -> bool {
+    let within = |a: &str, b: &str| a.strip_prefix(b).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
+    within(a, b) || within(b, a)
+}
+
 /// Builds a content key from parts that cannot run into each other.
 #[derive(Default, Clone)]
 pub struct Key(blake3::Hasher);

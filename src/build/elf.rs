@@ -1,5 +1,17 @@
 //! Reads what a ready-made executable needs from its headers.
 
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
+
+/// The header's code for x86-64.
+pub const X86_64: usize = 62;
+
+/// The code of the processor that an ELF file is for.
+pub fn machine(bytes: &[u8]) -> Option<usize> {
+    number(bytes, 18, 2)
+}
+
 /// Whether `bytes` are a compiled program or library, for any system.
 pub fn is_machine_code(bytes: &[u8]) -> bool {
     bytes.starts_with(b"\x7fELF") || foreign_system(bytes).is_some()
@@ -7,15 +19,15 @@ pub fn is_machine_code(bytes: &[u8]) -> bool {
 
 /// The system that an executable was built for, if it cannot run here.
 pub fn foreign_system(bytes: &[u8]) -> Option<&'static str> {
-    let machine = match std::env::consts::ARCH {
-        "x86_64" => Some(62),
+    let ours = match std::env::consts::ARCH {
+        "x86_64" => Some(X86_64),
         "aarch64" => Some(183),
         _ => None,
     };
     match bytes {
         [b'M', b'Z', ..] if bytes.iter().take(64).any(|&byte| byte == 0) => Some("Windows"),
         [0xcf, 0xfa, 0xed, 0xfe, ..] | [0xca, 0xfe, 0xba, 0xbe, ..] => Some("macOS"),
-        [0x7f, b'E', b'L', b'F', ..] if machine.is_some() && number(bytes, 18, 2) != machine => {
+        [0x7f, b'E', b'L', b'F', ..] if ours.is_some() && machine(bytes) != ours => {
             Some("another processor")
         }
         _ => None,
@@ -57,6 +69,11 @@ impl<'a> Elf<'a> {
         const FLAGS_1: usize = 0x6fff_fffb;
         let is_pie = self.dynamic(FLAGS_1).any(|flags| flags & 0x0800_0000 != 0);
         number(self.bytes, 16, 2) == Some(2) || self.segment(INTERPRETER).is_some() || is_pie
+    }
+
+    /// The loader that it asks for. A static program asks for none.
+    pub fn loader(&self) -> Option<PathBuf> {
+        Some(OsStr::from_bytes(self.segment(INTERPRETER)?.split(|&byte| byte == 0).next()?).into())
     }
 
     /// Whether the clock shim can be loaded into it, and it brings no runtime that keeps time in its own way.

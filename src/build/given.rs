@@ -102,7 +102,7 @@ impl Merged {
     }
 
     fn add(&mut self, name: String, file: File) {
-        self.files.retain(|other, _| !collide(other, &name));
+        self.files.retain(|other, _| !files::collide(other, &name));
         self.ours.insert(name.clone());
         self.files.insert(name, file);
     }
@@ -166,12 +166,6 @@ fn read(paths: &[String], root: &Path) -> Result<Files> {
     Ok(all)
 }
 
-/// Whether two paths cannot both be files.
-fn collide(a: &str, b: &str) -> bool {
-    let within = |a: &str, b: &str| a.strip_prefix(b).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
-    within(a, b) || within(b, a)
-}
-
 fn is_free(files: &Files, name: &str) -> bool {
-    !files.keys().any(|other| collide(other, name))
+    !files.keys().any(|other| files::collide(other, name))
 }

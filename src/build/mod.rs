@@ -4,7 +4,7 @@
 //! [`job`]s. The [`Outcome`] is cached with what was built, and a [`Program`] is made from that entry alone.
 
 mod choose;
-mod elf;
+pub(crate) mod elf;
 mod given;
 mod java;
 mod job;

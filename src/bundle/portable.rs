@@ -4,27 +4,24 @@
 //! No variable is set, so the compilers and programs that it starts use the platform's own libraries.
 
 use std::fs;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
+use crate::build::elf::{self, Elf, X86_64};
 use crate::error::{Context, Error, Result};
 use crate::files::{File, Files};
 use crate::sandbox::{Console, Launch, Sandbox};
 use crate::transcript::Ending;
-
-/// The ELF header's code for x86-64, which is what Gradescope runs.
-const X86_64: u64 = 62;
 
 /// Adds `program` to `files` as `bin/<name>`.
 pub(super) fn add(name: &str, program: &Path, files: &mut Files) -> Result<()> {
     let mut put =
         |name: &str, bytes: &[u8]| files.insert(format!("bin/{name}"), File { executable: true, ..File::new(bytes) });
     let bytes = fs::read(program).reading(program)?;
-    if bytes.starts_with(b"\x7fELF") && number(&bytes, 18, 2) != Some(X86_64) {
+    if bytes.starts_with(b"\x7fELF") && elf::machine(&bytes) != Some(X86_64) {
         return Err(Error::input(format!("{} is not built for x86-64, which Gradescope runs", program.display()))
             .help("make the bundle on an x86-64 Linux machine"));
     }
-    let Some(loader) = loader(&bytes) else {
+    let Some(loader) = Elf::read(&bytes).and_then(|elf| elf.loader()) else {
         put(name, &bytes);
         return Ok(());
     };
@@ -36,23 +33,6 @@ pub(super) fn add(name: &str, program: &Path, files: &mut Files) -> Result<()> {
     put(&format!("{name}.elf"), &bytes);
     put(name, b"#!/bin/sh\nexec \"${0%/*}/ld.so\" --library-path \"${0%/*}\" \"$0.elf\" \"$@\"\n");
     Ok(())
-}
-
-/// The little-endian number of `size` bytes at `at`.
-fn number(bytes: &[u8], at: usize, size: usize) -> Option<u64> {
-    Some(bytes.get(at..)?.get(..size)?.iter().rev().fold(0, |sum, &byte| sum << 8 | u64::from(byte)))
-}
-
-/// The loader that a 64-bit ELF file asks for. A static program or a script asks for none.
-fn loader(bytes: &[u8]) -> Option<PathBuf> {
-    const PT_INTERP: usize = 3;
-    bytes.strip_prefix(b"\x7fELF\x02")?;
-    let field = |at: usize, size: usize| usize::try_from(number(bytes, at, size)?).ok();
-    let (table, size, count) = (field(32, 8)?, field(54, 2)?, field(56, 2)?);
-    let header =
-        (0..count).map(|index| table.saturating_add(index * size)).find(|&at| field(at, 4) == Some(PT_INTERP))?;
-    let path = bytes.get(field(header + 8, 8)?..)?.split(|&byte| byte == 0).next()?;
-    Some(std::ffi::OsStr::from_bytes(path).into())
 }
 
 /// Each library that the loader finds for `program`: the name that it is asked for by, and its path.

@@ -2,7 +2,8 @@
 
 use super::account::Account;
 use super::drawing::Drawing;
-use super::text::{self, quote};
+use super::text;
+use crate::escape::quote;
 use super::{Degree, Difference, Look};
 use crate::assignment::{Aspect, GridShape, Leniency, Take};
 use crate::escape::count;

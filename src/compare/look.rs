@@ -168,7 +168,7 @@ impl Look<'_> {
 
 /// Typed lines in a sentence.
 fn quote_typed(typed: &[String]) -> String {
-    let quote = |line: &String| if line.is_empty() { "Enter".into() } else { super::text::quote(line) };
+    let quote = |line: &String| if line.is_empty() { "Enter".into() } else { escape::quote(line) };
     let (earlier, last) = typed.split_at(typed.len().saturating_sub(6));
     let dots = earlier.first().map(|_| "…".to_owned());
     dots.into_iter().chain(last.iter().map(quote)).collect::<Vec<_>>().join(", ")

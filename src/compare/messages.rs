@@ -1,7 +1,8 @@
 //! The aspects of named frames of text: their wording, their numbers, and what stands beside them.
 
 use super::strays::has_grid;
-use super::text::{self, quote};
+use super::text;
+use crate::escape::quote;
 use super::{Degree, Difference, Look};
 use crate::assignment::{Aspect, Leniency, Take};
 use crate::frames::tokens::{numbers, tokens};

@@ -1,7 +1,7 @@
 //! Signs that a program was not followed, so that its score is in doubt.
 
 use super::Reading;
-use super::text::quote;
+use crate::escape::quote;
 use crate::assignment::Assignment;
 use crate::frames::{Frame, PROMPT, QUESTION, Step, likeness};
 

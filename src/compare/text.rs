@@ -1,11 +1,8 @@
 //! Whether two texts are the same under some leniency, and if not, how they differ, in words.
 
 use crate::assignment::Leniency;
-use crate::escape;
+use crate::escape::{self, QUOTED, quote};
 use crate::frames::tokens::{Kind, Token, tokens};
-
-/// The most characters of a line that a sentence quotes.
-const QUOTED: usize = 90;
 
 fn counted<'t>(text: &'t str, leniency: &Leniency<'_>) -> impl Iterator<Item = Token<'t>> + use<'t> {
     let &Leniency { spacing, punctuation, numbers, .. } = leniency;
@@ -59,11 +56,6 @@ pub fn same(expected: &str, actual: &str, leniency: &Leniency<'_>) -> bool {
     expected == actual
         || first_difference(expected, actual, leniency).is_none()
         || (!leniency.wildcards.is_empty() && first_difference(&masked(expected), &masked(actual), leniency).is_none())
-}
-
-/// `text` in backquotes, on one line and not too long.
-pub fn quote(text: &str) -> String {
-    format!("`{}`", escape::line(&escape::shorten(text.trim(), QUOTED)))
 }
 
 /// The line of `text` around byte `at`, centred there if it is long; `None` at the text's end.

@@ -3,6 +3,7 @@
 //! The reference's frames are named by the assignment's patterns. A submission's are recognised by their likeness
 //! to those, so that a reworded message is still the same message.
 
+pub mod dialogue;
 mod grid;
 pub mod numbers;
 mod phrases;

@@ -56,7 +56,7 @@ impl Stage<'_> {
         let folder = self.sandbox.scratch()?;
         let mut laid = self.program.data_files().clone();
         // A file that came with the submission must not pass for one that the program wrote.
-        laid.retain(|name, _| !case.written.contains(name) && !case.files.keys().any(|own| in_the_way(name, own)));
+        laid.retain(|name, _| !case.written.contains(name) && !case.files.keys().any(|own| files::collide(name, own)));
         laid.extend(case.files.clone());
         files::write(&laid, folder.path())?;
         let process = self.sandbox.start(&self.launch(case, &folder))?;
@@ -110,12 +110,6 @@ impl Stage<'_> {
         player.finish(&mut transcript)?;
         Ok(transcript)
     }
-}
-
-/// Whether one of two paths is a folder of the other, so that both cannot be files.
-fn in_the_way(a: &str, b: &str) -> bool {
-    let holds = |outer: &str, inner: &str| inner.strip_prefix(outer).is_some_and(|rest| rest.starts_with('/'));
-    holds(a, b) || holds(b, a)
 }
 
 fn add(turn: &mut Turn, heard: &mut Heard) {

@@ -3,11 +3,11 @@
 use super::Follower;
 use super::dialect::{Dialect, Met, Place, Role};
 use super::guess::{self, Form, Guess};
-use super::prompt::Prompt;
+use crate::frames::dialogue::prompt::Prompt;
 use super::roles::{self, Situation};
-use super::screen::{ASIDE, BUT, THEN};
+use crate::frames::dialogue::acts::{ASIDE, BUT, THEN};
 use super::script::{Intention, Reply};
-use crate::compare::text::quote;
+use crate::escape::quote;
 use crate::error::Result;
 use crate::play::{Choice, Player};
 use crate::transcript::{Input, Transcript, Turn};

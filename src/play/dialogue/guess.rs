@@ -1,8 +1,8 @@
 //! Orders the ways to answer a prompt by its wording. Which of them is right is found by trying.
 
-use super::menu::Entry;
-use super::prompt::Prompt;
-use super::screen::gist;
+use crate::frames::dialogue::menu::Entry;
+use crate::frames::dialogue::prompt::Prompt;
+use crate::frames::dialogue::acts::gist;
 use crate::assignment::Question;
 
 /// Words after which a mention may mean its opposite. `t` is the end of "don't".

@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use super::Follower;
 use super::dialect::Dialect;
 use super::driver::Driver;
-use super::screen::{alike, numbers_in};
+use crate::frames::dialogue::acts::{alike, numbers_in};
 use crate::assignment::{Case, Goal, RunSettings};
 use crate::error::Result;
 use crate::play::Stage;

@@ -2,7 +2,7 @@
 
 use super::dialect::{Dialect, Met, Place, Role};
 use super::guess::{self, Guess};
-use super::prompt::Prompt;
+use crate::frames::dialogue::prompt::Prompt;
 use super::script::{Intention, Reply};
 use crate::assignment::{Answer, Dialogue};
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::guess::Form;
-use super::prompt::Prompt;
+use crate::frames::dialogue::prompt::Prompt;
 use super::script::{self, Fault};
 use crate::assignment::{Answer, Dialogue, Pattern};
 use crate::error::{Error, Result};

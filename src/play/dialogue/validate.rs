@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::screen::numbers_in;
+use crate::frames::dialogue::acts::numbers_in;
 use super::script::{self, Fault, INVALID, REACH};
 use crate::assignment::{Aspect, Assignment, Criterion, Dialogue, Goal, Meaning, Name, Question};
 use crate::error::{Error, Result};

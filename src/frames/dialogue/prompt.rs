@@ -1,8 +1,8 @@
 //! The end of a turn's output, with which a program asks for something.
 
 use super::menu::{self, Entry};
-use super::screen::gist;
-use crate::compare::text::quote;
+use super::acts::gist;
+use crate::escape::quote;
 
 /// The most sentences of one prompt.
 const LONGEST: usize = 12;
