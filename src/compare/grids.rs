@@ -3,10 +3,10 @@
 use super::account::Account;
 use super::drawing::Drawing;
 use super::text;
-use crate::escape::quote;
 use super::{Degree, Difference, Look};
 use crate::assignment::{Aspect, GridShape, Leniency, Take};
 use crate::escape::count;
+use crate::escape::quote;
 use crate::frames::{Frame, Grid, Step};
 
 /// A grid, and the index of its frame in its step.

@@ -11,8 +11,8 @@ use super::account::Account;
 use super::{Degree, Difference, Look, Reading};
 use crate::assignment::{Meaning, Question};
 use crate::frames::Cell;
-use crate::frames::dialogue::prompt::Prompt;
 use crate::frames::dialogue::acts::{Act, BUT, Reader, alike, plain, starts_act};
+use crate::frames::dialogue::prompt::Prompt;
 use crate::transcript::Ending;
 
 /// The first of the worst differences in the steps that the criterion looks at.

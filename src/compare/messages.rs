@@ -2,9 +2,9 @@
 
 use super::strays::has_grid;
 use super::text;
-use crate::escape::quote;
 use super::{Degree, Difference, Look};
 use crate::assignment::{Aspect, Leniency, Take};
+use crate::escape::quote;
 use crate::frames::tokens::{numbers, tokens};
 use crate::frames::{Frame, PROMPT, Step, TEXT, likeness};
 

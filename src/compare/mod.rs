@@ -122,7 +122,14 @@ impl Comparer {
             let refereed = assignment.criterion(first).aspect == Aspect::Verdict;
             let marked: Vec<Difference> =
                 found.iter().map(|(_, difference, which)| difference.seen_from(*which == shown)).collect();
-            let (view, places) = view::side_by_side(case, (!refereed).then_some(&accepted[shown]), actual, &marked);
+            let (mut view, places) = view::side_by_side(case, (!refereed).then_some(&accepted[shown]), actual, &marked);
+            if assignment.dialogue.is_some() {
+                let named = marked
+                    .iter()
+                    .zip(&places)
+                    .filter(|(difference, _)| difference.expected.or(difference.actual).is_some());
+                view::mark_only(&mut view, &named.map(|(_, at)| *at).collect::<Vec<_>>());
+            }
             for ((id, difference, _), at) in found.into_iter().zip(places) {
                 let at = view::place_beside_turns(&view, assignment.criterion(id)).unwrap_or(at);
                 compared.differences.insert(id, (difference, at));

@@ -1,8 +1,8 @@
 //! Signs that a program was not followed, so that its score is in doubt.
 
 use super::Reading;
-use crate::escape::quote;
 use crate::assignment::Assignment;
+use crate::escape::quote;
 use crate::frames::{Frame, PROMPT, QUESTION, Step, likeness};
 
 pub fn has_grid(step: &Step) -> bool {

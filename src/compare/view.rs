@@ -93,6 +93,16 @@ pub fn place_beside_turns(view: &CaseView, criterion: &Criterion) -> Option<(usi
     Some((view.turns.len().checked_sub(1)?, view.turns.last()?.frames.iter().rposition(|pair| pair.name == name)?))
 }
 
+/// Leaves only the frames at `places` marked as different: in a free dialogue, all others may differ as they like.
+pub fn mark_only(view: &mut CaseView, places: &[(usize, usize)]) {
+    for (turn, TurnView { frames, .. }) in view.turns.iter_mut().enumerate() {
+        for (_, pair) in frames.iter_mut().enumerate().filter(|(frame, _)| !places.contains(&(turn, *frame))) {
+            pair.differs = false;
+            pair.expected.iter_mut().chain(&mut pair.actual).flatten().for_each(|line| line.marks.clear());
+        }
+    }
+}
+
 fn file_frame(file: &str) -> String {
     format!("file {file}")
 }

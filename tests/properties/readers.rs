@@ -4,10 +4,10 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use framegrade::assignment::Assignment;
+use framegrade::frames::dialogue::acts::Reader;
+use framegrade::frames::dialogue::prompt::Prompt;
 use framegrade::frames::screen;
 use framegrade::intake::table::Table;
-use framegrade::frames::dialogue::prompt::Prompt;
-use framegrade::frames::dialogue::acts::Reader;
 use framegrade::play::dialogue::script::{self, Line, Reply};
 use proptest::collection::vec;
 use proptest::prelude::*;

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use super::Judge;
 use crate::assignment::Pattern;
-use crate::escape::quote;
 use crate::compare::{Degree, Difference};
-use crate::frames::dialogue::prompt::Prompt;
+use crate::escape::quote;
 use crate::frames::dialogue::acts::{Act, gist};
+use crate::frames::dialogue::prompt::Prompt;
 use crate::transcript::Ending;
 
 fn gists<'a>(acts: impl Iterator<Item = &'a Act>) -> BTreeSet<String> {

@@ -1,7 +1,7 @@
 //! The end of a turn's output, with which a program asks for something.
 
-use super::menu::{self, Entry};
 use super::acts::gist;
+use super::menu::{self, Entry};
 use crate::escape::quote;
 
 /// The most sentences of one prompt.

@@ -3,12 +3,12 @@
 use super::Follower;
 use super::dialect::{Dialect, Met, Place, Role};
 use super::guess::{self, Form, Guess};
-use crate::frames::dialogue::prompt::Prompt;
 use super::roles::{self, Situation};
-use crate::frames::dialogue::acts::{ASIDE, BUT, THEN};
 use super::script::{Intention, Reply};
-use crate::escape::quote;
 use crate::error::Result;
+use crate::escape::quote;
+use crate::frames::dialogue::acts::{ASIDE, BUT, THEN};
+use crate::frames::dialogue::prompt::Prompt;
 use crate::play::{Choice, Player};
 use crate::transcript::{Input, Transcript, Turn};
 

@@ -6,9 +6,9 @@ use std::collections::BinaryHeap;
 use super::Follower;
 use super::dialect::Dialect;
 use super::driver::Driver;
-use crate::frames::dialogue::acts::{alike, numbers_in};
 use crate::assignment::{Case, Goal, RunSettings};
 use crate::error::Result;
+use crate::frames::dialogue::acts::{alike, numbers_in};
 use crate::play::Stage;
 use crate::transcript::{Ending, Limit, Transcript};
 

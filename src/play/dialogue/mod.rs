@@ -18,13 +18,13 @@ pub use validate::validate;
 
 use self::driver::Driver;
 use self::learn::Learnt;
-use crate::frames::dialogue::acts::Reader;
 use self::script::{Intention, Line};
 use self::settled::Settled;
 use super::Stage;
 use crate::assignment::{Assignment, Case, Dialogue};
 use crate::error::{Error, Result};
 use crate::files::{File, Files, Key};
+use crate::frames::dialogue::acts::Reader;
 use crate::saved;
 use crate::transcript::Transcript;
 

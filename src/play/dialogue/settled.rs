@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::guess::Form;
-use crate::frames::dialogue::prompt::Prompt;
 use super::script::{self, Fault};
 use crate::assignment::{Answer, Dialogue, Pattern};
 use crate::error::{Error, Result};
+use crate::frames::dialogue::prompt::Prompt;
 
 const EXAMPLE: &str = r#"write `prompt = [{ when = "words of the prompt", asks = "QUESTION", keys = { OPTION = "1" } }]`, with `type = ["{FIELD}"]` in place of `keys` for values; or `answer = [{ name = "name", when = "your name", type = ["Student"] }]`"#;
 

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use crate::frames::dialogue::acts::numbers_in;
 use super::script::{self, Fault, INVALID, REACH};
 use crate::assignment::{Aspect, Assignment, Criterion, Dialogue, Goal, Meaning, Name, Question};
 use crate::error::{Error, Result};
+use crate::frames::dialogue::acts::numbers_in;
 
 /// Checks all that an assignment says about its dialogue.
 pub fn validate(assignment: &Assignment) -> Result<()> {
