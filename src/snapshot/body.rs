@@ -154,6 +154,11 @@ fn label_text(text: &str) -> Option<String> {
     String::from_utf8(bytes).ok()
 }
 
+/// A number of turns, steps or lines, small enough to add to.
+fn count(text: &str) -> Option<usize> {
+    text.parse::<u32>().ok()?.try_into().ok()
+}
+
 /// Where the lines of output that follow a marker belong.
 enum Target {
     Nowhere,
@@ -234,7 +239,7 @@ impl Decoder {
         let transcript = &mut self.transcript;
         match word {
             "turn" => {
-                let step = rest.rsplit(' ').next()?.parse().ok()?;
+                let step = count(rest.rsplit(' ').next()?)?;
                 transcript.turns.push(Turn { step, ..Turn::default() });
             }
             "rule" => transcript.turns.last_mut()?.rule = Some(label_text(rest)?),
@@ -243,14 +248,14 @@ impl Decoder {
             "file" => self.target = Target::File(label_text(rest)?),
             "passed" | "failed" => {
                 let (turn, check) = rest.split_once(' ').unwrap_or((rest, ""));
-                let (check, turn) = (label_text(check)?, turn.parse().ok()?);
+                let (check, turn) = (label_text(check)?, count(turn)?);
                 transcript.verdicts.push(Verdict { check, passed: word == "passed", message: String::new(), turn });
                 self.target = Target::Verdict;
             }
             "dialect" => transcript.dialect.push(label_text(rest)?),
             "lost" => transcript.lost = Some(label_text(rest)?),
             "inexact" => transcript.inexact = true,
-            "unread" => transcript.unread = rest.parse().ok()?,
+            "unread" => transcript.unread = count(rest)?,
             _ => {
                 transcript.ending = ending(word, rest)?;
                 self.ended = true;

@@ -1,4 +1,4 @@
-//! Grids of numbers, the screen, a dialogue's scripts and menus, and tables.
+//! Counts in snapshots, grids of numbers, the screen, a dialogue's scripts and menus, and tables.
 
 use std::path::Path;
 use std::sync::LazyLock;
@@ -9,6 +9,7 @@ use framegrade::frames::dialogue::prompt::Prompt;
 use framegrade::frames::screen;
 use framegrade::intake::table::Table;
 use framegrade::play::dialogue::script::{self, Line, Reply};
+use framegrade::snapshot;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -17,6 +18,17 @@ use proptest::test_runner::RngSeed;
 use crate::common::fixture;
 
 static FIFTEEN: LazyLock<Assignment> = LazyLock::new(|| Assignment::load(&fixture("fifteen")).unwrap());
+
+#[test]
+fn a_count_in_a_snapshot_that_no_run_could_reach_is_refused() {
+    for marker in ["turn 0, step #", "unread #", "failed # check"] {
+        let body = |count: u64| {
+            format!("=== transcript, format 1\n=== {marker}\n=== waiting").replace('#', &count.to_string())
+        };
+        assert!(snapshot::decode(&body(20_000)).is_ok());
+        assert_eq!(snapshot::decode(&body(u64::MAX)), Err((25, "this line is damaged or out of place".into())));
+    }
+}
 
 proptest! {
     #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]

@@ -2,13 +2,17 @@
 
 #![no_main]
 
+use framegrade::frames::steps;
 use framegrade::snapshot::{decode, encode};
 use framegrade::transcript::{Ending, Input, Transcript, Turn};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = String::from_utf8_lossy(bytes);
     match decode(&text) {
-        Ok(transcript) => reads_back(transcript),
+        Ok(transcript) => {
+            assert_eq!(steps(&transcript).is_empty(), transcript.turns.is_empty());
+            reads_back(transcript);
+        }
         Err((offset, _)) => assert!(text.is_char_boundary(offset)),
     }
     let turn = Turn { input: Some(Input::Line(text.into())), output: bytes.into(), ..Turn::default() };
