@@ -3,7 +3,8 @@
 mod common;
 
 use common::{Folder, fixture};
-use framegrade::assignment::Assignment;
+use framegrade::assignment::{Assignment, Sample};
+use framegrade::files;
 use predicates::prelude::*;
 use predicates::str::contains;
 
@@ -99,11 +100,10 @@ fn a_mistake_in_the_description_is_shown_at_its_line() {
 
 #[test]
 fn vexed_is_probed_on_generated_boards_with_no_alarm_on_correct_samples() {
-    let (folder, samples) = (Folder::new(), Assignment::load(&fixture("vexed")).unwrap().samples().unwrap());
+    let folder = Folder::new();
+    laid_out(&folder, "vexed");
     for name in ["vector-2d", "set-keeps-count", "board-after-error", "are-you-sure"] {
-        let sample = samples.iter().find(|sample| sample.name == *name).unwrap();
-        framegrade::files::write(&sample.files().unwrap(), &folder.path().join(name)).unwrap();
-        folder.command(&format!("probe vexed {name} --games 110")).assert().success();
+        folder.command(&format!("probe vexed class/{name} --games 110")).assert().success();
     }
     // No case moves a piece left from column 3 above the floor, so the rubric cannot see this.
     let model = std::fs::read_to_string(fixture("vexed/model/vexed.cpp")).unwrap();
@@ -113,4 +113,83 @@ fn vexed_is_probed_on_generated_boards_with_no_alarm_on_correct_samples() {
     );
     folder.command("check vexed rare.cpp").assert().success();
     folder.command("probe vexed rare.cpp --games 400").assert().code(1).stdout(contains("3l`").or(contains("3L`")));
+}
+
+#[test]
+fn nothing_is_typed_after_a_last_line_even_in_a_case() {
+    let folder = assignment(
+        "[probe]\nline = [{ text = '1' }, { text = '{n}', last = true }]\nvalues.n = { from = 2, to = 3 }\n",
+    );
+    folder.write("mine.c", faulty("sum > 0 && (seen || (seen = n > 1, 0))").replace("int n,", "int seen = 0, n,"));
+    folder.command("probe a mine.c --games 60").assert().success();
+    folder.write("a/assignment.toml", folder.read("a/assignment.toml").replace(", last = true", ""));
+    folder.command("probe a mine.c --games 60").assert().code(1);
+}
+
+/// The samples of a pack, each laid out as a folder of its name.
+fn laid_out(folder: &Folder, pack: &str) -> Vec<Sample> {
+    let samples = Assignment::load(&fixture(pack)).unwrap().samples().unwrap();
+    for sample in &samples {
+        files::write(&sample.files().unwrap(), &folder.path().join("class").join(sample.name.as_str())).unwrap();
+    }
+    samples
+}
+
+/// The Vexed pack with one case, the spec's sample run, at each step of which every criterion looks.
+fn sample_run_alone(folder: &Folder) {
+    let mut pack: toml::Table = std::fs::read_to_string(fixture("vexed/assignment.toml")).unwrap().parse().unwrap();
+    fn tables(list: &mut toml::Value) -> impl Iterator<Item = &mut toml::Table> {
+        list.as_array_mut().unwrap().iter_mut().map(|table| table.as_table_mut().unwrap())
+    }
+    pack.remove("snapshots");
+    pack["reference"].as_table_mut().unwrap().remove("model");
+    tables(&mut pack["alternative"]).for_each(|alternative| drop(alternative.remove("cases")));
+    for criterion in tables(&mut pack["item"]).flat_map(|item| tables(&mut item["criterion"])) {
+        criterion.remove("steps");
+        if let Some(cases) = criterion.get_mut("cases") {
+            *cases = vec!["sample"].into();
+        }
+    }
+    folder.write("cut/assignment.toml", pack.to_string());
+    for file in ["cases/sample.in", "files/boards.txt"] {
+        folder.write(&format!("cut/{file}"), std::fs::read(fixture("vexed").join(file)).unwrap());
+    }
+    folder.command("record cut").assert().success();
+}
+
+/// Whether probe finds something in a sample. Prints the first line of what it says.
+fn finds(folder: &Folder, pack: &str, sample: &Sample, options: &str) -> bool {
+    let output = folder.command(&format!("probe {pack} class/{}{options}", sample.name)).output().unwrap();
+    assert!(matches!(output.status.code(), Some(0 | 1)), "{}: {output:?}", sample.name);
+    println!("{}: {}", sample.name, String::from_utf8_lossy(&output.stdout).lines().next().unwrap());
+    !output.status.success()
+}
+
+#[test]
+#[ignore = "a measurement: run it with --release"]
+fn finds_nine_in_ten_of_the_mistakes_that_the_sample_run_misses() {
+    let folder = Folder::new();
+    sample_run_alone(&folder);
+    let mut missed = laid_out(&folder, "vexed");
+    folder.command("grade cut class --out out").assert().success();
+    let results = folder.results("out");
+    let passes =
+        |name: &str| results.submissions.iter().any(|one| one.id == name && one.score == Some(results.max_score));
+    missed.retain(|sample| sample.loses.as_ref().is_some_and(|items| items.len() == 1) && passes(&sample.name));
+    let found = missed.iter().filter(|sample| finds(&folder, "cut", sample, "")).count();
+    println!("Found {found} of {}.", missed.len());
+    assert!(found > 0 && found * 10 >= missed.len() * 9);
+}
+
+#[test]
+#[ignore = "a measurement: run it with --release"]
+fn raises_no_alarm_on_any_correct_sample() {
+    for pack in ["vexed", "fifteen", "minesweeper"] {
+        let folder = Folder::new();
+        let mut correct = laid_out(&folder, pack);
+        correct.retain(|sample| sample.loses.as_ref().is_some_and(Vec::is_empty));
+        let alarms = correct.iter().filter(|sample| finds(&folder, pack, sample, " --seconds 2")).count();
+        println!("{pack}: {alarms} alarms in {} correct samples.", correct.len());
+        assert!(alarms == 0 && !correct.is_empty());
+    }
 }

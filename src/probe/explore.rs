@@ -6,17 +6,19 @@ use super::Attempt;
 use super::grammar::{self, Drawn, Grammar, Template};
 use super::novelty::Corpus;
 use super::trial::Trials;
-use crate::assignment::{ProbeFile, ProbeSettings};
+use crate::assignment::{Pattern, ProbeFile, ProbeSettings};
 use crate::build::Program;
 use crate::compare::Reading;
 use crate::error::{Error, Result};
-use crate::files::File;
+use crate::files::{File, Files};
 use crate::play::{Choice, Player, Session};
 use crate::transcript::{Ending, Input, Transcript, Turn};
 
 /// How many lines are tried on the reference in one game, and how long a script gets.
 const TRIES: std::ops::Range<usize> = 4..70;
 const LONGEST_SCRIPT: usize = 60;
+/// Where no line can be dropped for being refused, a game gets this many times fewer.
+const BLIND_SHARE: usize = 8;
 /// One refused line in this many is kept.
 const REFUSALS: u8 = 6;
 
@@ -30,6 +32,8 @@ pub struct Explorer<'a> {
     cases: std::vec::IntoIter<Attempt>,
     starts: Vec<Attempt>,
     corpus: Corpus,
+    /// Each line is chosen for the prompt that the reference shows. Otherwise the script is drawn beforehand.
+    plays_along: bool,
     rng: Rng,
 }
 
@@ -50,11 +54,9 @@ impl<'a> Explorer<'a> {
                 .error_at(&file.name, "a generated file needs either `text` or `command`")
                 .help("give one of them")),
         };
-        let starts: Vec<Attempt> = assignment
-            .cases
-            .values()
-            .map(|case| Attempt { case: case.clone(), generated: Default::default() })
-            .collect();
+        let cases = assignment.cases.values().filter(|case| trials.starts_from(case));
+        let starts: Vec<Attempt> = cases.map(|case| Attempt { case: case.clone(), generated: Files::new() }).collect();
+        let mut turns = grader.snapshots().values().flatten().flat_map(|run| &run.turns);
         Ok(Self {
             trials,
             grammar: Grammar::new(assignment, grader.snapshots())?,
@@ -63,42 +65,47 @@ impl<'a> Explorer<'a> {
             cases: starts.clone().into_iter(),
             starts,
             corpus: Corpus::default(),
+            plays_along: assignment.is_scripted() && turns.all(|turn| turn.rule.is_none()),
             rng: Rng::with_seed(seed),
         })
     }
 
     /// The next input, with what the reference should print for it; `None` if this try gave no valid input.
     pub fn next(&mut self) -> Result<Option<(Attempt, Reading)>> {
-        let assignment = &self.trials.grader.assignment;
         let (mut attempt, tries) = match self.cases.next() {
             Some(case) => (case, 0),
             None => (self.start()?, self.rng.usize(TRIES)),
         };
-        let asks_questions = self
-            .trials
-            .grader
-            .snapshots()
-            .values()
-            .flatten()
-            .flat_map(|run| &run.turns)
-            .any(|turn| turn.rule.is_some());
-        let transcript = if assignment.is_scripted() && !asks_questions {
+        let transcript = if self.plays_along {
             self.play_along(&mut attempt, tries)?
         } else {
-            let drawn = (0..tries.div_ceil(8)).filter_map(|_| self.grammar.draw(None, &[], &mut self.rng));
-            attempt.case.script.extend(drawn.map(|line| line.text));
+            attempt.case.script.extend(self.draw_blindly(tries.div_ceil(BLIND_SHARE)));
             self.trials.expected(&attempt, &mut self.session)?
         };
         let Some(reading) = transcript.map(|transcript| self.trials.grader.comparer().read(transcript)) else {
             return Ok(None);
         };
-        self.corpus.add(&attempt, &reading.steps);
+        let last = attempt.case.script.iter().position(|line| self.grammar.is_last(line));
+        let over = usize::from(reading.transcript.ending != Ending::Waiting);
+        let open_steps = last.map_or(usize::MAX, |line| line + 1).min(reading.steps.len().saturating_sub(over));
+        self.corpus.add(&attempt, &reading.steps[..open_steps]);
         Ok(Some((attempt, reading)))
+    }
+
+    /// Up to `most` lines, drawn without seeing a prompt.
+    fn draw_blindly(&mut self, most: usize) -> Vec<String> {
+        let mut drawn: Vec<Drawn> = Vec::new();
+        while drawn.len() < most && !drawn.last().is_some_and(|line| self.grammar.is_last(&line.text)) {
+            let Some(line) = self.grammar.draw(None, &drawn, &mut self.rng) else { break };
+            drawn.push(line);
+        }
+        drawn.into_iter().map(|line| line.text).collect()
     }
 
     /// Where a game starts: from a run that showed something rare, or afresh.
     fn start(&mut self) -> Result<Attempt> {
-        let refereed = self.trials.grader.assignment.referee.is_some();
+        let assignment = &self.trials.grader.assignment;
+        let refereed = assignment.referee.is_some();
         let kept = self
             .corpus
             .pick(&mut self.rng)
@@ -111,9 +118,9 @@ impl<'a> Explorer<'a> {
         if refereed {
             attempt.case.settings.seed = Some(self.rng.u64(1..1_000_000));
         }
-        if self.trials.grader.assignment.dialogue.is_some() {
+        if assignment.dialogue.is_some() {
             // A script of intentions begins by starting the game.
-            attempt.case.script.extend(self.trials.grader.assignment.cases[&attempt.case.name].script.first().cloned());
+            attempt.case.script.extend(assignment.cases[&attempt.case.name].script.first().cloned());
         }
         for (file, generator) in &self.generators {
             if self.rng.u8(..5) > 0 {
@@ -178,7 +185,7 @@ fn generate(trials: &Trials<'_>, file: &ProbeFile, generator: &Generator<'_>, rn
 }
 
 /// Whether a turn's output matches a pattern of the settings.
-pub fn says(pattern: &Option<crate::assignment::Pattern>, turn: &Turn) -> bool {
+pub fn says(pattern: &Option<Pattern>, turn: &Turn) -> bool {
     pattern.as_ref().is_some_and(|pattern| pattern.is_match(&String::from_utf8_lossy(&turn.output)))
 }
 
@@ -197,7 +204,7 @@ struct Improviser<'a, 'g> {
 impl Improviser<'_, '_> {
     fn improvise(&mut self, last: &Turn) -> Option<String> {
         if let Some(typed) = self.typed.take().filter(|_| !says(&self.settings.open, last)) {
-            if typed.last {
+            if self.grammar.is_last(&typed.text) {
                 self.tries = 0;
             } else if !says(&self.settings.refused, last) {
                 self.worked.push(typed);

@@ -52,13 +52,26 @@ impl<'a> Template<'a> {
         let values = self.slots.iter().zip(picks).map(|(slot, pick)| slot.get(*pick)).chain([String::new()]);
         self.texts.iter().zip(values).fold(String::new(), |filled, (text, value)| filled + text + &value)
     }
+
+    /// Whether `rest` can come of this template, from the text before `slot` on.
+    fn gives(&self, rest: &str, slot: usize) -> bool {
+        let Some(rest) = rest.strip_prefix(self.texts[slot]) else { return false };
+        let is_value = |text: &str| match self.slots[slot] {
+            Values::Words(words) => words.iter().any(|word| word == text),
+            Values::Range { from, to } => text.parse().is_ok_and(|number| (*from..=*to).contains(&number)),
+        };
+        if slot == self.slots.len() {
+            return rest.is_empty();
+        }
+        let mut splits = (0..=rest.len()).filter_map(|at| rest.split_at_checked(at));
+        splits.any(|(value, rest)| is_value(value) && self.gives(rest, slot + 1))
+    }
 }
 
 /// A line, and how it was drawn.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
 pub struct Drawn {
     pub text: String,
-    pub last: bool,
     /// The kind of line, and the index of each of its values.
     pub origin: Option<(usize, Vec<usize>)>,
 }
@@ -112,11 +125,12 @@ impl<'a> Grammar<'a> {
                 (kind, self.templates[kind].pick(rng))
             }
         };
-        Some(Drawn {
-            text: self.templates[kind].fill(&picks),
-            last: self.settings.lines[kind].last,
-            origin: Some((kind, picks)),
-        })
+        Some(Drawn { text: self.templates[kind].fill(&picks), origin: Some((kind, picks)) })
+    }
+
+    /// Whether nothing may be typed after this line, be it drawn or a case's.
+    pub fn is_last(&self, line: &str) -> bool {
+        self.settings.lines.iter().zip(&self.templates).any(|(kind, template)| kind.last && template.gives(line, 0))
     }
 
     fn nudge(&self, kind: usize, picks: &[usize], rng: &mut Rng) -> Vec<usize> {
@@ -137,7 +151,7 @@ impl<'a> Grammar<'a> {
                 .any(|line| tokens(line).any(|token| token.kind == Kind::Number && token.text.starts_with('-')));
             text.replace_range(range.clone(), &other_number(&text[range], signed, rng));
         }
-        Some(Drawn { text, ..Drawn::default() })
+        Some(Drawn { text, origin: None })
     }
 }
 

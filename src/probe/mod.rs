@@ -16,6 +16,7 @@ use std::time::{Duration, Instant};
 
 pub use cover::{Cover, Proposal, for_class, for_survivors};
 use explore::Explorer;
+pub use report::afterword;
 pub use save::save;
 use trial::{Subject, Trials};
 
@@ -112,7 +113,7 @@ fn search<'a>(trials: &'a Trials<'a>, program: &'a Program, budget: Budget) -> R
     Ok(Search { find: None, games, time: start.elapsed() })
 }
 
-/// The find with no line left that it can do without; `None` if the program only needed its whole CPU time.
+/// The find with no line or generated file left that it can do without; `None` if the program only needed its whole CPU time.
 fn shrink(trials: &Trials<'_>, subject: &mut Subject<'_>, mut find: Find) -> Result<Option<Find>> {
     let first_step = find.compared.differences.values().map(|(difference, _)| difference.step).min().unwrap_or(0);
     let mut tries = 0;
@@ -139,6 +140,14 @@ fn shrink(trials: &Trials<'_>, subject: &mut Subject<'_>, mut find: Find) -> Res
         }
         if length(&find) == before {
             break;
+        }
+    }
+    if !find.attempt.generated.is_empty() {
+        let plain =
+            Attempt { case: trials.grader.assignment.cases[&find.attempt.case.name].clone(), generated: Files::new() };
+        let attempt = plain.with_script(&find.attempt.case.script);
+        if let Some(compared) = trials.differs(subject, &attempt)? {
+            find = Find { attempt, compared };
         }
     }
     let out_of_time = find

@@ -3,8 +3,20 @@
 use std::fmt::Write;
 
 use super::{Cover, Find, Search};
+use crate::assignment::Assignment;
 use crate::escape::{self, count};
 use crate::report::text;
+
+/// What follows the finds, when they are not saved.
+pub fn afterword(assignment: &Assignment) -> String {
+    let guessed = if assignment.probe.lines.is_empty() && assignment.is_scripted() {
+        "No [probe] in assignment.toml describes valid input, so check that the spec allows this input.\n"
+    } else {
+        ""
+    };
+    let keep = if assignment.builtin { "" } else { " To keep what was found as a case, add --save NAME." };
+    format!("{guessed}No grade has changed.{keep}\n")
+}
 
 impl Find {
     /// The first difference, as ordinary feedback shows it.
@@ -29,6 +41,12 @@ impl Find {
             };
             let _ =
                 writeln!(shown, "   The files: those of the case {}{}", escape::line(&case.name), escape::line(&own));
+        }
+        if let Some(args) = case.settings.args.as_ref().filter(|args| !args.is_empty()) {
+            let _ = writeln!(shown, "   The arguments: {}", escape::line(&args.join(" ")));
+        }
+        if let Some(seed) = case.settings.seed {
+            let _ = writeln!(shown, "   The seed: {seed}");
         }
         shown + &text::differing_frame(view, *at)
     }

@@ -2,7 +2,7 @@
 
 use super::Attempt;
 use super::explore::says;
-use crate::assignment::{Aspect, Assignment, CriterionId, Limits};
+use crate::assignment::{Aspect, Assignment, Case, CriterionId, Limits, Meaning};
 use crate::build::Program;
 use crate::compare::{Compared, Degree, Reading};
 use crate::error::{Result, suggest};
@@ -56,6 +56,12 @@ impl<'a> Trials<'a> {
 
     pub fn reference_stage(&self) -> Stage<'_> {
         self.grader.stage(&self.reference, &self.grader.assignment.probe.args)
+    }
+
+    /// Whether a search plays a case and goes on from it. A meaning holds only on input like that of its own cases.
+    pub fn starts_from(&self, case: &Case) -> bool {
+        let uses = |id: &CriterionId| self.rubric.criterion(*id).cases.iter().any(|name| *name == *case.name);
+        self.rubric.dialogue.is_none() || self.criteria.iter().any(uses)
     }
 
     /// Whether the input of a run of the reference is one that the spec covers.
@@ -163,6 +169,7 @@ fn chosen_criteria(assignment: &Assignment) -> Result<Vec<CriterionId>> {
         criterion.steps.is_none()
             && criterion.aspect.has_cases()
             && criterion.aspect != Aspect::Memory
+            && matches!(criterion.meaning, None | Some(Meaning::Moves))
             && ways.insert(way)
     });
     let chosen: Vec<CriterionId> = whole_runs.map(|(id, _)| id).collect();

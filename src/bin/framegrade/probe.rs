@@ -7,7 +7,7 @@ use framegrade::assignment::Assignment;
 use framegrade::error::Result;
 use framegrade::grader::Grader;
 use framegrade::probe::{self, Budget, Find};
-use indicatif::ProgressBar;
+use indicatif::{ProgressBar, ProgressStyle};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -47,6 +47,9 @@ pub fn run(args: Args) -> Result<bool> {
         None => proposed(probe::for_survivors(&grader, budget, &progress)?, "fault"),
         Some(class) if args.class => proposed(probe::for_class(&grader, class, budget, &progress)?, "program"),
         Some(path) => {
+            bar.set_style(ProgressStyle::default_spinner());
+            bar.set_message("Searching");
+            bar.enable_steady_tick(Duration::from_millis(200));
             let search = probe::submission(&grader, path, budget)?;
             (search.text(), search.find.into_iter().collect())
         }
@@ -58,7 +61,7 @@ pub fn run(args: Args) -> Result<bool> {
         anstream::print!("{}", probe::save(&grader, find, &name)?);
     }
     if args.save.is_none() && !finds.is_empty() {
-        anstream::println!("No grade has changed. To keep what was found as a case, add --save NAME.");
+        anstream::print!("{}", probe::afterword(&grader.assignment));
     }
     Ok(finds.is_empty())
 }

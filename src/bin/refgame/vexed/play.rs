@@ -26,6 +26,7 @@ pub enum Column {
 /// How one attempt at a level ends.
 enum Attempt {
     Cleared { moves: usize },
+    Reset,
     GoTo(usize),
     Exit,
 }
@@ -33,12 +34,13 @@ enum Attempt {
 impl Game<'_> {
     pub fn play(&self, console: &mut Console) -> Result<()> {
         console.say(text::DIRECTIONS)?;
-        let (mut level, mut score) = (0, 0);
+        let (mut level, mut score, mut jumped) = (0, 0, false);
         while level < self.boards.len() {
             let par = par(level);
-            match self.attempt(level, console)? {
+            match self.attempt(level, jumped, console)? {
                 Attempt::Exit => return Ok(()),
-                Attempt::GoTo(chosen) => level = chosen,
+                Attempt::Reset => {}
+                Attempt::GoTo(chosen) => (level, jumped) = (chosen, true),
                 Attempt::Cleared { moves } if moves > par => console.say(format_args!(
                     "\nSorry, you took {moves} moves and you must finish within {par} moves before moving on."
                 ))?,
@@ -52,7 +54,8 @@ impl Game<'_> {
         console.say("\nThere are no more levels.")
     }
 
-    fn attempt(&self, level: usize, console: &mut Console) -> Result<Attempt> {
+    /// `jumped` says whether a level has been set with `s`.
+    fn attempt(&self, level: usize, jumped: bool, console: &mut Console) -> Result<Attempt> {
         let mut board = self.boards[level];
         let mut moves = 0;
         console.print(text::board(&board, level, self.heading))?;
@@ -60,15 +63,16 @@ impl Game<'_> {
             console.print(format_args!("{}. Your move: ", moves + 1))?;
             let complaint = match console.letter()? {
                 b'x' => return Ok(Attempt::Exit),
-                b'r' => return Ok(Attempt::GoTo(level)),
+                b'r' => return Ok(Attempt::Reset),
                 b's' => match console.number()?.and_then(|number| usize::try_from(number).ok()) {
                     Some(chosen) if self.refuse_open && open::level(chosen, moves) => open::MESSAGE.into(),
                     Some(chosen) if chosen < self.boards.len() => return Ok(Attempt::GoTo(chosen)),
                     _ => format!("Level number must be from 0 to {}.  Please retry.", self.boards.len() - 1),
                 },
-                row => match self.make_move(row, &mut board, console)? {
-                    Ok(()) => {
-                        moves += 1;
+                row => match self.make_move(row, board, moves, console)? {
+                    Ok(slid) if self.refuse_open && open::win(slid, self.erase, jumped) => open::MESSAGE.into(),
+                    Ok(slid) => {
+                        (board, moves) = (slid, moves + 1);
                         self.show_settling(&mut board, level, console)?;
                         continue;
                     }
@@ -87,22 +91,23 @@ impl Game<'_> {
         console.print(frames)
     }
 
-    /// Reads the column and direction that follow `row`, and slides the piece or says why not.
+    /// Reads the column and direction that follow `row`, and gives the board with that piece slid, or says why not.
     fn make_move(
         &self,
         row: u8,
-        board: &mut Board,
+        mut board: Board,
+        moves: usize,
         console: &mut Console,
-    ) -> Result<std::result::Result<(), &'static str>> {
+    ) -> Result<std::result::Result<Board, &'static str>> {
         let column = match self.column {
             Column::Number => console.number()?,
             Column::Digit => char::from(console.letter()?).to_digit(10).map(i64::from),
         };
         let Some(column) = column else { return Ok(Err(text::refusal(Refusal::OutOfBounds))) };
         let direction = console.letter()?;
-        if self.refuse_open && open::step(board, row, column, direction) {
+        if self.refuse_open && open::step(&board, row, column, direction, moves) {
             return Ok(Err(open::MESSAGE));
         }
-        Ok(Move::new(row, column, direction).and_then(|step| board.slide(step)).map_err(text::refusal))
+        Ok(Move::new(row, column, direction).and_then(|step| board.slide(step)).map(|()| board).map_err(text::refusal))
     }
 }
