@@ -19,6 +19,7 @@ use rayon::iter::{ParallelBridge, ParallelIterator};
 pub use self::faults::Fault;
 pub use self::stability::Instability;
 pub use self::trial::Fate;
+pub(crate) use self::trial::graded;
 use crate::error::{Context, Result};
 use crate::files::{self, Files};
 use crate::grader::Grader;
@@ -103,7 +104,7 @@ pub fn run(grader: &Grader, options: &Options, progress: Progress) -> Result<Rep
     }
     grader.check_model()?;
     let results: Vec<Submission> =
-        crew.map("samples", &samples, |sample| Ok(trial::graded(grader, &sample.files()?)?.result))?;
+        crew.map("samples", &samples, |sample| Ok(graded(grader, &sample.files()?)?.result))?;
     let faults = try_faults(grader, options, harmless, &crew)?;
     let mut advice = advice::cheap_points(grader, &crew)?;
     advice.extend(advice::idle_cases(&grader.assignment, faults.as_ref(), &results));

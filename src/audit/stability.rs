@@ -9,8 +9,8 @@ use crate::build::Program;
 use crate::error::Result;
 use crate::escape;
 use crate::grader::Grader;
-use crate::snapshot;
 use crate::transcript::Transcript;
+use crate::{review, snapshot};
 
 /// Added to a case's seed. Each moves the program's clock to another second, hour, day and year.
 const OTHER_SEEDS: [u64; 2] = [40_000_003, 123_456_790];
@@ -86,6 +86,9 @@ fn of_case(
 }
 
 fn first_difference(a: &Transcript, b: &Transcript) -> Option<(String, String)> {
+    if review::same(a, b) {
+        return None;
+    }
     let (a, b) = (snapshot::encode(a), snapshot::encode(b));
     let (mut a, mut b) = (a.lines(), b.lines());
     let shown = |line: Option<&str>| escape::line(&escape::shorten(line.unwrap_or(""), 160));

@@ -147,7 +147,7 @@ pub(super) fn costs_points(grader: &Grader, case: &str, transcript: Transcript) 
 }
 
 /// Grades a submission in full. A fault of the grader ends the audit, since it shows nothing about the rubric.
-pub(super) fn graded(grader: &Grader, files: &Files) -> Result<Detail> {
+pub(crate) fn graded(grader: &Grader, files: &Files) -> Result<Detail> {
     let detail = grader.grade(files);
     match detail.result.status {
         Status::GraderError => Err(Error::grader(detail.result.reason.unwrap_or_default())),

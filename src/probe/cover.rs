@@ -36,9 +36,11 @@ type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
 /// Searches each program of a class that now has full marks, each within the budget.
 pub fn for_class(grader: &Grader, class: &Path, budget: Budget, progress: Progress<'_>) -> Result<Cover> {
     let names = grader.assignment.build.expected_names();
-    let full_marks = |entry: &intake::Entry| {
-        let files = entry.open(&names)?.files.ok().filter(|files| grader.has_full_marks(&grader.grade(files).result));
-        files.map_or(Ok(None), |files| built(grader, entry.id.clone(), &files))
+    let full_marks = |entry: &intake::Entry| match entry.open(&names)?.files {
+        Ok(files) if grader.has_full_marks(&audit::graded(grader, &files)?.result) => {
+            built(grader, entry.id.clone(), &files)
+        }
+        _ => Ok(None),
     };
     let programs = intake::class(class)?.entries.par_iter().map(full_marks).collect::<Result<Vec<_>>>()?;
     cover(grader, &programs.into_iter().flatten().collect::<Vec<_>>(), budget, progress)

@@ -17,7 +17,7 @@ use std::time::{Duration, Instant};
 pub use cover::{Cover, Proposal, for_class, for_survivors};
 use explore::Explorer;
 pub use report::afterword;
-pub use save::save;
+pub use save::{new_script, save};
 use trial::{Subject, Trials};
 
 use crate::assignment::{self, Case};

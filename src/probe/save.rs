@@ -1,31 +1,30 @@
 //! Saves a find as a new case, with its files and snapshots.
 
+use std::path::PathBuf;
+
 use super::Find;
-use crate::assignment::{Case, RunSettings};
+use crate::assignment::{Assignment, Case, RunSettings};
 use crate::error::{Context, Error, Result};
-use crate::escape::shell;
 use crate::files::{self, Files};
 use crate::grader::Grader;
-use crate::{saved, snapshot};
+use crate::{review, saved, snapshot};
+
+/// The script of a new case `name`, if there can be one. It is asked before a search, so that no find is lost.
+pub fn new_script(assignment: &Assignment, name: &str) -> Result<PathBuf> {
+    review::writable(assignment)?;
+    let script = assignment.root.join("cases").join(format!("{name}.in"));
+    let is_plain = !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '-' || c == '_');
+    if !is_plain || script.exists() || script.with_extension("files").exists() {
+        return Err(Error::input(format!("`{name}` cannot be the name of a new case"))
+            .help("choose a new name of letters, digits and dashes"));
+    }
+    Ok(script)
+}
 
 /// Writes the case `name`. Returns what is left for the instructor to do, since the rubric is never changed here.
 pub fn save(grader: &Grader, find: &Find, name: &str) -> Result<String> {
     let assignment = &grader.assignment;
-    if assignment.builtin {
-        return Err(Error::input(format!("{} is built in, so no case can be added to it", assignment.called)).help(
-            format!("copy it out with `framegrade init DIR --from {}`, and probe the copy", shell(&assignment.called)),
-        ));
-    }
-    let script = assignment.root.join("cases").join(format!("{name}.in"));
-    let own_folder = script.with_extension("files");
-    if name.is_empty()
-        || !name.chars().all(|c| c.is_alphanumeric() || c == '-' || c == '_')
-        || script.exists()
-        || own_folder.exists()
-    {
-        return Err(Error::input(format!("`{name}` cannot be the name of a new case"))
-            .help("choose a new name of letters, digits and dashes"));
-    }
+    let script = new_script(assignment, name)?;
     let case = Case { name: name.to_owned(), ..find.attempt.case.clone() };
     let mut recorded = Vec::new();
     for alternative in assignment.recorded_from(name) {
@@ -34,7 +33,7 @@ pub fn save(grader: &Grader, find: &Find, name: &str) -> Result<String> {
             grader.session(None)?.play(&grader.stage(&program, alternative.map_or(&[], |other| &other.args)), &case)?;
         recorded.push((assignment.snapshot_path(name, alternative), snapshot::file_text(name, &transcript)));
     }
-    files::write(&own_files(&case, &assignment.shared_files()?), &own_folder)?;
+    files::write(&own_files(&case, &assignment.shared_files()?), &script.with_extension("files"))?;
     recorded.iter().try_for_each(|(path, text)| saved::write(path, text))?;
     saved::write(&script, case.script.iter().fold(String::new(), |text, line| text + line + "\n"))?;
     let mut left = format!(

@@ -38,6 +38,9 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<bool> {
     let grader = Grader::new(Assignment::load(&args.assignment)?)?;
+    if let Some(name) = &args.save {
+        probe::new_script(&grader.assignment, name)?;
+    }
     let budget = Budget { seed: args.seed, time: Duration::from_secs(args.seconds), games: args.games };
     let bar = ProgressBar::no_length();
     let progress = |done: usize, all: usize| bar.update(|bar| (bar.set_len(all as u64), bar.set_pos(done as u64)).1);
