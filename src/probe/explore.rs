@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::Attempt;
-use super::grammar::{self, Drawn, Grammar, Template};
+use super::grammar::{self, Grammar, Template};
 use super::novelty::Corpus;
 use super::trial::Trials;
 use crate::assignment::{Pattern, ProbeFile, ProbeSettings};
@@ -15,10 +15,12 @@ use crate::play::{Choice, Player, Session};
 use crate::transcript::{Ending, Input, Transcript, Turn};
 
 /// How many lines are tried on the reference in one game, and how long a script gets.
-const TRIES: std::ops::Range<usize> = 4..70;
+const TRIES: std::ops::Range<usize> = 4..36;
 const LONGEST_SCRIPT: usize = 60;
 /// Where no line can be dropped for being refused, a game gets this many times fewer.
-const BLIND_SHARE: usize = 8;
+const BLIND_SHARE: usize = 4;
+/// How often a line is drawn in search of one that has not just been refused.
+const REDRAWS: usize = 8;
 /// One refused line in this many is kept.
 const REFUSALS: u8 = 6;
 
@@ -79,7 +81,7 @@ impl<'a> Explorer<'a> {
         let transcript = if self.plays_along {
             self.play_along(&mut attempt, tries)?
         } else {
-            attempt.case.script.extend(self.draw_blindly(tries.div_ceil(BLIND_SHARE)));
+            self.draw_blindly(&mut attempt.case.script, tries.div_ceil(BLIND_SHARE));
             self.trials.expected(&attempt, &mut self.session)?
         };
         let Some(reading) = transcript.map(|transcript| self.trials.grader.comparer().read(transcript)) else {
@@ -92,14 +94,13 @@ impl<'a> Explorer<'a> {
         Ok(Some((attempt, reading)))
     }
 
-    /// Up to `most` lines, drawn without seeing a prompt.
-    fn draw_blindly(&mut self, most: usize) -> Vec<String> {
-        let mut drawn: Vec<Drawn> = Vec::new();
-        while drawn.len() < most && !drawn.last().is_some_and(|line| self.grammar.is_last(&line.text)) {
-            let Some(line) = self.grammar.draw(None, &drawn, &mut self.rng) else { break };
-            drawn.push(line);
+    /// Adds up to `most` lines to a script, without seeing a prompt.
+    fn draw_blindly(&mut self, script: &mut Vec<String>, most: usize) {
+        for _ in 0..most {
+            if script.last().is_none_or(|line| !self.grammar.is_last(line)) {
+                script.extend(self.grammar.draw(None, script, &mut self.rng));
+            }
         }
-        drawn.into_iter().map(|line| line.text).collect()
     }
 
     /// Where a game starts: from a run that showed something rare, or afresh.
@@ -141,7 +142,8 @@ impl<'a> Explorer<'a> {
             attempt,
             tries,
             typed: None,
-            worked: Vec::new(),
+            worked: attempt.case.script.clone(),
+            idle: Vec::new(),
             ended: false,
         };
         let mut transcript = self.trials.reference_stage().play(&attempt.case, &mut player)?;
@@ -196,23 +198,31 @@ struct Improviser<'a, 'g> {
     rng: &'a mut Rng,
     attempt: &'a Attempt,
     tries: usize,
-    typed: Option<Drawn>,
-    worked: Vec<Drawn>,
+    typed: Option<String>,
+    worked: Vec<String>,
+    /// The lines that changed nothing since the last that worked.
+    idle: Vec<String>,
     ended: bool,
 }
 
 impl Improviser<'_, '_> {
     fn improvise(&mut self, last: &Turn) -> Option<String> {
-        if let Some(typed) = self.typed.take().filter(|_| !says(&self.settings.open, last)) {
-            if self.grammar.is_last(&typed.text) {
+        if let Some(typed) = self.typed.take() {
+            let is_open = says(&self.settings.open, last);
+            if !is_open && self.grammar.is_last(&typed) {
                 self.tries = 0;
-            } else if !says(&self.settings.refused, last) {
+            } else if is_open || says(&self.settings.refused, last) {
+                self.idle.push(typed);
+            } else {
                 self.worked.push(typed);
+                self.idle.clear();
             }
         }
         self.tries = self.tries.checked_sub(1)?;
-        self.typed = self.grammar.draw(Some(&grammar::prompt(&last.output)), &self.worked, self.rng);
-        self.typed.as_ref().map(|line| line.text.clone())
+        let prompt = grammar::prompt(&last.output);
+        let mut draw = || self.grammar.draw(Some(&prompt), &self.worked, self.rng);
+        self.typed = (0..REDRAWS).filter_map(|_| draw()).find(|line| !self.idle.contains(line));
+        self.typed.clone()
     }
 }
 

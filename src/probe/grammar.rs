@@ -53,27 +53,20 @@ impl<'a> Template<'a> {
         self.texts.iter().zip(values).fold(String::new(), |filled, (text, value)| filled + text + &value)
     }
 
-    /// Whether `rest` can come of this template, from the text before `slot` on.
-    fn gives(&self, rest: &str, slot: usize) -> bool {
-        let Some(rest) = rest.strip_prefix(self.texts[slot]) else { return false };
-        let is_value = |text: &str| match self.slots[slot] {
-            Values::Words(words) => words.iter().any(|word| word == text),
-            Values::Range { from, to } => text.parse().is_ok_and(|number| (*from..=*to).contains(&number)),
+    /// The indexes that give `rest`, from the text before `slot` on, if any do.
+    fn picks_of(&self, rest: &str, slot: usize) -> Option<Vec<usize>> {
+        let rest = rest.strip_prefix(self.texts[slot])?;
+        let Some(values) = self.slots.get(slot) else { return rest.is_empty().then(Vec::new) };
+        let index = |text: &str| match values {
+            Values::Words(words) => words.iter().position(|word| word == text),
+            Values::Range { from, .. } => {
+                let index = text.parse::<i32>().ok().map(|number| i64::from(number) - i64::from(*from))?;
+                usize::try_from(index).ok().filter(|index| *index < values.count())
+            }
         };
-        if slot == self.slots.len() {
-            return rest.is_empty();
-        }
         let mut splits = (0..=rest.len()).filter_map(|at| rest.split_at_checked(at));
-        splits.any(|(value, rest)| is_value(value) && self.gives(rest, slot + 1))
+        splits.find_map(|(value, rest)| Some([vec![index(value)?], self.picks_of(rest, slot + 1)?].concat()))
     }
-}
-
-/// A line, and how it was drawn.
-#[derive(Debug, Clone)]
-pub struct Drawn {
-    pub text: String,
-    /// The kind of line, and the index of each of its values.
-    pub origin: Option<(usize, Vec<usize>)>,
 }
 
 pub struct Grammar<'a> {
@@ -102,7 +95,7 @@ impl<'a> Grammar<'a> {
     }
 
     /// A line to type at `prompt`, if one is known. Half the time it is a neighbour of one of the lines that `worked`.
-    pub fn draw(&self, prompt: Option<&str>, worked: &[Drawn], rng: &mut Rng) -> Option<Drawn> {
+    pub fn draw(&self, prompt: Option<&str>, worked: &[String], rng: &mut Rng) -> Option<String> {
         let fits = |kind: &usize| {
             self.settings.lines[*kind].after.as_ref().zip(prompt).is_none_or(|(after, prompt)| after.is_match(prompt))
         };
@@ -115,7 +108,7 @@ impl<'a> Grammar<'a> {
         let recent = &worked[worked.len().saturating_sub(3)..];
         let near = rng
             .choice(recent)
-            .and_then(|line| line.origin.clone())
+            .and_then(|line| self.origins(line).next())
             .filter(|(kind, picks)| fits(kind) && picks.len() > 1 && rng.bool());
         let (kind, picks) = match near {
             Some((kind, picks)) => (kind, self.nudge(kind, &picks, rng)),
@@ -125,12 +118,17 @@ impl<'a> Grammar<'a> {
                 (kind, self.templates[kind].pick(rng))
             }
         };
-        Some(Drawn { text: self.templates[kind].fill(&picks), origin: Some((kind, picks)) })
+        Some(self.templates[kind].fill(&picks))
+    }
+
+    /// Each kind of line that can give `line`, with the index of each of its values.
+    fn origins(&self, line: &str) -> impl Iterator<Item = (usize, Vec<usize>)> {
+        self.templates.iter().enumerate().filter_map(move |(kind, template)| Some((kind, template.picks_of(line, 0)?)))
     }
 
     /// Whether nothing may be typed after this line, be it drawn or a case's.
     pub fn is_last(&self, line: &str) -> bool {
-        self.settings.lines.iter().zip(&self.templates).any(|(kind, template)| kind.last && template.gives(line, 0))
+        self.origins(line).any(|(kind, _)| self.settings.lines[kind].last)
     }
 
     fn nudge(&self, kind: usize, picks: &[usize], rng: &mut Rng) -> Vec<usize> {
@@ -140,7 +138,7 @@ impl<'a> Grammar<'a> {
     }
 
     /// A line that some case types at this prompt, perhaps with another number in it.
-    fn vary(&self, prompt: Option<&str>, rng: &mut Rng) -> Option<Drawn> {
+    fn vary(&self, prompt: Option<&str>, rng: &mut Rng) -> Option<String> {
         let lines = prompt.and_then(|prompt| self.known.get(&gist(prompt))).or(self.known.get(""))?;
         let mut text = rng.choice(lines)?.clone();
         let numbers: Vec<_> =
@@ -151,7 +149,7 @@ impl<'a> Grammar<'a> {
                 .any(|line| tokens(line).any(|token| token.kind == Kind::Number && token.text.starts_with('-')));
             text.replace_range(range.clone(), &other_number(&text[range], signed, rng));
         }
-        Some(Drawn { text, origin: None })
+        Some(text)
     }
 }
 
