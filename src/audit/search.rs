@@ -77,7 +77,7 @@ pub(super) fn run(
     Ok(Faults { total: all.len(), chosen: chosen.len(), resumed, tried, ..Faults::default() })
 }
 
-fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(super) fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -96,10 +96,6 @@ fn catchers_near(index: usize, fates: &BTreeMap<usize, Fate>) -> Vec<String> {
 impl Search<'_> {
     /// One program with as many of `faults` as build together, if it has full marks while none is chosen.
     fn combine(&self, mut faults: Vec<&Fault>) -> Result<Option<Batch>> {
-        // A dialect is learnt in runs of no case, where no fault would be chosen.
-        if self.grader.assignment.dialogue.is_some() {
-            return Ok(None);
-        }
         faults.retain(|fault| fault.host.is_some());
         for _ in 0..TRIES {
             if faults.len() < FEWEST {

@@ -1,14 +1,17 @@
 //! Checks that the reference prints the same on every run.
 
 use std::collections::HashMap;
+use std::sync::Mutex;
 
 use super::Crew;
+use super::search::lock;
 use super::trial::costs_points;
 use crate::assignment::{Alternative, Case};
 use crate::build::Program;
 use crate::error::Result;
 use crate::escape;
 use crate::grader::Grader;
+use crate::play::Session;
 use crate::transcript::Transcript;
 use crate::{review, snapshot};
 
@@ -44,8 +47,14 @@ pub(super) fn check(grader: &Grader, crew: &Crew) -> Result<Vec<Instability>> {
         let snapshots = grader.snapshots().get(&case.name).into_iter().flatten();
         runs.extend(assignment.recorded_from(&case.name).zip(snapshots).map(|(from, snapshot)| (case, from, snapshot)));
     }
+    // A session is used again, since learning a dialect takes many runs.
+    let idle: Mutex<HashMap<Option<&str>, Vec<Session<'_>>>> = Mutex::default();
     let found = crew.map("reference", &runs, |&(case, from, snapshot)| {
-        of_case(grader, &programs[&name_of(from)], case, from, snapshot)
+        let used = lock(&idle).entry(name_of(from)).or_default().pop();
+        let mut session = used.map_or_else(|| grader.session(None), Ok)?;
+        let found = of_case(grader, &programs[&name_of(from)], &mut session, case, from, snapshot);
+        lock(&idle).entry(name_of(from)).or_default().push(session);
+        found
     })?;
     Ok(found.into_iter().flatten().collect())
 }
@@ -57,12 +66,12 @@ fn name_of(from: Option<&Alternative>) -> Option<&str> {
 fn of_case(
     grader: &Grader,
     program: &Program,
+    session: &mut Session<'_>,
     case: &Case,
     from: Option<&Alternative>,
     snapshot: &Transcript,
 ) -> Result<Option<Instability>> {
     let stage = grader.stage(program, from.map_or(&[], |alternative| &alternative.args));
-    let mut session = grader.session(None)?;
     let differ = |cause, a: &Transcript, b: &Transcript| {
         let name = from.map_or(case.name.clone(), |alternative| format!("{}@{}", case.name, alternative.name));
         first_difference(a, b).map(|lines| Instability { case: name, cause, lines })

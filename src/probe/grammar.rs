@@ -9,7 +9,10 @@ use crate::error::{Result, suggest};
 use crate::frames::screen;
 use crate::frames::tokens::{Kind, tokens};
 use crate::snapshot::Snapshots;
-use crate::transcript::Input;
+use crate::transcript::{Ending, Input};
+
+/// A line of a case is typed this many times as often as one that ended a case.
+const GOING_ON: usize = 4;
 
 /// A text with `{name}`s in it.
 pub struct Template<'a> {
@@ -89,7 +92,13 @@ impl<'a> Grammar<'a> {
                 known.entry(gist(&prompt(&turns[0].output))).or_default().insert(line.clone());
             }
         }
-        let known = known.into_iter().map(|(prompt, lines)| (prompt, lines.into_iter().collect())).collect();
+        let ended = snapshots.values().flatten().filter(|run| run.ending != Ending::Waiting);
+        let endings: BTreeSet<&String> = ended
+            .filter_map(|run| if let Some(Input::Line(line)) = &run.turns.last()?.input { Some(line) } else { None })
+            .collect();
+        let weighed = |line: String| vec![line.clone(); if endings.contains(&line) { 1 } else { GOING_ON }];
+        let known =
+            known.into_iter().map(|(prompt, lines)| (prompt, lines.into_iter().flat_map(weighed).collect())).collect();
         let varies_numbers = assignment.is_scripted();
         Ok(Self { settings: &assignment.probe, templates, known, varies_numbers })
     }
