@@ -4,6 +4,7 @@ use std::fs;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
+use framegrade::escape;
 use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
 
 use crate::Result;
@@ -81,7 +82,8 @@ pub fn run(command: &mut Command) -> Result<(Duration, String)> {
     let (time, output) = timed(|| Ok(command.output().map_err(|cause| format!("{command:?}: {cause}"))?))?;
     let [printed, errors] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
     if !output.status.success() {
-        return Err(format!("{command:?} failed ({}):\n{printed}{errors}", output.status).into());
+        let said = errors + &printed;
+        return Err(format!("{command:?} failed ({}):\n{}", output.status, escape::shorten(&said, 3000)).into());
     }
     Ok((time, printed))
 }

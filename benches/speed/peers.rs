@@ -62,11 +62,13 @@ fn write_checks(course: &Course) -> Result<(PathBuf, usize)> {
     for case in course.vexed.assignment.graded_cases() {
         let (snapshot, own_files) = (&course.vexed.snapshots()[&case.name][0], folder.join("files").join(&case.name));
         files::write(&case.files, &own_files)?;
+        let exits = snapshot.ending != Ending::Waiting;
         let turns = snapshot.turns.iter().map(|turn| {
             let typed = if let Some(Input::Line(line)) = &turn.input { Some(line) } else { None };
-            json!([typed, String::from_utf8_lossy(&turn.output)])
+            // What is printed on exit is not graded.
+            let printed = if exits && Some(turn) == snapshot.turns.last() { &[][..] } else { &turn.output };
+            json!([typed, String::from_utf8_lossy(printed)])
         });
-        let exits = snapshot.ending != Ending::Waiting;
         cases.push(json!({"name": case.name, "files": own_files, "turns": Vec::from_iter(turns), "exits": exits}));
     }
     fs::write(folder.join("cases.json"), serde_json::to_vec(&cases)?)?;
