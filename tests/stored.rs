@@ -59,7 +59,7 @@ fn the_snapshots_hold_and_the_referee_is_understood() {
 
 #[test]
 fn the_samples_are_read_and_the_marks_still_name_their_faults() {
-    let said = contains("of 4 score as written").and(contains("Stale").not());
+    let said = contains("4 of 4 score as written").and(contains("Stale").not());
     stored().command("audit lights --sample 1").assert().stdout(said);
 }
 

@@ -34,6 +34,9 @@ pub struct Sample {
     pub score: Option<Points>,
     #[serde(skip)]
     root: PathBuf,
+    /// The items that a person grades, in which no sample earns or loses anything.
+    #[serde(skip)]
+    by_hand: Vec<String>,
 }
 
 impl Assignment {
@@ -48,6 +51,7 @@ impl Assignment {
         let ids = || self.items.iter().map(|item| item.id.as_str());
         for sample in &mut samples {
             sample.root.clone_from(&self.root);
+            sample.by_hand = self.items.iter().filter(|item| item.by_hand).map(|item| item.id.to_string()).collect();
             if let Some(item) = sample.loses.iter().flatten().find(|item| ids().all(|id| **item != *id)) {
                 return Err(Error::at(&path, &text, item.offset(), format!("there is no item `{item}`"))
                     .help(suggest(item, ids())));
@@ -76,7 +80,7 @@ impl Sample {
         let lost: Vec<&str> = result
             .items
             .iter()
-            .filter(|item| item.score != Some(item.max_score))
+            .filter(|item| item.score != Some(item.max_score) && !self.by_hand.contains(&item.id))
             .map(|item| item.id.as_str())
             .collect();
         if let Some(loses) = &self.loses

@@ -27,9 +27,7 @@ pub fn foreign_system(bytes: &[u8]) -> Option<&'static str> {
     match bytes {
         [b'M', b'Z', ..] if bytes.iter().take(64).any(|&byte| byte == 0) => Some("Windows"),
         [0xcf, 0xfa, 0xed, 0xfe, ..] | [0xca, 0xfe, 0xba, 0xbe, ..] => Some("macOS"),
-        [0x7f, b'E', b'L', b'F', ..] if ours.is_some() && machine(bytes) != ours => {
-            Some("another processor")
-        }
+        [0x7f, b'E', b'L', b'F', ..] if ours.is_some() && machine(bytes) != ours => Some("another processor"),
         _ => None,
     }
 }
