@@ -1,6 +1,6 @@
 //! What is new in a run of the reference. The search goes on from runs that showed something rare.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use fastrand::Rng;
@@ -74,6 +74,9 @@ fn features<'a>(last: Option<&Step>, step: &'a Step, before: &mut Option<&'a Gri
         }
         *before = frame.grid.as_ref().or(*before);
     }
+    // A nearly empty grid late in a game is worth going on from, though its moves are nothing new.
+    let kinds_left = before.map(|grid| grid.cells.iter().collect::<BTreeSet<_>>().len());
+    features.push(hash((kinds_left, step.frames.last().map(|frame| &frame.lines))));
     features
 }
 

@@ -32,7 +32,10 @@ pub fn level(slot: usize) -> Board {
 /// Three boards to try programs on: nearly empty ones that are soon cleared, or crowded ones full of chains.
 pub fn random(seed: u64) -> [Board; 3] {
     let mut rng = Rng::with_seed(seed);
-    let (kinds, pieces) = [(1, 2), (1, 2), (2, 4), (2, 16), (3, 18), (3, 24), (8, 16)][rng.usize(..7)];
+    if rng.u8(..3) == 0 {
+        return [(); 3].map(|()| corridor(&mut rng));
+    }
+    let (kinds, pieces) = [(2, 4), (2, 16), (3, 18), (3, 24), (8, 16)][rng.usize(..5)];
     [(); 3].map(|()| {
         let (mut board, mut all) = (cave(&mut rng), [1, 2, 3, 4, 5, 6, 7, 8]);
         rng.shuffle(&mut all);
@@ -41,6 +44,17 @@ pub fn random(seed: u64) -> [Board; 3] {
         }
         board
     })
+}
+
+/// A pair at the ends of a flat corridor, which takes one to six moves to clear: under, at or over an early par.
+fn corridor(rng: &mut Rng) -> Board {
+    let mut board = Board([WALL; CELLS]);
+    let length = rng.usize(3..=COLUMNS - 2);
+    let start = rng.usize(1..ROWS - 1) * COLUMNS + rng.usize(1..=COLUMNS - 1 - length);
+    board.0[start..start + length].fill(EMPTY);
+    let kind = rng.u8(1..=8);
+    (board.0[start], board.0[start + length - 1]) = (kind, kind);
+    board
 }
 
 /// How long a shortest solution may be: close to a small par, and at least 11 moves for a large one.
