@@ -39,3 +39,15 @@ fn every_sample_scores_as_written_and_pays_once_for_its_mistake() {
         assert!(mistake.criterion == criterion && mistake.summary.contains(words), "{id}: {mistake:#?}");
     }
 }
+
+#[test]
+fn a_program_that_echoes_its_input_earns_nothing_for_playing() {
+    let folder = common::Folder::new();
+    folder
+        .write("class/echo.cpp", "#include <iostream>\nint main() { for (char c; std::cin.get(c);) std::cout << c; }");
+    folder.command("grade fifteen class --out out").assert().success();
+    let result = &folder.results("out").submissions[0];
+    for item in result.items.iter().filter(|item| ["slide", "illegal", "validation", "win"].contains(&&*item.id)) {
+        assert_eq!(item.score.unwrap().hundredths(), 0, "{}", item.id);
+    }
+}

@@ -69,3 +69,19 @@ fn a_question_that_no_rule_answers_needs_review() {
     assert_eq!(result.status.name(), "needs-review");
     assert!(result.reason.as_ref().unwrap().contains("Favourite fruit?"));
 }
+
+#[test]
+fn a_missing_first_board_costs_in_display_alone_and_a_stalled_move_needs_review() {
+    let model = std::fs::read_to_string(fixture("vexed/model/vexed.cpp")).unwrap();
+    let skips = "int moves = 0;\n    static int shown = 0;\n    if (shown++) board.displayBoard();";
+    let stalls = "cin.ignore(99, '\\n');\n        cout << \"Column: \";\n        int number;";
+    let folder = Folder::new();
+    folder.write("class/skips.cpp", model.replace("int moves = 0;\n    board.displayBoard();", skips));
+    folder.write("class/stalls.cpp", model.replace("int number;", stalls));
+    folder.command("grade vexed class --out out").assert().success();
+    let [skips, stalls] = &folder.results("out").submissions[..] else { panic!("two submissions") };
+    let lost = skips.items.iter().filter(|item| item.score != Some(item.max_score)).map(|item| item.id.as_str());
+    assert_eq!((skips.status.name(), lost.collect::<Vec<_>>()), ("graded", vec!["display"]), "{:#?}", skips.mistakes);
+    assert_eq!(stalls.status.name(), "needs-review");
+    assert!(stalls.reason.as_ref().unwrap().contains("`Column:`"));
+}

@@ -32,7 +32,7 @@ pub fn compare(look: &Look<'_>) -> Option<Difference> {
         found.min_by_key(|difference| std::cmp::Reverse(difference.degree))
     };
     let still = || steps.clone().filter(|step| !judge.changes(look.expected, *step)).collect();
-    match meaning {
+    let difference = match meaning {
         Meaning::Asks => each(&|step| judge.unasked(step)),
         Meaning::AsWorded => each(&|step| judge.as_worded(step)),
         Meaning::Grid => each(&|step| judge.grid(step).or_else(|| judge.stale(step))),
@@ -46,7 +46,10 @@ pub fn compare(look: &Look<'_>) -> Option<Difference> {
         Meaning::Says => judge.says(steps.next_back()?),
         Meaning::Ends => judge.ends(last),
         Meaning::Survives => judge.survives(),
-    }
+    };
+    // A program that reads on and never shows the grid would pass for refusing a move, or for playing on.
+    let mid_game = (2..=last).any(|step| look.criterion.looks_at(step, last));
+    difference.or_else(|| judge.shows(last).filter(|_| mid_game && judge.standing(look.expected, last).is_some()))
 }
 
 struct Judge<'a> {

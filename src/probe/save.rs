@@ -35,7 +35,7 @@ pub fn save(grader: &Grader, find: &Find, name: &str) -> Result<String> {
     }
     files::write(&own_files(&case, &assignment.shared_files()?), &script.with_extension("files"))?;
     recorded.iter().try_for_each(|(path, text)| saved::write(path, text))?;
-    saved::write(&script, case.script.iter().fold(String::new(), |text, line| text + line + "\n"))?;
+    saved::write(&script, case.script_text())?;
     let mut left = format!(
         "Wrote {} and its snapshot. Add \"{name}\" to the `cases` of the item or criterion that it tests.\n",
         script.display()

@@ -42,7 +42,7 @@ pub fn run(args: Args) -> Result<bool> {
         probe::new_script(&grader.assignment, name)?;
     }
     let budget = Budget { seed: args.seed, time: Duration::from_secs(args.seconds), games: args.games };
-    let bar = ProgressBar::no_length();
+    let bar = crate::progress::bar("Probing");
     let progress = |done: usize, all: usize| bar.update(|bar| (bar.set_len(all as u64), bar.set_pos(done as u64)).1);
     let proposed =
         |cover: probe::Cover, what| (cover.text(what), cover.proposals.into_iter().map(|one| one.find).collect());
