@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use framegrade::class::read_results;
+use framegrade::grader::Grader;
 use framegrade::results::Status;
 
 use crate::Result;
@@ -61,7 +62,7 @@ pub fn probe(course: &Course) -> Result<Vec<Row>> {
     }])
 }
 
-/// The grader's memory while a program floods every case of Vexed.
+/// The grader's memory while a program floods the sample case, or every case of Vexed.
 pub fn floods(course: &Course) -> Result<Vec<Row>> {
     let first_turn = String::from_utf8(course.vexed.snapshots()["start"][0].turns[0].output.clone())?;
     let board = &first_turn[first_turn.find("Board").ok_or("the snapshot shows no board")?..];
@@ -75,11 +76,12 @@ pub fn floods(course: &Course) -> Result<Vec<Row>> {
         ("boards", board),
     ];
     let program = course.compiled(&own("benches/flood"))?;
-    let mut peaks = Vec::new();
+    let (one, all) = (&grader(course.sample_case_alone()?)?, &course.vexed);
+    let mut peaks = vec![(flood(course, all, &program, &format!("1 1000 {board}"))?, "boards in every case")];
     for (kind, text) in kinds {
         // All of a flood that stays within the limit is kept and compared; one past it is stopped.
-        for (stream, kilobytes) in [(1, 1000), (2, 1000), (1, 4000)] {
-            let peak = flood(course, &program, &format!("{stream} {kilobytes} {text}"))?;
+        for (grader, stream, kilobytes) in [(one, 1, 1000), (one, 2, 1000), (one, 1, 4000)] {
+            let peak = flood(course, grader, &program, &format!("{stream} {kilobytes} {text}"))?;
             peaks.push((peak, kind));
         }
     }
@@ -93,18 +95,22 @@ pub fn floods(course: &Course) -> Result<Vec<Row>> {
     }])
 }
 
-fn flood(course: &Course, program: &Path, orders: &str) -> Result<f64> {
+fn flood(course: &Course, grader: &Grader, program: &Path, orders: &str) -> Result<f64> {
     let (submission, out, cache) = (course.fresh()?, course.fresh()?, course.fresh()?);
     fs::copy(program, submission.join("program"))?;
     fs::write(submission.join("flood.txt"), orders)?;
     let mut check = framegrade();
-    check.args(["check", "vexed"]).arg(&submission).arg("--out").arg(&out).env("XDG_CACHE_HOME", &cache);
+    check.arg("check").args([&grader.assignment.root, &submission]).arg("--out").arg(&out);
+    check.env("XDG_CACHE_HOME", &cache);
     let (_, peak) = run_watched(&mut check, 1)?;
     let results = read_results(&out)?;
     let result = results.submissions.first().ok_or("there is no result")?;
-    let stored: usize = framegrade::files::read(&cache)?.values().map(|file| file.bytes.len()).sum();
+    let stored: usize = framegrade::files::read(&cache.join("framegrade/format-1/entries/runs"))?
+        .values()
+        .map(|file| file.bytes.len())
+        .sum();
     // The transcripts in the cache show that the flood was heard.
-    if result.status == Status::BuildFailed || stored < course.vexed.assignment.graded_cases().len() * (30 << 10) {
+    if result.status == Status::BuildFailed || stored < grader.assignment.graded_cases().len() * (30 << 10) {
         return Err(format!("the flood did not run: {:?}", result.reason).into());
     }
     fs::remove_dir_all(cache)?;
