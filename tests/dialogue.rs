@@ -120,10 +120,10 @@ fn other_dialects_earn_full_marks_and_mistakes_cost_their_own_points() {
     assert_eq!(
         outcomes,
         [
-            r#"crashes graded 0 ["add", "subtract", "refuses", "quits"]"#,
+            r#"crashes graded 0 ["add"]"#,
             "letters graded 10 []",
             r#"multiplies graded 7 ["add"]"#,
-            r#"unchecked graded 6 ["refuses", "quits"]"#,
+            r#"unchecked graded 6 ["refuses"]"#,
             "wordless graded 10 []",
         ]
     );

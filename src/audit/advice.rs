@@ -22,7 +22,7 @@ const IDLERS: [(&str, &str); 2] =
 pub(super) fn cheap_points(grader: &Grader, crew: &Crew) -> Result<Vec<String>> {
     let mut advice = crew.map("programs that solve nothing", &IDLERS, |(does, command)| {
         let program = Program::from_command(&["/bin/sh", "-c", command].map(String::from))?;
-        let (stage, mut session) = (grader.stage(&program, &[]), grader.session(None)?);
+        let (stage, session) = (grader.stage(&program, &[]), grader.session(None)?);
         let earned = earnings(grader, |case| session.play(&stage, case))?;
         Ok(earned
             .map(|earned| format!("A program that {does} earns {earned}. Make these cases depend on what it prints.")))

@@ -51,8 +51,8 @@ pub(super) fn check(grader: &Grader, crew: &Crew) -> Result<Vec<Instability>> {
     let idle: Mutex<HashMap<Option<&str>, Vec<Session<'_>>>> = Mutex::default();
     let found = crew.map("reference", &runs, |&(case, from, snapshot)| {
         let used = lock(&idle).entry(name_of(from)).or_default().pop();
-        let mut session = used.map_or_else(|| grader.session(None), Ok)?;
-        let found = of_case(grader, &programs[&name_of(from)], &mut session, case, from, snapshot);
+        let session = used.map_or_else(|| grader.session(None), Ok)?;
+        let found = of_case(grader, &programs[&name_of(from)], &session, case, from, snapshot);
         lock(&idle).entry(name_of(from)).or_default().push(session);
         found
     })?;
@@ -66,7 +66,7 @@ fn name_of(from: Option<&Alternative>) -> Option<&str> {
 fn of_case(
     grader: &Grader,
     program: &Program,
-    session: &mut Session<'_>,
+    session: &Session<'_>,
     case: &Case,
     from: Option<&Alternative>,
     snapshot: &Transcript,

@@ -66,7 +66,7 @@ pub(super) struct Trial<'a> {
 
 impl<'a> Trial<'a> {
     pub fn new(grader: &'a Grader, model: &'a Files, program: &Program) -> Result<Self> {
-        let (stage, mut session) = (grader.stage(program, &[]), grader.session(None)?);
+        let (stage, session) = (grader.stage(program, &[]), grader.session(None)?);
         let (mut cases, mut slowest, mut longest) = (Vec::new(), Duration::ZERO, 0);
         for case in grader.assignment.graded_cases() {
             let started = Instant::now();
@@ -114,7 +114,7 @@ impl<'a> Trial<'a> {
     /// Plays cases until one costs points. `number` chooses a fault of a combined program.
     pub fn play(&self, program: &Program, number: Option<usize>, likely: &[String]) -> Result<Outcome> {
         let stage = Stage { limits: &self.limits, ..self.grader.stage(program, &[]) };
-        let mut session = self.grader.session(None)?;
+        let session = self.grader.session(None)?;
         let mut order: Vec<&(&Case, String)> = self.cases.iter().collect();
         order.sort_by_cached_key(|(case, _)| likely.iter().position(|name| *name == case.name).unwrap_or(usize::MAX));
         let mut differs = None;

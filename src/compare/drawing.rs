@@ -71,7 +71,9 @@ impl Drawing {
         expected.cells.iter().enumerate().map(read).collect()
     }
 
+    /// A grid that is right as it stands is right, whatever the first one looked like.
     pub fn same(&self, actual: &Grid, expected: &Grid) -> bool {
-        self.read(actual, expected).into_iter().eq(expected.cells.iter().copied().map(Some))
+        actual.cells == expected.cells
+            || self.read(actual, expected).into_iter().eq(expected.cells.iter().copied().map(Some))
     }
 }

@@ -29,20 +29,19 @@ struct Playing<'a> {
 }
 
 pub fn play_all(grader: &Grader, program: &Program, settled: Option<&toml::Table>) -> Result<Shown> {
-    let mut session = grader.session(settled)?;
+    let session = grader.session(settled)?;
     let runs = Runs::open(&grader.cache, grader.conditions(&session.key()).part(program.key()).finish()).into();
     let playing = Playing { grader, stage: grader.stage(program, &[]), runs, shown: Mutex::default() };
     let mut cases = grader.cases.iter();
-    let hopeless = playing.opening(&mut session, &mut cases)?;
+    let hopeless = playing.opening(&session, &mut cases)?;
     let cases = Mutex::new(cases);
-    let next = |session: &mut Session<'_>| {
+    let next = |session: &Session<'_>| {
         let case = lock(&cases).next();
         case.map(|(case, key)| Ok((case, playing.run(session, case, key, hopeless.as_ref())?))).transpose()
     };
     // A helping thread hands a flood over and stops, so that only one thread ever takes the memory to compare one.
     let help = || -> Result<_> {
-        let mut session = grader.session(settled)?;
-        while let Some((case, transcript)) = next(&mut session)? {
+        while let Some((case, transcript)) = next(&session)? {
             if transcript.turns.iter().map(|turn| turn.output.len() + turn.errors.len()).sum::<usize>() > FLOOD {
                 return Ok(Some((case, transcript)));
             }
@@ -53,7 +52,7 @@ pub fn play_all(grader: &Grader, program: &Program, settled: Option<&toml::Table
     thread::scope(|scope| -> Result<()> {
         let helpers = (1..grader.at_once).filter_map(|_| thread::Builder::new().spawn_scoped(scope, help).ok());
         let helpers: Vec<_> = helpers.collect();
-        while let Some((case, transcript)) = next(&mut session)? {
+        while let Some((case, transcript)) = next(&session)? {
             playing.compare(case, transcript);
         }
         for helper in helpers {
@@ -70,7 +69,7 @@ impl Playing<'_> {
     /// Plays cases until the program gets going in one. If it is hopeless, returns the first run.
     fn opening(
         &self,
-        session: &mut Session<'_>,
+        session: &Session<'_>,
         cases: &mut slice::Iter<'_, (Case, String)>,
     ) -> Result<Option<Transcript>> {
         let mut first = None;
@@ -87,13 +86,7 @@ impl Playing<'_> {
     }
 
     /// The run of a case: from the cache, or like the `hopeless` one, or played now.
-    fn run(
-        &self,
-        session: &mut Session<'_>,
-        case: &Case,
-        key: &str,
-        hopeless: Option<&Transcript>,
-    ) -> Result<Transcript> {
+    fn run(&self, session: &Session<'_>, case: &Case, key: &str, hopeless: Option<&Transcript>) -> Result<Transcript> {
         if let Some(cached) = lock(&self.runs).get(key) {
             return Ok(cached);
         }

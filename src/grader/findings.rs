@@ -79,7 +79,7 @@ fn memory_errors(
         memory_mb: assignment.limits.memory_mb * SANITIZER_COST,
         ..assignment.limits.clone()
     };
-    let (stage, mut session) = (Stage { limits, ..runner.stage(program, &[]) }, runner.session(settled)?);
+    let (stage, session) = (Stage { limits, ..runner.stage(program, &[]) }, runner.session(settled)?);
     let (mut found, mut cut_short) = (Vec::<Finding>::new(), false);
     for case in criterion.cases.iter().filter_map(|case| assignment.cases.get(case.as_str())) {
         let mut case: Case = case.clone();

@@ -58,8 +58,8 @@ impl Grader {
 
     /// Spreads a submission's cases over the cores, for a caller that grades one submission at a time.
     pub fn on_all_cores(self) -> Self {
-        // A dialect is found once for all cases. And where turns cannot be seen, a busy machine could blur them.
-        let independent = self.assignment.dialogue.is_none() && self.sandbox.why_missing(Layer::Proc).is_none();
+        // Where turns cannot be seen, a busy machine could blur them.
+        let independent = self.sandbox.why_missing(Layer::Proc).is_none();
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         Self { at_once: if independent { cores.min(MOST_AT_ONCE) } else { 1 }, ..self }
     }

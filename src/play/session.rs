@@ -63,8 +63,8 @@ impl Session<'_> {
     }
 
     /// Plays one case.
-    pub fn play(&mut self, stage: &Stage<'_>, case: &Case) -> Result<Transcript> {
-        match (self.referee, &mut self.follower) {
+    pub fn play(&self, stage: &Stage<'_>, case: &Case) -> Result<Transcript> {
+        match (self.referee, &self.follower) {
             (Some(referee), _) => referee.play(stage, case),
             (None, Some(follower)) => follower.play(stage, case),
             (None, None) => stage.play(case, &mut ScriptPlayer::new(case, &self.answers)),

@@ -82,7 +82,7 @@ impl<'a> Explorer<'a> {
             self.play_along(&mut attempt, tries)?
         } else {
             self.draw_blindly(&mut attempt.case.script, tries.div_ceil(BLIND_SHARE));
-            self.trials.expected(&attempt, &mut self.session)?
+            self.trials.expected(&attempt, &self.session)?
         };
         let Some(reading) = transcript.map(|transcript| self.trials.grader.comparer().read(transcript)) else {
             return Ok(None);

@@ -75,7 +75,7 @@ impl<'a> Trials<'a> {
     }
 
     /// What the reference does with an input, if the input is valid.
-    pub fn expected(&self, attempt: &Attempt, session: &mut Session<'_>) -> Result<Option<Transcript>> {
+    pub fn expected(&self, attempt: &Attempt, session: &Session<'_>) -> Result<Option<Transcript>> {
         Ok(Some(session.play(&self.reference_stage(), &attempt.case)?).filter(|run| self.is_valid(run)))
     }
 
@@ -87,7 +87,7 @@ impl<'a> Trials<'a> {
 
     /// How the subject differs on an input from the reference and all its alternatives, if the input is valid and it does.
     pub fn differs(&self, subject: &mut Subject<'_>, attempt: &Attempt) -> Result<Option<Compared>> {
-        let Some(expected) = self.expected(attempt, &mut subject.references)? else { return Ok(None) };
+        let Some(expected) = self.expected(attempt, &subject.references)? else { return Ok(None) };
         let (comparer, actual) = (self.grader.comparer(), self.play(subject, attempt)?);
         let mut accepted = vec![comparer.read(expected)];
         let mut compared = self.compare(attempt, &accepted, actual.clone());

@@ -50,7 +50,7 @@ fn play_with(
     cases: &[&Case],
 ) -> Result<Vec<Recording>> {
     let stage = runner.stage(program, alternative.map_or(&[], |alternative| &alternative.args));
-    let mut session = runner.session(None)?;
+    let session = runner.session(None)?;
     let covered = cases.iter().filter(|case| alternative.is_none_or(|alternative| alternative.covers(&case.name)));
     let play = |case: &&Case| {
         let path = runner.assignment.snapshot_path(&case.name, alternative);

@@ -7,7 +7,7 @@ use framegrade::assignment::Assignment;
 use framegrade::error::Result;
 use framegrade::grader::Grader;
 use framegrade::probe::{self, Budget, Find};
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressStyle;
 
 #[derive(clap::Args)]
 pub struct Args {

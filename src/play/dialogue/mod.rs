@@ -13,6 +13,7 @@ mod settled;
 mod validate;
 
 use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
 
 pub use validate::validate;
 
@@ -39,7 +40,7 @@ pub struct Follower<'a> {
     /// The files that ways lay, by their path in the assignment.
     laid: Files,
     /// By the key of the program and of how it is run.
-    learnt: BTreeMap<String, Learnt>,
+    learnt: Mutex<BTreeMap<String, Arc<Learnt>>>,
 }
 
 impl<'a> Follower<'a> {
@@ -51,7 +52,7 @@ impl<'a> Follower<'a> {
             laid.insert(path.to_string(), File::new(saved::read_bytes(&assignment.existing(path)?)?));
         }
         let (reader, shared) = (Reader::new(assignment), assignment.shared_files()?);
-        Ok(Self { dialogue, assignment, settled, reader, shared, laid, learnt: BTreeMap::new() })
+        Ok(Self { dialogue, assignment, settled, reader, shared, laid, learnt: Mutex::default() })
     }
 
     /// Covers all that the dialect depends on, beside the program.
@@ -61,12 +62,8 @@ impl<'a> Follower<'a> {
     }
 
     /// Plays one case. Its transcript does not depend on the cases that were played before.
-    pub fn play(&mut self, stage: &Stage<'_>, case: &Case) -> Result<Transcript> {
-        let program = Key::default().part(stage.program.key()).value(&stage.args).value(&case.settings).finish();
-        if !self.learnt.contains_key(&program) {
-            self.learnt.insert(program.clone(), Learnt::of(self, stage, &case.settings)?);
-        }
-        let learnt = &self.learnt[&program];
+    pub fn play(&self, stage: &Stage<'_>, case: &Case) -> Result<Transcript> {
+        let learnt = &*self.learnt(stage, case)?;
         let (mut laid, mut intentions) = (case.clone(), Vec::new());
         for (step, line) in (1..).zip(&case.script) {
             self.add_line(learnt, line, step, &mut laid, &mut intentions)?;
@@ -77,6 +74,16 @@ impl<'a> Follower<'a> {
         transcript.unread = case.script.len().saturating_sub(transcript.turns.last().map_or(0, |turn| turn.step));
         transcript.dialect.clone_from(&learnt.dialect.account);
         Ok(transcript)
+    }
+
+    /// What trial runs show of the program. They are made once, while other threads wait.
+    fn learnt(&self, stage: &Stage<'_>, case: &Case) -> Result<Arc<Learnt>> {
+        let program = Key::default().part(stage.program.key()).value(&stage.args).value(&case.settings).finish();
+        let mut known = self.learnt.lock().unwrap_or_else(PoisonError::into_inner);
+        if !known.contains_key(&program) {
+            known.insert(program.clone(), Learnt::of(self, stage, &case.settings)?.into());
+        }
+        Ok(Arc::clone(&known[&program]))
     }
 
     /// Adds the intentions of a line, and lays the files that they need in `case`.
