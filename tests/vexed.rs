@@ -55,7 +55,8 @@ fn a_program_that_does_nothing_earns_nothing() {
     for program in ["ends.c", "reads.c"] {
         folder.command(&format!("check vexed {program}")).assert().code(1).stdout(contains(" 0 / 55"));
     }
-    folder.command("check vexed ends.c").assert().stdout(contains("1. ").and(contains("\n2. ").not()));
+    let told_once = contains("Repeat it").count(1).and(contains("a class named `Board`").count(1));
+    folder.command("check vexed ends.c").assert().stdout(told_once);
 }
 
 #[test]

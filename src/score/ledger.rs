@@ -122,10 +122,15 @@ impl<'a> Ledger<'a> {
     /// Criteria with one cause are told as one mistake: they fail in the same words, or the program ended at once.
     /// A hidden criterion never shares a cause with a visible one.
     fn cause(&self, id: CriterionId) -> Option<(bool, &str)> {
-        let compared = self.evidence.cases.get(self.failed.get(&id)?.case?)?;
+        let hidden = self.assignment.items[id.item].hidden;
+        let Some(case) = self.failed.get(&id)?.case else {
+            let [only] = &self.evidence.findings.get(&id)?[..] else { return None };
+            return Some((hidden, &only.message));
+        };
+        let compared = self.evidence.cases.get(case)?;
         let (difference, _) = compared.differences.get(&id)?;
         let never_ran = compared.ends_at_once && difference.degree == Degree::Unseen;
-        Some((self.assignment.items[id.item].hidden, if never_ran { "" } else { &difference.words }))
+        Some((hidden, if never_ran { "" } else { &difference.words }))
     }
 
     fn unchecked(&self, id: CriterionId) -> Unchecked {
