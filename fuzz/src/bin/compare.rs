@@ -46,7 +46,7 @@ libfuzzer_sys::fuzz_target!(init: LazyLock::force(&PACKS), |bytes: &[u8]| {
     let cases = [(case.to_owned(), comparer.compare(assignment, case, transcript))].into();
     let detail = score(assignment, &Evidence { cases, ..Evidence::default() });
     assert!((Points::default()..=assignment.max_score()).contains(&detail.result.score.unwrap()));
-    let text = feedback(&detail, &assignment.rubric(), &str::to_owned);
+    let text = feedback(&detail, &assignment.rubric(), ["assignment", "submission"]);
     let is_colour = |after: &str| after.trim_start_matches(|c: char| c.is_ascii_digit() || "[;".contains(c)).starts_with('m');
     assert!(text.split('\x1b').skip(1).all(is_colour) && !text.contains(['\r', '\x07', '\x08']), "{text:?}");
 });
