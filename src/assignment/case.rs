@@ -63,6 +63,8 @@ pub struct Case {
     pub settings: RunSettings,
     /// The files that some criterion expects the program to write.
     pub written: Vec<String>,
+    /// It belongs to a hidden item, so no run of another case may learn of its input.
+    pub hidden: bool,
 }
 
 impl Case {
@@ -122,7 +124,7 @@ impl Assignment {
             looking.filter_map(|(_, criterion)| Some(criterion.file.as_ref()?.to_string())).collect();
         written.sort();
         written.dedup();
-        Ok(Case { name: name.to_owned(), script, files, settings, written })
+        Ok(Case { name: name.to_owned(), script, files, settings, written, hidden: self.is_hidden(name) })
     }
 
     fn add_named(&self, paths: &[Name], files: &mut Files) -> Result<()> {

@@ -185,11 +185,13 @@ impl Assignment {
             .unwrap_or_default()
     }
 
-    /// The cases that some criterion looks at.
+    /// The cases that some criterion looks at, by name, and the hidden ones last.
     pub fn graded_cases(&self) -> Vec<&Case> {
         let used: BTreeSet<&str> =
             self.criteria().flat_map(|(_, criterion)| &criterion.cases).map(Name::as_str).collect();
-        used.into_iter().filter_map(|name| self.cases.get(name)).collect()
+        let mut cases: Vec<&Case> = used.into_iter().filter_map(|name| self.cases.get(name)).collect();
+        cases.sort_by_key(|case| case.hidden);
+        cases
     }
 
     /// Whether a case belongs to a hidden item.

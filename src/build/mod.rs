@@ -17,6 +17,7 @@ mod python;
 mod ready;
 mod rust;
 mod scan;
+mod shim;
 mod toolchain;
 
 use std::path::{Path, PathBuf};

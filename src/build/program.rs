@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::job::{Job, search_path};
+use super::elf::Elf;
+use super::job::search_path;
+use super::shim::{self, Shim};
 use super::toolchain::{self, Tool, Toolchain};
 use super::{Builder, Language, RECIPE, java, python};
 use crate::cache::Cache;
@@ -15,8 +17,6 @@ use crate::sandbox::Launch;
 
 /// The name of a compiled program among what was built.
 pub(super) const BINARY: &str = "program";
-const CLOCK_SOURCE: &str = include_str!("support/clock.c");
-const CLOCK: &str = "libframegrade-clock.so";
 /// Leaks are reported at exit; undefined behaviour is reported where it happens, and the program goes on.
 const SANITIZER_OPTIONS: [(&str, &str); 2] = [
     ("ASAN_OPTIONS", "verify_asan_link_order=0:detect_leaks=1:color=never:print_legend=0:handle_abort=0"),
@@ -130,6 +130,7 @@ impl Program {
                 program.launch.reserves_address_space = sanitized || !clock;
                 if sanitized {
                     program.set(&SANITIZER_OPTIONS);
+                    program.launch.can_stand_by = false;
                 }
             }
             Start::Python { main } => {
@@ -184,18 +185,34 @@ impl Program {
     fn start_built(&mut self, builder: &Builder, path: PathBuf, clock: bool) -> Result<()> {
         self.launch.argv.push(path.clone().into());
         self.launch.readable.push(path);
-        if let Some(folder) = if clock { clock_shim(builder)? } else { None } {
-            let library = folder.join(CLOCK);
-            // The loader splits LD_PRELOAD at spaces, but not its search path.
-            match library.to_str().filter(|path| !path.contains(' ')) {
-                Some(path) => self.set(&[("LD_PRELOAD", path)]),
-                None => self.set(&[("LD_PRELOAD", CLOCK), ("LD_LIBRARY_PATH", &folder.to_string_lossy())]),
-            }
-            self.launch.readable.push(library);
+        if clock && self.preload(builder, shim::WITH_CLOCK)? {
             self.seeded.push("FRAMEGRADE_SEED");
-            self.key += CLOCK_SOURCE;
+            self.key += &shim::WITH_CLOCK.text();
         }
         Ok(())
+    }
+
+    /// Lets a command that will be started very often stand by, if it is a plain executable. Its clock stays real.
+    pub fn let_stand_by(&mut self, builder: &Builder) -> Result<()> {
+        let is_plain = |bytes: Vec<u8>| Elf::read(&bytes).is_some_and(|elf| elf.takes_clock() && !elf.is_sanitized());
+        if !self.launch.can_stand_by && self.launch.argv.first().is_some_and(|path| std::fs::read(path).is_ok_and(is_plain)) {
+            self.preload(builder, shim::WITHOUT_CLOCK)?;
+        }
+        Ok(())
+    }
+
+    /// Returns whether there is a compiler to make the shim.
+    fn preload(&mut self, builder: &Builder, shim: Shim) -> Result<bool> {
+        let Some(folder) = shim.folder(builder)? else { return Ok(false) };
+        let library = folder.join(shim::FILE);
+        // The loader splits LD_PRELOAD at spaces, but not its search path.
+        match library.to_str().filter(|path| !path.contains(' ')) {
+            Some(path) => self.set(&[("LD_PRELOAD", path)]),
+            None => self.set(&[("LD_PRELOAD", shim::FILE), ("LD_LIBRARY_PATH", &folder.to_string_lossy())]),
+        }
+        self.launch.readable.push(library);
+        self.launch.can_stand_by = true;
+        Ok(true)
     }
 
     /// Lets a command find the tools that it names.
@@ -225,27 +242,7 @@ impl Program {
 
 /// The text of all that is added to a program when it runs.
 pub(super) fn support() -> String {
-    [CLOCK_SOURCE, python::START_UP].concat()
-}
-
-/// The folder of the compiled clock shim; `None` where there is no compiler to make it.
-fn clock_shim(builder: &Builder) -> Result<Option<PathBuf>> {
-    let Ok(compiler) = builder.toolchain.of(Language::C).or_else(|_| builder.toolchain.of(Language::Cpp)) else {
-        return Ok(None);
-    };
-    let key = Key::default().part(CLOCK_SOURCE).part(&compiler.identity).finish();
-    let folder = builder.cache.folder("toolchain", &key, |to| {
-        let job =
-            Job::new(&compiler).args(["-x", "c", "-O1", "-shared", "-fPIC", "-s", "clock.c", "-o", CLOCK, "-ldl"]);
-        let done = job.run(builder, &Files::from([("clock.c".into(), File::new(CLOCK_SOURCE))]))?;
-        let library = done.file(CLOCK)?.ok_or_else(|| toolchain::broken(Language::C, &[], false, &done.why()))?;
-        files::write(&Files::from([(CLOCK.into(), library)]), to)
-    })?;
-    if folder.to_string_lossy().contains([':', ';']) {
-        return Err(Error::grader(format!("no library can be loaded from {}", builder.cache.path().display()))
-            .help("set XDG_CACHE_HOME to a path with no colon or semicolon"));
-    }
-    Ok(Some(folder))
+    shim::WITH_CLOCK.text() + python::START_UP
 }
 
 /// The program called `name` beside the running one, which may be a test in Cargo's `deps` folder.

@@ -65,7 +65,7 @@ impl Runner {
 
     /// Where `program` is played under the assignment's limits, with `args` before a case's own.
     pub fn stage<'a>(&'a self, program: &'a Program, args: &'a [String]) -> Stage<'a> {
-        Stage { sandbox: &self.sandbox, program, limits: &self.assignment.limits, args }
+        Stage { sandbox: &self.sandbox, program, limits: &self.assignment.limits, args, standbys: None }
     }
 
     /// A player for one program. `settled` is what the instructor wrote down about talking to it.

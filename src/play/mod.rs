@@ -8,11 +8,13 @@ mod session;
 pub use script::ScriptPlayer;
 pub use session::{Players, Session};
 
+use std::path::Path;
+
 use crate::assignment::{Case, Limits};
 use crate::build::Program;
 use crate::error::Result;
 use crate::files;
-use crate::sandbox::{Console, Heard, Launch, Process, Sandbox, Scratch};
+use crate::sandbox::{Console, Heard, Launch, Process, Run, Sandbox, Standbys};
 use crate::transcript::{Ending, Input, Limit, Transcript, Turn};
 
 /// The largest file that a criterion can look at.
@@ -48,26 +50,29 @@ pub struct Stage<'a> {
     pub limits: &'a Limits,
     /// Arguments that go before the case's own.
     pub args: &'a [String],
+    /// Makes repeated starts cheaper.
+    pub standbys: Option<&'a Standbys>,
 }
 
 impl Stage<'_> {
-    /// Starts the program in a fresh folder with the case's files. The folder must outlive the process.
-    pub fn start(&self, case: &Case) -> Result<(Scratch, Process)> {
-        let folder = self.sandbox.scratch()?;
+    /// Starts the program in a fresh folder with the case's files.
+    fn start(&self, case: &Case) -> Result<Run> {
         let mut laid = self.program.data_files().clone();
         // A file that came with the submission must not pass for one that the program wrote.
         laid.retain(|name, _| !case.written.contains(name) && !case.files.keys().any(|own| files::collide(name, own)));
         laid.extend(case.files.clone());
-        files::write(&laid, folder.path())?;
-        let process = self.sandbox.start(&self.launch(case, &folder))?;
-        Ok((folder, process))
+        match self.standbys {
+            Some(standbys) => standbys.start(self.sandbox, &laid, self.launch(case), case.hidden),
+            None => self.sandbox.start_among(&laid, self.launch(case)),
+        }
     }
 
-    fn launch(&self, case: &Case, folder: &Scratch) -> Launch {
+    fn launch(&self, case: &Case) -> Launch {
         let settings = &case.settings;
-        let mut launch = self.program.launch(folder.path(), case.seed());
+        let mut launch = self.program.launch(Path::new(""), case.seed());
         launch.argv.extend(self.args.iter().chain(settings.args.iter().flatten()).map(Into::into));
         launch.env.extend(settings.env.clone());
+        launch.can_stand_by &= !settings.env.contains_key("LD_PRELOAD");
         launch.limits = self.limits.clone();
         launch.console = if settings.pipes == Some(true) { Console::Pipes } else { Console::Terminal };
         launch.stderr_apart = settings.errors_apart == Some(true);
@@ -76,7 +81,8 @@ impl Stage<'_> {
 
     /// Runs one case to its end.
     pub fn play(&self, case: &Case, player: &mut dyn Player) -> Result<Transcript> {
-        let (folder, mut process) = self.start(case)?;
+        let mut run = self.start(case)?;
+        let process = &mut run.process;
         let mut transcript = Transcript::new(Vec::new(), Ending::Waiting);
         let mut turn = Turn::default();
         loop {
@@ -90,7 +96,7 @@ impl Stage<'_> {
             }
             let choice = if heard.ended.is_none() { player.choose(&transcript.turns)? } else { None };
             let Some(Choice { input, step, rule }) = choice else {
-                transcript.ending = finish(&mut process, heard, &mut transcript)?;
+                transcript.ending = finish(process, heard, &mut transcript)?;
                 break;
             };
             match &input {
@@ -99,13 +105,16 @@ impl Stage<'_> {
             }
             turn = Turn { input: Some(input), step, rule, ..Turn::default() };
         }
-        drop(process);
+        process.stop();
         if let (Ending::Stopped(Limit::Output), Some(last)) = (transcript.ending, transcript.turns.last_mut()) {
             last.output.truncate(FLOOD);
             last.errors.truncate(FLOOD);
         }
         for name in &case.written {
-            transcript.files.extend(folder.read(name, LARGEST_FILE)?.map(|bytes| (name.clone(), bytes)));
+            transcript.files.extend(run.folder.read(name, LARGEST_FILE)?.map(|bytes| (name.clone(), bytes)));
+        }
+        if let Some(standbys) = self.standbys {
+            standbys.take_back(run);
         }
         player.finish(&mut transcript)?;
         Ok(transcript)

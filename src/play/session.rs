@@ -9,6 +9,7 @@ use crate::assignment::{Answer, Assignment, Case};
 use crate::build::Builder;
 use crate::error::{Error, Result};
 use crate::files::Key;
+use crate::sandbox::Standbys;
 use crate::transcript::Transcript;
 
 /// What the players of one assignment share between programs.
@@ -21,6 +22,7 @@ pub struct Session<'a> {
     answers: Vec<Answer>,
     follower: Option<Follower<'a>>,
     referee: Option<&'a Referee>,
+    standbys: Standbys,
 }
 
 impl Players {
@@ -31,7 +33,7 @@ impl Players {
 
     /// A session for one program. `settled` is what the instructor wrote down about talking to this one.
     pub fn session<'a>(&'a self, assignment: &'a Assignment, settled: Option<&toml::Table>) -> Result<Session<'a>> {
-        let mut session = Session { answers: Vec::new(), follower: None, referee: self.referee.as_ref() };
+        let mut session = Session { answers: Vec::new(), follower: None, referee: self.referee.as_ref(), standbys: Standbys::default() };
         match (&assignment.dialogue, settled) {
             (Some(dialogue), _) => session.follower = Some(Follower::new(dialogue, assignment, settled)?),
             (None, Some(table)) => session.answers = own_answers(table)?,
@@ -64,6 +66,7 @@ impl Session<'_> {
 
     /// Plays one case.
     pub fn play(&self, stage: &Stage<'_>, case: &Case) -> Result<Transcript> {
+        let stage = &Stage { standbys: Some(&self.standbys), ..*stage };
         match (self.referee, &self.follower) {
             (Some(referee), _) => referee.play(stage, case),
             (None, Some(follower)) => follower.play(stage, case),

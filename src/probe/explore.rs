@@ -5,13 +5,15 @@ use fastrand::Rng;
 use super::Attempt;
 use super::grammar::{self, Grammar, Template};
 use super::novelty::Corpus;
+use super::quick::Quick;
 use super::trial::Trials;
 use crate::assignment::{Pattern, ProbeFile, ProbeSettings};
 use crate::build::Program;
 use crate::compare::Reading;
 use crate::error::{Error, Result};
 use crate::files::{File, Files};
-use crate::play::{Choice, Player, Session};
+use crate::play::{Choice, Player, Session, Stage};
+use crate::sandbox::Standbys;
 use crate::transcript::{Ending, Input, Transcript, Turn};
 
 /// How many lines are tried on the reference in one game, and how long a script gets.
@@ -30,6 +32,8 @@ pub struct Explorer<'a> {
     grammar: Grammar<'a>,
     generators: Vec<(&'a ProbeFile, Generator<'a>)>,
     session: Session<'a>,
+    standbys: Standbys,
+    quick: Quick,
     /// The cases that have not been played yet.
     cases: std::vec::IntoIter<Attempt>,
     starts: Vec<Attempt>,
@@ -64,6 +68,8 @@ impl<'a> Explorer<'a> {
             grammar: Grammar::new(assignment, grader.snapshots())?,
             generators: assignment.probe.files.iter().map(generator).collect::<Result<_>>()?,
             session: grader.session(None)?,
+            standbys: Standbys::default(),
+            quick: Quick::find(assignment, &trials.reference_stage(), &grader.session(None)?)?,
             cases: starts.clone().into_iter(),
             starts,
             corpus: Corpus::default(),
@@ -146,7 +152,8 @@ impl<'a> Explorer<'a> {
             idle: Vec::new(),
             ended: false,
         };
-        let mut transcript = self.trials.reference_stage().play(&attempt.case, &mut player)?;
+        let stage = Stage { standbys: Some(&self.standbys), ..self.trials.reference_stage() };
+        let mut transcript = stage.play(&self.quick.case(&attempt.case), &mut player)?;
         let given = attempt.case.script.len();
         transcript.turns.retain(|turn| {
             turn.input.is_none()

@@ -2,6 +2,7 @@
 
 use super::Attempt;
 use super::explore::says;
+use super::quick::Quick;
 use crate::assignment::{Aspect, Assignment, Case, CriterionId, Limits, Meaning};
 use crate::build::Program;
 use crate::compare::{Compared, Degree, Reading};
@@ -29,6 +30,7 @@ pub struct Subject<'a> {
     session: Session<'a>,
     references: Session<'a>,
     limits: Limits,
+    quick: Quick,
 }
 
 impl<'a> Trials<'a> {
@@ -39,11 +41,13 @@ impl<'a> Trials<'a> {
         criteria.iter().for_each(|id| rubric.file.items[id.item].criteria[id.index].steps = None);
         let alternatives =
             assignment.alternatives.iter().map(|other| Ok((grader.reference(Some(other))?, &other.args[..])));
+        let mut reference = grader.reference(None)?;
+        reference.let_stand_by(&grader.builder)?;
         Ok(Self {
             grader,
             rubric,
             criteria,
-            reference: grader.reference(None)?,
+            reference,
             alternatives: alternatives.collect::<Result<_>>()?,
         })
     }
@@ -51,7 +55,14 @@ impl<'a> Trials<'a> {
     pub fn subject(&self, program: &'a Program) -> Result<Subject<'a>> {
         let limits = &self.grader.assignment.limits;
         let limits = Limits { cpu_seconds: limits.cpu_seconds / HURRY, ..limits.clone() };
-        Ok(Subject { program, session: self.grader.session(None)?, references: self.grader.session(None)?, limits })
+        let (session, references) = (self.grader.session(None)?, self.grader.session(None)?);
+        Ok(Subject { program, session, references, limits, quick: Quick::default() })
+    }
+
+    /// Finds out how the subject can be searched most quickly.
+    pub fn prepare(&self, subject: &mut Subject<'_>) -> Result<()> {
+        subject.quick = Quick::find(&self.rubric, &self.stage_of(subject), &subject.session)?;
+        Ok(())
     }
 
     pub fn reference_stage(&self) -> Stage<'_> {
@@ -81,14 +92,14 @@ impl<'a> Trials<'a> {
 
     /// A quick look at whether the subject differs from what the reference is expected to do.
     pub fn suspects(&self, subject: &mut Subject<'_>, attempt: &Attempt, expected: Reading) -> Result<bool> {
-        let actual = self.play(subject, attempt)?;
-        Ok(self.compare(attempt, &[expected], actual).is_some())
+        let actual = self.play(subject, &subject.quick.case(&attempt.case))?;
+        Ok(actual != expected.transcript && self.compare(attempt, &[expected], actual).is_some())
     }
 
     /// How the subject differs on an input from the reference and all its alternatives, if the input is valid and it does.
     pub fn differs(&self, subject: &mut Subject<'_>, attempt: &Attempt) -> Result<Option<Compared>> {
         let Some(expected) = self.expected(attempt, &subject.references)? else { return Ok(None) };
-        let (comparer, actual) = (self.grader.comparer(), self.play(subject, attempt)?);
+        let (comparer, actual) = (self.grader.comparer(), self.play(subject, &attempt.case)?);
         let mut accepted = vec![comparer.read(expected)];
         let mut compared = self.compare(attempt, &accepted, actual.clone());
         for (program, args) in &self.alternatives {
@@ -108,10 +119,12 @@ impl<'a> Trials<'a> {
         std::mem::replace(&mut subject.limits, self.rubric.limits.clone()) != self.rubric.limits
     }
 
-    fn play(&self, subject: &mut Subject<'_>, attempt: &Attempt) -> Result<Transcript> {
-        subject
-            .session
-            .play(&Stage { limits: &subject.limits, ..self.grader.stage(subject.program, &[]) }, &attempt.case)
+    fn stage_of<'s>(&'s self, subject: &'s Subject<'_>) -> Stage<'s> {
+        Stage { limits: &subject.limits, ..self.grader.stage(subject.program, &[]) }
+    }
+
+    fn play(&self, subject: &Subject<'_>, case: &Case) -> Result<Transcript> {
+        subject.session.play(&self.stage_of(subject), case)
     }
 
     fn compare(&self, attempt: &Attempt, accepted: &[Reading], actual: Transcript) -> Option<Compared> {

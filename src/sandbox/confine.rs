@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ffi::{CString, OsString};
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use std::sync::Arc;
 use rustix::process::Resource;
 
 use super::console::Streams;
-use super::kernel::{Plan, Script};
+use super::kernel::{COPY_ID, Plan, Script};
 use super::layers::{Layer, NO_GROUP};
 use super::scratch::{self, Yard};
 use super::view::{self, Place};
@@ -24,6 +24,8 @@ pub(super) struct Cell<'a> {
     sandbox: &'a Sandbox,
     launch: &'a Launch,
     streams: &'a Streams,
+    /// Where it takes orders, if it is to stand by.
+    orders: Option<BorrowedFd<'a>>,
     yard: &'a Arc<Yard>,
     /// The scratch folder.
     pub own: PathBuf,
@@ -37,7 +39,7 @@ pub(super) struct Cell<'a> {
 }
 
 impl<'a> Cell<'a> {
-    pub fn new(sandbox: &'a Sandbox, launch: &'a Launch, streams: &'a Streams) -> Result<Self> {
+    pub fn new(sandbox: &'a Sandbox, launch: &'a Launch, streams: &'a Streams, orders: Option<BorrowedFd<'a>>) -> Result<Self> {
         let (layers, yard) = (&sandbox.layers, sandbox.yard()?);
         let (own, number) = match yard.find(&launch.folder) {
             Some(found) => found,
@@ -48,14 +50,14 @@ impl<'a> Cell<'a> {
         let given = view::places(wanted, &own);
         let user = layers.has(Layer::User).then(|| (layers.spare_id(number), NO_GROUP));
         let (groups, moves) = (Vec::new(), Vec::new());
-        let mut cell = Self { sandbox, launch, streams, yard, own, user, groups, given, moves, rules: None };
+        let mut cell = Self { sandbox, launch, streams, orders, yard, own, user, groups, given, moves, rules: None };
         if let Some(user) = user {
             scratch::hand_over(&cell.own, user).doing("give a scratch folder to another user")?;
             streams.hand_over(user);
             cell.mirror()?;
         }
         if layers.has(Layer::Landlock) {
-            let rules = rules::build(layers, &cell.given, &cell.own, streams.terminal());
+            let rules = rules::build(layers, &cell.given, &cell.own, streams.terminal(), orders.is_some());
             cell.rules = Some(rules.doing("make Landlock rules")?);
         }
         Ok(cell)
@@ -100,6 +102,7 @@ impl<'a> Cell<'a> {
             streams: self.streams.for_program(),
             lease: self.yard.lease(),
             rules: self.rules.as_ref().map(AsFd::as_fd),
+            orders: self.orders,
             for_warden,
             for_program: self.for_program(),
             argv: self.launch.argv.iter().map(pass).collect::<Result<_>>()?,
@@ -146,7 +149,7 @@ impl<'a> Cell<'a> {
         }
         if layers.has(Layer::Seccomp) {
             script.layer = Some(Layer::Seccomp);
-            script.filter(&self.sandbox.filter);
+            script.filter(&self.sandbox.filter, self.orders.map(|_| COPY_ID));
         }
         script
     }

@@ -18,7 +18,7 @@ pub enum Console {
 }
 
 /// A program to start, and what it may use.
-#[derive(Debug, Default, Clone)]
+#[derive(Debug, Default, Clone, PartialEq)]
 pub struct Launch {
     /// The first is an absolute path.
     pub argv: Vec<OsString>,
@@ -33,6 +33,8 @@ pub struct Launch {
     pub stderr_apart: bool,
     /// It maps far more memory than it uses, as the JVM, Node and sanitizers do.
     pub reserves_address_space: bool,
+    /// Its variables preload `standby.c`, so that [`Standbys`](super::Standbys) can start it.
+    pub can_stand_by: bool,
 }
 
 /// What a program did until it waited or ended.

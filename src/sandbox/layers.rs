@@ -115,6 +115,11 @@ impl Layers {
         self.has(Layer::Namespaces) || self.has(Layer::Landlock)
     }
 
+    /// Whether a copy of a standby can leave nothing for the next that its warden would not see.
+    pub fn allow_standbys(&self) -> bool {
+        self.has(Layer::Namespaces) && self.has(Layer::Seccomp)
+    }
+
     /// Whether a program has the grader's rights over whatever it can name.
     pub fn share_user(&self) -> bool {
         !self.has(Layer::Namespaces) && !self.has(Layer::User)

@@ -19,7 +19,7 @@ const PAUSES: u32 = 12;
 const DISK_TICKS: u32 = 3;
 
 pub(super) struct Meter {
-    limits: Limits,
+    pub limits: Limits,
     folder: PathBuf,
     /// The size of the folder at which the disk limit is reached.
     full: u64,

@@ -1,8 +1,8 @@
 //! Starts every process, confines it, and tells when it waits for input.
 //!
 //! Starting: `confine` makes a plan from the `layers` that work here (`root`, `rules`, `filter`, `mirror`), and a warden
-//! in `kernel` carries it out. Running: `process` types into the `console`, asks `sight` whether the program waits, and
-//! has the `meter` hold it to its limits.
+//! in `kernel` carries it out; a `standby` saves doing so again for each case. Running: `process` types into the
+//! `console`, asks `sight` whether the program waits, and has the `meter` hold it to its limits.
 
 mod calls;
 mod confine;
@@ -20,6 +20,7 @@ mod root;
 mod rules;
 mod scratch;
 mod sight;
+mod standby;
 mod tree;
 mod view;
 
@@ -32,6 +33,7 @@ pub use launch::{Console, Heard, Launch};
 pub use layers::Layer;
 pub use process::Process;
 pub use scratch::Scratch;
+pub use standby::{Run, Standbys};
 
 use self::confine::Cell;
 use self::console::Streams;
@@ -162,12 +164,12 @@ impl Sandbox {
 
     fn try_start(&self, launch: &Launch) -> Result<Result<Process, Failure>> {
         let streams = Streams::open(launch.console, launch.stderr_apart).doing("open a terminal for a program")?;
-        let cell = Cell::new(self, launch, &streams)?;
+        let cell = Cell::new(self, launch, &streams, None)?;
         let (meter, user) = (Meter::new(&launch.limits, cell.own.clone()), cell.user);
         let started = Warden::start(&cell.plan()?);
         Ok(started.map(|warden| {
             let eye = Eye::new(warden.id(), &self.layers, user);
-            Process::new(warden, streams, eye, meter, launch.limits.output_bytes())
+            Process::new(warden, streams, eye, meter)
         }))
     }
 

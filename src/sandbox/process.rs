@@ -7,7 +7,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::Heard;
 use super::console::Streams;
-use super::kernel::Warden;
+use super::kernel::{Outcome, Warden};
 use super::meter::{Meter, TICK};
 use super::patience::Patience;
 use super::sight::{Eye, Sight};
@@ -35,20 +35,22 @@ pub struct Process {
     is_starting: bool,
     last_sight: Sight,
     ended: Option<Ending>,
+    outcome: Option<Outcome>,
 }
 
 impl Process {
-    pub(super) fn new(warden: Warden, streams: Streams, eye: Eye, meter: Meter, room: usize) -> Self {
+    pub(super) fn new(warden: Warden, streams: Streams, eye: Eye, meter: Meter) -> Self {
         Self {
             warden,
             streams,
             eye,
+            room: meter.limits.output_bytes(),
             meter,
-            room,
             echo: None,
             is_starting: true,
             last_sight: Sight::Occupied,
             ended: None,
+            outcome: None,
         }
     }
 
@@ -81,6 +83,22 @@ impl Process {
             self.streams.nudge();
         }
         self.listen(Patience::new(true)).doing("follow a program")
+    }
+
+    /// Ends all its processes.
+    pub fn stop(&mut self) {
+        if self.warden.is_running() {
+            self.outcome = self.warden.finish().ok();
+        }
+    }
+
+    /// Stops a copy. If another can follow it, gives what that one needs.
+    pub(super) fn into_standby(mut self) -> Option<(Warden, Eye)> {
+        self.stop();
+        // The kernel tells only the highest peak of all copies.
+        let outcome = self.outcome.filter(|outcome| outcome.peak_memory <= self.meter.limits.memory_bytes())?;
+        self.eye.forget(outcome.cpu);
+        self.warden.stands_by().then_some((self.warden, self.eye))
     }
 
     fn send(&mut self, bytes: &[u8]) -> Result<()> {
@@ -161,7 +179,7 @@ impl Process {
 
     /// Ends what is left of the program, and keeps what it printed.
     fn finish(&mut self, limit: Option<Limit>, heard: &mut Heard) -> io::Result<()> {
-        let outcome = self.warden.finish()?;
+        let outcome = *self.outcome.insert(self.warden.finish()?);
         if self.ended.is_none() {
             self.ended = Some(match limit.map_or_else(|| self.meter.ending(&outcome), Ending::Stopped) {
                 // A flood of single bytes meets both limits at about the same time, and must get one verdict.

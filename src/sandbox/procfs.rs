@@ -67,6 +67,8 @@ pub(super) struct Status {
     pub state: State,
     pub process: u32,
     pub parent: u32,
+    /// Its id inside its own namespace.
+    pub inner_id: Option<u32>,
     /// How often it has gone to sleep.
     pub sleeps: u64,
 }
@@ -84,9 +86,10 @@ pub(super) fn status(file: &File) -> Option<Status> {
             _ => State::Still,
         };
         let (process, parent) = (next("Tgid:")?.parse().ok()?, next("PPid:")?.parse().ok()?);
+        let inner_id = lines.clone().take(12).find_map(|line| line.strip_prefix("NSpid:")?.rsplit('\t').next()?.parse().ok());
         let sleeps =
             lines.rev().take(8).find_map(|line| line.strip_prefix("voluntary_ctxt_switches:")?.trim().parse().ok());
-        Some(Status { name, state, process, parent, sleeps: sleeps.unwrap_or(0) })
+        Some(Status { name, state, process, parent, inner_id, sleeps: sleeps.unwrap_or(0) })
     })
 }
 
@@ -98,7 +101,7 @@ pub(super) struct Usage {
     pub children_cpu: Duration,
     pub memory: u64,
     /// It still runs the program of the process that made it.
-    pub is_copy: bool,
+    pub is_fork: bool,
 }
 
 pub(super) fn usage(process: u32) -> Option<Usage> {
@@ -112,7 +115,7 @@ pub(super) fn usage(process: u32) -> Option<Usage> {
             cpu: time(field(14)? + field(15)?),
             children_cpu: time(field(16)? + field(17)?),
             memory: field(24)? * rustix::param::page_size() as u64,
-            is_copy: field(9)? & FORKED_WITHOUT_EXEC != 0,
+            is_fork: field(9)? & FORKED_WITHOUT_EXEC != 0,
         })
     })
 }

@@ -25,6 +25,7 @@ pub(super) fn build(
     given: &[Place],
     own: &Path,
     terminal: Option<BorrowedFd>,
+    stands_by: bool,
 ) -> Result<OwnedFd, Box<dyn Error>> {
     let abi = abi(layers);
     let (all, read, on_files) = (AccessFs::from_all(abi), AccessFs::from_read(abi), AccessFs::from_file(abi));
@@ -42,7 +43,9 @@ pub(super) fn build(
     let devices = DEVICES.map(|device| (Path::new(device), on_files));
     // Landlock itself closes the private parts of other processes: environment, memory and descriptors.
     let others: [(&Path, BitFlags<AccessFs>); 2] = [(Path::new("/proc"), read), (own, all)];
-    for (path, rights) in readable.chain(devices).chain(others) {
+    // A copy's terminal does not exist yet. The private root has no path to any terminal but by its own descriptors.
+    let terminals = stands_by.then_some((Path::new("/dev/pts"), on_files));
+    for (path, rights) in readable.chain(devices).chain(others).chain(terminals) {
         if let Ok(place) = PathFd::new(path) {
             rules = rules.add_rule(PathBeneath::new(place, rights))?;
         }

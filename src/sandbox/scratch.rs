@@ -135,6 +135,16 @@ impl Scratch {
         Ok(Some(bytes))
     }
 
+    /// Makes it as good as fresh. Returns whether that worked.
+    pub(super) fn empty(&self) -> bool {
+        let remove = |entry: io::Result<fs::DirEntry>| {
+            let entry = entry?;
+            if entry.file_type()?.is_dir() { fs::remove_dir_all(entry.path()) } else { fs::remove_file(entry.path()) }
+        };
+        fs::metadata(&self.path).is_ok_and(|about| about.mode() & 0o5777 == 0o700)
+            && fs::read_dir(&self.path).and_then(|mut entries| entries.try_for_each(remove)).is_ok()
+    }
+
     fn open(&self, name: &Path) -> Result<File, Errno> {
         let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::NOCTTY | OFlags::CLOEXEC;
         let mut place = rustix::fs::open(&self.path, flags, Mode::empty())?;

@@ -1,6 +1,7 @@
 //! Decides from one look at a program whether it is waiting for input.
 
 use std::io;
+use std::time::Duration;
 
 use rustix::thread::{CapabilitySet, capabilities};
 
@@ -61,6 +62,12 @@ impl Eye {
         let (sees_calls, asks_terminal) = (layers.has(Layer::Proc), layers.has(Layer::Terminal));
         let tree = Tree::new(warden, !sees_calls && !asks_terminal);
         Self { tree, sees_calls, asks_terminal, disguise: user.filter(|_| !may_trace()), alone: None }
+    }
+
+    /// Turns from a copy that has ended, after using so much CPU time, to the next.
+    pub fn forget(&mut self, cpu: Duration) {
+        self.tree.forget(cpu);
+        self.alone = None;
     }
 
     /// Call this only when all typed input has been read.

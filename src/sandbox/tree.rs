@@ -6,6 +6,7 @@
 use std::fs::File;
 use std::time::{Duration, Instant};
 
+use super::kernel::STANDBY_ID;
 use super::procfs::{self, State, Status, Usage};
 
 /// Past this many new ids, listing `/proc` is quicker.
@@ -14,6 +15,10 @@ const MOST_NEW_IDS: u32 = 2000;
 const MOST_OPEN: usize = 4;
 /// How long an id that names nothing may yet turn out to be a process that is being made.
 const BIRTH: Duration = Duration::from_secs(2);
+
+/// What a standby may use that is not charged to its copy. It needs a small part of this.
+const STANDBY_CPU: Duration = Duration::from_millis(500);
+const STANDBY_MEMORY: u64 = 32 << 20;
 
 /// A process or a thread.
 pub(super) struct Task {
@@ -30,6 +35,11 @@ pub(super) struct Tree {
     unborn: Vec<(u32, Instant)>,
     /// Whether to list `/proc` even where new ids are known.
     always_list: bool,
+    expects_standby: bool,
+    /// The process that the program is a copy of. It is not among the tasks, but all that it starts is.
+    standby: Option<u32>,
+    /// The CPU time of earlier copies.
+    spent: Duration,
 }
 
 fn read_status(id: u32) -> Option<(Status, File)> {
@@ -39,7 +49,18 @@ fn read_status(id: u32) -> Option<(Status, File)> {
 
 impl Tree {
     pub fn new(warden: u32, always_list: bool) -> Self {
-        Self { warden, tasks: Vec::new(), last_id: warden, unborn: Vec::new(), always_list }
+        let (tasks, unborn, spent) = (Vec::new(), Vec::new(), Duration::ZERO);
+        Self { warden, tasks, last_id: warden, unborn, always_list, expects_standby: false, standby: None, spent }
+    }
+
+    pub fn expect_standby(&mut self) {
+        self.expects_standby = true;
+    }
+
+    /// Drops a copy that has ended after using so much CPU time.
+    pub fn forget(&mut self, cpu: Duration) {
+        self.spent += cpu;
+        self.refresh();
     }
 
     /// Reads each known task's status again. Returns whether any has run or gone since the last time.
@@ -89,7 +110,7 @@ impl Tree {
         processes.sort_by_key(|id| id.wrapping_sub(self.warden));
         for process in processes {
             self.consider(process);
-            if self.has(process) {
+            if self.has(process) || self.standby == Some(process) {
                 for thread in procfs::ids(&format!("/proc/{process}/task")) {
                     self.consider(thread);
                 }
@@ -107,7 +128,9 @@ impl Tree {
             return true;
         }
         let Some((status, file)) = read_status(id) else { return false };
-        if status.parent == self.warden || self.has(status.parent) {
+        if self.expects_standby && status.parent == self.warden && status.inner_id == Some(STANDBY_ID) {
+            self.standby = Some(id);
+        } else if status.parent == self.warden || self.has(status.parent) || self.standby == Some(status.parent) {
             self.tasks.push(Task { id, status, file: (self.tasks.len() < MOST_OPEN).then_some(file) });
         }
         true
@@ -125,13 +148,15 @@ impl Tree {
     /// The CPU time of all processes, living and dead, and the memory of the living.
     pub fn usage(&self) -> (Duration, u64) {
         // Parents are read first, so that a child that is reaped meanwhile is missed once and never counted twice.
-        let mut cpu = procfs::usage(self.warden).unwrap_or_default().children_cpu;
-        let mut memory = 0;
+        let mut cpu = procfs::usage(self.warden).unwrap_or_default().children_cpu.saturating_sub(self.spent);
+        let standby = self.standby.and_then(procfs::usage).unwrap_or_default();
+        cpu += standby.cpu.saturating_sub(STANDBY_CPU) + standby.children_cpu;
+        let mut memory = standby.memory.saturating_sub(STANDBY_MEMORY);
         for (index, task) in self.tasks.iter().enumerate().filter(|(_, task)| task.id == task.status.process) {
             let used: Usage = procfs::usage(task.id).unwrap_or_default();
             cpu += used.cpu + used.children_cpu;
-            // For an instant after it starts, the program shows the grader's memory.
-            memory += if index == 0 && used.is_copy { 0 } else { used.memory };
+            // For an instant after a plain start, the program shows the grader's memory.
+            memory += if index == 0 && used.is_fork && !self.expects_standby { 0 } else { used.memory };
         }
         (cpu, memory)
     }

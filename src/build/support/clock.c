@@ -44,8 +44,6 @@ __attribute__((constructor)) static void begin(void) {
     uint64_t seed = text ? strtoull(text, NULL, 10) : 0;
     entropy = scramble(seed);
     start = (int64_t)(1700000000 + seed % 400000000) * SECOND + (int64_t)(entropy % (SECOND / 2));
-    /* What the program starts may be a runtime that keeps time in its own way. */
-    unsetenv("LD_PRELOAD");
 }
 
 /* Clocks */

@@ -5,11 +5,13 @@
 
 #![allow(unsafe_code)]
 
+mod copies;
 mod script;
 mod warden;
 
 use std::ffi::{CStr, c_long};
 
+pub(super) use copies::{COPY_ID, STANDBY_ID};
 pub(super) use script::Script;
 pub(super) use warden::{Failure, Outcome, Plan, Warden, reap_all};
 

@@ -34,7 +34,7 @@ enum Action {
     Call(c_long, Vec<Arg>),
     Write(&'static CStr, String),
     Allow(CString, u64),
-    Filter(Vec<Cell<Instruction>>),
+    Filter(Vec<Cell<Instruction>>, Option<u32>),
 }
 
 pub(super) struct Step {
@@ -157,8 +157,10 @@ impl Script {
         self.call("enforce the Landlock rules", libc::SYS_landlock_restrict_self, [Number(RULES)]);
     }
 
-    pub fn filter(&mut self, filter: &[Instruction]) {
-        self.add("install the seccomp filter", Action::Filter(filter.iter().copied().map(Cell::new).collect()));
+    /// `own_id` is the id that the program will have, if not that of the child.
+    pub fn filter(&mut self, filter: &[Instruction], own_id: Option<u32>) {
+        let filter = filter.iter().copied().map(Cell::new).collect();
+        self.add("install the seccomp filter", Action::Filter(filter, own_id));
     }
 
     /// Takes the steps. An `Err` holds the index of the one that failed and its error number.
@@ -196,7 +198,7 @@ impl Action {
                 // SAFETY: on a little-endian machine, `beneath` starts with a `landlock_path_beneath_attr`.
                 unsafe { syscall(libc::SYS_landlock_add_rule, &[RULES, 1, beneath.as_ptr() as usize]) }
             }),
-            Self::Filter(filter) => install(filter),
+            Self::Filter(filter, own_id) => install(filter, own_id.unwrap_or_else(|| plain(libc::SYS_getpid, &[]) as u32)),
         }
     }
 }
@@ -211,8 +213,7 @@ fn with_open(path: &CStr, flags: i32, act: impl FnOnce(usize) -> isize) -> isize
     result
 }
 
-fn install(filter: &[Cell<Instruction>]) -> isize {
-    let own_id = plain(libc::SYS_getpid, &[]) as u32;
+fn install(filter: &[Cell<Instruction>], own_id: u32) -> isize {
     for cell in filter.iter().filter(|cell| cell.get().k == OWN_ID) {
         cell.set(Instruction { k: own_id, ..cell.get() });
     }

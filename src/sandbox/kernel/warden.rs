@@ -13,6 +13,9 @@ use std::process::ExitStatus;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
+use rustix::net::SendFlags;
+
+use super::copies::{self, LastId};
 use super::script::{RULES, Script};
 use super::{close, each_numbered, number, open, plain, read, syscall, usage};
 use crate::sandbox::layers::Layer;
@@ -25,6 +28,8 @@ pub(in crate::sandbox) struct Plan<'a> {
     /// Held open until the program's last process is gone.
     pub lease: BorrowedFd<'a>,
     pub rules: Option<BorrowedFd<'a>>,
+    /// If the program is to stand by, where it takes orders for copies.
+    pub orders: Option<BorrowedFd<'a>>,
     pub for_warden: Script,
     pub for_program: Script,
     /// Empty for a trial of the scripts alone.
@@ -41,6 +46,7 @@ pub(in crate::sandbox) struct Failure {
 }
 
 /// How a program ended, and what its processes used.
+#[derive(Clone, Copy)]
 pub(in crate::sandbox) struct Outcome {
     pub status: ExitStatus,
     pub cpu: Duration,
@@ -54,7 +60,16 @@ pub(in crate::sandbox) struct Outcome {
 pub(in crate::sandbox) struct Warden {
     line: UnixStream,
     remains: Option<Remains>,
-    over: bool,
+    has_standby: bool,
+    state: State,
+}
+
+#[derive(PartialEq)]
+enum State {
+    Running,
+    /// A copy is over, and another can be made.
+    StandingBy,
+    Over,
 }
 
 /// A warden's id, and the stack that it uses until it is reaped.
@@ -69,19 +84,21 @@ static LEAVING: Mutex<Vec<Remains>> = Mutex::new(Vec::new());
 /// What the children read. It outlives their use of it, since `start` waits for the first report.
 struct Shared<'a> {
     plan: &'a Plan<'a>,
-    fds: [RawFd; RULES + 1],
+    fds: [RawFd; ORDERS + 1],
     argv: Vec<*const c_char>,
     env: Vec<*const c_char>,
     program_stack: *mut c_void,
 }
 
-type Report = [u64; 4];
+type Report = [u64; 5];
 const STARTED: u64 = 0;
 const WARDEN_FAILED: u64 = 1;
 const PROGRAM_FAILED: u64 = 2;
 const NO_STEP: usize = usize::MAX;
 
-const LINE: usize = 3;
+pub(super) const LINE: usize = 3;
+/// `standby.c` has this number too.
+const ORDERS: usize = RULES + 1;
 const STACK_WORDS: usize = 4096;
 
 impl Warden {
@@ -93,10 +110,10 @@ impl Warden {
         let mut stack = Vec::<u128>::with_capacity(2 * STACK_WORDS);
         let [input, output, errors] = plan.streams;
         let pointers = |all: &[CString]| all.iter().map(|one| one.as_ptr()).chain([std::ptr::null()]).collect();
+        let [rules, orders] = [plan.rules, plan.orders].map(|fd| fd.unwrap_or(plan.lease));
         let shared = Shared {
             plan,
-            fds: [input, output, errors, far_end.as_fd(), plan.lease, plan.rules.unwrap_or(plan.lease)]
-                .map(|fd| fd.as_raw_fd()),
+            fds: [input, output, errors, far_end.as_fd(), plan.lease, rules, orders].map(|fd| fd.as_raw_fd()),
             argv: pointers(&plan.argv),
             env: pointers(&plan.env),
             program_stack: stack.as_mut_ptr().wrapping_add(STACK_WORDS).cast(),
@@ -105,8 +122,9 @@ impl Warden {
         let id = clone_warden(&shared, stack.as_mut_ptr().wrapping_add(2 * STACK_WORDS).cast())
             .map_err(failed("start a process", layer))?;
         drop(far_end);
-        let mut warden = Self { line, remains: Some(Remains { id, _stack: stack }), over: false };
-        let [kind, index, code, _] = warden.report().map_err(failed("hear from a warden", None))?;
+        let remains = Some(Remains { id, _stack: stack });
+        let mut warden = Self { line, remains, has_standby: plan.orders.is_some(), state: State::Running };
+        let [kind, index, code, ..] = warden.report().map_err(failed("hear from a warden", None))?;
         let script = match kind {
             STARTED => return Ok(warden),
             WARDEN_FAILED => &plan.for_warden,
@@ -131,15 +149,35 @@ impl Warden {
 
     /// Ends the program if it still runs, and returns when none of its processes is left.
     pub fn finish(&mut self) -> io::Result<Outcome> {
-        self.over = true;
-        let _ = self.line.shutdown(Shutdown::Write);
-        let [status, micros, peak_memory, orphans] = self.report()?;
+        self.state = State::Over;
+        if !self.has_standby || rustix::net::send(&self.line, &[0], SendFlags::NOSIGNAL).is_err() {
+            let _ = self.line.shutdown(Shutdown::Write);
+        }
+        let [status, micros, peak_memory, orphans, stands_by] = self.report()?;
+        if stands_by != 0 {
+            self.state = State::StandingBy;
+        }
         let status = ExitStatus::from_raw(status as i32);
         Ok(Outcome { status, cpu: Duration::from_micros(micros), peak_memory, orphans })
     }
 
+    /// Whether [`Self::finish`] is yet to be called.
+    pub fn is_running(&self) -> bool {
+        self.state == State::Running
+    }
+
+    /// Whether the program that ended was a copy and left no trace, so that another can be made.
+    pub fn stands_by(&self) -> bool {
+        self.state == State::StandingBy
+    }
+
+    /// Call before ordering a copy.
+    pub fn expect_copy(&mut self) {
+        self.state = State::Running;
+    }
+
     fn report(&mut self) -> io::Result<Report> {
-        let mut words = [[0; 8]; 4];
+        let mut words = [[0; 8]; 5];
         self.line.read_exact(words.as_flattened_mut()).map_err(|_| io::Error::other("the warden was killed"))?;
         Ok(words.map(u64::from_ne_bytes))
     }
@@ -147,8 +185,9 @@ impl Warden {
 
 impl Drop for Warden {
     fn drop(&mut self) {
-        if !self.over {
-            let _ = self.finish();
+        if self.state != State::Over {
+            let _ = self.line.shutdown(Shutdown::Write);
+            while self.report().is_ok_and(|[.., stands_by]| stands_by != 0) {}
         }
         LEAVING.lock().unwrap_or_else(PoisonError::into_inner).extend(self.remains.take());
     }
@@ -195,7 +234,7 @@ fn send(line: usize, report: Report) {
 }
 
 fn fail(line: usize, kind: u64, (index, code): (usize, isize)) -> c_int {
-    send(line, [kind, index as u64, code as u64, 0]);
+    send(line, [kind, index as u64, code as u64, 0, 0]);
     127
 }
 
@@ -203,39 +242,60 @@ extern "C" fn warden(argument: *mut c_void) -> c_int {
     // SAFETY: `clone_warden` passed a `Shared`, which is not used after the first report.
     let shared = unsafe { &*argument.cast::<Shared>() };
     let is_init = shared.plan.namespaces & libc::CLONE_NEWPID != 0;
-    if let Err(code) = arrange(&shared.fds) {
+    let has_standby = shared.plan.orders.is_some();
+    if let Err(code) = arrange(&shared.fds, has_standby) {
         return fail(shared.fds[LINE] as usize, WARDEN_FAILED, (NO_STEP, code));
     }
     let deaths = settle_in();
     if deaths < 0 {
         return fail(LINE, WARDEN_FAILED, (NO_STEP, -deaths));
     }
+    let last_id = if has_standby && is_init { LastId::open() } else { None };
+    if has_standby && last_id.is_none() {
+        return fail(LINE, WARDEN_FAILED, (NO_STEP, libc::ENOSYS as isize));
+    }
     if let Err(failure) = shared.plan.for_warden.carry_out() {
         return fail(LINE, WARDEN_FAILED, failure);
     }
+    let standby = last_id.map(|last_id| (last_id, copies::room_for_files()));
     let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
     // SAFETY: the child has its own stack. Should this set `errno`, the thread that owns it is still waiting in `start`.
     let id = unsafe { libc::clone(program, shared.program_stack, flags, argument) } as isize;
     if id < 0 {
         return fail(LINE, WARDEN_FAILED, (NO_STEP, libc::EAGAIN as isize));
     }
-    send(LINE, [STARTED, 0, 0, 0]);
-    let status = watch(id, deaths);
-    let orphans = end_all(id, is_init);
-    let used = usage(libc::RUSAGE_CHILDREN);
-    let micros = |time: libc::timeval| time.tv_sec as u64 * 1_000_000 + time.tv_usec as u64;
-    send(LINE, [status as u64, micros(used.ru_utime) + micros(used.ru_stime), used.ru_maxrss as u64 * 1024, orphans]);
+    close(ORDERS as isize);
+    last_id.map(LastId::rewind);
+    send(LINE, [STARTED, 0, 0, 0, 0]);
+    let (status, spent) = match standby {
+        Some((last_id, room)) => copies::watch_each(last_id, room, deaths),
+        None => (watch(id, deaths), 0),
+    };
+    send_outcome(status, spent, end_all(id, is_init), false);
     0
 }
 
+/// The microseconds that all reaped processes have used.
+pub(super) fn children_cpu() -> u64 {
+    let used = usage(libc::RUSAGE_CHILDREN);
+    [used.ru_utime, used.ru_stime].iter().map(|time| time.tv_sec as u64 * 1_000_000 + time.tv_usec as u64).sum()
+}
+
+/// Reports a program's end. `spent` is the part of [`children_cpu`] that is not its own.
+pub(super) fn send_outcome(status: c_int, spent: u64, orphans: u64, stands_by: bool) {
+    let peak_memory = usage(libc::RUSAGE_CHILDREN).ru_maxrss as u64 * 1024;
+    send(LINE, [status as u64, children_cpu().saturating_sub(spent), peak_memory, orphans, stands_by.into()]);
+}
+
 /// Moves `fds` to 0, 1, 2 and so on, and closes all others.
-fn arrange(fds: &[RawFd; RULES + 1]) -> Result<(), isize> {
+fn arrange(fds: &[RawFd; ORDERS + 1], has_standby: bool) -> Result<(), isize> {
     let copies = fds.map(|fd| plain(libc::SYS_fcntl, &[fd as usize, libc::F_DUPFD as usize, fds.len()]));
     if let Some(code) = copies.iter().find(|copy| **copy < 0) {
         return Err(-code);
     }
     for (place, copy) in copies.iter().enumerate() {
-        plain(libc::SYS_dup3, &[*copy as usize, place, if place < LINE { 0 } else { libc::O_CLOEXEC as usize }]);
+        let is_passed_on = place < LINE || place == ORDERS && has_standby;
+        plain(libc::SYS_dup3, &[*copy as usize, place, if is_passed_on { 0 } else { libc::O_CLOEXEC as usize }]);
     }
     if plain(libc::SYS_close_range, &[fds.len(), u32::MAX as usize]) < 0 {
         each_numbered(c"/proc/self/fd", |folder, _, fd| {
@@ -297,8 +357,8 @@ fn reap_one(flags: c_int) -> (isize, c_int) {
     (id, status)
 }
 
-/// Returns the program's status when it ends, or that of a killed one when the line closes.
-fn watch(program: isize, deaths: isize) -> c_int {
+/// Returns the program's status when it ends, or that of a killed one when the grader writes or closes the line.
+pub(super) fn watch(program: isize, deaths: isize) -> c_int {
     loop {
         match reap_one(libc::WNOHANG) {
             (id, status) if id == program => return status,

@@ -1,0 +1,91 @@
+/* Preloaded into a program so that it can stand by: loaded, and stopped before any of its own code has run.
+ *
+ * For each order on ORDERS it makes a copy of itself, which goes on as the program with the order's three streams.
+ * A program that is started plainly has no such descriptor, and goes on at once. The two must not differ even in
+ * what their uninitialised variables hold, so nothing here calls a function or keeps a value on the stack. */
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
+#endif
+#include <sched.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+
+/* Both are the warden's numbers too. */
+enum { ORDERS = 6, COPY_ID = 2 };
+
+#define INLINE static inline __attribute__((always_inline))
+#define CALL(name, ...) CALL_WITH(SYS_##name, __VA_ARGS__, 0, 0, 0, 0, 0)
+#define CALL_WITH(number, a, b, c, d, e, ...) call(number, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e))
+
+INLINE long call(long number, long a, long b, long c, long d, long e) {
+#if defined(__x86_64__)
+    register long r10 __asm__("r10") = d, r8 __asm__("r8") = e;
+    __asm__ volatile("syscall" : "+a"(number) : "D"(a), "S"(b), "d"(c), "r"(r10), "r"(r8) : "rcx", "r11", "memory");
+    return number;
+#else
+    register long x8 __asm__("x8") = number, x0 __asm__("x0") = a, x1 __asm__("x1") = b;
+    register long x2 __asm__("x2") = c, x3 __asm__("x3") = d, x4 __asm__("x4") = e;
+    __asm__ volatile("svc 0" : "+r"(x0) : "r"(x8), "r"(x1), "r"(x2), "r"(x3), "r"(x4) : "memory");
+    return x0;
+#endif
+}
+
+static char byte;
+static struct iovec text = {&byte, 1};
+static struct {
+    struct {
+        size_t length;
+        int level, kind;
+    } head;
+    int streams[3];
+} parcel;
+static struct msghdr order = {.msg_iov = &text, .msg_iovlen = 1, .msg_control = &parcel};
+
+/* Where the C library keeps what the kernel knows of this thread. */
+static void *thread_id, *robust_list;
+static size_t robust_size;
+static long dumpable;
+
+INLINE void close_streams(void) {
+    for (int n = 0; n < 3; n++) CALL(close, parcel.streams[n]);
+}
+
+/* Returns only in a copy, which is the warden's child as a plainly started program is. */
+INLINE void await_order(void) {
+    for (;; close_streams()) {
+        order.msg_controllen = sizeof parcel;
+        if (CALL(recvmsg, ORDERS, &order) != 1 || parcel.head.length != CMSG_LEN(sizeof parcel.streams)) break;
+        /* The place of the thread's id among the arguments differs between processors. */
+        long id = CALL(clone, CLONE_PARENT | CLONE_CHILD_SETTID | CLONE_CHILD_CLEARTID, 0, 0, thread_id, thread_id);
+        if (id == 0) return;
+        if (id < 0) break;
+    }
+    CALL(exit_group, 0);
+}
+
+INLINE int become_program(void) {
+    for (int n = 0; n < 3; n++)
+        if (CALL(dup3, parcel.streams[n], n) < 0) return 0;
+    close_streams();
+    if (CALL(setsid, 0) != COPY_ID) return 0;
+    CALL(ioctl, 0, TIOCSCTTY);
+    CALL(set_robust_list, robust_list, robust_size);
+    CALL(prctl, PR_SET_DUMPABLE, dumpable);
+    return CALL(write, ORDERS, &byte, 1) == 1 && CALL(close, ORDERS) == 0;
+}
+
+__attribute__((constructor(101))) static void stand_by(void) {
+    if (CALL(write, ORDERS, &byte, 0) < 0) return;
+    /* No copy may look into this process, or change it. */
+    dumpable = CALL(prctl, PR_GET_DUMPABLE);
+    if (CALL(prctl, PR_SET_DUMPABLE, 0) < 0 || CALL(prctl, PR_GET_TID_ADDRESS, &thread_id) < 0) CALL(exit_group, 0);
+    CALL(get_robust_list, 0, &robust_list, &robust_size);
+    await_order();
+    if (!become_program()) CALL(exit_group, 0);
+}
+
+/* What the program starts may be a runtime that keeps time in its own way, and never stands by. */
+__attribute__((constructor(102))) static void pass_nothing_on(void) { unsetenv("LD_PRELOAD"); }
