@@ -39,6 +39,19 @@ pub fn is_name(name: &str) -> bool {
     !name.is_empty() && Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
 }
 
+/// `path` without `.` and `..`; `None` if it leads outside.
+pub fn normal(path: &str) -> Option<String> {
+    let mut parts = Vec::new();
+    for part in path.split('/') {
+        match part {
+            "" | "." => {}
+            ".." => drop(parts.pop()?),
+            part => parts.push(part),
+        }
+    }
+    Some(parts.join("/"))
+}
+
 /// Reads a file or a folder that belongs to the assignment. A file stands under its own name.
 pub fn read(path: &Path) -> Result<Files> {
     let base = if path.is_dir() { path } else { path.parent().unwrap_or(path) };

@@ -66,6 +66,7 @@ impl Merged {
 
     /// The student's header that differs from `wanted` only in its extension, as `Board.h` does from `Board.hpp`.
     pub fn header_like(&self, wanted: &str) -> Option<&str> {
+        // A file of templates, such as `Board.tpp`, stands in for no header.
         let is_header = |name: &str| names::has_extension(name, &["h", "hpp", "hh", "hxx"]);
         let own = self.files.keys().map(String::as_str).filter(|name| !self.ours.contains(*name));
         let alike = own.filter(|name| is_header(wanted) && is_header(name) && names::same_stem(name, wanted));

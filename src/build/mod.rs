@@ -30,6 +30,7 @@ pub use self::messages::memory_findings;
 pub use self::program::Program;
 use self::program::Start;
 use self::toolchain::Toolchain;
+pub(crate) use self::toolchain::on_path;
 use crate::assignment::BuildSettings;
 pub use crate::assignment::Language;
 use crate::cache::Cache;

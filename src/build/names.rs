@@ -1,6 +1,8 @@
 //! What a file's path says about it.
 
 use crate::assignment::Language;
+pub use crate::assignment::is_header;
+pub use crate::files::normal;
 
 /// The name without its folders.
 pub fn base(path: &str) -> &str {
@@ -40,19 +42,6 @@ pub fn ends_with(path: &str, tail: &str) -> bool {
     path.strip_suffix(tail).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
 }
 
-/// `path` without `.` and `..`; `None` if it leads outside.
-pub fn normal(path: &str) -> Option<String> {
-    let mut parts = Vec::new();
-    for part in path.split('/') {
-        match part {
-            "" | "." => {}
-            ".." => drop(parts.pop()?),
-            part => parts.push(part),
-        }
-    }
-    Some(parts.join("/"))
-}
-
 /// How many folders lie between two files.
 pub fn distance(a: &str, b: &str) -> usize {
     let shared = folder(a).split_terminator('/').zip(folder(b).split_terminator('/')).take_while(|(a, b)| a == b);
@@ -62,10 +51,6 @@ pub fn distance(a: &str, b: &str) -> usize {
 /// `path` as an argument that no tool takes for an option or a file of options.
 pub fn argument(path: &str) -> String {
     if path.starts_with(['-', '@', '+']) { format!("./{path}") } else { path.into() }
-}
-
-pub fn is_header(path: &str) -> bool {
-    has_extension(path, &["h", "hpp", "hh", "hxx", "h++", "tpp", "ipp", "inl", "tcc"])
 }
 
 pub fn is_makefile(path: &str) -> bool {

@@ -195,7 +195,9 @@ impl Program {
     /// Lets a command that will be started very often stand by, if it is a plain executable. Its clock stays real.
     pub fn let_stand_by(&mut self, builder: &Builder) -> Result<()> {
         let is_plain = |bytes: Vec<u8>| Elf::read(&bytes).is_some_and(|elf| elf.takes_clock() && !elf.is_sanitized());
-        if !self.launch.can_stand_by && self.launch.argv.first().is_some_and(|path| std::fs::read(path).is_ok_and(is_plain)) {
+        if !self.launch.can_stand_by
+            && self.launch.argv.first().is_some_and(|path| std::fs::read(path).is_ok_and(is_plain))
+        {
             self.preload(builder, shim::WITHOUT_CLOCK)?;
         }
         Ok(())

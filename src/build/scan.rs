@@ -126,12 +126,12 @@ pub fn includes(text: &str, code: &str) -> Vec<Include> {
 /// How a file begins.
 #[derive(Default)]
 pub struct Opening {
-    /// The `<headers>` that it includes before all else but comments and an include guard.
+    /// The `<headers>` that it includes before all else but comments, an include guard and files of its own.
     pub headers: Vec<String>,
     /// The macro of that guard.
     pub guard: Option<String>,
-    /// The `"file"` that it includes next.
-    pub then: Option<String>,
+    /// Each `"file"` that it includes among them, with the number of `headers` before it.
+    pub own: Vec<(usize, String)>,
 }
 
 /// Reads how `text` begins, as far as `known` accepts its headers.
@@ -145,7 +145,7 @@ pub fn opening(text: &str, known: fn(&str) -> bool) -> Opening {
         match (include(text, at, line), words(line).as_slice()) {
             (Some(found), _) if !code[found.span.end..at + line.len()].trim().is_empty() => break,
             (Some(found), _) if found.angled && known(&found.name) => opening.headers.push(found.name),
-            (Some(found), _) if !found.angled => return Opening { then: Some(found.name), ..opening },
+            (Some(found), _) if !found.angled => opening.own.push((opening.headers.len(), found.name)),
             (None, ["#", "pragma", "once"]) => {}
             (None, ["#", "ifndef", guard])
                 if opening.guard.is_none()
@@ -195,7 +195,7 @@ mod tests {
         assert_eq!(leading("#ifndef _STRING_H\n#define _STRING_H\n#include <a>\n"), "");
         assert_eq!(leading("#ifndef NDEBUG\n#define NDEBUG\n#include <a>\n"), "");
         assert_eq!(leading("#include <a>\n#define N\n#include <b>\n"), "a");
-        assert_eq!(leading("#include <a>\n#include \"b\"\n#include <c>\n"), "a");
+        assert_eq!(opening("#include <a>\n#include \"b\"\n#include <c>\n", |_| true).own, [(1, "b".into())]);
         assert_eq!(leading("#include <a>\n#include <x>\n#include <c>\n"), "a");
         assert_eq!(leading("#include <a> // c:\\\n#include <b>\n"), "a");
     }

@@ -72,11 +72,8 @@ pub fn write(assignment: &Assignment, framegrade: &Path, out: &Path, options: &O
 /// A program that was installed with framegrade, and that the platform therefore lacks.
 fn own_program(name: &str, framegrade: &Path) -> Option<PathBuf> {
     let beside = framegrade.with_file_name(name);
-    let on_path = || {
-        std::env::split_paths(&std::env::var_os("PATH")?).map(|folder| folder.join(name)).find(|path| path.is_file())
-    };
     match name {
-        "refgame" if !beside.is_file() => on_path(),
+        "refgame" if !beside.is_file() => crate::build::on_path(name),
         _ if name != "refgame" && (name.contains('/') || beside.starts_with("/usr/bin")) => None,
         _ => beside.is_file().then_some(beside),
     }

@@ -237,14 +237,6 @@ impl Gather<'_> {
 
 /// Where the link at `path` leads, if that is inside the submission.
 fn link_target(path: &str, target: &str) -> Option<String> {
-    let mut steps: Vec<&str> = path.split('/').collect();
-    steps.pop();
-    for step in Some(target).filter(|target| !target.starts_with('/'))?.split('/') {
-        match step {
-            "" | "." => {}
-            ".." => steps.truncate(steps.len().checked_sub(1)?),
-            _ => steps.push(step),
-        }
-    }
-    Some(steps.join("/"))
+    let folder = path.rsplit_once('/').map_or("", |(folder, _)| folder);
+    crate::files::normal(&format!("{folder}/{target}")).filter(|_| !target.starts_with('/'))
 }

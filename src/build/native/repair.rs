@@ -70,24 +70,6 @@ impl<'a> Sources<'a> {
         all
     }
 
-    /// The standard headers that the compiler meets in `unit` before anything else that matters, also by way of the
-    /// submission's own headers.
-    pub fn leading_includes(&self, unit: &str, flags: &[String]) -> Vec<String> {
-        let (mut list, mut name, mut seen) = (Vec::new(), unit.to_owned(), BTreeSet::new());
-        while let Some(source) = self.all.get(&name).filter(|_| list.len() < 40 && seen.insert(name.clone())) {
-            let opening = scan::opening(&source.text, is_standard);
-            // A guard that is already defined hides the includes within it.
-            if opening.guard.is_some_and(|guard| flags.iter().any(|flag| flag.contains(&guard)) || !seen.insert(guard))
-            {
-                break;
-            }
-            list.extend(opening.headers);
-            let Some(next) = opening.then else { break };
-            name = names::normal(&format!("{}{next}", names::folder(&name))).unwrap_or_default();
-        }
-        list
-    }
-
     /// The repaired files.
     pub fn files(&self) -> Files {
         self.all.iter().map(|(name, source)| (name.clone(), File::new(&source.text))).collect()
