@@ -188,6 +188,8 @@ fn the_students_copy_holds_no_secret_and_passes_on_its_visible_items() {
     let said = contains("2 / 2\nHidden items are not in the score shown. They are worth 3 more");
     folder.command("check deep/copy s").assert().success().stdout(said);
     folder.command("check a s").assert().code(1);
+    folder.write("class/s1/game.sh", GAME);
+    folder.command("grade deep/copy class --out out").assert().success().stderr(contains("is the students' copy"));
     folder.write("s/game.sh", GAME.replace("n * 2", "n * 3")).command("check deep/copy s").assert().code(1);
     folder.command("publish a --out deep/copy").assert().code(2).stderr(contains("not an empty folder"));
 }

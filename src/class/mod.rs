@@ -2,6 +2,7 @@
 
 mod folder;
 mod merge;
+mod queue;
 mod read;
 mod run;
 mod student;
@@ -20,7 +21,7 @@ use folder::{Folder, Holds};
 
 /// What to grade, and how.
 #[derive(Debug, Clone, Default)]
-pub struct Job {
+pub struct Request {
     pub class: PathBuf,
     pub out: PathBuf,
     /// By default `policy.toml` in `out`, if it is there.

@@ -130,7 +130,7 @@ impl Taken {
 }
 
 /// Runs `work`, and turns a panic in it into a fault of the grader.
-fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+pub(super) fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
         Err(Error::grader(format!("framegrade has a bug: {}", text.unwrap_or("it panicked"))))

@@ -19,7 +19,6 @@ use crate::error::{Error, Result};
 use crate::files::{Files, Key};
 use crate::intake::{self, Opened};
 use crate::results::{Detail, Status, Submission};
-use crate::sandbox::Layer;
 use crate::score::{self, Evidence};
 use crate::snapshot::{self, Snapshots};
 
@@ -59,9 +58,7 @@ impl Grader {
     /// Spreads a submission's cases over the cores, for a caller that grades one submission at a time.
     pub fn on_all_cores(self) -> Self {
         // Where turns cannot be seen, a busy machine could blur them.
-        let independent = self.sandbox.why_missing(Layer::Proc).is_none();
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        Self { at_once: if independent { cores.min(MOST_AT_ONCE) } else { 1 }, ..self }
+        Self { at_once: if self.sandbox.sees_turns() { self.sandbox.busy_jobs().min(MOST_AT_ONCE) } else { 1 }, ..self }
     }
 
     pub fn snapshots(&self) -> &Snapshots {

@@ -39,7 +39,12 @@ pub(super) struct Cell<'a> {
 }
 
 impl<'a> Cell<'a> {
-    pub fn new(sandbox: &'a Sandbox, launch: &'a Launch, streams: &'a Streams, orders: Option<BorrowedFd<'a>>) -> Result<Self> {
+    pub fn new(
+        sandbox: &'a Sandbox,
+        launch: &'a Launch,
+        streams: &'a Streams,
+        orders: Option<BorrowedFd<'a>>,
+    ) -> Result<Self> {
         let (layers, yard) = (&sandbox.layers, sandbox.yard()?);
         let (own, number) = match yard.find(&launch.folder) {
             Some(found) => found,

@@ -122,6 +122,17 @@ impl Sandbox {
         self.layers.why_missing(layer)
     }
 
+    /// Whether turns are seen exactly, however busy the machine is.
+    pub fn sees_turns(&self) -> bool {
+        self.layers.has(Layer::Proc)
+    }
+
+    /// How many programs to play at once so that no core idles: each leaves one free while it and the grader take turns.
+    pub fn busy_jobs(&self) -> usize {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        if self.sees_turns() { cores + cores.div_ceil(2) } else { cores }
+    }
+
     /// Whether programs see nothing but their own folder and the toolchain. If not, file modes may still hide some
     /// paths: ask [`Self::exposed`].
     pub fn hides_answers(&self) -> bool {

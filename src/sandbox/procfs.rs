@@ -86,7 +86,8 @@ pub(super) fn status(file: &File) -> Option<Status> {
             _ => State::Still,
         };
         let (process, parent) = (next("Tgid:")?.parse().ok()?, next("PPid:")?.parse().ok()?);
-        let inner_id = lines.clone().take(12).find_map(|line| line.strip_prefix("NSpid:")?.rsplit('\t').next()?.parse().ok());
+        let inner_id =
+            lines.clone().take(12).find_map(|line| line.strip_prefix("NSpid:")?.rsplit('\t').next()?.parse().ok());
         let sleeps =
             lines.rev().take(8).find_map(|line| line.strip_prefix("voluntary_ctxt_switches:")?.trim().parse().ok());
         Some(Status { name, state, process, parent, inner_id, sleeps: sleeps.unwrap_or(0) })

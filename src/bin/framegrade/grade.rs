@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use framegrade::assignment::Assignment;
-use framegrade::class::{self, Job, Outcome, Progress};
+use framegrade::class::{self, Outcome, Progress, Request};
 use framegrade::error::Result;
 use framegrade::escape;
 use framegrade::grader::Grader;
@@ -29,7 +29,7 @@ pub struct Args {
     /// Show whose score would change, and write nothing
     #[arg(long)]
     preview: bool,
-    /// How many submissions to grade at once [default: one for each core]
+    /// How many submissions to grade at once [default: three for every two cores]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
     /// Grade only part I of N, for `framegrade merge`
@@ -48,9 +48,9 @@ fn shard(text: &str) -> Result<(usize, usize), &'static str> {
 pub fn run(args: Args) -> Result<bool> {
     let grader = Grader::new(Assignment::load(&args.assignment)?)?;
     let Args { class, out, policy, roster, preview, jobs, shard, unsafe_unconfined: unconfined, .. } = args;
-    let job = Job { class, out, policy, roster, jobs: jobs.map(usize::from), shard, preview, unconfined };
-    let outcome = class::grade(&grader, &job, &progress(&job.out))?;
-    report(&outcome, (!preview).then_some(&job.out))
+    let request = Request { class, out, policy, roster, jobs: jobs.map(usize::from), shard, preview, unconfined };
+    let outcome = class::grade(&grader, &request, &progress(&request.out))?;
+    report(&outcome, (!preview).then_some(&request.out))
 }
 
 /// Shows a bar, at a terminal only, until it is dropped.
@@ -72,6 +72,9 @@ pub fn report(outcome: &Outcome, out: Option<&Path>) -> Result<bool> {
     }
     parts.extend(earlier.as_ref().map(|earlier| changes::changes(earlier, results)));
     parts.push(out.map_or("This was a preview: nothing was written.\n".into(), |out| {
+        if results.shard.is_some() {
+            return format!("{} holds one shard; join all of them with `framegrade merge`\n", shown(out));
+        }
         format!(
             "Open {}; the students' pages are in {}\n",
             shown(&out.join("index.html")),

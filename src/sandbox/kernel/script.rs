@@ -198,7 +198,9 @@ impl Action {
                 // SAFETY: on a little-endian machine, `beneath` starts with a `landlock_path_beneath_attr`.
                 unsafe { syscall(libc::SYS_landlock_add_rule, &[RULES, 1, beneath.as_ptr() as usize]) }
             }),
-            Self::Filter(filter, own_id) => install(filter, own_id.unwrap_or_else(|| plain(libc::SYS_getpid, &[]) as u32)),
+            Self::Filter(filter, own_id) => {
+                install(filter, own_id.unwrap_or_else(|| plain(libc::SYS_getpid, &[]) as u32))
+            }
         }
     }
 }
