@@ -10,4 +10,5 @@ mod building {
     mod keys;
     mod makefiles;
     mod shortcuts;
+    mod standby;
 }

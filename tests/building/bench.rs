@@ -11,7 +11,7 @@ use framegrade::files::{self, File, Files};
 use framegrade::sandbox::Sandbox;
 use tempfile::TempDir;
 
-static SANDBOX: LazyLock<Arc<Sandbox>> = LazyLock::new(|| Arc::new(Sandbox::detect().unwrap()));
+pub static SANDBOX: LazyLock<Arc<Sandbox>> = LazyLock::new(|| Arc::new(Sandbox::detect().unwrap()));
 
 /// A builder with an empty cache, and an assignment's folder.
 pub struct Bench {

@@ -1,0 +1,101 @@
+//! A copy of a standby is what a plain start would have given, whatever the copies before it did.
+
+use std::sync::LazyLock;
+
+use framegrade::assignment::Limits;
+use framegrade::build::{Builder, Program};
+use framegrade::cache::Cache;
+use framegrade::sandbox::{Launch, Layer, Scratch, Standbys};
+use framegrade::transcript::{Ending, Limit};
+
+use super::bench::*;
+
+/// The sandbox's janitor removes it when the tests end.
+static CACHE: LazyLock<Scratch> = LazyLock::new(|| SANDBOX.scratch().unwrap());
+static TRACES: LazyLock<Program> = LazyLock::new(|| built(include_str!("traces.cpp")));
+
+fn built(source: &str) -> Program {
+    let builder = Builder::new(SANDBOX.clone(), Cache::at(CACHE.path(), 1 << 30).unwrap());
+    program(&builder.build(&files(&[("main.cpp", source)]), &settings(""), CACHE.path()).unwrap()).clone()
+}
+
+fn offered() -> bool {
+    let has = |layer| SANDBOX.why_missing(layer).is_none();
+    has(Layer::Namespaces) && has(Layer::Seccomp) && std::fs::exists("/proc/sys/kernel/ns_last_pid").unwrap()
+}
+
+#[derive(Debug)]
+struct Played {
+    is_copy: bool,
+    told: String,
+    ending: Option<Ending>,
+}
+
+fn play(standbys: &Standbys, program: &Program, word: &str, secret: bool) -> Played {
+    let limits = Limits { cpu_seconds: 0.3, memory_mb: 60, ..Limits::default() };
+    let launch = Launch { limits, ..program.launch("".as_ref(), 1) };
+    let mut run = standbys.start(&SANDBOX, &files(&[("given", "")]), launch, secret).unwrap();
+    let told = String::from_utf8(run.process.next_turn().unwrap().output).unwrap();
+    run.process.type_line(word).unwrap();
+    let played = Played { is_copy: run.is_copy(), told, ending: run.process.next_turn().unwrap().ended };
+    standbys.take_back(run);
+    played
+}
+
+#[test]
+fn copies_start_and_end_as_a_plain_program_does() {
+    let (standbys, done) = (Standbys::default(), Some(Ending::Exited(7)));
+    let plain = play(&standbys, &TRACES, "nothing", false);
+    assert!(!plain.is_copy && plain.told.contains("run 1, ids"), "{plain:?}");
+    let crashed = Some(Ending::Crashed(libc::SIGABRT));
+    let work = [("work", done); 4];
+    for (word, ending) in [("files", done), ("modes", done), ("abort", crashed), ("wait", None)].into_iter().chain(work)
+    {
+        let copy = play(&standbys, &TRACES, word, false);
+        assert_eq!((copy.is_copy, copy.ending), (offered(), ending), "{word}");
+        assert!(!offered() || copy.told == plain.told, "{word}\n{}\n{}", copy.told, plain.told);
+    }
+}
+
+#[test]
+fn no_trace_and_no_limit_reaches_the_next_case() {
+    if !offered() {
+        return;
+    }
+    let limits = [("spin", Ending::Stopped(Limit::Cpu)), ("hog", Ending::Stopped(Limit::Memory))];
+    let traces = ["tmp", "chmod", "child", "kill", "stop"].map(|word| (word, Ending::Exited(7)));
+    for (word, ending) in traces.into_iter().chain(limits) {
+        let standbys = Standbys::default();
+        let [plain, copy, next, last] = ["-", word, "-", "-"].map(|word| play(&standbys, &TRACES, word, false));
+        assert!(copy.is_copy && last.is_copy, "{word}");
+        assert_eq!(copy.ending, Some(ending), "{word}");
+        assert_eq!((next.told, next.ending), (plain.told, plain.ending), "{word}");
+    }
+}
+
+#[test]
+fn a_standby_never_serves_both_hidden_and_visible_cases() {
+    let standbys = Standbys::default();
+    let copies = [true, true, false, false, true].map(|secret| play(&standbys, &TRACES, "-", secret).is_copy);
+    assert_eq!(copies, [false, offered(), false, offered(), false]);
+}
+
+/// A program that does `early` along with the loader, where a standby would do it only once.
+fn with_early(early: &str, main: &str) -> Program {
+    built(&format!(
+        "#include <stdlib.h>\n#include <string.h>\n#include <unistd.h>\n\
+         static void early(int, char **, char **) {{ {early} }}\n\
+         __attribute__((section(\".preinit_array\"), used)) static auto *hook = early;\nint main() {{ {main} }}"
+    ))
+}
+
+#[test]
+fn what_a_program_does_before_it_can_stand_by_is_heard_and_metered() {
+    let prints = with_early("write(1, \"early\", 5);", "");
+    let hogs = with_early("if (!fork()) alarm(20), memset(malloc(99 << 20), 1, 99 << 20), pause();", "pause();");
+    let (of_prints, of_hogs) = (Standbys::default(), Standbys::default());
+    for _ in 0..3 {
+        assert_eq!(play(&of_prints, &prints, "-", false).told, "early");
+        assert_eq!(play(&of_hogs, &hogs, "-", false).ending, Some(Ending::Stopped(Limit::Memory)));
+    }
+}
