@@ -6,60 +6,7 @@ use common::Folder;
 use framegrade::results::Submission;
 use predicates::str::contains;
 
-const ASSIGNMENT: &str = r#"format = 1
-name = "calculator"
-
-[reference]
-source = "solution"
-
-[[dialogue.question]]
-name = "do"
-about = "what to do"
-option = [
-  { name = "add", words = 'add|sum|plus', then = "numbers" },
-  { name = "subtract", words = 'subtract|minus|differ', then = "numbers" },
-  { name = "quit", words = 'quit|exit' },
-]
-
-[[dialogue.question]]
-name = "numbers"
-about = "two numbers"
-field = [{ name = "a", words = 'first|numbers' }, { name = "b", words = 'second|numbers' }]
-
-[[dialogue.goal]]
-name = "answered"
-prints = '(^|[^-\d])42\b'
-ways = [{ do = "do subtract 50 8" }, { do = "do add 40 2" }]
-
-[[dialogue.goal]]
-name = "added"
-prints = '\b42\b'
-ways = [{ do = "do add 40 2" }]
-
-[[dialogue.goal]]
-name = "gone"
-ends = true
-ways = [{ do = "do quit" }]
-
-[[item]]
-id = "sums"
-title = "Calculates"
-points = 6
-criterion = [
-  { id = "add", title = "Adds", points = 3, cases = ["add"], meaning = "says", words = '\b579\b' },
-  { id = "subtract", title = "Subtracts", points = 3, cases = ["subtract"], meaning = "says", words = '-333\b' },
-]
-
-[[item]]
-id = "menu"
-title = "Has a menu"
-points = 4
-cases = ["menu"]
-criterion = [
-  { id = "refuses", title = "Asks again", points = 2, steps = [1], meaning = "refuses" },
-  { id = "quits", title = "Quits", points = 2, meaning = "ends" },
-]
-"#;
+const ASSIGNMENT: &str = include_str!("stored/format-1/calculator/assignment.toml");
 
 /// A calculator with this menu, the keys for add, subtract and quit, and this way of reading `a` and `b`.
 fn calculator(menu: &str, keys: &str, read: &str) -> String {

@@ -58,6 +58,16 @@ fn the_snapshots_hold_and_the_referee_is_understood() {
 }
 
 #[test]
+fn the_free_dialogue_is_followed() {
+    let folder = stored();
+    folder.command("test calculator").assert().success();
+    let reworded = folder.read("calculator/solution/main.c").replace("Add", "Sum").replace("That makes", "Result:");
+    folder.write("mine.c", &reworded).command("check calculator mine.c").assert().success();
+    folder.write("mine.c", reworded.replace("a - b", "b - a"));
+    folder.command("check calculator mine.c").assert().code(1).stdout(contains("Subtracts"));
+}
+
+#[test]
 fn the_samples_are_read_and_the_marks_still_name_their_faults() {
     let said = contains("4 of 4 score as written").and(contains("Stale").not());
     stored().command("audit lights --sample 1").assert().stdout(said);
