@@ -29,6 +29,9 @@ pub fn line(text: &str) -> String {
 
 /// Any bytes as text: those that are not UTF-8 are spelt out, as in `\xe9`.
 pub fn bytes(bytes: &[u8]) -> String {
+    if let Ok(text) = str::from_utf8(bytes) {
+        return text.to_owned();
+    }
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
         text.push_str(chunk.valid());

@@ -56,6 +56,21 @@ fn one_mistake_in_two_cases_is_told_once() {
 }
 
 #[test]
+fn one_crash_in_two_cases_is_told_once_and_two_crashes_twice() {
+    let folder = assignment(DOUBLE, "");
+    let once = contains("Repeat it").count(1).and(contains("In all, this mistake costs 10."));
+    check(&folder, "print(int('x' + input('Pick 1-9: ')))").code(1).stdout(once);
+    let twice = "n = int(input('Pick 1-9: '))\nif n < 0:\n    int('x')\nint('y')";
+    check(&folder, twice).code(1).stdout(contains("Repeat it").count(2));
+}
+
+#[test]
+fn swapped_arguments_are_named_as_such() {
+    let folder = assignment(DOUBLE, "");
+    folder.write("mine.py", DOUBLE).command("check mine.py a").assert().code(2).stderr(contains("assignment first"));
+}
+
+#[test]
 fn a_program_that_asks_again_is_told_that_it_still_wanted_input() {
     check(&assignment(DOUBLE, ""), "while True: input('Pick 1-9: ')")
         .code(1)

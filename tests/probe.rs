@@ -65,6 +65,29 @@ fn leniency_and_what_the_spec_leaves_open_raise_no_alarm() {
 }
 
 #[test]
+fn a_tolerance_in_one_criterion_holds_for_the_whole_search() {
+    let criterion = |id: &str, keys: &str| {
+        format!(
+            "[[item.criterion]]\nid = '{id}'\ntitle = '{id}'\npoints = 0.5\naspect = 'number'\nframes = ['sum']\n{keys}\n"
+        )
+    };
+    let criteria = criterion("exact", "") + &criterion("near", "tolerance = 0.5");
+    let folder = assignment(&format!("{criteria}[[frame]]\nname = 'sum'\nmatch = 'Sum'\n{DIGITS}"));
+    let rounds = SUM.replace("%d\\n\", sum += n", "%.1f\\n\", (sum += n) + (n == 7) * 0.4");
+    folder.write("mine.c", &rounds).command("probe a mine.c --games 40").assert().success();
+    folder.write("mine.c", rounds.replace("0.4", "0.6")).command("probe a mine.c --games 40").assert().code(1);
+}
+
+#[test]
+fn a_program_that_is_wrong_only_on_pipes_raises_no_alarm() {
+    let folder = assignment(DIGITS);
+    let flushing = |text: String| format!("#include <unistd.h>\n{}", text.replace("scanf", "fflush(stdout), scanf"));
+    folder.write("mine.c", flushing(faulty("n == 7 && !isatty(0)")));
+    folder.command("probe a mine.c --games 40").assert().success();
+    folder.write("mine.c", flushing(faulty("n == 7"))).command("probe a mine.c --games 200").assert().code(1);
+}
+
+#[test]
 fn a_class_gets_the_few_cases_that_expose_the_most() {
     let folder = assignment(DIGITS);
     for (name, condition) in

@@ -245,6 +245,10 @@ fn locate(called: &Path) -> Result<(PathBuf, bool)> {
     if let Some(root) = builtin::unpack(&name.to_lowercase())? {
         return Ok((root, true));
     }
+    if called.is_file() {
+        return Err(Error::input(format!("{name} is not an assignment: it is a file, not a folder"))
+            .help("name the assignment first, and the submission after it"));
+    }
     let help = match nearest(&name, builtin_names()) {
         Some(builtin) => format!("did you mean the built-in assignment `{builtin}`?"),
         None => format!(

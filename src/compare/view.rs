@@ -4,8 +4,7 @@
 
 use std::ops::Range;
 
-use similar::{Algorithm, DiffTag, capture_diff_slices};
-
+use super::align::{self, Pairing};
 use super::{Difference, Reading};
 use crate::assignment::{Aspect, Criterion};
 use crate::escape;
@@ -23,9 +22,6 @@ const LINES_OF_FRAME: usize = 30;
 const CHARACTERS_OF_LINE: usize = 200;
 
 const ERRORS: &str = "standard error";
-
-/// The indexes of an expected frame and of the actual one beside it.
-type Pairing = (Option<usize>, Option<usize>);
 
 /// The view of a case, and where in it each of `differences` is. A refereed case has no expected run.
 pub fn side_by_side(
@@ -151,7 +147,8 @@ fn differs(frames: (Option<&Frame>, Option<&Frame>)) -> bool {
 /// Pairs the frames of a step so that a missing or extra one shifts nothing. The `anchor`'s frames are one pair.
 fn align(expected: &[Frame], actual: &[Frame], anchor: Option<(usize, usize)>) -> Vec<Pairing> {
     let part = |old: Range<usize>, new: Range<usize>| {
-        align_by(expected, actual, old, new, &[|frame| content(frame), |frame| frame.name.clone()])
+        let pairings = by_likeness(&expected[old.clone()], &actual[new.clone()]).into_iter();
+        pairings.map(|(a, b)| (a.map(|at| at + old.start), b.map(|at| at + new.start))).collect::<Vec<_>>()
     };
     match anchor.filter(|(a, b)| *a < expected.len() && *b < actual.len()) {
         Some((a, b)) => {
@@ -166,33 +163,19 @@ fn align(expected: &[Frame], actual: &[Frame], anchor: Option<(usize, usize)>) -
     }
 }
 
-/// Pairs the frames that are equal by the first key, then those in between by the next, and the rest in order.
-fn align_by(
-    expected: &[Frame],
-    actual: &[Frame],
-    old: Range<usize>,
-    new: Range<usize>,
-    keys: &[fn(&Frame) -> String],
-) -> Vec<Pairing> {
-    let in_order = |old: Range<usize>, new: Range<usize>| {
-        (0..old.len().max(new.len())).map(|at| (old.clone().nth(at), new.clone().nth(at))).collect::<Vec<Pairing>>()
+/// Pairs frames by their content, then by their names, and the rest in order; but never a grid with text.
+fn by_likeness(expected: &[Frame], actual: &[Frame]) -> Vec<Pairing> {
+    let keyed = |key: fn(&Frame) -> String| (expected.iter().map(key).collect(), actual.iter().map(key).collect());
+    let pairings = match expected.len().max(actual.len()) {
+        ..=ALIGNED_FRAMES => align::align(&[keyed(content), keyed(|frame| frame.name.clone())], None),
+        most => (0..most).map(|at| ((at < expected.len()).then_some(at), (at < actual.len()).then_some(at))).collect(),
     };
-    let Some((key, coarser)) = keys.split_first().filter(|_| old.len().max(new.len()) <= ALIGNED_FRAMES) else {
-        let is_grid = |frames: &[Frame], at: Option<usize>| at.map(|at| frames[at].grid.is_some());
-        let apart = |(a, b): Pairing| match is_grid(expected, a).zip(is_grid(actual, b)) {
-            Some((wanted, shown)) if wanted != shown => vec![(a, None), (None, b)],
-            _ => vec![(a, b)],
-        };
-        return in_order(old, new).into_iter().flat_map(apart).collect();
+    let is_grid = |frames: &[Frame], at: Option<usize>| at.map(|at| frames[at].grid.is_some());
+    let apart = |(a, b): Pairing| match is_grid(expected, a).zip(is_grid(actual, b)) {
+        Some((wanted, shown)) if wanted != shown => vec![(a, None), (None, b)],
+        _ => vec![(a, b)],
     };
-    let keyed = |frames: &[Frame]| frames.iter().map(key).collect::<Vec<_>>();
-    let ops = capture_diff_slices(Algorithm::Myers, &keyed(&expected[old.clone()]), &keyed(&actual[new.clone()]));
-    let shifted = |range: Range<usize>, by: usize| range.start + by..range.end + by;
-    let pairs = |(tag, a, b): (DiffTag, Range<usize>, Range<usize>)| match tag {
-        DiffTag::Replace => align_by(expected, actual, shifted(a, old.start), shifted(b, new.start), coarser),
-        _ => in_order(shifted(a, old.start), shifted(b, new.start)),
-    };
-    ops.iter().flat_map(|op| pairs(op.as_tag_tuple())).collect()
+    pairings.into_iter().flat_map(apart).collect()
 }
 
 fn pair(frames: (Option<&Frame>, Option<&Frame>), has_expected: bool, trimmed: &mut bool) -> FramePair {
@@ -220,22 +203,8 @@ fn pair(frames: (Option<&Frame>, Option<&Frame>), has_expected: bool, trimmed: &
         super::marks::mark(wanted, a, shown, b);
     }
     for line in expected.iter_mut().chain(&mut actual).flatten() {
-        *trimmed |= shorten(line);
+        *trimmed |= line.text.chars().count() > CHARACTERS_OF_LINE;
+        *line = line.around_first_mark(CHARACTERS_OF_LINE);
     }
     FramePair { name, expected, actual, differs }
-}
-
-/// Cuts a long line down to the part around its first mark. Returns whether it was long.
-fn shorten(line: &mut Line) -> bool {
-    if line.text.chars().count() <= CHARACTERS_OF_LINE {
-        return false;
-    }
-    let skipped = line.marks.first().map_or(0, |mark| mark.0.saturating_sub(CHARACTERS_OF_LINE / 4));
-    let lead = usize::from(skipped > 0);
-    let rest: String = line.text.chars().skip(skipped).take(CHARACTERS_OF_LINE + 1).collect();
-    line.text = format!("{}{}", "…".repeat(lead), escape::shorten(&rest, CHARACTERS_OF_LINE));
-    line.marks.retain(|mark| mark.0 < skipped + CHARACTERS_OF_LINE);
-    let inside = |at: usize| (at - skipped).min(CHARACTERS_OF_LINE) + lead;
-    line.marks.iter_mut().for_each(|mark| *mark = (inside(mark.0), inside(mark.1)));
-    true
 }

@@ -3,19 +3,19 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::{Job, packing, remark};
+use super::{Exporting, packing, remark};
 use crate::error::{Context, Result};
 use crate::escape;
 use crate::intake::file_name;
 use crate::intake::lms::{blackboard, canvas, moodle};
 use crate::results::Submission;
 
-pub(super) fn write(job: &Job, out: &Path, remarks: &mut Vec<String>) -> Result<()> {
+pub(super) fn write(exporting: &Exporting, out: &Path, remarks: &mut Vec<String>) -> Result<()> {
     let (mut names, mut absent) = (BTreeSet::new(), Vec::new());
     packing::zip(out, |zip| {
-        for submission in job.results.submissions.iter().filter(|one| job.score(one).is_some()) {
+        for submission in exporting.results.submissions.iter().filter(|one| exporting.score(one).is_some()) {
             let plain = format!("{}.html", file_name(&submission.id));
-            let page = job.dir.join("feedback").join(&plain);
+            let page = exporting.dir.join("feedback").join(&plain);
             if page.is_file() {
                 let name = as_it_came(submission).filter(|name| !names.contains(name)).unwrap_or(plain);
                 zip.add(&name, &std::fs::read(&page).reading(&page)?, false)?;

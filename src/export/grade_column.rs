@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Format, Job};
+use super::{Exporting, Format};
 use crate::error::{Error, Result};
 use crate::intake::people::Columns;
 use crate::intake::table::{Row, Table, title_key};
@@ -71,8 +71,8 @@ impl Sheet<'_> {
     }
 
     /// The column for the grade: the one named, the only one, or the only one that bears the assignment's name.
-    pub fn grade(&self, job: &Job, format: Format) -> Result<usize> {
-        if let Some(wanted) = &job.options.column {
+    pub fn grade(&self, exporting: &Exporting, format: Format) -> Result<usize> {
+        if let Some(wanted) = &exporting.options.column {
             return self.named(wanted, "--column");
         }
         let is_total = |title: &str| ["total", "weightedtotal", "overallgrade"].contains(&&*title_key(title));
@@ -89,7 +89,7 @@ impl Sheet<'_> {
         }
         let bears_name = |column: &usize| {
             let title = self.titles().get(*column);
-            [&job.results.assignment, &job.results.title]
+            [&exporting.results.assignment, &exporting.results.title]
                 .iter()
                 .any(|name| mentions(undecorated(title).unwrap_or(title), name))
         };
@@ -100,8 +100,8 @@ impl Sheet<'_> {
     }
 
     /// The column for the comment, if there is one.
-    pub fn comment(&self, job: &Job, grade: usize) -> Result<Option<usize>> {
-        let Some(wanted) = &job.options.comment_column else {
+    pub fn comment(&self, exporting: &Exporting, grade: usize) -> Result<Option<usize>> {
+        let Some(wanted) = &exporting.options.comment_column else {
             let usual = self.titled(|title| ["feedbackcomments", "feedbacktolearner"].contains(&&*title_key(title)));
             return match usual[..] {
                 [_, _, ..] => Err(self.choose("several columns could take the comment", "--comment-column", &usual)),

@@ -2,14 +2,14 @@
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::{Job, View};
+use super::{Exporting, View};
 use crate::error::{Context, Result};
 use crate::escape;
 use crate::results::{ItemScore, Status};
 
-pub(super) fn report(job: &Job) -> Result<Vec<u8>> {
-    let mut report = Report::new(escape::line(&job.results.assignment));
-    report.add_test_suites(job.results.submissions.iter().map(|submission| suite(&job.full(submission))));
+pub(super) fn report(exporting: &Exporting) -> Result<Vec<u8>> {
+    let mut report = Report::new(escape::line(&exporting.results.assignment));
+    report.add_test_suites(exporting.results.submissions.iter().map(|submission| suite(&exporting.full(submission))));
     report.to_string().map(String::into_bytes).doing("write the XML")
 }
 

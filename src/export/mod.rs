@@ -95,29 +95,29 @@ pub fn export(dir: &Path, format: Format, options: &Options) -> Result<Exported>
     let results = chosen(class::read_results(dir)?, options.id.as_deref())?;
     keep_stored(dir, options)?;
     let dir = if dir.is_file() { dir.parent().unwrap_or(dir) } else { dir };
-    let job = Job { dir, results: &results, options };
-    let mut remarks = if format == Format::Similarity { Vec::new() } else { job.held_back() };
+    let exporting = Exporting { dir, results: &results, options };
+    let mut remarks = if format == Format::Similarity { Vec::new() } else { exporting.held_back() };
     if let Some(shard) = &results.shard {
         remarks.push(format!("This is only shard {} of {}; `framegrade merge` joins them.", shard.index, shard.count));
     }
     let mut done = true;
     let content = match (format, &options.out) {
-        (Format::Feedback, Some(out)) => feedback::write(&job, out, &mut remarks).map(|()| None)?,
-        (Format::Similarity, Some(out)) => similarity::write(&job, out, &mut remarks).map(|()| None)?,
+        (Format::Feedback, Some(out)) => feedback::write(&exporting, out, &mut remarks).map(|()| None)?,
+        (Format::Similarity, Some(out)) => similarity::write(&exporting, out, &mut remarks).map(|()| None)?,
         (Format::Feedback | Format::Similarity, None) => {
             return Err(Error::input("this format cannot be printed")
                 .help("add `--out feedback.zip` for the feedback, or `--out FOLDER` for the sources"));
         }
-        (Format::Csv, _) => Some(spreadsheet::csv(&job)?),
+        (Format::Csv, _) => Some(spreadsheet::csv(&exporting)?),
         (Format::Canvas | Format::Moodle | Format::Blackboard, _) => Some(match &options.sheet {
-            Some(path) => sheet::fill(&job, format, path, &mut remarks)?,
-            None => spreadsheet::new_sheet(&job, format, &mut remarks)?,
+            Some(path) => sheet::fill(&exporting, format, path, &mut remarks)?,
+            None => spreadsheet::new_sheet(&exporting, format, &mut remarks)?,
         }),
-        (Format::Junit, _) => Some(junit::report(&job)?),
-        (Format::Gradescope, _) => Some(gradescope(&job.only()?).into_bytes()),
-        (Format::Prairielearn, _) => Some(platform::prairielearn(&job.only()?).into_bytes()),
+        (Format::Junit, _) => Some(junit::report(&exporting)?),
+        (Format::Gradescope, _) => Some(gradescope(&exporting.only()?).into_bytes()),
+        (Format::Prairielearn, _) => Some(platform::prairielearn(&exporting.only()?).into_bytes()),
         (Format::Autolab, _) => {
-            let view = job.only()?;
+            let view = exporting.only()?;
             done = view.score.is_some();
             Some(platform::autolab(&view, &mut remarks)?.into_bytes())
         }
@@ -177,13 +177,13 @@ pub(crate) fn settled(submission: &Submission, include_provisional: bool) -> Opt
 }
 
 /// One export under way.
-struct Job<'a> {
+struct Exporting<'a> {
     dir: &'a Path,
     results: &'a Results,
     options: &'a Options,
 }
 
-impl Job<'_> {
+impl Exporting<'_> {
     fn score(&self, submission: &Submission) -> Option<Points> {
         settled(submission, self.options.include_provisional)
     }

@@ -5,26 +5,27 @@ use std::fs;
 use std::path::Path;
 
 use super::spreadsheet::{table, text_cell};
-use super::{Job, remark};
+use super::{Exporting, remark};
 use crate::error::{Context, Error, Result};
 use crate::files::{self, File, Files};
 use crate::intake::{self, file_name};
 use crate::{class, escape, saved};
 
-pub(super) fn write(job: &Job, out: &Path, remarks: &mut Vec<String>) -> Result<()> {
+pub(super) fn write(exporting: &Exporting, out: &Path, remarks: &mut Vec<String>) -> Result<()> {
     if out.exists() && fs::read_dir(out).reading(out)?.next().is_some() {
         return Err(Error::input(format!("{} is not empty", out.display())).help("give --out a new folder"));
     }
-    let starter = job.options.starter.as_deref().map(starter).transpose()?;
+    let starter = exporting.options.starter.as_deref().map(starter).transpose()?;
     let mut info = vec![["filename", "full_name", "label", "created_at", "ignored"].map(String::from).to_vec()];
     let (mut groups, mut without_source) = (BTreeSet::new(), Vec::new());
-    for submission in &job.results.submissions {
+    for submission in &exporting.results.submissions {
         let student = &submission.student;
         // The members of a group would only be found to resemble each other.
         if student.group.as_ref().is_some_and(|group| !groups.insert((group, &submission.files_key))) {
             continue;
         }
-        let sources = class::read_detail(job.dir, &submission.id).map(|detail| detail.sources).unwrap_or_default();
+        let sources =
+            class::read_detail(exporting.dir, &submission.id).map(|detail| detail.sources).unwrap_or_default();
         let id = spaceless(&submission.id);
         let Some(joined) = lay_out(sources, out, &format!("subs/{id}"), &format!("joined/{id}"))? else {
             without_source.push(submission);
@@ -36,7 +37,7 @@ pub(super) fn write(job: &Job, out: &Path, remarks: &mut Vec<String>) -> Result<
     }
     let count = info.len() - 1;
     if count == 0 {
-        return Err(Error::input(format!("{} stores no submission's source", job.dir.display()))
+        return Err(Error::input(format!("{} stores no submission's source", exporting.dir.display()))
             .help("name the whole folder that `framegrade grade` wrote, with its details"));
     }
     if let Some(joined) = lay_out(starter.into_iter().flatten(), out, "base", "starter")? {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Format, Job, View};
+use super::{Exporting, Format, View};
 use crate::error::{Context, Result};
 use crate::escape;
 use crate::points::Points;
@@ -47,28 +47,28 @@ fn number(points: Option<Points>) -> String {
 }
 
 /// A row for each submission. One without a settled score has its status and no number.
-pub(super) fn csv(job: &Job) -> Result<Vec<u8>> {
+pub(super) fn csv(exporting: &Exporting) -> Result<Vec<u8>> {
     const TITLES: [&str; 6] = ["id", "name", "email", "status", "score", "max_score"];
-    let all = &job.results.submissions;
+    let all = &exporting.results.submissions;
     let mut seen = BTreeSet::new();
     let items: Vec<&String> =
         all.iter().flat_map(|one| &one.items).map(|item| &item.id).filter(|id| seen.insert(*id)).collect();
     let item_title = |id: &&String| if TITLES.contains(&id.as_str()) { format!("{id} (item)") } else { text_cell(id) };
     let titles = TITLES.into_iter().map(Into::into).chain(items.iter().map(item_title)).collect();
     let row = |submission: &Submission| {
-        let (student, score) = (&submission.student, job.score(submission));
+        let (student, score) = (&submission.student, exporting.score(submission));
         let texts =
             [Some(&*submission.id), student.name.as_deref(), student.email.as_deref(), Some(submission.status.name())];
         let earned = |id: &&String| score.and(submission.items.iter().find(|item| item.id == **id)?.score);
-        let numbers = [score, Some(job.results.max_score)].into_iter().chain(items.iter().map(earned));
+        let numbers = [score, Some(exporting.results.max_score)].into_iter().chain(items.iter().map(earned));
         texts.into_iter().map(|text| text_cell(text.unwrap_or(""))).chain(numbers.map(number)).collect()
     };
     table([titles].into_iter().chain(all.iter().map(row)))
 }
 
 /// A sheet for the LMS where the instructor gave none. It has rows for settled scores only.
-pub(super) fn new_sheet(job: &Job, format: Format, remarks: &mut Vec<String>) -> Result<Vec<u8>> {
-    let results = job.results;
+pub(super) fn new_sheet(exporting: &Exporting, format: Format, remarks: &mut Vec<String>) -> Result<Vec<u8>> {
+    let results = exporting.results;
     let title = &*text_cell(results.title());
     let most = &*results.max_score.to_string();
     let owned = |cells: &[&str]| cells.iter().map(|&cell| cell.to_owned()).collect::<Vec<String>>();
@@ -86,14 +86,14 @@ pub(super) fn new_sheet(job: &Job, format: Format, remarks: &mut Vec<String>) ->
         }
         _ => vec![owned(&["Username", title])],
     };
-    for (submission, score) in results.submissions.iter().filter_map(|one| Some((one, job.score(one)?))) {
+    for (submission, score) in results.submissions.iter().filter_map(|one| Some((one, exporting.score(one)?))) {
         let (id, score) = (text_cell(&submission.id), score.to_string());
         let name = text_cell(submission.student.name.as_ref().unwrap_or(&submission.id));
         rows.push(match format {
             Format::Canvas => owned(&[&name, &id, "", &score]),
             Format::Moodle => {
                 let identifier = format!("Participant {}", escape::line(&submission.id));
-                owned(&[&identifier, &name, &score, most, "", &comment(&job.brief(submission))])
+                owned(&[&identifier, &name, &score, most, "", &comment(&exporting.brief(submission))])
             }
             _ => owned(&[&id, &score]),
         });

@@ -73,6 +73,12 @@ fn number_length(text: &str, may_have_sign: bool) -> usize {
     length
 }
 
+/// The words of a sentence in lower case. Numbers and marks are left out, as they vary from turn to turn.
+pub fn gist(sentence: &str) -> String {
+    let words: Vec<&str> = sentence.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
+    words.join(" ").to_lowercase()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -33,7 +33,12 @@ impl Players {
 
     /// A session for one program. `settled` is what the instructor wrote down about talking to this one.
     pub fn session<'a>(&'a self, assignment: &'a Assignment, settled: Option<&toml::Table>) -> Result<Session<'a>> {
-        let mut session = Session { answers: Vec::new(), follower: None, referee: self.referee.as_ref(), standbys: Standbys::default() };
+        let mut session = Session {
+            answers: Vec::new(),
+            follower: None,
+            referee: self.referee.as_ref(),
+            standbys: Standbys::default(),
+        };
         match (&assignment.dialogue, settled) {
             (Some(dialogue), _) => session.follower = Some(Follower::new(dialogue, assignment, settled)?),
             (None, Some(table)) => session.answers = own_answers(table)?,

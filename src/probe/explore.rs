@@ -3,10 +3,10 @@
 use fastrand::Rng;
 
 use super::Attempt;
-use super::grammar::{self, Grammar, Template};
 use super::novelty::Corpus;
 use super::quick::Quick;
 use super::trial::Trials;
+use super::vocabulary::{self, Template, Vocabulary};
 use crate::assignment::{Pattern, ProbeFile, ProbeSettings};
 use crate::build::Program;
 use crate::compare::Reading;
@@ -29,7 +29,7 @@ const REFUSALS: u8 = 6;
 /// The search for input that shows something new.
 pub struct Explorer<'a> {
     trials: &'a Trials<'a>,
-    grammar: Grammar<'a>,
+    vocabulary: Vocabulary<'a>,
     generators: Vec<(&'a ProbeFile, Generator<'a>)>,
     session: Session<'a>,
     standbys: Standbys,
@@ -65,7 +65,7 @@ impl<'a> Explorer<'a> {
         let mut turns = grader.snapshots().values().flatten().flat_map(|run| &run.turns);
         Ok(Self {
             trials,
-            grammar: Grammar::new(assignment, grader.snapshots())?,
+            vocabulary: Vocabulary::new(assignment, grader.snapshots())?,
             generators: assignment.probe.files.iter().map(generator).collect::<Result<_>>()?,
             session: grader.session(None)?,
             standbys: Standbys::default(),
@@ -93,7 +93,7 @@ impl<'a> Explorer<'a> {
         let Some(reading) = transcript.map(|transcript| self.trials.grader.comparer().read(transcript)) else {
             return Ok(None);
         };
-        let last = attempt.case.script.iter().position(|line| self.grammar.is_last(line));
+        let last = attempt.case.script.iter().position(|line| self.vocabulary.is_last(line));
         let over = usize::from(reading.transcript.ending != Ending::Waiting);
         let open_steps = last.map_or(usize::MAX, |line| line + 1).min(reading.steps.len().saturating_sub(over));
         self.corpus.add(&attempt, &reading.steps[..open_steps]);
@@ -103,8 +103,8 @@ impl<'a> Explorer<'a> {
     /// Adds up to `most` lines to a script, without seeing a prompt.
     fn draw_blindly(&mut self, script: &mut Vec<String>, most: usize) {
         for _ in 0..most {
-            if script.last().is_none_or(|line| !self.grammar.is_last(line)) {
-                script.extend(self.grammar.draw(None, script, &mut self.rng));
+            if script.last().is_none_or(|line| !self.vocabulary.is_last(line)) {
+                script.extend(self.vocabulary.draw(None, script, &mut self.rng));
             }
         }
     }
@@ -142,7 +142,7 @@ impl<'a> Explorer<'a> {
     fn play_along(&mut self, attempt: &mut Attempt, tries: usize) -> Result<Option<Transcript>> {
         let settings = &self.trials.grader.assignment.probe;
         let mut player = Improviser {
-            grammar: &self.grammar,
+            vocabulary: &self.vocabulary,
             settings,
             rng: &mut self.rng,
             attempt,
@@ -200,7 +200,7 @@ pub fn says(pattern: &Option<Pattern>, turn: &Turn) -> bool {
 
 /// A player that types a script and then goes on with lines drawn for each prompt.
 struct Improviser<'a, 'g> {
-    grammar: &'a Grammar<'g>,
+    vocabulary: &'a Vocabulary<'g>,
     settings: &'a ProbeSettings,
     rng: &'a mut Rng,
     attempt: &'a Attempt,
@@ -216,7 +216,7 @@ impl Improviser<'_, '_> {
     fn improvise(&mut self, last: &Turn) -> Option<String> {
         if let Some(typed) = self.typed.take() {
             let is_open = says(&self.settings.open, last);
-            if !is_open && self.grammar.is_last(&typed) {
+            if !is_open && self.vocabulary.is_last(&typed) {
                 self.tries = 0;
             } else if is_open || says(&self.settings.refused, last) {
                 self.idle.push(typed);
@@ -226,8 +226,8 @@ impl Improviser<'_, '_> {
             }
         }
         self.tries = self.tries.checked_sub(1)?;
-        let prompt = grammar::prompt(&last.output);
-        let mut draw = || self.grammar.draw(Some(&prompt), &self.worked, self.rng);
+        let prompt = vocabulary::prompt(&last.output);
+        let mut draw = || self.vocabulary.draw(Some(&prompt), &self.worked, self.rng);
         self.typed = (0..REDRAWS).filter_map(|_| draw()).find(|line| !self.idle.contains(line));
         self.typed.clone()
     }

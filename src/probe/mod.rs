@@ -5,12 +5,12 @@
 
 mod cover;
 mod explore;
-mod grammar;
 mod novelty;
 mod quick;
 mod report;
 mod save;
 mod trial;
+mod vocabulary;
 
 use std::path::Path;
 use std::time::{Duration, Instant};

@@ -6,7 +6,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use fastrand::Rng;
 
 use super::Attempt;
-use super::grammar::gist;
+use crate::frames::tokens::gist;
 use crate::frames::{Grid, PROMPT, Step};
 
 /// The most inputs that are kept to go on from.

@@ -3,7 +3,7 @@
 use super::Attempt;
 use super::explore::says;
 use super::quick::Quick;
-use crate::assignment::{Aspect, Assignment, Case, CriterionId, Limits, Meaning};
+use crate::assignment::{Aspect, Assignment, Case, CriterionId, Leniency, Limits, Meaning};
 use crate::build::Program;
 use crate::compare::{Compared, Degree, Reading};
 use crate::error::{Result, suggest};
@@ -43,13 +43,7 @@ impl<'a> Trials<'a> {
             assignment.alternatives.iter().map(|other| Ok((grader.reference(Some(other))?, &other.args[..])));
         let mut reference = grader.reference(None)?;
         reference.let_stand_by(&grader.builder)?;
-        Ok(Self {
-            grader,
-            rubric,
-            criteria,
-            reference,
-            alternatives: alternatives.collect::<Result<_>>()?,
-        })
+        Ok(Self { grader, rubric, criteria, reference, alternatives: alternatives.collect::<Result<_>>()? })
     }
 
     pub fn subject(&self, program: &'a Program) -> Result<Subject<'a>> {
@@ -166,7 +160,11 @@ fn chosen_criteria(assignment: &Assignment) -> Result<Vec<CriterionId>> {
         return assignment.probe.criteria.iter().map(find).collect();
     }
     let mut ways = std::collections::HashSet::new();
-    let whole_runs = assignment.criteria().filter(|(id, criterion)| {
+    // A tolerance in one criterion says that the spec allows rounding, so an exact one holds only in its own cases.
+    let tolerance = |id: CriterionId| assignment.leniency_of(id).tolerance.unwrap_or(-1.0);
+    let mut criteria: Vec<_> = assignment.criteria().collect();
+    criteria.sort_by(|(a, _), (b, _)| tolerance(*b).total_cmp(&tolerance(*a)));
+    let whole_runs = criteria.into_iter().filter(|(id, criterion)| {
         let frames: Vec<&str> = criterion.frames.iter().map(|frame| frame.as_str()).collect();
         let way = format!(
             "{:?}",
@@ -176,7 +174,7 @@ fn chosen_criteria(assignment: &Assignment) -> Result<Vec<CriterionId>> {
                 criterion.take,
                 criterion.file.as_deref(),
                 &criterion.check,
-                assignment.leniency_of(*id)
+                Leniency { tolerance: None, ..assignment.leniency_of(*id) }
             )
         );
         criterion.steps.is_none()

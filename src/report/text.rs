@@ -16,6 +16,7 @@ const INDENT: &str = "   ";
 /// The most typed lines that are listed before a difference.
 const MOST_TYPED: usize = 24;
 const MOST_UNCHECKED: usize = 8;
+const MOST_CASES: usize = 20;
 const MOST_ADVICE: usize = 5;
 
 /// What the student reads. Hidden items show their score and nothing else.
@@ -43,11 +44,8 @@ pub fn feedback(detail: &Detail, rubric: &[RubricItem], call: [&str; 2]) -> Stri
     let named = |case: &&String| result.mistakes.iter().any(|mistake| mistake.case.as_ref() == Some(case));
     let others: Vec<&str> = result.failed_cases.iter().filter(|case| !named(case)).map(String::as_str).collect();
     if !others.is_empty() {
-        let _ = writeln!(
-            text,
-            "\nThe same criteria also fail in: {}",
-            escape::line(&escape::shorten(&others.join(", "), 400))
-        );
+        let cases = escape::first_few(&others, MOST_CASES);
+        let _ = writeln!(text, "\nThe same criteria also fail in: {}", escape::line(&cases));
     }
     if let Some(reason) = &result.reason {
         let heading = match result.status {
@@ -104,6 +102,7 @@ fn entry(mistake: &Mistake, detail: &Detail) -> String {
                 more.iter().map(|other| other.cost).sum::<Points>()
             );
         }
+        let _ = writeln!(text, "{INDENT}In all, this mistake costs {}.", mistake.total_cost());
     }
     let excused: Vec<&str> =
         mistake.unchecked.iter().filter(|other| other.cost == Points::ZERO).map(|other| other.title.as_str()).collect();

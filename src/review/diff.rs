@@ -5,10 +5,9 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
-
 use super::marks;
 use crate::assignment::Leniency;
+use crate::compare::align::align;
 use crate::compare::text;
 use crate::files::Key;
 use crate::frames::{Cutter, Grid, Step, TEXT, screen};
@@ -97,7 +96,7 @@ impl Diff {
         let (before, after) = (old.map(|old| cutter.read(old)).unwrap_or_default(), cutter.read(new));
         let typed = |steps: &[Step]| steps.iter().map(|step| step.typed.join("\n")).collect::<Vec<_>>();
         let mut last = 0;
-        for (a, b) in align(&[(typed(&before), typed(&after))], work.deadline) {
+        for (a, b) in align(&[(typed(&before), typed(&after))], Some(work.deadline)) {
             last = b.or(a).unwrap_or(0);
             let (a, b) = (a.map(|at| &before[at]), b.map(|at| &after[at]));
             let typed = b.or(a).map_or(&[][..], |step| &step.typed);
@@ -128,7 +127,7 @@ impl Work {
     fn add(&mut self, step: usize, old: &[Piece], new: &[Piece]) {
         let by = |key: fn(&Piece) -> String| (old.iter().map(key).collect(), new.iter().map(key).collect());
         let keys = [by(|piece| escape::bytes(&piece.bytes)), by(|piece| piece.name.clone())];
-        for (a, b) in align(&keys, self.deadline) {
+        for (a, b) in align(&keys, Some(self.deadline)) {
             let (a, b) = (a.map(|at| &old[at]), b.map(|at| &new[at]));
             let typed = self.diff.view.turns.last().map(|turn| turn.typed.as_slice()).unwrap_or_default();
             let frame = match a.zip(b).filter(|(a, b)| a.bytes == b.bytes) {
@@ -218,21 +217,4 @@ fn closing(run: &Transcript, old: Option<&Transcript>, new: &Transcript) -> Vec<
     let end = |run: &Transcript| -> (Ending, usize) { (run.ending, run.unread) };
     let ending = (old.map(end) != Some(end(new))).then(|| Piece::of("ending", run.ending_in_words()));
     files.chain(verdicts).chain(dialect).chain(lost).chain(ending).collect()
-}
-
-/// Pairs what is equal by the first keys, then what lies in between by the next, and the rest in order.
-fn align(keys: &[(Vec<String>, Vec<String>)], deadline: Instant) -> Vec<(Option<usize>, Option<usize>)> {
-    let Some(((old, new), coarser)) = keys.split_first() else { return Vec::new() };
-    let mut pairs = Vec::new();
-    for op in capture_diff_slices_deadline(Algorithm::Myers, old, new, Some(deadline)) {
-        let (tag, mut a, mut b) = op.as_tag_tuple();
-        if tag == DiffTag::Replace && !coarser.is_empty() {
-            let part: Vec<_> = coarser.iter().map(|(x, y)| (x[a.clone()].to_vec(), y[b.clone()].to_vec())).collect();
-            let inner = align(&part, deadline).into_iter();
-            pairs.extend(inner.map(|(x, y)| (x.map(|at| at + a.start), y.map(|at| at + b.start))));
-        } else {
-            pairs.extend((0..a.len().max(b.len())).map(|_| (a.next(), b.next())));
-        }
-    }
-    pairs
 }

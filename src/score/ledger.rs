@@ -119,7 +119,8 @@ impl<'a> Ledger<'a> {
         mistakes
     }
 
-    /// Criteria with one cause are told as one mistake: they fail in the same words, or the program ended at once.
+    /// Criteria with one cause are told as one mistake: they fail in the same words, or the program died with the same
+    /// message, or it ended at once.
     /// A hidden criterion never shares a cause with a visible one.
     fn cause(&self, id: CriterionId) -> Option<(bool, &str)> {
         let hidden = self.assignment.items[id.item].hidden;
@@ -130,7 +131,8 @@ impl<'a> Ledger<'a> {
         let compared = self.evidence.cases.get(case)?;
         let (difference, _) = compared.differences.get(&id)?;
         let never_ran = compared.ends_at_once && difference.degree == Degree::Unseen;
-        Some((hidden, if never_ran { "" } else { &difference.words }))
+        let last_words = compared.last_words.as_ref().filter(|(step, _)| *step == difference.step);
+        Some((hidden, if never_ran { "" } else { last_words.map_or(&difference.words, |(_, words)| words) }))
     }
 
     fn unchecked(&self, id: CriterionId) -> Unchecked {

@@ -6,8 +6,9 @@ use super::Judge;
 use crate::assignment::Pattern;
 use crate::compare::{Degree, Difference};
 use crate::escape::quote;
-use crate::frames::dialogue::acts::{Act, gist};
+use crate::frames::dialogue::acts::Act;
 use crate::frames::dialogue::prompt::Prompt;
+use crate::frames::tokens::gist;
 use crate::transcript::Ending;
 
 fn gists<'a>(acts: impl Iterator<Item = &'a Act>) -> BTreeSet<String> {

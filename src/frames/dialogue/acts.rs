@@ -86,12 +86,6 @@ pub fn alike(a: &[Cell], b: &[Cell]) -> bool {
     a.len() == b.len() && a.iter().zip(b).all(same)
 }
 
-/// The words of a sentence in lower case. Numbers and marks are left out, as they vary from turn to turn.
-pub fn gist(sentence: &str) -> String {
-    let words: Vec<&str> = sentence.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
-    words.join(" ").to_lowercase()
-}
-
 /// The sentences of a line. The full stop of `1. Yes` ends none, and marks alone are none.
 fn sentences(line: &str) -> Vec<&str> {
     let (mut sentences, mut start) = (Vec::new(), 0);

@@ -1,6 +1,6 @@
 //! Reads the keys that a prompt offers, and what it says of each.
 
-use super::acts::gist;
+use crate::frames::tokens::gist;
 
 /// Words that tell a person to type the key after them.
 const VERBS: [&str; 8] = ["enter", "press", "type", "hit", "input", "choose", "select", "option"];

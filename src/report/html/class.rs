@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::player::{self, Frame};
 use super::source::{self, Findings};
-use super::{as_text, course_title, percent};
+use super::{as_text, percent};
 use crate::intake::file_name;
 use crate::points::Points;
 use crate::report::overview::{self, Group, Way};
@@ -128,7 +128,7 @@ impl<'a> Page<'a> {
         let groups = overview::mistakes(&results.submissions);
         let looks = overview::looks(&results.submissions).into_iter();
         Self {
-            course: course_title(results),
+            course: results.title(),
             results: Summary {
                 max_score: results.max_score,
                 ran: ran.len(),

@@ -128,10 +128,6 @@ fn push_char(c: char, html: &mut String) {
     }
 }
 
-fn course_title(results: &Results) -> &str {
-    if results.title.is_empty() { &results.assignment } else { &results.title }
-}
-
 /// `text` as a TOML value, for lines that are pasted into a policy.
 fn toml_text(text: &str) -> String {
     let mut quoted = String::from('"');

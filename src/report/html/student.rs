@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
+use super::percent;
 use super::player::{self, Case};
 use super::source::{self, Findings, Listing};
-use super::{course_title, percent};
 use crate::points::Points;
 use crate::results::{Detail, Finding, Mistake, Results, RubricCriterion, RubricItem, Submission};
 
@@ -96,7 +96,7 @@ impl<'a> Page<'a> {
         let (withheld, points) =
             items.iter().filter(withheld).fold((0, Points::ZERO), |(n, sum), item| (n + 1, sum + item.points));
         Self {
-            course: course_title(course),
+            course: course.title(),
             who: result.student.name.as_ref().unwrap_or(&result.id),
             staff,
             max_score: course.max_score - points,

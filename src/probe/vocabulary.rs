@@ -7,7 +7,7 @@ use fastrand::Rng;
 use crate::assignment::{Assignment, Name, ProbeSettings, Values};
 use crate::error::{Result, suggest};
 use crate::frames::screen;
-use crate::frames::tokens::{Kind, tokens};
+use crate::frames::tokens::{Kind, gist, tokens};
 use crate::snapshot::Snapshots;
 use crate::transcript::{Ending, Input};
 
@@ -72,24 +72,24 @@ impl<'a> Template<'a> {
     }
 }
 
-pub struct Grammar<'a> {
+pub struct Vocabulary<'a> {
     settings: &'a ProbeSettings,
     templates: Vec<Template<'a>>,
-    /// The cases' lines, by the prompt at which they are typed. All of them stand under "".
-    known: BTreeMap<String, Vec<String>>,
+    /// The cases' lines, by the prompt at which they are typed. All of them stand under `None`.
+    known: BTreeMap<Option<String>, Vec<String>>,
     /// Numbers in the cases' lines may be changed. An intention or a referee's line is left as it is.
     varies_numbers: bool,
 }
 
-impl<'a> Grammar<'a> {
+impl<'a> Vocabulary<'a> {
     pub fn new(assignment: &'a Assignment, snapshots: &Snapshots) -> Result<Self> {
         let templates =
             assignment.probe.lines.iter().map(|line| Template::new(&line.text, assignment)).collect::<Result<_>>()?;
-        let mut known: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
-        known.entry(String::new()).or_default().extend(assignment.cases.values().flat_map(|case| case.script.clone()));
+        let mut known: BTreeMap<Option<String>, BTreeSet<String>> = BTreeMap::new();
+        known.entry(None).or_default().extend(assignment.cases.values().flat_map(|case| case.script.clone()));
         for turns in snapshots.values().flatten().flat_map(|transcript| transcript.turns.windows(2)) {
             if let (Some(Input::Line(line)), None) = (&turns[1].input, &turns[1].rule) {
-                known.entry(gist(&prompt(&turns[0].output))).or_default().insert(line.clone());
+                known.entry(Some(gist(&prompt(&turns[0].output)))).or_default().insert(line.clone());
             }
         }
         let ended = snapshots.values().flatten().filter(|run| run.ending != Ending::Waiting);
@@ -148,7 +148,7 @@ impl<'a> Grammar<'a> {
 
     /// A line that some case types at this prompt, perhaps with another number in it.
     fn vary(&self, prompt: Option<&str>, rng: &mut Rng) -> Option<String> {
-        let lines = prompt.and_then(|prompt| self.known.get(&gist(prompt))).or(self.known.get(""))?;
+        let lines = self.known.get(&prompt.map(gist)).or(self.known.get(&None))?;
         let mut text = rng.choice(lines)?.clone();
         let numbers: Vec<_> =
             tokens(&text).filter(|token| token.kind == Kind::Number).map(|token| token.start..token.end()).collect();
@@ -182,9 +182,4 @@ fn other_number(number: &str, signed: bool, rng: &mut Rng) -> String {
 /// The last line of a turn.
 pub fn prompt(output: &[u8]) -> String {
     screen::last_lines(output).pop().unwrap_or_default()
-}
-
-/// The words of a text, without its numbers.
-pub fn gist(text: &str) -> String {
-    tokens(text).filter(|token| token.kind == Kind::Word).fold(" ".into(), |gist, token| gist + token.text + " ")
 }
