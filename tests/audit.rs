@@ -75,6 +75,10 @@ fn a_hole_is_shown_then_marked_or_closed() {
     let marked = contains("9 of 9 tried (9 by an earlier audit)").and(contains("2 marked as harmless"));
     course.audit(&[]).success().stdout(marked.and(contains("gone: the model solution has no such fault")));
 
+    course.write("audit.toml", &marks.replace("harmless", "missed").replace("reason = \"\"", "reason = 'Not yet.'"));
+    let known = contains("7 caught (77.7%), 2 survived").and(contains("Not yet.").count(2));
+    course.audit(&[]).success().stdout(known.and(contains("The audit passed, with 2 known holes.")));
+
     course.write("solution/marks.py", &format!("# Decides on a mark.\n\n{PYTHON}"));
     course.set("source = 'solution'", &["10", "50", "51"]);
     let closed = contains("9 caught (100.0%), 0 survived").and(contains("the case `50` catches it").count(2));

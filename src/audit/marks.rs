@@ -1,4 +1,4 @@
-//! `audit.toml`: the faults that an instructor has marked as harmless.
+//! `audit.toml`: the faults that an instructor has marked as harmless, or as holes that are known.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -19,32 +19,47 @@ struct Stored {
     #[serde(rename = "format")]
     _format: u32,
     #[serde(default)]
-    harmless: Vec<Mark>,
+    harmless: Vec<Group>,
+    #[serde(default)]
+    missed: Vec<Group>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Mark {
+struct Group {
     reason: Spanned<String>,
     faults: Vec<String>,
 }
 
-/// The reason for each marked fault, by its id.
-pub(super) fn read(root: &Path) -> Result<BTreeMap<String, String>> {
+/// What an instructor says of a fault that keeps full marks.
+#[derive(Debug, Clone)]
+pub struct Mark {
+    /// If not, it should cost points, and the reason says why no case catches it.
+    pub is_harmless: bool,
+    pub reason: String,
+}
+
+/// By the fault's id.
+pub type Marks = BTreeMap<String, Mark>;
+
+pub(super) fn read(root: &Path) -> Result<Marks> {
     let path = root.join(MARKS);
     if !path.exists() {
         return Ok(BTreeMap::new());
     }
     let text = saved::read(&path)?;
-    let mut reasons = BTreeMap::new();
-    for Mark { reason, faults } in saved::parse_toml::<Stored>(&path, &text, 1)?.harmless {
+    let Stored { harmless, missed, .. } = saved::parse_toml(&path, &text, 1)?;
+    let groups = harmless.into_iter().map(|group| (true, group)).chain(missed.into_iter().map(|group| (false, group)));
+    let mut marks = Marks::new();
+    for (is_harmless, Group { reason, faults }) in groups {
         if reason.get_ref().trim().is_empty() {
             return Err(Error::at(&path, &text, reason.span().start, "the reason is empty")
-                .help("say why no student should lose points for these faults"));
+                .help("say why these faults may keep full marks"));
         }
-        reasons.extend(faults.iter().map(|id| (id.trim().to_lowercase(), reason.get_ref().clone())));
+        let mark = Mark { is_harmless, reason: reason.into_inner() };
+        marks.extend(faults.iter().map(|id| (id.trim().to_lowercase(), mark.clone())));
     }
-    Ok(reasons)
+    Ok(marks)
 }
 
 /// The lines that mark `faults`, once they are given a reason. A new file needs its `format` too.

@@ -17,6 +17,7 @@ use std::time::Duration;
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
 pub use self::faults::Fault;
+use self::marks::Marks;
 pub use self::stability::Instability;
 pub use self::trial::Fate;
 pub(crate) use self::trial::graded;
@@ -65,8 +66,7 @@ pub struct Faults {
     pub resumed: usize,
     /// In the order of the source.
     pub tried: Vec<(Fault, Fate)>,
-    /// The instructor's reason for each fault that is marked as harmless, by its id.
-    pub harmless: BTreeMap<String, String>,
+    pub marks: Marks,
     /// The marks that name no fault.
     pub unknown: Vec<String>,
 }
@@ -74,16 +74,22 @@ pub struct Faults {
 impl Faults {
     /// The faults that kept full marks and are not marked as harmless.
     pub fn survivors(&self) -> impl Iterator<Item = &(Fault, Fate)> {
-        self.tried.iter().filter(|(fault, fate)| fate.survived() && !self.harmless.contains_key(&fault.id))
+        let is_harmless = |fault: &Fault| self.marks.get(&fault.id).is_some_and(|mark| mark.is_harmless);
+        self.tried.iter().filter(move |(fault, fate)| fate.survived() && !is_harmless(fault))
+    }
+
+    /// Those of them that are not known holes.
+    pub fn unexplained(&self) -> impl Iterator<Item = &(Fault, Fate)> {
+        self.survivors().filter(|(fault, _)| !self.marks.contains_key(&fault.id))
     }
 }
 
 impl Report {
-    /// Whether the reference is stable, the samples score as written, and no fault that was tried survived.
+    /// Whether the reference is stable, the samples score as written, and no fault that was tried survived unmarked.
     pub fn passed(&self) -> bool {
         self.unstable.is_empty()
             && self.samples.iter().all(|(_, surprise)| surprise.is_none())
-            && self.faults.iter().flat_map(Faults::survivors).next().is_none()
+            && self.faults.iter().flat_map(Faults::unexplained).next().is_none()
     }
 }
 
@@ -97,7 +103,7 @@ pub struct Survivor {
 /// Audits the grader's assignment.
 pub fn run(grader: &Grader, options: &Options, progress: Progress) -> Result<Report> {
     let crew = Crew::new(options, progress)?;
-    let (samples, harmless) = (grader.assignment.samples()?, marks::read(&grader.assignment.root)?);
+    let (samples, marks) = (grader.assignment.samples()?, marks::read(&grader.assignment.root)?);
     let unstable = stability::check(grader, &crew)?;
     if !unstable.is_empty() {
         return Ok(Report { unstable, ..Report::default() });
@@ -105,7 +111,7 @@ pub fn run(grader: &Grader, options: &Options, progress: Progress) -> Result<Rep
     grader.check_model()?;
     let results: Vec<Submission> =
         crew.map("samples", &samples, |sample| Ok(graded(grader, &sample.files()?)?.result))?;
-    let faults = try_faults(grader, options, harmless, &crew)?;
+    let faults = try_faults(grader, options, marks, &crew)?;
     let mut advice = advice::cheap_points(grader, &crew)?;
     advice.extend(advice::idle_cases(&grader.assignment, faults.as_ref(), &results));
     let samples =
@@ -122,12 +128,7 @@ pub fn survivors(grader: &Grader, options: &Options, progress: Progress) -> Resu
     Ok(surviving.map(|(fault, _)| Survivor { fault: fault.clone(), files: fault.apply(&model) }).collect())
 }
 
-fn try_faults(
-    grader: &Grader,
-    options: &Options,
-    harmless: BTreeMap<String, String>,
-    crew: &Crew,
-) -> Result<Option<Faults>> {
+fn try_faults(grader: &Grader, options: &Options, marks: Marks, crew: &Crew) -> Result<Option<Faults>> {
     let Some(model) = grader.model()? else { return Ok(None) };
     let starter = grader.assignment.root.join("starter");
     let starter = if starter.is_dir() { files::read(&starter)? } else { Files::new() };
@@ -135,8 +136,8 @@ fn try_faults(
     let all = faults::faults(&build.sources, &starter)?;
     let (Ok(program), false) = (build.program, all.is_empty()) else { return Ok(None) };
     let ids: BTreeSet<&String> = all.iter().map(|fault| &fault.id).collect();
-    let unknown = harmless.keys().filter(|id| !ids.contains(id)).cloned().collect();
-    Ok(Some(Faults { harmless, unknown, ..search::run(grader, &model, &program, &all, options, crew)? }))
+    let unknown = marks.keys().filter(|id| !ids.contains(id)).cloned().collect();
+    Ok(Some(Faults { marks, unknown, ..search::run(grader, &model, &program, &all, options, crew)? }))
 }
 
 /// The threads of an audit.

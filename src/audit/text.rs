@@ -18,8 +18,9 @@ impl Report {
     pub fn text(&self, assignment: &Assignment) -> String {
         let mut parts = Vec::new();
         if let Some(faults) = &self.faults {
-            parts.extend(faults.survivors().map(|(fault, fate)| survivor(fault, fate)));
+            parts.extend(faults.unexplained().map(|(fault, fate)| survivor(fault, fate)));
             parts.extend(how_to_mark(faults, assignment));
+            parts.extend(list("Known holes", known_holes(faults)));
             parts.extend(list(&format!("Stale marks in {MARKS}, which can be removed"), stale_marks(faults)));
         }
         parts.extend(list("Advice", self.advice.clone()));
@@ -56,7 +57,10 @@ impl Report {
         let faults = self.faults.as_ref().map_or(no_source.into(), tally);
         let is_partial = self.passed() && self.faults.as_ref().is_none_or(|faults| faults.tried.len() < faults.total);
         let extent = if is_partial { ", as far as it went" } else { "" };
-        format!("Reference: stable\nSamples:   {samples}\nFaults:    {faults}\n{verdict}{extent}.\n")
+        let known = self.faults.iter().flat_map(Faults::survivors).count();
+        let holes =
+            if self.passed() && known > 0 { format!(", with {}", count(known, "known hole")) } else { String::new() };
+        format!("Reference: stable\nSamples:   {samples}\nFaults:    {faults}\n{verdict}{extent}{holes}.\n")
     }
 }
 
@@ -104,13 +108,13 @@ fn survivor(fault: &Fault, fate: &Fate) -> String {
 }
 
 fn how_to_mark(faults: &Faults, assignment: &Assignment) -> Option<String> {
-    faults.survivors().next()?;
+    faults.unexplained().next()?;
     let path = assignment.root.join(MARKS);
     let file = match assignment.builtin {
         true => format!("{MARKS} in a copy (`framegrade init DIR --from {}`)", assignment.name),
         false => path.display().to_string(),
     };
-    let lines = marks::to_paste(faults.survivors().map(|(fault, _)| fault), !path.exists());
+    let lines = marks::to_paste(faults.unexplained().map(|(fault, _)| fault), !path.exists());
     Some(format!(
         "Add a case or a criterion that catches each fault. If no student should lose points for one,\n\
          give the reason in {}:\n\n{lines}",
@@ -118,9 +122,15 @@ fn how_to_mark(faults: &Faults, assignment: &Assignment) -> Option<String> {
     ))
 }
 
+fn known_holes(faults: &Faults) -> Vec<String> {
+    let line = |(fault, _): &(Fault, Fate)| {
+        Some(format!("{}:{}: {}. {}", fault.file, fault.line, fault.summary(), faults.marks.get(&fault.id)?.reason))
+    };
+    faults.survivors().filter_map(line).collect()
+}
+
 fn stale_marks(faults: &Faults) -> Vec<String> {
-    let needless =
-        faults.tried.iter().filter(|(fault, fate)| !fate.survived() && faults.harmless.contains_key(&fault.id));
+    let needless = faults.tried.iter().filter(|(fault, fate)| !fate.survived() && faults.marks.contains_key(&fault.id));
     let needless = needless.map(|(fault, fate)| match fate {
         Fate::Caught(Some(case)) => format!("{}: the case `{case}` catches it", fault.id),
         Fate::Caught(None) => format!("{}: it loses points", fault.id),
