@@ -46,8 +46,8 @@ pub struct Compared {
     pub spacing_differs: bool,
     /// The program ended before it had read anything, where the reference goes on.
     pub ends_at_once: bool,
-    /// The step in which the program died with a message that the reference does not print, and that message.
-    pub last_words: Option<(usize, String)>,
+    /// The step in which the program died with a traceback, and enough of that to know it again.
+    pub traceback: Option<(usize, String)>,
     /// How long the case is, to choose the shortest that shows a mistake.
     pub length: (usize, usize),
     pub dialect: Vec<String>,
@@ -122,7 +122,7 @@ impl Comparer {
         if let Some(&(first, _, shown)) = found.first() {
             compared.doubt =
                 actual.transcript.lost.clone().or_else(|| strays::unknown_question(assignment, reference, actual));
-            compared.last_words = turns::last_words(reference, actual);
+            compared.traceback = turns::traceback(reference, actual);
             let refereed = assignment.criterion(first).aspect == Aspect::Verdict;
             let marked: Vec<Difference> =
                 found.iter().map(|(_, difference, which)| difference.seen_from(*which == shown)).collect();

@@ -3,7 +3,6 @@
 use super::{Degree, Difference, Look, Reading, text};
 use crate::assignment::{Lenience, Leniency};
 use crate::escape;
-use crate::frames::tokens::gist;
 use crate::frames::{QUESTION, Step, screen};
 use crate::transcript::Ending;
 
@@ -89,20 +88,15 @@ pub fn file(look: &Look<'_>) -> Option<Difference> {
     (!text::same(&wanted, &written, &look.leniency)).then(|| look.at_end(Degree::Wrong, sentence()))
 }
 
-/// The step in which a program died with a message of its own, as a traceback is, and enough of that to know it again.
-pub fn last_words(expected: &Reading, actual: &Reading) -> Option<(usize, String)> {
-    /// The lines before the last say where it happened.
-    const LINES: usize = 3;
-    let ending = actual.transcript.ending;
-    let died = matches!(ending, Ending::Exited(1..) | Ending::Crashed(_)) && ending != expected.transcript.ending;
+/// The step in which a Python program died, and its traceback, which says where and of what.
+pub fn traceback(expected: &Reading, actual: &Reading) -> Option<(usize, String)> {
+    let died = actual.transcript.ending == Ending::Exited(1) && expected.transcript.ending != Ending::Exited(1);
     let step = actual.steps.last().filter(|_| died)?;
-    let mut lines = screen::last_lines(if step.errors.is_empty() { &step.output } else { &step.errors });
-    // It usually quotes what was typed.
-    let last = gist(&lines.pop()?);
-    let mut usual = expected.steps.iter().flat_map(|step| &step.frames).flat_map(|frame| &frame.lines);
-    let before = &lines[lines.len().saturating_sub(LINES - 1)..];
-    let is_own = last.contains("error") || last.contains("exception") || before.concat().contains("terminate called");
-    (is_own && usual.all(|line| gist(line) != last)).then(|| (actual.steps.len() - 1, before.join("\n") + "\n" + &last))
+    let printed = escape::bytes(if step.errors.is_empty() { &step.output } else { &step.errors });
+    let (_, traceback) = printed.trim_end().rsplit_once("Traceback (most recent call last):")?;
+    // The message after the exception's name usually quotes what was typed.
+    let (place, message) = traceback.rsplit_once('\n')?;
+    Some((actual.steps.len() - 1, format!("{place}\n{}", message.split(':').next()?)))
 }
 
 /// Whether the start of a run differs from the reference's, and only in its spacing.

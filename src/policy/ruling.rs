@@ -21,6 +21,7 @@ struct Loss<'a> {
     mistake: &'a Mistake,
     item: &'a str,
     criterion: &'a str,
+    signature: Option<&'a String>,
     cost: Points,
 }
 
@@ -33,7 +34,7 @@ impl Ruling {
     fn covers(&self, loss: &Loss) -> bool {
         let own = self.names(&loss.mistake.item, &loss.mistake.criterion);
         match &self.signature {
-            Some(signature) => own && *signature == loss.mistake.signature,
+            Some(signature) => own && *signature == loss.mistake.signature || loss.signature == Some(signature),
             None => own || self.names(loss.item, loss.criterion),
         }
     }
@@ -54,9 +55,21 @@ impl Ruling {
 
 /// Own costs come first, so that what remains under a cap stays in the mistake's own item.
 fn losses(mistakes: &[Mistake]) -> Vec<Loss<'_>> {
-    let own = mistakes.iter().map(|m| Loss { mistake: m, item: &m.item, criterion: &m.criterion, cost: m.cost });
+    let own = mistakes.iter().map(|m| Loss {
+        mistake: m,
+        item: &m.item,
+        criterion: &m.criterion,
+        signature: None,
+        cost: m.cost,
+    });
     let unchecked = mistakes.iter().flat_map(|mistake| {
-        mistake.unchecked.iter().map(move |u| Loss { mistake, item: &u.item, criterion: &u.criterion, cost: u.cost })
+        mistake.unchecked.iter().map(move |u| Loss {
+            mistake,
+            item: &u.item,
+            criterion: &u.criterion,
+            signature: u.signature.as_ref(),
+            cost: u.cost,
+        })
     });
     own.chain(unchecked).collect()
 }
@@ -95,7 +108,8 @@ mod tests {
     type Written<'a> = (Option<(&'a str, &'a str)>, Option<&'a str>, i64);
 
     fn back(rulings: &[Written]) -> Vec<(String, Points)> {
-        let unchecked = Unchecked { item: "levels".into(), criterion: "par".into(), cost: whole(3), title: "".into() };
+        let (item, criterion, signature) = ("levels".into(), "par".into(), Some("told-with-it".into()));
+        let unchecked = Unchecked { item, criterion, cost: whole(3), title: "".into(), signature };
         let mistake = Mistake {
             item: "update".into(),
             criterion: "fall".into(),
@@ -123,6 +137,7 @@ mod tests {
         assert_eq!(back(&[(None, Some("abc"), 2)]), [update(3), levels(3)]);
         assert_eq!(back(&[(None, Some("abc"), 6)]), [levels(2)]);
         assert_eq!(back(&[(None, Some("other"), 0)]), []);
+        assert_eq!(back(&[(None, Some("told-with-it"), 0)]), [levels(3)]);
         assert_eq!(back(&[(Some(("levels", "par")), None, 0)]), [levels(3)]);
         let both = [(None, Some("abc"), 2), (Some(("update", "fall")), None, 0)];
         assert_eq!(back(&both), [update(3), levels(3), update(2)]);

@@ -209,6 +209,9 @@ pub struct Unchecked {
     pub title: String,
     /// Zero where the points were kept.
     pub cost: Points,
+    /// If it comes of a second mistake that is told with the first: that one's signature, which a ruling can name too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub signature: Option<String>,
 }
 
 /// A remark on the student's source.

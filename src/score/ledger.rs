@@ -111,7 +111,10 @@ impl<'a> Ledger<'a> {
         for (id, mistake) in own {
             let first = self.cause(id).map_or(mistakes.len(), |cause| *by_cause.entry(cause).or_insert(mistakes.len()));
             match mistakes.get_mut(first) {
-                Some(first) => first.unchecked.extend([self.unchecked(id)].into_iter().chain(mistake.unchecked)),
+                Some(first) => {
+                    let signed = |part| Unchecked { signature: Some(mistake.signature.clone()), ..part };
+                    first.unchecked.extend([self.unchecked(id)].into_iter().chain(mistake.unchecked).map(signed));
+                }
                 None => mistakes.push(mistake),
             }
         }
@@ -120,7 +123,7 @@ impl<'a> Ledger<'a> {
     }
 
     /// Criteria with one cause are told as one mistake: they fail in the same words, or the program died with the same
-    /// message, or it ended at once.
+    /// traceback, or it ended at once.
     /// A hidden criterion never shares a cause with a visible one.
     fn cause(&self, id: CriterionId) -> Option<(bool, &str)> {
         let hidden = self.assignment.items[id.item].hidden;
@@ -131,18 +134,24 @@ impl<'a> Ledger<'a> {
         let compared = self.evidence.cases.get(case)?;
         let (difference, _) = compared.differences.get(&id)?;
         let never_ran = compared.ends_at_once && difference.degree == Degree::Unseen;
-        let last_words = compared.last_words.as_ref().filter(|(step, _)| *step == difference.step);
-        Some((hidden, if never_ran { "" } else { last_words.map_or(&difference.words, |(_, words)| words) }))
+        let traceback = compared.traceback.as_ref().filter(|(step, _)| *step == difference.step);
+        Some((hidden, if never_ran { "" } else { traceback.map_or(&difference.words, |(_, words)| words) }))
     }
 
     fn unchecked(&self, id: CriterionId) -> Unchecked {
         let criterion = self.assignment.criterion(id);
         let item = self.assignment.items[id.item].id.to_string();
-        Unchecked { item, criterion: criterion.id.to_string(), title: criterion.title.clone(), cost: self.cost(id) }
+        Unchecked {
+            item,
+            criterion: criterion.id.to_string(),
+            title: criterion.title.clone(),
+            cost: self.cost(id),
+            signature: None,
+        }
     }
 
     fn mistake(&self, id: CriterionId, entry: &Entry<'_>) -> Mistake {
-        let Unchecked { item, criterion, title, cost } = self.unchecked(id);
+        let Unchecked { item, criterion, title, cost, .. } = self.unchecked(id);
         let shown = entry.case.and_then(|case| self.evidence.cases.get(case)?.differences.get(&id));
         let findings: Vec<Finding> =
             self.evidence.findings.get(&id).into_iter().flatten().take(MOST_FINDINGS).cloned().collect();
