@@ -71,12 +71,13 @@ fn of_case(
     from: Option<&Alternative>,
     snapshot: &Transcript,
 ) -> Result<Option<Instability>> {
+    // No standby: its copies would share whatever differs from one start to the next.
     let stage = grader.stage(program, from.map_or(&[], |alternative| &alternative.args));
     let differ = |cause, a: &Transcript, b: &Transcript| {
         let name = from.map_or(case.name.clone(), |alternative| format!("{}@{}", case.name, alternative.name));
         first_difference(a, b).map(|lines| Instability { case: name, cause, lines })
     };
-    let (first, second) = (session.play(&stage, case)?, session.play(&stage, case)?);
+    let (first, second) = (session.play_with(&stage, case)?, session.play_with(&stage, case)?);
     let found = differ(BETWEEN_RUNS, &first, &second).or_else(|| differ(FROM_SNAPSHOT, snapshot, &first));
     let is_refereed = grader.assignment.referee.is_some();
     if found.is_some() || case.settings.seed.is_some() && !is_refereed {
@@ -85,7 +86,7 @@ fn of_case(
     for offset in OTHER_SEEDS {
         let mut reseeded = case.clone();
         reseeded.settings.seed = Some(case.seed().wrapping_add(offset));
-        let other = session.play(&stage, &reseeded)?;
+        let other = session.play_with(&stage, &reseeded)?;
         let found = differ(if is_refereed { BY_REFEREE } else { BY_SEED }, &first, &other);
         if found.is_some() && (!is_refereed || costs_points(grader, &case.name, other)) {
             return Ok(found);

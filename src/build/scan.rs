@@ -161,7 +161,7 @@ pub fn opening(text: &str, known: fn(&str) -> bool) -> Opening {
 }
 
 /// Whether `name` is a guard that no system header knows: theirs start with an underscore.
-fn is_guard(name: &str) -> bool {
+pub fn is_guard(name: &str) -> bool {
     let bare = name.trim_end_matches('_').trim_end_matches("_INCLUDED");
     name.starts_with(char::is_alphabetic) && ["_H", "_HPP", "_h", "_hpp"].iter().any(|end| bare.ends_with(end))
 }

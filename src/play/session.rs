@@ -71,7 +71,11 @@ impl Session<'_> {
 
     /// Plays one case.
     pub fn play(&self, stage: &Stage<'_>, case: &Case) -> Result<Transcript> {
-        let stage = &Stage { standbys: Some(&self.standbys), ..*stage };
+        self.play_with(&Stage { standbys: Some(&self.standbys), ..*stage }, case)
+    }
+
+    /// Plays one case with the stage's own standbys, or none.
+    pub fn play_with(&self, stage: &Stage<'_>, case: &Case) -> Result<Transcript> {
         match (self.referee, &self.follower) {
             (Some(referee), _) => referee.play(stage, case),
             (None, Some(follower)) => follower.play(stage, case),

@@ -115,7 +115,7 @@ impl Layers {
         self.has(Layer::Namespaces) || self.has(Layer::Landlock)
     }
 
-    /// Whether a copy of a standby can leave nothing for the next that its warden would not see.
+    /// Whether a copy of a standby can leave no process, file or shared object that its warden would not see.
     pub fn allow_standbys(&self) -> bool {
         self.has(Layer::Namespaces) && self.has(Layer::Seccomp)
     }

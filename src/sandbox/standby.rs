@@ -2,7 +2,7 @@
 //! before any of its own code has run. That saves most of what a short case costs.
 //!
 //! A copy is what a plain start would have given. Nothing is trusted for that which the program could get at: a standby
-//! is as confined and metered as a copy, is given up after any copy that leaves a trace, and serves only launches that
+//! is as confined as a copy, is metered along with it, is given up after any copy that leaves a trace, and serves only launches that
 //! may know of each other. Whatever goes wrong before a copy runs means a plain start.
 
 use std::io::{self, IoSlice, Read};

@@ -62,13 +62,14 @@ fn no_trace_and_no_limit_reaches_the_next_case() {
     if !offered() {
         return;
     }
-    let limits = [("spin", Ending::Stopped(Limit::Cpu)), ("hog", Ending::Stopped(Limit::Memory))];
-    let traces = ["tmp", "chmod", "child", "kill", "stop"].map(|word| (word, Ending::Exited(7)));
-    for (word, ending) in traces.into_iter().chain(limits) {
+    let stopped = |limit| Some(Ending::Stopped(limit));
+    let others = [("trace", None), ("spin", stopped(Limit::Cpu)), ("hog", stopped(Limit::Memory))];
+    let traces = ["tmp", "chmod", "child", "kill", "stop"].map(|word| (word, Some(Ending::Exited(7))));
+    for (word, ending) in traces.into_iter().chain(others) {
         let standbys = Standbys::default();
         let [plain, copy, next, last] = ["-", word, "-", "-"].map(|word| play(&standbys, &TRACES, word, false));
         assert!(copy.is_copy && last.is_copy, "{word}");
-        assert_eq!(copy.ending, Some(ending), "{word}");
+        assert_eq!(copy.ending, ending, "{word}");
         assert_eq!((next.told, next.ending), (plain.told, plain.ending), "{word}");
     }
 }

@@ -2,6 +2,7 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <sys/ptrace.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <termios.h>
@@ -68,6 +69,12 @@ int main() {
     if (word == "tmp") creat("/dev/shm/left", 0600);
     if (word == "chmod") chmod(".", 0755);
     if (word == "child" && fork() == 0) alarm(20), pause();
+    if (word == "trace" && is_confined) {
+        int attached[2];
+        if (pipe(attached) == 0 && fork() == 0) ptrace(PTRACE_SEIZE, 2, 0, 0), close(attached[1]), alarm(20), pause();
+        close(attached[1]);
+        return read(attached[0], typed, 1) + scanf("%19s", typed);
+    }
     if (word == "kill" && is_confined) kill(300, SIGKILL);
     if (word == "stop" && is_confined) kill(300, SIGSTOP);
     if (word == "abort") abort();

@@ -2,7 +2,7 @@
 //!
 //! `Board.cpp` usually begins with `#include "Board.h"`. The standard headers may be read first only if neither side can
 //! notice: the own header holds nothing but classes and whole-number constants, compiles by itself, uses no name that
-//! is a macro of theirs, and can declare no global name that so much as occurs in them.
+//! is a macro of theirs, and can declare no global name that so much as occurs in their preprocessed text.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -48,7 +48,7 @@ impl Inert {
         lines.retain(|line| !line.is_empty() && line != &["#", "pragma", "once"]);
         let (guard, body) = match &lines[..] {
             [first, second, body @ .., last] if first.starts_with(&["#", "ifndef"]) => {
-                let guard = *first.last()?;
+                let guard = *first.last().filter(|guard| scan::is_guard(guard))?;
                 (first.len() == 3 && second == &["#", "define", guard] && last == &["#", "endif"]).then_some(())?;
                 (Some(guard.to_owned()), body.concat())
             }
@@ -140,6 +140,7 @@ mod tests {
         let refused = [
             "#define NDEBUG\nclass B {};",
             "#ifndef B_H\n#define B_H\n#endif\n#define N\n#endif",
+            "#ifndef _GLIBCXX_DEBUG\n#define _GLIBCXX_DEBUG\n#endif",
             "#include <string>\nclass B {};",
             "class B {} b;",
             "class B {}; B b;",

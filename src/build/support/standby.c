@@ -79,7 +79,7 @@ INLINE int become_program(void) {
 
 __attribute__((constructor(101))) static void stand_by(void) {
     if (CALL(write, ORDERS, &byte, 0) < 0) return;
-    /* No copy may look into this process, or change it. */
+    /* No copy may read or write this process's memory. */
     dumpable = CALL(prctl, PR_GET_DUMPABLE);
     if (CALL(prctl, PR_SET_DUMPABLE, 0) < 0 || CALL(prctl, PR_GET_TID_ADDRESS, &thread_id) < 0) CALL(exit_group, 0);
     CALL(get_robust_list, 0, &robust_list, &robust_size);

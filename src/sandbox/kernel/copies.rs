@@ -57,21 +57,30 @@ pub(super) fn watch_each(last_id: LastId, room: Option<u64>, deaths: isize) -> (
     loop {
         let spent = children_cpu();
         let status = watch(COPY_ID as isize, deaths);
-        end(COPY_ID);
-        if last_id.is_copy() && room.is_some() && room_for_files() == room && last_id.rewind() {
+        if end(COPY_ID, deaths) && last_id.is_copy() && room.is_some() && room_for_files() == room && last_id.rewind() {
             send_outcome(status, spent, 0, true);
             if read(LINE as isize, &mut [0]) == 1 {
                 continue;
             }
         }
         let before = children_cpu();
-        end(STANDBY_ID);
+        end(STANDBY_ID, deaths);
         return (status, spent + (children_cpu() - before));
     }
 }
 
-fn end(id: u32) {
-    if plain(libc::SYS_kill, &[id as usize, libc::SIGKILL as usize]) == 0 {
-        plain(libc::SYS_wait4, &[id as usize, 0, libc::__WALL as usize]);
+/// Kills a child, and returns whether it was soon gone. One that another process traces stays until that one ends.
+fn end(id: u32, deaths: isize) -> bool {
+    plain(libc::SYS_kill, &[id as usize, libc::SIGKILL as usize]);
+    let mut left = libc::timespec { tv_sec: 1, tv_nsec: 0 };
+    while plain(libc::SYS_wait4, &[id as usize, 0, (libc::WNOHANG | libc::__WALL) as usize]) == 0 {
+        let mut died = libc::pollfd { fd: deaths as c_int, events: libc::POLLIN, revents: 0 };
+        // SAFETY: the kernel reads and writes one `pollfd` and one `timespec`.
+        let ready = unsafe { syscall(libc::SYS_ppoll, &[&raw mut died as usize, 1, &raw mut left as usize]) };
+        if ready <= 0 || (left.tv_sec, left.tv_nsec) == (0, 0) {
+            return false;
+        }
+        read(deaths, &mut [0; size_of::<libc::signalfd_siginfo>()]);
     }
+    true
 }
