@@ -61,8 +61,7 @@ struct Recital<'a> {
 impl<'a> Recital<'a> {
     fn new(grader: &'a Grader) -> Self {
         let mut recital = Self { grader, learnt: HashMap::new() };
-        for case in grader.assignment.graded_cases().into_iter().filter(|case| !grader.assignment.is_hidden(&case.name))
-        {
+        for case in grader.assignment.graded_cases().into_iter().filter(|case| !case.hidden) {
             for (typed, turn) in recital.turns(case) {
                 recital.learnt.entry(typed).or_insert(turn);
             }
@@ -95,7 +94,7 @@ impl<'a> Recital<'a> {
         };
         let mut transcript =
             Transcript { turns: self.turns(case).into_iter().map(recite).collect(), ..self.snapshot(case).clone() };
-        if self.grader.assignment.is_hidden(&case.name) {
+        if case.hidden {
             transcript.files.clear();
         }
         transcript

@@ -36,7 +36,7 @@ pub fn publish(grader: &Grader, out: &Path) -> Result<Published> {
     }
     let assignment = &grader.assignment;
     let mut visible = assignment.graded_cases();
-    visible.retain(|case| !assignment.is_hidden(&case.name));
+    visible.retain(|case| !case.hidden);
     let mut copy = Copy { assignment, solutions: solutions(assignment), files: Files::new(), notes: Vec::new() };
     let mut table: Table = assignment.text().parse().doing("read assignment.toml again")?;
     withhold(grader, &visible, &mut table);
