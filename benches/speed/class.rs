@@ -36,7 +36,7 @@ pub fn cold_and_again(course: &Course) -> Result<Vec<Row>> {
     let model = course.compiled(&own("fixtures/vexed/model"))?;
     let cases = course.vexed.assignment.graded_cases().into_iter().map(|case| Piped::new(course, case));
     let cases = cases.collect::<Result<Vec<_>>>()?;
-    let [compiling, running, cold, again] = medians(3, || {
+    let [compiling, running, cold, again] = medians(5, || {
         let (programs, cache, out) = (course.fresh()?, course.fresh()?, course.fresh()?);
         let ids = || (0..CLASS).into_par_iter().with_max_len(1).map(id);
         let (compiling, ()) = timed(|| ids().try_for_each(|id| compile(&class.join(&id), &programs.join(id))))?;

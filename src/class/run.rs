@@ -170,6 +170,7 @@ impl Grading<'_> {
             if !queue.is_empty() {
                 self.grader.builder.require(&self.grader.assignment.build)?;
                 self.grader.check_model()?;
+                self.grader.comparer().remember();
             }
             let forgotten = self.folder.and_then(|_| policy.remember().err());
             Ok(forgotten.map(|error| {

@@ -15,11 +15,12 @@ mod turns;
 pub mod view;
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 pub use look::{Degree, Difference, Look};
 
 use crate::assignment::{Aspect, Assignment, CriterionId};
-use crate::frames::{Cutter, Step};
+use crate::frames::{Cutter, Memory, Step};
 use crate::results::CaseView;
 use crate::snapshot::Snapshots;
 use crate::transcript::{Ending, Transcript};
@@ -57,21 +58,27 @@ pub struct Compared {
 pub struct Comparer {
     cutter: Cutter,
     accepted: BTreeMap<String, Vec<Reading>>,
+    memory: OnceLock<Memory>,
 }
 
 impl Comparer {
     pub fn new(assignment: &Assignment, snapshots: &Snapshots) -> Self {
-        let mut comparer =
-            Self { cutter: Cutter::new(assignment, snapshots.values().flatten()), accepted: BTreeMap::new() };
+        let cutter = Cutter::new(assignment, snapshots.values().flatten());
+        let mut comparer = Self { cutter, accepted: BTreeMap::new(), memory: OnceLock::new() };
         let read_all =
             |transcripts: &Vec<Transcript>| transcripts.iter().cloned().map(|one| comparer.read(one)).collect();
         comparer.accepted = snapshots.iter().map(|(case, transcripts)| (case.clone(), read_all(transcripts))).collect();
         comparer
     }
 
+    /// From now on, an output that recurs is cut only once. That pays where many programs play the same cases.
+    pub fn remember(&self) {
+        self.memory.get_or_init(Memory::default);
+    }
+
     /// Cuts any transcript of this assignment.
     pub fn read(&self, transcript: Transcript) -> Reading {
-        Reading { steps: self.cutter.read(&transcript), transcript }
+        Reading { steps: self.cutter.read_with(&transcript, self.memory.get()), transcript }
     }
 
     /// Compares a run of a graded case with its snapshots, for every criterion that has the case.

@@ -5,6 +5,7 @@
 
 pub mod dialogue;
 mod grid;
+mod memory;
 pub mod numbers;
 mod phrases;
 pub mod screen;
@@ -12,6 +13,7 @@ mod symbols;
 pub mod tokens;
 
 pub use grid::{Cell, Found, Grid, Spot};
+pub use memory::Memory;
 pub use phrases::{Phrases, likeness};
 
 use crate::assignment::{Answer, Assignment, FrameRule, Limits};
@@ -122,14 +124,20 @@ impl Cutter {
 
     /// The steps of a transcript, with their frames.
     pub fn read(&self, transcript: &Transcript) -> Vec<Step> {
+        self.read_with(transcript, None)
+    }
+
+    /// The same, but what `memory` holds is not cut again.
+    pub fn read_with(&self, transcript: &Transcript, memory: Option<&Memory>) -> Vec<Step> {
         let mut steps = steps(transcript);
         let last = steps.len().saturating_sub(1);
-        let lines: Vec<Vec<String>> = steps.iter().map(|step| screen::lines(&step.output)).collect();
-        let floods = lines.iter().map(Vec::len).sum::<usize>() > self.most_lines;
+        let exceeds = |count: fn(&Step) -> usize| steps.iter().map(count).sum::<usize>() > self.most_lines;
+        let floods = exceeds(|step| step.output.len()) && exceeds(|step| screen::lines(&step.output).len());
         let share = if floods { self.most_lines / steps.len() } else { self.most_lines };
-        for (number, (step, lines)) in steps.iter_mut().zip(lines).enumerate() {
+        for (number, step) in steps.iter_mut().enumerate() {
             let waits = number < last || transcript.ending == Ending::Waiting;
-            step.frames = self.cut_ends(lines, waits, share);
+            let cut = || self.cut_ends(screen::lines(&step.output), waits, share);
+            step.frames = memory.filter(|_| !floods).map_or_else(cut, |memory| memory.frames(&step.output, waits, cut));
             if self.is_scripted && !step.questions.is_empty() {
                 step.frames = std::mem::take(&mut step.frames)
                     .into_iter()
@@ -242,6 +250,17 @@ fn split_off_last_line(frames: &mut Vec<Frame>, name: &str) {
 mod tests {
     use super::*;
     use crate::transcript::Turn;
+
+    #[test]
+    fn what_is_remembered_is_what_would_be_cut() {
+        let vexed = Assignment::load(&std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/vexed")).unwrap();
+        let (cutter, memory) = (Cutter::new(&vexed, []), Memory::default());
+        for (ending, last) in [(Ending::Waiting, PROMPT), (Ending::Exited(0), TEXT)].repeat(2) {
+            let run = Transcript::new(vec![Turn { output: "Score: 1\nMove: ".into(), ..Turn::default() }], ending);
+            let frames = cutter.read_with(&run, Some(&memory)).remove(0).frames;
+            assert_eq!((&frames, frames[1].name.as_str()), (&cutter.read(&run)[0].frames, last));
+        }
+    }
 
     #[test]
     fn only_the_ends_of_a_flood_are_cut_and_no_line_is_lost() {

@@ -26,6 +26,9 @@ const HOUSEKEEPERS: &[&str] = &[
     "Sweeper thread",
 ];
 
+/// After a turn that ended in a plain read of the terminal, so many looks ask only the terminal, which is far cheaper.
+const GLANCES: u32 = 10;
+
 /// What a look showed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Sight {
@@ -54,6 +57,8 @@ pub(super) struct Eye {
     disguise: Option<(u32, u32)>,
     /// The program was one thread when it last waited.
     alone: Option<u32>,
+    /// How many more times the terminal's word that nobody reads it is taken for a look.
+    glances: u32,
 }
 
 impl Eye {
@@ -61,7 +66,7 @@ impl Eye {
         let may_trace = || capabilities(None).is_ok_and(|sets| sets.effective.contains(CapabilitySet::SYS_PTRACE));
         let (sees_calls, asks_terminal) = (layers.has(Layer::Proc), layers.has(Layer::Terminal));
         let tree = Tree::new(warden, !sees_calls && !asks_terminal);
-        Self { tree, sees_calls, asks_terminal, disguise: user.filter(|_| !may_trace()), alone: None }
+        Self { tree, sees_calls, asks_terminal, disguise: user.filter(|_| !may_trace()), alone: None, glances: 0 }
     }
 
     /// Turns from a copy that has ended, after using so much CPU time, to the next.
@@ -75,6 +80,10 @@ impl Eye {
     /// The order matters. A thread that is seen asleep has left the call that took the input, so a read that it is found
     /// in afterwards is a new one. And threads can wake each other, so all must be seen twice, with no run in between.
     pub fn look(&mut self, streams: &Streams) -> Sight {
+        if self.glances > 0 && !streams.has_reader() {
+            self.glances -= 1;
+            return Sight::Occupied;
+        }
         if self.tree.tasks.is_empty() {
             self.tree.discover();
         } else {
@@ -93,6 +102,7 @@ impl Eye {
             return Sight::Occupied;
         }
         self.alone = alone;
+        self.glances = if sight == Sight::Waiting && self.asks_terminal && streams.has_reader() { GLANCES } else { 0 };
         self.tree.settle();
         sight
     }

@@ -52,10 +52,11 @@ fn a_driver_is_linked_with_the_class_and_its_helpers_only() {
 fn supplied_files_fill_in_and_are_compiled_once() {
     let bench = driven();
     let plain = bench.build_with(DRIVEN, &[("Board.cpp", BOARD), ("Board.hpp", BOARD_HPP)]);
-    assert_eq!((output(&plain).as_str(), bench.cached("objects")), ("901", 2));
+    // Two of the assignment's, and one for each student.
+    assert_eq!((output(&plain).as_str(), bench.cached("objects")), ("901", 3));
     let own_main =
         bench.build_with(DRIVEN, &[("board.cpp", &format!("{BOARD}int main() {{}}")), ("Board.hpp", BOARD_HPP)]);
-    assert_eq!((output(&own_main).as_str(), bench.cached("objects")), ("901", 2));
+    assert_eq!((output(&own_main).as_str(), bench.cached("objects")), ("901", 4));
 
     // One student's header must not reach another's driver.
     let bent = bench.build_with(DRIVEN, &[("Board.cpp", ""), ("Board.hpp", "#define board() 5\n")]);

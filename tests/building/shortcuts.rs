@@ -78,6 +78,22 @@ fn standard_headers_go_before_an_own_one_only_if_neither_can_notice() {
 }
 
 #[test]
+fn a_unit_is_compiled_once_for_all_who_share_it_and_all_that_it_includes() {
+    let main = format!("{HEAD}#include <cstdio>\nint n();\nint main() {{ printf(\"%d\", n()); }}");
+    let computed = "#define NAME \"n.h\"\n#include NAME\n";
+    let bench = Bench::new();
+    let submissions =
+        [("#include \"n.h\"\n", 1), ("#include \"n.h\"\n", 2), (computed, 3), (computed, 4)].map(|(start, n)| {
+            let unit = format!("{start}int n() {{ return N; }}");
+            files(&[("main.cpp", &main), ("n.cpp", &unit), ("n.h", &format!("#define N {n}"))])
+        });
+    submissions.iter().for_each(|files| bench.builder.expect(files, &settings("")));
+    let seen =
+        submissions.map(|files| format!("{} {}", output(&bench.build_files("", &files)), bench.cached("objects")));
+    assert_eq!(seen, ["1 2", "2 3", "3 3", "4 3"]);
+}
+
+#[test]
 fn unannounced_includes_are_precompiled_once_they_recur() {
     let bench = Bench::new();
     let cached = [1, 2, 3, 4].map(|n| {

@@ -10,8 +10,8 @@ use crate::build::given::Merged;
 use crate::build::job::{Done, HERE, Job, OURS};
 use crate::build::program::Start;
 use crate::build::toolchain::{self, Tool};
-use crate::build::{Builder, Language, Made, RECIPE, Work, names};
-use crate::error::Result;
+use crate::build::{Builder, Language, Made, RECIPE, Work, names, scan};
+use crate::error::{Context, Error, Result};
 use crate::files::{self, File, Files, Key};
 
 /// Beginners' programs often work only unoptimised.
@@ -21,6 +21,8 @@ const NO_TRAPS: &str = "-fno-unreachable-traps";
 const SANITIZERS: [&str; 3] = ["-g", "-fsanitize=address,undefined", "-fno-omit-frame-pointer"];
 const OBJECT: &str = ".framegrade/unit.o";
 const PROGRAM: &str = ".framegrade/program";
+/// An empty file, so that the folder of those two exists.
+const KEEP: &str = ".framegrade/keep";
 
 /// The compiler, set up for one build.
 pub struct Compiler<'a> {
@@ -101,7 +103,7 @@ impl<'a> Compiler<'a> {
     /// Builds a program from `units`.
     pub fn link(&self, sources: &Sources, units: &[&str]) -> Result<Linked> {
         let mut files = sources.files();
-        files.insert(format!("{OURS}/keep"), File::new(""));
+        files.insert(KEEP.into(), File::new(""));
         let inputs = |mixed| units.iter().flat_map(move |unit| self.input(unit, mixed));
         let mut libraries = self.libraries.clone();
         // The first `main` is the one that is meant.
@@ -154,14 +156,9 @@ impl<'a> Compiler<'a> {
         let (mut objects, mut output) = (Files::new(), String::new());
         for (index, (unit, header)) in units.iter().zip(headers).enumerate() {
             let job = with_header(self.job(), header).args(self.input(unit, false)).args(["-c", "-o", OBJECT]);
-            let shared = if self.merged.ours.contains(*unit) { self.shared_object(sources, unit, &job)? } else { None };
-            let (object, said) = match shared {
-                Some(found) => found,
-                None => {
-                    let done = job.run(self.builder, files)?;
-                    let Some(object) = done.file(OBJECT)? else { return Ok(done) };
-                    (object, done.output)
-                }
+            let (object, said) = match self.object(sources, unit, job, files)? {
+                Ok(made) => made,
+                Err(failed) => return Ok(failed),
             };
             objects.insert(format!("{OURS}/{index:05}.o"), object);
             output += &said;
@@ -171,25 +168,34 @@ impl<'a> Compiler<'a> {
         Ok(Done { output: output + &done.output, ..done })
     }
 
-    /// The object of one of the assignment's units, from the cache. It is compiled beside nothing but the files that
-    /// are in its key, so no submission can affect another's.
-    fn shared_object(&self, sources: &Sources, unit: &str, job: &Job) -> Result<Option<(File, String)>> {
+    /// The object of a unit with all that the compiler printed, or the job that failed to make it.
+    ///
+    /// A driver or a starter's file is the same for many, so objects are cached. Such a one is compiled beside nothing
+    /// but the files that are in its key, so no submission can affect another's.
+    fn object(&self, sources: &Sources, unit: &str, job: Job, all: &Files) -> Result<Result<(File, String), Done>> {
+        let compile = |files: &Files| -> Result<_> {
+            let done = job.run(self.builder, files)?;
+            Ok(done.file(OBJECT)?.map(|object| (object, done.output.clone())).ok_or(done))
+        };
         let reached = sources.reach(&[unit]);
-        if reached.iter().any(|name| sources.all[*name].text.contains("__has_include")) || !self.has_plain_flags() {
-            return Ok(None);
+        if reached.iter().any(|name| may_reach_further(&sources.all[*name].text)) || !self.has_plain_flags() {
+            return compile(all);
         }
-        let mut files: Files = reached.iter().map(|&name| (name.into(), File::new(&sources.all[name].text))).collect();
-        files.insert(format!("{OURS}/keep"), File::new(""));
-        let key = self.key().part(unit).files(&files).finish();
-        let folder = self.builder.cache.folder("objects", &key, |to| {
-            let done = job.clone().run(self.builder, &files)?;
-            let made = done
-                .file(OBJECT)?
-                .map(|object| [("object".into(), object), ("output".into(), File::new(&done.output))]);
-            files::write(&made.into_iter().flatten().collect(), to)
-        })?;
-        let mut stored = files::read(&folder)?;
-        Ok(stored.remove("object").zip(stored.get("output").map(File::text)))
+        let mut files = all.clone();
+        files.retain(|name, _| reached.contains(name.as_str()) || name == KEEP);
+        let (key, mut failed) = (self.key().value(&self.input(unit, false)).files(&files).finish(), None);
+        let folder = self.builder.cache.folder("objects", &key, |to| match compile(&files)? {
+            Ok((object, said)) => {
+                files::write(&[("object".into(), object), ("said".into(), File::new(said))].into(), to)
+            }
+            Err(done) => Err(Error::grader(failed.insert(done).why())),
+        });
+        if let Some(done) = failed {
+            return Ok(Err(done));
+        }
+        let folder = folder?;
+        let read = |name| std::fs::read(folder.join(name)).doing("read an object from the cache").map(File::new);
+        Ok(Ok((read("object")?, read("said")?.text())))
     }
 
     /// Covers the compiler and its flags.
@@ -213,6 +219,14 @@ impl<'a> Compiler<'a> {
         }
         self.builder.headers.folder_for(self, &first)
     }
+}
+
+/// Whether a file could make the compiler look for one that no plain `#include` line of it names.
+fn may_reach_further(text: &str) -> bool {
+    let code = scan::code(text);
+    let looks =
+        |word: &str| ["include", "include_next", "import", "embed"].contains(&word) || word.starts_with("__has_");
+    scan::tokens(&code).filter(|(_, word)| looks(word)).count() != scan::includes(text, &code).len()
 }
 
 fn with_header(job: Job, folder: &Option<PathBuf>) -> Job {
