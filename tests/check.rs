@@ -59,7 +59,8 @@ fn one_mistake_in_two_cases_is_told_once() {
 fn one_crash_in_two_cases_is_told_once_and_two_crashes_twice() {
     let folder = assignment(DOUBLE, "");
     let once = contains("Repeat it").count(1).and(contains("In all, this mistake costs 10."));
-    check(&folder, "print(int('x' + input('Pick 1-9: ')))").code(1).stdout(once);
+    let named = contains("It stopped with `ValueError: invalid literal");
+    check(&folder, "print(int('x' + input('Pick 1-9: ')))").code(1).stdout(once.and(named));
     let twice = "n = int(input('Pick 1-9: '))\nif n < 0:\n    int('x')\nint('y')";
     check(&folder, twice).code(1).stdout(contains("Repeat it").count(2));
 }

@@ -18,6 +18,7 @@ use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 pub use look::{Degree, Difference, Look};
+pub use turns::Traceback;
 
 use crate::assignment::{Aspect, Assignment, CriterionId};
 use crate::frames::{Cutter, Memory, Step};
@@ -47,8 +48,7 @@ pub struct Compared {
     pub spacing_differs: bool,
     /// The program ended before it had read anything, where the reference goes on.
     pub ends_at_once: bool,
-    /// The step in which the program died with a traceback, and enough of that to know it again.
-    pub traceback: Option<(usize, String)>,
+    pub traceback: Option<Traceback>,
     /// How long the case is, to choose the shortest that shows a mistake.
     pub length: (usize, usize),
     pub dialect: Vec<String>,

@@ -88,15 +88,23 @@ pub fn file(look: &Look<'_>) -> Option<Difference> {
     (!text::same(&wanted, &written, &look.leniency)).then(|| look.at_end(Degree::Wrong, sentence()))
 }
 
-/// The step in which a Python program died, and its traceback, which says where and of what.
-pub fn traceback(expected: &Reading, actual: &Reading) -> Option<(usize, String)> {
+/// How a Python program died.
+#[derive(Debug, Clone)]
+pub struct Traceback {
+    pub step: usize,
+    /// Where and of what, without the message, which usually quotes what was typed.
+    pub cause: String,
+    pub last_line: String,
+}
+
+pub fn traceback(expected: &Reading, actual: &Reading) -> Option<Traceback> {
     let died = actual.transcript.ending == Ending::Exited(1) && expected.transcript.ending != Ending::Exited(1);
     let step = actual.steps.last().filter(|_| died)?;
     let printed = escape::bytes(if step.errors.is_empty() { &step.output } else { &step.errors });
     let (_, traceback) = printed.trim_end().rsplit_once("Traceback (most recent call last):")?;
-    // The message after the exception's name usually quotes what was typed.
-    let (place, message) = traceback.rsplit_once('\n')?;
-    Some((actual.steps.len() - 1, format!("{place}\n{}", message.split(':').next()?)))
+    let (place, last_line) = traceback.rsplit_once('\n')?;
+    let cause = format!("{place}\n{}", last_line.split(':').next()?);
+    Some(Traceback { step: actual.steps.len() - 1, cause, last_line: last_line.into() })
 }
 
 /// Whether the start of a run differs from the reference's, and only in its spacing.

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 
 use super::Evidence;
 use crate::assignment::{Assignment, CriterionId, Name};
-use crate::compare::Degree;
+use crate::compare::{Degree, Traceback};
+use crate::escape;
 use crate::files::Key;
 use crate::points::Points;
 use crate::results::{Finding, Mistake, Unchecked};
@@ -134,8 +135,14 @@ impl<'a> Ledger<'a> {
         let compared = self.evidence.cases.get(case)?;
         let (difference, _) = compared.differences.get(&id)?;
         let never_ran = compared.ends_at_once && difference.degree == Degree::Unseen;
-        let traceback = compared.traceback.as_ref().filter(|(step, _)| *step == difference.step);
-        Some((hidden, if never_ran { "" } else { traceback.map_or(&difference.words, |(_, words)| words) }))
+        Some((hidden, if never_ran { "" } else { self.traceback(id).map_or(&difference.words, |it| &it.cause) }))
+    }
+
+    /// The traceback with which the program died in the step that shows this criterion's failure.
+    fn traceback(&self, id: CriterionId) -> Option<&'a Traceback> {
+        let compared = self.evidence.cases.get(self.failed.get(&id)?.case?)?;
+        let (difference, _) = compared.differences.get(&id)?;
+        compared.traceback.as_ref().filter(|traceback| traceback.step == difference.step)
     }
 
     fn unchecked(&self, id: CriterionId) -> Unchecked {
@@ -167,6 +174,10 @@ impl<'a> Ledger<'a> {
         let way = if shown.is_some() { summary.as_str() } else { "" };
         let signature =
             Key::default().part(&item).part(&criterion).value(&entry.case).part(way).finish()[..10].to_owned();
+        let summary = match self.traceback(id).map(|traceback| escape::quote(&traceback.last_line)) {
+            Some(exception) if !summary.contains(&exception) => format!("{summary} It stopped with {exception}."),
+            _ => summary,
+        };
         let (case, at) = (entry.case.map(str::to_owned), shown.map(|(_, at)| *at));
         Mistake {
             item,
