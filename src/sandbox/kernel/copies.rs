@@ -5,7 +5,7 @@
 
 use std::ffi::c_int;
 
-use super::warden::{LINE, children_cpu, send_outcome, watch};
+use super::child::{LINE, children_cpu, send_outcome, watch};
 use super::{HERE, open, plain, read, syscall};
 
 /// The id, inside its namespace, of a program that stands by.

@@ -5,6 +5,7 @@
 
 #![allow(unsafe_code)]
 
+mod child;
 mod copies;
 mod script;
 mod warden;
