@@ -4,7 +4,6 @@ use fastrand::Rng;
 
 use super::Attempt;
 use super::novelty::Corpus;
-use super::quick::Quick;
 use super::trial::Trials;
 use super::vocabulary::{self, Template, Vocabulary};
 use crate::assignment::{Pattern, ProbeFile, ProbeSettings};
@@ -33,7 +32,6 @@ pub struct Explorer<'a> {
     generators: Vec<(&'a ProbeFile, Generator<'a>)>,
     session: Session<'a>,
     standbys: Standbys,
-    quick: Quick,
     /// The cases that have not been played yet.
     cases: std::vec::IntoIter<Attempt>,
     starts: Vec<Attempt>,
@@ -69,7 +67,6 @@ impl<'a> Explorer<'a> {
             generators: assignment.probe.files.iter().map(generator).collect::<Result<_>>()?,
             session: grader.session(None)?,
             standbys: Standbys::default(),
-            quick: Quick::find(assignment, &trials.reference_stage(), &grader.session(None)?)?,
             cases: starts.clone().into_iter(),
             starts,
             corpus: Corpus::default(),
@@ -153,7 +150,7 @@ impl<'a> Explorer<'a> {
             ended: false,
         };
         let stage = Stage { standbys: Some(&self.standbys), ..self.trials.reference_stage() };
-        let mut transcript = stage.play(&self.quick.case(&attempt.case), &mut player)?;
+        let mut transcript = stage.play(&self.trials.quick.case(&attempt.case), &mut player)?;
         let given = attempt.case.script.len();
         transcript.turns.retain(|turn| {
             turn.input.is_none()

@@ -21,6 +21,8 @@ pub struct Trials<'a> {
     rubric: Assignment,
     criteria: Vec<CriterionId>,
     reference: Program,
+    /// How the reference is searched.
+    pub quick: Quick,
     alternatives: Vec<(Program, &'a [String])>,
 }
 
@@ -43,7 +45,10 @@ impl<'a> Trials<'a> {
             assignment.alternatives.iter().map(|other| Ok((grader.reference(Some(other))?, &other.args[..])));
         let mut reference = grader.reference(None)?;
         reference.let_stand_by(&grader.builder)?;
-        Ok(Self { grader, rubric, criteria, reference, alternatives: alternatives.collect::<Result<_>>()? })
+        let alternatives = alternatives.collect::<Result<_>>()?;
+        let mut trials = Self { grader, rubric, criteria, reference, quick: Quick::default(), alternatives };
+        trials.quick = Quick::find(assignment, &trials.reference_stage(), &grader.session(None)?)?;
+        Ok(trials)
     }
 
     pub fn subject(&self, program: &'a Program) -> Result<Subject<'a>> {
