@@ -11,7 +11,7 @@ use super::{Choice, Player, Stage};
 use crate::assignment::{Assignment, BuildSettings, Case, Limits, Name, RefereeSettings};
 use crate::build::{Builder, Program};
 use crate::error::{Error, Result};
-use crate::sandbox::{Console, Heard, Launch, Process};
+use crate::sandbox::{Console, Heard, Launch, Process, Run};
 use crate::transcript::{Ending, Transcript, Turn, Verdict};
 use crate::{escape, files};
 
@@ -72,11 +72,7 @@ impl Referee {
 
     /// Plays one case, with the lines that the referee chooses.
     pub fn play(&self, stage: &Stage<'_>, case: &Case) -> Result<Transcript> {
-        let folder = stage.sandbox.scratch()?;
-        files::write(
-            &case.files.clone().into_iter().chain(self.program.data_files().clone()).collect(),
-            folder.path(),
-        )?;
+        let laid = case.files.clone().into_iter().chain(self.program.data_files().clone()).collect();
         let limits = Limits {
             cpu_seconds: stage.limits.cpu_seconds * CPU_FACTOR,
             wall_seconds: stage.limits.wall_seconds,
@@ -84,17 +80,17 @@ impl Referee {
             ..Limits::for_build()
         };
         let launch = Launch {
-            limits,
+            limits: limits.clone(),
             console: Console::Pipes,
             stderr_apart: true,
-            ..self.program.launch(folder.path(), case.seed())
+            ..self.program.launch("".as_ref(), case.seed())
         };
-        let mut process = stage.sandbox.start(&launch)?;
+        let Run { mut process, folder: _folder, .. } = stage.sandbox.start_among(&laid, launch)?;
         process.type_line(&protocol::start(case))?;
         let mut hearing = Hearing {
             process,
             case,
-            limits: &launch.limits,
+            limits: &limits,
             shown: Shown::default(),
             over: false,
             verdicts: Vec::new(),
