@@ -14,6 +14,7 @@
 mod api;
 mod patch;
 mod policy;
+mod sync;
 
 pub use api::{Assignment, Grade};
 #[doc(inline)]

@@ -1,7 +1,7 @@
 //! Goes through the faults: which are tried, in which program, and against which cases first.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 use std::time::Instant;
 
 use super::combined::Combined;
@@ -12,6 +12,7 @@ use crate::build::Program;
 use crate::error::Result;
 use crate::files::{Files, Key};
 use crate::grader::Grader;
+use crate::sync::lock;
 
 /// The most faults in one program.
 const BATCH: usize = 300;
@@ -75,10 +76,6 @@ pub(super) fn run(
     }
     let tried = lock(&fates).iter().map(|(&index, fate)| (all[index].clone(), fate.clone())).collect();
     Ok(Faults { total: all.len(), chosen: chosen.len(), resumed, tried, ..Faults::default() })
-}
-
-pub(super) fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// The cases that have caught a fault, first those whose fault stands nearest to the one at `index`.

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::sync::Mutex;
 
 use super::Crew;
-use super::search::lock;
 use super::trial::costs_points;
 use crate::assignment::{Alternative, Case};
 use crate::build::Program;
@@ -12,6 +11,7 @@ use crate::error::Result;
 use crate::escape;
 use crate::grader::Grader;
 use crate::play::Session;
+use crate::sync::lock;
 use crate::transcript::Transcript;
 use crate::{review, snapshot};
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io::Read;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::{env, fs};
 
 use super::RECIPE;
@@ -13,6 +13,7 @@ use crate::cache::Cache;
 use crate::error::{Error, Result};
 use crate::files::Key;
 use crate::sandbox::{Console, Launch, Sandbox};
+use crate::sync::lock;
 
 /// A program of the toolchain.
 #[derive(Debug, Clone)]
@@ -55,7 +56,7 @@ impl Toolchain {
 
     /// The tool called `name`, seen through any version manager's shim.
     pub fn find(&self, name: &str) -> Result<Option<Arc<Tool>>> {
-        let mut found = self.found.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut found = lock(&self.found);
         if !found.contains_key(name) {
             let tool = on_path(name).map(|path| self.resolve(name, &path)).transpose()?;
             found.insert(name.into(), tool.map(Arc::new));

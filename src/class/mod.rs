@@ -2,7 +2,6 @@
 
 mod folder;
 mod merge;
-mod queue;
 mod read;
 mod run;
 mod student;

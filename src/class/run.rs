@@ -1,14 +1,13 @@
 //! One run over a class: who is new or changed, their grading on all cores, and the results.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
 use rayon::prelude::*;
 
 use super::folder::{self, Folder, Holds, PROGRAM};
-use super::queue::Queue;
 use super::student::{Keys, Marker, guarded};
 use super::{Outcome, Progress, Request, heading, merge};
 use crate::error::{Context, Error, Result};
@@ -17,6 +16,7 @@ use crate::grader::Grader;
 use crate::intake::{self, Entry};
 use crate::policy::{self, Course, Policy};
 use crate::results::{Results, Shard, Submission};
+use crate::sync::lock;
 
 /// Grades a class. Each student's files are written as they finish, so a run that is stopped resumes.
 pub fn grade(grader: &Grader, request: &Request, tell: &(dyn Fn(Progress) + Sync)) -> Result<Outcome> {
@@ -159,7 +159,7 @@ impl Grading<'_> {
         let todo: Vec<usize> = (0..entries.len()).filter(|&at| results[at].is_none()).collect();
         (self.tell)(Progress::Started(todo.len()));
         let new: Vec<&Entry> = todo.par_iter().map(|&at| entries[at]).filter(|entry| marker.announce(entry)).collect();
-        let (queue, ahead, verdict) = (Queue::new(todo), Queue::new(new), OnceLock::new());
+        let (queue, ahead, verdict) = (Mutex::new(VecDeque::from(todo)), Mutex::new(new), OnceLock::new());
         let grade = |at: usize| {
             let (detail, keys) = marker.mark(entries[at]);
             self.folder.map(|folder| folder.put(self.course, &detail, inputs(at, &keys).as_deref())).transpose()?;
@@ -167,7 +167,7 @@ impl Grading<'_> {
             Ok((at, detail.result))
         };
         let check = || -> Result<Option<String>> {
-            if !queue.is_empty() {
+            if !lock(&queue).is_empty() {
                 self.grader.builder.require(&self.grader.assignment.build)?;
                 self.grader.check_model()?;
                 self.grader.comparer().remember();
@@ -182,14 +182,14 @@ impl Grading<'_> {
             if thread.index() == 0 {
                 let _ = verdict.set(guarded(check));
             }
-            while let Some(entry) = verdict.get().is_none().then(|| ahead.take_last()).flatten() {
+            while let Some(entry) = verdict.get().is_none().then(|| lock(&ahead).pop()).flatten() {
                 marker.build(entry);
             }
             verdict.wait().clone()?;
-            std::iter::from_fn(|| queue.take_first())
+            std::iter::from_fn(|| lock(&queue).pop_front())
                 .map(grade)
                 .collect::<Result<Vec<_>>>()
-                .inspect_err(|_| queue.clear())
+                .inspect_err(|_| lock(&queue).clear())
         });
         for (at, result) in graded.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten() {
             results[at] = Some(result);

@@ -1,9 +1,10 @@
 //! The frames of outputs that were cut before. A class prints the same few boards and messages again and again.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::Frame;
+use crate::sync::lock;
 
 /// A longer output is rare, and not kept.
 const LONGEST: usize = 8 << 10;
@@ -23,7 +24,7 @@ struct Kept {
 impl Memory {
     /// What `cut` gives, which must depend on nothing but `output` and `waits`.
     pub fn frames(&self, output: &[u8], waits: bool, cut: impl FnOnce() -> Vec<Frame>) -> Vec<Frame> {
-        let kept = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let kept = || lock(&self.0);
         if output.len() > LONGEST {
             return cut();
         }

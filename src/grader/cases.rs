@@ -1,7 +1,7 @@
 //! Plays and compares all the graded cases of one program.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, PoisonError};
 use std::{panic, slice, thread};
 
 use super::Grader;
@@ -11,6 +11,7 @@ use crate::build::Program;
 use crate::compare::Compared;
 use crate::error::Result;
 use crate::play::{Session, Stage};
+use crate::sync::lock;
 use crate::transcript::{Ending, Limit, Transcript};
 
 /// A program that runs out of time before its first input in this many cases in a row is not started again.
@@ -105,10 +106,6 @@ impl Playing<'_> {
         shown.0.insert(case.name.clone(), compared);
         shown.1 |= unstable;
     }
-}
-
-fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn never_got_going(transcript: &Transcript) -> bool {

@@ -9,7 +9,7 @@ use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{MetadataExt, PermissionsExt, chown, symlink};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use walkdir::WalkDir;
 
@@ -18,6 +18,7 @@ use super::scratch::{Scratch, Yard, make_folder};
 use super::view::{self, Place};
 use crate::error::{Context, Result};
 use crate::files::Key;
+use crate::sync::lock;
 
 /// How many entries of a folder are looked at to tell whether it is open, and whether it has changed.
 const SAMPLE: usize = 32;
@@ -51,7 +52,7 @@ impl Mirrors {
         let marks = sample.iter().map(|one| (one.ino(), one.mode(), one.len(), one.mtime(), one.mtime_nsec()));
         let key = Key::default().value(&Vec::from_iter(marks));
         let key = places.iter().fold(key, |key, place| key.part(place.at.as_os_str().as_bytes())).finish();
-        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = lock(&self.0);
         if let Some(mirror) = known.get(&key) {
             return Ok(Some(mirror.clone()));
         }

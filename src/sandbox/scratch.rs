@@ -8,7 +8,7 @@ use std::os::unix::process::CommandExt;
 use std::path::{Component, Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 
 use rustix::fs::{Mode, OFlags};
 use rustix::io::Errno;
@@ -16,6 +16,7 @@ use walkdir::WalkDir;
 
 use super::view;
 use crate::error::{Context, Result};
+use crate::sync::lock;
 
 /// Neither command follows links.
 const REMOVE: &str = r#"rm -rf -- "$1" || { chmod -R u+rwx -- "$1"; rm -rf -- "$1"; }"#;
@@ -33,7 +34,7 @@ impl Yard {
     /// The one yard, made when it is first needed.
     pub fn shared() -> Result<Arc<Self>> {
         static YARD: Mutex<Weak<Yard>> = Mutex::new(Weak::new());
-        let mut known = YARD.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = lock(&YARD);
         let yard = known.upgrade().map_or_else(|| Self::new().map(Arc::new), Ok)?;
         *known = Arc::downgrade(&yard);
         Ok(yard)

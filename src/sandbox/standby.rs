@@ -2,14 +2,14 @@
 //! before any of its own code has run. That saves most of what a short case costs.
 //!
 //! A copy is what a plain start would have given. Nothing is trusted for that which the program could get at: a standby
-//! is as confined as a copy, is metered along with it, is given up after any copy that leaves a trace, and serves only launches that
-//! may know of each other. Whatever goes wrong before a copy runs means a plain start.
+//! is as confined as a copy, is metered along with it, is given up after any copy that leaves a trace, and serves only
+//! launches that may know of each other. Whatever goes wrong before a copy runs means a plain start.
 
 use std::io::{self, IoSlice, Read};
 use std::mem::MaybeUninit;
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
 use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags, sendmsg};
@@ -22,6 +22,7 @@ use super::sight::Eye;
 use super::{Console, Launch, Process, Sandbox, Scratch, scratch};
 use crate::error::Result;
 use crate::files::{self, Files};
+use crate::sync::lock;
 
 /// How long a copy may take to start.
 const START: Duration = Duration::from_millis(500);
@@ -125,7 +126,7 @@ impl Standbys {
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 }
 

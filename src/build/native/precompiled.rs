@@ -7,7 +7,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::PathBuf;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use super::compile::Compiler;
 use super::leading::Leading;
@@ -18,6 +18,7 @@ use crate::build::given::Merged;
 use crate::build::{Build, Builder, Language, RECIPE, names};
 use crate::error::{Context, Error, Result};
 use crate::files::{File, Files, Key};
+use crate::sync::lock;
 
 pub const HEADER: &str = "standard.h";
 const KIND: &str = "headers";
@@ -72,7 +73,7 @@ fn built_key(files: &Files, settings: &BuildSettings) -> String {
 
 impl Headers {
     fn state(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 
     /// The folder of a precompiled [`HEADER`] that fits a unit with the leading includes `list`,

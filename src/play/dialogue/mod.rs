@@ -13,7 +13,7 @@ mod settled;
 mod validate;
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 pub use validate::validate;
 
@@ -27,6 +27,7 @@ use crate::error::{Error, Result};
 use crate::files::{File, Files, Key};
 use crate::frames::dialogue::acts::Reader;
 use crate::saved;
+use crate::sync::lock;
 use crate::transcript::Transcript;
 
 /// Plays the cases of one program.
@@ -79,7 +80,7 @@ impl<'a> Follower<'a> {
     /// What trial runs show of the program. They are made once, while other threads wait.
     fn learnt(&self, stage: &Stage<'_>, case: &Case) -> Result<Arc<Learnt>> {
         let program = Key::default().part(stage.program.key()).value(&stage.args).value(&case.settings).finish();
-        let mut known = self.learnt.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = lock(&self.learnt);
         if !known.contains_key(&program) {
             known.insert(program.clone(), Learnt::of(self, stage, &case.settings)?.into());
         }

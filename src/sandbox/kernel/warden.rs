@@ -11,7 +11,7 @@ use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use rustix::net::SendFlags;
@@ -20,6 +20,7 @@ use super::child::{Report, STARTED, Shared, WARDEN_FAILED, block_signals, warden
 use super::plain;
 use super::script::Script;
 use crate::sandbox::layers::Layer;
+use crate::sync::lock;
 
 /// All that a warden needs.
 pub(in crate::sandbox) struct Plan<'a> {
@@ -172,7 +173,7 @@ impl Drop for Warden {
             let _ = self.line.shutdown(Shutdown::Write);
             while self.report().is_ok_and(|[.., stands_by]| stands_by != 0) {}
         }
-        LEAVING.lock().unwrap_or_else(PoisonError::into_inner).extend(self.remains.take());
+        lock(&LEAVING).extend(self.remains.take());
     }
 }
 
@@ -182,7 +183,7 @@ pub(in crate::sandbox) fn reap_all() {
 }
 
 fn reap(flags: c_int) {
-    LEAVING.lock().unwrap_or_else(PoisonError::into_inner).retain(|remains| {
+    lock(&LEAVING).retain(|remains| {
         let result = plain(libc::SYS_wait4, &[remains.id as usize, 0, (flags | libc::__WALL) as usize]);
         result == 0 || result == -(libc::EINTR as isize)
     });
