@@ -3,14 +3,16 @@
 use std::fmt;
 use std::path::Path;
 
-use crate::assignment;
 use crate::build::Program;
-use crate::error::Error;
-use crate::escape::unstyled;
-use crate::grader::Grader;
-use crate::points::Points;
-use crate::results::Submission;
-use crate::{report, review};
+use crate::commands::review;
+use crate::course::single;
+use crate::grade::Grader;
+use crate::load;
+use crate::model::points::Points;
+use crate::model::results::Submission;
+use crate::report;
+use crate::support::error::Error;
+use crate::support::escape::unstyled;
 
 /// An assignment with its snapshots, ready to test programs and to grade them.
 pub struct Assignment(Grader);
@@ -18,7 +20,7 @@ pub struct Assignment(Grader);
 impl Assignment {
     /// Opens the assignment in a folder, or a built-in one by its name.
     pub fn open(folder_or_name: impl AsRef<Path>) -> Result<Self, Error> {
-        Grader::new(assignment::Assignment::load(folder_or_name.as_ref())?).map(Self)
+        Grader::new(load::assignment(folder_or_name.as_ref())?).map(Self)
     }
 
     /// Plays every case with a ready program and its arguments, such as `[env!("CARGO_BIN_EXE_game")]`.
@@ -48,7 +50,7 @@ impl Assignment {
     /// A program that does not build has a grade of 0. A fault of the grader is an error, and never a grade.
     pub fn grade(&self, submission: impl AsRef<Path>) -> Result<Grade, Error> {
         let (grader, submission) = (&self.0, submission.as_ref());
-        let detail = grader.grade_path(submission)?;
+        let detail = single::grade_path(grader, submission)?;
         let Some(score) = detail.result.score else {
             return Err(Error::grader(detail.result.reason.unwrap_or_default()));
         };

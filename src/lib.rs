@@ -12,68 +12,21 @@
 //! ```
 
 mod api;
-mod patch;
-mod policy;
-mod sync;
+mod build;
+mod cli;
+mod commands;
+mod course;
+mod frames;
+mod grade;
+mod load;
+mod model;
+mod play;
+mod report;
+mod sandbox;
+mod support;
+
+#[doc(hidden)]
+pub mod internal;
 
 pub use api::{Assignment, Grade};
-#[doc(inline)]
-pub use error::Error;
-
-// These are public only for the project's own binaries, tests, benchmarks and fuzzers. Any release may change them.
-#[doc(hidden)]
-pub mod assignment;
-#[doc(hidden)]
-pub mod audit;
-#[doc(hidden)]
-pub mod author;
-#[doc(hidden)]
-pub mod build;
-#[doc(hidden)]
-pub mod bundle;
-#[doc(hidden)]
-pub mod cache;
-#[doc(hidden)]
-pub mod class;
-#[doc(hidden)]
-pub mod compare;
-#[doc(hidden)]
-pub mod doctor;
-#[doc(hidden)]
-pub mod error;
-#[doc(hidden)]
-pub mod escape;
-#[doc(hidden)]
-pub mod export;
-#[doc(hidden)]
-pub mod files;
-#[doc(hidden)]
-pub mod frames;
-#[doc(hidden)]
-pub mod grader;
-#[doc(hidden)]
-pub mod intake;
-#[doc(hidden)]
-pub mod play;
-#[doc(hidden)]
-pub mod points;
-#[doc(hidden)]
-pub mod probe;
-#[doc(hidden)]
-pub mod report;
-#[doc(hidden)]
-pub mod results;
-#[doc(hidden)]
-pub mod review;
-#[doc(hidden)]
-pub mod sandbox;
-#[doc(hidden)]
-pub mod saved;
-#[doc(hidden)]
-pub mod score;
-#[doc(hidden)]
-pub mod snapshot;
-#[doc(hidden)]
-pub mod source;
-#[doc(hidden)]
-pub mod transcript;
+pub use support::error::Error;

@@ -7,8 +7,9 @@ mod terminal;
 use std::path::Path;
 
 use common::{Folder, fixture};
-use framegrade::assignment::{Assignment, builtin_names};
-use framegrade::{author, files};
+use framegrade::internal::load;
+use framegrade::internal::load::builtin_names;
+use framegrade::internal::{author, files};
 use predicates::prelude::*;
 use predicates::str::contains;
 use terminal::at_terminal;
@@ -67,10 +68,13 @@ fn a_copy_of_a_built_in_assignment_stands_alone() {
     let folder = Folder::new();
     for name in builtin_names() {
         folder.command(&format!("init {name} --from {name}")).assert().success();
-        let copy = Assignment::load(&folder.path().join(name)).unwrap();
+        let copy = load::assignment(&folder.path().join(name)).unwrap();
         assert_eq!(copy.snapshots_folder(), folder.path().join(name).join("snapshots"));
-        let original = Assignment::load(&fixture(name)).unwrap();
-        assert!(framegrade::snapshot::read_all(&copy).unwrap() == framegrade::snapshot::read_all(&original).unwrap());
+        let original = load::assignment(&fixture(name)).unwrap();
+        assert!(
+            framegrade::internal::load::snapshots::read_all(&copy).unwrap()
+                == framegrade::internal::load::snapshots::read_all(&original).unwrap()
+        );
     }
 }
 

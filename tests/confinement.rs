@@ -13,8 +13,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use framegrade::sandbox::{Launch, Layer, Sandbox};
-use framegrade::transcript::Ending;
+use framegrade::internal::sandbox::{Launch, Layer, Sandbox};
+use framegrade::internal::transcript::Ending;
 use running::*;
 use rustix::process::{Pid, Signal, kill_process_group};
 use tempfile::TempDir;

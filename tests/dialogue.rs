@@ -3,7 +3,7 @@
 mod common;
 
 use common::Folder;
-use framegrade::results::Submission;
+use framegrade::internal::results::Submission;
 use predicates::str::contains;
 
 const ASSIGNMENT: &str = include_str!("stored/format-1/calculator/assignment.toml");

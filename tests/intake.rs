@@ -14,7 +14,7 @@ use std::fs;
 use std::io::{Cursor, Write};
 use std::path::Path;
 
-use framegrade::intake::{self, Class, Opened};
+use framegrade::internal::intake::{self, Class, Opened};
 use tempfile::TempDir;
 
 fn zip<B: AsRef<[u8]>>(files: &[(&str, B)]) -> Vec<u8> {

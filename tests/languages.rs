@@ -4,8 +4,9 @@
 mod bench;
 
 use bench::*;
-use framegrade::build::{Build, Language, Program};
-use framegrade::files::File;
+use framegrade::internal::assignment::Language;
+use framegrade::internal::build::{Build, Program};
+use framegrade::internal::files::File;
 
 #[track_caller]
 fn assert_doubles(build: &Build, language: Option<Language>) {

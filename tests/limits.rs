@@ -2,9 +2,9 @@
 
 mod running;
 
-use framegrade::assignment::Limits;
-use framegrade::sandbox::{Launch, Layer, Sandbox};
-use framegrade::transcript::{Ending, Limit};
+use framegrade::internal::assignment::Limits;
+use framegrade::internal::sandbox::{Launch, Layer, Sandbox};
+use framegrade::internal::transcript::{Ending, Limit};
 use running::*;
 
 /// The program is fine under the default limits, and is stopped under `limits`, with and without namespaces.

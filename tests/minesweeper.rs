@@ -3,9 +3,9 @@
 mod common;
 
 use common::{Folder, assert_samples_score_as_written, fixture};
-use framegrade::files;
-use framegrade::points::Points;
-use framegrade::results::Submission;
+use framegrade::internal::files;
+use framegrade::internal::results::Points;
+use framegrade::internal::results::Submission;
 
 fn says(results: &[Submission], id: &str, words: &str) {
     let result = results.iter().find(|result| result.id == id).unwrap();

@@ -3,8 +3,9 @@
 mod common;
 
 use common::{Folder, fixture};
-use framegrade::assignment::{Assignment, Sample};
-use framegrade::files;
+use framegrade::internal::files;
+use framegrade::internal::load;
+use framegrade::internal::load::samples::Sample;
 use predicates::prelude::*;
 use predicates::str::contains;
 
@@ -151,7 +152,7 @@ fn nothing_is_typed_after_a_last_line_even_in_a_case() {
 
 /// The samples of a pack, each laid out as a folder of its name.
 fn laid_out(folder: &Folder, pack: &str) -> Vec<Sample> {
-    let samples = Assignment::load(&fixture(pack)).unwrap().samples().unwrap();
+    let samples = load::samples::read(&load::assignment(&fixture(pack)).unwrap()).unwrap();
     for sample in &samples {
         files::write(&sample.files().unwrap(), &folder.path().join("class").join(sample.name.as_str())).unwrap();
     }

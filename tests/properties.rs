@@ -6,21 +6,23 @@ mod readers;
 
 use std::sync::LazyLock;
 
-use framegrade::assignment::{Assignment, Lenience, parse_script};
-use framegrade::compare::Comparer;
-use framegrade::frames::{Cell, Cutter};
-use framegrade::points::Points;
-use framegrade::score::{Evidence, score};
-use framegrade::snapshot::{self, Snapshots};
-use framegrade::transcript::{Ending, Input, Limit, Transcript, Turn, Verdict};
+use framegrade::internal::assignment::{Assignment, Lenience};
+use framegrade::internal::frames::{Cell, Cutter};
+use framegrade::internal::grade::Comparer;
+use framegrade::internal::grade::{Evidence, score};
+use framegrade::internal::load;
+use framegrade::internal::load::parse_script;
+use framegrade::internal::results::Points;
+use framegrade::internal::snapshot::{self, Snapshots};
+use framegrade::internal::transcript::{Ending, Input, Limit, Transcript, Turn, Verdict};
 use proptest::collection::{btree_map, vec};
 use proptest::prelude::*;
 use proptest::sample::{Index, select, subsequence};
 use proptest::test_runner::RngSeed;
 
 static VEXED: LazyLock<(Assignment, Snapshots, Comparer)> = LazyLock::new(|| {
-    let assignment = Assignment::load(&common::fixture("vexed")).unwrap();
-    let snapshots = snapshot::read_all(&assignment).unwrap();
+    let assignment = load::assignment(&common::fixture("vexed")).unwrap();
+    let snapshots = load::snapshots::read_all(&assignment).unwrap();
     let comparer = Comparer::new(&assignment, &snapshots);
     (assignment, snapshots, comparer)
 });
@@ -123,7 +125,7 @@ proptest! {
         let text = snapshot::file_text("case", &transcript);
         prop_assert!(text.lines().all(|line| line == line.trim_end()));
         let path = folder.write("case.snap", text.replace('\n', "\r\n")).path().join("case.snap");
-        prop_assert_eq!(&snapshot::read(&path).unwrap(), &transcript);
+        prop_assert_eq!(&load::snapshots::read(&path).unwrap(), &transcript);
         let by_insta = insta::Snapshot::from_file(&path).unwrap();
         prop_assert_eq!(snapshot::decode(&by_insta.as_text().unwrap().to_string()).unwrap(), transcript);
     }

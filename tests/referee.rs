@@ -4,8 +4,8 @@ mod common;
 
 use assert_cmd::assert::Assert;
 use common::Folder;
-use framegrade::points::Points;
-use framegrade::results::Submission;
+use framegrade::internal::results::Points;
+use framegrade::internal::results::Submission;
 use predicates::str::contains;
 
 const REFEREE: &str = include_str!("referee/referee.py");

@@ -5,8 +5,8 @@ mod common;
 mod terminal;
 
 use common::Folder;
-use framegrade::assignment::Assignment;
-use framegrade::review::{Decision, Review};
+use framegrade::internal::load;
+use framegrade::internal::review::{Decision, Review};
 use predicates::prelude::*;
 use predicates::str::contains;
 use terminal::at_terminal;
@@ -29,7 +29,7 @@ fn changed(replacements: &[(&str, &str)]) -> Folder {
 }
 
 fn snapshots(folder: &Folder) -> Vec<String> {
-    framegrade::files::read(&folder.path().join("a/snapshots")).unwrap().into_keys().collect()
+    framegrade::internal::files::read(&folder.path().join("a/snapshots")).unwrap().into_keys().collect()
 }
 
 fn failed_test(folder: &Folder, arguments: &str) -> String {
@@ -172,7 +172,7 @@ fn a_snapshot_is_accepted_only_when_all_its_changes_are() {
 fn what_was_shown_is_accepted_and_a_newer_proposal_is_kept() {
     let folder = changed(&[("twice", "double")]);
     folder.command("record a").assert().success();
-    let mut review = Review::open(&Assignment::load(&folder.path().join("a")).unwrap(), &[]).unwrap();
+    let mut review = Review::open(&load::assignment(&folder.path().join("a")).unwrap(), &[]).unwrap();
     folder.write("a/game.sh", GAME.replace("twice", "newer")).command("record a").assert().success();
     review.decide_all(Decision::Accept).unwrap();
     assert!(folder.read("a/snapshots/one.snap").contains("double is 2"));

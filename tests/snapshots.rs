@@ -7,18 +7,20 @@ use std::path::Path;
 use std::process::Command;
 
 use common::{Folder, fixture};
-use framegrade::assignment::{Assignment, builtin_names};
-use framegrade::grader::Runner;
-use framegrade::review::{self, Recording};
-use framegrade::snapshot;
+use framegrade::internal::grade::Runner;
+use framegrade::internal::load;
+use framegrade::internal::load::builtin_names;
+use framegrade::internal::review::{self, Recording};
+use framegrade::internal::snapshot;
 
 /// Asserts every snapshot of an assignment, and only then fails, so that one run proposes all that changed.
 fn assert_snapshots(folder: &Path) {
-    let runner = Runner::new(Assignment::load(folder).unwrap()).unwrap();
+    let runner = Runner::new(load::assignment(folder).unwrap()).unwrap();
     let mut changed = Vec::new();
     for Recording { path, transcript, .. } in review::play_references(&runner).unwrap() {
         // Where turns are inexact, a run that differs only in its turns stands for the stored one.
-        let run = snapshot::read(&path).ok().filter(|stored| review::same(stored, &transcript)).unwrap_or(transcript);
+        let run =
+            load::snapshots::read(&path).ok().filter(|stored| review::same(stored, &transcript)).unwrap_or(transcript);
         let name = path.file_stem().unwrap().to_str().unwrap();
         let mut settings = insta::Settings::clone_current();
         settings.set_snapshot_path(std::path::absolute(path.parent().unwrap()).unwrap());

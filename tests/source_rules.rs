@@ -1,9 +1,9 @@
 //! Rules about the source: each holds for the ways in which students really write, and finds the mistake at its line.
 
-use framegrade::assignment::SourceRule;
-use framegrade::files::{File, Files};
-use framegrade::results::Finding;
-use framegrade::source::Parsed;
+use framegrade::internal::assignment::SourceRule;
+use framegrade::internal::files::{File, Files};
+use framegrade::internal::grade::Parsed;
+use framegrade::internal::results::Finding;
 
 fn rule(text: &str) -> SourceRule {
     #[derive(serde::Deserialize)]
@@ -15,7 +15,7 @@ fn rule(text: &str) -> SourceRule {
 
 fn findings(text: &str, files: &[(&str, &str)]) -> Vec<Finding> {
     let files: Files = files.iter().map(|(name, code)| (name.to_string(), File::new(code))).collect();
-    rule(text).validate().unwrap();
+    framegrade::internal::load::check_rule(&rule(text)).unwrap();
     Parsed::new(&files).check(&rule(text))
 }
 
@@ -330,9 +330,10 @@ fn a_bad_query_says_what_is_wrong() {
         ("((call) @a (#equals? @a b))", "unknown predicate `#equals?`"),
         ("((call) @a (#eq? @b c))", "`@b`"),
     ] {
-        let problem = rule(&format!(r#"kind = "query", language = "python", message = "", query = "{query}""#))
-            .validate()
-            .unwrap_err();
+        let problem = framegrade::internal::load::check_rule(&rule(&format!(
+            r#"kind = "query", language = "python", message = "", query = "{query}""#
+        )))
+        .unwrap_err();
         assert!(problem.contains(said), "{problem}");
     }
 }

@@ -29,8 +29,9 @@ fn read(path: &str) -> String {
 /// A throw-away copy of the stored files.
 fn stored() -> Folder {
     let folder = Folder::new();
-    let files = framegrade::files::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/format-1")).unwrap();
-    framegrade::files::write(&files, folder.path()).unwrap();
+    let files = framegrade::internal::files::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/format-1"))
+        .unwrap();
+    framegrade::internal::files::write(&files, folder.path()).unwrap();
     folder
 }
 

@@ -8,8 +8,8 @@ use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 
-use framegrade::sandbox::{Console, Heard, Launch, Layer, Sandbox};
-use framegrade::transcript::{Ending, Limit};
+use framegrade::internal::sandbox::{Console, Heard, Launch, Layer, Sandbox};
+use framegrade::internal::transcript::{Ending, Limit};
 use running::*;
 
 static CPP: LazyLock<String> = LazyLock::new(|| compile("g++", "talk.cpp", "cpp", &["-Wall", "-Wextra", "-Werror"]));

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use assert_cmd::Command;
 use common::Folder;
-use framegrade::files;
+use framegrade::internal::files;
 
 /// Runs a command of the page. With `--play`, it is typed what the page shows after the bank's prompts.
 fn run(folder: &Folder, command: &str, shown: &str) {

@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use framegrade::assignment::CriterionId;
-use framegrade::build::Program;
-use framegrade::files;
-use framegrade::grader::Grader;
-use framegrade::play::Stage;
-use framegrade::sandbox::Sandbox;
-use framegrade::score::{self, Evidence};
-use framegrade::transcript::{Transcript, Turn};
+use framegrade::internal::assignment::CriterionId;
+use framegrade::internal::build::Program;
+use framegrade::internal::files;
+use framegrade::internal::grade::Grader;
+use framegrade::internal::grade::{Evidence, score};
+use framegrade::internal::play::Stage;
+use framegrade::internal::sandbox::Sandbox;
+use framegrade::internal::transcript::{Transcript, Turn};
 
 use crate::Result;
 use crate::course::{Course, Piped, grader, own};
@@ -43,7 +43,7 @@ pub fn sample(course: &Course) -> Result<Vec<Row>> {
         let scored = || {
             let transcript = play(&grader, &grader.stage(&program, &[]))?;
             let cases = [(CASE.into(), grader.comparer().compare(assignment, CASE, transcript))].into();
-            Ok(score::score(assignment, &Evidence { cases, ..Evidence::default() }).result)
+            Ok(score(assignment, &Evidence { cases, ..Evidence::default() }).result)
         };
         let [ours, plain] = medians(ROUNDS, || {
             let ((ours, result), (plain, printed)) = (timed(scored)?, timed(|| piped.run(&executable))?);

@@ -3,9 +3,9 @@
 use std::fs;
 use std::path::Path;
 
-use framegrade::class::read_results;
-use framegrade::grader::Grader;
-use framegrade::results::Status;
+use framegrade::internal::class::read_results;
+use framegrade::internal::grade::Grader;
+use framegrade::internal::results::Status;
 
 use crate::Result;
 use crate::course::{Course, framegrade, grader, own};
@@ -24,7 +24,7 @@ pub fn pauses(course: &Course) -> Result<Vec<Row>> {
 
 /// Each correct Fifteen sample, with its dialect yet to be found.
 pub fn fifteen(course: &Course) -> Result<Vec<Row>> {
-    let samples = grader("fifteen")?.assignment.samples()?;
+    let samples = framegrade::internal::load::samples::read(&grader("fifteen")?.assignment)?;
     let mut times = Vec::new();
     for sample in samples.iter().filter(|sample| sample.loses.as_ref().is_some_and(Vec::is_empty)) {
         let submission = course.submission(sample)?;
@@ -105,7 +105,7 @@ fn flood(course: &Course, grader: &Grader, program: &Path, orders: &str) -> Resu
     let (_, peak) = run_watched(&mut check, 1)?;
     let results = read_results(&out)?;
     let result = results.submissions.first().ok_or("there is no result")?;
-    let stored: usize = framegrade::files::read(&cache.join("framegrade/format-1/entries/runs"))?
+    let stored: usize = framegrade::internal::files::read(&cache.join("framegrade/format-1/entries/runs"))?
         .values()
         .map(|file| file.bytes.len())
         .sum();

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use framegrade::assignment::Sample;
-use framegrade::class::read_results;
+use framegrade::internal::class::read_results;
+use framegrade::internal::load::samples::Sample;
 use rayon::prelude::*;
 
 use crate::Result;

@@ -7,9 +7,11 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use framegrade::assignment::{Assignment, Case, Sample};
-use framegrade::grader::Grader;
-use framegrade::{class, files};
+use framegrade::internal::assignment::Case;
+use framegrade::internal::grade::Grader;
+use framegrade::internal::load;
+use framegrade::internal::load::samples::Sample;
+use framegrade::internal::{class, files};
 
 use crate::Result;
 use crate::measure::run;
@@ -39,7 +41,7 @@ pub fn own(path: &str) -> PathBuf {
 }
 
 pub fn grader(assignment: impl AsRef<Path>) -> Result<Grader> {
-    Ok(Grader::new(Assignment::load(assignment.as_ref())?)?)
+    Ok(Grader::new(load::assignment(assignment.as_ref())?)?)
 }
 
 /// Compiles the C++ files in `folder` with plain `g++`.
@@ -52,7 +54,7 @@ pub fn compile(folder: &Path, program: &Path) -> Result<()> {
 impl Course {
     pub fn new(folder: PathBuf) -> Result<Self> {
         let vexed = grader("vexed")?;
-        let mut samples = vexed.assignment.samples()?;
+        let mut samples = load::samples::read(&vexed.assignment)?;
         samples.retain(|sample| !SPINNING.contains(&sample.name.as_str()));
         Ok(Self { folder, vexed, samples })
     }
@@ -109,7 +111,7 @@ impl Course {
     /// Vexed with the sample case alone, and a criterion for each way of looking at it.
     pub fn sample_case_alone(&self) -> Result<PathBuf> {
         let (folder, vexed) = (self.fresh()?, &self.vexed.assignment);
-        let mut settings: toml::Table = vexed.text().parse()?;
+        let mut settings: toml::Table = vexed.text.parse()?;
         settings.retain(|key, _| !["probe", "alternative", "case"].contains(&key));
         settings.extend(include_str!("sample-rubric.toml").parse::<toml::Table>()?);
         settings.insert("snapshots".into(), vexed.snapshots_folder().display().to_string().into());

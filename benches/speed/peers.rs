@@ -4,8 +4,8 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
-use framegrade::files;
-use framegrade::transcript::{Ending, Input};
+use framegrade::internal::files;
+use framegrade::internal::transcript::{Ending, Input};
 use serde_json::{Value, json};
 
 use crate::Result;

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use framegrade::assignment::Assignment;
+use framegrade::internal::load;
+use framegrade::internal::assignment::{Assignment};
 
 /// A built-in assignment, read from the checkout.
 pub fn fixture(name: &str) -> Assignment {
-    Assignment::load(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../fixtures").join(name)).unwrap()
+    load::assignment(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../fixtures").join(name)).unwrap()
 }

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 
 use super::given::Merged;
 use super::{Work, elf, names, own, scan};
-use crate::assignment::{BuildSettings, Language};
-use crate::files::File;
+use crate::model::assignment::{BuildSettings, Language};
+use crate::support::files::File;
 
 /// The language to build in: `None` where there is no source that we know. The error is for the student.
 pub fn language(merged: &Merged, settings: &BuildSettings) -> Result<Option<Language>, String> {

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::{elf, names, own};
-use crate::assignment::{BuildSettings, Language};
-use crate::error::Result;
-use crate::files::{self, File, Files, Key};
+use crate::model::assignment::{BuildSettings, Language};
+use crate::support::error::Result;
+use crate::support::files::{self, File, Files, Key};
 
 /// The most bytes of a submission's data files that are laid in each case's folder; the smallest files go first.
 const MOST_DATA: usize = 8 << 20;

@@ -6,7 +6,7 @@ use super::choose::{self, Candidate};
 use super::job::{Job, OURS};
 use super::program::Start;
 use super::{Language, Made, Tried, Work, names, scan};
-use crate::files::{File, Files};
+use crate::support::files::{File, Files};
 
 /// For a quick start, few threads, and the same behaviour on every machine.
 pub const RUN_FLAGS: [&str; 10] = [

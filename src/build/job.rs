@@ -8,11 +8,11 @@ use walkdir::WalkDir;
 
 use super::toolchain::Tool;
 use super::{Builder, messages};
-use crate::assignment::Limits;
-use crate::error::{Context, Error, Result};
-use crate::files::{self, File, Files};
+use crate::model::assignment::Limits;
+use crate::model::transcript::{Ending, Limit};
 use crate::sandbox::{Console, Launch, Scratch};
-use crate::transcript::{Ending, Limit};
+use crate::support::error::{Context, Error, Result};
+use crate::support::files::{self, File, Files};
 
 /// In a job's folder, where our own files go. No submission has it, since a hidden folder is litter.
 pub const OURS: &str = ".framegrade";

@@ -5,11 +5,11 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::names;
-use crate::assignment::Limits;
-use crate::escape;
-use crate::files::Files;
-use crate::results::Finding;
-use crate::transcript::Limit;
+use crate::model::assignment::Limits;
+use crate::model::results::Finding;
+use crate::model::transcript::Limit;
+use crate::support::escape;
+use crate::support::files::Files;
 
 const MOST_LINES: usize = 30;
 const MOST_COLUMNS: usize = 240;

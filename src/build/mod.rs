@@ -31,13 +31,13 @@ pub use self::program::Program;
 use self::program::Start;
 use self::toolchain::Toolchain;
 pub(crate) use self::toolchain::on_path;
-use crate::assignment::BuildSettings;
-pub use crate::assignment::Language;
-use crate::cache::Cache;
-use crate::error::{Context, Result};
-use crate::files::{self, File, Files, Key};
-use crate::results::Finding;
+use crate::model::assignment::BuildSettings;
+pub use crate::model::assignment::Language;
+use crate::model::results::Finding;
 use crate::sandbox::Sandbox;
+use crate::support::cache::Cache;
+use crate::support::error::{Context, Result};
+use crate::support::files::{self, File, Files, Key};
 
 /// Part of every key. It changes with this module's code.
 const RECIPE: &str = env!("FRAMEGRADE_BUILD_KEY");
@@ -230,7 +230,7 @@ impl Work<'_> {
     /// A source file as UTF-8 with plain line ends; another encoding is noted.
     fn text(&mut self, name: &str) -> String {
         let Some(file) = self.merged.files.get(name) else { return String::new() };
-        let encoding = crate::saved::encoding(&file.bytes);
+        let encoding = crate::support::saved::encoding(&file.bytes);
         if encoding != encoding_rs::UTF_8 && !self.merged.ours.contains(name) {
             self.note(format!("{name} was saved as {}; it was read as such.", encoding.name()));
         }

@@ -1,8 +1,8 @@
 //! What a file's path says about it.
 
-use crate::assignment::Language;
-pub use crate::assignment::is_header;
-pub use crate::files::normal;
+use crate::model::assignment::Language;
+pub use crate::model::assignment::is_header;
+pub use crate::support::files::normal;
 
 /// The name without its folders.
 pub fn base(path: &str) -> &str {

@@ -7,9 +7,9 @@ use super::job::{Job, OURS, search_path};
 use super::program::Start;
 use super::toolchain::{self, Tool};
 use super::{Builder, Language, Made, Tried, Work, choose, names, native, ready};
-use crate::assignment::BuildSettings;
-use crate::error::Result;
-use crate::files::Files;
+use crate::model::assignment::BuildSettings;
+use crate::support::error::Result;
+use crate::support::files::Files;
 
 /// Tools that may be installed outside the system's folders. A command sees those that it names.
 const TOOLS: [&str; 11] =

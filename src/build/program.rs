@@ -10,10 +10,10 @@ use super::job::search_path;
 use super::shim::{self, Shim};
 use super::toolchain::{self, Tool, Toolchain};
 use super::{Builder, Language, RECIPE, java, python};
-use crate::cache::Cache;
-use crate::error::{Error, Result};
-use crate::files::{self, File, Files, Key};
 use crate::sandbox::Launch;
+use crate::support::cache::Cache;
+use crate::support::error::{Error, Result};
+use crate::support::files::{self, File, Files, Key};
 
 /// The name of a compiled program among what was built.
 pub(super) const BINARY: &str = "program";
@@ -85,7 +85,7 @@ impl Program {
         })?;
         program.start_with(&tool);
         if toolchain::is_script(&tool.path)
-            && let Some(words) = super::ready::interpreter(&crate::saved::read(&tool.path)?)
+            && let Some(words) = super::ready::interpreter(&crate::support::saved::read(&tool.path)?)
         {
             program.launch.argv.clear();
             program.start_with(&*find(&words[0])?.ok_or_else(|| toolchain::not_installed(&words[0]))?);
@@ -95,7 +95,7 @@ impl Program {
         program.launch.reserves_address_space = true;
         let mut key = Key::default().part(RECIPE).part(&program.key).value(&args);
         for path in args.iter().map(Path::new).filter(|path| path.is_absolute() && path.is_file()) {
-            key = key.part(crate::saved::read_bytes(path)?);
+            key = key.part(crate::support::saved::read_bytes(path)?);
             program.launch.readable.push(path.into());
         }
         Ok(Self { key: key.finish(), ..program })

@@ -6,7 +6,7 @@ use super::choose::{self, Candidate};
 use super::job::{Job, OURS};
 use super::program::Start;
 use super::{Language, Made, Tried, Work, names};
-use crate::files::{File, Files};
+use crate::support::files::{File, Files};
 
 /// Runs before every program: see the file.
 pub const START_UP: &str = include_str!("support/sitecustomize.py");

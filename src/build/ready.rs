@@ -4,7 +4,7 @@ use super::choose::{self, Candidate};
 use super::elf::{self, Elf};
 use super::program::{BINARY, Start};
 use super::{Made, Tried, Work, names, native, own};
-use crate::files::{File, Files};
+use crate::support::files::{File, Files};
 
 pub fn build(work: &mut Work) -> Tried<Made> {
     let files = &work.merged.files;

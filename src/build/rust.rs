@@ -3,7 +3,7 @@
 use super::choose::{self, Candidate};
 use super::job::{Job, OURS};
 use super::{Language, Made, Tried, Work, elf, names, ready, scan};
-use crate::files::{File, Files};
+use crate::support::files::{File, Files};
 
 /// What a build needs from `Cargo.toml`.
 struct Manifest {

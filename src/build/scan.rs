@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::assignment::Language;
+use crate::model::assignment::Language;
 
 /// `text` with comments and literals blanked out, every byte at its old place.
 pub fn code(text: &str) -> String {

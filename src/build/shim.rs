@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use super::job::Job;
 use super::{Builder, Language, toolchain};
-use crate::error::{Error, Result};
-use crate::files::{self, File, Files, Key};
+use crate::support::error::{Error, Result};
+use crate::support::files::{self, File, Files, Key};
 
 pub const FILE: &str = "libframegrade.so";
 

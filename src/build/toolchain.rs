@@ -8,12 +8,12 @@ use std::sync::{Arc, Mutex};
 use std::{env, fs};
 
 use super::RECIPE;
-use crate::assignment::{Language, Limits};
-use crate::cache::Cache;
-use crate::error::{Error, Result};
-use crate::files::Key;
+use crate::model::assignment::{Language, Limits};
 use crate::sandbox::{Console, Launch, Sandbox};
-use crate::sync::lock;
+use crate::support::cache::Cache;
+use crate::support::error::{Error, Result};
+use crate::support::files::Key;
+use crate::support::sync::lock;
 
 /// A program of the toolchain.
 #[derive(Debug, Clone)]
@@ -102,8 +102,12 @@ impl Toolchain {
         }
         let said = ask(path, question)?;
         let tool = tool(&said).ok_or_else(|| {
-            Error::grader(format!("{} does not work: {}", path.display(), crate::escape::shorten(said.trim(), 400)))
-                .help(format!("mend it until `{name} --version` works, or put another one first on PATH"))
+            Error::grader(format!(
+                "{} does not work: {}",
+                path.display(),
+                crate::support::escape::shorten(said.trim(), 400)
+            ))
+            .help(format!("mend it until `{name} --version` works, or put another one first on PATH"))
         })?;
         self.cache.put("toolchain", &key, said.as_bytes())?;
         Ok(tool)

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 
 use super::{numbers, symbols};
-use crate::assignment::{FrameRule, GridShape};
+use crate::model::assignment::{FrameRule, GridShape};
 
 /// The most lines of borders and labels above or below a grid.
 const MARGIN: usize = 3;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Mutex;
 
 use super::Frame;
-use crate::sync::lock;
+use crate::support::sync::lock;
 
 /// A longer output is rare, and not kept.
 const LONGEST: usize = 8 << 10;

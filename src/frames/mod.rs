@@ -16,15 +16,9 @@ pub use grid::{Cell, Found, Grid, Spot};
 pub use memory::Memory;
 pub use phrases::{Phrases, likeness};
 
-use crate::assignment::{Answer, Assignment, FrameRule, Limits};
-use crate::transcript::{Ending, Input, Transcript};
-
-/// The last line before the program waits.
-pub const PROMPT: &str = "prompt";
-/// Lines that no rule names.
-pub const TEXT: &str = "text";
-/// A question of the program's own, which an answer rule deals with.
-pub const QUESTION: &str = "question";
+use crate::model::assignment::{Answer, Assignment, FrameRule, Limits};
+pub use crate::model::assignment::{PROMPT, QUESTION, TEXT};
+use crate::model::transcript::{Ending, Input, Transcript};
 
 /// So many lines are cut for each kilobyte that a case may print. A flood of shorter lines would fill memory with frames.
 const LINES_OF_KILOBYTE: usize = 50;
@@ -201,7 +195,7 @@ impl Cutter {
             let rule = self.rules.iter().find(|rule| rule.start.as_ref().is_some_and(|start| start.is_match(&line)));
             match (rule, frames.last_mut()) {
                 (Some(rule), _) => {
-                    let ends = |until: &crate::assignment::Pattern| {
+                    let ends = |until: &crate::model::assignment::Pattern| {
                         std::iter::once(&line)
                             .chain(lines.as_slice().iter().take(100))
                             .position(|line| until.is_match(line))
@@ -249,11 +243,12 @@ fn split_off_last_line(frames: &mut Vec<Frame>, name: &str) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::transcript::Turn;
+    use crate::model::transcript::Turn;
 
     #[test]
     fn what_is_remembered_is_what_would_be_cut() {
-        let vexed = Assignment::load(&std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/vexed")).unwrap();
+        let vexed =
+            crate::load::assignment(&std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/vexed")).unwrap();
         let (cutter, memory) = (Cutter::new(&vexed, []), Memory::default());
         for (ending, last) in [(Ending::Waiting, PROMPT), (Ending::Exited(0), TEXT)].repeat(2) {
             let run = Transcript::new(vec![Turn { output: "Score: 1\nMove: ".into(), ..Turn::default() }], ending);
@@ -264,7 +259,8 @@ mod tests {
 
     #[test]
     fn only_the_ends_of_a_flood_are_cut_and_no_line_is_lost() {
-        let vexed = Assignment::load(&std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/vexed")).unwrap();
+        let vexed =
+            crate::load::assignment(&std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/vexed")).unwrap();
         let cutter = Cutter { most_lines: 4, ..Cutter::new(&vexed, []) };
         let names = |scores: usize| {
             let turn = Turn { output: ("Score: 1\n".repeat(scores) + "Move: ").into(), ..Turn::default() };

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::grid::is_ruler;
 use super::{Cell, Found, Grid, Spot};
-use crate::assignment::GridShape;
+use crate::model::assignment::GridShape;
 
 /// The most words beside the numbers of a row, as in `Row 1` or `Moves so far`.
 const MOST_WORDS: usize = 3;

@@ -2,7 +2,7 @@
 
 use vte::{Params, Parser, Perform};
 
-use crate::escape;
+use crate::support::escape;
 
 /// How many cells in all cursor jumps may skip; after that a jump is one blank, so memory stays in step with the output.
 const SKIPPABLE: usize = 1 << 20;

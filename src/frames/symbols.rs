@@ -5,7 +5,7 @@
 //! that meets the most known symbols wins. Unknown symbols count too, a little, so a wrongly drawn grid is still read.
 
 use super::grid::{Cell, Found, Grid, Spot, is_border, is_ruler};
-use crate::assignment::GridShape;
+use crate::model::assignment::GridShape;
 
 const STRIDES: [usize; 7] = [2, 1, 3, 4, 5, 6, 8];
 /// The most characters of label and border on one side of a row.

@@ -10,12 +10,12 @@ pub use session::{Players, Session};
 
 use std::path::Path;
 
-use crate::assignment::{Case, Limits};
 use crate::build::Program;
-use crate::error::Result;
-use crate::files;
+use crate::model::assignment::{Case, Limits};
+use crate::model::transcript::{Ending, Input, Limit, Transcript, Turn};
 use crate::sandbox::{Console, Heard, Launch, Process, Run, Sandbox, Standbys};
-use crate::transcript::{Ending, Input, Limit, Transcript, Turn};
+use crate::support::error::Result;
+use crate::support::files;
 
 /// The largest file that a criterion can look at.
 const LARGEST_FILE: u64 = 4 << 20;

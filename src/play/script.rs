@@ -1,10 +1,10 @@
 //! The simplest player: it types the script's lines in order, and answers other questions by the assignment's rules.
 
 use super::{Choice, Player};
-use crate::assignment::{Answer, Case};
-use crate::error::Result;
 use crate::frames::screen;
-use crate::transcript::{Input, Transcript, Turn};
+use crate::model::assignment::{Answer, Case};
+use crate::model::transcript::{Input, Transcript, Turn};
+use crate::support::error::Result;
 
 /// The most questions that are answered between two lines of the script.
 const MOST_ANSWERS: usize = 200;

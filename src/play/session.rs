@@ -5,12 +5,12 @@ use serde::Deserialize;
 use super::dialogue::Follower;
 use super::referee::Referee;
 use super::{ScriptPlayer, Stage};
-use crate::assignment::{Answer, Assignment, Case};
 use crate::build::Builder;
-use crate::error::{Error, Result};
-use crate::files::Key;
+use crate::model::assignment::{Answer, Assignment, Case};
+use crate::model::transcript::Transcript;
 use crate::sandbox::Standbys;
-use crate::transcript::Transcript;
+use crate::support::error::{Error, Result};
+use crate::support::files::Key;
 
 /// What the players of one assignment share between programs.
 pub struct Players {

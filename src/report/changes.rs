@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::table::figure;
-use crate::escape::{count, first_few, line};
-use crate::results::{Adjustment, Results, Status, Submission};
+use crate::model::results::{Adjustment, Results, Status, Submission};
+use crate::support::escape::{count, first_few, line};
 
 /// A line for each student whose result differs from the `earlier` one, under a heading.
 pub fn changes(earlier: &Results, now: &Results) -> String {

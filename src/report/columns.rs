@@ -4,8 +4,8 @@ use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
 
-use crate::escape;
-use crate::results::{FramePair, Line};
+use crate::model::results::{FramePair, Line};
+use crate::support::escape;
 
 /// The widest column; wider frames stand one above the other.
 const WIDEST: usize = 46;

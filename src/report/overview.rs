@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::points::Points;
-use crate::results::{Mistake, Status, Submission};
+use crate::model::points::Points;
+use crate::model::results::{Mistake, Status, Submission};
 
 /// A case is suspect when this percentage of the programs that ran, and at least so many, fail it in one way.
 const NEARLY_ALL: usize = 80;

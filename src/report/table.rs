@@ -5,9 +5,9 @@ use std::fmt::Write;
 use anstyle::{AnsiColor, Style};
 
 use super::overview;
-use crate::escape::{self, count, line, shorten};
-use crate::points::Points;
-use crate::results::{Results, Status, Submission};
+use crate::model::points::Points;
+use crate::model::results::{Results, Status, Submission};
+use crate::support::escape::{self, count, line, shorten};
 
 const BOLD: Style = Style::new().bold();
 const LOST: Style = AnsiColor::Red.on_default();

@@ -5,9 +5,9 @@ use std::fmt::Write;
 use anstyle::{AnsiColor, Style};
 
 use super::columns;
-use crate::escape::{self, count};
-use crate::points::Points;
-use crate::results::{CaseView, Detail, Finding, Mistake, RubricItem, Status, Unchecked};
+use crate::model::points::Points;
+use crate::model::results::{CaseView, Detail, Finding, Mistake, RubricItem, Status, Unchecked};
+use crate::support::escape::{self, count};
 
 const BOLD: Style = Style::new().bold();
 const GOOD: Style = AnsiColor::Green.on_default();

@@ -15,7 +15,7 @@ use super::layers::{Layer, NO_GROUP};
 use super::scratch::{self, Yard};
 use super::view::{self, Place};
 use super::{Console, Launch, Sandbox, mirror, procfs, root, rules};
-use crate::error::{Context, Error, Result};
+use crate::support::error::{Context, Error, Result};
 
 const STACK_BYTES: u64 = 8 << 20;
 

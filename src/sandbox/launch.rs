@@ -3,8 +3,8 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use crate::assignment::Limits;
-use crate::transcript::Ending;
+use crate::model::assignment::Limits;
+use crate::model::transcript::Ending;
 
 /// What a program's standard streams are connected to.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]

@@ -5,7 +5,7 @@ use std::fs;
 use std::ops::Range;
 
 use super::kernel;
-use crate::error::{Error, Result, suggest};
+use crate::support::error::{Error, Result, suggest};
 
 /// Something that a kernel may offer or withhold.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -8,8 +8,8 @@ use super::kernel::{self, Outcome};
 use super::procfs::State;
 use super::scratch;
 use super::tree::Tree;
-use crate::assignment::Limits;
-use crate::transcript::{Ending, Limit};
+use crate::model::assignment::Limits;
+use crate::model::transcript::{Ending, Limit};
 
 /// The time between two measurements.
 pub(super) const TICK: Duration = Duration::from_millis(20);

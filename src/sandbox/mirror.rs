@@ -16,9 +16,9 @@ use walkdir::WalkDir;
 use super::layers::{Layer, Layers};
 use super::scratch::{Scratch, Yard, make_folder};
 use super::view::{self, Place};
-use crate::error::{Context, Result};
-use crate::files::Key;
-use crate::sync::lock;
+use crate::support::error::{Context, Result};
+use crate::support::files::Key;
+use crate::support::sync::lock;
 
 /// How many entries of a folder are looked at to tell whether it is open, and whether it has changed.
 const SAMPLE: usize = 32;

@@ -42,8 +42,8 @@ use self::layers::Layers;
 use self::meter::Meter;
 use self::scratch::Yard;
 use self::sight::Eye;
-use crate::error::{Context, Error, Result};
-use crate::transcript::Ending;
+use crate::model::transcript::Ending;
+use crate::support::error::{Context, Error, Result};
 
 /// `run` gives up on a program that asks again after this many ends of input.
 const MOST_ENDS: usize = 100;

@@ -11,8 +11,8 @@ use super::kernel::{Outcome, Warden};
 use super::meter::{Meter, TICK};
 use super::patience::Patience;
 use super::sight::{Eye, Sight};
-use crate::error::{Context, Result};
-use crate::transcript::{Ending, Limit};
+use crate::model::transcript::{Ending, Limit};
+use crate::support::error::{Context, Result};
 
 /// The shortest wait between two looks. It grows with the silence, and output cuts it short.
 const GLANCE: Duration = Duration::from_micros(20);

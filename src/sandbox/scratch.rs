@@ -15,8 +15,8 @@ use rustix::io::Errno;
 use walkdir::WalkDir;
 
 use super::view;
-use crate::error::{Context, Result};
-use crate::sync::lock;
+use crate::support::error::{Context, Result};
+use crate::support::sync::lock;
 
 /// Neither command follows links.
 const REMOVE: &str = r#"rm -rf -- "$1" || { chmod -R u+rwx -- "$1"; rm -rf -- "$1"; }"#;

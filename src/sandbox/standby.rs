@@ -20,9 +20,9 @@ use super::kernel::Warden;
 use super::meter::Meter;
 use super::sight::Eye;
 use super::{Console, Launch, Process, Sandbox, Scratch, scratch};
-use crate::error::Result;
-use crate::files::{self, Files};
-use crate::sync::lock;
+use crate::support::error::Result;
+use crate::support::files::{self, Files};
+use crate::support::sync::lock;
 
 /// How long a copy may take to start.
 const START: Duration = Duration::from_millis(500);

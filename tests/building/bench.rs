@@ -4,11 +4,11 @@
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-use framegrade::assignment::BuildSettings;
-use framegrade::build::{Build, Builder, Program};
-use framegrade::cache::Cache;
-use framegrade::files::{self, File, Files};
-use framegrade::sandbox::Sandbox;
+use framegrade::internal::assignment::BuildSettings;
+use framegrade::internal::build::{Build, Builder, Program};
+use framegrade::internal::cache::Cache;
+use framegrade::internal::files::{self, File, Files};
+use framegrade::internal::sandbox::Sandbox;
 use tempfile::TempDir;
 
 pub static SANDBOX: LazyLock<Arc<Sandbox>> = LazyLock::new(|| Arc::new(Sandbox::detect().unwrap()));
@@ -46,7 +46,7 @@ impl Bench {
     }
 
     pub fn build_files(&self, toml: &str, files: &Files) -> Build {
-        settings(toml).validate(self.root()).unwrap();
+        framegrade::internal::load::check_build(&settings(toml), self.root()).unwrap();
         self.builder.build(files, &settings(toml), self.root()).unwrap()
     }
 
@@ -77,7 +77,11 @@ pub fn talk(program: &Program, seed: u64, lines: &[&str]) -> String {
         heard = process.next_turn().unwrap();
         said = format!("{said}|{}", String::from_utf8_lossy(&heard.output));
     }
-    assert!(matches!(heard.ended, Some(framegrade::transcript::Ending::Exited(_))), "{:?}: {said}", heard.ended);
+    assert!(
+        matches!(heard.ended, Some(framegrade::internal::transcript::Ending::Exited(_))),
+        "{:?}: {said}",
+        heard.ended
+    );
     said
 }
 

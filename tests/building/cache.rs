@@ -20,7 +20,7 @@ fn the_same_files_are_built_once_even_by_several_threads() {
 #[test]
 fn the_command_shows_and_clears() {
     let home = tempfile::tempdir().unwrap();
-    let cache = framegrade::cache::Cache::at(&home.path().join("framegrade"), 1 << 30).unwrap();
+    let cache = framegrade::internal::cache::Cache::at(&home.path().join("framegrade"), 1 << 30).unwrap();
     cache.put("runs", "a", &vec![0; 3 << 20]).unwrap();
     let command = |limit: &str| {
         let mut command = Command::new(env!("CARGO_BIN_EXE_framegrade"));

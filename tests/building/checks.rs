@@ -1,6 +1,6 @@
 //! Warnings and sanitizers.
 
-use framegrade::build::memory_findings;
+use framegrade::internal::build::memory_findings;
 
 use super::bench::*;
 

@@ -1,6 +1,6 @@
 //! What students really hand in.
 
-use framegrade::files::File;
+use framegrade::internal::files::File;
 
 use super::bench::*;
 

@@ -138,6 +138,11 @@ fn mistakes_in_the_keys_are_named() {
         ("flags = ['-g -Wextra']", "own quotes"),
         ("run = '\"a'", "unclosed quote"),
     ] {
-        assert!(settings(toml).validate(env!("CARGO_MANIFEST_DIR").as_ref()).unwrap_err().contains(words), "{toml}");
+        assert!(
+            framegrade::internal::load::check_build(&settings(toml), env!("CARGO_MANIFEST_DIR").as_ref())
+                .unwrap_err()
+                .contains(words),
+            "{toml}"
+        );
     }
 }

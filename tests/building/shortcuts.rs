@@ -1,6 +1,6 @@
 //! A precompiled header changes nothing but the time.
 
-use framegrade::build::Build;
+use framegrade::internal::build::Build;
 
 use super::bench::*;
 

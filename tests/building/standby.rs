@@ -2,11 +2,11 @@
 
 use std::sync::LazyLock;
 
-use framegrade::assignment::Limits;
-use framegrade::build::{Builder, Program};
-use framegrade::cache::Cache;
-use framegrade::sandbox::{Launch, Layer, Scratch, Standbys};
-use framegrade::transcript::{Ending, Limit};
+use framegrade::internal::assignment::Limits;
+use framegrade::internal::build::{Builder, Program};
+use framegrade::internal::cache::Cache;
+use framegrade::internal::sandbox::{Launch, Layer, Scratch, Standbys};
+use framegrade::internal::transcript::{Ending, Limit};
 
 use super::bench::*;
 

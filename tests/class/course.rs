@@ -117,7 +117,7 @@ impl Course {
 
     /// The files below `folder` that a user sees, with their text.
     pub fn visible(&self, folder: &str) -> BTreeMap<String, String> {
-        let mut files = framegrade::files::read(&self.path(folder)).unwrap();
+        let mut files = framegrade::internal::files::read(&self.path(folder)).unwrap();
         files.retain(|name, _| !name.starts_with(".framegrade/"));
         files.into_iter().map(|(name, file)| (name, file.text())).collect()
     }

@@ -31,7 +31,8 @@ fn everyone_gets_a_result_whatever_the_others_handed_in() {
 #[test]
 fn the_committed_schema_is_current() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/schemas/results.schema.json");
-    let current = serde_json::to_string_pretty(&schemars::schema_for!(framegrade::results::Results)).unwrap() + "\n";
+    let current =
+        serde_json::to_string_pretty(&schemars::schema_for!(framegrade::internal::results::Results)).unwrap() + "\n";
     if std::env::var_os("UPDATE_SCHEMAS").is_some() {
         std::fs::write(path, &current).unwrap();
     }

@@ -44,8 +44,8 @@ fn a_case_that_nearly_everyone_fails_alike_is_pointed_out_with_a_ruling_to_paste
 fn runs_that_belong_to_no_student_get_a_player_of_their_own() {
     let course = Course::new(&[("a.py", NO_MINUS)]);
     course.grade().success();
-    let cases = framegrade::class::read_detail(&course.path("out"), "a").unwrap().cases;
-    let page = framegrade::report::html::runs("Changed <snapshots>", "The reference", &cases).unwrap();
+    let cases = framegrade::internal::class::read_detail(&course.path("out"), "a").unwrap().cases;
+    let page = framegrade::internal::report::runs("Changed <snapshots>", "The reference", &cases).unwrap();
     assert!(page.contains("<h1>Changed &lt;snapshots&gt;</h1>") && page.contains("<kbd>-7</kbd>"));
     assert!(page.contains("In the end, the reference ended."));
 }

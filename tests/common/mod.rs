@@ -6,8 +6,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use assert_cmd::Command;
-use framegrade::assignment::Assignment;
-use framegrade::results::{Results, Submission};
+use framegrade::internal::load;
+use framegrade::internal::results::{Results, Submission};
 use tempfile::TempDir;
 
 /// The real binary, with a cache that all tests share.
@@ -59,11 +59,14 @@ impl Folder {
 
 /// Grades all the samples of a built-in assignment as one class, and holds each to what `samples.toml` says.
 pub fn assert_samples_score_as_written(name: &str) -> Vec<Submission> {
-    let samples = Assignment::load(&fixture(name)).unwrap().samples().unwrap();
+    let samples = load::samples::read(&load::assignment(&fixture(name)).unwrap()).unwrap();
     let folder = Folder::new();
     for sample in &samples {
-        framegrade::files::write(&sample.files().unwrap(), &folder.path().join("class").join(sample.name.as_str()))
-            .unwrap();
+        framegrade::internal::files::write(
+            &sample.files().unwrap(),
+            &folder.path().join("class").join(sample.name.as_str()),
+        )
+        .unwrap();
     }
     folder.command(&format!("grade {name} class --out out")).assert().success();
     let results = folder.results("out").submissions;

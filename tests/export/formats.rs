@@ -139,7 +139,7 @@ fn sources_are_laid_out_for_similarity_checkers() {
     }
     stored.write("starter/main.c", "S");
     stored.export("similarity", &["--out", "sim", "--starter", "starter"]).success().stderr(contains("1 submission"));
-    let written = framegrade::files::read(&stored.0.path().join("sim")).unwrap();
+    let written = framegrade::internal::files::read(&stored.0.path().join("sim")).unwrap();
     let wanted = [
         "base/main.c",
         "info.csv",

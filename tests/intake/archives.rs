@@ -123,7 +123,7 @@ fn links_never_lead_outside_and_pipes_are_not_opened() {
 fn a_name_that_is_both_file_and_folder_can_still_be_written() {
     let dir = folder(&[("a.zip", zip(&[("a", "1"), ("a/b", "2"), ("sub\\main.c", "3"), (&"n".repeat(300), "4")]))]);
     let files = intake::submission(&dir.path().join("a.zip"), &[]).unwrap().files.unwrap();
-    framegrade::files::write(&files, dir.path()).unwrap();
+    framegrade::internal::files::write(&files, dir.path()).unwrap();
     assert_eq!(files.keys().collect::<Vec<_>>(), ["a/b", "sub/main.c"]);
 }
 

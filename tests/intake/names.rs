@@ -1,6 +1,6 @@
 //! Seeded properties of the parsers of names, receipts and metadata.
 
-use framegrade::intake::lms::{blackboard, canvas, gradescope, moodle};
+use framegrade::internal::intake::lms::{blackboard, canvas, gradescope, moodle};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -50,7 +50,7 @@ proptest! {
 
     #[test]
     fn file_names_are_safe_and_distinct(a in r"[a/.%2FE\x00é]{0,4}", b in r"[a/.%2FE\x00é]{0,4}", repeats in 1..200_usize) {
-        let name = |id: &str| framegrade::intake::file_name(&id.repeat(repeats));
+        let name = |id: &str| framegrade::internal::results::file_name(&id.repeat(repeats));
         prop_assert!(!name(&a).contains(['/', '\0']) && !name(&a).starts_with('.') && (1..=200).contains(&name(&a).len()));
         prop_assert_eq!(name(&a) == name(&b), a == b);
     }

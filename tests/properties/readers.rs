@@ -3,13 +3,14 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
-use framegrade::assignment::Assignment;
-use framegrade::frames::dialogue::acts::Reader;
-use framegrade::frames::dialogue::prompt::Prompt;
-use framegrade::frames::screen;
-use framegrade::intake::table::Table;
-use framegrade::play::dialogue::script::{self, Line, Reply};
-use framegrade::snapshot;
+use framegrade::internal::assignment::Assignment;
+use framegrade::internal::assignment::intention::{self, Line, Reply};
+use framegrade::internal::frames::Prompt;
+use framegrade::internal::frames::Reader;
+use framegrade::internal::frames::screen;
+use framegrade::internal::intake::table::Table;
+use framegrade::internal::load;
+use framegrade::internal::snapshot;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -17,7 +18,7 @@ use proptest::test_runner::RngSeed;
 
 use crate::common::fixture;
 
-static FIFTEEN: LazyLock<Assignment> = LazyLock::new(|| Assignment::load(&fixture("fifteen")).unwrap());
+static FIFTEEN: LazyLock<Assignment> = LazyLock::new(|| load::assignment(&fixture("fifteen")).unwrap());
 
 #[test]
 fn a_count_in_a_snapshot_that_no_run_could_reach_is_refused() {
@@ -60,7 +61,7 @@ proptest! {
     #[test]
     fn an_intention_keeps_its_values(values in vec("[ -~é]{0,6}", 0..4)) {
         let line = format!("slide {}", shlex::try_join(values.iter().map(String::as_str)).unwrap());
-        match script::parse(FIFTEEN.dialogue.as_ref().unwrap(), &line, 1, 0) {
+        match intention::parse(FIFTEEN.dialogue.as_ref().unwrap(), &line, 1, 0) {
             Ok(Line::Tell(told)) => prop_assert_eq!(&told[0].answer, &Reply::Values(values)),
             _ => prop_assert_ne!(values.len(), 2),
         }

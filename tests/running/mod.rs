@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
-use framegrade::sandbox::{Heard, Launch, Layer, Process, Sandbox, Scratch};
+use framegrade::internal::sandbox::{Heard, Launch, Layer, Process, Sandbox, Scratch};
 
 pub static STRONGEST: LazyLock<Sandbox> = LazyLock::new(|| Sandbox::detect().unwrap());
 

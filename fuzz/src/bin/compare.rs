@@ -6,12 +6,13 @@
 
 use std::sync::LazyLock;
 
-use framegrade::assignment::Assignment;
-use framegrade::compare::Comparer;
-use framegrade::points::Points;
-use framegrade::report::text::feedback;
-use framegrade::score::{Evidence, score};
-use framegrade::snapshot::{self, Snapshots};
+use framegrade::internal::load;
+use framegrade::internal::assignment::{Assignment};
+use framegrade::internal::grade::Comparer;
+use framegrade::internal::results::Points;
+use framegrade::internal::report::feedback;
+use framegrade::internal::grade::{Evidence, score};
+use framegrade::internal::snapshot::{self, Snapshots};
 
 const CASES: [(usize, &str); 8] = [
     (0, "start"),
@@ -27,7 +28,7 @@ const CASES: [(usize, &str); 8] = [
 static PACKS: LazyLock<[(Assignment, Snapshots, Comparer); 2]> = LazyLock::new(|| {
     ["vexed", "fifteen"].map(|name| {
         let assignment = framegrade_fuzz::fixture(name);
-        let snapshots = snapshot::read_all(&assignment).unwrap();
+        let snapshots = load::snapshots::read_all(&assignment).unwrap();
         let comparer = Comparer::new(&assignment, &snapshots);
         (assignment, snapshots, comparer)
     })

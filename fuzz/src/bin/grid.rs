@@ -6,8 +6,8 @@
 
 use std::sync::LazyLock;
 
-use framegrade::assignment::{Assignment, GridShape};
-use framegrade::frames::{Cutter, screen};
+use framegrade::internal::assignment::{Assignment, GridShape};
+use framegrade::internal::frames::{Cutter, screen};
 
 const SYMBOLS: [Option<&str>; 5] = [None, Some(" &@+%^#=*."), Some(" XO"), Some("-|12345678*"), Some("·█é")];
 

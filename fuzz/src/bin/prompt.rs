@@ -4,8 +4,8 @@
 
 use std::sync::LazyLock;
 
-use framegrade::frames::dialogue::acts::Reader;
-use framegrade::frames::dialogue::prompt::Prompt;
+use framegrade::internal::frames::Reader;
+use framegrade::internal::frames::Prompt;
 
 static READER: LazyLock<Reader> = LazyLock::new(|| Reader::new(&framegrade_fuzz::fixture("fifteen")));
 

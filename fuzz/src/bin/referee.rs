@@ -2,8 +2,8 @@
 
 #![no_main]
 
-use framegrade::play::referee::protocol::{Position, answer};
-use framegrade::transcript::Input;
+use framegrade::internal::play::protocol::{Position, answer};
+use framegrade::internal::transcript::Input;
 
 const AT: Position = Position { turn: 3, step: 2, steps: 5 };
 

@@ -4,8 +4,9 @@
 
 use std::sync::LazyLock;
 
-use framegrade::assignment::{Assignment, parse_script};
-use framegrade::play::dialogue::script::{self, Line};
+use framegrade::internal::assignment::{Assignment};
+use framegrade::internal::load::parse_script;
+use framegrade::internal::assignment::intention::{self, Line};
 
 static FIFTEEN: LazyLock<Assignment> = LazyLock::new(|| framegrade_fuzz::fixture("fifteen"));
 
@@ -17,7 +18,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 
     let dialogue = FIFTEEN.dialogue.as_ref().unwrap();
     for line in &lines {
-        match script::parse(dialogue, line, 1, dialogue.goals.len()) {
+        match intention::parse(dialogue, line, 1, dialogue.goals.len()) {
             Ok(Line::Reach(goal)) => assert!(goal < dialogue.goals.len()),
             Ok(Line::Tell(intentions)) => assert!(!intentions[0].follows),
             Err((cause, _)) => assert!(!cause.is_empty()),

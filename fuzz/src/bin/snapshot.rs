@@ -2,9 +2,9 @@
 
 #![no_main]
 
-use framegrade::frames::steps;
-use framegrade::snapshot::{decode, encode};
-use framegrade::transcript::{Ending, Input, Transcript, Turn};
+use framegrade::internal::frames::steps;
+use framegrade::internal::snapshot::{decode, encode};
+use framegrade::internal::transcript::{Ending, Input, Transcript, Turn};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = String::from_utf8_lossy(bytes);

@@ -4,8 +4,8 @@
 
 use std::sync::LazyLock;
 
-use framegrade::intake::roster;
-use framegrade::intake::table::{Edits, Table};
+use framegrade::internal::intake::roster;
+use framegrade::internal::intake::table::{Edits, Table};
 use tempfile::NamedTempFile;
 
 static FILE: LazyLock<NamedTempFile> = LazyLock::new(|| NamedTempFile::new().unwrap());

@@ -11,8 +11,8 @@ use crate::build::job::{Done, HERE, Job, OURS};
 use crate::build::program::Start;
 use crate::build::toolchain::{self, Tool};
 use crate::build::{Builder, Language, Made, RECIPE, Work, names, scan};
-use crate::error::{Context, Error, Result};
-use crate::files::{self, File, Files, Key};
+use crate::support::error::{Context, Error, Result};
+use crate::support::files::{self, File, Files, Key};
 
 /// Beginners' programs often work only unoptimised.
 const FLAGS: [&str; 2] = ["-O0", "-Wall"];

@@ -11,8 +11,8 @@ use std::path::Path;
 use super::compile::Compiler;
 use super::precompiled::HEADER;
 use crate::build::{names, scan};
-use crate::error::{Context, Error, Result};
-use crate::files::{File, Files};
+use crate::support::error::{Context, Error, Result};
+use crate::support::files::{File, Files};
 
 /// The keywords that may stand anywhere.
 const PLAIN: &str = "bool break case char class const constexpr continue default do double else enum false float for if \

@@ -4,8 +4,8 @@ use super::compile::Compiler;
 use super::repair::Sources;
 use crate::build::job::{HERE, Job, OURS, search_path};
 use crate::build::{Language, Made, Work, names, ready};
-use crate::error::Result;
-use crate::files::{File, Files};
+use crate::support::error::Result;
+use crate::support::files::{File, Files};
 
 /// Stands first on `PATH` under each compiler's name: see the file.
 const WRAPPER: &str = include_str!("../support/compiler.sh");

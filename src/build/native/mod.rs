@@ -15,7 +15,7 @@ use self::plan::Plan;
 pub use self::precompiled::Headers;
 use self::repair::Sources;
 use super::{Language, Made, Tried, Work, elf, names, ready};
-use crate::files::Files;
+use crate::support::files::Files;
 
 const UNDEFINED: &str = "undefined reference";
 
@@ -31,7 +31,7 @@ pub fn build(work: &mut Work, language: Language) -> Tried<Made> {
     match make(work, Some(language))? {
         Some(Ok(made)) => Ok(Ok(made)),
         Some(Err(why)) => {
-            let reason = crate::escape::shorten(why.lines().next().unwrap_or(""), 120).into_owned();
+            let reason = crate::support::escape::shorten(why.lines().next().unwrap_or(""), 120).into_owned();
             let built = build_directly(work, language)?;
             if built.is_ok() {
                 work.note(format!("The Makefile did not work ({reason}), so the sources were compiled directly."));

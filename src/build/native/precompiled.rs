@@ -13,12 +13,12 @@ use super::compile::Compiler;
 use super::leading::Leading;
 use super::repair::Sources;
 use super::standard::{outlay, saving};
-use crate::assignment::BuildSettings;
 use crate::build::given::Merged;
 use crate::build::{Build, Builder, Language, RECIPE, names};
-use crate::error::{Context, Error, Result};
-use crate::files::{File, Files, Key};
-use crate::sync::lock;
+use crate::model::assignment::BuildSettings;
+use crate::support::error::{Context, Error, Result};
+use crate::support::files::{File, Files, Key};
+use crate::support::sync::lock;
 
 pub const HEADER: &str = "standard.h";
 const KIND: &str = "headers";

@@ -7,12 +7,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::standard::is_standard;
-use crate::assignment::BuildSettings;
 use crate::build::given::Merged;
 use crate::build::job::OURS;
 use crate::build::scan::{self, Include};
 use crate::build::{Language, Work, choose, names};
-use crate::files::{File, Files};
+use crate::model::assignment::BuildSettings;
+use crate::support::files::{File, Files};
 
 /// Headers of other systems, and what stands in for each.
 const STAND_INS: [(&str, &str); 4] = [
@@ -90,7 +90,7 @@ impl<'a> Sources<'a> {
             return Source { text: stand_in.map_or("", |(_, text)| text).into(), ..Source::default() };
         };
         let mut text = file.text();
-        if crate::saved::encoding(&file.bytes) == encoding_rs::WINDOWS_1252 {
+        if crate::support::saved::encoding(&file.bytes) == encoding_rs::WINDOWS_1252 {
             text = with_one_byte_characters(&text);
         }
         let code = scan::code(&text);

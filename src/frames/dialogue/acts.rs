@@ -1,8 +1,8 @@
 //! What a person sees of a free dialogue: sentences, and the grid in play.
 
-use crate::assignment::Assignment;
 use crate::frames::{Cell, Cutter, Frame, screen};
-use crate::transcript::Turn;
+use crate::model::assignment::Assignment;
+use crate::model::transcript::Turn;
 
 /// Starts the rule of a turn that goes on with the intention before it.
 pub const THEN: &str = "then ";

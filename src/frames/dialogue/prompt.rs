@@ -1,8 +1,8 @@
 //! The end of a turn's output, with which a program asks for something.
 
 use super::menu::{self, Entry};
-use crate::escape::quote;
 use crate::frames::tokens::gist;
+use crate::support::escape::quote;
 
 /// The most sentences of one prompt.
 const LONGEST: usize = 12;

@@ -4,13 +4,13 @@ use super::Follower;
 use super::dialect::{Dialect, Met, Place, Role};
 use super::guess::{self, Form, Guess};
 use super::roles::{self, Situation};
-use super::script::{Intention, Reply};
-use crate::error::Result;
-use crate::escape::quote;
 use crate::frames::dialogue::acts::{ASIDE, BUT, THEN};
 use crate::frames::dialogue::prompt::Prompt;
+use crate::model::assignment::intention::{Intention, Reply};
+use crate::model::transcript::{Input, Transcript, Turn};
 use crate::play::{Choice, Player};
-use crate::transcript::{Input, Transcript, Turn};
+use crate::support::error::Result;
+use crate::support::escape::quote;
 
 /// The most questions of its own that a program may ask in a row.
 const MOST_ASIDES: usize = 12;

@@ -1,9 +1,9 @@
 //! Orders the ways to answer a prompt by its wording. Which of them is right is found by trying.
 
-use crate::assignment::Question;
 use crate::frames::dialogue::menu::Entry;
 use crate::frames::dialogue::prompt::Prompt;
 use crate::frames::tokens::gist;
+use crate::model::assignment::Question;
 
 /// Words after which a mention may mean its opposite. `t` is the end of "don't".
 const NEGATIONS: [&str; 8] = ["not", "t", "dont", "without", "instead", "rather", "skip", "than"];

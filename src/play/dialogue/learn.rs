@@ -6,11 +6,11 @@ use std::collections::BinaryHeap;
 use super::Follower;
 use super::dialect::Dialect;
 use super::driver::Driver;
-use crate::assignment::{Case, Goal, RunSettings};
-use crate::error::Result;
 use crate::frames::dialogue::acts::{alike, numbers_in};
+use crate::model::assignment::{Case, Goal, RunSettings};
+use crate::model::transcript::{Ending, Limit, Transcript};
 use crate::play::Stage;
-use crate::transcript::{Ending, Limit, Transcript};
+use crate::support::error::Result;
 
 /// The most trial runs for the first goal, which has the most to find out, and for each later one.
 const MOST_TRIALS: (usize, usize) = (60, 12);

@@ -8,27 +8,23 @@ mod driver;
 mod guess;
 mod learn;
 mod roles;
-pub mod script;
 mod settled;
-mod validate;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
-pub use validate::validate;
-
 use self::driver::Driver;
 use self::learn::Learnt;
-use self::script::{Intention, Line};
 use self::settled::Settled;
 use super::Stage;
-use crate::assignment::{Assignment, Case, Dialogue};
-use crate::error::{Error, Result};
-use crate::files::{File, Files, Key};
 use crate::frames::dialogue::acts::Reader;
-use crate::saved;
-use crate::sync::lock;
-use crate::transcript::Transcript;
+use crate::model::assignment::intention::{self, Intention, Line};
+use crate::model::assignment::{Assignment, Case, Dialogue};
+use crate::model::transcript::Transcript;
+use crate::support::error::{Error, Result};
+use crate::support::files::{File, Files, Key};
+use crate::support::saved;
+use crate::support::sync::lock;
 
 /// Plays the cases of one program.
 pub struct Follower<'a> {
@@ -50,9 +46,9 @@ impl<'a> Follower<'a> {
         let settled = settled.map(|table| Settled::read(table, dialogue)).transpose()?.unwrap_or_default();
         let mut laid = Files::new();
         for path in dialogue.goals.iter().flat_map(|goal| &goal.ways).flat_map(|way| way.files.values()) {
-            laid.insert(path.to_string(), File::new(saved::read_bytes(&assignment.existing(path)?)?));
+            laid.insert(path.to_string(), File::new(saved::read_bytes(&assignment.path(path))?));
         }
-        let (reader, shared) = (Reader::new(assignment), assignment.shared_files()?);
+        let (reader, shared) = (Reader::new(assignment), assignment.shared_files.clone());
         Ok(Self { dialogue, assignment, settled, reader, shared, laid, learnt: Mutex::default() })
     }
 
@@ -96,7 +92,7 @@ impl<'a> Follower<'a> {
         case: &mut Case,
         to: &mut Vec<Intention>,
     ) -> Result<()> {
-        let parsed = script::parse(self.dialogue, line, step, learnt.ways.len());
+        let parsed = intention::parse(self.dialogue, line, step, learnt.ways.len());
         match parsed.map_err(|(message, help)| Error::input(format!("`{line}`: {message}")).help(help))? {
             Line::Tell(intentions) => to.extend(intentions),
             Line::Reach(goal) => self.add_way(learnt, (goal, learnt.ways[goal].unwrap_or(0)), step, case, to)?,

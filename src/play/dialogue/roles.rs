@@ -2,9 +2,9 @@
 
 use super::dialect::{Dialect, Met, Place, Role};
 use super::guess::{self, Guess};
-use super::script::{Intention, Reply};
-use crate::assignment::{Answer, Dialogue};
 use crate::frames::dialogue::prompt::Prompt;
+use crate::model::assignment::intention::{Intention, Reply};
+use crate::model::assignment::{Answer, Dialogue};
 
 /// What it costs to take a prompt for a question of the program's own, about which nothing is written.
 const UNHEARD_OF: u32 = 6;

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::guess::Form;
-use super::script::{self, Fault};
-use crate::assignment::{Answer, Dialogue, Pattern};
-use crate::error::{Error, Result};
 use crate::frames::dialogue::prompt::Prompt;
+use crate::model::assignment::intention::{self, Fault};
+use crate::model::assignment::{Answer, Dialogue, Pattern};
+use crate::support::error::{Error, Result};
 
 const EXAMPLE: &str = r#"write `prompt = [{ when = "words of the prompt", asks = "QUESTION", keys = { OPTION = "1" } }]`, with `type = ["{FIELD}"]` in place of `keys` for values; or `answer = [{ name = "name", when = "your name", type = ["Student"] }]`"#;
 
@@ -66,10 +66,10 @@ impl Settled {
 
 impl SettledPrompt {
     fn check(&self, dialogue: &Dialogue) -> std::result::Result<(), Fault> {
-        let at = script::find("question", &self.asks, dialogue.questions.iter().map(|question| &question.name))?;
+        let at = intention::find("question", &self.asks, dialogue.questions.iter().map(|question| &question.name))?;
         let question = &dialogue.questions[at];
         for option in self.keys.keys() {
-            script::find("option", option, question.options.iter().map(|option| &option.name))?;
+            intention::find("option", option, question.options.iter().map(|option| &option.name))?;
         }
         if self.lines.is_empty() {
             return Ok(());

@@ -8,12 +8,13 @@ use std::time::Instant;
 
 use self::protocol::Position;
 use super::{Choice, Player, Stage};
-use crate::assignment::{Assignment, BuildSettings, Case, Limits, Name, RefereeSettings};
 use crate::build::{Builder, Program};
-use crate::error::{Error, Result};
+use crate::model::assignment::{Assignment, BuildSettings, Case, Limits, RefereeSettings};
+use crate::model::transcript::{Ending, Transcript, Turn, Verdict};
 use crate::sandbox::{Console, Heard, Launch, Process, Run};
-use crate::transcript::{Ending, Transcript, Turn, Verdict};
-use crate::{escape, files};
+use crate::support::error::{Error, Result};
+use crate::support::escape;
+use crate::support::files;
 
 /// A referee may compute this many times as long as the program that it judges.
 const CPU_FACTOR: f64 = 10.0;
@@ -21,27 +22,6 @@ const CPU_FACTOR: f64 = 10.0;
 const OUTPUT_KB: u64 = 16 << 10;
 /// How many of the last lines of its standard error go into a fault's message.
 const QUOTED_LINES: usize = 12;
-
-/// Checks the `[referee]` table.
-pub fn validate(assignment: &Assignment) -> Result<()> {
-    let Some(settings) = &assignment.referee else { return Ok(()) };
-    let fault = |message: &str, help: &str| {
-        Err(assignment.error_at(&Name::found_in(assignment.text(), "[referee]"), message).help(help))
-    };
-    if settings.source.is_some() == settings.command.as_ref().is_some_and(|command| !command.is_empty()) {
-        return fault(
-            "the referee needs either `source` or `command`",
-            "write `source = \"referee.py\"`, naming its file or folder",
-        );
-    }
-    if assignment.dialogue.is_some() || !assignment.answers.is_empty() {
-        return fault(
-            "a referee chooses every line, so [dialogue] and [[answer]] would have no effect",
-            "remove them, or the referee",
-        );
-    }
-    settings.source.iter().try_for_each(|source| assignment.existing(source).map(drop))
-}
 
 /// An assignment's referee, ready to run.
 pub struct Referee {
@@ -56,7 +36,7 @@ impl Referee {
             return Ok(Self { program: Program::from_command(&words)? });
         };
         let build =
-            builder.build(&files::read(&assignment.existing(source)?)?, &BuildSettings::default(), &assignment.root)?;
+            builder.build(&files::read(&assignment.path(source))?, &BuildSettings::default(), &assignment.root)?;
         let program = build.program.map_err(|why| {
             assignment
                 .error_at(source, format!("the referee does not build:\n{why}"))

@@ -3,10 +3,10 @@
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::assignment::Case;
-use crate::escape;
+use crate::model::assignment::Case;
+use crate::model::transcript::{Ending, Input, Turn, Verdict};
 use crate::play::Choice;
-use crate::transcript::{Ending, Input, Turn, Verdict};
+use crate::support::escape;
 
 /// The version of the protocol.
 const FORMAT: u32 = 1;

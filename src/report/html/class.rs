@@ -8,10 +8,10 @@ use serde::Serialize;
 use super::player::{self, Frame};
 use super::source::{self, Findings};
 use super::{as_text, percent};
-use crate::intake::file_name;
-use crate::points::Points;
+use crate::model::points::Points;
+use crate::model::results::file_name;
+use crate::model::results::{Detail, Ignored, Mistake, Results, RubricItem, Student, Submission};
 use crate::report::overview::{self, Group, Way};
-use crate::results::{Detail, Ignored, Mistake, Results, RubricItem, Student, Submission};
 
 /// How many ways to miss one criterion get an example. The rest are listed together.
 const WAYS_SHOWN: usize = 5;

@@ -14,10 +14,10 @@ use minijinja::value::{Serde, Value};
 use minijinja::{Environment, context};
 use serde::Serialize;
 
-use crate::error::{Context, Result};
-use crate::escape;
-use crate::files::Key;
-use crate::results::{CaseView, Detail, Results};
+use crate::model::results::{CaseView, Detail, Results};
+use crate::support::error::{Context, Result};
+use crate::support::escape;
+use crate::support::files::Key;
 
 const TEMPLATES: [(&str, &str); 6] = [
     ("shell.html", include_str!("assets/shell.html")),

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::push_char;
-use crate::results::{CaseView, FramePair, Line};
+use crate::model::results::{CaseView, FramePair, Line};
 
 #[derive(Serialize)]
 pub(super) struct Case<'a> {

@@ -6,8 +6,8 @@ use std::fmt::Write;
 use serde::Serialize;
 
 use super::{as_text, prose};
-use crate::escape::shorten;
-use crate::results::Finding;
+use crate::model::results::Finding;
+use crate::support::escape::shorten;
 
 /// Lines shown on each side of a finding.
 const AROUND: usize = 2;

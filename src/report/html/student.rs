@@ -5,8 +5,8 @@ use serde::Serialize;
 use super::percent;
 use super::player::{self, Case};
 use super::source::{self, Findings, Listing};
-use crate::points::Points;
-use crate::results::{Detail, Finding, Mistake, Results, RubricCriterion, RubricItem, Submission};
+use crate::model::points::Points;
+use crate::model::results::{Detail, Finding, Mistake, Results, RubricCriterion, RubricItem, Submission};
 
 #[derive(Serialize)]
 pub(super) struct Page<'a> {

@@ -20,7 +20,7 @@ use super::child::{Report, STARTED, Shared, WARDEN_FAILED, block_signals, warden
 use super::plain;
 use super::script::Script;
 use crate::sandbox::layers::Layer;
-use crate::sync::lock;
+use crate::support::sync::lock;
 
 /// All that a warden needs.
 pub(in crate::sandbox) struct Plan<'a> {

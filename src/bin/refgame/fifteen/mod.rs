@@ -4,7 +4,7 @@ mod puzzle;
 
 use std::path::Path;
 
-use framegrade::saved;
+use framegrade::internal::saved;
 
 use crate::console::{Console, Result};
 use puzzle::{Direction, Puzzle, SIDE};

@@ -10,7 +10,7 @@ mod text;
 
 use std::path::Path;
 
-use framegrade::saved;
+use framegrade::internal::saved;
 
 use crate::console::{Console, Result, Stop};
 use board::{Board, Erase};

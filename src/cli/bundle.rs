@@ -1,0 +1,51 @@
+//! `framegrade bundle`.
+
+use std::path::PathBuf;
+
+use crate::commands::bundle::{self, Options};
+use crate::load;
+use crate::support::error::Result;
+use crate::support::escape;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A folder, or the name of a built-in assignment
+    assignment: PathBuf,
+    /// The zip to write
+    #[arg(long, value_name = "FILE", default_value = "autograder.zip")]
+    out: PathBuf,
+    /// A policy whose late penalty and rulings apply; the deadline is Gradescope's
+    #[arg(long, value_name = "FILE")]
+    policy: Option<PathBuf>,
+    /// The timeout that is set in Gradescope; the autograder stops shortly before it
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..=600))]
+    minutes: u32,
+    /// Report needs-review scores, marked as provisional, instead of no score
+    #[arg(long)]
+    include_provisional: bool,
+    /// For the zip's own setup.sh
+    #[arg(long, hide = true)]
+    check_model: bool,
+    /// For the zip's own run_autograder
+    #[arg(long, hide = true)]
+    grade_in: Option<PathBuf>,
+}
+
+pub fn run(args: Args) -> Result<bool> {
+    let Args { assignment, out, policy, minutes, include_provisional, check_model, grade_in } = args;
+    let assignment = load::assignment(&assignment)?;
+    let remarks = match grade_in {
+        Some(root) => bundle::grade_in(&assignment, &root, include_provisional)?,
+        None if check_model => bundle::check_model(&assignment).map(|()| vec!["Ready to grade.".into()])?,
+        None => bundle::write(
+            &assignment,
+            &bundle::this_program()?,
+            &out,
+            &Options { policy, minutes, include_provisional },
+        )?,
+    };
+    for remark in remarks {
+        anstream::eprintln!("{}", escape::terminal(&remark));
+    }
+    Ok(true)
+}

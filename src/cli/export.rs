@@ -1,0 +1,51 @@
+//! `framegrade export`.
+
+use std::io;
+use std::path::PathBuf;
+
+use crate::course::export::{self, Format, Options};
+use crate::support::error::Result;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The folder that `grade` or `check` was given as --out
+    dir: PathBuf,
+    /// The format
+    #[arg(long, value_name = "FORMAT", ignore_case = true)]
+    to: Format,
+    /// Write here instead of printing
+    #[arg(long, value_name = "PATH")]
+    out: Option<PathBuf>,
+    /// Export only this submission
+    #[arg(long)]
+    id: Option<String>,
+    /// Export needs-review scores too
+    #[arg(long)]
+    include_provisional: bool,
+    /// Starter code for similarity checkers to discount
+    #[arg(long, value_name = "PATH")]
+    starter: Option<PathBuf>,
+    /// The sheet downloaded from Canvas, Moodle or Blackboard, to be filled in
+    #[arg(long, value_name = "FILE", help_heading = "Sheets")]
+    sheet: Option<PathBuf>,
+    /// The column that takes the grade
+    #[arg(long, value_name = "TITLE", help_heading = "Sheets")]
+    column: Option<String>,
+    /// The column that takes the comment
+    #[arg(long, value_name = "TITLE", help_heading = "Sheets")]
+    comment_column: Option<String>,
+    /// The column that holds the submissions' ids
+    #[arg(long, value_name = "TITLE", help_heading = "Sheets")]
+    id_column: Option<String>,
+}
+
+pub fn run(args: Args) -> Result<bool> {
+    let Args { dir, to, out, id, include_provisional, starter, sheet, column, comment_column, id_column } = args;
+    let options = Options { sheet, column, comment_column, id_column, id, include_provisional, starter, out };
+    let exported = export::export(&dir, to, &options)?;
+    exported.print(&mut io::stdout().lock())?;
+    for remark in &exported.remarks {
+        anstream::eprintln!("{remark}");
+    }
+    Ok(exported.done)
+}

@@ -1,0 +1,40 @@
+//! `framegrade init`.
+
+use std::path::PathBuf;
+
+use crate::commands::author;
+use crate::commands::review;
+use crate::grade::Runner;
+use crate::load;
+use crate::support::error::Result;
+use crate::support::escape::{count, line, shell};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The new assignment's folder; it may hold your solution already
+    dir: PathBuf,
+    /// Copy this built-in assignment: vexed, fifteen or minesweeper
+    #[arg(long, value_name = "NAME", conflicts_with = "solution")]
+    from: Option<PathBuf>,
+    /// Your solution, a file or a folder
+    #[arg(long, value_name = "PATH")]
+    solution: Option<PathBuf>,
+}
+
+pub fn run(args: Args) -> Result<bool> {
+    let dir = shell(&args.dir.to_string_lossy());
+    if let Some(from) = args.from {
+        let files = author::copy(&load::assignment(&from)?, &args.dir)?;
+        anstream::println!("wrote {} to {dir}\nNext: framegrade test {dir}", count(files, "file"));
+        return Ok(true);
+    }
+    for path in author::start(&args.dir, args.solution.as_deref())? {
+        anstream::println!("wrote {}", line(&review::tidy(&path).to_string_lossy()));
+    }
+    let recorded = review::record(&Runner::new(load::assignment(&args.dir)?)?)
+        .inspect_err(|_| anstream::println!("Next: mend what follows, then run `framegrade record {dir}`"))?;
+    anstream::print!("{}", recorded.text());
+    recorded.complete()?;
+    anstream::println!("Next: add a case with `framegrade record {dir} --play NAME`, and name it in assignment.toml");
+    Ok(true)
+}

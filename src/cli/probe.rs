@@ -1,0 +1,70 @@
+//! `framegrade probe`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::commands::probe::{self, Budget, Find};
+use crate::grade::Grader;
+use crate::load;
+use crate::support::error::Result;
+use indicatif::ProgressStyle;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// An assignment's folder, or vexed, fifteen or minesweeper
+    assignment: PathBuf,
+    /// A submission; with --class, a class
+    #[arg(required_unless_present = "survivors")]
+    submission: Option<PathBuf>,
+    /// Propose the few cases that expose the most programs of a class which now have full marks
+    #[arg(long)]
+    class: bool,
+    /// Propose cases that catch the faults which survive an audit
+    #[arg(long, conflicts_with_all = ["class", "submission"])]
+    survivors: bool,
+    /// How long each program is searched
+    #[arg(long, value_name = "N", default_value_t = 10)]
+    seconds: u64,
+    /// Play this many games instead, however long they take
+    #[arg(long, value_name = "N", conflicts_with = "seconds")]
+    games: Option<usize>,
+    /// Chooses the inputs
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Save the find as the case NAME; several become NAME-1, NAME-2, ...
+    #[arg(long, value_name = "NAME")]
+    save: Option<String>,
+}
+
+pub fn run(args: Args) -> Result<bool> {
+    let grader = Grader::new(load::assignment(&args.assignment)?)?;
+    if let Some(name) = &args.save {
+        probe::new_script(&grader.assignment, name)?;
+    }
+    let budget = Budget { seed: args.seed, time: Duration::from_secs(args.seconds), games: args.games };
+    let bar = super::progress::bar("Probing");
+    let progress = |done: usize, all: usize| bar.update(|bar| (bar.set_len(all as u64), bar.set_pos(done as u64)).1);
+    let proposed =
+        |cover: probe::Cover, what| (cover.text(what), cover.proposals.into_iter().map(|one| one.find).collect());
+    let (text, finds): (String, Vec<Find>) = match &args.submission {
+        None => proposed(probe::for_survivors(&grader, budget, &progress)?, "fault"),
+        Some(class) if args.class => proposed(probe::for_class(&grader, class, budget, &progress)?, "program"),
+        Some(path) => {
+            bar.set_style(ProgressStyle::default_spinner());
+            bar.set_message("Searching");
+            bar.enable_steady_tick(Duration::from_millis(200));
+            let search = probe::submission(&grader, path, budget)?;
+            (search.text(), search.find.into_iter().collect())
+        }
+    };
+    bar.finish_and_clear();
+    anstream::print!("{text}");
+    for (name, (number, find)) in args.save.iter().cycle().zip(finds.iter().enumerate()) {
+        let name = if finds.len() == 1 { name.clone() } else { format!("{name}-{}", number + 1) };
+        anstream::print!("{}", probe::save(&grader, find, &name)?);
+    }
+    if args.save.is_none() && !finds.is_empty() {
+        anstream::print!("{}", probe::afterword(&grader.assignment));
+    }
+    Ok(finds.is_empty())
+}

@@ -1,0 +1,155 @@
+//! What is worth an instructor's look but fails no audit: points that come cheap, and cases that add nothing.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use super::trial::is_played;
+use super::{Crew, Fate, Faults};
+use crate::build::Program;
+use crate::grade::Grader;
+use crate::grade::score::{self, Evidence};
+use crate::model::assignment::{Assignment, Case, Item};
+use crate::model::points::Points;
+use crate::model::results::Submission;
+use crate::model::transcript::{Transcript, Turn};
+use crate::support::error::Result;
+use crate::support::files::Key;
+
+/// Programs that solve nothing: what each does, and its shell command.
+const IDLERS: [(&str, &str); 2] =
+    [("prints nothing", ":"), ("echoes its input", "while read -r line; do printf '%s\\n' \"$line\"; done")];
+
+/// Names the items in which a program that solves nothing earns points.
+pub(super) fn cheap_points(grader: &Grader, crew: &Crew) -> Result<Vec<String>> {
+    let mut advice = crew.map("programs that solve nothing", &IDLERS, |(does, command)| {
+        let program = Program::from_command(&["/bin/sh", "-c", command].map(String::from))?;
+        let (stage, session) = (grader.stage(&program, &[]), grader.session(None)?);
+        let earned = earnings(grader, |case| session.play(&stage, case))?;
+        Ok(earned
+            .map(|earned| format!("A program that {does} earns {earned}. Make these cases depend on what it prints.")))
+    })?;
+    // A referee answers what the program does, so its cases cannot be learnt by heart.
+    if grader.assignment.referee.is_none() {
+        let recital = Recital::new(grader);
+        let earned = earnings(grader, |case| Ok(recital.play(case)))?;
+        advice.push(earned.map(|earned| format!("A program that replays the visible cases earns {earned}. An item with `hidden = true` and other input would stop it.")));
+    }
+    Ok(advice.into_iter().flatten().collect())
+}
+
+/// The points that the runs of `play` earn, item by item; `None` if there are none.
+fn earnings(grader: &Grader, mut play: impl FnMut(&Case) -> Result<Transcript>) -> Result<Option<String>> {
+    let assignment = &grader.assignment;
+    let mut evidence = Evidence::default();
+    for case in assignment.graded_cases() {
+        evidence.cases.insert(case.name.clone(), grader.comparer().compare(assignment, &case.name, play(case)?));
+    }
+    let scores = score::score(assignment, &evidence).result.items;
+    let earned = assignment.items.iter().zip(scores).filter(|(item, _)| !item.by_hand).filter_map(|(item, scored)| {
+        let unplayed: Points = item.criteria.iter().filter(|one| !is_played(one.aspect)).map(|one| one.points).sum();
+        let earned = scored.score? - unplayed;
+        (earned > Points::ZERO).then(|| format!("{earned} of {} in `{}`", item.points, item.id))
+    });
+    Ok(Some(earned.collect::<Vec<_>>().join(", ")).filter(|list| !list.is_empty()))
+}
+
+/// A program that knows, for all that is typed in a visible case, what the reference printed next.
+struct Recital<'a> {
+    grader: &'a Grader,
+    learnt: HashMap<String, &'a Turn>,
+}
+
+impl<'a> Recital<'a> {
+    fn new(grader: &'a Grader) -> Self {
+        let mut recital = Self { grader, learnt: HashMap::new() };
+        for case in grader.assignment.graded_cases().into_iter().filter(|case| !case.hidden) {
+            for (typed, turn) in recital.turns(case) {
+                recital.learnt.entry(typed).or_insert(turn);
+            }
+        }
+        recital
+    }
+
+    fn snapshot(&self, case: &Case) -> &'a Transcript {
+        &self.grader.snapshots()[&case.name][0]
+    }
+
+    /// The reference's turns, each with the key of all that the program was given up to it.
+    fn turns(&self, case: &Case) -> Vec<(String, &'a Turn)> {
+        let mut typed = Key::default().value(&case.settings.args).files(&case.files);
+        let keyed = |turn: &'a Turn| {
+            typed = typed.clone().part(format!("{:?}", turn.input));
+            (typed.finish(), turn)
+        };
+        self.snapshot(case).turns.iter().map(keyed).collect()
+    }
+
+    fn play(&self, case: &Case) -> Transcript {
+        let recite = |(typed, turn): (String, &Turn)| {
+            let (output, errors) = self
+                .learnt
+                .get(&typed)
+                .map(|learnt| (learnt.output.clone(), learnt.errors.clone()))
+                .unwrap_or_default();
+            Turn { output, errors, ..turn.clone() }
+        };
+        let mut transcript =
+            Transcript { turns: self.turns(case).into_iter().map(recite).collect(), ..self.snapshot(case).clone() };
+        if case.hidden {
+            transcript.files.clear();
+        }
+        transcript
+    }
+}
+
+/// Names the cases that no criterion uses, that repeat another, or that no fault and no sample needs.
+pub(super) fn idle_cases(assignment: &Assignment, faults: Option<&Faults>, samples: &[Submission]) -> Vec<String> {
+    let groups: Vec<Vec<&str>> = assignment.items.iter().flat_map(groups).collect();
+    let graded: BTreeSet<&str> = groups.iter().flatten().copied().collect();
+    let mut advice = Vec::new();
+    let mut first_with: BTreeMap<String, &str> = BTreeMap::new();
+    let mut others = Vec::new();
+    for (name, case) in &assignment.cases {
+        if !graded.contains(name.as_str()) {
+            advice.push(format!("The case `{name}` adds nothing: no criterion uses it."));
+            continue;
+        }
+        match *first_with.entry(case.key()).or_insert(name) {
+            twin if twin != name => advice.push(format!("The case `{name}` adds nothing: it is the same as `{twin}`.")),
+            _ => others.push(name.as_str()),
+        }
+    }
+    if let Some(faults) = faults.filter(|faults| faults.tried.len() == faults.total) {
+        let needed = needed_cases(&groups, faults, samples);
+        let idle: Vec<String> =
+            others.iter().filter(|case| !needed.contains(*case)).map(|case| format!("`{case}`")).collect();
+        if !idle.is_empty() {
+            advice.push(format!("The other cases catch the same faults and samples without {}.", idle.join(", ")));
+        }
+    }
+    advice
+}
+
+/// The sets of cases that check one thing: those of each criterion, or those of an item that lists no criteria.
+fn groups(item: &Item) -> Vec<Vec<&str>> {
+    let of_criteria =
+        item.criteria.iter().map(|criterion| criterion.cases.iter().map(|case| case.as_str()).collect::<Vec<_>>());
+    let is_bare =
+        item.criteria.iter().map(|criterion| criterion.id.as_str()).eq(item.cases.iter().map(|case| case.as_str()));
+    if is_bare { vec![of_criteria.flatten().collect()] } else { of_criteria.collect() }
+}
+
+/// Enough cases to catch each fault, to fail each sample in each group where it fails now, and to leave no group empty.
+fn needed_cases<'a>(groups: &[Vec<&'a str>], faults: &'a Faults, samples: &[Submission]) -> BTreeSet<&'a str> {
+    let catcher = |(_, fate): &'a (_, Fate)| if let Fate::Caught(case) = fate { case.as_deref() } else { None };
+    let mut needed: BTreeSet<&str> = faults.tried.iter().filter_map(catcher).collect();
+    let failing = |group: &Vec<&'a str>, sample: &Submission| {
+        group.iter().copied().filter(|case| sample.failed_cases.iter().any(|failed| failed == case)).collect::<Vec<_>>()
+    };
+    let by_samples = samples.iter().flat_map(|sample| groups.iter().map(move |group| failing(group, sample)));
+    for one_of in by_samples.chain(groups.iter().cloned()) {
+        if !one_of.iter().any(|case| needed.contains(case)) {
+            needed.extend(one_of.first());
+        }
+    }
+    needed
+}

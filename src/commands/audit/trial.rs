@@ -1,0 +1,168 @@
+//! Grades one fault, no further than its first lost point.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+
+use super::Fault;
+use super::combined::CHOICE;
+use crate::build::Program;
+use crate::grade::Grader;
+use crate::grade::score::{self, Evidence};
+use crate::model::assignment::{Aspect, Case, Limits};
+use crate::model::results::{Detail, Status};
+use crate::model::transcript::{Ending, Limit, Transcript};
+use crate::play::Stage;
+use crate::support::error::{Error, Result};
+use crate::support::files::{self, Files, Key};
+
+/// A fault may take this many times the model solution's time and output before it is taken to be endless.
+const PATIENCE: u32 = 10;
+const LEAST_SECONDS: f64 = 0.2;
+const LEAST_OUTPUT_KB: u64 = 64;
+
+/// What became of a fault.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Fate {
+    /// It lost points: in this case, or else by a criterion about its source or its build.
+    Caught(Option<String>),
+    /// It kept full marks, though its output may differ from the model solution's in this case.
+    Survived(Option<String>),
+    Unbuilt,
+    /// It builds to the very same program.
+    Unchanged,
+}
+
+impl Fate {
+    pub fn survived(&self) -> bool {
+        matches!(self, Self::Survived(_))
+    }
+}
+
+/// What one try of a fault showed.
+pub(super) struct Outcome {
+    pub fate: Fate,
+    /// The clock on the wall decided it, so it must not be cached.
+    pub unstable: bool,
+}
+
+impl From<Fate> for Outcome {
+    fn from(fate: Fate) -> Self {
+        Self { fate, unstable: false }
+    }
+}
+
+/// The model solution's runs, against which faults are tried.
+pub(super) struct Trial<'a> {
+    grader: &'a Grader,
+    model: &'a Files,
+    /// The graded cases, shortest first, each with the key of the model solution's output.
+    cases: Vec<(&'a Case, String)>,
+    limits: Limits,
+    built: String,
+}
+
+impl<'a> Trial<'a> {
+    pub fn new(grader: &'a Grader, model: &'a Files, program: &Program) -> Result<Self> {
+        let (stage, session) = (grader.stage(program, &[]), grader.session(None)?);
+        let (mut cases, mut slowest, mut longest) = (Vec::new(), Duration::ZERO, 0);
+        for case in grader.assignment.graded_cases() {
+            let started = Instant::now();
+            let transcript = session.play(&stage, case)?;
+            slowest = slowest.max(started.elapsed());
+            longest =
+                longest.max(transcript.turns.iter().map(|turn| (turn.output.len() + turn.errors.len()) as u64).sum());
+            cases.push((transcript.turns.len(), case, output_key(&transcript)));
+        }
+        cases.sort_by_key(|(turns, _, _)| *turns);
+        let full = &grader.assignment.limits;
+        let limits = Limits {
+            cpu_seconds: (slowest * PATIENCE).as_secs_f64().max(LEAST_SECONDS).min(full.cpu_seconds),
+            output_kb: ((longest * u64::from(PATIENCE)) >> 10).max(LEAST_OUTPUT_KB).min(full.output_kb),
+            ..full.clone()
+        };
+        let cases = cases.into_iter().map(|(_, case, output)| (case, output)).collect();
+        Ok(Self { grader, model, cases, limits, built: built_key(grader, program)? })
+    }
+
+    /// Tries a fault, the `likely` cases first. `combined` is a program that holds it, with its number there.
+    pub fn outcome(&self, fault: &Fault, combined: Option<(&Program, usize)>, likely: &[String]) -> Result<Outcome> {
+        let screened = match combined.map(|(program, number)| self.play(program, Some(number), likely)).transpose()? {
+            Some(caught) if !caught.fate.survived() => return Ok(caught),
+            other => other,
+        };
+        // Only a build of its own can make a fault a survivor.
+        let files = fault.apply(self.model);
+        let Ok(program) = self.grader.build(&files)?.program else { return Ok(Fate::Unbuilt.into()) };
+        if built_key(self.grader, &program)? == self.built {
+            return Ok(Fate::Unchanged.into());
+        }
+        let played = screened.map_or_else(|| self.play(&program, None, likely), Ok)?;
+        let looks_beyond_runs = || self.grader.assignment.criteria().any(|(_, criterion)| !is_played(criterion.aspect));
+        if !played.fate.survived() || combined.is_none() && !looks_beyond_runs() {
+            return Ok(played);
+        }
+        let Detail { result, unstable, .. } = graded(self.grader, &files)?;
+        if self.grader.has_full_marks(&result) {
+            return Ok(played);
+        }
+        Ok(Outcome { fate: Fate::Caught(result.failed_cases.into_iter().next()), unstable })
+    }
+
+    /// Plays cases until one costs points. `number` chooses a fault of a combined program.
+    pub fn play(&self, program: &Program, number: Option<usize>, likely: &[String]) -> Result<Outcome> {
+        let stage = Stage { limits: &self.limits, ..self.grader.stage(program, &[]) };
+        let session = self.grader.session(None)?;
+        let mut order: Vec<&(&Case, String)> = self.cases.iter().collect();
+        order.sort_by_cached_key(|(case, _)| likely.iter().position(|name| *name == case.name).unwrap_or(usize::MAX));
+        let mut differs = None;
+        for (case, model_output) in order {
+            let mut case = Case::clone(case);
+            case.settings.env.extend(number.map(|number| (CHOICE.to_owned(), number.to_string())));
+            let transcript = session.play(&stage, &case)?;
+            if differs.is_none() && output_key(&transcript) != *model_output {
+                differs = Some(case.name.clone());
+            }
+            let unstable = transcript.ending == Ending::Stopped(Limit::Wall);
+            if costs_points(self.grader, &case.name, transcript) {
+                return Ok(Outcome { fate: Fate::Caught(Some(case.name)), unstable });
+            }
+        }
+        Ok(Fate::Survived(differs).into())
+    }
+}
+
+/// Whether a criterion with this aspect is decided by transcripts alone.
+pub(super) fn is_played(aspect: Aspect) -> bool {
+    aspect.has_cases() && aspect != Aspect::Memory
+}
+
+/// Whether one run is enough to miss full marks.
+pub(super) fn costs_points(grader: &Grader, case: &str, transcript: Transcript) -> bool {
+    let compared = grader.comparer().compare(&grader.assignment, case, transcript);
+    let evidence = Evidence { cases: BTreeMap::from([(case.to_owned(), compared)]), ..Evidence::default() };
+    !grader.has_full_marks(&score::score(&grader.assignment, &evidence).result)
+}
+
+/// Grades a submission in full. A fault of the grader ends the audit, since it shows nothing about the rubric.
+pub(crate) fn graded(grader: &Grader, files: &Files) -> Result<Detail> {
+    let detail = grader.grade(files);
+    match detail.result.status {
+        Status::GraderError => Err(Error::grader(detail.result.reason.unwrap_or_default())),
+        _ => Ok(detail),
+    }
+}
+
+fn output_key(transcript: &Transcript) -> String {
+    transcript.turns.iter().fold(Key::default(), |key, turn| key.part(&turn.output).part(&turn.errors)).finish()
+}
+
+/// Covers all that a build made: what the program runs from the cache, and what is laid in its folder.
+fn built_key(grader: &Grader, program: &Program) -> Result<String> {
+    let readable = program.launch(Path::new(""), 0).readable;
+    let mut made = readable.iter().filter(|path| path.starts_with(grader.cache.path()));
+    made.try_fold(Key::default().files(program.data_files()), |key, path| Ok(key.files(&files::read(path)?)))
+        .map(|key| key.finish())
+}

@@ -1,0 +1,156 @@
+//! Starts an assignment around a solution, or copies one. No file that exists is ever overwritten.
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use toml::{Spanned, Value};
+use walkdir::WalkDir;
+
+use crate::course::intake;
+use crate::model::assignment::{Assignment, AssignmentFile, FILE_NAME, Language};
+use crate::support::error::{Context, Error, Result};
+use crate::support::files::{self, File, Files};
+
+const TEMPLATE: &str = include_str!("template/assignment.toml");
+const EXAMPLE: &str = include_str!("template/double.py");
+const SOLUTION: &str = "solution";
+const SCHEMA: &str = "assignment.schema.json";
+/// Folders whose programs are not the instructor's solution.
+const OTHER_FOLDERS: [&str; 9] =
+    ["cases", "class", "driver", "files", "patches", "samples", "snapshots", "starter", "submissions"];
+
+/// The JSON Schema of `assignment.toml`.
+pub fn schema() -> String {
+    format!("{:#}\n", schemars::schema_for!(AssignmentFile).as_value())
+}
+
+/// Writes an assignment in `dir`, but for its snapshots. Returns what it wrote.
+pub fn start(dir: &Path, solution: Option<&Path>) -> Result<Vec<PathBuf>> {
+    refuse_existing(dir, [FILE_NAME])?;
+    let mut new = Files::new();
+    let source = match solution {
+        Some(path) => Some(named_solution(dir, path, &mut new)?),
+        None => found_solution(dir, &mut new)?,
+    };
+    let scripts = children(&dir.join("cases"))?;
+    let mut cases: Vec<&str> = scripts.iter().filter_map(|name| name.strip_suffix(".in")).collect();
+    if cases.is_empty() {
+        let first = if source.is_some() { &[("start", "")][..] } else { &[("small", "4\n\n"), ("negative", "-3\n\n")] };
+        new.extend(first.iter().map(|(name, script)| (format!("cases/{name}.in"), File::new(script))));
+        cases.extend(first.iter().map(|(name, _)| name));
+    }
+    if source.is_none() {
+        new.insert(format!("{SOLUTION}/double.py"), File::new(EXAMPLE));
+    }
+    let whole = dir.canonicalize().unwrap_or_else(|_| dir.to_owned());
+    let name = whole.file_name().map_or("assignment".into(), |name| name.to_string_lossy());
+    let values = [
+        ("cases = CASES", Value::from(cases)),
+        ("source = SOURCE", source.as_deref().unwrap_or(SOLUTION).into()),
+        ("name = NAME", (*name).into()),
+    ];
+    let filled = values.iter().fold(TEMPLATE.to_owned(), |text, (blank, value)| {
+        text.replacen(blank, &format!("{}{value}", blank.trim_end_matches(char::is_uppercase)), 1)
+    });
+    new.insert(FILE_NAME.into(), File::new(filled));
+    if !dir.join(SCHEMA).exists() {
+        new.insert(SCHEMA.into(), File::new(schema()));
+    }
+    write_new(dir, &new)?;
+    Ok(new.keys().map(|name| dir.join(name)).collect())
+}
+
+/// The `source` for the solution at `path`. One from outside `dir` is copied in.
+fn named_solution(dir: &Path, path: &Path, new: &mut Files) -> Result<String> {
+    let whole = path.canonicalize().reading(path)?;
+    let inside = dir.canonicalize().ok().and_then(|dir| Some(whole.strip_prefix(dir).ok()?.to_owned()));
+    match inside.filter(|inside| !inside.as_os_str().is_empty()) {
+        Some(inside) => Ok(inside.to_string_lossy().into_owned()),
+        None => copy_solution(dir, path, new),
+    }
+}
+
+/// The `source` for the solution that `dir` holds, if it holds one.
+fn found_solution(dir: &Path, new: &mut Files) -> Result<Option<String>> {
+    let mut names = children(dir)?;
+    names.retain(|name| !OTHER_FOLDERS.contains(&name.as_str()));
+    let has_source = |name: &&String| {
+        let mut below = WalkDir::new(dir.join(name)).max_depth(4).into_iter().flatten();
+        below.any(|entry| Language::of(&entry.file_name().to_string_lossy()).is_some())
+    };
+    let is_part =
+        |name: &String| [".h", ".hpp", "makefile", "cargo.toml"].iter().any(|end| name.to_lowercase().ends_with(end));
+    if names.iter().any(|name| name == SOLUTION) && !children(&dir.join(SOLUTION))?.is_empty() {
+        return Ok(Some(SOLUTION.into()));
+    }
+    let holders: Vec<&String> = names.iter().filter(has_source).collect();
+    match holders[..] {
+        [] => Ok(None),
+        [only] if !names.iter().any(is_part) => Ok(Some(only.clone())),
+        [_, _, ..] if holders.iter().all(|name| dir.join(name).is_dir()) && !names.iter().any(is_part) => {
+            Err(Error::input(format!("{} holds several programs", dir.display()))
+                .help(format!("name yours, as in `--solution {}`", dir.join(holders[0]).display())))
+        }
+        _ => copy_solution(dir, dir, new).map(Some),
+    }
+}
+
+fn copy_solution(dir: &Path, from: &Path, new: &mut Files) -> Result<String> {
+    refuse_existing(dir, [SOLUTION])?;
+    let found = intake::submission(from, &[])?.files.map_err(|why| {
+        Error::input(format!("cannot take {} for a solution: {why}", from.display())).help("name its file or folder")
+    })?;
+    let is_other = |name: &str| name.split_once('/').is_some_and(|(top, _)| OTHER_FOLDERS.contains(&top));
+    let own = found.into_iter().filter(|(name, _)| from != dir || !is_other(name));
+    new.extend(own.map(|(name, file)| (format!("{SOLUTION}/{name}"), file)));
+    Ok(SOLUTION.into())
+}
+
+/// The names in a folder that do not start with a dot, in order; none if there is no such folder.
+fn children(folder: &Path) -> Result<Vec<String>> {
+    if !folder.is_dir() {
+        return Ok(Vec::new());
+    }
+    let mut names = Vec::new();
+    for entry in std::fs::read_dir(folder).reading(folder)? {
+        names.push(entry.reading(folder)?.file_name().to_string_lossy().into_owned());
+    }
+    names.sort();
+    names.retain(|name| !name.starts_with('.'));
+    Ok(names)
+}
+
+/// Copies an assignment to `dir`, with its snapshots beside it. Returns the number of files.
+pub fn copy(assignment: &Assignment, dir: &Path) -> Result<usize> {
+    #[derive(Deserialize)]
+    struct Placed {
+        snapshots: Option<Spanned<String>>,
+    }
+    refuse_existing(dir, [FILE_NAME])?;
+    let mut new = files::read(&assignment.root)?;
+    let mut text = assignment.text.to_owned();
+    if let Ok(Placed { snapshots: Some(folder) }) = toml::from_str(&text) {
+        text.replace_range(folder.span(), "\"snapshots\"");
+        let snapshots = files::read(&assignment.snapshots_folder())?;
+        new.extend(snapshots.into_iter().map(|(name, file)| (format!("snapshots/{name}"), file)));
+    }
+    new.retain(|name, _| !name.ends_with(".snap.new") && !name.starts_with(".git/"));
+    new.insert(FILE_NAME.into(), File::new(text));
+    write_new(dir, &new)?;
+    Ok(new.len())
+}
+
+fn refuse_existing<'a>(dir: &Path, names: impl IntoIterator<Item = &'a str>) -> Result<()> {
+    let in_the_way = names.into_iter().map(|name| dir.join(name)).find(|path| path.symlink_metadata().is_ok());
+    match in_the_way.or_else(|| (dir.exists() && !dir.is_dir()).then(|| dir.to_owned())) {
+        None => Ok(()),
+        Some(path) => Err(Error::input(format!("{} exists already, and nothing was written", path.display()))
+            .help("name another folder, or move that away")),
+    }
+}
+
+fn write_new(dir: &Path, new: &Files) -> Result<()> {
+    refuse_existing(dir, new.keys().map(String::as_str))?;
+    std::fs::create_dir_all(dir).writing(dir)?;
+    files::write(new, dir)
+}

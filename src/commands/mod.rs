@@ -1,0 +1,8 @@
+//! The work of the commands that serve an assignment's author. Their arguments and printing are in `cli`.
+
+pub mod audit;
+pub mod author;
+pub mod bundle;
+pub mod doctor;
+pub mod probe;
+pub mod review;

@@ -1,0 +1,75 @@
+//! Saves a find as a new case, with its files and snapshots.
+
+use std::path::PathBuf;
+
+use super::Find;
+use crate::commands::review;
+use crate::grade::Grader;
+use crate::model::assignment::{Assignment, Case, RunSettings};
+use crate::model::snapshot;
+use crate::support::error::{Context, Error, Result};
+use crate::support::files::{self, Files};
+use crate::support::saved;
+
+/// The script of a new case `name`, if there can be one. It is asked before a search, so that no find is lost.
+pub fn new_script(assignment: &Assignment, name: &str) -> Result<PathBuf> {
+    review::writable(assignment)?;
+    let script = assignment.root.join("cases").join(format!("{name}.in"));
+    let is_plain = !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '-' || c == '_');
+    if !is_plain || script.exists() || script.with_extension("files").exists() {
+        return Err(Error::input(format!("`{name}` cannot be the name of a new case"))
+            .help("choose a new name of letters, digits and dashes"));
+    }
+    Ok(script)
+}
+
+/// Writes the case `name`. Returns what is left for the instructor to do, since the rubric is never changed here.
+pub fn save(grader: &Grader, find: &Find, name: &str) -> Result<String> {
+    let assignment = &grader.assignment;
+    let script = new_script(assignment, name)?;
+    let case = Case { name: name.to_owned(), ..find.attempt.case.clone() };
+    let mut recorded = Vec::new();
+    for alternative in assignment.recorded_from(name) {
+        let program = grader.reference(alternative)?;
+        let transcript =
+            grader.session(None)?.play(&grader.stage(&program, alternative.map_or(&[], |other| &other.args)), &case)?;
+        recorded.push((assignment.snapshot_path(name, alternative), snapshot::file_text(name, &transcript)));
+    }
+    files::write(&own_files(&case, &assignment.shared_files), &script.with_extension("files"))?;
+    recorded.iter().try_for_each(|(path, text)| saved::write(path, text))?;
+    saved::write(&script, case.script_text())?;
+    let mut left = format!(
+        "Wrote {} and its snapshot. Add \"{name}\" to the `cases` of the item or criterion that it tests.\n",
+        script.display()
+    );
+    let settings = |settings: &RunSettings| toml::to_string(settings).doing("write a case's settings");
+    if settings(&case.settings)? != settings(&assignment.run)? {
+        left += &format!("It needs these lines in assignment.toml:\n[case.{name}]\n{}", settings(&case.settings)?);
+    }
+    for other in assignment.alternatives.iter().filter(|other| !other.covers(name)) {
+        left += &format!(
+            "If the alternative `{}` differs in it, add it to that one's `cases` too, and record.\n",
+            other.name
+        );
+    }
+    Ok(left)
+}
+
+/// The files in which a case differs from the shared ones. Of a text with as many lines, only the stretch that differs.
+fn own_files(case: &Case, shared: &Files) -> Files {
+    let own = case.files.iter().filter(|(name, file)| shared.get(*name) != Some(file));
+    let smallest = |(name, file): (&String, &files::File)| {
+        let part = || {
+            let (old, new) = (str::from_utf8(&shared.get(name)?.bytes).ok()?, str::from_utf8(&file.bytes).ok()?);
+            let (old, new): (Vec<&str>, Vec<&str>) =
+                (old.split_inclusive('\n').collect(), new.split_inclusive('\n').collect());
+            let differs = |at: &usize| old.get(*at) != new.get(*at);
+            let (first, last) = ((0..new.len()).find(differs)?, (0..new.len()).rfind(differs)?);
+            let lines = new[first..=last].concat();
+            (crate::load::cases::splice(&shared[name], first + 1, &lines) == *file)
+                .then(|| (format!("{name}@{}", first + 1), files::File::new(lines)))
+        };
+        part().unwrap_or_else(|| (name.clone(), file.clone()))
+    };
+    own.map(smallest).collect()
+}

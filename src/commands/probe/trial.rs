@@ -1,0 +1,198 @@
+//! Tries one input on a program and on the accepted references, by the rubric's aspects and leniency.
+
+use super::Attempt;
+use super::explore::says;
+use super::quick::Quick;
+use crate::build::Program;
+use crate::grade::Grader;
+use crate::grade::compare::{Compared, Degree, Reading};
+use crate::model::assignment::{Aspect, Assignment, Case, CriterionId, Leniency, Limits, Meaning};
+use crate::model::transcript::{Ending, Limit, Transcript};
+use crate::play::{Session, Stage};
+use crate::support::error::{Result, suggest};
+
+/// While searching, a program gets this share of its CPU time, so that an endless loop does not eat the budget.
+const HURRY: f64 = 10.0;
+
+/// What all searches of one assignment share.
+pub struct Trials<'a> {
+    pub grader: &'a Grader,
+    /// The assignment, with the criteria that are compared looking at every step.
+    rubric: Assignment,
+    criteria: Vec<CriterionId>,
+    reference: Program,
+    /// How the reference is searched.
+    pub quick: Quick,
+    alternatives: Vec<(Program, &'a [String])>,
+}
+
+/// A program under test.
+pub struct Subject<'a> {
+    pub program: &'a Program,
+    session: Session<'a>,
+    references: Session<'a>,
+    limits: Limits,
+    quick: Quick,
+}
+
+impl<'a> Trials<'a> {
+    pub fn new(grader: &'a Grader) -> Result<Self> {
+        let assignment = &grader.assignment;
+        let criteria = chosen_criteria(assignment)?;
+        let mut rubric = assignment.clone();
+        criteria.iter().for_each(|id| rubric.file.items[id.item].criteria[id.index].steps = None);
+        let alternatives =
+            assignment.alternatives.iter().map(|other| Ok((grader.reference(Some(other))?, &other.args[..])));
+        let mut reference = grader.reference(None)?;
+        reference.let_stand_by(&grader.builder)?;
+        let alternatives = alternatives.collect::<Result<_>>()?;
+        let mut trials = Self { grader, rubric, criteria, reference, quick: Quick::default(), alternatives };
+        trials.quick = Quick::find(assignment, &trials.reference_stage(), &grader.session(None)?)?;
+        Ok(trials)
+    }
+
+    pub fn subject(&self, program: &'a Program) -> Result<Subject<'a>> {
+        let limits = &self.grader.assignment.limits;
+        let limits = Limits { cpu_seconds: limits.cpu_seconds / HURRY, ..limits.clone() };
+        let (session, references) = (self.grader.session(None)?, self.grader.session(None)?);
+        Ok(Subject { program, session, references, limits, quick: Quick::default() })
+    }
+
+    /// Finds out how the subject can be searched most quickly.
+    pub fn prepare(&self, subject: &mut Subject<'_>) -> Result<()> {
+        subject.quick = Quick::find(&self.rubric, &self.stage_of(subject), &subject.session)?;
+        Ok(())
+    }
+
+    pub fn reference_stage(&self) -> Stage<'_> {
+        self.grader.stage(&self.reference, &self.grader.assignment.probe.args)
+    }
+
+    /// Whether a search plays a case and goes on from it. A meaning holds only on input like that of its own cases.
+    pub fn starts_from(&self, case: &Case) -> bool {
+        let uses = |id: &CriterionId| self.rubric.criterion(*id).cases.iter().any(|name| *name == *case.name);
+        self.rubric.dialogue.is_none() || self.criteria.iter().any(uses)
+    }
+
+    /// Whether the input of a run of the reference is one that the spec covers.
+    pub fn is_valid(&self, run: &Transcript) -> bool {
+        let like_a_case = || self.grader.snapshots().values().flatten().any(|known| known.ending == run.ending);
+        let ended_well = matches!(run.ending, Ending::Waiting | Ending::Exited(0)) || like_a_case();
+        ended_well
+            && run.unread == 0
+            && run.lost.is_none()
+            && !run.turns.iter().any(|turn| says(&self.rubric.probe.open, turn))
+    }
+
+    /// What the reference does with an input, if the input is valid.
+    pub fn expected(&self, attempt: &Attempt, session: &Session<'_>) -> Result<Option<Transcript>> {
+        Ok(Some(session.play(&self.reference_stage(), &attempt.case)?).filter(|run| self.is_valid(run)))
+    }
+
+    /// A quick look at whether the subject differs from what the reference is expected to do.
+    pub fn suspects(&self, subject: &mut Subject<'_>, attempt: &Attempt, expected: Reading) -> Result<bool> {
+        let actual = self.play(subject, &subject.quick.case(&attempt.case))?;
+        Ok(actual != expected.transcript && self.compare(attempt, &[expected], actual).is_some())
+    }
+
+    /// How the subject differs on an input from the reference and all its alternatives, if the input is valid and it does.
+    pub fn differs(&self, subject: &mut Subject<'_>, attempt: &Attempt) -> Result<Option<Compared>> {
+        let Some(expected) = self.expected(attempt, &subject.references)? else { return Ok(None) };
+        let (comparer, actual) = (self.grader.comparer(), self.play(subject, &attempt.case)?);
+        let mut accepted = vec![comparer.read(expected)];
+        let mut compared = self.compare(attempt, &accepted, actual.clone());
+        for (program, args) in &self.alternatives {
+            if compared.is_none() {
+                break;
+            }
+            accepted.push(
+                comparer.read(self.grader.session(None)?.play(&self.grader.stage(program, args), &attempt.case)?),
+            );
+            compared = self.compare(attempt, &accepted, actual.clone());
+        }
+        Ok(compared)
+    }
+
+    /// Gives the subject its whole CPU time from now on. Returns whether it had less.
+    pub fn stop_hurrying(&self, subject: &mut Subject<'_>) -> bool {
+        std::mem::replace(&mut subject.limits, self.rubric.limits.clone()) != self.rubric.limits
+    }
+
+    fn stage_of<'s>(&'s self, subject: &'s Subject<'_>) -> Stage<'s> {
+        Stage { limits: &subject.limits, ..self.grader.stage(subject.program, &[]) }
+    }
+
+    fn play(&self, subject: &Subject<'_>, case: &Case) -> Result<Transcript> {
+        subject.session.play(&self.stage_of(subject), case)
+    }
+
+    fn compare(&self, attempt: &Attempt, accepted: &[Reading], actual: Transcript) -> Option<Compared> {
+        // What the clock on the wall ended, or what could not be followed, is no proof of a mistake.
+        if actual.lost.is_some() || actual.ending == Ending::Stopped(Limit::Wall) {
+            return None;
+        }
+        let given = |id: &CriterionId| {
+            let check = self.rubric.criterion(*id).check.as_ref();
+            let mut verdicts =
+                accepted[0].transcript.verdicts.iter().filter(|verdict| Some(&verdict.check) == check).peekable();
+            check.is_none() || (verdicts.peek().is_some() && verdicts.all(|verdict| verdict.passed))
+        };
+        let criteria: Vec<CriterionId> = self.criteria.iter().copied().filter(given).collect();
+        let still_playing = actual.ending == Ending::Waiting;
+        let mut compared =
+            self.grader.comparer().compare_with(&self.rubric, &attempt.case.name, &criteria, accepted, actual);
+        // A random program need not give a referee the chance to see all that the reference did.
+        compared.differences.retain(|id, (difference, _)| {
+            !(self.rubric.criterion(*id).aspect == Aspect::Verdict
+                && difference.degree == Degree::Unseen
+                && still_playing)
+        });
+        (!compared.differences.is_empty()).then_some(compared)
+    }
+}
+
+/// The criteria that `[probe]` names, or else one for each way in which the rubric looks at whole runs.
+fn chosen_criteria(assignment: &Assignment) -> Result<Vec<CriterionId>> {
+    let name = |id: CriterionId| format!("{}.{}", assignment.items[id.item].id, assignment.criterion(id).id);
+    let names: Vec<(String, CriterionId)> = assignment.criteria().map(|(id, _)| (name(id), id)).collect();
+    if !assignment.probe.criteria.is_empty() {
+        let find = |wanted: &crate::model::assignment::Name| {
+            names.iter().find(|(name, _)| *wanted == **name).map(|(_, id)| *id).ok_or_else(|| {
+                let help = suggest(wanted, names.iter().map(|(name, _)| name.as_str()));
+                assignment.error_at(wanted, format!("there is no criterion `{wanted}`")).help(help)
+            })
+        };
+        return assignment.probe.criteria.iter().map(find).collect();
+    }
+    let mut ways = std::collections::HashSet::new();
+    // A tolerance in one criterion says that the spec allows rounding, so an exact one holds only in its own cases.
+    let tolerance = |id: CriterionId| assignment.leniency_of(id).tolerance.unwrap_or(-1.0);
+    let mut criteria: Vec<_> = assignment.criteria().collect();
+    criteria.sort_by(|(a, _), (b, _)| tolerance(*b).total_cmp(&tolerance(*a)));
+    let whole_runs = criteria.into_iter().filter(|(id, criterion)| {
+        let frames: Vec<&str> = criterion.frames.iter().map(|frame| frame.as_str()).collect();
+        let way = format!(
+            "{:?}",
+            (
+                criterion.aspect,
+                frames,
+                criterion.take,
+                criterion.file.as_deref(),
+                &criterion.check,
+                Leniency { tolerance: None, ..assignment.leniency_of(*id) }
+            )
+        );
+        criterion.steps.is_none()
+            && criterion.aspect.has_cases()
+            && criterion.aspect != Aspect::Memory
+            && matches!(criterion.meaning, None | Some(Meaning::Moves))
+            && ways.insert(way)
+    });
+    let chosen: Vec<CriterionId> = whole_runs.map(|(id, _)| id).collect();
+    if chosen.is_empty() {
+        return Err(assignment
+            .error_at(&assignment.name, "no criterion looks at whole runs, so there is nothing to compare")
+            .help("add [probe] with `criteria = [\"ITEM.CRITERION\"]`"));
+    }
+    Ok(chosen)
+}

@@ -1,0 +1,134 @@
+//! What a test gives to CI: a Markdown summary, GitHub's annotations, JUnit XML, and a page with the player.
+
+use std::fmt::Write as _;
+use std::io::Write as _;
+use std::path::Path;
+
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+
+use super::{Checked, State, Tested, group, show, tidy};
+use crate::model::results::CaseView;
+use crate::report::html;
+use crate::support::error::{Context, Result};
+use crate::support::escape::{self, shorten, unstyled};
+use crate::support::saved;
+
+/// GitHub drops a step's whole summary once it is over 1 MiB.
+const SUMMARY_BYTES: usize = 900 << 10;
+/// GitHub shows no more errors than this for a step.
+const MOST_ANNOTATIONS: usize = 10;
+const CHANGES_OF_CASE: usize = 5;
+
+/// Appends a Markdown summary to the file at `path`.
+pub fn append_summary(path: &Path, all: &[Tested]) -> Result<()> {
+    let used = std::fs::metadata(path).map_or(0, |file| file.len() as usize);
+    let text = summary(all, SUMMARY_BYTES.saturating_sub(used));
+    if !path.exists() {
+        return saved::write(path, text);
+    }
+    std::fs::File::options().append(true).open(path).and_then(|mut to| to.write_all(text.as_bytes())).writing(path)
+}
+
+fn summary(all: &[Tested], room: usize) -> String {
+    let mut text = String::from("\n## Snapshots\n\n| Assignment | Result | Snapshots |\n|---|---|---|\n");
+    for tested in all {
+        let result = if tested.passed() { "passed" } else { "**failed**" };
+        let _ = writeln!(text, "| {} | {result} | {} |", markdown(&tested.name), show::tally(tested));
+    }
+    for tested in all.iter().filter(|tested| !tested.passed() || !tested.unused.is_empty()) {
+        let mut found = unstyled(&show::findings(tested));
+        // A fence longer than any run of backquotes inside it cannot be closed from within.
+        let fence = "`".repeat(found.split(|c| c != '`').map(str::len).fold(2, usize::max) + 1);
+        let share = (room / all.len()).saturating_sub(2 * fence.len() + 1024);
+        if found.len() > share {
+            found.truncate(found.floor_char_boundary(share));
+            found += "\n… the rest is in the log";
+        }
+        let _ = write!(text, "\n### {}\n\n{fence}text\n{}\n{fence}\n", markdown(&tested.name), found.trim_end());
+        if !tested.passed() {
+            let _ = writeln!(text, "\n{}", markdown(&show::next_step(tested).replace('`', "\"")));
+        }
+    }
+    text
+}
+
+fn markdown(text: &str) -> String {
+    let quoted = |c: char| "\\`*_[]<>|&#~$!@".contains(c).then_some('\\').into_iter().chain([c]);
+    escape::line(text).chars().flat_map(quoted).collect()
+}
+
+/// A workflow command for each distinct change and each other fault, as many as GitHub shows.
+pub fn annotations(all: &[Tested]) -> String {
+    let mut errors = Vec::new();
+    for tested in all {
+        let place = |checked: &Checked, step| (!tested.builtin).then(|| place(&checked.path, step));
+        for change in tested.changes.iter().take(MOST_ANNOTATIONS) {
+            let (checked, edit) = (&tested.snapshots[change.snapshots[0]], &change.example);
+            let title = format!("{}: changed {}", tested.name, show::title(change));
+            let message = format!("Case {}, step {}: {}", checked.name, edit.step, edit.words);
+            errors.push(command("error", place(checked, edit.step), &title, &message));
+        }
+        for checked in tested.snapshots.iter().filter(|one| !matches!(one.state, State::Same | State::Changed)) {
+            let title = format!("{}: the snapshot {} is {}", tested.name, checked.name, checked.state.word());
+            errors.push(command("error", place(checked, 0), &title, &show::next_step(tested)));
+        }
+    }
+    let unused = all.iter().flat_map(|tested| &tested.unused).take(MOST_ANNOTATIONS);
+    let warnings = unused.map(|note| command("warning", None, "Unused snapshot", note));
+    errors.into_iter().take(MOST_ANNOTATIONS).chain(warnings).collect()
+}
+
+/// A snapshot's file, and the line at which a step starts in it.
+fn place(path: &Path, step: usize) -> (String, usize) {
+    let (turn, of_step) = (format!("=== turn {step}"), format!(", step {step}"));
+    let starts = |line: &str| line == turn || (line.starts_with("=== turn ") && line.ends_with(&of_step));
+    let line = saved::read(path).ok().and_then(|text| text.lines().position(starts)).unwrap_or(0);
+    (tidy(path).to_string_lossy().into_owned(), line + 1)
+}
+
+fn command(kind: &str, place: Option<(String, usize)>, title: &str, message: &str) -> String {
+    let data = |text: &str| show::defused(&escape::line(&shorten(text, 500))).replace('%', "%25");
+    let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
+    let place = place.map(|(file, line)| format!("file={},line={line},", property(&file))).unwrap_or_default();
+    format!("::{kind} {place}title={}::{}\n", property(title), data(message))
+}
+
+/// Writes JUnit XML: a suite for each assignment, a test case for each snapshot.
+pub fn write_junit(path: &Path, all: &[Tested]) -> Result<()> {
+    let mut report = Report::new("snapshots");
+    for tested in all {
+        let mut suite = TestSuite::new(escape::line(&tested.name));
+        for checked in &tested.snapshots {
+            let mut case = TestCase::new(escape::line(&checked.name), status(tested, checked));
+            case.set_classname(escape::line(&tested.name));
+            suite.add_test_case(case);
+        }
+        report.add_test_suite(suite);
+    }
+    saved::write(path, report.to_string().doing("write the XML")?)
+}
+
+fn status(tested: &Tested, checked: &Checked) -> TestCaseStatus {
+    if checked.state == State::Same {
+        return TestCaseStatus::success();
+    }
+    let changes = group([&checked.diff]);
+    let shown = changes.iter().enumerate().take(CHANGES_OF_CASE);
+    let shown: String = shown.map(|(at, one)| show::change(at + 1, changes.len(), one, &[&checked.name])).collect();
+    let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
+    status.set_message(format!("the snapshot is {}", checked.state.word()));
+    status.set_description(unstyled(&shown) + &show::next_step(tested));
+    status
+}
+
+/// Writes a page that steps through each changed case, the snapshot beside the new run.
+pub fn write_page(path: &Path, all: &[Tested]) -> Result<()> {
+    let mut views = Vec::new();
+    for tested in all {
+        let changed = tested.snapshots.iter().filter(|checked| !checked.diff.edits.is_empty());
+        let named = |one: &Checked| CaseView { case: format!("{}/{}", tested.name, one.name), ..one.diff.view.clone() };
+        views.extend(changed.map(named));
+    }
+    let tallies: Vec<String> = all.iter().map(|tested| format!("{}: {}", tested.name, show::tally(tested))).collect();
+    saved::write(path, html::runs(&tallies.join("; "), "The new run", &views)?)
+}

@@ -1,0 +1,129 @@
+//! Changes and test results as text. It holds colour codes, which `anstream` drops where they do not belong.
+
+use std::fmt::Write;
+use std::sync::LazyLock;
+
+use anstyle::{AnsiColor, Style};
+use regex::Regex;
+
+use super::{Change, State, Tested, tidy};
+use crate::report::columns;
+use crate::support::escape::{self, count, shell};
+
+const BOLD: Style = Style::new().bold();
+const GOOD: Style = AnsiColor::Green.on_default();
+const BAD: Style = AnsiColor::Red.on_default();
+/// The most distinct changes of one assignment that a log or a summary shows.
+pub(super) const MOST_CHANGES: usize = 25;
+const MOST_NAMES: usize = 8;
+
+/// What a CI runner could take for a command: `::` at the start of a line, or `##[` and `##vso[` anywhere.
+static COMMAND: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?m)(^\s*:):|(##[a-z]*)\[").expect("a valid pattern"));
+
+/// `text` with one character of anything that looks like a workflow command spelt out.
+pub fn defused(text: &str) -> String {
+    // Colour codes inside a command would hide it here, and then be dropped on the way to the log.
+    let plain = escape::unstyled(text);
+    let spelt = |found: &regex::Captures| match found.get(1) {
+        Some(colon) => format!("{}\\x3a", colon.as_str()),
+        None => format!("{}\\x5b", &found[2]),
+    };
+    if COMMAND.is_match(&plain) { COMMAND.replace_all(&plain, spelt).into_owned() } else { text.to_owned() }
+}
+
+/// The frame that changed, and how often.
+pub(super) fn title(change: &Change) -> String {
+    let (frames, snapshots) = (count(change.frames, "frame"), count(change.snapshots.len(), "snapshot"));
+    format!("{}: {frames} in {snapshots}", escape::line(&change.example.frame.name))
+}
+
+/// One change, with its example. `names` are those of all the snapshots that were grouped.
+pub fn change(number: usize, of: usize, change: &Change, names: &[&str]) -> String {
+    let edit = &change.example;
+    let mut named = change.snapshots.iter().map(|&at| escape::line(names[at]));
+    let typed: Vec<String> =
+        edit.typed.iter().map(|line| if line.is_empty() { "Enter".into() } else { format!("`{line}`") }).collect();
+    let when = match edit.step {
+        0 => "at the start".into(),
+        step => format!("in step {step}, after {}", typed.join(" ")),
+    };
+    let mut text = format!("{BOLD}Change {number} of {of}, {}{BOLD:#}\n", title(change));
+    let _ = writeln!(text, "  Case {}, {when}: {}", named.next().unwrap_or_default(), escape::line(&edit.words));
+    text += &columns::pair(&edit.frame, ["snapshot:", "new run:"], "    ");
+    let others: Vec<String> = named.collect();
+    if !others.is_empty() {
+        let _ = writeln!(text, "  Also in: {}", escape::first_few(&others, MOST_NAMES));
+    }
+    defused(&text)
+}
+
+/// A line on how an assignment's snapshots stand.
+pub(super) fn tally(tested: &Tested) -> String {
+    let all = tested.snapshots.len();
+    if tested.passed() {
+        return format!("{} {}", count(all, "snapshot"), if all == 1 { "matches" } else { "match" });
+    }
+    let words = ["changed", "missing", "damaged", "pending"];
+    let of_kind = |word: &str| match tested.snapshots.iter().filter(|checked| checked.state.word() == word).count() {
+        0 => None,
+        n => Some(format!("{n} {word}")),
+    };
+    format!("of {}, {}", count(all, "snapshot"), words.into_iter().filter_map(of_kind).collect::<Vec<_>>().join(", "))
+}
+
+/// What to do about a failed test.
+pub(super) fn next_step(tested: &Tested) -> String {
+    let called = shell(&tested.called);
+    if tested.builtin {
+        "The reference is not the one that these snapshots came from: install framegrade and refgame together.".into()
+    } else if tested.snapshots.iter().all(|checked| matches!(checked.state, State::Same | State::Pending)) {
+        format!("Run `framegrade review {called}`.")
+    } else {
+        format!("If this is intended, run `framegrade record {called}`, then `framegrade review {called}`.")
+    }
+}
+
+/// The changes, then the snapshots that are missing, damaged or pending, then the unused ones.
+pub fn findings(tested: &Tested) -> String {
+    let (names, mut text) = (tested.names(), String::new());
+    for (at, one) in tested.changes.iter().enumerate().take(MOST_CHANGES) {
+        let _ = writeln!(text, "{}", change(at + 1, tested.changes.len(), one, &names));
+    }
+    if tested.changes.len() > MOST_CHANGES {
+        let more = count(tested.changes.len() - MOST_CHANGES, "more change");
+        let _ = writeln!(text, "Not shown: {more}. `--html FILE` and `framegrade review` have them.\n");
+    }
+    for checked in &tested.snapshots {
+        let path = escape::line(&tidy(&checked.path).to_string_lossy());
+        let _ = match &checked.state {
+            State::Same | State::Changed => Ok(()),
+            State::Missing => writeln!(text, "missing: {path}"),
+            State::Pending => writeln!(text, "pending: {path}.new"),
+            State::Damaged(why) => writeln!(text, "damaged: {why}"),
+        };
+    }
+    for note in &tested.unused {
+        let _ = writeln!(text, "note: {}", escape::line(note));
+    }
+    defused(&text)
+}
+
+/// All that `framegrade test` says about one assignment.
+pub fn log(tested: &Tested) -> String {
+    let (style, word) = if tested.passed() { (GOOD, "ok") } else { (BAD, "FAILED") };
+    let step = if tested.passed() { String::new() } else { next_step(tested) + "\n" };
+    let verdict = format!("{style}{word}{style:#} {}: {}\n{step}", escape::line(&tested.name), tally(tested));
+    findings(tested) + &defused(&verdict)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::defused;
+
+    #[test]
+    fn nothing_is_left_for_a_runner_to_obey() {
+        assert_eq!(defused("  ::error::x\na::b ##[group]\n"), "  :\\x3aerror::x\na::b ##\\x5bgroup]\n");
+        assert_eq!(defused("#\x1b[1m#\x1b[0m[error]"), "##\\x5berror]");
+        assert_eq!(defused("\x1b[1mstd::cout\x1b[0m"), "\x1b[1mstd::cout\x1b[0m");
+    }
+}

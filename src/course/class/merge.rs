@@ -1,0 +1,123 @@
+//! Joins the output folders of shards into that of one run.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use super::folder::{Folder, Holds, PROGRAM};
+use super::{Outcome, Progress, read_detail, read_results};
+use crate::course::intake::Entry;
+use crate::course::policy;
+use crate::model::results::{Results, Shard, Submission};
+use crate::support::error::{Error, Result};
+use crate::support::files::Key;
+
+const REGRADE: &str = "grade every shard with the same assignment, class, roster, policy and framegrade";
+
+/// Three keys with dashes between them: of the class, of the policy, and of framegrade's version.
+pub(super) fn class_key(entries: &[Entry], results: &Results, policy_key: &str) -> String {
+    let who = entries.iter().fold(Key::default(), |key, entry| key.part(&entry.id).value(&entry.student));
+    format!("{}-{policy_key}-{PROGRAM}", who.value(&results.missing).finish())
+}
+
+struct Part<'a> {
+    dir: &'a Path,
+    shard: Shard,
+    results: Results,
+}
+
+/// Writes to `out` what one run over the whole class would have. Nothing is written unless the shards fit together.
+pub fn merge(dirs: &[PathBuf], out: &Path, tell: &(dyn Fn(Progress) + Sync)) -> Result<Outcome> {
+    let mut parts: Vec<Part> = dirs.iter().map(|dir| Part::read(dir, out)).collect::<Result<_>>()?;
+    parts.sort_by_key(|part| part.shard.index);
+    let first = parts.first().ok_or_else(|| Error::input("there is no shard to merge").help("name their folders"))?;
+    parts.iter().try_for_each(|part| part.check_against(first))?;
+    check_each_once(&parts)?;
+    first.check_policy_in(out)?;
+    let mut students: Vec<(&Part, &Submission)> =
+        parts.iter().flat_map(|part| part.results.submissions.iter().map(move |s| (part, s))).collect();
+    students.sort_by_key(|(_, submission)| &submission.id);
+    students.par_iter().try_for_each(|(part, submission)| part.check_finished(submission))?;
+
+    let mut results = Results { shard: None, submissions: Vec::new(), ..first.results.clone() };
+    results.protections.retain(|name| parts.iter().all(|part| part.results.protections.contains(name)));
+    let (folder, earlier) = Folder::open(out, &results.assignment, Holds::Class, tell)?;
+    tell(Progress::Started(students.len()));
+    students.par_iter().try_for_each(|(part, submission)| {
+        folder.put(&results, &read_detail(part.dir, &submission.id)?, None).map(|()| tell(Progress::OneDone))
+    })?;
+    results.submissions = students.into_iter().map(|(_, submission)| submission.clone()).collect();
+    folder.finish(&results, earlier.as_ref())?;
+    Ok(Outcome { results, earlier, warnings: Vec::new() })
+}
+
+impl<'a> Part<'a> {
+    fn read(dir: &'a Path, out: &Path) -> Result<Self> {
+        let results = read_results(dir)?;
+        if fs::canonicalize(dir).ok() == fs::canonicalize(out).ok() {
+            let message = format!("{} is both a shard and the output folder", dir.display());
+            return Err(Error::input(message).help("give --out a folder of its own"));
+        }
+        let shard = results.shard.clone().ok_or_else(|| {
+            Error::input(format!("{} holds a whole class, not a shard", dir.display()))
+                .help("name only folders that `grade --shard I/N` wrote")
+        })?;
+        Ok(Self { dir, shard, results })
+    }
+
+    /// One of the parts of [`class_key`].
+    fn key(&self, part: usize) -> Option<&str> {
+        self.shard.class_key.splitn(3, '-').nth(part)
+    }
+
+    fn check_against(&self, first: &Self) -> Result<()> {
+        let (ours, theirs) = (&self.results, &first.results);
+        let differences = [
+            (ours.assignment != theirs.assignment, "are of different assignments"),
+            (self.shard.count != first.shard.count, "cut the class into different numbers of shards"),
+            (self.key(2) != first.key(2), "were graded by different versions of framegrade"),
+            (ours.assignment_key != theirs.assignment_key, "were graded with different versions of the assignment"),
+            (self.key(0) != first.key(0), "are of different classes"),
+            (self.key(1) != first.key(1), "were graded under different policies"),
+            (ours.rubric != theirs.rubric, "have different rubrics"),
+        ];
+        let Some((_, how)) = differences.iter().find(|(differs, _)| *differs) else { return Ok(()) };
+        Err(Error::input(format!("{} and {} {how}", first.dir.display(), self.dir.display())).help(REGRADE))
+    }
+
+    /// A policy in the output folder must not look as if it had been applied when it was not.
+    fn check_policy_in(&self, out: &Path) -> Result<()> {
+        let path = out.join(policy::FILE_NAME);
+        if policy::key_on_disk(&path)?.is_some_and(|key| self.key(1) != Some(&key)) {
+            return Err(Error::input(format!("the shards were not graded under the policy in {}", out.display()))
+                .help(format!("grade each shard with --policy {}", path.display())));
+        }
+        Ok(())
+    }
+
+    fn check_finished(&self, submission: &Submission) -> Result<()> {
+        if read_detail(self.dir, &submission.id)?.result != *submission {
+            return Err(Error::input(format!("the last run on {} did not finish", self.dir.display()))
+                .help("grade that shard again; it resumes where it stopped"));
+        }
+        Ok(())
+    }
+}
+
+/// `parts` are in order, and there is one at least.
+fn check_each_once(parts: &[Part]) -> Result<()> {
+    let count = parts[0].shard.count;
+    if let Some([a, b]) = parts.windows(2).find(|pair| pair[0].shard.index == pair[1].shard.index) {
+        let message =
+            format!("shard {}/{count} is repeated: {} and {}", a.shard.index, a.dir.display(), b.dir.display());
+        return Err(Error::input(message).help("name each shard once"));
+    }
+    let missing = (1..=count).filter(|index| parts.binary_search_by_key(index, |part| part.shard.index).is_err());
+    let missing: Vec<String> = missing.take(20).map(|index| format!("{index}/{count}")).collect();
+    if !missing.is_empty() {
+        return Err(Error::input(format!("missing shards: {}", missing.join(", ")))
+            .help("grade each with --shard, and name every shard's folder"));
+    }
+    Ok(())
+}

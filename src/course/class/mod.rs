@@ -1,0 +1,94 @@
+//! Grades a class into an output folder, and joins the folders of shards.
+
+mod folder;
+mod merge;
+mod read;
+mod run;
+mod student;
+
+use std::path::{Path, PathBuf};
+
+pub use merge::merge;
+pub use read::{read_detail, read_results};
+pub use run::grade;
+
+use crate::course::policy::{Patched, Policy};
+use crate::grade::Grader;
+use crate::model::results::{Detail, FORMAT, Results, Submission};
+use crate::support::error::{Error, Result};
+use folder::{Folder, Holds};
+
+/// What to grade, and how.
+#[derive(Debug, Clone, Default)]
+pub struct Request {
+    pub class: PathBuf,
+    pub out: PathBuf,
+    /// By default `policy.toml` in `out`, if it is there.
+    pub policy: Option<PathBuf>,
+    pub roster: Option<PathBuf>,
+    /// How many submissions are graded at once; by default, one for each core.
+    pub jobs: Option<usize>,
+    /// Which shard, from 1, and of how many.
+    pub shard: Option<(usize, usize)>,
+    /// Write nothing.
+    pub preview: bool,
+    /// Go on even if programs could read the answers.
+    pub unconfined: bool,
+}
+
+/// What a run reports while it works.
+#[derive(Debug, Clone, Copy)]
+pub enum Progress {
+    /// Another run holds the output folder.
+    Waiting,
+    /// So many submissions are new or changed.
+    Started(usize),
+    OneDone,
+}
+
+/// What a run found.
+#[derive(Debug)]
+pub struct Outcome {
+    pub results: Results,
+    /// What the output folder held before.
+    pub earlier: Option<Results>,
+    pub warnings: Vec<String>,
+}
+
+/// Fails, as a fault of the grader, if any of `submissions` has no score.
+pub fn all_scored(submissions: &[Submission]) -> Result<()> {
+    match submissions.iter().filter(|submission| submission.score.is_none()).count() {
+        0 => Ok(()),
+        n => Err(Error::grader(format!("the grader failed on {}", crate::support::escape::count(n, "submission")))
+            .help("mend the cause above and run again; what was graded is kept")),
+    }
+}
+
+/// Writes one submission's result to `dir`, laid out like a class's. It refuses a folder that holds a class.
+pub fn write_one(grader: &Grader, detail: &Detail, dir: &Path) -> Result<()> {
+    let mut results = heading(grader);
+    let (folder, earlier) = Folder::open(dir, &results.assignment, Holds::One, &|_| ())?;
+    let mut detail = Detail { format: FORMAT, ..detail.clone() };
+    // The hidden items of a students' copy are nobody's to grade here.
+    let mut open = results.rubric.clone();
+    open.retain(|item| !item.hidden || grader.assignment.reference.is_some());
+    Policy::default().apply(&mut detail.result, &Patched::No, &open);
+    folder.put(&results, &detail, None)?;
+    results.submissions.push(detail.result);
+    folder.finish(&results, earlier.as_ref())
+}
+
+/// Results without submissions.
+fn heading(grader: &Grader) -> Results {
+    let assignment = &grader.assignment;
+    Results {
+        format: FORMAT,
+        assignment: assignment.name.to_string(),
+        title: assignment.title().into(),
+        assignment_key: grader.key().into(),
+        max_score: assignment.max_score(),
+        rubric: assignment.rubric(),
+        protections: grader.sandbox.protections(),
+        ..Results::default()
+    }
+}

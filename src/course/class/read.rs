@@ -1,0 +1,51 @@
+//! Reads what an earlier run stored.
+
+use std::fs;
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+
+use crate::model::results::file_name;
+use crate::model::results::{Detail, FORMAT, Results};
+use crate::support::error::{Context, Error, Result};
+
+/// The results in the output folder `dir`. The path of `results.json` itself is accepted too.
+pub fn read_results(dir: &Path) -> Result<Results> {
+    let path = if dir.is_file() { dir.to_owned() } else { dir.join("results.json") };
+    if !path.exists() {
+        return Err(Error::input(format!("{} holds no results.json", dir.display()))
+            .help("name the folder that `framegrade grade` was given as --out"));
+    }
+    read_stored(&path)
+}
+
+/// All that the output folder `dir` stores about the submission `id`.
+pub fn read_detail(dir: &Path, id: &str) -> Result<Detail> {
+    let dir = if dir.is_file() { dir.parent().unwrap_or(dir) } else { dir };
+    let path = dir.join("details").join(format!("{}.json", file_name(id)));
+    if !path.exists() {
+        return Err(Error::input(format!("{}, the details of `{id}`, is missing", path.display()))
+            .help("run `framegrade grade` again to write it"));
+    }
+    read_stored(&path)
+}
+
+/// A JSON file that starts with its format's version.
+fn read_stored<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    #[derive(serde::Deserialize)]
+    struct Versioned {
+        format: u32,
+    }
+    let bytes = fs::read(path).reading(path)?;
+    let json = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes);
+    let damaged = |cause: serde_json::Error| {
+        Error::input(format!("{} is damaged, or framegrade did not write it: {cause}", path.display()))
+            .help("move it away, then run `framegrade grade` again")
+    };
+    let Versioned { format } = serde_json::from_slice(json).map_err(damaged)?;
+    if format > FORMAT {
+        let message = format!("{} is format {format}, and this framegrade reads format {FORMAT}", path.display());
+        return Err(Error::input(message).help("upgrade framegrade: a newer one wrote the file"));
+    }
+    serde_json::from_slice(json).map_err(damaged)
+}

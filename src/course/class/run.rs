@@ -1,0 +1,214 @@
+//! One run over a class: who is new or changed, their grading on all cores, and the results.
+
+use std::collections::{HashMap, VecDeque};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, OnceLock};
+
+use rayon::prelude::*;
+
+use super::folder::{self, Folder, Holds, PROGRAM};
+use super::student::{Keys, Marker, guarded};
+use super::{Outcome, Progress, Request, heading, merge};
+use crate::course::intake::{self, Entry};
+use crate::course::policy::{self, Course, Policy};
+use crate::grade::Grader;
+use crate::model::results::{Results, Shard, Submission};
+use crate::support::error::{Context, Error, Result};
+use crate::support::files::Key;
+use crate::support::sync::lock;
+
+/// Grades a class. Each student's files are written as they finish, so a run that is stopped resumes.
+pub fn grade(grader: &Grader, request: &Request, tell: &(dyn Fn(Progress) + Sync)) -> Result<Outcome> {
+    let policy_path = policy_path(request)?;
+    let class = intake::class_without(&request.class, &own_files(request, &policy_path)?)?;
+    let roster = request.roster.as_deref().map(intake::roster).transpose()?.unwrap_or_default();
+    let mut results = heading(grader);
+    (results.missing, results.ignored) = (intake::missing(&roster, &class.entries), class.ignored);
+    check_confinement(grader, request)?;
+
+    let (folder, earlier) = match request.preview {
+        true => (None, folder::earlier(&request.out, &results.assignment)?),
+        false => Folder::open(&request.out, &results.assignment, Holds::Class, tell)
+            .map(|(f, earlier)| (Some(f), earlier))?,
+    };
+    if request.shard.is_some() && earlier.as_ref().is_some_and(|earlier| earlier.shard.is_none()) {
+        return Err(Error::input(format!(
+            "{} holds a whole class, which a shard would replace",
+            request.out.display()
+        ))
+        .help("give each shard a folder of its own, then join them with `framegrade merge`"));
+    }
+    let mut policy = load_policy(grader, &policy_path, &results, &class.entries)?;
+    policy.release(&mut results.rubric, jiff::Timestamp::now());
+    let (index, count) = request.shard.unwrap_or((1, 1));
+    let class_key = || merge::class_key(&class.entries, &results, &policy.key);
+    results.shard = request.shard.map(|_| Shard { index, count, class_key: class_key() });
+    let entries: Vec<&Entry> = class.entries.iter().skip(index - 1).step_by(count).collect();
+
+    let run = Grading { grader, course: &results, folder: folder.as_ref(), earlier: earlier.as_ref(), tell };
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(request.jobs.unwrap_or_else(|| grader.sandbox.busy_jobs()))
+        .build()
+        .doing("start threads")?;
+    let mut warnings = Vec::from_iter(students_copy(grader));
+    results.submissions = pool.install(|| run.all(&entries, &mut policy, &mut warnings))?;
+    if let Some(folder) = &folder {
+        folder.finish(&results, earlier.as_ref())?;
+    }
+    warnings.extend(policy.warnings(&results.submissions, request.shard.is_none()));
+    warnings.extend(grader.cache.trim().err().map(|error| error.to_string()));
+    Ok(Outcome { results, earlier, warnings })
+}
+
+/// A warning if the assignment is the copy that `publish` makes, and lacks the cases of a hidden item.
+fn students_copy(grader: &Grader) -> Option<String> {
+    let assignment = &grader.assignment;
+    let lacks_cases = assignment.reference.is_none() && assignment.items.iter().any(|item| item.hidden && item.by_hand);
+    lacks_cases.then(|| {
+        format!("{} is the students' copy, which cannot grade its hidden items; use your own", assignment.called)
+    })
+}
+
+fn policy_path(request: &Request) -> Result<PathBuf> {
+    let Some(named) = &request.policy else { return Ok(request.out.join(policy::FILE_NAME)) };
+    if !fs::metadata(named).reading(named)?.is_file() {
+        return Err(Error::input(format!("{} is not a file", named.display())).help("give --policy the TOML file"));
+    }
+    let used = [named.clone(), named.with_file_name(policy::SHEET_NAME)];
+    for (used, own) in used.iter().zip([policy::FILE_NAME, policy::SHEET_NAME].map(|name| request.out.join(name))) {
+        if own.exists() && fs::read(&own).ok() != fs::read(used).ok() {
+            return Err(Error::input(format!(
+                "with --policy {}, {} would not be used",
+                named.display(),
+                own.display()
+            ))
+            .help(format!("move what it says to {}, or leave --policy out", used.display())));
+        }
+    }
+    Ok(named.clone())
+}
+
+/// The instructor's files and framegrade's own, which are no submissions even if they lie among them.
+fn own_files(request: &Request, policy_path: &Path) -> Result<Vec<PathBuf>> {
+    let class = fs::canonicalize(&request.class).reading(&request.class)?;
+    let out = fs::canonicalize(&request.out).ok();
+    if out.as_ref() == Some(&class) {
+        return Err(Error::input("the class and the output folder are the same").help("give --out a folder of its own"));
+    }
+    let mut own: Vec<PathBuf> = policy::files(policy_path)?.into_iter().chain(request.roster.clone()).collect();
+    own.extend(out);
+    own = own.iter().filter_map(|path| fs::canonicalize(path).ok()).collect();
+    let children = fs::read_dir(&class).into_iter().flatten().flatten().map(|child| child.path());
+    let wanted =
+        std::path::absolute(&request.out).ok().and_then(|out| out.ancestors().find_map(|a| a.canonicalize().ok()));
+    let wholly_own: Vec<PathBuf> = children.filter(|child| holds_only(child, &own, wanted.as_deref())).collect();
+    Ok([own, wholly_own].concat())
+}
+
+/// Whether `folder` holds nothing but `own` files and the output of class runs, or is empty and about to be one.
+fn holds_only(folder: &Path, own: &[PathBuf], wanted: Option<&Path>) -> bool {
+    let is_own = |path: &Path| own.iter().any(|own| own == path) || folder::holds_a_class(path);
+    let mut children = fs::read_dir(folder).into_iter().flatten().flatten().map(|child| child.path()).peekable();
+    is_own(folder) || (children.peek().is_some() || wanted == Some(folder)) && children.all(|child| is_own(&child))
+}
+
+fn check_confinement(grader: &Grader, request: &Request) -> Result<()> {
+    let assignment = &grader.assignment;
+    let secrets = [&assignment.root, &assignment.snapshots_folder(), &request.class, &request.out, grader.cache.path()];
+    let exposed = if request.unconfined { Vec::new() } else { grader.sandbox.exposed(&secrets) };
+    let Some(exposed) = exposed.first() else { return Ok(()) };
+    Err(Error::grader(format!("on this machine, the students' programs could read {}", exposed.display()))
+        .help("`framegrade doctor` says why and what to change; if you trust these programs, add --unsafe-unconfined"))
+}
+
+fn load_policy(grader: &Grader, path: &Path, results: &Results, entries: &[Entry]) -> Result<Policy> {
+    let course = Course {
+        rubric: &results.rubric,
+        present: entries.iter().map(|entry| entry.id.as_str()).collect(),
+        absent: results.missing.iter().filter_map(|student| student.id.as_deref()).collect(),
+        local_times: entries.iter().any(|e| e.student.submitted.is_none() && e.student.submitted_local.is_some()),
+        check_dialect: &|table| grader.session(Some(table)).map(drop),
+    };
+    Policy::load(path, &course)
+}
+
+struct Grading<'a> {
+    grader: &'a Grader,
+    /// Without submissions.
+    course: &'a Results,
+    /// `None` in a preview.
+    folder: Option<&'a Folder>,
+    earlier: Option<&'a Results>,
+    tell: &'a (dyn Fn(Progress) + Sync),
+}
+
+impl Grading<'_> {
+    fn marker<'a>(&'a self, policy: &'a Policy) -> Marker<'a> {
+        Marker { grader: self.grader, policy, rubric: &self.course.rubric }
+    }
+
+    fn all(&self, entries: &[&Entry], policy: &mut Policy, warnings: &mut Vec<String>) -> Result<Vec<Submission>> {
+        let keys: Vec<Keys> = entries.par_iter().map(|entry| self.marker(policy).keys(entry)).collect();
+        let settings = self.settings(entries, &keys, policy);
+        let marker = self.marker(policy);
+        let inputs = |at: usize, keys: &Keys| keys.all.as_ref().map(|all| settings[at].clone().part(all).finish());
+        let done = |(at, entry): (usize, &&Entry)| self.folder?.done(&entry.id, &inputs(at, &keys[at])?);
+        let mut results: Vec<Option<Submission>> = entries.par_iter().enumerate().map(done).collect();
+
+        let todo: Vec<usize> = (0..entries.len()).filter(|&at| results[at].is_none()).collect();
+        (self.tell)(Progress::Started(todo.len()));
+        let new: Vec<&Entry> = todo.par_iter().map(|&at| entries[at]).filter(|entry| marker.announce(entry)).collect();
+        let (queue, ahead, verdict) = (Mutex::new(VecDeque::from(todo)), Mutex::new(new), OnceLock::new());
+        let grade = |at: usize| {
+            let (detail, keys) = marker.mark(entries[at]);
+            self.folder.map(|folder| folder.put(self.course, &detail, inputs(at, &keys).as_deref())).transpose()?;
+            (self.tell)(Progress::OneDone);
+            Ok((at, detail.result))
+        };
+        let check = || -> Result<Option<String>> {
+            if !lock(&queue).is_empty() {
+                self.grader.builder.require(&self.grader.assignment.build)?;
+                self.grader.check_model()?;
+                self.grader.comparer().remember();
+            }
+            let forgotten = self.folder.and_then(|_| policy.remember().err());
+            Ok(forgotten.map(|error| {
+                format!("overrides without `files` may not be flagged when a submission changes: {error}")
+            }))
+        };
+        // No submission runs before the model solution has passed. Meanwhile the other threads build those that come last.
+        let graded = rayon::broadcast(|thread| {
+            if thread.index() == 0 {
+                let _ = verdict.set(guarded(check));
+            }
+            while let Some(entry) = verdict.get().is_none().then(|| lock(&ahead).pop()).flatten() {
+                marker.build(entry);
+            }
+            verdict.wait().clone()?;
+            std::iter::from_fn(|| lock(&queue).pop_front())
+                .map(grade)
+                .collect::<Result<Vec<_>>>()
+                .inspect_err(|_| lock(&queue).clear())
+        });
+        for (at, result) in graded.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten() {
+            results[at] = Some(result);
+        }
+        warnings.extend(verdict.into_inner().transpose()?.flatten());
+        Ok(results.into_iter().flatten().collect())
+    }
+
+    /// For each entry, a key of all but its own files that bears on its result and its pages.
+    fn settings(&self, entries: &[&Entry], keys: &[Keys], policy: &mut Policy) -> Vec<Key> {
+        let earlier = self.earlier.into_iter().flat_map(|earlier| &earlier.submissions);
+        let earlier: HashMap<&str, &String> = earlier.map(|s| (s.id.as_str(), &s.files_key)).collect();
+        let Results { assignment, title, rubric, .. } = self.course;
+        let common = Key::default().part(PROGRAM).value(&(assignment, title, rubric)).finish();
+        let each = entries.iter().zip(keys).map(|(entry, keys)| {
+            // A new decision was made by someone who looked at the earlier results.
+            let seen = earlier.get(entry.id.as_str()).copied().filter(|key| !key.is_empty()).unwrap_or(&keys.files);
+            Key::default().part(&common).part(policy.pin(&entry.id, seen))
+        });
+        each.collect()
+    }
+}

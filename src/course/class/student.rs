@@ -1,0 +1,149 @@
+//! Takes one entry of a class to its final result. Whatever goes wrong stays with that entry.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use super::folder::PROGRAM;
+use crate::course::intake::{Entry, Opened};
+use crate::grade::Grader;
+use crate::support::error::{Error, Result};
+use crate::support::files::{Files, Key};
+
+use crate::course::policy::{Patched, Policy};
+use crate::grade::score;
+use crate::model::results::{Detail, RubricItem, Status};
+
+/// The cache's name for results before any policy.
+const AUTOMATIC: &str = "result";
+
+/// Grades the entries of one class.
+pub(super) struct Marker<'a> {
+    pub grader: &'a Grader,
+    pub policy: &'a Policy,
+    pub rubric: &'a [RubricItem],
+}
+
+/// What an entry holds, known without building it.
+pub(super) struct Keys {
+    pub files: String,
+    /// Covers all that its automatic result and its notes depend on. `None` if that cannot be known.
+    pub all: Option<String>,
+}
+
+/// An entry that has been read, and patched if the policy says so.
+struct Taken {
+    files: Result<Files, String>,
+    notes: Vec<String>,
+    patched: Patched,
+    files_key: String,
+    /// Names its automatic result in the cache.
+    automatic: Option<String>,
+}
+
+impl Marker<'_> {
+    pub fn keys(&self, entry: &Entry) -> Keys {
+        guarded(|| self.take(entry)).map_or(Keys { files: String::new(), all: None }, |taken| taken.keys(entry))
+    }
+
+    /// Tells the builder of this entry, if it will have to be built. Returns whether it will.
+    pub fn announce(&self, entry: &Entry) -> bool {
+        let Ok(Taken { files: Ok(files), automatic, .. }) = guarded(|| self.take(entry)) else { return false };
+        let new = automatic.is_none_or(|key| self.grader.cache.get(AUTOMATIC, &key).is_none());
+        if new {
+            self.grader.builder.expect(&files, &self.grader.assignment.build);
+        }
+        new
+    }
+
+    /// Builds the entry ahead of its grading, which will report whatever goes wrong.
+    pub fn build(&self, entry: &Entry) {
+        let _ = guarded(|| self.take(entry)?.files.ok().map(|files| self.grader.build(&files)).transpose());
+    }
+
+    /// The entry's final result, and the keys of what was graded.
+    pub fn mark(&self, entry: &Entry) -> (Detail, Keys) {
+        let mut keys = Keys { files: String::new(), all: None };
+        let graded = guarded(|| {
+            let taken = self.take(entry)?;
+            keys.files.clone_from(&taken.files_key);
+            let (mut detail, lasting) = self.automatic(&entry.id, &taken);
+            keys.all = taken.keys(entry).all.filter(|_| lasting);
+            detail.result.notes.splice(..0, taken.notes);
+            Ok((detail, taken.patched))
+        });
+        let (mut detail, patched) =
+            graded.unwrap_or_else(|error| (self.unplayed(Status::GraderError, error.to_string()), Patched::No));
+        let result = &mut detail.result;
+        (result.id, result.student, result.files_key) = (entry.id.clone(), entry.student.clone(), keys.files.clone());
+        self.policy.apply(result, &patched, self.rubric);
+        (detail, keys)
+    }
+
+    fn take(&self, entry: &Entry) -> Result<Taken> {
+        let Opened { files, notes } = entry.open(&self.grader.assignment.build.expected_names())?;
+        let (files_key, files, patched) = match files {
+            Ok(files) => {
+                let key = Key::default().files(&files).finish();
+                let (files, patched) = self.policy.patch(&entry.id, files);
+                (key, Ok(files), patched)
+            }
+            Err(reason) => (Key::default().part(&reason).finish(), Err(reason), Patched::No),
+        };
+        let key = Key::default().part(PROGRAM).value(&self.policy.dialect(&entry.id));
+        let automatic = match &files {
+            Ok(files) => self.grader.key_for(files).ok().map(|grading| key.part(grading).files(files).finish()),
+            Err(reason) => Some(key.part(reason).finish()),
+        };
+        Ok(Taken { files, notes, patched, files_key, automatic })
+    }
+
+    /// The result before any policy, and whether another run would give the same.
+    fn automatic(&self, id: &str, taken: &Taken) -> (Detail, bool) {
+        let files = match &taken.files {
+            Ok(files) => files,
+            Err(reason) => return (self.unplayed(Status::BuildFailed, reason.clone()), true),
+        };
+        let cache = &self.grader.cache;
+        let stored = taken.automatic.as_ref().and_then(|key| cache.get(AUTOMATIC, key));
+        if let Some(detail) = stored.and_then(|json| serde_json::from_slice(&json).ok()) {
+            return (detail, true);
+        }
+        let detail = self.grader.grade_with(files, self.policy.dialect(id));
+        let lasting = detail.result.status != Status::GraderError && !detail.unstable;
+        if let (true, Some(key), Ok(json)) = (lasting, &taken.automatic, serde_json::to_vec(&detail)) {
+            // A result that cannot be stored is only worked out again.
+            let _ = cache.put(AUTOMATIC, key, &json);
+        }
+        (detail, lasting)
+    }
+
+    fn unplayed(&self, status: Status, reason: String) -> Detail {
+        score::unplayed(&self.grader.assignment, status, reason)
+    }
+}
+
+impl Taken {
+    fn keys(&self, entry: &Entry) -> Keys {
+        let rest = (&entry.id, &entry.student, &self.notes, &self.files_key);
+        let all = self.automatic.as_ref().map(|automatic| Key::default().part(automatic).value(&rest).finish());
+        Keys { files: self.files_key.clone(), all }
+    }
+}
+
+/// Runs `work`, and turns a panic in it into a fault of the grader.
+pub(super) fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        Err(Error::grader(format!("framegrade has a bug: {}", text.unwrap_or("it panicked"))))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_is_a_fault_of_the_grader() {
+        let error = guarded::<()>(|| panic!("index {} out of range", 3)).unwrap_err();
+        assert_eq!((error.exit_code(), error.to_string().as_str()), (3, "framegrade has a bug: index 3 out of range"));
+    }
+}

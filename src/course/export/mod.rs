@@ -1,0 +1,242 @@
+//! Stored results in outside formats.
+//!
+//! Three rules hold for all of them: a submission without a settled score gets no number, nothing of a hidden item
+//! but its score is shown, and users' text stays text.
+
+mod feedback;
+mod grade_column;
+mod junit;
+pub(crate) mod packing;
+mod platform;
+mod sheet;
+mod similarity;
+mod spreadsheet;
+mod words;
+
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+pub(crate) use platform::gradescope;
+pub(crate) use words::View;
+
+use crate::course::class;
+use crate::model::points::Points;
+use crate::model::results::{Detail, Results, Status, Submission};
+use crate::support::error::{Context, Error, Result, suggest};
+use crate::support::escape;
+use crate::support::saved;
+
+/// An outside format.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// A table with a row for each submission and a column for each item
+    Csv,
+    /// Canvas's gradebook, filled in
+    Canvas,
+    /// Moodle's offline grading worksheet, filled in
+    Moodle,
+    /// Blackboard's Grade Center sheet, filled in
+    Blackboard,
+    /// Gradescope's results.json, for one submission
+    Gradescope,
+    /// Autolab's feedback and score line, for one submission
+    Autolab,
+    /// PrairieLearn's results.json, for one submission
+    Prairielearn,
+    /// JUnit XML, with a suite for each submission
+    Junit,
+    /// A zip of the feedback pages, named for the LMS (needs --out)
+    Feedback,
+    /// The sources, laid out for JPlag, Dolos and Moss (needs --out)
+    Similarity,
+}
+
+/// What to export, beside the format.
+#[derive(Debug, Clone, Default)]
+pub struct Options {
+    /// The sheet that the instructor downloaded from the LMS.
+    pub sheet: Option<PathBuf>,
+    /// The titles of the sheet's columns, where they cannot be told.
+    pub column: Option<String>,
+    pub comment_column: Option<String>,
+    pub id_column: Option<String>,
+    /// Only this submission.
+    pub id: Option<String>,
+    /// Export `needs-review` scores too.
+    pub include_provisional: bool,
+    /// The starter code, which similarity checkers discount.
+    pub starter: Option<PathBuf>,
+    /// Where to write, in place of returning the content.
+    pub out: Option<PathBuf>,
+}
+
+/// A finished export.
+#[derive(Debug, Clone, Default)]
+pub struct Exported {
+    /// Empty if it was written to [`Options::out`].
+    pub content: Vec<u8>,
+    /// What the instructor should know: who was held back, who could not be matched.
+    pub remarks: Vec<String>,
+    /// False where the format cannot say that there is no score yet.
+    pub done: bool,
+}
+
+impl Exported {
+    /// Writes the content as it is: a sheet need not be UTF-8. A reader that stops early is no fault.
+    pub fn print(&self, to: &mut impl Write) -> Result<()> {
+        match to.write_all(&self.content).and_then(|()| to.flush()) {
+            Err(cause) if cause.kind() == ErrorKind::BrokenPipe => Ok(()),
+            written => written.doing("print the export"),
+        }
+    }
+}
+
+/// Exports the results in the output folder `dir`.
+pub fn export(dir: &Path, format: Format, options: &Options) -> Result<Exported> {
+    check_options(format, options)?;
+    let results = chosen(class::read_results(dir)?, options.id.as_deref())?;
+    keep_stored(dir, options)?;
+    let dir = if dir.is_file() { dir.parent().unwrap_or(dir) } else { dir };
+    let exporting = Exporting { dir, results: &results, options };
+    let mut remarks = if format == Format::Similarity { Vec::new() } else { exporting.held_back() };
+    if let Some(shard) = &results.shard {
+        remarks.push(format!("This is only shard {} of {}; `framegrade merge` joins them.", shard.index, shard.count));
+    }
+    let mut done = true;
+    let content = match (format, &options.out) {
+        (Format::Feedback, Some(out)) => feedback::write(&exporting, out, &mut remarks).map(|()| None)?,
+        (Format::Similarity, Some(out)) => similarity::write(&exporting, out, &mut remarks).map(|()| None)?,
+        (Format::Feedback | Format::Similarity, None) => {
+            return Err(Error::input("this format cannot be printed")
+                .help("add `--out feedback.zip` for the feedback, or `--out FOLDER` for the sources"));
+        }
+        (Format::Csv, _) => Some(spreadsheet::csv(&exporting)?),
+        (Format::Canvas | Format::Moodle | Format::Blackboard, _) => Some(match &options.sheet {
+            Some(path) => sheet::fill(&exporting, format, path, &mut remarks)?,
+            None => spreadsheet::new_sheet(&exporting, format, &mut remarks)?,
+        }),
+        (Format::Junit, _) => Some(junit::report(&exporting)?),
+        (Format::Gradescope, _) => Some(gradescope(&exporting.only()?).into_bytes()),
+        (Format::Prairielearn, _) => Some(platform::prairielearn(&exporting.only()?).into_bytes()),
+        (Format::Autolab, _) => {
+            let view = exporting.only()?;
+            done = view.score.is_some();
+            Some(platform::autolab(&view, &mut remarks)?.into_bytes())
+        }
+    };
+    let content = match (content, &options.out) {
+        (Some(content), Some(out)) => saved::write(out, content).map(|()| Vec::new())?,
+        (content, _) => content.unwrap_or_default(),
+    };
+    Ok(Exported { content, remarks, done })
+}
+
+/// An option that would have no effect is a mistake.
+fn check_options(format: Format, options: &Options) -> Result<()> {
+    let names_a_column = options.column.is_some() || options.comment_column.is_some() || options.id_column.is_some();
+    if options.sheet.is_some() && !matches!(format, Format::Canvas | Format::Moodle | Format::Blackboard) {
+        Err(Error::input("this format fills in no sheet")
+            .help("drop --sheet, or export to canvas, moodle or blackboard"))
+    } else if names_a_column && options.sheet.is_none() {
+        Err(Error::input("a column is named, but no sheet").help("add --sheet FILE"))
+    } else if options.starter.is_some() && format != Format::Similarity {
+        Err(Error::input("this format has no use for starter code").help("drop --starter, or export to similarity"))
+    } else {
+        Ok(())
+    }
+}
+
+/// Two platforms call their file `results.json` too, and it must not take the place of ours.
+fn keep_stored(dir: &Path, options: &Options) -> Result<()> {
+    let stored = if dir.is_file() { dir.to_owned() } else { dir.join("results.json") };
+    match options.out.as_ref().and_then(|out| out.canonicalize().ok()) {
+        Some(out) if stored.canonicalize().is_ok_and(|stored| stored == out) => {
+            Err(Error::input(format!("the export would replace the stored results, {}", stored.display()))
+                .help("give --out a file in another folder"))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn chosen(mut results: Results, id: Option<&str>) -> Result<Results> {
+    if let Some(id) = id {
+        if !results.submissions.iter().any(|submission| submission.id == id) {
+            let ids = results.submissions.iter().map(|submission| submission.id.as_str());
+            return Err(Error::input(format!("no submission has the id `{id}`")).help(suggest(id, ids)));
+        }
+        results.submissions.retain(|submission| submission.id == id);
+    }
+    Ok(results)
+}
+
+/// The score that may leave the grader.
+pub(crate) fn settled(submission: &Submission, include_provisional: bool) -> Option<Points> {
+    match submission.status {
+        Status::GraderError => None,
+        Status::NeedsReview if !include_provisional => None,
+        _ => submission.score,
+    }
+}
+
+/// One export under way.
+struct Exporting<'a> {
+    dir: &'a Path,
+    results: &'a Results,
+    options: &'a Options,
+}
+
+impl Exporting<'_> {
+    fn score(&self, submission: &Submission) -> Option<Points> {
+        settled(submission, self.options.include_provisional)
+    }
+
+    /// A submission as its student may see it, without the runs that show its mistakes.
+    fn brief(&self, submission: &Submission) -> View<'_> {
+        self.view(Detail { result: submission.clone(), ..Detail::default() })
+    }
+
+    /// A submission as its student may see it, with the runs if they are stored: `results.json` alone is enough.
+    fn full(&self, submission: &Submission) -> View<'_> {
+        let stored = class::read_detail(self.dir, &submission.id).unwrap_or_default();
+        self.view(Detail { result: submission.clone(), ..stored })
+    }
+
+    fn view(&self, detail: Detail) -> View<'_> {
+        View::new(self.results, &detail, self.options.include_provisional)
+    }
+
+    fn only(&self) -> Result<View<'_>> {
+        match &self.results.submissions[..] {
+            [only] => Ok(self.full(only)),
+            all => Err(Error::input(format!("this format holds one submission, and there are {}", all.len()))
+                .help("choose one with --id ID")),
+        }
+    }
+
+    fn held_back(&self) -> Vec<String> {
+        let all = || self.results.submissions.iter();
+        let unsettled = |submission: &&Submission| self.score(submission).is_none();
+        let provisional =
+            |submission: &&Submission| submission.status == Status::NeedsReview && submission.score.is_some();
+        let (held, failed): (Vec<_>, Vec<_>) = all().filter(unsettled).partition(provisional);
+        let included = all().filter(provisional).filter(|submission| !unsettled(submission));
+        [
+            remark("Held back as needs-review; settle them, or add --include-provisional", held),
+            remark("No score because of a grader-error; grade them again", failed),
+            remark("Exported with a provisional score", included),
+        ]
+        .into_iter()
+        .flatten()
+        .collect()
+    }
+}
+
+/// `what`, followed by everyone whom it is about, if there is anyone.
+fn remark<'a>(what: &str, about: impl IntoIterator<Item = &'a Submission>) -> Option<String> {
+    let who = |submission: &Submission| match &submission.student.name {
+        Some(name) => escape::line(&format!("{} ({name})", submission.id)),
+        None => escape::line(&submission.id),
+    };
+    let all: Vec<String> = about.into_iter().map(who).collect();
+    (!all.is_empty()).then(|| format!("{what}: {}", all.join(", ")))
+}

@@ -1,0 +1,104 @@
+//! Tables that we write from nothing, and the guard that keeps every cell of ours from being a formula.
+
+use std::collections::BTreeSet;
+
+use super::{Exporting, Format, View};
+use crate::model::points::Points;
+use crate::model::results::Submission;
+use crate::support::error::{Context, Result};
+use crate::support::escape;
+
+/// What our part of a comment starts with, so that the next export replaces that part alone.
+pub(super) const COMMENT_MARK: &str = "Autograder: ";
+
+/// `text` as a cell that a spreadsheet takes for text.
+pub(super) fn text_cell(text: &str) -> String {
+    defused(&escape::line(text))
+}
+
+/// `text` with an apostrophe in front if a spreadsheet would compute it.
+pub(super) fn defused(text: &str) -> String {
+    let computed = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    format!("{}{text}", if computed { "'" } else { "" })
+}
+
+/// The comment for a sheet. Moodle and Blackboard show it as HTML.
+pub(super) fn comment(view: &View) -> String {
+    COMMENT_MARK.to_owned() + &view.comment().replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
+/// `rows` as CSV.
+pub(super) fn table(rows: impl IntoIterator<Item = Vec<String>>) -> Result<Vec<u8>> {
+    // A spreadsheet may split at a semicolon too, and what follows one must not start a cell.
+    let mut quoting = csv::WriterBuilder::new();
+    let mut bytes = Vec::new();
+    for row in rows {
+        let risky = row.iter().any(|cell| cell.contains(';'));
+        quoting.quote_style(if risky { csv::QuoteStyle::NonNumeric } else { csv::QuoteStyle::Necessary });
+        let mut writer = quoting.from_writer(&mut bytes);
+        writer.write_record(&row).doing("write the table")?;
+        writer.flush().doing("write the table")?;
+    }
+    Ok(bytes)
+}
+
+fn number(points: Option<Points>) -> String {
+    points.map(|points| points.to_string()).unwrap_or_default()
+}
+
+/// A row for each submission. One without a settled score has its status and no number.
+pub(super) fn csv(exporting: &Exporting) -> Result<Vec<u8>> {
+    const TITLES: [&str; 6] = ["id", "name", "email", "status", "score", "max_score"];
+    let all = &exporting.results.submissions;
+    let mut seen = BTreeSet::new();
+    let items: Vec<&String> =
+        all.iter().flat_map(|one| &one.items).map(|item| &item.id).filter(|id| seen.insert(*id)).collect();
+    let item_title = |id: &&String| if TITLES.contains(&id.as_str()) { format!("{id} (item)") } else { text_cell(id) };
+    let titles = TITLES.into_iter().map(Into::into).chain(items.iter().map(item_title)).collect();
+    let row = |submission: &Submission| {
+        let (student, score) = (&submission.student, exporting.score(submission));
+        let texts =
+            [Some(&*submission.id), student.name.as_deref(), student.email.as_deref(), Some(submission.status.name())];
+        let earned = |id: &&String| score.and(submission.items.iter().find(|item| item.id == **id)?.score);
+        let numbers = [score, Some(exporting.results.max_score)].into_iter().chain(items.iter().map(earned));
+        texts.into_iter().map(|text| text_cell(text.unwrap_or(""))).chain(numbers.map(number)).collect()
+    };
+    table([titles].into_iter().chain(all.iter().map(row)))
+}
+
+/// A sheet for the LMS where the instructor gave none. It has rows for settled scores only.
+pub(super) fn new_sheet(exporting: &Exporting, format: Format, remarks: &mut Vec<String>) -> Result<Vec<u8>> {
+    let results = exporting.results;
+    let title = &*text_cell(results.title());
+    let most = &*results.max_score.to_string();
+    let owned = |cells: &[&str]| cells.iter().map(|&cell| cell.to_owned()).collect::<Vec<String>>();
+    let mut rows = match format {
+        Format::Canvas => vec![owned(&["Student", "ID", "Section", title]), owned(&["Points Possible", "", "", most])],
+        Format::Moodle => {
+            vec![owned(&[
+                "Identifier",
+                "Full name",
+                "Grade",
+                "Maximum Grade",
+                "Last modified (grade)",
+                "Feedback comments",
+            ])]
+        }
+        _ => vec![owned(&["Username", title])],
+    };
+    for (submission, score) in results.submissions.iter().filter_map(|one| Some((one, exporting.score(one)?))) {
+        let (id, score) = (text_cell(&submission.id), score.to_string());
+        let name = text_cell(submission.student.name.as_ref().unwrap_or(&submission.id));
+        rows.push(match format {
+            Format::Canvas => owned(&[&name, &id, "", &score]),
+            Format::Moodle => {
+                let identifier = format!("Participant {}", escape::line(&submission.id));
+                owned(&[&identifier, &name, &score, most, "", &comment(&exporting.brief(submission))])
+            }
+            _ => owned(&[&id, &score]),
+        });
+    }
+    remarks
+        .push("This is a new sheet, and its ids were not checked. To fill in the LMS's own, add --sheet FILE.".into());
+    table(rows)
+}

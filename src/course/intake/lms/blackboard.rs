@@ -1,0 +1,152 @@
+//! Blackboard: a flat zip of `<Assignment>_<user>_attempt_<time>_<file>`, with a receipt for each attempt.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
+
+use jiff::civil::DateTime;
+use regex::Regex;
+
+use super::{original, unnamed};
+use crate::course::intake::node::Node;
+use crate::course::intake::{Class, Entry, Trouble, names};
+use crate::support::error::Result;
+use crate::support::saved;
+
+/// What Blackboard put in a file's name.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Name<'a> {
+    /// `<Assignment>_<user>`. Either may hold underscores.
+    pub stem: &'a str,
+    pub time: DateTime,
+    /// None for the receipt.
+    pub file: Option<&'a str>,
+}
+
+/// Reads a name of the download. The word `attempt` may be in any language.
+pub fn parse(name: &str) -> Option<Name<'_>> {
+    static FORM: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?s)^(.+?_.+?)_\p{L}+_([0-9]{4}(?:-[0-9]{2}){5})(?:\.txt|_(.+))$").expect("a valid pattern")
+    });
+    let found = FORM.captures(name)?;
+    let time = DateTime::strptime("%Y-%m-%d-%H-%M-%S", &found[2]).ok()?;
+    Some(Name { stem: found.get(1)?.as_str(), time, file: found.get(3).map(|file| file.as_str()) })
+}
+
+/// What a receipt says.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Receipt {
+    pub name: Option<String>,
+    pub user: Option<String>,
+    /// Each file's name in the download, and the name that the student gave it.
+    pub files: BTreeMap<String, String>,
+}
+
+/// Reads a receipt by its layout, since its labels are translated.
+pub fn receipt(text: &str) -> Receipt {
+    let value = |line: &str| line.split_once(':').map(|(_, value)| names::decode(value.trim().as_bytes()));
+    let who = text.lines().next().and_then(value).unwrap_or_default();
+    let (name, user) = match who.strip_suffix(')').and_then(|who| who.rsplit_once('(')) {
+        Some((name, user)) => (name.trim(), Some(user.to_owned())),
+        None => (who.as_str(), None),
+    };
+    // The files come last. What the student typed stands above them and is not trusted.
+    let listed = text.lines().rev().take_while(|line| line.is_empty() || line.starts_with(['\t', ' ']));
+    let values: Vec<String> = listed.filter_map(value).collect();
+    let files = values.chunks_exact(2).map(|pair| (pair[0].clone(), pair[1].clone())).collect();
+    Receipt { name: Some(name.to_owned()).filter(|name| !name.is_empty()), user, files }
+}
+
+#[derive(Default)]
+struct Attempt {
+    receipt: Receipt,
+    receipt_name: Option<String>,
+    /// Each file as it came, and as the student named it.
+    files: Vec<(String, Node)>,
+}
+
+/// Attempts by the stem of their names, then by time.
+type Attempts = BTreeMap<String, BTreeMap<DateTime, Attempt>>;
+
+pub(super) fn list(children: Vec<Node>, class: &mut Class) -> Result<()> {
+    let mut attempts = Attempts::new();
+    let mut listed_in = BTreeMap::new();
+    for child in children.iter().filter(|child| child.is_file()) {
+        if let Some(Name { stem, time, file: None }) = parse(&child.name) {
+            let receipt = receipt(&saved::decode(&child.bytes(4 << 20).map_err(Trouble::in_download)?));
+            listed_in.extend(receipt.files.keys().map(|stored| (stored.clone(), (stem, time))));
+            let attempt = Attempt { receipt, receipt_name: Some(child.name.clone()), files: Vec::new() };
+            attempts.entry(stem.into()).or_default().insert(time, attempt);
+        }
+    }
+    for child in &children {
+        let (stem, time, file) = match (parse(&child.name), listed_in.get(&child.name)) {
+            (Some(Name { file: None, .. }), _) => continue,
+            (Some(Name { stem, time, file: Some(file) }), _) => (stem, time, file),
+            (None, Some(&(stem, time))) => (stem, time, child.name.as_str()),
+            (None, None) => {
+                class.ignore(&child.name, unnamed("Blackboard"));
+                continue;
+            }
+        };
+        let attempt = attempts.entry(stem.into()).or_default().entry(time).or_default();
+        let file = attempt.receipt.files.get(&child.name).map_or(file, String::as_str);
+        attempt.files.push((child.name.clone(), original(child, file).into_part()));
+    }
+    let titles = titles(&attempts);
+    let mut by_user: BTreeMap<String, BTreeMap<(DateTime, String), Attempt>> = BTreeMap::new();
+    for (stem, theirs) in attempts {
+        let after_title =
+            titles.iter().rev().find_map(|title| stem.strip_prefix(title)).filter(|user| !user.is_empty());
+        let user = stated_user(&stem, &theirs).or(after_title).or(stem.rsplit('_').next()).unwrap_or(&stem).to_owned();
+        by_user
+            .entry(user)
+            .or_default()
+            .extend(theirs.into_iter().map(|(time, attempt)| ((time, stem.clone()), attempt)));
+    }
+    for (user, theirs) in by_user {
+        list_user(user, theirs.into_iter().map(|((time, _), attempt)| (time, attempt)).collect(), class);
+    }
+    Ok(())
+}
+
+/// The user whom a receipt names, if the stem agrees.
+fn stated_user<'a>(stem: &str, attempts: &'a BTreeMap<DateTime, Attempt>) -> Option<&'a str> {
+    let mut users = attempts.values().filter_map(|attempt| attempt.receipt.user.as_deref());
+    users.find(|user| !user.is_empty() && stem.strip_suffix(user).is_some_and(|title| title.ends_with('_')))
+}
+
+/// The assignment's title with its `_`: as the receipts give it, or else what all stems begin with.
+fn titles(attempts: &Attempts) -> BTreeSet<String> {
+    let stated = attempts.iter().filter_map(|(stem, theirs)| stem.strip_suffix(stated_user(stem, theirs)?));
+    let mut titles: BTreeSet<String> = stated.map(Into::into).collect();
+    if let (true, Some(first)) = (titles.is_empty(), attempts.keys().next()) {
+        let mut starts = first.rmatch_indices('_').map(|(at, _)| &first[..=at]);
+        titles.extend(starts.find(|start| attempts.keys().all(|stem| stem.starts_with(start))).map(Into::into));
+    }
+    titles
+}
+
+/// Takes the last of `attempts` that has files, so that a comment sent afterwards does not wipe out the work.
+fn list_user(id: String, attempts: Vec<(DateTime, Attempt)>, class: &mut Class) {
+    let last = attempts.len().saturating_sub(1);
+    let chosen = attempts.iter().rposition(|(_, attempt)| !attempt.files.is_empty()).unwrap_or(last);
+    let mut entry = Entry { id, ..Entry::default() };
+    if last > 0 {
+        let later = if chosen < last { " No later one has a file." } else { "" };
+        entry.notes.push(format!("Attempt {} of {} was graded.{later}", chosen + 1, last + 1));
+    }
+    for (number, (time, attempt)) in attempts.into_iter().enumerate() {
+        entry.student.name = attempt.receipt.name.or(entry.student.name);
+        let (came_as, parts): (Vec<String>, Vec<Node>) = attempt.files.into_iter().unzip();
+        let all = came_as.into_iter().chain(attempt.receipt_name);
+        if number == chosen {
+            entry.student.submitted_local = Some(time);
+            entry.student.came_as.extend(all);
+            entry.parts = parts;
+        } else {
+            let which = if number < chosen { "an earlier attempt" } else { "an attempt without files" };
+            all.for_each(|file| class.ignore(&file, format!("{which} of {}", entry.id)));
+        }
+    }
+    class.entries.push(entry);
+}

@@ -1,0 +1,126 @@
+//! Takes in what was handed in: one submission, a folder of them, or an LMS's download.
+//!
+//! A class is only listed. The content of an entry is read when it is opened, so memory does not grow with the class.
+
+mod archive;
+mod download;
+mod gather;
+pub mod lms;
+mod names;
+mod node;
+pub(crate) mod people;
+mod roster;
+pub mod table;
+
+use std::path::{Path, PathBuf};
+
+pub(crate) use names::is_source;
+pub use roster::{missing, roster};
+
+use crate::model::results::{Ignored, Student};
+use crate::support::error::{Error, Result};
+use crate::support::files::Files;
+use node::Node;
+
+/// The files of one submission.
+#[derive(Debug, Clone)]
+pub struct Opened {
+    /// The files, or why there are none: a problem of this student alone.
+    pub files: std::result::Result<Files, String>,
+    /// What was unpacked, renamed or left out.
+    pub notes: Vec<String>,
+}
+
+/// Who handed in, and what else the download holds.
+#[derive(Debug, Clone, Default)]
+pub struct Class {
+    /// Sorted by id.
+    pub entries: Vec<Entry>,
+    pub ignored: Vec<Ignored>,
+}
+
+/// What one student handed in, not yet read.
+#[derive(Debug, Clone, Default)]
+pub struct Entry {
+    pub id: String,
+    pub student: Student,
+    /// Files and folders, newest first. A folder with an empty name stands for its content.
+    parts: Vec<Node>,
+    /// Canvas may have added a repeat suffix to the names.
+    suffixed: bool,
+    notes: Vec<String>,
+}
+
+impl Entry {
+    /// Reads the files. `expected_names` are those that the assignment asks for.
+    ///
+    /// An `Err` is not the student's doing: the download cannot be read, or the disk is full.
+    pub fn open(&self, expected_names: &[String]) -> Result<Opened> {
+        let mut notes = self.notes.clone();
+        let files = match gather::files(self, expected_names, &mut notes) {
+            Ok(files) => Ok(files),
+            Err(Trouble::Theirs(reason)) => Err(reason),
+            Err(Trouble::Ours(error)) => return Err(error),
+        };
+        Ok(Opened { files, notes })
+    }
+}
+
+/// Opens one submission: a folder, a source file, an archive or an executable.
+pub fn submission(path: &Path, expected_names: &[String]) -> Result<Opened> {
+    Entry { parts: vec![Node::named_by_user(path)?.into_part()], ..Entry::default() }.open(expected_names)
+}
+
+/// The id of the submission at `path`: a folder's name, or a file's without its extension.
+pub fn id_of(path: &Path) -> String {
+    let whole = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let name = names::decode(path.file_name().or(whole.file_name()).unwrap_or_default().as_encoded_bytes());
+    if path.is_dir() { name } else { names::stem(&name).to_owned() }
+}
+
+/// Lists a class: a folder or archive whose children are submissions, or an LMS's download.
+pub fn class(path: &Path) -> Result<Class> {
+    class_without(path, &[])
+}
+
+/// Like [`class`], as if the files and folders `skip` were not there. They are given as canonical paths.
+pub fn class_without(path: &Path, skip: &[PathBuf]) -> Result<Class> {
+    let mut class = download::list(path, skip)?;
+    class.entries.sort_by(|a, b| a.id.cmp(&b.id));
+    class.ignored.sort_by(|a, b| a.file.cmp(&b.file));
+    if class.entries.is_empty() {
+        return Err(Error::input(format!("{} holds no submission", path.display()))
+            .help("name the LMS's download, or a folder with one file, folder or archive for each student"));
+    }
+    Ok(class)
+}
+
+impl Class {
+    fn ignore(&mut self, file: &str, reason: impl Into<String>) {
+        self.ignored.push(Ignored { file: file.into(), reason: reason.into() });
+    }
+}
+
+/// Why something could not be read.
+#[derive(Debug, Clone)]
+enum Trouble {
+    /// The fault lies in what was handed in.
+    Theirs(String),
+    Ours(Error),
+}
+
+impl From<Error> for Trouble {
+    fn from(error: Error) -> Self {
+        Self::Ours(error)
+    }
+}
+
+impl Trouble {
+    /// The trouble as an error, where the file is the instructor's own.
+    fn in_download(self) -> Error {
+        match self {
+            Self::Theirs(reason) => Error::input(reason).help("download it again, or unpack it and name the folder"),
+            Self::Ours(error) => error,
+        }
+    }
+}

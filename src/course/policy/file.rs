@@ -1,0 +1,152 @@
+//! `policy.toml` as it is written.
+
+use serde::Deserialize;
+use toml::Spanned;
+use unicode_normalization::UnicodeNormalization;
+
+use super::amount::Amount;
+use super::time::Moment;
+use crate::model::points::Points;
+
+/// The version of `policy.toml`.
+pub(super) const FORMAT: u32 = 1;
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct PolicyFile {
+    #[serde(rename = "format")]
+    _format: u32,
+    pub time_zone: Option<Spanned<String>>,
+    #[serde(default)]
+    pub release: Vec<Spanned<String>>,
+    pub late: Option<LateEntry>,
+    #[serde(default)]
+    pub extension: Vec<ExtensionEntry>,
+    #[serde(default)]
+    pub handed_in: Vec<HandedInEntry>,
+    #[serde(default, rename = "override")]
+    pub overrides: Vec<OverrideEntry>,
+    #[serde(default)]
+    pub reviewed: Vec<ReviewedEntry>,
+    #[serde(default)]
+    pub patch: Vec<PatchEntry>,
+    #[serde(default)]
+    pub ruling: Vec<Spanned<RulingEntry>>,
+    #[serde(default)]
+    pub dialect: Vec<Spanned<toml::Table>>,
+}
+
+/// A student's id. Many are numbers, and people leave the quotes off those.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a student's id goes in quotes")]
+pub(super) enum Id {
+    Text(String),
+    Number(u64),
+}
+
+impl Id {
+    /// With accents composed, as in a class's ids.
+    pub fn text(&self) -> String {
+        match self {
+            Self::Text(text) => text.nfc().collect(),
+            Self::Number(number) => number.to_string(),
+        }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct LateEntry {
+    pub deadline: Spanned<Moment>,
+    #[serde(default)]
+    pub grace_minutes: u32,
+    #[serde(default)]
+    pub penalty: Amount,
+    #[serde(default)]
+    pub per: Period,
+    pub at_most: Option<Amount>,
+    #[serde(default)]
+    pub percent_of: Base,
+}
+
+/// How often the late penalty is taken.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Period {
+    #[default]
+    Day,
+    Hour,
+    Submission,
+}
+
+/// What a late penalty's percentage is taken of.
+#[derive(Debug, Clone, Copy, Default, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Base {
+    #[default]
+    Maximum,
+    Score,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct ExtensionEntry {
+    pub student: Spanned<Id>,
+    pub until: Option<Spanned<Moment>>,
+    #[serde(default)]
+    pub comment: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct HandedInEntry {
+    pub student: Spanned<Id>,
+    pub at: Spanned<Moment>,
+    #[serde(default, rename = "comment")]
+    _comment: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct OverrideEntry {
+    pub student: Spanned<Id>,
+    pub item: Option<Spanned<String>>,
+    pub score: Option<Spanned<Points>>,
+    pub add: Option<Points>,
+    #[serde(default)]
+    pub comment: String,
+    pub files: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct ReviewedEntry {
+    pub student: Spanned<Id>,
+    #[serde(default)]
+    pub comment: String,
+    pub files: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct PatchEntry {
+    pub student: Spanned<Id>,
+    pub file: Spanned<String>,
+    #[serde(default)]
+    pub penalty: Amount,
+    #[serde(default)]
+    pub comment: String,
+    pub files: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct RulingEntry {
+    pub criterion: Option<Spanned<String>>,
+    pub mistake: Option<String>,
+    #[serde(default)]
+    pub accept: bool,
+    pub cap: Option<Points>,
+    #[serde(default)]
+    pub comment: String,
+}

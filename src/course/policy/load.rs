@@ -1,0 +1,277 @@
+//! Reads a policy and checks it against the class and the rubric. A mistake is shown at its line.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::Path;
+
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use toml::Spanned;
+
+use super::file::{Id, OverrideEntry, PatchEntry, PolicyFile, RulingEntry};
+use super::late::{Extension, Late};
+use super::ruling::Ruling;
+use super::sources::{Place, Source, Sources};
+use super::time::Moment;
+use super::{Change, Override, Patch, Personal, Pin, Policy, Reviewed, seen, sheet};
+use crate::model::points::Points;
+use crate::model::results::RubricItem;
+use crate::support::error::{Result, nearest, suggest};
+use crate::support::files::Key;
+use crate::support::patch;
+
+/// What a policy may name.
+pub(crate) struct Course<'a> {
+    pub rubric: &'a [RubricItem],
+    /// Who handed in.
+    pub present: BTreeSet<&'a str>,
+    /// Who is on the roster and did not.
+    pub absent: BTreeSet<&'a str>,
+    /// The download gives times without a zone.
+    pub local_times: bool,
+    pub check_dialect: &'a dyn Fn(&toml::Table) -> Result<()>,
+}
+
+impl Policy {
+    /// Reads `path` and the `overrides.csv` beside it. Either may be absent.
+    pub(crate) fn load(path: &Path, course: &Course) -> Result<Self> {
+        let sources = Sources::read(path)?;
+        let seen_path = seen::beside(path);
+        let seen = seen::read(&seen_path)?;
+        let policy = Self { key: sources.key(), seen_path, ..Self::default() };
+        let mut loader = Loader { course, policy, seen };
+        loader.times(&sources.toml, &sources.file)?;
+        loader.decisions(&sources)?;
+        sheet::load(&sources.sheet, &mut loader)?;
+        Ok(loader.policy)
+    }
+}
+
+pub(super) struct Loader<'a> {
+    pub course: &'a Course<'a>,
+    pub policy: Policy,
+    seen: HashMap<String, String>,
+}
+
+/// Fills a slot that a student has only one of.
+fn once<T>(slot: &mut Option<T>, value: T, place: Place, table: &str) -> Result<()> {
+    match slot.replace(value) {
+        Some(_) => Err(place.error(format!("this student has a second [[{table}]]")).help("keep one of the two")),
+        None => Ok(()),
+    }
+}
+
+impl Loader<'_> {
+    fn times(&mut self, toml: &Source, file: &PolicyFile) -> Result<()> {
+        const ADD_ZONE: &str = "add a line such as `time_zone = \"America/Chicago\"` under `format = 1`";
+        let zone = file.time_zone.as_ref().map(|name| {
+            TimeZone::get(name.get_ref()).map_err(|_| {
+                (toml.at(name).error(format!("unknown time zone `{}`", name.get_ref())))
+                    .help("name a region and a city, as in \"America/Chicago\" or \"Europe/Berlin\", or \"UTC\"")
+            })
+        });
+        let zone = zone.transpose()?;
+        let known = |time: &Spanned<Moment>, instant: Option<Timestamp>| {
+            instant.ok_or_else(|| toml.at(time).error("this time has no time zone").help(ADD_ZONE))
+        };
+        let deadline = |time: &Spanned<Moment>| known(time, time.get_ref().deadline_in(zone.as_ref()));
+        if let Some(late) = &file.late {
+            if self.course.local_times && zone.is_none() {
+                let message = "the download's times have no zone, so they cannot be compared with this deadline";
+                return Err(toml.at(&late.deadline).error(message).help(ADD_ZONE));
+            }
+            self.policy.late = Some(Late {
+                zone: zone.clone(),
+                deadline: deadline(&late.deadline)?,
+                grace_seconds: i64::from(late.grace_minutes) * 60,
+                penalty: late.penalty,
+                per: late.per,
+                at_most: late.at_most,
+                percent_of: late.percent_of,
+            });
+        }
+        let dated = file.extension.iter().map(|e| &e.student).chain(file.handed_in.iter().map(|e| &e.student)).next();
+        if let Some(student) = dated.filter(|_| file.late.is_none()) {
+            self.policy
+                .warnings
+                .push(format!("{}: this has no effect without a [late] table", toml.at(student).name()));
+        }
+        for entry in &file.extension {
+            let until = entry.until.as_ref().map(deadline).transpose()?;
+            let (place, extension) = (toml.at(&entry.student), Extension { until, comment: entry.comment.clone() });
+            once(&mut self.student(&entry.student.get_ref().text(), place)?.extension, extension, place, "extension")?;
+        }
+        for entry in &file.handed_in {
+            let (place, at) = (toml.at(&entry.student), entry.at.get_ref().hand_in_time_in(zone.as_ref()));
+            let personal = self.student(&entry.student.get_ref().text(), place)?;
+            once(&mut personal.handed_in, known(&entry.at, at)?, place, "handed_in")?;
+        }
+        Ok(())
+    }
+
+    fn decisions(&mut self, Sources { toml, file, diffs, .. }: &Sources) -> Result<()> {
+        for item in &file.release {
+            let id = self.item(item.get_ref(), toml.at(item))?.id.clone();
+            self.policy.release.push(id);
+        }
+        for entry in &file.overrides {
+            self.written_override(toml, entry)?;
+        }
+        for entry in &file.reviewed {
+            let (id, place) = (entry.student.get_ref().text(), toml.at(&entry.student));
+            let pin = self.pin(&[&id, "reviewed", &entry.comment], entry.files.as_deref());
+            let reviewed = Reviewed { comment: entry.comment.clone(), pin };
+            once(&mut self.student(&id, place)?.reviewed, reviewed, place, "reviewed")?;
+        }
+        for (entry, diff) in file.patch.iter().zip(diffs) {
+            self.patch(toml, entry, diff)?;
+        }
+        for entry in &file.ruling {
+            let ruling = self.ruling(toml, entry)?;
+            self.policy.rulings.push(ruling);
+        }
+        file.dialect.iter().try_for_each(|entry| self.dialect(entry.get_ref().clone(), toml.at(entry)))
+    }
+
+    fn written_override(&mut self, toml: &Source, entry: &OverrideEntry) -> Result<()> {
+        let (id, place) = (entry.student.get_ref().text(), toml.at(&entry.student));
+        self.student(&id, place)?;
+        let item = entry.item.as_ref().map(|item| self.item(item.get_ref(), toml.at(item))).transpose()?;
+        let change = match (&entry.score, entry.add) {
+            (Some(score), None) => self.score(*score.get_ref(), item, toml.at(score))?,
+            (None, Some(points)) => Change::Add(points),
+            _ => {
+                return Err((place.error("an override needs either `score` or `add`"))
+                    .help("write `score = 8` to set the points, or `add = -2` to change them"));
+            }
+        };
+        let item = item.map(|item| item.id.clone());
+        self.add_override(&id, item, change, &entry.comment, entry.files.as_deref(), place)
+    }
+
+    /// A score that an item, or the total, can have.
+    pub fn score(&self, score: Points, item: Option<&RubricItem>, place: Place) -> Result<Change> {
+        let most = item.map_or_else(|| self.course.rubric.iter().map(|item| item.points).sum(), |item| item.points);
+        if (Points::ZERO..=most).contains(&score) {
+            return Ok(Change::Set(score));
+        }
+        let what = item.map_or("the total".into(), |item| format!("`{}`", item.id));
+        Err((place.error(format!("{what} goes from 0 to {most}, and this is {score}")))
+            .help("correct the score; for extra credit, write an [[override]] with `add`"))
+    }
+
+    pub fn add_override(
+        &mut self,
+        id: &str,
+        item: Option<String>,
+        change: Change,
+        comment: &str,
+        files: Option<&str>,
+        place: Place,
+    ) -> Result<()> {
+        let amount = match change {
+            Change::Set(score) => format!("={score}"),
+            Change::Add(points) => format!("+{points}"),
+        };
+        let pin = self.pin(&[id, "override", item.as_deref().unwrap_or(""), &amount, comment], files);
+        if self.course.absent.contains(id) {
+            self.policy.warnings.push(format!("{}: {id} handed in nothing, so this is not used", place.name()));
+        }
+        let overrides = &mut self.student(id, place)?.overrides;
+        let sets = |change| matches!(change, Change::Set(_));
+        if sets(change) && overrides.iter().any(|other| other.item == item && sets(other.change)) {
+            let what = item.map_or("the total".into(), |item| format!("`{item}`"));
+            return Err((place.error(format!("{what} of `{id}` is set a second time")))
+                .help("keep one of the two; look in both the policy and overrides.csv"));
+        }
+        // What is added comes on top of what is set, in whichever order they were written.
+        let position = if sets(change) { 0 } else { overrides.len() };
+        overrides.insert(position, Override { item, change, comment: comment.into(), pin });
+        Ok(())
+    }
+
+    fn patch(&mut self, toml: &Source, entry: &PatchEntry, diff: &Source) -> Result<()> {
+        let (id, place) = (entry.student.get_ref().text(), toml.at(&entry.student));
+        patch::parse(&diff.text).map_err(|cause| {
+            (toml.at(&entry.file).error(format!("{} is not a unified diff: {cause}", diff.path.display())))
+                .help("make it with `diff -u ORIGINAL REPAIRED > FILE`")
+        })?;
+        let pin = self.pin(&[&id, "patch", &diff.text, &entry.comment], entry.files.as_deref());
+        let patch = Patch { diff: diff.text.clone(), penalty: entry.penalty, comment: entry.comment.clone(), pin };
+        once(&mut self.student(&id, place)?.patch, patch, place, "patch")
+    }
+
+    fn ruling(&self, toml: &Source, entry: &Spanned<RulingEntry>) -> Result<Ruling> {
+        let (place, entry) = (toml.at(entry), entry.get_ref());
+        if entry.criterion.is_none() && entry.mistake.is_none() {
+            return Err((place.error("this ruling names no `mistake` and no `criterion`"))
+                .help("copy its lines from the class's mistakes in index.html"));
+        }
+        let cap = match (entry.accept, entry.cap) {
+            (true, None) => Points::ZERO,
+            (false, Some(cap)) if cap >= Points::ZERO => cap,
+            _ => {
+                return Err((place.error("a ruling either accepts a mistake or caps its cost"))
+                    .help("write `accept = true`, or the most that it may cost, as in `cap = 2`"));
+            }
+        };
+        let criterion =
+            entry.criterion.as_ref().map(|name| self.criterion(name.get_ref(), toml.at(name))).transpose()?;
+        Ok(Ruling {
+            criterion,
+            signature: entry.mistake.clone(),
+            cap,
+            comment: entry.comment.clone(),
+            place: place.name(),
+        })
+    }
+
+    fn dialect(&mut self, mut table: toml::Table, place: Place) -> Result<()> {
+        let id = table.remove("student").and_then(|id| id.try_into::<Id>().ok());
+        let id = id.ok_or_else(|| place.error("this dialect names no student").help("add `student = \"ID\"`"))?;
+        table.remove("comment");
+        (self.course.check_dialect)(&table).map_err(|cause| {
+            let cause = cause.to_string();
+            let (message, help) =
+                cause.split_once("\nhelp: ").unwrap_or((&cause, "docs/free-dialogue.md lists the keys"));
+            place.error(message).help(help)
+        })?;
+        once(&mut self.student(&id.text(), place)?.dialect, table, place, "dialect")
+    }
+
+    fn pin(&self, words: &[&str], files: Option<&str>) -> Pin {
+        let decision = Key::default().value(&words).finish();
+        let written = files.map(str::trim).filter(|files| !files.is_empty()).map(str::to_owned);
+        Pin { files: written.or_else(|| self.seen.get(&decision).cloned()), decision }
+    }
+
+    pub fn student(&mut self, id: &str, place: Place) -> Result<&mut Personal> {
+        let Course { present, absent, .. } = self.course;
+        if !present.contains(id) && !absent.contains(id) {
+            let guess = nearest(id, present.union(absent).copied());
+            let fix = guess.map_or("use the id that `grade` prints".into(), |id| format!("did you mean `{id}`?"));
+            return Err((place.error(format!("no submission has the id `{id}`")))
+                .help(format!("{fix} (for someone who has not handed in yet, name the class list with --roster)")));
+        }
+        Ok(self.policy.students.entry(id.into()).or_default())
+    }
+
+    fn criterion(&self, name: &str, place: Place) -> Result<(String, String)> {
+        let all = || self.course.rubric.iter().flat_map(|item| item.criteria.iter().map(move |c| (&item.id, &c.id)));
+        let names: Vec<String> = all().map(|(item, criterion)| format!("{item}.{criterion}")).collect();
+        let found = all().zip(&names).find(|(_, known)| *known == name);
+        found.map(|((item, criterion), _)| (item.clone(), criterion.clone())).ok_or_else(|| {
+            (place.error(format!("the rubric has no criterion `{name}`; write it as ITEM.CRITERION")))
+                .help(suggest(name, names.iter().map(String::as_str)))
+        })
+    }
+}
+
+impl<'a> Loader<'a> {
+    pub fn item(&self, id: &str, place: Place) -> Result<&'a RubricItem> {
+        let rubric = self.course.rubric;
+        rubric.iter().find(|item| item.id == id).ok_or_else(|| {
+            (place.error(format!("the rubric has no item `{id}`")))
+                .help(suggest(id, rubric.iter().map(|item| item.id.as_str())))
+        })
+    }
+}

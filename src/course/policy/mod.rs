@@ -1,0 +1,184 @@
+//! Deadlines, overrides, patches and rulings: what a course decides beyond the rubric.
+//!
+//! A policy is `policy.toml` and, beside it, `overrides.csv`. framegrade reads them and never writes them.
+
+mod amount;
+mod apply;
+mod file;
+mod late;
+mod load;
+mod ruling;
+mod seen;
+mod sheet;
+mod sources;
+mod time;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use jiff::Timestamp;
+
+pub(crate) use apply::Patched;
+pub(crate) use load::Course;
+pub(crate) use sources::{files, key_on_disk};
+
+use crate::model::points::Points;
+use crate::model::results::{RubricItem, Submission};
+use crate::support::error::Result;
+use crate::support::escape::count;
+use crate::support::files::{Files, Key};
+use crate::support::patch;
+use late::{Extension, Late};
+
+/// The name under which an output folder's own policy is found.
+pub(crate) const FILE_NAME: &str = "policy.toml";
+/// The sheet of overrides beside it.
+pub(crate) const SHEET_NAME: &str = "overrides.csv";
+
+/// A policy whose every id and item is known to exist.
+#[derive(Debug, Default)]
+pub(crate) struct Policy {
+    late: Option<Late>,
+    rulings: Vec<ruling::Ruling>,
+    release: Vec<String>,
+    students: BTreeMap<String, Personal>,
+    /// Changes with the content of the policy's files, and not with where they lie.
+    pub key: String,
+    seen_path: PathBuf,
+    /// Decisions that this run saw first, with the files that they are for.
+    newly_seen: Vec<(String, String)>,
+    warnings: Vec<String>,
+}
+
+/// What a policy says of one student.
+#[derive(Debug, Default)]
+struct Personal {
+    extension: Option<Extension>,
+    handed_in: Option<Timestamp>,
+    overrides: Vec<Override>,
+    reviewed: Option<Reviewed>,
+    patch: Option<Patch>,
+    dialect: Option<toml::Table>,
+}
+
+#[derive(Debug)]
+struct Override {
+    /// `None` for the total.
+    item: Option<String>,
+    change: Change,
+    comment: String,
+    pin: Pin,
+}
+
+#[derive(Debug, Clone, Copy)]
+enum Change {
+    Set(Points),
+    Add(Points),
+}
+
+/// An instructor's repair of one submission.
+#[derive(Debug)]
+struct Patch {
+    diff: String,
+    penalty: amount::Amount,
+    comment: String,
+    pin: Pin,
+}
+
+#[derive(Debug)]
+struct Reviewed {
+    comment: String,
+    pin: Pin,
+}
+
+/// Ties a decision to the files that it was made for.
+#[derive(Debug)]
+struct Pin {
+    /// Changes when the decision is reworded.
+    decision: String,
+    /// The start of those files' key.
+    files: Option<String>,
+}
+
+impl Personal {
+    fn pins(&mut self) -> impl Iterator<Item = &mut Pin> {
+        let overrides = self.overrides.iter_mut().map(|entry| &mut entry.pin);
+        overrides.chain(self.reviewed.iter_mut().map(|r| &mut r.pin)).chain(self.patch.iter_mut().map(|p| &mut p.pin))
+    }
+}
+
+impl Policy {
+    /// Ties this student's new decisions to `files_key`, and returns a key of all that bears on their score.
+    pub fn pin(&mut self, id: &str, files_key: &str) -> String {
+        let mut key = Key::default().part(&self.key);
+        for pin in self.students.get_mut(id).into_iter().flat_map(Personal::pins) {
+            if pin.files.is_none() && !files_key.is_empty() {
+                self.newly_seen.push((pin.decision.clone(), files_key.into()));
+            }
+            key = key.part(pin.files.get_or_insert_with(|| files_key.into()));
+        }
+        key.finish()
+    }
+
+    /// Stores what [`Self::pin`] learnt.
+    pub fn remember(&self) -> Result<()> {
+        seen::append(&self.seen_path, &self.newly_seen)
+    }
+
+    /// The files to grade: those handed in, with the student's stored patch if there is one.
+    pub fn patch(&self, id: &str, files: Files) -> (Files, Patched) {
+        let stored = self.students.get(id).and_then(|personal| personal.patch.as_ref());
+        match stored.map(|stored| patch::apply(&stored.diff, &files)) {
+            None => (files, Patched::No),
+            Some(Ok(repaired)) => (repaired, Patched::Yes),
+            Some(Err(why)) => (files, Patched::Failed(why)),
+        }
+    }
+
+    /// How the instructor says to talk to this student's program.
+    pub fn dialect(&self, id: &str) -> Option<&toml::Table> {
+        self.students.get(id)?.dialect.as_ref()
+    }
+
+    /// Shows the released items, unless someone can still hand in on time at `now`.
+    pub fn release(&mut self, rubric: &mut [RubricItem], now: Timestamp) {
+        if let Some(late) = self.late.as_ref().filter(|_| !self.release.is_empty()) {
+            let extended = self.students.values().filter_map(|personal| personal.extension.as_ref()?.until);
+            let last = extended.fold(late.deadline, Ord::max);
+            if now.as_second() <= last.as_second() + late.grace_seconds {
+                let last = time::show(last, late.zone.as_ref());
+                self.warnings
+                    .push(format!("hidden items stay hidden until the last deadline, {last}; grade again then"));
+                return;
+            }
+        }
+        rubric.iter_mut().filter(|item| self.release.contains(&item.id)).for_each(|item| item.hidden = false);
+    }
+
+    /// What the instructor should know of how the policy met these submissions. `whole` is false for a shard.
+    pub fn warnings(&self, submissions: &[Submission], whole: bool) -> Vec<String> {
+        let mut warnings = self.warnings.clone();
+        let idle = self.rulings.iter().filter(|r| whole && !submissions.iter().any(|s| r.concerns(&s.mistakes)));
+        warnings.extend(idle.map(|ruling| format!("{}: nobody made the mistake that this ruling names", ruling.place)));
+        let untimed = |s: &&Submission| {
+            let told = self.students.get(&s.id).is_some_and(|p| p.handed_in.is_some() || p.extension.is_some());
+            !told && !s.student.marked_late && s.student.submitted.is_none() && s.student.submitted_local.is_none()
+        };
+        let untimed = submissions.iter().filter(untimed).count();
+        if self.late.is_some() && untimed > 0 {
+            let who = count(untimed, "submission");
+            warnings
+                .push(format!("{who} with no time and no late mark counted as on time; [[handed_in]] gives a time"));
+        }
+        warnings
+    }
+
+    fn describe(&self, extension: &Extension) -> String {
+        let zone = self.late.as_ref().and_then(|late| late.zone.as_ref());
+        let what = match extension.until {
+            Some(until) => format!("The deadline was extended to {}.", time::show(until, zone)),
+            None => "The deadline was waived.".into(),
+        };
+        format!("{what} {}", extension.comment).trim().into()
+    }
+}

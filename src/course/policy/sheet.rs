@@ -1,0 +1,141 @@
+//! `overrides.csv`: scores typed into a spreadsheet.
+//!
+//! A row is a student with a column for each item, or a student with an `item` and its `score`.
+
+use super::load::Loader;
+use super::sources::{Place, Source};
+use crate::course::intake::table::{Row, Table, title_key};
+use crate::model::points::Points;
+use crate::model::results::RubricItem;
+use crate::support::error::{Error, Result, nearest};
+
+const STUDENT: &[&str] = &["student id", "id", "student"];
+const TITLES: &str = "title the columns `student`, each item's id (or `total`), and `comment`";
+
+/// What a column of scores is for.
+#[derive(Clone, Copy)]
+enum Target<'a> {
+    Total,
+    Item(&'a RubricItem),
+    /// The item that the row names in this column.
+    NamedIn(usize),
+}
+
+struct Columns<'a> {
+    student: usize,
+    scores: Vec<(usize, Target<'a>)>,
+    comment: Option<usize>,
+    files: Option<usize>,
+    width: usize,
+}
+
+pub(super) fn load(source: &Source, loader: &mut Loader) -> Result<()> {
+    let table = Table::parse(&source.path, source.text.as_bytes())?;
+    if table.rows.is_empty() {
+        return Ok(());
+    }
+    let titled = |row: &Row| Some((row.find(STUDENT)?, row.iter().filter(|cell| !cell.is_empty()).nth(1).is_some()));
+    let found = table.rows.iter().enumerate().find_map(|(at, row)| Some((at, titled(row).filter(|t| t.1)?.0)));
+    let (at, student) =
+        found.ok_or_else(|| table.error_in(&table.rows[0], "no column is titled `student`").help(TITLES))?;
+    let header = &table.rows[at];
+    let columns = Columns::of(&table, header, student, loader)?;
+    let is_data = |row: &&Row| !row.iter().eq(header.iter()) && !row.get(0).starts_with('#');
+    table.rows[at + 1..].iter().filter(is_data).try_for_each(|row| columns.load(&table, row, loader))
+}
+
+impl<'a> Columns<'a> {
+    fn of(table: &Table, header: &Row, student: usize, loader: &mut Loader<'a>) -> Result<Self> {
+        let rubric = loader.course.rubric;
+        // An item may be called `comments` or `files`, and a column of that title then holds its scores.
+        let find = |titles: &[&str]| {
+            let free = |title: &&str| rubric.iter().all(|item| title_key(&item.id) != *title);
+            header.find(&titles.iter().copied().filter(free).collect::<Vec<_>>())
+        };
+        let (comment, files, item) = (find(&["comment", "comments"]), find(&["files"]), header.find(&["item"]));
+        let mut scores = Vec::new();
+        for (column, title) in header.iter().enumerate() {
+            let key = title_key(title);
+            if title.is_empty() || [Some(student), comment, files, item].contains(&Some(column)) {
+                continue;
+            } else if let Some(item) = find_item(rubric, title) {
+                scores.push((column, Target::Item(item)));
+            } else if key == "total" {
+                scores.push((column, Target::Total));
+            } else if key == "score" {
+                scores.push((column, item.map_or(Target::Total, Target::NamedIn)));
+            } else if !["name", "student", "email", "section"].contains(&key.as_str()) {
+                let guess = nearest(title, rubric.iter().map(|item| item.id.as_str()));
+                let guess = guess.map_or(String::new(), |id| format!("; did you mean `{id}`?"));
+                let path = table.path.display();
+                loader.policy.warnings.push(format!("{path}: the column `{title}` is no item and is not used{guess}"));
+            }
+        }
+        if scores.is_empty() {
+            let ids: Vec<&str> = rubric.iter().map(|item| item.id.as_str()).collect();
+            let help = format!("{TITLES}; the items are {}", ids.join(", "));
+            return Err(table.error_in(header, "no column holds scores").help(help));
+        }
+        Ok(Self { student, scores, comment, files, width: header.iter().count() })
+    }
+
+    fn load(&self, table: &Table, row: &Row, loader: &mut Loader<'a>) -> Result<()> {
+        let place = Place::Row(table, row);
+        if row.iter().skip(self.width).any(|cell| !cell.is_empty()) {
+            return Err((place.error("this row has more cells than there are titles"))
+                .help("put quotes around a cell that holds the separator, such as a comma"));
+        }
+        let cell = |column: Option<usize>| column.map_or("", |column| row.get(column));
+        let id = known_id(row.get(self.student), loader);
+        for &(column, target) in self.scores.iter().filter(|(column, _)| !row.get(*column).is_empty()) {
+            loader.student(&id, place)?;
+            let item = match target {
+                Target::Total => None,
+                Target::Item(item) => Some(item),
+                Target::NamedIn(column) => match find_item(loader.course.rubric, row.get(column)) {
+                    None if title_key(row.get(column)) == "total" => None,
+                    None => Some(loader.item(row.get(column), place).map_err(|e| unnamed(e, row.get(column)))?),
+                    found => found,
+                },
+            };
+            let score = points(row.get(column)).ok_or_else(|| {
+                (place.error(format!("`{}` is not a score", row.get(column))))
+                    .help("write a number with at most two decimals, or leave the cell empty")
+            })?;
+            let (change, item) = (loader.score(score, item, place)?, item.map(|item| item.id.clone()));
+            loader.add_override(&id, item, change, cell(self.comment), Some(cell(self.files)), place)?;
+        }
+        Ok(())
+    }
+}
+
+fn unnamed(error: Error, item: &str) -> Error {
+    if item.is_empty() { error.help("name an item, or write `total`") } else { error }
+}
+
+fn find_item<'a>(rubric: &'a [RubricItem], title: &str) -> Option<&'a RubricItem> {
+    let loosely = |item: &&RubricItem| [&item.id, &item.title].iter().any(|name| title_key(name) == title_key(title));
+    let title_is_text = !title_key(title).is_empty();
+    rubric.iter().find(|item| item.id == title).or_else(|| rubric.iter().find(loosely).filter(|_| title_is_text))
+}
+
+/// The id that `typed` means. Spreadsheets drop leading zeros, and people change letter case.
+fn known_id(typed: &str, loader: &Loader) -> String {
+    let present = &loader.course.present;
+    if present.contains(typed) || loader.course.absent.contains(typed) || typed.is_empty() {
+        return typed.into();
+    }
+    let plain = |id: &str| id.trim_start_matches(['0', '\'']).to_lowercase();
+    let wanted = plain(typed);
+    match present.iter().filter(|id| plain(id) == wanted).collect::<Vec<_>>()[..] {
+        [&only] => only.into(),
+        _ => typed.into(),
+    }
+}
+
+/// A score with a decimal point or comma. `1,000` is refused, since it could be either.
+fn points(text: &str) -> Option<Points> {
+    let number = text.replace(',', ".");
+    let thousands = number.split_once('.').is_some_and(|(_, decimals)| decimals.len() == 3);
+    Points::exact(number.parse().ok()?).filter(|_| !thousands)
+}

@@ -1,0 +1,101 @@
+//! The files of a policy, and places in them.
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+use toml::Spanned;
+
+use super::file::{FORMAT, PatchEntry, PolicyFile};
+use crate::course::intake::table::{Row, Table};
+use crate::support::error::{Error, Result};
+use crate::support::files::Key;
+use crate::support::saved;
+
+/// A file of the policy, with its text.
+pub(super) struct Source {
+    pub path: PathBuf,
+    pub text: String,
+}
+
+/// A place in a file of the policy.
+#[derive(Clone, Copy)]
+pub(super) enum Place<'a> {
+    Byte(&'a Source, usize),
+    Row(&'a Table, &'a Row),
+}
+
+impl Source {
+    /// A file that is not there is empty.
+    fn read(path: PathBuf) -> Result<Self> {
+        Ok(Self { text: if path.exists() { saved::read(&path)? } else { String::new() }, path })
+    }
+
+    pub fn at<T>(&self, value: &Spanned<T>) -> Place<'_> {
+        Place::Byte(self, value.span().start)
+    }
+}
+
+impl Place<'_> {
+    pub fn error(self, message: impl Display) -> Error {
+        match self {
+            Self::Byte(source, offset) => Error::at(&source.path, &source.text, offset, message),
+            Self::Row(table, row) => table.error_in(row, message),
+        }
+    }
+
+    pub fn name(self) -> String {
+        match self {
+            Self::Byte(source, offset) => {
+                let line = source.text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1;
+                format!("{}:{line}", source.path.display())
+            }
+            Self::Row(table, _) => table.path.display().to_string(),
+        }
+    }
+}
+
+/// A policy's files, read but not checked.
+pub(super) struct Sources {
+    pub toml: Source,
+    pub file: PolicyFile,
+    pub sheet: Source,
+    /// One for each `[[patch]]`.
+    pub diffs: Vec<Source>,
+}
+
+impl Sources {
+    pub fn read(path: &Path) -> Result<Self> {
+        let toml = Source::read(path.into())?;
+        let empty = toml.text.trim().is_empty();
+        let file: PolicyFile = if empty { PolicyFile::default() } else { saved::parse_toml(path, &toml.text, FORMAT)? };
+        let diff = |entry: &PatchEntry| {
+            let diff = path.parent().unwrap_or(path).join(entry.file.get_ref().replace('\\', "/"));
+            if !diff.is_file() {
+                return Err((toml.at(&entry.file).error(format!("there is no file {}", diff.display())))
+                    .help("give the patch's path from the folder that holds the policy"));
+            }
+            Source::read(diff)
+        };
+        let diffs = file.patch.iter().map(diff).collect::<Result<_>>()?;
+        Ok(Self { sheet: Source::read(path.with_file_name(super::SHEET_NAME))?, toml, file, diffs })
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Source> {
+        [&self.toml, &self.sheet].into_iter().chain(&self.diffs)
+    }
+
+    pub fn key(&self) -> String {
+        self.all().fold(Key::default(), |key, source| key.part(&source.text)).finish()
+    }
+}
+
+/// The files that belong to the policy at `path`, whether or not they exist.
+pub(crate) fn files(path: &Path) -> Result<Vec<PathBuf>> {
+    Ok(Sources::read(path)?.all().map(|source| source.path.clone()).chain([super::seen::beside(path)]).collect())
+}
+
+/// The key of the policy at `path`, if there is one.
+pub(crate) fn key_on_disk(path: &Path) -> Result<Option<String>> {
+    let sources = Sources::read(path)?;
+    Ok(sources.all().any(|source| !source.text.is_empty()).then(|| sources.key()))
+}

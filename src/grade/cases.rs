@@ -1,0 +1,115 @@
+//! Plays and compares all the graded cases of one program.
+
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+use std::{panic, slice, thread};
+
+use super::Grader;
+use super::runs::Runs;
+use crate::build::Program;
+use crate::grade::compare::Compared;
+use crate::model::assignment::Case;
+use crate::model::transcript::{Ending, Limit, Transcript};
+use crate::play::{Session, Stage};
+use crate::support::error::Result;
+use crate::support::sync::lock;
+
+/// A program that runs out of time before its first input in this many cases in a row is not started again.
+const HOPELESS: usize = 3;
+/// A run that prints more bytes than this may take megabytes to compare.
+const FLOOD: usize = 64 << 10;
+
+/// What each case shows, and whether the clock on the wall ended any.
+type Shown = (BTreeMap<String, Compared>, bool);
+
+struct Playing<'a> {
+    grader: &'a Grader,
+    stage: Stage<'a>,
+    runs: Mutex<Runs<'a>>,
+    shown: Mutex<Shown>,
+}
+
+pub fn play_all(grader: &Grader, program: &Program, settled: Option<&toml::Table>) -> Result<Shown> {
+    let session = grader.session(settled)?;
+    let runs = Runs::open(&grader.cache, grader.conditions(&session.key()).part(program.key()).finish()).into();
+    let playing = Playing { grader, stage: grader.stage(program, &[]), runs, shown: Mutex::default() };
+    let mut cases = grader.cases.iter();
+    let hopeless = playing.opening(&session, &mut cases)?;
+    let cases = Mutex::new(cases);
+    let next = |session: &Session<'_>| {
+        let case = lock(&cases).next();
+        case.map(|(case, key)| Ok((case, playing.run(session, case, key, hopeless.as_ref())?))).transpose()
+    };
+    // A helping thread hands a flood over and stops, so that only one thread ever takes the memory to compare one.
+    let help = || -> Result<_> {
+        while let Some((case, transcript)) = next(&session)? {
+            if transcript.turns.iter().map(|turn| turn.output.len() + turn.errors.len()).sum::<usize>() > FLOOD {
+                return Ok(Some((case, transcript)));
+            }
+            playing.compare(case, transcript);
+        }
+        Ok(None)
+    };
+    thread::scope(|scope| -> Result<()> {
+        let helpers = (1..grader.at_once).filter_map(|_| thread::Builder::new().spawn_scoped(scope, help).ok());
+        let helpers: Vec<_> = helpers.collect();
+        while let Some((case, transcript)) = next(&session)? {
+            playing.compare(case, transcript);
+        }
+        for helper in helpers {
+            let flood = helper.join().unwrap_or_else(|cause| panic::resume_unwind(cause))?;
+            flood.into_iter().for_each(|(case, transcript)| playing.compare(case, transcript));
+        }
+        Ok(())
+    })?;
+    lock(&playing.runs).save()?;
+    Ok(playing.shown.into_inner().unwrap_or_else(PoisonError::into_inner))
+}
+
+impl Playing<'_> {
+    /// Plays cases until the program gets going in one. If it is hopeless, returns the first run.
+    fn opening(
+        &self,
+        session: &Session<'_>,
+        cases: &mut slice::Iter<'_, (Case, String)>,
+    ) -> Result<Option<Transcript>> {
+        let mut first = None;
+        for (case, key) in cases.take(HOPELESS) {
+            let transcript = self.run(session, case, key, None)?;
+            if !never_got_going(&transcript) {
+                self.compare(case, transcript);
+                return Ok(None);
+            }
+            first.get_or_insert_with(|| transcript.clone());
+            self.compare(case, transcript);
+        }
+        Ok(first)
+    }
+
+    /// The run of a case: from the cache, or like the `hopeless` one, or played now.
+    fn run(&self, session: &Session<'_>, case: &Case, key: &str, hopeless: Option<&Transcript>) -> Result<Transcript> {
+        if let Some(cached) = lock(&self.runs).get(key) {
+            return Ok(cached);
+        }
+        if let Some(first) = hopeless.filter(|_| case.settings.args == self.grader.cases[0].0.settings.args) {
+            return Ok(Transcript { unread: case.script.len(), ..first.clone() });
+        }
+        let played = session.play(&self.stage, case)?;
+        lock(&self.runs).put(key, &played)?;
+        Ok(played)
+    }
+
+    fn compare(&self, case: &Case, transcript: Transcript) {
+        let unstable = transcript.ending == Ending::Stopped(Limit::Wall);
+        let compared = self.grader.comparer().compare(&self.grader.assignment, &case.name, transcript);
+        let mut shown = lock(&self.shown);
+        shown.0.insert(case.name.clone(), compared);
+        shown.1 |= unstable;
+    }
+}
+
+fn never_got_going(transcript: &Transcript) -> bool {
+    transcript.turns.len() == 1
+        && transcript.verdicts.is_empty()
+        && matches!(transcript.ending, Ending::Stopped(Limit::Cpu | Limit::Wall))
+}

@@ -1,0 +1,175 @@
+//! One criterion's look at one run, beside one accepted run.
+
+use super::{Reading, grids, meaning, messages, turns};
+use crate::frames::Step;
+use crate::model::assignment::{Aspect, Assignment, Criterion, Leniency};
+use crate::model::transcript::Ending;
+use crate::support::escape;
+
+/// How far off a run is, from least to most.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Degree {
+    /// A near miss in wording.
+    Near,
+    /// There was nothing to look at.
+    Unseen,
+    Wrong,
+}
+
+/// How a run fails a criterion.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Difference {
+    pub degree: Degree,
+    pub step: usize,
+    /// The frames of that step that show it, by their index.
+    pub expected: Option<usize>,
+    pub actual: Option<usize>,
+    /// A sentence for the student.
+    pub words: String,
+}
+
+impl Difference {
+    /// Points at the frames that show it.
+    pub fn between(self, expected: Option<usize>, actual: Option<usize>) -> Self {
+        Self { expected, actual, ..self }
+    }
+
+    /// The same difference, without its expected frame unless it was found against the run that is shown.
+    pub(super) fn seen_from(&self, same_accepted_run: bool) -> Self {
+        self.clone().between(self.expected.filter(|_| same_accepted_run), self.actual)
+    }
+}
+
+/// All that an aspect needs.
+pub struct Look<'a> {
+    pub assignment: &'a Assignment,
+    pub criterion: &'a Criterion,
+    pub leniency: Leniency<'a>,
+    pub expected: &'a Reading,
+    pub actual: &'a Reading,
+}
+
+impl Look<'_> {
+    /// The worst difference in the criterion's aspect, or `None` if it passes.
+    pub fn compare(&self) -> Option<Difference> {
+        match self.criterion.aspect {
+            Aspect::Turns => self
+                .each_step(|number, expected, actual| turns::output(self, number, expected, actual))
+                .or_else(|| turns::ending(self)),
+            Aspect::Errors => self.each_step(|number, expected, actual| turns::errors(self, number, expected, actual)),
+            Aspect::Exit => turns::exit(self),
+            Aspect::File => turns::file(self),
+            Aspect::Text | Aspect::Message | Aspect::Number => {
+                self.each_step(|number, expected, actual| messages::compare(self, number, expected, actual))
+            }
+            Aspect::Extra => self.each_step(|number, expected, actual| messages::extra(self, number, expected, actual)),
+            Aspect::Layout | Aspect::Cells | Aspect::Settled | Aspect::Steps => grids::compare(self),
+            Aspect::Meaning => meaning::compare(self),
+            Aspect::Verdict => self.verdict(),
+            Aspect::Source | Aspect::Warnings | Aspect::Memory => None,
+        }
+    }
+
+    /// Asks `compare` about each step that the criterion looks at, and keeps the first of the worst differences.
+    pub fn each_step(&self, compare: impl Fn(usize, &Step, &Step) -> Option<Difference>) -> Option<Difference> {
+        let last = self.expected.steps.len().saturating_sub(1);
+        let mut worst: Option<Difference> = None;
+        for (number, expected) in
+            self.expected.steps.iter().enumerate().filter(|(number, _)| self.criterion.looks_at(*number, last))
+        {
+            let actual = self.actual.steps.get(number);
+            let difference = match actual {
+                Some(actual) => compare(number, expected, actual),
+                None => Some(self.never_reached(expected)),
+            };
+            if difference.as_ref().map(|new| new.degree) > worst.as_ref().map(|old| old.degree) {
+                worst = difference;
+            }
+            if actual.is_none() || worst.as_ref().is_some_and(|worst| worst.degree == Degree::Wrong) {
+                break;
+            }
+        }
+        worst
+    }
+
+    /// A difference in a step. `what` is a clause that follows "After `c4r`, ".
+    pub fn found(&self, degree: Degree, step: usize, what: &str) -> Difference {
+        let mut words = format!("{}, {what}.", self.when(step));
+        let (wanted, ending) = (self.expected.transcript.ending, self.actual.transcript.ending);
+        let should_end = step + 1 == self.expected.steps.len() && wanted != Ending::Waiting;
+        let as_it_should = if should_end { matches!(ending, Ending::Exited(_)) } else { ending == Ending::Waiting };
+        if step + 1 == self.actual.steps.len() && !as_it_should {
+            let then = if ending == Ending::Waiting { "" } else { "then " };
+            words += &format!(" Your program {then}{}.", self.actual.transcript.ending_in_words());
+        }
+        Difference { degree, step, expected: None, actual: None, words }
+    }
+
+    pub fn wrong(&self, step: usize, what: &str) -> Difference {
+        self.found(Degree::Wrong, step, what)
+    }
+
+    /// A difference in how the run ended, told in a whole sentence.
+    pub fn at_end(&self, degree: Degree, sentence: String) -> Difference {
+        Difference {
+            degree,
+            step: self.actual.steps.len().saturating_sub(1),
+            expected: None,
+            actual: None,
+            words: sentence,
+        }
+    }
+
+    /// "At the start", or "After `c4r`".
+    pub fn when(&self, step: usize) -> String {
+        let scripted = self.assignment.dialogue.is_none();
+        let typed =
+            self.actual.steps.get(step).map_or(&[][..], |step| {
+                &step.typed[..if scripted { step.typed.len().min(1) } else { step.typed.len() }]
+            });
+        if step == 0 || typed.is_empty() { "At the start".into() } else { format!("After {}", quote_typed(typed)) }
+    }
+
+    fn never_reached(&self, expected: &Step) -> Difference {
+        let (when, transcript) = (self.when(self.actual.steps.len().saturating_sub(1)), &self.actual.transcript);
+        let sentence = match (&transcript.lost, self.assignment.dialogue.is_some()) {
+            (Some(reason), _) => format!("{when}, your program could not be followed: {reason}."),
+            (None, true) => format!("{when}, your program {}, before the case was over.", transcript.ending),
+            (None, false) => format!(
+                "{when}, your program {}. It should have gone on to read {}.",
+                transcript.ending_in_words(),
+                quote_typed(&expected.typed)
+            ),
+        };
+        self.at_end(Degree::Unseen, sentence)
+    }
+
+    fn verdict(&self) -> Option<Difference> {
+        let transcript = &self.actual.transcript;
+        let mut verdicts = transcript
+            .verdicts
+            .iter()
+            .filter(|verdict| Some(&verdict.check) == self.criterion.check.as_ref())
+            .peekable();
+        if verdicts.peek().is_none() {
+            let when = self.when(self.actual.steps.len().saturating_sub(1));
+            let sentence = match transcript.ending {
+                Ending::Waiting => format!("{when}, the case could go no further, so this was not shown."),
+                ending => format!("{when}, your program {ending}."),
+            };
+            return Some(self.at_end(Degree::Unseen, sentence));
+        }
+        let failed = verdicts.find(|verdict| !verdict.passed)?;
+        let step = transcript.turns.get(failed.turn).or(transcript.turns.last()).map_or(0, |turn| turn.step);
+        let words = escape::terminal(&escape::shorten(&failed.message, 1000)).into_owned();
+        Some(Difference { degree: Degree::Wrong, step, expected: None, actual: None, words })
+    }
+}
+
+/// Typed lines in a sentence.
+fn quote_typed(typed: &[String]) -> String {
+    let quote = |line: &String| if line.is_empty() { "Enter".into() } else { escape::quote(line) };
+    let (earlier, last) = typed.split_at(typed.len().saturating_sub(6));
+    let dots = earlier.first().map(|_| "…".to_owned());
+    dots.into_iter().chain(last.iter().map(quote)).collect::<Vec<_>>().join(", ")
+}

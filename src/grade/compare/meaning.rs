@@ -1,0 +1,235 @@
+//! Aspects of a dialogue whose wording is free.
+//!
+//! A step that works on a grid is judged only while the program's grid is the reference's. Past that there is nothing
+//! to look at, and the mistake is left to the criterion that owns it.
+
+mod words;
+
+use std::cell::OnceCell;
+
+use super::account::Account;
+use super::{Degree, Difference, Look, Reading};
+use crate::frames::Cell;
+use crate::frames::dialogue::acts::{Act, BUT, Reader, alike, plain, starts_act};
+use crate::frames::dialogue::prompt::Prompt;
+use crate::model::assignment::{Meaning, Question};
+use crate::model::transcript::Ending;
+
+/// The first of the worst differences in the steps that the criterion looks at.
+pub fn compare(look: &Look<'_>) -> Option<Difference> {
+    let meaning = look.criterion.meaning?;
+    let judge = Judge { look, reader: Reader::new(look.assignment), acts: OnceCell::new() };
+    let last = look.expected.steps.len().saturating_sub(1);
+    let mut steps = (1..=last).filter(|step| look.criterion.looks_at(*step, last));
+    let each = |judge: &dyn Fn(usize) -> Option<Difference>| {
+        steps.clone().filter_map(judge).min_by_key(|difference| std::cmp::Reverse(difference.degree))
+    };
+    // One step that could be judged is enough where the others only try the same elsewhere.
+    let some = |judge: &dyn Fn(usize) -> Option<Difference>, steps: Vec<usize>| {
+        let all: Vec<Option<Difference>> = steps.into_iter().map(judge).collect();
+        let passed = all.contains(&None);
+        let found = all.into_iter().flatten().filter(|difference| !passed || difference.degree == Degree::Wrong);
+        found.min_by_key(|difference| std::cmp::Reverse(difference.degree))
+    };
+    let still = || steps.clone().filter(|step| !judge.changes(look.expected, *step)).collect();
+    let difference = match meaning {
+        Meaning::Asks => each(&|step| judge.unasked(step)),
+        Meaning::AsWorded => each(&|step| judge.as_worded(step)),
+        Meaning::Grid => each(&|step| judge.grid(step).or_else(|| judge.stale(step))),
+        Meaning::Moves => each(&|step| judge.moves(step)),
+        Meaning::Stays => some(&|step| judge.stays(step), still()),
+        Meaning::Objects => some(&|step| judge.objects(step), still()),
+        Meaning::Refuses => each(&|step| judge.refuses(step)),
+        Meaning::GoesOn => some(&|step| judge.astray(step).or_else(|| judge.goes_on(step)), steps.clone().collect()),
+        Meaning::Announces => each(&|step| judge.announces(step)),
+        Meaning::Shows => judge.shows(steps.next_back()?),
+        Meaning::Says => judge.says(steps.next_back()?),
+        Meaning::Ends => judge.ends(last),
+        Meaning::Survives => judge.survives(),
+    };
+    // A program that reads on and never shows the grid would pass for refusing a move, or for playing on.
+    let mid_game = (2..=last).any(|step| look.criterion.looks_at(step, last));
+    difference.or_else(|| judge.shows(last).filter(|_| mid_game && judge.standing(look.expected, last).is_some()))
+}
+
+struct Judge<'a> {
+    look: &'a Look<'a>,
+    reader: Reader,
+    acts: OnceCell<Vec<Act>>,
+}
+
+/// Whether a run answered a question in a step.
+fn served(run: &Reading, step: usize) -> bool {
+    run.transcript.turns.iter().any(|turn| turn.step == step && starts_act(turn))
+}
+
+impl<'a> Judge<'a> {
+    fn acts(&self) -> &[Act] {
+        self.acts.get_or_init(|| self.reader.acts(&self.look.actual.transcript.turns))
+    }
+
+    fn last_act(&self, step: usize) -> Option<&Act> {
+        self.acts().iter().rfind(|act| act.step == step)
+    }
+
+    fn last_step(&self) -> usize {
+        self.look.actual.steps.len().saturating_sub(1)
+    }
+
+    fn grid_name(&self) -> &str {
+        self.look.assignment.frames.iter().find(|frame| frame.grid.is_some()).map_or("grid", |frame| &frame.name)
+    }
+
+    /// The grid that stands after a step.
+    fn standing(&self, run: &'a Reading, step: usize) -> Option<&'a [Cell]> {
+        let frames = run.steps.iter().take(step + 1).rev().flat_map(|step| step.frames.iter().rev());
+        frames.filter_map(|frame| self.reader.in_play(frame)).next()
+    }
+
+    fn changes(&self, run: &'a Reading, step: usize) -> bool {
+        step > 0 && self.standing(run, step) != self.standing(run, step - 1)
+    }
+
+    /// The questions that the reference is asked in a step.
+    fn questions(&self, step: usize) -> impl Iterator<Item = &'a Question> {
+        let turns = self.look.expected.transcript.turns.iter().filter(move |turn| turn.step == step);
+        turns.filter_map(|turn| {
+            let dialogue = self.look.assignment.dialogue.as_ref()?;
+            Some(&dialogue.questions[dialogue.question(turn.rule.as_ref()?.split(' ').next()?)?])
+        })
+    }
+
+    /// A difference at a step, or at the end of a run that did not get so far.
+    fn found(&self, degree: Degree, step: usize, what: &str) -> Difference {
+        self.look.found(degree, step.min(self.last_step()), what)
+    }
+
+    /// What the program did at the end of a step in place of asking the question of the `next`.
+    fn instead(&self, degree: Degree, next: usize) -> Difference {
+        let step = (next - 1).min(self.last_step());
+        let wanted = self.questions(step + 1).next().map_or("more", |question| &question.about);
+        let mut what = format!("your program should ask for {wanted}");
+        if step < self.last_step() || self.look.actual.transcript.ending == Ending::Waiting {
+            let said = self.acts().iter().rfind(|act| act.step <= step).map(|act| &act.screen.sentences[..]);
+            what += &format!(", but it went on with {}", Prompt::read(said.unwrap_or_default()).quoted());
+        }
+        self.found(degree, step, &what)
+    }
+
+    fn unasked(&self, step: usize) -> Option<Difference> {
+        (!served(self.look.actual, step)).then(|| self.instead(Degree::Unseen, step))
+    }
+
+    fn goes_on(&self, step: usize) -> Option<Difference> {
+        let stops = served(self.look.expected, step + 1) && !served(self.look.actual, step + 1);
+        stops.then(|| self.instead(Degree::Wrong, step + 1))
+    }
+
+    /// Why a step cannot be judged: it was not reached, or its values were given on another grid than the reference's.
+    fn astray(&self, step: usize) -> Option<Difference> {
+        let before = |run| self.standing(run, step - 1);
+        let on_grid = self.questions(step).next().is_some_and(|question| question.options.is_empty());
+        let same = before(self.look.expected).is_none_or(|a| before(self.look.actual).is_some_and(|b| alike(a, b)));
+        let what = format!("the {} was not the one that this case needs, so it could not go on", self.grid_name());
+        self.unasked(step).or_else(|| (on_grid && !same).then(|| self.found(Degree::Unseen, step - 1, &what)))
+    }
+
+    fn as_worded(&self, step: usize) -> Option<Difference> {
+        let mut turns = self.look.actual.transcript.turns.iter().filter(|turn| turn.step == step);
+        let but = turns.find_map(|turn| turn.rule.as_ref()?.split_once(BUT));
+        let wrong = |(meant, but)| self.found(Degree::Wrong, step, &format!("your program did `{meant}`, but {but}"));
+        but.map(wrong).or_else(|| self.unasked(step))
+    }
+
+    fn shows(&self, step: usize) -> Option<Difference> {
+        let what = format!("expected the {}, but your program showed none", self.grid_name());
+        self.standing(self.look.actual, step).is_none().then(|| self.found(Degree::Unseen, step, &what))
+    }
+
+    fn grid(&self, step: usize) -> Option<Difference> {
+        let Look { expected, actual, assignment, leniency, .. } = self.look;
+        let wanted = self.standing(expected, step)?;
+        let Some(shown) = self.standing(actual, step) else { return self.shows(step) };
+        if wanted == shown || (leniency.symbols && alike(wanted, shown)) {
+            return None;
+        }
+        let (name, shape) = (self.grid_name(), assignment.frames.iter().find_map(|frame| frame.grid.as_ref())?);
+        let before = self.standing(expected, step - 1);
+        let read = |cell: &Cell| Some(if shape.symbols.is_none() { plain(*cell) } else { *cell });
+        let what = match shown.iter().map(read).collect::<Vec<_>>() {
+            _ if alike(wanted, shown) => format!("the {name}'s empty cell should be shown as {}", Cell::empty(shape)),
+            cells if cells.len() == wanted.len() => {
+                Account { name, shape, before, expected: wanted, actual: &cells, restarts: false }.words()
+            }
+            _ => format!("the {name} is not whole"),
+        };
+        let frame = |run: &Reading| run.steps.get(step)?.frames.iter().rposition(|frame| frame.grid.is_some());
+        Some(self.found(Degree::Wrong, step, &what).between(frame(expected), frame(actual)))
+    }
+
+    /// A grid that is left over from before does not count. If the step was passed over, the one before it draws.
+    fn stale(&self, step: usize) -> Option<Difference> {
+        let draws = |run: &Reading| {
+            let from = step - usize::from(!served(run, step));
+            let mut frames = run.steps.iter().take(step + 1).skip(from).flat_map(|step| &step.frames);
+            frames.any(|frame| self.reader.in_play(frame).is_some())
+        };
+        let what = format!("expected a new {}, but your program showed none", self.grid_name());
+        (draws(self.look.expected) && !draws(self.look.actual)).then(|| self.found(Degree::Unseen, step, &what))
+    }
+
+    /// A piece that has left the grid leaves no move to look at: that may be the mistake of a missing bounds check.
+    fn moves(&self, step: usize) -> Option<Difference> {
+        let Look { expected, actual, .. } = self.look;
+        if self.standing(expected, step - 1).is_none() || !self.changes(expected, step) {
+            return None;
+        }
+        let pieces = |step| {
+            let mut cells = self.standing(actual, step).unwrap_or_default().to_vec();
+            cells.sort_unstable();
+            cells
+        };
+        let degree = if pieces(step) == pieces(step - 1) { Degree::Wrong } else { Degree::Unseen };
+        self.astray(step).or_else(|| Some(Difference { degree, ..self.grid(step)? }))
+    }
+
+    fn stays(&self, step: usize) -> Option<Difference> {
+        let changed = || {
+            let what = format!("the {} should have stayed as it was, but it changed", self.grid_name());
+            let frame = self.look.actual.steps.get(step)?.frames.iter().rposition(|frame| frame.grid.is_some());
+            self.changes(self.look.actual, step).then(|| self.found(Degree::Wrong, step, &what).between(None, frame))
+        };
+        self.astray(step).or_else(changed).or_else(|| self.goes_on(step))
+    }
+
+    fn refuses(&self, step: usize) -> Option<Difference> {
+        // A menu that gives every key a meaning has no bad one, so the step was passed over.
+        if !served(self.look.actual, step) && step < self.last_step() {
+            return None;
+        }
+        let at_menu = self.questions(step).any(|question| question.fields.is_empty());
+        if at_menu {
+            return self.unasked(step).or_else(|| self.goes_on(step)).or_else(|| self.stays(step));
+        }
+        self.stays(step).or_else(|| self.acts_on(step))
+    }
+
+    fn ends(&self, last: usize) -> Option<Difference> {
+        match self.look.actual.transcript.ending {
+            Ending::Exited(_) if self.last_step() + 1 >= last && self.last_step() > 0 => None,
+            Ending::Waiting if served(self.look.actual, last) => {
+                Some(self.found(Degree::Wrong, last, "your program should end, but it asked for more"))
+            }
+            _ => self.unasked(last).or_else(|| self.survives()),
+        }
+    }
+
+    fn survives(&self) -> Option<Difference> {
+        let ending = self.look.actual.transcript.ending;
+        let sentence = format!("{}, your program {ending}.", self.look.when(self.last_step()));
+        match ending {
+            Ending::Crashed(_) | Ending::Stopped(_) => Some(self.look.at_end(Degree::Wrong, sentence)),
+            _ => self.unasked(self.look.expected.steps.len().saturating_sub(1)),
+        }
+    }
+}

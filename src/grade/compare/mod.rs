@@ -1,0 +1,174 @@
+//! Compares a transcript with the accepted ones, criterion by criterion. It is a pure function of its arguments.
+
+mod account;
+pub mod align;
+mod drawing;
+mod grids;
+mod late;
+mod look;
+mod marks;
+pub mod meaning;
+mod messages;
+mod strays;
+pub mod text;
+mod turns;
+pub mod view;
+
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
+pub use look::{Degree, Difference, Look};
+pub use turns::Traceback;
+
+use crate::frames::{Cutter, Memory, Step};
+use crate::model::assignment::{Aspect, Assignment, CriterionId};
+use crate::model::results::CaseView;
+use crate::model::snapshot::Snapshots;
+use crate::model::transcript::{Ending, Transcript};
+
+/// A transcript, cut into steps and frames.
+#[derive(Debug, Clone)]
+pub struct Reading {
+    pub transcript: Transcript,
+    pub steps: Vec<Step>,
+}
+
+/// What one case shows of a submission.
+#[derive(Debug, Clone, Default)]
+pub struct Compared {
+    /// How each criterion that fails here fails, and where that is in `view`.
+    pub differences: BTreeMap<CriterionId, (Difference, (usize, usize))>,
+    /// Both runs side by side, if any criterion fails.
+    pub view: Option<CaseView>,
+    /// Why a person should look at this run before its score is relied on.
+    pub doubt: Option<String>,
+    /// The reference shows a grid here, and this run shows one that can be read, or does not.
+    pub shows_grid: Option<bool>,
+    /// The run is not the reference's to the byte, but for its spacing it is.
+    pub spacing_differs: bool,
+    /// The program ended before it had read anything, where the reference goes on.
+    pub ends_at_once: bool,
+    pub traceback: Option<Traceback>,
+    /// How long the case is, to choose the shortest that shows a mistake.
+    pub length: (usize, usize),
+    pub dialect: Vec<String>,
+}
+
+/// Holds the accepted transcripts of an assignment, ready for comparing.
+pub struct Comparer {
+    cutter: Cutter,
+    accepted: BTreeMap<String, Vec<Reading>>,
+    memory: OnceLock<Memory>,
+}
+
+impl Comparer {
+    pub fn new(assignment: &Assignment, snapshots: &Snapshots) -> Self {
+        let cutter = Cutter::new(assignment, snapshots.values().flatten());
+        let mut comparer = Self { cutter, accepted: BTreeMap::new(), memory: OnceLock::new() };
+        let read_all =
+            |transcripts: &Vec<Transcript>| transcripts.iter().cloned().map(|one| comparer.read(one)).collect();
+        comparer.accepted = snapshots.iter().map(|(case, transcripts)| (case.clone(), read_all(transcripts))).collect();
+        comparer
+    }
+
+    /// From now on, an output that recurs is cut only once. That pays where many programs play the same cases.
+    pub fn remember(&self) {
+        self.memory.get_or_init(Memory::default);
+    }
+
+    /// Cuts any transcript of this assignment.
+    pub fn read(&self, transcript: Transcript) -> Reading {
+        Reading { steps: self.cutter.read_with(&transcript, self.memory.get()), transcript }
+    }
+
+    /// Compares a run of a graded case with its snapshots, for every criterion that has the case.
+    pub fn compare(&self, assignment: &Assignment, case: &str, actual: Transcript) -> Compared {
+        let looking = assignment.criteria().filter(|(_, criterion)| criterion.cases.iter().any(|name| name == case));
+        let criteria: Vec<CriterionId> = looking.map(|(id, _)| id).collect();
+        let accepted = self.accepted.get(case).map_or(&[][..], Vec::as_slice);
+        self.compare_with(assignment, case, &criteria, accepted, actual)
+    }
+
+    /// Compares a run with some accepted ones, the reference's first. A criterion passes if it matches any of them.
+    pub fn compare_with(
+        &self,
+        assignment: &Assignment,
+        case: &str,
+        criteria: &[CriterionId],
+        accepted: &[Reading],
+        mut actual: Transcript,
+    ) -> Compared {
+        let Some(reference) = accepted.first() else { return Compared::default() };
+        let buffered = assignment.cases.get(case).is_some_and(|case| case.settings.pipes == Some(true));
+        if buffered || actual.inexact || reference.transcript.inexact {
+            late::recut(&mut actual, &reference.transcript);
+        }
+        let mut compared = Compared {
+            length: (reference.steps.len(), reference.steps.iter().map(|step| step.frames.len()).sum()),
+            dialect: actual.dialect.clone(),
+            ends_at_once: ends_at_once(&actual) && !ends_at_once(&reference.transcript),
+            ..Compared::default()
+        };
+        let same = accepted.iter().find(|accepted| accepted.transcript == actual);
+        let cut;
+        let actual = match same {
+            Some(same) => same,
+            None => {
+                cut = self.read(actual);
+                &cut
+            }
+        };
+        let found: Vec<(CriterionId, Difference, usize)> = criteria
+            .iter()
+            .filter_map(|&id| {
+                nearest(assignment, id, accepted, actual).map(|(difference, which)| (id, difference, which))
+            })
+            .collect();
+        compared.shows_grid = strays::shows_grid(reference, actual);
+        compared.spacing_differs = same.is_none() && turns::only_spacing_differs(reference, actual);
+        if let Some(&(first, _, shown)) = found.first() {
+            compared.doubt =
+                actual.transcript.lost.clone().or_else(|| strays::unknown_question(assignment, reference, actual));
+            compared.traceback = turns::traceback(reference, actual);
+            let refereed = assignment.criterion(first).aspect == Aspect::Verdict;
+            let marked: Vec<Difference> =
+                found.iter().map(|(_, difference, which)| difference.seen_from(*which == shown)).collect();
+            let (mut view, places) = view::side_by_side(case, (!refereed).then_some(&accepted[shown]), actual, &marked);
+            if assignment.dialogue.is_some() {
+                let named = marked
+                    .iter()
+                    .zip(&places)
+                    .filter(|(difference, _)| difference.expected.or(difference.actual).is_some());
+                view::mark_only(&mut view, &named.map(|(_, at)| *at).collect::<Vec<_>>());
+            }
+            for ((id, difference, _), at) in found.into_iter().zip(places) {
+                let at = view::place_beside_turns(&view, assignment.criterion(id)).unwrap_or(at);
+                compared.differences.insert(id, (difference, at));
+            }
+            compared.view = Some(view);
+        }
+        compared
+    }
+}
+
+fn ends_at_once(run: &Transcript) -> bool {
+    run.turns.len() == 1 && run.ending != Ending::Waiting
+}
+
+/// How a run differs from the accepted one that it is nearest to, and which that is; `None` if it matches one.
+fn nearest(
+    assignment: &Assignment,
+    id: CriterionId,
+    accepted: &[Reading],
+    actual: &Reading,
+) -> Option<(Difference, usize)> {
+    let (criterion, leniency) = (assignment.criterion(id), assignment.leniency_of(id));
+    let mut nearest: Option<(Difference, usize)> = None;
+    for (which, expected) in accepted.iter().enumerate() {
+        let difference = Look { assignment, criterion, leniency, expected, actual }.compare()?;
+        if nearest.as_ref().is_none_or(|(best, _)| difference.degree < best.degree) {
+            nearest = Some((difference, which));
+        }
+    }
+    nearest
+}

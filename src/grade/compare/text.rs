@@ -1,0 +1,174 @@
+//! Whether two texts are the same under some leniency, and if not, how they differ, in words.
+
+use crate::frames::tokens::{Kind, Token, tokens};
+use crate::model::assignment::Leniency;
+use crate::support::escape::{self, QUOTED, quote};
+
+fn counted<'t>(text: &'t str, leniency: &Leniency<'_>) -> impl Iterator<Item = Token<'t>> + use<'t> {
+    let &Leniency { spacing, punctuation, numbers, .. } = leniency;
+    tokens(text).filter(move |token| match token.kind {
+        Kind::Blank => !spacing,
+        Kind::Mark => !punctuation,
+        Kind::Number => !numbers,
+        Kind::Word => true,
+    })
+}
+
+/// Whether two numbers are written alike, or are within the tolerance.
+pub fn same_number(expected: &str, actual: &str, leniency: &Leniency<'_>) -> bool {
+    let within = |by: f64| {
+        let (expected, actual) = (expected.parse::<f64>().ok()?, actual.parse::<f64>().ok()?);
+        Some((expected - actual).abs() <= by + 4.0 * f64::EPSILON * expected.abs())
+    };
+    expected == actual || leniency.tolerance.and_then(within) == Some(true)
+}
+
+fn same_token(expected: &Token<'_>, actual: &Token<'_>, leniency: &Leniency<'_>) -> bool {
+    let plain = |word: &str| {
+        let word = if leniency.case { word.to_lowercase() } else { word.to_owned() };
+        if leniency.punctuation { word.replace('\'', "") } else { word }
+    };
+    expected.text == actual.text
+        || match (expected.kind, actual.kind) {
+            (Kind::Number, Kind::Number) => same_number(expected.text, actual.text, leniency),
+            (Kind::Word, Kind::Word) => plain(expected.text) == plain(actual.text),
+            _ => false,
+        }
+}
+
+/// The byte offsets at which the texts first differ in a way that counts.
+fn first_difference(expected: &str, actual: &str, leniency: &Leniency<'_>) -> Option<(usize, usize)> {
+    let (mut wanted, mut printed) = (counted(expected, leniency), counted(actual, leniency));
+    loop {
+        match (wanted.next(), printed.next()) {
+            (None, None) => return None,
+            (Some(a), Some(b)) if same_token(&a, &b, leniency) => {}
+            (a, b) => return Some((a.map_or(expected.len(), |a| a.start), b.map_or(actual.len(), |b| b.start))),
+        }
+    }
+}
+
+/// Whether `actual` is `expected` but for what `leniency` forgives.
+pub fn same(expected: &str, actual: &str, leniency: &Leniency<'_>) -> bool {
+    let masked = |text: &str| {
+        leniency.wildcards.iter().fold(text.to_owned(), |text, wildcard| wildcard.mask(&text).into_owned())
+    };
+    expected == actual
+        || first_difference(expected, actual, leniency).is_none()
+        || (!leniency.wildcards.is_empty() && first_difference(&masked(expected), &masked(actual), leniency).is_none())
+}
+
+/// The line of `text` around byte `at`, centred there if it is long; `None` at the text's end.
+fn quote_at(text: &str, at: usize) -> Option<String> {
+    let start = text[..at].rfind('\n').map_or(0, |end| end + 1);
+    let line = text[start..].lines().next().filter(|line| !line.trim().is_empty())?;
+    let skipped = text[start..at].chars().count().saturating_sub(QUOTED / 2);
+    Some(match line.char_indices().nth(skipped) {
+        Some((from, _)) if skipped > 0 && line.chars().count() > QUOTED => quote(&format!("…{}", &line[from..])),
+        _ => quote(line),
+    })
+}
+
+/// A clause on how two texts differ, such as "expected `a`, but your program printed `b`". `verb` is "printed" or "wrote".
+pub fn describe(expected: &str, actual: &str, leniency: &Leniency<'_>, verb: &str) -> String {
+    let (wanted, printed) = first_difference(expected, actual, leniency).unwrap_or((0, 0));
+    if same(expected, actual, &Leniency { spacing: true, ..*leniency }) {
+        return format!("only spacing differs: {}", invisible(expected, wanted, actual, printed));
+    }
+    let whole_lines = |text: &str, at: usize| {
+        text[..at].trim_end_matches([' ', '\t']).ends_with('\n') || text[..at].trim().is_empty()
+    };
+    let wanted_line = quote_at(expected, wanted).filter(|_| wanted < expected.len() || !whole_lines(actual, printed));
+    let printed_line = quote_at(actual, printed).filter(|_| printed < actual.len() || !whole_lines(expected, wanted));
+    let clause = match (wanted_line, printed_line) {
+        (Some(wanted), Some(printed)) => format!("expected {wanted}, but your program {verb} {printed}"),
+        (Some(wanted), None) if actual.trim().is_empty() => {
+            format!("expected {wanted}, but your program {verb} nothing")
+        }
+        (Some(wanted), None) => format!("expected {wanted} as well, but your program {verb} no more"),
+        (None, Some(printed)) => format!("expected nothing more, but your program {verb} {printed}"),
+        (None, None) => format!("your program {verb} something else"),
+    };
+    let loose = Leniency { spacing: true, ..*leniency };
+    if same(expected, actual, &Leniency { case: true, ..loose }) {
+        format!("{clause} (only letter case differs)")
+    } else if same(expected, actual, &Leniency { punctuation: true, ..loose }) {
+        format!("{clause} (only punctuation differs)")
+    } else {
+        format!("{clause}{}", lookalike(&actual[printed..]))
+    }
+}
+
+/// Names a character that could pass for another.
+fn lookalike(rest: &str) -> String {
+    match tokens(rest).next().and_then(|token| token.text.chars().find(|c| !c.is_ascii())) {
+        Some(c) => format!(" (it has the character U+{:04X})", c as u32),
+        None => String::new(),
+    }
+}
+
+/// Names the blanks that stand at the first difference on each side.
+fn invisible(expected: &str, wanted: usize, actual: &str, printed: usize) -> String {
+    let name = |rest: &str| {
+        let blanks = &rest[..rest.len() - rest.trim_start().len()];
+        let kinds = [(' ', "space"), ('\t', "tab"), ('\r', "carriage return"), ('\n', "line break")];
+        let mut named: Vec<(usize, String)> = kinds
+            .iter()
+            .filter_map(|&(c, noun)| Some((blanks.find(c)?, escape::count(blanks.matches(c).count(), noun))))
+            .collect();
+        named.sort();
+        match (named.is_empty(), blanks.chars().next()) {
+            (true, None) => "none".to_owned(),
+            (true, Some(c)) => format!("the blank U+{:04X}", c as u32),
+            (false, _) => named.into_iter().map(|(_, words)| words).collect::<Vec<_>>().join(" and "),
+        }
+    };
+    let line = expected[..wanted].rsplit('\n').next().unwrap_or("");
+    let tail = &line[line.floor_char_boundary(line.len().saturating_sub(40))..];
+    let place = if tail.is_empty() { "at the beginning".into() } else { format!("after {}", quote(tail)) };
+    format!("{place}, expected {}, but your program has {}", name(&expected[wanted..]), name(&actual[printed..]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::assignment::{Lenience::*, Wildcard};
+
+    #[test]
+    fn leniency_works_on_whole_words_and_numbers() {
+        let all = Leniency::of(&[Spacing, Case, Punctuation]);
+        assert!(same("Total: 5\n", "total   5", &all));
+        for wrong in ["Total: 55", "Total: -5", "Total: 5 5", "To tal: 5", "Total: 5.5", "Total: 5 None"] {
+            assert!(!same("Total: 5", wrong, &all), "{wrong}");
+        }
+        assert!(!same("1.5", "15", &all));
+        assert!(!same("/\\", "//", &Leniency::of(&[Spacing])));
+    }
+
+    #[test]
+    fn tolerance_and_wildcards() {
+        let wildcards = [Wildcard::new("Today is [..]").unwrap()];
+        let leniency = Leniency { tolerance: Some(0.01), wildcards: &wildcards, ..Leniency::of(&[Spacing]) };
+        assert!(same("Today is Monday\n3.14", "Today is 25 December\n3.15", &leniency));
+        assert!(!same("Today is Monday\n3.14", "Today is Monday\n3.16", &leniency));
+        assert!(!same("Today is Monday\n3.14", "It is Monday\n3.14", &leniency));
+    }
+
+    #[test]
+    fn invisible_differences_are_named() {
+        let exact = |expected, actual| describe(expected, actual, &Leniency::default(), "printed");
+        assert_eq!(
+            exact("ok\n", "ok"),
+            "only spacing differs: after `ok`, expected 1 line break, but your program has none"
+        );
+        assert!(exact("ok\n", "ok\r\n").ends_with("has 1 carriage return and 1 line break"));
+        assert!(exact("Total", "total").ends_with("(only letter case differs)"));
+    }
+
+    #[test]
+    fn a_long_line_is_quoted_around_its_difference() {
+        let long = |end: &str| format!("{} {end}", "word ".repeat(100));
+        let words = describe(&long("a, b, c"), &long("a b, c"), &Leniency::of(&[Spacing]), "printed");
+        assert!(words.contains("a, b, c`") && words.contains("a b, c`"), "{words}");
+    }
+}

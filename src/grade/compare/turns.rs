@@ -1,0 +1,116 @@
+//! The aspects that take a run whole: all its text, its standard error, its ending, a file that it wrote.
+
+use super::{Degree, Difference, Look, Reading, text};
+use crate::frames::{QUESTION, Step, screen};
+use crate::model::assignment::{Lenience, Leniency};
+use crate::model::transcript::Ending;
+use crate::support::escape;
+
+/// A step's text as a person sees it, without the questions that rules answer.
+fn seen(step: &Step) -> String {
+    let lines = step.frames.iter().filter(|frame| frame.name != QUESTION).flat_map(|frame| &frame.lines);
+    lines.fold(String::new(), |text, line| text + line + "\n")
+}
+
+/// Some bytes as the criterion reads them: resolved on a screen, unless their spacing counts.
+fn as_read(bytes: &[u8], leniency: &Leniency<'_>) -> String {
+    if leniency.spacing { screen::lines(bytes).join("\n") } else { escape::bytes(bytes) }
+}
+
+pub fn output(look: &Look<'_>, number: usize, expected: &Step, actual: &Step) -> Option<Difference> {
+    if expected.output == actual.output {
+        return None;
+    }
+    let as_text = |step: &Step| {
+        if look.leniency.spacing || actual.has_question { seen(step) } else { escape::bytes(&step.output) }
+    };
+    let leniency = Leniency { spacing: look.leniency.spacing || actual.has_question, ..look.leniency };
+    let (wanted, printed) = (as_text(expected), as_text(actual));
+    // What passes byte for byte passes under more leniency too, whatever a screen makes of it.
+    let passes = text::same(&wanted, &printed, &leniency)
+        || text::same(
+            &escape::bytes(&expected.output),
+            &escape::bytes(&actual.output),
+            &Leniency { spacing: false, ..leniency },
+        );
+    (!passes).then(|| look.wrong(number, &text::describe(&wanted, &printed, &leniency, "printed")))
+}
+
+pub fn errors(look: &Look<'_>, number: usize, expected: &Step, actual: &Step) -> Option<Difference> {
+    let (wanted, printed) = (as_read(&expected.errors, &look.leniency), as_read(&actual.errors, &look.leniency));
+    let clause = || format!("on standard error {}", text::describe(&wanted, &printed, &look.leniency, "printed"));
+    (!text::same(&wanted, &printed, &look.leniency)).then(|| look.wrong(number, &clause()))
+}
+
+/// The ending, for a criterion that has looked at every step.
+pub fn ending(look: &Look<'_>) -> Option<Difference> {
+    let last = look.expected.steps.len().saturating_sub(1);
+    look.criterion.looks_at(last, last).then(|| compare_endings(look, false)).flatten()
+}
+
+pub fn exit(look: &Look<'_>) -> Option<Difference> {
+    compare_endings(look, !look.leniency.spacing)
+}
+
+fn compare_endings(look: &Look<'_>, code_counts: bool) -> Option<Difference> {
+    let (expected, actual) = (&look.expected.transcript, &look.actual.transcript);
+    let same = match (expected.ending, actual.ending) {
+        (Ending::Exited(wanted), Ending::Exited(code)) => !code_counts || wanted == code,
+        (wanted, ending) => wanted == ending,
+    };
+    if same && expected.unread == actual.unread && actual.lost.is_none() {
+        return None;
+    }
+    let wanted = match expected.ending {
+        Ending::Exited(code) if code_counts && expected.unread == actual.unread => {
+            format!("ended with exit code {code}")
+        }
+        Ending::Exited(_) if expected.unread == actual.unread => "ended there".into(),
+        Ending::Exited(_) => format!("ended after line {} of the script", look.expected.steps.len().saturating_sub(1)),
+        Ending::Waiting => "gone on and asked for more input".into(),
+        _ => format!("done as the reference did, which {}", expected.ending),
+    };
+    let when = look.when(look.actual.steps.len().saturating_sub(1));
+    let degree = if actual.unread > expected.unread { Degree::Unseen } else { Degree::Wrong };
+    Some(look.at_end(degree, format!("{when}, your program {}. It should have {wanted}.", actual.ending_in_words())))
+}
+
+pub fn file(look: &Look<'_>) -> Option<Difference> {
+    let name = look.criterion.file.as_ref()?.as_str();
+    let wanted = as_read(look.expected.transcript.files.get(name)?, &look.leniency);
+    let Some(written) = look.actual.transcript.files.get(name) else {
+        let sentence =
+            format!("Your program {} and left no file `{name}` (of 4 MB at most).", look.actual.transcript.ending);
+        return Some(look.at_end(Degree::Unseen, sentence));
+    };
+    let written = as_read(written, &look.leniency);
+    let sentence = || format!("In the file `{name}`, {}.", text::describe(&wanted, &written, &look.leniency, "wrote"));
+    (!text::same(&wanted, &written, &look.leniency)).then(|| look.at_end(Degree::Wrong, sentence()))
+}
+
+/// How a Python program died.
+#[derive(Debug, Clone)]
+pub struct Traceback {
+    pub step: usize,
+    /// Where and of what, without the message, which usually quotes what was typed.
+    pub cause: String,
+    pub last_line: String,
+}
+
+pub fn traceback(expected: &Reading, actual: &Reading) -> Option<Traceback> {
+    let died = actual.transcript.ending == Ending::Exited(1) && expected.transcript.ending != Ending::Exited(1);
+    let step = actual.steps.last().filter(|_| died)?;
+    let printed = escape::bytes(if step.errors.is_empty() { &step.output } else { &step.errors });
+    let (_, traceback) = printed.trim_end().rsplit_once("Traceback (most recent call last):")?;
+    let (place, last_line) = traceback.rsplit_once('\n')?;
+    let cause = format!("{place}\n{}", last_line.split(':').next()?);
+    Some(Traceback { step: actual.steps.len() - 1, cause, last_line: last_line.into() })
+}
+
+/// Whether the start of a run differs from the reference's, and only in its spacing.
+pub fn only_spacing_differs(expected: &Reading, actual: &Reading) -> bool {
+    expected.steps.first().zip(actual.steps.first()).is_some_and(|(expected, actual)| {
+        expected.output != actual.output
+            && text::same(&seen(expected), &seen(actual), &Leniency::of(&[Lenience::Spacing]))
+    })
+}

@@ -1,0 +1,102 @@
+//! What the source and the compiler say about a submission: rules, warnings, memory errors.
+
+use std::collections::BTreeMap;
+
+use super::Runner;
+use crate::build::{self, Build};
+use crate::grade::source::Parsed;
+use crate::model::assignment::{Aspect, Case, Criterion, CriterionId, Limits};
+use crate::model::results::Finding;
+use crate::model::transcript::Ending;
+use crate::play::Stage;
+use crate::support::error::Result;
+use crate::support::files::Files;
+
+/// Sanitizers make a program this many times slower and larger at most.
+const SANITIZER_COST: u64 = 4;
+
+/// What a sanitizer says when it cannot do its work.
+const SANITIZER_FAILED: [&str; 3] =
+    ["has encountered a fatal error", "ASan cannot proceed", "ReserveShadowMemoryRange failed"];
+
+#[derive(Default)]
+pub struct Findings {
+    pub of: BTreeMap<CriterionId, Vec<Finding>>,
+    /// Why something could not be checked, so that a person must.
+    pub doubt: Option<String>,
+}
+
+/// The findings of every criterion that looks at something other than a transcript.
+pub fn find(runner: &Runner, files: &Files, build: &Build, settled: Option<&toml::Table>) -> Result<Findings> {
+    let mut findings = Findings::default();
+    let mut parsed = None;
+    for (id, criterion) in runner.assignment.criteria() {
+        let found = match (criterion.aspect, &criterion.rule) {
+            (Aspect::Source, _) if build.sources.is_empty() => {
+                Err("No source was handed in, only a ready program".into())
+            }
+            (Aspect::Source, Some(rule)) => {
+                let parsed = parsed.get_or_insert_with(|| Parsed::new(&build.sources));
+                parsed.unread().first().map_or_else(|| Ok(parsed.check(rule)), |unread| Err(unread.message.clone()))
+            }
+            (Aspect::Warnings, _) => Ok(build.warnings.clone()),
+            (Aspect::Memory, _) => memory_errors(runner, files, build, criterion, settled)?,
+            _ => continue,
+        };
+        let found = match found {
+            Ok(found) => found,
+            Err(_) if criterion.points == crate::model::points::Points::ZERO => continue,
+            Err(why) => {
+                let message = format!("{}, so this could not be checked.", why.trim_end_matches('.'));
+                findings.doubt.get_or_insert_with(|| format!("{}: {message}", criterion.title));
+                vec![Finding { message, ..Finding::default() }]
+            }
+        };
+        findings.of.insert(id, found);
+    }
+    Ok(findings)
+}
+
+/// What sanitizers find in the criterion's cases, or why they could not look.
+fn memory_errors(
+    runner: &Runner,
+    files: &Files,
+    build: &Build,
+    criterion: &Criterion,
+    settled: Option<&toml::Table>,
+) -> Result<Result<Vec<Finding>, String>> {
+    let assignment = &runner.assignment;
+    let Some(sanitized) = runner.builder.build_sanitized(files, &assignment.build, &assignment.root)? else {
+        return Ok(if build.language.is_some() {
+            Ok(Vec::new())
+        } else {
+            Err("The program cannot be built with sanitizers".into())
+        });
+    };
+    let Ok(program) = &sanitized.program else { return Ok(Err("The program does not build with sanitizers".into())) };
+    let limits = &Limits {
+        cpu_seconds: assignment.limits.cpu_seconds * SANITIZER_COST as f64,
+        memory_mb: assignment.limits.memory_mb * SANITIZER_COST,
+        ..assignment.limits.clone()
+    };
+    let (stage, session) = (Stage { limits, ..runner.stage(program, &[]) }, runner.session(settled)?);
+    let (mut found, mut cut_short) = (Vec::<Finding>::new(), false);
+    for case in criterion.cases.iter().filter_map(|case| assignment.cases.get(case.as_str())) {
+        let mut case: Case = case.clone();
+        case.settings.errors_apart = Some(true);
+        let run = session.play(&stage, &case)?;
+        let errors: Vec<u8> = run.turns.into_iter().flat_map(|turn| turn.errors).collect();
+        cut_short |= matches!(run.ending, Ending::Stopped(_))
+            || SANITIZER_FAILED.iter().any(|words| String::from_utf8_lossy(&errors).contains(words));
+        for finding in build::memory_findings(&errors, &sanitized.sources) {
+            if !found.iter().any(|known| (&known.file, known.line) == (&finding.file, finding.line)) {
+                found.push(finding);
+            }
+        }
+    }
+    Ok(if cut_short && found.is_empty() {
+        Err("The program did not run to its end with sanitizers".into())
+    } else {
+        Ok(found)
+    })
+}

@@ -1,0 +1,174 @@
+//! Takes one submission through build, play, compare and score.
+
+mod cases;
+pub mod compare;
+mod findings;
+mod runner;
+mod runs;
+pub mod score;
+pub mod source;
+
+use std::collections::BTreeMap;
+use std::ops::Deref;
+use std::sync::OnceLock;
+
+pub use runner::Runner;
+
+use self::compare::Comparer;
+use self::score::Evidence;
+use crate::build::Build;
+use crate::load;
+use crate::model::assignment::{Aspect, Assignment, Case};
+use crate::model::results::{Detail, Status, Submission};
+use crate::model::snapshot::{self, Snapshots};
+use crate::support::error::{Error, Result};
+use crate::support::files::{Files, Key};
+
+/// The most cases of one submission that are played at once. Each may use all the memory that its limits allow.
+const MOST_AT_ONCE: usize = 4;
+/// The most bytes of source that are stored with a result.
+const STORED_SOURCE: usize = 1 << 20;
+
+/// Grades submissions for one assignment. It dereferences to its [`Runner`].
+pub struct Grader {
+    runner: Runner,
+    snapshots: Snapshots,
+    /// Each graded case, with its key.
+    cases: Vec<(Case, String)>,
+    key: OnceLock<String>,
+    comparer: OnceLock<Comparer>,
+    /// How many cases of one submission are played at once.
+    at_once: usize,
+}
+
+impl Deref for Grader {
+    type Target = Runner;
+    fn deref(&self) -> &Runner {
+        &self.runner
+    }
+}
+
+impl Grader {
+    /// Reads the assignment's snapshots; a missing one is an error here, before anything runs.
+    pub fn new(assignment: Assignment) -> Result<Self> {
+        let snapshots = load::snapshots::read_all(&assignment)?;
+        let cases = assignment.graded_cases().into_iter().map(|case| (case.clone(), case.key())).collect();
+        let runner = Runner::new(assignment)?;
+        Ok(Self { runner, snapshots, cases, key: OnceLock::new(), comparer: OnceLock::new(), at_once: 1 })
+    }
+
+    /// Spreads a submission's cases over the cores, for a caller that grades one submission at a time.
+    pub fn on_all_cores(self) -> Self {
+        // Where turns cannot be seen, a busy machine could blur them.
+        Self { at_once: if self.sandbox.sees_turns() { self.sandbox.busy_jobs().min(MOST_AT_ONCE) } else { 1 }, ..self }
+    }
+
+    pub fn snapshots(&self) -> &Snapshots {
+        &self.snapshots
+    }
+
+    pub fn comparer(&self) -> &Comparer {
+        self.comparer.get_or_init(|| Comparer::new(&self.assignment, &self.snapshots))
+    }
+
+    /// Changes whenever anything in the assignment changes that bears on a result. It is the same on every machine.
+    pub fn key(&self) -> &str {
+        self.key.get_or_init(|| {
+            let cases =
+                self.cases.iter().fold(Key::default().part(&self.assignment.text), |key, (_, case)| key.part(case));
+            self.snapshots
+                .values()
+                .flatten()
+                .fold(cases, |key, transcript| key.part(snapshot::encode(transcript)))
+                .finish()
+        })
+    }
+
+    /// Changes whenever the result for `files` could: with them, the assignment, the toolchain or the grader.
+    pub fn key_for(&self, files: &Files) -> Result<String> {
+        let build = self.builder.key(files, &self.assignment.build, &self.assignment.root)?;
+        Ok(self.conditions(&self.session(None)?.key()).part(self.key()).part(build).finish())
+    }
+
+    /// All but the program and the case that can change a run.
+    fn conditions(&self, player: &str) -> Key {
+        let key = Key::default().part(env!("FRAMEGRADE_CONTENT_KEY")).part(player);
+        key.value(&self.assignment.limits).value(&self.sandbox.protections())
+    }
+
+    pub fn grade(&self, files: &Files) -> Detail {
+        self.grade_with(files, None)
+    }
+
+    /// Grades one submission; a fault of ours is the status `grader-error`.
+    /// `settled` is what the instructor wrote down about talking to this program.
+    pub fn grade_with(&self, files: &Files, settled: Option<&toml::Table>) -> Detail {
+        let graded = self.build(files).and_then(|build| self.grade_build(files, build, settled));
+        let mut detail =
+            graded.unwrap_or_else(|fault| score::unplayed(&self.assignment, Status::GraderError, fault.to_string()));
+        detail.result.files_key = Key::default().files(files).finish();
+        detail
+    }
+
+    fn grade_build(&self, files: &Files, build: Build, settled: Option<&toml::Table>) -> Result<Detail> {
+        let mut detail = match &build.program {
+            Err(message) => score::unplayed(&self.assignment, Status::BuildFailed, message.clone()),
+            Ok(program) => {
+                let (cases, unstable) = cases::play_all(self, program, settled)?;
+                let findings = findings::find(self, files, &build, settled)?;
+                let mut detail = score::score(&self.assignment, &Evidence { cases, findings: findings.of });
+                if findings.doubt.is_some() && detail.result.status == Status::Graded {
+                    (detail.result.status, detail.result.reason) = (Status::NeedsReview, findings.doubt);
+                }
+                Detail { unstable, ..detail }
+            }
+        };
+        detail.result.notes.splice(0..0, build.notes);
+        if self.assignment.criteria().all(|(_, criterion)| criterion.aspect != Aspect::Warnings) {
+            detail.advice = build.warnings;
+        }
+        let mut room = STORED_SOURCE;
+        let fits = |(_, file): &(&String, &crate::support::files::File)| {
+            room.checked_sub(file.bytes.len()).map(|left| room = left).is_some()
+        };
+        detail.sources = build.sources.iter().filter(fits).map(|(name, file)| (name.clone(), file.text())).collect();
+        Ok(detail)
+    }
+
+    /// Fails unless the model solution earns full marks on this machine.
+    pub fn check_model(&self) -> Result<()> {
+        let assignment = &self.assignment;
+        let Some(reference) = &assignment.reference else { return Ok(()) };
+        let result = match self.model()?.filter(|_| reference.model.is_some()) {
+            Some(files) => self.build(&files).and_then(|build| self.grade_build(&files, build, None))?.result,
+            None => {
+                let (cases, _) = cases::play_all(self, &self.reference(None)?, None)?;
+                score::score(assignment, &Evidence { cases, findings: BTreeMap::new() }).result
+            }
+        };
+        if self.has_full_marks(&result) {
+            return Ok(());
+        }
+        let first =
+            result.mistakes.first().map(|mistake| format!("{} ({}): {}", mistake.title, mistake.item, mistake.summary));
+        let message = format!(
+            "the model solution earns {} of {} points on this machine, so no class is graded\n{}",
+            result.score.unwrap_or_default(),
+            assignment.max_score(),
+            first.or(result.reason).unwrap_or_default()
+        );
+        let called = crate::support::escape::shell(&assignment.called);
+        Err(match assignment.builtin {
+            true => Error::grader(message).help("run `framegrade doctor`"),
+            false => Error::input(message)
+                .help(format!("run `framegrade test {called}`: mend the solution, or record the snapshots again")),
+        })
+    }
+
+    /// Whether a result has all the points that can be earned without a person's grading.
+    pub fn has_full_marks(&self, result: &Submission) -> bool {
+        let items = self.assignment.items.iter().zip(&result.items);
+        result.status == Status::Graded
+            && items.filter(|(item, _)| !item.by_hand).all(|(item, earned)| earned.score == Some(item.points))
+    }
+}

@@ -1,0 +1,75 @@
+//! Builds and plays programs for one assignment. It needs no snapshots, so recording uses it too.
+
+use std::sync::Arc;
+
+use crate::build::{Build, Builder, Program};
+use crate::model::assignment::{Alternative, Assignment, Name};
+use crate::play::{Players, Session, Stage};
+use crate::sandbox::Sandbox;
+use crate::support::cache::Cache;
+use crate::support::error::{Error, Result};
+use crate::support::files::{self, Files};
+
+/// An assignment, with the sandbox, the cache and the compilers of this machine.
+pub struct Runner {
+    pub assignment: Assignment,
+    pub sandbox: Arc<Sandbox>,
+    pub cache: Cache,
+    pub builder: Builder,
+    players: Players,
+}
+
+impl Runner {
+    pub fn new(assignment: Assignment) -> Result<Self> {
+        let (sandbox, cache) = (Arc::new(Sandbox::detect()?), Cache::open()?);
+        let builder = Builder::new(Arc::clone(&sandbox), cache.clone());
+        let players = Players::new(&assignment, &builder)?;
+        Ok(Self { assignment, sandbox, cache, builder, players })
+    }
+
+    /// Builds a submission.
+    pub fn build(&self, files: &Files) -> Result<Build> {
+        self.builder.build(files, &self.assignment.build, &self.assignment.root)
+    }
+
+    /// The reference, or the program of an alternative. Its `args` go to [`Runner::stage`].
+    pub fn reference(&self, alternative: Option<&Alternative>) -> Result<Program> {
+        let assignment = &self.assignment;
+        let reference = assignment.reference.as_ref().ok_or_else(|| {
+            Error::input(format!("{} has no reference", assignment.called)).help(
+                "this is what a students' copy looks like; in your own, add [reference] with `source = \"solution\"`",
+            )
+        })?;
+        let own = alternative.filter(|alternative| alternative.source.is_some() || alternative.command.is_some());
+        match own.map_or((&reference.source, &reference.command), |own| (&own.source, &own.command)) {
+            (Some(source), _) => self.build_own(source),
+            (None, command) => Program::from_command(&assignment.command(command.as_deref().unwrap_or_default())),
+        }
+    }
+
+    fn build_own(&self, source: &Name) -> Result<Program> {
+        let assignment = &self.assignment;
+        let files = files::read(&assignment.path(source))?;
+        let build = self.builder.build(&files, &assignment.build.for_reference(), &assignment.root)?;
+        build
+            .program
+            .map_err(|message| assignment.error_at(source, "this does not build").help(format!("mend it:\n{message}")))
+    }
+
+    /// The files of the model solution; `None` if the reference is only a command.
+    pub fn model(&self) -> Result<Option<Files>> {
+        let reference = self.assignment.reference.as_ref();
+        let source = reference.and_then(|reference| reference.model.as_ref().or(reference.source.as_ref()));
+        source.map(|source| files::read(&self.assignment.path(source))).transpose()
+    }
+
+    /// Where `program` is played under the assignment's limits, with `args` before a case's own.
+    pub fn stage<'a>(&'a self, program: &'a Program, args: &'a [String]) -> Stage<'a> {
+        Stage { sandbox: &self.sandbox, program, limits: &self.assignment.limits, args, standbys: None }
+    }
+
+    /// A player for one program. `settled` is what the instructor wrote down about talking to it.
+    pub fn session(&self, settled: Option<&toml::Table>) -> Result<Session<'_>> {
+        self.players.session(&self.assignment, settled)
+    }
+}

@@ -1,0 +1,60 @@
+//! The cached transcripts of one program, so that a changed rubric runs nothing and a new case runs only itself.
+
+use std::collections::BTreeMap;
+
+use crate::model::snapshot;
+use crate::model::transcript::{Ending, Limit, Transcript};
+use crate::support::cache::Cache;
+use crate::support::error::{Context, Result};
+
+const KIND: &str = "runs";
+/// Transcripts up to this size share one entry; a larger one has its own, so they are never all in memory.
+const SMALL: usize = 64 << 10;
+
+pub struct Runs<'a> {
+    cache: &'a Cache,
+    key: String,
+    /// Snapshot bodies, by the key of their case.
+    small: BTreeMap<String, String>,
+    changed: bool,
+}
+
+impl<'a> Runs<'a> {
+    /// `key` covers all but the case that could change a run.
+    pub fn open(cache: &'a Cache, key: String) -> Self {
+        let small = cache.get(KIND, &key).and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default();
+        Self { cache, key, small, changed: false }
+    }
+
+    pub fn get(&self, case_key: &str) -> Option<Transcript> {
+        match self.small.get(case_key)?.as_str() {
+            "" => snapshot::decode(str::from_utf8(&self.cache.get(KIND, &self.own_key(case_key))?).ok()?).ok(),
+            body => snapshot::decode(body).ok(),
+        }
+    }
+
+    /// Keeps a transcript, unless the clock on the wall ended it.
+    pub fn put(&mut self, case_key: &str, transcript: &Transcript) -> Result<()> {
+        if transcript.ending == Ending::Stopped(Limit::Wall) {
+            return Ok(());
+        }
+        let mut body = snapshot::encode(transcript);
+        if body.len() > SMALL {
+            self.cache.put(KIND, &self.own_key(case_key), std::mem::take(&mut body).as_bytes())?;
+        }
+        self.small.insert(case_key.to_owned(), body);
+        self.changed = true;
+        Ok(())
+    }
+
+    pub fn save(&self) -> Result<()> {
+        if !self.changed {
+            return Ok(());
+        }
+        self.cache.put(KIND, &self.key, &serde_json::to_vec(&self.small).doing("store transcripts")?)
+    }
+
+    fn own_key(&self, case_key: &str) -> String {
+        format!("{}-{case_key}", self.key)
+    }
+}

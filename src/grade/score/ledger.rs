@@ -1,0 +1,196 @@
+//! Charges each mistake once: which criteria pay, which could not be checked, and which are excused.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::Evidence;
+use crate::grade::compare::{Degree, Traceback};
+use crate::model::assignment::{Assignment, CriterionId, Name};
+use crate::model::points::Points;
+use crate::model::results::{Finding, Mistake, Unchecked};
+use crate::support::escape;
+use crate::support::files::Key;
+
+/// The most findings that one mistake lists.
+const MOST_FINDINGS: usize = 20;
+
+/// A criterion that did not pass.
+#[derive(Debug, Clone, Copy)]
+struct Entry<'a> {
+    degree: Degree,
+    /// The shortest of the cases that show it worst; none if it is about the source.
+    case: Option<&'a str>,
+}
+
+/// What becomes of a criterion that did not pass.
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Charge {
+    /// It is a mistake of its own.
+    Own,
+    /// It could not be checked without this one, and earns nothing.
+    Blocked(CriterionId),
+    /// It only shows this one's mistake again, and keeps its points.
+    Excused(CriterionId),
+}
+
+pub struct Ledger<'a> {
+    assignment: &'a Assignment,
+    evidence: &'a Evidence,
+    failed: BTreeMap<CriterionId, Entry<'a>>,
+}
+
+impl<'a> Ledger<'a> {
+    pub fn new(assignment: &'a Assignment, evidence: &'a Evidence) -> Self {
+        let mut failed = BTreeMap::new();
+        for (id, criterion) in assignment.criteria() {
+            let shown = criterion.cases.iter().filter_map(|case| {
+                let compared = evidence.cases.get(case.as_str())?;
+                Some((compared.differences.get(&id)?.0.degree, compared.length, case.as_str()))
+            });
+            if let Some((degree, _, case)) = shown.min_by_key(|&(degree, length, _)| (Reverse(degree), length)) {
+                failed.insert(id, Entry { degree, case: Some(case) });
+            } else if evidence.findings.get(&id).is_some_and(|findings| !findings.is_empty()) {
+                failed.insert(id, Entry { degree: Degree::Wrong, case: None });
+            }
+        }
+        Self { assignment, evidence, failed }
+    }
+
+    fn charge(&self, id: CriterionId) -> Option<Charge> {
+        let (entry, criterion) = (self.failed.get(&id)?, self.assignment.criterion(id));
+        let first_failed = |links: &[Name], least: Degree| {
+            let mut linked = links.iter().flat_map(|link| self.assignment.linked(id, link));
+            linked.find(|other| self.failed.get(other).is_some_and(|other| other.degree >= least))
+        };
+        if let Some(needed) = first_failed(&criterion.needs, Degree::Unseen).filter(|needed| self.is_charged(*needed)) {
+            return Some(Charge::Blocked(needed));
+        }
+        let unseen = || first_failed(&criterion.shown_by, Degree::Near).filter(|_| entry.degree == Degree::Unseen);
+        Some(first_failed(&criterion.excused_by, Degree::Near).or_else(unseen).map_or(Charge::Own, Charge::Excused))
+    }
+
+    /// Whether the criterion failed and was not excused.
+    pub fn is_charged(&self, id: CriterionId) -> bool {
+        matches!(self.charge(id), Some(Charge::Own | Charge::Blocked(_)))
+    }
+
+    fn cost(&self, id: CriterionId) -> Points {
+        let points = self.assignment.criterion(id).points;
+        match self.failed.get(&id).filter(|_| self.is_charged(id)) {
+            None => Points::ZERO,
+            Some(Entry { degree: Degree::Near, .. }) => points - points.share(1, 2),
+            Some(_) => points,
+        }
+    }
+
+    /// What an item earns. One that is graded by hand earns nothing yet.
+    pub fn earned_in(&self, item: usize) -> Points {
+        let criteria = self.assignment.criteria().filter(|(id, _)| id.item == item);
+        criteria.map(|(id, criterion)| criterion.points - self.cost(id)).sum()
+    }
+
+    /// The criterion whose own mistake is behind this one's failure.
+    fn root(&self, id: CriterionId) -> CriterionId {
+        match self.charge(id) {
+            Some(Charge::Blocked(cause) | Charge::Excused(cause)) => self.root(cause),
+            _ => id,
+        }
+    }
+
+    /// One entry for each distinct mistake, costliest first.
+    pub fn mistakes(&self) -> Vec<Mistake> {
+        let roots: Vec<(CriterionId, CriterionId)> = self.failed.keys().map(|&id| (id, self.root(id))).collect();
+        let with_followers = |(&id, entry): (&CriterionId, &Entry<'_>)| {
+            let followers = roots.iter().filter(|(other, root)| *root == id && *other != id);
+            let unchecked = followers.map(|&(other, _)| self.unchecked(other)).collect();
+            (id, Mistake { unchecked, ..self.mistake(id, entry) })
+        };
+        let mut own: Vec<_> =
+            self.failed.iter().filter(|(id, _)| roots.contains(&(**id, **id))).map(with_followers).collect();
+        own.sort_by_key(|(_, mistake)| Reverse(mistake.total_cost()));
+        let (mut mistakes, mut by_cause) = (Vec::<Mistake>::new(), BTreeMap::new());
+        for (id, mistake) in own {
+            let first = self.cause(id).map_or(mistakes.len(), |cause| *by_cause.entry(cause).or_insert(mistakes.len()));
+            match mistakes.get_mut(first) {
+                Some(first) => {
+                    let signed = |part| Unchecked { signature: Some(mistake.signature.clone()), ..part };
+                    first.unchecked.extend([self.unchecked(id)].into_iter().chain(mistake.unchecked).map(signed));
+                }
+                None => mistakes.push(mistake),
+            }
+        }
+        mistakes.sort_by_key(|mistake| Reverse(mistake.total_cost()));
+        mistakes
+    }
+
+    /// Criteria with one cause are told as one mistake: they fail in the same words, or the program died with the same
+    /// traceback, or it ended at once.
+    /// A hidden criterion never shares a cause with a visible one.
+    fn cause(&self, id: CriterionId) -> Option<(bool, &str)> {
+        let hidden = self.assignment.items[id.item].hidden;
+        let Some(case) = self.failed.get(&id)?.case else {
+            let [only] = &self.evidence.findings.get(&id)?[..] else { return None };
+            return Some((hidden, &only.message));
+        };
+        let compared = self.evidence.cases.get(case)?;
+        let (difference, _) = compared.differences.get(&id)?;
+        let never_ran = compared.ends_at_once && difference.degree == Degree::Unseen;
+        Some((hidden, if never_ran { "" } else { self.traceback(id).map_or(&difference.words, |it| &it.cause) }))
+    }
+
+    /// The traceback with which the program died in the step that shows this criterion's failure.
+    fn traceback(&self, id: CriterionId) -> Option<&'a Traceback> {
+        let compared = self.evidence.cases.get(self.failed.get(&id)?.case?)?;
+        let (difference, _) = compared.differences.get(&id)?;
+        compared.traceback.as_ref().filter(|traceback| traceback.step == difference.step)
+    }
+
+    fn unchecked(&self, id: CriterionId) -> Unchecked {
+        let criterion = self.assignment.criterion(id);
+        let item = self.assignment.items[id.item].id.to_string();
+        Unchecked {
+            item,
+            criterion: criterion.id.to_string(),
+            title: criterion.title.clone(),
+            cost: self.cost(id),
+            signature: None,
+        }
+    }
+
+    fn mistake(&self, id: CriterionId, entry: &Entry<'_>) -> Mistake {
+        let Unchecked { item, criterion, title, cost, .. } = self.unchecked(id);
+        let shown = entry.case.and_then(|case| self.evidence.cases.get(case)?.differences.get(&id));
+        let findings: Vec<Finding> =
+            self.evidence.findings.get(&id).into_iter().flatten().take(MOST_FINDINGS).cloned().collect();
+        let summary = shown
+            .map(|(difference, _)| &difference.words)
+            .or(findings.first().map(|finding| &finding.message))
+            .cloned()
+            .unwrap_or_default();
+        let case_hint = entry.case.and_then(|case| self.assignment.cases.get(case)?.settings.hint.as_ref());
+        let hint =
+            case_hint.or(self.assignment.criterion(id).hint.as_ref()).or(self.assignment.items[id.item].hint.as_ref());
+        // A finding names the student's own variables, so all who break one rule share a signature.
+        let way = if shown.is_some() { summary.as_str() } else { "" };
+        let signature =
+            Key::default().part(&item).part(&criterion).value(&entry.case).part(way).finish()[..10].to_owned();
+        let summary = match self.traceback(id).map(|traceback| escape::quote(&traceback.last_line)) {
+            Some(exception) if !summary.contains(&exception) => format!("{summary} It stopped with {exception}."),
+            _ => summary,
+        };
+        let (case, at) = (entry.case.map(str::to_owned), shown.map(|(_, at)| *at));
+        Mistake {
+            item,
+            criterion,
+            title,
+            cost,
+            summary,
+            signature,
+            case,
+            at,
+            hint: hint.cloned(),
+            unchecked: Vec::new(),
+            findings,
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! The one door for the project's own binaries, tests, benchmarks and fuzzers. Any release may change it.
+
+pub use crate::cli::main;
+
+pub mod assignment {
+    pub use crate::model::assignment::{
+        Assignment, BuildSettings, Case, CriterionId, GridShape, Language, Lenience, Limits, SourceRule, intention,
+    };
+}
+pub mod author {
+    pub use crate::commands::author::schema;
+}
+pub mod build {
+    pub use crate::build::{Build, Builder, Program, memory_findings};
+}
+pub mod cache {
+    pub use crate::support::cache::Cache;
+}
+pub mod class {
+    pub use crate::course::class::{read_detail, read_results};
+}
+pub mod escape {
+    pub use crate::support::escape::shorten;
+}
+pub mod files {
+    pub use crate::support::files::{File, Files, read, write};
+}
+pub mod frames {
+    pub use crate::frames::dialogue::{acts::Reader, prompt::Prompt};
+    pub use crate::frames::{Cell, Cutter, screen, steps};
+}
+pub mod grade {
+    pub use crate::grade::score::{Evidence, score};
+    pub use crate::grade::{Grader, Runner, compare::Comparer, source::Parsed};
+}
+pub mod intake {
+    pub use crate::course::intake::{Class, Opened, class, class_without, lms, missing, roster, submission, table};
+}
+pub mod load {
+    pub use crate::load::{
+        assignment, builtin_names, cases::parse_script, check_build, check_rule, samples, snapshots,
+    };
+}
+pub mod play {
+    pub use crate::play::{Stage, referee::protocol};
+}
+pub mod report {
+    pub use crate::report::{html::runs, text::feedback};
+}
+pub mod results {
+    pub use crate::model::points::Points;
+    pub use crate::model::results::{Finding, Results, Status, Submission, file_name};
+}
+pub mod review {
+    pub use crate::commands::review::{Decision, Recording, Review, play_references, same, unused};
+}
+pub mod sandbox {
+    pub use crate::sandbox::{Console, Heard, Launch, Layer, Process, Sandbox, Scratch, Standbys};
+}
+pub mod saved {
+    pub use crate::support::saved::{decode, read};
+}
+pub mod snapshot {
+    pub use crate::model::snapshot::{Snapshots, decode, encode, file_text};
+}
+pub mod transcript {
+    pub use crate::model::transcript::{Ending, Input, Limit, Transcript, Turn, Verdict};
+}

@@ -1,0 +1,116 @@
+//! Reads the cases: each script, with its settings and its files.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use walkdir::WalkDir;
+
+use super::existing;
+use crate::model::assignment::{Assignment, Case, Name};
+use crate::support::error::{Context, Error, Result};
+use crate::support::files::{self, File, Files};
+use crate::support::saved;
+
+/// The lines of a script, however it was saved. An empty line is Enter; the last line break ends the last line.
+pub fn parse_script(bytes: &[u8]) -> Vec<String> {
+    saved::decode(bytes).lines().map(str::to_owned).collect()
+}
+
+/// `file` with its lines from line `first` on (from 1) replaced by as many as `lines` has.
+pub fn splice(file: &File, first: usize, lines: &str) -> File {
+    let text = file.text();
+    let mut old = text.split_inclusive('\n');
+    let mut new: String = old.by_ref().take(first.saturating_sub(1)).collect();
+    if !new.is_empty() && !new.ends_with('\n') {
+        new.push('\n');
+    }
+    for line in lines.lines() {
+        old.next();
+        new.extend([line, "\n"]);
+    }
+    new.extend(old);
+    File::new(new)
+}
+
+/// The files that every case gets: those of `files/` and of `[run]`.
+pub(super) fn shared_files(assignment: &Assignment) -> Result<Files> {
+    let folder = assignment.root.join("files");
+    let mut shared = if folder.is_dir() { files::read(&folder)? } else { Files::new() };
+    add_named(assignment, &assignment.run.files, &mut shared)?;
+    Ok(shared)
+}
+
+/// The case `name` with this script: its settings, and its own files laid over the shared ones.
+pub fn with_script(assignment: &Assignment, name: &str, script: Vec<String>) -> Result<Case> {
+    let settings = assignment.case_settings.get(name).cloned().unwrap_or_default().over(&assignment.run);
+    let mut files = assignment.shared_files.clone();
+    add_named(assignment, &settings.files, &mut files)?;
+    add_own(&assignment.root.join("cases").join(format!("{name}.files")), &mut files)?;
+    let looking = assignment.criteria().filter(|(_, criterion)| criterion.cases.iter().any(|case| case == name));
+    let mut written: Vec<String> =
+        looking.filter_map(|(_, criterion)| Some(criterion.file.as_ref()?.to_string())).collect();
+    written.sort();
+    written.dedup();
+    Ok(Case { name: name.to_owned(), script, files, settings, written, hidden: assignment.is_hidden(name) })
+}
+
+fn add_named(assignment: &Assignment, paths: &[Name], files: &mut Files) -> Result<()> {
+    paths.iter().try_for_each(|path| add_own(&existing(assignment, path)?, files))
+}
+
+/// Lays the files at `path`, if there are any, over `files`.
+fn add_own(path: &Path, files: &mut Files) -> Result<()> {
+    let own = if path.exists() { files::read(path)? } else { Files::new() };
+    own.into_iter().try_for_each(|(name, file)| lay_over(files, &name, file))
+}
+
+/// Adds a file to `files`. One named `NAME@N` replaces lines of `NAME`, from line N on.
+pub fn lay_over(files: &mut Files, name: &str, file: File) -> Result<()> {
+    let Some((whole, line)) = name.rsplit_once('@').and_then(|(whole, line)| Some((whole, line.parse().ok()?))) else {
+        files.insert(name.to_owned(), file);
+        return Ok(());
+    };
+    let base = files.get_mut(whole).ok_or_else(|| {
+        Error::input(format!("the file {name} replaces lines of {whole}, which its case does not have"))
+            .help(format!("put {whole} in the assignment's files/ folder"))
+    })?;
+    *base = splice(base, line, &file.text());
+    Ok(())
+}
+
+/// Every `cases/NAME.in` of an assignment.
+pub(super) fn read_all(assignment: &Assignment) -> Result<BTreeMap<String, Case>> {
+    let folder = assignment.root.join("cases");
+    let mut cases = BTreeMap::new();
+    if !folder.is_dir() {
+        return Ok(cases);
+    }
+    for entry in WalkDir::new(&folder).min_depth(1).max_depth(1) {
+        let entry = entry.reading(&folder)?;
+        let file_name = entry.file_name().to_string_lossy();
+        let name = file_name.strip_suffix(".in").or_else(|| file_name.strip_suffix(".IN"));
+        if let Some(name) = name.filter(|name| !name.starts_with('.')) {
+            let script = parse_script(&saved::read_bytes(entry.path())?);
+            cases.insert(name.to_owned(), with_script(assignment, name, script)?);
+        }
+    }
+    Ok(cases)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_empty_line_is_enter_and_crlf_is_one_line_end() {
+        assert_eq!(parse_script(b"\xef\xbb\xbfabc\r\n\r\n x \r\n"), ["abc", "", " x "]);
+        assert_eq!(parse_script(b"last"), ["last"]);
+        assert!(parse_script(b"").is_empty());
+    }
+
+    #[test]
+    fn a_part_replaces_as_many_lines_as_it_has() {
+        assert_eq!(splice(&File::new("a\nb\nc\nd"), 2, "x\ny\n").text(), "a\nx\ny\nd");
+        assert_eq!(splice(&File::new("a"), 2, "x\n").text(), "a\nx\n");
+    }
+}

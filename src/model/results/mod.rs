@@ -1,0 +1,229 @@
+//! What grading stores. Every report and export is a view of these types.
+//!
+//! `results.json` is a [`Results`]; `details/<id>.json` is a [`Detail`] for each submission.
+
+mod detail;
+mod file_name;
+mod student;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use detail::{CaseView, Detail, FramePair, Line, TurnView};
+pub use file_name::file_name;
+pub use student::{Ignored, Student};
+
+use crate::model::points::Points;
+
+/// The version of `results.json` and of the details.
+pub const FORMAT: u32 = 1;
+
+/// The results of a class, or of one shard of it.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Results {
+    /// The version of this format.
+    pub format: u32,
+    /// The assignment's name.
+    pub assignment: String,
+    pub max_score: Points,
+    /// Everyone who handed in anything, by id.
+    pub submissions: Vec<Submission>,
+    #[serde(default)]
+    pub title: String,
+    /// Changes whenever anything in the assignment that bears on a score changes.
+    #[serde(default)]
+    pub assignment_key: String,
+    #[serde(default)]
+    pub rubric: Vec<RubricItem>,
+    /// The protections under which the programs ran.
+    #[serde(default)]
+    pub protections: Vec<String>,
+    /// Present if these are the results of one shard.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
+    /// Who is on the roster and handed in nothing.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub missing: Vec<Student>,
+    /// Files of the download that belong to no graded submission.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ignored: Vec<Ignored>,
+}
+
+impl Results {
+    /// The assignment's title, or its name if the results give none.
+    pub fn title(&self) -> &str {
+        if self.title.is_empty() { &self.assignment } else { &self.title }
+    }
+}
+
+/// One part of a class.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Shard {
+    /// From 1.
+    pub index: usize,
+    pub count: usize,
+    /// The same in all shards of one class graded under one policy.
+    pub class_key: String,
+}
+
+/// A line of the rubric.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct RubricItem {
+    pub id: String,
+    pub title: String,
+    pub points: Points,
+    /// Its cases are kept from students.
+    pub hidden: bool,
+    /// A person grades it.
+    pub by_hand: bool,
+    pub criteria: Vec<RubricCriterion>,
+}
+
+/// One thing that the spec demands within an item.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct RubricCriterion {
+    pub id: String,
+    pub title: String,
+    pub points: Points,
+    pub cases: Vec<String>,
+}
+
+/// Whether a score can be relied on.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    #[default]
+    Graded,
+    BuildFailed,
+    /// The score is provisional.
+    NeedsReview,
+    /// There is no score.
+    GraderError,
+}
+
+impl Status {
+    /// The status as it is written in `results.json`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Graded => "graded",
+            Self::BuildFailed => "build-failed",
+            Self::NeedsReview => "needs-review",
+            Self::GraderError => "grader-error",
+        }
+    }
+}
+
+/// The result of one submission.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Submission {
+    pub id: String,
+    pub status: Status,
+    /// The final score: the items' sum plus the adjustments that name no item. Null after a fault of the grader.
+    pub score: Option<Points>,
+    pub items: Vec<ItemScore>,
+    /// Why the status is not `graded`: the compiler's message, what needs a look, or the fault.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// The score before any adjustment.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub automatic_score: Option<Points>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub adjustments: Vec<Adjustment>,
+    /// Each distinct mistake, costliest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub mistakes: Vec<Mistake>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub failed_cases: Vec<String>,
+    /// What was repaired or chosen, and what is worth knowing but costs nothing.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+    #[serde(default, skip_serializing_if = "Student::is_unknown")]
+    pub student: Student,
+    /// Changes whenever the files that were handed in change.
+    #[serde(default)]
+    pub files_key: String,
+}
+
+/// What a submission earned in one item.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ItemScore {
+    pub id: String,
+    /// With the adjustments that name this item. Null after a fault of the grader.
+    pub score: Option<Points>,
+    pub max_score: Points,
+}
+
+/// A change that the course's policy makes to an automatic score.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Adjustment {
+    /// `late`, `override`, `hand-graded`, `patch` or `ruling`.
+    pub kind: String,
+    /// The item that it changes; none for the total.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub item: Option<String>,
+    /// Points added, or taken if negative.
+    pub change: Points,
+    pub comment: String,
+}
+
+/// One mistake, however many cases and frames show it.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Mistake {
+    pub item: String,
+    pub criterion: String,
+    /// The criterion's title.
+    pub title: String,
+    /// What it cost in its own criterion. The points of `unchecked` come on top.
+    pub cost: Points,
+    /// What happened, in words.
+    pub summary: String,
+    /// The same for all submissions that made this mistake in the same way; a ruling names it.
+    pub signature: String,
+    /// The shortest case that shows it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub case: Option<String>,
+    /// Where in that case: an index into its view's `turns`, and into that turn's `frames`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub at: Option<(usize, usize)>,
+    /// The instructor's hint.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
+    /// Criteria that could not be checked because of this mistake.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unchecked: Vec<Unchecked>,
+    /// Places in the source.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub findings: Vec<Finding>,
+}
+
+impl Mistake {
+    /// Its own cost and that of all that it kept from being checked.
+    pub fn total_cost(&self) -> Points {
+        self.cost + self.unchecked.iter().map(|criterion| criterion.cost).sum()
+    }
+}
+
+/// A criterion that could not be checked.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Unchecked {
+    pub item: String,
+    pub criterion: String,
+    pub title: String,
+    /// Zero where the points were kept.
+    pub cost: Points,
+    /// If it comes of a second mistake that is told with the first: that one's signature, which a ruling can name too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub signature: Option<String>,
+}
+
+/// A remark on the student's source.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Finding {
+    /// None where it is about the program as a whole.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    /// From 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub line: Option<usize>,
+    pub message: String,
+}

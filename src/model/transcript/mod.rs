@@ -1,0 +1,85 @@
+//! The turns of one run, and how it ended.
+
+mod ending;
+
+use std::collections::BTreeMap;
+
+pub use ending::{Ending, Limit};
+
+/// What was typed to start a turn.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Input {
+    /// A line, without its Enter.
+    Line(String),
+    /// End of input (Ctrl-D).
+    End,
+}
+
+/// One typed line and all that the program printed until it waited again.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Turn {
+    /// `None` in turn 0.
+    pub input: Option<Input>,
+    /// The step of the script that this turn serves, from 1; 0 before the first. A step can take
+    /// several turns, and two transcripts are compared step by step.
+    pub step: usize,
+    /// The rule that chose the input, if the step did not give it.
+    pub rule: Option<String>,
+    pub output: Vec<u8>,
+    /// Standard error, where the case keeps it apart.
+    pub errors: Vec<u8>,
+}
+
+/// What a referee concluded about one thing that it checks.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Verdict {
+    /// The name by which a criterion asks for this verdict.
+    pub check: String,
+    pub passed: bool,
+    /// What went wrong, in words for the student.
+    pub message: String,
+    /// The turn that shows it.
+    pub turn: usize,
+}
+
+/// One run of one case.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Transcript {
+    pub turns: Vec<Turn>,
+    pub ending: Ending,
+    /// How many steps of the script the program never read.
+    pub unread: usize,
+    /// The kernel could not tell when the program waited, so output may stand a turn late.
+    pub inexact: bool,
+    /// Those of the files that the rubric looks at which the program left behind.
+    pub files: BTreeMap<String, Vec<u8>>,
+    /// How the player found that the program wants to be talked to, a sentence a line.
+    pub dialect: Vec<String>,
+    pub verdicts: Vec<Verdict>,
+    /// Why the player could not follow the program to the end of the script.
+    pub lost: Option<String>,
+}
+
+impl Transcript {
+    /// A transcript with nothing but turns and an ending.
+    pub fn new(turns: Vec<Turn>, ending: Ending) -> Self {
+        Self {
+            turns,
+            ending,
+            unread: 0,
+            inexact: false,
+            files: BTreeMap::new(),
+            dialect: Vec::new(),
+            verdicts: Vec::new(),
+            lost: None,
+        }
+    }
+
+    /// How the run ended, as a phrase that follows "the program".
+    pub fn ending_in_words(&self) -> String {
+        match self.unread {
+            0 => self.ending.to_string(),
+            unread => format!("{}, with {} of input left", self.ending, crate::support::escape::count(unread, "line")),
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! The one error type: whose fault it is, what went wrong, and the next step.
+
+use std::fmt;
+use std::path::Path;
+
+use crate::support::escape;
+
+/// The result of anything that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A wrong call, a bad file, or a fault of the grader. A student's mistake is never an `Error`.
+#[derive(Debug, Clone)]
+pub struct Error {
+    ours: bool,
+    message: String,
+    help: Option<String>,
+}
+
+impl Error {
+    /// A wrong call or a bad file.
+    pub(crate) fn input(message: impl Into<String>) -> Self {
+        Self { ours: false, message: message.into(), help: None }
+    }
+
+    /// A fault of the grader or of the machine that it runs on.
+    pub(crate) fn grader(message: impl Into<String>) -> Self {
+        Self { ours: true, ..Self::input(message) }
+    }
+
+    /// A mistake at byte `offset` of `text`, the content of `path`; the line is quoted.
+    pub(crate) fn at(path: &Path, text: &str, offset: usize, message: impl fmt::Display) -> Self {
+        let before = &text[..text.floor_char_boundary(offset)];
+        let number = before.matches('\n').count() + 1;
+        let line: String = text.lines().nth(number - 1).unwrap_or("").chars().take(160).collect();
+        Self::input(format!("{}:{number}: {message}\n{number:>5} | {line}", path.display()))
+    }
+
+    /// Adds the next step.
+    pub(crate) fn help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    /// The exit code of the command line: 2 for bad input, 3 for a fault of the grader.
+    pub fn exit_code(&self) -> u8 {
+        if self.ours { 3 } else { 2 }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", escape::terminal(&self.message))?;
+        match &self.help {
+            Some(help) => write!(f, "\nhelp: {}", escape::terminal(help)),
+            None => Ok(()),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Says what was being done when a lower-level call failed.
+pub(crate) trait Context<T> {
+    /// A file that the user named could not be read.
+    fn reading(self, path: &Path) -> Result<T>;
+    /// A file or folder could not be written.
+    fn writing(self, path: &Path) -> Result<T>;
+    /// The grader could not do something: `what` completes "cannot ...".
+    fn doing(self, what: &str) -> Result<T>;
+}
+
+impl<T, E: fmt::Display> Context<T> for Result<T, E> {
+    fn reading(self, path: &Path) -> Result<T> {
+        self.map_err(|cause| {
+            Error::input(format!("cannot read {}: {cause}", path.display())).help("check the path and its permissions")
+        })
+    }
+
+    fn writing(self, path: &Path) -> Result<T> {
+        self.map_err(|cause| {
+            Error::grader(format!("cannot write {}: {cause}", path.display()))
+                .help("check the folder's permissions and the free disk space, then run again")
+        })
+    }
+
+    fn doing(self, what: &str) -> Result<T> {
+        self.map_err(|cause| Error::grader(format!("cannot {what}: {cause}")))
+    }
+}
+
+/// The name among `known` that `wrong` was probably meant to be.
+pub(crate) fn nearest<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let wrong = wrong.to_lowercase();
+    known
+        .into_iter()
+        .map(|name| (strsim::normalized_damerau_levenshtein(&wrong, &name.to_lowercase()), name))
+        .filter(|(likeness, _)| *likeness >= 0.5)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, name)| name)
+}
+
+/// The help for a name that is not among `known`.
+pub(crate) fn suggest<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let known: Vec<&str> = known.into_iter().collect();
+    match nearest(wrong, known.iter().copied()) {
+        Some(name) => format!("did you mean `{name}`?"),
+        None if known.is_empty() => "there is none to choose from; add it or remove this".into(),
+        None => format!("choose from: {}", known[..known.len().min(30)].join(", ")),
+    }
+}

@@ -1,0 +1,56 @@
+//! A module uses only those below it.
+
+use std::path::Path;
+
+use regex::Regex;
+use walkdir::WalkDir;
+
+/// From the top down, as docs/architecture.md lists them.
+const LAYERS: [&str; 14] = [
+    "internal", "api", "cli", "commands", "course", "report", "grade", "load", "play", "build", "frames", "sandbox",
+    "model", "support",
+];
+
+/// What the file at `path` (from `src/`) names at the crate's root, and may not. Its unit tests may use anything.
+fn upward(path: &Path, text: &str) -> Vec<String> {
+    let top = path.iter().next().unwrap().to_str().unwrap().trim_end_matches(".rs");
+    let rank = |name: &str| LAYERS.iter().position(|layer| *layer == name);
+    let own = rank(top).unwrap_or_else(|| panic!("{} is in no layer", path.display()));
+    let depth = path.iter().count() - usize::from(path.ends_with("mod.rs"));
+    let from_root = Regex::new(&format!(r"(?:\bcrate::|(?:\bsuper::){{{depth}}})(\w+|\{{|\*)")).unwrap();
+    let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
+    let named = from_root.captures_iter(code).map(|found| found[1].to_owned());
+    named.filter(|name| rank(name).is_none_or(|other| other < own)).collect()
+}
+
+#[test]
+fn a_module_uses_only_those_below_it() {
+    let src = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let mut wrong = Vec::new();
+    for entry in WalkDir::new(&src).into_iter().map(Result::unwrap) {
+        let path = entry.path().strip_prefix(&src).unwrap();
+        let is_outside = path.starts_with("bin") || path == "lib.rs" || path.ends_with("tests.rs");
+        if path.extension().is_some_and(|extension| extension == "rs") && !is_outside {
+            let text = std::fs::read_to_string(entry.path()).unwrap();
+            wrong.extend(upward(path, &text).into_iter().map(|name| format!("{} uses {name}", path.display())));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn every_way_up_is_seen() {
+    let found = |path: &str, text| upward(Path::new(path), text);
+    assert_eq!(found("play/a.rs", "use crate::model::X; use super::b; crate::load::assignment()"), ["load"]);
+    assert_eq!(found("play/a.rs", "use super::super::grade;"), ["grade"]);
+    assert_eq!(
+        found("play/mod.rs", "use super::cli; use crate::{grade}; crate::Assignment"),
+        ["cli", "{", "Assignment"]
+    );
+}
+
+#[test]
+fn the_library_has_one_door() {
+    let public: Vec<&str> = include_str!("../src/lib.rs").lines().filter(|line| line.starts_with("pub ")).collect();
+    assert_eq!(public, ["pub mod internal;", "pub use api::{Assignment, Grade};", "pub use support::error::Error;"]);
+}
