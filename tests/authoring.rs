@@ -209,6 +209,14 @@ fn a_copy_has_the_files_of_a_dialogue_and_a_driver() {
 }
 
 #[test]
+fn publishing_names_a_snapshot_that_the_reference_no_longer_matches() {
+    let folder = recorded("");
+    folder.command("publish a --out fresh").assert().success().stdout(contains("out of date").not());
+    folder.write("a/game.sh", GAME.replace("twice is", "twice  is"));
+    folder.command("publish a --out stale").assert().success().stdout(contains("one.snap is out of date"));
+}
+
+#[test]
 fn publishing_refuses_to_give_away_the_reference() {
     let folder = recorded("\n[run]\nfiles = [\"game.sh\"]\n");
     folder.command("publish a --out copy").assert().code(2).stderr(contains("would give away"));

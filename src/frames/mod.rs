@@ -7,6 +7,7 @@ pub mod dialogue;
 mod grid;
 mod memory;
 pub mod numbers;
+pub mod numeral;
 mod phrases;
 pub mod screen;
 mod symbols;

@@ -1,5 +1,7 @@
 //! Splits text into whole words, whole numbers, marks and blanks: the units that leniency works on.
 
+use super::numeral;
+
 /// What a token is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -32,8 +34,7 @@ pub fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
     std::iter::from_fn(move || {
         let rest = &text[start..];
         let first = rest.chars().next()?;
-        let after_operand = text[..start].ends_with(|c: char| c.is_alphanumeric() || c == '-');
-        let (kind, length) = match number_length(rest, !after_operand) {
+        let (kind, length) = match numeral::length(text, start, false) {
             0 if first.is_whitespace() => (Kind::Blank, rest.len() - rest.trim_start().len()),
             0 if first.is_alphabetic() => (Kind::Word, word_length(rest)),
             0 => (Kind::Mark, first.len_utf8()),
@@ -45,32 +46,9 @@ pub fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
     })
 }
 
-/// The numbers in `text`.
-pub fn numbers(text: &str) -> Vec<&str> {
-    tokens(text).filter(|token| token.kind == Kind::Number).map(|token| token.text).collect()
-}
-
 fn word_length(text: &str) -> usize {
     let inner_apostrophe = |at: usize, c: char| c == '\'' && text[at + 1..].starts_with(char::is_alphabetic);
     text.char_indices().find(|&(at, c)| !c.is_alphabetic() && !inner_apostrophe(at, c)).map_or(text.len(), |(at, _)| at)
-}
-
-/// The length of the number that `text` starts with; 0 if it starts with none.
-fn number_length(text: &str, may_have_sign: bool) -> usize {
-    let bytes = text.as_bytes();
-    let digits_from = |from: usize| bytes.iter().skip(from).take_while(|byte| byte.is_ascii_digit()).count();
-    let sign = usize::from(may_have_sign && bytes[0] == b'-');
-    let mut length = sign + digits_from(sign);
-    if length == sign {
-        return 0;
-    }
-    for lead in [&["."][..], &["e+", "e-", "E+", "E-"]] {
-        if let Some(lead) = lead.iter().find(|lead| text[length..].starts_with(**lead)) {
-            let digits = digits_from(length + lead.len());
-            length += if digits > 0 { lead.len() + digits } else { 0 };
-        }
-    }
-    length
 }
 
 /// The words of a sentence in lower case. Numbers and marks are left out, as they vary from turn to turn.
@@ -84,8 +62,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn numbers_are_whole() {
-        assert_eq!(numbers("1. Pick 1-9: -3.50, 2e-3 or 12."), ["1", "1", "9", "-3.50", "2e-3", "12"]);
+    fn words_are_whole() {
         let texts: Vec<&str> = tokens("don't  go!").map(|token| token.text).collect();
         assert_eq!(texts, ["don't", "  ", "go", "!"]);
     }

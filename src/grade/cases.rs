@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
-use std::{panic, slice, thread};
+use std::{panic, thread};
 
 use super::Grader;
 use super::runs::Runs;
@@ -14,8 +14,6 @@ use crate::play::{Session, Stage};
 use crate::support::error::Result;
 use crate::support::sync::lock;
 
-/// A program that runs out of time before its first input in this many cases in a row is not started again.
-const HOPELESS: usize = 3;
 /// A run that prints more bytes than this may take megabytes to compare.
 const FLOOD: usize = 64 << 10;
 
@@ -34,11 +32,14 @@ pub fn play_all(grader: &Grader, program: &Program, settled: Option<&toml::Table
     let runs = Runs::open(&grader.cache, grader.conditions(&session.key()).part(program.key()).finish()).into();
     let playing = Playing { grader, stage: grader.stage(program, &[]), runs, shown: Mutex::default() };
     let mut cases = grader.cases.iter();
-    let hopeless = playing.opening(&session, &mut cases)?;
+    // What a player learns in the first case serves all the others.
+    if let Some((case, key)) = cases.next() {
+        playing.compare(case, playing.run(&session, case, key)?);
+    }
     let cases = Mutex::new(cases);
     let next = |session: &Session<'_>| {
         let case = lock(&cases).next();
-        case.map(|(case, key)| Ok((case, playing.run(session, case, key, hopeless.as_ref())?))).transpose()
+        case.map(|(case, key)| Ok((case, playing.run(session, case, key)?))).transpose()
     };
     // A helping thread hands a flood over and stops, so that only one thread ever takes the memory to compare one.
     let help = || -> Result<_> {
@@ -67,32 +68,10 @@ pub fn play_all(grader: &Grader, program: &Program, settled: Option<&toml::Table
 }
 
 impl Playing<'_> {
-    /// Plays cases until the program gets going in one. If it is hopeless, returns the first run.
-    fn opening(
-        &self,
-        session: &Session<'_>,
-        cases: &mut slice::Iter<'_, (Case, String)>,
-    ) -> Result<Option<Transcript>> {
-        let mut first = None;
-        for (case, key) in cases.take(HOPELESS) {
-            let transcript = self.run(session, case, key, None)?;
-            if !never_got_going(&transcript) {
-                self.compare(case, transcript);
-                return Ok(None);
-            }
-            first.get_or_insert_with(|| transcript.clone());
-            self.compare(case, transcript);
-        }
-        Ok(first)
-    }
-
-    /// The run of a case: from the cache, or like the `hopeless` one, or played now.
-    fn run(&self, session: &Session<'_>, case: &Case, key: &str, hopeless: Option<&Transcript>) -> Result<Transcript> {
+    /// The run of a case: from the cache, or played now.
+    fn run(&self, session: &Session<'_>, case: &Case, key: &str) -> Result<Transcript> {
         if let Some(cached) = lock(&self.runs).get(key) {
             return Ok(cached);
-        }
-        if let Some(first) = hopeless.filter(|_| case.settings.args == self.grader.cases[0].0.settings.args) {
-            return Ok(Transcript { unread: case.script.len(), ..first.clone() });
         }
         let played = session.play(&self.stage, case)?;
         lock(&self.runs).put(key, &played)?;
@@ -106,10 +85,4 @@ impl Playing<'_> {
         shown.0.insert(case.name.clone(), compared);
         shown.1 |= unstable;
     }
-}
-
-fn never_got_going(transcript: &Transcript) -> bool {
-    transcript.turns.len() == 1
-        && transcript.verdicts.is_empty()
-        && matches!(transcript.ending, Ending::Stopped(Limit::Cpu | Limit::Wall))
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::Runner;
 use crate::build::{self, Build};
 use crate::grade::source::Parsed;
-use crate::model::assignment::{Aspect, Case, Criterion, CriterionId, Limits};
+use crate::model::assignment::{Case, Check, Criterion, CriterionId, Language, Limits};
 use crate::model::results::Finding;
 use crate::model::transcript::Ending;
 use crate::play::Stage;
@@ -19,40 +19,29 @@ const SANITIZER_COST: u64 = 4;
 const SANITIZER_FAILED: [&str; 3] =
     ["has encountered a fatal error", "ASan cannot proceed", "ReserveShadowMemoryRange failed"];
 
-#[derive(Default)]
-pub struct Findings {
-    pub of: BTreeMap<CriterionId, Vec<Finding>>,
-    /// Why something could not be checked, so that a person must.
-    pub doubt: Option<String>,
-}
+/// The findings of each criterion that looks at something other than a transcript, or why it cannot be checked.
+pub type Findings = BTreeMap<CriterionId, Result<Vec<Finding>, String>>;
 
-/// The findings of every criterion that looks at something other than a transcript.
 pub fn find(runner: &Runner, files: &Files, build: &Build, settled: Option<&toml::Table>) -> Result<Findings> {
-    let mut findings = Findings::default();
-    let mut parsed = None;
+    let (mut findings, mut parsed) = (Findings::new(), None);
+    let settings = &runner.assignment.build;
     for (id, criterion) in runner.assignment.criteria() {
-        let found = match (criterion.aspect, &criterion.rule) {
-            (Aspect::Source, _) if build.sources.is_empty() => {
+        let found = match &criterion.check {
+            Check::Source(_) | Check::Warnings if build.sources.is_empty() => {
                 Err("No source was handed in, only a ready program".into())
             }
-            (Aspect::Source, Some(rule)) => {
+            Check::Source(rule) => {
                 let parsed = parsed.get_or_insert_with(|| Parsed::new(&build.sources));
                 parsed.unread().first().map_or_else(|| Ok(parsed.check(rule)), |unread| Err(unread.message.clone()))
             }
-            (Aspect::Warnings, _) => Ok(build.warnings.clone()),
-            (Aspect::Memory, _) => memory_errors(runner, files, build, criterion, settled)?,
+            Check::Warnings if settings.run.is_some() && settings.command.is_none() => {
+                Err("Nothing was compiled".into())
+            }
+            Check::Warnings => Ok(build.warnings.clone()),
+            Check::Memory => memory_errors(runner, files, build, criterion, settled)?,
             _ => continue,
         };
-        let found = match found {
-            Ok(found) => found,
-            Err(_) if criterion.points == crate::model::points::Points::ZERO => continue,
-            Err(why) => {
-                let message = format!("{}, so this could not be checked.", why.trim_end_matches('.'));
-                findings.doubt.get_or_insert_with(|| format!("{}: {message}", criterion.title));
-                vec![Finding { message, ..Finding::default() }]
-            }
-        };
-        findings.of.insert(id, found);
+        findings.insert(id, found);
     }
     Ok(findings)
 }
@@ -67,7 +56,7 @@ fn memory_errors(
 ) -> Result<Result<Vec<Finding>, String>> {
     let assignment = &runner.assignment;
     let Some(sanitized) = runner.builder.build_sanitized(files, &assignment.build, &assignment.root)? else {
-        return Ok(if build.language.is_some() {
+        return Ok(if build.language.is_some_and(|language| !matches!(language, Language::C | Language::Cpp)) {
             Ok(Vec::new())
         } else {
             Err("The program cannot be built with sanitizers".into())

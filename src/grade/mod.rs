@@ -8,7 +8,6 @@ mod runs;
 pub mod score;
 pub mod source;
 
-use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::sync::OnceLock;
 
@@ -18,7 +17,7 @@ use self::compare::Comparer;
 use self::score::Evidence;
 use crate::build::Build;
 use crate::load;
-use crate::model::assignment::{Aspect, Assignment, Case};
+use crate::model::assignment::{Assignment, Case, Check};
 use crate::model::results::{Detail, Status, Submission};
 use crate::model::snapshot::{self, Snapshots};
 use crate::support::error::{Error, Result};
@@ -116,15 +115,11 @@ impl Grader {
             Ok(program) => {
                 let (cases, unstable) = cases::play_all(self, program, settled)?;
                 let findings = findings::find(self, files, &build, settled)?;
-                let mut detail = score::score(&self.assignment, &Evidence { cases, findings: findings.of });
-                if findings.doubt.is_some() && detail.result.status == Status::Graded {
-                    (detail.result.status, detail.result.reason) = (Status::NeedsReview, findings.doubt);
-                }
-                Detail { unstable, ..detail }
+                Detail { unstable, ..score::score(&self.assignment, &Evidence { cases, findings }) }
             }
         };
         detail.result.notes.splice(0..0, build.notes);
-        if self.assignment.criteria().all(|(_, criterion)| criterion.aspect != Aspect::Warnings) {
+        if self.assignment.criteria().all(|(_, criterion)| !matches!(criterion.check, Check::Warnings)) {
             detail.advice = build.warnings;
         }
         let mut room = STORED_SOURCE;
@@ -143,7 +138,7 @@ impl Grader {
             Some(files) => self.build(&files).and_then(|build| self.grade_build(&files, build, None))?.result,
             None => {
                 let (cases, _) = cases::play_all(self, &self.reference(None)?, None)?;
-                score::score(assignment, &Evidence { cases, findings: BTreeMap::new() }).result
+                score::score(assignment, &Evidence { cases, ..Evidence::default() }).result
             }
         };
         if self.has_full_marks(&result) {

@@ -48,7 +48,7 @@ pub fn with_script(assignment: &Assignment, name: &str, script: Vec<String>) -> 
     add_own(&assignment.root.join("cases").join(format!("{name}.files")), &mut files)?;
     let looking = assignment.criteria().filter(|(_, criterion)| criterion.cases.iter().any(|case| case == name));
     let mut written: Vec<String> =
-        looking.filter_map(|(_, criterion)| Some(criterion.file.as_ref()?.to_string())).collect();
+        looking.filter_map(|(_, criterion)| Some(criterion.check.file()?.to_string())).collect();
     written.sort();
     written.dedup();
     Ok(Case { name: name.to_owned(), script, files, settings, written, hidden: assignment.is_hidden(name) })

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::existing;
 use crate::frames::dialogue::acts::numbers_in;
 use crate::model::assignment::intention::{self, Fault, INVALID, REACH};
-use crate::model::assignment::{Aspect, Assignment, Criterion, Dialogue, Goal, Meaning, Name, Question};
+use crate::model::assignment::{Assignment, Dialogue, Goal, Name, Question};
 use crate::support::error::{Error, Result};
 
 /// Checks all that an assignment says about its dialogue.
@@ -24,7 +24,6 @@ pub fn check(assignment: &Assignment) -> Result<()> {
     dialogue.illustration.iter().try_for_each(|cells| check.grid(&table.renamed("illustration"), cells))?;
     dialogue.questions.iter().try_for_each(|question| check.question(question))?;
     dialogue.goals.iter().enumerate().try_for_each(|(at, goal)| check.goal(at, goal))?;
-    assignment.criteria().try_for_each(|(_, criterion)| check.criterion(criterion))?;
     for case in assignment.cases.values() {
         for (step, line) in (1..).zip(&case.script) {
             intention::parse(dialogue, line, step, dialogue.goals.len()).map_err(|(message, help)| {
@@ -108,20 +107,5 @@ impl Check<'_> {
             }
         }
         Ok(())
-    }
-
-    fn criterion(&self, criterion: &Criterion) -> Result<()> {
-        let id = &criterion.id;
-        let lacks = |holds, what: &str, help| self.that(holds, id, &format!("the criterion `{id}` {what}"), help);
-        match criterion.meaning {
-            None => lacks(criterion.aspect != Aspect::Meaning, "has no meaning", "add `meaning = \"...\"`"),
-            Some(Meaning::Says) => lacks(criterion.words.is_some(), "has no words", "add `words = '...'`"),
-            Some(Meaning::Shows | Meaning::Grid | Meaning::Moves | Meaning::Stays | Meaning::Objects) => lacks(
-                self.assignment.frames.iter().any(|frame| frame.grid.is_some()),
-                "looks at a grid, but the assignment has none",
-                "add a [[frame]] with `grid = { rows = ..., columns = ... }`",
-            ),
-            Some(_) => Ok(()),
-        }
     }
 }

@@ -2,6 +2,7 @@
 
 mod builtin;
 pub mod cases;
+mod criteria;
 mod dialogue;
 pub mod query;
 pub mod samples;
@@ -14,7 +15,7 @@ use std::path::{Path, PathBuf};
 pub use builtin::builtin_names;
 pub use settings::{check_build, check_rule};
 
-use crate::model::assignment::{Assignment, AssignmentFile, FILE_NAME, FORMAT, Item, Name};
+use crate::model::assignment::{Assignment, AssignmentFile, FILE_NAME, FORMAT, Name};
 use crate::support::error::{Error, Result, nearest};
 use crate::support::files::Files;
 use crate::support::saved;
@@ -45,11 +46,13 @@ fn read(called: &Path) -> Result<Assignment> {
     let (root, builtin) = locate(called)?;
     let path = root.join(FILE_NAME);
     let text = saved::read(&path)?;
-    let mut file: AssignmentFile = saved::parse_toml(&path, &text, FORMAT)?;
-    file.items.iter_mut().for_each(Item::complete);
+    let file: AssignmentFile = saved::parse_toml(&path, &text, FORMAT)?;
     let called = called.display().to_string();
     let mut assignment =
         Assignment { root, called, builtin, cases: Default::default(), shared_files: Files::new(), file, text };
+    for at in 0..assignment.items.len() {
+        assignment.file.items[at].criteria = criteria::of(&assignment, &assignment.items[at])?;
+    }
     assignment.shared_files = cases::shared_files(&assignment)?;
     assignment.cases = cases::read_all(&assignment)?;
     Ok(assignment)

@@ -4,10 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use super::{existing, settings};
 use crate::frames::{PROMPT, TEXT};
-use crate::model::assignment::{Aspect, Assignment, Case, Criterion, CriterionId, FrameRule, Item, Name};
+use crate::model::assignment::{Assignment, Case, Check, Criterion, CriterionId, FrameRule, Item, Name};
 use crate::model::points::Points;
 use crate::support::error::{Result, nearest, suggest};
-use crate::support::files;
 
 /// The most rows or columns of a grid.
 const LONGEST_SIDE: usize = 200;
@@ -110,7 +109,7 @@ fn check_frame(assignment: &Assignment, frame: &FrameRule) -> Result<()> {
     frame.above.iter().try_for_each(|grid| known_frame(assignment, grid, true))
 }
 
-fn known_frame(assignment: &Assignment, name: &Name, must_be_grid: bool) -> Result<()> {
+pub(super) fn known_frame(assignment: &Assignment, name: &Name, must_be_grid: bool) -> Result<()> {
     let declared = assignment.frames.iter().filter(|frame| !must_be_grid || frame.grid.is_some());
     let given = if must_be_grid { &[][..] } else { &[PROMPT, TEXT] };
     let known: Vec<&str> = declared.map(|frame| frame.name.as_str()).chain(given.iter().copied()).collect();
@@ -156,12 +155,11 @@ fn check_item(assignment: &Assignment, item: &Item) -> Result<()> {
 
 fn check_criterion(assignment: &Assignment, item: &Item, criterion: &Criterion) -> Result<()> {
     criterion.cases.iter().try_for_each(|case| known_case(assignment, case))?;
-    criterion.frames.iter().try_for_each(|frame| known_frame(assignment, frame, criterion.aspect.is_of_grid()))?;
     let fault = |lack: &str, help: &str| {
         Err(assignment.error_at(&criterion.id, format!("the criterion `{}` {lack}", criterion.id)).help(help))
     };
     let cases = || criterion.cases.iter().map(|case| &assignment.cases[case.as_str()]);
-    match criterion.aspect {
+    match &criterion.check {
         _ if criterion.points < Points::ZERO => fault("has negative points", "give it 0 or more"),
         _ if criterion.tolerance.or(item.tolerance).is_some_and(|by| by.is_nan() || by < 0.0) => {
             fault("has a negative tolerance", "give it 0 or more")
@@ -169,36 +167,17 @@ fn check_criterion(assignment: &Assignment, item: &Item, criterion: &Criterion) 
         _ if criterion.steps.as_ref().is_some_and(Vec::is_empty) => {
             fault("looks at no step", "list some `steps`, or leave the key out")
         }
-        aspect if aspect.has_cases() && criterion.cases.is_empty() => fault("has no cases", "add `cases = [\"NAME\"]`"),
-        aspect if aspect.has_cases() && assignment.is_scripted() && cases().all(|case| misses(criterion, case)) => {
+        check if check.has_cases() && criterion.cases.is_empty() => fault("has no cases", "add `cases = [\"NAME\"]`"),
+        check if check.has_cases() && assignment.referee.is_none() && cases().all(|case| misses(criterion, case)) => {
             fault(
                 "looks at steps that none of its cases has, so every program would pass",
                 "correct `steps`: 0 is the start, 1 the script's first line, -1 its last",
             )
         }
-        aspect if aspect.is_of_grid() && assignment.frames.iter().all(|frame| frame.grid.is_none()) => fault(
-            "looks at a grid, but the assignment has none",
-            "add a [[frame]] with `grid = { rows = ..., columns = ... }`",
-        ),
-        Aspect::Text | Aspect::Message | Aspect::Number if criterion.frames.is_empty() => {
-            fault("names no frames", "add `frames = [\"NAME\"]`: a [[frame]], `prompt`, or `text` for all other lines")
-        }
-        Aspect::File if !criterion.file.as_ref().is_some_and(|file| files::is_name(file)) => {
-            fault("names no file in the working folder", "add `file = \"NAME\"`")
-        }
-        Aspect::Errors if !cases().all(|case| case.settings.errors_apart == Some(true)) => fault(
+        Check::Errors if !cases().all(|case| case.settings.errors_apart == Some(true)) => fault(
             "looks at standard error, which its cases mix with the output",
             "add `errors_apart = true` under [run]",
         ),
-        Aspect::Verdict if criterion.check.is_none() || assignment.referee.is_none() => {
-            fault("needs a referee's verdict", "add `check = \"NAME\"` here, and a [referee] table")
-        }
-        Aspect::Meaning if assignment.dialogue.is_none() => fault("needs a dialogue", "add a [dialogue] table"),
-        Aspect::Source => match criterion.rule.as_ref().map(settings::check_rule) {
-            None => fault("has no rule", "add `rule = { kind = \"...\" }`"),
-            Some(Err(cause)) => fault(&format!("has a bad rule: {cause}"), "correct the rule"),
-            Some(Ok(())) => Ok(()),
-        },
         _ => Ok(()),
     }
 }

@@ -31,6 +31,8 @@ fn each_day_begun_costs_up_to_the_limit() {
 
     course.policy(&format!("{ZONE}{LATE}percent_of = 'score'\n")).grade().success();
     assert_eq!(course.scores()[2], "c 4.8");
+    course.policy(&format!("{ZONE}[late]\ndeadline = 2026-02-04 00:14\npenalty = 1\n")).grade().success();
+    assert_eq!(course.scores()[..3], ["a 10", "b 10", "c 5"]);
 }
 
 #[test]

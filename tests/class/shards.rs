@@ -21,6 +21,26 @@ fn merged_shards_are_one_run_to_the_byte() {
 }
 
 #[test]
+fn a_merge_warns_of_all_that_one_run_would() {
+    let course = Course::new(&[("a.py", RIGHT), ("b.py", NO_MINUS)]);
+    course.run("grade double class --out whole").success();
+    let results: serde_json::Value = serde_json::from_str(&course.read("whole/results.json")).unwrap();
+    let rule = |mistake: &dyn std::fmt::Display| format!("[[ruling]]\nmistake = {mistake}\naccept = true\n");
+    let rulings = rule(&results["submissions"][1]["mistakes"][0]["signature"]) + &rule(&"'none'");
+    course.write("rules.toml", format!("format = 1\n[late]\ndeadline = 2026-02-03T10:00:00Z\npenalty = 1\n{rulings}"));
+    let warnings = |command: &str| {
+        let said = String::from_utf8(course.run(command).success().get_output().stderr.clone()).unwrap();
+        said.lines().map(String::from).collect::<std::collections::BTreeSet<_>>()
+    };
+    let whole = warnings("grade double class --policy rules.toml --out whole");
+    assert_eq!(whole.len(), 2, "{whole:?}");
+    for shard in [1, 2] {
+        warnings(&format!("grade double class --policy rules.toml --out {shard} --shard {shard}/2"));
+    }
+    assert_eq!(warnings("merge 1 2 --out out"), whole);
+}
+
+#[test]
 fn shards_that_do_not_fit_together_are_refused() {
     let course = Course::new(&[("a.py", RIGHT), ("b.py", NO_MINUS)]);
     let shard = |arguments: &str| course.run(&format!("grade double class --out {arguments}")).success();

@@ -13,7 +13,10 @@ fn missing(roster: impl AsRef<[u8]>, children: &[&str]) -> Vec<String> {
 fn every_way_to_save_a_roster_gives_the_same_students() {
     let utf16: Vec<u8> =
         "\u{feff}Name\tID\r\nZoë\ts1\r\nTwo\ts2\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let ways: [&[u8]; 8] = [
+    let ways: [&[u8]; 11] = [
+        b"name, id\n \"One, S\", =\"s1\"\r\"Two, S\", \"s2\"",
+        "sep=§\nname§id\n\"a§b\"§s1\nc§s2".as_bytes(),
+        b"name|id\nOne, S|s1\nTwo, S|s2\n\x1a",
         b"s1\ns2",
         b"\xef\xbb\xbfS1\r\n\r\n s2 \r\ns2\r\n",
         b"# spring\ns1,Student One\ns2,Student Two\n",

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::trial::is_played;
 use super::{Crew, Fate, Faults};
 use crate::build::Program;
 use crate::grade::Grader;
@@ -45,7 +44,7 @@ fn earnings(grader: &Grader, mut play: impl FnMut(&Case) -> Result<Transcript>) 
     }
     let scores = score::score(assignment, &evidence).result.items;
     let earned = assignment.items.iter().zip(scores).filter(|(item, _)| !item.by_hand).filter_map(|(item, scored)| {
-        let unplayed: Points = item.criteria.iter().filter(|one| !is_played(one.aspect)).map(|one| one.points).sum();
+        let unplayed: Points = item.criteria.iter().filter(|one| !one.check.is_played()).map(|one| one.points).sum();
         let earned = scored.score? - unplayed;
         (earned > Points::ZERO).then(|| format!("{earned} of {} in `{}`", item.points, item.id))
     });

@@ -11,7 +11,7 @@ use super::combined::CHOICE;
 use crate::build::Program;
 use crate::grade::Grader;
 use crate::grade::score::{self, Evidence};
-use crate::model::assignment::{Aspect, Case, Limits};
+use crate::model::assignment::{Case, Limits};
 use crate::model::results::{Detail, Status};
 use crate::model::transcript::{Ending, Limit, Transcript};
 use crate::play::Stage;
@@ -100,7 +100,7 @@ impl<'a> Trial<'a> {
             return Ok(Fate::Unchanged.into());
         }
         let played = screened.map_or_else(|| self.play(&program, None, likely), Ok)?;
-        let looks_beyond_runs = || self.grader.assignment.criteria().any(|(_, criterion)| !is_played(criterion.aspect));
+        let looks_beyond_runs = || self.grader.assignment.criteria().any(|(_, criterion)| !criterion.check.is_played());
         if !played.fate.survived() || combined.is_none() && !looks_beyond_runs() {
             return Ok(played);
         }
@@ -132,11 +132,6 @@ impl<'a> Trial<'a> {
         }
         Ok(Fate::Survived(differs).into())
     }
-}
-
-/// Whether a criterion with this aspect is decided by transcripts alone.
-pub(super) fn is_played(aspect: Aspect) -> bool {
-    aspect.has_cases() && aspect != Aspect::Memory
 }
 
 /// Whether one run is enough to miss full marks.

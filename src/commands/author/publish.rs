@@ -8,6 +8,7 @@ use std::path::{Component, Path, PathBuf};
 
 use toml::{Table, Value};
 
+use crate::commands::review;
 use crate::frames::screen;
 use crate::grade::Grader;
 use crate::load;
@@ -46,10 +47,19 @@ pub fn publish(grader: &Grader, out: &Path) -> Result<Published> {
     copy.remove_hidden(&named);
     copy.files.insert(FILE_NAME.into(), File::new(format!("{HEADING}{table}")));
     try_out(grader, &copy.files)?;
+    copy.notes.extend(stale(grader).unwrap_or_else(|error| vec![format!("the snapshots were not tested: {error}")]));
     std::fs::create_dir_all(out).writing(out)?;
     files::write(&copy.files, out)?;
     let hidden_items = assignment.items.iter().filter(|item| item.hidden).count();
     Ok(Published { cases: visible.len(), hidden_items, notes: copy.notes })
+}
+
+/// A note on each snapshot that the reference no longer matches.
+fn stale(grader: &Grader) -> Result<Vec<String>> {
+    let mut runs = review::play_references(grader)?;
+    runs.retain(|run| load::snapshots::read(&run.path).is_ok_and(|stored| !review::same(&stored, &run.transcript)));
+    let advice = "is out of date: the reference now differs. Record and review it, then publish again";
+    Ok(runs.iter().map(|run| format!("{} {advice}", review::tidy(&run.path).display())).collect())
 }
 
 /// Takes all that is secret out of the settings.
@@ -98,7 +108,7 @@ fn is_secret(grader: &Grader, frame: &FrameRule) -> bool {
         turns.any(|turn| screen::lines(&turn.output).iter().any(|line| pattern.is_match(line)))
     };
     let mut visible = assignment.criteria().filter(|(id, _)| !assignment.items[id.item].hidden);
-    !visible.any(|(_, criterion)| criterion.frames.iter().any(|name| *name == *frame.name))
+    !visible.any(|(_, criterion)| criterion.check.frames().iter().any(|name| *name == *frame.name))
         && printed(true)
         && !printed(false)
 }

@@ -6,7 +6,7 @@ use super::quick::Quick;
 use crate::build::Program;
 use crate::grade::Grader;
 use crate::grade::compare::{Compared, Degree, Reading};
-use crate::model::assignment::{Aspect, Assignment, Case, CriterionId, Leniency, Limits, Meaning};
+use crate::model::assignment::{Assignment, Case, Check, CriterionId, Leniency, Limits, Meaning};
 use crate::model::transcript::{Ending, Limit, Transcript};
 use crate::play::{Session, Stage};
 use crate::support::error::{Result, suggest};
@@ -132,10 +132,9 @@ impl<'a> Trials<'a> {
             return None;
         }
         let given = |id: &CriterionId| {
-            let check = self.rubric.criterion(*id).check.as_ref();
-            let mut verdicts =
-                accepted[0].transcript.verdicts.iter().filter(|verdict| Some(&verdict.check) == check).peekable();
-            check.is_none() || (verdicts.peek().is_some() && verdicts.all(|verdict| verdict.passed))
+            let Check::Verdict(name) = &self.rubric.criterion(*id).check else { return true };
+            let mut verdicts = accepted[0].transcript.verdicts.iter().filter(|it| it.check == *name).peekable();
+            verdicts.peek().is_some() && verdicts.all(|verdict| verdict.passed)
         };
         let criteria: Vec<CriterionId> = self.criteria.iter().copied().filter(given).collect();
         let still_playing = actual.ending == Ending::Waiting;
@@ -143,7 +142,7 @@ impl<'a> Trials<'a> {
             self.grader.comparer().compare_with(&self.rubric, &attempt.case.name, &criteria, accepted, actual);
         // A random program need not give a referee the chance to see all that the reference did.
         compared.differences.retain(|id, (difference, _)| {
-            !(self.rubric.criterion(*id).aspect == Aspect::Verdict
+            !(matches!(self.rubric.criterion(*id).check, Check::Verdict(_))
                 && difference.degree == Degree::Unseen
                 && still_playing)
         });
@@ -170,22 +169,10 @@ fn chosen_criteria(assignment: &Assignment) -> Result<Vec<CriterionId>> {
     let mut criteria: Vec<_> = assignment.criteria().collect();
     criteria.sort_by(|(a, _), (b, _)| tolerance(*b).total_cmp(&tolerance(*a)));
     let whole_runs = criteria.into_iter().filter(|(id, criterion)| {
-        let frames: Vec<&str> = criterion.frames.iter().map(|frame| frame.as_str()).collect();
-        let way = format!(
-            "{:?}",
-            (
-                criterion.aspect,
-                frames,
-                criterion.take,
-                criterion.file.as_deref(),
-                &criterion.check,
-                Leniency { tolerance: None, ..assignment.leniency_of(*id) }
-            )
-        );
+        let way = format!("{:?}", (&criterion.check, Leniency { tolerance: None, ..assignment.leniency_of(*id) }));
         criterion.steps.is_none()
-            && criterion.aspect.has_cases()
-            && criterion.aspect != Aspect::Memory
-            && matches!(criterion.meaning, None | Some(Meaning::Moves))
+            && criterion.check.is_played()
+            && !matches!(&criterion.check, Check::Meaning(check) if check.meaning != Meaning::Moves)
             && ways.insert(way)
     });
     let chosen: Vec<CriterionId> = whole_runs.map(|(id, _)| id).collect();

@@ -1,5 +1,6 @@
 //! Joins the output folders of shards into that of one run.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -49,7 +50,10 @@ pub fn merge(dirs: &[PathBuf], out: &Path, tell: &(dyn Fn(Progress) + Sync)) -> 
     })?;
     results.submissions = students.into_iter().map(|(_, submission)| submission.clone()).collect();
     folder.finish(&results, earlier.as_ref())?;
-    Ok(Outcome { results, earlier, warnings: Vec::new() })
+    let idle = |at: usize| parts.iter().all(|part| part.shard.idle_rulings.get(at).is_some_and(Option::is_some));
+    let idle = first.shard.idle_rulings.iter().enumerate().filter(|(at, _)| idle(*at)).flat_map(|(_, said)| said);
+    let warnings: BTreeSet<&String> = parts.iter().flat_map(|part| &part.shard.warnings).chain(idle).collect();
+    Ok(Outcome { results, earlier, warnings: warnings.into_iter().cloned().collect() })
 }
 
 impl<'a> Part<'a> {

@@ -42,8 +42,6 @@ pub fn grade(grader: &Grader, request: &Request, tell: &(dyn Fn(Progress) + Sync
     let mut policy = load_policy(grader, &policy_path, &results, &class.entries)?;
     policy.release(&mut results.rubric, jiff::Timestamp::now());
     let (index, count) = request.shard.unwrap_or((1, 1));
-    let class_key = || merge::class_key(&class.entries, &results, &policy.key);
-    results.shard = request.shard.map(|_| Shard { index, count, class_key: class_key() });
     let entries: Vec<&Entry> = class.entries.iter().skip(index - 1).step_by(count).collect();
 
     let run = Grading { grader, course: &results, folder: folder.as_ref(), earlier: earlier.as_ref(), tell };
@@ -51,12 +49,16 @@ pub fn grade(grader: &Grader, request: &Request, tell: &(dyn Fn(Progress) + Sync
         .num_threads(request.jobs.unwrap_or_else(|| grader.sandbox.busy_jobs()))
         .build()
         .doing("start threads")?;
-    let mut warnings = Vec::from_iter(students_copy(grader));
+    let mut warnings = Vec::from_iter(students_copy(grader).into_iter().chain(policy.warnings(&class.entries)));
     results.submissions = pool.install(|| run.all(&entries, &mut policy, &mut warnings))?;
-    if let Some(folder) = &folder {
-        folder.finish(&results, earlier.as_ref())?;
+    let idle_rulings = policy.idle_rulings(&results.submissions);
+    if request.shard.is_some() {
+        let class_key = merge::class_key(&class.entries, &results, &policy.key);
+        results.shard = Some(Shard { index, count, class_key, warnings: warnings.clone(), idle_rulings });
+    } else {
+        warnings.extend(idle_rulings.into_iter().flatten());
     }
-    warnings.extend(policy.warnings(&results.submissions, request.shard.is_none()));
+    folder.map(|folder| folder.finish(&results, earlier.as_ref())).transpose()?;
     warnings.extend(grader.cache.trim().err().map(|error| error.to_string()));
     Ok(Outcome { results, earlier, warnings })
 }

@@ -1,9 +1,11 @@
 //! A table as people save it. It remembers where each cell lies, so that some can be replaced and the rest stay as they are.
 
 use std::collections::BTreeMap;
+use std::mem::take;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use csv_core::ReadFieldResult::Field;
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use unicode_normalization::UnicodeNormalization;
 
@@ -17,27 +19,19 @@ pub struct Table {
     separator: char,
     text: String,
     encoding: &'static Encoding,
-    bom: bool,
 }
 
-pub struct Row {
-    start: usize,
-    cells: Vec<Cell>,
-}
-
-struct Cell {
-    span: Range<usize>,
-    value: String,
-}
+/// Where each cell lies, and its value. There is one at least.
+pub struct Row(Vec<(Range<usize>, String)>);
 
 impl Row {
     /// The text of a cell, without blanks around it; empty if the row is shorter.
     pub fn get(&self, column: usize) -> &str {
-        self.cells.get(column).map_or("", |cell| &cell.value)
+        self.0.get(column).map_or("", |(_, value)| value)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &str> {
-        self.cells.iter().map(|cell| cell.value.as_str())
+        self.0.iter().map(|(_, value)| value.as_str())
     }
 
     /// The column headed by the first of `titles` that is there, whatever its letter case and punctuation.
@@ -65,67 +59,48 @@ impl Table {
                 .help("save it as CSV, and name that file"));
         }
         let encoding = saved::encoding(bytes);
-        let text = encoding.decode_with_bom_removal(bytes).0.into_owned();
+        let text = encoding.decode_without_bom_handling(bytes).0.into_owned();
         let (separator, start) = separator(&text);
-        let rows = split(&text, start, separator).collect::<Result<_, usize>>().map_err(|offset| {
-            Error::at(path, &text, offset, "this quote is never closed")
-                .help("close it, or save the table again as CSV")
-        })?;
-        Ok(Self { path: path.into(), rows, separator, text, encoding, bom: Encoding::for_bom(bytes).is_some() })
+        match split(&text, start, separator) {
+            (rows, None) => Ok(Self { path: path.into(), rows, separator, text, encoding }),
+            (_, Some(at)) => Err(Error::at(path, &text, at, "this quote is never closed")
+                .help("close it, or save the table again as CSV")),
+        }
     }
 
     /// A mistake in `row`, which is quoted.
     pub fn error_in(&self, row: &Row, message: impl std::fmt::Display) -> Error {
-        Error::at(&self.path, &self.text, row.start, message)
+        Error::at(&self.path, &self.text, row.0[0].0.start, message)
     }
 
     /// The file with these cells changed, in its own encoding.
     pub fn edited(&self, edits: &Edits) -> Vec<u8> {
-        let (mut text, mut copied) = (String::from(if self.bom { "\u{feff}" } else { "" }), 0);
-        let mut replace = |span: Range<usize>, new: &str| {
-            text.extend([&self.text[copied..span.start], new]);
-            copied = span.end;
-        };
-        for (row, values) in edits.iter().map(|(&index, values)| (&self.rows[index], values)) {
-            let (mut width, end) = (row.cells.len(), row.cells.last().map_or(row.start, |cell| cell.span.end));
+        let (mut text, mut copied) = (String::new(), 0);
+        for (Row(cells), values) in edits.iter().map(|(&index, values)| (&self.rows[index], values)) {
+            let (mut width, end) = (cells.len(), cells[cells.len() - 1].0.end);
             for (&column, value) in values {
-                if let Some(cell) = row.cells.get(column) {
-                    replace(cell.span.clone(), &self.quoted(value, self.text[cell.span.clone()].starts_with('"')));
-                } else {
-                    replace(
-                        end..end,
-                        &(self.separator.to_string().repeat(column + 1 - width) + &self.quoted(value, false)),
-                    );
-                    width = column + 1;
-                }
+                let span = cells.get(column).map_or(end..end, |(span, _)| span.clone());
+                let padding = self.separator.to_string().repeat((column + 1).saturating_sub(width));
+                let value = self.quoted(value, self.text[span.clone()].starts_with('"'));
+                text.extend([&self.text[copied..span.start], &padding, &value]);
+                (width, copied) = (width.max(column + 1), span.end);
             }
         }
-        text.push_str(&self.text[copied..]);
-        self.encode(&text)
+        self.encode(&(text + &self.text[copied..]))
     }
 
     fn quoted(&self, value: &str, always: bool) -> String {
         // Any separator is quoted: a spreadsheet may split at another one than the file's own.
         let decimal = self.separator != ',' && value.replace(',', ".").parse::<f64>().is_ok();
-        if always || (!decimal && value.contains([',', ';', '\t', '|', '"', '\n', '\r'])) {
-            format!("\"{}\"", value.replace('"', "\"\""))
-        } else {
-            value.into()
-        }
+        let quote = always || (!decimal && value.contains([',', ';', '\t', '|', '"', '\n', '\r']));
+        if quote { format!("\"{}\"", value.replace('"', "\"\"")) } else { value.into() }
     }
 
     fn encode(&self, text: &str) -> Vec<u8> {
         match self.encoding {
             e if e == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             e if e == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            e if e == encoding_rs::UTF_8 => text.into(),
-            narrow => {
-                let byte = |c: char| match narrow.encode(c.encode_utf8(&mut [0; 4])) {
-                    (bytes, _, false) => bytes[0],
-                    _ => b'?',
-                };
-                text.chars().map(byte).collect()
-            }
+            e => e.encode(&text.replace(|c: char| e.encode(c.encode_utf8(&mut [0; 4])).2, "?")).0.into(),
         }
     }
 }
@@ -133,60 +108,43 @@ impl Table {
 /// The separator, and where the rows start: a spreadsheet's `sep=;` line decides, or else what splits rows most evenly.
 fn separator(text: &str) -> (char, usize) {
     let first = text.split(['\r', '\n']).next().unwrap_or("");
-    if let Some(stated) = first.trim_matches('"').strip_prefix("sep=").and_then(|rest| rest.chars().next()) {
+    if let Some(stated) = first.trim_matches(['\u{feff}', '"']).strip_prefix("sep=").and_then(|s| s.chars().next()) {
         return (stated, first.len());
     }
-    let evenness = |separator: &char| {
-        let mut rows_of_width = BTreeMap::new();
-        for row in split(text, 0, *separator).take(200).flatten().filter(|row| row.cells.len() > 1) {
-            *rows_of_width.entry(row.cells.len()).or_insert(0) += 1;
-        }
+    let start = text.len() - text.trim_start_matches('\u{feff}').len();
+    let evenness = |separator: char| {
+        let rows = split(&text[..text.floor_char_boundary(1 << 18)], start, separator).0;
+        let widths: Vec<usize> = rows.iter().take(200).map(|row| row.0.len()).filter(|&width| width > 1).collect();
         // A wide header counts even where the rows below it lost their empty last cells.
-        let split_rows: usize = rows_of_width.values().sum();
-        rows_of_width.into_iter().map(|(width, rows): (usize, usize)| (split_rows + rows, width)).max()
+        let alike = |width: usize| widths.len() + widths.iter().filter(|&&other| other == width).count();
+        Some((widths.iter().map(|&width| (alike(width), width)).max()?, separator))
     };
-    let seen = ['|', ',', ';', '\t'].into_iter().filter(|separator| evenness(separator).is_some());
-    (seen.max_by_key(evenness).unwrap_or(','), 0)
+    (['|', ',', ';', '\t'].into_iter().filter_map(evenness).max_by_key(|best| best.0).map_or(',', |best| best.1), start)
 }
 
-/// The rows from byte `at` on, or the offset of a quote that is never closed.
-fn split(text: &str, mut at: usize, separator: char) -> impl Iterator<Item = Result<Row, usize>> {
-    let rows = std::iter::from_fn(move || {
-        let (start, mut cells) = (at, Vec::new());
-        while start < text.len() {
-            let Some(cell) = cell(text, at, separator) else {
-                return Some(Err(std::mem::replace(&mut at, text.len())));
-            };
-            at = cell.span.end;
-            cells.push(cell);
-            let after = text[at..].chars().next();
-            at += if text[at..].starts_with("\r\n") { 2 } else { after.map_or(0, char::len_utf8) };
-            if after != Some(separator) {
-                return Some(Ok(Row { start, cells }));
-            }
-        }
-        None
-    });
-    rows.filter(|row| !row.as_ref().is_ok_and(|row| row.iter().all(str::is_empty)))
-}
-
-fn cell(text: &str, start: usize, separator: char) -> Option<Cell> {
-    let mut rest = &text[start..];
-    let mut value = String::new();
-    if rest.trim_start_matches(' ').starts_with('"') {
-        rest = rest.trim_start_matches(' ');
-        while let Some(inside) = rest.strip_prefix('"') {
-            let (part, after) = inside.split_once('"')?;
-            value.extend([part, if after.starts_with('"') { "\"" } else { "" }]);
-            rest = after;
-        }
+/// The rows from byte `at` on, and the offset of a quote that is never closed.
+fn split(text: &str, mut at: usize, separator: char) -> (Vec<Row>, Option<usize>) {
+    // The reader splits at one byte, so a longer separator has a stand-in of its own length.
+    let stand_in = if separator.is_ascii() { separator.into() } else { "\x1f".repeat(separator.len_utf8()) };
+    let mut reader = csv_core::ReaderBuilder::new().delimiter(stand_in.as_bytes()[0]).build();
+    let input = text.replace(separator, &stand_in) + "\n";
+    let (mut rows, mut cells, mut out) = (Vec::new(), Vec::new(), vec![0; input.len()]);
+    loop {
+        let start = input.len() - input[at..].trim_start_matches(|c| cells.is_empty() && "\r\n".contains(c)).len();
+        let quoted = Some(input[start..].trim_start_matches(' ')).filter(|rest| rest.starts_with('"'));
+        let rest = quoted.unwrap_or(&input[start..]);
+        let (Field { record_end }, read, length) = reader.read_field(rest.as_bytes(), &mut out) else {
+            return (rows, quoted.and(Some(start)));
+        };
+        let end = input.len() - rest.len() + read - 1;
+        at = end + if record_end { 1 } else { stand_in.len() };
+        let value = String::from_utf8_lossy(&out[..length]).replace(&stand_in, &separator.to_string());
+        let value = value.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}'));
+        // A spreadsheet keeps leading zeros as `="0042"`.
+        let value = value.strip_prefix("=\"").and_then(|inner| inner.strip_suffix('"')).unwrap_or(value);
+        cells.push((start..end, value.nfc().collect()));
+        rows.extend(record_end.then(|| Row(take(&mut cells))).filter(|row| !row.iter().all(str::is_empty)));
     }
-    let length = rest.find([separator, '\r', '\n']).unwrap_or(rest.len());
-    value.push_str(&rest[..length]);
-    // A spreadsheet keeps leading zeros as `="0042"`.
-    let value = value.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}'));
-    let value = value.strip_prefix("=\"").and_then(|inner| inner.strip_suffix('"')).unwrap_or(value);
-    Some(Cell { span: start..text.len() - rest.len() + length, value: value.nfc().collect() })
 }
 
 #[cfg(test)]

@@ -46,7 +46,7 @@ impl Late {
             None => self.deadline,
         };
         let zone = self.zone.as_ref();
-        let local = student.submitted_local.and_then(|time| Moment::Local(time).hand_in_time_in(zone));
+        let local = student.submitted_local.and_then(|time| Moment::Local(time, 0).hand_in_time_in(zone));
         let Some(handed_in) = personal.handed_in.or(student.submitted).or(local) else {
             return self.judge_without_time(student, personal);
         };

@@ -22,6 +22,7 @@ pub(crate) use apply::Patched;
 pub(crate) use load::Course;
 pub(crate) use sources::{files, key_on_disk};
 
+use crate::course::intake::Entry;
 use crate::model::points::Points;
 use crate::model::results::{RubricItem, Submission};
 use crate::support::error::Result;
@@ -155,22 +156,23 @@ impl Policy {
         rubric.iter_mut().filter(|item| self.release.contains(&item.id)).for_each(|item| item.hidden = false);
     }
 
-    /// What the instructor should know of how the policy met these submissions. `whole` is false for a shard.
-    pub fn warnings(&self, submissions: &[Submission], whole: bool) -> Vec<String> {
-        let mut warnings = self.warnings.clone();
-        let idle = self.rulings.iter().filter(|r| whole && !submissions.iter().any(|s| r.concerns(&s.mistakes)));
-        warnings.extend(idle.map(|ruling| format!("{}: nobody made the mistake that this ruling names", ruling.place)));
-        let untimed = |s: &&Submission| {
+    /// For each ruling, a warning if none of `submissions` made its mistake.
+    pub fn idle_rulings(&self, submissions: &[Submission]) -> Vec<Option<String>> {
+        let idle = |ruling: &ruling::Ruling| !submissions.iter().any(|s| ruling.concerns(&s.mistakes));
+        let warning = |place| format!("{place}: nobody made the mistake that this ruling names");
+        self.rulings.iter().map(|ruling| idle(ruling).then(|| warning(&ruling.place))).collect()
+    }
+
+    /// What the instructor should know of how the policy meets this class.
+    pub fn warnings(&self, class: &[Entry]) -> Vec<String> {
+        let untimed = |s: &&Entry| {
             let told = self.students.get(&s.id).is_some_and(|p| p.handed_in.is_some() || p.extension.is_some());
             !told && !s.student.marked_late && s.student.submitted.is_none() && s.student.submitted_local.is_none()
         };
-        let untimed = submissions.iter().filter(untimed).count();
-        if self.late.is_some() && untimed > 0 {
-            let who = count(untimed, "submission");
-            warnings
-                .push(format!("{who} with no time and no late mark counted as on time; [[handed_in]] gives a time"));
-        }
-        warnings
+        let untimed = class.iter().filter(untimed).count();
+        let who = count(untimed, "submission");
+        let warning = format!("{who} with no time and no late mark counted as on time; [[handed_in]] gives a time");
+        self.warnings.iter().cloned().chain((self.late.is_some() && untimed > 0).then_some(warning)).collect()
     }
 
     fn describe(&self, extension: &Extension) -> String {

@@ -18,24 +18,21 @@ pub(super) struct Ruling {
 
 /// Points that a mistake still costs in one criterion.
 struct Loss<'a> {
-    mistake: &'a Mistake,
-    item: &'a str,
-    criterion: &'a str,
-    signature: Option<&'a String>,
+    /// The mistake's own item and criterion, and its signatures.
+    cause: (&'a str, &'a str),
+    signatures: [Option<&'a String>; 2],
+    /// The item and criterion that pay.
+    paid_in: (&'a str, &'a str),
     cost: Points,
 }
 
 impl Ruling {
-    fn names(&self, item: &str, criterion: &str) -> bool {
-        self.criterion.as_ref().is_none_or(|(i, c)| i == item && c == criterion)
-    }
-
     /// A ruling on a whole criterion also reaches those for whom it could not be checked.
     fn covers(&self, loss: &Loss) -> bool {
-        let own = self.names(&loss.mistake.item, &loss.mistake.criterion);
+        let names = |name| self.criterion.as_ref().is_none_or(|(item, id)| (item.as_str(), id.as_str()) == name);
         match &self.signature {
-            Some(signature) => own && *signature == loss.mistake.signature || loss.signature == Some(signature),
-            None => own || self.names(loss.item, loss.criterion),
+            Some(signature) => names(loss.cause) && loss.signatures.contains(&Some(signature)),
+            None => names(loss.cause) || names(loss.paid_in),
         }
     }
 
@@ -55,23 +52,21 @@ impl Ruling {
 
 /// Own costs come first, so that what remains under a cap stays in the mistake's own item.
 fn losses(mistakes: &[Mistake]) -> Vec<Loss<'_>> {
-    let own = mistakes.iter().map(|m| Loss {
-        mistake: m,
-        item: &m.item,
-        criterion: &m.criterion,
-        signature: None,
-        cost: m.cost,
-    });
-    let unchecked = mistakes.iter().flat_map(|mistake| {
-        mistake.unchecked.iter().map(move |u| Loss {
-            mistake,
-            item: &u.item,
-            criterion: &u.criterion,
-            signature: u.signature.as_ref(),
-            cost: u.cost,
-        })
-    });
-    own.chain(unchecked).collect()
+    let mut losses = Vec::new();
+    for Mistake { item, criterion, signature, former_signature, cost, unchecked, .. } in mistakes {
+        let own = (item.as_str(), criterion.as_str());
+        let signatures = [Some(signature), former_signature.as_ref()];
+        losses.push(Loss { cause: own, signatures, paid_in: own, cost: *cost });
+        for part in unchecked {
+            // Of the parts of a mistake that is told with this one, the first is its own criterion.
+            let told = part.signature.as_ref().and_then(|_| unchecked.iter().find(|u| u.signature == part.signature));
+            let cause = told.map_or(own, |told| (&told.item, &told.criterion));
+            let signatures = told.map_or(signatures, |told| [told.signature.as_ref(), told.former_signature.as_ref()]);
+            losses.push(Loss { cause, signatures, paid_in: (&part.item, &part.criterion), cost: part.cost });
+        }
+    }
+    losses.sort_by_key(|loss| loss.cause != loss.paid_in);
+    losses
 }
 
 /// What the rulings give back: an adjustment for each ruling and item. No point comes back twice.
@@ -85,9 +80,9 @@ pub(super) fn refunds(rulings: &[Ruling], mistakes: &[Mistake]) -> Vec<Adjustmen
             let kept = loss.cost.min(allowed);
             let back = loss.cost - kept;
             (allowed, loss.cost) = (allowed - kept, kept);
-            match refunds.iter_mut().find(|refund| refund.item.as_deref() == Some(loss.item)) {
+            match refunds.iter_mut().find(|refund| refund.item.as_deref() == Some(loss.paid_in.0)) {
                 Some(refund) => refund.change += back,
-                None => refunds.push(ruling.adjustment(loss.item, back)),
+                None => refunds.push(ruling.adjustment(loss.paid_in.0, back)),
             }
         }
         all.extend(refunds.into_iter().filter(|refund| refund.change > Points::ZERO));
@@ -108,14 +103,15 @@ mod tests {
     type Written<'a> = (Option<(&'a str, &'a str)>, Option<&'a str>, i64);
 
     fn back(rulings: &[Written]) -> Vec<(String, Points)> {
-        let (item, criterion, signature) = ("levels".into(), "par".into(), Some("told-with-it".into()));
-        let unchecked = Unchecked { item, criterion, cost: whole(3), title: "".into(), signature };
+        let unchecked =
+            Unchecked { item: "levels".into(), criterion: "par".into(), cost: whole(3), ..Default::default() };
+        let told = Unchecked { item: "moves".into(), signature: Some("told-with-it".into()), ..unchecked.clone() };
         let mistake = Mistake {
             item: "update".into(),
             criterion: "fall".into(),
             signature: "abc".into(),
             cost: whole(5),
-            unchecked: vec![unchecked],
+            unchecked: vec![unchecked, told],
             ..Mistake::default()
         };
         let rulings: Vec<Ruling> = (rulings.iter())
@@ -137,7 +133,8 @@ mod tests {
         assert_eq!(back(&[(None, Some("abc"), 2)]), [update(3), levels(3)]);
         assert_eq!(back(&[(None, Some("abc"), 6)]), [levels(2)]);
         assert_eq!(back(&[(None, Some("other"), 0)]), []);
-        assert_eq!(back(&[(None, Some("told-with-it"), 0)]), [levels(3)]);
+        assert_eq!(back(&[(None, Some("told-with-it"), 0)]), [("moves".to_owned(), whole(3))]);
+        assert_eq!(back(&[(Some(("update", "fall")), Some("told-with-it"), 0)]), []);
         assert_eq!(back(&[(Some(("levels", "par")), None, 0)]), [levels(3)]);
         let both = [(None, Some("abc"), 2), (Some(("update", "fall")), None, 0)];
         assert_eq!(back(&both), [update(3), levels(3), update(2)]);

@@ -7,41 +7,39 @@ use serde::{Deserialize, Deserializer, de};
 
 use crate::support::escape::count;
 
-/// A time as it was written.
+/// A time as it was written, with the seconds that a deadline adds: `23:59` lasts until 23:59:59.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Moment {
-    Exact(Timestamp),
+    Exact(Timestamp, i64),
     /// It needs a time zone.
-    Local(DateTime),
+    Local(DateTime, i64),
 }
 
 impl Moment {
     /// A date alone means the last second of that day.
     fn parse(text: &str) -> Option<Self> {
         let text = text.trim();
-        if !text.contains(':') {
-            return text
-                .parse::<Date>()
-                .ok()
-                .filter(|_| text.len() <= 10)
-                .map(|day| Self::Local(day.at(23, 59, 59, 0)));
-        }
-        text.parse().map(Self::Exact).or_else(|_| text.parse().map(Self::Local)).ok()
+        let Some((_, minutes)) = text.split_once(':') else {
+            return Some(Self::Local(text.parse::<Date>().ok().filter(|_| text.len() <= 10)?.at(23, 59, 59, 0), 0));
+        };
+        let rest = if minutes.get(2..3) == Some(":") { 0 } else { 59 };
+        text.parse().map(|at| Self::Exact(at, rest)).or_else(|_| text.parse().map(|at| Self::Local(at, rest))).ok()
     }
 
-    /// The instant, if it can be known. A time that the clocks show twice is taken as the later one.
+    /// The last instant, if it can be known. A time that the clocks show twice is taken as the later one.
     pub fn deadline_in(self, zone: Option<&TimeZone>) -> Option<Timestamp> {
-        match self {
-            Self::Exact(instant) => Some(instant),
-            Self::Local(time) => zone?.to_ambiguous_timestamp(time).later().ok(),
-        }
+        let (start, rest) = match self {
+            Self::Exact(instant, rest) => (instant, rest),
+            Self::Local(time, rest) => (zone?.to_ambiguous_timestamp(time).later().ok()?, rest),
+        };
+        Timestamp::from_second(start.as_second() + rest).ok()
     }
 
     /// Like [`Self::deadline_in`], but the earlier one: doubt favours the student.
     pub fn hand_in_time_in(self, zone: Option<&TimeZone>) -> Option<Timestamp> {
         match self {
-            Self::Exact(instant) => Some(instant),
-            Self::Local(time) => zone?.to_ambiguous_timestamp(time).earlier().ok(),
+            Self::Exact(instant, _) => Some(instant),
+            Self::Local(time, _) => zone?.to_ambiguous_timestamp(time).earlier().ok(),
         }
     }
 }
@@ -80,10 +78,11 @@ mod tests {
     fn times_are_read_in_the_courses_zone() {
         let chicago = TimeZone::get("America/Chicago").unwrap();
         let read = |text| Moment::parse(text).and_then(|time| time.deadline_in(Some(&chicago))).map(|t| t.to_string());
-        assert_eq!(read("2026-02-03 23:59").unwrap(), "2026-02-04T05:59:00Z");
+        assert_eq!(read("2026-02-03 23:59").unwrap(), "2026-02-04T05:59:59Z");
         assert_eq!(read("2026-07-03").unwrap(), "2026-07-04T04:59:59Z");
         assert_eq!(read("2026-02-03T23:59:00+01:00").unwrap(), "2026-02-03T22:59:00Z");
-        assert_eq!(read("2026-11-01 01:30").unwrap(), "2026-11-01T07:30:00Z");
+        assert_eq!(read("2026-11-01 01:30").unwrap(), "2026-11-01T07:30:59Z");
+        assert_eq!(read("2026-02-03T23:59+01:00").unwrap(), "2026-02-03T22:59:59Z");
         assert_eq!(read("01/02/2026"), None);
         assert_eq!(Moment::parse("2026-02-03 23:59").unwrap().deadline_in(None), None);
     }

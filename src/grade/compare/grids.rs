@@ -3,9 +3,9 @@
 use super::account::Account;
 use super::drawing::Drawing;
 use super::text;
-use super::{Degree, Difference, Look};
+use super::{Degree, Difference, Look, Outcome};
 use crate::frames::{Frame, Grid, Step};
-use crate::model::assignment::{Aspect, GridShape, Leniency, Take};
+use crate::model::assignment::{GridCheck, GridPart, GridShape, Leniency, Take};
 use crate::support::escape::count;
 use crate::support::escape::quote;
 
@@ -19,32 +19,34 @@ struct Shown<'a> {
 
 struct Grids<'a> {
     look: &'a Look<'a>,
+    check: &'a GridCheck,
     name: &'a str,
     shape: &'a GridShape,
     drawing: Drawing,
 }
 
-pub fn compare(look: &Look<'_>) -> Option<Difference> {
-    let wanted =
-        |name: &str| look.criterion.frames.is_empty() || look.criterion.frames.iter().any(|frame| frame == name);
+pub fn compare(look: &Look<'_>, check: &GridCheck) -> Outcome {
+    let wanted = |name: &str| check.grids.is_empty() || check.grids.iter().any(|frame| frame == name);
     let rules = look.assignment.frames.iter().filter(|rule| wanted(&rule.name));
-    let mut shapes = rules
-        .filter_map(|rule| Some((rule.name.as_str(), rule.grid.as_ref()?)))
-        .take(look.criterion.frames.len().max(1));
-    shapes.find_map(|(name, shape)| {
-        let mut grids = Grids { look, name, shape, drawing: Drawing::default() };
-        if look.leniency.symbols || look.criterion.aspect == Aspect::Layout {
+    let mut shapes =
+        rules.filter_map(|rule| Some((rule.name.as_str(), rule.grid.as_ref()?))).take(check.grids.len().max(1));
+    let shown =
+        look.expected.steps.iter().flat_map(|step| &step.frames).any(|it| it.grid.is_some() && wanted(&it.name));
+    let difference = shapes.find_map(|(name, shape)| {
+        let mut grids = Grids { look, check, name, shape, drawing: Drawing::default() };
+        if look.leniency.symbols || check.part == GridPart::Layout {
             grids.drawing = grids.learn_drawing();
         }
         // Nothing settles before the first input, so the opening grid is left to the criteria that own the display.
         let skips_start = look.criterion.steps.is_none() && look.expected.steps.len() > 1;
-        look.each_step(|number, expected, actual| match look.criterion.aspect {
-            Aspect::Settled | Aspect::Steps if number == 0 && skips_start => None,
-            Aspect::Settled => grids.settled(number),
-            Aspect::Steps => grids.steps(number, expected, actual),
+        look.each_step(|number, expected, actual| match check.part {
+            GridPart::Settled | GridPart::Steps if number == 0 && skips_start => None,
+            GridPart::Settled => grids.settled(number),
+            GridPart::Steps => grids.steps(number, expected, actual),
             _ => grids.one(number, expected, actual),
         })
-    })
+    });
+    Outcome::from(difference).only_if(shown, "the reference shows no grid")
 }
 
 impl<'a> Grids<'a> {
@@ -156,15 +158,11 @@ impl<'a> Grids<'a> {
     /// The cells or the layout of the step's first grid, or of its last if the criterion takes that.
     fn one(&self, number: usize, expected: &'a Step, actual: &'a Step) -> Option<Difference> {
         let pick = |step: &'a Step| {
-            if self.look.criterion.take == Take::Last {
-                self.in_step(step).next_back()
-            } else {
-                self.in_step(step).next()
-            }
+            if self.check.take == Take::Last { self.in_step(step).next_back() } else { self.in_step(step).next() }
         };
         let wanted = pick(expected)?;
         let Some(shown) = pick(actual) else { return Some(self.none_shown(number, Some(wanted.at))) };
-        let is_layout = self.look.criterion.aspect == Aspect::Layout;
+        let is_layout = self.check.part == GridPart::Layout;
         let difference = match self.drawing.same(shown.grid, wanted.grid) {
             true if is_layout => self.look.wrong(number, &self.layout(wanted, shown)?),
             true => return None,

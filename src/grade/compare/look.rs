@@ -2,7 +2,7 @@
 
 use super::{Reading, grids, meaning, messages, turns};
 use crate::frames::Step;
-use crate::model::assignment::{Aspect, Assignment, Criterion, Leniency};
+use crate::model::assignment::{Assignment, Case, Check, Criterion, Leniency};
 use crate::model::transcript::Ending;
 use crate::support::escape;
 
@@ -40,9 +40,32 @@ impl Difference {
     }
 }
 
+/// What a check gives. What could not be checked did not pass.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Outcome {
+    Pass,
+    Fail(Difference),
+    /// The case cannot tell a right program from a wrong one; the clause says why.
+    CannotCheck(&'static str),
+}
+
+impl Outcome {
+    /// A pass counts only if `had_something` to look at.
+    pub fn only_if(self, had_something: bool, why: &'static str) -> Self {
+        if self == Self::Pass && !had_something { Self::CannotCheck(why) } else { self }
+    }
+}
+
+impl From<Option<Difference>> for Outcome {
+    fn from(difference: Option<Difference>) -> Self {
+        difference.map_or(Self::Pass, Self::Fail)
+    }
+}
+
 /// All that an aspect needs.
 pub struct Look<'a> {
     pub assignment: &'a Assignment,
+    pub case: Option<&'a Case>,
     pub criterion: &'a Criterion,
     pub leniency: Leniency<'a>,
     pub expected: &'a Reading,
@@ -50,33 +73,36 @@ pub struct Look<'a> {
 }
 
 impl Look<'_> {
-    /// The worst difference in the criterion's aspect, or `None` if it passes.
-    pub fn compare(&self) -> Option<Difference> {
-        match self.criterion.aspect {
-            Aspect::Turns => self
-                .each_step(|number, expected, actual| turns::output(self, number, expected, actual))
-                .or_else(|| turns::ending(self)),
-            Aspect::Errors => self.each_step(|number, expected, actual| turns::errors(self, number, expected, actual)),
-            Aspect::Exit => turns::exit(self),
-            Aspect::File => turns::file(self),
-            Aspect::Text | Aspect::Message | Aspect::Number => {
-                self.each_step(|number, expected, actual| messages::compare(self, number, expected, actual))
+    pub fn compare(&self) -> Outcome {
+        let outcome = match &self.criterion.check {
+            Check::Turns => turns::all(self).into(),
+            Check::Errors => {
+                self.each_step(|number, expected, actual| turns::errors(self, number, expected, actual)).into()
             }
-            Aspect::Extra => self.each_step(|number, expected, actual| messages::extra(self, number, expected, actual)),
-            Aspect::Layout | Aspect::Cells | Aspect::Settled | Aspect::Steps => grids::compare(self),
-            Aspect::Meaning => meaning::compare(self),
-            Aspect::Verdict => self.verdict(),
-            Aspect::Source | Aspect::Warnings | Aspect::Memory => None,
-        }
+            Check::Extra => {
+                self.each_step(|number, expected, actual| messages::extra(self, number, expected, actual)).into()
+            }
+            Check::Frames(check) => messages::compare(self, check),
+            Check::Grid(check) => grids::compare(self, check),
+            Check::Meaning(check) => meaning::compare(self, check),
+            Check::Exit => return turns::exit(self).into(),
+            Check::File(name) => return turns::file(self, name),
+            Check::Verdict(name) => return self.verdict(name).into(),
+            Check::Source(_) | Check::Warnings | Check::Memory => return Outcome::CannotCheck("no run shows it"),
+        };
+        outcome.only_if(self.steps().next().is_some(), "the reference never gets to its steps")
+    }
+
+    /// The reference's steps that the criterion looks at.
+    pub fn steps(&self) -> impl Iterator<Item = (usize, &Step)> {
+        let last = self.expected.steps.len().saturating_sub(1);
+        self.expected.steps.iter().enumerate().filter(move |(number, _)| self.criterion.looks_at(*number, last))
     }
 
     /// Asks `compare` about each step that the criterion looks at, and keeps the first of the worst differences.
     pub fn each_step(&self, compare: impl Fn(usize, &Step, &Step) -> Option<Difference>) -> Option<Difference> {
-        let last = self.expected.steps.len().saturating_sub(1);
         let mut worst: Option<Difference> = None;
-        for (number, expected) in
-            self.expected.steps.iter().enumerate().filter(|(number, _)| self.criterion.looks_at(*number, last))
-        {
+        for (number, expected) in self.steps() {
             let actual = self.actual.steps.get(number);
             let difference = match actual {
                 Some(actual) => compare(number, expected, actual),
@@ -144,13 +170,9 @@ impl Look<'_> {
         self.at_end(Degree::Unseen, sentence)
     }
 
-    fn verdict(&self) -> Option<Difference> {
+    fn verdict(&self, name: &str) -> Option<Difference> {
         let transcript = &self.actual.transcript;
-        let mut verdicts = transcript
-            .verdicts
-            .iter()
-            .filter(|verdict| Some(&verdict.check) == self.criterion.check.as_ref())
-            .peekable();
+        let mut verdicts = transcript.verdicts.iter().filter(|verdict| verdict.check == name).peekable();
         if verdicts.peek().is_none() {
             let when = self.when(self.actual.steps.len().saturating_sub(1));
             let sentence = match transcript.ending {

@@ -8,17 +8,16 @@ mod words;
 use std::cell::OnceCell;
 
 use super::account::Account;
-use super::{Degree, Difference, Look, Reading};
+use super::{Degree, Difference, Look, Outcome, Reading};
 use crate::frames::Cell;
 use crate::frames::dialogue::acts::{Act, BUT, Reader, alike, plain, starts_act};
 use crate::frames::dialogue::prompt::Prompt;
-use crate::model::assignment::{Meaning, Question};
+use crate::model::assignment::{Meaning, MeaningCheck, Question};
 use crate::model::transcript::Ending;
 
 /// The first of the worst differences in the steps that the criterion looks at.
-pub fn compare(look: &Look<'_>) -> Option<Difference> {
-    let meaning = look.criterion.meaning?;
-    let judge = Judge { look, reader: Reader::new(look.assignment), acts: OnceCell::new() };
+pub fn compare(look: &Look<'_>, check: &MeaningCheck) -> Outcome {
+    let judge = Judge { look, check, reader: Reader::new(look.assignment), acts: OnceCell::new() };
     let last = look.expected.steps.len().saturating_sub(1);
     let mut steps = (1..=last).filter(|step| look.criterion.looks_at(*step, last));
     let each = |judge: &dyn Fn(usize) -> Option<Difference>| {
@@ -32,7 +31,7 @@ pub fn compare(look: &Look<'_>) -> Option<Difference> {
         found.min_by_key(|difference| std::cmp::Reverse(difference.degree))
     };
     let still = || steps.clone().filter(|step| !judge.changes(look.expected, *step)).collect();
-    let difference = match meaning {
+    let difference = match check.meaning {
         Meaning::Asks => each(&|step| judge.unasked(step)),
         Meaning::AsWorded => each(&|step| judge.as_worded(step)),
         Meaning::Grid => each(&|step| judge.grid(step).or_else(|| judge.stale(step))),
@@ -42,18 +41,21 @@ pub fn compare(look: &Look<'_>) -> Option<Difference> {
         Meaning::Refuses => each(&|step| judge.refuses(step)),
         Meaning::GoesOn => some(&|step| judge.astray(step).or_else(|| judge.goes_on(step)), steps.clone().collect()),
         Meaning::Announces => each(&|step| judge.announces(step)),
-        Meaning::Shows => judge.shows(steps.next_back()?),
-        Meaning::Says => judge.says(steps.next_back()?),
+        Meaning::Shows => steps.clone().next_back().and_then(|step| judge.shows(step)),
+        Meaning::Says => steps.clone().next_back().and_then(|step| judge.says(step)),
         Meaning::Ends => judge.ends(last),
         Meaning::Survives => judge.survives(),
     };
     // A program that reads on and never shows the grid would pass for refusing a move, or for playing on.
     let mid_game = (2..=last).any(|step| look.criterion.looks_at(step, last));
-    difference.or_else(|| judge.shows(last).filter(|_| mid_game && judge.standing(look.expected, last).is_some()))
+    let unshown = || judge.shows(last).filter(|_| mid_game && judge.standing(look.expected, last).is_some());
+    let has_steps = steps.next().is_some() || matches!(check.meaning, Meaning::Ends | Meaning::Survives);
+    Outcome::from(difference.or_else(unshown)).only_if(has_steps, "it looks at no line of the script")
 }
 
 struct Judge<'a> {
     look: &'a Look<'a>,
+    check: &'a MeaningCheck,
     reader: Reader,
     acts: OnceCell<Vec<Act>>,
 }

@@ -2,10 +2,11 @@
 
 use super::strays::has_grid;
 use super::text;
-use super::{Degree, Difference, Look};
-use crate::frames::tokens::{numbers, tokens};
+use super::{Degree, Difference, Look, Outcome};
+use crate::frames::numeral::{self, Numeral};
+use crate::frames::tokens::tokens;
 use crate::frames::{Frame, PROMPT, Step, TEXT, likeness};
-use crate::model::assignment::{Aspect, Leniency, Take};
+use crate::model::assignment::{FramesCheck, Take, TextPart};
 use crate::support::escape::quote;
 
 /// How like the reference's a wording must be to earn half.
@@ -17,10 +18,10 @@ const MOST_BEFORE: usize = 40;
 type Placed<'a> = (usize, &'a Frame);
 
 /// The frames of a step that the criterion looks at.
-fn chosen<'a>(look: &Look<'_>, step: &'a Step) -> Vec<Placed<'a>> {
-    let named = |(_, frame): &Placed<'_>| look.criterion.frames.iter().any(|name| *name == *frame.name);
+fn chosen<'a>(check: &FramesCheck, step: &'a Step) -> Vec<Placed<'a>> {
+    let named = |(_, frame): &Placed<'_>| check.frames.iter().any(|name| *name == *frame.name);
     let mut frames = step.frames.iter().enumerate().filter(named);
-    match look.criterion.take {
+    match check.take {
         Take::First => frames.next().into_iter().collect(),
         Take::Last => frames.next_back().into_iter().collect(),
         Take::All => {
@@ -31,20 +32,27 @@ fn chosen<'a>(look: &Look<'_>, step: &'a Step) -> Vec<Placed<'a>> {
     }
 }
 
-pub fn compare(look: &Look<'_>, number: usize, expected: &Step, actual: &Step) -> Option<Difference> {
-    let (wanted, printed) = (chosen(look, expected), chosen(look, actual));
-    if look.criterion.aspect == Aspect::Text {
+pub fn compare(look: &Look<'_>, check: &FramesCheck) -> Outcome {
+    let mut wanted = look.steps().flat_map(|(_, step)| chosen(check, step));
+    let has_numbers = check.part != TextPart::Number || wanted.any(|(_, it)| !numeral::all(&it.text()).is_empty());
+    Outcome::from(look.each_step(|number, expected, actual| in_step(look, check, number, expected, actual)))
+        .only_if(has_numbers, "the reference prints no number there")
+}
+
+fn in_step(look: &Look<'_>, check: &FramesCheck, number: usize, expected: &Step, actual: &Step) -> Option<Difference> {
+    let (wanted, printed) = (chosen(check, expected), chosen(check, actual));
+    if check.part == TextPart::Text {
         return whole_text(look, number, &wanted, &printed);
     }
     let pair = |at: usize| {
         let (wanted, printed) = (wanted.get(at).copied(), printed.get(at).copied());
         let (degree, what) = match (wanted, printed) {
-            (Some((_, wanted)), Some((_, printed))) if look.criterion.aspect == Aspect::Number => {
+            (Some((_, wanted)), Some((_, printed))) if check.part == TextPart::Number => {
                 its_numbers(look, wanted, printed)?
             }
             (Some((_, wanted)), Some((_, printed))) => wording(look, wanted, printed)?,
             (Some((_, wanted)), None) => (Degree::Unseen, missing(wanted, actual)),
-            (None, Some(_)) if look.criterion.aspect == Aspect::Number => return None,
+            (None, Some(_)) if check.part == TextPart::Number => return None,
             (None, Some((_, printed))) => {
                 (Degree::Wrong, format!("your program should not have printed {}", quote(&printed.text())))
             }
@@ -87,9 +95,9 @@ fn wording(look: &Look<'_>, wanted: &Frame, printed: &Frame) -> Option<(Degree, 
         return None;
     }
     let another_phrase = printed.phrase.is_some() && wanted.phrase.is_some() && printed.phrase != wanted.phrase;
-    let (wanted_numbers, printed_numbers) = (numbers(&expected), numbers(&actual));
+    let (wanted_numbers, printed_numbers) = numeral::of_both(&expected, &actual);
     let numbers_agree = look.leniency.numbers
-        || (wanted_numbers.len() == printed_numbers.len() && holds(&look.leniency, &wanted_numbers, &printed_numbers));
+        || (wanted_numbers.len() == printed_numbers.len() && holds(look, &wanted_numbers, &printed_numbers));
     // A prompt is known by its place, so it takes less to be a near miss of it.
     let least = if wanted.name == PROMPT { NEAR * 2.0 / 3.0 } else { NEAR };
     let near = !another_phrase && numbers_agree && likeness(&expected, &actual) >= least;
@@ -100,21 +108,19 @@ fn wording(look: &Look<'_>, wanted: &Frame, printed: &Frame) -> Option<(Degree, 
 }
 
 /// Whether the wanted numbers stand among the printed ones, in order.
-fn holds(leniency: &Leniency<'_>, wanted: &[&str], printed: &[&str]) -> bool {
+fn holds(look: &Look<'_>, wanted: &[Numeral<'_>], printed: &[Numeral<'_>]) -> bool {
     let mut printed = printed.iter();
-    wanted.iter().all(|wanted| printed.any(|printed| text::same_number(wanted, printed, leniency)))
+    wanted.iter().all(|wanted| printed.any(|printed| wanted.is_within(look.leniency.tolerance, printed)))
 }
 
 fn its_numbers(look: &Look<'_>, wanted: &Frame, printed: &Frame) -> Option<(Degree, String)> {
     let (expected, actual) = (wanted.text(), printed.text());
-    let (wanted_numbers, printed_numbers) = (numbers(&expected), numbers(&actual));
-    // Whatever the wording, 5.0 is 5.00.
-    let by_value = Leniency { tolerance: look.leniency.tolerance.or(Some(0.0)), ..look.leniency };
-    if holds(&by_value, &wanted_numbers, &printed_numbers) {
+    let (wanted_numbers, printed_numbers) = numeral::of_both(&expected, &actual);
+    if holds(look, &wanted_numbers, &printed_numbers) {
         return None;
     }
     let degree = if printed_numbers.len() < wanted_numbers.len() { Degree::Unseen } else { Degree::Wrong };
-    let shown = wanted_numbers.join(" and ");
+    let shown = wanted_numbers.iter().map(|number| number.text).collect::<Vec<_>>().join(" and ");
     Some((
         degree,
         format!(

@@ -13,15 +13,16 @@ mod strays;
 pub mod text;
 mod turns;
 pub mod view;
+mod way;
 
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-pub use look::{Degree, Difference, Look};
+pub use look::{Degree, Difference, Look, Outcome};
 pub use turns::Traceback;
 
 use crate::frames::{Cutter, Memory, Step};
-use crate::model::assignment::{Aspect, Assignment, CriterionId};
+use crate::model::assignment::{Assignment, Check, CriterionId};
 use crate::model::results::CaseView;
 use crate::model::snapshot::Snapshots;
 use crate::model::transcript::{Ending, Transcript};
@@ -38,6 +39,10 @@ pub struct Reading {
 pub struct Compared {
     /// How each criterion that fails here fails, and where that is in `view`.
     pub differences: BTreeMap<CriterionId, (Difference, (usize, usize))>,
+    /// For each of them, what the program did there, in none of our words.
+    pub ways: BTreeMap<CriterionId, String>,
+    /// The criteria that this case cannot check, and why.
+    pub unchecked: BTreeMap<CriterionId, &'static str>,
     /// Both runs side by side, if any criterion fails.
     pub view: Option<CaseView>,
     /// Why a person should look at this run before its score is relied on.
@@ -118,19 +123,25 @@ impl Comparer {
                 &cut
             }
         };
-        let found: Vec<(CriterionId, Difference, usize)> = criteria
-            .iter()
-            .filter_map(|&id| {
-                nearest(assignment, id, accepted, actual).map(|(difference, which)| (id, difference, which))
-            })
-            .collect();
+        let mut found: Vec<(CriterionId, Difference, usize)> = Vec::new();
+        for &id in criteria.iter().filter(|id| assignment.criterion(**id).check.is_played()) {
+            match nearest(assignment, case, id, accepted, actual) {
+                (Outcome::Pass, _) => {}
+                (Outcome::CannotCheck(why), _) => drop(compared.unchecked.insert(id, why)),
+                (Outcome::Fail(difference), which) => {
+                    let check = &assignment.criterion(id).check;
+                    compared.ways.insert(id, way::of(check, &difference, &accepted[which], actual));
+                    found.push((id, difference, which));
+                }
+            }
+        }
         compared.shows_grid = strays::shows_grid(reference, actual);
         compared.spacing_differs = same.is_none() && turns::only_spacing_differs(reference, actual);
         if let Some(&(first, _, shown)) = found.first() {
             compared.doubt =
                 actual.transcript.lost.clone().or_else(|| strays::unknown_question(assignment, reference, actual));
             compared.traceback = turns::traceback(reference, actual);
-            let refereed = assignment.criterion(first).aspect == Aspect::Verdict;
+            let refereed = matches!(assignment.criterion(first).check, Check::Verdict(_));
             let marked: Vec<Difference> =
                 found.iter().map(|(_, difference, which)| difference.seen_from(*which == shown)).collect();
             let (mut view, places) = view::side_by_side(case, (!refereed).then_some(&accepted[shown]), actual, &marked);
@@ -155,20 +166,25 @@ fn ends_at_once(run: &Transcript) -> bool {
     run.turns.len() == 1 && run.ending != Ending::Waiting
 }
 
-/// How a run differs from the accepted one that it is nearest to, and which that is; `None` if it matches one.
+/// The outcome beside the accepted run that `actual` is nearest to, and which that is.
 fn nearest(
     assignment: &Assignment,
+    case: &str,
     id: CriterionId,
     accepted: &[Reading],
     actual: &Reading,
-) -> Option<(Difference, usize)> {
-    let (criterion, leniency) = (assignment.criterion(id), assignment.leniency_of(id));
+) -> (Outcome, usize) {
+    let (case, criterion, leniency) =
+        (assignment.cases.get(case), assignment.criterion(id), assignment.leniency_of(id));
     let mut nearest: Option<(Difference, usize)> = None;
     for (which, expected) in accepted.iter().enumerate() {
-        let difference = Look { assignment, criterion, leniency, expected, actual }.compare()?;
-        if nearest.as_ref().is_none_or(|(best, _)| difference.degree < best.degree) {
-            nearest = Some((difference, which));
+        match (Look { assignment, case, criterion, leniency, expected, actual }).compare() {
+            Outcome::Fail(new) if nearest.as_ref().is_none_or(|(best, _)| new.degree < best.degree) => {
+                nearest = Some((new, which));
+            }
+            Outcome::Fail(_) => {}
+            outcome => return (outcome, which),
         }
     }
-    nearest
+    nearest.map_or((Outcome::CannotCheck("it has no snapshot"), 0), |(best, which)| (Outcome::Fail(best), which))
 }

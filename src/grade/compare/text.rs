@@ -1,5 +1,6 @@
 //! Whether two texts are the same under some leniency, and if not, how they differ, in words.
 
+use crate::frames::numeral::{self, Numeral};
 use crate::frames::tokens::{Kind, Token, tokens};
 use crate::model::assignment::Leniency;
 use crate::support::escape::{self, QUOTED, quote};
@@ -14,13 +15,11 @@ fn counted<'t>(text: &'t str, leniency: &Leniency<'_>) -> impl Iterator<Item = T
     })
 }
 
-/// Whether two numbers are written alike, or are within the tolerance.
-pub fn same_number(expected: &str, actual: &str, leniency: &Leniency<'_>) -> bool {
-    let within = |by: f64| {
-        let (expected, actual) = (expected.parse::<f64>().ok()?, actual.parse::<f64>().ok()?);
-        Some((expected - actual).abs() <= by + 4.0 * f64::EPSILON * expected.abs())
-    };
-    expected == actual || leniency.tolerance.and_then(within) == Some(true)
+/// Whether two numbers are within the tolerance. Without one they are text, and must be written alike.
+fn same_number(expected: &str, actual: &str, leniency: &Leniency<'_>) -> bool {
+    let bare = |text: &str| text.replace(|c: char| numeral::CURRENCIES.contains(c) || c == '+', "");
+    (leniency.punctuation && bare(expected) == bare(actual))
+        || (leniency.tolerance.is_some() && Numeral::new(expected).is_within(leniency.tolerance, &Numeral::new(actual)))
 }
 
 fn same_token(expected: &Token<'_>, actual: &Token<'_>, leniency: &Leniency<'_>) -> bool {

@@ -1,6 +1,6 @@
 //! The aspects that take a run whole: all its text, its standard error, its ending, a file that it wrote.
 
-use super::{Degree, Difference, Look, Reading, text};
+use super::{Degree, Difference, Look, Outcome, Reading, text};
 use crate::frames::{QUESTION, Step, screen};
 use crate::model::assignment::{Lenience, Leniency};
 use crate::model::transcript::Ending;
@@ -17,7 +17,14 @@ fn as_read(bytes: &[u8], leniency: &Leniency<'_>) -> String {
     if leniency.spacing { screen::lines(bytes).join("\n") } else { escape::bytes(bytes) }
 }
 
-pub fn output(look: &Look<'_>, number: usize, expected: &Step, actual: &Step) -> Option<Difference> {
+/// All the text of each step, and then the ending.
+pub fn all(look: &Look<'_>) -> Option<Difference> {
+    let last = look.expected.steps.len().saturating_sub(1);
+    look.each_step(|number, expected, actual| output(look, number, expected, actual))
+        .or_else(|| look.criterion.looks_at(last, last).then(|| compare_endings(look, false)).flatten())
+}
+
+fn output(look: &Look<'_>, number: usize, expected: &Step, actual: &Step) -> Option<Difference> {
     if expected.output == actual.output {
         return None;
     }
@@ -40,12 +47,6 @@ pub fn errors(look: &Look<'_>, number: usize, expected: &Step, actual: &Step) ->
     let (wanted, printed) = (as_read(&expected.errors, &look.leniency), as_read(&actual.errors, &look.leniency));
     let clause = || format!("on standard error {}", text::describe(&wanted, &printed, &look.leniency, "printed"));
     (!text::same(&wanted, &printed, &look.leniency)).then(|| look.wrong(number, &clause()))
-}
-
-/// The ending, for a criterion that has looked at every step.
-pub fn ending(look: &Look<'_>) -> Option<Difference> {
-    let last = look.expected.steps.len().saturating_sub(1);
-    look.criterion.looks_at(last, last).then(|| compare_endings(look, false)).flatten()
 }
 
 pub fn exit(look: &Look<'_>) -> Option<Difference> {
@@ -75,17 +76,29 @@ fn compare_endings(look: &Look<'_>, code_counts: bool) -> Option<Difference> {
     Some(look.at_end(degree, format!("{when}, your program {}. It should have {wanted}.", actual.ending_in_words())))
 }
 
-pub fn file(look: &Look<'_>) -> Option<Difference> {
-    let name = look.criterion.file.as_ref()?.as_str();
-    let wanted = as_read(look.expected.transcript.files.get(name)?, &look.leniency);
+pub fn file(look: &Look<'_>, name: &str) -> Outcome {
+    let Some(expected) = look.expected.transcript.files.get(name) else {
+        return Outcome::CannotCheck("the reference leaves no such file");
+    };
     let Some(written) = look.actual.transcript.files.get(name) else {
         let sentence =
             format!("Your program {} and left no file `{name}` (of 4 MB at most).", look.actual.transcript.ending);
-        return Some(look.at_end(Degree::Unseen, sentence));
+        return Outcome::Fail(look.at_end(Degree::Unseen, sentence));
     };
-    let written = as_read(written, &look.leniency);
-    let sentence = || format!("In the file `{name}`, {}.", text::describe(&wanted, &written, &look.leniency, "wrote"));
-    (!text::same(&wanted, &written, &look.leniency)).then(|| look.at_end(Degree::Wrong, sentence()))
+    let (wanted, left) = (as_read(expected, &look.leniency), as_read(written, &look.leniency));
+    if !text::same(&wanted, &left, &look.leniency) {
+        let sentence = format!("In the file `{name}`, {}.", text::describe(&wanted, &left, &look.leniency, "wrote"));
+        return Outcome::Fail(look.at_end(Degree::Wrong, sentence));
+    }
+    if look.case.and_then(|case| case.files.get(name)).is_none_or(|supplied| supplied.bytes[..] != written[..]) {
+        return Outcome::Pass;
+    }
+    // The file is as the case supplied it, so only the rest of the run can show that the program did the job.
+    let printed = |run: &Reading| run.steps.iter().any(|step| !step.frames.is_empty());
+    let silent = (printed(look.expected) && !printed(look.actual))
+        .then(|| look.at_end(Degree::Unseen, format!("Your program printed nothing, and never wrote `{name}`.")));
+    Outcome::from(compare_endings(look, false).or(silent))
+        .only_if(printed(look.expected) || look.expected.steps.len() > 1, "the case supplies the file as it should be")
 }
 
 /// How a Python program died.

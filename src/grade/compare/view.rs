@@ -8,7 +8,7 @@ use super::align::{self, Pairing};
 use super::{Difference, Reading};
 use crate::frames::tokens::{Kind, tokens};
 use crate::frames::{Frame, Step};
-use crate::model::assignment::{Aspect, Criterion};
+use crate::model::assignment::{Check, Criterion};
 use crate::model::results::{CaseView, FramePair, Line, TurnView};
 use crate::model::transcript::Transcript;
 use crate::support::escape;
@@ -81,9 +81,9 @@ pub fn side_by_side(
 
 /// Where a view shows what a criterion looks at, if that is standard error or a file.
 pub fn place_beside_turns(view: &CaseView, criterion: &Criterion) -> Option<(usize, usize)> {
-    let name = match criterion.aspect {
-        Aspect::Errors => ERRORS.to_owned(),
-        Aspect::File => file_frame(criterion.file.as_ref()?),
+    let name = match &criterion.check {
+        Check::Errors => ERRORS.to_owned(),
+        Check::File(name) => file_frame(name),
         _ => return None,
     };
     Some((view.turns.len().checked_sub(1)?, view.turns.last()?.frames.iter().rposition(|pair| pair.name == name)?))
@@ -127,14 +127,14 @@ fn add_extras(view: &mut CaseView, expected: Option<&Transcript>, actual: &Trans
 }
 
 /// What a frame says, without its spacing. Of a grid, its cells.
-fn content(frame: &Frame) -> String {
+pub(super) fn content(frame: &Frame) -> String {
     match &frame.grid {
         Some(grid) => format!("{:?}", grid.cells),
         None => frame.lines.iter().flat_map(|line| ink(line)).collect::<Vec<_>>().join(" "),
     }
 }
 
-fn ink(line: &str) -> impl Iterator<Item = &str> {
+pub(super) fn ink(line: &str) -> impl Iterator<Item = &str> {
     tokens(line).filter(|token| token.kind != Kind::Blank).map(|token| token.text)
 }
 

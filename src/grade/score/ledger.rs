@@ -1,7 +1,7 @@
 //! Charges each mistake once: which criteria pay, which could not be checked, and which are excused.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Evidence;
 use crate::grade::compare::{Degree, Traceback};
@@ -37,11 +37,14 @@ pub struct Ledger<'a> {
     assignment: &'a Assignment,
     evidence: &'a Evidence,
     failed: BTreeMap<CriterionId, Entry<'a>>,
+    findings: BTreeMap<CriterionId, Vec<Finding>>,
+    /// The first criterion that could not be checked, and why.
+    doubt: Option<String>,
 }
 
 impl<'a> Ledger<'a> {
     pub fn new(assignment: &'a Assignment, evidence: &'a Evidence) -> Self {
-        let mut failed = BTreeMap::new();
+        let (mut failed, mut findings, mut doubt) = (BTreeMap::new(), BTreeMap::new(), None);
         for (id, criterion) in assignment.criteria() {
             let shown = criterion.cases.iter().filter_map(|case| {
                 let compared = evidence.cases.get(case.as_str())?;
@@ -49,24 +52,50 @@ impl<'a> Ledger<'a> {
             });
             if let Some((degree, _, case)) = shown.min_by_key(|&(degree, length, _)| (Reverse(degree), length)) {
                 failed.insert(id, Entry { degree, case: Some(case) });
-            } else if evidence.findings.get(&id).is_some_and(|findings| !findings.is_empty()) {
-                failed.insert(id, Entry { degree: Degree::Wrong, case: None });
+                continue;
             }
+            let why = |case: &Name| evidence.cases.get(case.as_str())?.unchecked.get(&id);
+            let blind =
+                criterion.cases.iter().map(why).collect::<Option<Vec<_>>>().and_then(|all| all.first().copied());
+            let found =
+                match (blind.map(|why| Err(format!("In its cases, {why}"))).as_ref()).or(evidence.findings.get(&id)) {
+                    Some(Ok(found)) if !found.is_empty() => found.clone(),
+                    Some(Err(why)) if criterion.points > Points::ZERO => {
+                        let message = format!("{}, so this could not be checked.", why.trim_end_matches('.'));
+                        doubt.get_or_insert_with(|| format!("{}: {message}", criterion.title));
+                        vec![Finding { message, ..Finding::default() }]
+                    }
+                    _ => continue,
+                };
+            findings.insert(id, found);
+            failed.insert(id, Entry { degree: Degree::Wrong, case: None });
         }
-        Self { assignment, evidence, failed }
+        Self { assignment, evidence, failed, findings, doubt }
+    }
+
+    /// Why a person must look: a criterion could not be checked, and has earned nothing so far.
+    pub fn doubt(&self) -> Option<String> {
+        self.doubt.clone()
     }
 
     fn charge(&self, id: CriterionId) -> Option<Charge> {
         let (entry, criterion) = (self.failed.get(&id)?, self.assignment.criterion(id));
-        let first_failed = |links: &[Name], least: Degree| {
-            let mut linked = links.iter().flat_map(|link| self.assignment.linked(id, link));
-            linked.find(|other| self.failed.get(other).is_some_and(|other| other.degree >= least))
+        // Links are taken in the rubric's order, so that the order of a list changes nothing.
+        let failing = |links: &[Name], least: Degree| -> BTreeSet<CriterionId> {
+            let linked = links.iter().flat_map(|link| self.assignment.linked(id, link));
+            linked.filter(|other| self.failed.get(other).is_some_and(|other| other.degree >= least)).collect()
         };
-        if let Some(needed) = first_failed(&criterion.needs, Degree::Unseen).filter(|needed| self.is_charged(*needed)) {
+        if let Some(needed) = failing(&criterion.needs, Degree::Unseen).into_iter().find(|it| self.is_charged(*it)) {
             return Some(Charge::Blocked(needed));
         }
-        let unseen = || first_failed(&criterion.shown_by, Degree::Near).filter(|_| entry.degree == Degree::Unseen);
-        Some(first_failed(&criterion.excused_by, Degree::Near).or_else(unseen).map_or(Charge::Own, Charge::Excused))
+        let unseen =
+            || failing(&criterion.shown_by, Degree::Near).pop_first().filter(|_| entry.degree == Degree::Unseen);
+        Some(
+            failing(&criterion.excused_by, Degree::Near)
+                .pop_first()
+                .or_else(unseen)
+                .map_or(Charge::Own, Charge::Excused),
+        )
     }
 
     /// Whether the criterion failed and was not excused.
@@ -113,7 +142,11 @@ impl<'a> Ledger<'a> {
             let first = self.cause(id).map_or(mistakes.len(), |cause| *by_cause.entry(cause).or_insert(mistakes.len()));
             match mistakes.get_mut(first) {
                 Some(first) => {
-                    let signed = |part| Unchecked { signature: Some(mistake.signature.clone()), ..part };
+                    let signed = |part| Unchecked {
+                        signature: Some(mistake.signature.clone()),
+                        former_signature: mistake.former_signature.clone(),
+                        ..part
+                    };
                     first.unchecked.extend([self.unchecked(id)].into_iter().chain(mistake.unchecked).map(signed));
                 }
                 None => mistakes.push(mistake),
@@ -129,7 +162,7 @@ impl<'a> Ledger<'a> {
     fn cause(&self, id: CriterionId) -> Option<(bool, &str)> {
         let hidden = self.assignment.items[id.item].hidden;
         let Some(case) = self.failed.get(&id)?.case else {
-            let [only] = &self.evidence.findings.get(&id)?[..] else { return None };
+            let [only] = &self.findings.get(&id)?[..] else { return None };
             return Some((hidden, &only.message));
         };
         let compared = self.evidence.cases.get(case)?;
@@ -153,7 +186,7 @@ impl<'a> Ledger<'a> {
             criterion: criterion.id.to_string(),
             title: criterion.title.clone(),
             cost: self.cost(id),
-            signature: None,
+            ..Unchecked::default()
         }
     }
 
@@ -161,7 +194,7 @@ impl<'a> Ledger<'a> {
         let Unchecked { item, criterion, title, cost, .. } = self.unchecked(id);
         let shown = entry.case.and_then(|case| self.evidence.cases.get(case)?.differences.get(&id));
         let findings: Vec<Finding> =
-            self.evidence.findings.get(&id).into_iter().flatten().take(MOST_FINDINGS).cloned().collect();
+            self.findings.get(&id).into_iter().flatten().take(MOST_FINDINGS).cloned().collect();
         let summary = shown
             .map(|(difference, _)| &difference.words)
             .or(findings.first().map(|finding| &finding.message))
@@ -171,9 +204,11 @@ impl<'a> Ledger<'a> {
         let hint =
             case_hint.or(self.assignment.criterion(id).hint.as_ref()).or(self.assignment.items[id.item].hint.as_ref());
         // A finding names the student's own variables, so all who break one rule share a signature.
-        let way = if shown.is_some() { summary.as_str() } else { "" };
-        let signature =
-            Key::default().part(&item).part(&criterion).value(&entry.case).part(way).finish()[..10].to_owned();
+        let way = entry.case.and_then(|case| self.evidence.cases.get(case)?.ways.get(&id));
+        let sign = |way: &str| {
+            Key::default().part(&item).part(&criterion).value(&entry.case).part(way).finish()[..10].to_owned()
+        };
+        let (signature, former_signature) = (sign(way.map_or("", String::as_str)), shown.map(|_| sign(&summary)));
         let summary = match self.traceback(id).map(|traceback| escape::quote(&traceback.last_line)) {
             Some(exception) if !summary.contains(&exception) => format!("{summary} It stopped with {exception}."),
             _ => summary,
@@ -186,6 +221,7 @@ impl<'a> Ledger<'a> {
             cost,
             summary,
             signature,
+            former_signature,
             case,
             at,
             hint: hint.cloned(),

@@ -7,9 +7,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use ledger::Ledger;
 
 use crate::grade::compare::Compared;
-use crate::model::assignment::{Assignment, CriterionId};
+use crate::grade::findings::Findings;
+use crate::model::assignment::Assignment;
 use crate::model::points::Points;
-use crate::model::results::{self, Detail, Finding, ItemScore, Status, Submission};
+use crate::model::results::{self, Detail, ItemScore, Status, Submission};
 
 /// The most failed cases whose runs are stored for one submission, beside those that its mistakes name.
 const MOST_VIEWS: usize = 20;
@@ -20,7 +21,7 @@ pub struct Evidence {
     /// By the name of the case.
     pub cases: BTreeMap<String, Compared>,
     /// For the criteria about the source, the compiler's warnings and memory errors.
-    pub findings: BTreeMap<CriterionId, Vec<Finding>>,
+    pub findings: Findings,
 }
 
 /// The result of a submission that was built and run.
@@ -31,7 +32,7 @@ pub fn score(assignment: &Assignment, evidence: &Evidence) -> Detail {
     let failed =
         evidence.cases.iter().filter(|(_, compared)| compared.differences.keys().any(|id| ledger.is_charged(*id)));
     result.failed_cases = failed.map(|(case, _)| case.clone()).collect();
-    if let Some(doubt) = doubt(assignment, evidence, &result.failed_cases) {
+    if let Some(doubt) = doubt(assignment, evidence, &result.failed_cases).or_else(|| ledger.doubt()) {
         result.status = Status::NeedsReview;
         result.reason = Some(doubt);
     }

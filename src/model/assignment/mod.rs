@@ -2,6 +2,7 @@
 
 mod build;
 mod case;
+mod check;
 mod dialogue;
 mod file;
 mod frame;
@@ -13,18 +14,19 @@ mod probe;
 mod referee;
 mod rubric;
 mod rule;
+mod written;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Deref;
 use std::path::{Component, Path, PathBuf};
 
-pub use self::{build::*, dialogue::*, limits::*, probe::*, referee::*, rule::*};
+pub use self::{build::*, check::*, dialogue::*, limits::*, probe::*, referee::*, rule::*, written::*};
 pub use case::{Case, RunSettings};
 pub use file::{Alternative, Answer, AssignmentFile};
 pub use frame::{FrameRule, GridShape, PROMPT, QUESTION, TEXT};
 pub use leniency::{Lenience, Leniency, Wildcard};
 pub use name::{Name, Pattern};
-pub use rubric::{Aspect, Criterion, CriterionId, Item, Take};
+pub use rubric::{Criterion, CriterionId, Item};
 
 use crate::model::points::Points;
 use crate::model::results::{RubricCriterion, RubricItem};

@@ -64,6 +64,12 @@ pub struct Shard {
     pub count: usize,
     /// The same in all shards of one class graded under one policy.
     pub class_key: String,
+    /// What its run warned of.
+    #[serde(default)]
+    pub warnings: Vec<String>,
+    /// For each ruling, a warning if nobody in this shard made its mistake.
+    #[serde(default)]
+    pub idle_rulings: Vec<Option<String>>,
 }
 
 /// A line of the rubric.
@@ -179,6 +185,9 @@ pub struct Mistake {
     pub summary: String,
     /// The same for all submissions that made this mistake in the same way; a ruling names it.
     pub signature: String,
+    /// The signature that 0.1.0 made of the summary's words. A ruling may name it too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub former_signature: Option<String>,
     /// The shortest case that shows it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub case: Option<String>,
@@ -214,6 +223,8 @@ pub struct Unchecked {
     /// If it comes of a second mistake that is told with the first: that one's signature, which a ruling can name too.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub signature: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub former_signature: Option<String>,
 }
 
 /// A remark on the student's source.

@@ -26,6 +26,18 @@ pub enum Limit {
     Disk,
 }
 
+impl Ending {
+    /// Two numbers that stand for it in every release.
+    pub fn code(self) -> (u8, i32) {
+        match self {
+            Self::Exited(code) => (0, code),
+            Self::Crashed(signal) => (1, signal),
+            Self::Waiting => (2, 0),
+            Self::Stopped(limit) => (3, limit as i32),
+        }
+    }
+}
+
 impl fmt::Display for Ending {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {

@@ -57,7 +57,7 @@ impl Judge<'_> {
     }
 
     pub(super) fn announces(&self, step: usize) -> Option<Difference> {
-        let (criterion, question) = (self.look.criterion, self.questions(step).last()?);
+        let (check, question) = (self.check, self.questions(step).last()?);
         let Some(act) = self.last_act(step).filter(|act| question.name == *act.question) else {
             return Some(self.instead(Degree::Unseen, step + 1));
         };
@@ -76,8 +76,7 @@ impl Judge<'_> {
         let moved_on = !waits || !others().any(|other| other.question == act.question && as_ever(other));
         let is_news = |sentence: &&String| {
             let asks = waits && prompt.sentences.contains(sentence);
-            matches(criterion.words.as_ref(), sentence)
-                || (moved_on && !asks && !matches(criterion.unless.as_ref(), sentence))
+            matches(check.words.as_ref(), sentence) || (moved_on && !asks && !matches(check.unless.as_ref(), sentence))
         };
         let what = "your program should announce the outcome, but it said nothing new about it";
         (!unusual(act, &gists(others())).iter().any(is_news)).then(|| self.found(Degree::Wrong, step, what))
@@ -90,12 +89,12 @@ impl Judge<'_> {
         let leaves =
             step + 1 == self.look.expected.steps.len() && self.look.expected.transcript.ending != Ending::Waiting;
         let before = earlier.last().filter(|act| leaves && act.step > 0 && last.step == step);
-        let said = |act: &Act| matches(self.look.criterion.words.as_ref(), &act.screen.sentences.join(" "));
+        let said = |act: &Act| matches(self.check.words.as_ref(), &act.screen.sentences.join(" "));
         if (last.step == step || (leaves && last.step > 0)) && (said(last) || before.is_some_and(said)) {
             return None;
         }
         let like = self.reader.acts(&self.look.expected.transcript.turns).into_iter().rfind(|act| act.step == step)?;
-        let like = like.screen.sentences.iter().find(|sentence| matches(self.look.criterion.words.as_ref(), sentence));
+        let like = like.screen.sentences.iter().find(|sentence| matches(self.check.words.as_ref(), sentence));
         let wanted = like.map_or_else(|| "something else".into(), |like| format!("something like {}", quote(like)));
         self.unasked(step).or_else(|| {
             Some(match unusual(last, &gists(earlier.iter())).first() {

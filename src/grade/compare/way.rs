@@ -1,0 +1,34 @@
+//! The way in which a run goes wrong, as data. A ruling names a mistake by it, so it holds none of our wording.
+
+use super::view::{content, ink};
+use super::{Difference, Reading};
+use crate::frames::screen::lines;
+use crate::model::assignment::Check;
+
+pub fn of(check: &Check, difference: &Difference, expected: &Reading, actual: &Reading) -> String {
+    let printed = |run: &Reading| {
+        let step = run.steps.get(difference.step);
+        match check {
+            Check::File(name) => run.transcript.files.get(name.as_str()).map(|bytes| lines(bytes)),
+            Check::Errors => step.map(|step| lines(&step.errors)),
+            _ => step.map(|step| lines(&step.output)),
+        }
+    };
+    let frame = difference.actual.and_then(|at| actual.steps.get(difference.step)?.frames.get(at));
+    let shown = match (check, frame) {
+        (Check::Verdict(name), _) => {
+            let failed = actual.transcript.verdicts.iter().find(|verdict| verdict.check == *name && !verdict.passed);
+            return failed.map(|verdict| verdict.message.clone()).unwrap_or_default();
+        }
+        (_, Some(frame)) => Some(content(frame)),
+        // A free dialogue is in each student's own words.
+        (Check::Meaning(_) | Check::Exit, None) => None,
+        (_, None) => {
+            let (wanted, printed) = (printed(expected).unwrap_or_default(), printed(actual).unwrap_or_default());
+            let agreed = wanted.iter().zip(&printed).take_while(|(a, b)| ink(a).eq(ink(b))).count();
+            printed.get(agreed).map(|line| ink(line).collect::<Vec<_>>().join(" "))
+        }
+    };
+    let ending = (difference.step + 1 >= actual.steps.len()).then(|| actual.transcript.ending.code());
+    serde_json::json!([difference.step, difference.degree as u8, shown, ending]).to_string()
+}

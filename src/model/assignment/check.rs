@@ -1,0 +1,84 @@
+//! What a criterion checks. Each variant carries only what its check needs.
+
+use super::{Meaning, Name, Pattern, SourceRule, Take};
+
+/// A loaded [`Aspect`](super::Aspect), which says what each means.
+#[derive(Debug, Clone)]
+pub enum Check {
+    Turns,
+    Errors,
+    Exit,
+    Extra,
+    File(Name),
+    Frames(FramesCheck),
+    Grid(GridCheck),
+    Meaning(MeaningCheck),
+    Verdict(String),
+    Source(SourceRule),
+    Warnings,
+    Memory,
+}
+
+/// A check of frames of text.
+#[derive(Debug, Clone)]
+pub struct FramesCheck {
+    pub part: TextPart,
+    pub frames: Vec<Name>,
+    pub take: Take,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum TextPart {
+    Text,
+    Message,
+    Number,
+}
+
+/// A check of grids.
+#[derive(Debug, Clone)]
+pub struct GridCheck {
+    pub part: GridPart,
+    pub grids: Vec<Name>,
+    pub take: Take,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum GridPart {
+    Layout,
+    Cells,
+    Settled,
+    Steps,
+}
+
+/// A check of what a free dialogue gets across.
+#[derive(Debug, Clone)]
+pub struct MeaningCheck {
+    pub meaning: Meaning,
+    pub words: Option<Pattern>,
+    pub unless: Option<Pattern>,
+}
+
+impl Check {
+    /// Whether it needs the program to run.
+    pub fn has_cases(&self) -> bool {
+        !matches!(self, Self::Source(_) | Self::Warnings)
+    }
+
+    /// Whether transcripts alone decide it.
+    pub fn is_played(&self) -> bool {
+        self.has_cases() && !matches!(self, Self::Memory)
+    }
+
+    /// The file that the program must write.
+    pub fn file(&self) -> Option<&Name> {
+        if let Self::File(name) = self { Some(name) } else { None }
+    }
+
+    /// The frames that it names.
+    pub fn frames(&self) -> &[Name] {
+        match self {
+            Self::Frames(FramesCheck { frames, .. }) | Self::Grid(GridCheck { grids: frames, .. }) => frames,
+            _ => &[],
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! A criterion as `assignment.toml` has it: loose keys, of which loading makes a [`Check`](super::Check).
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{Lenience, Meaning, Name, Pattern, SourceRule, Wildcard};
+use crate::model::points::Points;
+
+/// One thing that the spec demands. A mistake costs its points once, however many cases show it.
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "Criterion")]
+pub struct WrittenCriterion {
+    /// Its name within the item.
+    pub id: Name,
+    /// What students read.
+    pub title: String,
+    /// With 0, a mistake is only mentioned.
+    pub points: Points,
+    /// All must pass. By default, the item's.
+    #[serde(default)]
+    pub cases: Vec<Name>,
+    /// What it looks at.
+    #[serde(default)]
+    pub aspect: Aspect,
+    /// The frames that it looks at, by name. An aspect of a grid takes the first grid by default.
+    #[serde(default)]
+    pub frames: Vec<Name>,
+    /// The steps of the script that it looks at: 0 is the start, 1 the first line, -1 the last. By default, all.
+    pub steps: Option<Vec<i64>>,
+    /// Which of those frames count in each step.
+    #[serde(default)]
+    pub take: Take,
+    /// The file that the program must write.
+    pub file: Option<Name>,
+    /// The referee's verdict that decides.
+    pub check: Option<String>,
+    /// The rule that the source must keep.
+    pub rule: Option<SourceRule>,
+    /// What a free dialogue must get across.
+    pub meaning: Option<Meaning>,
+    /// Matches a sentence that has the meaning `says` or `announces`.
+    pub words: Option<Pattern>,
+    /// Matches a sentence that announces nothing, unless `words` matches it too.
+    pub unless: Option<Pattern>,
+    /// What costs nothing here.
+    pub leniency: Option<Vec<Lenience>>,
+    /// How far a number may be from the reference's.
+    pub tolerance: Option<f64>,
+    /// Phrases in which `[..]` stands for any text.
+    #[serde(default)]
+    pub wildcards: Vec<Wildcard>,
+    /// Criteria without which this cannot be checked. If both fail, the points are lost and the report says why.
+    #[serde(default)]
+    pub needs: Vec<Name>,
+    /// Criteria whose mistake shows here too. If both fail, this one keeps its points, provided its `needs` are met.
+    #[serde(default)]
+    pub excused_by: Vec<Name>,
+    /// Like `excused_by`, but only where there was nothing to look at, such as no number in a reworded prompt.
+    #[serde(default)]
+    pub shown_by: Vec<Name>,
+    /// Shown with the mistake, unless the case has a hint.
+    pub hint: Option<String>,
+}
+
+/// What a criterion looks at.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Aspect {
+    /// All the text of each turn, and how the run ended.
+    #[default]
+    Turns,
+    /// The text of the named frames.
+    Text,
+    /// The same, but a near miss in wording earns half.
+    Message,
+    /// The numbers in the named frames, whatever the wording.
+    Number,
+    /// That nothing is printed beside the frames that have a name.
+    Extra,
+    /// The borders and labels around a grid.
+    Layout,
+    /// The cells of the first grid of each step.
+    Cells,
+    /// The cells of the grid that stands when the program waits again.
+    Settled,
+    /// Every grid on the way there. A grid shown twice counts once.
+    Steps,
+    /// How the run ended. The exit code counts only where leniency is `exact`.
+    Exit,
+    /// Standard error, in cases that keep it apart.
+    Errors,
+    /// A file that the program wrote.
+    File,
+    /// What a free dialogue means, whatever its wording.
+    Meaning,
+    /// A verdict of the referee.
+    Verdict,
+    /// A rule about the source.
+    Source,
+    /// That the compiler has no warnings.
+    Warnings,
+    /// That a build with sanitizers finds no memory error or leak in the cases.
+    Memory,
+}
+
+/// Which of a step's frames count.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Take {
+    /// All of them; one that is repeated counts once.
+    #[default]
+    All,
+    First,
+    Last,
+}
