@@ -3,6 +3,8 @@
 use std::fmt;
 use std::path::Path;
 
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
 use crate::support::escape;
 
 /// The result of anything that can fail.
@@ -29,10 +31,10 @@ impl Error {
 
     /// A mistake at byte `offset` of `text`, the content of `path`; the line is quoted.
     pub(crate) fn at(path: &Path, text: &str, offset: usize, message: impl fmt::Display) -> Self {
-        let before = &text[..text.floor_char_boundary(offset)];
-        let number = before.matches('\n').count() + 1;
-        let line: String = text.lines().nth(number - 1).unwrap_or("").chars().take(160).collect();
-        Self::input(format!("{}:{number}: {message}\n{number:>5} | {line}", path.display()))
+        let at = text.floor_char_boundary(offset);
+        let line = Snippet::source(text).annotation(AnnotationKind::Primary.span(at..at));
+        let drawn = Renderer::plain().render(&[Group::with_level(Level::ERROR).element(line)]);
+        Self::input(format!("{}:{}: {message}\n{drawn}", path.display(), text[..at].matches('\n').count() + 1))
     }
 
     /// Adds the next step.
@@ -107,4 +109,13 @@ pub(crate) fn suggest<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>)
         None if known.is_empty() => "there is none to choose from; add it or remove this".into(),
         None => format!("choose from: {}", known[..known.len().min(30)].join(", ")),
     }
+}
+
+#[test]
+fn a_mistake_is_drawn_at_any_offset() {
+    let text = "a = 1\r\n\tné = \x1b\n\n";
+    let drawn: Vec<String> = (0..20).map(|at| Error::at(Path::new("f"), text, at, "no").to_string()).collect();
+    assert_eq!(drawn[12], "f:2: no\n  |\n2 |     né = ␛\n  |        ^");
+    assert!(Error::at(Path::new("f"), &"x".repeat(99_999), 5000, "no").to_string().len() < 400);
+    assert!(Error::at(Path::new("f"), "", 0, "no").to_string().starts_with("f:1: no"));
 }

@@ -28,10 +28,13 @@ pub fn encoding(bytes: &[u8]) -> &'static Encoding {
     }
 }
 
-/// `bytes` as text, with no BOM and with every line ending in `\n`.
+/// `bytes` as text, with no BOM and with every line ending in `\n`. What is pasted into UTF-8 from an older file
+/// affects only its own line, comment or string.
 pub fn decode(bytes: &[u8]) -> String {
-    let (text, _) = encoding(bytes).decode_with_bom_removal(bytes);
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() }
+    let is_mixed = encoding(bytes) == WINDOWS_1252;
+    let parts = bytes.split_inclusive(|byte| is_mixed && b"\n\r\"'/#".contains(byte));
+    let text: String = parts.map(|part| encoding(part).decode_with_bom_removal(part).0).collect();
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
 }
 
 /// The bytes of a file that the user named.
@@ -138,6 +141,10 @@ mod tests {
         for bytes in ways {
             assert_eq!(decode(&bytes), "café\nb\n");
         }
+        assert_eq!(
+            decode(b"puts(\"20\xc2\xb0C\"); // caf\xe9 \x84viel Spa\xdf\x93"),
+            "puts(\"20°C\"); // café „viel Spaß“"
+        );
     }
 
     #[test]

@@ -6,7 +6,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::build::elf::{self, Elf, X86_64};
+use crate::build::elf::{self, Elf};
 use crate::model::transcript::Ending;
 use crate::sandbox::{Console, Launch, Sandbox};
 use crate::support::error::{Context, Error, Result};
@@ -17,17 +17,17 @@ pub(super) fn add(name: &str, program: &Path, files: &mut Files) -> Result<()> {
     let mut put =
         |name: &str, bytes: &[u8]| files.insert(format!("bin/{name}"), File { executable: true, ..File::new(bytes) });
     let bytes = fs::read(program).reading(program)?;
-    if bytes.starts_with(b"\x7fELF") && elf::machine(&bytes) != Some(X86_64) {
+    if elf::is_for_another("x86_64", &bytes) {
         return Err(Error::input(format!("{} is not built for x86-64, which Gradescope runs", program.display()))
             .help("make the bundle on an x86-64 Linux machine"));
     }
-    let Some(loader) = Elf::read(&bytes).and_then(|elf| elf.loader()) else {
+    let Some(loader) = Elf::read(&bytes).and_then(|elf| elf.loader) else {
         put(name, &bytes);
         return Ok(());
     };
     // The loader is then the running binary, so programs "beside framegrade" are looked for beside it.
-    put("ld.so", &fs::read(&loader).reading(&loader)?);
-    for (library, path) in libraries(&loader, program)? {
+    put("ld.so", &fs::read(loader).reading(loader)?);
+    for (library, path) in libraries(loader, program)? {
         put(&library, &fs::read(&path).reading(&path)?);
     }
     put(&format!("{name}.elf"), &bytes);
@@ -63,9 +63,9 @@ mod tests {
 
     #[test]
     fn a_program_without_a_loader_is_packed_as_it_is() {
-        let mut header = b"\x7fELF\x02\x01".to_vec();
+        let mut header = b"\x7fELF\x02\x01\x01".to_vec();
         header.resize(64, 0);
-        header[18] = X86_64 as u8;
+        header[18] = 62;
         let program = tempfile::NamedTempFile::new().unwrap();
         fs::write(&program, &header).unwrap();
         let mut files = Files::new();
