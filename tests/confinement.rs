@@ -289,15 +289,15 @@ fn nothing_outlives_a_grader_that_is_killed() {
             grader.args(["grader_to_kill", "--ignored", "--nocapture"]).process_group(0);
             grader.env("PROGRAM", &student(&[]).argv[0]).env("MARK", &mark).env("FRAMEGRADE_WITHHOLD", withheld);
             let mut grader = grader.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
-            let yard = PathBuf::from(BufReader::new(grader.stderr.take().unwrap()).lines().next().unwrap().unwrap());
-            assert_eq!((alive(&mark), yard.exists()), (2, true));
+            let root = PathBuf::from(BufReader::new(grader.stderr.take().unwrap()).lines().next().unwrap().unwrap());
+            assert_eq!((alive(&mark), root.exists()), (2, true));
             kill_process_group(Pid::from_child(&grader), signal).unwrap();
             grader.wait().unwrap();
-            // The janitor is not our child, so there is no event to wait for. It starts once the programs are gone.
-            for _ in (0..6000).take_while(|_| yard.exists()) {
+            // The cleaner is not our child, so there is no event to wait for. It starts once the programs are gone.
+            for _ in (0..6000).take_while(|_| root.exists()) {
                 std::thread::sleep(Duration::from_millis(10));
             }
-            assert_eq!((alive(&mark), yard.exists()), (0, false), "{withheld}");
+            assert_eq!((alive(&mark), root.exists()), (0, false), "{withheld}");
         }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::fs::{File, Metadata};
 use std::io::{self, Write};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
-use std::os::unix::fs::{FileTypeExt, MetadataExt, fchown};
+use std::os::unix::fs::{FileTypeExt, MetadataExt};
 
 use rustix::buffer::spare_capacity;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -132,13 +132,6 @@ impl Streams {
 
     pub fn terminal(&self) -> Option<BorrowedFd<'_>> {
         self.terminal.as_ref().map(AsFd::as_fd)
-    }
-
-    /// Lets another user open them again, as `/dev/stdin` and the like. Not every kernel allows it.
-    pub fn hand_over(&self, (user, _): (u32, u32)) {
-        for stream in self.for_program() {
-            let _ = fchown(stream, Some(user), None);
-        }
     }
 
     /// Whether a file that the program has open is its input.

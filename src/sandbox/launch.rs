@@ -1,10 +1,14 @@
 //! What goes into a run, and what comes out of a turn.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
 use crate::model::assignment::Limits;
 use crate::model::transcript::Ending;
+
+/// Where a program looks for commands, unless it is told otherwise.
+pub(super) const PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
 /// What a program's standard streams are connected to.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
@@ -35,6 +39,17 @@ pub struct Launch {
     pub reserves_address_space: bool,
     /// Its variables preload `standby.c`, so that [`Standbys`](super::Standbys) can start it.
     pub can_stand_by: bool,
+}
+
+impl Launch {
+    /// All the program's variables.
+    pub(super) fn environment(&self) -> BTreeMap<&str, OsString> {
+        let fixed = [("PATH", PATH), ("LANG", "C.UTF-8"), ("TERM", "dumb"), ("TZ", "UTC0")];
+        let mut all: BTreeMap<&str, OsString> = fixed.map(|(name, value)| (name, value.into())).into();
+        all.extend(["HOME", "TMPDIR"].map(|name| (name, self.folder.clone().into())));
+        all.extend(self.env.iter().map(|(name, value)| (name.as_str(), value.into())));
+        all
+    }
 }
 
 /// What a program did until it waited or ended.

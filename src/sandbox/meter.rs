@@ -4,10 +4,8 @@ use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::kernel::{self, Outcome};
-use super::procfs::State;
+use super::backend::{Measurement, Outcome, Watched};
 use super::scratch;
-use super::tree::Tree;
 use crate::model::assignment::Limits;
 use crate::model::transcript::{Ending, Limit};
 
@@ -58,24 +56,22 @@ impl Meter {
     }
 
     /// Takes a measurement of the running program.
-    pub fn tick(&mut self, tree: &mut Tree) -> Option<Limit> {
-        tree.discover();
-        tree.refresh();
+    pub fn tick(&mut self, program: &mut dyn Watched) -> Option<Limit> {
+        let Measurement { cpu, memory, runs, stalls } = program.measure();
         // Time in which it waits for a core is not idle, nor is time in which the grader itself was held up.
         let passed = std::mem::replace(&mut self.last, Instant::now()).elapsed().min(5 * TICK);
-        let idle = match (tree.any(State::Running), tree.any(State::Stalled)) {
+        let idle = match (runs, stalls) {
             (true, _) => Duration::ZERO,
             (false, true) => passed / 10,
             (false, false) => passed,
         };
-        let (cpu, memory) = tree.usage();
         self.cpu = self.cpu.max(cpu);
         self.silence += idle;
         self.idle += idle;
         self.ticks += 1;
         let wall = self.limits.wall();
         first([
-            (Limit::Processes, self.too_many(tree)),
+            (Limit::Processes, program.tasks() > self.limits.processes),
             (Limit::Memory, memory > self.limits.memory_bytes()),
             (Limit::Disk, self.ticks.is_multiple_of(DISK_TICKS) && self.disk_is_full()),
             (Limit::Cpu, self.cpu > self.limits.cpu()),
@@ -83,16 +79,12 @@ impl Meter {
         ])
     }
 
-    pub fn too_many(&self, tree: &Tree) -> bool {
-        tree.tasks.len() as u64 > self.limits.processes
-    }
-
     /// How the program ended. A limit that it passed between two measurements counts as if it had been seen.
     pub fn ending(&self, outcome: &Outcome) -> Ending {
         let (signal, peak) = (outcome.status.signal(), outcome.peak_memory);
         let limit = first([
             (Limit::Processes, outcome.orphans > self.limits.processes),
-            (Limit::Memory, peak > self.limits.memory_bytes() && peak > kernel::own_peak_memory() + (8 << 20)),
+            (Limit::Memory, peak > self.limits.memory_bytes()),
             (Limit::Disk, signal == Some(libc::SIGXFSZ) || self.disk_is_full()),
             (Limit::Cpu, outcome.cpu > self.limits.cpu()),
         ]);

@@ -1,28 +1,18 @@
 //! Starts every process, confines it, and tells when it waits for input.
 //!
-//! Starting: `confine` makes a plan from the `layers` that work here (`root`, `rules`, `filter`, `mirror`), and a warden
-//! in `kernel` carries it out; a `standby` saves doing so again for each case. Running: `process` types into the
-//! `console`, asks `sight` whether the program waits, and has the `meter` hold it to its limits.
+//! A `backend` starts and watches it; a `standby` saves doing so again for each case. The `process` types into the
+//! `console`, asks the back end whether the program waits, and has the `meter` hold it to its limits.
 
-mod calls;
-mod confine;
+mod backend;
 mod console;
-mod filter;
-mod kernel;
 mod launch;
-mod layers;
+mod layer;
+mod linux;
 mod meter;
-mod mirror;
 mod patience;
 mod process;
-mod procfs;
-mod root;
-mod rules;
 mod scratch;
-mod sight;
 mod standby;
-mod tree;
-mod view;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -30,18 +20,16 @@ use std::sync::{Arc, OnceLock};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 pub use launch::{Console, Heard, Launch};
-pub use layers::Layer;
+pub use layer::Layer;
 pub use process::Process;
 pub use scratch::Scratch;
 pub use standby::{Run, Standbys};
 
-use self::confine::Cell;
+use self::backend::{Backend, Failure};
 use self::console::Streams;
-use self::kernel::{Failure, Warden};
-use self::layers::Layers;
+use self::linux::Linux;
 use self::meter::Meter;
-use self::scratch::Yard;
-use self::sight::Eye;
+use self::scratch::ScratchRoot;
 use crate::model::transcript::Ending;
 use crate::support::error::{Context, Error, Result};
 
@@ -50,11 +38,8 @@ const MOST_ENDS: usize = 100;
 
 /// Starts programs. An `Err` from here is never the program's doing.
 pub struct Sandbox {
-    layers: Layers,
-    confines: bool,
-    filter: Vec<filter::Instruction>,
-    mirrors: mirror::Mirrors,
-    yard: OnceLock<Arc<Yard>>,
+    backend: Box<dyn Backend>,
+    root: OnceLock<Arc<ScratchRoot>>,
 }
 
 impl Sandbox {
@@ -65,66 +50,34 @@ impl Sandbox {
 
     /// The strongest set that would work if the kernel withheld these layers.
     pub fn without(withheld: &[Layer]) -> Result<Self> {
-        if !Path::new("/proc/self/status").exists() {
-            return Err(Error::grader("cannot watch programs without /proc").help("mount /proc, then run again"));
-        }
-        let mut sandbox = Self::new(withheld, true);
-        while let Some((layer, why)) = sandbox.first_broken_layer()? {
-            sandbox.layers.lose(layer, why);
-            sandbox.filter = filter::build(&sandbox.layers);
-        }
-        Ok(sandbox)
+        let root = ScratchRoot::shared()?;
+        Ok(Self { root: root.clone().into(), ..Self::on(Linux::detect(withheld, &root)?) })
     }
 
     /// Limits and clean-up only: for trusted programs.
     pub fn unconfined() -> Self {
-        Self::new(&[Layer::PROTECTIONS.into(), Layer::withheld().unwrap_or_default()].concat(), false)
+        Self::on(Linux::new(&[Layer::PROTECTIONS.into(), Layer::withheld().unwrap_or_default()].concat(), false))
     }
 
-    fn new(withheld: &[Layer], confines: bool) -> Self {
+    fn on(backend: impl Backend + 'static) -> Self {
         allow_more_descriptors();
-        let layers = Layers::hoped(withheld);
-        Self { filter: filter::build(&layers), layers, confines, mirrors: Default::default(), yard: OnceLock::new() }
-    }
-
-    /// Goes through all of a start but running a program.
-    fn first_broken_layer(&self) -> Result<Option<(Layer, String)>> {
-        let scratch = self.scratch()?;
-        if self.layers.has(Layer::User)
-            && let Err(cause) = scratch::hand_over(scratch.path(), (self.layers.spare_id(0), layers::NO_GROUP))
-        {
-            return Ok(Some((Layer::User, format!("cannot give a folder to another user: {cause}"))));
-        }
-        match self.try_start(&Launch { folder: scratch.path().into(), ..Launch::default() })? {
-            Ok(mut trial) => match trial.next_turn()?.ended {
-                Some(Ending::Exited(0)) => Ok(None),
-                _ => Err(Error::grader("this machine kills a process that tries to confine itself")
-                    .help("find the layer by naming each in FRAMEGRADE_WITHHOLD: namespaces, landlock, seccomp, user")),
-            },
-            // A machine that is short of something for a moment must not get weaker protection for it.
-            Err(Failure { layer: Some(layer), what, cause })
-                if !matches!(cause.raw_os_error(), Some(libc::EAGAIN | libc::ENOMEM | libc::EMFILE)) =>
-            {
-                Ok(Some((layer, format!("cannot {what}: {cause}"))))
-            }
-            Err(Failure { what, cause, .. }) => Err(cause).doing(what),
-        }
+        Self { backend: Box::new(backend), root: OnceLock::new() }
     }
 
     /// The names of the protections in use.
     pub fn protections(&self) -> Vec<String> {
-        let in_use = Layer::PROTECTIONS.into_iter().filter(|layer| self.layers.has(*layer));
+        let in_use = Layer::PROTECTIONS.into_iter().filter(|layer| self.why_missing(*layer).is_none());
         in_use.map(Layer::name).chain(["limits"]).map(String::from).collect()
     }
 
     /// Why a layer is not in use; `None` if it is.
     pub fn why_missing(&self, layer: Layer) -> Option<&str> {
-        self.layers.why_missing(layer)
+        self.backend.why_missing(layer)
     }
 
     /// Whether turns are seen exactly, however busy the machine is.
     pub fn sees_turns(&self) -> bool {
-        self.layers.has(Layer::Proc)
+        self.why_missing(Layer::Proc).is_none()
     }
 
     /// How many programs to play at once so that no core idles: each leaves one free while it and the grader take turns.
@@ -136,31 +89,34 @@ impl Sandbox {
     /// Whether programs see nothing but their own folder and the toolchain. If not, file modes may still hide some
     /// paths: ask [`Self::exposed`].
     pub fn hides_answers(&self) -> bool {
-        self.layers.hide_files()
+        self.backend.hides_files()
     }
 
     /// Those of `paths` that a program could read, wholly or in part, without being given them.
     pub fn exposed(&self, paths: &[&Path]) -> Vec<PathBuf> {
-        paths.iter().filter(|path| view::is_exposed(path, &self.layers)).map(PathBuf::from).collect()
+        paths.iter().filter(|path| self.backend.exposes(path)).map(PathBuf::from).collect()
     }
 
     /// A fresh folder.
     pub fn scratch(&self) -> Result<Scratch> {
-        self.yard()?.scratch()
+        self.root()?.scratch()
     }
 
-    fn yard(&self) -> Result<&Arc<Yard>> {
-        match self.yard.get() {
-            Some(yard) => Ok(yard),
-            None => Yard::shared().map(|yard| self.yard.get_or_init(|| yard)),
+    fn root(&self) -> Result<&Arc<ScratchRoot>> {
+        match self.root.get() {
+            Some(root) => Ok(root),
+            None => ScratchRoot::shared().map(|root| self.root.get_or_init(|| root)),
         }
     }
 
     /// Starts a program. Every program starts here.
     pub fn start(&self, launch: &Launch) -> Result<Process> {
         let name = launch.argv.first().ok_or_else(|| Error::grader("cannot start a program without a command"))?;
-        match self.try_start(launch)? {
-            Ok(process) => Ok(process),
+        let streams = Streams::open(launch.console, launch.stderr_apart).doing("open a terminal for a program")?;
+        let own = self.root()?.find(&launch.folder).map_or_else(|| launch.folder.clone(), |(own, _)| own);
+        let meter = Meter::new(&launch.limits, own);
+        match self.backend.start(self.root()?, launch, &streams)? {
+            Ok(program) => Ok(Process::new(program, streams, meter)),
             // A file built for another system is the program's fault, and ends as it would in a shell.
             Err(failure) if failure.cause.raw_os_error() == Some(libc::ENOEXEC) && name != "/bin/sh" => {
                 let refusal = "echo 'This file is not a program for this kind of machine.' >&2; exit 126";
@@ -171,17 +127,6 @@ impl Sandbox {
                     .help("`framegrade doctor` says what works on this machine"))
             }
         }
-    }
-
-    fn try_start(&self, launch: &Launch) -> Result<Result<Process, Failure>> {
-        let streams = Streams::open(launch.console, launch.stderr_apart).doing("open a terminal for a program")?;
-        let cell = Cell::new(self, launch, &streams, None)?;
-        let (meter, user) = (Meter::new(&launch.limits, cell.own.clone()), cell.user);
-        let started = Warden::start(&cell.plan()?);
-        Ok(started.map(|warden| {
-            let eye = Eye::new(warden.id(), &self.layers, user);
-            Process::new(warden, streams, eye, meter)
-        }))
     }
 
     /// Runs a program to its end, with no input.
@@ -199,9 +144,7 @@ impl Sandbox {
             }
         }
         drop(process);
-        if self.layers.ignore_chmod() {
-            scratch::mark_executables(&launch.folder);
-        }
+        self.backend.tidy(&launch.folder);
         Ok(Heard { ended: all.ended.or(Some(Ending::Waiting)), ..all })
     }
 }
@@ -212,36 +155,5 @@ fn allow_more_descriptors() {
     let wanted = limit.maximum.unwrap_or(u64::MAX).min(16_384);
     if limit.current.is_some_and(|current| current < wanted) {
         let _ = setrlimit(Resource::Nofile, Rlimit { current: Some(wanted), ..limit });
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// What a script can do to a readable file, to a hidden one and in its own folder, on a kernel that `age` makes older.
-    fn rights(withheld: &[Layer], age: impl Fn(&mut Layers)) -> Option<String> {
-        let mut sandbox = Sandbox::without(withheld).unwrap();
-        age(&mut sandbox.layers);
-        sandbox.filter = filter::build(&sandbox.layers);
-        let [given, hidden, own] = [(); 3].map(|()| sandbox.scratch().unwrap());
-        let files = [&given, &hidden].map(|scratch| scratch.path().join("file"));
-        files.iter().for_each(|file| std::fs::write(file, "x").unwrap());
-        let script = r#"exec 2>/dev/null; cat "$0"; cat "$1"; echo >"$0" && echo wrote; echo own >f; cat f"#;
-        let argv = ["/bin/sh", "-c", script].map(Into::into).into_iter().chain(files.map(Into::into)).collect();
-        let launch =
-            Launch { argv, folder: own.path().into(), readable: vec![given.path().into()], ..Launch::default() };
-        sandbox.hides_answers().then(|| String::from_utf8(sandbox.run(&launch).unwrap().output).unwrap())
-    }
-
-    #[test]
-    fn older_kernels_confine_as_well() {
-        let mut seen = vec![rights(&[Layer::Landlock, Layer::User], |layers| layers.has_mount_setattr = false)];
-        for version in 1..=kernel::landlock_version().min(5) {
-            seen.push(rights(&[Layer::Namespaces, Layer::User], |layers| layers.landlock_version = version));
-        }
-        for rights in seen.into_iter().flatten() {
-            assert_eq!(rights, "xown\n");
-        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::sight::Sight;
+use super::backend::Sight;
 
 /// How long a last turn listens for a timer or a busy thread to print.
 const LINGER: Duration = Duration::from_millis(1200);

@@ -6,11 +6,10 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::Heard;
+use super::backend::{Outcome, Sight, Watched};
 use super::console::Streams;
-use super::kernel::{Outcome, Warden};
 use super::meter::{Meter, TICK};
 use super::patience::Patience;
-use super::sight::{Eye, Sight};
 use crate::model::transcript::{Ending, Limit};
 use crate::support::error::{Context, Result};
 
@@ -24,9 +23,8 @@ const FLOOD: usize = 64 << 10;
 /// A running program. Dropping it ends all its processes.
 pub struct Process {
     // First, so that the program is gone before its streams close.
-    warden: Warden,
+    program: Box<dyn Watched>,
     streams: Streams,
-    eye: Eye,
     meter: Meter,
     /// How many more bytes it may print.
     room: usize,
@@ -39,11 +37,10 @@ pub struct Process {
 }
 
 impl Process {
-    pub(super) fn new(warden: Warden, streams: Streams, eye: Eye, meter: Meter) -> Self {
+    pub(super) fn new(program: Box<dyn Watched>, streams: Streams, meter: Meter) -> Self {
         Self {
-            warden,
+            program,
             streams,
-            eye,
             room: meter.limits.output_bytes(),
             meter,
             echo: None,
@@ -87,18 +84,17 @@ impl Process {
 
     /// Ends all its processes.
     pub fn stop(&mut self) {
-        if self.warden.is_running() {
-            self.outcome = self.warden.finish().ok();
+        if self.outcome.is_none() {
+            self.outcome = self.program.finish().ok();
         }
     }
 
     /// Stops a copy. If another can follow it, gives what that one needs.
-    pub(super) fn into_standby(mut self) -> Option<(Warden, Eye)> {
+    pub(super) fn into_standby(mut self) -> Option<Box<dyn Watched>> {
         self.stop();
         // The kernel tells only the highest peak of all copies.
-        let outcome = self.outcome.filter(|outcome| outcome.peak_memory <= self.meter.limits.memory_bytes())?;
-        self.eye.forget(outcome.cpu);
-        self.warden.stands_by().then_some((self.warden, self.eye))
+        let is_modest = self.outcome?.peak_memory <= self.meter.limits.memory_bytes();
+        (is_modest && self.program.stands_by()).then_some(self.program)
     }
 
     fn send(&mut self, bytes: &[u8]) -> Result<()> {
@@ -123,7 +119,7 @@ impl Process {
             }
             let untyped = self.streams.untyped();
             let ready = self.streams.feed()? && self.streams.is_open();
-            let mut sight = if ready { self.eye.look(&self.streams) } else { Sight::Occupied };
+            let mut sight = if ready { self.program.look(&self.streams) } else { Sight::Occupied };
             // After the look, so that all that was printed before it waited belongs to this turn.
             printed = self.drain(&mut heard)?;
             if printed {
@@ -133,10 +129,10 @@ impl Process {
             if printed || self.streams.untyped() < untyped {
                 active = Instant::now();
             }
-            let mut limit = self.meter.too_many(&self.eye.tree).then_some(Limit::Processes);
+            let mut limit = (self.program.tasks() > self.meter.limits.processes).then_some(Limit::Processes);
             if self.meter.is_due() {
-                limit = self.meter.tick(&mut self.eye.tree);
-                if ready && sight == Sight::Occupied && self.eye.spins(&self.streams) {
+                limit = self.meter.tick(&mut *self.program);
+                if ready && sight == Sight::Occupied && self.program.spins(&self.streams) {
                     sight = Sight::Spinning;
                 }
             }
@@ -157,7 +153,7 @@ impl Process {
 
     /// Waits for at most `time`. Returns whether the program has ended.
     fn pause(&self, time: Duration, until_output: bool) -> io::Result<bool> {
-        let watched = [self.warden.line()].into_iter().chain(self.streams.outputs().filter(|_| until_output));
+        let watched = [self.program.end_signal()].into_iter().chain(self.streams.outputs().filter(|_| until_output));
         let mut fds: Vec<_> = watched.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)).collect();
         match poll(&mut fds, Some(&Timespec { tv_sec: 0, tv_nsec: time.subsec_nanos().into() })) {
             Ok(_) | Err(rustix::io::Errno::INTR) => Ok(!fds[0].revents().is_empty()),
@@ -179,7 +175,7 @@ impl Process {
 
     /// Ends what is left of the program, and keeps what it printed.
     fn finish(&mut self, limit: Option<Limit>, heard: &mut Heard) -> io::Result<()> {
-        let outcome = *self.outcome.insert(self.warden.finish()?);
+        let outcome = *self.outcome.insert(self.program.finish()?);
         if self.ended.is_none() {
             self.ended = Some(match limit.map_or_else(|| self.meter.ending(&outcome), Ending::Stopped) {
                 // A flood of single bytes meets both limits at about the same time, and must get one verdict.

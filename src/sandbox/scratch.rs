@@ -1,9 +1,9 @@
-//! Scratch folders, and the janitor that removes them even if the grader is killed.
+//! Scratch folders, and the cleaner that removes them even if the grader is killed.
 
 use std::fs::{self, DirBuilder, File, Permissions};
 use std::io::{self, PipeWriter, Read};
 use std::os::fd::{AsFd, BorrowedFd};
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt, lchown};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::os::unix::process::CommandExt;
 use std::path::{Component, Path, PathBuf};
 use std::process::{Child, Command, Stdio};
@@ -14,7 +14,7 @@ use rustix::fs::{Mode, OFlags};
 use rustix::io::Errno;
 use walkdir::WalkDir;
 
-use super::view;
+use super::launch::PATH;
 use crate::support::error::{Context, Result};
 use crate::support::sync::lock;
 
@@ -22,37 +22,37 @@ use crate::support::sync::lock;
 const REMOVE: &str = r#"rm -rf -- "$1" || { chmod -R u+rwx -- "$1"; rm -rf -- "$1"; }"#;
 
 /// The folder that holds all of this process's scratch folders.
-pub(super) struct Yard {
+pub(super) struct ScratchRoot {
     path: PathBuf,
     count: AtomicU32,
-    /// The janitor waits for every copy of this to close: ours, and that of each warden.
+    /// The cleaner waits for every copy of this to close: ours, and that of each supervisor.
     lease: PipeWriter,
-    janitor: Child,
+    cleaner: Child,
 }
 
-impl Yard {
-    /// The one yard, made when it is first needed.
+impl ScratchRoot {
+    /// The only one, made when it is first needed.
     pub fn shared() -> Result<Arc<Self>> {
-        static YARD: Mutex<Weak<Yard>> = Mutex::new(Weak::new());
-        let mut known = lock(&YARD);
-        let yard = known.upgrade().map_or_else(|| Self::new().map(Arc::new), Ok)?;
-        *known = Arc::downgrade(&yard);
-        Ok(yard)
+        static ROOT: Mutex<Weak<ScratchRoot>> = Mutex::new(Weak::new());
+        let mut known = lock(&ROOT);
+        let root = known.upgrade().map_or_else(|| Self::new().map(Arc::new), Ok)?;
+        *known = Arc::downgrade(&root);
+        Ok(root)
     }
 
     fn new() -> Result<Self> {
         let wanted = std::env::temp_dir();
         let parent = wanted.canonicalize().writing(&wanted)?;
         // Root's programs run as other users, who must be able to reach their folders.
-        let closed = rustix::process::geteuid().is_root() && !view::anyone_reaches(&parent.join("."));
+        let closed = rustix::process::geteuid().is_root() && !anyone_reaches(&parent.join("."));
         let name: String = std::iter::repeat_with(fastrand::alphanumeric).take(10).collect();
         let path = if closed { "/tmp".into() } else { parent }.join(format!("framegrade-{name}"));
         let (watched, lease) = io::pipe().doing("open a pipe")?;
-        let mut janitor = shell(&format!("trap '' HUP INT TERM; read -r _; {REMOVE}"), &path);
-        let janitor = janitor.stdin(watched).process_group(0).spawn().doing("start /bin/sh")?;
-        let yard = Self { path, count: AtomicU32::new(0), lease, janitor };
-        make_folder(&yard.path, 0o711).and_then(|()| make_folder(&yard.mount_point(), 0o700)).writing(&yard.path)?;
-        Ok(yard)
+        let mut cleaner = shell(&format!("trap '' HUP INT TERM; read -r _; {REMOVE}"), &path);
+        let cleaner = cleaner.stdin(watched).process_group(0).spawn().doing("start /bin/sh")?;
+        let root = Self { path, count: AtomicU32::new(0), lease, cleaner };
+        make_folder(&root.path, 0o711).and_then(|()| make_folder(&root.mount_point(), 0o700)).writing(&root.path)?;
+        Ok(root)
     }
 
     /// An empty folder, on which each namespace mounts its own root.
@@ -68,7 +68,7 @@ impl Yard {
         // Names have one length, so that a program's stack starts at the same address in every run.
         let path = self.path.join(format!("{:08x}", self.count.fetch_add(1, Ordering::Relaxed)));
         DirBuilder::new().mode(0o700).create(&path).writing(&path)?;
-        Ok(Scratch { path, _yard: self.clone() })
+        Ok(Scratch { path, _root: self.clone() })
     }
 
     /// The scratch folder that holds `folder`, and its number.
@@ -78,12 +78,11 @@ impl Yard {
     }
 }
 
-impl Drop for Yard {
+impl Drop for ScratchRoot {
     fn drop(&mut self) {
-        super::kernel::reap_all();
         remove(&self.path);
-        let _ = self.janitor.kill();
-        let _ = self.janitor.wait();
+        let _ = self.cleaner.kill();
+        let _ = self.cleaner.wait();
     }
 }
 
@@ -95,7 +94,7 @@ pub(super) fn make_folder(path: &Path, mode: u32) -> io::Result<()> {
 
 fn shell(script: &str, path: &Path) -> Command {
     let mut command = Command::new("/bin/sh");
-    command.args(["-c", script, "janitor"]).arg(path).env_clear().env("PATH", view::PATH).current_dir("/");
+    command.args(["-c", script, "cleaner"]).arg(path).env_clear().env("PATH", PATH).current_dir("/");
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
     command
 }
@@ -110,7 +109,7 @@ fn remove(path: &Path) {
 /// A fresh folder. It is removed on drop, and also if the grader is killed.
 pub struct Scratch {
     path: PathBuf,
-    _yard: Arc<Yard>,
+    _root: Arc<ScratchRoot>,
 }
 
 impl Scratch {
@@ -166,31 +165,6 @@ impl Drop for Scratch {
     }
 }
 
-/// Gives a scratch folder to the user that a program will run as.
-pub(super) fn hand_over(folder: &Path, (user, group): (u32, u32)) -> io::Result<()> {
-    for entry in WalkDir::new(folder) {
-        let entry = entry?;
-        // A file with another name may be shared with the cache, and must stay ours.
-        if entry.file_type().is_dir() || entry.path().symlink_metadata()?.nlink() == 1 {
-            lchown(entry.path(), Some(user), Some(group))?;
-        }
-    }
-    Ok(())
-}
-
-/// Does for a linker what its `chmod` would have done, where the filter makes that call do nothing.
-pub(super) fn mark_executables(folder: &Path) {
-    for entry in WalkDir::new(folder).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
-        let mut head = [0; 17];
-        let _ = File::open(entry.path()).and_then(|mut file| {
-            file.read_exact(&mut head)?;
-            // The last byte is the ELF type, which is 1 for an object file.
-            let runs = head.starts_with(b"\x7fELF") && head[16] != 1;
-            if runs { file.set_permissions(Permissions::from_mode(0o755)) } else { Ok(()) }
-        });
-    }
-}
-
 /// The bytes in a folder, each entry taking at least a block. Stops counting at `enough`, as does absurd nesting.
 pub(super) fn size(folder: &Path, enough: u64) -> u64 {
     const MOST_DEPTH: usize = 100;
@@ -202,4 +176,9 @@ pub(super) fn size(folder: &Path, enough: u64) -> u64 {
         }
     }
     total
+}
+
+/// Whether every user may pass through `path`, if it is a folder, and the folders above it.
+pub(super) fn anyone_reaches(path: &Path) -> bool {
+    path.ancestors().all(|above| !fs::metadata(above).is_ok_and(|about| about.is_dir() && about.mode() & 0o001 == 0))
 }

@@ -13,7 +13,7 @@
 #include <sys/socket.h>
 #include <sys/syscall.h>
 
-/* Both are the warden's numbers too. */
+/* Both are the supervisor's numbers too. */
 enum { ORDERS = 6, COPY_ID = 2 };
 
 #define INLINE static inline __attribute__((always_inline))
@@ -53,7 +53,7 @@ INLINE void close_streams(void) {
     for (int n = 0; n < 3; n++) CALL(close, parcel.streams[n]);
 }
 
-/* Returns only in a copy, which is the warden's child as a plainly started program is. */
+/* Returns only in a copy, which is the supervisor's child as a plainly started program is. */
 INLINE void await_order(void) {
     for (;; close_streams()) {
         order.msg_controllen = sizeof parcel;

@@ -1,11 +1,11 @@
-//! What a warden does, and its program until that is loaded. All of it runs in children that share our memory.
+//! What a supervisor does, and its program until that is loaded. All of it runs in children that share our memory.
 
 use std::ffi::{c_char, c_int, c_void};
 use std::os::fd::RawFd;
 
 use super::copies::{self, LastId};
 use super::script::RULES;
-use super::warden::Plan;
+use super::supervisor::Plan;
 use super::{close, each_numbered, number, open, plain, read, syscall, usage};
 
 /// What the children read. It outlives their use of it, since `start` waits for the first report.
@@ -19,7 +19,7 @@ pub(super) struct Shared<'a> {
 
 pub(super) type Report = [u64; 5];
 pub(super) const STARTED: u64 = 0;
-pub(super) const WARDEN_FAILED: u64 = 1;
+pub(super) const SUPERVISOR_FAILED: u64 = 1;
 const PROGRAM_FAILED: u64 = 2;
 const NO_STEP: usize = usize::MAX;
 
@@ -47,31 +47,31 @@ fn fail(line: usize, kind: u64, (index, code): (usize, isize)) -> c_int {
     127
 }
 
-pub(super) extern "C" fn warden(argument: *mut c_void) -> c_int {
-    // SAFETY: `clone_warden` passed a `Shared`, which is not used after the first report.
+pub(super) extern "C" fn supervisor(argument: *mut c_void) -> c_int {
+    // SAFETY: `clone_supervisor` passed a `Shared`, which is not used after the first report.
     let shared = unsafe { &*argument.cast::<Shared>() };
     let is_init = shared.plan.namespaces & libc::CLONE_NEWPID != 0;
     let has_standby = shared.plan.orders.is_some();
     if let Err(code) = arrange(&shared.fds, has_standby) {
-        return fail(shared.fds[LINE] as usize, WARDEN_FAILED, (NO_STEP, code));
+        return fail(shared.fds[LINE] as usize, SUPERVISOR_FAILED, (NO_STEP, code));
     }
     let deaths = settle_in();
     if deaths < 0 {
-        return fail(LINE, WARDEN_FAILED, (NO_STEP, -deaths));
+        return fail(LINE, SUPERVISOR_FAILED, (NO_STEP, -deaths));
     }
     let last_id = if has_standby && is_init { LastId::open() } else { None };
     if has_standby && last_id.is_none() {
-        return fail(LINE, WARDEN_FAILED, (NO_STEP, libc::ENOSYS as isize));
+        return fail(LINE, SUPERVISOR_FAILED, (NO_STEP, libc::ENOSYS as isize));
     }
-    if let Err(failure) = shared.plan.for_warden.carry_out() {
-        return fail(LINE, WARDEN_FAILED, failure);
+    if let Err(failure) = shared.plan.for_supervisor.carry_out() {
+        return fail(LINE, SUPERVISOR_FAILED, failure);
     }
     let standby = last_id.map(|last_id| (last_id, copies::room_for_files()));
     let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
     // SAFETY: the child has its own stack. Should this set `errno`, the thread that owns it is still waiting in `start`.
     let id = unsafe { libc::clone(program, shared.program_stack, flags, argument) } as isize;
     if id < 0 {
-        return fail(LINE, WARDEN_FAILED, (NO_STEP, libc::EAGAIN as isize));
+        return fail(LINE, SUPERVISOR_FAILED, (NO_STEP, libc::EAGAIN as isize));
     }
     close(ORDERS as isize);
     last_id.map(LastId::rewind);
@@ -123,7 +123,7 @@ fn settle_in() -> isize {
     let (default_action, child_ended) = ([0u64; 4], 1u64 << (libc::SIGCHLD - 1));
     // SAFETY: the kernel reads a name, a `sigaction` of 32 bytes and a set of 8.
     unsafe {
-        syscall(libc::SYS_prctl, &[libc::PR_SET_NAME as usize, c"warden".as_ptr() as usize]);
+        syscall(libc::SYS_prctl, &[libc::PR_SET_NAME as usize, c"supervisor".as_ptr() as usize]);
         for signal in 1..=64 {
             syscall(libc::SYS_rt_sigaction, &[signal, default_action.as_ptr() as usize, 0, 8]);
         }
@@ -132,7 +132,7 @@ fn settle_in() -> isize {
 }
 
 extern "C" fn program(argument: *mut c_void) -> c_int {
-    // SAFETY: the warden passed on its `Shared`, and reports nothing until this process has called `execve` or ended.
+    // SAFETY: the supervisor passed on its `Shared`, and reports nothing until this process has called `execve` or ended.
     let shared = unsafe { &*argument.cast::<Shared>() };
     if let Err(failure) = shared.plan.for_program.carry_out() {
         return fail(LINE, PROGRAM_FAILED, failure);

@@ -27,9 +27,9 @@ pub(super) struct Task {
     file: Option<File>,
 }
 
-/// The descendants of a warden, oldest first.
+/// The descendants of a supervisor, oldest first.
 pub(super) struct Tree {
-    warden: u32,
+    supervisor: u32,
     pub tasks: Vec<Task>,
     last_id: u32,
     unborn: Vec<(u32, Instant)>,
@@ -48,9 +48,18 @@ fn read_status(id: u32) -> Option<(Status, File)> {
 }
 
 impl Tree {
-    pub fn new(warden: u32, always_list: bool) -> Self {
+    pub fn new(supervisor: u32, always_list: bool) -> Self {
         let (tasks, unborn, spent) = (Vec::new(), Vec::new(), Duration::ZERO);
-        Self { warden, tasks, last_id: warden, unborn, always_list, expects_standby: false, standby: None, spent }
+        Self {
+            supervisor,
+            tasks,
+            last_id: supervisor,
+            unborn,
+            always_list,
+            expects_standby: false,
+            standby: None,
+            spent,
+        }
     }
 
     pub fn expect_standby(&mut self) {
@@ -107,7 +116,7 @@ impl Tree {
     fn list(&mut self) {
         let mut processes = procfs::ids("/proc");
         // Oldest first, also when the ids have wrapped around.
-        processes.sort_by_key(|id| id.wrapping_sub(self.warden));
+        processes.sort_by_key(|id| id.wrapping_sub(self.supervisor));
         for process in processes {
             self.consider(process);
             if self.has(process) || self.standby == Some(process) {
@@ -128,9 +137,9 @@ impl Tree {
             return true;
         }
         let Some((status, file)) = read_status(id) else { return false };
-        if self.expects_standby && status.parent == self.warden && status.inner_id == Some(STANDBY_ID) {
+        if self.expects_standby && status.parent == self.supervisor && status.inner_id == Some(STANDBY_ID) {
             self.standby = Some(id);
-        } else if status.parent == self.warden || self.has(status.parent) || self.standby == Some(status.parent) {
+        } else if status.parent == self.supervisor || self.has(status.parent) || self.standby == Some(status.parent) {
             self.tasks.push(Task { id, status, file: (self.tasks.len() < MOST_OPEN).then_some(file) });
         }
         true
@@ -140,15 +149,15 @@ impl Tree {
         self.tasks.iter().any(|task| task.status.state == state)
     }
 
-    /// False while the warden is dealing with the program's end.
-    pub fn warden_sleeps(&self) -> bool {
-        read_status(self.warden).is_some_and(|(status, _)| status.state == State::Asleep)
+    /// False while the supervisor is dealing with the program's end.
+    pub fn supervisor_sleeps(&self) -> bool {
+        read_status(self.supervisor).is_some_and(|(status, _)| status.state == State::Asleep)
     }
 
     /// The CPU time of all processes, living and dead, and the memory of the living.
     pub fn usage(&self) -> (Duration, u64) {
         // Parents are read first, so that a child that is reaped meanwhile is missed once and never counted twice.
-        let mut cpu = procfs::usage(self.warden).unwrap_or_default().children_cpu.saturating_sub(self.spent);
+        let mut cpu = procfs::usage(self.supervisor).unwrap_or_default().children_cpu.saturating_sub(self.spent);
         let standby = self.standby.and_then(procfs::usage).unwrap_or_default();
         cpu += standby.cpu.saturating_sub(STANDBY_CPU) + standby.children_cpu;
         let mut memory = standby.memory.saturating_sub(STANDBY_MEMORY);

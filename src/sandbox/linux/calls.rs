@@ -4,8 +4,8 @@ use std::fs;
 use std::io;
 use std::os::unix::fs::FileExt;
 
-use super::console::Streams;
 use super::procfs;
+use crate::sandbox::console::Streams;
 
 /// A timeout above this many milliseconds is a runtime's housekeeping, not a pause in a dialogue.
 const LONGEST_PAUSE: i32 = 5000;

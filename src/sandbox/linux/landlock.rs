@@ -4,13 +4,14 @@ use std::error::Error;
 use std::os::fd::{BorrowedFd, OwnedFd};
 use std::path::Path;
 
-use landlock::{
+use ::landlock::{
     ABI, Access, AccessFs, AccessNet, BitFlags, PathBeneath, PathFd, Ruleset, RulesetAttr, RulesetCreatedAttr, Scope,
 };
 
 use super::kernel::Script;
-use super::layers::{Layer, Layers};
-use super::view::{DEVICES, Place, SYSTEM};
+use super::layers::Layers;
+use super::visible::{DEVICES, Place, SYSTEM};
+use crate::sandbox::Layer;
 
 /// The newest version whose rights the rules below were written for.
 const NEWEST: i32 = 6;

@@ -5,10 +5,9 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use super::layers::{Layer, Layers};
-
-/// Where a program looks for commands, unless it is told otherwise.
-pub(super) const PATH: &str = "/usr/local/bin:/usr/bin:/bin";
+use super::layers::Layers;
+use crate::sandbox::Layer;
+use crate::sandbox::scratch::anyone_reaches;
 
 pub(super) const DEVICES: [&str; 5] = ["/dev/null", "/dev/zero", "/dev/random", "/dev/urandom", "/dev/tty"];
 
@@ -87,11 +86,6 @@ pub(super) fn places<'a>(wanted: impl Iterator<Item = &'a Path>, own: &Path) -> 
     places.sort_by(|a, b| a.at.cmp(&b.at));
     places.dedup_by(|inner, outer| inner.at.starts_with(&outer.at));
     places
-}
-
-/// Whether every user may pass through `path`, if it is a folder, and the folders above it.
-pub(super) fn anyone_reaches(path: &Path) -> bool {
-    path.ancestors().all(|above| !fs::metadata(above).is_ok_and(|about| about.is_dir() && about.mode() & 0o001 == 0))
 }
 
 /// Whether a program could read `path`, or something in it, without being given it.

@@ -1,6 +1,5 @@
-//! Turns a launch into the plan that a warden carries out.
+//! Turns a launch into the plan that a supervisor carries out.
 
-use std::collections::BTreeMap;
 use std::ffi::{CString, OsString};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
@@ -9,26 +8,27 @@ use std::sync::Arc;
 
 use rustix::process::Resource;
 
-use super::console::Streams;
 use super::kernel::{COPY_ID, Plan, Script};
-use super::layers::{Layer, NO_GROUP};
-use super::scratch::{self, Yard};
-use super::view::{self, Place};
-use super::{Console, Launch, Sandbox, mirror, procfs, root, rules};
+use super::layers::NO_GROUP;
+use super::visible::{self, Place};
+use super::{Linux, hand_over, landlock, mirror, private_root, procfs};
+use crate::sandbox::console::Streams;
+use crate::sandbox::scratch::ScratchRoot;
+use crate::sandbox::{Console, Launch, Layer};
 use crate::support::error::{Context, Error, Result};
 
 const STACK_BYTES: u64 = 8 << 20;
 
 /// What one program is given.
-pub(super) struct Cell<'a> {
-    sandbox: &'a Sandbox,
+pub(super) struct Confinement<'a> {
+    linux: &'a Linux,
     launch: &'a Launch,
     streams: &'a Streams,
     /// Where it takes orders, if it is to stand by.
     orders: Option<BorrowedFd<'a>>,
-    yard: &'a Arc<Yard>,
+    root: &'a Arc<ScratchRoot>,
     /// The scratch folder.
-    pub own: PathBuf,
+    own: PathBuf,
     /// The user and group that it runs as, if not ours.
     pub user: Option<(u32, u32)>,
     groups: Vec<u32>,
@@ -38,41 +38,41 @@ pub(super) struct Cell<'a> {
     rules: Option<OwnedFd>,
 }
 
-impl<'a> Cell<'a> {
+impl<'a> Confinement<'a> {
     pub fn new(
-        sandbox: &'a Sandbox,
+        linux: &'a Linux,
+        root: &'a Arc<ScratchRoot>,
         launch: &'a Launch,
         streams: &'a Streams,
         orders: Option<BorrowedFd<'a>>,
     ) -> Result<Self> {
-        let (layers, yard) = (&sandbox.layers, sandbox.yard()?);
-        let (own, number) = match yard.find(&launch.folder) {
+        let layers = &linux.layers;
+        let (own, number) = match root.find(&launch.folder) {
             Some(found) => found,
-            None if !sandbox.confines => (launch.folder.clone(), 0),
+            None if !linux.confines => (launch.folder.clone(), 0),
             None => return Err(Error::grader(format!("{} is not a scratch folder", launch.folder.display()))),
         };
         let wanted = launch.readable.iter().map(PathBuf::as_path).chain(launch.argv.first().map(Path::new));
-        let given = view::places(wanted, &own);
+        let given = visible::places(wanted, &own);
         let user = layers.has(Layer::User).then(|| (layers.spare_id(number), NO_GROUP));
         let (groups, moves) = (Vec::new(), Vec::new());
-        let mut cell = Self { sandbox, launch, streams, orders, yard, own, user, groups, given, moves, rules: None };
+        let mut this = Self { linux, launch, streams, orders, root, own, user, groups, given, moves, rules: None };
         if let Some(user) = user {
-            scratch::hand_over(&cell.own, user).doing("give a scratch folder to another user")?;
-            streams.hand_over(user);
-            cell.mirror()?;
+            hand_over(&this.own, streams, user).doing("give a scratch folder to another user")?;
+            this.mirror()?;
         }
         if layers.has(Layer::Landlock) {
-            let rules = rules::build(layers, &cell.given, &cell.own, streams.terminal(), orders.is_some());
-            cell.rules = Some(rules.doing("make Landlock rules")?);
+            let rules = landlock::build(layers, &this.given, &this.own, streams.terminal(), orders.is_some());
+            this.rules = Some(rules.doing("make Landlock rules")?);
         }
-        Ok(cell)
+        Ok(this)
     }
 
     fn mirror(&mut self) -> Result<()> {
-        let layers = &self.sandbox.layers;
+        let layers = &self.linux.layers;
         self.given.sort_by(|a, b| a.at.parent().cmp(&b.at.parent()));
         for places in self.given.chunk_by_mut(|a, b| a.at.parent() == b.at.parent()) {
-            let Some(mirror) = self.sandbox.mirrors.of(places, layers, self.yard)? else { continue };
+            let Some(mirror) = self.linux.mirrors.of(places, layers, self.root)? else { continue };
             for place in places.iter_mut() {
                 place.source = mirror.path_of(place);
             }
@@ -85,8 +85,8 @@ impl<'a> Cell<'a> {
     }
 
     pub fn plan(&self) -> Result<Plan<'_>> {
-        let layers = &self.sandbox.layers;
-        let (mut namespaces, mut for_warden) = (0, Script::default());
+        let layers = &self.linux.layers;
+        let (mut namespaces, mut for_supervisor) = (0, Script::default());
         if layers.has(Layer::Namespaces) {
             namespaces = libc::CLONE_NEWNS | libc::CLONE_NEWPID;
             if !layers.has(Layer::User) {
@@ -97,7 +97,7 @@ impl<'a> Cell<'a> {
                 namespaces |= libc::CLONE_NEWNET | libc::CLONE_NEWIPC;
             }
             let room = 2 * self.launch.limits.disk_bytes();
-            root::build(&mut for_warden, layers, &self.yard.mount_point(), &self.given, &self.own, room);
+            private_root::build(&mut for_supervisor, layers, &self.root.mount_point(), &self.given, &self.own, room);
         }
         let pass = |text: &OsString| {
             CString::new(mirror::redirect(text.as_bytes(), &self.moves)).doing("pass an argument to a program")
@@ -105,10 +105,10 @@ impl<'a> Cell<'a> {
         Ok(Plan {
             namespaces,
             streams: self.streams.for_program(),
-            lease: self.yard.lease(),
+            lease: self.root.lease(),
             rules: self.rules.as_ref().map(AsFd::as_fd),
             orders: self.orders,
-            for_warden,
+            for_supervisor,
             for_program: self.for_program(),
             argv: self.launch.argv.iter().map(pass).collect::<Result<_>>()?,
             env: self.environment().iter().map(pass).collect::<Result<_>>()?,
@@ -116,10 +116,7 @@ impl<'a> Cell<'a> {
     }
 
     fn environment(&self) -> Vec<OsString> {
-        let fixed = [("PATH", view::PATH), ("LANG", "C.UTF-8"), ("TERM", "dumb"), ("TZ", "UTC0")];
-        let mut all: BTreeMap<&str, OsString> = fixed.map(|(name, value)| (name, value.into())).into();
-        all.extend(["HOME", "TMPDIR"].map(|name| (name, self.launch.folder.clone().into())));
-        all.extend(self.launch.env.iter().map(|(name, value)| (name.as_str(), value.into())));
+        let mut all = self.launch.environment();
         // A toolchain may name its own libraries by the path that it was installed at.
         for libraries in self.moves.iter().map(|(_, to)| to).filter(|to| to.ends_with("lib")) {
             let list = all.entry("LD_LIBRARY_PATH").or_default();
@@ -130,7 +127,7 @@ impl<'a> Cell<'a> {
     }
 
     fn for_program(&self) -> Script {
-        let layers = &self.sandbox.layers;
+        let layers = &self.linux.layers;
         let mut script = Script::default();
         script.new_session();
         if self.launch.console == Console::Terminal {
@@ -146,22 +143,22 @@ impl<'a> Cell<'a> {
             script.layer = None;
         }
         script.die_with_parent().if_possible();
-        if self.sandbox.confines {
+        if self.linux.confines {
             script.drop_privileges();
         }
         if layers.has(Layer::Landlock) {
-            rules::enforce(&mut script, layers);
+            landlock::enforce(&mut script, layers);
         }
         if layers.has(Layer::Seccomp) {
             script.layer = Some(Layer::Seccomp);
-            script.filter(&self.sandbox.filter, self.orders.map(|_| COPY_ID));
+            script.filter(&self.linux.filter, self.orders.map(|_| COPY_ID));
         }
         script
     }
 
     /// The meter stops a program and says why. These lie beyond it, and hold while the grader is not looking.
     fn add_backstops(&self, script: &mut Script) {
-        let (layers, limits) = (&self.sandbox.layers, &self.launch.limits);
+        let (layers, limits) = (&self.linux.layers, &self.launch.limits);
         script.limit(Resource::Cpu, limits.cpu().as_secs() + 2);
         script.limit(Resource::Fsize, limits.disk_bytes());
         script.limit(Resource::Stack, STACK_BYTES);

@@ -1,6 +1,6 @@
-//! What a warden does for a program that stands by: it watches each copy, and ends all once a copy has left a trace.
+//! What a supervisor does for a program that stands by: it watches each copy, and ends all once a copy has left a trace.
 //!
-//! The warden is the init of a namespace, and chooses its ids. So each copy has the id of a plainly started program,
+//! The supervisor is the init of a namespace, and chooses its ids. So each copy has the id of a plainly started program,
 //! and the id that was given out last shows whether the copy started anything.
 
 use std::ffi::c_int;
@@ -9,9 +9,9 @@ use super::child::{LINE, children_cpu, send_outcome, watch};
 use super::{HERE, open, plain, read, syscall};
 
 /// The id, inside its namespace, of a program that stands by.
-pub(in crate::sandbox) const STANDBY_ID: u32 = 300;
+pub(in crate::sandbox::linux) const STANDBY_ID: u32 = 300;
 /// The id of each of its copies.
-pub(in crate::sandbox) const COPY_ID: u32 = 2;
+pub(in crate::sandbox::linux) const COPY_ID: u32 = 2;
 
 /// The setting that holds the id which this namespace gave out last.
 #[derive(Clone, Copy)]

@@ -1,58 +1,11 @@
-//! The layers of protection, and which of them this machine may offer.
+//! Which layers this kernel may offer, and what follows from them.
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::ops::Range;
 
 use super::kernel;
-use crate::support::error::{Error, Result, suggest};
-
-/// Something that a kernel may offer or withhold.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Layer {
-    /// A private root folder and a private list of processes.
-    Namespaces,
-    /// Rules on which files can be opened.
-    Landlock,
-    /// A filter on system calls.
-    Seccomp,
-    /// A user id for each scratch folder.
-    User,
-    /// Reading which system call a program is in.
-    Proc,
-    /// Asking a terminal whether it has a reader.
-    Terminal,
-}
-
-impl Layer {
-    const ALL: [Self; 6] = [Self::Namespaces, Self::Landlock, Self::Seccomp, Self::User, Self::Proc, Self::Terminal];
-    /// Those that confine; the others serve to see turns.
-    pub const PROTECTIONS: [Self; 4] = [Self::Namespaces, Self::Landlock, Self::Seccomp, Self::User];
-
-    /// Its name in results and in `FRAMEGRADE_WITHHOLD`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Namespaces => "namespaces",
-            Self::Landlock => "landlock",
-            Self::Seccomp => "seccomp",
-            Self::User => "user",
-            Self::Proc => "proc",
-            Self::Terminal => "terminal",
-        }
-    }
-
-    /// The layers that `FRAMEGRADE_WITHHOLD` names.
-    pub(super) fn withheld() -> Result<Vec<Self>> {
-        let names = std::env::var("FRAMEGRADE_WITHHOLD").unwrap_or_default().to_lowercase();
-        let named = |name: &str| {
-            Self::ALL.into_iter().find(|layer| layer.name() == name).ok_or_else(|| {
-                Error::input(format!("FRAMEGRADE_WITHHOLD names `{name}`, which is not a layer"))
-                    .help(suggest(name, Self::ALL.map(Self::name)))
-            })
-        };
-        names.split([',', ' ']).filter(|name| !name.is_empty()).map(named).collect()
-    }
-}
+use crate::sandbox::Layer;
 
 /// The group of every program that runs as another user.
 pub(super) const NO_GROUP: u32 = 65534;
@@ -115,7 +68,7 @@ impl Layers {
         self.has(Layer::Namespaces) || self.has(Layer::Landlock)
     }
 
-    /// Whether a copy of a standby can leave no process, file or shared object that its warden would not see.
+    /// Whether a copy of a standby can leave no process, file or shared object that its supervisor would not see.
     pub fn allow_standbys(&self) -> bool {
         self.has(Layer::Namespaces) && self.has(Layer::Seccomp)
     }

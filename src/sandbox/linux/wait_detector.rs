@@ -6,11 +6,13 @@ use std::time::Duration;
 use rustix::thread::{CapabilitySet, capabilities};
 
 use super::calls::{self, Wait};
-use super::console::Streams;
 use super::kernel;
-use super::layers::{Layer, Layers};
+use super::layers::Layers;
 use super::procfs::State;
 use super::tree::{Task, Tree};
+use crate::sandbox::Layer;
+use crate::sandbox::backend::Sight;
+use crate::sandbox::console::Streams;
 
 /// The starts of the names of the JVM's own threads, which wake on timers and never print.
 const HOUSEKEEPERS: &[&str] = &[
@@ -29,44 +31,25 @@ const HOUSEKEEPERS: &[&str] = &[
 /// After a turn that ended in a plain read of the terminal, so many looks ask only the terminal, which is far cheaper.
 const GLANCES: u32 = 10;
 
-/// What a look showed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Sight {
-    /// It is working, or sleeps on something other than input.
-    Occupied,
-    /// Only input can wake it.
-    Waiting,
-    /// It waits for input, and perhaps for events that cannot be seen.
-    Listening,
-    /// It waits for input and for a timer.
-    Ticking,
-    /// One thread waits for input while another computes.
-    Spinning,
-    /// It sleeps, and may be checking for input in between.
-    Dozing,
-    /// It sleeps, and the kernel does not say on what.
-    Hidden,
-}
-
 /// Looks at one program.
-pub(super) struct Eye {
+pub(super) struct WaitDetector {
     pub tree: Tree,
     sees_calls: bool,
     asks_terminal: bool,
     /// Root without `CAP_SYS_PTRACE`, as in Docker, may look only as the program's own user.
-    disguise: Option<(u32, u32)>,
+    looks_as: Option<(u32, u32)>,
     /// The program was one thread when it last waited.
     alone: Option<u32>,
     /// How many more times the terminal's word that nobody reads it is taken for a look.
     glances: u32,
 }
 
-impl Eye {
-    pub fn new(warden: u32, layers: &Layers, user: Option<(u32, u32)>) -> Self {
+impl WaitDetector {
+    pub fn new(supervisor: u32, layers: &Layers, user: Option<(u32, u32)>) -> Self {
         let may_trace = || capabilities(None).is_ok_and(|sets| sets.effective.contains(CapabilitySet::SYS_PTRACE));
         let (sees_calls, asks_terminal) = (layers.has(Layer::Proc), layers.has(Layer::Terminal));
-        let tree = Tree::new(warden, !sees_calls && !asks_terminal);
-        Self { tree, sees_calls, asks_terminal, disguise: user.filter(|_| !may_trace()), alone: None, glances: 0 }
+        let tree = Tree::new(supervisor, !sees_calls && !asks_terminal);
+        Self { tree, sees_calls, asks_terminal, looks_as: user.filter(|_| !may_trace()), alone: None, glances: 0 }
     }
 
     /// Turns from a copy that has ended, after using so much CPU time, to the next.
@@ -75,8 +58,6 @@ impl Eye {
         self.alone = None;
     }
 
-    /// Call this only when all typed input has been read.
-    ///
     /// The order matters. A thread that is seen asleep has left the call that took the input, so a read that it is found
     /// in afterwards is a new one. And threads can wake each other, so all must be seen twice, with no run in between.
     pub fn look(&mut self, streams: &Streams) -> Sight {
@@ -98,7 +79,7 @@ impl Eye {
         }
         let alone = self.sole_task();
         let as_before = sight == Sight::Waiting && alone.is_some() && alone == self.alone;
-        if !as_before && (!self.tree.warden_sleeps() || self.tree.refresh()) {
+        if !as_before && (!self.tree.supervisor_sleeps() || self.tree.refresh()) {
             return Sight::Occupied;
         }
         self.alone = alone;
@@ -155,7 +136,7 @@ impl Eye {
 
     fn wait_of(&self, task: &Task, streams: &Streams) -> io::Result<Option<Wait>> {
         let look = || calls::wait_of(task.id, streams);
-        match self.disguise {
+        match self.looks_as {
             _ if !self.sees_calls => Err(io::ErrorKind::PermissionDenied.into()),
             Some(user) => kernel::as_user(user, look),
             None => look(),

@@ -6,8 +6,8 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use super::{HERE, close, open, plain, syscall};
-use crate::sandbox::filter::{Instruction, OWN_ID};
-use crate::sandbox::layers::Layer;
+use crate::sandbox::Layer;
+use crate::sandbox::linux::seccomp::{Instruction, OWN_ID};
 
 /// The descriptor of the Landlock rules in a child.
 pub(super) const RULES: usize = 5;
@@ -47,7 +47,7 @@ pub(super) struct Step {
 
 /// Steps that a child takes in order, stopping at the first that fails.
 #[derive(Default)]
-pub(in crate::sandbox) struct Script {
+pub(in crate::sandbox::linux) struct Script {
     pub(super) steps: Vec<Step>,
     /// The layer that the next steps belong to.
     pub layer: Option<Layer>,
@@ -145,7 +145,7 @@ impl Script {
 
     pub fn die_with_parent(&mut self) -> &mut Self {
         let args = [Number(libc::PR_SET_PDEATHSIG as usize), Number(libc::SIGKILL as usize)];
-        self.call("tie the program to its warden", libc::SYS_prctl, args)
+        self.call("tie the program to its supervisor", libc::SYS_prctl, args)
     }
 
     /// Adds a Landlock rule for a folder that exists only in the child.

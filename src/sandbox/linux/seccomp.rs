@@ -4,7 +4,8 @@ use std::ffi::c_long;
 
 use libc::{BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_LD, BPF_RET, BPF_W, ENOSYS, EPERM};
 
-use super::layers::{Layer, Layers};
+use super::layers::Layers;
+use crate::sandbox::Layer;
 
 pub(super) type Instruction = libc::sock_filter;
 

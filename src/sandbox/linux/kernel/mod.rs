@@ -1,6 +1,6 @@
 //! The only `unsafe` code: system calls that no crate can make from a child that shares our memory.
 //!
-//! A warden is cloned with `CLONE_VM`, so that starting a program copies no page tables however large the grader is.
+//! A supervisor is cloned with `CLONE_VM`, so that starting a program copies no page tables however large the grader is.
 //! Code that runs there must not allocate, lock, panic or touch thread-local storage, which rules out libc's `errno`.
 
 #![allow(unsafe_code)]
@@ -8,13 +8,13 @@
 mod child;
 mod copies;
 mod script;
-mod warden;
+mod supervisor;
 
 use std::ffi::{CStr, c_long};
 
 pub(super) use copies::{COPY_ID, STANDBY_ID};
 pub(super) use script::Script;
-pub(super) use warden::{Failure, Outcome, Plan, Warden, reap_all};
+pub(super) use supervisor::{Plan, Supervisor, reap_all};
 
 #[cfg(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))))]
 compile_error!("framegrade runs on Linux (WSL included), on x86-64 or 64-bit Arm");
@@ -108,11 +108,6 @@ pub(super) fn as_user<T>((user, group): (u32, u32), look: impl FnOnce() -> T) ->
     plain(libc::SYS_setfsuid, &[old_user as usize]);
     plain(libc::SYS_setfsgid, &[old_group as usize]);
     seen
-}
-
-/// The most memory that the grader itself has used, in bytes.
-pub(super) fn own_peak_memory() -> u64 {
-    usage(libc::RUSAGE_SELF).ru_maxrss as u64 * 1024
 }
 
 fn usage(who: i32) -> libc::rusage {

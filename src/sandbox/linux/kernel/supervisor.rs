@@ -1,4 +1,4 @@
-//! The warden: a tiny process that starts one program, reports its end, and leaves nothing of it running.
+//! The supervisor: a tiny process that starts one program, reports its end, and leaves nothing of it running.
 //!
 //! It ends the program as soon as its line to the grader closes, which also happens when the grader is killed. In a
 //! process namespace it is the init, so that the program gets signals as any other process does. This is the
@@ -16,14 +16,15 @@ use std::time::Duration;
 
 use rustix::net::SendFlags;
 
-use super::child::{Report, STARTED, Shared, WARDEN_FAILED, block_signals, warden};
-use super::plain;
+use super::child::{Report, STARTED, SUPERVISOR_FAILED, Shared, block_signals, supervisor};
 use super::script::Script;
-use crate::sandbox::layers::Layer;
+use super::{plain, usage};
+use crate::sandbox::Layer;
+use crate::sandbox::backend::{Failure, Outcome};
 use crate::support::sync::lock;
 
-/// All that a warden needs.
-pub(in crate::sandbox) struct Plan<'a> {
+/// All that a supervisor needs.
+pub(in crate::sandbox::linux) struct Plan<'a> {
     /// `CLONE_NEW*` flags.
     pub namespaces: c_int,
     pub streams: [BorrowedFd<'a>; 3],
@@ -32,34 +33,15 @@ pub(in crate::sandbox) struct Plan<'a> {
     pub rules: Option<BorrowedFd<'a>>,
     /// If the program is to stand by, where it takes orders for copies.
     pub orders: Option<BorrowedFd<'a>>,
-    pub for_warden: Script,
+    pub for_supervisor: Script,
     pub for_program: Script,
     /// Empty for a trial of the scripts alone.
     pub argv: Vec<CString>,
     pub env: Vec<CString>,
 }
 
-/// Why a program could not be started.
-#[derive(Debug)]
-pub(in crate::sandbox) struct Failure {
-    pub what: &'static str,
-    pub layer: Option<Layer>,
-    pub cause: io::Error,
-}
-
-/// How a program ended, and what its processes used.
-#[derive(Clone, Copy)]
-pub(in crate::sandbox) struct Outcome {
-    pub status: ExitStatus,
-    pub cpu: Duration,
-    /// In bytes. Never less than the grader's own when the program started.
-    pub peak_memory: u64,
-    /// How many processes it left behind to be ended.
-    pub orphans: u64,
-}
-
-/// The grader's end of a warden. Dropping it ends the program and all that it started.
-pub(in crate::sandbox) struct Warden {
+/// The grader's end of a supervisor. Dropping it ends the program and all that it started.
+pub(in crate::sandbox::linux) struct Supervisor {
     line: UnixStream,
     remains: Option<Remains>,
     has_standby: bool,
@@ -74,23 +56,23 @@ enum State {
     Over,
 }
 
-/// A warden's id, and the stack that it uses until it is reaped.
+/// A supervisor's id, and the stack that it uses until it is reaped.
 struct Remains {
     id: c_int,
     _stack: Vec<u128>,
 }
 
-/// Wardens whose programs are gone. Nobody waits while the kernel takes their namespaces down.
+/// Supervisors whose programs are gone. Nobody waits while the kernel takes their namespaces down.
 static LEAVING: Mutex<Vec<Remains>> = Mutex::new(Vec::new());
 
 const STACK_WORDS: usize = 4096;
 
-impl Warden {
+impl Supervisor {
     /// Returns once the program is running.
     pub fn start(plan: &Plan) -> Result<Self, Failure> {
         reap(libc::WNOHANG);
         let failed = |what, layer| move |cause| Failure { what, layer, cause };
-        let (line, far_end) = UnixStream::pair().map_err(failed("open a line to a warden", None))?;
+        let (line, far_end) = UnixStream::pair().map_err(failed("open a line to a supervisor", None))?;
         let mut stack = Vec::<u128>::with_capacity(2 * STACK_WORDS);
         let [input, output, errors] = plan.streams;
         let pointers = |all: &[CString]| all.iter().map(|one| one.as_ptr()).chain([std::ptr::null()]).collect();
@@ -103,20 +85,20 @@ impl Warden {
             program_stack: stack.as_mut_ptr().wrapping_add(STACK_WORDS).cast(),
         };
         let layer = (plan.namespaces != 0).then_some(Layer::Namespaces);
-        let id = clone_warden(&shared, stack.as_mut_ptr().wrapping_add(2 * STACK_WORDS).cast())
+        let id = clone_supervisor(&shared, stack.as_mut_ptr().wrapping_add(2 * STACK_WORDS).cast())
             .map_err(failed("start a process", layer))?;
         drop(far_end);
         let remains = Some(Remains { id, _stack: stack });
-        let mut warden = Self { line, remains, has_standby: plan.orders.is_some(), state: State::Running };
-        let [kind, index, code, ..] = warden.report().map_err(failed("hear from a warden", None))?;
+        let mut supervisor = Self { line, remains, has_standby: plan.orders.is_some(), state: State::Running };
+        let [kind, index, code, ..] = supervisor.report().map_err(failed("hear from a supervisor", None))?;
         let script = match kind {
-            STARTED => return Ok(warden),
-            WARDEN_FAILED => &plan.for_warden,
+            STARTED => return Ok(supervisor),
+            SUPERVISOR_FAILED => &plan.for_supervisor,
             _ => &plan.for_program,
         };
         // After a failure more reports may follow, so only the end of the line says that the children are done.
-        let _ = warden.line.shutdown(Shutdown::Write);
-        while warden.report().is_ok() {}
+        let _ = supervisor.line.shutdown(Shutdown::Write);
+        while supervisor.report().is_ok() {}
         let (what, layer) = script.steps.get(index as usize).map_or(("run it", None), |step| (step.what, step.layer));
         Err(failed(what, layer)(io::Error::from_raw_os_error(code as i32)))
     }
@@ -142,12 +124,10 @@ impl Warden {
             self.state = State::StandingBy;
         }
         let status = ExitStatus::from_raw(status as i32);
+        // A child that shared our memory has our peak as its own.
+        let ours = usage(libc::RUSAGE_SELF).ru_maxrss as u64 * 1024 + (8 << 20);
+        let peak_memory = if peak_memory > ours { peak_memory } else { 0 };
         Ok(Outcome { status, cpu: Duration::from_micros(micros), peak_memory, orphans })
-    }
-
-    /// Whether [`Self::finish`] is yet to be called.
-    pub fn is_running(&self) -> bool {
-        self.state == State::Running
     }
 
     /// Whether the program that ended was a copy and left no trace, so that another can be made.
@@ -162,12 +142,12 @@ impl Warden {
 
     fn report(&mut self) -> io::Result<Report> {
         let mut words = [[0; 8]; 5];
-        self.line.read_exact(words.as_flattened_mut()).map_err(|_| io::Error::other("the warden was killed"))?;
+        self.line.read_exact(words.as_flattened_mut()).map_err(|_| io::Error::other("the supervisor was killed"))?;
         Ok(words.map(u64::from_ne_bytes))
     }
 }
 
-impl Drop for Warden {
+impl Drop for Supervisor {
     fn drop(&mut self) {
         if self.state != State::Over {
             let _ = self.line.shutdown(Shutdown::Write);
@@ -177,8 +157,8 @@ impl Drop for Warden {
     }
 }
 
-/// Waits for the wardens of programs that have ended.
-pub(in crate::sandbox) fn reap_all() {
+/// Waits for the supervisors of programs that have ended.
+pub(in crate::sandbox::linux) fn reap_all() {
     reap(0);
 }
 
@@ -189,12 +169,12 @@ fn reap(flags: c_int) {
     });
 }
 
-fn clone_warden(shared: &Shared, stack: *mut c_void) -> io::Result<c_int> {
+fn clone_supervisor(shared: &Shared, stack: *mut c_void) -> io::Result<c_int> {
     let old = block_signals(u64::MAX);
     let flags = libc::CLONE_VM | shared.plan.namespaces;
     // SAFETY: the child has a stack of its own until it is reaped, runs none of our signal handlers, and reads `shared`
     // only while `start` waits for it.
-    let id = unsafe { libc::clone(warden, stack, flags, std::ptr::from_ref(shared).cast_mut().cast()) };
+    let id = unsafe { libc::clone(supervisor, stack, flags, std::ptr::from_ref(shared).cast_mut().cast()) };
     let result = if id < 0 { Err(io::Error::last_os_error()) } else { Ok(id) };
     block_signals(old);
     result

@@ -13,9 +13,10 @@ use std::sync::{Arc, Mutex};
 
 use walkdir::WalkDir;
 
-use super::layers::{Layer, Layers};
-use super::scratch::{Scratch, Yard, make_folder};
-use super::view::{self, Place};
+use super::layers::Layers;
+use super::visible::Place;
+use crate::sandbox::Layer;
+use crate::sandbox::scratch::{Scratch, ScratchRoot, anyone_reaches, make_folder};
 use crate::support::error::{Context, Result};
 use crate::support::files::Key;
 use crate::support::sync::lock;
@@ -42,10 +43,10 @@ pub(super) struct Mirrors(Mutex<HashMap<String, Arc<Mirror>>>);
 
 impl Mirrors {
     /// The mirror of places in one folder, if another user needs one. They stay together, as `bin` and `lib` must.
-    pub fn of(&self, places: &[Place], layers: &Layers, yard: &Arc<Yard>) -> Result<Option<Arc<Mirror>>> {
+    pub fn of(&self, places: &[Place], layers: &Layers, root: &Arc<ScratchRoot>) -> Result<Option<Arc<Mirror>>> {
         let entries = places.iter().flat_map(|place| WalkDir::new(&place.source).into_iter().take(SAMPLE));
         let sample: Vec<Metadata> = entries.filter_map(|entry| entry.ok()?.path().symlink_metadata().ok()).collect();
-        let reached = |place: &Place| layers.has(Layer::Namespaces) || view::anyone_reaches(&place.at);
+        let reached = |place: &Place| layers.has(Layer::Namespaces) || anyone_reaches(&place.at);
         if sample.iter().all(is_open) && places.iter().all(reached) {
             return Ok(None);
         }
@@ -56,8 +57,8 @@ impl Mirrors {
         if let Some(mirror) = known.get(&key) {
             return Ok(Some(mirror.clone()));
         }
-        let folder = yard.scratch()?;
-        let group = layers.spare_id(yard.find(folder.path()).map_or(0, |(_, number)| number));
+        let folder = root.scratch()?;
+        let group = layers.spare_id(root.find(folder.path()).map_or(0, |(_, number)| number));
         let mirror = Mirror { folder, group };
         for place in places {
             reflect(&place.source, &mirror.path_of(place))

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use libc::{MS_BIND, MS_NODEV, MS_NOEXEC, MS_NOSUID, MS_PRIVATE, MS_RDONLY, MS_REC, MS_REMOUNT};
 
 use super::kernel::Script;
-use super::layers::{Layer, Layers};
-use super::view::{DEVICES, Place, SYSTEM};
+use super::layers::Layers;
+use super::visible::{DEVICES, Place, SYSTEM};
+use crate::sandbox::Layer;
 
-/// Adds the steps that leave a warden in a root with the system's folders, `given`, and `own` to write in.
+/// Adds the steps that leave a supervisor in a root with the system's folders, `given`, and `own` to write in.
 pub(super) fn build(script: &mut Script, layers: &Layers, mount_point: &Path, given: &[Place], own: &Path, room: u64) {
     script.layer = Some(Layer::Namespaces);
     if !layers.has(Layer::User) {

@@ -1,0 +1,111 @@
+//! What differs between systems: how a program is started, confined and watched.
+
+use std::io;
+use std::os::fd::BorrowedFd;
+use std::path::Path;
+use std::process::ExitStatus;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::console::Streams;
+use super::scratch::ScratchRoot;
+use super::{Launch, Layer};
+use crate::support::error::Result;
+
+/// A running program, or why there is none.
+pub(super) type Started = Result<Box<dyn Watched>, Failure>;
+
+/// One system's way to start programs.
+pub(super) trait Backend: Send + Sync {
+    /// Why a layer is not in use; `None` if it is.
+    fn why_missing(&self, layer: Layer) -> Option<&str>;
+
+    /// Whether a program can open only the files that it is given.
+    fn hides_files(&self) -> bool;
+
+    /// Whether a program could read `path`, or something in it, without being given it.
+    fn exposes(&self, path: &Path) -> bool;
+
+    fn start(&self, root: &Arc<ScratchRoot>, launch: &Launch, streams: &Streams) -> Result<Started>;
+
+    /// Starts a program that runs none of its own code, and waits for [`Watched::copy`].
+    fn stand_by(&self, root: &Arc<ScratchRoot>, launch: &Launch) -> Option<Box<dyn Watched>>;
+
+    /// Makes up for what confinement kept a finished tool from doing in its folder.
+    fn tidy(&self, folder: &Path);
+}
+
+/// All the processes of one program. Dropping it ends them.
+pub(super) trait Watched: Send {
+    /// Becomes readable when the program has ended.
+    fn end_signal(&self) -> BorrowedFd<'_>;
+
+    /// Whether it waits for input. Call this only when all typed input has been read.
+    fn look(&mut self, streams: &Streams) -> Sight;
+
+    /// Whether a thread waits for input while another computes. Call this after [`Self::measure`].
+    fn spins(&self, streams: &Streams) -> bool;
+
+    /// How many processes and threads it had when last seen.
+    fn tasks(&self) -> u64;
+
+    fn measure(&mut self) -> Measurement;
+
+    /// Ends the program if it still runs, and returns when none of its processes is left.
+    fn finish(&mut self) -> io::Result<Outcome>;
+
+    /// Whether it is a standby that can make another copy: the last one left no trace.
+    fn stands_by(&self) -> bool;
+
+    /// Has a standby start a copy on these streams, in its own folder.
+    fn copy(&mut self, folder: &Path, streams: &Streams) -> io::Result<()>;
+}
+
+/// What a look showed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Sight {
+    /// It is working, or sleeps on something other than input.
+    Occupied,
+    /// Only input can wake it.
+    Waiting,
+    /// It waits for input, and perhaps for events that cannot be seen.
+    Listening,
+    /// It waits for input and for a timer.
+    Ticking,
+    /// One thread waits for input while another computes.
+    Spinning,
+    /// It sleeps, and may be checking for input in between.
+    Dozing,
+    /// It sleeps, and the kernel does not say on what.
+    Hidden,
+}
+
+/// A running program at one moment.
+pub(super) struct Measurement {
+    /// That of all its processes, living and dead.
+    pub cpu: Duration,
+    pub memory: u64,
+    /// A thread runs, or is ready to.
+    pub runs: bool,
+    /// A thread is in a short wait inside the kernel, as for a disk.
+    pub stalls: bool,
+}
+
+/// Why a program could not be started.
+#[derive(Debug)]
+pub(super) struct Failure {
+    pub what: &'static str,
+    pub layer: Option<Layer>,
+    pub cause: io::Error,
+}
+
+/// How a program ended, and what its processes used.
+#[derive(Clone, Copy)]
+pub(super) struct Outcome {
+    pub status: ExitStatus,
+    pub cpu: Duration,
+    /// In bytes; 0 if it is not known.
+    pub peak_memory: u64,
+    /// How many processes it left behind to be ended.
+    pub orphans: u64,
+}
