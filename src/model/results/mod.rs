@@ -4,6 +4,7 @@
 
 mod detail;
 mod file_name;
+mod repair;
 mod student;
 
 use schemars::JsonSchema;
@@ -11,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 pub use detail::{CaseView, Detail, FramePair, Line, TurnView};
 pub use file_name::file_name;
+pub use repair::{Edit, Repair};
 pub use student::{Ignored, Student};
 
 use crate::model::points::Points;
@@ -143,6 +145,9 @@ pub struct Submission {
     /// What was repaired or chosen, and what is worth knowing but costs nothing.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
+    /// A small edit that was run and scores higher.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repair: Option<Repair>,
     #[serde(default, skip_serializing_if = "Student::is_unknown")]
     pub student: Student,
     /// Changes whenever the files that were handed in change.
@@ -203,6 +208,9 @@ pub struct Mistake {
     /// Places in the source.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub findings: Vec<Finding>,
+    /// The student's line at which a second run of `case` crashed, looped or printed what differs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub place: Option<Finding>,
 }
 
 impl Mistake {
