@@ -20,12 +20,15 @@ pub struct Args {
     /// The folder for the results and the pages
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// Deadline, overrides, patches and rulings [default: DIR/policy.toml]
+    /// Deadline, overrides, patches and rulings [default: that of the last run, or DIR/policy.toml]
     #[arg(long, value_name = "FILE")]
     policy: Option<PathBuf>,
-    /// The class list, to tell who handed in nothing
+    /// The class list, to tell who handed in nothing [default: that of the last run]
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
+    /// Take no policy and no roster from the last run
+    #[arg(long)]
+    forget: bool,
     /// Show whose score would change, and write nothing
     #[arg(long)]
     preview: bool,
@@ -47,8 +50,9 @@ fn shard(text: &str) -> Result<(usize, usize), &'static str> {
 
 pub fn run(args: Args) -> Result<bool> {
     let grader = Grader::new(load::assignment(&args.assignment)?)?;
-    let Args { class, out, policy, roster, preview, jobs, shard, unsafe_unconfined: unconfined, .. } = args;
-    let request = Request { class, out, policy, roster, jobs: jobs.map(usize::from), shard, preview, unconfined };
+    let Args { class, out, policy, roster, forget, preview, jobs, shard, unsafe_unconfined: unconfined, .. } = args;
+    let jobs = jobs.map(usize::from);
+    let request = Request { class, out, policy, roster, forget, draft: None, jobs, shard, preview, unconfined };
     let outcome = class::grade(&grader, &request, &progress(&request.out))?;
     report(&outcome, (!preview).then_some(&request.out))
 }
@@ -65,12 +69,13 @@ pub fn progress(out: &Path) -> impl Fn(Progress) + Sync {
 
 /// Prints what a run found. `out` is where it was written; a preview has none.
 pub fn report(outcome: &Outcome, out: Option<&Path>) -> Result<bool> {
-    let Outcome { results, earlier, warnings } = outcome;
+    let Outcome { results, earlier, warnings, recalled } = outcome;
     let mut parts = Vec::new();
     if out.is_some() || earlier.is_none() {
         parts.push(table::table(results) + &table::attention(results));
     }
     parts.extend(earlier.as_ref().map(|earlier| changes::changes(earlier, results)));
+    parts.extend((!recalled.is_empty()).then(|| escape::terminal(&recalled.join("\n")).into_owned() + "\n"));
     parts.push(out.map_or("This was a preview: nothing was written.\n".into(), |out| {
         if results.shard.is_some() {
             return format!("{} holds one shard; join all of them with `framegrade merge`\n", shown(out));

@@ -15,6 +15,7 @@ mod probe;
 mod progress;
 mod publish;
 mod record;
+mod regrade;
 mod review;
 mod test;
 
@@ -34,6 +35,8 @@ enum Command {
     Check(check::Args),
     /// Grade a class
     Grade(grade::Args),
+    /// Grade a folder again, from what it was last graded from
+    Regrade(regrade::Args),
     /// Print grades in an outside format
     Export(export::Args),
     /// Join the results of shards
@@ -83,6 +86,7 @@ fn run(command: Command) -> crate::support::error::Result<bool> {
     match command {
         Command::Check(args) => check::run(args),
         Command::Grade(args) => grade::run(args),
+        Command::Regrade(args) => regrade::run(args),
         Command::Export(args) => export::run(args),
         Command::Merge(args) => merge::run(args),
         Command::Test(args) => test::run(args),

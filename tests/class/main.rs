@@ -4,6 +4,7 @@ mod again;
 #[path = "../common/mod.rs"]
 mod common;
 mod course;
+mod decisions;
 mod grade;
 mod late;
 mod pages;

@@ -21,7 +21,8 @@ use crate::support::saved;
 
 /// The parts of the policy at `path` that hold for everyone. Gradescope keeps extensions and overrides itself.
 pub(super) fn shared_policy(path: &Path, assignment: &Assignment, remarks: &mut Vec<String>) -> Result<String> {
-    const PERSONAL: [&str; 6] = ["extension", "handed_in", "override", "reviewed", "patch", "dialect"];
+    const PERSONAL: [&str; 10] =
+        ["extension", "handed_in", "override", "reviewed", "patch", "dialect", "repair", "comment", "bank", "sheets"];
     let mut policy: Table = saved::parse_toml(path, &saved::read(path)?, 1)?;
     let dropped: Vec<&str> = PERSONAL.into_iter().filter(|key| policy.remove(*key).is_some()).collect();
     if !dropped.is_empty() {
@@ -45,7 +46,7 @@ fn load_policy(text: &str, rubric: &[RubricItem]) -> Result<Policy> {
         local_times: false,
         check_dialect: &|_| Ok(()),
     };
-    Policy::load(&path, &course)
+    Policy::load(&path, None, &course)
 }
 
 /// The bundled policy with the platform's due date as its deadline. Without a penalty, lateness is only mentioned.

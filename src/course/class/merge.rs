@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::folder::{Folder, Holds, PROGRAM};
-use super::{Outcome, Progress, read_detail, read_results};
+use super::{Origin, Outcome, Progress, read_detail, read_results};
 use crate::course::intake::Entry;
 use crate::course::policy;
 use crate::model::results::{Results, Shard, Submission};
@@ -49,11 +49,12 @@ pub fn merge(dirs: &[PathBuf], out: &Path, tell: &(dyn Fn(Progress) + Sync)) -> 
         folder.put(&results, &read_detail(part.dir, &submission.id)?, None).map(|()| tell(Progress::OneDone))
     })?;
     results.submissions = students.into_iter().map(|(_, submission)| submission.clone()).collect();
+    Origin::inherit(first.dir, out)?;
     folder.finish(&results, earlier.as_ref())?;
     let idle = |at: usize| parts.iter().all(|part| part.shard.idle_rulings.get(at).is_some_and(Option::is_some));
     let idle = first.shard.idle_rulings.iter().enumerate().filter(|(at, _)| idle(*at)).flat_map(|(_, said)| said);
     let warnings: BTreeSet<&String> = parts.iter().flat_map(|part| &part.shard.warnings).chain(idle).collect();
-    Ok(Outcome { results, earlier, warnings: warnings.into_iter().cloned().collect() })
+    Ok(Outcome { results, earlier, warnings: warnings.into_iter().cloned().collect(), recalled: Vec::new() })
 }
 
 impl<'a> Part<'a> {

@@ -2,6 +2,7 @@
 
 mod folder;
 mod merge;
+mod origin;
 mod read;
 mod run;
 mod student;
@@ -9,6 +10,7 @@ mod student;
 use std::path::{Path, PathBuf};
 
 pub use merge::merge;
+pub use origin::Origin;
 pub use read::{read_detail, read_results};
 pub use run::grade;
 
@@ -23,9 +25,14 @@ use folder::{Folder, Holds};
 pub struct Request {
     pub class: PathBuf,
     pub out: PathBuf,
-    /// By default `policy.toml` in `out`, if it is there.
+    /// By default that of the last run, or else `policy.toml` in `out`, if it is there.
     pub policy: Option<PathBuf>,
+    /// By default that of the last run.
     pub roster: Option<PathBuf>,
+    /// Take neither from the last run.
+    pub forget: bool,
+    /// Stands for the text of the policy, in a preview.
+    pub draft: Option<String>,
     /// How many submissions are graded at once; by default, one for each core.
     pub jobs: Option<usize>,
     /// Which shard, from 1, and of how many.
@@ -53,6 +60,8 @@ pub struct Outcome {
     /// What the output folder held before.
     pub earlier: Option<Results>,
     pub warnings: Vec<String>,
+    /// What was taken from the last run.
+    pub recalled: Vec<String>,
 }
 
 /// Fails, as a fault of the grader, if any of `submissions` has no score.
@@ -72,7 +81,7 @@ pub fn write_one(grader: &Grader, detail: &Detail, dir: &Path) -> Result<()> {
     // The hidden items of a students' copy are nobody's to grade here.
     let mut open = results.rubric.clone();
     open.retain(|item| !item.hidden || grader.assignment.reference.is_some());
-    Policy::default().apply(&mut detail.result, &Patched::No, &open);
+    Policy::default().apply_to(&mut detail, Patched::No, &open);
     folder.put(&results, &detail, None)?;
     results.submissions.push(detail.result);
     folder.finish(&results, earlier.as_ref())

@@ -31,7 +31,7 @@ pub fn read_detail(dir: &Path, id: &str) -> Result<Detail> {
 }
 
 /// A JSON file that starts with its format's version.
-fn read_stored<T: DeserializeOwned>(path: &Path) -> Result<T> {
+pub(super) fn read_stored<T: DeserializeOwned>(path: &Path) -> Result<T> {
     #[derive(serde::Deserialize)]
     struct Versioned {
         format: u32,

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::folder::{self, Folder, Holds, PROGRAM};
 use super::student::{Keys, Marker, guarded};
-use super::{Outcome, Progress, Request, heading, merge};
+use super::{Origin, Outcome, Progress, Request, heading, merge, origin};
 use crate::course::intake::{self, Entry};
 use crate::course::policy::{self, Course, Policy};
 use crate::grade::Grader;
@@ -20,6 +20,8 @@ use crate::support::sync::lock;
 
 /// Grades a class. Each student's files are written as they finish, so a run that is stopped resumes.
 pub fn grade(grader: &Grader, request: &Request, tell: &(dyn Fn(Progress) + Sync)) -> Result<Outcome> {
+    let (request, recalled) = origin::recall(request)?;
+    let request = &request;
     let policy_path = policy_path(request)?;
     let class = intake::class_without(&request.class, &own_files(request, &policy_path)?)?;
     let roster = request.roster.as_deref().map(intake::roster).transpose()?.unwrap_or_default();
@@ -39,8 +41,9 @@ pub fn grade(grader: &Grader, request: &Request, tell: &(dyn Fn(Progress) + Sync
         ))
         .help("give each shard a folder of its own, then join them with `framegrade merge`"));
     }
-    let mut policy = load_policy(grader, &policy_path, &results, &class.entries)?;
-    policy.release(&mut results.rubric, jiff::Timestamp::now());
+    let mut policy = load_policy(grader, &policy_path, request.draft.as_deref(), &results, &class.entries)?;
+    let now = jiff::Timestamp::now();
+    policy.release(&mut results.rubric, now);
     let (index, count) = request.shard.unwrap_or((1, 1));
     let entries: Vec<&Entry> = class.entries.iter().skip(index - 1).step_by(count).collect();
 
@@ -51,6 +54,8 @@ pub fn grade(grader: &Grader, request: &Request, tell: &(dyn Fn(Progress) + Sync
         .doing("start threads")?;
     let mut warnings = Vec::from_iter(students_copy(grader).into_iter().chain(policy.warnings(&class.entries)));
     results.submissions = pool.install(|| run.all(&entries, &mut policy, &mut warnings))?;
+    warnings.extend(policy.unread_warnings(&request.out, &results.rubric));
+    warnings.extend(earlier.as_ref().and_then(|earlier| lost_decisions(earlier, &policy_path, request)));
     let idle_rulings = policy.idle_rulings(&results.submissions);
     if request.shard.is_some() {
         let class_key = merge::class_key(&class.entries, &results, &policy.key);
@@ -58,9 +63,21 @@ pub fn grade(grader: &Grader, request: &Request, tell: &(dyn Fn(Progress) + Sync
     } else {
         warnings.extend(idle_rulings.into_iter().flatten());
     }
-    folder.map(|folder| folder.finish(&results, earlier.as_ref())).transpose()?;
+    if let Some(folder) = folder {
+        Origin::of(&grader.assignment, request, policy.runs_key(now)).write(&request.out)?;
+        folder.finish(&results, earlier.as_ref())?;
+    }
     warnings.extend(grader.cache.trim().err().map(|error| error.to_string()));
-    Ok(Outcome { results, earlier, warnings })
+    Ok(Outcome { results, earlier, warnings, recalled })
+}
+
+/// A warning if the `earlier` results had a policy, and this run has none at all.
+fn lost_decisions(earlier: &Results, policy_path: &Path, request: &Request) -> Option<String> {
+    let had = earlier.submissions.iter().any(|submission| !submission.adjustments.is_empty());
+    let has = policy_path.exists() || policy_path.with_file_name(policy::SHEET_NAME).exists();
+    (had && !has && !request.forget).then(|| {
+        "the last run had a policy and this one has none, so its decisions are gone; name it with --policy".into()
+    })
 }
 
 /// A warning if the assignment is the copy that `publish` makes, and lacks the cases of a hidden item.
@@ -85,7 +102,7 @@ fn policy_path(request: &Request) -> Result<PathBuf> {
                 named.display(),
                 own.display()
             ))
-            .help(format!("move what it says to {}, or leave --policy out", used.display())));
+            .help(format!("move what it says to {}, or use it alone: give --forget and no --policy", used.display())));
         }
     }
     Ok(named.clone())
@@ -124,7 +141,13 @@ fn check_confinement(grader: &Grader, request: &Request) -> Result<()> {
         .help("`framegrade doctor` says why and what to change; if you trust these programs, add --unsafe-unconfined"))
 }
 
-fn load_policy(grader: &Grader, path: &Path, results: &Results, entries: &[Entry]) -> Result<Policy> {
+fn load_policy(
+    grader: &Grader,
+    path: &Path,
+    draft: Option<&str>,
+    results: &Results,
+    entries: &[Entry],
+) -> Result<Policy> {
     let course = Course {
         rubric: &results.rubric,
         present: entries.iter().map(|entry| entry.id.as_str()).collect(),
@@ -132,7 +155,7 @@ fn load_policy(grader: &Grader, path: &Path, results: &Results, entries: &[Entry
         local_times: entries.iter().any(|e| e.student.submitted.is_none() && e.student.submitted_local.is_some()),
         check_dialect: &|table| grader.session(Some(table)).map(drop),
     };
-    Policy::load(path, &course)
+    Policy::load(path, draft, &course)
 }
 
 struct Grading<'a> {

@@ -74,7 +74,7 @@ impl Marker<'_> {
             graded.unwrap_or_else(|error| (self.unplayed(Status::GraderError, error.to_string()), Patched::No));
         let result = &mut detail.result;
         (result.id, result.student, result.files_key) = (entry.id.clone(), entry.student.clone(), keys.files.clone());
-        self.policy.apply(result, &patched, self.rubric);
+        self.policy.apply_to(&mut detail, patched, self.rubric);
         (detail, keys)
     }
 

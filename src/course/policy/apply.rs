@@ -1,38 +1,63 @@
-//! Turns an automatic score into the final one: rulings, items' overrides, penalties, then the total's override.
+//! Turns an automatic score into the final one: rulings, a repair, overrides and comments, penalties, then the total's override.
 
 use super::late::Lateness;
 use super::{Change, Override, Personal, Pin, Policy, ruling};
 use crate::model::points::Points;
-use crate::model::results::{Adjustment, RubricItem, Status, Submission};
+use crate::model::results::{Adjustment, Automatic, Comment, Detail, Patched, RubricItem, Status, Submission};
+use crate::support::escape::count;
 
-/// What became of a student's stored patch.
-#[derive(Debug, Clone, Default)]
-pub(crate) enum Patched {
-    #[default]
-    No,
-    Yes,
-    /// It does not fit; why.
-    Failed(String),
-}
+/// Ends the reason for which a score waits for a grade by hand.
+pub(crate) const NO_GRADE: &str = "is graded by hand and has no grade yet.";
+/// Starts the reason for which a decision on earlier files is in doubt.
+pub(crate) const CHANGED: &str = "The submission has changed since its";
+/// Follows the policy's reasons, where the compiler's message comes next.
+pub(crate) const NOT_BUILT: &str = "The program could not be built:";
 
 /// A result that is being adjusted.
 struct Adjusting<'a> {
     result: &'a mut Submission,
     /// Why the score is provisional.
     doubts: Vec<String>,
+    /// These files were reviewed, which confirms the decisions on earlier ones.
+    reviewed: bool,
+}
+
+impl Personal {
+    /// The override that sets an item, or the total: that for these files, or else the last one written.
+    fn set(&self, item: Option<&String>, files_key: &str) -> Option<&Override> {
+        let sets = self.overrides.iter().filter(|o| o.item.as_ref() == item && matches!(o.change, Change::Set(_)));
+        sets.min_by_key(|set| !set.pin.fits(files_key))
+    }
+
+    fn added(&self, item: Option<&String>) -> impl Iterator<Item = &Override> {
+        self.overrides.iter().filter(move |o| o.item.as_ref() == item && matches!(o.change, Change::Add(_)))
+    }
 }
 
 impl Policy {
+    /// Like [`Self::apply`], and keeps with the details what the result was before.
+    pub(crate) fn apply_to(&self, detail: &mut Detail, patched: Patched, rubric: &[RubricItem]) {
+        let automatic = Automatic { result: detail.result.clone(), patched };
+        self.apply(&mut detail.result, &automatic.patched, rubric);
+        detail.automatic = automatic.beside(&detail.result);
+    }
+
     /// Adjusts an automatic result, whose id, student and files' key are set.
     pub(crate) fn apply(&self, result: &mut Submission, patched: &Patched, rubric: &[RubricItem]) {
         let nothing = Personal::default();
         let personal = self.students.get(&result.id).unwrap_or(&nothing);
-        let total = personal.overrides.iter().find(|o| o.item.is_none() && matches!(o.change, Change::Set(_)));
+        let total = personal.set(None, &result.files_key);
+        let reviewed = personal.reviewed.iter().max_by_key(|reviewed| reviewed.pin.fits(&result.files_key));
         result.automatic_score = result.score;
+        let comments = personal.comments.iter();
+        result.comments = comments
+            .map(|given| Comment { earlier: !given.pin.fits(&result.files_key), ..given.comment.clone() })
+            .collect();
         if result.score.is_none() && total.is_none() {
             return;
         }
-        let mut adjusting = Adjusting { result, doubts: Vec::new() };
+        result.reviewed = reviewed.is_some_and(|reviewed| reviewed.pin.fits(&result.files_key));
+        let mut adjusting = Adjusting { reviewed: result.reviewed, result, doubts: Vec::new() };
         if adjusting.result.score.is_some() {
             self.adjust(&mut adjusting, personal, patched, rubric);
         }
@@ -41,7 +66,7 @@ impl Policy {
             adjusting.overrule(total, rubric);
             adjusting.settle();
         }
-        if let Some(reviewed) = &personal.reviewed
+        if let Some(reviewed) = reviewed
             && adjusting.is_current(&reviewed.pin, "review")
         {
             adjusting.settle();
@@ -55,15 +80,22 @@ impl Policy {
         for refund in ruling::refunds(&self.rulings, &adjusting.result.mistakes) {
             adjusting.add(refund);
         }
-        for item in rubric {
-            let own: Vec<&Override> = personal.overrides.iter().filter(|o| o.item.as_ref() == Some(&item.id)).collect();
-            if item.by_hand && item.points > Points::ZERO && own.is_empty() {
-                adjusting.doubts.push(format!("“{}” is graded by hand and has no grade yet.", item.title));
-            }
-            own.into_iter().for_each(|change| adjusting.overrule(change, rubric));
+        let for_all = self.repair.as_ref().filter(|_| adjusting.result.status == Status::BuildFailed);
+        if let Some(counted) = personal.repair.as_ref().or(for_all) {
+            adjusting.is_current(&counted.pin, "ruling on a repair");
+            counted.adjustments(adjusting.result, rubric).into_iter().for_each(|made| adjusting.add(made));
         }
-        for bonus in personal.overrides.iter().filter(|o| o.item.is_none() && matches!(o.change, Change::Add(_))) {
-            adjusting.overrule(bonus, rubric);
+        for item in rubric.iter().map(Some).chain([None]) {
+            let id = item.map(|item| &item.id);
+            let set = item.and_then(|_| personal.set(id, &adjusting.result.files_key));
+            let waiting = |item: &&RubricItem| item.by_hand && item.points > Points::ZERO && set.is_none();
+            if let Some(item) = item.filter(waiting).filter(|_| personal.added(id).next().is_none()) {
+                adjusting.doubts.push(format!("“{}” {NO_GRADE}", item.title));
+                continue;
+            }
+            set.into_iter().for_each(|set| adjusting.overrule(set, rubric));
+            adjusting.count_comments(id, item.map_or(maximum, |item| item.points), set);
+            personal.added(id).for_each(|added| adjusting.overrule(added, rubric));
         }
         match (&personal.patch, patched) {
             (Some(patch), Patched::Yes) => {
@@ -120,12 +152,34 @@ impl Adjusting<'_> {
         self.add(Adjustment { kind: kind.into(), item: by.item.clone(), change, comment: by.comment.clone() });
     }
 
+    /// Counts the points of the comments on an item, or on the total. They lead no higher than `most`.
+    fn count_comments(&mut self, item: Option<&String>, most: Points, set: Option<&Override>) {
+        let own = self.result.comments.iter().filter(|c| c.item.as_ref() == item && c.points != Points::ZERO);
+        let (points, earlier): (Vec<Points>, Vec<bool>) = own.map(|comment| (comment.points, comment.earlier)).unzip();
+        if points.is_empty() {
+            return;
+        }
+        // Whoever set the score for these files had the comments before them.
+        if earlier.contains(&true) && !set.is_some_and(|set| set.pin.fits(&self.result.files_key)) {
+            self.changed_since("comment");
+        }
+        let change = points.iter().copied().sum::<Points>().min((most - self.score(item)).max(Points::ZERO));
+        let comment = format!("{} with points.", count(points.len(), "comment"));
+        self.add(Adjustment { kind: "comments".into(), item: item.cloned(), change, comment });
+    }
+
+    fn changed_since(&mut self, what: &str) {
+        let doubt = format!("{CHANGED} {what} was written.");
+        if !self.reviewed && !self.doubts.contains(&doubt) {
+            self.doubts.push(doubt);
+        }
+    }
+
     /// Whether a decision was made for these very files. If not, the score is in doubt.
     fn is_current(&mut self, pin: &Pin, what: &str) -> bool {
-        let current = pin.files.as_ref().is_none_or(|files| self.result.files_key.starts_with(files));
-        let doubt = format!("The submission has changed since its {what} was written.");
-        if !current && !self.doubts.contains(&doubt) {
-            self.doubts.push(doubt);
+        let current = pin.fits(&self.result.files_key);
+        if !current {
+            self.changed_since(what);
         }
         current
     }
@@ -142,7 +196,7 @@ impl Adjusting<'_> {
             return;
         }
         if self.result.status == Status::BuildFailed {
-            self.doubts.push("The program could not be built:".into());
+            self.doubts.push(NOT_BUILT.into());
         }
         self.doubts.extend(self.result.reason.take());
         (self.result.status, self.result.reason) = (Status::NeedsReview, Some(self.doubts.join("\n")));

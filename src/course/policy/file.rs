@@ -14,11 +14,14 @@ pub(super) const FORMAT: u32 = 1;
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct PolicyFile {
-    #[serde(rename = "format")]
+    /// Lines that are pasted into a new file are format 1.
+    #[serde(default, rename = "format")]
     _format: u32,
     pub time_zone: Option<Spanned<String>>,
     #[serde(default)]
     pub release: Vec<Spanned<String>>,
+    #[serde(default)]
+    pub sheets: Vec<Spanned<String>>,
     pub late: Option<LateEntry>,
     #[serde(default)]
     pub extension: Vec<ExtensionEntry>,
@@ -30,6 +33,12 @@ pub(super) struct PolicyFile {
     pub reviewed: Vec<ReviewedEntry>,
     #[serde(default)]
     pub patch: Vec<PatchEntry>,
+    #[serde(default)]
+    pub repair: Vec<Spanned<super::repair::RepairEntry>>,
+    #[serde(default)]
+    pub bank: Vec<super::comment::BankEntry>,
+    #[serde(default)]
+    pub comment: Vec<super::comment::CommentEntry>,
     #[serde(default)]
     pub ruling: Vec<Spanned<RulingEntry>>,
     #[serde(default)]

@@ -32,16 +32,20 @@ pub(crate) struct Course<'a> {
 }
 
 impl Policy {
-    /// Reads `path` and the `overrides.csv` beside it. Either may be absent.
-    pub(crate) fn load(path: &Path, course: &Course) -> Result<Self> {
-        let sources = Sources::read(path)?;
+    /// Reads `path` and the `overrides.csv` beside it. Either may be absent. A `draft` stands for the text of `path`.
+    pub(crate) fn load(path: &Path, draft: Option<&str>, course: &Course) -> Result<Self> {
+        let sources = match draft {
+            Some(text) => Sources::of(Source { path: path.into(), text: text.into() })?,
+            None => Sources::read(path)?,
+        };
         let seen_path = seen::beside(path);
         let seen = seen::read(&seen_path)?;
         let policy = Self { key: sources.key(), seen_path, ..Self::default() };
         let mut loader = Loader { course, policy, seen };
         loader.times(&sources.toml, &sources.file)?;
         loader.decisions(&sources)?;
-        sheet::load(&sources.sheet, &mut loader)?;
+        sources.sheets.iter().try_for_each(|sheet| sheet::load(sheet, &mut loader))?;
+        loader.policy.sheets = sources.sheets.into_iter().map(|sheet| sheet.path).collect();
         Ok(loader.policy)
     }
 }
@@ -53,7 +57,7 @@ pub(super) struct Loader<'a> {
 }
 
 /// Fills a slot that a student has only one of.
-fn once<T>(slot: &mut Option<T>, value: T, place: Place, table: &str) -> Result<()> {
+pub(super) fn once<T>(slot: &mut Option<T>, value: T, place: Place, table: &str) -> Result<()> {
     match slot.replace(value) {
         Some(_) => Err(place.error(format!("this student has a second [[{table}]]")).help("keep one of the two")),
         None => Ok(()),
@@ -119,9 +123,11 @@ impl Loader<'_> {
         for entry in &file.reviewed {
             let (id, place) = (entry.student.get_ref().text(), toml.at(&entry.student));
             let pin = self.pin(&[&id, "reviewed", &entry.comment], entry.files.as_deref());
-            let reviewed = Reviewed { comment: entry.comment.clone(), pin };
-            once(&mut self.student(&id, place)?.reviewed, reviewed, place, "reviewed")?;
+            self.student(&id, place)?.reviewed.push(Reviewed { comment: entry.comment.clone(), pin });
         }
+        file.repair.iter().try_for_each(|entry| self.repair(toml, entry))?;
+        file.bank.iter().try_for_each(|entry| self.bank(toml, entry))?;
+        file.comment.iter().try_for_each(|entry| self.comment(toml, entry))?;
         for (entry, diff) in file.patch.iter().zip(diffs) {
             self.patch(toml, entry, diff)?;
         }
@@ -178,10 +184,16 @@ impl Loader<'_> {
         }
         let overrides = &mut self.student(id, place)?.overrides;
         let sets = |change| matches!(change, Change::Set(_));
-        if sets(change) && overrides.iter().any(|other| other.item == item && sets(other.change)) {
+        // A score for other files is no rival: the one for the files at hand counts.
+        let rivals = |other: &&Override| other.item == item && sets(other.change) && !other.pin.differs_from(&pin);
+        if let Some(rival) = overrides.iter().find(rivals).filter(|_| sets(change)) {
+            // Two TAs' sheets may have started as copies of one.
+            if matches!(place, Place::Row(..)) && rival.change == change {
+                return Ok(());
+            }
             let what = item.map_or("the total".into(), |item| format!("`{item}`"));
             return Err((place.error(format!("{what} of `{id}` is set a second time")))
-                .help("keep one of the two; look in both the policy and overrides.csv"));
+                .help("keep one of the two; look in the policy and in its sheets"));
         }
         // What is added comes on top of what is set, in whichever order they were written.
         let position = if sets(change) { 0 } else { overrides.len() };
@@ -238,7 +250,7 @@ impl Loader<'_> {
         once(&mut self.student(&id.text(), place)?.dialect, table, place, "dialect")
     }
 
-    fn pin(&self, words: &[&str], files: Option<&str>) -> Pin {
+    pub fn pin(&self, words: &[&str], files: Option<&str>) -> Pin {
         let decision = Key::default().value(&words).finish();
         let written = files.map(str::trim).filter(|files| !files.is_empty()).map(str::to_owned);
         Pin { files: written.or_else(|| self.seen.get(&decision).cloned()), decision }

@@ -1,16 +1,19 @@
 //! Deadlines, overrides, patches and rulings: what a course decides beyond the rubric.
 //!
-//! A policy is `policy.toml` and, beside it, `overrides.csv`. framegrade reads them and never writes them.
+//! A policy is `policy.toml` and, beside it, `overrides.csv`. Only the desk writes to the first.
 
 mod amount;
 mod apply;
+mod comment;
 mod file;
 mod late;
 mod load;
+mod repair;
 mod ruling;
 mod seen;
 mod sheet;
 mod sources;
+mod strays;
 mod time;
 
 use std::collections::BTreeMap;
@@ -18,7 +21,8 @@ use std::path::PathBuf;
 
 use jiff::Timestamp;
 
-pub(crate) use apply::Patched;
+pub(crate) use crate::model::results::Patched;
+pub(crate) use comment::Banked;
 pub(crate) use load::Course;
 pub(crate) use sources::{files, key_on_disk};
 
@@ -41,7 +45,12 @@ pub(crate) const SHEET_NAME: &str = "overrides.csv";
 pub(crate) struct Policy {
     late: Option<Late>,
     rulings: Vec<ruling::Ruling>,
+    /// For all programs that do not build.
+    repair: Option<repair::Counted>,
+    pub bank: Vec<Banked>,
     release: Vec<String>,
+    /// The sheets that were read.
+    sheets: Vec<PathBuf>,
     students: BTreeMap<String, Personal>,
     /// Changes with the content of the policy's files, and not with where they lie.
     pub key: String,
@@ -57,7 +66,10 @@ struct Personal {
     extension: Option<Extension>,
     handed_in: Option<Timestamp>,
     overrides: Vec<Override>,
-    reviewed: Option<Reviewed>,
+    /// One for each version of the files.
+    reviewed: Vec<Reviewed>,
+    comments: Vec<comment::Given>,
+    repair: Option<repair::Counted>,
     patch: Option<Patch>,
     dialect: Option<toml::Table>,
 }
@@ -71,7 +83,7 @@ struct Override {
     pin: Pin,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 enum Change {
     Set(Points),
     Add(Points),
@@ -101,10 +113,27 @@ struct Pin {
     files: Option<String>,
 }
 
+impl Pin {
+    /// Whether the decision was made for the files with this key.
+    fn fits(&self, files_key: &str) -> bool {
+        self.files.as_ref().is_none_or(|files| files_key.starts_with(files))
+    }
+
+    /// Whether the two are known to be for different files.
+    fn differs_from(&self, other: &Self) -> bool {
+        self.files
+            .as_ref()
+            .zip(other.files.as_ref())
+            .is_some_and(|(own, theirs)| !self.fits(theirs) && !other.fits(own))
+    }
+}
+
 impl Personal {
     fn pins(&mut self) -> impl Iterator<Item = &mut Pin> {
         let overrides = self.overrides.iter_mut().map(|entry| &mut entry.pin);
-        overrides.chain(self.reviewed.iter_mut().map(|r| &mut r.pin)).chain(self.patch.iter_mut().map(|p| &mut p.pin))
+        (overrides.chain(self.reviewed.iter_mut().map(|r| &mut r.pin)).chain(self.patch.iter_mut().map(|p| &mut p.pin)))
+            .chain(self.comments.iter_mut().map(|given| &mut given.pin))
+            .chain(self.repair.iter_mut().map(|counted| &mut counted.pin))
     }
 }
 
@@ -141,19 +170,29 @@ impl Policy {
         self.students.get(id)?.dialect.as_ref()
     }
 
+    /// The last deadline, if it keeps released items hidden because someone can still hand in on time at `now`.
+    fn withheld_until(&self, now: Timestamp) -> Option<String> {
+        let late = self.late.as_ref().filter(|_| !self.release.is_empty())?;
+        let extended = self.students.values().filter_map(|personal| personal.extension.as_ref()?.until);
+        let last = extended.fold(late.deadline, Ord::max);
+        (now.as_second() <= last.as_second() + late.grace_seconds).then(|| time::show(last, late.zone.as_ref()))
+    }
+
     /// Shows the released items, unless someone can still hand in on time at `now`.
     pub fn release(&mut self, rubric: &mut [RubricItem], now: Timestamp) {
-        if let Some(late) = self.late.as_ref().filter(|_| !self.release.is_empty()) {
-            let extended = self.students.values().filter_map(|personal| personal.extension.as_ref()?.until);
-            let last = extended.fold(late.deadline, Ord::max);
-            if now.as_second() <= last.as_second() + late.grace_seconds {
-                let last = time::show(last, late.zone.as_ref());
-                self.warnings
-                    .push(format!("hidden items stay hidden until the last deadline, {last}; grade again then"));
-                return;
-            }
+        if let Some(last) = self.withheld_until(now) {
+            self.warnings.push(format!("hidden items stay hidden until the last deadline, {last}; grade again then"));
+            return;
         }
         rubric.iter_mut().filter(|item| self.release.contains(&item.id)).for_each(|item| item.hidden = false);
+    }
+
+    /// Changes with all that only a new run can bring about. The rest of a policy is [`Self::apply`].
+    pub fn runs_key(&self, now: Timestamp) -> String {
+        let released = self.withheld_until(now).map_or(&self.release[..], |_| &[]);
+        let own = self.students.iter().filter(|(_, own)| own.patch.is_some() || own.dialect.is_some());
+        let own = own.map(|(id, own)| (id, own.patch.as_ref().map(|patch| &patch.diff), &own.dialect));
+        own.fold(Key::default().value(&released), |key, own| key.value(&own)).finish()
     }
 
     /// For each ruling, a warning if none of `submissions` made its mistake.

@@ -2,12 +2,15 @@
 //!
 //! A row is a student with a column for each item, or a student with an `item` and its `score`.
 
+use std::collections::BTreeSet;
+
 use super::load::Loader;
 use super::sources::{Place, Source};
 use crate::course::intake::table::{Row, Table, title_key};
 use crate::model::points::Points;
 use crate::model::results::RubricItem;
 use crate::support::error::{Error, Result, nearest};
+use crate::support::escape::{count, first_few};
 
 const STUDENT: &[&str] = &["student id", "id", "student"];
 const TITLES: &str = "title the columns `student`, each item's id (or `total`), and `comment`";
@@ -34,14 +37,46 @@ pub(super) fn load(source: &Source, loader: &mut Loader) -> Result<()> {
     if table.rows.is_empty() {
         return Ok(());
     }
-    let titled = |row: &Row| Some((row.find(STUDENT)?, row.iter().filter(|cell| !cell.is_empty()).nth(1).is_some()));
-    let found = table.rows.iter().enumerate().find_map(|(at, row)| Some((at, titled(row).filter(|t| t.1)?.0)));
     let (at, student) =
-        found.ok_or_else(|| table.error_in(&table.rows[0], "no column is titled `student`").help(TITLES))?;
+        header(&table).ok_or_else(|| table.error_in(&table.rows[0], "no column is titled `student`").help(TITLES))?;
     let header = &table.rows[at];
     let columns = Columns::of(&table, header, student, loader)?;
     let is_data = |row: &&Row| !row.iter().eq(header.iter()) && !row.get(0).starts_with('#');
-    table.rows[at + 1..].iter().filter(is_data).try_for_each(|row| columns.load(&table, row, loader))
+    let mut frozen = BTreeSet::new();
+    table.rows[at + 1..].iter().filter(is_data).try_for_each(|row| columns.load(&table, row, loader, &mut frozen))?;
+    if !frozen.is_empty() {
+        let (students, scores): (BTreeSet<String>, BTreeSet<String>) = frozen.into_iter().unzip();
+        loader.policy.warnings.push(format!(
+            "{} overrides automatic scores ({}) of {}, which no regrade or ruling will change; \
+             unless that is meant, keep only the columns of items that are graded by hand",
+            source.path.display(),
+            first_few(&Vec::from_iter(scores), 5),
+            count(students.len(), "student")
+        ));
+    }
+    Ok(())
+}
+
+/// The row of titles, and the column of the students.
+fn header(table: &Table) -> Option<(usize, usize)> {
+    let titled = |row: &Row| row.find(STUDENT).filter(|_| row.iter().filter(|cell| !cell.is_empty()).count() > 1);
+    table.rows.iter().enumerate().find_map(|(at, row)| Some((at, titled(row)?)))
+}
+
+/// The student and the item of each score that `table` gives to an item that is graded by hand.
+pub(super) fn grades_by_hand<'a>(
+    table: &'a Table,
+    rubric: &'a [RubricItem],
+) -> impl Iterator<Item = (&'a str, &'a str)> {
+    header(table).into_iter().flat_map(move |(at, student)| {
+        let titles = &table.rows[at];
+        let named = titles.find(&["item"]).zip(titles.find(&["score"]));
+        table.rows[at + 1..].iter().flat_map(move |row| {
+            let cells = titles.iter().zip(row.iter()).chain(named.map(|(item, score)| (row.get(item), row.get(score))));
+            let items = cells.filter_map(|(title, cell)| points(cell).and_then(|_| find_item(rubric, title)));
+            items.filter(|item| item.by_hand).map(move |item| (row.get(student), item.id.as_str()))
+        })
+    })
 }
 
 impl<'a> Columns<'a> {
@@ -79,7 +114,14 @@ impl<'a> Columns<'a> {
         Ok(Self { student, scores, comment, files, width: header.iter().count() })
     }
 
-    fn load(&self, table: &Table, row: &Row, loader: &mut Loader<'a>) -> Result<()> {
+    /// `frozen` gets the student and the name of each automatic score that the row sets.
+    fn load(
+        &self,
+        table: &Table,
+        row: &Row,
+        loader: &mut Loader<'a>,
+        frozen: &mut BTreeSet<(String, String)>,
+    ) -> Result<()> {
         let place = Place::Row(table, row);
         if row.iter().skip(self.width).any(|cell| !cell.is_empty()) {
             return Err((place.error("this row has more cells than there are titles"))
@@ -102,6 +144,9 @@ impl<'a> Columns<'a> {
                 (place.error(format!("`{}` is not a score", row.get(column))))
                     .help("write a number with at most two decimals, or leave the cell empty")
             })?;
+            if item.is_none_or(|item| !item.by_hand) {
+                frozen.insert((id.clone(), item.map_or("the total".into(), |item| format!("`{}`", item.id))));
+            }
             let (change, item) = (loader.score(score, item, place)?, item.map(|item| item.id.clone()));
             loader.add_override(&id, item, change, cell(self.comment), Some(cell(self.files)), place)?;
         }

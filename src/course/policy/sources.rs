@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use toml::Spanned;
 
-use super::file::{FORMAT, PatchEntry, PolicyFile};
+use super::file::{FORMAT, PolicyFile};
 use crate::course::intake::table::{Row, Table};
 use crate::support::error::{Error, Result};
 use crate::support::files::Key;
@@ -58,30 +58,38 @@ impl Place<'_> {
 pub(super) struct Sources {
     pub toml: Source,
     pub file: PolicyFile,
-    pub sheet: Source,
+    /// `overrides.csv`, and those that `sheets` names.
+    pub sheets: Vec<Source>,
     /// One for each `[[patch]]`.
     pub diffs: Vec<Source>,
 }
 
 impl Sources {
     pub fn read(path: &Path) -> Result<Self> {
-        let toml = Source::read(path.into())?;
+        Self::of(Source::read(path.into())?)
+    }
+
+    pub fn of(toml: Source) -> Result<Self> {
+        let path = &toml.path;
         let empty = toml.text.trim().is_empty();
         let file: PolicyFile = if empty { PolicyFile::default() } else { saved::parse_toml(path, &toml.text, FORMAT)? };
-        let diff = |entry: &PatchEntry| {
-            let diff = path.parent().unwrap_or(path).join(entry.file.get_ref().replace('\\', "/"));
-            if !diff.is_file() {
-                return Err((toml.at(&entry.file).error(format!("there is no file {}", diff.display())))
-                    .help("give the patch's path from the folder that holds the policy"));
+        let named = |name: &Spanned<String>| {
+            let named = path.parent().unwrap_or(path).join(name.get_ref().replace('\\', "/"));
+            if !named.is_file() {
+                return Err((toml.at(name).error(format!("there is no file {}", named.display())))
+                    .help("give its path from the folder that holds the policy"));
             }
-            Source::read(diff)
+            Source::read(named)
         };
-        let diffs = file.patch.iter().map(diff).collect::<Result<_>>()?;
-        Ok(Self { sheet: Source::read(path.with_file_name(super::SHEET_NAME))?, toml, file, diffs })
+        let diffs = file.patch.iter().map(|entry| named(&entry.file)).collect::<Result<_>>()?;
+        let first = Source::read(path.with_file_name(super::SHEET_NAME));
+        let others = file.sheets.iter().filter(|name| name.get_ref() != super::SHEET_NAME).map(named);
+        let sheets = [first].into_iter().chain(others).collect::<Result<_>>()?;
+        Ok(Self { toml, file, sheets, diffs })
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Source> {
-        [&self.toml, &self.sheet].into_iter().chain(&self.diffs)
+        [&self.toml].into_iter().chain(&self.sheets).chain(&self.diffs)
     }
 
     pub fn key(&self) -> String {

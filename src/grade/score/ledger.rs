@@ -227,6 +227,7 @@ impl<'a> Ledger<'a> {
             hint: hint.cloned(),
             unchecked: Vec::new(),
             findings,
+            place: None,
         }
     }
 }

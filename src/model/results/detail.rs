@@ -23,6 +23,35 @@ pub struct Detail {
     /// The clock on the wall ended a run, so grading again may give another result.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub unstable: bool,
+    /// Present if the policy changed the result, so that another policy can be applied with nothing run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub automatic: Option<Box<Automatic>>,
+}
+
+/// A result before any policy.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Automatic {
+    pub result: Submission,
+    pub patched: Patched,
+}
+
+/// What became of a student's stored patch.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Patched {
+    #[default]
+    No,
+    Yes,
+    /// It does not fit; why.
+    Failed(String),
+}
+
+impl Automatic {
+    /// This, unless `result` says the same.
+    pub fn beside(&self, result: &Submission) -> Option<Box<Self>> {
+        let same = *result == Submission { automatic_score: self.result.score, ..self.result.clone() };
+        (!same).then(|| Box::new(self.clone()))
+    }
 }
 
 /// A case, with the reference's run and the submission's side by side.
@@ -90,7 +119,7 @@ impl Detail {
         let hidden_item = |id: &str| hidden.iter().any(|item| item.id == id);
         let hidden_cases = || hidden.iter().flat_map(|item| &item.criteria).flat_map(|criterion| &criterion.cases);
         let hidden_case = |case: &String| hidden_cases().any(|hidden| hidden == case);
-        let mut detail = self.clone();
+        let mut detail = Self { automatic: None, ..self.clone() };
         // A referee's fault names its case, and quotes what the referee said of it.
         let tells = |reason: &&mut String| hidden_cases().any(|case| reason.contains(&format!("case `{case}`")));
         if let (Status::GraderError, Some(reason)) = (detail.result.status, detail.result.reason.as_mut().filter(tells))

@@ -2,6 +2,7 @@
 //!
 //! `results.json` is a [`Results`]; `details/<id>.json` is a [`Detail`] for each submission.
 
+mod comment;
 mod detail;
 mod file_name;
 mod repair;
@@ -10,9 +11,10 @@ mod student;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use detail::{CaseView, Detail, FramePair, Line, TurnView};
+pub use comment::Comment;
+pub use detail::{Automatic, CaseView, Detail, FramePair, Line, Patched, TurnView};
 pub use file_name::file_name;
-pub use repair::{Edit, Repair};
+pub use repair::Repair;
 pub use student::{Ignored, Student};
 
 use crate::model::points::Points;
@@ -137,6 +139,11 @@ pub struct Submission {
     pub automatic_score: Option<Points>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub adjustments: Vec<Adjustment>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub comments: Vec<Comment>,
+    /// Course staff have looked at these files, and accept the score.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub reviewed: bool,
     /// Each distinct mistake, costliest first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub mistakes: Vec<Mistake>,
@@ -167,7 +174,7 @@ pub struct ItemScore {
 /// A change that the course's policy makes to an automatic score.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Adjustment {
-    /// `late`, `override`, `hand-graded`, `patch` or `ruling`.
+    /// `late`, `override`, `hand-graded`, `comments`, `patch`, `repair` or `ruling`.
     pub kind: String,
     /// The item that it changes; none for the total.
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -1,0 +1,25 @@
+//! `framegrade regrade`.
+
+use std::path::PathBuf;
+
+use super::grade::{progress, report};
+use crate::course::class::{self, Origin, Request};
+use crate::grade::Grader;
+use crate::load;
+use crate::support::error::Result;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The folder that `grade` was given as --out
+    dir: PathBuf,
+    /// Show whose score would change, and write nothing
+    #[arg(long)]
+    preview: bool,
+}
+
+pub fn run(Args { dir, preview }: Args) -> Result<bool> {
+    let origin = Origin::require(&dir)?;
+    let grader = Grader::new(load::assignment(&origin.assignment)?)?;
+    let outcome = class::grade(&grader, &Request { preview, ..origin.request(&dir) }, &progress(&dir))?;
+    report(&outcome, (!preview).then_some(&dir))
+}

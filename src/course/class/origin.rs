@@ -1,0 +1,134 @@
+//! What an output folder was graded from. It remembers that, so that a later run drops no policy and no roster.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::Request;
+use super::read::read_stored;
+use crate::course::policy;
+use crate::model::assignment::Assignment;
+use crate::model::results::FORMAT;
+use crate::support::error::{Context, Error, Result};
+use crate::support::saved;
+
+const FILE: &str = ".framegrade/origin.json";
+
+/// The inputs of a folder's last run. Paths are absolute.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Origin {
+    format: u32,
+    /// Where the folder itself was.
+    out: PathBuf,
+    /// A folder, or the name of a built-in assignment.
+    pub assignment: PathBuf,
+    pub class: PathBuf,
+    /// `None` for the folder's own.
+    pub policy: Option<PathBuf>,
+    roster: Option<PathBuf>,
+    shard: Option<(usize, usize)>,
+    pub unconfined: bool,
+    /// The policy's [`policy::Policy::runs_key`].
+    pub runs_key: String,
+}
+
+/// `path` from the root, without `..`. A link at its end stays a link.
+fn whole(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    let within = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    within().or_else(|| path.canonicalize().ok()).unwrap_or(path)
+}
+
+impl Origin {
+    pub(super) fn of(assignment: &Assignment, request: &Request, runs_key: String) -> Self {
+        let out = whole(&request.out);
+        Self {
+            format: FORMAT,
+            assignment: if assignment.builtin { assignment.called.as_str().into() } else { whole(&assignment.root) },
+            class: whole(&request.class),
+            policy: request.policy.as_deref().map(whole).filter(|path| *path != out.join(policy::FILE_NAME)),
+            roster: request.roster.as_deref().map(whole),
+            shard: request.shard,
+            unconfined: request.unconfined,
+            runs_key,
+            out,
+        }
+    }
+
+    /// What `dir` remembers. If it has moved, so have the inputs that are found in their old place relative to it.
+    pub fn read(dir: &Path) -> Result<Option<Self>> {
+        if !dir.join(FILE).exists() {
+            return Ok(None);
+        }
+        let mut origin: Self = read_stored(&dir.join(FILE))?;
+        let before = std::mem::replace(&mut origin.out, whole(dir));
+        let paths = [&mut origin.assignment, &mut origin.class].into_iter();
+        for path in paths.chain(&mut origin.policy).chain(&mut origin.roster) {
+            let moved = |(old, new): (&Path, &Path)| Some(new.join(path.strip_prefix(old).ok()?));
+            let moved = before.ancestors().zip(origin.out.ancestors()).find_map(moved);
+            *path = moved.filter(|moved| moved.exists()).unwrap_or(path.clone());
+        }
+        // A policy that was moved into the folder is found there.
+        origin.policy.take_if(|path| !path.exists() && dir.join(policy::FILE_NAME).exists());
+        Ok(Some(origin))
+    }
+
+    /// Like [`Self::read`], for one who cannot do without.
+    pub fn require(dir: &Path) -> Result<Self> {
+        super::read_results(dir)?;
+        Self::read(dir)?.ok_or_else(|| {
+            Error::input(format!("{} does not say what it was graded from", dir.display())).help(format!(
+                "run `framegrade grade ASSIGNMENT CLASS --out {}` once, with its --policy and --roster if it had any",
+                crate::support::escape::shell(&dir.display().to_string())
+            ))
+        })
+    }
+
+    pub(super) fn write(&self, dir: &Path) -> Result<()> {
+        // JSON cannot hold a path that is not UTF-8. Such a run is forgotten, and the next one warns of lost decisions.
+        match serde_json::to_vec_pretty(self) {
+            Ok(json) => saved::write(&dir.join(FILE), json),
+            Err(_) => saved::write(&dir.join(FILE), "").and_then(|()| fs::remove_file(dir.join(FILE)).writing(dir)),
+        }
+    }
+
+    /// Lets `out` remember for the whole class what the folder `shard` does for its part.
+    pub(super) fn inherit(shard: &Path, out: &Path) -> Result<()> {
+        let Some(origin) = Self::read(shard)? else { return Ok(()) };
+        let used = whole(&policy_of(shard)?);
+        let has_own = policy::key_on_disk(&out.join(policy::FILE_NAME))?.is_some();
+        let has_any = [&used, &used.with_file_name(policy::SHEET_NAME)].iter().any(|path| path.exists());
+        Self { out: whole(out), policy: (has_any && !has_own).then_some(used), shard: None, ..origin }.write(out)
+    }
+
+    /// The same run again.
+    pub fn request(&self, dir: &Path) -> Request {
+        let (class, shard, unconfined) = (self.class.clone(), self.shard, self.unconfined);
+        Request { class, out: dir.into(), shard, unconfined, ..Request::default() }
+    }
+}
+
+/// The policy of the output folder `dir`, whether or not it exists.
+pub fn policy_of(dir: &Path) -> Result<PathBuf> {
+    Ok(Origin::read(dir)?.and_then(|origin| origin.policy).unwrap_or_else(|| dir.join(policy::FILE_NAME)))
+}
+
+/// `request`, with the policy and the roster that its folder remembers where it names none, and a line on each.
+pub(super) fn recall(request: &Request) -> Result<(Request, Vec<String>)> {
+    let (mut request, mut notes) = (request.clone(), Vec::new());
+    let origin = if request.forget { None } else { Origin::read(&request.out)? };
+    let Some(Origin { policy, roster, .. }) = origin else { return Ok((request, notes)) };
+    for (what, named, remembered) in [("policy", &mut request.policy, policy), ("roster", &mut request.roster, roster)]
+    {
+        let Some(path) = remembered.filter(|_| named.is_none()) else { continue };
+        if !path.exists() {
+            let (out, path) = (request.out.display(), path.display());
+            return Err(Error::input(format!("{out} was graded with the {what} {path}, which is gone"))
+                .help(format!("say where it is now with --{what}, or do without it with --forget")));
+        }
+        notes.push(format!("The {what} is {}, as in the last run.", path.display()));
+        *named = Some(path);
+    }
+    Ok((request, notes))
+}
