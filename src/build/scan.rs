@@ -126,12 +126,12 @@ pub fn includes(text: &str, code: &str) -> Vec<Include> {
 /// How a file begins.
 #[derive(Default)]
 pub struct Opening {
-    /// The `<headers>` that it includes before all else but comments, an include guard and files of its own.
+    /// The `<headers>` that it includes before all else but comments and an include guard.
     pub headers: Vec<String>,
     /// The macro of that guard.
     pub guard: Option<String>,
-    /// Each `"file"` that it includes among them, with the number of `headers` before it.
-    pub own: Vec<(usize, String)>,
+    /// The `"file"` that it includes right after them.
+    pub own: Option<String>,
 }
 
 /// Reads how `text` begins, as far as `known` accepts its headers.
@@ -145,7 +145,7 @@ pub fn opening(text: &str, known: fn(&str) -> bool) -> Opening {
         match (include(text, at, line), words(line).as_slice()) {
             (Some(found), _) if !code[found.span.end..at + line.len()].trim().is_empty() => break,
             (Some(found), _) if found.angled && known(&found.name) => opening.headers.push(found.name),
-            (Some(found), _) if !found.angled => opening.own.push((opening.headers.len(), found.name)),
+            (Some(found), _) if !found.angled => return Opening { own: Some(found.name), ..opening },
             (None, ["#", "pragma", "once"]) => {}
             (None, ["#", "ifndef", guard])
                 if opening.guard.is_none()
@@ -161,7 +161,7 @@ pub fn opening(text: &str, known: fn(&str) -> bool) -> Opening {
 }
 
 /// Whether `name` is a guard that no system header knows: theirs start with an underscore.
-pub fn is_guard(name: &str) -> bool {
+fn is_guard(name: &str) -> bool {
     let bare = name.trim_end_matches('_').trim_end_matches("_INCLUDED");
     name.starts_with(char::is_alphabetic) && ["_H", "_HPP", "_h", "_hpp"].iter().any(|end| bare.ends_with(end))
 }

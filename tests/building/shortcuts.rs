@@ -40,44 +40,6 @@ fn programs_warnings_and_errors_are_those_of_a_plain_build() {
 }
 
 #[test]
-fn standard_headers_go_before_an_own_one_only_if_neither_can_notice() {
-    let class = [
-        ("class A { public: int size() const { return 3; } };", "return A().size();"),
-        ("const int ROWS = 8;\nstruct A { int cells[ROWS]; void f() { int unused; } };", "return sizeof(A);"),
-        ("struct A { size_t lacks_its_include; };", "return 0;"),
-        ("struct A { int f() { return abs(-1); } };", "return 0;"),
-        ("struct A { int errno; };", "return sizeof(A);"),
-        ("struct A { int f() { long abs(int); return 0; } };", "return 0;"),
-        ("struct size_t {};", "return 0;"),
-        ("#define NDEBUG\nstruct A {};", "assert(false);"),
-    ];
-    let submissions = class.map(|(header, body)| {
-        files(&[("a.cpp", &format!("#include \"a.h\"\n{HEAD}int main() {{ {body} }}")), ("a.h", header)])
-    });
-    let (quick, mut built) = (Bench::new(), Vec::new());
-    submissions.iter().for_each(|files| quick.builder.expect(files, &settings("")));
-    for files in &submissions {
-        let plain = Bench::new();
-        let (a, b) = (quick.build_files("", files), plain.build_files("", files));
-        assert_eq!((quick.cached("headers"), quick.cached("header-words")), (1, 1));
-        assert!(binary(&a) == binary(&b), "{:?} {:?}", a.program, b.program);
-        assert_eq!(a.warnings, b.warnings);
-        built.push(a.program.is_ok());
-    }
-    assert_eq!(built, [true, true, false, false, true, false, false, true]);
-
-    // Only a marked header can show that it was read.
-    let stored = walkdir::WalkDir::new(quick.cache.path()).into_iter().flatten();
-    for file in stored.filter(|file| file.file_name().to_string_lossy().starts_with("standard.h")) {
-        let length = file.metadata().unwrap().len() as usize;
-        std::fs::write(file.path(), "#define MARK 1".to_owned() + &" ".repeat(length - 14)).unwrap();
-    }
-    let marked = format!("#include \"a.h\"\n{HEAD}int main() {{ return MARK; }}");
-    assert!(quick.build(&[("a.cpp", &marked), ("a.h", "class A {};")]).program.is_ok());
-    assert!(quick.build(&[("a.cpp", &marked), ("a.h", "class A {} a;")]).program.is_err());
-}
-
-#[test]
 fn a_unit_is_compiled_once_for_all_who_share_it_and_all_that_it_includes() {
     let main = format!("{HEAD}#include <cstdio>\nint n();\nint main() {{ printf(\"%d\", n()); }}");
     let computed = "#define NAME \"n.h\"\n#include NAME\n";

@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::inert;
-use super::leading::Leading;
+use super::leading;
 use super::repair::Sources;
 use crate::build::given::Merged;
 use crate::build::job::{Done, HERE, Job, OURS};
@@ -211,13 +210,7 @@ impl<'a> Compiler<'a> {
 
     fn precompiled(&self, sources: &Sources, unit: &str) -> Option<PathBuf> {
         let safe = self.language == Language::Cpp && self.is_gcc() && self.has_plain_flags();
-        let leading = safe.then(|| Leading::of(sources, unit, &self.flags))?;
-        let folder = self.builder.headers.folder_for(self, &leading.headers)?;
-        let (first, passed) = leading.split();
-        if passed.is_empty() || inert::commute(self, &passed, &folder) {
-            return Some(folder);
-        }
-        self.builder.headers.folder_for(self, &first)
+        self.builder.headers.folder_for(self, &safe.then(|| leading::includes(sources, unit, &self.flags))?)
     }
 }
 

@@ -1,7 +1,6 @@
 //! C and C++: [`repair`] the sources, [`plan`] which are linked, then [`compile`] them, or [`make`] them.
 
 mod compile;
-mod inert;
 mod leading;
 mod make;
 mod plan;

@@ -1,8 +1,7 @@
 //! Precompiles the standard headers with which many programs begin.
 //!
 //! A precompiled header holds exactly the first few includes of each file that uses it, in their order, and is made
-//! from no student's text. So the compiler is in the very state that it would have reached by itself. The one
-//! change of order that is allowed is in [`inert`](super::inert).
+//! from no student's text. So the compiler is in the very state that it would have reached by itself.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -10,7 +9,7 @@ use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard};
 
 use super::compile::Compiler;
-use super::leading::Leading;
+use super::leading;
 use super::repair::Sources;
 use super::standard::{outlay, saving};
 use crate::build::given::Merged;
@@ -53,7 +52,7 @@ impl Builder {
         let sources = Sources::new(&merged, settings, Language::Cpp);
         let is_linked = |name| settings.link.is_empty() || settings.link.iter().any(|one| names::same_base(one, name));
         let units = merged.sources(Language::Cpp).filter(|name| is_linked(name));
-        let lists: Vec<List> = units.map(|unit| Leading::of(&sources, unit, &settings.flags).headers).collect();
+        let lists: Vec<List> = units.map(|unit| leading::includes(&sources, unit, &settings.flags)).collect();
         let mut state = self.headers.state();
         state.expected.insert(key, lists);
         state.planned = None;
