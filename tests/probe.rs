@@ -80,12 +80,10 @@ fn a_tolerance_in_one_criterion_holds_for_the_whole_search() {
 }
 
 #[test]
-fn a_program_that_is_wrong_only_on_pipes_raises_no_alarm() {
+fn a_mistake_that_shows_only_on_a_terminal_is_found() {
     let folder = assignment(DIGITS);
-    let flushing = |text: String| format!("#include <unistd.h>\n{}", text.replace("scanf", "fflush(stdout), scanf"));
-    folder.write("mine.c", flushing(faulty("n == 7 && !isatty(0)")));
-    folder.command("probe a mine.c --games 40").assert().success();
-    folder.write("mine.c", flushing(faulty("n == 7"))).command("probe a mine.c --games 200").assert().code(1);
+    folder.write("mine.c", format!("#include <unistd.h>\n{}", faulty("n == 7 && isatty(0)")));
+    folder.command("probe a mine.c --games 200").assert().code(1);
 }
 
 #[test]

@@ -150,7 +150,7 @@ impl<'a> Explorer<'a> {
             ended: false,
         };
         let stage = Stage { standbys: Some(&self.standbys), ..self.trials.reference_stage() };
-        let mut transcript = stage.play(&self.trials.quick.case(&attempt.case), &mut player)?;
+        let mut transcript = stage.play(&attempt.case, &mut player)?;
         let given = attempt.case.script.len();
         transcript.turns.retain(|turn| {
             turn.input.is_none()

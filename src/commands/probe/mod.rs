@@ -6,7 +6,6 @@
 mod cover;
 mod explore;
 mod novelty;
-mod quick;
 mod report;
 mod save;
 mod trial;
@@ -90,7 +89,6 @@ pub fn submission(grader: &Grader, path: &Path, budget: Budget) -> Result<Search
 
 fn search<'a>(trials: &'a Trials<'a>, program: &'a Program, budget: Budget) -> Result<Search> {
     let (mut explorer, mut subject) = (Explorer::new(trials, budget.seed)?, trials.subject(program)?);
-    trials.prepare(&mut subject)?;
     let (start, mut games, mut tries) = (Instant::now(), 0, 0);
     while budget
         .games

@@ -2,7 +2,6 @@
 
 use super::Attempt;
 use super::explore::says;
-use super::quick::Quick;
 use crate::build::Program;
 use crate::grade::Grader;
 use crate::grade::compare::{Compared, Degree, Reading};
@@ -21,8 +20,6 @@ pub struct Trials<'a> {
     rubric: Assignment,
     criteria: Vec<CriterionId>,
     reference: Program,
-    /// How the reference is searched.
-    pub quick: Quick,
     alternatives: Vec<(Program, &'a [String])>,
 }
 
@@ -32,7 +29,6 @@ pub struct Subject<'a> {
     session: Session<'a>,
     references: Session<'a>,
     limits: Limits,
-    quick: Quick,
 }
 
 impl<'a> Trials<'a> {
@@ -46,22 +42,14 @@ impl<'a> Trials<'a> {
         let mut reference = grader.reference(None)?;
         reference.let_stand_by(&grader.builder)?;
         let alternatives = alternatives.collect::<Result<_>>()?;
-        let mut trials = Self { grader, rubric, criteria, reference, quick: Quick::default(), alternatives };
-        trials.quick = Quick::find(assignment, &trials.reference_stage(), &grader.session(None)?)?;
-        Ok(trials)
+        Ok(Self { grader, rubric, criteria, reference, alternatives })
     }
 
     pub fn subject(&self, program: &'a Program) -> Result<Subject<'a>> {
         let limits = &self.grader.assignment.limits;
         let limits = Limits { cpu_seconds: limits.cpu_seconds / HURRY, ..limits.clone() };
         let (session, references) = (self.grader.session(None)?, self.grader.session(None)?);
-        Ok(Subject { program, session, references, limits, quick: Quick::default() })
-    }
-
-    /// Finds out how the subject can be searched most quickly.
-    pub fn prepare(&self, subject: &mut Subject<'_>) -> Result<()> {
-        subject.quick = Quick::find(&self.rubric, &self.stage_of(subject), &subject.session)?;
-        Ok(())
+        Ok(Subject { program, session, references, limits })
     }
 
     pub fn reference_stage(&self) -> Stage<'_> {
@@ -91,7 +79,7 @@ impl<'a> Trials<'a> {
 
     /// A quick look at whether the subject differs from what the reference is expected to do.
     pub fn suspects(&self, subject: &mut Subject<'_>, attempt: &Attempt, expected: Reading) -> Result<bool> {
-        let actual = self.play(subject, &subject.quick.case(&attempt.case))?;
+        let actual = self.play(subject, &attempt.case)?;
         Ok(actual != expected.transcript && self.compare(attempt, &[expected], actual).is_some())
     }
 
