@@ -37,6 +37,14 @@ fn programs_warnings_and_errors_are_those_of_a_plain_build() {
         built.push(a.program.is_ok());
     }
     assert_eq!(built, [true, true, true, false, false, true, false]);
+
+    // Only a marked header can show that it was read.
+    let stored = walkdir::WalkDir::new(quick.cache.path()).into_iter().flatten();
+    for file in stored.filter(|file| file.file_name().to_string_lossy().starts_with("standard.h")) {
+        let length = file.metadata().unwrap().len() as usize;
+        std::fs::write(file.path(), "#define MARK 1".to_owned() + &" ".repeat(length - 14)).unwrap();
+    }
+    assert!(quick.build(&[("a.cpp", &format!("{HEAD}int main() {{ return MARK; }}"))]).program.is_ok());
 }
 
 #[test]
