@@ -195,7 +195,7 @@ mod tests {
         assert_eq!(leading("#ifndef _STRING_H\n#define _STRING_H\n#include <a>\n"), "");
         assert_eq!(leading("#ifndef NDEBUG\n#define NDEBUG\n#include <a>\n"), "");
         assert_eq!(leading("#include <a>\n#define N\n#include <b>\n"), "a");
-        assert_eq!(opening("#include <a>\n#include \"b\"\n#include <c>\n", |_| true).own, [(1, "b".into())]);
+        assert_eq!(opening("#include <a>\n#include \"b\"\n#include <c>\n", |_| true).own.as_deref(), Some("b"));
         assert_eq!(leading("#include <a>\n#include <x>\n#include <c>\n"), "a");
         assert_eq!(leading("#include <a> // c:\\\n#include <b>\n"), "a");
     }
