@@ -40,6 +40,7 @@ pub fn run(args: Args) -> Result<bool> {
     let report = audit::run(&grader, &options, &|what, done, all| show(&bar, what, done, all));
     bar.finish_and_clear();
     let report = report?;
+    anstream::print!("{}", crate::grade::values::show::learnt(&grader.assignment, grader.snapshots()));
     anstream::print!("{}", report.text(&grader.assignment));
     Ok(report.passed())
 }

@@ -73,6 +73,12 @@ pub fn report(outcome: &Outcome, out: Option<&Path>) -> Result<bool> {
     let mut parts = Vec::new();
     if out.is_some() || earlier.is_none() {
         parts.push(table::table(results) + &table::attention(results));
+        let policy = out.map_or("policy.toml".into(), |out| {
+            format!("{} (or the file of --policy)", shown(&out.join("policy.toml")))
+        });
+        parts.extend(
+            Some(crate::report::questions::text(&results.submissions, &policy)).filter(|text| !text.is_empty()),
+        );
     }
     parts.extend(earlier.as_ref().map(|earlier| changes::changes(earlier, results)));
     parts.extend((!recalled.is_empty()).then(|| escape::terminal(&recalled.join("\n")).into_owned() + "\n"));

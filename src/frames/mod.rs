@@ -59,6 +59,13 @@ pub struct Step {
     pub frames: Vec<Frame>,
 }
 
+impl Step {
+    /// Whether a rule answered this line.
+    pub fn is_question(&self, line: &str) -> bool {
+        self.questions.iter().any(|question| question == line)
+    }
+}
+
 /// The steps of a transcript, not yet cut. A step that took no turn is empty.
 pub fn steps(transcript: &Transcript) -> Vec<Step> {
     let mut steps: Vec<Step> = Vec::new();

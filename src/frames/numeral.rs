@@ -67,7 +67,7 @@ impl<'a> Numeral<'a> {
     }
 
     /// `1,234` may as well be two numbers of a list.
-    fn parts(&self) -> impl Iterator<Item = Numeral<'a>> + use<'a> {
+    pub fn parts(&self) -> impl Iterator<Item = Numeral<'a>> + use<'a> {
         self.text.split(',').map(Numeral::new)
     }
 }

@@ -64,7 +64,9 @@ pub fn play_all(grader: &Grader, program: &Program, settled: Option<&toml::Table
         Ok(())
     })?;
     lock(&playing.runs).save()?;
-    Ok(playing.shown.into_inner().unwrap_or_else(PoisonError::into_inner))
+    let mut shown = playing.shown.into_inner().unwrap_or_else(PoisonError::into_inner);
+    grader.comparer().conclude(&grader.assignment, &mut shown.0);
+    Ok(shown)
 }
 
 impl Playing<'_> {

@@ -2,11 +2,13 @@
 
 mod cases;
 pub mod compare;
+pub mod end_of_input;
 mod findings;
 mod runner;
 mod runs;
 pub mod score;
 pub mod source;
+pub mod values;
 
 use std::ops::Deref;
 use std::sync::OnceLock;
@@ -49,8 +51,9 @@ impl Deref for Grader {
 
 impl Grader {
     /// Reads the assignment's snapshots; a missing one is an error here, before anything runs.
-    pub fn new(assignment: Assignment) -> Result<Self> {
-        let snapshots = load::snapshots::read_all(&assignment)?;
+    pub fn new(mut assignment: Assignment) -> Result<Self> {
+        let mut snapshots = load::snapshots::read_all(&assignment)?;
+        end_of_input::settle(&mut assignment, &mut snapshots);
         let cases = assignment.graded_cases().into_iter().map(|case| (case.clone(), case.key())).collect();
         let runner = Runner::new(assignment)?;
         Ok(Self { runner, snapshots, cases, key: OnceLock::new(), comparer: OnceLock::new(), at_once: 1 })

@@ -51,7 +51,15 @@ pub fn with_script(assignment: &Assignment, name: &str, script: Vec<String>) -> 
         looking.filter_map(|(_, criterion)| Some(criterion.check.file()?.to_string())).collect();
     written.sort();
     written.dedup();
-    Ok(Case { name: name.to_owned(), script, files, settings, written, hidden: assignment.is_hidden(name) })
+    Ok(Case {
+        name: name.to_owned(),
+        script,
+        files,
+        settings,
+        written,
+        hidden: assignment.is_hidden(name),
+        ..Case::default()
+    })
 }
 
 fn add_named(assignment: &Assignment, paths: &[Name], files: &mut Files) -> Result<()> {

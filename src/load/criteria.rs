@@ -3,8 +3,8 @@
 use super::settings;
 use super::validate::known_frame;
 use crate::model::assignment::{
-    Aspect, Assignment, Check, Criterion, FramesCheck, GridCheck, GridPart, Item, Meaning, MeaningCheck, Name,
-    TextPart, WrittenCriterion,
+    Aspect, Assignment, Check, Criterion, FramesCheck, GridCheck, GridPart, Item, Lenience, Meaning, MeaningCheck,
+    Name, TextPart, WrittenCriterion,
 };
 use crate::support::error::Result;
 use crate::support::files;
@@ -23,7 +23,7 @@ pub(super) fn of(assignment: &Assignment, item: &Item) -> Result<Vec<Criterion>>
         false => item.written.clone(),
     };
     let typed = |written: WrittenCriterion| {
-        let check = check(assignment, &written)?;
+        let check = check(assignment, &written, aspect(assignment, item, &written))?;
         Ok(Criterion {
             cases: if written.cases.is_empty() && check.has_cases() { item.cases.clone() } else { written.cases },
             check,
@@ -44,18 +44,23 @@ pub(super) fn of(assignment: &Assignment, item: &Item) -> Result<Vec<Criterion>>
 }
 
 /// The aspect that is written, or else the one that the other keys call for.
-fn aspect(written: &WrittenCriterion) -> Aspect {
+fn aspect(assignment: &Assignment, item: &Item, written: &WrittenCriterion) -> Aspect {
+    let leniency = written.leniency.as_ref().or(item.leniency.as_ref()).or(assignment.leniency.as_ref());
+    let is_strict =
+        leniency.is_some_and(|it| it.is_empty() || it.contains(&Lenience::Exact) || it.contains(&Lenience::LineEnds));
     match written.aspect {
-        Aspect::Turns if written.rule.is_some() => Aspect::Source,
-        Aspect::Turns if written.check.is_some() => Aspect::Verdict,
-        Aspect::Turns if written.file.is_some() => Aspect::File,
-        Aspect::Turns if written.meaning.is_some() => Aspect::Meaning,
-        Aspect::Turns if !written.frames.is_empty() => Aspect::Text,
-        aspect => aspect,
+        Some(aspect) if aspect != Aspect::Turns => aspect,
+        _ if written.rule.is_some() => Aspect::Source,
+        _ if written.check.is_some() => Aspect::Verdict,
+        _ if written.file.is_some() => Aspect::File,
+        _ if written.meaning.is_some() => Aspect::Meaning,
+        _ if !written.frames.is_empty() => Aspect::Text,
+        None if assignment.format >= 2 && assignment.is_scripted() && !is_strict => Aspect::Values,
+        _ => Aspect::Turns,
     }
 }
 
-fn check(assignment: &Assignment, written: &WrittenCriterion) -> Result<Check> {
+fn check(assignment: &Assignment, written: &WrittenCriterion, aspect: Aspect) -> Result<Check> {
     let WrittenCriterion { id, frames, take, words, unless, .. } = written;
     let fault = |lack: &str, help: &str| assignment.error_at(id, format!("the criterion `{id}` {lack}")).help(help);
     let demand = |holds: bool, lack: &str, help: &str| if holds { Ok(()) } else { Err(fault(lack, help)) };
@@ -74,7 +79,11 @@ fn check(assignment: &Assignment, written: &WrittenCriterion) -> Result<Check> {
         has_grid().map(|()| Check::Grid(GridCheck { part, grids: frames.clone(), take: *take }))
     };
     frames.iter().try_for_each(|frame| known_frame(assignment, frame, false))?;
-    match aspect(written) {
+    match aspect {
+        Aspect::Values => {
+            demand(assignment.is_scripted(), "looks at values, which needs plain scripts", "choose another aspect")?;
+            Ok(Check::Values)
+        }
         Aspect::Turns => Ok(Check::Turns),
         Aspect::Errors => Ok(Check::Errors),
         Aspect::Exit => Ok(Check::Exit),

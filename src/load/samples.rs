@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 
-use crate::model::assignment::{Assignment, FORMAT, Name};
+use crate::model::assignment::{Assignment, Name};
 use crate::model::points::Points;
 use crate::model::results::Submission;
 use crate::support::error::{Error, Result, suggest};
@@ -47,7 +47,7 @@ pub fn read(assignment: &Assignment) -> Result<Vec<Sample>> {
         return Ok(Vec::new());
     }
     let text = saved::read(&path)?;
-    let SamplesFile { mut samples, .. } = saved::parse_toml(&path, &text, FORMAT)?;
+    let SamplesFile { mut samples, .. } = saved::parse_toml(&path, &text, 1)?;
     let ids = || assignment.items.iter().map(|item| item.id.as_str());
     for sample in &mut samples {
         sample.root.clone_from(&assignment.root);

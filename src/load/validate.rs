@@ -17,6 +17,7 @@ pub(super) fn check(assignment: &Assignment) -> Result<()> {
             .error_at(&assignment.name, "the assignment has no items")
             .help("add an [[item]] with `id`, `title`, `points` and `cases`"));
     }
+    check_wording(assignment)?;
     check_programs(assignment)?;
     unique(assignment, "frame", assignment.frames.iter().map(|frame| &frame.name))?;
     assignment.frames.iter().try_for_each(|frame| check_frame(assignment, frame))?;
@@ -27,6 +28,30 @@ pub(super) fn check(assignment: &Assignment) -> Result<()> {
     check_links(assignment)?;
     super::dialogue::check(assignment)?;
     settings::check_referee(assignment)
+}
+
+fn check_wording(assignment: &Assignment) -> Result<()> {
+    let fault = |key: &str, message: &str, help: &str| {
+        let line =
+            Name::found_in(&assignment.text, assignment.text.lines().find(|line| line.starts_with(key)).unwrap_or(key));
+        Err(assignment.error_at(&line, format!("`{key}` {message}")).help(help))
+    };
+    let used = [
+        ("wording", assignment.wording.is_some()),
+        ("prompts", assignment.prompts.is_some()),
+        ("wording_lines", !assignment.wording_lines.is_empty()),
+        ("value_lines", !assignment.value_lines.is_empty()),
+    ];
+    let has_values = assignment.format >= 2 || assignment.criteria().any(|(_, it)| matches!(it.check, Check::Values));
+    match used.iter().find(|(_, used)| *used) {
+        Some((key, _)) if !has_values => fault(key, "has no effect in format 1", "write `format = 2`, or remove it"),
+        _ if assignment.wording.is_some_and(|share| !(0.0..=1.0).contains(&share)) => fault(
+            "wording",
+            "is a share of the points, from 0 to 1",
+            "write 0.1 for a tenth, or 0 to make wording free",
+        ),
+        _ => Ok(()),
+    }
 }
 
 fn known_case(assignment: &Assignment, case: &Name) -> Result<()> {

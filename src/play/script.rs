@@ -50,7 +50,7 @@ impl Player for ScriptPlayer<'_> {
             return Ok(Some(answer));
         }
         let done = turns.last().map_or(0, |turn| turn.step);
-        let ends_input = done == self.case.script.len() && self.case.settings.end_input == Some(true);
+        let ends_input = done == self.case.script.len() && self.case.settings.end_input.unwrap_or(self.case.offers_end);
         let input = self.case.script.get(done).cloned().map(Input::Line).or(ends_input.then_some(Input::End));
         Ok(input.map(|input| Choice { input, step: done + 1, rule: None }))
     }

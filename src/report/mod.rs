@@ -4,5 +4,6 @@ pub mod changes;
 pub mod columns;
 pub mod html;
 mod overview;
+pub mod questions;
 pub mod table;
 pub mod text;

@@ -105,7 +105,10 @@ pub(crate) fn nearest<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>)
 pub(crate) fn suggest<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<&str> = known.into_iter().collect();
     match nearest(wrong, known.iter().copied()) {
-        Some(name) => format!("did you mean `{name}`?"),
+        Some(name) => format!(
+            "did you mean `{name}`?{}",
+            super::lookalike::explain(name, wrong).map_or_else(String::new, |how| format!(" ({how})"))
+        ),
         None if known.is_empty() => "there is none to choose from; add it or remove this".into(),
         None => format!("choose from: {}", known[..known.len().min(30)].join(", ")),
     }

@@ -4,6 +4,7 @@ pub mod cache;
 pub mod error;
 pub mod escape;
 pub mod files;
+pub mod lookalike;
 pub mod patch;
 pub mod saved;
 pub mod sync;

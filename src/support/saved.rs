@@ -53,14 +53,14 @@ pub fn read(path: &Path) -> Result<String> {
     Ok(decode(&read_bytes(path)?))
 }
 
-/// Parses `text`, the content of `path`, as TOML of the stored format `format`. A mistake is shown at its line.
+/// Parses `text`, the content of `path`, as TOML of a stored format up to `format`. A mistake is shown at its line.
 pub fn parse_toml<T: DeserializeOwned>(path: &Path, text: &str, format: u32) -> Result<T> {
     #[derive(serde::Deserialize)]
     struct Versioned {
         format: toml::Spanned<i64>,
     }
     if let Ok(Versioned { format: found }) = toml::from_str(text)
-        && *found.get_ref() != i64::from(format)
+        && !(1..=i64::from(format)).contains(found.get_ref())
     {
         let message = format!("this is format {}, and this framegrade reads format {format}", found.get_ref());
         return Err(Error::at(path, text, found.span().start, message)

@@ -17,7 +17,7 @@ pub use record::{Recorded, record, record_case};
 pub use test::{Checked, State, Tested, test, test_program};
 
 use crate::build::Program;
-use crate::grade::Runner;
+use crate::grade::{Runner, end_of_input};
 use crate::model::assignment::{Alternative, Assignment, Case};
 use crate::model::transcript::{Transcript, Turn};
 use crate::support::error::{Context, Error, Result};
@@ -54,7 +54,8 @@ fn play_with(
     let covered = cases.iter().filter(|case| alternative.is_none_or(|alternative| alternative.covers(&case.name)));
     let play = |case: &&Case| {
         let path = runner.assignment.snapshot_path(&case.name, alternative);
-        Ok(Recording { case: case.name.clone(), path, transcript: session.play(&stage, case)? })
+        let transcript = end_of_input::record(&runner.assignment, &session, &stage, case)?;
+        Ok(Recording { case: case.name.clone(), path, transcript })
     };
     covered.map(play).collect()
 }

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use super::{Recording, name_of, play_chosen, proposal, same, tidy, unused, writable};
 use crate::frames::screen;
-use crate::grade::Runner;
+use crate::grade::compare::crash;
+use crate::grade::{Runner, values};
 use crate::load;
 use crate::model::assignment::{Assignment, Case};
 use crate::model::snapshot;
@@ -13,8 +14,6 @@ use crate::support::error::{Context, Error, Result};
 use crate::support::escape::{self, count, shell};
 use crate::support::saved;
 
-/// How Python, Java and Rust report a crash, after which they exit in the ordinary way.
-const UNCAUGHT: [&str; 3] = ["Traceback (most recent call last)", "Exception in thread", "panicked at"];
 const MOST_REFUSALS: usize = 5;
 
 /// What recording did.
@@ -26,6 +25,8 @@ pub struct Recorded {
     pub withdrawn: Vec<PathBuf>,
     pub unchanged: usize,
     pub notes: Vec<String>,
+    /// What was learnt of the reference, where values are checked.
+    learnt: String,
     /// Each run that is not fit to be a snapshot: why, and the next step.
     refused: Vec<(String, String)>,
     called: String,
@@ -49,6 +50,7 @@ impl Recorded {
         let mut lines: Vec<String> = files.into_iter().flat_map(named).collect();
         lines.extend((self.unchanged > 0).then(|| format!("{} unchanged", count(self.unchanged, "snapshot"))));
         lines.extend(self.notes.iter().map(|note| format!("note: {note}")));
+        lines.extend(self.learnt.lines().map(str::to_owned));
         if !self.proposed.is_empty() {
             lines.push(format!("Next: framegrade review {}", self.called));
         }
@@ -60,6 +62,10 @@ impl Recorded {
 pub fn record(runner: &Runner) -> Result<Recorded> {
     let mut recorded = record_cases(runner, &runner.assignment.cases.values().collect::<Vec<_>>())?;
     recorded.notes.extend(unused(&runner.assignment)?);
+    if let Some(snapshots) = load::snapshots::read_all(&runner.assignment).ok().filter(|_| recorded.proposed.is_empty())
+    {
+        recorded.learnt = values::show::learnt(&runner.assignment, &snapshots);
+    }
     Ok(recorded)
 }
 
@@ -121,14 +127,15 @@ fn ungraded(assignment: &Assignment, cases: &[&Case]) -> Option<String> {
 fn unfit(run: &Transcript, written: &[String]) -> Option<(String, String)> {
     let last = run.turns.last().map(|turn| [screen::lines(&turn.output), screen::lines(&turn.errors)].concat());
     let last = last.unwrap_or_default();
-    let uncaught = last.iter().any(|line| UNCAUGHT.iter().any(|sign| line.contains(sign)));
     let tail: String = (last[last.len().saturating_sub(4)..].iter())
         .map(|line| format!("\n  | {}", escape::shorten(line, 160)))
         .collect();
     let (step, mend) = (run.turns.last().map_or(0, |turn| turn.step), "mend the reference or the case's script");
     let fault = match run.ending {
         Ending::Crashed(_) => Some((format!("{}, in step {step}{tail}", run.ending), mend.into())),
-        Ending::Exited(1..) if uncaught => Some((format!("crashed in step {step}:{tail}"), mend.into())),
+        Ending::Exited(_) if crash::traceback(run).is_some() => {
+            Some((format!("crashed in step {step}:{tail}"), mend.into()))
+        }
         Ending::Stopped(limit) => Some((
             format!("{}, in step {step}", run.ending),
             format!("{mend}, or raise `{}` under [limits]", key(limit)),

@@ -77,6 +77,9 @@ impl Policy {
 
     fn adjust(&self, adjusting: &mut Adjusting, personal: &Personal, patched: &Patched, rubric: &[RubricItem]) {
         let maximum: Points = rubric.iter().map(|item| item.points).sum();
+        for refund in super::answer::settle(&self.answers, adjusting.result) {
+            adjusting.add(refund);
+        }
         for refund in ruling::refunds(&self.rulings, &adjusting.result.mistakes) {
             adjusting.add(refund);
         }

@@ -43,6 +43,8 @@ pub(super) struct PolicyFile {
     pub ruling: Vec<Spanned<RulingEntry>>,
     #[serde(default)]
     pub dialect: Vec<Spanned<toml::Table>>,
+    #[serde(default)]
+    pub answer: Vec<super::answer::AnswerEntry>,
 }
 
 /// A student's id. Many are numbers, and people leave the quotes off those.

@@ -3,6 +3,7 @@
 //! A policy is `policy.toml` and, beside it, `overrides.csv`. Only the desk writes to the first.
 
 mod amount;
+mod answer;
 mod apply;
 mod comment;
 mod file;
@@ -48,6 +49,7 @@ pub(crate) struct Policy {
     /// For all programs that do not build.
     repair: Option<repair::Counted>,
     pub bank: Vec<Banked>,
+    answers: answer::Answers,
     release: Vec<String>,
     /// The sheets that were read.
     sheets: Vec<PathBuf>,
@@ -199,7 +201,15 @@ impl Policy {
     pub fn idle_rulings(&self, submissions: &[Submission]) -> Vec<Option<String>> {
         let idle = |ruling: &ruling::Ruling| !submissions.iter().any(|s| ruling.concerns(&s.mistakes));
         let warning = |place| format!("{place}: nobody made the mistake that this ruling names");
-        self.rulings.iter().map(|ruling| idle(ruling).then(|| warning(&ruling.place))).collect()
+        let is_asked = |id: &String| submissions.iter().flat_map(|s| &s.questions).any(|question| question.id == *id);
+        let unasked = |(id, (_, place)): (&String, &(bool, String))| {
+            (!is_asked(id)).then(|| format!("{place}: no program raises this question"))
+        };
+        self.rulings
+            .iter()
+            .map(|ruling| idle(ruling).then(|| warning(&ruling.place)))
+            .chain(self.answers.iter().map(unasked))
+            .collect()
     }
 
     /// What the instructor should know of how the policy meets this class.

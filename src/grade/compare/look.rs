@@ -75,7 +75,8 @@ pub struct Look<'a> {
 impl Look<'_> {
     pub fn compare(&self) -> Outcome {
         let outcome = match &self.criterion.check {
-            Check::Turns => turns::all(self).into(),
+            // What passes to the letter needs no more; the rest is decided with all of the runs at hand.
+            Check::Turns | Check::Values => turns::all(self).into(),
             Check::Errors => {
                 self.each_step(|number, expected, actual| turns::errors(self, number, expected, actual)).into()
             }
@@ -189,7 +190,7 @@ impl Look<'_> {
 }
 
 /// Typed lines in a sentence.
-fn quote_typed(typed: &[String]) -> String {
+pub fn quote_typed(typed: &[String]) -> String {
     let quote = |line: &String| if line.is_empty() { "Enter".into() } else { escape::quote(line) };
     let (earlier, last) = typed.split_at(typed.len().saturating_sub(6));
     let dots = earlier.first().map(|_| "…".to_owned());

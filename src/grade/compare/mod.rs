@@ -2,6 +2,8 @@
 
 mod account;
 pub mod align;
+mod conclude;
+pub mod crash;
 mod drawing;
 mod grids;
 mod late;
@@ -18,14 +20,17 @@ mod way;
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-pub use look::{Degree, Difference, Look, Outcome};
-pub use turns::Traceback;
+pub use crash::Traceback;
+pub use look::{Degree, Difference, Look, Outcome, quote_typed};
 
+use super::end_of_input;
+use super::values::{Learnt, Reworded};
 use crate::frames::{Cutter, Memory, Step};
 use crate::model::assignment::{Assignment, Check, CriterionId};
-use crate::model::results::CaseView;
+use crate::model::results::{CaseView, Question};
 use crate::model::snapshot::Snapshots;
 use crate::model::transcript::{Ending, Transcript};
+use crate::support::lookalike;
 
 /// A transcript, cut into steps and frames.
 #[derive(Debug, Clone)]
@@ -43,6 +48,14 @@ pub struct Compared {
     pub ways: BTreeMap<CriterionId, String>,
     /// The criteria that this case cannot check, and why.
     pub unchecked: BTreeMap<CriterionId, &'static str>,
+    /// How the first difference can be seen, if that is hard.
+    pub hard_to_see: Option<String>,
+    /// The criteria that fail only until these questions are answered.
+    pub questions: BTreeMap<CriterionId, Vec<Question>>,
+    /// The differences of wording, for each criterion that looks at values.
+    pub wording: BTreeMap<CriterionId, Vec<Reworded>>,
+    /// The run itself, kept for [`Comparer::conclude`] unless it is the reference's.
+    run: Option<Transcript>,
     /// Both runs side by side, if any criterion fails.
     pub view: Option<CaseView>,
     /// Why a person should look at this run before its score is relied on.
@@ -64,12 +77,14 @@ pub struct Comparer {
     cutter: Cutter,
     accepted: BTreeMap<String, Vec<Reading>>,
     memory: OnceLock<Memory>,
+    /// Of the reference, and then of each alternative.
+    learnt: OnceLock<Vec<Learnt>>,
 }
 
 impl Comparer {
     pub fn new(assignment: &Assignment, snapshots: &Snapshots) -> Self {
         let cutter = Cutter::new(assignment, snapshots.values().flatten());
-        let mut comparer = Self { cutter, accepted: BTreeMap::new(), memory: OnceLock::new() };
+        let mut comparer = Self { cutter, accepted: BTreeMap::new(), memory: OnceLock::new(), learnt: OnceLock::new() };
         let read_all =
             |transcripts: &Vec<Transcript>| transcripts.iter().cloned().map(|one| comparer.read(one)).collect();
         comparer.accepted = snapshots.iter().map(|(case, transcripts)| (case.clone(), read_all(transcripts))).collect();
@@ -108,7 +123,13 @@ impl Comparer {
         if buffered || actual.inexact || reference.transcript.inexact {
             late::recut(&mut actual, &reference.transcript);
         }
+        let has_values = criteria.iter().any(|id| matches!(assignment.criterion(*id).check, Check::Values));
+        let run = (has_values && actual != reference.transcript).then(|| actual.clone());
+        if has_values && !end_of_input::was_sent(&reference.transcript) {
+            end_of_input::take_back(&mut actual);
+        }
         let mut compared = Compared {
+            run,
             length: (reference.steps.len(), reference.steps.iter().map(|step| step.frames.len()).sum()),
             dialect: actual.dialect.clone(),
             ends_at_once: ends_at_once(&actual) && !ends_at_once(&reference.transcript),
@@ -137,10 +158,16 @@ impl Comparer {
         }
         compared.shows_grid = strays::shows_grid(reference, actual);
         compared.spacing_differs = same.is_none() && turns::only_spacing_differs(reference, actual);
-        if let Some(&(first, _, shown)) = found.first() {
+        if let Some(&(first, ref difference, shown)) = found.first() {
             compared.doubt =
                 actual.transcript.lost.clone().or_else(|| strays::unknown_question(assignment, reference, actual));
-            compared.traceback = turns::traceback(reference, actual);
+            compared.traceback = crash::traceback(&actual.transcript);
+            if let [Some(wanted), Some(printed)] =
+                way::first_lines(&assignment.criterion(first).check, difference, &accepted[shown], actual)
+            {
+                compared.hard_to_see = lookalike::explain(wanted.trim(), printed.trim())
+                    .filter(|_| difference.words.contains(printed.trim()));
+            }
             let refereed = matches!(assignment.criterion(first).check, Check::Verdict(_));
             let marked: Vec<Difference> =
                 found.iter().map(|(_, difference, which)| difference.seen_from(*which == shown)).collect();

@@ -1,5 +1,7 @@
 //! Whether two texts are the same under some leniency, and if not, how they differ, in words.
 
+use std::borrow::Cow;
+
 use crate::frames::numeral::{self, Numeral};
 use crate::frames::tokens::{Kind, Token, tokens};
 use crate::model::assignment::Leniency;
@@ -47,14 +49,32 @@ fn first_difference(expected: &str, actual: &str, leniency: &Leniency<'_>) -> Op
     }
 }
 
+/// A text without what is free at the ends of its lines, and with these sorted if their order is.
+fn tidied<'t>(text: &'t str, leniency: &Leniency<'_>) -> Cow<'t, str> {
+    if !leniency.line_ends && !leniency.any_order {
+        return text.into();
+    }
+    let mut lines: Vec<&str> = if leniency.line_ends {
+        text.trim_end().lines().map(str::trim_end).collect()
+    } else {
+        text.split('\n').collect()
+    };
+    if leniency.any_order {
+        let fold = |token: Token<'_>| if leniency.case { token.text.to_lowercase() } else { token.text.to_owned() };
+        lines.sort_by_cached_key(|line| counted(line, leniency).map(fold).collect::<Vec<_>>());
+    }
+    lines.join("\n").into()
+}
+
 /// Whether `actual` is `expected` but for what `leniency` forgives.
 pub fn same(expected: &str, actual: &str, leniency: &Leniency<'_>) -> bool {
     let masked = |text: &str| {
         leniency.wildcards.iter().fold(text.to_owned(), |text, wildcard| wildcard.mask(&text).into_owned())
     };
+    let agree = |a: &str, b: &str| first_difference(&tidied(a, leniency), &tidied(b, leniency), leniency).is_none();
     expected == actual
-        || first_difference(expected, actual, leniency).is_none()
-        || (!leniency.wildcards.is_empty() && first_difference(&masked(expected), &masked(actual), leniency).is_none())
+        || agree(expected, actual)
+        || (!leniency.wildcards.is_empty() && agree(&masked(expected), &masked(actual)))
 }
 
 /// The line of `text` around byte `at`, centred there if it is long; `None` at the text's end.
@@ -70,6 +90,7 @@ fn quote_at(text: &str, at: usize) -> Option<String> {
 
 /// A clause on how two texts differ, such as "expected `a`, but your program printed `b`". `verb` is "printed" or "wrote".
 pub fn describe(expected: &str, actual: &str, leniency: &Leniency<'_>, verb: &str) -> String {
+    let (expected, actual) = (&*tidied(expected, leniency), &*tidied(actual, leniency));
     let (wanted, printed) = first_difference(expected, actual, leniency).unwrap_or((0, 0));
     if same(expected, actual, &Leniency { spacing: true, ..*leniency }) {
         return format!("only spacing differs: {}", invisible(expected, wanted, actual, printed));

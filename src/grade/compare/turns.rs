@@ -1,6 +1,6 @@
 //! The aspects that take a run whole: all its text, its standard error, its ending, a file that it wrote.
 
-use super::{Degree, Difference, Look, Outcome, Reading, text};
+use super::{Degree, Difference, Look, Outcome, Reading, crash, text};
 use crate::frames::{QUESTION, Step, screen};
 use crate::model::assignment::{Lenience, Leniency};
 use crate::model::transcript::Ending;
@@ -50,13 +50,15 @@ pub fn errors(look: &Look<'_>, number: usize, expected: &Step, actual: &Step) ->
 }
 
 pub fn exit(look: &Look<'_>) -> Option<Difference> {
-    compare_endings(look, !look.leniency.spacing)
+    compare_endings(look, !look.leniency.spacing && !look.leniency.line_ends)
 }
 
 fn compare_endings(look: &Look<'_>, code_counts: bool) -> Option<Difference> {
     let (expected, actual) = (&look.expected.transcript, &look.actual.transcript);
     let same = match (expected.ending, actual.ending) {
-        (Ending::Exited(wanted), Ending::Exited(code)) => !code_counts || wanted == code,
+        (Ending::Exited(wanted), Ending::Exited(code)) => {
+            wanted == code || (!code_counts && crash::traceback(actual).is_none())
+        }
         (wanted, ending) => wanted == ending,
     };
     if same && expected.unread == actual.unread && actual.lost.is_none() {
@@ -99,25 +101,6 @@ pub fn file(look: &Look<'_>, name: &str) -> Outcome {
         .then(|| look.at_end(Degree::Unseen, format!("Your program printed nothing, and never wrote `{name}`.")));
     Outcome::from(compare_endings(look, false).or(silent))
         .only_if(printed(look.expected) || look.expected.steps.len() > 1, "the case supplies the file as it should be")
-}
-
-/// How a Python program died.
-#[derive(Debug, Clone)]
-pub struct Traceback {
-    pub step: usize,
-    /// Where and of what, without the message, which usually quotes what was typed.
-    pub cause: String,
-    pub last_line: String,
-}
-
-pub fn traceback(expected: &Reading, actual: &Reading) -> Option<Traceback> {
-    let died = actual.transcript.ending == Ending::Exited(1) && expected.transcript.ending != Ending::Exited(1);
-    let step = actual.steps.last().filter(|_| died)?;
-    let printed = escape::bytes(if step.errors.is_empty() { &step.output } else { &step.errors });
-    let (_, traceback) = printed.trim_end().rsplit_once("Traceback (most recent call last):")?;
-    let (place, last_line) = traceback.rsplit_once('\n')?;
-    let cause = format!("{place}\n{}", last_line.split(':').next()?);
-    Some(Traceback { step: actual.steps.len() - 1, cause, last_line: last_line.into() })
 }
 
 /// Whether the start of a run differs from the reference's, and only in its spacing.

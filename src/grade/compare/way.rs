@@ -5,15 +5,28 @@ use super::{Difference, Reading};
 use crate::frames::screen::lines;
 use crate::model::assignment::Check;
 
-pub fn of(check: &Check, difference: &Difference, expected: &Reading, actual: &Reading) -> String {
+/// The first lines of a difference's step that are not the same, in the reference and in the run.
+pub fn first_lines(
+    check: &Check,
+    difference: &Difference,
+    expected: &Reading,
+    actual: &Reading,
+) -> [Option<String>; 2] {
     let printed = |run: &Reading| {
         let step = run.steps.get(difference.step);
-        match check {
-            Check::File(name) => run.transcript.files.get(name.as_str()).map(|bytes| lines(bytes)),
-            Check::Errors => step.map(|step| lines(&step.errors)),
-            _ => step.map(|step| lines(&step.output)),
-        }
+        let bytes = match check {
+            Check::File(name) => run.transcript.files.get(name.as_str()),
+            Check::Errors => step.map(|step| &step.errors),
+            _ => step.map(|step| &step.output),
+        };
+        bytes.map(|bytes| lines(bytes)).unwrap_or_default()
     };
+    let (wanted, printed) = (printed(expected), printed(actual));
+    let agreed = wanted.iter().zip(&printed).take_while(|(a, b)| ink(a).eq(ink(b))).count();
+    [wanted.get(agreed).cloned(), printed.get(agreed).cloned()]
+}
+
+pub fn of(check: &Check, difference: &Difference, expected: &Reading, actual: &Reading) -> String {
     let frame = difference.actual.and_then(|at| actual.steps.get(difference.step)?.frames.get(at));
     let shown = match (check, frame) {
         (Check::Verdict(name), _) => {
@@ -24,9 +37,8 @@ pub fn of(check: &Check, difference: &Difference, expected: &Reading, actual: &R
         // A free dialogue is in each student's own words.
         (Check::Meaning(_) | Check::Exit, None) => None,
         (_, None) => {
-            let (wanted, printed) = (printed(expected).unwrap_or_default(), printed(actual).unwrap_or_default());
-            let agreed = wanted.iter().zip(&printed).take_while(|(a, b)| ink(a).eq(ink(b))).count();
-            printed.get(agreed).map(|line| ink(line).collect::<Vec<_>>().join(" "))
+            let [_, printed] = first_lines(check, difference, expected, actual);
+            printed.map(|line| ink(&line).collect::<Vec<_>>().join(" "))
         }
     };
     let ending = (difference.step + 1 >= actual.steps.len()).then(|| actual.transcript.ending.code());

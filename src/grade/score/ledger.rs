@@ -7,7 +7,7 @@ use super::Evidence;
 use crate::grade::compare::{Degree, Traceback};
 use crate::model::assignment::{Assignment, CriterionId, Name};
 use crate::model::points::Points;
-use crate::model::results::{Finding, Mistake, Unchecked};
+use crate::model::results::{Finding, Mistake, Question, Unchecked};
 use crate::support::escape;
 use crate::support::files::Key;
 
@@ -48,7 +48,8 @@ impl<'a> Ledger<'a> {
         for (id, criterion) in assignment.criteria() {
             let shown = criterion.cases.iter().filter_map(|case| {
                 let compared = evidence.cases.get(case.as_str())?;
-                Some((compared.differences.get(&id)?.0.degree, compared.length, case.as_str()))
+                let is_open = compared.questions.contains_key(&id);
+                Some((compared.differences.get(&id)?.0.degree, (is_open, compared.length), case.as_str()))
             });
             if let Some((degree, _, case)) = shown.min_by_key(|&(degree, length, _)| (Reverse(degree), length)) {
                 failed.insert(id, Entry { degree, case: Some(case) });
@@ -103,7 +104,7 @@ impl<'a> Ledger<'a> {
         matches!(self.charge(id), Some(Charge::Own | Charge::Blocked(_)))
     }
 
-    fn cost(&self, id: CriterionId) -> Points {
+    pub fn cost(&self, id: CriterionId) -> Points {
         let points = self.assignment.criterion(id).points;
         match self.failed.get(&id).filter(|_| self.is_charged(id)) {
             None => Points::ZERO,
@@ -126,6 +127,24 @@ impl<'a> Ledger<'a> {
         }
     }
 
+    /// The questions on which a criterion waits; `None` if it fails whatever the answers are.
+    fn questions(&self, id: CriterionId) -> Option<Vec<&'a Question>> {
+        let cases =
+            self.assignment.criterion(id).cases.iter().filter_map(|case| self.evidence.cases.get(case.as_str()));
+        let each: Option<Vec<_>> =
+            cases.filter(|it| it.differences.contains_key(&id)).map(|it| it.questions.get(&id)).collect();
+        let is_alone = || {
+            self.charge(id) == Some(Charge::Own)
+                && self.failed.keys().all(|other| *other == id || self.root(*other) != id)
+        };
+        Some(each?.into_iter().flatten().collect::<Vec<_>>()).filter(|all| !all.is_empty() && is_alone())
+    }
+
+    /// The criteria that wait for answers: the questions of each, and its mistake if one answer is no.
+    pub fn open(&self) -> Vec<(Vec<&'a Question>, Mistake)> {
+        self.failed.iter().filter_map(|(&id, entry)| Some((self.questions(id)?, self.mistake(id, entry)))).collect()
+    }
+
     /// One entry for each distinct mistake, costliest first.
     pub fn mistakes(&self) -> Vec<Mistake> {
         let roots: Vec<(CriterionId, CriterionId)> = self.failed.keys().map(|&id| (id, self.root(id))).collect();
@@ -134,8 +153,12 @@ impl<'a> Ledger<'a> {
             let unchecked = followers.map(|&(other, _)| self.unchecked(other)).collect();
             (id, Mistake { unchecked, ..self.mistake(id, entry) })
         };
-        let mut own: Vec<_> =
-            self.failed.iter().filter(|(id, _)| roots.contains(&(**id, **id))).map(with_followers).collect();
+        let mut own: Vec<_> = self
+            .failed
+            .iter()
+            .filter(|(id, _)| self.root(**id) == **id && self.questions(**id).is_none())
+            .map(with_followers)
+            .collect();
         own.sort_by_key(|(_, mistake)| Reverse(mistake.total_cost()));
         let (mut mistakes, mut by_cause) = (Vec::<Mistake>::new(), BTreeMap::new());
         for (id, mistake) in own {
@@ -209,9 +232,13 @@ impl<'a> Ledger<'a> {
             Key::default().part(&item).part(&criterion).value(&entry.case).part(way).finish()[..10].to_owned()
         };
         let (signature, former_signature) = (sign(way.map_or("", String::as_str)), shown.map(|_| sign(&summary)));
-        let summary = match self.traceback(id).map(|traceback| escape::quote(&traceback.last_line)) {
+        let summary = match self.traceback(id).map(|traceback| escape::quote(&traceback.exception)) {
             Some(exception) if !summary.contains(&exception) => format!("{summary} It stopped with {exception}."),
             _ => summary,
+        };
+        let summary = match entry.case.and_then(|case| self.evidence.cases.get(case)?.hard_to_see.as_ref()) {
+            Some(how) => format!("{summary} Look closely: {how}."),
+            None => summary,
         };
         let (case, at) = (entry.case.map(str::to_owned), shown.map(|(_, at)| *at));
         Mistake {

@@ -1,6 +1,7 @@
 //! Turns what the cases and the source show into points and mistakes. It is a pure function of its arguments.
 
 mod ledger;
+mod wording;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -36,6 +37,7 @@ pub fn score(assignment: &Assignment, evidence: &Evidence) -> Detail {
         result.status = Status::NeedsReview;
         result.reason = Some(doubt);
     }
+    wording::charge(assignment, evidence, &ledger, &mut result);
     let visible =
         || evidence.cases.iter().filter(|(case, _)| !assignment.is_hidden(case)).map(|(_, compared)| compared);
     if result.mistakes.is_empty() && assignment.dialogue.is_none() && visible().any(|compared| compared.spacing_differs)

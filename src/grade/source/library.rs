@@ -74,9 +74,20 @@ fn named_by(node: Node) -> Vec<String> {
         "preproc_include" => node.fields("path").map(bare).collect(),
         "import_statement" => node.fields("name").map(bare).collect(),
         "import_from_statement" => node.fields("module_name").map(bare).collect(),
+        "call" => loaded_by_name(node).into_iter().collect(),
         "import_declaration" => node.parts().take(1).map(bare).collect(),
         _ => Vec::new(),
     }
+}
+
+/// The module that a Python call loads, as `__import__("os")` and `importlib.import_module(name="os")` do.
+fn loaded_by_name(call: Node) -> Option<String> {
+    let function = call.field("function")?.text().rsplit('.').next()?;
+    let first = call.field("arguments")?.parts().next()?;
+    let name = first.field("value").filter(|_| first.kind() == "keyword_argument").unwrap_or(first);
+    let loads =
+        ["__import__", "import_module", "run_module", "find_spec"].contains(&function) && name.kind() == "string";
+    loads.then(|| name.parts().filter(|part| part.kind() == "string_content").map(|part| part.text()).collect())
 }
 
 /// Each namespace that is defined or opened and not allowed. One without a name only hides what is in it.

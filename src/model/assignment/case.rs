@@ -24,7 +24,7 @@ pub struct RunSettings {
     pub pipes: Option<bool>,
     /// Keep standard error apart from the output.
     pub errors_apart: Option<bool>,
-    /// Send end of input (Ctrl-D) after the script's last line.
+    /// Send end of input (Ctrl-D) after the script's last line. By default, only where `values` finds that it helps.
     pub end_input: Option<bool>,
     /// Pins the program's clock and random numbers.
     pub seed: Option<u64>,
@@ -62,6 +62,8 @@ pub struct Case {
     pub written: Vec<String>,
     /// It belongs to a hidden item, so no run of another case may learn of its input.
     pub hidden: bool,
+    /// Unless the settings decide, a program that still waits after the script gets end of input.
+    pub offers_end: bool,
 }
 
 impl Case {
@@ -76,6 +78,11 @@ impl Case {
 
     /// Covers all of the case that can change a run.
     pub fn key(&self) -> String {
-        Key::default().value(&self.script).files(&self.files).value(&self.settings).value(&self.written).finish()
+        Key::default()
+            .value(&self.script)
+            .files(&self.files)
+            .value(&self.settings)
+            .value(&(&self.written, self.offers_end))
+            .finish()
     }
 }

@@ -6,6 +6,7 @@ use super::{Meaning, Name, Pattern, SourceRule, Take};
 #[derive(Debug, Clone)]
 pub enum Check {
     Turns,
+    Values,
     Errors,
     Exit,
     Extra,

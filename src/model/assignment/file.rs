@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     BuildSettings, Dialogue, FrameRule, Item, Lenience, Limits, Name, Pattern, ProbeSettings, RefereeSettings,
-    RunSettings,
+    RunSettings, Wildcard,
 };
 
 /// A framegrade assignment. Paths start at the folder of this file.
@@ -15,7 +15,7 @@ use super::{
 #[serde(deny_unknown_fields)]
 #[schemars(title = "assignment.toml")]
 pub struct AssignmentFile {
-    /// The version of this file's format: 1.
+    /// The version of this file's format: 2 compares values apart from wording, and 1 compares the whole text.
     pub format: u32,
     /// A short name, used in results and exports.
     pub name: Name,
@@ -25,6 +25,16 @@ pub struct AssignmentFile {
     pub snapshots: Option<String>,
     /// What costs nothing, unless an item or a criterion says otherwise. By default, spacing.
     pub leniency: Option<Vec<Lenience>>,
+    /// In format 2, the share of the points that all differences of wording together cost, once. By default, 0.1.
+    pub wording: Option<f64>,
+    /// In format 2, `false` makes prompts free, whatever `wording` is.
+    pub prompts: Option<bool>,
+    /// In format 2, phrases that are wording, whatever stands for their `[..]`.
+    #[serde(default)]
+    pub wording_lines: Vec<Wildcard>,
+    /// In format 2, phrases in which what stands for `[..]` is a value, to the letter.
+    #[serde(default)]
+    pub value_lines: Vec<Wildcard>,
     /// The program whose transcripts are the snapshots. A students' copy has none.
     pub reference: Option<Reference>,
     /// Other right answers, each recorded from a program.

@@ -15,6 +15,10 @@ pub enum Lenience {
     Exact,
     /// Blanks, line breaks and blank lines between words and numbers.
     Spacing,
+    /// Only blanks at the ends of lines, and blank lines at the end. Indentation and line breaks count.
+    LineEnds,
+    /// The order of the lines in a step.
+    AnyOrder,
     /// Letter case.
     Case,
     /// All but words and numbers. A number keeps its sign and decimal point.
@@ -31,6 +35,8 @@ pub enum Lenience {
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Leniency<'a> {
     pub spacing: bool,
+    pub line_ends: bool,
+    pub any_order: bool,
     pub case: bool,
     pub punctuation: bool,
     pub numbers: bool,
@@ -44,6 +50,8 @@ impl Leniency<'_> {
     pub fn of(chosen: &[Lenience]) -> Self {
         Self {
             spacing: chosen.contains(&Lenience::Spacing),
+            line_ends: chosen.contains(&Lenience::LineEnds),
+            any_order: chosen.contains(&Lenience::AnyOrder),
             case: chosen.contains(&Lenience::Case),
             punctuation: chosen.contains(&Lenience::Punctuation),
             numbers: chosen.contains(&Lenience::Numbers),
@@ -70,8 +78,13 @@ impl Wildcard {
             return Err("a wildcard is some text with `[..]` in it, such as \"Today is [..]\"".into());
         }
         let rest = if parts.last().is_some_and(String::is_empty) { "(?m:$)" } else { "" };
-        let pattern = Pattern::new(&(parts.join(".*?") + rest)).map_err(|cause| cause.to_string())?;
+        let pattern = Pattern::new(&(parts.join("(.*?)") + rest)).map_err(|cause| cause.to_string())?;
         Ok(Self { pattern, phrase: phrase.to_owned() })
+    }
+
+    /// Where in `line` the phrase's `[..]` stand, if it fits.
+    pub fn gaps(&self, line: &str) -> Vec<std::ops::Range<usize>> {
+        self.pattern.captures(line).iter().flat_map(|all| all.iter().skip(1).flatten()).map(|gap| gap.range()).collect()
     }
 
     /// `text` with each stretch that fits the phrase replaced by the phrase itself.

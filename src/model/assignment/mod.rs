@@ -33,8 +33,8 @@ use crate::model::results::{RubricCriterion, RubricItem};
 use crate::support::error::Error;
 use crate::support::files::Files;
 
-/// The version of `assignment.toml` and `samples.toml`.
-pub const FORMAT: u32 = 1;
+/// The newest version of `assignment.toml`. The older one is read as it always was.
+pub const FORMAT: u32 = 2;
 /// The file that makes a folder an assignment.
 pub const FILE_NAME: &str = "assignment.toml";
 
@@ -94,6 +94,11 @@ impl Assignment {
 
     pub fn max_score(&self) -> Points {
         self.items.iter().map(|item| item.points).sum()
+    }
+
+    /// What all differences of wording together cost, of the points that the values have earned.
+    pub fn wording_cost(&self, earned: Points) -> Points {
+        earned.share((self.wording.unwrap_or(0.1) * 1e6).round() as i64, 1_000_000)
     }
 
     pub fn snapshots_folder(&self) -> PathBuf {
@@ -167,15 +172,17 @@ impl Assignment {
             .any(|(id, criterion)| self.items[id.item].hidden && criterion.cases.iter().any(|name| name == case))
     }
 
-    /// The leniency of a criterion: its own, else its item's, else the assignment's, else spacing.
+    /// The leniency of a criterion: its own, else its item's, else the assignment's, else its check's.
     pub fn leniency_of(&self, id: CriterionId) -> Leniency<'_> {
         let (item, criterion) = (&self.items[id.item], self.criterion(id));
         let chosen = criterion.leniency.as_deref().or(item.leniency.as_deref()).or(self.leniency.as_deref());
+        // Values know for themselves where spacing counts.
+        let usual = if matches!(criterion.check, Check::Values) { Lenience::LineEnds } else { Lenience::Spacing };
         let wildcards = if criterion.wildcards.is_empty() { &item.wildcards } else { &criterion.wildcards };
         Leniency {
             tolerance: criterion.tolerance.or(item.tolerance),
             wildcards,
-            ..Leniency::of(chosen.unwrap_or(&[Lenience::Spacing]))
+            ..Leniency::of(chosen.unwrap_or(&[usual]))
         }
     }
 

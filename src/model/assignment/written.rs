@@ -20,9 +20,8 @@ pub struct WrittenCriterion {
     /// All must pass. By default, the item's.
     #[serde(default)]
     pub cases: Vec<Name>,
-    /// What it looks at.
-    #[serde(default)]
-    pub aspect: Aspect,
+    /// What it looks at. By default, `values` in format 2 and `turns` in format 1.
+    pub aspect: Option<Aspect>,
     /// The frames that it looks at, by name. An aspect of a grid takes the first grid by default.
     #[serde(default)]
     pub frames: Vec<Name>,
@@ -64,11 +63,12 @@ pub struct WrittenCriterion {
 }
 
 /// What a criterion looks at.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Aspect {
+    /// The values, choices and figures of the whole run. Differences of wording cost once, in all.
+    Values,
     /// All the text of each turn, and how the run ended.
-    #[default]
     Turns,
     /// The text of the named frames.
     Text,

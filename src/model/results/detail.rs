@@ -127,6 +127,8 @@ impl Detail {
             *reason = "The fault is in a hidden case. The course staff find its cause in `results.json`.".into();
         }
         detail.result.repair.iter_mut().for_each(super::Repair::withhold);
+        detail.result.questions.retain(|question| !question.hidden);
+        detail.result.withheld = None;
         detail.cases.retain(|view| !hidden_case(&view.case));
         detail.result.failed_cases.retain(|case| !hidden_case(case));
         detail.result.mistakes.retain(|mistake: &Mistake| !hidden_item(&mistake.item));

@@ -5,6 +5,7 @@
 mod comment;
 mod detail;
 mod file_name;
+mod question;
 mod repair;
 mod student;
 
@@ -14,6 +15,7 @@ use serde::{Deserialize, Serialize};
 pub use comment::Comment;
 pub use detail::{Automatic, CaseView, Detail, FramePair, Line, Patched, TurnView};
 pub use file_name::file_name;
+pub use question::{Awaiting, Question, Withheld};
 pub use repair::Repair;
 pub use student::{Ignored, Student};
 
@@ -149,6 +151,11 @@ pub struct Submission {
     pub mistakes: Vec<Mistake>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub failed_cases: Vec<String>,
+    /// What only a person can tell about this program's words.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub questions: Vec<Question>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub withheld: Option<Withheld>,
     /// What was repaired or chosen, and what is worth knowing but costs nothing.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,

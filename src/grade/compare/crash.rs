@@ -1,0 +1,52 @@
+//! Programs that die of an uncaught exception, and then exit as if by choice.
+
+use crate::model::transcript::{Ending, Transcript};
+use crate::support::escape;
+
+const PYTHON: &str = "Traceback (most recent call last):";
+/// How Python, Java and Rust begin their reports, and with which code they then exit. C++ aborts.
+const REPORTS: [(&str, i32); 5] = [
+    (PYTHON, 1),
+    ("Exception in thread \"main\"", 1),
+    ("thread 'main'", 101),
+    ("terminate called", 0),
+    ("*** stack smashing detected", 0),
+];
+
+/// How a program died.
+#[derive(Debug, Clone)]
+pub struct Traceback {
+    pub step: usize,
+    /// Where and of what, without the message, which usually quotes what was typed.
+    pub cause: String,
+    /// The line that names the exception.
+    pub exception: String,
+}
+
+pub fn traceback(run: &Transcript) -> Option<Traceback> {
+    let last = run.turns.last()?;
+    let printed = escape::bytes(if last.errors.is_empty() { &last.output } else { &last.errors });
+    let mut signs = REPORTS.iter().filter(|(_, code)| *code != 0 && run.ending == Ending::Exited(*code));
+    let (sign, report) = signs.find_map(|(sign, _)| Some((*sign, printed.trim_end().rsplit_once(sign)?.1)))?;
+    let (place, exception) = match sign {
+        PYTHON => report.rsplit_once('\n')?,
+        _ => report.split_once('\n').map(|(exception, place)| (place, exception))?,
+    };
+    let cause = format!("{place}\n{}", exception.split(':').next()?);
+    Some(Traceback { step: last.step, cause, exception: exception.trim().into() })
+}
+
+/// How a run died, as a phrase that follows "your program"; `None` if it did not.
+pub fn in_words(run: &Transcript) -> Option<String> {
+    match run.ending {
+        Ending::Crashed(_) | Ending::Stopped(_) => Some(run.ending.to_string()),
+        _ => traceback(run).map(|traceback| format!("crashed with {}", escape::quote(&traceback.exception))),
+    }
+}
+
+/// What was printed before the report of a crash.
+pub fn before_report(output: &[u8]) -> &[u8] {
+    let tail = output.len().saturating_sub(64 << 10);
+    let start = |(sign, _): &(&str, i32)| output[tail..].windows(sign.len()).position(|it| it == sign.as_bytes());
+    &output[..REPORTS.iter().filter_map(start).min().map_or(output.len(), |start| tail + start)]
+}

@@ -1,0 +1,56 @@
+//! Where an assignment does not say whether its input ends, the reference shows it.
+//!
+//! Many programs read until their input ends, and print only then. Others would crash or spin there, since their spec
+//! never speaks of it. So a program gets end of input only where the reference is done by then.
+
+use crate::model::assignment::{Assignment, Case, Check};
+use crate::model::snapshot::Snapshots;
+use crate::model::transcript::{Ending, Input, Transcript};
+use crate::play::{Session, Stage};
+use crate::support::error::Result;
+
+/// Whether it is left to the reference in this case.
+fn is_open(assignment: &Assignment, case: &Case) -> bool {
+    let mut looking =
+        assignment.criteria().filter(|(_, it)| it.cases.iter().any(|name| *name == *case.name)).peekable();
+    let has_values = if looking.peek().is_none() {
+        assignment.format >= 2 && assignment.is_scripted()
+    } else {
+        looking.any(|(_, it)| matches!(it.check, Check::Values))
+    };
+    case.settings.end_input.is_none() && has_values
+}
+
+pub fn was_sent(run: &Transcript) -> bool {
+    run.turns.last().is_some_and(|turn| turn.input == Some(Input::End))
+}
+
+/// The run as it stood before its input was ended.
+pub fn take_back(run: &mut Transcript) {
+    if was_sent(run) {
+        run.turns.pop();
+        run.ending = Ending::Waiting;
+    }
+}
+
+/// Plays a case for its snapshot. A reference that waits at the end gets end of input, if it then ends well.
+pub fn record(assignment: &Assignment, session: &Session<'_>, stage: &Stage<'_>, case: &Case) -> Result<Transcript> {
+    let run = session.play(stage, &Case { offers_end: false, ..case.clone() })?;
+    if run.ending != Ending::Waiting || !is_open(assignment, case) {
+        return Ok(run);
+    }
+    let ended = session.play(stage, &Case { offers_end: true, ..case.clone() })?;
+    Ok(if ended.ending == Ending::Exited(0) { ended } else { run })
+}
+
+/// Decides for every case. If only some needed their input ended, the reference was asking again in those.
+pub fn settle(assignment: &mut Assignment, snapshots: &mut Snapshots) {
+    let open: Vec<String> =
+        assignment.cases.values().filter(|case| is_open(assignment, case)).map(|case| case.name.clone()).collect();
+    let reads_to_end = open.iter().filter_map(|case| snapshots.get(case)?.first()).all(was_sent);
+    for name in open {
+        let (Some(case), Some(runs)) = (assignment.cases.get_mut(&name), snapshots.get_mut(&name)) else { continue };
+        runs.iter_mut().filter(|_| !reads_to_end).for_each(take_back);
+        case.offers_end = runs.first().is_some_and(|run| run.ending != Ending::Waiting);
+    }
+}

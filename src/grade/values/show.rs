@@ -1,0 +1,112 @@
+//! Shows the instructor what was learnt of the reference, and where the cases are too few to tell.
+
+use std::collections::HashSet;
+use std::fmt::Write;
+
+use super::Learnt;
+use super::page::{Line, Need, Page, Role};
+use crate::grade::end_of_input;
+use crate::model::assignment::{Assignment, Check};
+use crate::model::snapshot::Snapshots;
+use crate::support::escape::{self, count, quote};
+
+const MOST_CASES: usize = 5;
+const MOST_LINES: usize = 8;
+
+fn marked(line: &Line) -> String {
+    let mut text = line.text.clone();
+    for value in line.answers().collect::<Vec<_>>().into_iter().rev() {
+        text.insert(value.range.end, '»');
+        text.insert(value.range.start, '«');
+    }
+    let role = match line.role {
+        Role::Prompt => "prompt",
+        Role::Message => "choice",
+        Role::Figure => "figure",
+        Role::Wording if line.has_answer() => "values",
+        Role::Wording => "wording",
+    };
+    format!("{role:<7} | {}", escape::line(&escape::shorten(&text, 120)))
+}
+
+fn decides(line: &Line) -> bool {
+    line.has_answer() || line.role == Role::Message
+}
+
+/// What an instructor reads after `record` and `audit`. It is empty if no criterion looks at values.
+pub fn learnt(assignment: &Assignment, snapshots: &Snapshots) -> String {
+    if assignment.criteria().all(|(_, criterion)| !matches!(criterion.check, Check::Values)) {
+        return String::new();
+    }
+    let (mut assignment, mut snapshots) = (assignment.clone(), snapshots.clone());
+    end_of_input::settle(&mut assignment, &mut snapshots);
+    let runs = snapshots.iter().filter_map(|(name, runs)| assignment.cases.get(name).zip(runs.first()));
+    let learnt = Learnt::of(&assignment, runs);
+    learnt.warnings().iter().fold(learnt.marked(), |text, warning| format!("{text}warning: {warning}\n"))
+}
+
+impl Learnt {
+    /// The reference's output with its values marked, in the cases that show a line which none before them does.
+    fn marked(&self) -> String {
+        let mut text =
+            "Learnt from the reference («values», choices and figures decide a case; the rest is wording):\n"
+                .to_owned();
+        let mut seen = HashSet::new();
+        let is_new = |page: &&Page| {
+            page.lines
+                .iter()
+                .filter(|line| {
+                    seen.insert((line.role == Role::Figure, line.shape.clone())) && line.role != Role::Figure
+                        || seen.len() == 1
+                })
+                .count()
+                > 0
+        };
+        for page in self.pages.iter().filter(is_new).take(MOST_CASES) {
+            let _ = writeln!(text, "  {}", escape::line(&page.case));
+            text.extend(page.lines.iter().take(MOST_LINES).map(|line| format!("    {}\n", marked(line))));
+            if page.lines.len() > MOST_LINES {
+                let _ = writeln!(text, "    and {}", count(page.lines.len() - MOST_LINES, "more line"));
+            }
+        }
+        text + "To correct this, add `wording_lines = [\"Took [..] seconds\"]` or `value_lines = [\"Code: [..]\"]` to assignment.toml.\n"
+    }
+
+    /// Where more cases would make the grading surer.
+    fn warnings(&self) -> Vec<String> {
+        let outputs: HashSet<Vec<&str>> =
+            self.pages.iter().map(|page| page.lines.iter().map(|line| line.text.as_str()).collect()).collect();
+        if outputs.len() < 2 {
+            return vec![
+                "the cases are too few to tell values from wording, as all print the same; add some with other answers"
+                    .into(),
+            ];
+        }
+        let mut warnings = Vec::new();
+        if self.pages.len() < 3 {
+            warnings.push("two cases are too few to tell every value from wording; add a third".into());
+        }
+        let mut seen = HashSet::new();
+        for line in
+            self.pages.iter().flat_map(|page| page.lines.iter().filter(|line| line.step > 0 && !line.is_prompt()))
+        {
+            let is_menu = self.pages[0].lines.iter().any(|it| it.step == 0 && it.shape == line.shape);
+            let is_repeated =
+                self.pages.iter().all(|page| page.lines.iter().filter(|it| it.shape == line.shape).count() == 1);
+            if seen.insert(&line.shape)
+                && !is_menu
+                && is_repeated
+                && line.values.iter().any(|value| value.need == Need::Constant)
+            {
+                warnings.push(format!("a number in {} is the same in every case, so it counts as wording; if it is an answer, add a case that changes it", quote(&line.text)));
+            }
+        }
+        for page in
+            self.pages.iter().filter(|page| page.waits && !page.lines.iter().any(|line| decides(line) || line.step > 0))
+        {
+            warnings.push(format!("in the case `{}` the reference prints nothing and still waits; if it reads to the end of its input, add `end_input = true` under [run]", page.case));
+        }
+        warnings.truncate(MOST_CASES);
+        warnings
+    }
+}

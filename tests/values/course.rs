@@ -1,0 +1,78 @@
+//! Format 2 through the binary: what `record` shows, end of input, and the class's questions.
+
+use predicates::prelude::*;
+use predicates::str::contains;
+
+use crate::common::Folder;
+
+const FIND: &str = "name = input('Name: ')\nprint({'ada': 36, 'bob': 41}.get(name, 'Not found.'))\n";
+
+fn lab(solution: &str, scripts: &[&str]) -> Folder {
+    let (folder, names) = (Folder::new(), (0..scripts.len()).map(|n| format!("c{n}")).collect::<Vec<_>>());
+    let item = format!("[[item]]\nid = 'all'\ntitle = 'All'\npoints = 20\ncases = {names:?}");
+    folder.write("a/assignment.toml", format!("format = 2\nname = 'lab'\n[reference]\nsource = 'ref.py'\n{item}"));
+    for (name, script) in names.iter().zip(scripts) {
+        folder.write(&format!("a/cases/{name}.in"), script);
+    }
+    folder.write("a/ref.py", solution);
+    folder
+}
+
+#[test]
+fn one_answer_settles_all_who_raise_a_question() {
+    let folder = lab(FIND, &["ada", "bob", "eve", "zoe"]);
+    folder
+        .command("record a")
+        .assert()
+        .success()
+        .stdout(contains("values  | «36»").and(contains("choice  | Not found.")));
+    for (id, words) in [("one", "Nope"), ("two", "nope!"), ("three", "Welcome")] {
+        folder.write(&format!("class/{id}.py"), FIND.replace("Not found.", words));
+    }
+    let asked = contains("2 programs print `Nope` where yours prints `Not found.`");
+    let printed =
+        folder.command("grade a class --out out").assert().success().stdout(asked).get_output().stdout.clone();
+    let scores = || {
+        folder
+            .results("out")
+            .submissions
+            .iter()
+            .map(|it| format!("{} {}", it.status.name(), it.score.unwrap()))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(scores(), ["needs-review 10"; 3]);
+    let printed = String::from_utf8(printed).unwrap();
+    let answers: Vec<&str> = printed.split("\n\n").filter(|part| part.contains("[[answer]]")).collect();
+    folder
+        .write("out/policy.toml", format!("format = 1\n{}\n{}\n", answers[0], answers[1].replace("= true", "= false")));
+    folder.command("grade a class --out out").assert().success().stdout(contains("[[answer]]").not());
+    assert_eq!(scores(), ["graded 18", "graded 10", "graded 18"]);
+    assert!(folder.read("out/feedback/three.html").contains("Welcome"));
+}
+
+#[test]
+fn input_ends_where_the_reference_is_done_by_then() {
+    let to_the_end = "import sys\nprint(sum(int(line) for line in sys.stdin))\n";
+    let folder = lab(to_the_end, &["1\n2", "5", "7\n8\n9"]);
+    folder.command("record a").assert().success();
+    folder.command("test a").assert().success();
+    folder.write("mine.py", to_the_end.replace("sum", "max")).command("check a mine.py").assert().code(1);
+    let folder = lab("print(int(input()) * 2)", &["1", "5", "7"]);
+    folder.command("record a").assert().success();
+    folder.write("mine.py", to_the_end.replace("sum", "2 * sum")).command("check a mine.py").assert().success();
+}
+
+#[test]
+fn feedback_shows_each_difference_of_wording_and_record_warns_of_too_few_cases() {
+    let folder = lab(FIND, &["ada"]);
+    folder.command("record a").assert().success().stdout(contains("too few to tell"));
+    let told = contains("Expected `Name:`, and yours is `Who’s it?`")
+        .and(contains("also prints `Bye`"))
+        .and(contains("18 / 20"));
+    folder
+        .write("mine.py", FIND.replace("Name:", "Who’s it?") + "print('Bye')")
+        .command("check a mine.py")
+        .assert()
+        .code(1)
+        .stdout(told);
+}
