@@ -1,15 +1,17 @@
 //! Java: lays each file where its package and public class say, and finds the class to run.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::Path;
 
 use super::choose::{self, Candidate};
 use super::job::{Job, OURS};
 use super::program::Start;
-use super::{Language, Made, Tried, Work, names, scan};
+use super::{Language, Made, Tried, Work, names, pinned, scan};
 use crate::support::files::{File, Files};
 
 /// For a quick start, few threads, and the same behaviour on every machine.
-pub const RUN_FLAGS: [&str; 10] = [
+pub const RUN_FLAGS: [&str; 11] = [
     "-XX:+UseSerialGC",
     "-XX:TieredStopAtLevel=1",
     "-XX:-UsePerfData",
@@ -18,9 +20,14 @@ pub const RUN_FLAGS: [&str; 10] = [
     "-Xlog:disable",
     "-Xms16m",
     "-Xmx512m",
+    "-Xss128m",
     "-Dfile.encoding=UTF-8",
     "-Djava.io.tmpdir=.",
 ];
+
+/// For a program, beside those. Since Java 22 the console may be a line editor, which redraws the screen.
+const PROGRAM_FLAGS: [&str; 5] =
+    ["-Djdk.console=java.base", "-Dstdout.encoding=UTF-8", "-Dstderr.encoding=UTF-8", "-Duser.name=student", "-Duser.home=."];
 
 /// What a Java file declares.
 #[derive(Default)]
@@ -61,12 +68,16 @@ impl Unit {
                 "}" => drop(open.pop()),
                 "void" if word(index + 1) == "main" && word(index + 2) == "(" => {
                     let class = open.iter().flatten().copied().collect::<Vec<_>>().join("$");
-                    if unit.main_class.is_none() || unit.public_type.as_ref() == Some(&class) {
+                    if unit.main_class.is_none() || open.is_empty() || unit.public_type.as_ref() == Some(&class) {
                         unit.main_class = Some(class);
                     }
                 }
                 _ => {}
             }
+        }
+        // In a compact source file, `main` stands outside any class, and all types are members of an unnamed one.
+        if unit.main_class.as_deref() == Some("") {
+            unit.public_type = None;
         }
         unit
     }
@@ -74,7 +85,14 @@ impl Unit {
     /// Where the compiler expects the file `name`.
     fn path(&self, name: &str) -> String {
         let folders: String = self.package.iter().map(|part| format!("{part}/")).collect();
-        format!("{folders}{}.java", self.public_type.as_deref().unwrap_or(names::stem(name)))
+        format!("{folders}{}.java", self.public_type.as_deref().unwrap_or(self.stem(name)))
+    }
+
+    /// A compact source file's class is named after the file, which an LMS may have renamed.
+    fn stem<'a>(&self, name: &'a str) -> &'a str {
+        let stem = names::stem(name);
+        let is_name = stem.starts_with(char::is_alphabetic) && stem.chars().all(|c| c.is_alphanumeric() || c == '_');
+        if is_name || self.main_class.as_deref() != Some("") { stem } else { "CompactMain" }
     }
 }
 
@@ -104,7 +122,7 @@ pub fn build(work: &mut Work) -> Tried<Made> {
         let path = units[name].path(name);
         match *laid.entry(path.clone()).or_insert(name) {
             first if first != name => work.note(format!("{name} was left out, since {first} holds the same class.")),
-            _ if names::base(&path) == names::base(name) => {}
+            _ if names::base(&path) == names::base(name) || units[name].public_type.is_none() => {}
             _ => work.note(format!("{name} was compiled as {}, the name of its public class.", names::base(&path))),
         }
     }
@@ -124,13 +142,48 @@ pub fn build(work: &mut Work) -> Tried<Made> {
     Ok(built.and_then(|files| {
         let main = main.ok_or("No class has a `public static void main(String[] args)`.")?;
         let class = units[main].main_class.clone().filter(|class| !class.is_empty());
-        let class = [units[main].package.clone(), vec![class.unwrap_or(names::stem(main).into())]].concat().join(".");
-        Ok(Made { files, start: Start::Java { class } })
+        let class = [units[main].package.clone(), vec![class.unwrap_or(units[main].stem(main).into())]].concat().join(".");
+        Ok(Made { files, start: Start::Java { class, flags: run_flags(work.settings.flags_for(Language::Java)) } })
     }))
+}
+
+/// What the JVM is given to run `class` from the folder `built`.
+pub fn arguments(built: &Path, flags: &[String], class: &str) -> Vec<OsString> {
+    let mut all: Vec<OsString> = RUN_FLAGS.iter().chain(&PROGRAM_FLAGS).map(Into::into).collect();
+    let (mut class_path, mut flags) = (OsString::from(built), flags.iter());
+    while let Some(flag) = flags.next() {
+        match flag.as_str() {
+            "-cp" | "-classpath" | "--class-path" => class_path.push(format!(":{}", flags.next().map_or("", String::as_str))),
+            _ => all.push(flag.into()),
+        }
+    }
+    all.extend(["-cp".into(), class_path, class.into()]);
+    all
+}
+
+/// Those of the compiler's flags that the program needs too.
+fn run_flags(flags: &[String]) -> Vec<String> {
+    let is_shared = |flag: &str| {
+        ["--add-modules", "--module-path", "-p", "-cp", "-classpath", "--class-path"].contains(&flag)
+    };
+    let wanted = |at: usize| {
+        let name = flags[at].split('=').next().unwrap_or("");
+        name == "--enable-preview" || is_shared(name) || at > 0 && is_shared(&flags[at - 1])
+    };
+    (0..flags.len()).filter(|&at| wanted(at)).map(|at| flags[at].clone()).collect()
 }
 
 /// Compiles `roots` and what they use, and returns the classes. `laid` gives each file's own name.
 fn compile(work: &mut Work, files: &Files, laid: &BTreeMap<String, &str>, roots: Vec<String>) -> Tried<Files> {
+    if let Some(pinned) = pinned::java(files)
+        && let Ok(classes) = run_javac(work, &pinned, laid, &roots)?
+    {
+        return Ok(Ok(classes));
+    }
+    run_javac(work, files, laid, &roots)
+}
+
+fn run_javac(work: &mut Work, files: &Files, laid: &BTreeMap<String, &str>, roots: &[String]) -> Tried<Files> {
     let classes = format!("{OURS}/classes/");
     let job = Job::new(&*work.builder.toolchain.of(Language::Java)?).reserving_address_space();
     let job = job.args(RUN_FLAGS.map(|flag| format!("-J{flag}")));

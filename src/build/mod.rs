@@ -6,12 +6,14 @@
 mod choose;
 pub(crate) mod elf;
 mod given;
+mod installed;
 mod java;
 mod job;
 mod messages;
 mod names;
 mod native;
 mod own;
+mod pinned;
 mod program;
 mod python;
 mod ready;
@@ -132,7 +134,7 @@ impl Builder {
     pub fn key(&self, files: &Files, settings: &BuildSettings, root: &Path) -> Result<String> {
         let merged = Merged::new(files, settings, root)?;
         let language = choose::language(&merged, settings).ok().flatten();
-        Ok(merged.add_to(self.recipe(language, settings, false)?).part(program::support()).finish())
+        Ok(merged.add_to(self.recipe(language, settings, false)?).finish())
     }
 
     /// Covers all that shapes a build but its files.
@@ -142,6 +144,7 @@ impl Builder {
             tool => tool.transpose()?,
         };
         let key = Key::default().part(RECIPE).value(&(settings, settings.any_language, sanitized));
+        let key = key.part(self.toolchain.installed(tool.as_deref()));
         Ok(key.value(&tool.as_ref().map(|tool| &tool.identity)).part(own::identity(self, settings)))
     }
 
@@ -177,6 +180,7 @@ impl Builder {
                 if let Some(Ok(compiler)) = language.map(|language| self.toolchain.of(language)) {
                     program.use_libraries_of(&compiler);
                 }
+                program.know_habits(outcome.sources.iter().filter_map(|name| merged.files.get(name)), language);
                 Ok(program)
             }
             Err(why) => Err(why),

@@ -1,6 +1,5 @@
 //! A program that is ready to run, and how it is launched.
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -37,6 +36,7 @@ pub(super) enum Start {
     },
     Java {
         class: String,
+        flags: Vec<String>,
     },
     /// A command, with what was built laid in the case's folder. If `built`, its first word is one of those files.
     Command {
@@ -55,6 +55,10 @@ pub struct Program {
     /// The variables that carry the seed.
     seeded: Vec<&'static str>,
     data: Files,
+    /// Its source suggests that it holds output back, so that a prompt may come after its answer.
+    pub holds_back: bool,
+    /// Its source suggests that it draws random numbers.
+    pub draws: bool,
     /// Keeps what was built from being trimmed away.
     _cache: Option<Cache>,
 }
@@ -110,6 +114,7 @@ impl Program {
     /// The caller sets the limits and the console, and adds arguments.
     pub fn launch(&self, folder: &Path, seed: u64) -> Launch {
         let mut launch = Launch { folder: folder.into(), ..self.launch.clone() };
+        launch.env.extend(["USER", "LOGNAME"].map(|name| (name.into(), "student".into())));
         // Python takes no more than 32 bits.
         let seed = (seed ^ seed >> 32) as u32;
         launch.env.extend(self.seeded.iter().map(|&name| (name.into(), seed.to_string())));
@@ -139,11 +144,11 @@ impl Program {
                 program.pin_python(builder)?;
                 program.launch.argv.push(super::names::argument(&main).into());
             }
-            Start::Java { class } => {
+            Start::Java { class, flags } => {
                 let javac = builder.toolchain.of(Language::Java)?;
                 program.start_with(&Tool::at(javac.path.with_file_name("java"), &[]));
-                let rest: [OsString; 3] = ["-cp".into(), built.into(), class.into()];
-                program.launch.argv.extend(java::RUN_FLAGS.iter().map(Into::into).chain(rest));
+                program.launch.argv.extend(java::arguments(built, &flags, &class));
+                program.seeded.push("FRAMEGRADE_SEED");
                 program.launch.readable.push(built.into());
                 program.launch.reserves_address_space = true;
             }
@@ -170,6 +175,34 @@ impl Program {
         let unseen: Vec<PathBuf> =
             compiler.libraries().filter(|part| !self.launch.readable.contains(part)).cloned().collect();
         self.launch.readable.extend(unseen);
+    }
+
+    /// Looks for signs of habits that bear on how it is played.
+    pub(super) fn know_habits<'a>(&mut self, sources: impl Iterator<Item = &'a File>, language: Option<Language>) {
+        let holding_back: &[&str] = match language {
+            Some(Language::Cpp) => &["sync_with_stdio", "setvbuf"],
+            Some(Language::C) => &["setvbuf", "read(0", "read(STDIN"],
+            Some(Language::Python) => &["stdin", "fileinput", "open(0"],
+            Some(Language::Java) => &["Writer(System.out", "Stream(System.out"],
+            Some(Language::Rust) => &["print!", "BufWriter"],
+            None => &[],
+        };
+        for text in sources.map(File::text) {
+            self.holds_back |= holding_back.iter().any(|sign| text.contains(sign));
+            self.draws |= ["rand", "Random", "shuffle", "secrets"].iter().any(|sign| text.contains(sign));
+        }
+        if self.holds_back && language == Some(Language::Python) {
+            self.set(&[("FRAMEGRADE_FLUSH", "1")]);
+        }
+    }
+
+    /// The same program with the random numbers of framegrade 0.1.0, if those were different.
+    pub fn with_former_draws(&self) -> Option<Self> {
+        (self.draws && self.seeded.contains(&"PYTHONHASHSEED")).then(|| {
+            let mut former = self.clone();
+            former.set(&[("FRAMEGRADE_FORMER_DRAWS", "1")]);
+            former
+        })
     }
 
     fn set(&mut self, variables: &[(&str, &str)]) {
@@ -229,22 +262,18 @@ impl Program {
     }
 
     fn pin_python(&mut self, builder: &Builder) -> Result<()> {
-        let key = Key::default().part(python::START_UP).finish();
-        let start_up = Files::from([("sitecustomize.py".into(), File::new(python::START_UP))]);
+        let start_up: Files = python::START_UP.map(|(name, text)| (name.into(), File::new(text))).into();
+        let key = Key::default().files(&start_up).finish();
         let folder = builder.cache.folder("toolchain", &key, |to| files::write(&start_up, to))?;
         self.set(&[("PYTHONPATH", &folder.to_string_lossy()), ("PYTHONUTF8", "1"), ("PYTHONDONTWRITEBYTECODE", "1")]);
         // Warnings belong to the build; they are not the program's output.
         self.set(&[("PYTHONNOUSERSITE", "1"), ("PYTHON_COLORS", "0"), ("PYTHONWARNINGS", "ignore")]);
+        self.set(&[("OPENBLAS_NUM_THREADS", "1")]);
         self.launch.readable.push(folder);
         self.seeded.extend(["FRAMEGRADE_SEED", "PYTHONHASHSEED"]);
         self.key += &key;
         Ok(())
     }
-}
-
-/// The text of all that is added to a program when it runs.
-pub(super) fn support() -> String {
-    shim::WITH_CLOCK.text() + python::START_UP
 }
 
 /// The program called `name` beside the running one, which may be a test in Cargo's `deps` folder.

@@ -8,8 +8,11 @@ use super::program::Start;
 use super::{Language, Made, Tried, Work, names};
 use crate::support::files::{File, Files};
 
-/// Runs before every program: see the file.
-pub const START_UP: &str = include_str!("support/sitecustomize.py");
+/// The first runs before every program, and imports the others when they are needed.
+pub const START_UP: [(&str, &str); 2] = [
+    ("sitecustomize.py", include_str!("support/sitecustomize.py")),
+    ("framegrade_processes.py", include_str!("support/framegrade_processes.py")),
+];
 const CHECK: &str = include_str!("support/check_syntax.py");
 
 pub fn build(work: &mut Work) -> Tried<Made> {

@@ -31,11 +31,18 @@ type Answer = fn(&str) -> Vec<&str>;
 pub struct Toolchain {
     cache: Cache,
     found: Mutex<HashMap<String, Option<Arc<Tool>>>>,
+    installed: Mutex<HashMap<Option<PathBuf>, String>>,
 }
 
 impl Toolchain {
     pub fn new(cache: Cache) -> Self {
-        Self { cache, found: Mutex::default() }
+        Self { cache, found: Mutex::default(), installed: Mutex::default() }
+    }
+
+    /// Changes when anything is installed that `tool` or a program could use. It is looked at once.
+    pub fn installed(&self, tool: Option<&Tool>) -> String {
+        let path = tool.map(|tool| tool.path.clone());
+        lock(&self.installed).entry(path).or_insert_with(|| super::installed::key(tool)).clone()
     }
 
     /// The compiler of `language`.

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::leading;
+use super::assume::MICROSOFT;
 use super::repair::Sources;
 use crate::build::given::Merged;
 use crate::build::job::{Done, HERE, Job, OURS};
@@ -14,7 +15,10 @@ use crate::support::error::{Context, Error, Result};
 use crate::support::files::{self, File, Files, Key};
 
 /// Beginners' programs often work only unoptimised.
-const FLAGS: [&str; 2] = ["-O0", "-Wall"];
+/// From g++ 15 on, that alone would make the library abort at an index that has always been harmless.
+const FLAGS: [&str; 3] = ["-O0", "-Wall", "-D_GLIBCXX_NO_ASSERTIONS"];
+/// What a variable holds before it is given a value would otherwise depend on paths and protections.
+const ZEROED: &str = "-ftrivial-auto-var-init=zero";
 /// From g++ 13 on, a function that lacks its `return` would crash even unoptimised.
 const NO_TRAPS: &str = "-fno-unreachable-traps";
 const SANITIZERS: [&str; 3] = ["-g", "-fsanitize=address,undefined", "-fno-omit-frame-pointer"];
@@ -38,6 +42,8 @@ pub struct Compiler<'a> {
 /// Why units did not become a program.
 pub struct Failure {
     pub why: String,
+    /// All that the compiler printed.
+    pub output: String,
     /// A limit was hit, so another try would be slow and in vain.
     pub stopped: bool,
 }
@@ -58,8 +64,10 @@ impl<'a> Compiler<'a> {
         // A compiler outside the system's folders brings its own libstdc++.
         libraries.extend(tool.libraries().map(|part| format!("-Wl,-rpath,{}", part.display())));
         let mut flags: Vec<String> = FLAGS.map(String::from).into_iter().chain(extra).collect();
-        if language == Language::Cpp && takes_flag(work.builder, &tool, NO_TRAPS)? {
-            flags.insert(0, NO_TRAPS.into());
+        for flag in [NO_TRAPS, ZEROED].into_iter().filter(|flag| language == Language::Cpp || *flag != NO_TRAPS) {
+            if takes_flag(work.builder, &tool, language, flag)? {
+                flags.insert(0, flag.into());
+            }
         }
         if work.sanitized {
             flags.extend(SANITIZERS.map(String::from));
@@ -103,6 +111,7 @@ impl<'a> Compiler<'a> {
     pub fn link(&self, sources: &Sources, units: &[&str]) -> Result<Linked> {
         let mut files = sources.files();
         files.insert(KEEP.into(), File::new(""));
+        files.insert(format!("{OURS}/{}", MICROSOFT.0), File::new(MICROSOFT.1));
         let inputs = |mixed| units.iter().flat_map(move |unit| self.input(unit, mixed));
         let mut libraries = self.libraries.clone();
         // The first `main` is the one that is meant.
@@ -127,7 +136,7 @@ impl<'a> Compiler<'a> {
             let mixed = linking(self.job().args(inputs(true))).run(self.builder, &files)?;
             done = if mixed.ok { mixed } else { done };
         }
-        let failure = || Failure { why: done.why(), stopped: done.limit.is_some() };
+        let failure = || Failure { why: done.why(), output: done.output.clone(), stopped: done.limit.is_some() };
         Ok(done.file(PROGRAM)?.map(|program| (program, done.output.clone())).ok_or_else(failure))
     }
 
@@ -228,10 +237,10 @@ fn with_header(job: Job, folder: &Option<PathBuf>) -> Job {
 }
 
 /// Whether a compiler knows a flag. It is asked once.
-fn takes_flag(builder: &Builder, tool: &Tool, flag: &str) -> Result<bool> {
-    let key = Key::default().part(&tool.identity).part(flag).finish();
+fn takes_flag(builder: &Builder, tool: &Tool, language: Language, flag: &str) -> Result<bool> {
+    let key = Key::default().part(RECIPE).part(&tool.identity).part(flag).finish();
     let answer = builder.cache.folder("toolchain", &key, |to| {
-        let job = Job::new(tool).args([flag, "-Werror", "-S", "empty.cpp", "-o", "yes"]);
+        let job = Job::new(tool).args([flag, "-Werror", "-x", if language == Language::C { "c" } else { "c++" }, "-S", "empty.cpp", "-o", "yes"]);
         let done = job.run(builder, &Files::from([("empty.cpp".into(), File::new(""))]))?;
         files::write(&done.files(|name| name == "yes")?, to)
     })?;

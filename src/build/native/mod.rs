@@ -1,5 +1,6 @@
 //! C and C++: [`repair`] the sources, [`plan`] which are linked, then [`compile`] them, or [`make`] them.
 
+mod assume;
 mod compile;
 mod leading;
 mod make;
@@ -14,8 +15,11 @@ use self::plan::Plan;
 pub use self::precompiled::Headers;
 use self::repair::Sources;
 use super::{Language, Made, Tried, Work, elf, names, ready};
-use crate::support::files::Files;
+use crate::support::error::Result;
+use crate::support::files::{File, Files};
 
+/// One error can hide another, as the compiler's hide the linker's.
+const MOST_ROUNDS: usize = 3;
 const UNDEFINED: &str = "undefined reference";
 
 pub fn build(work: &mut Work, language: Language) -> Tried<Made> {
@@ -47,7 +51,7 @@ fn build_directly(work: &mut Work, language: Language) -> Tried<Made> {
         Ok(plan) => plan,
         Err(why) => return Ok(Err(why)),
     };
-    let compiler = Compiler::new(work, language)?;
+    let mut compiler = Compiler::new(work, language)?;
     let (mut units, mut built) = (&plan.likely, compiler.link(&sources, &plan.likely)?);
     for (other, mends) in [(&plan.fewest, ""), (&plan.most, UNDEFINED)] {
         let Err(failure) = &built else { break };
@@ -62,6 +66,9 @@ fn build_directly(work: &mut Work, language: Language) -> Tried<Made> {
             }
         }
     }
+    if let Some(failure) = built.as_ref().err().filter(|failure| !failure.stopped) {
+        built = with_assumptions(work, &mut compiler, language, &sources, units, failure.output.clone())?.map_or(built, Ok);
+    }
     sources.record(work, units);
     let left_out: Vec<&str> =
         plan.others.iter().copied().filter(|name| !work.outcome.sources.iter().any(|used| used == name)).collect();
@@ -72,6 +79,35 @@ fn build_directly(work: &mut Work, language: Language) -> Tried<Made> {
         work.keep_warnings(&output);
         compiler.started(ready::binary(program))
     }))
+}
+
+/// Builds a program that failed with `output` as the student's own compiler may have.
+fn with_assumptions(
+    work: &mut Work,
+    compiler: &mut Compiler,
+    language: Language,
+    sources: &Sources,
+    units: &[&str],
+    mut output: String,
+) -> Result<Option<(File, String)>> {
+    let mut made = Vec::new();
+    for _ in 0..MOST_ROUNDS {
+        let mut new = assume::called_for(&output, language, &compiler.flags, sources);
+        new.retain(|assumption| !made.contains(assumption));
+        if new.is_empty() {
+            break;
+        }
+        compiler.flags.extend(new.iter().flat_map(|assumption| assumption.flags.clone()));
+        made.extend(new);
+        match compiler.link(sources, units)? {
+            Ok(built) => {
+                made.into_iter().for_each(|assumption| work.note(assumption.note));
+                return Ok(Some(built));
+            }
+            Err(failure) => output = failure.output,
+        }
+    }
+    Ok(None)
 }
 
 /// The whole submission for a build command: C and C++ sources repaired, and no stale executable.

@@ -70,6 +70,10 @@ impl<'a> Sources<'a> {
         all
     }
 
+    pub fn has_driver(&self) -> bool {
+        !self.merged.driver.is_empty()
+    }
+
     /// The repaired files.
     pub fn files(&self) -> Files {
         self.all.iter().map(|(name, source)| (name.clone(), File::new(&source.text))).collect()
@@ -97,6 +101,12 @@ impl<'a> Sources<'a> {
         let main = scan::main_at(&code);
         let main_is_conditional = main.is_some_and(|at| scan::is_conditional(&code, at));
         let mut source = Source { has_main: main.is_some(), main_is_conditional, ..Source::default() };
+        let is_cpp = Language::of(name) == Some(Language::Cpp);
+        // Visual Studio takes `void main`. The two words are as long, so no place moves.
+        if let Some(at) = main.map(|at| code[..at].trim_end().len()).filter(|&at| is_cpp && code[..at].ends_with("void")) {
+            text.replace_range(at - 4..at, "int ");
+            source.notes.push("`void main` is not standard; it was taken to mean `int main`.".into());
+        }
         let mut copied = 0;
         for include in scan::includes(&text, &code) {
             if let Some(spelling) = self.resolve(name, &include, &mut source) {

@@ -1,7 +1,7 @@
 /* Preloaded into compiled programs: skips pauses, and pins the clock and the random numbers to FRAMEGRADE_SEED.
  *
  * Every clock shows one virtual time. It moves by the length of each pause, and by a tick at each look, so that a
- * busy wait ends. Once a program has started a thread, its pauses are real, since they may be how it takes turns.
+ * busy wait ends. Pauses are real where a thread, a child, a parent or an alarm may be what they wait for.
  * Exported functions call only static ones, since a program may have a global of its own called `sleep` or `time`. */
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
@@ -9,6 +9,7 @@
 #undef _FORTIFY_SOURCE
 #include <dlfcn.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <linux/futex.h>
 #include <poll.h>
 #include <pthread.h>
@@ -18,9 +19,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/ioctl.h>
 #include <sys/select.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
+#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -29,9 +32,12 @@
 #define REAL(name) ((__typeof__(&name))dlsym(RTLD_NEXT, #name))
 #define ADD(counter, amount) __atomic_add_fetch(&(counter), (amount), __ATOMIC_RELAXED)
 
-static int64_t start, elapsed, looks;
+/* A program that has paused this often may be looking for input in between. */
+#define MANY 1000
+
+static int64_t start, elapsed, looks, pauses;
 static uint64_t entropy;
-static int threaded;
+static int threaded, is_child, knows_id;
 
 static uint64_t scramble(uint64_t bits) {
     bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
@@ -44,6 +50,13 @@ __attribute__((constructor)) static void begin(void) {
     uint64_t seed = text ? strtoull(text, NULL, 10) : 0;
     entropy = scramble(seed);
     start = (int64_t)(1700000000 + seed % 400000000) * SECOND + (int64_t)(entropy % (SECOND / 2));
+}
+
+static uint32_t draw(void) { return (uint32_t)scramble(ADD(entropy, UINT64_C(0x9e3779b97f4a7c15))); }
+
+static size_t fill(void *buffer, size_t size) {
+    for (size_t at = 0; at < size; at++) ((unsigned char *)buffer)[at] = (unsigned char)draw();
+    return size;
 }
 
 /* Clocks */
@@ -92,33 +105,68 @@ static int64_t until(const struct timespec *deadline) {
     return length(&span) > 0 ? length(&span) : 0;
 }
 
-static int pause_for(int64_t span) {
-    if (threaded) {
-        struct timespec real = split(span);
-        REAL(nanosleep)(&real, NULL);
-    }
-    if (ADD(elapsed, 0) < 100 * LONGEST) ADD(elapsed, span);
-    return 0;
+pid_t fork(void) {
+    pid_t id = REAL(fork)();
+    is_child |= id == 0;
+    return id;
 }
 
-unsigned sleep(unsigned seconds) { return (unsigned)pause_for(length(&(struct timespec){seconds, 0})); }
+static int is_alone(void) {
+    struct itimerval alarm;
+    siginfo_t child;
+    int before = errno, has_child = REAL(waitid)(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT) == 0;
+    errno = before;
+    return !threaded && !is_child && !has_child && getitimer(ITIMER_REAL, &alarm) == 0 && !timerisset(&alarm.it_value);
+}
+
+/* Sleeps a little while there is no input, so that a program that keeps looking for some is seen to wait. */
+static void doze(void) {
+    struct pollfd input = {0, POLLIN, 0};
+    if (ADD(pauses, 1) > MANY && REAL(poll)(&input, 1, 0) == 0) REAL(nanosleep)(&(struct timespec){0, 1000000}, NULL);
+}
+
+/* Returns -1 if a signal cut it short. */
+static int pause_with(int64_t span, struct timespec *left) {
+    struct timespec real = split(span), rest = {0, 0};
+    int result = is_alone() ? (doze(), 0) : REAL(nanosleep)(&real, &rest);
+    if (result < 0 && left) *left = rest;
+    if (ADD(elapsed, 0) < 100 * LONGEST) ADD(elapsed, span - (result < 0 ? length(&rest) : 0));
+    return result;
+}
+
+static int pause_for(int64_t span) { return pause_with(span, NULL); }
+
+unsigned sleep(unsigned seconds) {
+    struct timespec left = {0, 0};
+    pause_with(length(&(struct timespec){seconds, 0}), &left);
+    return (unsigned)left.tv_sec;
+}
 
 int usleep(useconds_t microseconds) { return pause_for((int64_t)microseconds * 1000); }
 
-int nanosleep(const struct timespec *span, struct timespec *left) { return (void)left, pause_for(length(span)); }
+int nanosleep(const struct timespec *span, struct timespec *left) { return pause_with(length(span), left); }
 
 int clock_nanosleep(clockid_t which, int flags, const struct timespec *span, struct timespec *left) {
-    return (void)which, (void)left, pause_for(flags & TIMER_ABSTIME ? until(span) : length(span));
+    return (void)which, pause_with(flags & TIMER_ABSTIME ? until(span) : length(span), left) ? errno : 0;
 }
 
 int poll(struct pollfd *files, nfds_t count, int milliseconds) {
     if (count == 0 && milliseconds >= 0) return pause_for((int64_t)milliseconds * 1000000);
+    if (milliseconds == 0) doze();
     return REAL(poll)(files, count, milliseconds);
 }
 
 int select(int count, fd_set *restrict in, fd_set *restrict out, fd_set *restrict odd, struct timeval *restrict span) {
     if (count == 0 && span) return pause_for(length(&(struct timespec){span->tv_sec, span->tv_usec * 1000}));
+    if (span && !timerisset(span)) doze();
     return REAL(select)(count, in, out, odd, span);
+}
+
+/* Under another name, since its declaration differs between C libraries. */
+int control(int file, unsigned long request, void *with) __asm__("ioctl");
+int control(int file, unsigned long request, void *with) {
+    if (request == FIONREAD) doze();
+    return REAL(ioctl)(file, request, with);
 }
 
 /* Threads: the kernel must be given deadlines in real time. */
@@ -172,6 +220,7 @@ long syscall(long number, ...) {
     for (int n = 0; n < 6; n++) word[n] = va_arg(words, long);
     va_end(words);
     if (!real) real = REAL(syscall);
+    if (number == SYS_getrandom) return (long)fill((void *)word[0], (size_t)word[1]);
     if (number != SYS_futex || (word[1] & FUTEX_CMD_MASK) != FUTEX_WAIT_BITSET || !word[3])
         return real(number, word[0], word[1], word[2], word[3], word[4], word[5]);
     const struct timespec *deadline = (const struct timespec *)word[3];
@@ -183,13 +232,6 @@ long syscall(long number, ...) {
 
 /* Random numbers */
 
-static uint32_t draw(void) { return (uint32_t)scramble(ADD(entropy, UINT64_C(0x9e3779b97f4a7c15))); }
-
-static size_t fill(void *buffer, size_t size) {
-    for (size_t at = 0; at < size; at++) ((unsigned char *)buffer)[at] = (unsigned char)draw();
-    return size;
-}
-
 ssize_t getrandom(void *buffer, size_t size, unsigned flags) { return (void)flags, (ssize_t)fill(buffer, size); }
 
 int getentropy(void *buffer, size_t size) { return fill(buffer, size), 0; }
@@ -197,6 +239,41 @@ int getentropy(void *buffer, size_t size) { return fill(buffer, size), 0; }
 uint32_t arc4random(void) { return draw(); }
 
 uint32_t arc4random_uniform(uint32_t bound) { return (uint32_t)((uint64_t)draw() * bound >> 32); }
+
+/* A process's id differs from run to run, so a seed that is made of it becomes that of srand(time(0)). */
+pid_t getpid(void) { return knows_id = 1, REAL(getpid)(); }
+
+static unsigned pinned_seed(unsigned seed) {
+    int is_of_id = knows_id && !is_child && (seed > 1000000 || seed == (unsigned)REAL(getpid)());
+    return is_of_id ? (unsigned)(start / SECOND) : seed;
+}
+
+void srand(unsigned seed) { REAL(srand)(pinned_seed(seed)); }
+
+void srandom(unsigned seed) { REAL(srandom)(pinned_seed(seed)); }
+
+static int is_random(const char *path) { return path && (!strcmp(path, "/dev/urandom") || !strcmp(path, "/dev/random")); }
+
+/* Stands for /dev/urandom: a nameless file of 256 kB, or -1. */
+static int random_file(void) {
+    int file = REAL(open)(".", O_TMPFILE | O_RDWR, 0600);
+    for (char block[4096], n = 0; file >= 0 && n < 64; n++)
+        if (REAL(pwrite)(file, block, fill(block, sizeof block), n * (off_t)sizeof block) < 0) break;
+    return file;
+}
+
+#define OPENING(name) \
+    int opening_##name(const char *path, int flags, int mode) __asm__(#name); \
+    int opening_##name(const char *path, int flags, int mode) { \
+        int file = is_random(path) ? random_file() : -1; \
+        return file < 0 ? REAL(name)(path, flags, mode) : file; \
+    } \
+    FILE *f##name(const char *restrict path, const char *restrict mode) { \
+        int file = is_random(path) ? random_file() : -1; \
+        return file < 0 ? REAL(f##name)(path, mode) : fdopen(file, "r"); \
+    }
+OPENING(open)
+OPENING(open64)
 
 /* std::random_device, which would ask the processor. */
 unsigned random_device(void *device) __asm__("_ZNSt13random_device9_M_getvalEv");

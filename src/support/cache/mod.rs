@@ -1,22 +1,25 @@
 //! Keeps builds and transcripts by content.
 //!
 //! An entry is `entries/KIND/KEY`: a file that starts with its checksum, or a folder with its `content` and that
-//! content's `size`. It is drafted in the folder of the run that makes it and then renamed into place, so it is whole
+//! content's `sum`. It is drafted in the folder of the run that makes it and then renamed into place, so it is whole
 //! or absent. Its modification time is its last use.
 
 mod trim;
 
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::SystemTime;
 
 use walkdir::WalkDir;
 
 use crate::support::error::{Context, Error, Result};
+use crate::support::files::Key;
+use crate::support::sync::lock;
 
 /// The variable that sets the size limit, in MB.
 pub const LIMIT_VARIABLE: &str = "FRAMEGRADE_CACHE_MB";
@@ -25,6 +28,7 @@ const DEFAULT_LIMIT_MB: u64 = 2048;
 const LAYOUT: &str = "format-1";
 /// What a file takes on disk at least.
 const BLOCK: u64 = 4096;
+const LARGE: u64 = 1 << 20;
 
 /// An open cache. What it has handed out stays until its last clone is dropped, which also trims it.
 #[derive(Debug, Clone)]
@@ -41,6 +45,8 @@ struct Store {
     drafts: AtomicU64,
     /// Bytes added and not yet entered in the ledger.
     added: AtomicU64,
+    /// The checksums of large files, by inode and time of change, so that a run reads each once.
+    sums: Mutex<HashMap<(u64, i64, i64), blake3::Hash>>,
 }
 
 impl Cache {
@@ -100,10 +106,10 @@ impl Cache {
     pub fn find(&self, kind: &str, key: &str) -> Option<PathBuf> {
         let entry = self.0.entry(kind, key);
         let _gate = self.0.gate(File::lock_shared);
-        let size: u64 = fs::read_to_string(entry.join("size")).ok()?.parse().ok()?;
+        let sum = fs::read_to_string(entry.join("sum")).ok()?;
         let _ = File::open(&entry).and_then(|folder| folder.set_modified(SystemTime::now()));
         let content = entry.join("content");
-        (content.is_dir() && lengths(&content).sum::<u64>() == size).then_some(content)
+        (content.is_dir() && self.0.sum(&content).ok()? == sum).then_some(content)
     }
 
     /// The folder stored under a key, not to be changed. If it is missing, `fill` makes its content, while other
@@ -123,7 +129,7 @@ impl Cache {
         let (draft, entry) = (self.0.draft(), self.0.entry(kind, key));
         let content = draft.join("content");
         let filled = fs::create_dir_all(&content).writing(&entry).and_then(|()| fill(&content)).and_then(|()| {
-            seal(&draft).writing(&entry)?;
+            seal(&draft).and_then(|()| fs::write(draft.join("sum"), self.0.sum(&content)?)).writing(&entry)?;
             self.0.added.fetch_add(disk_size(&draft), Ordering::Relaxed);
             if publish(&draft, &entry).is_err() && self.find(kind, key).is_none() {
                 // What stands in the way is damaged.
@@ -157,11 +163,30 @@ impl Store {
         let run = tempfile::Builder::new().prefix("run-").tempdir_in(root.join("runs"))?.keep();
         let alive = File::create(run.join("alive"))?;
         let _ = alive.lock();
-        Ok(Self { root, limit, run, _alive: alive, drafts: AtomicU64::new(0), added: AtomicU64::new(0) })
+        Ok(Self { root, limit, run, _alive: alive, drafts: AtomicU64::new(0), added: AtomicU64::new(0), sums: Mutex::default() })
     }
 
     fn entry(&self, kind: &str, key: &str) -> PathBuf {
         self.root.join("entries").join(plain(kind)).join(plain(key))
+    }
+
+    /// The checksum of the names and content of the files in `folder`.
+    fn sum(&self, folder: &Path) -> std::io::Result<String> {
+        let mut key = Key::default();
+        for found in WalkDir::new(folder).sort_by_file_name() {
+            let found = found?;
+            if found.file_type().is_file() {
+                let about = found.metadata()?;
+                let stamp = (about.ino(), about.ctime(), about.ctime_nsec());
+                let known = lock(&self.sums).get(&stamp).copied();
+                let read = || Ok(blake3::Hasher::new().update_reader(File::open(found.path())?)?.finalize());
+                let sum = known.map_or_else(read, std::io::Result::Ok)?;
+                lock(&self.sums).extend((about.len() > LARGE).then_some((stamp, sum)));
+                let name = found.path().strip_prefix(folder).unwrap_or(folder);
+                key = key.part(name.as_os_str().as_encoded_bytes()).part(sum.as_bytes());
+            }
+        }
+        Ok(key.finish())
     }
 
     /// A fresh name in this run's folder.
@@ -193,7 +218,7 @@ fn locked(path: &Path, lock: fn(&File) -> std::io::Result<()>) -> Option<Lock> {
 /// `name` as a file name.
 fn plain(name: &str) -> String {
     let fits = (1..=80).contains(&name.len()) && name.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'-');
-    if fits { name.into() } else { crate::support::files::Key::default().part(name).finish() }
+    if fits { name.into() } else { Key::default().part(name).finish() }
 }
 
 fn publish(draft: &Path, entry: &Path) -> std::io::Result<()> {
@@ -203,7 +228,7 @@ fn publish(draft: &Path, entry: &Path) -> std::io::Result<()> {
     })
 }
 
-/// Records a draft's size, and lets a confined program that runs as another user read it whatever the umask.
+/// Lets a confined program that runs as another user read a draft whatever the umask.
 fn seal(draft: &Path) -> std::io::Result<()> {
     for found in WalkDir::new(draft) {
         let found = found?;
@@ -212,7 +237,7 @@ fn seal(draft: &Path) -> std::io::Result<()> {
             fs::set_permissions(found.path(), fs::Permissions::from_mode(mode))?;
         }
     }
-    fs::write(draft.join("size"), lengths(&draft.join("content")).sum::<u64>().to_string())
+    Ok(())
 }
 
 /// The length of each file at or below `path`.

@@ -1,0 +1,37 @@
+//! A stamp of what is installed, so that a result that failed for lack of a header, library or package is not kept.
+
+use std::collections::BTreeSet;
+use std::env;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use super::toolchain::{Tool, stamp};
+use crate::support::files::Key;
+
+/// Each changes with any package of its system.
+const DATABASES: [&str; 5] =
+    ["/var/lib/dpkg/status", "/var/lib/rpm/rpmdb.sqlite", "/var/lib/pacman/local", "/lib/apk/db/installed", "/etc/ld.so.cache"];
+/// The folders of an installation that change when something is put there by hand.
+const FOLDERS: [&str; 5] = ["bin", "lib", "lib64", "share/java", "conda-meta"];
+
+/// Changes when something is installed in the system, beside `tool`, or beside anything else on `PATH`.
+pub fn key(tool: Option<&Tool>) -> String {
+    let on_path: Vec<PathBuf> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
+    let parts = on_path.iter().chain(tool.iter().flat_map(|tool| &tool.readable));
+    let prefixes = parts.filter(|part| part.ends_with("bin") || part.ends_with("lib")).filter_map(|part| part.parent());
+    let prefixes: BTreeSet<&Path> = prefixes.chain(["/usr", "/usr/local"].map(Path::new)).collect();
+    let mut paths: BTreeSet<PathBuf> = DATABASES.map(PathBuf::from).into();
+    for prefix in prefixes.into_iter().filter(|prefix| prefix.is_absolute() && *prefix != "/") {
+        paths.extend(FOLDERS.map(|folder| prefix.join(folder)));
+        let is_python = |path: &PathBuf| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"python"));
+        let pythons = ["lib", "lib64"].into_iter().flat_map(|lib| children(prefix.join(lib))).filter(is_python);
+        let packages = pythons.flat_map(|python| ["site-packages", "dist-packages"].map(|name| python.join(name)));
+        paths.extend(packages.chain(["include", "lib/node_modules"].map(|name| prefix.join(name))).flat_map(children));
+    }
+    paths.iter().fold(Key::default(), |key, path| key.part(stamp(path))).finish()
+}
+
+fn children(folder: PathBuf) -> impl Iterator<Item = PathBuf> {
+    let all = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    all.filter(|path| path.file_name() != Some(OsStr::new("__pycache__")))
+}
