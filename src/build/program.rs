@@ -59,6 +59,7 @@ pub struct Program {
     pub holds_back: bool,
     /// Its source suggests that it draws random numbers.
     pub draws: bool,
+    ran_otherwise: bool,
     /// Keeps what was built from being trimmed away.
     _cache: Option<Cache>,
 }
@@ -179,28 +180,29 @@ impl Program {
 
     /// Looks for signs of habits that bear on how it is played.
     pub(super) fn know_habits<'a>(&mut self, sources: impl Iterator<Item = &'a File>, language: Option<Language>) {
+        let texts: Vec<String> = sources.map(File::text).collect();
+        let shows = |signs: &[&str]| texts.iter().any(|text| signs.iter().any(|sign| text.contains(sign)));
+        self.draws = shows(&["rand", "Random", "shuffle", "secrets"]);
         let holding_back: &[&str] = match language {
-            Some(Language::Cpp) => &["sync_with_stdio", "setvbuf"],
-            Some(Language::C) => &["setvbuf", "read(0", "read(STDIN"],
-            Some(Language::Python) => &["stdin", "fileinput", "open(0"],
+            Some(Language::C | Language::Cpp) => &["_IOFBF", "read(0", "read(STDIN"],
             Some(Language::Java) => &["Writer(System.out", "Stream(System.out"],
             Some(Language::Rust) => &["print!", "BufWriter"],
-            None => &[],
+            _ => &[],
         };
-        for text in sources.map(File::text) {
-            self.holds_back |= holding_back.iter().any(|sign| text.contains(sign));
-            self.draws |= ["rand", "Random", "shuffle", "secrets"].iter().any(|sign| text.contains(sign));
-        }
-        if self.holds_back && language == Some(Language::Python) {
+        self.holds_back = shows(holding_back) && !shows(&["flush", "out, true"]);
+        let is_python = language == Some(Language::Python);
+        let reads_unflushed = is_python && shows(&["stdin", "fileinput"]);
+        if reads_unflushed {
             self.set(&[("FRAMEGRADE_FLUSH", "1")]);
         }
+        self.ran_otherwise = reads_unflushed || is_python && self.draws || shows(&["sync_with_stdio"]);
     }
 
-    /// The same program with the random numbers of framegrade 0.1.0, if those were different.
-    pub fn with_former_draws(&self) -> Option<Self> {
-        (self.draws && self.seeded.contains(&"PYTHONHASHSEED")).then(|| {
+    /// The same program as framegrade 0.1.0 ran it, if that may differ: snapshots from then still hold.
+    pub fn as_formerly(&self) -> Option<Self> {
+        self.ran_otherwise.then(|| {
             let mut former = self.clone();
-            former.set(&[("FRAMEGRADE_FORMER_DRAWS", "1")]);
+            former.set(&[("FRAMEGRADE_FORMER", "1")]);
             former
         })
     }

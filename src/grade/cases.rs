@@ -29,7 +29,10 @@ struct Playing<'a> {
 
 pub fn play_all(grader: &Grader, program: &Program, settled: Option<&toml::Table>) -> Result<Shown> {
     let session = grader.session(settled)?;
-    let runs = Runs::open(&grader.cache, grader.conditions(&session.key()).part(program.key()).finish()).into();
+    // Which of a program's two ways to run is kept depends on the snapshots.
+    let judge = program.as_formerly().map_or("", |_| grader.key());
+    let key = grader.conditions(&session.key()).part(program.key()).part(judge);
+    let runs = Runs::open(&grader.cache, key.finish()).into();
     let playing = Playing { grader, stage: grader.stage(program, &[]), runs, shown: Mutex::default() };
     let mut cases = grader.cases.iter();
     // What a player learns in the first case serves all the others.
@@ -75,7 +78,16 @@ impl Playing<'_> {
         if let Some(cached) = lock(&self.runs).get(key) {
             return Ok(cached);
         }
-        let played = session.play(&self.stage, case)?;
+        let mut played = session.play(&self.stage, case)?;
+        if let Some(former) = &self.stage.program.as_formerly() {
+            let fails = |run: &Transcript| {
+                !self.grader.comparer().compare(&self.grader.assignment, &case.name, run.clone()).differences.is_empty()
+            };
+            if !matches!(played.ending, Ending::Stopped(_)) && fails(&played) {
+                let again = session.play_with(&Stage { program: former, ..self.stage }, case)?;
+                played = if fails(&again) { played } else { again };
+            }
+        }
         lock(&self.runs).put(key, &played)?;
         Ok(played)
     }

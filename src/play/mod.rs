@@ -1,6 +1,7 @@
 //! Plays a case: asks a player for each line, types it when the program waits, and keeps the transcript.
 
 pub mod dialogue;
+mod place;
 pub mod referee;
 mod script;
 mod session;
@@ -22,6 +23,9 @@ const LARGEST_FILE: u64 = 4 << 20;
 
 /// How much is kept of the turn in which a program was stopped for printing too much.
 const FLOOD: usize = 32 << 10;
+
+/// How often a program that reads on after the end of input is told again that it has ended.
+const MOST_ENDS: usize = 20;
 
 /// What a player wants typed next.
 #[derive(Debug, Clone, PartialEq)]
@@ -106,6 +110,8 @@ impl Stage<'_> {
             turn = Turn { input: Some(input), step, rule, ..Turn::default() };
         }
         process.stop();
+        place::check_room(run.folder.path(), self.limits, transcript.ending)?;
+        transcript.inexact |= self.program.holds_back;
         if let (Ending::Stopped(Limit::Output), Some(last)) = (transcript.ending, transcript.turns.last_mut()) {
             last.output.truncate(FLOOD);
             last.errors.truncate(FLOOD);
@@ -113,6 +119,7 @@ impl Stage<'_> {
         for name in &case.written {
             transcript.files.extend(run.folder.read(name, LARGEST_FILE)?.map(|bytes| (name.clone(), bytes)));
         }
+        place::hide(run.folder.path(), &mut transcript);
         if let Some(standbys) = self.standbys {
             standbys.take_back(run);
         }
@@ -136,6 +143,19 @@ fn add_to_last(transcript: &mut Transcript, mut unread: Turn) {
 
 /// How the run ended. Where turns are inexact, the last one may still be printing.
 fn finish(process: &mut Process, mut heard: Heard, transcript: &mut Transcript) -> Result<Ending> {
+    // A file stays at its end, while a terminal waits again after each Ctrl-D.
+    if let Some(last) = transcript.turns.last_mut().filter(|last| last.input == Some(Input::End) && heard.ended.is_none()) {
+        let mut longer = last.clone();
+        for _ in 0..MOST_ENDS {
+            process.end_input()?;
+            heard = process.next_turn()?;
+            add(&mut longer, &mut heard);
+            if let Some(ending) = heard.ended {
+                *last = longer;
+                return Ok(ending);
+            }
+        }
+    }
     if heard.ended.is_none() && transcript.inexact {
         heard = process.linger()?;
         if let Some(last) = transcript.turns.last_mut() {

@@ -76,6 +76,8 @@ pub(super) enum Sight {
     Spinning,
     /// It sleeps, and may be checking for input in between.
     Dozing,
+    /// It wakes again and again from short sleeps, as when it looks for input in between.
+    Polling,
     /// It sleeps, and the kernel does not say on what.
     Hidden,
 }

@@ -40,10 +40,11 @@ impl Patience {
             Sight::Ticking => Duration::from_millis(30),
             Sight::Spinning => Duration::from_millis(60),
             Sight::Dozing => Duration::from_millis(300),
+            Sight::Polling => Duration::from_millis(250),
         };
         let now = (Instant::now(), cpu);
         let since = |then: &Moment| if sight == Sight::Spinning { cpu - then.1 } else { now.0 - then.0 };
         since(self.quiet_since.get_or_insert(now)) >= quiet
-            || since(self.first_doubt.get_or_insert(now)) >= CHATTER + 4 * quiet
+            || sight != Sight::Polling && since(self.first_doubt.get_or_insert(now)) >= CHATTER + 4 * quiet
     }
 }

@@ -75,7 +75,7 @@ impl Process {
     /// After an inexact last turn: collects late output. Type nothing afterwards.
     pub fn linger(&mut self) -> Result<Heard> {
         // Once a space has been read, any pause is over; and a program that reads lines does not answer it.
-        let unseen = matches!(self.last_sight, Sight::Hidden | Sight::Dozing);
+        let unseen = matches!(self.last_sight, Sight::Hidden | Sight::Dozing | Sight::Polling);
         if unseen && self.ended.is_none() && self.streams.takes_keys() != Some(true) {
             self.streams.nudge();
         }

@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 
 SEED = int(os.environ.get("FRAMEGRADE_SEED", "0"))
 FOLDER = os.getcwd()
-# The draws with which framegrade 0.1.0 recorded its snapshots.
-FORMER_DRAWS = "FRAMEGRADE_FORMER_DRAWS" in os.environ
+# Draws and flushing are to be those with which framegrade 0.1.0 recorded its snapshots.
+FORMER = "FRAMEGRADE_FORMER" in os.environ
 # A program that has paused this often may be looking for input in between.
 MANY = 1000
 real_sleep = time.sleep
@@ -123,7 +123,7 @@ def pin_random(random: Any) -> None:
     def seed(self: Any, a: object = None, version: int = 2) -> None:
         real_seed(self, next(seeds) if a is None else a, version)
         vars(self).pop("_randbelow", None)
-        if a is None and not FORMER_DRAWS:
+        if a is None and not FORMER:
             exact = self._randbelow
             self._randbelow = lambda n: int(self.random() * n) if n < 1 << 48 else exact(n)
 
@@ -253,6 +253,6 @@ for module, attribute, value in (
     (sys, "excepthook", report),
 ):
     setattr(module, attribute, value)
-if "FRAMEGRADE_FLUSH" in os.environ and os.isatty(1):
+if "FRAMEGRADE_FLUSH" in os.environ and os.isatty(1) and not FORMER:
     flush_before_reading()
 sys.path.append(FOLDER)

@@ -52,5 +52,5 @@ locale_t new_locale(int mask, const char *name, locale_t base) {
 int sync_with_stdio(int wanted) __asm__("_ZNSt8ios_base15sync_with_stdioEb");
 int sync_with_stdio(int wanted) {
     int (*real)(int) = (int (*)(int))dlsym(RTLD_NEXT, "_ZNSt8ios_base15sync_with_stdioEb");
-    return isatty(1) || !real ? 1 : real(wanted);
+    return (isatty(1) && !getenv("FRAMEGRADE_FORMER")) || !real ? 1 : real(wanted);
 }

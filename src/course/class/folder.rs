@@ -45,7 +45,7 @@ pub(super) struct Folder {
 #[derive(Serialize, Deserialize)]
 struct Record<S> {
     inputs: String,
-    sizes: Vec<u64>,
+    sums: Vec<String>,
     result: S,
 }
 
@@ -125,7 +125,7 @@ impl Folder {
     pub fn done(&self, id: &str, inputs: &str) -> Option<Submission> {
         let name = file_name(id);
         let record: Record<Submission> = serde_json::from_slice(&fs::read(self.record(&name)).ok()?).ok()?;
-        let whole = self.parts(&name).iter().map(|path| size(path)).eq(record.sizes.into_iter().map(Some));
+        let whole = self.parts(&name).iter().map(|path| fs::read(path).ok().map(sum)).eq(record.sums.into_iter().map(Some));
         (record.inputs == inputs && whole).then_some(record.result)
     }
 
@@ -138,8 +138,8 @@ impl Folder {
         fs::write(&record, "").writing(&record)?;
         self.parts(&name).iter().zip(&contents).try_for_each(|(path, content)| update(path, content))?;
         let Some(inputs) = inputs else { return Ok(()) };
-        let sizes = contents.iter().map(|content| content.len() as u64).collect();
-        let done = Record { inputs: inputs.into(), sizes, result: &detail.result };
+        let sums = contents.iter().map(sum).collect();
+        let done = Record { inputs: inputs.into(), sums, result: &detail.result };
         fs::write(&record, serde_json::to_vec(&done).doing("store a result")?).writing(&record)
     }
 
@@ -148,7 +148,7 @@ impl Folder {
         let json = serde_json::to_string_pretty(results).doing("store the results")? + "\n";
         let (index, record) = (self.root.join("index.html"), self.root.join(STATE).join("index"));
         let inputs = Key::default().part(PROGRAM).part(&json);
-        let stamp = || inputs.clone().value(&size(&index)).finish();
+        let stamp = || inputs.clone().value(&fs::read(&index).ok().map(sum)).finish();
         if fs::read_to_string(&record).ok() != Some(stamp()) {
             fs::write(&record, "").writing(&record)?;
             update(&index, &html::index(results, &|id| read_detail(&self.root, id).ok())?)?;
@@ -183,8 +183,8 @@ impl Drop for Folder {
     }
 }
 
-fn size(path: &Path) -> Option<u64> {
-    fs::metadata(path).ok().map(|about| about.len())
+fn sum(content: impl AsRef<[u8]>) -> String {
+    Key::default().part(content).finish()
 }
 
 fn names_in(folder: &Path) -> impl Iterator<Item = String> + use<> {
@@ -193,6 +193,6 @@ fn names_in(folder: &Path) -> impl Iterator<Item = String> + use<> {
 
 /// Writes `content`, unless the file holds it already.
 fn update(path: &Path, content: &str) -> Result<()> {
-    let same = size(path) == Some(content.len() as u64) && fs::read(path).is_ok_and(|old| old == content.as_bytes());
+    let same = fs::read(path).is_ok_and(|old| old == content.as_bytes());
     if same { Ok(()) } else { saved::write(path, content) }
 }

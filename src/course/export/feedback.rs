@@ -4,9 +4,11 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::{Exporting, packing, remark};
+use crate::course::class::read_detail;
 use crate::course::intake::lms::{blackboard, canvas, moodle};
 use crate::model::results::Submission;
 use crate::model::results::file_name;
+use crate::report::html;
 use crate::support::error::{Context, Result};
 use crate::support::escape;
 
@@ -18,7 +20,12 @@ pub(super) fn write(exporting: &Exporting, out: &Path, remarks: &mut Vec<String>
             let page = exporting.dir.join("feedback").join(&plain);
             if page.is_file() {
                 let name = as_it_came(submission).filter(|name| !names.contains(name)).unwrap_or(plain);
-                zip.add(&name, &std::fs::read(&page).reading(&page)?, false)?;
+                let mut bytes = std::fs::read(&page).reading(&page)?;
+                // A power cut leaves a file short, or with zeros in it.
+                if bytes.contains(&0) || !bytes.trim_ascii_end().ends_with(b"</html>") {
+                    bytes = html::feedback(exporting.results, &read_detail(exporting.dir, &submission.id)?)?.into();
+                }
+                zip.add(&name, &bytes, false)?;
                 names.insert(name);
             } else {
                 absent.push(submission);

@@ -3,37 +3,71 @@
 
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
-use crate::model::transcript::Transcript;
+use crate::model::transcript::{Input, Transcript, Turn};
 
 /// The longest differing stretch that is aligned. Within a longer one, turns are cut at the same distance from its start.
 const ALIGNED: usize = 4000;
 
-/// Cuts `actual`'s output into turns where `expected`'s is cut.
+/// Cuts `actual`'s output into turns where `expected`'s is cut. A question that a rule answered stays in its turn.
 pub fn recut(actual: &mut Transcript, expected: &Transcript) {
-    let same_input = actual.turns.iter().zip(&expected.turns).all(|(a, b)| a.input == b.input);
-    if !same_input || actual.turns.len() > expected.turns.len() {
+    let scripted = |run: &Transcript| -> Vec<Option<Input>> {
+        run.turns.iter().filter(|turn| turn.rule.is_none()).map(|turn| turn.input.clone()).collect()
+    };
+    if !scripted(expected).starts_with(&scripted(actual)) {
         return;
     }
-    let whole =
-        |transcript: &Transcript| transcript.turns.iter().flat_map(|turn| &turn.output).copied().collect::<Vec<u8>>();
-    let (wanted, printed) = (whole(expected), whole(actual));
-    let ink = |bytes: &[u8]| -> (Vec<usize>, Vec<u8>) {
-        bytes.iter().enumerate().filter(|(_, byte)| !byte.is_ascii_whitespace()).unzip()
-    };
-    let ((wanted_at, wanted_ink), (printed_at, printed_ink)) = (ink(&wanted), ink(&printed));
-    let ops = align(&wanted_ink, &printed_ink);
-    let (mut wanted_end, mut start) = (0, 0);
-    let last = actual.turns.len().saturating_sub(1);
-    for (number, (turn, expected)) in actual.turns.iter_mut().zip(&expected.turns).enumerate() {
-        wanted_end += expected.output.len();
-        let inked = wanted_at.partition_point(|&at| at < wanted_end);
-        let blanks = wanted_end - inked.checked_sub(1).map_or(0, |last| wanted_at[last] + 1);
-        let mapped = map(&ops, inked).min(printed_ink.len());
-        let after_ink = mapped.checked_sub(1).map_or(0, |last| printed_at[last] + 1);
-        let next_ink = printed_at.get(mapped).copied().unwrap_or(printed.len());
-        let end = if number == last { printed.len() } else { (after_ink + blanks).min(next_ink).max(start) };
-        turn.output = printed[start..end].to_vec();
-        start = end;
+    let (wanted, printed) = (Whole::of(expected), Whole::of(actual));
+    let ops = align(&wanted.ink, &printed.ink);
+    let mut wanted_ends = wanted.ends.iter().filter(|(_, asks)| !asks).map(|(end, _)| *end);
+    let (mut start, last) = (0, actual.turns.len().saturating_sub(1));
+    for (number, turn) in actual.turns.iter_mut().enumerate() {
+        let (own_end, asks) = printed.ends[number];
+        let end = if asks || number == last {
+            own_end
+        } else {
+            let wanted_end = wanted_ends.next().unwrap_or(wanted.bytes.len());
+            let inked = wanted.at.partition_point(|&at| at < wanted_end);
+            let blanks = wanted_end - inked.checked_sub(1).map_or(0, |last| wanted.at[last] + 1);
+            let mapped = map(&ops, inked).min(printed.ink.len());
+            let after_ink = mapped.checked_sub(1).map_or(0, |last| printed.at[last] + 1);
+            let next_ink = printed.at.get(mapped).copied().unwrap_or(printed.bytes.len());
+            let next_question = printed.questions.iter().copied().find(|&at| at >= start).unwrap_or(usize::MAX);
+            (after_ink + blanks).min(next_ink).min(next_question)
+        };
+        turn.output = printed.bytes[start..end.max(start)].to_vec();
+        start = end.max(start);
+    }
+}
+
+/// All that a run printed.
+#[derive(Default)]
+struct Whole {
+    bytes: Vec<u8>,
+    /// Where each turn ends, and whether it ends in a question that a rule answered.
+    ends: Vec<(usize, bool)>,
+    /// Where each such question starts.
+    questions: Vec<usize>,
+    /// What is neither blank nor such a question, and where each byte of it is.
+    ink: Vec<u8>,
+    at: Vec<usize>,
+}
+
+impl Whole {
+    fn of(run: &Transcript) -> Self {
+        let mut whole = Self::default();
+        for (number, Turn { output, .. }) in run.turns.iter().enumerate() {
+            let asks = run.turns.get(number + 1).is_some_and(|next| next.rule.is_some());
+            let last_line = || output.trim_ascii_end().iter().rposition(|&byte| byte == b'\n').map_or(0, |at| at + 1);
+            let (before, length) = (whole.bytes.len(), if asks { last_line() } else { output.len() });
+            for (at, &byte) in output[..length].iter().enumerate().filter(|(_, byte)| !byte.is_ascii_whitespace()) {
+                whole.ink.push(byte);
+                whole.at.push(before + at);
+            }
+            whole.questions.extend(asks.then_some(before + length));
+            whole.bytes.extend(output);
+            whole.ends.push((whole.bytes.len(), asks));
+        }
+        whole
     }
 }
 
@@ -65,7 +99,7 @@ fn map(ops: &[DiffOp], place: usize) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::transcript::{Ending, Turn};
+    use crate::model::transcript::Ending;
 
     fn run(outputs: &[&str]) -> Transcript {
         let turn = |output: &&str| Turn { output: output.as_bytes().to_vec(), ..Turn::default() };
@@ -81,5 +115,17 @@ mod tests {
         let mut wrong = run(&["", "", "n?  999\nn? 10\nn? "]);
         recut(&mut wrong, &expected);
         assert_eq!(wrong, run(&["n? ", " 999\nn? ", "10\nn? "]));
+    }
+
+    #[test]
+    fn an_answered_question_stays_in_its_turn() {
+        let answered = |outputs| {
+            let mut run = run(outputs);
+            run.turns[1].rule = Some("name".into());
+            run
+        };
+        let mut late = answered(&["your name? ", "n? ", "", "8\nn? 10\nn? "]);
+        recut(&mut late, &run(&["n? ", "8\nn? ", "10\nn? "]));
+        assert_eq!(late, answered(&["your name? ", "n? ", "8\nn? ", "10\nn? "]));
     }
 }

@@ -194,7 +194,8 @@ mod tests {
         let [given, hidden, own] = [(); 3].map(|()| sandbox.scratch().unwrap());
         let files = [&given, &hidden].map(|scratch| scratch.path().join("file"));
         files.iter().for_each(|file| std::fs::write(file, "x").unwrap());
-        let script = r#"exec 2>/dev/null; cat "$0"; cat "$1"; echo >"$0" && echo wrote; echo own >f; cat f"#;
+        // 512 opens a file for reading and empties it.
+        let script = r#"exec 2>/dev/null; perl -e 'sysopen F, shift, 512' "$0"; cat "$0"; cat "$1"; echo >"$0" && echo wrote; echo own >f; cat f"#;
         let argv = ["/bin/sh", "-c", script].map(Into::into).into_iter().chain(files.map(Into::into)).collect();
         let launch =
             Launch { argv, folder: own.path().into(), readable: vec![given.path().into()], ..Launch::default() };

@@ -6,7 +6,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustix::process::Resource;
+use rustix::process::{Resource, getrlimit};
 
 use super::kernel::{COPY_ID, Plan, Script};
 use super::layers::NO_GROUP;
@@ -17,6 +17,7 @@ use crate::sandbox::scratch::ScratchRoot;
 use crate::sandbox::{Console, Launch, Layer};
 use crate::support::error::{Context, Error, Result};
 
+/// The stack of a thread. That of the first may take half the memory limit.
 const STACK_BYTES: u64 = 8 << 20;
 
 /// What one program is given.
@@ -161,7 +162,8 @@ impl<'a> Confinement<'a> {
         let (layers, limits) = (&self.linux.layers, &self.launch.limits);
         script.limit(Resource::Cpu, limits.cpu().as_secs() + 2);
         script.limit(Resource::Fsize, limits.disk_bytes());
-        script.limit(Resource::Stack, STACK_BYTES);
+        let stack = (limits.memory_bytes() / 2).max(STACK_BYTES);
+        script.limit(Resource::Stack, stack.min(getrlimit(Resource::Stack).maximum.unwrap_or(stack)));
         script.limit(Resource::Nofile, 1024);
         // Unlike 0, this also keeps a crash from the machine's crash reporter.
         script.limit(Resource::Core, 1);

@@ -15,12 +15,15 @@ pub(super) const OWN_ID: u32 = 0x7ead_1d1d;
 #[cfg(target_arch = "x86_64")]
 mod arch {
     pub const ID: u32 = 0xc000_003e;
+    /// The calls that open a file, and which of their arguments holds the flags.
+    pub const OPENS: &[(super::c_long, u32)] = &[(libc::SYS_open, 1), (libc::SYS_openat, 2)];
     pub const OLD_METADATA: &[super::c_long] =
         &[libc::SYS_chmod, libc::SYS_chown, libc::SYS_lchown, libc::SYS_utime, libc::SYS_utimes, libc::SYS_futimesat];
 }
 #[cfg(target_arch = "aarch64")]
 mod arch {
     pub const ID: u32 = 0xc000_00b7;
+    pub const OPENS: &[(super::c_long, u32)] = &[(libc::SYS_openat, 2)];
     pub const OLD_METADATA: &[super::c_long] = &[];
 }
 
@@ -100,6 +103,15 @@ pub(super) fn build(layers: &Layers) -> Vec<Instruction> {
     if layers.ignore_chmod() {
         filter.refuse(&[METADATA, arch::OLD_METADATA].concat(), 0);
         filter.refuse(&[libc::SYS_truncate], EPERM);
+    }
+    if layers.has(Layer::Landlock) && layers.landlock_version < 3 {
+        // This Landlock lets a file that may only be read be emptied as it is opened.
+        let (write, both, empty) = (libc::O_WRONLY as u32, libc::O_RDWR as u32, libc::O_TRUNC as u32);
+        let harmless = [0, write, both, write | empty, both | empty];
+        for &(call, flags) in arch::OPENS {
+            filter.only_if(call, flags, write | both | empty, &harmless);
+        }
+        filter.refuse(&[libc::SYS_openat2], ENOSYS);
     }
     if layers.signals_need_filter() {
         const F_SETOWN_EX: u32 = 15;

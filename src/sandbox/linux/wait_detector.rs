@@ -1,7 +1,7 @@
 //! Decides from one look at a program whether it is waiting for input.
 
 use std::io;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rustix::thread::{CapabilitySet, capabilities};
 
@@ -31,6 +31,9 @@ const HOUSEKEEPERS: &[&str] = &[
 /// After a turn that ended in a plain read of the terminal, so many looks ask only the terminal, which is far cheaper.
 const GLANCES: u32 = 10;
 
+/// A program that falls asleep thrice in this time may be polling.
+const RESTLESS: Duration = Duration::from_millis(300);
+
 /// Looks at one program.
 pub(super) struct WaitDetector {
     pub tree: Tree,
@@ -42,6 +45,8 @@ pub(super) struct WaitDetector {
     alone: Option<u32>,
     /// How many more times the terminal's word that nobody reads it is taken for a look.
     glances: u32,
+    /// When its sleeps were last counted, their number then, and whether they had been many.
+    counted: (Instant, u64, bool),
 }
 
 impl WaitDetector {
@@ -49,7 +54,8 @@ impl WaitDetector {
         let may_trace = || capabilities(None).is_ok_and(|sets| sets.effective.contains(CapabilitySet::SYS_PTRACE));
         let (sees_calls, asks_terminal) = (layers.has(Layer::Proc), layers.has(Layer::Terminal));
         let tree = Tree::new(supervisor, !sees_calls && !asks_terminal);
-        Self { tree, sees_calls, asks_terminal, looks_as: user.filter(|_| !may_trace()), alone: None, glances: 0 }
+        let (looks_as, counted) = (user.filter(|_| !may_trace()), (Instant::now(), 0, false));
+        Self { tree, sees_calls, asks_terminal, looks_as, alone: None, glances: 0, counted }
     }
 
     /// Turns from a copy that has ended, after using so much CPU time, to the next.
@@ -77,6 +83,9 @@ impl WaitDetector {
         if self.tree.discover() || sight == Sight::Occupied {
             return Sight::Occupied;
         }
+        if sight == Sight::Polling {
+            return if self.is_restless() { sight } else { Sight::Occupied };
+        }
         let alone = self.sole_task();
         let as_before = sight == Sight::Waiting && alone.is_some() && alone == self.alone;
         if !as_before && (!self.tree.supervisor_sleeps() || self.tree.refresh()) {
@@ -98,6 +107,15 @@ impl WaitDetector {
             Ok(wait) => wait.is_some_and(|wait| wait.input),
             Err(_) => self.asks_terminal && streams.has_reader(),
         })
+    }
+
+    fn is_restless(&mut self) -> bool {
+        let (then, before, _) = self.counted;
+        if then.elapsed() >= RESTLESS {
+            let sleeps = self.tree.tasks.iter().filter(|task| !keeps_house(task)).map(|task| task.status.sleeps).sum();
+            self.counted = (Instant::now(), sleeps, before > 0 && then.elapsed() < 2 * RESTLESS && sleeps >= before + 3);
+        }
+        self.counted.2
     }
 
     fn sole_task(&self) -> Option<u32> {
@@ -130,6 +148,7 @@ impl WaitDetector {
             Wait { input: true, events: true, .. } => Sight::Listening,
             Wait { input: true, .. } => Sight::Waiting,
             Wait { timer: true, .. } if streams.takes_keys() == Some(true) => Sight::Dozing,
+            Wait { timer: true, .. } => Sight::Polling,
             _ => Sight::Occupied,
         }
     }

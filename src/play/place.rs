@@ -1,0 +1,44 @@
+//! Keeps the folder in which a program happened to run out of its result.
+
+use std::path::Path;
+
+use crate::model::assignment::Limits;
+use crate::model::transcript::{Ending, Limit, Transcript};
+use crate::support::error::{Error, Result};
+
+/// What stands in a transcript for the program's folder, whose real path differs from run to run.
+const HOME: &[u8] = b"/home/student";
+/// A disk with less room than this may have refused a write.
+const FULL: u64 = 256 << 10;
+
+/// Fails if the run may have gone otherwise with more room on the disk that holds `folder`.
+pub fn check_room(folder: &Path, limits: &Limits, ending: Ending) -> Result<()> {
+    let Ok(disk) = rustix::fs::statvfs(folder) else { return Ok(()) };
+    let room = if disk.f_files > 0 && disk.f_favail == 0 { 0 } else { disk.f_bavail.saturating_mul(disk.f_frsize) };
+    let needed = match ending {
+        Ending::Stopped(Limit::Disk) => 0,
+        Ending::Exited(0) | Ending::Waiting => FULL,
+        // A program that failed to write may have removed its file again.
+        _ => limits.disk_bytes(),
+    };
+    if disk.f_blocks == 0 || room >= needed {
+        return Ok(());
+    }
+    let disk = folder.ancestors().nth(2).unwrap_or(folder).display();
+    Err(Error::grader(format!("the disk that holds {disk} has {} kB free, too little to run a program", room >> 10))
+        .help("free some space, or set TMPDIR to a folder that has more, then run again"))
+}
+
+/// Replaces each mention of `folder` in what the program printed and wrote.
+pub fn hide(folder: &Path, transcript: &mut Transcript) {
+    let path = folder.as_os_str().as_encoded_bytes();
+    let printed = transcript.turns.iter_mut().flat_map(|turn| [&mut turn.output, &mut turn.errors]);
+    for bytes in printed.chain(transcript.files.values_mut()).filter(|bytes| bytes.contains(&b'/')) {
+        let (mut hidden, mut rest) = (Vec::with_capacity(bytes.len()), &bytes[..]);
+        while let Some(at) = rest.windows(path.len()).position(|window| window == path) {
+            hidden.extend([&rest[..at], HOME].concat());
+            rest = &rest[at + path.len()..];
+        }
+        *bytes = [&hidden, rest].concat();
+    }
+}
