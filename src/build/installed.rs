@@ -9,8 +9,13 @@ use super::toolchain::{Tool, stamp};
 use crate::support::files::Key;
 
 /// Each changes with any package of its system.
-const DATABASES: [&str; 5] =
-    ["/var/lib/dpkg/status", "/var/lib/rpm/rpmdb.sqlite", "/var/lib/pacman/local", "/lib/apk/db/installed", "/etc/ld.so.cache"];
+const DATABASES: [&str; 5] = [
+    "/var/lib/dpkg/status",
+    "/var/lib/rpm/rpmdb.sqlite",
+    "/var/lib/pacman/local",
+    "/lib/apk/db/installed",
+    "/etc/ld.so.cache",
+];
 /// The folders of an installation that change when something is put there by hand.
 const FOLDERS: [&str; 5] = ["bin", "lib", "lib64", "share/java", "conda-meta"];
 
@@ -23,7 +28,8 @@ pub fn key(tool: Option<&Tool>) -> String {
     let mut paths: BTreeSet<PathBuf> = DATABASES.map(PathBuf::from).into();
     for prefix in prefixes.into_iter().filter(|prefix| prefix.is_absolute() && *prefix != "/") {
         paths.extend(FOLDERS.map(|folder| prefix.join(folder)));
-        let is_python = |path: &PathBuf| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"python"));
+        let is_python =
+            |path: &PathBuf| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"python"));
         let pythons = ["lib", "lib64"].into_iter().flat_map(|lib| children(prefix.join(lib))).filter(is_python);
         let packages = pythons.flat_map(|python| ["site-packages", "dist-packages"].map(|name| python.join(name)));
         paths.extend(packages.chain(["include", "lib/node_modules"].map(|name| prefix.join(name))).flat_map(children));

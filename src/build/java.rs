@@ -26,8 +26,13 @@ pub const RUN_FLAGS: [&str; 11] = [
 ];
 
 /// For a program, beside those. Since Java 22 the console may be a line editor, which redraws the screen.
-const PROGRAM_FLAGS: [&str; 5] =
-    ["-Djdk.console=java.base", "-Dstdout.encoding=UTF-8", "-Dstderr.encoding=UTF-8", "-Duser.name=student", "-Duser.home=."];
+const PROGRAM_FLAGS: [&str; 5] = [
+    "-Djdk.console=java.base",
+    "-Dstdout.encoding=UTF-8",
+    "-Dstderr.encoding=UTF-8",
+    "-Duser.name=student",
+    "-Duser.home=.",
+];
 
 /// What a Java file declares.
 #[derive(Default)]
@@ -142,7 +147,8 @@ pub fn build(work: &mut Work) -> Tried<Made> {
     Ok(built.and_then(|files| {
         let main = main.ok_or("No class has a `public static void main(String[] args)`.")?;
         let class = units[main].main_class.clone().filter(|class| !class.is_empty());
-        let class = [units[main].package.clone(), vec![class.unwrap_or(units[main].stem(main).into())]].concat().join(".");
+        let class =
+            [units[main].package.clone(), vec![class.unwrap_or(units[main].stem(main).into())]].concat().join(".");
         Ok(Made { files, start: Start::Java { class, flags: run_flags(work.settings.flags_for(Language::Java)) } })
     }))
 }
@@ -153,7 +159,9 @@ pub fn arguments(built: &Path, flags: &[String], class: &str) -> Vec<OsString> {
     let (mut class_path, mut flags) = (OsString::from(built), flags.iter());
     while let Some(flag) = flags.next() {
         match flag.as_str() {
-            "-cp" | "-classpath" | "--class-path" => class_path.push(format!(":{}", flags.next().map_or("", String::as_str))),
+            "-cp" | "-classpath" | "--class-path" => {
+                class_path.push(format!(":{}", flags.next().map_or("", String::as_str)))
+            }
             _ => all.push(flag.into()),
         }
     }
@@ -163,9 +171,8 @@ pub fn arguments(built: &Path, flags: &[String], class: &str) -> Vec<OsString> {
 
 /// Those of the compiler's flags that the program needs too.
 fn run_flags(flags: &[String]) -> Vec<String> {
-    let is_shared = |flag: &str| {
-        ["--add-modules", "--module-path", "-p", "-cp", "-classpath", "--class-path"].contains(&flag)
-    };
+    let is_shared =
+        |flag: &str| ["--add-modules", "--module-path", "-p", "-cp", "-classpath", "--class-path"].contains(&flag);
     let wanted = |at: usize| {
         let name = flags[at].split('=').next().unwrap_or("");
         name == "--enable-preview" || is_shared(name) || at > 0 && is_shared(&flags[at - 1])

@@ -19,7 +19,10 @@ const CALLS: [(&str, &str); 10] = [
     (r"new\s+(?:java\.util\.)?Random \(", "new @.Dice("),
     (r"new\s+(?:java\.security\.)?SecureRandom \( \)", "new @.SecureDice()"),
     (r"(?:ThreadLocalRandom \. current|RandomGenerator \. getDefault) \( \) \.", "new @.Dice()."),
-    (r"((?:Local|Zoned|Offset)(?:Date|Time|DateTime)|Instant|Year|YearMonth|MonthDay) \. now \( \)", "java.time.$1.now(@.clock())"),
+    (
+        r"((?:Local|Zoned|Offset)(?:Date|Time|DateTime)|Instant|Year|YearMonth|MonthDay) \. now \( \)",
+        "java.time.$1.now(@.clock())",
+    ),
     (r"Clock \. system(?:UTC|DefaultZone) \( \)", "@.clock()"),
     (r"new\s+(?:java\.util\.)?Date \( \)", "new java.util.Date(@.currentTimeMillis())"),
     (r"Calendar \. getInstance \( \)", "@.calendar()"),
@@ -29,7 +32,9 @@ const CALLS: [(&str, &str); 10] = [
 /// `files` with those calls replaced, and our class; `None` if there is none.
 pub fn java(files: &Files) -> Option<Files> {
     static PATTERNS: LazyLock<[Regex; CALLS.len()]> = LazyLock::new(|| {
-        let whole = |pattern: &str| format!(r"(?-u)\b(?:java\.[a-z.]+\.)?{}", pattern.replace(' ', "[ \t]*").replace(r"\s", "[ \t]"));
+        let whole = |pattern: &str| {
+            format!(r"(?-u)\b(?:java\.[a-z.]+\.)?{}", pattern.replace(' ', "[ \t]*").replace(r"\s", "[ \t]"))
+        };
         CALLS.map(|(pattern, _)| Regex::new(&whole(pattern)).expect("a valid pattern"))
     });
     let mut texts: Vec<String> = files.values().map(File::text).collect();

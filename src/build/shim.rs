@@ -14,7 +14,11 @@ pub const FILE: &str = "libframegrade.so";
 pub struct Shim(&'static [(&'static str, &'static str)]);
 
 const STANDBY: (&str, &str) = ("standby.c", include_str!("support/standby.c"));
-pub const WITH_CLOCK: Shim = Shim(&[STANDBY, ("clock.c", include_str!("support/clock.c")), ("surroundings.c", include_str!("support/surroundings.c"))]);
+pub const WITH_CLOCK: Shim = Shim(&[
+    STANDBY,
+    ("clock.c", include_str!("support/clock.c")),
+    ("surroundings.c", include_str!("support/surroundings.c")),
+]);
 pub const WITHOUT_CLOCK: Shim = Shim(&[STANDBY]);
 
 impl Shim {

@@ -144,7 +144,9 @@ fn add_to_last(transcript: &mut Transcript, mut unread: Turn) {
 /// How the run ended. Where turns are inexact, the last one may still be printing.
 fn finish(process: &mut Process, mut heard: Heard, transcript: &mut Transcript) -> Result<Ending> {
     // A file stays at its end, while a terminal waits again after each Ctrl-D.
-    if let Some(last) = transcript.turns.last_mut().filter(|last| last.input == Some(Input::End) && heard.ended.is_none()) {
+    if let Some(last) =
+        transcript.turns.last_mut().filter(|last| last.input == Some(Input::End) && heard.ended.is_none())
+    {
         let mut longer = last.clone();
         for _ in 0..MOST_ENDS {
             process.end_input()?;

@@ -74,6 +74,18 @@ impl Session<'_> {
         self.play_with(&Stage { standbys: Some(&self.standbys), ..*stage }, case)
     }
 
+    /// Whether a case goes otherwise with one of two other seeds.
+    pub fn depends_on_chance(&self, stage: &Stage<'_>, case: &Case) -> Result<bool> {
+        let (usual, mut case) = (self.play(stage, case)?, case.clone());
+        for _ in 0..2 {
+            case.settings.seed = Some(case.seed().wrapping_add(1));
+            if self.play(stage, &case)?.turns != usual.turns {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     /// Plays one case with the stage's own standbys, or none.
     pub fn play_with(&self, stage: &Stage<'_>, case: &Case) -> Result<Transcript> {
         match (self.referee, &self.follower) {

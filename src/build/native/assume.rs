@@ -20,7 +20,10 @@ const WANTED_NAMES: &str = "gets stricmp strcmpi strrev strupr strlwr itoa";
 
 /// C++ headers that `<iostream>` or `<string>` brings along in some library, and their usual names.
 const BROUGHT_ALONG: [(&str, &str); 14] = [
-    ("cstdint", "int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t uintptr_t SIZE_MAX INT32_MAX INT64_MAX"),
+    (
+        "cstdint",
+        "int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t uintptr_t SIZE_MAX INT32_MAX INT64_MAX",
+    ),
     ("limits", "numeric_limits"),
     ("climits", "INT_MAX INT_MIN UINT_MAX LONG_MAX LONG_MIN LLONG_MAX LLONG_MIN CHAR_BIT"),
     ("cfloat", "DBL_MAX DBL_MIN FLT_MAX FLT_MIN DBL_EPSILON"),
@@ -54,14 +57,24 @@ const STANDARDS: [(Language, &str, &str, &str); 5] = [
         "-std=gnu++2b",
         "C++23",
     ),
-    (Language::Cpp, r"return-statement with no value, in function returning .int.", "-fpermissive", "Visual Studio would"),
+    (
+        Language::Cpp,
+        r"return-statement with no value, in function returning .int.",
+        "-fpermissive",
+        "Visual Studio would",
+    ),
     (
         Language::C,
         r"C23|-std=c23|keyword .(false|true|bool)|.(bool|true|false|nullptr). (cannot|is a keyword)|before .(bool|true|false).|too many arguments to function|conflicting types for|two or more data types",
         "-std=gnu17",
         "C17",
     ),
-    (Language::C, r"unknown type name .bool.|.(true|false). undeclared", "-include stdbool.h", "C23, which knows `bool`"),
+    (
+        Language::C,
+        r"unknown type name .bool.|.(true|false). undeclared",
+        "-include stdbool.h",
+        "C23, which knows `bool`",
+    ),
 ];
 
 /// Arguments for the compiler, and what the student is told of them.
@@ -80,7 +93,8 @@ pub fn called_for(output: &str, language: Language, flags: &[String], sources: &
     });
     let is_error = |line: &&str| !line.contains(": warning: ") && !line.contains(" | ");
     let errors = output.lines().filter(is_error).collect::<Vec<_>>().join("\n");
-    let unknown: Vec<&str> = UNKNOWN.captures_iter(&errors).filter_map(|all| Some(all.get(1).or(all.get(2))?.as_str())).collect();
+    let unknown: Vec<&str> =
+        UNKNOWN.captures_iter(&errors).filter_map(|all| Some(all.get(1).or(all.get(2))?.as_str())).collect();
     let among = |names: &'static str| names.split(' ').filter(|name| unknown.contains(name));
     let mut all = Vec::new();
     let mut assume = |flags: &str, note: String| {
@@ -91,7 +105,8 @@ pub fn called_for(output: &str, language: Language, flags: &[String], sources: &
     let has_library = sources.all.values().flat_map(includes).any(|it| it.angled && !it.name.ends_with(".h"));
     for (header, names) in BROUGHT_ALONG.into_iter().filter(|_| language == Language::Cpp && has_library) {
         if let Some(name) = among(names).next() {
-            let note = format!("`{name}` needs `#include <{header}>`, which only some compilers bring along; it was added.");
+            let note =
+                format!("`{name}` needs `#include <{header}>`, which only some compilers bring along; it was added.");
             assume(&format!("-include {header}"), note);
         }
     }
@@ -103,14 +118,20 @@ pub fn called_for(output: &str, language: Language, flags: &[String], sources: &
     if flags.iter().any(|flag| flag == "-pedantic-errors") {
         return all;
     }
-    for name in ONCE_WARNINGS.split(' ').filter(|name| language == Language::C && errors.contains(&format!("[-W{name}]"))) {
+    for name in
+        ONCE_WARNINGS.split(' ').filter(|name| language == Language::C && errors.contains(&format!("[-W{name}]")))
+    {
         let note = format!("Newer compilers refuse this program ({name}); it was built as older ones would.");
         assume(&format!("-Wno-error={name}"), note);
     }
     let is_free = !flags.iter().any(|flag| flag.starts_with("-std=") || flag == "-ansi");
     let fits = |pattern| Regex::new(pattern).is_ok_and(|pattern| pattern.is_match(&errors));
-    if let Some((_, _, flags, name)) = STANDARDS.iter().find(|(of, sign, ..)| is_free && *of == language && fits(sign)) {
-        assume(flags, format!("The program does not build as this compiler's usual {language}; it was built as {name}."));
+    if let Some((_, _, flags, name)) = STANDARDS.iter().find(|(of, sign, ..)| is_free && *of == language && fits(sign))
+    {
+        assume(
+            flags,
+            format!("The program does not build as this compiler's usual {language}; it was built as {name}."),
+        );
     }
     all
 }

@@ -240,7 +240,16 @@ fn with_header(job: Job, folder: &Option<PathBuf>) -> Job {
 fn takes_flag(builder: &Builder, tool: &Tool, language: Language, flag: &str) -> Result<bool> {
     let key = Key::default().part(RECIPE).part(&tool.identity).part(flag).finish();
     let answer = builder.cache.folder("toolchain", &key, |to| {
-        let job = Job::new(tool).args([flag, "-Werror", "-x", if language == Language::C { "c" } else { "c++" }, "-S", "empty.cpp", "-o", "yes"]);
+        let job = Job::new(tool).args([
+            flag,
+            "-Werror",
+            "-x",
+            if language == Language::C { "c" } else { "c++" },
+            "-S",
+            "empty.cpp",
+            "-o",
+            "yes",
+        ]);
         let done = job.run(builder, &Files::from([("empty.cpp".into(), File::new(""))]))?;
         files::write(&done.files(|name| name == "yes")?, to)
     })?;

@@ -67,7 +67,8 @@ fn build_directly(work: &mut Work, language: Language) -> Tried<Made> {
         }
     }
     if let Some(failure) = built.as_ref().err().filter(|failure| !failure.stopped) {
-        built = with_assumptions(work, &mut compiler, language, &sources, units, failure.output.clone())?.map_or(built, Ok);
+        built =
+            with_assumptions(work, &mut compiler, language, &sources, units, failure.output.clone())?.map_or(built, Ok);
     }
     sources.record(work, units);
     let left_out: Vec<&str> =

@@ -103,7 +103,9 @@ impl<'a> Sources<'a> {
         let mut source = Source { has_main: main.is_some(), main_is_conditional, ..Source::default() };
         let is_cpp = Language::of(name) == Some(Language::Cpp);
         // Visual Studio takes `void main`. The two words are as long, so no place moves.
-        if let Some(at) = main.map(|at| code[..at].trim_end().len()).filter(|&at| is_cpp && code[..at].ends_with("void")) {
+        if let Some(at) =
+            main.map(|at| code[..at].trim_end().len()).filter(|&at| is_cpp && code[..at].ends_with("void"))
+        {
             text.replace_range(at - 4..at, "int ");
             source.notes.push("`void main` is not standard; it was taken to mean `int main`.".into());
         }

@@ -1,5 +1,6 @@
 //! Tests, records and reviews snapshots.
 
+mod chance;
 pub mod ci;
 mod diff;
 mod marks;

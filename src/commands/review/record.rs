@@ -92,6 +92,7 @@ fn record_cases(runner: &Runner, cases: &[&Case]) -> Result<Recorded> {
         store(recording, &mut recorded)?;
     }
     recorded.notes.extend(ungraded(assignment, cases));
+    recorded.notes.extend(super::chance::warning(runner, cases)?);
     Ok(recorded)
 }
 

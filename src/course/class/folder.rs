@@ -125,7 +125,8 @@ impl Folder {
     pub fn done(&self, id: &str, inputs: &str) -> Option<Submission> {
         let name = file_name(id);
         let record: Record<Submission> = serde_json::from_slice(&fs::read(self.record(&name)).ok()?).ok()?;
-        let whole = self.parts(&name).iter().map(|path| fs::read(path).ok().map(sum)).eq(record.sums.into_iter().map(Some));
+        let whole =
+            self.parts(&name).iter().map(|path| fs::read(path).ok().map(sum)).eq(record.sums.into_iter().map(Some));
         (record.inputs == inputs && whole).then_some(record.result)
     }
 

@@ -113,7 +113,8 @@ impl WaitDetector {
         let (then, before, _) = self.counted;
         if then.elapsed() >= RESTLESS {
             let sleeps = self.tree.tasks.iter().filter(|task| !keeps_house(task)).map(|task| task.status.sleeps).sum();
-            self.counted = (Instant::now(), sleeps, before > 0 && then.elapsed() < 2 * RESTLESS && sleeps >= before + 3);
+            self.counted =
+                (Instant::now(), sleeps, before > 0 && then.elapsed() < 2 * RESTLESS && sleeps >= before + 3);
         }
         self.counted.2
     }

@@ -11,8 +11,8 @@ use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
 use walkdir::WalkDir;
@@ -163,7 +163,15 @@ impl Store {
         let run = tempfile::Builder::new().prefix("run-").tempdir_in(root.join("runs"))?.keep();
         let alive = File::create(run.join("alive"))?;
         let _ = alive.lock();
-        Ok(Self { root, limit, run, _alive: alive, drafts: AtomicU64::new(0), added: AtomicU64::new(0), sums: Mutex::default() })
+        Ok(Self {
+            root,
+            limit,
+            run,
+            _alive: alive,
+            drafts: AtomicU64::new(0),
+            added: AtomicU64::new(0),
+            sums: Mutex::default(),
+        })
     }
 
     fn entry(&self, kind: &str, key: &str) -> PathBuf {
