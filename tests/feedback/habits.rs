@@ -33,7 +33,7 @@ fn ways_to_read_and_to_wait() {
         ),
         ("readline.py", "import sys\nprint('Ready\\nN: ', end='')\nprint(2 * int(sys.stdin.readline()))".into()),
         (
-            "select.py",
+            "looks.py",
             "import select, time\nprint('Ready\\nN: ', end='', flush=True)\n\
             while not select.select([0], [], [], 0)[0]: time.sleep(0.2)\nprint(2 * int(input()))"
                 .into(),

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::leading;
 use super::assume::MICROSOFT;
+use super::leading;
 use super::repair::Sources;
 use crate::build::given::Merged;
 use crate::build::job::{Done, HERE, Job, OURS};
