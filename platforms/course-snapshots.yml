@@ -17,10 +17,10 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 20
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - uses: actions/cache@v4
+      - uses: actions/cache@v5
         id: installed
         with:
           path: ~/framegrade
@@ -35,7 +35,7 @@ jobs:
         run: |
           read -ra assignments <<<"$ASSIGNMENTS"
           ~/framegrade/bin/framegrade test "${assignments[@]}" --junit report/junit.xml --html report/snapshots.html
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: snapshot-report

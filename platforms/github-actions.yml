@@ -13,7 +13,7 @@ jobs:
       - run: cargo install --locked --git "$FRAMEGRADE_GIT" --root . framegrade && tar -cf framegrade.tar bin
         env:
           FRAMEGRADE_GIT: ${{ vars.FRAMEGRADE_GIT }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: framegrade
           path: framegrade.tar # an artifact does not keep a file's mode, and a tar does
@@ -27,16 +27,16 @@ jobs:
       matrix:
         shard: [1, 2, 3, 4]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           name: framegrade
       - run: tar -xf framegrade.tar && bin/framegrade grade assignment class --out shard --shard "$SHARD"
         env:
           SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }} # a shard with one grader-error still holds everyone else's result
         with:
           name: shard-${{ matrix.shard }}
@@ -48,9 +48,9 @@ jobs:
     if: ${{ !cancelled() }}
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
       - run: tar -xf framegrade/framegrade.tar && bin/framegrade merge shard-* --out results
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: results

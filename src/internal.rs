@@ -34,7 +34,7 @@ pub mod grade {
     pub use crate::grade::{Grader, Runner, compare::Comparer, source::Parsed};
 }
 pub mod intake {
-    pub use crate::course::intake::{Class, Opened, class, class_without, lms, missing, roster, submission, table};
+    pub use crate::course::intake::{Class, Opened, class, class_without, lms, roster, submission, table};
 }
 pub mod load {
     pub use crate::load::{

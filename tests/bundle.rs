@@ -172,6 +172,23 @@ fn a_fault_or_a_timeout_leaves_results_without_a_score() {
 }
 
 #[test]
+fn it_keeps_within_the_container_and_installs_with_what_the_image_has() {
+    let platform = Platform::double(&["--minutes", "90", "--memory", "192"]);
+    assert!(platform.0.read("autograder/source/settings.sh").contains("seconds=2340"));
+    let hog = "static volatile char all[300 << 20]; for (n = 0; n < sizeof all; n += 4096) all[n] = 1; scanf";
+    let results = platform.grade(&DOUBLE.replace("scanf", hog), "");
+    assert!(results["score"] == 0 && results.to_string().contains("memory"), "{results}");
+
+    platform.write("image/dnf", "#!/bin/sh\necho \"dnf $*\"\nexit 9\n");
+    fs::set_permissions(platform.path("image/dnf"), fs::Permissions::from_mode(0o755)).unwrap();
+    std::os::unix::fs::symlink("/usr/bin/dirname", platform.path("image/dirname")).unwrap();
+    platform.edit("autograder/source/settings.sh", "gcc=gcc", "g++=g++ javac=default-jdk-headless");
+    let mut setup = Command::new("/bin/bash");
+    setup.env("PATH", platform.path("image")).arg(platform.path("autograder/source/setup.sh"));
+    setup.assert().code(9).stdout(contains("dnf install -y gcc-c++ java-devel\n"));
+}
+
+#[test]
 fn a_reference_that_is_a_command_travels_with_the_grader() {
     let platform = Platform::new();
     let item = "[[item]]\nid = \"start\"\ntitle = \"Starts\"\npoints = 1\ncases = [\"start\"]\n";

@@ -3,6 +3,10 @@
 mod common;
 #[path = "export/formats.rs"]
 mod formats;
+#[path = "export/owners.rs"]
+mod owners;
+#[path = "export/platforms.rs"]
+mod platforms;
 #[path = "export/sheets.rs"]
 mod sheets;
 

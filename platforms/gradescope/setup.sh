@@ -3,7 +3,7 @@
 # earns full marks here. The network is used only if the image lacks a compiler.
 set -euo pipefail
 source_folder=$(cd -- "$(dirname -- "$0")" && pwd)
-assignment='' tools=()
+assignment='' tools=() options=()
 # shellcheck source=/dev/null
 . "$source_folder/settings.sh"
 
@@ -13,8 +13,17 @@ for tool in "${tools[@]}"; do
 done
 if ((${#packages[@]})); then
   echo "The base image lacks a compiler, so this is installed: ${packages[*]}"
-  apt-get update
-  DEBIAN_FRONTEND=noninteractive apt-get install -y "${packages[@]}"
+  if command -v apt-get >/dev/null; then
+    apt-get update
+    DEBIAN_FRONTEND=noninteractive apt-get install -y "${packages[@]}"
+  elif manager=$(command -v dnf || command -v microdnf || command -v yum); then
+    # Fedora and Rocky have other names for two of them.
+    packages=("${packages[@]/#g++/gcc-c++}")
+    "$manager" install -y "${packages[@]/#default-jdk-headless/java-devel}"
+  else
+    echo "The base image has neither apt-get nor dnf. Choose one that has these installed." >&2
+    exit 1
+  fi
 fi
 
 chmod +x "$source_folder"/bin/*
@@ -22,4 +31,4 @@ chmod +x "$source_folder"/bin/*
 XDG_CACHE_HOME=$(mktemp -d)
 export XDG_CACHE_HOME
 trap 'rm -rf -- "$XDG_CACHE_HOME"' EXIT
-"$source_folder/bin/grader" bundle "$source_folder/$assignment" --check-model
+"$source_folder/bin/grader" bundle "$source_folder/$assignment" --check-model "${options[@]}"

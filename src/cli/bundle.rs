@@ -17,9 +17,12 @@ pub struct Args {
     /// A policy whose late penalty and rulings apply; the deadline is Gradescope's
     #[arg(long, value_name = "FILE")]
     policy: Option<PathBuf>,
-    /// The timeout that is set in Gradescope; the autograder stops shortly before it
+    /// The timeout that is set in Gradescope, which allows 40; the autograder stops shortly before it
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..=600))]
     minutes: u32,
+    /// The container's memory that is set in Gradescope; a program is stopped before it fills it
+    #[arg(long, value_name = "MB", default_value_t = bundle::MEMORY_MB, value_parser = clap::value_parser!(u64).range(128..=1_000_000))]
+    memory: u64,
     /// Report needs-review scores, marked as provisional, instead of no score
     #[arg(long)]
     include_provisional: bool,
@@ -32,16 +35,17 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<bool> {
-    let Args { assignment, out, policy, minutes, include_provisional, check_model, grade_in } = args;
+    let Args { assignment, out, policy, minutes, memory, include_provisional, check_model, grade_in } = args;
     let assignment = load::assignment(&assignment)?;
+    let there = || bundle::within_memory(assignment.clone(), memory);
     let remarks = match grade_in {
-        Some(root) => bundle::grade_in(&assignment, &root, include_provisional)?,
-        None if check_model => bundle::check_model(&assignment).map(|()| vec!["Ready to grade.".into()])?,
+        Some(root) => bundle::grade_in(&there(), &root, include_provisional)?,
+        None if check_model => bundle::check_model(&there()).map(|()| vec!["Ready to grade.".into()])?,
         None => bundle::write(
             &assignment,
             &bundle::this_program()?,
             &out,
-            &Options { policy, minutes, include_provisional },
+            &Options { policy, minutes, memory_mb: memory, include_provisional },
         )?,
     };
     for remark in remarks {

@@ -25,7 +25,7 @@ pub struct Args {
     /// Starter code for similarity checkers to discount
     #[arg(long, value_name = "PATH")]
     starter: Option<PathBuf>,
-    /// The sheet downloaded from Canvas, Moodle or Blackboard, to be filled in
+    /// The sheet downloaded from the LMS, to be filled in
     #[arg(long, value_name = "FILE", help_heading = "Sheets")]
     sheet: Option<PathBuf>,
     /// The column that takes the grade

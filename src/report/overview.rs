@@ -51,7 +51,7 @@ pub(super) fn looks(submissions: &[Submission]) -> Vec<Look<'_>> {
     for submission in submissions {
         let (status, reason) = (submission.status, submission.reason.as_deref().unwrap_or("").trim());
         let (rank, why) = match status {
-            Status::Graded => continue,
+            Status::Graded | Status::Missing => continue,
             Status::GraderError => (0, reason),
             Status::NeedsReview => (1, reason),
             // A compiler starts with where it was, and only then says what is wrong.

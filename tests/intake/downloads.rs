@@ -1,4 +1,4 @@
-//! Classes: plain ones, and the downloads of four LMSs in every way that they are packed.
+//! Classes: plain ones, and the downloads of the LMSs in every way that they are packed.
 
 use super::*;
 
@@ -25,7 +25,10 @@ fn every_way(files: &[(&str, &str)], expected: &[&str]) -> (Class, BTreeMap<Stri
     }
     for (name, _) in files {
         let top = name.split('/').next().unwrap();
-        let graded = class.entries.iter().any(|entry| entry.student.came_as.iter().any(|came| came == top));
+        let graded = class
+            .entries
+            .iter()
+            .any(|entry| entry.student.came_as.iter().any(|came| came.split('/').next() == Some(top)));
         assert!(graded || ignored(&class).contains(&top), "{name} is not accounted for");
     }
     (class, wanted)
@@ -205,4 +208,102 @@ fn gradescope() {
 fn dates_in_names_are_not_taken_for_canvas_ids() {
     let class = intake::class(folder(&[("one_2026_10_03.c", ""), ("two_2026_11_04.c", "")]).path()).unwrap();
     assert_eq!(class.entries.iter().map(|entry| &entry.id).collect::<Vec<_>>(), ["one_2026_10_03", "two_2026_11_04"]);
+}
+
+#[test]
+fn a_canvas_groups_number_is_no_users() {
+    let ids = |names: &[&str]| {
+        let class = intake::class(folder(&names.iter().map(|&name| (name, "")).collect::<Vec<_>>()).path()).unwrap();
+        class.entries.into_iter().map(|entry| entry.id).collect::<Vec<_>>()
+    };
+    assert_eq!(ids(&["team_1_4107_88213_main.py", "team_2_LATE_4108_88220_main.py"]), ["4107", "4108"]);
+    assert_eq!(ids(&["team_1_4107_88213_main.py", "team_2_4108_text.html"]), ["4107", "4108"]);
+    assert_eq!(ids(&["cs_101_4107_88213_a.py", "red_4108_88220_a.py"]), ["4107", "4108"]);
+    assert_eq!(ids(&["one_4107_88213_20261234_a.py", "two_4108_88220_3_a.py"]), ["4107", "4108"]);
+    assert_eq!(ids(&["one_41_882_20261234_a.py", "two_42_883_a.py"]), ["41", "42"]);
+}
+
+#[test]
+fn brightspace() {
+    let files = [
+        ("201-5 - Pat One - Feb 3, 2026 1140 PM/main.py", "new"),
+        ("201-5 - Pat One - Feb 3, 2026 915 AM/main.py", "old"),
+        ("201-5 - Pat One - Feb 3, 2026 1205 AM/main.py", "older"),
+        ("202-5 - Sam Two - Three - 4 février 2026 1301 - a - b.py", "1"),
+        ("202-5 - Sam Two - Three - 4 février 2026 1301 - main.py", "2"),
+        ("index.html", ""),
+    ];
+    let (class, found) = every_way(&files, &[]);
+    assert_eq!(found, map(&[("201", "main.py=new"), ("202", "a - b.py=1 main.py=2")]));
+    let time = |at: usize| class.entries[at].student.submitted_local.unwrap().to_string();
+    assert_eq!([time(0), time(1)], ["2026-02-03T23:40:00", "2026-02-04T13:01:00"]);
+    assert_eq!(class.entries[0].earlier[0].student.submitted_local.unwrap().to_string(), "2026-02-03T00:05:00");
+    let unclear = folder(&[("1-5 - A - 03 02 2026 1140/a.py", ""), ("1-5 - A - 02 03 2026 1140/a.py", "")]);
+    assert!(intake::class(unclear.path()).unwrap_err().to_string().contains("which attempt is the last"));
+}
+
+#[test]
+fn schoology() {
+    let files = [
+        ("One, Pat - s1/Revision 10 - Late/main.py", "new"),
+        ("One, Pat - s1/Revision 9 - On time/main.py", "old"),
+        ("Two, Sam - s2/Revision 1 - On time/main.py", "2"),
+    ];
+    let (class, found) = every_way(&files, &[]);
+    assert_eq!(found, map(&[("s1", "main.py=new"), ("s2", "main.py=2")]));
+    assert_eq!([class.entries[0].student.marked_late, class.entries[1].student.marked_late], [true, false]);
+    assert_eq!(every_way(&files[..2], &[]).1, map(&[("s1", "main.py=new")]));
+}
+
+#[test]
+fn sakai() {
+    let files = [
+        ("One, Pat(pone)/Submission attachment(s)/main.py", "1"),
+        ("One, Pat(pone)/Feedback Attachment(s)/solution.py", "ours"),
+        ("One, Pat(pone)/timestamp.txt", "20260203101500000"),
+        ("Red (g-1)/Adjuntos del envío/main.py", "2"),
+        ("Red (g-1)/members.txt", "Three, A(a3); Four, B(b4)"),
+        ("Red (g-1)/timestamp.txt", "2026-02-04T10:15:00Z"),
+        ("Two, Sam(stwo)/comments.txt", ""),
+        ("grades.csv", ""),
+    ];
+    let (class, found) = every_way(&files, &[]);
+    assert_eq!(found, map(&[("g-1", "main.py=2"), ("pone", "main.py=1")]));
+    assert_eq!(class.entries[0].student.members[1].id.as_deref(), Some("b4"));
+    assert_eq!(class.entries[1].student.submitted.unwrap().to_string(), "2026-02-03T10:15:00Z");
+}
+
+#[test]
+fn classroom_and_autolab() {
+    let wanted = map(&[("p-one", "a.py=1"), ("p-two", "a.py=2")]);
+    let listed =
+        [("cs-lab-p-one/a.py", "1"), ("cs-lab-p-two/a.py", "2"), ("scores.csv", "username,score\np-one,\nP-Two,")];
+    assert_eq!(every_way(&listed, &[]).1, wanted);
+    let found = |files: &[(&str, &str)]| contents(&intake::class(folder(files).path()).unwrap(), &[]);
+    assert_eq!(found(&[("lab-submissions/lab-p-one/a.py", "1"), ("lab-submissions/lab-p-two/a.py", "2")]), wanted);
+    let clones =
+        |a: &str, b: &str| found(&[(&format!("{a}/.git/HEAD"), ""), (&format!("{b}/.git/HEAD"), "")]).into_keys();
+    assert!(clones("lab-3-pat", "lab-3-sam-2").eq(["pat", "sam-2"]));
+    assert!(clones("student-1", "student-2").eq(["student-1", "student-2"]));
+    let versions = [("a_b@example.edu_9_main.c", "old"), ("a_b@example.edu_10_main.c", "new")];
+    assert_eq!(every_way(&versions, &[]).1, map(&[("a_b@example.edu", "main.c=new")]));
+}
+
+#[test]
+fn a_download_of_an_unknown_lms_is_refused_unless_it_is_marked_plain() {
+    let unknown: [&[&str]; 5] = [
+        &["Pat One 2026-02-03 10-15/a.py", "Pat One 2026-02-04 11-00/a.py"],
+        &["pone_attempt_1.py", "pone_attempt_2.py"],
+        &["Pat One/Attempt 1/a.py", "Pat One/Attempt 2/a.py"],
+        &["Lab 3/One, Pat/a.py", "Lab 3/Two, Sam/a.py"],
+        &["One_Pat_88213/a.py", "index.html"],
+    ];
+    for names in unknown {
+        let dir = folder(&names.iter().map(|&name| (name, "")).collect::<Vec<_>>());
+        assert!(intake::class(dir.path()).unwrap_err().to_string().contains("looks like a download"), "{names:?}");
+        fs::write(dir.path().join(".plain"), "").unwrap();
+        assert!(intake::class(dir.path()).is_ok());
+    }
+    let plain = folder(&[("submission_1.py", ""), ("submission_2.py", ""), ("grades.csv", "")]);
+    assert_eq!(intake::class(plain.path()).unwrap().entries.len(), 2);
 }

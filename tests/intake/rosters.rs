@@ -5,8 +5,8 @@ use super::*;
 fn missing(roster: impl AsRef<[u8]>, children: &[&str]) -> Vec<String> {
     let class = folder(&children.iter().map(|&name| (name, "")).collect::<Vec<_>>());
     let roster = intake::roster(&folder(&[("roster.csv", roster)]).path().join("roster.csv")).unwrap();
-    let missing = intake::missing(&roster, &intake::class(class.path()).unwrap().entries);
-    missing.into_iter().map(|student| student.id.or(student.name).unwrap()).collect()
+    let (missing, _) = roster.meet(&mut intake::class(class.path()).unwrap());
+    missing.iter().map(|student| student.called().into()).collect()
 }
 
 #[test]
@@ -41,7 +41,7 @@ fn a_gradebook_is_a_roster() {
         "ID,Vollständiger Name,Status,Bewertung\nTeilnehmer/in7731,Student One,,\nTeilnehmer/in7732,Student Two,,\n";
     assert_eq!(missing(moodle, &["Student One_7731_assignsubmission_file_a.c"]), ["7732"]);
     let teams = "Identifier,Full name,Group\nParticipant 5,One,Red\nParticipant 6,Two,Red\nParticipant 7,Three,Blue\n";
-    assert_eq!(missing(teams, &["Red_7_assignsubmission_file_a.c"]), ["7"]);
+    assert_eq!(missing(teams, &["Red_7_assignsubmission_file_a.c"]), ["7 (roster)"]);
 }
 
 #[test]

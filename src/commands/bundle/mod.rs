@@ -1,6 +1,7 @@
 //! A Gradescope autograder: the zip, and what it does there.
 
 mod contents;
+mod fit;
 mod metadata;
 mod platform;
 mod portable;
@@ -8,6 +9,7 @@ mod portable;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+pub use fit::{MEMORY_MB, within_memory};
 pub use platform::grade_in;
 
 use crate::course::export::packing;
@@ -30,6 +32,8 @@ pub struct Options {
     pub policy: Option<PathBuf>,
     /// The time limit that is set in Gradescope.
     pub minutes: u32,
+    /// The container's memory that is set in Gradescope.
+    pub memory_mb: u64,
     /// Report a `needs-review` score, marked as provisional.
     pub include_provisional: bool,
 }
@@ -45,7 +49,12 @@ pub fn write(assignment: &Assignment, framegrade: &Path, out: &Path, options: &O
     let policy =
         options.policy.as_deref().map(|path| platform::shared_policy(path, assignment, &mut remarks)).transpose()?;
     let (folder, mut all) = contents::assignment(assignment, out)?;
-    check_model(assignment)?;
+    check_model(&within_memory(assignment.clone(), options.memory_mb)).map_err(|error| {
+        match check_model(assignment) {
+            Ok(()) => error.help("choose a larger container in Gradescope, and give its memory as --memory MB"),
+            Err(error) => error,
+        }
+    })?;
 
     let commands = contents::commands(assignment);
     let ours = commands.iter().filter_map(|name| Some((name.as_str(), own_program(name, framegrade)?)));
@@ -62,7 +71,7 @@ pub fn write(assignment: &Assignment, framegrade: &Path, out: &Path, options: &O
 
     let needed: Vec<&str> = tools.iter().map(|(command, _)| *command).collect();
     remarks.push(format!("Wrote {}. It holds the answers: upload it under Configure Autograder only.", out.display()));
-    remarks.push(format!("Set Gradescope's timeout to {} minutes or more.", options.minutes));
+    remarks.extend(fit::remarks(assignment, options));
     if !needed.is_empty() {
         remarks.push(format!("It needs {}; setup.sh installs what the base image lacks.", needed.join(" and ")));
     }
@@ -98,9 +107,9 @@ fn tools(assignment: &Assignment, commands: &BTreeSet<String>) -> BTreeSet<(&'st
 /// The variables that the two scripts read.
 fn settings(folder: &str, tools: &BTreeSet<(&str, &str)>, options: &Options) -> String {
     let tools: Vec<String> = tools.iter().map(|(command, package)| format!("{command}={package}")).collect();
-    // The margin covers the platform's own start, and stopping.
-    let seconds = options.minutes * 60 - (options.minutes * 15).min(60);
-    let flags = if options.include_provisional { "--include-provisional" } else { "" };
+    let seconds = fit::seconds(options.minutes);
+    let provisional = if options.include_provisional { " --include-provisional" } else { "" };
+    let flags = format!("--memory {}{provisional}", options.memory_mb);
     format!("assignment={}\ntools=({})\nseconds={seconds}\noptions=({flags})\n", shell(folder), tools.join(" "))
 }
 

@@ -23,10 +23,11 @@ pub fn grade(grader: &Grader, request: &Request, tell: &(dyn Fn(Progress) + Sync
     let (request, recalled) = origin::recall(request)?;
     let request = &request;
     let policy_path = policy_path(request)?;
-    let class = intake::class_without(&request.class, &own_files(request, &policy_path)?)?;
+    let mut class = intake::class_without(&request.class, &own_files(request, &policy_path)?)?;
     let roster = request.roster.as_deref().map(intake::roster).transpose()?.unwrap_or_default();
     let mut results = heading(grader);
-    (results.missing, results.ignored) = (intake::missing(&roster, &class.entries), class.ignored);
+    let (missing, unmatched) = roster.meet(&mut class);
+    (results.missing, results.ignored) = (missing, class.ignored);
     check_confinement(grader, request)?;
 
     let (folder, earlier) = match request.preview {
@@ -52,7 +53,8 @@ pub fn grade(grader: &Grader, request: &Request, tell: &(dyn Fn(Progress) + Sync
         .num_threads(request.jobs.unwrap_or_else(|| grader.sandbox.busy_jobs()))
         .build()
         .doing("start threads")?;
-    let mut warnings = Vec::from_iter(students_copy(grader).into_iter().chain(policy.warnings(&class.entries)));
+    let mut warnings =
+        Vec::from_iter(students_copy(grader).into_iter().chain(unmatched).chain(policy.warnings(&class.entries)));
     results.submissions = pool.install(|| run.all(&entries, &mut policy, &mut warnings))?;
     warnings.extend(policy.unread_warnings(&request.out, &results.rubric));
     warnings.extend(earlier.as_ref().and_then(|earlier| lost_decisions(earlier, &policy_path, request)));

@@ -9,19 +9,31 @@ use crate::course::intake::people::Columns;
 use crate::course::intake::table::{Row, Table, title_key};
 use crate::support::error::{Error, Result};
 
-/// Columns of the three LMSs that are neither about who nor a grade.
-const OTHER_TITLES: [&str; 6] =
-    ["section", "integrationid", "rootaccount", "lastaccess", "availability", "childcourseid"];
+/// Columns of the LMSs that are neither about who nor a grade.
+const OTHER_TITLES: [&str; 9] = [
+    "section",
+    "integrationid",
+    "rootaccount",
+    "lastaccess",
+    "availability",
+    "childcourseid",
+    "endoflineindicator",
+    "overall",
+    "role",
+];
 
 pub(super) struct Sheet<'a> {
     pub table: &'a Table,
     pub columns: &'a Columns,
 }
 
-/// A title without what the LMS added to it: Canvas's ` (5512)`, Blackboard's ` [Total Pts: 10 Score] |5512`.
+/// A title without what the LMS added to it: Canvas's ` (5512)`, Blackboard's ` [Total Pts: 10 Score] |5512`,
+/// Brightspace's ` Points Grade <Numeric MaxPoints:10>`, Schoology's ` (Max Points: 10, …)`.
 fn undecorated(title: &str) -> Option<&str> {
-    static ADDED: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\s*(?:\([0-9]+\)|(?:\[[^\[\]]*\]\s*)?\|\s*[0-9]+)$").expect("a valid pattern"));
+    static ADDED: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"\s*(?:\([0-9]+\)|(?:\[[^\[\]]*\]\s*)?\|\s*[0-9]+|Points Grade(?:\s*<.*>)?|\(Max Points:.*\))$")
+            .expect("a valid pattern")
+    });
     ADDED.find(title).map(|added| &title[..added.start()])
 }
 
@@ -77,10 +89,10 @@ impl Sheet<'_> {
         }
         let is_total = |title: &str| ["total", "weightedtotal", "overallgrade"].contains(&&*title_key(title));
         let mut candidates = match format {
-            Format::Moodle => self.titled(|title| title_key(title) == "grade"),
+            Format::Moodle | Format::Sakai => self.titled(|title| title_key(title) == "grade"),
             _ => self.titled(|title| undecorated(title).is_some_and(|title| !is_total(title))),
         };
-        if candidates.is_empty() && format != Format::Moodle {
+        if candidates.is_empty() && !matches!(format, Format::Moodle | Format::Sakai | Format::Brightspace) {
             let is_computed =
                 |title: &str| mentions(title, "current") || mentions(title, "final") || mentions(title, "feedback");
             candidates = self.titled(|title| {
@@ -118,8 +130,9 @@ impl Sheet<'_> {
 
     /// What the grade is out of, as the sheet writes it.
     pub fn maximum(&self, grade: usize) -> Option<&str> {
-        static IN_TITLE: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"\[[^\[\]:]*:[^\[\]0-9]*([0-9][0-9.,]*)").expect("a valid pattern"));
+        static IN_TITLE: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"(?:\[[^\[\]:]*:[^\[\]0-9]*|Max ?Points: ?)([0-9](?:[0-9.,]*[0-9])?)").expect("a valid pattern")
+        });
         let rows = &self.table.rows[self.columns.header + 1..];
         let canvas =
             || rows.iter().take(4).find(|row| row.find(&["Points Possible"]).is_some()).map(|row| row.get(grade));

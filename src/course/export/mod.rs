@@ -3,9 +3,11 @@
 //! Three rules hold for all of them: a submission without a settled score gets no number, nothing of a hidden item
 //! but its score is shown, and users' text stays text.
 
+mod by_hand;
 mod feedback;
 mod grade_column;
 mod junit;
+mod new_sheet;
 pub(crate) mod packing;
 mod platform;
 mod sheet;
@@ -20,6 +22,7 @@ pub(crate) use platform::gradescope;
 pub(crate) use words::View;
 
 use crate::course::class;
+use crate::course::intake::table::Table;
 use crate::model::points::Points;
 use crate::model::results::{Detail, Results, Status, Submission};
 use crate::support::error::{Context, Error, Result, suggest};
@@ -37,6 +40,12 @@ pub enum Format {
     Moodle,
     /// Blackboard's Grade Center sheet, filled in
     Blackboard,
+    /// Brightspace's exported grades, filled in
+    Brightspace,
+    /// Schoology's exported gradebook, filled in
+    Schoology,
+    /// The grades.csv of Sakai's download, filled in
+    Sakai,
     /// Gradescope's results.json, for one submission
     Gradescope,
     /// Autolab's feedback and score line, for one submission
@@ -49,6 +58,15 @@ pub enum Format {
     Feedback,
     /// The sources, laid out for JPlag, Dolos and Moss (needs --out)
     Similarity,
+}
+
+impl Format {
+    fn is_sheet(self) -> bool {
+        matches!(
+            self,
+            Self::Canvas | Self::Moodle | Self::Blackboard | Self::Brightspace | Self::Schoology | Self::Sakai
+        )
+    }
 }
 
 /// What to export, beside the format.
@@ -94,10 +112,15 @@ impl Exported {
 /// Exports the results in the output folder `dir`.
 pub fn export(dir: &Path, format: Format, options: &Options) -> Result<Exported> {
     check_options(format, options)?;
-    let results = chosen(class::read_results(dir)?, options.id.as_deref())?;
+    let mut results = class::read_results(dir)?;
+    if matches!(format, Format::Gradescope | Format::Autolab | Format::Prairielearn) {
+        by_hand::leave_to_platform(&mut results);
+    }
+    let everyone = results.submissions.clone();
+    let results = chosen(results, options.id.as_deref())?;
     keep_stored(dir, options)?;
     let dir = if dir.is_file() { dir.parent().unwrap_or(dir) } else { dir };
-    let exporting = Exporting { dir, results: &results, options };
+    let exporting = Exporting { dir, results: &results, everyone: &everyone, options };
     let mut remarks = if format == Format::Similarity { Vec::new() } else { exporting.held_back() };
     if let Some(shard) = &results.shard {
         remarks.push(format!("This is only shard {} of {}; `framegrade merge` joins them.", shard.index, shard.count));
@@ -111,9 +134,17 @@ pub fn export(dir: &Path, format: Format, options: &Options) -> Result<Exported>
                 .help("add `--out feedback.zip` for the feedback, or `--out FOLDER` for the sources"));
         }
         (Format::Csv, _) => Some(spreadsheet::csv(&exporting)?),
-        (Format::Canvas | Format::Moodle | Format::Blackboard, _) => Some(match &options.sheet {
-            Some(path) => sheet::fill(&exporting, format, path, &mut remarks)?,
-            None => spreadsheet::new_sheet(&exporting, format, &mut remarks)?,
+        (
+            Format::Canvas
+            | Format::Moodle
+            | Format::Blackboard
+            | Format::Brightspace
+            | Format::Schoology
+            | Format::Sakai,
+            _,
+        ) => Some(match &options.sheet {
+            Some(path) => sheet::fill(&exporting, format, &Table::read(path)?, &mut remarks)?,
+            None => new_sheet::write(&exporting, format, &mut remarks)?,
         }),
         (Format::Junit, _) => Some(junit::report(&exporting)?),
         (Format::Gradescope, _) => Some(gradescope(&exporting.only()?).into_bytes()),
@@ -134,9 +165,8 @@ pub fn export(dir: &Path, format: Format, options: &Options) -> Result<Exported>
 /// An option that would have no effect is a mistake.
 fn check_options(format: Format, options: &Options) -> Result<()> {
     let names_a_column = options.column.is_some() || options.comment_column.is_some() || options.id_column.is_some();
-    if options.sheet.is_some() && !matches!(format, Format::Canvas | Format::Moodle | Format::Blackboard) {
-        Err(Error::input("this format fills in no sheet")
-            .help("drop --sheet, or export to canvas, moodle or blackboard"))
+    if options.sheet.is_some() && !format.is_sheet() {
+        Err(Error::input("this format fills in no sheet").help("drop --sheet, or export to an LMS, such as canvas"))
     } else if names_a_column && options.sheet.is_none() {
         Err(Error::input("a column is named, but no sheet").help("add --sheet FILE"))
     } else if options.starter.is_some() && format != Format::Similarity {
@@ -182,12 +212,18 @@ pub(crate) fn settled(submission: &Submission, include_provisional: bool) -> Opt
 struct Exporting<'a> {
     dir: &'a Path,
     results: &'a Results,
+    /// The whole class, whoever was chosen. Only it can say whether an id or a name is someone's alone.
+    everyone: &'a [Submission],
     options: &'a Options,
 }
 
 impl Exporting<'_> {
     fn score(&self, submission: &Submission) -> Option<Points> {
         settled(submission, self.options.include_provisional)
+    }
+
+    fn is_chosen(&self, submission: &Submission) -> bool {
+        self.options.id.as_ref().is_none_or(|id| *id == submission.id)
     }
 
     /// A submission as its student may see it, without the runs that show its mistakes.

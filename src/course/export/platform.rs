@@ -42,11 +42,13 @@ pub(super) fn prairielearn(view: &View) -> String {
     let built = view.detail.result.status != Status::BuildFailed;
     let mut results = json!({"gradable": view.score.is_some() && built, "output": view.overview()});
     if let Some(score) = view.score {
-        let most = view.results.max_score;
+        // PrairieLearn multiplies the fraction by the question's `autoPoints`, and keeps `manualPoints` to itself.
+        let (by_hand, automatic): (Vec<_>, Vec<_>) = view.items().iter().partition(|item| view.awaits_a_person(item));
+        let most = view.results.max_score - by_hand.iter().map(|item| item.max_score).sum();
         let fraction = if most > Points::ZERO { score.to_f64() / most.to_f64() } else { f64::from(built) };
         let test = |item: &ItemScore| json!({"name": view.title(item), "points": item.score, "max_points": item.max_score, "output": view.feedback(item)});
         results["score"] = fraction.clamp(0.0, 1.0).into();
-        results["tests"] = view.items().iter().map(test).collect();
+        results["tests"] = automatic.into_iter().map(test).collect();
     }
     if let Some(status) = view.status() {
         results["message"] = status.lines().next().into();
@@ -62,7 +64,9 @@ pub(super) fn autolab(view: &View, remarks: &mut Vec<String>) -> Result<String> 
     let mut parts = vec![view.overview()];
     if let Some(total) = view.score {
         let (mut scores, mut sum) = (Map::new(), Points::ZERO);
-        for (item, score) in view.items().iter().filter_map(|item| Some((item, item.score?))) {
+        // A score for a problem that a person grades would replace theirs.
+        let automatic = view.items().iter().filter(|item| !view.awaits_a_person(item));
+        for (item, score) in automatic.filter_map(|item| Some((item, item.score?))) {
             if item.id.contains(':') {
                 return Err(Error::input(format!("Autolab cannot read the colon in the item id `{}`", item.id))
                     .help("rename the item in assignment.toml, and grade again"));

@@ -1,30 +1,42 @@
 //! Fills in the sheet that the instructor downloaded from the LMS, and leaves the rest of it byte for byte.
 
-use std::collections::BTreeSet;
-use std::path::Path;
-
 use super::grade_column::Sheet;
 use super::spreadsheet::{self, COMMENT_MARK};
 use super::{Exporting, Format, remark};
-use crate::course::intake::people::{Columns, Person, match_up};
+use crate::course::intake::identity::Identity;
+use crate::course::intake::matching::{Handed, Rows, match_up};
+use crate::course::intake::people::{Columns, DOWNLOAD_ID, Person};
 use crate::course::intake::table::{Edits, Table};
 use crate::model::points::Points;
 use crate::model::results::Submission;
 use crate::support::error::{Error, Result};
 use crate::support::escape;
 
-pub(super) fn fill(exporting: &Exporting, format: Format, path: &Path, remarks: &mut Vec<String>) -> Result<Vec<u8>> {
-    let table = Table::read(path)?;
-    let columns = Columns::find(&table, exporting.options.id_column.as_deref()).ok_or_else(|| {
-        Error::input(format!("{}: cannot find the column that identifies the students", path.display()))
+pub(super) const MOODLE_OPTION: &str = "When you upload it, tick \"Allow updating records that have been modified more \
+    recently in Moodle than in the spreadsheet\", or Moodle may skip students who have a grade.";
+
+/// Why a class that Canvas keeps anonymous has no sheet.
+pub(super) fn anonymous() -> Error {
+    Error::input(
+        "the download is anonymous: Canvas's sheet does not hold its ids, and takes no grades until they are posted",
+    )
+    .help("enter the scores of `--to csv` in SpeedGrader; or post the grades, download again, grade, and export")
+}
+
+pub(super) fn fill(exporting: &Exporting, format: Format, table: &Table, remarks: &mut Vec<String>) -> Result<Vec<u8>> {
+    let mut columns = Columns::find(table, exporting.options.id_column.as_deref()).ok_or_else(|| {
+        Error::input(format!("{}: cannot find the column that identifies the students", table.path.display()))
             .help("give the sheet as the LMS wrote it, or name that column with --id-column TITLE")
     })?;
-    let sheet = Sheet { table: &table, columns: &columns };
+    if format == Format::Canvas {
+        columns.take_for_canvas(table);
+    }
+    let sheet = Sheet { table, columns: &columns };
     let grade = sheet.grade(exporting, format)?;
     let comment = sheet.comment(exporting, grade)?;
     let decimal_mark = if sheet.has_decimal_comma(grade) { "," } else { "." };
-    let people = columns.people(&table);
-    let pairs = pairs(exporting, &table, &people, remarks)?;
+    let people = columns.people(table);
+    let pairs = pairs(exporting, table, &people, remarks)?;
 
     let (mut edits, mut excused, mut changed) = (Edits::new(), Vec::new(), Vec::new());
     for &(person, submission) in &pairs {
@@ -52,6 +64,7 @@ pub(super) fn fill(exporting: &Exporting, format: Format, path: &Path, remarks: 
         "Wrote {} in the column \"{title}\", and left {left} alone.",
         escape::count(edits.len(), "grade")
     ));
+    remarks.extend((format == Format::Moodle).then(|| MOODLE_OPTION.into()));
     Ok(table.edited(&edits))
 }
 
@@ -62,22 +75,36 @@ fn pairs<'a>(
     people: &'a [Person],
     remarks: &mut Vec<String>,
 ) -> Result<Vec<(&'a Person, &'a Submission)>> {
-    let all = &exporting.results.submissions;
-    let found = match_up(people, &all.iter().map(|one| (one.id.as_str(), &one.student)).collect::<Vec<_>>());
-    let matched: BTreeSet<usize> = found.iter().flatten().copied().collect();
-    let unmatched = all.iter().enumerate().filter(|(index, _)| !matched.contains(index)).map(|(_, one)| one);
-    if let (true, Some(first)) = (matched.is_empty(), all.first()) {
-        return Err(Error::input(format!(
-            "{}: no row matches a submission, such as `{}`",
-            table.path.display(),
-            first.id
-        ))
-        .help(
+    let all = exporting.everyone;
+    let handed: Vec<Handed> = all.iter().map(|one| (one.id.as_str(), &one.student)).collect();
+    let matching = match_up(people, &handed, Rows::Sheet);
+    let owners = matching.owners(all.len());
+    let chosen: Vec<usize> = (0..all.len()).filter(|&at| exporting.is_chosen(&all[at])).collect();
+    let is_lost = |at: &usize| owners[*at].is_empty();
+    if let Some(first) = chosen.first().map(|&at| &all[at]).filter(|_| chosen.iter().all(is_lost)) {
+        if Identity::of(&first.id, &first.student) == Identity::Anonymous {
+            return Err(anonymous());
+        }
+        let message =
+            format!("{}: no row matches a submission beyond doubt, such as `{}`", table.path.display(), first.id);
+        return Err(Error::input(message).help(
             "check that the sheet is of this course and assignment, or name the column of ids with --id-column TITLE",
         ));
     }
+    let those =
+        |test: &dyn Fn(&usize) -> bool| chosen.iter().filter(|at| test(at)).map(|&at| &all[at]).collect::<Vec<_>>();
+    let unmatched = those(&|at| is_lost(at) && exporting.score(&all[*at]).is_some());
     remarks.extend(remark("Could not be matched to one row of the sheet, so their grades are not in it", unmatched));
-    Ok(people.iter().zip(found).filter_map(|(person, index)| Some((person, &all[index?]))).collect())
+    if chosen.iter().any(|at| matching.doubtful.contains(at)) {
+        remarks
+            .push(format!("To say whose row is whose, give the sheet or the roster a column titled `{DOWNLOAD_ID}`."));
+    }
+    let by_name = "Matched by a name that only one row and one submission have";
+    remarks.extend(remark(by_name, those(&|at| matching.by_name.contains(at))));
+    let mut pairs: Vec<_> =
+        chosen.iter().flat_map(|&at| owners[at].iter().map(move |&row| (&people[row], &all[at]))).collect();
+    pairs.sort_by_key(|(person, _)| person.row);
+    Ok(pairs)
 }
 
 fn number(cell: &str) -> Option<Points> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Exporting, Format, View};
+use super::{Exporting, View};
 use crate::model::points::Points;
 use crate::model::results::Submission;
 use crate::support::error::{Context, Result};
@@ -64,41 +64,4 @@ pub(super) fn csv(exporting: &Exporting) -> Result<Vec<u8>> {
         texts.into_iter().map(|text| text_cell(text.unwrap_or(""))).chain(numbers.map(number)).collect()
     };
     table([titles].into_iter().chain(all.iter().map(row)))
-}
-
-/// A sheet for the LMS where the instructor gave none. It has rows for settled scores only.
-pub(super) fn new_sheet(exporting: &Exporting, format: Format, remarks: &mut Vec<String>) -> Result<Vec<u8>> {
-    let results = exporting.results;
-    let title = &*text_cell(results.title());
-    let most = &*results.max_score.to_string();
-    let owned = |cells: &[&str]| cells.iter().map(|&cell| cell.to_owned()).collect::<Vec<String>>();
-    let mut rows = match format {
-        Format::Canvas => vec![owned(&["Student", "ID", "Section", title]), owned(&["Points Possible", "", "", most])],
-        Format::Moodle => {
-            vec![owned(&[
-                "Identifier",
-                "Full name",
-                "Grade",
-                "Maximum Grade",
-                "Last modified (grade)",
-                "Feedback comments",
-            ])]
-        }
-        _ => vec![owned(&["Username", title])],
-    };
-    for (submission, score) in results.submissions.iter().filter_map(|one| Some((one, exporting.score(one)?))) {
-        let (id, score) = (text_cell(&submission.id), score.to_string());
-        let name = text_cell(submission.student.name.as_ref().unwrap_or(&submission.id));
-        rows.push(match format {
-            Format::Canvas => owned(&[&name, &id, "", &score]),
-            Format::Moodle => {
-                let identifier = format!("Participant {}", escape::line(&submission.id));
-                owned(&[&identifier, &name, &score, most, "", &comment(&exporting.brief(submission))])
-            }
-            _ => owned(&[&id, &score]),
-        });
-    }
-    remarks
-        .push("This is a new sheet, and its ids were not checked. To fill in the LMS's own, add --sheet FILE.".into());
-    table(rows)
 }

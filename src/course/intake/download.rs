@@ -20,14 +20,17 @@ pub(super) fn list(path: &Path, skip: &[PathBuf]) -> Result<Class> {
     }
     let mut class = Class::default();
     let children = if packed { unpack(&root)? } else { without(root.children_through_links()?, skip)? };
-    let mut children = sift(children, &mut class);
-    if let Some((inner, litter)) = unwrap(&children, packed.then(|| names::stem(&root.name))) {
+    let plain = children.iter().any(|child| child.name == lms::unknown::PLAIN_MARK);
+    let (mut children, mut within) = (sift(children, &mut class), super::id_of(path));
+    if !plain && let Some((inner, litter)) = unwrap(&children, packed.then(|| names::stem(&root.name))) {
+        within = children[0].name.clone();
         children = inner;
         class.ignored.extend(litter.ignored);
     }
-    match lms::recognise(&children) {
+    match lms::recognise(&children, &within).filter(|_| !plain) {
         Some(list) => list(children, &mut class)?,
-        None => list_plain(children, &mut class),
+        None if plain => list_plain(children, &mut class),
+        None => lms::unknown::refuse(&children, path).map(|()| list_plain(children, &mut class))?,
     }
     Ok(class)
 }
@@ -81,7 +84,7 @@ fn sift(mut children: Vec<Node>, class: &mut Class) -> Vec<Node> {
 /// It is if it holds an LMS's download, or if it is the folder that was packed to make the archive `packed_as`.
 fn unwrap(children: &[Node], packed_as: Option<&str>) -> Option<(Vec<Node>, Class)> {
     let [only] = children else { return None };
-    if lms::names_a_student(&only.name) {
+    if lms::names_a_student(&only.name) || lms::recognise(children, "").is_some() {
         return None;
     }
     let inner = match only.is_folder() {
@@ -90,21 +93,21 @@ fn unwrap(children: &[Node], packed_as: Option<&str>) -> Option<(Vec<Node>, Clas
             // Listed first within a student's limits, since it may well be a student's.
             let glance = archive::open(only, Owner::Student, &mut Room::new(0)).ok()?;
             let inside = if let [folder] = &glance[..] { folder.children().ok()? } else { Vec::new() };
-            lms::recognise(&glance).or(lms::recognise(&inside))?;
+            lms::recognise(&glance, "").or(lms::recognise(&inside, "")).map(drop)?;
             unpack(only).ok()?
         }
         false => return None,
     };
     let mut litter = Class::default();
     let inner = sift(inner, &mut litter);
-    if lms::recognise(&inner).is_none()
+    if lms::recognise(&inner, &only.name).is_none()
         && let Some((deeper, more)) = unwrap_folder_once(&inner)
     {
         litter.ignored.extend(more.ignored);
         return Some((deeper, litter));
     }
     let packed_folder = only.is_folder() && packed_as.is_some_and(|stem| stem == only.name || inner.len() > 1);
-    (packed_folder || lms::recognise(&inner).is_some()).then_some((inner, litter))
+    (packed_folder || lms::recognise(&inner, &only.name).is_some()).then_some((inner, litter))
 }
 
 /// An LMS's download one folder further down, as when Gradescope's export is unpacked into a folder of its own.
@@ -112,7 +115,7 @@ fn unwrap_folder_once(children: &[Node]) -> Option<(Vec<Node>, Class)> {
     let [only] = children else { return None };
     let mut litter = Class::default();
     let inner = sift(only.children().ok()?, &mut litter);
-    lms::recognise(&inner).map(|_| (inner, litter))
+    lms::recognise(&inner, &only.name).map(|_| (inner, litter))
 }
 
 /// Each child is a submission. Children that give one id, such as `a.cpp` and `a.h`, are one submission.
@@ -137,11 +140,12 @@ fn list_plain(children: Vec<Node>, class: &mut Class) {
     }
 }
 
-/// A read-me, a roster, a policy, or the output folder of an earlier run.
+/// A read-me, a roster, a policy, a list of the class, or the output folder of an earlier run.
 fn is_the_instructors(node: &Node) -> bool {
     if !node.is_folder() {
         let stem = names::stem(&node.name).to_lowercase();
-        return ["readme", "roster", "policy"].contains(&&*stem) && !names::is_source(&node.name);
+        let own = ["readme", "roster", "policy", "course", "overrides", "gradebook"].contains(&&*stem);
+        return own && !names::is_source(&node.name) || lms::unknown::is_listing(&node.name);
     }
     let Kind::DiskFolder(folder) = &node.kind else { return false };
     let is_output = |child: &Node| {

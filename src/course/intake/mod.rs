@@ -5,7 +5,9 @@
 mod archive;
 mod download;
 mod gather;
+pub(crate) mod identity;
 pub mod lms;
+pub(crate) mod matching;
 mod names;
 mod node;
 pub(crate) mod people;
@@ -15,7 +17,7 @@ pub mod table;
 use std::path::{Path, PathBuf};
 
 pub(crate) use names::is_source;
-pub use roster::{missing, roster};
+pub use roster::roster;
 
 use crate::model::results::{Ignored, Student};
 use crate::support::error::{Error, Result};
@@ -37,6 +39,8 @@ pub struct Class {
     /// Sorted by id.
     pub entries: Vec<Entry>,
     pub ignored: Vec<Ignored>,
+    /// What lies in a download under a name that its LMS did not give.
+    strays: Vec<Node>,
 }
 
 /// What one student handed in, not yet read.
@@ -49,6 +53,8 @@ pub struct Entry {
     /// Canvas may have added a repeat suffix to the names.
     suffixed: bool,
     notes: Vec<String>,
+    /// Their earlier attempts that have files, the oldest first.
+    pub earlier: Vec<Entry>,
 }
 
 impl Entry {
@@ -98,6 +104,25 @@ pub fn class_without(path: &Path, skip: &[PathBuf]) -> Result<Class> {
 impl Class {
     fn ignore(&mut self, file: &str, reason: impl Into<String>) {
         self.ignored.push(Ignored { file: file.into(), reason: reason.into() });
+    }
+
+    fn stray(&mut self, node: &Node, lms: &str) {
+        self.ignore(&node.name, format!("not named as {lms} names a submission, so it belongs to no student"));
+        self.strays.push(node.clone());
+    }
+
+    /// Adds one student's attempts, the oldest first. One without files, such as a comment, does not wipe out the work.
+    fn add_attempts(&mut self, mut attempts: Vec<Entry>) {
+        let last = attempts.iter().rposition(|attempt| !attempt.parts.is_empty());
+        let Some(last) = last.or(attempts.len().checked_sub(1)) else { return };
+        let mut entry = attempts.remove(last);
+        for attempt in attempts {
+            let which = if attempt.parts.is_empty() { "an attempt without files" } else { "an earlier attempt" };
+            attempt.student.came_as.iter().for_each(|file| self.ignore(file, format!("{which} of {}", entry.id)));
+            entry.student.name = entry.student.name.or(attempt.student.name.clone());
+            entry.earlier.extend((!attempt.parts.is_empty()).then_some(attempt));
+        }
+        self.entries.push(entry);
     }
 }
 

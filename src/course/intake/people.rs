@@ -1,59 +1,93 @@
-//! The people in a table, be it a roster or a gradebook, and which of them handed in what.
+//! The people in a table, be it a roster or a gradebook.
 
-use std::collections::{HashMap, HashSet};
-
-use super::names::person_key;
+use super::identity::{GROUPS, Sort};
 use super::table::{Row, Table, title_key};
 use crate::model::results::Student;
 
-/// Titles of columns that identify a student. The first one present is the id that the LMS's download uses.
-const IDS: [&str; 14] = [
+/// Titles of columns that identify a student. The first one present gives their id on the roster.
+const IDS: [&str; 18] = [
     "Identifier",
     "Username",
     "SID",
     "ID",
     "Student ID",
     "User ID",
+    "Unique User ID",
     "SIS User ID",
     "SIS Login ID",
+    "OrgDefinedId",
+    "Display ID",
     "ID number",
     "Student number",
     "Login",
     "Login ID",
     "NetID",
     "UID",
+    "GitHub username",
 ];
+/// The column in which the instructor says under which id someone's work is in the download.
+pub(crate) const DOWNLOAD_ID: &str = "Download ID";
 const EMAILS: [&str; 3] = ["Email", "Email address", "Mail"];
 const NAMES: [&str; 4] = ["Full name", "Student name", "Name", "Student"];
 const FIRST_NAMES: [&str; 2] = ["First name", "Given name"];
 const LAST_NAMES: [&str; 3] = ["Last name", "Surname", "Family name"];
+/// Roles of those who hand nothing in.
+const STAFF: [&str; 6] = ["teacher", "instructor", "ta", "hta", "teachingassistant", "observer"];
+
+/// An id in a table.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Id {
+    pub sort: Sort,
+    pub column: usize,
+    pub text: String,
+}
 
 /// A row that stands for a person.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Person {
     /// The index of their row.
     pub row: usize,
-    /// In the order of trust.
-    pub ids: Vec<String>,
+    pub ids: Vec<Id>,
     pub email: Option<String>,
     pub name: Option<String>,
-    pub group: Option<String>,
+    /// Their group; or, in a worksheet whose titles we cannot read, each cell that may name it.
+    pub teams: Vec<String>,
+    pub is_staff: bool,
+}
+
+impl Person {
+    /// Their id on the roster.
+    pub fn id(&self) -> Option<&str> {
+        self.ids.iter().find(|id| id.sort != Sort::Download).map(|id| id.text.as_str()).or(self.email.as_deref())
+    }
+
+    pub fn group(&self) -> Option<&str> {
+        if let [group] = &self.teams[..] { Some(group.as_str()).filter(|group| !group.is_empty()) } else { None }
+    }
+
+    pub fn student(&self) -> Student {
+        Student {
+            id: self.id().map(Into::into),
+            name: self.name.clone(),
+            email: self.email.clone(),
+            ..Student::default()
+        }
+    }
 }
 
 /// Which columns say who a row is about.
 pub(crate) struct Columns {
     /// The index of the row of titles.
     pub header: usize,
-    pub ids: Vec<usize>,
-    /// The column of Moodle's "Participant 7731".
-    pub participant: Option<usize>,
+    ids: Vec<(usize, Sort)>,
     email: Option<usize>,
     names: Vec<usize>,
-    group: Option<usize>,
+    teams: Vec<usize>,
+    role: Option<usize>,
 }
 
 impl Columns {
-    /// Finds the row of titles, below any heading. `id_title` names the id column where its title is not a usual one.
+    /// Finds the row of titles, below any heading. `id_title` names the column that holds the download's own ids.
     pub fn find(table: &Table, id_title: Option<&str>) -> Option<Self> {
         let candidates = table.rows.iter().enumerate().take(20).map(|(index, row)| Self::titled(index, row, id_title));
         let known = |columns: &Self| columns.ids.len() + columns.names.len() + usize::from(columns.email.is_some());
@@ -64,37 +98,63 @@ impl Columns {
             other if id_title.is_none() => Self::translated_worksheet(table).or(other)?,
             _ => return None,
         };
-        let rows = &table.rows[columns.header + 1..];
-        columns.participant = columns.ids.first().copied().filter(|&column| all_participants(rows, column));
+        let (titles, rows) = (&table.rows[columns.header], &table.rows[columns.header + 1..]);
+        if columns.ids.first().is_some_and(|&(column, _)| all_participants(rows, column)) {
+            columns.ids[0].1 = Sort::Moodle;
+            if titles.find(&["Identifier"]).is_none() && columns.ids[0].0 == 0 {
+                columns.read_by_position(titles, rows);
+            }
+        } else if titles.find(&["SIS Login ID", "SIS User ID"]).is_some()
+            || titles.find(&["Student"]) == Some(0) && titles.find(&["Section"]) == Some(2)
+        {
+            columns.take_for_canvas(table);
+        }
         Some(columns)
     }
 
-    fn titled(header: usize, row: &Row, id_title: Option<&str>) -> Self {
-        let ids =
-            id_title.map_or(IDS.to_vec(), |title| vec![title]).iter().filter_map(|title| row.find(&[title])).collect();
-        let halves: Vec<usize> = [row.find(&FIRST_NAMES), row.find(&LAST_NAMES)].into_iter().flatten().collect();
-        let names = if halves.len() == 2 { halves } else { row.find(&NAMES).into_iter().collect() };
-        Self { header, ids, participant: None, email: row.find(&EMAILS), names, group: row.find(&["Group", "Team"]) }
+    /// Canvas's gradebook has its own numbers under `ID`.
+    pub fn take_for_canvas(&mut self, table: &Table) {
+        let own = table.rows[self.header].find(&["ID"]);
+        self.ids.iter_mut().filter(|id| Some(id.0) == own && id.1 == Sort::Course).for_each(|id| id.1 = Sort::Canvas);
     }
 
-    /// Moodle's worksheet in another language: participants in the first column, and their names in the second.
+    fn titled(header: usize, row: &Row, id_title: Option<&str>) -> Self {
+        let usual = IDS
+            .iter()
+            .filter(|_| id_title.is_none())
+            .map(|&title| (title, if title == "Username" { Sort::User } else { Sort::Course }));
+        let titles = usual.chain([(id_title.unwrap_or(DOWNLOAD_ID), Sort::Download)]);
+        let ids = titles.filter_map(|(title, sort)| Some((row.find(&[title])?, sort))).collect();
+        let halves: Vec<usize> = [row.find(&FIRST_NAMES), row.find(&LAST_NAMES)].into_iter().flatten().collect();
+        let names = if halves.len() == 2 { halves } else { row.find(&NAMES).into_iter().collect() };
+        let teams = row.find(&GROUPS).into_iter().collect();
+        Self { header, ids, email: row.find(&EMAILS), names, teams, role: row.find(&["Role"]) }
+    }
+
+    /// Moodle's worksheet in another language has its participants in the first column.
     fn translated_worksheet(table: &Table) -> Option<Self> {
         let first = table.rows.iter().position(|row| participant(row.get(0)).is_some()).filter(|&first| first > 0)?;
         let rows = &table.rows[first..];
-        let email = rows[0].iter().position(|cell| cell.contains('@'));
-        (rows[0].iter().count() > 3 && all_participants(rows, 0)).then(|| Self {
-            header: first - 1,
-            ids: vec![0],
-            participant: None,
-            email,
-            names: vec![1],
-            group: None,
-        })
+        let columns = Self { ids: vec![(0, Sort::Moodle)], ..Self::titled(first - 1, &table.rows[first - 1], None) };
+        (rows[0].iter().count() > 3 && all_participants(rows, 0)).then_some(columns)
+    }
+
+    /// Their names are in the second column. Which one holds the teams, only the download's names can tell.
+    fn read_by_position(&mut self, titles: &Row, rows: &[Row]) {
+        let width = titles.iter().count();
+        if self.names.is_empty() && width > 3 {
+            self.names = vec![1];
+        }
+        self.email = self.email.or_else(|| rows.first()?.iter().take(5).position(|cell| cell.contains('@')));
+        if self.teams.is_empty() {
+            self.teams = (2..width).filter(|&column| Some(column) != self.email).collect();
+        }
     }
 
     /// Whether the column says who a row is about.
     pub fn identifies(&self, column: usize) -> bool {
-        self.ids.iter().chain(&self.names).chain(&self.email).chain(&self.group).any(|&known| known == column)
+        let ids = self.ids.iter().map(|(column, _)| column);
+        self.teams == [column] || ids.chain(&self.names).chain(&self.email).any(|&known| known == column)
     }
 
     /// Everyone below the titles.
@@ -106,32 +166,40 @@ impl Columns {
             !about_columns && !row.iter().eq(titles.iter())
         };
         let rows = table.rows.iter().enumerate().skip(self.header + 1).filter(|(_, row)| is_person(row));
-        let known = |person: &Person| {
-            !person.ids.is_empty() || person.email.is_some() || self.ids.is_empty() && person.name.is_some()
-        };
+        let by_name = self.ids.iter().all(|id| id.1 == Sort::Download);
+        let known =
+            |person: &Person| !person.ids.is_empty() || person.email.is_some() || by_name && person.name.is_some();
         rows.map(|(index, row)| self.person(index, row)).filter(known).collect()
     }
 
     fn person(&self, index: usize, row: &Row) -> Person {
         let filled = |text: &str| text.contains(char::is_alphanumeric).then(|| text.replace('\u{a0}', " "));
-        let id = |&column: &usize| match self.participant == Some(column) {
-            true => participant(row.get(column)).map(|(_, number)| number.to_owned()),
-            false => filled(plain_id(row.get(column))),
-        };
+        let mut ids = Vec::new();
+        for &(column, sort) in &self.ids {
+            let cell = row.get(column);
+            let (number, whole) = match sort {
+                Sort::Moodle => (participant(cell).map(|(_, number)| number.to_owned()), Sort::Course),
+                _ => (None, sort),
+            };
+            ids.extend(number.map(|text| Id { sort, column, text }));
+            ids.extend(filled(plain_id(cell)).map(|text| Id { sort: whole, column, text }));
+        }
         let name: Vec<&str> = self.names.iter().map(|&column| row.get(column)).collect();
         Person {
             row: index,
-            ids: self.ids.iter().filter_map(id).collect(),
+            ids,
             email: self.email.and_then(|column| filled(row.get(column))),
             name: filled(name.join(" ").trim()),
-            group: self.group.and_then(|column| filled(row.get(column))),
+            teams: self.teams.iter().map(|&column| row.get(column).to_owned()).collect(),
+            is_staff: self.role.is_some_and(|column| STAFF.contains(&&*title_key(row.get(column)))),
         }
     }
 }
 
 /// An id without what a spreadsheet or a script added: the apostrophe of `'0042`, the decimals of `4107.0`.
+/// Brightspace puts `#` in front.
 fn plain_id(cell: &str) -> &str {
-    let id = cell.trim_start_matches('\'');
+    let id = cell.trim_start_matches(['\'', '#']);
     match id.split_once(['.', ',']) {
         Some((whole, "0" | "00")) if whole.bytes().all(|byte| byte.is_ascii_digit()) => whole,
         _ => id,
@@ -150,89 +218,4 @@ fn all_participants(rows: &[Row], column: usize) -> bool {
     let words: Vec<String> =
         rows.iter().filter_map(|row| participant(row.get(column))).map(|(word, _)| title_key(word)).collect();
     words.len() * 2 > rows.len() && words.iter().all(|word| *word == words[0])
-}
-
-/// For each person, the index of the submission that is theirs. Where two could be meant, none is.
-///
-/// A submission named after a group goes to all its members. Else the surest evidence is used first: the LMS's id, another
-/// id, the address, an id that lost its leading zeros in a spreadsheet, and last the name, if the class is named by it.
-pub(crate) fn match_up(people: &[Person], submissions: &[(&str, &Student)]) -> Vec<Option<usize>> {
-    let mut found = by_group(people, submissions);
-    let lower = |text: &String| text.to_lowercase();
-    let unpadded =
-        |id: &str| id.bytes().all(|byte| byte.is_ascii_digit()).then(|| id.trim_start_matches('0').to_owned());
-    let mut pass = |of_person: &dyn Fn(&Person) -> Vec<String>,
-                    of_submission: &dyn Fn(&str, &Student) -> Option<String>| {
-        let taken: HashSet<usize> = found.iter().flatten().copied().collect();
-        let free = submissions.iter().enumerate().filter(|(index, _)| !taken.contains(index));
-        let theirs = unique(free.filter_map(|(index, (id, student))| Some((of_submission(id, student)?, index))));
-        let keys = people
-            .iter()
-            .enumerate()
-            .flat_map(|(index, person)| of_person(person).into_iter().map(move |key| (key, index)));
-        let mut pairs: Vec<(usize, usize)> =
-            unique(keys).into_iter().filter_map(|(key, person)| Some((person?, (*theirs.get(&key)?)?))).collect();
-        pairs.sort_unstable();
-        for (person, submission) in pairs {
-            found[person].get_or_insert(submission);
-        }
-    };
-    pass(&|person| person.ids.iter().take(1).cloned().collect(), &|id, _| Some(id.into()));
-    // A number that an LMS gave means nothing in any other column.
-    let own_id = |id: &str, student: &Student| {
-        (student.came_as.is_empty() || unpadded(id).is_none() || student.email.is_some()).then(|| id.to_lowercase())
-    };
-    pass(&|person| person.ids.iter().chain(&person.email).map(lower).collect(), &own_id);
-    pass(&|person| person.email.iter().map(lower).collect(), &|_, student| student.email.as_ref().map(lower));
-    pass(
-        &|person| person.email.iter().filter_map(|email| Some(email.split_once('@')?.0.to_lowercase())).collect(),
-        &own_id,
-    );
-    pass(&|person| person.ids.iter().filter_map(|id| unpadded(id)).collect(), &|id, student| {
-        unpadded(&own_id(id, student)?)
-    });
-    pass(&|person| person.name.iter().map(|name| person_key(name)).collect(), &|id, _| Some(person_key(id)));
-    found
-}
-
-/// Like [`match_up`], and then by the name that the download gives. That is good enough to say who handed in, not for a grade.
-pub(crate) fn match_loosely(people: &[Person], submissions: &[(&str, &Student)]) -> Vec<Option<usize>> {
-    let mut found = match_up(people, submissions);
-    let taken: HashSet<usize> = found.iter().flatten().copied().collect();
-    let free = submissions.iter().enumerate().filter(|(index, _)| !taken.contains(index));
-    let theirs = unique(free.filter_map(|(index, (_, student))| Some((person_key(student.name.as_ref()?), index))));
-    let unmatched = people.iter().enumerate().filter(|(index, _)| found[*index].is_none());
-    let names = unmatched.filter_map(|(index, person)| Some((index, person.name.as_ref().or(person.ids.first())?)));
-    // Canvas runs the words together, with the family name first.
-    let forms = |name: &str| {
-        let (given, family) = name.rsplit_once(' ').unwrap_or(("", name));
-        [person_key(name), person_key(&title_key(name)), person_key(&title_key(&format!("{family}{given}")))]
-    };
-    for (key, person) in unique(names.flat_map(|(index, name)| forms(name).map(|key| (key, index)))) {
-        if let (Some(person), Some(&Some(submission))) = (person, theirs.get(&key)) {
-            found[person] = Some(submission);
-        }
-    }
-    found
-}
-
-fn by_group(people: &[Person], submissions: &[(&str, &Student)]) -> Vec<Option<usize>> {
-    let named = submissions
-        .iter()
-        .enumerate()
-        .map(|(index, (id, student))| (title_key(student.name.as_deref().unwrap_or(id)), index));
-    let named = unique(named);
-    // A group that is only a number could be anyone's id.
-    let key = |person: &Person| Some(title_key(person.group.as_ref()?)).filter(|key| key.contains(char::is_alphabetic));
-    people.iter().map(|person| *named.get(&key(person)?)?).collect()
-}
-
-/// Each key's index, or `None` for a key that several have.
-fn unique(pairs: impl Iterator<Item = (String, usize)>) -> HashMap<String, Option<usize>> {
-    let mut indexes = HashMap::new();
-    for (key, index) in pairs.filter(|(key, _)| !key.is_empty()) {
-        let known = indexes.entry(key).or_insert(Some(index));
-        *known = known.filter(|&first| first == index);
-    }
-    indexes
 }

@@ -1,34 +1,37 @@
-//! Who is enrolled, and which of them handed in nothing.
+//! Who is enrolled: their names for those who handed in, and which of them handed in nothing.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
-use super::Entry;
-use super::people::{Columns, Person, match_loosely};
+use super::identity::Sort;
+use super::matching::{Handed, Rows, match_up};
+use super::people::{Columns, DOWNLOAD_ID, Id, Person};
 use super::table::{Row, Table};
-use crate::model::results::Student;
+use super::{Class, Entry};
+use crate::model::results::{Missing, Student};
 use crate::support::error::{Error, Result};
+use crate::support::escape::{self, first_few};
+
+/// The students of a course.
+#[derive(Debug, Clone, Default)]
+pub struct Roster(pub(crate) Vec<Person>);
 
 /// Reads a roster: a list with one student a line, or an LMS's gradebook.
-///
-/// A student's further ids, under which their files may come, are in `came_as`.
-pub fn roster(path: &Path) -> Result<Vec<Student>> {
+pub fn roster(path: &Path) -> Result<Roster> {
     let table = Table::read(path)?;
     let mut people = match Columns::find(&table, None) {
         Some(columns) => columns.people(&table),
         None => table.rows.iter().filter(|row| !row.get(0).starts_with('#')).map(listed).collect(),
     };
     let mut seen = HashSet::new();
-    people.retain(|person| person.ids.is_empty() || seen.insert((person.ids.clone(), person.name.clone())));
+    people.retain(|person| {
+        !person.is_staff && person.id().is_none_or(|id| seen.insert((id.to_owned(), person.name.clone())))
+    });
     if people.is_empty() {
         return Err(Error::input(format!("{} names no student", path.display()))
             .help("give one id a line, or a table with a column titled ID, Username, Email or Name"));
     }
-    let student = |Person { ids, email, name, group, .. }| {
-        let mut ids = ids.into_iter();
-        Student { id: ids.next().or(email.clone()), came_as: ids.collect(), name, email, group, ..Student::default() }
-    };
-    Ok(people.into_iter().map(student).collect())
+    Ok(Roster(people))
 }
 
 /// A line of a list without titles: an id or an address, or a name, or several of these.
@@ -41,20 +44,64 @@ fn listed(row: &Row) -> Person {
         .or(cells.first());
     let name: Vec<&str> = cells.iter().copied().filter(|cell| !cell.contains('@') && Some(cell) != id).collect();
     let name = (!name.is_empty()).then(|| name.join(" "));
-    Person { ids: id.map(|&id| id.to_owned()).into_iter().collect(), email, name, ..Person::default() }
+    let ids = id.map(|&id| Id { sort: Sort::Course, column: 0, text: id.into() }).into_iter().collect();
+    Person { ids, email, name, ..Person::default() }
 }
 
-/// The students of `roster` who have no entry, in the roster's order.
-pub fn missing(roster: &[Student], entries: &[Entry]) -> Vec<Student> {
-    let person = |student: &Student| Person {
-        row: 0,
-        ids: student.id.iter().chain(&student.came_as).cloned().collect(),
-        email: student.email.clone(),
-        name: student.name.clone(),
-        group: student.group.clone(),
-    };
-    let people: Vec<Person> = roster.iter().map(person).collect();
-    let submissions: Vec<(&str, &Student)> = entries.iter().map(|entry| (entry.id.as_str(), &entry.student)).collect();
-    let unmatched = roster.iter().zip(match_loosely(&people, &submissions)).filter(|(_, found)| found.is_none());
-    unmatched.map(|(student, _)| Student { came_as: Vec::new(), ..student.clone() }).collect()
+impl Roster {
+    /// Gives the class's entries their names, addresses and ids on the roster.
+    ///
+    /// Returns those who have no entry, in the roster's order, and what the instructor should know.
+    pub fn meet(&self, class: &mut Class) -> (Vec<Missing>, Vec<String>) {
+        if self.0.is_empty() {
+            return Default::default();
+        }
+        let handed: Vec<Handed> = class.entries.iter().map(|entry| (entry.id.as_str(), &entry.student)).collect();
+        let matching = match_up(&self.0, &handed, Rows::Roster);
+        let mut strangers = Vec::new();
+        for (at, rows) in matching.owners(class.entries.len()).into_iter().enumerate() {
+            let entry = &mut class.entries[at];
+            let people: Vec<Student> = rows.iter().map(|&row| self.0[row].student()).collect();
+            let team =
+                matching.teams.get(&at).or(entry.student.group.as_ref().filter(|_| !entry.student.members.is_empty()));
+            let team = team.cloned();
+            strangers.extend((people.is_empty() && !matching.doubtful.contains(&at)).then_some(at));
+            entry.earlier.iter_mut().for_each(|attempt| enrol(&mut attempt.student, &people, &team));
+            enrol(&mut entry.student, &people, &team);
+        }
+        let ids: HashMap<&str, &Entry> = class.entries.iter().map(|entry| (entry.id.as_str(), entry)).collect();
+        let absent = self.0.iter().enumerate().filter(|(row, _)| matching.of_person[*row].is_none());
+        let missing = absent.map(|(row, person)| {
+            let mut student = Student { group: person.group().map(Into::into), ..person.student() };
+            // Moodle's team 7 and its participant 7 must not go by one id.
+            if let Some(id) = student.id.take_if(|id| ids.contains_key(id.as_str())) {
+                student.id = Some(person.email.clone().unwrap_or(format!("{id} (roster)")));
+            }
+            Missing { student, doubtful: matching.maybe.contains(&row), ..Missing::default() }
+        });
+        let warning = |what: &str, who: &BTreeSet<usize>| {
+            let ids: Vec<String> = who.iter().map(|&at| escape::line(&class.entries[at].id)).collect();
+            (!ids.is_empty()).then(|| format!("{what}: {}", first_few(&ids, 20)))
+        };
+        let settle = format!("to settle it, give the roster a column titled `{DOWNLOAD_ID}`");
+        let warnings = [
+            warning(&format!("could not be matched to one student on the roster ({settle})"), &matching.doubtful),
+            warning("handed in, but not found on the roster", &strangers.into_iter().collect()),
+            warning("matched to the roster by their names alone", &matching.by_name),
+        ];
+        (missing.collect(), warnings.into_iter().flatten().collect())
+    }
+}
+
+/// Adds what the roster says of the `people` who handed in.
+fn enrol(student: &mut Student, people: &[Student], team: &Option<String>) {
+    match people {
+        [] => {}
+        [person] if team.is_none() => {
+            student.id.clone_from(&person.id);
+            student.name = person.name.clone().or(student.name.take());
+            student.email = person.email.clone().or(student.email.take());
+        }
+        _ => (student.group, student.members) = (team.clone(), people.into()),
+    }
 }

@@ -23,6 +23,7 @@ use std::path::PathBuf;
 use jiff::Timestamp;
 
 pub(crate) use crate::model::results::Patched;
+pub(crate) use apply::{NO_GRADE, NOT_BUILT};
 pub(crate) use comment::Banked;
 pub(crate) use load::Course;
 pub(crate) use sources::{files, key_on_disk};

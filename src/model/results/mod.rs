@@ -17,7 +17,7 @@ pub use detail::{Automatic, CaseView, Detail, FramePair, Line, Patched, TurnView
 pub use file_name::file_name;
 pub use question::{Awaiting, Question, Withheld};
 pub use repair::Repair;
-pub use student::{Ignored, Student};
+pub use student::{Ignored, Missing, Student};
 
 use crate::model::points::Points;
 
@@ -49,7 +49,7 @@ pub struct Results {
     pub shard: Option<Shard>,
     /// Who is on the roster and handed in nothing.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub missing: Vec<Student>,
+    pub missing: Vec<Missing>,
     /// Files of the download that belong to no graded submission.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub ignored: Vec<Ignored>,
@@ -111,6 +111,9 @@ pub enum Status {
     NeedsReview,
     /// There is no score.
     GraderError,
+    /// Nothing was handed in. Only exports have such rows.
+    #[schemars(skip)]
+    Missing,
 }
 
 impl Status {
@@ -121,6 +124,7 @@ impl Status {
             Self::BuildFailed => "build-failed",
             Self::NeedsReview => "needs-review",
             Self::GraderError => "grader-error",
+            Self::Missing => "missing",
         }
     }
 }

@@ -4,10 +4,13 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::{Adjustment, ItemScore, Status, Submission};
+use crate::model::points::Points;
+
 /// What is known of a student beside their id.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Student {
-    /// Their id on the roster, for a student who has no submission.
+    /// Their id on the roster.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -28,6 +31,9 @@ pub struct Student {
     /// The group that handed in, if one did.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub group: Option<String>,
+    /// Its members, if the download names the group alone.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub members: Vec<Student>,
     /// The names under which their files came in the download.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub came_as: Vec<String>,
@@ -36,6 +42,44 @@ pub struct Student {
 impl Student {
     pub fn is_unknown(&self) -> bool {
         *self == Self::default()
+    }
+}
+
+/// Someone on the roster who has no submission.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Missing {
+    #[serde(flatten)]
+    pub student: Student,
+    /// A submission that could not be matched may be theirs, so they get no zero.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub doubtful: bool,
+    /// Zero if the policy says so, or what its overrides give.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<Points>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub items: Vec<ItemScore>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub adjustments: Vec<Adjustment>,
+}
+
+impl std::ops::Deref for Missing {
+    type Target = Student;
+    fn deref(&self) -> &Student {
+        &self.student
+    }
+}
+
+impl Missing {
+    /// What a policy calls them: their id on the roster, or their name if it gives none.
+    pub fn called(&self) -> &str {
+        self.id.as_ref().or(self.name.as_ref()).map_or("", String::as_str)
+    }
+
+    /// Their row in a table of scores.
+    pub fn row(&self) -> Submission {
+        let Self { student, score, items, adjustments, .. } = self.clone();
+        let id = self.called().into();
+        Submission { id, status: Status::Missing, score, items, adjustments, student, ..Submission::default() }
     }
 }
 

@@ -10,7 +10,7 @@ use super::source::{self, Findings};
 use super::{as_text, percent};
 use crate::model::points::Points;
 use crate::model::results::file_name;
-use crate::model::results::{Detail, Ignored, Mistake, Results, RubricItem, Student, Submission};
+use crate::model::results::{Detail, Ignored, Missing, Mistake, Results, RubricItem, Submission};
 use crate::report::overview::{self, Group, Way};
 
 /// How many ways to miss one criterion get an example. The rest are listed together.
@@ -34,7 +34,7 @@ struct Summary<'a> {
     ran: usize,
     shard: Option<(usize, usize)>,
     protections: &'a [String],
-    missing: &'a [Student],
+    missing: &'a [Missing],
     ignored: &'a [Ignored],
 }
 

@@ -50,11 +50,10 @@ struct Store {
 }
 
 impl Cache {
-    /// Opens `$XDG_CACHE_HOME/framegrade`, by default `~/.cache/framegrade`.
+    /// Opens `$XDG_CACHE_HOME/framegrade`, by default `~/.cache/framegrade`. A job that runs under another
+    /// user's `HOME`, as Autolab's do, gets a folder of its own among the temporary ones.
     pub fn open() -> Result<Self> {
         let given = std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
-        let home = given.or_else(|| Some(std::env::home_dir()?.join(".cache")));
-        let home = home.ok_or_else(|| Error::grader("there is no home folder for the cache").help(ELSEWHERE))?;
         let megabytes = match std::env::var(LIMIT_VARIABLE) {
             Ok(text) if !text.is_empty() => text.trim().parse::<u64>().map_err(|_| {
                 Error::input(format!("{LIMIT_VARIABLE} is `{text}`, which is not a whole number"))
@@ -62,7 +61,19 @@ impl Cache {
             })?,
             _ => DEFAULT_LIMIT_MB,
         };
-        Self::at(&home.join("framegrade"), megabytes.saturating_mul(1 << 20))
+        let at = |folder: PathBuf| Self::at(&folder, megabytes.saturating_mul(1 << 20));
+        if let Some(given) = given {
+            return at(given.join("framegrade"));
+        }
+        let at_home = std::env::home_dir().and_then(|home| at(home.join(".cache/framegrade")).ok());
+        let temporary = std::env::temp_dir().join(format!("framegrade-cache-{}", rustix::process::geteuid().as_raw()));
+        match at_home {
+            Some(cache) => Ok(cache),
+            None if temporary.is_symlink() => {
+                Err(Error::grader(format!("{} is a link", temporary.display())).help(ELSEWHERE))
+            }
+            None => at(temporary),
+        }
     }
 
     /// Opens the cache in `folder`, with a size limit in bytes.

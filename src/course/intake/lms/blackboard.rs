@@ -6,11 +6,11 @@ use std::sync::LazyLock;
 use jiff::civil::DateTime;
 use regex::Regex;
 
-use super::{original, unnamed};
+use super::{original, text};
 use crate::course::intake::node::Node;
-use crate::course::intake::{Class, Entry, Trouble, names};
+use crate::course::intake::{Class, Entry, names};
+use crate::model::results::Student;
 use crate::support::error::Result;
-use crate::support::saved;
 
 /// What Blackboard put in a file's name.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -72,7 +72,7 @@ pub(super) fn list(children: Vec<Node>, class: &mut Class) -> Result<()> {
     let mut listed_in = BTreeMap::new();
     for child in children.iter().filter(|child| child.is_file()) {
         if let Some(Name { stem, time, file: None }) = parse(&child.name) {
-            let receipt = receipt(&saved::decode(&child.bytes(4 << 20).map_err(Trouble::in_download)?));
+            let receipt = receipt(&text(child)?);
             listed_in.extend(receipt.files.keys().map(|stored| (stored.clone(), (stem, time))));
             let attempt = Attempt { receipt, receipt_name: Some(child.name.clone()), files: Vec::new() };
             attempts.entry(stem.into()).or_default().insert(time, attempt);
@@ -84,7 +84,7 @@ pub(super) fn list(children: Vec<Node>, class: &mut Class) -> Result<()> {
             (Some(Name { stem, time, file: Some(file) }), _) => (stem, time, file),
             (None, Some(&(stem, time))) => (stem, time, child.name.as_str()),
             (None, None) => {
-                class.ignore(&child.name, unnamed("Blackboard"));
+                class.stray(child, "Blackboard");
                 continue;
             }
         };
@@ -104,7 +104,7 @@ pub(super) fn list(children: Vec<Node>, class: &mut Class) -> Result<()> {
             .extend(theirs.into_iter().map(|(time, attempt)| ((time, stem.clone()), attempt)));
     }
     for (user, theirs) in by_user {
-        list_user(user, theirs.into_iter().map(|((time, _), attempt)| (time, attempt)).collect(), class);
+        class.add_attempts(theirs.into_iter().map(|((time, _), attempt)| attempt.entry(&user, time)).collect());
     }
     Ok(())
 }
@@ -126,27 +126,11 @@ fn titles(attempts: &Attempts) -> BTreeSet<String> {
     titles
 }
 
-/// Takes the last of `attempts` that has files, so that a comment sent afterwards does not wipe out the work.
-fn list_user(id: String, attempts: Vec<(DateTime, Attempt)>, class: &mut Class) {
-    let last = attempts.len().saturating_sub(1);
-    let chosen = attempts.iter().rposition(|(_, attempt)| !attempt.files.is_empty()).unwrap_or(last);
-    let mut entry = Entry { id, ..Entry::default() };
-    if last > 0 {
-        let later = if chosen < last { " No later one has a file." } else { "" };
-        entry.notes.push(format!("Attempt {} of {} was graded.{later}", chosen + 1, last + 1));
+impl Attempt {
+    fn entry(self, id: &str, time: DateTime) -> Entry {
+        let (mut came_as, parts): (Vec<String>, Vec<Node>) = self.files.into_iter().unzip();
+        came_as.extend(self.receipt_name);
+        let student = Student { name: self.receipt.name, submitted_local: Some(time), came_as, ..Student::default() };
+        Entry { id: id.into(), student, parts, ..Entry::default() }
     }
-    for (number, (time, attempt)) in attempts.into_iter().enumerate() {
-        entry.student.name = attempt.receipt.name.or(entry.student.name);
-        let (came_as, parts): (Vec<String>, Vec<Node>) = attempt.files.into_iter().unzip();
-        let all = came_as.into_iter().chain(attempt.receipt_name);
-        if number == chosen {
-            entry.student.submitted_local = Some(time);
-            entry.student.came_as.extend(all);
-            entry.parts = parts;
-        } else {
-            let which = if number < chosen { "an earlier attempt" } else { "an attempt without files" };
-            all.for_each(|file| class.ignore(&file, format!("{which} of {}", entry.id)));
-        }
-    }
-    class.entries.push(entry);
 }

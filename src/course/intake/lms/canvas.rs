@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{TEXT_ENTRY, entry_of, original, unnamed};
+use super::{TEXT_ENTRY, entry_of, original};
 use crate::course::intake::node::Node;
 use crate::course::intake::{Class, names};
 use crate::support::error::Result;
@@ -36,23 +36,73 @@ pub fn parse(name: &str) -> Option<Name<'_>> {
     Some(Name { student: part("student"), late: part("late").is_some(), user: part("user")?, file })
 }
 
+/// Every way to read a name. `team_1_4107_88213_a.c` is user 4107's, for "Team_1", or user 1's `88213_a.c`.
+///
+/// There are two at most, since Canvas runs together any number that stands between underscores in a name.
+pub fn readings(name: &str) -> impl Iterator<Item = Name<'_>> {
+    let first = parse(name);
+    let second = first.as_ref().filter(|first| !first.late).and_then(|first| {
+        let (student, rest) = name.split_at(first.student?.len() + 1 + first.user.len());
+        let [_, user, attachment, file] = rest.splitn(4, '_').collect::<Vec<_>>()[..] else { return None };
+        let attachment = attachment.parse().ok().filter(|_| !attachment.starts_with(['0', '+']) && !file.is_empty())?;
+        Some(Name { student: Some(student), late: false, user, file: Some((attachment, file)) })
+    });
+    // A text entry of such a group reads as a file of that name.
+    let typed =
+        first.as_ref().filter(|first| matches!(first.file, Some((_, "text.html" | "link.html"))) && !first.late);
+    let typed = typed.and_then(|first| {
+        let (student, rest) = name.split_at(first.student?.len() + 1 + first.user.len());
+        Some(Name { student: Some(student), late: false, user: rest.split('_').nth(1)?, file: None })
+    });
+    first.into_iter().chain(second.or(typed))
+}
+
+/// Each child's likeliest reading. The ids of one download are of a like size, which its clear names show.
+fn read_all(children: &[Node]) -> Vec<Option<Name<'_>>> {
+    let all: Vec<Vec<Name>> = children.iter().map(|child| readings(&child.name).collect()).collect();
+    let size = |name: &Name| Some([name.user.parse::<f64>().ok()?.ln_1p(), (name.file?.0 as f64).ln_1p()]);
+    let clear: Vec<&Name> = all.iter().filter(|readings| readings.len() == 1).flatten().collect();
+    let known: BTreeSet<_> = clear.iter().map(|name| (name.student, name.user)).collect();
+    let sizes: Vec<[f64; 2]> = clear.into_iter().filter_map(size).collect();
+    let usual = [0, 1].map(|part| sizes.iter().map(|size| size[part]).sum::<f64>() / sizes.len().max(1) as f64);
+    let oddness = |name: &Name| size(name).map(|size| (size[0] - usual[0]).abs() + (size[1] - usual[1]).abs());
+    let mut uploads = BTreeMap::<u128, usize>::new();
+    all.iter().filter_map(|readings| readings.first()?.file).for_each(|(id, _)| *uploads.entry(id).or_default() += 1);
+    let is_groups = |first: &Name, second: &Name| {
+        if let Some(sure) = [first, second].iter().position(|name| known.contains(&(name.student, name.user))) {
+            return sure == 1;
+        }
+        let Some(((attachment, _), (other, _))) = first.file.zip(second.file) else { return first.user.len() < 3 };
+        // No two uploads share an id. Groups count from 1, and Canvas has more files than users.
+        uploads[&attachment] > 1
+            || if sizes.is_empty() {
+                first.user.len() < 3 && other > attachment
+            } else {
+                oddness(second) < oddness(first)
+            }
+    };
+    let choose = |readings: &Vec<Name<'_>>| matches!(&readings[..], [first, second] if is_groups(first, second));
+    all.iter().map(|readings| readings.get(usize::from(choose(readings))).cloned()).collect()
+}
+
 /// Whether the names only look like Canvas's, as `lab_2026_1_one.c` or `one_2026_10_03.c` do.
 ///
 /// In a real download no two uploads share an id, and one user has one name.
 pub(super) fn is_coincidence(children: &[Node]) -> bool {
-    let names: Vec<Name> = children.iter().filter_map(|child| parse(&child.name)).collect();
+    let names: Vec<Name> = read_all(children).into_iter().flatten().collect();
     let uploads: Vec<_> = names.iter().filter_map(|name| Some((name.user, name.file?.0))).collect();
     let mut named = BTreeMap::new();
     (uploads.len() > 1 && uploads.iter().all(|upload| *upload == uploads[0]))
         || names.iter().any(|name| *named.entry(name.user).or_insert(name.student) != name.student)
 }
 
-pub(super) fn list(mut children: Vec<Node>, class: &mut Class) -> Result<()> {
-    children.sort_by_cached_key(|child| Reverse(parse(&child.name).and_then(|name| Some(name.file?.0))));
+pub(super) fn list(children: Vec<Node>, class: &mut Class) -> Result<()> {
+    let mut named: Vec<(&Node, Option<Name>)> = children.iter().zip(read_all(&children)).collect();
+    named.sort_by_key(|(_, name)| Reverse(name.as_ref().and_then(|name| Some(name.file?.0))));
     let mut entries = BTreeMap::new();
-    for child in &children {
-        let Some(name) = parse(&child.name) else {
-            class.ignore(&child.name, unnamed("Canvas"));
+    for (child, name) in named {
+        let Some(name) = name else {
+            class.stray(child, "Canvas");
             continue;
         };
         let entry = entry_of(&mut entries, name.user);

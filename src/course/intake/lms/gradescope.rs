@@ -142,12 +142,11 @@ pub(super) fn list(children: Vec<Node>, class: &mut Class) -> Result<()> {
                 came_as: vec![record.key.clone()],
                 ..submitter.clone()
             };
-            entries.entry(id.clone()).or_insert(Entry {
-                id,
-                student,
-                parts: vec![node.clone().into_part()],
-                ..Entry::default()
-            });
+            let attempt = Entry { id: id.clone(), student, parts: vec![node.clone().into_part()], ..Entry::default() };
+            match entries.get_mut(&id) {
+                Some(later) if later.student.came_as != attempt.student.came_as => later.earlier.insert(0, attempt),
+                _ => drop(entries.insert(id, attempt)),
+            }
         }
         if entries.len() == before {
             class.ignore(&record.key, "an earlier attempt: each of its submitters handed in again");
@@ -159,6 +158,7 @@ pub(super) fn list(children: Vec<Node>, class: &mut Class) -> Result<()> {
             entries.insert(id.clone(), Entry { id, parts: vec![node.into_part()], notes, ..Entry::default() });
         } else {
             class.ignore(&id, format!("not named in {METADATA}, so it belongs to no student"));
+            class.strays.push(node);
         }
     }
     class.entries.extend(entries.into_values());

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{TEXT_ENTRY, entry_of, original, unnamed};
+use super::{TEXT_ENTRY, entry_of, original};
 use crate::course::intake::Class;
 use crate::course::intake::node::Node;
 use crate::support::error::Result;
@@ -30,11 +30,18 @@ pub fn parse(name: &str) -> Option<Name<'_>> {
     (!id.is_empty() && !plugin.is_empty()).then_some(Name { student, id, plugin, file })
 }
 
+/// A team's name without what Moodle changes or leaves out when it names a folder after it.
+pub(in crate::course::intake) fn team_key(name: &str) -> String {
+    let name = ["amp;", "lt;", "gt;", "quot;"].iter().fold(name.replace('_', " "), |name, rest| name.replace(rest, ""));
+    let kept: String = name.chars().filter(|&c| !c.is_control() && !r#"&<>"`|':\/*?"#.contains(c)).collect();
+    kept.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
 pub(super) fn list(children: Vec<Node>, class: &mut Class) -> Result<()> {
     let mut entries = BTreeMap::new();
     for child in &children {
         let Some(name) = parse(&child.name) else {
-            class.ignore(&child.name, unnamed("Moodle"));
+            class.stray(child, "Moodle");
             continue;
         };
         let entry = entry_of(&mut entries, name.id);

@@ -1,0 +1,89 @@
+//! A sheet for the LMS where the instructor gave none. Nothing can check its ids, so only those of the right sort go in.
+
+use super::sheet::{MOODLE_OPTION, anonymous};
+use super::spreadsheet::{comment, table, text_cell};
+use super::{Exporting, Format, remark};
+use crate::course::intake::identity::{Identity, Sort};
+use crate::model::results::Submission;
+use crate::support::error::{Error, Result};
+use crate::support::escape;
+
+/// The id by which the LMS of `format` knows who handed this in.
+fn id_for(format: Format, submission: &Submission, teams: bool) -> Option<&str> {
+    let (id, student) = (&submission.id, &submission.student);
+    match (format, Identity::of(id, student)) {
+        _ if !student.members.is_empty() && format == Format::Moodle => None,
+        (_, Identity::Plain) | (Format::Canvas, Identity::Lms(Sort::Canvas, _)) => Some(id),
+        (Format::Moodle, Identity::Lms(Sort::Moodle, _)) if !teams || student.id.as_ref() == Some(id) => Some(id),
+        (Format::Canvas | Format::Moodle, _) => None,
+        (_, Identity::Course | Identity::User) => Some(id),
+        (Format::Brightspace, Identity::Lms(Sort::Brightspace, _)) => student.id.as_deref().filter(|own| own != id),
+        _ => None,
+    }
+}
+
+/// It has rows for settled scores only.
+pub(super) fn write(exporting: &Exporting, format: Format, remarks: &mut Vec<String>) -> Result<Vec<u8>> {
+    let results = exporting.results;
+    let (title, most) = (&*text_cell(results.title()), &*results.max_score.to_string());
+    let owned = |cells: &[&str]| cells.iter().map(|&cell| cell.to_owned()).collect::<Vec<String>>();
+    let add_sheet = "download the sheet from the LMS, and add --sheet FILE";
+    let mut rows = match format {
+        Format::Canvas => vec![owned(&["Student", "ID", "Section", title]), owned(&["Points Possible", "", "", most])],
+        Format::Moodle => vec![owned(&[
+            "Identifier",
+            "Full name",
+            "Grade",
+            "Maximum Grade",
+            "Last modified (grade)",
+            "Feedback comments",
+        ])],
+        Format::Brightspace => vec![owned(&["Username", &format!("{title} Points Grade"), "End-of-Line Indicator"])],
+        Format::Schoology => vec![owned(&["Unique User ID", title])],
+        Format::Sakai => {
+            return Err(
+                Error::input("Sakai takes only its own sheet").help("add --sheet with the download's grades.csv")
+            );
+        }
+        _ => vec![owned(&["Username", title])],
+    };
+    let identities = || exporting.everyone.iter().map(|one| (Identity::of(&one.id, &one.student), &one.id));
+    let teams = identities().any(|(identity, id)| identity.is_moodle_team(id));
+    let (titles, mut unknown) = (rows.len(), Vec::new());
+    for (submission, score) in results.submissions.iter().filter_map(|one| Some((one, exporting.score(one)?))) {
+        let Some(id) = id_for(format, submission, teams) else {
+            unknown.push(submission);
+            continue;
+        };
+        let (cell, score) = (text_cell(id), score.to_string());
+        let name = text_cell(submission.student.name.as_ref().unwrap_or(&submission.id));
+        rows.push(match format {
+            Format::Canvas => owned(&[&name, &cell, "", &score]),
+            Format::Moodle => {
+                let identifier = format!("Participant {}", escape::line(id));
+                owned(&[&identifier, &name, &score, most, "", &comment(&exporting.brief(submission))])
+            }
+            Format::Brightspace => owned(&[&cell, &score, "#"]),
+            _ => owned(&[&cell, &score]),
+        });
+    }
+    if let Some(first) = unknown.first().filter(|_| rows.len() == titles) {
+        let whose =
+            if teams { "a team's number, not a participant's" } else { "not an id that this LMS's sheet takes" };
+        return Err(match Identity::of(&first.id, &first.student) {
+            Identity::Anonymous => anonymous(),
+            _ => Error::input(format!("`{}` is {whose}", first.id)).help(add_sheet),
+        });
+    }
+    remarks.extend(remark(
+        &format!("Have no id that this LMS knows, so their grades are not in it; {add_sheet}"),
+        unknown,
+    ));
+    remarks
+        .push("This is a new sheet, and its ids were not checked. To fill in the LMS's own, add --sheet FILE.".into());
+    if format == Format::Moodle {
+        remarks.push("If teams handed in, do not upload it: Moodle would take their numbers for participants'.".into());
+        remarks.push(MOODLE_OPTION.into());
+    }
+    table(rows)
+}

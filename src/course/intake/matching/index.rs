@@ -1,0 +1,197 @@
+//! A table's people by each thing that could identify them. Every look-up gives all the rows that fit.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::hash::Hash;
+
+use super::{Evidence, Found, person};
+use crate::course::intake::identity::Sort;
+use crate::course::intake::lms::moodle;
+use crate::course::intake::names::person_key;
+use crate::course::intake::people::{Id, Person};
+use crate::course::intake::table::title_key;
+
+/// Stands for the column of what precedes the `@` in the addresses.
+const MAILBOXES: usize = usize::MAX;
+
+#[derive(Default)]
+pub(super) struct Index<'a> {
+    people: &'a [Person],
+    sorts: HashSet<Sort>,
+    /// By [`id_key`].
+    ids: HashMap<String, Vec<(usize, Id)>>,
+    emails: HashMap<String, Vec<usize>>,
+    names: HashMap<String, Vec<usize>>,
+    /// By the place among a person's `teams`, and the name as Moodle would write it.
+    moodle_teams: HashMap<(usize, String), Vec<usize>>,
+    teams: HashMap<String, Vec<usize>>,
+}
+
+fn is_number(id: &str) -> bool {
+    id.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Spreadsheets drop leading zeros, and people change letter case.
+fn id_key(id: &str) -> String {
+    if is_number(id) { id.trim_start_matches('0').into() } else { id.to_lowercase() }
+}
+
+/// The keys of a name: its words in any order, and run together from each word on, as Canvas writes them.
+fn name_keys(name: &str) -> BTreeSet<String> {
+    let words: Vec<&str> = name.split([' ', ',']).filter(|word| !word.is_empty()).take(8).collect();
+    let from = |at: usize| person_key(&title_key(&[&words[at..], &words[..at]].concat().concat()));
+    (0..words.len()).map(from).chain([person_key(name)]).filter(|key| !key.is_empty()).collect()
+}
+
+fn add<K: Hash + Eq, V>(index: &mut HashMap<K, Vec<V>>, key: K, value: V) {
+    index.entry(key).or_default().push(value);
+}
+
+fn rows<'a>(hits: impl IntoIterator<Item = &'a (usize, Id)>) -> Vec<usize> {
+    hits.into_iter().map(|hit| hit.0).collect::<BTreeSet<_>>().into_iter().collect()
+}
+
+impl<'a> Index<'a> {
+    pub fn new(people: &'a [Person]) -> Self {
+        let mut index = Self { people, ..Self::default() };
+        for (row, person) in people.iter().enumerate() {
+            let mailbox = person.email.as_ref().and_then(|email| email.split_once('@'));
+            let mailbox = mailbox.map(|(text, _)| Id { sort: Sort::Course, column: MAILBOXES, text: text.into() });
+            for id in person.ids.iter().cloned().chain(mailbox) {
+                index.sorts.insert(id.sort);
+                add(&mut index.ids, id_key(&id.text), (row, id));
+            }
+            if let Some(email) = &person.email {
+                add(&mut index.emails, email.to_lowercase(), row);
+            }
+            let name = person.name.as_deref().or(person.id()).filter(|name| name.contains(char::is_alphabetic));
+            name.into_iter().flat_map(name_keys).for_each(|key| add(&mut index.names, key, row));
+            for (column, team) in person.teams.iter().enumerate().filter(|(_, team)| !team.is_empty()) {
+                add(&mut index.moodle_teams, (column, moodle::team_key(team)), row);
+            }
+            // A group that is only a number could be anyone's id.
+            if let Some(key) = person.group().map(title_key).filter(|key| key.contains(char::is_alphabetic)) {
+                add(&mut index.teams, key, row);
+            }
+        }
+        index
+    }
+
+    pub fn has(&self, sort: Sort) -> bool {
+        self.sorts.contains(&sort)
+    }
+
+    pub fn has_teams(&self) -> bool {
+        !self.moodle_teams.is_empty()
+    }
+
+    fn hits(&self, id: &str) -> impl Iterator<Item = &(usize, Id)> + Clone + use<'_> {
+        self.ids.get(&id_key(id)).into_iter().flatten()
+    }
+
+    /// Those of `hits` that are written just as `id` is, if there are any.
+    fn closest<'h>(id: &str, hits: impl Iterator<Item = &'h (usize, Id)> + Clone) -> Vec<usize> {
+        let exact = rows(hits.clone().filter(|hit| hit.1.text == id));
+        if exact.is_empty() { rows(hits) } else { exact }
+    }
+
+    pub fn given(&self, id: &str) -> Vec<usize> {
+        Self::closest(id, self.hits(id).filter(|hit| hit.1.sort == Sort::Download))
+    }
+
+    pub fn user(&self, id: &str) -> Vec<usize> {
+        Self::closest(id, self.hits(id).filter(|hit| hit.1.sort == Sort::User))
+    }
+
+    /// The rows with an LMS's number: in its own column, or if the table has none, as their first id.
+    pub fn numbered(&self, sort: Sort, number: &str) -> Vec<usize> {
+        let fits = |(row, id): &&(usize, Id)| match self.has(sort) {
+            true => id.sort == sort,
+            false => id.sort.is_courses() && self.people[*row].ids.first() == Some(id),
+        };
+        rows(self.hits(number).filter(fits))
+    }
+
+    /// The columns that hold most of the numbers among `ids`. An id comes with whether an LMS may have given it.
+    pub fn columns_of<'i>(&self, ids: impl Iterator<Item = (&'i str, bool)>) -> Vec<usize> {
+        let (mut found, mut numbers) = (BTreeMap::<(usize, bool), usize>::new(), 0);
+        for (id, any_sort) in ids.filter(|(id, _)| is_number(id)) {
+            numbers += 1;
+            let places = self.hits(id).map(|(_, id)| (id.column, id.sort.is_courses()));
+            let places: BTreeSet<_> = places.filter(|&(_, courses)| courses || any_sort).collect();
+            places.into_iter().for_each(|place| *found.entry(place).or_default() += 1);
+        }
+        // A few student numbers may well equal some of an LMS's own.
+        found.retain(|&(_, courses), count| courses || *count * 2 > numbers.min(self.people.len()));
+        let most = found.values().max();
+        found.iter().filter(|(_, count)| Some(*count) == most).map(|((column, _), _)| *column).collect()
+    }
+
+    /// The rows with an id of the course. A number counts only in `columns`.
+    pub fn course_id(&self, id: &str, columns: &[usize], evidence: Evidence) -> Option<Found> {
+        let hits = self.hits(id);
+        if is_number(id) {
+            let elsewhere = rows(hits.clone().filter(|hit| hit.1.sort.is_courses()));
+            let found = person(evidence, Self::closest(id, hits.filter(|hit| columns.contains(&hit.1.column))));
+            return found.or((!elsewhere.is_empty()).then_some(Found::Doubt(elsewhere)));
+        }
+        let in_a_column = Self::closest(id, hits.clone().filter(|hit| hit.1.column != MAILBOXES));
+        [in_a_column, self.addressed(id), rows(hits)].into_iter().find_map(|rows| person(evidence, rows))
+    }
+
+    pub fn addressed(&self, email: &str) -> Vec<usize> {
+        self.emails.get(&email.to_lowercase()).cloned().unwrap_or_default()
+    }
+
+    pub fn named(&self, name: &str) -> Vec<usize> {
+        self.names.get(&person_key(name)).cloned().unwrap_or_default()
+    }
+
+    /// Whether a row bears the name that came with `number`; `None` if it bears none.
+    pub fn bears(&self, row: usize, sort: Sort, name: &str, number: &str) -> Option<bool> {
+        let person = &self.people[row];
+        // Under blind marking, Moodle calls everyone "Participant".
+        let blind = title_key(&format!("{name}{number}"));
+        if sort == Sort::Moodle && person.ids.iter().any(|id| title_key(&id.text) == blind && !is_number(&blind)) {
+            return Some(true);
+        }
+        let (own, given) = (person.name.as_deref()?, person_key(name));
+        let within = |part: &str, whole: &str| {
+            part.contains(' ') && part.split(' ').all(|word| whole.split(' ').any(|other| other == word))
+        };
+        let key = person_key(own);
+        Some(key == given || within(&key, &given) || within(&given, &key) || name_keys(own).contains(&given))
+    }
+
+    /// The places among people's `teams` that hold most of `names`, if that is no fewer than `at_least`.
+    pub fn team_columns(&self, names: &[&str], at_least: usize) -> Vec<usize> {
+        let keys: Vec<String> = names.iter().map(|name| moodle::team_key(name)).collect();
+        let held = |column| keys.iter().filter(|&key| self.moodle_teams.contains_key(&(column, key.clone()))).count();
+        let counts: Vec<usize> = (0..self.people.first().map_or(0, |person| person.teams.len())).map(held).collect();
+        let most = counts.iter().copied().max().unwrap_or(0).max(at_least).max(1);
+        (0..counts.len()).filter(|&column| counts[column] == most).collect()
+    }
+
+    /// The members of one of Moodle's teams, if all `columns` agree on them.
+    pub fn moodle_team(&self, columns: &[usize], name: &str) -> Found {
+        let members = |&column: &usize| self.moodle_teams.get(&(column, moodle::team_key(name))).cloned();
+        let all: BTreeSet<Vec<usize>> = columns.iter().map(members).map(Option::unwrap_or_default).collect();
+        match all.first().filter(|rows| all.len() == 1 && !rows.is_empty()) {
+            Some(rows) => self.one_team(columns[0], rows),
+            None => Found::Doubt(all.into_iter().flatten().collect()),
+        }
+    }
+
+    /// The members of the group with this name, whatever its letter case and punctuation.
+    pub fn team(&self, name: &str) -> Option<Found> {
+        self.teams.get(&title_key(name)).map(|rows| self.one_team(0, rows))
+    }
+
+    /// Two groups whose names differ only in what a file's name cannot hold are in doubt.
+    fn one_team(&self, column: usize, rows: &[usize]) -> Found {
+        let name = &self.people[rows[0]].teams[column];
+        match rows.iter().all(|&row| self.people[row].teams[column] == *name) {
+            true => Found::Team(name.clone(), rows.into()),
+            false => Found::Doubt(rows.into()),
+        }
+    }
+}
