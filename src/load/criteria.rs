@@ -16,6 +16,7 @@ pub(super) fn of(assignment: &Assignment, item: &Item) -> Result<Vec<Criterion>>
         title: format!("Case `{case}`"),
         points,
         cases: vec![case.clone()],
+        file: item.file.clone(),
         ..WrittenCriterion::default()
     };
     let written = match item.written.is_empty() {

@@ -150,6 +150,9 @@ fn check_item(assignment: &Assignment, item: &Item) -> Result<()> {
     if item.points < Points::ZERO {
         return fault(format!("the item `{}` has negative points", item.id), "give it 0 or more");
     }
+    if item.file.is_some() && !item.written.is_empty() {
+        return fault(format!("the item `{}` has both `file` and criteria", item.id), "move `file` into a criterion");
+    }
     match (item.by_hand, item.criteria.is_empty()) {
         (true, true) => return Ok(()),
         (true, false) => {

@@ -68,6 +68,7 @@ fn asking_again_is_a_choice_in_any_words() {
             .gives(Wording, gauge("How many quarters (0-4)? ", "", 0))
             .gives(Wording, gauge("", "Hmm, 5 or less will do\n", 0))
             .gives(Less, gauge("Quarters: ", refusal, -9))
+            .gives(Less, |s| gauge("Quarters: ", refusal, 0)(s) + "Quarters: §")
             .gives(Less, |s| gauge("Quarters: ", refusal, 0)(s).replace("E\n", "0%\n"))
             .gives(Less, |s| gauge("Quarters: ", refusal, 0)(s).replace("F\n", "E\n"))
             .gives(
@@ -113,6 +114,7 @@ fn letters_are_values_and_a_message_may_stand_in_for_one() {
     .gives(Wording, grade("Grade: #", "Failed", 0))
     .gives(Less, grade("Student has an # grade", "Student has failed the course", 1))
     .gives(Less, grade("You get #", "You failed", 1))
+    .gives(Asked, grade("Grade: #", "Student has passed the course", 0))
     .gives(Asked, grade("Grade: #", "Try harder", 0));
 }
 

@@ -76,3 +76,12 @@ fn feedback_shows_each_difference_of_wording_and_record_warns_of_too_few_cases()
         .code(1)
         .stdout(told);
 }
+
+#[test]
+fn probe_seeks_wrong_values_and_passes_over_wording() {
+    let folder = lab("print('Double:', int(input('n: ')) * 2)", &["1", "5", "7"]);
+    folder.command("record a").assert().success();
+    let own = "n = int(input('Number? '))\nprint(n * 2, 'is twice that')";
+    folder.write("mine.py", own).command("probe a mine.py --games 20").assert().success();
+    folder.write("mine.py", own.replace("n * 2", "{1: 2, 5: 10, 7: 14}.get(n)")).command("probe a mine.py").assert().code(1);
+}

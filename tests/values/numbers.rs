@@ -29,6 +29,7 @@ fn an_echo_of_all_the_inputs_is_not_the_one_that_is_asked_for() {
         format!("Enter 3 numbers > §{} is the median\n", middle(s))
     })
     .gives(Wording, |s| format!("3 numbers: §You entered {s}\nThe median is {}.\n", middle(s)))
+    .gives(Wording, |s| format!("? §{} is the {}\n", middle(s), either(s == "2 6 8", "medain", "median")))
     .gives(Nothing, |s| format!("3 numbers: §You entered {s}\nThe median is 0.\n"))
     .gives(Nothing, |s| format!("Enter 3 numbers > §{s}\n"))
     .gives(Less, |s| format!("Enter 3 numbers > §{} is the median\n", int(s)))

@@ -13,6 +13,9 @@ use crate::support::error::{Result, suggest};
 /// While searching, a program gets this share of its CPU time, so that an endless loop does not eat the budget.
 const HURRY: f64 = 10.0;
 
+/// The most graded cases from which a program's wording is learnt.
+const MOST_KNOWN: usize = 12;
+
 /// What all searches of one assignment share.
 pub struct Trials<'a> {
     pub grader: &'a Grader,
@@ -28,6 +31,8 @@ pub struct Subject<'a> {
     pub program: &'a Program,
     session: Session<'a>,
     references: Session<'a>,
+    /// Its runs of some graded cases, which show its own wording.
+    known: Vec<(&'a Case, Transcript)>,
     limits: Limits,
 }
 
@@ -49,7 +54,10 @@ impl<'a> Trials<'a> {
         let limits = &self.grader.assignment.limits;
         let limits = Limits { cpu_seconds: limits.cpu_seconds / HURRY, ..limits.clone() };
         let (session, references) = (self.grader.session(None)?, self.grader.session(None)?);
-        Ok(Subject { program, session, references, limits })
+        let has_values = self.criteria.iter().any(|id| matches!(self.rubric.criterion(*id).check, Check::Values));
+        let cases = self.grader.assignment.graded_cases().into_iter().take(if has_values { MOST_KNOWN } else { 0 });
+        let known = cases.map(|case| Ok((case, session.play(&self.grader.stage(program, &[]), case)?))).collect::<Result<_>>()?;
+        Ok(Subject { program, session, references, known, limits })
     }
 
     pub fn reference_stage(&self) -> Stage<'_> {
@@ -80,7 +88,7 @@ impl<'a> Trials<'a> {
     /// A quick look at whether the subject differs from what the reference is expected to do.
     pub fn suspects(&self, subject: &mut Subject<'_>, attempt: &Attempt, expected: Reading) -> Result<bool> {
         let actual = self.play(subject, &attempt.case)?;
-        Ok(actual != expected.transcript && self.compare(attempt, &[expected], actual).is_some())
+        Ok(actual != expected.transcript && self.compare(subject, attempt, &[expected], actual).is_some())
     }
 
     /// How the subject differs on an input from the reference and all its alternatives, if the input is valid and it does.
@@ -88,7 +96,7 @@ impl<'a> Trials<'a> {
         let Some(expected) = self.expected(attempt, &subject.references)? else { return Ok(None) };
         let (comparer, actual) = (self.grader.comparer(), self.play(subject, &attempt.case)?);
         let mut accepted = vec![comparer.read(expected)];
-        let mut compared = self.compare(attempt, &accepted, actual.clone());
+        let mut compared = self.compare(subject, attempt, &accepted, actual.clone());
         for (program, args) in &self.alternatives {
             if compared.is_none() {
                 break;
@@ -96,7 +104,7 @@ impl<'a> Trials<'a> {
             accepted.push(
                 comparer.read(self.grader.session(None)?.play(&self.grader.stage(program, args), &attempt.case)?),
             );
-            compared = self.compare(attempt, &accepted, actual.clone());
+            compared = self.compare(subject, attempt, &accepted, actual.clone());
         }
         Ok(compared)
     }
@@ -114,7 +122,7 @@ impl<'a> Trials<'a> {
         subject.session.play(&self.stage_of(subject), case)
     }
 
-    fn compare(&self, attempt: &Attempt, accepted: &[Reading], actual: Transcript) -> Option<Compared> {
+    fn compare(&self, subject: &Subject<'_>, attempt: &Attempt, accepted: &[Reading], actual: Transcript) -> Option<Compared> {
         // What the clock on the wall ended, or what could not be followed, is no proof of a mistake.
         if actual.lost.is_some() || actual.ending == Ending::Stopped(Limit::Wall) {
             return None;
@@ -124,7 +132,11 @@ impl<'a> Trials<'a> {
             let mut verdicts = accepted[0].transcript.verdicts.iter().filter(|it| it.check == *name).peekable();
             verdicts.peek().is_some() && verdicts.all(|verdict| verdict.passed)
         };
-        let criteria: Vec<CriterionId> = self.criteria.iter().copied().filter(given).collect();
+        let is_reworded = |id: &CriterionId| {
+            let has_right_values = |it: &Reading| self.grader.comparer().has_right_values(&self.rubric, *id, &subject.known, &attempt.case, [&it.transcript, &actual]);
+            matches!(self.rubric.criterion(*id).check, Check::Values) && accepted.iter().any(has_right_values)
+        };
+        let criteria: Vec<CriterionId> = self.criteria.iter().copied().filter(|id| given(id) && !is_reworded(id)).collect();
         let still_playing = actual.ending == Ending::Waiting;
         let mut compared =
             self.grader.comparer().compare_with(&self.rubric, &attempt.case.name, &criteria, accepted, actual);

@@ -3,18 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::english::Sense;
+use super::meaning::{Meaning, by_words};
 use super::page::{Kind, Line, Page, Role};
 use super::roles::Messages;
 use super::situation::START;
 use super::{Fault, Verdict};
 
-/// What a student's message means, beside the reference's.
-#[derive(Debug, Clone, Copy, PartialEq)]
-enum Meaning {
-    Same,
-    Other,
-    Unknown,
-}
+/// The most lines of a case or a step that are tried against each other.
+const MOST_LINES: usize = 100;
 
 /// The messages that both programs print in one step, by the index of their lines.
 struct Pair {
@@ -31,6 +27,8 @@ pub struct Choices<'a> {
     expected: &'a [&'a Page],
     actual: &'a [Page],
     messages: &'a Messages,
+    /// What the reference says in each situation apart from its messages.
+    usual: HashMap<u64, BTreeSet<(String, bool)>>,
     pairs: Vec<Vec<Pair>>,
     /// For each situation and each thing that the student says in it, how often that stands for what of the reference's.
     uses: HashMap<u64, BTreeMap<String, (Sense, Counts)>>,
@@ -53,7 +51,7 @@ fn lines_at(page: &Page, at: usize, wanted: impl Fn(&Line) -> bool) -> Vec<usize
 pub fn promote(expected: &[&Page], actual: &mut [Page], messages: &Messages) {
     let mut promoted = HashSet::new();
     for (expected, actual) in expected.iter().zip(actual.iter()) {
-        for wanted in expected.lines.iter().filter(|line| line.role == Role::Message) {
+        for wanted in expected.lines.iter().filter(|line| line.role == Role::Message).take(MOST_LINES) {
             let (lines, situation) = (actual.at(wanted.at), expected.situations[wanted.at]);
             if lines.iter().any(|line| line.role == Role::Message) {
                 continue;
@@ -65,7 +63,7 @@ pub fn promote(expected: &[&Page], actual: &mut [Page], messages: &Messages) {
                     by_words(&own, &messages[&situation][&wanted.shape].sense, &classes, &[]) == Meaning::Same;
                 line.has_words() && if line.is_prompt() { !line.middle.is_empty() } else { is_sure }
             };
-            promoted.extend(lines.iter().find(tells).map(|line| (situation, line.shape.clone())));
+            promoted.extend(lines.iter().take(MOST_LINES).find(tells).map(|line| (situation, line.shape.clone())));
         }
     }
     for page in actual {
@@ -74,48 +72,13 @@ pub fn promote(expected: &[&Page], actual: &mut [Page], messages: &Messages) {
     }
 }
 
-/// What `own` means by its words. `classes` are all the reference's messages here; `idle` claims tell nothing.
-fn by_words(own: &Sense, wanted: &Sense, classes: &[&Sense], idle: &[(String, bool)]) -> Meaning {
-    let rivals: Vec<&Sense> = classes.iter().copied().filter(|class| *class != wanted).collect();
-    let claims: Vec<_> = own.claims.iter().filter(|claim| !idle.contains(claim)).collect();
-    let flipped = |claim: &(String, bool)| (claim.0.clone(), !claim.1);
-    let is_telling = |claim: &(String, bool)| rivals.is_empty() || !classes.iter().all(|class| class.has(claim));
-    let for_it = claims.iter().filter(|claim| wanted.has(claim) && is_telling(claim)).count();
-    let for_rival = claims.iter().any(|claim| !wanted.has(claim) && rivals.iter().any(|rival| rival.has(claim)));
-    let denies_it =
-        claims.iter().any(|claim| wanted.has(&flipped(claim)) && !wanted.has(claim) && is_telling(&flipped(claim)));
-    let denies_rival =
-        rivals.len() == 1 && claims.iter().any(|claim| rivals[0].has(&flipped(claim)) && !wanted.mentions(&claim.0));
-    let has_new_words = claims.iter().any(|claim| !classes.iter().any(|class| class.mentions(&claim.0)));
-    let fits_rival_better = rivals
-        .iter()
-        .any(|rival| claims.iter().filter(|claim| rival.has(claim) && is_telling(claim)).count() >= for_it);
-    let is_yes_or_no = rivals.len() == 1 && rivals[0].says_no != wanted.says_no;
-    match () {
-        () if own.says_yes && own.says_no && own.claims.is_empty() => Meaning::Other,
-        () if for_rival && (for_it == 0 || !has_new_words) => Meaning::Other,
-        () if own.refuses && wanted.refuses && !rivals.iter().any(|rival| rival.refuses) => Meaning::Same,
-        () if for_rival => Meaning::Unknown,
-        () if denies_it => {
-            if has_new_words {
-                Meaning::Unknown
-            } else {
-                Meaning::Other
-            }
-        }
-        () if for_it > 0 && !fits_rival_better => Meaning::Same,
-        () if denies_rival => Meaning::Same,
-        () if is_yes_or_no && (own.says_yes != own.says_no) && (claims.is_empty() || own.says_yes) => {
-            if own.says_no == wanted.says_no { Meaning::Same } else { Meaning::Other }
-        }
-        () => Meaning::Unknown,
-    }
-}
-
 impl<'a> Choices<'a> {
     pub fn new(expected: &'a [&'a Page], actual: &'a [Page], messages: &'a Messages) -> Self {
-        let mut choices = Self { expected, actual, messages, pairs: Vec::new(), uses: HashMap::new() };
+        let mut choices = Self { expected, actual, messages, usual: HashMap::new(), pairs: Vec::new(), uses: HashMap::new() };
         for (expected, actual) in expected.iter().zip(actual) {
+            for line in expected.lines.iter().filter(|line| line.role == Role::Wording && line.has_answer()).take(MOST_LINES) {
+                choices.usual.entry(expected.situations[line.at]).or_default().extend(Sense::of(&line.wording()).claims);
+            }
             let pairs = choices.pair(expected, actual);
             for pair in pairs.iter().filter(|pair| !pair.actual.is_empty()) {
                 let uses = choices.uses.entry(expected.situations[pair.at]).or_default();
@@ -157,7 +120,7 @@ impl<'a> Choices<'a> {
                         || self.is_known(expected.situations[at], &actual.lines[*line])
                 });
             }
-            while wanted.len() != printed.len() && wanted.len().max(printed.len()) < 100 {
+            while wanted.len() != printed.len() && wanted.len().max(printed.len()) < MOST_LINES {
                 let same = |(a, line): (usize, &usize)| {
                     Some((a, printed.iter().position(|it| actual.lines[*it].shape == expected.lines[*line].shape)?))
                 };
@@ -241,6 +204,8 @@ impl<'a> Choices<'a> {
                     || (other.places.is_disjoint(&message.places) && !other.places.is_empty())
             });
             let classes: Vec<&Sense> = classes.map(|other| &other.sense).collect();
+            let usual = self.usual.get(&situation).into_iter().flatten().filter(|_| classes.len() == 1);
+            let idle: Vec<_> = idle.iter().chain(usual).cloned().collect();
             match by_words(own, &message.sense, &classes, &idle) {
                 Meaning::Unknown
                     if classes.len() == 2
@@ -283,13 +248,13 @@ impl<'a> Choices<'a> {
         }
         let shows_nothing =
             !has_message && expected.at(pair.at).iter().all(|line| !line.has_answer() && !line.is_prompt());
-        let has_rivals = self.expected.iter().any(|other| {
+        let has_rivals = || self.expected.iter().any(|other| {
             other
                 .lines
                 .iter()
                 .any(|line| other.situations[line.at] == situation && (line.has_answer() || line.role == Role::Message))
         });
-        if shows_nothing && has_rivals && situation != START {
+        if shows_nothing && has_rivals() && situation != START {
             let has_text = self
                 .expected
                 .iter()

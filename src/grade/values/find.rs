@@ -278,7 +278,7 @@ fn set_values(
             Kind::Text => text[range.clone()].to_owned(),
             Kind::Name => text[range.clone()].to_ascii_lowercase(),
         };
-        Value { range, kind, key, slot: 0, need: Need::Answer, label: Vec::new() }
+        Value { range, kind, key, slot: 0, need: Need::Answer, is_everywhere: false, label: Vec::new() }
     };
     line.values = found.into_iter().map(value).collect();
     super::slots::shape(line);

@@ -14,6 +14,8 @@ pub struct Flow<'a> {
     known: HashMap<&'a str, HashSet<u64>>,
     /// In how many cases the student prints each shape.
     cases_with: HashMap<&'a str, usize>,
+    /// In how many shapes the reference prints text that is a value.
+    text_shapes: usize,
     /// The reference has answers and the student none at all, so even its silence is right only by chance.
     pub never_answers: bool,
 }
@@ -26,7 +28,9 @@ impl<'a> Flow<'a> {
     pub fn new(expected: &'a [&'a Page], actual: &'a [Page]) -> Self {
         let answers = |page: &Page| page.lines.iter().any(|line| line.has_answer() || line.role == Role::Message);
         let never_answers = expected.iter().any(|page| answers(page)) && !actual.iter().any(answers);
-        let mut flow = Self { expected, actual, known: HashMap::new(), cases_with: HashMap::new(), never_answers };
+        let texts = expected.iter().flat_map(|page| &page.lines).filter(|line| has_text(line));
+        let text_shapes = texts.map(|line| &line.shape).collect::<HashSet<_>>().len();
+        let mut flow = Self { text_shapes, expected, actual, known: HashMap::new(), cases_with: HashMap::new(), never_answers };
         for (expected, actual) in expected.iter().zip(actual) {
             for line in &expected.lines {
                 flow.known.entry(&line.shape).or_default().insert(expected.situations[line.at]);
@@ -49,10 +53,17 @@ impl<'a> Flow<'a> {
                 shows_answer && expected.lines.iter().all(|line| line.step < last_read || !line.is_prompt())
             }
             () if actual.unread < expected.unread => false,
-            () if actual.waits && !expected.waits => shows_answer && ended.all(|(_, actual)| actual.waits),
+            () if actual.waits && !expected.waits => shows_answer && !self.starts_over(page) && ended.all(|(_, actual)| actual.waits),
             () if actual.waits => self.asks_alike(page),
             () => true,
         }
+    }
+
+    /// Whether the program asks its first question once more at the end, where asking again has a meaning.
+    fn starts_over(&self, page: usize) -> bool {
+        let asks_again = |page: &Page, step: usize| page.prompt(step).zip(page.prompt(0)).is_some_and(|(a, b)| a.shape == b.shape);
+        let actual = &self.actual[page];
+        asks_again(actual, actual.lines.last().map_or(0, |line| line.step)) && self.expected.iter().any(|page| page.waits || asks_again(page, 1))
     }
 
     /// At the end of the script, a program must not ask what it asks where the reference asks for something else.
@@ -100,14 +111,8 @@ impl<'a> Flow<'a> {
                         && here
                             .iter()
                             .all(|it| it.role != Role::Message && it.answers().all(|value| value.kind != Kind::Number));
-                    let shapes: HashSet<&str> = self
-                        .expected
-                        .iter()
-                        .flat_map(|it| it.lines.iter().filter(|it| has_text(it)))
-                        .map(|it| it.shape.as_str())
-                        .collect();
                     is_all_text
-                        && shapes.len() == 1
+                        && self.text_shapes == 1
                         && 2 * self.cases_with[line.shape.as_str()] <= with_text
                         && (line.role == Role::Message || has_text(line) || !line.has_words())
                 }

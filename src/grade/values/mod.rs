@@ -7,9 +7,11 @@
 
 mod choice;
 mod english;
+mod fields;
 mod figure;
 mod find;
 mod flow;
+mod meaning;
 mod page;
 mod roles;
 mod sequence;

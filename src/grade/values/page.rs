@@ -68,6 +68,8 @@ pub struct Value {
     /// The same for the values that one statement prints at one place.
     pub slot: u64,
     pub need: Need,
+    /// Every case has its slot, so its need is no matter of chance.
+    pub is_everywhere: bool,
     /// The words that say what it is.
     pub label: Vec<String>,
 }

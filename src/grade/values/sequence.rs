@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::page::{Kind, Line, Need, Page, Value};
+use super::fields::{Atom, Fields, atoms};
+use super::page::{Kind, Line, Need, Page};
 use super::situation::START;
-use super::{Fault, Verdict, english, slots};
+use super::{Fault, Verdict, slots};
 use crate::frames::numeral::Numeral;
 use crate::model::assignment::Leniency;
 
@@ -13,35 +14,12 @@ const MOST_STATES: usize = 200_000;
 /// The most values of a case that vote on which of a student's slots holds which answer.
 const MOST_VOTERS: usize = 300;
 
-/// A value, and where it stands.
-#[derive(Clone, Copy)]
-struct Atom<'a> {
-    index: usize,
-    line: &'a Line,
-    nth: usize,
-    value: &'a Value,
-}
-
-impl Atom<'_> {
-    fn text(&self) -> &str {
-        &self.line.text[self.value.range.clone()]
-    }
-}
-
-fn atoms(page: &Page) -> Vec<Atom<'_>> {
-    let lines = page.lines.iter().enumerate();
-    lines
-        .flat_map(|(index, line)| {
-            line.values.iter().enumerate().map(move |(nth, value)| Atom { index, line, nth, value })
-        })
-        .collect()
-}
-
 /// Which of a student's slots hold the answers, by how often they agree with the reference's.
 #[derive(Default)]
 pub struct Serving {
     /// The student's slot that agrees most with each of the reference's.
     partners: HashMap<u64, u64>,
+    slots: HashSet<u64>,
     /// The pairs that agree in every case.
     perfect: HashSet<(u64, u64)>,
     /// Most answers were found, so a value elsewhere is an extra, and not a wrong answer.
@@ -83,6 +61,7 @@ impl Serving {
             is_reliable: chances.is_empty()
                 || 2 * best.values().map(|(votes, _)| votes.0).sum::<usize>() > chances.values().sum(),
             perfect: votes.iter().filter(|(pair, votes)| votes.0 == chances[&pair.0]).map(|(pair, _)| *pair).collect(),
+            slots: best.values().map(|(_, printed)| *printed).collect(),
             partners: best.into_iter().map(|(wanted, (_, printed))| (wanted, printed)).collect(),
             known: expected.iter().flat_map(|page| &page.lines).map(|line| line.shape.clone()).collect(),
         }
@@ -170,11 +149,11 @@ impl<'a> Matcher<'a> {
 
     /// Whether a student's value is wrong if the reference has none like it.
     fn must_match(&self, atom: &Atom<'_>, fields: &Fields<'_>) -> bool {
-        let is_serving = || self.serving.partners.values().any(|slot| *slot == atom.value.slot);
+        let is_serving = || self.serving.slots.contains(&atom.value.slot);
         let is_extra = || {
             let is_beside =
                 atom.line.values.iter().any(|it| {
-                    it.label == atom.value.label && self.serving.partners.values().any(|slot| *slot == it.slot)
+                    it.label == atom.value.label && self.serving.slots.contains(&it.slot)
                 });
             self.serving.is_reliable
                 && atom.line.has_words()
@@ -196,7 +175,8 @@ impl<'a> Matcher<'a> {
             return true;
         }
         let is_always_right = self.serving.perfect.contains(&(a.value.slot, b.value.slot)) && b.line.at >= a.line.at;
-        let may_answer = b.value.need == Need::Answer
+        let is_rare = !b.value.is_everywhere && b.value.need == Need::Echo && !b.line.is_prompt() && b.line.answers().next().is_none();
+        let may_answer = b.value.need == Need::Answer || is_rare
             || self.is_known(b)
             || (is_always_right && (!b.line.is_prompt() || a.line.is_prompt()));
         // Where the reference drops the zeros that were typed before a number, that is the exercise.
@@ -268,50 +248,8 @@ impl<'a> Matcher<'a> {
             && wanted.trim().is_empty()
             && printed.trim().is_empty();
         // The blanks in a text count where the input has some to keep or to squeeze.
-        let blanks_count = is_text && self.expected.typed.iter().any(|line| line.trim().contains("  "));
-        (opens(a) == opens(b) || a.line.has_words()) && (!blanks_count || wanted == printed)
+        let blanks_count = is_text && wanted != printed && self.expected.typed.iter().any(|line| line.trim().contains("  "));
+        (opens(a) == opens(b) || a.line.has_words()) && !blanks_count
     }
 }
 
-/// The labels of a case's answers, and which of them each of a student's labels means.
-struct Fields<'a> {
-    labels: Vec<&'a [String]>,
-    meant: HashMap<&'a [String], usize>,
-}
-
-impl<'a> Fields<'a> {
-    fn of(wanted: &[Atom<'a>], printed: &[Atom<'a>]) -> Self {
-        let distinct = |atoms: &[Atom<'a>]| {
-            let mut seen = HashSet::new();
-            let answers = atoms.iter().filter(|atom| atom.value.need == Need::Answer && !atom.line.is_prompt());
-            answers.map(|atom| &atom.value.label[..]).filter(|label| seen.insert(*label)).take(50).collect::<Vec<_>>()
-        };
-        let labels = distinct(wanted);
-        let shares = |a: &str, b: &str| {
-            english::alike(a, b) || (a.len().min(b.len()) >= 3 && (a.starts_with(b) || b.starts_with(a)))
-        };
-        let has = |label: &[String], word: &String| label.iter().any(|own| shares(own, word));
-        let points_to = |own: &[String]| {
-            let telling = own.iter().filter(|word| labels.iter().filter(|label| has(label, word)).count() == 1);
-            let places: HashSet<usize> =
-                telling.filter_map(|word| labels.iter().position(|label| has(label, word))).collect();
-            let exact = labels.iter().position(|label| !own.is_empty() && *label == own);
-            exact.or(places.iter().next().copied().filter(|_| places.len() == 1 && labels.len() > 1))
-        };
-        let all: Vec<(&[String], usize)> =
-            distinct(printed).into_iter().filter_map(|own| Some((own, points_to(own)?))).collect();
-        // Two labels of a student's cannot both mean one thing.
-        let is_sure = |(own, place): &&(&[String], usize)| {
-            labels[*place] == *own || all.iter().filter(|other| other.1 == *place).count() == 1
-        };
-        Self { meant: all.iter().filter(is_sure).copied().collect(), labels }
-    }
-
-    fn place(&self, atom: &Atom<'_>) -> Option<usize> {
-        self.labels.iter().position(|label| *label == atom.value.label)
-    }
-
-    fn meant(&self, atom: &Atom<'_>) -> Option<usize> {
-        self.meant.get(&atom.value.label[..]).copied()
-    }
-}

@@ -9,6 +9,8 @@ use crate::frames::numeral;
 
 /// Stands in a line's shape for a value, or for a list of them.
 pub const VALUE: char = '\0';
+/// The items of a list from this one on share a slot.
+const MOST_SLOTS: usize = 100;
 /// How many typed lines back an echo is sought.
 const FARTHEST_ECHO: usize = 30;
 
@@ -33,7 +35,7 @@ pub fn shape(line: &mut Line) {
     let (mut shape, mut places, mut group, mut nth) = (String::new(), Vec::new(), 0, 0);
     for index in 0..=count {
         if index > 0 && index < count && !gap(line, index).contains(char::is_alphabetic) {
-            nth += 1;
+            nth = (nth + 1).min(MOST_SLOTS);
         } else {
             shape.extend(gap(line, index).chars().filter(|c| !c.is_whitespace()).flat_map(char::to_lowercase));
             shape.extend((index < count).then_some(VALUE));
@@ -149,15 +151,17 @@ fn weigh_line(line: &mut Line, slots: &HashMap<u64, Slot>, inputs: usize) {
         // What few cases show may only look constant.
         let is_everywhere = slot.inputs.len() == inputs && inputs > 1;
         let is_counter = slot.inputs.len() > 1 && slot.uses.len() > 1;
-        line.values[index].need = match slot.changes {
+        let is_in_name = value.kind == Kind::Number && gap(line, index).ends_with(char::is_alphabetic);
+        let need = match slot.changes {
             _ if slot.origins.as_ref().is_some_and(|origins| !origins.is_empty())
                 && (slot.changes || !is_everywhere || value.kind != Kind::Number) =>
             {
                 Need::Echo
             }
-            false if is_aside || is_item || is_everywhere || is_counter || slot.is_at_start => Need::Constant,
+            false if is_aside || is_item || is_in_name || is_everywhere || is_counter || slot.is_at_start => Need::Constant,
             _ => Need::Answer,
         };
+        (line.values[index].need, line.values[index].is_everywhere) = (need, is_everywhere);
     }
     // A list is an answer as a whole, and so is the length of one that only counts.
     let mut start = 0;

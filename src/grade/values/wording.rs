@@ -7,6 +7,9 @@ use crate::frames::numeral::{self, Numeral};
 use crate::frames::tokens::{Kind, tokens};
 use crate::model::assignment::Leniency;
 
+/// The most different lines of one run that are listed.
+const MOST: usize = 50;
+
 /// A line of the reference's and the student's in its place. Either may be missing.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Reworded {
@@ -61,7 +64,7 @@ pub fn differences(expected: &Page, actual: &Page, leniency: &Leniency<'_>, prom
         let (other, mut seen): (HashSet<_>, HashSet<_>) = (other.iter().map(|line| &line.1).collect(), HashSet::new());
         let lines =
             own.iter().filter(|(index, ink)| !other.contains(ink) && seen.insert(page.lines[*index].shape.clone()));
-        lines.map(|(index, _)| page.lines[*index].clone()).collect::<Vec<_>>()
+        lines.take(MOST).map(|(index, _)| page.lines[*index].clone()).collect::<Vec<_>>()
     };
     let (mut missing, mut extra) = (only_in(expected, &wanted, &printed), only_in(actual, &printed, &wanted));
     if missing.is_empty() && extra.is_empty() {
@@ -86,7 +89,7 @@ pub fn differences(expected: &Page, actual: &Page, leniency: &Leniency<'_>, prom
         };
         let beside =
             extra.iter().enumerate().filter(|(_, other)| other.at == line.at && other.is_prompt() == line.is_prompt());
-        let nearest = beside.take(50).max_by_key(|(_, other)| likeness(other)).map(|(index, _)| index);
+        let nearest = beside.max_by_key(|(_, other)| likeness(other)).map(|(index, _)| index);
         found.push(reworded(Some(line), nearest.map(|index| extra.remove(index)).as_ref()));
     }
     found.extend(extra.iter().map(|line| reworded(None, Some(line))));

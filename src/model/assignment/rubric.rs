@@ -18,6 +18,8 @@ pub struct Item {
     /// Without criteria, each of these cases is one, with an equal share of the points.
     #[serde(default)]
     pub cases: Vec<Name>,
+    /// Without criteria, the file that the program must write in each case, in place of what it prints.
+    pub file: Option<Name>,
     /// Keeps the cases' input and output from students.
     #[serde(default)]
     pub hidden: bool,
