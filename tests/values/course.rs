@@ -83,5 +83,9 @@ fn probe_seeks_wrong_values_and_passes_over_wording() {
     folder.command("record a").assert().success();
     let own = "n = int(input('Number? '))\nprint(n * 2, 'is twice that')";
     folder.write("mine.py", own).command("probe a mine.py --games 20").assert().success();
-    folder.write("mine.py", own.replace("n * 2", "{1: 2, 5: 10, 7: 14}.get(n)")).command("probe a mine.py").assert().code(1);
+    folder
+        .write("mine.py", own.replace("n * 2", "{1: 2, 5: 10, 7: 14}.get(n)"))
+        .command("probe a mine.py")
+        .assert()
+        .code(1);
 }

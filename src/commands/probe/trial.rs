@@ -56,7 +56,9 @@ impl<'a> Trials<'a> {
         let (session, references) = (self.grader.session(None)?, self.grader.session(None)?);
         let has_values = self.criteria.iter().any(|id| matches!(self.rubric.criterion(*id).check, Check::Values));
         let cases = self.grader.assignment.graded_cases().into_iter().take(if has_values { MOST_KNOWN } else { 0 });
-        let known = cases.map(|case| Ok((case, session.play(&self.grader.stage(program, &[]), case)?))).collect::<Result<_>>()?;
+        let known = cases
+            .map(|case| Ok((case, session.play(&self.grader.stage(program, &[]), case)?)))
+            .collect::<Result<_>>()?;
         Ok(Subject { program, session, references, known, limits })
     }
 
@@ -122,7 +124,13 @@ impl<'a> Trials<'a> {
         subject.session.play(&self.stage_of(subject), case)
     }
 
-    fn compare(&self, subject: &Subject<'_>, attempt: &Attempt, accepted: &[Reading], actual: Transcript) -> Option<Compared> {
+    fn compare(
+        &self,
+        subject: &Subject<'_>,
+        attempt: &Attempt,
+        accepted: &[Reading],
+        actual: Transcript,
+    ) -> Option<Compared> {
         // What the clock on the wall ended, or what could not be followed, is no proof of a mistake.
         if actual.lost.is_some() || actual.ending == Ending::Stopped(Limit::Wall) {
             return None;
@@ -133,10 +141,19 @@ impl<'a> Trials<'a> {
             verdicts.peek().is_some() && verdicts.all(|verdict| verdict.passed)
         };
         let is_reworded = |id: &CriterionId| {
-            let has_right_values = |it: &Reading| self.grader.comparer().has_right_values(&self.rubric, *id, &subject.known, &attempt.case, [&it.transcript, &actual]);
+            let has_right_values = |it: &Reading| {
+                self.grader.comparer().has_right_values(
+                    &self.rubric,
+                    *id,
+                    &subject.known,
+                    &attempt.case,
+                    [&it.transcript, &actual],
+                )
+            };
             matches!(self.rubric.criterion(*id).check, Check::Values) && accepted.iter().any(has_right_values)
         };
-        let criteria: Vec<CriterionId> = self.criteria.iter().copied().filter(|id| given(id) && !is_reworded(id)).collect();
+        let criteria: Vec<CriterionId> =
+            self.criteria.iter().copied().filter(|id| given(id) && !is_reworded(id)).collect();
         let still_playing = actual.ending == Ending::Waiting;
         let mut compared =
             self.grader.comparer().compare_with(&self.rubric, &attempt.case.name, &criteria, accepted, actual);

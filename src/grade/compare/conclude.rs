@@ -50,10 +50,18 @@ impl Comparer {
     }
 
     /// Whether a run of a new script has no wrong value. `known` are the program's runs of graded cases.
-    pub fn has_right_values(&self, assignment: &Assignment, id: CriterionId, known: &[(&Case, Transcript)], case: &Case, [expected, actual]: [&Transcript; 2]) -> bool {
+    pub fn has_right_values(
+        &self,
+        assignment: &Assignment,
+        id: CriterionId,
+        known: &[(&Case, Transcript)],
+        case: &Case,
+        [expected, actual]: [&Transcript; 2],
+    ) -> bool {
         let new = Case { name: char::MAX.into(), ..case.clone() };
         let graded = self.accepted.iter().filter(|(name, _)| known.iter().any(|(case, _)| case.name == **name));
-        let graded = graded.filter_map(|(name, accepted)| Some((assignment.cases.get(name)?, &accepted.first()?.transcript)));
+        let graded =
+            graded.filter_map(|(name, accepted)| Some((assignment.cases.get(name)?, &accepted.first()?.transcript)));
         let runs: Vec<_> = known.iter().map(|(case, run)| (*case, run)).chain([(&new, actual)]).collect();
         let judged = Learnt::of(assignment, graded.chain([(&new, expected)])).judge(assignment, id, &runs).pop();
         judged.is_some_and(|(_, judged)| judged.failure.is_none() || !judged.questions.is_empty())

@@ -74,10 +74,17 @@ pub fn promote(expected: &[&Page], actual: &mut [Page], messages: &Messages) {
 
 impl<'a> Choices<'a> {
     pub fn new(expected: &'a [&'a Page], actual: &'a [Page], messages: &'a Messages) -> Self {
-        let mut choices = Self { expected, actual, messages, usual: HashMap::new(), pairs: Vec::new(), uses: HashMap::new() };
+        let mut choices =
+            Self { expected, actual, messages, usual: HashMap::new(), pairs: Vec::new(), uses: HashMap::new() };
         for (expected, actual) in expected.iter().zip(actual) {
-            for line in expected.lines.iter().filter(|line| line.role == Role::Wording && line.has_answer()).take(MOST_LINES) {
-                choices.usual.entry(expected.situations[line.at]).or_default().extend(Sense::of(&line.wording()).claims);
+            for line in
+                expected.lines.iter().filter(|line| line.role == Role::Wording && line.has_answer()).take(MOST_LINES)
+            {
+                choices
+                    .usual
+                    .entry(expected.situations[line.at])
+                    .or_default()
+                    .extend(Sense::of(&line.wording()).claims);
             }
             let pairs = choices.pair(expected, actual);
             for pair in pairs.iter().filter(|pair| !pair.actual.is_empty()) {
@@ -180,7 +187,10 @@ impl<'a> Choices<'a> {
         let others = || {
             uses.iter()
                 .filter(|(shape, (_, theirs))| {
-                    **shape != printed && !shape.contains('\n') && main(theirs) != main(stands_for)
+                    **shape != printed
+                        && pair.actual.len() == 1
+                        && !shape.contains('\n')
+                        && main(theirs) != main(stands_for)
                 })
                 .map(|(_, other)| other)
         };
@@ -248,12 +258,13 @@ impl<'a> Choices<'a> {
         }
         let shows_nothing =
             !has_message && expected.at(pair.at).iter().all(|line| !line.has_answer() && !line.is_prompt());
-        let has_rivals = || self.expected.iter().any(|other| {
-            other
-                .lines
-                .iter()
-                .any(|line| other.situations[line.at] == situation && (line.has_answer() || line.role == Role::Message))
-        });
+        let has_rivals = || {
+            self.expected.iter().any(|other| {
+                other.lines.iter().any(|line| {
+                    other.situations[line.at] == situation && (line.has_answer() || line.role == Role::Message)
+                })
+            })
+        };
         if shows_nothing && has_rivals() && situation != START {
             let has_text = self
                 .expected

@@ -30,7 +30,8 @@ impl<'a> Flow<'a> {
         let never_answers = expected.iter().any(|page| answers(page)) && !actual.iter().any(answers);
         let texts = expected.iter().flat_map(|page| &page.lines).filter(|line| has_text(line));
         let text_shapes = texts.map(|line| &line.shape).collect::<HashSet<_>>().len();
-        let mut flow = Self { text_shapes, expected, actual, known: HashMap::new(), cases_with: HashMap::new(), never_answers };
+        let mut flow =
+            Self { text_shapes, expected, actual, known: HashMap::new(), cases_with: HashMap::new(), never_answers };
         for (expected, actual) in expected.iter().zip(actual) {
             for line in &expected.lines {
                 flow.known.entry(&line.shape).or_default().insert(expected.situations[line.at]);
@@ -53,7 +54,9 @@ impl<'a> Flow<'a> {
                 shows_answer && expected.lines.iter().all(|line| line.step < last_read || !line.is_prompt())
             }
             () if actual.unread < expected.unread => false,
-            () if actual.waits && !expected.waits => shows_answer && !self.starts_over(page) && ended.all(|(_, actual)| actual.waits),
+            () if actual.waits && !expected.waits => {
+                shows_answer && !self.starts_over(page) && ended.all(|(_, actual)| actual.waits)
+            }
             () if actual.waits => self.asks_alike(page),
             () => true,
         }
@@ -61,9 +64,11 @@ impl<'a> Flow<'a> {
 
     /// Whether the program asks its first question once more at the end, where asking again has a meaning.
     fn starts_over(&self, page: usize) -> bool {
-        let asks_again = |page: &Page, step: usize| page.prompt(step).zip(page.prompt(0)).is_some_and(|(a, b)| a.shape == b.shape);
+        let asks_again =
+            |page: &Page, step: usize| page.prompt(step).zip(page.prompt(0)).is_some_and(|(a, b)| a.shape == b.shape);
         let actual = &self.actual[page];
-        asks_again(actual, actual.lines.last().map_or(0, |line| line.step)) && self.expected.iter().any(|page| page.waits || asks_again(page, 1))
+        asks_again(actual, actual.lines.last().map_or(0, |line| line.step))
+            && self.expected.iter().any(|page| page.waits || asks_again(page, 1))
     }
 
     /// At the end of the script, a program must not ask what it asks where the reference asks for something else.

@@ -40,7 +40,12 @@ pub fn by_words(own: &Sense, wanted: &Sense, classes: &[&Sense], idle: &[(String
             }
         }
         // With no rival to tell them by, "has passed the course" shares much with "has failed the course".
-        () if rivals.is_empty() && has_new_words && wanted.claims.iter().any(|claim| !own.has(claim) && !idle.contains(claim)) => Meaning::Unknown,
+        () if rivals.is_empty()
+            && has_new_words
+            && wanted.claims.iter().any(|claim| !own.has(claim) && !idle.contains(claim)) =>
+        {
+            Meaning::Unknown
+        }
         () if for_it > 0 && !fits_rival_better => Meaning::Same,
         () if denies_rival => Meaning::Same,
         () if is_yes_or_no && (own.says_yes != own.says_no) && (claims.is_empty() || own.says_yes) => {
@@ -49,4 +54,3 @@ pub fn by_words(own: &Sense, wanted: &Sense, classes: &[&Sense], idle: &[(String
         () => Meaning::Unknown,
     }
 }
-

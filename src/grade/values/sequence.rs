@@ -152,9 +152,7 @@ impl<'a> Matcher<'a> {
         let is_serving = || self.serving.slots.contains(&atom.value.slot);
         let is_extra = || {
             let is_beside =
-                atom.line.values.iter().any(|it| {
-                    it.label == atom.value.label && self.serving.slots.contains(&it.slot)
-                });
+                atom.line.values.iter().any(|it| it.label == atom.value.label && self.serving.slots.contains(&it.slot));
             self.serving.is_reliable
                 && atom.line.has_words()
                 && !is_serving()
@@ -175,8 +173,12 @@ impl<'a> Matcher<'a> {
             return true;
         }
         let is_always_right = self.serving.perfect.contains(&(a.value.slot, b.value.slot)) && b.line.at >= a.line.at;
-        let is_rare = !b.value.is_everywhere && b.value.need == Need::Echo && !b.line.is_prompt() && b.line.answers().next().is_none();
-        let may_answer = b.value.need == Need::Answer || is_rare
+        let is_rare = !b.value.is_everywhere
+            && b.value.need == Need::Echo
+            && !b.line.is_prompt()
+            && b.line.answers().next().is_none();
+        let may_answer = b.value.need == Need::Answer
+            || is_rare
             || self.is_known(b)
             || (is_always_right && (!b.line.is_prompt() || a.line.is_prompt()));
         // Where the reference drops the zeros that were typed before a number, that is the exercise.
@@ -248,8 +250,8 @@ impl<'a> Matcher<'a> {
             && wanted.trim().is_empty()
             && printed.trim().is_empty();
         // The blanks in a text count where the input has some to keep or to squeeze.
-        let blanks_count = is_text && wanted != printed && self.expected.typed.iter().any(|line| line.trim().contains("  "));
+        let blanks_count =
+            is_text && wanted != printed && self.expected.typed.iter().any(|line| line.trim().contains("  "));
         (opens(a) == opens(b) || a.line.has_words()) && !blanks_count
     }
 }
-

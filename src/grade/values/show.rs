@@ -1,7 +1,6 @@
 //! Shows the instructor what was learnt of the reference, and where the cases are too few to tell.
 
-use std::collections::HashSet;
-use std::fmt::Write;
+use std::collections::{HashMap, HashSet};
 
 use super::Learnt;
 use super::page::{Line, Need, Page, Role};
@@ -10,8 +9,8 @@ use crate::model::assignment::{Assignment, Check};
 use crate::model::snapshot::Snapshots;
 use crate::support::escape::{self, count, quote};
 
-const MOST_CASES: usize = 5;
-const MOST_LINES: usize = 8;
+const MOST_WARNINGS: usize = 5;
+const MOST_LINES: usize = 30;
 
 fn marked(line: &Line) -> String {
     let mut text = line.text.clone();
@@ -46,30 +45,25 @@ pub fn learnt(assignment: &Assignment, snapshots: &Snapshots) -> String {
 }
 
 impl Learnt {
-    /// The reference's output with its values marked, in the cases that show a line which none before them does.
+    /// The reference's output with its values marked. Of lines that are alike, the first few stand for all.
     fn marked(&self) -> String {
-        let mut text =
-            "Learnt from the reference («values», choices and figures decide a case; the rest is wording):\n"
-                .to_owned();
-        let mut seen = HashSet::new();
-        let is_new = |page: &&Page| {
-            page.lines
-                .iter()
-                .filter(|line| {
-                    seen.insert((line.role == Role::Figure, line.shape.clone())) && line.role != Role::Figure
-                        || seen.len() == 1
-                })
-                .count()
-                > 0
-        };
-        for page in self.pages.iter().filter(is_new).take(MOST_CASES) {
-            let _ = writeln!(text, "  {}", escape::line(&page.case));
-            text.extend(page.lines.iter().take(MOST_LINES).map(|line| format!("    {}\n", marked(line))));
-            if page.lines.len() > MOST_LINES {
-                let _ = writeln!(text, "    and {}", count(page.lines.len() - MOST_LINES, "more line"));
+        let mut shown: HashMap<(bool, &str), HashSet<&str>> = HashMap::new();
+        let mut lines: Vec<String> = Vec::new();
+        for line in self.pages.iter().flat_map(|page| &page.lines) {
+            let is_figure = line.role == Role::Figure;
+            let alike = shown.entry((is_figure, if is_figure { "" } else { &line.shape })).or_default();
+            let most = if is_figure { 5 } else { 1 + usize::from(line.has_answer()) };
+            if alike.len() < most && alike.insert(&line.text) {
+                lines.push(format!("  {}\n", marked(line)));
             }
         }
-        text + "To correct this, add `wording_lines = [\"Took [..] seconds\"]` or `value_lines = [\"Code: [..]\"]` to assignment.toml.\n"
+        let more = lines.split_off(lines.len().min(MOST_LINES)).len();
+        lines.extend((more > 0).then(|| format!("  and {}\n", count(more, "more line"))));
+        format!(
+            "Learnt from the reference; «values», choices and figures decide a case:\n{}\
+             If that is wrong, add a line such as `wording_lines = [\"Took [..] ms\"]` or `value_lines = [\"Unit: [..]\"]`.\n",
+            lines.concat()
+        )
     }
 
     /// Where more cases would make the grading surer.
@@ -106,7 +100,7 @@ impl Learnt {
         {
             warnings.push(format!("in the case `{}` the reference prints nothing and still waits; if it reads to the end of its input, add `end_input = true` under [run]", page.case));
         }
-        warnings.truncate(MOST_CASES);
+        warnings.truncate(MOST_WARNINGS);
         warnings
     }
 }

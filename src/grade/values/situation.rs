@@ -81,9 +81,17 @@ fn commands(pages: &[Page]) -> HashSet<String> {
         }
     }
     // A name that is typed comes back in the output, and a command does not.
-    let replies = pages.iter().flat_map(|page| page.lines.iter().filter(|line| !line.is_prompt()).take(200).map(move |line| (page, line)));
-    for (page, line) in replies.filter(|(page, line)| line.step > 0 && !page.at(0).iter().any(|it| it.text == line.text)) {
-        uses.retain(|word, _| !english::words(&line.text).any(|it| it == *word) || !page.typed.iter().any(|it| first_word(it).as_ref() == Some(word)) || english::refuses(&line.text));
+    let replies = pages
+        .iter()
+        .flat_map(|page| page.lines.iter().filter(|line| !line.is_prompt()).take(200).map(move |line| (page, line)));
+    for (page, line) in
+        replies.filter(|(page, line)| line.step > 0 && !page.at(0).iter().any(|it| it.text == line.text))
+    {
+        uses.retain(|word, _| {
+            !english::words(&line.text).any(|it| it == *word)
+                || !page.typed.iter().any(|it| first_word(it).as_ref() == Some(word))
+                || english::refuses(&line.text)
+        });
     }
     let with_arguments: Vec<_> =
         uses.iter().filter(|(_, lines)| lines.iter().filter(|it| it.contains(' ')).count() > 1).collect();

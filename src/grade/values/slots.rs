@@ -158,7 +158,9 @@ fn weigh_line(line: &mut Line, slots: &HashMap<u64, Slot>, inputs: usize) {
             {
                 Need::Echo
             }
-            false if is_aside || is_item || is_in_name || is_everywhere || is_counter || slot.is_at_start => Need::Constant,
+            false if is_aside || is_item || is_in_name || is_everywhere || is_counter || slot.is_at_start => {
+                Need::Constant
+            }
             _ => Need::Answer,
         };
         (line.values[index].need, line.values[index].is_everywhere) = (need, is_everywhere);
