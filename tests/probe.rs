@@ -47,6 +47,15 @@ fn a_find_is_shrunk_and_saved_as_a_case_that_catches_it() {
 }
 
 #[test]
+fn a_mistake_that_needs_a_rare_line_many_times_is_found() {
+    let folder = assignment(
+        "[probe]\nline = [{ text = '{n}', weight = 999 }, { text = '0' }]\nvalues.n = { from = 1, to = 9 }\n",
+    );
+    folder.write("mine.c", faulty("n == 0 && ++zeros == 6").replace("sum = 0", "sum = 0, zeros = 0"));
+    folder.command("probe a mine.c --games 150").assert().code(1).stdout(contains("`0` `0` `0` `0` `0` `0`"));
+}
+
+#[test]
 fn without_a_description_the_numbers_of_the_cases_are_varied() {
     let folder = assignment("");
     folder.write("mine.c", faulty("n > 100")).command("probe a mine.c --games 200").assert().code(1);
@@ -168,8 +177,8 @@ fn sample_run_alone(folder: &Folder) {
     tables(&mut pack["alternative"]).for_each(|alternative| drop(alternative.remove("cases")));
     for criterion in tables(&mut pack["item"]).flat_map(|item| tables(&mut item["criterion"])) {
         criterion.remove("steps");
-        if let Some(cases) = criterion.get_mut("cases") {
-            *cases = vec!["sample"].into();
+        if !criterion.contains_key("rule") {
+            criterion.insert("cases".into(), vec!["sample"].into());
         }
     }
     folder.write("cut/assignment.toml", pack.to_string());

@@ -2,10 +2,10 @@
 
 use fastrand::Rng;
 
-use super::Attempt;
 use super::novelty::Corpus;
 use super::trial::Trials;
 use super::vocabulary::{self, Template, Vocabulary};
+use super::{Attempt, drill};
 use crate::build::Program;
 use crate::grade::compare::Reading;
 use crate::model::assignment::{Pattern, ProbeFile, ProbeSettings};
@@ -24,6 +24,8 @@ const BLIND_SHARE: usize = 4;
 const REDRAWS: usize = 8;
 /// One refused line in this many is kept.
 const REFUSALS: u8 = 6;
+/// One game in this many repeats something, and then tries only a few lines more.
+const DRILLS: u8 = 5;
 
 /// The search for input that shows something new.
 pub struct Explorer<'a> {
@@ -77,13 +79,22 @@ impl<'a> Explorer<'a> {
 
     /// The next input, with what the reference should print for it; `None` if this try gave no valid input.
     pub fn next(&mut self) -> Result<Option<(Attempt, Reading)>> {
-        let (mut attempt, tries) = match self.cases.next() {
-            Some(case) => (case, 0),
-            None => (self.start()?, self.rng.usize(TRIES)),
+        let assignment = &self.trials.grader.assignment;
+        let (mut attempt, drilled, tries) = match self.cases.next() {
+            Some(case) => (case, Vec::new(), 0),
+            None if assignment.referee.is_none() && self.rng.u8(..DRILLS) == 0 => {
+                let case = self.rng.choice(&self.starts).filter(|_| self.rng.bool()).cloned();
+                let mut attempt = case.map_or_else(|| self.start(), Ok)?;
+                let fixed = usize::from(assignment.dialogue.is_some());
+                let drilled = drill::of(&mut attempt.case.script, fixed, &self.vocabulary, &mut self.rng);
+                (attempt, drilled, TRIES.start)
+            }
+            None => (self.start()?, Vec::new(), self.rng.usize(TRIES)),
         };
         let transcript = if self.plays_along {
-            self.play_along(&mut attempt, tries)?
+            self.play_along(&mut attempt, drilled, tries)?
         } else {
+            attempt.case.script.extend(drilled);
             self.draw_blindly(&mut attempt.case.script, tries.div_ceil(BLIND_SHARE));
             self.trials.expected(&attempt, &self.session)?
         };
@@ -135,14 +146,16 @@ impl<'a> Explorer<'a> {
         Ok(attempt)
     }
 
-    /// Plays the script and `tries` more lines, and leaves in it those that are worth playing again.
-    fn play_along(&mut self, attempt: &mut Attempt, tries: usize) -> Result<Option<Transcript>> {
+    /// Plays the script, the `drilled` lines and `tries` more, and leaves in it those that are worth playing again.
+    fn play_along(&mut self, attempt: &mut Attempt, drilled: Vec<String>, tries: usize) -> Result<Option<Transcript>> {
+        let given = attempt.case.script.len() + drilled.len();
         let settings = &self.trials.grader.assignment.probe;
         let mut player = Improviser {
             vocabulary: &self.vocabulary,
             settings,
             rng: &mut self.rng,
             attempt,
+            drilled: drilled.into_iter(),
             tries,
             typed: None,
             worked: attempt.case.script.clone(),
@@ -151,7 +164,6 @@ impl<'a> Explorer<'a> {
         };
         let stage = Stage { standbys: Some(&self.standbys), ..self.trials.reference_stage() };
         let mut transcript = stage.play(&attempt.case, &mut player)?;
-        let given = attempt.case.script.len();
         transcript.turns.retain(|turn| {
             turn.input.is_none()
                 || !(says(&settings.open, turn)
@@ -201,6 +213,8 @@ struct Improviser<'a, 'g> {
     settings: &'a ProbeSettings,
     rng: &'a mut Rng,
     attempt: &'a Attempt,
+    /// Typed first, each where it suits the prompt.
+    drilled: std::vec::IntoIter<String>,
     tries: usize,
     typed: Option<String>,
     worked: Vec<String>,
@@ -222,8 +236,11 @@ impl Improviser<'_, '_> {
                 self.idle.clear();
             }
         }
-        self.tries = self.tries.checked_sub(1)?;
         let prompt = vocabulary::prompt(&last.output);
+        if let Some(line) = self.drilled.find(|line| self.vocabulary.suits(&prompt, line)) {
+            return Some(line);
+        }
+        self.tries = self.tries.checked_sub(1)?;
         let mut draw = || self.vocabulary.draw(Some(&prompt), &self.worked, self.rng);
         self.typed = (0..REDRAWS).filter_map(|_| draw()).find(|line| !self.idle.contains(line));
         self.typed.clone()

@@ -4,6 +4,7 @@
 //! Nothing here changes a grade.
 
 mod cover;
+mod drill;
 mod explore;
 mod novelty;
 mod report;

@@ -130,6 +130,26 @@ impl<'a> Vocabulary<'a> {
         Some(self.templates[kind].fill(&picks))
     }
 
+    /// A line after which a game goes on, with each kind as likely as any other.
+    pub fn any_kind(&self, rng: &mut Rng) -> Option<String> {
+        let kinds: Vec<usize> = (0..self.templates.len()).filter(|kind| !self.settings.lines[*kind].last).collect();
+        match rng.choice(kinds) {
+            Some(kind) => Some(self.templates[kind].fill(&self.templates[kind].pick(rng))),
+            None => self.vary(None, rng),
+        }
+    }
+
+    /// Whether `line` is of a kind that may be typed at `prompt`, or a case types it there but for its numbers.
+    pub fn suits(&self, prompt: &str, line: &str) -> bool {
+        let fits =
+            |(kind, _): (usize, _)| self.settings.lines[kind].after.as_ref().is_none_or(|it| it.is_match(prompt));
+        let shape = |line: &str| {
+            tokens(line).map(|token| if token.kind == Kind::Number { "0" } else { token.text }).collect::<String>()
+        };
+        let known = self.known.get(&Some(gist(prompt))).into_iter().flatten();
+        self.origins(line).any(fits) || known.into_iter().any(|known| shape(known) == shape(line))
+    }
+
     /// Each kind of line that can give `line`, with the index of each of its values.
     fn origins(&self, line: &str) -> impl Iterator<Item = (usize, Vec<usize>)> {
         self.templates.iter().enumerate().filter_map(move |(kind, template)| Some((kind, template.picks_of(line, 0)?)))
