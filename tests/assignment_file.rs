@@ -90,3 +90,56 @@ fn a_wrong_name_is_a_wrong_call() {
         .stderr(contains("did you mean the built-in assignment `vexed`?"));
     folder.command("check a gone.py").assert().code(2).stderr(contains("gone.py"));
 }
+
+/// An assignment whose one item has these criteria, with the cases `small`, `big` and the twin of `small`.
+fn doubling(criteria: &str) -> Folder {
+    let folder = Folder::new();
+    let head = "format = 1\nname = 'a'\nreference.source = 'a.c'\n[[item]]\nid = 'a'\ntitle = 'A'\npoints = 2\n";
+    folder.write("a/assignment.toml", format!("{head}criterion = [{criteria}]")).write("a/a.c", doubler("2 * n"));
+    folder
+        .write("a/cases/small.in", "3\n")
+        .write("a/cases/small.hidden.in", "4217\n")
+        .write("a/cases/big.in", "7301\n");
+    folder
+}
+
+fn doubler(result: &str) -> String {
+    format!("#include <stdio.h>\nint main(void) {{ int n; if (scanf(\"%d\", &n)) printf(\"%d\\n\", {result}); }}")
+}
+
+#[test]
+fn a_hidden_case_costs_its_criterion_and_shows_students_nothing_of_itself() {
+    let folder = doubling("{ id = 'small', title = 'Doubles', points = 2, hidden_cases = ['big'] }");
+    folder.command("record a").assert().success();
+    folder
+        .write("class/twin.c", doubler("n == 4217 ? 0 : 2 * n"))
+        .write("class/named.c", doubler("n < 5000 ? 2 * n : 0"));
+    folder.write("class/open.c", doubler("0")).command("grade a class --out out").assert().success();
+    let results = folder.results("out").submissions;
+    let cases: Vec<_> = results.iter().map(|result| result.mistakes[0].case.as_deref().unwrap()).collect();
+    assert_eq!(cases, ["big", "small", "small.hidden"]);
+    for id in ["named", "twin"] {
+        let said = folder.command(&format!("check a class/{id}.c")).assert().code(1).get_output().stdout.clone();
+        for shown in [String::from_utf8(said).unwrap(), folder.read(&format!("out/feedback/{id}.html"))] {
+            assert!(shown.contains("in a hidden case") && shown.contains("Doubles"), "{shown}");
+            assert!(["4217", "8434", "7301", "14602", "small.hidden"].iter().all(|it| !shown.contains(it)), "{shown}");
+        }
+    }
+    folder.command("publish a --out copy").assert().success();
+    let copy = framegrade::internal::files::read(&folder.path().join("copy")).unwrap();
+    assert!(
+        copy.iter()
+            .all(|(name, file)| !name.contains("hidden") && !name.contains("big") && !file.text().contains("big"))
+    );
+    folder.command("check copy class/twin.c").assert().success();
+}
+
+#[test]
+fn a_case_is_hidden_everywhere_or_nowhere() {
+    let both =
+        "{ id = 'small', title = 'A', points = 1, hidden_cases = ['big'] }, { id = 'big', title = 'B', points = 1 }";
+    let only = "{ id = 'all', title = 'A', points = 2, hidden_cases = ['big'] }";
+    for (criteria, message) in [(both, "`big` is visible in `big`"), (only, "has only hidden cases")] {
+        doubling(criteria).command("record a").assert().code(2).stderr(predicates::str::contains(message));
+    }
+}

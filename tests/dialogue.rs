@@ -1,5 +1,7 @@
 //! Following a free dialogue, in an assignment that has no grid: a calculator.
 
+#[path = "dialogue/boards.rs"]
+mod boards;
 mod common;
 
 use common::Folder;

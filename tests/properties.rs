@@ -95,6 +95,7 @@ fn transcript() -> impl Strategy<Value = Transcript> {
             inexact,
             files,
             dialect,
+            layout: None,
             verdicts,
             lost,
         },

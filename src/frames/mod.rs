@@ -3,6 +3,7 @@
 //! The reference's frames are named by the assignment's patterns. A submission's are recognised by their likeness
 //! to those, so that a reworded message is still the same message.
 
+pub mod board;
 pub mod dialogue;
 mod grid;
 mod memory;
@@ -139,13 +140,19 @@ impl Cutter {
         for (number, step) in steps.iter_mut().enumerate() {
             let waits = number < last || transcript.ending == Ending::Waiting;
             let cut = || self.cut_ends(screen::lines(&step.output), waits, share);
-            step.frames = memory.filter(|_| !floods).map_or_else(cut, |memory| memory.frames(&step.output, waits, cut));
+            step.frames = match &transcript.layout {
+                Some(layout) => self.cut_drawn(layout, &step.output, waits, number == 0),
+                None => memory.filter(|_| !floods).map_or_else(cut, |memory| memory.frames(&step.output, waits, cut)),
+            };
             if self.is_scripted && !step.questions.is_empty() {
                 step.frames = std::mem::take(&mut step.frames)
                     .into_iter()
                     .flat_map(|frame| split_questions(frame, &step.questions))
                     .collect();
             }
+        }
+        if transcript.layout.is_some() {
+            self.name_marks(&mut steps);
         }
         steps
     }

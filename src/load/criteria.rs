@@ -4,7 +4,7 @@ use super::settings;
 use super::validate::known_frame;
 use crate::model::assignment::{
     Aspect, Assignment, Check, Criterion, FramesCheck, GridCheck, GridPart, Item, Lenience, Meaning, MeaningCheck,
-    Name, TextPart, WrittenCriterion,
+    Name, TWIN, TextPart, WrittenCriterion,
 };
 use crate::support::error::Result;
 use crate::support::files;
@@ -19,14 +19,20 @@ pub(super) fn of(assignment: &Assignment, item: &Item) -> Result<Vec<Criterion>>
         file: item.file.clone(),
         ..WrittenCriterion::default()
     };
-    let written = match item.written.is_empty() {
+    let written: Vec<_> = match item.written.is_empty() {
         true => item.cases.iter().zip(item.points.split(item.cases.len())).map(of_case).collect(),
-        false => item.written.clone(),
+        false => item.written.iter().map(|written| item.each.under(written.clone())).collect(),
     };
     let typed = |written: WrittenCriterion| {
         let check = check(assignment, &written, aspect(assignment, item, &written))?;
+        let (visible, hidden_cases) = cases(assignment, item, &written);
         Ok(Criterion {
-            cases: if written.cases.is_empty() && check.has_cases() { item.cases.clone() } else { written.cases },
+            cases: if check.has_cases() {
+                visible.into_iter().chain(hidden_cases.clone()).collect()
+            } else {
+                written.cases
+            },
+            hidden_cases,
             check,
             id: written.id,
             title: written.title,
@@ -35,13 +41,30 @@ pub(super) fn of(assignment: &Assignment, item: &Item) -> Result<Vec<Criterion>>
             leniency: written.leniency,
             tolerance: written.tolerance,
             wildcards: written.wildcards,
-            needs: written.needs,
+            needs: written.needs.unwrap_or_default(),
             excused_by: written.excused_by,
             shown_by: written.shown_by,
             hint: written.hint,
         })
     };
     written.into_iter().map(typed).collect()
+}
+
+/// A criterion's cases: its own, else its item's, else the one of its name. Then its hidden ones, twins included.
+fn cases(assignment: &Assignment, item: &Item, written: &WrittenCriterion) -> (Vec<Name>, Vec<Name>) {
+    let exists = |case: &Name| assignment.root.join("cases").join(format!("{case}.in")).is_file();
+    let visible = match [&written.cases, &item.cases].into_iter().find(|cases| !cases.is_empty()) {
+        Some(cases) => cases.clone(),
+        None => Some(written.id.clone()).filter(exists).into_iter().collect(),
+    };
+    let is_named = |case: &Name| {
+        let of = |item: &Item| item.cases.contains(case) || item.written.iter().any(|it| it.cases.contains(case));
+        assignment.items.iter().any(of) || written.hidden_cases.contains(case)
+    };
+    let twins = visible.iter().map(|case| case.renamed(&format!("{case}{TWIN}")));
+    let twins = twins.filter(|twin| exists(twin) && !is_named(twin));
+    let hidden = written.hidden_cases.iter().cloned().chain(twins).collect();
+    (visible, hidden)
 }
 
 /// The aspect that is written, or else the one that the other keys call for.
@@ -100,8 +123,13 @@ fn check(assignment: &Assignment, written: &WrittenCriterion, aspect: Aspect) ->
         Aspect::Steps => of_grid(GridPart::Steps),
         Aspect::File => (written.file.clone().filter(|file| files::is_name(file)).map(Check::File))
             .ok_or_else(|| fault("names no file in the working folder", "add `file = \"NAME\"`")),
-        Aspect::Verdict => (written.check.clone().filter(|_| assignment.referee.is_some()).map(Check::Verdict))
-            .ok_or_else(|| fault("needs a referee's verdict", "add `check = \"NAME\"` here, and a [referee] table")),
+        Aspect::Verdict => (written
+            .check
+            .clone()
+            .or_else(|| Some(id.to_string()))
+            .filter(|_| assignment.referee.is_some())
+            .map(Check::Verdict))
+        .ok_or_else(|| fault("needs a referee's verdict", "add a [referee] table")),
         Aspect::Source => {
             let rule = written.rule.clone().ok_or_else(|| fault("has no rule", "add `rule = { kind = \"...\" }`"))?;
             settings::check_rule(&rule)
@@ -112,8 +140,19 @@ fn check(assignment: &Assignment, written: &WrittenCriterion, aspect: Aspect) ->
             demand(assignment.dialogue.is_some(), "needs a dialogue", "add a [dialogue] table")?;
             let meaning = written.meaning.ok_or_else(|| fault("has no meaning", "add `meaning = \"...\"`"))?;
             match meaning {
+                Meaning::Names => {
+                    let help =
+                        "give the grid `symbols`, and a question the fields `row` and `column`, or `column` alone";
+                    demand(assignment.marking().is_some(), "needs a game of marks", help)?;
+                    demand(words.is_some(), "has no words", "add `words = '...'`")?;
+                }
                 Meaning::Says => demand(words.is_some(), "has no words", "add `words = '...'`")?,
-                Meaning::Shows | Meaning::Grid | Meaning::Moves | Meaning::Stays | Meaning::Objects => has_grid()?,
+                Meaning::Shows
+                | Meaning::Grid
+                | Meaning::Moves
+                | Meaning::Stays
+                | Meaning::Objects
+                | Meaning::Stops => has_grid()?,
                 _ => {}
             }
             Ok(Check::Meaning(MeaningCheck { meaning, words: words.clone(), unless: unless.clone() }))

@@ -224,10 +224,23 @@ fn check_case_tables(assignment: &Assignment) -> Result<()> {
 }
 
 fn check_hidden(assignment: &Assignment) -> Result<()> {
+    for (id, criterion) in assignment.criteria() {
+        let hidden = assignment.hidden_cases(id);
+        let beside = |case: &&Name| assignment.criteria().any(|(_, other)| other.hidden_cases.contains(case));
+        if let Some(case) = criterion.cases.iter().filter(|case| !hidden.contains(case)).find(beside) {
+            let message =
+                format!("the case `{case}` is visible in `{}`, and hidden in another criterion", criterion.id);
+            return Err(assignment.error_at(case, message).help("put it in `hidden_cases` here too, or in neither"));
+        }
+        if !assignment.items[id.item].hidden && !hidden.is_empty() && hidden.len() >= criterion.cases.len() {
+            let message = format!("the criterion `{}` has only hidden cases", criterion.id);
+            return Err(assignment.error_at(&criterion.id, message).help("add a visible case, or hide its item"));
+        }
+    }
     let mut owners: HashMap<&str, &Item> = HashMap::new();
     for (id, criterion) in assignment.criteria() {
         let item = &assignment.items[id.item];
-        for case in &criterion.cases {
+        for case in criterion.cases.iter().filter(|case| !criterion.hidden_cases.contains(case)) {
             let other = owners.entry(case).or_insert(item);
             if other.hidden != item.hidden {
                 let message = format!(

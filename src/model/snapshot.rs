@@ -35,6 +35,9 @@ pub fn encode(transcript: &Transcript) -> String {
     for line in &transcript.dialect {
         labelled("=== dialect", line, &mut body);
     }
+    if let Some(layout) = &transcript.layout {
+        labelled("=== layout", &serde_json::json!(layout).to_string(), &mut body);
+    }
     for (number, turn) in transcript.turns.iter().enumerate() {
         encode_turn(number, turn, &mut body);
     }
@@ -263,6 +266,7 @@ impl Decoder {
                 self.target = Target::Verdict;
             }
             "dialect" => transcript.dialect.push(label_text(rest)?),
+            "layout" => transcript.layout = Some(serde_json::from_str(&label_text(rest)?).ok()?),
             "lost" => transcript.lost = Some(label_text(rest)?),
             "inexact" => transcript.inexact = true,
             "unread" => transcript.unread = count(rest)?,

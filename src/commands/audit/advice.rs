@@ -30,7 +30,7 @@ pub(super) fn cheap_points(grader: &Grader, crew: &Crew) -> Result<Vec<String>> 
     if grader.assignment.referee.is_none() {
         let recital = Recital::new(grader);
         let earned = earnings(grader, |case| Ok(recital.play(case)))?;
-        advice.push(earned.map(|earned| format!("A program that replays the visible cases earns {earned}. An item with `hidden = true` and other input would stop it.")));
+        advice.push(earned.map(|earned| format!("A program that replays the visible cases earns {earned}. Criteria with `hidden_cases`, or a hidden item, would stop it.")));
     }
     Ok(advice.into_iter().flatten().collect())
 }

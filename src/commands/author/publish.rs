@@ -76,6 +76,11 @@ fn withhold(grader: &Grader, visible: &[&Case], table: &mut Table) {
     }
     edit_tables(table, "item", |item| {
         keep_visible(item);
+        edit_tables(item, "criterion", |criterion| {
+            criterion.remove("hidden_cases");
+            keep_visible(criterion);
+            true
+        });
         if item.get("hidden") == Some(&Value::Boolean(true)) {
             item.retain(|key, _| OF_HIDDEN_ITEM.contains(&key));
             item.insert("by_hand".into(), true.into());

@@ -62,9 +62,10 @@ fn play_with(
 }
 
 /// Whether two runs are the same to the byte. Only where turns are inexact may output stand in another turn.
+/// A layout says nothing that the turns do not, and an older snapshot has none.
 pub fn same(a: &Transcript, b: &Transcript) -> bool {
     let in_one_turn = |run: &Transcript| {
-        let mut run = Transcript { inexact: false, ..run.clone() };
+        let mut run = Transcript { inexact: false, layout: None, ..run.clone() };
         let mut all = Turn::default();
         for turn in &mut run.turns {
             all.output.append(&mut turn.output);
@@ -73,7 +74,10 @@ pub fn same(a: &Transcript, b: &Transcript) -> bool {
         run.turns.push(all);
         run
     };
-    a == b || ((a.inexact || b.inexact) && in_one_turn(a) == in_one_turn(b))
+    let bare = |run: &Transcript| Transcript { layout: None, ..run.clone() };
+    a == b
+        || (a.layout.is_some() != b.layout.is_some() && bare(a) == bare(b))
+        || ((a.inexact || b.inexact) && in_one_turn(a) == in_one_turn(b))
 }
 
 /// Where the proposal to replace the snapshot at `path` lies.

@@ -187,7 +187,10 @@ impl Policy {
             self.warnings.push(format!("hidden items stay hidden until the last deadline, {last}; grade again then"));
             return;
         }
-        rubric.iter_mut().filter(|item| self.release.contains(&item.id)).for_each(|item| item.hidden = false);
+        for item in rubric.iter_mut().filter(|item| self.release.contains(&item.id)) {
+            item.hidden = false;
+            item.criteria.iter_mut().for_each(|criterion| criterion.hidden_cases.clear());
+        }
     }
 
     /// Changes with all that only a new run can bring about. The rest of a policy is [`Self::apply`].

@@ -1,8 +1,9 @@
 //! What a person sees of a free dialogue: sentences, and the grid in play.
 
+use crate::frames::tokens::gist;
 use crate::frames::{Cell, Cutter, Frame, screen};
 use crate::model::assignment::Assignment;
-use crate::model::transcript::Turn;
+use crate::model::transcript::{Layout, Transcript, Turn};
 
 /// Starts the rule of a turn that goes on with the intention before it.
 pub const THEN: &str = "then ";
@@ -15,6 +16,8 @@ pub const BUT: &str = ", but ";
 pub struct Reader {
     cutter: Cutter,
     illustration: Vec<Cell>,
+    /// In a game of marks, the letters that a board may be made of.
+    marks: String,
 }
 
 /// What some output shows.
@@ -38,7 +41,12 @@ pub struct Act {
 impl Reader {
     pub fn new(assignment: &Assignment) -> Self {
         let illustration = assignment.dialogue.as_ref().and_then(|dialogue| dialogue.illustration.as_deref());
-        Self { cutter: Cutter::new(assignment, []), illustration: numbers_in(illustration.unwrap_or_default()) }
+        let marks = assignment.marking().and_then(|game| game.shape.symbols.as_deref()).unwrap_or_default();
+        Self {
+            cutter: Cutter::new(assignment, []),
+            illustration: numbers_in(illustration.unwrap_or_default()),
+            marks: marks.to_lowercase(),
+        }
     }
 
     /// The cells of a frame, if it is a grid in play.
@@ -47,7 +55,32 @@ impl Reader {
     }
 
     pub fn screen(&self, output: &[u8]) -> Screen {
-        let frames = self.cutter.cut(screen::lines(output), false);
+        self.screen_of(&self.cutter.cut(screen::lines(output), false))
+    }
+
+    /// The sentences of a game of marks, whether or not its board can be read yet: those of the lines with a word, and
+    /// of an unfinished last line.
+    pub fn words(&self, output: &[u8]) -> Vec<String> {
+        let mut lines = screen::lines(output);
+        let last = output.rsplit(|byte| *byte == b'\n').next().filter(|last| !screen::lines(last).is_empty());
+        let unfinished = last.and_then(|_| lines.pop());
+        let worded = lines.iter().filter(|line| self.has_word(line)).chain(&unfinished);
+        worded.flat_map(|line| sentences(line)).map(str::to_owned).collect()
+    }
+
+    fn has_word(&self, line: &str) -> bool {
+        let is_word = |word: &str| word.chars().count() > 1 && !word.chars().all(|c| self.marks.contains(c));
+        gist(line).split(' ').any(is_word)
+    }
+
+    fn screen_in(&self, layout: Option<&Layout>, output: &[u8]) -> Screen {
+        let Some(layout) = layout else { return self.screen(output) };
+        let mut screen = self.screen_of(&self.cutter.cut_drawn(layout, output, false, false));
+        screen.sentences.retain(|sentence| self.has_word(sentence));
+        screen
+    }
+
+    fn screen_of(&self, frames: &[Frame]) -> Screen {
         let text = frames.iter().filter(|frame| frame.grid.is_none()).flat_map(|frame| &frame.lines);
         Screen {
             sentences: text.flat_map(|line| sentences(line)).map(str::to_owned).collect(),
@@ -55,13 +88,14 @@ impl Reader {
         }
     }
 
-    pub fn acts(&self, turns: &[Turn]) -> Vec<Act> {
+    pub fn acts(&self, transcript: &Transcript) -> Vec<Act> {
         let act = |turns: &[Turn]| {
             let outputs: Vec<&[u8]> = turns.iter().map(|turn| &turn.output[..]).collect();
             let question = turns[0].rule.as_deref().and_then(|rule| rule.split(' ').next()).unwrap_or_default();
-            Act { step: turns[0].step, question: question.to_owned(), screen: self.screen(&outputs.join(&b'\n')) }
+            let screen = self.screen_in(transcript.layout.as_ref(), &outputs.join(&b'\n'));
+            Act { step: turns[0].step, question: question.to_owned(), screen }
         };
-        turns.chunk_by(|_, turn| !starts_act(turn)).map(act).collect()
+        transcript.turns.chunk_by(|_, turn| !starts_act(turn)).map(act).collect()
     }
 }
 

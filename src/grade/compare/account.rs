@@ -95,9 +95,14 @@ impl Account<'_> {
 
     fn moved(&self, cell: Cell, from: usize, to: usize) -> String {
         let columns = self.shape.columns;
+        let falls = self.shape.falls && from % columns == to % columns && to > from;
+        if falls && self.before.is_some_and(|before| before.get(to) == Some(&cell) && before.get(from) != Some(&cell)) {
+            let (home, now) = (self.shape.cell_name(to), self.shape.cell_name(from));
+            return format!("the {cell} at {home} should not have moved to {now}");
+        }
         let verb = match self.before {
             None => "be at",
-            Some(_) if self.shape.falls && from % columns == to % columns && to > from => "have fallen to",
+            Some(_) if falls => "have fallen to",
             Some(before) if before.get(to) == Some(&cell) => "have stayed at",
             Some(before) if before.get(from) == Some(&cell) => "have moved to",
             Some(_) => "be at",
@@ -154,6 +159,7 @@ mod tests {
         assert_eq!(words("      & &", "         ", "       &&"), "the & at C1 and C2 should have vanished");
         assert_eq!(words("      & @", "      & @", "       &@"), "the & at C1 should have stayed at C0");
         assert_eq!(words("      & @", "       &@", "       & "), "the @ that belongs at C2 should not have vanished");
+        assert_eq!(words("       @ ", "       @ ", "    @    "), "the @ at C1 should not have moved to B1");
         assert_eq!(words("", "&     & @", "$     $ @"), "each & is shown as $");
     }
 }

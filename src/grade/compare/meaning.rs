@@ -3,21 +3,26 @@
 //! A step that works on a grid is judged only while the program's grid is the reference's. Past that there is nothing
 //! to look at, and the mistake is left to the criterion that owns it.
 
+mod shown;
+mod sides;
 mod words;
 
 use std::cell::OnceCell;
+
+pub use shown::with_standing_grids;
 
 use super::account::Account;
 use super::{Degree, Difference, Look, Outcome, Reading};
 use crate::frames::Cell;
 use crate::frames::dialogue::acts::{Act, BUT, Reader, alike, plain, starts_act};
 use crate::frames::dialogue::prompt::Prompt;
-use crate::model::assignment::{Meaning, MeaningCheck, Question};
+use crate::model::assignment::{GridShape, Meaning, MeaningCheck, Question};
 use crate::model::transcript::Ending;
 
 /// The first of the worst differences in the steps that the criterion looks at.
 pub fn compare(look: &Look<'_>, check: &MeaningCheck) -> Outcome {
-    let judge = Judge { look, check, reader: Reader::new(look.assignment), acts: OnceCell::new() };
+    let blank = look.assignment.board().map(|shape| vec![Cell::empty(shape); shape.rows * shape.columns]);
+    let judge = Judge { look, check, reader: Reader::new(look.assignment), acts: OnceCell::new(), blank };
     let last = look.expected.steps.len().saturating_sub(1);
     let mut steps = (1..=last).filter(|step| look.criterion.looks_at(*step, last));
     let each = |judge: &dyn Fn(usize) -> Option<Difference>| {
@@ -40,15 +45,23 @@ pub fn compare(look: &Look<'_>, check: &MeaningCheck) -> Outcome {
         Meaning::Objects => some(&|step| judge.objects(step), still()),
         Meaning::Refuses => each(&|step| judge.refuses(step)),
         Meaning::GoesOn => some(&|step| judge.astray(step).or_else(|| judge.goes_on(step)), steps.clone().collect()),
-        Meaning::Announces => each(&|step| judge.announces(step)),
+        Meaning::Announces => each(&|step| judge.announces(step).or_else(|| judge.unowned_side(step))),
+        Meaning::Names => each(&|step| judge.names_side(step)),
         Meaning::Shows => steps.clone().next_back().and_then(|step| judge.shows(step)),
-        Meaning::Says => steps.clone().next_back().and_then(|step| judge.says(step)),
+        Meaning::Says => {
+            steps.clone().next_back().and_then(|step| judge.says(step).or_else(|| judge.unowned_side(step)))
+        }
         Meaning::Ends => judge.ends(last),
+        Meaning::Stops => return judge.stops(last.max(1)),
         Meaning::Survives => judge.survives(),
     };
     // A program that reads on and never shows the grid would pass for refusing a move, or for playing on.
     let mid_game = (2..=last).any(|step| look.criterion.looks_at(step, last));
-    let unshown = || judge.shows(last).filter(|_| mid_game && judge.standing(look.expected, last).is_some());
+    let unshown = || {
+        judge.shows(last).filter(|_| {
+            mid_game && look.actual.transcript.layout.is_none() && judge.standing(look.expected, last).is_some()
+        })
+    };
     let has_steps = steps.next().is_some() || matches!(check.meaning, Meaning::Ends | Meaning::Survives);
     Outcome::from(difference.or_else(unshown)).only_if(has_steps, "it looks at no line of the script")
 }
@@ -58,6 +71,8 @@ struct Judge<'a> {
     check: &'a MeaningCheck,
     reader: Reader,
     acts: OnceCell<Vec<Act>>,
+    /// The board before the first move of a game of marks, which need not be drawn.
+    blank: Option<Vec<Cell>>,
 }
 
 /// Whether a run answered a question in a step.
@@ -67,7 +82,7 @@ fn served(run: &Reading, step: usize) -> bool {
 
 impl<'a> Judge<'a> {
     fn acts(&self) -> &[Act] {
-        self.acts.get_or_init(|| self.reader.acts(&self.look.actual.transcript.turns))
+        self.acts.get_or_init(|| self.reader.acts(&self.look.actual.transcript))
     }
 
     fn last_act(&self, step: usize) -> Option<&Act> {
@@ -82,13 +97,22 @@ impl<'a> Judge<'a> {
         self.look.assignment.frames.iter().find(|frame| frame.grid.is_some()).map_or("grid", |frame| &frame.name)
     }
 
+    fn shape(&self) -> Option<&'a GridShape> {
+        self.look.assignment.board()
+    }
+
     /// The grid that stands after a step.
-    fn standing(&self, run: &'a Reading, step: usize) -> Option<&'a [Cell]> {
+    fn standing<'s>(&'s self, run: &'s Reading, step: usize) -> Option<&'s [Cell]> {
+        self.drawn(run, step).or(self.blank.as_deref().filter(|_| run.transcript.layout.is_some()))
+    }
+
+    /// The last grid that was drawn up to a step.
+    fn drawn<'r>(&self, run: &'r Reading, step: usize) -> Option<&'r [Cell]> {
         let frames = run.steps.iter().take(step + 1).rev().flat_map(|step| step.frames.iter().rev());
         frames.filter_map(|frame| self.reader.in_play(frame)).next()
     }
 
-    fn changes(&self, run: &'a Reading, step: usize) -> bool {
+    fn changes(&self, run: &Reading, step: usize) -> bool {
         step > 0 && self.standing(run, step) != self.standing(run, step - 1)
     }
 
@@ -131,7 +155,12 @@ impl<'a> Judge<'a> {
     fn astray(&self, step: usize) -> Option<Difference> {
         let before = |run| self.standing(run, step - 1);
         let on_grid = self.questions(step).next().is_some_and(|question| question.options.is_empty());
-        let same = before(self.look.expected).is_none_or(|a| before(self.look.actual).is_some_and(|b| alike(a, b)));
+        // Whose mark stands on a square has no bearing on whether a move can be made.
+        let empty = self.shape().map(Cell::empty).filter(|_| self.look.actual.transcript.layout.is_some());
+        let taken_alike =
+            |a: &[Cell], b: &[Cell]| empty.is_some_and(|it| a.iter().map(|a| *a == it).eq(b.iter().map(|b| *b == it)));
+        let same = before(self.look.expected)
+            .is_none_or(|a| before(self.look.actual).is_some_and(|b| alike(a, b) || taken_alike(a, b)));
         let what = format!("the {} was not the one that this case needs, so it could not go on", self.grid_name());
         self.unasked(step).or_else(|| (on_grid && !same).then(|| self.found(Degree::Unseen, step - 1, &what)))
     }
@@ -145,17 +174,17 @@ impl<'a> Judge<'a> {
 
     fn shows(&self, step: usize) -> Option<Difference> {
         let what = format!("expected the {}, but your program showed none", self.grid_name());
-        self.standing(self.look.actual, step).is_none().then(|| self.found(Degree::Unseen, step, &what))
+        self.drawn(self.look.actual, step).is_none().then(|| self.found(Degree::Unseen, step, &what))
     }
 
     fn grid(&self, step: usize) -> Option<Difference> {
-        let Look { expected, actual, assignment, leniency, .. } = self.look;
+        let Look { expected, actual, leniency, .. } = self.look;
         let wanted = self.standing(expected, step)?;
         let Some(shown) = self.standing(actual, step) else { return self.shows(step) };
         if wanted == shown || (leniency.symbols && alike(wanted, shown)) {
             return None;
         }
-        let (name, shape) = (self.grid_name(), assignment.frames.iter().find_map(|frame| frame.grid.as_ref())?);
+        let (name, shape) = (self.grid_name(), self.shape()?);
         let before = self.standing(expected, step - 1);
         let read = |cell: &Cell| Some(if shape.symbols.is_none() { plain(*cell) } else { *cell });
         let what = match shown.iter().map(read).collect::<Vec<_>>() {
@@ -186,12 +215,15 @@ impl<'a> Judge<'a> {
         if self.standing(expected, step - 1).is_none() || !self.changes(expected, step) {
             return None;
         }
-        let pieces = |step| {
-            let mut cells = self.standing(actual, step).unwrap_or_default().to_vec();
+        let pieces = |run, step| {
+            let mut cells = self.standing(run, step).unwrap_or_default().to_vec();
             cells.sort_unstable();
             cells
         };
-        let degree = if pieces(step) == pieces(step - 1) { Degree::Wrong } else { Degree::Unseen };
+        let keeps = |run| pieces(run, step) == pieces(run, step - 1);
+        // A game of marks that ends too soon need not draw its last board.
+        let ends = actual.transcript.layout.is_some() && self.goes_on(step).is_some() && keeps(*actual);
+        let degree = if ends || (keeps(*expected) && !keeps(*actual)) { Degree::Unseen } else { Degree::Wrong };
         self.astray(step).or_else(|| Some(Difference { degree, ..self.grid(step)? }))
     }
 

@@ -25,7 +25,7 @@ pub use look::{Degree, Difference, Look, Outcome, quote_typed};
 
 use super::end_of_input;
 use super::values::{Learnt, Reworded};
-use crate::frames::{Cutter, Memory, Step};
+use crate::frames::{Cutter, Memory, Step, board};
 use crate::model::assignment::{Assignment, Check, CriterionId};
 use crate::model::results::{CaseView, Question};
 use crate::model::snapshot::Snapshots;
@@ -140,7 +140,7 @@ impl Comparer {
         let actual = match same {
             Some(same) => same,
             None => {
-                cut = self.read(actual);
+                cut = in_reference_marks(assignment, self.read(actual), reference);
                 &cut
             }
         };
@@ -159,8 +159,9 @@ impl Comparer {
         compared.shows_grid = strays::shows_grid(reference, actual);
         compared.spacing_differs = same.is_none() && turns::only_spacing_differs(reference, actual);
         if let Some(&(first, ref difference, shown)) = found.first() {
-            compared.doubt =
-                actual.transcript.lost.clone().or_else(|| strays::unknown_question(assignment, reference, actual));
+            compared.doubt = strays::unseen_board(assignment, reference, actual)
+                .or_else(|| actual.transcript.lost.clone())
+                .or_else(|| strays::unknown_question(assignment, reference, actual));
             compared.traceback = crash::traceback(&actual.transcript);
             if let [Some(wanted), Some(printed)] =
                 way::first_lines(&assignment.criterion(first).check, difference, &accepted[shown], actual)
@@ -169,9 +170,18 @@ impl Comparer {
                     .filter(|_| difference.words.contains(printed.trim()));
             }
             let refereed = matches!(assignment.criterion(first).check, Check::Verdict(_));
-            let marked: Vec<Difference> =
+            let mut marked: Vec<Difference> =
                 found.iter().map(|(_, difference, which)| difference.seen_from(*which == shown)).collect();
-            let (mut view, places) = view::side_by_side(case, (!refereed).then_some(&accepted[shown]), actual, &marked);
+            let standing = assignment
+                .dialogue
+                .as_ref()
+                .and_then(|_| meaning::with_standing_grids(&accepted[shown], actual, &mut marked));
+            let (mut view, places) = view::side_by_side(
+                case,
+                (!refereed).then_some(&accepted[shown]),
+                standing.as_ref().unwrap_or(actual),
+                &marked,
+            );
             if assignment.dialogue.is_some() {
                 let named = marked
                     .iter()
@@ -187,6 +197,14 @@ impl Comparer {
         }
         compared
     }
+}
+
+/// A run whose board is read by roles, with each mark read as the reference's of that role.
+fn in_reference_marks(assignment: &Assignment, mut run: Reading, reference: &Reading) -> Reading {
+    if let Some(shape) = assignment.board().filter(|_| run.transcript.layout.is_some()) {
+        board::rename(shape, &mut run.steps, &board::roles(shape, &reference.steps));
+    }
+    run
 }
 
 fn ends_at_once(run: &Transcript) -> bool {

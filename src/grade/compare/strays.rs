@@ -1,7 +1,9 @@
 //! Signs that a program was not followed, so that its score is in doubt.
 
 use super::Reading;
-use crate::frames::{Frame, PROMPT, QUESTION, Step, likeness};
+use crate::frames::dialogue::acts::{Reader, starts_act};
+use crate::frames::dialogue::prompt::Prompt;
+use crate::frames::{Frame, PROMPT, QUESTION, Step, board, likeness};
 use crate::model::assignment::Assignment;
 use crate::support::escape::quote;
 
@@ -26,6 +28,21 @@ pub fn shows_grid(expected: &Reading, actual: &Reading) -> Option<bool> {
     let read_input = actual.steps.len() > 1;
     let shown = actual.steps.iter().any(has_grid);
     (shown || (read_input && actual.steps.iter().any(|step| drawn(step) >= grid.cells.len()))).then_some(shown)
+}
+
+/// In a game of marks, a program whose board was not found was not understood, whatever else it seemed to do.
+pub fn unseen_board(assignment: &Assignment, expected: &Reading, actual: &Reading) -> Option<String> {
+    let (game, turns) = (assignment.marking()?, &actual.transcript.turns);
+    let grids = expected.steps.iter().flat_map(|step| &step.frames).filter_map(|frame| frame.grid.as_ref());
+    let marks: Vec<usize> =
+        [0].into_iter().chain(grids.map(|grid| board::marks(game.shape, &grid.cells).count())).collect();
+    let one_by_one = marks.len() > 1 && marks.windows(2).all(|pair| pair[1] == pair[0] || pair[1] == pair[0] + 1);
+    if actual.transcript.layout.is_some() || turns.len() < 2 || !(one_by_one || expected.transcript.layout.is_some()) {
+        return None;
+    }
+    let before = turns.iter().position(starts_act).unwrap_or(1).saturating_sub(1);
+    let prompt = Prompt::read(&Reader::new(assignment).words(&turns[before].output));
+    Some(format!("after {}, no way was found to type moves that each put one mark on its board", prompt.quoted()))
 }
 
 /// A question that the reference never asks and no rule answers, which took a line of the script for its answer.

@@ -1,5 +1,7 @@
 //! Charges each mistake once: which criteria pay, which could not be checked, and which are excused.
 
+mod inferred;
+
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -18,7 +20,7 @@ const MOST_FINDINGS: usize = 20;
 #[derive(Debug, Clone, Copy)]
 struct Entry<'a> {
     degree: Degree,
-    /// The shortest of the cases that show it worst; none if it is about the source.
+    /// The shortest of the cases that show it worst, a visible one first; none if it is about the source.
     case: Option<&'a str>,
 }
 
@@ -38,6 +40,7 @@ pub struct Ledger<'a> {
     evidence: &'a Evidence,
     failed: BTreeMap<CriterionId, Entry<'a>>,
     findings: BTreeMap<CriterionId, Vec<Finding>>,
+    inferred: BTreeMap<CriterionId, Charge>,
     /// The first criterion that could not be checked, and why.
     doubt: Option<String>,
 }
@@ -51,7 +54,10 @@ impl<'a> Ledger<'a> {
                 let is_open = compared.questions.contains_key(&id);
                 Some((compared.differences.get(&id)?.0.degree, (is_open, compared.length), case.as_str()))
             });
-            if let Some((degree, _, case)) = shown.min_by_key(|&(degree, length, _)| (Reverse(degree), length)) {
+            let is_hidden = |case: &str| assignment.cases.get(case).is_some_and(|case| case.hidden);
+            if let Some((degree, _, case)) =
+                shown.min_by_key(|&(degree, length, case)| (Reverse(degree), is_hidden(case), length))
+            {
                 failed.insert(id, Entry { degree, case: Some(case) });
                 continue;
             }
@@ -71,7 +77,8 @@ impl<'a> Ledger<'a> {
             findings.insert(id, found);
             failed.insert(id, Entry { degree: Degree::Wrong, case: None });
         }
-        Self { assignment, evidence, failed, findings, doubt }
+        let written = Self { assignment, evidence, failed, findings, inferred: BTreeMap::new(), doubt };
+        Self { inferred: written.infer(), ..written }
     }
 
     /// Why a person must look: a criterion could not be checked, and has earned nothing so far.
@@ -95,7 +102,7 @@ impl<'a> Ledger<'a> {
             failing(&criterion.excused_by, Degree::Near)
                 .pop_first()
                 .or_else(unseen)
-                .map_or(Charge::Own, Charge::Excused),
+                .map_or_else(|| self.inferred.get(&id).copied().unwrap_or(Charge::Own), Charge::Excused),
         )
     }
 
@@ -150,7 +157,7 @@ impl<'a> Ledger<'a> {
         let roots: Vec<(CriterionId, CriterionId)> = self.failed.keys().map(|&id| (id, self.root(id))).collect();
         let with_followers = |(&id, entry): (&CriterionId, &Entry<'_>)| {
             let followers = roots.iter().filter(|(other, root)| *root == id && *other != id);
-            let unchecked = followers.map(|&(other, _)| self.unchecked(other)).collect();
+            let unchecked = followers.map(|&(other, _)| self.follower(other)).collect();
             (id, Mistake { unchecked, ..self.mistake(id, entry) })
         };
         let mut own: Vec<_> = self
@@ -188,6 +195,7 @@ impl<'a> Ledger<'a> {
             let [only] = &self.findings.get(&id)?[..] else { return None };
             return Some((hidden, &only.message));
         };
+        let hidden = self.assignment.is_hidden(case);
         let compared = self.evidence.cases.get(case)?;
         let (difference, _) = compared.differences.get(&id)?;
         let never_ran = compared.ends_at_once && difference.degree == Degree::Unseen;
@@ -199,6 +207,13 @@ impl<'a> Ledger<'a> {
         let compared = self.evidence.cases.get(self.failed.get(&id)?.case?)?;
         let (difference, _) = compared.differences.get(&id)?;
         compared.traceback.as_ref().filter(|traceback| traceback.step == difference.step)
+    }
+
+    /// A criterion that is told under another's mistake. If only the run links them, a ruling may name its own.
+    fn follower(&self, id: CriterionId) -> Unchecked {
+        let own = self.failed.get(&id).filter(|_| self.inferred.contains_key(&id)).map(|entry| self.mistake(id, entry));
+        let (signature, former_signature) = own.map_or((None, None), |own| (Some(own.signature), own.former_signature));
+        Unchecked { signature, former_signature, ..self.unchecked(id) }
     }
 
     fn unchecked(&self, id: CriterionId) -> Unchecked {

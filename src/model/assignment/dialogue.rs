@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Name, Pattern};
+use super::{AssignmentFile, GridShape, Name, Pattern};
 
 /// How a program whose dialogue is free may ask for things.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
@@ -135,8 +135,41 @@ pub enum Meaning {
     Says,
     /// It ends by itself, with any exit code.
     Ends,
+    /// What it announces names the side that the reference names. Without such a criterion, `says` and `announces` see to it.
+    Names,
+    /// It makes no further move in a game that is over. The script ends with such a move.
+    Stops,
     /// It neither crashes nor reaches a limit.
     Survives,
+}
+
+/// Which fields of a question name a square. Without a row, a mark falls down its column.
+#[derive(Debug, Clone, Copy)]
+pub struct Square {
+    pub row: Option<usize>,
+    pub column: usize,
+}
+
+/// A game whose moves may each put a mark on an empty board: its grid has symbols, and a question asks for a square.
+#[derive(Debug, Clone, Copy)]
+pub struct Marking<'a> {
+    pub question: usize,
+    pub square: Square,
+    pub shape: &'a GridShape,
+}
+
+impl AssignmentFile {
+    /// The shape of the first grid, on which a dialogue is played.
+    pub fn board(&self) -> Option<&GridShape> {
+        self.frames.iter().find_map(|frame| frame.grid.as_ref())
+    }
+
+    pub fn marking(&self) -> Option<Marking<'_>> {
+        let mut questions = self.dialogue.as_ref()?.questions.iter().enumerate();
+        let (question, square) = questions.find_map(|(at, question)| Some((at, question.square()?)))?;
+        let shape = self.board().filter(|shape| shape.symbols.is_some() && shape.rows.min(shape.columns) > 2)?;
+        Some(Marking { question, square, shape })
+    }
 }
 
 impl Dialogue {
@@ -147,6 +180,13 @@ impl Dialogue {
 }
 
 impl Question {
+    /// It asks for a square if its fields count, and are `row` and `column` or `column` alone.
+    pub fn square(&self) -> Option<Square> {
+        let field = |names: &[&str]| self.fields.iter().position(|field| field.counts && names.contains(&&*field.name));
+        let square = Square { row: field(&["row"]), column: field(&["column", "col"])? };
+        (self.fields.len() == 1 + usize::from(square.row.is_some())).then_some(square)
+    }
+
     /// Whether `text` has words of this question.
     pub fn is_named_in(&self, text: &str) -> bool {
         let parts = self.options.iter().map(|option| &option.words).chain(self.fields.iter().map(|field| &field.words));

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     BuildSettings, Dialogue, FrameRule, Item, Lenience, Limits, Name, Pattern, ProbeSettings, RefereeSettings,
-    RunSettings, Wildcard,
+    RunSettings, TWIN, Wildcard,
 };
 
 /// A framegrade assignment. Paths start at the folder of this file.
@@ -102,7 +102,9 @@ pub struct Alternative {
 impl Alternative {
     /// Whether it is accepted in this case.
     pub fn covers(&self, case: &str) -> bool {
-        self.cases.as_ref().is_none_or(|cases| cases.iter().any(|name| name == case))
+        self.cases
+            .as_ref()
+            .is_none_or(|cases| cases.iter().any(|name| name == case.trim_end_matches(TWIN) || name == case))
     }
 }
 

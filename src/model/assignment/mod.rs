@@ -14,6 +14,7 @@ mod probe;
 mod referee;
 mod rubric;
 mod rule;
+mod shared;
 mod written;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -27,6 +28,7 @@ pub use frame::{FrameRule, GridShape, PROMPT, QUESTION, TEXT};
 pub use leniency::{Lenience, Leniency, Wildcard};
 pub use name::{Name, Pattern};
 pub use rubric::{Criterion, CriterionId, Item};
+pub use shared::Shared;
 
 use crate::model::points::Points;
 use crate::model::results::{RubricCriterion, RubricItem};
@@ -35,6 +37,8 @@ use crate::support::files::Files;
 
 /// The newest version of `assignment.toml`. The older one is read as it always was.
 pub const FORMAT: u32 = 2;
+/// The case `NAME.hidden` is a hidden case of every criterion that has `NAME`.
+pub const TWIN: &str = ".hidden";
 /// The file that makes a folder an assignment.
 pub const FILE_NAME: &str = "assignment.toml";
 
@@ -166,10 +170,15 @@ impl Assignment {
         cases
     }
 
-    /// Whether a case belongs to a hidden item.
+    /// Whether a case belongs to a hidden item, or is one of a criterion's hidden cases.
     pub fn is_hidden(&self, case: &str) -> bool {
-        self.criteria()
-            .any(|(id, criterion)| self.items[id.item].hidden && criterion.cases.iter().any(|name| name == case))
+        self.criteria().any(|(id, _)| self.hidden_cases(id).iter().any(|name| name == case))
+    }
+
+    /// The cases of a criterion that students do not see.
+    pub fn hidden_cases(&self, id: CriterionId) -> &[Name] {
+        let criterion = self.criterion(id);
+        if self.items[id.item].hidden { &criterion.cases } else { &criterion.hidden_cases }
     }
 
     /// The leniency of a criterion: its own, else its item's, else the assignment's, else its check's.
@@ -193,6 +202,7 @@ impl Assignment {
             title: criterion.title.clone(),
             points: criterion.points,
             cases: criterion.cases.iter().map(Name::to_string).collect(),
+            hidden_cases: criterion.hidden_cases.iter().map(Name::to_string).collect(),
         };
         let item = |item: &Item| RubricItem {
             id: item.id.to_string(),

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Check, Lenience, Name, Wildcard, WrittenCriterion};
+use super::{Check, Lenience, Name, Shared, Wildcard, WrittenCriterion};
 use crate::model::points::Points;
 
 /// A line of the rubric.
@@ -35,6 +35,9 @@ pub struct Item {
     pub wildcards: Vec<Wildcard>,
     /// Shown with a mistake that has no nearer hint.
     pub hint: Option<String>,
+    /// Keys for each of its criteria.
+    #[serde(default)]
+    pub each: Shared,
     /// Their points add up to the item's.
     #[serde(default, rename = "criterion")]
     pub written: Vec<WrittenCriterion>,
@@ -48,7 +51,9 @@ pub struct Criterion {
     pub id: Name,
     pub title: String,
     pub points: Points,
+    /// The hidden ones too.
     pub cases: Vec<Name>,
+    pub hidden_cases: Vec<Name>,
     pub check: Check,
     pub steps: Option<Vec<i64>>,
     pub leniency: Option<Vec<Lenience>>,

@@ -17,9 +17,12 @@ pub struct WrittenCriterion {
     pub title: String,
     /// With 0, a mistake is only mentioned.
     pub points: Points,
-    /// All must pass. By default, the item's.
+    /// All must pass. By default, the item's, or else the case that is named as the criterion.
     #[serde(default)]
     pub cases: Vec<Name>,
+    /// More cases that must pass, whose input and output are kept from students.
+    #[serde(default)]
+    pub hidden_cases: Vec<Name>,
     /// What it looks at. By default, `values` in format 2 and `turns` in format 1.
     pub aspect: Option<Aspect>,
     /// The frames that it looks at, by name. An aspect of a grid takes the first grid by default.
@@ -32,7 +35,7 @@ pub struct WrittenCriterion {
     pub take: Take,
     /// The file that the program must write.
     pub file: Option<Name>,
-    /// The referee's verdict that decides.
+    /// The referee's verdict that decides. With the aspect `verdict`, by default the criterion's id.
     pub check: Option<String>,
     /// The rule that the source must keep.
     pub rule: Option<SourceRule>,
@@ -50,8 +53,7 @@ pub struct WrittenCriterion {
     #[serde(default)]
     pub wildcards: Vec<Wildcard>,
     /// Criteria without which this cannot be checked. If both fail, the points are lost and the report says why.
-    #[serde(default)]
-    pub needs: Vec<Name>,
+    pub needs: Option<Vec<Name>>,
     /// Criteria whose mistake shows here too. If both fail, this one keeps its points, provided its `needs` are met.
     #[serde(default)]
     pub excused_by: Vec<Name>,

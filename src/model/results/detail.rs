@@ -113,11 +113,14 @@ impl Line {
 }
 
 impl Detail {
-    /// What a student may see: of a hidden item, its score and nothing else.
+    /// What a student may see: of a hidden item, its score and nothing else; of a hidden case, the criterion that it fails.
     pub fn for_student(&self, rubric: &[RubricItem]) -> Self {
         let hidden: Vec<&RubricItem> = rubric.iter().filter(|item| item.hidden).collect();
         let hidden_item = |id: &str| hidden.iter().any(|item| item.id == id);
-        let hidden_cases = || hidden.iter().flat_map(|item| &item.criteria).flat_map(|criterion| &criterion.cases);
+        let hidden_cases = || {
+            let beside = rubric.iter().flat_map(|item| &item.criteria).flat_map(|criterion| &criterion.hidden_cases);
+            hidden.iter().flat_map(|item| &item.criteria).flat_map(|criterion| &criterion.cases).chain(beside)
+        };
         let hidden_case = |case: &String| hidden_cases().any(|hidden| hidden == case);
         let mut detail = Self { automatic: None, ..self.clone() };
         // A referee's fault names its case, and quotes what the referee said of it.
@@ -134,6 +137,12 @@ impl Detail {
         detail.result.mistakes.retain(|mistake: &Mistake| !hidden_item(&mistake.item));
         for mistake in &mut detail.result.mistakes {
             mistake.unchecked.retain(|criterion| !hidden_item(&criterion.item));
+            if mistake.case.as_ref().is_some_and(hidden_case) {
+                let Mistake { item, criterion, title, cost, hint, unchecked, .. } = std::mem::take(mistake);
+                let summary =
+                    "This goes wrong in a hidden case, which is like the visible ones but has other input.".into();
+                *mistake = Mistake { item, criterion, title, cost, summary, hint, unchecked, ..Mistake::default() };
+            }
         }
         detail
     }

@@ -98,6 +98,9 @@ pub struct RubricCriterion {
     pub title: String,
     pub points: Points,
     pub cases: Vec<String>,
+    /// Those of its cases that students do not see, though its item is not hidden.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hidden_cases: Vec<String>,
 }
 
 /// Whether a score can be relied on.

@@ -1,10 +1,12 @@
 //! The turns of one run, and how it ended.
 
 mod ending;
+mod layout;
 
 use std::collections::BTreeMap;
 
 pub use ending::{Ending, Limit};
+pub use layout::Layout;
 
 /// What was typed to start a turn.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -55,6 +57,8 @@ pub struct Transcript {
     pub files: BTreeMap<String, Vec<u8>>,
     /// How the player found that the program wants to be talked to, a sentence a line.
     pub dialect: Vec<String>,
+    /// How the player found that the program draws its board.
+    pub layout: Option<Layout>,
     pub verdicts: Vec<Verdict>,
     /// Why the player could not follow the program to the end of the script.
     pub lost: Option<String>,
@@ -70,6 +74,7 @@ impl Transcript {
             inexact: false,
             files: BTreeMap::new(),
             dialect: Vec::new(),
+            layout: None,
             verdicts: Vec::new(),
             lost: None,
         }

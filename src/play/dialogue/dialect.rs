@@ -1,8 +1,9 @@
 //! What is known about talking to one program.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::guess::Form;
+use crate::model::transcript::Layout;
 
 /// What a prompt is for.
 #[derive(Debug, Clone, PartialEq)]
@@ -20,6 +21,8 @@ pub struct Place {
     pub wanted: Option<usize>,
     /// The question and the option that it has just chosen.
     pub chosen: Option<(usize, usize)>,
+    /// It has just made a move in a game of marks.
+    pub playing: bool,
 }
 
 /// A prompt that was met, and what it was taken for.
@@ -40,8 +43,11 @@ pub struct Dialect {
     pub keys: BTreeMap<(String, usize, usize), Form>,
     /// By the question.
     pub forms: BTreeMap<usize, Form>,
-    /// The signature of the prompt for a later line of a form, by the question and the line.
-    pub later: BTreeMap<(usize, usize), String>,
+    /// The signatures of the prompts for a later line of a form, by the question and the line.
+    pub later: BTreeMap<(usize, usize), BTreeSet<String>>,
+    /// The program is taken to play a game of marks. Its layout is known once that has been seen.
+    pub on_board: bool,
+    pub layout: Option<Layout>,
     /// All of this in words, for the report.
     pub account: Vec<String>,
 }

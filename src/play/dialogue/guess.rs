@@ -1,9 +1,10 @@
 //! Orders the ways to answer a prompt by its wording. Which of them is right is found by trying.
 
+use super::notation::{self, Board};
 use crate::frames::dialogue::menu::Entry;
 use crate::frames::dialogue::prompt::Prompt;
 use crate::frames::tokens::gist;
-use crate::model::assignment::Question;
+use crate::model::assignment::{Field, Question};
 
 /// Words after which a mention may mean its opposite. `t` is the end of "don't".
 const NEGATIONS: [&str; 8] = ["not", "t", "dont", "without", "instead", "rather", "skip", "than"];
@@ -33,7 +34,7 @@ impl<T> Guess<T> {
 /// The lines that answer a question.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Form {
-    /// `{name}` stands for a field's value.
+    /// `{name}` stands for a field's value, and `{name:a b c}` for its name among those; see [`notation`].
     pub lines: Vec<String>,
     /// Fields that count are typed one lower.
     pub from_zero: bool,
@@ -49,16 +50,13 @@ impl Form {
     }
 
     /// The lines to type for these values.
-    pub fn filled(&self, question: &Question, values: &[String]) -> Vec<String> {
-        let fill = |line: &String| {
-            question.fields.iter().zip(values).fold(line.clone(), |line, (field, value)| {
-                let lower = value.parse::<i64>().ok().filter(|_| self.from_zero && field.counts);
-                let stem = field.ending.as_ref().filter(|_| self.short).and_then(|ending| value.strip_suffix(ending));
-                let value = lower.map_or_else(|| stem.unwrap_or(value).to_owned(), |n| n.saturating_sub(1).to_string());
-                line.replace(&format!("{{{}}}", field.name), &value)
-            })
+    pub fn filled(&self, question: &Question, values: &[String], board: Option<Board<'_>>) -> Vec<String> {
+        let stem = |(field, value): (&Field, &String)| {
+            let stem = field.ending.as_ref().filter(|_| self.short).and_then(|ending| value.strip_suffix(ending));
+            stem.unwrap_or(value).to_owned()
         };
-        self.lines.iter().map(fill).collect()
+        let values: Vec<String> = question.fields.iter().zip(values).map(stem).collect();
+        self.lines.iter().map(|line| notation::fill(line, question, &values, board, self.from_zero)).collect()
     }
 }
 

@@ -6,6 +6,7 @@ use std::collections::BinaryHeap;
 use super::Follower;
 use super::dialect::Dialect;
 use super::driver::Driver;
+use super::survey::Survey;
 use crate::frames::dialogue::acts::{alike, numbers_in};
 use crate::model::assignment::{Case, Goal, RunSettings};
 use crate::model::transcript::{Ending, Limit, Transcript};
@@ -27,17 +28,20 @@ pub struct Learnt {
 }
 
 /// A way, and a guess for each fork on it. The cheapest is tried first.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Trial {
+#[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Trial {
     cost: u32,
     way: usize,
-    picks: Vec<usize>,
+    pub picks: Vec<usize>,
 }
 
 impl Learnt {
     pub fn of(follower: &Follower<'_>, stage: &Stage<'_>, settings: &RunSettings) -> Result<Self> {
         let blank = Case { files: follower.shared.clone(), settings: settings.clone(), ..Case::default() };
         let mut learnt = Self::default();
+        if let Some((game, _)) = follower.game {
+            Survey::new(follower, stage, game, &blank)?.run(&mut learnt)?;
+        }
         for goal in &follower.dialogue.goals {
             let way = learnt.search(follower, stage, &blank, goal)?;
             match way {
@@ -50,9 +54,18 @@ impl Learnt {
         Ok(learnt)
     }
 
-    /// Whether the first goal was reached. If not, a later one may be reached by chance, and teaches nothing.
+    pub fn has_patience(&self) -> bool {
+        self.slow < MOST_SLOW
+    }
+
+    pub fn count_if_slow(&mut self, trial: &Transcript) {
+        self.slow += usize::from(matches!(trial.ending, Ending::Stopped(Limit::Cpu | Limit::Wall)));
+    }
+
+    /// Whether the board was found, or the first goal reached. If not, a later one may be reached by chance, and
+    /// teaches nothing unless a whole grid shows it.
     pub fn is_trusted(&self) -> bool {
-        self.ways.first().is_none_or(Option::is_some)
+        self.dialect.layout.is_some() || self.ways.first().is_none_or(Option::is_some)
     }
 
     /// Finds a way to the next goal, and keeps the guesses that led there.
@@ -63,10 +76,11 @@ impl Learnt {
         blank: &Case,
         goal: &Goal,
     ) -> Result<Option<usize>> {
+        let teaches = self.is_trusted() || goal.grid.is_some();
         let first = |way: usize| Reverse(Trial { cost: way as u32, way, picks: Vec::new() });
         let mut trials: BinaryHeap<_> = (0..goal.ways.len()).map(first).collect();
         for _ in 0..goal.ways.len() + if self.ways.is_empty() { MOST_TRIALS.0 } else { MOST_TRIALS.1 } {
-            let Some(Reverse(trial)) = trials.pop().filter(|_| self.slow < MOST_SLOW) else { break };
+            let Some(Reverse(trial)) = trials.pop().filter(|_| self.has_patience()) else { break };
             let (mut case, mut intentions) = (blank.clone(), Vec::new());
             follower.add_way(self, (self.ways.len(), trial.way), 1, &mut case, &mut intentions)?;
             let mut driver = Driver::new(follower, &intentions, self.dialect.clone());
@@ -74,13 +88,13 @@ impl Learnt {
             driver.finally = goal.asks.as_ref().and_then(|name| follower.dialogue.question(name));
             let transcript = stage.play(&case, &mut driver)?;
             if is_reached(follower, goal, &driver, &transcript) {
-                if self.is_trusted() {
+                if teaches {
                     self.dialect = driver.dialect;
                 }
                 return Ok(Some(trial.way));
             }
-            self.slow += usize::from(matches!(transcript.ending, Ending::Stopped(Limit::Cpu | Limit::Wall)));
-            if self.is_trusted() {
+            self.count_if_slow(&transcript);
+            if teaches {
                 trials.extend(trial.next(&driver.forks).map(Reverse));
             }
         }
@@ -90,7 +104,7 @@ impl Learnt {
 
 impl Trial {
     /// The trials that take the next guess at one fork, from this one's last departure on. Each arises once.
-    fn next<'a>(&'a self, forks: &'a [Vec<u32>]) -> impl Iterator<Item = Self> + 'a {
+    pub fn next<'a>(&'a self, forks: &'a [Vec<u32>]) -> impl Iterator<Item = Self> + 'a {
         forks.iter().enumerate().skip(self.picks.len().saturating_sub(1)).filter_map(|(fork, costs)| {
             let mut picks = self.picks.clone();
             picks.resize(fork + 1, 0);
@@ -102,7 +116,7 @@ impl Trial {
 }
 
 fn is_reached(follower: &Follower<'_>, goal: &Goal, driver: &Driver<'_>, transcript: &Transcript) -> bool {
-    let acts = follower.reader.acts(&transcript.turns);
+    let acts = follower.reader.acts(transcript);
     let standing = acts.iter().rev().find_map(|act| act.screen.grid.as_ref());
     let said = acts.last().map(|act| act.screen.sentences.join(" ")).unwrap_or_default();
     let asks = |name: &str| driver.stopped_at == follower.dialogue.question(name);

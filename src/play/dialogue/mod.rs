@@ -3,28 +3,37 @@
 //! A script says what it means to do. Before a program's first case, trial runs towards the assignment's goals find
 //! out its dialect: the wording of a prompt orders the guesses, and what the program then does decides.
 
+mod customs;
 mod dialect;
 mod driver;
 mod guess;
 mod learn;
+mod notation;
 mod roles;
 mod settled;
+mod survey;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
+use self::customs::Customs;
 use self::driver::Driver;
 use self::learn::Learnt;
 use self::settled::Settled;
 use super::Stage;
 use crate::frames::dialogue::acts::Reader;
 use crate::model::assignment::intention::{self, Intention, Line};
-use crate::model::assignment::{Assignment, Case, Dialogue};
+use crate::model::assignment::{Assignment, Case, Dialogue, Marking, Pattern};
 use crate::model::transcript::Transcript;
 use crate::support::error::{Error, Result};
 use crate::support::files::{File, Files, Key};
 use crate::support::saved;
 use crate::support::sync::lock;
+
+/// One of our own patterns.
+fn pattern(text: &str) -> Pattern {
+    Pattern::new(text).expect("a valid pattern")
+}
 
 /// Plays the cases of one program.
 pub struct Follower<'a> {
@@ -32,6 +41,7 @@ pub struct Follower<'a> {
     assignment: &'a Assignment,
     settled: Settled,
     reader: Reader,
+    game: Option<(Marking<'a>, Customs)>,
     /// The files of every trial run.
     shared: Files,
     /// The files that ways lay, by their path in the assignment.
@@ -49,7 +59,8 @@ impl<'a> Follower<'a> {
             laid.insert(path.to_string(), File::new(saved::read_bytes(&assignment.path(path))?));
         }
         let (reader, shared) = (Reader::new(assignment), assignment.shared_files.clone());
-        Ok(Self { dialogue, assignment, settled, reader, shared, laid, learnt: Mutex::default() })
+        let game = assignment.marking().map(|game| (game, Customs::new(game.shape)));
+        Ok(Self { dialogue, assignment, settled, reader, game, shared, laid, learnt: Mutex::default() })
     }
 
     /// Covers all that the dialect depends on, beside the program.

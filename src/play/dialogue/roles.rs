@@ -1,7 +1,9 @@
 //! Orders what a prompt may be for, by what is known of the program and by the wording.
 
+use super::customs::{Customs, MOVES, ONWARD};
 use super::dialect::{Dialect, Met, Place, Role};
 use super::guess::{self, Guess};
+use super::notation;
 use crate::frames::dialogue::prompt::Prompt;
 use crate::model::assignment::intention::{Intention, Reply};
 use crate::model::assignment::{Answer, Dialogue};
@@ -13,6 +15,8 @@ const UNHEARD_OF: u32 = 6;
 pub struct Situation<'a> {
     pub dialogue: &'a Dialogue,
     pub answers: &'a [Answer],
+    /// In a game of marks.
+    pub customs: Option<&'a Customs>,
     pub dialect: &'a Dialect,
     pub prompt: &'a Prompt,
     pub place: Place,
@@ -30,7 +34,7 @@ pub fn by_rule<'a>(answers: impl IntoIterator<Item = &'a Answer>, prompt: &Promp
     rule.replies.iter().map(aside).collect()
 }
 
-fn own_menu(key: &str) -> Role {
+pub fn own_menu(key: &str) -> Role {
     Role::Aside { name: "menu".into(), reply: key.to_owned() }
 }
 
@@ -45,6 +49,17 @@ impl Situation<'_> {
 
     fn has_just_answered(&self, question: usize) -> bool {
         self.last.is_some_and(|last| last.question == question)
+    }
+
+    fn offers_directions(&self, question: usize) -> bool {
+        self.dialogue.questions[question].square().is_some() && notation::direction_keys(self.prompt).is_some()
+    }
+
+    /// A menu takes no free values.
+    fn may_ask(&self, question: usize) -> bool {
+        !self.dialogue.questions[question].options.is_empty()
+            || !self.prompt.is_menu()
+            || self.offers_directions(question)
     }
 
     /// A menu that is met again at another place may serve there too, as a main menu does after a game.
@@ -69,17 +84,24 @@ impl Situation<'_> {
     }
 
     fn first_roles(&self) -> Vec<Guess<Role>> {
-        let mut guesses: Vec<_> = (0..).zip(by_rule(self.answers, self.prompt)).map(ranked).collect();
+        let mut by_rules = by_rule(self.answers, self.prompt);
+        let customs = self.customs.filter(|_| !self.prompt.is_menu());
+        by_rules.extend(by_rule(customs.into_iter().flat_map(|it| it.opening.iter().chain([&it.pause])), self.prompt));
+        let mut guesses: Vec<_> = (0..).zip(by_rules).map(ranked).collect();
         let ruled = u32::from(!guesses.is_empty());
         let text = self.prompt.text();
         let asks = |at: usize| {
             let question = &self.dialogue.questions[at];
-            question.is_named_in(&text) && !(question.options.is_empty() && self.prompt.is_menu())
+            let moves = self.customs.is_some() && question.square().is_some() && MOVES.is_match(&text);
+            (moves || question.is_named_in(&text) || self.offers_directions(at)) && self.may_ask(at)
         };
         guesses.extend(self.place.wanted.filter(|&at| asks(at)).map(|at| Guess::worded(Role::Asks(at), ruled)));
         guesses.extend(self.same_choice().map(|role| Guess::worded(role, 1)));
         if self.place.wanted.is_some() {
-            let onward = |label: &str| self.dialogue.onward.as_ref().is_some_and(|onward| onward.is_match(label));
+            let onward = |label: &str| {
+                self.dialogue.onward.as_ref().is_some_and(|onward| onward.is_match(label))
+                    || (self.customs.is_some() && ONWARD[0].is_match(label) && !ONWARD[1].is_match(label))
+            };
             let cost = if self.prompt.is_menu() { 1 } else { 2 };
             let entries = self.prompt.entries.iter().filter(|entry| onward(&entry.label));
             guesses.extend(entries.map(|entry| Guess::worded(own_menu(&entry.key), cost)));
@@ -99,10 +121,12 @@ impl Situation<'_> {
     /// What is left to try when the words of the prompt itself do not help.
     fn unworded(&self, wanted: usize) -> Vec<Guess<Role>> {
         let question = &self.dialogue.questions[wanted];
-        let fits = !(question.options.is_empty() && self.prompt.is_menu());
+        let fits = self.may_ask(wanted);
         let asked_again = self.trusted && fits && self.has_just_answered(wanted);
         let mut guesses = vec![match asked_again || (fits && question.is_named_in(&self.prompt.lead)) {
             true => Guess::worded(Role::Asks(wanted), 1),
+            // Each notation would be tried on the menu before any of its entries.
+            false if !fits && self.customs.is_some() => Guess::blind(Role::Asks(wanted), 2 * UNHEARD_OF),
             false => Guess::blind(Role::Asks(wanted), 3),
         }];
         let keys = self.prompt.entries.iter().map(|entry| entry.key.as_str());

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::guess::Form;
+use super::notation;
 use crate::frames::dialogue::prompt::Prompt;
 use crate::model::assignment::intention::{self, Fault};
 use crate::model::assignment::{Answer, Dialogue, Pattern};
@@ -77,10 +78,12 @@ impl SettledPrompt {
         if question.fields.is_empty() {
             return Err((format!("`{}` is a menu, and takes no `type`", self.asks), "give `keys` instead".into()));
         }
-        let mut holes = question.fields.iter().map(|field| format!("{{{}}}", field.name));
-        match holes.find(|hole| !self.lines.iter().any(|line| line.contains(hole))) {
+        let holes: Vec<&str> = self.lines.iter().flat_map(|line| notation::holes(line)).collect();
+        let has_square = question.square().is_some_and(|square| square.row.is_some());
+        let whole = has_square && holes.iter().any(|hole| notation::WHOLE.contains(hole));
+        match question.fields.iter().map(|field| &field.name).find(|field| !whole && !holes.contains(&field.as_str())) {
             Some(hole) => {
-                Err((format!("`type` for `{}` lacks {hole}", self.asks), "put it where its value goes".into()))
+                Err((format!("`type` for `{}` lacks {{{hole}}}", self.asks), "put it where its value goes".into()))
             }
             None => Ok(()),
         }

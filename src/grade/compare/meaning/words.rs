@@ -56,6 +56,13 @@ impl Judge<'_> {
         (as_move && act.screen.grid.is_some()).then(|| self.found(Degree::Wrong, step, &what))
     }
 
+    /// The sentences of a step that `words` matches, and that were not said before.
+    pub(super) fn worded_news(&self, acts: &[Act], step: usize) -> Option<String> {
+        let (act, earlier) = acts[..acts.partition_point(|act| act.step <= step)].split_last()?;
+        let news = unusual(act, &gists(earlier.iter())).into_iter().map(String::as_str);
+        Some(news.filter(|news| matches(self.check.words.as_ref(), news)).collect::<Vec<_>>().join(" "))
+    }
+
     pub(super) fn announces(&self, step: usize) -> Option<Difference> {
         let (check, question) = (self.check, self.questions(step).last()?);
         let Some(act) = self.last_act(step).filter(|act| question.name == *act.question) else {
@@ -93,7 +100,7 @@ impl Judge<'_> {
         if (last.step == step || (leaves && last.step > 0)) && (said(last) || before.is_some_and(said)) {
             return None;
         }
-        let like = self.reader.acts(&self.look.expected.transcript.turns).into_iter().rfind(|act| act.step == step)?;
+        let like = self.reader.acts(&self.look.expected.transcript).into_iter().rfind(|act| act.step == step)?;
         let like = like.screen.sentences.iter().find(|sentence| matches(self.check.words.as_ref(), sentence));
         let wanted = like.map_or_else(|| "something else".into(), |like| format!("something like {}", quote(like)));
         self.unasked(step).or_else(|| {

@@ -1,11 +1,17 @@
 //! The player that serves a list of intentions in one run, by the dialect and, beyond it, by guesses.
 
+mod moves;
+
+use std::collections::BTreeSet;
+
 use super::Follower;
 use super::dialect::{Dialect, Met, Place, Role};
 use super::guess::{self, Form, Guess};
+use super::notation::{self, Board};
 use super::roles::{self, Situation};
 use crate::frames::dialogue::acts::{ASIDE, BUT, THEN};
 use crate::frames::dialogue::prompt::Prompt;
+use crate::frames::{Cell, board, screen};
 use crate::model::assignment::intention::{Intention, Reply};
 use crate::model::transcript::{Input, Transcript, Turn};
 use crate::play::{Choice, Player};
@@ -14,6 +20,8 @@ use crate::support::escape::quote;
 
 /// The most questions of its own that a program may ask in a row.
 const MOST_ASIDES: usize = 12;
+/// So many bytes of what a program prints first are searched for hints at its notation.
+const LONGEST_PAGE: usize = 4 << 10;
 
 /// An intention of which some lines are still to be typed.
 struct Open {
@@ -49,6 +57,13 @@ pub struct Driver<'a> {
     refused: (Prompt, usize),
     asides: usize,
     doubt: Option<String>,
+    /// The grid that was shown last, and whether it has changed since the last intention was begun.
+    standing: Option<Vec<Cell>>,
+    moved: bool,
+    /// What the program printed first, which may explain its notation.
+    page: String,
+    /// The rules that have been answered for the first player alone.
+    answered: BTreeSet<String>,
 }
 
 impl<'a> Driver<'a> {
@@ -69,6 +84,10 @@ impl<'a> Driver<'a> {
             refused: Default::default(),
             asides: 0,
             doubt: None,
+            standing: None,
+            moved: false,
+            page: String::new(),
+            answered: BTreeSet::new(),
         }
     }
 
@@ -112,15 +131,19 @@ impl<'a> Driver<'a> {
             Reply::Option(option) => Some((last.question, option)),
             _ => None,
         });
-        let place = Place { wanted, chosen };
+        let in_play = self.game_in_play().filter(|moves| wanted.is_none_or(|wanted| wanted == *moves));
+        let place = Place { wanted, chosen, playing: in_play.is_some() };
         let mut told = roles::by_rule(&settled.answers, prompt);
         told.extend(settled.question(dialogue, prompt, wanted).map(Role::Asks));
         let met = self.dialect.met(&prompt.signature, place).cloned();
         let unclear = || format!("it is not clear what it asks with {}", prompt.quoted());
-        let guess = if told.is_empty() {
+        let guess = if let Some(moves) = in_play.filter(|_| told.is_empty()) {
+            self.decide(self.roles_in_play(prompt, moves), unclear)?
+        } else if told.is_empty() {
+            let customs = self.follower.game.as_ref().filter(|_| self.dialect.on_board).map(|(_, customs)| customs);
             let (answers, dialect, last) = (&assignment.answers[..], &self.dialect, self.last);
             let mut roles =
-                Situation { dialogue, answers, dialect, prompt, place, last, trusted: self.trusted }.roles();
+                Situation { dialogue, answers, customs, dialect, prompt, place, last, trusted: self.trusted }.roles();
             // After the last intention nothing would show that a blind guess at a question was wrong.
             roles.retain(|guess| !(self.is_done() && guess.blind && matches!(guess.value, Role::Asks(_))));
             self.decide(roles, unclear)?
@@ -146,6 +169,7 @@ impl<'a> Driver<'a> {
             self.doubt(|| format!("it keeps asking {}", prompt.quoted()));
             return None;
         }
+        let reply = self.in_turn(name, reply);
         if self.dialect.prompts.iter().filter(|met| met.signature == prompt.signature).count() < 2 {
             self.dialect.note(format!("It asks {} of its own, and gets {}.", prompt.quoted(), typed(&reply)));
         }
@@ -174,6 +198,12 @@ impl<'a> Driver<'a> {
         Some(form)
     }
 
+    /// The board, if this question asks for one of its squares.
+    fn board(&self, at: usize) -> Option<Board<'_>> {
+        let square = self.follower.dialogue.questions[at].square()?;
+        Some(Board { square, shape: self.follower.assignment.board()?, cells: self.standing.as_deref() })
+    }
+
     /// How the values of a question are typed.
     fn form(&mut self, prompt: &Prompt, at: usize) -> Option<Form> {
         if let Some(known) = self.dialect.forms.get(&at) {
@@ -181,7 +211,11 @@ impl<'a> Driver<'a> {
         }
         let question = &self.follower.dialogue.questions[at];
         let told = self.follower.settled.form(prompt, &question.name, None);
-        let form = told.or_else(|| Some(self.decide(guess::forms(question, prompt), String::new)?.value))?;
+        let guesses = match self.board(at) {
+            Some(board) => notation::forms(question, prompt, board, &self.page),
+            None => guess::forms(question, prompt),
+        };
+        let form = told.or_else(|| Some(self.decide(guesses, String::new)?.value))?;
         let lines: Vec<String> = form.lines.iter().map(|line| typed(line)).collect();
         let short = if form.short { " without its ending" } else { "" };
         self.dialect.note(format!("At {}, it takes {}{short}{}.", prompt.quoted(), lines.join(", then "), but(&form)));
@@ -203,22 +237,29 @@ impl<'a> Driver<'a> {
             }
             Reply::Values(values) => self.begin_values(prompt, at, values)?,
         };
-        (self.next, self.last, self.asides) = (self.next + 1, Some(intention), 0);
+        (self.next, self.last, self.asides, self.moved) = (self.next + 1, Some(intention), 0, false);
         Some(self.choice(line, format!("{}{but}", intention.line)))
     }
 
     fn begin_values(&mut self, prompt: &Prompt, at: usize, values: &[String]) -> Option<(String, String)> {
         let question = &self.follower.dialogue.questions[at];
         let offers = |label: &str| matches!(values, [value] if label.split_whitespace().any(|word| word == value));
-        if let Some(entry) = prompt.entries.iter().find(|entry| entry.listed && offers(&entry.label)) {
+        if let Some(entry) =
+            prompt.entries.iter().find(|entry| entry.listed && offers(&entry.label)).filter(|_| !self.dialect.on_board)
+        {
             return Some((entry.key.clone(), String::new()));
         }
         let form = self.form(prompt, at)?;
-        let lines = form.filled(question, values);
+        let lines = form.filled(question, values, self.board(at));
         // A program that refused a later value may ask for that one alone.
         let opens = self.dialect.prompts.iter().find(|met| met.role == Role::Asks(at));
         let alone = !prompt.signature.is_empty() && opens.is_some_and(|met| met.signature != prompt.signature);
-        let resumes = |line: &usize| alone && self.dialect.later.get(&(at, *line)) == Some(&prompt.signature);
+        let is_later =
+            |line: usize| self.dialect.later.get(&(at, line)).is_some_and(|it| it.contains(&prompt.signature));
+        // In a game of marks, a later line is asked for alone only after a refusal.
+        let resumes = |line: &usize| {
+            alone && is_later(*line) && !(self.dialect.on_board && (self.moved || self.dialect.layout.is_none()))
+        };
         let first = (1..lines.len()).find(resumes).unwrap_or(0);
         let line = lines.get(first)?.clone();
         if alone && !self.trusted && guess::mentions(question, &prompt.text()).is_empty() {
@@ -240,10 +281,16 @@ impl<'a> Driver<'a> {
             self.open = (!shows_grid).then_some(open);
             return self.aside(prompt, &name, reply);
         }
-        if *self.dialect.later.entry(place).or_insert_with(|| prompt.signature.clone()) != prompt.signature {
+        if !self
+            .dialect
+            .later
+            .entry(place)
+            .or_insert_with(|| [prompt.signature.clone()].into())
+            .contains(&prompt.signature)
+        {
             let line = self.dialect.forms.get(&place.0)?.lines.get(place.1)?;
             let named = guess::mentions(question, &prompt.text()).first().map(|&field| &question.fields[field].name);
-            match named.is_some_and(|name| line.contains(&format!("{{{name}}}"))) {
+            match named.is_some_and(|name| notation::holes(line).any(|hole| *name == *hole)) {
                 true if !shows_grid => {}
                 false if !shows_grid && std::mem::take(&mut open.after_refusal) => open.typed = 0,
                 _ => {
@@ -288,13 +335,35 @@ impl<'a> Driver<'a> {
 
 impl Player for Driver<'_> {
     fn choose(&mut self, turns: &[Turn]) -> Result<Option<Choice>> {
-        let screen = self.follower.reader.screen(turns.last().map_or(&[][..], |turn| &turn.output));
-        let prompt = Prompt::read(&screen.sentences);
-        Ok(self.go_on(&prompt, screen.grid.is_some()).or_else(|| self.serve(&prompt)))
+        let (reader, output) = (&self.follower.reader, turns.last().map_or(&[][..], |turn| &turn.output));
+        let (sentences, grid) = match self.follower.game.as_ref().filter(|_| self.dialect.on_board) {
+            Some((game, _)) => {
+                let grid = self.dialect.layout.as_ref().and_then(|layout| board::last(layout, game.shape, output));
+                let marks =
+                    |cells: &Option<Vec<Cell>>| board::marks(game.shape, cells.as_deref().unwrap_or_default()).count();
+                self.moved |= marks(&grid) > marks(&self.standing);
+                (reader.words(output), grid)
+            }
+            None => {
+                let screen = reader.screen(output);
+                (screen.sentences, screen.grid)
+            }
+        };
+        if self.page.len() < LONGEST_PAGE && !self.dialect.forms.keys().any(|at| self.board(*at).is_some()) {
+            self.page += &screen::lines(&output[output.len().saturating_sub(LONGEST_PAGE)..]).join("\n");
+        }
+        let (prompt, shows_grid) = (Prompt::read(&sentences), grid.is_some());
+        self.standing = grid.or(self.standing.take());
+        let next = match self.game_in_play() {
+            Some(moves) => self.go_on_with_move(&prompt, moves),
+            None => self.go_on(&prompt, shows_grid),
+        };
+        Ok(next.or_else(|| self.serve(&prompt)))
     }
 
     fn finish(&mut self, transcript: &mut Transcript) -> Result<()> {
         transcript.lost = self.doubt.take();
+        transcript.layout.clone_from(&self.dialect.layout);
         Ok(())
     }
 }

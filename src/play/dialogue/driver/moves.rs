@@ -1,0 +1,83 @@
+//! The player in a game of marks. Once that has begun, a program that waits wants a move, in whatever words.
+
+use super::Driver;
+use crate::frames::dialogue::acts::THEN;
+use crate::frames::dialogue::prompt::Prompt;
+use crate::frames::tokens::gist;
+use crate::play::Choice;
+use crate::play::dialogue::customs::REMATCH;
+use crate::play::dialogue::dialect::Role;
+use crate::play::dialogue::guess::{self, Guess};
+use crate::play::dialogue::{notation, roles};
+
+impl Driver<'_> {
+    /// The question that asks for a move, if the last intention was one and the program is followed on its board.
+    pub(super) fn game_in_play(&self) -> Option<usize> {
+        let (game, _) = self.follower.game.as_ref().filter(|_| self.dialect.on_board)?;
+        self.last.map(|last| last.question).filter(|question| *question == game.question)
+    }
+
+    /// What a prompt after a move may be for; nothing if the game is over.
+    pub(super) fn roles_in_play(&self, prompt: &Prompt, moves: usize) -> Vec<Guess<Role>> {
+        let Some((_, customs)) = &self.follower.game else { return Vec::new() };
+        let same = || self.dialect.prompts.iter().filter(|met| met.signature == prompt.signature);
+        if let Some(met) = same().find(|met| met.place.playing || met.role == Role::Asks(moves)) {
+            return vec![Guess::worded(met.role.clone(), 0)];
+        }
+        // While the notation is sought, a wrong one must not be tried again for each way of going on.
+        let stalled = self.dialect.layout.is_some() && !self.moved;
+        let text = prompt.text();
+        let mut ruled = roles::by_rule(self.follower.assignment.answers.iter().chain([&customs.pause]), prompt);
+        let mut guesses = Vec::new();
+        if ruled.is_empty() {
+            let named = |at: &usize| *at != moves && self.follower.dialogue.questions[*at].is_named_in(&text);
+            let offers = REMATCH.is_match(&text) || prompt.is_menu();
+            if let Some(other) = (0..self.follower.dialogue.questions.len()).find(named).filter(|_| offers) {
+                return vec![Guess::worded(Role::Asks(other), 0)];
+            }
+            let reopens = !prompt.signature.is_empty() && same().next().is_some();
+            if reopens || REMATCH.is_match(&text) || self.is_done() {
+                return Vec::new();
+            }
+            if prompt.is_menu() {
+                guesses.extend(prompt.entries.iter().map(|entry| Guess::blind(roles::own_menu(&entry.key), 0)));
+            } else {
+                ruled.push(Role::Asks(moves));
+            }
+        }
+        ruled.extend([Role::Asks(moves), Role::Aside { name: customs.pause.name.clone(), reply: String::new() }]);
+        guesses.extend((0..).zip(ruled).map(|(cost, role)| Guess::worded(role, cost)));
+        guesses.truncate(if stalled { usize::MAX } else { 1 });
+        guesses
+    }
+
+    /// Types the next line of a move, unless the program has made the move or refused it.
+    pub(super) fn go_on_with_move(&mut self, prompt: &Prompt, moves: usize) -> Option<Choice> {
+        let (mut open, intention) = (self.open.take().filter(|_| !self.moved)?, self.last?);
+        let question = &self.follower.dialogue.questions[moves];
+        let later = self.dialect.later.entry((moves, open.typed)).or_default();
+        if self.dialect.layout.is_none() {
+            later.insert(prompt.signature.clone());
+        } else if !later.iter().any(|known| ends_alike(known, &prompt.signature)) {
+            let line = self.dialect.forms.get(&moves)?.lines.get(open.typed)?;
+            let [field] = guess::mentions(question, prompt.sentences.last()?)[..] else { return None };
+            notation::holes(line).find(|hole| question.fields[field].name == **hole)?;
+        }
+        let line = open.lines[open.typed].clone();
+        open.typed += 1;
+        self.open = (open.typed < open.lines.len()).then_some(open);
+        Some(self.choice(line, format!("{THEN}{}", intention.line)))
+    }
+
+    /// The answer to a question that each player is asked in turn.
+    pub(super) fn in_turn(&mut self, name: &str, reply: String) -> String {
+        let Some((_, customs)) = self.follower.game.as_ref().filter(|_| self.dialect.on_board) else { return reply };
+        let is_first = self.answered.insert(gist(name)) || !self.answered.remove(&gist(name));
+        customs.second(&reply).filter(|_| !is_first).cloned().unwrap_or(reply)
+    }
+}
+
+/// Whether a prompt is a `known` one, perhaps with a complaint before it.
+fn ends_alike(known: &str, signature: &str) -> bool {
+    known == signature || (!known.is_empty() && signature.ends_with(known))
+}

@@ -1,0 +1,132 @@
+//! Learns how a program plays a game of marks, by trying moves and watching the screen.
+//!
+//! A few moves, which touch every row and column and leave the players no line, are typed in one notation after
+//! another. The right one is that in which each of them changes the screen in just its place.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::Follower;
+use super::dialect::Dialect;
+use super::driver::Driver;
+use super::learn::{Learnt, Trial};
+use crate::frames::Cell;
+use crate::frames::board::{self, learn};
+use crate::frames::dialogue::acts::starts_act;
+use crate::model::assignment::intention::{Intention, Reply};
+use crate::model::assignment::{Case, Marking};
+use crate::model::transcript::Transcript;
+use crate::play::Stage;
+use crate::support::error::Result;
+
+/// The most trial runs for the way into a game and the notation, and for going on after each kind of refusal.
+const MOST_TRIALS: (usize, usize) = (100, 6);
+
+/// A row and a column, from 1.
+type Move = (usize, usize);
+
+pub struct Survey<'a> {
+    follower: &'a Follower<'a>,
+    stage: &'a Stage<'a>,
+    game: Marking<'a>,
+    case: Case,
+    /// What the first goal's first way says before its first move.
+    opening: Vec<Intention>,
+}
+
+impl<'a> Survey<'a> {
+    pub fn new(follower: &'a Follower<'a>, stage: &'a Stage<'a>, game: Marking<'a>, blank: &Case) -> Result<Self> {
+        let (mut case, mut opening) = (blank.clone(), Vec::new());
+        if !follower.dialogue.goals.is_empty() {
+            follower.add_way(&Learnt::default(), (0, 0), 1, &mut case, &mut opening)?;
+        }
+        opening.truncate(opening.iter().position(|intention| intention.question == game.question).unwrap_or(0));
+        Ok(Self { follower, stage, game, case, opening })
+    }
+
+    /// Leaves the dialect as it is unless the board is found.
+    pub fn run(&self, learnt: &mut Learnt) -> Result<()> {
+        let shape = self.game.shape;
+        let (rows, columns) = (shape.rows, shape.columns);
+        let falls = self.game.square.row.is_none();
+        // The first move is the rightmost, so that its mark shifts no other cell.
+        let moves: Vec<Move> = match falls {
+            true => (1..=columns).rev().map(|at| (rows, at)).chain((1..rows).rev().map(|at| (at, columns))).collect(),
+            false => {
+                let diagonal = (1..=rows.max(columns)).map(|at| (at.min(rows), at.min(columns)));
+                [(1, columns)].into_iter().chain(diagonal).collect()
+            }
+        };
+        let index = |&(row, column): &Move| (row - 1) * columns + column - 1;
+        let squares: Vec<usize> = moves.iter().map(index).collect();
+        let fresh = Dialect { on_board: true, ..Dialect::default() };
+        let watch = |outputs: &[Vec<u8>]| learn::layout(shape, outputs, &squares);
+        let Some((mut dialect, mut layout)) = self.search(learnt, &fresh, &moves, MOST_TRIALS.0, watch)? else {
+            return Ok(());
+        };
+        let corner = (rows, 1);
+        if learn::is_labelled(&layout)
+            && let Some((_, output)) = self.search(learnt, &dialect, &[corner], 1, |outputs| outputs.last().cloned())?
+        {
+            learn::relabel(&mut layout, shape, squares[0], &output);
+        }
+        dialect.layout = Some(layout.clone());
+        // After a refusal, a program may wait for a key without saying so.
+        let next = (if falls { rows } else { 2 }, 2);
+        let mut refusals = vec![vec![corner; if falls { rows + 1 } else { 2 }], vec![corner, (next.0, columns + 1)]];
+        refusals.extend((!falls).then(|| vec![corner, (rows + 1, next.1)]));
+        let goes_on = |outputs: &[Vec<u8>]| {
+            board::last(&layout, shape, outputs.last()?).filter(|cells| cells[index(&next)] != Cell::empty(shape))
+        };
+        for mut moves in refusals {
+            moves.push(next);
+            if let Some((wiser, _)) = self.search(learnt, &dialect, &moves, MOST_TRIALS.1, goes_on)? {
+                dialect = Dialect { account: dialect.account, ..wiser };
+            }
+        }
+        learnt.dialect = dialect;
+        Ok(())
+    }
+
+    /// Plays `moves` with the likeliest guesses first, until what each of them made the program print is `evidence`.
+    fn search<T>(
+        &self,
+        learnt: &mut Learnt,
+        dialect: &Dialect,
+        moves: &[Move],
+        most: usize,
+        evidence: impl Fn(&[Vec<u8>]) -> Option<T>,
+    ) -> Result<Option<(Dialect, T)>> {
+        let intentions: Vec<Intention> =
+            self.opening.iter().cloned().chain(moves.iter().map(|square| self.intention(*square))).collect();
+        let mut trials = BinaryHeap::from([Reverse(Trial::default())]);
+        for _ in 0..most {
+            let Some(Reverse(trial)) = trials.pop().filter(|_| learnt.has_patience()) else { break };
+            let mut driver = Driver::new(self.follower, &intentions, dialect.clone());
+            driver.picks = &trial.picks;
+            let transcript = self.stage.play(&self.case, &mut driver)?;
+            let outputs = outputs(&transcript);
+            let of_moves = outputs.get(outputs.len().saturating_sub(moves.len())..).filter(|_| driver.is_done());
+            if let Some(found) = of_moves.filter(|outputs| outputs.len() == moves.len()).and_then(&evidence) {
+                return Ok(Some((driver.dialect, found)));
+            }
+            learnt.count_if_slow(&transcript);
+            trials.extend(trial.next(&driver.forks).map(Reverse));
+        }
+        Ok(None)
+    }
+
+    fn intention(&self, (row, column): Move) -> Intention {
+        let question = &self.follower.dialogue.questions[self.game.question];
+        let value = |field| if field == self.game.square.column { column } else { row }.to_string();
+        let values: Vec<String> = (0..question.fields.len()).map(value).collect();
+        let line = format!("{} {}", question.name, values.join(" "));
+        Intention { step: 1, question: self.game.question, answer: Reply::Values(values), line, follows: false }
+    }
+}
+
+/// What the program printed for each intention.
+fn outputs(transcript: &Transcript) -> Vec<Vec<u8>> {
+    let acts = transcript.turns.chunk_by(|_, turn| !starts_act(turn)).skip(1);
+    acts.map(|turns| turns.iter().map(|turn| &turn.output[..]).collect::<Vec<_>>().join(&b'\n')).collect()
+}
