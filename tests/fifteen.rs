@@ -24,8 +24,9 @@ fn the_model_solution_earns_full_marks() {
 fn every_sample_scores_as_written_and_pays_once_for_its_mistake() {
     let results = assert_samples_score_as_written("fifteen");
     let mistakes = |id: &str| &results.iter().find(|result| result.id == id).unwrap().mistakes;
-    // Its one habit breaks two sentences of the spec.
-    for result in results.iter().filter(|result| result.id != "only-known-names") {
+    // The one habit of each of these breaks two sentences of the spec.
+    for result in results.iter().filter(|result| !["only-known-names", "no-menu-diff"].contains(&&*result.id)) {
+        assert_eq!(result.status.name(), "graded", "{}", result.id);
         assert!(result.mistakes.len() <= 1, "{}: {:#?}", result.id, result.mistakes);
     }
     for (id, criterion, words) in [
@@ -33,6 +34,8 @@ fn every_sample_scores_as_written_and_pays_once_for_its_mistake() {
         ("wraps-to-next-row", "edges", "the board should have stayed as it was"),
         ("counts-from-zero", "counting", "it counts from 0"),
         ("wins-on-blank-in-corner", "not-early", "it went on with `Play again? (y/n)`"),
+        ("by-tile-number", "counting", "it takes a tile's number"),
+        ("by-direction", "counting", "it takes a direction"),
         ("never-wins", "announces", "it said nothing new"),
     ] {
         let mistake = &mistakes(id)[0];

@@ -15,12 +15,15 @@ fn samples_score_as_written_and_each_mistake_is_told_in_words() {
         ("wrong-wall-symbol", "At the start, each . is shown as X."),
         ("no-bottom-ruler", "the line `0 1 2 3 4 5 6 7 8 9` is missing below the board"),
         ("over-par-accepted", "the board should be back as it was at the start"),
+        ("under-par-refused", "board"),
+        ("no-win-check", "board"),
         ("crash-on-set", "segmentation fault"),
     ] {
         let mistakes = &of(sample).mistakes;
         assert_eq!(mistakes.len(), 1, "{sample}");
         assert!(mistakes[0].summary.contains(words), "{sample}: {}", mistakes[0].summary);
     }
+    assert!(of("wall-rises").mistakes[0].summary.contains("the . at H4 should not have moved to G4"));
     assert_eq!(of("public-data").mistakes[0].item, "classes");
 }
 
