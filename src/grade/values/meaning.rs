@@ -29,6 +29,7 @@ pub fn by_words(own: &Sense, wanted: &Sense, classes: &[&Sense], idle: &[(String
     let is_yes_or_no = rivals.len() == 1 && rivals[0].says_no != wanted.says_no;
     match () {
         () if own.says_yes && own.says_no && own.claims.is_empty() => Meaning::Other,
+        () if own.claims.is_empty() && wanted.claims.is_empty() && own.says_no != wanted.says_no => Meaning::Other,
         () if for_rival && (for_it == 0 || !has_new_words) => Meaning::Other,
         () if own.refuses && wanted.refuses && !rivals.iter().any(|rival| rival.refuses) => Meaning::Same,
         () if for_rival => Meaning::Unknown,

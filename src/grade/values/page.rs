@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::english;
-use crate::frames::{screen, steps};
+use crate::frames::{numeral, screen, steps};
 use crate::grade::compare::crash;
 use crate::model::assignment::{Case, Criterion, Wildcard};
 use crate::model::transcript::{Ending, Input, Transcript};
@@ -167,10 +167,13 @@ impl Page {
         let asked = !reads_to_end && self.prompt(end - 1).is_some();
         let died = self.crash.is_some() && expected.lines.iter().all(|line| line.step < end);
         let had_answered = self.lines.iter().any(|line| line.step > 0 && line.step < end);
-        let replies =
-            |page: &Page| page.lines.iter().filter(|line| (1..end).contains(&line.step) && !line.is_prompt()).count();
-        let is_done =
-            reads_to_end && expected.lines.iter().all(|line| line.step < end) && replies(self) >= replies(expected);
+        // A program that has answered as it read may sum up as it likes.
+        let replies = |page: &Page| {
+            let lines = page.lines.iter().filter(|line| (1..end).contains(&line.step) && !line.is_prompt());
+            (lines.clone().count(), lines.map(|line| numeral::all(&line.text).len()).sum::<usize>())
+        };
+        let has_replied = || replies(self).0 >= replies(expected).0 && replies(self).1 >= replies(expected).1;
+        let is_done = reads_to_end && expected.lines.iter().all(|line| line.step < end) && has_replied();
         if asked || is_done || (died && (had_answered || reads_to_end)) {
             self.lines.retain(|line| line.step < end);
             (self.waits, self.dies_at_end_of_input, self.crash) = (asked, died && !asked, None);
