@@ -9,6 +9,8 @@ mod owners;
 mod platforms;
 #[path = "export/sheets.rs"]
 mod sheets;
+#[path = "export/term.rs"]
+mod term;
 
 use std::fs;
 

@@ -102,7 +102,9 @@ fn the_results_export() {
         let done = folder.command(&format!("export graded --to {arguments}")).assert().success();
         String::from_utf8(done.get_output().stdout.clone()).unwrap()
     };
-    assert!(export("csv").lines().eq(SCORES.lines()));
+    // Columns and the rows of those who handed in nothing may follow.
+    let table = export("csv");
+    assert!(SCORES.lines().all(|old| table.lines().any(|row| row.starts_with(&format!("{old},")))), "{table}");
     assert!(export("junit").contains(r#"<testsuite name="s3""#));
     assert!(export("autolab --id s3").contains(r#""ending":2.5"#));
     let score =

@@ -8,6 +8,7 @@ mod class;
 mod course;
 mod measure;
 mod peers;
+mod term;
 
 use std::env;
 use std::path::PathBuf;
@@ -19,7 +20,7 @@ use measure::Row;
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 type Benchmark = fn(&Course) -> Result<Vec<Row>>;
 
-const BENCHMARKS: [(&str, Benchmark); 10] = [
+const BENCHMARKS: [(&str, Benchmark); 11] = [
     ("class", class::cold_and_again),
     ("sample", case::sample),
     ("confinement", case::confinement),
@@ -30,6 +31,7 @@ const BENCHMARKS: [(&str, Benchmark); 10] = [
     ("compare", case::compare),
     ("floods", check::floods),
     ("scale", class::scale),
+    ("term", term::export),
 ];
 /// It takes minutes, so it runs only when it is named.
 const STEADY: (&str, Benchmark) = ("steady", class::steady);

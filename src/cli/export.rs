@@ -8,8 +8,9 @@ use crate::support::error::Result;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The folder that `grade` or `check` was given as --out
-    dir: PathBuf,
+    /// The folder that `grade` or `check` was given as --out. Several make a term; for similarity, the others are earlier years
+    #[arg(required = true, value_name = "DIR")]
+    dirs: Vec<PathBuf>,
     /// The format
     #[arg(long, value_name = "FORMAT", ignore_case = true)]
     to: Format,
@@ -19,6 +20,9 @@ pub struct Args {
     /// Export only this submission
     #[arg(long)]
     id: Option<String>,
+    /// The term's roster, weights and late days [default: the course file that the labs' policies name]
+    #[arg(long, value_name = "FILE")]
+    course: Option<PathBuf>,
     /// Export needs-review scores too
     #[arg(long)]
     include_provisional: bool,
@@ -40,9 +44,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<bool> {
-    let Args { dir, to, out, id, include_provisional, starter, sheet, column, comment_column, id_column } = args;
-    let options = Options { sheet, column, comment_column, id_column, id, include_provisional, starter, out };
-    let exported = export::export(&dir, to, &options)?;
+    let Args { dirs, course, to, out, id, include_provisional, starter, sheet, column, comment_column, id_column } =
+        args;
+    let options = Options { sheet, column, comment_column, id_column, id, include_provisional, starter, course, out };
+    let exported = export::export(&dirs, to, &options)?;
     exported.print(&mut io::stdout().lock())?;
     for remark in &exported.remarks {
         anstream::eprintln!("{remark}");

@@ -2,8 +2,11 @@
 
 use std::path::Path;
 
+use super::handed::Given;
 use super::intake::{self, Opened};
+use super::misnamed::Renames;
 use crate::grade::{Grader, score};
+use crate::model::points::Points;
 use crate::model::results::{Detail, Status};
 use crate::support::error::Result;
 
@@ -16,9 +19,18 @@ pub fn grade_path(grader: &Grader, path: &Path) -> Result<Detail> {
 }
 
 /// Grades what intake found. Files that could not be opened are a failed build.
-pub fn grade_opened(grader: &Grader, opened: Opened, settled: Option<&toml::Table>) -> Detail {
+///
+/// `ruled` is what a ruling lets a misnamed file cost.
+pub fn grade_opened(grader: &Grader, opened: Opened, ruled: Option<Points>) -> Detail {
     let mut detail = match &opened.files {
-        Ok(files) => grader.grade_with(files, settled),
+        Ok(handed) => {
+            let mut files = handed.clone();
+            let renames = Renames::make(&mut files, &grader.assignment, ruled);
+            let mut detail = grader.grade_with(&files, None);
+            renames.charge(&mut detail.result);
+            Given::of(&grader.assignment).keep(handed, &mut detail);
+            detail
+        }
         Err(reason) => score::unplayed(&grader.assignment, Status::BuildFailed, reason.clone()),
     };
     detail.result.notes.splice(0..0, opened.notes);

@@ -167,6 +167,7 @@ impl Grader {
     pub fn has_full_marks(&self, result: &Submission) -> bool {
         let items = self.assignment.items.iter().zip(&result.items);
         result.status == Status::Graded
+            && result.adjustments.iter().all(|adjustment| adjustment.kind != "misnamed")
             && items.filter(|(item, _)| !item.by_hand).all(|(item, earned)| earned.score == Some(item.points))
     }
 }

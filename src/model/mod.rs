@@ -4,4 +4,5 @@ pub mod assignment;
 pub mod points;
 pub mod results;
 pub mod snapshot;
+pub mod term;
 pub mod transcript;

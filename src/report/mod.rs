@@ -2,6 +2,7 @@
 
 pub mod changes;
 pub mod columns;
+pub mod exceptions;
 pub mod html;
 mod overview;
 pub mod questions;

@@ -70,7 +70,9 @@ pub fn attention(results: &Results) -> String {
     let ignored = results.ignored.iter().map(|ignored| line(&format!("{}: {}", ignored.file, ignored.reason)));
     let missing = results.missing.iter().map(|student| {
         let words: Vec<&str> = [&student.id, &student.name].into_iter().flatten().map(String::as_str).collect();
-        line(&words.join("  "))
+        let score = student.score.map(|score| format!("  scores {score}"));
+        let doubt = student.doubtful.then(|| "  (may be in the download under another name)".into());
+        line(&(words.join("  ") + &score.or(doubt).unwrap_or_default()))
     });
     let suspects = overview::suspect_cases(&results.submissions).into_iter().map(|text| escape::line(&text));
     let sections = [
@@ -79,7 +81,9 @@ pub fn attention(results: &Results) -> String {
         section(&format!("Not graded: {}", count(results.ignored.len(), "file")), ignored.collect()),
         section(&format!("Handed in nothing: {}", count(results.missing.len(), "student")), missing.collect()),
     ];
-    sections.concat()
+    let exceptions = super::exceptions::sections(&results.submissions).into_iter();
+    let exceptions = exceptions.map(|(title, lines)| section(&title, lines.iter().map(|text| line(text)).collect()));
+    sections.into_iter().chain(exceptions).collect()
 }
 
 fn section(title: &str, mut lines: Vec<String>) -> String {

@@ -5,6 +5,7 @@ mod again;
 mod common;
 mod course;
 mod decisions;
+mod exceptions;
 mod grade;
 mod late;
 mod pages;

@@ -22,10 +22,11 @@ fn rich(summary: &str) -> Stored {
 
 #[test]
 fn the_table_has_no_number_for_an_unsettled_score() {
-    let table = "id,name,email,status,score,max_score,menu\n41,,,graded,8.25,10,8.25\n42,,,needs-review,,10,\n\
-        43,,,grader-error,,10,\n44,,,build-failed,0,10,0\n";
+    let table = "id,name,email,status,score,max_score,menu,late_penalty,adjustments,handed_in,roster_id\n\
+        41,,,graded,8.25,10,8.25,0,0,,\n42,,,needs-review,,10,,,,,\n43,,,grader-error,,10,,,,,\n44,,,build-failed,0,10,0,0,0,,\n";
     assert_eq!(Stored::bare().text("csv", &[]), table);
-    assert_eq!(Stored::bare().text("csv", &["--include-provisional"]), table.replace("review,,10,", "review,3,10,3"));
+    let provisional = table.replace("review,,10,,,", "review,3,10,3,0,0");
+    assert_eq!(Stored::bare().text("csv", &["--include-provisional"]), provisional);
 }
 
 #[test]
@@ -110,7 +111,7 @@ fn feedback_is_named_as_the_files_came() {
         submission("6", "needs-review", Some(1.0)),
     ]}));
     for name in ["1", "2", "3", "4", "a%2Fb", "6"] {
-        stored.write(&format!("feedback/{name}.html"), name);
+        stored.write(&format!("feedback/{name}.html"), format!("{name}</html>"));
     }
     stored.export("feedback", &["--out", "f.zip"]).success().stderr(contains("5 feedback pages"));
     let zip = zip::ZipArchive::new(std::io::Cursor::new(stored.read("f.zip"))).unwrap();

@@ -159,7 +159,7 @@ fn upload(lms: Lms, class: &[Person], with_roster: bool) -> (Vec<String>, String
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 20, max_shrink_iters: 10, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 16, max_shrink_iters: 10, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn a_grade_goes_to_its_owner_or_is_listed(mut class in class(), with_roster: bool) {

@@ -1,6 +1,5 @@
 //! What the autograder does on the platform: it grades the one submission there, under the bundled policy.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
 use jiff::Timestamp;
@@ -21,8 +20,21 @@ use crate::support::saved;
 
 /// The parts of the policy at `path` that hold for everyone. Gradescope keeps extensions and overrides itself.
 pub(super) fn shared_policy(path: &Path, assignment: &Assignment, remarks: &mut Vec<String>) -> Result<String> {
-    const PERSONAL: [&str; 10] =
-        ["extension", "handed_in", "override", "reviewed", "patch", "dialect", "repair", "comment", "bank", "sheets"];
+    const PERSONAL: [&str; 13] = [
+        "course",
+        "counts",
+        "added",
+        "extension",
+        "handed_in",
+        "override",
+        "reviewed",
+        "patch",
+        "dialect",
+        "repair",
+        "comment",
+        "bank",
+        "sheets",
+    ];
     let mut policy: Table = saved::parse_toml(path, &saved::read(path)?, 1)?;
     let dropped: Vec<&str> = PERSONAL.into_iter().filter(|key| policy.remove(*key).is_some()).collect();
     if !dropped.is_empty() {
@@ -39,13 +51,8 @@ fn load_policy(text: &str, rubric: &[RubricItem]) -> Result<Policy> {
     let folder = tempfile::tempdir().doing("make a temporary folder")?;
     let path = folder.path().join(policy::FILE_NAME);
     saved::write(&path, text)?;
-    let course = Course {
-        rubric,
-        present: BTreeSet::new(),
-        absent: BTreeSet::new(),
-        local_times: false,
-        check_dialect: &|_| Ok(()),
-    };
+    let heading = Results { rubric: rubric.into(), ..Results::default() };
+    let course = Course::of(&heading, [].into_iter(), &|_| Ok(()));
     Policy::load(&path, None, &course)
 }
 
@@ -72,7 +79,7 @@ pub fn grade_in(assignment: &Assignment, root: &Path, include_provisional: bool)
     policy.release(&mut rubric, Timestamp::now());
 
     let opened = intake::submission(&root.join("submission"), &assignment.build.expected_names())?;
-    let mut detail = single::grade_opened(&grader, opened, None);
+    let mut detail = single::grade_opened(&grader, opened, policy.misnamed_cost());
     detail.result.student.submitted = metadata.created_at;
     // Hand-graded items are graded in Gradescope, so they do not hold the score back.
     let automatic: Vec<RubricItem> = rubric.iter().map(|item| RubricItem { by_hand: false, ..item.clone() }).collect();

@@ -49,6 +49,7 @@ pub fn merge(dirs: &[PathBuf], out: &Path, tell: &(dyn Fn(Progress) + Sync)) -> 
         folder.put(&results, &read_detail(part.dir, &submission.id)?, None).map(|()| tell(Progress::OneDone))
     })?;
     results.submissions = students.into_iter().map(|(_, submission)| submission.clone()).collect();
+    super::attempts::correct_ignored(&mut results);
     Origin::inherit(first.dir, out)?;
     folder.finish(&results, earlier.as_ref())?;
     let idle = |at: usize| parts.iter().all(|part| part.shard.idle_rulings.get(at).is_some_and(Option::is_some));

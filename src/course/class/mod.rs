@@ -1,5 +1,6 @@
 //! Grades a class into an output folder, and joins the folders of shards.
 
+mod attempts;
 mod folder;
 mod merge;
 mod origin;
@@ -10,7 +11,7 @@ mod student;
 use std::path::{Path, PathBuf};
 
 pub use merge::merge;
-pub use origin::Origin;
+pub use origin::{Origin, policy_of};
 pub use read::{read_detail, read_results};
 pub use run::grade;
 

@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use super::folder::{self, Folder, Holds, PROGRAM};
 use super::student::{Keys, Marker, guarded};
 use super::{Origin, Outcome, Progress, Request, heading, merge, origin};
+use crate::course::handed::Given;
 use crate::course::intake::{self, Entry};
 use crate::course::policy::{self, Course, Policy};
 use crate::grade::Grader;
@@ -24,9 +25,9 @@ pub fn grade(grader: &Grader, request: &Request, tell: &(dyn Fn(Progress) + Sync
     let request = &request;
     let policy_path = policy_path(request)?;
     let mut class = intake::class_without(&request.class, &own_files(request, &policy_path)?)?;
-    let roster = request.roster.as_deref().map(intake::roster).transpose()?.unwrap_or_default();
     let mut results = heading(grader);
-    let (missing, unmatched) = roster.meet(&mut class);
+    let (missing, unmatched) =
+        policy::enrol(&policy_path, request.draft.as_deref(), request.roster.as_deref(), &mut class)?;
     (results.missing, results.ignored) = (missing, class.ignored);
     check_confinement(grader, request)?;
 
@@ -43,12 +44,22 @@ pub fn grade(grader: &Grader, request: &Request, tell: &(dyn Fn(Progress) + Sync
         .help("give each shard a folder of its own, then join them with `framegrade merge`"));
     }
     let mut policy = load_policy(grader, &policy_path, request.draft.as_deref(), &results, &class.entries)?;
+    policy.check_attempts(&class.entries)?;
+    policy.pin_missing(&results.missing);
+    policy.apply_to_class(&mut results);
     let now = jiff::Timestamp::now();
     policy.release(&mut results.rubric, now);
     let (index, count) = request.shard.unwrap_or((1, 1));
     let entries: Vec<&Entry> = class.entries.iter().skip(index - 1).step_by(count).collect();
 
-    let run = Grading { grader, course: &results, folder: folder.as_ref(), earlier: earlier.as_ref(), tell };
+    let run = Grading {
+        grader,
+        given: Given::of(&grader.assignment),
+        course: &results,
+        folder: folder.as_ref(),
+        earlier: earlier.as_ref(),
+        tell,
+    };
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(request.jobs.unwrap_or_else(|| grader.sandbox.busy_jobs()))
         .build()
@@ -64,6 +75,7 @@ pub fn grade(grader: &Grader, request: &Request, tell: &(dyn Fn(Progress) + Sync
         results.shard = Some(Shard { index, count, class_key, warnings: warnings.clone(), idle_rulings });
     } else {
         warnings.extend(idle_rulings.into_iter().flatten());
+        super::attempts::correct_ignored(&mut results);
     }
     if let Some(folder) = folder {
         Origin::of(&grader.assignment, request, policy.runs_key(now)).write(&request.out)?;
@@ -150,18 +162,14 @@ fn load_policy(
     results: &Results,
     entries: &[Entry],
 ) -> Result<Policy> {
-    let course = Course {
-        rubric: &results.rubric,
-        present: entries.iter().map(|entry| entry.id.as_str()).collect(),
-        absent: results.missing.iter().filter_map(|student| student.id.as_deref()).collect(),
-        local_times: entries.iter().any(|e| e.student.submitted.is_none() && e.student.submitted_local.is_some()),
-        check_dialect: &|table| grader.session(Some(table)).map(drop),
-    };
+    let check_dialect = |table: &toml::Table| grader.session(Some(table)).map(drop);
+    let course = Course::of(results, entries.iter().map(|entry| (entry.id.as_str(), &entry.student)), &check_dialect);
     Policy::load(path, draft, &course)
 }
 
 struct Grading<'a> {
     grader: &'a Grader,
+    given: Given,
     /// Without submissions.
     course: &'a Results,
     /// `None` in a preview.
@@ -172,7 +180,7 @@ struct Grading<'a> {
 
 impl Grading<'_> {
     fn marker<'a>(&'a self, policy: &'a Policy) -> Marker<'a> {
-        Marker { grader: self.grader, policy, rubric: &self.course.rubric }
+        Marker { grader: self.grader, given: &self.given, policy, rubric: &self.course.rubric }
     }
 
     fn all(&self, entries: &[&Entry], policy: &mut Policy, warnings: &mut Vec<String>) -> Result<Vec<Submission>> {
@@ -185,7 +193,8 @@ impl Grading<'_> {
 
         let todo: Vec<usize> = (0..entries.len()).filter(|&at| results[at].is_none()).collect();
         (self.tell)(Progress::Started(todo.len()));
-        let new: Vec<&Entry> = todo.par_iter().map(|&at| entries[at]).filter(|entry| marker.announce(entry)).collect();
+        let new: Vec<&Entry> =
+            todo.par_iter().map(|&at| marker.likeliest(entries[at])).filter(|entry| marker.announce(entry)).collect();
         let (queue, ahead, verdict) = (Mutex::new(VecDeque::from(todo)), Mutex::new(new), OnceLock::new());
         let grade = |at: usize| {
             let (detail, keys) = marker.mark(entries[at]);
@@ -230,7 +239,7 @@ impl Grading<'_> {
         let earlier = self.earlier.into_iter().flat_map(|earlier| &earlier.submissions);
         let earlier: HashMap<&str, &String> = earlier.map(|s| (s.id.as_str(), &s.files_key)).collect();
         let Results { assignment, title, rubric, .. } = self.course;
-        let common = Key::default().part(PROGRAM).value(&(assignment, title, rubric)).finish();
+        let common = Key::default().part(PROGRAM).value(&(assignment, title, rubric, self.given.key())).finish();
         let each = entries.iter().zip(keys).map(|(entry, keys)| {
             // A new decision was made by someone who looked at the earlier results.
             let seen = earlier.get(entry.id.as_str()).copied().filter(|key| !key.is_empty()).unwrap_or(&keys.files);

@@ -3,7 +3,9 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::folder::PROGRAM;
+use crate::course::handed::Given;
 use crate::course::intake::{Entry, Opened};
+use crate::course::misnamed::Renames;
 use crate::grade::Grader;
 use crate::support::error::{Error, Result};
 use crate::support::files::{Files, Key};
@@ -18,6 +20,7 @@ const AUTOMATIC: &str = "result";
 /// Grades the entries of one class.
 pub(super) struct Marker<'a> {
     pub grader: &'a Grader,
+    pub given: &'a Given,
     pub policy: &'a Policy,
     pub rubric: &'a [RubricItem],
 }
@@ -32,6 +35,9 @@ pub(super) struct Keys {
 /// An entry that has been read, and patched if the policy says so.
 struct Taken {
     files: Result<Files, String>,
+    /// As they were handed in.
+    handed: Files,
+    renames: Renames,
     notes: Vec<String>,
     patched: Patched,
     files_key: String,
@@ -40,7 +46,7 @@ struct Taken {
 }
 
 impl Marker<'_> {
-    pub fn keys(&self, entry: &Entry) -> Keys {
+    pub fn attempt_keys(&self, entry: &Entry) -> Keys {
         guarded(|| self.take(entry)).map_or(Keys { files: String::new(), all: None }, |taken| taken.keys(entry))
     }
 
@@ -59,14 +65,16 @@ impl Marker<'_> {
         let _ = guarded(|| self.take(entry)?.files.ok().map(|files| self.grader.build(&files)).transpose());
     }
 
-    /// The entry's final result, and the keys of what was graded.
-    pub fn mark(&self, entry: &Entry) -> (Detail, Keys) {
+    /// One attempt's result before the policy, and the keys of what was graded.
+    pub fn mark_attempt(&self, entry: &Entry) -> (Detail, Patched, Keys) {
         let mut keys = Keys { files: String::new(), all: None };
         let graded = guarded(|| {
             let taken = self.take(entry)?;
             keys.files.clone_from(&taken.files_key);
             let (mut detail, lasting) = self.automatic(&entry.id, &taken);
             keys.all = taken.keys(entry).all.filter(|_| lasting);
+            taken.renames.charge(&mut detail.result);
+            self.given.keep(&taken.handed, &mut detail);
             detail.result.notes.splice(..0, taken.notes);
             Ok((detail, taken.patched))
         });
@@ -74,16 +82,17 @@ impl Marker<'_> {
             graded.unwrap_or_else(|error| (self.unplayed(Status::GraderError, error.to_string()), Patched::No));
         let result = &mut detail.result;
         (result.id, result.student, result.files_key) = (entry.id.clone(), entry.student.clone(), keys.files.clone());
-        self.policy.apply_to(&mut detail, patched, self.rubric);
-        (detail, keys)
+        (detail, patched, keys)
     }
 
     fn take(&self, entry: &Entry) -> Result<Taken> {
         let Opened { files, notes } = entry.open(&self.grader.assignment.build.expected_names())?;
+        let (handed, mut renames) = (files.clone().unwrap_or_default(), Renames::default());
         let (files_key, files, patched) = match files {
             Ok(files) => {
                 let key = Key::default().files(&files).finish();
-                let (files, patched) = self.policy.patch(&entry.id, files);
+                let (mut files, patched) = self.policy.patch(&entry.id, files);
+                renames = Renames::make(&mut files, &self.grader.assignment, self.policy.misnamed_cost());
                 (key, Ok(files), patched)
             }
             Err(reason) => (Key::default().part(&reason).finish(), Err(reason), Patched::No),
@@ -93,7 +102,7 @@ impl Marker<'_> {
             Ok(files) => self.grader.key_for(files).ok().map(|grading| key.part(grading).files(files).finish()),
             Err(reason) => Some(key.part(reason).finish()),
         };
-        Ok(Taken { files, notes, patched, files_key, automatic })
+        Ok(Taken { files, handed, renames, notes, patched, files_key, automatic })
     }
 
     /// The result before any policy, and whether another run would give the same.
@@ -123,7 +132,7 @@ impl Marker<'_> {
 
 impl Taken {
     fn keys(&self, entry: &Entry) -> Keys {
-        let rest = (&entry.id, &entry.student, &self.notes, &self.files_key);
+        let rest = (&entry.id, &entry.student, &self.notes, &self.files_key, &self.renames);
         let all = self.automatic.as_ref().map(|automatic| Key::default().part(automatic).value(&rest).finish());
         Keys { files: self.files_key.clone(), all }
     }

@@ -1,7 +1,44 @@
 //! Items that a person grades.
 
+use super::Exporting;
+use super::spreadsheet::{table, text_cell};
 use crate::course::policy;
-use crate::model::results::{Results, Status};
+use crate::model::results::{Results, Status, Submission};
+use crate::support::error::{Error, Result};
+use crate::support::escape::count;
+
+/// A sheet for the graders, which the policy reads back. It holds no automatic score, and so can freeze none.
+///
+/// Those who have all their grades are left out, so that a later sheet contradicts no earlier one.
+pub(super) fn sheet(exporting: &Exporting, remarks: &mut Vec<String>) -> Result<Vec<u8>> {
+    let items: Vec<&String> =
+        exporting.results.rubric.iter().filter(|item| item.by_hand).map(|item| &item.id).collect();
+    if items.is_empty() {
+        return Err(Error::input(format!("`{}` has no item that is graded by hand", exporting.results.assignment))
+            .help("give such an item `by_hand = true` in assignment.toml, and grade again"));
+    }
+    let waits = |one: &&Submission| {
+        let graded = |id: &&String| {
+            one.adjustments.iter().any(|made| made.kind == "hand-graded" && made.item.as_ref() == Some(id))
+        };
+        !items.iter().all(graded) || one.reason.as_ref().is_some_and(|reason| reason.contains(policy::CHANGED))
+    };
+    let titles = ["student", "name"].into_iter().chain(items.iter().map(|id| id.as_str())).chain(["comment", "files"]);
+    let row = |one: &Submission| {
+        let who = [&one.id, one.student.name.as_deref().unwrap_or("")].map(text_cell);
+        // With a letter other than `e` in it, no spreadsheet takes the key for a number.
+        let text = one.files_key.find(['a', 'b', 'c', 'd', 'f']).map_or(usize::MAX, |at| at + 1);
+        let files = one.files_key.chars().take(text.max(8)).collect();
+        who.into_iter().chain(vec![String::new(); items.len() + 1]).chain([files]).collect()
+    };
+    let rows: Vec<Vec<String>> = exporting.results.submissions.iter().filter(waits).map(row).collect();
+    remarks.push(format!(
+        "{} to grade. Fill the sheet in, save it beside the policy as {} or name it in the policy's `sheets`, and grade again.",
+        count(rows.len(), "student"),
+        policy::SHEET_NAME
+    ));
+    table([titles.map(text_cell).collect()].into_iter().chain(rows))
+}
 
 /// A platform has its own place for grades by hand, so waiting for one does not hold the automatic score back.
 pub(super) fn leave_to_platform(results: &mut Results) {

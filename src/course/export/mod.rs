@@ -13,6 +13,7 @@ mod platform;
 mod sheet;
 mod similarity;
 mod spreadsheet;
+mod term;
 mod words;
 
 use std::io::{ErrorKind, Write};
@@ -24,7 +25,7 @@ pub(crate) use words::View;
 use crate::course::class;
 use crate::course::intake::table::Table;
 use crate::model::points::Points;
-use crate::model::results::{Detail, Results, Status, Submission};
+use crate::model::results::{Detail, Missing, Results, Status, Submission};
 use crate::support::error::{Context, Error, Result, suggest};
 use crate::support::escape;
 use crate::support::saved;
@@ -32,8 +33,12 @@ use crate::support::saved;
 /// An outside format.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
-    /// A table with a row for each submission and a column for each item
+    /// A table with a row for each student, and a column for each item or, with several folders, each lab
     Csv,
+    /// A sheet for graders to fill in, with the items that wait for a grade by hand
+    ByHand,
+    /// One page with each student's labs, and who has stopped handing in or is falling
+    Page,
     /// Canvas's gradebook, filled in
     Canvas,
     /// Moodle's offline grading worksheet, filled in
@@ -84,6 +89,8 @@ pub struct Options {
     pub include_provisional: bool,
     /// The starter code, which similarity checkers discount.
     pub starter: Option<PathBuf>,
+    /// The course file of a term; by default, the one that the labs' policies name.
+    pub course: Option<PathBuf>,
     /// Where to write, in place of returning the content.
     pub out: Option<PathBuf>,
 }
@@ -109,31 +116,56 @@ impl Exported {
     }
 }
 
-/// Exports the results in the output folder `dir`.
-pub fn export(dir: &Path, format: Format, options: &Options) -> Result<Exported> {
+/// Exports the results in the output folders `dirs`: a lab, or a term. For similarity, all but the first are earlier years.
+pub fn export(dirs: &[PathBuf], format: Format, options: &Options) -> Result<Exported> {
     check_options(format, options)?;
+    dirs.iter().try_for_each(|dir| keep_stored(dir, options))?;
+    match dirs {
+        [dir, earlier @ ..] if format == Format::Similarity => lab(dir, earlier, format, options),
+        [dir] if format != Format::Page && options.course.is_none() => lab(dir, &[], format, options),
+        _ => {
+            let mut remarks = Vec::new();
+            let content = term::write(dirs, format, options, &mut remarks)?;
+            Ok(Exported { content: deliver(Some(content), options)?, remarks, done: true })
+        }
+    }
+}
+
+/// What is left to print, once `content` is written where it belongs.
+fn deliver(content: Option<Vec<u8>>, options: &Options) -> Result<Vec<u8>> {
+    match (content, &options.out) {
+        (Some(content), Some(out)) => saved::write(out, content).map(|()| Vec::new()),
+        (content, _) => Ok(content.unwrap_or_default()),
+    }
+}
+
+fn lab(dir: &Path, earlier: &[PathBuf], format: Format, options: &Options) -> Result<Exported> {
     let mut results = class::read_results(dir)?;
     if matches!(format, Format::Gradescope | Format::Autolab | Format::Prairielearn) {
         by_hand::leave_to_platform(&mut results);
     }
+    let has_row = |student: &&Missing| format == Format::Csv || format.is_sheet() && student.score.is_some();
+    results.submissions.extend(results.missing.iter().filter(has_row).map(Missing::row));
     let everyone = results.submissions.clone();
     let results = chosen(results, options.id.as_deref())?;
-    keep_stored(dir, options)?;
     let dir = if dir.is_file() { dir.parent().unwrap_or(dir) } else { dir };
     let exporting = Exporting { dir, results: &results, everyone: &everyone, options };
-    let mut remarks = if format == Format::Similarity { Vec::new() } else { exporting.held_back() };
+    let mut remarks =
+        if matches!(format, Format::Similarity | Format::ByHand) { Vec::new() } else { exporting.held_back() };
+    remarks.extend((format == Format::Csv || format.is_sheet()).then(|| exporting.late_days()).flatten());
     if let Some(shard) = &results.shard {
         remarks.push(format!("This is only shard {} of {}; `framegrade merge` joins them.", shard.index, shard.count));
     }
     let mut done = true;
     let content = match (format, &options.out) {
         (Format::Feedback, Some(out)) => feedback::write(&exporting, out, &mut remarks).map(|()| None)?,
-        (Format::Similarity, Some(out)) => similarity::write(&exporting, out, &mut remarks).map(|()| None)?,
+        (Format::Similarity, Some(out)) => similarity::write(&exporting, earlier, out, &mut remarks).map(|()| None)?,
         (Format::Feedback | Format::Similarity, None) => {
             return Err(Error::input("this format cannot be printed")
                 .help("add `--out feedback.zip` for the feedback, or `--out FOLDER` for the sources"));
         }
-        (Format::Csv, _) => Some(spreadsheet::csv(&exporting)?),
+        (Format::Csv | Format::Page, _) => Some(spreadsheet::csv(&exporting)?),
+        (Format::ByHand, _) => Some(by_hand::sheet(&exporting, &mut remarks)?),
         (
             Format::Canvas
             | Format::Moodle
@@ -155,11 +187,7 @@ pub fn export(dir: &Path, format: Format, options: &Options) -> Result<Exported>
             Some(platform::autolab(&view, &mut remarks)?.into_bytes())
         }
     };
-    let content = match (content, &options.out) {
-        (Some(content), Some(out)) => saved::write(out, content).map(|()| Vec::new())?,
-        (content, _) => content.unwrap_or_default(),
-    };
-    Ok(Exported { content, remarks, done })
+    Ok(Exported { content: deliver(content, options)?, remarks, done })
 }
 
 /// An option that would have no effect is a mistake.
@@ -249,8 +277,17 @@ impl Exporting<'_> {
         }
     }
 
+    /// A remark if the course has late days, which only the whole term can spend.
+    fn late_days(&self) -> Option<String> {
+        let could_spend =
+            self.results.course_key.is_some() && self.results.submissions.iter().any(|one| !one.late_days.is_empty());
+        let course = could_spend.then(|| crate::course::term::course_of(self.dir).ok()).flatten().flatten()?;
+        (course.late_days > 0)
+            .then(|| "No late days are spent here: name all the labs so far, or add --course FILE.".into())
+    }
+
     fn held_back(&self) -> Vec<String> {
-        let all = || self.results.submissions.iter();
+        let all = || self.results.submissions.iter().filter(|submission| submission.status != Status::Missing);
         let unsettled = |submission: &&Submission| self.score(submission).is_none();
         let provisional =
             |submission: &&Submission| submission.status == Status::NeedsReview && submission.score.is_some();

@@ -9,10 +9,11 @@ use crate::support::error::{Error, Result};
 use crate::support::escape;
 
 /// The id by which the LMS of `format` knows who handed this in.
-fn id_for(format: Format, submission: &Submission, teams: bool) -> Option<&str> {
+fn id_for(format: Format, submission: &Submission, teams: bool, foreign_roster: bool) -> Option<&str> {
     let (id, student) = (&submission.id, &submission.student);
     match (format, Identity::of(id, student)) {
         _ if !student.members.is_empty() && format == Format::Moodle => None,
+        (_, Identity::Plain) if foreign_roster && student.id.is_some() => None,
         (_, Identity::Plain) | (Format::Canvas, Identity::Lms(Sort::Canvas, _)) => Some(id),
         (Format::Moodle, Identity::Lms(Sort::Moodle, _)) if !teams || student.id.as_ref() == Some(id) => Some(id),
         (Format::Canvas | Format::Moodle, _) => None,
@@ -49,9 +50,14 @@ pub(super) fn write(exporting: &Exporting, format: Format, remarks: &mut Vec<Str
     };
     let identities = || exporting.everyone.iter().map(|one| (Identity::of(&one.id, &one.student), &one.id));
     let teams = identities().any(|(identity, id)| identity.is_moodle_team(id));
+    // Someone who is not in the download goes by the roster's id, which may be of another sort than the download's.
+    let differs =
+        |one: &Submission| one.student.id.as_ref().is_some_and(|id| *id != one.id) || !one.student.members.is_empty();
+    let foreign_roster =
+        identities().any(|(identity, _)| identity != Identity::Plain) && exporting.everyone.iter().any(differs);
     let (titles, mut unknown) = (rows.len(), Vec::new());
     for (submission, score) in results.submissions.iter().filter_map(|one| Some((one, exporting.score(one)?))) {
-        let Some(id) = id_for(format, submission, teams) else {
+        let Some(id) = id_for(format, submission, teams, foreign_roster) else {
             unknown.push(submission);
             continue;
         };

@@ -8,7 +8,7 @@ use crate::course::intake::matching::{Handed, Rows, match_up};
 use crate::course::intake::people::{Columns, DOWNLOAD_ID, Person};
 use crate::course::intake::table::{Edits, Table};
 use crate::model::points::Points;
-use crate::model::results::Submission;
+use crate::model::results::{Status, Submission};
 use crate::support::error::{Error, Result};
 use crate::support::escape;
 
@@ -38,12 +38,16 @@ pub(super) fn fill(exporting: &Exporting, format: Format, table: &Table, remarks
     let people = columns.people(table);
     let pairs = pairs(exporting, table, &people, remarks)?;
 
-    let (mut edits, mut excused, mut changed) = (Edits::new(), Vec::new(), Vec::new());
+    let (mut edits, mut excused, mut changed, mut kept) = (Edits::new(), Vec::new(), Vec::new(), Vec::new());
     for &(person, submission) in &pairs {
         let (Some(score), row) = (exporting.score(submission), &table.rows[person.row]) else { continue };
         let before = row.get(grade);
         if ["ex", "excused", "exempt"].contains(&&*before.to_lowercase()) {
             excused.push(submission);
+            continue;
+        }
+        if submission.status == Status::Missing && submission.adjustments.is_empty() && !before.is_empty() {
+            kept.push(submission);
             continue;
         }
         changed.extend(number(before).filter(|&before| before != score).map(|_| submission));
@@ -55,6 +59,7 @@ pub(super) fn fill(exporting: &Exporting, format: Format, table: &Table, remarks
     }
 
     remarks.extend(remark("Excused in the sheet, and left so", excused));
+    remarks.extend(remark("Handed in nothing, but have something in the sheet, which stays", kept));
     remarks.extend(remark("Had another grade in the sheet, now replaced", changed));
     if let Some(most) = sheet.maximum(grade).and_then(number) {
         remarks.extend(out_of_range(exporting, format, most, &pairs));
@@ -80,8 +85,11 @@ fn pairs<'a>(
     let matching = match_up(people, &handed, Rows::Sheet);
     let owners = matching.owners(all.len());
     let chosen: Vec<usize> = (0..all.len()).filter(|&at| exporting.is_chosen(&all[at])).collect();
+    let handed_in = |at: &&usize| all[**at].status != Status::Missing;
     let is_lost = |at: &usize| owners[*at].is_empty();
-    if let Some(first) = chosen.first().map(|&at| &all[at]).filter(|_| chosen.iter().all(is_lost)) {
+    if let Some(first) =
+        chosen.iter().find(handed_in).map(|&at| &all[at]).filter(|_| chosen.iter().filter(handed_in).all(is_lost))
+    {
         if Identity::of(&first.id, &first.student) == Identity::Anonymous {
             return Err(anonymous());
         }

@@ -2,19 +2,19 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::spreadsheet::{table, text_cell};
 use super::{Exporting, remark};
 use crate::course::class;
 use crate::course::intake;
-use crate::model::results::file_name;
+use crate::model::results::{Submission, file_name};
 use crate::support::error::{Context, Error, Result};
 use crate::support::escape;
 use crate::support::files::{self, File, Files};
 use crate::support::saved;
 
-pub(super) fn write(exporting: &Exporting, out: &Path, remarks: &mut Vec<String>) -> Result<()> {
+pub(super) fn write(exporting: &Exporting, earlier: &[PathBuf], out: &Path, remarks: &mut Vec<String>) -> Result<()> {
     if out.exists() && fs::read_dir(out).reading(out)?.next().is_some() {
         return Err(Error::input(format!("{} is not empty", out.display())).help("give --out a new folder"));
     }
@@ -27,8 +27,7 @@ pub(super) fn write(exporting: &Exporting, out: &Path, remarks: &mut Vec<String>
         if student.group.as_ref().is_some_and(|group| !groups.insert((group, &submission.files_key))) {
             continue;
         }
-        let sources =
-            class::read_detail(exporting.dir, &submission.id).map(|detail| detail.sources).unwrap_or_default();
+        let sources = stored(exporting.dir, submission);
         let id = spaceless(&submission.id);
         let Some(joined) = lay_out(sources, out, &format!("subs/{id}"), &format!("joined/{id}"))? else {
             without_source.push(submission);
@@ -43,6 +42,22 @@ pub(super) fn write(exporting: &Exporting, out: &Path, remarks: &mut Vec<String>
         return Err(Error::input(format!("{} stores no submission's source", exporting.dir.display()))
             .help("name the whole folder that `framegrade grade` wrote, with its details"));
     }
+    for (year, dir) in (1..).zip(earlier) {
+        let (label, before) = (dir.display().to_string(), info.len());
+        each_of(dir, |id, sources| {
+            let own = format!("{year}-{}", spaceless(id));
+            let joined = lay_out(sources, out, &format!("old/{own}"), &format!("joined/old/{own}"))?;
+            info.extend(
+                joined.map(|joined| vec![joined, text_cell(id), text_cell(&label), String::new(), "false".into()]),
+            );
+            Ok(())
+        })?;
+        remarks.push(format!(
+            "old/{year}-* are {} of {}.",
+            escape::count(info.len() - before, "submission"),
+            escape::line(&label)
+        ));
+    }
     if let Some(joined) = lay_out(starter.into_iter().flatten(), out, "base", "starter")? {
         info.push(vec![joined, "Starter code".into(), "starter".into(), String::new(), "true".into()]);
     }
@@ -52,12 +67,34 @@ pub(super) fn write(exporting: &Exporting, out: &Path, remarks: &mut Vec<String>
     Ok(())
 }
 
+/// A submission's sources, whether or not they were built. One that was saved as `.txt` loses that.
+fn stored(dir: &Path, submission: &Submission) -> Vec<(String, String)> {
+    let detail = class::read_detail(dir, &submission.id).unwrap_or_default();
+    let unbuilt =
+        detail.unbuilt.into_iter().filter_map(|(name, text)| Some((name.trim_end_matches(".txt").to_owned(), text?)));
+    let unbuilt = unbuilt.filter(|(name, _)| detail.sources.is_empty() && intake::is_source(name));
+    unbuilt.collect::<Vec<_>>().into_iter().chain(detail.sources).collect()
+}
+
+/// Hands `take` the sources of each student of an earlier year: an output folder, or a class as it was handed in.
+fn each_of(dir: &Path, mut take: impl FnMut(&str, Vec<(String, String)>) -> Result<()>) -> Result<()> {
+    if dir.join("results.json").is_file() {
+        return class::read_results(dir)?.submissions.iter().try_for_each(|one| take(&one.id, stored(dir, one)));
+    }
+    let sources = |entry: &intake::Entry| entry.open(&[]).map(|opened| texts(opened.files.unwrap_or_default()));
+    intake::class(dir)?.entries.iter().try_for_each(|entry| take(&entry.id, sources(entry)?))
+}
+
+fn texts(files: Files) -> Vec<(String, String)> {
+    files.into_iter().filter(|(name, _)| intake::is_source(name)).map(|(name, file)| (name, file.text())).collect()
+}
+
 fn starter(path: &Path) -> Result<Vec<(String, String)>> {
     let files = intake::submission(path, &[])?.files.map_err(|reason| {
         Error::input(format!("{}: {reason}", path.display()))
             .help("give --starter the files that students started from")
     })?;
-    Ok(files.into_iter().filter(|(name, _)| intake::is_source(name)).map(|(name, file)| (name, file.text())).collect())
+    Ok(texts(files))
 }
 
 /// One step of a path, safe to store, and without the spaces that Moss cannot take.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Exporting, View};
 use crate::model::points::Points;
-use crate::model::results::Submission;
+use crate::model::results::{Student, Submission};
 use crate::support::error::{Context, Result};
 use crate::support::escape;
 
@@ -42,26 +42,40 @@ pub(super) fn table(rows: impl IntoIterator<Item = Vec<String>>) -> Result<Vec<u
     Ok(bytes)
 }
 
-fn number(points: Option<Points>) -> String {
+pub(super) fn number(points: Option<Points>) -> String {
     points.map(|points| points.to_string()).unwrap_or_default()
 }
 
-/// A row for each submission. One without a settled score has its status and no number.
+/// A row for each student. One without a settled score has its status and no number.
+///
+/// The items, `late_penalty` and `adjustments` add up to the score.
 pub(super) fn csv(exporting: &Exporting) -> Result<Vec<u8>> {
     const TITLES: [&str; 6] = ["id", "name", "email", "status", "score", "max_score"];
+    const LAST: [&str; 4] = ["late_penalty", "adjustments", "handed_in", "roster_id"];
     let all = &exporting.results.submissions;
     let mut seen = BTreeSet::new();
     let items: Vec<&String> =
         all.iter().flat_map(|one| &one.items).map(|item| &item.id).filter(|id| seen.insert(*id)).collect();
     let item_title = |id: &&String| if TITLES.contains(&id.as_str()) { format!("{id} (item)") } else { text_cell(id) };
-    let titles = TITLES.into_iter().map(Into::into).chain(items.iter().map(item_title)).collect();
-    let row = |submission: &Submission| {
-        let (student, score) = (&submission.student, exporting.score(submission));
+    let last =
+        LAST.map(|title| if items.iter().any(|id| *id == title) { format!("{title} (total)") } else { title.into() });
+    let titles = TITLES.into_iter().map(Into::into).chain(items.iter().map(item_title)).chain(last).collect();
+    let row = |submission: &Submission, student: &Student| {
+        let score = exporting.score(submission);
         let texts =
             [Some(&*submission.id), student.name.as_deref(), student.email.as_deref(), Some(submission.status.name())];
         let earned = |id: &&String| score.and(submission.items.iter().find(|item| item.id == **id)?.score);
+        let late: Points = submission.adjustments.iter().filter(|one| one.kind == "late").map(|one| one.change).sum();
+        let others = score.map(|score| score - late - items.iter().filter_map(earned).sum());
         let numbers = [score, Some(exporting.results.max_score)].into_iter().chain(items.iter().map(earned));
-        texts.into_iter().map(|text| text_cell(text.unwrap_or(""))).chain(numbers.map(number)).collect()
+        let numbers = numbers.chain([score.and(Some(late)), others]).map(number);
+        let when = submission.handed_in.map(|time| time.to_string()).or(submission.student.when());
+        let text = |text: Option<&str>| text_cell(text.unwrap_or(""));
+        texts.into_iter().map(text).chain(numbers).chain([when.as_deref(), student.id.as_deref()].map(text)).collect()
     };
-    table([titles].into_iter().chain(all.iter().map(row)))
+    let rows = all.iter().flat_map(|one| {
+        let people = one.student.members.iter().chain(one.student.members.is_empty().then_some(&one.student));
+        people.map(move |student| (one, student))
+    });
+    table([titles].into_iter().chain(rows.map(|(one, student)| row(one, student))))
 }

@@ -134,6 +134,10 @@ struct Class<'a> {
     /// Of the LMS's numbers that are in the table, how many stand beside the name that came with them, or another.
     confirmed: usize,
     contradicted: usize,
+    /// Too many of them are in it for a coincidence.
+    mostly_found: bool,
+    /// Some ids are an LMS's, so a plain one was added from the roster.
+    from_lms: bool,
     /// If Moodle's teams handed in, the columns that may name them.
     team_columns: Vec<usize>,
     looks_like_teams: bool,
@@ -158,6 +162,10 @@ impl<'a> Class<'a> {
             }
             teams.extend((sort == Sort::Moodle).then_some(name));
         }
+        let is_found = |(id, identity): &(&str, Identity)| matches!(identity, Identity::Lms(sort, _) if !index.numbered(*sort, id).is_empty());
+        let numbers = each().filter(|(_, identity)| matches!(identity, Identity::Lms(..))).count();
+        let mostly_found = each().filter(is_found).count() * 2 > numbers.min(index.count());
+        let from_lms = identities.iter().any(|identity| *identity != Identity::Plain);
         let team_columns = index.team_columns(&teams, confirmed);
         let looks_like_teams = each().any(|(id, identity)| identity.is_moodle_team(id));
         Self {
@@ -168,6 +176,8 @@ impl<'a> Class<'a> {
             roster_columns,
             confirmed,
             contradicted,
+            mostly_found,
+            from_lms,
             team_columns,
             looks_like_teams,
         }
@@ -193,6 +203,7 @@ impl<'a> Class<'a> {
         }
         match self.identities[at] {
             Identity::Anonymous => None,
+            Identity::Plain if self.from_lms && student.id.is_some() => None,
             Identity::Lms(Sort::Moodle, name) if !self.team_columns.is_empty() => {
                 Some(self.index.moodle_team(&self.team_columns, name))
             }
@@ -211,14 +222,19 @@ impl<'a> Class<'a> {
         let rows = index.numbered(sort, id);
         let &row = rows.first()?;
         let named = index.bears(row, sort, name, id);
-        let sure = named == Some(true)
-            || match sort {
-                Sort::Canvas if self.has_rival(id, name, student) => false,
-                Sort::Canvas if index.has(sort) => true,
-                Sort::Moodle if self.looks_like_teams && self.confirmed == 0 => false,
-                _ if named.is_none() => sort == Sort::Canvas || !index.has_teams(),
-                _ => self.confirmed > self.contradicted,
-            };
+        let sure = match (index.has(sort), sort, named) {
+            (true, _, Some(true)) => true,
+            (_, Sort::Canvas, None | Some(false)) if self.has_rival(id, name, student) => false,
+            (true, Sort::Canvas, _) => true,
+            (_, Sort::Moodle, _) if self.looks_like_teams && self.confirmed == 0 => false,
+            (own_column, _, None) => (own_column || self.mostly_found) && (sort == Sort::Canvas || !index.has_teams()),
+            (true, _, Some(false)) => self.confirmed > self.contradicted,
+            // In a column that may hold anything, one agreement of a name and a number says little about the next.
+            (false, _, Some(agrees)) => {
+                agrees && index.named(name).len() < 2
+                    || self.mostly_found && self.confirmed > 3 * (self.contradicted + 1)
+            }
+        };
         if !sure {
             // In a column of another sort, the number was a mere coincidence.
             return index.has(sort).then_some(Found::Doubt(rows));
@@ -265,6 +281,7 @@ impl<'a> Class<'a> {
                 let by_download = || name.split('_').find_map(|part| person(Evidence::Name, self.index.named(part)));
                 self.by_name(student, rows).or_else(by_download)
             }
+            Identity::Plain if self.from_lms && student.id.is_some() => self.by_name(student, rows),
             _ => match person(Evidence::Name, self.index.named(id)) {
                 None => self.by_name(student, rows),
                 named_by_name => return named_by_name,

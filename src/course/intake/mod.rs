@@ -2,6 +2,7 @@
 //!
 //! A class is only listed. The content of an entry is read when it is opened, so memory does not grow with the class.
 
+mod added;
 mod archive;
 mod download;
 mod gather;
@@ -17,7 +18,7 @@ pub mod table;
 use std::path::{Path, PathBuf};
 
 pub(crate) use names::is_source;
-pub use roster::roster;
+pub use roster::{Roster, roster};
 
 use crate::model::results::{Ignored, Student};
 use crate::support::error::{Error, Result};
@@ -58,6 +59,11 @@ pub struct Entry {
 }
 
 impl Entry {
+    /// All their attempts, the oldest first.
+    pub fn attempts(&self) -> Vec<&Self> {
+        self.earlier.iter().chain([self]).collect()
+    }
+
     /// Reads the files. `expected_names` are those that the assignment asks for.
     ///
     /// An `Err` is not the student's doing: the download cannot be read, or the disk is full.

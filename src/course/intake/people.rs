@@ -1,6 +1,6 @@
 //! The people in a table, be it a roster or a gradebook.
 
-use super::identity::{GROUPS, Sort};
+use super::identity::{GROUPS, Identity, Sort};
 use super::table::{Row, Table, title_key};
 use crate::model::results::Student;
 
@@ -56,6 +56,22 @@ pub(crate) struct Person {
 }
 
 impl Person {
+    /// Someone who is known only by what they handed in.
+    pub fn of(id: &str, student: &Student) -> Self {
+        let own = match Identity::of(id, student) {
+            Identity::Plain | Identity::Course | Identity::User => Some(Sort::Course),
+            Identity::Lms(sort @ (Sort::Canvas | Sort::Brightspace), _) => Some(sort),
+            // These ids hold for one assignment only.
+            Identity::Lms(..) | Identity::Anonymous => None,
+        };
+        let listed = student.id.clone().map(|text| Id { sort: Sort::Course, column: 0, text });
+        let ids = listed
+            .into_iter()
+            .chain(own.map(|sort| Id { sort, column: usize::from(!sort.is_courses()), text: id.into() }))
+            .collect();
+        Self { ids, email: student.email.clone(), name: student.name.clone(), ..Self::default() }
+    }
+
     /// Their id on the roster.
     pub fn id(&self) -> Option<&str> {
         self.ids.iter().find(|id| id.sort != Sort::Download).map(|id| id.text.as_str()).or(self.email.as_deref())

@@ -1,13 +1,13 @@
 //! Who is enrolled: their names for those who handed in, and which of them handed in nothing.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
+use super::Class;
 use super::identity::Sort;
 use super::matching::{Handed, Rows, match_up};
 use super::people::{Columns, DOWNLOAD_ID, Id, Person};
 use super::table::{Row, Table};
-use super::{Class, Entry};
 use crate::model::results::{Missing, Student};
 use crate::support::error::{Error, Result};
 use crate::support::escape::{self, first_few};
@@ -58,27 +58,33 @@ impl Roster {
         }
         let handed: Vec<Handed> = class.entries.iter().map(|entry| (entry.id.as_str(), &entry.student)).collect();
         let matching = match_up(&self.0, &handed, Rows::Roster);
-        let mut strangers = Vec::new();
         for (at, rows) in matching.owners(class.entries.len()).into_iter().enumerate() {
             let entry = &mut class.entries[at];
             let people: Vec<Student> = rows.iter().map(|&row| self.0[row].student()).collect();
             let team =
                 matching.teams.get(&at).or(entry.student.group.as_ref().filter(|_| !entry.student.members.is_empty()));
             let team = team.cloned();
-            strangers.extend((people.is_empty() && !matching.doubtful.contains(&at)).then_some(at));
             entry.earlier.iter_mut().for_each(|attempt| enrol(&mut attempt.student, &people, &team));
             enrol(&mut entry.student, &people, &team);
         }
-        let ids: HashMap<&str, &Entry> = class.entries.iter().map(|entry| (entry.id.as_str(), entry)).collect();
+        let ids: HashSet<&str> = class.entries.iter().map(|entry| entry.id.as_str()).collect();
         let absent = self.0.iter().enumerate().filter(|(row, _)| matching.of_person[*row].is_none());
+        let mut clashes = Vec::new();
         let missing = absent.map(|(row, person)| {
             let mut student = Student { group: person.group().map(Into::into), ..person.student() };
             // Moodle's team 7 and its participant 7 must not go by one id.
-            if let Some(id) = student.id.take_if(|id| ids.contains_key(id.as_str())) {
+            if let Some(id) = student.id.take_if(|id| ids.contains(id.as_str())) {
                 student.id = Some(person.email.clone().unwrap_or(format!("{id} (roster)")));
+                clashes.extend(
+                    student
+                        .id
+                        .as_ref()
+                        .map(|own| format!("in a policy, `{id}` is the download's; the roster's {id} is `{own}`")),
+                );
             }
             Missing { student, doubtful: matching.maybe.contains(&row), ..Missing::default() }
         });
+        let missing: Vec<Missing> = missing.collect();
         let warning = |what: &str, who: &BTreeSet<usize>| {
             let ids: Vec<String> = who.iter().map(|&at| escape::line(&class.entries[at].id)).collect();
             (!ids.is_empty()).then(|| format!("{what}: {}", first_few(&ids, 20)))
@@ -86,10 +92,10 @@ impl Roster {
         let settle = format!("to settle it, give the roster a column titled `{DOWNLOAD_ID}`");
         let warnings = [
             warning(&format!("could not be matched to one student on the roster ({settle})"), &matching.doubtful),
-            warning("handed in, but not found on the roster", &strangers.into_iter().collect()),
+            (missing.len() == self.0.len()).then(|| format!("no submission was found on the roster ({settle})")),
             warning("matched to the roster by their names alone", &matching.by_name),
         ];
-        (missing.collect(), warnings.into_iter().flatten().collect())
+        (missing, warnings.into_iter().flatten().chain(clashes).collect())
     }
 }
 

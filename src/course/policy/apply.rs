@@ -44,8 +44,17 @@ impl Policy {
 
     /// Adjusts an automatic result, whose id, student and files' key are set.
     pub(crate) fn apply(&self, result: &mut Submission, patched: &Patched, rubric: &[RubricItem]) {
-        let nothing = Personal::default();
-        let personal = self.students.get(&result.id).unwrap_or(&nothing);
+        self.apply_as(self.students.get(&result.id).unwrap_or(&Personal::default()), result, patched, rubric);
+    }
+
+    pub(super) fn apply_as(
+        &self,
+        personal: &Personal,
+        result: &mut Submission,
+        patched: &Patched,
+        rubric: &[RubricItem],
+    ) {
+        result.handed_in = personal.handed_in.filter(|_| result.is_last_attempt());
         let total = personal.set(None, &result.files_key);
         let reviewed = personal.reviewed.iter().max_by_key(|reviewed| reviewed.pin.fits(&result.files_key));
         result.automatic_score = result.score;
@@ -63,6 +72,7 @@ impl Policy {
         }
         if let Some(total) = total {
             adjusting.doubts.clear();
+            adjusting.result.late_days.clear();
             adjusting.overrule(total, rubric);
             adjusting.settle();
         }
@@ -110,13 +120,14 @@ impl Policy {
             _ => {}
         }
         let Some(late) = &self.late else { return };
-        if let Some(extension) = &personal.extension {
-            adjusting.result.notes.push(self.describe(extension));
-        }
-        match late.judge(&adjusting.result.student, personal) {
+        let Submission { id, student, .. } = &*adjusting.result;
+        let terms = self.terms(id, student, Some(personal), adjusting.result.is_last_attempt());
+        adjusting.result.notes.extend(terms.extension.as_ref().map(|extension| self.describe(extension)));
+        match late.judge(&adjusting.result.student, &terms) {
             Lateness::OnTime => {}
-            Lateness::Late(periods, why) => {
-                adjusting.take("late", late.cost(periods, adjusting.score(None), maximum), why)
+            Lateness::Late(seconds, why) => {
+                adjusting.result.late_days = late.refunds(seconds, adjusting.score(None), maximum);
+                adjusting.take("late", late.cost(seconds, adjusting.score(None), maximum), why)
             }
             Lateness::Unknown(why) => adjusting.doubts.push(why.into()),
         }

@@ -17,7 +17,14 @@ pub(super) struct PolicyFile {
     /// Lines that are pasted into a new file are format 1.
     #[serde(default, rename = "format")]
     _format: u32,
+    pub course: Option<Spanned<String>>,
     pub time_zone: Option<Spanned<String>>,
+    pub attempt: Option<super::attempt::Rule>,
+    pub missing: Option<super::missing::Absent>,
+    #[serde(default)]
+    pub counts: Vec<super::attempt::CountsEntry>,
+    #[serde(default)]
+    pub added: Vec<super::missing::AddedEntry>,
     #[serde(default)]
     pub release: Vec<Spanned<String>>,
     #[serde(default)]
@@ -65,19 +72,16 @@ impl Id {
     }
 }
 
-#[derive(Deserialize)]
+/// What it leaves out comes from the course file.
+#[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct LateEntry {
-    pub deadline: Spanned<Moment>,
-    #[serde(default)]
-    pub grace_minutes: u32,
-    #[serde(default)]
-    pub penalty: Amount,
-    #[serde(default)]
-    pub per: Period,
+    pub deadline: Option<Spanned<Moment>>,
+    pub grace_minutes: Option<u32>,
+    pub penalty: Option<Amount>,
+    pub per: Option<Period>,
     pub at_most: Option<Amount>,
-    #[serde(default)]
-    pub percent_of: Base,
+    pub percent_of: Option<Base>,
 }
 
 /// How often the late penalty is taken.

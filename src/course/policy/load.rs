@@ -3,25 +3,25 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
-use jiff::Timestamp;
-use jiff::tz::TimeZone;
 use toml::Spanned;
 
-use super::file::{Id, OverrideEntry, PatchEntry, PolicyFile, RulingEntry};
-use super::late::{Extension, Late};
+use super::file::{Id, OverrideEntry, PatchEntry, RulingEntry};
 use super::ruling::Ruling;
 use super::sources::{Place, Source, Sources};
-use super::time::Moment;
 use super::{Change, Override, Patch, Personal, Pin, Policy, Reviewed, seen, sheet};
 use crate::model::points::Points;
-use crate::model::results::RubricItem;
+use crate::model::results::{Results, RubricItem, Student};
 use crate::support::error::{Result, nearest, suggest};
 use crate::support::files::Key;
 use crate::support::patch;
 
 /// What a policy may name.
 pub(crate) struct Course<'a> {
+    /// Its name.
+    pub assignment: &'a str,
     pub rubric: &'a [RubricItem],
+    /// The ids of submissions by what else a student goes by: their id on the roster, their address, their folder's name.
+    pub aliases: HashMap<&'a str, &'a str>,
     /// Who handed in.
     pub present: BTreeSet<&'a str>,
     /// Who is on the roster and did not.
@@ -29,6 +29,36 @@ pub(crate) struct Course<'a> {
     /// The download gives times without a zone.
     pub local_times: bool,
     pub check_dialect: &'a dyn Fn(&toml::Table) -> Result<()>,
+}
+
+impl<'a> Course<'a> {
+    /// The class of the results `heading`, in which these students handed in.
+    pub fn of(
+        heading: &'a Results,
+        class: impl Iterator<Item = (&'a str, &'a Student)> + Clone,
+        check_dialect: &'a dyn Fn(&toml::Table) -> Result<()>,
+    ) -> Self {
+        let mut aliases = HashMap::new();
+        for (id, student) in class.clone() {
+            for alias in student.id.iter().chain(&student.email).chain(&student.came_as) {
+                aliases
+                    .entry(alias.as_str())
+                    .and_modify(|own| *own = Some(id).filter(|_| *own == Some(id)))
+                    .or_insert(Some(id));
+            }
+        }
+        Self {
+            assignment: &heading.assignment,
+            rubric: &heading.rubric,
+            aliases: aliases.into_iter().filter_map(|(alias, id)| Some((alias, id?))).collect(),
+            present: class.clone().map(|(id, _)| id).collect(),
+            absent: heading.missing.iter().map(|student| student.called()).collect(),
+            local_times: class
+                .into_iter()
+                .any(|(_, student)| student.submitted.is_none() && student.submitted_local.is_some()),
+            check_dialect,
+        }
+    }
 }
 
 impl Policy {
@@ -40,9 +70,20 @@ impl Policy {
         };
         let seen_path = seen::beside(path);
         let seen = seen::read(&seen_path)?;
-        let policy = Self { key: sources.key(), seen_path, ..Self::default() };
+        let (file, shared) = (&sources.file, sources.shared.as_ref());
+        let policy = Self {
+            key: sources.key(),
+            seen_path,
+            attempt: file.attempt.or(shared.and_then(|shared| shared.attempt)).unwrap_or_default(),
+            missing: file.missing.or(shared.and_then(|shared| shared.missing)).unwrap_or_default(),
+            accommodations: shared.map(|shared| shared.accommodations.clone()).unwrap_or_default(),
+            course_key: shared.map(|shared| shared.key_for(course.assignment)),
+            class_key: sources.class_key(),
+            ..Self::default()
+        };
         let mut loader = Loader { course, policy, seen };
-        loader.times(&sources.toml, &sources.file)?;
+        loader.times(&sources)?;
+        file.counts.iter().try_for_each(|entry| loader.counts(&sources.toml, entry))?;
         loader.decisions(&sources)?;
         sources.sheets.iter().try_for_each(|sheet| sheet::load(sheet, &mut loader))?;
         loader.policy.sheets = sources.sheets.into_iter().map(|sheet| sheet.path).collect();
@@ -65,53 +106,6 @@ pub(super) fn once<T>(slot: &mut Option<T>, value: T, place: Place, table: &str)
 }
 
 impl Loader<'_> {
-    fn times(&mut self, toml: &Source, file: &PolicyFile) -> Result<()> {
-        const ADD_ZONE: &str = "add a line such as `time_zone = \"America/Chicago\"` under `format = 1`";
-        let zone = file.time_zone.as_ref().map(|name| {
-            TimeZone::get(name.get_ref()).map_err(|_| {
-                (toml.at(name).error(format!("unknown time zone `{}`", name.get_ref())))
-                    .help("name a region and a city, as in \"America/Chicago\" or \"Europe/Berlin\", or \"UTC\"")
-            })
-        });
-        let zone = zone.transpose()?;
-        let known = |time: &Spanned<Moment>, instant: Option<Timestamp>| {
-            instant.ok_or_else(|| toml.at(time).error("this time has no time zone").help(ADD_ZONE))
-        };
-        let deadline = |time: &Spanned<Moment>| known(time, time.get_ref().deadline_in(zone.as_ref()));
-        if let Some(late) = &file.late {
-            if self.course.local_times && zone.is_none() {
-                let message = "the download's times have no zone, so they cannot be compared with this deadline";
-                return Err(toml.at(&late.deadline).error(message).help(ADD_ZONE));
-            }
-            self.policy.late = Some(Late {
-                zone: zone.clone(),
-                deadline: deadline(&late.deadline)?,
-                grace_seconds: i64::from(late.grace_minutes) * 60,
-                penalty: late.penalty,
-                per: late.per,
-                at_most: late.at_most,
-                percent_of: late.percent_of,
-            });
-        }
-        let dated = file.extension.iter().map(|e| &e.student).chain(file.handed_in.iter().map(|e| &e.student)).next();
-        if let Some(student) = dated.filter(|_| file.late.is_none()) {
-            self.policy
-                .warnings
-                .push(format!("{}: this has no effect without a [late] table", toml.at(student).name()));
-        }
-        for entry in &file.extension {
-            let until = entry.until.as_ref().map(deadline).transpose()?;
-            let (place, extension) = (toml.at(&entry.student), Extension { until, comment: entry.comment.clone() });
-            once(&mut self.student(&entry.student.get_ref().text(), place)?.extension, extension, place, "extension")?;
-        }
-        for entry in &file.handed_in {
-            let (place, at) = (toml.at(&entry.student), entry.at.get_ref().hand_in_time_in(zone.as_ref()));
-            let personal = self.student(&entry.student.get_ref().text(), place)?;
-            once(&mut personal.handed_in, known(&entry.at, at)?, place, "handed_in")?;
-        }
-        Ok(())
-    }
-
     fn decisions(&mut self, Sources { toml, file, diffs, .. }: &Sources) -> Result<()> {
         for item in &file.release {
             let id = self.item(item.get_ref(), toml.at(item))?.id.clone();
@@ -186,9 +180,6 @@ impl Loader<'_> {
             Change::Add(points) => format!("+{points}"),
         };
         let pin = self.pin(&[id, "override", item.as_deref().unwrap_or(""), &amount, comment], files);
-        if self.course.absent.contains(id) {
-            self.policy.warnings.push(format!("{}: {id} handed in nothing, so this is not used", place.name()));
-        }
         let overrides = &mut self.student(id, place)?.overrides;
         let sets = |change| matches!(change, Change::Set(_));
         // A score for other files is no rival: the one for the files at hand counts.
@@ -212,7 +203,7 @@ impl Loader<'_> {
         let (id, place) = (entry.student.get_ref().text(), toml.at(&entry.student));
         patch::parse(&diff.text).map_err(|cause| {
             (toml.at(&entry.file).error(format!("{} is not a unified diff: {cause}", diff.path.display())))
-                .help("make it with `diff -u ORIGINAL REPAIRED > FILE`")
+                .help("make it with `diff -u ORIGINAL REPAIRED > FILE` (-ruN for folders), or with `git diff`")
         })?;
         let pin = self.pin(&[&id, "patch", &diff.text, &entry.comment], entry.files.as_deref());
         let patch = Patch { diff: diff.text.clone(), penalty: entry.penalty, comment: entry.comment.clone(), pin };
@@ -264,7 +255,8 @@ impl Loader<'_> {
     }
 
     pub fn student(&mut self, id: &str, place: Place) -> Result<&mut Personal> {
-        let Course { present, absent, .. } = self.course;
+        let Course { present, absent, aliases, .. } = self.course;
+        let id = aliases.get(id).filter(|_| !present.contains(id) && !absent.contains(id)).map_or(id, |id| *id);
         if !present.contains(id) && !absent.contains(id) {
             let guess = nearest(id, present.union(absent).copied());
             let fix = guess.map_or("use the id that `grade` prints".into(), |id| format!("did you mean `{id}`?"));

@@ -5,13 +5,17 @@
 mod amount;
 mod answer;
 mod apply;
+mod attempt;
 mod comment;
+mod deadline;
 mod file;
 mod late;
 mod load;
+mod missing;
 mod repair;
 mod ruling;
 mod seen;
+mod shared;
 mod sheet;
 mod sources;
 mod strays;
@@ -23,9 +27,11 @@ use std::path::PathBuf;
 use jiff::Timestamp;
 
 pub(crate) use crate::model::results::Patched;
-pub(crate) use apply::{NO_GRADE, NOT_BUILT};
+pub(crate) use apply::{CHANGED, NO_GRADE, NOT_BUILT};
 pub(crate) use comment::Banked;
 pub(crate) use load::Course;
+pub(crate) use missing::{Absent, enrol};
+pub(crate) use shared::{Lab, Shared};
 pub(crate) use sources::{files, key_on_disk};
 
 use crate::course::intake::Entry;
@@ -46,6 +52,13 @@ pub(crate) const SHEET_NAME: &str = "overrides.csv";
 #[derive(Debug, Default)]
 pub(crate) struct Policy {
     late: Option<Late>,
+    attempt: attempt::Rule,
+    missing: Absent,
+    accommodations: Vec<shared::Accommodation>,
+    /// [`Shared::key_for`] this lab, if there is a course file.
+    course_key: Option<String>,
+    /// Changes with who is in the class.
+    class_key: String,
     rulings: Vec<ruling::Ruling>,
     /// For all programs that do not build.
     repair: Option<repair::Counted>,
@@ -67,7 +80,9 @@ pub(crate) struct Policy {
 #[derive(Debug, Default)]
 struct Personal {
     extension: Option<Extension>,
+    /// Of their last attempt.
     handed_in: Option<Timestamp>,
+    attempt: Option<attempt::Named>,
     overrides: Vec<Override>,
     /// One for each version of the files.
     reviewed: Vec<Reviewed>,
@@ -168,6 +183,11 @@ impl Policy {
         }
     }
 
+    /// The most that a misnamed file may cost, if a ruling has it graded.
+    pub fn misnamed_cost(&self) -> Option<Points> {
+        self.rulings.iter().filter(|ruling| ruling.is_on_names()).map(|ruling| ruling.cap).min()
+    }
+
     /// How the instructor says to talk to this student's program.
     pub fn dialect(&self, id: &str) -> Option<&toml::Table> {
         self.students.get(id)?.dialect.as_ref()
@@ -177,7 +197,8 @@ impl Policy {
     fn withheld_until(&self, now: Timestamp) -> Option<String> {
         let late = self.late.as_ref().filter(|_| !self.release.is_empty())?;
         let extended = self.students.values().filter_map(|personal| personal.extension.as_ref()?.until);
-        let last = extended.fold(late.deadline, Ord::max);
+        let longer = self.accommodations.iter().map(|more| late.after(more.days));
+        let last = extended.chain(longer).fold(late.deadline, Ord::max);
         (now.as_second() <= last.as_second() + late.grace_seconds).then(|| time::show(last, late.zone.as_ref()))
     }
 
@@ -198,12 +219,14 @@ impl Policy {
         let released = self.withheld_until(now).map_or(&self.release[..], |_| &[]);
         let own = self.students.iter().filter(|(_, own)| own.patch.is_some() || own.dialect.is_some());
         let own = own.map(|(id, own)| (id, own.patch.as_ref().map(|patch| &patch.diff), &own.dialect));
-        own.fold(Key::default().value(&released), |key, own| key.value(&own)).finish()
+        own.fold(Key::default().value(&released).part(self.choice_key()), |key, own| key.value(&own)).finish()
     }
 
     /// For each ruling, a warning if none of `submissions` made its mistake.
     pub fn idle_rulings(&self, submissions: &[Submission]) -> Vec<Option<String>> {
-        let idle = |ruling: &ruling::Ruling| !submissions.iter().any(|s| ruling.concerns(&s.mistakes));
+        let idle = |ruling: &ruling::Ruling| {
+            !submissions.iter().any(|s| ruling.concerns(&s.mistakes) || ruling.is_on_names() && !s.misnamed.is_empty())
+        };
         let warning = |place| format!("{place}: nobody made the mistake that this ruling names");
         let is_asked = |id: &String| submissions.iter().flat_map(|s| &s.questions).any(|question| question.id == *id);
         let unasked = |(id, (_, place)): (&String, &(bool, String))| {

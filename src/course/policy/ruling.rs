@@ -36,6 +36,10 @@ impl Ruling {
         }
     }
 
+    pub fn is_on_names(&self) -> bool {
+        self.signature.as_deref() == Some(crate::model::results::MISNAMED)
+    }
+
     pub fn concerns(&self, mistakes: &[Mistake]) -> bool {
         losses(mistakes).iter().any(|loss| self.covers(loss))
     }

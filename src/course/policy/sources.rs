@@ -62,6 +62,7 @@ pub(super) struct Sources {
     pub sheets: Vec<Source>,
     /// One for each `[[patch]]`.
     pub diffs: Vec<Source>,
+    pub shared: Option<super::Shared>,
 }
 
 impl Sources {
@@ -85,11 +86,16 @@ impl Sources {
         let first = Source::read(path.with_file_name(super::SHEET_NAME));
         let others = file.sheets.iter().filter(|name| name.get_ref() != super::SHEET_NAME).map(named);
         let sheets = [first].into_iter().chain(others).collect::<Result<_>>()?;
-        Ok(Self { toml, file, sheets, diffs })
+        let shared = file.course.as_ref().map(|name| super::Shared::read(&named(name)?.path)).transpose()?;
+        Ok(Self { toml, file, sheets, diffs, shared })
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Source> {
-        [&self.toml].into_iter().chain(&self.sheets).chain(&self.diffs)
+        [&self.toml]
+            .into_iter()
+            .chain(&self.sheets)
+            .chain(&self.diffs)
+            .chain(self.shared.iter().map(|shared| &shared.source))
     }
 
     pub fn key(&self) -> String {
@@ -99,7 +105,10 @@ impl Sources {
 
 /// The files that belong to the policy at `path`, whether or not they exist.
 pub(crate) fn files(path: &Path) -> Result<Vec<PathBuf>> {
-    Ok(Sources::read(path)?.all().map(|source| source.path.clone()).chain([super::seen::beside(path)]).collect())
+    let sources = Sources::read(path)?;
+    let added = sources.file.added.iter().map(|entry| sources.added_path(entry));
+    let others = added.chain(sources.shared.iter().filter_map(|shared| shared.roster.clone()));
+    Ok(sources.all().map(|source| source.path.clone()).chain([super::seen::beside(path)]).chain(others).collect())
 }
 
 /// The key of the policy at `path`, if there is one.

@@ -1,11 +1,58 @@
 //! Times as a policy writes them, and as a report shows them.
 
 use jiff::Timestamp;
-use jiff::civil::{Date, DateTime};
+use jiff::civil::{Date, DateTime, Time};
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Deserializer, de};
+use toml::Spanned;
 
+use super::sources::Source;
+use crate::support::error::Result;
 use crate::support::escape::count;
+
+pub(super) const ADD_ZONE: &str = "add a line such as `time_zone = \"America/Chicago\"` under `format = 1`";
+
+/// What the times of a file are read by.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Calendar {
+    pub zone: Option<TimeZone>,
+    /// The first day of the term's first week.
+    pub week_1: Option<Date>,
+}
+
+impl Calendar {
+    /// This, in the zone that `source` names if it names one.
+    pub fn in_zone(self, source: &Source, name: Option<&Spanned<String>>) -> Result<Self> {
+        let Some(name) = name else { return Ok(self) };
+        let zone = TimeZone::get(name.get_ref()).map_err(|_| {
+            (source.at(name).error(format!("unknown time zone `{}`", name.get_ref())))
+                .help("name a region and a city, as in \"America/Chicago\" or \"Europe/Berlin\", or \"UTC\"")
+        })?;
+        Ok(Self { zone: Some(zone), ..self })
+    }
+
+    pub fn deadline(&self, source: &Source, time: &Spanned<Moment>) -> Result<Timestamp> {
+        self.read(source, time, Moment::deadline_in)
+    }
+
+    pub fn hand_in_time(&self, source: &Source, time: &Spanned<Moment>) -> Result<Timestamp> {
+        self.read(source, time, Moment::hand_in_time_in)
+    }
+
+    fn read(
+        &self,
+        source: &Source,
+        time: &Spanned<Moment>,
+        instant: fn(Moment, Option<&TimeZone>) -> Option<Timestamp>,
+    ) -> Result<Timestamp> {
+        let dated = time.get_ref().dated(self.week_1).ok_or_else(|| {
+            (source.at(time).error("this time counts weeks, and no course file says from when"))
+                .help("give the course file a line such as `week_1 = 2026-01-12`")
+        })?;
+        instant(dated, self.zone.as_ref())
+            .ok_or_else(|| source.at(time).error("this time has no time zone").help(ADD_ZONE))
+    }
+}
 
 /// A time as it was written, with the seconds that a deadline adds: `23:59` lasts until 23:59:59.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -13,12 +60,17 @@ pub(super) enum Moment {
     Exact(Timestamp, i64),
     /// It needs a time zone.
     Local(DateTime, i64),
+    /// A week of the term from 1, and a day from Monday as 0. It needs the term's first day too.
+    InWeek(u8, i8, Time, i64),
 }
 
 impl Moment {
     /// A date alone means the last second of that day.
     fn parse(text: &str) -> Option<Self> {
         let text = text.trim();
+        if let Some(rest) = text.to_lowercase().strip_prefix("week ") {
+            return Self::in_week(&rest.replace(',', " ").split_whitespace().collect::<Vec<_>>());
+        }
         let Some((_, minutes)) = text.split_once(':') else {
             return Some(Self::Local(text.parse::<Date>().ok().filter(|_| text.len() <= 10)?.at(23, 59, 59, 0), 0));
         };
@@ -26,11 +78,30 @@ impl Moment {
         text.parse().map(|at| Self::Exact(at, rest)).or_else(|_| text.parse().map(|at| Self::Local(at, rest))).ok()
     }
 
+    /// `3 tue 23:59`, or without the time.
+    fn in_week(words: &[&str]) -> Option<Self> {
+        const DAYS: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
+        let [week, day, time @ ..] = words else { return None };
+        let day = (0..).zip(DAYS).find(|(_, name)| day.len() >= 3 && name.starts_with(day))?.0;
+        let Self::Local(time, rest) = Self::parse(&format!("2000-01-01 {}", time.join(" ")))? else { return None };
+        Some(Self::InWeek(week.parse().ok().filter(|&week| week > 0)?, day, time.time(), rest))
+    }
+
+    /// This with a date. Each week starts on the weekday of `week_1`.
+    fn dated(self, week_1: Option<Date>) -> Option<Self> {
+        let Self::InWeek(week, day, time, rest) = self else { return Some(self) };
+        let days =
+            (i64::from(week) - 1) * 7 + i64::from((day - week_1?.weekday().to_monday_zero_offset()).rem_euclid(7));
+        let date = (0..days).try_fold(week_1?, |date, _| date.tomorrow().ok())?;
+        Some(Self::Local(date.to_datetime(time), rest))
+    }
+
     /// The last instant, if it can be known. A time that the clocks show twice is taken as the later one.
     pub fn deadline_in(self, zone: Option<&TimeZone>) -> Option<Timestamp> {
         let (start, rest) = match self {
             Self::Exact(instant, rest) => (instant, rest),
             Self::Local(time, rest) => (zone?.to_ambiguous_timestamp(time).later().ok()?, rest),
+            Self::InWeek(..) => return None,
         };
         Timestamp::from_second(start.as_second() + rest).ok()
     }
@@ -40,6 +111,7 @@ impl Moment {
         match self {
             Self::Exact(instant, _) => Some(instant),
             Self::Local(time, _) => zone?.to_ambiguous_timestamp(time).earlier().ok(),
+            Self::InWeek(..) => None,
         }
     }
 }
@@ -51,7 +123,9 @@ impl<'de> Deserialize<'de> for Moment {
             toml::Value::String(text) => Self::parse(&text),
             _ => None,
         };
-        moment.ok_or_else(|| de::Error::custom("write a time as \"2026-02-03 23:59\": year first, 24 hours"))
+        moment.ok_or_else(|| {
+            de::Error::custom("write a time as \"2026-02-03 23:59\": year first, 24 hours; or as \"week 3 Tue 23:59\"")
+        })
     }
 }
 

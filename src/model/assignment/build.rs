@@ -5,6 +5,8 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::model::points::Points;
+
 /// A language that is built with no configuration.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -65,6 +67,8 @@ pub struct BuildSettings {
     pub language: Option<Language>,
     /// Names of files that a submission must hold, in any folder and any letter case.
     pub require: Vec<String>,
+    /// What it costs if a required file has another name and only one can be meant. By default 0; in format 1, it is not graded.
+    pub misnamed: Option<Points>,
     /// Files or folders of the assignment. Each file takes the place of the student's file of that name, or is added.
     pub replace: Vec<String>,
     /// Files or folders of the assignment. Each file is added if the student has none of that name.

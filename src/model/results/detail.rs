@@ -18,6 +18,9 @@ pub struct Detail {
     pub dialect: Vec<String>,
     /// The source files that were built, by name.
     pub sources: BTreeMap<String, String>,
+    /// For staff: all else that was handed in, with its text unless it has none or too much.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub unbuilt: BTreeMap<String, Option<String>>,
     /// Findings that cost nothing, such as the compiler's warnings.
     pub advice: Vec<Finding>,
     /// The clock on the wall ended a run, so grading again may give another result.
@@ -113,6 +116,15 @@ impl Line {
 }
 
 impl Detail {
+    /// What staff see: all that was handed in stands among the sources.
+    pub fn for_staff(&self) -> Self {
+        let mut detail = self.clone();
+        for (name, text) in std::mem::take(&mut detail.unbuilt) {
+            detail.sources.insert(name, text.unwrap_or("[Not text, or too large to show: see the download.]".into()));
+        }
+        detail
+    }
+
     /// What a student may see: of a hidden item, its score and nothing else; of a hidden case, the criterion that it fails.
     pub fn for_student(&self, rubric: &[RubricItem]) -> Self {
         let hidden: Vec<&RubricItem> = rubric.iter().filter(|item| item.hidden).collect();

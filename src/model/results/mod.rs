@@ -5,6 +5,7 @@
 mod comment;
 mod detail;
 mod file_name;
+mod handed;
 mod question;
 mod repair;
 mod student;
@@ -15,6 +16,7 @@ use serde::{Deserialize, Serialize};
 pub use comment::Comment;
 pub use detail::{Automatic, CaseView, Detail, FramePair, Line, Patched, TurnView};
 pub use file_name::file_name;
+pub use handed::{Attempt, MISNAMED, Misnamed};
 pub use question::{Awaiting, Question, Withheld};
 pub use repair::Repair;
 pub use student::{Ignored, Missing, Student};
@@ -53,6 +55,13 @@ pub struct Results {
     /// Files of the download that belong to no graded submission.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub ignored: Vec<Ignored>,
+    /// The policy's deadline.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<String>")]
+    pub deadline: Option<jiff::Timestamp>,
+    /// If the policy names a course file: changes with all in it that bears on these results.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub course_key: Option<String>,
 }
 
 impl Results {
@@ -174,6 +183,21 @@ pub struct Submission {
     /// Changes whenever the files that were handed in change.
     #[serde(default)]
     pub files_key: String,
+    /// The same for submissions whose own sources are the same, whatever their names.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub work_key: Option<String>,
+    /// Empty unless they handed in files more than once.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub attempts: Vec<Attempt>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub misnamed: Vec<Misnamed>,
+    /// When it was handed in, if the policy says so.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<String>")]
+    pub handed_in: Option<jiff::Timestamp>,
+    /// How much of its late penalty one late day would give back, how much two would, and so on.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub late_days: Vec<Points>,
 }
 
 /// What a submission earned in one item.

@@ -40,6 +40,12 @@ pub struct Student {
 }
 
 impl Student {
+    /// When they handed in, with `Z` if the download gives a zone.
+    pub fn when(&self) -> Option<String> {
+        let exact = self.submitted.map(|time| time.strftime("%Y-%m-%dT%H:%M:%SZ").to_string());
+        exact.or(self.submitted_local.map(|time| time.to_string()))
+    }
+
     pub fn is_unknown(&self) -> bool {
         *self == Self::default()
     }

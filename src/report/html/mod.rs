@@ -6,6 +6,7 @@ mod class;
 mod player;
 mod source;
 mod student;
+mod term;
 
 use std::sync::LazyLock;
 
@@ -14,12 +15,15 @@ use minijinja::value::{Serde, Value};
 use minijinja::{Environment, context};
 use serde::Serialize;
 
+pub use term::term;
+
 use crate::model::results::{CaseView, Detail, Results};
 use crate::support::error::{Context, Result};
 use crate::support::escape;
 use crate::support::files::Key;
 
-const TEMPLATES: [(&str, &str); 6] = [
+const TEMPLATES: [(&str, &str); 7] = [
+    ("term.html", include_str!("assets/term.html")),
     ("shell.html", include_str!("assets/shell.html")),
     ("parts.html", include_str!("assets/parts.html")),
     ("player.html", include_str!("assets/player.html")),

@@ -63,7 +63,11 @@ impl<'a> Index<'a> {
             if let Some(email) = &person.email {
                 add(&mut index.emails, email.to_lowercase(), row);
             }
-            let name = person.name.as_deref().or(person.id()).filter(|name| name.contains(char::is_alphabetic));
+            let name = person
+                .name
+                .as_deref()
+                .or(person.id().filter(|id| id.contains(' ')))
+                .filter(|name| name.contains(char::is_alphabetic));
             name.into_iter().flat_map(name_keys).for_each(|key| add(&mut index.names, key, row));
             for (column, team) in person.teams.iter().enumerate().filter(|(_, team)| !team.is_empty()) {
                 add(&mut index.moodle_teams, (column, moodle::team_key(team)), row);
@@ -78,6 +82,10 @@ impl<'a> Index<'a> {
 
     pub fn has(&self, sort: Sort) -> bool {
         self.sorts.contains(&sort)
+    }
+
+    pub fn count(&self) -> usize {
+        self.people.len()
     }
 
     pub fn has_teams(&self) -> bool {
@@ -106,7 +114,7 @@ impl<'a> Index<'a> {
     pub fn numbered(&self, sort: Sort, number: &str) -> Vec<usize> {
         let fits = |(row, id): &&(usize, Id)| match self.has(sort) {
             true => id.sort == sort,
-            false => id.sort.is_courses() && self.people[*row].ids.first() == Some(id),
+            false => sort != Sort::Brightspace && id.sort.is_courses() && self.people[*row].ids.first() == Some(id),
         };
         rows(self.hits(number).filter(fits))
     }
@@ -155,11 +163,10 @@ impl<'a> Index<'a> {
             return Some(true);
         }
         let (own, given) = (person.name.as_deref()?, person_key(name));
-        let within = |part: &str, whole: &str| {
-            part.contains(' ') && part.split(' ').all(|word| whole.split(' ').any(|other| other == word))
-        };
+        // Some Moodle sites put a user name beside the name.
         let key = person_key(own);
-        Some(key == given || within(&key, &given) || within(&given, &key) || name_keys(own).contains(&given))
+        let within = key.contains(' ') && key.split(' ').all(|word| given.split(' ').any(|other| other == word));
+        Some(name_keys(own).contains(&given) || sort == Sort::Moodle && self.has(sort) && within)
     }
 
     /// The places among people's `teams` that hold most of `names`, if that is no fewer than `at_least`.

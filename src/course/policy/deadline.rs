@@ -1,0 +1,71 @@
+//! Reads the deadline, and each student's own times, from a policy and its course file.
+
+use toml::Spanned;
+
+use super::file::Id;
+use super::late::{Extension, Late};
+use super::load::{Loader, once};
+use super::sources::Sources;
+use super::time::{ADD_ZONE, Calendar, Moment};
+use crate::support::error::{Error, Result, suggest};
+
+impl Loader<'_> {
+    pub fn times(&mut self, sources: &Sources) -> Result<()> {
+        let Sources { toml, file, shared, .. } = sources;
+        let calendar = shared.as_ref().map(|shared| shared.calendar.clone()).unwrap_or_default();
+        let calendar = calendar.in_zone(toml, file.time_zone.as_ref())?;
+        self.policy.late = self.late(sources, &calendar)?;
+        let dated = file.extension.iter().map(|e| &e.student).chain(file.handed_in.iter().map(|e| &e.student)).next();
+        if let Some(student) = dated.filter(|_| self.policy.late.is_none()) {
+            self.policy
+                .warnings
+                .push(format!("{}: this has no effect without a [late] table", toml.at(student).name()));
+        }
+        for entry in &file.extension {
+            let until = entry.until.as_ref().map(|time| calendar.deadline(toml, time)).transpose()?;
+            let (place, extension) = (toml.at(&entry.student), Extension { until, comment: entry.comment.clone() });
+            once(&mut self.student(&entry.student.get_ref().text(), place)?.extension, extension, place, "extension")?;
+        }
+        let added = file.added.iter().filter_map(|entry| Some((&entry.student, entry.at.as_ref()?)));
+        let times: Vec<(&Spanned<Id>, &Spanned<Moment>)> =
+            added.chain(file.handed_in.iter().map(|e| (&e.student, &e.at))).collect();
+        for (student, at) in times {
+            let personal = self.student(&student.get_ref().text(), toml.at(student))?;
+            once(&mut personal.handed_in, calendar.hand_in_time(toml, at)?, toml.at(student), "handed_in")?;
+        }
+        Ok(())
+    }
+
+    /// The policy's own rule and deadline, or else the course's.
+    fn late(&mut self, Sources { toml, file, shared, .. }: &Sources, calendar: &Calendar) -> Result<Option<Late>> {
+        let (name, shared) = (self.course.assignment, shared.as_ref());
+        let own = file.late.as_ref().and_then(|late| late.deadline.as_ref());
+        let deadline = own.map(|time| calendar.deadline(toml, time)).transpose()?;
+        let deadline = deadline.or(shared.and_then(|shared| shared.lab(name)?.deadline));
+        if let Some(shared) = shared.filter(|shared| !shared.labs.is_empty() && shared.lab(name).is_none()) {
+            let fix = suggest(name, shared.labs.iter().map(|lab| lab.name.as_str()));
+            self.policy.warnings.push(format!("{} has no [[lab]] named `{name}`; {fix}", shared.path().display()));
+        }
+        let Some(deadline) = deadline else {
+            let undated = Error::input(format!("{}: [late] has no `deadline`", toml.path.display()))
+                .help("add one, such as `deadline = \"2026-02-03 23:59\"`, there or to the course file's [[lab]]");
+            return if file.late.is_some() { Err(undated) } else { Ok(None) };
+        };
+        if self.course.local_times && calendar.zone.is_none() {
+            let message = "the download's times have no zone, so they cannot be compared with this deadline";
+            let error = own
+                .map_or(Error::input(format!("{}: {message}", toml.path.display())), |own| toml.at(own).error(message));
+            return Err(error.help(ADD_ZONE));
+        }
+        let rules = || file.late.iter().chain(shared.and_then(|shared| shared.late.as_ref()));
+        Ok(Some(Late {
+            zone: calendar.zone.clone(),
+            deadline,
+            grace_seconds: i64::from(rules().find_map(|rule| rule.grace_minutes).unwrap_or(0)) * 60,
+            penalty: rules().find_map(|rule| rule.penalty).unwrap_or_default(),
+            per: rules().find_map(|rule| rule.per).unwrap_or_default(),
+            at_most: rules().find_map(|rule| rule.at_most),
+            percent_of: rules().find_map(|rule| rule.percent_of).unwrap_or_default(),
+        }))
+    }
+}

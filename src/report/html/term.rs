@@ -1,0 +1,82 @@
+//! The page of a whole term.
+
+use std::fmt::Write;
+
+use serde::Serialize;
+
+use super::{Kind, as_text, render};
+use crate::model::points::Points;
+use crate::model::results::file_name;
+use crate::model::term::{Cell, Lab, Row, State, Term, Trend};
+use crate::support::error::Result;
+
+const TERM: Kind = Kind { template: "term.html", style: include_str!("assets/class.css"), script: "" };
+
+#[derive(Serialize)]
+struct Page<'a> {
+    title: &'a str,
+    labs: &'a [Lab],
+    weighted: bool,
+    late_days: usize,
+    drop_lowest: usize,
+    flagged: Vec<&'a Line<'a>>,
+    rows: &'a [Line<'a>],
+}
+
+#[derive(Serialize)]
+struct Line<'a> {
+    at: usize,
+    id: &'a str,
+    name: Option<&'a str>,
+    email: Option<&'a str>,
+    /// As HTML: a large term has tens of thousands.
+    cells: String,
+    total: Option<Points>,
+    late_days: usize,
+    trend: Option<Trend>,
+}
+
+/// The page that shows each student's labs, and who has stopped handing in or is falling.
+pub fn term(term: &Term) -> Result<String> {
+    let rows: Vec<Line> = term.rows.iter().enumerate().map(|(at, row)| line(at, row, &term.labs)).collect();
+    let mut flagged: Vec<&Line> = rows.iter().filter(|line| line.trend.is_some()).collect();
+    flagged.sort_by_key(|line| matches!(line.trend, Some(Trend::Falling { .. })));
+    let Term { title, labs, late_days, drop_lowest, .. } = term;
+    let weighted = labs.iter().any(|lab| lab.weight != lab.max_score);
+    let page = Page { title, labs, weighted, late_days: *late_days, drop_lowest: *drop_lowest, flagged, rows: &rows };
+    render(&TERM, &format!("{title}: all labs"), &page)
+}
+
+fn line<'a>(at: usize, row: &'a Row, labs: &[Lab]) -> Line<'a> {
+    let Row { id, name, email, total, late_days, trend, .. } = row;
+    let cells = row.cells.iter().zip(labs).map(|(own, lab)| cell(own, lab)).collect();
+    Line {
+        at,
+        id,
+        name: name.as_deref(),
+        email: email.as_deref(),
+        cells,
+        total: *total,
+        late_days: *late_days,
+        trend: *trend,
+    }
+}
+
+fn cell(cell: &Cell, lab: &Lab) -> String {
+    let mut html = match (cell.state, cell.score) {
+        (State::Scored, Some(score)) => score.to_string(),
+        (State::Missing, _) => "<span class=\"lost\">missing</span>".into(),
+        _ => "pending".into(),
+    };
+    if let Some((folder, id)) = lab.link.as_ref().zip(cell.submission.as_ref()) {
+        let page = file_name(id).replace('%', "%25").replace('#', "%23");
+        html = format!("<a href=\"{}staff/{}.html\">{html}</a>", as_text(folder), as_text(&page));
+    }
+    if cell.dropped {
+        html = format!("<s title=\"dropped\">{html}</s>");
+    }
+    if cell.late_days > 0 {
+        let _ = write!(html, "<sup>+{}d</sup>", cell.late_days);
+    }
+    format!("<td class=\"number\">{html}</td>")
+}
