@@ -11,4 +11,5 @@ mod building {
     mod makefiles;
     mod shortcuts;
     mod standby;
+    mod warm;
 }

@@ -10,7 +10,13 @@ use object::read::elf::{Dyn, FileHeader, ProgramHeader};
 
 /// Whether `bytes` are a compiled program or library, for any system.
 pub fn is_machine_code(bytes: &[u8]) -> bool {
-    bytes.starts_with(&elf::ELFMAG) || foreign_system(bytes).is_some()
+    bytes.starts_with(&elf::ELFMAG) || is_native_mach_o(bytes) || foreign_system(bytes).is_some()
+}
+
+/// Whether this is macOS, and `bytes` are a program for it.
+pub fn is_native_mach_o(bytes: &[u8]) -> bool {
+    const EXECUTABLE: u8 = 2;
+    cfg!(target_os = "macos") && bytes.starts_with(&[0xcf, 0xfa, 0xed, 0xfe]) && bytes.get(12) == Some(&EXECUTABLE)
 }
 
 /// Whether `bytes` are an ELF file that is not for the processor `arch`, named as in [`std::env::consts::ARCH`].
@@ -26,6 +32,8 @@ pub fn is_for_another(arch: &str, bytes: &[u8]) -> bool {
 /// The system that an executable was built for, if it cannot run here.
 pub fn foreign_system(bytes: &[u8]) -> Option<&'static str> {
     match bytes {
+        _ if is_native_mach_o(bytes) => None,
+        _ if cfg!(target_os = "macos") && bytes.starts_with(&elf::ELFMAG) => Some("Linux"),
         [b'M', b'Z', ..] if bytes.iter().take(64).any(|&byte| byte == 0) => Some("Windows"),
         [0xcf, 0xfa, 0xed, 0xfe, ..] | [0xca, 0xfe, 0xba, 0xbe, ..] => Some("macOS"),
         _ => is_for_another(std::env::consts::ARCH, bytes).then_some("another processor"),
@@ -68,7 +76,7 @@ impl<'a> Elf<'a> {
     /// Whether the clock shim can be loaded into it, and it brings no runtime that keeps time in its own way.
     pub fn takes_clock(&self) -> bool {
         const PLAIN: &str = "libc.so.6 libm.so libstdc++.so libgcc_s.so libpthread.so libdl.so librt.so ld-linux \
-            libncurses libtinfo libreadline libasan libubsan";
+            libc++ libunwind libncurses libtinfo libreadline libasan libubsan";
         let plain = |library: &&[u8]| PLAIN.split(' ').any(|start| library.starts_with(start.as_bytes()));
         self.loader.is_some() && self.libraries.iter().all(plain) && !self.is_go
     }

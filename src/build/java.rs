@@ -7,7 +7,7 @@ use std::path::Path;
 use super::choose::{self, Candidate};
 use super::job::{Job, OURS};
 use super::program::Start;
-use super::{Language, Made, Tried, Work, names, pinned, scan};
+use super::{Language, Made, Tried, Work, names, pinned, scan, warm_javac};
 use crate::support::files::{File, Files};
 
 /// For a quick start, few threads, and the same behaviour on every machine.
@@ -192,12 +192,13 @@ fn compile(work: &mut Work, files: &Files, laid: &BTreeMap<String, &str>, roots:
 
 fn run_javac(work: &mut Work, files: &Files, laid: &BTreeMap<String, &str>, roots: &[String]) -> Tried<Files> {
     let classes = format!("{OURS}/classes/");
-    let job = Job::new(&*work.builder.toolchain.of(Language::Java)?).reserving_address_space();
-    let job = job.args(RUN_FLAGS.map(|flag| format!("-J{flag}")));
-    let job =
-        job.args(["-encoding", "UTF-8", "-proc:none", "-Xlint:all,-serial,-path", "-sourcepath", ".", "-d", &classes]);
-    let job = job.args(work.settings.flags_for(Language::Java)).args(roots.iter().map(|root| names::argument(root)));
-    let mut done = job.run(work.builder, files)?;
+    let javac = work.builder.toolchain.of(Language::Java)?;
+    let ours = ["-encoding", "UTF-8", "-proc:none", "-Xlint:all,-serial,-path", "-sourcepath", ".", "-d", &classes];
+    let flags = ours.map(String::from).into_iter().chain(work.settings.flags_for(Language::Java).iter().cloned());
+    let arguments: Vec<String> = flags.chain(roots.iter().map(|root| names::argument(root))).collect();
+    let job = Job::new(&javac).reserving_address_space().args(RUN_FLAGS.map(|flag| format!("-J{flag}")));
+    let warm = warm_javac::compile(work.builder, &javac, &arguments, files);
+    let mut done = warm.map_or_else(|| job.args(&arguments).run(work.builder, files), Ok)?;
     let renamed = done.output.lines().map(|line| {
         let named =
             line.split_once(':').and_then(|(path, rest)| Some((laid.get(path.trim_start_matches("./"))?, rest)));

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use walkdir::WalkDir;
 
 use super::toolchain::Tool;
-use super::{Builder, messages};
+use super::{Builder, hooks, messages};
 use crate::model::assignment::Limits;
 use crate::model::transcript::{Ending, Limit};
 use crate::sandbox::{Console, Launch, Scratch};
@@ -64,6 +64,11 @@ impl Job {
         self
     }
 
+    /// Lets the Python that it names so far stand by. The script that follows must only print.
+    pub fn warm(mut self, builder: &Builder) -> Result<Self> {
+        hooks::warm_python(builder, &mut self.0).map(|()| self)
+    }
+
     /// Runs it on `files`. Whatever might go otherwise on another try is an error, so that it is never cached.
     pub fn run(self, builder: &Builder, files: &Files) -> Result<Done> {
         let (mut launch, scratch) = (self.0, builder.sandbox.scratch()?);
@@ -72,7 +77,8 @@ impl Job {
         launch.folder = scratch.path().into();
         launch.env.iter_mut().for_each(|(_, value)| *value = value.replace(HERE, &here));
         launch.argv[1..].iter_mut().for_each(|arg| *arg = arg.to_string_lossy().replace(HERE, &here).into());
-        let heard = builder.sandbox.run(&launch)?;
+        let sandbox = &builder.sandbox;
+        let heard = if launch.warm.is_some() { sandbox.run_script(files, &launch)? } else { sandbox.run(&launch)? };
         let output = String::from_utf8_lossy(&heard.output).replace(&format!("{here}/"), "").replace(&here, ".");
         let tool = launch.argv[0].display();
         let (ok, limit) = match heard.ended {
@@ -92,6 +98,12 @@ impl Job {
                 .help("free some memory or disk space, or use fewer jobs, then run again"));
         }
         Ok(Done { ok, limit, output, scratch })
+    }
+}
+
+impl From<Job> for Launch {
+    fn from(job: Job) -> Self {
+        job.0
     }
 }
 

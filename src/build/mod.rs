@@ -6,6 +6,7 @@
 mod choose;
 pub(crate) mod elf;
 mod given;
+mod hooks;
 mod installed;
 mod java;
 mod job;
@@ -21,6 +22,7 @@ mod rust;
 mod scan;
 mod shim;
 mod toolchain;
+mod warm_javac;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -50,6 +52,7 @@ pub struct Builder {
     cache: Cache,
     toolchain: Toolchain,
     headers: native::Headers,
+    javacs: warm_javac::WarmJavacs,
 }
 
 /// What came of a submission.
@@ -98,7 +101,13 @@ type Tried<T> = Result<Result<T, String>>;
 impl Builder {
     /// A builder whose compilers run in `sandbox`.
     pub fn new(sandbox: Arc<Sandbox>, cache: Cache) -> Self {
-        Self { toolchain: Toolchain::new(cache.clone()), sandbox, cache, headers: native::Headers::default() }
+        Self {
+            toolchain: Toolchain::new(cache.clone()),
+            sandbox,
+            cache,
+            headers: Default::default(),
+            javacs: Default::default(),
+        }
     }
 
     /// Builds `files`, or finds them built. `root` is the assignment's folder.
@@ -187,7 +196,8 @@ impl Builder {
         };
         let own = outcome.sources.into_iter().filter(|name| !merged.ours.contains(name));
         let sources = own.filter_map(|name| Some((name.clone(), File::new(merged.files.get(&name)?.text())))).collect();
-        let notes = merged.notes.iter().cloned().chain(outcome.notes).collect();
+        let inexact = program.as_ref().ok().and_then(|program| hooks::inexact(self, &program.launch(Path::new(""), 0)));
+        let notes = merged.notes.iter().cloned().chain(outcome.notes).chain(inexact).collect();
         Ok(Build { program, language, sources, notes, warnings: outcome.warnings })
     }
 

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::elf::Elf;
+use super::elf::{self, Elf};
 use super::job::search_path;
 use super::shim::{self, Shim};
 use super::toolchain::{self, Tool, Toolchain};
-use super::{Builder, Language, RECIPE, java, python};
+use super::{Builder, Language, RECIPE, hooks, java, python};
 use crate::sandbox::Launch;
 use crate::support::cache::Cache;
 use crate::support::error::{Error, Result};
@@ -143,11 +143,15 @@ impl Program {
                 program.data.extend(files::read(built)?);
                 program.start_with(&*builder.toolchain.of(Language::Python)?);
                 program.pin_python(builder)?;
+                hooks::warm_python(builder, &mut program.launch)?;
+                program.launch.announces = builder.sandbox.needs_announcements();
+                program.launch.has_pinned_clock = true;
                 program.launch.argv.push(super::names::argument(&main).into());
             }
             Start::Java { class, flags } => {
                 let javac = builder.toolchain.of(Language::Java)?;
                 program.start_with(&Tool::at(javac.path.with_file_name("java"), &[]));
+                hooks::announce_java(builder, &javac, &mut program.launch)?;
                 program.launch.argv.extend(java::arguments(built, &flags, &class));
                 program.seeded.push("FRAMEGRADE_SEED");
                 program.launch.readable.push(built.into());
@@ -222,32 +226,43 @@ impl Program {
         self.launch.readable.push(path);
         if clock && self.preload(builder, shim::WITH_CLOCK)? {
             self.seeded.push("FRAMEGRADE_SEED");
+            self.launch.has_pinned_clock = true;
             self.key += &shim::WITH_CLOCK.text();
+        }
+        if clock || cfg!(target_os = "macos") {
+            hooks::announce_native(builder, &mut self.launch)?;
         }
         Ok(())
     }
 
     /// Lets a command that will be started very often stand by, if it is a plain executable. Its clock stays real.
     pub fn let_stand_by(&mut self, builder: &Builder) -> Result<()> {
-        let is_plain = |bytes: Vec<u8>| Elf::read(&bytes).is_some_and(|elf| elf.takes_clock() && !elf.is_sanitized());
-        if !self.launch.can_stand_by
-            && self.launch.argv.first().is_some_and(|path| std::fs::read(path).is_ok_and(is_plain))
-        {
+        if !self.launch.can_stand_by && self.is_plain() {
             self.preload(builder, shim::WITHOUT_CLOCK)?;
         }
         Ok(())
     }
 
+    /// Lets a command announce its reads where that is needed, if it is a plain executable.
+    pub fn announcing(mut self, builder: &Builder) -> Result<Self> {
+        if builder.sandbox.needs_announcements() && self.is_plain() {
+            hooks::announce_native(builder, &mut self.launch)?;
+        }
+        Ok(self)
+    }
+
+    fn is_plain(&self) -> bool {
+        let is_plain = |bytes: Vec<u8>| {
+            elf::is_native_mach_o(&bytes)
+                || Elf::read(&bytes).is_some_and(|elf| elf.takes_clock() && !elf.is_sanitized())
+        };
+        self.launch.argv.first().is_some_and(|path| std::fs::read(path).is_ok_and(is_plain))
+    }
+
     /// Returns whether there is a compiler to make the shim.
     fn preload(&mut self, builder: &Builder, shim: Shim) -> Result<bool> {
-        let Some(folder) = shim.folder(builder)? else { return Ok(false) };
-        let library = folder.join(shim::FILE);
-        // The loader splits LD_PRELOAD at spaces, but not its search path.
-        match library.to_str().filter(|path| !path.contains(' ')) {
-            Some(path) => self.set(&[("LD_PRELOAD", path)]),
-            None => self.set(&[("LD_PRELOAD", shim::FILE), ("LD_LIBRARY_PATH", &folder.to_string_lossy())]),
-        }
-        self.launch.readable.push(library);
+        let Some(library) = shim.library(builder)? else { return Ok(false) };
+        hooks::preload(&mut self.launch, library);
         self.launch.can_stand_by = true;
         Ok(true)
     }

@@ -9,8 +9,9 @@ use super::{Language, Made, Tried, Work, names};
 use crate::support::files::{File, Files};
 
 /// The first runs before every program, and imports the others when they are needed.
-pub const START_UP: [(&str, &str); 2] = [
+pub const START_UP: [(&str, &str); 3] = [
     ("sitecustomize.py", include_str!("support/sitecustomize.py")),
+    ("framegrade_announce.py", include_str!("support/framegrade_announce.py")),
     ("framegrade_processes.py", include_str!("support/framegrade_processes.py")),
 ];
 const CHECK: &str = include_str!("support/check_syntax.py");
@@ -43,7 +44,11 @@ pub fn build(work: &mut Work) -> Tried<Made> {
     let (check, mut laid) = (format!("{OURS}/check_syntax.py"), files.clone());
     laid.insert(check.clone(), File::new(CHECK));
     let job = Job::new(&*work.builder.toolchain.of(Language::Python)?).args(["-ISX", "utf8"]);
-    let job = job.args(work.settings.flags_for(Language::Python)).args([check]).args(&work.outcome.sources);
+    let job = job
+        .args(work.settings.flags_for(Language::Python))
+        .warm(work.builder)?
+        .args([check])
+        .args(&work.outcome.sources);
     let done = job.run(work.builder, &laid)?;
     work.keep_warnings(&done.output);
     Ok(if done.ok { Ok(Made { files, start: Start::Python { main: main.into() } }) } else { Err(done.why()) })

@@ -33,8 +33,8 @@ pub fn build(work: &mut Work) -> Tried<Made> {
 /// The likeliest program among `files`. A script beside an executable is taken to be a tool.
 pub fn pick<'a>(work: &mut Work, files: &'a Files) -> Option<&'a str> {
     let candidates = files.iter().filter_map(|(name, file)| {
-        let binary =
-            elf::foreign_system(&file.bytes).is_none() && Elf::read(&file.bytes).is_some_and(|elf| elf.is_program);
+        let binary = elf::is_native_mach_o(&file.bytes)
+            || elf::foreign_system(&file.bytes).is_none() && Elf::read(&file.bytes).is_some_and(|elf| elf.is_program);
         let script = || !elf::is_machine_code(&file.bytes) && interpreter(&file.text()).is_some();
         (binary || script()).then_some(Candidate { name, size: file.bytes.len(), minor: !binary })
     });

@@ -36,9 +36,10 @@ impl Checkup {
         Ok(Self { languages: languages.collect(), cache: cache.path().into(), sandbox })
     }
 
-    /// Whether some language works, and the answers can be kept from submissions.
+    /// Whether some language works, and the answers can be kept from submissions. The portable back end is for
+    /// checking one's own work, which needs no more than the first.
     pub fn can_grade(&self) -> bool {
-        !self.working().is_empty() && self.keeps_answers()
+        !self.working().is_empty() && (self.keeps_answers() || self.sandbox.why_portable().is_some())
     }
 
     fn working(&self) -> Vec<String> {
@@ -54,17 +55,37 @@ impl Checkup {
     }
 
     fn write_protections(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(why) = self.sandbox.why_portable() {
+            return self.write_portable(f, why);
+        }
         let layers = [
             (Layer::Namespaces, "a program sees only its own folder, its own processes and the toolchain"),
             (Layer::Landlock, "a program can open only its own folder and the toolchain"),
             (Layer::Seccomp, "a program has no network, and cannot use system calls that no assignment needs"),
             (Layer::User, "each program runs as a user of its own, who owns nothing else"),
         ];
-        writeln!(f, "Protections")?;
+        writeln!(f, "Back end: linux\n\nProtections")?;
         for (layer, gives) in layers {
             row(f, self.has(layer), layer.name(), self.sandbox.why_missing(layer).unwrap_or(gives))?;
         }
         row(f, true, "limits", "time, memory, processes, output and disk are limited, and nothing is left running")
+    }
+
+    fn write_portable(&self, f: &mut fmt::Formatter<'_>, why: &str) -> fmt::Result {
+        writeln!(f, "Back end: portable ({})\n\nProtections", escape::terminal(why))?;
+        if self.sandbox.hides_answers() {
+            row(
+                f,
+                true,
+                "seatbelt",
+                "a program has no network, writes only in its folder, and cannot read your files",
+            )?;
+        } else {
+            row(f, false, "files", "a program can read and change all that you can")?;
+            row(f, false, "network", "a program can use the network, and signal your other processes")?;
+        }
+        row(f, false, "processes", "they are not counted, and one that leaves its process group is left running")?;
+        row(f, true, "limits", "time, output and disk are limited, and so is the memory of its first process")
     }
 
     fn write_languages(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -85,7 +106,11 @@ impl Checkup {
     /// What an instructor should know before grading here, a sentence or two each.
     fn cautions(&self) -> Vec<String> {
         let mut cautions = Vec::new();
-        if !self.keeps_answers() {
+        if !self.keeps_answers() && self.sandbox.why_portable().is_some() {
+            cautions.push(
+                "You can `check` your own work here. To `grade` a class unconfined takes --unsafe-unconfined.".into(),
+            );
+        } else if !self.keeps_answers() {
             cautions.push(
                 "A submission could read and change all of your files, so `grade` stops unless told to go on.\n\
                  Grade on Linux 5.13 or later, allow user namespaces, or run as root in a container."
@@ -104,7 +129,7 @@ impl Checkup {
                 self.cache.display()
             ));
         }
-        if !self.has(Layer::Namespaces) && !self.has(Layer::Seccomp) {
+        if self.sandbox.why_portable().is_none() && !self.has(Layer::Namespaces) && !self.has(Layer::Seccomp) {
             cautions.push("A submission could use the network.".into());
         }
         cautions

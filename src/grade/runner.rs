@@ -43,7 +43,8 @@ impl Runner {
         let own = alternative.filter(|alternative| alternative.source.is_some() || alternative.command.is_some());
         match own.map_or((&reference.source, &reference.command), |own| (&own.source, &own.command)) {
             (Some(source), _) => self.build_own(source),
-            (None, command) => Program::from_command(&assignment.command(command.as_deref().unwrap_or_default())),
+            (None, command) => Program::from_command(&assignment.command(command.as_deref().unwrap_or_default()))?
+                .announcing(&self.builder),
         }
     }
 

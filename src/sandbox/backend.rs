@@ -17,6 +17,11 @@ pub(super) type Started = Result<Box<dyn Watched>, Failure>;
 
 /// One system's way to start programs.
 pub(super) trait Backend: Send + Sync {
+    /// Why the portable back end is in use, if this is it.
+    fn why_portable(&self) -> Option<&str> {
+        None
+    }
+
     /// Why a layer is not in use; `None` if it is.
     fn why_missing(&self, layer: Layer) -> Option<&str>;
 
@@ -28,11 +33,17 @@ pub(super) trait Backend: Send + Sync {
 
     fn start(&self, root: &Arc<ScratchRoot>, launch: &Launch, streams: &Streams) -> Result<Started>;
 
+    fn allows_standbys(&self) -> bool {
+        false
+    }
+
     /// Starts a program that runs none of its own code, and waits for [`Watched::copy`].
-    fn stand_by(&self, root: &Arc<ScratchRoot>, launch: &Launch) -> Option<Box<dyn Watched>>;
+    fn stand_by(&self, _root: &Arc<ScratchRoot>, _launch: &Launch) -> Option<Box<dyn Watched>> {
+        None
+    }
 
     /// Makes up for what confinement kept a finished tool from doing in its folder.
-    fn tidy(&self, folder: &Path);
+    fn tidy(&self, _folder: &Path) {}
 }
 
 /// All the processes of one program. Dropping it ends them.
@@ -44,21 +55,34 @@ pub(super) trait Watched: Send {
     fn look(&mut self, streams: &Streams) -> Sight;
 
     /// Whether a thread waits for input while another computes. Call this after [`Self::measure`].
-    fn spins(&self, streams: &Streams) -> bool;
+    fn spins(&self, _streams: &Streams) -> bool {
+        false
+    }
 
     /// How many processes and threads it had when last seen.
-    fn tasks(&self) -> u64;
+    fn tasks(&self) -> u64 {
+        1
+    }
 
     fn measure(&mut self) -> Measurement;
+
+    /// Whether it has been proved to compute for ever. Its clock must be pinned. Call this after [`Self::measure`].
+    fn is_endless(&self) -> bool {
+        false
+    }
 
     /// Ends the program if it still runs, and returns when none of its processes is left.
     fn finish(&mut self) -> io::Result<Outcome>;
 
     /// Whether it is a standby that can make another copy: the last one left no trace.
-    fn stands_by(&self) -> bool;
+    fn stands_by(&self) -> bool {
+        false
+    }
 
     /// Has a standby start a copy on these streams, in its own folder.
-    fn copy(&mut self, folder: &Path, streams: &Streams) -> io::Result<()>;
+    fn copy(&mut self, _folder: &Path, _streams: &Streams) -> io::Result<()> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
 }
 
 /// What a look showed.

@@ -10,13 +10,16 @@ use rustix::buffer::spare_capacity;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{Mode, OFlags};
 use rustix::io::{Errno, ioctl_fionbio, ioctl_fionread, retry_on_intr};
-use rustix::pty::{self, OpenptFlags};
+use rustix::pty;
 use rustix::termios::{self, InputModes, LocalModes, OptionalActions, OutputModes, SpecialCodeIndex, Termios, Winsize};
 
 use super::Console;
+use super::announce::Announcements;
 
-/// A terminal holds 4,095 bytes of one line, so a longer line goes in pieces.
-const PIECE: usize = 4001;
+/// A terminal holds 4,095 bytes of one line, and on macOS 1,023, so a longer line goes in pieces.
+const PIECE: usize = if cfg!(target_os = "linux") { 4001 } else { 1001 };
+/// What a key is set to so that no byte is that key.
+const NO_KEY: u8 = if cfg!(target_os = "linux") { 0 } else { 0xff };
 /// Hands over what has been typed so far; if that is nothing, it is the end of input.
 const CONTROL_D: u8 = 4;
 /// Makes the next byte an ordinary one.
@@ -36,6 +39,7 @@ pub(super) struct Streams {
     /// What is yet to be typed. An empty piece is the end of input.
     pieces: VecDeque<Vec<u8>>,
     last_line: LastLine,
+    pub announcements: Option<Announcements>,
 }
 
 /// How far the last line has got.
@@ -58,12 +62,15 @@ fn output_pipe() -> io::Result<(File, File)> {
 
 /// Our end of a new terminal, the program's, and the program's again.
 fn terminal() -> io::Result<(File, File, File)> {
-    let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
-    let ours = pty::openpt(flags)?;
-    pty::unlockpt(&ours)?;
+    let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
+    let ours = rustix::fs::open("/dev/ptmx", flags, Mode::empty())?;
+    pty::grantpt(&ours).and_then(|()| pty::unlockpt(&ours))?;
     let open = || {
-        pty::ioctl_tiocgptpeer(&ours, flags)
-            .or_else(|_| rustix::fs::open(pty::ptsname(&ours, [])?, OFlags::from(flags), Mode::empty()))
+        #[cfg(target_os = "linux")]
+        if let Ok(theirs) = pty::ioctl_tiocgptpeer(&ours, pty::OpenptFlags::from_bits_retain(flags.bits())) {
+            return Ok(theirs);
+        }
+        rustix::fs::open(pty::ptsname(&ours, [])?, flags, Mode::empty())
     };
     let (theirs, again) = (open()?, open()?);
     ioctl_fionbio(&again, true)?;
@@ -87,7 +94,7 @@ fn make_plain(terminal: impl AsFd) -> io::Result<Termios> {
         modes.input_modes -= changes;
         modes.output_modes -= OutputModes::OPOST;
         for key in EDITING {
-            modes.special_codes[key] = 0;
+            modes.special_codes[key] = NO_KEY;
         }
         termios::tcsetattr(&terminal, OptionalActions::Now, &modes)?;
     }
@@ -117,6 +124,7 @@ impl Streams {
             terminal,
             pieces: VecDeque::new(),
             last_line: LastLine::default(),
+            announcements: None,
         })
     }
 
@@ -189,6 +197,7 @@ impl Streams {
         }
         let Some(mut keyboard) = self.keyboard.as_ref() else { return Ok(self.pieces.is_empty()) };
         let Some(piece) = self.pieces.pop_front() else { return Ok(true) };
+        self.announcements.as_ref().map_or(Ok(()), Announcements::withdraw)?;
         match &self.terminal {
             Some(terminal) => keyboard.write_all(&keys(&piece, &make_plain(terminal)?))?,
             None if piece.is_empty() => self.keyboard = None,

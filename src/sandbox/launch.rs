@@ -4,11 +4,16 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use rustix::process::Resource;
+
 use crate::model::assignment::Limits;
 use crate::model::transcript::Ending;
 
 /// Where a program looks for commands, unless it is told otherwise.
 pub(super) const PATH: &str = "/usr/local/bin:/usr/bin:/bin";
+
+/// The stack of a thread. That of the first may take half the memory limit.
+const STACK_BYTES: u64 = 8 << 20;
 
 /// What a program's standard streams are connected to.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
@@ -39,6 +44,21 @@ pub struct Launch {
     pub reserves_address_space: bool,
     /// Its variables preload `standby.c`, so that [`Standbys`](super::Standbys) can start it.
     pub can_stand_by: bool,
+    /// It is a script, whose interpreter can stand by for all scripts alike.
+    pub warm: Option<Warm>,
+    /// A hook in it says when it waits for input; see [`Sandbox::needs_announcements`](super::Sandbox::needs_announcements).
+    pub announces: bool,
+    /// It cannot see time pass without a system call.
+    pub has_pinned_clock: bool,
+}
+
+/// How an interpreter stands by.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Warm {
+    /// How many of the arguments are the interpreter and its flags. The script and its own follow.
+    pub shared: usize,
+    /// The files that a standby is given in place of those.
+    pub waits_by: Vec<PathBuf>,
 }
 
 impl Launch {
@@ -48,6 +68,24 @@ impl Launch {
         let mut all: BTreeMap<&str, OsString> = fixed.map(|(name, value)| (name, value.into())).into();
         all.extend(["HOME", "TMPDIR"].map(|name| (name, self.folder.clone().into())));
         all.extend(self.env.iter().map(|(name, value)| (name.as_str(), value.into())));
+        all
+    }
+
+    /// The meter stops a program and says why. These limits lie beyond it, and hold while the grader is not looking.
+    pub(super) fn backstops(&self) -> Vec<(Resource, u64)> {
+        let limits = &self.limits;
+        let mut all = vec![
+            (Resource::Cpu, limits.cpu().as_secs() + 2),
+            (Resource::Fsize, limits.disk_bytes()),
+            (Resource::Stack, (limits.memory_bytes() / 2).max(STACK_BYTES)),
+            (Resource::Nofile, 1024),
+            // Unlike 0, this also keeps a crash from the machine's crash reporter.
+            (Resource::Core, 1),
+        ];
+        if !self.reserves_address_space {
+            // A vector that doubles holds three times what it has filled.
+            all.push((Resource::Data, 4 * limits.memory_bytes() + limits.processes.saturating_mul(STACK_BYTES)));
+        }
         all
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::backend::{Measurement, Outcome, Watched};
-use super::scratch;
+use super::{Launch, scratch};
 use crate::model::assignment::Limits;
 use crate::model::transcript::{Ending, Limit};
 
@@ -15,6 +15,9 @@ pub(super) const TICK: Duration = Duration::from_millis(20);
 const PAUSES: u32 = 12;
 /// The folder is measured at every so many ticks.
 const DISK_TICKS: u32 = 3;
+
+/// A program that has used this much CPU time may be endless. It is asked again each time that has doubled.
+const FIRST_PROOF: Duration = Duration::from_millis(20);
 
 pub(super) struct Meter {
     pub limits: Limits,
@@ -28,11 +31,14 @@ pub(super) struct Meter {
     pub silence: Duration,
     /// Idle time in this turn.
     idle: Duration,
+    /// The CPU time at which to ask next whether it is endless.
+    next_proof: Option<Duration>,
 }
 
 impl Meter {
     /// Call before the program starts: what the folder holds by then is not counted.
-    pub fn new(limits: &Limits, folder: PathBuf) -> Self {
+    pub fn new(launch: &Launch, folder: PathBuf) -> Self {
+        let limits = &launch.limits;
         let full = scratch::size(&folder, u64::MAX).saturating_add(limits.disk_bytes());
         let none = Duration::ZERO;
         Self {
@@ -44,6 +50,7 @@ impl Meter {
             cpu: none,
             silence: none,
             idle: none,
+            next_proof: launch.has_pinned_clock.then_some(FIRST_PROOF),
         }
     }
 
@@ -74,9 +81,15 @@ impl Meter {
             (Limit::Processes, program.tasks() > self.limits.processes),
             (Limit::Memory, memory > self.limits.memory_bytes()),
             (Limit::Disk, self.ticks.is_multiple_of(DISK_TICKS) && self.disk_is_full()),
-            (Limit::Cpu, self.cpu > self.limits.cpu()),
+            (Limit::Cpu, self.cpu > self.limits.cpu() || runs && self.is_endless(program)),
             (Limit::Wall, self.silence > wall || self.idle > PAUSES * wall),
         ])
+    }
+
+    fn is_endless(&mut self, program: &dyn Watched) -> bool {
+        let Some(next) = self.next_proof.as_mut().filter(|next| **next <= self.cpu) else { return false };
+        *next = 2 * self.cpu;
+        program.is_endless()
     }
 
     /// How the program ended. A limit that it passed between two measurements counts as if it had been seen.

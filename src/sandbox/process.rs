@@ -17,8 +17,13 @@ use crate::support::error::{Context, Result};
 const GLANCE: Duration = Duration::from_micros(20);
 /// The wait before the first look, unless output cuts it short: about what a program takes to load.
 const START: Duration = Duration::from_millis(2);
+/// A program that announces its reads, and has been idle this long without doing so, is looked at like any other.
+const UNANNOUNCED: Duration = Duration::from_millis(1500);
 /// A program that prints this many bytes in the turn in which its time runs out was printing endlessly.
 const FLOOD: usize = 64 << 10;
+
+/// `run_to_end` gives up on a program that asks again after this many ends of input.
+const MOST_ENDS: usize = 100;
 
 /// A running program. Dropping it ends all its processes.
 pub struct Process {
@@ -65,6 +70,22 @@ impl Process {
     /// Signals end of input: Ctrl-D on a terminal, and for good on a pipe.
     pub fn end_input(&mut self) -> Result<()> {
         self.send(b"")
+    }
+
+    /// Lets it run to its end, with no input.
+    pub(super) fn run_to_end(&mut self) -> Result<Heard> {
+        let mut all = Heard { exact: true, ..Heard::default() };
+        for _ in 0..MOST_ENDS {
+            self.end_input()?;
+            let heard = self.next_turn()?;
+            all.output.extend(heard.output);
+            all.errors.extend(heard.errors);
+            all.ended = heard.ended;
+            if all.ended.is_some() {
+                break;
+            }
+        }
+        Ok(Heard { ended: all.ended.or(Some(Ending::Waiting)), ..all })
     }
 
     /// After it ended: whether it never read any of the last typed line.
@@ -119,7 +140,7 @@ impl Process {
             }
             let untyped = self.streams.untyped();
             let ready = self.streams.feed()? && self.streams.is_open();
-            let mut sight = if ready { self.program.look(&self.streams) } else { Sight::Occupied };
+            let mut sight = if ready { self.look() } else { Sight::Occupied };
             // After the look, so that all that was printed before it waited belongs to this turn.
             printed = self.drain(&mut heard)?;
             if printed {
@@ -149,6 +170,15 @@ impl Process {
         heard.output.shrink_to_fit();
         heard.errors.shrink_to_fit();
         Ok(Heard { ended: self.ended, exact: self.ended.is_some() || self.last_sight == Sight::Waiting, ..heard })
+    }
+
+    fn look(&mut self) -> Sight {
+        match &self.streams.announcements {
+            Some(announcements) if announcements.waits() => Sight::Waiting,
+            // A hook misses some ways to wait, such as a line editor's or a child's.
+            Some(_) if self.meter.silence < UNANNOUNCED && self.streams.takes_keys() != Some(true) => Sight::Occupied,
+            _ => self.program.look(&self.streams),
+        }
     }
 
     /// Waits for at most `time`. Returns whether the program has ended.

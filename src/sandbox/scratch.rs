@@ -23,7 +23,7 @@ const REMOVE: &str = r#"rm -rf -- "$1" || { chmod -R u+rwx -- "$1"; rm -rf -- "$
 
 /// The folder that holds all of this process's scratch folders.
 pub(super) struct ScratchRoot {
-    path: PathBuf,
+    pub path: PathBuf,
     count: AtomicU32,
     /// The cleaner waits for every copy of this to close: ours, and that of each supervisor.
     lease: PipeWriter,
@@ -69,6 +69,11 @@ impl ScratchRoot {
         let path = self.path.join(format!("{:08x}", self.count.fetch_add(1, Ordering::Relaxed)));
         DirBuilder::new().mode(0o700).create(&path).writing(&path)?;
         Ok(Scratch { path, _root: self.clone() })
+    }
+
+    /// The scratch folder that holds `folder`; itself if there is none.
+    pub fn own(&self, folder: &Path) -> PathBuf {
+        self.find(folder).map_or_else(|| folder.into(), |(own, _)| own)
     }
 
     /// The scratch folder that holds `folder`, and its number.

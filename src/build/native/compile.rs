@@ -98,7 +98,8 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn is_gcc(&self) -> bool {
-        !self.tool.identity.contains("clang")
+        // Apple's `gcc` and `g++` are clang.
+        !(self.tool.identity.contains("clang") || cfg!(target_os = "macos") && self.tool.path.starts_with("/usr/bin"))
     }
 
     /// The compiler with its flags.

@@ -255,4 +255,6 @@ for module, attribute, value in (
     setattr(module, attribute, value)
 if "FRAMEGRADE_FLUSH" in os.environ and os.isatty(1) and not FORMER:
     flush_before_reading()
+if "FRAMEGRADE_TURNS" in os.environ:
+    __import__("framegrade_announce")
 sys.path.append(FOLDER)

@@ -77,7 +77,10 @@ INLINE int become_program(void) {
     return CALL(write, ORDERS, &byte, 1) == 1 && CALL(close, ORDERS) == 0;
 }
 
-__attribute__((constructor(101))) static void stand_by(void) {
+#ifndef FOR_PYTHON
+__attribute__((constructor(101)))
+#endif
+static void stand_by(void) {
     if (CALL(write, ORDERS, &byte, 0) < 0) return;
     /* No copy may read or write this process's memory. */
     dumpable = CALL(prctl, PR_GET_DUMPABLE);
@@ -87,5 +90,10 @@ __attribute__((constructor(101))) static void stand_by(void) {
     if (!become_program()) CALL(exit_group, 0);
 }
 
+#ifdef FOR_PYTHON
+/* Python stands by once it has started, when `standby.py` imports this. */
+void *PyInit_standby(void) { return stand_by(), NULL; }
+#else
 /* What the program starts may be a runtime that keeps time in its own way, and never stands by. */
 __attribute__((constructor(102))) static void pass_nothing_on(void) { unsetenv("LD_PRELOAD"); }
+#endif

@@ -4,6 +4,7 @@
 //! in `kernel` carries it out. The `wait_detector` then follows the program's `tree` of processes through `procfs`.
 
 mod calls;
+mod endless;
 mod kernel;
 mod landlock;
 mod layers;
@@ -38,9 +39,10 @@ use super::backend::{Backend, Failure, Started, Watched};
 use super::console::Streams;
 use super::scratch::ScratchRoot;
 use super::{Console, Launch, Layer};
-use crate::support::error::{Context, Error, Result};
+use crate::support::error::{Context, Result};
 
-/// How long a copy of a standby may take to start.
+/// How long a copy of a standby may take to start; and one of an interpreter, which runs no student's code before that.
+const WARM_START: Duration = Duration::from_secs(10);
 const COPY_START: Duration = Duration::from_millis(500);
 
 pub(super) struct Linux {
@@ -51,44 +53,38 @@ pub(super) struct Linux {
 }
 
 impl Linux {
-    /// With every layer that is not withheld and passes a trial.
-    pub fn detect(withheld: &[Layer], root: &Arc<ScratchRoot>) -> Result<Self> {
+    /// With every layer that is not withheld and passes a trial; or why this back end cannot work here.
+    pub fn detect(withheld: &[Layer], confines: bool, root: &Arc<ScratchRoot>) -> Result<Result<Self, String>> {
         if !Path::new("/proc/self/status").exists() {
-            return Err(Error::grader("cannot watch programs without /proc").help("mount /proc, then run again"));
+            return Ok(Err("there is no /proc".into()));
         }
-        let mut linux = Self::new(withheld, true);
-        while let Some((layer, why)) = linux.first_broken_layer(root)? {
+        let layers = Layers::hoped(withheld);
+        let mut linux = Self { filter: seccomp::build(&layers), layers, confines, mirrors: Default::default() };
+        while let Some((layer, why)) = linux.first_failure(root)? {
+            let Some(layer) = layer else { return Ok(Err(why)) };
             linux.layers.lose(layer, why);
             linux.filter = seccomp::build(&linux.layers);
         }
-        Ok(linux)
+        Ok(Ok(linux))
     }
 
-    pub fn new(withheld: &[Layer], confines: bool) -> Self {
-        let layers = Layers::hoped(withheld);
-        Self { filter: seccomp::build(&layers), layers, confines, mirrors: Default::default() }
-    }
-
-    /// Goes through all of a start but running a program.
-    fn first_broken_layer(&self, root: &Arc<ScratchRoot>) -> Result<Option<(Layer, String)>> {
+    /// Goes through all of a start but running a program. Gives what failed, with its layer if it has one.
+    fn first_failure(&self, root: &Arc<ScratchRoot>) -> Result<Option<(Option<Layer>, String)>> {
         let (scratch, streams) = (root.scratch()?, Streams::open(Console::Terminal, false).doing("open a terminal")?);
         if self.layers.has(Layer::User)
             && let Err(cause) = hand_over(scratch.path(), &streams, (self.layers.spare_id(0), layers::NO_GROUP))
         {
-            return Ok(Some((Layer::User, format!("cannot give a folder to another user: {cause}"))));
+            return Ok(Some((Some(Layer::User), format!("cannot give a folder to another user: {cause}"))));
         }
         match self.start(root, &Launch { folder: scratch.path().into(), ..Launch::default() }, &streams)? {
             Ok(mut trial) => {
                 let ended = || poll(&mut [PollFd::from_borrowed_fd(trial.end_signal(), PollFlags::IN)], None);
                 rustix::io::retry_on_intr(ended).doing("wait for a process")?;
-                if trial.finish().doing("follow a process")?.status.success() {
-                    return Ok(None);
-                }
-                Err(Error::grader("this machine kills a process that tries to confine itself")
-                    .help("find the layer by naming each in FRAMEGRADE_WITHHOLD: namespaces, landlock, seccomp, user"))
+                let killed = || (None, "this machine kills a process that tries to confine itself".into());
+                Ok((!trial.finish().doing("follow a process")?.status.success()).then(killed))
             }
             // A machine that is short of something for a moment must not get weaker protection for it.
-            Err(Failure { layer: Some(layer), what, cause })
+            Err(Failure { layer, what, cause })
                 if !matches!(cause.raw_os_error(), Some(libc::EAGAIN | libc::ENOMEM | libc::EMFILE)) =>
             {
                 Ok(Some((layer, format!("cannot {what}: {cause}"))))
@@ -129,10 +125,16 @@ impl Backend for Linux {
         Ok(self.supervise(root, launch, streams, None)?.map(|program| Box::new(program) as _))
     }
 
+    fn allows_standbys(&self) -> bool {
+        self.layers.allow_standbys()
+    }
+
     fn stand_by(&self, root: &Arc<ScratchRoot>, launch: &Launch) -> Option<Box<dyn Watched>> {
-        self.layers.allow_standbys().then_some(())?;
-        let (streams, (line, far_end)) = (Streams::open(Console::Pipes, false).ok()?, UnixStream::pair().ok()?);
-        line.set_read_timeout(Some(COPY_START)).ok()?;
+        // An interpreter has chosen how to buffer its streams by the time that it stands by.
+        let (console, start) =
+            if launch.warm.is_some() { (launch.console, WARM_START) } else { (Console::Pipes, COPY_START) };
+        let (streams, (line, far_end)) = (Streams::open(console, launch.stderr_apart).ok()?, UnixStream::pair().ok()?);
+        line.set_read_timeout(Some(start)).ok()?;
         let mut program = self.supervise(root, launch, &streams, Some(far_end.as_fd())).ok()?.ok()?;
         program.detector.tree.expect_standby();
         Some(Box::new(Supervised { orders: Some((line, streams)), ..program }))
@@ -187,7 +189,7 @@ mod tests {
 
     /// What a script can do to a readable file, to a hidden one and in its own folder, on a kernel that `age` makes older.
     fn rights(withheld: &[Layer], age: impl Fn(&mut Layers)) -> Option<String> {
-        let mut linux = Linux::detect(withheld, &ScratchRoot::shared().unwrap()).unwrap();
+        let mut linux = Linux::detect(withheld, true, &ScratchRoot::shared().unwrap()).unwrap().unwrap();
         age(&mut linux.layers);
         linux.filter = seccomp::build(&linux.layers);
         let sandbox = Sandbox::on(linux);

@@ -6,7 +6,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustix::process::{Resource, getrlimit};
+use rustix::process::Resource;
 
 use super::kernel::{COPY_ID, Plan, Script};
 use super::layers::NO_GROUP;
@@ -16,9 +16,6 @@ use crate::sandbox::console::Streams;
 use crate::sandbox::scratch::ScratchRoot;
 use crate::sandbox::{Console, Launch, Layer};
 use crate::support::error::{Context, Error, Result};
-
-/// The stack of a thread. That of the first may take half the memory limit.
-const STACK_BYTES: u64 = 8 << 20;
 
 /// What one program is given.
 pub(super) struct Confinement<'a> {
@@ -157,20 +154,9 @@ impl<'a> Confinement<'a> {
         script
     }
 
-    /// The meter stops a program and says why. These lie beyond it, and hold while the grader is not looking.
     fn add_backstops(&self, script: &mut Script) {
         let (layers, limits) = (&self.linux.layers, &self.launch.limits);
-        script.limit(Resource::Cpu, limits.cpu().as_secs() + 2);
-        script.limit(Resource::Fsize, limits.disk_bytes());
-        let stack = (limits.memory_bytes() / 2).max(STACK_BYTES);
-        script.limit(Resource::Stack, stack.min(getrlimit(Resource::Stack).maximum.unwrap_or(stack)));
-        script.limit(Resource::Nofile, 1024);
-        // Unlike 0, this also keeps a crash from the machine's crash reporter.
-        script.limit(Resource::Core, 1);
-        if !self.launch.reserves_address_space {
-            // A vector that doubles holds three times what it has filled.
-            script.limit(Resource::Data, 4 * limits.memory_bytes() + limits.processes.saturating_mul(STACK_BYTES));
-        }
+        self.launch.backstops().into_iter().for_each(|(resource, most)| script.limit(resource, most));
         let counted_apart = self.user.is_some() || layers.has(Layer::Namespaces) && layers.counts_by_namespace;
         let others = if counted_apart { Some(8) } else { procfs::load().map(|load| load.tasks + 1024) };
         if let Some(others) = others {

@@ -8,10 +8,10 @@ use std::path::Path;
 
 use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags, sendmsg};
 
-use super::hand_over;
 use super::kernel::Supervisor;
 use super::procfs::State;
 use super::wait_detector::WaitDetector;
+use super::{endless, hand_over};
 use crate::sandbox::backend::{Measurement, Outcome, Sight, Watched};
 use crate::sandbox::console::Streams;
 
@@ -50,6 +50,10 @@ impl Watched for Supervised {
         tree.refresh();
         let (cpu, memory) = tree.usage();
         Measurement { cpu, memory, runs: tree.any(State::Running), stalls: tree.any(State::Stalled) }
+    }
+
+    fn is_endless(&self) -> bool {
+        matches!(&self.detector.tree.tasks[..], [task] if task.status.state == State::Running && endless::repeats(task.id).is_some())
     }
 
     fn finish(&mut self) -> io::Result<Outcome> {

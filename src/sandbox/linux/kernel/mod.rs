@@ -1,4 +1,4 @@
-//! The only `unsafe` code: system calls that no crate can make from a child that shares our memory.
+//! This back end's `unsafe` code: system calls that no crate can make from a child that shares our memory.
 //!
 //! A supervisor is cloned with `CLONE_VM`, so that starting a program copies no page tables however large the grader is.
 //! Code that runs there must not allocate, lock, panic or touch thread-local storage, which rules out libc's `errno`.
@@ -9,15 +9,17 @@ mod child;
 mod copies;
 mod script;
 mod supervisor;
+mod trace;
 
 use std::ffi::{CStr, c_long};
 
 pub(super) use copies::{COPY_ID, STANDBY_ID};
 pub(super) use script::Script;
 pub(super) use supervisor::{Plan, Supervisor, reap_all};
+pub(super) use trace::Traced;
 
-#[cfg(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))))]
-compile_error!("framegrade runs on Linux (WSL included), on x86-64 or 64-bit Arm");
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+compile_error!("on Linux, framegrade runs on x86-64 and 64-bit Arm");
 
 /// Makes a system call, and returns a negative error number on failure. Missing arguments are 0.
 ///

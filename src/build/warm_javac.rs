@@ -1,0 +1,72 @@
+//! Keeps `javac` running between submissions, since starting it takes far longer than compiling one does.
+//!
+//! It is as confined as any compiler, runs no student's code, and sees one submission at a time. Whatever goes wrong
+//! means a plain `javac`.
+
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+use std::sync::Mutex;
+
+use walkdir::WalkDir;
+
+use super::job::{Done, Job};
+use super::toolchain::Tool;
+use super::{Builder, java};
+use crate::sandbox::Run;
+use crate::support::files::{self, File, Files, Key};
+use crate::support::sync::lock;
+
+const SOURCE: (&str, &str) = ("FramegradeCompile.java", include_str!("support/FramegradeCompile.java"));
+/// The source has these names too.
+const ARGUMENTS: &str = ".framegrade-arguments";
+const SAID: &str = ".framegrade-said";
+const MOST_SAID: u64 = 1 << 20;
+/// Each is replaced after so many, long before it has used the CPU time of one build.
+const MOST_COMPILES: usize = 100;
+
+/// The idle ones, each with how often it has compiled.
+#[derive(Default)]
+pub struct WarmJavacs(Mutex<Vec<(Run, usize)>>);
+
+/// What `javac` would make of `arguments` among `files`, unless a plain one must say.
+pub fn compile(builder: &Builder, javac: &Tool, arguments: &[String], files: &Files) -> Option<Done> {
+    // These reach the JVM, or have the compiler load code.
+    let is_odd = |flag: &String| ["-J", "-proc", "--proc", "-Xplugin", "@"].iter().any(|start| flag.starts_with(start));
+    if arguments.iter().any(|flag| flag != "-proc:none" && is_odd(flag)) {
+        return None;
+    }
+    let idle = lock(&builder.javacs.0).pop();
+    let (mut run, count) = idle.or_else(|| Some((start(builder, javac)?, 0)))?;
+    let mut files = files.clone();
+    files.insert(ARGUMENTS.into(), File::new(format!("-cp\0.\0{}", arguments.join("\0"))));
+    files::write(&files, run.folder.path()).ok()?;
+    // It may be another user, and only it can enter its folder.
+    for entry in WalkDir::new(run.folder.path()).min_depth(1) {
+        fs::set_permissions(entry.ok()?.path(), Permissions::from_mode(0o777)).ok()?;
+    }
+    run.process.type_line("").ok()?;
+    let mut code = Vec::new();
+    while !code.ends_with(b"\n") {
+        code.extend(run.process.next_turn().ok().filter(|heard| heard.ended.is_none())?.output);
+    }
+    let output = String::from_utf8(run.folder.read(SAID, MOST_SAID).ok()??).ok()?;
+    // Any other code is trouble of the compiler's own, as is a file that it could not write.
+    let ok = code == b"0\n";
+    (ok || code == b"1\n" && !output.contains("error while writing")).then_some(())?;
+    let scratch = builder.sandbox.scratch().ok()?;
+    for entry in fs::read_dir(run.folder.path()).ok()?.collect::<Result<Vec<_>, _>>().ok()? {
+        fs::rename(entry.path(), scratch.path().join(entry.file_name())).ok()?;
+    }
+    if count < MOST_COMPILES {
+        lock(&builder.javacs.0).push((run, count + 1));
+    }
+    Some(Done { ok, limit: None, output, scratch })
+}
+
+fn start(builder: &Builder, javac: &Tool) -> Option<Run> {
+    let write = |to: &_| files::write(&Files::from([(SOURCE.0.into(), File::new(SOURCE.1))]), to);
+    let source = builder.cache.folder("toolchain", &Key::default().part(SOURCE.1).finish(), write).ok()?.join(SOURCE.0);
+    let job = Job::new(&Tool::at(javac.path.with_file_name("java"), &[])).reserving_address_space();
+    let job = job.args(java::RUN_FLAGS).args([source.to_str()?]).reading([source.clone()]);
+    builder.sandbox.start_among(&Files::new(), job.into()).ok()
+}

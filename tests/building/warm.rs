@@ -1,0 +1,92 @@
+//! A warm Python, a warm `javac` and the proof that a program spins change nothing but the time.
+
+use framegrade::internal::assignment::Limits;
+use framegrade::internal::build::Program;
+use framegrade::internal::sandbox::{Heard, Launch, Layer, Standbys};
+use framegrade::internal::transcript::{Ending, Limit};
+
+use super::bench::*;
+
+/// What a program does when it is given one line, and whether it was a copy of a standby.
+fn hear(program: &Program, change: impl Fn(&mut Launch)) -> (Heard, bool) {
+    let (standbys, mut launch) = (Standbys::default(), program.launch("".as_ref(), 1));
+    launch.argv.extend(["an argument".into(), "".into()]);
+    change(&mut launch);
+    let mut run = standbys.start(&SANDBOX, program.data_files(), launch, false).unwrap();
+    let mut output = run.process.next_turn().unwrap().output;
+    run.process.type_line("21").unwrap();
+    let (heard, is_copy) = (run.process.next_turn().unwrap(), run.is_copy());
+    output.extend(heard.output.clone());
+    standbys.take_back(run);
+    (Heard { output, ..heard }, is_copy)
+}
+
+#[test]
+fn a_copy_of_python_is_a_plain_start_whatever_other_students_did() {
+    let class = [
+        "import builtins, os, sys\nbuiltins.print = os.environ['X'] = 'x'\nopen('left', 'w')\nsys.exit(3)",
+        "import os, sys\nprint(sorted(globals()), __name__, __doc__, sys.argv, os.listdir(), 'X' in os.environ, os.getpid())",
+        "import os, sys\nprint(__file__ == os.path.abspath(sys.argv[0]), sys.path[0] == os.getcwd(), sys.stdout.line_buffering)",
+        "import random, time\nprint(random.random(), time.time(), set('abcdef'), input('n? '))",
+        "def f(n):\n    return f(n + 1)\nf(0)",
+        "import helper\nprint('before', end='')\nhelper.fail(input())",
+        "import atexit\natexit.register(print, 'last')\nraise SystemExit('a message')",
+        "import os, signal\nos.kill(os.getpid(), signal.SIGTERM)",
+    ];
+    let bench = Bench::new();
+    for (number, text) in class.iter().enumerate() {
+        let built = bench.build(&[
+            (&format!("main{number}.py"), &format!("{text}\n# import helper\nimport helper")),
+            ("helper.py", "def fail(n):\n    n + 1"),
+        ]);
+        let program = built.program.unwrap();
+        let ((copy, is_copy), (plain, _)) = (hear(&program, |_| ()), hear(&program, |launch| launch.warm = None));
+        assert_eq!(String::from_utf8_lossy(&copy.output), String::from_utf8_lossy(&plain.output), "{text}");
+        assert_eq!((copy.ended, is_copy), (plain.ended, SANDBOX.allows_standbys()), "{text}");
+    }
+}
+
+#[test]
+fn a_warm_javac_keeps_nothing_of_the_submission_before() {
+    let bench = Bench::new();
+    let main = ("Main.java", "class Main { public static void main(String[] a) { System.out.print(Helper.N); } }");
+    let says = |helper| hear(&bench.build(&[main, ("Helper.java", helper)]).program.unwrap(), |_| ()).0.output;
+    assert_eq!(says("class Helper { static final int N = 1; }"), b"1");
+    assert!(bench.build(&[main]).program.unwrap_err().contains("Main.java:1: error: cannot find symbol"));
+    assert_eq!(says("class Helper { static final int N = 2; }"), b"2");
+}
+
+#[test]
+fn only_a_program_that_comes_round_to_the_same_state_is_stopped_early() {
+    let bench = Bench::new();
+    // Each would end by itself within the limit, if at all. The alarm has no handler, so it ends those that spin.
+    let ending = |name: &str, text: &str| {
+        let program = bench.build(&[(name, text)]).program.unwrap();
+        hear(&program, |launch| launch.limits = Limits { cpu_seconds: 60.0, ..Limits::default() }).0.ended.unwrap()
+    };
+    let c = |body: &str| {
+        let head = "#include <signal.h>\n#include <sys/time.h>\n#include <time.h>\n#include <unistd.h>\n";
+        let timer = "void after(long micros) { setitimer(ITIMER_VIRTUAL, &(struct itimerval){{0, 0}, {micros / 1000000, micros % 1000000}}, 0); }";
+        ending(
+            "a.c",
+            &format!(
+                "{head}volatile int done;\nvoid stop(int s) {{ done = s; }}\n{timer}\nint main(void) {{ after(5000000); {body} }}"
+            ),
+        )
+    };
+    if SANDBOX.why_missing(Layer::Namespaces).is_none() {
+        assert_eq!(c("for (;;);"), Ending::Stopped(Limit::Cpu));
+        assert_eq!(c("int n = 7; while (n != 1) n = n % 2 ? n : n / 2;"), Ending::Stopped(Limit::Cpu));
+        let python = "import signal\nsignal.setitimer(signal.ITIMER_VIRTUAL, 5)\nn = 7\nwhile n > 0:\n    m = n - 1";
+        assert_eq!(ending("a.py", python), Ending::Stopped(Limit::Cpu));
+    }
+    let slow = [
+        "for (volatile long n = 0; n < 60000000; n++);",
+        "for (double x = 0; x < 3e7; x += 1);",
+        "signal(SIGVTALRM, stop); after(200000); while (!done);",
+        "while (getppid() && done++ < 500000);",
+    ];
+    for body in slow {
+        assert_eq!(c(body), Ending::Exited(0), "{body}");
+    }
+}
