@@ -9,6 +9,7 @@ mod course;
 mod measure;
 mod peers;
 mod term;
+mod shell_loop;
 
 use std::env;
 use std::path::PathBuf;
@@ -20,8 +21,9 @@ use measure::Row;
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 type Benchmark = fn(&Course) -> Result<Vec<Row>>;
 
-const BENCHMARKS: [(&str, Benchmark); 11] = [
+const BENCHMARKS: [(&str, Benchmark); 12] = [
     ("class", class::cold_and_again),
+    ("loop", shell_loop::classes),
     ("sample", case::sample),
     ("confinement", case::confinement),
     ("peers", peers::both),
