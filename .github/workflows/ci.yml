@@ -11,10 +11,10 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - uses: actions/cache@v4
+      - uses: actions/cache@v5
         with:
           path: |
             ~/.cargo/registry
@@ -26,7 +26,7 @@ jobs:
         run: |
           cargo build --locked
           target/debug/framegrade test fixtures/* examples/bank --junit report/junit.xml --html report/snapshots.html
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: snapshot-report
@@ -35,3 +35,14 @@ jobs:
       - name: Lints and tests
         if: ${{ !cancelled() }}
         run: .ci/run
+
+  macos:
+    runs-on: macos-15
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - run: rustup update stable
+      - run: cargo run --locked -- doctor
+      - run: cargo test --locked --test portable
