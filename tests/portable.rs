@@ -102,6 +102,38 @@ fn it_says_what_it_does_not_confine_and_grades_a_class_only_when_told() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_bundle_grades_unconfined_only_if_it_says_that_the_container_confines() {
+    let folder = doubling("a.c", C);
+    folder.write("root/submission/a.c", C).write("root/results/results.json", "").write("root/submission_metadata.json", "{}");
+    folder.command("record lab").assert().success();
+    portable(&folder, "bundle lab --grade-in root").code(3).stderr(contains("--container-confines"));
+    portable(&folder, "bundle lab --grade-in root --container-confines").success();
+    let results: serde_json::Value = serde_json::from_str(&folder.read("root/results/results.json")).unwrap();
+    assert_eq!(results["score"].as_f64(), Some(10.0));
+}
+
+#[test]
+#[ignore = "needs clang and libc++"]
+fn clang_with_its_own_library_gives_the_same_scores() {
+    let folder = Folder::new();
+    for (name, real) in [("g++", "clang++ -stdlib=libc++"), ("gcc", "clang")] {
+        let path = format!("clang/{name}");
+        folder.write(&path, format!("#!/bin/sh\nexec {real} -Qunused-arguments \"$@\"\n"));
+        assert!(Command::new("chmod").arg("+x").arg(folder.path().join(path)).status().unwrap().success());
+    }
+    let path = format!("{}:{}", folder.path().join("clang").display(), std::env::var("PATH").unwrap());
+    for backend in ["", "portable"] {
+        let check = |sample: &str| {
+            let mut check = folder.command("check vexed");
+            check.arg(fixture("vexed/samples").join(sample)).env("PATH", &path).env("FRAMEGRADE_BACKEND", backend).assert()
+        };
+        check("several-files").success().stdout(contains("inexact").not());
+        check("no-gravity").code(1).stdout(contains("41.75"));
+    }
+}
+
+#[test]
 fn limits_hold_and_the_group_is_ended() {
     use framegrade::internal::assignment::Limits;
     use framegrade::internal::sandbox::{Console, Launch, Sandbox};

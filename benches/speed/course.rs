@@ -31,8 +31,11 @@ pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
+/// The binary, looking for no lines and no repairs.
 pub fn framegrade() -> Command {
-    Command::new(env!("CARGO_BIN_EXE_framegrade"))
+    let mut command = Command::new(env!("CARGO_BIN_EXE_framegrade"));
+    command.env("FRAMEGRADE_SCORES_ONLY", "1");
+    command
 }
 
 /// A path in the repository.

@@ -92,7 +92,7 @@ fn beside_loop(course: &Course, name: &str, folder: &Path, right: Option<usize>)
     let [wall, cpu, loop_wall, loop_cpu] = medians(if right.is_some() { 3 } else { 1 }, || {
         let (cache, out) = (course.fresh()?, course.fresh()?);
         let mut grade = framegrade();
-        grade.arg("grade").args([&lab, &class]).arg("--out").arg(&out).env("FRAMEGRADE_SCORES_ONLY", "1").env("XDG_CACHE_HOME", cache);
+        grade.arg("grade").args([&lab, &class]).arg("--out").arg(&out).env("XDG_CACHE_HOME", cache);
         let [wall, cpu] = clocks(|| run(&mut grade).map(drop))?;
         let results = read_results(&out)?;
         let full = results.submissions.iter().filter(|result| result.score == Some(results.max_score)).count();

@@ -26,6 +26,9 @@ pub struct Args {
     /// Report needs-review scores, marked as provisional, instead of no score
     #[arg(long)]
     include_provisional: bool,
+    /// Grade even where only the portable back end works: a program could then reach the answers in its container
+    #[arg(long)]
+    container_confines: bool,
     /// For the zip's own setup.sh
     #[arg(long, hide = true)]
     check_model: bool,
@@ -35,17 +38,17 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<bool> {
-    let Args { assignment, out, policy, minutes, memory, include_provisional, check_model, grade_in } = args;
+    let Args { assignment, out, policy, minutes, memory, include_provisional, container_confines, check_model, grade_in } = args;
     let assignment = load::assignment(&assignment)?;
     let there = || bundle::within_memory(assignment.clone(), memory);
     let remarks = match grade_in {
-        Some(root) => bundle::grade_in(&there(), &root, include_provisional)?,
+        Some(root) => bundle::grade_in(&there(), &root, include_provisional, container_confines)?,
         None if check_model => bundle::check_model(&there()).map(|()| vec!["Ready to grade.".into()])?,
         None => bundle::write(
             &assignment,
             &bundle::this_program()?,
             &out,
-            &Options { policy, minutes, memory_mb: memory, include_provisional },
+            &Options { policy, minutes, memory_mb: memory, include_provisional, container_confines },
         )?,
     };
     for remark in remarks {

@@ -36,6 +36,8 @@ pub struct Options {
     pub memory_mb: u64,
     /// Report a `needs-review` score, marked as provisional.
     pub include_provisional: bool,
+    /// Where only the portable back end works, the container is confinement enough.
+    pub container_confines: bool,
 }
 
 /// Fails unless the model solution earns full marks on this machine.
@@ -109,7 +111,8 @@ fn settings(folder: &str, tools: &BTreeSet<(&str, &str)>, options: &Options) -> 
     let tools: Vec<String> = tools.iter().map(|(command, package)| format!("{command}={package}")).collect();
     let seconds = fit::seconds(options.minutes);
     let provisional = if options.include_provisional { " --include-provisional" } else { "" };
-    let flags = format!("--memory {}{provisional}", options.memory_mb);
+    let container = if options.container_confines { " --container-confines" } else { "" };
+    let flags = format!("--memory {}{provisional}{container}", options.memory_mb);
     format!("assignment={}\ntools=({})\nseconds={seconds}\noptions=({flags})\n", shell(folder), tools.join(" "))
 }
 

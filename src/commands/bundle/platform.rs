@@ -69,10 +69,12 @@ fn policy_here(path: &Path, due: Option<Timestamp>, rubric: &[RubricItem]) -> Re
 }
 
 /// Grades `root/submission` and writes `root/results/results.json`. Returns what the staff should know.
-pub fn grade_in(assignment: &Assignment, root: &Path, include_provisional: bool) -> Result<Vec<String>> {
+pub fn grade_in(assignment: &Assignment, root: &Path, include_provisional: bool, container_confines: bool) -> Result<Vec<String>> {
     let out = root.join("results/results.json");
     let grader = Grader::new(assignment.clone())?;
-    prove_out_of_reach(&grader.sandbox, &assignment.root.join(FILE_NAME), &out)?;
+    if !(container_confines && grader.sandbox.why_portable().is_some()) {
+        prove_out_of_reach(&grader.sandbox, &assignment.root.join(FILE_NAME), &out)?;
+    }
     let metadata = Metadata::read(&root.join("submission_metadata.json"))?;
     let mut rubric = assignment.rubric();
     let mut policy = policy_here(&root.join("source").join(policy::FILE_NAME), metadata.due(), &rubric)?;
@@ -104,5 +106,5 @@ fn prove_out_of_reach(sandbox: &Sandbox, answers: &Path, results: &Path) -> Resu
         return Ok(());
     }
     Err(Error::grader("a student's program could reach the answers or the results here, so nothing was graded")
-        .help("run the autograder as root, or on a kernel with Landlock or user namespaces"))
+        .help("run the autograder as root, or on a kernel with Landlock or user namespaces, or bundle with --container-confines"))
 }
