@@ -25,7 +25,7 @@ fn it_reports_protections_and_languages() {
     doctor(cache.path(), "namespaces,landlock,seccomp,user,proc,terminal")
         .code(1)
         .stdout(is_match("no +landlock +withheld").unwrap())
-        .stdout(is_match(r"yes +C\+\+ .*turns are inexact").unwrap())
+        .stdout(is_match(r"yes +C\+\+ .*turns are exact").unwrap())
         .stdout(contains("could read and change all of your files"))
         .stdout(contains("could use the network"));
 }

@@ -105,7 +105,10 @@ fn it_says_what_it_does_not_confine_and_grades_a_class_only_when_told() {
 #[cfg(target_os = "linux")]
 fn a_bundle_grades_unconfined_only_if_it_says_that_the_container_confines() {
     let folder = doubling("a.c", C);
-    folder.write("root/submission/a.c", C).write("root/results/results.json", "").write("root/submission_metadata.json", "{}");
+    folder
+        .write("root/submission/a.c", C)
+        .write("root/results/results.json", "")
+        .write("root/submission_metadata.json", "{}");
     folder.command("record lab").assert().success();
     portable(&folder, "bundle lab --grade-in root").code(3).stderr(contains("--container-confines"));
     portable(&folder, "bundle lab --grade-in root --container-confines").success();
@@ -126,7 +129,11 @@ fn clang_with_its_own_library_gives_the_same_scores() {
     for backend in ["", "portable"] {
         let check = |sample: &str| {
             let mut check = folder.command("check vexed");
-            check.arg(fixture("vexed/samples").join(sample)).env("PATH", &path).env("FRAMEGRADE_BACKEND", backend).assert()
+            check
+                .arg(fixture("vexed/samples").join(sample))
+                .env("PATH", &path)
+                .env("FRAMEGRADE_BACKEND", backend)
+                .assert()
         };
         check("several-files").success().stdout(contains("inexact").not());
         check("no-gravity").code(1).stdout(contains("41.75"));

@@ -8,8 +8,8 @@ mod class;
 mod course;
 mod measure;
 mod peers;
-mod term;
 mod shell_loop;
+mod term;
 
 use std::env;
 use std::path::PathBuf;

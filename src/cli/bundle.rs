@@ -38,7 +38,17 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<bool> {
-    let Args { assignment, out, policy, minutes, memory, include_provisional, container_confines, check_model, grade_in } = args;
+    let Args {
+        assignment,
+        out,
+        policy,
+        minutes,
+        memory,
+        include_provisional,
+        container_confines,
+        check_model,
+        grade_in,
+    } = args;
     let assignment = load::assignment(&assignment)?;
     let there = || bundle::within_memory(assignment.clone(), memory);
     let remarks = match grade_in {

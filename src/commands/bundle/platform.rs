@@ -69,7 +69,12 @@ fn policy_here(path: &Path, due: Option<Timestamp>, rubric: &[RubricItem]) -> Re
 }
 
 /// Grades `root/submission` and writes `root/results/results.json`. Returns what the staff should know.
-pub fn grade_in(assignment: &Assignment, root: &Path, include_provisional: bool, container_confines: bool) -> Result<Vec<String>> {
+pub fn grade_in(
+    assignment: &Assignment,
+    root: &Path,
+    include_provisional: bool,
+    container_confines: bool,
+) -> Result<Vec<String>> {
     let out = root.join("results/results.json");
     let grader = Grader::new(assignment.clone())?;
     if !(container_confines && grader.sandbox.why_portable().is_some()) {
