@@ -71,7 +71,8 @@ fn text() -> impl Strategy<Value = String> {
 fn transcript() -> impl Strategy<Value = Transcript> {
     let input = proptest::option::of(prop_oneof![text().prop_map(Input::Line), Just(Input::End)]);
     let turn = (input, 0..4_usize, proptest::option::of(text()), bytes(), bytes());
-    let turn = turn.prop_map(|(input, step, rule, output, errors)| Turn { input, step, rule, output, errors });
+    let turn =
+        turn.prop_map(|(input, step, rule, output, errors)| Turn { input, step, rule, output, errors, result: None });
     let endings = vec![
         Ending::Exited(0),
         Ending::Exited(255),

@@ -12,7 +12,7 @@ use crate::support::files::{self, File, Files, Key};
 const MOST_DATA: usize = 8 << 20;
 
 /// The files that are built.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Merged {
     pub files: Files,
     /// Those that came from the assignment.

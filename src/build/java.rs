@@ -88,7 +88,7 @@ impl Unit {
     }
 
     /// Where the compiler expects the file `name`.
-    fn path(&self, name: &str) -> String {
+    pub fn path(&self, name: &str) -> String {
         let folders: String = self.package.iter().map(|part| format!("{part}/")).collect();
         format!("{folders}{}.java", self.public_type.as_deref().unwrap_or(self.stem(name)))
     }

@@ -3,6 +3,7 @@
 //! [`given`] adds the assignment's files, [`choose`] finds the language, and that language's module builds in confined
 //! [`job`]s. The [`Outcome`] is cached with what was built, and a [`Program`] is made from that entry alone.
 
+mod calls;
 mod choose;
 pub(crate) mod elf;
 mod given;
@@ -13,6 +14,7 @@ mod job;
 mod messages;
 mod names;
 mod native;
+mod outside;
 mod own;
 mod pinned;
 mod program;
@@ -29,8 +31,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::calls::{Caller, not_found};
 use self::given::Merged;
+pub use self::messages::failure as failure_in_words;
 pub use self::messages::memory_findings;
+pub use self::outside::{Reported, files_of as outside_files};
 pub use self::program::Program;
 use self::program::Start;
 use self::toolchain::Toolchain;
@@ -158,6 +163,9 @@ impl Builder {
     }
 
     fn build_as(&self, merged: &Merged, settings: &BuildSettings, sanitized: bool) -> Result<Build> {
+        if let Some(calls) = &settings.calls {
+            return calls::build(self, merged, settings, calls, sanitized);
+        }
         let language = match merged.missing.clone().map_or_else(|| choose::language(merged, settings), Err) {
             Ok(language) => language,
             Err(why) => {

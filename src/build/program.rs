@@ -8,7 +8,8 @@ use super::elf::{self, Elf};
 use super::job::search_path;
 use super::shim::{self, Shim};
 use super::toolchain::{self, Tool, Toolchain};
-use super::{Builder, Language, RECIPE, hooks, java, python};
+use super::{Builder, Caller, Language, RECIPE, hooks, java, python};
+use crate::model::assignment::Case;
 use crate::sandbox::Launch;
 use crate::support::cache::Cache;
 use crate::support::error::{Error, Result};
@@ -60,6 +61,8 @@ pub struct Program {
     /// Its source suggests that it draws random numbers.
     pub draws: bool,
     ran_otherwise: bool,
+    /// One for each `.calls` case.
+    callers: std::sync::Arc<Vec<Caller>>,
     /// Keeps what was built from being trimmed away.
     _cache: Option<Cache>,
 }
@@ -125,6 +128,34 @@ impl Program {
     /// What must lie in a case's folder, under the case's own files: the submission's data files, and its scripts.
     pub fn data_files(&self) -> &Files {
         &self.data
+    }
+
+    /// How the calls of `case` are made.
+    pub fn caller(&self, case: &Case) -> Option<&Caller> {
+        self.callers.iter().find(|caller| caller.script.lines == case.script && caller.script.hidden == case.hidden)
+    }
+
+    pub(super) fn set_callers(&mut self, callers: Vec<Caller>) {
+        self.key = Key::default().part(&self.key).part(super::calls::key(&callers)).finish();
+        self.callers = callers.into();
+    }
+
+    /// The same program, with a file of its folder as its standard input.
+    pub fn reading_from(&self, file: &str) -> Self {
+        let mut program = self.clone();
+        let shell = ["/bin/sh", "-c", &format!("exec \"$@\" <{file}"), "sh"].map(Into::into);
+        program.launch.argv.splice(0..0, shell);
+        (program.launch.can_stand_by, program.launch.warm) = (false, None);
+        program
+    }
+
+    /// This Python program, started by a script of ours that gets `args`.
+    pub(super) fn through_script(&self, name: &str, text: &str, args: impl Iterator<Item = String>) -> Self {
+        let mut program = self.clone();
+        program.launch.argv.pop();
+        program.launch.argv.extend([name.to_owned()].into_iter().chain(args).map(Into::into));
+        program.data.insert(name.into(), File::new(text));
+        program
     }
 
     /// The program that a build left in the cache's folder `built`.

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use crate::commands::author;
-use crate::commands::review;
+use crate::commands::{import, review};
 use crate::grade::Runner;
 use crate::load;
 use crate::support::error::Result;
-use crate::support::escape::{count, line, shell};
+use crate::support::escape::{count, line, shell, terminal};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,6 +19,9 @@ pub struct Args {
     /// Your solution, a file or a folder
     #[arg(long, value_name = "PATH")]
     solution: Option<PathBuf>,
+    /// Take the tests that you have: pairs of input and output, a Kattis package, autograding.json or unit tests
+    #[arg(long, value_name = "FOLDER", conflicts_with = "from")]
+    tests: Option<PathBuf>,
 }
 
 pub fn run(args: Args) -> Result<bool> {
@@ -26,6 +29,13 @@ pub fn run(args: Args) -> Result<bool> {
     if let Some(from) = args.from {
         let files = author::copy(&load::assignment(&from)?, &args.dir)?;
         anstream::println!("wrote {} to {dir}\nNext: framegrade test {dir}", count(files, "file"));
+        return Ok(true);
+    }
+    if let Some(tests) = args.tests {
+        for said in import::import(&args.dir, &tests, args.solution.as_deref())? {
+            anstream::println!("{}", terminal(&said));
+        }
+        anstream::println!("Next: framegrade grade {dir} CLASS --out results");
         return Ok(true);
     }
     for path in author::start(&args.dir, args.solution.as_deref())? {

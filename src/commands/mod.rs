@@ -4,5 +4,6 @@ pub mod audit;
 pub mod author;
 pub mod bundle;
 pub mod doctor;
+pub mod import;
 pub mod probe;
 pub mod review;

@@ -10,6 +10,7 @@ mod memory;
 pub mod numbers;
 pub mod numeral;
 mod phrases;
+pub mod prompts;
 pub mod screen;
 mod symbols;
 pub mod tokens;
@@ -20,7 +21,10 @@ pub use phrases::{Phrases, likeness};
 
 use crate::model::assignment::{Answer, Assignment, FrameRule, Limits};
 pub use crate::model::assignment::{PROMPT, QUESTION, TEXT};
-use crate::model::transcript::{Ending, Input, Transcript};
+use crate::model::transcript::{CallResult, Ending, Input, Transcript};
+
+/// The frame that shows what a call gave.
+pub const RESULT: &str = "result";
 
 /// So many lines are cut for each kilobyte that a case may print. A flood of shorter lines would fill memory with frames.
 const LINES_OF_KILOBYTE: usize = 50;
@@ -53,6 +57,7 @@ pub struct Step {
     /// What was printed, with a line break wherever a line was typed in between.
     pub output: Vec<u8>,
     pub errors: Vec<u8>,
+    pub result: Option<CallResult>,
     /// A rule answered a question here.
     pub has_question: bool,
     /// The last line before each answer of a rule.
@@ -89,6 +94,7 @@ pub fn steps(transcript: &Transcript) -> Vec<Step> {
         step.has_question |= turn.rule.is_some();
         step.output.extend(&turn.output);
         step.errors.extend(&turn.errors);
+        step.result.clone_from(&turn.result);
     }
     steps
 }
@@ -138,12 +144,14 @@ impl Cutter {
         let floods = exceeds(|step| step.output.len()) && exceeds(|step| screen::lines(&step.output).len());
         let share = if floods { self.most_lines / steps.len() } else { self.most_lines };
         for (number, step) in steps.iter_mut().enumerate() {
-            let waits = number < last || transcript.ending == Ending::Waiting;
+            let waits = step.result.is_none() && (number < last || transcript.ending == Ending::Waiting);
             let cut = || self.cut_ends(screen::lines(&step.output), waits, share);
             step.frames = match &transcript.layout {
                 Some(layout) => self.cut_drawn(layout, &step.output, waits, number == 0),
                 None => memory.filter(|_| !floods).map_or_else(cut, |memory| memory.frames(&step.output, waits, cut)),
             };
+            let result = step.result.iter().map(|result| result.in_frame());
+            step.frames.extend(result.map(|line| Frame::new(RESULT, vec![line])));
             if self.is_scripted && !step.questions.is_empty() {
                 step.frames = std::mem::take(&mut step.frames)
                     .into_iter()

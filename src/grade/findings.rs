@@ -24,10 +24,11 @@ pub type Findings = BTreeMap<CriterionId, Result<Vec<Finding>, String>>;
 
 pub fn find(runner: &Runner, files: &Files, build: &Build, settled: Option<&toml::Table>) -> Result<Findings> {
     let (mut findings, mut parsed) = (Findings::new(), None);
+    let mut outside = super::outside::Outside::new(runner, files);
     let settings = &runner.assignment.build;
     for (id, criterion) in runner.assignment.criteria() {
         let found = match &criterion.check {
-            Check::Source(_) | Check::Warnings if build.sources.is_empty() => {
+            Check::Source(_) | Check::Warnings | Check::Lint(_) if build.sources.is_empty() => {
                 Err("No source was handed in, only a ready program".into())
             }
             Check::Source(rule) => {
@@ -39,6 +40,8 @@ pub fn find(runner: &Runner, files: &Files, build: &Build, settled: Option<&toml
             }
             Check::Warnings => Ok(build.warnings.clone()),
             Check::Memory => memory_errors(runner, files, build, criterion, settled)?,
+            Check::Suite(check) => outside.suite(id, check)?,
+            Check::Lint(check) => outside.lint(check, &build.sources)?,
             _ => continue,
         };
         findings.insert(id, found);

@@ -4,6 +4,8 @@ mod cases;
 pub mod compare;
 pub mod end_of_input;
 mod findings;
+mod kept_files;
+pub mod outside;
 mod runner;
 mod runs;
 pub mod score;
@@ -89,7 +91,12 @@ impl Grader {
     /// Changes whenever the result for `files` could: with them, the assignment, the toolchain or the grader.
     pub fn key_for(&self, files: &Files) -> Result<String> {
         let build = self.builder.key(files, &self.assignment.build, &self.assignment.root)?;
-        Ok(self.conditions(&self.session(None)?.key()).part(self.key()).part(build).finish())
+        Ok(self
+            .conditions(&self.session(None)?.key())
+            .part(self.key())
+            .part(build)
+            .part(outside::key(&self.assignment)?)
+            .finish())
     }
 
     /// All but the program and the case that can change a run.
@@ -118,7 +125,10 @@ impl Grader {
             Ok(program) => {
                 let (cases, unstable) = cases::play_all(self, program, settled)?;
                 let findings = findings::find(self, files, &build, settled)?;
-                Detail { unstable, ..score::score(&self.assignment, &Evidence { cases, findings }) }
+                let evidence = Evidence { cases, findings };
+                let mut detail = Detail { unstable, ..score::score(&self.assignment, &evidence) };
+                kept_files::explain(&self.assignment, &evidence.cases, &build.sources, &mut detail);
+                detail
             }
         };
         detail.result.notes.splice(0..0, build.notes);
@@ -137,7 +147,7 @@ impl Grader {
     pub fn check_model(&self) -> Result<()> {
         let assignment = &self.assignment;
         let Some(reference) = &assignment.reference else { return Ok(()) };
-        let result = match self.model()?.filter(|_| reference.model.is_some()) {
+        let result = match self.model()?.filter(|_| reference.model.is_some() || !assignment.suites.is_empty()) {
             Some(files) => self.build(&files).and_then(|build| self.grade_build(&files, build, None))?.result,
             None => {
                 let (cases, _) = cases::play_all(self, &self.reference(None)?, None)?;

@@ -11,9 +11,18 @@ use crate::support::error::{Context, Error, Result};
 use crate::support::files::{self, File, Files};
 use crate::support::saved;
 
+/// The most lines and bytes of a `batch` case that are typed.
+const MOST_TYPED: (usize, usize) = (500, 64 << 10);
+const RESTART: &str = "=== restart";
+
 /// The lines of a script, however it was saved. An empty line is Enter; the last line break ends the last line.
 pub fn parse_script(bytes: &[u8]) -> Vec<String> {
     saved::decode(bytes).lines().map(str::to_owned).collect()
+}
+
+/// Whether the input of a `batch` case is given all at once, and not typed.
+pub fn is_long(input: &[u8]) -> bool {
+    input.len() > MOST_TYPED.1 || input.iter().filter(|byte| **byte == b'\n').count() > MOST_TYPED.0
 }
 
 /// `file` with its lines from line `first` on (from 1) replaced by as many as `lines` has.
@@ -36,15 +45,27 @@ pub fn splice(file: &File, first: usize, lines: &str) -> File {
 pub(super) fn shared_files(assignment: &Assignment) -> Result<Files> {
     let folder = assignment.root.join("files");
     let mut shared = if folder.is_dir() { files::read(&folder)? } else { Files::new() };
-    add_named(assignment, &assignment.run.files, &mut shared)?;
+    add_named(assignment, assignment.run.files.as_deref().unwrap_or_default(), &mut shared)?;
     Ok(shared)
 }
 
 /// The case `name` with this script: its settings, and its own files laid over the shared ones.
 pub fn with_script(assignment: &Assignment, name: &str, script: Vec<String>) -> Result<Case> {
-    let settings = assignment.case_settings.get(name).cloned().unwrap_or_default().over(&assignment.run);
+    let mut settings = assignment.case_settings.get(name).cloned().unwrap_or_default().over(&assignment.run);
     let mut files = assignment.shared_files.clone();
-    add_named(assignment, &settings.files, &mut files)?;
+    if let Some(absent) = settings.without.iter().find(|name| !crate::support::files::is_name(name)) {
+        return Err(assignment
+            .error_at(absent, "this is no file of the working folder")
+            .help("give its name there, such as `contacts.txt`"));
+    }
+    if assignment.format >= 2 && settings.files.as_ref().is_some_and(Vec::is_empty) {
+        settings.without.extend(files.keys().map(|name| Name::from(name.as_str())));
+    }
+    if assignment.format >= 2 && assignment.is_scripted() && settings.batch != Some(true) {
+        settings.restart.get_or_insert_with(|| RESTART.into());
+    }
+    files.retain(|name, _| !settings.without.iter().any(|absent| files::collide(absent, name)));
+    add_named(assignment, settings.files.as_deref().unwrap_or_default(), &mut files)?;
     add_own(&assignment.root.join("cases").join(format!("{name}.files")), &mut files)?;
     let looking = assignment.criteria().filter(|(_, criterion)| criterion.cases.iter().any(|case| case == name));
     let mut written: Vec<String> =
@@ -60,6 +81,18 @@ pub fn with_script(assignment: &Assignment, name: &str, script: Vec<String>) -> 
         hidden: assignment.is_hidden(name),
         ..Case::default()
     })
+}
+
+fn with_input(case: Case, input: Vec<u8>) -> Case {
+    if case.is_batch() && is_long(&input) {
+        let is_plain = input.is_ascii() && !input.contains(&b'\r') && !input.contains(&0);
+        return Case {
+            long_input: Some(if is_plain { File::new(input) } else { File::new(saved::decode(&input)) }),
+            ..case
+        };
+    }
+    let open_end = case.is_batch() && saved::decode(&input).ends_with(|last| last != '\n');
+    Case { script: parse_script(&input), open_end, ..case }
 }
 
 fn add_named(assignment: &Assignment, paths: &[Name], files: &mut Files) -> Result<()> {
@@ -86,7 +119,7 @@ pub fn lay_over(files: &mut Files, name: &str, file: File) -> Result<()> {
     Ok(())
 }
 
-/// Every `cases/NAME.in` of an assignment.
+/// Every `cases/NAME.in` and `cases/NAME.calls` of an assignment.
 pub(super) fn read_all(assignment: &Assignment) -> Result<BTreeMap<String, Case>> {
     let folder = assignment.root.join("cases");
     let mut cases = BTreeMap::new();
@@ -96,10 +129,20 @@ pub(super) fn read_all(assignment: &Assignment) -> Result<BTreeMap<String, Case>
     for entry in WalkDir::new(&folder).min_depth(1).max_depth(1) {
         let entry = entry.reading(&folder)?;
         let file_name = entry.file_name().to_string_lossy();
-        let name = file_name.strip_suffix(".in").or_else(|| file_name.strip_suffix(".IN"));
-        if let Some(name) = name.filter(|name| !name.starts_with('.')) {
-            let script = parse_script(&saved::read_bytes(entry.path())?);
-            cases.insert(name.to_owned(), with_script(assignment, name, script)?);
+        let Some((name, extension)) = file_name.rsplit_once('.').filter(|_| !file_name.starts_with('.')) else {
+            continue;
+        };
+        let case = match extension {
+            "in" | "IN" => with_input(with_script(assignment, name, Vec::new())?, saved::read_bytes(entry.path())?),
+            "calls" | "CALLS" => {
+                Case { calls: true, ..with_script(assignment, name, super::calls::read(entry.path())?)? }
+            }
+            _ => continue,
+        };
+        let calls = case.calls;
+        if cases.insert(name.to_owned(), case).is_some_and(|other| other.calls != calls) {
+            return Err(Error::input(format!("{} has both {name}.in and {name}.calls", folder.display()))
+                .help("give one of them another name"));
         }
     }
     Ok(cases)

@@ -20,11 +20,13 @@ pub(super) fn of(assignment: &Assignment, item: &Item) -> Result<Vec<Criterion>>
         ..WrittenCriterion::default()
     };
     let written: Vec<_> = match item.written.is_empty() {
-        true => item.cases.iter().zip(item.points.split(item.cases.len())).map(of_case).collect(),
+        true => super::outside::of_item(item)
+            .unwrap_or_else(|| item.cases.iter().zip(item.points.split(item.cases.len())).map(of_case).collect()),
         false => item.written.iter().map(|written| item.each.under(written.clone())).collect(),
     };
     let typed = |written: WrittenCriterion| {
         let check = check(assignment, &written, aspect(assignment, item, &written))?;
+        let check = super::outside::check(assignment, item, &written)?.unwrap_or(check);
         let (visible, hidden_cases) = cases(assignment, item, &written);
         Ok(Criterion {
             cases: if check.has_cases() {

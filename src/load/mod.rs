@@ -1,9 +1,11 @@
 //! Reads and checks an assignment, and gives the model.
 
 mod builtin;
+mod calls;
 pub mod cases;
 mod criteria;
 mod dialogue;
+mod outside;
 pub mod query;
 pub mod samples;
 mod settings;
@@ -55,6 +57,8 @@ fn read(called: &Path) -> Result<Assignment> {
     }
     assignment.shared_files = cases::shared_files(&assignment)?;
     assignment.cases = cases::read_all(&assignment)?;
+    calls::settle(&mut assignment)?;
+    outside::check_tables(&assignment)?;
     Ok(assignment)
 }
 

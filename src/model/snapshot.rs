@@ -7,7 +7,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use crate::model::transcript::{Ending, Input, Limit, Transcript, Turn, Verdict};
+use crate::model::transcript::{CallResult, Ending, Input, Limit, Transcript, Turn, Verdict};
 use crate::support::escape;
 
 const FIRST_LINE: &str = "=== transcript, format 1";
@@ -25,7 +25,8 @@ pub type Snapshots = BTreeMap<String, Vec<Transcript>>;
 
 /// The text of a `.snap` file: insta's header, then the body.
 pub fn file_text(case: &str, transcript: &Transcript) -> String {
-    let input_file = serde_json::Value::from(format!("cases/{case}.in"));
+    let extension = if transcript.turns.iter().any(|turn| turn.result.is_some()) { "calls" } else { "in" };
+    let input_file = serde_json::Value::from(format!("cases/{case}.{extension}"));
     format!("---\ninput_file: {input_file}\n---\n{}\n", encode(transcript))
 }
 
@@ -86,6 +87,12 @@ fn encode_turn(number: usize, turn: &Turn, body: &mut String) {
     if !turn.errors.is_empty() {
         body.push_str("=== errors\n");
         block(&turn.errors, body);
+    }
+    if let Some((word, text)) = turn.result.as_ref().map(CallResult::parts) {
+        labelled(&format!("=== {word}"), text, body);
+    }
+    if let Some(CallResult::Threw { place: Some(place), .. }) = &turn.result {
+        labelled("=== at", place, body);
     }
 }
 
@@ -257,6 +264,10 @@ impl Decoder {
             }
             "rule" => transcript.turns.last_mut()?.rule = Some(label_text(rest)?),
             "end-of-input" => transcript.turns.last_mut()?.input = Some(Input::End),
+            "done" | "returned" | "threw" | "broke" => {
+                transcript.turns.last_mut()?.result = CallResult::of_parts(word, label_text(rest)?);
+            }
+            "at" => *transcript.turns.last_mut()?.result.as_mut()?.place_mut()? = Some(label_text(rest)?),
             "errors" => self.target = Target::Errors,
             "file" => self.target = Target::File(label_text(rest)?),
             "passed" | "failed" => {

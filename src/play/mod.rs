@@ -1,8 +1,11 @@
 //! Plays a case: asks a player for each line, types it when the program waits, and keeps the transcript.
 
+mod batch;
+mod calls;
 pub mod dialogue;
 mod place;
 pub mod referee;
+mod restart;
 mod script;
 mod session;
 
@@ -14,7 +17,7 @@ use std::path::Path;
 use crate::build::Program;
 use crate::model::assignment::{Case, Limits};
 use crate::model::transcript::{Ending, Input, Limit, Transcript, Turn};
-use crate::sandbox::{Console, Heard, Launch, Process, Run, Sandbox, Standbys};
+use crate::sandbox::{Console, Heard, Launch, Process, Run, Sandbox, Scratch, Standbys};
 use crate::support::error::Result;
 use crate::support::files;
 
@@ -42,6 +45,11 @@ pub trait Player {
     /// The next input for a program that waits after `turns`, or `None` to stop.
     fn choose(&mut self, turns: &[Turn]) -> Result<Option<Choice>>;
 
+    /// Whether Enter follows the line of this step.
+    fn presses_enter(&self, _step: usize) -> bool {
+        true
+    }
+
     /// Adds what the player knows to the transcript of a run that is over.
     fn finish(&mut self, transcript: &mut Transcript) -> Result<()>;
 }
@@ -64,6 +72,7 @@ impl Stage<'_> {
         let mut laid = self.program.data_files().clone();
         // A file that came with the submission must not pass for one that the program wrote.
         laid.retain(|name, _| !case.written.contains(name) && !case.files.keys().any(|own| files::collide(name, own)));
+        laid.retain(|name, _| !case.settings.without.iter().any(|absent| files::collide(name, absent)));
         laid.extend(case.files.clone());
         match self.standbys {
             Some(standbys) => standbys.start(self.sandbox, &laid, self.launch(case), case.hidden),
@@ -85,6 +94,16 @@ impl Stage<'_> {
 
     /// Runs one case to its end.
     pub fn play(&self, case: &Case, player: &mut dyn Player) -> Result<Transcript> {
+        self.play_and_look(case, player, &mut |_| Ok(()))
+    }
+
+    /// The same, with a `look` at the folder as the program left it.
+    fn play_and_look(
+        &self,
+        case: &Case,
+        player: &mut dyn Player,
+        look: &mut dyn FnMut(&Scratch) -> Result<()>,
+    ) -> Result<Transcript> {
         let mut run = self.start(case)?;
         let process = &mut run.process;
         let mut transcript = Transcript::new(Vec::new(), Ending::Waiting);
@@ -104,6 +123,7 @@ impl Stage<'_> {
                 break;
             };
             match &input {
+                Input::Line(line) if !player.presses_enter(step) => process.type_text(line)?,
                 Input::Line(line) => process.type_line(line)?,
                 Input::End => process.end_input()?,
             }
@@ -120,6 +140,14 @@ impl Stage<'_> {
             transcript.files.extend(run.folder.read(name, LARGEST_FILE)?.map(|bytes| (name.clone(), bytes)));
         }
         place::hide(run.folder.path(), &mut transcript);
+        // A file that it made under nearly the right name explains why the right one is wanting.
+        let is_meant = |name: &String| {
+            let is_new = !case.files.contains_key(name) && !self.program.data_files().contains_key(name);
+            is_new && !case.written.contains(name) && case.written.iter().any(|wanted| files::is_nearly(name, wanted))
+        };
+        let meant = (!case.written.is_empty()).then(|| run.folder.names().find(is_meant)).flatten();
+        transcript.files.extend(meant.map(|name| (name, Vec::new())));
+        look(&run.folder)?;
         if let Some(standbys) = self.standbys {
             standbys.take_back(run);
         }

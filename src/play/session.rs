@@ -89,9 +89,14 @@ impl Session<'_> {
     /// Plays one case with the stage's own standbys, or none.
     pub fn play_with(&self, stage: &Stage<'_>, case: &Case) -> Result<Transcript> {
         match (self.referee, &self.follower) {
+            _ if case.calls => super::calls::play(stage, case),
             (Some(referee), _) => referee.play(stage, case),
             (None, Some(follower)) => follower.play(stage, case),
-            (None, None) => stage.play(case, &mut ScriptPlayer::new(case, &self.answers)),
+            _ if case.is_batch() => super::batch::play(stage, case),
+            (None, None) => match case.restart() {
+                Some(restart) => super::restart::play(stage, case, &self.answers, restart),
+                None => stage.play(case, &mut ScriptPlayer::new(case, &self.answers)),
+            },
         }
     }
 }

@@ -67,6 +67,11 @@ impl Process {
         self.send(format!("{line}\n").as_bytes())
     }
 
+    /// Types text that no Enter follows.
+    pub fn type_text(&mut self, text: &str) -> Result<()> {
+        self.send(text.as_bytes())
+    }
+
     /// Signals end of input: Ctrl-D on a terminal, and for good on a pipe.
     pub fn end_input(&mut self) -> Result<()> {
         self.send(b"")

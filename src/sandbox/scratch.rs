@@ -140,6 +140,24 @@ impl Scratch {
         Ok(Some(bytes))
     }
 
+    /// The names of the regular files in it, as far as they are text.
+    pub fn names(&self) -> impl Iterator<Item = String> {
+        let files =
+            WalkDir::new(&self.path).sort_by_file_name().into_iter().flatten().filter(|it| it.file_type().is_file());
+        files.filter_map(|file| Some(file.path().strip_prefix(&self.path).ok()?.to_str()?.to_owned()))
+    }
+
+    /// Those files, as far as they fit in `room` bytes.
+    pub fn files(&self, mut room: u64) -> Result<crate::support::files::Files> {
+        let mut all = crate::support::files::Files::new();
+        for name in self.names() {
+            let Some(bytes) = self.read(&name, room)? else { continue };
+            room -= bytes.len() as u64;
+            all.insert(name, crate::support::files::File::new(bytes));
+        }
+        Ok(all)
+    }
+
     /// Makes it as good as fresh. Returns whether that worked.
     pub(super) fn empty(&self) -> bool {
         let remove = |entry: io::Result<fs::DirEntry>| {

@@ -86,6 +86,16 @@ pub fn collide(a: &str, b: &str) -> bool {
     within(a, b) || within(b, a)
 }
 
+/// Whether `used` is not the file `wanted`, but may be meant for it: it is a letter or two off, or in another folder.
+pub fn is_nearly(used: &str, wanted: &str) -> bool {
+    let base = |path: &str| path.rsplit(['/', '\\']).next().unwrap_or(path).to_lowercase();
+    let (a, b) = (base(used), base(wanted));
+    let stems = a.rsplit_once('.').zip(b.rsplit_once('.'));
+    let is_near = strsim::damerau_levenshtein(&a, &b) <= (b.len() / 5).min(2) && a.contains('.') == b.contains('.');
+    used != wanted
+        && (is_near || stems.is_some_and(|(a, b)| a.0 == b.0 && ["txt", "csv", "dat", "json"].contains(&a.1)))
+}
+
 /// Builds a content key from parts that cannot run into each other.
 #[derive(Default, Clone)]
 pub struct Key(blake3::Hasher);

@@ -9,7 +9,7 @@ use crate::grade::score::{self, Evidence};
 use crate::model::assignment::{Assignment, Case, Item};
 use crate::model::points::Points;
 use crate::model::results::Submission;
-use crate::model::transcript::{Transcript, Turn};
+use crate::model::transcript::{CallResult, Transcript, Turn};
 use crate::support::error::Result;
 use crate::support::files::Key;
 
@@ -75,7 +75,10 @@ impl<'a> Recital<'a> {
 
     /// The reference's turns, each with the key of all that the program was given up to it.
     fn turns(&self, case: &Case) -> Vec<(String, &'a Turn)> {
-        let mut typed = Key::default().value(&case.settings.args).files(&case.files);
+        let mut typed = Key::default()
+            .value(&case.settings.args)
+            .files(&case.files)
+            .part(case.long_input.as_ref().map_or(&[][..], |input| &input.bytes));
         let keyed = |turn: &'a Turn| {
             typed = typed.clone().part(format!("{:?}", turn.input));
             (typed.finish(), turn)
@@ -85,12 +88,18 @@ impl<'a> Recital<'a> {
 
     fn play(&self, case: &Case) -> Transcript {
         let recite = |(typed, turn): (String, &Turn)| {
+            let result = self
+                .learnt
+                .get(&typed)
+                .map_or(turn.result.as_ref().map(|_| CallResult::Failed(String::new())), |learnt| {
+                    learnt.result.clone()
+                });
             let (output, errors) = self
                 .learnt
                 .get(&typed)
                 .map(|learnt| (learnt.output.clone(), learnt.errors.clone()))
                 .unwrap_or_default();
-            Turn { output, errors, ..turn.clone() }
+            Turn { output, errors, result, ..turn.clone() }
         };
         let mut transcript =
             Transcript { turns: self.turns(case).into_iter().map(recite).collect(), ..self.snapshot(case).clone() };

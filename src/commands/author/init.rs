@@ -33,7 +33,8 @@ pub fn start(dir: &Path, solution: Option<&Path>) -> Result<Vec<PathBuf>> {
         None => found_solution(dir, &mut new)?,
     };
     let scripts = children(&dir.join("cases"))?;
-    let mut cases: Vec<&str> = scripts.iter().filter_map(|name| name.strip_suffix(".in")).collect();
+    let mut cases: Vec<&str> =
+        scripts.iter().filter_map(|name| name.strip_suffix(".in").or(name.strip_suffix(".calls"))).collect();
     if cases.is_empty() {
         let first = if source.is_some() { &[("start", "")][..] } else { &[("small", "4\n\n"), ("negative", "-3\n\n")] };
         new.extend(first.iter().map(|(name, script)| (format!("cases/{name}.in"), File::new(script))));
@@ -42,17 +43,26 @@ pub fn start(dir: &Path, solution: Option<&Path>) -> Result<Vec<PathBuf>> {
     if source.is_none() {
         new.insert(format!("{SOLUTION}/double.py"), File::new(EXAMPLE));
     }
-    let whole = dir.canonicalize().unwrap_or_else(|_| dir.to_owned());
-    let name = whole.file_name().map_or("assignment".into(), |name| name.to_string_lossy());
     let values = [
         ("cases = CASES", Value::from(cases)),
         ("source = SOURCE", source.as_deref().unwrap_or(SOLUTION).into()),
-        ("name = NAME", (*name).into()),
+        ("name = NAME", name_of(dir).into()),
     ];
     let filled = values.iter().fold(TEMPLATE.to_owned(), |text, (blank, value)| {
         text.replacen(blank, &format!("{}{value}", blank.trim_end_matches(char::is_uppercase)), 1)
     });
-    new.insert(FILE_NAME.into(), File::new(filled));
+    finish(dir, new, filled)
+}
+
+/// The name of the assignment in `dir`.
+pub fn name_of(dir: &Path) -> String {
+    let whole = dir.canonicalize().unwrap_or_else(|_| dir.to_owned());
+    whole.file_name().map_or("assignment".into(), |name| name.to_string_lossy().into_owned())
+}
+
+/// Writes the `new` files, `assignment.toml` with this `text`, and its schema. Returns what it wrote.
+pub fn finish(dir: &Path, mut new: Files, text: String) -> Result<Vec<PathBuf>> {
+    new.insert(FILE_NAME.into(), File::new(text));
     if !dir.join(SCHEMA).exists() {
         new.insert(SCHEMA.into(), File::new(schema()));
     }
@@ -61,7 +71,7 @@ pub fn start(dir: &Path, solution: Option<&Path>) -> Result<Vec<PathBuf>> {
 }
 
 /// The `source` for the solution at `path`. One from outside `dir` is copied in.
-fn named_solution(dir: &Path, path: &Path, new: &mut Files) -> Result<String> {
+pub fn named_solution(dir: &Path, path: &Path, new: &mut Files) -> Result<String> {
     let whole = path.canonicalize().reading(path)?;
     let inside = dir.canonicalize().ok().and_then(|dir| Some(whole.strip_prefix(dir).ok()?.to_owned()));
     match inside.filter(|inside| !inside.as_os_str().is_empty()) {
@@ -140,7 +150,7 @@ pub fn copy(assignment: &Assignment, dir: &Path) -> Result<usize> {
     Ok(new.len())
 }
 
-fn refuse_existing<'a>(dir: &Path, names: impl IntoIterator<Item = &'a str>) -> Result<()> {
+pub fn refuse_existing<'a>(dir: &Path, names: impl IntoIterator<Item = &'a str>) -> Result<()> {
     let in_the_way = names.into_iter().map(|name| dir.join(name)).find(|path| path.symlink_metadata().is_ok());
     match in_the_way.or_else(|| (dir.exists() && !dir.is_dir()).then(|| dir.to_owned())) {
         None => Ok(()),

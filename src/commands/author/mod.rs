@@ -2,7 +2,7 @@
 
 mod handout;
 mod infer;
-mod init;
+pub(super) mod init;
 mod live;
 mod publish;
 mod terminal;
@@ -25,7 +25,10 @@ use crate::support::saved;
 
 /// The case that a user named, with or without its `.in`.
 fn case_named<'a>(assignment: &'a Assignment, name: &str) -> Result<&'a Case> {
-    let found = assignment.cases.get(name).or_else(|| assignment.cases.get(name.strip_suffix(".in")?));
+    let found = assignment
+        .cases
+        .get(name)
+        .or_else(|| assignment.cases.get(name.strip_suffix(".in").or(name.strip_suffix(".calls"))?));
     found.ok_or_else(|| {
         Error::input(format!("{} has no case `{name}`", assignment.called))
             .help(suggest(name, assignment.cases.keys().map(String::as_str)))

@@ -12,7 +12,7 @@ use crate::commands::review;
 use crate::frames::screen;
 use crate::grade::Grader;
 use crate::load;
-use crate::model::assignment::{Assignment, Case, FILE_NAME, FrameRule, Name};
+use crate::model::assignment::{Assignment, Case, Check, FILE_NAME, FrameRule, Name};
 use crate::model::snapshot;
 use crate::support::error::{Context, Error, Result};
 use crate::support::files::{self, File, Files};
@@ -42,6 +42,7 @@ pub fn publish(grader: &Grader, out: &Path) -> Result<Published> {
     let mut copy = Copy { assignment, solutions: solutions(assignment), files: Files::new(), notes: Vec::new() };
     let mut table: Table = assignment.text.parse().doing("read assignment.toml again")?;
     withhold(grader, &visible, &mut table);
+    withhold_suites(assignment, &mut table)?;
     copy.add_cases(grader, &visible)?;
     let named = copy.add_named(&mut table)?;
     copy.remove_hidden(&named);
@@ -96,6 +97,22 @@ fn withhold(grader: &Grader, visible: &[&Case], table: &mut Table) {
     edit_tables(table, "frame", |_| !frames.next().is_some_and(|frame| is_secret(grader, frame)));
 }
 
+/// Takes out the suites that no visible item uses. One that hidden items use too cannot be given to students.
+fn withhold_suites(assignment: &Assignment, table: &mut Table) -> Result<()> {
+    let Some(Value::Table(suites)) = table.get_mut("suite") else { return Ok(()) };
+    let visible = assignment.criteria().filter(|(id, _)| !assignment.items[id.item].hidden);
+    let used: Vec<&Name> = visible
+        .filter_map(|(_, it)| if let Check::Suite(check) = &it.check { Some(&check.tool) } else { None })
+        .collect();
+    suites.retain(|name, _| used.iter().any(|used| **used == *name));
+    match used.into_iter().find(|suite| !crate::grade::outside::hidden_patterns(assignment, suite).is_empty()) {
+        None => Ok(()),
+        Some(suite) => Err(assignment
+            .error_at(suite, format!("students need the suite `{suite}`, which also holds hidden tests"))
+            .help("move those to a suite of their own")),
+    }
+}
+
 /// Edits each `[[key]]`, and keeps those for which `edit` says so.
 fn edit_tables(table: &mut Table, key: &str, mut edit: impl FnMut(&mut Table) -> bool) {
     if let Some(Value::Array(tables)) = table.get_mut(key) {
@@ -143,7 +160,7 @@ impl Copy<'_> {
     fn add_cases(&mut self, grader: &Grader, visible: &[&Case]) -> Result<()> {
         let assignment = self.assignment;
         for case @ Case { name, .. } in visible {
-            self.files.insert(format!("cases/{name}.in"), File::new(case.script_text()));
+            self.files.insert(case.path(), File::new(case.script_text()));
             for (alternative, run) in
                 assignment.recorded_from(name).zip(grader.snapshots().get(name).into_iter().flatten())
             {
@@ -186,7 +203,7 @@ impl Copy<'_> {
     /// Removes what a hidden case names, if it came along with a folder and is not `named` for its own sake.
     fn remove_hidden(&mut self, named: &[String]) {
         let hidden = self.assignment.case_settings.iter().filter(|(case, _)| self.assignment.is_hidden(case));
-        for secret in hidden.flat_map(|(_, settings)| &settings.files).map(|path| place(path)) {
+        for secret in hidden.flat_map(|(_, settings)| settings.files.iter().flatten()).map(|path| place(path)) {
             let within = |inner: &str, outer: &str| Path::new(inner).starts_with(outer);
             let wanted = |name: &str| named.iter().any(|path| within(name, path) && within(path, &secret));
             self.files.retain(|name, _| !within(name, &secret) || wanted(name));

@@ -56,7 +56,8 @@ impl Terminal {
 
     /// Shows what the program printed in a turn.
     pub(super) fn output(&mut self, turn: &Turn) {
-        let text = plain(&turn.errors) + &plain(&turn.output);
+        let result = turn.result.iter().map(|result| format!("  {}\n", escape::line(&result.to_string())));
+        let text = plain(&turn.errors) + &plain(&turn.output) + &result.collect::<String>();
         for (at, part) in text.split_inclusive("\n\n").enumerate() {
             if (1..=PAUSES_OF_TURN).contains(&at) {
                 std::thread::sleep(self.pace / 3);

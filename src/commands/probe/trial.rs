@@ -39,6 +39,12 @@ pub struct Subject<'a> {
 impl<'a> Trials<'a> {
     pub fn new(grader: &'a Grader) -> Result<Self> {
         let assignment = &grader.assignment;
+        if assignment.build.calls.as_ref().is_some_and(|calls| !calls.beside_console) {
+            return Err(crate::support::error::Error::input(
+                "a search varies typed input, and this assignment only calls functions",
+            )
+            .help("`framegrade audit` says which faults its cases miss"));
+        }
         let criteria = chosen_criteria(assignment)?;
         let mut rubric = assignment.clone();
         criteria.iter().for_each(|id| rubric.file.items[id.item].criteria[id.index].steps = None);
@@ -69,7 +75,7 @@ impl<'a> Trials<'a> {
     /// Whether a search plays a case and goes on from it. A meaning holds only on input like that of its own cases.
     pub fn starts_from(&self, case: &Case) -> bool {
         let uses = |id: &CriterionId| self.rubric.criterion(*id).cases.iter().any(|name| *name == *case.name);
-        self.rubric.dialogue.is_none() || self.criteria.iter().any(uses)
+        !case.calls && case.long_input.is_none() && (self.rubric.dialogue.is_none() || self.criteria.iter().any(uses))
     }
 
     /// Whether the input of a run of the reference is one that the spec covers.

@@ -189,10 +189,11 @@ fn pieces(step: &Step, with_input: bool) -> Vec<Piece> {
     let mut pieces = Vec::from_iter(with_input.then(|| Piece::of("typed input", step.typed.join("\n") + "\n")));
     let mut lines = step.output.split_inclusive(|&byte| byte == b'\n');
     let (mut owed, mut seen) = (0, 0);
-    for (at, frame) in step.frames.iter().enumerate() {
+    let printed = &step.frames[..step.frames.len() - usize::from(step.result.is_some())];
+    for (at, frame) in printed.iter().enumerate() {
         let mut piece = Piece { grid: frame.grid.clone(), ..Piece::of(&frame.name, "") };
         owed += frame.lines.len();
-        while (seen < owed || at + 1 == step.frames.len())
+        while (seen < owed || at + 1 == printed.len())
             && let Some(line) = lines.next()
         {
             piece.bytes.extend(line);
@@ -201,6 +202,7 @@ fn pieces(step: &Step, with_input: bool) -> Vec<Piece> {
         pieces.push(piece);
     }
     pieces.push(Piece::of(TEXT, lines.flatten().copied().collect::<Vec<u8>>()));
+    pieces.extend(step.result.iter().map(|result| Piece::of(crate::frames::RESULT, format!("{result}\n"))));
     pieces.push(Piece::of("standard error", step.errors.clone()));
     pieces.retain(|piece| !piece.bytes.is_empty());
     pieces

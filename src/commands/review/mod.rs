@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 pub use diff::{Change, Diff, group};
 pub use pending::{Decision, Review};
-pub use record::{Recorded, record, record_case};
+pub use record::{Recorded, record, record_case, record_cases};
 pub use test::{Checked, State, Tested, test, test_program};
 
 use crate::build::Program;
@@ -55,7 +55,13 @@ fn play_with(
     let covered = cases.iter().filter(|case| alternative.is_none_or(|alternative| alternative.covers(&case.name)));
     let play = |case: &&Case| {
         let path = runner.assignment.snapshot_path(&case.name, alternative);
-        let transcript = end_of_input::record(&runner.assignment, &session, &stage, case)?;
+        let mut transcript = end_of_input::record(&runner.assignment, &session, &stage, case)?;
+        transcript.files.retain(|name, _| case.written.contains(name));
+        transcript
+            .turns
+            .iter_mut()
+            .filter_map(|turn| turn.result.as_mut()?.place_mut())
+            .for_each(|place| *place = None);
         Ok(Recording { case: case.name.clone(), path, transcript })
     };
     covered.map(play).collect()

@@ -9,7 +9,7 @@ use crate::grade::{Runner, values};
 use crate::load;
 use crate::model::assignment::{Assignment, Case};
 use crate::model::snapshot;
-use crate::model::transcript::{Ending, Limit, Transcript};
+use crate::model::transcript::{CallResult, Ending, Limit, Transcript};
 use crate::support::error::{Context, Error, Result};
 use crate::support::escape::{self, count, shell};
 use crate::support::saved;
@@ -74,7 +74,7 @@ pub fn record_case(runner: &Runner, case: &Case) -> Result<Recorded> {
     record_cases(runner, &[case])
 }
 
-fn record_cases(runner: &Runner, cases: &[&Case]) -> Result<Recorded> {
+pub fn record_cases(runner: &Runner, cases: &[&Case]) -> Result<Recorded> {
     let assignment = &runner.assignment;
     writable(assignment)?;
     let mut recorded = Recorded { called: shell(&assignment.called), ..Recorded::default() };
@@ -88,6 +88,12 @@ fn record_cases(runner: &Runner, cases: &[&Case]) -> Result<Recorded> {
         if recording.transcript.unread > 0 && name == recording.case {
             let lines = count(recording.transcript.unread, "line");
             recorded.notes.push(format!("the reference never read the last {lines} of cases/{name}.in"));
+        }
+        let thrown = recording.transcript.turns.iter().filter_map(|turn| turn.result.as_ref());
+        if let Some(thrown) = thrown.into_iter().find(|result| matches!(result, CallResult::Threw { .. })) {
+            recorded
+                .notes
+                .push(format!("in the case `{name}`, the reference {thrown}; a student's code must throw that too"));
         }
         store(recording, &mut recorded)?;
     }
@@ -152,7 +158,17 @@ fn unfit(run: &Transcript, written: &[String]) -> Option<(String, String)> {
         let file = written.iter().find(|file| !run.files.contains_key(*file))?;
         Some((format!("did not write {file}"), "play the case until it is written, or correct `file`".into()))
     };
-    fault.or_else(lost).or_else(failed).or_else(unwritten)
+    let uncalled = || {
+        run.turns.iter().find_map(|turn| match turn.result.as_ref()? {
+            CallResult::Failed(why) => Some((format!("fails in step {}: {why}", turn.step), mend.into())),
+            result => result.is_opaque().then(|| {
+                let help =
+                    "keep it in a variable, and look at its parts; or cast it to `void`, or assign it, to ignore it";
+                (format!("{result} in step {}, which cannot be compared", turn.step), help.into())
+            }),
+        })
+    };
+    fault.or_else(uncalled).or_else(lost).or_else(failed).or_else(unwritten)
 }
 
 fn key(limit: Limit) -> &'static str {

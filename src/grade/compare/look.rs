@@ -76,7 +76,11 @@ impl Look<'_> {
     pub fn compare(&self) -> Outcome {
         let outcome = match &self.criterion.check {
             // What passes to the letter needs no more; the rest is decided with all of the runs at hand.
-            Check::Turns | Check::Values => turns::all(self).into(),
+            Check::Turns | Check::Values | Check::Output => match self.case.filter(|case| case.is_batch()) {
+                Some(case) => super::output::compare(self, &case.settings).into(),
+                None => turns::all(self).into(),
+            },
+            Check::Calls => super::calls::compare(self).into(),
             Check::Errors => {
                 self.each_step(|number, expected, actual| turns::errors(self, number, expected, actual)).into()
             }
@@ -89,7 +93,9 @@ impl Look<'_> {
             Check::Exit => return turns::exit(self).into(),
             Check::File(name) => return turns::file(self, name),
             Check::Verdict(name) => return self.verdict(name).into(),
-            Check::Source(_) | Check::Warnings | Check::Memory => return Outcome::CannotCheck("no run shows it"),
+            Check::Source(_) | Check::Warnings | Check::Memory | Check::Suite(_) | Check::Lint(_) => {
+                return Outcome::CannotCheck("no run shows it");
+            }
         };
         outcome.only_if(self.steps().next().is_some(), "the reference never gets to its steps")
     }

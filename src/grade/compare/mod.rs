@@ -2,6 +2,7 @@
 
 mod account;
 pub mod align;
+mod calls;
 mod conclude;
 pub mod crash;
 mod drawing;
@@ -11,6 +12,8 @@ mod look;
 mod marks;
 pub mod meaning;
 mod messages;
+mod output;
+mod returned;
 mod strays;
 pub mod text;
 mod turns;
@@ -70,6 +73,7 @@ pub struct Compared {
     /// How long the case is, to choose the shortest that shows a mistake.
     pub length: (usize, usize),
     pub dialect: Vec<String>,
+    pub kept: super::kept_files::Kept,
 }
 
 /// Holds the accepted transcripts of an assignment, ready for comparing.
@@ -130,6 +134,11 @@ impl Comparer {
         }
         let mut compared = Compared {
             run,
+            kept: assignment
+                .cases
+                .get(case)
+                .map(|case| super::kept_files::Kept::of(case, &reference.transcript, &actual))
+                .unwrap_or_default(),
             length: (reference.steps.len(), reference.steps.iter().map(|step| step.frames.len()).sum()),
             dialect: actual.dialect.clone(),
             ends_at_once: ends_at_once(&actual) && !ends_at_once(&reference.transcript),
@@ -147,7 +156,9 @@ impl Comparer {
         let mut found: Vec<(CriterionId, Difference, usize)> = Vec::new();
         for &id in criteria.iter().filter(|id| assignment.criterion(**id).check.is_played()) {
             match nearest(assignment, case, id, accepted, actual) {
-                (Outcome::Pass, _) => {}
+                (Outcome::Pass, which) => {
+                    compared.wording.extend(calls::wording(assignment, id, &accepted[which], actual))
+                }
                 (Outcome::CannotCheck(why), _) => drop(compared.unchecked.insert(id, why)),
                 (Outcome::Fail(difference), which) => {
                     let check = &assignment.criterion(id).check;
@@ -157,7 +168,9 @@ impl Comparer {
             }
         }
         compared.shows_grid = strays::shows_grid(reference, actual);
-        compared.spacing_differs = same.is_none() && turns::only_spacing_differs(reference, actual);
+        compared.spacing_differs = same.is_none()
+            && !assignment.cases.get(case).is_some_and(|case| case.is_batch())
+            && turns::only_spacing_differs(reference, actual);
         if let Some(&(first, ref difference, shown)) = found.first() {
             compared.doubt = strays::unseen_board(assignment, reference, actual)
                 .or_else(|| actual.transcript.lost.clone())

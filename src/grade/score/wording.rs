@@ -55,7 +55,9 @@ pub fn charge(assignment: &Assignment, evidence: &Evidence, ledger: &Ledger<'_>,
 fn costs(assignment: &Assignment, ledger: &Ledger<'_>) -> Vec<ItemScore> {
     let mut so_far = Points::ZERO;
     let costs = assignment.items.iter().enumerate().map(|(index, item)| {
-        let values = assignment.criteria().filter(|(id, it)| id.item == index && matches!(it.check, Check::Values));
+        let values = assignment
+            .criteria()
+            .filter(|(id, it)| id.item == index && matches!(it.check, Check::Values | Check::Calls));
         let before = so_far;
         so_far += values.map(|(id, criterion)| criterion.points - ledger.cost(id)).sum();
         let score = Some(assignment.wording_cost(so_far) - assignment.wording_cost(before));

@@ -59,8 +59,10 @@ fn masks<'a>(assignment: &'a Assignment, case: &str) -> Vec<&'a Wildcard> {
 
 impl Learnt {
     pub fn of<'a>(assignment: &Assignment, runs: impl Iterator<Item = (&'a Case, &'a Transcript)>) -> Self {
-        let mut pages: Vec<Page> =
-            runs.map(|(case, run)| Page::read(case, run, None, &masks(assignment, &case.name))).collect();
+        let mut pages: Vec<Page> = runs
+            .filter(|(case, _)| !case.calls)
+            .map(|(case, run)| Page::read(case, run, None, &masks(assignment, &case.name)))
+            .collect();
         let commands = situation::assign(&mut pages);
         let messages = learn(assignment, &mut pages, None, &commands, None);
         Self { pages, commands, messages }

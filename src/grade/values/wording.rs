@@ -46,13 +46,18 @@ fn ink(line: &Line, leniency: &Leniency<'_>) -> Vec<String> {
     ink
 }
 
+/// Whether a line is one of several prompts that a program prints for one line of input.
+fn asks_before_reading(page: &Page, line: &Line) -> bool {
+    line.step + 1 < page.typed.len() && !line.has_answer() && super::english::asks(&line.text)
+}
+
 /// `prompts` says whether those count.
 pub fn differences(expected: &Page, actual: &Page, leniency: &Leniency<'_>, prompts: bool) -> Vec<Reworded> {
     let read = |page: &'_ Page| {
         page.lines
             .iter()
             .enumerate()
-            .filter(|(_, line)| prompts || !line.is_prompt())
+            .filter(|(_, line)| prompts || !line.is_prompt() && !asks_before_reading(page, line))
             .map(|(index, line)| (index, ink(line, leniency)))
             .collect::<Vec<_>>()
     };

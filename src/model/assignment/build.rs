@@ -86,6 +86,9 @@ pub struct BuildSettings {
     /// `language` says what `flags` are for, and demands nothing.
     #[serde(skip)]
     pub any_language: bool,
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    #[schemars(skip)]
+    pub calls: Option<super::Calls>,
 }
 
 impl BuildSettings {

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Name;
-use crate::support::files::{Files, Key};
+use super::{Name, Pattern};
+use crate::support::files::{File, Files, Key};
 
 /// How cases are run: all of them under `[run]`, one under `[case.NAME]`.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
@@ -17,9 +17,29 @@ pub struct RunSettings {
     /// Environment variables to set.
     #[serde(default)]
     pub env: BTreeMap<String, String>,
-    /// Files and folders whose files are laid in the working folder, beside those of `files/`.
+    /// Files and folders whose files are laid in the working folder, beside those of `files/`. In format 2, a case's
+    /// `files = []` takes all those away.
     #[serde(default, skip_serializing)]
-    pub files: Vec<Name>,
+    pub files: Option<Vec<Name>>,
+    /// Files that are not in the working folder, though `files/` or the submission has them.
+    #[serde(default)]
+    pub without: Vec<Name>,
+    /// The line of a script that starts the program again, among the files that it left. In format 2, `=== restart`.
+    pub restart: Option<String>,
+    /// A case means all its input, then end of input, and all the output but prompts and standard error.
+    pub batch: Option<bool>,
+    /// In a `batch` case, only `leniency` is free: wording is not told from values.
+    #[serde(skip_serializing)]
+    pub strict: Option<bool>,
+    /// In a `batch` case, the output need only hold this text.
+    #[serde(skip_serializing)]
+    pub includes: Option<String>,
+    /// In a `batch` case, the output need only match this.
+    #[serde(skip_serializing)]
+    pub matches: Option<Pattern>,
+    /// In a `batch` case, a number may also be off by this share of the expected one.
+    #[serde(skip_serializing)]
+    pub relative_tolerance: Option<f64>,
     /// Connect the program to pipes instead of a terminal.
     pub pipes: Option<bool>,
     /// Keep standard error apart from the output.
@@ -36,13 +56,22 @@ pub struct RunSettings {
 impl RunSettings {
     /// These settings, and `shared` where they are silent.
     pub fn over(self, shared: &Self) -> Self {
+        let batch = self.batch.or(shared.batch);
+        let in_batch = batch.filter(|batch| *batch);
         Self {
+            without: [&self.without[..], &shared.without].concat(),
+            restart: self.restart.or_else(|| shared.restart.clone()),
+            batch,
+            strict: self.strict.or(shared.strict),
+            includes: self.includes.or_else(|| shared.includes.clone()),
+            matches: self.matches.or_else(|| shared.matches.clone()),
+            relative_tolerance: self.relative_tolerance.or(shared.relative_tolerance),
             args: self.args.or_else(|| shared.args.clone()),
             env: shared.env.clone().into_iter().chain(self.env).collect(),
             files: self.files,
             pipes: self.pipes.or(shared.pipes),
-            errors_apart: self.errors_apart.or(shared.errors_apart),
-            end_input: self.end_input.or(shared.end_input),
+            errors_apart: self.errors_apart.or(shared.errors_apart).or(in_batch),
+            end_input: in_batch.or(self.end_input).or(shared.end_input),
             seed: self.seed.or(shared.seed),
             hint: self.hint.or_else(|| shared.hint.clone()),
         }
@@ -55,6 +84,12 @@ pub struct Case {
     pub name: String,
     /// A step a line.
     pub script: Vec<String>,
+    /// The script's lines are calls and statements, not typed input.
+    pub calls: bool,
+    /// In a `batch` case, no line break follows the last line.
+    pub open_end: bool,
+    /// The input of a `batch` case that is too long to type. Its script is empty.
+    pub long_input: Option<File>,
     /// All that lies in the working folder at the start.
     pub files: Files,
     pub settings: RunSettings,
@@ -71,15 +106,31 @@ impl Case {
         self.settings.seed.unwrap_or(1)
     }
 
-    /// The script as its `.in` file holds it.
+    pub fn is_batch(&self) -> bool {
+        self.settings.batch == Some(true) && !self.calls
+    }
+
+    /// The line that starts the program again, if the script has one.
+    pub fn restart(&self) -> Option<&str> {
+        self.settings.restart.as_deref().filter(|restart| self.script.iter().any(|line| line == restart))
+    }
+
+    /// The path of its script within the assignment.
+    pub fn path(&self) -> String {
+        format!("cases/{}.{}", self.name, if self.calls { "calls" } else { "in" })
+    }
+
+    /// The script as its file holds it.
     pub fn script_text(&self) -> String {
-        self.script.iter().map(|line| format!("{line}\n")).collect()
+        let typed = || self.script.join("\n") + if self.open_end || self.script.is_empty() { "" } else { "\n" };
+        self.long_input.as_ref().map_or_else(typed, File::text)
     }
 
     /// Covers all of the case that can change a run.
     pub fn key(&self) -> String {
         Key::default()
-            .value(&self.script)
+            .value(&(&self.script, self.calls, self.open_end))
+            .part(self.long_input.as_ref().map_or(&[][..], |input| &input.bytes))
             .files(&self.files)
             .value(&self.settings)
             .value(&(&self.written, self.offers_end))

@@ -1,6 +1,6 @@
 //! What a criterion checks. Each variant carries only what its check needs.
 
-use super::{Meaning, Name, Pattern, SourceRule, Take};
+use super::{Meaning, Name, OutsideCheck, Pattern, SourceRule, Take};
 
 /// A loaded [`Aspect`](super::Aspect), which says what each means.
 #[derive(Debug, Clone)]
@@ -18,6 +18,12 @@ pub enum Check {
     Source(SourceRule),
     Warnings,
     Memory,
+    /// What each line of a `.calls` case returns, throws and prints.
+    Calls,
+    /// The whole output of a `batch` case, but for its prompts.
+    Output,
+    Suite(OutsideCheck),
+    Lint(OutsideCheck),
 }
 
 /// A check of frames of text.
@@ -62,7 +68,7 @@ pub struct MeaningCheck {
 impl Check {
     /// Whether it needs the program to run.
     pub fn has_cases(&self) -> bool {
-        !matches!(self, Self::Source(_) | Self::Warnings)
+        !matches!(self, Self::Source(_) | Self::Warnings | Self::Suite(_) | Self::Lint(_))
     }
 
     /// Whether transcripts alone decide it.

@@ -65,6 +65,12 @@ pub struct AssignmentFile {
     /// What valid input looks like, for `framegrade probe`.
     #[serde(default)]
     pub probe: ProbeSettings,
+    /// The course's own test suites, by name.
+    #[serde(default, rename = "suite")]
+    pub suites: BTreeMap<String, super::Suite>,
+    /// Linters, by name.
+    #[serde(default, rename = "linter")]
+    pub linters: BTreeMap<String, super::Linter>,
     /// The rubric.
     #[serde(default, rename = "item")]
     pub items: Vec<Item>,

@@ -1,6 +1,7 @@
 //! An assignment: the rubric, the cases, the reference.
 
 mod build;
+mod calls;
 mod case;
 mod check;
 mod dialogue;
@@ -10,6 +11,7 @@ pub mod intention;
 mod leniency;
 mod limits;
 mod name;
+mod outside;
 mod probe;
 mod referee;
 mod rubric;
@@ -22,6 +24,7 @@ use std::ops::Deref;
 use std::path::{Component, Path, PathBuf};
 
 pub use self::{build::*, check::*, dialogue::*, limits::*, probe::*, referee::*, rule::*, written::*};
+pub use self::{calls::*, outside::*};
 pub use case::{Case, RunSettings};
 pub use file::{Alternative, Answer, AssignmentFile};
 pub use frame::{FrameRule, GridShape, PROMPT, QUESTION, TEXT};

@@ -20,6 +20,11 @@ pub struct Item {
     pub cases: Vec<Name>,
     /// Without criteria, the file that the program must write in each case, in place of what it prints.
     pub file: Option<Name>,
+    /// The suite that has its tests, and those of its criteria.
+    pub suite: Option<Name>,
+    /// Without criteria, each of these names or patterns of tests is one, with an equal share of the points.
+    #[serde(default)]
+    pub tests: Vec<Name>,
     /// Keeps the cases' input and output from students.
     #[serde(default)]
     pub hidden: bool,

@@ -39,6 +39,19 @@ pub struct WrittenCriterion {
     pub check: Option<String>,
     /// The rule that the source must keep.
     pub rule: Option<SourceRule>,
+    /// The suite that decides. By default, the item's.
+    pub suite: Option<Name>,
+    /// The suite's tests that must pass; `*` stands for any text. By default, all.
+    #[serde(default)]
+    pub tests: Vec<Name>,
+    /// The linter that decides.
+    pub linter: Option<Name>,
+    /// The linter's rules that count; `*` stands for any text. By default, all.
+    #[serde(default)]
+    pub rules: Vec<Name>,
+    /// How many of the linter's findings cost nothing.
+    #[serde(default)]
+    pub allowed: usize,
     /// What a free dialogue must get across.
     pub meaning: Option<Meaning>,
     /// Matches a sentence that has the meaning `says` or `announces`.

@@ -1,10 +1,12 @@
 //! The turns of one run, and how it ended.
 
+mod call;
 mod ending;
 mod layout;
 
 use std::collections::BTreeMap;
 
+pub use call::CallResult;
 pub use ending::{Ending, Limit};
 pub use layout::Layout;
 
@@ -30,6 +32,8 @@ pub struct Turn {
     pub output: Vec<u8>,
     /// Standard error, where the case keeps it apart.
     pub errors: Vec<u8>,
+    /// What the line gave, in a `.calls` case.
+    pub result: Option<CallResult>,
 }
 
 /// What a referee concluded about one thing that it checks.
@@ -78,6 +82,15 @@ impl Transcript {
             verdicts: Vec::new(),
             lost: None,
         }
+    }
+
+    /// The run of a program that reads `script` to its end, and only then prints.
+    pub fn of_output(script: &[String], output: Vec<u8>) -> Self {
+        let inputs = [None].into_iter().chain(script.iter().cloned().map(Input::Line).map(Some));
+        let mut turns: Vec<Turn> =
+            inputs.zip(0..).map(|(input, step)| Turn { input, step, ..Turn::default() }).collect();
+        turns.push(Turn { input: Some(Input::End), step: turns.len(), output, ..Turn::default() });
+        Self::new(turns, Ending::Exited(0))
     }
 
     /// How the run ended, as a phrase that follows "the program".

@@ -1,0 +1,200 @@
+//! Builds the programs that make the calls of `.calls` cases: the submission, with a driver that is written for it.
+//!
+//! Visible and hidden cases get a program each, so that no visible run holds a hidden call. In a compiled language, the
+//! lines that do not build are left out, each with its reason, so that one missing function costs only its own calls.
+
+mod java;
+mod lines;
+mod native;
+mod outline;
+mod refusal;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub use self::outline::with_main_renamed;
+pub use self::refusal::not_found;
+
+use self::lines::{Form, Line};
+use self::outline::Outline;
+use super::given::Merged;
+use super::{Build, Builder, Language, Program, choose, names};
+use crate::model::assignment::{BuildSettings, CallScript, Calls};
+use crate::support::error::Result;
+use crate::support::files::{File, Files, Key};
+
+const PYTHON: &str = include_str!("../support/calls/calls.py");
+
+/// How the calls of one case are made.
+#[derive(Debug, Clone)]
+pub struct Caller {
+    pub script: CallScript,
+    pub program: Arc<Program>,
+    /// Which of the program's scripts it is.
+    pub number: usize,
+    /// The lines that did not build, by their index, each with a sentence on why.
+    pub refused: BTreeMap<usize, String>,
+}
+
+/// The files of a driver, those of the submission that it edits, and more flags for the compiler.
+#[derive(Default)]
+struct Driver {
+    own: Files,
+    edited: Files,
+    flags: Vec<String>,
+}
+
+/// What is left out or loosened, since an earlier try did not build.
+#[derive(Default, Clone, Copy)]
+struct Concessions {
+    empty_main: bool,
+    loose_linking: bool,
+}
+
+/// Builds a submission for an assignment with `calls`. `whole` builds it as a program of its own.
+pub(super) fn build(
+    builder: &Builder,
+    merged: &Merged,
+    settings: &BuildSettings,
+    calls: &Calls,
+    sanitized: bool,
+) -> Result<Build> {
+    let settings = &BuildSettings { calls: None, ..settings.clone() };
+    let whole = || builder.build_as(merged, settings, sanitized);
+    let has_header = merged.files.keys().any(|name| names::is_header(name) && !merged.ours.contains(name));
+    let language = choose::language(merged, settings).ok().filter(|_| merged.missing.is_none());
+    let (mut build, callers) = match language.map(|language| language.or(has_header.then_some(Language::Cpp))) {
+        None => return whole(),
+        Some(Some(Language::Python)) => python(whole()?, merged, calls),
+        Some(Some(language @ (Language::C | Language::Cpp | Language::Java))) => {
+            let (mut build, callers) = Compiled { builder, merged, settings, language, sanitized }.build(calls)?;
+            if calls.beside_console {
+                build = join(whole()?, build);
+            }
+            (build, callers)
+        }
+        Some(_) => (whole()?, Vec::new()),
+    };
+    if let Ok(program) = &mut build.program {
+        program.set_callers(callers);
+    }
+    Ok(build)
+}
+
+/// The build of a whole program, or where that failed but its functions can be called, theirs.
+fn join(whole: Build, mut functions: Build) -> Build {
+    let (Err(why), Ok(_)) = (&whole.program, &functions.program) else { return whole };
+    functions.notes.push(format!("The functions were called, but the whole program could not be built:\n{why}"));
+    functions
+}
+
+/// Python needs no driver to be built: one script reads the calls as it runs.
+fn python(mut build: Build, merged: &Merged, calls: &Calls) -> (Build, Vec<Caller>) {
+    let Ok(program) = &build.program else { return (build, Vec::new()) };
+    let words: Vec<&str> =
+        calls.scripts.iter().flat_map(|script| &script.lines).flat_map(|it| lines::words(it)).collect();
+    let defines = |name: &&str| {
+        let text = merged.files[*name].text();
+        let defined = text.lines().filter_map(|line| line.strip_prefix("def ").or(line.strip_prefix("class ")));
+        defined.filter_map(|rest| lines::words(rest).next()).any(|name| words.contains(&name))
+    };
+    let is_given = |name: &str| merged.ours.contains(name) && !merged.driver.contains(name);
+    // A suite may use any file but the student's own tests.
+    let is_for_suite = |name: &str| calls.scripts.is_empty() && choose::doubt(merged, name) == 0;
+    let mut files = choose::sources(merged, Language::Python);
+    files.retain(|name| build.sources.contains_key(*name) || defines(name) || is_given(name) || is_for_suite(name));
+    files.sort_by_cached_key(|name| {
+        (is_given(name), !defines(name), choose::doubt(merged, name), !build.sources.contains_key(*name))
+    });
+    let program = Arc::new(program.through_script(".calls.py", PYTHON, files.iter().map(|name| names::argument(name))));
+    let own = files.iter().filter(|name| !merged.ours.contains(**name));
+    build.sources.extend(own.map(|name| ((*name).into(), File::new(merged.files[*name].text()))));
+    let caller = |script: &CallScript| Caller {
+        script: script.clone(),
+        program: Arc::clone(&program),
+        number: 0,
+        refused: BTreeMap::new(),
+    };
+    let callers = calls.scripts.iter().map(caller).collect();
+    (build, callers)
+}
+
+/// A submission in a compiled language.
+struct Compiled<'a> {
+    builder: &'a Builder,
+    merged: &'a Merged,
+    settings: &'a BuildSettings,
+    language: Language,
+    sanitized: bool,
+}
+
+impl Compiled<'_> {
+    fn build(&self, calls: &Calls) -> Result<(Build, Vec<Caller>)> {
+        let outline = Outline::new(self.merged, self.language);
+        let (hidden, visible): (Vec<_>, Vec<_>) = calls.scripts.iter().partition(|script| script.hidden);
+        let (first, second) = if visible.is_empty() { (hidden, visible) } else { (visible, hidden) };
+        let (mut build, mut callers) = self.build_for(&outline, &first)?;
+        if !second.is_empty() && build.program.is_ok() {
+            let (other, more) = self.build_for(&outline, &second)?;
+            callers.extend(more);
+            build.program = other.program.and(build.program);
+            build.sources.extend(other.sources);
+        }
+        Ok((build, callers))
+    }
+
+    /// Tries until all the lines that are left build, or the submission itself is at fault.
+    fn build_for(&self, outline: &Outline<'_>, scripts: &[&CallScript]) -> Result<(Build, Vec<Caller>)> {
+        let read = |script: &&CallScript| script.lines.iter().map(|line| Line::read(line, self.language)).collect();
+        let mut lines: Vec<Vec<Line>> = scripts.iter().map(read).collect();
+        let (mut conceded, mut main_failure) = (Concessions::default(), None);
+        let mut build = loop {
+            let write = if self.language == Language::Java { java::driver } else { native::driver };
+            let mut build = self.with_driver(write(outline, &lines, conceded))?;
+            let Err(why) = &mut build.program else { break build };
+            *why = outline::with_main_restored(why);
+            let unlinked = refusal::unlinked(why, outline, &mut lines);
+            if unlinked && !std::mem::replace(&mut conceded.loose_linking, true)
+                || refusal::leave_out(why, outline, &mut lines)
+            {
+                continue;
+            }
+            *why = refusal::without_ours(why);
+            if !outline.fails_in_main(why) || std::mem::replace(&mut conceded.empty_main, true) {
+                break build;
+            }
+            main_failure = Some(why.clone());
+        };
+        build.notes.retain(|note| !note.starts_with("Left out of the build"));
+        for (name, file) in &mut build.sources {
+            *file = self.merged.files.get(name).map_or_else(|| file.clone(), |whole| File::new(whole.text()));
+        }
+        match (main_failure, &mut build.program) {
+            (Some(why), Ok(_)) => build.notes.push(format!("`main` was left out, since it does not compile:\n{why}")),
+            (Some(why), Err(later)) => *later = why,
+            (None, _) => {}
+        }
+        let Ok(program) = build.program.clone().map(Arc::new) else { return Ok((build, Vec::new())) };
+        let caller = |(number, (script, lines)): (usize, (&&CallScript, Vec<Line>))| {
+            let refused = lines.into_iter().enumerate().filter_map(|(at, line)| Some((at, line.refused?))).collect();
+            Caller { script: (*script).clone(), program: Arc::clone(&program), number, refused }
+        };
+        Ok((build, scripts.iter().zip(lines).enumerate().map(caller).collect()))
+    }
+
+    fn with_driver(&self, Driver { own, edited, flags }: Driver) -> Result<Build> {
+        let mut merged = self.merged.clone();
+        merged.driver = own.keys().cloned().collect();
+        merged.ours.extend(own.keys().cloned());
+        merged.files.extend(edited.into_iter().chain(own));
+        let flags = [self.settings.flags_for(self.language), &flags].concat();
+        let settings = BuildSettings { language: Some(self.language), flags, ..BuildSettings::default() };
+        self.builder.build_as(&merged, &settings, self.sanitized)
+    }
+}
+
+/// Covers all of `callers` that can change a run.
+pub(super) fn key(callers: &[Caller]) -> String {
+    let add = |key: Key, caller: &Caller| key.part(caller.program.key()).value(&caller.refused);
+    callers.iter().fold(Key::default(), add).finish()
+}

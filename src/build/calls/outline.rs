@@ -1,0 +1,126 @@
+//! Which of a submission's files defines what, and where each has its `main`.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::Line;
+use crate::build::given::Merged;
+use crate::build::{Language, choose, names, scan};
+
+/// What a student's `main` is called beside a driver's, with a number after it.
+const MAIN: &str = "framegrade_main";
+
+/// A function with its body, a type, or a macro.
+static DEFINITION: LazyLock<Regex> = LazyLock::new(|| {
+    let (kinds, name) = ("class|struct|enum|interface|record|namespace|define", "([A-Za-z_][0-9A-Za-z_]*)");
+    Regex::new(&format!(r"(?-u:\b)(?:(?:{kinds}) +{name}|{name}[ \n]*\([^;{{}}]*\)[^;{{}}=]*\{{)"))
+        .expect("it is valid")
+});
+const KEYWORDS: [&str; 6] = ["if", "for", "while", "switch", "catch", "main"];
+
+/// The sources of a submission, the likeliest first.
+pub struct Outline<'a> {
+    pub language: Language,
+    pub files: Vec<Source<'a>>,
+}
+
+pub struct Source<'a> {
+    pub name: &'a str,
+    pub text: String,
+    pub defined: BTreeSet<String>,
+    is_ours: bool,
+}
+
+impl<'a> Outline<'a> {
+    pub fn new(merged: &'a Merged, language: Language) -> Self {
+        let mut found = choose::sources(merged, language);
+        let headers = merged.files.keys().map(String::as_str).filter(|name| names::is_header(name));
+        found.extend(headers.filter(|_| language != Language::Java));
+        found.retain(|name| !merged.driver.contains(*name));
+        found.sort_by_key(|name| (choose::doubt(merged, name), names::is_header(name), names::depth(name)));
+        let read = |name: &'a str| {
+            let text = merged.files[name].text();
+            let code = scan::code(&text).replace('\t', " ");
+            let named = DEFINITION.captures_iter(&code).filter_map(|found| found.get(1).or(found.get(2)));
+            let defined =
+                named.map(|name| name.as_str()).filter(|name| !KEYWORDS.contains(name)).map(Into::into).collect();
+            Source { name, text, defined, is_ours: merged.ours.contains(name) }
+        };
+        Self { language, files: found.into_iter().map(read).collect() }
+    }
+
+    /// The files that define what the scripts name. Failing that, the student's likeliest, so that it is still compiled.
+    pub fn called(&self, scripts: &[Vec<Line>]) -> Vec<&Source<'a>> {
+        let mut wanted: BTreeSet<&str> =
+            scripts.iter().flatten().flat_map(|line| super::lines::words(&line.text)).collect();
+        let mut called = Vec::new();
+        for file in &self.files {
+            let before = wanted.len();
+            wanted.retain(|name| !file.defined.contains(*name));
+            called.extend((wanted.len() < before).then_some(file));
+        }
+        if called.iter().all(|file| file.is_ours) {
+            called.extend(self.files.iter().find(|file| !file.is_ours));
+        }
+        called
+    }
+
+    /// All the names that the student defines.
+    pub fn defined(&self) -> impl Iterator<Item = &str> {
+        self.files.iter().filter(|file| !file.is_ours).flat_map(|file| &file.defined).map(String::as_str)
+    }
+
+    /// Whether the first error of a failed build is in the body of a `main`.
+    pub fn fails_in_main(&self, why: &str) -> bool {
+        let Some(error) = why.lines().find(|line| line.contains(": error")) else { return false };
+        self.files.iter().any(|file| {
+            let number = || error.split_once(&format!("{}:", file.name))?.1.split(':').next()?.parse::<usize>().ok();
+            let line_at = |at: usize| file.text[..at].matches('\n').count() + 1;
+            let lines = main_body(&file.text).map(|(_, body)| line_at(body.start)..=line_at(body.end));
+            lines.zip(number()).is_some_and(|(lines, number)| lines.contains(&number))
+        })
+    }
+}
+
+/// Whether `main` is `void`, and what stands between its braces.
+fn main_body(text: &str) -> Option<(bool, Range<usize>)> {
+    let code = scan::code(text);
+    let at = scan::main_at(&code).or_else(|| Some(code.find("void main")? + "void ".len()))?;
+    let (start, mut depth) = (at + code[at..].find('{')? + 1, 1);
+    let length = code[start..].find(|c| {
+        depth += i32::from(c == '{') - i32::from(c == '}');
+        depth == 0
+    })?;
+    Some((code[..at].trim_end().ends_with("void"), start..start + length))
+}
+
+/// `text` with nothing in its `main`. Every line keeps its number.
+pub fn with_main_emptied(text: &str) -> String {
+    let Some((_, body)) = main_body(text) else { return text.into() };
+    [&text[..body.start], &"\n".repeat(text[body.clone()].matches('\n').count()), &text[body.end..]].concat()
+}
+
+/// C or C++ whose `main` is an ordinary function, with `number` in its name. Every line keeps its number.
+pub fn with_main_renamed(text: &str, number: usize) -> String {
+    let Some((is_void, body)) = main_body(text) else { return text.into() };
+    let mut text = [&text[..body.end], if is_void { "" } else { ";return 0;" }, &text[body.end..]].concat();
+    let code = scan::code(&text);
+    let calls =
+        scan::tokens(&code).filter(|&(at, word)| word == "main" && code[at + 4..].trim_start().starts_with('('));
+    for at in calls.map(|(at, _)| at).collect::<Vec<_>>().into_iter().rev() {
+        text.replace_range(at..at + 4, &format!("{MAIN}{number}"));
+    }
+    text
+}
+
+/// A compiler's message about the renamed source, in the student's own names.
+pub fn with_main_restored(message: &str) -> String {
+    let mut parts = message.split(MAIN);
+    let first = parts.next().unwrap_or("").to_owned();
+    parts
+        .fold(first, |all, rest| all + "main" + rest.trim_start_matches(|c: char| c.is_ascii_digit()))
+        .replace(";return 0;}", "}")
+}

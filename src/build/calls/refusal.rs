@@ -1,0 +1,145 @@
+//! Reads a failed build for the lines of the cases that caused it, and says what is wrong with each.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::lines::words;
+use super::{Form, Line, Outline};
+use crate::support::error::nearest;
+use crate::support::escape::{quote, shorten};
+
+/// A driver has the line `at` of the script `number` at this line of its file, which is how errors are traced back.
+pub fn place(scripts: &[Vec<Line>], number: usize, at: usize) -> usize {
+    scripts[..number].iter().map(Vec::len).sum::<usize>() + at + FIRST_LINE
+}
+
+/// The line of a driver that holds the first line of the first script.
+pub const FIRST_LINE: usize = 2;
+
+static OURS: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^(?:\S*/)?(?:framegrade-calls|FramegradeCalls\.java):(\d+):"));
+/// How gcc, clang and javac say that nothing has a name.
+static UNKNOWN: LazyLock<Regex> = LazyLock::new(|| {
+    let before = "declaration of function|undeclared function|undeclared identifier|member named|unknown type name";
+    let after = "was not declared|has not been declared|undeclared|is not a member";
+    pattern(&format!(r"(?:{before}) [‘'](\w+)|[‘'](\w+)[’'] (?:{after})|symbol: +\w+ (\w+)"))
+});
+static UNLINKED: LazyLock<Regex> = LazyLock::new(|| pattern(r"undefined reference to [`'](?:[^(']*::)?(\w+)"));
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("it is valid")
+}
+
+/// The sentence for a name that the submission lacks. `known` are those that it has and that were not asked for.
+pub fn not_found<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    match nearest(name, known.into_iter().filter(|known| *known != name)) {
+        Some(near) => format!("{} was not found; you have {}.", quote(name), quote(near)),
+        None => format!("{} was not found.", quote(name)),
+    }
+}
+
+fn missing(name: &str, outline: &Outline<'_>, scripts: &[Vec<Line>]) -> String {
+    let is_asked_for = |known: &str| scripts.iter().flatten().any(|line| words(&line.text).any(|word| word == known));
+    not_found(name, outline.defined().filter(|known| !is_asked_for(known)))
+}
+
+/// Whether the linker missed a function. The lines that name one are left out.
+pub fn unlinked(why: &str, outline: &Outline<'_>, scripts: &mut [Vec<Line>]) -> bool {
+    for found in UNLINKED.captures_iter(why).filter(|found| !outline.defined().any(|name| *name == found[1])) {
+        let sentence = missing(&found[1], outline, scripts);
+        for line in scripts.iter_mut().flatten().filter(|line| words(&line.text).any(|word| *word == found[1])) {
+            line.refused.get_or_insert_with(|| sentence.clone());
+        }
+    }
+    UNLINKED.is_match(why)
+}
+
+/// Leaves out, or writes in another form, the lines at which `why` has errors. Returns whether anything changed.
+pub fn leave_out(why: &str, outline: &Outline<'_>, scripts: &mut [Vec<Line>]) -> bool {
+    let errors = errors(why);
+    let places: Vec<(usize, usize)> =
+        scripts.iter().enumerate().flat_map(|(number, lines)| (0..lines.len()).map(move |at| (number, at))).collect();
+    let mut changed = false;
+    for (line_number, error) in errors {
+        let Some(&(number, at)) = line_number.checked_sub(FIRST_LINE).and_then(|index| places.get(index)) else {
+            continue;
+        };
+        let line = &mut scripts[number][at];
+        if line.refused.is_some() {
+            continue;
+        }
+        changed = true;
+        let unknown = UNKNOWN.captures(&error).and_then(|found| Some(found.iter().skip(1).flatten().next()?.as_str()));
+        match (line.form, unknown) {
+            (Form::Expression, _) if error.contains("referenced from a lambda") => line.form = Form::Value,
+            (Form::Value, _) if error.contains("'void' type") => line.form = Form::Statement,
+            (_, Some(name)) => leave_out_all(name, outline, scripts, (number, at)),
+            (_, None) => {
+                let said = shorten(error.lines().next().unwrap_or(""), 200);
+                line.refused = Some(format!("{} does not compile with your code: {said}.", quote(&line.text)));
+            }
+        }
+    }
+    changed
+}
+
+/// Leaves out the line at which `name` is unknown, and at once all others that must fail alike.
+fn leave_out_all(name: &str, outline: &Outline<'_>, scripts: &mut [Vec<Line>], (number, at): (usize, usize)) {
+    let sentence = missing(name, outline, scripts);
+    let mut chains = scripts[number][at].text.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '.');
+    let chain = chains.find(|chain| chain.rsplit('.').next() == Some(name)).unwrap_or(name).to_owned();
+    let head = chain.split('.').next().unwrap_or(name);
+    // What a declaration holds may be a variable, which is another in each case.
+    let is_local = scripts[number].iter().any(|line| line.form == Form::Declaration && line.mentions(head));
+    let is_chain = scripts[number][at].mentions(&chain);
+    for (other, lines) in scripts.iter_mut().enumerate().filter(|(other, _)| *other == number || !is_local) {
+        for (index, line) in lines.iter_mut().enumerate() {
+            if (other, index) == (number, at) || is_chain && line.mentions(&chain) {
+                line.refused.get_or_insert_with(|| sentence.clone());
+            }
+        }
+    }
+}
+
+/// The first error at each line of the driver, with the lines that explain it. None if the submission's own comes first.
+fn errors(why: &str) -> BTreeMap<usize, String> {
+    let (mut errors, mut cause) = (BTreeMap::new(), None);
+    let lines: Vec<&str> = why.lines().collect();
+    for (index, line) in lines.iter().enumerate() {
+        let ours = OURS.captures(line).and_then(|found| found[1].parse::<usize>().ok());
+        let Some((_, said)) = line.split_once(" error: ").filter(|_| !line.starts_with(' ')) else {
+            // An error within a template or a macro is that of the line which used it.
+            cause = ours.filter(|_| line.contains("required from")).or(cause);
+            continue;
+        };
+        let rest = || lines[index + 1..].iter().take_while(|line| !line.contains(" error: "));
+        let noted = || {
+            rest()
+                .filter(|line| line.contains("expansion of") || line.contains("in instantiation"))
+                .find_map(|line| OURS.captures(line)?[1].parse().ok())
+        };
+        match ours.or(cause.take()).or_else(noted) {
+            Some(number) => {
+                let symbol: String = rest().filter(|line| line.starts_with("  symbol:")).copied().collect();
+                errors.entry(number).or_insert(format!("{said}\n{symbol}"));
+            }
+            None if errors.is_empty() => break,
+            None => {}
+        }
+    }
+    errors
+}
+
+/// `why` up to its first word of the driver, which may quote a hidden call.
+pub fn without_ours(why: &str) -> String {
+    let is_ours = |line: &&str| line.to_lowercase().contains("framegrade");
+    let kept: Vec<&str> = why.lines().skip_while(is_ours).take_while(|line| !is_ours(line)).collect();
+    if kept.iter().any(|line| line.contains("error") || line.contains("defin"))
+        || !why.lines().any(|line| is_ours(&line))
+    {
+        return kept.join("\n");
+    }
+    "The source does not compile when other code follows it. Look for a brace, a comment or an `#if` left open.".into()
+}

@@ -1,0 +1,26 @@
+//! The `.calls` cases of an assignment, as a build must know them.
+
+use serde::Serialize;
+
+/// The most lines of one `.calls` case.
+pub const MOST_CALLS: usize = 1000;
+
+/// Says that a submission's functions are called, so that it needs no `main`.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+pub struct Calls {
+    pub scripts: Vec<CallScript>,
+    /// Other cases run the whole program.
+    pub beside_console: bool,
+}
+
+/// The lines of a `.calls` case.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct CallScript {
+    pub lines: Vec<String>,
+    pub hidden: bool,
+}
+
+/// What a line calls: all that stands before its first bracket, such as `Lab.half`.
+pub fn callee(line: &str) -> &str {
+    line.split('(').next().unwrap_or(line).trim()
+}

@@ -1,0 +1,46 @@
+//! Plays a case in which the program is started again, among the files that it left.
+
+use super::{ScriptPlayer, Stage};
+use crate::model::assignment::{Answer, Case};
+use crate::model::transcript::{Ending, Input, Transcript};
+use crate::support::error::Result;
+
+/// How Python and Java tell of the crash after which they exit with 1.
+const UNCAUGHT: [&str; 2] = ["Traceback (most recent call last)", "Exception in thread"];
+
+/// The line that restarts is a step like any other: its turn holds what the new start prints.
+pub fn play(stage: &Stage<'_>, case: &Case, answers: &[Answer], restart: &str) -> Result<Transcript> {
+    let (mut whole, mut part, mut done) = (Transcript::new(Vec::new(), Ending::Waiting), case.clone(), 0);
+    for lines in case.script.split(|line| line == restart) {
+        part.script = lines.to_vec();
+        let mut left = Default::default();
+        let mut run = stage.play_and_look(&part, &mut ScriptPlayer::new(&part, answers), &mut |folder| {
+            folder.files(stage.limits.disk_bytes()).map(|files| left = files)
+        })?;
+        let is_last = done + lines.len() == case.script.len();
+        for turn in &mut run.turns {
+            // End of input is a step of its own only after the script's last line.
+            turn.step = done + if is_last { turn.step } else { turn.step.min(lines.len()) };
+        }
+        if let Some(first) = run.turns.first_mut().filter(|_| done > 0) {
+            first.input = Some(Input::Line(restart.into()));
+        }
+        let said = run
+            .turns
+            .last()
+            .map(|turn| String::from_utf8_lossy(&[&turn.output[..], &turn.errors].concat()).into_owned());
+        let died =
+            run.ending == Ending::Exited(1) && said.is_some_and(|said| UNCAUGHT.iter().any(|sign| said.contains(sign)));
+        let goes_on = run.unread == 0 && !died && matches!(run.ending, Ending::Exited(_) | Ending::Waiting);
+        whole.turns.append(&mut run.turns);
+        let unread = case.script.len() - done - lines.len() + run.unread;
+        whole = Transcript { turns: whole.turns, unread, inexact: whole.inexact || run.inexact, ..run };
+        if !goes_on {
+            break;
+        }
+        done += lines.len() + 1;
+        part.settings.without = stage.program.data_files().keys().map(|name| name.as_str().into()).collect();
+        part.files = left;
+    }
+    Ok(whole)
+}
