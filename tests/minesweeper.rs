@@ -27,6 +27,20 @@ fn the_samples_score_as_written_and_hear_what_is_wrong() {
 }
 
 #[test]
+fn a_wrong_cell_is_marked_beside_the_right_one() {
+    let folder = Folder::new();
+    let assignment = framegrade::internal::load::assignment("minesweeper".as_ref()).unwrap();
+    let samples = framegrade::internal::load::samples::read(&assignment).unwrap();
+    let sample = samples.iter().find(|sample| sample.name == *"counts-skip-diagonals").unwrap();
+    files::write(&sample.files().unwrap(), &folder.path().join("class/a")).unwrap();
+    folder.command("grade minesweeper class --out out").assert().success();
+    for page in ["index.html", "feedback/a.html"] {
+        let page = folder.read(&format!("out/{page}"));
+        assert!(page.contains("#<mark>1</mark>") && page.contains("#<mark>0</mark>"), "{page}");
+    }
+}
+
+#[test]
 fn the_starter_earns_nothing_even_with_exceptions_of_its_own() {
     let folder = Folder::new();
     files::write(&files::read(&fixture("minesweeper/starter")).unwrap(), &folder.path().join("class/starter")).unwrap();

@@ -80,12 +80,8 @@ fn transcript() -> impl Strategy<Value = Transcript> {
         Ending::Waiting,
         Ending::Stopped(Limit::Output),
     ];
-    let verdict = (text(), any::<bool>(), text()).prop_map(|(check, passed, message)| Verdict {
-        check,
-        passed,
-        message,
-        turn: 1,
-    });
+    let verdict = (text(), any::<bool>(), text(), proptest::option::of(text()))
+        .prop_map(|(check, passed, message, expected)| Verdict { check, passed, message, turn: 1, expected });
     let extras =
         (btree_map(text(), bytes(), 0..2), vec(text(), 0..2), vec(verdict, 0..2), proptest::option::of(text()));
     (vec(turn, 1..4), select(endings), 0..3_usize, any::<bool>(), extras).prop_map(

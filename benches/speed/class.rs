@@ -16,16 +16,16 @@ use crate::measure::Target::{AtMost, Below, Unset};
 use crate::measure::{Row, medians, run, run_watched, timed};
 
 const CLASS: usize = 40;
-const SIZES: [usize; 2] = [300, 3000];
+pub const SIZES: [usize; 2] = [300, 3000];
 
-fn grade(assignment: impl AsRef<Path>, class: &Path, out: &Path) -> Command {
+pub fn grade(assignment: impl AsRef<Path>, class: &Path, out: &Path) -> Command {
     let mut command = framegrade();
     command.arg("grade").args([assignment.as_ref(), class]).arg("--out").arg(out);
     command
 }
 
 /// Forty samples, taken at even distances from the list.
-fn forty(course: &Course) -> Vec<&Sample> {
+pub fn forty(course: &Course) -> Vec<&Sample> {
     (0..CLASS).map(|number| &course.samples[number * course.samples.len() / CLASS]).collect()
 }
 

@@ -6,6 +6,7 @@ mod case;
 mod check;
 mod class;
 mod course;
+mod desk;
 mod measure;
 mod peers;
 mod shell_loop;
@@ -21,7 +22,7 @@ use measure::Row;
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 type Benchmark = fn(&Course) -> Result<Vec<Row>>;
 
-const BENCHMARKS: [(&str, Benchmark); 12] = [
+const BENCHMARKS: [(&str, Benchmark); 13] = [
     ("class", class::cold_and_again),
     ("loop", shell_loop::classes),
     ("sample", case::sample),
@@ -34,6 +35,7 @@ const BENCHMARKS: [(&str, Benchmark); 12] = [
     ("floods", check::floods),
     ("scale", class::scale),
     ("term", term::export),
+    ("desk", desk::actions),
 ];
 /// It takes minutes, so it runs only when it is named.
 const STEADY: (&str, Benchmark) = ("steady", class::steady);

@@ -87,9 +87,10 @@ pub fn report(outcome: &Outcome, out: Option<&Path>) -> Result<bool> {
             return format!("{} holds one shard; join all of them with `framegrade merge`\n", shown(out));
         }
         format!(
-            "Open {}; the students' pages are in {}\n",
+            "Open {}; the students' pages are in {}\nTo settle what is open, run: framegrade desk {}\n",
             shown(&out.join("index.html")),
-            shown(&out.join("feedback"))
+            shown(&out.join("feedback")),
+            escape::shell(&out.display().to_string())
         )
     }));
     // The results are stored, so a reader that stops early, such as `head`, loses nothing.

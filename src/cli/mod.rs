@@ -4,6 +4,7 @@ mod audit;
 mod bundle;
 mod cache;
 mod check;
+mod desk;
 mod doctor;
 mod export;
 mod grade;
@@ -37,6 +38,8 @@ enum Command {
     Grade(grade::Args),
     /// Grade a folder again, from what it was last graded from
     Regrade(regrade::Args),
+    /// Settle a graded class in the browser
+    Desk(desk::Args),
     /// Print grades in an outside format
     Export(export::Args),
     /// Join the results of shards
@@ -87,6 +90,7 @@ fn run(command: Command) -> crate::support::error::Result<bool> {
         Command::Check(args) => check::run(args),
         Command::Grade(args) => grade::run(args),
         Command::Regrade(args) => regrade::run(args),
+        Command::Desk(args) => desk::run(args),
         Command::Export(args) => export::run(args),
         Command::Merge(args) => merge::run(args),
         Command::Test(args) => test::run(args),

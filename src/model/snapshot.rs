@@ -46,9 +46,13 @@ pub fn encode(transcript: &Transcript) -> String {
         labelled("=== file", name, &mut body);
         block(bytes, &mut body);
     }
-    for Verdict { check, passed, message, turn } in &transcript.verdicts {
+    for Verdict { check, passed, message, turn, expected } in &transcript.verdicts {
         labelled(&format!("=== {} {turn}", if *passed { "passed" } else { "failed" }), check, &mut body);
         block(message.as_bytes(), &mut body);
+        if let Some(expected) = expected {
+            body.push_str("=== expected\n");
+            block(expected.as_bytes(), &mut body);
+        }
     }
     if let Some(reason) = &transcript.lost {
         labelled("=== lost", reason, &mut body);
@@ -186,6 +190,7 @@ enum Target {
     Errors,
     File(String),
     Verdict,
+    Expected,
 }
 
 struct Decoder {
@@ -251,6 +256,7 @@ impl Decoder {
             Target::Errors => self.transcript.turns.last_mut()?.errors.extend(block),
             Target::File(name) => drop(self.transcript.files.insert(name, block)),
             Target::Verdict => self.transcript.verdicts.last_mut()?.message = String::from_utf8(block).ok()?,
+            Target::Expected => self.transcript.verdicts.last_mut()?.expected = Some(String::from_utf8(block).ok()?),
         }
         Some(())
     }
@@ -273,9 +279,16 @@ impl Decoder {
             "passed" | "failed" => {
                 let (turn, check) = rest.split_once(' ').unwrap_or((rest, ""));
                 let (check, turn) = (label_text(check)?, count(turn)?);
-                transcript.verdicts.push(Verdict { check, passed: word == "passed", message: String::new(), turn });
+                transcript.verdicts.push(Verdict {
+                    check,
+                    passed: word == "passed",
+                    message: String::new(),
+                    turn,
+                    expected: None,
+                });
                 self.target = Target::Verdict;
             }
+            "expected" => self.target = Target::Expected,
             "dialect" => transcript.dialect.push(label_text(rest)?),
             "layout" => transcript.layout = Some(serde_json::from_str(&label_text(rest)?).ok()?),
             "lost" => transcript.lost = Some(label_text(rest)?),

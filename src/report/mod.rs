@@ -4,7 +4,7 @@ pub mod changes;
 pub mod columns;
 pub mod exceptions;
 pub mod html;
-mod overview;
+pub mod overview;
 pub mod questions;
 pub mod table;
 pub mod text;

@@ -4,35 +4,37 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::model::points::Points;
-use crate::model::results::{Mistake, Status, Submission};
+use crate::model::results::{Mistake, Results, RubricItem, Status, Submission};
 
 /// A case is suspect when this percentage of the programs that ran, and at least so many, fail it in one way.
 const NEARLY_ALL: usize = 80;
 const AT_LEAST: usize = 4;
+/// A score is near zero up to this percentage of the points that the grader gives.
+const NEAR_ZERO: i64 = 20;
 
 /// Those who need a look for one reason.
-pub(super) struct Look<'a> {
+pub struct Look<'a> {
     pub status: Status,
     pub why: &'a str,
     pub who: Vec<&'a Submission>,
 }
 
 /// Those who missed one criterion.
-pub(super) struct Group<'a> {
+pub struct Group<'a> {
     pub count: usize,
     /// The commonest first; never empty.
     pub ways: Vec<Way<'a>>,
 }
 
 /// Those who missed it in one way.
-pub(super) struct Way<'a> {
+pub struct Way<'a> {
     /// As the first of them made it.
     pub mistake: &'a Mistake,
     pub who: Vec<&'a Submission>,
 }
 
 /// A student's id, with their name if that is known.
-pub(super) fn label(submission: &Submission) -> String {
+pub fn label(submission: &Submission) -> String {
     match &submission.student.name {
         Some(name) if *name != submission.id => format!("{} ({name})", submission.id),
         _ => submission.id.clone(),
@@ -40,25 +42,42 @@ pub(super) fn label(submission: &Submission) -> String {
 }
 
 /// Whether the program was built and played, whatever the policy made of its status.
-pub(super) fn ran(submission: &Submission) -> bool {
+pub fn ran(submission: &Submission) -> bool {
     let earned = submission.automatic_score.is_some_and(|score| score > Points::ZERO);
     earned || !submission.mistakes.is_empty() || !submission.failed_cases.is_empty()
 }
 
-/// Faults of the grader first, then provisional scores, then failed builds.
-pub(super) fn looks(submissions: &[Submission]) -> Vec<Look<'_>> {
+/// Whether course staff have looked at this very score, or decided on it.
+pub fn was_seen(submission: &Submission) -> bool {
+    submission.reviewed
+        || submission.adjustments.iter().any(|made| ["override", "repair"].contains(&made.kind.as_str()))
+}
+
+/// Whether a program earned next to nothing, as one does that the grader misread, and nobody has looked at it yet.
+pub fn is_near_zero(submission: &Submission, rubric: &[RubricItem]) -> bool {
+    let automatic = || submission.items.iter().zip(rubric).filter(|(_, item)| !item.by_hand).map(|(own, _)| own);
+    let most: Points = automatic().map(|item| item.max_score).sum();
+    let earned: Option<Points> = automatic().map(|item| item.score).sum();
+    most > Points::ZERO && earned.is_some_and(|earned| earned <= most.share(NEAR_ZERO, 100)) && !was_seen(submission)
+}
+
+/// A compiler starts with where it was, and only then says what is wrong.
+pub fn first_error(message: &str) -> &str {
+    message.lines().find(|line| line.to_lowercase().contains("error")).or(message.lines().next()).unwrap_or("")
+}
+
+/// Faults of the grader first, then provisional scores, then failed builds, then scores near zero.
+pub fn looks(results: &Results) -> Vec<Look<'_>> {
     let mut by_reason: BTreeMap<(u8, &str), Look> = BTreeMap::new();
-    for submission in submissions {
+    for submission in &results.submissions {
         let (status, reason) = (submission.status, submission.reason.as_deref().unwrap_or("").trim());
         let (rank, why) = match status {
+            Status::Graded if is_near_zero(submission, &results.rubric) => (3, "The score is near zero."),
             Status::Graded | Status::Missing => continue,
             Status::GraderError => (0, reason),
             Status::NeedsReview => (1, reason),
-            // A compiler starts with where it was, and only then says what is wrong.
-            Status::BuildFailed => {
-                let error = reason.lines().find(|line| line.to_lowercase().contains("error"));
-                (2, error.or(reason.lines().next()).unwrap_or(""))
-            }
+            Status::BuildFailed if was_seen(submission) => continue,
+            Status::BuildFailed => (2, first_error(reason)),
         };
         by_reason.entry((rank, why)).or_insert(Look { status, why, who: Vec::new() }).who.push(submission);
     }
@@ -68,7 +87,7 @@ pub(super) fn looks(submissions: &[Submission]) -> Vec<Look<'_>> {
 }
 
 /// The class's mistakes by criterion and signature, the commonest first.
-pub(super) fn mistakes(submissions: &[Submission]) -> Vec<Group<'_>> {
+pub fn mistakes(submissions: &[Submission]) -> Vec<Group<'_>> {
     let mut by_criterion: BTreeMap<(&str, &str), BTreeMap<&str, Way>> = BTreeMap::new();
     for submission in submissions {
         for mistake in &submission.mistakes {
@@ -91,7 +110,7 @@ pub(super) fn mistakes(submissions: &[Submission]) -> Vec<Group<'_>> {
 }
 
 /// A sentence on each case that nearly everyone fails in the same way.
-pub(super) fn suspect_cases(submissions: &[Submission]) -> Vec<String> {
+pub fn suspect_cases(submissions: &[Submission]) -> Vec<String> {
     let ran = submissions.iter().filter(|submission| ran(submission)).count();
     let suspect = |way: &Way| {
         let (count, Mistake { item, criterion, case, .. }) = (way.who.len(), way.mistake);

@@ -4,6 +4,6 @@ import globals from "globals";
 // Run from the repository's root, so that the pages' scripts are covered too.
 export default [
   js.configs.recommended,
-  { files: ["src/report/html/assets/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["src/report/html/assets/**/*.js"], languageOptions: { globals: globals.browser } },
   { files: ["tests/browser/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

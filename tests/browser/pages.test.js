@@ -54,18 +54,18 @@ test("the player opens at the mistake and steps by turn, frame and difference", 
     assert.match(await current.locator(".expected pre").innerText(), /Sum: -2/);
     assert.match(await current.locator(".actual pre").innerText(), /Sum: 2/);
     assert.match(await current.locator(".expected mark").innerText(), /-/);
-    await press(page, "Next frame");
-    assert.match(await page.getByRole("status").innerText(), /^Turn 3 of 5, frame 2 of 2/);
-    await press(page, "Next frame");
+    await press(page, "Next part");
+    assert.match(await page.getByRole("status").innerText(), /^Step 3 of 5, part 2 of 2/);
+    await press(page, "Next part");
     assert.deepEqual(await typed(), ["4"]);
     await page.keyboard.press("ArrowLeft");
     await page.keyboard.press("ArrowLeft");
     assert.deepEqual(await typed(), ["2"]);
-    await press(page, "Turn 0");
-    assert.equal(await page.getByRole("button", { name: "Previous turn" }).getAttribute("aria-disabled"), "true");
+    await press(page, "Step 0");
+    assert.equal(await page.getByRole("button", { name: "Previous step" }).getAttribute("aria-disabled"), "true");
     await press(page, "Next difference");
     assert.deepEqual(await typed(), ["-9"]);
-    await page.getByRole("link", { name: "Replay the case minus" }).click();
+    await page.getByRole("link", { name: "See it happen, in the test “minus”" }).click();
     assert.deepEqual(await typed(), ["-3"]);
     await page.getByRole("combobox").selectOption("mixed");
     assert.deepEqual(await typed(), ["-9"]);
@@ -86,6 +86,26 @@ test("the table sorts, searches and grows", () =>
     await press(page, "Show all");
     assert.equal((await students(page)).length, CLASS_SIZE);
   }));
+
+test("the table is as it was left, after going back from a student in either way", () =>
+  visit("index.html", async (page) => {
+    await press(page, "Score");
+    await page.getByRole("searchbox").fill("o");
+    const left = await students(page);
+    for (const back of [() => page.goBack(), () => page.getByRole("link", { name: "Running <sum>" }).click()]) {
+      await page.getByRole("row").getByRole("link", { name: "no-minus" }).click();
+      assert.ok((await page.locator(".command").first().textContent())?.endsWith(`regrade ${join(root, "out")}`));
+      await back();
+      await page.getByRole("status").filter({ hasText: `Showing ${left.length} of` }).waitFor();
+      assert.deepEqual(await students(page), left);
+    }
+  }));
+
+test("on a phone, the player shows what was expected, and tells the mistake at its step", () =>
+  visit("feedback/no-minus.html", async (page) => {
+    assert.equal(await page.locator(".turn.current .expected:visible").count(), 2);
+    assert.match(await page.locator(".frame.current .told").innerText(), /^Mistake 1/);
+  }, { viewport: { width: 360, height: 640 } }));
 
 test("whatever was printed, named or commented stays text", async () => {
   /** @type {(page: Page) => Promise<void>} */

@@ -47,9 +47,13 @@ fn a_second_sheet_is_reported_until_it_is_read_and_a_frozen_score_is_pointed_out
     let course = by_hand(&[("a.py", RIGHT), ("b.py", NO_MINUS)]);
     course.write("out/overrides.csv", "student,style\na,4\n").write("out/Tuesday.csv", "ID;Style\na;4\nb;3\n");
     course.grade().success().stderr(contains("Tuesday.csv looks like a sheet").and(contains("[\"Tuesday.csv\"]")));
-    course.policy("sheets = ['Tuesday.csv']").grade().success().stderr("");
+    course
+        .policy("sheets = ['Tuesday.csv']")
+        .run("export out --to csv")
+        .stderr(contains("run `framegrade regrade out`"));
+    course.grade().success().stderr("");
     assert_eq!(course.scores(), ["a 14", "b 9"]);
-    course.run("export out --to csv --out out/grades.csv").success();
+    course.run("export out --to csv --out out/grades.csv").success().stderr("");
     course.grade().success().stderr("");
 
     course.write("out/Tuesday.csv", "id,style\na,2\n").grade().code(2).stderr(contains("is set a second time"));

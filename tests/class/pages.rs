@@ -59,3 +59,17 @@ fn a_students_copy_says_that_hidden_items_are_not_in_the_score() {
     let page = course.read("out/feedback/a.html");
     assert!(page.contains(">7</b> of 7") && page.contains("leaves out 1 hidden item") && !page.contains("by hand"));
 }
+
+#[test]
+fn every_offered_line_is_accepted_as_it_stands_and_none_cancels_a_ruling() {
+    let course = Course::new(&[("a.py", NO_MINUS), ("zero.py", "input('Number: ')\n")]);
+    course.write("double/assignment.toml", [ASSIGNMENT, BY_HAND].concat()).grade().success();
+    let page = course.read("out/staff/a.html");
+    let offered = page.split("<pre class=\"paste\">").skip(1).map(|rest| rest.split_once("</pre>").unwrap().0);
+    let lines: Vec<String> = offered.map(|lines| lines.replace("&quot;", "\"")).collect();
+    assert!(lines.len() == 4 && page.contains("framegrade regrade <span"), "{lines:#?}");
+    course.write("out/policy.toml", lines.join("\n")).write("out/overrides.csv", "student,style\nzero,5\n");
+    course.run("regrade out").success().stdout(contains("zero: graded: The score is near zero"));
+    assert_eq!(course.scores(), ["a 15", "zero 5"]);
+    assert!(course.read("out/index.html").contains("The score is near zero"));
+}

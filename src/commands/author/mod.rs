@@ -11,7 +11,7 @@ pub use handout::{import, sample_run};
 pub use init::{copy, schema, start};
 pub use live::{record_by_playing, replay};
 pub use publish::publish;
-pub use terminal::Terminal;
+pub use terminal::{Terminal, plain};
 
 use std::path::PathBuf;
 

@@ -17,7 +17,7 @@ const PAUSES_OF_TURN: usize = 20;
 const LONGEST_LINE: u64 = 1 << 20;
 
 /// What `output` puts on a screen, as plain text.
-pub(super) fn plain(output: &[u8]) -> String {
+pub fn plain(output: &[u8]) -> String {
     let mut text = String::new();
     for line in output.split_inclusive(|&byte| byte == b'\n') {
         let spelt = escape::bytes(line);

@@ -152,7 +152,7 @@ impl Folder {
         let stamp = || inputs.clone().value(&fs::read(&index).ok().map(sum)).finish();
         if fs::read_to_string(&record).ok() != Some(stamp()) {
             fs::write(&record, "").writing(&record)?;
-            update(&index, &html::index(results, &|id| read_detail(&self.root, id).ok())?)?;
+            update(&index, &html::index(results, &|id| read_detail(&self.root, id).ok(), None)?)?;
             fs::write(&record, stamp()).writing(&record)?;
         }
         update(&self.root.join("results.json"), &json)?;

@@ -52,6 +52,7 @@ pub fn merge(dirs: &[PathBuf], out: &Path, tell: &(dyn Fn(Progress) + Sync)) -> 
     super::attempts::correct_ignored(&mut results);
     Origin::inherit(first.dir, out)?;
     folder.finish(&results, earlier.as_ref())?;
+    super::origin::note_applied(out, first.key(1).unwrap_or(""))?;
     let idle = |at: usize| parts.iter().all(|part| part.shard.idle_rulings.get(at).is_some_and(Option::is_some));
     let idle = first.shard.idle_rulings.iter().enumerate().filter(|(at, _)| idle(*at)).flat_map(|(_, said)| said);
     let warnings: BTreeSet<&String> = parts.iter().flat_map(|part| &part.shard.warnings).chain(idle).collect();

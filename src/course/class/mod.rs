@@ -1,6 +1,7 @@
 //! Grades a class into an output folder, and joins the folders of shards.
 
 mod attempts;
+mod book;
 mod folder;
 mod merge;
 mod origin;
@@ -10,8 +11,9 @@ mod student;
 
 use std::path::{Path, PathBuf};
 
+pub(crate) use book::{Book, Standing};
 pub use merge::merge;
-pub use origin::{Origin, policy_of};
+pub use origin::{Origin, policy_of, unapplied};
 pub use read::{read_detail, read_results};
 pub use run::grade;
 

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
@@ -14,6 +15,8 @@ use crate::support::error::{Context, Error, Result};
 use crate::support::saved;
 
 const FILE: &str = ".framegrade/origin.json";
+/// Holds the key of the policy that the results follow. The desk writes it too.
+const APPLIED: &str = ".framegrade/applied";
 
 /// The inputs of a folder's last run. Paths are absolute.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -85,6 +88,11 @@ impl Origin {
         })
     }
 
+    /// When the last run on `dir` finished.
+    pub(super) fn time(dir: &Path) -> Option<SystemTime> {
+        fs::metadata(dir.join(FILE)).and_then(|about| about.modified()).ok()
+    }
+
     pub(super) fn write(&self, dir: &Path) -> Result<()> {
         // JSON cannot hold a path that is not UTF-8. Such a run is forgotten, and the next one warns of lost decisions.
         match serde_json::to_vec_pretty(self) {
@@ -112,6 +120,18 @@ impl Origin {
 /// The policy of the output folder `dir`, whether or not it exists.
 pub fn policy_of(dir: &Path) -> Result<PathBuf> {
     Ok(Origin::read(dir)?.and_then(|origin| origin.policy).unwrap_or_else(|| dir.join(policy::FILE_NAME)))
+}
+
+pub(super) fn note_applied(dir: &Path, policy_key: &str) -> Result<()> {
+    saved::write(&dir.join(APPLIED), policy_key)
+}
+
+/// A warning if the policy of `dir` has changed since its results were written.
+pub fn unapplied(dir: &Path) -> Option<String> {
+    let (applied, path) = (fs::read_to_string(dir.join(APPLIED)).ok()?, policy_of(dir).ok()?);
+    let (path_shown, dir) = (path.display(), crate::support::escape::shell(&dir.display().to_string()));
+    (!policy::key_on_disk(&path).is_ok_and(|key| key.is_none_or(|key| key == applied)))
+        .then(|| format!("These scores lack what has since changed in {path_shown}; run `framegrade regrade {dir}`."))
 }
 
 /// `request`, with the policy and the roster that its folder remembers where it names none, and a line on each.

@@ -1,7 +1,7 @@
 //! Reads what an earlier run stored.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 
@@ -21,13 +21,17 @@ pub fn read_results(dir: &Path) -> Result<Results> {
 
 /// All that the output folder `dir` stores about the submission `id`.
 pub fn read_detail(dir: &Path, id: &str) -> Result<Detail> {
+    read_stored(&detail_path(dir, id)?)
+}
+
+pub(super) fn detail_path(dir: &Path, id: &str) -> Result<PathBuf> {
     let dir = if dir.is_file() { dir.parent().unwrap_or(dir) } else { dir };
     let path = dir.join("details").join(format!("{}.json", file_name(id)));
     if !path.exists() {
         return Err(Error::input(format!("{}, the details of `{id}`, is missing", path.display()))
             .help("run `framegrade grade` again to write it"));
     }
-    read_stored(&path)
+    Ok(path)
 }
 
 /// A JSON file that starts with its format's version.

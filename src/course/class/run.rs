@@ -80,6 +80,7 @@ pub fn grade(grader: &Grader, request: &Request, tell: &(dyn Fn(Progress) + Sync
     if let Some(folder) = folder {
         Origin::of(&grader.assignment, request, policy.runs_key(now)).write(&request.out)?;
         folder.finish(&results, earlier.as_ref())?;
+        origin::note_applied(&request.out, &policy.key)?;
     }
     warnings.extend(grader.cache.trim().err().map(|error| error.to_string()));
     Ok(Outcome { results, earlier, warnings, recalled })

@@ -153,6 +153,7 @@ fn lab(dir: &Path, earlier: &[PathBuf], format: Format, options: &Options) -> Re
     let mut remarks =
         if matches!(format, Format::Similarity | Format::ByHand) { Vec::new() } else { exporting.held_back() };
     remarks.extend((format == Format::Csv || format.is_sheet()).then(|| exporting.late_days()).flatten());
+    remarks.extend(class::unapplied(dir));
     if let Some(shard) = &results.shard {
         remarks.push(format!("This is only shard {} of {}; `framegrade merge` joins them.", shard.index, shard.count));
     }

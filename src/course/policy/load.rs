@@ -86,7 +86,7 @@ impl Policy {
         file.counts.iter().try_for_each(|entry| loader.counts(&sources.toml, entry))?;
         loader.decisions(&sources)?;
         sources.sheets.iter().try_for_each(|sheet| sheet::load(sheet, &mut loader))?;
-        loader.policy.sheets = sources.sheets.into_iter().map(|sheet| sheet.path).collect();
+        loader.policy.files = sources.all().map(|source| source.path.clone()).collect();
         Ok(loader.policy)
     }
 }

@@ -8,6 +8,8 @@ mod apply;
 mod attempt;
 mod comment;
 mod deadline;
+mod doubt;
+pub(crate) mod edit;
 mod file;
 mod late;
 mod load;
@@ -29,6 +31,7 @@ use jiff::Timestamp;
 pub(crate) use crate::model::results::Patched;
 pub(crate) use apply::{CHANGED, NO_GRADE, NOT_BUILT};
 pub(crate) use comment::Banked;
+pub(crate) use doubt::{Doubt, before_policy};
 pub(crate) use load::Course;
 pub(crate) use missing::{Absent, enrol};
 pub(crate) use shared::{Lab, Shared};
@@ -65,8 +68,8 @@ pub(crate) struct Policy {
     pub bank: Vec<Banked>,
     answers: answer::Answers,
     release: Vec<String>,
-    /// The sheets that were read.
-    sheets: Vec<PathBuf>,
+    /// The files that it was read from, whether or not they exist.
+    pub files: Vec<PathBuf>,
     students: BTreeMap<String, Personal>,
     /// Changes with the content of the policy's files, and not with where they lie.
     pub key: String,

@@ -13,7 +13,7 @@ impl Policy {
     /// The files beside the policy, or in the output folder `out`, whose grades are not used.
     pub fn unread_sheets(&self, out: &Path, rubric: &[RubricItem]) -> Vec<PathBuf> {
         let real = |path: &Path| fs::canonicalize(path).ok();
-        let read: Vec<PathBuf> = self.sheets.iter().filter_map(|path| real(path)).collect();
+        let read: Vec<PathBuf> = self.files.iter().filter_map(|path| real(path)).collect();
         let beside = std::path::absolute(&self.seen_path).ok().and_then(|path| real(path.parent()?));
         let mut folders: Vec<PathBuf> = beside.into_iter().chain(real(out)).collect();
         folders.dedup();

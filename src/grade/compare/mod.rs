@@ -13,6 +13,7 @@ mod marks;
 pub mod meaning;
 mod messages;
 mod output;
+mod refereed;
 mod returned;
 mod strays;
 pub mod text;
@@ -189,12 +190,12 @@ impl Comparer {
                 .dialogue
                 .as_ref()
                 .and_then(|_| meaning::with_standing_grids(&accepted[shown], actual, &mut marked));
-            let (mut view, places) = view::side_by_side(
-                case,
-                (!refereed).then_some(&accepted[shown]),
-                standing.as_ref().unwrap_or(actual),
-                &marked,
-            );
+            let (mut view, places) = if refereed {
+                let failed = found.iter().map(|(id, difference, _)| (&assignment.criterion(*id).check, difference));
+                refereed::view(case, &actual.transcript, failed)
+            } else {
+                view::side_by_side(case, Some(&accepted[shown]), standing.as_ref().unwrap_or(actual), &marked)
+            };
             if assignment.dialogue.is_some() {
                 let named = marked
                     .iter()

@@ -14,7 +14,7 @@ use crate::model::transcript::Transcript;
 use crate::support::escape;
 
 /// A view holds the steps and frames within these distances of the start or of a difference.
-const STEPS_AROUND: usize = 15;
+pub(super) const STEPS_AROUND: usize = 15;
 const FRAMES_AROUND: usize = 24;
 /// The most frames of a step that are aligned by content; more are paired in order.
 const ALIGNED_FRAMES: usize = 400;
@@ -178,7 +178,7 @@ fn by_likeness(expected: &[Frame], actual: &[Frame]) -> Vec<Pairing> {
     pairings.into_iter().flat_map(apart).collect()
 }
 
-fn pair(frames: (Option<&Frame>, Option<&Frame>), has_expected: bool, trimmed: &mut bool) -> FramePair {
+pub(super) fn pair(frames: (Option<&Frame>, Option<&Frame>), has_expected: bool, trimmed: &mut bool) -> FramePair {
     let differs = has_expected && differs(frames);
     let name = frames.0.or(frames.1).map(|frame| frame.name.clone()).unwrap_or_default();
     let agreed = frames

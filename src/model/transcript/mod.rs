@@ -46,6 +46,8 @@ pub struct Verdict {
     pub message: String,
     /// The turn that shows it.
     pub turn: usize,
+    /// What that turn should have printed, if the referee can say.
+    pub expected: Option<String>,
 }
 
 /// One run of one case.

@@ -60,6 +60,7 @@ struct SaidVerdict {
     #[serde(default)]
     message: String,
     turn: Option<usize>,
+    expected: Option<String>,
 }
 
 /// Where a case stands when an answer is read.
@@ -106,7 +107,7 @@ fn verdict(said: SaidVerdict, now: usize) -> Result<Verdict, String> {
         return Err(format!("a verdict is about turn {turn}, which has not been played"));
     }
     let message = escape::shorten(&said.message, LONGEST_MESSAGE).into_owned();
-    Ok(Verdict { check: said.check, passed: said.passed, message, turn })
+    Ok(Verdict { check: said.check, passed: said.passed, message, turn, expected: said.expected })
 }
 
 #[cfg(test)]
@@ -122,7 +123,8 @@ mod tests {
     fn an_answer_takes_the_next_step_and_the_current_turn_unless_it_says_otherwise() {
         let line = br#"{"input": "", "verdicts": [{"check": "a", "passed": true}]}"#;
         let choice = Some(Choice { input: Input::Line(String::new()), step: 3, rule: None });
-        let verdicts = vec![Verdict { check: "a".into(), passed: true, message: String::new(), turn: 3 }];
+        let verdicts =
+            vec![Verdict { check: "a".into(), passed: true, message: String::new(), turn: 3, expected: None }];
         assert_eq!(answer(line, AT), Ok(Answer { choice, verdicts }));
         let choice = Some(Choice { input: Input::End, step: 5, rule: None });
         assert_eq!(answer(br#"{"end_input": true, "step": 5}"#, AT).unwrap().choice, choice);

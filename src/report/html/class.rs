@@ -1,17 +1,18 @@
 //! What the instructor's page shows.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt::Write;
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 
 use super::player::{self, Frame};
-use super::source::{self, Findings};
+use super::source::{self, Findings, Note};
 use super::{as_text, percent};
 use crate::model::points::Points;
 use crate::model::results::file_name;
-use crate::model::results::{Detail, Ignored, Missing, Mistake, Results, RubricItem, Submission};
+use crate::model::results::{Detail, Ignored, Missing, Mistake, Question, Results, RubricItem, Status, Submission};
 use crate::report::overview::{self, Group, Way};
+use crate::report::{exceptions, questions};
 
 /// How many ways to miss one criterion get an example. The rest are listed together.
 const WAYS_SHOWN: usize = 5;
@@ -21,7 +22,11 @@ pub(super) struct Page<'a> {
     pub course: &'a str,
     results: Summary<'a>,
     looks: Vec<Look<'a>>,
+    questions: Vec<(&'a Question, String, Who)>,
+    /// How many programs that do not build have a repair that does not count yet.
+    repairable: usize,
     suspects: Vec<String>,
+    exceptions: Vec<(String, Vec<String>)>,
     scores: Option<Scores>,
     items: Vec<Item<'a>>,
     criteria: Vec<Missed<'a>>,
@@ -44,10 +49,12 @@ struct Look<'a> {
     status: &'static str,
     why: &'a str,
     who: Who,
+    /// What a repair would earn, if this is one student.
+    repair: Option<String>,
 }
 
 #[derive(Serialize)]
-struct Who {
+pub struct Who {
     count: usize,
     /// HTML.
     links: String,
@@ -120,13 +127,22 @@ struct Row<'a> {
     score: Option<Points>,
     items: Vec<(Option<Points>, bool)>,
     adjusted: BTreeSet<&'a str>,
+    /// What a repaired copy earns.
+    repaired: Option<Points>,
 }
 
 impl<'a> Page<'a> {
     pub fn new(results: &'a Results, detail_of: &dyn Fn(&str) -> Option<Detail>) -> Self {
         let ran: Vec<&Submission> = results.submissions.iter().filter(|s| overview::ran(s)).collect();
         let groups = overview::mistakes(&results.submissions);
-        let looks = overview::looks(&results.submissions).into_iter();
+        let looks = overview::looks(results).into_iter().map(|look| Look {
+            status: if look.status == Status::Graded { "near-zero" } else { look.status.name() },
+            why: look.why,
+            repair: look.who[0].repair.as_ref().filter(|_| look.who.len() == 1).map(|it| it.summary(results.max_score)),
+            who: who(look.who),
+        });
+        let asked = |(question, all): (_, Vec<_>)| (question, questions::sentence(question, all.len()), who(all));
+        let repairable = |s: &&Submission| s.repair.is_some() && !overview::ran(s) && !overview::was_seen(s);
         Self {
             course: results.title(),
             results: Summary {
@@ -137,8 +153,11 @@ impl<'a> Page<'a> {
                 missing: &results.missing,
                 ignored: &results.ignored,
             },
-            looks: looks.map(|look| Look { status: look.status.name(), why: look.why, who: who(look.who) }).collect(),
+            looks: looks.collect(),
+            questions: questions::open(&results.submissions).into_iter().map(asked).collect(),
+            repairable: results.submissions.iter().filter(repairable).count(),
             suspects: overview::suspect_cases(&results.submissions),
+            exceptions: exceptions::sections(&results.submissions),
             scores: scores(results),
             items: results.rubric.iter().map(|item| Item::new(item, &ran)).collect(),
             criteria: groups.iter().map(|group| Missed::new(group, detail_of)).collect(),
@@ -149,18 +168,16 @@ impl<'a> Page<'a> {
 
 /// The name of a student's pages, as part of a URL.
 pub(super) fn link(id: &str) -> String {
-    let mut link = String::new();
-    for byte in file_name(id).bytes() {
-        if byte.is_ascii_alphanumeric() || b"-_.".contains(&byte) {
-            link.push(byte.into());
-        } else {
-            let _ = write!(link, "%{byte:02X}");
-        }
-    }
-    link + ".html"
+    in_url(&file_name(id)) + ".html"
 }
 
-fn who<'a>(students: impl IntoIterator<Item = &'a Submission>) -> Who {
+pub(super) fn in_url(text: &str) -> String {
+    const UNSAFE: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
+    utf8_percent_encode(text, UNSAFE).to_string()
+}
+
+/// Links to these students' staff views, from the top of the folder.
+pub fn who<'a>(students: impl IntoIterator<Item = &'a Submission>) -> Who {
     let anchor = |s: &Submission| format!("<a href=\"staff/{}\">{}</a>", link(&s.id), as_text(&overview::label(s)));
     let links: Vec<String> = students.into_iter().map(anchor).collect();
     Who { count: links.len(), links: links.join(", ") }
@@ -234,13 +251,17 @@ impl<'a> Example<'a> {
     fn new(way: &Way<'a>, detail_of: &dyn Fn(&str) -> Option<Detail>) -> Self {
         let (mistake, id) = (way.mistake, way.who[0].id.as_str());
         let detail = detail_of(id).unwrap_or_default();
-        let mut shown =
-            Shown { typed: Vec::new(), frame: None, findings: source::excerpts(&detail.sources, &mistake.findings) };
+        let mut shown = Shown {
+            typed: Vec::new(),
+            frame: None,
+            findings: source::excerpts(&detail.sources, Note::of_mistake(mistake)),
+        };
         if let Some(view) = detail.cases.iter().find(|view| Some(&view.case) == mistake.case.as_ref()) {
-            let (turn, frame) = player::place(view, mistake.at);
+            let (turn, frame) = player::place(view, Some(mistake));
             shown.typed = view.turns.iter().take(turn + 1).flat_map(|turn| &turn.typed).collect();
             let frame = view.turns.get(turn).and_then(|turn| turn.frames.get(frame));
-            shown.frame = frame.filter(|frame| frame.differs || mistake.at.is_some()).map(Frame::new);
+            shown.frame =
+                frame.filter(|frame| frame.differs || mistake.at.is_some()).map(|frame| Frame::showing(frame, mistake));
         }
         let who = who(way.who.iter().copied());
         Self { mistake, id, link: link(id), who, shown: minijinja::value::Serde(&shown).into() }
@@ -257,6 +278,7 @@ impl<'a> Row<'a> {
             status: submission.status.name(),
             score: submission.score,
             items: submission.items.iter().map(|item| (item.score, item.score < Some(item.max_score))).collect(),
+            repaired: submission.repair.as_ref().map(|repair| repair.score),
             adjusted: submission.adjustments.iter().map(|adjustment| adjustment.kind.as_str()).collect(),
         }
     }

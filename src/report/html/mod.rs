@@ -1,4 +1,4 @@
-//! The student's page, the staff's view of a student, and the instructor's page.
+//! The student's page, the staff's view of a student, and the instructor's page, as files and at the desk.
 //!
 //! Each is one file that asks for nothing from outside and can be read without scripts.
 
@@ -10,43 +10,43 @@ mod term;
 
 use std::sync::LazyLock;
 
+use include_dir::{Dir, include_dir};
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::{Serde, Value};
 use minijinja::{Environment, context};
 use serde::Serialize;
 
-pub use term::term;
-
+use crate::model::points::Points;
 use crate::model::results::{CaseView, Detail, Results};
 use crate::support::error::{Context, Result};
 use crate::support::escape;
 use crate::support::files::Key;
 
-const TEMPLATES: [(&str, &str); 7] = [
-    ("term.html", include_str!("assets/term.html")),
-    ("shell.html", include_str!("assets/shell.html")),
-    ("parts.html", include_str!("assets/parts.html")),
-    ("player.html", include_str!("assets/player.html")),
-    ("runs.html", include_str!("assets/runs.html")),
-    ("student.html", include_str!("assets/student.html")),
-    ("class.html", include_str!("assets/class.html")),
-];
+pub use class::{Who, who};
+pub use term::term;
 
-/// A kind of page: its template, and the style and script that it adds to the common ones.
-struct Kind {
-    template: &'static str,
-    style: &'static str,
-    script: &'static str,
+/// The templates, styles and scripts.
+static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/report/html/assets");
+
+/// A kind of page: its template, and the styles and scripts that it adds to the common ones.
+struct Kind<'a> {
+    template: &'a str,
+    assets: &'a [&'a str],
 }
 
-const STUDENT: Kind = Kind {
-    template: "student.html",
-    style: include_str!("assets/student.css"),
-    script: include_str!("assets/player.js"),
-};
+const STUDENT: Kind = Kind { template: "student.html", assets: &["student.css", "player.js"] };
+const STAFF: Kind = Kind { assets: &["student.css", "player.js", "paste.js"], ..STUDENT };
 const RUNS: Kind = Kind { template: "runs.html", ..STUDENT };
-const CLASS: Kind =
-    Kind { template: "class.html", style: include_str!("assets/class.css"), script: include_str!("assets/class.js") };
+const CLASS: Kind = Kind { template: "class.html", assets: &["class.css", "class.js", "paste.js"] };
+/// A page about one student, at the desk.
+const BENCH: Kind = Kind { assets: &["student.css", "player.js", "desk/bench.js"], ..STUDENT };
+
+/// What the desk adds to a page. `view` names the template of a page that is the desk's own.
+type Desk = serde_json::Value;
+
+fn asset(name: &str) -> Option<&'static str> {
+    ASSETS.get_file(name)?.contents_utf8()
+}
 
 static ENVIRONMENT: LazyLock<Result<Environment<'static>, minijinja::Error>> = LazyLock::new(|| {
     let mut environment = Environment::new();
@@ -59,7 +59,10 @@ static ENVIRONMENT: LazyLock<Result<Environment<'static>, minijinja::Error>> = L
     environment.add_filter("prose", |text: &str| Value::from_safe_string(prose(text)));
     environment.add_filter("quoted", |text: &str| toml_text(text));
     environment.add_filter("counted", |n: usize, noun: &str| escape::count(n, noun));
-    TEMPLATES.iter().try_for_each(|(name, source)| environment.add_template(name, source))?;
+    environment.add_filter("signed", |points: f64| Points::exact(points).map(signed));
+    environment.add_filter("link", class::link);
+    environment.add_filter("in_url", class::in_url);
+    environment.set_loader(|name| Ok(asset(name).map(String::from)));
     Ok(environment)
 });
 
@@ -67,35 +70,78 @@ static ENVIRONMENT: LazyLock<Result<Environment<'static>, minijinja::Error>> = L
 pub fn feedback(course: &Results, detail: &Detail) -> Result<String> {
     let shown = detail.for_student(&course.rubric);
     let page = student::Page::new(course, &shown, false);
-    render(&STUDENT, &format!("{}: feedback for {}", page.course, page.who), &page)
+    render(&STUDENT, &format!("{}: feedback for {}", page.course, page.who), &page, None)
 }
 
 /// The staff's view of a student, with the source and the hidden cases.
 pub fn staff(course: &Results, detail: &Detail) -> Result<String> {
+    staff_page(&STAFF, course, detail, None)
+}
+
+pub fn staff_at_desk(course: &Results, detail: &Detail, desk: &Desk) -> Result<String> {
+    staff_page(&BENCH, course, detail, Some(desk))
+}
+
+/// The desk's page for grading a student by hand.
+pub fn by_hand(course: &Results, detail: &Detail, desk: &Desk) -> Result<String> {
+    staff_page(&Kind { template: "desk/hand.html", ..BENCH }, course, detail, Some(desk))
+}
+
+fn staff_page(kind: &Kind, course: &Results, detail: &Detail, desk: Option<&Desk>) -> Result<String> {
     let page = student::Page::new(course, detail, true);
-    render(&STUDENT, &format!("{}: staff view of {}", page.course, page.who), &page)
+    render(kind, &format!("{}: staff view of {}", page.course, page.who), &page, desk)
 }
 
 /// The instructor's page. `detail_of` gives a submission's details, from which examples are taken.
-pub fn index(results: &Results, detail_of: &dyn Fn(&str) -> Option<Detail>) -> Result<String> {
+pub fn index(results: &Results, detail_of: &dyn Fn(&str) -> Option<Detail>, desk: Option<&Desk>) -> Result<String> {
     let page = class::Page::new(results, detail_of);
-    render(&CLASS, &format!("{}: class results", page.course), &page)
+    render(&CLASS, &format!("{}: class results", page.course), &page, desk)
 }
 
 /// A page with the player alone, for runs that belong to no student. `actual` heads the second column.
 pub fn runs(title: &str, actual: &str, cases: &[CaseView]) -> Result<String> {
-    let cases: Vec<_> = cases.iter().map(|view| player::Case::new(view, None)).collect();
-    render(&RUNS, title, &context! { title, actual, cases => Value::from(Serde(&cases)) })
+    let cases: Vec<_> = cases.iter().map(|view| player::Case::new(view, &[])).collect();
+    render(&RUNS, title, &context! { title, actual, cases => Value::from(Serde(&cases)) }, None)
 }
 
-fn render(kind: &Kind, title: &str, page: &impl Serialize) -> Result<String> {
+/// A page that only the desk has.
+pub fn desk(title: &str, desk: &Desk) -> Result<String> {
+    let text = |key: &str| desk[key].as_str().unwrap_or("");
+    let kind = Kind { template: &format!("desk/{}.html", text("view")), assets: &["class.css"] };
+    render(&kind, &format!("{}: {title}", text("course")), &context! {}, Some(desk))
+}
+
+/// What an action of the desk would change, as part of a page.
+pub fn effect(effect: &impl Serialize) -> Result<String> {
+    fill("desk/effect.html", Serde(effect).into())
+}
+
+fn fill(template: &str, values: Value) -> Result<String> {
     let environment = ENVIRONMENT.as_ref().doing("load the pages' templates")?;
-    let fill = |name: &str, values: Value| environment.get_template(name)?.render(values);
-    let body = fill(kind.template, Serde(page).into()).doing("write a page")?;
+    environment.get_template(template).and_then(|template| template.render(values)).doing("write a page")
+}
+
+fn render(kind: &Kind, title: &str, page: &impl Serialize, desk: Option<&Desk>) -> Result<String> {
+    let (page, served) = (Value::from(Serde(page)), desk.is_some());
+    let body = match desk {
+        Some(desk) => {
+            fill("desk/frame.html", context! { template => kind.template, desk => Value::from(Serde(desk)), ..page })?
+        }
+        None => fill(kind.template, page)?,
+    };
     // Text in the page cannot hold the page's own hash, so only our script can carry this nonce.
     let nonce = Key::default().part(title).part(&body).finish();
-    let (common, style, script) = (include_str!("assets/common.css"), kind.style, kind.script);
-    fill("shell.html", context! { title, nonce, common, style, script, body }).doing("write a page")
+    let added = ["desk/desk.css", "desk/desk.js"].iter().filter(|_| served);
+    let names = ["common.css"].iter().chain(kind.assets).chain(added);
+    let of =
+        |extension| names.clone().filter(|name| name.ends_with(extension)).filter_map(|name| asset(name)).collect();
+    let (styles, scripts): (Vec<&str>, Vec<&str>) = (of(".css"), of(".js"));
+    fill("shell.html", context! { title, nonce, styles, scripts, body, served })
+}
+
+/// A change of points, with a real minus sign.
+pub fn signed(change: Points) -> String {
+    if change < Points::ZERO { format!("−{}", -change) } else { format!("+{change}") }
 }
 
 /// `text` as it may stand in an element or a quoted attribute, with what is invisible spelt out.

@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use super::percent;
 use super::player::{self, Case};
-use super::source::{self, Findings, Listing};
+use super::source::{self, Findings, Listing, Note};
+use super::{percent, signed};
 use crate::model::points::Points;
-use crate::model::results::{Detail, Finding, Mistake, Results, RubricCriterion, RubricItem, Submission};
+use crate::model::results::{Detail, Mistake, Results, RubricCriterion, RubricItem, Submission};
 
 #[derive(Serialize)]
 pub(super) struct Page<'a> {
@@ -23,11 +23,18 @@ pub(super) struct Page<'a> {
     cases: Vec<Case<'a>>,
     dialect: &'a [String],
     advice: Findings<'a>,
+    comments: Findings<'a>,
+    /// The lines that a repair changes, and for staff what it earns.
+    repair: Findings<'a>,
+    repaired: Option<String>,
     sources: Vec<Listing<'a>>,
+    /// For staff: the other files that were handed in, with their text if that is stored.
+    unbuilt: Vec<(&'a str, Option<Listing<'a>>)>,
 }
 
 #[derive(Serialize)]
 struct Item<'a> {
+    id: &'a str,
     title: &'a str,
     score: Option<Points>,
     points: Points,
@@ -83,18 +90,23 @@ impl<'a> Page<'a> {
             item: title(&mistake.item),
             cost: mistake.total_cost(),
             place: detail.cases.iter().position(|view| Some(&view.case) == mistake.case.as_ref()).map(|case| {
-                let (turn, frame) = player::place(&detail.cases[case], mistake.at);
+                let (turn, frame) = player::place(&detail.cases[case], Some(mistake));
                 (case, turn, frame)
             }),
-            findings: source::excerpts(&detail.sources, &mistake.findings),
+            findings: source::excerpts(&detail.sources, Note::of_mistake(mistake)),
         });
-        let opening = |case: &str| result.mistakes.iter().find(|m| m.case.as_deref() == Some(case)).and_then(|m| m.at);
-        let findings: Vec<&Finding> = result.mistakes.iter().flat_map(|m| &m.findings).chain(&detail.advice).collect();
+        let advice = || detail.advice.iter().map(Note::found);
+        let comments = || result.comments.iter().map(|comment| Note::comment(comment, &detail.sources));
+        let repair = || result.repair.iter().flat_map(Note::of_repair);
+        let notes = result.mistakes.iter().flat_map(Note::of_mistake).chain(repair()).chain(advice()).chain(comments());
         let items: Vec<Item> = course.rubric.iter().map(|item| Item::new(item, result, staff)).collect();
         // A students' copy cannot grade its hidden items, and holds them as graded by hand.
         let withheld = |item: &&Item| item.hidden && item.waiting && result.adjustments.is_empty();
         let (withheld, points) =
             items.iter().filter(withheld).fold((0, Points::ZERO), |(n, sum), item| (n + 1, sum + item.points));
+        let unbuilt = |(file, text): (&'a String, &Option<String>)| {
+            (file.as_str(), text.as_ref().map(|text| source::file(file, text, &[])))
+        };
         Self {
             course: course.title(),
             who: result.student.name.as_ref().unwrap_or(&result.id),
@@ -105,16 +117,16 @@ impl<'a> Page<'a> {
             items,
             adjustments: adjustments.collect(),
             mistakes: mistakes.collect(),
-            cases: detail.cases.iter().map(|view| Case::new(view, opening(&view.case))).collect(),
+            cases: detail.cases.iter().map(|view| Case::new(view, &result.mistakes)).collect(),
             dialect: &detail.dialect,
-            advice: source::excerpts(&detail.sources, &detail.advice),
-            sources: if staff { source::whole(&detail.sources, &findings) } else { Vec::new() },
+            advice: source::excerpts(&detail.sources, advice()),
+            comments: source::excerpts(&detail.sources, comments()),
+            repair: source::excerpts(&detail.sources, repair()),
+            repaired: result.repair.as_ref().filter(|_| staff).map(|repair| repair.summary(course.max_score)),
+            unbuilt: detail.unbuilt.iter().filter(|_| staff).map(unbuilt).collect(),
+            sources: if staff { source::whole(&detail.sources, &Vec::from_iter(notes)) } else { Vec::new() },
         }
     }
-}
-
-fn signed(change: Points) -> String {
-    if change < Points::ZERO { format!("−{}", -change) } else { format!("+{change}") }
 }
 
 impl<'a> Item<'a> {
@@ -133,6 +145,7 @@ impl<'a> Item<'a> {
             }
         }
         Self {
+            id: &item.id,
             title: &item.title,
             score,
             points: item.points,

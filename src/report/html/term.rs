@@ -10,7 +10,7 @@ use crate::model::results::file_name;
 use crate::model::term::{Cell, Lab, Row, State, Term, Trend};
 use crate::support::error::Result;
 
-const TERM: Kind = Kind { template: "term.html", style: include_str!("assets/class.css"), script: "" };
+const TERM: Kind = Kind { template: "term.html", assets: &["class.css"] };
 
 #[derive(Serialize)]
 struct Page<'a> {
@@ -44,7 +44,7 @@ pub fn term(term: &Term) -> Result<String> {
     let Term { title, labs, late_days, drop_lowest, .. } = term;
     let weighted = labs.iter().any(|lab| lab.weight != lab.max_score);
     let page = Page { title, labs, weighted, late_days: *late_days, drop_lowest: *drop_lowest, flagged, rows: &rows };
-    render(&TERM, &format!("{title}: all labs"), &page)
+    render(&TERM, &format!("{title}: all labs"), &page, None)
 }
 
 fn line<'a>(at: usize, row: &'a Row, labs: &[Lab]) -> Line<'a> {

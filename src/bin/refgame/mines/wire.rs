@@ -121,6 +121,11 @@ impl fmt::Display for Call {
 }
 
 impl Outcome {
+    /// An exception with any message.
+    pub fn of_class(class: &str) -> Self {
+        Self::Threw { class: class.into(), message: String::new() }
+    }
+
     pub fn threw(&self) -> bool {
         matches!(self, Self::Threw { .. })
     }

@@ -17,6 +17,29 @@ const rows = Array.from(table.tBodies[0].rows, (element) => {
   return { element, cells, words: plain([cells[0], ...cells.slice(-3, -1), element.dataset.email ?? ""].join(" ")) };
 });
 let limit = FIRST_ROWS;
+/** Each click on a heading that still bears on the order: its column, and its direction. */
+let sorts = /** @type {[number, number][]} */ ([]);
+
+/** How the table was left, for whoever comes back from a student. A browser may refuse to keep that. */
+const memory = {
+  key: `table ${location.pathname}`,
+  save() {
+    const state = { sorts, search: search.value, all: limit > FIRST_ROWS, top: table.parentElement?.scrollTop };
+    try {
+      sessionStorage.setItem(this.key, JSON.stringify(state));
+    } catch {
+      history.replaceState(state, "");
+    }
+  },
+  /** @returns {{sorts: [number, number][], search: string, all: boolean, top: number} | null} */
+  load() {
+    try {
+      return JSON.parse(sessionStorage.getItem(this.key) ?? "null");
+    } catch {
+      return history.state;
+    }
+  },
+};
 
 function draw() {
   const wanted = plain(search.value).split(/\s+/);
@@ -29,9 +52,10 @@ function draw() {
   found.textContent = `Showing ${shown.length} of ${rows.length}`;
 }
 
-/** @type {(head: Element, column: number) => void} */
-function sortBy(head, column) {
-  const sign = head.ariaSort === "ascending" ? -1 : 1;
+/** @type {(column: number, sign: number) => void} */
+function sortBy(column, sign) {
+  const head = heads[column];
+  sorts = [...sorts.filter(([other]) => other !== column), [column, sign]];
   for (const other of heads) other.removeAttribute("aria-sort");
   head.ariaSort = sign > 0 ? "ascending" : "descending";
   /** @type {(text: string) => number} */
@@ -50,7 +74,7 @@ function showAll() {
 heads.forEach((head, column) => {
   const button = document.createElement("button");
   button.append(...head.childNodes);
-  button.addEventListener("click", () => sortBy(head, column));
+  button.addEventListener("click", () => sortBy(column, head.ariaSort === "ascending" ? -1 : 1));
   head.append(button);
 });
 search.addEventListener("input", () => {
@@ -64,4 +88,11 @@ more.addEventListener("click", () => {
 });
 window.addEventListener("beforeprint", showAll);
 document.querySelector(".finder")?.removeAttribute("hidden");
+window.addEventListener("pagehide", () => memory.save());
+
+const left = memory.load();
+search.value = left?.search ?? "";
+if (left?.all) limit = Infinity;
+for (const [column, sign] of left?.sorts ?? []) if (column < heads.length) sortBy(column, sign);
 draw();
+table.parentElement?.scrollTo(0, left?.top ?? 0);

@@ -63,7 +63,7 @@ function drawTimeline(c) {
     const differs = turn.classList.contains("differs");
     const typed = all(turn, ".typed kbd").map((key) => key.textContent).join(" ") || (t ? "…" : "start");
     button.textContent = differs ? `≠ ${typed}` : typed;
-    button.ariaLabel = `Turn ${t}: ${typed}${differs ? ", differs" : ""}`;
+    button.ariaLabel = `Step ${t}: ${typed}${differs ? ", differs" : ""}`;
     button.classList.toggle("differs", differs);
     button.addEventListener("click", () => show(turnAt(t)));
     return button;
@@ -99,8 +99,8 @@ function show(to) {
   });
   if (frames.length) centre(frames[f]);
   for (const [id, destination] of destinations()) part(id).ariaDisabled = String(!destination);
-  const frame = frames.length ? `, frame ${f + 1} of ${frames.length}: ${all(frames[f], ".name")[0].textContent}` : "";
-  part("position").textContent = `Turn ${t} of ${Math.max(0, turns.length - 1)}${frame}`;
+  const frame = frames.length ? `, part ${f + 1} of ${frames.length}: ${all(frames[f], ".name")[0].textContent}` : "";
+  part("position").textContent = `Step ${t} of ${Math.max(0, turns.length - 1)}${frame}`;
 }
 
 /** @type {(event: KeyboardEvent) => void} */

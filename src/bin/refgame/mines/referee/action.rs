@@ -37,14 +37,18 @@ pub fn flag_count(table: &mut Table) -> Judged {
             }
         }
         let (found, wanted) = (i64::from(table.getters.unflagged), count + had - flags(table));
-        table.demand(
-            found == wanted,
-            format_args!(
-                "noFlaggedMines() was {count} before {} and is {found} after it. It should be {wanted}: \
+        table
+            .demand(
+                found == wanted,
+                format_args!(
+                    "noFlaggedMines() was {count} before {} and is {found} after it. It should be {wanted}: \
                  the number of mines less the number of flags, right or wrong",
-                Call::Action(at)
-            ),
-        )?;
+                    Call::Action(at)
+                ),
+            )
+            .map_err(
+                table.instead(|answer| answer.getters.iter_mut().for_each(|getters| getters.unflagged = wanted as i32)),
+            )?;
     }
     Ok(())
 }

@@ -19,13 +19,15 @@ pub fn fields(table: &mut Table) -> Judged {
     )?;
     for (at @ At(x, y), shown) in table.grid.positions().zip(rows.concat()) {
         let field = table.grid[at];
-        table.demand(
-            shows(shown, field),
-            format_args!(
-                "debug() printed [{shown}] in column {x} of row {y}. The field {at} should print as {}",
-                field.dump()
-            ),
-        )?;
+        table
+            .demand(
+                shows(shown, field),
+                format_args!(
+                    "debug() printed [{shown}] in column {x} of row {y}. The field {at} should print as {}",
+                    field.dump()
+                ),
+            )
+            .map_err(table.instead(|answer| answer.printed = with_cell(&printed, at, &field.dump())))?;
     }
     Ok(())
 }
@@ -87,4 +89,15 @@ fn numbers(text: &str) -> impl Iterator<Item = usize> {
 fn shows(cell: &str, field: Field) -> bool {
     let cell = if field.cover == Cover::Flagged { cell.replace("fc", "fu") } else { cell.into() };
     format!("[{cell}]") == field.dump()
+}
+
+/// `printed`, with `cell` in the place of the field `at`.
+fn with_cell(printed: &str, At(x, y): At, cell: &str) -> String {
+    let row = printed.lines().filter(|line| !cells(line).is_empty()).nth(y as usize);
+    let shown = row
+        .and_then(|row| cells(row).get(x as usize).copied())
+        .and_then(|shown| printed.as_bytes().element_offset(shown.as_bytes().first()?).zip(Some(shown.len())));
+    shown.map_or(printed.into(), |(at, length)| {
+        [&printed[..at], cell.trim_matches(['[', ']']), &printed[at + length..]].concat()
+    })
 }

@@ -12,7 +12,8 @@ pub fn loss(table: &mut Table) -> Judged {
     }
     let (call, outcome) = step_on_a_mine(table)?;
     table
-        .demand(outcome.threw_a("EndGame"), format_args!("{call} hit a mine and {outcome}. It should throw EndGame"))?;
+        .demand(outcome.threw_a("EndGame"), format_args!("{call} hit a mine and {outcome}. It should throw EndGame"))
+        .map_err(table.instead(|answer| answer.outcome = Outcome::of_class("EndGame")))?;
     table.demand(
         !says(&outcome, &["win", "won"]) || says(&outcome, LOSING),
         format_args!("{call} hit a mine and {outcome}. That announces a win, but the game is lost"),
@@ -22,9 +23,11 @@ pub fn loss(table: &mut Table) -> Judged {
 pub fn loss_reveals(table: &mut Table) -> Judged {
     let (call, _) = step_on_a_mine(table)?;
     match table.grid.positions().find(|&at| table.grid[at].is_hidden()) {
-        Some(at) => {
-            table.broken(format_args!("{call} hit a mine, and {at} is still hidden. A loss uncovers every field"))
-        }
+        Some(at) => table
+            .broken(format_args!("{call} hit a mine, and {at} is still hidden. A loss uncovers every field"))
+            .map_err(
+                table.instead(|answer| answer.grid.fields.iter_mut().for_each(|field| field.cover = Cover::Uncovered)),
+            ),
         None => Ok(()),
     }
 }
@@ -52,13 +55,14 @@ pub fn win_flags(table: &mut Table) -> Judged {
     let grid = &table.grid;
     if let Some(mine) = grid.positions().find(|&at| grid[at].is_mine() && grid[at].cover != Cover::Flagged) {
         let cover = grid[mine].cover;
-        return table.broken(format_args!(
-            "After the last move, {call}, the mine at {mine} is {cover}. A win flags every mine"
-        ));
+        return table
+            .broken(format_args!("After the last move, {call}, the mine at {mine} is {cover}. A win flags every mine"))
+            .map_err(table.instead(|answer| answer.grid[mine].cover = Cover::Flagged));
     }
     let left = table.getters.unflagged;
-    let judged =
-        table.demand(left == 0, format_args!("{call} won the game, and noFlaggedMines() is {left}. It should be 0"));
+    let judged = table
+        .demand(left == 0, format_args!("{call} won the game, and noFlaggedMines() is {left}. It should be 0"))
+        .map_err(table.instead(|answer| answer.getters.iter_mut().for_each(|getters| getters.unflagged = 0)));
     table.unless_due_to(judged, action::flag_count, false)
 }
 
@@ -72,10 +76,12 @@ pub fn sweep_to_win(table: &mut Table) -> Judged {
     if let Some(at) = safe_left {
         return table.broken(format_args!(
             "{call} {outcome}, but the safe field {at} was still covered. The game goes on until all safe fields are uncovered"
-        ));
+        )).map_err(table.instead(|answer| answer.outcome = Outcome::Answered(true)));
     }
     let last = format!("{call} uncovered the last safe field and {outcome}");
-    table.demand(outcome.threw_a("EndGame"), format_args!("{last}. It should throw EndGame for the win"))?;
+    table
+        .demand(outcome.threw_a("EndGame"), format_args!("{last}. It should throw EndGame for the win"))
+        .map_err(table.instead(|answer| answer.outcome = Outcome::of_class("EndGame")))?;
     table.demand(
         !says(&outcome, LOSING) || says(&outcome, &["win", "won"]),
         format_args!("{last}. That announces a loss, but the game is won"),
@@ -142,5 +148,5 @@ fn loss_by_chord(table: &mut Table) -> Judged {
             "With a flag in the wrong place, {call} uncovered the mine at {} and {outcome}. It should throw EndGame",
             covered[0]
         ),
-    )
+    ).map_err(table.instead(|answer| answer.outcome = Outcome::of_class("EndGame")))
 }

@@ -1,6 +1,6 @@
 //! Rules for the first click: where the mines may lie, and the counts around them.
 
-use super::super::grid::Field;
+use super::super::grid::{Cover, Field};
 use super::super::wire::Call;
 use super::table::{Judged, Table, none_of};
 use super::uncover;
@@ -10,10 +10,14 @@ pub fn opens(table: &mut Table) -> Judged {
     table.fresh()?;
     let at = table.trial.click;
     let (call, outcome) = (Call::Uncover(at), table.first_click()?);
-    table.demand(
-        !table.grid[at].is_hidden(),
-        format_args!("After the first click, {call}, that field is still hidden. Lay the mines, and then uncover it"),
-    )?;
+    table
+        .demand(
+            !table.grid[at].is_hidden(),
+            format_args!(
+                "After the first click, {call}, that field is still hidden. Lay the mines, and then uncover it"
+            ),
+        )
+        .map_err(table.instead(|answer| answer.grid[at].cover = Cover::Uncovered))?;
     if outcome.threw() {
         return Ok(());
     }
@@ -41,7 +45,7 @@ pub fn safe_start(table: &mut Table) -> Judged {
         Some(mine) => table.broken(format_args!(
             "The first click was {}, and there is a mine at {mine}. No mine may lie on that field or on those around it",
             Call::Uncover(click)
-        )),
+        )).map_err(table.instead(|answer| answer.grid[mine].value = table.grid.count_around(mine, Field::is_mine))),
         None => Ok(()),
     }
 }
@@ -53,7 +57,7 @@ pub fn counts(table: &mut Table) -> Judged {
             "After the first click, {at} has the value {}. It should be {}, the number of mines among the up to eight fields around it",
             table.grid[at].value,
             table.grid.count_around(at, Field::is_mine)
-        )),
+        )).map_err(table.instead(|answer| answer.grid[at].value = table.grid.count_around(at, Field::is_mine))),
         None => Ok(()),
     }
 }

@@ -12,11 +12,13 @@ pub fn found(table: &mut Table) -> Judged {
     walk(table, "a position with a hint", |table, outcome| match (provable(&table.grid), outcome) {
         (None, _) => Ok(false),
         (Some(_), Outcome::Hinted(_)) => Ok(true),
-        (Some((safe, number)), _) => table.broken(format_args!(
-            "hint(pos) {outcome}. It should find a field such as {safe}: the {} at {number} has all its mines \
+        (Some((safe, number)), _) => table
+            .broken(format_args!(
+                "hint(pos) {outcome}. It should find a field such as {safe}: the {} at {number} has all its mines \
              accounted for by numbers that have only mines left around them",
-            table.grid[number].value
-        )),
+                table.grid[number].value
+            ))
+            .map_err(table.instead(|answer| answer.outcome = Outcome::Hinted(safe))),
     })
 }
 
@@ -41,12 +43,14 @@ pub fn safe(table: &mut Table) -> Judged {
 
 /// When there is no hint, the one before it is cleared.
 pub fn none(table: &mut Table) -> Judged {
-    walk(table, "a position without a hint after one with a hint", |table, outcome| match outcome {
+    walk(table, "a position without a hint after one with a hint", |table, outcome| {
+        match outcome {
         Outcome::Hinted(_) => Ok(table.holds_hint && table.grid.hints().is_empty()),
         Outcome::NoHint { returned: false, cleared: true } => Ok(table.holds_hint),
         _ => table.broken(format_args!(
             "hint(pos) {outcome}. Without a hint, it should delete the old position, set pos to NULL and return false"
-        )),
+        )).map_err(table.instead(|answer| answer.outcome = Outcome::NoHint { returned: false, cleared: true })),
+    }
     })
 }
 

@@ -72,6 +72,8 @@ struct Verdict {
     passed: bool,
     message: String,
     turn: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    expected: Option<String>,
 }
 
 pub fn run(console: &mut Console) -> Result<()> {
@@ -102,15 +104,15 @@ fn judge(trials: &[Trial], first: Turn, type_line: table::Link) -> Result<Vec<Ve
             continue;
         }
         table.trial = *trial;
-        let (passed, message, turn) = match table.try_out(trial.rule) {
-            Ok(()) => (true, String::new(), table.turn()),
-            Err(Miss::Broken { message, turn }) => (false, message, turn),
+        let (passed, message, turn, expected) = match table.try_out(trial.rule) {
+            Ok(()) => (true, String::new(), table.turn(), None),
+            Err(Miss::Broken { message, turn, expected }) => (false, message, turn, expected),
             Err(Miss::Blocked(why) | Miss::Retry(why)) => {
-                (trial.extra, format!("This could not be checked: {why}."), table.turn())
+                (trial.extra, format!("This could not be checked: {why}."), table.turn(), None)
             }
             Err(Miss::Stop(stop)) => return Err(stop),
         };
-        verdicts.push(Verdict { check: trial.check, passed, message, turn });
+        verdicts.push(Verdict { check: trial.check, passed, message, turn, expected });
     }
     Ok(verdicts)
 }

@@ -18,14 +18,15 @@ pub fn limits(table: &mut Table) -> Judged {
     let call = Call::Set(table.trial.size);
     let outcome = table.call(call)?;
     match table.trial.size.check() {
-        Ok(()) => table.demand(
-            !outcome.threw(),
-            format_args!("{call} {outcome}. It should accept this board: from 1 to w * h - 9 mines fit"),
-        ),
-        Err(cause) => table.demand(
-            outcome.threw_a("ErrInput"),
-            format_args!("{call} {outcome}. It should throw ErrInput for {cause}"),
-        ),
+        Ok(()) => table
+            .demand(
+                !outcome.threw(),
+                format_args!("{call} {outcome}. It should accept this board: from 1 to w * h - 9 mines fit"),
+            )
+            .map_err(table.instead(|answer| answer.outcome = Outcome::Returned)),
+        Err(cause) => table
+            .demand(outcome.threw_a("ErrInput"), format_args!("{call} {outcome}. It should throw ErrInput for {cause}"))
+            .map_err(table.instead(|answer| answer.outcome = Outcome::of_class("ErrInput"))),
     }
 }
 
@@ -38,7 +39,9 @@ pub fn again(table: &mut Table) -> Judged {
     let call = Call::Set(table.trial.size);
     let outcome = table.call(call)?;
     let why = "It should check the size that it is given, not the one that the Board had before";
-    table.demand(!outcome.threw(), format_args!("After {first}, {call} {outcome}. {why}"))?;
+    table
+        .demand(!outcome.threw(), format_args!("After {first}, {call} {outcome}. {why}"))
+        .map_err(table.instead(|answer| answer.outcome = Outcome::Returned))?;
     table.demand(
         table.getters != before,
         format_args!("After {first}, {call} changed nothing. It should store the new size"),
@@ -48,9 +51,13 @@ pub fn again(table: &mut Table) -> Judged {
 pub fn created(table: &mut Table) -> Judged {
     table.fresh()?;
     let why = "The first click makes the fields";
-    table.demand(!table.getters.created, format_args!("created() is true after set, before any click. {why}"))?;
+    table
+        .demand(!table.getters.created, format_args!("created() is true after set, before any click. {why}"))
+        .map_err(table.instead(|answer| answer.getters.iter_mut().for_each(|getters| getters.created = false)))?;
     table.first_click().map_err(Miss::in_preparation)?;
-    table.demand(table.getters.created, format_args!("created() is false after the first click. {why}"))
+    table
+        .demand(table.getters.created, format_args!("created() is false after the first click. {why}"))
+        .map_err(table.instead(|answer| answer.getters.iter_mut().for_each(|getters| getters.created = true)))
 }
 
 pub fn inside(table: &mut Table) -> Judged {
@@ -84,7 +91,9 @@ pub fn restart(table: &mut Table) -> Judged {
         table.make(mine, Cover::Flagged)?;
     }
     table.call(Call::Restart)?;
-    table.demand(!table.getters.created, "created() is true after restart(). It should free the fields")?;
+    table
+        .demand(!table.getters.created, "created() is true after restart(). It should free the fields")
+        .map_err(table.instead(|answer| answer.getters.iter_mut().for_each(|getters| getters.created = false)))?;
     let judged = getters_match(table, Call::Restart);
     if judged.is_err() {
         return table.unless_due_to(judged, size, false);
@@ -96,11 +105,12 @@ pub fn restart(table: &mut Table) -> Judged {
         "A flag is left from the game before restart(). The next click should make new fields",
     )?;
     let won = ending::sweep_to_win(table).map_err(|miss| match miss {
-        Miss::Broken { message, turn } => Miss::Broken {
+        Miss::Broken { message, turn, expected } => Miss::Broken {
             message: format!(
                 "{message} This game came after restart(), which should reset the count of covered fields."
             ),
             turn,
+            expected,
         },
         other => other,
     });
@@ -140,7 +150,11 @@ fn getters_match(table: &Table, call: Call) -> Judged {
         ("h", height, size.height.into()),
         ("noFlaggedMines", unflagged, size.mines.into()),
     ];
+    let right = Getters { width: getters[0].2, height: getters[1].2, unflagged: getters[2].2, created: false };
     getters.into_iter().try_for_each(|(name, found, wanted): (_, i32, i32)| {
-        table.demand(found == wanted, format_args!("After {call}, {name}() is {found}. It should be {wanted}"))
+        table.demand(found == wanted, format_args!("After {call}, {name}() is {found}. It should be {wanted}")).map_err(
+            table
+                .instead(|answer| answer.getters = answer.getters.map(|own| Getters { created: own.created, ..right })),
+        )
     })
 }

@@ -22,8 +22,8 @@ pub type Judged<T = ()> = Result<T, Miss>;
 
 /// Why a rule was not seen to hold.
 pub enum Miss {
-    /// The Board breaks it.
-    Broken { message: String, turn: usize },
+    /// The Board breaks it. `expected` is what the turn should have printed.
+    Broken { message: String, turn: usize, expected: Option<String> },
     /// Something else that it needs does not work.
     Blocked(String),
     /// This game gave no chance to see it.
@@ -97,7 +97,22 @@ impl<'a> Table<'a> {
 
     /// The rule is broken, as the last call shows.
     pub fn broken<T>(&self, message: impl Display) -> Judged<T> {
-        Err(Miss::Broken { message: format!("{message}.").replace("!.", "!").replace("..", "."), turn: self.turn() })
+        Err(Miss::Broken {
+            message: format!("{message}.").replace("!.", "!").replace("..", "."),
+            turn: self.turn(),
+            expected: None,
+        })
+    }
+
+    /// Adds to a broken rule how the last call should have been answered, so that the cells can be marked.
+    pub fn instead(&self, mend: impl FnOnce(&mut Answer)) -> impl FnOnce(Miss) -> Miss {
+        move |mut miss| {
+            if let (Miss::Broken { expected, .. }, Some(mut answer)) = (&mut miss, Answer::parse(&self.last.output)) {
+                mend(&mut answer);
+                *expected = Some(format!("{answer}>"));
+            }
+            miss
+        }
     }
 
     pub fn demand(&self, holds: bool, message: impl Display) -> Judged {
@@ -219,6 +234,7 @@ impl<'a> Table<'a> {
             *outcome == Outcome::Answered(wanted),
             format_args!("{call} {outcome}. It should return {wanted}: {why}"),
         )
+        .map_err(self.instead(|answer| answer.outcome = Outcome::Answered(wanted)))
     }
 
     /// Demands that after `call` each field is covered, flagged or uncovered as in `expected`, and holds the same.
@@ -227,9 +243,11 @@ impl<'a> Table<'a> {
         let (found, wanted) = (self.grid[at], expected[at]);
         if found.cover == wanted.cover {
             return self
-                .broken(format_args!("{call} changed the value of {at} from {} to {}", wanted.value, found.value));
+                .broken(format_args!("{call} changed the value of {at} from {} to {}", wanted.value, found.value))
+                .map_err(self.instead(|answer| answer.grid = expected.clone()));
         }
         self.broken(format_args!("After {call}, {at} is {}. It should be {}: {why}", found.cover, wanted.cover))
+            .map_err(self.instead(|answer| answer.grid = expected.clone()))
     }
 }
 

@@ -1,0 +1,71 @@
+//! What was done at the desk, an action a line, so that each can be undone. Scores never depend on it.
+
+use std::collections::{HashMap, HashSet};
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::order::slot;
+use crate::course::policy::edit::{Edit, Line};
+use crate::support::error::{Context, Result};
+
+const FILE: &str = ".framegrade/desk.jsonl";
+pub(super) const FORMAT: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Action {
+    pub format: u32,
+    pub id: String,
+    pub by: String,
+    pub when: String,
+    /// In words.
+    pub what: String,
+    pub edits: Vec<Edit>,
+    /// The action that this one takes back.
+    pub undoes: Option<String>,
+}
+
+/// The oldest first. A line that a kill cut short counts for nothing.
+pub(super) fn read(dir: &Path) -> Vec<Action> {
+    let bytes = fs::read(dir.join(FILE)).unwrap_or_default();
+    let actions = bytes.split(|byte| *byte == b'\n').filter_map(|line| serde_json::from_slice::<Action>(line).ok());
+    actions.filter(|action| action.format == FORMAT).collect()
+}
+
+pub(super) fn append(dir: &Path, action: &Action) -> Result<()> {
+    let (path, line) = (dir.join(FILE), format!("\n{}", serde_json::to_string(action).doing("note the action")?));
+    let file = File::options().append(true).create(true).open(&path);
+    file.and_then(|mut file| file.write_all(line.as_bytes())).writing(&path)
+}
+
+/// The lines that the desk wrote and something else took out, as an editor does that saves an older text.
+pub(super) fn lost(actions: &[Action], lines: &[Line]) -> Vec<Line> {
+    let mut written: HashMap<String, (usize, &Line)> = HashMap::new();
+    for (at, Edit { old, new }) in actions.iter().flat_map(|action| &action.edits).enumerate() {
+        if let Some(old) = old {
+            written.remove(&old.id());
+        }
+        written.extend(new.iter().filter(|new| new.signed.is_some()).map(|new| (new.id(), (at, new))));
+    }
+    for line in lines {
+        written.remove(&line.id());
+    }
+    if written.is_empty() {
+        return Vec::new();
+    }
+    // One that was reworded by hand keeps its slot or its signature.
+    let slots: HashSet<String> = lines.iter().filter_map(slot).collect();
+    let signed = |line: &Line| Some((line.kind.clone(), line.text("student"), line.signed.clone()?));
+    let reworded: HashSet<_> = {
+        let ours: HashSet<String> = actions.iter().flat_map(|a| &a.edits).flat_map(|e| &e.new).map(Line::id).collect();
+        lines.iter().filter(|line| !ours.contains(&line.id())).filter_map(signed).collect()
+    };
+    let is_lost = |line: &Line| {
+        slot(line).is_none_or(|slot| !slots.contains(&slot)) && signed(line).is_none_or(|own| !reworded.contains(&own))
+    };
+    let mut lost: Vec<(usize, &Line)> = written.into_values().filter(|(_, line)| is_lost(line)).collect();
+    lost.sort_by_key(|(at, _)| *at);
+    lost.into_iter().map(|(_, line)| line.clone()).collect()
+}

@@ -1,0 +1,182 @@
+//! The grading desk: serves a graded folder to a browser, and writes what is decided there to its policy.
+//!
+//! The policy's files are the only state. Every request looks at them first, so another tab, another desk and a
+//! hand edit are all seen in the same way. The folder's results and pages follow in the background.
+
+mod act;
+mod download;
+mod hand;
+mod http;
+mod journal;
+mod order;
+mod pages;
+mod play;
+mod queue;
+mod words;
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Condvar, Mutex};
+use std::time::Duration;
+
+use crate::course::class::{self, Book, Origin, Outcome, Progress, Request, Standing};
+use crate::course::policy::edit::{self, Line};
+use crate::grade::Grader;
+use crate::load;
+use crate::support::error::{Context, Error, Result};
+use crate::support::files::Key;
+use crate::support::sync::lock;
+
+/// How often the policy's files are looked at while no request comes.
+const WATCH: Duration = Duration::from_secs(1);
+
+/// A desk that is open.
+pub struct Desk {
+    dir: PathBuf,
+    /// Starts every path, and is known only to those who were given the address.
+    token: String,
+    view: Mutex<View>,
+    /// What the folder's files say. It is locked while they are written.
+    stored: Mutex<Option<Arc<Standing>>>,
+    /// Why they could not be written.
+    unstored: Mutex<Option<Error>>,
+    wake: Condvar,
+    plays: play::Plays,
+    downloads: tempfile::TempDir,
+}
+
+/// The class as it stands at one moment.
+#[derive(Clone)]
+struct View {
+    book: Arc<Book>,
+    standing: Arc<Standing>,
+    lines: Arc<Vec<Line>>,
+    /// The policy's `runs_key` when the programs were last run.
+    ran_with: String,
+    /// What is wrong with the policy on disk. The rest is then from before that.
+    trouble: Option<Error>,
+    /// Of the content of the policy's files.
+    key: String,
+}
+
+/// A key of what `files` hold.
+fn content_key(files: &[PathBuf]) -> String {
+    files.iter().fold(Key::default(), |key, path| key.part(std::fs::read(path).unwrap_or_default())).finish()
+}
+
+impl View {
+    fn open(dir: &Path, tell: &dyn Fn(Progress)) -> Result<Self> {
+        let book = Arc::new(Book::open(dir, tell)?);
+        let (standing, lines) = Self::read(&book)?;
+        let ran_with = book.origin.as_ref().map_or(&standing.runs_key, |origin| &origin.runs_key).clone();
+        Ok(Self { book, standing, lines, ran_with, trouble: None, key: String::new() })
+    }
+
+    fn read(book: &Book) -> Result<(Arc<Standing>, Arc<Vec<Line>>)> {
+        let standing = book.under(None)?;
+        // A folder that cannot be written says so when the results are stored.
+        let _ = standing.policy.remember();
+        Ok((standing.into(), edit::lines(&book.policy_path)?.into()))
+    }
+
+    /// Takes in what has changed on disk.
+    fn refresh(&mut self) {
+        if !self.book.is_current() {
+            match Self::open(&self.book.dir, &|_| ()) {
+                Ok(view) => *self = view,
+                Err(trouble) => return self.trouble = Some(trouble),
+            }
+        }
+        let key = content_key(&self.standing.policy.files);
+        if key != self.key || self.trouble.is_some() {
+            self.key = key;
+            self.trouble = Self::read(&self.book).map(|read| (self.standing, self.lines) = read).err();
+        }
+    }
+
+    /// The policy asks for something that only a new run can give.
+    fn needs_run(&self) -> bool {
+        self.standing.runs_key != self.ran_with
+    }
+
+    /// Where `id` stands in the results.
+    fn find(&self, id: &str) -> Option<usize> {
+        self.standing.results.submissions.iter().position(|result| result.id == id)
+    }
+
+    /// Changes when anyone's files do.
+    fn files_key(&self) -> String {
+        self.book.automatic.iter().fold(Key::default(), |key, own| key.part(&own.result.files_key)).finish()
+    }
+}
+
+impl Desk {
+    /// Opens the graded folder `dir` on `port`, or on a free one, and gives the address.
+    pub fn open(dir: &Path, port: Option<u16>, tell: &dyn Fn(Progress)) -> Result<(Arc<Self>, String)> {
+        let dir = if dir.is_file() { dir.parent().filter(|dir| dir.is_dir()).unwrap_or(Path::new(".")) } else { dir };
+        let mut secret = [0; 16];
+        getrandom::fill(&mut secret).doing("get random numbers")?;
+        let desk = Arc::new(Self {
+            dir: dir.into(),
+            token: Key::default().part(secret).finish(),
+            view: View::open(dir, tell)?.into(),
+            stored: Mutex::default(),
+            unstored: Mutex::default(),
+            wake: Condvar::new(),
+            plays: play::Plays::default(),
+            downloads: tempfile::tempdir().doing("make a temporary folder")?,
+        });
+        let address = http::serve(&desk, port)?;
+        let writer = Arc::clone(&desk);
+        std::thread::Builder::new().spawn(move || writer.keep_stored()).doing("start a thread")?;
+        Ok((desk, address))
+    }
+
+    /// Writes the last results, and ends the programs that are being played.
+    pub fn close(&self) -> Result<()> {
+        self.plays.end_all();
+        let _ = std::fs::remove_dir_all(self.downloads.path());
+        self.store().map(drop)
+    }
+
+    pub fn policy_path(&self) -> PathBuf {
+        self.view().book.policy_path.clone()
+    }
+
+    fn view(&self) -> View {
+        let mut view = lock(&self.view);
+        view.refresh();
+        view.clone()
+    }
+
+    fn keep_stored(&self) {
+        let idle = Mutex::new(());
+        loop {
+            let fault = self.store().err();
+            *lock(&self.unstored) = fault;
+            drop(self.wake.wait_timeout(lock(&idle), WATCH));
+        }
+    }
+
+    /// Brings the folder's results and pages up to the policy, unless that has a mistake or needs a run.
+    fn store(&self) -> Result<View> {
+        let mut stored = lock(&self.stored);
+        loop {
+            let view = self.view();
+            let done = stored.as_ref().is_some_and(|stored| Arc::ptr_eq(stored, &view.standing));
+            if done || view.trouble.is_some() || view.needs_run() {
+                return Ok(view);
+            }
+            if view.book.store(&view.standing)? {
+                *stored = Some(Arc::clone(&view.standing));
+                return Ok(view);
+            }
+        }
+    }
+
+    /// Grades the class again; with a `draft` of the policy, as a preview.
+    fn regrade(&self, draft: Option<String>) -> Result<Outcome> {
+        let origin = Origin::require(&self.dir)?;
+        let grader = Grader::new(load::assignment(&origin.assignment)?)?;
+        class::grade(&grader, &Request { preview: draft.is_some(), draft, ..origin.request(&self.dir) }, &|_| ())
+    }
+}

@@ -1,0 +1,245 @@
+//! What a page asks for, and the edits of the policy that it comes to.
+
+use std::collections::{HashMap, HashSet};
+
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+
+use super::{View, hand, journal};
+use crate::course::class;
+use crate::course::policy::edit::{Edit, Line};
+use crate::model::results::Detail;
+use crate::support::error::{Error, Result};
+use crate::support::files::Key;
+
+/// The entries that the desk writes: the keys in which two must differ, and whether one is made for certain files.
+const ENTRIES: [(&str, &[&str], bool); 12] = [
+    ("override", &["student", "item"], true),
+    ("reviewed", &["student"], true),
+    ("repair", &["student"], true),
+    ("comment", &["student", "bank", "file", "line"], true),
+    ("bank", &["id"], false),
+    ("ruling", &["criterion", "mistake"], false),
+    ("answer", &["question"], false),
+    ("dialect", &["student"], false),
+    ("extension", &["student"], false),
+    ("handed_in", &["student"], false),
+    ("counts", &["student"], false),
+    ("added", &["student"], false),
+];
+/// What a policy has only one of.
+const SETTINGS: [&str; 7] = ["late", "time_zone", "release", "sheets", "attempt", "missing", "course"];
+
+#[derive(Deserialize)]
+pub(super) struct Order {
+    #[serde(flatten)]
+    pub wish: Wish,
+    #[serde(default)]
+    pub by: String,
+    /// Without it, the order is only previewed.
+    #[serde(default)]
+    pub save: bool,
+    /// The lines that the person has seen. No other is replaced.
+    #[serde(default)]
+    pub seen: Vec<String>,
+    /// The key of everyone's files when the page was made.
+    pub files: Option<String>,
+    /// The answer is to name no student.
+    #[serde(default)]
+    pub blind: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "do", rename_all = "kebab-case")]
+pub(super) enum Wish {
+    /// A line, or one for each of `students`. A setting's only key is `value`.
+    Put {
+        kind: String,
+        #[serde(default)]
+        students: Vec<String>,
+        #[serde(default)]
+        values: Map<String, Value>,
+    },
+    Remove {
+        line: String,
+    },
+    Undo {
+        action: String,
+    },
+    /// Of the lines that went missing from the file.
+    PutBack,
+    LeaveOut,
+}
+
+/// What `line` decides, if no second line can decide the same. Points that are added and free comments pile up.
+pub(super) fn slot(line: &Line) -> Option<String> {
+    let piles_up = line.value.get("add").is_some() || (line.kind == "comment" && line.value.get("bank").is_none());
+    let keys = ENTRIES.iter().find(|(kind, ..)| *kind == line.kind).map(|(_, keys, _)| *keys);
+    let keys = keys.or(SETTINGS.contains(&line.kind.as_str()).then_some(&[])).filter(|_| !piles_up)?;
+    Some(json!([line.kind, keys.iter().map(|key| line.text(key)).collect::<Vec<_>>()]).to_string())
+}
+
+fn changed_meanwhile() -> Error {
+    Error::input("that decision has been changed or removed since").help("reload the page to see what stands")
+}
+
+impl Wish {
+    /// The edits, given the `lines` that the policy has. New lines are `signed`.
+    pub fn edits(&self, view: &View, lines: &[Line], signed: &(String, String)) -> Result<Vec<Edit>> {
+        let removal = |old: &Line| Edit { old: Some(old.clone()), new: None };
+        match self {
+            Self::Put { kind, students, values } => {
+                let line = |(kind, value)| Line { kind, value, signed: Some(signed.clone()) };
+                Ok(place(written(view, lines, kind, students, values)?.into_iter().map(line), lines))
+            }
+            Self::Remove { line } => {
+                let line = lines.iter().find(|known| known.id() == *line).ok_or_else(changed_meanwhile)?;
+                let used = |other: &&Line| line.kind == "bank" && other.text("bank") == line.text("id");
+                Ok([line].into_iter().chain(lines.iter().filter(used)).map(removal).collect())
+            }
+            Self::Undo { action } => undo(journal::read(&view.book.dir), action, lines),
+            Self::PutBack => Ok(place(journal::lost(&journal::read(&view.book.dir), lines), lines)),
+            Self::LeaveOut => Ok(journal::lost(&journal::read(&view.book.dir), lines).iter().map(removal).collect()),
+        }
+    }
+}
+
+fn undo(actions: Vec<journal::Action>, id: &str, lines: &[Line]) -> Result<Vec<Edit>> {
+    if actions.iter().any(|action| action.undoes.as_deref() == Some(id)) {
+        return Err(Error::input("that has been undone already").help("reload the page to see what stands"));
+    }
+    let action = actions.into_iter().find(|action| action.id == id).ok_or_else(changed_meanwhile)?;
+    let known: HashSet<String> = lines.iter().map(Line::id).collect();
+    let ours: HashSet<String> = action.edits.iter().flat_map(|edit| &edit.new).filter_map(slot).collect();
+    let slots: HashSet<String> = lines.iter().filter_map(slot).filter(|slot| !ours.contains(slot)).collect();
+    let back = |Edit { old, new }| match (new, old) {
+        (Some(new), _) if !known.contains(&Line::id(&new)) => Err(changed_meanwhile()),
+        (None, Some(old)) if slot(&old).is_some_and(|own| slots.contains(&own)) => Err(changed_meanwhile()),
+        (old, new) => Ok(Edit { old, new }),
+    };
+    action.edits.into_iter().rev().map(back).collect()
+}
+
+/// Puts each new line in the place of those that decide the same.
+fn place(new: impl IntoIterator<Item = Line>, lines: &[Line]) -> Vec<Edit> {
+    let mut taken: HashMap<String, Vec<&Line>> = HashMap::new();
+    lines
+        .iter()
+        .filter_map(|line| Some((slot(line)?, line)))
+        .for_each(|(slot, line)| taken.entry(slot).or_default().push(line));
+    let mut edits = Vec::new();
+    for new in new {
+        let mut old = slot(&new).and_then(|slot| taken.remove(&slot)).unwrap_or_default();
+        if !matches!(old[..], [only] if only.value == new.value) {
+            let last = old.pop().cloned();
+            edits.extend(old.into_iter().map(|old| Edit { old: Some(old.clone()), new: None }));
+            edits.push(Edit { old: last, new: Some(new) });
+        }
+    }
+    edits
+}
+
+/// The kind and the value of each line that a form comes to.
+fn written(
+    view: &View,
+    lines: &[Line],
+    kind: &str,
+    students: &[String],
+    values: &Map<String, Value>,
+) -> Result<Vec<(String, Value)>> {
+    let (mut values, mut all) = (values.clone(), Vec::new());
+    values.retain(|_, value| !value.is_null());
+    all.extend(values.shift_remove("time_zone").map(|zone| ("time_zone".into(), zone)));
+    if SETTINGS.contains(&kind) {
+        all.push((kind.into(), values.shift_remove("value").unwrap_or(values.into())));
+        return Ok(all);
+    }
+    let (_, _, pinned) = (ENTRIES.iter().find(|(known, ..)| *known == kind))
+        .ok_or_else(|| Error::input(format!("the desk writes no `{kind}`")).help("write it in the policy by hand"))?;
+    if kind == "added" && !values.get("path").and_then(Value::as_str).is_some_and(super::download::is_upload) {
+        return Err(Error::input("no file was chosen").help("choose the work to add"));
+    }
+    if kind == "ruling" && values.get("cap").and_then(Value::as_f64) == Some(0.0) {
+        values.shift_remove("cap");
+        values.shift_insert(values.len().min(2), "accept".into(), true.into());
+    }
+    if kind == "dialect" {
+        values = rule_of_dialect(&values);
+    }
+    if kind == "comment" && values.shift_remove("keep").is_some() {
+        let said = ["text", "item", "points"].into_iter().filter_map(|key| values.shift_remove_entry(key));
+        let said: Map<String, Value> = said.collect();
+        let id = bank_id(&said);
+        all.push(("bank".into(), [("id".into(), id.clone())].into_iter().chain(said).collect::<Map<_, _>>().into()));
+        values.shift_insert(0, "bank".into(), id);
+    }
+    if students.is_empty() {
+        all.push((kind.into(), values.clone().into()));
+    }
+    let results = &view.standing.results;
+    let by_id: HashMap<&str, _> = results.submissions.iter().map(|result| (result.id.as_str(), result)).collect();
+    for named in students {
+        let by_handle = || results.submissions.iter().find(|result| hand::handle(results, &result.id) == *named);
+        let result = by_id.get(named.as_str()).copied().or_else(by_handle);
+        let id = result.map_or(named, |result| &result.id);
+        let mut own: Map<String, Value> = [("student".into(), json!(id))].into_iter().chain(values.clone()).collect();
+        if let Some(result) = result.filter(|_| kind == "comment") {
+            place_in_source(&mut own, &class::read_detail(&view.book.dir, &result.id)?)?;
+        }
+        let files = result.and_then(|result| result.files_key.get(..12)).filter(|_| *pinned);
+        own.extend(files.map(|files| ("files".into(), files.into())));
+        if kind == "dialect" {
+            own = with_earlier_rules(own, lines);
+        }
+        all.push((kind.into(), own.into()));
+    }
+    Ok(all)
+}
+
+/// Adds the code of a comment's line. The page may have had a name blotted out of the file's.
+fn place_in_source(comment: &mut Map<String, Value>, detail: &Detail) -> Result<()> {
+    let Some((file, line)) = comment.get("file").zip(comment.get("line").and_then(Value::as_u64)) else {
+        return Ok(());
+    };
+    let mask = hand::Mask::of(&detail.result, true);
+    let found = detail.sources.iter().find(|(name, _)| file == *name || *file == mask.over(name));
+    let found = found.and_then(|(name, text)| Some((name, text.lines().nth((line as usize).checked_sub(1)?)?)));
+    let (name, code) = found.ok_or_else(|| Error::input("the source has no such line").help("reload the page"))?;
+    comment.extend([("file".into(), json!(name)), ("code".into(), json!(code.trim()))]);
+    Ok(())
+}
+
+/// The dialect that a form's `when`, and `type` or `asks`, come to. `when` is words, and no pattern.
+fn rule_of_dialect(form: &Map<String, Value>) -> Map<String, Value> {
+    let text = |key| form.get(key).and_then(Value::as_str);
+    let when = regex::escape(text("when").unwrap_or("").trim());
+    let rule = match text("asks") {
+        Some(asks) => ("prompt".into(), json!([{"when": when, "asks": asks}])),
+        None => ("answer".into(), json!([{"name": "staff", "when": when, "type": [text("type").unwrap_or("")]}])),
+    };
+    Map::from_iter([rule])
+}
+
+/// A name that can be read in the file, and that no other comment has.
+fn bank_id(said: &Map<String, Value>) -> Value {
+    let text = said.get("text").and_then(Value::as_str).unwrap_or("").to_lowercase();
+    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(3);
+    words.chain([&Key::default().value(said).finish()[..4]]).collect::<Vec<_>>().join("-").into()
+}
+
+/// A dialect that has the student's earlier rules too, after the new ones.
+fn with_earlier_rules(mut own: Map<String, Value>, lines: &[Line]) -> Map<String, Value> {
+    let same = |line: &&Line| line.kind == "dialect" && line.text("student").as_deref() == own["student"].as_str();
+    let earlier = lines.iter().find(same).and_then(|line| line.value.as_object());
+    for (key, value) in earlier.into_iter().flatten() {
+        match (own.get_mut(key), value) {
+            (Some(Value::Array(rules)), Value::Array(more)) => {
+                let others = more.iter().filter(|rule| rules.iter().all(|new| new["when"] != rule["when"]));
+                rules.extend(others.cloned().collect::<Vec<_>>());
+            }
+            (None, _) => drop(own.insert(key.clone(), value.clone())),
+            _ => {}
+        }
+    }
+    own
+}

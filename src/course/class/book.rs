@@ -1,0 +1,130 @@
+//! A graded folder held in memory, so that a changed policy gives the new scores with nothing run.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use rayon::prelude::*;
+use serde::Deserialize;
+
+use super::folder::{Folder, Holds};
+use super::read::{detail_path, read_stored};
+use super::{Origin, Progress, policy_of, read_detail, read_results};
+use crate::course::policy::{self, Course, Policy};
+use crate::model::results::{Automatic, Detail, Results, Submission};
+use crate::support::error::{Error, Result};
+
+/// What the last run on a folder found, before any policy.
+pub(crate) struct Book {
+    pub dir: PathBuf,
+    pub policy_path: PathBuf,
+    pub origin: Option<Origin>,
+    /// Without submissions.
+    heading: Results,
+    /// In the order of the results.
+    pub automatic: Vec<Automatic>,
+    /// Whose files a killed writer left at odds with `results.json`.
+    torn: BTreeSet<String>,
+    run: Option<SystemTime>,
+}
+
+/// A class under one policy.
+pub(crate) struct Standing {
+    pub results: Results,
+    pub policy: Policy,
+    pub warnings: Vec<String>,
+    pub runs_key: String,
+}
+
+/// The part of a [`Detail`] that is kept in memory.
+#[derive(Deserialize)]
+struct Scored {
+    result: Submission,
+    automatic: Option<Automatic>,
+}
+
+impl Book {
+    pub fn open(dir: &Path, tell: &dyn Fn(Progress)) -> Result<Self> {
+        let first = read_results(dir)?;
+        if first.shard.is_some() {
+            return Err(Error::input(format!("{} holds only one shard of a class", dir.display()))
+                .help("join the shards with `framegrade merge`, and name that folder"));
+        }
+        let (_folder, results) = Folder::open(dir, &first.assignment, Holds::Class, tell)?;
+        let mut heading = results.unwrap_or(first);
+        let listed = std::mem::take(&mut heading.submissions);
+        let (origin, policy_path) = (Origin::read(dir)?, policy_of(dir)?);
+        let had_one =
+            origin.as_ref().map_or(listed.iter().any(|s| s.score != s.automatic_score), |o| o.policy.is_some());
+        if had_one && !policy_path.exists() && !policy_path.with_file_name(policy::SHEET_NAME).exists() {
+            return Err(Error::input(format!("{} was graded with a policy that cannot be found", dir.display()))
+                .help("grade it once more, with --policy"));
+        }
+        let read = |listed: &Submission| read_stored::<Scored>(&detail_path(dir, &listed.id)?);
+        let scored: Vec<Scored> = listed.par_iter().map(read).collect::<Result<_>>()?;
+        let torn = scored.iter().zip(listed).filter(|(own, listed)| own.result != *listed).map(|(_, s)| s.id).collect();
+        let automatic =
+            scored.into_iter().map(|own| own.automatic.unwrap_or_else(|| policy::before_policy(own.result)));
+        Ok(Self {
+            dir: dir.into(),
+            policy_path,
+            origin,
+            heading,
+            automatic: automatic.collect(),
+            torn,
+            run: Origin::time(dir),
+        })
+    }
+
+    /// Whether no run has finished on the folder since this was read.
+    pub fn is_current(&self) -> bool {
+        self.run == Origin::time(&self.dir)
+    }
+
+    /// The class under its policy, or under a `draft` of that. It is what `grade` gives, while `runs_key` is the same.
+    pub fn under(&self, draft: Option<&str>) -> Result<Standing> {
+        let students = || self.automatic.iter().map(|own| &own.result);
+        // A new dialect takes a run, which checks it.
+        let course = Course::of(&self.heading, students().map(|own| (own.id.as_str(), &own.student)), &|_| Ok(()));
+        let mut policy = Policy::load(&self.policy_path, draft, &course)?;
+        students().for_each(|result| drop(policy.pin(&result.id, &result.files_key)));
+        policy.pin_missing(&self.heading.missing);
+        let settle = |Automatic { result, patched }: &Automatic| {
+            let mut result = result.clone();
+            policy.apply(&mut result, patched, &self.heading.rubric);
+            result
+        };
+        let mut results = Results { submissions: self.automatic.iter().map(settle).collect(), ..self.heading.clone() };
+        policy.apply_to_class(&mut results);
+        let mut warnings = policy.warnings(&[]);
+        warnings.extend(policy.idle_rulings(&results.submissions).into_iter().flatten());
+        Ok(Standing { runs_key: policy.runs_key(jiff::Timestamp::now()), results, policy, warnings })
+    }
+
+    /// The details of the submission at `at`, with its result in `standing`.
+    pub fn detail(&self, standing: &Standing, at: usize) -> Result<Detail> {
+        let result = standing.results.submissions[at].clone();
+        let stored = read_detail(&self.dir, &result.id)?;
+        Ok(Detail { automatic: self.automatic[at].beside(&result), result, ..stored })
+    }
+
+    /// Writes what differs from the folder's files. Returns false, and writes nothing, if a run came between.
+    pub fn store(&self, standing: &Standing) -> Result<bool> {
+        let results = &standing.results;
+        let (folder, earlier) = Folder::open(&self.dir, &results.assignment, Holds::Class, &|_| ())?;
+        if !self.is_current() {
+            return Ok(false);
+        }
+        let stored: HashMap<&String, &Submission> =
+            earlier.iter().flat_map(|earlier| &earlier.submissions).map(|result| (&result.id, result)).collect();
+        for (at, result) in results.submissions.iter().enumerate() {
+            if stored.get(&result.id) != Some(&result) || self.torn.contains(&result.id) {
+                folder.put(results, &self.detail(standing, at)?, None)?;
+            }
+        }
+        if earlier.as_ref() != Some(results) || !self.torn.is_empty() {
+            folder.finish(results, earlier.as_ref())?;
+        }
+        super::origin::note_applied(&self.dir, &standing.policy.key).map(|()| true)
+    }
+}

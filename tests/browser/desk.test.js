@@ -1,0 +1,188 @@
+// The desk, as an instructor and a TA use it: the real server, in a real browser.
+
+import assert from "node:assert/strict";
+import { readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import axe from "axe-core";
+import { chromium } from "playwright-core";
+import { MARKUP, framegrade, gradeWeek, openDesk } from "./course.js";
+
+/** @typedef {import("playwright-core").Page} Page */
+
+const root = gradeWeek();
+const desk = await openDesk(root);
+const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+after(async () => {
+  await browser.close();
+  await desk.stop();
+  rmSync(root, { recursive: true });
+});
+
+/**
+ * Uses a page of the desk, and fails if a script fails, a dialog of the browser opens, or anything else is asked for.
+ * @param {string} path
+ * @param {(page: Page) => Promise<void>} use
+ * @param {import("playwright-core").BrowserContextOptions} [options]
+ */
+async function visit(path, use, options = {}) {
+  const page = await browser.newPage(options);
+  /** @type {string[]} */
+  const faults = [];
+  page.on("console", (message) => message.text().includes("status of 422") || faults.push(message.text()));
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("dialog", (dialog) => void (faults.push("a dialog opened"), dialog.dismiss()));
+  page.on("request", (request) => request.url().startsWith(desk.address) || faults.push(request.url()));
+  await page.goto(desk.address + path);
+  await use(page);
+  await page.close();
+  assert.deepEqual(faults, []);
+}
+
+/** @type {(page: Page, selector: string, text: string | RegExp) => Promise<void>} */
+const sees = (page, selector, text) => page.locator(selector).filter({ hasText: text }).first().waitFor();
+/** @type {(page: Page, name: string) => Promise<void>} */
+const press = (page, name) => page.getByRole("button", { name }).first().click();
+const policy = () => readFileSync(join(root, "out/policy.toml"), "utf8");
+
+test("every view passes axe's rules, light and dark, and fits a phone", async () => {
+  for (const colorScheme of /** @type {const} */ (["light", "dark"])) {
+    const viewport = { width: colorScheme === "dark" ? 360 : 1280, height: 800 };
+    /** @type {(page: Page) => Promise<void>} */
+    const check = async (page) => {
+      /** @type {import("axe-core").Result[]} */
+      const violations = await page.evaluate(`${axe.source}; axe.run().then((found) => found.violations)`);
+      assert.deepEqual(violations.map((v) => `${page.url()} ${colorScheme} ${v.id} ${v.nodes[0].html}`), []);
+      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), viewport.width, page.url());
+    };
+    /** @type {(page: Page) => Promise<void>} */
+    const tour = async (page) => {
+      for (const path of ["hand", "index.html", "decisions", "finish", "staff/no-minus.html"]) {
+        await check(page);
+        await page.goto(desk.address + path);
+      }
+      await check(page);
+      await press(page, "Forgive for everyone");
+      await sees(page, "#effect", "2 scores change");
+      await check(page);
+    };
+    await visit("", tour, { colorScheme, viewport });
+  }
+});
+
+test("the queue is settled by keyboard, one answer for all who share it", () =>
+  visit("", async (page) => {
+    await sees(page, ".task:focus", "2 programs print other words");
+    await page.keyboard.press("y");
+    await page.keyboard.press("Enter");
+    await sees(page, "#toast", "Answered a question");
+    await sees(page, ".task:focus", "tick");
+    await page.keyboard.press("y");
+    await sees(page, "#effect", "2 scores change");
+    await page.keyboard.press("Enter");
+    await sees(page, ".task:focus", "does not build");
+    assert.match(policy(), /at the desk, .*\n\[\[answer\]\]\nquestion = "\w+"\nsame = true/);
+    await page.keyboard.press("u");
+    await sees(page, ".task:focus", "tick");
+    await page.keyboard.press("y");
+    await sees(page, "#effect", "2 scores change");
+    await page.keyboard.press("Enter");
+    await sees(page, ".task:focus", "does not build");
+    assert.ok((await page.locator("main").textContent())?.includes("SyntaxError"));
+    await page.keyboard.press("j");
+    await page.keyboard.press("k");
+    await page.keyboard.press("a");
+    await page.keyboard.type("Nothing to run.\n");
+    await sees(page, "#toast", "the score stands for broken");
+    assert.equal(await page.locator(".task.unbuilt").count(), 0);
+  }));
+
+test("points and a ruling add up, each shown before it is saved, and a refusal says why", () =>
+  visit("staff/no-minus.html", async (page) => {
+    await press(page, "Give points");
+    await page.getByLabel("Change").selectOption("score");
+    await page.getByRole("spinbutton").fill("99");
+    await sees(page, "#fault", "The total goes from 0 to 15");
+    await page.getByLabel("Change").selectOption("add");
+    await page.getByRole("spinbutton").fill("-1");
+    await sees(page, "#effect", /no-minus.*6\s*5\s*−1/s);
+    await page.getByRole("textbox", { name: "Reason" }).fill(MARKUP);
+    await page.getByLabel("Signed").fill("Ada");
+    await press(page, "Save");
+    await sees(page, "#toast", "went from 6 to 5");
+    await press(page, "Forgive for everyone");
+    await page.keyboard.type("The handout had no negative number.");
+    await sees(page, "#effect", "2 scores change");
+    await page.keyboard.press("Enter");
+    await sees(page, "#score", "9");
+    assert.equal(policy().match(/# Ada at the desk/g)?.length, 2);
+    await page.getByRole("link", { name: "Decisions" }).click();
+    await sees(page, ".lines li", MARKUP);
+    assert.equal(await page.locator("img, main script").count(), 0);
+  }));
+
+test("a program is played in the page, and what it prints stays text", () =>
+  visit("staff/markup.html", async (page) => {
+    await page.getByRole("button", { name: "Start", exact: true }).click();
+    await sees(page, "#screen", "Number:");
+    await page.locator("#type input:focus").waitFor();
+    await page.keyboard.type("7\n");
+    await sees(page, "#screen", MARKUP);
+    await sees(page, "#screen", "The program ended.");
+    assert.equal(await page.locator("img").count(), 0);
+  }));
+
+test("a class is graded by hand without names, and a comment of the bank changes for all", () =>
+  visit("hand", async (page) => {
+    await page.keyboard.press("h");
+    await sees(page, "h1", /^Student \d/);
+    assert.doesNotMatch(await page.locator("main, header").allInnerTexts().then(String), /no-minus|broken|markup/);
+    await page.locator("[data-file] pre:focus").waitFor();
+    await page.keyboard.press("ArrowDown");
+    await page.keyboard.press("c");
+    await page.keyboard.type("Name it.");
+    await page.keyboard.press("Tab");
+    await page.keyboard.type("-1\n");
+    await sees(page, ".remark", "Line 1: Name it. (−1)");
+    await sees(page, "#tally", "4");
+    await page.keyboard.press("Enter");
+    await sees(page, ".eyebrow", "1 of 7 graded");
+    await page.locator("[data-file] pre:focus").waitFor();
+    await page.keyboard.press("1");
+    await page.keyboard.press("Enter");
+    await sees(page, ".eyebrow", "2 of 7 graded");
+    await press(page, "Edit");
+    await page.getByRole("dialog").getByRole("spinbutton").fill("-2");
+    await sees(page, "#effect", "2 scores change");
+    await press(page, "Cancel");
+    for (let done = 3; done <= 7; done++) {
+      await press(page, "Save and go on");
+      await (done < 7 ? sees(page, ".eyebrow", `${done} of 7 graded`) : sees(page, "h1", "Queue"));
+    }
+  }));
+
+test("a second tab is told what it would replace", () =>
+  visit("hand", async (first) => {
+    await visit("hand", async (second) => {
+      await second.getByLabel("Before comments").fill("3");
+      await press(second, "Save and go on");
+      await sees(second, "h1", "Queue");
+    });
+    await first.getByLabel("Before comments").fill("2");
+    await press(first, "Save and go on");
+    await sees(first, "#effect", "This replaces: Set “Style” to 3");
+  }));
+
+test("the gradebook and the feedback are downloaded, and the command line agrees", () =>
+  visit("finish", async (page) => {
+    await sees(page, ".total", "7 of 7 settled");
+    /** @type {(what: string) => Promise<Buffer>} */
+    const download = async (what) => {
+      const [file] = await Promise.all([page.waitForEvent("download"), press(page, `Download the ${what}`)]);
+      return readFileSync(await file.path());
+    };
+    const gradebook = (await download("gradebook")).toString();
+    assert.ok((await download("feedback")).includes("no-minus.html"));
+    assert.match(framegrade(root, "regrade", "out"), /No score differs/);
+    assert.equal(framegrade(root, "export", "out", "--to", "csv"), gradebook);
+  }));
