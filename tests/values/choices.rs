@@ -33,6 +33,7 @@ fn negation_is_minded() {
         .gives(Wording, parity("yes", "no"))
         .gives(Nothing, parity("Not a leap year", "Leap year"))
         .gives(Nothing, parity("no", "yes"))
+        .gives(Less, parity("Leap yearNot a leap year", "Not a leap year"))
         .gives(Asked, parity("Leap year", "Common year"));
     Lab::new(&scripts, parity("yes", "no"))
         .gives(Wording, parity("YES", "NO"))
@@ -42,6 +43,13 @@ fn negation_is_minded() {
     Lab::new(&scripts, parity("Valid", "Invalid"))
         .gives(Wording, parity("It is valid", "It is not valid"))
         .gives(Nothing, parity("invalid", "valid"));
+}
+
+#[test]
+fn the_order_of_words_can_be_the_choice() {
+    Lab::new(&["4", "7", "0", "13"], parity("red beats blue", "blue beats red"))
+        .gives(Wording, parity("Red beats Blue!", "Blue beats Red!"))
+        .gives(Nothing, parity("Blue beats red.", "Red beats blue."));
 }
 
 fn gauge(prompt: &'static str, refusal: &'static str, least: i64) -> impl Fn(&str) -> String {

@@ -151,3 +151,29 @@ fn one_line_of_toml_corrects_what_was_learnt() {
     Lab::with("value_lines = ['Unit: [..]']", &["1", "4", "6"], unit("cm")).gives(Nothing, unit("mm"));
     Lab::with("wording = 0", &["1", "4", "6"], unit("cm")).gives(Full, unit("mm"));
 }
+
+#[test]
+fn digits_can_draw_a_figure_too() {
+    let hollow = |fill: &'static str| {
+        move |s: &str| {
+            format!(
+                "§{}",
+                rows(int(s), |n| if n == 1 || n == int(s) {
+                    s.repeat(int(s) as usize)
+                } else {
+                    format!("{s}{}{s}", fill.repeat(int(s) as usize - 2))
+                })
+            )
+        }
+    };
+    Lab::new(&["4", "5", "6"], hollow(" ")).gives(Nothing, hollow("  "));
+    let starred = |star: &'static str| {
+        move |s: &str| {
+            format!(
+                "§{}",
+                rows(int(s), |n| (1..=int(s)).map(|k| if k == n { star.into() } else { k.to_string() }).collect())
+            )
+        }
+    };
+    Lab::new(&["3", "4", "5"], starred("*")).gives(Nothing, starred(" "));
+}

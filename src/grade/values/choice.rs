@@ -172,7 +172,9 @@ impl<'a> Choices<'a> {
             return Meaning::Same;
         }
         if pair.actual.is_empty() || pair.actual.iter().all(|line| self.is_known(situation, &actual.lines[*line])) {
-            let is_respelt = !pair.actual.is_empty() && sense(expected, &pair.expected) == sense(actual, &pair.actual);
+            let is_respelt = !pair.actual.is_empty()
+                && pair.expected.len() == pair.actual.len()
+                && sense(expected, &pair.expected).agrees_with(&sense(actual, &pair.actual));
             return if is_respelt { Meaning::Same } else { Meaning::Other };
         }
         let uses = &self.uses[&situation];
@@ -183,7 +185,7 @@ impl<'a> Choices<'a> {
                 stands_for.iter().filter(|(_, count)| Some(*count) == most).map(|(shape, _)| shape.clone());
             commonest.next().filter(|_| commonest.next().is_none())
         };
-        // What a program says for either answer tells nothing.
+        // What a program says for either answer tells nothing, unless it is one of the answers whole.
         let others = || {
             uses.iter()
                 .filter(|(shape, (_, theirs))| {
@@ -194,12 +196,9 @@ impl<'a> Choices<'a> {
                 })
                 .map(|(_, other)| other)
         };
-        let idle: Vec<_> = own
-            .claims
-            .iter()
-            .filter(|claim| others().any(|(other, _)| other.claims.contains(claim)))
-            .cloned()
-            .collect();
+        let apart = || others().filter(|(other, _)| !other.claims.is_subset(&own.claims));
+        let idle: Vec<_> =
+            own.claims.iter().filter(|claim| apart().any(|(other, _)| other.claims.contains(claim))).cloned().collect();
         if pair.expected.is_empty() {
             return self.unasked_for(page, pair, own, &idle);
         }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 const FILLERS: &str = "a an the is are was were be been it its it's this that that's these there there's you your you're \
-    you've i we has have had of to in on at for and or as by with do does did so will would can could please";
+    you've i we has have had of to in at for and or as by with do does did so will would can could please";
 const NEGATIONS: &str = "not no never none neither nor cannot false non isnt doesnt dont cant wasnt arent";
 const AFFIRMATIONS: &str = "yes true";
 const REFUSALS: &str =
@@ -78,6 +78,8 @@ pub fn alike(a: &str, b: &str) -> bool {
 pub struct Sense {
     /// Each word that carries meaning, and whether its clause denies it.
     pub claims: BTreeSet<(String, bool)>,
+    /// All its words in their order, which alone tells "a beats b" from "b beats a".
+    pub words: Vec<String>,
     pub says_no: bool,
     pub says_yes: bool,
     pub refuses: bool,
@@ -85,7 +87,12 @@ pub struct Sense {
 
 impl Sense {
     pub fn of(text: &str) -> Self {
-        let mut sense = Self { refuses: refuses(text), ..Self::default() };
+        // Two messages with no line break between them are still two.
+        let ends = |at: usize, c: char| c.is_uppercase() && text[..at].ends_with(char::is_lowercase);
+        let text: &String =
+            &text.char_indices().flat_map(|(at, c)| ends(at, c).then_some('\n').into_iter().chain([c])).collect();
+        let in_order = words(text).filter(|word| word != "the").map(|word| stem(&word).to_owned()).collect();
+        let mut sense = Self { words: in_order, refuses: refuses(text), ..Self::default() };
         for clause in text
             .split([',', '.', '!', ';', '\n', '(', ')'])
             .flat_map(|part| part.split(" and "))
@@ -111,6 +118,14 @@ impl Sense {
 
     pub fn mentions(&self, word: &str) -> bool {
         self.claims.iter().any(|claim| alike(&claim.0, word))
+    }
+
+    /// Whether two messages say the same, and do not only have the same words in another order.
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        let is_reordered = self.words != other.words
+            && self.words.iter().collect::<BTreeSet<_>>() == other.words.iter().collect()
+            && self.words.len() == other.words.len();
+        (&self.claims, self.says_no) == (&other.claims, other.says_no) && !is_reordered
     }
 
     /// Whether two messages are about the same, whether they affirm or deny it.

@@ -35,6 +35,17 @@ fn is_staggered(rows: &[&Line]) -> bool {
         && firsts.iter().any(|it| it.end() != firsts[0].end())
 }
 
+/// Whether rows of digits draw something: they are not alike as a table's are, and have a pen's marks or fill a box.
+fn is_patterned(rows: &[&Line]) -> bool {
+    let kinds = |row: &Line| tokens(row.text.trim()).map(|token| token.kind).collect::<Vec<_>>();
+    let has_pen =
+        rows.iter().any(|row| row.text.contains(['*', '#', '@'])) && !rows.iter().any(|row| row.text.contains('='));
+    let is_box =
+        rows.len() > 2 && rows.iter().all(|row| row.text.len() == rows[0].text.len() && !row.text.starts_with(' '));
+    let is_hollow = || rows.iter().any(|row| row.text.contains("  ")) && rows.iter().any(|row| !row.text.contains(' '));
+    rows.iter().any(|row| kinds(row) != kinds(rows[0])) && (has_pen || (is_box && is_hollow()))
+}
+
 fn rows(page: &Page, at: usize) -> Vec<&Line> {
     page.at(at).iter().filter(|line| is_wordless(line)).collect()
 }
@@ -66,6 +77,7 @@ pub fn mark(pages: &mut [Page], expected: Option<&[&Page]>) {
                     && 2 * drawn.count() > rows.len() + 1 - usize::from(rows.len() == 2)
                     && marks > rows.len())
                 || is_staggered(rows)
+                || is_patterned(rows)
         };
         let is_varied =
             drawings.iter().any(|rows| rows.iter().map(|it| &it.text).ne(drawings[0].iter().map(|it| &it.text)));

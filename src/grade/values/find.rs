@@ -17,6 +17,8 @@ const MOST_SOURCES: usize = 300;
 /// The words that a case gives a program.
 struct Sources {
     exact: HashSet<String>,
+    /// Those that were typed on a line of their own.
+    alone: HashSet<String>,
     words: Vec<String>,
     /// All their letters in a row, and then backwards.
     letters: String,
@@ -28,10 +30,13 @@ impl Sources {
         let text = page.typed.join("\n") + "\n" + &page.given;
         let mut words: Vec<String> = english::words(&text).filter(|word| !commands.contains(word)).collect();
         let exact = words.iter().cloned().collect();
+        let is_word =
+            |line: &&str| !line.contains(' ') && !commands.contains(*line) && !english::is_polar(&line.to_lowercase());
+        let alone = page.typed.iter().map(|line| line.trim()).filter(is_word).map(str::to_owned).collect();
         words.truncate(MOST_SOURCES);
         let letters = words.concat();
         let letters = format!("{letters} {}", letters.chars().rev().collect::<String>());
-        Self { exact, words, letters, marks: text.chars().filter(char::is_ascii_punctuation).collect() }
+        Self { exact, alone, words, letters, marks: text.chars().filter(char::is_ascii_punctuation).collect() }
     }
 
     /// Whether `word` is one of them, or was cut out of them, turned round, thinned out, sorted or added to.
@@ -52,7 +57,13 @@ impl Sources {
                     && (source.len()..=source.len() + 3).contains(&word.len())
                     && within(&String::from_iter(sorted(source)), &String::from_iter(sorted(word))))
         };
+        let is_spliced = || {
+            let has_piece =
+                (3..=word.len()).any(|end| word.get(end - 3..end).is_some_and(|piece| self.letters.contains(piece)));
+            word.len() >= 10 && has_piece && word.chars().all(|c| self.letters.contains(c))
+        };
         self.exact.contains(word)
+            || is_spliced()
             || (!english::is_polar(word) && (self.letters.contains(word) || self.words.iter().any(of_one)))
     }
 }
@@ -180,7 +191,10 @@ fn own_texts(
         let is_text = match (words.peek().is_some(), inner.is_empty()) {
             (true, true) => words.all(|word| made(&word) && sources.exact.contains(&word) && word.len() > 1),
             (true, false) => {
-                all_made || words.all(|word| made(&word)) || (is_letter(line, bare, range.start) && !line.is_prompt())
+                all_made
+                    || sources.alone.contains(bare)
+                    || words.all(|word| made(&word))
+                    || (is_letter(line, bare, range.start) && !line.is_prompt())
             }
             (false, false) => all_made && !bare.is_empty() && !bare.contains(|c: char| c.is_ascii_digit()),
             (false, true) => false,

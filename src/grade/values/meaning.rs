@@ -12,7 +12,7 @@ pub enum Meaning {
 
 /// What `own` means by its words. `classes` are all the reference's messages here; `idle` claims tell nothing.
 pub fn by_words(own: &Sense, wanted: &Sense, classes: &[&Sense], idle: &[(String, bool)]) -> Meaning {
-    let rivals: Vec<&Sense> = classes.iter().copied().filter(|class| *class != wanted).collect();
+    let rivals: Vec<&Sense> = classes.iter().copied().filter(|class| !class.agrees_with(wanted)).collect();
     let claims: Vec<_> = own.claims.iter().filter(|claim| !idle.contains(claim)).collect();
     let flipped = |claim: &(String, bool)| (claim.0.clone(), !claim.1);
     let is_telling = |claim: &(String, bool)| rivals.is_empty() || !classes.iter().all(|class| class.has(claim));
@@ -28,6 +28,9 @@ pub fn by_words(own: &Sense, wanted: &Sense, classes: &[&Sense], idle: &[(String
         .any(|rival| claims.iter().filter(|claim| rival.has(claim) && is_telling(claim)).count() >= for_it);
     let is_yes_or_no = rivals.len() == 1 && rivals[0].says_no != wanted.says_no;
     match () {
+        () if own.words == wanted.words => Meaning::Same,
+        () if own.words == [&wanted.words[..], &wanted.words].concat() => Meaning::Other,
+        () if rivals.iter().any(|rival| rival.words == own.words) => Meaning::Other,
         () if own.says_yes && own.says_no && own.claims.is_empty() => Meaning::Other,
         () if own.claims.is_empty() && wanted.claims.is_empty() && own.says_no != wanted.says_no => Meaning::Other,
         () if for_rival && (for_it == 0 || !has_new_words) => Meaning::Other,

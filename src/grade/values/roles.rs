@@ -80,7 +80,10 @@ pub fn mark(pages: &mut [Page], reference: Option<&Messages>) -> Messages {
         let answered: BTreeSet<Place> =
             places.iter().copied().filter(|&(page, at)| pages[page].at(at).iter().any(Line::has_answer)).collect();
         let is_rival = |a: &Message, b: &Message| {
-            b.has_answer && a.places.is_disjoint(&b.places) && a.sense != b.sense && !are_asked_for(pages, a, b)
+            b.has_answer
+                && a.places.is_disjoint(&b.places)
+                && !a.sense.agrees_with(&b.sense)
+                && !are_asked_for(pages, a, b)
         };
         let is_choice = |(shape, message): &(&String, &Message)| {
             if reference.and_then(|all| all.get(&situation)).is_some_and(|known| known.contains_key(*shape)) {

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Learnt;
-use super::page::{Line, Need, Page, Role};
+use super::page::{Line, Need, Role};
 use crate::grade::end_of_input;
 use crate::model::assignment::{Assignment, Check};
 use crate::model::snapshot::Snapshots;
