@@ -7,7 +7,7 @@ use std::path::Path;
 use super::choose::{self, Candidate};
 use super::job::{Job, OURS};
 use super::program::Start;
-use super::{Language, Made, Tried, Work, names, pinned, scan, warm_javac};
+use super::{Language, Made, Purpose, Tried, Work, names, pinned, scan, trials, warm_javac};
 use crate::support::files::{File, Files};
 
 /// For a quick start, few threads, and the same behaviour on every machine.
@@ -182,6 +182,13 @@ fn run_flags(flags: &[String]) -> Vec<String> {
 
 /// Compiles `roots` and what they use, and returns the classes. `laid` gives each file's own name.
 fn compile(work: &mut Work, files: &Files, laid: &BTreeMap<String, &str>, roots: Vec<String>) -> Tried<Files> {
+    let (mut files, mut roots) = (files.clone(), roots);
+    if work.purpose == Purpose::Trials {
+        let (path, runner) = trials::java();
+        roots.push(path.clone());
+        files.insert(path, runner);
+    }
+    let files = &files;
     if let Some(pinned) = pinned::java(files)
         && let Ok(classes) = run_javac(work, &pinned, laid, &roots)?
     {
@@ -207,7 +214,7 @@ fn run_javac(work: &mut Work, files: &Files, laid: &BTreeMap<String, &str>, root
     done.output = renamed.collect();
     work.keep_warnings(&done.output);
     if !done.ok {
-        return Ok(Err(done.why()));
+        return Ok(Err(if work.purpose == Purpose::Trials { done.output } else { done.why() }));
     }
     let made = done.files(|name| name.starts_with(&classes))?;
     Ok(Ok(made.into_iter().map(|(name, file)| (name[classes.len()..].into(), file)).collect()))

@@ -21,9 +21,10 @@ mod program;
 mod python;
 mod ready;
 mod rust;
-mod scan;
+pub(crate) mod scan;
 mod shim;
 mod toolchain;
+mod trials;
 mod warm_javac;
 
 use std::path::{Path, PathBuf};
@@ -40,6 +41,7 @@ pub use self::program::Program;
 use self::program::Start;
 use self::toolchain::Toolchain;
 pub(crate) use self::toolchain::on_path;
+pub(crate) use self::trials::JAVA_CLASS as JAVA_TRIALS;
 use crate::model::assignment::BuildSettings;
 pub use crate::model::assignment::Language;
 use crate::model::results::Finding;
@@ -85,12 +87,22 @@ struct Outcome {
     warnings: Vec<Finding>,
 }
 
+/// What a build is for.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+enum Purpose {
+    Grading,
+    /// It reports memory errors.
+    Sanitized,
+    /// Its source has probes: see [`trials`].
+    Trials,
+}
+
 /// One build under way.
 struct Work<'a> {
     builder: &'a Builder,
     settings: &'a BuildSettings,
     merged: &'a Merged,
-    sanitized: bool,
+    purpose: Purpose,
     outcome: Outcome,
 }
 
@@ -117,7 +129,7 @@ impl Builder {
 
     /// Builds `files`, or finds them built. `root` is the assignment's folder.
     pub fn build(&self, files: &Files, settings: &BuildSettings, root: &Path) -> Result<Build> {
-        let build = self.build_as(&Merged::new(files, settings, root)?, settings, false)?;
+        let build = self.build_as(&Merged::new(files, settings, root)?, settings, Purpose::Grading)?;
         self.note_built(files, settings, &build);
         Ok(build)
     }
@@ -126,7 +138,7 @@ impl Builder {
     pub fn build_sanitized(&self, files: &Files, settings: &BuildSettings, root: &Path) -> Result<Option<Build>> {
         let merged = Merged::new(files, settings, root)?;
         let possible = matches!(choose::language(&merged, settings), Ok(Some(Language::Cpp | Language::C)));
-        (possible && !own::applies(settings)).then(|| self.build_as(&merged, settings, true)).transpose()
+        (possible && !own::applies(settings)).then(|| self.build_as(&merged, settings, Purpose::Sanitized)).transpose()
     }
 
     /// Fails, with the next step, if a tool that `settings` call for is missing or broken.
@@ -135,12 +147,12 @@ impl Builder {
             return own::require(self, settings);
         }
         let driver = settings.driver.iter().find_map(|name| Language::of(name));
-        settings.demanded().or(driver).map_or(Ok(()), |language| self.try_out(language, settings, false))
+        settings.demanded().or(driver).map_or(Ok(()), |language| self.try_out(language, settings, Purpose::Grading))
     }
 
     /// The compiler or interpreter of `language`, once it has built a small program in the sandbox.
     pub fn compiler(&self, language: Language) -> Result<PathBuf> {
-        self.try_out(language, &BuildSettings::default(), false)?;
+        self.try_out(language, &BuildSettings::default(), Purpose::Grading)?;
         Ok(self.toolchain.of(language)?.path.clone())
     }
 
@@ -148,23 +160,23 @@ impl Builder {
     pub fn key(&self, files: &Files, settings: &BuildSettings, root: &Path) -> Result<String> {
         let merged = Merged::new(files, settings, root)?;
         let language = choose::language(&merged, settings).ok().flatten();
-        Ok(merged.add_to(self.recipe(language, settings, false)?).finish())
+        Ok(merged.add_to(self.recipe(language, settings, Purpose::Grading)?).finish())
     }
 
     /// Covers all that shapes a build but its files.
-    fn recipe(&self, language: Option<Language>, settings: &BuildSettings, sanitized: bool) -> Result<Key> {
+    fn recipe(&self, language: Option<Language>, settings: &BuildSettings, purpose: Purpose) -> Result<Key> {
         let tool = match language.map(|language| self.toolchain.of(language)) {
             Some(Err(_)) if own::applies(settings) => None,
             tool => tool.transpose()?,
         };
-        let key = Key::default().part(RECIPE).value(&(settings, settings.any_language, sanitized));
+        let key = Key::default().part(RECIPE).value(&(settings, settings.any_language, purpose));
         let key = key.part(self.toolchain.installed(tool.as_deref()));
         Ok(key.value(&tool.as_ref().map(|tool| &tool.identity)).part(own::identity(self, settings)))
     }
 
-    fn build_as(&self, merged: &Merged, settings: &BuildSettings, sanitized: bool) -> Result<Build> {
+    fn build_as(&self, merged: &Merged, settings: &BuildSettings, purpose: Purpose) -> Result<Build> {
         if let Some(calls) = &settings.calls {
-            return calls::build(self, merged, settings, calls, sanitized);
+            return calls::build(self, merged, settings, calls, purpose);
         }
         let language = match merged.missing.clone().map_or_else(|| choose::language(merged, settings), Err) {
             Ok(language) => language,
@@ -173,15 +185,17 @@ impl Builder {
                 return Ok(Build { program: Err(why), language: None, sources, notes, warnings: Vec::new() });
             }
         };
-        let key = merged.add_to(self.recipe(language, settings, sanitized)?).finish();
+        let key = merged.add_to(self.recipe(language, settings, purpose)?).finish();
         let entry = self.cache.folder("builds", &key, |entry| {
-            let mut work = Work { builder: self, settings, merged, sanitized, outcome: Outcome::default() };
+            let mut work = Work { builder: self, settings, merged, purpose, outcome: Outcome::default() };
             let made = work.make(language)?;
             std::fs::create_dir(entry.join("built")).writing(entry)?;
             match (&made, language) {
                 (Ok(made), _) => files::write(&made.files, &entry.join("built"))?,
                 // The student is blamed only if the compiler can build anything at all.
-                (Err(_), Some(language)) if !own::applies(settings) => self.try_out(language, settings, sanitized)?,
+                (Err(_), Some(language)) if !own::applies(settings) && purpose != Purpose::Trials => {
+                    self.try_out(language, settings, purpose)?
+                }
                 _ => {}
             }
             let stored = serde_json::to_vec(&(made.map(|made| made.start), work.outcome)).doing("store a build")?;
@@ -197,6 +211,9 @@ impl Builder {
                 if let Some(Ok(compiler)) = language.map(|language| self.toolchain.of(language)) {
                     program.use_libraries_of(&compiler);
                 }
+                if purpose == Purpose::Trials {
+                    program.run_trials(language);
+                }
                 program.know_habits(outcome.sources.iter().filter_map(|name| merged.files.get(name)), language);
                 Ok(program)
             }
@@ -210,17 +227,18 @@ impl Builder {
     }
 
     /// Builds a program that is known to be right, with the assignment's flags.
-    fn try_out(&self, language: Language, settings: &BuildSettings, sanitized: bool) -> Result<()> {
+    fn try_out(&self, language: Language, settings: &BuildSettings, purpose: Purpose) -> Result<()> {
         let flags = settings.flags_for(language).to_vec();
         let settings = BuildSettings { language: Some(language), flags, ..BuildSettings::default() };
-        let key = self.recipe(Some(language), &settings, sanitized)?.value(&self.sandbox.protections()).finish();
+        let key = self.recipe(Some(language), &settings, purpose)?.value(&self.sandbox.protections()).finish();
         let tried = self.cache.folder("toolchain", &key, |_| {
             let (name, text) = toolchain::smallest_program(language);
             let merged = Merged::new(&Files::from([(name.into(), File::new(text))]), &settings, Path::new(""))?;
             let mut work =
-                Work { builder: self, settings: &settings, merged: &merged, sanitized, outcome: Outcome::default() };
+                Work { builder: self, settings: &settings, merged: &merged, purpose, outcome: Outcome::default() };
             let made = work.make(Some(language))?;
-            made.map(drop).map_err(|why| toolchain::broken(language, &settings.flags, sanitized, &why))
+            made.map(drop)
+                .map_err(|why| toolchain::broken(language, &settings.flags, purpose == Purpose::Sanitized, &why))
         });
         tried.map(drop)
     }

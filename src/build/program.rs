@@ -8,7 +8,7 @@ use super::elf::{self, Elf};
 use super::job::search_path;
 use super::shim::{self, Shim};
 use super::toolchain::{self, Tool, Toolchain};
-use super::{Builder, Caller, Language, RECIPE, hooks, java, python};
+use super::{Builder, Caller, Language, RECIPE, hooks, java, python, trials};
 use crate::model::assignment::Case;
 use crate::sandbox::Launch;
 use crate::support::cache::Cache;
@@ -231,6 +231,18 @@ impl Program {
             self.set(&[("FRAMEGRADE_FLUSH", "1")]);
         }
         self.ran_otherwise = reads_unflushed || is_python && self.draws || shows(&["sync_with_stdio"]);
+    }
+
+    /// Puts the code that runs trials before the program's own. C and C++ have it linked in.
+    pub(super) fn run_trials(&mut self, language: Option<Language>) {
+        self.launch.warm = None;
+        let runner = match language {
+            Some(Language::Python) => format!(".{}", trials::PYTHON.0),
+            Some(Language::Java) => trials::JAVA_CLASS.into(),
+            _ => return,
+        };
+        self.data.extend((language == Some(Language::Python)).then(|| (runner.clone(), File::new(trials::PYTHON.1))));
+        self.launch.argv.insert(self.launch.argv.len() - 1, runner.into());
     }
 
     /// The same program as framegrade 0.1.0 ran it, if that may differ: snapshots from then still hold.

@@ -19,10 +19,13 @@ pub struct Args {
     /// Also write results.json and the feedback page here
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Look for no lines and no repairs [also: FRAMEGRADE_SCORES_ONLY=1]
+    #[arg(long)]
+    scores_only: bool,
 }
 
 pub fn run(args: Args) -> Result<bool> {
-    let grader = Grader::new(load::assignment(&args.assignment)?)?.on_all_cores();
+    let grader = Grader::new(load::assignment(&args.assignment)?)?.on_all_cores().scores_only(args.scores_only);
     if !grader.sandbox.hides_answers() {
         anstream::eprintln!(
             "warning: on this machine, the program can read files outside its folder; see `framegrade doctor`"

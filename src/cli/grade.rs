@@ -41,6 +41,9 @@ pub struct Args {
     /// Go on even if this machine cannot keep the programs from reading the answers
     #[arg(long)]
     unsafe_unconfined: bool,
+    /// Look for no lines and no repairs [also: FRAMEGRADE_SCORES_ONLY=1]
+    #[arg(long)]
+    scores_only: bool,
 }
 
 fn shard(text: &str) -> Result<(usize, usize), &'static str> {
@@ -49,7 +52,7 @@ fn shard(text: &str) -> Result<(usize, usize), &'static str> {
 }
 
 pub fn run(args: Args) -> Result<bool> {
-    let grader = Grader::new(load::assignment(&args.assignment)?)?;
+    let grader = Grader::new(load::assignment(&args.assignment)?)?.scores_only(args.scores_only);
     let Args { class, out, policy, roster, forget, preview, jobs, shard, unsafe_unconfined: unconfined, .. } = args;
     let jobs = jobs.map(usize::from);
     let request = Request { class, out, policy, roster, forget, draft: None, jobs, shard, preview, unconfined };
@@ -63,6 +66,7 @@ pub fn progress(out: &Path) -> impl Fn(Progress) + Sync {
     move |progress| match progress {
         Progress::Waiting => anstream::eprintln!("Waiting for another run to finish with {}", shown(out)),
         Progress::Started(count) => bar.set_length(count as u64),
+        Progress::Diagnosing(count) => bar.inc_length(count as u64),
         Progress::OneDone => bar.inc(1),
     }
 }

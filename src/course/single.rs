@@ -27,6 +27,8 @@ pub fn grade_opened(grader: &Grader, opened: Opened, ruled: Option<Points>) -> D
             let mut files = handed.clone();
             let renames = Renames::make(&mut files, &grader.assignment, ruled);
             let mut detail = grader.grade_with(&files, None);
+            // The score stands without.
+            let _ = grader.diagnose(&files, None, &mut detail);
             renames.charge(&mut detail.result);
             Given::of(&grader.assignment).keep(handed, &mut detail);
             detail

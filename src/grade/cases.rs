@@ -27,12 +27,17 @@ struct Playing<'a> {
     shown: Mutex<Shown>,
 }
 
-pub fn play_all(grader: &Grader, program: &Program, settled: Option<&toml::Table>) -> Result<Shown> {
-    let session = grader.session(settled)?;
+/// The runs of `program` that the cache holds.
+pub fn stored_runs<'a>(grader: &'a Grader, program: &Program, settled: Option<&toml::Table>) -> Result<Runs<'a>> {
     // Which of a program's two ways to run is kept depends on the snapshots.
     let judge = program.as_formerly().map_or("", |_| grader.key());
-    let key = grader.conditions(&session.key()).part(program.key()).part(judge);
-    let runs = Runs::open(&grader.cache, key.finish()).into();
+    let key = grader.conditions(&grader.session(settled)?.key()).part(program.key()).part(judge);
+    Ok(Runs::open(&grader.cache, key.finish()))
+}
+
+pub fn play_all(grader: &Grader, program: &Program, settled: Option<&toml::Table>) -> Result<Shown> {
+    let session = grader.session(settled)?;
+    let runs = stored_runs(grader, program, settled)?.into();
     let playing = Playing { grader, stage: grader.stage(program, &[]), runs, shown: Mutex::default() };
     let mut cases = grader.cases.iter();
     // What a player learns in the first case serves all the others.

@@ -2,6 +2,7 @@
 
 mod cases;
 pub mod compare;
+mod diagnosis;
 pub mod end_of_input;
 mod findings;
 mod kept_files;
@@ -19,7 +20,7 @@ pub use runner::Runner;
 
 use self::compare::Comparer;
 use self::score::Evidence;
-use crate::build::Build;
+use crate::build::{Build, Language};
 use crate::load;
 use crate::model::assignment::{Assignment, Case, Check};
 use crate::model::results::{Detail, Status, Submission};
@@ -42,6 +43,8 @@ pub struct Grader {
     comparer: OnceLock<Comparer>,
     /// How many cases of one submission are played at once.
     at_once: usize,
+    /// Lines and repairs are wanted.
+    pub diagnoses: bool,
 }
 
 impl Deref for Grader {
@@ -58,13 +61,19 @@ impl Grader {
         end_of_input::settle(&mut assignment, &mut snapshots);
         let cases = assignment.graded_cases().into_iter().map(|case| (case.clone(), case.key())).collect();
         let runner = Runner::new(assignment)?;
-        Ok(Self { runner, snapshots, cases, key: OnceLock::new(), comparer: OnceLock::new(), at_once: 1 })
+        let diagnoses = std::env::var_os("FRAMEGRADE_SCORES_ONLY").is_none_or(|value| value.is_empty() || value == "0");
+        Ok(Self { runner, snapshots, cases, key: OnceLock::new(), comparer: OnceLock::new(), at_once: 1, diagnoses })
     }
 
     /// Spreads a submission's cases over the cores, for a caller that grades one submission at a time.
     pub fn on_all_cores(self) -> Self {
         // Where turns cannot be seen, a busy machine could blur them.
         Self { at_once: if self.sandbox.sees_turns() { self.sandbox.busy_jobs().min(MOST_AT_ONCE) } else { 1 }, ..self }
+    }
+
+    /// Looks for no lines and no repairs, if `scores_only`.
+    pub fn scores_only(self, scores_only: bool) -> Self {
+        Self { diagnoses: self.diagnoses && !scores_only, ..self }
     }
 
     pub fn snapshots(&self) -> &Snapshots {
@@ -133,7 +142,10 @@ impl Grader {
         };
         detail.result.notes.splice(0..0, build.notes);
         if self.assignment.criteria().all(|(_, criterion)| !matches!(criterion.check, Check::Warnings)) {
-            detail.advice = build.warnings;
+            detail.advice = build.warnings.clone();
+        }
+        if build.program.is_ok() && matches!(build.language, Some(Language::C | Language::Cpp)) {
+            detail.advice.splice(0..0, diagnosis::unset::find(&build.sources, &build.warnings));
         }
         let mut room = STORED_SOURCE;
         let fits = |(_, file): &(&String, &crate::support::files::File)| {

@@ -67,7 +67,7 @@ pub fn with_script(assignment: &Assignment, name: &str, script: Vec<String>) -> 
     files.retain(|name, _| !settings.without.iter().any(|absent| files::collide(absent, name)));
     add_named(assignment, settings.files.as_deref().unwrap_or_default(), &mut files)?;
     add_own(&assignment.root.join("cases").join(format!("{name}.files")), &mut files)?;
-    let looking = assignment.criteria().filter(|(_, criterion)| criterion.cases.iter().any(|case| case == name));
+    let looking = assignment.looking_at(name);
     let mut written: Vec<String> =
         looking.filter_map(|(_, criterion)| Some(criterion.check.file()?.to_string())).collect();
     written.sort();

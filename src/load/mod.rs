@@ -50,8 +50,16 @@ fn read(called: &Path) -> Result<Assignment> {
     let text = saved::read(&path)?;
     let file: AssignmentFile = saved::parse_toml(&path, &text, FORMAT)?;
     let called = called.display().to_string();
-    let mut assignment =
-        Assignment { root, called, builtin, cases: Default::default(), shared_files: Files::new(), file, text };
+    let mut assignment = Assignment {
+        root,
+        called,
+        builtin,
+        cases: Default::default(),
+        shared_files: Files::new(),
+        file,
+        text,
+        by_case: Default::default(),
+    };
     for at in 0..assignment.items.len() {
         assignment.file.items[at].criteria = criteria::of(&assignment, &assignment.items[at])?;
     }

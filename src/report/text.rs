@@ -6,7 +6,7 @@ use anstyle::{AnsiColor, Style};
 
 use super::columns;
 use crate::model::points::Points;
-use crate::model::results::{CaseView, Detail, Finding, Mistake, RubricItem, Status, Unchecked};
+use crate::model::results::{CaseView, Detail, Edit, Finding, Mistake, Repair, RubricItem, Status, Unchecked};
 use crate::support::escape::{self, count};
 
 const BOLD: Style = Style::new().bold();
@@ -45,7 +45,7 @@ pub fn feedback(detail: &Detail, rubric: &[RubricItem], call: [&str; 2]) -> Stri
     let others: Vec<&str> = result.failed_cases.iter().filter(|case| !named(case)).map(String::as_str).collect();
     if !others.is_empty() {
         let cases = escape::first_few(&others, MOST_CASES);
-        let _ = writeln!(text, "\nThe same criteria also fail in: {}", escape::line(&cases));
+        let _ = writeln!(text, "\nOther tests that fail for these reasons: {}", escape::line(&cases));
     }
     if let Some(reason) = &result.reason {
         let heading = match result.status {
@@ -55,6 +55,9 @@ pub fn feedback(detail: &Detail, rubric: &[RubricItem], call: [&str; 2]) -> Stri
         };
         let _ =
             writeln!(text, "{}{BAD}{heading}{BAD:#}\n{}", if text.is_empty() { "" } else { "\n" }, indented(reason));
+    }
+    if let Some(repair) = &result.repair {
+        let _ = write!(text, "\n{}", self::repair(repair));
     }
     if result.score.is_some() {
         let _ = write!(text, "{}{}", if text.is_empty() { "" } else { "\n" }, scores(&detail, rubric));
@@ -67,17 +70,34 @@ pub fn mistake(mistake: &Mistake, detail: &Detail) -> String {
     escape::unstyled(&entry(mistake, detail))
 }
 
+/// Where a small change helps. `repair` must already be what its reader may see.
+pub fn repair(repair: &Repair) -> String {
+    let lines = if repair.edits.len() == 1 { "this line" } else { "these lines" };
+    let mut text =
+        format!("{BOLD}Where to look:{BOLD:#} we tried a small change to {lines}, and your program did better.\n");
+    for Edit { file, line, before, after, .. } in &repair.edits {
+        let _ = writeln!(text, "{}", indented(&format!("{file}:{line}: {}", before.trim())));
+        if repair.shown {
+            let change = if after.trim().is_empty() { "Remove it.".into() } else { format!("Try: {}", after.trim()) };
+            let _ = writeln!(text, "{}", indented(&indented(&change)));
+        }
+    }
+    text
+}
+
 fn entry(mistake: &Mistake, detail: &Detail) -> String {
     let cost = if mistake.cost == Points::ZERO { "no points".into() } else { format!("-{}", mistake.cost) };
-    let mut text = format!(
-        "{BOLD}{}{BOLD:#} {BAD}({}: {cost}){BAD:#}\n",
-        escape::line(&mistake.title),
-        escape::line(&mistake.item)
-    );
+    // A crash is no mistake of the item that happened to show it first.
+    let cost = if mistake.heading.is_some() {
+        format!("-{}", mistake.total_cost())
+    } else {
+        format!("{}: {cost}", mistake.item)
+    };
+    let mut text = format!("{BOLD}{}{BOLD:#} {BAD}({}){BAD:#}\n", escape::line(mistake.heading()), escape::line(&cost));
     if mistake.findings.is_empty() {
         let _ = writeln!(text, "{}", indented(&mistake.summary));
     }
-    for finding in &mistake.findings {
+    for finding in mistake.findings.iter().chain(&mistake.place) {
         let _ = writeln!(text, "{}", indented(&located(finding)));
     }
     if let Some((view, at)) = detail.cases.iter().find(|view| Some(&view.case) == mistake.case.as_ref()).zip(mistake.at)
@@ -125,9 +145,9 @@ fn evidence(view: &CaseView, (turn, frame): (usize, usize)) -> String {
         lines.insert(0, format!("({})", count(skipped, "earlier line")));
     }
     let typed =
-        if lines.is_empty() { "before anything was typed".into() } else { format!("typed: {}", lines.join(" ")) };
-    format!("{INDENT}Case {}, {}\n", escape::line(&view.case), escape::line(&typed))
-        + &differing_frame(view, (turn, frame))
+        if lines.is_empty() { "Before anything was typed:".into() } else { format!("We typed: {}", lines.join(" ")) };
+    let shown = differing_frame(view, (turn, frame));
+    if lines.is_empty() && shown.is_empty() { shown } else { format!("{INDENT}{}\n{shown}", escape::line(&typed)) }
 }
 
 /// The frame at a place of a view, beside the expected one, if they differ.

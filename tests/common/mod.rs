@@ -14,6 +14,8 @@ use tempfile::TempDir;
 pub fn framegrade() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_framegrade"));
     command.env("XDG_CACHE_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
+    // Lines and repairs cost builds, and have tests of their own.
+    command.env("FRAMEGRADE_SCORES_ONLY", "1");
     command.env_remove("GITHUB_ACTIONS").env_remove("GITHUB_STEP_SUMMARY").env_remove("CLICOLOR_FORCE");
     command
 }

@@ -18,7 +18,7 @@ pub use self::refusal::not_found;
 use self::lines::{Form, Line};
 use self::outline::Outline;
 use super::given::Merged;
-use super::{Build, Builder, Language, Program, choose, names};
+use super::{Build, Builder, Language, Program, Purpose, choose, names};
 use crate::model::assignment::{BuildSettings, CallScript, Calls};
 use crate::support::error::Result;
 use crate::support::files::{File, Files, Key};
@@ -57,17 +57,17 @@ pub(super) fn build(
     merged: &Merged,
     settings: &BuildSettings,
     calls: &Calls,
-    sanitized: bool,
+    purpose: Purpose,
 ) -> Result<Build> {
     let settings = &BuildSettings { calls: None, ..settings.clone() };
-    let whole = || builder.build_as(merged, settings, sanitized);
+    let whole = || builder.build_as(merged, settings, purpose);
     let has_header = merged.files.keys().any(|name| names::is_header(name) && !merged.ours.contains(name));
     let language = choose::language(merged, settings).ok().filter(|_| merged.missing.is_none());
     let (mut build, callers) = match language.map(|language| language.or(has_header.then_some(Language::Cpp))) {
         None => return whole(),
         Some(Some(Language::Python)) => python(whole()?, merged, calls),
         Some(Some(language @ (Language::C | Language::Cpp | Language::Java))) => {
-            let (mut build, callers) = Compiled { builder, merged, settings, language, sanitized }.build(calls)?;
+            let (mut build, callers) = Compiled { builder, merged, settings, language, purpose }.build(calls)?;
             if calls.beside_console {
                 build = join(whole()?, build);
             }
@@ -125,7 +125,7 @@ struct Compiled<'a> {
     merged: &'a Merged,
     settings: &'a BuildSettings,
     language: Language,
-    sanitized: bool,
+    purpose: Purpose,
 }
 
 impl Compiled<'_> {
@@ -189,7 +189,7 @@ impl Compiled<'_> {
         merged.files.extend(edited.into_iter().chain(own));
         let flags = [self.settings.flags_for(self.language), &flags].concat();
         let settings = BuildSettings { language: Some(self.language), flags, ..BuildSettings::default() };
-        self.builder.build_as(&merged, &settings, self.sanitized)
+        self.builder.build_as(&merged, &settings, self.purpose)
     }
 }
 

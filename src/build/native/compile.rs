@@ -10,7 +10,7 @@ use crate::build::given::Merged;
 use crate::build::job::{Done, HERE, Job, OURS};
 use crate::build::program::Start;
 use crate::build::toolchain::{self, Tool};
-use crate::build::{Builder, Language, Made, RECIPE, Work, names, scan};
+use crate::build::{Builder, Language, Made, Purpose, RECIPE, Work, names, scan, trials};
 use crate::support::error::{Context, Error, Result};
 use crate::support::files::{self, File, Files, Key};
 
@@ -37,6 +37,8 @@ pub struct Compiler<'a> {
     language: Language,
     merged: &'a Merged,
     sanitized: bool,
+    /// What is linked in to run trials.
+    runner: Files,
 }
 
 /// Why units did not become a program.
@@ -69,7 +71,14 @@ impl<'a> Compiler<'a> {
                 flags.insert(0, flag.into());
             }
         }
-        if work.sanitized {
+        let mut runner = Files::new();
+        if work.purpose == Purpose::Trials {
+            runner = trials::native(work.builder, &tool, language)?;
+            flags.retain(|flag| !flag.starts_with("-Werror") && !flag.starts_with("-pedantic"));
+            flags.push("-w".into());
+            libraries.splice(0..0, ["-x", "none", trials::OBJECT].map(String::from));
+        }
+        if work.purpose == Purpose::Sanitized {
             flags.extend(SANITIZERS.map(String::from));
             flags.push(format!("-fdebug-prefix-map={HERE}=."));
         }
@@ -80,7 +89,8 @@ impl<'a> Compiler<'a> {
             libraries,
             language,
             merged: work.merged,
-            sanitized: work.sanitized,
+            sanitized: work.purpose == Purpose::Sanitized,
+            runner,
         })
     }
 
@@ -111,6 +121,7 @@ impl<'a> Compiler<'a> {
     /// Builds a program from `units`.
     pub fn link(&self, sources: &Sources, units: &[&str]) -> Result<Linked> {
         let mut files = sources.files();
+        files.extend(self.runner.clone());
         files.insert(KEEP.into(), File::new(""));
         files.insert(format!("{OURS}/{}", MICROSOFT.0), File::new(MICROSOFT.1));
         let inputs = |mixed| units.iter().flat_map(move |unit| self.input(unit, mixed));
@@ -173,6 +184,7 @@ impl<'a> Compiler<'a> {
             output += &said;
         }
         let job = self.job().args(self.fast_linker()).args(objects.keys()).args(["-o", PROGRAM]).args(libraries);
+        objects.extend(self.runner.clone());
         let done = job.run(self.builder, &objects)?;
         Ok(Done { output: output + &done.output, ..done })
     }

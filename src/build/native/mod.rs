@@ -14,7 +14,7 @@ pub use self::make::make;
 use self::plan::Plan;
 pub use self::precompiled::Headers;
 use self::repair::Sources;
-use super::{Language, Made, Tried, Work, elf, names, ready};
+use super::{Language, Made, Purpose, Tried, Work, elf, names, ready};
 use crate::support::error::Result;
 use crate::support::files::{File, Files};
 
@@ -23,7 +23,7 @@ const MOST_ROUNDS: usize = 3;
 const UNDEFINED: &str = "undefined reference";
 
 pub fn build(work: &mut Work, language: Language) -> Tried<Made> {
-    if !work.merged.driver.is_empty() {
+    if !work.merged.driver.is_empty() || work.purpose == Purpose::Trials {
         return build_directly(work, language);
     }
     if work.merged.files.keys().any(|name| names::is_makefile(name)) && work.builder.toolchain.find("make")?.is_none() {
@@ -76,7 +76,8 @@ fn build_directly(work: &mut Work, language: Language) -> Tried<Made> {
     if !left_out.is_empty() {
         work.note(format!("Left out of the build: {}.", names::list(left_out)));
     }
-    Ok(built.map_err(|failure| failure.why).map(|(program, output)| {
+    let is_for_trials = work.purpose == Purpose::Trials;
+    Ok(built.map_err(|failure| if is_for_trials { failure.output } else { failure.why }).map(|(program, output)| {
         work.keep_warnings(&output);
         compiler.started(ready::binary(program))
     }))

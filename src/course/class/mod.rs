@@ -53,6 +53,8 @@ pub enum Progress {
     Waiting,
     /// So many submissions are new or changed.
     Started(usize),
+    /// The scores are written; so many submissions are now searched for lines and repairs.
+    Diagnosing(usize),
     OneDone,
 }
 

@@ -59,6 +59,7 @@ pub fn grade(grader: &Grader, request: &Request, tell: &(dyn Fn(Progress) + Sync
         folder: folder.as_ref(),
         earlier: earlier.as_ref(),
         tell,
+        is_whole: request.shard.is_none(),
     };
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(request.jobs.unwrap_or_else(|| grader.sandbox.busy_jobs()))
@@ -176,12 +177,14 @@ struct Grading<'a> {
     /// `None` in a preview.
     folder: Option<&'a Folder>,
     earlier: Option<&'a Results>,
+    /// It is no shard, so its scores can be written before lines and repairs are looked for.
+    is_whole: bool,
     tell: &'a (dyn Fn(Progress) + Sync),
 }
 
 impl Grading<'_> {
     fn marker<'a>(&'a self, policy: &'a Policy) -> Marker<'a> {
-        Marker { grader: self.grader, given: &self.given, policy, rubric: &self.course.rubric }
+        Marker { grader: self.grader, given: &self.given, policy, rubric: &self.course.rubric, diagnoses: false }
     }
 
     fn all(&self, entries: &[&Entry], policy: &mut Policy, warnings: &mut Vec<String>) -> Result<Vec<Submission>> {
@@ -197,12 +200,15 @@ impl Grading<'_> {
         let new: Vec<&Entry> =
             todo.par_iter().map(|&at| marker.likeliest(entries[at])).filter(|entry| marker.announce(entry)).collect();
         let (queue, ahead, verdict) = (Mutex::new(VecDeque::from(todo)), Mutex::new(new), OnceLock::new());
-        let grade = |at: usize| {
+        let undiagnosed = Mutex::new(Vec::new());
+        let grade_by = |marker: &Marker, at: usize| {
             let (detail, keys) = marker.mark(entries[at]);
+            lock(&undiagnosed).extend((keys.all.is_none() && self.grader.would_diagnose(&detail)).then_some(at));
             self.folder.map(|folder| folder.put(self.course, &detail, inputs(at, &keys).as_deref())).transpose()?;
             (self.tell)(Progress::OneDone);
             Ok((at, detail.result))
         };
+        let grade = |at| grade_by(&marker, at);
         let check = || -> Result<Option<String>> {
             if !lock(&queue).is_empty() {
                 self.grader.builder.require(&self.grader.assignment.build)?;
@@ -232,6 +238,17 @@ impl Grading<'_> {
             results[at] = Some(result);
         }
         warnings.extend(verdict.into_inner().transpose()?.flatten());
+        let undiagnosed = std::mem::take(&mut *lock(&undiagnosed));
+        if !undiagnosed.is_empty() {
+            if let Some(folder) = self.folder.filter(|_| self.is_whole) {
+                let submissions = results.iter().flatten().cloned().collect();
+                folder.finish(&Results { submissions, ..self.course.clone() }, self.earlier)?;
+            }
+            (self.tell)(Progress::Diagnosing(undiagnosed.len()));
+            let marker = Marker { diagnoses: true, ..marker };
+            let diagnosed = undiagnosed.into_par_iter().with_max_len(1).map(|at| grade_by(&marker, at));
+            diagnosed.collect::<Result<Vec<_>>>()?.into_iter().for_each(|(at, result)| results[at] = Some(result));
+        }
         Ok(results.into_iter().flatten().collect())
     }
 
@@ -240,7 +257,7 @@ impl Grading<'_> {
         let earlier = self.earlier.into_iter().flat_map(|earlier| &earlier.submissions);
         let earlier: HashMap<&str, &String> = earlier.map(|s| (s.id.as_str(), &s.files_key)).collect();
         let Results { assignment, title, rubric, .. } = self.course;
-        let common = Key::default().part(PROGRAM).value(&(assignment, title, rubric, self.given.key())).finish();
+        let common = Key::default().part(PROGRAM).value(&(assignment, title, rubric, self.given.key(), self.grader.diagnoses)).finish();
         let each = entries.iter().zip(keys).map(|(entry, keys)| {
             // A new decision was made by someone who looked at the earlier results.
             let seen = earlier.get(entry.id.as_str()).copied().filter(|key| !key.is_empty()).unwrap_or(&keys.files);

@@ -16,6 +16,8 @@ use crate::model::results::{Detail, RubricItem, Status};
 
 /// The cache's name for results before any policy.
 const AUTOMATIC: &str = "result";
+/// And for those with their lines and repairs.
+const DIAGNOSED: &str = "diagnosis";
 
 /// Grades the entries of one class.
 pub(super) struct Marker<'a> {
@@ -23,6 +25,8 @@ pub(super) struct Marker<'a> {
     pub given: &'a Given,
     pub policy: &'a Policy,
     pub rubric: &'a [RubricItem],
+    /// All scores are written, so lines and repairs may be looked for.
+    pub diagnoses: bool,
 }
 
 /// What an entry holds, known without building it.
@@ -72,6 +76,7 @@ impl Marker<'_> {
             let taken = self.take(entry)?;
             keys.files.clone_from(&taken.files_key);
             let (mut detail, lasting) = self.automatic(&entry.id, &taken);
+            let lasting = lasting && self.diagnose(&entry.id, &taken, &mut detail);
             keys.all = taken.keys(entry).all.filter(|_| lasting);
             taken.renames.charge(&mut detail.result);
             self.given.keep(&taken.handed, &mut detail);
@@ -123,6 +128,23 @@ impl Marker<'_> {
             let _ = cache.put(AUTOMATIC, key, &json);
         }
         (detail, lasting)
+    }
+
+    /// Adds lines and a repair, from the cache or if it is time to. Returns whether none is left to look for.
+    fn diagnose(&self, id: &str, taken: &Taken, detail: &mut Detail) -> bool {
+        let (Ok(files), Some(key), true) = (&taken.files, &taken.automatic, self.grader.would_diagnose(detail)) else {
+            return true;
+        };
+        if let Some(stored) = self.grader.cache.get(DIAGNOSED, key).and_then(|json| serde_json::from_slice(&json).ok())
+        {
+            *detail = stored;
+            return true;
+        }
+        let found = self.diagnoses && guarded(|| self.grader.diagnose(files, self.policy.dialect(id), detail)).is_ok();
+        if let (true, Ok(json)) = (found, serde_json::to_vec(detail)) {
+            let _ = self.grader.cache.put(DIAGNOSED, key, &json);
+        }
+        found
     }
 
     fn unplayed(&self, status: Status, reason: String) -> Detail {

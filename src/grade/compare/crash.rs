@@ -1,6 +1,6 @@
 //! Programs that die of an uncaught exception, and then exit as if by choice.
 
-use crate::model::transcript::{Ending, Transcript};
+use crate::model::transcript::{Ending, Limit, Transcript};
 use crate::support::escape;
 
 const PYTHON: &str = "Traceback (most recent call last):";
@@ -42,6 +42,18 @@ pub fn in_words(run: &Transcript) -> Option<String> {
         Ending::Crashed(_) | Ending::Stopped(_) => Some(run.ending.to_string()),
         _ => traceback(run).map(|traceback| format!("crashed with {}", escape::quote(&traceback.exception))),
     }
+}
+
+/// A heading for the mistake of a run that died.
+pub fn heading(run: &Transcript) -> Option<&'static str> {
+    Some(match run.ending {
+        Ending::Stopped(Limit::Cpu | Limit::Wall | Limit::Output) => "Your program does not finish",
+        Ending::Stopped(Limit::Memory) => "Your program runs out of memory",
+        Ending::Stopped(_) => "Your program had to be stopped",
+        _ if !matches!(run.ending, Ending::Crashed(_)) && traceback(run).is_none() => return None,
+        _ if run.turns.len() == 1 => "Your program crashes as it starts",
+        _ => "Your program crashes",
+    })
 }
 
 /// What was printed before the report of a crash.

@@ -71,6 +71,8 @@ pub struct Compared {
     /// The program ended before it had read anything, where the reference goes on.
     pub ends_at_once: bool,
     pub traceback: Option<Traceback>,
+    /// The step in which the program crashed or was stopped, and a heading that says so.
+    pub died: Option<(usize, &'static str)>,
     /// How long the case is, to choose the shortest that shows a mistake.
     pub length: (usize, usize),
     pub dialect: Vec<String>,
@@ -108,8 +110,7 @@ impl Comparer {
 
     /// Compares a run of a graded case with its snapshots, for every criterion that has the case.
     pub fn compare(&self, assignment: &Assignment, case: &str, actual: Transcript) -> Compared {
-        let looking = assignment.criteria().filter(|(_, criterion)| criterion.cases.iter().any(|name| name == case));
-        let criteria: Vec<CriterionId> = looking.map(|(id, _)| id).collect();
+        let criteria: Vec<CriterionId> = assignment.looking_at(case).map(|(id, _)| id).collect();
         let accepted = self.accepted.get(case).map_or(&[][..], Vec::as_slice);
         self.compare_with(assignment, case, &criteria, accepted, actual)
     }
@@ -176,6 +177,8 @@ impl Comparer {
             compared.doubt = strays::unseen_board(assignment, reference, actual)
                 .or_else(|| actual.transcript.lost.clone())
                 .or_else(|| strays::unknown_question(assignment, reference, actual));
+            compared.died =
+                crash::heading(&actual.transcript).map(|heading| (actual.steps.len().saturating_sub(1), heading));
             compared.traceback = crash::traceback(&actual.transcript);
             if let [Some(wanted), Some(printed)] =
                 way::first_lines(&assignment.criterion(first).check, difference, &accepted[shown], actual)

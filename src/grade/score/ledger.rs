@@ -154,10 +154,11 @@ impl<'a> Ledger<'a> {
 
     /// One entry for each distinct mistake, costliest first.
     pub fn mistakes(&self) -> Vec<Mistake> {
-        let roots: Vec<(CriterionId, CriterionId)> = self.failed.keys().map(|&id| (id, self.root(id))).collect();
+        let mut followers: BTreeMap<CriterionId, Vec<CriterionId>> = BTreeMap::new();
+        self.failed.keys().for_each(|&id| followers.entry(self.root(id)).or_default().push(id));
         let with_followers = |(&id, entry): (&CriterionId, &Entry<'_>)| {
-            let followers = roots.iter().filter(|(other, root)| *root == id && *other != id);
-            let unchecked = followers.map(|&(other, _)| self.follower(other)).collect();
+            let unchecked =
+                followers[&id].iter().filter(|other| **other != id).map(|&other| self.follower(other)).collect();
             (id, Mistake { unchecked, ..self.mistake(id, entry) })
         };
         let mut own: Vec<_> = self
@@ -255,6 +256,7 @@ impl<'a> Ledger<'a> {
             Some(how) => format!("{summary} Look closely: {how}."),
             None => summary,
         };
+        let died = entry.case.and_then(|case| self.evidence.cases.get(case)?.died);
         let (case, at) = (entry.case.map(str::to_owned), shown.map(|(_, at)| *at));
         Mistake {
             item,
@@ -270,6 +272,9 @@ impl<'a> Ledger<'a> {
             unchecked: Vec::new(),
             findings,
             place: None,
+            heading: died
+                .filter(|(step, _)| shown.is_some_and(|(it, _)| it.step >= *step))
+                .map(|(_, words)| words.into()),
         }
     }
 }

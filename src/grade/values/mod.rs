@@ -53,7 +53,7 @@ pub struct Learnt {
 
 /// The phrases that the instructor has declared to be wording in a case.
 fn masks<'a>(assignment: &'a Assignment, case: &str) -> Vec<&'a Wildcard> {
-    let looking = assignment.criteria().filter(|(_, criterion)| criterion.cases.iter().any(|name| name == case));
+    let looking = assignment.looking_at(case);
     looking.flat_map(|(id, _)| assignment.leniency_of(id).wildcards).chain(&assignment.wording_lines).collect()
 }
 

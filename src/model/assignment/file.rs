@@ -71,6 +71,9 @@ pub struct AssignmentFile {
     /// Linters, by name.
     #[serde(default, rename = "linter")]
     pub linters: BTreeMap<String, super::Linter>,
+    /// Lines and repairs for a program that loses points.
+    #[serde(default)]
+    pub feedback: super::FeedbackSettings,
     /// The rubric.
     #[serde(default, rename = "item")]
     pub items: Vec<Item>,

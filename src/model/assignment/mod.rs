@@ -5,6 +5,7 @@ mod calls;
 mod case;
 mod check;
 mod dialogue;
+mod feedback;
 mod file;
 mod frame;
 pub mod intention;
@@ -26,6 +27,7 @@ use std::path::{Component, Path, PathBuf};
 pub use self::{build::*, check::*, dialogue::*, limits::*, probe::*, referee::*, rule::*, written::*};
 pub use self::{calls::*, outside::*};
 pub use case::{Case, RunSettings};
+pub use feedback::FeedbackSettings;
 pub use file::{Alternative, Answer, AssignmentFile};
 pub use frame::{FrameRule, GridShape, PROMPT, QUESTION, TEXT};
 pub use leniency::{Lenience, Leniency, Wildcard};
@@ -61,6 +63,8 @@ pub struct Assignment {
     pub file: AssignmentFile,
     /// The text of `assignment.toml`.
     pub text: String,
+    /// Made on first use, once the criteria are loaded.
+    pub by_case: std::sync::OnceLock<BTreeMap<String, BTreeSet<CriterionId>>>,
 }
 
 impl Deref for Assignment {
@@ -175,13 +179,25 @@ impl Assignment {
 
     /// Whether a case belongs to a hidden item, or is one of a criterion's hidden cases.
     pub fn is_hidden(&self, case: &str) -> bool {
-        self.criteria().any(|(id, _)| self.hidden_cases(id).iter().any(|name| name == case))
+        self.looking_at(case).any(|(id, _)| self.hidden_cases(id).iter().any(|name| name == case))
     }
 
     /// The cases of a criterion that students do not see.
     pub fn hidden_cases(&self, id: CriterionId) -> &[Name] {
         let criterion = self.criterion(id);
         if self.items[id.item].hidden { &criterion.cases } else { &criterion.hidden_cases }
+    }
+
+    /// The criteria that have a case, in the rubric's order.
+    pub fn looking_at(&self, case: &str) -> impl Iterator<Item = (CriterionId, &Criterion)> {
+        let by_case = self.by_case.get_or_init(|| {
+            let mut all: BTreeMap<String, BTreeSet<CriterionId>> = BTreeMap::new();
+            for (id, criterion) in self.criteria() {
+                criterion.cases.iter().for_each(|case| _ = all.entry(case.to_string()).or_default().insert(id));
+            }
+            all
+        });
+        by_case.get(case).into_iter().flatten().map(|&id| (id, self.criterion(id)))
     }
 
     /// The leniency of a criterion: its own, else its item's, else the assignment's, else its check's.

@@ -18,7 +18,7 @@ pub use detail::{Automatic, CaseView, Detail, FramePair, Line, Patched, TurnView
 pub use file_name::file_name;
 pub use handed::{Attempt, MISNAMED, Misnamed};
 pub use question::{Awaiting, Question, Withheld};
-pub use repair::Repair;
+pub use repair::{Edit, Repair};
 pub use student::{Ignored, Missing, Student};
 
 use crate::model::points::Points;
@@ -256,9 +256,17 @@ pub struct Mistake {
     /// The student's line at which a second run of `case` crashed, looped or printed what differs.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub place: Option<Finding>,
+    /// What to head it with in place of `title`, if the program crashed or was stopped there.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub heading: Option<String>,
 }
 
 impl Mistake {
+    /// What a student reads first.
+    pub fn heading(&self) -> &str {
+        self.heading.as_deref().unwrap_or(&self.title)
+    }
+
     /// Its own cost and that of all that it kept from being checked.
     pub fn total_cost(&self) -> Points {
         self.cost + self.unchecked.iter().map(|criterion| criterion.cost).sum()

@@ -1,0 +1,72 @@
+//! A submission with small changes, and the record of them.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use crate::model::results::{Detail, Edit, Repair, Status};
+use crate::support::escape;
+use crate::support::files::{File, Files};
+
+pub const MOST_EDITS: usize = 2;
+const LONGEST_LINE: usize = 400;
+
+/// A stretch of a file and what replaces it.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Change {
+    pub file: String,
+    pub bytes: Range<usize>,
+    pub with: String,
+    /// What kind of thing it changes, as in "one semicolon".
+    pub what: &'static str,
+    /// How seldom this is a beginner's mistake, from 0.
+    pub rarity: u8,
+}
+
+#[derive(Clone)]
+pub struct Edited {
+    pub files: Files,
+    pub edits: Vec<Edit>,
+}
+
+impl Edited {
+    pub fn new(files: &Files) -> Self {
+        Self { files: files.clone(), edits: Vec::new() }
+    }
+
+    /// With `changes` too, which do not overlap.
+    pub fn with(&self, changes: &[Change]) -> Self {
+        let (mut edited, mut changes) = (self.clone(), changes.to_vec());
+        changes.sort_by_key(|change| Reverse(change.bytes.start));
+        changes.iter().for_each(|change| edited.apply(change).unwrap_or_default());
+        edited.edits.sort_by_key(|edit| (edit.file.clone(), edit.line));
+        edited
+    }
+
+    fn apply(&mut self, change: &Change) -> Option<()> {
+        let file = self.files.get_mut(&change.file)?;
+        let text = file.text();
+        let (head, tail) = (text.get(..change.bytes.start)?, text.get(change.bytes.end..)?);
+        let start = head.rfind('\n').map_or(0, |at| at + 1);
+        let rest = tail.split('\n').next().unwrap_or("");
+        let shown = |line: &str| escape::shorten(line, LONGEST_LINE).into_owned();
+        let line = head.matches('\n').count() + 1;
+        let above = self.edits.iter().filter(|edit| edit.file == change.file && edit.line < line);
+        let added: usize =
+            above.map(|edit| edit.after.lines().count().saturating_sub(edit.before.lines().count())).sum();
+        self.edits.push(Edit {
+            file: change.file.clone(),
+            line: line.saturating_sub(added).max(1),
+            what: change.what.into(),
+            before: shown(&text[start..change.bytes.end + rest.len()]),
+            after: shown(&[&head[start..], &change.with, rest].concat()),
+        });
+        *file = File::new([head, &change.with, tail].concat());
+        Some(())
+    }
+
+    /// These edits as a repair, if their result can be relied on.
+    pub fn repair(&self, graded: &Detail) -> Option<Repair> {
+        let score = graded.result.score.filter(|_| graded.result.status == Status::Graded && !graded.unstable)?;
+        Some(Repair { score, items: graded.result.items.clone(), edits: self.edits.clone(), shown: false })
+    }
+}

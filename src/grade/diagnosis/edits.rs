@@ -1,0 +1,296 @@
+//! The small edits that might mend a program that runs.
+
+use std::ops::Range;
+
+use super::edited::Change;
+use super::probes::{self, LOOPS, NUMBERS};
+use super::trials::Subject;
+use super::wording::Wording;
+use crate::grade::source::tree::{Node, Unit};
+use crate::model::assignment::Grammar;
+
+const INTEGERS: [&str; 3] = ["number_literal", "integer", "decimal_integer_literal"];
+const BINARY: [&str; 4] = ["binary_expression", "binary_operator", "comparison_operator", "boolean_operator"];
+const ORDERS: [&str; 4] = ["<", "<=", ">", ">="];
+/// The most other variables that are tried in the place of one.
+const MOST_VARIABLES: usize = 5;
+
+/// Collects the changes in one file.
+pub struct Changes<'a> {
+    unit: &'a Unit,
+    all: Vec<Change>,
+}
+
+impl Changes<'_> {
+    pub fn add(&mut self, bytes: Range<usize>, with: impl Into<String>, what: &'static str, rarity: u8) {
+        let change = Change { file: self.unit.name.clone(), bytes, with: with.into(), what, rarity };
+        let is_new = !self.all.iter().rev().take(20).any(|old| old.bytes == change.bytes && old.with == change.with);
+        if is_new && self.unit.text.get(change.bytes.clone()).is_some_and(|old| old != change.with) {
+            self.all.push(change);
+        }
+    }
+}
+
+/// Every change that fits a probe.
+pub fn all(units: &[Unit], subjects: &[Subject]) -> Vec<Change> {
+    let (wording, mut all) = (Wording::new(subjects), Vec::new());
+    for unit in units {
+        let (slots, variables) = (probes::slots(unit), variables(unit));
+        let slot_at =
+            |bytes: Range<usize>| slots[..slots.partition_point(|slot| slot.bytes.start <= bytes.start)].last();
+        let mut changes = Changes { unit, all: Vec::new() };
+        for node in unit.nodes() {
+            for make in [operator, constant, bound, division, statement, call] {
+                make(node, &mut changes);
+            }
+            variable(node, &variables, &mut changes);
+            wording.edits(node, &mut changes);
+        }
+        changes.all.retain(|change| slot_at(change.bytes.clone()).is_some_and(|slot| slot.holds(change)));
+        all.extend(changes.all);
+    }
+    all
+}
+
+fn is_python(node: Node) -> bool {
+    node.unit.grammar == Grammar::Python
+}
+
+fn operator(node: Node, changes: &mut Changes) -> Option<()> {
+    let parent = node.parent().filter(|_| matches!(node.role(), "operator" | "operators") || node.is(&["++", "--"]))?;
+    let is_java = node.unit.grammar == Grammar::Java;
+    let is_test = parent.ancestors().take(3).any(|outer| outer.role() == "condition");
+    let has_text = parent.walk().any(Node::is_string);
+    let with: &[&str] = match node.kind() {
+        "!" | "not" | "-" if !parent.is(&BINARY) => &[""],
+        _ if parent.is(&["unary_expression", "unary_operator", "pointer_expression", "field_expression"]) => &[],
+        "<" => &["<=", ">"],
+        "<=" => &["<", ">=", "=="],
+        ">" => &[">=", "<"],
+        ">=" => &[">", "<=", "=="],
+        "==" if parent.parent_is(&["expression_statement"]) => &["="],
+        "==" if is_java || has_text => &["!="],
+        "==" => &["!=", "<=", ">="],
+        "!=" if is_java || has_text => &["=="],
+        "!=" => &["==", "<", ">"],
+        "=" if is_test => &["=="],
+        "=" if !has_text
+            && parent.inside(&LOOPS).is_some()
+            && parent.role() != "initializer"
+            && is_number(parent.field("left")?) =>
+        {
+            &["+="]
+        }
+        "in" => &["not in"],
+        "not in" => &["in"],
+        "is" => &["=="],
+        "&&" => &["||"],
+        "||" | "&" => &["&&"],
+        "|" => &["||"],
+        "and" => &["or"],
+        "or" => &["and"],
+        "+" if !has_text => &["-", "*"],
+        "-" | "*" if !has_text => &["+"],
+        "%" if !has_text => &["/"],
+        "/" if is_python(node) => &["//", "%"],
+        "//" => &["/", "%"],
+        "^" if is_python(node) => &["**"],
+        "/" => &["*"],
+        "++" => &["--"],
+        "--" => &["++"],
+        "+=" if !has_text => &["=", "-="],
+        "-=" | "*=" => &["+="],
+        _ => &[],
+    };
+    with.iter().zip(0..).for_each(|(with, rarity)| changes.add(node.bytes(), *with, "operator", rarity));
+    Some(())
+}
+
+/// Whether a name was declared with a number's type, or is an element of such a name.
+fn is_number(node: Node) -> bool {
+    node.kind() == "identifier"
+        && node.ancestors().any(|outer| {
+            outer.parts().any(|part| declared(part).any(|(name, kind)| name.text() == node.text() && !kind.is_empty()))
+        })
+}
+
+fn constant(node: Node, changes: &mut Changes) -> Option<()> {
+    const OPPOSITES: [(&str, &str); 4] = [("True", "False"), ("False", "True"), ("true", "false"), ("false", "true")];
+    if let Some((_, with)) = OPPOSITES.iter().find(|(word, _)| node.is(&["true", "false"]) && *word == node.text()) {
+        changes.add(node.bytes(), *with, "constant", 1);
+    }
+    if node.kind() == "identifier" && node.role() == "declarator" && node.parent_is(&["declaration"]) {
+        let end = node.bytes().end;
+        changes.add(end..end, " = 1", "initial value", 1);
+        changes.add(end..end, " = 2147483647", "initial value", 2);
+    }
+    let number: i32 = node.is(&INTEGERS).then(|| node.text().parse().ok())??;
+    let is_start = matches!(node.role(), "value" | "right") && !node.parent_is(&BINARY);
+    let what = if is_start { "initial value" } else { "constant" };
+    let is_exit = node.parent_is(&["return_statement"]) && number == 0;
+    for (other, rarity) in [(number.checked_add(1)?, 1), (number.checked_sub(1)?, 1), (0, 2)] {
+        changes.add(
+            node.bytes(),
+            if other < 0 { format!("({other})") } else { other.to_string() },
+            what,
+            rarity + u8::from(is_exit),
+        );
+    }
+    if is_start
+        && number == 0
+        && node.inside(&["for_statement"]).is_none_or(|it| it.field("body").is_some_and(|body| body.contains(node)))
+    {
+        ["2147483647", "-2147483647"].into_iter().for_each(|far| changes.add(node.bytes(), far, what, 3));
+    }
+    Some(())
+}
+
+/// One more or less in a comparison, an index or a range.
+fn bound(node: Node, changes: &mut Changes) -> Option<()> {
+    let parent = node.parent().filter(|_| node.is_named() && !node.is(&INTEGERS) && !node.is_comment())?;
+    let is_index = matches!(node.role(), "index" | "subscript") && !node.is(&["slice"]) && !node.is_string()
+        || parent.is(&["subscript_argument_list", "slice"]);
+    let is_range = parent.kind() == "argument_list" && parent.previous().is_some_and(|name| name.text() == "range");
+    let is_limit = node.previous().is_some_and(|before| before.is(&ORDERS)) && parent.is(&BINARY);
+    let is_start = matches!(node.role(), "value" | "right")
+        && parent.ancestors().chain([parent]).take(9).any(|it| matches!(it.role(), "initializer" | "init"));
+    (is_index || is_range || is_limit || is_start).then_some(())?;
+    let end = node.bytes().end;
+    // `n + 1` and `n - 1` become `n` as constants.
+    if !node.is(&BINARY) || !node.parts().last()?.is(&INTEGERS) {
+        [" + 1", " - 1"]
+            .into_iter()
+            .for_each(|with| changes.add(end..end, with, "bound", if is_range { 0 } else { 2 }));
+    }
+    Some(())
+}
+
+/// A division that is whole but should not be, or that should be a remainder.
+fn division(node: Node, changes: &mut Changes) -> Option<()> {
+    let left = node.previous().filter(|_| node.kind() == "/" && node.role() == "operator" && !is_python(node))?;
+    let needs_whole = node
+        .ancestors()
+        .any(|outer| matches!(outer.role(), "index" | "indices") || outer.children().any(|sign| sign.kind() == "%"));
+    if !needs_whole {
+        changes.add(left.bytes().end..left.bytes().end, " * 1.0", "division", 0);
+    }
+    let has_fractions =
+        ["float", "double"].iter().any(|kind| node.unit.text.contains(kind)) || node.parent()?.text().contains('.');
+    (!has_fractions).then(|| changes.add(node.bytes(), "%", "operator", 2))
+}
+
+/// A statement too many, such as a print that was left in.
+fn statement(node: Node, changes: &mut Changes) -> Option<()> {
+    let inner = node.parts().next();
+    let is_call = inner.is_some_and(|inner| {
+        inner.is(&["call", "call_expression", "method_invocation"]) || inner.text().contains("<<")
+    });
+    let removable = node.is(&["break_statement", "continue_statement"])
+        || node.kind() == "expression_statement" && (is_call || inner.is_some() && node.unit.grammar != Grammar::Java);
+    let nothing = match () {
+        () if is_python(node) => "None",
+        () if node.parent_is(&["compound_statement", "block"]) => "",
+        () => ";",
+    };
+    removable.then(|| changes.add(node.bytes(), nothing, "extra statement", if is_call { 1 } else { 2 }))
+}
+
+/// A call that lacks something, or is a near relative of the right one.
+fn call(node: Node, changes: &mut Changes) -> Option<()> {
+    const RELATIVES: [(&str, &str); 8] = [
+        ("int", "float"),
+        ("float", "int"),
+        ("lower", "upper"),
+        ("upper", "lower"),
+        ("min", "max"),
+        ("max", "min"),
+        ("isalpha", "isalnum"),
+        ("append", "extend"),
+    ];
+    let name = node.field("function").filter(|_| node.is(&["call", "call_expression"]))?;
+    let (last, end) = (name.field("attribute").unwrap_or(name), node.bytes().end);
+    if let Some((_, with)) = RELATIVES.iter().find(|(word, _)| is_python(node) && *word == last.text()) {
+        changes.add(last.bytes(), *with, "call", 1);
+    }
+    match name.text() {
+        "input" if is_python(node) => {
+            [".strip()", ".lower()", ".strip().lower()", ".upper()"]
+                .into_iter()
+                .for_each(|with| changes.add(end..end, with, "call", 1));
+        }
+        "print" if is_python(node) => changes.add(end - 1..end - 1, ", end=\"\"", "call", 3),
+        "scanf" => {
+            for target in node
+                .field("arguments")?
+                .parts()
+                .skip(1)
+                .filter(|it| is_number(*it) || it.kind() == "subscript_expression")
+            {
+                changes.add(target.bytes().start..target.bytes().start, "&", "operator", 0);
+            }
+        }
+        "printf" => {
+            for address in node.field("arguments")?.parts().filter(|argument| argument.text().starts_with('&')) {
+                changes.add(address.bytes().start..address.bytes().start + 1, "", "operator", 0);
+            }
+        }
+        _ => {}
+    }
+    Some(())
+}
+
+/// The plain variables that `node` declares, each with its type if that is a number's.
+fn declared(node: Node<'_>) -> impl Iterator<Item = (Node<'_>, &str)> {
+    let declares = node.is(&["declaration", "local_variable_declaration", "parameter_declaration", "formal_parameter"]);
+    let kind = node.field("type").filter(|kind| declares && kind.is(&NUMBERS)).map(Node::text);
+    let names = node.parts().skip(1).filter_map(|part| match part.kind() {
+        "init_declarator" | "variable_declarator" => part.parts().next(),
+        _ => Some(part),
+    });
+    names.filter(|name| name.kind() == "identifier").filter_map(move |name| Some((name, kind?)))
+}
+
+/// A variable: where it is declared, its type, and the node within which it is known.
+type Variable<'a> = (Node<'a>, &'a str, Node<'a>);
+
+fn variables(unit: &Unit) -> Vec<Variable<'_>> {
+    const SCOPES: [&str; 6] = [
+        "compound_statement",
+        "block",
+        "for_statement",
+        "function_definition",
+        "method_declaration",
+        "field_declaration_list",
+    ];
+    if unit.grammar != Grammar::Python {
+        let all = unit.nodes().flat_map(declared).filter(|(name, _)| {
+            name.inside(&["function_declarator"]).is_none_or(|it| it.parent_is(&["function_definition"]))
+        });
+        return all.map(|(name, kind)| (name, kind, name.inside(&SCOPES).unwrap_or(unit.root()))).collect();
+    }
+    let is_bound = |name: &Node| {
+        name.kind() == "identifier"
+            && (name.role() == "left" && name.parent_is(&["assignment", "for_statement"])
+                || name.parent_is(&["parameters", "pattern_list"]))
+    };
+    unit.nodes()
+        .filter(is_bound)
+        .map(|name| (name, "", name.inside(&["function_definition"]).unwrap_or(unit.root())))
+        .collect()
+}
+
+/// Another variable of the same type.
+fn variable(node: Node, variables: &[Variable], changes: &mut Changes) -> Option<()> {
+    (node.kind() == "identifier" && !matches!(node.role(), "declarator" | "name" | "attribute" | "function" | "field"))
+        .then_some(())?;
+    let known = || {
+        variables.iter().rev().filter(|(name, _, scope)| name.bytes().end < node.bytes().start && scope.contains(node))
+    };
+    let (_, kind, _) = known().find(|(name, ..)| name.text() == node.text())?;
+    for (other, ..) in
+        known().filter(|(name, other, _)| other == kind && name.text() != node.text()).take(MOST_VARIABLES)
+    {
+        changes.add(node.bytes(), other.text(), "variable", 3);
+    }
+    Some(())
+}

@@ -1,0 +1,124 @@
+//! Finds out more about a program that lost points: the line behind each mistake, and a small repair.
+//!
+//! A copy of the source gets [`probes`], with all the [`edits`] to try behind switches, and is built once. Its
+//! [`trials`] run in memory, and only point the way: a repair counts once the edited source has been graded like any other.
+
+mod crash;
+mod edited;
+mod edits;
+mod place;
+mod probes;
+mod search;
+mod slips;
+mod syntax;
+mod trials;
+pub mod unset;
+mod wording;
+
+use self::edited::Edited;
+use self::trials::Bench;
+use super::{Grader, cases};
+use crate::build::Build;
+use crate::model::results::{Detail, Repair, Status};
+use crate::support::error::Result;
+use crate::support::files::Files;
+
+/// One submission that is being looked into.
+struct Inquiry<'a> {
+    grader: &'a Grader,
+    settled: Option<&'a toml::Table>,
+}
+
+impl Grader {
+    /// Whether [`Grader::diagnose`] has anything to look for.
+    pub fn would_diagnose(&self, detail: &Detail) -> bool {
+        let (settings, result) = (&self.assignment.feedback, &detail.result);
+        let failed = result.status == Status::BuildFailed
+            || result.mistakes.iter().any(|mistake| mistake.case.is_some() || mistake.criterion == "wording");
+        failed
+            && self.diagnoses
+            && !detail.sources.is_empty()
+            && !detail.unstable
+            && (settings.lines || settings.tries > 0)
+    }
+
+    /// Adds lines and a repair to the automatic result of `files`. Its scores stay as they are, also after an error.
+    pub fn diagnose(&self, files: &Files, settled: Option<&toml::Table>, detail: &mut Detail) -> Result<()> {
+        if !self.would_diagnose(detail) {
+            return Ok(());
+        }
+        let (inquiry, build) = (Inquiry { grader: self, settled }, self.build(files)?);
+        let as_it_is = Edited::new(files);
+        let best = match &build.program {
+            Ok(_) => inquiry.examine(&as_it_is, &build, detail, self.assignment.feedback.lines)?,
+            Err(message) => inquiry.mend_build(&as_it_is, &build, message)?,
+        };
+        let higher = best.filter(|repair| Some(repair.score) > detail.result.score);
+        detail.result.repair = higher.map(|repair| Repair { shown: self.assignment.feedback.show_repair, ..repair });
+        Ok(())
+    }
+}
+
+impl Inquiry<'_> {
+    fn tries(&self) -> usize {
+        self.grader.assignment.feedback.tries.into()
+    }
+
+    /// Grades an edited program as any other.
+    fn grade(&self, edited: &Edited) -> Result<(Build, Detail)> {
+        let build = self.grader.build(&edited.files)?;
+        Ok((build.clone(), self.grader.grade_build(&edited.files, build, self.settled)?))
+    }
+
+    /// Names the lines of a program that runs, and looks for edits that raise its score.
+    fn examine(
+        &self,
+        program: &Edited,
+        build: &Build,
+        detail: &mut Detail,
+        names_lines: bool,
+    ) -> Result<Option<Repair>> {
+        let Ok(built) = &build.program else { return Ok(None) };
+        let subjects = trials::subjects(self.grader, cases::stored_runs(self.grader, built, self.settled)?, detail);
+        let units = probes::parse(&build.sources);
+        let changes = if self.tries() > 0 { edits::all(&units, &subjects) } else { Vec::new() };
+        let mut bench = Bench::new(self.grader, &program.files, &units, &subjects);
+        // A short program is built once, with all its edits. Of a longer one, only those on suspect lines fit.
+        let fits = changes.len() <= self.tries();
+        let built_once = bench.build(if fits { &changes } else { &[] })?;
+        let traces = if built_once { bench.trace()? } else { Vec::new() };
+        if names_lines {
+            place::name_lines(self, &program.files, &bench, &traces, detail)?;
+            place::note_chance(self, built, &subjects, detail)?;
+        }
+        if traces.is_empty() || self.tries() == 0 {
+            return Ok(None);
+        }
+        let mut changes = search::likeliest(changes, &bench, &traces);
+        changes.truncate(self.tries());
+        if !fits && (changes.is_empty() || !bench.build(&changes)?) {
+            return Ok(None);
+        }
+        let room = edited::MOST_EDITS - program.edits.len();
+        for found in search::promising(&bench, &changes, &traces, self.tries(), room)? {
+            let edited = program.with(&found);
+            let repair = edited.repair(&self.grade(&edited)?.1);
+            if repair.as_ref().is_some_and(|repair| Some(repair.score) > detail.result.score) {
+                return Ok(repair);
+            }
+        }
+        Ok(None)
+    }
+
+    /// Looks for edits after which the program builds, and for one more if it then still loses points.
+    fn mend_build(&self, program: &Edited, build: &Build, message: &str) -> Result<Option<Repair>> {
+        let mut builds = self.tries().div_ceil(syntax::TRIES_A_BUILD);
+        let Some(edited) = syntax::mend(self.grader, program, &build.sources, message, &mut builds)? else {
+            return Ok(None);
+        };
+        let (build, mut detail) = self.grade(&edited)?;
+        let has_room = edited.edits.len() < edited::MOST_EDITS && self.grader.would_diagnose(&detail);
+        let better = if has_room { self.examine(&edited, &build, &mut detail, false)? } else { None };
+        Ok(better.or_else(|| edited.repair(&detail)))
+    }
+}

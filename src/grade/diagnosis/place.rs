@@ -1,0 +1,131 @@
+//! Names the student's line behind each mistake. Hidden cases are never used.
+
+use super::trials::{self, Bench, Subject, Trial};
+use super::{Inquiry, crash, probes};
+use crate::build::Program;
+use crate::model::results::{Detail, Finding, FramePair, Mistake};
+use crate::model::transcript::{Ending, Transcript};
+use crate::support::error::Result;
+use crate::support::escape;
+use crate::support::files::Files;
+
+pub fn name_lines(
+    inquiry: &Inquiry,
+    files: &Files,
+    bench: &Bench,
+    traces: &[Option<Trial>],
+    detail: &mut Detail,
+) -> Result<()> {
+    for mistake in &mut detail.result.mistakes {
+        let is_named = |subject: &Subject| !subject.case.hidden && mistake.case.as_ref() == Some(&subject.case.name);
+        let Some(index) = bench.subjects.iter().position(is_named) else { continue };
+        let trace = traces.get(index).and_then(Option::as_ref);
+        mistake.place = match mistake.heading {
+            Some(_) => crash::place(inquiry, files, bench.units, &bench.subjects[index], trace)?,
+            None => trace.and_then(|trace| printer(inquiry, bench, index, trace, mistake)),
+        };
+    }
+    Ok(())
+}
+
+/// Says so if a failed case depends on random numbers, which a right program may draw in another way.
+pub fn note_chance(inquiry: &Inquiry, program: &Program, subjects: &[Subject], detail: &mut Detail) -> Result<()> {
+    let grader = inquiry.grader;
+    let compares = program.draws && grader.assignment.referee.is_none() && grader.assignment.dialogue.is_none();
+    let is_plain =
+        |first: &&Subject| compares && !first.case.hidden && !matches!(first.real.ending, Ending::Stopped(_));
+    if let Some(first) = subjects.first().filter(is_plain)
+        && grader.session(inquiry.settled)?.depends_on_chance(&grader.stage(program, &[]), first.case)?
+    {
+        let note = "Your output depends on random numbers. They are the same in every run here, so it matches only if you \
+                    draw them in the way and the order that the assignment describes. If you do, ask the course staff.";
+        detail.result.notes.push(note.into());
+    }
+    Ok(())
+}
+
+/// The statement that printed what differs.
+fn printer(inquiry: &Inquiry, bench: &Bench, subject: usize, trace: &Trial, mistake: &Mistake) -> Option<Finding> {
+    let assignment = &inquiry.grader.assignment;
+    let is_mistaken = |item: usize, id: &str| assignment.items[item].id == *mistake.item && id == mistake.criterion;
+    let (id, criterion) = assignment.criteria().find(|(id, criterion)| is_mistaken(id.item, &criterion.id))?;
+    let (compared, run) = (bench.compare(&[(subject, trace)]).pop()?, bench.subjects[subject].transcript(trace));
+    let (difference, (turn, frame)) = compared.differences.get(&id).filter(|_| criterion.check.file().is_none())?;
+    let pair = compared.view.as_ref().and_then(|view| view.turns.get(*turn)?.frames.get(*frame));
+    let (start, output) =
+        (trials::printed(&run, ..difference.step).len(), trials::printed(&run, difference.step..=difference.step));
+    let expected = bench.subjects[subject].expected.filter(|_| assignment.dialogue.is_none());
+    let found = |site, message: String| {
+        probes::line_of(bench.units, site).map(|(unit, line)| Finding {
+            file: Some(unit.name.clone()),
+            line: Some(line),
+            message,
+        })
+    };
+    let is_last = run.turns.last().is_some_and(|turn| turn.step == difference.step);
+    let Some(at) = wrong_byte(&output, pair, expected, difference.step) else {
+        let how = if run.ending == Ending::Waiting { "waited for input" } else { "ended" };
+        let last = output.iter().rposition(|byte| !byte.is_ascii_whitespace());
+        let is_short = expected.is_some_and(|run| {
+            ink(&trials::printed(run, difference.step..=difference.step)).0.len() > ink(&output).0.len()
+        });
+        return match last.filter(|_| is_short) {
+            Some(at) => {
+                found(printed_by(trace, start + at)?.0, "This line printed last, but more output should follow.".into())
+            }
+            None if is_last => {
+                found(trace.last_site, format!("This is the last line that ran before your program {how}."))
+            }
+            None => None,
+        };
+    };
+    let (site, bytes) = printed_by(trace, start + at)?;
+    let head = trace.output[bytes.start..start + at].rsplit(|&byte| byte == b'\n').next()?;
+    let tail = trace.output.get(start + at..bytes.end)?.split(|&byte| byte == b'\n').next()?;
+    let text = escape::bytes(&[head, tail].concat());
+    found(
+        site,
+        format!(
+            "This line printed {}.",
+            if text.trim().is_empty() { "the spacing that differs".into() } else { escape::quote(&text) }
+        ),
+    )
+}
+
+/// The site that printed a byte, and the stretch that it printed with it.
+fn printed_by(trace: &Trial, at: usize) -> Option<(usize, std::ops::Range<usize>)> {
+    let index = trace.prints.iter().rposition(|(offset, _)| *offset <= at)?;
+    let site = trace.prints[index].1;
+    let start = trace.prints[..=index].iter().rev().take_while(|(_, other)| *other == site).last()?.0;
+    let end = trace.prints[index..].iter().find(|(_, other)| *other != site).map_or(trace.output.len(), |next| next.0);
+    Some((site, start.min(at)..end))
+}
+
+/// All but the blanks of `text`, and where each byte of that is.
+fn ink(text: &[u8]) -> (Vec<u8>, Vec<usize>) {
+    text.iter().zip(0..).filter(|(byte, _)| !byte.is_ascii_whitespace()).unzip()
+}
+
+/// The first byte of a step's `output` that should not be there: the one that the student is shown as marked.
+fn wrong_byte(output: &[u8], pair: Option<&FramePair>, expected: Option<&Transcript>, step: usize) -> Option<usize> {
+    let (printed, places) = ink(output);
+    let wanted = expected.map(|run| trials::printed(run, step..=step));
+    let agreed = wanted.as_ref().map(|wanted| ink(wanted).0.iter().zip(&printed).take_while(|(a, b)| a == b).count());
+    let lines = pair
+        .filter(|pair| pair.differs || expected.is_none())
+        .and_then(|pair| pair.actual.as_deref())
+        .unwrap_or_default();
+    let marked = lines.iter().find(|line| !line.marks.is_empty()).or(lines.first().filter(|_| expected.is_none()));
+    let shown = marked.and_then(|line| {
+        let text = ink(line.text.trim_matches('…').as_bytes()).0;
+        let before: String = line.text.chars().take(line.marks.first().map_or(0, |mark| mark.0)).collect();
+        let from = agreed.unwrap_or(0).saturating_sub(text.len());
+        let at = from + printed[from..].windows(text.len().max(1)).position(|window| window == text)?;
+        places.get(at + ink(before.trim_start_matches('…').as_bytes()).0.len()).copied()
+    });
+    let in_spacing = || {
+        let wanted = wanted.as_ref().filter(|wanted| ink(wanted).0 == printed && *wanted != output)?;
+        Some(wanted.iter().zip(output).take_while(|(a, b)| a == b).count().min(output.len().checked_sub(1)?))
+    };
+    shown.or_else(|| places.get(agreed?).copied()).or_else(in_spacing)
+}

@@ -1,0 +1,334 @@
+//! Runs the copy that has probes. One process runs many trials, each on one case with up to two edits switched on.
+//!
+//! The job is the file [`JOB`]: a line `MERGES_ERRORS DRAWS CASES`; for each case a line `ENDS LENGTH` and that many bytes
+//! of input; and for each trial a line `CASE TRACES STEPS OUTPUT EDIT EDIT`, of which two are limits.
+//!
+//! The report is the file [`REPORT`]. A trial ends with `R HOW CODE STEPS xOUTPUT READ…`: how it ended, its output in hex,
+//! and how much of that came before each line was read. Before it stand `S SITE`, the last that ran, and `E HEX`, an
+//! exception; and in a trace `P OFFSET SITE` for what is printed and `C DEPTH SITE` for what runs, where the depth of calls
+//! is 0 unless the site still ran after a limit was passed. A site may also be written `FILE:LINE`.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Write;
+
+use super::edited::Change;
+use super::probes;
+use crate::build::{Language, Program};
+use crate::grade::Grader;
+use crate::grade::compare::Compared;
+use crate::grade::runs::Runs;
+use crate::grade::source::tree::Unit;
+use crate::model::assignment::{Case, Limits};
+use crate::model::results::Detail;
+use crate::model::transcript::{Ending, Input, Limit, Transcript, Turn};
+use crate::play::{ScriptPlayer, Stage};
+use crate::support::error::Result;
+use crate::support::files::{File, Files, Key};
+
+const JOB: &str = ".framegrade-job";
+const REPORT: &str = ".framegrade-report";
+/// How many failed cases, and how many passed ones, are looked at.
+const MOST_SUBJECTS: usize = 8;
+/// What a failed criterion counts for.
+pub const FAILED: usize = 10;
+const MOST_OUTPUT: usize = 100_000;
+/// The most output of all the trials of one process.
+const MOST_REPORTED: usize = 1_500_000;
+
+/// A case with the program's real run of it.
+pub struct Subject<'a> {
+    pub case: &'a Case,
+    pub real: Transcript,
+    pub expected: Option<&'a Transcript>,
+    /// Before it is concluded with the others.
+    compared: Compared,
+    /// See [`fails`].
+    pub fails: usize,
+    /// The step in which the first does.
+    step: usize,
+    /// What a trial types: all that the real run did, and the rest of the script.
+    typed: Vec<Turn>,
+}
+
+/// The cases to look at: those that mistakes name, then other failed ones, then passed ones; visible and short ones first.
+pub fn subjects<'a>(grader: &'a Grader, runs: Runs, detail: &Detail) -> Vec<Subject<'a>> {
+    let (assignment, result) = (&grader.assignment, &detail.result);
+    let failed: BTreeSet<&String> = result.failed_cases.iter().collect();
+    let mut cases: Vec<&(Case, String)> = grader.cases.iter().collect();
+    let is_named = |case: &Case| result.mistakes.iter().any(|mistake| mistake.case.as_ref() == Some(&case.name));
+    cases.sort_by_cached_key(|(case, _)| (case.hidden, !is_named(case), case.script.len()));
+    let (failed, passed): (Vec<_>, Vec<_>) = cases.into_iter().partition(|(case, _)| failed.contains(&case.name));
+    let subject = |(case, key): &'a (Case, String)| {
+        let real = runs.get(key)?;
+        let compared = grader.comparer().compare(assignment, &case.name, real.clone());
+        let asked = |turn: &Turn| Turn { output: Vec::new(), errors: Vec::new(), ..turn.clone() };
+        let mut typed: Vec<Turn> = real.turns.iter().skip(1).map(asked).collect();
+        if assignment.dialogue.is_none() && assignment.referee.is_none() {
+            let end = (case.settings.end_input == Some(true)).then_some(Input::End);
+            let script = (1..).zip(case.script.iter().cloned().map(Input::Line).chain(end));
+            let done = typed.last().map_or(0, |turn| turn.step);
+            typed.extend(script.skip(done).map(|(step, input)| Turn { input: Some(input), step, ..Turn::default() }));
+        }
+        let step = compared.differences.values().map(|(difference, _)| difference.step).min().unwrap_or(0);
+        let expected = grader.snapshots.get(&case.name).and_then(|accepted| accepted.first());
+        Some(Subject { case, real, expected, fails: 0, compared, step, typed })
+    };
+    let chosen = failed.into_iter().take(MOST_SUBJECTS).chain(passed.into_iter().take(MOST_SUBJECTS));
+    let mut subjects: Vec<Subject> = chosen.filter_map(subject).collect();
+    let mut all = subjects.iter().map(|subject| (subject.case.name.clone(), subject.compared.clone())).collect();
+    grader.comparer().conclude(assignment, &mut all);
+    subjects.iter_mut().for_each(|subject| subject.fails = all.get(&subject.case.name).map_or(0, fails));
+    subjects.sort_by_key(|subject| subject.fails == 0);
+    subjects
+}
+
+/// All that a run printed in these steps.
+pub fn printed(run: &Transcript, steps: impl std::ops::RangeBounds<usize>) -> Vec<u8> {
+    run.turns.iter().filter(|turn| steps.contains(&turn.step)).flat_map(|turn| &turn.output).copied().collect()
+}
+
+impl Subject<'_> {
+    /// What was expected and what was printed, from the step in which they first differ.
+    pub fn differing_text(&self) -> Option<(String, String)> {
+        let text = |run| String::from_utf8_lossy(&printed(run, self.step..)).into_owned();
+        Some((text(self.expected?), text(&self.real)))
+    }
+
+    /// A trial as a run of this case.
+    pub fn transcript(&self, trial: &Trial) -> Transcript {
+        let (mut turns, mut start) = (Vec::new(), 0);
+        let ends = trial.reads.iter().copied().take(self.typed.len()).chain([trial.output.len()]);
+        for (turn, end) in [&Turn::default()].into_iter().chain(&self.typed).zip(ends) {
+            let end = end.clamp(start, trial.output.len());
+            let errors = self.real.turns.get(turns.len()).map(|real| real.errors.clone()).unwrap_or_default();
+            turns.push(Turn { output: trial.output[start..end].to_vec(), errors, ..turn.clone() });
+            start = end;
+        }
+        let last = turns.last().map_or(0, |turn| turn.step);
+        let unread = self.case.script.len().saturating_sub(last);
+        let unread =
+            if self.real.turns.last().is_some_and(|turn| turn.step == last) { self.real.unread } else { unread };
+        Transcript { turns, ending: trial.ending, unread, ..self.real.clone() }
+    }
+}
+
+/// What one trial did.
+#[derive(Clone)]
+pub struct Trial {
+    pub ending: Ending,
+    pub output: Vec<u8>,
+    pub reads: Vec<usize>,
+    pub steps: usize,
+    pub last_site: usize,
+    pub exception: Option<String>,
+    /// Its calls were nested without end.
+    pub is_deep: bool,
+    /// From which offset on each site printed.
+    pub prints: Vec<(usize, usize)>,
+    /// The sites that ran, each with its depth.
+    pub sites: BTreeMap<usize, usize>,
+}
+
+/// A trial to run: a subject by its index, and the switches of up to two edits.
+pub type Asked = (usize, [usize; 2]);
+
+/// The copy of one submission, and its cases.
+pub struct Bench<'a> {
+    grader: &'a Grader,
+    files: &'a Files,
+    pub units: &'a [Unit],
+    pub subjects: &'a [Subject<'a>],
+    built: Option<(Program, Option<Language>)>,
+    /// What the switches of the copy stand for.
+    pub changes: Vec<Change>,
+}
+
+impl<'a> Bench<'a> {
+    pub fn new(grader: &'a Grader, files: &'a Files, units: &'a [Unit], subjects: &'a [Subject]) -> Self {
+        Self { grader, files, units, subjects, built: None, changes: Vec::new() }
+    }
+
+    /// Builds the copy with `changes`. A line that the compiler refuses loses its edits, and then its probes.
+    pub fn build(&mut self, changes: &[Change]) -> Result<bool> {
+        let (assignment, mut plain, mut bare) = (&self.grader.assignment, BTreeSet::new(), BTreeSet::new());
+        for _ in 0..if self.units.is_empty() { 0 } else { 3 } {
+            let mut files = self.files.clone();
+            for unit in self.units {
+                files.insert(unit.name.clone(), File::new(probes::write(self.units, unit, changes, &plain, &bare)));
+            }
+            let Some(build) = self.grader.builder.build_for_trials(&files, &assignment.build, &assignment.root)? else {
+                break;
+            };
+            let message = match build.program {
+                Ok(program) => {
+                    (self.built, self.changes) = (Some((program, build.language)), changes.to_vec());
+                    return Ok(true);
+                }
+                Err(message) => message,
+            };
+            let refused: BTreeSet<usize> = message
+                .lines()
+                .filter_map(|line| {
+                    let mut place = line.split_once(" error")?.0.split(':');
+                    self.site(&format!("{}:{}", place.next()?, place.next()?))
+                })
+                .collect();
+            if refused.is_subset(&bare) {
+                break;
+            }
+            bare.extend(refused.iter().filter(|site| changes.is_empty() || plain.contains(*site)));
+            plain.extend(refused);
+        }
+        Ok(false)
+    }
+
+    /// Reads a site. Java names a file without its folder, and by its class.
+    fn site(&self, text: &str) -> Option<usize> {
+        let Some((file, line)) = text.rsplit_once(':') else { return text.parse().ok() };
+        let class = file.strip_suffix(".java").map(|name| format!("class {name}"));
+        let named =
+            self.units.iter().find(|unit| std::path::Path::new(&unit.name).ends_with(file.trim_start_matches("./")));
+        let holds =
+            |unit: &&Unit| class.as_ref().is_some_and(|class| unit.text.contains(class) || file == "CompactMain.java");
+        Some(probes::site(self.units, &named.or_else(|| self.units.iter().find(holds))?.name, line.parse().ok()?))
+    }
+
+    /// A trace of each subject, with no edit. Hidden cases get a process of their own.
+    pub fn trace(&self) -> Result<Vec<Option<Trial>>> {
+        let is_slow = self.built.as_ref().is_some_and(|(_, language)| *language == Some(Language::Python));
+        let steps = |subject: usize| {
+            let is_stopped = matches!(self.subjects[subject].real.ending, Ending::Stopped(_));
+            (if is_slow { 20_000 } else { 300_000 }) * if is_stopped { 1 } else { 20 }
+        };
+        self.run(&(0..self.subjects.len()).map(|subject| (subject, [0, 0])).collect::<Vec<_>>(), true, &steps)
+    }
+
+    /// Runs trials, each within so many `steps` for its subject.
+    pub fn run(&self, asked: &[Asked], traces: bool, steps: &dyn Fn(usize) -> usize) -> Result<Vec<Option<Trial>>> {
+        let mut trials = vec![None; asked.len()];
+        let Some((program, _)) = &self.built else { return Ok(trials) };
+        let alike = |Subject { case, .. }: &Subject| {
+            Key::default().files(&case.files).value(&(&case.settings, case.hidden)).finish()
+        };
+        let (keys, mut groups) =
+            (self.subjects.iter().map(alike).collect::<Vec<_>>(), BTreeMap::<_, Vec<usize>>::new());
+        asked
+            .iter()
+            .enumerate()
+            .for_each(|(index, (subject, _))| groups.entry(&keys[*subject]).or_default().push(index));
+        for group in groups.values() {
+            let subjects = Vec::from_iter(group.iter().map(|&index| asked[index].0).collect::<BTreeSet<_>>());
+            let mut case = self.subjects[subjects[0]].case.clone();
+            let mut job = format!(
+                "{} {} {}\n",
+                u8::from(case.settings.errors_apart != Some(true)),
+                u8::from(program.draws),
+                subjects.len()
+            );
+            for typed in subjects.iter().map(|&subject| &self.subjects[subject].typed) {
+                let lines = typed
+                    .iter()
+                    .filter_map(|turn| if let Some(Input::Line(line)) = &turn.input { Some(line) } else { None });
+                let text = lines.fold(String::new(), |text, line| text + line + "\n");
+                let _ = write!(
+                    job,
+                    "{} {}\n{text}",
+                    u8::from(typed.iter().any(|turn| turn.input == Some(Input::End))),
+                    text.len()
+                );
+            }
+            let mut room = MOST_REPORTED;
+            for (subject, [first, second]) in group.iter().map(|&index| asked[index]) {
+                let Subject { real, expected, .. } = &self.subjects[subject];
+                let own = if matches!(real.ending, Ending::Stopped(_)) { 0 } else { printed(real, ..).len() };
+                let output = (2 * own.max(expected.map_or(0, |run| printed(run, ..).len())) + 200).min(MOST_OUTPUT);
+                let Some(left) = room.checked_sub(output) else { break };
+                let which = subjects.partition_point(|&other| other < subject);
+                let _ = writeln!(job, "{which} {} {} {output} {first} {second}", u8::from(traces), steps(subject));
+                room = left;
+            }
+            case.files.insert(JOB.into(), File::new(job));
+            (case.script, case.written, case.settings.pipes) = (Vec::new(), vec![REPORT.into()], None);
+            let usual = &self.grader.assignment.limits;
+            let limits = &Limits { cpu_seconds: usual.cpu_seconds.max(5.0), ..usual.clone() };
+            let run =
+                Stage { limits, ..self.grader.stage(program, &[]) }.play(&case, &mut ScriptPlayer::new(&case, &[]))?;
+            let report = String::from_utf8_lossy(run.files.get(REPORT).map_or(&[], Vec::as_slice));
+            group.iter().zip(self.read(&report)).for_each(|(&index, trial)| trials[index] = Some(trial));
+        }
+        Ok(trials)
+    }
+
+    /// The trials of a report, as far as it can be read. The program could have written anything there.
+    fn read(&self, report: &str) -> Vec<Trial> {
+        let bytes = |hex: &str| {
+            (0..hex.len() / 2)
+                .map(|at| u8::from_str_radix(hex.get(2 * at..2 * at + 2)?, 16).ok())
+                .collect::<Option<Vec<u8>>>()
+        };
+        let (output, reads, prints, sites) = Default::default();
+        let fresh = Trial {
+            ending: Ending::Waiting,
+            output,
+            reads,
+            steps: 0,
+            last_site: 0,
+            exception: None,
+            is_deep: false,
+            prints,
+            sites,
+        };
+        let (mut trials, mut trial) = (Vec::new(), fresh.clone());
+        let _ = report.split_inclusive('\n').try_for_each(|line| {
+            let (kind, rest) = line.strip_suffix('\n')?.split_once(' ')?;
+            let numbered = || {
+                rest.split_once(' ')
+                    .and_then(|(number, site)| Some((number.parse().ok()?, self.site(site).unwrap_or(0))))
+            };
+            match kind {
+                "S" => trial.last_site = self.site(rest).unwrap_or(trial.last_site),
+                "E" => trial.exception = Some(String::from_utf8_lossy(&bytes(rest)?).into()),
+                "P" => trial.prints.push(numbered()?),
+                "C" => trial.sites.extend(numbered().map(|(depth, site)| (site, depth))),
+                _ => {
+                    let mut words = rest.split(' ');
+                    let (how, code) = (words.next()?, words.next()?.parse().ok()?);
+                    (trial.steps, trial.is_deep) = (words.next()?.parse().ok()?, how == "deep");
+                    trial.output = bytes(words.next()?.get(1..)?)?;
+                    trial.reads = words.map(|word| word.parse().ok()).collect::<Option<_>>()?;
+                    trial.ending = match how {
+                        "exit" => Ending::Exited(code),
+                        "wait" => Ending::Waiting,
+                        "loop" => Ending::Stopped(Limit::Cpu),
+                        _ => Ending::Crashed(code),
+                    };
+                    trials.push(std::mem::replace(&mut trial, fresh.clone()));
+                }
+            }
+            Some(())
+        });
+        trials
+    }
+
+    /// How the subjects compare if `trials` stand for the real runs of some. Values are learnt from all of them together.
+    pub fn compare(&self, trials: &[(usize, &Trial)]) -> Vec<Compared> {
+        let (assignment, comparer) = (&self.grader.assignment, self.grader.comparer());
+        let others = self.subjects.iter().filter(|_| assignment.format > 1);
+        let mut all: BTreeMap<String, Compared> =
+            others.map(|it| (it.case.name.clone(), it.compared.clone())).collect();
+        for (subject, trial) in trials.iter().map(|(subject, trial)| (&self.subjects[*subject], trial)) {
+            all.insert(
+                subject.case.name.clone(),
+                comparer.compare(assignment, &subject.case.name, subject.transcript(trial)),
+            );
+        }
+        comparer.conclude(assignment, &mut all);
+        trials.iter().filter_map(|(subject, _)| all.remove(&self.subjects[*subject].case.name)).collect()
+    }
+}
+
+/// How far a run is from passing: a failed criterion counts for more than any difference of wording.
+pub fn fails(compared: &Compared) -> usize {
+    let wording = compared.wording.values().map(Vec::len).max().unwrap_or(0);
+    FAILED * compared.differences.len() + if compared.differences.is_empty() { wording.min(FAILED - 1) } else { 0 }
+}

@@ -1,0 +1,166 @@
+//! Edits of the text in quotes: its words, as the differences in the output suggest them, and its formats.
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use regex::Regex;
+use similar::{Algorithm, DiffOp, capture_diff_slices};
+
+use super::edits::Changes;
+use super::trials::Subject;
+use crate::grade::source::tree::Node;
+use crate::model::assignment::Grammar;
+
+/// How much of a differing turn is looked at, in words.
+const MOST_WORDS: usize = 200;
+const MOST_HINTS: usize = 12;
+
+/// Text that the program printed, and what was expected in its place. Neither holds a digit: no answer is copied in.
+#[derive(PartialEq)]
+struct Hint {
+    before: String,
+    printed: String,
+    wanted: String,
+    after: String,
+}
+
+#[derive(Default)]
+pub struct Wording {
+    hints: Vec<Hint>,
+    /// How many decimals the expected numbers have.
+    decimals: BTreeSet<usize>,
+}
+
+fn words(text: &str) -> Vec<&str> {
+    static WORD: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"[0-9]+(\.[0-9]+)?|[A-Za-z\u{c0}-\u{24f}]+|(?s:.)").expect("a valid pattern"));
+    WORD.find_iter(text).take(MOST_WORDS).map(|word| word.as_str()).collect()
+}
+
+fn is_number(word: &&str) -> bool {
+    word.starts_with(|c: char| c.is_ascii_digit())
+}
+
+/// `text` as it is written between quotes.
+fn spelt(words: &[&str]) -> String {
+    words
+        .concat()
+        .replace('\\', "\\\\")
+        .replace('\n', "\\n")
+        .replace('\t', "\\t")
+        .replace('"', "\\\"")
+        .replace('\'', "\\'")
+}
+
+impl Wording {
+    /// Hidden cases give no hints, since students may be shown an edit.
+    pub fn new(subjects: &[Subject]) -> Self {
+        let mut wording = Self::default();
+        for subject in subjects.iter().filter(|subject| subject.fails > 0 && !subject.case.hidden) {
+            let Some((wanted, printed)) = subject.differing_text() else { continue };
+            let (wanted, printed) = (words(&wanted), words(&printed));
+            wording.decimals.extend(
+                wanted.iter().copied().filter(is_number).map(|number| number.split('.').nth(1).map_or(0, str::len)),
+            );
+            let [wanted, printed] = [wanted, printed]
+                .map(|all| all.into_iter().map(|word| if is_number(&word) { "0" } else { word }).collect::<Vec<_>>());
+            for op in capture_diff_slices(Algorithm::Myers, &printed, &wanted)
+                .iter()
+                .filter(|op| !matches!(op, DiffOp::Equal { .. }))
+            {
+                let (old, new) = (op.old_range(), op.new_range());
+                let word = |at: Option<usize>| spelt(&Vec::from_iter(at.and_then(|at| printed.get(at).copied())));
+                let (before, after) = (word(old.start.checked_sub(1)), word(Some(old.end)));
+                wording.add(Hint { before, printed: spelt(&printed[old]), wanted: spelt(&wanted[new]), after });
+            }
+            // Several words of one line may differ.
+            let lines =
+                |all: &[&'_ str]| -> Vec<String> { all.split(|word| ["\n", "0"].contains(word)).map(spelt).collect() };
+            for (printed, wanted) in
+                lines(&printed).into_iter().zip(lines(&wanted)).filter(|(a, b)| a != b && !a.is_empty())
+            {
+                wording.add(Hint { before: String::new(), printed, wanted, after: String::new() });
+            }
+        }
+        wording
+    }
+
+    fn add(&mut self, hint: Hint) {
+        if self.hints.len() < MOST_HINTS && !hint.wanted.contains('0') && !self.hints.contains(&hint) {
+            self.hints.push(hint);
+        }
+    }
+
+    /// The edits of `node`, if it is text in quotes.
+    pub fn edits(&self, node: Node, changes: &mut Changes) -> Option<()> {
+        static FORMAT: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"%[0-9.]*l?[difgcs]|\{[^{}]*\}").expect("a valid pattern"));
+        let whole = node.is_string().then(|| node.text())?;
+        let open = whole.find(['"', '\''])? + 1;
+        let (text, start) = (whole.get(open..whole.len() - 1)?, node.bytes().start + open);
+        if text.starts_with(['"', '\'']) || text.contains('\n') {
+            return None;
+        }
+        let mut change = |new: String, what, rarity| changes.add(start..start + text.len(), new, what, rarity);
+        let formats: Vec<_> = FORMAT.find_iter(text).collect();
+        let is_free =
+            |at: usize| !text[..at].ends_with('\\') && formats.iter().all(|it| at <= it.start() || at >= it.end());
+        let reads = node.parent().and_then(Node::previous).is_some_and(|name| name.text().ends_with("scanf"));
+        for Hint { before, printed, wanted, after } in self.hints.iter().filter(|_| !reads) {
+            let borders = |at: usize| {
+                let (head, tail) = (&text[..at], &text[at + printed.len()..]);
+                let follows = if before == "0" {
+                    formats.iter().any(|it| it.end() == at)
+                } else {
+                    !before.is_empty() && head.ends_with(before)
+                };
+                let precedes = if after == "0" {
+                    formats.iter().any(|it| it.start() == at + printed.len())
+                } else {
+                    !after.is_empty() && tail.starts_with(after)
+                };
+                let is_alone = !head.ends_with(char::is_alphabetic) && !tail.starts_with(char::is_alphabetic)
+                    || head.ends_with("\\n");
+                if printed.is_empty() {
+                    follows && (precedes || tail.is_empty()) || precedes && head.is_empty()
+                } else {
+                    is_alone || follows || precedes
+                }
+            };
+            for (at, _) in text
+                .match_indices(printed.as_str())
+                .filter(|(at, _)| is_free(*at) && is_free(at + printed.len()) && borders(*at))
+                .take(3)
+            {
+                change([&text[..at], wanted, &text[at + printed.len()..]].concat(), "piece of text", 0);
+            }
+        }
+        let is_python = node.unit.grammar == Grammar::Python;
+        for old in formats.iter().map(|format| format.as_str()).collect::<BTreeSet<_>>() {
+            let rounded = self.decimals.iter().take(3);
+            let others: Vec<String> = match old {
+                _ if old.starts_with('{') && is_python => {
+                    let value = old[1..old.len() - 1].split(':').next().unwrap_or("");
+                    rounded
+                        .map(|decimals| format!("{{{value}:.{decimals}f}}"))
+                        .chain([format!("{{{value}:02}}")])
+                        .collect()
+                }
+                _ if old.starts_with('{') => Vec::new(),
+                _ if reads => ["%d", "%f", "%lf", "%ld", " %c"].map(String::from).into(),
+                _ if old.ends_with('s') => Vec::new(),
+                _ => rounded
+                    .map(|decimals| format!("%.{decimals}f"))
+                    .chain(["%d", "%02d", "%ld", "%c"].map(String::from))
+                    .collect(),
+            };
+            others.into_iter().for_each(|new| change(text.replace(old, &new), "format", 1));
+        }
+        if reads {
+            change(formats.iter().map(|format| format.as_str()).collect(), "format", 0);
+        } else if !is_python && !text.ends_with("\\n") {
+            change(format!("{text}\\n"), "piece of text", 2);
+        }
+        Some(())
+    }
+}
