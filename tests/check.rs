@@ -51,7 +51,7 @@ fn spacing_is_free_and_a_stray_line_or_another_letter_case_is_not() {
 
 #[test]
 fn one_mistake_in_two_cases_is_told_once() {
-    let told = contains("expected `Pick 1-9:`").count(1).and(contains("Case `negative` (doubling: -5)"));
+    let told = contains("expected `Pick 1-9:`").count(1).and(contains("Test `negative` (doubling: -5)"));
     check(&assignment(DOUBLE, ""), &DOUBLE.replace("Pick", "Choose")).code(1).stdout(told);
 }
 

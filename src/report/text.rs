@@ -112,7 +112,7 @@ fn entry(mistake: &Mistake, detail: &Detail) -> String {
         let _ = writeln!(text, "{INDENT}Could not be checked because of this:");
         let (named, more) = lost.split_at(lost.len().min(MOST_UNCHECKED));
         for Unchecked { title, item, cost, .. } in named {
-            let _ = writeln!(text, "{INDENT}  {} ({}: -{cost})", escape::line(title), escape::line(item));
+            let _ = writeln!(text, "{INDENT}  {} ({}: -{cost})", escape::line(&plain(title)), escape::line(item));
         }
         if !more.is_empty() {
             let _ = writeln!(
@@ -166,7 +166,7 @@ fn scores(detail: &Detail, rubric: &[RubricItem]) -> String {
         let (score, remark) = match (item.by_hand, item.hidden) {
             (true, true) => ("-".into(), " (hidden: graded later)"),
             (true, _) => ("-".into(), " (graded by hand, later)"),
-            (_, true) => (score.to_string(), " (hidden: it counts, but its cases are not shown)"),
+            (_, true) => (score.to_string(), " (hidden: it counts, but its tests are not shown)"),
             _ => (score.to_string(), ""),
         };
         let _ = writeln!(
@@ -188,6 +188,11 @@ fn scores(detail: &Detail, rubric: &[RubricItem]) -> String {
         );
     }
     text
+}
+
+/// A criterion that has no title of its own is named after its case, which students know as a test.
+pub fn plain(title: &str) -> String {
+    title.strip_prefix("Case `").map_or_else(|| title.into(), |name| format!("Test `{name}"))
 }
 
 fn located(finding: &Finding) -> String {

@@ -264,7 +264,8 @@ pub struct Mistake {
 impl Mistake {
     /// What a student reads first.
     pub fn heading(&self) -> &str {
-        self.heading.as_deref().unwrap_or(&self.title)
+        let is_untitled = self.title == format!("Case `{}`", self.criterion);
+        self.heading.as_deref().unwrap_or(if is_untitled { "Not the expected result" } else { &self.title })
     }
 
     /// Its own cost and that of all that it kept from being checked.
