@@ -4,11 +4,14 @@
 mod common;
 mod compilers;
 mod habits;
+mod lines;
 mod machine;
+mod repairs;
 
 use common::Folder;
 use framegrade::internal::results::Submission;
 
+const DIAGNOSE: &[(&str, &str)] = &[("FRAMEGRADE_SCORES_ONLY", "0")];
 const DOUBLE: &str = "print(2 * int(input('N: ')))";
 
 /// A recorded assignment `lab` of 10 points. `top` goes before its item; each case is named by its index.

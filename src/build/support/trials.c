@@ -77,7 +77,7 @@ int fg_enter(void) {
 
 void fg_leave(int *site) {
     depth--;
-    run->site = *site;
+    if (*site) run->site = *site;
 }
 
 static ssize_t print(void *kept, const char *text, size_t size) {

@@ -149,6 +149,12 @@ impl Search<'_> {
                 .zip(self.bench.compare(&ended))
                 .for_each(|((subject, _), compared)| fails[*subject] = trials::fails(&compared));
             let is_whole = fails.iter().all(|fails| *fails == 0);
+            // Among so many far-fetched edits, one will pass some case by luck.
+            let is_far_fetched =
+                switches.iter().filter_map(|it| it.checked_sub(1)).any(|it| self.bench.changes[it].rarity >= 3);
+            if is_far_fetched && !is_whole {
+                continue;
+            }
             found.extend(Some(Candidate { switches, fails }).filter(|candidate| candidate.total() < base.total()));
             if is_whole {
                 break;
