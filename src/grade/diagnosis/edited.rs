@@ -67,6 +67,6 @@ impl Edited {
     /// These edits as a repair, if their result can be relied on.
     pub fn repair(&self, graded: &Detail) -> Option<Repair> {
         let score = graded.result.score.filter(|_| graded.result.status == Status::Graded && !graded.unstable)?;
-        Some(Repair { score, items: graded.result.items.clone(), edits: self.edits.clone(), shown: false })
+        Some(Repair { score, items: graded.result.items.clone(), edits: self.edits.clone(), ..Repair::default() })
     }
 }

@@ -54,7 +54,10 @@ impl Grader {
             Err(message) => inquiry.mend_build(&as_it_is, &build, message)?,
         };
         let higher = best.filter(|repair| Some(repair.score) > detail.result.score);
-        detail.result.repair = higher.map(|repair| Repair { shown: self.assignment.feedback.show_repair, ..repair });
+        let failed = &detail.result.failed_cases;
+        let hidden = !failed.is_empty() && failed.iter().all(|case| self.assignment.is_hidden(case));
+        detail.result.repair =
+            higher.map(|repair| Repair { shown: self.assignment.feedback.show_repair, hidden, ..repair });
         Ok(())
     }
 }

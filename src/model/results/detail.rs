@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Finding, ItemScore, Mistake, RubricItem, Status, Submission};
+use super::{Finding, Mistake, RubricItem, Status, Submission};
 use crate::support::escape;
 
 /// One submission's result, with what a reader needs to see why.
@@ -141,10 +141,7 @@ impl Detail {
         {
             *reason = "The fault is in a hidden case. The course staff find its cause in `results.json`.".into();
         }
-        // A repair that helps only in hidden cases would tell of them.
-        let gains = |(own, repaired): (&ItemScore, &ItemScore)| !hidden_item(&own.id) && repaired.score > own.score;
-        let before = self.automatic.as_ref().map_or(&self.result, |automatic| &automatic.result);
-        detail.result.repair.take_if(|repair| !hidden.is_empty() && !before.items.iter().zip(&repair.items).any(gains));
+        detail.result.repair.take_if(|repair| repair.hidden);
         detail.result.repair.iter_mut().for_each(super::Repair::withhold);
         detail.result.questions.retain(|question| !question.hidden);
         detail.result.withheld = None;

@@ -16,6 +16,9 @@ pub struct Repair {
     /// Students are shown the edits, and not only their lines.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub shown: bool,
+    /// Only hidden cases failed, so students are told nothing of it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub hidden: bool,
 }
 
 /// The change of one line.
