@@ -7,6 +7,7 @@ mod check;
 mod class;
 mod course;
 mod desk;
+mod growth;
 mod measure;
 mod peers;
 mod shell_loop;
@@ -22,7 +23,7 @@ use measure::Row;
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 type Benchmark = fn(&Course) -> Result<Vec<Row>>;
 
-const BENCHMARKS: [(&str, Benchmark); 13] = [
+const BENCHMARKS: [(&str, Benchmark); 14] = [
     ("class", class::cold_and_again),
     ("loop", shell_loop::classes),
     ("sample", case::sample),
@@ -33,6 +34,7 @@ const BENCHMARKS: [(&str, Benchmark); 13] = [
     ("probe", check::probe),
     ("compare", case::compare),
     ("floods", check::floods),
+    ("cases", growth::cases),
     ("scale", class::scale),
     ("term", term::export),
     ("desk", desk::actions),
@@ -59,6 +61,8 @@ fn in_fresh_folder() -> Result<ExitCode> {
     let folder = tempfile::Builder::new().prefix("framegrade-bench-").tempdir()?;
     let mut again = Command::new(env::current_exe()?);
     again.args(env::args().skip(1)).env(FOLDER, folder.path()).env("XDG_CACHE_HOME", folder.path().join("cache"));
+    // The yardsticks only grade, so lines and repairs are left out.
+    again.env("FRAMEGRADE_SCORES_ONLY", "1");
     Ok(if again.status()?.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 

@@ -1,6 +1,15 @@
-//! Programs that build on their authors' compilers. `.ci/run` runs these with the newest toolchains too.
+//! Programs that build on their authors' compilers. `NEWEST_TOOLS` names a folder to put first on `PATH`.
 
 use crate::*;
+
+fn path() -> String {
+    let usual = std::env::var("PATH").unwrap();
+    std::env::var("NEWEST_TOOLS").map_or(usual.clone(), |newest| format!("{newest}:{usual}"))
+}
+
+fn grade(folder: &Folder, env: &[(&str, &str)], programs: &[(&str, &str)]) -> Vec<Submission> {
+    crate::grade(folder, &[env, &[("PATH", &path())]].concat(), programs)
+}
 
 const C: &str = r#"int n; printf("N: "); scanf("%d", &n);"#;
 const CPP: &str = r#"std::cout << "N: "; std::cin >> n; std::cout << 2 * n << "\n";"#;
@@ -56,7 +65,7 @@ fn a_standard_that_the_assignment_names_stands() {
 
 #[test]
 fn java_with_its_preview_and_python_with_a_pool() {
-    let said = std::process::Command::new("javac").arg("-version").output().unwrap().stdout;
+    let said = std::process::Command::new("javac").arg("-version").env("PATH", path()).output().unwrap().stdout;
     let version: u32 = String::from_utf8_lossy(&said)[6..].split(['.', '\n', '-']).next().unwrap().parse().unwrap();
     let (name, text) = match version {
         25.. => (

@@ -47,7 +47,7 @@ fn in_c_and_cpp() {
         &format!("b.c:6: {LOOP}"),
         "c.c:5: This line uses index 4 of an array of 4.",
         "d.c:6: This line divides by zero.",
-        "e.c:2: The calls here go deeper and deeper: the recursion never reaches its end.",
+        "e.c:3: The calls here go deeper and deeper: the recursion never reaches its end.",
         "f.cpp:5: This line uses index 4 of a vector of 4.",
     ];
     assert_eq!(found, expected);
