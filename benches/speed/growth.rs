@@ -17,7 +17,10 @@ fn lab(course: &Course, cases: usize) -> Result<PathBuf> {
     let item = format!("[[item]]\nid = 'all'\ntitle = 'All'\npoints = 10\ncases = {names:?}");
     ["lab/cases", "class"].iter().try_for_each(|part| fs::create_dir_all(folder.join(part)))?;
     names.iter().try_for_each(|name| fs::write(folder.join(format!("lab/cases/{name}.in")), &name[1..]))?;
-    fs::write(folder.join("lab/assignment.toml"), format!("format = 1\nname = 'lab'\nreference.source = 'ref.c'\n{item}"))?;
+    fs::write(
+        folder.join("lab/assignment.toml"),
+        format!("format = 1\nname = 'lab'\nreference.source = 'ref.c'\n{item}"),
+    )?;
     fs::write(folder.join("lab/ref.c"), RIGHT)?;
     fs::write(folder.join("class/right.c"), RIGHT.replace("2 * n", "n + n"))?;
     fs::write(folder.join("class/wrong.c"), RIGHT.replace("2 * n", "3 * n"))?;

@@ -106,7 +106,7 @@ fn planned(case: &Case, number: usize, left_out: &BTreeMap<usize, CallResult>) -
 }
 
 /// What each line gave, by its step; `None` for one that began and never ended.
-fn read_results(text: &str, case: &Case) -> BTreeMap<usize, Option<CallResult>> {
+pub fn read_results(text: &str, case: &Case) -> BTreeMap<usize, Option<CallResult>> {
     let read = |record: &str| {
         let (step, rest) = record.split_once(' ')?;
         let (word, text) = rest.split_once(' ').unwrap_or((rest, ""));

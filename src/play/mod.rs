@@ -1,7 +1,7 @@
 //! Plays a case: asks a player for each line, types it when the program waits, and keeps the transcript.
 
 mod batch;
-mod calls;
+pub mod calls;
 pub mod dialogue;
 mod place;
 pub mod referee;

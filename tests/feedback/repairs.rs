@@ -112,3 +112,18 @@ fn hidden_cases_count_for_a_repair_and_tell_students_nothing() {
     assert_eq!(repairs(&folder, &[("a.py", program)]), ["10 to 15: 2 operator"]);
     folder.command("check lab class/a.py").envs(DIAGNOSE.to_vec()).assert().stdout(contains("a.py").not());
 }
+
+#[test]
+fn of_a_function_that_is_called() {
+    let right =
+        "def count(all, x):\n    n = 0\n    for one in all:\n        if one <= x:\n            n += 1\n    return n\n";
+    let folder = Folder::new();
+    let toml = "format = 2\nname = 'lab'\nreference.source = 'ref.py'\n[[item]]\nid = 'all'\ntitle = 'All'\npoints = 10\ncases = ['c']";
+    folder
+        .write("lab/assignment.toml", toml)
+        .write("lab/ref.py", right)
+        .write("lab/cases/c.calls", "count([1, 2, 3], 2)\ncount([4], 4)\n");
+    folder.command("record lab").assert().success();
+    assert_eq!(repairs(&folder, &[("a.py", &right.replace("<=", "<"))]), ["0 to 10: 4 operator"]);
+    assert_eq!(folder.results("out").submissions[0].mistakes[0].place.as_ref().unwrap().line, Some(6));
+}

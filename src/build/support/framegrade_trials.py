@@ -12,6 +12,7 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from types import FrameType, TracebackType
     from typing import Any, NoReturn
 
@@ -141,18 +142,51 @@ class Stream(io.RawIOBase):
         return len(text)
 
 
-def run(trial: Trial, code: Any, merges_errors: bool) -> str:
+def caller(path: str, source: str) -> Callable[[Trial], None]:
+    """Loads the program once, as the driver of `.calls` cases does. Each trial then makes the calls of its script."""
+    driver: dict[str, Any] = {"__name__": "calls"}
+    exec(compile(source.rpartition("\nrun(")[0], os.path.basename(path), "exec"), driver)  # noqa: S102
+    for name, value in (("__stop__", driver["Stop"]), ("fg_at", lambda _: None), ("fg_on", ())):
+        setattr(builtins, name, value)
+    driver["signal"].signal(driver["signal"].SIGVTALRM, driver["lose_patience"])
+    sys.meta_path.insert(0, driver["Finder"])
+    modules = [driver["load"](file) for file in sys.argv[1:]]
+    names = vars(modules[0])
+    loaded = {name: it for module in reversed(modules) for name, it in vars(module).items()}
+
+    def make_calls(trial: Trial) -> None:
+        names.update(loaded)
+        for line in trial.script.getvalue().decode().splitlines():
+            trial.read(-1)
+            result = driver["call"](line, names, modules[0])
+            if trial.stopped:
+                return
+            trial.records.append(f"V {trial.site} {result.encode('utf-8', 'replace').hex()}")
+
+    return make_calls
+
+
+def starter(path: str, source: str) -> Callable[[Trial], None]:
+    code = compile(source, path, "exec", dont_inherit=True)
+
+    def start(_: Trial) -> None:
+        main = sys.modules["__main__"] = type(sys)("__main__")
+        main.__file__ = path
+        exec(code, vars(main))  # noqa: S102
+
+    return start
+
+
+def run(trial: Trial, program: Callable[[Trial], None], merges_errors: bool) -> str:
     """Runs the program afresh, and returns the report."""
     known = set(sys.modules)
     sys.stdin = io.TextIOWrapper(io.BufferedReader(Stream(trial, False)), "utf-8")
     streams: list[Any] = [Stream(trial, True), Stream(trial, merges_errors)]
     sys.stdout, sys.stderr = (io.TextIOWrapper(raw, "utf-8", "replace", write_through=True) for raw in streams)
-    main = sys.modules["__main__"] = type(sys)("__main__")
-    main.__file__ = code.co_filename
     setattr(builtins, "fg_at", trial.at)  # noqa: B010
     status = 0
     try:
-        exec(code, vars(main))  # noqa: S102
+        program(trial)
     except SystemExit as end:
         status = end.code if isinstance(end.code, int) else int(end.code is not None)
         if isinstance(end.code, str) and merges_errors and not trial.stopped:
@@ -188,8 +222,9 @@ def run_trials() -> None:
     path = os.path.abspath(sys.argv[0])
     sys.path[0] = os.path.dirname(path)
     compile_modules_once()
-    with open(path, "rb") as source, open(".framegrade-job", "rb") as file:
-        code, job = compile(source.read(), path, "exec", dont_inherit=True), io.BytesIO(file.read())
+    with open(path, encoding="utf-8") as source, open(".framegrade-job", "rb") as file:
+        program = (caller if sys.argv[0] == ".calls.py" else starter)(path, source.read())
+        job = io.BytesIO(file.read())
     merges_errors, draws, count = map(int, job.readline().split())
     scripts = []
     for _ in range(count):
@@ -203,7 +238,7 @@ def run_trials() -> None:
             setattr(builtins, "fg_on", set(edits))  # noqa: B010
             if random:
                 random.setstate(state)
-            report.write(run(Trial(*scripts[which], bool(traces), steps, room), code, bool(merges_errors)))
+            report.write(run(Trial(*scripts[which], bool(traces), steps, room), program, bool(merges_errors)))
             report.flush()
     os._exit(0)
 

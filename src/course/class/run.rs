@@ -257,7 +257,10 @@ impl Grading<'_> {
         let earlier = self.earlier.into_iter().flat_map(|earlier| &earlier.submissions);
         let earlier: HashMap<&str, &String> = earlier.map(|s| (s.id.as_str(), &s.files_key)).collect();
         let Results { assignment, title, rubric, .. } = self.course;
-        let common = Key::default().part(PROGRAM).value(&(assignment, title, rubric, self.given.key(), self.grader.diagnoses)).finish();
+        let common = Key::default()
+            .part(PROGRAM)
+            .value(&(assignment, title, rubric, self.given.key(), self.grader.diagnoses))
+            .finish();
         let each = entries.iter().zip(keys).map(|(entry, keys)| {
             // A new decision was made by someone who looked at the earlier results.
             let seen = earlier.get(entry.id.as_str()).copied().filter(|key| !key.is_empty()).unwrap_or(&keys.files);

@@ -1,5 +1,7 @@
 //! The line at which a program crashed or looped, and the cause in a beginner's words.
 
+use std::sync::LazyLock;
+
 use regex::Regex;
 
 use super::trials::{Subject, Trial};
@@ -15,7 +17,7 @@ use crate::support::escape;
 use crate::support::files::Files;
 
 /// What exceptions and sanitizers say, and what that means.
-const MEANINGS: [(&str, &str); 19] = [
+const MEANINGS: [(&str, &str); 20] = [
     (r"index (-?\d+) out of bounds for type '[^\[]*\[(\d+)\]", "uses index $1 of an array of $2"),
     (r"StringIndexOutOfBounds.*[Ii]ndex (-?\d+).* length (\d+)", "uses index $1 of a string of $2"),
     (r"ArrayIndexOutOfBounds.*Index (-?\d+) out of bounds for length (\d+)", "uses index $1 of an array of $2"),
@@ -37,15 +39,25 @@ const MEANINGS: [(&str, &str); 19] = [
     (r"'NoneType'", "uses None as if it were a value; a function without `return` gives None"),
     (r"NullPointerException|null pointer", "uses a pointer or reference that is null"),
     (r"TypeError", "uses a value of the wrong type"),
+    (r"RecursionError", "calls deeper and deeper: the recursion never reaches its end"),
     (r"Assertion", "has an assertion that does not hold"),
 ];
 
 fn meaning(said: &str) -> Option<String> {
-    MEANINGS.iter().find_map(|(pattern, words)| {
+    static PATTERNS: LazyLock<[Regex; MEANINGS.len()]> = LazyLock::new(|| {
+        MEANINGS.map(|(pattern, _)| {
+            Regex::new(&pattern.replace(r"\d", "[0-9]").replace(r"\w", "[0-9A-Za-z_]")).expect("a valid pattern")
+        })
+    });
+    PATTERNS.iter().zip(MEANINGS).find_map(|(pattern, (_, words))| {
         let mut meaning = String::new();
-        Regex::new(pattern).ok()?.captures(said)?.expand(words, &mut meaning);
+        pattern.captures(said)?.expand(words, &mut meaning);
         Some(escape::line(&escape::shorten(&meaning, 200)))
     })
+}
+
+pub fn of_exception(said: &str) -> String {
+    format!("This line {}.", meaning(said).unwrap_or_else(|| format!("stops with {}", escape::quote(said))))
 }
 
 pub fn place(
@@ -70,8 +82,7 @@ pub fn place(
             ));
         }
         Some(Trial { exception: Some(said), last_site, .. }) => {
-            let words = meaning(said).map_or(format!("stops with {}", escape::quote(said)), |words| words);
-            return Ok(at(*last_site, format!("This line {words}.")));
+            return Ok(at(*last_site, of_exception(said)));
         }
         Some(trace) if matches!((trace.ending, subject.real.ending), (Ending::Stopped(_), Ending::Stopped(_))) => {
             return Ok(endless_loop(units, trace)
@@ -100,7 +111,7 @@ pub fn place(
 }
 
 /// The smallest loop around all that still runs in the outermost call that does.
-fn endless_loop(units: &[Unit], trace: &Trial) -> Option<Finding> {
+pub fn endless_loop(units: &[Unit], trace: &Trial) -> Option<Finding> {
     let depth = trace.sites.values().copied().filter(|depth| *depth > 0).min()?;
     let mut running =
         trace.sites.iter().filter(|(_, other)| **other == depth).filter_map(|(site, _)| probes::line_of(units, *site));

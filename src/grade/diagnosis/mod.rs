@@ -18,7 +18,7 @@ mod wording;
 use self::edited::Edited;
 use self::trials::Bench;
 use super::{Grader, cases};
-use crate::build::Build;
+use crate::build::{Build, Language};
 use crate::model::results::{Detail, Repair, Status};
 use crate::support::error::Result;
 use crate::support::files::Files;
@@ -82,7 +82,11 @@ impl Inquiry<'_> {
         names_lines: bool,
     ) -> Result<Option<Repair>> {
         let Ok(built) = &build.program else { return Ok(None) };
-        let subjects = trials::subjects(self.grader, cases::stored_runs(self.grader, built, self.settled)?, detail);
+        let mut subjects = trials::subjects(self.grader, cases::stored_runs(self.grader, built, self.settled)?, detail);
+        subjects.retain(|subject| !subject.case.calls || build.language == Some(Language::Python));
+        if subjects.first().is_none_or(|first| first.fails == 0) {
+            return Ok(None);
+        }
         let units = probes::parse(&build.sources);
         let changes = if self.tries() > 0 { edits::all(&units, &subjects) } else { Vec::new() };
         let mut bench = Bench::new(self.grader, &program.files, &units, &subjects);

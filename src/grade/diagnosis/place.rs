@@ -21,6 +21,7 @@ pub fn name_lines(
         let Some(index) = bench.subjects.iter().position(is_named) else { continue };
         let trace = traces.get(index).and_then(Option::as_ref);
         mistake.place = match mistake.heading {
+            _ if bench.subjects[index].case.calls => trace.and_then(|trace| in_call(bench, index, trace)),
             Some(_) => crash::place(inquiry, files, bench.units, &bench.subjects[index], trace)?,
             None => trace.and_then(|trace| printer(inquiry, bench, index, trace, mistake)),
         };
@@ -42,6 +43,24 @@ pub fn note_chance(inquiry: &Inquiry, program: &Program, subjects: &[Subject], d
         detail.result.notes.push(note.into());
     }
     Ok(())
+}
+
+/// Where the first wrong call of a case looped, threw or returned.
+fn in_call(bench: &Bench, subject: usize, trace: &Trial) -> Option<Finding> {
+    let compared = bench.compare(&[(subject, trace)]).pop()?;
+    let step = compared.differences.values().map(|(difference, _)| difference.step).min()?;
+    let Some((site, result)) = trace.results.get(step.saturating_sub(1)) else {
+        return crash::endless_loop(bench.units, trace);
+    };
+    let (site, message) = match result.strip_prefix("threw ").and_then(|rest| rest.split_once('\t')) {
+        Some((said, place)) => (bench.site(place)?, crash::of_exception(said)),
+        None => (*site, "This is the last line that ran in that call.".into()),
+    };
+    probes::line_of(bench.units, site).map(|(unit, line)| Finding {
+        file: Some(unit.name.clone()),
+        line: Some(line),
+        message,
+    })
 }
 
 /// The statement that printed what differs.

@@ -130,7 +130,9 @@ impl<'a> Source<'a> {
         let mut names: Vec<&str> = others.filter_map(|line| quoted(line).next()).chain([name]).collect();
         names.sort_unstable();
         names.dedup();
-        let declaration = opens.last().map(|(at, _)| self.change(at + 1..at + 1, format!(" int {};", names.join(" = 0, ") + " = 0"), "declaration"));
+        let declaration = opens.last().map(|(at, _)| {
+            self.change(at + 1..at + 1, format!(" int {};", names.join(" = 0, ") + " = 0"), "declaration")
+        });
         // A name that is used again and again is no slip of the fingers.
         let at = if words().filter(|word| *word == name).count() > 1 && all.iter().all(|it| it.what == "name") {
             0

@@ -7,6 +7,7 @@
 //! and how much of that came before each line was read. Before it stand `S SITE`, the last that ran, and `E HEX`, an
 //! exception; and in a trace `P OFFSET SITE` for what is printed and `C DEPTH SITE` for what runs, where the depth of calls
 //! is 0 unless the site still ran after a limit was passed. A site may also be written `FILE:LINE`.
+//! In a `.calls` case, which only Python's runner plays, `V SITE HEX` says what each call gave and where it ended.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
@@ -20,8 +21,8 @@ use crate::grade::runs::Runs;
 use crate::grade::source::tree::Unit;
 use crate::model::assignment::{Case, Limits};
 use crate::model::results::Detail;
-use crate::model::transcript::{Ending, Input, Limit, Transcript, Turn};
-use crate::play::{ScriptPlayer, Stage};
+use crate::model::transcript::{CallResult, Ending, Input, Limit, Transcript, Turn};
+use crate::play::{ScriptPlayer, Stage, calls};
 use crate::support::error::Result;
 use crate::support::files::{File, Files, Key};
 
@@ -64,7 +65,7 @@ pub fn subjects<'a>(grader: &'a Grader, runs: Runs, detail: &Detail) -> Vec<Subj
         let asked = |turn: &Turn| Turn { output: Vec::new(), errors: Vec::new(), ..turn.clone() };
         let mut typed: Vec<Turn> = real.turns.iter().skip(1).map(asked).collect();
         if assignment.dialogue.is_none() && assignment.referee.is_none() {
-            let end = (case.settings.end_input == Some(true)).then_some(Input::End);
+            let end = (case.settings.end_input.unwrap_or(case.offers_end) && !case.calls).then_some(Input::End);
             let script = (1..).zip(case.script.iter().cloned().map(Input::Line).chain(end));
             let done = typed.last().map_or(0, |turn| turn.step);
             typed.extend(script.skip(done).map(|(step, input)| Turn { input: Some(input), step, ..Turn::default() }));
@@ -104,6 +105,10 @@ impl Subject<'_> {
             turns.push(Turn { output: trial.output[start..end].to_vec(), errors, ..turn.clone() });
             start = end;
         }
+        let records: String =
+            (1..).zip(&trial.results).map(|(step, (_, result))| format!("{step} {result}\n")).collect();
+        let mut results = calls::read_results(&records, self.case);
+        turns.iter_mut().for_each(|turn| turn.result = results.remove(&turn.step).flatten());
         let last = turns.last().map_or(0, |turn| turn.step);
         let unread = self.case.script.len().saturating_sub(last);
         let unread =
@@ -121,6 +126,8 @@ pub struct Trial {
     pub steps: usize,
     pub last_site: usize,
     pub exception: Option<String>,
+    /// For each line of a `.calls` case, the last site that ran and what it gave.
+    pub results: Vec<(usize, String)>,
     /// Its calls were nested without end.
     pub is_deep: bool,
     /// From which offset on each site printed.
@@ -183,7 +190,7 @@ impl<'a> Bench<'a> {
     }
 
     /// Reads a site. Java names a file without its folder, and by its class.
-    fn site(&self, text: &str) -> Option<usize> {
+    pub fn site(&self, text: &str) -> Option<usize> {
         let Some((file, line)) = text.rsplit_once(':') else { return text.parse().ok() };
         let class = file.strip_suffix(".java").map(|name| format!("class {name}"));
         let named =
@@ -197,7 +204,9 @@ impl<'a> Bench<'a> {
     pub fn trace(&self) -> Result<Vec<Option<Trial>>> {
         let is_slow = self.built.as_ref().is_some_and(|(_, language)| *language == Some(Language::Python));
         let steps = |subject: usize| {
-            let is_stopped = matches!(self.subjects[subject].real.ending, Ending::Stopped(_));
+            let real = &self.subjects[subject].real;
+            let is_stopped = matches!(real.ending, Ending::Stopped(_))
+                || real.turns.iter().any(|turn| matches!(turn.result, Some(CallResult::Failed(_))));
             (if is_slow { 20_000 } else { 300_000 }) * if is_stopped { 1 } else { 20 }
         };
         self.run(&(0..self.subjects.len()).map(|subject| (subject, [0, 0])).collect::<Vec<_>>(), true, &steps)
@@ -208,7 +217,7 @@ impl<'a> Bench<'a> {
         let mut trials = vec![None; asked.len()];
         let Some((program, _)) = &self.built else { return Ok(trials) };
         let alike = |Subject { case, .. }: &Subject| {
-            Key::default().files(&case.files).value(&(&case.settings, case.hidden)).finish()
+            Key::default().files(&case.files).value(&(&case.settings, case.hidden, case.calls)).finish()
         };
         let (keys, mut groups) =
             (self.subjects.iter().map(alike).collect::<Vec<_>>(), BTreeMap::<_, Vec<usize>>::new());
@@ -219,6 +228,7 @@ impl<'a> Bench<'a> {
         for group in groups.values() {
             let subjects = Vec::from_iter(group.iter().map(|&index| asked[index].0).collect::<BTreeSet<_>>());
             let mut case = self.subjects[subjects[0]].case.clone();
+            let program = program.caller(&case).filter(|_| case.calls).map_or(program, |caller| &caller.program);
             let mut job = format!(
                 "{} {} {}\n",
                 u8::from(case.settings.errors_apart != Some(true)),
@@ -274,6 +284,7 @@ impl<'a> Bench<'a> {
             steps: 0,
             last_site: 0,
             exception: None,
+            results: Vec::new(),
             is_deep: false,
             prints,
             sites,
@@ -288,6 +299,10 @@ impl<'a> Bench<'a> {
             match kind {
                 "S" => trial.last_site = self.site(rest).unwrap_or(trial.last_site),
                 "E" => trial.exception = Some(String::from_utf8_lossy(&bytes(rest)?).into()),
+                "V" => {
+                    let (site, hex) = rest.split_once(' ')?;
+                    trial.results.push((self.site(site)?, String::from_utf8_lossy(&bytes(hex)?).into()));
+                }
                 "P" => trial.prints.push(numbered()?),
                 "C" => trial.sites.extend(numbered().map(|(depth, site)| (site, depth))),
                 _ => {
