@@ -57,6 +57,10 @@ fn nobody_gets_a_zero_whose_work_may_be_in_the_download() {
     let scores: Vec<_> =
         course.results()["missing"].as_array().unwrap().iter().map(|one| one["score"].as_f64()).collect();
     assert_eq!(scores, [None, None, Some(0.0)]);
+    course.write("class/8-5 - Sam Two - Feb 3, 2026 915 AM/a.py", RIGHT);
+    course.write("roster.csv", "id,name\ns1,Pat One\ns2,Samuel Two\ns3,Kim Three\n").grade().success();
+    let missing = course.results()["missing"].clone();
+    assert_eq!([missing[0]["score"].as_f64(), missing[1]["score"].as_f64()], [None, Some(0.0)]);
 }
 
 #[test]
@@ -211,7 +215,9 @@ fn a_course_file_gives_deadlines_accommodations_and_late_days() {
         .stdout(contains("\na,10,9\n"));
 
     course.write("course.toml", file.replace("2026-03-02", "2027-03-01"));
-    course.run("export out-double out-first --to csv").stderr(contains("framegrade regrade out-first"));
+    course
+        .run("export out-double out-first --to csv")
+        .stderr(contains("`framegrade regrade` on each: out-first, out-double"));
     course.run("regrade out-first").success();
     assert!(course.read("out-first/results.json").contains("\"deadline\": \"2027-03-06T05:59:59Z\""));
     course.write("course.toml", file.replace("\"b\"", "\"bb\""));

@@ -1,6 +1,6 @@
 //! Who is enrolled: their names for those who handed in, and which of them handed in nothing.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
 use super::Class;
@@ -67,24 +67,21 @@ impl Roster {
             entry.earlier.iter_mut().for_each(|attempt| enrol(&mut attempt.student, &people, &team));
             enrol(&mut entry.student, &people, &team);
         }
-        let ids: HashSet<&str> = class.entries.iter().map(|entry| entry.id.as_str()).collect();
+        let ids: HashMap<&str, usize> = class.entries.iter().map(|entry| entry.id.as_str()).zip(0..).collect();
         let absent = self.0.iter().enumerate().filter(|(row, _)| matching.of_person[*row].is_none());
-        let mut clashes = Vec::new();
         let missing = absent.map(|(row, person)| {
             let mut student = Student { group: person.group().map(Into::into), ..person.student() };
             // Moodle's team 7 and its participant 7 must not go by one id.
-            if let Some(id) = student.id.take_if(|id| ids.contains(id.as_str())) {
+            if let Some(id) = student.id.take_if(|id| ids.contains_key(id.as_str())) {
                 student.id = Some(person.email.clone().unwrap_or(format!("{id} (roster)")));
-                clashes.extend(
-                    student
-                        .id
-                        .as_ref()
-                        .map(|own| format!("in a policy, `{id}` is the download's; the roster's {id} is `{own}`")),
-                );
             }
             Missing { student, doubtful: matching.maybe.contains(&row), ..Missing::default() }
         });
         let missing: Vec<Missing> = missing.collect();
+        let clash = |(row, person): (usize, &Person)| {
+            ids.get(person.id()?).copied().filter(|&at| matching.of_person[row] != Some(at))
+        };
+        let clashes: BTreeSet<usize> = self.0.iter().enumerate().filter_map(clash).collect();
         let warning = |what: &str, who: &BTreeSet<usize>| {
             let ids: Vec<String> = who.iter().map(|&at| escape::line(&class.entries[at].id)).collect();
             (!ids.is_empty()).then(|| format!("{what}: {}", first_few(&ids, 20)))
@@ -93,9 +90,10 @@ impl Roster {
         let warnings = [
             warning(&format!("could not be matched to one student on the roster ({settle})"), &matching.doubtful),
             (missing.len() == self.0.len()).then(|| format!("no submission was found on the roster ({settle})")),
+            warning("someone else's ids on the roster, which in a policy mean the download's", &clashes),
             warning("matched to the roster by their names alone", &matching.by_name),
         ];
-        (missing, warnings.into_iter().flatten().chain(clashes).collect())
+        (missing, warnings.into_iter().flatten().collect())
     }
 }
 

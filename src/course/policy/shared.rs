@@ -155,6 +155,11 @@ impl Shared {
         self.labs.iter().find(|lab| lab.name == name)
     }
 
+    /// Whether it says by when anyone must hand in the lab `name`.
+    pub fn gives_time_for(&self, name: &str) -> bool {
+        !self.accommodations.is_empty() || self.lab(name).is_some_and(|lab| lab.deadline.is_some())
+    }
+
     /// Changes with all that takes effect only when the lab `name` is graded.
     pub fn key_for(&self, name: &str) -> String {
         let deadline = self.lab(name).and_then(|lab| lab.deadline);

@@ -149,17 +149,24 @@ impl Labs {
             if !pending.is_empty() {
                 remarks.push(format!("{name}: no settled score, and so no total: {}", escape::first_few(&pending, 20)));
             }
-            let Some(course) = &self.course else { continue };
-            let (dir, path) = (lab.dir.display(), course.path().display());
-            match &lab.results.course_key {
-                Some(key) if *key == course.key_for(&lab.results.assignment) => {}
-                Some(_) => remarks
-                    .push(format!("{name}: {path} has changed since it was graded; run `framegrade regrade {dir}`.")),
-                None => remarks.push(format!(
-                    "{name}: its policy does not name {path}, so no deadline or accommodation of that file was applied."
-                )),
-            }
         }
+        let Some(course) = &self.course else { return remarks };
+        let mut remark = |what: String, test: &dyn Fn(&Results) -> bool| {
+            let dirs = self
+                .all
+                .iter()
+                .filter(|lab| test(&lab.results))
+                .map(|lab| escape::line(&lab.dir.display().to_string()));
+            let dirs: Vec<String> = dirs.collect();
+            remarks.extend((!dirs.is_empty()).then(|| format!("{what}: {}", dirs.join(", "))));
+        };
+        let path = escape::line(&course.path().display().to_string());
+        remark(format!("Graded before {path} changed; run `framegrade regrade` on each"), &|lab| {
+            lab.course_key.as_ref().is_some_and(|key| *key != course.key_for(&lab.assignment))
+        });
+        remark(format!("Graded without the deadlines of {path}; name it as `course` in their policies"), &|lab| {
+            lab.course_key.is_none() && course.gives_time_for(&lab.assignment)
+        });
         let is_absent = |listed: &&policy::Lab| self.all.iter().all(|lab| lab.results.assignment != listed.name);
         let absent: Vec<String> = self
             .course

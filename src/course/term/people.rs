@@ -34,8 +34,11 @@ impl List {
     }
 
     /// Places those of the lab's submissions `open` that are these people's. Returns the others, and those in doubt.
-    fn place(&mut self, lab: usize, handed: &[Handed], open: &[usize]) -> (Vec<usize>, Vec<usize>) {
-        let matching = match_up(&self.people, &open.iter().map(|&at| handed[at]).collect::<Vec<_>>(), Rows::Roster);
+    fn place(&mut self, lab: usize, handed: &[Handed], open: &[usize], rows: Rows) -> (Vec<usize>, Vec<usize>) {
+        if self.people.is_empty() {
+            return (open.into(), Vec::new());
+        }
+        let matching = match_up(&self.people, &open.iter().map(|&at| handed[at]).collect::<Vec<_>>(), rows);
         for (at, (row, places)) in self.rows.iter_mut().enumerate() {
             let submission = matching.of_person[at].map(|found| open[found]);
             places[lab] = Place { submission, doubtful: matching.maybe.contains(&at) };
@@ -68,10 +71,11 @@ pub(super) fn gather(
     for &lab in order {
         let results = &labs[lab].results;
         let handed: Vec<Handed> = results.submissions.iter().map(|one| (one.id.as_str(), &one.student)).collect();
-        let (mut open, first_doubts) = enrolled.place(lab, &handed, &(0..handed.len()).collect::<Vec<_>>());
+        let (mut open, first_doubts) =
+            enrolled.place(lab, &handed, &(0..handed.len()).collect::<Vec<_>>(), Rows::Roster);
         // Someone who has left the roster, and had handed in nothing, needs no row.
         open.retain(|&at| enrolled.people.is_empty() || results.submissions[at].status != Status::Missing);
-        let (new, more_doubts) = others.place(lab, &handed, &open);
+        let (new, more_doubts) = others.place(lab, &handed, &open, Rows::Seen);
         for at in new {
             let (id, student) = handed[at];
             let members = student.members.iter().map(|member| (member.id.as_deref().unwrap_or(id), member));

@@ -1,5 +1,6 @@
 //! A table's people by each thing that could identify them. Every look-up gives all the rows that fit.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hash::Hash;
 
@@ -20,7 +21,8 @@ pub(super) struct Index<'a> {
     /// By [`id_key`].
     ids: HashMap<String, Vec<(usize, Id)>>,
     emails: HashMap<String, Vec<usize>>,
-    names: HashMap<String, Vec<usize>>,
+    /// Most classes are matched without it.
+    names: OnceCell<HashMap<String, Vec<usize>>>,
     /// By the place among a person's `teams`, and the name as Moodle would write it.
     moodle_teams: HashMap<(usize, String), Vec<usize>>,
     teams: HashMap<String, Vec<usize>>,
@@ -36,10 +38,11 @@ fn id_key(id: &str) -> String {
 }
 
 /// The keys of a name: its words in any order, and run together from each word on, as Canvas writes them.
-fn name_keys(name: &str) -> BTreeSet<String> {
+fn name_keys(name: &str) -> impl Iterator<Item = String> {
     let words: Vec<&str> = name.split([' ', ',']).filter(|word| !word.is_empty()).take(8).collect();
-    let from = |at: usize| person_key(&title_key(&[&words[at..], &words[..at]].concat().concat()));
-    (0..words.len()).map(from).chain([person_key(name)]).filter(|key| !key.is_empty()).collect()
+    let count = words.len();
+    let from = move |at: usize| person_key(&title_key(&[&words[at..], &words[..at]].concat().concat()));
+    (0..count).map(from).chain(std::iter::once_with(|| person_key(name))).filter(|key| !key.is_empty())
 }
 
 fn add<K: Hash + Eq, V>(index: &mut HashMap<K, Vec<V>>, key: K, value: V) {
@@ -63,12 +66,6 @@ impl<'a> Index<'a> {
             if let Some(email) = &person.email {
                 add(&mut index.emails, email.to_lowercase(), row);
             }
-            let name = person
-                .name
-                .as_deref()
-                .or(person.id().filter(|id| id.contains(' ')))
-                .filter(|name| name.contains(char::is_alphabetic));
-            name.into_iter().flat_map(name_keys).for_each(|key| add(&mut index.names, key, row));
             for (column, team) in person.teams.iter().enumerate().filter(|(_, team)| !team.is_empty()) {
                 add(&mut index.moodle_teams, (column, moodle::team_key(team)), row);
             }
@@ -151,22 +148,35 @@ impl<'a> Index<'a> {
     }
 
     pub fn named(&self, name: &str) -> Vec<usize> {
-        self.names.get(&person_key(name)).cloned().unwrap_or_default()
+        let by_name = || {
+            let mut names = HashMap::new();
+            for (row, person) in self.people.iter().enumerate() {
+                let name = person.name.as_deref().or(person.id().filter(|id| id.contains(' ')));
+                let keys: BTreeSet<String> = name.into_iter().flat_map(name_keys).collect();
+                keys.into_iter()
+                    .filter(|key| key.contains(char::is_alphabetic))
+                    .for_each(|key| add(&mut names, key, row));
+            }
+            names
+        };
+        self.names.get_or_init(by_name).get(&person_key(name)).cloned().unwrap_or_default()
     }
 
     /// Whether a row bears the name that came with `number`; `None` if it bears none.
     pub fn bears(&self, row: usize, sort: Sort, name: &str, number: &str) -> Option<bool> {
         let person = &self.people[row];
         // Under blind marking, Moodle calls everyone "Participant".
-        let blind = title_key(&format!("{name}{number}"));
-        if sort == Sort::Moodle && person.ids.iter().any(|id| title_key(&id.text) == blind && !is_number(&blind)) {
+        let is_blind = |id: &Id| !is_number(&id.text) && title_key(&id.text) == title_key(&format!("{name}{number}"));
+        if sort == Sort::Moodle && person.ids.iter().any(is_blind) {
             return Some(true);
         }
         let (own, given) = (person.name.as_deref()?, person_key(name));
         // Some Moodle sites put a user name beside the name.
-        let key = person_key(own);
-        let within = key.contains(' ') && key.split(' ').all(|word| given.split(' ').any(|other| other == word));
-        Some(name_keys(own).contains(&given) || sort == Sort::Moodle && self.has(sort) && within)
+        let within =
+            |key: String| key.contains(' ') && key.split(' ').all(|word| given.split(' ').any(|other| other == word));
+        Some(
+            name_keys(own).any(|key| key == given) || sort == Sort::Moodle && self.has(sort) && within(person_key(own)),
+        )
     }
 
     /// The places among people's `teams` that hold most of `names`, if that is no fewer than `at_least`.
