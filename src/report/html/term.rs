@@ -10,7 +10,7 @@ use crate::model::results::file_name;
 use crate::model::term::{Cell, Lab, Row, State, Term, Trend};
 use crate::support::error::Result;
 
-const TERM: Kind = Kind { template: "term.html", assets: &["class.css"] };
+const TERM: Kind = Kind { template: "term.html", assets: &["class.css", "term.css"] };
 
 #[derive(Serialize)]
 struct Page<'a> {
