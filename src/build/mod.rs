@@ -32,7 +32,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::calls::{Caller, not_found};
+pub use self::calls::{Caller, functions_in, not_found};
 use self::given::Merged;
 pub use self::messages::failure as failure_in_words;
 pub use self::messages::memory_findings;

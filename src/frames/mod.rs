@@ -19,13 +19,15 @@ pub use grid::{Cell, Found, Grid, Spot};
 pub use memory::Memory;
 pub use phrases::{Phrases, likeness};
 
-use crate::model::assignment::{Answer, Assignment, FrameRule, Limits};
+use crate::model::assignment::{Answer, Assignment, Check, FrameRule, Limits};
 pub use crate::model::assignment::{PROMPT, QUESTION, TEXT};
 use crate::model::transcript::{CallResult, Ending, Input, Transcript};
 
 /// The frame that shows what a call gave.
 pub const RESULT: &str = "result";
 
+/// The most bytes of a step that are cut only to be shown.
+const MOST_SHOWN: usize = 64 << 10;
 /// So many lines are cut for each kilobyte that a case may print. A flood of shorter lines would fill memory with frames.
 const LINES_OF_KILOBYTE: usize = 50;
 
@@ -107,6 +109,8 @@ pub struct Cutter {
     phrases: Phrases,
     /// Lines come from a script, so whatever a rule answers is a question of the program's own.
     is_scripted: bool,
+    /// Outputs are compared whole, so their frames serve only to be shown.
+    only_shows: bool,
     /// The most lines of one run in which frames are sought.
     most_lines: usize,
 }
@@ -119,6 +123,7 @@ impl Cutter {
             answers: assignment.answers.clone(),
             phrases: Phrases::default(),
             is_scripted: assignment.is_scripted(),
+            only_shows: assignment.criteria().all(|(_, it)| matches!(it.check, Check::Output) || !it.check.is_played()),
             most_lines: LINES_OF_KILOBYTE * assignment.limits.output_kb.max(Limits::default().output_kb) as usize,
         };
         if cutter.rules.iter().any(|rule| rule.start.is_some()) {
@@ -139,6 +144,7 @@ impl Cutter {
     /// The same, but what `memory` holds is not cut again.
     pub fn read_with(&self, transcript: &Transcript, memory: Option<&Memory>) -> Vec<Step> {
         let mut steps = steps(transcript);
+        steps.iter_mut().filter(|_| self.only_shows).for_each(|step| step.output.truncate(MOST_SHOWN));
         let last = steps.len().saturating_sub(1);
         let exceeds = |count: fn(&Step) -> usize| steps.iter().map(count).sum::<usize>() > self.most_lines;
         let floods = exceeds(|step| step.output.len()) && exceeds(|step| screen::lines(&step.output).len());

@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
+use crate::build::functions_in;
 use crate::model::assignment::{
     Assignment, CallScript, Calls, Case, Check, Criterion, Item, MOST_CALLS, Name, RunSettings, callee,
 };
 use crate::support::error::{Error, Result};
-use crate::support::saved;
+use crate::support::{files, saved};
 
 /// The calls and statements of a file, without its comments and empty lines.
 pub(super) fn read(path: &Path) -> Result<Vec<String>> {
@@ -45,9 +46,23 @@ pub(super) fn settle(assignment: &mut Assignment) -> Result<()> {
     if !has_own_way && (!calling.is_empty() || console.is_empty() && !assignment.suites.is_empty()) {
         let scripts =
             calling.iter().map(|case| CallScript { lines: case.script.clone(), hidden: case.hidden }).collect();
-        assignment.file.build.calls = Some(Calls { scripts, beside_console: !console.is_empty() });
+        let own = own_functions(assignment, &calling)?;
+        assignment.file.build.calls = Some(Calls { scripts, own, beside_console: !console.is_empty() });
     }
     Ok(())
+}
+
+/// The functions that the cases call by a bare name, and that the reference defines.
+fn own_functions(assignment: &Assignment, cases: &[&Case]) -> Result<Vec<String>> {
+    let source =
+        assignment.reference.iter().filter_map(|reference| reference.source.as_ref()).map(|name| assignment.path(name));
+    let Some(source) = source.into_iter().find(|path| path.exists() && !cases.is_empty()) else {
+        return Ok(Vec::new());
+    };
+    let mut defined: Vec<String> =
+        files::read(&source)?.iter().flat_map(|(name, file)| functions_in(name, &file.text())).collect();
+    defined.retain(|name| cases.iter().flat_map(|case| &case.script).any(|line| callee(line) == name));
+    Ok(defined)
 }
 
 fn of_criterion(assignment: &Assignment, item: &Item, criterion: &Criterion) -> Result<Vec<Criterion>> {
@@ -62,7 +77,11 @@ fn of_criterion(assignment: &Assignment, item: &Item, criterion: &Criterion) -> 
             .help("give each kind a criterion of its own"));
     }
     let whole = Criterion { check: Check::Calls, ..criterion.clone() };
-    let functions = if item.written.is_empty() { functions(case) } else { Vec::new() };
+    let functions = if item.written.is_empty() && criterion.cases.len() == 1 && criterion.steps.is_none() {
+        functions(case)
+    } else {
+        Vec::new()
+    };
     if functions.len() < 2 {
         return Ok(vec![whole]);
     }

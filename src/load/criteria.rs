@@ -54,7 +54,9 @@ pub(super) fn of(assignment: &Assignment, item: &Item) -> Result<Vec<Criterion>>
 
 /// A criterion's cases: its own, else its item's, else the one of its name. Then its hidden ones, twins included.
 fn cases(assignment: &Assignment, item: &Item, written: &WrittenCriterion) -> (Vec<Name>, Vec<Name>) {
-    let exists = |case: &Name| assignment.root.join("cases").join(format!("{case}.in")).is_file();
+    let exists = |case: &Name| {
+        ["in", "calls"].iter().any(|kind| assignment.root.join("cases").join(format!("{case}.{kind}")).is_file())
+    };
     let visible = match [&written.cases, &item.cases].into_iter().find(|cases| !cases.is_empty()) {
         Some(cases) => cases.clone(),
         None => Some(written.id.clone()).filter(exists).into_iter().collect(),

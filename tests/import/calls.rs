@@ -59,6 +59,12 @@ fn calls_are_reviewed_audited_and_published_like_any_case() {
     );
     folder.command("record lab").assert().success();
     folder.command("audit lab").assert().code(1).stdout(contains("lab.py:2"));
+    folder.write("lab/cases/half.hidden.calls", "half(-8641)\nmax(1, 2)\n");
+    folder.write("lab/lab.py", folder.read("lab/lab.py") + "def max(a, b):\n    return b\n");
+    folder.command("record lab").assert().success();
+    let feedback = check(&folder, "lab", ("s.py", "def half(n):\n    return max(n / 2, 0)\n"), 0.0, &[]);
+    assert!(!feedback.contains("8641"), "{feedback}");
+    std::fs::remove_file(folder.path().join("lab/cases/half.hidden.calls")).unwrap();
     folder.command("publish lab --out copy").assert().success();
     folder.command("check copy lab/lab.py").assert().success();
     folder.write("lab/lab.py", "def half(n):\n    return n // 2\n");

@@ -12,7 +12,7 @@ mod refusal;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub use self::outline::with_main_renamed;
+pub use self::outline::{functions_in, with_main_renamed};
 pub use self::refusal::not_found;
 
 use self::lines::{Form, Line};
@@ -93,10 +93,9 @@ fn python(mut build: Build, merged: &Merged, calls: &Calls) -> (Build, Vec<Calle
     let Ok(program) = &build.program else { return (build, Vec::new()) };
     let words: Vec<&str> =
         calls.scripts.iter().flat_map(|script| &script.lines).flat_map(|it| lines::words(it)).collect();
+    let outline = Outline::new(merged, Language::Python);
     let defines = |name: &&str| {
-        let text = merged.files[*name].text();
-        let defined = text.lines().filter_map(|line| line.strip_prefix("def ").or(line.strip_prefix("class ")));
-        defined.filter_map(|rest| lines::words(rest).next()).any(|name| words.contains(&name))
+        outline.files.iter().any(|file| file.name == *name && words.iter().any(|word| file.defined.contains(*word)))
     };
     let is_given = |name: &str| merged.ours.contains(name) && !merged.driver.contains(name);
     // A suite may use any file but the student's own tests.
@@ -106,14 +105,23 @@ fn python(mut build: Build, merged: &Merged, calls: &Calls) -> (Build, Vec<Calle
     files.sort_by_cached_key(|name| {
         (is_given(name), !defines(name), choose::doubt(merged, name), !build.sources.contains_key(*name))
     });
-    let program = Arc::new(program.through_script(".calls.py", PYTHON, files.iter().map(|name| names::argument(name))));
+    let program = Arc::new(program.through_script(
+        ".framegrade/calls.py",
+        PYTHON,
+        files.iter().map(|name| names::argument(name)),
+    ));
     let own = files.iter().filter(|name| !merged.ours.contains(**name));
     build.sources.extend(own.map(|name| ((*name).into(), File::new(merged.files[*name].text()))));
     let caller = |script: &CallScript| Caller {
         script: script.clone(),
         program: Arc::clone(&program),
         number: 0,
-        refused: BTreeMap::new(),
+        refused: script
+            .lines
+            .iter()
+            .enumerate()
+            .filter_map(|(at, line)| Some((at, outline.lacks(line, &calls.own)?)))
+            .collect(),
     };
     let callers = calls.scripts.iter().map(caller).collect();
     (build, callers)
@@ -133,9 +141,9 @@ impl Compiled<'_> {
         let outline = Outline::new(self.merged, self.language);
         let (hidden, visible): (Vec<_>, Vec<_>) = calls.scripts.iter().partition(|script| script.hidden);
         let (first, second) = if visible.is_empty() { (hidden, visible) } else { (visible, hidden) };
-        let (mut build, mut callers) = self.build_for(&outline, &first)?;
+        let (mut build, mut callers) = self.build_for(&outline, &first, &calls.own)?;
         if !second.is_empty() && build.program.is_ok() {
-            let (other, more) = self.build_for(&outline, &second)?;
+            let (other, more) = self.build_for(&outline, &second, &calls.own)?;
             callers.extend(more);
             build.program = other.program.and(build.program);
             build.sources.extend(other.sources);
@@ -144,8 +152,19 @@ impl Compiled<'_> {
     }
 
     /// Tries until all the lines that are left build, or the submission itself is at fault.
-    fn build_for(&self, outline: &Outline<'_>, scripts: &[&CallScript]) -> Result<(Build, Vec<Caller>)> {
-        let read = |script: &&CallScript| script.lines.iter().map(|line| Line::read(line, self.language)).collect();
+    fn build_for(
+        &self,
+        outline: &Outline<'_>,
+        scripts: &[&CallScript],
+        own: &[String],
+    ) -> Result<(Build, Vec<Caller>)> {
+        let read = |script: &&CallScript| {
+            script
+                .lines
+                .iter()
+                .map(|line| Line { refused: outline.lacks(line, own), ..Line::read(line, self.language) })
+                .collect()
+        };
         let mut lines: Vec<Vec<Line>> = scripts.iter().map(read).collect();
         let (mut conceded, mut main_failure) = (Concessions::default(), None);
         let mut build = loop {

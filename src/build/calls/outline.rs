@@ -9,6 +9,7 @@ use regex::Regex;
 use super::Line;
 use crate::build::given::Merged;
 use crate::build::{Language, choose, names, scan};
+use crate::model::assignment::callee;
 
 /// What a student's `main` is called beside a driver's, with a number after it.
 const MAIN: &str = "framegrade_main";
@@ -38,15 +39,12 @@ impl<'a> Outline<'a> {
     pub fn new(merged: &'a Merged, language: Language) -> Self {
         let mut found = choose::sources(merged, language);
         let headers = merged.files.keys().map(String::as_str).filter(|name| names::is_header(name));
-        found.extend(headers.filter(|_| language != Language::Java));
+        found.extend(headers.filter(|_| matches!(language, Language::C | Language::Cpp)));
         found.retain(|name| !merged.driver.contains(*name));
         found.sort_by_key(|name| (choose::doubt(merged, name), names::is_header(name), names::depth(name)));
         let read = |name: &'a str| {
             let text = merged.files[name].text();
-            let code = scan::code(&text).replace('\t', " ");
-            let named = DEFINITION.captures_iter(&code).filter_map(|found| found.get(1).or(found.get(2)));
-            let defined =
-                named.map(|name| name.as_str()).filter(|name| !KEYWORDS.contains(name)).map(Into::into).collect();
+            let defined = defined_in(&text, language);
             Source { name, text, defined, is_ours: merged.ours.contains(name) }
         };
         Self { language, files: found.into_iter().map(read).collect() }
@@ -73,6 +71,23 @@ impl<'a> Outline<'a> {
         self.files.iter().filter(|file| !file.is_ours).flat_map(|file| &file.defined).map(String::as_str)
     }
 
+    /// Why a line cannot be called, if it calls one of the `own` functions that the submission surely lacks. Otherwise
+    /// the library's `max` would pass for the student's.
+    pub fn lacks(&self, line: &str, own: &[String]) -> Option<String> {
+        let name = own.iter().find(|name| *name == callee(line))?;
+        let may_define = |file: &Source<'_>| {
+            let mut uses = file.text.lines().filter(|line| super::lines::words(line).any(|word| word == name));
+            let binds = |line: &str| {
+                line.contains("import ")
+                    || line.trim_start().starts_with(name) && line.contains('=')
+                    || line.contains("def ")
+            };
+            file.defined.contains(name) || uses.any(|line| self.language != Language::Python || binds(line))
+        };
+        let others = self.defined().filter(|known| !own.iter().any(|name| name == known));
+        (!self.files.iter().any(may_define)).then(|| super::not_found(name, others))
+    }
+
     /// Whether the first error of a failed build is in the body of a `main`.
     pub fn fails_in_main(&self, why: &str) -> bool {
         let Some(error) = why.lines().find(|line| line.contains(": error")) else { return false };
@@ -83,6 +98,22 @@ impl<'a> Outline<'a> {
             lines.zip(number()).is_some_and(|(lines, number)| lines.contains(&number))
         })
     }
+}
+
+fn defined_in(text: &str, language: Language) -> BTreeSet<String> {
+    if language == Language::Python {
+        let heads = text.lines().filter_map(|line| line.strip_prefix("def ").or(line.strip_prefix("class ")));
+        return heads.filter_map(|rest| super::lines::words(rest).next()).map(Into::into).collect();
+    }
+    let code = scan::code(text).replace('\t', " ");
+    let named = DEFINITION.captures_iter(&code).filter_map(|found| found.get(1).or(found.get(2)));
+    named.map(|name| name.as_str()).filter(|name| !KEYWORDS.contains(name)).map(Into::into).collect()
+}
+
+/// The functions and types that the file `name` defines.
+pub fn functions_in(name: &str, text: &str) -> BTreeSet<String> {
+    let language = Language::of(name).or(names::is_header(name).then_some(Language::Cpp));
+    language.map(|language| defined_in(text, language)).unwrap_or_default()
 }
 
 /// Whether `main` is `void`, and what stands between its braces.

@@ -9,6 +9,8 @@ pub const MOST_CALLS: usize = 1000;
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
 pub struct Calls {
     pub scripts: Vec<CallScript>,
+    /// The functions that students must write themselves, so that a library's of that name will not do.
+    pub own: Vec<String>,
     /// Other cases run the whole program.
     pub beside_console: bool,
 }

@@ -222,6 +222,7 @@ def run(files: list[str]) -> None:
     sys.argv[:] = files[:1]
     sys.meta_path.insert(0, Finder)
     modules = [load(file) for file in files]
+    signal.signal(signal.SIGVTALRM, signal.SIG_DFL)
     names = vars(modules[0])
     for module in modules[1:]:
         names.update({name: it for name, it in vars(module).items() if name not in names})
