@@ -4,8 +4,6 @@ use std::path::PathBuf;
 
 use super::grade::{progress, report};
 use crate::course::class::{self, Origin, Request};
-use crate::grade::Grader;
-use crate::load;
 use crate::support::error::Result;
 
 #[derive(clap::Args)]
@@ -19,7 +17,7 @@ pub struct Args {
 
 pub fn run(Args { dir, preview }: Args) -> Result<bool> {
     let origin = Origin::require(&dir)?;
-    let grader = Grader::new(load::assignment(&origin.assignment)?)?;
+    let grader = origin.grader()?;
     let outcome = class::grade(&grader, &Request { preview, ..origin.request(&dir) }, &progress(&dir))?;
     report(&outcome, (!preview).then_some(&dir))
 }

@@ -19,7 +19,12 @@ fn points(student: &str, values: Value) -> Value {
 /// The command line finds nothing to change in what the desk has written.
 fn assert_agrees_with_the_command_line(course: &Course) {
     let written = course.visible("out");
-    course.run("regrade out").success().stdout(contains("No score differs"));
+    course
+        .command("regrade out")
+        .env("FRAMEGRADE_SCORES_ONLY", "0")
+        .assert()
+        .success()
+        .stdout(contains("No score differs"));
     let again = course.visible("out");
     assert_eq!(Vec::from_iter(again.keys().filter(|name| written.get(*name) != again.get(*name))), [""; 0]);
 }
@@ -226,5 +231,37 @@ fn the_weeks_exceptions_are_actions_too() {
     assert!(desk.body("finish").contains("<b>3</b> of 3 settled"));
     desk.close();
     assert_eq!(course.scores(), ["a 9", "b 10", "c 7"]);
+    assert_agrees_with_the_command_line(&course);
+}
+
+#[test]
+fn a_repaired_score_counts_for_one_or_for_all_that_do_not_build() {
+    let no_colon = "n = int(input('Number: '))\nif True\n    print(n * 2)\n";
+    let course =
+        Course::new(&[("a.py", no_colon), ("b.py", &format!("{no_colon}\n")), ("c.py", &RIGHT.replace('*', "+"))]);
+    course.command("grade double class --out out").env("FRAMEGRADE_SCORES_ONLY", "0").assert().success();
+    assert!(
+        course.read("out/staff/a.html").contains("from 10 of 10")
+            && course.read("out/index.html").contains("[[repair]]")
+    );
+    let page = course.read("out/feedback/a.html");
+    assert!(page.contains("Line 2: Look at this line.") && !page.contains("True:") && !page.contains("from 10"));
+    let desk = Desk::open(&course);
+    assert!(desk.body("").contains("<ins>if True:</ins>"));
+    desk.save(json!({"kind": "repair", "values": {"penalty": "20%"}}));
+    desk.save(json!({"kind": "repair", "students": ["b"], "values": {"penalty": 0.5}}));
+    assert!(!desk.body("").contains("not build"));
+    // Neither a cost above the gain nor a ruling beside the repair takes or gives anything twice.
+    assert!(
+        desk.save(json!({"kind": "repair", "students": ["c"], "values": {"penalty": 11}}))["said"]
+            .to_string()
+            .contains("No score")
+    );
+    let mut cheaper = json!({"kind": "repair", "students": ["c"], "values": {"penalty": 1}});
+    cheaper["seen"] = desk.try_to(cheaper.clone())["seen"].clone();
+    desk.save(cheaper);
+    desk.save(json!({"kind": "ruling", "values": {"criterion": "negative.minus", "cap": 0}}));
+    desk.close();
+    assert_eq!(course.scores(), ["a 8 build-failed", "b 9.5 build-failed", "c 9"]);
     assert_agrees_with_the_command_line(&course);
 }

@@ -20,8 +20,6 @@ use std::time::Duration;
 
 use crate::course::class::{self, Book, Origin, Outcome, Progress, Request, Standing};
 use crate::course::policy::edit::{self, Line};
-use crate::grade::Grader;
-use crate::load;
 use crate::support::error::{Context, Error, Result};
 use crate::support::files::Key;
 use crate::support::sync::lock;
@@ -176,7 +174,7 @@ impl Desk {
     /// Grades the class again; with a `draft` of the policy, as a preview.
     fn regrade(&self, draft: Option<String>) -> Result<Outcome> {
         let origin = Origin::require(&self.dir)?;
-        let grader = Grader::new(load::assignment(&origin.assignment)?)?;
+        let grader = origin.grader()?;
         class::grade(&grader, &Request { preview: draft.is_some(), draft, ..origin.request(&self.dir) }, &|_| ())
     }
 }

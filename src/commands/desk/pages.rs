@@ -62,7 +62,11 @@ impl Desk {
     fn frame(&self, view: &View, name: &str, open: usize, own: Value) -> Value {
         let results = &view.standing.results;
         let graded = |item| results.submissions.iter().filter(move |result| hand::waits(result, item));
-        let cases = results.rubric.iter().flat_map(|item| &item.criteria).flat_map(|criterion| &criterion.cases);
+        let cases = results
+            .rubric
+            .iter()
+            .flat_map(|item| &item.criteria)
+            .flat_map(|it| it.cases.iter().chain(&it.hidden_cases));
         let mut once = HashSet::new();
         let settings = view.lines.iter().filter(|line| !line.is_entry());
         let mut frame = json!({

@@ -152,13 +152,21 @@ impl Keyboard {
             Err(_) => return Ok(News { ended: Some("could not be built".into()), ..self.news(&[]) }),
         };
         let stage = runner.stage(&program, &[]);
-        if replay {
+        if replay || case.calls {
             // With a dialogue or a referee, only the case's own player knows what to type.
-            self.earlier = runner.session(view.standing.policy.dialect(id))?.play(&stage, case)?.turns;
+            let run = runner.session(view.standing.policy.dialect(id))?.play(&stage, case)?;
+            if run.ending != Ending::Waiting || case.calls || case.restart().is_some() {
+                return Ok(self.last_news(&run));
+            }
+            self.earlier = run.turns;
         }
         let run = stage.play(case, self)?;
+        Ok(self.last_news(&run))
+    }
+
+    fn last_news(&mut self, run: &Transcript) -> News {
         let ended = if run.ending == Ending::Waiting { "was stopped".into() } else { run.ending.to_string() };
-        Ok(News { ended: Some(ended), ..self.news(&run.turns) })
+        News { ended: Some(ended), ..self.news(&run.turns) }
     }
 
     /// The files that were graded: from the class if it still has them, or else the stored source.

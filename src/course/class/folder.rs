@@ -134,7 +134,7 @@ impl Folder {
     pub fn put(&self, course: &Results, detail: &Detail, inputs: Option<&str>) -> Result<()> {
         let name = file_name(&detail.result.id);
         let json = serde_json::to_string(detail).doing("store a result")? + "\n";
-        let contents = [json, html::feedback(course, detail)?, html::staff(course, &detail.for_staff())?];
+        let contents = [json, html::feedback(course, detail)?, html::staff(course, detail)?];
         let record = self.record(&name);
         fs::write(&record, "").writing(&record)?;
         self.parts(&name).iter().zip(&contents).try_for_each(|(path, content)| update(path, content))?;

@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::Request;
 use super::read::read_stored;
 use crate::course::policy;
-use crate::model::assignment::Assignment;
+use crate::grade::Grader;
+use crate::load;
 use crate::model::results::FORMAT;
 use crate::support::error::{Context, Error, Result};
 use crate::support::saved;
@@ -32,6 +33,8 @@ pub struct Origin {
     roster: Option<PathBuf>,
     shard: Option<(usize, usize)>,
     pub unconfined: bool,
+    #[serde(default)]
+    scores_only: bool,
     /// The policy's [`policy::Policy::runs_key`].
     pub runs_key: String,
 }
@@ -44,8 +47,8 @@ fn whole(path: &Path) -> PathBuf {
 }
 
 impl Origin {
-    pub(super) fn of(assignment: &Assignment, request: &Request, runs_key: String) -> Self {
-        let out = whole(&request.out);
+    pub(super) fn of(grader: &Grader, request: &Request, runs_key: String) -> Self {
+        let (assignment, out) = (&grader.assignment, whole(&request.out));
         Self {
             format: FORMAT,
             assignment: if assignment.builtin { assignment.called.as_str().into() } else { whole(&assignment.root) },
@@ -54,6 +57,7 @@ impl Origin {
             roster: request.roster.as_deref().map(whole),
             shard: request.shard,
             unconfined: request.unconfined,
+            scores_only: !grader.diagnoses,
             runs_key,
             out,
         }
@@ -108,6 +112,11 @@ impl Origin {
         let has_own = policy::key_on_disk(&out.join(policy::FILE_NAME))?.is_some();
         let has_any = [&used, &used.with_file_name(policy::SHEET_NAME)].iter().any(|path| path.exists());
         Self { out: whole(out), policy: (has_any && !has_own).then_some(used), shard: None, ..origin }.write(out)
+    }
+
+    /// A grader like that of the run.
+    pub fn grader(&self) -> Result<Grader> {
+        Ok(Grader::new(load::assignment(&self.assignment)?)?.scores_only(self.scores_only))
     }
 
     /// The same run again.

@@ -79,7 +79,7 @@ pub fn grade(grader: &Grader, request: &Request, tell: &(dyn Fn(Progress) + Sync
         super::attempts::correct_ignored(&mut results);
     }
     if let Some(folder) = folder {
-        Origin::of(&grader.assignment, request, policy.runs_key(now)).write(&request.out)?;
+        Origin::of(grader, request, policy.runs_key(now)).write(&request.out)?;
         folder.finish(&results, earlier.as_ref())?;
         origin::note_applied(&request.out, &policy.key)?;
     }

@@ -116,15 +116,6 @@ impl Line {
 }
 
 impl Detail {
-    /// What staff see: all that was handed in stands among the sources.
-    pub fn for_staff(&self) -> Self {
-        let mut detail = self.clone();
-        for (name, text) in std::mem::take(&mut detail.unbuilt) {
-            detail.sources.insert(name, text.unwrap_or("[Not text, or too large to show: see the download.]".into()));
-        }
-        detail
-    }
-
     /// What a student may see: of a hidden item, its score and nothing else; of a hidden case, the criterion that it fails.
     pub fn for_student(&self, rubric: &[RubricItem]) -> Self {
         let hidden: Vec<&RubricItem> = rubric.iter().filter(|item| item.hidden).collect();

@@ -219,8 +219,12 @@ impl<'a> Item<'a> {
             Points::ZERO => s.mistakes.iter().all(|mistake| mistake.item != item.id),
             points => score(s) >= Some(points),
         };
-        let mut failures: BTreeMap<&str, usize> =
-            item.criteria.iter().flat_map(|criterion| &criterion.cases).map(|case| (case.as_str(), 0)).collect();
+        let mut failures: BTreeMap<&str, usize> = item
+            .criteria
+            .iter()
+            .flat_map(|it| it.cases.iter().chain(&it.hidden_cases))
+            .map(|case| (case.as_str(), 0))
+            .collect();
         for case in ran.iter().flat_map(|s| &s.failed_cases) {
             failures.get_mut(case.as_str()).into_iter().for_each(|count| *count += 1);
         }

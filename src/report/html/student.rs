@@ -68,6 +68,7 @@ struct Change<'a> {
 #[derive(Serialize)]
 struct Shown<'a> {
     what: &'a Mistake,
+    heading: &'a str,
     item: &'a str,
     cost: Points,
     /// The case, turn and frame in the player.
@@ -87,6 +88,7 @@ impl<'a> Page<'a> {
         });
         let mistakes = result.mistakes.iter().map(|mistake| Shown {
             what: mistake,
+            heading: mistake.heading(),
             item: title(&mistake.item),
             cost: mistake.total_cost(),
             place: detail.cases.iter().position(|view| Some(&view.case) == mistake.case.as_ref()).map(|case| {
