@@ -34,10 +34,17 @@ fn a_wrong_cell_is_marked_beside_the_right_one() {
     let sample = samples.iter().find(|sample| sample.name == *"counts-skip-diagonals").unwrap();
     files::write(&sample.files().unwrap(), &folder.path().join("class/a")).unwrap();
     folder.command("grade minesweeper class --out out").assert().success();
-    for page in ["index.html", "feedback/a.html"] {
-        let page = folder.read(&format!("out/{page}"));
-        assert!(page.contains("#<mark>1</mark>") && page.contains("#<mark>0</mark>"), "{page}");
-    }
+    let detail = framegrade::internal::class::read_detail(&folder.path().join("out"), "a").unwrap();
+    let (turn, frame) = detail.result.mistakes[0].at.unwrap();
+    let pair = &detail.cases[0].turns[turn].frames[frame];
+    let (expected, actual) = (pair.expected.as_ref().unwrap(), pair.actual.as_ref().unwrap());
+    // Two lines stand above the board, and a field is three characters wide.
+    let (row, line) = actual.iter().enumerate().find(|(_, line)| !line.marks.is_empty()).unwrap();
+    let first = format!("({}, {}) has the value", (line.marks[0].0 - 4) / 3, row - 2);
+    assert!(detail.result.mistakes[0].summary.contains(&first) && line.marks == expected[row].marks, "{detail:#?}");
+    assert!(
+        ["index.html", "feedback/a.html"].iter().all(|page| folder.read(&format!("out/{page}")).contains("<mark>"))
+    );
 }
 
 #[test]

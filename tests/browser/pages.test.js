@@ -94,7 +94,7 @@ test("the table is as it was left, after going back from a student in either way
     const left = await students(page);
     for (const back of [() => page.goBack(), () => page.getByRole("link", { name: "Running <sum>" }).click()]) {
       await page.getByRole("row").getByRole("link", { name: "no-minus" }).click();
-      assert.ok((await page.locator(".command").first().textContent())?.endsWith(`regrade ${join(root, "out")}`));
+      await page.locator(".command:visible").filter({ hasText: `regrade ${join(root, "out")}` }).waitFor();
       await back();
       await page.getByRole("status").filter({ hasText: `Showing ${left.length} of` }).waitFor();
       assert.deepEqual(await students(page), left);

@@ -123,7 +123,7 @@ fn finish(view: &View, cards: &[queue::Card]) -> Value {
     let results = &view.standing.results;
     let held = results.submissions.iter().filter(|result| settled(result, false).is_none());
     let open = cards.chunk_by(|a, b| a.kind == b.kind);
-    let open = open.map(|cards| (cards[0].kind, cards.iter().map(|card| card.count).sum::<usize>()));
+    let open = open.map(|cards| (cards[0].kind, queue::Card::students(cards)));
     json!({
         "total": results.submissions.len(),
         "held": html::who(held),

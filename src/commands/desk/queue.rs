@@ -1,6 +1,6 @@
 //! What needs a person, with all who share it together.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -15,7 +15,7 @@ use crate::report::{html, overview, questions};
 #[derive(Serialize)]
 pub(super) struct Card<'a> {
     pub kind: &'static str,
-    pub count: usize,
+    count: usize,
     #[serde(skip)]
     who: Vec<&'a Submission>,
     about: Value,
@@ -33,6 +33,11 @@ pub(super) struct Shown<'a> {
 impl<'a> Card<'a> {
     fn new(kind: &'static str, who: Vec<&'a Submission>, about: Value) -> Self {
         Self { kind, count: who.len(), who, about }
+    }
+
+    /// How many students are on any of `cards`.
+    pub fn students(cards: &[Self]) -> usize {
+        cards.iter().flat_map(|card| &card.who).map(|result| &result.id).collect::<BTreeSet<_>>().len()
     }
 
     pub fn shown(&self) -> Shown<'_> {

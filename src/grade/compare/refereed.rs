@@ -4,7 +4,7 @@ use super::Difference;
 use super::view::{STEPS_AROUND, pair};
 use crate::frames::{Frame, screen};
 use crate::model::assignment::Check;
-use crate::model::results::{CaseView, TurnView};
+use crate::model::results::{CaseView, FramePair, TurnView};
 use crate::model::transcript::{Input, Transcript};
 use crate::support::escape;
 
@@ -34,7 +34,7 @@ pub(super) fn view<'a>(
             spots.iter().find_map(|(at, text)| text.filter(|_| *at == number)).map(|text| frame(text.as_bytes()));
         let actual = Some(frame(&[&turn.errors[..], &turn.output].concat())).filter(|frame| !frame.lines.is_empty());
         let frames = (expected.is_some() || actual.is_some())
-            .then(|| pair((expected.as_ref(), actual.as_ref()), expected.is_some(), &mut view.trimmed));
+            .then(|| in_place(pair((expected.as_ref(), actual.as_ref()), expected.is_some(), &mut view.trimmed)));
         let typed = turn.input.iter().map(|input| match input {
             Input::Line(line) => escape::line(&escape::shorten(line, escape::QUOTED)),
             Input::End => "Ctrl-D".into(),
@@ -42,4 +42,18 @@ pub(super) fn view<'a>(
         view.turns.push(TurnView { typed: typed.collect(), frames: Vec::from_iter(frames) });
     }
     (view, spots.iter().map(|(at, _)| (shown.binary_search(at).unwrap_or(0), 0)).collect())
+}
+
+/// Where both sides have one shape, as boards do, marks by position: a diff would slide along a row of equal cells.
+fn in_place(mut pair: FramePair) -> FramePair {
+    let Some((expected, actual)) = pair.expected.as_mut().zip(pair.actual.as_mut()) else { return pair };
+    if expected.iter().map(|line| line.text.len()).eq(actual.iter().map(|line| line.text.len())) {
+        for (wanted, shown) in expected.iter_mut().zip(actual) {
+            let characters = wanted.text.chars().zip(shown.text.chars()).enumerate();
+            let differing: Vec<usize> = characters.filter(|(_, (a, b))| a != b).map(|(at, _)| at).collect();
+            shown.marks = differing.chunk_by(|a, b| a + 1 == *b).map(|run| (run[0], run[0] + run.len())).collect();
+            wanted.marks.clone_from(&shown.marks);
+        }
+    }
+    pair
 }

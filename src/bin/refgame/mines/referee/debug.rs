@@ -27,7 +27,12 @@ pub fn fields(table: &mut Table) -> Judged {
                     field.dump()
                 ),
             )
-            .map_err(table.instead(|answer| answer.printed = with_cell(&printed, at, &field.dump())))?;
+            .map_err(table.instead(|answer| {
+                let wrong =
+                    table.grid.positions().zip(rows.concat()).filter(|(at, shown)| !shows(shown, table.grid[*at]));
+                answer.printed =
+                    wrong.fold(printed.clone(), |text, (at, _)| with_cell(&text, at, &table.grid[at].dump()));
+            }))?;
     }
     Ok(())
 }

@@ -57,7 +57,14 @@ pub fn win_flags(table: &mut Table) -> Judged {
         let cover = grid[mine].cover;
         return table
             .broken(format_args!("After the last move, {call}, the mine at {mine} is {cover}. A win flags every mine"))
-            .map_err(table.instead(|answer| answer.grid[mine].cover = Cover::Flagged));
+            .map_err(table.instead(|answer| {
+                answer
+                    .grid
+                    .fields
+                    .iter_mut()
+                    .filter(|field| field.is_mine())
+                    .for_each(|mine| mine.cover = Cover::Flagged)
+            }));
     }
     let left = table.getters.unflagged;
     let judged = table

@@ -57,7 +57,11 @@ pub fn counts(table: &mut Table) -> Judged {
             "After the first click, {at} has the value {}. It should be {}, the number of mines among the up to eight fields around it",
             table.grid[at].value,
             table.grid.count_around(at, Field::is_mine)
-        )).map_err(table.instead(|answer| answer.grid[at].value = table.grid.count_around(at, Field::is_mine))),
+        )).map_err(table.instead(|answer| {
+            for at in table.grid.positions().filter(|&at| !table.grid[at].is_mine()) {
+                answer.grid[at].value = table.grid.count_around(at, Field::is_mine);
+            }
+        })),
         None => Ok(()),
     }
 }
