@@ -31,6 +31,8 @@ fn a_copy_of_python_is_a_plain_start_whatever_other_students_did() {
         "def f(n):\n    return f(n + 1)\nf(0)",
         "import helper\nprint('before', end='')\nhelper.fail(input())",
         "import atexit\natexit.register(print, 'last')\nraise SystemExit('a message')",
+        "class A:\n    def __del__(self):\n        print('gone', word)\nword = 'now'\na = A()",
+        "out = open(1, 'w', 999, closefd=False)\nout.write('never closed')\n1 / 0",
         "import os, signal\nos.kill(os.getpid(), signal.SIGTERM)",
     ];
     let bench = Bench::new();

@@ -5,6 +5,8 @@ No student's code runs before the copy is made, so one standby serves a whole cl
 
 import _imp
 import _signal  # type: ignore[import-not-found]
+import atexit
+import gc
 import os
 import sys
 
@@ -13,10 +15,12 @@ ORDER = ".framegrade-arguments"
 DEPTH = 2 if sys.version_info < (3, 12) else 1
 
 external = sys.modules["_frozen_importlib_external"]
-main = type(sys)("__main__")
-vars(main).update({name: value for name, value in globals().items() if name.startswith("__")}, __doc__=None)
 # The first use of the compiler sets it up, which takes longer than most scripts do.
 compile("", "", "exec")
+# Collecting and freeing what the standby has loaded would be most of a copy's work. What a script makes is finalised as ever.
+loaded = {name: module for name, module in sys.modules.items() if name not in ("sys", "builtins", "__main__")}
+atexit.register(lambda: [sys.modules.pop(name, None) for name in loaded])
+gc.freeze()
 
 # A signal from one copy must not be waiting for the next.
 unblocked = _signal.pthread_sigmask(_signal.SIG_BLOCK, _signal.valid_signals())
@@ -30,6 +34,8 @@ with open(ORDER, "rb", buffering=0) as order:
     sys.argv[:] = [os.fsdecode(word) for word in order.read().split(b"\0")]
 os.unlink(ORDER)
 script = os.path.join(os.getcwd(), sys.argv[0])
+main = type(sys)("__main__")
+vars(main).update({name: value for name, value in globals().items() if name.startswith("__")}, __doc__=None)
 main.__file__, main.__loader__ = script, external.SourceFileLoader("__main__", script)
 if not sys.flags.isolated:
     sys.path[0] = os.path.dirname(os.path.realpath(script))
@@ -40,7 +46,9 @@ ourselves, sys.modules["__main__"] = sys.modules["__main__"], main
 sys.setrecursionlimit(sys.getrecursionlimit() + DEPTH)
 try:
     exec(compile(text, script, "exec", dont_inherit=True), vars(main))  # noqa: S102
-except BaseException as error:
-    report, trace = sys.excepthook, error.__traceback__ and error.__traceback__.tb_next
-    sys.excepthook = lambda kind, value, _: report(kind, value.with_traceback(trace), trace)
+except BaseException:
+    report = sys.excepthook
+    sys.excepthook = lambda kind, error, trace: report(kind, error.with_traceback(own := trace and trace.tb_next), own)
     raise
+finally:
+    del main
