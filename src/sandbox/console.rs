@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::fs::{File, Metadata};
 use std::io::{self, Write};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
-use std::os::unix::fs::{FileTypeExt, MetadataExt};
+use std::os::unix::fs::MetadataExt;
 
 use rustix::buffer::spare_capacity;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -144,8 +144,7 @@ impl Streams {
 
     /// Whether a file that the program has open is its input.
     pub fn is_input(&self, file: &Metadata) -> bool {
-        let is_dev_tty = file.file_type().is_char_device() && file.rdev() == rustix::fs::makedev(5, 0);
-        (file.dev(), file.ino()) == self.input_id || is_dev_tty
+        (file.dev(), file.ino()) == self.input_id
     }
 
     /// Whether some thread is inside a read of the terminal. Readers take turns, so then even a read of nothing must wait.

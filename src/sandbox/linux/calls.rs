@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io;
-use std::os::unix::fs::FileExt;
+use std::os::unix::fs::{FileExt, FileTypeExt, MetadataExt};
 
 use super::procfs;
 use crate::sandbox::console::Streams;
@@ -64,7 +64,9 @@ fn modern(number: i64) -> i64 {
 }
 
 fn is_input(id: u32, fd: u64, streams: &Streams) -> bool {
-    fs::metadata(format!("/proc/{id}/fd/{}", fd as u32)).is_ok_and(|file| streams.is_input(&file))
+    let is_dev_tty =
+        |file: &fs::Metadata| file.file_type().is_char_device() && file.rdev() == rustix::fs::makedev(5, 0);
+    fs::metadata(format!("/proc/{id}/fd/{}", fd as u32)).is_ok_and(|file| streams.is_input(&file) || is_dev_tty(&file))
 }
 
 fn memory(id: u32, address: u64, length: u64) -> io::Result<Vec<u8>> {
