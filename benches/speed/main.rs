@@ -8,6 +8,7 @@ mod class;
 mod course;
 mod desk;
 mod growth;
+mod input;
 mod measure;
 mod peers;
 mod shell_loop;
@@ -23,7 +24,7 @@ use measure::Row;
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 type Benchmark = fn(&Course) -> Result<Vec<Row>>;
 
-const BENCHMARKS: [(&str, Benchmark); 14] = [
+const BENCHMARKS: [(&str, Benchmark); 15] = [
     ("class", class::cold_and_again),
     ("loop", shell_loop::classes),
     ("sample", case::sample),
@@ -34,6 +35,7 @@ const BENCHMARKS: [(&str, Benchmark); 14] = [
     ("probe", check::probe),
     ("compare", case::compare),
     ("floods", check::floods),
+    ("input", input::long),
     ("cases", growth::cases),
     ("scale", class::scale),
     ("term", term::export),

@@ -154,7 +154,9 @@ impl Builder {
             }
             Some(LintRunner::Checkstyle) => {
                 let config = given.unwrap_or("/google_checks.xml".into());
-                format!(": java; checkstyle -c {config} -f sarif -o report.sarif {args}\"$@\"")
+                let run = |format| format!("checkstyle -c {config} -f {format} -o report.sarif {args}\"$@\"");
+                // Older releases write no SARIF.
+                format!(": java; {}; [ -s report.sarif ] || {}", run("sarif"), run("plain"))
             }
             // It writes no SARIF, so its own lines are the report.
             Some(LintRunner::ClangTidy) => {

@@ -41,8 +41,13 @@ pub fn run(args: Args) -> Result<bool> {
     for path in author::start(&args.dir, args.solution.as_deref())? {
         anstream::println!("wrote {}", line(&review::tidy(&path).to_string_lossy()));
     }
-    let recorded = review::record(&Runner::new(load::assignment(&args.dir)?)?)
+    let runner = Runner::new(load::assignment(&args.dir)?)?;
+    let mut recorded = review::record(&runner)
         .inspect_err(|_| anstream::println!("Next: mend what follows, then run `framegrade record {dir}`"))?;
+    // Nothing can be learnt of one case, and the next step is to add more.
+    if runner.assignment.cases.len() < 2 {
+        recorded.learnt.clear();
+    }
     anstream::print!("{}", recorded.text());
     recorded.complete()?;
     anstream::println!("Next: add a case with `framegrade record {dir} --play NAME`, and name it in assignment.toml");

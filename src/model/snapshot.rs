@@ -132,6 +132,11 @@ fn block(bytes: &[u8], body: &mut String) {
 }
 
 fn spell(bytes: &[u8], body: &mut String) {
+    if let Ok(plain) = str::from_utf8(bytes)
+        && bytes.iter().all(|byte| matches!(byte, b' '..=b'[' | b']'..=b'~'))
+    {
+        return body.push_str(plain);
+    }
     for chunk in bytes.utf8_chunks() {
         for c in chunk.valid().chars() {
             match c {

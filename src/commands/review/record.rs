@@ -26,7 +26,7 @@ pub struct Recorded {
     pub unchanged: usize,
     pub notes: Vec<String>,
     /// What was learnt of the reference, where values are checked.
-    learnt: String,
+    pub learnt: String,
     /// Each run that is not fit to be a snapshot: why, and the next step.
     refused: Vec<(String, String)>,
     called: String,

@@ -98,6 +98,9 @@ impl<'a> Outside<'a> {
             }
             let remarks = reported.reports.last().and_then(|report| match linter.runner {
                 Some(LintRunner::ClangTidy) => Some(sarif::read_lines(report, sources)),
+                Some(LintRunner::Checkstyle) if report.trim_end().ends_with("Audit done.") => {
+                    Some(sarif::read_lines(report, sources))
+                }
                 _ => sarif::read(report, sources),
             });
             self.linters.insert(

@@ -1,5 +1,6 @@
-//! Reads what a linter found: SARIF, or clang-tidy's own lines.
+//! Reads what a linter found: SARIF, or the lines of one that writes none.
 
+use regex::{Captures, Regex};
 use serde_json::Value;
 
 use crate::model::results::Finding;
@@ -32,16 +33,13 @@ pub fn read(report: &str, sources: &Files) -> Option<Vec<Remark>> {
     Some(remarks)
 }
 
-/// The same of lines such as `a.c:3:5: warning: text [rule]`.
+/// The same of lines such as `a.c:3:5: warning: text [rule]` and `[WARN] A.java:3: text [rule]`.
 pub fn read_lines(report: &str, sources: &Files) -> Vec<Remark> {
-    let read = |line: &str| {
-        let (place, said) = line.split_once(": warning: ")?;
-        let (text, rule) = said.strip_suffix(']')?.rsplit_once(" [")?;
-        let mut parts = place.rsplitn(3, ':').skip(1);
-        let (number, file) = (parts.next()?.parse().ok()?, source_at(parts.next()?, sources)?);
-        Some(remark(rule, text, Some(file), Some(number)))
+    let pattern = Regex::new(r"(?m)^(?:\[[A-Z]+\] )?(.+?):(\d+)(?::\d+)?: (?:warning: )?(.*) \[([\w.,-]+)\]$");
+    let read = |found: Captures<'_>| {
+        Some(remark(&found[4], &found[3], Some(source_at(&found[1], sources)?), found[2].parse().ok()))
     };
-    report.lines().filter_map(read).collect()
+    pattern.expect("it is valid").captures_iter(report).filter_map(read).collect()
 }
 
 fn remark(rule: &str, text: &str, file: Option<String>, line: Option<usize>) -> Remark {
