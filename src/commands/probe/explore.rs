@@ -8,7 +8,7 @@ use super::vocabulary::{self, Template, Vocabulary};
 use super::{Attempt, drill};
 use crate::build::Program;
 use crate::grade::compare::Reading;
-use crate::model::assignment::{Pattern, ProbeFile, ProbeSettings};
+use crate::model::assignment::{Pattern, ProbeFile, ProbeSettings, TWIN};
 use crate::model::transcript::{Ending, Input, Transcript, Turn};
 use crate::play::{Choice, Player, Session, Stage};
 use crate::sandbox::Standbys;
@@ -60,7 +60,7 @@ impl<'a> Explorer<'a> {
                 .error_at(&file.name, "a generated file needs either `text` or `command`")
                 .help("give one of them")),
         };
-        let cases = assignment.cases.values().filter(|case| trials.starts_from(case));
+        let cases = assignment.cases.values().filter(|case| trials.starts_from(case) && !case.name.ends_with(TWIN));
         let starts: Vec<Attempt> = cases.map(|case| Attempt { case: case.clone(), generated: Files::new() }).collect();
         let mut turns = grader.snapshots().values().flatten().flat_map(|run| &run.turns);
         Ok(Self {

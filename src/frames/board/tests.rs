@@ -13,7 +13,7 @@ fn draw(form: &str, empty: &str, marks: [&str; 2], squares: &[usize]) -> Vec<u8>
         }
         text += piece;
     }
-    let remark = if squares.len() % 2 == 0 { "Well played.\n" } else { "" };
+    let remark = if squares.len().is_multiple_of(2) { "Well played.\n" } else { "" };
     format!("{remark}Move {}\n{text}\nPlayer {}: ", squares.len(), squares.len() % 2 + 1).into()
 }
 

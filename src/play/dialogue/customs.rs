@@ -20,6 +20,8 @@ pub static REMATCH: LazyLock<Pattern> =
 
 pub struct Customs {
     pub pause: Answer,
+    /// Some programs ask for the mark with each move.
+    pub mark: Answer,
     /// Questions before the first move.
     pub opening: Vec<Answer>,
     /// What the first player answers, and what the second answers then.
@@ -43,13 +45,14 @@ impl Customs {
             rule("name", r"\b(nick|user)?names?\b", None, &["Ann"]),
             rule("mark", &marks, Some(MOVE), &[&first, &first.to_lowercase()]),
             rule("players", r"(how many|number of) (\w+ )?players", None, &["2"]),
-            rule("width", r"width|(how many|number of) col", None, &[&columns]),
+            rule("width", r"width|length|(how many|number of) col", None, &[&columns]),
             rule("size", r"size|dimension|height|(how many|number of) rows", None, &[&rows]),
         ];
         let pause = r"(press|hit|push|tap)\W+(the\W+)?(enter|return|any ?key|a key)|(enter|any key) to (cont|start)";
+        let mark = rule("mark", &either, Some(MOVES.as_str()), &[&first]);
         let lower = [first.to_lowercase(), second.to_lowercase()];
         let pairs = vec![["Ann".into(), "Bob".into()], [first, second], lower];
-        Self { pause: rule("pause", pause, Some(MOVE), &["", "c"]), opening, pairs }
+        Self { pause: rule("pause", pause, Some(MOVE), &["", "c"]), mark, opening, pairs }
     }
 
     /// What the second player answers where the first answered `reply`.

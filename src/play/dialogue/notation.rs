@@ -128,7 +128,7 @@ pub fn forms(question: &Question, prompt: &Prompt, board: Board<'_>, page: &str)
     };
     let letters = if LETTERS.is_match(page) { 1 } else { 7 };
     let column = &question.fields[board.square.column].name;
-    let but_letter = "it takes a letter where it should take a number";
+    let but_letter = "it takes a letter in place of a number";
     if let Some(row) = board.square.row.map(|row| &question.fields[row].name) {
         let (rows, columns) = (board.shape.rows, board.shape.columns);
         let listed = |numbers: Vec<usize>| numbers.iter().map(usize::to_string).collect::<Vec<_>>().join(" ");
@@ -147,14 +147,14 @@ pub fn forms(question: &Question, prompt: &Prompt, board: Board<'_>, page: &str)
             }
         }
         let one = |likely: bool| if likely && !named { 0 } else { 5 };
-        let but = "it takes a square's number where it should take a row and a column";
+        let but = "it takes a square's number in place of a row and a column";
         let cell = one(board.shape.symbols.is_some());
         let keypad = (0..rows).rev().flat_map(|row| row * columns + 1..=(row + 1) * columns);
         add("{cell}".into(), cell, but);
         add(format!("{{cell:{}}}", listed(keypad.collect())), cell + 2, but);
         ["a", "A"].into_iter().for_each(|a| add(format!("{{cell:{a}}}"), letters + 2, but));
         if board.shape.symbols.is_none() {
-            let but = "it takes a tile's number where it should take a row and a column";
+            let but = "it takes a tile's number in place of a row and a column";
             add("{tile}".into(), one(TILES.is_match(&asked)), but);
             let sets = ["w a s d", "u l d r", "up left down right", "W A S D", "U L D R"];
             let own = direction_keys(prompt).map(|keys| keys.join(" "));
@@ -163,7 +163,7 @@ pub fn forms(question: &Question, prompt: &Prompt, board: Board<'_>, page: &str)
                 // A direction may be that in which the empty cell goes, or the tile.
                 let mut keys: Vec<&str> = keys.split(' ').collect();
                 for _ in 0..2 {
-                    let but = "it takes a direction where it should take a row and a column";
+                    let but = "it takes a direction in place of a row and a column";
                     add(format!("{{direction:{}}}", keys.join(" ")), cost + rank / 2, but);
                     keys.rotate_left(2);
                 }
@@ -174,7 +174,7 @@ pub fn forms(question: &Question, prompt: &Prompt, board: Board<'_>, page: &str)
     }
     let counts = |line: &String| holes(line).all(|hole| !WHOLE[1..].contains(&hole)) && !line.starts_with("{cell:");
     let lower = |guess: &Guess<Form>| {
-        let but = guess.value.but.filter(|but| but.contains("where it should"));
+        let but = guess.value.but.filter(|but| but.contains("in place of"));
         let but = but.or(Some("it counts from 0 where it should count from 1"));
         let dearer = if ZERO.is_match(&asked) { 0 } else { 3 };
         Guess::worded(Form { from_zero: true, but, ..guess.value.clone() }, guess.cost + dearer)

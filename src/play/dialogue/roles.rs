@@ -28,8 +28,16 @@ pub struct Situation<'a> {
 
 /// The replies of the first rule that fits a prompt.
 pub fn by_rule<'a>(answers: impl IntoIterator<Item = &'a Answer>, prompt: &Prompt) -> Vec<Role> {
-    let question = prompt.question();
-    let Some(rule) = answers.into_iter().find(|answer| answer.fits(&question)) else { return Vec::new() };
+    fitting(answers, prompt, &prompt.question())
+}
+
+/// The same for the customs of a game, which a prompt of nothing but its keys may ask for: `X or O?`
+pub fn by_custom<'a>(answers: impl IntoIterator<Item = &'a Answer>, prompt: &Prompt) -> Vec<Role> {
+    fitting(answers, prompt, &if prompt.is_menu() { prompt.question() } else { prompt.text() })
+}
+
+fn fitting<'a>(answers: impl IntoIterator<Item = &'a Answer>, prompt: &Prompt, question: &str) -> Vec<Role> {
+    let Some(rule) = answers.into_iter().find(|answer| answer.fits(question)) else { return Vec::new() };
     let aside = |reply: &String| Role::Aside { name: rule.name.clone(), reply: guess::in_its_terms(prompt, reply) };
     rule.replies.iter().map(aside).collect()
 }
@@ -86,7 +94,8 @@ impl Situation<'_> {
     fn first_roles(&self) -> Vec<Guess<Role>> {
         let mut by_rules = by_rule(self.answers, self.prompt);
         let customs = self.customs.filter(|_| !self.prompt.is_menu());
-        by_rules.extend(by_rule(customs.into_iter().flat_map(|it| it.opening.iter().chain([&it.pause])), self.prompt));
+        by_rules
+            .extend(by_custom(customs.into_iter().flat_map(|it| it.opening.iter().chain([&it.pause])), self.prompt));
         let mut guesses: Vec<_> = (0..).zip(by_rules).map(ranked).collect();
         let ruled = u32::from(!guesses.is_empty());
         let text = self.prompt.text();
@@ -130,9 +139,14 @@ impl Situation<'_> {
             false => Guess::blind(Role::Asks(wanted), 3),
         }];
         let keys = self.prompt.entries.iter().map(|entry| entry.key.as_str());
-        let replies = keys.chain(["", "1", "y"].into_iter().filter(|_| !self.prompt.is_menu()));
-        let least = if self.prompt.is_menu() { UNHEARD_OF / 2 } else { UNHEARD_OF };
-        guesses.extend((least..).zip(replies).map(|(cost, reply)| Guess::blind(own_menu(reply), cost)));
+        // A game of marks has so many notations that a question in unknown words must not wait for them all.
+        let (common, least, step) = match self.customs.filter(|_| !self.prompt.is_menu()) {
+            Some(_) => (["1", "", "y"], UNHEARD_OF / 2 + 1, 2),
+            None => (["", "1", "y"], UNHEARD_OF, 1),
+        };
+        let replies = keys.chain(common.into_iter().filter(|_| !self.prompt.is_menu()));
+        let least = if self.prompt.is_menu() { UNHEARD_OF / 2 } else { least };
+        guesses.extend((least..).step_by(step).zip(replies).map(|(cost, reply)| Guess::blind(own_menu(reply), cost)));
         guesses
     }
 }

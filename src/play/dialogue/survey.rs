@@ -13,6 +13,7 @@ use super::learn::{Learnt, Trial};
 use crate::frames::Cell;
 use crate::frames::board::{self, learn};
 use crate::frames::dialogue::acts::starts_act;
+use crate::frames::dialogue::prompt::Prompt;
 use crate::model::assignment::intention::{Intention, Reply};
 use crate::model::assignment::{Case, Marking};
 use crate::model::transcript::Transcript;
@@ -21,6 +22,9 @@ use crate::support::error::Result;
 
 /// The most trial runs for the way into a game and the notation, and for going on after each kind of refusal.
 const MOST_TRIALS: (usize, usize) = (100, 6);
+
+/// What a guess costs more once a trial run speaks against it.
+const UNLIKELY: u32 = 6;
 
 /// A row and a column, from 1.
 type Move = (usize, usize);
@@ -111,9 +115,21 @@ impl<'a> Survey<'a> {
                 return Ok(Some((driver.dialect, found)));
             }
             learnt.count_if_slow(&transcript);
+            if let ([.., roles, forms], true) = (&mut driver.forks[..], transcript.lost.is_some()) {
+                let unlikely = if self.asks_again(&transcript) { roles } else { forms };
+                unlikely.iter_mut().skip(1).for_each(|cost| *cost += UNLIKELY);
+            }
             trials.extend(trial.next(&driver.forks).map(Reverse));
         }
         Ok(None)
+    }
+
+    /// Whether the prompt at which the first move was typed comes again. Where its words say nothing, that tells a
+    /// prompt for a move from a question before the game, and so whether to try other notations or other answers first.
+    fn asks_again(&self, transcript: &Transcript) -> bool {
+        let before_moves = transcript.turns.windows(2).filter(|pair| starts_act(&pair[1])).skip(self.opening.len());
+        let mut prompts = before_moves.map(|pair| Prompt::read(&self.follower.reader.words(&pair[0].output)).signature);
+        prompts.next().is_none_or(|first| prompts.any(|later| later == first))
     }
 
     fn intention(&self, (row, column): Move) -> Intention {

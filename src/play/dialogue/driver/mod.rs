@@ -1,5 +1,6 @@
 //! The player that serves a list of intentions in one run, by the dialect and, beyond it, by guesses.
 
+mod answers;
 mod moves;
 
 use std::collections::BTreeSet;
@@ -7,7 +8,7 @@ use std::collections::BTreeSet;
 use super::Follower;
 use super::dialect::{Dialect, Met, Place, Role};
 use super::guess::{self, Form, Guess};
-use super::notation::{self, Board};
+use super::notation;
 use super::roles::{self, Situation};
 use crate::frames::dialogue::acts::{ASIDE, BUT, THEN};
 use crate::frames::dialogue::prompt::Prompt;
@@ -178,49 +179,6 @@ impl<'a> Driver<'a> {
 
     fn choice(&self, line: String, rule: String) -> Choice {
         Choice { input: Input::Line(line), step: self.last.map_or(0, |last| last.step), rule: Some(rule) }
-    }
-
-    /// The key for an option at this prompt.
-    fn key(&mut self, prompt: &Prompt, at: usize, option: usize) -> Option<Form> {
-        let question = &self.follower.dialogue.questions[at];
-        let (place, name) = ((prompt.signature.clone(), at, option), &question.options[option].name);
-        if let Some(known) = self.dialect.keys.get(&place) {
-            return Some(known.clone());
-        }
-        let guesses = match self.follower.settled.form(prompt, &question.name, Some(name)) {
-            Some(told) => vec![Guess::worded(told, 0)],
-            None => guess::keys(question, option, prompt, &self.dialect.keys_at(&prompt.signature, at)),
-        };
-        let meant = format!("`{} {name}`", question.name);
-        let form = self.decide(guesses, || format!("no key was found for {meant} at {}", prompt.quoted()))?.value;
-        self.dialect.note(format!("At {}, {} means {meant}{}.", prompt.quoted(), typed(&form.lines[0]), but(&form)));
-        self.dialect.keys.insert(place, form.clone());
-        Some(form)
-    }
-
-    /// The board, if this question asks for one of its squares.
-    fn board(&self, at: usize) -> Option<Board<'_>> {
-        let square = self.follower.dialogue.questions[at].square()?;
-        Some(Board { square, shape: self.follower.assignment.board()?, cells: self.standing.as_deref() })
-    }
-
-    /// How the values of a question are typed.
-    fn form(&mut self, prompt: &Prompt, at: usize) -> Option<Form> {
-        if let Some(known) = self.dialect.forms.get(&at) {
-            return Some(known.clone());
-        }
-        let question = &self.follower.dialogue.questions[at];
-        let told = self.follower.settled.form(prompt, &question.name, None);
-        let guesses = match self.board(at) {
-            Some(board) => notation::forms(question, prompt, board, &self.page),
-            None => guess::forms(question, prompt),
-        };
-        let form = told.or_else(|| Some(self.decide(guesses, String::new)?.value))?;
-        let lines: Vec<String> = form.lines.iter().map(|line| typed(line)).collect();
-        let short = if form.short { " without its ending" } else { "" };
-        self.dialect.note(format!("At {}, it takes {}{short}{}.", prompt.quoted(), lines.join(", then "), but(&form)));
-        self.dialect.forms.insert(at, form.clone());
-        Some(form)
     }
 
     /// Types the first line of an intention.

@@ -1,9 +1,9 @@
 //! The player in a game of marks. Once that has begun, a program that waits wants a move, in whatever words.
 
 use super::Driver;
+use crate::frames::board;
 use crate::frames::dialogue::acts::THEN;
 use crate::frames::dialogue::prompt::Prompt;
-use crate::frames::tokens::gist;
 use crate::play::Choice;
 use crate::play::dialogue::customs::REMATCH;
 use crate::play::dialogue::dialect::Role;
@@ -27,7 +27,8 @@ impl Driver<'_> {
         // While the notation is sought, a wrong one must not be tried again for each way of going on.
         let stalled = self.dialect.layout.is_some() && !self.moved;
         let text = prompt.text();
-        let mut ruled = roles::by_rule(self.follower.assignment.answers.iter().chain([&customs.pause]), prompt);
+        let mut ruled = roles::by_rule(&self.follower.assignment.answers, prompt);
+        ruled.extend(roles::by_custom([&customs.pause, &customs.mark], prompt));
         let mut guesses = Vec::new();
         if ruled.is_empty() {
             let named = |at: &usize| *at != moves && self.follower.dialogue.questions[*at].is_named_in(&text);
@@ -71,8 +72,11 @@ impl Driver<'_> {
 
     /// The answer to a question that each player is asked in turn.
     pub(super) fn in_turn(&mut self, name: &str, reply: String) -> String {
-        let Some((_, customs)) = self.follower.game.as_ref().filter(|_| self.dialect.on_board) else { return reply };
-        let is_first = self.answered.insert(gist(name)) || !self.answered.remove(&gist(name));
+        let Some((game, customs)) = self.follower.game.as_ref().filter(|_| self.dialect.on_board) else { return reply };
+        let is_first = match self.standing.as_ref().filter(|_| self.game_in_play().is_some()) {
+            Some(cells) => board::marks(game.shape, cells).count().is_multiple_of(2),
+            None => self.answered.insert(name.to_owned()) || !self.answered.remove(name),
+        };
         customs.second(&reply).filter(|_| !is_first).cloned().unwrap_or(reply)
     }
 }
