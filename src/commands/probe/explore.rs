@@ -45,7 +45,7 @@ pub struct Explorer<'a> {
 
 enum Generator<'a> {
     Text(Template<'a>),
-    Command(Program),
+    Command(Box<Program>),
 }
 
 impl<'a> Explorer<'a> {
@@ -54,7 +54,7 @@ impl<'a> Explorer<'a> {
         let generator = |file: &'a ProbeFile| match (&file.text, &file.command) {
             (Some(text), None) => Ok((file, Generator::Text(Template::new(text, assignment)?))),
             (None, Some(command)) => {
-                Ok((file, Generator::Command(Program::from_command(&assignment.command(command))?)))
+                Ok((file, Generator::Command(Box::new(Program::from_command(&assignment.command(command))?))))
             }
             _ => Err(assignment
                 .error_at(&file.name, "a generated file needs either `text` or `command`")
