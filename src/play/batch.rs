@@ -106,7 +106,7 @@ fn typed(stage: &Stage<'_>, case: &Case) -> Result<Transcript> {
 }
 
 /// Input that a program leaves unread is no mistake here. So a run that ended has every turn, and ends in the last.
-fn in_shape(mut run: Transcript, case: &Case) -> Transcript {
+pub fn in_shape(mut run: Transcript, case: &Case) -> Transcript {
     let last = run.turns.pop().unwrap_or_default();
     let rest = Transcript::of_output(&case.script, Vec::new()).turns.into_iter().skip(run.turns.len());
     run.turns.extend(rest);

@@ -1,6 +1,6 @@
 //! Plays a case: asks a player for each line, types it when the program waits, and keeps the transcript.
 
-mod batch;
+pub mod batch;
 pub mod calls;
 pub mod dialogue;
 mod place;

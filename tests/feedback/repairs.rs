@@ -127,3 +127,11 @@ fn of_a_function_that_is_called() {
     assert_eq!(repairs(&folder, &[("a.py", &right.replace("<=", "<"))]), ["0 to 10: 4 operator"]);
     assert_eq!(folder.results("out").submissions[0].mistakes[0].place.as_ref().unwrap().line, Some(6));
 }
+
+#[test]
+fn where_the_output_is_compared_as_a_whole() {
+    let folder = lab(("ref.py", SUM), "run = { batch = true, end_input = true }", &["4\n", "7\n"]);
+    let wrong = SUM.replace("input()", "input('Number? ')").replace("/ 2:", "// 2:");
+    assert_eq!(repairs(&folder, &[("a.py", &wrong)]), ["5 to 10: 3 operator"]);
+    assert_eq!(folder.results("out").submissions[0].mistakes[0].place.as_ref().unwrap().line, Some(3));
+}

@@ -83,7 +83,7 @@ impl Inquiry<'_> {
     ) -> Result<Option<Repair>> {
         let Ok(built) = &build.program else { return Ok(None) };
         let mut subjects = trials::subjects(self.grader, cases::stored_runs(self.grader, built, self.settled)?, detail);
-        subjects.retain(|subject| !subject.case.calls || build.language == Some(Language::Python));
+        subjects.retain(|it| !it.case.calls || build.language == Some(Language::Python));
         if subjects.first().is_none_or(|first| first.fails == 0) {
             return Ok(None);
         }

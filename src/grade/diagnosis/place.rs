@@ -56,11 +56,7 @@ fn in_call(bench: &Bench, subject: usize, trace: &Trial) -> Option<Finding> {
         Some((said, place)) => (bench.site(place)?, crash::of_exception(said)),
         None => (*site, "This is the last line that ran in that call.".into()),
     };
-    probes::line_of(bench.units, site).map(|(unit, line)| Finding {
-        file: Some(unit.name.clone()),
-        line: Some(line),
-        message,
-    })
+    found(bench, site, message)
 }
 
 /// The statement that printed what differs.
@@ -70,17 +66,14 @@ fn printer(inquiry: &Inquiry, bench: &Bench, subject: usize, trace: &Trial, mist
     let (id, criterion) = assignment.criteria().find(|(id, criterion)| is_mistaken(id.item, &criterion.id))?;
     let (compared, run) = (bench.compare(&[(subject, trace)]).pop()?, bench.subjects[subject].transcript(trace));
     let (difference, (turn, frame)) = compared.differences.get(&id).filter(|_| criterion.check.file().is_none())?;
+    if bench.subjects[subject].case.is_batch() {
+        return in_whole_output(bench, trace, &run, bench.subjects[subject].expected?);
+    }
     let pair = compared.view.as_ref().and_then(|view| view.turns.get(*turn)?.frames.get(*frame));
     let (start, output) =
         (trials::printed(&run, ..difference.step).len(), trials::printed(&run, difference.step..=difference.step));
     let expected = bench.subjects[subject].expected.filter(|_| assignment.dialogue.is_none());
-    let found = |site, message: String| {
-        probes::line_of(bench.units, site).map(|(unit, line)| Finding {
-            file: Some(unit.name.clone()),
-            line: Some(line),
-            message,
-        })
-    };
+    let found = |site, message| found(bench, site, message);
     let is_last = run.turns.last().is_some_and(|turn| turn.step == difference.step);
     let Some(at) = wrong_byte(&output, pair, expected, difference.step) else {
         let how = if run.ending == Ending::Waiting { "waited for input" } else { "ended" };
@@ -98,11 +91,47 @@ fn printer(inquiry: &Inquiry, bench: &Bench, subject: usize, trace: &Trial, mist
             None => None,
         };
     };
-    let (site, bytes) = printed_by(trace, start + at)?;
-    let head = trace.output[bytes.start..start + at].rsplit(|&byte| byte == b'\n').next()?;
-    let tail = trace.output.get(start + at..bytes.end)?.split(|&byte| byte == b'\n').next()?;
+    printer_of(bench, trace, start + at)
+}
+
+/// The same where the output is compared as a whole, with or without its prompts.
+fn in_whole_output(bench: &Bench, trace: &Trial, run: &Transcript, expected: &Transcript) -> Option<Finding> {
+    let without_prompts = |run: &Transcript| {
+        let mut run = run.clone();
+        let waited = run.turns.len().saturating_sub(1);
+        for turn in &mut run.turns[..waited] {
+            let line = turn.output.iter().rposition(|byte| *byte == b'\n').map_or(0, |end| end + 1);
+            turn.output[line..].fill(b' ');
+        }
+        trials::printed(&run, ..)
+    };
+    let ways = [trials::printed(run, ..), without_prompts(run)];
+    let agreed = ways.iter().flat_map(|printed| {
+        [trials::printed(expected, ..), without_prompts(expected)].map(|wanted| {
+            let (own, places) = ink(printed);
+            let agreed = ink(&wanted).0.iter().zip(&own).take_while(|(a, b)| a == b).count();
+            (agreed, places.get(agreed).or(places.last()).copied())
+        })
+    });
+    printer_of(bench, trace, agreed.max()?.1?)
+}
+
+fn found(bench: &Bench, site: usize, message: String) -> Option<Finding> {
+    probes::line_of(bench.units, site).map(|(unit, line)| Finding {
+        file: Some(unit.name.clone()),
+        line: Some(line),
+        message,
+    })
+}
+
+/// The line that printed the byte `at` of a trace.
+fn printer_of(bench: &Bench, trace: &Trial, at: usize) -> Option<Finding> {
+    let (site, bytes) = printed_by(trace, at)?;
+    let head = trace.output[bytes.start..at].rsplit(|&byte| byte == b'\n').next()?;
+    let tail = trace.output.get(at..bytes.end)?.split(|&byte| byte == b'\n').next()?;
     let text = escape::bytes(&[head, tail].concat());
     found(
+        bench,
         site,
         format!(
             "This line printed {}.",

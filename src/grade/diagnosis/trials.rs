@@ -22,7 +22,7 @@ use crate::grade::source::tree::Unit;
 use crate::model::assignment::{Case, Limits};
 use crate::model::results::Detail;
 use crate::model::transcript::{CallResult, Ending, Input, Limit, Transcript, Turn};
-use crate::play::{ScriptPlayer, Stage, calls};
+use crate::play::{ScriptPlayer, Stage, batch, calls};
 use crate::support::error::Result;
 use crate::support::files::{File, Files, Key};
 
@@ -60,17 +60,23 @@ pub fn subjects<'a>(grader: &'a Grader, runs: Runs, detail: &Detail) -> Vec<Subj
     cases.sort_by_cached_key(|(case, _)| (case.hidden, !is_named(case), case.script.len()));
     let (failed, passed): (Vec<_>, Vec<_>) = cases.into_iter().partition(|(case, _)| failed.contains(&case.name));
     let subject = |(case, key): &'a (Case, String)| {
-        let real = runs.get(key)?;
+        let real = runs.get(key).filter(|_| case.long_input.is_none() && case.restart().is_none())?;
         let compared = grader.comparer().compare(assignment, &case.name, real.clone());
         let asked = |turn: &Turn| Turn { output: Vec::new(), errors: Vec::new(), ..turn.clone() };
-        let mut typed: Vec<Turn> = real.turns.iter().skip(1).map(asked).collect();
+        let mut typed: Vec<Turn> = real.turns.iter().skip(1).filter(|_| !case.is_batch()).map(asked).collect();
         if assignment.dialogue.is_none() && assignment.referee.is_none() {
             let end = (case.settings.end_input.unwrap_or(case.offers_end) && !case.calls).then_some(Input::End);
             let script = (1..).zip(case.script.iter().cloned().map(Input::Line).chain(end));
             let done = typed.last().map_or(0, |turn| turn.step);
             typed.extend(script.skip(done).map(|(step, input)| Turn { input: Some(input), step, ..Turn::default() }));
         }
-        let step = compared.differences.values().map(|(difference, _)| difference.step).min().unwrap_or(0);
+        let step = compared
+            .differences
+            .values()
+            .map(|(difference, _)| difference.step)
+            .min()
+            .filter(|_| !case.is_batch())
+            .unwrap_or(0);
         let expected = grader.snapshots.get(&case.name).and_then(|accepted| accepted.first());
         Some(Subject { case, real, expected, fails: 0, compared, step, typed })
     };
@@ -113,7 +119,8 @@ impl Subject<'_> {
         let unread = self.case.script.len().saturating_sub(last);
         let unread =
             if self.real.turns.last().is_some_and(|turn| turn.step == last) { self.real.unread } else { unread };
-        Transcript { turns, ending: trial.ending, unread, ..self.real.clone() }
+        let run = Transcript { turns, ending: trial.ending, unread, ..self.real.clone() };
+        if self.case.is_batch() && run.ending != Ending::Waiting { batch::in_shape(run, self.case) } else { run }
     }
 }
 

@@ -264,7 +264,7 @@ pub struct Mistake {
 impl Mistake {
     /// What a student reads first.
     pub fn heading(&self) -> &str {
-        let is_untitled = self.title == format!("Case `{}`", self.criterion);
+        let is_untitled = self.title.starts_with("Case `") && self.title.ends_with('`');
         self.heading.as_deref().unwrap_or(if is_untitled { "Not the expected result" } else { &self.title })
     }
 
