@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::trials::{Subject, Trial};
+use super::subject::Subject;
+use super::trials::Trial;
 use super::{Inquiry, probes};
 use crate::build;
 use crate::grade::source::tree::Unit;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::edited::Change;
 use super::probes::{self, LOOPS, NUMBERS};
-use super::trials::Subject;
+use super::subject::Subject;
 use super::wording::Wording;
 use crate::grade::source::tree::{Node, Unit};
 use crate::model::assignment::Grammar;

@@ -10,6 +10,7 @@ mod place;
 mod probes;
 mod search;
 mod slips;
+mod subject;
 mod syntax;
 mod trials;
 pub mod unset;
@@ -82,7 +83,8 @@ impl Inquiry<'_> {
         names_lines: bool,
     ) -> Result<Option<Repair>> {
         let Ok(built) = &build.program else { return Ok(None) };
-        let mut subjects = trials::subjects(self.grader, cases::stored_runs(self.grader, built, self.settled)?, detail);
+        let mut subjects =
+            subject::subjects(self.grader, cases::stored_runs(self.grader, built, self.settled)?, detail);
         subjects.retain(|it| !it.case.calls || build.language == Some(Language::Python));
         if subjects.first().is_none_or(|first| first.fails == 0) {
             return Ok(None);

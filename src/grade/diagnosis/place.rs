@@ -1,6 +1,7 @@
 //! Names the student's line behind each mistake. Hidden cases are never used.
 
-use super::trials::{self, Bench, Subject, Trial};
+use super::subject::{self, Subject};
+use super::trials::{Bench, Trial};
 use super::{Inquiry, crash, probes};
 use crate::build::Program;
 use crate::model::results::{Detail, Finding, FramePair, Mistake};
@@ -71,7 +72,7 @@ fn printer(inquiry: &Inquiry, bench: &Bench, subject: usize, trace: &Trial, mist
     }
     let pair = compared.view.as_ref().and_then(|view| view.turns.get(*turn)?.frames.get(*frame));
     let (start, output) =
-        (trials::printed(&run, ..difference.step).len(), trials::printed(&run, difference.step..=difference.step));
+        (subject::printed(&run, ..difference.step).len(), subject::printed(&run, difference.step..=difference.step));
     let expected = bench.subjects[subject].expected.filter(|_| assignment.dialogue.is_none());
     let found = |site, message| found(bench, site, message);
     let is_last = run.turns.last().is_some_and(|turn| turn.step == difference.step);
@@ -79,7 +80,7 @@ fn printer(inquiry: &Inquiry, bench: &Bench, subject: usize, trace: &Trial, mist
         let how = if run.ending == Ending::Waiting { "waited for input" } else { "ended" };
         let last = output.iter().rposition(|byte| !byte.is_ascii_whitespace());
         let is_short = expected.is_some_and(|run| {
-            ink(&trials::printed(run, difference.step..=difference.step)).0.len() > ink(&output).0.len()
+            ink(&subject::printed(run, difference.step..=difference.step)).0.len() > ink(&output).0.len()
         });
         return match last.filter(|_| is_short) {
             Some(at) => {
@@ -103,11 +104,11 @@ fn in_whole_output(bench: &Bench, trace: &Trial, run: &Transcript, expected: &Tr
             let line = turn.output.iter().rposition(|byte| *byte == b'\n').map_or(0, |end| end + 1);
             turn.output[line..].fill(b' ');
         }
-        trials::printed(&run, ..)
+        subject::printed(&run, ..)
     };
-    let ways = [trials::printed(run, ..), without_prompts(run)];
+    let ways = [subject::printed(run, ..), without_prompts(run)];
     let agreed = ways.iter().flat_map(|printed| {
-        [trials::printed(expected, ..), without_prompts(expected)].map(|wanted| {
+        [subject::printed(expected, ..), without_prompts(expected)].map(|wanted| {
             let (own, places) = ink(printed);
             let agreed = ink(&wanted).0.iter().zip(&own).take_while(|(a, b)| a == b).count();
             (agreed, places.get(agreed).or(places.last()).copied())
@@ -157,7 +158,7 @@ fn ink(text: &[u8]) -> (Vec<u8>, Vec<usize>) {
 /// The first byte of a step's `output` that should not be there: the one that the student is shown as marked.
 fn wrong_byte(output: &[u8], pair: Option<&FramePair>, expected: Option<&Transcript>, step: usize) -> Option<usize> {
     let (printed, places) = ink(output);
-    let wanted = expected.map(|run| trials::printed(run, step..=step));
+    let wanted = expected.map(|run| subject::printed(run, step..=step));
     let agreed = wanted.as_ref().map(|wanted| ink(wanted).0.iter().zip(&printed).take_while(|(a, b)| a == b).count());
     let lines = pair
         .filter(|pair| pair.differs || expected.is_none())

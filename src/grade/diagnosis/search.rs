@@ -7,6 +7,7 @@ use super::probes;
 use super::trials::{self, Asked, Bench, FAILED, Trial};
 use crate::model::transcript::Ending;
 use crate::support::error::Result;
+use crate::support::files::Key;
 
 /// The most edits that go on from the first case to the others.
 const MOST_KEPT: usize = 12;
@@ -57,7 +58,7 @@ struct Search<'a> {
     bench: &'a Bench<'a>,
     traces: &'a [Option<Trial>],
     /// Many edits give the same output.
-    judged: HashMap<(usize, Vec<u8>, Vec<usize>, (u8, i32)), usize>,
+    judged: HashMap<String, usize>,
 }
 
 /// Sets of up to `room` of `changes` that fail less in trials than the program does; the best first.
@@ -115,7 +116,9 @@ impl Search<'_> {
         let Some(trial) = trial.filter(has_ended) else {
             return self.bench.subjects[subject].fails + FAILED;
         };
-        let key = (subject, trial.output.clone(), trial.reads.clone(), trial.ending.code());
+        let results: Vec<&String> = trial.results.iter().map(|(_, result)| result).collect();
+        let key =
+            Key::default().part(&trial.output).value(&(subject, &trial.reads, results, trial.ending.code())).finish();
         *self
             .judged
             .entry(key)
@@ -162,7 +165,7 @@ impl Search<'_> {
         }
         found.sort_by_key(Candidate::total);
         let wanted = self.bench.subjects[subject].expected.filter(|_| found.is_empty() && base.switches[0] == 0);
-        let nearest = wanted.map(|run| trials::printed(run, ..)).and_then(|wanted| {
+        let nearest = wanted.map(|run| super::subject::printed(run, ..)).and_then(|wanted| {
             let far = |trial: &Option<Trial>| trial.as_ref().map_or(usize::MAX, |trial| distance(&wanted, trial));
             let (distance, switch) =
                 tried().map(|(switch, trial)| (far(trial), switch)).min_by_key(|(distance, _)| *distance)?;

@@ -7,7 +7,7 @@ use regex::Regex;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
 use super::edits::Changes;
-use super::trials::Subject;
+use super::subject::Subject;
 use crate::grade::source::tree::Node;
 use crate::model::assignment::Grammar;
 
