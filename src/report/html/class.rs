@@ -1,6 +1,8 @@
 //! What the instructor's page shows.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
@@ -13,6 +15,9 @@ use crate::model::results::file_name;
 use crate::model::results::{Detail, Ignored, Missing, Mistake, Question, Results, RubricItem, Status, Submission};
 use crate::report::overview::{self, Group, Way};
 use crate::report::{exceptions, questions};
+
+/// How many students' details are in memory at once.
+const DETAILS_KEPT: usize = 16;
 
 /// How many ways to miss one criterion get an example. The rest are listed together.
 const WAYS_SHOWN: usize = 5;
@@ -133,6 +138,16 @@ struct Row<'a> {
 
 impl<'a> Page<'a> {
     pub fn new(results: &'a Results, detail_of: &dyn Fn(&str) -> Option<Detail>) -> Self {
+        // One student may be the example of a thousand mistakes, so the last few details stay at hand.
+        let recent: RefCell<Vec<(String, Rc<Detail>)>> = RefCell::default();
+        let detail_of = &|id: &str| {
+            let mut recent = recent.borrow_mut();
+            let known = recent.iter().position(|(other, _)| other == id).map(|at| recent.remove(at).1);
+            let detail = known.unwrap_or_else(|| Rc::new(detail_of(id).unwrap_or_default()));
+            recent.insert(0, (id.to_owned(), Rc::clone(&detail)));
+            recent.truncate(DETAILS_KEPT);
+            detail
+        };
         let ran: Vec<&Submission> = results.submissions.iter().filter(|s| overview::ran(s)).collect();
         let groups = overview::mistakes(&results.submissions);
         let looks = overview::looks(results).into_iter().map(|look| Look {
@@ -238,7 +253,7 @@ impl<'a> Item<'a> {
 }
 
 impl<'a> Missed<'a> {
-    fn new(group: &Group<'a>, detail_of: &dyn Fn(&str) -> Option<Detail>) -> Self {
+    fn new(group: &Group<'a>, detail_of: &dyn Fn(&str) -> Rc<Detail>) -> Self {
         let first = group.ways[0].mistake;
         let name = format!("{}.{}", first.item, first.criterion);
         Self {
@@ -252,9 +267,9 @@ impl<'a> Missed<'a> {
 }
 
 impl<'a> Example<'a> {
-    fn new(way: &Way<'a>, detail_of: &dyn Fn(&str) -> Option<Detail>) -> Self {
+    fn new(way: &Way<'a>, detail_of: &dyn Fn(&str) -> Rc<Detail>) -> Self {
         let (mistake, id) = (way.mistake, way.who[0].id.as_str());
-        let detail = detail_of(id).unwrap_or_default();
+        let detail = detail_of(id);
         let mut shown = Shown {
             typed: Vec::new(),
             frame: None,
