@@ -220,10 +220,11 @@ def run_trials() -> None:
     sys.modules["framegrade_trials"] = sys.modules["__main__"]
     del sys.argv[0]
     path = os.path.abspath(sys.argv[0])
-    sys.path[0] = os.path.dirname(path)
+    has_calls = sys.argv[0] == ".framegrade/calls.py"
+    sys.path[0] = os.path.dirname(os.path.abspath(sys.argv[1 if has_calls else 0]))
     compile_modules_once()
     with open(path, encoding="utf-8") as source, open(".framegrade-job", "rb") as file:
-        program = (caller if sys.argv[0] == ".calls.py" else starter)(path, source.read())
+        program = (caller if has_calls else starter)(path, source.read())
         job = io.BytesIO(file.read())
     merges_errors, draws, count = map(int, job.readline().split())
     scripts = []
