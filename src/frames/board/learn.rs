@@ -28,6 +28,12 @@ pub fn layout(shape: &GridShape, outputs: &[Vec<u8>], squares: &[usize]) -> Opti
         let pages: Vec<Page> = outputs.iter().map(|output| Page::of(output, tinted)).collect();
         Watch { shape, squares, histories: histories(&pages)? }
             .layouts(tinted)
+            .flat_map(|layout| {
+                // A key to the squares, drawn as the board is, shows the label that the first move hid.
+                let mut keyed = layout.clone();
+                relabel(&mut keyed, shape, squares[0], &outputs[0]);
+                [layout, keyed]
+            })
             .find(|layout| (0..).zip(outputs).all(|(moves, output)| shows(layout, shape, output, &squares[..=moves])))
     });
     layouts.min_by_key(|layout| {
@@ -120,7 +126,10 @@ fn carry(from: &[char], span: &Range<usize>, to: &[char]) -> Range<usize> {
     let (known, others) = (tokens(from), tokens(to));
     let anchor = known.partition_point(|token| token.start <= span.start).saturating_sub(1);
     let alike = |(a, b): &(&Range<usize>, &Range<usize>)| {
-        from[a.start] == to[b.start] || (from[a.start].is_alphanumeric() && to[b.start].is_alphanumeric())
+        // The cell itself may hold any mark, in a row with as many parts.
+        (*a == span && known.len() == others.len())
+            || from[a.start] == to[b.start]
+            || (from[a.start].is_alphanumeric() && to[b.start].is_alphanumeric())
     };
     match known.get(anchor).zip(others.get(anchor)).filter(alike) {
         Some((token, other)) if token == span => other.clone(),
@@ -187,13 +196,15 @@ impl Watch<'_> {
         let columns = self.shape.columns;
         let history = |row: usize| self.histories[rows[row]].as_ref();
         let mut empty: Vec<Line> = (0..rows.len()).map(|row| Some(history(row)?[0].clone())).collect::<Option<_>>()?;
-        let (mut seen, mut growth) = (vec![None; rows.len() * columns], 0);
-        for (at, &square) in self.squares.iter().enumerate().skip(1) {
-            let history = history(square / columns)?;
-            let (span, grown) = edit(&history[at - 1], &history[at])?;
+        let change = |at: usize| history(self.squares[at] / columns).and_then(|row| edit(&row[at - 1], &row[at]));
+        let edits: Vec<_> = (1..self.squares.len()).map(change).collect::<Option<_>>()?;
+        // At a line's end, a mark that makes the row grow looks like one that replaces a blank.
+        let growth = edits.iter().map(|(_, grown)| *grown).rfind(|grown| *grown != 0).unwrap_or(0);
+        let mut seen = vec![None; rows.len() * columns];
+        for ((at, &square), (span, grown)) in self.squares.iter().enumerate().skip(1).zip(edits) {
             let left = self.squares[..at].iter().filter(|other| (square - square % columns..square).contains(other));
-            let start = span.start.checked_add_signed(-grown * left.count() as isize)?;
-            (seen[square], growth) = (Some(start..start + span.len()), grown);
+            let start = span.start.checked_add_signed(-growth * left.count() as isize)?;
+            seen[square] = Some(start..start + span.len().checked_add_signed(grown - growth)?);
         }
         let source = |square: usize| {
             let column = (square % columns..seen.len()).step_by(columns);
