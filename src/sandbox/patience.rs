@@ -16,6 +16,7 @@ type Moment = (Instant, Duration);
 #[derive(Default)]
 pub(super) struct Patience {
     lingers: bool,
+    wants_a_line: bool,
     first_doubt: Option<Moment>,
     /// The first doubt since it last printed.
     quiet_since: Option<Moment>,
@@ -24,6 +25,14 @@ pub(super) struct Patience {
 impl Patience {
     pub fn new(lingers: bool) -> Self {
         Self { lingers, ..Self::default() }
+    }
+
+    pub fn for_a_line() -> Self {
+        Self { wants_a_line: true, ..Self::default() }
+    }
+
+    pub fn is_content(&self, output: &[u8]) -> bool {
+        self.wants_a_line && output.ends_with(b"\n")
     }
 
     pub fn heard_output(&mut self) {

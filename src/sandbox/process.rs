@@ -61,6 +61,11 @@ impl Process {
         self.listen(Patience::new(false)).doing("follow a program")
     }
 
+    /// Like [`Process::next_turn`], but also returns as soon as what it has printed ends a line.
+    pub fn next_line(&mut self) -> Result<Heard> {
+        self.listen(Patience::for_a_line()).doing("follow a program")
+    }
+
     /// Types a line and Enter. A program that has ended leaves it unread.
     pub fn type_line(&mut self, line: &str) -> Result<()> {
         self.echo = self.streams.is_raw().then(|| format!("{line}\r\n").into());
@@ -164,7 +169,7 @@ impl Process {
             }
             if limit.is_some() || self.ended.is_some() {
                 self.finish(limit, &mut heard)?;
-            } else if patience.is_over(sight, self.meter.cpu) {
+            } else if patience.is_content(&heard.output) || patience.is_over(sight, self.meter.cpu) {
                 self.last_sight = sight;
                 break;
             }

@@ -65,10 +65,12 @@ impl Referee {
             stderr_apart: true,
             ..self.program.launch("".as_ref(), case.seed())
         };
+        let is_unseen = stage.sandbox.needs_announcements() && !launch.announces;
         let Run { mut process, folder: _folder, .. } = stage.sandbox.start_among(&laid, launch)?;
         process.type_line(&protocol::start(case))?;
         let mut hearing = Hearing {
             process,
+            is_unseen,
             case,
             limits: &limits,
             shown: Shown::default(),
@@ -83,6 +85,8 @@ impl Referee {
 /// One run of the referee.
 struct Hearing<'a> {
     process: Process,
+    /// Nothing tells when it waits, so the end of its line is taken for that.
+    is_unseen: bool,
     case: &'a Case,
     limits: &'a Limits,
     shown: Shown,
@@ -125,7 +129,8 @@ impl Hearing<'_> {
     fn hear(&mut self) -> Result<Vec<u8>> {
         let (mut printed, began) = (Vec::new(), Instant::now());
         loop {
-            let Heard { output, errors, ended, exact } = self.process.next_turn()?;
+            let heard = if self.is_unseen { self.process.next_line() } else { self.process.next_turn() };
+            let Heard { output, errors, ended, exact } = heard?;
             printed.extend(output);
             self.errors.extend(errors);
             let said = !printed.trim_ascii().is_empty();
