@@ -34,7 +34,7 @@ fn each_mistake_has_its_line_and_its_fix() {
     let criterion = |keys: &str| format!("{GOOD}[[item.criterion]]\nid = 'c'\ntitle = 'T'\n{keys}");
     let mistakes = [
         (GOOD.replace("points", "pionts"), 10, "did you mean `points`?"),
-        (GOOD.replace("format = 1", "format = 2"), 1, "upgrade framegrade"),
+        (GOOD.replace("format = 1", "format = 3"), 1, "upgrade framegrade"),
         (GOOD.replace("format = 1", ""), 1, "add `format = 1`"),
         (GOOD.replace("\"small\"", "\"smal\""), 11, "did you mean `small`?"),
         (GOOD.replace("\"small\"", "\"new\""), 11, "run `framegrade record a`"),

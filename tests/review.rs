@@ -107,7 +107,7 @@ fn output_stays_text_in_all_that_ci_gets() {
         junit.contains(r#"tests="2""#) && junit.contains(r#"failures="1""#) && junit.contains("&lt;img"),
         "{junit}"
     );
-    assert!(page.contains("Case double/two") && page.contains("&lt;img") && !page.contains("<img"));
+    assert!(page.contains("Test double/two") && page.contains("&lt;img") && !page.contains("<img"));
 }
 
 #[test]
@@ -115,7 +115,7 @@ fn a_run_that_went_wrong_is_not_recorded() {
     for (fault, words) in [
         ("kill -SEGV $$", "segmentation fault"),
         ("seq 100000", "raise `output_kb` under [limits]"),
-        ("echo 'Traceback (most recent call last):'; exit 1", "crashed in step 3"),
+        ("echo 'Traceback (most recent call last):'; echo 'KeyError: 3'; exit 1", "crashed in step 3"),
     ] {
         let folder = changed(&[("echo bye", fault)]);
         folder.command("record a").assert().code(2).stderr(contains("in the case `two`").and(contains(words)));

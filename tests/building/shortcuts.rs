@@ -1,6 +1,7 @@
 //! A precompiled header changes nothing but the time.
 
 use framegrade::internal::build::Build;
+use framegrade::internal::files;
 
 use super::bench::*;
 
@@ -39,11 +40,12 @@ fn programs_warnings_and_errors_are_those_of_a_plain_build() {
     assert_eq!(built, [true, true, true, false, false, true, false]);
 
     // Only a marked header can show that it was read.
-    let stored = walkdir::WalkDir::new(quick.cache.path()).into_iter().flatten();
-    for file in stored.filter(|file| file.file_name().to_string_lossy().starts_with("standard.h")) {
-        let length = file.metadata().unwrap().len() as usize;
-        std::fs::write(file.path(), "#define MARK 1".to_owned() + &" ".repeat(length - 14)).unwrap();
-    }
+    let mut stored = walkdir::WalkDir::new(quick.cache.path()).into_iter().flatten();
+    let header = stored.find(|file| file.file_name() == "standard.h").unwrap();
+    let entry = header.path().ancestors().nth(2).unwrap();
+    std::fs::remove_dir_all(entry).unwrap();
+    let mark = |to: &std::path::Path| files::write(&files(&[("standard.h", "#define MARK 1")]), to);
+    quick.cache.folder("headers", entry.file_name().unwrap().to_str().unwrap(), mark).unwrap();
     assert!(quick.build(&[("a.cpp", &format!("{HEAD}int main() {{ return MARK; }}"))]).program.is_ok());
 }
 
