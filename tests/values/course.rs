@@ -89,3 +89,17 @@ fn probe_seeks_wrong_values_and_passes_over_wording() {
         .assert()
         .code(1);
 }
+
+#[test]
+fn record_says_when_the_enter_after_the_last_line_changes_the_answer() {
+    let (counts, named) =
+        ("import sys\nprint(len(sys.stdin.read()))\n", || contains("cases/c0.in ends with no line break"));
+    lab(counts, &["a", "bb", "ccc"])
+        .command("record a")
+        .assert()
+        .success()
+        .stdout(named().and(contains("batch = true")));
+    lab(counts, &["a\n", "bb\n", "ccc\n"]).command("record a").assert().success().stdout(named().not());
+    let strips = counts.replace("read()", "read().strip()");
+    lab(&strips, &["a", "bb", "ccc"]).command("record a").assert().success().stdout(named().not());
+}

@@ -16,6 +16,15 @@ fn text_made_of_the_input_counts_to_the_letter() {
 }
 
 #[test]
+fn a_blank_in_place_of_a_dropped_letter_is_a_wrong_value_but_one_between_whole_words_is_free() {
+    Lab::new(&["ola adeus", "banana and kiwi", "xyz"], |s| format!("§{}\n", s.replace('a', "")))
+        .gives(Full, |s| format!("§{} \n", s.replace('a', "")))
+        .gives(Less, |s| format!("§{}\n", s.replace("a a", "   ").replace('a', "")));
+    let backwards = |gap: &'static str| move |s: &str| format!("§{}\n", s.rsplit(' ').collect::<Vec<_>>().join(gap));
+    Lab::new(&["red green blue", "one two", "the cat sat down"], backwards(" ")).gives(Full, backwards("  "));
+}
+
+#[test]
 fn an_echo_is_the_answer_where_there_is_no_other() {
     Lab::new(&["Ada", "Bob", "Grace Hopper"], |s| format!("Name? §Hello, {s}!\n"))
         .gives(Wording, |s| format!("Who are you? §Nice to meet you {s}\n"))

@@ -3,6 +3,7 @@
 mod chance;
 pub mod ci;
 mod diff;
+mod last_enter;
 mod marks;
 mod pending;
 mod record;

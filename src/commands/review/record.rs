@@ -65,6 +65,7 @@ pub fn record(runner: &Runner) -> Result<Recorded> {
     if let Some(snapshots) = load::snapshots::read_all(&runner.assignment).ok().filter(|_| recorded.proposed.is_empty())
     {
         recorded.learnt = values::show::learnt(&runner.assignment, &snapshots);
+        recorded.notes.extend(super::last_enter::warning(runner, &snapshots)?);
     }
     Ok(recorded)
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::fields::{Atom, Fields, atoms};
-use super::page::{Kind, Line, Need, Page};
+use super::page::{Kind, Line, Need, Page, Value};
 use super::situation::START;
 use super::{Fault, Verdict, slots};
 use crate::frames::numeral::Numeral;
@@ -249,9 +249,22 @@ impl<'a> Matcher<'a> {
             && b.nth > 0
             && wanted.trim().is_empty()
             && printed.trim().is_empty();
-        // The blanks in a text count where the input has some to keep or to squeeze.
-        let blanks_count =
-            is_text && wanted != printed && self.expected.typed.iter().any(|line| line.trim().contains("  "));
-        (opens(a) == opens(b) || a.line.has_words()) && !blanks_count
+        let blanks_differ = is_text && wanted != printed && self.has_typed_blanks(a);
+        (opens(a) == opens(b) || a.line.has_words()) && !blanks_differ
+    }
+
+    /// Whether the blanks in a text are data: the input has some to keep or to squeeze, or the answer is one typed
+    /// line that was changed letter by letter.
+    fn has_typed_blanks(&self, atom: &Atom<'_>) -> bool {
+        let typed = || self.expected.typed.iter().map(|line| line.trim());
+        let is_alone = || self.expected.at(atom.line.at).iter().filter(|line| line.has_answer()).count() == 1;
+        let is_respelt = || {
+            let text = |value: &Value| &atom.line.text[value.range.clone()];
+            let pair = &atom.line.values[atom.nth - 1..=atom.nth];
+            pair.iter().all(|value| value.kind == Kind::Text)
+                && pair.iter().any(|value| typed().all(|line| !line.split(' ').any(|word| word == text(value))))
+        };
+        typed().any(|line| line.contains("  "))
+            || (typed().any(|line| line.contains(' ')) && is_alone() && is_respelt())
     }
 }
