@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use framegrade::internal::assignment::Assignment;
 use framegrade::internal::load;
-use framegrade::internal::assignment::{Assignment};
 
 /// A built-in assignment, read from the checkout.
 pub fn fixture(name: &str) -> Assignment {

@@ -6,12 +6,12 @@
 
 use std::sync::LazyLock;
 
-use framegrade::internal::load;
-use framegrade::internal::assignment::{Assignment};
+use framegrade::internal::assignment::Assignment;
 use framegrade::internal::grade::Comparer;
-use framegrade::internal::results::Points;
-use framegrade::internal::report::feedback;
 use framegrade::internal::grade::{Evidence, score};
+use framegrade::internal::load;
+use framegrade::internal::report::feedback;
+use framegrade::internal::results::Points;
 use framegrade::internal::snapshot::{self, Snapshots};
 
 const CASES: [(usize, &str); 8] = [

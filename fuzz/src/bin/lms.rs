@@ -2,8 +2,8 @@
 
 #![no_main]
 
-use framegrade::internal::results::file_name;
 use framegrade::internal::intake::lms::{blackboard, canvas, gradescope, moodle};
+use framegrade::internal::results::file_name;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     assert!(canvas::parse(text).is_none_or(|name| !name.user.is_empty()));

@@ -4,8 +4,8 @@
 
 use std::sync::LazyLock;
 
-use framegrade::internal::frames::Reader;
 use framegrade::internal::frames::Prompt;
+use framegrade::internal::frames::Reader;
 
 static READER: LazyLock<Reader> = LazyLock::new(|| Reader::new(&framegrade_fuzz::fixture("fifteen")));
 

@@ -4,9 +4,9 @@
 
 use std::sync::LazyLock;
 
-use framegrade::internal::assignment::{Assignment};
-use framegrade::internal::load::parse_script;
+use framegrade::internal::assignment::Assignment;
 use framegrade::internal::assignment::intention::{self, Line};
+use framegrade::internal::load::parse_script;
 
 static FIFTEEN: LazyLock<Assignment> = LazyLock::new(|| framegrade_fuzz::fixture("fifteen"));
 
