@@ -12,7 +12,7 @@ use framegrade::internal::grade::{Evidence, score};
 use framegrade::internal::load;
 use framegrade::internal::report::feedback;
 use framegrade::internal::results::Points;
-use framegrade::internal::snapshot::{self, Snapshots};
+use framegrade::internal::snapshot::Snapshots;
 
 const CASES: [(usize, &str); 8] = [
     (0, "start"),
