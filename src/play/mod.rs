@@ -3,7 +3,7 @@
 pub mod batch;
 pub mod calls;
 pub mod dialogue;
-mod place;
+pub mod place;
 pub mod referee;
 mod restart;
 mod script;
@@ -98,7 +98,7 @@ impl Stage<'_> {
     }
 
     /// The same, with a `look` at the folder as the program left it.
-    fn play_and_look(
+    pub fn play_and_look(
         &self,
         case: &Case,
         player: &mut dyn Player,

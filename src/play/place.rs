@@ -31,14 +31,25 @@ pub fn check_room(folder: &Path, limits: &Limits, ending: Ending) -> Result<()> 
 
 /// Replaces each mention of `folder` in what the program printed and wrote.
 pub fn hide(folder: &Path, transcript: &mut Transcript) {
-    let path = folder.as_os_str().as_encoded_bytes();
     let printed = transcript.turns.iter_mut().flat_map(|turn| [&mut turn.output, &mut turn.errors]);
-    for bytes in printed.chain(transcript.files.values_mut()).filter(|bytes| bytes.contains(&b'/')) {
-        let (mut hidden, mut rest) = (Vec::with_capacity(bytes.len()), &bytes[..]);
-        while let Some(at) = rest.windows(path.len()).position(|window| window == path) {
-            hidden.extend([&rest[..at], HOME].concat());
-            rest = &rest[at + path.len()..];
-        }
-        *bytes = [&hidden, rest].concat();
+    printed.chain(transcript.files.values_mut()).for_each(|bytes| hide_in(folder, bytes, []));
+}
+
+/// The same in `bytes`. Each of the `offsets` into them moves with its byte.
+pub fn hide_in<'a>(folder: &Path, bytes: &mut Vec<u8>, offsets: impl IntoIterator<Item = &'a mut usize>) {
+    if !bytes.contains(&b'/') {
+        return;
     }
+    let path = folder.as_os_str().as_encoded_bytes();
+    let (mut hidden, mut rest, mut ends) = (Vec::with_capacity(bytes.len()), &bytes[..], Vec::new());
+    while let Some(at) = rest.windows(path.len()).position(|window| window == path) {
+        hidden.extend([&rest[..at], HOME].concat());
+        rest = &rest[at + path.len()..];
+        ends.push(bytes.len() - rest.len());
+    }
+    for offset in offsets {
+        let mentions = ends.partition_point(|end| end <= offset);
+        *offset = (*offset - mentions * path.len()).saturating_add(mentions * HOME.len());
+    }
+    *bytes = [&hidden, rest].concat();
 }

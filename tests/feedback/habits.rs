@@ -121,3 +121,14 @@ fn all_other_sources_of_chance_repeat() {
         assert_full_marks(&grade(&folder, &env, &[program]));
     }
 }
+
+#[test]
+fn a_line_that_prints_or_throws_its_folder_is_named_without_it() {
+    let folder = lab(("ref.py", "print(2 * int(input()))"), "", &["4"]);
+    let prints = ("prints.py", "import os\nn = int(input())\nprint(os.getcwd())\nprint(2 * n)");
+    let throws = ("throws.py", "import os\nn = int(input())\nraise ValueError(os.getcwd())");
+    for result in grade(&folder, DIAGNOSE, &[prints, throws]) {
+        let place = result.mistakes[0].place.as_ref().unwrap();
+        assert!(place.line == Some(3) && place.message.contains("/home/student"), "{place:?}");
+    }
+}

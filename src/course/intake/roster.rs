@@ -14,7 +14,7 @@ use crate::support::escape::{self, first_few};
 
 /// The students of a course.
 #[derive(Debug, Clone, Default)]
-pub struct Roster(pub Vec<Person>);
+pub struct Roster(pub(crate) Vec<Person>);
 
 /// Reads a roster: a list with one student a line, or an LMS's gradebook.
 pub fn roster(path: &Path) -> Result<Roster> {

@@ -11,6 +11,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
+use std::path::{Path, PathBuf};
 
 use super::edited::Change;
 use super::probes;
@@ -21,7 +22,7 @@ use crate::grade::compare::Compared;
 use crate::grade::source::tree::Unit;
 use crate::model::assignment::Limits;
 use crate::model::transcript::{CallResult, Ending, Input, Limit};
-use crate::play::{ScriptPlayer, Stage};
+use crate::play::{ScriptPlayer, Stage, place};
 use crate::support::error::Result;
 use crate::support::files::{File, Files, Key};
 
@@ -109,8 +110,7 @@ impl<'a> Bench<'a> {
     pub fn site(&self, text: &str) -> Option<usize> {
         let Some((file, line)) = text.rsplit_once(':') else { return text.parse().ok() };
         let class = file.strip_suffix(".java").map(|name| format!("class {name}"));
-        let named =
-            self.units.iter().find(|unit| std::path::Path::new(&unit.name).ends_with(file.trim_start_matches("./")));
+        let named = self.units.iter().find(|unit| Path::new(&unit.name).ends_with(file.trim_start_matches("./")));
         let holds =
             |unit: &&Unit| class.as_ref().is_some_and(|class| unit.text.contains(class) || file == "CompactMain.java");
         Some(probes::site(self.units, &named.or_else(|| self.units.iter().find(holds))?.name, line.parse().ok()?))
@@ -177,20 +177,28 @@ impl<'a> Bench<'a> {
             (case.script, case.written, case.settings.pipes) = (Vec::new(), vec![REPORT.into()], None);
             let usual = &self.grader.assignment.limits;
             let limits = &Limits { cpu_seconds: usual.cpu_seconds.max(5.0), ..usual.clone() };
-            let run =
-                Stage { limits, ..self.grader.stage(program, &[]) }.play(&case, &mut ScriptPlayer::new(&case, &[]))?;
+            let (stage, mut folder) = (Stage { limits, ..self.grader.stage(program, &[]) }, PathBuf::new());
+            let run = stage.play_and_look(&case, &mut ScriptPlayer::new(&case, &[]), &mut |scratch| {
+                folder = scratch.path().into();
+                Ok(())
+            })?;
             let report = String::from_utf8_lossy(run.files.get(REPORT).map_or(&[], Vec::as_slice));
-            group.iter().zip(self.read(&report)).for_each(|(&index, trial)| trials[index] = Some(trial));
+            group.iter().zip(self.read(&report, &folder)).for_each(|(&index, trial)| trials[index] = Some(trial));
         }
         Ok(trials)
     }
 
     /// The trials of a report, as far as it can be read. The program could have written anything there.
-    fn read(&self, report: &str) -> Vec<Trial> {
+    fn read(&self, report: &str, folder: &Path) -> Vec<Trial> {
         let bytes = |hex: &str| {
             (0..hex.len() / 2)
                 .map(|at| u8::from_str_radix(hex.get(2 * at..2 * at + 2)?, 16).ok())
                 .collect::<Option<Vec<u8>>>()
+        };
+        let text = |hex: &str| {
+            let mut bytes = bytes(hex)?;
+            place::hide_in(folder, &mut bytes, []);
+            Some(String::from_utf8_lossy(&bytes).into_owned())
         };
         let (output, reads, prints, sites) = Default::default();
         let fresh = Trial {
@@ -214,10 +222,10 @@ impl<'a> Bench<'a> {
             };
             match kind {
                 "S" => trial.last_site = self.site(rest).unwrap_or(trial.last_site),
-                "E" => trial.exception = Some(String::from_utf8_lossy(&bytes(rest)?).into()),
+                "E" => trial.exception = Some(text(rest)?),
                 "V" => {
                     let (site, hex) = rest.split_once(' ')?;
-                    trial.results.push((self.site(site)?, String::from_utf8_lossy(&bytes(hex)?).into()));
+                    trial.results.push((self.site(site)?, text(hex)?));
                 }
                 "P" => trial.prints.push(numbered()?),
                 "C" => trial.sites.extend(numbered().map(|(depth, site)| (site, depth))),
@@ -227,6 +235,8 @@ impl<'a> Bench<'a> {
                     (trial.steps, trial.is_deep) = (words.next()?.parse().ok()?, how == "deep");
                     trial.output = bytes(words.next()?.get(1..)?)?;
                     trial.reads = words.map(|word| word.parse().ok()).collect::<Option<_>>()?;
+                    let offsets = trial.reads.iter_mut().chain(trial.prints.iter_mut().map(|(offset, _)| offset));
+                    place::hide_in(folder, &mut trial.output, offsets);
                     trial.ending = match how {
                         "exit" => Ending::Exited(code),
                         "wait" => Ending::Waiting,
