@@ -24,9 +24,10 @@ pub fn grade(assignment: impl AsRef<Path>, class: &Path, out: &Path) -> Command 
     command
 }
 
-/// Forty samples, taken at even distances from the list.
+/// Forty samples, taken at even distances from the list. Compiling is no yardstick for one that hangs; `loop` has those.
 pub fn forty(course: &Course) -> Vec<&Sample> {
-    (0..CLASS).map(|number| &course.samples[number * course.samples.len() / CLASS]).collect()
+    let ending: Vec<&Sample> = course.samples.iter().filter(|sample| !sample.name.starts_with("hangs")).collect();
+    (0..CLASS).map(|number| ending[number * ending.len() / CLASS]).collect()
 }
 
 /// A class with an empty cache, and then unchanged, beside only compiling it.

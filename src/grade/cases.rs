@@ -41,8 +41,18 @@ pub fn play_all(grader: &Grader, program: &Program, settled: Option<&toml::Table
     let playing = Playing { grader, stage: grader.stage(program, &[]), runs, shown: Mutex::default() };
     let mut cases = grader.cases.iter();
     // What a player learns in the first case serves all the others.
+    let mut at_once = grader.at_once;
+    let mut take_in = |case: &Case, transcript: Transcript| {
+        // A program that spins would otherwise keep one core busy long after the rest of its class is done.
+        if transcript.ending == Ending::Stopped(Limit::Cpu) {
+            at_once = at_once.max(grader.most_at_once().min(rayon::current_num_threads()));
+        }
+        playing.compare(case, transcript);
+        at_once
+    };
+    let mut wanted = 1;
     if let Some((case, key)) = cases.next() {
-        playing.compare(case, playing.run(&session, case, key)?);
+        wanted = take_in(case, playing.run(&session, case, key)?);
     }
     let cases = Mutex::new(cases);
     let next = |session: &Session<'_>| {
@@ -60,10 +70,11 @@ pub fn play_all(grader: &Grader, program: &Program, settled: Option<&toml::Table
         Ok(None)
     };
     thread::scope(|scope| -> Result<()> {
-        let helpers = (1..grader.at_once).filter_map(|_| thread::Builder::new().spawn_scoped(scope, help).ok());
-        let helpers: Vec<_> = helpers.collect();
-        while let Some((case, transcript)) = next(&session)? {
-            playing.compare(case, transcript);
+        let mut helpers = Vec::new();
+        loop {
+            helpers.extend((1 + helpers.len()..wanted).flat_map(|_| thread::Builder::new().spawn_scoped(scope, help)));
+            let Some((case, transcript)) = next(&session)? else { break };
+            wanted = take_in(case, transcript);
         }
         for helper in helpers {
             let flood = helper.join().unwrap_or_else(|cause| panic::resume_unwind(cause))?;

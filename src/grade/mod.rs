@@ -68,7 +68,11 @@ impl Grader {
     /// Spreads a submission's cases over the cores, for a caller that grades one submission at a time.
     pub fn on_all_cores(self) -> Self {
         // Where turns cannot be seen, a busy machine could blur them.
-        Self { at_once: if self.sandbox.sees_turns() { self.sandbox.busy_jobs().min(MOST_AT_ONCE) } else { 1 }, ..self }
+        Self { at_once: self.most_at_once(), ..self }
+    }
+
+    fn most_at_once(&self) -> usize {
+        if self.sandbox.sees_turns() { self.sandbox.busy_jobs().min(MOST_AT_ONCE) } else { 1 }
     }
 
     /// Looks for no lines and no repairs, if `scores_only`.

@@ -43,6 +43,9 @@ fn in_c() {
             ("g.c", &with("\n}", "")),
             ("h.c", &with("int i = 1", "i = 1")),
             ("i.c", "int main() {}"),
+            ("j.c", &with("int n,", "int unused[MOST], n,")),
+            ("k.c", &with("int n, sum = 0;", "int n, sum,\n    sum = 0;")),
+            ("l.c", &with("sum += i", "sum = max(sum, i)")),
         ],
     );
     let expected = [
@@ -54,6 +57,9 @@ fn in_c() {
         "0 to 10: 4 semicolon, 5 operator",
         "0 to 10: 8 brace",
         "0 to 10: 2 declaration",
+        "none",
+        "0 to 10: 1 constant",
+        "0 to 10: 3 semicolon",
         "none",
     ];
     assert_eq!(found, expected);

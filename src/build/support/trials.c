@@ -4,6 +4,7 @@
 #define _GNU_SOURCE
 #endif
 #include <stdio.h>
+#include <stdio_ext.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -108,6 +109,8 @@ static ssize_t type(void *unused, char *to, size_t room) {
 static FILE *stream(const char *mode, int kept) {
     cookie_io_functions_t functions = {type, print, NULL, NULL};
     FILE *file = fopencookie(kept ? run : NULL, mode, functions);
+    /* An edit that overruns the heap could set the stream's lock, and the trial would wait for ever. */
+    __fsetlocking(file, FSETLOCKING_BYCALLER);
     if (*mode == 'w') setvbuf(file, NULL, _IONBF, 0);
     return file;
 }

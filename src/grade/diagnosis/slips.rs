@@ -36,7 +36,7 @@ const REWRITES: [(&str, &str, &str); 8] = [
     (r", *\)", ")", "comma"),
     (r"^ *[0-9]+\s+([a-z])", "    $1", "stray mark"),
 ];
-const USUAL: &str = "main printf scanf getchar putchar return while else float double stdio.h stdlib.h string.h math.h iostream include define System String println";
+const USUAL: &str = "printf scanf getchar putchar return while else float double stdio.h stdlib.h string.h math.h iostream include define System String println";
 
 /// The file of an error.
 pub struct Source<'a> {
@@ -109,7 +109,7 @@ impl<'a> Source<'a> {
         let meant = first
             .split_once("did you mean")
             .and_then(|(_, rest)| quoted(rest).next().or(rest.split(['#', '?']).nth(1)));
-        let near = nearest(name, words().chain(USUAL.split(' ')).filter(|word| *word != name));
+        let near = nearest(name, words().chain(USUAL.split(' ')).filter(|word| ![name, "main"].contains(word)));
         let spelt = self.tokens(self.line.clone()).find(|word| self.text[word.clone()] == *name);
         let spelt = spelt.or_else(|| {
             self.text[self.line.clone()].find(name).map(|at| self.line.start + at..self.line.start + at + name.len())
@@ -130,9 +130,15 @@ impl<'a> Source<'a> {
         let mut names: Vec<&str> = others.filter_map(|line| quoted(line).next()).chain([name]).collect();
         names.sort_unstable();
         names.dedup();
-        let declaration = opens.last().map(|(at, _)| {
-            self.change(at + 1..at + 1, format!(" int {};", names.join(" = 0, ") + " = 0"), "declaration")
-        });
+        let is_constant = |name: &&str| name.len() > 1 && !name.contains(char::is_lowercase);
+        let declaration = if !is_java && names.iter().all(is_constant) {
+            // Each is a size, or a state that must differ from the others.
+            let lines = names.iter().zip(1000..).map(|(name, value)| format!("#define {name} {value}\n"));
+            Some(self.change(0..0, lines.collect::<String>(), "constant"))
+        } else {
+            let variables = format!(" int {} = 0;", names.join(" = 0, "));
+            opens.last().map(|(at, _)| self.change(at + 1..at + 1, variables, "declaration"))
+        };
         // A name that is used again and again is no slip of the fingers.
         let at = if words().filter(|word| *word == name).count() > 1 && all.iter().all(|it| it.what == "name") {
             0
@@ -156,7 +162,14 @@ impl<'a> Source<'a> {
         let shorter = without.map(|pattern| pattern.replace(text, "")).filter(|shorter| shorter != text);
         let is_stray = again.is_some() || !text.contains([';', '{', '}', '(']) && self.grammar != Grammar::Python;
         let shorter = shorter.map(|shorter| self.change(self.line.clone(), shorter, "declaration"));
-        shorter.into_iter().chain(is_stray.then(|| self.change(self.line.clone(), "", "stray line"))).collect()
+        // A declaration that ends in a comma takes the next statement for part of itself.
+        let comma = self.code[..self.line.start].trim_end().strip_suffix(',').map(str::len).filter(|_| again.is_some());
+        let comma = comma.map(|at| self.change(at..at + 1, ";", "semicolon"));
+        comma
+            .into_iter()
+            .chain(shorter)
+            .chain(is_stray.then(|| self.change(self.line.clone(), "", "stray line")))
+            .collect()
     }
 
     /// Mistakes that the message all but names.
