@@ -199,3 +199,20 @@ fn a_menu_and_its_acknowledgements_are_wording() {
         .gives(Less, book(own(""), false))
         .gives(Asked, book(own("Nope"), false));
 }
+
+#[test]
+fn everyday_synonyms_need_no_question_but_a_comparative_does() {
+    let scripts = ["4", "7", "0", "13"];
+    Lab::new(&scripts, parity("Too low!", "Too high!"))
+        .gives(Wording, parity("Too small", "Too big"))
+        .gives(Nothing, parity("Too big", "Too small"))
+        .gives(Asked, parity("Higher", "Lower"));
+    Lab::new(&scripts, parity("Paid", "Insufficient funds")).gives(Wording, parity("Paid", "Not enough money!"));
+    Lab::new(&scripts, parity("Done", "Not a valid choice")).gives(Wording, parity("Done", "Invalid choice"));
+    Lab::new(&scripts, parity("Valid plate", "Invalid plate"))
+        .gives(Wording, parity("A valid plate", "Not a valid plate"))
+        .gives(Nothing, parity("Not a valid plate", "A valid plate"));
+    Lab::new(&scripts, parity("It is AM", "It is PM"))
+        .gives(Wording, parity("It is a.m.", "It is p.m."))
+        .gives(Nothing, parity("It is p.m.", "It is a.m."));
+}

@@ -177,3 +177,40 @@ fn digits_can_draw_a_figure_too() {
     };
     Lab::new(&["3", "4", "5"], starred("*")).gives(Nothing, starred(" "));
 }
+
+#[test]
+fn a_table_may_be_told_in_sentences_that_mind_the_plural() {
+    let doubling =
+        |row: fn(i64, i64) -> String| move |s: &str| format!("§{}", rows(ints(s)[1], |year| row(year, int(s) << year)));
+    Lab::new(&["100 3", "70 2", "900 4"], doubling(|year, sum| format!("{year:4} {sum:9}")))
+        .gives(Wording, doubling(|year, sum| format!("After year {year} you have ${sum}")))
+        .gives(Wording, doubling(|year, sum| format!("{year} {}: {sum}", either(year == 1, "year", "years"))))
+        .gives(Nothing, doubling(|year, sum| format!("After year {} you have ${sum}", year - 1)));
+    let counts = |row: fn(&str, usize) -> String| {
+        move |s: &str| {
+            let words: std::collections::BTreeSet<&str> = s.split(' ').collect();
+            let count = |word: &str| s.split(' ').filter(|it| *it == word).count();
+            format!("§{}", words.into_iter().map(|word| row(word, count(word)) + "\n").collect::<String>())
+        }
+    };
+    Lab::new(&["the cat and the dog", "a a b", "one", "go go go stop now"], counts(|word, n| format!("{word}: {n}")))
+        .gives(Wording, counts(|word, n| format!("'{word}' appears {n} {}", either(n == 1, "time", "times"))))
+        .gives(Less, counts(|word, _| format!("'{word}' appears 1 time")));
+}
+
+#[test]
+fn a_small_number_may_be_spelt_out() {
+    let winner = |names: [&'static str; 2]| move |s: &str| format!("§Player {} wins\n", names[int(s) as usize % 2]);
+    Lab::new(&["14", "17", "20", "33"], winner(["1", "2"]))
+        .gives(Wording, winner(["one", "two"]))
+        .gives(Nothing, winner(["two", "one"]));
+    let vowels = |none: &'static str| {
+        move |s: &str| match s.matches(['a', 'e', 'i', 'o', 'u']).count() {
+            0 => format!("§{none}\n"),
+            count => format!("§Found {count} vowels\n"),
+        }
+    };
+    Lab::new(&["banana", "xyz", "queue", "hello"], vowels("Found 0 vowels"))
+        .gives(Wording, vowels("Found no vowels"))
+        .gives(Less, vowels("Error: no input"));
+}

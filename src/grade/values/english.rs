@@ -15,6 +15,18 @@ const OPPOSED: &str = "valid correct equal even sorted balanced possible availab
 const LEAST: &str = "min minimum smallest lowest least smaller lower low shortest coldest worst";
 const MOST: &str =
     "max maximum largest highest greatest biggest larger higher greater bigger high longest hottest best";
+/// Words that say the same in a message. "Higher" is none: it may describe a guess, or ask for the next.
+const SYNONYMS: [&str; 8] = [
+    "low small little",
+    "high big large",
+    "tie tied draw",
+    "win wins won winner",
+    "lose loses lost",
+    "root roots solution solutions",
+    "sufficient enough",
+    "funds money",
+];
+const NUMBERS: &str = "zero one two three four five six seven eight nine ten eleven twelve";
 
 fn among(list: &str, word: &str) -> bool {
     list.split_whitespace().any(|listed| listed == word)
@@ -58,6 +70,22 @@ fn stem(word: &str) -> &str {
     &word[..cut(word, "e").unwrap_or(word.len())]
 }
 
+/// The words of a text, as they would stand beside any number: "is 1 penny" and "are 2 pennies" give the same.
+pub fn singular(text: &str) -> impl Iterator<Item = String> {
+    let words = words(text).filter(|word| !among("is are was were has have", word));
+    words.map(|word| word.strip_suffix("ies").map_or_else(|| stem(&word).to_owned(), |rest| format!("{rest}y")))
+}
+
+/// The number that a word spells.
+pub fn number(word: &str) -> Option<usize> {
+    let word = word.to_ascii_lowercase();
+    NUMBERS.split(' ').position(|name| name == word).or((word == "no").then_some(0))
+}
+
+fn usual(word: &str) -> &str {
+    SYNONYMS.iter().find(|same| among(same, word)).and_then(|same| same.split(' ').next()).unwrap_or(word)
+}
+
 /// The words of a label. All words for the least, or for the most, count as one.
 pub fn label(text: &str) -> Vec<String> {
     let one = |word: String| match word.as_str() {
@@ -87,6 +115,7 @@ pub struct Sense {
 
 impl Sense {
     pub fn of(text: &str) -> Self {
+        let text = &text.replace(".m.", "m").replace(".M.", "M");
         // Two messages with no line break between them are still two.
         let ends = |at: usize, c: char| c.is_uppercase() && text[..at].ends_with(char::is_lowercase);
         let text: &String =
@@ -106,7 +135,7 @@ impl Sense {
                     .iter()
                     .find_map(|it| word.strip_prefix(it).filter(|rest| among(OPPOSED, rest)));
                 sense.says_no |= bare.is_some();
-                sense.claims.insert((stem(bare.unwrap_or(&word)).to_owned(), denied != bare.is_some()));
+                sense.claims.insert((stem(usual(bare.unwrap_or(&word))).to_owned(), denied != bare.is_some()));
             }
         }
         sense

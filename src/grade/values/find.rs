@@ -92,6 +92,8 @@ pub fn values(pages: &mut [Page], expected: Option<&[&Page]>, commands: &HashSet
         let known =
             wanted.map(|page| page.lines.iter().flat_map(|line| &line.values).map(|it| it.key.clone()).collect());
         let made = |word: &String| !own.contains(word) && sources.make(word);
+        let has_digits = |line: &&Line| !line.is_prompt() && line.text.contains(|c: char| c.is_ascii_digit());
+        let in_digits: HashSet<usize> = page.lines.iter().filter(has_digits).map(|line| line.at).collect();
         for line in &mut page.lines {
             let situation = page.situations[line.at];
             let open = open.get(&situation).copied();
@@ -109,6 +111,9 @@ pub fn values(pages: &mut [Page], expected: Option<&[&Page]>, commands: &HashSet
                     texts.iter().all(|(old, _)| old.end <= new.0.start || new.0.end <= old.start)
                 };
                 texts.extend(more.into_iter().filter(is_free).collect::<Vec<_>>());
+            }
+            if let Some(wanted) = wanted.filter(|_| texts.is_empty() && !in_digits.contains(&line.at)) {
+                texts = spelt(line, wanted);
             }
             set_values(line, texts, &typed, known.as_ref());
         }
@@ -193,7 +198,7 @@ fn own_texts(
             (true, false) => {
                 all_made
                     || sources.alone.contains(bare)
-                    || words.all(|word| made(&word))
+                    || words.all(|word| made(&word) && (!english::is_filler(&word) || sources.exact.contains(&word)))
                     || (is_letter(line, bare, range.start) && !line.is_prompt())
             }
             (false, false) => all_made && !bare.is_empty() && !bare.contains(|c: char| c.is_ascii_digit()),
@@ -265,6 +270,23 @@ fn sought(line: &Line, expected: &Page) -> Vec<(Range<usize>, Kind)> {
     found
 }
 
+/// Where a student's line spells out a number that the reference prints in that step: "Player two", "no vowels".
+fn spelt(line: &Line, expected: &Page) -> Vec<(Range<usize>, Kind)> {
+    let is_wanted = |word: &Range<usize>| {
+        let (text, after) = (&line.text[word.clone()], english::label(&line.text[word.end..]));
+        let Some(key) = english::number(text).map(|_| number_key(text)) else { return false };
+        let mut wanted = expected.at(line.at).iter().flat_map(Line::answers).filter(|value| value.key == key);
+        wanted.any(|value| !text.eq_ignore_ascii_case("no") || after.first().is_some_and(|it| value.label.contains(it)))
+    };
+    let bare = |it: Range<usize>| it.start..it.start + line.text[it].trim_end_matches(['.', ',', '!']).len();
+    let words = chunks(&line.text, line.middle.clone()).filter(|_| line.role == Role::Wording).map(bare);
+    words.filter(is_wanted).map(|word| (word, Kind::Number)).collect()
+}
+
+fn number_key(text: &str) -> String {
+    numeral::Numeral::new(&english::number(text).map_or(text.into(), |number| number.to_string())).value
+}
+
 /// Gives a line its `texts` and the numbers beside them. `1,234` is a list if its parts were typed or are `known`.
 fn set_values(
     line: &mut Line,
@@ -288,7 +310,7 @@ fn set_values(
     found.sort_by_key(|(range, _)| range.start);
     let value = |(range, kind): (Range<usize>, Kind)| {
         let key = match kind {
-            Kind::Number => numeral::Numeral::new(&text[range.clone()]).value,
+            Kind::Number => number_key(&text[range.clone()]),
             Kind::Text => text[range.clone()].to_owned(),
             Kind::Name => text[range.clone()].to_ascii_lowercase(),
         };

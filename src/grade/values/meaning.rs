@@ -1,6 +1,6 @@
 //! What a student's message means, as far as its words tell.
 
-use super::english::Sense;
+use super::english::{self, Sense};
 
 /// What a student's message means, beside the reference's.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -18,8 +18,11 @@ pub fn by_words(own: &Sense, wanted: &Sense, classes: &[&Sense], idle: &[(String
     let is_telling = |claim: &(String, bool)| rivals.is_empty() || !classes.iter().all(|class| class.has(claim));
     let for_it = claims.iter().filter(|claim| wanted.has(claim) && is_telling(claim)).count();
     let for_rival = claims.iter().any(|claim| !wanted.has(claim) && rivals.iter().any(|rival| rival.has(claim)));
-    let denies_it =
-        claims.iter().any(|claim| wanted.has(&flipped(claim)) && !wanted.has(claim) && is_telling(&flipped(claim)));
+    // "Not a valid choice" and "Invalid choice" deny the same, though only the first reaches "choice".
+    let is_prefixed = |sense: &Sense| !sense.words.iter().any(|word| english::is_polar(word));
+    let denies_alike = for_it > 0 && own.says_no && wanted.says_no && is_prefixed(own) != is_prefixed(wanted);
+    let denies_it = !denies_alike
+        && claims.iter().any(|claim| wanted.has(&flipped(claim)) && !wanted.has(claim) && is_telling(&flipped(claim)));
     let denies_rival =
         rivals.len() == 1 && claims.iter().any(|claim| rivals[0].has(&flipped(claim)) && !wanted.mentions(&claim.0));
     let has_new_words = claims.iter().any(|claim| !classes.iter().any(|class| class.mentions(&claim.0)));

@@ -242,7 +242,10 @@ impl<'a> Matcher<'a> {
     }
 
     fn is_laid_alike(&self, a: &Atom<'_>, b: &Atom<'_>) -> bool {
-        let opens = |atom: &Atom<'_>| atom.line.values[..atom.nth].iter().rev().all(|value| value.need != Need::Answer);
+        let opens =
+            |atom: &Atom<'_>, answers: &dyn Fn(&Value) -> bool| !atom.line.values[..atom.nth].iter().rev().any(answers);
+        let opens_alike = opens(a, &|value| value.need == Need::Answer)
+            == opens(b, &|value| value.need == Need::Answer || self.serving.slots.contains(&value.slot));
         let (wanted, printed) = (slots::gap(a.line, a.nth), slots::gap(b.line, b.nth));
         let is_text = a.value.kind == Kind::Text
             && a.nth > 0
@@ -250,7 +253,7 @@ impl<'a> Matcher<'a> {
             && wanted.trim().is_empty()
             && printed.trim().is_empty();
         let blanks_differ = is_text && wanted != printed && self.has_typed_blanks(a);
-        (opens(a) == opens(b) || a.line.has_words()) && !blanks_differ
+        (opens_alike || a.line.has_words()) && !blanks_differ
     }
 
     /// Whether the blanks in a text are data: the input has some to keep or to squeeze, or the answer is one typed

@@ -57,8 +57,15 @@ pub fn shape(line: &mut Line) {
         };
         labels.push(label);
     }
+    // One statement may mind the plural.
+    let statement = |index: usize| {
+        let marks: String = gap(line, index).chars().filter(|c| !c.is_alphabetic() && !c.is_whitespace()).collect();
+        (english::singular(gap(line, index)).collect::<String>(), marks)
+    };
+    let is_worded = |index: &usize| [0, count].contains(index) || gap(line, *index).contains(char::is_alphabetic);
+    let statement = hash((0..=count).filter(|_| count > 0).filter(is_worded).map(statement).collect::<Vec<_>>());
     for ((value, place), label) in line.values.iter_mut().zip(places).zip(labels) {
-        (value.slot, value.label) = (hash((&shape, place)), label);
+        (value.slot, value.label) = (hash((statement, place)), label);
     }
     line.shape = shape;
 }
