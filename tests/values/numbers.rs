@@ -214,3 +214,17 @@ fn a_small_number_may_be_spelt_out() {
         .gives(Wording, vowels("Found no vowels"))
         .gives(Less, vowels("Error: no input"));
 }
+
+#[test]
+fn the_numbers_of_a_lists_lines_and_the_zeros_of_a_clock_are_wording() {
+    let squares = |row: fn(i64) -> String| move |s: &str| format!("§{}", rows(int(s), row));
+    Lab::new(&["1", "5", "8"], squares(|n| (n * n).to_string()))
+        .gives(Wording, squares(|n| format!("{n}. {}", n * n)))
+        .gives(Wording, squares(|n| format!("S({}) = {}", n - 1, n * n)))
+        .gives(Less, squares(|n| format!("{n}. {}", n * n * n)));
+    Lab::new(&["1", "5", "8"], squares(|n| format!("Term {n} is {}", n * n)))
+        .gives(Wording, squares(|n| format!("{}", n * n)))
+        .gives(Less, squares(|n| format!("Square number {n}: {n}")));
+    Lab::new(&["600", "59", "200"], |s| format!("§{} hours, {} minutes\n", int(s) / 60, int(s) % 60))
+        .gives(Wording, |s| format!("§{:02}:{:02}\n", int(s) / 60, int(s) % 60));
+}

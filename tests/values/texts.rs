@@ -91,3 +91,34 @@ fn a_lone_case_is_not_all_wording() {
         .gives(Wording, |_| "hello world\n".into())
         .gives(Nothing, |_| String::new());
 }
+
+#[test]
+fn an_article_and_a_command_that_comes_back_are_no_values() {
+    let grade = |words: &'static str, least: i64| {
+        move |s: &str| match int(s) {
+            101.. => "§Invalid score\n".into(),
+            score => {
+                format!("§{} {}\n", words.replace('#', s), either(score >= least, "A", either(score > 70, "B", "C")))
+            }
+        }
+    };
+    Lab::new(&["95", "90", "85", "40", "101"], grade("Grade:", 90))
+        .gives(Wording, grade("A score of # is grade", 90))
+        .gives(Less, grade("A score of # is grade", 91));
+    let list = |empty: &'static str| {
+        move |s: &str| {
+            let mut kept = String::new();
+            let mut reply = |line: &str| match line.strip_prefix("add ") {
+                Some(item) => {
+                    kept += &format!("- {item}\n");
+                    "> §".to_owned()
+                }
+                None => format!("> §{}", either(kept.is_empty(), empty, &kept)),
+            };
+            s.lines().map(&mut reply).collect::<String>() + "> §"
+        }
+    };
+    Lab::new(&["add milk\nadd eggs\nlist", "list", "add tea\nlist"], list("List is empty\n"))
+        .gives(Wording, list("Your list is empty.\n"))
+        .gives(Less, list(""));
+}

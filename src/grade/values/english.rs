@@ -15,8 +15,10 @@ const OPPOSED: &str = "valid correct equal even sorted balanced possible availab
 const LEAST: &str = "min minimum smallest lowest least smaller lower low shortest coldest worst";
 const MOST: &str =
     "max maximum largest highest greatest biggest larger higher greater bigger high longest hottest best";
-/// Words that say the same in a message. "Higher" is none: it may describe a guess, or ask for the next.
-const SYNONYMS: [&str; 8] = [
+/// Words that say the same in a message or a label. "Higher" is none: it may describe a guess, or ask for the next.
+const SYNONYMS: [&str; 10] = [
+    "sum total",
+    "average mean avg",
     "low small little",
     "high big large",
     "tie tied draw",
@@ -91,7 +93,7 @@ pub fn label(text: &str) -> Vec<String> {
     let one = |word: String| match word.as_str() {
         word if among(LEAST, word) => "min".to_owned(),
         word if among(MOST, word) => "max".to_owned(),
-        word => stem(word).to_owned(),
+        word => stem(usual(word)).to_owned(),
     };
     words(text).filter(|word| !is_filler(word) || text.trim().len() <= 3).map(one).collect()
 }

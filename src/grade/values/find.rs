@@ -261,7 +261,11 @@ fn sought(line: &Line, expected: &Page) -> Vec<(Range<usize>, Kind)> {
                 || joins(text.chars().next_back(), all[range.end..].chars().next());
             let in_middle = line.middle.start < range.end && range.start < line.middle.end;
             let is_wording = !in_middle && (line.is_prompt() || (is_short && !line.middle.is_empty()));
-            if !is_part && !is_wording && found.iter().all(|(old, _)| old.end <= range.start || range.end <= old.start)
+            let is_article = text == "A" && !is_letter(line, "A", range.start) && all[range.end..].contains(" A");
+            if !is_part
+                && !is_wording
+                && !is_article
+                && found.iter().all(|(old, _)| old.end <= range.start || range.end <= old.start)
             {
                 found.push((range, kind));
             }

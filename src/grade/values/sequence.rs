@@ -183,9 +183,10 @@ impl<'a> Matcher<'a> {
             || (is_always_right && (!b.line.is_prompt() || a.line.is_prompt()));
         // Where the reference drops the zeros that were typed before a number, that is the exercise.
         let is_padded = |text: &str| text.len() > 1 && text.starts_with('0') && !text.contains('.');
+        let mut typed = self.actual.typed.iter().flat_map(|line| line.split(|c: char| !c.is_ascii_digit() && c != '.'));
         let keeps_zeros = is_padded(b.text())
             && b.text().len() > a.text().len()
-            && self.actual.typed.iter().any(|line| line.contains(&format!("0{}", a.text())));
+            && typed.any(|it| is_padded(it) && Numeral::new(it).value == a.value.key);
         may_answer && !keeps_zeros && fields.meant(b).is_none_or(|meant| fields.place(a) == Some(meant))
     }
 

@@ -67,7 +67,7 @@ fn is_at_menu(page: &Page, step: usize) -> bool {
 /// What is typed at a menu: a word or digit that the program offers, or a word that is given several arguments.
 fn commands(pages: &[Page]) -> HashSet<String> {
     let mut uses: HashMap<String, HashSet<&str>> = HashMap::new();
-    let mut commands = HashSet::new();
+    let (mut commands, mut typed_at) = (HashSet::new(), HashMap::new());
     for page in pages {
         let opening = page.lines.iter().take_while(|line| line.step == 0);
         let offered: HashSet<String> = opening.flat_map(|line| offers(&line.text)).collect();
@@ -76,6 +76,7 @@ fn commands(pages: &[Page]) -> HashSet<String> {
             if offered.contains(&word) {
                 commands.insert(word);
             } else if word.chars().all(char::is_alphabetic) {
+                typed_at.extend(page.prompt(step - 1).map(|prompt| (word.clone(), &prompt.text)));
                 uses.entry(word).or_default().insert(line.trim());
             }
         }
@@ -95,8 +96,10 @@ fn commands(pages: &[Page]) -> HashSet<String> {
     }
     let with_arguments: Vec<_> =
         uses.iter().filter(|(_, lines)| lines.iter().filter(|it| it.contains(' ')).count() > 1).collect();
-    // Where some words are commands, so are the others.
+    // Where some words are commands, so are the others; at their prompt, even one that comes back, as in "List is empty".
     if !with_arguments.is_empty() && uses.len() <= 12 {
+        let menus: HashSet<_> = with_arguments.iter().filter_map(|(word, _)| typed_at.get(*word).copied()).collect();
+        commands.extend(typed_at.into_iter().filter(|(_, prompt)| menus.contains(prompt)).map(|(word, _)| word));
         commands.extend(uses.into_keys());
     }
     commands

@@ -86,6 +86,15 @@ struct Slot {
     inputs: HashSet<u64>,
 }
 
+impl Slot {
+    /// Whether it numbers the lines of a step, from 0 or 1.
+    fn enumerates(&self) -> bool {
+        let counts_from =
+            |first: usize| self.uses.iter().zip(first..).take(20).all(|((key, _), nth)| key.parse() == Ok(nth as f64));
+        self.uses.len() > 1 && (counts_from(0) || counts_from(1))
+    }
+}
+
 /// The numbers and words of a typed line.
 fn typed_values(line: &str) -> Vec<String> {
     let numbers = numeral::all(line).into_iter().map(|number| number.value);
@@ -173,15 +182,25 @@ fn weigh_line(line: &mut Line, slots: &HashMap<u64, Slot>, inputs: usize) {
         (line.values[index].need, line.values[index].is_everywhere) = (need, is_everywhere);
     }
     // A list is an answer as a whole, and so is the length of one that only counts.
+    let is_numbering = |value: &Value| slots[&value.slot].enumerates();
+    let only_numbers = line
+        .values
+        .iter()
+        .all(|value| is_numbering(value) || slots[&value.slot].uses.iter().all(|it| it.0 == value.key));
     let mut start = 0;
     while start < line.values.len() {
         let end = (start + 1..line.values.len()).find(|&index| !continues(line, index)).unwrap_or(line.values.len());
         let run = &line.values[start..end];
         let counts = |value: &Value| {
-            value.need == Need::Constant && !slots[&value.slot].is_at_start && {
-                let slot = &slots[&value.slot];
-                (slot.counts.len() > 1 || slot.inputs.len() < inputs) && !is_aside && line.answers().next().is_none()
-            }
+            value.need == Need::Constant
+                && !slots[&value.slot].is_at_start
+                && (only_numbers || !is_numbering(value))
+                && {
+                    let slot = &slots[&value.slot];
+                    (slot.counts.len() > 1 || slot.inputs.len() < inputs)
+                        && !is_aside
+                        && line.answers().next().is_none()
+                }
         };
         if run.iter().any(|value| value.need == Need::Answer || counts(value)) && !line.is_prompt() {
             line.values[start..end].iter_mut().for_each(|value| value.need = Need::Answer);
