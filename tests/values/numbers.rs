@@ -228,3 +228,28 @@ fn the_numbers_of_a_lists_lines_and_the_zeros_of_a_clock_are_wording() {
     Lab::new(&["600", "59", "200"], |s| format!("§{} hours, {} minutes\n", int(s) / 60, int(s) % 60))
         .gives(Wording, |s| format!("§{:02}:{:02}\n", int(s) / 60, int(s) % 60));
 }
+
+#[test]
+fn working_and_leaders_are_wording_and_each_clause_has_its_own_label() {
+    let total = |s: &str| ints(s).iter().sum::<i64>();
+    Lab::new(&["4 5 9", "7", "20 1", "3 3 3 8"], |s| format!("§Numbers: {}\nSum: {}\n", ints(s).len(), total(s)))
+        .gives(Wording, |s| format!("§{} numbers, which add up to {}\n", ints(s).len(), total(s)))
+        .gives(Nothing, |s| format!("§{} numbers, which add up to {}\n", total(s), ints(s).len()))
+        .gives(Wording, |s| format!("§Numbers: {}\nSum: {} = {}\n", ints(s).len(), s.replace(' ', " + "), total(s)))
+        .gives(Nothing, |s| format!("§Numbers: {}\nSum: {} + 1 = {}\n", ints(s).len(), total(s), total(s) + 1));
+    let priced = |leader: &'static str| move |s: &str| format!("§{}0\n", s.replace(' ', leader));
+    Lab::new(&["apple 0.5", "milk 1.2", "tea 3.1"], priced("  ")).gives(Wording, priced(" ..... "));
+}
+
+#[test]
+fn the_mark_between_a_number_and_its_bar_is_no_part_of_a_chart() {
+    let chart = |mark: &'static str, more: usize| {
+        move |s: &str| {
+            let bar = |n: i64| "*".repeat(ints(s)[n as usize - 1] as usize + more);
+            format!("§{}", rows(ints(s).len() as i64, |n| format!("{n}{mark}{}", bar(n))))
+        }
+    };
+    Lab::new(&["3 1 4", "2 5", "1 1 6 2"], chart(" ", 0))
+        .gives(Wording, chart(" | ", 0))
+        .gives(Nothing, chart(": ", 1));
+}

@@ -50,6 +50,10 @@ fn a_cipher_a_check_character_and_a_name_are_values() {
     Lab::new(&["hello", "abc def", "go"], |s| format!("§Secret: {}\n", shift(3)(s)))
         .gives(Wording, |s| format!("§Your code is {}\n", shift(3)(s)))
         .gives(Nothing, |s| format!("§Secret: {}\n", shift(2)(s)));
+    let keyed = |s: &str| shift(int(s) as u8)(s.lines().next().unwrap());
+    Lab::new(&["hello\n3", "Fire at dawn\n1", "abc\n0", "go\n2"], |s| format!("§§Secret: {}\n", keyed(s)))
+        .gives(Wording, |s| format!("§§Your code is {}\n", keyed(s)))
+        .gives(Less, |s| format!("§§Secret: {}\n", keyed(s).replace('G', "F")));
     let sum = |s: &str, from: u32| char::from((s.bytes().map(u32::from).sum::<u32>() % 64 + from) as u8);
     Lab::new(&["ab", "hello", "12", "xyz"], |s| format!("> §Check sum is {}\n", sum(s, 33)))
         .gives(Wording, |s| format!("> §Sum: {}\n", sum(s, 33)))

@@ -97,12 +97,24 @@ pub fn mark(pages: &mut [Page], expected: Option<&[&Page]>) {
     }
 }
 
+/// Whether two rows are the same, or are one bar of a chart with another mark after its number: `2: ***` and `2 | ***`.
+fn is_same_row(a: &str, b: &str) -> bool {
+    let parts = |row: &'_ str| {
+        let rest = row.trim_start().trim_start_matches(|c: char| c.is_ascii_digit());
+        let bar = rest.trim_start_matches([' ', ':', '|', '.', ')']);
+        let is_bar = rest.len() < row.trim_start().len() && !bar.contains(|c: char| c == ' ' || c.is_ascii_digit());
+        let (number, mark) = (&row[..row.len() - rest.len()], &rest[..rest.len() - bar.len()]);
+        is_bar.then(|| [number.trim(), mark.trim(), bar].map(str::to_owned))
+    };
+    a == b || parts(a).zip(parts(b)).is_some_and(|(a, b)| a[0] == b[0] && a[1] != b[1] && a[2] == b[2])
+}
+
 /// The first line at which a student's figures are not the reference's.
 pub fn compare(expected: &Page, actual: &Page) -> Option<Fault> {
     let drawn =
         |page: &Page| (0..page.lines.len()).filter(|&index| page.lines[index].role == Role::Figure).collect::<Vec<_>>();
     let (wanted, printed) = (drawn(expected), drawn(actual));
-    let same = |(a, b): &(&usize, &usize)| expected.lines[**a].text == actual.lines[**b].text;
+    let same = |(a, b): &(&usize, &usize)| is_same_row(&expected.lines[**a].text, &actual.lines[**b].text);
     let agreed = wanted.iter().zip(&printed).take_while(same).count();
     if agreed < wanted.len().max(printed.len()) {
         return Some(Fault { expected: wanted.get(agreed).copied(), actual: printed.get(agreed).copied() });

@@ -36,7 +36,8 @@ impl Sources {
         words.truncate(MOST_SOURCES);
         let letters = words.concat();
         let letters = format!("{letters} {}", letters.chars().rev().collect::<String>());
-        Self { exact, alone, words, letters, marks: text.chars().filter(char::is_ascii_punctuation).collect() }
+        let in_words = text.split_whitespace().filter(|word| word.parse::<f64>().is_err()).flat_map(str::chars);
+        Self { exact, alone, words, letters, marks: in_words.filter(char::is_ascii_punctuation).collect() }
     }
 
     /// Whether `word` is one of them, or was cut out of them, turned round, thinned out, sorted or added to.
@@ -138,9 +139,9 @@ fn widen_middle(line: &mut Line, made: &dyn Fn(&String) -> bool) {
 /// The situations whose middles are too many to be messages, or are single characters.
 fn open_situations(pages: &[Page], own: &HashSet<String>) -> HashMap<u64, Kind> {
     let kind = |places: &[situation::Place]| {
-        let lines = places
-            .iter()
-            .flat_map(|&(page, at)| pages[page].at(at).iter().map(move |line| (&pages[page].typed[at], line)));
+        let lines = places.iter().flat_map(|&(page, at)| {
+            pages[page].at(at).iter().map(move |line| (&pages[page].typed[at.saturating_sub(3)..=at], line))
+        });
         let lines: Vec<_> = lines.filter(|(_, line)| line.role == Role::Wording && !line.middle.is_empty()).collect();
         let middle = |line: &'_ Line| line.text[line.middle.clone()].to_owned();
         let middles: HashSet<String> = lines.iter().map(|(_, line)| middle(line)).collect();
@@ -154,8 +155,10 @@ fn open_situations(pages: &[Page], own: &HashSet<String>) -> HashMap<u64, Kind> 
         for words in middles.iter().map(|middle| english::words(middle).collect::<HashSet<_>>()) {
             words.into_iter().for_each(|word| *uses.entry(word).or_default() += 1);
         }
-        let is_echoing =
-            |(typed, line): &(&String, &Line)| typed.trim().chars().count() == middle(line).chars().count();
+        // A key may have been typed after the text.
+        let is_echoing = |(typed, line): &(&[String], &Line)| {
+            typed.iter().any(|typed| typed.trim().chars().count() == middle(line).chars().count())
+        };
         let is_cipher =
             uses.len() > 2 && uses.values().all(|uses| *uses == 1) && middles.len() > 1 && lines.iter().all(is_echoing);
         let names = middles

@@ -13,6 +13,8 @@ use crate::model::assignment::Leniency;
 const MOST_STATES: usize = 200_000;
 /// The most values of a case that vote on which of a student's slots holds which answer.
 const MOST_VOTERS: usize = 300;
+/// The most bytes between a number and the result that it leads to.
+const LONGEST_WORKING: usize = 400;
 
 /// Which of a student's slots hold the answers, by how often they agree with the reference's.
 #[derive(Default)]
@@ -26,6 +28,8 @@ pub struct Serving {
     is_reliable: bool,
     /// The shapes of the reference's lines.
     known: HashSet<String>,
+    /// The reference shows its working, as a times table does, so a student's must be right too.
+    shows_working: bool,
 }
 
 impl Serving {
@@ -63,6 +67,7 @@ impl Serving {
             perfect: votes.iter().filter(|(pair, votes)| votes.0 == chances[&pair.0]).map(|(pair, _)| *pair).collect(),
             slots: best.values().map(|(_, printed)| *printed).collect(),
             partners: best.into_iter().map(|(wanted, (_, printed))| (wanted, printed)).collect(),
+            shows_working: expected.iter().any(|page| atoms(page).iter().take(MOST_VOTERS).any(is_working)),
             known: expected.iter().flat_map(|page| &page.lines).map(|line| line.shape.clone()).collect(),
         }
     }
@@ -93,6 +98,15 @@ fn agree(a: &Atom<'_>, b: &Atom<'_>, leniency: &Leniency<'_>) -> bool {
     // A `float` and a `double` part after seven digits.
     let noise = (places >= 5).then(|| 3e-7 * wanted.to_f64().abs());
     wanted.is_within(leniency.tolerance.or(rounding).or(noise), &printed)
+}
+
+/// Whether a number only shows the working, as all but the last in `1 + 2 + 3 = 6` do.
+fn is_working(atom: &Atom<'_>) -> bool {
+    let rest = &atom.line.text[atom.value.range.end..];
+    let is_sum = |c: char| c.is_ascii_digit() || " .+-*/^()x×÷".contains(c);
+    let result =
+        rest.get(..rest.len().min(LONGEST_WORKING)).and_then(|rest| rest.trim_start_matches(is_sum).strip_prefix('='));
+    atom.value.kind == Kind::Number && result.is_some_and(|result| result.contains(|c: char| c.is_ascii_digit()))
 }
 
 /// One case of one student.
@@ -160,9 +174,9 @@ impl<'a> Matcher<'a> {
                 && fields.meant(atom).is_none()
         };
         let is_reply = !atom.line.is_prompt() && self.actual.situations[atom.line.at] != START;
-        self.is_known(atom)
-            || (is_reply && atom.value.need == Need::Constant && is_serving())
-            || (atom.value.need == Need::Answer && !is_extra())
+        let is_needed = (is_reply && atom.value.need == Need::Constant && is_serving())
+            || (atom.value.need == Need::Answer && !is_extra());
+        (self.is_known(atom) || is_needed) && (self.serving.shows_working || !is_working(atom))
     }
 
     fn matches(&self, a: &Atom<'_>, b: &Atom<'_>, fields: &Fields<'_>) -> bool {

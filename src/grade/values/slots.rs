@@ -49,7 +49,13 @@ pub fn shape(line: &mut Line) {
     let follows = !english::label(gap(line, count)).is_empty() && (english::label(&lead).is_empty() || !introduces);
     let mut labels: Vec<Vec<String>> = Vec::new();
     for index in 0..count {
-        let own = english::label(gap(line, index + usize::from(follows)));
+        // In "4 digits, adding up to 10" each number has its own clause.
+        let clauses = |index: usize| gap(line, index).split_once([',', ';']).filter(|_| index > 0 && !follows);
+        let before = clauses(index).map(|(_, own)| english::label(own)).filter(|own| !own.is_empty());
+        let own = before.unwrap_or_else(|| english::label(gap(line, index + usize::from(follows))));
+        let own = clauses(1)
+            .filter(|_| index == 0 && own.is_empty() && count > 1)
+            .map_or(own, |(after, _)| english::label(after));
         let label = match labels.last() {
             _ if count == 1 => english::label(&line.wording()),
             Some(before) if own.is_empty() && !follows => before.clone(),
