@@ -14,6 +14,8 @@ use crate::support::files::{self, Files};
 
 static LITERAL: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#""([^"\n]{1,200})"|'([^'\n]{1,200})'"#).expect("it is valid"));
+/// The most names of files in a source that are held against each other.
+const MOST_NAMES: usize = 100;
 
 /// What a run did with the files that the rubric looks at.
 #[derive(Debug, Clone, Default)]
@@ -58,6 +60,10 @@ pub fn explain(assignment: &Assignment, runs: &BTreeMap<String, Compared>, sourc
         }
     }
     let is_visible = |mistake: &Mistake| case_of(mistake).is_some_and(|case| !case.hidden);
+    let restarts = |mistake: &&mut Mistake| is_visible(mistake) && case_of(mistake).and_then(Case::restart).is_some();
+    if let Some(mistake) = mistakes.iter_mut().find(restarts).filter(|_| assignment.shared_files.is_empty()) {
+        mistake.summary.insert_str(0, &two_names(sources).unwrap_or_default());
+    }
     let cases = mistakes.iter().filter(|mistake| is_visible(mistake)).filter_map(case_of);
     let mut wanted: Vec<&String> = cases.flat_map(|case| case.written.iter().chain(case.files.keys())).collect();
     wanted.sort();
@@ -102,6 +108,16 @@ pub fn explain(assignment: &Assignment, runs: &BTreeMap<String, Compared>, sourc
             first.unchecked.extend([own].into_iter().chain(unchecked).map(signed));
         }
     }
+}
+
+/// Where the assignment leaves the name free, a program may still save under one and load under another.
+fn two_names(sources: &Files) -> Option<String> {
+    let is_file = |text: &str| !text.contains(' ') && text.rsplit_once('.').is_some_and(|(_, end)| end.len() > 1);
+    let names: Vec<_> = literals(sources).into_iter().filter(|(text, _)| is_file(text)).take(MOST_NAMES).collect();
+    let mut pairs = names.iter().flat_map(|first| names.iter().map(move |second| [first, second]));
+    let pair = pairs.find(|[first, second]| first.0 != second.0 && files::is_nearly(&first.0, &second.0))?;
+    let [first, second] = pair.map(|(text, place)| format!("{} at {}", quote(text), line(place)));
+    Some(format!("Your program uses {first}, but {second}. Those are two different files.\n"))
 }
 
 /// The texts in quotes, each with its `FILE:LINE`.

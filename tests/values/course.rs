@@ -103,3 +103,30 @@ fn record_says_when_the_enter_after_the_last_line_changes_the_answer() {
     let strips = counts.replace("read()", "read().strip()");
     lab(&strips, &["a", "bb", "ccc"]).command("record a").assert().success().stdout(named().not());
 }
+
+const BOOK: &str = "import os
+book = dict(line.split() for line in open('book.txt')) if os.path.exists('book.txt') else {}
+while (command := input('add, find or quit? ')) != 'quit':
+    name = input('Name: ')
+    if command == 'add':
+        book[name] = input('Phone: ')
+    else:
+        print(book.get(name, 'Not found.'))
+open('book.txt', 'w').writelines(f'{name} {phone}\\n' for name, phone in book.items())
+";
+
+#[test]
+fn in_a_lab_that_keeps_a_file_each_slip_is_named_and_a_debug_print_is_wording() {
+    let (both, kept) = ("add\nal\n11\nfind\nal\nquit", "add\nbo\n22\nquit\n=== restart\nfind\nbo\nquit");
+    let folder = lab(BOOK, &[both, kept, "find\neve\nadd\ncy\n33\nfind\ncy\nfind\nal\nquit"]);
+    folder.command("record a").assert().success().stdout(contains("prompt  | add, find or quit?"));
+    let check = |right: &str, wrong: &str| {
+        let mut check = folder.write("mine.py", BOOK.replace(right, wrong)).command("check a mine.py");
+        check.env("FRAMEGRADE_SCORES_ONLY", "0").assert().code(1)
+    };
+    check("input('Phone: ')", "input('Phone: '); print(book)").stdout(contains("18 / 20"));
+    check("'book.txt', 'w'", "'books.txt', 'w'")
+        .stdout(contains("`book.txt` at mine.py:2, but `books.txt` at mine.py:9"));
+    // The first case's file must not be there when the line is sought in the last.
+    check("'Not found.'", "'Not found.' if name != 'al' else 0").stdout(contains("mine.py:8: This line printed `0`"));
+}

@@ -28,6 +28,8 @@ use crate::support::files::{File, Files, Key};
 
 const JOB: &str = ".framegrade-job";
 const REPORT: &str = ".framegrade-report";
+/// What a source that opens files holds, in any of the languages.
+const OPENS: [&str; 5] = ["open", "fstream", "File", "Path", "PrintWriter"];
 /// What a failed criterion counts for.
 pub const FAILED: usize = 10;
 const MOST_OUTPUT: usize = 100_000;
@@ -132,8 +134,11 @@ impl<'a> Bench<'a> {
     pub fn run(&self, asked: &[Asked], traces: bool, steps: &dyn Fn(usize) -> usize) -> Result<Vec<Option<Trial>>> {
         let mut trials = vec![None; asked.len()];
         let Some((program, _)) = &self.built else { return Ok(trials) };
+        // Trials share a folder, so a trace of a program that may keep files gets a process of its own.
+        let is_alone = traces && self.units.iter().any(|unit| OPENS.iter().any(|sign| unit.text.contains(sign)));
         let alike = |Subject { case, .. }: &Subject| {
-            Key::default().files(&case.files).value(&(&case.settings, case.hidden, case.calls)).finish()
+            let own = is_alone.then_some(&case.name);
+            Key::default().files(&case.files).value(&(&case.settings, case.hidden, case.calls, own)).finish()
         };
         let (keys, mut groups) =
             (self.subjects.iter().map(alike).collect::<Vec<_>>(), BTreeMap::<_, Vec<usize>>::new());

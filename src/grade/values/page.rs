@@ -225,6 +225,7 @@ fn split_prompt(lines: &mut Vec<String>, output: &[u8]) -> usize {
     // A program that copies its input may stop in the middle of a line, too.
     let is_prompt = english::asks(&last) || (is_open && (has_letters || !last.contains(char::is_numeric)));
     let cut = [". ", "! ", ", "].iter().filter_map(|stop| last.trim_end().rfind(stop)).max();
+    let cut = cut.filter(|cut| !(last[*cut..].starts_with(',') && last[*cut..].contains(" or ")));
     match cut.filter(|cut| is_prompt && !english::asks(&last[..*cut]) && english::asks(&last[cut + 2..])) {
         Some(cut) => lines.extend([last[..=cut].to_owned(), last[cut + 2..].to_owned()]),
         None => lines.push(last),

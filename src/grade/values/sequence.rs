@@ -28,6 +28,8 @@ pub struct Serving {
     is_reliable: bool,
     /// The shapes of the reference's lines.
     known: HashSet<String>,
+    /// The situations in which the reference ever prints a value that is an answer. Elsewhere, none can be wrong.
+    answered: HashSet<u64>,
     /// The reference shows its working, as a times table does, so a student's must be right too.
     shows_working: bool,
 }
@@ -68,6 +70,9 @@ impl Serving {
             slots: best.values().map(|(_, printed)| *printed).collect(),
             partners: best.into_iter().map(|(wanted, (_, printed))| (wanted, printed)).collect(),
             shows_working: expected.iter().any(|page| atoms(page).iter().take(MOST_VOTERS).any(is_working)),
+            answered: (expected.iter())
+                .flat_map(|page| page.lines.iter().filter(|it| it.has_answer()).map(|it| page.situations[it.at]))
+                .collect(),
             known: expected.iter().flat_map(|page| &page.lines).map(|line| line.shape.clone()).collect(),
         }
     }
@@ -167,11 +172,9 @@ impl<'a> Matcher<'a> {
         let is_extra = || {
             let is_beside =
                 atom.line.values.iter().any(|it| it.label == atom.value.label && self.serving.slots.contains(&it.slot));
-            self.serving.is_reliable
-                && atom.line.has_words()
-                && !is_serving()
-                && !is_beside
-                && fields.meant(atom).is_none()
+            let is_labelled_apart = atom.line.has_words() && !is_beside && fields.meant(atom).is_none();
+            let is_out_of_turn = !self.serving.answered.contains(&self.actual.situations[atom.line.at]);
+            self.serving.is_reliable && !is_serving() && (is_labelled_apart || is_out_of_turn)
         };
         let is_reply = !atom.line.is_prompt() && self.actual.situations[atom.line.at] != START;
         let is_needed = (is_reply && atom.value.need == Need::Constant && is_serving())
