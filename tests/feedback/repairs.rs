@@ -141,3 +141,10 @@ fn where_the_output_is_compared_as_a_whole() {
     assert_eq!(repairs(&folder, &[("a.py", &wrong)]), ["5 to 10: 3 operator"]);
     assert_eq!(folder.results("out").submissions[0].mistakes[0].place.as_ref().unwrap().line, Some(3));
 }
+
+#[test]
+fn of_a_failed_build_that_also_waits_for_a_grade_by_hand() {
+    let folder =
+        lab(("ref.py", SUM), "[[item]]\nid = 'style'\ntitle = 'Style'\npoints = 5\nby_hand = true", &["4", "7"]);
+    assert_eq!(repairs(&folder, &[("a.c", &RIGHT.replace("&n);", "&n)"))]), ["0 to 10: 4 semicolon"]);
+}

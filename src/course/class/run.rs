@@ -14,7 +14,7 @@ use crate::course::handed::Given;
 use crate::course::intake::{self, Entry};
 use crate::course::policy::{self, Course, Policy};
 use crate::grade::Grader;
-use crate::model::results::{Results, Shard, Submission};
+use crate::model::results::{Results, Shard, Status, Submission};
 use crate::support::error::{Context, Error, Result};
 use crate::support::files::Key;
 use crate::support::sync::lock;
@@ -203,7 +203,9 @@ impl Grading<'_> {
         let undiagnosed = Mutex::new(Vec::new());
         let grade_by = |marker: &Marker, at: usize| {
             let (detail, keys) = marker.mark(entries[at]);
-            lock(&undiagnosed).extend((keys.all.is_none() && self.grader.would_diagnose(&detail)).then_some(at));
+            // Only the keys tell, since the policy has already changed the status and the mistakes.
+            let is_sound = !detail.unstable && detail.result.status != Status::GraderError;
+            lock(&undiagnosed).extend((keys.all.is_none() && is_sound).then_some(at));
             self.folder.map(|folder| folder.put(self.course, &detail, inputs(at, &keys).as_deref())).transpose()?;
             (self.tell)(Progress::OneDone);
             Ok((at, detail.result))
