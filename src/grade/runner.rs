@@ -37,7 +37,7 @@ impl Runner {
         let assignment = &self.assignment;
         let reference = assignment.reference.as_ref().ok_or_else(|| {
             Error::input(format!("{} has no reference", assignment.called)).help(
-                "this is what a students' copy looks like; in your own, add [reference] with `source = \"solution\"`",
+                "a students' copy has none, nor have imported tests; in your own, add [reference] with `source = \"solution\"`",
             )
         })?;
         let own = alternative.filter(|alternative| alternative.source.is_some() || alternative.command.is_some());

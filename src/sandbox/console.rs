@@ -11,10 +11,11 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{Mode, OFlags};
 use rustix::io::{Errno, ioctl_fionbio, ioctl_fionread, retry_on_intr};
 use rustix::pty;
-use rustix::termios::{self, InputModes, LocalModes, OptionalActions, OutputModes, SpecialCodeIndex, Termios, Winsize};
+use rustix::termios::{self, Winsize};
 
 use super::Console;
 use super::announce::Announcements;
+use super::portable::kernel::{set_terminal_modes, terminal_modes};
 
 /// A terminal holds 4,095 bytes of one line, and on macOS 1,023, so a longer line goes in pieces.
 const PIECE: usize = if cfg!(target_os = "linux") { 4001 } else { 1001 };
@@ -80,23 +81,18 @@ fn terminal() -> io::Result<(File, File, File)> {
 }
 
 /// Turns off echo, and all that would change a byte on its way in or out. A program may have turned them on.
-fn make_plain(terminal: impl AsFd) -> io::Result<Termios> {
-    use SpecialCodeIndex as Key;
-    const EDITING: [Key; 7] =
-        [Key::VINTR, Key::VQUIT, Key::VSUSP, Key::VERASE, Key::VKILL, Key::VWERASE, Key::VREPRINT];
-    let mut modes = termios::tcgetattr(&terminal)?;
-    let (echo, changes) = (LocalModes::ECHO | LocalModes::ECHONL, InputModes::ICRNL | InputModes::IXON);
-    if modes.local_modes.intersects(echo)
-        || modes.input_modes.intersects(changes)
-        || modes.output_modes.contains(OutputModes::OPOST)
-    {
-        modes.local_modes -= echo;
-        modes.input_modes -= changes;
-        modes.output_modes -= OutputModes::OPOST;
-        for key in EDITING {
-            modes.special_codes[key] = NO_KEY;
+fn make_plain(terminal: impl AsFd) -> io::Result<libc::termios> {
+    use libc::{VERASE, VINTR, VKILL, VQUIT, VREPRINT, VSUSP, VWERASE};
+    let mut modes = terminal_modes(&terminal)?;
+    let (echo, changes) = (libc::ECHO | libc::ECHONL, libc::ICRNL | libc::IXON);
+    if modes.c_lflag & echo != 0 || modes.c_iflag & changes != 0 || modes.c_oflag & libc::OPOST != 0 {
+        modes.c_lflag &= !echo;
+        modes.c_iflag &= !changes;
+        modes.c_oflag &= !libc::OPOST;
+        for key in [VINTR, VQUIT, VSUSP, VERASE, VKILL, VWERASE, VREPRINT] {
+            modes.c_cc[key] = NO_KEY;
         }
-        termios::tcsetattr(&terminal, OptionalActions::Now, &modes)?;
+        set_terminal_modes(&terminal, &modes)?;
     }
     Ok(modes)
 }
@@ -152,18 +148,18 @@ impl Streams {
         self.terminal().is_some_and(|terminal| rustix::io::read(terminal, &mut [0u8; 0]) == Err(Errno::AGAIN))
     }
 
-    fn local_modes(&self) -> Option<LocalModes> {
-        Some(termios::tcgetattr(self.terminal()?).ok()?.local_modes)
+    fn local_modes(&self) -> Option<libc::tcflag_t> {
+        Some(terminal_modes(self.terminal()?).ok()?.c_lflag)
     }
 
     /// Whether the terminal hands over each key, rather than whole lines. `None` for pipes.
     pub fn takes_keys(&self) -> Option<bool> {
-        self.local_modes().map(|modes| !modes.contains(LocalModes::ICANON))
+        self.local_modes().map(|modes| modes & libc::ICANON == 0)
     }
 
     /// Whether the program has taken over all of the terminal's work, and so shows what is typed by itself.
     pub fn is_raw(&self) -> bool {
-        self.local_modes().is_some_and(|modes| !modes.intersects(LocalModes::ICANON | LocalModes::ISIG))
+        self.local_modes().is_some_and(|modes| modes & (libc::ICANON | libc::ISIG) == 0)
     }
 
     /// Whether more can be typed.
@@ -239,9 +235,9 @@ impl Streams {
 }
 
 /// The keys that make a terminal hand `piece` to its reader unchanged.
-fn keys(piece: &[u8], modes: &Termios) -> Vec<u8> {
-    let by_lines = modes.local_modes.contains(LocalModes::ICANON);
-    let quotes = by_lines && modes.local_modes.contains(LocalModes::IEXTEN);
+fn keys(piece: &[u8], modes: &libc::termios) -> Vec<u8> {
+    let by_lines = modes.c_lflag & libc::ICANON != 0;
+    let quotes = by_lines && modes.c_lflag & libc::IEXTEN != 0;
     let mut keys = Vec::with_capacity(piece.len() + 1);
     for &byte in piece {
         if quotes && matches!(byte, CONTROL_D | CONTROL_V) {

@@ -48,7 +48,10 @@ pub fn publish(grader: &Grader, out: &Path) -> Result<Published> {
     copy.remove_hidden(&named);
     copy.files.insert(FILE_NAME.into(), File::new(format!("{HEADING}{table}")));
     try_out(grader, &copy.files)?;
-    copy.notes.extend(stale(grader).unwrap_or_else(|error| vec![format!("the snapshots were not tested: {error}")]));
+    if assignment.reference.is_some() {
+        let untested = |error| vec![format!("the snapshots were not tested: {error}")];
+        copy.notes.extend(stale(grader).unwrap_or_else(untested));
+    }
     std::fs::create_dir_all(out).writing(out)?;
     files::write(&copy.files, out)?;
     let hidden_items = assignment.items.iter().filter(|item| item.hidden).count();

@@ -4,6 +4,7 @@
 
 use std::io;
 use std::mem::zeroed;
+use std::os::fd::{AsFd, AsRawFd};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitStatus};
 use std::time::Duration;
@@ -82,4 +83,20 @@ pub(super) fn usage(process: Pid) -> (Duration, u64) {
     };
     let ticks = used.ri_user_time + used.ri_system_time;
     (Duration::from_nanos(ticks * u64::from(tick[0]) / u64::from(tick[1])), used.ri_resident_size)
+}
+
+/// A terminal's modes, on either back end. `rustix` asks for them in a newer way, which an emulator such as QEMU refuses.
+pub(in crate::sandbox) fn terminal_modes(terminal: impl AsFd) -> io::Result<libc::termios> {
+    // SAFETY: zeros are a valid `termios`, and the call writes only to that one.
+    let (result, modes) = unsafe {
+        let mut modes = zeroed();
+        (libc::tcgetattr(terminal.as_fd().as_raw_fd(), &raw mut modes), modes)
+    };
+    if result == 0 { Ok(modes) } else { Err(io::Error::last_os_error()) }
+}
+
+pub(in crate::sandbox) fn set_terminal_modes(terminal: impl AsFd, modes: &libc::termios) -> io::Result<()> {
+    // SAFETY: the call only reads `modes`.
+    let result = unsafe { libc::tcsetattr(terminal.as_fd().as_raw_fd(), libc::TCSANOW, modes) };
+    if result == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
 }

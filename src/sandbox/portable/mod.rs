@@ -3,7 +3,7 @@
 //! It confines nothing by itself, and uses the system's `seatbelt` on macOS. It cannot see what a program waits for, so
 //! turns are exact only where the program [announces](super::announce) its reads.
 
-mod kernel;
+pub(super) mod kernel;
 mod seatbelt;
 
 use std::io::{self, PipeReader};
