@@ -50,6 +50,26 @@ fn spacing_is_free_and_a_stray_line_or_another_letter_case_is_not() {
 }
 
 #[test]
+fn free_spacing_is_mentioned_only_where_it_is_all_that_differs() {
+    let (folder, noted) = (assignment(DOUBLE, ""), || contains("The spacing differs a little"));
+    let spaced = DOUBLE.replace("Pick ", "Pick   ");
+    check(&folder, DOUBLE).success().stdout(noted().not());
+    check(&folder, &spaced).success().stdout(noted());
+    check(&folder, &spaced.replace("n * 2", "abs(n) * 2")).code(1).stdout(noted().not());
+}
+
+#[test]
+fn a_missing_line_is_told_apart_from_a_short_one_and_a_long_one_is_quoted_where_it_differs() {
+    let long = format!("{DOUBLE}print('start', 'word ' * 40, n)\n");
+    let folder = assignment(&long, "");
+    check(&folder, DOUBLE)
+        .code(1)
+        .stdout(contains("expected `start word").and(contains("as well, but your program printed no more")));
+    check(&folder, &long.replace(", n)", ", 0)")).code(1).stdout(contains("expected `…").and(contains("word  0`")));
+    check(&folder, &long.replace("'start'", "'begin'")).code(1).stdout(contains("printed `begin word"));
+}
+
+#[test]
 fn one_mistake_in_two_cases_is_told_once() {
     let told = contains("expected `Pick 1-9:`").count(1).and(contains("Test `negative` (doubling: -5)"));
     check(&assignment(DOUBLE, ""), &DOUBLE.replace("Pick", "Choose")).code(1).stdout(told);

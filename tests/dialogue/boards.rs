@@ -34,6 +34,10 @@ fn snapshots_without_a_layout_still_hold_and_grade() {
     files::write(&pack, &folder.path().join("old")).unwrap();
     folder.command("test old").assert().success();
     folder.command("check old old/samples/keypad-and-rematch").assert().success();
+    let answers = "int own = 8; while (owner[own]) own--; owner[own] = 2; moves++;";
+    let opponent = folder.read("old/samples/numbered-cells/main.c").replace("player = 3 - player;", answers);
+    let checked = folder.write("opponent.c", opponent).command("check old opponent.c").assert();
+    checked.code(1).stdout(predicates::str::contains("no way was found"));
 }
 
 #[test]
