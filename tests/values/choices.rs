@@ -216,3 +216,17 @@ fn everyday_synonyms_need_no_question_but_a_comparative_does() {
         .gives(Wording, parity("It is a.m.", "It is p.m."))
         .gives(Nothing, parity("It is p.m.", "It is a.m."));
 }
+
+#[test]
+fn a_program_that_goes_on_when_told_to_stop_is_wrong() {
+    let squares = |stop: &'static str| {
+        move |s: &str| {
+            let reply = |line: &str| match line.parse::<i64>() {
+                Ok(n) => format!("Square: {}\nAgain? §", n * n),
+                Err(_) => either(line == stop, "Bye\n", "Number: §").to_owned(),
+            };
+            "Number: §".to_owned() + &s.lines().map(reply).collect::<String>()
+        }
+    };
+    Lab::new(&["3\ny\n4\nn", "5\nn", "7\ny\n2\ny\n6\nn"], squares("n")).gives(Nothing, squares("N"));
+}

@@ -68,7 +68,10 @@ impl<'a> Flow<'a> {
             |page: &Page, step: usize| page.prompt(step).zip(page.prompt(0)).is_some_and(|(a, b)| a.shape == b.shape);
         let actual = &self.actual[page];
         asks_again(actual, actual.lines.last().map_or(0, |line| line.step))
-            && self.expected.iter().any(|page| page.waits || asks_again(page, 1))
+            && self
+                .expected
+                .iter()
+                .any(|page| page.waits || (1..page.situations.len()).any(|step| asks_again(page, step)))
     }
 
     /// At the end of the script, a program must not ask what it asks where the reference asks for something else.
