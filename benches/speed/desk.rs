@@ -36,7 +36,7 @@ pub fn actions(course: &Course) -> Result<Vec<Row>> {
         run(&mut grade("vexed", &course.class(&samples)?, &out))?;
         let results = read_results(&out)?;
         let mut mistakes = results.submissions.iter().filter_map(|result| result.mistakes.first());
-        let mistake = mistakes.next().ok_or("nobody made a mistake")?;
+        let mistake = mistakes.find(|mistake| mistake.cost.hundredths() > 0).ok_or("nobody lost points")?;
 
         let mut desk = framegrade().arg("desk").arg(&out).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
         let address = BufReader::new(desk.stdout.take().ok_or("there is no pipe")?).lines().next();

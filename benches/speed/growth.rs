@@ -31,8 +31,9 @@ fn lab(course: &Course, cases: usize) -> Result<PathBuf> {
 pub fn cases(course: &Course) -> Result<Vec<Row>> {
     let labs = [lab(course, 1000)?, lab(course, 250)?];
     let graded = |lab: &PathBuf| -> Result<_> {
-        course.forget_runs()?;
-        Ok(run(framegrade().current_dir(lab).args(["grade", "lab", "class", "--out"]).arg(course.fresh()?))?.0)
+        let (time, _) =
+            run(framegrade().current_dir(lab).args(["grade", "lab", "class", "--out"]).arg(course.fresh()?))?;
+        course.forget_runs().map(|()| time)
     };
     let [many, few] = medians(3, || Ok([graded(&labs[0])?, graded(&labs[1])?]))?;
     Ok(vec![Row::ratio("1,000 / 250 cases", many, few, AtMost(5.0))])
