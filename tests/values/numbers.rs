@@ -253,3 +253,17 @@ fn the_mark_between_a_number_and_its_bar_is_no_part_of_a_chart() {
         .gives(Wording, chart(" | ", 0))
         .gives(Nothing, chart(": ", 1));
 }
+
+#[test]
+fn prompts_for_the_later_values_of_a_line_are_no_part_of_a_figure() {
+    let bars = |prompt: &'static str, width: usize| {
+        move |s: &str| {
+            let bars: String = ints(s).iter().map(|n| format!("{:>width$}\n", "*".repeat(*n as usize))).collect();
+            format!("{prompt}§{}{bars}", prompt.repeat(ints(s).len() - 1))
+        }
+    };
+    Lab::new(&["3 1 4", "2 5", "1 1 6 2"], bars("", 6))
+        .gives(Wording, bars("Next -> ", 6))
+        .gives(Wording, bars("Value:", 6))
+        .gives(Nothing, bars("Next -> ", 7));
+}

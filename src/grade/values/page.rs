@@ -135,12 +135,16 @@ impl Page {
             ..Self::default()
         };
         page.typed.resize(page.typed.len().max(steps.len()), String::new());
+        let draws = expected.is_some_and(|page| page.lines.iter().any(|line| line.role == Role::Figure));
         for (number, step) in steps.iter().enumerate() {
             let is_last = number + 1 == steps.len();
             let output = if is_last { crash::before_report(&step.output) } else { &step.output };
             let masked = |text: String| masks.iter().fold(text, |text, mask| mask.mask(&text).into_owned());
             let mut lines: Vec<String> = screen::lines(output).into_iter().map(masked).collect();
             lines.retain(|line| !step.is_question(line));
+            if draws && page.typed[number].trim().contains(' ') && number > 0 {
+                free_first_row(&mut lines, steps[number - 1].output.ends_with(b" "));
+            }
             let prompts = if !is_last || page.waits { split_prompt(&mut lines, output) } else { 0 };
             let first_prompt = lines.len() - prompts;
             page.lines.extend(lines.into_iter().enumerate().map(|(index, text)| Line {
@@ -214,6 +218,20 @@ impl Page {
                 *next.or(printing.last().filter(|it| **it > 0)).unwrap_or(&last)
             };
         }
+    }
+}
+
+/// With several values typed on one line, the prompts for the later ones stand before the first row of a figure.
+fn free_first_row(lines: &mut Vec<String>, prompts_end_in_blank: bool) {
+    let Some(first) = lines.first_mut() else { return };
+    let Some(end) = first.rfind([':', '>', '?']).filter(|end| first[..*end].contains(char::is_alphabetic)) else {
+        return;
+    };
+    let row = &first[end + 1..];
+    let row = row.strip_prefix(' ').filter(|_| prompts_end_in_blank).unwrap_or(row).to_owned();
+    if !row.trim().is_empty() && !row.contains(char::is_alphanumeric) {
+        first.truncate(end + 1);
+        lines.insert(1, row);
     }
 }
 
