@@ -99,3 +99,12 @@ fn a_crash_heads_its_mistake_and_an_unset_variable_is_named() {
     folder.command("check lab crash.py").envs(DIAGNOSE.to_vec()).assert().stdout(told.and(jargon.not()));
     folder.command("check lab unset.c").assert().success().stdout(contains("unset.c:3: ").and(contains("uninitiali")));
 }
+
+#[test]
+fn a_grid_that_stopped_too_soon_is_not_blamed_on_the_prompt_after_it() {
+    let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/vexed/samples/no-gravity");
+    let folder = Folder::new();
+    folder.command("check vexed --out out").arg(sample).envs(DIAGNOSE.iter().copied()).assert().code(1);
+    let place = folder.results("out").submissions[0].mistakes[0].place.clone().unwrap();
+    assert!(place.message.starts_with("This line printed") && !place.message.contains("Your move"), "{place:?}");
+}

@@ -169,7 +169,10 @@ fn wrong_byte(output: &[u8], pair: Option<&FramePair>, expected: Option<&Transcr
         let text = ink(line.text.trim_matches('…').as_bytes()).0;
         let before: String = line.text.chars().take(line.marks.first().map_or(0, |mark| mark.0)).collect();
         let from = agreed.unwrap_or(0).saturating_sub(text.len());
-        let at = from + printed[from..].windows(text.len().max(1)).position(|window| window == text)?;
+        let windows = |from: usize| printed[from..].windows(text.len().max(1));
+        // A grid that should have been drawn once more is wrong before the outputs part.
+        let later = windows(from).position(|window| window == text).map(|at| from + at);
+        let at = later.or_else(|| windows(0).rposition(|window| window == text))?;
         places.get(at + ink(before.trim_start_matches('…').as_bytes()).0.len()).copied()
     });
     let in_spacing = || {
