@@ -19,5 +19,5 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     assert!(table.edited(&edits.collect()).len() >= 3 * table.rows.len());
 
     std::fs::write(FILE.path(), bytes).unwrap();
-    assert!(roster(FILE.path()).is_err() || !table.rows.is_empty());
+    assert!(roster(FILE.path()).map_or(true, |students| (1..=table.rows.len()).contains(&students.size())));
 });

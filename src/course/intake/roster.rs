@@ -49,6 +49,11 @@ fn listed(row: &Row) -> Person {
 }
 
 impl Roster {
+    /// How many people it lists.
+    pub fn size(&self) -> usize {
+        self.0.len()
+    }
+
     /// Gives the class's entries their names, addresses and ids on the roster.
     ///
     /// Returns those who have no entry, in the roster's order, and what the instructor should know.
