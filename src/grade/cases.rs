@@ -40,17 +40,15 @@ pub fn play_all(grader: &Grader, program: &Program, settled: Option<&toml::Table
     let runs = stored_runs(grader, program, settled)?.into();
     let playing = Playing { grader, stage: grader.stage(program, &[]), runs, shown: Mutex::default() };
     let mut cases = grader.cases.iter();
-    // What a player learns in the first case serves all the others.
-    let mut at_once = grader.at_once;
-    let mut take_in = |case: &Case, transcript: Transcript| {
-        // A program that spins would otherwise keep one core busy long after the rest of its class is done.
-        if transcript.ending == Ending::Stopped(Limit::Cpu) {
-            at_once = at_once.max(grader.most_at_once().min(rayon::current_num_threads()));
-        }
+    // Compares a run, and says how many cases to play at once from then on.
+    // A program that spins would otherwise keep one core busy long after the rest of its class is done.
+    let take_in = |case: &Case, transcript: Transcript| {
+        let spins = transcript.ending == Ending::Stopped(Limit::Cpu);
         playing.compare(case, transcript);
-        at_once
+        grader.at_once.max(if spins { grader.most_at_once().min(rayon::current_num_threads()) } else { 1 })
     };
     let mut wanted = 1;
+    // What a player learns in the first case serves all the others.
     if let Some((case, key)) = cases.next() {
         wanted = take_in(case, playing.run(&session, case, key)?);
     }

@@ -67,10 +67,10 @@ impl Grader {
 
     /// Spreads a submission's cases over the cores, for a caller that grades one submission at a time.
     pub fn on_all_cores(self) -> Self {
-        // Where turns cannot be seen, a busy machine could blur them.
         Self { at_once: self.most_at_once(), ..self }
     }
 
+    /// Where turns cannot be seen, a busy machine could blur them.
     fn most_at_once(&self) -> usize {
         if self.sandbox.sees_turns() { self.sandbox.busy_jobs().min(MOST_AT_ONCE) } else { 1 }
     }

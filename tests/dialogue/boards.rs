@@ -22,6 +22,11 @@ fn every_sample_is_followed_and_pays_once_for_its_mistake() {
     framegrade().arg("test").arg(example("connect-four")).assert().success();
 }
 
+/// The sample `numbered-cells`, changed to play the second side itself.
+fn with_opponent(source: &str) -> String {
+    source.replace("player = 3 - player;", "int own = 8; while (owner[own]) own--; owner[own] = 2; moves++;")
+}
+
 #[test]
 fn snapshots_without_a_layout_still_hold_and_grade() {
     let (folder, mut pack) = (Folder::new(), files::read(example("tic-tac-toe").as_ref()).unwrap());
@@ -34,8 +39,7 @@ fn snapshots_without_a_layout_still_hold_and_grade() {
     files::write(&pack, &folder.path().join("old")).unwrap();
     folder.command("test old").assert().success();
     folder.command("check old old/samples/keypad-and-rematch").assert().success();
-    let answers = "int own = 8; while (owner[own]) own--; owner[own] = 2; moves++;";
-    let opponent = folder.read("old/samples/numbered-cells/main.c").replace("player = 3 - player;", answers);
+    let opponent = with_opponent(&folder.read("old/samples/numbered-cells/main.c"));
     let checked = folder.write("opponent.c", opponent).command("check old opponent.c").assert();
     checked.code(1).stdout(predicates::str::contains("no way was found"));
 }
@@ -47,8 +51,7 @@ fn a_program_that_is_not_understood_needs_review_and_one_line_settles_it() {
     let keys = r#"char key; if (scanf(" %c", &key) != 1) return 0;
         const char *keys = "qweasdzxc", *at = strchr(keys, key); square = at ? at - keys + 1 : 0;"#;
     folder.write("class/keys.c", base.replace(r#"if (scanf("%d", &square) != 1) return 0;"#, keys));
-    let answers = "int own = 8; while (owner[own]) own--; owner[own] = 2; moves++;";
-    folder.write("class/opponent.c", base.replace("player = 3 - player;", answers));
+    folder.write("class/opponent.c", with_opponent(&base));
     let grade = format!("grade {} class --out out", example("tic-tac-toe"));
     folder.command(&grade).assert().success();
     for result in folder.results("out").submissions {

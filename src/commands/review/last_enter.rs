@@ -17,8 +17,13 @@ pub(super) fn warning(runner: &Runner, snapshots: &Snapshots) -> Result<Option<S
         let saved = || std::fs::read(assignment.root.join(case.path())).unwrap_or_default();
         reads_to_end && !case.is_batch() && saved::decode(&saved()).ends_with(|last| last != '\n')
     };
-    for case in assignment.cases.values().filter(|_| assignment.is_scripted()).filter(is_open).take(MOST_TRIED) {
-        let (program, session) = (runner.reference(None)?, runner.session(None)?);
+    let open = assignment.cases.values().filter(|_| assignment.is_scripted()).filter(is_open);
+    let open: Vec<&Case> = open.take(MOST_TRIED).collect();
+    if open.is_empty() {
+        return Ok(None);
+    }
+    let (program, session) = (runner.reference(None)?, runner.session(None)?);
+    for case in open {
         let settings = RunSettings { batch: Some(true), ..RunSettings::default() }.over(&case.settings);
         let printed = |open_end: bool| -> Result<Vec<u8>> {
             let case = Case { open_end, settings: settings.clone(), ..case.clone() };

@@ -280,10 +280,12 @@ fn sought(line: &Line, expected: &Page) -> Vec<(Range<usize>, Kind)> {
 /// Where a student's line spells out a number that the reference prints in that step: "Player two", "no vowels".
 fn spelt(line: &Line, expected: &Page) -> Vec<(Range<usize>, Kind)> {
     let is_wanted = |word: &Range<usize>| {
-        let (text, after) = (&line.text[word.clone()], english::label(&line.text[word.end..]));
+        let text = &line.text[word.clone()];
         let Some(key) = english::number(text).map(|_| number_key(text)) else { return false };
         let mut wanted = expected.at(line.at).iter().flat_map(Line::answers).filter(|value| value.key == key);
-        wanted.any(|value| !text.eq_ignore_ascii_case("no") || after.first().is_some_and(|it| value.label.contains(it)))
+        let counts =
+            |value: &Value| english::label(&line.text[word.end..]).first().is_some_and(|it| value.label.contains(it));
+        wanted.any(|value| !text.eq_ignore_ascii_case("no") || counts(value))
     };
     let bare = |it: Range<usize>| it.start..it.start + line.text[it].trim_end_matches(['.', ',', '!']).len();
     let words = chunks(&line.text, line.middle.clone()).filter(|_| line.role == Role::Wording).map(bare);

@@ -37,8 +37,10 @@ pub struct Serving {
 impl Serving {
     pub fn learn(expected: &[&Page], actual: &[Page]) -> Self {
         let (mut votes, mut chances) = (BTreeMap::<(u64, u64), (usize, usize)>::new(), HashMap::<u64, usize>::new());
+        let mut shows_working = false;
         for (expected, actual) in expected.iter().zip(actual) {
             let (wanted, printed) = (atoms(expected), atoms(actual));
+            shows_working = shows_working || wanted.iter().take(MOST_VOTERS).any(is_working);
             let (mut slots, mut pairs) = (HashSet::new(), HashMap::new());
             for a in wanted.iter().filter(|a| a.value.need == Need::Answer).take(MOST_VOTERS) {
                 slots.insert(a.value.slot);
@@ -69,7 +71,7 @@ impl Serving {
             perfect: votes.iter().filter(|(pair, votes)| votes.0 == chances[&pair.0]).map(|(pair, _)| *pair).collect(),
             slots: best.values().map(|(_, printed)| *printed).collect(),
             partners: best.into_iter().map(|(wanted, (_, printed))| (wanted, printed)).collect(),
-            shows_working: expected.iter().any(|page| atoms(page).iter().take(MOST_VOTERS).any(is_working)),
+            shows_working,
             answered: (expected.iter())
                 .flat_map(|page| page.lines.iter().filter(|it| it.has_answer()).map(|it| page.situations[it.at]))
                 .collect(),
@@ -278,7 +280,7 @@ impl<'a> Matcher<'a> {
     /// line that was changed letter by letter.
     fn has_typed_blanks(&self, atom: &Atom<'_>) -> bool {
         let typed = || self.expected.typed.iter().map(|line| line.trim());
-        let is_alone = || self.expected.at(atom.line.at).iter().filter(|line| line.has_answer()).count() == 1;
+        let is_alone = || self.expected.at(atom.line.at).iter().filter(|line| line.has_answer()).take(2).count() == 1;
         let is_respelt = || {
             let text = |value: &Value| &atom.line.text[value.range.clone()];
             let pair = &atom.line.values[atom.nth - 1..=atom.nth];

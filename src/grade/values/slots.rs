@@ -29,16 +29,35 @@ fn continues(line: &Line, index: usize) -> bool {
         && (gap.trim_matches([' ', ',', ';']).is_empty() || [":", "-", "/"].contains(&gap))
 }
 
+fn words_and_marks(text: &str) -> (String, String) {
+    (english::singular(text).collect(), text.chars().filter(|c| !c.is_alphabetic() && !c.is_whitespace()).collect())
+}
+
+/// The label before a value. In "4 digits, adding up to 10" each number has its own clause.
+fn clause_label(line: &Line, index: usize) -> Vec<String> {
+    let clauses = |index: usize| gap(line, index).split_once([',', ';']);
+    let whole = english::label(gap(line, index));
+    let own = match index {
+        0 if whole.is_empty() && line.values.len() > 1 => clauses(1).map(|(after, _)| after),
+        0 => None,
+        _ => clauses(index).map(|(_, before)| before),
+    };
+    own.map(english::label).filter(|own| !own.is_empty()).unwrap_or(whole)
+}
+
 /// Sets a line's shape, and the slot and label of each value.
 pub fn shape(line: &mut Line) {
     let count = line.values.len();
     let (mut shape, mut places, mut group, mut nth) = (String::new(), Vec::new(), 0, 0);
+    // The shape again, but without plurals, which one statement may mind.
+    let mut statement = Vec::new();
     for index in 0..=count {
         if index > 0 && index < count && !gap(line, index).contains(char::is_alphabetic) {
             nth = (nth + 1).min(MOST_SLOTS);
         } else {
             shape.extend(gap(line, index).chars().filter(|c| !c.is_whitespace()).flat_map(char::to_lowercase));
             shape.extend((index < count).then_some(VALUE));
+            statement.extend((count > 0).then(|| words_and_marks(gap(line, index))));
             (group, nth) = (group + 1, 0);
         }
         places.push((group, nth));
@@ -49,13 +68,7 @@ pub fn shape(line: &mut Line) {
     let follows = !english::label(gap(line, count)).is_empty() && (english::label(&lead).is_empty() || !introduces);
     let mut labels: Vec<Vec<String>> = Vec::new();
     for index in 0..count {
-        // In "4 digits, adding up to 10" each number has its own clause.
-        let clauses = |index: usize| gap(line, index).split_once([',', ';']).filter(|_| index > 0 && !follows);
-        let before = clauses(index).map(|(_, own)| english::label(own)).filter(|own| !own.is_empty());
-        let own = before.unwrap_or_else(|| english::label(gap(line, index + usize::from(follows))));
-        let own = clauses(1)
-            .filter(|_| index == 0 && own.is_empty() && count > 1)
-            .map_or(own, |(after, _)| english::label(after));
+        let own = if follows { english::label(gap(line, index + 1)) } else { clause_label(line, index) };
         let label = match labels.last() {
             _ if count == 1 => english::label(&line.wording()),
             Some(before) if own.is_empty() && !follows => before.clone(),
@@ -63,13 +76,7 @@ pub fn shape(line: &mut Line) {
         };
         labels.push(label);
     }
-    // One statement may mind the plural.
-    let statement = |index: usize| {
-        let marks: String = gap(line, index).chars().filter(|c| !c.is_alphabetic() && !c.is_whitespace()).collect();
-        (english::singular(gap(line, index)).collect::<String>(), marks)
-    };
-    let is_worded = |index: &usize| [0, count].contains(index) || gap(line, *index).contains(char::is_alphabetic);
-    let statement = hash((0..=count).filter(|_| count > 0).filter(is_worded).map(statement).collect::<Vec<_>>());
+    let statement = hash(statement);
     for ((value, place), label) in line.values.iter_mut().zip(places).zip(labels) {
         (value.slot, value.label) = (hash((statement, place)), label);
     }
@@ -90,14 +97,19 @@ struct Slot {
     /// How often it is used, step by step.
     counts: HashSet<usize>,
     inputs: HashSet<u64>,
+    /// It numbers the lines of a step, from 0 or 1.
+    enumerates: bool,
+    /// All its uses in a step have one value.
+    repeats: bool,
 }
 
 impl Slot {
-    /// Whether it numbers the lines of a step, from 0 or 1.
-    fn enumerates(&self) -> bool {
+    /// Reads the uses, once all are known.
+    fn conclude(&mut self) {
         let counts_from =
             |first: usize| self.uses.iter().zip(first..).take(20).all(|((key, _), nth)| key.parse() == Ok(nth as f64));
-        self.uses.len() > 1 && (counts_from(0) || counts_from(1))
+        self.enumerates = self.uses.len() > 1 && (counts_from(0) || counts_from(1));
+        self.repeats = self.uses.iter().all(|(key, _)| *key == self.uses[0].0);
     }
 }
 
@@ -150,6 +162,7 @@ pub fn weigh(pages: &mut [Page]) {
             }
         }
     }
+    slots.values_mut().for_each(Slot::conclude);
     let inputs: HashSet<u64> = pages.iter().map(|page| hash((&page.typed, &page.given))).collect();
     for page in pages.iter_mut() {
         page.lines.iter_mut().for_each(|line| weigh_line(line, &slots, inputs.len()));
@@ -188,25 +201,22 @@ fn weigh_line(line: &mut Line, slots: &HashMap<u64, Slot>, inputs: usize) {
         (line.values[index].need, line.values[index].is_everywhere) = (need, is_everywhere);
     }
     // A list is an answer as a whole, and so is the length of one that only counts.
-    let is_numbering = |value: &Value| slots[&value.slot].enumerates();
-    let only_numbers = line
-        .values
-        .iter()
-        .all(|value| is_numbering(value) || slots[&value.slot].uses.iter().all(|it| it.0 == value.key));
+    let only_numbers = line.values.iter().all(|value| {
+        let slot = &slots[&value.slot];
+        slot.enumerates || (slot.repeats && slot.uses[0].0 == value.key)
+    });
     let mut start = 0;
     while start < line.values.len() {
         let end = (start + 1..line.values.len()).find(|&index| !continues(line, index)).unwrap_or(line.values.len());
         let run = &line.values[start..end];
         let counts = |value: &Value| {
+            let slot = &slots[&value.slot];
             value.need == Need::Constant
-                && !slots[&value.slot].is_at_start
-                && (only_numbers || !is_numbering(value))
-                && {
-                    let slot = &slots[&value.slot];
-                    (slot.counts.len() > 1 || slot.inputs.len() < inputs)
-                        && !is_aside
-                        && line.answers().next().is_none()
-                }
+                && !slot.is_at_start
+                && (only_numbers || !slot.enumerates)
+                && (slot.counts.len() > 1 || slot.inputs.len() < inputs)
+                && !is_aside
+                && line.answers().next().is_none()
         };
         if run.iter().any(|value| value.need == Need::Answer || counts(value)) && !line.is_prompt() {
             line.values[start..end].iter_mut().for_each(|value| value.need = Need::Answer);
