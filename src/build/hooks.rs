@@ -86,7 +86,7 @@ fn jar(entries: [(&str, &[u8]); 2]) -> zip::result::ZipResult<Vec<u8>> {
 pub fn warm_python(builder: &Builder, launch: &mut Launch) -> Result<()> {
     const SOURCE: &str = include_str!("support/standby.py");
     if builder.sandbox.allows_standbys()
-        && let Some(library) = shim::FOR_PYTHON.library(builder)?
+        && let Some(library) = shim::FOR_TOOLS.library(builder)?
     {
         let write = |to: &_| files::write(&Files::from([("standby.py".into(), File::new(SOURCE))]), to);
         let script =

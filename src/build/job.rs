@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use walkdir::WalkDir;
 
 use super::toolchain::Tool;
-use super::{Builder, hooks, messages};
+use super::{Builder, hooks, messages, shim};
 use crate::model::assignment::Limits;
 use crate::model::transcript::{Ending, Limit};
 use crate::sandbox::{Console, Launch, Scratch};
@@ -67,6 +67,26 @@ impl Job {
     /// Lets the Python that it names so far stand by. The script that follows must only print.
     pub fn warm(mut self, builder: &Builder) -> Result<Self> {
         hooks::warm_python(builder, &mut self.0).map(|()| self)
+    }
+
+    /// Runs it on `files` as a copy of a standby, which started among `laid` and is about to open the file `at`.
+    /// Gives the file `made`, or else its standard output, with its messages; `None` if anything at all went wrong.
+    pub fn run_copy(
+        self,
+        builder: &Builder,
+        (laid, at): (Files, &str),
+        files: &Files,
+        made: Option<&str>,
+    ) -> Result<Option<(File, String)>> {
+        let Some(library) = shim::FOR_TOOLS.library(builder)? else { return Ok(None) };
+        let mut launch = Launch { stderr_apart: true, ..self.env("FRAMEGRADE_WAITS_AT", at).0 };
+        hooks::preload(&mut launch, library);
+        let take = |folder: &Scratch| made.map_or(Ok(None), |name| folder.read(name, MOST_MADE));
+        let done = builder.sandbox.run_copy(launch, laid, files, take)?;
+        Ok(done.filter(|(heard, _)| heard.ended == Some(Ending::Exited(0))).and_then(|(heard, file)| {
+            let bytes = if made.is_some() { file? } else { heard.output };
+            Some((File { bytes: bytes.into(), executable: true }, String::from_utf8_lossy(&heard.errors).into()))
+        }))
     }
 
     /// Runs it on `files`. Whatever might go otherwise on another try is an error, so that it is never cached.

@@ -21,8 +21,8 @@ pub const WITH_CLOCK: Shim = Shim(
     ],
 );
 pub const WITHOUT_CLOCK: Shim = Shim("libframegrade.so", &[STANDBY]);
-pub const FOR_PYTHON: Shim =
-    Shim("standby.so", &[("python.c", concat!("#define FOR_PYTHON\n", include_str!("support/standby.c")))]);
+pub const FOR_TOOLS: Shim =
+    Shim("standby.so", &[("tools.c", concat!("#define FOR_TOOLS\n", include_str!("support/standby.c")))]);
 pub const ANNOUNCE: Shim = Shim("libannounce.so", &[("announce.c", include_str!("support/announce.c"))]);
 
 impl Shim {

@@ -42,7 +42,7 @@ use crate::support::error::{Context, Error, Result, suggest};
 
 /// Starts programs. An `Err` from here is never the program's doing.
 pub struct Sandbox {
-    interpreters: Arc<Standbys>,
+    shared: Arc<standby::Shared>,
     backend: Box<dyn Backend>,
     root: OnceLock<Arc<ScratchRoot>>,
 }
@@ -97,7 +97,7 @@ impl Sandbox {
 
     fn on(backend: impl Backend + 'static) -> Self {
         allow_more_descriptors();
-        Self { interpreters: Arc::default(), backend: Box::new(backend), root: OnceLock::new() }
+        Self { shared: Arc::default(), backend: Box::new(backend), root: OnceLock::new() }
     }
 
     /// Why the portable back end is in use, if it is.

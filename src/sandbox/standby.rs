@@ -1,7 +1,7 @@
 //! Starts a program that is played again and again as copies of one that stands by: confined and loaded, but stopped
 //! before any of its own code has run. That saves most of what a short case costs.
 //!
-//! An interpreter stands by before it has read its script, and so serves a whole class.
+//! An interpreter or a compiler stands by before it has read a student's file, and so serves a whole class.
 //!
 //! A copy is what a plain start would have given. Nothing is trusted for that which the program could get at: a standby
 //! is as confined as a copy, is metered along with it, is given up after any copy that leaves a trace, and serves only
@@ -21,8 +21,8 @@ use crate::support::sync::lock;
 /// Once so many standbys of a program have been given up early, it is started plainly.
 const MOST_LOSSES: usize = 3;
 
-/// So many interpreters stand by at once, over all seeds and variables.
-const MOST_INTERPRETERS: usize = 64;
+/// So many stand by for a whole class at once, over all tools, seeds and variables.
+const MOST_SHARED: usize = 64;
 /// Tells a copy of an interpreter its script and arguments. `standby.py` has this name too.
 const ORDER: &str = ".framegrade-arguments";
 
@@ -32,14 +32,29 @@ pub struct Standbys(Mutex<State>);
 
 #[derive(Default)]
 struct State {
-    /// What was started last. Only a repeat gets a standby, and a change ends the idle ones.
+    /// What was started last. A change gets no standby, and ends the idle ones.
     last: Option<Kind>,
     idle: Vec<Standby>,
     losses: usize,
 }
 
-/// A launch without its folder, and whether its input is a secret.
-type Kind = (Launch, bool);
+/// The standbys that have seen nothing of any student's.
+#[derive(Default)]
+pub(super) struct Shared {
+    idle: Mutex<Vec<Standby>>,
+    /// Those that made no copy.
+    lost: Mutex<Vec<Kind>>,
+}
+
+/// All that shapes a standby.
+#[derive(Clone, PartialEq)]
+struct Kind {
+    /// Without its folder.
+    launch: Launch,
+    /// What lies in that while it starts.
+    laid: Files,
+    secret: bool,
+}
 
 struct Standby {
     program: Box<dyn Watched>,
@@ -52,8 +67,8 @@ pub struct Run {
     pub process: Process,
     pub folder: Scratch,
     copy_of: Option<Kind>,
-    /// Where its standby belongs, if that is an interpreter.
-    interpreters: Option<Arc<Standbys>>,
+    /// Where its standby belongs, if that serves a whole class.
+    shared: Option<Arc<Shared>>,
 }
 
 impl Run {
@@ -69,25 +84,46 @@ impl Sandbox {
         let folder = self.scratch()?;
         files::write(files, folder.path())?;
         let process = self.start(&Launch { folder: folder.path().into(), ..launch })?;
-        Ok(Run { process, folder, copy_of: None, interpreters: None })
+        Ok(Run { process, folder, copy_of: None, shared: None })
     }
 
     /// Starts a script as a copy of an interpreter that stands by.
     fn start_warm(&self, files: &Files, launch: &Launch) -> Option<Run> {
-        let (warm, pool) = (launch.warm.as_ref()?, &self.interpreters);
+        let warm = launch.warm.as_ref()?;
         let (shared, own) = launch.argv.split_at_checked(warm.shared)?;
         files.contains_key(own.first()?.to_str()?.trim_start_matches("./")).then_some(())?;
-        let mut kind = (launch.clone(), false);
-        kind.0.argv = shared.iter().cloned().chain(warm.waits_by.iter().map(Into::into)).collect();
-        kind.0.readable.extend(warm.waits_by.iter().cloned());
-        let mut state = Some(lock(&pool.0)).filter(|state| state.losses < MOST_LOSSES)?;
-        let idle = state.idle.iter().rposition(|idle| idle.kind == kind).map(|at| state.idle.remove(at));
-        drop(state);
-        let mut files = files.clone();
+        let (mut launch, mut files) = (launch.clone(), files.clone());
+        launch.argv = shared.iter().cloned().chain(warm.waits_by.iter().map(Into::into)).collect();
+        launch.readable.extend(warm.waits_by.iter().cloned());
         files.insert(ORDER.into(), File::new(own.iter().map(|word| word.as_bytes()).collect::<Vec<_>>().join(&0)));
-        let run = idle.or_else(|| Standby::new(self, &kind)).and_then(|standby| standby.copy(&files));
-        lock(&pool.0).losses += usize::from(run.is_none());
-        run.map(|run| Run { interpreters: Some(pool.clone()), ..run })
+        self.start_shared(launch, Files::new(), &files)
+    }
+
+    fn start_shared(&self, launch: Launch, laid: Files, files: &Files) -> Option<Run> {
+        let (kind, pool) = (Kind { launch, laid, secret: false }, &self.shared);
+        let is_alike = |other: &&Kind| other.launch.argv == kind.launch.argv && other.laid == kind.laid;
+        (lock(&pool.lost).iter().filter(is_alike).count() < MOST_LOSSES).then_some(())?;
+        let mut all = lock(&pool.idle);
+        let idle = all.iter().rposition(|idle| idle.kind == kind).map(|at| all.remove(at));
+        drop(all);
+        let run = idle.or_else(|| Standby::new(self, &kind)).and_then(|standby| standby.copy(files));
+        lock(&pool.lost).extend(run.is_none().then_some(kind));
+        run.map(|run| Run { shared: Some(pool.clone()), ..run })
+    }
+
+    /// Runs a tool that starts among the files `laid`, and by itself stands by before it needs `files`.
+    /// Gives what the copy printed and what `take` finds in its folder; `None` if there can be no copy.
+    pub fn run_copy<T>(
+        &self,
+        launch: Launch,
+        laid: Files,
+        files: &Files,
+        take: impl FnOnce(&Scratch) -> Result<T>,
+    ) -> Result<Option<(Heard, T)>> {
+        let Some(mut run) = self.start_shared(launch, laid, files) else { return Ok(None) };
+        let done = (run.process.run_to_end()?, take(&run.folder)?);
+        Standbys::default().take_back(run);
+        Ok(Some(done))
     }
 
     /// As [`Self::run`] in a folder that holds `files`, for a script that leaves nothing there to be read.
@@ -106,36 +142,43 @@ impl Standbys {
         if let Some(run) = sandbox.start_warm(files, &launch) {
             return Ok(run);
         }
-        let kind = (launch, secret);
-        if kind.0.can_stand_by && sandbox.allows_standbys() && self.repeats(&kind) {
+        let kind = Kind { launch, laid: Files::new(), secret };
+        if kind.launch.can_stand_by && sandbox.allows_standbys() && self.repeats(&kind) {
             let idle = lock(&self.0).idle.pop_if(|idle| idle.kind == kind);
             match idle.or_else(|| Standby::new(sandbox, &kind)).and_then(|standby| standby.copy(files)) {
                 Some(run) => return Ok(run),
                 None => lock(&self.0).losses += 1,
             }
         }
-        sandbox.start_among(files, kind.0)
+        sandbox.start_among(files, kind.launch)
     }
 
     /// Ends a run, and keeps its standby if that can serve again.
-    pub fn take_back(&self, Run { process, folder, copy_of, interpreters }: Run) {
+    pub fn take_back(&self, Run { process, folder, copy_of, shared }: Run) {
         let Some(kind) = copy_of else { return drop(process) };
         let Some(program) = process.into_standby().filter(|_| folder.empty()) else {
             lock(&self.0).losses += 1;
             return;
         };
-        let mut state = lock(&interpreters.as_deref().unwrap_or(self).0);
-        if interpreters.is_some() || state.last.as_ref() == Some(&kind) {
-            state.idle.push(Standby { program, folder, kind });
-        }
-        if interpreters.is_some() && state.idle.len() > MOST_INTERPRETERS {
-            state.idle.remove(0);
+        let standby = Standby { program, folder, kind };
+        if let Some(shared) = shared {
+            let mut idle = lock(&shared.idle);
+            idle.push(standby);
+            if idle.len() > MOST_SHARED {
+                idle.remove(0);
+            }
+        } else {
+            let mut state = lock(&self.0);
+            if state.last.as_ref() == Some(&standby.kind) {
+                state.idle.push(standby);
+            }
         }
     }
 
+    /// Whether `kind` is likely to be started again. The first is taken to be.
     fn repeats(&self, kind: &Kind) -> bool {
         let mut state = lock(&self.0);
-        if state.last.as_ref() == Some(kind) {
+        if state.last.get_or_insert_with(|| kind.clone()) == kind {
             return state.losses < MOST_LOSSES;
         }
         state.last = Some(kind.clone());
@@ -147,13 +190,14 @@ impl Standbys {
 impl Standby {
     fn new(sandbox: &Sandbox, kind: &Kind) -> Option<Self> {
         let folder = sandbox.scratch().ok()?;
-        let launch = Launch { folder: folder.path().into(), ..kind.0.clone() };
+        files::write(&kind.laid, folder.path()).ok()?;
+        let launch = Launch { folder: folder.path().into(), ..kind.launch.clone() };
         let program = sandbox.backend.stand_by(sandbox.root().ok()?, &launch)?;
         Some(Self { program, folder, kind: kind.clone() })
     }
 
     fn copy(mut self, files: &Files) -> Option<Run> {
-        let (launch, folder) = (&self.kind.0, self.folder.path());
+        let (launch, folder) = (&self.kind.launch, self.folder.path());
         let streams = Streams::open(launch.console, launch.stderr_apart).ok()?;
         files::write(files, folder).ok()?;
         let meter = Meter::new(launch, folder.into());
@@ -162,7 +206,7 @@ impl Standby {
             process: Process::new(self.program, streams, meter),
             folder: self.folder,
             copy_of: Some(self.kind),
-            interpreters: None,
+            shared: None,
         })
     }
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::assume::MICROSOFT;
 use super::leading;
 use super::repair::Sources;
+use super::steps::Steps;
 use crate::build::given::Merged;
 use crate::build::job::{Done, HERE, Job, OURS};
 use crate::build::program::Start;
@@ -33,8 +34,8 @@ pub struct Compiler<'a> {
     pub tool: Arc<Tool>,
     /// All that shapes an object file.
     pub flags: Vec<String>,
-    libraries: Vec<String>,
-    language: Language,
+    pub libraries: Vec<String>,
+    pub language: Language,
     merged: &'a Merged,
     sanitized: bool,
     /// What is linked in to run trials.
@@ -52,6 +53,8 @@ pub struct Failure {
 
 /// The program with all that the compiler printed.
 type Linked = Result<(File, String), Failure>;
+/// What a step made with all that it printed, or the job that failed.
+type Stepped = Result<(File, String), Done>;
 
 impl<'a> Compiler<'a> {
     pub fn new(work: &Work<'a>, language: Language) -> Result<Self> {
@@ -134,8 +137,13 @@ impl<'a> Compiler<'a> {
         let headers: Vec<Option<PathBuf>> = units.iter().map(|unit| self.precompiled(sources, unit)).collect();
         let has_ours = units.iter().any(|unit| self.merged.ours.contains(*unit));
 
-        let (mut done, plain_compile) = if units.len() > 1 && (has_ours || headers.iter().any(Option::is_some)) {
-            (self.apart(sources, units, &headers, &files, &libraries)?, false)
+        let steps = if libraries == self.libraries { Steps::of(self)? } else { None };
+        let shares = units.len() > 1 && (has_ours || headers.iter().any(Option::is_some));
+        let (mut done, plain_compile) = if steps.is_some() || shares {
+            match self.apart(sources, units, &headers, &files, &libraries, steps.as_ref())? {
+                Ok(made) => return Ok(Ok(made)),
+                Err(done) => (done, units.len() == 1 && headers[0].is_none()),
+            }
         } else {
             let job = with_header(self.job().args(self.fast_linker()), &headers[0]).args(inputs(false));
             (linking(job).run(self.builder, &files)?, headers[0].is_none())
@@ -153,7 +161,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// The arguments that name a unit, whatever its extension.
-    fn input(&self, unit: &str, mixed: bool) -> [String; 3] {
+    pub fn input(&self, unit: &str, mixed: bool) -> [String; 3] {
         let is_c = self.language == Language::C || (mixed && Language::of(unit) == Some(Language::C));
         ["-x".into(), if is_c { "c" } else { "c++" }.into(), names::argument(unit)]
     }
@@ -164,7 +172,7 @@ impl<'a> Compiler<'a> {
         found.map(|name| vec![format!("-fuse-ld={name}"), "-fno-use-linker-plugin".into()]).unwrap_or_default()
     }
 
-    /// Compiles each unit by itself, then links them. Returns the last step that was run.
+    /// Compiles each unit by itself, then links them. Gives the program with all that was printed, or the failed job.
     fn apart(
         &self,
         sources: &Sources,
@@ -172,32 +180,51 @@ impl<'a> Compiler<'a> {
         headers: &[Option<PathBuf>],
         files: &Files,
         libraries: &[String],
-    ) -> Result<Done> {
+        steps: Option<&Steps>,
+    ) -> Result<Stepped> {
         let (mut objects, mut output) = (Files::new(), String::new());
         for (index, (unit, header)) in units.iter().zip(headers).enumerate() {
-            let job = with_header(self.job(), header).args(self.input(unit, false)).args(["-c", "-o", OBJECT]);
-            let (object, said) = match self.object(sources, unit, job, files)? {
-                Ok(made) => made,
-                Err(failed) => return Ok(failed),
+            let compile = |files: &Files| {
+                let job = with_header(self.job(), header).args(self.input(unit, false)).args(["-c", "-o", OBJECT]);
+                let quick = steps.map_or(Ok(None), |steps| steps.object(sources, unit, files))?;
+                quick.map_or_else(|| self.made_by(job, files, OBJECT), |made| Ok(Ok(made)))
             };
-            objects.insert(format!("{OURS}/{index:05}.o"), object);
+            let (object, said) =
+                match if units.len() > 1 { self.object(sources, unit, compile, files) } else { compile(files) }? {
+                    Ok(made) => made,
+                    failed => return Ok(failed),
+                };
+            objects.insert(format!("{OURS}-{index:05}.o"), object);
             output += &said;
         }
-        let job = self.job().args(self.fast_linker()).args(objects.keys()).args(["-o", PROGRAM]).args(libraries);
-        objects.extend(self.runner.clone());
-        let done = job.run(self.builder, &objects)?;
-        Ok(Done { output: output + &done.output, ..done })
+        let linked = match steps.map_or(Ok(None), |steps| steps.program(&objects))? {
+            Some(made) => Ok(made),
+            None => {
+                let job =
+                    self.job().args(self.fast_linker()).args(objects.keys()).args(["-o", PROGRAM]).args(libraries);
+                objects.extend(self.runner.clone().into_iter().chain([(KEEP.into(), File::new(""))]));
+                self.made_by(job, &objects, PROGRAM)?
+            }
+        };
+        Ok(linked.map(|(program, said)| (program, output + &said)))
+    }
+
+    fn made_by(&self, job: Job, files: &Files, name: &str) -> Result<Stepped> {
+        let done = job.run(self.builder, files)?;
+        Ok(done.file(name)?.map(|made| (made, done.output.clone())).ok_or(done))
     }
 
     /// The object of a unit with all that the compiler printed, or the job that failed to make it.
     ///
     /// A driver or a starter's file is the same for many, so objects are cached. Such a one is compiled beside nothing
     /// but the files that are in its key, so no submission can affect another's.
-    fn object(&self, sources: &Sources, unit: &str, job: Job, all: &Files) -> Result<Result<(File, String), Done>> {
-        let compile = |files: &Files| -> Result<_> {
-            let done = job.run(self.builder, files)?;
-            Ok(done.file(OBJECT)?.map(|object| (object, done.output.clone())).ok_or(done))
-        };
+    fn object(
+        &self,
+        sources: &Sources,
+        unit: &str,
+        compile: impl FnOnce(&Files) -> Result<Stepped>,
+        all: &Files,
+    ) -> Result<Stepped> {
         let reached = sources.reach(&[unit]);
         if reached.iter().any(|name| may_reach_further(&sources.all[*name].text)) || !self.has_plain_flags() {
             return compile(all);

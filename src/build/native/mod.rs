@@ -8,6 +8,7 @@ mod plan;
 mod precompiled;
 mod repair;
 mod standard;
+mod steps;
 
 use self::compile::{Compiler, Failure};
 pub use self::make::make;

@@ -6,6 +6,7 @@
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
+#include <dlfcn.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
@@ -77,7 +78,7 @@ INLINE int become_program(void) {
     return CALL(write, ORDERS, &byte, 1) == 1 && CALL(close, ORDERS) == 0;
 }
 
-#ifndef FOR_PYTHON
+#ifndef FOR_TOOLS
 __attribute__((constructor(101)))
 #endif
 static void stand_by(void) {
@@ -90,9 +91,26 @@ static void stand_by(void) {
     if (!become_program()) CALL(exit_group, 0);
 }
 
-#ifdef FOR_PYTHON
+#ifdef FOR_TOOLS
 /* Python stands by once it has started, when `standby.py` imports this. */
 void *PyInit_standby(void) { return stand_by(), NULL; }
+
+/* A compiler or a linker stands by as it is about to open the file that FRAMEGRADE_WAITS_AT names. */
+static void look_at(const char *path) {
+    static int is_copy;
+    const char *wanted = is_copy ? NULL : getenv("FRAMEGRADE_WAITS_AT");
+    if (wanted && __builtin_strcmp(path, wanted) == 0) is_copy = 1, stand_by();
+}
+
+#define OPENING(name) \
+    int name(const char *path, int flags, int mode) { \
+        return look_at(path), ((__typeof__(&name))dlsym(RTLD_NEXT, #name))(path, flags, mode); \
+    } \
+    void *f##name(const char *path, const char *mode) { \
+        return look_at(path), ((__typeof__(&f##name))dlsym(RTLD_NEXT, "f" #name))(path, mode); \
+    }
+OPENING(open)
+OPENING(open64)
 #else
 /* What the program starts may be a runtime that keeps time in its own way, and never stands by. */
 __attribute__((constructor(102))) static void pass_nothing_on(void) { unsetenv("LD_PRELOAD"); }

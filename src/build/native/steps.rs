@@ -1,0 +1,144 @@
+//! Takes the steps of `gcc` by itself, each as a copy of a tool that stands by.
+//!
+//! Most of a small program's build is the same for all: the compiler starts and reads the standard headers, and the
+//! linker reads the libraries. A standby has done that, and stops as it is about to open the student's file.
+//! Whatever goes wrong gives `None`, and then the driver decides.
+
+use std::path::{Path, PathBuf};
+
+use super::compile::Compiler;
+use super::leading;
+use super::repair::Sources;
+use crate::build::job::{Job, search_path};
+use crate::build::toolchain::{self, Tool};
+use crate::build::{Builder, Language, scan};
+use crate::support::error::{Context, Result};
+use crate::support::files::{self, File, Files};
+
+/// The compiler's main file. It includes a unit's leading headers, and then [`UNIT`].
+const START: &str = ".framegrade-start";
+/// Includes the student's file.
+const UNIT: &str = ".framegrade-unit";
+const ASSEMBLY: &str = ".framegrade-assembly";
+const MADE: &str = ".framegrade-made";
+
+/// What the driver may ask the linker for, and the shared library that is read ahead in its place.
+/// A program that needs anything else of these is linked by the driver.
+const LIBRARIES: [(&str, Option<&str>); 6] = [
+    ("-lstdc++", Some("-lstdc++")),
+    ("-lm", Some("-l:libm.so.6")),
+    ("-lpthread", None),
+    ("-lgcc", None),
+    ("-lgcc_s", Some("-l:libgcc_s.so.1")),
+    ("-lc", Some("-l:libc.so.6")),
+];
+
+/// What was made, with all that the tools printed.
+type Step = Result<Option<(File, String)>>;
+
+/// The commands that the driver would run.
+pub struct Steps<'a> {
+    compiler: &'a Compiler<'a>,
+    compile: Vec<String>,
+    assemble: Vec<String>,
+    link: Vec<String>,
+}
+
+impl<'a> Steps<'a> {
+    /// `None` where there are no standbys, or the driver would do anything unusual. It is asked once.
+    pub fn of(compiler: &'a Compiler<'a>) -> Result<Option<Self>> {
+        let builder = compiler.builder;
+        if !(builder.sandbox.allows_standbys() && compiler.is_gcc() && compiler.has_plain_flags()) {
+            return Ok(None);
+        }
+        let key = compiler.key().value(&compiler.flags_and_libraries().collect::<Vec<_>>()).finish();
+        let folder = builder.cache.folder("toolchain", &key, |to| {
+            let job = compiler.job().args(["-###", "-fno-use-linker-plugin"]).args(compiler.input(START, false));
+            let job = job.args(["-o", MADE]).args(&compiler.libraries);
+            let done = job.run(builder, &Files::from([(START.into(), File::new(""))]))?;
+            files::write(&Files::from([("steps".into(), File::new(if done.ok { &done.output } else { "" }))]), to)
+        })?;
+        let said = std::fs::read_to_string(folder.join("steps")).doing("read the compiler's steps from the cache")?;
+        let commands = said.lines().filter(|line| line.starts_with(' ')).map(|line| line.trim_end_matches('|'));
+        let commands: Option<Vec<_>> = commands.map(shlex::split).collect();
+        let Some(Ok([compile, assemble, link])) = commands.map(<[Vec<String>; 3]>::try_from) else { return Ok(None) };
+        Ok(Some(Self { compiler, compile, assemble, link }))
+    }
+
+    /// The object of a C unit. C++ would gain nothing: its compiler parses only after it has read all files.
+    pub fn object(&self, sources: &Sources, unit: &str, files: &Files) -> Step {
+        let Compiler { builder, flags, language, .. } = self.compiler;
+        if *language != Language::C || unit.contains(['"', '\\', '\n']) || may_tell_main_file(sources, unit, flags) {
+            return Ok(None);
+        }
+        let include = |name: &str| format!("#include \"{name}\"\n");
+        let headers = leading::includes(sources, unit, flags).into_iter().map(|name| format!("#include <{name}>\n"));
+        let laid = Files::from([(START.into(), File::new(headers.collect::<String>() + &include(UNIT)))]);
+        let mut files = files.clone();
+        files.retain(|name, _| sources.all.contains_key(name));
+        files.insert(UNIT.into(), File::new(include(unit)));
+        let Some((assembly, said)) = self.run(builder, &self.compile, (laid, UNIT), &files, None)? else {
+            return Ok(None);
+        };
+        let command = [self.with_object(&self.assemble, &[MADE.into()]), vec![ASSEMBLY.into()]].concat();
+        let files = Files::from([(ASSEMBLY.into(), assembly)]);
+        let made = self.run(builder, &command, (Files::new(), MADE), &files, Some(MADE))?;
+        Ok(made.map(|(object, more)| (object, said + &more)))
+    }
+
+    /// The program that is made of `objects`. Only gold takes the libraries before the objects that need them.
+    pub fn program(&self, objects: &Files) -> Step {
+        let (asked, rest): (Vec<_>, Vec<_>) = self.link.iter().cloned().partition(|word| word.starts_with("-l"));
+        let is_usual = asked.iter().all(|word| LIBRARIES.iter().any(|(known, _)| known == word));
+        let (Some(first), true) = (objects.keys().next(), is_usual) else { return Ok(None) };
+        // C takes the compiler's own functions from an archive.
+        let is_used = |name: &str| {
+            asked.iter().any(|word| word == name) && (name != "-lgcc_s" || self.compiler.language != Language::C)
+        };
+        let ahead = LIBRARIES.iter().filter(|(name, _)| is_used(name)).filter_map(|(_, shared)| *shared);
+        let inputs = ahead.chain(objects.keys().map(String::as_str)).chain(["-l:libc_nonshared.a"]);
+        let mut command = self.with_object(&rest, &inputs.map(String::from).collect::<Vec<_>>());
+        command[0] = self.compiler.tool.path.with_file_name("ld.gold").to_string_lossy().into();
+        command.extend(["--no-mmap-output-file", "--no-posix-fallocate"].map(String::from));
+        self.run(self.compiler.builder, &command, (Files::new(), first), objects, Some(MADE))
+    }
+
+    /// `command` with `words` in place of the driver's temporary object.
+    fn with_object(&self, command: &[String], words: &[String]) -> Vec<String> {
+        let is_object = |word| Some(word) == self.assemble.last();
+        command
+            .iter()
+            .flat_map(|word| if is_object(word) { words } else { std::slice::from_ref(word) })
+            .cloned()
+            .collect()
+    }
+
+    fn run(
+        &self,
+        builder: &Builder,
+        command: &[String],
+        start: (Files, &str),
+        files: &Files,
+        made: Option<&str>,
+    ) -> Step {
+        let (driver, Some((name, args))) = (&*self.compiler.tool, command.split_first()) else { return Ok(None) };
+        let mut paths = std::env::split_paths(&search_path(&[driver])).collect::<Vec<PathBuf>>().into_iter();
+        let Some(path) =
+            paths.find_map(|folder| Some(folder.join(Path::new(name))).filter(|path| toolchain::is_executable(path)))
+        else {
+            return Ok(None);
+        };
+        Job::new(&Tool { path, ..driver.clone() }).args(args).run_copy(builder, start, files, made)
+    }
+}
+
+/// Whether it could matter that a unit is included, and is not the compiler's main file. That is told apart by some
+/// macros and directives, and by the warnings about unused macros and `static const` variables.
+fn may_tell_main_file(sources: &Sources, unit: &str, flags: &[String]) -> bool {
+    const TELLING: [&str; 6] = ["pragma", "_Pragma", "include_next", "import", "__BASE_FILE__", "__INCLUDE_LEVEL__"];
+    let codes: Vec<String> = sources.reach(&[unit]).iter().map(|name| scan::code(&sources.all[*name].text)).collect();
+    let has = |wanted: &str| codes.iter().any(|code| scan::tokens(code).any(|(_, word)| word == wanted));
+    TELLING.into_iter().any(has)
+        || has("static") && has("const")
+        || flags.iter().any(|flag| flag.starts_with("-Wunused-macros"))
+}
