@@ -12,7 +12,7 @@ use crate::support::files::{self, File, Files, Key};
 
 const PRELOAD: &str = if cfg!(target_os = "macos") { "DYLD_INSERT_LIBRARIES" } else { "LD_PRELOAD" };
 
-/// Has a dynamically linked executable announce its reads, where that is needed and there is a C compiler.
+/// Has a dynamically linked executable announce its reads, where that is needed.
 pub fn announce_native(builder: &Builder, launch: &mut Launch) -> Result<()> {
     if builder.sandbox.needs_announcements()
         && let Some(library) = shim::ANNOUNCE.library(builder)?
@@ -56,17 +56,15 @@ pub fn announce_java(builder: &Builder, javac: &Tool, launch: &mut Launch) -> Re
     if !builder.sandbox.needs_announcements() {
         return Ok(());
     }
-    let folder =
-        builder.cache.folder("toolchain", &Key::default().part(SOURCE).part(&javac.identity).finish(), |to| {
-            let (source, class) = (format!("{AGENT}.java"), format!("{AGENT}.class"));
-            let job = Job::new(javac).reserving_address_space().args(java::RUN_FLAGS.map(|flag| format!("-J{flag}")));
-            let done = job.args([&source]).run(builder, &Files::from([(source.clone(), File::new(SOURCE))]))?;
-            let made = done.file(&class)?.ok_or_else(|| toolchain::broken(Language::Java, &[], false, &done.why()))?;
-            let manifest = format!("Premain-Class: {AGENT}\n");
-            let jar =
-                jar([("META-INF/MANIFEST.MF", manifest.as_bytes()), (&class, &made.bytes)]).doing("pack a jar")?;
-            files::write(&Files::from([("announce.jar".into(), File::new(jar))]), to)
-        })?;
+    let folder = builder.once(&Key::default().part(SOURCE).part(&javac.identity).finish(), |to| {
+        let (source, class) = (format!("{AGENT}.java"), format!("{AGENT}.class"));
+        let job = Job::new(javac).reserving_address_space().args(java::RUN_FLAGS.map(|flag| format!("-J{flag}")));
+        let done = job.args([&source]).run(builder, &Files::from([(source.clone(), File::new(SOURCE))]))?;
+        let made = done.file(&class)?.ok_or_else(|| toolchain::broken(Language::Java, &[], false, &done.why()))?;
+        let manifest = format!("Premain-Class: {AGENT}\n");
+        let jar = jar([("META-INF/MANIFEST.MF", manifest.as_bytes()), (&class, &made.bytes)]).doing("pack a jar")?;
+        files::write(&Files::from([("announce.jar".into(), File::new(jar))]), to)
+    })?;
     launch.argv.push(format!("-javaagent:{}", folder.join("announce.jar").display()).into());
     launch.readable.push(folder);
     launch.announces = true;
@@ -88,9 +86,7 @@ pub fn warm_python(builder: &Builder, launch: &mut Launch) -> Result<()> {
     if builder.sandbox.allows_standbys()
         && let Some(library) = shim::FOR_TOOLS.library(builder)?
     {
-        let write = |to: &_| files::write(&Files::from([("standby.py".into(), File::new(SOURCE))]), to);
-        let script =
-            builder.cache.folder("toolchain", &Key::default().part(SOURCE).finish(), write)?.join("standby.py");
+        let script = builder.holding(&[("standby.py", SOURCE)])?.join("standby.py");
         launch.warm = Some(Warm { shared: launch.argv.len(), waits_by: vec![script, library] });
     }
     Ok(())

@@ -27,8 +27,9 @@ mod toolchain;
 mod trials;
 mod warm_javac;
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use serde::{Deserialize, Serialize};
 
@@ -49,6 +50,7 @@ use crate::sandbox::Sandbox;
 use crate::support::cache::Cache;
 use crate::support::error::{Context, Result};
 use crate::support::files::{self, File, Files, Key};
+use crate::support::sync::lock;
 
 /// Part of every key. It changes with this module's code.
 const RECIPE: &str = env!("FRAMEGRADE_BUILD_KEY");
@@ -58,6 +60,8 @@ pub struct Builder {
     sandbox: Arc<Sandbox>,
     cache: Cache,
     toolchain: Toolchain,
+    /// The folders that [`Builder::once`] has found whole, by their keys.
+    parts: Mutex<HashMap<String, PathBuf>>,
     headers: native::Headers,
     javacs: warm_javac::WarmJavacs,
 }
@@ -122,6 +126,7 @@ impl Builder {
             toolchain: Toolchain::new(cache.clone()),
             sandbox,
             cache,
+            parts: Default::default(),
             headers: Default::default(),
             javacs: Default::default(),
         }
@@ -226,12 +231,28 @@ impl Builder {
         Ok(Build { program, language, sources, notes, warnings: outcome.warnings })
     }
 
+    /// A folder of the cache that serves many builds. It is checked only the first time.
+    fn once(&self, key: &str, fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+        if let Some(known) = lock(&self.parts).get(key) {
+            return Ok(known.clone());
+        }
+        let folder = self.cache.folder("toolchain", key, fill)?;
+        lock(&self.parts).insert(key.into(), folder.clone());
+        Ok(folder)
+    }
+
+    /// Such a folder with these files of our own.
+    fn holding(&self, ours: &[(&str, impl AsRef<[u8]>)]) -> Result<PathBuf> {
+        let ours: Files = ours.iter().map(|(name, bytes)| ((*name).into(), File::new(bytes))).collect();
+        self.once(&Key::default().files(&ours).finish(), |to| files::write(&ours, to))
+    }
+
     /// Builds a program that is known to be right, with the assignment's flags.
     fn try_out(&self, language: Language, settings: &BuildSettings, purpose: Purpose) -> Result<()> {
         let flags = settings.flags_for(language).to_vec();
         let settings = BuildSettings { language: Some(language), flags, ..BuildSettings::default() };
         let key = self.recipe(Some(language), &settings, purpose)?.value(&self.sandbox.protections()).finish();
-        let tried = self.cache.folder("toolchain", &key, |_| {
+        let tried = self.once(&key, |_| {
             let (name, text) = toolchain::smallest_program(language);
             let merged = Merged::new(&Files::from([(name.into(), File::new(text))]), &settings, Path::new(""))?;
             let mut work =

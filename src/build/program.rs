@@ -270,7 +270,6 @@ impl Program {
         if clock && self.preload(builder, shim::WITH_CLOCK)? {
             self.seeded.push("FRAMEGRADE_SEED");
             self.launch.has_pinned_clock = true;
-            self.key += &shim::WITH_CLOCK.text();
         }
         if clock || cfg!(target_os = "macos") {
             hooks::announce_native(builder, &mut self.launch)?;
@@ -302,7 +301,7 @@ impl Program {
         self.launch.argv.first().is_some_and(|path| std::fs::read(path).is_ok_and(is_plain))
     }
 
-    /// Returns whether there is a compiler to make the shim.
+    /// Returns whether this system has the shim.
     fn preload(&mut self, builder: &Builder, shim: Shim) -> Result<bool> {
         let Some(library) = shim.library(builder)? else { return Ok(false) };
         hooks::preload(&mut self.launch, library);
@@ -322,16 +321,13 @@ impl Program {
     }
 
     fn pin_python(&mut self, builder: &Builder) -> Result<()> {
-        let start_up: Files = python::START_UP.map(|(name, text)| (name.into(), File::new(text))).into();
-        let key = Key::default().files(&start_up).finish();
-        let folder = builder.cache.folder("toolchain", &key, |to| files::write(&start_up, to))?;
+        let folder = builder.holding(&python::START_UP)?;
         self.set(&[("PYTHONPATH", &folder.to_string_lossy()), ("PYTHONUTF8", "1"), ("PYTHONDONTWRITEBYTECODE", "1")]);
         // Warnings belong to the build; they are not the program's output.
         self.set(&[("PYTHONNOUSERSITE", "1"), ("PYTHON_COLORS", "0"), ("PYTHONWARNINGS", "ignore")]);
         self.set(&[("OPENBLAS_NUM_THREADS", "1")]);
         self.launch.readable.push(folder);
         self.seeded.extend(["FRAMEGRADE_SEED", "PYTHONHASHSEED"]);
-        self.key += &key;
         Ok(())
     }
 }

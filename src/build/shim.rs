@@ -1,52 +1,65 @@
-//! The libraries that are loaded into programs. Each is embedded as C, and compiled into the cache on first use.
+//! The libraries that are loaded into programs and tools. `build.rs` compiles them, so that no grader needs to.
 
 use std::path::PathBuf;
 
-use super::job::Job;
-use super::{Builder, Language, toolchain};
+use super::Builder;
 use crate::support::error::{Error, Result};
-use crate::support::files::{self, File, Files, Key};
 
-/// A library's name, and its sources by theirs.
+/// A library's name and content. It is empty on a system for which it is not written.
 #[derive(Clone, Copy)]
-pub struct Shim(&'static str, &'static [(&'static str, &'static str)]);
+pub struct Shim(&'static str, &'static [u8]);
 
-const STANDBY: (&str, &str) = ("standby.c", include_str!("support/standby.c"));
-pub const WITH_CLOCK: Shim = Shim(
-    "libframegrade.so",
-    &[
-        STANDBY,
-        ("clock.c", include_str!("support/clock.c")),
-        ("surroundings.c", include_str!("support/surroundings.c")),
-    ],
-);
-pub const WITHOUT_CLOCK: Shim = Shim("libframegrade.so", &[STANDBY]);
-pub const FOR_TOOLS: Shim =
-    Shim("standby.so", &[("tools.c", concat!("#define FOR_TOOLS\n", include_str!("support/standby.c")))]);
-pub const ANNOUNCE: Shim = Shim("libannounce.so", &[("announce.c", include_str!("support/announce.c"))]);
+macro_rules! built {
+    ($name:literal) => {
+        include_bytes!(concat!(env!("OUT_DIR"), "/", $name))
+    };
+}
+
+pub const WITH_CLOCK: Shim = Shim("libframegrade.so", built!("with-clock"));
+pub const WITHOUT_CLOCK: Shim = Shim("libframegrade.so", built!("without-clock"));
+pub const FOR_TOOLS: Shim = Shim("standby.so", built!("for-tools"));
+pub const ANNOUNCE: Shim = Shim("libannounce.so", built!("announce"));
 
 impl Shim {
-    pub fn text(self) -> String {
-        self.1.iter().map(|(_, text)| *text).collect()
-    }
-
-    /// Where it is; `None` where there is no compiler to make it.
+    /// Where it is, if this system has it.
     pub fn library(self, builder: &Builder) -> Result<Option<PathBuf>> {
-        let Ok(compiler) = builder.toolchain.of(Language::C).or_else(|_| builder.toolchain.of(Language::Cpp)) else {
+        if self.1.is_empty() {
             return Ok(None);
-        };
-        let key = Key::default().part(self.text()).part(&compiler.identity).finish();
-        let folder = builder.cache.folder("toolchain", &key, |to| {
-            let sources: Files = self.1.iter().map(|&(name, text)| (name.into(), File::new(text))).collect();
-            let job = Job::new(&compiler).args(["-x", "c", "-O1", "-shared", "-fPIC", "-s"]).args(sources.keys());
-            let done = job.args(["-o", self.0, "-ldl"]).run(builder, &sources)?;
-            let library = done.file(self.0)?.ok_or_else(|| toolchain::broken(Language::C, &[], false, &done.why()))?;
-            files::write(&Files::from([(self.0.into(), library)]), to)
-        })?;
+        }
+        let folder = builder.holding(&[(self.0, self.1)])?;
         if folder.to_string_lossy().contains([':', ';']) {
             return Err(Error::grader(format!("no library can be loaded from {}", builder.cache.path().display()))
                 .help("set XDG_CACHE_HOME to a path with no colon or semicolon"));
         }
         Ok(Some(folder.join(self.0)))
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use object::LittleEndian as LE;
+    use object::elf::{FileHeader64, SHT_DYNSYM};
+    use object::read::elf::{FileHeader, Sym};
+
+    use super::*;
+
+    /// A newer C library's headers turn some calls into others, which an older one lacks.
+    #[test]
+    fn each_needs_only_what_every_c_library_has() {
+        const OLD: &str = "__errno_location close dlsym fcntl fdopen fflush fputs fwrite getenv getgid getitimer isatty \
+            memcpy memset open pthread_attr_init pthread_mutex_lock pthread_mutex_unlock pwrite select stdin stdout strchr strcmp strcspn strlen strncasecmp \
+            strrchr strspn strstr strtod syscall tcgetattr unsetenv";
+        for Shim(name, bytes) in [WITH_CLOCK, WITHOUT_CLOCK, FOR_TOOLS, ANNOUNCE] {
+            let bytes = &*bytes.to_vec();
+            let sections = FileHeader64::<LE>::parse(bytes).unwrap().sections(LE, bytes).unwrap();
+            let symbols = sections.symbols(LE, bytes, SHT_DYNSYM).unwrap();
+            let needed = symbols.iter().skip(1).filter(|symbol| symbol.is_undefined(LE) && !symbol.is_weak());
+            let mut needed: Vec<_> =
+                needed.map(|symbol| str::from_utf8(symbols.symbol_name(LE, symbol).unwrap()).unwrap()).collect();
+            assert!(!needed.is_empty(), "{name}");
+            needed.retain(|symbol| !OLD.split_whitespace().any(|old| old == *symbol));
+            assert_eq!(needed, [""; 0], "{name}");
+            assert!(sections.gnu_verneed(LE, bytes).unwrap().is_none(), "{name}");
+        }
     }
 }

@@ -32,7 +32,7 @@ pub fn java() -> (String, File) {
 /// [`OBJECT`] for a program in `language`. It is compiled once.
 pub fn native(builder: &Builder, tool: &Tool, language: Language) -> Result<Files> {
     let key = Key::default().part(RECIPE).part(&tool.identity).value(&language).part(OBJECT).finish();
-    let folder = builder.cache.folder("toolchain", &key, |to| {
+    let folder = builder.once(&key, |to| {
         let job = Job::new(tool).args(["-O1", "-c", "-x", if language == Language::C { "c" } else { "c++" }]);
         let source = Files::from([("trials.c".into(), File::new(include_str!("support/trials.c")))]);
         let done = job.args(["trials.c", "-o", "trials.o"]).run(builder, &source)?;

@@ -13,7 +13,7 @@ use super::job::{Done, Job};
 use super::toolchain::Tool;
 use super::{Builder, java};
 use crate::sandbox::Run;
-use crate::support::files::{self, File, Files, Key};
+use crate::support::files::{self, File, Files};
 use crate::support::sync::lock;
 
 const SOURCE: (&str, &str) = ("FramegradeCompile.java", include_str!("support/FramegradeCompile.java"));
@@ -64,8 +64,7 @@ pub fn compile(builder: &Builder, javac: &Tool, arguments: &[String], files: &Fi
 }
 
 fn start(builder: &Builder, javac: &Tool) -> Option<Run> {
-    let write = |to: &_| files::write(&Files::from([(SOURCE.0.into(), File::new(SOURCE.1))]), to);
-    let source = builder.cache.folder("toolchain", &Key::default().part(SOURCE.1).finish(), write).ok()?.join(SOURCE.0);
+    let source = builder.holding(&[SOURCE]).ok()?.join(SOURCE.0);
     let job = Job::new(&Tool::at(javac.path.with_file_name("java"), &[])).reserving_address_space();
     let job = job.args(java::RUN_FLAGS).args([source.to_str()?]).reading([source.clone()]);
     builder.sandbox.start_among(&Files::new(), job.into()).ok()

@@ -279,7 +279,7 @@ fn with_header(job: Job, folder: &Option<PathBuf>) -> Job {
 /// Whether a compiler knows a flag. It is asked once.
 fn takes_flag(builder: &Builder, tool: &Tool, language: Language, flag: &str) -> Result<bool> {
     let key = Key::default().part(RECIPE).part(&tool.identity).part(flag).finish();
-    let answer = builder.cache.folder("toolchain", &key, |to| {
+    let answer = builder.once(&key, |to| {
         let job = Job::new(tool).args([
             flag,
             "-Werror",

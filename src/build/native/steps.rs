@@ -25,12 +25,12 @@ const MADE: &str = ".framegrade-made";
 /// What the driver may ask the linker for, and the shared library that is read ahead in its place.
 /// A program that needs anything else of these is linked by the driver.
 const LIBRARIES: [(&str, Option<&str>); 6] = [
-    ("-lstdc++", Some("-lstdc++")),
-    ("-lm", Some("-l:libm.so.6")),
+    ("-lstdc++", Some("libstdc++.so")),
+    ("-lm", Some("libm.so.6")),
     ("-lpthread", None),
     ("-lgcc", None),
-    ("-lgcc_s", Some("-l:libgcc_s.so.1")),
-    ("-lc", Some("-l:libc.so.6")),
+    ("-lgcc_s", Some("libgcc_s.so.1")),
+    ("-lc", Some("libc.so.6")),
 ];
 
 /// What was made, with all that the tools printed.
@@ -52,7 +52,7 @@ impl<'a> Steps<'a> {
             return Ok(None);
         }
         let key = compiler.key().value(&compiler.flags_and_libraries().collect::<Vec<_>>()).finish();
-        let folder = builder.cache.folder("toolchain", &key, |to| {
+        let folder = builder.once(&key, |to| {
             let job = compiler.job().args(["-###", "-fno-use-linker-plugin"]).args(compiler.input(START, false));
             let job = job.args(["-o", MADE]).args(&compiler.libraries);
             let done = job.run(builder, &Files::from([(START.into(), File::new(""))]))?;
@@ -96,8 +96,12 @@ impl<'a> Steps<'a> {
             asked.iter().any(|word| word == name) && (name != "-lgcc_s" || self.compiler.language != Language::C)
         };
         let ahead = LIBRARIES.iter().filter(|(name, _)| is_used(name)).filter_map(|(_, shared)| *shared);
-        let inputs = ahead.chain(objects.keys().map(String::as_str)).chain(["-l:libc_nonshared.a"]);
-        let mut command = self.with_object(&rest, &inputs.map(String::from).collect::<Vec<_>>());
+        // It opens the files that it must search for last.
+        let folders = || rest.iter().filter_map(|word| word.strip_prefix("-L"));
+        let find = |name| folders().map(|folder| format!("{folder}/{name}")).find(|path| Path::new(path).exists());
+        let inputs = ahead.map(find).chain(objects.keys().cloned().map(Some)).chain([find("libc_nonshared.a")]);
+        let Some(inputs) = inputs.collect::<Option<Vec<_>>>() else { return Ok(None) };
+        let mut command = self.with_object(&rest, &inputs);
         command[0] = self.compiler.tool.path.with_file_name("ld.gold").to_string_lossy().into();
         command.extend(["--no-mmap-output-file", "--no-posix-fallocate"].map(String::from));
         self.run(self.compiler.builder, &command, (Files::new(), first), objects, Some(MADE))

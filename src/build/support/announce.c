@@ -20,6 +20,9 @@
 #define REAL(name) name
 #else
 #define REAL(name) ((__typeof__(&name))dlsym(RTLD_NEXT, #name))
+/* glibc has had a function of this name only since 2.33. */
+#include <sys/syscall.h>
+#define fstat(fd, to) syscall(SYS_fstat, fd, to)
 #endif
 
 /* Far from the numbers that the program's own files get. */

@@ -47,7 +47,8 @@ static uint64_t scramble(uint64_t bits) {
 
 __attribute__((constructor)) static void begin(void) {
     const char *text = getenv("FRAMEGRADE_SEED");
-    uint64_t seed = text ? strtoull(text, NULL, 10) : 0;
+    uint64_t seed = 0;
+    while (text && *text >= '0' && *text <= '9') seed = 10 * seed + (uint64_t)(*text++ - '0');
     entropy = scramble(seed);
     start = (int64_t)(1700000000 + seed % 400000000) * SECOND + (int64_t)(entropy % (SECOND / 2));
 }
@@ -183,23 +184,21 @@ static struct timespec real_deadline(clockid_t which, const struct timespec *dea
     return split(now.tv_sec * SECOND + now.tv_nsec + (threaded ? until(deadline) : 0));
 }
 
-#if __GLIBC_PREREQ(2, 30)
 static int wait_until(pthread_cond_t *condition, pthread_mutex_t *mutex, const struct timespec *deadline) {
-    struct timespec real = real_deadline(CLOCK_MONOTONIC, deadline);
-    int result = REAL(pthread_cond_clockwait)(condition, mutex, CLOCK_MONOTONIC, &real);
-    if (result == ETIMEDOUT) ADD(elapsed, until(deadline));
-    return result;
-}
-#else
-/* There is no way to name the clock, so wait a little; callers must expect to wake for no reason. */
-static int wait_until(pthread_cond_t *condition, pthread_mutex_t *mutex, const struct timespec *deadline) {
-    (void)condition;
+    int (*wait)(pthread_cond_t *, pthread_mutex_t *, clockid_t, const struct timespec *) =
+        dlsym(RTLD_NEXT, "pthread_cond_clockwait");
+    if (wait) {
+        struct timespec real = real_deadline(CLOCK_MONOTONIC, deadline);
+        int result = wait(condition, mutex, CLOCK_MONOTONIC, &real);
+        if (result == ETIMEDOUT) ADD(elapsed, until(deadline));
+        return result;
+    }
+    /* Before glibc 2.30 there is no way to name the clock, so wait a little; callers must expect to wake for no reason. */
     pthread_mutex_unlock(mutex);
     pause_for(threaded ? 1000000 : until(deadline));
     pthread_mutex_lock(mutex);
     return until(deadline) ? 0 : ETIMEDOUT;
 }
-#endif
 
 int pthread_cond_timedwait(pthread_cond_t *restrict condition, pthread_mutex_t *restrict mutex,
                            const struct timespec *restrict deadline) {

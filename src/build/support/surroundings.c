@@ -20,7 +20,7 @@ __attribute__((constructor)) static void settle(int count, char **words) {
     if (name && strcmp(name, program + 1) == 0) words[0] = program;
     /* Each thread would otherwise reserve as deep a stack as the first one has. */
     pthread_attr_t usual;
-    int (*set_default)(const pthread_attr_t *) = REAL(pthread_setattr_default_np);
+    int (*set_default)(const pthread_attr_t *) = dlsym(RTLD_NEXT, "pthread_setattr_default_np");
     if (set_default && pthread_attr_init(&usual) == 0 && REAL(pthread_attr_setstacksize)(&usual, 8 << 20) == 0)
         set_default(&usual);
 }

@@ -31,7 +31,7 @@ const SYNONYMS: [&str; 10] = [
 const NUMBERS: &str = "zero one two three four five six seven eight nine ten eleven twelve";
 
 fn among(list: &str, word: &str) -> bool {
-    list.split_whitespace().any(|listed| listed == word)
+    list.contains(word) && list.split_ascii_whitespace().any(|listed| listed == word)
 }
 
 /// The words of a text, in lower case.
