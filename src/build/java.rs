@@ -25,8 +25,11 @@ pub const RUN_FLAGS: [&str; 11] = [
     "-Djava.io.tmpdir=.",
 ];
 
-/// For a program, beside those. Since Java 22 the console may be a line editor, which redraws the screen.
-const PROGRAM_FLAGS: [&str; 5] = [
+/// For a program, beside those.
+const PROGRAM_FLAGS: [&str; 6] = [
+    // Most runs end before compiling the library's start-up code would pay. A busy loop is compiled some milliseconds later.
+    "-XX:CompileThresholdScaling=10",
+    // Since Java 22 the console may be a line editor, which redraws the screen.
     "-Djdk.console=java.base",
     "-Dstdout.encoding=UTF-8",
     "-Dstderr.encoding=UTF-8",

@@ -1,7 +1,9 @@
 //! Plays and compares all the graded cases of one program.
 
 use std::collections::BTreeMap;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 use std::{panic, thread};
 
 use super::Grader;
@@ -16,6 +18,10 @@ use crate::support::sync::lock;
 
 /// A run that prints more bytes than this may take megabytes to compare.
 const FLOOD: usize = 64 << 10;
+
+/// A program that spins would keep one core busy long after the rest of its class is done. So once a case has taken
+/// this long, several are played at once.
+const SLOW: Duration = Duration::from_millis(200);
 
 /// What each case shows, and whether the clock on the wall ended any.
 type Shown = (BTreeMap<String, Compared>, bool);
@@ -40,26 +46,23 @@ pub fn play_all(grader: &Grader, program: &Program, settled: Option<&toml::Table
     let runs = stored_runs(grader, program, settled)?.into();
     let playing = Playing { grader, stage: grader.stage(program, &[]), runs, shown: Mutex::default() };
     let mut cases = grader.cases.iter();
-    // Compares a run, and says how many cases to play at once from then on.
-    // A program that spins would otherwise keep one core busy long after the rest of its class is done.
-    let take_in = |case: &Case, transcript: Transcript| {
-        let spins = transcript.ending == Ending::Stopped(Limit::Cpu);
-        playing.compare(case, transcript);
-        grader.at_once.max(if spins { grader.most_at_once().min(rayon::current_num_threads()) } else { 1 })
-    };
-    let mut wanted = 1;
     // What a player learns in the first case serves all the others.
-    if let Some((case, key)) = cases.next() {
-        wanted = take_in(case, playing.run(&session, case, key)?);
+    if let Some((case, key)) = session.learns().then(|| cases.next()).flatten() {
+        playing.compare(case, playing.run(&session, case, key)?);
     }
     let cases = Mutex::new(cases);
-    let next = |session: &Session<'_>| {
+    let next = || {
         let case = lock(&cases).next();
-        case.map(|(case, key)| Ok((case, playing.run(session, case, key)?))).transpose()
+        case.map(|(case, key)| Ok((case, playing.run(&session, case, key)?))).transpose()
     };
     // A helping thread hands a flood over and stops, so that only one thread ever takes the memory to compare one.
-    let help = || -> Result<_> {
-        while let Some((case, transcript)) = next(&session)? {
+    let help = |is_wanted: bool, over: Receiver<()>| -> Result<_> {
+        let (mut left, mut is_wanted) = (None, is_wanted);
+        while !is_wanted && over.recv_timeout(SLOW) == Err(RecvTimeoutError::Timeout) {
+            let now = lock(&cases).len();
+            is_wanted = left.replace(now) == Some(now);
+        }
+        while let Some((case, transcript)) = if is_wanted { next()? } else { None } {
             if transcript.turns.iter().map(|turn| turn.output.len() + turn.errors.len()).sum::<usize>() > FLOOD {
                 return Ok(Some((case, transcript)));
             }
@@ -68,12 +71,17 @@ pub fn play_all(grader: &Grader, program: &Program, settled: Option<&toml::Table
         Ok(None)
     };
     thread::scope(|scope| -> Result<()> {
-        let mut helpers = Vec::new();
-        loop {
-            helpers.extend((1 + helpers.len()..wanted).flat_map(|_| thread::Builder::new().spawn_scoped(scope, help)));
-            let Some((case, transcript)) = next(&session)? else { break };
-            wanted = take_in(case, transcript);
+        let most = grader.at_once.max(grader.most_at_once().min(rayon::current_num_threads())).min(lock(&cases).len());
+        let start = |number: usize| {
+            let (running, over) = mpsc::channel();
+            let helper = thread::Builder::new().spawn_scoped(scope, move || help(number < grader.at_once, over));
+            Some((running, helper.ok()?))
+        };
+        let (running, helpers): (Vec<_>, Vec<_>) = (1..most).filter_map(start).unzip();
+        while let Some((case, transcript)) = next()? {
+            playing.compare(case, transcript);
         }
+        drop(running);
         for helper in helpers {
             let flood = helper.join().unwrap_or_else(|cause| panic::resume_unwind(cause))?;
             flood.into_iter().for_each(|(case, transcript)| playing.compare(case, transcript));

@@ -69,6 +69,11 @@ impl Session<'_> {
         key.value(&self.referee.map(Referee::key)).finish()
     }
 
+    /// Whether what it finds out in one case bears on the next.
+    pub fn learns(&self) -> bool {
+        self.follower.is_some()
+    }
+
     /// Plays one case.
     pub fn play(&self, stage: &Stage<'_>, case: &Case) -> Result<Transcript> {
         self.play_with(&Stage { standbys: Some(&self.standbys), ..*stage }, case)

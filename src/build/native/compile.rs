@@ -186,7 +186,7 @@ impl<'a> Compiler<'a> {
         for (index, (unit, header)) in units.iter().zip(headers).enumerate() {
             let compile = |files: &Files| {
                 let job = with_header(self.job(), header).args(self.input(unit, false)).args(["-c", "-o", OBJECT]);
-                let quick = steps.map_or(Ok(None), |steps| steps.object(sources, unit, files))?;
+                let quick = steps.map_or(Ok(None), |steps| steps.object(sources, unit, header.as_deref(), files))?;
                 quick.map_or_else(|| self.made_by(job, files, OBJECT), |made| Ok(Ok(made)))
             };
             let (object, said) =
@@ -259,7 +259,7 @@ impl<'a> Compiler<'a> {
 
     fn precompiled(&self, sources: &Sources, unit: &str) -> Option<PathBuf> {
         let safe = self.language == Language::Cpp && self.is_gcc() && self.has_plain_flags();
-        self.builder.headers.folder_for(self, &safe.then(|| leading::includes(sources, unit, &self.flags))?)
+        self.builder.headers.folder_for(self, safe.then(|| leading::includes(sources, unit, &self.flags))?)
     }
 }
 

@@ -1,8 +1,9 @@
 //! Precompiles the standard headers with which many programs begin.
 //!
-//! A precompiled header holds exactly the first few includes of each file that uses it, in their order, and is made
-//! from no student's text. So the compiler is in the very state that it would have reached by itself.
+//! A precompiled header holds only standard headers that each file which uses it includes before all else, and is made
+//! from no student's text. The language lets those be included in any order, so the compiler knows what it would have.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::PathBuf;
@@ -15,12 +16,14 @@ use super::standard::{outlay, saving};
 use crate::build::given::Merged;
 use crate::build::{Build, Builder, Language, RECIPE, names};
 use crate::model::assignment::BuildSettings;
-use crate::support::error::{Context, Error, Result};
+use crate::support::error::Context;
 use crate::support::files::{File, Files, Key};
 use crate::support::sync::lock;
 
 pub const HEADER: &str = "standard.h";
 const KIND: &str = "headers";
+/// So many of a unit's headers, the costliest, are thought of for precompiling.
+const MOST_HEAVY: usize = 6;
 
 type List = Vec<String>;
 
@@ -34,8 +37,6 @@ struct State {
     expected: BTreeMap<String, Vec<List>>,
     /// The lists that are worth precompiling for those files, once worked out.
     planned: Option<BTreeSet<List>>,
-    /// The keys of the headers that a thread has set out to make.
-    claimed: BTreeSet<String>,
 }
 
 impl Builder {
@@ -52,7 +53,7 @@ impl Builder {
         let sources = Sources::new(&merged, settings, Language::Cpp);
         let is_linked = |name| settings.link.is_empty() || settings.link.iter().any(|one| names::same_base(one, name));
         let units = merged.sources(Language::Cpp).filter(|name| is_linked(name));
-        let lists: Vec<List> = units.map(|unit| leading::includes(&sources, unit, &settings.flags)).collect();
+        let lists: Vec<List> = units.map(|unit| heavy(leading::includes(&sources, unit, &settings.flags))).collect();
         let mut state = self.headers.state();
         state.expected.insert(key, lists);
         state.planned = None;
@@ -76,30 +77,19 @@ impl Headers {
     }
 
     /// The folder of a precompiled [`HEADER`] that fits a unit with the leading includes `list`,
-    /// if there is one or one is worth making.
-    /// It never waits for another thread, and any trouble only means a plain compile.
-    pub(super) fn folder_for(&self, compiler: &Compiler, list: &[String]) -> Option<PathBuf> {
+    /// if there is one or one is worth making. Any trouble only means a plain compile.
+    pub(super) fn folder_for(&self, compiler: &Compiler, list: List) -> Option<PathBuf> {
         let key = |list: &[String]| compiler.key().value(&list).finish();
-        let find = |list: &[String]| compiler.builder.cache.find(KIND, &key(list));
-        let make_once = |list: &[String]| {
-            let claimed = find(list).is_none() && self.state().claimed.insert(key(list));
-            claimed && make(compiler, list, &key(list)).is_ok()
-        };
-        let planned = self.planned();
-        if let Some(mine) = starts(list).find(|start| planned.contains(*start)) {
-            // While another thread makes this one, make those that will be needed later.
-            let mut wanted = std::iter::once(mine).chain(planned.iter().map(Vec::as_slice));
-            while let Some(next) = wanted.next().filter(|_| find(mine).is_none()) {
-                make_once(next);
-            }
-        } else {
-            let best = starts(list).find(|start| find(start).is_some());
-            let gain = saving(list) - best.map_or(0, saving);
-            if gain > 0 && self.count(compiler, list, &key(list)) * gain >= outlay(saving(list)) {
-                make_once(list);
-            }
+        let (list, planned) = (&heavy(list), self.planned());
+        let parts = parts(list);
+        if let Some(mine) = parts.iter().find(|part| planned.contains(*part)) {
+            return make(compiler, mine, &key(mine));
         }
-        starts(list).find_map(find)
+        let find = |part| compiler.builder.cache.find(KIND, &key(part)).filter(|folder| folder.join(HEADER).exists());
+        let best = parts.iter().find_map(|part| Some((saving(part), find(part)?)));
+        let gain = saving(list) - best.as_ref().map_or(0, |(saving, _)| *saving);
+        let pays = gain > 0 && self.count(compiler, list, &key(list)) * gain >= outlay(saving(list));
+        if pays { make(compiler, list, &key(list)) } else { best.map(|(_, folder)| folder) }
     }
 
     /// How often a list that was not announced has been compiled, this time included.
@@ -120,49 +110,65 @@ impl Headers {
     }
 }
 
-/// The beginnings of `list` that would save time, longest first.
-fn starts(list: &[String]) -> impl Iterator<Item = &[String]> {
-    (1..=list.len()).rev().map(|length| &list[..length]).filter(|start| saving(start) > 0)
+/// Those of the headers that are costly, by name.
+fn heavy(mut list: List) -> List {
+    let alone = |name: &String| saving(std::slice::from_ref(name));
+    list.sort_by_cached_key(|name| (Reverse(alone(name)), name.clone()));
+    list.dedup();
+    list.retain(|name| alone(name) > 0);
+    list.truncate(MOST_HEAVY);
+    list.sort();
+    list
 }
 
-/// The lists to precompile: again and again, the beginning that gains most beyond those already chosen.
-/// Lists that differ only in light headers so come to share one.
+/// Every choice among the headers of `list`, those that save most first.
+fn parts(list: &[String]) -> Vec<List> {
+    let chosen = |bits: usize| (0..list.len()).filter(|at| bits >> at & 1 == 1).map(|at| list[at].clone()).collect();
+    let mut parts: Vec<List> = (1..1 << list.len()).map(chosen).collect();
+    parts.sort_by_cached_key(|part| Reverse((saving(part), part.len())));
+    parts
+}
+
+/// The lists to precompile: again and again, the one that gains most beyond those already chosen.
 fn plan<'a>(lists: impl Iterator<Item = &'a List>) -> BTreeSet<List> {
     let mut users: BTreeMap<&[String], usize> = BTreeMap::new();
     lists.for_each(|list| *users.entry(list).or_default() += 1);
-    // For each list: how many use it, its beginnings with their savings, and the saving that it has so far.
-    let mut groups: Vec<(usize, Vec<_>, usize)> = users
+    // For each list: how many use it, its parts with their savings, and the saving that it has so far.
+    let mut groups: Vec<(usize, Vec<(usize, List)>, usize)> = users
         .iter()
-        .map(|(list, &users)| (users, starts(list).map(|start| (start, saving(start))).collect(), 0))
+        .map(|(list, &users)| (users, parts(list).into_iter().map(|part| (saving(&part), part)).collect(), 0))
         .collect();
     let mut planned = BTreeSet::new();
     loop {
-        let mut gains: BTreeMap<(&[String], usize), usize> = BTreeMap::new();
-        for (users, starts, has) in &groups {
-            starts.iter().for_each(|&start| *gains.entry(start).or_default() += users * start.1.saturating_sub(*has));
+        let mut gains: BTreeMap<&(usize, List), usize> = BTreeMap::new();
+        for (users, parts, has) in &groups {
+            parts.iter().for_each(|part| *gains.entry(part).or_default() += users * part.0.saturating_sub(*has));
         }
-        let net = gains.into_iter().filter_map(|(start, gain)| Some((gain.checked_sub(outlay(start.1))?, start)));
-        let Some((_, best)) = net.max() else { return planned };
-        planned.insert(best.0.to_vec());
-        for (_, _, has) in groups.iter_mut().filter(|(_, starts, _)| starts.contains(&best)) {
-            *has = best.1.max(*has);
+        let net =
+            gains.into_iter().filter_map(|(part, gain)| Some((gain.checked_sub(outlay(part.0))?, part.1.len(), part)));
+        let Some(best) = net.max().map(|(.., best)| best.clone()) else { return planned };
+        for (_, _, has) in groups.iter_mut().filter(|(_, parts, _)| parts.contains(&best)) {
+            *has = best.0.max(*has);
         }
+        planned.insert(best.1);
     }
 }
 
-fn make(compiler: &Compiler, list: &[String], key: &str) -> Result<PathBuf> {
-    compiler.builder.cache.folder(KIND, key, |to| {
+/// One that cannot be made leaves an empty entry, so that it is not tried again.
+fn make(compiler: &Compiler, list: &[String], key: &str) -> Option<PathBuf> {
+    let folder = compiler.builder.cache.folder(KIND, key, |to| {
         let text: String = list.iter().map(|name| format!("#include <{name}>\n")).collect();
         let made = format!("{HEADER}.gch");
         let job = compiler.job().args(["-x", "c++-header", HEADER, "-o", &made]);
         let done = job.run(compiler.builder, &Files::from([(HEADER.into(), File::new(&text))]))?;
         if !done.ok || !done.output.is_empty() {
-            return Err(Error::grader(done.why()));
+            return Ok(());
         }
         fs::copy(done.scratch.path().join(&made), to.join(&made))
             .and_then(|_| fs::write(to.join(HEADER), text))
             .writing(to)
-    })
+    });
+    folder.ok().filter(|folder| folder.join(HEADER).exists())
 }
 
 #[cfg(test)]
@@ -173,15 +179,15 @@ mod tests {
     fn only_what_recurs_is_planned() {
         let class = [
             ("iostream fstream string", 10),
-            ("iostream fstream cstdlib", 10),
+            ("cstdlib fstream iostream", 10),
             ("iostream fstream vector", 3),
             ("iostream fstream regex", 15),
             ("string iostream", 3),
             ("cstdio cstdlib", 50),
         ];
         let lists: Vec<List> =
-            class.iter().flat_map(|&(list, n)| vec![list.split(' ').map(String::from).collect(); n]).collect();
+            class.iter().flat_map(|&(list, n)| vec![heavy(list.split(' ').map(String::from).collect()); n]).collect();
         let planned: Vec<String> = plan(lists.iter()).iter().map(|list| list.join(" ")).collect();
-        assert_eq!(planned, ["iostream fstream", "iostream fstream regex"]);
+        assert_eq!(planned, ["fstream iostream", "fstream iostream regex"]);
     }
 }

@@ -4,18 +4,20 @@
 //! linker reads the libraries. A standby has done that, and stops as it is about to open the student's file.
 //! Whatever goes wrong gives `None`, and then the driver decides.
 
-use std::path::{Path, PathBuf};
+use std::collections::HashSet;
+use std::path::Path;
 
 use super::compile::Compiler;
 use super::leading;
+use super::precompiled::HEADER;
 use super::repair::Sources;
 use crate::build::job::{Job, search_path};
-use crate::build::toolchain::{self, Tool};
-use crate::build::{Builder, Language, scan};
+use crate::build::toolchain::{Tool, is_executable};
+use crate::build::{Language, scan};
 use crate::support::error::{Context, Result};
 use crate::support::files::{self, File, Files};
 
-/// The compiler's main file. It includes a unit's leading headers, and then [`UNIT`].
+/// The compiler's main file. It includes the standard headers with which a unit begins, and then [`UNIT`].
 const START: &str = ".framegrade-start";
 /// Includes the student's file.
 const UNIT: &str = ".framegrade-unit";
@@ -65,24 +67,37 @@ impl<'a> Steps<'a> {
         Ok(Some(Self { compiler, compile, assemble, link }))
     }
 
-    /// The object of a C unit. C++ would gain nothing: its compiler parses only after it has read all files.
-    pub fn object(&self, sources: &Sources, unit: &str, files: &Files) -> Step {
+    /// The object of a unit. `header` is the folder of a precompiled one that fits it.
+    pub fn object(&self, sources: &Sources, unit: &str, header: Option<&Path>, files: &Files) -> Step {
         let Compiler { builder, flags, language, .. } = self.compiler;
-        if *language != Language::C || unit.contains(['"', '\\', '\n']) || may_tell_main_file(sources, unit, flags) {
+        let header = header.map(|folder| folder.join(HEADER).to_string_lossy().into_owned());
+        let is_odd = |name: &str| name.contains(['"', '\\', '\n', '?']);
+        if is_odd(unit) || header.as_deref().is_some_and(is_odd) || may_tell_main_file(sources, unit, self.compiler) {
             return Ok(None);
         }
         let include = |name: &str| format!("#include \"{name}\"\n");
-        let headers = leading::includes(sources, unit, flags).into_iter().map(|name| format!("#include <{name}>\n"));
-        let laid = Files::from([(START.into(), File::new(headers.collect::<String>() + &include(UNIT)))]);
+        // The compiler of C++ parses only after it has read all files, so it would gain little by reading ahead.
+        let ahead: String = match language {
+            Language::C => {
+                leading::includes(sources, unit, flags).iter().map(|name| format!("#include <{name}>\n")).collect()
+            }
+            _ => header.as_deref().map(include).unwrap_or_default(),
+        };
+        let laid = Files::from([(START.into(), File::new(ahead + &include(UNIT)))]);
         let mut files = files.clone();
         files.retain(|name, _| sources.all.contains_key(name));
         files.insert(UNIT.into(), File::new(include(unit)));
-        let Some((assembly, said)) = self.run(builder, &self.compile, (laid, UNIT), &files, None)? else {
+        let Some(job) = self.job(&self.compile) else { return Ok(None) };
+        let job = job.reading(header.and_then(|header| Some(Path::new(&header).parent()?.into())));
+        let compiled = job.run_copy(builder, (laid, UNIT), &files, None)?;
+        // This is said only of included files.
+        let Some((assembly, said)) = compiled.filter(|(_, said)| !said.contains("subobject-linkage")) else {
             return Ok(None);
         };
         let command = [self.with_object(&self.assemble, &[MADE.into()]), vec![ASSEMBLY.into()]].concat();
         let files = Files::from([(ASSEMBLY.into(), assembly)]);
-        let made = self.run(builder, &command, (Files::new(), MADE), &files, Some(MADE))?;
+        let Some(job) = self.job(&command) else { return Ok(None) };
+        let made = job.run_copy(builder, (Files::new(), MADE), &files, Some(MADE))?;
         Ok(made.map(|(object, more)| (object, said + &more)))
     }
 
@@ -104,7 +119,8 @@ impl<'a> Steps<'a> {
         let mut command = self.with_object(&rest, &inputs);
         command[0] = self.compiler.tool.path.with_file_name("ld.gold").to_string_lossy().into();
         command.extend(["--no-mmap-output-file", "--no-posix-fallocate"].map(String::from));
-        self.run(self.compiler.builder, &command, (Files::new(), first), objects, Some(MADE))
+        let Some(job) = self.job(&command) else { return Ok(None) };
+        job.run_copy(self.compiler.builder, (Files::new(), first), objects, Some(MADE))
     }
 
     /// `command` with `words` in place of the driver's temporary object.
@@ -117,32 +133,23 @@ impl<'a> Steps<'a> {
             .collect()
     }
 
-    fn run(
-        &self,
-        builder: &Builder,
-        command: &[String],
-        start: (Files, &str),
-        files: &Files,
-        made: Option<&str>,
-    ) -> Step {
-        let (driver, Some((name, args))) = (&*self.compiler.tool, command.split_first()) else { return Ok(None) };
-        let mut paths = std::env::split_paths(&search_path(&[driver])).collect::<Vec<PathBuf>>().into_iter();
-        let Some(path) =
-            paths.find_map(|folder| Some(folder.join(Path::new(name))).filter(|path| toolchain::is_executable(path)))
-        else {
-            return Ok(None);
-        };
-        Job::new(&Tool { path, ..driver.clone() }).args(args).run_copy(builder, start, files, made)
+    /// `None` if its tool is not installed.
+    fn job(&self, command: &[String]) -> Option<Job> {
+        let (driver, (name, args)) = (&*self.compiler.tool, command.split_first()?);
+        let folders = search_path(&[driver]);
+        let path = std::env::split_paths(&folders).map(|folder| folder.join(name)).find(|path| is_executable(path))?;
+        Some(Job::new(&Tool { path, ..driver.clone() }).args(args))
     }
 }
 
 /// Whether it could matter that a unit is included, and is not the compiler's main file. That is told apart by some
-/// macros and directives, and by the warnings about unused macros and `static const` variables.
-fn may_tell_main_file(sources: &Sources, unit: &str, flags: &[String]) -> bool {
-    const TELLING: [&str; 6] = ["pragma", "_Pragma", "include_next", "import", "__BASE_FILE__", "__INCLUDE_LEVEL__"];
+/// macros and directives, and by the warnings about unused macros and, in C, unused `static const` variables.
+fn may_tell_main_file(sources: &Sources, unit: &str, compiler: &Compiler) -> bool {
+    const TELLING: [&str; 5] = ["_Pragma", "include_next", "import", "__BASE_FILE__", "__INCLUDE_LEVEL__"];
     let codes: Vec<String> = sources.reach(&[unit]).iter().map(|name| scan::code(&sources.all[*name].text)).collect();
-    let has = |wanted: &str| codes.iter().any(|code| scan::tokens(code).any(|(_, word)| word == wanted));
-    TELLING.into_iter().any(has)
-        || has("static") && has("const")
-        || flags.iter().any(|flag| flag.starts_with("-Wunused-macros"))
+    let words: HashSet<&str> = codes.iter().flat_map(|code| scan::tokens(code)).map(|(_, word)| word).collect();
+    TELLING.iter().any(|word| words.contains(word))
+        || words.contains("pragma") && sources.all[unit].text.contains("pragma")
+        || compiler.language == Language::C && words.contains("static") && words.contains("const")
+        || compiler.flags.iter().any(|flag| flag.contains("unused-macros") || flag.contains("unused-const"))
 }

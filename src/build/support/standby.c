@@ -99,7 +99,12 @@ void *PyInit_standby(void) { return stand_by(), NULL; }
 static void look_at(const char *path) {
     static int is_copy;
     const char *wanted = is_copy ? NULL : getenv("FRAMEGRADE_WAITS_AT");
-    if (wanted && __builtin_strcmp(path, wanted) == 0) is_copy = 1, stand_by();
+    if (!wanted || __builtin_strcmp(path, wanted) != 0) return;
+    /* gcc fills its tables of the processor when it first needs them, which takes as long as a small program does. */
+    void (*fill_tables)(void) = dlsym(RTLD_DEFAULT, "_Z14initialize_rtlv");
+    if (fill_tables) fill_tables();
+    is_copy = 1;
+    stand_by();
 }
 
 #define OPENING(name) \
