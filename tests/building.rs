@@ -11,5 +11,6 @@ mod building {
     mod makefiles;
     mod shortcuts;
     mod standby;
+    mod steps;
     mod warm;
 }

@@ -12,7 +12,7 @@ use crate::support::files::{self, File, Files, Key};
 
 pub const PYTHON: (&str, &str) = ("framegrade_trials.py", include_str!("support/framegrade_trials.py"));
 pub const JAVA_CLASS: &str = "framegrade.FramegradeTrials";
-pub const OBJECT: &str = ".framegrade/trials.o";
+const OBJECT: &str = ".framegrade/trials.o";
 
 impl Builder {
     /// Builds `files`, whose probes call that code. `None` where the assignment builds in a way of its own.

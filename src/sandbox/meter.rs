@@ -17,7 +17,7 @@ const PAUSES: u32 = 12;
 const DISK_TICKS: u32 = 3;
 
 /// A program that has used this much CPU time may be endless. It is asked again each time that has doubled.
-const FIRST_PROOF: Duration = Duration::from_millis(10);
+const FIRST_PROOF: Duration = Duration::from_millis(20);
 
 pub(super) struct Meter {
     pub limits: Limits,

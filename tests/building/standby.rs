@@ -42,10 +42,17 @@ fn play(standbys: &Standbys, program: &Program, word: &str, secret: bool) -> Pla
     played
 }
 
+/// A change of secrecy is started plainly.
+fn play_plainly(program: &Program) -> Played {
+    let standbys = Standbys::default();
+    play(&standbys, program, "-", true);
+    play(&standbys, program, "-", false)
+}
+
 #[test]
 fn copies_start_and_end_as_a_plain_program_does() {
     let (standbys, done) = (Standbys::default(), Some(Ending::Exited(7)));
-    let plain = play(&standbys, &TRACES, "nothing", false);
+    let plain = play_plainly(&TRACES);
     assert!(!plain.is_copy && plain.told.contains("run 1, ids"), "{plain:?}");
     let crashed = Some(Ending::Crashed(libc::SIGABRT));
     let work = [("work", done); 4];
@@ -67,7 +74,8 @@ fn no_trace_and_no_limit_reaches_the_next_case() {
     let traces = ["tmp", "chmod", "child", "kill", "stop"].map(|word| (word, Some(Ending::Exited(7))));
     for (word, ending) in traces.into_iter().chain(others) {
         let standbys = Standbys::default();
-        let [plain, copy, next, last] = ["-", word, "-", "-"].map(|word| play(&standbys, &TRACES, word, false));
+        let plain = play_plainly(&TRACES);
+        let [copy, next, last] = [word, "-", "-"].map(|word| play(&standbys, &TRACES, word, false));
         assert!(copy.is_copy && last.is_copy, "{word}");
         assert_eq!(copy.ending, ending, "{word}");
         assert_eq!((next.told, next.ending), (plain.told, plain.ending), "{word}");
@@ -78,7 +86,7 @@ fn no_trace_and_no_limit_reaches_the_next_case() {
 fn a_standby_never_serves_both_hidden_and_visible_cases() {
     let standbys = Standbys::default();
     let copies = [true, true, false, false, true].map(|secret| play(&standbys, &TRACES, "-", secret).is_copy);
-    assert_eq!(copies, [false, offered(), false, offered(), false]);
+    assert_eq!(copies, [offered(), offered(), false, offered(), false]);
 }
 
 /// A program that does `early` along with the loader, where a standby would do it only once.

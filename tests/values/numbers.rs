@@ -265,5 +265,6 @@ fn prompts_for_the_later_values_of_a_line_are_no_part_of_a_figure() {
     Lab::new(&["3 1 4", "2 5", "1 1 6 2"], bars("", 6))
         .gives(Wording, bars("Next -> ", 6))
         .gives(Wording, bars("Value:", 6))
+        .gives(Wording, move |s: &str| bars("", 6)(s).replacen('§', "§Your bars: ...\n", 1))
         .gives(Nothing, bars("Next -> ", 7));
 }

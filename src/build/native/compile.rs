@@ -79,7 +79,6 @@ impl<'a> Compiler<'a> {
             runner = trials::native(work.builder, &tool, language)?;
             flags.retain(|flag| !flag.starts_with("-Werror") && !flag.starts_with("-pedantic"));
             flags.push("-w".into());
-            libraries.splice(0..0, ["-x", "none", trials::OBJECT].map(String::from));
         }
         if work.purpose == Purpose::Sanitized {
             flags.extend(SANITIZERS.map(String::from));
@@ -133,7 +132,9 @@ impl<'a> Compiler<'a> {
         if units[1..].iter().any(|unit| sources.all[*unit].has_main) {
             libraries.push("-Wl,--allow-multiple-definition".into());
         }
-        let linking = |job: Job| job.args(["-o", PROGRAM]).args(&libraries);
+        let linking = |job: Job| {
+            job.args(["-o", PROGRAM]).args(self.runner.keys().flat_map(|name| ["-x", "none", name])).args(&libraries)
+        };
         let headers: Vec<Option<PathBuf>> = units.iter().map(|unit| self.precompiled(sources, unit)).collect();
         let has_ours = units.iter().any(|unit| self.merged.ours.contains(*unit));
 
@@ -197,12 +198,13 @@ impl<'a> Compiler<'a> {
             objects.insert(format!("{OURS}-{index:05}.o"), object);
             output += &said;
         }
+        objects.extend(self.runner.clone());
         let linked = match steps.map_or(Ok(None), |steps| steps.program(&objects))? {
             Some(made) => Ok(made),
             None => {
                 let job =
                     self.job().args(self.fast_linker()).args(objects.keys()).args(["-o", PROGRAM]).args(libraries);
-                objects.extend(self.runner.clone().into_iter().chain([(KEEP.into(), File::new(""))]));
+                objects.insert(KEEP.into(), File::new(""));
                 self.made_by(job, &objects, PROGRAM)?
             }
         };
@@ -253,7 +255,7 @@ impl<'a> Compiler<'a> {
 
     /// Whether no flag makes the compiler read further files.
     pub fn has_plain_flags(&self) -> bool {
-        const PLAIN: [&str; 9] = ["-std=", "-D", "-U", "-W", "-O", "-g", "-f", "-pedantic", "-pthread"];
+        const PLAIN: [&str; 10] = ["-std=", "-D", "-U", "-W", "-w", "-O", "-g", "-f", "-pedantic", "-pthread"];
         self.flags.iter().all(|flag| PLAIN.iter().any(|start| flag.starts_with(start)) && !flag.starts_with("-Wp,"))
     }
 

@@ -64,7 +64,8 @@ impl<'a> Steps<'a> {
         let commands = said.lines().filter(|line| line.starts_with(' ')).map(|line| line.trim_end_matches('|'));
         let commands: Option<Vec<_>> = commands.map(shlex::split).collect();
         let Some(Ok([compile, assemble, link])) = commands.map(<[Vec<String>; 3]>::try_from) else { return Ok(None) };
-        Ok(Some(Self { compiler, compile, assemble, link }))
+        let is_usual = |word: &String| !word.starts_with("-l") || LIBRARIES.iter().any(|(known, _)| known == word);
+        Ok(link.iter().all(is_usual).then_some(Self { compiler, compile, assemble, link }))
     }
 
     /// The object of a unit. `header` is the folder of a precompiled one that fits it.
@@ -104,8 +105,7 @@ impl<'a> Steps<'a> {
     /// The program that is made of `objects`. Only gold takes the libraries before the objects that need them.
     pub fn program(&self, objects: &Files) -> Step {
         let (asked, rest): (Vec<_>, Vec<_>) = self.link.iter().cloned().partition(|word| word.starts_with("-l"));
-        let is_usual = asked.iter().all(|word| LIBRARIES.iter().any(|(known, _)| known == word));
-        let (Some(first), true) = (objects.keys().next(), is_usual) else { return Ok(None) };
+        let Some(first) = objects.keys().next() else { return Ok(None) };
         // C takes the compiler's own functions from an archive.
         let is_used = |name: &str| {
             asked.iter().any(|word| word == name) && (name != "-lgcc_s" || self.compiler.language != Language::C)

@@ -19,6 +19,11 @@ fn ink(line: &Line) -> impl Iterator<Item = char> {
     line.text.chars().filter(|c| !c.is_whitespace()).map(|c| if c.is_ascii_digit() { '0' } else { c })
 }
 
+/// All that the figures of a page are drawn with.
+pub fn pens(page: &Page) -> HashSet<char> {
+    page.lines.iter().filter(|line| line.role == Role::Figure).flat_map(ink).collect()
+}
+
 /// Whether rows of numbers are indented for more than to line up a column.
 fn is_staggered(rows: &[&Line]) -> bool {
     let firsts: Vec<_> =

@@ -1,5 +1,6 @@
 //! A run as lines of text, each with its step, apart from the prompts and from the report of a crash.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use super::english;
@@ -135,15 +136,15 @@ impl Page {
             ..Self::default()
         };
         page.typed.resize(page.typed.len().max(steps.len()), String::new());
-        let draws = expected.is_some_and(|page| page.lines.iter().any(|line| line.role == Role::Figure));
+        let pens = expected.map(super::figure::pens).unwrap_or_default();
         for (number, step) in steps.iter().enumerate() {
             let is_last = number + 1 == steps.len();
             let output = if is_last { crash::before_report(&step.output) } else { &step.output };
             let masked = |text: String| masks.iter().fold(text, |text, mask| mask.mask(&text).into_owned());
             let mut lines: Vec<String> = screen::lines(output).into_iter().map(masked).collect();
             lines.retain(|line| !step.is_question(line));
-            if draws && page.typed[number].trim().contains(' ') && number > 0 {
-                free_first_row(&mut lines, steps[number - 1].output.ends_with(b" "));
+            if !pens.is_empty() && page.typed[number].trim().contains(' ') && number > 0 {
+                free_first_row(&mut lines, &pens, steps[number - 1].output.ends_with(b" "));
             }
             let prompts = if !is_last || page.waits { split_prompt(&mut lines, output) } else { 0 };
             let first_prompt = lines.len() - prompts;
@@ -222,14 +223,14 @@ impl Page {
 }
 
 /// With several values typed on one line, the prompts for the later ones stand before the first row of a figure.
-fn free_first_row(lines: &mut Vec<String>, prompts_end_in_blank: bool) {
+fn free_first_row(lines: &mut Vec<String>, pens: &HashSet<char>, prompts_end_in_blank: bool) {
     let Some(first) = lines.first_mut() else { return };
     let Some(end) = first.rfind([':', '>', '?']).filter(|end| first[..*end].contains(char::is_alphabetic)) else {
         return;
     };
     let row = &first[end + 1..];
     let row = row.strip_prefix(' ').filter(|_| prompts_end_in_blank).unwrap_or(row).to_owned();
-    if !row.trim().is_empty() && !row.contains(char::is_alphanumeric) {
+    if !row.trim().is_empty() && row.chars().all(|c| c.is_whitespace() || !c.is_alphanumeric() && pens.contains(&c)) {
         first.truncate(end + 1);
         lines.insert(1, row);
     }

@@ -103,7 +103,14 @@ impl Linux {
         let confinement = Confinement::new(self, root, launch, streams, orders)?;
         Ok(Supervisor::start(&confinement.plan()?).map(|supervisor| {
             let detector = WaitDetector::new(supervisor.id(), &self.layers, confinement.user);
-            Supervised { supervisor, detector, user: confinement.user, orders: None, copies: 0 }
+            Supervised {
+                supervisor,
+                detector,
+                user: confinement.user,
+                orders: None,
+                copies: 0,
+                is_ours: !launch.can_stand_by,
+            }
         }))
     }
 }

@@ -66,6 +66,17 @@ impl Tree {
         self.expects_standby = true;
     }
 
+    /// Notes that the standby has started nothing since its last copy, so that no id up to now need be asked about.
+    pub fn skip_ahead(&mut self) {
+        if self.standby.is_none() {
+            self.discover();
+        }
+        if let Some(load) = procfs::load().filter(|_| self.standby.is_some()) {
+            self.last_id = load.last_id;
+            self.unborn.clear();
+        }
+    }
+
     /// Drops a copy that has ended after using so much CPU time.
     pub fn forget(&mut self, cpu: Duration) {
         self.spent += cpu;

@@ -25,6 +25,8 @@ pub(super) struct Supervised {
     /// Where a standby is told to make a copy, and its own streams, on which nothing may be printed.
     pub orders: Option<(UnixStream, Streams)>,
     pub copies: usize,
+    /// The standby holds no student's code.
+    pub is_ours: bool,
 }
 
 impl Watched for Supervised {
@@ -72,6 +74,9 @@ impl Watched for Supervised {
         let (line, own_streams) = self.orders.as_mut().ok_or(io::ErrorKind::Unsupported)?;
         self.user.map_or(Ok(()), |user| hand_over(folder, streams, user))?;
         self.supervisor.expect_copy();
+        if self.is_ours {
+            self.detector.tree.skip_ahead();
+        }
         let (fds, mut room) = (streams.for_program(), [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))]);
         let mut parcel = SendAncillaryBuffer::new(&mut room);
         parcel.push(SendAncillaryMessage::ScmRights(&fds));
