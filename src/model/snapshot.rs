@@ -145,7 +145,7 @@ fn spell(bytes: &[u8], body: &mut String) {
                 c => body.push(c),
             }
         }
-        body.push_str(&escape::bytes(chunk.invalid()));
+        escape::spell_bytes(chunk.invalid(), body);
     }
 }
 

@@ -56,6 +56,11 @@ impl Process {
         }
     }
 
+    /// For a copy of a standby, which has nothing to load.
+    pub(super) fn loaded(self) -> Self {
+        Self { is_starting: false, ..self }
+    }
+
     /// Lets it run until it waits for input or ends.
     pub fn next_turn(&mut self) -> Result<Heard> {
         self.listen(Patience::new(false)).doing("follow a program")
@@ -142,7 +147,12 @@ impl Process {
         self.meter.begin_turn();
         let mut printed = false;
         while self.ended.is_none() {
-            let least = if std::mem::take(&mut self.is_starting) { START } else { GLANCE };
+            let least = match std::mem::take(&mut self.is_starting) {
+                // No look is needed at a program that can be given no more input.
+                _ if !self.streams.is_open() && !printed => TICK,
+                true => START,
+                false => GLANCE,
+            };
             // Waking for each line of a board would cost more than printing it does.
             if self.pause((active.elapsed() / 4).clamp(least, TICK), !printed)? {
                 self.finish(None, &mut heard)?;

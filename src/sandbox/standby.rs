@@ -203,7 +203,7 @@ impl Standby {
         let meter = Meter::new(launch, folder.into());
         self.program.copy(folder, &streams).ok()?;
         Some(Run {
-            process: Process::new(self.program, streams, meter),
+            process: Process::new(self.program, streams, meter).loaded(),
             folder: self.folder,
             copy_of: Some(self.kind),
             shared: None,

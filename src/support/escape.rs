@@ -35,12 +35,19 @@ pub fn bytes(bytes: &[u8]) -> String {
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
         text.push_str(chunk.valid());
-        for byte in chunk.invalid() {
-            text.push_str("\\x");
-            text.extend([byte >> 4, byte & 15].map(|digit| char::from(b"0123456789abcdef"[usize::from(digit)])));
-        }
+        spell_bytes(chunk.invalid(), &mut text);
     }
     text
+}
+
+/// Appends the escape sequence of each byte.
+pub fn spell_bytes(bytes: &[u8], to: &mut String) {
+    let digit = |digit: u8| char::from(b"0123456789abcdef"[usize::from(digit)]);
+    for byte in bytes {
+        to.push_str("\\x");
+        to.push(digit(byte >> 4));
+        to.push(digit(byte & 15));
+    }
 }
 
 /// Appends the escape sequence of one character.
