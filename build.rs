@@ -5,6 +5,14 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
+/// Each library's name, its sources, and the macro that is defined for it.
+const SHIMS: [(&str, &[&str], &str); 4] = [
+    ("with-clock", &["standby.c", "clock.c", "surroundings.c"], "FOR_PROGRAMS"),
+    ("without-clock", &["standby.c"], "FOR_PROGRAMS"),
+    ("for-tools", &["standby.c"], "FOR_TOOLS"),
+    ("announce", &["announce.c"], "FOR_PROGRAMS"),
+];
+
 fn main() -> io::Result<()> {
     compile_shims()?;
     publish("FRAMEGRADE_CONTENT_KEY", &["fixtures", "snapshots", "src"])?;
@@ -15,31 +23,32 @@ fn main() -> io::Result<()> {
 fn compile_shims() -> io::Result<()> {
     let out = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
     let is = |variable: &str, value: &str| env::var(variable).is_ok_and(|set| set == value);
-    let (is_linux, compiler) =
-        (is("CARGO_CFG_TARGET_OS", "linux"), cc::Build::new().opt_level(1).debug(false).get_compiler());
-    let compile = |name: &str, arguments: &[&str]| {
-        let mut command = compiler.to_command();
-        command.current_dir("src/build/support").args(["-shared", "-fno-stack-protector", "-U_FORTIFY_SOURCE"]);
-        if is_linux {
-            command.args(["-nostdlib", "-s", "-Wl,--no-as-needed"]);
-            command.args(is("CARGO_CFG_TARGET_ARCH", "aarch64").then_some("-mno-outline-atomics"));
-        }
-        let is_made = command.args(arguments).arg("-o").arg(out.join(name)).status()?.success();
+    let (is_linux, mut build) = (is("CARGO_CFG_TARGET_OS", "linux"), cc::Build::new());
+    build.opt_level(1).debug(false).flag("-fno-stack-protector").flag("-U_FORTIFY_SOURCE");
+    if is_linux && is("CARGO_CFG_TARGET_ARCH", "aarch64") {
+        build.flag("-mno-outline-atomics");
+    }
+    let link = |name: &str, inputs: &[PathBuf], flags: &[&str]| {
+        let mut command = build.get_compiler().to_command();
+        command.arg("-shared").args(if is_linux { &["-nostdlib", "-s", "-Wl,--no-as-needed"][..] } else { &[] });
+        let is_made = command.args(flags).args(inputs).arg("-o").arg(out.join(name)).status()?.success();
         if is_made { Ok(()) } else { Err(io::Error::other(format!("{command:?} failed"))) }
     };
-    ["with-clock", "without-clock", "for-tools", "announce"]
-        .iter()
-        .try_for_each(|name| fs::write(out.join(name), ""))?;
-    if !is_linux {
-        return compile("announce", &["announce.c"]);
-    }
     // Before glibc 2.34, `dlsym` is in this library. Only its name is taken from the empty stand-in.
-    compile("libdl.so", &["-Wl,-soname,libdl.so.2", "-x", "c", "/dev/null"])?;
-    let dl = &*out.join("libdl.so").to_string_lossy().into_owned();
-    compile("with-clock", &["standby.c", "clock.c", "surroundings.c", dl])?;
-    compile("without-clock", &["standby.c"])?;
-    compile("for-tools", &["-DFOR_TOOLS", "standby.c", dl])?;
-    compile("announce", &["announce.c", dl])
+    let dl = is_linux.then(|| out.join("libdl.so"));
+    if is_linux {
+        link("libdl.so", &[], &["-Wl,-soname,libdl.so.2", "-x", "c", "/dev/null"])?;
+    }
+    for (name, sources, variant) in SHIMS {
+        fs::write(out.join(name), "")?;
+        if is_linux || name == "announce" {
+            let sources = sources.iter().map(|source| Path::new("src/build/support").join(source));
+            let mut inputs = build.clone().define(variant, None).files(sources).compile_intermediates();
+            inputs.extend(dl.clone());
+            link(name, &inputs, &[])?;
+        }
+    }
+    Ok(())
 }
 
 /// Gives the crate a variable that changes with the content of these folders.

@@ -4,7 +4,7 @@
 # The yardstick: builds one program, pipes each case into it, and prints the name of each that it gets right.
 # With RECORD set, it writes the expected output instead.
 here=${2##*/}.d
-mkdir "$here"
+mkdir -p "$here"
 case $2 in
 *.c) gcc -o "$here/program" "$2" -lm 2>/dev/null || exit 0 && run=$here/program ;;
 *.java) javac -d "$here" "$2" 2>/dev/null || exit 0 && run="java -cp $here Main" ;;

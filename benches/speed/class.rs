@@ -50,7 +50,7 @@ pub fn cold_and_again(course: &Course) -> Result<Vec<Row>> {
         Ok([compiling, running, graded()?, graded()?])
     })?;
     Ok(vec![
-        Row::ratio("A cold class of 40 / only compiling it", cold, compiling, Below(1.0)),
+        Row::ratio("A cold class of 40 / only compiling it", cold, compiling, AtMost(0.75)),
         Row::ratio("As many piped runs of the model solution / only compiling", running, compiling, Unset),
         Row::ratio("The same class again / only compiling it", again, compiling, AtMost(0.05)),
         Row::ratio("The same class again / the first run", again, cold, Below(0.05)),

@@ -127,7 +127,9 @@ fn shell_loop(course: &Course, lab: &Path, class: &Path) -> Result<[Duration; 2]
         })?;
         if heard.output.ends_with(b"done\n") { Ok(()) } else { Err(format!("the loop failed: {heard:?}").into()) }
     };
-    start(r#"RECORD=1 sh "$0" "$1/cases" "$1"/solution.* && echo done"#)?;
+    start(
+        r#"for r in 1 ''; do RECORD=$r sh "$0" "$1/cases" "$1"/solution.*; done >right && test -s right && echo done"#,
+    )?;
     let each = format!(r#"find "$2" -type f -print0 | xargs -0 -n 1 -P {} sh "$0" "$1/cases" >right"#, cores());
-    clocks(|| start(&format!("{each} && test -s right && echo done")))
+    clocks(|| start(&format!("{each} && echo done")))
 }

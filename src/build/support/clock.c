@@ -261,15 +261,17 @@ static int random_file(void) {
     return file;
 }
 
+/* Under other names, since not every C library declares those that end in 64. */
 #define OPENING(name) \
     int opening_##name(const char *path, int flags, int mode) __asm__(#name); \
     int opening_##name(const char *path, int flags, int mode) { \
         int file = is_random(path) ? random_file() : -1; \
-        return file < 0 ? REAL(name)(path, flags, mode) : file; \
+        return file < 0 ? ((__typeof__(&open))dlsym(RTLD_NEXT, #name))(path, flags, mode) : file; \
     } \
-    FILE *f##name(const char *restrict path, const char *restrict mode) { \
+    FILE *opening_f##name(const char *path, const char *mode) __asm__("f" #name); \
+    FILE *opening_f##name(const char *path, const char *mode) { \
         int file = is_random(path) ? random_file() : -1; \
-        return file < 0 ? REAL(f##name)(path, mode) : fdopen(file, "r"); \
+        return file < 0 ? ((__typeof__(&fopen))dlsym(RTLD_NEXT, "f" #name))(path, mode) : fdopen(file, "r"); \
     }
 OPENING(open)
 OPENING(open64)

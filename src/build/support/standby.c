@@ -107,15 +107,16 @@ static void look_at(const char *path) {
     stand_by();
 }
 
-#define OPENING(name) \
-    int name(const char *path, int flags, int mode) { \
-        return look_at(path), ((__typeof__(&name))dlsym(RTLD_NEXT, #name))(path, flags, mode); \
-    } \
-    void *f##name(const char *path, const char *mode) { \
-        return look_at(path), ((__typeof__(&f##name))dlsym(RTLD_NEXT, "f" #name))(path, mode); \
+/* Their other arguments are passed on as they lie in the registers. */
+#define OPENING(name, Result) \
+    Result opening_##name(const char *path, long how, long mode) __asm__(#name); \
+    Result opening_##name(const char *path, long how, long mode) { \
+        return look_at(path), ((__typeof__(&opening_##name))dlsym(RTLD_NEXT, #name))(path, how, mode); \
     }
-OPENING(open)
-OPENING(open64)
+OPENING(open, int)
+OPENING(open64, int)
+OPENING(fopen, void *)
+OPENING(fopen64, void *)
 #else
 /* What the program starts may be a runtime that keeps time in its own way, and never stands by. */
 __attribute__((constructor(102))) static void pass_nothing_on(void) { unsetenv("LD_PRELOAD"); }
