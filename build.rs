@@ -25,6 +25,8 @@ fn compile_shims() -> io::Result<()> {
     let is = |variable: &str, value: &str| env::var(variable).is_ok_and(|set| set == value);
     let (is_linux, mut build) = (is("CARGO_CFG_TARGET_OS", "linux"), cc::Build::new());
     build.opt_level(1).debug(false).flag("-fno-stack-protector").flag("-U_FORTIFY_SOURCE");
+    #[allow(deprecated, reason = "for a static framegrade, `cc` would otherwise link these statically too")]
+    build.static_flag(false);
     if is_linux && is("CARGO_CFG_TARGET_ARCH", "aarch64") {
         build.flag("-mno-outline-atomics");
     }
@@ -32,7 +34,7 @@ fn compile_shims() -> io::Result<()> {
         let mut command = build.get_compiler().to_command();
         command.arg("-shared").args(if is_linux { &["-nostdlib", "-s", "-Wl,--no-as-needed"][..] } else { &[] });
         let is_made = command.args(flags).args(inputs).arg("-o").arg(out.join(name)).status()?.success();
-        if is_made { Ok(()) } else { Err(io::Error::other(format!("{command:?} failed"))) }
+        if is_made { Ok(()) } else { Err(io::Error::other(format!("the C compiler could not link `{name}`"))) }
     };
     // Before glibc 2.34, `dlsym` is in this library. Only its name is taken from the empty stand-in.
     let dl = is_linux.then(|| out.join("libdl.so"));

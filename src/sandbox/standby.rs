@@ -21,6 +21,9 @@ use crate::support::sync::lock;
 /// Once so many standbys of a program have been given up early, it is started plainly.
 const MOST_LOSSES: usize = 3;
 
+/// A standby makes no more copies than this, so that its own CPU time stays far from any limit. That is no loss.
+const MOST_COPIES: usize = 200;
+
 /// So many stand by for a whole class at once, over all tools, seeds and variables.
 const MOST_SHARED: usize = 64;
 /// Tells a copy of an interpreter its script and arguments. `standby.py` has this name too.
@@ -60,13 +63,15 @@ struct Standby {
     program: Box<dyn Watched>,
     folder: Scratch,
     kind: Kind,
+    copies: usize,
 }
 
 /// A running program in a fresh folder. Dropping it ends the one and removes the other.
 pub struct Run {
     pub process: Process,
     pub folder: Scratch,
-    copy_of: Option<Kind>,
+    /// The kind of its standby, and how many copies that has made.
+    copy_of: Option<(Kind, usize)>,
     /// Where its standby belongs, if that serves a whole class.
     shared: Option<Arc<Shared>>,
 }
@@ -155,12 +160,12 @@ impl Standbys {
 
     /// Ends a run, and keeps its standby if that can serve again.
     pub fn take_back(&self, Run { process, folder, copy_of, shared }: Run) {
-        let Some(kind) = copy_of else { return drop(process) };
+        let Some((kind, copies)) = copy_of.filter(|(_, copies)| *copies < MOST_COPIES) else { return drop(process) };
         let Some(program) = process.into_standby().filter(|_| folder.empty()) else {
             lock(&self.0).losses += 1;
             return;
         };
-        let standby = Standby { program, folder, kind };
+        let standby = Standby { program, folder, kind, copies };
         if let Some(shared) = shared {
             let mut idle = lock(&shared.idle);
             idle.push(standby);
@@ -193,7 +198,7 @@ impl Standby {
         files::write(&kind.laid, folder.path()).ok()?;
         let launch = Launch { folder: folder.path().into(), ..kind.launch.clone() };
         let program = sandbox.backend.stand_by(sandbox.root().ok()?, &launch)?;
-        Some(Self { program, folder, kind: kind.clone() })
+        Some(Self { program, folder, kind: kind.clone(), copies: 0 })
     }
 
     fn copy(mut self, files: &Files) -> Option<Run> {
@@ -205,7 +210,7 @@ impl Standby {
         Some(Run {
             process: Process::new(self.program, streams, meter).loaded(),
             folder: self.folder,
-            copy_of: Some(self.kind),
+            copy_of: Some((self.kind, self.copies + 1)),
             shared: None,
         })
     }

@@ -83,6 +83,12 @@ fn no_trace_and_no_limit_reaches_the_next_case() {
 }
 
 #[test]
+fn the_thousandth_case_is_a_copy_too() {
+    let (standbys, program) = (Standbys::default(), built("#include <cstdio>\nint main() { getchar(); }"));
+    assert!(!offered() || (0..1000).all(|_| play(&standbys, &program, "-", false).is_copy));
+}
+
+#[test]
 fn a_standby_never_serves_both_hidden_and_visible_cases() {
     let standbys = Standbys::default();
     let copies = [true, true, false, false, true].map(|secret| play(&standbys, &TRACES, "-", secret).is_copy);

@@ -108,7 +108,7 @@ impl Linux {
                 detector,
                 user: confinement.user,
                 orders: None,
-                copies: 0,
+                has_copied: false,
                 is_ours: !launch.can_stand_by,
             }
         }))

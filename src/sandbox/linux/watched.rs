@@ -15,16 +15,13 @@ use super::{endless, hand_over};
 use crate::sandbox::backend::{Measurement, Outcome, Sight, Watched};
 use crate::sandbox::console::Streams;
 
-/// A standby makes no more copies than this, so that its own CPU time stays far from any limit.
-const MOST_COPIES: usize = 200;
-
 pub(super) struct Supervised {
     pub supervisor: Supervisor,
     pub detector: WaitDetector,
     pub user: Option<(u32, u32)>,
     /// Where a standby is told to make a copy, and its own streams, on which nothing may be printed.
     pub orders: Option<(UnixStream, Streams)>,
-    pub copies: usize,
+    pub has_copied: bool,
     /// The standby holds no student's code.
     pub is_ours: bool,
 }
@@ -67,7 +64,7 @@ impl Watched for Supervised {
     }
 
     fn stands_by(&self) -> bool {
-        self.supervisor.stands_by() && self.copies < MOST_COPIES
+        self.supervisor.stands_by()
     }
 
     fn copy(&mut self, folder: &Path, streams: &Streams) -> io::Result<()> {
@@ -82,9 +79,9 @@ impl Watched for Supervised {
         parcel.push(SendAncillaryMessage::ScmRights(&fds));
         sendmsg(&*line, &[IoSlice::new(&[0])], &mut parcel, SendFlags::NOSIGNAL | SendFlags::DONTWAIT)?;
         line.read_exact(&mut [0])?;
-        self.copies += 1;
+        let is_first = !std::mem::replace(&mut self.has_copied, true);
         // Some of its own code ran with the loader's, and a copy would lack what that printed.
-        if self.copies == 1 && own_streams.drain([&mut Vec::new(), &mut Vec::new()], 0)? > 0 {
+        if is_first && own_streams.drain([&mut Vec::new(), &mut Vec::new()], 0)? > 0 {
             return Err(io::ErrorKind::Unsupported.into());
         }
         Ok(())
