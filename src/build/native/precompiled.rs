@@ -134,7 +134,7 @@ fn plan<'a>(lists: impl Iterator<Item = &'a List>) -> BTreeSet<List> {
     let mut users: BTreeMap<&[String], usize> = BTreeMap::new();
     lists.for_each(|list| *users.entry(list).or_default() += 1);
     // For each list: how many use it, its parts with their savings, and the saving that it has so far.
-    let mut groups: Vec<(usize, Vec<(usize, List)>, usize)> = users
+    let mut groups: Vec<(usize, Vec<_>, usize)> = users
         .iter()
         .map(|(list, &users)| (users, parts(list).into_iter().map(|part| (saving(&part), part)).collect(), 0))
         .collect();
