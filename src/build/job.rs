@@ -21,6 +21,9 @@ pub const HERE: &str = "\0here";
 /// The most bytes that are taken from a job's folder.
 const MOST_MADE: u64 = 128 << 20;
 
+/// A copy that is stopped is run again plainly, so a build that never ends must not get all its time twice.
+const COPY_SECONDS: f64 = 5.0;
+
 /// A command of a build.
 #[derive(Clone)]
 pub struct Job(Launch);
@@ -79,7 +82,8 @@ impl Job {
         made: Option<&str>,
     ) -> Result<Option<(File, String)>> {
         let Some(library) = shim::FOR_TOOLS.library(builder)? else { return Ok(None) };
-        let mut launch = Launch { stderr_apart: true, ..self.env("FRAMEGRADE_WAITS_AT", at).0 };
+        let limits = Limits { cpu_seconds: COPY_SECONDS, wall_seconds: COPY_SECONDS, ..Limits::for_build() };
+        let mut launch = Launch { limits, stderr_apart: true, ..self.env("FRAMEGRADE_WAITS_AT", at).0 };
         hooks::preload(&mut launch, library);
         let take = |folder: &Scratch| made.map_or(Ok(None), |name| folder.read(name, MOST_MADE));
         let done = builder.sandbox.run_copy(launch, laid, files, take)?;

@@ -19,8 +19,8 @@ use crate::support::sync::lock;
 /// A run that prints more bytes than this may take megabytes to compare.
 const FLOOD: usize = 64 << 10;
 
-/// A program that spins would keep one core busy long after the rest of its class is done. So once a case has taken
-/// this long, several are played at once.
+/// A program that spins would keep one core busy long after the rest of its class is done. So once one case is still
+/// being played at two looks this far apart, several are played at once.
 const SLOW: Duration = Duration::from_millis(200);
 
 /// What each case shows, and whether the clock on the wall ended any.
@@ -71,7 +71,9 @@ pub fn play_all(grader: &Grader, program: &Program, settled: Option<&toml::Table
         Ok(None)
     };
     thread::scope(|scope| -> Result<()> {
-        let most = grader.at_once.max(grader.most_at_once().min(rayon::current_num_threads())).min(lock(&cases).len());
+        let most =
+            if grader.at_once > 1 { grader.at_once } else { grader.most_at_once().min(rayon::current_num_threads()) };
+        let most = most.min(lock(&cases).len());
         let start = |number: usize| {
             let (running, over) = mpsc::channel();
             let helper = thread::Builder::new().spawn_scoped(scope, move || help(number < grader.at_once, over));
