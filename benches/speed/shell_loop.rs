@@ -99,7 +99,7 @@ fn beside_loop(course: &Course, name: &str, folder: &Path, right: Option<usize>)
         if right.is_some_and(|right| right != full) {
             return Err(format!("{full} of {name} have full marks").into());
         }
-        let [loop_wall, loop_cpu] = shell_loop(course, &lab, &class)?;
+        let [loop_wall, loop_cpu] = shell_loop(course, &lab, &class, right.is_some())?;
         Ok([wall, cpu, loop_wall, loop_cpu])
     })?;
     Ok([
@@ -109,7 +109,7 @@ fn beside_loop(course: &Course, name: &str, folder: &Path, right: Option<usize>)
 }
 
 /// The programs may be anyone's, so the whole loop runs in one sandbox. It calls the real `python3`, not a shim.
-fn shell_loop(course: &Course, lab: &Path, class: &Path) -> Result<[Duration; 2]> {
+fn shell_loop(course: &Course, lab: &Path, class: &Path, some_pass: bool) -> Result<[Duration; 2]> {
     let (script, python) = (own("benches/loop/loop.sh"), course.vexed.builder.compiler(Language::Python)?);
     let bin = python.parent().ok_or("Python lies in no folder")?;
     let scratch = course.vexed.sandbox.scratch()?;
@@ -131,5 +131,7 @@ fn shell_loop(course: &Course, lab: &Path, class: &Path) -> Result<[Duration; 2]
         r#"for r in 1 ''; do RECORD=$r sh "$0" "$1/cases" "$1"/solution.*; done >right && test -s right && echo done"#,
     )?;
     let each = format!(r#"find "$2" -type f -print0 | xargs -0 -n 1 -P {} sh "$0" "$1/cases" >right"#, cores());
-    clocks(|| start(&format!("{each} && echo done")))
+    // In a real class, all may differ from the solution by a last line break.
+    let check = if some_pass { "test -s right" } else { "true" };
+    clocks(|| start(&format!("{each} && {check} && echo done")))
 }
