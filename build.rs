@@ -5,12 +5,12 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-/// Each library's name, its sources, and the macro that is defined for it.
-const SHIMS: [(&str, &[&str], &str); 4] = [
-    ("with-clock", &["standby.c", "clock.c", "surroundings.c"], "FOR_PROGRAMS"),
-    ("without-clock", &["standby.c"], "FOR_PROGRAMS"),
-    ("for-tools", &["standby.c"], "FOR_TOOLS"),
-    ("announce", &["announce.c"], "FOR_PROGRAMS"),
+/// Each library's name, its sources, and the flags that they are compiled with.
+const SHIMS: [(&str, &[&str], &[&str]); 4] = [
+    ("with-clock", &["standby.c", "clock.c", "surroundings.c"], &[]),
+    ("without-clock", &["standby.c"], &[]),
+    ("for-tools", &["standby.c"], &["-DFOR_TOOLS"]),
+    ("announce", &["announce.c"], &[]),
 ];
 
 fn main() -> io::Result<()> {
@@ -41,11 +41,11 @@ fn compile_shims() -> io::Result<()> {
     if is_linux {
         link("libdl.so", &[], &["-Wl,-soname,libdl.so.2", "-x", "c", "/dev/null"])?;
     }
-    for (name, sources, variant) in SHIMS {
+    for (name, sources, flags) in SHIMS {
         fs::write(out.join(name), "")?;
         if is_linux || name == "announce" {
             let sources = sources.iter().map(|source| Path::new("src/build/support").join(source));
-            let mut inputs = build.clone().define(variant, None).files(sources).compile_intermediates();
+            let mut inputs = build.clone().flags(flags).files(sources).compile_intermediates();
             inputs.extend(dl.clone());
             link(name, &inputs, &[])?;
         }

@@ -47,10 +47,10 @@ mod tests {
     #[test]
     fn each_needs_only_what_every_c_library_has() {
         const OLD: &str = "__errno_location close dlsym fcntl fdopen fflush fileno fputs fwrite getenv getgid getitimer \
-            getpagesize isatty memchr memcpy memset mprotect open pthread_attr_init pthread_mutex_lock pthread_mutex_unlock pwrite select stdin stdout strchr strcmp strcspn strlen strncasecmp \
+            getpagesize isatty memchr memcpy memset mprotect open pthread_attr_init pthread_mutex_lock \
+            pthread_mutex_unlock pwrite select stdin stdout strchr strcmp strcspn strlen strncasecmp \
             strrchr strspn strstr strtod syscall tcgetattr unsetenv";
         for Shim(name, bytes) in [WITH_CLOCK, WITHOUT_CLOCK, FOR_TOOLS, ANNOUNCE] {
-            let bytes = &*bytes.to_vec();
             let sections = FileHeader64::<LE>::parse(bytes).unwrap().sections(LE, bytes).unwrap();
             let symbols = sections.symbols(LE, bytes, SHT_DYNSYM).unwrap();
             let needed = symbols.iter().skip(1).filter(|symbol| symbol.is_undefined(LE) && !symbol.is_weak());

@@ -147,12 +147,9 @@ impl Process {
         self.meter.begin_turn();
         let mut printed = false;
         while self.ended.is_none() {
-            let least = match std::mem::take(&mut self.is_starting) {
-                // No look is needed at a program that can be given no more input.
-                _ if !self.streams.is_open() && !printed => TICK,
-                true => START,
-                false => GLANCE,
-            };
+            let usual = if std::mem::take(&mut self.is_starting) { START } else { GLANCE };
+            // No look is needed at a program that can be given no more input.
+            let least = if self.streams.is_open() || printed { usual } else { TICK };
             // Waking for each line of a board would cost more than printing it does.
             if self.pause((active.elapsed() / 4).clamp(least, TICK), !printed)? {
                 self.finish(None, &mut heard)?;

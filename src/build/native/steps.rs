@@ -68,10 +68,10 @@ impl<'a> Steps<'a> {
         Ok(link.iter().all(is_usual).then_some(Self { compiler, compile, assemble, link }))
     }
 
-    /// The object of a unit. `header` is the folder of a precompiled one that fits it.
-    pub fn object(&self, sources: &Sources, unit: &str, header: Option<&Path>, files: &Files) -> Step {
+    /// The object of a unit. `precompiled` is the folder of a header that fits it.
+    pub fn object(&self, sources: &Sources, unit: &str, precompiled: Option<&Path>, files: &Files) -> Step {
         let Compiler { builder, flags, language, .. } = self.compiler;
-        let header = header.map(|folder| folder.join(HEADER).to_string_lossy().into_owned());
+        let header = precompiled.map(|folder| folder.join(HEADER).to_string_lossy().into_owned());
         let is_odd = |name: &str| name.contains(['"', '\\', '\n', '?']);
         if is_odd(unit) || header.as_deref().is_some_and(is_odd) || may_tell_main_file(sources, unit, self.compiler) {
             return Ok(None);
@@ -89,7 +89,7 @@ impl<'a> Steps<'a> {
         files.retain(|name, _| sources.all.contains_key(name));
         files.insert(UNIT.into(), File::new(include(unit)));
         let Some(job) = self.job(&self.compile) else { return Ok(None) };
-        let job = job.reading(header.and_then(|header| Some(Path::new(&header).parent()?.into())));
+        let job = job.reading(precompiled.map(Into::into));
         let compiled = job.run_copy(builder, (laid, UNIT), &files, None)?;
         // This is said only of included files.
         let Some((assembly, said)) = compiled.filter(|(_, said)| !said.contains("subobject-linkage")) else {
