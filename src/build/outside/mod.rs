@@ -16,9 +16,9 @@ use crate::support::error::{Context, Result};
 use crate::support::escape;
 use crate::support::files::{self, File, Files, Key};
 
-const PYTHON: &str = include_str!("support/suites/run.py");
-const JUNIT: &str = include_str!("support/suites/junit.sh");
-const NATIVE: &str = include_str!("support/suites/native.sh");
+const PYTHON: &str = include_str!("../support/suites/run.py");
+const JUNIT: &str = include_str!("../support/suites/junit.sh");
+const NATIVE: &str = include_str!("../support/suites/native.sh");
 /// A student's files that would configure a runner, or pass for its report.
 const MEDDLING: [&str; 9] = [
     "conftest.py",
