@@ -2,6 +2,8 @@
 
 #[path = "building/bench.rs"]
 mod bench;
+#[path = "languages/differential.rs"]
+mod differential;
 
 use bench::*;
 use framegrade::internal::assignment::Language;

@@ -1,0 +1,1 @@
+print("Sum:", int(input("First: ")) + int(input("Second: ")))
