@@ -5,6 +5,7 @@ mod calls;
 mod common;
 mod files;
 mod layouts;
+mod suite_files;
 mod suites;
 
 use std::path::Path;

@@ -15,7 +15,7 @@ fn item(id: &str, tests: &str) -> String {
 }
 
 /// The `PATH` on which the outside tools are.
-fn tools() -> Option<String> {
+pub fn tools() -> Option<String> {
     let folder = std::env::var("FRAMEGRADE_TEST_TOOLS").inspect_err(|_| eprintln!("skipped: no FRAMEGRADE_TEST_TOOLS"));
     Some(format!("{}:{}", folder.ok()?, std::env::var("PATH").unwrap()))
 }

@@ -1,14 +1,18 @@
 //! Runs a course's own suite, or a linter, on a submission: confined, and in a folder where the course's files stand.
 
+mod layout;
+mod recognise;
+
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
+use self::layout::Layout;
 use super::given::Merged;
 use super::job::{OURS, search_path};
 use super::toolchain::{self, Tool};
-use super::{Builder, Language, RECIPE, calls, java, names, own};
+use super::{Builder, Language, RECIPE, calls, names, own};
 use crate::model::assignment::{Assignment, Limits, LintRunner, Linter, Name, Suite, TestRunner};
 use crate::model::transcript::Ending;
 use crate::sandbox::{Console, Launch};
@@ -19,18 +23,6 @@ use crate::support::files::{self, File, Files, Key};
 const PYTHON: &str = include_str!("../support/suites/run.py");
 const JUNIT: &str = include_str!("../support/suites/junit.sh");
 const NATIVE: &str = include_str!("../support/suites/native.sh");
-/// A student's files that would configure a runner, or pass for its report.
-const MEDDLING: [&str; 9] = [
-    "conftest.py",
-    "pytest.ini",
-    ".pytest.ini",
-    "pytest.toml",
-    "pyproject.toml",
-    "setup.cfg",
-    "tox.ini",
-    "junit-platform.properties",
-    "report.xml",
-];
 /// The most bytes of all the reports of one run.
 const MOST_REPORTED: u64 = 32 << 20;
 /// Seconds of computing for a whole suite, with its build.
@@ -46,6 +38,12 @@ pub struct Reported {
     pub stopped: Option<String>,
     /// Its exit code says that a tool is not installed.
     pub lacks_tool: bool,
+    /// The student's sources that were not tested, since the suite has files of their names.
+    #[serde(skip)]
+    pub hidden: Vec<String>,
+    /// Some source of the student's was there to be tested.
+    #[serde(skip)]
+    pub has_own_code: bool,
 }
 
 /// A shell command, and the folder in which it runs.
@@ -77,19 +75,18 @@ impl Builder {
         submission: &Files,
         model: &Files,
     ) -> Result<Reported> {
-        let mut theirs = files_of(assignment, &suite.files)?;
-        let mut own = Merged::new(submission, &assignment.build, &assignment.root)?.files;
-        let folders: BTreeSet<&str> =
-            theirs.keys().filter_map(|name| Some(name.split_once('/')?.0)).chain(["reports"]).collect();
-        own.retain(|name, _| {
-            let is_theirs = theirs.keys().any(|other| {
-                names::same_base(name, other) && names::base(name) != "__init__.py" || files::collide(name, other)
-            });
-            let is_within =
-                name.split_once('/').is_some_and(|(top, _)| folders.contains(top)) && !model.contains_key(name);
-            !is_theirs && !is_within && !MEDDLING.contains(&names::base(name)) && !names::has_extension(name, &["jar"])
-        });
-        rename(&mut own, assignment.build.require.iter().chain(model.keys()));
+        let submission = Merged::new(submission, &assignment.build, &assignment.root)?.files;
+        let mut layout = Layout::new(
+            suite.runner,
+            files_of(assignment, &suite.files)?,
+            submission,
+            model,
+            &assignment.build.require,
+        );
+        let is_python = matches!(suite.runner, Some(TestRunner::Pytest | TestRunner::Unittest));
+        let renamed = if is_python { layout.keep_hidden_modules() } else { Vec::new() };
+        let Layout { suite: theirs, student: mut own, import_roots, hidden } = layout;
+        let has_own_code = own.keys().any(|name| names::is_source(name));
         let (script, word, language) = match suite.runner {
             None => ("", "", None),
             Some(TestRunner::Pytest) => (PYTHON, "pytest", Some(Language::Python)),
@@ -101,9 +98,6 @@ impl Builder {
         for (number, (name, file)) in own.iter_mut().enumerate().filter(|(_, (name, _))| names::is_source(name)) {
             let is_linked = language == Some(Language::Cpp) && Language::of(name).is_some();
             *file = File::new(if is_linked { calls::with_main_renamed(&file.text(), number) } else { file.text() });
-        }
-        if language == Some(Language::Java) {
-            (own, theirs) = (by_class(own), by_class(theirs));
         }
         let lines = |names: Vec<&str>| names.join("\n");
         let is_test =
@@ -117,6 +111,9 @@ impl Builder {
                 "FOLDERS",
                 lines(folders.into_iter().map(|folder| if folder.is_empty() { "." } else { folder }).collect()),
             ),
+            ("SUITE", lines(theirs.keys().map(String::as_str).filter(|name| name.ends_with(".py")).collect())),
+            ("RENAMED", renamed.join("\n")),
+            ("IMPORT_ROOTS", lines(import_roots.iter().map(String::as_str).collect())),
             ("SECONDS", assignment.limits.cpu_seconds.ceil().to_string()),
             ("WALL_SECONDS", assignment.limits.wall_seconds.ceil().to_string()),
         ];
@@ -128,7 +125,8 @@ impl Builder {
         let command = suite.command.clone().unwrap_or_else(|| format!("{start} {OURS}/runner {word} \"$@\""));
         own.extend(theirs.into_iter().chain([(format!("{OURS}/runner"), File::new(script))]));
         let env = env.map(|(name, value)| (format!("FRAMEGRADE_{name}"), value)).into();
-        self.run_order(Order { command, args: suite.args.clone(), env, files: own })
+        let reported = self.run_order(Order { command, args: suite.args.clone(), env, files: own })?;
+        Ok(Reported { hidden: hidden.into_keys().collect(), has_own_code, ..reported })
     }
 
     /// Runs a linter on `sources`. Of the submission it sees nothing but source code.
@@ -252,33 +250,4 @@ impl Builder {
         }
         Ok(reported)
     }
-}
-
-/// Gives each of the `wanted` sources that is absent to the file of that name elsewhere, or to the only one of its kind.
-fn rename<'a>(own: &mut Files, wanted: impl Iterator<Item = &'a String>) {
-    let wanted: Vec<&String> = wanted.filter(|name| names::is_source(name)).collect();
-    for name in wanted.iter().filter(|name| Language::of(name) != Some(Language::Java)) {
-        let kind = |other: &str| (Language::of(other), names::is_header(other));
-        let spare: Vec<&String> =
-            own.keys().filter(|other| kind(other) == kind(name) && !wanted.contains(other)).collect();
-        let likely: Vec<&String> =
-            spare.iter().copied().filter(|other| spare.len() == 1 || names::doubt(other) == 0).collect();
-        let found =
-            spare.iter().find(|other| names::same_base(other, name)).or(likely.first().filter(|_| likely.len() == 1));
-        if let Some(found) =
-            found.filter(|_| !own.keys().any(|other| files::collide(other, name))).map(|found| (*found).clone())
-        {
-            let file = own.remove(&found);
-            own.extend(file.map(|file| ((*name).clone(), file)));
-        }
-    }
-}
-
-/// Java sources where their package and class say, and the other files where they are.
-fn by_class(files: Files) -> Files {
-    let place = |(name, file): (String, File)| match Language::of(&name) {
-        Some(Language::Java) => (java::Unit::read(&file.text()).path(&name), file),
-        _ => (name, file),
-    };
-    files.into_iter().map(place).collect()
 }

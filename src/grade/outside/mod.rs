@@ -82,6 +82,13 @@ impl<'a> Outside<'a> {
         };
         let mut messages: Vec<String> = known.iter().filter(is_mine).filter_map(failure).collect();
         messages.dedup();
+        if !reported.hidden.is_empty() && (!messages.is_empty() || !reported.has_own_code) {
+            return Ok(Err(format!(
+                "{} could not be tested, since the suite `{}` has a file of the same name",
+                escape::first_few(&reported.hidden, 3),
+                check.tool
+            )));
+        }
         Ok(Ok(messages.into_iter().map(|message| Finding { message, ..Finding::default() }).collect()))
     }
 

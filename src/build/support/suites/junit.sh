@@ -35,4 +35,4 @@ launch() {
     --config junit.jupiter.execution.timeout.thread.mode.default=SEPARATE_THREAD </dev/null >/dev/null 2>&1
 }
 # Newer launchers want a command.
-launch "$@" || [ -d reports ] || launch execute "$@"
+launch "$@" || [ -f reports/TEST-junit-jupiter.xml ] || launch execute "$@"

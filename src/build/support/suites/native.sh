@@ -8,6 +8,7 @@ runner=$1
 shift
 mkdir -p reports .framegrade
 for folder in $FRAMEGRADE_FOLDERS; do set -- "$@" -iquote "$folder"; done
+set -- "$@" -idirafter /usr/include/catch2
 has() { echo "#include <$1>" | g++ -idirafter . -E -x c++ - >/dev/null 2>&1; }
 if [ "$runner" = googletest ]; then
   has gtest/gtest.h || { echo "GoogleTest is not installed: run \`sudo apt install libgtest-dev\`"; exit 127; }

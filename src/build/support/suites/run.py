@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import builtins
 import importlib
 import os
 import signal
 import sys
 import unittest
+from typing import Any
 from xml.etree import ElementTree
 
 SECONDS = float(os.environ["FRAMEGRADE_SECONDS"])
@@ -82,6 +84,25 @@ class Report(unittest.TestResult):
             self.addError(test, err)
 
 
+def find_student_modules() -> None:
+    """Puts the student's folders on the path. Where a module of theirs has the name of one of the suite's, it was
+    renamed, and their own code gets it under its old name."""
+    sys.path.insert(0, os.getcwd())
+    sys.path.extend(map(os.path.abspath, os.environ["FRAMEGRADE_IMPORT_ROOTS"].splitlines()))
+    renamed = os.environ["FRAMEGRADE_RENAMED"].splitlines()
+    of_suite = set(map(os.path.abspath, os.environ["FRAMEGRADE_SUITE"].splitlines()))
+    here, usual = os.getcwd() + os.sep, builtins.__import__
+
+    def redirect(name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
+        importer = (globals or {}).get("__file__") or ""
+        if name in renamed and level == 0 and importer.startswith(here) and importer not in of_suite:
+            name = f"_own_{name}"
+        return usual(name, globals, locals, fromlist, level)
+
+    if renamed:
+        builtins.__import__ = redirect
+
+
 def run_unittest(files: list[str]) -> None:
     report = Report()
     sys.path[:0] = [os.path.abspath(os.path.dirname(file)) for file in files]
@@ -101,7 +122,7 @@ def run(runner: str, arguments: list[str]) -> None:
     signal.signal(signal.SIGVTALRM, stop)
     files = os.environ["FRAMEGRADE_TESTS"].splitlines()
     if runner == "unittest":
-        sys.path.insert(0, os.getcwd())
+        find_student_modules()
         run_unittest(files)
         return
     try:
@@ -110,7 +131,7 @@ def run(runner: str, arguments: list[str]) -> None:
     except ImportError:
         print(f"pytest is not installed: run `{sys.executable} -m pip install pytest`")
         sys.exit(NOT_INSTALLED)
-    sys.path.insert(0, os.getcwd())
+    find_student_modules()
     fixed = ["-q", "--tb=short", "--rootdir=.", "-p", "no:cacheprovider", "--continue-on-collection-errors"]
     pytest.main([*fixed, "--junitxml=report.xml", *arguments, *files], [Timer()])
 
