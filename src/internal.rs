@@ -30,7 +30,7 @@ pub mod frames {
     pub use crate::frames::{Cell, Cutter, screen, steps};
 }
 pub mod grade {
-    pub use crate::grade::score::{Evidence, score};
+    pub use crate::grade::score::{Evidence, at_best, score};
     pub use crate::grade::{Grader, Runner, compare::Comparer, source::Parsed};
 }
 pub mod intake {
@@ -49,7 +49,7 @@ pub mod report {
 }
 pub mod results {
     pub use crate::model::points::Points;
-    pub use crate::model::results::{Finding, Results, Status, Submission, file_name};
+    pub use crate::model::results::{Detail, Finding, Results, Status, Submission, file_name};
 }
 pub mod review {
     pub use crate::commands::review::{Decision, Recording, Review, play_references, same, unused};

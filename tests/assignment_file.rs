@@ -35,7 +35,7 @@ fn each_mistake_has_its_line_and_its_fix() {
     let mistakes = [
         (GOOD.replace("points", "pionts"), 10, "did you mean `points`?"),
         (GOOD.replace("format = 1", "format = 3"), 1, "upgrade framegrade"),
-        (GOOD.replace("format = 1", ""), 1, "add `format = 1`"),
+        (GOOD.replace("format = 1", ""), 1, "add `format = 2`"),
         (GOOD.replace("\"small\"", "\"smal\""), 11, "did you mean `small`?"),
         (GOOD.replace("\"small\"", "\"new\""), 11, "run `framegrade record a`"),
         (GOOD.replace("solution.py", "gone.py"), 5, "no file or folder"),

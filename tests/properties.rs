@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use framegrade::internal::assignment::{Assignment, Lenience};
 use framegrade::internal::frames::{Cell, Cutter};
 use framegrade::internal::grade::Comparer;
-use framegrade::internal::grade::{Evidence, score};
+use framegrade::internal::grade::{Evidence, at_best};
 use framegrade::internal::load;
 use framegrade::internal::load::parse_script;
 use framegrade::internal::results::Points;
@@ -111,7 +111,7 @@ fn damaged(mut transcript: Transcript, edits: &[(Index, Index, usize, Vec<u8>)])
 
 fn points(assignment: &Assignment, case: &str, transcript: &Transcript) -> Option<Points> {
     let cases = [(case.to_owned(), VEXED.2.compare(assignment, case, transcript.clone()))].into();
-    score(assignment, &Evidence { cases, ..Evidence::default() }).result.score
+    at_best(assignment, &Evidence { cases, ..Evidence::default() }).score
 }
 
 proptest! {
@@ -180,8 +180,10 @@ proptest! {
         let mut less = more.clone();
         less.remove(dropped.index(more.len()));
         let [strict, lenient] = [less, more].map(|leniency| {
-            let mut assignment = VEXED.0.clone();
-            assignment.file.items.iter_mut().flat_map(|item| &mut item.criteria).for_each(|criterion| criterion.leniency = Some(leniency.clone()));
+            let assignment = VEXED.0.clone().with(|contents| {
+                let criteria = contents.file.items.iter_mut().flat_map(|item| &mut item.criteria);
+                criteria.for_each(|criterion| criterion.leniency = Some(leniency.clone()));
+            });
             points(&assignment, case, &transcript)
         });
         prop_assert!(lenient >= strict);

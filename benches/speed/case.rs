@@ -7,7 +7,7 @@ use framegrade::internal::assignment::CriterionId;
 use framegrade::internal::build::Program;
 use framegrade::internal::files;
 use framegrade::internal::grade::Grader;
-use framegrade::internal::grade::{Evidence, score};
+use framegrade::internal::grade::{Evidence, at_best};
 use framegrade::internal::play::Stage;
 use framegrade::internal::sandbox::Sandbox;
 use framegrade::internal::transcript::{Transcript, Turn};
@@ -43,7 +43,7 @@ pub fn sample(course: &Course) -> Result<Vec<Row>> {
         let scored = || {
             let transcript = play(&grader, &grader.stage(&program, &[]))?;
             let cases = [(CASE.into(), grader.comparer().compare(assignment, CASE, transcript))].into();
-            Ok(score(assignment, &Evidence { cases, ..Evidence::default() }).result)
+            Ok(at_best(assignment, &Evidence { cases, ..Evidence::default() }))
         };
         let [ours, plain] = medians(ROUNDS, || {
             let ((ours, result), (plain, printed)) = (timed(scored)?, timed(|| piped.run(&executable))?);

@@ -19,8 +19,7 @@ pub(crate) struct Renames {
 impl Renames {
     /// Gives `files` the required names, if the assignment or a ruling that allows the cost `ruled` says so.
     pub fn make(files: &mut Files, assignment: &Assignment, ruled: Option<Points>) -> Self {
-        let own = assignment.build.misnamed.or((assignment.format > 1).then_some(Points::ZERO));
-        let cost = own.into_iter().chain(ruled).min();
+        let cost = assignment.build.misnamed_cost().into_iter().chain(ruled).min();
         let found = find(files, assignment, cost.is_some());
         for Misnamed { file, wanted, .. } in found.iter().filter(|one| one.taken) {
             // What another file imports by its wrong name must stay under that one too.

@@ -11,10 +11,9 @@ use crate::support::error::Result;
 
 /// Whether it is left to the reference in this case.
 fn is_open(assignment: &Assignment, case: &Case) -> bool {
-    let mut looking =
-        assignment.criteria().filter(|(_, it)| it.cases.iter().any(|name| *name == *case.name)).peekable();
+    let mut looking = assignment.looking_at(&case.name).peekable();
     let has_values = if looking.peek().is_none() {
-        assignment.format >= 2 && assignment.is_scripted()
+        assignment.compares_values_by_default()
     } else {
         looking.any(|(_, it)| matches!(it.check, Check::Values))
     };
@@ -44,13 +43,17 @@ pub fn record(assignment: &Assignment, session: &Session<'_>, stage: &Stage<'_>,
 }
 
 /// Decides for every case. If only some needed their input ended, the reference was asking again in those.
-pub fn settle(assignment: &mut Assignment, snapshots: &mut Snapshots) {
+pub fn settle(assignment: Assignment, snapshots: &mut Snapshots) -> Assignment {
     let open: Vec<String> =
-        assignment.cases.values().filter(|case| is_open(assignment, case)).map(|case| case.name.clone()).collect();
+        assignment.cases.values().filter(|case| is_open(&assignment, case)).map(|case| case.name.clone()).collect();
     let reads_to_end = open.iter().filter_map(|case| snapshots.get(case)?.first()).all(was_sent);
-    for name in open {
-        let (Some(case), Some(runs)) = (assignment.cases.get_mut(&name), snapshots.get_mut(&name)) else { continue };
-        runs.iter_mut().filter(|_| !reads_to_end).for_each(take_back);
-        case.offers_end = runs.first().is_some_and(|run| run.ending != Ending::Waiting);
-    }
+    assignment.with(|contents| {
+        for name in open {
+            let (Some(case), Some(runs)) = (contents.cases.get_mut(&name), snapshots.get_mut(&name)) else { continue };
+            if !reads_to_end {
+                runs.iter_mut().for_each(take_back);
+            }
+            case.offers_end = runs.first().is_some_and(|run| run.ending != Ending::Waiting);
+        }
+    })
 }

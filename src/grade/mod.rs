@@ -3,6 +3,7 @@
 mod cases;
 pub mod compare;
 mod diagnosis;
+mod empty_program;
 pub mod end_of_input;
 mod findings;
 mod kept_files;
@@ -56,9 +57,9 @@ impl Deref for Grader {
 
 impl Grader {
     /// Reads the assignment's snapshots; a missing one is an error here, before anything runs.
-    pub fn new(mut assignment: Assignment) -> Result<Self> {
+    pub fn new(assignment: Assignment) -> Result<Self> {
         let mut snapshots = load::snapshots::read_all(&assignment)?;
-        end_of_input::settle(&mut assignment, &mut snapshots);
+        let assignment = end_of_input::settle(assignment, &mut snapshots);
         let cases = assignment.graded_cases().into_iter().map(|case| (case.clone(), case.key())).collect();
         let runner = Runner::new(assignment)?;
         let diagnoses = std::env::var_os("FRAMEGRADE_SCORES_ONLY").is_none_or(|value| value.is_empty() || value == "0");
@@ -139,7 +140,7 @@ impl Grader {
                 let (cases, unstable) = cases::play_all(self, program, settled)?;
                 let findings = findings::find(self, files, &build, settled)?;
                 let evidence = Evidence { cases, findings };
-                let mut detail = Detail { unstable, ..score::score(&self.assignment, &evidence) };
+                let mut detail = Detail { unstable, ..score::score(&self.assignment, &evidence)? };
                 kept_files::explain(&self.assignment, &evidence.cases, &build.sources, &mut detail);
                 detail
             }
@@ -167,7 +168,7 @@ impl Grader {
             Some(files) => self.build(&files).and_then(|build| self.grade_build(&files, build, None))?.result,
             None => {
                 let (cases, _) = cases::play_all(self, &self.reference(None)?, None)?;
-                score::score(assignment, &Evidence { cases, ..Evidence::default() }).result
+                score::at_best(assignment, &Evidence { cases, ..Evidence::default() })
             }
         };
         if self.has_full_marks(&result) {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::build::functions_in;
 use crate::model::assignment::{
-    Assignment, CallScript, Calls, Case, Check, Criterion, Item, MOST_CALLS, Name, RunSettings, callee,
+    Assignment, CallScript, Calls, Case, Check, Contents, Criterion, Item, MOST_CALLS, Name, RunSettings, callee,
 };
 use crate::support::error::{Error, Result};
 use crate::support::{files, saved};
@@ -26,14 +26,19 @@ pub(super) fn read(path: &Path) -> Result<Vec<String>> {
     }
 }
 
-/// Gives the criteria of `.calls` cases their check, and tells the build what will be called.
-pub(super) fn settle(assignment: &mut Assignment) -> Result<()> {
+/// Gives the criteria of `.calls` cases their check, and each function of such a case a criterion of its own.
+pub(super) fn settle_criteria(assignment: &mut Contents) -> Result<()> {
     for at in 0..assignment.items.len() {
         let item = &assignment.items[at];
         let settled: Result<Vec<_>> =
             item.criteria.iter().map(|criterion| of_criterion(assignment, item, criterion)).collect();
         assignment.file.items[at].criteria = settled?.concat();
     }
+    Ok(())
+}
+
+/// What the build must know of the calls; `None` if the program is only played at the console.
+pub(super) fn to_build(assignment: &Assignment) -> Result<Option<Calls>> {
     let (calling, console): (Vec<&Case>, Vec<&Case>) = assignment.cases.values().partition(|case| case.calls);
     let has_own_way = assignment.build.command.is_some() || assignment.build.run.is_some();
     if let Some(case) = calling.first().filter(|_| has_own_way || !assignment.is_scripted()) {
@@ -47,9 +52,9 @@ pub(super) fn settle(assignment: &mut Assignment) -> Result<()> {
         let scripts =
             calling.iter().map(|case| CallScript { lines: case.script.clone(), hidden: case.hidden }).collect();
         let own = own_functions(assignment, &calling)?;
-        assignment.file.build.calls = Some(Calls { scripts, own, beside_console: !console.is_empty() });
+        return Ok(Some(Calls { scripts, own, beside_console: !console.is_empty() }));
     }
-    Ok(())
+    Ok(None)
 }
 
 /// The functions that the cases call by a bare name, and that the reference defines.
@@ -65,7 +70,7 @@ fn own_functions(assignment: &Assignment, cases: &[&Case]) -> Result<Vec<String>
     Ok(defined)
 }
 
-fn of_criterion(assignment: &Assignment, item: &Item, criterion: &Criterion) -> Result<Vec<Criterion>> {
+fn of_criterion(assignment: &Contents, item: &Item, criterion: &Criterion) -> Result<Vec<Criterion>> {
     let cases = || criterion.cases.iter().filter_map(|name| assignment.cases.get(name.as_str()));
     let is_whole = matches!(criterion.check, Check::Turns | Check::Values);
     let Some(case) = cases().find(|case| case.calls).filter(|_| is_whole) else {
@@ -97,7 +102,7 @@ fn of_criterion(assignment: &Assignment, item: &Item, criterion: &Criterion) -> 
 }
 
 /// A `batch` case may ask for its output to be compared as a whole.
-fn of_console(assignment: &Assignment, criterion: &Criterion, is_whole: bool) -> Result<Criterion> {
+fn of_console(assignment: &Contents, criterion: &Criterion, is_whole: bool) -> Result<Criterion> {
     let cases = || criterion.cases.iter().filter_map(|name| Some((name, assignment.cases.get(name.as_str())?)));
     let is_strict = |RunSettings { strict, includes, matches, .. }: &RunSettings| {
         *strict == Some(true) || includes.is_some() || matches.is_some()

@@ -6,7 +6,7 @@ use std::path::Path;
 use walkdir::WalkDir;
 
 use super::existing;
-use crate::model::assignment::{Assignment, Case, Name};
+use crate::model::assignment::{Case, Contents, Name, Switch};
 use crate::support::error::{Context, Error, Result};
 use crate::support::files::{self, File, Files};
 use crate::support::saved;
@@ -42,15 +42,15 @@ pub fn splice(file: &File, first: usize, lines: &str) -> File {
 }
 
 /// The files that every case gets: those of `files/` and of `[run]`.
-pub(super) fn shared_files(assignment: &Assignment) -> Result<Files> {
+pub(super) fn shared_files(assignment: &Contents) -> Result<Files> {
     let folder = assignment.root.join("files");
     let mut shared = if folder.is_dir() { files::read(&folder)? } else { Files::new() };
     add_named(assignment, assignment.run.files.as_deref().unwrap_or_default(), &mut shared)?;
     Ok(shared)
 }
 
-/// The case `name` with this script: its settings, and its own files laid over the shared ones.
-pub fn with_script(assignment: &Assignment, name: &str, script: Vec<String>) -> Result<Case> {
+/// The case `name` before it has a script: its settings, and its own files laid over the shared ones.
+pub fn without_script(assignment: &Contents, name: &str) -> Result<Case> {
     let mut settings = assignment.case_settings.get(name).cloned().unwrap_or_default().over(&assignment.run);
     let mut files = assignment.shared_files.clone();
     if let Some(absent) = settings.without.iter().find(|name| !crate::support::files::is_name(name)) {
@@ -58,29 +58,16 @@ pub fn with_script(assignment: &Assignment, name: &str, script: Vec<String>) -> 
             .error_at(absent, "this is no file of the working folder")
             .help("give its name there, such as `contacts.txt`"));
     }
-    if assignment.format >= 2 && settings.files.as_ref().is_some_and(Vec::is_empty) {
+    if settings.files.as_ref().is_some_and(Vec::is_empty) {
         settings.without.extend(files.keys().map(|name| Name::from(name.as_str())));
     }
-    if assignment.format >= 2 && assignment.is_scripted() && settings.batch != Some(true) {
-        settings.restart.get_or_insert_with(|| RESTART.into());
+    if assignment.is_scripted() && settings.batch != Some(true) {
+        settings.restart.get_or_insert_with(|| Switch::On(RESTART.into()));
     }
     files.retain(|name, _| !settings.without.iter().any(|absent| files::collide(absent, name)));
     add_named(assignment, settings.files.as_deref().unwrap_or_default(), &mut files)?;
     add_own(&assignment.root.join("cases").join(format!("{name}.files")), &mut files)?;
-    let looking = assignment.looking_at(name);
-    let mut written: Vec<String> =
-        looking.filter_map(|(_, criterion)| Some(criterion.check.file()?.to_string())).collect();
-    written.sort();
-    written.dedup();
-    Ok(Case {
-        name: name.to_owned(),
-        script,
-        files,
-        settings,
-        written,
-        hidden: assignment.is_hidden(name),
-        ..Case::default()
-    })
+    Ok(Case { name: name.to_owned(), files, settings, ..Case::default() })
 }
 
 fn with_input(case: Case, input: Vec<u8>) -> Case {
@@ -95,7 +82,7 @@ fn with_input(case: Case, input: Vec<u8>) -> Case {
     Case { script: parse_script(&input), open_end, ..case }
 }
 
-fn add_named(assignment: &Assignment, paths: &[Name], files: &mut Files) -> Result<()> {
+fn add_named(assignment: &Contents, paths: &[Name], files: &mut Files) -> Result<()> {
     paths.iter().try_for_each(|path| add_own(&existing(assignment, path)?, files))
 }
 
@@ -120,7 +107,7 @@ pub fn lay_over(files: &mut Files, name: &str, file: File) -> Result<()> {
 }
 
 /// Every `cases/NAME.in` and `cases/NAME.calls` of an assignment.
-pub(super) fn read_all(assignment: &Assignment) -> Result<BTreeMap<String, Case>> {
+pub(super) fn read_all(assignment: &Contents) -> Result<BTreeMap<String, Case>> {
     let folder = assignment.root.join("cases");
     let mut cases = BTreeMap::new();
     if !folder.is_dir() {
@@ -133,9 +120,9 @@ pub(super) fn read_all(assignment: &Assignment) -> Result<BTreeMap<String, Case>
             continue;
         };
         let case = match extension {
-            "in" | "IN" => with_input(with_script(assignment, name, Vec::new())?, saved::read_bytes(entry.path())?),
+            "in" | "IN" => with_input(without_script(assignment, name)?, saved::read_bytes(entry.path())?),
             "calls" | "CALLS" => {
-                Case { calls: true, ..with_script(assignment, name, super::calls::read(entry.path())?)? }
+                Case { calls: true, script: super::calls::read(entry.path())?, ..without_script(assignment, name)? }
             }
             _ => continue,
         };

@@ -3,14 +3,14 @@
 use super::settings;
 use super::validate::known_frame;
 use crate::model::assignment::{
-    Aspect, Assignment, Check, Criterion, FramesCheck, GridCheck, GridPart, Item, Lenience, Meaning, MeaningCheck,
-    Name, TWIN, TextPart, WrittenCriterion,
+    Aspect, Check, Contents, Criterion, FramesCheck, GridCheck, GridPart, Item, Lenience, Meaning, MeaningCheck, Name,
+    TWIN, TextPart, WrittenCriterion,
 };
 use crate::support::error::Result;
 use crate::support::files;
 
 /// The criteria of an item. Without written ones, each of its cases is one.
-pub(super) fn of(assignment: &Assignment, item: &Item) -> Result<Vec<Criterion>> {
+pub(super) fn of(assignment: &Contents, item: &Item) -> Result<Vec<Criterion>> {
     let of_case = |(case, points): (&Name, _)| WrittenCriterion {
         id: case.clone(),
         title: format!("Case `{case}`"),
@@ -53,7 +53,7 @@ pub(super) fn of(assignment: &Assignment, item: &Item) -> Result<Vec<Criterion>>
 }
 
 /// A criterion's cases: its own, else its item's, else the one of its name. Then its hidden ones, twins included.
-fn cases(assignment: &Assignment, item: &Item, written: &WrittenCriterion) -> (Vec<Name>, Vec<Name>) {
+fn cases(assignment: &Contents, item: &Item, written: &WrittenCriterion) -> (Vec<Name>, Vec<Name>) {
     let exists = |case: &Name| {
         ["in", "calls"].iter().any(|kind| assignment.root.join("cases").join(format!("{case}.{kind}")).is_file())
     };
@@ -72,7 +72,7 @@ fn cases(assignment: &Assignment, item: &Item, written: &WrittenCriterion) -> (V
 }
 
 /// The aspect that is written, or else the one that the other keys call for.
-fn aspect(assignment: &Assignment, item: &Item, written: &WrittenCriterion) -> Aspect {
+fn aspect(assignment: &Contents, item: &Item, written: &WrittenCriterion) -> Aspect {
     let leniency = written.leniency.as_ref().or(item.leniency.as_ref()).or(assignment.leniency.as_ref());
     let is_strict =
         leniency.is_some_and(|it| it.is_empty() || it.contains(&Lenience::Exact) || it.contains(&Lenience::LineEnds));
@@ -83,12 +83,12 @@ fn aspect(assignment: &Assignment, item: &Item, written: &WrittenCriterion) -> A
         _ if written.file.is_some() => Aspect::File,
         _ if written.meaning.is_some() => Aspect::Meaning,
         _ if !written.frames.is_empty() => Aspect::Text,
-        None if assignment.format >= 2 && assignment.is_scripted() && !is_strict => Aspect::Values,
+        None if assignment.compares_values_by_default() && !is_strict => Aspect::Values,
         _ => Aspect::Turns,
     }
 }
 
-fn check(assignment: &Assignment, written: &WrittenCriterion, aspect: Aspect) -> Result<Check> {
+fn check(assignment: &Contents, written: &WrittenCriterion, aspect: Aspect) -> Result<Check> {
     let WrittenCriterion { id, frames, take, words, unless, .. } = written;
     let fault = |lack: &str, help: &str| assignment.error_at(id, format!("the criterion `{id}` {lack}")).help(help);
     let demand = |holds: bool, lack: &str, help: &str| if holds { Ok(()) } else { Err(fault(lack, help)) };

@@ -5,6 +5,7 @@ mod calls;
 pub mod cases;
 mod criteria;
 mod dialogue;
+mod migrate;
 mod outside;
 pub mod query;
 pub mod samples;
@@ -17,15 +18,14 @@ use std::path::{Path, PathBuf};
 pub use builtin::builtin_names;
 pub use settings::{check_build, check_rule};
 
-use crate::model::assignment::{Assignment, AssignmentFile, FILE_NAME, FORMAT, Name};
+use crate::model::assignment::{Assignment, Contents, FILE_NAME, Name};
 use crate::support::error::{Error, Result, nearest};
 use crate::support::files::Files;
 use crate::support::saved;
 
 /// Reads and checks the assignment in a folder, or the built-in one of that name.
 pub fn assignment(called: &Path) -> Result<Assignment> {
-    let assignment = read(called)?;
-    validate::check(&assignment).map(|()| assignment)
+    finish(read(called)?)
 }
 
 /// Like [`assignment`], while its cases are being written: one that has no script yet has an empty one.
@@ -38,40 +38,40 @@ pub fn draft(called: &Path) -> Result<Assignment> {
     let mut unwritten: Vec<String> = named.chain(draft.case_settings.keys().cloned()).collect();
     unwritten.retain(|name| !draft.cases.contains_key(name));
     for name in unwritten {
-        draft.cases.insert(name.clone(), cases::with_script(&draft, &name, Vec::new())?);
+        draft.cases.insert(name.clone(), cases::without_script(&draft, &name)?);
     }
-    validate::check(&draft).map(|()| draft)
+    finish(draft)
 }
 
-/// Reads an assignment without checking it.
-fn read(called: &Path) -> Result<Assignment> {
+/// Reads an assignment's folder without checking it.
+fn read(called: &Path) -> Result<Contents> {
     let (root, builtin) = locate(called)?;
     let path = root.join(FILE_NAME);
     let text = saved::read(&path)?;
-    let file: AssignmentFile = saved::parse_toml(&path, &text, FORMAT)?;
+    let file = migrate::parse(&path, &text)?;
     let called = called.display().to_string();
-    let mut assignment = Assignment {
-        root,
-        called,
-        builtin,
-        cases: Default::default(),
-        shared_files: Files::new(),
-        file,
-        text,
-        by_case: Default::default(),
-    };
-    for at in 0..assignment.items.len() {
-        assignment.file.items[at].criteria = criteria::of(&assignment, &assignment.items[at])?;
+    let mut contents =
+        Contents { root, called, builtin, cases: Default::default(), shared_files: Files::new(), file, text };
+    for at in 0..contents.items.len() {
+        contents.file.items[at].criteria = criteria::of(&contents, &contents.items[at])?;
     }
-    assignment.shared_files = cases::shared_files(&assignment)?;
-    assignment.cases = cases::read_all(&assignment)?;
-    calls::settle(&mut assignment)?;
+    contents.shared_files = cases::shared_files(&contents)?;
+    contents.cases = cases::read_all(&contents)?;
+    calls::settle_criteria(&mut contents)?;
+    Ok(contents)
+}
+
+fn finish(contents: Contents) -> Result<Assignment> {
+    let assignment = Assignment::new(contents);
+    let calls = calls::to_build(&assignment)?;
+    let assignment = assignment.with(|contents| contents.file.build.calls = calls);
     outside::check_tables(&assignment)?;
+    validate::check(&assignment)?;
     Ok(assignment)
 }
 
 /// The path that `name` gives, which must exist.
-fn existing(assignment: &Assignment, name: &Name) -> Result<PathBuf> {
+fn existing(assignment: &Contents, name: &Name) -> Result<PathBuf> {
     let path = assignment.path(name);
     if path.exists() {
         return Ok(path);

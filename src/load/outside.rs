@@ -1,10 +1,10 @@
 //! Checks the `[suite.NAME]` and `[linter.NAME]` tables, and makes the checks that use them.
 
 use super::existing;
-use crate::model::assignment::{Assignment, Check, Item, Name, OutsideCheck, WrittenCriterion};
+use crate::model::assignment::{Check, Contents, Item, Name, OutsideCheck, WrittenCriterion};
 use crate::support::error::{Result, suggest};
 
-pub(super) fn check_tables(assignment: &Assignment) -> Result<()> {
+pub(super) fn check_tables(assignment: &Contents) -> Result<()> {
     let suites =
         assignment.suites.iter().map(|(name, it)| ("suite", name, it.runner.is_some(), &it.command, &it.files));
     let linters =
@@ -37,7 +37,7 @@ pub(super) fn of_item(item: &Item) -> Option<Vec<WrittenCriterion>> {
 }
 
 /// The check of a criterion that a suite or a linter decides.
-pub(super) fn check(assignment: &Assignment, item: &Item, written: &WrittenCriterion) -> Result<Option<Check>> {
+pub(super) fn check(assignment: &Contents, item: &Item, written: &WrittenCriterion) -> Result<Option<Check>> {
     let fault = |lack: &str, help: &str| {
         Err(assignment.error_at(&written.id, format!("the criterion `{}` {lack}", written.id)).help(help))
     };

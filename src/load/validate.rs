@@ -4,7 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use super::{existing, settings};
 use crate::frames::{PROMPT, TEXT};
-use crate::model::assignment::{Assignment, Case, Check, Criterion, CriterionId, FrameRule, Item, Name};
+use crate::model::assignment::{
+    Assignment, Case, Check, Contents, Criterion, CriterionId, DefaultAspect, FrameRule, Item, Name,
+};
 use crate::model::points::Points;
 use crate::support::error::{Result, nearest, suggest};
 
@@ -42,9 +44,13 @@ fn check_wording(assignment: &Assignment) -> Result<()> {
         ("wording_lines", !assignment.wording_lines.is_empty()),
         ("value_lines", !assignment.value_lines.is_empty()),
     ];
-    let has_values = assignment.format >= 2 || assignment.criteria().any(|(_, it)| matches!(it.check, Check::Values));
+    let has_values = assignment.aspect == DefaultAspect::Values || assignment.compares_values();
     match used.iter().find(|(_, used)| *used) {
-        Some((key, _)) if !has_values => fault(key, "has no effect in format 1", "write `format = 2`, or remove it"),
+        Some((key, _)) if !has_values => fault(
+            key,
+            "has no effect where the whole text counts",
+            "remove it, or write `format = 2` and no top-level `aspect`",
+        ),
         _ if assignment.wording.is_some_and(|share| !(0.0..=1.0).contains(&share)) => fault(
             "wording",
             "is a share of the points, from 0 to 1",
@@ -134,7 +140,7 @@ fn check_frame(assignment: &Assignment, frame: &FrameRule) -> Result<()> {
     frame.above.iter().try_for_each(|grid| known_frame(assignment, grid, true))
 }
 
-pub(super) fn known_frame(assignment: &Assignment, name: &Name, must_be_grid: bool) -> Result<()> {
+pub(super) fn known_frame(assignment: &Contents, name: &Name, must_be_grid: bool) -> Result<()> {
     let declared = assignment.frames.iter().filter(|frame| !must_be_grid || frame.grid.is_some());
     let given = if must_be_grid { &[][..] } else { &[PROMPT, TEXT] };
     let known: Vec<&str> = declared.map(|frame| frame.name.as_str()).chain(given.iter().copied()).collect();

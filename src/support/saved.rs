@@ -68,14 +68,17 @@ pub fn parse_toml<T: DeserializeOwned>(path: &Path, text: &str, format: u32) -> 
     }
     toml::from_str(text).map_err(|cause: toml::de::Error| {
         let offset = cause.span().map_or(0, |span| span.start);
-        let (message, help) =
-            explain_toml(cause.message(), text[text.floor_char_boundary(offset)..].lines().next().unwrap_or(""));
+        let (message, help) = explain_toml(
+            cause.message(),
+            format,
+            text[text.floor_char_boundary(offset)..].lines().next().unwrap_or(""),
+        );
         Error::at(path, text, offset, message).help(help)
     })
 }
 
 /// Puts the parser's complaint about `rest`, the line from the mistake on, in a user's words, with the fix.
-fn explain_toml(message: &str, rest: &str) -> (String, String) {
+fn explain_toml(message: &str, format: u32, rest: &str) -> (String, String) {
     let mut names = message.split('`').skip(1).step_by(2);
     let first = names.next().unwrap_or("");
     if message.starts_with("unknown field") {
@@ -83,7 +86,7 @@ fn explain_toml(message: &str, rest: &str) -> (String, String) {
     } else if message.starts_with("unknown variant") {
         (format!("unknown value `{first}`"), suggest(first, names))
     } else if message.starts_with("missing field") {
-        let value = if first == "format" { "1` as the first line" } else { "...` here" };
+        let value = if first == "format" { format!("{format}` as the first line") } else { "...` here".into() };
         (format!("the key `{first}` is missing"), format!("add `{first} = {value}"))
     } else if message.starts_with("invalid type: string")
         && ["f64", "i64", "u64", "u32", "usize"].iter().any(|kind| message.ends_with(kind))

@@ -70,7 +70,7 @@ impl Lab {
         };
         let mut cases: BTreeMap<_, _> = self.assignment.cases.iter().map(compare).collect();
         self.comparer.conclude(&self.assignment, &mut cases);
-        score(&self.assignment, &Evidence { cases, ..Evidence::default() }).result
+        score(&self.assignment, &Evidence { cases, ..Evidence::default() }).unwrap().result
     }
 
     pub fn grade(&self, program: impl Fn(&str) -> String) -> (Grade, String) {

@@ -8,10 +8,10 @@ use std::sync::LazyLock;
 
 use framegrade::internal::assignment::Assignment;
 use framegrade::internal::grade::Comparer;
-use framegrade::internal::grade::{Evidence, score};
+use framegrade::internal::grade::{Evidence, at_best};
 use framegrade::internal::load;
 use framegrade::internal::report::feedback;
-use framegrade::internal::results::Points;
+use framegrade::internal::results::{Detail, Points};
 use framegrade::internal::snapshot::Snapshots;
 
 const CASES: [(usize, &str); 8] = [
@@ -44,8 +44,10 @@ libfuzzer_sys::fuzz_target!(init: LazyLock::force(&PACKS), |bytes: &[u8]| {
     let turn = usize::from(*turn) % transcript.turns.len();
     transcript.turns[turn].output = output.into();
 
-    let cases = [(case.to_owned(), comparer.compare(assignment, case, transcript))].into();
-    let detail = score(assignment, &Evidence { cases, ..Evidence::default() });
+    let compared = comparer.compare(assignment, case, transcript);
+    let views = compared.view.iter().cloned().collect();
+    let evidence = Evidence { cases: [(case.to_owned(), compared)].into(), ..Evidence::default() };
+    let detail = Detail { result: at_best(assignment, &evidence), cases: views, ..Detail::default() };
     assert!((Points::default()..=assignment.max_score()).contains(&detail.result.score.unwrap()));
     let text = feedback(&detail, &assignment.rubric(), ["assignment", "submission"]);
     let is_colour = |after: &str| after.trim_start_matches(|c: char| c.is_ascii_digit() || "[;".contains(c)).starts_with('m');

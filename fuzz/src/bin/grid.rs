@@ -13,19 +13,20 @@ const SYMBOLS: [Option<&str>; 5] = [None, Some(" &@+%^#=*."), Some(" XO"), Some(
 
 /// Vexed's frames, without the cases that would be slow to copy.
 static VEXED: LazyLock<Assignment> = LazyLock::new(|| {
-    let mut vexed = framegrade_fuzz::fixture("vexed");
-    vexed.cases.clear();
-    vexed.file.items.clear();
-    vexed
+    framegrade_fuzz::fixture("vexed").with(|vexed| {
+        vexed.cases.clear();
+        vexed.file.items.clear();
+    })
 });
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let [rows, columns, symbols, output @ ..] = bytes else { return };
     let (rows, columns) = (usize::from(rows % 12).max(1), usize::from(columns % 12).max(1));
     let symbols = SYMBOLS[usize::from(*symbols) % SYMBOLS.len()].map(str::to_owned);
-    let mut assignment = VEXED.clone();
-    let shape = assignment.file.frames.iter_mut().find_map(|rule| rule.grid.as_mut()).unwrap();
-    *shape = GridShape { rows, columns, symbols, ..GridShape::default() };
+    let assignment = VEXED.clone().with(|vexed| {
+        let shape = vexed.file.frames.iter_mut().find_map(|rule| rule.grid.as_mut()).unwrap();
+        *shape = GridShape { rows, columns, symbols, ..GridShape::default() };
+    });
     let lines = screen::lines(output);
     let frames = Cutter::new(&assignment, []).cut(lines.clone(), true);
 

@@ -43,7 +43,7 @@ fn earnings(grader: &Grader, mut play: impl FnMut(&Case) -> Result<Transcript>) 
         evidence.cases.insert(case.name.clone(), grader.comparer().compare(assignment, &case.name, play(case)?));
     }
     grader.comparer().conclude(assignment, &mut evidence.cases);
-    let scores = score::score(assignment, &evidence).result.items;
+    let scores = score::at_best(assignment, &evidence).items;
     let earned = assignment.items.iter().zip(scores).filter(|(item, _)| !item.by_hand).filter_map(|(item, scored)| {
         let unplayed: Points = item.criteria.iter().filter(|one| !one.check.is_played()).map(|one| one.points).sum();
         let earned = scored.score? - unplayed;

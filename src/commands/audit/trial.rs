@@ -138,7 +138,7 @@ impl<'a> Trial<'a> {
 pub(super) fn costs_points(grader: &Grader, case: &str, transcript: Transcript) -> bool {
     let compared = grader.comparer().compare(&grader.assignment, case, transcript);
     let evidence = Evidence { cases: BTreeMap::from([(case.to_owned(), compared)]), ..Evidence::default() };
-    !grader.has_full_marks(&score::score(&grader.assignment, &evidence).result)
+    !grader.has_full_marks(&score::at_best(&grader.assignment, &evidence))
 }
 
 /// Grades a submission in full. A fault of the grader ends the audit, since it shows nothing about the rubric.

@@ -43,7 +43,7 @@ fn new_case(assignment: &Assignment, name: &str) -> Result<(Case, PathBuf)> {
         return Err(Error::input(format!("`{name}` cannot be the name of a case"))
             .help("choose a short name of letters, digits and dashes"));
     }
-    let case = crate::load::cases::with_script(assignment, name, Vec::new())?;
+    let case = assignment.in_rubric(crate::load::cases::without_script(assignment, name)?);
     Ok((case, assignment.root.join("cases").join(format!("{name}.in"))))
 }
 

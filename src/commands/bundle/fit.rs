@@ -14,9 +14,9 @@ fn programs_share(memory_mb: u64) -> u64 {
 }
 
 /// The assignment as it is graded in a container with this much memory.
-pub fn within_memory(mut assignment: Assignment, memory_mb: u64) -> Assignment {
-    assignment.file.limits.memory_mb = assignment.limits.memory_mb.min(programs_share(memory_mb));
+pub fn within_memory(assignment: Assignment, memory_mb: u64) -> Assignment {
     assignment
+        .with(|contents| contents.file.limits.memory_mb = contents.limits.memory_mb.min(programs_share(memory_mb)))
 }
 
 /// When the autograder stops. The margin covers the platform's own start, and stopping.

@@ -46,8 +46,9 @@ impl<'a> Trials<'a> {
             .help("`framegrade audit` says which faults its cases miss"));
         }
         let criteria = chosen_criteria(assignment)?;
-        let mut rubric = assignment.clone();
-        criteria.iter().for_each(|id| rubric.file.items[id.item].criteria[id.index].steps = None);
+        let rubric = assignment.clone().with(|contents| {
+            criteria.iter().for_each(|id| contents.file.items[id.item].criteria[id.index].steps = None);
+        });
         let alternatives =
             assignment.alternatives.iter().map(|other| Ok((grader.reference(Some(other))?, &other.args[..])));
         let mut reference = grader.reference(None)?;

@@ -211,8 +211,9 @@ impl Grading<'_> {
             Ok((at, detail.result))
         };
         let grade = |at| grade_by(&marker, at);
+        let has_work = !lock(&queue).is_empty();
         let check = || -> Result<Option<String>> {
-            if !lock(&queue).is_empty() {
+            if has_work {
                 self.grader.builder.require(&self.grader.assignment.build)?;
                 self.grader.check_model()?;
                 self.grader.comparer().remember();
@@ -222,6 +223,7 @@ impl Grading<'_> {
                 format!("overrides without `files` may not be flagged when a submission changes: {error}")
             }))
         };
+        let generous = Mutex::new(None);
         // No submission runs before the model solution has passed. Meanwhile the other threads build those that come last.
         let graded = rayon::broadcast(|thread| {
             if thread.index() == 0 {
@@ -231,6 +233,10 @@ impl Grading<'_> {
                 marker.build(entry);
             }
             verdict.wait().clone()?;
+            if thread.index() == 0 && has_work {
+                // If the empty program meets a fault of the grader, so will the students', and theirs say so.
+                *lock(&generous) = guarded(|| self.grader.check_empty_program()).unwrap_or_default();
+            }
             std::iter::from_fn(|| lock(&queue).pop_front())
                 .map(grade)
                 .collect::<Result<Vec<_>>>()
@@ -240,6 +246,7 @@ impl Grading<'_> {
             results[at] = Some(result);
         }
         warnings.extend(verdict.into_inner().transpose()?.flatten());
+        warnings.extend(lock(&generous).take());
         let undiagnosed = std::mem::take(&mut *lock(&undiagnosed));
         if !undiagnosed.is_empty() {
             if let Some(folder) = self.folder.filter(|_| self.is_whole) {

@@ -10,9 +10,12 @@ use crate::support::escape::{self, quote};
 
 pub fn compare(look: &Look<'_>) -> Option<Difference> {
     look.each_step(|number, expected, actual| {
-        let (wanted, given) = expected.result.as_ref().zip(actual.result.as_ref())?;
-        let call = quote(expected.typed.first()?);
+        let (wanted, call) = (expected.result.as_ref()?, quote(expected.typed.first()?));
         let found = |degree, words| Difference { degree, step: number, expected: None, actual: None, words };
+        let Some(given) = &actual.result else {
+            let ending = look.actual.transcript.ending_in_words();
+            return Some(found(Degree::Unseen, format!("{call} gave no result: your program {ending}.")));
+        };
         if !agree(wanted, given, look) {
             let last = |step: &Step| step.frames.len().checked_sub(1);
             let words = sentence(&call, (wanted, expected), (given, actual));
@@ -39,7 +42,7 @@ fn is_wording(assignment: &Assignment, leniency: &Leniency<'_>, expected: &Step,
     let only_talks =
         expected.output.is_empty() && expected.result.as_ref().is_some_and(|result| *result != CallResult::Done);
     let loose = Leniency { case: true, punctuation: true, ..*leniency };
-    assignment.format >= 2
+    assignment.compares_values_by_default()
         && leniency.spacing
         && (only_talks || text::same(&printed(expected), &printed(actual), &loose))
 }

@@ -98,6 +98,11 @@ impl Comparer {
     fn settle(&self, name: &str, compared: &mut Compared, id: CriterionId, which: usize, judged: &Judged) {
         compared.wording.insert(id, judged.wording.clone());
         compared.differences.remove(&id);
+        if judged.failure.is_none() {
+            compared.passed.insert(id);
+        } else {
+            compared.passed.remove(&id);
+        }
         compared.spacing_differs &= judged.wording.is_empty();
         let expected = self.accepted.get(name).and_then(|accepted| accepted.get(which).or(accepted.first()));
         let run = compared.run.as_ref().or(expected.map(|expected| &expected.transcript));

@@ -21,7 +21,7 @@ mod turns;
 pub mod view;
 mod way;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 
 pub use crash::Traceback;
@@ -46,6 +46,8 @@ pub struct Reading {
 /// What one case shows of a submission.
 #[derive(Debug, Clone, Default)]
 pub struct Compared {
+    /// The criteria that this case shows to be met.
+    pub passed: BTreeSet<CriterionId>,
     /// How each criterion that fails here fails, and where that is in `view`.
     pub differences: BTreeMap<CriterionId, (Difference, (usize, usize))>,
     /// For each of them, what the program did there, in none of our words.
@@ -159,7 +161,8 @@ impl Comparer {
         for &id in criteria.iter().filter(|id| assignment.criterion(**id).check.is_played()) {
             match nearest(assignment, case, id, accepted, actual) {
                 (Outcome::Pass, which) => {
-                    compared.wording.extend(calls::wording(assignment, id, &accepted[which], actual))
+                    compared.passed.insert(id);
+                    compared.wording.extend(calls::wording(assignment, id, &accepted[which], actual));
                 }
                 (Outcome::CannotCheck(why), _) => drop(compared.unchecked.insert(id, why)),
                 (Outcome::Fail(difference), which) => {

@@ -21,7 +21,7 @@ fn as_read(bytes: &[u8], leniency: &Leniency<'_>) -> String {
 pub fn all(look: &Look<'_>) -> Option<Difference> {
     let last = look.expected.steps.len().saturating_sub(1);
     look.each_step(|number, expected, actual| output(look, number, expected, actual))
-        .or_else(|| look.criterion.looks_at(last, last).then(|| compare_endings(look, false)).flatten())
+        .or_else(|| look.criterion.looks_at(last, last).then(|| compare_endings(look, ExitCode::Free)).flatten())
 }
 
 fn output(look: &Look<'_>, number: usize, expected: &Step, actual: &Step) -> Option<Difference> {
@@ -49,15 +49,50 @@ pub fn errors(look: &Look<'_>, number: usize, expected: &Step, actual: &Step) ->
     (!text::same(&wanted, &printed, &look.leniency)).then(|| look.wrong(number, &clause()))
 }
 
-pub fn exit(look: &Look<'_>) -> Option<Difference> {
-    compare_endings(look, !look.leniency.spacing && !look.leniency.line_ends)
+/// How much of the exit code counts.
+#[derive(Clone, Copy)]
+enum ExitCode {
+    Free,
+    /// 0 is success and all else is failure, so `exit(2)` may stand for `exit(1)`.
+    SuccessOrFailure,
+    Exact,
 }
 
-fn compare_endings(look: &Look<'_>, code_counts: bool) -> Option<Difference> {
+impl ExitCode {
+    fn accepts(self, wanted: i32, code: i32) -> bool {
+        match self {
+            Self::Free => true,
+            Self::SuccessOrFailure => (wanted == 0) == (code == 0),
+            Self::Exact => wanted == code,
+        }
+    }
+
+    /// How a program should have ended, where the reference gave the code `wanted`.
+    fn demand(self, wanted: i32) -> String {
+        match self {
+            Self::Free => "ended there".into(),
+            Self::SuccessOrFailure if wanted != 0 => {
+                "ended with an exit code other than 0, which says that it failed".into()
+            }
+            Self::SuccessOrFailure | Self::Exact => format!("ended with exit code {wanted}"),
+        }
+    }
+}
+
+pub fn exit(look: &Look<'_>) -> Option<Difference> {
+    let exit_code = match look.leniency {
+        Leniency { exit_code: true, .. } => ExitCode::Free,
+        Leniency { exact: true, .. } => ExitCode::Exact,
+        _ => ExitCode::SuccessOrFailure,
+    };
+    compare_endings(look, exit_code)
+}
+
+fn compare_endings(look: &Look<'_>, exit_code: ExitCode) -> Option<Difference> {
     let (expected, actual) = (&look.expected.transcript, &look.actual.transcript);
     let same = match (expected.ending, actual.ending) {
         (Ending::Exited(wanted), Ending::Exited(code)) => {
-            wanted == code || (!code_counts && crash::traceback(actual).is_none())
+            wanted == code || (exit_code.accepts(wanted, code) && crash::traceback(actual).is_none())
         }
         (wanted, ending) => wanted == ending,
     };
@@ -65,10 +100,7 @@ fn compare_endings(look: &Look<'_>, code_counts: bool) -> Option<Difference> {
         return None;
     }
     let wanted = match expected.ending {
-        Ending::Exited(code) if code_counts && expected.unread == actual.unread => {
-            format!("ended with exit code {code}")
-        }
-        Ending::Exited(_) if expected.unread == actual.unread => "ended there".into(),
+        Ending::Exited(code) if expected.unread == actual.unread => exit_code.demand(code),
         Ending::Exited(_) => format!("ended after line {} of the script", look.expected.steps.len().saturating_sub(1)),
         Ending::Waiting => "gone on and asked for more input".into(),
         _ => format!("done as the reference did, which {}", expected.ending),
@@ -99,7 +131,7 @@ pub fn file(look: &Look<'_>, name: &str) -> Outcome {
     let printed = |run: &Reading| run.steps.iter().any(|step| !step.frames.is_empty());
     let silent = (printed(look.expected) && !printed(look.actual))
         .then(|| look.at_end(Degree::Unseen, format!("Your program printed nothing, and never wrote `{name}`.")));
-    Outcome::from(compare_endings(look, false).or(silent))
+    Outcome::from(compare_endings(look, ExitCode::Free).or(silent))
         .only_if(printed(look.expected) || look.expected.steps.len() > 1, "the case supplies the file as it should be")
 }
 

@@ -259,9 +259,9 @@ impl<'a> Bench<'a> {
     /// How the subjects compare if `trials` stand for the real runs of some. Values are learnt from all of them together.
     pub fn compare(&self, trials: &[(usize, &Trial)]) -> Vec<Compared> {
         let (assignment, comparer) = (&self.grader.assignment, self.grader.comparer());
-        let others = self.subjects.iter().filter(|_| assignment.format > 1);
+        let others = if assignment.compares_values() { &self.subjects[..] } else { &[] };
         let mut all: BTreeMap<String, Compared> =
-            others.map(|it| (it.case.name.clone(), it.compared.clone())).collect();
+            others.iter().map(|it| (it.case.name.clone(), it.compared.clone())).collect();
         for (subject, trial) in trials.iter().map(|(subject, trial)| (&self.subjects[*subject], trial)) {
             all.insert(
                 subject.case.name.clone(),

@@ -6,6 +6,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Evidence;
+use super::verdict::{Verdict, Verdicts};
 use crate::grade::compare::{Degree, Traceback};
 use crate::model::assignment::{Assignment, CriterionId, Name};
 use crate::model::points::Points;
@@ -46,34 +47,25 @@ pub struct Ledger<'a> {
 }
 
 impl<'a> Ledger<'a> {
-    pub fn new(assignment: &'a Assignment, evidence: &'a Evidence) -> Self {
+    pub fn new(assignment: &'a Assignment, evidence: &'a Evidence, verdicts: &Verdicts<'a>) -> Self {
         let (mut failed, mut findings, mut doubt) = (BTreeMap::new(), BTreeMap::new(), None);
-        for (id, criterion) in assignment.criteria() {
-            let shown = criterion.cases.iter().filter_map(|case| {
-                let compared = evidence.cases.get(case.as_str())?;
-                let is_open = compared.questions.contains_key(&id);
-                Some((compared.differences.get(&id)?.0.degree, (is_open, compared.length), case.as_str()))
-            });
-            let is_hidden = |case: &str| assignment.cases.get(case).is_some_and(|case| case.hidden);
-            if let Some((degree, _, case)) =
-                shown.min_by_key(|&(degree, length, case)| (Reverse(degree), is_hidden(case), length))
-            {
-                failed.insert(id, Entry { degree, case: Some(case) });
-                continue;
-            }
-            let why = |case: &Name| evidence.cases.get(case.as_str())?.unchecked.get(&id);
-            let blind =
-                criterion.cases.iter().map(why).collect::<Option<Vec<_>>>().and_then(|all| all.first().copied());
-            let found =
-                match (blind.map(|why| Err(format!("In its cases, {why}"))).as_ref()).or(evidence.findings.get(&id)) {
-                    Some(Ok(found)) if !found.is_empty() => found.clone(),
-                    Some(Err(why)) if criterion.points > Points::ZERO => {
-                        let message = format!("{}, so this could not be checked.", why.trim_end_matches('.'));
-                        doubt.get_or_insert_with(|| format!("{}: {message}", criterion.title));
-                        vec![Finding { message, ..Finding::default() }]
-                    }
-                    _ => continue,
-                };
+        for (id, verdict) in verdicts.iter() {
+            let criterion = assignment.criterion(id);
+            let found = match verdict {
+                Verdict::Passed => continue,
+                // With no points at stake, nobody need look.
+                Verdict::CannotCheck(_) if criterion.points == Points::ZERO => continue,
+                &Verdict::FailedIn { case, degree } => {
+                    failed.insert(id, Entry { degree, case: Some(case) });
+                    continue;
+                }
+                Verdict::Found(found) => found.to_vec(),
+                Verdict::CannotCheck(why) => {
+                    let message = format!("{}, so this could not be checked.", why.trim_end_matches('.'));
+                    doubt.get_or_insert_with(|| format!("{}: {message}", criterion.title));
+                    vec![Finding { message, ..Finding::default() }]
+                }
+            };
             findings.insert(id, found);
             failed.insert(id, Entry { degree: Degree::Wrong, case: None });
         }

@@ -1,17 +1,20 @@
 //! Turns what the cases and the source show into points and mistakes. It is a pure function of its arguments.
 
 mod ledger;
+mod verdict;
 mod wording;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use ledger::Ledger;
+use verdict::Verdicts;
 
 use crate::grade::compare::Compared;
 use crate::grade::findings::Findings;
 use crate::model::assignment::Assignment;
 use crate::model::points::Points;
 use crate::model::results::{self, Detail, ItemScore, Status, Submission};
+use crate::support::error::Result;
 
 /// The most failed cases whose runs are stored for one submission, beside those that its mistakes name.
 const MOST_VIEWS: usize = 20;
@@ -25,9 +28,19 @@ pub struct Evidence {
     pub findings: Findings,
 }
 
-/// The result of a submission that was built and run.
-pub fn score(assignment: &Assignment, evidence: &Evidence) -> Detail {
-    let ledger = Ledger::new(assignment, evidence);
+/// The result of a submission that was built and run. Evidence that leaves a criterion open is a fault of the grader.
+pub fn score(assignment: &Assignment, evidence: &Evidence) -> Result<Detail> {
+    Ok(from_verdicts(assignment, evidence, &Verdicts::of(assignment, evidence)?))
+}
+
+/// The most that a program can still earn, given a part of the evidence such as one case. It answers questions about
+/// a rubric, such as whether that case catches a fault. It is not a grade, and has no [`Detail`] that could be stored.
+pub fn at_best(assignment: &Assignment, evidence: &Evidence) -> Submission {
+    from_verdicts(assignment, evidence, &Verdicts::at_best(assignment, evidence)).result
+}
+
+fn from_verdicts<'a>(assignment: &'a Assignment, evidence: &'a Evidence, verdicts: &Verdicts<'a>) -> Detail {
+    let ledger = Ledger::new(assignment, evidence, verdicts);
     let mut result = with_scores(assignment, Status::Graded, |item| Some(ledger.earned_in(item)));
     result.mistakes = ledger.mistakes();
     let failed =

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::Learnt;
 use super::page::{Line, Need, Role};
 use crate::grade::end_of_input;
-use crate::model::assignment::{Assignment, Check};
+use crate::model::assignment::Assignment;
 use crate::model::snapshot::Snapshots;
 use crate::support::escape::{self, count, quote};
 
@@ -34,11 +34,11 @@ fn decides(line: &Line) -> bool {
 
 /// What an instructor reads after `record` and `audit`. It is empty if no criterion looks at values.
 pub fn learnt(assignment: &Assignment, snapshots: &Snapshots) -> String {
-    if assignment.criteria().all(|(_, criterion)| !matches!(criterion.check, Check::Values)) {
+    if !assignment.compares_values() {
         return String::new();
     }
-    let (mut assignment, mut snapshots) = (assignment.clone(), snapshots.clone());
-    end_of_input::settle(&mut assignment, &mut snapshots);
+    let mut snapshots = snapshots.clone();
+    let assignment = end_of_input::settle(assignment.clone(), &mut snapshots);
     let runs = snapshots.iter().filter_map(|(name, runs)| assignment.cases.get(name).zip(runs.first()));
     let learnt = Learnt::of(&assignment, runs);
     learnt.warnings().iter().fold(learnt.marked(), |text, warning| format!("{text}warning: {warning}\n"))

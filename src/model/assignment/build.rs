@@ -5,6 +5,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::Switch;
 use crate::model::points::Points;
 
 /// A language that is built with no configuration.
@@ -67,8 +68,9 @@ pub struct BuildSettings {
     pub language: Option<Language>,
     /// Names of files that a submission must hold, in any folder and any letter case.
     pub require: Vec<String>,
-    /// What it costs if a required file has another name and only one can be meant. By default 0; in format 1, it is not graded.
-    pub misnamed: Option<Points>,
+    /// What it costs if a required file has another name and only one can be meant. By default 0; with `false`, it is
+    /// not graded.
+    pub misnamed: Option<Switch<Points>>,
     /// Files or folders of the assignment. Each file takes the place of the student's file of that name, or is added.
     pub replace: Vec<String>,
     /// Files or folders of the assignment. Each file is added if the student has none of that name.
@@ -92,6 +94,11 @@ pub struct BuildSettings {
 }
 
 impl BuildSettings {
+    /// What a misnamed file costs; `None` if it is not graded.
+    pub fn misnamed_cost(&self) -> Option<Points> {
+        self.misnamed.map_or(Some(Points::ZERO), |cost| cost.on().copied())
+    }
+
     /// The names of files that students are expected to hand in.
     pub fn expected_names(&self) -> Vec<String> {
         let names = self.require.iter().chain(&self.link).map(|name| name.rsplit('/').next().unwrap_or(name).into());

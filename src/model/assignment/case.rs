@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Name, Pattern};
+use super::{Name, Pattern, Switch};
 use crate::support::files::{File, Files, Key};
 
 /// How cases are run: all of them under `[run]`, one under `[case.NAME]`.
@@ -17,15 +17,16 @@ pub struct RunSettings {
     /// Environment variables to set.
     #[serde(default)]
     pub env: BTreeMap<String, String>,
-    /// Files and folders whose files are laid in the working folder, beside those of `files/`. In format 2, a case's
+    /// Files and folders whose files are laid in the working folder, beside those of `files/`. A case's
     /// `files = []` takes all those away.
     #[serde(default, skip_serializing)]
     pub files: Option<Vec<Name>>,
     /// Files that are not in the working folder, though `files/` or the submission has them.
     #[serde(default)]
     pub without: Vec<Name>,
-    /// The line of a script that starts the program again, among the files that it left. In format 2, `=== restart`.
-    pub restart: Option<String>,
+    /// The line of a script that starts the program again, among the files that it left. By default,
+    /// `=== restart`; with `false`, no line does.
+    pub restart: Option<Switch<String>>,
     /// A case means all its input, then end of input, and all the output but prompts and standard error.
     pub batch: Option<bool>,
     /// In a `batch` case, only `leniency` is free: wording is not told from values.
@@ -112,7 +113,8 @@ impl Case {
 
     /// The line that starts the program again, if the script has one.
     pub fn restart(&self) -> Option<&str> {
-        self.settings.restart.as_deref().filter(|restart| self.script.iter().any(|line| line == restart))
+        let restart = self.settings.restart.as_ref()?.on()?;
+        self.script.contains(restart).then_some(restart)
     }
 
     /// The path of its script within the assignment.

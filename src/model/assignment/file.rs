@@ -15,24 +15,28 @@ use super::{
 #[serde(deny_unknown_fields)]
 #[schemars(title = "assignment.toml")]
 pub struct AssignmentFile {
-    /// The version of this file's format: 2 compares values apart from wording, and 1 compares the whole text.
-    pub format: u32,
+    /// The version of this file's format. The current one is 2.
+    #[serde(rename = "format")]
+    _format: u32,
     /// A short name, used in results and exports.
     pub name: Name,
     /// The title in reports. By default, the name.
     pub title: Option<String>,
     /// The folder of the snapshots. By default, `snapshots`.
     pub snapshots: Option<String>,
+    /// What a criterion looks at, unless it says so itself.
+    #[serde(default)]
+    pub aspect: DefaultAspect,
     /// What costs nothing, unless an item or a criterion says otherwise. By default, spacing.
     pub leniency: Option<Vec<Lenience>>,
-    /// In format 2, the share of the points that all differences of wording together cost, once. By default, 0.1.
+    /// The share of the points that all differences of wording together cost, once. By default, 0.1.
     pub wording: Option<f64>,
-    /// In format 2, `false` makes prompts free, whatever `wording` is.
+    /// `false` makes prompts free, whatever `wording` is.
     pub prompts: Option<bool>,
-    /// In format 2, phrases that are wording, whatever stands for their `[..]`.
+    /// Phrases that are wording, whatever stands for their `[..]`.
     #[serde(default)]
     pub wording_lines: Vec<Wildcard>,
-    /// In format 2, phrases in which what stands for `[..]` is a value, to the letter.
+    /// Phrases in which what stands for `[..]` is a value, to the letter.
     #[serde(default)]
     pub value_lines: Vec<Wildcard>,
     /// The program whose transcripts are the snapshots. A students' copy has none.
@@ -77,6 +81,17 @@ pub struct AssignmentFile {
     /// The rubric.
     #[serde(default, rename = "item")]
     pub items: Vec<Item>,
+}
+
+/// The aspects that can be a whole assignment's default.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum DefaultAspect {
+    /// Values are compared apart from wording.
+    #[default]
+    Values,
+    /// The whole text counts.
+    Turns,
 }
 
 /// The reference: give `source` or `command`.

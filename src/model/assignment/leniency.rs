@@ -29,11 +29,16 @@ pub enum Lenience {
     Prefix,
     /// How a grid is drawn: other symbols, or a row cut off, if the run's first grid already shows it.
     Symbols,
+    /// The exit code, where the aspect `exit` would tell success from failure.
+    ExitCode,
 }
 
 /// All the leniency of one criterion.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Leniency<'a> {
+    /// It names no kind of difference, or `exact` among them.
+    pub exact: bool,
+    pub exit_code: bool,
     pub spacing: bool,
     pub line_ends: bool,
     pub any_order: bool,
@@ -49,6 +54,8 @@ pub struct Leniency<'a> {
 impl Leniency<'_> {
     pub fn of(chosen: &[Lenience]) -> Self {
         Self {
+            exact: chosen.is_empty() || chosen.contains(&Lenience::Exact),
+            exit_code: chosen.contains(&Lenience::ExitCode),
             spacing: chosen.contains(&Lenience::Spacing),
             line_ends: chosen.contains(&Lenience::LineEnds),
             any_order: chosen.contains(&Lenience::AnyOrder),

@@ -4,6 +4,7 @@ mod build;
 mod calls;
 mod case;
 mod check;
+mod contents;
 mod dialogue;
 mod feedback;
 mod file;
@@ -18,154 +19,76 @@ mod referee;
 mod rubric;
 mod rule;
 mod shared;
+mod switch;
 mod written;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Deref;
-use std::path::{Component, Path, PathBuf};
 
 pub use self::{build::*, check::*, dialogue::*, limits::*, probe::*, referee::*, rule::*, written::*};
 pub use self::{calls::*, outside::*};
 pub use case::{Case, RunSettings};
+pub use contents::Contents;
 pub use feedback::FeedbackSettings;
-pub use file::{Alternative, Answer, AssignmentFile};
+pub use file::{Alternative, Answer, AssignmentFile, DefaultAspect};
 pub use frame::{FrameRule, GridShape, PROMPT, QUESTION, TEXT};
 pub use leniency::{Lenience, Leniency, Wildcard};
 pub use name::{Name, Pattern};
 pub use rubric::{Criterion, CriterionId, Item};
 pub use shared::Shared;
+pub use switch::Switch;
 
-use crate::model::points::Points;
-use crate::model::results::{RubricCriterion, RubricItem};
-use crate::support::error::Error;
-use crate::support::files::Files;
-
-/// The newest version of `assignment.toml`. The older one is read as it always was.
+/// The newest version of `assignment.toml`. Loading turns an older one into explicit settings of this one.
 pub const FORMAT: u32 = 2;
 /// The case `NAME.hidden` is a hidden case of every criterion that has `NAME`.
 pub const TWIN: &str = ".hidden";
 /// The file that makes a folder an assignment.
 pub const FILE_NAME: &str = "assignment.toml";
 
-/// A checked assignment, with its cases read. It dereferences to its file's settings.
+/// A loaded assignment. It cannot be changed, so what it knows about its cases always fits its rubric.
+/// [`Assignment::with`] makes a changed copy.
 #[derive(Debug, Clone)]
 pub struct Assignment {
-    /// The folder that holds `assignment.toml`.
-    pub root: PathBuf,
-    /// What the user called it: a path, or a built-in name.
-    pub called: String,
-    /// It is a read-only copy of an assignment in the binary.
-    pub builtin: bool,
-    /// Every script in `cases/`, whether or not the rubric uses it.
-    pub cases: BTreeMap<String, Case>,
-    /// The files that every case gets: those of `files/` and of `[run]`.
-    pub shared_files: Files,
-    pub file: AssignmentFile,
-    /// The text of `assignment.toml`.
-    pub text: String,
-    /// Made on first use, once the criteria are loaded.
-    pub by_case: std::sync::OnceLock<BTreeMap<String, BTreeSet<CriterionId>>>,
+    contents: Contents,
+    criteria_by_case: BTreeMap<String, BTreeSet<CriterionId>>,
 }
 
 impl Deref for Assignment {
-    type Target = AssignmentFile;
-    fn deref(&self) -> &AssignmentFile {
-        &self.file
+    type Target = Contents;
+    fn deref(&self) -> &Contents {
+        &self.contents
     }
 }
 
 impl Assignment {
-    /// A mistake in `assignment.toml`, at the line of `name`.
-    pub fn error_at(&self, name: &Name, message: impl std::fmt::Display) -> Error {
-        Error::at(&self.root.join(FILE_NAME), &self.text, name.offset(), message)
-    }
-
-    /// The path that `name` gives.
-    pub fn path(&self, name: &Name) -> PathBuf {
-        self.root.join(name.as_str())
-    }
-
-    /// A command, with each word that names a file of the assignment made a whole path.
-    pub fn command(&self, command: &[String]) -> Vec<String> {
-        let whole = |word: &String| {
-            let path = std::path::absolute(self.root.join(word)).ok().filter(|path| path.is_file());
-            path.map_or_else(|| word.clone(), |path| path.to_string_lossy().into_owned())
-        };
-        command.iter().map(whole).collect()
-    }
-
-    pub fn title(&self) -> &str {
-        self.file.title.as_deref().unwrap_or(&self.name)
-    }
-
-    /// Whether a case's lines are typed as they stand, and not read by a dialogue's player or a referee.
-    pub fn is_scripted(&self) -> bool {
-        self.dialogue.is_none() && self.referee.is_none()
-    }
-
-    pub fn max_score(&self) -> Points {
-        self.items.iter().map(|item| item.points).sum()
-    }
-
-    /// What all differences of wording together cost, of the points that the values have earned.
-    pub fn wording_cost(&self, earned: Points) -> Points {
-        earned.share((self.wording.unwrap_or(0.1) * 1e6).round() as i64, 1_000_000)
-    }
-
-    pub fn snapshots_folder(&self) -> PathBuf {
-        // `..` is resolved where that is safe, so that messages name the folder plainly.
-        let mut folder = self.root.clone();
-        for part in Path::new(self.snapshots.as_deref().unwrap_or("snapshots")).components() {
-            if part == Component::ParentDir && folder.file_name().is_some() && !folder.is_symlink() {
-                folder.pop();
-            } else {
-                folder.push(part);
+    /// Works out which criteria look at each case, and from that which cases are hidden and which files they write.
+    pub fn new(mut contents: Contents) -> Self {
+        let mut criteria_by_case: BTreeMap<String, BTreeSet<CriterionId>> = BTreeMap::new();
+        for (id, criterion) in contents.criteria() {
+            for case in &criterion.cases {
+                criteria_by_case.entry(case.to_string()).or_default().insert(id);
             }
         }
-        folder
+        let cases = std::mem::take(&mut contents.cases);
+        let mut assignment = Self { contents, criteria_by_case };
+        assignment.contents.cases = cases.into_iter().map(|(name, case)| (name, assignment.in_rubric(case))).collect();
+        assignment
     }
 
-    /// Where the snapshot of a case lies: the reference's, or that of an alternative.
-    pub fn snapshot_path(&self, case: &str, alternative: Option<&Alternative>) -> PathBuf {
-        self.snapshots_folder().join(match alternative {
-            Some(alternative) => format!("{case}@{}.snap", alternative.name),
-            None => format!("{case}.snap"),
-        })
+    /// A new assignment, made of this one's contents after `change`.
+    pub fn with(self, change: impl FnOnce(&mut Contents)) -> Self {
+        let mut contents = self.contents;
+        change(&mut contents);
+        Self::new(contents)
     }
 
-    /// Whose snapshots a case has: the reference's (`None`), then those of its alternatives.
-    pub fn recorded_from<'a>(&'a self, case: &'a str) -> impl Iterator<Item = Option<&'a Alternative>> {
-        std::iter::once(None).chain(self.alternatives.iter().filter(|alternative| alternative.covers(case)).map(Some))
-    }
-
-    /// Every criterion, in the rubric's order.
-    pub fn criteria(&self) -> impl Iterator<Item = (CriterionId, &Criterion)> {
-        self.items.iter().enumerate().flat_map(|(item, of)| {
-            of.criteria.iter().enumerate().map(move |(index, criterion)| (CriterionId { item, index }, criterion))
-        })
-    }
-
-    pub fn criterion(&self, id: CriterionId) -> &Criterion {
-        &self.items[id.item].criteria[id.index]
-    }
-
-    /// The criteria that a link of the criterion `from` names: `criterion` of the same item, `item.criterion`, or `item`.
-    pub fn linked(&self, from: CriterionId, link: &str) -> Vec<CriterionId> {
-        let in_item = |item: usize, id: &str| {
-            let index = self.items[item].criteria.iter().position(|criterion| criterion.id == *id)?;
-            Some(vec![CriterionId { item, index }])
-        };
-        let item_named = |id: &str| self.items.iter().position(|item| item.id == *id);
-        let whole = |item: usize| {
-            (0..self.items[item].criteria.len())
-                .map(|index| CriterionId { item, index })
-                .filter(|id| *id != from)
-                .collect()
-        };
-        in_item(from.item, link)
-            .or_else(|| item_named(link).map(whole))
-            .or_else(|| link.split_once('.').and_then(|(item, id)| in_item(item_named(item)?, id)))
-            .unwrap_or_default()
+    /// The case with what the rubric says of it: whether it is hidden, and which files the program must write.
+    pub fn in_rubric(&self, case: Case) -> Case {
+        let written: BTreeSet<String> = self
+            .looking_at(&case.name)
+            .filter_map(|(_, criterion)| Some(criterion.check.file()?.to_string()))
+            .collect();
+        Case { hidden: self.is_hidden(&case.name), written: written.into_iter().collect(), ..case }
     }
 
     /// The cases that some criterion looks at, by name, and the hidden ones last.
@@ -182,55 +105,8 @@ impl Assignment {
         self.looking_at(case).any(|(id, _)| self.hidden_cases(id).iter().any(|name| name == case))
     }
 
-    /// The cases of a criterion that students do not see.
-    pub fn hidden_cases(&self, id: CriterionId) -> &[Name] {
-        let criterion = self.criterion(id);
-        if self.items[id.item].hidden { &criterion.cases } else { &criterion.hidden_cases }
-    }
-
     /// The criteria that have a case, in the rubric's order.
     pub fn looking_at(&self, case: &str) -> impl Iterator<Item = (CriterionId, &Criterion)> {
-        let by_case = self.by_case.get_or_init(|| {
-            let mut all: BTreeMap<String, BTreeSet<CriterionId>> = BTreeMap::new();
-            for (id, criterion) in self.criteria() {
-                criterion.cases.iter().for_each(|case| _ = all.entry(case.to_string()).or_default().insert(id));
-            }
-            all
-        });
-        by_case.get(case).into_iter().flatten().map(|&id| (id, self.criterion(id)))
-    }
-
-    /// The leniency of a criterion: its own, else its item's, else the assignment's, else its check's.
-    pub fn leniency_of(&self, id: CriterionId) -> Leniency<'_> {
-        let (item, criterion) = (&self.items[id.item], self.criterion(id));
-        let chosen = criterion.leniency.as_deref().or(item.leniency.as_deref()).or(self.leniency.as_deref());
-        // Values know for themselves where spacing counts.
-        let usual = if matches!(criterion.check, Check::Values) { Lenience::LineEnds } else { Lenience::Spacing };
-        let wildcards = if criterion.wildcards.is_empty() { &item.wildcards } else { &criterion.wildcards };
-        Leniency {
-            tolerance: criterion.tolerance.or(item.tolerance),
-            wildcards,
-            ..Leniency::of(chosen.unwrap_or(&[usual]))
-        }
-    }
-
-    /// The rubric as results store it.
-    pub fn rubric(&self) -> Vec<RubricItem> {
-        let criterion = |criterion: &Criterion| RubricCriterion {
-            id: criterion.id.to_string(),
-            title: criterion.title.clone(),
-            points: criterion.points,
-            cases: criterion.cases.iter().map(Name::to_string).collect(),
-            hidden_cases: criterion.hidden_cases.iter().map(Name::to_string).collect(),
-        };
-        let item = |item: &Item| RubricItem {
-            id: item.id.to_string(),
-            title: item.title.clone(),
-            points: item.points,
-            hidden: item.hidden,
-            by_hand: item.by_hand,
-            criteria: item.criteria.iter().map(criterion).collect(),
-        };
-        self.items.iter().map(item).collect()
+        self.criteria_by_case.get(case).into_iter().flatten().map(|&id| (id, self.criterion(id)))
     }
 }

@@ -23,7 +23,7 @@ pub struct WrittenCriterion {
     /// More cases that must pass, whose input and output are kept from students.
     #[serde(default)]
     pub hidden_cases: Vec<Name>,
-    /// What it looks at. By default, `values` in format 2 and `turns` in format 1.
+    /// What it looks at. By default, the assignment's `aspect`.
     pub aspect: Option<Aspect>,
     /// The frames that it looks at, by name. An aspect of a grid takes the first grid by default.
     #[serde(default)]
@@ -101,7 +101,8 @@ pub enum Aspect {
     Settled,
     /// Every grid on the way there. A grid shown twice counts once.
     Steps,
-    /// How the run ended. The exit code counts only where leniency is `exact`.
+    /// How the run ended, and whether its exit code says success or failure. With the leniency `exact` the code itself
+    /// counts, and with `exit-code` it is free.
     Exit,
     /// Standard error, in cases that keep it apart.
     Errors,

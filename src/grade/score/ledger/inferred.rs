@@ -52,7 +52,7 @@ impl Ledger<'_> {
             earlier.map(|(other, _)| self.root(*other)).find(|root| seen(root) && self.may_name(id, *root))
         };
         let cause = failing.iter().map(culprit).collect::<Option<Vec<_>>>()?.into_iter().min()?;
-        let is_met = others.iter().any(|case| !case.unchecked.contains_key(&id));
+        let is_met = others.iter().any(|case| case.passed.contains(&id));
         Some(if is_met { Charge::Excused(cause) } else { Charge::Blocked(cause) })
     }
 }

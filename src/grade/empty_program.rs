@@ -1,0 +1,89 @@
+//! Grades a program that does nothing, to tell the instructor if the rubric gives points away.
+
+use std::collections::BTreeSet;
+
+use super::Grader;
+use crate::model::assignment::Language;
+use crate::model::points::Points;
+use crate::support::error::Result;
+use crate::support::escape;
+use crate::support::files::{File, Files};
+
+/// A warning is due if the empty program earns more than one part in this many.
+const PARTS: i64 = 5;
+
+impl Grader {
+    /// A warning if a program that does nothing earns more than a fifth of the points that are graded automatically.
+    pub fn check_empty_program(&self) -> Result<Option<String>> {
+        let files = self.empty_program()?;
+        let result = self.grade_build(&files, self.build(&files)?, None)?.result;
+        let automatic = || self.assignment.items.iter().zip(&result.items).filter(|(item, _)| !item.by_hand);
+        let most: Points = automatic().map(|(item, _)| item.points).sum();
+        let score = result.score.unwrap_or_default();
+        if score <= most.share(1, PARTS) {
+            return Ok(None);
+        }
+        let earning = automatic().filter(|(_, earned)| earned.score > Some(Points::ZERO));
+        let items: Vec<String> = earning.map(|(item, _)| escape::quote(&item.id)).collect();
+        Ok(Some(format!(
+            "a program that does nothing earns {score} of {most} points, in {}; give the criteria that it passes cases \
+             that show some work, or `needs` that name a criterion which it fails",
+            items.join(", ")
+        )))
+    }
+
+    /// The files of the model solution, and all that are required, with nothing in them.
+    fn empty_program(&self) -> Result<Files> {
+        let build = &self.assignment.build;
+        let model = self.model()?.unwrap_or_default();
+        let mut names: BTreeSet<&String> = model.keys().collect();
+        let is_there = |name: &&String| model.keys().any(|own| own.rsplit('/').next() == name.rsplit('/').next());
+        names.extend(build.require.iter().filter(|name| !is_there(name)));
+        let emptied = |name: &String| {
+            let is_makefile = name.rsplit('/').next().is_some_and(|name| name.eq_ignore_ascii_case("makefile"));
+            let file = match (Language::of(name), model.get(name)) {
+                (Some(language), _) if build.driver.is_empty() => File::new(does_nothing(language, name)),
+                (None, Some(makefile)) if is_makefile => makefile.clone(),
+                _ => File::new(""),
+            };
+            (name.clone(), file)
+        };
+        let files: Files = names.into_iter().map(emptied).collect();
+        let is_accepted = |language| build.language.is_none_or(|demanded| demanded == language);
+        if build.run.is_some() || files.keys().filter_map(|name| Language::of(name)).any(is_accepted) {
+            return Ok(files);
+        }
+        Ok(Files::from([match build.language {
+            Some(language) => {
+                let name = format!("Main.{}", extension(language));
+                let file = File::new(does_nothing(language, &name));
+                (name, file)
+            }
+            // It needs no compiler, and the assignment takes any language.
+            None => ("main".into(), File::new("#!/bin/sh\n")),
+        }]))
+    }
+}
+
+fn extension(language: Language) -> &'static str {
+    match language {
+        Language::Cpp => "cpp",
+        Language::C => "c",
+        Language::Java => "java",
+        Language::Rust => "rs",
+        Language::Python => "py",
+    }
+}
+
+/// The shortest program that builds in a file called `name`.
+fn does_nothing(language: Language, name: &str) -> String {
+    match language {
+        Language::Cpp | Language::C => "int main(void) { return 0; }\n".into(),
+        Language::Java => {
+            let class = name.rsplit('/').next().and_then(|name| name.split('.').next()).unwrap_or(name);
+            format!("public class {class} {{ public static void main(String[] arguments) {{}} }}\n")
+        }
+        Language::Rust => "fn main() {}\n".into(),
+        Language::Python => "pass\n".into(),
+    }
+}
