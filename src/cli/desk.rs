@@ -19,7 +19,7 @@ pub struct Args {
 }
 
 pub fn run(Args { dir, port }: Args) -> Result<bool> {
-    let (desk, address) = Desk::open(&dir, port, &super::grade::progress(&dir))?;
+    let (desk, address) = Desk::open(&dir, port)?;
     let mut stop = Signals::new([SIGINT, SIGTERM, SIGHUP]).doing("wait for Ctrl-C")?;
     anstream::println!("{address}");
     let policy = escape::line(&desk.policy_path().display().to_string());

@@ -70,15 +70,12 @@ fn a_killed_run_resumes() {
     for n in 0..6 {
         course.write(&format!("class/s{n}.py"), format!("{NO_MINUS}# {n}\n"));
     }
-    let mut run = course.start("grade double class --out out --jobs 1");
-    while !course.path("out/details/s1.json").exists() && run.try_wait().unwrap().is_none() {
-        std::thread::yield_now();
-    }
-    run.kill().unwrap();
-    run.wait().unwrap();
-    let first = fs::metadata(course.path("out/feedback/s0.html")).unwrap().ino();
+    course.command("grade double class --out out --jobs 1").env("FRAMEGRADE_TEST_KILL_AT", "2").assert().code(137);
+    assert!(course.visible("out").is_empty());
+    let staged = fs::metadata(course.path("out/.framegrade/staged/feedback/s0.html")).unwrap();
     course.grade().success();
-    assert_eq!(fs::metadata(course.path("out/feedback/s0.html")).unwrap().ino(), first);
+    let kept = fs::metadata(course.path("out/feedback/s0.html")).unwrap();
+    assert_eq!((kept.ino(), kept.modified().unwrap()), (staged.ino(), staged.modified().unwrap()));
     course.run("grade double class --out fresh --jobs 8").success();
     assert!(course.visible("out") == course.visible("fresh"));
 }
@@ -96,4 +93,23 @@ fn a_second_run_waits_for_the_first() {
     lock.unlock().unwrap();
     assert!(run.wait().unwrap().success());
     assert_eq!(course.scores(), ["a 6"]);
+}
+
+#[test]
+fn a_run_that_waited_uses_the_policy_of_the_run_before_it() {
+    let course = Course::new(&[("a.py", RIGHT)]);
+    course.write("rules.toml", "[[override]]\nstudent = 'a'\nscore = 4\n");
+    course.run("grade double class --out out --policy rules.toml").success();
+    let with_policy = course.read("out/.framegrade/origin.json");
+    course.run("grade double class --out out --forget").success();
+
+    let lock = fs::File::open(course.path("out/.framegrade/lock")).unwrap();
+    lock.lock().unwrap();
+    let mut run = course.start("grade double class --out out");
+    let mut said = BufReader::new(run.stderr.take().unwrap()).lines();
+    assert!(said.next().unwrap().unwrap().starts_with("Waiting for another run"));
+    course.write("out/.framegrade/origin.json", with_policy);
+    lock.unlock().unwrap();
+    assert!(run.wait().unwrap().success());
+    assert_eq!(course.scores(), ["a 4"]);
 }

@@ -2,6 +2,7 @@
 
 use std::process::Command;
 
+use framegrade::internal::files;
 use predicates::prelude::*;
 use predicates::str::contains;
 
@@ -194,12 +195,13 @@ fn a_course_file_gives_deadlines_accommodations_and_late_days() {
     course.write("course.toml", file).write("roster.csv", "id,name\na,Pat\nb,Sam\nc,Kim\n");
     // The clocks go forward on 8 March.
     for (lab, day) in [("double", "15"), ("first", "08")] {
-        course.write("double/assignment.toml", ASSIGNMENT.replace("\"double\"", &format!("\"{lab}\"")));
+        files::write(&files::read(&course.path("double")).unwrap(), &course.path(lab)).unwrap();
+        course.write(&format!("{lab}/assignment.toml"), ASSIGNMENT.replace("\"double\"", &format!("\"{lab}\"")));
         for id in ["a", "b"] {
             course.write(&format!("in-{lab}/L_{id}_attempt_2026-03-{day}-23-30-00_main.py"), RIGHT);
         }
         course.write(&format!("out-{lab}/policy.toml"), "format = 1\ncourse = \"../course.toml\"\n");
-        course.run(&format!("grade double in-{lab} --out out-{lab}")).success().stderr("");
+        course.run(&format!("grade {lab} in-{lab} --out out-{lab}")).success().stderr("");
     }
     course
         .run("export out-first --to csv")

@@ -61,3 +61,44 @@ fn hidden_items_are_released_only_after_the_last_deadline() {
     assert!(course.read("out/feedback/a.html").contains("86421"));
     assert_eq!(course.results()["rubric"][2]["hidden"], false);
 }
+
+#[test]
+fn days_are_calendar_days_when_the_clocks_change() {
+    let (before, after) = ("19:30", "20:30");
+    // New York's clocks go back on 1 November 2026, and forward on 8 March.
+    for (deadline, [eve, day, next]) in [
+        ("2026-10-30", ["2026-10-31", "2026-11-01", "2026-11-02"]),
+        ("2026-03-06", ["2026-03-07", "2026-03-08", "2026-03-09"]),
+    ] {
+        let course = Course::new(&["a.py", "b.py", "c.py", "d.py", "e.py", "f.py"].map(|name| (name, RIGHT)));
+        let handed_in = [
+            ("a", day, before),
+            ("b", day, after),
+            // These two have an extension to the eve of the change.
+            ("c", day, before),
+            ("d", day, after),
+            // These two have two more days, so the grace period of `e` follows the change.
+            ("e", day, "20:10"),
+            ("f", next, before),
+        ];
+        let times =
+            handed_in.map(|(id, date, time)| format!("[[handed_in]]\nstudent = '{id}'\nat = '{date} {time}'\n"));
+        let extensions = ["c", "d"].map(|id| format!("[[extension]]\nstudent = '{id}'\nuntil = '{eve} 20:00'\n"));
+        let more_days = ["e", "f"].map(|id| format!("[[accommodation]]\nstudent = '{id}'\ndays = 2\n"));
+        let shared = format!(
+            "format = 1\ntime_zone = 'America/New_York'\nlate_days = 2\n[late]\npenalty = 1\ngrace_minutes = 15\n\
+             [[lab]]\nname = 'double'\ndeadline = '{deadline} 20:00'\n{}",
+            more_days.concat()
+        );
+        course.write("course.toml", shared);
+        course.policy(&format!("course = '../course.toml'\n{}{}", times.concat(), extensions.concat()));
+        course.grade().success();
+        assert_eq!(course.scores(), ["a 8", "b 7", "c 9", "d 8", "e 10", "f 9"], "{deadline}");
+        assert!(course.result("b")["adjustments"][0]["comment"].to_string().contains("2 days 29 minutes after"));
+        // Each row has the lab's score, the total, and the late days that were spent.
+        let rows = "a,,,10,100,2\nb,,,9,90,2\nc,,,10,100,1\nd,,,10,100,2\ne,,,10,100,0\nf,,,10,100,1\n";
+        let export = course.run("export out --to csv --course course.toml").success();
+        let table = String::from_utf8_lossy(&export.get_output().stdout).replace('\r', "");
+        assert!(table.ends_with(rows), "{table}");
+    }
+}

@@ -17,12 +17,27 @@ pub struct Desk {
 }
 
 impl Desk {
-    pub fn open(course: &Course) -> Self {
-        let model = course.command("desk out");
+    /// Starts `model`, a call of `framegrade desk`. Returns the address, unless the desk ends before it prints one.
+    fn spawn(course: &Course, model: &assert_cmd::Command) -> (Child, Option<String>) {
         let mut command = Command::new(model.get_program());
         command.args(model.get_args()).envs(model.get_envs().filter_map(|(name, value)| Some((name, value?))));
         let mut child = command.current_dir(course.path("")).stdout(Stdio::piped()).spawn().unwrap();
-        let address = BufReader::new(child.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+        let address = BufReader::new(child.stdout.as_mut().unwrap()).lines().next().map(Result::unwrap);
+        (child, address)
+    }
+
+    /// Starts `model`, stops it as Ctrl-C does as soon as it is up, and returns its exit code.
+    pub fn stop_when_up(course: &Course, model: &assert_cmd::Command) -> Option<i32> {
+        let (mut child, address) = Self::spawn(course, model);
+        if address.is_some() {
+            kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+        }
+        child.wait().unwrap().code()
+    }
+
+    pub fn open(course: &Course) -> Self {
+        let (child, address) = Self::spawn(course, &course.command("desk out"));
+        let address = address.unwrap();
         let (host, root) = address.strip_prefix("http://").unwrap().split_once('/').unwrap();
         Self { child, host: host.into(), root: format!("/{root}") }
     }

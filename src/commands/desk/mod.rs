@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Condvar, Mutex};
 use std::time::Duration;
 
-use crate::course::class::{self, Book, Origin, Outcome, Progress, Request, Standing};
+use crate::course::class::{self, Book, Origin, Outcome, Request, Standing};
 use crate::course::policy::edit::{self, Line};
 use crate::support::error::{Context, Error, Result};
 use crate::support::files::Key;
@@ -62,8 +62,8 @@ fn content_key(files: &[PathBuf]) -> String {
 }
 
 impl View {
-    fn open(dir: &Path, tell: &dyn Fn(Progress)) -> Result<Self> {
-        let book = Arc::new(Book::open(dir, tell)?);
+    fn open(dir: &Path) -> Result<Self> {
+        let book = Arc::new(Book::open(dir)?);
         let (standing, lines) = Self::read(&book)?;
         let ran_with = book.origin.as_ref().map_or(&standing.runs_key, |origin| &origin.runs_key).clone();
         Ok(Self { book, standing, lines, ran_with, trouble: None, key: String::new() })
@@ -79,7 +79,7 @@ impl View {
     /// Takes in what has changed on disk.
     fn refresh(&mut self) {
         if !self.book.is_current() {
-            match Self::open(&self.book.dir, &|_| ()) {
+            match Self::open(&self.book.dir) {
                 Ok(view) => *self = view,
                 Err(trouble) => return self.trouble = Some(trouble),
             }
@@ -109,14 +109,14 @@ impl View {
 
 impl Desk {
     /// Opens the graded folder `dir` on `port`, or on a free one, and gives the address.
-    pub fn open(dir: &Path, port: Option<u16>, tell: &dyn Fn(Progress)) -> Result<(Arc<Self>, String)> {
-        let dir = if dir.is_file() { dir.parent().filter(|dir| dir.is_dir()).unwrap_or(Path::new(".")) } else { dir };
+    pub fn open(dir: &Path, port: Option<u16>) -> Result<(Arc<Self>, String)> {
+        let dir = class::folder_of(dir);
         let mut secret = [0; 16];
         getrandom::fill(&mut secret).doing("get random numbers")?;
         let desk = Arc::new(Self {
             dir: dir.into(),
             token: Key::default().part(secret).finish(),
-            view: View::open(dir, tell)?.into(),
+            view: View::open(dir)?.into(),
             stored: Mutex::default(),
             unstored: Mutex::default(),
             wake: Condvar::new(),

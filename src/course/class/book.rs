@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use super::folder::{Folder, Holds};
 use super::read::{detail_path, read_stored};
-use super::{Origin, Progress, policy_of, read_detail, read_results};
+use super::{Origin, ReadLock, policy_of, read_detail, read_results};
 use crate::course::policy::{self, Course, Policy};
 use crate::model::results::{Automatic, Detail, Results, Submission};
 use crate::support::error::{Error, Result};
@@ -23,9 +23,10 @@ pub(crate) struct Book {
     heading: Results,
     /// In the order of the results.
     pub automatic: Vec<Automatic>,
-    /// Whose files a killed writer left at odds with `results.json`.
+    /// Whose files a killed writer of version 0.1.0 left at odds with `results.json`.
     torn: BTreeSet<String>,
-    run: Option<SystemTime>,
+    /// The [`Origin::version`] that this was read from.
+    run: Option<(SystemTime, u64)>,
 }
 
 /// A class under one policy.
@@ -44,21 +45,20 @@ struct Scored {
 }
 
 impl Book {
-    pub fn open(dir: &Path, tell: &dyn Fn(Progress)) -> Result<Self> {
-        let first = read_results(dir)?;
-        if first.shard.is_some() {
+    pub fn open(dir: &Path) -> Result<Self> {
+        let _reading = ReadLock::on(dir)?;
+        let mut heading = read_results(dir)?;
+        if heading.shard.is_some() {
             return Err(Error::input(format!("{} holds only one shard of a class", dir.display()))
                 .help("join the shards with `framegrade merge`, and name that folder"));
         }
-        let (_folder, results) = Folder::open(dir, &first.assignment, Holds::Class, tell)?;
-        let mut heading = results.unwrap_or(first);
         let listed = std::mem::take(&mut heading.submissions);
         let (origin, policy_path) = (Origin::read(dir)?, policy_of(dir)?);
-        let had_one =
-            origin.as_ref().map_or(listed.iter().any(|s| s.score != s.automatic_score), |o| o.policy.is_some());
+        let names_one = origin.as_ref().is_some_and(|origin| origin.policy.is_some());
+        let had_one = names_one || listed.iter().any(|result| result.score != result.automatic_score);
         if had_one && !policy_path.exists() && !policy_path.with_file_name(policy::SHEET_NAME).exists() {
             return Err(Error::input(format!("{} was graded with a policy that cannot be found", dir.display()))
-                .help("grade it once more, with --policy"));
+                .help("put the policy back, or grade once more: with --policy, or without it to drop its decisions"));
         }
         let read = |listed: &Submission| read_stored::<Scored>(&detail_path(dir, &listed.id)?);
         let scored: Vec<Scored> = listed.par_iter().map(read).collect::<Result<_>>()?;
@@ -72,13 +72,13 @@ impl Book {
             heading,
             automatic: automatic.collect(),
             torn,
-            run: Origin::time(dir),
+            run: Origin::version(dir),
         })
     }
 
-    /// Whether no run has finished on the folder since this was read.
+    /// Whether no run has committed to the folder since this was read.
     pub fn is_current(&self) -> bool {
-        self.run == Origin::time(&self.dir)
+        self.run == Origin::version(&self.dir)
     }
 
     /// The class under its policy, or under a `draft` of that. It is what `grade` gives, while `runs_key` is the same.
@@ -122,9 +122,7 @@ impl Book {
                 folder.put(results, &self.detail(standing, at)?, None)?;
             }
         }
-        if earlier.as_ref() != Some(results) || !self.torn.is_empty() {
-            folder.finish(results, earlier.as_ref())?;
-        }
-        super::origin::note_applied(&self.dir, &standing.policy.key).map(|()| true)
+        folder.put_policy_key(&standing.policy.own_key)?;
+        folder.commit(results, earlier.as_ref()).map(|()| true)
     }
 }

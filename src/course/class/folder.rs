@@ -1,28 +1,32 @@
-//! The output folder. Every file is replaced in one step, and `results.json` last.
+//! The output folder: its files, and the lock that lets one run at a time write them.
 //!
-//! `.framegrade/` holds the lock and a record for each student. A record is emptied before that student's files are
-//! written and filled in after, so files that a killed run left at odds are never taken as done.
+//! Nothing that a run writes is seen until [`Folder::commit`]. `.framegrade/students/` holds a record for each student,
+//! which says what their files were made from, so that the next run can leave them as they are.
 
 use std::collections::HashSet;
 use std::fs::{self, File, TryLockError};
-
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Progress, read_detail, read_results};
+use super::origin::{self, Origin};
+use super::read::read_stored;
+use super::transaction::{RESULTS, ReadLock, Transaction, kill_point};
+use super::{Progress, read_results};
 use crate::model::results::file_name;
 use crate::model::results::{Detail, Results, Submission};
 use crate::report::html;
 use crate::support::error::{Context, Error, Result};
 use crate::support::files::Key;
-use crate::support::saved;
 
 const STATE: &str = ".framegrade";
 const RECORDS: &str = ".framegrade/students";
 const CLASS_MARK: &str = ".framegrade/class";
 /// A student's files: the folder and the extension.
 const PARTS: [(&str, &str); 3] = [("details", "json"), ("feedback", "html"), ("staff", "html")];
+const INDEX: &str = "index.html";
+/// Says what the index was made from.
+const INDEX_RECORD: &str = ".framegrade/index";
 const ELSEWHERE: &str = "give --out another folder";
 
 /// Starts every key of stored work. It changes with framegrade's source, not only with its version.
@@ -39,6 +43,7 @@ pub(super) enum Holds {
 pub(super) struct Folder {
     root: PathBuf,
     lock: File,
+    transaction: Transaction,
 }
 
 /// Says that a student's files are complete, and from which inputs.
@@ -61,9 +66,10 @@ pub(super) fn holds_a_class(dir: &Path) -> bool {
 
 /// The results that `dir` holds, if they are this assignment's.
 pub(super) fn earlier(dir: &Path, assignment: &str) -> Result<Option<Results>> {
-    let path = dir.join("results.json");
+    let _reading = ReadLock::on(dir)?;
+    let path = dir.join(RESULTS);
     if !path.exists() {
-        let foreign = !is_output(dir) && dir.join("index.html").exists();
+        let foreign = !is_output(dir) && dir.join(INDEX).exists();
         let message = format!("{} holds an index.html that framegrade did not write", dir.display());
         return if foreign { Err(Error::input(message).help(ELSEWHERE)) } else { Ok(None) };
     }
@@ -101,6 +107,7 @@ impl Folder {
             tell(Progress::Waiting);
             lock.lock().writing(dir)?;
         }
+        let transaction = Transaction::begin(dir)?;
         let earlier = earlier(dir, assignment)?;
         let mark = dir.join(CLASS_MARK);
         match holds {
@@ -110,71 +117,104 @@ impl Folder {
             }
             Holds::One => {}
         }
-        Ok((Self { root: dir.into(), lock }, earlier))
+        Ok((Self { root: dir.into(), lock, transaction }, earlier))
     }
 
-    fn parts(&self, name: &str) -> [PathBuf; 3] {
-        PARTS.map(|(folder, extension)| self.root.join(folder).join(format!("{name}.{extension}")))
-    }
-
-    fn record(&self, name: &str) -> PathBuf {
-        self.root.join(RECORDS).join(name)
-    }
-
-    /// The result of `id`, if all its files were made from these very `inputs`.
+    /// The result of `id`, if all its files were made from these very `inputs`, by the last run or by one that was killed.
     pub fn done(&self, id: &str, inputs: &str) -> Option<Submission> {
         let name = file_name(id);
-        let record: Record<Submission> = serde_json::from_slice(&fs::read(self.record(&name)).ok()?).ok()?;
-        let whole =
-            self.parts(&name).iter().map(|path| fs::read(path).ok().map(sum)).eq(record.sums.into_iter().map(Some));
-        (record.inputs == inputs && whole).then_some(record.result)
+        let (parts, record_name) = (parts(&name), record(&name));
+        let committed = |name: &str| fs::read(self.root.join(name)).ok();
+        let parse = |json: Vec<u8>| {
+            let record: Record<Submission> = serde_json::from_slice(&json).ok()?;
+            (record.inputs == inputs && record.sums.len() == parts.len()).then_some(record)
+        };
+        let mut left_over = Vec::new();
+        let record = committed(&record_name).and_then(parse).or_else(|| {
+            left_over.push(&record_name);
+            self.transaction.left_over(&record_name).and_then(parse)
+        })?;
+        for (part, wanted) in parts.iter().zip(&record.sums) {
+            if committed(part).map(sum).as_ref() != Some(wanted) {
+                self.transaction.left_over(part).filter(|content| sum(content) == *wanted)?;
+                left_over.push(part);
+            }
+        }
+        left_over.into_iter().for_each(|name| self.transaction.keep_staged(name));
+        Some(record.result)
     }
 
-    /// Writes one student's files. Without `inputs`, the next run makes them again.
+    /// Stages one student's files. Without `inputs`, the next run makes them again.
     pub fn put(&self, course: &Results, detail: &Detail, inputs: Option<&str>) -> Result<()> {
         let name = file_name(&detail.result.id);
         let json = serde_json::to_string(detail).doing("store a result")? + "\n";
         let contents = [json, html::feedback(course, detail)?, html::staff(course, detail)?];
-        let record = self.record(&name);
-        fs::write(&record, "").writing(&record)?;
-        self.parts(&name).iter().zip(&contents).try_for_each(|(path, content)| update(path, content))?;
-        let Some(inputs) = inputs else { return Ok(()) };
-        let sums = contents.iter().map(sum).collect();
-        let done = Record { inputs: inputs.into(), sums, result: &detail.result };
-        fs::write(&record, serde_json::to_vec(&done).doing("store a result")?).writing(&record)
+        parts(&name).iter().zip(&contents).try_for_each(|(part, content)| self.transaction.update(part, content))?;
+        let done = inputs.map(|inputs| Record {
+            inputs: inputs.into(),
+            sums: contents.iter().map(sum).collect(),
+            result: &detail.result,
+        });
+        let done = done.map(|done| serde_json::to_vec(&done)).transpose().doing("store a result")?;
+        self.transaction.update(&record(&name), done.unwrap_or_default())?;
+        kill_point();
+        Ok(())
     }
 
-    /// Writes the instructor's page and `results.json`, then removes the files of students who are gone.
-    pub fn finish(&self, results: &Results, earlier: Option<&Results>) -> Result<()> {
-        let json = serde_json::to_string_pretty(results).doing("store the results")? + "\n";
-        let (index, record) = (self.root.join("index.html"), self.root.join(STATE).join("index"));
-        let inputs = Key::default().part(PROGRAM).part(&json);
-        let stamp = || inputs.clone().value(&fs::read(&index).ok().map(sum)).finish();
-        if fs::read_to_string(&record).ok() != Some(stamp()) {
-            fs::write(&record, "").writing(&record)?;
-            update(&index, &html::index(results, &|id| read_detail(&self.root, id).ok(), None)?)?;
-            fs::write(&record, stamp()).writing(&record)?;
+    /// Stages what the folder is graded from. With `None`, it forgets what an earlier run noted.
+    pub fn put_origin(&self, origin: Option<&Origin>) -> Result<()> {
+        // JSON cannot hold a path that is not UTF-8. Such a run is forgotten, and the next one warns of lost decisions.
+        match origin.and_then(|origin| serde_json::to_vec_pretty(origin).ok()) {
+            // An open desk notices a new run by this file being new.
+            Some(json) => self.transaction.replace(origin::FILE, json)?,
+            None => self.transaction.remove(origin::FILE),
         }
-        update(&self.root.join("results.json"), &json)?;
-        self.sweep(results, earlier)
+        Ok(())
+    }
+
+    /// Stages the key of the policy that the results follow.
+    pub fn put_policy_key(&self, key: &str) -> Result<()> {
+        self.transaction.update(origin::APPLIED, key)
+    }
+
+    /// Commits all that is staged, together with `results`, the instructor's page, and the removal of students who are gone.
+    pub fn commit(&self, results: &Results, earlier: Option<&Results>) -> Result<()> {
+        let json = serde_json::to_string_pretty(results).doing("store the results")? + "\n";
+        let transaction = &self.transaction;
+        let inputs = Key::default().part(PROGRAM).part(&json);
+        let stamp = || inputs.clone().value(&fs::read(transaction.path(INDEX)).ok().map(sum)).finish();
+        if fs::read_to_string(transaction.path(INDEX_RECORD)).ok() != Some(stamp()) {
+            let detail = |id: &str| read_stored(&transaction.path(&parts(&file_name(id))[0])).ok();
+            transaction.update(INDEX, html::index(results, &detail, None)?)?;
+            transaction.update(INDEX_RECORD, stamp())?;
+        }
+        transaction.update(RESULTS, &json)?;
+        self.remove_stale_files(results, earlier);
+        transaction.commit()
     }
 
     /// Removes only what framegrade wrote: other files may share these folders.
-    fn sweep(&self, results: &Results, earlier: Option<&Results>) -> Result<()> {
+    fn remove_stale_files(&self, results: &Results, earlier: Option<&Results>) {
         let current: HashSet<String> = results.submissions.iter().map(|s| file_name(&s.id)).collect();
         let listed = earlier.into_iter().flat_map(|earlier| &earlier.submissions).map(|s| file_name(&s.id));
         for name in names_in(&self.root.join(RECORDS)).chain(listed).filter(|name| !current.contains(name)) {
-            for path in self.parts(&name).into_iter().chain([self.record(&name)]).filter(|path| path.exists()) {
-                fs::remove_file(&path).writing(&path)?;
-            }
+            parts(&name).iter().chain([&record(&name)]).for_each(|file| self.transaction.remove(file));
         }
-        for folder in PARTS.map(|(folder, _)| self.root.join(folder)).iter().chain([&self.root]) {
+        for folder in PARTS.map(|(folder, _)| self.root.join(folder)).iter().chain([&self.root.join(STATE)]) {
             for draft in names_in(folder).filter(|name| name.starts_with(".draft-")) {
                 let _ = fs::remove_file(folder.join(draft));
             }
         }
-        Ok(())
     }
+}
+
+/// The details and the two pages of the student whose files are called `name`, as paths from the output folder.
+fn parts(name: &str) -> [String; 3] {
+    PARTS.map(|(folder, extension)| format!("{folder}/{name}.{extension}"))
+}
+
+fn record(name: &str) -> String {
+    format!("{RECORDS}/{name}")
 }
 
 impl Drop for Folder {
@@ -190,10 +230,4 @@ fn sum(content: impl AsRef<[u8]>) -> String {
 
 fn names_in(folder: &Path) -> impl Iterator<Item = String> + use<> {
     fs::read_dir(folder).into_iter().flatten().flatten().filter_map(|entry| entry.file_name().into_string().ok())
-}
-
-/// Writes `content`, unless the file holds it already.
-fn update(path: &Path, content: &str) -> Result<()> {
-    let same = fs::read(path).is_ok_and(|old| old == content.as_bytes());
-    if same { Ok(()) } else { saved::write(path, content) }
 }

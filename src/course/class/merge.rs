@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::folder::{Folder, Holds, PROGRAM};
-use super::{Origin, Outcome, Progress, read_detail, read_results};
+use super::origin::applied_policy;
+use super::{Origin, Outcome, Progress, ReadLock, read_detail, read_results};
 use crate::course::intake::Entry;
 use crate::course::policy;
 use crate::model::results::{Results, Shard, Submission};
@@ -26,6 +27,7 @@ struct Part<'a> {
     dir: &'a Path,
     shard: Shard,
     results: Results,
+    _reading: ReadLock,
 }
 
 /// Writes to `out` what one run over the whole class would have. Nothing is written unless the shards fit together.
@@ -50,9 +52,9 @@ pub fn merge(dirs: &[PathBuf], out: &Path, tell: &(dyn Fn(Progress) + Sync)) -> 
     })?;
     results.submissions = students.into_iter().map(|(_, submission)| submission.clone()).collect();
     super::attempts::correct_ignored(&mut results);
-    Origin::inherit(first.dir, out)?;
-    folder.finish(&results, earlier.as_ref())?;
-    super::origin::note_applied(out, first.key(1).unwrap_or(""))?;
+    folder.put_origin(Origin::merged(first.dir, out)?.as_ref())?;
+    folder.put_policy_key(applied_policy(first.dir).as_deref().or(first.key(1)).unwrap_or(""))?;
+    folder.commit(&results, earlier.as_ref())?;
     let idle = |at: usize| parts.iter().all(|part| part.shard.idle_rulings.get(at).is_some_and(Option::is_some));
     let idle = first.shard.idle_rulings.iter().enumerate().filter(|(at, _)| idle(*at)).flat_map(|(_, said)| said);
     let warnings: BTreeSet<&String> = parts.iter().flat_map(|part| &part.shard.warnings).chain(idle).collect();
@@ -61,6 +63,7 @@ pub fn merge(dirs: &[PathBuf], out: &Path, tell: &(dyn Fn(Progress) + Sync)) -> 
 
 impl<'a> Part<'a> {
     fn read(dir: &'a Path, out: &Path) -> Result<Self> {
+        let _reading = ReadLock::on(dir)?;
         let results = read_results(dir)?;
         if fs::canonicalize(dir).ok() == fs::canonicalize(out).ok() {
             let message = format!("{} is both a shard and the output folder", dir.display());
@@ -70,7 +73,7 @@ impl<'a> Part<'a> {
             Error::input(format!("{} holds a whole class, not a shard", dir.display()))
                 .help("name only folders that `grade --shard I/N` wrote")
         })?;
-        Ok(Self { dir, shard, results })
+        Ok(Self { dir, shard, results, _reading })
     }
 
     /// One of the parts of [`class_key`].

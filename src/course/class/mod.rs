@@ -5,18 +5,24 @@ mod book;
 mod folder;
 mod merge;
 mod origin;
+mod outdated;
 mod read;
 mod run;
 mod student;
+mod transaction;
 
 use std::path::{Path, PathBuf};
 
 pub(crate) use book::{Book, Standing};
 pub use merge::merge;
-pub use origin::{Origin, policy_of, unapplied};
+pub use origin::{Origin, policy_of};
+pub(crate) use outdated::{changes, course_change};
+pub(crate) use read::folder_of;
 pub use read::{read_detail, read_results};
 pub use run::grade;
+pub(crate) use transaction::ReadLock;
 
+use crate::course::intake::Entry;
 use crate::course::policy::{Patched, Policy};
 use crate::grade::Grader;
 use crate::model::results::{Detail, FORMAT, Results, Submission};
@@ -44,6 +50,14 @@ pub struct Request {
     pub preview: bool,
     /// Go on even if programs could read the answers.
     pub unconfined: bool,
+}
+
+impl Request {
+    /// Those of a class's `entries` that belong to this request's shard, or all of them.
+    fn own_part<'a>(&self, entries: &'a [Entry]) -> Vec<&'a Entry> {
+        let (index, count) = self.shard.unwrap_or((1, 1));
+        entries.iter().skip(index - 1).step_by(count).collect()
+    }
 }
 
 /// What a run reports while it works.
@@ -89,7 +103,7 @@ pub fn write_one(grader: &Grader, detail: &Detail, dir: &Path) -> Result<()> {
     Policy::default().apply_to(&mut detail, Patched::No, &open);
     folder.put(&results, &detail, None)?;
     results.submissions.push(detail.result);
-    folder.finish(&results, earlier.as_ref())
+    folder.commit(&results, earlier.as_ref())
 }
 
 /// Results without submissions.

@@ -1,6 +1,7 @@
 //! What an output folder was graded from. It remembers that, so that a later run drops no policy and no roster.
 
 use std::fs;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -8,16 +9,16 @@ use serde::{Deserialize, Serialize};
 
 use super::Request;
 use super::read::read_stored;
+use super::transaction::ReadLock;
 use crate::course::policy;
 use crate::grade::Grader;
 use crate::load;
 use crate::model::results::FORMAT;
-use crate::support::error::{Context, Error, Result};
-use crate::support::saved;
+use crate::support::error::{Error, Result};
 
-const FILE: &str = ".framegrade/origin.json";
+pub(super) const FILE: &str = ".framegrade/origin.json";
 /// Holds the key of the policy that the results follow. The desk writes it too.
-const APPLIED: &str = ".framegrade/applied";
+pub(super) const APPLIED: &str = ".framegrade/applied";
 
 /// The inputs of a folder's last run. Paths are absolute.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -37,6 +38,9 @@ pub struct Origin {
     scores_only: bool,
     /// The policy's [`policy::Policy::runs_key`].
     pub runs_key: String,
+    /// See [`super::outdated::assignment_files_key`]. Version 0.1.0 did not store it.
+    #[serde(default)]
+    pub(super) assignment_files_key: Option<String>,
 }
 
 /// `path` from the root, without `..`. A link at its end stays a link.
@@ -47,7 +51,7 @@ fn whole(path: &Path) -> PathBuf {
 }
 
 impl Origin {
-    pub(super) fn of(grader: &Grader, request: &Request, runs_key: String) -> Self {
+    pub(super) fn of(grader: &Grader, request: &Request, runs_key: String, assignment_files_key: String) -> Self {
         let (assignment, out) = (&grader.assignment, whole(&request.out));
         Self {
             format: FORMAT,
@@ -59,12 +63,14 @@ impl Origin {
             unconfined: request.unconfined,
             scores_only: !grader.diagnoses,
             runs_key,
+            assignment_files_key: Some(assignment_files_key),
             out,
         }
     }
 
     /// What `dir` remembers. If it has moved, so have the inputs that are found in their old place relative to it.
     pub fn read(dir: &Path) -> Result<Option<Self>> {
+        let _reading = ReadLock::on(dir)?;
         if !dir.join(FILE).exists() {
             return Ok(None);
         }
@@ -92,26 +98,19 @@ impl Origin {
         })
     }
 
-    /// When the last run on `dir` finished.
-    pub(super) fn time(dir: &Path) -> Option<SystemTime> {
-        fs::metadata(dir.join(FILE)).and_then(|about| about.modified()).ok()
+    /// Changes each time that a run commits to `dir`.
+    pub(super) fn version(dir: &Path) -> Option<(SystemTime, u64)> {
+        let about = fs::metadata(dir.join(FILE)).ok()?;
+        Some((about.modified().ok()?, about.ino()))
     }
 
-    pub(super) fn write(&self, dir: &Path) -> Result<()> {
-        // JSON cannot hold a path that is not UTF-8. Such a run is forgotten, and the next one warns of lost decisions.
-        match serde_json::to_vec_pretty(self) {
-            Ok(json) => saved::write(&dir.join(FILE), json),
-            Err(_) => saved::write(&dir.join(FILE), "").and_then(|()| fs::remove_file(dir.join(FILE)).writing(dir)),
-        }
-    }
-
-    /// Lets `out` remember for the whole class what the folder `shard` does for its part.
-    pub(super) fn inherit(shard: &Path, out: &Path) -> Result<()> {
-        let Some(origin) = Self::read(shard)? else { return Ok(()) };
+    /// The origin of the whole class in `out`, from that of its part in the folder `shard`.
+    pub(super) fn merged(shard: &Path, out: &Path) -> Result<Option<Self>> {
+        let Some(origin) = Self::read(shard)? else { return Ok(None) };
         let used = whole(&policy_of(shard)?);
         let has_own = policy::key_on_disk(&out.join(policy::FILE_NAME))?.is_some();
         let has_any = [&used, &used.with_file_name(policy::SHEET_NAME)].iter().any(|path| path.exists());
-        Self { out: whole(out), policy: (has_any && !has_own).then_some(used), shard: None, ..origin }.write(out)
+        Ok(Some(Self { out: whole(out), policy: (has_any && !has_own).then_some(used), shard: None, ..origin }))
     }
 
     /// A grader like that of the run.
@@ -131,16 +130,9 @@ pub fn policy_of(dir: &Path) -> Result<PathBuf> {
     Ok(Origin::read(dir)?.and_then(|origin| origin.policy).unwrap_or_else(|| dir.join(policy::FILE_NAME)))
 }
 
-pub(super) fn note_applied(dir: &Path, policy_key: &str) -> Result<()> {
-    saved::write(&dir.join(APPLIED), policy_key)
-}
-
-/// A warning if the policy of `dir` has changed since its results were written.
-pub fn unapplied(dir: &Path) -> Option<String> {
-    let (applied, path) = (fs::read_to_string(dir.join(APPLIED)).ok()?, policy_of(dir).ok()?);
-    let (path_shown, dir) = (path.display(), crate::support::escape::shell(&dir.display().to_string()));
-    (!policy::key_on_disk(&path).is_ok_and(|key| key.is_none_or(|key| key == applied)))
-        .then(|| format!("These scores lack what has since changed in {path_shown}; run `framegrade regrade {dir}`."))
+/// The key of the policy that the results in `dir` follow, if that is known.
+pub(super) fn applied_policy(dir: &Path) -> Option<String> {
+    fs::read_to_string(dir.join(APPLIED)).ok().filter(|key| !key.is_empty())
 }
 
 /// `request`, with the policy and the roster that its folder remembers where it names none, and a line on each.

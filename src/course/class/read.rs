@@ -5,12 +5,19 @@ use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 
+use super::transaction::ReadLock;
 use crate::model::results::file_name;
 use crate::model::results::{Detail, FORMAT, Results};
 use crate::support::error::{Context, Error, Result};
 
+/// The output folder that `path` names: the folder itself, or the `results.json` in it.
+pub(crate) fn folder_of(path: &Path) -> &Path {
+    if path.is_file() { path.parent().filter(|folder| folder.is_dir()).unwrap_or(Path::new(".")) } else { path }
+}
+
 /// The results in the output folder `dir`. The path of `results.json` itself is accepted too.
 pub fn read_results(dir: &Path) -> Result<Results> {
+    let _reading = ReadLock::on(dir)?;
     let path = if dir.is_file() { dir.to_owned() } else { dir.join("results.json") };
     if !path.exists() {
         return Err(Error::input(format!("{} holds no results.json", dir.display()))
@@ -25,8 +32,7 @@ pub fn read_detail(dir: &Path, id: &str) -> Result<Detail> {
 }
 
 pub(super) fn detail_path(dir: &Path, id: &str) -> Result<PathBuf> {
-    let dir = if dir.is_file() { dir.parent().unwrap_or(dir) } else { dir };
-    let path = dir.join("details").join(format!("{}.json", file_name(id)));
+    let path = folder_of(dir).join("details").join(format!("{}.json", file_name(id)));
     if !path.exists() {
         return Err(Error::input(format!("{}, the details of `{id}`, is missing", path.display()))
             .help("run `framegrade grade` again to write it"));

@@ -14,27 +14,52 @@ use crate::course::handed::Given;
 use crate::course::intake::{self, Entry};
 use crate::course::policy::{self, Course, Policy};
 use crate::grade::Grader;
-use crate::model::results::{Results, Shard, Status, Submission};
+use crate::model::results::{Ignored, Missing, Results, Shard, Status, Submission};
 use crate::support::error::{Context, Error, Result};
 use crate::support::files::Key;
 use crate::support::sync::lock;
 
-/// Grades a class. Each student's files are written as they finish, so a run that is stopped resumes.
-pub fn grade(grader: &Grader, request: &Request, tell: &(dyn Fn(Progress) + Sync)) -> Result<Outcome> {
-    let (request, recalled) = origin::recall(request)?;
-    let request = &request;
+/// A class as its download, its roster and the work that its policy adds give it.
+pub(super) struct ListedClass {
+    pub entries: Vec<Entry>,
+    pub missing: Vec<Missing>,
+    ignored: Vec<Ignored>,
+    /// About submissions that do not match the roster.
+    warnings: Vec<String>,
+    policy_path: PathBuf,
+}
+
+/// Lists the class of `request`. No submission is read yet.
+pub(super) fn list_class(request: &Request) -> Result<ListedClass> {
     let policy_path = policy_path(request)?;
     let mut class = intake::class_without(&request.class, &own_files(request, &policy_path)?)?;
-    let mut results = heading(grader);
-    let (missing, unmatched) =
+    let (missing, warnings) =
         policy::enrol(&policy_path, request.draft.as_deref(), request.roster.as_deref(), &mut class)?;
-    (results.missing, results.ignored) = (missing, class.ignored);
+    Ok(ListedClass { entries: class.entries, missing, ignored: class.ignored, warnings, policy_path })
+}
+
+/// Grades a class. The scores are committed as soon as all are known, and again once lines and repairs are found.
+///
+/// Each student's files are staged as they finish, so a run that is stopped resumes.
+pub fn grade(grader: &Grader, request: &Request, tell: &(dyn Fn(Progress) + Sync)) -> Result<Outcome> {
+    let mut results = heading(grader);
+    let assignment_files_key = super::outdated::assignment_files_key(&grader.assignment)?;
+    let open = || Folder::open(&request.out, &grader.assignment.name, Holds::Class, tell);
+    // A run that holds the folder may change its policy or its roster, so wait for it before recalling them.
+    // A new folder is made only once the request is known to be sound.
+    let opened = (!request.preview && folder::holds_a_class(&request.out)).then(open).transpose()?;
+    let (request, recalled) = origin::recall(request)?;
+    let request = &request;
+    let class = list_class(request)?;
+    let policy_path = class.policy_path;
+    (results.missing, results.ignored) = (class.missing, class.ignored);
     check_confinement(grader, request)?;
 
-    let (folder, earlier) = match request.preview {
-        true => (None, folder::earlier(&request.out, &results.assignment)?),
-        false => Folder::open(&request.out, &results.assignment, Holds::Class, tell)
-            .map(|(f, earlier)| (Some(f), earlier))?,
+    let (folder, earlier) = if request.preview {
+        (None, folder::earlier(&request.out, &results.assignment)?)
+    } else {
+        let (folder, earlier) = opened.map_or_else(open, Ok)?;
+        (Some(folder), earlier)
     };
     if request.shard.is_some() && earlier.as_ref().is_some_and(|earlier| earlier.shard.is_none()) {
         return Err(Error::input(format!(
@@ -49,8 +74,24 @@ pub fn grade(grader: &Grader, request: &Request, tell: &(dyn Fn(Progress) + Sync
     policy.apply_to_class(&mut results);
     let now = jiff::Timestamp::now();
     policy.release(&mut results.rubric, now);
-    let (index, count) = request.shard.unwrap_or((1, 1));
-    let entries: Vec<&Entry> = class.entries.iter().skip(index - 1).step_by(count).collect();
+    let entries = request.own_part(&class.entries);
+    let origin = Origin::of(grader, request, policy.runs_key(now), assignment_files_key);
+    let policy_key = policy.own_key.clone();
+    let commit = |results: &Results| {
+        let Some(folder) = &folder else { return Ok(()) };
+        folder.put_origin(Some(&origin))?;
+        folder.put_policy_key(&policy_key)?;
+        folder.commit(results, earlier.as_ref())
+    };
+    let commit_scores = |submissions: Vec<Submission>| {
+        // A shard is of no use until it is merged, so it commits only when all is done.
+        if request.shard.is_some() {
+            return Ok(());
+        }
+        let mut results = Results { submissions, ..results.clone() };
+        super::attempts::correct_ignored(&mut results);
+        commit(&results)
+    };
 
     let run = Grading {
         grader,
@@ -58,31 +99,28 @@ pub fn grade(grader: &Grader, request: &Request, tell: &(dyn Fn(Progress) + Sync
         course: &results,
         folder: folder.as_ref(),
         earlier: earlier.as_ref(),
+        commit_scores: &commit_scores,
         tell,
-        is_whole: request.shard.is_none(),
     };
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(request.jobs.unwrap_or_else(|| grader.sandbox.busy_jobs()))
         .build()
         .doing("start threads")?;
     let mut warnings =
-        Vec::from_iter(students_copy(grader).into_iter().chain(unmatched).chain(policy.warnings(&class.entries)));
+        Vec::from_iter(students_copy(grader).into_iter().chain(class.warnings).chain(policy.warnings(&class.entries)));
     results.submissions = pool.install(|| run.all(&entries, &mut policy, &mut warnings))?;
     warnings.extend(policy.unread_warnings(&request.out, &results.rubric));
     warnings.extend(earlier.as_ref().and_then(|earlier| lost_decisions(earlier, &policy_path, request)));
     let idle_rulings = policy.idle_rulings(&results.submissions);
-    if request.shard.is_some() {
+    if let Some((index, count)) = request.shard {
         let class_key = merge::class_key(&class.entries, &results, &policy.key);
         results.shard = Some(Shard { index, count, class_key, warnings: warnings.clone(), idle_rulings });
     } else {
         warnings.extend(idle_rulings.into_iter().flatten());
         super::attempts::correct_ignored(&mut results);
     }
-    if let Some(folder) = folder {
-        Origin::of(grader, request, policy.runs_key(now)).write(&request.out)?;
-        folder.finish(&results, earlier.as_ref())?;
-        origin::note_applied(&request.out, &policy.key)?;
-    }
+    commit(&results)?;
+    drop(folder);
     warnings.extend(grader.cache.trim().err().map(|error| error.to_string()));
     Ok(Outcome { results, earlier, warnings, recalled })
 }
@@ -177,8 +215,8 @@ struct Grading<'a> {
     /// `None` in a preview.
     folder: Option<&'a Folder>,
     earlier: Option<&'a Results>,
-    /// It is no shard, so its scores can be written before lines and repairs are looked for.
-    is_whole: bool,
+    /// Called with all results, before lines and repairs are looked for.
+    commit_scores: &'a (dyn Fn(Vec<Submission>) -> Result<()> + Sync),
     tell: &'a (dyn Fn(Progress) + Sync),
 }
 
@@ -249,10 +287,7 @@ impl Grading<'_> {
         warnings.extend(lock(&generous).take());
         let undiagnosed = std::mem::take(&mut *lock(&undiagnosed));
         if !undiagnosed.is_empty() {
-            if let Some(folder) = self.folder.filter(|_| self.is_whole) {
-                let submissions = results.iter().flatten().cloned().collect();
-                folder.finish(&Results { submissions, ..self.course.clone() }, self.earlier)?;
-            }
+            (self.commit_scores)(results.iter().flatten().cloned().collect())?;
             (self.tell)(Progress::Diagnosing(undiagnosed.len()));
             let marker = Marker { diagnoses: true, ..marker };
             let diagnosed = undiagnosed.into_par_iter().with_max_len(1).map(|at| grade_by(&marker, at));

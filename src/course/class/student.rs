@@ -91,16 +91,17 @@ impl Marker<'_> {
     }
 
     fn take(&self, entry: &Entry) -> Result<Taken> {
-        let Opened { files, notes } = entry.open(&self.grader.assignment.build.expected_names())?;
+        let opened = entry.open(&self.grader.assignment.build.expected_names())?;
+        let files_key = opened.files_key();
+        let Opened { files, notes } = opened;
         let (handed, mut renames) = (files.clone().unwrap_or_default(), Renames::default());
-        let (files_key, files, patched) = match files {
+        let (files, patched) = match files {
             Ok(files) => {
-                let key = Key::default().files(&files).finish();
                 let (mut files, patched) = self.policy.patch(&entry.id, files);
                 renames = Renames::make(&mut files, &self.grader.assignment, self.policy.misnamed_cost());
-                (key, Ok(files), patched)
+                (Ok(files), patched)
             }
-            Err(reason) => (Key::default().part(&reason).finish(), Err(reason), Patched::No),
+            Err(reason) => (Err(reason), Patched::No),
         };
         let key = Key::default().part(PROGRAM).value(&self.policy.dialect(&entry.id));
         let automatic = match &files {

@@ -120,6 +120,7 @@ impl Exported {
 pub fn export(dirs: &[PathBuf], format: Format, options: &Options) -> Result<Exported> {
     check_options(format, options)?;
     dirs.iter().try_for_each(|dir| keep_stored(dir, options))?;
+    let _reading: Vec<class::ReadLock> = dirs.iter().map(|dir| class::ReadLock::on(dir)).collect::<Result<_>>()?;
     match dirs {
         [dir, earlier @ ..] if format == Format::Similarity => lab(dir, earlier, format, options),
         [dir] if format != Format::Page && options.course.is_none() => lab(dir, &[], format, options),
@@ -148,12 +149,13 @@ fn lab(dir: &Path, earlier: &[PathBuf], format: Format, options: &Options) -> Re
     results.submissions.extend(results.missing.iter().filter(has_row).map(Missing::row));
     let everyone = results.submissions.clone();
     let results = chosen(results, options.id.as_deref())?;
-    let dir = if dir.is_file() { dir.parent().unwrap_or(dir) } else { dir };
+    let dir = class::folder_of(dir);
     let exporting = Exporting { dir, results: &results, everyone: &everyone, options };
     let mut remarks =
         if matches!(format, Format::Similarity | Format::ByHand) { Vec::new() } else { exporting.held_back() };
     remarks.extend((format == Format::Csv || format.is_sheet()).then(|| exporting.late_days()).flatten());
-    remarks.extend(class::unapplied(dir));
+    remarks.extend(class::changes(dir, &results, options.id.as_deref()));
+    remarks.extend(class::course_change(dir, &results));
     if let Some(shard) = &results.shard {
         remarks.push(format!("This is only shard {} of {}; `framegrade merge` joins them.", shard.index, shard.count));
     }

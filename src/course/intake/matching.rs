@@ -9,6 +9,7 @@ use super::people::Person;
 use crate::model::results::Student;
 use class::Class;
 use index::Index;
+pub(crate) use index::name_keys;
 
 /// A submission's id, and what else is known of who handed it in.
 pub(crate) type Handed<'a> = (&'a str, &'a Student);

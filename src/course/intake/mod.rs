@@ -17,12 +17,12 @@ pub mod table;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use names::is_source;
+pub(crate) use names::{is_source, person_key};
 pub use roster::{Roster, roster};
 
 use crate::model::results::{Ignored, Student};
 use crate::support::error::{Error, Result};
-use crate::support::files::Files;
+use crate::support::files::{Files, Key};
 use node::Node;
 
 /// The files of one submission.
@@ -32,6 +32,16 @@ pub struct Opened {
     pub files: std::result::Result<Files, String>,
     /// What was unpacked, renamed or left out.
     pub notes: Vec<String>,
+}
+
+impl Opened {
+    /// Changes whenever the files that were handed in change.
+    pub(crate) fn files_key(&self) -> String {
+        match &self.files {
+            Ok(files) => Key::default().files(files).finish(),
+            Err(reason) => Key::default().part(reason).finish(),
+        }
+    }
 }
 
 /// Who handed in, and what else the download holds.

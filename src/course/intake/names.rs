@@ -73,7 +73,7 @@ pub(super) fn stem(name: &str) -> &str {
 }
 
 /// A person's name in a form that ignores accents, letter case, punctuation and the order of its words.
-pub(super) fn person_key(name: &str) -> String {
+pub(crate) fn person_key(name: &str) -> String {
     let plain: String =
         name.nfkd().filter(|&c| !is_combining_mark(c) && !"'’`".contains(c)).flat_map(char::to_lowercase).collect();
     let mut words: Vec<&str> = plain.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();

@@ -5,7 +5,7 @@ use super::table::{Row, Table, title_key};
 use crate::model::results::Student;
 
 /// Titles of columns that identify a student. The first one present gives their id on the roster.
-const IDS: [&str; 18] = [
+pub(crate) const IDS: [&str; 18] = [
     "Identifier",
     "Username",
     "SID",
@@ -27,10 +27,10 @@ const IDS: [&str; 18] = [
 ];
 /// The column in which the instructor says under which id someone's work is in the download.
 pub(crate) const DOWNLOAD_ID: &str = "Download ID";
-const EMAILS: [&str; 3] = ["Email", "Email address", "Mail"];
-const NAMES: [&str; 4] = ["Full name", "Student name", "Name", "Student"];
-const FIRST_NAMES: [&str; 2] = ["First name", "Given name"];
-const LAST_NAMES: [&str; 3] = ["Last name", "Surname", "Family name"];
+pub(crate) const EMAILS: [&str; 3] = ["Email", "Email address", "Mail"];
+pub(crate) const NAMES: [&str; 4] = ["Full name", "Student name", "Name", "Student"];
+pub(crate) const FIRST_NAMES: [&str; 2] = ["First name", "Given name"];
+pub(crate) const LAST_NAMES: [&str; 3] = ["Last name", "Surname", "Family name"];
 /// Roles of those who hand nothing in.
 const STAFF: [&str; 6] = ["teacher", "instructor", "ta", "hta", "teachingassistant", "observer"];
 

@@ -92,7 +92,14 @@ impl Roster {
             (!ids.is_empty()).then(|| format!("{what}: {}", first_few(&ids, 20)))
         };
         let settle = format!("to settle it, give the roster a column titled `{DOWNLOAD_ID}`");
+        // Someone who handed in nothing has no such submission either, so this is told only if one is left over.
+        let has_left_over = matching.owners(class.entries.len()).iter().any(Vec::is_empty);
+        let absent = self.0.iter().zip(&matching.of_person).filter(|(_, found)| has_left_over && found.is_none());
+        let given = absent.flat_map(|(person, _)| &person.ids).filter(|id| id.sort == Sort::Download);
+        let given: Vec<String> = given.map(|id| escape::line(&id.text)).collect();
         let warnings = [
+            (!given.is_empty())
+                .then(|| format!("no submission was found by the roster's `{DOWNLOAD_ID}`: {}", first_few(&given, 20))),
             warning(&format!("could not be matched to one student on the roster ({settle})"), &matching.doubtful),
             (missing.len() == self.0.len()).then(|| format!("no submission was found on the roster ({settle})")),
             warning("someone else's ids on the roster, which in a policy mean the download's", &clashes),

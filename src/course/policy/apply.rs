@@ -125,9 +125,9 @@ impl Policy {
         adjusting.result.notes.extend(terms.extension.as_ref().map(|extension| self.describe(extension)));
         match late.judge(&adjusting.result.student, &terms) {
             Lateness::OnTime => {}
-            Lateness::Late(seconds, why) => {
-                adjusting.result.late_days = late.refunds(seconds, adjusting.score(None), maximum);
-                adjusting.take("late", late.cost(seconds, adjusting.score(None), maximum), why)
+            Lateness::Late(overdue, why) => {
+                adjusting.result.late_days = late.refunds(overdue.as_ref(), adjusting.score(None), maximum);
+                adjusting.take("late", late.cost(overdue.as_ref(), adjusting.score(None), maximum), why)
             }
             Lateness::Unknown(why) => adjusting.doubts.push(why.into()),
         }

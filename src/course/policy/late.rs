@@ -5,12 +5,11 @@ use jiff::tz::TimeZone;
 
 use super::amount::Amount;
 use super::file::{Base, Period};
-use super::time::{self, Moment};
+use super::time::{self, Deadline, Moment};
 use super::{Personal, Policy};
 use crate::model::points::Points;
 use crate::model::results::Student;
 
-const DAY: i64 = 86_400;
 /// The most late days that one lab can take.
 const MOST_LATE_DAYS: i64 = 60;
 
@@ -37,6 +36,8 @@ pub(super) struct Extension {
 /// What holds for one attempt of one student.
 pub(super) struct Terms {
     pub extension: Option<Extension>,
+    /// `None` if it is waived.
+    deadline: Option<Deadline>,
     handed_in: Option<Timestamp>,
 }
 
@@ -44,52 +45,75 @@ impl Policy {
     /// Of an extension and an accommodation, the longer counts. A time in the policy is that of the last attempt.
     pub(super) fn terms(&self, id: &str, student: &Student, personal: Option<&Personal>, is_last: bool) -> Terms {
         let days = self.accommodations.iter().filter(|more| more.is_for(id, student)).map(|more| more.days).max();
-        let standing = self
-            .late
-            .as_ref()
-            .zip(days)
-            .map(|(late, days)| Extension { until: Some(late.after(days)), comment: String::new() });
-        let both = standing.into_iter().chain(personal.and_then(|own| own.extension.clone()));
-        let extension = both.max_by_key(|extension| extension.until.unwrap_or(Timestamp::MAX));
-        Terms { extension, handed_in: personal.and_then(|own| own.handed_in).filter(|_| is_last) }
+        let extension = personal.and_then(|own| own.extension.clone());
+        let handed_in = personal.and_then(|own| own.handed_in).filter(|_| is_last);
+        let Some(late) = &self.late else { return Terms { extension, deadline: None, handed_in } };
+        let usual = late.due(days.unwrap_or(0));
+        let is_longer = |own: &Extension| days.is_none() || own.until.is_none_or(|until| until >= usual.at);
+        match extension.filter(is_longer) {
+            Some(own) => {
+                let deadline = own.until.map(|until| Deadline::new(until, late.zone.as_ref()));
+                Terms { extension: Some(own), deadline, handed_in }
+            }
+            None => {
+                let extension = days.map(|_| Extension { until: Some(usual.at), comment: String::new() });
+                Terms { extension, deadline: Some(usual), handed_in }
+            }
+        }
     }
 }
 
 pub(super) enum Lateness {
     OnTime,
-    /// By so many seconds, if that is known, with the sentence that says so.
-    Late(Option<i64>, String),
+    /// With the times, if they are known, and the sentence that says so.
+    Late(Option<Overdue>, String),
     /// The download does not say enough; why.
     Unknown(&'static str),
 }
 
+/// A deadline, and the later time at which the work came.
+pub(super) struct Overdue {
+    deadline: Deadline,
+    handed_in: Timestamp,
+}
+
+impl Overdue {
+    fn seconds(&self) -> i64 {
+        self.handed_in.as_second() - self.deadline.at.as_second()
+    }
+
+    fn days_begun(&self) -> i64 {
+        let (days, seconds) = self.deadline.days_until(self.handed_in);
+        days + i64::from(seconds > 0)
+    }
+}
+
 impl Late {
-    /// The deadline so many days later, by the same clock.
-    pub fn after(&self, days: u16) -> Timestamp {
-        let seconds = i64::from(days) * DAY;
-        let zone = self.zone.clone().unwrap_or(TimeZone::UTC);
-        let moved = Timestamp::from_second(self.deadline.as_second() + seconds).unwrap_or(Timestamp::MAX);
-        let shift = zone.to_offset(self.deadline).seconds() - zone.to_offset(moved).seconds();
-        Timestamp::from_second(moved.as_second() + i64::from(shift)).unwrap_or(moved)
+    /// The deadline of someone who has so many more `days`.
+    pub fn due(&self, days: u16) -> Deadline {
+        Deadline::new(self.deadline, self.zone.as_ref()).later_by(days.into())
+    }
+
+    /// `None` if work that came at `handed_in` is on time.
+    fn overdue(&self, deadline: Deadline, handed_in: Timestamp) -> Option<Overdue> {
+        Some(Overdue { deadline, handed_in }).filter(|overdue| overdue.seconds() > self.grace_seconds)
     }
 
     pub fn judge(&self, student: &Student, terms: &Terms) -> Lateness {
-        let deadline = match &terms.extension {
-            Some(Extension { until: None, .. }) => return Lateness::OnTime,
-            Some(Extension { until: Some(until), .. }) => *until,
-            None => self.deadline,
-        };
+        let Some(deadline) = &terms.deadline else { return Lateness::OnTime };
         let zone = self.zone.as_ref();
         let local = student.submitted_local.and_then(|time| Moment::Local(time, 0).hand_in_time_in(zone));
         let Some(handed_in) = terms.handed_in.or(student.submitted).or(local) else {
             return self.judge_without_time(student, terms);
         };
-        let seconds = handed_in.as_second() - deadline.as_second();
-        if seconds <= self.grace_seconds {
-            return Lateness::OnTime;
-        }
-        let (at, due) = (time::show(handed_in, zone), time::show(deadline, zone));
-        Lateness::Late(Some(seconds), format!("Handed in {at}, {} after the deadline of {due}.", time::span(seconds)))
+        let Some(overdue) = self.overdue(deadline.clone(), handed_in) else { return Lateness::OnTime };
+        // The sentence counts as the penalty does. The two ways differ by an hour where the clocks change.
+        let (days, seconds) = match self.per {
+            Period::Hour => (overdue.seconds() / 86_400, overdue.seconds() % 86_400),
+            Period::Day | Period::Submission => deadline.days_until(handed_in),
+        };
+        let (at, due, span) = (time::show(handed_in, zone), time::show(deadline.at, zone), time::span(days, seconds));
+        Lateness::Late(Some(overdue), format!("Handed in {at}, {span} after the deadline of {due}."))
     }
 
     fn judge_without_time(&self, student: &Student, terms: &Terms) -> Lateness {
@@ -104,24 +128,24 @@ impl Late {
     }
 
     /// What one late day would give back, what two would, and so on until the work is on time.
-    pub fn refunds(&self, seconds: Option<i64>, score: Points, maximum: Points) -> Vec<Points> {
-        let cost = |seconds: i64| {
-            if seconds > self.grace_seconds {
-                self.cost(Some(seconds), score, maximum).min(score)
-            } else {
-                Points::ZERO
-            }
+    pub fn refunds(&self, overdue: Option<&Overdue>, score: Points, maximum: Points) -> Vec<Points> {
+        let Some(overdue) = overdue else { return Vec::new() };
+        let cost_after = |days: i64| {
+            let left = self.overdue(overdue.deadline.later_by(days), overdue.handed_in);
+            left.map_or(Points::ZERO, |left| self.cost(Some(&left), score, maximum).min(score))
         };
-        let Some(seconds) = seconds.filter(|&seconds| cost(seconds) > Points::ZERO) else { return Vec::new() };
-        let days = ((seconds + DAY - 1) / DAY).min(MOST_LATE_DAYS);
-        (1..=days).map(|days| cost(seconds) - cost(seconds - days * DAY)).collect()
+        let whole = cost_after(0);
+        if whole == Points::ZERO {
+            return Vec::new();
+        }
+        (1..=overdue.days_begun().min(MOST_LATE_DAYS)).map(|days| whole - cost_after(days)).collect()
     }
 
-    /// What being so many `seconds` late takes from `score`.
-    pub fn cost(&self, seconds: Option<i64>, score: Points, maximum: Points) -> Points {
-        let periods = match (self.per, seconds) {
-            (Period::Day, Some(seconds)) => (seconds + DAY - 1) / DAY,
-            (Period::Hour, Some(seconds)) => (seconds + 3599) / 3600,
+    /// What being late takes from `score`. Without times, the penalty is taken once.
+    pub fn cost(&self, overdue: Option<&Overdue>, score: Points, maximum: Points) -> Points {
+        let periods = match (self.per, overdue) {
+            (Period::Day, Some(overdue)) => overdue.days_begun(),
+            (Period::Hour, Some(overdue)) => (overdue.seconds() + 3599) / 3600,
             _ => 1,
         };
         let base = match self.percent_of {

@@ -1,6 +1,6 @@
 //! Reads a policy and checks it against the class and the rubric. A mistake is shown at its line.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use toml::Spanned;
@@ -22,10 +22,8 @@ pub(crate) struct Course<'a> {
     pub rubric: &'a [RubricItem],
     /// The ids of submissions by what else a student goes by: their id on the roster, their address, their folder's name.
     pub aliases: HashMap<&'a str, &'a str>,
-    /// Who handed in.
-    pub present: BTreeSet<&'a str>,
-    /// Who is on the roster and did not.
-    pub absent: BTreeSet<&'a str>,
+    /// Those who handed in, and those on the roster who did not, by id.
+    pub students: BTreeMap<&'a str, &'a Student>,
     /// The download gives times without a zone.
     pub local_times: bool,
     pub check_dialect: &'a dyn Fn(&toml::Table) -> Result<()>,
@@ -51,13 +49,17 @@ impl<'a> Course<'a> {
             assignment: &heading.assignment,
             rubric: &heading.rubric,
             aliases: aliases.into_iter().filter_map(|(alias, id)| Some((alias, id?))).collect(),
-            present: class.clone().map(|(id, _)| id).collect(),
-            absent: heading.missing.iter().map(|student| student.called()).collect(),
+            students: heading.missing.iter().map(|one| (one.called(), &one.student)).chain(class.clone()).collect(),
             local_times: class
                 .into_iter()
                 .any(|(_, student)| student.submitted.is_none() && student.submitted_local.is_some()),
             check_dialect,
         }
+    }
+
+    /// The id of the student whom a policy calls `written`.
+    pub fn id_of(&self, written: &str) -> Option<&'a str> {
+        self.students.get_key_value(written).map(|(id, _)| id).or_else(|| self.aliases.get(written)).copied()
     }
 }
 
@@ -73,6 +75,7 @@ impl Policy {
         let (file, shared) = (&sources.file, sources.shared.as_ref());
         let policy = Self {
             key: sources.key(),
+            own_key: sources.own_key(),
             seen_path,
             attempt: file.attempt.or(shared.and_then(|shared| shared.attempt)).unwrap_or_default(),
             missing: file.missing.or(shared.and_then(|shared| shared.missing)).unwrap_or_default(),
@@ -82,6 +85,10 @@ impl Policy {
             ..Self::default()
         };
         let mut loader = Loader { course, policy, seen };
+        if let Some(shared) = shared {
+            let students = course.students.iter().map(|(&id, &student)| (id, student));
+            loader.policy.warnings.extend(shared.unmatched_accommodations(students));
+        }
         loader.times(&sources)?;
         file.counts.iter().try_for_each(|entry| loader.counts(&sources.toml, entry))?;
         loader.decisions(&sources)?;
@@ -255,14 +262,12 @@ impl Loader<'_> {
     }
 
     pub fn student(&mut self, id: &str, place: Place) -> Result<&mut Personal> {
-        let Course { present, absent, aliases, .. } = self.course;
-        let id = aliases.get(id).filter(|_| !present.contains(id) && !absent.contains(id)).map_or(id, |id| *id);
-        if !present.contains(id) && !absent.contains(id) {
-            let guess = nearest(id, present.union(absent).copied());
+        let Some(id) = self.course.id_of(id) else {
+            let guess = nearest(id, self.course.students.keys().copied());
             let fix = guess.map_or("use the id that `grade` prints".into(), |id| format!("did you mean `{id}`?"));
             return Err((place.error(format!("no submission has the id `{id}`")))
                 .help(format!("{fix} (for someone who has not handed in yet, name the class list with --roster)")));
-        }
+        };
         Ok(self.policy.students.entry(id.into()).or_default())
     }
 

@@ -11,6 +11,7 @@ mod deadline;
 mod doubt;
 pub(crate) mod edit;
 mod file;
+mod identity;
 mod late;
 mod load;
 mod missing;
@@ -35,7 +36,7 @@ pub(crate) use doubt::{Doubt, before_policy};
 pub(crate) use load::Course;
 pub(crate) use missing::{Absent, enrol};
 pub(crate) use shared::{Lab, Shared};
-pub(crate) use sources::{files, key_on_disk};
+pub(crate) use sources::{files, has_key, key_on_disk};
 
 use crate::course::intake::Entry;
 use crate::model::points::Points;
@@ -73,6 +74,8 @@ pub(crate) struct Policy {
     students: BTreeMap<String, Personal>,
     /// Changes with the content of the policy's files, and not with where they lie.
     pub key: String,
+    /// The same, without the course file.
+    pub own_key: String,
     seen_path: PathBuf,
     /// Decisions that this run saw first, with the files that they are for.
     newly_seen: Vec<(String, String)>,
@@ -200,7 +203,7 @@ impl Policy {
     fn withheld_until(&self, now: Timestamp) -> Option<String> {
         let late = self.late.as_ref().filter(|_| !self.release.is_empty())?;
         let extended = self.students.values().filter_map(|personal| personal.extension.as_ref()?.until);
-        let longer = self.accommodations.iter().map(|more| late.after(more.days));
+        let longer = self.accommodations.iter().map(|more| late.due(more.days).at);
         let last = extended.chain(longer).fold(late.deadline, Ord::max);
         (now.as_second() <= last.as_second() + late.grace_seconds).then(|| time::show(last, late.zone.as_ref()))
     }

@@ -16,7 +16,7 @@ use super::time::{Calendar, Moment};
 use crate::course::intake::{self, identity::Identity};
 use crate::model::points::Points;
 use crate::model::results::Student;
-use crate::support::error::{Result, suggest};
+use crate::support::error::{Result, nearest, suggest};
 use crate::support::files::Key;
 use crate::support::saved;
 
@@ -80,6 +80,8 @@ pub(crate) struct Shared {
     pub(super) attempt: Option<Rule>,
     pub(super) late: Option<LateEntry>,
     pub(super) accommodations: Vec<Accommodation>,
+    /// For each accommodation, the student as written, with the file and line.
+    accommodated: Vec<(String, String)>,
 }
 
 pub(crate) struct Lab {
@@ -130,6 +132,9 @@ impl Shared {
         Ok(Self {
             labs: labs(&source, &file, &calendar)?,
             accommodations: accommodations(&source, &file, roster.as_deref())?,
+            accommodated: (file.accommodation.iter())
+                .map(|entry| (entry.student.get_ref().text(), source.at(&entry.student).name()))
+                .collect(),
             late_days: file.late_days.into(),
             drop_lowest: file.drop_lowest.into(),
             title: file.title,
@@ -153,6 +158,27 @@ impl Shared {
 
     pub fn lab(&self, name: &str) -> Option<&Lab> {
         self.labs.iter().find(|lab| lab.name == name)
+    }
+
+    /// A warning for each accommodation that is for none of `students`, who are given with their ids.
+    pub fn unmatched_accommodations<'a>(
+        &self,
+        students: impl Iterator<Item = (&'a str, &'a Student)> + Clone,
+    ) -> Vec<String> {
+        let mut warnings = Vec::new();
+        for (accommodation, (written, place)) in self.accommodations.iter().zip(&self.accommodated) {
+            if students.clone().any(|(id, student)| accommodation.is_for(id, student)) {
+                continue;
+            }
+            // An accommodation goes by the id on the roster, where there is one.
+            let known = students.clone().map(|(id, student)| student.id.as_deref().unwrap_or(id));
+            let fix = match nearest(written, known.filter(|id| id != written)) {
+                Some(id) => format!("did you mean `{id}`?"),
+                None => "give the course a roster, and use an id or an address from it".into(),
+            };
+            warnings.push(format!("{place}: the accommodation for `{written}` matches nobody in this class; {fix}"));
+        }
+        warnings
     }
 
     /// Whether it says by when anyone must hand in the lab `name`.

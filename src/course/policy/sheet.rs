@@ -4,6 +4,7 @@
 
 use std::collections::BTreeSet;
 
+use super::identity::{Directory, IdentityColumns, Mismatch, id_key};
 use super::load::Loader;
 use super::sources::{Place, Source};
 use crate::course::intake::table::{Row, Table, title_key};
@@ -26,6 +27,7 @@ enum Target<'a> {
 
 struct Columns<'a> {
     student: usize,
+    identity: IdentityColumns,
     scores: Vec<(usize, Target<'a>)>,
     comment: Option<usize>,
     files: Option<usize>,
@@ -43,7 +45,11 @@ pub(super) fn load(source: &Source, loader: &mut Loader) -> Result<()> {
     let columns = Columns::of(&table, header, student, loader)?;
     let is_data = |row: &&Row| !row.iter().eq(header.iter()) && !row.get(0).starts_with('#');
     let mut frozen = BTreeSet::new();
-    table.rows[at + 1..].iter().filter(is_data).try_for_each(|row| columns.load(&table, row, loader, &mut frozen))?;
+    let directory = Directory::new(&loader.course.students);
+    for row in table.rows[at + 1..].iter().filter(is_data) {
+        columns.load(&table, row, loader, &mut frozen)?;
+        columns.check_student(&table, row, loader, &directory)?;
+    }
     if !frozen.is_empty() {
         let (students, scores): (BTreeSet<String>, BTreeSet<String>) = frozen.into_iter().unzip();
         loader.policy.warnings.push(format!(
@@ -88,10 +94,15 @@ impl<'a> Columns<'a> {
             header.find(&titles.iter().copied().filter(free).collect::<Vec<_>>())
         };
         let (comment, files, item) = (find(&["comment", "comments"]), find(&["files"]), header.find(&["item"]));
+        let is_free = |column: usize| column != student && find_item(rubric, header.get(column)).is_none();
+        let identity = IdentityColumns::find(header, is_free);
         let mut scores = Vec::new();
         for (column, title) in header.iter().enumerate() {
             let key = title_key(title);
-            if title.is_empty() || [Some(student), comment, files, item].contains(&Some(column)) {
+            if title.is_empty()
+                || [Some(student), comment, files, item].contains(&Some(column))
+                || identity.contains(column)
+            {
                 continue;
             } else if let Some(item) = find_item(rubric, title) {
                 scores.push((column, Target::Item(item)));
@@ -111,7 +122,31 @@ impl<'a> Columns<'a> {
             let help = format!("{TITLES}; the items are {}", ids.join(", "));
             return Err(table.error_in(header, "no column holds scores").help(help));
         }
-        Ok(Self { student, scores, comment, files, width: header.iter().count() })
+        Ok(Self { student, identity, scores, comment, files, width: header.iter().count() })
+    }
+
+    /// Refuses a row that describes two students. Warns of an id or a name that is nobody's.
+    fn check_student(&self, table: &Table, row: &Row, loader: &mut Loader, directory: &Directory) -> Result<()> {
+        let (place, written) = (Place::Row(table, row), row.get(self.student));
+        let Some(id) = loader.course.id_of(&known_id(written, loader)) else {
+            // Such a row has no score, or it would have been refused.
+            let warning = format!("{}: no submission has the id `{written}`, so its row is not used", place.name());
+            loader.policy.warnings.extend((!written.is_empty()).then_some(warning));
+            return Ok(());
+        };
+        match directory.mismatch(id, row, &self.identity) {
+            None => {}
+            Some(Mismatch::SomeoneElse { text, owner }) => {
+                return Err((place
+                    .error(format!("this row has the id `{written}`, but `{text}` belongs to `{owner}`")))
+                .help("correct the one that is wrong; if a column was sorted alone, check the other rows too"));
+            }
+            Some(Mismatch::UnknownName { text, known }) => loader.policy.warnings.push(format!(
+                "{}: the row of `{written}` has the name `{text}`, but that student is `{known}`; the id is used",
+                place.name()
+            )),
+        }
+        Ok(())
     }
 
     /// `frozen` gets the student and the name of each automatic score that the row sets.
@@ -166,13 +201,12 @@ fn find_item<'a>(rubric: &'a [RubricItem], title: &str) -> Option<&'a RubricItem
 
 /// The id that `typed` means. Spreadsheets drop leading zeros, and people change letter case.
 fn known_id(typed: &str, loader: &Loader) -> String {
-    let present = &loader.course.present;
-    if present.contains(typed) || loader.course.absent.contains(typed) || typed.is_empty() {
+    let students = &loader.course.students;
+    if loader.course.id_of(typed).is_some() || typed.is_empty() {
         return typed.into();
     }
-    let plain = |id: &str| id.trim_start_matches(['0', '\'']).to_lowercase();
-    let wanted = plain(typed);
-    match present.iter().filter(|id| plain(id) == wanted).collect::<Vec<_>>()[..] {
+    let wanted = id_key(typed);
+    match students.keys().filter(|id| id_key(id) == wanted).collect::<Vec<_>>()[..] {
         [&only] => only.into(),
         _ => typed.into(),
     }

@@ -101,6 +101,12 @@ impl Sources {
     pub fn key(&self) -> String {
         self.all().fold(Key::default(), |key, source| key.part(&source.text)).finish()
     }
+
+    /// Like [`Self::key`], without the course file. Much of that file bears only on the term's totals.
+    pub fn own_key(&self) -> String {
+        let own = [&self.toml].into_iter().chain(&self.sheets).chain(&self.diffs);
+        own.fold(Key::default(), |key, source| key.part(&source.text)).finish()
+    }
 }
 
 /// The files that belong to the policy at `path`, whether or not they exist.
@@ -109,6 +115,13 @@ pub(crate) fn files(path: &Path) -> Result<Vec<PathBuf>> {
     let added = sources.file.added.iter().map(|entry| sources.added_path(entry));
     let others = added.chain(sources.shared.iter().filter_map(|shared| shared.roster.clone()));
     Ok(sources.all().map(|source| source.path.clone()).chain([super::seen::beside(path)]).chain(others).collect())
+}
+
+/// Whether the policy at `path` is still the one that an output folder noted as `key`.
+pub(crate) fn has_key(path: &Path, key: &str) -> Result<bool> {
+    let sources = Sources::read(path)?;
+    // Version 0.1.0 noted the key that includes the course file.
+    Ok(sources.own_key() == key || sources.key() == key)
 }
 
 /// The key of the policy at `path`, if there is one.

@@ -1,8 +1,8 @@
 //! Times as a policy writes them, and as a report shows them.
 
-use jiff::Timestamp;
 use jiff::civil::{Date, DateTime, Time};
 use jiff::tz::TimeZone;
+use jiff::{Span, Timestamp};
 use serde::{Deserialize, Deserializer, de};
 use toml::Spanned;
 
@@ -129,6 +129,43 @@ impl<'de> Deserialize<'de> for Moment {
     }
 }
 
+/// A deadline that can be moved by calendar days. A day ends at the same time on the clock, so it has 23 or 25 hours
+/// where the clocks change: work that is due on Saturday at 20:00 is one day late until Sunday at 20:00.
+#[derive(Debug, Clone)]
+pub(super) struct Deadline {
+    pub at: Timestamp,
+    /// What the clock shows then, or would show if it did not skip that time.
+    clock: DateTime,
+    zone: TimeZone,
+}
+
+impl Deadline {
+    /// Without a zone, every day has 24 hours.
+    pub fn new(at: Timestamp, zone: Option<&TimeZone>) -> Self {
+        let zone = zone.cloned().unwrap_or(TimeZone::UTC);
+        Self { at, clock: zone.to_datetime(at), zone }
+    }
+
+    /// The same time so many `days` later. Of a time that the clocks show twice or skip, the later reading counts.
+    pub fn later_by(&self, days: i64) -> Self {
+        if days == 0 {
+            return self.clone();
+        }
+        let clock = Span::new().try_days(days).map_or(DateTime::MAX, |days| self.clock.saturating_add(days));
+        let at = self.zone.to_ambiguous_timestamp(clock).later().unwrap_or(Timestamp::MAX);
+        Self { at, clock, zone: self.zone.clone() }
+    }
+
+    /// The whole days from this to the later `time`, and the seconds that remain.
+    pub fn days_until(&self, time: Timestamp) -> (i64, i64) {
+        let rest = |days: i64| time.as_second() - self.later_by(days).at.as_second();
+        // No change of the clocks is larger than a day, so the answer is within a day or two of this.
+        let most = rest(0) / 86_400 + 1;
+        let days = (0..=most).rfind(|&days| rest(days) >= 0).unwrap_or(0);
+        (days, rest(days))
+    }
+}
+
 /// An instant for people to read, with its zone.
 pub(super) fn show(instant: Timestamp, zone: Option<&TimeZone>) -> String {
     let zone = zone.cloned().unwrap_or(TimeZone::UTC);
@@ -137,8 +174,8 @@ pub(super) fn show(instant: Timestamp, zone: Option<&TimeZone>) -> String {
 }
 
 /// A length of time in its two largest units.
-pub(super) fn span(seconds: i64) -> String {
-    let units = [(seconds / 86_400, "day"), (seconds / 3600 % 24, "hour"), (seconds / 60 % 60, "minute")];
+pub(super) fn span(days: i64, seconds: i64) -> String {
+    let units = [(days, "day"), (seconds / 3600, "hour"), (seconds / 60 % 60, "minute")];
     let parts: Vec<String> =
         units.iter().filter(|(n, _)| *n > 0).take(2).map(|(n, unit)| count(*n as usize, unit)).collect();
     if parts.is_empty() { count(seconds as usize, "second") } else { parts.join(" ") }
@@ -147,6 +184,22 @@ pub(super) fn span(seconds: i64) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_day_ends_at_the_same_time_on_the_clock() {
+        let zone = TimeZone::get("America/New_York").unwrap();
+        let at = |text: &str| Moment::parse(text).unwrap().deadline_in(Some(&zone)).unwrap();
+        let due = |text: &str| Deadline::new(at(text), Some(&zone));
+        assert_eq!(due("2026-10-31 20:00").days_until(at("2026-11-01 19:30")), (0, 24 * 3600 + 1800));
+        assert_eq!(due("2026-10-31 20:00").days_until(at("2026-11-01 20:00")), (1, 0));
+        assert_eq!(due("2026-03-07 20:00").days_until(at("2026-03-08 20:30")), (1, 1800));
+        assert_eq!(due("2026-01-01 20:00").days_until(at("2027-01-01 20:01")), (365, 60));
+
+        let later = |text: &str, days| show(due(text).later_by(days).at, Some(&zone));
+        assert_eq!(later("2026-03-07 02:30", 1), "2026-03-08 03:30 EDT");
+        assert_eq!(later("2026-10-31 01:30", 1), "2026-11-01 01:30 EST");
+        assert_eq!(due("2026-03-07 02:30").later_by(1).later_by(1).at, at("2026-03-09 02:30"));
+    }
 
     #[test]
     fn times_are_read_in_the_courses_zone() {

@@ -140,6 +140,8 @@ impl Labs {
         let mut remarks = Vec::new();
         for (at, lab) in self.all.iter().enumerate() {
             let name = escape::line(&lab.results.assignment);
+            let changes = class::changes(&lab.dir, &lab.results, None);
+            remarks.extend(changes.into_iter().map(|change| format!("{name}: {change}")));
             let pending: Vec<String> = term
                 .rows
                 .iter()
@@ -151,6 +153,11 @@ impl Labs {
             }
         }
         let Some(course) = &self.course else { return remarks };
+        let everyone = self.all.iter().flat_map(|lab| &lab.results.submissions);
+        // With a roster, the course file is refused if it names someone who is not on it.
+        if course.roster.is_none() {
+            remarks.extend(course.unmatched_accommodations(everyone.map(|one| (one.id.as_str(), &one.student))));
+        }
         let mut remark = |what: String, test: &dyn Fn(&Results) -> bool| {
             let dirs = self
                 .all

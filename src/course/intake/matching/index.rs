@@ -38,7 +38,7 @@ fn id_key(id: &str) -> String {
 }
 
 /// The keys of a name: its words in any order, and run together from each word on, as Canvas writes them.
-fn name_keys(name: &str) -> impl Iterator<Item = String> {
+pub(crate) fn name_keys(name: &str) -> impl Iterator<Item = String> {
     let words: Vec<&str> = name.split([' ', ',']).filter(|word| !word.is_empty()).take(8).collect();
     let count = words.len();
     let from = move |at: usize| person_key(&title_key(&[&words[at..], &words[..at]].concat().concat()));

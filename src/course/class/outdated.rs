@@ -1,0 +1,146 @@
+//! Finds what has changed since an output folder was graded: the policy, the assignment, or the students' work.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use super::origin::{self, Origin};
+use super::read::folder_of;
+use super::run::list_class;
+use crate::course::intake::Entry;
+use crate::course::policy;
+use crate::grade::outside;
+use crate::load;
+use crate::model::assignment::Assignment;
+use crate::model::results::{Missing, Results, RubricItem, Status, Submission};
+use crate::support::error::Result;
+use crate::support::escape;
+use crate::support::files::{self, Key};
+
+/// A remark for each input that has changed since `results` were written to `dir`, or that cannot be read any more.
+///
+/// With `only`, the work of all other students is not looked at. The course file is left to [`course_change`].
+pub(crate) fn changes(dir: &Path, results: &Results, only: Option<&str>) -> Vec<String> {
+    let dir = folder_of(dir);
+    let mut found = vec![policy_change(dir)];
+    match Origin::read(dir) {
+        Ok(Some(origin)) => {
+            found.push(assignment_change(&origin, results));
+            found.push(class_change(dir, &origin, results, only));
+        }
+        Ok(None) => {}
+        Err(error) => found.push(Err(error)),
+    }
+    let mut remarks: Vec<String> = found.into_iter().filter_map(|change| remark(dir, change)).collect();
+    remarks.dedup();
+    remarks
+}
+
+/// A remark if the course file now gives other deadlines or rules than `results` were graded under.
+pub(crate) fn course_change(dir: &Path, results: &Results) -> Option<String> {
+    let dir = folder_of(dir);
+    // `changes` reports a policy that cannot be read.
+    let course = policy::Shared::of_policy(&origin::policy_of(dir).ok()?).ok()??;
+    let has_changed = *results.course_key.as_ref()? != course.key_for(&results.assignment);
+    remark(dir, Ok(has_changed.then(|| course.path().display().to_string())))
+}
+
+/// `change` names what has changed, if anything has.
+fn remark(dir: &Path, change: Result<Option<String>>) -> Option<String> {
+    let regrade = format!("`framegrade regrade {}`", escape::shell(&dir.display().to_string()));
+    match change {
+        Ok(what) => {
+            Some(format!("These scores lack what has since changed in {}; run {regrade}.", escape::line(&what?)))
+        }
+        Err(error) => {
+            let error = error.to_string();
+            Some(format!("Cannot tell whether these scores need {regrade}: {}", error.lines().next().unwrap_or("")))
+        }
+    }
+}
+
+fn policy_change(dir: &Path) -> Result<Option<String>> {
+    let Some(applied) = origin::applied_policy(dir) else { return Ok(None) };
+    let path = origin::policy_of(dir)?;
+    Ok((!policy::has_key(&path, &applied)?).then(|| path.display().to_string()))
+}
+
+fn assignment_change(origin: &Origin, results: &Results) -> Result<Option<String>> {
+    let assignment = load::assignment(&origin.assignment)?;
+    let has_changed = match &origin.assignment_files_key {
+        Some(key) => *key != assignment_files_key(&assignment)?,
+        // An older release stored no such key, so only the rubric can be compared.
+        None => {
+            let points = |rubric: &[RubricItem]| Vec::from_iter(rubric.iter().map(|it| (it.id.clone(), it.points)));
+            points(&assignment.rubric()) != points(&results.rubric)
+        }
+    };
+    Ok(has_changed.then(|| format!("the assignment {}", origin.assignment.display())))
+}
+
+/// A key of all the files of an assignment that bear on a score. Comments in `assignment.toml` do not.
+///
+/// Unlike the key in the results, it needs no sandbox and no compiler, so `export` can work it out on any machine.
+pub(super) fn assignment_files_key(assignment: &Assignment) -> Result<String> {
+    let (root, build) = (&assignment.root, &assignment.build);
+    let mut paths: Vec<PathBuf> = vec![root.join("cases")];
+    for case in assignment.cases.keys() {
+        paths.extend(assignment.recorded_from(case).map(|from| assignment.snapshot_path(case, from)));
+    }
+    paths.extend([&build.supply, &build.replace, &build.driver].into_iter().flatten().map(|path| root.join(path)));
+    if let Some(referee) = &assignment.referee {
+        paths.extend(referee.source.iter().map(|source| assignment.path(source)));
+        let words = referee.command.iter().flatten().map(|word| root.join(word));
+        paths.extend(words.filter(|path| path.starts_with(root) && path.is_file()));
+    }
+    let ways = assignment.dialogue.iter().flat_map(|dialogue| &dialogue.goals).flat_map(|goal| &goal.ways);
+    paths.extend(ways.flat_map(|way| way.files.values()).map(|name| assignment.path(name)));
+
+    let settings = assignment.text.parse::<toml::Table>().ok();
+    let mut key = Key::default().value(&settings).files(&assignment.shared_files).part(outside::key(assignment)?);
+    for path in paths.iter().filter(|path| path.exists()) {
+        key = key.files(&files::read(path)?);
+    }
+    Ok(key.finish())
+}
+
+fn class_change(dir: &Path, origin: &Origin, results: &Results, only: Option<&str>) -> Result<Option<String>> {
+    let (request, _) = origin::recall(&origin.request(dir))?;
+    let listed = list_class(&request)?;
+    let expected_names = load::assignment(&origin.assignment)?.build.expected_names();
+    let is_wanted = |id: &str| only.is_none_or(|only| only == id);
+
+    let graded = results.submissions.iter().filter(|result| result.status != Status::Missing && is_wanted(&result.id));
+    let mut graded: HashMap<&str, &Submission> = graded.map(|result| (result.id.as_str(), result)).collect();
+    let entries = request.own_part(&listed.entries).into_iter().filter(|entry| is_wanted(&entry.id));
+    let pairs: Vec<(&Entry, Option<&Submission>)> = entries.map(|entry| (entry, graded.remove(&*entry.id))).collect();
+    let changed_id = |(entry, result): &(&Entry, Option<&Submission>)| {
+        let is_current = result.map_or(Ok(false), |result| is_result_of(result, entry, &expected_names))?;
+        Ok((!is_current).then(|| entry.id.clone()))
+    };
+    let changed: Vec<Option<String>> = pairs.par_iter().map(changed_id).collect::<Result<_>>()?;
+
+    let mut ids: BTreeSet<String> = changed.into_iter().flatten().collect();
+    // What is left in `graded` is no longer in the class.
+    ids.extend(graded.into_keys().map(String::from));
+    let absent = |missing: &[Missing]| BTreeSet::from_iter(missing.iter().map(|student| student.called().to_owned()));
+    ids.extend(
+        absent(&listed.missing).symmetric_difference(&absent(&results.missing)).filter(|id| is_wanted(id)).cloned(),
+    );
+    if ids.is_empty() {
+        return Ok(None);
+    }
+    let class = &origin.class;
+    Ok(Some(format!("the class {} or its roster ({})", class.display(), escape::first_few(&Vec::from_iter(ids), 10))))
+}
+
+/// Whether `entry` still has the attempts, the times and the files that `result` was graded from.
+fn is_result_of(result: &Submission, entry: &Entry, expected_names: &[String]) -> Result<bool> {
+    let attempts = entry.attempts();
+    if attempts.len() != result.attempts.len().max(1) {
+        return Ok(false);
+    }
+    let counted = attempts[result.attempts.iter().position(|attempt| attempt.counts).unwrap_or(0)];
+    Ok(counted.student == result.student && counted.open(expected_names)?.files_key() == result.files_key)
+}
