@@ -4,6 +4,7 @@ mod audit;
 mod bundle;
 mod cache;
 mod check;
+mod corpus;
 mod desk;
 mod doctor;
 mod export;
@@ -64,6 +65,8 @@ enum Command {
     Publish(publish::Args),
     /// Write a Gradescope autograder zip
     Bundle(bundle::Args),
+    /// Grade labelled classes, to see how fair framegrade is and whose score a change moves
+    Corpus(corpus::Args),
     /// Say which compilers and protections work here
     Doctor(doctor::Args),
     /// Show or clear the cache
@@ -103,6 +106,7 @@ fn run(command: Command) -> crate::support::error::Result<bool> {
         Command::Handout(args) => handout::run(args),
         Command::Publish(args) => publish::run(args),
         Command::Bundle(args) => bundle::run(args),
+        Command::Corpus(args) => corpus::run(args),
         Command::Doctor(args) => doctor::run(args),
         Command::Cache(args) => cache::run(args),
         Command::Completions { shell } => {

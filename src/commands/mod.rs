@@ -3,6 +3,7 @@
 pub mod audit;
 pub mod author;
 pub mod bundle;
+pub mod corpus;
 pub mod desk;
 pub mod doctor;
 pub mod import;

@@ -43,6 +43,11 @@ impl Error {
         self
     }
 
+    /// Says where it happened, for a command that works on many things.
+    pub(crate) fn within(self, place: &str) -> Self {
+        Self { message: format!("in {place}: {}", self.message), ..self }
+    }
+
     /// The exit code of the command line: 2 for bad input, 3 for a fault of the grader.
     pub fn exit_code(&self) -> u8 {
         if self.ours { 3 } else { 2 }

@@ -1,26 +1,17 @@
-//! An exercise whose programs are functions from a script to all that they print, with `§` wherever they read.
+//! An exercise for property tests, which grade too many programs to start a process for each.
+//!
+//! A program is a function from a script to all that it prints, with `§` wherever it reads a line.
+//! Fixed examples belong in `tests/corpus`.
 
 use std::collections::BTreeMap;
 
 use framegrade::internal::assignment::Assignment;
 use framegrade::internal::grade::{Comparer, Evidence, score};
 use framegrade::internal::load;
-use framegrade::internal::results::{Status, Submission};
+use framegrade::internal::results::Submission;
 use framegrade::internal::transcript::{Ending, Input, Transcript, Turn};
 
 use crate::common::Folder;
-
-/// How a program should be graded.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Grade {
-    Full,
-    /// It loses the share of the wording, and no more.
-    Wording,
-    /// It loses some cases.
-    Less,
-    Nothing,
-    Asked,
-}
 
 pub struct Lab {
     assignment: Assignment,
@@ -38,23 +29,15 @@ fn run(script: &[String], program: &dyn Fn(&str) -> String) -> Transcript {
         ..Turn::default()
     };
     let turns: Vec<Turn> = inputs.zip(&parts).enumerate().map(turn).collect();
-    let ending = match () {
-        () if parts.len() > turns.len() => Ending::Waiting,
-        () => Ending::Exited(printed.contains("Traceback").into()),
-    };
+    let ending = if parts.len() > turns.len() { Ending::Waiting } else { Ending::Exited(0) };
     Transcript { unread: script.len() + 1 - turns.len(), ..Transcript::new(turns, ending) }
 }
 
 impl Lab {
     pub fn new(scripts: &[&str], reference: impl Fn(&str) -> String) -> Self {
-        Self::with("", scripts, reference)
-    }
-
-    /// `keys` stand at the top of `assignment.toml`.
-    pub fn with(keys: &str, scripts: &[&str], reference: impl Fn(&str) -> String) -> Self {
         let (folder, names) = (Folder::new(), (0..scripts.len()).map(|n| format!("c{n}")).collect::<Vec<_>>());
         let item = format!("[[item]]\nid = 'all'\ntitle = 'All'\npoints = 100\ncases = {names:?}");
-        folder.write("assignment.toml", format!("format = 2\nname = 'lab'\n{keys}\n{item}"));
+        folder.write("assignment.toml", format!("format = 2\nname = 'lab'\n{item}"));
         for (name, script) in names.iter().zip(scripts) {
             folder.write(&format!("cases/{name}.in"), format!("{script}\n"));
         }
@@ -72,45 +55,10 @@ impl Lab {
         self.comparer.conclude(&self.assignment, &mut cases);
         score(&self.assignment, &Evidence { cases, ..Evidence::default() }).unwrap().result
     }
-
-    pub fn grade(&self, program: impl Fn(&str) -> String) -> (Grade, String) {
-        let result = self.result(program);
-        let grade = match result.score.unwrap().hundredths() {
-            _ if result.status == Status::NeedsReview => Grade::Asked,
-            10_000 => Grade::Full,
-            9_000 if result.failed_cases.is_empty() => Grade::Wording,
-            0 => Grade::Nothing,
-            _ => Grade::Less,
-        };
-        (
-            grade,
-            format!(
-                "{:?} {:?}",
-                result.mistakes.iter().map(|it| &it.summary).take(2).collect::<Vec<_>>(),
-                result.reason
-            ),
-        )
-    }
-
-    #[track_caller]
-    pub fn gives(&self, wanted: Grade, program: impl Fn(&str) -> String) -> &Self {
-        let (grade, told) = self.grade(program);
-        assert_eq!(grade, wanted, "{told}");
-        self
-    }
 }
 
 pub fn ints(script: &str) -> Vec<i64> {
     script.split_whitespace().filter_map(|word| word.parse().ok()).collect()
-}
-
-pub fn int(script: &str) -> i64 {
-    ints(script)[0]
-}
-
-/// A line for each number from 1 to `last`.
-pub fn rows(last: i64, row: impl Fn(i64) -> String) -> String {
-    (1..=last).map(|n| row(n) + "\n").collect()
 }
 
 pub fn either<'a>(holds: bool, yes: &'a str, no: &'a str) -> &'a str {

@@ -2,10 +2,11 @@
 
 use std::sync::LazyLock;
 
+use framegrade::internal::results::Status;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::lab::{Grade, Lab, either, ints};
+use crate::lab::{Lab, either, ints};
 
 const SCRIPTS: [&str; 4] = ["3\n4", "10\n7", "-2\n9", "25\n25"];
 const WORDS: [&str; 7] = ["Welcome to Sums", "First: ", "Second: ", "Sum:", "Product:", "The sum is", "Goodbye"];
@@ -40,8 +41,10 @@ proptest! {
 
     #[test]
     fn rewording_costs_the_share_of_the_wording_at_most(words in wordings()) {
-        let (grade, told) = LAB.grade(program(&words, None));
-        prop_assert!(matches!(grade, Grade::Full | Grade::Wording), "{grade:?} {told}");
+        let result = LAB.result(program(&words, None));
+        prop_assert_eq!(result.status, Status::Graded, "{:?}", result.reason);
+        prop_assert!(result.failed_cases.is_empty(), "{:?}", result.mistakes);
+        prop_assert!(matches!(result.score.unwrap().hundredths(), 9_000 | 10_000), "{:?}", result.score);
     }
 
     #[test]

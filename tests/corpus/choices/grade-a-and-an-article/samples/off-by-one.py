@@ -1,0 +1,5 @@
+score = int(input())
+if score > 100:
+    print("Invalid score")
+else:
+    print(f"A score of {score} is grade", "A" if score >= 91 else "B" if score > 70 else "C")

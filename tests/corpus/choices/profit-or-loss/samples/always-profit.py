@@ -1,0 +1,2 @@
+n = int(input())
+print("Profit:", abs(n - 9) * 3)

@@ -1,0 +1,2 @@
+input("n: ")
+print()

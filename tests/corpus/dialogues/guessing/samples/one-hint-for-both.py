@@ -1,0 +1,3 @@
+while (n := int(input("Guess: "))) != 50:
+    print("Wrong")
+print("Correct!")

@@ -1,0 +1,8 @@
+items = []
+while True:
+    command = input("> ")
+    if command.startswith("add "):
+        items.append(command[4:])
+    elif items:
+        for item in items:
+            print("-", item)

@@ -1,0 +1,3 @@
+while (n := int(input("Try: "))) != 40:
+    print("Too low." if n < 40 else "Too high.")
+print("Wrong, you lose!")

@@ -1,0 +1,2 @@
+for row, height in enumerate(map(int, input().split()), 1):
+    print(f"{row} " + "*" * height)

@@ -1,0 +1,3 @@
+n = int(input("Up to: "))
+for i in range(n + 1):
+    print(i)

@@ -1,0 +1,4 @@
+amount, years = map(int, input().split())
+for year in range(1, years + 1):
+    amount *= 2
+    print(f"{year:4} {amount:9}")

@@ -1,0 +1,4 @@
+n = int(input())
+for i in range(1, n + 1):
+    for j in range(1, n + 1):
+        print(f"{i * j:4}", end="")

@@ -1,0 +1,3 @@
+n = int(input())
+for i in range(1, n + 1):
+    print(f"S({i - 1}) = {i * i}")

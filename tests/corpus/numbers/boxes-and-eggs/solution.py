@@ -1,0 +1,2 @@
+boxes, eggs = divmod(int(input()), 4)
+print(f"There are {boxes} boxes and {eggs} eggs")

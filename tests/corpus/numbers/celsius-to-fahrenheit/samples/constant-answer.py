@@ -1,0 +1,2 @@
+c = input("Celsius: ")
+print(c, "C is 5 F")

@@ -1,0 +1,3 @@
+input("Celsius: ")
+for f in 32.0, 212.0, -40.0, 98.6:
+    print("It is", f)

@@ -1,0 +1,4 @@
+numbers = [int(word) for word in input().split()]
+count, total = len(numbers), sum(numbers)
+print("Numbers:", count)
+print(f"Sum: {total} + 1 = {total + 1}")

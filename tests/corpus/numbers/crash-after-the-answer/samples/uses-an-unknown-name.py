@@ -1,0 +1,3 @@
+n = int(input("n: "))
+print(2 * n)
+print(x)

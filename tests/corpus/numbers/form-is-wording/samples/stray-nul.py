@@ -1,0 +1,1 @@
+print(f"Mean: {int(input()) / 4:.2f}\0")

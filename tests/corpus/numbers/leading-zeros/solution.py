@@ -1,0 +1,3 @@
+for word in input().split():
+    print(int(word), end=" ")
+print()

@@ -1,0 +1,2 @@
+numbers = [int(word) for word in input().split()]
+print(f"Maximum {max(numbers)}\nMinimum {min(numbers)}")

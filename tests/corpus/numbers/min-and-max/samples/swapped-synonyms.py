@@ -1,0 +1,2 @@
+numbers = [int(word) for word in input().split()]
+print(f"Largest is {min(numbers)}\nSmallest is {max(numbers)}")

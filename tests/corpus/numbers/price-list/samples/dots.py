@@ -1,0 +1,2 @@
+name, price = input().split()
+print(f"{name} ..... {float(price):.2f}")

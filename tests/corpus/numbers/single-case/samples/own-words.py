@@ -1,0 +1,2 @@
+n = int(input("? "))
+print("It is", 2 * n)

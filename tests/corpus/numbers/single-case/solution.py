@@ -1,0 +1,2 @@
+n = int(input("n: "))
+print("Double:", 2 * n)

@@ -1,0 +1,2 @@
+n = int(input())
+print(f"Mean: {n / 3:.0f}")

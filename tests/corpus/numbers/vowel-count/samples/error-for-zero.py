@@ -1,0 +1,2 @@
+count = sum(letter in "aeiou" for letter in input())
+print(f"Found {count} vowels" if count else "Error: no input")

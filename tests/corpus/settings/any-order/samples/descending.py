@@ -1,0 +1,2 @@
+words = input("Words: ").split()
+print("\n".join(sorted(words, reverse=True)))

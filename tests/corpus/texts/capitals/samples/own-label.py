@@ -1,0 +1,2 @@
+text = input("Say: ")
+print("Loud:", text.upper())

@@ -1,0 +1,2 @@
+text = input("> ")
+print("Sum:", chr(sum(map(ord, text)) % 64 + 33))

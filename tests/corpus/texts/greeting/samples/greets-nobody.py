@@ -1,0 +1,2 @@
+input("Name? ")
+print("Hello!")

@@ -1,0 +1,2 @@
+text = input()
+print(" ".join(reversed(text.split())))

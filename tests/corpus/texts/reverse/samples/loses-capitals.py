@@ -1,0 +1,2 @@
+text = input("Text: ")
+print("Reversed:", text[::-1].lower())

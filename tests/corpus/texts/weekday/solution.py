@@ -1,0 +1,3 @@
+days = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
+n = int(input("Day: "))
+print(days[n])
