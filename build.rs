@@ -15,7 +15,7 @@ const SHIMS: [(&str, &[&str], &[&str]); 4] = [
 
 fn main() -> io::Result<()> {
     compile_shims()?;
-    publish("FRAMEGRADE_CONTENT_KEY", &["fixtures", "snapshots", "src"])?;
+    publish("FRAMEGRADE_CONTENT_KEY", &["crates", "fixtures", "snapshots", "src"])?;
     publish("FRAMEGRADE_BUILD_KEY", &["src/build"])
 }
 

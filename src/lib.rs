@@ -16,17 +16,18 @@ mod build;
 mod cli;
 mod commands;
 mod course;
-mod frames;
 mod grade;
 mod load;
-mod model;
 mod play;
 mod report;
-mod sandbox;
-mod support;
 
 #[doc(hidden)]
 pub mod internal;
+
+use framegrade_judge::frames;
+use framegrade_model as model;
+use framegrade_sandbox as sandbox;
+use framegrade_support as support;
 
 pub use api::{Assignment, Grade};
 pub use support::error::Error;

@@ -7,6 +7,7 @@ mod calls;
 mod choose;
 pub(crate) mod elf;
 mod given;
+pub mod grammar;
 mod hooks;
 mod installed;
 mod java;

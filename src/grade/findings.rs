@@ -1,11 +1,10 @@
 //! What the source and the compiler say about a submission: rules, warnings, memory errors.
 
-use std::collections::BTreeMap;
-
 use super::Runner;
+use super::score::Findings;
 use crate::build::{self, Build};
 use crate::grade::source::Parsed;
-use crate::model::assignment::{Case, Check, Criterion, CriterionId, Language, Limits};
+use crate::model::assignment::{Case, Check, Criterion, Language, Limits};
 use crate::model::results::Finding;
 use crate::model::transcript::Ending;
 use crate::play::Stage;
@@ -18,9 +17,6 @@ const SANITIZER_COST: u64 = 4;
 /// What a sanitizer says when it cannot do its work.
 const SANITIZER_FAILED: [&str; 3] =
     ["has encountered a fatal error", "ASan cannot proceed", "ReserveShadowMemoryRange failed"];
-
-/// The findings of each criterion that looks at something other than a transcript, or why it cannot be checked.
-pub type Findings = BTreeMap<CriterionId, Result<Vec<Finding>, String>>;
 
 pub fn find(runner: &Runner, files: &Files, build: &Build, settled: Option<&toml::Table>) -> Result<Findings> {
     let (mut findings, mut parsed) = (Findings::new(), None);

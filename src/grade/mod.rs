@@ -1,22 +1,19 @@
 //! Takes one submission through build, play, compare and score.
 
 mod cases;
-pub mod compare;
 mod diagnosis;
 mod empty_program;
-pub mod end_of_input;
 mod findings;
-mod kept_files;
 pub mod outside;
 mod runner;
 mod runs;
-pub mod score;
 pub mod source;
-pub mod values;
 
 use std::ops::Deref;
 use std::sync::OnceLock;
 
+use framegrade_judge::kept_files;
+pub use framegrade_judge::{compare, end_of_input, score, values};
 pub use runner::Runner;
 
 use self::compare::Comparer;

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use super::end_of_input;
 use crate::build::{Build, Builder, Program};
-use crate::model::assignment::{Alternative, Assignment, Name};
+use crate::model::assignment::{Alternative, Assignment, Case, Name};
+use crate::model::transcript::{Ending, Transcript};
 use crate::play::{Players, Session, Stage};
 use crate::sandbox::Sandbox;
 use crate::support::cache::Cache;
@@ -67,6 +69,16 @@ impl Runner {
     /// Where `program` is played under the assignment's limits, with `args` before a case's own.
     pub fn stage<'a>(&'a self, program: &'a Program, args: &'a [String]) -> Stage<'a> {
         Stage { sandbox: &self.sandbox, program, limits: &self.assignment.limits, args, standbys: None }
+    }
+
+    /// Plays a case for its snapshot. A reference that waits at the end gets end of input, if it then ends well.
+    pub fn record(&self, session: &Session<'_>, stage: &Stage<'_>, case: &Case) -> Result<Transcript> {
+        let run = session.play(stage, &Case { offers_end: false, ..case.clone() })?;
+        if run.ending != Ending::Waiting || !end_of_input::is_open(&self.assignment, case) {
+            return Ok(run);
+        }
+        let ended = session.play(stage, &Case { offers_end: true, ..case.clone() })?;
+        Ok(if ended.ending == Ending::Exited(0) { ended } else { run })
     }
 
     /// A player for one program. `settled` is what the instructor wrote down about talking to it.

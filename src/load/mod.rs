@@ -1,84 +1,70 @@
-//! Reads and checks an assignment, and gives the model.
+//! Finds an assignment, has the model read it, and adds what takes a language's grammar.
 
 mod builtin;
-mod calls;
-pub mod cases;
-mod criteria;
-mod dialogue;
-mod migrate;
-mod outside;
 pub mod query;
-pub mod samples;
-mod settings;
-pub mod snapshots;
-mod validate;
 
 use std::path::{Path, PathBuf};
 
 pub use builtin::builtin_names;
-pub use settings::{check_build, check_rule};
 
-use crate::model::assignment::{Assignment, Contents, FILE_NAME, Name};
+use crate::build::functions_in;
+use crate::model::assignment::{Assignment, Check, FILE_NAME, SourceRule, callee};
+use crate::model::load::{self, Location};
+pub use crate::model::load::{cases, check_build, samples, snapshots};
 use crate::support::error::{Error, Result, nearest};
-use crate::support::files::Files;
-use crate::support::saved;
+use crate::support::files;
 
 /// Reads and checks the assignment in a folder, or the built-in one of that name.
 pub fn assignment(called: &Path) -> Result<Assignment> {
-    finish(read(called)?)
+    with_grammars(load::assignment(location(called)?)?)
 }
 
 /// Like [`assignment`], while its cases are being written: one that has no script yet has an empty one.
 pub fn draft(called: &Path) -> Result<Assignment> {
-    let mut draft = read(called)?;
-    let in_items = draft.items.iter().flat_map(|item| &item.cases);
-    let in_criteria = draft.criteria().flat_map(|(_, criterion)| &criterion.cases);
-    let in_alternatives = draft.alternatives.iter().flat_map(|alternative| alternative.cases.iter().flatten());
-    let named = in_items.chain(in_criteria).chain(in_alternatives).map(Name::to_string);
-    let mut unwritten: Vec<String> = named.chain(draft.case_settings.keys().cloned()).collect();
-    unwritten.retain(|name| !draft.cases.contains_key(name));
-    for name in unwritten {
-        draft.cases.insert(name.clone(), cases::without_script(&draft, &name)?);
-    }
-    finish(draft)
+    with_grammars(load::draft(location(called)?)?)
 }
 
-/// Reads an assignment's folder without checking it.
-fn read(called: &Path) -> Result<Contents> {
+/// Says what is wrong with a rule about the source, and how to mend it.
+pub fn check_rule(rule: &SourceRule) -> Result<(), String> {
+    load::check_rule(rule)?;
+    match rule {
+        SourceRule::All { of } => of.iter().try_for_each(check_rule),
+        SourceRule::Query { language, query, .. } => query::compile(*language, query).map(drop),
+        _ => Ok(()),
+    }
+}
+
+fn with_grammars(assignment: Assignment) -> Result<Assignment> {
+    for (_, criterion) in assignment.criteria() {
+        if let Check::Source(rule) = &criterion.check {
+            check_rule(rule).map_err(|cause| {
+                let message = format!("the criterion `{}` has a bad rule: {cause}", criterion.id);
+                assignment.error_at(&criterion.id, message).help("correct the rule")
+            })?;
+        }
+    }
+    let own = own_functions(&assignment)?;
+    Ok(assignment.with(|contents| {
+        if let Some(calls) = &mut contents.file.build.calls {
+            calls.own = own;
+        }
+    }))
+}
+
+/// The functions that the cases call by a bare name, and that the reference defines.
+fn own_functions(assignment: &Assignment) -> Result<Vec<String>> {
+    let lines: Vec<&String> =
+        assignment.cases.values().filter(|case| case.calls).flat_map(|case| &case.script).collect();
+    let source = assignment.reference.as_ref().and_then(|reference| reference.source.as_ref());
+    let Some(source) = source.filter(|_| !lines.is_empty()) else { return Ok(Vec::new()) };
+    let files = files::read(&assignment.path(source))?;
+    let defined = files.iter().flat_map(|(name, file)| functions_in(name, &file.text()));
+    Ok(defined.filter(|name| lines.iter().any(|line| callee(line) == name)).collect())
+}
+
+fn location(called: &Path) -> Result<Location> {
     let (root, builtin) = locate(called)?;
-    let path = root.join(FILE_NAME);
-    let text = saved::read(&path)?;
-    let file = migrate::parse(&path, &text)?;
-    let called = called.display().to_string();
-    let mut contents =
-        Contents { root, called, builtin, cases: Default::default(), shared_files: Files::new(), file, text };
-    for at in 0..contents.items.len() {
-        contents.file.items[at].criteria = criteria::of(&contents, &contents.items[at])?;
-    }
-    contents.shared_files = cases::shared_files(&contents)?;
-    contents.cases = cases::read_all(&contents)?;
-    calls::settle_criteria(&mut contents)?;
-    Ok(contents)
-}
-
-fn finish(contents: Contents) -> Result<Assignment> {
-    let assignment = Assignment::new(contents);
-    let calls = calls::to_build(&assignment)?;
-    let assignment = assignment.with(|contents| contents.file.build.calls = calls);
-    outside::check_tables(&assignment)?;
-    validate::check(&assignment)?;
-    Ok(assignment)
-}
-
-/// The path that `name` gives, which must exist.
-fn existing(assignment: &Contents, name: &Name) -> Result<PathBuf> {
-    let path = assignment.path(name);
-    if path.exists() {
-        return Ok(path);
-    }
-    Err(assignment
-        .error_at(name, format!("there is no file or folder {}", path.display()))
-        .help("paths start at the folder of assignment.toml; correct this one, or add the file"))
+    Ok(Location { root, called: called.display().to_string(), builtin })
 }
 
 /// The folder of an assignment, and whether it is built in. A folder of the user's goes first.

@@ -2,12 +2,13 @@
 
 use tree_sitter::{Query, QueryError, QueryErrorKind};
 
+use crate::build::grammar::tree_sitter_language;
 use crate::model::assignment::Grammar;
 use crate::support::error::nearest;
 
 /// The query, or what is wrong with it.
 pub(crate) fn compile(grammar: Grammar, text: &str) -> Result<Query, String> {
-    let query = Query::new(grammar.language(), text).map_err(|error| explain(grammar, text, &error))?;
+    let query = Query::new(tree_sitter_language(grammar), text).map_err(|error| explain(grammar, text, &error))?;
     let mut patterns = 0..query.pattern_count();
     if let Some(unknown) = patterns.clone().find_map(|pattern| query.general_predicates(pattern).first()) {
         return Err(format!(
@@ -26,7 +27,7 @@ pub(crate) fn compile(grammar: Grammar, text: &str) -> Result<Query, String> {
 }
 
 fn explain(grammar: Grammar, text: &str, error: &QueryError) -> String {
-    let (language, title, word) = (grammar.language(), grammar.title(), error.message.trim_matches('"'));
+    let (language, title, word) = (tree_sitter_language(grammar), grammar.title(), error.message.trim_matches('"'));
     let hint =
         |known: Vec<&str>| nearest(word, known).map_or(String::new(), |name| format!("; did you mean `{name}`?"));
     let problem = match error.kind {

@@ -61,7 +61,7 @@ fn form(text: &str, language: Language) -> Form {
         _ => (Grammar::Cpp, "void f() ", ""),
     };
     let whole = format!("{before}{{ {text}; }}{after}");
-    let tree = grammar.parse(&whole);
+    let tree = crate::build::grammar::parse(grammar, &whole);
     let body = tree
         .as_ref()
         .and_then(|tree| tree.root_node().descendant_for_byte_range(before.len(), before.len() + 1)?.parent());

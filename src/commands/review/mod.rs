@@ -19,7 +19,7 @@ pub use record::{Recorded, record, record_case, record_cases};
 pub use test::{Checked, State, Tested, test, test_program};
 
 use crate::build::Program;
-use crate::grade::{Runner, end_of_input};
+use crate::grade::Runner;
 use crate::model::assignment::{Alternative, Assignment, Case};
 use crate::model::transcript::{Transcript, Turn};
 use crate::support::error::{Context, Error, Result};
@@ -56,7 +56,7 @@ fn play_with(
     let covered = cases.iter().filter(|case| alternative.is_none_or(|alternative| alternative.covers(&case.name)));
     let play = |case: &&Case| {
         let path = runner.assignment.snapshot_path(&case.name, alternative);
-        let mut transcript = end_of_input::record(&runner.assignment, &session, &stage, case)?;
+        let mut transcript = runner.record(&session, &stage, case)?;
         transcript.files.retain(|name, _| case.written.contains(name));
         transcript
             .turns

@@ -39,7 +39,11 @@ pub(super) fn check(
 
 /// The bytes of each match's first capture, but for those under `#if 0`.
 fn matches(unit: &Unit, grammar: Grammar, query: &Query) -> BTreeSet<(usize, usize)> {
-    let tree = if unit.grammar == grammar { Some(unit.tree.clone()) } else { grammar.parse(&unit.text) };
+    let tree = if unit.grammar == grammar {
+        Some(unit.tree.clone())
+    } else {
+        crate::build::grammar::parse(grammar, &unit.text)
+    };
     let Some(tree) = tree else { return BTreeSet::new() };
     let live: BTreeSet<usize> = unit.nodes().map(|node| node.bytes().start).collect();
     let mut cursor = QueryCursor::new();

@@ -1,10 +1,10 @@
 //! One source file's syntax tree, laid out flat so that no walk over it recurses.
 
-use std::cell::Cell;
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
-use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
+use tree_sitter::Tree;
 
+use crate::build::grammar::{parse, tree_sitter_language};
 use crate::model::assignment::Grammar;
 use crate::model::results::Finding;
 
@@ -12,21 +12,6 @@ use crate::model::results::Finding;
 const LARGEST: usize = 1 << 20;
 /// The deepest tree that is read. Each `else if` of a chain adds two levels.
 const DEEPEST: usize = 5000;
-
-impl Grammar {
-    /// Gives up after work in proportion to the text, and not by the clock, so that a score repeats.
-    pub(crate) fn parse(self, text: &str) -> Option<Tree> {
-        let mut parser = Parser::new();
-        parser.set_language(self.language()).ok()?;
-        let left = Cell::new(1000 + text.len() / 4);
-        let mut progress = |_: &ParseState| match left.replace(left.get().saturating_sub(1)) {
-            0 => ControlFlow::Break(()),
-            _ => ControlFlow::Continue(()),
-        };
-        let mut read = |at: usize, _| text.as_bytes().get(at..).unwrap_or_default();
-        parser.parse_with_options(&mut read, None, Some(ParseOptions::new().progress_callback(&mut progress)))
-    }
-}
 
 /// A parsed file. Code under `#if 0` is left out, and the body of a macro is parsed as code.
 pub(crate) struct Unit {
@@ -56,7 +41,7 @@ impl Unit {
         if text.len() > LARGEST {
             return Err(format!("is larger than {} MB", LARGEST >> 20));
         }
-        let tree = grammar.parse(&text).ok_or("is too tangled to parse")?;
+        let tree = parse(grammar, &text).ok_or("is too tangled to parse")?;
         let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
         let mut unit = Self { name: name.into(), text, grammar, tree: tree.clone(), nodes: Vec::new(), line_starts };
         unit.flatten(&tree, 0, None)?;
@@ -65,7 +50,7 @@ impl Unit {
 
     /// Appends `tree`, whose text starts at byte `offset`, below the node `under`.
     fn flatten(&mut self, tree: &Tree, offset: usize, under: Option<usize>) -> Result<(), String> {
-        let language = self.grammar.language();
+        let language = tree_sitter_language(self.grammar);
         let mut cursor = tree.walk();
         let mut open: Vec<usize> = Vec::new();
         let mut previous = None;
@@ -91,7 +76,7 @@ impl Unit {
                 if kind == "preproc_arg"
                     && under.is_none()
                     && parent.is_some_and(|at| self.nodes[at].kind.ends_with("_def"))
-                    && let Some(body) = self.grammar.parse(&format!("{}\n;", self.node(index).text()))
+                    && let Some(body) = parse(self.grammar, &format!("{}\n;", self.node(index).text()))
                 {
                     self.flatten(&body, bytes.start, Some(index))?;
                     self.nodes[index].end = self.nodes.len();

@@ -24,7 +24,9 @@ impl Source<'_> {
     /// Those of [`Self::of_marks`] after which more of the file can be parsed.
     pub(super) fn of_sifted_marks(&self) -> Vec<Change> {
         let mut all = Vec::new();
-        let flaws = |text: &str| self.grammar.parse(text).map_or(usize::MAX, |tree| flaws(tree.root_node()));
+        let flaws = |text: &str| {
+            crate::build::grammar::parse(self.grammar, text).map_or(usize::MAX, |tree| flaws(tree.root_node()))
+        };
         let before = flaws(self.text);
         let (mut whole, mut better) = (Vec::new(), Vec::new());
         for change in

@@ -1,0 +1,118 @@
+//! Meanings that lie in what a program says. They are told by comparing the program with itself at other times.
+
+use std::collections::BTreeSet;
+
+use super::Judge;
+use crate::compare::{Degree, Difference};
+use crate::frames::dialogue::acts::Act;
+use crate::frames::dialogue::prompt::Prompt;
+use crate::frames::tokens::gist;
+use crate::model::assignment::Pattern;
+use crate::model::transcript::Ending;
+use crate::support::escape::quote;
+
+fn gists<'a>(acts: impl Iterator<Item = &'a Act>) -> BTreeSet<String> {
+    acts.flat_map(|act| &act.screen.sentences).map(|sentence| gist(sentence)).collect()
+}
+
+/// The sentences of an act that are not `usual`. A prompt may share its line with what is said before it.
+fn unusual<'a>(act: &'a Act, usual: &BTreeSet<String>) -> Vec<&'a String> {
+    let sentences = &act.screen.sentences;
+    let is_new = |(at, sentence): &(usize, &String)| {
+        let gist = gist(sentence);
+        let ends_usual = || at + 1 == sentences.len() && usual.iter().any(|usual| usual.ends_with(&gist));
+        !gist.is_empty() && !usual.contains(&gist) && !ends_usual()
+    };
+    sentences.iter().enumerate().filter(is_new).map(|(_, sentence)| sentence).collect()
+}
+
+fn matches(pattern: Option<&Pattern>, sentence: &str) -> bool {
+    pattern.is_some_and(|pattern| pattern.is_match(sentence))
+}
+
+impl Judge<'_> {
+    pub(super) fn objects(&self, step: usize) -> Option<Difference> {
+        if let Some(moved) = self.stays(step) {
+            return Some(Difference { degree: Degree::Unseen, ..moved });
+        }
+        let usual = gists(self.acts().iter().filter(|act| act.step == 0 || self.changes(self.look.actual, act.step)));
+        let what =
+            "your program should say that this is not possible, but it said nothing that it does not say otherwise";
+        unusual(self.last_act(step)?, &usual).is_empty().then(|| self.found(Degree::Wrong, step, what))
+    }
+
+    /// A bad value can be acted on and leave no trace in the grid. Then the program says what it says of a move alone.
+    pub(super) fn acts_on(&self, step: usize) -> Option<Difference> {
+        let act = self.last_act(step)?;
+        let others = || self.acts().iter().filter(|other| other.step != step);
+        let is_move = |other: &&Act| other.question == act.question && self.changes(self.look.actual, other.step);
+        let is_refused = |other: &Act| other.question == act.question && !self.changes(self.look.actual, other.step);
+        let first = self.acts().iter().find(|other| other.screen.grid.is_some());
+        let usual = gists(others().filter(|other| is_refused(other)).chain(first));
+        let of_moves = gists(others().filter(is_move));
+        let said = unusual(act, &usual);
+        let as_move = others().any(is_refused) && said.iter().all(|sentence| of_moves.contains(&gist(sentence)));
+        let what = format!("your program should ask again, but it said {} as if all were well", quote(said.first()?));
+        (as_move && act.screen.grid.is_some()).then(|| self.found(Degree::Wrong, step, &what))
+    }
+
+    /// The sentences of a step that `words` matches, and that were not said before.
+    pub(super) fn worded_news(&self, acts: &[Act], step: usize) -> Option<String> {
+        let (act, earlier) = acts[..acts.partition_point(|act| act.step <= step)].split_last()?;
+        let news = unusual(act, &gists(earlier.iter())).into_iter().map(String::as_str);
+        Some(news.filter(|news| matches(self.check.words.as_ref(), news)).collect::<Vec<_>>().join(" "))
+    }
+
+    pub(super) fn announces(&self, step: usize) -> Option<Difference> {
+        let (check, question) = (self.check, self.questions(step).last()?);
+        let Some(act) = self.last_act(step).filter(|act| question.name == *act.question) else {
+            return Some(self.instead(Degree::Unseen, step + 1));
+        };
+        // The same line of the script may have led to the same news before.
+        let rules = |step: usize| {
+            let turns = self.look.expected.transcript.turns.iter().filter(move |turn| turn.step == step);
+            turns.filter_map(|turn| turn.rule.as_ref()).next_back()
+        };
+        let is_twin = |other: &Act| {
+            rules(other.step) == rules(step) && self.last_act(other.step).is_some_and(|last| std::ptr::eq(last, other))
+        };
+        let others = || self.acts().iter().filter(|other| !is_twin(other));
+        let prompt = Prompt::read(&act.screen.sentences);
+        let waits = step < self.last_step() || self.look.actual.transcript.ending == Ending::Waiting;
+        let as_ever = |other: &Act| Prompt::read(&other.screen.sentences).signature == prompt.signature;
+        let moved_on = !waits || !others().any(|other| other.question == act.question && as_ever(other));
+        let is_news = |sentence: &&String| {
+            let asks = waits && prompt.sentences.contains(sentence);
+            matches(check.words.as_ref(), sentence) || (moved_on && !asks && !matches(check.unless.as_ref(), sentence))
+        };
+        let what = "your program should announce the outcome, but it said nothing new about it";
+        (!unusual(act, &gists(others())).iter().any(is_news)).then(|| self.found(Degree::Wrong, step, what))
+    }
+
+    /// The words may come with the question that the step answers, or before an end that left it unasked.
+    pub(super) fn says(&self, step: usize) -> Option<Difference> {
+        let acts = &self.acts()[..self.acts().partition_point(|act| act.step <= step)];
+        let (last, earlier) = acts.split_last()?;
+        let leaves =
+            step + 1 == self.look.expected.steps.len() && self.look.expected.transcript.ending != Ending::Waiting;
+        let before = earlier.last().filter(|act| leaves && act.step > 0 && last.step == step);
+        let said = |act: &Act| matches(self.check.words.as_ref(), &act.screen.sentences.join(" "));
+        if (last.step == step || (leaves && last.step > 0)) && (said(last) || before.is_some_and(said)) {
+            return None;
+        }
+        let like = self.reader.acts(&self.look.expected.transcript).into_iter().rfind(|act| act.step == step)?;
+        let like = like.screen.sentences.iter().find(|sentence| matches(self.check.words.as_ref(), sentence));
+        let wanted = like.map_or_else(|| "something else".into(), |like| format!("something like {}", quote(like)));
+        self.unasked(step).or_else(|| {
+            Some(match unusual(last, &gists(earlier.iter())).first() {
+                Some(other) => {
+                    let degree = if leaves { Degree::Near } else { Degree::Wrong };
+                    self.found(degree, step, &format!("expected {wanted}, but your program said {}", quote(other)))
+                }
+                None => {
+                    self.found(Degree::Wrong, step, &format!("expected {wanted}, but your program said nothing new"))
+                }
+            })
+        })
+    }
+}

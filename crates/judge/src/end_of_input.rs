@@ -1,0 +1,47 @@
+//! Where an assignment does not say whether its input ends, the reference shows it.
+//!
+//! Many programs read until their input ends, and print only then. Others would crash or spin there, since their spec
+//! never speaks of it. So a program gets end of input only where the reference is done by then.
+
+use crate::model::assignment::{Assignment, Case, Check};
+use crate::model::snapshot::Snapshots;
+use crate::model::transcript::{Ending, Input, Transcript};
+
+/// Whether it is left to the reference in this case.
+pub fn is_open(assignment: &Assignment, case: &Case) -> bool {
+    let mut looking = assignment.looking_at(&case.name).peekable();
+    let has_values = if looking.peek().is_none() {
+        assignment.compares_values_by_default()
+    } else {
+        looking.any(|(_, it)| matches!(it.check, Check::Values))
+    };
+    case.settings.end_input.is_none() && has_values
+}
+
+pub fn was_sent(run: &Transcript) -> bool {
+    run.turns.last().is_some_and(|turn| turn.input == Some(Input::End))
+}
+
+/// The run as it stood before its input was ended.
+pub fn take_back(run: &mut Transcript) {
+    if was_sent(run) {
+        run.turns.pop();
+        run.ending = Ending::Waiting;
+    }
+}
+
+/// Decides for every case. If only some needed their input ended, the reference was asking again in those.
+pub fn settle(assignment: Assignment, snapshots: &mut Snapshots) -> Assignment {
+    let open: Vec<String> =
+        assignment.cases.values().filter(|case| is_open(&assignment, case)).map(|case| case.name.clone()).collect();
+    let reads_to_end = open.iter().filter_map(|case| snapshots.get(case)?.first()).all(was_sent);
+    assignment.with(|contents| {
+        for name in open {
+            let (Some(case), Some(runs)) = (contents.cases.get_mut(&name), snapshots.get_mut(&name)) else { continue };
+            if !reads_to_end {
+                runs.iter_mut().for_each(take_back);
+            }
+            case.offers_end = runs.first().is_some_and(|run| run.ending != Ending::Waiting);
+        }
+    })
+}

@@ -1,0 +1,272 @@
+//! Charges each mistake once: which criteria pay, which could not be checked, and which are excused.
+
+mod inferred;
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Evidence;
+use super::verdict::{Verdict, Verdicts};
+use crate::compare::{Degree, Traceback};
+use crate::model::assignment::{Assignment, CriterionId, Name};
+use crate::model::points::Points;
+use crate::model::results::{Finding, Mistake, Question, Unchecked};
+use crate::support::escape;
+use crate::support::files::Key;
+
+/// The most findings that one mistake lists.
+const MOST_FINDINGS: usize = 20;
+
+/// A criterion that did not pass.
+#[derive(Debug, Clone, Copy)]
+struct Entry<'a> {
+    degree: Degree,
+    /// The shortest of the cases that show it worst, a visible one first; none if it is about the source.
+    case: Option<&'a str>,
+}
+
+/// What becomes of a criterion that did not pass.
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Charge {
+    /// It is a mistake of its own.
+    Own,
+    /// It could not be checked without this one, and earns nothing.
+    Blocked(CriterionId),
+    /// It only shows this one's mistake again, and keeps its points.
+    Excused(CriterionId),
+}
+
+pub struct Ledger<'a> {
+    assignment: &'a Assignment,
+    evidence: &'a Evidence,
+    failed: BTreeMap<CriterionId, Entry<'a>>,
+    findings: BTreeMap<CriterionId, Vec<Finding>>,
+    inferred: BTreeMap<CriterionId, Charge>,
+    /// The first criterion that could not be checked, and why.
+    doubt: Option<String>,
+}
+
+impl<'a> Ledger<'a> {
+    pub fn new(assignment: &'a Assignment, evidence: &'a Evidence, verdicts: &Verdicts<'a>) -> Self {
+        let (mut failed, mut findings, mut doubt) = (BTreeMap::new(), BTreeMap::new(), None);
+        for (id, verdict) in verdicts.iter() {
+            let criterion = assignment.criterion(id);
+            let found = match verdict {
+                Verdict::Passed => continue,
+                // With no points at stake, nobody need look.
+                Verdict::CannotCheck(_) if criterion.points == Points::ZERO => continue,
+                &Verdict::FailedIn { case, degree } => {
+                    failed.insert(id, Entry { degree, case: Some(case) });
+                    continue;
+                }
+                Verdict::Found(found) => found.to_vec(),
+                Verdict::CannotCheck(why) => {
+                    let message = format!("{}, so this could not be checked.", why.trim_end_matches('.'));
+                    doubt.get_or_insert_with(|| format!("{}: {message}", criterion.title));
+                    vec![Finding { message, ..Finding::default() }]
+                }
+            };
+            findings.insert(id, found);
+            failed.insert(id, Entry { degree: Degree::Wrong, case: None });
+        }
+        let written = Self { assignment, evidence, failed, findings, inferred: BTreeMap::new(), doubt };
+        Self { inferred: written.infer(), ..written }
+    }
+
+    /// Why a person must look: a criterion could not be checked, and has earned nothing so far.
+    pub fn doubt(&self) -> Option<String> {
+        self.doubt.clone()
+    }
+
+    fn charge(&self, id: CriterionId) -> Option<Charge> {
+        let (entry, criterion) = (self.failed.get(&id)?, self.assignment.criterion(id));
+        // Links are taken in the rubric's order, so that the order of a list changes nothing.
+        let failing = |links: &[Name], least: Degree| -> BTreeSet<CriterionId> {
+            let linked = links.iter().flat_map(|link| self.assignment.linked(id, link));
+            linked.filter(|other| self.failed.get(other).is_some_and(|other| other.degree >= least)).collect()
+        };
+        if let Some(needed) = failing(&criterion.needs, Degree::Unseen).into_iter().find(|it| self.is_charged(*it)) {
+            return Some(Charge::Blocked(needed));
+        }
+        let unseen =
+            || failing(&criterion.shown_by, Degree::Near).pop_first().filter(|_| entry.degree == Degree::Unseen);
+        Some(
+            failing(&criterion.excused_by, Degree::Near)
+                .pop_first()
+                .or_else(unseen)
+                .map_or_else(|| self.inferred.get(&id).copied().unwrap_or(Charge::Own), Charge::Excused),
+        )
+    }
+
+    /// Whether the criterion failed and was not excused.
+    pub fn is_charged(&self, id: CriterionId) -> bool {
+        matches!(self.charge(id), Some(Charge::Own | Charge::Blocked(_)))
+    }
+
+    pub fn cost(&self, id: CriterionId) -> Points {
+        let points = self.assignment.criterion(id).points;
+        match self.failed.get(&id).filter(|_| self.is_charged(id)) {
+            None => Points::ZERO,
+            Some(Entry { degree: Degree::Near, .. }) => points - points.share(1, 2),
+            Some(_) => points,
+        }
+    }
+
+    /// What an item earns. One that is graded by hand earns nothing yet.
+    pub fn earned_in(&self, item: usize) -> Points {
+        let criteria = self.assignment.criteria().filter(|(id, _)| id.item == item);
+        criteria.map(|(id, criterion)| criterion.points - self.cost(id)).sum()
+    }
+
+    /// The criterion whose own mistake is behind this one's failure.
+    fn root(&self, id: CriterionId) -> CriterionId {
+        match self.charge(id) {
+            Some(Charge::Blocked(cause) | Charge::Excused(cause)) => self.root(cause),
+            _ => id,
+        }
+    }
+
+    /// The questions on which a criterion waits; `None` if it fails whatever the answers are.
+    fn questions(&self, id: CriterionId) -> Option<Vec<&'a Question>> {
+        let cases =
+            self.assignment.criterion(id).cases.iter().filter_map(|case| self.evidence.cases.get(case.as_str()));
+        let each: Option<Vec<_>> =
+            cases.filter(|it| it.differences.contains_key(&id)).map(|it| it.questions.get(&id)).collect();
+        let is_alone = || {
+            self.charge(id) == Some(Charge::Own)
+                && self.failed.keys().all(|other| *other == id || self.root(*other) != id)
+        };
+        Some(each?.into_iter().flatten().collect::<Vec<_>>()).filter(|all| !all.is_empty() && is_alone())
+    }
+
+    /// The criteria that wait for answers: the questions of each, and its mistake if one answer is no.
+    pub fn open(&self) -> Vec<(Vec<&'a Question>, Mistake)> {
+        self.failed.iter().filter_map(|(&id, entry)| Some((self.questions(id)?, self.mistake(id, entry)))).collect()
+    }
+
+    /// One entry for each distinct mistake, costliest first.
+    pub fn mistakes(&self) -> Vec<Mistake> {
+        let mut followers: BTreeMap<CriterionId, Vec<CriterionId>> = BTreeMap::new();
+        self.failed.keys().for_each(|&id| followers.entry(self.root(id)).or_default().push(id));
+        let with_followers = |(&id, entry): (&CriterionId, &Entry<'_>)| {
+            let unchecked =
+                followers[&id].iter().filter(|other| **other != id).map(|&other| self.follower(other)).collect();
+            (id, Mistake { unchecked, ..self.mistake(id, entry) })
+        };
+        let mut own: Vec<_> = self
+            .failed
+            .iter()
+            .filter(|(id, _)| self.root(**id) == **id && self.questions(**id).is_none())
+            .map(with_followers)
+            .collect();
+        own.sort_by_key(|(_, mistake)| Reverse(mistake.total_cost()));
+        let (mut mistakes, mut by_cause) = (Vec::<Mistake>::new(), BTreeMap::new());
+        for (id, mistake) in own {
+            let first = self.cause(id).map_or(mistakes.len(), |cause| *by_cause.entry(cause).or_insert(mistakes.len()));
+            match mistakes.get_mut(first) {
+                Some(first) => {
+                    let signed = |part| Unchecked {
+                        signature: Some(mistake.signature.clone()),
+                        former_signature: mistake.former_signature.clone(),
+                        ..part
+                    };
+                    first.unchecked.extend([self.unchecked(id)].into_iter().chain(mistake.unchecked).map(signed));
+                }
+                None => mistakes.push(mistake),
+            }
+        }
+        mistakes.sort_by_key(|mistake| Reverse(mistake.total_cost()));
+        mistakes
+    }
+
+    /// Criteria with one cause are told as one mistake: they fail in the same words, or the program died with the same
+    /// traceback, or it ended at once.
+    /// A hidden criterion never shares a cause with a visible one.
+    fn cause(&self, id: CriterionId) -> Option<(bool, &str)> {
+        let hidden = self.assignment.items[id.item].hidden;
+        let Some(case) = self.failed.get(&id)?.case else {
+            let [only] = &self.findings.get(&id)?[..] else { return None };
+            return Some((hidden, &only.message));
+        };
+        let hidden = self.assignment.is_hidden(case);
+        let compared = self.evidence.cases.get(case)?;
+        let (difference, _) = compared.differences.get(&id)?;
+        let never_ran = compared.ends_at_once && difference.degree == Degree::Unseen;
+        Some((hidden, if never_ran { "" } else { self.traceback(id).map_or(&difference.words, |it| &it.cause) }))
+    }
+
+    /// The traceback with which the program died in the step that shows this criterion's failure.
+    fn traceback(&self, id: CriterionId) -> Option<&'a Traceback> {
+        let compared = self.evidence.cases.get(self.failed.get(&id)?.case?)?;
+        let (difference, _) = compared.differences.get(&id)?;
+        compared.traceback.as_ref().filter(|traceback| traceback.step == difference.step)
+    }
+
+    /// A criterion that is told under another's mistake. If only the run links them, a ruling may name its own.
+    fn follower(&self, id: CriterionId) -> Unchecked {
+        let own = self.failed.get(&id).filter(|_| self.inferred.contains_key(&id)).map(|entry| self.mistake(id, entry));
+        let (signature, former_signature) = own.map_or((None, None), |own| (Some(own.signature), own.former_signature));
+        Unchecked { signature, former_signature, ..self.unchecked(id) }
+    }
+
+    fn unchecked(&self, id: CriterionId) -> Unchecked {
+        let criterion = self.assignment.criterion(id);
+        let item = self.assignment.items[id.item].id.to_string();
+        Unchecked {
+            item,
+            criterion: criterion.id.to_string(),
+            title: criterion.title.clone(),
+            cost: self.cost(id),
+            ..Unchecked::default()
+        }
+    }
+
+    fn mistake(&self, id: CriterionId, entry: &Entry<'_>) -> Mistake {
+        let Unchecked { item, criterion, title, cost, .. } = self.unchecked(id);
+        let shown = entry.case.and_then(|case| self.evidence.cases.get(case)?.differences.get(&id));
+        let findings: Vec<Finding> =
+            self.findings.get(&id).into_iter().flatten().take(MOST_FINDINGS).cloned().collect();
+        let summary = shown
+            .map(|(difference, _)| &difference.words)
+            .or(findings.first().map(|finding| &finding.message))
+            .cloned()
+            .unwrap_or_default();
+        let case_hint = entry.case.and_then(|case| self.assignment.cases.get(case)?.settings.hint.as_ref());
+        let hint =
+            case_hint.or(self.assignment.criterion(id).hint.as_ref()).or(self.assignment.items[id.item].hint.as_ref());
+        // A finding names the student's own variables, so all who break one rule share a signature.
+        let way = entry.case.and_then(|case| self.evidence.cases.get(case)?.ways.get(&id));
+        let sign = |way: &str| {
+            Key::default().part(&item).part(&criterion).value(&entry.case).part(way).finish()[..10].to_owned()
+        };
+        let (signature, former_signature) = (sign(way.map_or("", String::as_str)), shown.map(|_| sign(&summary)));
+        let summary = match self.traceback(id).map(|traceback| escape::quote(&traceback.exception)) {
+            Some(exception) if !summary.contains(&exception) => format!("{summary} It stopped with {exception}."),
+            _ => summary,
+        };
+        let summary = match entry.case.and_then(|case| self.evidence.cases.get(case)?.hard_to_see.as_ref()) {
+            Some(how) => format!("{summary} Look closely: {how}."),
+            None => summary,
+        };
+        let died = entry.case.and_then(|case| self.evidence.cases.get(case)?.died);
+        let (case, at) = (entry.case.map(str::to_owned), shown.map(|(_, at)| *at));
+        Mistake {
+            item,
+            criterion,
+            title,
+            cost,
+            summary,
+            signature,
+            former_signature,
+            case,
+            at,
+            hint: hint.cloned(),
+            unchecked: Vec::new(),
+            findings,
+            place: None,
+            heading: died
+                .filter(|(step, _)| shown.is_some_and(|(it, _)| it.step >= *step))
+                .map(|(_, words)| words.into()),
+        }
+    }
+}

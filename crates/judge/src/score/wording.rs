@@ -1,0 +1,117 @@
+//! What differences of wording cost, once for all of them, and what is withheld until a question is answered.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::Evidence;
+use super::ledger::Ledger;
+use crate::model::assignment::{Assignment, Check};
+use crate::model::points::Points;
+use crate::model::results::{Awaiting, Finding, ItemScore, Mistake, Question, Status, Submission, Unchecked, Withheld};
+use crate::support::escape::{count, quote};
+use crate::support::files::Key;
+use crate::support::lookalike;
+use crate::values::Reworded;
+
+/// The name of the mistake's criterion, which the rubric does not have.
+const WORDING: &str = "wording";
+const MOST_SHOWN: usize = 8;
+
+/// Takes the wording's share from what the values have earned, and holds back what waits for an answer.
+pub fn charge(assignment: &Assignment, evidence: &Evidence, ledger: &Ledger<'_>, result: &mut Submission) {
+    let mut differences: Vec<(bool, &Reworded)> = Vec::new();
+    for (case, compared) in &evidence.cases {
+        let passed = compared.wording.iter().filter(|(id, _)| !compared.differences.contains_key(id));
+        differences.extend(passed.flat_map(|(_, all)| all).map(|it| (assignment.is_hidden(case), it)));
+    }
+    let costs = costs(assignment, ledger);
+    if !differences.is_empty() {
+        tell(assignment, &differences, &costs, result);
+    }
+    let open = ledger.open();
+    if open.is_empty() {
+        return;
+    }
+    let mut withheld =
+        Withheld { wording: if differences.is_empty() { costs } else { Vec::new() }, ..Withheld::default() };
+    let mut all: BTreeMap<&str, Question> = BTreeMap::new();
+    for (questions, mistake) in open {
+        for question in &questions {
+            all.entry(&question.id)
+                .and_modify(|it| *it = if it.hidden { (*question).clone() } else { it.clone() })
+                .or_insert_with(|| (*question).clone());
+        }
+        let (questions, points) =
+            (questions.iter().map(|it| it.id.clone()).collect(), mistake.cost - assignment.wording_cost(mistake.cost));
+        withheld.criteria.push(Awaiting { questions, points, mistake });
+    }
+    (result.questions, result.withheld) = (all.into_values().collect(), Some(withheld));
+    let mut lines: Vec<String> =
+        result.reason.take().into_iter().chain(result.questions.iter().map(Question::reason)).collect();
+    lines.dedup();
+    (result.status, result.reason) = (Status::NeedsReview, Some(lines.join("\n")));
+}
+
+/// For each item, its part of the cost as `score`. They are rounded so that the sum is right.
+fn costs(assignment: &Assignment, ledger: &Ledger<'_>) -> Vec<ItemScore> {
+    let mut so_far = Points::ZERO;
+    let costs = assignment.items.iter().enumerate().map(|(index, item)| {
+        let values = assignment
+            .criteria()
+            .filter(|(id, it)| id.item == index && matches!(it.check, Check::Values | Check::Calls));
+        let before = so_far;
+        so_far += values.map(|(id, criterion)| criterion.points - ledger.cost(id)).sum();
+        let score = Some(assignment.wording_cost(so_far) - assignment.wording_cost(before));
+        ItemScore { id: item.id.to_string(), score, max_score: item.points }
+    });
+    costs.filter(|cost| cost.score > Some(Points::ZERO)).collect()
+}
+
+fn sentence(difference: &Reworded) -> String {
+    match (&difference.expected, &difference.actual) {
+        (Some(a), Some(b)) => format!("Expected {}, and yours is {}{}.", quote(a), quote(b), lookalike::note(a, b)),
+        (Some(a), None) => format!("Expected {}, which your program leaves out.", quote(a)),
+        (None, b) => format!("Your program also prints {}.", quote(b.as_deref().unwrap_or_default())),
+    }
+}
+
+fn tell(assignment: &Assignment, differences: &[(bool, &Reworded)], costs: &[ItemScore], result: &mut Submission) {
+    let mut seen = HashSet::new();
+    let visible: Vec<&Reworded> =
+        differences.iter().filter(|(hidden, it)| !hidden && seen.insert(&it.key)).map(|(_, it)| *it).collect();
+    let mut lines: Vec<String> = visible.iter().take(MOST_SHOWN).map(|it| sentence(it)).collect();
+    lines.extend(
+        (visible.len() > MOST_SHOWN).then(|| format!("And {} more.", count(visible.len() - MOST_SHOWN, "line"))),
+    );
+    lines.extend(visible.is_empty().then(|| "The wording differs in a hidden case.".into()));
+    let is_hidden = |cost: &&ItemScore| assignment.items.iter().any(|item| item.hidden && item.id == *cost.id);
+    let Some(first) = costs.iter().min_by_key(is_hidden) else {
+        return result
+            .notes
+            .push(format!("The wording differs from what is expected. That costs nothing.\n{}", lines.join("\n")));
+    };
+    for cost in costs {
+        let item = result.items.iter_mut().filter(|item| item.id == cost.id);
+        item.for_each(|item| item.score = item.score.zip(cost.score).map(|(score, cost)| score - cost));
+    }
+    result.score = result.items.iter().map(|item| item.score).sum();
+    let (title, cost) = ("The wording differs", |cost: &ItemScore| cost.score.unwrap_or_default());
+    let elsewhere = |other: &ItemScore| Unchecked {
+        item: other.id.clone(),
+        criterion: WORDING.into(),
+        title: title.into(),
+        cost: cost(other),
+        ..Unchecked::default()
+    };
+    result.mistakes.push(Mistake {
+        item: first.id.clone(),
+        criterion: WORDING.into(),
+        title: title.into(),
+        cost: cost(first),
+        summary: lines[0].clone(),
+        signature: Key::default().part(WORDING).finish()[..10].to_owned(),
+        hint: Some("All differences of wording together cost this much, once.".into()),
+        unchecked: costs.iter().filter(|other| other.id != first.id).map(elsewhere).collect(),
+        findings: lines.into_iter().map(|message| Finding { message, ..Finding::default() }).collect(),
+        ..Mistake::default()
+    });
+}

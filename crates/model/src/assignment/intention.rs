@@ -1,0 +1,91 @@
+//! Reads the lines of a script as intentions.
+
+use crate::assignment::{Dialogue, Name};
+use crate::support::error::suggest;
+use crate::support::escape::count;
+
+/// Starts a line that names a goal.
+pub const REACH: &str = "reach";
+/// Stands for a key that a menu does not offer.
+pub const INVALID: &str = "invalid";
+
+/// What a line means to tell the program, at one question.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Intention {
+    pub step: usize,
+    pub question: usize,
+    pub answer: Reply,
+    /// As a script would say it.
+    pub line: String,
+    /// It answers the question that follows from the intention before it.
+    pub follows: bool,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Reply {
+    Option(usize),
+    Invalid,
+    Values(Vec<String>),
+}
+
+/// A line of a script.
+pub enum Line {
+    Reach(usize),
+    Tell(Vec<Intention>),
+}
+
+/// What is wrong with a line, and how to mend it.
+pub type Fault = (String, String);
+
+/// Reads one line, which may reach any of the first `goals` goals.
+pub fn parse(dialogue: &Dialogue, line: &str, step: usize, goals: usize) -> Result<Line, Fault> {
+    let words = shlex::split(line).ok_or(("a quotation mark is not closed".into(), "close it".into()))?;
+    match words.as_slice() {
+        [] => Err(("the line says nothing".into(), "remove it: each line is one intention".into())),
+        [reach, name] if reach == REACH => {
+            find("goal to reach here called", name, dialogue.goals[..goals].iter().map(|goal| &goal.name))
+                .map(Line::Reach)
+        }
+        [name, rest @ ..] => {
+            let question = find("question", name, dialogue.questions.iter().map(|question| &question.name))?;
+            tell(dialogue, question, rest, step).map(Line::Tell)
+        }
+    }
+}
+
+/// The place of `name` among `names`.
+pub fn find<'a>(what: &str, name: &str, names: impl Iterator<Item = &'a Name> + Clone) -> Result<usize, Fault> {
+    let fault = || (format!("there is no {what} `{name}`"), suggest(name, names.clone().map(Name::as_str)));
+    names.clone().position(|known| known == name).ok_or_else(fault)
+}
+
+fn tell(dialogue: &Dialogue, at: usize, words: &[String], step: usize) -> Result<Vec<Intention>, Fault> {
+    let question = &dialogue.questions[at];
+    let intention = |answer, said: &[String]| {
+        let line = format!("{} {}", question.name, said.join(" "));
+        Intention { step, question: at, answer, line, follows: false }
+    };
+    if question.options.is_empty() {
+        if words.len() == question.fields.len() {
+            return Ok(vec![intention(Reply::Values(words.to_vec()), words)]);
+        }
+        let fields: Vec<&str> = question.fields.iter().map(|field| field.name.as_str()).collect();
+        let message = format!("`{}` takes {}, not {}", question.name, count(fields.len(), "value"), words.len());
+        return Err((message, format!("give {}; put a value with spaces in quotation marks", fields.join(" and "))));
+    }
+    let (name, rest) = match words {
+        [invalid] if invalid == INVALID => return Ok(vec![intention(Reply::Invalid, words)]),
+        [name, rest @ ..] => (name.as_str(), rest),
+        [] => ("", words),
+    };
+    let option = find("option", name, question.options.iter().map(|option| &option.name))?;
+    let mut intentions = vec![intention(Reply::Option(option), &words[..1])];
+    match question.options[option].then.as_ref().and_then(|then| dialogue.question(then)) {
+        Some(then) => {
+            intentions.extend(tell(dialogue, then, rest, step)?.into_iter().map(|i| Intention { follows: true, ..i }))
+        }
+        None if rest.is_empty() => {}
+        None => return Err((format!("`{} {name}` takes no value", question.name), "remove the rest".into())),
+    }
+    Ok(intentions)
+}

@@ -1,0 +1,195 @@
+//! The `rule` of a criterion: a demand on the source code.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Language, is_header};
+
+/// A demand on the source code. Comments and the content of strings never count as code.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "kind", rename_all = "kebab-case", deny_unknown_fields)]
+pub enum SourceRule {
+    /// Several rules that stand or fall together, so that a mistake which breaks two of them costs once.
+    All {
+        /// The rules.
+        of: Vec<SourceRule>,
+    },
+    /// The program is written in one language.
+    Language {
+        /// The language.
+        is: Grammar,
+    },
+    /// Only these headers or modules are included or imported, beside the submission's own.
+    Includes {
+        /// The allowed ones. `cmath` allows `math.h` too, and `java.util` all below it.
+        only: Vec<String>,
+        /// Those that another criterion charges for.
+        #[serde(default)]
+        ignore: Vec<String>,
+    },
+    /// No other C++ namespace is defined or opened with `using`.
+    Namespaces {
+        /// The allowed ones.
+        only: Vec<String>,
+    },
+    /// The program defines enough functions.
+    Functions {
+        /// How many. `main` counts, unless `with` is given.
+        #[serde(default = "one")]
+        at_least: usize,
+        /// Counts only the functions that have this.
+        with: Option<FunctionFeature>,
+    },
+    /// The program uses a construct.
+    Uses {
+        /// The construct.
+        construct: Construct,
+        /// How often.
+        #[serde(default = "one")]
+        at_least: usize,
+    },
+    /// The program does without some things.
+    Avoids {
+        /// Constructs, such as `goto` or `global-variable`.
+        #[serde(default)]
+        constructs: Vec<Construct>,
+        /// Types and functions of the library. A student's own variable or function may have the same name.
+        #[serde(default)]
+        names: Vec<String>,
+        /// Headers or modules.
+        #[serde(default)]
+        includes: Vec<String>,
+    },
+    /// No string literal holds some text.
+    NoLiteral {
+        /// A regular expression, searched for in each literal.
+        matching: String,
+        /// What such text is, for the student: "the name of a puzzle file".
+        what: String,
+    },
+    /// The code has comments.
+    Comments {
+        /// Where.
+        on: Vec<Commented>,
+    },
+    /// The program defines a class.
+    Class {
+        /// Its name. Letter case and underscores do not matter.
+        name: String,
+        /// What it must have.
+        #[serde(default)]
+        has: Vec<ClassFeature>,
+        /// Member functions that it must have, by name.
+        #[serde(default)]
+        methods: Vec<String>,
+    },
+    /// A tree-sitter query of the instructor's own.
+    Query {
+        /// The language that the query is written for.
+        language: Grammar,
+        /// The query. Its first capture is the place that is counted and shown.
+        query: String,
+        /// Requires this many matches; 1 by default.
+        at_least: Option<usize>,
+        /// Allows no match.
+        #[serde(default)]
+        forbid: bool,
+        /// What the student is told if the rule is broken.
+        message: String,
+    },
+}
+
+fn one() -> usize {
+    1
+}
+
+/// A language whose syntax can be read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Grammar {
+    C,
+    #[serde(rename = "c++", alias = "cpp")]
+    Cpp,
+    Python,
+    Java,
+}
+
+impl Grammar {
+    /// The language that a file's name stands for. A `.h` file is read as C++.
+    pub fn of(file: &str) -> Option<Self> {
+        match Language::of(file) {
+            Some(Language::C) => Some(Self::C),
+            Some(Language::Cpp) => Some(Self::Cpp),
+            Some(Language::Python) => Some(Self::Python),
+            Some(Language::Java) => Some(Self::Java),
+            Some(Language::Rust) => None,
+            None => is_header(file).then_some(Self::Cpp),
+        }
+    }
+
+    pub fn title(self) -> &'static str {
+        ["C", "C++", "Python", "Java"][self as usize]
+    }
+
+    pub fn is_c_family(self) -> bool {
+        matches!(self, Self::C | Self::Cpp)
+    }
+}
+
+/// Something that a function may have.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum FunctionFeature {
+    Parameters,
+    ReturnValue,
+    /// An array, or a pointer that is used as one.
+    ArrayParameter,
+}
+
+/// Something that a program may use.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Construct {
+    Switch,
+    DoWhile,
+    For,
+    While,
+    Goto,
+    /// A function that calls itself.
+    Recursion,
+    MultidimensionalArray,
+    /// A named constant that is also used.
+    Constant,
+    /// A variable outside all functions that is not a constant.
+    GlobalVariable,
+}
+
+/// What needs a comment.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Commented {
+    /// Each file, at its top.
+    Files,
+    /// Each function but `main`.
+    Functions,
+}
+
+/// Something that a class may have.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum ClassFeature {
+    /// Data members, none of them public but constants.
+    PrivateData,
+    /// A member function that returns its data.
+    Getter,
+    /// A member function that stores a parameter in its data.
+    Setter,
+    /// A constructor that needs no argument.
+    DefaultConstructor,
+    /// A constructor that takes values, other than a copy constructor.
+    FullConstructor,
+    /// A member function that changes its data in a loop, and does more than copy values in.
+    UpdateMethod,
+    /// The program uses it outside its own code.
+    Instance,
+}

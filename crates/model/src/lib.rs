@@ -1,0 +1,11 @@
+//! Plain data: what an assignment says, what a run showed, and what was scored. Nothing here reads a file.
+
+pub mod assignment;
+pub mod load;
+pub mod points;
+pub mod results;
+pub mod snapshot;
+pub mod term;
+pub mod transcript;
+
+use framegrade_support as support;

@@ -1,0 +1,47 @@
+//! Reads `assignment.toml` in any format, and gives it in the current one. No other code knows of the older format.
+
+use std::path::Path;
+
+use serde::Deserialize;
+
+use crate::assignment::{Aspect, AssignmentFile, DefaultAspect, FORMAT, Lenience, Leniency, Switch};
+use crate::support::error::Result;
+use crate::support::saved;
+
+#[derive(Deserialize)]
+struct Stated {
+    format: u32,
+    aspect: Option<DefaultAspect>,
+}
+
+/// Parses `text`, the content of `path`.
+pub(super) fn parse(path: &Path, text: &str) -> Result<AssignmentFile> {
+    let mut file = saved::parse_toml(path, text, FORMAT)?;
+    let stated: Stated = saved::parse_toml(path, text, FORMAT)?;
+    if stated.format == 1 {
+        write_out_format_1(&mut file, &stated);
+    }
+    Ok(file)
+}
+
+/// Sets what format 1 meant by saying nothing. docs/assignment.md lists the same settings for people.
+fn write_out_format_1(file: &mut AssignmentFile, stated: &Stated) {
+    file.aspect = stated.aspect.unwrap_or(DefaultAspect::Turns);
+    file.build.misnamed.get_or_insert(Switch::Off);
+    file.run.restart.get_or_insert(Switch::Off);
+    for case in file.case_settings.values_mut() {
+        // An empty list added no files, where it now takes the shared ones away.
+        case.files.take_if(|files| files.is_empty());
+    }
+    for item in &mut file.items {
+        for criterion in &mut item.written {
+            if item.each.under(criterion.clone()).aspect != Some(Aspect::Exit) {
+                continue;
+            }
+            let chosen = criterion.leniency.as_ref().or(item.leniency.as_ref()).or(file.leniency.as_ref());
+            if !chosen.is_some_and(|chosen| Leniency::of(chosen).exact) {
+                criterion.leniency = Some(vec![Lenience::ExitCode]);
+            }
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! All that is stored about one submission: its result, the runs that show its mistakes, its source.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Finding, Mistake, RubricItem, Status, Submission};
+use crate::support::escape;
+
+/// One submission's result, with what a reader needs to see why.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Detail {
+    pub format: u32,
+    pub result: Submission,
+    /// The failed cases, those that a mistake names first. Long runs are trimmed.
+    pub cases: Vec<CaseView>,
+    /// How the program wants to be talked to, a sentence a line.
+    pub dialect: Vec<String>,
+    /// The source files that were built, by name.
+    pub sources: BTreeMap<String, String>,
+    /// For staff: all else that was handed in, with its text unless it has none or too much.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub unbuilt: BTreeMap<String, Option<String>>,
+    /// Findings that cost nothing, such as the compiler's warnings.
+    pub advice: Vec<Finding>,
+    /// The clock on the wall ended a run, so grading again may give another result.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unstable: bool,
+    /// Present if the policy changed the result, so that another policy can be applied with nothing run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub automatic: Option<Box<Automatic>>,
+}
+
+/// A result before any policy.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Automatic {
+    pub result: Submission,
+    pub patched: Patched,
+}
+
+/// What became of a student's stored patch.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Patched {
+    #[default]
+    No,
+    Yes,
+    /// It does not fit; why.
+    Failed(String),
+}
+
+impl Automatic {
+    /// This, unless `result` says the same.
+    pub fn beside(&self, result: &Submission) -> Option<Box<Self>> {
+        let same = *result == Submission { automatic_score: self.result.score, ..self.result.clone() };
+        (!same).then(|| Box::new(self.clone()))
+    }
+}
+
+/// A case, with the reference's run and the submission's side by side.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct CaseView {
+    pub case: String,
+    pub turns: Vec<TurnView>,
+    /// How each run ended, as a phrase that follows "the program". A refereed case expects none.
+    pub expected_ending: Option<String>,
+    pub actual_ending: String,
+    /// Some of the run was left out to keep the report small.
+    pub trimmed: bool,
+}
+
+/// One step of a case.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct TurnView {
+    /// The lines typed in this step; none at the start.
+    pub typed: Vec<String>,
+    pub frames: Vec<FramePair>,
+}
+
+/// An expected frame and the one that stands in its place. One side is `None` if a frame is missing or extra.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct FramePair {
+    /// The frame's name in the assignment, such as `board` or `prompt`.
+    pub name: String,
+    pub expected: Option<Vec<Line>>,
+    pub actual: Option<Vec<Line>>,
+    /// They differ in more than spacing.
+    pub differs: bool,
+}
+
+/// A line of a frame, free of control characters.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Line {
+    pub text: String,
+    /// The stretches that differ, as `[start, end)` in characters (not bytes), in order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub marks: Vec<(usize, usize)>,
+}
+
+impl Line {
+    /// At most `most` characters of the line: the part around its first mark.
+    pub fn around_first_mark(&self, most: usize) -> Self {
+        if self.text.chars().count() <= most {
+            return self.clone();
+        }
+        let from = self.marks.first().map_or(0, |mark| mark.0.saturating_sub(most / 4));
+        let lead = if from > 0 { "…" } else { "" };
+        let rest: String = self.text.chars().skip(from).take(most + 1).collect();
+        let moved = |at: usize| (at - from).min(most) + lead.chars().count();
+        let marks = self.marks.iter().take_while(|mark| mark.0 < from + most);
+        Self {
+            text: format!("{lead}{}", escape::shorten(&rest, most)),
+            marks: marks.map(|&(start, end)| (moved(start), moved(end))).collect(),
+        }
+    }
+}
+
+impl Detail {
+    /// What a student may see: of a hidden item, its score and nothing else; of a hidden case, the criterion that it fails.
+    pub fn for_student(&self, rubric: &[RubricItem]) -> Self {
+        let hidden: Vec<&RubricItem> = rubric.iter().filter(|item| item.hidden).collect();
+        let hidden_item = |id: &str| hidden.iter().any(|item| item.id == id);
+        let hidden_cases = || {
+            let beside = rubric.iter().flat_map(|item| &item.criteria).flat_map(|criterion| &criterion.hidden_cases);
+            hidden.iter().flat_map(|item| &item.criteria).flat_map(|criterion| &criterion.cases).chain(beside)
+        };
+        let hidden_case = |case: &String| hidden_cases().any(|hidden| hidden == case);
+        let mut detail = Self { automatic: None, ..self.clone() };
+        // A referee's fault names its case, and quotes what the referee said of it.
+        let tells = |reason: &&mut String| hidden_cases().any(|case| reason.contains(&format!("case `{case}`")));
+        if let (Status::GraderError, Some(reason)) = (detail.result.status, detail.result.reason.as_mut().filter(tells))
+        {
+            *reason = "The fault is in a hidden case. The course staff find its cause in `results.json`.".into();
+        }
+        detail.result.repair.take_if(|repair| repair.hidden);
+        detail.result.repair.iter_mut().for_each(super::Repair::withhold);
+        detail.result.questions.retain(|question| !question.hidden);
+        detail.result.withheld = None;
+        detail.cases.retain(|view| !hidden_case(&view.case));
+        detail.result.failed_cases.retain(|case| !hidden_case(case));
+        detail.result.mistakes.retain(|mistake: &Mistake| !hidden_item(&mistake.item));
+        for mistake in &mut detail.result.mistakes {
+            mistake.unchecked.retain(|criterion| !hidden_item(&criterion.item));
+            if mistake.case.as_ref().is_some_and(hidden_case) {
+                let Mistake { item, criterion, title, cost, hint, unchecked, .. } = std::mem::take(mistake);
+                let summary =
+                    "This goes wrong in a hidden case, which is like the visible ones but has other input.".into();
+                *mistake = Mistake { item, criterion, title, cost, summary, hint, unchecked, ..Mistake::default() };
+            }
+        }
+        detail
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fault_in_a_hidden_case_tells_the_student_nothing_of_it() {
+        let criterion = crate::results::RubricCriterion { cases: vec!["secret".into()], ..Default::default() };
+        let rubric = [RubricItem { hidden: true, criteria: vec![criterion], ..RubricItem::default() }];
+        let shown = |case: &str| {
+            let reason = Some(format!("in turn 1 of the case `{case}`, the referee crashed\n  | the number is 86421"));
+            let result = Submission { status: Status::GraderError, reason, ..Submission::default() };
+            Detail { result, ..Detail::default() }.for_student(&rubric).result.reason.unwrap()
+        };
+        assert!(!shown("secret").contains("86421") && !shown("secret").contains("secret"));
+        assert!(shown("open").contains("86421"));
+    }
+}

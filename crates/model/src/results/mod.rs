@@ -1,0 +1,302 @@
+//! What grading stores. Every report and export is a view of these types.
+//!
+//! `results.json` is a [`Results`]; `details/<id>.json` is a [`Detail`] for each submission.
+
+mod comment;
+mod detail;
+mod file_name;
+mod handed;
+mod question;
+mod repair;
+mod student;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use comment::Comment;
+pub use detail::{Automatic, CaseView, Detail, FramePair, Line, Patched, TurnView};
+pub use file_name::file_name;
+pub use handed::{Attempt, MISNAMED, Misnamed};
+pub use question::{Awaiting, Question, Withheld};
+pub use repair::{Edit, Repair};
+pub use student::{Ignored, Missing, Student};
+
+use crate::points::Points;
+
+/// The version of `results.json` and of the details.
+pub const FORMAT: u32 = 1;
+
+/// The results of a class, or of one shard of it.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Results {
+    /// The version of this format.
+    pub format: u32,
+    /// The assignment's name.
+    pub assignment: String,
+    pub max_score: Points,
+    /// Everyone who handed in anything, by id.
+    pub submissions: Vec<Submission>,
+    #[serde(default)]
+    pub title: String,
+    /// Changes whenever anything in the assignment that bears on a score changes.
+    #[serde(default)]
+    pub assignment_key: String,
+    #[serde(default)]
+    pub rubric: Vec<RubricItem>,
+    /// The protections under which the programs ran.
+    #[serde(default)]
+    pub protections: Vec<String>,
+    /// Present if these are the results of one shard.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
+    /// Who is on the roster and handed in nothing.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub missing: Vec<Missing>,
+    /// Files of the download that belong to no graded submission.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ignored: Vec<Ignored>,
+    /// The policy's deadline.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<String>")]
+    pub deadline: Option<jiff::Timestamp>,
+    /// If the policy names a course file: changes with all in it that bears on these results.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub course_key: Option<String>,
+}
+
+impl Results {
+    /// The assignment's title, or its name if the results give none.
+    pub fn title(&self) -> &str {
+        if self.title.is_empty() { &self.assignment } else { &self.title }
+    }
+}
+
+/// One part of a class.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Shard {
+    /// From 1.
+    pub index: usize,
+    pub count: usize,
+    /// The same in all shards of one class graded under one policy.
+    pub class_key: String,
+    /// What its run warned of.
+    #[serde(default)]
+    pub warnings: Vec<String>,
+    /// For each ruling, a warning if nobody in this shard made its mistake.
+    #[serde(default)]
+    pub idle_rulings: Vec<Option<String>>,
+}
+
+/// A line of the rubric.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct RubricItem {
+    pub id: String,
+    pub title: String,
+    pub points: Points,
+    /// Its cases are kept from students.
+    pub hidden: bool,
+    /// A person grades it.
+    pub by_hand: bool,
+    pub criteria: Vec<RubricCriterion>,
+}
+
+/// One thing that the spec demands within an item.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct RubricCriterion {
+    pub id: String,
+    pub title: String,
+    pub points: Points,
+    pub cases: Vec<String>,
+    /// Those of its cases that students do not see, though its item is not hidden.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hidden_cases: Vec<String>,
+}
+
+/// Whether a score can be relied on.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    #[default]
+    Graded,
+    BuildFailed,
+    /// The score is provisional.
+    NeedsReview,
+    /// There is no score.
+    GraderError,
+    /// Nothing was handed in. Only exports have such rows.
+    #[schemars(skip)]
+    Missing,
+}
+
+impl Status {
+    /// The status as it is written in `results.json`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Graded => "graded",
+            Self::BuildFailed => "build-failed",
+            Self::NeedsReview => "needs-review",
+            Self::GraderError => "grader-error",
+            Self::Missing => "missing",
+        }
+    }
+}
+
+/// The result of one submission.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Submission {
+    pub id: String,
+    pub status: Status,
+    /// The final score: the items' sum plus the adjustments that name no item. Null after a fault of the grader.
+    pub score: Option<Points>,
+    pub items: Vec<ItemScore>,
+    /// Why the status is not `graded`: the compiler's message, what needs a look, or the fault.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// The score before any adjustment.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub automatic_score: Option<Points>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub adjustments: Vec<Adjustment>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub comments: Vec<Comment>,
+    /// Course staff have looked at these files, and accept the score.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub reviewed: bool,
+    /// Each distinct mistake, costliest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub mistakes: Vec<Mistake>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub failed_cases: Vec<String>,
+    /// What only a person can tell about this program's words.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub questions: Vec<Question>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub withheld: Option<Withheld>,
+    /// What was repaired or chosen, and what is worth knowing but costs nothing.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+    /// A small edit that was run and scores higher.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repair: Option<Repair>,
+    #[serde(default, skip_serializing_if = "Student::is_unknown")]
+    pub student: Student,
+    /// Changes whenever the files that were handed in change.
+    #[serde(default)]
+    pub files_key: String,
+    /// The same for submissions whose own sources are the same, whatever their names.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub work_key: Option<String>,
+    /// Empty unless they handed in files more than once.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub attempts: Vec<Attempt>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub misnamed: Vec<Misnamed>,
+    /// When it was handed in, if the policy says so.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<String>")]
+    pub handed_in: Option<jiff::Timestamp>,
+    /// How much of its late penalty one late day would give back, how much two would, and so on.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub late_days: Vec<Points>,
+}
+
+/// What a submission earned in one item.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ItemScore {
+    pub id: String,
+    /// With the adjustments that name this item. Null after a fault of the grader.
+    pub score: Option<Points>,
+    pub max_score: Points,
+}
+
+/// A change that the course's policy makes to an automatic score.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Adjustment {
+    /// `late`, `override`, `hand-graded`, `comments`, `patch`, `repair` or `ruling`.
+    pub kind: String,
+    /// The item that it changes; none for the total.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub item: Option<String>,
+    /// Points added, or taken if negative.
+    pub change: Points,
+    pub comment: String,
+}
+
+/// One mistake, however many cases and frames show it.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Mistake {
+    pub item: String,
+    pub criterion: String,
+    /// The criterion's title.
+    pub title: String,
+    /// What it cost in its own criterion. The points of `unchecked` come on top.
+    pub cost: Points,
+    /// What happened, in words.
+    pub summary: String,
+    /// The same for all submissions that made this mistake in the same way; a ruling names it.
+    pub signature: String,
+    /// The signature that 0.1.0 made of the summary's words. A ruling may name it too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub former_signature: Option<String>,
+    /// The shortest case that shows it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub case: Option<String>,
+    /// Where in that case: an index into its view's `turns`, and into that turn's `frames`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub at: Option<(usize, usize)>,
+    /// The instructor's hint.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
+    /// Criteria that could not be checked because of this mistake.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unchecked: Vec<Unchecked>,
+    /// Places in the source.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub findings: Vec<Finding>,
+    /// The student's line at which a second run of `case` crashed, looped or printed what differs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub place: Option<Finding>,
+    /// What to head it with in place of `title`, if the program crashed or was stopped there.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub heading: Option<String>,
+}
+
+impl Mistake {
+    /// What a student reads first.
+    pub fn heading(&self) -> &str {
+        let is_untitled = self.title.starts_with("Case `") && self.title.ends_with('`');
+        self.heading.as_deref().unwrap_or(if is_untitled { "Not the expected result" } else { &self.title })
+    }
+
+    /// Its own cost and that of all that it kept from being checked.
+    pub fn total_cost(&self) -> Points {
+        self.cost + self.unchecked.iter().map(|criterion| criterion.cost).sum()
+    }
+}
+
+/// A criterion that could not be checked.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Unchecked {
+    pub item: String,
+    pub criterion: String,
+    pub title: String,
+    /// Zero where the points were kept.
+    pub cost: Points,
+    /// If it comes of a second mistake that is told with the first: that one's signature, which a ruling can name too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub signature: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub former_signature: Option<String>,
+}
+
+/// A remark on the student's source.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Finding {
+    /// None where it is about the program as a whole.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    /// From 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub line: Option<usize>,
+    pub message: String,
+}

@@ -1,0 +1,61 @@
+//! Doubts about a program's output, which the instructor answers once for the whole class.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{ItemScore, Mistake};
+use crate::points::Points;
+use crate::support::escape::quote;
+
+/// Whether a student's words say the same as the reference's.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Question {
+    /// The same for all who print these words. An `[[answer]]` of the policy names it.
+    pub id: String,
+    /// Empty where the reference prints nothing.
+    pub expected: String,
+    pub printed: String,
+    /// Only hidden cases raise it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub hidden: bool,
+    /// The policy's answer, if it has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub same: Option<bool>,
+}
+
+impl Question {
+    /// The reference's words for a sentence.
+    pub fn quoted(&self) -> String {
+        if self.expected.is_empty() { "nothing".into() } else { quote(&self.expected) }
+    }
+
+    /// Its line in a submission's `reason`, which the student reads.
+    pub fn reason(&self) -> String {
+        match self.hidden {
+            true => "Course staff will decide whether your words in a hidden case say the right thing.".into(),
+            false => format!(
+                "Course staff will decide whether {} is right where {} is expected.",
+                quote(&self.printed),
+                self.quoted()
+            ),
+        }
+    }
+}
+
+/// The points that are withheld until questions are answered.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Withheld {
+    pub criteria: Vec<Awaiting>,
+    /// What other words then cost in each item, if the wording had cost nothing so far.
+    pub wording: Vec<ItemScore>,
+}
+
+/// A criterion that passes if the answer to all of its questions is "the same".
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Awaiting {
+    pub questions: Vec<String>,
+    /// What it then earns, less the share of the wording.
+    pub points: Points,
+    /// What the student is told otherwise.
+    pub mistake: Mistake,
+}

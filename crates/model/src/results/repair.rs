@@ -1,0 +1,55 @@
+//! A small edit of a submission that was run and scores higher.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::ItemScore;
+use crate::points::Points;
+
+/// What a submission would earn after one or two small edits. Its own score is unchanged.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Repair {
+    /// The automatic score of the edited program, on all cases.
+    pub score: Points,
+    pub items: Vec<ItemScore>,
+    pub edits: Vec<Edit>,
+    /// Students are shown the edits, and not only their lines.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub shown: bool,
+    /// Only hidden cases failed, so students are told nothing of it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub hidden: bool,
+}
+
+/// The change of one line.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Edit {
+    pub file: String,
+    /// From 1.
+    pub line: usize,
+    /// What kind of thing was changed: `semicolon`, `operator`, `bound`, `constant`, `initial value` and so on.
+    pub what: String,
+    /// The line as it was handed in.
+    pub before: String,
+    /// What stands in its place.
+    pub after: String,
+}
+
+impl Repair {
+    /// For staff: "one semicolon from 55 of 55".
+    pub fn summary(&self, max_score: Points) -> String {
+        let edits = match &self.edits[..] {
+            [edit] => format!("one {}", edit.what),
+            edits => format!("{} edits", edits.len()),
+        };
+        format!("{edits} from {} of {max_score}", self.score)
+    }
+
+    /// Leaves what a student may see: the lines, and the edits only if the assignment says so.
+    pub(super) fn withhold(&mut self) {
+        self.items.clear();
+        for edit in self.edits.iter_mut().filter(|_| !self.shown) {
+            (edit.what, edit.after) = Default::default();
+        }
+    }
+}

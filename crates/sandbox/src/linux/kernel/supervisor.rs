@@ -1,0 +1,181 @@
+//! The supervisor: a tiny process that starts one program, reports its end, and leaves nothing of it running.
+//!
+//! It ends the program as soon as its line to the grader closes, which also happens when the grader is killed. In a
+//! process namespace it is the init, so that the program gets signals as any other process does. This is the
+//! grader's end of it; [`child`](super::child) is what it runs.
+
+use std::ffi::{CString, c_int, c_void};
+use std::io::{self, Read};
+use std::net::Shutdown;
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
+use std::sync::Mutex;
+use std::time::Duration;
+
+use rustix::net::SendFlags;
+
+use super::child::{Report, STARTED, SUPERVISOR_FAILED, Shared, block_signals, supervisor};
+use super::script::Script;
+use super::{plain, usage};
+use crate::Layer;
+use crate::backend::{Failure, Outcome};
+use crate::support::sync::lock;
+
+/// All that a supervisor needs.
+pub(in crate::linux) struct Plan<'a> {
+    /// `CLONE_NEW*` flags.
+    pub namespaces: c_int,
+    pub streams: [BorrowedFd<'a>; 3],
+    /// Held open until the program's last process is gone.
+    pub lease: BorrowedFd<'a>,
+    pub rules: Option<BorrowedFd<'a>>,
+    /// If the program is to stand by, where it takes orders for copies.
+    pub orders: Option<BorrowedFd<'a>>,
+    pub for_supervisor: Script,
+    pub for_program: Script,
+    /// Empty for a trial of the scripts alone.
+    pub argv: Vec<CString>,
+    pub env: Vec<CString>,
+}
+
+/// The grader's end of a supervisor. Dropping it ends the program and all that it started.
+pub(in crate::linux) struct Supervisor {
+    line: UnixStream,
+    remains: Option<Remains>,
+    has_standby: bool,
+    state: State,
+}
+
+#[derive(PartialEq)]
+enum State {
+    Running,
+    /// A copy is over, and another can be made.
+    StandingBy,
+    Over,
+}
+
+/// A supervisor's id, and the stack that it uses until it is reaped.
+struct Remains {
+    id: c_int,
+    _stack: Vec<u128>,
+}
+
+/// Supervisors whose programs are gone. Nobody waits while the kernel takes their namespaces down.
+static LEAVING: Mutex<Vec<Remains>> = Mutex::new(Vec::new());
+
+const STACK_WORDS: usize = 4096;
+
+impl Supervisor {
+    /// Returns once the program is running.
+    pub fn start(plan: &Plan) -> Result<Self, Failure> {
+        reap(libc::WNOHANG);
+        let failed = |what, layer| move |cause| Failure { what, layer, cause };
+        let (line, far_end) = UnixStream::pair().map_err(failed("open a line to a supervisor", None))?;
+        let mut stack = Vec::<u128>::with_capacity(2 * STACK_WORDS);
+        let [input, output, errors] = plan.streams;
+        let pointers = |all: &[CString]| all.iter().map(|one| one.as_ptr()).chain([std::ptr::null()]).collect();
+        let [rules, orders] = [plan.rules, plan.orders].map(|fd| fd.unwrap_or(plan.lease));
+        let shared = Shared {
+            plan,
+            fds: [input, output, errors, far_end.as_fd(), plan.lease, rules, orders].map(|fd| fd.as_raw_fd()),
+            argv: pointers(&plan.argv),
+            env: pointers(&plan.env),
+            program_stack: stack.as_mut_ptr().wrapping_add(STACK_WORDS).cast(),
+        };
+        let layer = (plan.namespaces != 0).then_some(Layer::Namespaces);
+        let id = clone_supervisor(&shared, stack.as_mut_ptr().wrapping_add(2 * STACK_WORDS).cast())
+            .map_err(failed("start a process", layer))?;
+        drop(far_end);
+        let remains = Some(Remains { id, _stack: stack });
+        let mut supervisor = Self { line, remains, has_standby: plan.orders.is_some(), state: State::Running };
+        let [kind, index, code, ..] = supervisor.report().map_err(failed("hear from a supervisor", None))?;
+        let script = match kind {
+            STARTED => return Ok(supervisor),
+            SUPERVISOR_FAILED => &plan.for_supervisor,
+            _ => &plan.for_program,
+        };
+        // After a failure more reports may follow, so only the end of the line says that the children are done.
+        let _ = supervisor.line.shutdown(Shutdown::Write);
+        while supervisor.report().is_ok() {}
+        let (what, layer) = script.steps.get(index as usize).map_or(("run it", None), |step| (step.what, step.layer));
+        Err(failed(what, layer)(io::Error::from_raw_os_error(code as i32)))
+    }
+
+    /// Its process id.
+    pub fn id(&self) -> u32 {
+        self.remains.as_ref().map_or(0, |remains| remains.id as u32)
+    }
+
+    /// Becomes readable when the program has ended.
+    pub fn line(&self) -> BorrowedFd<'_> {
+        self.line.as_fd()
+    }
+
+    /// Ends the program if it still runs, and returns when none of its processes is left.
+    pub fn finish(&mut self) -> io::Result<Outcome> {
+        self.state = State::Over;
+        if !self.has_standby || rustix::net::send(&self.line, &[0], SendFlags::NOSIGNAL).is_err() {
+            let _ = self.line.shutdown(Shutdown::Write);
+        }
+        let [status, micros, peak_memory, orphans, stands_by] = self.report()?;
+        if stands_by != 0 {
+            self.state = State::StandingBy;
+        }
+        let status = ExitStatus::from_raw(status as i32);
+        // A child that shared our memory has our peak as its own.
+        let ours = usage(libc::RUSAGE_SELF).ru_maxrss as u64 * 1024 + (8 << 20);
+        let peak_memory = if peak_memory > ours { peak_memory } else { 0 };
+        Ok(Outcome { status, cpu: Duration::from_micros(micros), peak_memory, orphans })
+    }
+
+    /// Whether the program that ended was a copy and left no trace, so that another can be made.
+    pub fn stands_by(&self) -> bool {
+        self.state == State::StandingBy
+    }
+
+    /// Call before ordering a copy.
+    pub fn expect_copy(&mut self) {
+        self.state = State::Running;
+    }
+
+    fn report(&mut self) -> io::Result<Report> {
+        let mut words = [[0; 8]; 5];
+        self.line.read_exact(words.as_flattened_mut()).map_err(|_| io::Error::other("the supervisor was killed"))?;
+        Ok(words.map(u64::from_ne_bytes))
+    }
+}
+
+impl Drop for Supervisor {
+    fn drop(&mut self) {
+        if self.state != State::Over {
+            let _ = self.line.shutdown(Shutdown::Write);
+            while self.report().is_ok_and(|[.., stands_by]| stands_by != 0) {}
+        }
+        lock(&LEAVING).extend(self.remains.take());
+    }
+}
+
+/// Waits for the supervisors of programs that have ended.
+pub(in crate::linux) fn reap_all() {
+    reap(0);
+}
+
+fn reap(flags: c_int) {
+    lock(&LEAVING).retain(|remains| {
+        let result = plain(libc::SYS_wait4, &[remains.id as usize, 0, (flags | libc::__WALL) as usize]);
+        result == 0 || result == -(libc::EINTR as isize)
+    });
+}
+
+fn clone_supervisor(shared: &Shared, stack: *mut c_void) -> io::Result<c_int> {
+    let old = block_signals(u64::MAX);
+    let flags = libc::CLONE_VM | shared.plan.namespaces;
+    // SAFETY: the child has a stack of its own until it is reaped, runs none of our signal handlers, and reads `shared`
+    // only while `start` waits for it.
+    let id = unsafe { libc::clone(supervisor, stack, flags, std::ptr::from_ref(shared).cast_mut().cast()) };
+    let result = if id < 0 { Err(io::Error::last_os_error()) } else { Ok(id) };
+    block_signals(old);
+    result
+}

@@ -1,0 +1,169 @@
+//! Decides from one look at a program whether it is waiting for input.
+
+use std::io;
+use std::time::{Duration, Instant};
+
+use rustix::thread::{CapabilitySet, capabilities};
+
+use super::calls::{self, Wait};
+use super::kernel;
+use super::layers::Layers;
+use super::procfs::State;
+use super::tree::{Task, Tree};
+use crate::Layer;
+use crate::backend::Sight;
+use crate::console::Streams;
+
+/// The starts of the names of the JVM's own threads, which wake on timers and never print.
+const HOUSEKEEPERS: &[&str] = &[
+    "VM Thread",
+    "VM Periodic",
+    "C1 Compiler",
+    "C2 Compiler",
+    "G1 ",
+    "GC Thread",
+    "Common-Cleaner",
+    "Monitor Deflati",
+    "Service Thread",
+    "Sweeper thread",
+];
+
+/// After a turn that ended in a plain read of the terminal, so many looks ask only the terminal, which is far cheaper.
+const GLANCES: u32 = 10;
+
+/// A program that falls asleep thrice in this time may be polling.
+const RESTLESS: Duration = Duration::from_millis(300);
+
+/// Looks at one program.
+pub(super) struct WaitDetector {
+    pub tree: Tree,
+    sees_calls: bool,
+    asks_terminal: bool,
+    /// Root without `CAP_SYS_PTRACE`, as in Docker, may look only as the program's own user.
+    looks_as: Option<(u32, u32)>,
+    /// The program was one thread when it last waited.
+    alone: Option<u32>,
+    /// How many more times the terminal's word that nobody reads it is taken for a look.
+    glances: u32,
+    /// When its sleeps were last counted, their number then, and whether they had been many.
+    counted: (Instant, u64, bool),
+}
+
+impl WaitDetector {
+    pub fn new(supervisor: u32, layers: &Layers, user: Option<(u32, u32)>) -> Self {
+        let may_trace = || capabilities(None).is_ok_and(|sets| sets.effective.contains(CapabilitySet::SYS_PTRACE));
+        let (sees_calls, asks_terminal) = (layers.has(Layer::Proc), layers.has(Layer::Terminal));
+        let tree = Tree::new(supervisor, !sees_calls && !asks_terminal);
+        let (looks_as, counted) = (user.filter(|_| !may_trace()), (Instant::now(), 0, false));
+        Self { tree, sees_calls, asks_terminal, looks_as, alone: None, glances: 0, counted }
+    }
+
+    /// Turns from a copy that has ended, after using so much CPU time, to the next.
+    pub fn forget(&mut self, cpu: Duration) {
+        self.tree.forget(cpu);
+        self.alone = None;
+    }
+
+    /// The order matters. A thread that is seen asleep has left the call that took the input, so a read that it is found
+    /// in afterwards is a new one. And threads can wake each other, so all must be seen twice, with no run in between.
+    pub fn look(&mut self, streams: &Streams) -> Sight {
+        if self.glances > 0 && !streams.has_reader() {
+            self.glances -= 1;
+            return Sight::Occupied;
+        }
+        if self.tree.tasks.is_empty() {
+            self.tree.discover();
+        } else {
+            self.tree.refresh();
+        }
+        if self.tree.any(State::Running) || self.tree.any(State::Stalled) {
+            return Sight::Occupied;
+        }
+        let sight = self.judge(streams);
+        if self.tree.discover() || sight == Sight::Occupied {
+            return Sight::Occupied;
+        }
+        if sight == Sight::Polling {
+            return if self.is_restless() { sight } else { Sight::Occupied };
+        }
+        let alone = self.sole_task();
+        let as_before = sight == Sight::Waiting && alone.is_some() && alone == self.alone;
+        if !as_before && (!self.tree.supervisor_sleeps() || self.tree.refresh()) {
+            return Sight::Occupied;
+        }
+        self.alone = alone;
+        self.glances = if sight == Sight::Waiting && self.asks_terminal && streams.has_reader() { GLANCES } else { 0 };
+        self.tree.settle();
+        sight
+    }
+
+    /// Whether a thread waits for input while another of its process computes. Slower than `look`.
+    pub fn spins(&self, streams: &Streams) -> bool {
+        let in_state =
+            |state| self.tree.tasks.iter().filter(move |task| task.status.state == state && !keeps_house(task));
+        let has_busy_sibling =
+            |task: &&Task| in_state(State::Running).any(|busy| busy.status.process == task.status.process);
+        in_state(State::Asleep).filter(has_busy_sibling).any(|task| match self.wait_of(task, streams) {
+            Ok(wait) => wait.is_some_and(|wait| wait.input),
+            Err(_) => self.asks_terminal && streams.has_reader(),
+        })
+    }
+
+    fn is_restless(&mut self) -> bool {
+        let (then, before, _) = self.counted;
+        if then.elapsed() >= RESTLESS {
+            let sleeps = self.tree.tasks.iter().filter(|task| !keeps_house(task)).map(|task| task.status.sleeps).sum();
+            self.counted =
+                (Instant::now(), sleeps, before > 0 && then.elapsed() < 2 * RESTLESS && sleeps >= before + 3);
+        }
+        self.counted.2
+    }
+
+    fn sole_task(&self) -> Option<u32> {
+        if let [task] = &self.tree.tasks[..] { Some(task.id) } else { None }
+    }
+
+    fn judge(&self, streams: &Streams) -> Sight {
+        if !self.tree.any(State::Asleep) {
+            return Sight::Occupied;
+        }
+        let has_reader = self.asks_terminal && streams.has_reader();
+        if has_reader && self.sole_task().is_some() {
+            return Sight::Waiting;
+        }
+        let mut all = Wait::default();
+        for task in self.tree.tasks.iter().filter(|task| task.status.state == State::Asleep && !keeps_house(task)) {
+            match self.wait_of(task, streams) {
+                Ok(Some(Wait { input, timer, events })) => {
+                    all = Wait { input: all.input | input, timer: all.timer | timer, events: all.events | events };
+                }
+                Ok(None) => return Sight::Occupied,
+                Err(_) if has_reader => return Sight::Listening,
+                // Line editors and event loops do not sit in a read, but they do take keys one by one.
+                Err(_) if self.asks_terminal && streams.takes_keys() == Some(false) => return Sight::Dozing,
+                Err(_) => return Sight::Hidden,
+            }
+        }
+        match all {
+            Wait { input: true, timer: true, .. } => Sight::Ticking,
+            Wait { input: true, events: true, .. } => Sight::Listening,
+            Wait { input: true, .. } => Sight::Waiting,
+            Wait { timer: true, .. } if streams.takes_keys() == Some(true) => Sight::Dozing,
+            Wait { timer: true, .. } => Sight::Polling,
+            _ => Sight::Occupied,
+        }
+    }
+
+    fn wait_of(&self, task: &Task, streams: &Streams) -> io::Result<Option<Wait>> {
+        let look = || calls::wait_of(task.id, streams);
+        match self.looks_as {
+            _ if !self.sees_calls => Err(io::ErrorKind::PermissionDenied.into()),
+            Some(user) => kernel::as_user(user, look),
+            None => look(),
+        }
+    }
+}
+
+fn keeps_house(task: &Task) -> bool {
+    task.id != task.status.process && HOUSEKEEPERS.iter().any(|start| task.status.name.starts_with(start))
+}

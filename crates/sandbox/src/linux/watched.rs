@@ -1,0 +1,89 @@
+//! A running program as Linux shows it, and the orders that a standby takes.
+
+use std::io::{self, IoSlice, Read};
+use std::mem::MaybeUninit;
+use std::os::fd::BorrowedFd;
+use std::os::unix::net::UnixStream;
+use std::path::Path;
+
+use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags, sendmsg};
+
+use super::kernel::Supervisor;
+use super::procfs::State;
+use super::wait_detector::WaitDetector;
+use super::{endless, hand_over};
+use crate::backend::{Measurement, Outcome, Sight, Watched};
+use crate::console::Streams;
+
+pub(super) struct Supervised {
+    pub supervisor: Supervisor,
+    pub detector: WaitDetector,
+    pub user: Option<(u32, u32)>,
+    /// Where a standby is told to make a copy, and its own streams, on which nothing may be printed.
+    pub orders: Option<(UnixStream, Streams)>,
+    pub has_copied: bool,
+    /// The standby holds no student's code.
+    pub is_ours: bool,
+}
+
+impl Watched for Supervised {
+    fn end_signal(&self) -> BorrowedFd<'_> {
+        self.supervisor.line()
+    }
+
+    fn look(&mut self, streams: &Streams) -> Sight {
+        self.detector.look(streams)
+    }
+
+    fn spins(&self, streams: &Streams) -> bool {
+        self.detector.spins(streams)
+    }
+
+    fn tasks(&self) -> u64 {
+        self.detector.tree.tasks.len() as u64
+    }
+
+    fn measure(&mut self) -> Measurement {
+        let tree = &mut self.detector.tree;
+        tree.discover();
+        tree.refresh();
+        let (cpu, memory) = tree.usage();
+        Measurement { cpu, memory, runs: tree.any(State::Running), stalls: tree.any(State::Stalled) }
+    }
+
+    fn is_endless(&self) -> bool {
+        matches!(&self.detector.tree.tasks[..], [task] if task.status.state == State::Running && endless::repeats(task.id).is_some())
+    }
+
+    fn finish(&mut self) -> io::Result<Outcome> {
+        let outcome = self.supervisor.finish()?;
+        if self.stands_by() {
+            self.detector.forget(outcome.cpu);
+        }
+        Ok(outcome)
+    }
+
+    fn stands_by(&self) -> bool {
+        self.supervisor.stands_by()
+    }
+
+    fn copy(&mut self, folder: &Path, streams: &Streams) -> io::Result<()> {
+        let (line, own_streams) = self.orders.as_mut().ok_or(io::ErrorKind::Unsupported)?;
+        self.user.map_or(Ok(()), |user| hand_over(folder, streams, user))?;
+        self.supervisor.expect_copy();
+        if self.is_ours {
+            self.detector.tree.skip_ahead();
+        }
+        let (fds, mut room) = (streams.for_program(), [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))]);
+        let mut parcel = SendAncillaryBuffer::new(&mut room);
+        parcel.push(SendAncillaryMessage::ScmRights(&fds));
+        sendmsg(&*line, &[IoSlice::new(&[0])], &mut parcel, SendFlags::NOSIGNAL | SendFlags::DONTWAIT)?;
+        line.read_exact(&mut [0])?;
+        let is_first = !std::mem::replace(&mut self.has_copied, true);
+        // Some of its own code ran with the loader's, and a copy would lack what that printed.
+        if is_first && own_streams.drain([&mut Vec::new(), &mut Vec::new()], 0)? > 0 {
+            return Err(io::ErrorKind::Unsupported.into());
+        }
+        Ok(())
+    }
+}
