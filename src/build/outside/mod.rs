@@ -20,9 +20,9 @@ use crate::support::error::{Context, Result};
 use crate::support::escape;
 use crate::support::files::{self, File, Files, Key};
 
-const PYTHON: &str = include_str!("../support/suites/run.py");
-const JUNIT: &str = include_str!("../support/suites/junit.sh");
-const NATIVE: &str = include_str!("../support/suites/native.sh");
+const PYTHON: &str = include_str!("python/run.py");
+const JUNIT: &str = include_str!("junit/run.sh");
+const NATIVE: &str = include_str!("native/run.sh");
 /// The most bytes of all the reports of one run.
 const MOST_REPORTED: u64 = 32 << 20;
 /// Seconds of computing for a whole suite, with its build.
