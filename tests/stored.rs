@@ -26,13 +26,8 @@ fn read(path: &str) -> String {
     fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap()
 }
 
-/// A throw-away copy of the stored files.
 fn stored() -> Folder {
-    let folder = Folder::new();
-    let files = framegrade::internal::files::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/format-1"))
-        .unwrap();
-    framegrade::internal::files::write(&files, folder.path()).unwrap();
-    folder
+    Folder::stored("format-1")
 }
 
 /// The fields of an output folder that course scripts rely on, read without the library's types.
@@ -110,6 +105,53 @@ fn the_results_export() {
     let score =
         |format: &str| serde_json::from_str::<Value>(&export(&format!("{format} --id s3"))).unwrap()["score"].as_f64();
     assert_eq!((score("gradescope"), score("prairielearn")), (Some(13.5), Some(0.675)));
+}
+
+#[test]
+fn a_ruling_that_names_a_signature_of_the_first_release_still_counts() {
+    let folder = stored();
+    let results: Value = serde_json::from_str(&folder.read("graded/results.json")).unwrap();
+    let signature = &results["submissions"][2]["mistakes"][0]["signature"];
+    let ruling = format!("[[ruling]]\nmistake = {signature}\naccept = true\n");
+    folder.write("policy/policy.toml", folder.read("policy/policy.toml") + &ruling);
+    folder.command(GRADE).assert().success().stderr(contains("nobody made").not());
+    assert_eq!(grades(&folder, "graded")[1][2][0], json!(["s3", "graded", 17.5]));
+}
+
+#[test]
+fn the_assignments_of_the_second_release_hold() {
+    let folder = Folder::stored("format-2");
+    folder.command("test parity halves").assert().success();
+    folder.command("check halves halves/halves.py").assert().success();
+    folder.write("mine.py", folder.read("halves/halves.py").replace("//", "%"));
+    folder.command("check halves mine.py").assert().code(1);
+}
+
+#[test]
+fn a_folder_of_the_second_release_exports_and_needs_no_regrade() {
+    let folder = Folder::stored("format-2");
+    let export = |arguments: &str| {
+        let command = format!("export graded --to {arguments}");
+        folder.command(&command).assert().success().stderr(contains("regrade").not())
+    };
+    export("csv").stdout(contains("s1,Student One,,graded,17.5,20,12,6,1.5,-2,"));
+    export("csv --course course.toml").stdout(contains("s1,Student One,,19.5,97.5,1\ns2,Student Two,,4,20,0\n"));
+    export("by-hand").stdout(contains("s6,").and(contains("s9,")).and(contains("s1,").not()));
+    // This one waits only for a grade by hand, and the next also for an answer.
+    export("gradescope --id s6").stdout(contains("could not be built").and(contains("SyntaxError")));
+    export("gradescope --id s9").stdout(contains("There is no score yet"));
+
+    folder.write("samples/s2.py", "").command("export graded --to csv").assert().stderr(contains("(s2)"));
+}
+
+#[test]
+fn a_regrade_of_the_second_release_keeps_its_rulings_answers_and_course_file() {
+    let folder = Folder::stored("format-2");
+    let (before, seen) = (grades(&folder, "graded"), folder.read("graded/policy.seen"));
+    let idle = contains("nobody made the mistake").or(contains("no program raises"));
+    folder.command("regrade graded").assert().success().stderr(idle.not());
+    assert_eq!(grades(&folder, "graded"), before);
+    assert_eq!(folder.read("graded/policy.seen"), seen);
 }
 
 #[test]

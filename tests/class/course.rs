@@ -70,6 +70,13 @@ impl Course {
         course
     }
 
+    /// A copy of a folder of `tests/stored/`, with its output folder called `out`.
+    pub fn stored(name: &str) -> Self {
+        let course = Self(Folder::stored(name));
+        std::fs::rename(course.path("graded"), course.path("out")).unwrap();
+        course
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }

@@ -14,5 +14,6 @@ mod outdated;
 mod pages;
 mod people;
 mod policy;
+mod released;
 mod served;
 mod shards;

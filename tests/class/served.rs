@@ -36,7 +36,11 @@ impl Desk {
     }
 
     pub fn open(course: &Course) -> Self {
-        let (child, address) = Self::spawn(course, &course.command("desk out"));
+        Self::open_on(course, "out")
+    }
+
+    pub fn open_on(course: &Course, folder: &str) -> Self {
+        let (child, address) = Self::spawn(course, &course.command(&format!("desk {folder}")));
         let address = address.unwrap();
         let (host, root) = address.strip_prefix("http://").unwrap().split_once('/').unwrap();
         Self { child, host: host.into(), root: format!("/{root}") }

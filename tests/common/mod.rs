@@ -32,6 +32,13 @@ impl Folder {
         Self(TempDir::new().unwrap())
     }
 
+    /// A copy of a folder of `tests/stored/`.
+    pub fn stored(name: &str) -> Self {
+        let (folder, from) = (Self::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored").join(name));
+        framegrade::internal::files::write(&framegrade::internal::files::read(&from).unwrap(), folder.path()).unwrap();
+        folder
+    }
+
     pub fn path(&self) -> &Path {
         self.0.path()
     }
