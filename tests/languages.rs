@@ -129,3 +129,24 @@ fn a_command_is_found_beside_us_or_on_the_path() {
     assert_eq!(talk(&command(&["/bin/echo", "hi"]).unwrap(), 0, &[]), "hi\n");
     assert_eq!(command(&["./no-such-program"]).unwrap_err().exit_code(), 3);
 }
+
+#[test]
+fn every_way_to_ask_for_the_date_gives_the_same_date() {
+    let bench = Bench::new();
+    let samples = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/languages/samples/dates");
+    for (name, file) in framegrade::internal::files::read(samples.as_ref()).unwrap() {
+        let build = bench.build(&[(&name, &file.text())]);
+        for (seed, date) in [(1, "2023-11-14"), (100_000_000, "2027-01-15")] {
+            let printed = talk(program(&build), seed, &[]);
+            assert!(!printed.is_empty() && printed.lines().all(|line| line == date), "{name}:\n{printed}");
+        }
+    }
+}
+
+#[test]
+fn a_python_crash_is_reported_beside_modules_that_shadow_the_library() {
+    let files = [("main.py", "import time, token, linecache\ntime.sleep(-1)"), ("token.py", ""), ("linecache.py", "")];
+    let printed = output(&Bench::new().build(&files));
+    assert!(printed.contains("File \"main.py\", line 2") && !printed.contains("sitecustomize"), "{printed}");
+    assert!(printed.ends_with("ValueError: sleep length must be non-negative\n"), "{printed}");
+}

@@ -3,9 +3,8 @@
 use std::io::{Cursor, Write};
 use std::path::PathBuf;
 
-use super::job::Job;
-use super::toolchain::{self, Tool};
-use super::{Builder, Language, java, shim};
+use super::toolchain::Tool;
+use super::{Builder, java, shim};
 use crate::sandbox::{Launch, Warm};
 use crate::support::error::{Context, Result};
 use crate::support::files::{self, File, Files, Key};
@@ -56,11 +55,9 @@ pub fn announce_java(builder: &Builder, javac: &Tool, launch: &mut Launch) -> Re
     if !builder.sandbox.needs_announcements() {
         return Ok(());
     }
-    let folder = builder.once(&Key::default().part(SOURCE).part(&javac.identity).finish(), |to| {
-        let (source, class) = (format!("{AGENT}.java"), format!("{AGENT}.class"));
-        let job = Job::new(javac).reserving_address_space().args(java::RUN_FLAGS.map(|flag| format!("-J{flag}")));
-        let done = job.args([&source]).run(builder, &Files::from([(source.clone(), File::new(SOURCE))]))?;
-        let made = done.file(&class)?.ok_or_else(|| toolchain::broken(Language::Java, &[], false, &done.why()))?;
+    let folder = builder.once(&Key::default().part("agent").part(SOURCE).part(&javac.identity).finish(), |to| {
+        let class = format!("{AGENT}.class");
+        let made = &java::compile_own(builder, &format!("{AGENT}.java"), SOURCE)?[&class];
         let manifest = format!("Premain-Class: {AGENT}\n");
         let jar = jar([("META-INF/MANIFEST.MF", manifest.as_bytes()), (&class, &made.bytes)]).doing("pack a jar")?;
         files::write(&Files::from([("announce.jar".into(), File::new(jar))]), to)

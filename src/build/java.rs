@@ -5,10 +5,11 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use super::choose::{self, Candidate};
-use super::job::{Job, OURS};
+use super::job::{Done, Job, OURS};
 use super::program::Start;
-use super::{Language, Made, Purpose, Tried, Work, names, pinned, scan, trials, warm_javac};
-use crate::support::files::{File, Files};
+use super::{Builder, Language, Made, Purpose, Tried, Work, names, pinned, scan, toolchain, trials, warm_javac};
+use crate::support::error::Result;
+use crate::support::files::{self, File, Files, Key};
 
 /// For a quick start, few threads, and the same behaviour on every machine.
 pub const RUN_FLAGS: [&str; 11] = [
@@ -53,19 +54,21 @@ impl Unit {
         let word =
             |index: usize| tokens.get(index).map_or("", |&(at, token)| text.get(at..at + token.len()).unwrap_or(token));
         let (mut unit, mut open, mut declared, mut public) = (Self::default(), Vec::new(), None, false);
+        // `record` may also name a variable, as in `record instanceof Row`.
+        let is_declared = |index: usize| word(index) != "record" || ["(", "<"].contains(&word(index + 2));
         for index in 0..tokens.len() {
             match word(index) {
                 "package" if index == 0 => {
                     let parts = (1..tokens.len()).map(word).take_while(|part| *part != ";");
                     unit.package = parts
-                        .filter(|part| part.starts_with(char::is_alphabetic) || part.starts_with('_'))
+                        .filter(|part| is_name(part))
                         .take(30)
                         .map(String::from)
                         .collect();
                 }
                 "public" if open.is_empty() => public = true,
                 "class" | "interface" | "enum" | "record"
-                    if word(index.wrapping_sub(1)) != "." && word(index + 1).starts_with(char::is_alphabetic) =>
+                    if word(index.wrapping_sub(1)) != "." && is_name(word(index + 1)) && is_declared(index) =>
                 {
                     declared = Some(word(index + 1));
                     if std::mem::take(&mut public) && unit.public_type.is_none() {
@@ -99,9 +102,14 @@ impl Unit {
     /// A compact source file's class is named after the file, which an LMS may have renamed.
     fn stem<'a>(&self, name: &'a str) -> &'a str {
         let stem = names::stem(name);
-        let is_name = stem.starts_with(char::is_alphabetic) && stem.chars().all(|c| c.is_alphanumeric() || c == '_');
-        if is_name || self.main_class.as_deref() != Some("") { stem } else { "CompactMain" }
+        if is_name(stem) || self.main_class.as_deref() != Some("") { stem } else { "CompactMain" }
     }
+}
+
+/// Whether `word` can name a class or a package, as `_1_Triple`, `$Cash` and `Übung` can.
+fn is_name(word: &str) -> bool {
+    let is_allowed = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '$' || !c.is_ascii();
+    word.starts_with(|c: char| !c.is_ascii_digit()) && word.chars().all(is_allowed)
 }
 
 pub fn build(work: &mut Work) -> Tried<Made> {
@@ -156,6 +164,26 @@ pub fn build(work: &mut Work) -> Tried<Made> {
     }))
 }
 
+/// The classes of one of our own source files. It is compiled once.
+pub fn compile_own(builder: &Builder, name: &str, source: &str) -> Result<Files> {
+    let javac = builder.toolchain.of(Language::Java)?;
+    let folder = builder.once(&Key::default().part(source).part(&javac.identity).finish(), |to| {
+        let sources = Files::from([(name.into(), File::new(source))]);
+        let done = javac_on(builder, &["-d", ".", name].map(String::from), &sources)?;
+        if !done.ok {
+            return Err(toolchain::broken(Language::Java, &[], false, &done.why()));
+        }
+        files::write(&done.files(|name| name.ends_with(".class"))?, to)
+    })?;
+    files::read(&folder)
+}
+
+fn javac_on(builder: &Builder, arguments: &[String], files: &Files) -> Result<Done> {
+    let javac = builder.toolchain.of(Language::Java)?;
+    let job = Job::new(&javac).reserving_address_space().args(RUN_FLAGS.map(|flag| format!("-J{flag}")));
+    warm_javac::compile(builder, &javac, arguments, files).map_or_else(|| job.args(arguments).run(builder, files), Ok)
+}
+
 /// What the JVM is given to run `class` from the folder `built`.
 pub fn arguments(built: &Path, flags: &[String], class: &str) -> Vec<OsString> {
     let mut all: Vec<OsString> = RUN_FLAGS.iter().chain(&PROGRAM_FLAGS).map(Into::into).collect();
@@ -191,24 +219,18 @@ fn compile(work: &mut Work, files: &Files, laid: &BTreeMap<String, &str>, roots:
         roots.push(path.clone());
         files.insert(path, runner);
     }
-    let files = &files;
-    if let Some(pinned) = pinned::java(files)
-        && let Ok(classes) = run_javac(work, &pinned, laid, &roots)?
-    {
-        return Ok(Ok(classes));
+    match run_javac(work, &files, laid, &roots)? {
+        Ok(classes) => pinned::pin(work.builder, classes).map(Ok),
+        failed => Ok(failed),
     }
-    run_javac(work, files, laid, &roots)
 }
 
 fn run_javac(work: &mut Work, files: &Files, laid: &BTreeMap<String, &str>, roots: &[String]) -> Tried<Files> {
     let classes = format!("{OURS}/classes/");
-    let javac = work.builder.toolchain.of(Language::Java)?;
     let ours = ["-encoding", "UTF-8", "-proc:none", "-Xlint:all,-serial,-path", "-sourcepath", ".", "-d", &classes];
     let flags = ours.map(String::from).into_iter().chain(work.settings.flags_for(Language::Java).iter().cloned());
     let arguments: Vec<String> = flags.chain(roots.iter().map(|root| names::argument(root))).collect();
-    let job = Job::new(&javac).reserving_address_space().args(RUN_FLAGS.map(|flag| format!("-J{flag}")));
-    let warm = warm_javac::compile(work.builder, &javac, &arguments, files);
-    let mut done = warm.map_or_else(|| job.args(&arguments).run(work.builder, files), Ok)?;
+    let mut done = javac_on(work.builder, &arguments, files)?;
     let renamed = done.output.lines().map(|line| {
         let named =
             line.split_once(':').and_then(|(path, rest)| Some((laid.get(path.trim_start_matches("./"))?, rest)));

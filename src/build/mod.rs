@@ -5,6 +5,7 @@
 
 mod calls;
 mod choose;
+mod class_file;
 pub(crate) mod elf;
 mod given;
 pub mod grammar;

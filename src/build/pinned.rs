@@ -1,70 +1,46 @@
-//! Leads a Java program's calls for the time and for random numbers to `support/FramegradePinned.java`.
+//! Leads a Java program's calls for the time and for random numbers to `FramegradePinned.java`.
 //!
-//! The JVM cannot take the library that pins compiled programs, so a copy of the source is changed. Lines keep their numbers.
+//! The JVM cannot take the library that pins compiled programs, so the program's class files are changed. There each
+//! call names its exact target, however the source spelt it: with a static import, as `System::nanoTime`, or beside
+//! a class of the student's own that is called `Random`.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
-use super::scan;
+use super::class_file::{ClassFile, Method};
+use super::{Builder, java};
+use crate::support::error::Result;
 use crate::support::files::{File, Files};
 
-const CLASS: &str = "framegrade.FramegradePinned";
-const PATH: &str = "framegrade/FramegradePinned.java";
+const CLASS: &str = "framegrade/FramegradePinned";
+const SOURCE: &str = include_str!("support/FramegradePinned.java");
 
-/// A pattern in which a space stands for any blanks, and what replaces it, with `@` for our class.
-const CALLS: [(&str, &str); 10] = [
-    (r"(?:System \. (currentTimeMillis|nanoTime)|Math \. (random)|UUID \. (randomUUID)) \(", "@.$1$2$3("),
-    (r"(?:Thread \. (sleep)|Collections \. (shuffle)) \(", "@.$1$2("),
-    (r"new\s+(?:java\.util\.)?Random \(", "new @.Dice("),
-    (r"new\s+(?:java\.security\.)?SecureRandom \( \)", "new @.SecureDice()"),
-    (r"(?:ThreadLocalRandom \. current|RandomGenerator \. getDefault) \( \) \.", "new @.Dice()."),
-    (
-        r"((?:Local|Zoned|Offset)(?:Date|Time|DateTime)|Instant|Year|YearMonth|MonthDay) \. now \( \)",
-        "java.time.$1.now(@.clock())",
-    ),
-    (r"Clock \. system(?:UTC|DefaultZone) \( \)", "@.clock()"),
-    (r"new\s+(?:java\.util\.)?Date \( \)", "new java.util.Date(@.currentTimeMillis())"),
-    (r"Calendar \. getInstance \( \)", "@.calendar()"),
-    (r"new\s+(?:java\.util\.)?GregorianCalendar \( \)", "@.calendar()"),
-];
-
-/// `files` with those calls replaced, and our class; `None` if there is none.
-pub fn java(files: &Files) -> Option<Files> {
-    static PATTERNS: LazyLock<[Regex; CALLS.len()]> = LazyLock::new(|| {
-        let whole = |pattern: &str| {
-            format!(r"(?-u)\b(?:java\.[a-z.]+\.)?{}", pattern.replace(' ', "[ \t]*").replace(r"\s", "[ \t]"))
-        };
-        CALLS.map(|(pattern, _)| Regex::new(&whole(pattern)).expect("a valid pattern"))
-    });
-    let mut texts: Vec<String> = files.values().map(File::text).collect();
-    // The program may have a class of its own called `Random` or `Date`.
-    let codes: Vec<String> = texts.iter().map(|text| scan::code(text)).collect();
-    let own: Vec<&str> = codes.iter().flat_map(|code| declared(code)).collect();
-    let is_own = |call: &str| scan::tokens(call).any(|(_, name)| own.contains(&name));
-    let mut changed = false;
-    for (pattern, (_, with)) in PATTERNS.iter().zip(CALLS) {
-        for text in &mut texts {
-            let code = scan::code(text);
-            let calls: Vec<_> = pattern.captures_iter(&code).collect();
-            for call in calls.iter().rev().filter(|call| !is_own(&call[0])) {
-                let mut new = String::new();
-                call.expand(&with.replace('@', CLASS), &mut new);
-                text.replace_range(call.get_match().range(), &new);
-                changed = true;
-            }
-        }
+/// `classes` with those calls replaced, and our own classes if there are any such calls.
+pub fn pin(builder: &Builder, mut classes: Files) -> Result<Files> {
+    let may_be_pinned = |called: &Method| our_name(called).is_some_and(|name| SOURCE.contains(&format!(" {name}(")));
+    let mut callers = Vec::new();
+    for (name, file) in classes.iter().filter(|(name, _)| !name.starts_with("framegrade/Framegrade")) {
+        let class = ClassFile::read(&file.bytes).filter(|class| class.called().any(|called| may_be_pinned(&called)));
+        callers.extend(class.map(|class| (name, class)));
     }
-    let ours = format!("package framegrade; {}", include_str!("support/FramegradePinned.java"));
-    let all = files.keys().cloned().zip(texts).chain([(PATH.into(), ours)]);
-    changed.then(|| all.map(|(name, text)| (name, File::new(text))).collect())
+    if callers.is_empty() {
+        return Ok(classes);
+    }
+    let mut changed = java::compile_own(builder, "FramegradePinned.java", SOURCE)?;
+    let ours = changed.get(&format!("{CLASS}.class")).and_then(|file| ClassFile::read(&file.bytes));
+    let ours: Vec<Method> = ours.map(|class| class.defined).unwrap_or_default();
+    let replacement = |called: &Method, has_receiver: bool| {
+        let name = our_name(called)?;
+        let receiver = if has_receiver { format!("L{};", called.class) } else { String::new() };
+        let parameters = format!("({receiver}{})", called.descriptor.strip_prefix('(')?.split_once(')')?.0);
+        ours.iter().find(|method| method.name == name && method.descriptor.starts_with(&parameters)).cloned()
+    };
+    for (name, class) in callers {
+        changed.extend(class.redirected(replacement).map(|bytes| (name.clone(), File::new(bytes))));
+    }
+    classes.extend(changed);
+    Ok(classes)
 }
 
-/// The names of the types that `code` declares.
-fn declared(code: &str) -> impl Iterator<Item = &str> {
-    let words = || scan::tokens(code).map(|(_, word)| word);
-    let is_type = |(kind, name): &(&str, &str)| {
-        ["class", "record", "interface", "enum"].contains(kind) && name.starts_with(char::is_alphabetic)
-    };
-    words().zip(words().skip(1)).filter(is_type).map(|(_, name)| name)
+/// What our class calls a method of Java's library: `Math_random` for `Math.random`, and `Date_new` for `new Date`.
+fn our_name(called: &Method) -> Option<String> {
+    let class = called.class.strip_prefix("java/")?.rsplit('/').next()?;
+    Some(format!("{class}_{}", if called.is_constructor() { "new" } else { &called.name }))
 }

@@ -60,7 +60,6 @@ pub struct Program {
     pub holds_back: bool,
     /// Its source suggests that it draws random numbers.
     pub draws: bool,
-    ran_otherwise: bool,
     /// One for each `.calls` case.
     callers: std::sync::Arc<Vec<Caller>>,
     /// Keeps what was built from being trimmed away.
@@ -225,12 +224,9 @@ impl Program {
             _ => &[],
         };
         self.holds_back = shows(holding_back) && !shows(&["flush", "out, true"]);
-        let is_python = language == Some(Language::Python);
-        let reads_unflushed = is_python && shows(&["stdin", "fileinput"]);
-        if reads_unflushed {
+        if language == Some(Language::Python) && shows(&["stdin", "fileinput"]) {
             self.set(&[("FRAMEGRADE_FLUSH", "1")]);
         }
-        self.ran_otherwise = reads_unflushed || is_python && self.draws || shows(&["sync_with_stdio"]);
     }
 
     /// Puts the code that runs trials before the program's own. C and C++ have it linked in.
@@ -243,15 +239,6 @@ impl Program {
         };
         self.data.extend((language == Some(Language::Python)).then(|| (runner.clone(), File::new(trials::PYTHON.1))));
         self.launch.argv.insert(self.launch.argv.len() - 1, runner.into());
-    }
-
-    /// The same program as framegrade 0.1.0 ran it, if that may differ: snapshots from then still hold.
-    pub fn as_formerly(&self) -> Option<Self> {
-        self.ran_otherwise.then(|| {
-            let mut former = self.clone();
-            former.set(&[("FRAMEGRADE_FORMER", "1")]);
-            former
-        })
     }
 
     fn set(&mut self, variables: &[(&str, &str)]) {

@@ -8,10 +8,9 @@ use super::program::Start;
 use super::{Language, Made, Tried, Work, names};
 use crate::support::files::{File, Files};
 
-/// The first runs before every program, and imports the others when they are needed.
-pub const START_UP: [(&str, &str); 3] = [
+/// The first runs before every program, and imports the second when that is needed.
+pub const START_UP: [(&str, &str); 2] = [
     ("sitecustomize.py", include_str!("support/sitecustomize.py")),
-    ("framegrade_announce.py", include_str!("support/framegrade_announce.py")),
     ("framegrade_processes.py", include_str!("support/framegrade_processes.py")),
 ];
 const CHECK: &str = include_str!("support/check_syntax.py");

@@ -13,7 +13,7 @@ use crate::grade::compare::Compared;
 use crate::model::assignment::Case;
 use crate::model::transcript::{Ending, Limit, Transcript};
 use crate::play::{Session, Stage};
-use crate::support::error::Result;
+use crate::support::error::{Error, Result};
 use crate::support::sync::lock;
 
 /// A run that prints more bytes than this may take megabytes to compare.
@@ -35,13 +35,17 @@ struct Playing<'a> {
 
 /// The runs of `program` that the cache holds.
 pub fn stored_runs<'a>(grader: &'a Grader, program: &Program, settled: Option<&toml::Table>) -> Result<Runs<'a>> {
-    // Which of a program's two ways to run is kept depends on the snapshots.
-    let judge = program.as_formerly().map_or("", |_| grader.key());
-    let key = grader.conditions(&grader.session(settled)?.key()).part(program.key()).part(judge);
+    let key = grader.conditions(&grader.session(settled)?.key()).part(program.key());
     Ok(Runs::open(&grader.cache, key.finish()))
 }
 
 pub fn play_all(grader: &Grader, program: &Program, settled: Option<&toml::Table>) -> Result<Shown> {
+    let shown = play_and_compare(grader, program, settled)?;
+    check_draws(grader, program, &shown.0)?;
+    Ok(shown)
+}
+
+fn play_and_compare(grader: &Grader, program: &Program, settled: Option<&toml::Table>) -> Result<Shown> {
     let session = grader.session(settled)?;
     let runs = stored_runs(grader, program, settled)?.into();
     let playing = Playing { grader, stage: grader.stage(program, &[]), runs, shown: Mutex::default() };
@@ -96,22 +100,30 @@ pub fn play_all(grader: &Grader, program: &Program, settled: Option<&toml::Table
     Ok(shown)
 }
 
+/// Fails if a program that draws random numbers differs from snapshots that the reference itself no longer matches.
+/// That happens when they were recorded with other draws, and it is no fault of the student's.
+fn check_draws(grader: &Grader, program: &Program, shown: &BTreeMap<String, Compared>) -> Result<()> {
+    let differs = |shown: &BTreeMap<String, Compared>| shown.values().any(|case| !case.differences.is_empty());
+    if !program.draws || grader.assignment.referee.is_some() || !differs(shown) {
+        return Ok(());
+    }
+    // A students' copy has no reference, and this machine may lack the reference's compiler.
+    let Ok(reference) = grader.reference(None) else { return Ok(()) };
+    if reference.draws && differs(&play_and_compare(grader, &reference, None)?.0) {
+        let called = crate::support::escape::shell(&grader.assignment.called);
+        return Err(Error::input("the reference no longer draws the random numbers that its snapshots hold")
+            .help(format!("run `framegrade record {called}` again, and accept the new snapshots with `framegrade review`")));
+    }
+    Ok(())
+}
+
 impl Playing<'_> {
     /// The run of a case: from the cache, or played now.
     fn run(&self, session: &Session<'_>, case: &Case, key: &str) -> Result<Transcript> {
         if let Some(cached) = lock(&self.runs).get(key) {
             return Ok(cached);
         }
-        let mut played = session.play(&self.stage, case)?;
-        if let Some(former) = &self.stage.program.as_formerly() {
-            let fails = |run: &Transcript| {
-                !self.grader.comparer().compare(&self.grader.assignment, &case.name, run.clone()).differences.is_empty()
-            };
-            if !matches!(played.ending, Ending::Stopped(_)) && fails(&played) {
-                let again = session.play_with(&Stage { program: former, ..self.stage }, case)?;
-                played = if fails(&again) { played } else { again };
-            }
-        }
+        let played = session.play(&self.stage, case)?;
         lock(&self.runs).put(key, &played)?;
         Ok(played)
     }

@@ -76,12 +76,19 @@ fn ways_to_draw_agree_in_python_and_the_calendar_is_pinned() {
 }
 
 #[test]
-fn draws_that_the_first_release_recorded_still_hold() {
+fn snapshots_with_the_draws_of_the_first_release_must_be_recorded_again() {
     let reference = ("ref.py", "import random\nprint(random.randint(1, 999))");
     let folder = lab(reference, "", &[""]);
     let stored = "---\ninput_file: \"cases/c0.in\"\n---\n=== transcript, format 1\n=== turn 0\n814\n=== exited 0\n";
     assert_ne!(folder.read("lab/snapshots/c0.snap"), stored);
-    assert_full_marks(&grade(folder.write("lab/snapshots/c0.snap", stored), &[], &[reference]));
+    folder.write("lab/snapshots/c0.snap", stored).write("class/same.py", reference.1);
+    folder.command("grade lab class --out out").assert().code(2).stderr(contains("framegrade record lab"));
+    let said = folder.command("check lab class/same.py").assert().code(3).get_output().clone();
+    assert!(String::from_utf8_lossy(&[said.stdout, said.stderr].concat()).contains("framegrade record lab"));
+    folder.command("record lab").assert().success();
+    std::fs::rename(folder.path().join("lab/snapshots/c0.snap.new"), folder.path().join("lab/snapshots/c0.snap")).unwrap();
+    folder.command("check lab class/same.py").assert().success();
+    folder.write("other.py", "import random\nprint(random.randint(1, 9))").command("check lab other.py").assert().code(1);
 }
 
 #[test]

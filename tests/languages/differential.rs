@@ -5,7 +5,7 @@
 //!
 //! A sample reads the lines of `NAME.in` beside it, or else `3` and `4`, and then the end of input. It exits with 0, and
 //! prints nothing that differs between two plain runs. In a folder, the program starts in the file `main.*` or
-//! `Main.java`. To run only the samples whose names contain `WORD`:
+//! `Main.java`. (`samples/dates/` belongs to another test.) To run only the samples whose names contain `WORD`:
 //!
 //! ```text
 //! SAMPLE=WORD cargo test --test languages differential::python

@@ -54,15 +54,15 @@ fn package_of(file: &Source<'_>) -> Option<String> {
 fn class_of(file: &Source<'_>) -> Option<String> {
     let code = scan::code(&file.text);
     let (mut depth, mut classes) = (0, Vec::new());
-    let words: Vec<&str> = scan::tokens(&code).map(|(_, word)| word).collect();
+    // The code has `_` for each byte outside ASCII, so a name is taken from the text.
+    let words: Vec<&str> = scan::tokens(&code).map(|(at, word)| file.text.get(at..at + word.len()).unwrap_or(word)).collect();
     for (at, pair) in words.windows(2).enumerate() {
         depth += i32::from(pair[0] == "{") - i32::from(pair[0] == "}");
         if depth == 0 && ["class", "interface", "enum", "record"].contains(&pair[0]) {
             classes.push((!words[at.saturating_sub(2)..at].contains(&"public"), pair[1]));
         }
     }
-    let (_, name) = classes.into_iter().min_by_key(|(is_minor, _)| *is_minor)?;
-    file.text.contains(name).then(|| name.into())
+    classes.into_iter().min_by_key(|(is_minor, _)| *is_minor).map(|(_, name)| name.into())
 }
 
 /// `text` with its class before each bare call of a student's method, so that the class may have any name.

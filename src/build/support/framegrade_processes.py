@@ -4,9 +4,13 @@ from __future__ import annotations
 
 import _thread
 import os
-import select
 import time
-from typing import Any
+
+from sitecustomize import standard
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 RECURSIVE = 0
 
@@ -67,7 +71,7 @@ class SemLock:
                 left = None if deadline is None else deadline - time.monotonic()
                 if not block or (left is not None and left <= 0):
                     return False
-                select.select([self.counter], [], [], left)
+                standard("select").select([self.counter], [], [], left)
         self.held, self.owner = self.held + 1, _thread.get_ident()
         return True
 

@@ -1,6 +1,7 @@
 """Runs before a student's program: skips its pauses, and pins its clock and random numbers.
 
-It imports only what is built in, small or already loaded, so that the program starts no later.
+Nothing else about the program may change. So the standard streams stay the objects that Python made, and this file
+imports only what is built in or already loaded: a student may have a `select.py` or a `token.py`.
 """
 
 from __future__ import annotations
@@ -8,6 +9,7 @@ from __future__ import annotations
 import _random
 import _signal  # type: ignore[import-not-found]
 import _thread
+import io
 import os
 import sys
 import time
@@ -21,28 +23,82 @@ if TYPE_CHECKING:
 
 SEED = int(os.environ.get("FRAMEGRADE_SEED", "0"))
 FOLDER = os.getcwd()
-# Draws and flushing are to be those with which framegrade 0.1.0 recorded its snapshots.
-FORMER = "FRAMEGRADE_FORMER" in os.environ
 # A program that has paused this often may be looking for input in between.
 MANY = 1000
+# In nanoseconds. A program that times its work in milliseconds and divides by the result must not get 0.
+TICK = 1_100_000
+START = (1_700_000_000 + SEED % 400_000_000) * 10**9
+LIBRARY = list(sys.path)
 real_sleep = time.sleep
 real_system = os.system
 entropy = _random.Random(SEED)
 seeds = iter(range(SEED << 30, SEED + 1 << 30))
 
 
-class Clock:
-    """Stands still but for pauses, and for a tick at each look, so that a busy wait ends."""
+class Builtin:
+    """Stands in for a built-in function. Like one, it does not become a method when a class keeps it."""
 
+    def __init__(self, module: str, name: str, function: Callable[..., object]) -> None:
+        self.__module__, self.__name__, self.__qualname__, self.function = module, name, name, function
+
+    def __call__(self, /, *given: object, **named: object) -> object:
+        return self.function(*given, **named)
+
+    def __reduce__(self) -> str:
+        return self.__name__
+
+    def __repr__(self) -> str:
+        return f"<built-in function {self.__name__}>"
+
+
+def replace(module: ModuleType, name: str, function: Callable[..., object]) -> None:
+    setattr(module, name, Builtin(module.__name__, name, function))
+
+
+def standard(name: str, loaded: dict[str, Any] = {}) -> Any:  # noqa: B006
+    """A module of Python's library that imports no other. A student's module of that name is left as it is."""
+    if name not in loaded:
+        machinery = sys.modules["_frozen_importlib"]
+        finder = sys.modules["_frozen_importlib_external"].PathFinder
+        spec = machinery.BuiltinImporter.find_spec(name) or finder.find_spec(name, LIBRARY)
+        loaded[name] = machinery.module_from_spec(spec)
+        spec.loader.exec_module(loaded[name])
+    return loaded[name]
+
+
+class Clock:
+    """Stands still but for pauses, and for a tick at each look, so that a busy wait ends. All is in nanoseconds."""
+
+    elapsed = 0
+    #: The processor's time, which leaves pauses out.
+    worked = 0
+    #: Whether it has paused since the last look. The next then takes next to no time, so a pause measures its length.
+    has_paused = True
+    #: The length of the pauses that were not really made.
     skipped = 0
-    looks = 0
     pauses = 0
     is_child = "FRAMEGRADE_STARTED" in os.environ
 
     @classmethod
-    def elapsed(cls) -> int:
-        cls.looks += 1
-        return cls.skipped + min(cls.looks, 1000) * 1000 + max(cls.looks - 1000, 0) * 1_000_000
+    def look(cls) -> int:
+        step = 1000 if cls.has_paused else TICK
+        cls.elapsed, cls.has_paused = cls.elapsed + step, False
+        return cls.elapsed
+
+    @classmethod
+    def work(cls) -> int:
+        cls.worked += TICK
+        return cls.worked
+
+    @classmethod
+    def pause(cls, began: int, seconds: float) -> None:
+        """Pauses overlap where threads or tasks make them at the same time."""
+        cls.elapsed = max(cls.elapsed, began + int(seconds * 10**9))
+        cls.has_paused = cls.has_paused or seconds * 10**9 >= TICK
+
+
+def now() -> float:
+    return (START + Clock.look()) / 1e9
 
 
 def is_alone() -> bool:
@@ -60,44 +116,67 @@ def is_alone() -> bool:
 
 def sleep(seconds: float) -> None:
     Clock.pauses += 1
-    if seconds < 0 or not is_alone():
+    began = Clock.elapsed
+    # Python's own function also raises the error for what is no length of time.
+    if not (isinstance(seconds, (int, float)) and 0 <= seconds < 1e9 and is_alone()):
         real_sleep(seconds)
-    elif Clock.pauses > MANY:
-        import select
-
-        if not select.select([0], [], [], 0)[0]:
+    else:
+        Clock.skipped += int(seconds * 10**9)
+        if Clock.pauses > MANY and not standard("select").select([0], [], [], 0)[0]:
             real_sleep(0.001)
-    Clock.skipped += int(seconds * 1e9)
+    Clock.pause(began, seconds)
 
 
-def pin(name: str, start: int) -> None:
-    def nanoseconds() -> int:
-        return start + Clock.elapsed()
-
-    setattr(time, name + "_ns", nanoseconds)
-    setattr(time, name, lambda: nanoseconds() / 1e9)
+def pin_clock(name: str, nanoseconds: Callable[..., int]) -> None:
+    if hasattr(time, name):
+        replace(time, name + "_ns", nanoseconds)
+        replace(time, name, lambda *given: nanoseconds(*given) / 1e9)
 
 
-def skip_ahead(name: str) -> None:
-    """Timeouts go by this clock, so it keeps running."""
-    real: Callable[[], float] = getattr(time, name)
-    setattr(time, name, lambda: real() + Clock.skipped / 1e9)
+def pin_clocks() -> None:
+    real_monotonic, real_clock = time.monotonic_ns, time.clock_gettime_ns
+    pin_clock("time", lambda: START + Clock.look())
+    pin_clock("perf_counter", lambda: 10**9 + Clock.look())
+    pin_clock("process_time", Clock.work)
+    pin_clock("thread_time", Clock.work)
+    # Timeouts go by this clock, so it keeps running.
+    pin_clock("monotonic", lambda: real_monotonic() + Clock.skipped)
+    by_number = {
+        time.CLOCK_REALTIME: time.time_ns,
+        time.CLOCK_MONOTONIC: time.monotonic_ns,
+        time.CLOCK_PROCESS_CPUTIME_ID: Clock.work,
+        time.CLOCK_THREAD_CPUTIME_ID: Clock.work,
+    }
+    pin_clock("clock_gettime", lambda which: by_number[which]() if which in by_number else real_clock(which))
+
+
+def count_pauses_of_tasks(tasks: Any) -> None:
+    """These pauses are real, and the pinned clock must show them."""
+    real = tasks.sleep
+
+    async def sleep(delay: float, *given: object, **named: object) -> object:
+        began = Clock.elapsed
+        result = await real(delay, *given, **named)
+        Clock.pause(began, delay)
+        return result
+
+    tasks.sleep = sleep
 
 
 def pin_calendar() -> None:
     """Gives the pinned time to the functions that would ask the system for it."""
 
-    def defaulting(name: str, before: int, now: Callable[[], object]) -> None:
+    def defaulting(name: str, before: int, default: Callable[[], object]) -> None:
         real = getattr(time, name)
 
         def with_now(*given: object) -> object:
             is_left_out = len(given) == before or given[before:] == (None,)
-            return real(*given[:before], now()) if is_left_out else real(*given)
+            return real(*given[:before], default()) if is_left_out else real(*given)
 
-        setattr(time, name, with_now)
+        replace(time, name, with_now)
 
     for name in ("localtime", "gmtime", "ctime"):
-        defaulting(name, 0, time.time)
+        defaulting(name, 0, now)
     defaulting("asctime", 0, time.localtime)
     defaulting("strftime", 1, time.localtime)
 
@@ -106,10 +185,11 @@ def pin_datetime(module: Any) -> None:
     """Changes the built-in classes in place, so that they stay what they are."""
     import gc
 
+    utc = module.timezone.utc
     date, datetime = (gc.get_referents(vars(kind))[0] for kind in (module.date, module.datetime))
-    date["today"] = classmethod(lambda cls: cls.fromtimestamp(time.time()))
-    datetime["now"] = classmethod(lambda cls, tz=None: cls.fromtimestamp(time.time(), tz))
-    datetime["utcnow"] = classmethod(lambda cls: cls.fromtimestamp(time.time()))
+    date["today"] = classmethod(lambda cls: cls.fromtimestamp(now()))
+    datetime["now"] = classmethod(lambda cls, tz=None: cls.fromtimestamp(now(), tz))
+    datetime["utcnow"] = classmethod(lambda cls: cls.fromtimestamp(now(), utc).replace(tzinfo=None))
 
 
 def urandom(size: int) -> bytes:
@@ -123,7 +203,7 @@ def pin_random(random: Any) -> None:
     def seed(self: Any, a: object = None, version: int = 2) -> None:
         real_seed(self, next(seeds) if a is None else a, version)
         vars(self).pop("_randbelow", None)
-        if a is None and not FORMER:
+        if a is None:
             exact = self._randbelow
             self._randbelow = lambda n: int(self.random() * n) if n < 1 << 48 else exact(n)
 
@@ -152,22 +232,56 @@ def know_user(pwd: Any) -> None:
     pwd.getpwuid = lambda _: entry
 
 
-def flush_before_reading() -> None:
-    """Shows an unfinished line before a read of `sys.stdin`, as `input` does."""
-    import io
+def flush_output() -> None:
+    """Shows an unfinished line, as `input` does. The program may have closed or replaced the stream."""
+    try:
+        sys.stdout.flush()
+    except (AttributeError, OSError, RuntimeError, ValueError):
+        pass
 
-    class Keyboard(io.FileIO):
-        def readinto(self, buffer: Any) -> Any:
-            sys.stdout.flush()
-            return super().readinto(buffer)
 
-        def readall(self) -> bytes:
-            sys.stdout.flush()
-            return super().readall()
+def before_reading(action: Callable[[], None]) -> None:
+    """Calls `action` before each read of standard input, through whatever the program has wrapped around its file."""
+    keyboard: Any = sys.stdin.buffer.raw  # type: ignore[union-attr]
+    real = keyboard.readinto
 
-    keyboard = Keyboard(0, closefd=False)
-    keyboard.name = "<stdin>"
-    sys.stdin = io.TextIOWrapper(io.BufferedReader(keyboard), "utf-8", "surrogateescape", "\n")
+    def readinto(buffer: Any) -> object:
+        action()
+        return real(buffer)
+
+    keyboard.readinto = readinto
+    keyboard.readall = lambda: io.RawIOBase.readall(keyboard)
+    keyboard.read = lambda size=-1: io.RawIOBase.read(keyboard, -1 if size is None else size)
+
+
+def announce_reads(path: str) -> None:
+    """Where the kernel cannot be asked what a program waits for, writes `w` to a file while it waits, and then `r`."""
+    turns, real_input = os.open(path, os.O_WRONLY), input
+
+    def wait() -> None:
+        select = standard("select").select
+        if os.get_blocking(0) and not select([0], [], [], 0)[0]:
+            os.pwrite(turns, b"w", 0)
+            select([0], [], [])
+            os.pwrite(turns, b"r", 0)
+
+    def ask(prompt: object = "", /) -> str:
+        """On a terminal, Python's `input` would read behind the back of `sys.stdin`, and ask on standard error."""
+        try:
+            is_terminal = (sys.stdin.fileno(), sys.stdout.fileno()) == (0, 1) and os.isatty(0) and os.isatty(1)
+        except (AttributeError, OSError, ValueError):
+            is_terminal = False
+        if not is_terminal:
+            return real_input(prompt)
+        flush_output()
+        os.write(2, str(prompt).encode(sys.stdout.encoding, sys.stdout.errors or "strict"))
+        line = sys.stdin.readline()
+        if not line:
+            raise EOFError
+        return line[:-1] if line.endswith("\n") else line
+
+    before_reading(wait)
+    replace(sys.modules["builtins"], "input", ask)
 
 
 def share(module: ModuleType) -> None:
@@ -190,7 +304,7 @@ class AfterImport:
         # The student may have a file of that name.
         if spec is None or spec.loader is None or (spec.origin or "").startswith(FOLDER):
             return spec
-        change, real = self.changes.pop(name), spec.loader
+        changes, real = self.changes, spec.loader
 
         class Loader:
             def __getattr__(self, attribute: str) -> object:
@@ -198,7 +312,7 @@ class AfterImport:
 
             def exec_module(self, module: ModuleType) -> None:
                 real.exec_module(module)
-                change(module)
+                changes.pop(name, id)(module)
 
         setattr(spec, "loader", Loader())  # noqa: B010
         return spec
@@ -215,17 +329,30 @@ def system(command: str) -> int:
 
 def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
     """Prints a traceback without the folder's path, which differs from run to run."""
-    import traceback
+    flush_output()
+    errors, sys.stderr = sys.stderr, io.StringIO()
+    try:
+        shown = without_our_frames(trace)
+        sys.__excepthook__(kind, error.with_traceback(shown), shown)
+    finally:
+        written, sys.stderr = sys.stderr, errors
+    errors.write(written.getvalue().replace(FOLDER + "/", ""))
 
-    sys.stdout.flush()
-    text = "".join(traceback.format_exception(kind, error, trace))
-    sys.stderr.write(text.replace(FOLDER + "/", ""))
+
+def without_our_frames(trace: TracebackType | None) -> TracebackType | None:
+    first, last = None, None
+    while trace:
+        if trace.tb_frame.f_globals is not globals():
+            if last:
+                last.tb_next = trace
+            first, last = first or trace, trace
+        trace = trace.tb_next
+    if last:
+        last.tb_next = None
+    return first
 
 
-pin("time", (1_700_000_000 + SEED % 400_000_000) * 10**9)
-pin("perf_counter", 10**9)
-pin("process_time", 0)
-skip_ahead("monotonic")
+pin_clocks()
 pin_calendar()
 sys.meta_path.insert(
     0,
@@ -233,6 +360,7 @@ sys.meta_path.insert(
         {
             "random": pin_random,
             "_datetime": pin_datetime,
+            "asyncio.tasks": count_pauses_of_tasks,
             "locale": find_locale,
             "pwd": know_user,
             "multiprocessing.context": share,
@@ -245,16 +373,14 @@ os.environ["FRAMEGRADE_STARTED"] = "1"
 os.register_at_fork(after_in_child=lambda: setattr(Clock, "is_child", True))
 # Each thread would otherwise reserve as deep a stack as the first one has.
 _thread.stack_size(16 << 20)
-for module, attribute, value in (
-    (time, "sleep", sleep),
-    (os, "system", system),
-    (os, "urandom", urandom),
-    (os, "getlogin", lambda: "student"),
-    (sys, "excepthook", report),
-):
-    setattr(module, attribute, value)
-if "FRAMEGRADE_FLUSH" in os.environ and os.isatty(1) and not FORMER:
-    flush_before_reading()
+replace(time, "sleep", sleep)
+replace(os, "system", system)
+replace(os, "urandom", urandom)
+replace(os, "getlogin", lambda: "student")
+sys.excepthook = report
+# The later one acts first, so output is shown before a wait is announced.
 if "FRAMEGRADE_TURNS" in os.environ:
-    __import__("framegrade_announce")
+    announce_reads(os.environ["FRAMEGRADE_TURNS"])
+if "FRAMEGRADE_FLUSH" in os.environ and os.isatty(1):
+    before_reading(flush_output)
 sys.path.append(FOLDER)

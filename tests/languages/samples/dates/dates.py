@@ -1,0 +1,12 @@
+import calendar, email.utils, logging, time
+from datetime import date, datetime, timezone
+
+for moment in [date.today(), datetime.today(), datetime.now(), datetime.now(timezone.utc), datetime.utcnow()]:
+    print(moment.strftime("%F"))
+print(time.strftime("%F"))
+for parts in [time.localtime(), time.gmtime(), time.strptime(time.ctime()), time.strptime(time.asctime())]:
+    print(time.strftime("%F", parts))
+for seconds in [time.time(), time.time_ns() / 1e9, time.clock_gettime(time.CLOCK_REALTIME), calendar.timegm(time.gmtime())]:
+    print(date.fromtimestamp(seconds))
+print(email.utils.parsedate_to_datetime(email.utils.formatdate()).date())
+print(logging.Formatter().formatTime(logging.makeLogRecord({}), "%F"))
