@@ -89,7 +89,11 @@ impl<'a> ClassFile<'a> {
         for _ in 0..number(self.bytes, start + 6, 2)? {
             if self.text(self.constant_at(at)?)? == "Code" {
                 let (name, descriptor) = (self.constant_at(start + 2)?, self.constant_at(start + 4)?);
-                self.defined.push(Method { class: class.into(), name: self.text(name)?, descriptor: self.text(descriptor)? });
+                self.defined.push(Method {
+                    class: class.into(),
+                    name: self.text(name)?,
+                    descriptor: self.text(descriptor)?,
+                });
                 self.bodies.push(at + 14..at + 14 + number(self.bytes, at + 10, 4)?);
             }
             at += 6 + number(self.bytes, at + 2, 4)?;
@@ -198,7 +202,8 @@ impl Added {
         if let Some((_, known)) = self.methods.iter().find(|(other, _)| *other == method) {
             return Some(*known);
         }
-        let (class, name, descriptor) = (self.text(&method.class)?, self.text(&method.name)?, self.text(&method.descriptor)?);
+        let (class, name, descriptor) =
+            (self.text(&method.class)?, self.text(&method.name)?, self.text(&method.descriptor)?);
         let (class, named) = (self.constant(CLASS, &[&class])?, self.constant(NAME_AND_TYPE, &[&name, &descriptor])?);
         let added = self.constant(METHOD, &[&class, &named])?;
         self.methods.push((method, added));

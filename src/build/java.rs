@@ -60,11 +60,7 @@ impl Unit {
             match word(index) {
                 "package" if index == 0 => {
                     let parts = (1..tokens.len()).map(word).take_while(|part| *part != ";");
-                    unit.package = parts
-                        .filter(|part| is_name(part))
-                        .take(30)
-                        .map(String::from)
-                        .collect();
+                    unit.package = parts.filter(|part| is_name(part)).take(30).map(String::from).collect();
                 }
                 "public" if open.is_empty() => public = true,
                 "class" | "interface" | "enum" | "record"

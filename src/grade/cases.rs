@@ -111,8 +111,9 @@ fn check_draws(grader: &Grader, program: &Program, shown: &BTreeMap<String, Comp
     let Ok(reference) = grader.reference(None) else { return Ok(()) };
     if reference.draws && differs(&play_and_compare(grader, &reference, None)?.0) {
         let called = crate::support::escape::shell(&grader.assignment.called);
-        return Err(Error::input("the reference no longer draws the random numbers that its snapshots hold")
-            .help(format!("run `framegrade record {called}` again, and accept the new snapshots with `framegrade review`")));
+        return Err(Error::input("the reference no longer draws the random numbers that its snapshots hold").help(
+            format!("run `framegrade record {called}` again, and accept the new snapshots with `framegrade review`"),
+        ));
     }
     Ok(())
 }

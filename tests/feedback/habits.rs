@@ -86,9 +86,14 @@ fn snapshots_with_the_draws_of_the_first_release_must_be_recorded_again() {
     let said = folder.command("check lab class/same.py").assert().code(3).get_output().clone();
     assert!(String::from_utf8_lossy(&[said.stdout, said.stderr].concat()).contains("framegrade record lab"));
     folder.command("record lab").assert().success();
-    std::fs::rename(folder.path().join("lab/snapshots/c0.snap.new"), folder.path().join("lab/snapshots/c0.snap")).unwrap();
+    std::fs::rename(folder.path().join("lab/snapshots/c0.snap.new"), folder.path().join("lab/snapshots/c0.snap"))
+        .unwrap();
     folder.command("check lab class/same.py").assert().success();
-    folder.write("other.py", "import random\nprint(random.randint(1, 9))").command("check lab other.py").assert().code(1);
+    folder
+        .write("other.py", "import random\nprint(random.randint(1, 9))")
+        .command("check lab other.py")
+        .assert()
+        .code(1);
 }
 
 #[test]

@@ -48,7 +48,7 @@ impl Error {
     }
 
     /// Says where it happened, for a command that works on many things.
-    pub(crate) fn within(self, place: &str) -> Self {
+    pub fn within(self, place: &str) -> Self {
         Self { message: format!("in {place}: {}", self.message), ..self }
     }
 

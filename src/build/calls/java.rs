@@ -55,7 +55,8 @@ fn class_of(file: &Source<'_>) -> Option<String> {
     let code = scan::code(&file.text);
     let (mut depth, mut classes) = (0, Vec::new());
     // The code has `_` for each byte outside ASCII, so a name is taken from the text.
-    let words: Vec<&str> = scan::tokens(&code).map(|(at, word)| file.text.get(at..at + word.len()).unwrap_or(word)).collect();
+    let words: Vec<&str> =
+        scan::tokens(&code).map(|(at, word)| file.text.get(at..at + word.len()).unwrap_or(word)).collect();
     for (at, pair) in words.windows(2).enumerate() {
         depth += i32::from(pair[0] == "{") - i32::from(pair[0] == "}");
         if depth == 0 && ["class", "interface", "enum", "record"].contains(&pair[0]) {
