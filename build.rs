@@ -16,7 +16,7 @@ const SHIMS: [(&str, &[&str], &[&str]); 4] = [
 fn main() -> io::Result<()> {
     compile_shims()?;
     publish("FRAMEGRADE_CONTENT_KEY", &["crates", "fixtures", "snapshots", "src"])?;
-    publish("FRAMEGRADE_BUILD_KEY", &["src/build"])
+    publish("FRAMEGRADE_BUILD_KEY", &["src/build", "src/languages"])
 }
 
 /// See `src/build/shim.rs`. On Linux they name no version of the C library, so they load beside any.

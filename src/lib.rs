@@ -17,6 +17,7 @@ mod cli;
 mod commands;
 mod course;
 mod grade;
+mod languages;
 mod load;
 mod play;
 mod report;

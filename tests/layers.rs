@@ -14,7 +14,8 @@ const LAYERS: [&str; 14] = [
 /// What the file at `path` (from `src/`) names at the crate's root, and may not. Its unit tests may use anything.
 fn upward(path: &Path, text: &str) -> Vec<String> {
     let top = path.iter().next().unwrap().to_str().unwrap().trim_end_matches(".rs");
-    let rank = |name: &str| LAYERS.iter().position(|layer| *layer == name);
+    // `build` asks each language through its trait, and the languages run their compilers through `build`.
+    let rank = |name: &str| LAYERS.iter().position(|layer| *layer == if name == "languages" { "build" } else { name });
     let own = rank(top).unwrap_or_else(|| panic!("{} is in no layer", path.display()));
     let depth = path.iter().count() - usize::from(path.ends_with("mod.rs"));
     let from_root = Regex::new(&format!(r"(?:\bcrate::|(?:\bsuper::){{{depth}}})(\w+|\{{|\*)")).unwrap();

@@ -51,7 +51,7 @@ pub fn preload(launch: &mut Launch, library: PathBuf) {
 /// Has the JVM that `launch` names so far announce its reads, where that is needed.
 pub fn announce_java(builder: &Builder, javac: &Tool, launch: &mut Launch) -> Result<()> {
     const AGENT: &str = "FramegradeAnnounce";
-    const SOURCE: &str = include_str!("support/FramegradeAnnounce.java");
+    const SOURCE: &str = include_str!("../languages/java/support/FramegradeAnnounce.java");
     if !builder.sandbox.needs_announcements() {
         return Ok(());
     }
@@ -79,7 +79,7 @@ fn jar(entries: [(&str, &[u8]); 2]) -> zip::result::ZipResult<Vec<u8>> {
 
 /// Lets the Python that `launch` names so far run its script in a copy of a standby, where there can be one.
 pub fn warm_python(builder: &Builder, launch: &mut Launch) -> Result<()> {
-    const SOURCE: &str = include_str!("support/standby.py");
+    const SOURCE: &str = include_str!("../languages/python/support/standby.py");
     if builder.sandbox.allows_standbys()
         && let Some(library) = shim::FOR_TOOLS.library(builder)?
     {

@@ -3,31 +3,24 @@
 //! [`given`] adds the assignment's files, [`choose`] finds the language, and that language's module builds in confined
 //! [`job`]s. The [`Outcome`] is cached with what was built, and a [`Program`] is made from that entry alone.
 
-mod calls;
-mod choose;
-mod class_file;
+pub(crate) mod calls;
+pub(crate) mod choose;
 pub(crate) mod elf;
-mod given;
+pub(crate) mod given;
 pub mod grammar;
-mod hooks;
+pub(crate) mod hooks;
 mod installed;
-mod java;
-mod job;
-mod messages;
-mod names;
-mod native;
+pub(crate) mod job;
+pub(crate) mod messages;
+pub(crate) mod names;
 mod outside;
-mod own;
-mod pinned;
-mod program;
-mod python;
-mod ready;
-mod rust;
+pub(crate) mod own;
+pub(crate) mod program;
+pub(crate) mod ready;
 pub(crate) mod scan;
-mod shim;
-mod toolchain;
-mod trials;
-mod warm_javac;
+pub(crate) mod shim;
+pub(crate) mod toolchain;
+pub(crate) mod trials;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -45,6 +38,8 @@ use self::program::Start;
 use self::toolchain::Toolchain;
 pub(crate) use self::toolchain::on_path;
 pub(crate) use self::trials::JAVA_CLASS as JAVA_TRIALS;
+use crate::languages::java::warm_javac;
+use crate::languages::{c as native, java, python, rust};
 use crate::model::assignment::BuildSettings;
 pub use crate::model::assignment::Language;
 use crate::model::results::Finding;
@@ -55,17 +50,17 @@ use crate::support::files::{self, File, Files, Key};
 use crate::support::sync::lock;
 
 /// Part of every key. It changes with this module's code.
-const RECIPE: &str = env!("FRAMEGRADE_BUILD_KEY");
+pub(crate) const RECIPE: &str = env!("FRAMEGRADE_BUILD_KEY");
 
 /// Builds submissions, each once.
 pub struct Builder {
-    sandbox: Arc<Sandbox>,
-    cache: Cache,
-    toolchain: Toolchain,
+    pub(crate) sandbox: Arc<Sandbox>,
+    pub(crate) cache: Cache,
+    pub(crate) toolchain: Toolchain,
     /// The folders that [`Builder::once`] has found whole, by their keys.
     parts: Mutex<HashMap<String, PathBuf>>,
-    headers: native::Headers,
-    javacs: warm_javac::WarmJavacs,
+    pub(crate) headers: native::Headers,
+    pub(crate) javacs: warm_javac::WarmJavacs,
 }
 
 /// What came of a submission.
@@ -85,17 +80,17 @@ pub struct Build {
 
 /// The stored part of a [`Build`].
 #[derive(Default, Serialize, Deserialize)]
-struct Outcome {
+pub(crate) struct Outcome {
     /// The file with the entry point.
-    main: String,
-    sources: Vec<String>,
-    notes: Vec<String>,
-    warnings: Vec<Finding>,
+    pub main: String,
+    pub sources: Vec<String>,
+    pub notes: Vec<String>,
+    pub warnings: Vec<Finding>,
 }
 
 /// What a build is for.
 #[derive(Clone, Copy, PartialEq, Serialize)]
-enum Purpose {
+pub(crate) enum Purpose {
     Grading,
     /// It reports memory errors.
     Sanitized,
@@ -104,22 +99,22 @@ enum Purpose {
 }
 
 /// One build under way.
-struct Work<'a> {
-    builder: &'a Builder,
-    settings: &'a BuildSettings,
-    merged: &'a Merged,
-    purpose: Purpose,
-    outcome: Outcome,
+pub(crate) struct Work<'a> {
+    pub builder: &'a Builder,
+    pub settings: &'a BuildSettings,
+    pub merged: &'a Merged,
+    pub purpose: Purpose,
+    pub outcome: Outcome,
 }
 
 /// What a build made, and how it is started.
-struct Made {
-    files: Files,
-    start: Start,
+pub(crate) struct Made {
+    pub files: Files,
+    pub start: Start,
 }
 
 /// The outer error is the grader's fault, the inner one the submission's.
-type Tried<T> = Result<Result<T, String>>;
+pub(crate) type Tried<T> = Result<Result<T, String>>;
 
 impl Builder {
     /// A builder whose compilers run in `sandbox`.
@@ -234,7 +229,7 @@ impl Builder {
     }
 
     /// A folder of the cache that serves many builds. It is checked only the first time.
-    fn once(&self, key: &str, fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+    pub(crate) fn once(&self, key: &str, fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
         if let Some(known) = lock(&self.parts).get(key) {
             return Ok(known.clone());
         }
@@ -244,7 +239,7 @@ impl Builder {
     }
 
     /// Such a folder with these files of our own.
-    fn holding(&self, ours: &[(&str, impl AsRef<[u8]>)]) -> Result<PathBuf> {
+    pub(crate) fn holding(&self, ours: &[(&str, impl AsRef<[u8]>)]) -> Result<PathBuf> {
         let ours: Files = ours.iter().map(|(name, bytes)| ((*name).into(), File::new(bytes))).collect();
         self.once(&Key::default().files(&ours).finish(), |to| files::write(&ours, to))
     }
@@ -284,14 +279,14 @@ impl Work<'_> {
         }
     }
 
-    fn note(&mut self, note: String) {
+    pub(crate) fn note(&mut self, note: String) {
         if !self.outcome.notes.contains(&note) {
             self.outcome.notes.push(note);
         }
     }
 
     /// A source file as UTF-8 with plain line ends; another encoding is noted.
-    fn text(&mut self, name: &str) -> String {
+    pub(crate) fn text(&mut self, name: &str) -> String {
         let Some(file) = self.merged.files.get(name) else { return String::new() };
         let encoding = crate::support::saved::encoding(&file.bytes);
         if encoding != encoding_rs::UTF_8 && !self.merged.ours.contains(name) {
@@ -301,7 +296,7 @@ impl Work<'_> {
     }
 
     /// Keeps the warnings in a compiler's `output` that are about the student's sources.
-    fn keep_warnings(&mut self, output: &str) {
+    pub(crate) fn keep_warnings(&mut self, output: &str) {
         let sources = self.outcome.sources.iter().map(String::as_str);
         let own: Vec<&str> = sources.filter(|name| !self.merged.ours.contains(*name)).collect();
         self.outcome.warnings = messages::warnings(output, &own);

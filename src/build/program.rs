@@ -25,7 +25,7 @@ const SANITIZER_OPTIONS: [(&str, &str); 2] = [
 
 /// How what was built is started.
 #[derive(Serialize, Deserialize)]
-pub(super) enum Start {
+pub(crate) enum Start {
     /// The executable [`BINARY`].
     Binary {
         clock: bool,

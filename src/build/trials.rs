@@ -10,7 +10,8 @@ use crate::model::assignment::BuildSettings;
 use crate::support::error::Result;
 use crate::support::files::{self, File, Files, Key};
 
-pub const PYTHON: (&str, &str) = ("framegrade_trials.py", include_str!("support/framegrade_trials.py"));
+pub const PYTHON: (&str, &str) =
+    ("framegrade_trials.py", include_str!("../languages/python/support/framegrade_trials.py"));
 pub const JAVA_CLASS: &str = "framegrade.FramegradeTrials";
 const OBJECT: &str = ".framegrade/trials.o";
 
@@ -25,7 +26,7 @@ impl Builder {
 
 /// The path and the text of the Java class.
 pub fn java() -> (String, File) {
-    let text = format!("package framegrade; {}", include_str!("support/FramegradeTrials.java"));
+    let text = format!("package framegrade; {}", include_str!("../languages/java/support/FramegradeTrials.java"));
     (format!("{}.java", JAVA_CLASS.replace('.', "/")), File::new(text))
 }
 
@@ -34,7 +35,7 @@ pub fn native(builder: &Builder, tool: &Tool, language: Language) -> Result<File
     let key = Key::default().part(RECIPE).part(&tool.identity).value(&language).part(OBJECT).finish();
     let folder = builder.once(&key, |to| {
         let job = Job::new(tool).args(["-O1", "-c", "-x", if language == Language::C { "c" } else { "c++" }]);
-        let source = Files::from([("trials.c".into(), File::new(include_str!("support/trials.c")))]);
+        let source = Files::from([("trials.c".into(), File::new(include_str!("../languages/c/support/trials.c")))]);
         let done = job.args(["trials.c", "-o", "trials.o"]).run(builder, &source)?;
         let object = done.file("trials.o")?.ok_or_else(|| toolchain::broken(language, &[], false, &done.why()))?;
         files::write(&Files::from([(OBJECT.into(), object)]), to)

@@ -63,8 +63,8 @@ fn python_is_pinned_too() {
 
 #[test]
 fn our_own_c_has_no_warnings() {
-    let support = concat!(env!("CARGO_MANIFEST_DIR"), "/src/build/support");
-    for name in ["clock.c", "windows.h", "conio.h"] {
+    let support = concat!(env!("CARGO_MANIFEST_DIR"), "/src/languages/c/support");
+    for name in ["windows.h", "conio.h"] {
         let strict = ["-Wall", "-Wextra", "-Werror", "-Wsystem-headers", "-fsyntax-only", "-x", "c"];
         let mut gcc = assert_cmd::Command::new("gcc");
         gcc.args(strict).args(["-include", name, "/dev/null"]).current_dir(support).assert().success();

@@ -3,11 +3,9 @@
 //! Visible and hidden cases get a program each, so that no visible run holds a hidden call. In a compiled language, the
 //! lines that do not build are left out, each with its reason, so that one missing function costs only its own calls.
 
-mod java;
-mod lines;
-mod native;
-mod outline;
-mod refusal;
+pub mod lines;
+pub mod outline;
+pub mod refusal;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -15,15 +13,17 @@ use std::sync::Arc;
 pub use self::outline::{functions_in, with_main_renamed};
 pub use self::refusal::not_found;
 
-use self::lines::{Form, Line};
-use self::outline::Outline;
+pub use self::lines::{Form, Line};
+pub use self::outline::Outline;
 use super::given::Merged;
 use super::{Build, Builder, Language, Program, Purpose, choose, names};
+use crate::languages::c::calls as native;
+use crate::languages::java::calls as java;
 use crate::model::assignment::{BuildSettings, CallScript, Calls};
 use crate::support::error::Result;
 use crate::support::files::{File, Files, Key};
 
-const PYTHON: &str = include_str!("../support/calls/calls.py");
+const PYTHON: &str = include_str!("../../languages/python/support/calls.py");
 
 /// How the calls of one case are made.
 #[derive(Debug, Clone)]
@@ -38,17 +38,17 @@ pub struct Caller {
 
 /// The files of a driver, those of the submission that it edits, and more flags for the compiler.
 #[derive(Default)]
-struct Driver {
-    own: Files,
-    edited: Files,
-    flags: Vec<String>,
+pub struct Driver {
+    pub own: Files,
+    pub edited: Files,
+    pub flags: Vec<String>,
 }
 
 /// What is left out or loosened, since an earlier try did not build.
 #[derive(Default, Clone, Copy)]
-struct Concessions {
-    empty_main: bool,
-    loose_linking: bool,
+pub struct Concessions {
+    pub empty_main: bool,
+    pub loose_linking: bool,
 }
 
 /// Builds a submission for an assignment with `calls`. `whole` builds it as a program of its own.

@@ -8,7 +8,7 @@ use crate::support::error::Result;
 use crate::support::files::{File, Files};
 
 /// Stands first on `PATH` under each compiler's name: see the file.
-const WRAPPER: &str = include_str!("../support/compiler.sh");
+const WRAPPER: &str = include_str!("support/compiler.sh");
 const OVERRULED: [&str; 7] = ["-O1", "-O2", "-O3", "-Os", "-Ofast", "-Werror", "-static"];
 
 /// `None` if there is no Makefile to try. A failure leaves no notes.

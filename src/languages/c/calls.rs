@@ -2,14 +2,14 @@
 
 use std::fmt::Write;
 
-use super::lines::words;
-use super::outline::{with_main_emptied, with_main_renamed};
-use super::{Concessions, Driver, Form, Line, Outline, refusal};
+use crate::build::calls::lines::words;
+use crate::build::calls::outline::{with_main_emptied, with_main_renamed};
+use crate::build::calls::{Concessions, Driver, Form, Line, Outline, refusal};
 use crate::build::{Language, names, scan};
 use crate::support::files::File;
 
-const HEADER: &str = include_str!("../support/calls/calls.h");
-const RUNTIME: &str = include_str!("../support/calls/runtime.c");
+const HEADER: &str = include_str!("support/calls.h");
+const RUNTIME: &str = include_str!("support/runtime.c");
 /// A function that is called and not defined crashes then, and keeps no other from being called.
 const LOOSE_LINKING: [&str; 2] = ["-no-pie", "-Wl,--unresolved-symbols=ignore-all"];
 /// The headers that a call may need though the student's code does not, each with the names that call for it.

@@ -16,8 +16,8 @@ use crate::support::files::{File, Files};
 
 /// Headers of other systems, and what stands in for each.
 const STAND_INS: [(&str, &str); 4] = [
-    ("windows.h", include_str!("../support/windows.h")),
-    ("conio.h", include_str!("../support/conio.h")),
+    ("windows.h", include_str!("support/windows.h")),
+    ("conio.h", include_str!("support/conio.h")),
     ("stdafx.h", ""),
     ("pch.h", ""),
 ];

@@ -1,21 +1,11 @@
-//! C and C++: [`repair`] the sources, [`plan`] which are linked, then [`compile`] them, or [`make`] them.
+//! C and C++: repairs the sources, plans which are linked, and then compiles them or runs `make`.
 
-mod assume;
-mod compile;
-mod leading;
-mod make;
-mod plan;
-mod precompiled;
-mod repair;
-mod standard;
-mod steps;
-
-use self::compile::{Compiler, Failure};
-pub use self::make::make;
-use self::plan::Plan;
-pub use self::precompiled::Headers;
-use self::repair::Sources;
-use super::{Language, Made, Purpose, Tried, Work, elf, names, ready};
+use super::assume;
+use super::compile::{Compiler, Failure};
+use super::make::make;
+use super::plan::Plan;
+use super::repair::Sources;
+use crate::build::{Language, Made, Purpose, Tried, Work, elf, names, ready};
 use crate::support::error::Result;
 use crate::support::files::{File, Files};
 
@@ -30,7 +20,7 @@ pub fn build(work: &mut Work, language: Language) -> Tried<Made> {
     if work.merged.files.keys().any(|name| names::is_makefile(name)) && work.builder.toolchain.find("make")?.is_none() {
         work.note("`make` is not installed, so the sources were compiled directly.".into());
         // The Makefile might have worked, so a failure is not the student's.
-        return build_directly(work, language)?.map(Ok).map_err(|_| super::toolchain::not_installed("make"));
+        return build_directly(work, language)?.map(Ok).map_err(|_| crate::build::toolchain::not_installed("make"));
     }
     match make(work, Some(language))? {
         Some(Ok(made)) => Ok(Ok(made)),

@@ -1,8 +1,8 @@
 //! Rust: a lone crate, or a Cargo project with no dependencies, built with `rustc` alone.
 
-use super::choose::{self, Candidate};
-use super::job::{Job, OURS};
-use super::{Language, Made, Tried, Work, elf, names, ready, scan};
+use crate::build::choose::{self, Candidate};
+use crate::build::job::{Job, OURS};
+use crate::build::{Language, Made, Tried, Work, elf, names, ready, scan};
 use crate::support::files::{File, Files};
 
 /// What a build needs from `Cargo.toml`.

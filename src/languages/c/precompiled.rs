@@ -60,7 +60,7 @@ impl Builder {
     }
 
     /// Remembers that an announced submission needs no compiling next time.
-    pub(in crate::build) fn note_built(&self, files: &Files, settings: &BuildSettings, build: &Build) {
+    pub(crate) fn note_built(&self, files: &Files, settings: &BuildSettings, build: &Build) {
         if build.language == Some(Language::Cpp) && !self.headers.state().expected.is_empty() {
             let _ = self.cache.put("built", &built_key(files, settings), &[]);
         }

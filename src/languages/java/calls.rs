@@ -1,11 +1,11 @@
 //! The driver for Java. It stands in the student's package, so it sees all but private members.
 
-use super::outline::{Source, with_main_emptied};
-use super::{Concessions, Driver, Form, Line, Outline};
+use crate::build::calls::outline::{Source, with_main_emptied};
+use crate::build::calls::{Concessions, Driver, Form, Line, Outline};
 use crate::build::scan;
 use crate::support::files::File;
 
-const RUNTIME: &str = include_str!("../support/calls/FramegradeRuntime.java");
+const RUNTIME: &str = include_str!("support/FramegradeRuntime.java");
 const CATCH: &str = "catch (java.lang.Throwable fg$error) { FramegradeRuntime.threw(fg$error); }";
 
 pub fn driver(outline: &Outline<'_>, scripts: &[Vec<Line>], conceded: Concessions) -> Driver {

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::choose::{self, Candidate};
-use super::job::{Job, OURS};
-use super::program::Start;
-use super::{Language, Made, Tried, Work, names};
+use crate::build::choose::{self, Candidate};
+use crate::build::job::{Job, OURS};
+use crate::build::program::Start;
+use crate::build::{Language, Made, Tried, Work, names};
 use crate::support::files::{File, Files};
 
 /// The first runs before every program, and imports the second when that is needed.

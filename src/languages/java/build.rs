@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::Path;
 
-use super::choose::{self, Candidate};
-use super::job::{Done, Job, OURS};
-use super::program::Start;
-use super::{Builder, Language, Made, Purpose, Tried, Work, names, pinned, scan, toolchain, trials, warm_javac};
+use super::{pinned, warm_javac};
+use crate::build::choose::{self, Candidate};
+use crate::build::job::{Done, Job, OURS};
+use crate::build::program::Start;
+use crate::build::{Builder, Language, Made, Purpose, Tried, Work, names, scan, toolchain, trials};
 use crate::support::error::Result;
 use crate::support::files::{self, File, Files, Key};
 

@@ -9,9 +9,9 @@ use std::sync::Mutex;
 
 use walkdir::WalkDir;
 
-use super::job::{Done, Job};
-use super::toolchain::Tool;
-use super::{Builder, java};
+use crate::build::Builder;
+use crate::build::job::{Done, Job};
+use crate::build::toolchain::Tool;
 use crate::sandbox::Run;
 use crate::support::files::{self, File, Files};
 use crate::support::sync::lock;
@@ -66,6 +66,6 @@ pub fn compile(builder: &Builder, javac: &Tool, arguments: &[String], files: &Fi
 fn start(builder: &Builder, javac: &Tool) -> Option<Run> {
     let source = builder.holding(&[SOURCE]).ok()?.join(SOURCE.0);
     let job = Job::new(&Tool::at(javac.path.with_file_name("java"), &[])).reserving_address_space();
-    let job = job.args(java::RUN_FLAGS).args([source.to_str()?]).reading([source.clone()]);
+    let job = job.args(super::RUN_FLAGS).args([source.to_str()?]).reading([source.clone()]);
     builder.sandbox.start_among(&Files::new(), job.into()).ok()
 }

@@ -11,7 +11,7 @@ use crate::build::job::OURS;
 use crate::build::{Language, scan};
 
 /// The name and text of the header that stands in for Microsoft's C library.
-pub const MICROSOFT: (&str, &str) = ("microsoft.h", include_str!("../support/microsoft.h"));
+pub const MICROSOFT: (&str, &str) = ("microsoft.h", include_str!("support/microsoft.h"));
 const MICROSOFT_NAMES: &str = "scanf_s fscanf_s sscanf_s printf_s fprintf_s sprintf_s gets_s strcpy_s strncpy_s strcat_s \
     strtok_s fopen_s localtime_s ctime_s errno_t _countof __int64 _strdup _stricmp _strcmpi _strnicmp _strrev _strupr \
     _strlwr _itoa";

@@ -1,0 +1,5 @@
+//! Python.
+
+mod build;
+
+pub use self::build::*;

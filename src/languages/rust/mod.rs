@@ -1,0 +1,5 @@
+//! Rust.
+
+mod build;
+
+pub use self::build::*;
