@@ -4,6 +4,7 @@ mod cases;
 mod diagnosis;
 mod empty_program;
 mod findings;
+pub mod mutation;
 pub mod outside;
 mod runner;
 mod runs;

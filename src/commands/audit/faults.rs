@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::edits::{self, Edit};
-use crate::grade::source::functions::{CLASSES, DEFINITIONS, Function};
+use crate::grade::mutation::{self, Change};
+use crate::grade::source::functions::{DEFINITIONS, Function};
 use crate::grade::source::tree::{Node, Unit};
 use crate::model::assignment::Grammar;
 use crate::support::error::{Error, Result};
@@ -17,44 +17,36 @@ use crate::support::files::{File, Files, Key};
 pub struct Fault {
     /// Stays the same while its file's name, its function's name and its own statement do.
     pub id: String,
-    pub file: String,
+    pub change: Change,
     /// From 1.
     pub line: usize,
     /// The function that holds it, or "".
     pub function: String,
     /// The text of the file without the fault.
-    pub(super) text: Arc<str>,
-    pub(super) bytes: Range<usize>,
-    pub(super) with: String,
-    /// The smallest statement around it that can be written twice, once with the fault and once without.
-    pub(super) host: Option<Range<usize>>,
+    text: Arc<str>,
 }
 
 impl Fault {
     /// The model solution with this fault.
     pub fn apply(&self, model: &Files) -> Files {
         let mut files = model.clone();
-        files.insert(self.file.clone(), File::new(self.within(0..self.text.len())));
+        files.insert(self.change.file.clone(), File::new(self.change.apply_within(&self.text, 0..self.text.len())));
         files
-    }
-
-    /// A stretch of the file that holds the fault, with the fault.
-    pub(super) fn within(&self, stretch: Range<usize>) -> String {
-        [&self.text[stretch.start..self.bytes.start], &self.with, &self.text[self.bytes.end..stretch.end]].concat()
     }
 
     /// The lines that it changes, before and after.
     pub fn lines(&self) -> (&str, String) {
-        let start = self.text[..self.bytes.start].rfind('\n').map_or(0, |at| at + 1);
-        let end = self.text[self.bytes.end..].find('\n').map_or(self.text.len(), |at| self.bytes.end + at);
-        (&self.text[start..end], self.within(start..end))
+        let start = self.text[..self.change.bytes.start].rfind('\n').map_or(0, |at| at + 1);
+        let end =
+            self.text[self.change.bytes.end..].find('\n').map_or(self.text.len(), |at| self.change.bytes.end + at);
+        (&self.text[start..end], self.change.apply_within(&self.text, start..end))
     }
 
     /// The change on one short line.
     pub fn summary(&self) -> String {
         let short =
             |code: &str| escape::line(&escape::shorten(&code.split_whitespace().collect::<Vec<_>>().join(" "), 40));
-        match (short(&self.text[self.bytes.clone()]), self.with.as_str()) {
+        match (short(&self.text[self.change.bytes.clone()]), self.change.with.as_str()) {
             (old, ";" | "pass") => format!("`{old}` is removed"),
             (old, new) => format!("`{old}` becomes `{}`", short(new)),
         }
@@ -99,19 +91,18 @@ fn of_unit(unit: &Unit, provided: &HashSet<String>) -> Vec<Fault> {
         if skipped.is_some_and(|skipped| skipped.contains(node)) {
             continue;
         }
-        if edits::is_left_alone(node) || is_whole(node) && provided.contains(&fingerprint(node)) {
+        if mutation::faults::is_left_alone(node) || is_whole(node) && provided.contains(&fingerprint(node)) {
             skipped = Some(node);
             continue;
         }
-        for Edit { bytes, with } in edits::at(node) {
+        for change in mutation::faults::at(node) {
             let (function, context) = (function_name(node), context(node));
             let context = contexts.entry(context.bytes()).or_insert_with(|| fingerprint(context));
-            let squeezed: String = with.split_whitespace().collect();
+            let squeezed: String = change.with.split_whitespace().collect();
             let key = Key::default().part(file).part(&function).part(context).part(fingerprint(node)).part(squeezed);
             let repeat = repeats.entry(key.finish()).and_modify(|seen| *seen += 1).or_default();
             let id = key.value(repeat).finish()[..10].to_owned();
-            let (line, host) = (unit.line_at(bytes.start), host(node).map(Node::bytes));
-            faults.push(Fault { id, file: unit.name.clone(), line, function, text: text.clone(), bytes, with, host });
+            faults.push(Fault { id, line: unit.line_at(change.bytes.start), change, function, text: text.clone() });
         }
     }
     faults
@@ -131,42 +122,6 @@ fn context(node: Node<'_>) -> Node<'_> {
             .any(|end| node.kind().ends_with(end))
     };
     node.ancestors().take_while(|outer| !is_statement(*outer) && outer.parent().is_some()).last().unwrap_or(node)
-}
-
-/// See [`Fault::host`]. A declaration cannot be one, since it would go out of scope, nor can what is jumped into.
-fn host(node: Node<'_>) -> Option<Node<'_>> {
-    const HOSTS: [&str; 15] = [
-        "expression_statement",
-        "return_statement",
-        "break_statement",
-        "continue_statement",
-        "throw_statement",
-        "if_statement",
-        "while_statement",
-        "do_statement",
-        "for_statement",
-        "for_range_loop",
-        "enhanced_for_statement",
-        "switch_statement",
-        "compound_statement",
-        "block",
-        "try_statement",
-    ];
-    if node.unit.grammar == Grammar::Python || node.inside(&["preproc_arg"]).is_some() {
-        return None;
-    }
-    let is_switch_body = |outer: &Node| outer.parent_is(&["switch_statement"]);
-    let mut around = std::iter::once(node)
-        .chain(node.ancestors())
-        .take_while(|outer| !outer.is(&DEFINITIONS) && !outer.is(&CLASSES));
-    let host = around.find(|outer| outer.is(&HOSTS) && !is_switch_body(outer))?;
-    let is_entered = |inner: Node| {
-        inner.kind() == "case_statement"
-            && inner.inside(&["switch_statement"]).is_none_or(|switch| !host.contains(switch))
-    };
-    let is_single =
-        |inner: Node| inner.kind() == "labeled_statement" || inner.kind().starts_with("preproc_") || is_entered(inner);
-    (!host.walk().any(is_single) && host.inside(&DEFINITIONS).is_some()).then_some(host)
 }
 
 #[cfg(test)]

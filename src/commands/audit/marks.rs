@@ -66,7 +66,7 @@ pub(super) fn read(root: &Path) -> Result<Marks> {
 /// The lines that mark `faults`, once they are given a reason. A new file needs its `format` too.
 pub(super) fn to_paste<'a>(faults: impl Iterator<Item = &'a Fault>, is_new_file: bool) -> String {
     let line = |fault: &Fault| {
-        let place = if fault.function.is_empty() { &fault.file } else { &fault.function };
+        let place = if fault.function.is_empty() { &fault.change.file } else { &fault.function };
         format!("  \"{}\", # {}: {}\n", fault.id, escape::line(place), fault.summary())
     };
     let format = if is_new_file { "format = 1\n\n" } else { "" };

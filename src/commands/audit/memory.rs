@@ -41,7 +41,10 @@ impl<'a> Memory<'a> {
 
     /// Twin statements may trade ids with the starter, so the fault's place counts too.
     fn conditions(&self, fault: &Fault) -> String {
-        Key::default().part(&self.conditions).value(&(&fault.file, &fault.bytes, &fault.with)).finish()
+        Key::default()
+            .part(&self.conditions)
+            .value(&(&fault.change.file, &fault.change.bytes, &fault.change.with))
+            .finish()
     }
 
     pub fn recall(&self, fault: &Fault) -> Recalled {

@@ -1,8 +1,6 @@
 //! Tests the rubric itself: which faults of the model solution keep full marks, and whether the assignment is sound.
 
 mod advice;
-mod combined;
-mod edits;
 mod faults;
 mod marks;
 mod memory;
@@ -135,10 +133,10 @@ fn try_faults(grader: &Grader, options: &Options, marks: Marks, crew: &Crew) -> 
     let starter = if starter.is_dir() { files::read(&starter)? } else { Files::new() };
     let build = grader.build(&model)?;
     let all = faults::faults(&build.sources, &starter)?;
-    let (Ok(program), false) = (build.program, all.is_empty()) else { return Ok(None) };
+    let (Ok(program), false) = (&build.program, all.is_empty()) else { return Ok(None) };
     let ids: BTreeSet<&String> = all.iter().map(|fault| &fault.id).collect();
     let unknown = marks.keys().filter(|id| !ids.contains(id)).cloned().collect();
-    Ok(Some(Faults { marks, unknown, ..search::run(grader, &model, &program, &all, options, crew)? }))
+    Ok(Some(Faults { marks, unknown, ..search::run(grader, &model, &build.sources, program, &all, options, crew)? }))
 }
 
 /// The threads of an audit.

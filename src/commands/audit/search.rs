@@ -4,12 +4,14 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::{Mutex, OnceLock};
 use std::time::Instant;
 
-use super::combined::Combined;
 use super::memory::{Memory, Recalled};
 use super::trial::{Outcome, Trial};
 use super::{Crew, Fate, Fault, Faults, Options};
 use crate::build::Program;
 use crate::grade::Grader;
+use crate::grade::mutation::switched::{self, Switched, Switching};
+use crate::grade::mutation::{Change, sites};
+use crate::grade::source::tree::Unit;
 use crate::support::error::Result;
 use crate::support::files::{Files, Key};
 use crate::support::sync::lock;
@@ -18,8 +20,6 @@ use crate::support::sync::lock;
 const BATCH: usize = 300;
 /// Fewer faults than this are built one by one.
 const FEWEST: usize = 4;
-/// How many compiles a batch may take to get rid of the faults that do not build.
-const TRIES: usize = 8;
 
 /// A program, and the number of each fault in it by the fault's id.
 type Batch = (Program, HashMap<String, usize>);
@@ -27,13 +27,16 @@ type Batch = (Program, HashMap<String, usize>);
 struct Search<'a> {
     grader: &'a Grader,
     model: &'a Files,
+    /// The model solution's sources.
+    units: Vec<Unit>,
     trial: Trial<'a>,
 }
 
-/// Tries those of `all` that `options` choose. `program` is the built `model`.
+/// Tries those of `all` that `options` choose. `sources` and `program` come from the build of `model`.
 pub(super) fn run(
     grader: &Grader,
     model: &Files,
+    sources: &Files,
     program: &Program,
     all: &[Fault],
     options: &Options,
@@ -54,7 +57,7 @@ pub(super) fn run(
     }
     let (resumed, fates) = (fates.len(), Mutex::new(fates));
     if let Some(&(first, _)) = pending.first() {
-        let search = Search { grader, model, trial: Trial::new(grader, model, program)? };
+        let search = Search { grader, model, units: sites::parse(sources), trial: Trial::new(grader, model, program)? };
         // Batches do not depend on what is pending, so a resumed audit finds them built.
         let batches: Vec<(&[usize], OnceLock<_>)> = chosen.chunks(BATCH).map(|part| (part, OnceLock::new())).collect();
         crew.map("faults", &pending, |(place, last_catcher)| {
@@ -92,25 +95,14 @@ fn catchers_near(index: usize, fates: &BTreeMap<usize, Fate>) -> Vec<String> {
 
 impl Search<'_> {
     /// One program with as many of `faults` as build together, if it has full marks while none is chosen.
-    fn combine(&self, mut faults: Vec<&Fault>) -> Result<Option<Batch>> {
-        faults.retain(|fault| fault.host.is_some());
-        for _ in 0..TRIES {
-            if faults.len() < FEWEST {
-                break;
-            }
-            let combined = Combined::new(self.model, &faults);
-            let blamed = match self.grader.build(&combined.files)?.program {
-                Ok(program) => {
-                    let numbers = faults.iter().map(|fault| fault.id.clone()).zip(1..).collect();
-                    return Ok(self.trial.play(&program, Some(0), &[])?.fate.survived().then_some((program, numbers)));
-                }
-                Err(message) => combined.blamed(&message),
-            };
-            if blamed.is_empty() {
-                faults.truncate(faults.len() / 2);
-            }
-            faults.retain(|fault| !blamed.contains(fault.id.as_str()));
+    fn combine(&self, faults: Vec<&Fault>) -> Result<Option<Batch>> {
+        if faults.len() < FEWEST {
+            return Ok(None);
         }
-        Ok(None)
+        let changes: Vec<Change> = faults.iter().map(|fault| fault.change.clone()).collect();
+        let built = switched::build(self.grader, self.model, &self.units, &changes, Switching::ByEnvironment)?;
+        let Some(Switched { program, switches, .. }) = built else { return Ok(None) };
+        let numbers = switches.into_iter().map(|switch| (faults[switch - 1].id.clone(), switch)).collect();
+        Ok(self.trial.play(&program, Some(0), &[])?.fate.survived().then_some((program, numbers)))
     }
 }

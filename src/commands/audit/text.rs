@@ -91,7 +91,7 @@ fn tally(faults: &Faults) -> String {
 
 fn survivor(fault: &Fault, fate: &Fate) -> String {
     let function = if fault.function.is_empty() { String::new() } else { format!(" in {}", fault.function) };
-    let place = escape::line(&format!("{}:{}{function}", fault.file, fault.line));
+    let place = escape::line(&format!("{}:{}{function}", fault.change.file, fault.line));
     let mut text = format!("{BOLD}{place}{BOLD:#}: fault {} keeps full marks\n", fault.id);
     let (before, after) = fault.lines();
     for (sign, style, code) in [('-', RED, before), ('+', GREEN, after.as_str())] {
@@ -124,7 +124,13 @@ fn how_to_mark(faults: &Faults, assignment: &Assignment) -> Option<String> {
 
 fn known_holes(faults: &Faults) -> Vec<String> {
     let line = |(fault, _): &(Fault, Fate)| {
-        Some(format!("{}:{}: {}. {}", fault.file, fault.line, fault.summary(), faults.marks.get(&fault.id)?.reason))
+        Some(format!(
+            "{}:{}: {}. {}",
+            fault.change.file,
+            fault.line,
+            fault.summary(),
+            faults.marks.get(&fault.id)?.reason
+        ))
     };
     faults.survivors().filter_map(line).collect()
 }

@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 
 use super::Fault;
-use super::combined::CHOICE;
 use crate::build::Program;
 use crate::grade::Grader;
+use crate::grade::mutation::switched::SWITCH_VARIABLE;
 use crate::grade::score::{self, Evidence};
 use crate::model::assignment::{Case, Limits};
 use crate::model::results::{Detail, Status};
@@ -120,7 +120,7 @@ impl<'a> Trial<'a> {
         let mut differs = None;
         for (case, model_output) in order {
             let mut case = Case::clone(case);
-            case.settings.env.extend(number.map(|number| (CHOICE.to_owned(), number.to_string())));
+            case.settings.env.extend(number.map(|number| (SWITCH_VARIABLE.to_owned(), number.to_string())));
             let transcript = session.play(&stage, &case)?;
             if differs.is_none() && output_key(&transcript) != *model_output {
                 differs = Some(case.name.clone());

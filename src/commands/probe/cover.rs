@@ -52,7 +52,7 @@ pub fn for_survivors(grader: &Grader, budget: Budget, progress: Progress<'_>) ->
     let survivors = audit::survivors(grader, &options, &|_, done, all| progress(done, all))?;
     let build = |survivor: &audit::Survivor| {
         let fault = &survivor.fault;
-        built(grader, format!("{} ({}:{})", fault.id, fault.file, fault.line), &survivor.files)
+        built(grader, format!("{} ({}:{})", fault.id, fault.change.file, fault.line), &survivor.files)
     };
     let programs = survivors.par_iter().map(build).collect::<Result<Vec<_>>>()?;
     cover(grader, &programs.into_iter().flatten().collect::<Vec<_>>(), budget, progress)

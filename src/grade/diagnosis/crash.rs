@@ -4,10 +4,11 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::Inquiry;
 use super::subject::Subject;
 use super::trials::Trial;
-use super::{Inquiry, probes};
 use crate::build;
+use crate::grade::mutation::{LOOPS, sites};
 use crate::grade::source::tree::Unit;
 use crate::model::assignment::Limits;
 use crate::model::results::Finding;
@@ -68,13 +69,7 @@ pub fn place(
     subject: &Subject,
     trace: Option<&Trial>,
 ) -> Result<Option<Finding>> {
-    let at = |site, message: String| {
-        probes::line_of(units, site).map(|(unit, line)| Finding {
-            file: Some(unit.name.clone()),
-            line: Some(line),
-            message,
-        })
-    };
+    let at = |site, message: String| sites::finding(units, site, message);
     match trace {
         Some(trace) if trace.is_deep => {
             return Ok(at(
@@ -115,11 +110,10 @@ pub fn place(
 pub fn endless_loop(units: &[Unit], trace: &Trial) -> Option<Finding> {
     let depth = trace.sites.values().copied().filter(|depth| *depth > 0).min()?;
     let mut running =
-        trace.sites.iter().filter(|(_, other)| **other == depth).filter_map(|(site, _)| probes::line_of(units, *site));
+        trace.sites.iter().filter(|(_, other)| **other == depth).filter_map(|(site, _)| sites::line_of(units, *site));
     let (unit, first) = running.next()?;
     let last = running.next_back().map_or(first, |(_, line)| line);
-    let around =
-        unit.nodes().rev().find(|node| node.is(&probes::LOOPS) && node.line() <= first && last <= node.last_line())?;
+    let around = unit.nodes().rev().find(|node| node.is(&LOOPS) && node.line() <= first && last <= node.last_line())?;
     Some(around.finding("This loop never ends: look at its condition, and at what should make it false."))
 }
 

@@ -1,8 +1,8 @@
 //! A submission with small changes, and the record of them.
 
 use std::cmp::Reverse;
-use std::ops::Range;
 
+use crate::grade::mutation::Change;
 use crate::model::results::{Detail, Edit, Repair, Status};
 use crate::support::escape;
 use crate::support::files::{File, Files};
@@ -10,18 +10,7 @@ use crate::support::files::{File, Files};
 pub const MOST_EDITS: usize = 2;
 const LONGEST_LINE: usize = 400;
 
-/// A stretch of a file and what replaces it.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Change {
-    pub file: String,
-    pub bytes: Range<usize>,
-    pub with: String,
-    /// What kind of thing it changes, as in "one semicolon".
-    pub what: &'static str,
-    /// How seldom this is a beginner's mistake, from 0.
-    pub rarity: u8,
-}
-
+/// The edited files, with the edits as a student would be shown them.
 #[derive(Clone)]
 pub struct Edited {
     pub files: Files,
@@ -33,7 +22,7 @@ impl Edited {
         Self { files: files.clone(), edits: Vec::new() }
     }
 
-    /// With `changes` too, which do not overlap.
+    /// This program with `changes` made as well. They must not overlap.
     pub fn with(&self, changes: &[Change]) -> Self {
         let (mut edited, mut changes) = (self.clone(), changes.to_vec());
         changes.sort_by_key(|change| Reverse(change.bytes.start));

@@ -1,13 +1,11 @@
 //! Finds out more about a program that lost points: the line behind each mistake, and a small repair.
 //!
-//! A copy of the source gets [`probes`], with all the [`edits`] to try behind switches, and is built once. Its
-//! [`trials`] run in memory, and only point the way: a repair counts once the edited source has been graded like any other.
+//! One [`switched`](super::mutation::switched) copy of the source holds all the changes to try. Its [`trials`] run in
+//! memory and only pick the candidates. A repair counts once the edited source has been graded like any submission.
 
 mod crash;
 mod edited;
-mod edits;
 mod place;
-mod probes;
 mod search;
 mod slips;
 mod subject;
@@ -18,6 +16,8 @@ mod wording;
 
 use self::edited::Edited;
 use self::trials::Bench;
+use self::wording::Wording;
+use super::mutation::{repairs, sites};
 use super::{Grader, cases};
 use crate::build::{Build, Language};
 use crate::model::results::{Detail, Repair, Status};
@@ -89,8 +89,12 @@ impl Inquiry<'_> {
         if subjects.first().is_none_or(|first| first.fails == 0) {
             return Ok(None);
         }
-        let units = probes::parse(&build.sources);
-        let changes = if self.tries() > 0 { edits::all(&units, &subjects) } else { Vec::new() };
+        let units = sites::parse(&build.sources);
+        let wording = Wording::new(&subjects);
+        let changes = match self.tries() {
+            0 => Vec::new(),
+            _ => repairs::all(&units, |node, changes| wording.edits(node, changes).unwrap_or_default()),
+        };
         let mut bench = Bench::new(self.grader, &program.files, &units, &subjects);
         // A short program is built once, with all its edits. Of a longer one, only those on suspect lines fit.
         let fits = changes.len() <= self.tries();

@@ -2,8 +2,9 @@
 
 use super::subject::{self, Subject};
 use super::trials::{Bench, Trial};
-use super::{Inquiry, crash, probes};
+use super::{Inquiry, crash};
 use crate::build::Program;
+use crate::grade::mutation::sites;
 use crate::model::results::{Detail, Finding, FramePair, Mistake};
 use crate::model::transcript::{Ending, Transcript};
 use crate::support::error::Result;
@@ -54,10 +55,10 @@ fn in_call(bench: &Bench, subject: usize, trace: &Trial) -> Option<Finding> {
         return crash::endless_loop(bench.units, trace);
     };
     let (site, message) = match result.strip_prefix("threw ").and_then(|rest| rest.split_once('\t')) {
-        Some((said, place)) => (bench.site(place)?, crash::of_exception(said)),
+        Some((said, place)) => (sites::read(bench.units, place)?, crash::of_exception(said)),
         None => (*site, "This is the last line that ran in that call.".into()),
     };
-    found(bench, site, message)
+    sites::finding(bench.units, site, message)
 }
 
 /// The statement that printed what differs.
@@ -74,7 +75,7 @@ fn printer(inquiry: &Inquiry, bench: &Bench, subject: usize, trace: &Trial, mist
     let (start, output) =
         (subject::printed(&run, ..difference.step).len(), subject::printed(&run, difference.step..=difference.step));
     let expected = bench.subjects[subject].expected.filter(|_| assignment.dialogue.is_none());
-    let found = |site, message| found(bench, site, message);
+    let found = |site, message| sites::finding(bench.units, site, message);
     let is_last = run.turns.last().is_some_and(|turn| turn.step == difference.step);
     let Some(at) = wrong_byte(&output, pair, expected, difference.step) else {
         let how = if run.ending == Ending::Waiting { "waited for input" } else { "ended" };
@@ -117,22 +118,14 @@ fn in_whole_output(bench: &Bench, trace: &Trial, run: &Transcript, expected: &Tr
     printer_of(bench, trace, agreed.max()?.1?)
 }
 
-fn found(bench: &Bench, site: usize, message: String) -> Option<Finding> {
-    probes::line_of(bench.units, site).map(|(unit, line)| Finding {
-        file: Some(unit.name.clone()),
-        line: Some(line),
-        message,
-    })
-}
-
 /// The line that printed the byte `at` of a trace.
 fn printer_of(bench: &Bench, trace: &Trial, at: usize) -> Option<Finding> {
     let (site, bytes) = printed_by(trace, at)?;
     let head = trace.output[bytes.start..at].rsplit(|&byte| byte == b'\n').next()?;
     let tail = trace.output.get(at..bytes.end)?.split(|&byte| byte == b'\n').next()?;
     let text = escape::bytes(&[head, tail].concat());
-    found(
-        bench,
+    sites::finding(
+        bench.units,
         site,
         format!(
             "This line printed {}.",

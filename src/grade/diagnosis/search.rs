@@ -2,9 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::edited::Change;
-use super::probes;
 use super::trials::{self, Asked, Bench, FAILED, Trial};
+use crate::grade::mutation::{Change, sites, slots};
 use crate::model::transcript::Ending;
 use crate::support::error::Result;
 use crate::support::files::Key;
@@ -22,11 +21,10 @@ const MEASURED: usize = 100;
 pub fn likeliest(changes: Vec<Change>, bench: &Bench, traces: &[Option<Trial>]) -> Vec<Change> {
     let Some(Some(first)) = traces.first() else { return Vec::new() };
     let slots: HashMap<&str, _> =
-        bench.units.iter().map(|unit| (unit.name.as_str(), (unit, probes::slots(unit)))).collect();
+        bench.units.iter().map(|unit| (unit.name.as_str(), (unit, slots::of(unit)))).collect();
     let weight = |change: &Change| {
         let (unit, slots) = slots.get(change.file.as_str())?;
-        let slot = slots[..slots.partition_point(|slot| slot.bytes.start <= change.bytes.start)].last()?;
-        let site = probes::site(bench.units, &unit.name, unit.line_at(slot.bytes.start));
+        let site = sites::at(bench.units, unit, slots::holding(slots, change)?.bytes.start);
         let runs = bench
             .subjects
             .iter()

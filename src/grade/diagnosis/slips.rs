@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::edited::Change;
 use super::syntax::{Complaint, quoted};
 use crate::build::scan;
+use crate::grade::mutation::Change;
 use crate::model::assignment::Grammar;
 use crate::support::error::nearest;
 

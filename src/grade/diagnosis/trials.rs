@@ -13,12 +13,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use super::edited::Change;
-use super::probes;
 use super::subject::{Subject, printed};
-use crate::build::{Language, Program};
+use crate::build::Language;
 use crate::grade::Grader;
 use crate::grade::compare::Compared;
+use crate::grade::mutation::switched::{self, Switched, Switching};
+use crate::grade::mutation::{Change, sites};
 use crate::grade::source::tree::Unit;
 use crate::model::assignment::Limits;
 use crate::model::transcript::{CallResult, Ending, Input, Limit};
@@ -64,7 +64,7 @@ pub struct Bench<'a> {
     files: &'a Files,
     pub units: &'a [Unit],
     pub subjects: &'a [Subject<'a>],
-    built: Option<(Program, Option<Language>)>,
+    built: Option<Switched>,
     /// What the switches of the copy stand for.
     pub changes: Vec<Change>,
 }
@@ -74,53 +74,18 @@ impl<'a> Bench<'a> {
         Self { grader, files, units, subjects, built: None, changes: Vec::new() }
     }
 
-    /// Builds the copy with `changes`. A line that the compiler refuses loses its edits, and then its probes.
+    /// Builds the copy with `changes`, and returns whether that worked.
     pub fn build(&mut self, changes: &[Change]) -> Result<bool> {
-        let (assignment, mut plain, mut bare) = (&self.grader.assignment, BTreeSet::new(), BTreeSet::new());
-        for _ in 0..if self.units.is_empty() { 0 } else { 3 } {
-            let mut files = self.files.clone();
-            for unit in self.units {
-                files.insert(unit.name.clone(), File::new(probes::write(self.units, unit, changes, &plain, &bare)));
-            }
-            let Some(build) = self.grader.builder.build_for_trials(&files, &assignment.build, &assignment.root)? else {
-                break;
-            };
-            let message = match build.program {
-                Ok(program) => {
-                    (self.built, self.changes) = (Some((program, build.language)), changes.to_vec());
-                    return Ok(true);
-                }
-                Err(message) => message,
-            };
-            let refused: BTreeSet<usize> = message
-                .lines()
-                .filter_map(|line| {
-                    let mut place = line.split_once(" error")?.0.split(':');
-                    self.site(&format!("{}:{}", place.next()?, place.next()?))
-                })
-                .collect();
-            if refused.is_subset(&bare) {
-                break;
-            }
-            bare.extend(refused.iter().filter(|site| changes.is_empty() || plain.contains(*site)));
-            plain.extend(refused);
-        }
-        Ok(false)
-    }
-
-    /// Reads a site. Java names a file without its folder, and by its class.
-    pub fn site(&self, text: &str) -> Option<usize> {
-        let Some((file, line)) = text.rsplit_once(':') else { return text.parse().ok() };
-        let class = file.strip_suffix(".java").map(|name| format!("class {name}"));
-        let named = self.units.iter().find(|unit| Path::new(&unit.name).ends_with(file.trim_start_matches("./")));
-        let holds =
-            |unit: &&Unit| class.as_ref().is_some_and(|class| unit.text.contains(class) || file == "CompactMain.java");
-        Some(probes::site(self.units, &named.or_else(|| self.units.iter().find(holds))?.name, line.parse().ok()?))
+        let Some(built) = switched::build(self.grader, self.files, self.units, changes, Switching::ByTrials)? else {
+            return Ok(false);
+        };
+        (self.built, self.changes) = (Some(built), changes.to_vec());
+        Ok(true)
     }
 
     /// A trace of each subject, with no edit. Hidden cases get a process of their own.
     pub fn trace(&self) -> Result<Vec<Option<Trial>>> {
-        let is_slow = self.built.as_ref().is_some_and(|(_, language)| *language == Some(Language::Python));
+        let is_slow = self.built.as_ref().is_some_and(|built| built.language == Some(Language::Python));
         let steps = |subject: usize| {
             let real = &self.subjects[subject].real;
             let is_stopped = matches!(real.ending, Ending::Stopped(_))
@@ -133,7 +98,7 @@ impl<'a> Bench<'a> {
     /// Runs trials, each within so many `steps` for its subject.
     pub fn run(&self, asked: &[Asked], traces: bool, steps: &dyn Fn(usize) -> usize) -> Result<Vec<Option<Trial>>> {
         let mut trials = vec![None; asked.len()];
-        let Some((program, _)) = &self.built else { return Ok(trials) };
+        let Some(Switched { program, .. }) = &self.built else { return Ok(trials) };
         // Trials share a folder, so a trace of a program that may keep files gets a process of its own.
         let is_alone = traces && self.units.iter().any(|unit| OPENS.iter().any(|sign| unit.text.contains(sign)));
         let alike = |Subject { case, .. }: &Subject| {
@@ -223,14 +188,14 @@ impl<'a> Bench<'a> {
             let (kind, rest) = line.strip_suffix('\n')?.split_once(' ')?;
             let numbered = || {
                 rest.split_once(' ')
-                    .and_then(|(number, site)| Some((number.parse().ok()?, self.site(site).unwrap_or(0))))
+                    .and_then(|(number, site)| Some((number.parse().ok()?, sites::read(self.units, site).unwrap_or(0))))
             };
             match kind {
-                "S" => trial.last_site = self.site(rest).unwrap_or(trial.last_site),
+                "S" => trial.last_site = sites::read(self.units, rest).unwrap_or(trial.last_site),
                 "E" => trial.exception = Some(text(rest)?),
                 "V" => {
                     let (site, hex) = rest.split_once(' ')?;
-                    trial.results.push((self.site(site)?, text(hex)?));
+                    trial.results.push((sites::read(self.units, site)?, text(hex)?));
                 }
                 "P" => trial.prints.push(numbered()?),
                 "C" => trial.sites.extend(numbered().map(|(depth, site)| (site, depth))),

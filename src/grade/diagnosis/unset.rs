@@ -1,6 +1,6 @@
 //! Finds local variables of C and C++ that are read before anything is put in them. The compiler sees few of these.
 
-use super::probes::{self, NUMBERS};
+use crate::grade::mutation::{LOOPS, PRIMITIVE_TYPES, sites};
 use crate::grade::source::tree::Node;
 use crate::model::assignment::Grammar;
 use crate::model::results::Finding;
@@ -10,7 +10,7 @@ const MOST_FINDINGS: usize = 3;
 
 /// A remark at the first use of each, unless `warnings` has one about that variable.
 pub fn find(sources: &Files, warnings: &[Finding]) -> Vec<Finding> {
-    let units = probes::parse(sources);
+    let units = sites::parse(sources);
     let nodes =
         units.iter().filter(|unit| matches!(unit.grammar, Grammar::C | Grammar::Cpp)).flat_map(|unit| unit.nodes());
     let is_known = |name: &str| {
@@ -36,7 +36,7 @@ fn first_use(name: Node) -> Option<Node> {
     let declaration =
         name.ancestors().find(|outer| outer.kind() != "array_declarator").filter(|it| it.kind() == "declaration")?;
     let block = declaration.parent().filter(|block| block.kind() == "compound_statement")?;
-    let is_plain = declaration.field("type")?.is(&NUMBERS)
+    let is_plain = declaration.field("type")?.is(&PRIMITIVE_TYPES)
         && !declaration.parts().any(|it| it.kind() == "storage_class_specifier");
     let is_use = |other: &Node| {
         other.kind() == "identifier" && other.bytes().start > name.bytes().start && other.text() == name.text()
@@ -47,7 +47,7 @@ fn first_use(name: Node) -> Option<Node> {
         is_use(&other) && other.next().is_some_and(|sign| sign.kind() == "=") && other.line() > used.line()
     };
     let is_guarded = used.ancestors().any(|outer| matches!(outer.role(), "update" | "consequence" | "alternative"));
-    (!(is_guarded && used.inside(&probes::LOOPS).is_some_and(|it| it.walk().any(assigns)))).then_some(used)
+    (!(is_guarded && used.inside(&LOOPS).is_some_and(|it| it.walk().any(assigns)))).then_some(used)
 }
 
 fn is_read(name: Node) -> bool {

@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
-use super::edits::Changes;
 use super::subject::Subject;
+use crate::grade::mutation::repairs::Changes;
 use crate::grade::source::tree::Node;
 use crate::model::assignment::Grammar;
 

@@ -1,17 +1,14 @@
-//! The small edits that might mend a program that runs.
+//! The changes that might repair a wrong program that runs.
 
 use std::ops::Range;
 
-use super::edited::Change;
-use super::probes::{self, LOOPS, NUMBERS};
-use super::subject::Subject;
-use super::wording::Wording;
+use super::{Change, LOOPS, PRIMITIVE_TYPES, expression_of_operator, opposite_boolean, slots};
 use crate::grade::source::tree::{Node, Unit};
 use crate::model::assignment::Grammar;
 
 const INTEGERS: [&str; 3] = ["number_literal", "integer", "decimal_integer_literal"];
 const BINARY: [&str; 4] = ["binary_expression", "binary_operator", "comparison_operator", "boolean_operator"];
-const ORDERS: [&str; 4] = ["<", "<=", ">", ">="];
+const INEQUALITIES: [&str; 4] = ["<", "<=", ">", ">="];
 /// The most other variables that are tried in the place of one.
 const MOST_VARIABLES: usize = 5;
 
@@ -31,23 +28,20 @@ impl Changes<'_> {
     }
 }
 
-/// Every change that fits a probe.
-pub fn all(units: &[Unit], subjects: &[Subject]) -> Vec<Change> {
-    let (wording, mut all) = (Wording::new(subjects), Vec::new());
+/// Every change that can stand behind a switch. `add_more` adds the caller's own changes at a node.
+pub fn all(units: &[Unit], add_more: impl Fn(Node, &mut Changes)) -> Vec<Change> {
+    let mut all = Vec::new();
     for unit in units {
-        let (slots, variables) = (probes::slots(unit), variables(unit));
-        let slot_at =
-            |bytes: Range<usize>| slots[..slots.partition_point(|slot| slot.bytes.start <= bytes.start)].last();
+        let (slots, variables) = (slots::of(unit), variables(unit));
         let mut changes = Changes { unit, all: Vec::new() };
         for node in unit.nodes() {
             for make in [operator, constant, bound, division, statement, call] {
                 make(node, &mut changes);
             }
             variable(node, &variables, &mut changes);
-            wording.edits(node, &mut changes);
+            add_more(node, &mut changes);
         }
-        changes.all.retain(|change| slot_at(change.bytes.clone()).is_some_and(|slot| slot.holds(change)));
-        all.extend(changes.all);
+        all.extend(changes.all.into_iter().filter(|change| slots::holding(&slots, change).is_some()));
     }
     all
 }
@@ -57,7 +51,7 @@ fn is_python(node: Node) -> bool {
 }
 
 fn operator(node: Node, changes: &mut Changes) -> Option<()> {
-    let parent = node.parent().filter(|_| matches!(node.role(), "operator" | "operators") || node.is(&["++", "--"]))?;
+    let parent = expression_of_operator(node)?;
     let is_java = node.unit.grammar == Grammar::Java;
     let is_test = parent.ancestors().take(3).any(|outer| outer.role() == "condition");
     let has_text = parent.walk().any(Node::is_string);
@@ -106,7 +100,7 @@ fn operator(node: Node, changes: &mut Changes) -> Option<()> {
     Some(())
 }
 
-/// Whether a name was declared with a number's type, or is an element of such a name.
+/// Whether `node` is the name of a variable that was declared with a primitive type.
 fn is_number(node: Node) -> bool {
     node.kind() == "identifier"
         && node.ancestors().any(|outer| {
@@ -115,9 +109,8 @@ fn is_number(node: Node) -> bool {
 }
 
 fn constant(node: Node, changes: &mut Changes) -> Option<()> {
-    const OPPOSITES: [(&str, &str); 4] = [("True", "False"), ("False", "True"), ("true", "false"), ("false", "true")];
-    if let Some((_, with)) = OPPOSITES.iter().find(|(word, _)| node.is(&["true", "false"]) && *word == node.text()) {
-        changes.add(node.bytes(), *with, "constant", 1);
+    if let Some(opposite) = opposite_boolean(node) {
+        changes.add(node.bytes(), opposite, "constant", 1);
     }
     if node.kind() == "identifier" && node.role() == "declarator" && node.parent_is(&["declaration"]) {
         let end = node.bytes().end;
@@ -145,18 +138,18 @@ fn constant(node: Node, changes: &mut Changes) -> Option<()> {
     Some(())
 }
 
-/// One more or less in a comparison, an index or a range.
+/// Off-by-one errors: adds or subtracts 1 in a comparison, an index or a range, so `a[i]` becomes `a[i - 1]`.
 fn bound(node: Node, changes: &mut Changes) -> Option<()> {
     let parent = node.parent().filter(|_| node.is_named() && !node.is(&INTEGERS) && !node.is_comment())?;
     let is_index = matches!(node.role(), "index" | "subscript") && !node.is(&["slice"]) && !node.is_string()
         || parent.is(&["subscript_argument_list", "slice"]);
     let is_range = parent.kind() == "argument_list" && parent.previous().is_some_and(|name| name.text() == "range");
-    let is_limit = node.previous().is_some_and(|before| before.is(&ORDERS)) && parent.is(&BINARY);
+    let is_limit = node.previous().is_some_and(|before| before.is(&INEQUALITIES)) && parent.is(&BINARY);
     let is_start = matches!(node.role(), "value" | "right")
         && parent.ancestors().chain([parent]).take(9).any(|it| matches!(it.role(), "initializer" | "init"));
     (is_index || is_range || is_limit || is_start).then_some(())?;
     let end = node.bytes().end;
-    // `n + 1` and `n - 1` become `n` as constants.
+    // `n + 1` and `n - 1` are left to `constant`, which changes their 1.
     if !node.is(&BINARY) || !node.parts().last()?.is(&INTEGERS) {
         [" + 1", " - 1"]
             .into_iter()
@@ -165,7 +158,7 @@ fn bound(node: Node, changes: &mut Changes) -> Option<()> {
     Some(())
 }
 
-/// A division that is whole but should not be, or that should be a remainder.
+/// Integer division by mistake: `a / b` becomes `a * 1.0 / b`, or `a % b`.
 fn division(node: Node, changes: &mut Changes) -> Option<()> {
     let left = node.previous().filter(|_| node.kind() == "/" && node.role() == "operator" && !is_python(node))?;
     let needs_whole = node
@@ -179,7 +172,7 @@ fn division(node: Node, changes: &mut Changes) -> Option<()> {
     (!has_fractions).then(|| changes.add(node.bytes(), "%", "operator", 2))
 }
 
-/// A statement too many, such as a print that was left in.
+/// Removes a statement, such as a print that was left in.
 fn statement(node: Node, changes: &mut Changes) -> Option<()> {
     let inner = node.parts().next();
     let is_call = inner.is_some_and(|inner| {
@@ -187,15 +180,17 @@ fn statement(node: Node, changes: &mut Changes) -> Option<()> {
     });
     let removable = node.is(&["break_statement", "continue_statement"])
         || node.kind() == "expression_statement" && (is_call || inner.is_some() && node.unit.grammar != Grammar::Java);
-    let nothing = match () {
-        () if is_python(node) => "None",
-        () if node.parent_is(&["compound_statement", "block"]) => "",
-        () => ";",
+    let nothing = if is_python(node) {
+        "None"
+    } else if node.parent_is(&["compound_statement", "block"]) {
+        ""
+    } else {
+        ";"
     };
     removable.then(|| changes.add(node.bytes(), nothing, "extra statement", if is_call { 1 } else { 2 }))
 }
 
-/// A call that lacks something, or is a near relative of the right one.
+/// Common mistakes in calls: `min` for `max`, `input()` without `.strip()`, or `scanf` without `&`.
 fn call(node: Node, changes: &mut Changes) -> Option<()> {
     const RELATIVES: [(&str, &str); 8] = [
         ("int", "float"),
@@ -239,10 +234,10 @@ fn call(node: Node, changes: &mut Changes) -> Option<()> {
     Some(())
 }
 
-/// The plain variables that `node` declares, each with its type if that is a number's.
+/// The plain variables that `node` declares, each with its type. Only primitive types count.
 fn declared(node: Node<'_>) -> impl Iterator<Item = (Node<'_>, &str)> {
     let declares = node.is(&["declaration", "local_variable_declaration", "parameter_declaration", "formal_parameter"]);
-    let kind = node.field("type").filter(|kind| declares && kind.is(&NUMBERS)).map(Node::text);
+    let kind = node.field("type").filter(|kind| declares && kind.is(&PRIMITIVE_TYPES)).map(Node::text);
     let names = node.parts().skip(1).filter_map(|part| match part.kind() {
         "init_declarator" | "variable_declarator" => part.parts().next(),
         _ => Some(part),
@@ -279,7 +274,7 @@ fn variables(unit: &Unit) -> Vec<Variable<'_>> {
         .collect()
 }
 
-/// Another variable of the same type.
+/// Replaces a variable with another of the same type that is in scope.
 fn variable(node: Node, variables: &[Variable], changes: &mut Changes) -> Option<()> {
     (node.kind() == "identifier" && !matches!(node.role(), "declarator" | "name" | "attribute" | "function" | "field"))
         .then_some(())?;

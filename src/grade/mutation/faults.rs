@@ -1,27 +1,24 @@
-//! The small mistakes that can be made at one node of a syntax tree.
+//! The faults that `audit` makes in a right program.
+//!
+//! Courses store the ids of harmless faults, and a fault that is added here can fail an audit that passes today.
 
 use std::ops::Range;
 
+use super::{Change, expression_of_operator, opposite_boolean};
 use crate::grade::source::comments::is_docstring;
 use crate::grade::source::functions::{DEFINITIONS, Function};
 use crate::grade::source::tree::Node;
 use crate::model::assignment::Grammar;
 
-/// A stretch of a file and what replaces it.
-pub(super) struct Edit {
-    pub bytes: Range<usize>,
-    pub with: String,
+fn replace(node: Node, with: impl Into<String>, what: &'static str) -> Change {
+    Change { file: node.unit.name.clone(), bytes: node.bytes(), with: with.into(), what, rarity: 0 }
 }
 
-fn replace(node: Node, with: impl Into<String>) -> Edit {
-    Edit { bytes: node.bytes(), with: with.into() }
-}
-
-/// Whether no mistake is made in `node` or below it: it is not run, or only checks the program itself.
-pub(super) fn is_left_alone(node: Node) -> bool {
+/// Whether no fault is made in `node` or below it: it is not run, or only checks the program itself.
+pub fn is_left_alone(node: Node) -> bool {
     let is_type = matches!(node.role(), "type" | "return_type") && node.unit.grammar == Grammar::Python;
     let is_directive = node.role() == "condition" && node.parent_is(&["preproc_if", "preproc_elif"]);
-    let is_room = node.role() == "size" && node.parent_is(&["array_declarator"]);
+    let is_array_size = node.role() == "size" && node.parent_is(&["array_declarator"]);
     let is_main_guard = node.role() == "condition" && node.text().contains("__name__");
     let is_assertion = node.kind() == "expression_statement"
         && node.parts().next().and_then(|call| call.field("function")).is_some_and(|name| name.text() == "assert");
@@ -31,7 +28,7 @@ pub(super) fn is_left_alone(node: Node) -> bool {
         && node.parent().and_then(Node::parent).and_then(Function::at).is_some_and(|function| function.is_main());
     is_type
         || is_directive
-        || is_room
+        || is_array_size
         || is_main_guard
         || is_assertion
         || is_exit_code
@@ -47,17 +44,17 @@ pub(super) fn is_left_alone(node: Node) -> bool {
         ])
 }
 
-/// The mistakes at `node`.
-pub(super) fn at(node: Node) -> Vec<Edit> {
+/// The faults that can be made at `node`.
+pub fn at(node: Node) -> Vec<Change> {
     let single = [operator, negation, constant, text, removal, returned].into_iter().filter_map(|make| make(node));
     single
         .chain(conditions(node))
-        .filter(|edit| node.unit.text.get(edit.bytes.clone()).is_some_and(|old| old != edit.with))
+        .filter(|change| node.unit.text.get(change.bytes.clone()).is_some_and(|old| old != change.with))
         .collect()
 }
 
-fn operator(node: Node) -> Option<Edit> {
-    let parent = node.parent().filter(|_| matches!(node.role(), "operator" | "operators") || node.is(&["++", "--"]))?;
+fn operator(node: Node) -> Option<Change> {
+    let parent = expression_of_operator(node)?;
     let joins_text = || {
         parent
             .parts()
@@ -92,22 +89,21 @@ fn operator(node: Node) -> Option<Edit> {
         "+=" | "-=" | "*=" | "/=" | "//=" | "%=" | "|=" | "&=" => "=",
         _ => return None,
     };
-    Some(replace(node, with))
+    Some(replace(node, with, "operator"))
 }
 
 /// `!a`, `not a` and `-a` become `a`.
-fn negation(node: Node) -> Option<Edit> {
+fn negation(node: Node) -> Option<Change> {
     let sign = node.children().next().filter(|sign| sign.is(&["!", "not", "-"]))?;
     let operand = sign.next().filter(|_| node.is(&["unary_expression", "unary_operator", "not_operator"]))?;
-    Some(replace(node, operand.text()))
+    Some(replace(node, operand.text(), "operator"))
 }
 
-fn constant(node: Node) -> Option<Edit> {
+fn constant(node: Node) -> Option<Change> {
+    if let Some(opposite) = opposite_boolean(node) {
+        return Some(replace(node, opposite, "constant"));
+    }
     let with = match (node.kind(), node.text()) {
-        ("true", "True") => "False".into(),
-        ("false", "False") => "True".into(),
-        ("true", "true") => "false".into(),
-        ("false", "false") => "true".into(),
         ("char_literal" | "character_literal", "'X'") => "'Y'".into(),
         ("char_literal" | "character_literal", letter) if letter.len() == 3 && letter != "' '" => "'X'".into(),
         (
@@ -123,11 +119,11 @@ fn constant(node: Node) -> Option<Edit> {
         }
         _ => return None,
     };
-    Some(replace(node, with))
+    Some(replace(node, with, "constant"))
 }
 
 /// A string's longest word becomes `XX`. Spacing and placeholders stay.
-fn text(node: Node) -> Option<Edit> {
+fn text(node: Node) -> Option<Change> {
     let pieces = node.is_string().then(|| node.children())?;
     let mut words = Vec::new();
     for piece in pieces.filter(|piece| {
@@ -142,11 +138,11 @@ fn text(node: Node) -> Option<Edit> {
         }
     }
     let bytes = words.into_iter().rev().max_by_key(Range::len).filter(|word| !word.is_empty())?;
-    Some(Edit { bytes, with: "XX".into() })
+    Some(Change { bytes, ..replace(node, "XX", "piece of text") })
 }
 
 /// A branch is never or always taken; a loop never repeats.
-fn conditions(node: Node) -> Vec<Edit> {
+fn conditions(node: Node) -> Vec<Change> {
     let is_python = node.unit.grammar == Grammar::Python;
     let is_test = node.role() == "condition" || is_python && node.previous().is_some_and(|word| word.kind() == "if");
     let Some(parent) = node.parent().filter(|_| is_test) else { return Vec::new() };
@@ -167,10 +163,10 @@ fn conditions(node: Node) -> Vec<Edit> {
         "do_statement" => 1,
         _ => 0,
     };
-    values[..count].iter().map(|value| replace(test, *value)).collect()
+    values[..count].iter().map(|value| replace(test, *value, "condition")).collect()
 }
 
-fn removal(node: Node) -> Option<Edit> {
+fn removal(node: Node) -> Option<Change> {
     let is_removable = match node.kind() {
         "break_statement" | "continue_statement" | "throw_statement" | "raise_statement" | "delete_statement" => true,
         "return_statement" => node.parts().next().is_none(),
@@ -180,11 +176,11 @@ fn removal(node: Node) -> Option<Edit> {
         _ => false,
     };
     let nothing = if node.unit.grammar == Grammar::Python { "pass" } else { ";" };
-    (is_removable && node.inside(&["preproc_arg"]).is_none()).then(|| replace(node, nothing))
+    (is_removable && node.inside(&["preproc_arg"]).is_none()).then(|| replace(node, nothing, "statement"))
 }
 
 /// A function returns a fixed value in place of the one that it worked out.
-fn returned(node: Node) -> Option<Edit> {
+fn returned(node: Node) -> Option<Change> {
     let is_literal = node.kind().ends_with("literal") || node.is(&["true", "false", "integer", "float", "string"]);
     if !node.is_named() || node.is_comment() || is_literal || !node.parent_is(&["return_statement"]) {
         return None;
@@ -200,5 +196,5 @@ fn returned(node: Node) -> Option<Edit> {
         Some("String" | "string" | "std::string") => "\"\"",
         _ => return None,
     };
-    Some(replace(node, with))
+    Some(replace(node, with, "return value"))
 }

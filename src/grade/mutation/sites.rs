@@ -1,0 +1,61 @@
+//! A site names a line of a program with one number, by counting lines through all its files.
+//!
+//! If the first file has 40 lines, line 3 of the second file is site 43. No line is site 0.
+
+use std::path::Path;
+
+use crate::grade::source::tree::Unit;
+use crate::model::assignment::Grammar;
+use crate::model::results::Finding;
+use crate::support::files::Files;
+
+/// The most lines that a program may have in all.
+const MOST_SITES: usize = 60_000;
+
+/// The sources that can be parsed, or none if they have too many lines together.
+pub fn parse(sources: &Files) -> Vec<Unit> {
+    let is_c = sources.keys().all(|name| Grammar::of(name) == Some(Grammar::C) || name.ends_with(".h"));
+    let unit = |name: &String, text| Unit::new(name, text, if is_c { Grammar::C } else { Grammar::of(name)? }).ok();
+    let units: Vec<Unit> = sources.iter().filter_map(|(name, file)| unit(name, file.text())).collect();
+    if units.iter().map(length).sum::<usize>() > MOST_SITES { Vec::new() } else { units }
+}
+
+fn length(unit: &Unit) -> usize {
+    unit.line_at(unit.text.len())
+}
+
+/// The site of the line that holds a byte of `unit`.
+pub fn at(units: &[Unit], unit: &Unit, byte: usize) -> usize {
+    of_line(units, unit, unit.line_at(byte))
+}
+
+fn of_line(units: &[Unit], unit: &Unit, line: usize) -> usize {
+    units.iter().take_while(|other| other.name != unit.name).map(length).sum::<usize>() + line
+}
+
+/// Reads a site that is written as its number or as `FILE:LINE`.
+/// Java gives a file without its folder, and may name it after its class.
+pub fn read(units: &[Unit], text: &str) -> Option<usize> {
+    let Some((file, line)) = text.rsplit_once(':') else { return text.parse().ok() };
+    let class = file.strip_suffix(".java").map(|name| format!("class {name}"));
+    let named = units.iter().find(|unit| Path::new(&unit.name).ends_with(file.trim_start_matches("./")));
+    let has_class =
+        |unit: &&Unit| class.as_ref().is_some_and(|class| unit.text.contains(class) || file == "CompactMain.java");
+    Some(of_line(units, named.or_else(|| units.iter().find(has_class))?, line.parse().ok()?))
+}
+
+/// The file and the line of a site.
+pub fn line_of(units: &[Unit], mut site: usize) -> Option<(&Unit, usize)> {
+    for unit in units {
+        if site <= length(unit) {
+            return (site > 0).then_some((unit, site));
+        }
+        site -= length(unit);
+    }
+    None
+}
+
+/// A remark on the line of a site.
+pub fn finding(units: &[Unit], site: usize, message: String) -> Option<Finding> {
+    line_of(units, site).map(|(unit, line)| Finding { file: Some(unit.name.clone()), line: Some(line), message })
+}
