@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 /// Each library's name, its sources, and the flags that they are compiled with.
-const SHIMS: [(&str, &[&str], &[&str]); 4] = [
-    ("with-clock", &["standby.c", "clock.c", "surroundings.c"], &[]),
+const SHIMS: [(&str, &[&str], &[&str]); 5] = [
+    ("with-clock", &["standby.c", "clock.c", "pauses.c", "random.c", "commands.c", "surroundings.c"], &[]),
     ("without-clock", &["standby.c"], &[]),
     ("for-tools", &["standby.c"], &["-DFOR_TOOLS"]),
     ("announce", &["announce.c"], &[]),
+    ("tmp", &["tmp.c"], &[]),
 ];
 
 fn main() -> io::Result<()> {

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use object::LittleEndian as LE;
 use object::elf::{self, FileHeader64};
-use object::read::elf::{Dyn, FileHeader, ProgramHeader};
+use object::read::elf::{Dyn, FileHeader, ProgramHeader, Sym};
 
 /// Whether `bytes` are a compiled program or library, for any system.
 pub fn is_machine_code(bytes: &[u8]) -> bool {
@@ -48,6 +48,8 @@ pub struct Elf<'a> {
     pub loader: Option<&'a Path>,
     libraries: Vec<&'a [u8]>,
     is_go: bool,
+    /// Our libraries call `dlsym`, and would get the program's own.
+    has_own_dlsym: bool,
 }
 
 impl<'a> Elf<'a> {
@@ -70,6 +72,7 @@ impl<'a> Elf<'a> {
             loader: loader.map(|loader| Path::new(OsStr::from_bytes(loader))),
             libraries: values(elf::DT_NEEDED).filter_map(name).collect(),
             is_go: bytes.windows(3).take(8192).any(|note| note == b"Go\0"),
+            has_own_dlsym: exports(header, bytes, b"dlsym").unwrap_or(false),
         })
     }
 
@@ -78,13 +81,18 @@ impl<'a> Elf<'a> {
         const PLAIN: &str = "libc.so.6 libm.so libstdc++.so libgcc_s.so libpthread.so libdl.so librt.so ld-linux \
             libc++ libunwind libncurses libtinfo libreadline libasan libubsan";
         let plain = |library: &&[u8]| PLAIN.split(' ').any(|start| library.starts_with(start.as_bytes()));
-        self.loader.is_some() && self.libraries.iter().all(plain) && !self.is_go
+        self.loader.is_some() && self.libraries.iter().all(plain) && !self.is_go && !self.has_own_dlsym
     }
 
     /// Whether it was built with the address sanitizer, which maps terabytes.
     pub fn is_sanitized(&self) -> bool {
         self.libraries.iter().any(|library| library.starts_with(b"libasan"))
     }
+}
+
+fn exports(header: &FileHeader64<LE>, bytes: &[u8], name: &[u8]) -> Option<bool> {
+    let symbols = header.sections(LE, bytes).ok()?.symbols(LE, bytes, elf::SHT_DYNSYM).ok()?;
+    Some(symbols.iter().any(|symbol| !symbol.is_undefined(LE) && symbols.symbol_name(LE, symbol) == Ok(name)))
 }
 
 #[cfg(test)]

@@ -22,6 +22,16 @@ pub fn announce_native(builder: &Builder, launch: &mut Launch) -> Result<()> {
     Ok(())
 }
 
+/// Gives a program a stand-in for `/tmp` where the sandbox cannot give it one of its own. Preload nothing after this.
+pub fn redirect_tmp(builder: &Builder, launch: &mut Launch) -> Result<()> {
+    if builder.sandbox.why_missing(crate::sandbox::Layer::Namespaces).is_some()
+        && let Some(library) = shim::TMP.library(builder)?
+    {
+        preload(launch, library);
+    }
+    Ok(())
+}
+
 /// A note for a program that has no hook where it needs one.
 pub fn inexact(builder: &Builder, launch: &Launch) -> Option<String> {
     (builder.sandbox.needs_announcements() && !launch.announces).then(|| {

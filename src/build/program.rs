@@ -148,6 +148,13 @@ impl Program {
         program
     }
 
+    /// The same program, with one more variable in its environment.
+    pub fn with_variable(&self, name: &str, value: &str) -> Self {
+        let mut program = Self { key: Key::default().part(&self.key).part(name).part(value).finish(), ..self.clone() };
+        program.set(&[(name, value)]);
+        program
+    }
+
     /// This Python program, started by a script of ours that gets `args`.
     pub(super) fn through_script(&self, name: &str, text: &str, args: impl Iterator<Item = String>) -> Self {
         let mut program = self.clone();
@@ -160,6 +167,7 @@ impl Program {
     /// The program that a build left in the cache's folder `built`.
     pub(super) fn built(builder: &Builder, start: Start, built: &Path, key: &str, data: Files) -> Result<Self> {
         let mut program = Self { key: key.into(), data, _cache: Some(builder.cache.clone()), ..Self::default() };
+        let takes_libraries = !matches!(start, Start::Binary { clock: false, .. });
         match start {
             Start::Binary { clock, sanitized } => {
                 program.start_built(builder, built.join(BINARY), clock)?;
@@ -200,6 +208,9 @@ impl Program {
                 program.launch.reserves_address_space = !clock;
                 program.offer(builder, &tools)?;
             }
+        }
+        if takes_libraries {
+            hooks::redirect_tmp(builder, &mut program.launch)?;
         }
         program.key = Key::default().part(&program.key).finish();
         Ok(program)

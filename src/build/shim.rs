@@ -19,6 +19,8 @@ pub const WITH_CLOCK: Shim = Shim("libframegrade.so", built!("with-clock"));
 pub const WITHOUT_CLOCK: Shim = Shim("libframegrade.so", built!("without-clock"));
 pub const FOR_TOOLS: Shim = Shim("standby.so", built!("for-tools"));
 pub const ANNOUNCE: Shim = Shim("libannounce.so", built!("announce"));
+/// `standby.c` knows it by this name.
+pub const TMP: Shim = Shim("libtmp.so", built!("tmp"));
 
 impl Shim {
     /// Where it is, if this system has it.
@@ -43,21 +45,19 @@ mod tests {
 
     use super::*;
 
-    /// A newer C library's headers turn some calls into others, which an older one lacks.
+    /// Any other name could be one that the program defines, or one that an older C library lacks.
     #[test]
-    fn each_needs_only_what_every_c_library_has() {
-        const OLD: &str = "__errno_location close dlsym fcntl fdopen fflush fileno fputs fwrite getenv getgid getitimer \
-            getpagesize isatty memchr memcpy memset mprotect open pthread_attr_init pthread_mutex_lock \
-            pthread_mutex_unlock pwrite select stdin stdout strchr strcmp strcspn strlen strncasecmp \
-            strrchr strspn strstr strtod syscall tcgetattr unsetenv";
-        for Shim(name, bytes) in [WITH_CLOCK, WITHOUT_CLOCK, FOR_TOOLS, ANNOUNCE] {
+    fn each_finds_the_c_library_only_through_dlsym() {
+        // The C library itself uses the program's `stdout`, if it has one.
+        const ALLOWED: [&str; 3] = ["dlsym", "__errno_location", "stdout"];
+        for Shim(name, bytes) in [WITH_CLOCK, WITHOUT_CLOCK, FOR_TOOLS, ANNOUNCE, TMP] {
             let sections = FileHeader64::<LE>::parse(bytes).unwrap().sections(LE, bytes).unwrap();
             let symbols = sections.symbols(LE, bytes, SHT_DYNSYM).unwrap();
             let needed = symbols.iter().skip(1).filter(|symbol| symbol.is_undefined(LE) && !symbol.is_weak());
             let mut needed: Vec<_> =
                 needed.map(|symbol| str::from_utf8(symbols.symbol_name(LE, symbol).unwrap()).unwrap()).collect();
             assert!(!needed.is_empty(), "{name}");
-            needed.retain(|symbol| !OLD.split_whitespace().any(|old| old == *symbol));
+            needed.retain(|symbol| !ALLOWED.contains(symbol));
             assert_eq!(needed, [""; 0], "{name}");
             assert!(sections.gnu_verneed(LE, bytes).unwrap().is_none(), "{name}");
         }

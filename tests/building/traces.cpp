@@ -5,6 +5,7 @@
 #include <sys/ptrace.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -23,9 +24,10 @@ static void list(const char *path) {
     printf("\n");
 }
 
+// The C library's function would give the pinned time.
 static long cpu_milliseconds() {
     rusage used;
-    getrusage(RUSAGE_SELF, &used);
+    syscall(SYS_getrusage, RUSAGE_SELF, &used);
     return (used.ru_utime.tv_sec + used.ru_stime.tv_sec) * 1000 + (used.ru_utime.tv_usec + used.ru_stime.tv_usec) / 1000;
 }
 

@@ -1,10 +1,7 @@
 /* Loaded into a compiled program where the kernel cannot be asked what it waits for: says so in the file that
  * FRAMEGRADE_TURNS names, by `w` when it is about to read and finds no input, and `r` before it takes any. */
-#ifndef _GNU_SOURCE
-#define _GNU_SOURCE
-#endif
-#undef _FORTIFY_SOURCE
-#include <dlfcn.h>
+#include "real.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdint.h>
@@ -16,13 +13,10 @@
 #include <termios.h>
 #include <unistd.h>
 
-#ifdef __APPLE__
-#define REAL(name) name
-#else
-#define REAL(name) ((__typeof__(&name))dlsym(RTLD_NEXT, #name))
+#ifndef __APPLE__
 /* glibc has had a function of this name only since 2.33. */
 #include <sys/syscall.h>
-#define fstat(fd, to) syscall(SYS_fstat, fd, to)
+#define fstat(fd, to) REAL(syscall)(SYS_fstat, fd, to)
 #endif
 
 /* Far from the numbers that the program's own files get. */
@@ -34,8 +28,8 @@ static struct stat input;
 static int waits_for_input(int fd) {
     struct stat file;
     struct termios modes;
-    if (turns < 0 || fd >= FD_SETSIZE || fstat(fd, &file) || fcntl(fd, F_GETFL) & O_NONBLOCK) return 0;
-    if (tcgetattr(fd, &modes) == 0) return modes.c_lflag & ICANON || modes.c_cc[VMIN] > 0;
+    if (turns < 0 || fd >= FD_SETSIZE || fstat(fd, &file) || REAL(fcntl)(fd, F_GETFL) & O_NONBLOCK) return 0;
+    if (REAL(tcgetattr)(fd, &modes) == 0) return modes.c_lflag & ICANON || modes.c_cc[VMIN] > 0;
     return file.st_dev == input.st_dev && file.st_ino == input.st_ino;
 }
 
@@ -48,9 +42,9 @@ static int readable(int fd, struct timeval *patience) {
 
 static void before_read(int fd) {
     int error = errno;
-    if (waits_for_input(fd) && readable(fd, &(struct timeval){0, 0}) <= 0 && pwrite(turns, "w", 1, 0) == 1) {
+    if (waits_for_input(fd) && readable(fd, &(struct timeval){0, 0}) <= 0 && REAL(pwrite)(turns, "w", 1, 0) == 1) {
         while (readable(fd, NULL) < 0 && errno == EINTR) continue;
-        if (pwrite(turns, "r", 1, 0) < 0) turns = -1;
+        if (REAL(pwrite)(turns, "r", 1, 0) < 0) turns = -1;
     }
     errno = error;
 }
@@ -81,7 +75,7 @@ ssize_t read(int fd, void *to, size_t size) { return announced_read(fd, to, size
 static ssize_t (*stream_read)(FILE *, void *, ssize_t);
 
 static ssize_t announced_stream_read(FILE *stream, void *to, ssize_t size) {
-    before_read(fileno(stream));
+    before_read(REAL(fileno)(stream));
     return stream_read(stream, to, size);
 }
 
@@ -89,22 +83,23 @@ static ssize_t announced_stream_read(FILE *stream, void *to, ssize_t size) {
 static void hook_streams(void) {
     enum { ENTRIES = 21 };
     static const char *const tables[] = {"_IO_file_jumps", "_IO_wfile_jumps"};
-    uintptr_t page = (uintptr_t)getpagesize();
+    uintptr_t page = (uintptr_t)REAL(getpagesize)();
     stream_read = (__typeof__(stream_read))dlsym(RTLD_NEXT, "_IO_file_read");
     for (size_t which = 0; stream_read && which < 2; which++) {
         void **table = dlsym(RTLD_NEXT, tables[which]);
         for (void **entry = table; table && entry < table + ENTRIES; entry++)
-            if (*entry == (void *)stream_read && !mprotect((void *)((uintptr_t)entry & -page), page, PROT_READ | PROT_WRITE))
+            if (*entry == (void *)stream_read &&
+                REAL(mprotect)((void *)((uintptr_t)entry & -page), page, PROT_READ | PROT_WRITE) == 0)
                 *entry = (void *)announced_stream_read;
     }
 }
 #endif
 
 __attribute__((constructor)) static void begin(void) {
-    const char *path = getenv("FRAMEGRADE_TURNS");
-    int low = path ? open(path, O_WRONLY) : -1;
+    const char *path = REAL(getenv)("FRAMEGRADE_TURNS");
+    int low = path ? REAL(open)(path, O_WRONLY) : -1;
     if (low < 0) return;
-    if (fstat(0, &input) == 0) turns = fcntl(low, F_DUPFD_CLOEXEC, FIRST_HIGH);
-    close(low);
+    if (fstat(0, &input) == 0) turns = REAL(fcntl)(low, F_DUPFD_CLOEXEC, FIRST_HIGH);
+    REAL(close)(low);
     hook_streams();
 }

@@ -3,12 +3,11 @@
  * For each order on ORDERS it makes a copy of itself, which goes on as the program with the order's three streams.
  * A program that is started plainly has no such descriptor, and goes on at once. The two must not differ even in
  * what their uninitialised variables hold, so nothing here calls a function or keeps a value on the stack. */
-#ifndef _GNU_SOURCE
-#define _GNU_SOURCE
-#endif
-#include <dlfcn.h>
+#include "real.h"
+
 #include <sched.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -98,11 +97,8 @@ void *PyInit_standby(void) { return stand_by(), NULL; }
 /* A compiler or a linker stands by as it is about to open the file that FRAMEGRADE_WAITS_AT names. */
 static void look_at(const char *path) {
     static int is_copy;
-    const char *wanted = is_copy ? NULL : getenv("FRAMEGRADE_WAITS_AT");
-    if (!wanted || __builtin_strcmp(path, wanted) != 0) return;
-    /* gcc fills its tables of the processor when it first needs them, which takes as long as a small program does. */
-    void (*fill_tables)(void) = dlsym(RTLD_DEFAULT, "_Z14initialize_rtlv");
-    if (fill_tables) fill_tables();
+    const char *wanted = is_copy ? NULL : REAL(getenv)("FRAMEGRADE_WAITS_AT");
+    if (!wanted || REAL(strcmp)(path, wanted) != 0) return;
     is_copy = 1;
     stand_by();
 }
@@ -118,6 +114,11 @@ OPENING(open64, int)
 OPENING(fopen, void *)
 OPENING(fopen64, void *)
 #else
-/* What the program starts may be a runtime that keeps time in its own way, and never stands by. */
-__attribute__((constructor(102))) static void pass_nothing_on(void) { unsetenv("LD_PRELOAD"); }
+/* What the program starts may be a runtime that keeps time in its own way. It gets only the library of `tmp.c`, which
+ * is the last in the list if it is there. */
+__attribute__((constructor(102))) static void leave_the_list(void) {
+    char *list = REAL(getenv)("LD_PRELOAD"), *last = list ? REAL(strrchr)(list, ':') : NULL;
+    if (last && REAL(strstr)(last, "libtmp.so")) REAL(memmove)(list, last + 1, REAL(strlen)(last));
+    else REAL(unsetenv)("LD_PRELOAD");
+}
 #endif

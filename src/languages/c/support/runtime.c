@@ -13,6 +13,19 @@
 
 #include "calls.h"
 
+/* The student's code is linked with this file, and may have a `strlen` of its own, right or wrong. So the C library's
+ * functions are asked for by name. `dlsym` is weak, since before glibc 2.34 it is in a library that may not be linked. */
+#if defined(__linux__)
+extern void *fg_dlsym(void *, const char *) __asm__("dlsym") __attribute__((weak));
+static void *real(const char *name, void *linked) {
+    void *next = fg_dlsym ? fg_dlsym((void *)-1, name) : NULL;
+    return next ? next : linked;
+}
+#define REAL(name) (__extension__(__typeof__(&name))real(#name, __extension__(void *)name))
+#else
+#define REAL(name) name
+#endif
+
 enum { LONGEST = 256 << 10, MOST_LINES = 10000 };
 
 static char plan[MOST_LINES + 1];
@@ -47,17 +60,17 @@ void fg_end(void) {
 }
 
 void fg_put(const char *text) {
-    size_t more = strlen(text);
-    if (length + more <= LONGEST) memcpy(shown + length, text, more + 1);
+    size_t more = REAL(strlen)(text);
+    if (length + more <= LONGEST) REAL(memcpy)(shown + length, text, more + 1);
     length += more;
 }
 
 static void put_character(unsigned char c, char quote) {
     char text[8];
-    if (c == quote || c == '\\') sprintf(text, "\\%c", c);
-    else if (c == '\n' || c == '\t') sprintf(text, "\\%c", c == '\n' ? 'n' : 't');
-    else if (c < 32 || c == 127 || (c > 127 && quote == '\'')) sprintf(text, "\\x%02x", c);
-    else sprintf(text, "%c", c);
+    if (c == quote || c == '\\') REAL(sprintf)(text, "\\%c", c);
+    else if (c == '\n' || c == '\t') REAL(sprintf)(text, "\\%c", c == '\n' ? 'n' : 't');
+    else if (c < 32 || c == 127 || (c > 127 && quote == '\'')) REAL(sprintf)(text, "\\x%02x", c);
+    else REAL(sprintf)(text, "%c", c);
     fg_put(text);
 }
 
@@ -72,18 +85,18 @@ void fg_string(const char *text, size_t size) {
 static void put_real(double number, int is_float) {
     char text[40];
     int digits = is_float ? 6 : 15;
-    do sprintf(text, "%.*g", digits++, number);
-    while (digits <= 17 && (is_float ? (float)strtod(text, NULL) : strtod(text, NULL)) != number);
+    do REAL(sprintf)(text, "%.*g", digits++, number);
+    while (digits <= 17 && (is_float ? (float)REAL(strtod)(text, NULL) : REAL(strtod)(text, NULL)) != number);
     fg_put(text);
-    if (!strpbrk(text, ".en")) fg_put(".0");
-    if (is_float && !strchr(text, 'n')) fg_put("f");
+    if (!text[REAL(strcspn)(text, ".en")]) fg_put(".0");
+    if (is_float && !text[REAL(strcspn)(text, "n")]) fg_put("f");
 }
 
 /* Returns the size of the type. */
 static size_t put_one(char type, const void *at) {
     char text[40];
 #define WHOLE(letter, of, format) \
-    case letter: sprintf(text, format, *(const of *)at); fg_put(text); return sizeof(of)
+    case letter: REAL(sprintf)(text, format, *(const of *)at); fg_put(text); return sizeof(of)
     switch (type) {
         WHOLE('y', signed char, "%d");
         WHOLE('z', unsigned char, "%d");
@@ -147,7 +160,7 @@ void fg_threw() {
     try {
         throw;
     } catch (const std::exception &error) {
-        text.append(error.what(), strcspn(error.what(), "\t\r\n"));
+        text.append(error.what(), REAL(strcspn)(error.what(), "\t\r\n"));
     } catch (...) {
     }
     if (line) mark("threw ", text.c_str(), 0);
