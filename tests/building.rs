@@ -1,16 +1,20 @@
 //! C and C++ as students hand them in, the `[build]` keys, the pinned clock, the shortcuts and the cache.
 
+mod common;
+
 #[path = "building"]
 mod building {
     pub mod bench;
     mod cache;
     mod checks;
     mod clock;
+    mod confined;
     mod habits;
     mod keys;
     mod makefiles;
     mod shortcuts;
     mod standby;
     mod steps;
+    mod unset;
     mod warm;
 }

@@ -54,7 +54,9 @@ fn memory_errors(
     settled: Option<&toml::Table>,
 ) -> Result<Result<Vec<Finding>, String>> {
     let assignment = &runner.assignment;
-    let Some(sanitized) = runner.builder.build_sanitized(files, &assignment.build, &assignment.root)? else {
+    let copy = super::unset::with_cheap_clearing(files, &assignment.build, build);
+    let (files, settings) = copy.as_ref().map_or((files, &assignment.build), |(files, settings)| (files, settings));
+    let Some(sanitized) = runner.builder.build_sanitized(files, settings, &assignment.root)? else {
         return Ok(if build.language.is_some_and(|language| !matches!(language, Language::C | Language::Cpp)) {
             Ok(Vec::new())
         } else {

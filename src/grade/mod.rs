@@ -1,6 +1,7 @@
 //! Takes one submission through build, play, compare and score.
 
 mod cases;
+mod confinement;
 mod diagnosis;
 mod empty_program;
 mod findings;
@@ -9,6 +10,7 @@ pub mod outside;
 mod runner;
 mod runs;
 pub mod source;
+mod unset;
 
 use std::ops::Deref;
 use std::sync::OnceLock;
@@ -140,15 +142,20 @@ impl Grader {
                 let evidence = Evidence { cases, findings };
                 let mut detail = Detail { unstable, ..score::score(&self.assignment, &evidence)? };
                 kept_files::explain(&self.assignment, &evidence.cases, &build.sources, &mut detail);
+                confinement::review(self, &build, settled, &mut detail.result)?;
                 detail
             }
         };
-        detail.result.notes.splice(0..0, build.notes);
+        detail.result.notes.splice(0..0, build.notes.clone());
         if self.assignment.criteria().all(|(_, criterion)| !matches!(criterion.check, Check::Warnings)) {
             detail.advice = build.warnings.clone();
         }
         if build.program.is_ok() && matches!(build.language, Some(Language::C | Language::Cpp)) {
-            detail.advice.splice(0..0, diagnosis::unset::find(&build.sources, &build.warnings));
+            let dependences = unset::find(self, files, &build, settled, &detail.result)?;
+            if dependences.is_empty() {
+                detail.advice.splice(0..0, diagnosis::unset::find(&build.sources, &build.warnings));
+            }
+            score::charge_unset(&self.assignment, dependences, &mut detail);
         }
         let mut room = STORED_SOURCE;
         let fits = |(_, file): &(&String, &crate::support::files::File)| {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::end_of_input;
 use crate::build::{Build, Builder, Program};
-use crate::model::assignment::{Alternative, Assignment, Case, Name};
+use crate::model::assignment::{Alternative, Assignment, BuildSettings, Case, Name};
 use crate::model::transcript::{Ending, Transcript};
 use crate::play::{Players, Session, Stage};
 use crate::sandbox::Sandbox;
@@ -31,7 +31,15 @@ impl Runner {
 
     /// Builds a submission.
     pub fn build(&self, files: &Files) -> Result<Build> {
-        self.builder.build(files, &self.assignment.build, &self.assignment.root)
+        self.build_with(files, &self.assignment.build)
+    }
+
+    fn build_with(&self, files: &Files, settings: &BuildSettings) -> Result<Build> {
+        let mut build = self.builder.build(files, settings, &self.assignment.root)?;
+        if let Some((copy, settings)) = super::unset::with_cheap_clearing(files, settings, &build) {
+            build.program = self.builder.build(&copy, &settings, &self.assignment.root)?.program.or(build.program);
+        }
+        Ok(build)
     }
 
     /// The reference, or the program of an alternative. Its `args` go to [`Runner::stage`].
@@ -53,7 +61,7 @@ impl Runner {
     fn build_own(&self, source: &Name) -> Result<Program> {
         let assignment = &self.assignment;
         let files = files::read(&assignment.path(source))?;
-        let build = self.builder.build(&files, &assignment.build.for_reference(), &assignment.root)?;
+        let build = self.build_with(&files, &assignment.build.for_reference())?;
         build
             .program
             .map_err(|message| assignment.error_at(source, "this does not build").help(format!("mend it:\n{message}")))

@@ -17,6 +17,7 @@ mod meter;
 mod patience;
 mod portable;
 mod process;
+mod refusals;
 mod scratch;
 mod standby;
 

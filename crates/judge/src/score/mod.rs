@@ -1,12 +1,15 @@
 //! Turns what the cases and the source show into points and mistakes. It is a pure function of its arguments.
 
 mod ledger;
+mod share;
+mod unset;
 mod verdict;
 mod wording;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use ledger::Ledger;
+pub use unset::{Dependence, charge_unset};
 use verdict::Verdicts;
 
 use crate::compare::Compared;

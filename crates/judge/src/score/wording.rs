@@ -6,9 +6,8 @@ use super::Evidence;
 use super::ledger::Ledger;
 use crate::model::assignment::{Assignment, Check};
 use crate::model::points::Points;
-use crate::model::results::{Awaiting, Finding, ItemScore, Mistake, Question, Status, Submission, Unchecked, Withheld};
+use crate::model::results::{Awaiting, Finding, ItemScore, Mistake, Question, Status, Submission, Withheld};
 use crate::support::escape::{count, quote};
-use crate::support::files::Key;
 use crate::support::lookalike;
 use crate::values::Reworded;
 
@@ -83,35 +82,18 @@ fn tell(assignment: &Assignment, differences: &[(bool, &Reworded)], costs: &[Ite
         (visible.len() > MOST_SHOWN).then(|| format!("And {} more.", count(visible.len() - MOST_SHOWN, "line"))),
     );
     lines.extend(visible.is_empty().then(|| "The wording differs in a hidden case.".into()));
-    let is_hidden = |cost: &&ItemScore| assignment.items.iter().any(|item| item.hidden && item.id == *cost.id);
-    let Some(first) = costs.iter().min_by_key(is_hidden) else {
+    if costs.is_empty() {
         return result
             .notes
             .push(format!("The wording differs from what is expected. That costs nothing.\n{}", lines.join("\n")));
-    };
-    for cost in costs {
-        let item = result.items.iter_mut().filter(|item| item.id == cost.id);
-        item.for_each(|item| item.score = item.score.zip(cost.score).map(|(score, cost)| score - cost));
     }
-    result.score = result.items.iter().map(|item| item.score).sum();
-    let (title, cost) = ("The wording differs", |cost: &ItemScore| cost.score.unwrap_or_default());
-    let elsewhere = |other: &ItemScore| Unchecked {
-        item: other.id.clone(),
+    let mistake = Mistake {
         criterion: WORDING.into(),
-        title: title.into(),
-        cost: cost(other),
-        ..Unchecked::default()
-    };
-    result.mistakes.push(Mistake {
-        item: first.id.clone(),
-        criterion: WORDING.into(),
-        title: title.into(),
-        cost: cost(first),
+        title: "The wording differs".into(),
         summary: lines[0].clone(),
-        signature: Key::default().part(WORDING).finish()[..10].to_owned(),
         hint: Some("All differences of wording together cost this much, once.".into()),
-        unchecked: costs.iter().filter(|other| other.id != first.id).map(elsewhere).collect(),
         findings: lines.into_iter().map(|message| Finding { message, ..Finding::default() }).collect(),
         ..Mistake::default()
-    });
+    };
+    super::share::take(assignment, costs, mistake, result);
 }

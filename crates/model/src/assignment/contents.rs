@@ -87,6 +87,11 @@ impl Contents {
         earned.share((self.wording.unwrap_or(0.1) * 1e6).round() as i64, 1_000_000)
     }
 
+    /// What it costs, of the points that were earned, that the output depends on memory which was never set.
+    pub fn unset_cost(&self, earned: Points) -> Points {
+        earned.share((self.unset_memory.unwrap_or(0.1) * 1e6).round() as i64, 1_000_000)
+    }
+
     pub fn snapshots_folder(&self) -> PathBuf {
         // `..` is resolved where that is safe, so that messages name the folder plainly.
         let mut folder = self.root.clone();

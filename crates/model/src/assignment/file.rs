@@ -39,6 +39,9 @@ pub struct AssignmentFile {
     /// Phrases in which what stands for `[..]` is a value, to the letter.
     #[serde(default)]
     pub value_lines: Vec<Wildcard>,
+    /// The share of its points that a C or C++ program loses, once, if its output depends on memory that it never set.
+    /// By default, 0.1; in format 1, 0.
+    pub unset_memory: Option<f64>,
     /// The program whose transcripts are the snapshots. A students' copy has none.
     pub reference: Option<Reference>,
     /// Other right answers, each recorded from a program.

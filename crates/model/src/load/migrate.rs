@@ -28,6 +28,7 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<AssignmentFile> {
 fn write_out_format_1(file: &mut AssignmentFile, stated: &Stated) {
     file.aspect = stated.aspect.unwrap_or(DefaultAspect::Turns);
     file.build.misnamed.get_or_insert(Switch::Off);
+    file.unset_memory.get_or_insert(0.0);
     file.run.restart.get_or_insert(Switch::Off);
     for case in file.case_settings.values_mut() {
         // An empty list added no files, where it now takes the shared ones away.

@@ -55,6 +55,11 @@ fn check_wording(assignment: &Assignment) -> Result<()> {
             "is a share of the points, from 0 to 1",
             "write 0.1 for a tenth, or 0 to make wording free",
         ),
+        _ if assignment.unset_memory.is_some_and(|share| !(0.0..=1.0).contains(&share)) => fault(
+            "unset_memory",
+            "is a share of the points, from 0 to 1",
+            "write 0.1 for a tenth, or 0 to make it free",
+        ),
         _ => Ok(()),
     }
 }
