@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::commands::probe::{self, Budget, Find};
+use crate::commands::probe::{self, Budget, Counterexample};
 use crate::grade::Grader;
 use crate::load;
 use crate::support::error::Result;
@@ -44,9 +44,10 @@ pub fn run(args: Args) -> Result<bool> {
     let budget = Budget { seed: args.seed, time: Duration::from_secs(args.seconds), games: args.games };
     let bar = super::progress::bar("Probing");
     let progress = |done: usize, all: usize| bar.update(|bar| (bar.set_len(all as u64), bar.set_pos(done as u64)).1);
-    let proposed =
-        |cover: probe::Cover, what| (cover.text(what), cover.proposals.into_iter().map(|one| one.find).collect());
-    let (text, finds): (String, Vec<Find>) = match &args.submission {
+    let proposed = |cover: probe::Proposals, what| {
+        (cover.text(what), cover.proposals.into_iter().map(|one| one.counterexample).collect())
+    };
+    let (text, counterexamples): (String, Vec<Counterexample>) = match &args.submission {
         None => proposed(probe::for_survivors(&grader, budget, &progress)?, "fault"),
         Some(class) if args.class => proposed(probe::for_class(&grader, class, budget, &progress)?, "program"),
         Some(path) => {
@@ -54,17 +55,17 @@ pub fn run(args: Args) -> Result<bool> {
             bar.set_message("Searching");
             bar.enable_steady_tick(Duration::from_millis(200));
             let search = probe::submission(&grader, path, budget)?;
-            (search.text(), search.find.into_iter().collect())
+            (search.text(), search.counterexample.into_iter().collect())
         }
     };
     bar.finish_and_clear();
     anstream::print!("{text}");
-    for (name, (number, find)) in args.save.iter().cycle().zip(finds.iter().enumerate()) {
-        let name = if finds.len() == 1 { name.clone() } else { format!("{name}-{}", number + 1) };
-        anstream::print!("{}", probe::save(&grader, find, &name)?);
+    for (name, (number, counterexample)) in args.save.iter().cycle().zip(counterexamples.iter().enumerate()) {
+        let name = if counterexamples.len() == 1 { name.clone() } else { format!("{name}-{}", number + 1) };
+        anstream::print!("{}", probe::save(&grader, counterexample, &name)?);
     }
-    if args.save.is_none() && !finds.is_empty() {
-        anstream::print!("{}", probe::afterword(&grader.assignment));
+    if args.save.is_none() && !counterexamples.is_empty() {
+        anstream::print!("{}", probe::closing_note(&grader.assignment));
     }
-    Ok(finds.is_empty())
+    Ok(counterexamples.is_empty())
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::commands::review::{self, Tested, ci, show};
+use crate::commands::review::{self, TestReport, ci, show};
 use crate::load;
 use crate::support::error::Result;
 use clap::builder::FalseyValueParser;
@@ -41,5 +41,5 @@ pub fn run(args: Args) -> Result<bool> {
     args.summary.or_else(of_step).map_or(Ok(()), |path| ci::append_summary(&path, &all))?;
     args.junit.map_or(Ok(()), |path| ci::write_junit(&path, &all))?;
     args.html.map_or(Ok(()), |path| ci::write_page(&path, &all))?;
-    Ok(all.iter().all(Tested::passed))
+    Ok(all.iter().all(TestReport::passed))
 }

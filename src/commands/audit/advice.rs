@@ -1,8 +1,8 @@
-//! What is worth an instructor's look but fails no audit: points that come cheap, and cases that add nothing.
+//! Advice that fails no audit: points that can be earned without solving anything, and cases that add nothing.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::{Crew, Fate, Faults};
+use super::{FaultStatus, Faults, Workers};
 use crate::build::Program;
 use crate::grade::Grader;
 use crate::grade::score::{self, Evidence};
@@ -14,22 +14,22 @@ use crate::support::error::Result;
 use crate::support::files::Key;
 
 /// Programs that solve nothing: what each does, and its shell command.
-const IDLERS: [(&str, &str); 2] =
+const TRIVIAL_PROGRAMS: [(&str, &str); 2] =
     [("prints nothing", ":"), ("echoes its input", "while read -r line; do printf '%s\\n' \"$line\"; done")];
 
 /// Names the items in which a program that solves nothing earns points.
-pub(super) fn cheap_points(grader: &Grader, crew: &Crew) -> Result<Vec<String>> {
-    let mut advice = crew.map("programs that solve nothing", &IDLERS, |(does, command)| {
+pub(super) fn unearned_points(grader: &Grader, workers: &Workers) -> Result<Vec<String>> {
+    let mut advice = workers.map("programs that solve nothing", &TRIVIAL_PROGRAMS, |(does, command)| {
         let program = Program::from_command(&["/bin/sh", "-c", command].map(String::from))?;
         let (stage, session) = (grader.stage(&program, &[]), grader.session(None)?);
         let earned = earnings(grader, |case| session.play(&stage, case))?;
         Ok(earned
             .map(|earned| format!("A program that {does} earns {earned}. Make these cases depend on what it prints.")))
     })?;
-    // A referee answers what the program does, so its cases cannot be learnt by heart.
+    // A referee reacts to what the program does, so the output of its cases cannot be memorised.
     if grader.assignment.referee.is_none() {
-        let recital = Recital::new(grader);
-        let earned = earnings(grader, |case| Ok(recital.play(case)))?;
+        let replayer = Replayer::new(grader);
+        let earned = earnings(grader, |case| Ok(replayer.play(case)))?;
         advice.push(earned.map(|earned| format!("A program that replays the visible cases earns {earned}. Criteria with `hidden_cases`, or a hidden item, would stop it.")));
     }
     Ok(advice.into_iter().flatten().collect())
@@ -52,28 +52,29 @@ fn earnings(grader: &Grader, mut play: impl FnMut(&Case) -> Result<Transcript>) 
     Ok(Some(earned.collect::<Vec<_>>().join(", ")).filter(|list| !list.is_empty()))
 }
 
-/// A program that knows, for all that is typed in a visible case, what the reference printed next.
-struct Recital<'a> {
+/// Imitates a program that has memorised the visible cases. After input that it has seen, it prints what the reference
+/// printed. After any other input it prints nothing.
+struct Replayer<'a> {
     grader: &'a Grader,
     learnt: HashMap<String, &'a Turn>,
 }
 
-impl<'a> Recital<'a> {
+impl<'a> Replayer<'a> {
     fn new(grader: &'a Grader) -> Self {
-        let mut recital = Self { grader, learnt: HashMap::new() };
+        let mut replayer = Self { grader, learnt: HashMap::new() };
         for case in grader.assignment.graded_cases().into_iter().filter(|case| !case.hidden) {
-            for (typed, turn) in recital.turns(case) {
-                recital.learnt.entry(typed).or_insert(turn);
+            for (typed, turn) in replayer.turns(case) {
+                replayer.learnt.entry(typed).or_insert(turn);
             }
         }
-        recital
+        replayer
     }
 
     fn snapshot(&self, case: &Case) -> &'a Transcript {
         &self.grader.snapshots()[&case.name][0]
     }
 
-    /// The reference's turns, each with the key of all that the program was given up to it.
+    /// The reference's turns. Each comes with a key of the arguments, the files and all input up to that turn.
     fn turns(&self, case: &Case) -> Vec<(String, &'a Turn)> {
         let mut typed = Key::default()
             .value(&case.settings.args)
@@ -87,7 +88,7 @@ impl<'a> Recital<'a> {
     }
 
     fn play(&self, case: &Case) -> Transcript {
-        let recite = |(typed, turn): (String, &Turn)| {
+        let replay = |(typed, turn): (String, &Turn)| {
             let result = self
                 .learnt
                 .get(&typed)
@@ -102,7 +103,7 @@ impl<'a> Recital<'a> {
             Turn { output, errors, result, ..turn.clone() }
         };
         let mut transcript =
-            Transcript { turns: self.turns(case).into_iter().map(recite).collect(), ..self.snapshot(case).clone() };
+            Transcript { turns: self.turns(case).into_iter().map(replay).collect(), ..self.snapshot(case).clone() };
         if case.hidden {
             transcript.files.clear();
         }
@@ -111,7 +112,7 @@ impl<'a> Recital<'a> {
 }
 
 /// Names the cases that no criterion uses, that repeat another, or that no fault and no sample needs.
-pub(super) fn idle_cases(assignment: &Assignment, faults: Option<&Faults>, samples: &[Submission]) -> Vec<String> {
+pub(super) fn redundant_cases(assignment: &Assignment, faults: Option<&Faults>, samples: &[Submission]) -> Vec<String> {
     let groups: Vec<Vec<&str>> = assignment.items.iter().flat_map(groups).collect();
     let graded: BTreeSet<&str> = groups.iter().flatten().copied().collect();
     let mut advice = Vec::new();
@@ -142,14 +143,15 @@ pub(super) fn idle_cases(assignment: &Assignment, faults: Option<&Faults>, sampl
 fn groups(item: &Item) -> Vec<Vec<&str>> {
     let of_criteria =
         item.criteria.iter().map(|criterion| criterion.cases.iter().map(|case| case.as_str()).collect::<Vec<_>>());
-    let is_bare =
+    let has_only_cases =
         item.criteria.iter().map(|criterion| criterion.id.as_str()).eq(item.cases.iter().map(|case| case.as_str()));
-    if is_bare { vec![of_criteria.flatten().collect()] } else { of_criteria.collect() }
+    if has_only_cases { vec![of_criteria.flatten().collect()] } else { of_criteria.collect() }
 }
 
 /// Enough cases to catch each fault, to fail each sample in each group where it fails now, and to leave no group empty.
 fn needed_cases<'a>(groups: &[Vec<&'a str>], faults: &'a Faults, samples: &[Submission]) -> BTreeSet<&'a str> {
-    let catcher = |(_, fate): &'a (_, Fate)| if let Fate::Caught(case) = fate { case.as_deref() } else { None };
+    let catcher =
+        |(_, status): &'a (_, FaultStatus)| if let FaultStatus::Caught(case) = status { case.as_deref() } else { None };
     let mut needed: BTreeSet<&str> = faults.tried.iter().filter_map(catcher).collect();
     let failing = |group: &Vec<&'a str>, sample: &Submission| {
         group.iter().copied().filter(|case| sample.failed_cases.iter().any(|failed| failed == case)).collect::<Vec<_>>()

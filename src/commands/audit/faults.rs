@@ -1,4 +1,4 @@
-//! The faults of a model solution, each with an id that outlives edits elsewhere.
+//! Lists the faults of a model solution. Each gets an id that stays the same when other code is edited.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
@@ -57,7 +57,7 @@ impl Fault {
 pub fn faults(model: &Files, starter: &Files) -> Result<Vec<Fault>> {
     let starter = units(starter)?;
     let provided: HashSet<String> =
-        starter.iter().flat_map(Unit::nodes).filter(|node| is_whole(*node)).map(fingerprint).collect();
+        starter.iter().flat_map(Unit::nodes).filter(|node| is_definition(*node)).map(fingerprint).collect();
     Ok(units(model)?.iter().flat_map(|unit| of_unit(unit, &provided)).collect())
 }
 
@@ -70,7 +70,7 @@ fn units(files: &Files) -> Result<Vec<Unit>> {
 }
 
 /// Whether `node` is a function, or a declaration outside all functions.
-fn is_whole(node: Node) -> bool {
+fn is_definition(node: Node) -> bool {
     node.is(&DEFINITIONS)
         || node.is(&["declaration", "field_declaration", "preproc_def"]) && node.inside(&DEFINITIONS).is_none()
 }
@@ -91,7 +91,7 @@ fn of_unit(unit: &Unit, provided: &HashSet<String>) -> Vec<Fault> {
         if skipped.is_some_and(|skipped| skipped.contains(node)) {
             continue;
         }
-        if mutation::faults::is_left_alone(node) || is_whole(node) && provided.contains(&fingerprint(node)) {
+        if mutation::faults::is_left_alone(node) || is_definition(node) && provided.contains(&fingerprint(node)) {
             skipped = Some(node);
             continue;
         }

@@ -16,7 +16,7 @@ pub const MARKS: &str = "audit.toml";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Stored {
+struct MarksFile {
     #[serde(rename = "format")]
     _format: u32,
     #[serde(default)]
@@ -35,7 +35,7 @@ struct Group {
 /// What an instructor says of a fault that keeps full marks.
 #[derive(Debug, Clone)]
 pub struct Mark {
-    /// If not, it should cost points, and the reason says why no case catches it.
+    /// If this is false, the fault should cost points, and the reason says why no case catches it.
     pub is_harmless: bool,
     pub reason: String,
 }
@@ -49,7 +49,7 @@ pub(super) fn read(root: &Path) -> Result<Marks> {
         return Ok(BTreeMap::new());
     }
     let text = saved::read(&path)?;
-    let Stored { harmless, missed, .. } = saved::parse_toml(&path, &text, 1)?;
+    let MarksFile { harmless, missed, .. } = saved::parse_toml(&path, &text, 1)?;
     let groups = harmless.into_iter().map(|group| (true, group)).chain(missed.into_iter().map(|group| (false, group)));
     let mut marks = Marks::new();
     for (is_harmless, Group { reason, faults }) in groups {
@@ -63,7 +63,8 @@ pub(super) fn read(root: &Path) -> Result<Marks> {
     Ok(marks)
 }
 
-/// The lines that mark `faults`, once they are given a reason. A new file needs its `format` too.
+/// The TOML that marks `faults` as harmless, for the instructor to paste and give a reason. A new file also needs its
+/// `format`.
 pub(super) fn to_paste<'a>(faults: impl Iterator<Item = &'a Fault>, is_new_file: bool) -> String {
     let line = |fault: &Fault| {
         let place = if fault.function.is_empty() { &fault.change.file } else { &fault.function };

@@ -1,13 +1,13 @@
 //! Tests the rubric itself: which faults of the model solution keep full marks, and whether the assignment is sound.
 
 mod advice;
+mod cache;
 mod faults;
+mod grading;
 mod marks;
-mod memory;
 mod search;
 mod stability;
 mod text;
-mod trial;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
@@ -15,10 +15,10 @@ use std::time::Duration;
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
 pub use self::faults::Fault;
+pub use self::grading::FaultStatus;
+pub(crate) use self::grading::graded;
 use self::marks::Marks;
 pub use self::stability::Instability;
-pub use self::trial::Fate;
-pub(crate) use self::trial::graded;
 use crate::grade::Grader;
 use crate::load;
 use crate::model::results::Submission;
@@ -38,19 +38,19 @@ pub struct Options {
     pub jobs: usize,
 }
 
-/// Is told what is being checked, how many are done, and how many there are.
+/// A callback that gets the name of the stage, how many of its items are done, and how many there are.
 pub type Progress<'a> = &'a (dyn Fn(&'static str, usize, usize) + Sync);
 
 /// What an audit found.
 #[derive(Debug, Default)]
 pub struct Report {
-    /// While there is any, nothing else is checked.
+    /// If the reference is unstable in any case, nothing else is checked.
     pub unstable: Vec<Instability>,
     /// Each sample's name, and how it departs from what is written down.
     pub samples: Vec<(String, Option<String>)>,
     /// `None` if the model solution has no source in which faults can be made.
     pub faults: Option<Faults>,
-    /// What is worth a look but fails nothing, a sentence each.
+    /// Sentences of advice, which do not fail the audit.
     pub advice: Vec<String>,
 }
 
@@ -64,21 +64,21 @@ pub struct Faults {
     /// How many of `tried` an earlier audit had tried.
     pub resumed: usize,
     /// In the order of the source.
-    pub tried: Vec<(Fault, Fate)>,
+    pub tried: Vec<(Fault, FaultStatus)>,
     pub marks: Marks,
-    /// The marks that name no fault.
+    /// The ids in `audit.toml` that belong to no fault.
     pub unknown: Vec<String>,
 }
 
 impl Faults {
     /// The faults that kept full marks and are not marked as harmless.
-    pub fn survivors(&self) -> impl Iterator<Item = &(Fault, Fate)> {
+    pub fn survivors(&self) -> impl Iterator<Item = &(Fault, FaultStatus)> {
         let is_harmless = |fault: &Fault| self.marks.get(&fault.id).is_some_and(|mark| mark.is_harmless);
-        self.tried.iter().filter(move |(fault, fate)| fate.survived() && !is_harmless(fault))
+        self.tried.iter().filter(move |(fault, status)| status.survived() && !is_harmless(fault))
     }
 
-    /// Those of them that are not known holes.
-    pub fn unexplained(&self) -> impl Iterator<Item = &(Fault, Fate)> {
+    /// The survivors that are not marked as known holes either.
+    pub fn unexplained(&self) -> impl Iterator<Item = &(Fault, FaultStatus)> {
         self.survivors().filter(|(fault, _)| !self.marks.contains_key(&fault.id))
     }
 }
@@ -101,18 +101,18 @@ pub struct Survivor {
 
 /// Audits the grader's assignment.
 pub fn run(grader: &Grader, options: &Options, progress: Progress) -> Result<Report> {
-    let crew = Crew::new(options, progress)?;
+    let workers = Workers::new(options, progress)?;
     let (samples, marks) = (load::samples::read(&grader.assignment)?, marks::read(&grader.assignment.root)?);
-    let unstable = stability::check(grader, &crew)?;
+    let unstable = stability::check(grader, &workers)?;
     if !unstable.is_empty() {
         return Ok(Report { unstable, ..Report::default() });
     }
     grader.check_model()?;
     let results: Vec<Submission> =
-        crew.map("samples", &samples, |sample| Ok(graded(grader, &sample.files()?)?.result))?;
-    let faults = try_faults(grader, options, marks, &crew)?;
-    let mut advice = advice::cheap_points(grader, &crew)?;
-    advice.extend(advice::idle_cases(&grader.assignment, faults.as_ref(), &results));
+        workers.map("samples", &samples, |sample| Ok(graded(grader, &sample.files()?)?.result))?;
+    let faults = try_faults(grader, options, marks, &workers)?;
+    let mut advice = advice::unearned_points(grader, &workers)?;
+    advice.extend(advice::redundant_cases(&grader.assignment, faults.as_ref(), &results));
     let samples =
         samples.iter().zip(&results).map(|(sample, result)| (sample.name.to_string(), sample.surprise(result)));
     Ok(Report { unstable, samples: samples.collect(), faults, advice })
@@ -121,13 +121,13 @@ pub fn run(grader: &Grader, options: &Options, progress: Progress) -> Result<Rep
 /// The faults that keep full marks and are not marked as harmless. Those that an audit has tried are not run again.
 pub fn survivors(grader: &Grader, options: &Options, progress: Progress) -> Result<Vec<Survivor>> {
     grader.check_model()?;
-    let faults = try_faults(grader, options, marks::read(&grader.assignment.root)?, &Crew::new(options, progress)?)?;
+    let faults = try_faults(grader, options, marks::read(&grader.assignment.root)?, &Workers::new(options, progress)?)?;
     let model = grader.model()?.unwrap_or_default();
     let surviving = faults.iter().flat_map(Faults::survivors);
     Ok(surviving.map(|(fault, _)| Survivor { fault: fault.clone(), files: fault.apply(&model) }).collect())
 }
 
-fn try_faults(grader: &Grader, options: &Options, marks: Marks, crew: &Crew) -> Result<Option<Faults>> {
+fn try_faults(grader: &Grader, options: &Options, marks: Marks, workers: &Workers) -> Result<Option<Faults>> {
     let Some(model) = grader.model()? else { return Ok(None) };
     let starter = grader.assignment.root.join("starter");
     let starter = if starter.is_dir() { files::read(&starter)? } else { Files::new() };
@@ -136,16 +136,16 @@ fn try_faults(grader: &Grader, options: &Options, marks: Marks, crew: &Crew) -> 
     let (Ok(program), false) = (&build.program, all.is_empty()) else { return Ok(None) };
     let ids: BTreeSet<&String> = all.iter().map(|fault| &fault.id).collect();
     let unknown = marks.keys().filter(|id| !ids.contains(id)).cloned().collect();
-    Ok(Some(Faults { marks, unknown, ..search::run(grader, &model, &build.sources, program, &all, options, crew)? }))
+    Ok(Some(Faults { marks, unknown, ..search::run(grader, &model, &build.sources, program, &all, options, workers)? }))
 }
 
-/// The threads of an audit.
-struct Crew<'a> {
+/// The thread pool of an audit, which reports its progress.
+struct Workers<'a> {
     pool: rayon::ThreadPool,
     progress: Progress<'a>,
 }
 
-impl<'a> Crew<'a> {
+impl<'a> Workers<'a> {
     fn new(options: &Options, progress: Progress<'a>) -> Result<Self> {
         Ok(Self {
             pool: rayon::ThreadPoolBuilder::new().num_threads(options.jobs).build().doing("start threads")?,

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::sync::Mutex;
 
-use super::Crew;
-use super::trial::costs_points;
+use super::Workers;
+use super::grading::costs_points;
 use crate::build::Program;
 use crate::commands::review;
 use crate::grade::Grader;
@@ -24,7 +24,7 @@ const OTHER_SEEDS: [u64; 2] = [40_000_003, 123_456_790];
 pub struct Instability {
     /// The name of its snapshot.
     pub case: String,
-    /// What differs, completing "the output differs ...", and the next step.
+    /// The rest of the sentence "the output differs ...", with the next step.
     pub cause: &'static str,
     /// The first lines that differ, one from each run.
     pub lines: (String, String),
@@ -38,7 +38,7 @@ const BY_SEED: &str = "at another time or with other random numbers, so a correc
 const BY_REFEREE: &str = "with other random numbers, and then the referee finds fault with it";
 
 /// Plays every graded case several times, for the reference and each alternative.
-pub(super) fn check(grader: &Grader, crew: &Crew) -> Result<Vec<Instability>> {
+pub(super) fn check(grader: &Grader, workers: &Workers) -> Result<Vec<Instability>> {
     let assignment = &grader.assignment;
     let whose = std::iter::once(None).chain(assignment.alternatives.iter().map(Some));
     let programs = whose.map(|from| Ok((name_of(from), grader.reference(from)?)));
@@ -48,9 +48,9 @@ pub(super) fn check(grader: &Grader, crew: &Crew) -> Result<Vec<Instability>> {
         let snapshots = grader.snapshots().get(&case.name).into_iter().flatten();
         runs.extend(assignment.recorded_from(&case.name).zip(snapshots).map(|(from, snapshot)| (case, from, snapshot)));
     }
-    // A session is used again, since learning a dialect takes many runs.
+    // Sessions are reused, since learning how to talk to a program takes many runs.
     let idle: Mutex<HashMap<Option<&str>, Vec<Session<'_>>>> = Mutex::default();
-    let found = crew.map("reference", &runs, |&(case, from, snapshot)| {
+    let found = workers.map("reference", &runs, |&(case, from, snapshot)| {
         let used = lock(&idle).entry(name_of(from)).or_default().pop();
         let session = used.map_or_else(|| grader.session(None), Ok)?;
         let found = of_case(grader, &programs[&name_of(from)], &session, case, from, snapshot);
@@ -72,7 +72,7 @@ fn of_case(
     from: Option<&Alternative>,
     snapshot: &Transcript,
 ) -> Result<Option<Instability>> {
-    // No standby: its copies would share whatever differs from one start to the next.
+    // No fork server is used here. Its children would share whatever differs between real starts, such as addresses.
     let stage = grader.stage(program, from.map_or(&[], |alternative| &alternative.args));
     let differ = |cause, a: &Transcript, b: &Transcript| {
         let name = from.map_or(case.name.clone(), |alternative| format!("{}@{}", case.name, alternative.name));

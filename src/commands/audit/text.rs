@@ -3,7 +3,7 @@
 use anstyle::{AnsiColor, Style};
 
 use super::marks::{self, MARKS};
-use super::{Fate, Fault, Faults, Report};
+use super::{Fault, FaultStatus, Faults, Report};
 use crate::model::assignment::Assignment;
 use crate::support::escape::{self, count};
 
@@ -18,7 +18,7 @@ impl Report {
     pub fn text(&self, assignment: &Assignment) -> String {
         let mut parts = Vec::new();
         if let Some(faults) = &self.faults {
-            parts.extend(faults.unexplained().map(|(fault, fate)| survivor(fault, fate)));
+            parts.extend(faults.unexplained().map(|(fault, status)| survivor(fault, status)));
             parts.extend(how_to_mark(faults, assignment));
             parts.extend(list("Known holes", known_holes(faults)));
             parts.extend(list(&format!("Stale marks in {MARKS}, which can be removed"), stale_marks(faults)));
@@ -54,7 +54,7 @@ impl Report {
             all => format!("{as_written} of {all} score as written"),
         };
         let no_source = "none were made, since the model solution has no C, C++, Python or Java code of its own. Name one with `model` under [reference]";
-        let faults = self.faults.as_ref().map_or(no_source.into(), tally);
+        let faults = self.faults.as_ref().map_or(no_source.into(), counts);
         let is_partial = self.passed() && self.faults.as_ref().is_none_or(|faults| faults.tried.len() < faults.total);
         let extent = if is_partial { ", as far as it went" } else { "" };
         let known = self.faults.iter().flat_map(Faults::survivors).count();
@@ -64,9 +64,9 @@ impl Report {
     }
 }
 
-fn tally(faults: &Faults) -> String {
-    let with = |test: fn(&Fate) -> bool| faults.tried.iter().filter(|(_, fate)| test(fate)).count();
-    let (caught, survived) = (with(|fate| matches!(fate, Fate::Caught(_))), faults.survivors().count());
+fn counts(faults: &Faults) -> String {
+    let with = |test: fn(&FaultStatus) -> bool| faults.tried.iter().filter(|(_, status)| test(status)).count();
+    let (caught, survived) = (with(|status| matches!(status, FaultStatus::Caught(_))), faults.survivors().count());
     let share =
         (caught * 1000).checked_div(caught + survived).map(|share| format!(" ({}.{}%)", share / 10, share % 10));
     let resumed = if faults.resumed > 0 { format!(" ({} by an earlier audit)", faults.resumed) } else { String::new() };
@@ -75,9 +75,9 @@ fn tally(faults: &Faults) -> String {
         format!("{caught} caught{}, {survived} survived", share.unwrap_or_default()),
         format!(
             "set aside: {} marked as harmless, {} not building, {} building the same program",
-            with(Fate::survived) - survived,
-            with(|fate| *fate == Fate::Unbuilt),
-            with(|fate| *fate == Fate::Unchanged)
+            with(FaultStatus::survived) - survived,
+            with(|status| *status == FaultStatus::DoesNotBuild),
+            with(|status| *status == FaultStatus::SameProgram)
         ),
     ];
     if faults.tried.len() < faults.chosen {
@@ -89,7 +89,7 @@ fn tally(faults: &Faults) -> String {
     lines.join("\n           ")
 }
 
-fn survivor(fault: &Fault, fate: &Fate) -> String {
+fn survivor(fault: &Fault, status: &FaultStatus) -> String {
     let function = if fault.function.is_empty() { String::new() } else { format!(" in {}", fault.function) };
     let place = escape::line(&format!("{}:{}{function}", fault.change.file, fault.line));
     let mut text = format!("{BOLD}{place}{BOLD:#}: fault {} keeps full marks\n", fault.id);
@@ -99,8 +99,8 @@ fn survivor(fault: &Fault, fate: &Fate) -> String {
             text += &format!("{number:>5} {style}{sign} {}{style:#}\n", escape::terminal(&escape::shorten(line, 400)));
         }
     }
-    text + &match fate {
-        Fate::Survived(Some(case)) => {
+    text + &match status {
+        FaultStatus::Survived(Some(case)) => {
             format!("      It changes the output of the case `{}`, but that costs no points.\n", escape::line(case))
         }
         _ => "      It changes the output of no case.\n".into(),
@@ -123,7 +123,7 @@ fn how_to_mark(faults: &Faults, assignment: &Assignment) -> Option<String> {
 }
 
 fn known_holes(faults: &Faults) -> Vec<String> {
-    let line = |(fault, _): &(Fault, Fate)| {
+    let line = |(fault, _): &(Fault, FaultStatus)| {
         Some(format!(
             "{}:{}: {}. {}",
             fault.change.file,
@@ -136,10 +136,11 @@ fn known_holes(faults: &Faults) -> Vec<String> {
 }
 
 fn stale_marks(faults: &Faults) -> Vec<String> {
-    let needless = faults.tried.iter().filter(|(fault, fate)| !fate.survived() && faults.marks.contains_key(&fault.id));
-    let needless = needless.map(|(fault, fate)| match fate {
-        Fate::Caught(Some(case)) => format!("{}: the case `{case}` catches it", fault.id),
-        Fate::Caught(None) => format!("{}: it loses points", fault.id),
+    let needless =
+        faults.tried.iter().filter(|(fault, status)| !status.survived() && faults.marks.contains_key(&fault.id));
+    let needless = needless.map(|(fault, status)| match status {
+        FaultStatus::Caught(Some(case)) => format!("{}: the case `{case}` catches it", fault.id),
+        FaultStatus::Caught(None) => format!("{}: it loses points", fault.id),
         _ => format!("{}: it is set aside anyway", fault.id),
     });
     faults.unknown.iter().map(|id| format!("{id}: the model solution has no such fault")).chain(needless).collect()

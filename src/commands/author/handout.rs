@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 
-use super::infer::{self, Line, Pasted};
+use super::pasted_run::{self, PastedRun, SampleRunLine};
 use super::terminal::plain;
 use super::{case_named, new_case, save_case, write_script};
 use crate::commands::review::{Recorded, show, tidy};
@@ -19,8 +19,8 @@ use crate::support::error::{Error, Result};
 use crate::support::escape::{self, count};
 use crate::support::saved;
 
-const MOST_PLACES: usize = 20;
-const LINES_OF_PLACE: usize = 8;
+const MOST_DISAGREEMENTS: usize = 20;
+const MOST_QUOTED_LINES: usize = 8;
 
 /// What came of importing a sample run.
 pub struct Imported {
@@ -59,7 +59,7 @@ pub fn import(runner: &Runner, name: &str, file: &Path) -> Result<Imported> {
     let assignment = &runner.assignment;
     let (mut case, path) = new_case(assignment, name)?;
     let text = saved::read(file)?;
-    let mut pasted = Pasted::new(&plain(text.as_bytes()));
+    let mut pasted = PastedRun::new(&plain(text.as_bytes()));
     if pasted.lines.is_empty() || text.contains('\0') || text.starts_with("%PDF") || text.starts_with("{\\rtf") {
         return Err(Error::input(format!("{} holds no sample run as plain text", file.display()))
             .help("copy the sample run out of the handout, and paste it into a text file"));
@@ -68,8 +68,8 @@ pub fn import(runner: &Runner, name: &str, file: &Path) -> Result<Imported> {
     let typed: Vec<String> = case.script.iter().map(|line| format!(" `{line}`")).collect();
     let mut text =
         format!("{} typed{}{}\n", count(typed.len(), "line"), if typed.is_empty() { "" } else { ":" }, typed.concat());
-    pasted.lines.retain(|line| !line.ink.is_empty());
-    let (mut agrees, findings) = compare(file, &pasted.lines, &infer::lines(&on_screen(&run, false)));
+    pasted.lines.retain(|line| !line.normalized.is_empty());
+    let (mut agrees, findings) = compare(file, &pasted.lines, &pasted_run::lines(&on_screen(&run, false)));
     text += &findings;
     let (mut recorded, script) = (Recorded::default(), tidy(&path));
     if assignment.builtin || !assignment.is_scripted() {
@@ -85,15 +85,21 @@ pub fn import(runner: &Runner, name: &str, file: &Path) -> Result<Imported> {
     } else {
         recorded = save_case(runner, &case, path)?;
     }
-    Ok(Imported { agrees, text: show::defused(&escape::terminal(&text)), recorded })
+    Ok(Imported { agrees, text: show::escape_ci_commands(&escape::terminal(&text)), recorded })
 }
 
 /// Whether the lines agree, and what there is to say about them.
-fn compare(file: &Path, handout: &[Line], reference: &[Line]) -> (bool, String) {
-    let inks = |lines: &[Line]| lines.iter().map(|line| line.ink.clone()).collect::<Vec<_>>();
+fn compare(file: &Path, handout: &[SampleRunLine], reference: &[SampleRunLine]) -> (bool, String) {
+    let normalized_lines =
+        |lines: &[SampleRunLine]| lines.iter().map(|line| line.normalized.clone()).collect::<Vec<_>>();
     let deadline = Some(Instant::now() + Duration::from_secs(2));
     let (mut text, mut places, mut respaced) = (String::new(), 0, Vec::new());
-    for op in capture_diff_slices_deadline(Algorithm::Myers, &inks(handout), &inks(reference), deadline) {
+    for op in capture_diff_slices_deadline(
+        Algorithm::Myers,
+        &normalized_lines(handout),
+        &normalized_lines(reference),
+        deadline,
+    ) {
         let (tag, old, new) = op.as_tag_tuple();
         if tag == DiffTag::Equal {
             let pairs = handout[old].iter().zip(&reference[new]);
@@ -101,7 +107,7 @@ fn compare(file: &Path, handout: &[Line], reference: &[Line]) -> (bool, String) 
             continue;
         }
         places += 1;
-        if places <= MOST_PLACES {
+        if places <= MOST_DISAGREEMENTS {
             let number = handout.get(old.start).or(handout.last()).map_or(1, |line| line.number);
             let _ = writeln!(text, "{}:{number}: the handout and the reference disagree", file.display());
             text += &(quoted("handout", &handout[old]) + &quoted("reference", &reference[new]));
@@ -118,12 +124,12 @@ fn compare(file: &Path, handout: &[Line], reference: &[Line]) -> (bool, String) 
     (places == 0, text)
 }
 
-fn quoted(label: &str, lines: &[Line]) -> String {
+fn quoted(label: &str, lines: &[SampleRunLine]) -> String {
     let mut shown: Vec<String> =
-        lines.iter().take(LINES_OF_PLACE).map(|line| escape::shorten(line.text.trim_end(), 200).into()).collect();
+        lines.iter().take(MOST_QUOTED_LINES).map(|line| escape::shorten(line.text.trim_end(), 200).into()).collect();
     match lines.len() {
         0 => shown.push("(nothing)".into()),
-        all if all > LINES_OF_PLACE => shown.push(format!("… {}", count(all - LINES_OF_PLACE, "more line"))),
+        all if all > MOST_QUOTED_LINES => shown.push(format!("… {}", count(all - MOST_QUOTED_LINES, "more line"))),
         _ => {}
     }
     shown.iter().map(|line| format!("  {label:>9} | {line}\n")).collect()

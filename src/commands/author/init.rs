@@ -24,7 +24,7 @@ pub fn schema() -> String {
     format!("{:#}\n", schemars::schema_for!(AssignmentFile).as_value())
 }
 
-/// Writes an assignment in `dir`, but for its snapshots. Returns what it wrote.
+/// Writes an assignment in `dir`, without snapshots. Returns the paths that it wrote.
 pub fn start(dir: &Path, solution: Option<&Path>) -> Result<Vec<PathBuf>> {
     refuse_existing(dir, [FILE_NAME])?;
     let mut new = Files::new();
@@ -88,18 +88,18 @@ fn found_solution(dir: &Path, new: &mut Files) -> Result<Option<String>> {
         let mut below = WalkDir::new(dir.join(name)).max_depth(4).into_iter().flatten();
         below.any(|entry| Language::of(&entry.file_name().to_string_lossy()).is_some())
     };
-    let is_part =
+    let is_project_file =
         |name: &String| [".h", ".hpp", "makefile", "cargo.toml"].iter().any(|end| name.to_lowercase().ends_with(end));
     if names.iter().any(|name| name == SOLUTION) && !children(&dir.join(SOLUTION))?.is_empty() {
         return Ok(Some(SOLUTION.into()));
     }
-    let holders: Vec<&String> = names.iter().filter(has_source).collect();
-    match holders[..] {
+    let with_source: Vec<&String> = names.iter().filter(has_source).collect();
+    match with_source[..] {
         [] => Ok(None),
-        [only] if !names.iter().any(is_part) => Ok(Some(only.clone())),
-        [_, _, ..] if holders.iter().all(|name| dir.join(name).is_dir()) && !names.iter().any(is_part) => {
+        [only] if !names.iter().any(is_project_file) => Ok(Some(only.clone())),
+        [_, _, ..] if with_source.iter().all(|name| dir.join(name).is_dir()) && !names.iter().any(is_project_file) => {
             Err(Error::input(format!("{} holds several programs", dir.display()))
-                .help(format!("name yours, as in `--solution {}`", dir.join(holders[0]).display())))
+                .help(format!("name yours, as in `--solution {}`", dir.join(with_source[0]).display())))
         }
         _ => copy_solution(dir, dir, new).map(Some),
     }
@@ -133,13 +133,13 @@ fn children(folder: &Path) -> Result<Vec<String>> {
 /// Copies an assignment to `dir`, with its snapshots beside it. Returns the number of files.
 pub fn copy(assignment: &Assignment, dir: &Path) -> Result<usize> {
     #[derive(Deserialize)]
-    struct Placed {
+    struct SnapshotsKey {
         snapshots: Option<Spanned<String>>,
     }
     refuse_existing(dir, [FILE_NAME])?;
     let mut new = files::read(&assignment.root)?;
     let mut text = assignment.text.to_owned();
-    if let Ok(Placed { snapshots: Some(folder) }) = toml::from_str(&text) {
+    if let Ok(SnapshotsKey { snapshots: Some(folder) }) = toml::from_str(&text) {
         text.replace_range(folder.span(), "\"snapshots\"");
         let snapshots = files::read(&assignment.snapshots_folder())?;
         new.extend(snapshots.into_iter().map(|(name, file)| (format!("snapshots/{name}"), file)));

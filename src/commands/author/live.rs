@@ -12,13 +12,13 @@ use crate::play::{Choice, Player};
 use crate::support::error::{Error, Result};
 
 /// Types what was typed in an earlier run, and then what the person types.
-struct TakeOver<'a> {
+struct ReplayThenKeyboard<'a> {
     earlier: &'a [Turn],
     terminal: &'a mut Terminal,
     shown: usize,
 }
 
-impl Player for TakeOver<'_> {
+impl Player for ReplayThenKeyboard<'_> {
     fn choose(&mut self, turns: &[Turn]) -> Result<Option<Choice>> {
         let Some(last) = turns.last() else { return Ok(None) };
         self.terminal.output(last);
@@ -54,11 +54,12 @@ pub fn replay(runner: &Runner, submission: &Path, case: &str, terminal: &mut Ter
             return Ok(false);
         }
     };
-    // The case's own player goes first, unseen: with a dialogue or a referee, only it knows what to type.
+    // The case is first played without being shown, since with a dialogue or a referee only its own player knows what
+    // to type.
     let stage = runner.stage(&program, &[]);
     let run = runner.session(None)?.play(&stage, case)?;
-    if terminal.attended && run.ending == Ending::Waiting {
-        let live = stage.play(case, &mut TakeOver { earlier: &run.turns, terminal, shown: 0 })?;
+    if terminal.is_interactive && run.ending == Ending::Waiting {
+        let live = stage.play(case, &mut ReplayThenKeyboard { earlier: &run.turns, terminal, shown: 0 })?;
         terminal.say(&how_it_ended(&live));
     } else {
         for turn in &run.turns {

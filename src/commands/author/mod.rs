@@ -1,9 +1,9 @@
 //! Helps to write an assignment: starts one, records cases by playing, prints and imports sample runs, publishes it.
 
 mod handout;
-mod infer;
 pub(super) mod init;
 mod live;
+mod pasted_run;
 mod publish;
 mod terminal;
 
@@ -55,13 +55,14 @@ fn save_case(runner: &Runner, case: &Case, path: PathBuf) -> Result<Recorded> {
     Ok(recorded)
 }
 
-/// A player that makes a script: `next` gives each line. It is told the answer of a rule, if one applies.
-struct Scribe<'a, F> {
+/// A player that gets each line from `next`. If an `[[answer]]` rule applies at a prompt, it types that answer instead,
+/// and only shows it to `next`.
+struct ScriptRecorder<'a, F> {
     rules: ScriptPlayer<'a>,
     next: F,
 }
 
-impl<F: FnMut(&Turn, Option<&str>) -> Option<String>> Player for Scribe<'_, F> {
+impl<F: FnMut(&Turn, Option<&str>) -> Option<String>> Player for ScriptRecorder<'_, F> {
     fn choose(&mut self, turns: &[Turn]) -> Result<Option<Choice>> {
         let Some(last) = turns.last() else { return Ok(None) };
         let answer = self.rules.choose(turns)?.filter(|choice| choice.rule.is_some());
@@ -84,8 +85,8 @@ fn write_script(
     next: impl FnMut(&Turn, Option<&str>) -> Option<String>,
 ) -> Result<Transcript> {
     let program = runner.reference(None)?;
-    let mut scribe = Scribe { rules: ScriptPlayer::new(case, &runner.assignment.answers), next };
-    let played = runner.stage(&program, &[]).play(case, &mut scribe)?;
+    let mut recorder = ScriptRecorder { rules: ScriptPlayer::new(case, &runner.assignment.answers), next };
+    let played = runner.stage(&program, &[]).play(case, &mut recorder)?;
     let typed = |turn: &Turn| match &turn.input {
         Some(Input::Line(line)) if turn.rule.is_none() => Some(line.clone()),
         _ => None,

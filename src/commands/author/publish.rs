@@ -19,8 +19,8 @@ use crate::support::files::{self, File, Files};
 
 const HEADING: &str = "# The students' copy. Check your work with `framegrade check THIS_FOLDER YOUR_PROGRAM`.\n\
     # A hidden item stands here without its cases, and is left for the course to grade.\n\n";
-/// All that the copy tells of a hidden item.
-const OF_HIDDEN_ITEM: [&str; 4] = ["id", "title", "points", "hidden"];
+/// The only keys that the copy keeps of a hidden item.
+const PUBLIC_KEYS_OF_HIDDEN_ITEM: [&str; 4] = ["id", "title", "points", "hidden"];
 
 /// What the students' copy holds.
 pub struct Published {
@@ -39,18 +39,18 @@ pub fn publish(grader: &Grader, out: &Path) -> Result<Published> {
     let assignment = &grader.assignment;
     let mut visible = assignment.graded_cases();
     visible.retain(|case| !case.hidden);
-    let mut copy = Copy { assignment, solutions: solutions(assignment), files: Files::new(), notes: Vec::new() };
+    let mut copy = StudentCopy { assignment, solutions: solutions(assignment), files: Files::new(), notes: Vec::new() };
     let mut table: Table = assignment.text.parse().doing("read assignment.toml again")?;
-    withhold(grader, &visible, &mut table);
-    withhold_suites(assignment, &mut table)?;
+    remove_secrets(grader, &visible, &mut table);
+    remove_hidden_suites(assignment, &mut table)?;
     copy.add_cases(grader, &visible)?;
     let named = copy.add_named(&mut table)?;
     copy.remove_hidden(&named);
     copy.files.insert(FILE_NAME.into(), File::new(format!("{HEADING}{table}")));
-    try_out(grader, &copy.files)?;
+    check_copy(grader, &copy.files)?;
     if assignment.reference.is_some() {
         let untested = |error| vec![format!("the snapshots were not tested: {error}")];
-        copy.notes.extend(stale(grader).unwrap_or_else(untested));
+        copy.notes.extend(stale_snapshots(grader).unwrap_or_else(untested));
     }
     std::fs::create_dir_all(out).writing(out)?;
     files::write(&copy.files, out)?;
@@ -59,15 +59,15 @@ pub fn publish(grader: &Grader, out: &Path) -> Result<Published> {
 }
 
 /// A note on each snapshot that the reference no longer matches.
-fn stale(grader: &Grader) -> Result<Vec<String>> {
+fn stale_snapshots(grader: &Grader) -> Result<Vec<String>> {
     let mut runs = review::play_references(grader)?;
     runs.retain(|run| load::snapshots::read(&run.path).is_ok_and(|stored| !review::same(&stored, &run.transcript)));
     let advice = "is out of date: the reference now differs. Record and review it, then publish again";
     Ok(runs.iter().map(|run| format!("{} {advice}", review::tidy(&run.path).display())).collect())
 }
 
-/// Takes all that is secret out of the settings.
-fn withhold(grader: &Grader, visible: &[&Case], table: &mut Table) {
+/// Removes the reference, the hidden cases and all other secrets from the settings.
+fn remove_secrets(grader: &Grader, visible: &[&Case], table: &mut Table) {
     let is_visible = |name: &str| visible.iter().any(|case| case.name == name);
     let keep_visible = |of: &mut Table| {
         if let Some(Value::Array(cases)) = of.get_mut("cases") {
@@ -86,7 +86,7 @@ fn withhold(grader: &Grader, visible: &[&Case], table: &mut Table) {
             true
         });
         if item.get("hidden") == Some(&Value::Boolean(true)) {
-            item.retain(|key, _| OF_HIDDEN_ITEM.contains(&key));
+            item.retain(|key, _| PUBLIC_KEYS_OF_HIDDEN_ITEM.contains(&key));
             item.insert("by_hand".into(), true.into());
         }
         true
@@ -101,7 +101,7 @@ fn withhold(grader: &Grader, visible: &[&Case], table: &mut Table) {
 }
 
 /// Takes out the suites that no visible item uses. One that hidden items use too cannot be given to students.
-fn withhold_suites(assignment: &Assignment, table: &mut Table) -> Result<()> {
+fn remove_hidden_suites(assignment: &Assignment, table: &mut Table) -> Result<()> {
     let Some(Value::Table(suites)) = table.get_mut("suite") else { return Ok(()) };
     let visible = assignment.criteria().filter(|(id, _)| !assignment.items[id.item].hidden);
     let used: Vec<&Name> = visible
@@ -152,14 +152,14 @@ fn solutions(assignment: &Assignment) -> BTreeSet<PathBuf> {
     paths.chain(words.filter(|path| path.is_file() && !is_data(path))).collect()
 }
 
-struct Copy<'a> {
+struct StudentCopy<'a> {
     assignment: &'a Assignment,
     solutions: BTreeSet<PathBuf>,
     files: Files,
     notes: Vec<String>,
 }
 
-impl Copy<'_> {
+impl StudentCopy<'_> {
     fn add_cases(&mut self, grader: &Grader, visible: &[&Case]) -> Result<()> {
         let assignment = self.assignment;
         for case @ Case { name, .. } in visible {
@@ -203,10 +203,11 @@ impl Copy<'_> {
         Ok(added)
     }
 
-    /// Removes what a hidden case names, if it came along with a folder and is not `named` for its own sake.
+    /// Removes the files of hidden cases that were copied as part of a folder. One that the visible settings name too,
+    /// in `named`, stays.
     fn remove_hidden(&mut self, named: &[String]) {
         let hidden = self.assignment.case_settings.iter().filter(|(case, _)| self.assignment.is_hidden(case));
-        for secret in hidden.flat_map(|(_, settings)| settings.files.iter().flatten()).map(|path| place(path)) {
+        for secret in hidden.flat_map(|(_, settings)| settings.files.iter().flatten()).map(|path| path_in_copy(path)) {
             let within = |inner: &str, outer: &str| Path::new(inner).starts_with(outer);
             let wanted = |name: &str| named.iter().any(|path| within(name, path) && within(path, &secret));
             self.files.retain(|name, _| !within(name, &secret) || wanted(name));
@@ -226,7 +227,7 @@ impl Copy<'_> {
         if self.solutions.iter().any(|solution| whole.starts_with(solution)) {
             self.notes.push(format!("`{path}` is part of a solution, and is in the copy since the settings name it"));
         }
-        let to = place(path);
+        let to = path_in_copy(path);
         for (name, file) in files::read(&from)? {
             self.files.insert(if from.is_dir() { format!("{to}/{name}") } else { to.clone() }, file);
         }
@@ -249,7 +250,7 @@ fn texts_under<'a>(keys: &[&str], value: &'a mut Value, under: bool, found: &mut
 }
 
 /// Where a path stands in the copy. One that leaves the assignment's folder goes under `outside`.
-fn place(path: &str) -> String {
+fn path_in_copy(path: &str) -> String {
     let parts = Path::new(path).components().filter(|part| *part != Component::CurDir);
     let part = |part: Component| match part {
         Component::Normal(name) => name.to_string_lossy().into_owned(),
@@ -259,7 +260,7 @@ fn place(path: &str) -> String {
 }
 
 /// Fails unless the copy loads, and gives the model solution all the visible points.
-fn try_out(grader: &Grader, copy: &Files) -> Result<()> {
+fn check_copy(grader: &Grader, copy: &Files) -> Result<()> {
     let folder = tempfile::tempdir().doing("make a temporary folder")?;
     files::write(copy, folder.path())?;
     let theirs = Grader::new(load::assignment(folder.path()).doing("make a students' copy that loads")?)?;

@@ -11,9 +11,9 @@ use crate::support::escape;
 use crate::support::saved;
 
 const TYPED: Style = Style::new().bold();
-const ASIDE: Style = Style::new().dimmed();
+const REMARK: Style = Style::new().dimmed();
 /// In one turn, the first so many blank lines get a short pause, so that boards can be seen one after the other.
-const PAUSES_OF_TURN: usize = 20;
+const MOST_PAUSES: usize = 20;
 const LONGEST_LINE: u64 = 1 << 20;
 
 /// What `output` puts on a screen, as plain text.
@@ -33,8 +33,8 @@ pub fn plain(output: &[u8]) -> String {
 
 /// The user's screen and keyboard.
 pub struct Terminal {
-    /// A person is at both.
-    pub(super) attended: bool,
+    /// Both standard input and standard output are terminals.
+    pub(super) is_interactive: bool,
     pace: Duration,
     mid_line: bool,
 }
@@ -44,7 +44,7 @@ impl Terminal {
     pub fn open(pace: f64) -> Self {
         let watched = stdout().is_terminal();
         let pace = Duration::try_from_secs_f64(pace).ok().filter(|_| watched).unwrap_or_default();
-        Self { attended: watched && stdin().is_terminal(), pace, mid_line: false }
+        Self { is_interactive: watched && stdin().is_terminal(), pace, mid_line: false }
     }
 
     fn write(&mut self, text: &str) {
@@ -59,7 +59,7 @@ impl Terminal {
         let result = turn.result.iter().map(|result| format!("  {}\n", escape::line(&result.to_string())));
         let text = plain(&turn.errors) + &plain(&turn.output) + &result.collect::<String>();
         for (at, part) in text.split_inclusive("\n\n").enumerate() {
-            if (1..=PAUSES_OF_TURN).contains(&at) {
+            if (1..=MOST_PAUSES).contains(&at) {
                 std::thread::sleep(self.pace / 3);
             }
             self.write(part);
@@ -76,13 +76,13 @@ impl Terminal {
         std::thread::sleep(self.pace / 3);
     }
 
-    /// Says something of our own, on a line of its own.
+    /// Prints a remark of ours in brackets, on a line of its own.
     pub(super) fn say(&mut self, text: &str) {
         let lead = if self.mid_line { "\n" } else { "" };
-        self.write(&format!("{lead}{ASIDE}[{}]{ASIDE:#}\n", escape::terminal(text)));
+        self.write(&format!("{lead}{REMARK}[{}]{REMARK:#}\n", escape::terminal(text)));
     }
 
-    /// Says something while the program waits, and shows its prompt again.
+    /// Prints a remark while the program waits, and then shows its prompt again.
     pub(super) fn interrupt(&mut self, text: &str, turn: &Turn) {
         self.say(text);
         self.write(plain(&turn.output).rsplit('\n').next().unwrap_or(""));
@@ -93,7 +93,7 @@ impl Terminal {
         let mut bytes = Vec::new();
         stdin().lock().take(LONGEST_LINE).read_until(b'\n', &mut bytes).ok().filter(|&read| read > 0)?;
         let line = saved::decode(&bytes).lines().next().unwrap_or("").to_owned();
-        match self.attended {
+        match self.is_interactive {
             true => self.mid_line = !bytes.ends_with(b"\n"),
             false => self.input(&Input::Line(line.clone())),
         }

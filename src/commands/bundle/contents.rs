@@ -69,7 +69,8 @@ fn resolved(base: &Path, path: &Path) -> Option<PathBuf> {
     })
 }
 
-/// The assignment's folder in the zip, and its files there. Paths such as `../../snapshots` lead where they did.
+/// The path of the assignment's folder in the zip, and all its files there. Enough parent folders are kept for a path
+/// such as `../../snapshots` to work as before.
 pub(super) fn assignment(assignment: &Assignment, out: &Path) -> Result<(String, Files)> {
     let named = named_paths(assignment)?;
     let real = assignment.root.canonicalize().reading(&assignment.root)?;
@@ -103,7 +104,8 @@ pub(super) fn assignment(assignment: &Assignment, out: &Path) -> Result<(String,
     Ok((format!("assignment/{}", base.display()), all))
 }
 
-/// The top of the assignment's own folder may also hold samples, downloads, earlier bundles and results.
+/// Whether grading needs this file or folder. Samples, downloads, earlier bundles and results at the top of the
+/// assignment's folder are left out.
 fn is_needed(entry: &DirEntry, in_root: bool) -> bool {
     let name = entry.file_name().to_string_lossy();
     let clutter = || {

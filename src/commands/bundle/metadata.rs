@@ -11,7 +11,7 @@ use crate::support::saved;
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Metadata {
-    /// A regrade runs later, so the clock says nothing about lateness.
+    /// Lateness is measured by this, and not by the clock, since a regrade runs later.
     pub created_at: Option<Timestamp>,
     assignment: Option<Dates>,
     users: Vec<User>,
@@ -29,7 +29,7 @@ struct User {
 }
 
 impl Metadata {
-    /// A file that is not there says nothing.
+    /// A missing file gives empty metadata.
     pub fn read(path: &Path) -> Result<Self> {
         if !path.exists() {
             return Ok(Self::default());

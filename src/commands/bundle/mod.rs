@@ -1,7 +1,7 @@
 //! A Gradescope autograder: the zip, and what it does there.
 
+mod container;
 mod contents;
-mod fit;
 mod metadata;
 mod platform;
 mod portable;
@@ -9,7 +9,7 @@ mod portable;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-pub use fit::{MEMORY_MB, within_memory};
+pub use container::{MEMORY_MB, within_memory};
 pub use platform::grade_in;
 
 use crate::course::export::packing;
@@ -21,8 +21,9 @@ use crate::support::files::{self, File, Files};
 
 const SETUP: &str = include_str!("../../../platforms/gradescope/setup.sh");
 const RUN: &str = include_str!("../../../platforms/gradescope/run_autograder");
-/// framegrade's name in the zip's `bin/`. A folder that holds a `framegrade` is closed even to a reference or referee,
-/// and these need the loader that lies beside them.
+/// framegrade's name in the zip's `bin/`. The sandbox hides any folder that holds a file named `framegrade`, even from
+/// a
+/// reference or a referee, and those need the loader that lies in `bin/`.
 const GRADER: &str = "grader";
 
 /// How the autograder grades.
@@ -36,7 +37,7 @@ pub struct Options {
     pub memory_mb: u64,
     /// Report a `needs-review` score, marked as provisional.
     pub include_provisional: bool,
-    /// Where only the portable back end works, the container is confinement enough.
+    /// If only the portable back end works there, grade anyway and rely on the container for confinement.
     pub container_confines: bool,
 }
 
@@ -59,7 +60,7 @@ pub fn write(assignment: &Assignment, framegrade: &Path, out: &Path, options: &O
     })?;
 
     let commands = contents::commands(assignment);
-    let ours = commands.iter().filter_map(|name| Some((name.as_str(), own_program(name, framegrade)?)));
+    let ours = commands.iter().filter_map(|name| Some((name.as_str(), installed_with_framegrade(name, framegrade)?)));
     portable::add(GRADER, framegrade, &mut all)?;
     for (name, path) in ours.filter(|(name, _)| *name != GRADER) {
         portable::add(name, &path, &mut all)?;
@@ -73,7 +74,7 @@ pub fn write(assignment: &Assignment, framegrade: &Path, out: &Path, options: &O
 
     let needed: Vec<&str> = tools.iter().map(|(command, _)| *command).collect();
     remarks.push(format!("Wrote {}. It holds the answers: upload it under Configure Autograder only.", out.display()));
-    remarks.extend(fit::remarks(assignment, options));
+    remarks.extend(container::remarks(assignment, options));
     if !needed.is_empty() {
         remarks.push(format!("It needs {}; setup.sh installs what the base image lacks.", needed.join(" and ")));
     }
@@ -81,7 +82,7 @@ pub fn write(assignment: &Assignment, framegrade: &Path, out: &Path, options: &O
 }
 
 /// A program that was installed with framegrade, and that the platform therefore lacks.
-fn own_program(name: &str, framegrade: &Path) -> Option<PathBuf> {
+fn installed_with_framegrade(name: &str, framegrade: &Path) -> Option<PathBuf> {
     let beside = framegrade.with_file_name(name);
     match name {
         "refgame" if !beside.is_file() => crate::build::on_path(name),
@@ -109,10 +110,10 @@ fn tools(assignment: &Assignment, commands: &BTreeSet<String>) -> BTreeSet<(&'st
 /// The variables that the two scripts read.
 fn settings(folder: &str, tools: &BTreeSet<(&str, &str)>, options: &Options) -> String {
     let tools: Vec<String> = tools.iter().map(|(command, package)| format!("{command}={package}")).collect();
-    let seconds = fit::seconds(options.minutes);
+    let seconds = container::seconds(options.minutes);
     let provisional = if options.include_provisional { " --include-provisional" } else { "" };
-    let container = if options.container_confines { " --container-confines" } else { "" };
-    let flags = format!("--memory {}{provisional}{container}", options.memory_mb);
+    let confines = if options.container_confines { " --container-confines" } else { "" };
+    let flags = format!("--memory {}{provisional}{confines}", options.memory_mb);
     format!("assignment={}\ntools=({})\nseconds={seconds}\noptions=({flags})\n", shell(folder), tools.join(" "))
 }
 

@@ -57,7 +57,7 @@ fn load_policy(text: &str, rubric: &[RubricItem]) -> Result<Policy> {
 }
 
 /// The bundled policy with the platform's due date as its deadline. Without a penalty, lateness is only mentioned.
-fn policy_here(path: &Path, due: Option<Timestamp>, rubric: &[RubricItem]) -> Result<Policy> {
+fn policy_with_due_date(path: &Path, due: Option<Timestamp>, rubric: &[RubricItem]) -> Result<Policy> {
     let text = if path.exists() { saved::read(path)? } else { "format = 1".into() };
     let mut policy: Table = saved::parse_toml(path, &text, 1)?;
     if let Some(due) = due
@@ -78,11 +78,11 @@ pub fn grade_in(
     let out = root.join("results/results.json");
     let grader = Grader::new(assignment.clone())?;
     if !(container_confines && grader.sandbox.why_portable().is_some()) {
-        prove_out_of_reach(&grader.sandbox, &assignment.root.join(FILE_NAME), &out)?;
+        check_confinement(&grader.sandbox, &assignment.root.join(FILE_NAME), &out)?;
     }
     let metadata = Metadata::read(&root.join("submission_metadata.json"))?;
     let mut rubric = assignment.rubric();
-    let mut policy = policy_here(&root.join("source").join(policy::FILE_NAME), metadata.due(), &rubric)?;
+    let mut policy = policy_with_due_date(&root.join("source").join(policy::FILE_NAME), metadata.due(), &rubric)?;
     policy.release(&mut rubric, Timestamp::now());
 
     let opened = intake::submission(&root.join("submission"), &assignment.build.expected_names())?;
@@ -100,11 +100,11 @@ pub fn grade_in(
 }
 
 /// Tries, as a student's program would, to read the answers and to write the results.
-fn prove_out_of_reach(sandbox: &Sandbox, answers: &Path, results: &Path) -> Result<()> {
-    const TRY: &str = r#"if (: <"$1") || (: >>"$2"); then exit 1; fi; exit 42"#;
+fn check_confinement(sandbox: &Sandbox, answers: &Path, results: &Path) -> Result<()> {
+    const SCRIPT: &str = r#"if (: <"$1") || (: >>"$2"); then exit 1; fi; exit 42"#;
     let scratch = sandbox.scratch()?;
     let whole = |path: &Path| std::path::absolute(path).reading(path).map(Into::into);
-    let argv = vec!["/bin/sh".into(), "-c".into(), TRY.into(), "sh".into(), whole(answers)?, whole(results)?];
+    let argv = vec!["/bin/sh".into(), "-c".into(), SCRIPT.into(), "sh".into(), whole(answers)?, whole(results)?];
     let heard =
         sandbox.run(&Launch { argv, folder: scratch.path().into(), console: Console::Pipes, ..Launch::default() })?;
     if heard.ended == Some(Ending::Exited(42)) {

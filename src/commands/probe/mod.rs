@@ -1,25 +1,25 @@
 //! Searches for input on which a program differs from the reference in something that the rubric grades.
 //!
-//! [`explore`] makes up input by playing the reference, [`trial`] tries it on the program, and a find is shrunk.
-//! Nothing here changes a grade.
+//! [`explore`] makes up input by playing the reference, and [`tester`] tries it on the program. An input on which they
+//! differ is then shrunk. Nothing here changes a grade.
 
-mod cover;
-mod drill;
 mod explore;
+mod lines;
 mod novelty;
+mod proposals;
+mod repetition;
 mod report;
 mod save;
-mod trial;
-mod vocabulary;
+mod tester;
 
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-pub use cover::{Cover, for_class, for_survivors};
 use explore::Explorer;
-pub use report::afterword;
+pub use proposals::{Proposals, for_class, for_survivors};
+pub use report::closing_note;
 pub use save::{new_script, save};
-use trial::{Subject, Trials};
+use tester::{ProgramUnderTest, Tester};
 
 use crate::build::Program;
 use crate::course::intake;
@@ -30,7 +30,7 @@ use crate::model::transcript::{Ending, Limit};
 use crate::support::error::{Error, Result};
 use crate::support::files::{File, Files};
 
-/// The most shorter scripts that are tried for one find.
+/// The most shorter scripts that are tried for one counterexample.
 const MOST_SHRINKS: usize = 400;
 
 /// How long a search goes on.
@@ -42,34 +42,34 @@ pub struct Budget {
     pub games: Option<usize>,
 }
 
-/// An input: a case, and those of its files that were generated, by the names under which they are stored.
+/// One input to try: a case, and the files that were generated for it, by the names under which they would be saved.
 #[derive(Debug, Clone)]
-pub struct Attempt {
+pub struct ProbeInput {
     pub case: Case,
     generated: Files,
 }
 
 /// An input on which a program differs, and how.
 #[derive(Debug, Clone)]
-pub struct Find {
-    pub attempt: Attempt,
+pub struct Counterexample {
+    pub input: ProbeInput,
     pub compared: Compared,
 }
 
 /// What came of a search.
 #[derive(Debug, Clone)]
 pub struct Search {
-    pub find: Option<Find>,
+    pub counterexample: Option<Counterexample>,
     /// How many inputs were played on the program, not counting those of shrinking.
     pub games: usize,
     pub time: Duration,
 }
 
-impl Attempt {
+impl ProbeInput {
     fn with_script(&self, script: &[String]) -> Self {
-        let mut attempt = self.clone();
-        attempt.case.script = script.to_vec();
-        attempt
+        let mut input = self.clone();
+        input.case.script = script.to_vec();
+        input
     }
 
     fn add_file(&mut self, name: &str, file: File) -> Result<()> {
@@ -85,25 +85,25 @@ pub fn submission(grader: &Grader, path: &Path, budget: Budget) -> Result<Search
     let program = program.map_err(|why| {
         Error::input(format!("{} does not build:\n{why}", path.display())).help("mend it, then probe it again")
     })?;
-    search(&Trials::new(grader)?, &program, budget)
+    search(&Tester::new(grader)?, &program, budget)
 }
 
-fn search<'a>(trials: &'a Trials<'a>, program: &'a Program, budget: Budget) -> Result<Search> {
-    let (mut explorer, mut subject) = (Explorer::new(trials, budget.seed)?, trials.subject(program)?);
+fn search<'a>(tester: &'a Tester<'a>, program: &'a Program, budget: Budget) -> Result<Search> {
+    let (mut explorer, mut under_test) = (Explorer::new(tester, budget.seed)?, tester.prepare(program)?);
     let (start, mut games, mut tries) = (Instant::now(), 0, 0);
     while budget
         .games
         .map_or_else(|| start.elapsed() < budget.time, |most| games < most && tries < most.saturating_mul(20))
     {
         tries += 1;
-        let Some((attempt, expected)) = explorer.next()? else { continue };
+        let Some((input, expected)) = explorer.next()? else { continue };
         games += 1;
-        if trials.suspects(&mut subject, &attempt, expected)?
-            && let Some(compared) = trials.differs(&mut subject, &attempt)?
+        if tester.may_differ(&mut under_test, &input, expected)?
+            && let Some(compared) = tester.differs(&mut under_test, &input)?
         {
             let time = start.elapsed();
-            if let Some(find) = shrink(trials, &mut subject, Find { attempt, compared })? {
-                return Ok(Search { find: Some(find), games, time });
+            if let Some(counterexample) = shrink(tester, &mut under_test, Counterexample { input, compared })? {
+                return Ok(Search { counterexample: Some(counterexample), games, time });
             }
         }
     }
@@ -111,53 +111,62 @@ fn search<'a>(trials: &'a Trials<'a>, program: &'a Program, budget: Budget) -> R
         return Err(Error::input("the reference accepted no input that was tried, so nothing was compared")
             .help("allow more time, or check [probe] in assignment.toml"));
     }
-    Ok(Search { find: None, games, time: start.elapsed() })
+    Ok(Search { counterexample: None, games, time: start.elapsed() })
 }
 
-/// The find with no line or generated file left that it can do without; `None` if the program only needed its whole CPU time.
-fn shrink(trials: &Trials<'_>, subject: &mut Subject<'_>, mut find: Find) -> Result<Option<Find>> {
-    let first_step = find.compared.differences.values().map(|(difference, _)| difference.step).min().unwrap_or(0);
+/// Removes every line and generated file that the counterexample does not need. Returns `None` if the program differed
+/// only because the search cut its CPU time.
+fn shrink(
+    tester: &Tester<'_>,
+    under_test: &mut ProgramUnderTest<'_>,
+    mut smallest: Counterexample,
+) -> Result<Option<Counterexample>> {
+    let first_step = smallest.compared.differences.values().map(|(difference, _)| difference.step).min().unwrap_or(0);
     let mut tries = 0;
-    let mut try_without = |find: &mut Find, lines: std::ops::Range<usize>| -> Result<bool> {
-        let mut script = find.attempt.case.script.clone();
+    let mut try_without = |smallest: &mut Counterexample, lines: std::ops::Range<usize>| -> Result<bool> {
+        let mut script = smallest.input.case.script.clone();
         script.drain(lines);
-        let attempt = find.attempt.with_script(&script);
+        let input = smallest.input.with_script(&script);
         tries += 1;
-        let differs = if tries <= MOST_SHRINKS { trials.differs(subject, &attempt)? } else { None };
-        Ok(differs.map(|compared| *find = Find { attempt, compared }).is_some())
+        let differs = if tries <= MOST_SHRINKS { tester.differs(under_test, &input)? } else { None };
+        Ok(differs.map(|compared| *smallest = Counterexample { input, compared }).is_some())
     };
-    let length = |find: &Find| find.attempt.case.script.len();
-    let whole = length(&find);
+    let length = |smallest: &Counterexample| smallest.input.case.script.len();
+    let whole = length(&smallest);
     if first_step < whole {
-        try_without(&mut find, first_step..whole)?;
+        try_without(&mut smallest, first_step..whole)?;
     }
     loop {
-        let before = length(&find);
+        let before = length(&smallest);
         for size in [before / 2, before / 4, 3, 2, 1].into_iter().filter(|size| *size > 0) {
             let mut start = 0;
-            while start + size <= length(&find) {
-                start += if try_without(&mut find, start..start + size)? { 0 } else { size.div_ceil(3) };
+            while start + size <= length(&smallest) {
+                start += if try_without(&mut smallest, start..start + size)? { 0 } else { size.div_ceil(3) };
             }
         }
-        if length(&find) == before {
+        if length(&smallest) == before {
             break;
         }
     }
-    if !find.attempt.generated.is_empty() {
-        let plain =
-            Attempt { case: trials.grader.assignment.cases[&find.attempt.case.name].clone(), generated: Files::new() };
-        let attempt = plain.with_script(&find.attempt.case.script);
-        if let Some(compared) = trials.differs(subject, &attempt)? {
-            find = Find { attempt, compared };
+    if !smallest.input.generated.is_empty() {
+        let plain = ProbeInput {
+            case: tester.grader.assignment.cases[&smallest.input.case.name].clone(),
+            generated: Files::new(),
+        };
+        let input = plain.with_script(&smallest.input.case.script);
+        if let Some(compared) = tester.differs(under_test, &input)? {
+            smallest = Counterexample { input, compared };
         }
     }
-    let out_of_time = find
+    let out_of_time = smallest
         .compared
         .view
         .as_ref()
         .is_some_and(|view| view.actual_ending.starts_with(&Ending::Stopped(Limit::Cpu).to_string()));
-    if out_of_time && trials.stop_hurrying(subject) {
-        return Ok(trials.differs(subject, &find.attempt)?.map(|compared| Find { compared, ..find }));
+    if out_of_time && tester.restore_cpu_limit(under_test) {
+        return Ok(tester
+            .differs(under_test, &smallest.input)?
+            .map(|compared| Counterexample { compared, ..smallest }));
     }
-    Ok(Some(find))
+    Ok(Some(smallest))
 }

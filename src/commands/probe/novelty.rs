@@ -1,11 +1,12 @@
-//! What is new in a run of the reference. The search goes on from runs that showed something rare.
+//! Tracks which features the runs of the reference have shown, as a fuzzer tracks coverage. The search continues from
+//! runs that showed a rare one.
 
 use std::collections::{BTreeSet, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use fastrand::Rng;
 
-use super::Attempt;
+use super::ProbeInput;
 use crate::frames::tokens::gist;
 use crate::frames::{Grid, PROMPT, Step};
 
@@ -14,14 +15,14 @@ const MOST_KEPT: usize = 5000;
 
 /// The inputs that first showed each feature, and how often each feature has been seen.
 #[derive(Default)]
-pub struct Corpus {
+pub struct StartingPoints {
     seen: HashMap<u64, u32>,
-    kept: Vec<(u64, Attempt)>,
+    kept: Vec<(u64, ProbeInput)>,
 }
 
-impl Corpus {
+impl StartingPoints {
     /// Counts a run's features, and keeps its script up to each step that shows a new one.
-    pub fn add(&mut self, attempt: &Attempt, steps: &[Step]) {
+    pub fn add(&mut self, input: &ProbeInput, steps: &[Step]) {
         let mut before = None;
         for (number, step) in steps.iter().enumerate() {
             let mut new = None;
@@ -31,18 +32,15 @@ impl Corpus {
                 new = new.or((*count == 1).then_some(feature));
             }
             if let Some(feature) = new.filter(|_| self.kept.len() < MOST_KEPT) {
-                self.kept.push((
-                    feature,
-                    attempt.with_script(&attempt.case.script[..number.min(attempt.case.script.len())]),
-                ));
+                self.kept.push((feature, input.with_script(&input.case.script[..number.min(input.case.script.len())])));
             }
         }
     }
 
     /// An input to go on from: of a few chosen at random, the one whose feature is rarest.
-    pub fn pick(&self, rng: &mut Rng) -> Option<&Attempt> {
+    pub fn pick(&self, rng: &mut Rng) -> Option<&ProbeInput> {
         let some: Vec<_> = (0..3).filter_map(|_| rng.choice(&self.kept)).collect();
-        some.into_iter().min_by_key(|(feature, _)| self.seen.get(feature)).map(|(_, attempt)| attempt)
+        some.into_iter().min_by_key(|(feature, _)| self.seen.get(feature)).map(|(_, input)| input)
     }
 }
 
@@ -52,7 +50,8 @@ fn hash(value: impl Hash) -> u64 {
     hasher.finish()
 }
 
-/// What a step says, alone and after the step before it, and the shape of each change to its grid.
+/// The features of a step, as hashes: its messages, those together with the previous step's, and the shape of each
+/// change to its grid.
 fn features<'a>(last: Option<&Step>, step: &'a Step, before: &mut Option<&'a Grid>) -> Vec<u64> {
     let said = |step: &Step| {
         let mut said: Vec<String> =
@@ -80,7 +79,8 @@ fn features<'a>(last: Option<&Step>, step: &'a Step, before: &mut Option<&'a Gri
     features
 }
 
-/// A small change between two grids, by its shape and by what it held.
+/// The features of a change of up to eight cells: the positions of the cells relative to the first, and what that one
+/// held before and after.
 fn change(before: &Grid, after: &Grid) -> Vec<u64> {
     let changed: Vec<usize> =
         (0..before.cells.len().min(after.cells.len())).filter(|&at| before.cells[at] != after.cells[at]).collect();

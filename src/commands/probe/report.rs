@@ -2,13 +2,13 @@
 
 use std::fmt::Write;
 
-use super::{Cover, Find, Search};
+use super::{Counterexample, Proposals, Search};
 use crate::model::assignment::Assignment;
 use crate::report::text;
 use crate::support::escape::{self, count};
 
-/// What follows the finds, when they are not saved.
-pub fn afterword(assignment: &Assignment) -> String {
+/// What is printed after the counterexamples, if they are not saved.
+pub fn closing_note(assignment: &Assignment) -> String {
     let guessed = if assignment.probe.lines.is_empty() && assignment.is_scripted() {
         "No [probe] in assignment.toml describes valid input, so check that the spec allows this input.\n"
     } else {
@@ -18,7 +18,7 @@ pub fn afterword(assignment: &Assignment) -> String {
     format!("{guessed}No grade has changed.{keep}\n")
 }
 
-impl Find {
+impl Counterexample {
     /// The first difference, as ordinary feedback shows it.
     pub fn text(&self) -> String {
         let first = self
@@ -28,12 +28,12 @@ impl Find {
             .min_by_key(|(difference, _)| (difference.step, std::cmp::Reverse(difference.degree)));
         let Some(((difference, at), view)) = first.zip(self.compared.view.as_ref()) else { return String::new() };
         let mut shown = format!("   {}\n", escape::terminal(&difference.words));
-        let case = &self.attempt.case;
+        let case = &self.input.case;
         let script: Vec<String> = case.script.iter().map(|line| format!("`{}`", escape::line(line))).collect();
         let _ =
             writeln!(shown, "   The script: {}", if script.is_empty() { "(empty)".into() } else { script.join(" ") });
         if !case.files.is_empty() {
-            let generated: Vec<&str> = self.attempt.generated.keys().map(String::as_str).collect();
+            let generated: Vec<&str> = self.input.generated.keys().map(String::as_str).collect();
             let own = if generated.is_empty() {
                 String::new()
             } else {
@@ -55,14 +55,16 @@ impl Find {
 impl Search {
     pub fn text(&self) -> String {
         let effort = format!("{} ({:.1} s)", count(self.games, "game"), self.time.as_secs_f64());
-        match &self.find {
-            Some(find) => format!("Found a difference from the reference after {effort}:\n{}", find.text()),
+        match &self.counterexample {
+            Some(counterexample) => {
+                format!("Found a difference from the reference after {effort}:\n{}", counterexample.text())
+            }
             None => format!("No difference from the reference in {effort}.\n"),
         }
     }
 }
 
-impl Cover {
+impl Proposals {
     /// `what` names one of the programs that were searched.
     pub fn text(&self, what: &str) -> String {
         let mut shown = String::new();
@@ -73,7 +75,7 @@ impl Cover {
                 "Case {} exposes {}: {names}\n{}",
                 number + 1,
                 count(proposal.exposes.len(), what),
-                proposal.find.text()
+                proposal.counterexample.text()
             );
         }
         let exposed: usize = self.proposals.iter().map(|proposal| proposal.exposes.len()).sum();
@@ -81,13 +83,13 @@ impl Cover {
             0 => writeln!(
                 shown,
                 "No difference from the reference in {} with full marks.",
-                count(self.sound.len(), what)
+                count(self.without_difference.len(), what)
             ),
             cases => writeln!(
                 shown,
                 "{} would expose {exposed} of the {} with full marks.",
                 count(cases, "new case"),
-                count(exposed + self.sound.len(), what)
+                count(exposed + self.without_difference.len(), what)
             ),
         };
         shown

@@ -1,8 +1,8 @@
-//! Saves a find as a new case, with its files and snapshots.
+//! Saves a counterexample as a new case, with its files and snapshots.
 
 use std::path::PathBuf;
 
-use super::Find;
+use super::Counterexample;
 use crate::commands::review;
 use crate::grade::Grader;
 use crate::model::assignment::{Assignment, Case, RunSettings};
@@ -11,7 +11,8 @@ use crate::support::error::{Context, Error, Result};
 use crate::support::files::{self, Files};
 use crate::support::saved;
 
-/// The script of a new case `name`, if there can be one. It is asked before a search, so that no find is lost.
+/// The path for the script of a new case `name`, or an error if that name cannot be used. Call this before searching,
+/// so that a bad name does not waste the search.
 pub fn new_script(assignment: &Assignment, name: &str) -> Result<PathBuf> {
     review::writable(assignment)?;
     let script = assignment.root.join("cases").join(format!("{name}.in"));
@@ -24,10 +25,10 @@ pub fn new_script(assignment: &Assignment, name: &str) -> Result<PathBuf> {
 }
 
 /// Writes the case `name`. Returns what is left for the instructor to do, since the rubric is never changed here.
-pub fn save(grader: &Grader, find: &Find, name: &str) -> Result<String> {
+pub fn save(grader: &Grader, counterexample: &Counterexample, name: &str) -> Result<String> {
     let assignment = &grader.assignment;
     let script = new_script(assignment, name)?;
-    let case = Case { name: name.to_owned(), ..find.attempt.case.clone() };
+    let case = Case { name: name.to_owned(), ..counterexample.input.case.clone() };
     let mut recorded = Vec::new();
     for alternative in assignment.recorded_from(name) {
         let program = grader.reference(alternative)?;
@@ -55,7 +56,8 @@ pub fn save(grader: &Grader, find: &Find, name: &str) -> Result<String> {
     Ok(left)
 }
 
-/// The files in which a case differs from the shared ones. Of a text with as many lines, only the stretch that differs.
+/// The files in which a case differs from the shared ones. If only some lines of a text were replaced, just those are
+/// kept, as `FILE@N`.
 fn own_files(case: &Case, shared: &Files) -> Files {
     let own = case.files.iter().filter(|(name, file)| shared.get(*name) != Some(file));
     let smallest = |(name, file): (&String, &files::File)| {

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::{Checked, State, Tested, group, show, tidy};
+use super::{SnapshotResult, SnapshotState, TestReport, group, show, tidy};
 use crate::model::results::CaseView;
 use crate::report::html;
 use crate::support::error::{Context, Result};
@@ -20,7 +20,7 @@ const MOST_ANNOTATIONS: usize = 10;
 const CHANGES_OF_CASE: usize = 5;
 
 /// Appends a Markdown summary to the file at `path`.
-pub fn append_summary(path: &Path, all: &[Tested]) -> Result<()> {
+pub fn append_summary(path: &Path, all: &[TestReport]) -> Result<()> {
     let used = std::fs::metadata(path).map_or(0, |file| file.len() as usize);
     let text = summary(all, SUMMARY_BYTES.saturating_sub(used));
     if !path.exists() {
@@ -29,7 +29,7 @@ pub fn append_summary(path: &Path, all: &[Tested]) -> Result<()> {
     std::fs::File::options().append(true).open(path).and_then(|mut to| to.write_all(text.as_bytes())).writing(path)
 }
 
-fn summary(all: &[Tested], room: usize) -> String {
+fn summary(all: &[TestReport], room: usize) -> String {
     let mut text = String::from("\n## Snapshots\n\n| Assignment | Result | Snapshots |\n|---|---|---|\n");
     for tested in all {
         let result = if tested.passed() { "passed" } else { "**failed**" };
@@ -58,19 +58,21 @@ fn markdown(text: &str) -> String {
 }
 
 /// A workflow command for each distinct change and each other fault, as many as GitHub shows.
-pub fn annotations(all: &[Tested]) -> String {
+pub fn annotations(all: &[TestReport]) -> String {
     let mut errors = Vec::new();
     for tested in all {
-        let place = |checked: &Checked, step| (!tested.builtin).then(|| place(&checked.path, step));
+        let location = |checked: &SnapshotResult, step| (!tested.builtin).then(|| location(&checked.path, step));
         for change in tested.changes.iter().take(MOST_ANNOTATIONS) {
             let (checked, edit) = (&tested.snapshots[change.snapshots[0]], &change.example);
             let title = format!("{}: changed {}", tested.name, show::title(change));
             let message = format!("Case {}, step {}: {}", checked.name, edit.step, edit.words);
-            errors.push(command("error", place(checked, edit.step), &title, &message));
+            errors.push(command("error", location(checked, edit.step), &title, &message));
         }
-        for checked in tested.snapshots.iter().filter(|one| !matches!(one.state, State::Same | State::Changed)) {
+        for checked in
+            tested.snapshots.iter().filter(|one| !matches!(one.state, SnapshotState::Same | SnapshotState::Changed))
+        {
             let title = format!("{}: the snapshot {} is {}", tested.name, checked.name, checked.state.word());
-            errors.push(command("error", place(checked, 0), &title, &show::next_step(tested)));
+            errors.push(command("error", location(checked, 0), &title, &show::next_step(tested)));
         }
     }
     let unused = all.iter().flat_map(|tested| &tested.unused).take(MOST_ANNOTATIONS);
@@ -79,22 +81,22 @@ pub fn annotations(all: &[Tested]) -> String {
 }
 
 /// A snapshot's file, and the line at which a step starts in it.
-fn place(path: &Path, step: usize) -> (String, usize) {
+fn location(path: &Path, step: usize) -> (String, usize) {
     let (turn, of_step) = (format!("=== turn {step}"), format!(", step {step}"));
     let starts = |line: &str| line == turn || (line.starts_with("=== turn ") && line.ends_with(&of_step));
     let line = saved::read(path).ok().and_then(|text| text.lines().position(starts)).unwrap_or(0);
     (tidy(path).to_string_lossy().into_owned(), line + 1)
 }
 
-fn command(kind: &str, place: Option<(String, usize)>, title: &str, message: &str) -> String {
-    let data = |text: &str| show::defused(&escape::line(&shorten(text, 500))).replace('%', "%25");
+fn command(kind: &str, location: Option<(String, usize)>, title: &str, message: &str) -> String {
+    let data = |text: &str| show::escape_ci_commands(&escape::line(&shorten(text, 500))).replace('%', "%25");
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
-    let place = place.map(|(file, line)| format!("file={},line={line},", property(&file))).unwrap_or_default();
-    format!("::{kind} {place}title={}::{}\n", property(title), data(message))
+    let location = location.map(|(file, line)| format!("file={},line={line},", property(&file))).unwrap_or_default();
+    format!("::{kind} {location}title={}::{}\n", property(title), data(message))
 }
 
 /// Writes JUnit XML: a suite for each assignment, a test case for each snapshot.
-pub fn write_junit(path: &Path, all: &[Tested]) -> Result<()> {
+pub fn write_junit(path: &Path, all: &[TestReport]) -> Result<()> {
     let mut report = Report::new("snapshots");
     for tested in all {
         let mut suite = TestSuite::new(escape::line(&tested.name));
@@ -108,8 +110,8 @@ pub fn write_junit(path: &Path, all: &[Tested]) -> Result<()> {
     saved::write(path, report.to_string().doing("write the XML")?)
 }
 
-fn status(tested: &Tested, checked: &Checked) -> TestCaseStatus {
-    if checked.state == State::Same {
+fn status(tested: &TestReport, checked: &SnapshotResult) -> TestCaseStatus {
+    if checked.state == SnapshotState::Same {
         return TestCaseStatus::success();
     }
     let changes = group([&checked.diff]);
@@ -122,11 +124,12 @@ fn status(tested: &Tested, checked: &Checked) -> TestCaseStatus {
 }
 
 /// Writes a page that steps through each changed case, the snapshot beside the new run.
-pub fn write_page(path: &Path, all: &[Tested]) -> Result<()> {
+pub fn write_page(path: &Path, all: &[TestReport]) -> Result<()> {
     let mut views = Vec::new();
     for tested in all {
         let changed = tested.snapshots.iter().filter(|checked| !checked.diff.edits.is_empty());
-        let named = |one: &Checked| CaseView { case: format!("{}/{}", tested.name, one.name), ..one.diff.view.clone() };
+        let named =
+            |one: &SnapshotResult| CaseView { case: format!("{}/{}", tested.name, one.name), ..one.diff.view.clone() };
         views.extend(changed.map(named));
     }
     let tallies: Vec<String> = all.iter().map(|tested| format!("{}: {}", tested.name, show::tally(tested))).collect();

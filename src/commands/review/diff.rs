@@ -1,6 +1,6 @@
 //! What changed between a snapshot and a new run, frame by frame and to the byte.
 //!
-//! Whether they differ is decided elsewhere, so the bounds here touch only what is shown.
+//! `same` decides whether two runs differ. The limits in this file affect only what is shown.
 
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
@@ -18,7 +18,8 @@ use crate::support::files::Key;
 
 /// How long one case's diff may look for the best alignment.
 const BUDGET: Duration = Duration::from_millis(500);
-/// The most frames of one case that a page's player holds; past them it holds as many more that differ.
+/// The most frames of one case that the page shows. After that it shows only frames that differ, up to the same number
+/// again.
 const MOST_FRAMES: usize = 300;
 
 /// How one run differs from its snapshot.
@@ -43,7 +44,7 @@ pub struct Edit {
 /// One change, however many frames and snapshots show it.
 #[derive(Debug, Clone)]
 pub struct Change {
-    /// As the first of the snapshots has it.
+    /// The change as it appears in the first of the snapshots.
     pub example: Edit,
     pub frames: usize,
     /// Indexes into the diffs that were grouped.
@@ -72,13 +73,13 @@ pub fn group<'a>(diffs: impl IntoIterator<Item = &'a Diff>) -> Vec<Change> {
 
 /// A frame with all its bytes: blank lines and control sequences too.
 #[derive(Default)]
-struct Piece {
+struct RawFrame {
     name: String,
     bytes: Vec<u8>,
     grid: Option<Grid>,
 }
 
-impl Piece {
+impl RawFrame {
     fn of(name: &str, bytes: impl Into<Vec<u8>>) -> Self {
         Self { name: name.to_owned(), bytes: bytes.into(), grid: None }
     }
@@ -93,48 +94,49 @@ impl Diff {
             actual_ending: new.ending_in_words(),
             ..CaseView::default()
         };
-        let mut work = Work { diff: Self { view, edits: Vec::new() }, deadline: Instant::now() + BUDGET, frames: 0 };
+        let mut builder =
+            DiffBuilder { diff: Self { view, edits: Vec::new() }, deadline: Instant::now() + BUDGET, frames: 0 };
         let (before, after) = (old.map(|old| cutter.read(old)).unwrap_or_default(), cutter.read(new));
         let typed = |steps: &[Step]| steps.iter().map(|step| step.typed.join("\n")).collect::<Vec<_>>();
         let mut last = 0;
-        for (a, b) in align(&[(typed(&before), typed(&after))], Some(work.deadline)) {
+        for (a, b) in align(&[(typed(&before), typed(&after))], Some(builder.deadline)) {
             last = b.or(a).unwrap_or(0);
             let (a, b) = (a.map(|at| &before[at]), b.map(|at| &after[at]));
             let typed = b.or(a).map_or(&[][..], |step| &step.typed);
             let typed = typed.iter().take(8).map(|line| escape::line(&escape::shorten(line, 80))).collect();
-            work.diff.view.turns.push(TurnView { typed, frames: Vec::new() });
+            builder.diff.view.turns.push(TurnView { typed, frames: Vec::new() });
             let with_input = old.is_some() && a.map(|step| &step.typed) != b.map(|step| &step.typed);
-            let [a, b] = [a, b].map(|step| step.map(|step| pieces(step, with_input)).unwrap_or_default());
-            work.add(last, &a, &b);
+            let [a, b] = [a, b].map(|step| step.map(|step| raw_frames(step, with_input)).unwrap_or_default());
+            builder.add(last, &a, &b);
         }
-        let [a, b] = [old, Some(new)].map(|run| run.map(|run| closing(run, old, new)).unwrap_or_default());
-        work.add(last, &a, &b);
-        if work.diff.edits.is_empty() {
-            let body = |run: &Transcript| Piece::of("snapshot", snapshot::encode(run));
-            work.add(last, old.map(body).as_slice(), &[body(new)]);
+        let [a, b] = [old, Some(new)].map(|run| run.map(|run| frames_after_turns(run, old, new)).unwrap_or_default());
+        builder.add(last, &a, &b);
+        if builder.diff.edits.is_empty() {
+            let body = |run: &Transcript| RawFrame::of("snapshot", snapshot::encode(run));
+            builder.add(last, old.map(body).as_slice(), &[body(new)]);
         }
-        work.diff
+        builder.diff
     }
 }
 
-struct Work {
+struct DiffBuilder {
     diff: Diff,
     deadline: Instant,
     frames: usize,
 }
 
-impl Work {
+impl DiffBuilder {
     /// Adds the frames of one step to the last turn of the view.
-    fn add(&mut self, step: usize, old: &[Piece], new: &[Piece]) {
-        let by = |key: fn(&Piece) -> String| (old.iter().map(key).collect(), new.iter().map(key).collect());
-        let keys = [by(|piece| escape::bytes(&piece.bytes)), by(|piece| piece.name.clone())];
+    fn add(&mut self, step: usize, old: &[RawFrame], new: &[RawFrame]) {
+        let by = |key: fn(&RawFrame) -> String| (old.iter().map(key).collect(), new.iter().map(key).collect());
+        let keys = [by(|raw| escape::bytes(&raw.bytes)), by(|raw| raw.name.clone())];
         for (a, b) in align(&keys, Some(self.deadline)) {
             let (a, b) = (a.map(|at| &old[at]), b.map(|at| &new[at]));
             let typed = self.diff.view.turns.last().map(|turn| turn.typed.as_slice()).unwrap_or_default();
             let frame = match a.zip(b).filter(|(a, b)| a.bytes == b.bytes) {
-                Some((piece, _)) => {
-                    let lines = Some(marks::unmarked(&piece.bytes));
-                    FramePair { name: piece.name.clone(), expected: lines.clone(), actual: lines, differs: false }
+                Some((raw, _)) => {
+                    let lines = Some(marks::unmarked(&raw.bytes));
+                    FramePair { name: raw.name.clone(), expected: lines.clone(), actual: lines, differs: false }
                 }
                 None => {
                     let edit = edit(step, typed, a, b, self.deadline);
@@ -152,12 +154,13 @@ impl Work {
     }
 }
 
-fn edit(step: usize, typed: &[String], old: Option<&Piece>, new: Option<&Piece>, deadline: Instant) -> Edit {
-    let none = Piece::default();
+fn edit(step: usize, typed: &[String], old: Option<&RawFrame>, new: Option<&RawFrame>, deadline: Instant) -> Edit {
+    let none = RawFrame::default();
     let (a, b) = (old.unwrap_or(&none), new.unwrap_or(&none));
     let name = old.unwrap_or(b).name.clone();
     let marked = marks::mark(&a.bytes, &b.bytes, a.grid.is_some() || b.grid.is_some(), deadline);
-    // Two boards on which a piece stands elsewhere have the same edits, yet each needs a look of its own.
+    // A moved piece gives the same replacements on any board, such as `@` to a blank and back. Such frames must not be
+    // grouped as one change, so their whole content goes into the signature.
     let moved = a.grid.as_ref().zip(b.grid.as_ref()).is_some_and(|(a, b)| a.cells != b.cells)
         && marked.edits.iter().any(|(was, _)| escape::bytes(&b.bytes).contains(was));
     let signature = Key::default().part(&name).value(&marked.edits);
@@ -172,8 +175,8 @@ fn edit(step: usize, typed: &[String], old: Option<&Piece>, new: Option<&Piece>,
     Edit { step, typed: typed.to_vec(), frame, words, signature: signature.finish() }
 }
 
-/// The first difference that can be seen, or else the first that cannot.
-fn in_words(old: &Piece, new: &Piece) -> String {
+/// Describes the first visible difference, or else the first difference in spacing.
+fn in_words(old: &RawFrame, new: &RawFrame) -> String {
     if let Some((a, b)) = old.grid.as_ref().zip(new.grid.as_ref()).filter(|(a, b)| a.cells != b.cells) {
         let cells = a.cells.iter().zip(&b.cells).filter(|(a, b)| a != b).count();
         return format!("it differs in {}", escape::count(cells, "cell"));
@@ -184,40 +187,40 @@ fn in_words(old: &Piece, new: &Piece) -> String {
     words.replacen("but your program", "but the new run", 1)
 }
 
-/// Shares a step's bytes out among its frames. A blank line goes with the frame that follows it.
-fn pieces(step: &Step, with_input: bool) -> Vec<Piece> {
-    let mut pieces = Vec::from_iter(with_input.then(|| Piece::of("typed input", step.typed.join("\n") + "\n")));
+/// Splits a step's output into its frames. A blank line belongs to the frame that follows it.
+fn raw_frames(step: &Step, with_input: bool) -> Vec<RawFrame> {
+    let mut raw_frames = Vec::from_iter(with_input.then(|| RawFrame::of("typed input", step.typed.join("\n") + "\n")));
     let mut lines = step.output.split_inclusive(|&byte| byte == b'\n');
-    let (mut owed, mut seen) = (0, 0);
+    let (mut lines_due, mut seen) = (0, 0);
     let printed = &step.frames[..step.frames.len() - usize::from(step.result.is_some())];
     for (at, frame) in printed.iter().enumerate() {
-        let mut piece = Piece { grid: frame.grid.clone(), ..Piece::of(&frame.name, "") };
-        owed += frame.lines.len();
-        while (seen < owed || at + 1 == printed.len())
+        let mut raw = RawFrame { grid: frame.grid.clone(), ..RawFrame::of(&frame.name, "") };
+        lines_due += frame.lines.len();
+        while (seen < lines_due || at + 1 == printed.len())
             && let Some(line) = lines.next()
         {
-            piece.bytes.extend(line);
+            raw.bytes.extend(line);
             seen += screen::lines(line).len();
         }
-        pieces.push(piece);
+        raw_frames.push(raw);
     }
-    pieces.push(Piece::of(TEXT, lines.flatten().copied().collect::<Vec<u8>>()));
-    pieces.extend(step.result.iter().map(|result| Piece::of(crate::frames::RESULT, format!("{result}\n"))));
-    pieces.push(Piece::of("standard error", step.errors.clone()));
-    pieces.retain(|piece| !piece.bytes.is_empty());
-    pieces
+    raw_frames.push(RawFrame::of(TEXT, lines.flatten().copied().collect::<Vec<u8>>()));
+    raw_frames.extend(step.result.iter().map(|result| RawFrame::of(crate::frames::RESULT, format!("{result}\n"))));
+    raw_frames.push(RawFrame::of("standard error", step.errors.clone()));
+    raw_frames.retain(|raw| !raw.bytes.is_empty());
+    raw_frames
 }
 
-/// What a run holds beside its turns. The ending is among them if it changed.
-fn closing(run: &Transcript, old: Option<&Transcript>, new: &Transcript) -> Vec<Piece> {
-    let files = run.files.iter().map(|(name, bytes)| Piece::of(&format!("file {name}"), bytes.clone()));
+/// The rest of a run, as frames: its files, verdicts and dialect, and its ending if that changed.
+fn frames_after_turns(run: &Transcript, old: Option<&Transcript>, new: &Transcript) -> Vec<RawFrame> {
+    let files = run.files.iter().map(|(name, bytes)| RawFrame::of(&format!("file {name}"), bytes.clone()));
     let verdicts = run.verdicts.iter().map(|verdict| {
         let word = if verdict.passed { "passed" } else { "failed" };
-        Piece::of("verdict", format!("{} {word} in turn {}\n{}", verdict.check, verdict.turn, verdict.message))
+        RawFrame::of("verdict", format!("{} {word} in turn {}\n{}", verdict.check, verdict.turn, verdict.message))
     });
-    let dialect = (!run.dialect.is_empty()).then(|| Piece::of("dialect", run.dialect.join("\n")));
-    let lost = run.lost.as_ref().map(|why| Piece::of("lost", why.as_str()));
+    let dialect = (!run.dialect.is_empty()).then(|| RawFrame::of("dialect", run.dialect.join("\n")));
+    let lost = run.lost.as_ref().map(|why| RawFrame::of("lost", why.as_str()));
     let end = |run: &Transcript| -> (Ending, usize) { (run.ending, run.unread) };
-    let ending = (old.map(end) != Some(end(new))).then(|| Piece::of("ending", run.ending_in_words()));
+    let ending = (old.map(end) != Some(end(new))).then(|| RawFrame::of("ending", run.ending_in_words()));
     files.chain(verdicts).chain(dialect).chain(lost).chain(ending).collect()
 }

@@ -1,4 +1,4 @@
-//! Warns of a script with no last line break, where the Enter that is pressed after it changes the reference's answer.
+//! Warns if a script has no final line break, and the Enter that framegrade adds changes what the reference prints.
 
 use crate::grade::{Runner, end_of_input};
 use crate::model::assignment::{Case, RunSettings};
@@ -12,18 +12,18 @@ const MOST_TRIED: usize = 10;
 /// Only a reference that reads to the end of its input can take the Enter for data.
 pub(super) fn warning(runner: &Runner, snapshots: &Snapshots) -> Result<Option<String>> {
     let assignment = &runner.assignment;
-    let is_open = |case: &&Case| {
+    let lacks_last_enter = |case: &&Case| {
         let reads_to_end = snapshots.get(&case.name).and_then(|runs| runs.first()).is_some_and(end_of_input::was_sent);
         let saved = || std::fs::read(assignment.root.join(case.path())).unwrap_or_default();
         reads_to_end && !case.is_batch() && saved::decode(&saved()).ends_with(|last| last != '\n')
     };
-    let open = assignment.cases.values().filter(|_| assignment.is_scripted()).filter(is_open);
-    let open: Vec<&Case> = open.take(MOST_TRIED).collect();
-    if open.is_empty() {
+    let suspects = assignment.cases.values().filter(|_| assignment.is_scripted()).filter(lacks_last_enter);
+    let suspects: Vec<&Case> = suspects.take(MOST_TRIED).collect();
+    if suspects.is_empty() {
         return Ok(None);
     }
     let (program, session) = (runner.reference(None)?, runner.session(None)?);
-    for case in open {
+    for case in suspects {
         let settings = RunSettings { batch: Some(true), ..RunSettings::default() }.over(&case.settings);
         let printed = |open_end: bool| -> Result<Vec<u8>> {
             let case = Case { open_end, settings: settings.clone(), ..case.clone() };

@@ -9,8 +9,8 @@ use crate::frames::tokens::tokens;
 use crate::model::results::Line;
 use crate::support::escape;
 
-/// A frame up to this many lines is shown whole; of a longer one, the lines near a difference.
-const WHOLE: usize = 24;
+/// A frame of up to this many lines is shown whole. Of a longer one, only the lines near a difference are shown.
+const MOST_LINES_UNCUT: usize = 24;
 const CONTEXT: usize = 3;
 const MOST_LINES: usize = 40;
 const MOST_CHARACTERS: usize = 160;
@@ -23,10 +23,10 @@ pub struct Marked {
     pub edits: BTreeSet<(String, String)>,
 }
 
-/// Compares word by word, or `in_place` character by character if both have one length, as grids do.
+/// Compares word by word. With `in_place`, as for grids, versions of equal length are compared character by character.
 pub fn mark(old: &[u8], new: &[u8], in_place: bool, deadline: Instant) -> Marked {
-    let (old, new) = (spelt(old), spelt(new));
-    let (mut before, mut after, mut edits) = (Drawing::default(), Drawing::default(), BTreeSet::new());
+    let (old, new) = (escaped(old), escaped(new));
+    let (mut before, mut after, mut edits) = (LineBuilder::default(), LineBuilder::default(), BTreeSet::new());
     let mut add = |a: &str, b: &str| {
         before.add(a, a != b);
         after.add(b, a != b);
@@ -49,16 +49,16 @@ pub fn mark(old: &[u8], new: &[u8], in_place: bool, deadline: Instant) -> Marked
 
 /// The lines of a frame that did not change.
 pub fn unmarked(bytes: &[u8]) -> Vec<Line> {
-    let mut drawing = Drawing::default();
-    drawing.add(&spelt(bytes), false);
-    drawing.finish()
+    let mut builder = LineBuilder::default();
+    builder.add(&escaped(bytes), false);
+    builder.finish()
 }
 
-fn spelt(bytes: &[u8]) -> String {
+fn escaped(bytes: &[u8]) -> String {
     escape::terminal(&escape::bytes(bytes)).replace('\t', "\\t")
 }
 
-/// The words, marks and blanks of a text. Each line break is one.
+/// Splits a text into words, punctuation and blanks. Each line break is an element too.
 fn words(text: &str) -> Vec<&str> {
     let mut words = Vec::new();
     for line in text.split_inclusive('\n') {
@@ -69,22 +69,22 @@ fn words(text: &str) -> Vec<&str> {
 }
 
 #[derive(Default)]
-struct Drawing {
+struct LineBuilder {
     lines: Vec<Line>,
     open: Line,
     width: usize,
 }
 
-impl Drawing {
+impl LineBuilder {
     fn add(&mut self, text: &str, differs: bool) {
-        let unseen = differs && text.trim().is_empty();
+        let is_blank_difference = differs && text.trim().is_empty();
         for (at, c) in text.char_indices() {
             let ends_line = || text[at..].chars().take(MOST_CHARACTERS).find(|&c| c != ' ') == Some('\n');
             match c {
                 ' ' if differs && ends_line() => self.push('·', true),
-                '\n' if unseen || (differs && self.width == 0) => self.push('↵', true),
+                '\n' if is_blank_difference || (differs && self.width == 0) => self.push('↵', true),
                 '\n' => {}
-                _ => self.push(if unseen { '·' } else { c }, differs),
+                _ => self.push(if is_blank_difference { '·' } else { c }, differs),
             }
             if c == '\n' {
                 self.lines.push(std::mem::take(&mut self.open));
@@ -115,7 +115,7 @@ impl Drawing {
         let mut left_out = 0;
         let gap = |n: usize| (n > 0).then(|| Line { text: format!("… {}", escape::count(n, "line")), marks: vec![] });
         for (at, line) in lines.iter().enumerate() {
-            if lines.len() <= WHOLE || (shown.len() < MOST_LINES && (unmarked || near(at))) {
+            if lines.len() <= MOST_LINES_UNCUT || (shown.len() < MOST_LINES && (unmarked || near(at))) {
                 shown.extend(gap(std::mem::take(&mut left_out)));
                 shown.push(line.around_first_mark(MOST_CHARACTERS));
             } else {

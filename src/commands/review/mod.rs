@@ -1,11 +1,11 @@
 //! Tests, records and reviews snapshots.
 
-mod chance;
 pub mod ci;
 mod diff;
 mod last_enter;
 mod marks;
 mod pending;
+mod randomness;
 mod record;
 pub mod show;
 mod test;
@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 pub use diff::{Change, Diff, group};
 pub use pending::{Decision, Review};
 pub use record::{Recorded, record, record_case, record_cases};
-pub use test::{Checked, State, Tested, test, test_program};
+pub use test::{SnapshotResult, SnapshotState, TestReport, test, test_program};
 
 use crate::build::Program;
 use crate::grade::Runner;
@@ -68,8 +68,8 @@ fn play_with(
     covered.map(play).collect()
 }
 
-/// Whether two runs are the same to the byte. Only where turns are inexact may output stand in another turn.
-/// A layout says nothing that the turns do not, and an older snapshot has none.
+/// Whether two runs are the same to the byte. If either has inexact turns, output may have moved between turns.
+/// The layout is ignored if only one has it, since older snapshots have none and it is derived from the turns.
 pub fn same(a: &Transcript, b: &Transcript) -> bool {
     let in_one_turn = |run: &Transcript| {
         let mut run = Transcript { inexact: false, layout: None, ..run.clone() };
@@ -87,7 +87,7 @@ pub fn same(a: &Transcript, b: &Transcript) -> bool {
         || ((a.inexact || b.inexact) && in_one_turn(a) == in_one_turn(b))
 }
 
-/// Where the proposal to replace the snapshot at `path` lies.
+/// The path of the `.snap.new` file that would replace the snapshot at `path`.
 fn proposal(path: &Path) -> PathBuf {
     path.with_extension("snap.new")
 }

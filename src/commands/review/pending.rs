@@ -77,13 +77,13 @@ impl Review {
         open.then(|| show::change(index + 1, self.changes.len(), change, &names))
     }
 
-    /// Decides on one change, and at once settles the snapshots that this decides.
+    /// Records the decision on one change, and at once accepts or rejects each snapshot that needs no further decision.
     pub fn decide(&mut self, index: usize, decision: Decision) -> Result<()> {
         for &at in self.changes.get(index).map_or(&[][..], |change| &change.snapshots) {
             let pending = &mut self.pending[at];
             pending.open = pending.open.saturating_sub(1);
             if pending.open == 0 || decision == Decision::Reject {
-                pending.settle(decision)?;
+                pending.carry_out(decision)?;
             }
         }
         Ok(())
@@ -94,7 +94,7 @@ impl Review {
         if decision == Decision::Accept {
             self.check()?;
         }
-        self.pending.iter_mut().try_for_each(|pending| pending.settle(decision))
+        self.pending.iter_mut().try_for_each(|pending| pending.carry_out(decision))
     }
 
     /// Fails if a pending snapshot cannot be read.
@@ -109,8 +109,9 @@ impl Review {
 }
 
 impl Pending {
-    /// What was shown is what is accepted. A proposal that has been replaced since then stays pending.
-    fn settle(&mut self, decision: Decision) -> Result<()> {
+    /// Accepts the transcript that the person was shown, or rejects it. If the `.snap.new` file has been replaced since
+    /// then, the new one stays pending.
+    fn carry_out(&mut self, decision: Decision) -> Result<()> {
         if self.decided.is_some() {
             return Ok(());
         }

@@ -21,7 +21,7 @@ const MOST_REFUSALS: usize = 5;
 pub struct Recorded {
     pub written: Vec<PathBuf>,
     pub proposed: Vec<PathBuf>,
-    /// Proposals that are no longer a change.
+    /// The `.snap.new` files that were deleted, since the reference matches its snapshot again or the snapshot is new.
     pub withdrawn: Vec<PathBuf>,
     pub unchanged: usize,
     pub notes: Vec<String>,
@@ -82,7 +82,7 @@ pub fn record_cases(runner: &Runner, cases: &[&Case]) -> Result<Recorded> {
     for recording in play_chosen(runner, cases)? {
         let name = name_of(&recording.path);
         let written = cases.iter().find(|case| case.name == recording.case).map_or(&[][..], |case| &case.written);
-        if let Some((why, help)) = unfit(&recording.transcript, written) {
+        if let Some((why, help)) = why_unusable(&recording.transcript, written) {
             recorded.refused.push((format!("in the case `{name}`, the reference {why}"), help));
             continue;
         }
@@ -98,8 +98,8 @@ pub fn record_cases(runner: &Runner, cases: &[&Case]) -> Result<Recorded> {
         }
         store(recording, &mut recorded)?;
     }
-    recorded.notes.extend(ungraded(assignment, cases));
-    recorded.notes.extend(super::chance::warning(runner, cases)?);
+    recorded.notes.extend(note_on_ungraded(assignment, cases));
+    recorded.notes.extend(super::randomness::warning(runner, cases)?);
     Ok(recorded)
 }
 
@@ -122,7 +122,7 @@ fn store(Recording { case, path, transcript }: Recording, recorded: &mut Recorde
     Ok(())
 }
 
-fn ungraded(assignment: &Assignment, cases: &[&Case]) -> Option<String> {
+fn note_on_ungraded(assignment: &Assignment, cases: &[&Case]) -> Option<String> {
     let graded = assignment.graded_cases();
     let idle = cases.iter().filter(|case| graded.iter().all(|graded| graded.name != case.name));
     let names: Vec<String> = idle.map(|case| format!("`{}`", case.name)).collect();
@@ -131,8 +131,8 @@ fn ungraded(assignment: &Assignment, cases: &[&Case]) -> Option<String> {
         .then(|| format!("no item uses the {noun} {}; add {pronoun} to an item's `cases`", names.join(", ")))
 }
 
-/// Why no student should be held to this run, as a phrase that follows "the reference"; and the next step.
-fn unfit(run: &Transcript, written: &[String]) -> Option<(String, String)> {
+/// Why this run cannot be a snapshot, as a phrase that follows "the reference", and the next step.
+fn why_unusable(run: &Transcript, written: &[String]) -> Option<(String, String)> {
     let last = run.turns.last().map(|turn| [screen::lines(&turn.output), screen::lines(&turn.errors)].concat());
     let last = last.unwrap_or_default();
     let tail: String = (last[last.len().saturating_sub(4)..].iter())

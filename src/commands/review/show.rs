@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use anstyle::{AnsiColor, Style};
 use regex::Regex;
 
-use super::{Change, State, Tested, tidy};
+use super::{Change, SnapshotState, TestReport, tidy};
 use crate::report::columns;
 use crate::support::escape::{self, count, shell};
 
@@ -20,8 +20,8 @@ const MOST_NAMES: usize = 8;
 /// What a CI runner could take for a command: `::` at the start of a line, or `##[` and `##vso[` anywhere.
 static COMMAND: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?m)(^\s*:):|(##[a-z]*)\[").expect("a valid pattern"));
 
-/// `text` with one character of anything that looks like a workflow command spelt out.
-pub fn defused(text: &str) -> String {
+/// Escapes one character of anything that a CI runner could take for a command, so `::error` becomes `:\x3aerror`.
+pub fn escape_ci_commands(text: &str) -> String {
     // Colour codes inside a command would hide it here, and then be dropped on the way to the log.
     let plain = escape::unstyled(text);
     let spelt = |found: &regex::Captures| match found.get(1) {
@@ -54,11 +54,11 @@ pub fn change(number: usize, of: usize, change: &Change, names: &[&str]) -> Stri
     if !others.is_empty() {
         let _ = writeln!(text, "  Also in: {}", escape::first_few(&others, MOST_NAMES));
     }
-    defused(&text)
+    escape_ci_commands(&text)
 }
 
-/// A line on how an assignment's snapshots stand.
-pub(super) fn tally(tested: &Tested) -> String {
+/// A summary such as `12 snapshots match` or `of 12 snapshots, 2 changed`.
+pub(super) fn tally(tested: &TestReport) -> String {
     let all = tested.snapshots.len();
     if tested.passed() {
         return format!("{} {}", count(all, "snapshot"), if all == 1 { "matches" } else { "match" });
@@ -72,11 +72,15 @@ pub(super) fn tally(tested: &Tested) -> String {
 }
 
 /// What to do about a failed test.
-pub(super) fn next_step(tested: &Tested) -> String {
+pub(super) fn next_step(tested: &TestReport) -> String {
     let called = shell(&tested.called);
     if tested.builtin {
         "The reference is not the one that these snapshots came from: install framegrade and refgame together.".into()
-    } else if tested.snapshots.iter().all(|checked| matches!(checked.state, State::Same | State::Pending)) {
+    } else if tested
+        .snapshots
+        .iter()
+        .all(|checked| matches!(checked.state, SnapshotState::Same | SnapshotState::Pending))
+    {
         format!("Run `framegrade review {called}`.")
     } else {
         format!("If this is intended, run `framegrade record {called}`, then `framegrade review {called}`.")
@@ -84,7 +88,7 @@ pub(super) fn next_step(tested: &Tested) -> String {
 }
 
 /// The changes, then the snapshots that are missing, damaged or pending, then the unused ones.
-pub fn findings(tested: &Tested) -> String {
+pub fn findings(tested: &TestReport) -> String {
     let (names, mut text) = (tested.names(), String::new());
     for (at, one) in tested.changes.iter().enumerate().take(MOST_CHANGES) {
         let _ = writeln!(text, "{}", change(at + 1, tested.changes.len(), one, &names));
@@ -96,34 +100,34 @@ pub fn findings(tested: &Tested) -> String {
     for checked in &tested.snapshots {
         let path = escape::line(&tidy(&checked.path).to_string_lossy());
         let _ = match &checked.state {
-            State::Same | State::Changed => Ok(()),
-            State::Missing => writeln!(text, "missing: {path}"),
-            State::Pending => writeln!(text, "pending: {path}.new"),
-            State::Damaged(why) => writeln!(text, "damaged: {why}"),
+            SnapshotState::Same | SnapshotState::Changed => Ok(()),
+            SnapshotState::Missing => writeln!(text, "missing: {path}"),
+            SnapshotState::Pending => writeln!(text, "pending: {path}.new"),
+            SnapshotState::Damaged(why) => writeln!(text, "damaged: {why}"),
         };
     }
     for note in &tested.unused {
         let _ = writeln!(text, "note: {}", escape::line(note));
     }
-    defused(&text)
+    escape_ci_commands(&text)
 }
 
 /// All that `framegrade test` says about one assignment.
-pub fn log(tested: &Tested) -> String {
+pub fn log(tested: &TestReport) -> String {
     let (style, word) = if tested.passed() { (GOOD, "ok") } else { (BAD, "FAILED") };
     let step = if tested.passed() { String::new() } else { next_step(tested) + "\n" };
     let verdict = format!("{style}{word}{style:#} {}: {}\n{step}", escape::line(&tested.name), tally(tested));
-    findings(tested) + &defused(&verdict)
+    findings(tested) + &escape_ci_commands(&verdict)
 }
 
 #[cfg(test)]
 mod tests {
-    use super::defused;
+    use super::escape_ci_commands;
 
     #[test]
     fn nothing_is_left_for_a_runner_to_obey() {
-        assert_eq!(defused("  ::error::x\na::b ##[group]\n"), "  :\\x3aerror::x\na::b ##\\x5bgroup]\n");
-        assert_eq!(defused("#\x1b[1m#\x1b[0m[error]"), "##\\x5berror]");
-        assert_eq!(defused("\x1b[1mstd::cout\x1b[0m"), "\x1b[1mstd::cout\x1b[0m");
+        assert_eq!(escape_ci_commands("  ::error::x\na::b ##[group]\n"), "  :\\x3aerror::x\na::b ##\\x5bgroup]\n");
+        assert_eq!(escape_ci_commands("#\x1b[1m#\x1b[0m[error]"), "##\\x5berror]");
+        assert_eq!(escape_ci_commands("\x1b[1mstd::cout\x1b[0m"), "\x1b[1mstd::cout\x1b[0m");
     }
 }

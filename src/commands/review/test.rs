@@ -10,9 +10,9 @@ use crate::load;
 use crate::model::assignment::Assignment;
 use crate::support::error::{Error, Result};
 
-/// How a snapshot stands to a new run.
+/// How a snapshot compares with a new run.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum State {
+pub enum SnapshotState {
     Same,
     Changed,
     Missing,
@@ -22,7 +22,7 @@ pub enum State {
     Pending,
 }
 
-impl State {
+impl SnapshotState {
     pub fn word(&self) -> &'static str {
         match self {
             Self::Same => "same",
@@ -34,31 +34,31 @@ impl State {
     }
 }
 
-/// One snapshot, tested.
+/// The result for one snapshot.
 #[derive(Debug, Clone)]
-pub struct Checked {
+pub struct SnapshotResult {
     pub name: String,
     pub path: PathBuf,
-    pub state: State,
+    pub state: SnapshotState,
     /// Empty unless the run differs from an accepted snapshot.
     pub diff: Diff,
 }
 
-/// One assignment, tested.
+/// The results for all snapshots of one assignment.
 #[derive(Debug, Clone)]
-pub struct Tested {
+pub struct TestReport {
     pub name: String,
     pub called: String,
     pub builtin: bool,
-    pub snapshots: Vec<Checked>,
+    pub snapshots: Vec<SnapshotResult>,
     pub changes: Vec<Change>,
     /// A sentence on each snapshot that no case uses.
     pub unused: Vec<String>,
 }
 
-impl Tested {
+impl TestReport {
     pub fn passed(&self) -> bool {
-        self.snapshots.iter().all(|checked| checked.state == State::Same)
+        self.snapshots.iter().all(|checked| checked.state == SnapshotState::Same)
     }
 
     pub(super) fn names(&self) -> Vec<&str> {
@@ -67,22 +67,22 @@ impl Tested {
 }
 
 /// Runs the reference and the alternatives against their snapshots.
-pub fn test(assignment: Assignment) -> Result<Tested> {
-    let run = |runner: Runner| judge(&runner.assignment, play_references(&runner)?);
+pub fn test(assignment: Assignment) -> Result<TestReport> {
+    let run = |runner: Runner| compare_with_snapshots(&runner.assignment, play_references(&runner)?);
     // An error may quote a compiler, which quotes the source under test.
     Runner::new(assignment).and_then(run).map_err(|error| {
-        let text = show::defused(&error.to_string());
+        let text = show::escape_ci_commands(&error.to_string());
         if error.exit_code() == 2 { Error::input(text) } else { Error::grader(text) }
     })
 }
 
 /// Runs any program against the reference's snapshots.
-pub fn test_program(runner: &Runner, program: &Program) -> Result<Tested> {
+pub fn test_program(runner: &Runner, program: &Program) -> Result<TestReport> {
     let cases: Vec<_> = runner.assignment.cases.values().collect();
-    judge(&runner.assignment, play_with(runner, program, None, &cases)?)
+    compare_with_snapshots(&runner.assignment, play_with(runner, program, None, &cases)?)
 }
 
-fn judge(assignment: &Assignment, recordings: Vec<Recording>) -> Result<Tested> {
+fn compare_with_snapshots(assignment: &Assignment, recordings: Vec<Recording>) -> Result<TestReport> {
     if recordings.is_empty() {
         return Err(Error::input(format!("{} has no cases, so there is nothing to test", assignment.called))
             .help("write cases/NAME.in, with one typed line a line"));
@@ -92,18 +92,18 @@ fn judge(assignment: &Assignment, recordings: Vec<Recording>) -> Result<Tested> 
         let (name, mut diff) = (name_of(&path), Diff::default());
         let pending = !assignment.builtin && proposal(&path).exists();
         let state = match path.exists().then(|| load::snapshots::read(&path)) {
-            None => State::Missing,
-            Some(Err(error)) => State::Damaged(error.to_string()),
-            Some(Ok(stored)) if same(&stored, &transcript) => State::Same,
+            None => SnapshotState::Missing,
+            Some(Err(error)) => SnapshotState::Damaged(error.to_string()),
+            Some(Ok(stored)) if same(&stored, &transcript) => SnapshotState::Same,
             Some(Ok(stored)) => {
                 diff = Diff::new(&cutter, &name, Some(&stored), &transcript);
-                State::Changed
+                SnapshotState::Changed
             }
         };
-        Checked { name, path, state: if pending { State::Pending } else { state }, diff }
+        SnapshotResult { name, path, state: if pending { SnapshotState::Pending } else { state }, diff }
     };
-    let snapshots: Vec<Checked> = recordings.into_iter().map(check).collect();
-    Ok(Tested {
+    let snapshots: Vec<SnapshotResult> = recordings.into_iter().map(check).collect();
+    Ok(TestReport {
         name: assignment.name.to_string(),
         called: assignment.called.clone(),
         builtin: assignment.builtin,

@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::Inquiry;
-use super::subject::Subject;
+use super::Diagnoser;
+use super::trial_case::TrialCase;
 use super::trials::Trial;
 use crate::build;
 use crate::grade::mutation::{LOOPS, sites};
@@ -63,15 +63,15 @@ pub fn of_exception(said: &str) -> String {
 }
 
 pub fn place(
-    inquiry: &Inquiry,
+    diagnoser: &Diagnoser,
     files: &Files,
     units: &[Unit],
-    subject: &Subject,
+    trial_case: &TrialCase,
     trace: Option<&Trial>,
 ) -> Result<Option<Finding>> {
     let at = |site, message: String| sites::finding(units, site, message);
     match trace {
-        Some(trace) if trace.is_deep => {
+        Some(trace) if trace.is_too_deep => {
             return Ok(at(
                 trace.last_site,
                 "The calls here go deeper and deeper: the recursion never reaches its end.".into(),
@@ -80,14 +80,14 @@ pub fn place(
         Some(Trial { exception: Some(said), last_site, .. }) => {
             return Ok(at(*last_site, of_exception(said)));
         }
-        Some(trace) if matches!((trace.ending, subject.real.ending), (Ending::Stopped(_), Ending::Stopped(_))) => {
+        Some(trace) if matches!((trace.ending, trial_case.real.ending), (Ending::Stopped(_), Ending::Stopped(_))) => {
             return Ok(endless_loop(units, trace)
                 .or_else(|| at(trace.last_site, "Your program never gets past this line.".into())));
         }
         _ => {}
     }
-    let Ending::Crashed(signal) = subject.real.ending else { return Ok(None) };
-    let last = subject
+    let Ending::Crashed(signal) = trial_case.real.ending else { return Ok(None) };
+    let last = trial_case
         .real
         .turns
         .last()
@@ -97,7 +97,7 @@ pub fn place(
     let words = match (signal, said) {
         (libc::SIGFPE, _) => "divides by zero".into(),
         (_, Some(said)) => meaning(said).unwrap_or("throws an exception that nothing catches".into()),
-        _ => match with_sanitizers(inquiry, files, subject)? {
+        _ => match with_sanitizers(diagnoser, files, trial_case)? {
             Some(finding) => return Ok(Some(finding)),
             None => "is the last that ran before the crash".into(),
         },
@@ -118,17 +118,17 @@ pub fn endless_loop(units: &[Unit], trace: &Trial) -> Option<Finding> {
 }
 
 /// The first misuse of memory, which often lies well before the crash.
-fn with_sanitizers(inquiry: &Inquiry, files: &Files, subject: &Subject) -> Result<Option<Finding>> {
-    let (grader, assignment) = (inquiry.grader, &inquiry.grader.assignment);
+fn with_sanitizers(diagnoser: &Diagnoser, files: &Files, trial_case: &TrialCase) -> Result<Option<Finding>> {
+    let (grader, assignment) = (diagnoser.grader, &diagnoser.grader.assignment);
     // A machine without the sanitizers' libraries still names the last line that ran.
     let Ok(Some(build)) = grader.builder.build_sanitized(files, &assignment.build, &assignment.root) else {
         return Ok(None);
     };
     let Ok(program) = &build.program else { return Ok(None) };
-    let mut case = subject.case.clone();
+    let mut case = trial_case.case.clone();
     case.settings.errors_apart = Some(true);
     let limits = &Limits { memory_mb: assignment.limits.memory_mb.max(512), ..assignment.limits.clone() };
-    let run = grader.session(inquiry.settled)?.play(&Stage { limits, ..grader.stage(program, &[]) }, &case)?;
+    let run = grader.session(diagnoser.settled)?.play(&Stage { limits, ..grader.stage(program, &[]) }, &case)?;
     let errors: Vec<u8> = run.turns.into_iter().flat_map(|turn| turn.errors).collect();
     let is_harm = |finding: &Finding| {
         finding.line.is_some() && !["memory leak", "overflow:"].iter().any(|it| finding.message.contains(it))

@@ -5,18 +5,18 @@
 
 mod crash;
 mod edited;
-mod place;
+mod lines;
 mod search;
 mod slips;
-mod subject;
 mod syntax;
+mod text_changes;
+mod trial_case;
 mod trials;
 pub mod unset;
-mod wording;
 
 use self::edited::Edited;
-use self::trials::Bench;
-use self::wording::Wording;
+use self::text_changes::TextChanges;
+use self::trials::TrialRunner;
 use super::mutation::{repairs, sites};
 use super::{Grader, cases};
 use crate::build::{Build, Language};
@@ -24,8 +24,8 @@ use crate::model::results::{Detail, Repair, Status};
 use crate::support::error::Result;
 use crate::support::files::Files;
 
-/// One submission that is being looked into.
-struct Inquiry<'a> {
+/// The settings under which one submission is diagnosed.
+struct Diagnoser<'a> {
     grader: &'a Grader,
     settled: Option<&'a toml::Table>,
 }
@@ -48,11 +48,11 @@ impl Grader {
         if !self.would_diagnose(detail) {
             return Ok(());
         }
-        let (inquiry, build) = (Inquiry { grader: self, settled }, self.build(files)?);
+        let (diagnoser, build) = (Diagnoser { grader: self, settled }, self.build(files)?);
         let as_it_is = Edited::new(files);
         let best = match &build.program {
-            Ok(_) => inquiry.examine(&as_it_is, &build, detail, self.assignment.feedback.lines)?,
-            Err(message) => inquiry.mend_build(&as_it_is, &build, message)?,
+            Ok(_) => diagnoser.examine(&as_it_is, &build, detail, self.assignment.feedback.lines)?,
+            Err(message) => diagnoser.repair_build(&as_it_is, &build, message)?,
         };
         let higher = best.filter(|repair| Some(repair.score) > detail.result.score);
         let failed = &detail.result.failed_cases;
@@ -63,7 +63,7 @@ impl Grader {
     }
 }
 
-impl Inquiry<'_> {
+impl Diagnoser<'_> {
     fn tries(&self) -> usize {
         self.grader.assignment.feedback.tries.into()
     }
@@ -83,37 +83,38 @@ impl Inquiry<'_> {
         names_lines: bool,
     ) -> Result<Option<Repair>> {
         let Ok(built) = &build.program else { return Ok(None) };
-        let mut subjects =
-            subject::subjects(self.grader, cases::stored_runs(self.grader, built, self.settled)?, detail);
-        subjects.retain(|it| !it.case.calls || build.language == Some(Language::Python));
-        if subjects.first().is_none_or(|first| first.fails == 0) {
+        let mut trial_cases =
+            trial_case::choose(self.grader, cases::stored_runs(self.grader, built, self.settled)?, detail);
+        trial_cases.retain(|it| !it.case.calls || build.language == Some(Language::Python));
+        if trial_cases.first().is_none_or(|first| first.penalty == 0) {
             return Ok(None);
         }
         let units = sites::parse(&build.sources);
-        let wording = Wording::new(&subjects);
+        let text_changes = TextChanges::new(&trial_cases);
         let changes = match self.tries() {
             0 => Vec::new(),
-            _ => repairs::all(&units, |node, changes| wording.edits(node, changes).unwrap_or_default()),
+            _ => repairs::all(&units, |node, changes| text_changes.edits(node, changes).unwrap_or_default()),
         };
-        let mut bench = Bench::new(self.grader, &program.files, &units, &subjects);
-        // A short program is built once, with all its edits. Of a longer one, only those on suspect lines fit.
+        let mut runner = TrialRunner::new(self.grader, &program.files, &units, &trial_cases);
+        // If all changes fit into one build, that is the only build. Otherwise a first build without changes finds the
+        // suspect lines, and a second holds the changes on those.
         let fits = changes.len() <= self.tries();
-        let built_once = bench.build(if fits { &changes } else { &[] })?;
-        let traces = if built_once { bench.trace()? } else { Vec::new() };
+        let built_once = runner.build(if fits { &changes } else { &[] })?;
+        let traces = if built_once { runner.trace()? } else { Vec::new() };
         if names_lines {
-            place::name_lines(self, &program.files, &bench, &traces, detail)?;
-            place::note_chance(self, built, &subjects, detail)?;
+            lines::name_lines(self, &program.files, &runner, &traces, detail)?;
+            lines::note_random_output(self, built, &trial_cases, detail)?;
         }
         if traces.is_empty() || self.tries() == 0 {
             return Ok(None);
         }
-        let mut changes = search::likeliest(changes, &bench, &traces);
+        let mut changes = search::likeliest(changes, &runner, &traces);
         changes.truncate(self.tries());
-        if !fits && (changes.is_empty() || !bench.build(&changes)?) {
+        if !fits && (changes.is_empty() || !runner.build(&changes)?) {
             return Ok(None);
         }
         let room = edited::MOST_EDITS - program.edits.len();
-        for found in search::promising(&bench, &changes, &traces, self.tries(), room)? {
+        for found in search::promising(&runner, &changes, &traces, self.tries(), room)? {
             let edited = program.with(&found);
             let repair = edited.repair(&self.grade(&edited)?.1);
             if repair.as_ref().is_some_and(|repair| Some(repair.score) > detail.result.score) {
@@ -124,7 +125,7 @@ impl Inquiry<'_> {
     }
 
     /// Looks for edits after which the program builds, and for one more if it then still loses points.
-    fn mend_build(&self, program: &Edited, build: &Build, message: &str) -> Result<Option<Repair>> {
+    fn repair_build(&self, program: &Edited, build: &Build, message: &str) -> Result<Option<Repair>> {
         let mut builds = self.tries().div_ceil(syntax::TRIES_A_BUILD);
         let Some(edited) = syntax::mend(self.grader, program, &build.sources, message, &mut builds)? else {
             return Ok(None);

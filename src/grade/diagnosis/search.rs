@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::trials::{self, Asked, Bench, FAILED, Trial};
+use super::trials::{self, CRITERION_PENALTY, Trial, TrialRequest, TrialRunner};
 use crate::grade::mutation::{Change, sites, slots};
 use crate::model::transcript::Ending;
 use crate::support::error::Result;
@@ -12,26 +12,26 @@ use crate::support::files::Key;
 const MOST_KEPT: usize = 12;
 /// The most that are then built and graded.
 const MOST_GRADED: usize = 2;
-/// How much of two differing outputs is measured for likeness.
+/// How many bytes of two differing outputs go into their edit distance.
 const MEASURED: usize = 100;
 
 /// The changes on lines that the first failed case runs; the likeliest first.
 ///
 /// A line is suspect if failed cases run it and passed ones do not (the Ochiai measure).
-pub fn likeliest(changes: Vec<Change>, bench: &Bench, traces: &[Option<Trial>]) -> Vec<Change> {
+pub fn likeliest(changes: Vec<Change>, runner: &TrialRunner, traces: &[Option<Trial>]) -> Vec<Change> {
     let Some(Some(first)) = traces.first() else { return Vec::new() };
     let slots: HashMap<&str, _> =
-        bench.units.iter().map(|unit| (unit.name.as_str(), (unit, slots::of(unit)))).collect();
+        runner.units.iter().map(|unit| (unit.name.as_str(), (unit, slots::of(unit)))).collect();
     let weight = |change: &Change| {
         let (unit, slots) = slots.get(change.file.as_str())?;
-        let site = sites::at(bench.units, unit, slots::holding(slots, change)?.bytes.start);
-        let runs = bench
-            .subjects
+        let site = sites::at(runner.units, unit, slots::holding(slots, change)?.bytes.start);
+        let runs = runner
+            .trial_cases
             .iter()
             .zip(traces)
             .filter(|(_, trace)| trace.as_ref().is_some_and(|it| it.sites.contains_key(&site)));
         let (failed, all) =
-            runs.fold((0, 0), |(failed, all), (subject, _)| (failed + usize::from(subject.fails > 0), all + 1));
+            runs.fold((0, 0), |(failed, all), (trial_case, _)| (failed + usize::from(trial_case.penalty > 0), all + 1));
         first.sites.contains_key(&site).then(|| 1000 * failed * failed / all / (1 + usize::from(change.rarity)))
     };
     let mut weighed: Vec<(usize, Change)> =
@@ -40,45 +40,49 @@ pub fn likeliest(changes: Vec<Change>, bench: &Bench, traces: &[Option<Trial>]) 
     weighed.into_iter().map(|(_, change)| change).collect()
 }
 
-/// Up to two edits by their switches, and how far each subject then is from passing.
+/// Up to two changes, by their switches, and the penalty of each case with them.
 struct Candidate {
     switches: [usize; 2],
-    fails: Vec<usize>,
+    penalty: Vec<usize>,
 }
 
 impl Candidate {
     fn total(&self) -> usize {
-        self.fails.iter().sum()
+        self.penalty.iter().sum()
     }
 }
 
 struct Search<'a> {
-    bench: &'a Bench<'a>,
+    runner: &'a TrialRunner<'a>,
     traces: &'a [Option<Trial>],
-    /// Many edits give the same output.
+    /// The penalty of each output seen so far, since many changes give the same output.
     judged: HashMap<String, usize>,
 }
 
-/// Sets of up to `room` of `changes` that fail less in trials than the program does; the best first.
+/// The sets of up to `room` changes that lower the penalty in trials, the best first.
 pub fn promising(
-    bench: &Bench,
+    runner: &TrialRunner,
     changes: &[Change],
     traces: &[Option<Trial>],
     tries: usize,
     room: usize,
 ) -> Result<Vec<Vec<Change>>> {
-    let mut search = Search { bench, traces, judged: HashMap::new() };
-    let switch = |change| bench.changes.iter().position(|known| known == change).map(|index| index + 1);
+    let mut search = Search { runner, traces, judged: HashMap::new() };
+    let switch = |change| runner.changes.iter().position(|known| known == change).map(|index| index + 1);
     let switches: Vec<usize> = changes.iter().filter_map(switch).collect();
-    let as_it_is = Candidate { switches: [0, 0], fails: bench.subjects.iter().map(|subject| subject.fails).collect() };
+    let as_it_is = Candidate {
+        switches: [0, 0],
+        penalty: runner.trial_cases.iter().map(|trial_case| trial_case.penalty).collect(),
+    };
     let (mut found, nearest) = search.round(&as_it_is, &switches)?;
     if room > 1 && found.first().is_none_or(|best| best.total() > 0) {
-        // The second edit goes with the one that helped most, or else with the one that came nearest.
-        let near = nearest.map(|switch| Candidate { switches: [switch, 0], fails: as_it_is.fails.clone() });
+        // The first of a pair is the change that helped most. If none helped, it is the one whose output came nearest
+        // to the expected one.
+        let near = nearest.map(|switch| Candidate { switches: [switch, 0], penalty: as_it_is.penalty.clone() });
         if let Some(first) = found.first().or(near.as_ref()) {
-            let own = &bench.changes[first.switches[0] - 1];
+            let own = &runner.changes[first.switches[0] - 1];
             let is_apart = |other: &&usize| {
-                let other = &bench.changes[**other - 1];
+                let other = &runner.changes[**other - 1];
                 other.file != own.file || other.bytes.end < own.bytes.start || own.bytes.end < other.bytes.start
             };
             let others: Vec<usize> = switches
@@ -93,77 +97,84 @@ pub fn promising(
     }
     found.sort_by_key(Candidate::total);
     let changes = |found: &Candidate| {
-        found.switches.iter().filter_map(|it| Some(bench.changes[it.checked_sub(1)?].clone())).collect()
+        found.switches.iter().filter_map(|it| Some(runner.changes[it.checked_sub(1)?].clone())).collect()
     };
     Ok(found.iter().take(MOST_GRADED).map(changes).collect())
 }
 
 impl Search<'_> {
-    fn run(&self, asked: &[Asked]) -> Result<Vec<Option<Trial>>> {
-        let usual = |subject: usize| {
-            let ended = self.traces[subject]
+    fn run(&self, requests: &[TrialRequest]) -> Result<Vec<Option<Trial>>> {
+        let usual = |trial_case: usize| {
+            let ended = self.traces[trial_case]
                 .as_ref()
-                .filter(|trace| !matches!(trace.ending, Ending::Stopped(_)) && !trace.is_deep);
+                .filter(|trace| !matches!(trace.ending, Ending::Stopped(_)) && !trace.is_too_deep);
             ended.map_or(10_000, |trace| 5 * trace.steps + 2000).min(500_000)
         };
-        self.bench.run(asked, false, &usual)
+        self.runner.run(requests, false, &usual)
     }
 
-    /// How far a trial is from passing. One that was lost or cut short is further than the real run.
-    fn fails(&mut self, subject: usize, trial: Option<&Trial>) -> usize {
+    /// The penalty of a trial. One that was not reported or did not end counts as worse than the real run.
+    fn penalty(&mut self, trial_case: usize, trial: Option<&Trial>) -> usize {
         let Some(trial) = trial.filter(has_ended) else {
-            return self.bench.subjects[subject].fails + FAILED;
+            return self.runner.trial_cases[trial_case].penalty + CRITERION_PENALTY;
         };
         let results: Vec<&String> = trial.results.iter().map(|(_, result)| result).collect();
-        let key =
-            Key::default().part(&trial.output).value(&(subject, &trial.reads, results, trial.ending.code())).finish();
+        let key = Key::default()
+            .part(&trial.output)
+            .value(&(trial_case, &trial.reads, results, trial.ending.code()))
+            .finish();
         *self
             .judged
             .entry(key)
-            .or_insert_with(|| self.bench.compare(&[(subject, trial)]).iter().map(trials::fails).sum())
+            .or_insert_with(|| self.runner.compare(&[(trial_case, trial)]).iter().map(trials::penalty).sum())
     }
 
-    /// Tries each of `switches` with `base`. Gives those that fail less, the best first; and the one that came nearest.
+    /// Tries each of `switches` together with `base`. Returns the candidates that lower the penalty, the best first. If
+    /// there are none, it also returns the switch whose output came nearest to the expected one.
     fn round(&mut self, base: &Candidate, switches: &[usize]) -> Result<(Vec<Candidate>, Option<usize>)> {
-        let Some(subject) = base.fails.iter().position(|fails| *fails > 0) else { return Ok(Default::default()) };
+        let Some(trial_case) = base.penalty.iter().position(|penalty| *penalty > 0) else {
+            return Ok(Default::default());
+        };
         let with = |switch: usize| if base.switches[0] == 0 { [switch, 0] } else { [base.switches[0], switch] };
         // The first trial shows that the copy fails as the program does.
-        let asked: Vec<Asked> = [0].iter().chain(switches).map(|&switch| (subject, with(switch))).collect();
-        let trials = self.run(&asked)?;
-        let least = base.fails[subject].min(self.fails(subject, trials[0].as_ref()));
+        let requests: Vec<TrialRequest> =
+            [0].iter().chain(switches).map(|&switch| (trial_case, with(switch))).collect();
+        let trials = self.run(&requests)?;
+        let least = base.penalty[trial_case].min(self.penalty(trial_case, trials[0].as_ref()));
         let tried = || switches.iter().copied().zip(&trials[1..]);
-        let better = tried().filter(|(_, trial)| self.fails(subject, trial.as_ref()) < least);
+        let better = tried().filter(|(_, trial)| self.penalty(trial_case, trial.as_ref()) < least);
         let kept: Vec<[usize; 2]> = better.take(MOST_KEPT).map(|(switch, _)| with(switch)).collect();
 
-        let all = 0..self.bench.subjects.len();
-        let asked: Vec<Asked> =
-            kept.iter().flat_map(|&switches| all.clone().map(move |subject| (subject, switches))).collect();
+        let all = 0..self.runner.trial_cases.len();
+        let requests: Vec<TrialRequest> =
+            kept.iter().flat_map(|&switches| all.clone().map(move |trial_case| (trial_case, switches))).collect();
         let mut found = Vec::new();
-        for (switches, trials) in kept.into_iter().zip(self.run(&asked)?.chunks(all.len())) {
+        for (switches, trials) in kept.into_iter().zip(self.run(&requests)?.chunks(all.len())) {
             let ended: Vec<(usize, &Trial)> = all
                 .clone()
-                .filter_map(|subject| Some((subject, trials[subject].as_ref().filter(has_ended)?)))
+                .filter_map(|trial_case| Some((trial_case, trials[trial_case].as_ref().filter(has_ended)?)))
                 .collect();
-            let mut fails: Vec<usize> = self.bench.subjects.iter().map(|subject| subject.fails.max(FAILED)).collect();
+            let mut penalty: Vec<usize> =
+                self.runner.trial_cases.iter().map(|trial_case| trial_case.penalty.max(CRITERION_PENALTY)).collect();
             ended
                 .iter()
-                .zip(self.bench.compare(&ended))
-                .for_each(|((subject, _), compared)| fails[*subject] = trials::fails(&compared));
-            let is_whole = fails.iter().all(|fails| *fails == 0);
-            // Among so many far-fetched edits, one will pass some case by luck.
-            let is_far_fetched =
-                switches.iter().filter_map(|it| it.checked_sub(1)).any(|it| self.bench.changes[it].rarity >= 3);
-            if is_far_fetched && !is_whole {
+                .zip(self.runner.compare(&ended))
+                .for_each(|((trial_case, _), compared)| penalty[*trial_case] = trials::penalty(&compared));
+            let passes_all = penalty.iter().all(|penalty| *penalty == 0);
+            // There are so many unlikely changes that one will pass some case by luck, so it must pass all of them.
+            let is_unlikely =
+                switches.iter().filter_map(|it| it.checked_sub(1)).any(|it| self.runner.changes[it].rarity >= 3);
+            if is_unlikely && !passes_all {
                 continue;
             }
-            found.extend(Some(Candidate { switches, fails }).filter(|candidate| candidate.total() < base.total()));
-            if is_whole {
+            found.extend(Some(Candidate { switches, penalty }).filter(|candidate| candidate.total() < base.total()));
+            if passes_all {
                 break;
             }
         }
         found.sort_by_key(Candidate::total);
-        let wanted = self.bench.subjects[subject].expected.filter(|_| found.is_empty() && base.switches[0] == 0);
-        let nearest = wanted.map(|run| super::subject::printed(run, ..)).and_then(|wanted| {
+        let wanted = self.runner.trial_cases[trial_case].expected.filter(|_| found.is_empty() && base.switches[0] == 0);
+        let nearest = wanted.map(|run| super::trial_case::printed(run, ..)).and_then(|wanted| {
             let far = |trial: &Option<Trial>| trial.as_ref().map_or(usize::MAX, |trial| distance(&wanted, trial));
             let (distance, switch) =
                 tried().map(|(switch, trial)| (far(trial), switch)).min_by_key(|(distance, _)| *distance)?;

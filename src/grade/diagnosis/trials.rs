@@ -13,7 +13,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use super::subject::{Subject, printed};
+use super::trial_case::{TrialCase, printed};
 use crate::build::Language;
 use crate::grade::Grader;
 use crate::grade::compare::Compared;
@@ -28,10 +28,10 @@ use crate::support::files::{File, Files, Key};
 
 const JOB: &str = ".framegrade-job";
 const REPORT: &str = ".framegrade-report";
-/// What a source that opens files holds, in any of the languages.
-const OPENS: [&str; 5] = ["open", "fstream", "File", "Path", "PrintWriter"];
-/// What a failed criterion counts for.
-pub const FAILED: usize = 10;
+/// A source that opens files contains one of these, whatever its language.
+const FILE_KEYWORDS: [&str; 5] = ["open", "fstream", "File", "Path", "PrintWriter"];
+/// The penalty for each failed criterion. See [`penalty`].
+pub const CRITERION_PENALTY: usize = 10;
 const MOST_OUTPUT: usize = 100_000;
 /// The most output of all the trials of one process.
 const MOST_REPORTED: usize = 1_500_000;
@@ -47,31 +47,31 @@ pub struct Trial {
     pub exception: Option<String>,
     /// For each line of a `.calls` case, the last site that ran and what it gave.
     pub results: Vec<(usize, String)>,
-    /// Its calls were nested without end.
-    pub is_deep: bool,
-    /// From which offset on each site printed.
+    /// It was stopped for endless recursion.
+    pub is_too_deep: bool,
+    /// Each offset in the output at which another site began to print, and that site.
     pub prints: Vec<(usize, usize)>,
     /// The sites that ran, each with its depth.
     pub sites: BTreeMap<usize, usize>,
 }
 
-/// A trial to run: a subject by its index, and the switches of up to two edits.
-pub type Asked = (usize, [usize; 2]);
+/// A trial to run: the index of its case, and the switches of up to two changes (0 for none).
+pub type TrialRequest = (usize, [usize; 2]);
 
-/// The copy of one submission, and its cases.
-pub struct Bench<'a> {
+/// Builds the switched copy of one submission, and runs trials of it.
+pub struct TrialRunner<'a> {
     grader: &'a Grader,
     files: &'a Files,
     pub units: &'a [Unit],
-    pub subjects: &'a [Subject<'a>],
+    pub trial_cases: &'a [TrialCase<'a>],
     built: Option<Switched>,
-    /// What the switches of the copy stand for.
+    /// The change behind each switch: `changes[n]` has the switch n + 1.
     pub changes: Vec<Change>,
 }
 
-impl<'a> Bench<'a> {
-    pub fn new(grader: &'a Grader, files: &'a Files, units: &'a [Unit], subjects: &'a [Subject]) -> Self {
-        Self { grader, files, units, subjects, built: None, changes: Vec::new() }
+impl<'a> TrialRunner<'a> {
+    pub fn new(grader: &'a Grader, files: &'a Files, units: &'a [Unit], trial_cases: &'a [TrialCase]) -> Self {
+        Self { grader, files, units, trial_cases, built: None, changes: Vec::new() }
     }
 
     /// Builds the copy with `changes`, and returns whether that worked.
@@ -83,45 +83,51 @@ impl<'a> Bench<'a> {
         Ok(true)
     }
 
-    /// A trace of each subject, with no edit. Hidden cases get a process of their own.
+    /// Runs each case with no change, and records which sites run and print. Hidden cases get a process of their own.
     pub fn trace(&self) -> Result<Vec<Option<Trial>>> {
         let is_slow = self.built.as_ref().is_some_and(|built| built.language == Some(Language::Python));
-        let steps = |subject: usize| {
-            let real = &self.subjects[subject].real;
+        let steps = |trial_case: usize| {
+            let real = &self.trial_cases[trial_case].real;
             let is_stopped = matches!(real.ending, Ending::Stopped(_))
                 || real.turns.iter().any(|turn| matches!(turn.result, Some(CallResult::Failed(_))));
             (if is_slow { 20_000 } else { 300_000 }) * if is_stopped { 1 } else { 20 }
         };
-        self.run(&(0..self.subjects.len()).map(|subject| (subject, [0, 0])).collect::<Vec<_>>(), true, &steps)
+        self.run(&(0..self.trial_cases.len()).map(|trial_case| (trial_case, [0, 0])).collect::<Vec<_>>(), true, &steps)
     }
 
-    /// Runs trials, each within so many `steps` for its subject.
-    pub fn run(&self, asked: &[Asked], traces: bool, steps: &dyn Fn(usize) -> usize) -> Result<Vec<Option<Trial>>> {
-        let mut trials = vec![None; asked.len()];
+    /// Runs trials. `steps` gives the most probes that a trial may pass, by the index of its case.
+    pub fn run(
+        &self,
+        requests: &[TrialRequest],
+        traces: bool,
+        steps: &dyn Fn(usize) -> usize,
+    ) -> Result<Vec<Option<Trial>>> {
+        let mut trials = vec![None; requests.len()];
         let Some(Switched { program, .. }) = &self.built else { return Ok(trials) };
         // Trials share a folder, so a trace of a program that may keep files gets a process of its own.
-        let is_alone = traces && self.units.iter().any(|unit| OPENS.iter().any(|sign| unit.text.contains(sign)));
-        let alike = |Subject { case, .. }: &Subject| {
+        let is_alone =
+            traces && self.units.iter().any(|unit| FILE_KEYWORDS.iter().any(|sign| unit.text.contains(sign)));
+        let alike = |TrialCase { case, .. }: &TrialCase| {
             let own = is_alone.then_some(&case.name);
             Key::default().files(&case.files).value(&(&case.settings, case.hidden, case.calls, own)).finish()
         };
         let (keys, mut groups) =
-            (self.subjects.iter().map(alike).collect::<Vec<_>>(), BTreeMap::<_, Vec<usize>>::new());
-        asked
+            (self.trial_cases.iter().map(alike).collect::<Vec<_>>(), BTreeMap::<_, Vec<usize>>::new());
+        requests
             .iter()
             .enumerate()
-            .for_each(|(index, (subject, _))| groups.entry(&keys[*subject]).or_default().push(index));
+            .for_each(|(index, (trial_case, _))| groups.entry(&keys[*trial_case]).or_default().push(index));
         for group in groups.values() {
-            let subjects = Vec::from_iter(group.iter().map(|&index| asked[index].0).collect::<BTreeSet<_>>());
-            let mut case = self.subjects[subjects[0]].case.clone();
+            let trial_cases = Vec::from_iter(group.iter().map(|&index| requests[index].0).collect::<BTreeSet<_>>());
+            let mut case = self.trial_cases[trial_cases[0]].case.clone();
             let program = program.caller(&case).filter(|_| case.calls).map_or(program, |caller| &caller.program);
             let mut job = format!(
                 "{} {} {}\n",
                 u8::from(case.settings.errors_apart != Some(true)),
                 u8::from(program.draws),
-                subjects.len()
+                trial_cases.len()
             );
-            for typed in subjects.iter().map(|&subject| &self.subjects[subject].typed) {
+            for typed in trial_cases.iter().map(|&trial_case| &self.trial_cases[trial_case].typed) {
                 let lines = typed
                     .iter()
                     .filter_map(|turn| if let Some(Input::Line(line)) = &turn.input { Some(line) } else { None });
@@ -134,13 +140,13 @@ impl<'a> Bench<'a> {
                 );
             }
             let mut room = MOST_REPORTED;
-            for (subject, [first, second]) in group.iter().map(|&index| asked[index]) {
-                let Subject { real, expected, .. } = &self.subjects[subject];
+            for (trial_case, [first, second]) in group.iter().map(|&index| requests[index]) {
+                let TrialCase { real, expected, .. } = &self.trial_cases[trial_case];
                 let own = if matches!(real.ending, Ending::Stopped(_)) { 0 } else { printed(real, ..).len() };
                 let output = (2 * own.max(expected.map_or(0, |run| printed(run, ..).len())) + 200).min(MOST_OUTPUT);
                 let Some(left) = room.checked_sub(output) else { break };
-                let which = subjects.partition_point(|&other| other < subject);
-                let _ = writeln!(job, "{which} {} {} {output} {first} {second}", u8::from(traces), steps(subject));
+                let which = trial_cases.partition_point(|&other| other < trial_case);
+                let _ = writeln!(job, "{which} {} {} {output} {first} {second}", u8::from(traces), steps(trial_case));
                 room = left;
             }
             case.files.insert(JOB.into(), File::new(job));
@@ -179,7 +185,7 @@ impl<'a> Bench<'a> {
             last_site: 0,
             exception: None,
             results: Vec::new(),
-            is_deep: false,
+            is_too_deep: false,
             prints,
             sites,
         };
@@ -202,7 +208,7 @@ impl<'a> Bench<'a> {
                 _ => {
                     let mut words = rest.split(' ');
                     let (how, code) = (words.next()?, words.next()?.parse().ok()?);
-                    (trial.steps, trial.is_deep) = (words.next()?.parse().ok()?, how == "deep");
+                    (trial.steps, trial.is_too_deep) = (words.next()?.parse().ok()?, how == "deep");
                     trial.output = bytes(words.next()?.get(1..)?)?;
                     trial.reads = words.map(|word| word.parse().ok()).collect::<Option<_>>()?;
                     let offsets = trial.reads.iter_mut().chain(trial.prints.iter_mut().map(|(offset, _)| offset));
@@ -221,25 +227,27 @@ impl<'a> Bench<'a> {
         trials
     }
 
-    /// How the subjects compare if `trials` stand for the real runs of some. Values are learnt from all of them together.
+    /// Compares `trials` as if they were the real runs of their cases. The other cases keep their real runs, since
+    /// values are learnt from all cases together.
     pub fn compare(&self, trials: &[(usize, &Trial)]) -> Vec<Compared> {
         let (assignment, comparer) = (&self.grader.assignment, self.grader.comparer());
-        let others = if assignment.compares_values() { &self.subjects[..] } else { &[] };
+        let others = if assignment.compares_values() { self.trial_cases } else { &[] };
         let mut all: BTreeMap<String, Compared> =
             others.iter().map(|it| (it.case.name.clone(), it.compared.clone())).collect();
-        for (subject, trial) in trials.iter().map(|(subject, trial)| (&self.subjects[*subject], trial)) {
+        for (trial_case, trial) in trials.iter().map(|(trial_case, trial)| (&self.trial_cases[*trial_case], trial)) {
             all.insert(
-                subject.case.name.clone(),
-                comparer.compare(assignment, &subject.case.name, subject.transcript(trial)),
+                trial_case.case.name.clone(),
+                comparer.compare(assignment, &trial_case.case.name, trial_case.transcript(trial)),
             );
         }
         comparer.conclude(assignment, &mut all);
-        trials.iter().filter_map(|(subject, _)| all.remove(&self.subjects[*subject].case.name)).collect()
+        trials.iter().filter_map(|(trial_case, _)| all.remove(&self.trial_cases[*trial_case].case.name)).collect()
     }
 }
 
 /// How far a run is from passing: a failed criterion counts for more than any difference of wording.
-pub fn fails(compared: &Compared) -> usize {
+pub fn penalty(compared: &Compared) -> usize {
     let wording = compared.wording.values().map(Vec::len).max().unwrap_or(0);
-    FAILED * compared.differences.len() + if compared.differences.is_empty() { wording.min(FAILED - 1) } else { 0 }
+    CRITERION_PENALTY * compared.differences.len()
+        + if compared.differences.is_empty() { wording.min(CRITERION_PENALTY - 1) } else { 0 }
 }

@@ -1,4 +1,5 @@
-//! Draws lines and files: from the assignment's description of valid input, or else by varying the cases' lines.
+//! Generates random lines and files from the assignment's description of valid input, or else by varying the cases'
+//! lines.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,8 +12,8 @@ use crate::model::snapshot::Snapshots;
 use crate::model::transcript::{Ending, Input};
 use crate::support::error::{Result, suggest};
 
-/// A line of a case is typed this many times as often as one that ended a case.
-const GOING_ON: usize = 4;
+/// A line that ended some case, such as `quit`, has the weight 1. Every other line of the cases has this weight.
+const CONTINUING_WEIGHT: usize = 4;
 
 /// A text with `{name}`s in it.
 pub struct Template<'a> {
@@ -56,7 +57,7 @@ impl<'a> Template<'a> {
         self.texts.iter().zip(values).fold(String::new(), |filled, (text, value)| filled + text + &value)
     }
 
-    /// The indexes that give `rest`, from the text before `slot` on, if any do.
+    /// The inverse of `fill`: the picks that produce `rest`, which starts with the text before `slot`.
     fn picks_of(&self, rest: &str, slot: usize) -> Option<Vec<usize>> {
         let rest = rest.strip_prefix(self.texts[slot])?;
         let Some(values) = self.slots.get(slot) else { return rest.is_empty().then(Vec::new) };
@@ -72,7 +73,7 @@ impl<'a> Template<'a> {
     }
 }
 
-pub struct Vocabulary<'a> {
+pub struct LineGenerator<'a> {
     settings: &'a ProbeSettings,
     templates: Vec<Template<'a>>,
     /// The cases' lines, by the prompt at which they are typed. All of them stand under `None`.
@@ -81,7 +82,7 @@ pub struct Vocabulary<'a> {
     varies_numbers: bool,
 }
 
-impl<'a> Vocabulary<'a> {
+impl<'a> LineGenerator<'a> {
     pub fn new(assignment: &'a Assignment, snapshots: &Snapshots) -> Result<Self> {
         let templates =
             assignment.probe.lines.iter().map(|line| Template::new(&line.text, assignment)).collect::<Result<_>>()?;
@@ -96,15 +97,16 @@ impl<'a> Vocabulary<'a> {
         let endings: BTreeSet<&String> = ended
             .filter_map(|run| if let Some(Input::Line(line)) = &run.turns.last()?.input { Some(line) } else { None })
             .collect();
-        let weighed = |line: String| vec![line.clone(); if endings.contains(&line) { 1 } else { GOING_ON }];
+        let weighed = |line: String| vec![line.clone(); if endings.contains(&line) { 1 } else { CONTINUING_WEIGHT }];
         let known =
             known.into_iter().map(|(prompt, lines)| (prompt, lines.into_iter().flat_map(weighed).collect())).collect();
         let varies_numbers = assignment.is_scripted();
         Ok(Self { settings: &assignment.probe, templates, known, varies_numbers })
     }
 
-    /// A line to type at `prompt`, if one is known. Half the time it is a neighbour of one of the lines that `worked`.
-    pub fn draw(&self, prompt: Option<&str>, worked: &[String], rng: &mut Rng) -> Option<String> {
+    /// A line to type at `prompt`, if one is known. Half of the time it is a recently accepted line with its values
+    /// moved by one, such as `b4r` after `b3r`.
+    pub fn draw(&self, prompt: Option<&str>, accepted_lines: &[String], rng: &mut Rng) -> Option<String> {
         let fits = |kind: &usize| {
             self.settings.lines[*kind].after.as_ref().zip(prompt).is_none_or(|(after, prompt)| after.is_match(prompt))
         };
@@ -114,10 +116,10 @@ impl<'a> Vocabulary<'a> {
         if total == 0 {
             return self.vary(prompt, rng);
         }
-        let recent = &worked[worked.len().saturating_sub(3)..];
+        let recent = &accepted_lines[accepted_lines.len().saturating_sub(3)..];
         let near = rng
             .choice(recent)
-            .and_then(|line| self.origins(line).next())
+            .and_then(|line| self.matching_templates(line).next())
             .filter(|(kind, picks)| fits(kind) && picks.len() > 1 && rng.bool());
         let (kind, picks) = match near {
             Some((kind, picks)) => (kind, self.nudge(kind, &picks, rng)),
@@ -130,7 +132,7 @@ impl<'a> Vocabulary<'a> {
         Some(self.templates[kind].fill(&picks))
     }
 
-    /// A line after which a game goes on, with each kind as likely as any other.
+    /// A line that does not end the game. Every kind is equally likely, whatever its weight.
     pub fn any_kind(&self, rng: &mut Rng) -> Option<String> {
         let kinds: Vec<usize> = (0..self.templates.len()).filter(|kind| !self.settings.lines[*kind].last).collect();
         match rng.choice(kinds) {
@@ -139,25 +141,26 @@ impl<'a> Vocabulary<'a> {
         }
     }
 
-    /// Whether `line` is of a kind that may be typed at `prompt`, or a case types it there but for its numbers.
-    pub fn suits(&self, prompt: &str, line: &str) -> bool {
+    /// Whether `line` may be typed at `prompt`: `[probe]` allows its kind there, or a case types the same line there,
+    /// perhaps with other numbers.
+    pub fn fits_prompt(&self, prompt: &str, line: &str) -> bool {
         let fits =
             |(kind, _): (usize, _)| self.settings.lines[kind].after.as_ref().is_none_or(|it| it.is_match(prompt));
         let shape = |line: &str| {
             tokens(line).map(|token| if token.kind == Kind::Number { "0" } else { token.text }).collect::<String>()
         };
         let known = self.known.get(&Some(gist(prompt))).into_iter().flatten();
-        self.origins(line).any(fits) || known.into_iter().any(|known| shape(known) == shape(line))
+        self.matching_templates(line).any(fits) || known.into_iter().any(|known| shape(known) == shape(line))
     }
 
     /// Each kind of line that can give `line`, with the index of each of its values.
-    fn origins(&self, line: &str) -> impl Iterator<Item = (usize, Vec<usize>)> {
+    fn matching_templates(&self, line: &str) -> impl Iterator<Item = (usize, Vec<usize>)> {
         self.templates.iter().enumerate().filter_map(move |(kind, template)| Some((kind, template.picks_of(line, 0)?)))
     }
 
-    /// Whether nothing may be typed after this line, be it drawn or a case's.
+    /// Whether this line is of a kind that `[probe]` marks as `last`.
     pub fn is_last(&self, line: &str) -> bool {
-        self.origins(line).any(|(kind, _)| self.settings.lines[kind].last)
+        self.matching_templates(line).any(|(kind, _)| self.settings.lines[kind].last)
     }
 
     fn nudge(&self, kind: usize, picks: &[usize], rng: &mut Rng) -> Vec<usize> {

@@ -1,4 +1,4 @@
-//! Grades one fault, no further than its first lost point.
+//! Grades one fault, and stops at the first case that costs points.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -19,23 +19,23 @@ use crate::support::error::{Error, Result};
 use crate::support::files::{self, Files, Key};
 
 /// A fault may take this many times the model solution's time and output before it is taken to be endless.
-const PATIENCE: u32 = 10;
+const LIMIT_FACTOR: u32 = 10;
 const LEAST_SECONDS: f64 = 0.2;
 const LEAST_OUTPUT_KB: u64 = 64;
 
 /// What became of a fault.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Fate {
-    /// It lost points: in this case, or else by a criterion about its source or its build.
+pub enum FaultStatus {
+    /// It lost points, in this case if there is one, or else by a criterion about its source or its build.
     Caught(Option<String>),
     /// It kept full marks, though its output may differ from the model solution's in this case.
     Survived(Option<String>),
-    Unbuilt,
+    DoesNotBuild,
     /// It builds to the very same program.
-    Unchanged,
+    SameProgram,
 }
 
-impl Fate {
+impl FaultStatus {
     pub fn survived(&self) -> bool {
         matches!(self, Self::Survived(_))
     }
@@ -43,19 +43,19 @@ impl Fate {
 
 /// What one try of a fault showed.
 pub(super) struct Outcome {
-    pub fate: Fate,
-    /// The clock on the wall decided it, so it must not be cached.
+    pub status: FaultStatus,
+    /// A wall-clock timeout decided it, so it must not be cached.
     pub unstable: bool,
 }
 
-impl From<Fate> for Outcome {
-    fn from(fate: Fate) -> Self {
-        Self { fate, unstable: false }
+impl From<FaultStatus> for Outcome {
+    fn from(status: FaultStatus) -> Self {
+        Self { status, unstable: false }
     }
 }
 
-/// The model solution's runs, against which faults are tried.
-pub(super) struct Trial<'a> {
+/// Grades faults, under limits that come from the model solution's own runs.
+pub(super) struct FaultGrader<'a> {
     grader: &'a Grader,
     model: &'a Files,
     /// The graded cases, shortest first, each with the key of the model solution's output.
@@ -64,7 +64,7 @@ pub(super) struct Trial<'a> {
     built: String,
 }
 
-impl<'a> Trial<'a> {
+impl<'a> FaultGrader<'a> {
     pub fn new(grader: &'a Grader, model: &'a Files, program: &Program) -> Result<Self> {
         let (stage, session) = (grader.stage(program, &[]), grader.session(None)?);
         let (mut cases, mut slowest, mut longest) = (Vec::new(), Duration::ZERO, 0);
@@ -79,8 +79,8 @@ impl<'a> Trial<'a> {
         cases.sort_by_key(|(turns, _, _)| *turns);
         let full = &grader.assignment.limits;
         let limits = Limits {
-            cpu_seconds: (slowest * PATIENCE).as_secs_f64().max(LEAST_SECONDS).min(full.cpu_seconds),
-            output_kb: ((longest * u64::from(PATIENCE)) >> 10).max(LEAST_OUTPUT_KB).min(full.output_kb),
+            cpu_seconds: (slowest * LIMIT_FACTOR).as_secs_f64().max(LEAST_SECONDS).min(full.cpu_seconds),
+            output_kb: ((longest * u64::from(LIMIT_FACTOR)) >> 10).max(LEAST_OUTPUT_KB).min(full.output_kb),
             ..full.clone()
         };
         let cases = cases.into_iter().map(|(_, case, output)| (case, output)).collect();
@@ -89,26 +89,26 @@ impl<'a> Trial<'a> {
 
     /// Tries a fault, the `likely` cases first. `combined` is a program that holds it, with its number there.
     pub fn outcome(&self, fault: &Fault, combined: Option<(&Program, usize)>, likely: &[String]) -> Result<Outcome> {
-        let screened = match combined.map(|(program, number)| self.play(program, Some(number), likely)).transpose()? {
-            Some(caught) if !caught.fate.survived() => return Ok(caught),
+        let in_batch = match combined.map(|(program, number)| self.play(program, Some(number), likely)).transpose()? {
+            Some(caught) if !caught.status.survived() => return Ok(caught),
             other => other,
         };
-        // Only a build of its own can make a fault a survivor.
+        // A fault that is not caught in a batch is built alone before it counts as a survivor.
         let files = fault.apply(self.model);
-        let Ok(program) = self.grader.build(&files)?.program else { return Ok(Fate::Unbuilt.into()) };
+        let Ok(program) = self.grader.build(&files)?.program else { return Ok(FaultStatus::DoesNotBuild.into()) };
         if built_key(self.grader, &program)? == self.built {
-            return Ok(Fate::Unchanged.into());
+            return Ok(FaultStatus::SameProgram.into());
         }
-        let played = screened.map_or_else(|| self.play(&program, None, likely), Ok)?;
+        let played = in_batch.map_or_else(|| self.play(&program, None, likely), Ok)?;
         let looks_beyond_runs = || self.grader.assignment.criteria().any(|(_, criterion)| !criterion.check.is_played());
-        if !played.fate.survived() || combined.is_none() && !looks_beyond_runs() {
+        if !played.status.survived() || combined.is_none() && !looks_beyond_runs() {
             return Ok(played);
         }
         let Detail { result, unstable, .. } = graded(self.grader, &files)?;
         if self.grader.has_full_marks(&result) {
             return Ok(played);
         }
-        Ok(Outcome { fate: Fate::Caught(result.failed_cases.into_iter().next()), unstable })
+        Ok(Outcome { status: FaultStatus::Caught(result.failed_cases.into_iter().next()), unstable })
     }
 
     /// Plays cases until one costs points. `number` chooses a fault of a combined program.
@@ -127,10 +127,10 @@ impl<'a> Trial<'a> {
             }
             let unstable = transcript.ending == Ending::Stopped(Limit::Wall);
             if costs_points(self.grader, &case.name, transcript) {
-                return Ok(Outcome { fate: Fate::Caught(Some(case.name)), unstable });
+                return Ok(Outcome { status: FaultStatus::Caught(Some(case.name)), unstable });
             }
         }
-        Ok(Fate::Survived(differs).into())
+        Ok(FaultStatus::Survived(differs).into())
     }
 }
 
@@ -154,7 +154,8 @@ fn output_key(transcript: &Transcript) -> String {
     transcript.turns.iter().fold(Key::default(), |key, turn| key.part(&turn.output).part(&turn.errors)).finish()
 }
 
-/// Covers all that a build made: what the program runs from the cache, and what is laid in its folder.
+/// A key of everything that a build produced: the files that the program runs from the cache, and those copied into its
+/// folder.
 fn built_key(grader: &Grader, program: &Program) -> Result<String> {
     let readable = program.launch(Path::new(""), 0).readable;
     let mut made = readable.iter().filter(|path| path.starts_with(grader.cache.path()));

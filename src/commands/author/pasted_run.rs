@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-/// How alike two lines must be for one to pass for the other.
-const ALIKE: f64 = 0.6;
-/// How many lines more than the reference printed a turn of the handout may have.
-const SLACK: usize = 400;
+/// How similar two lines must be, from 0 to 1, to count as the same line reworded.
+const LEAST_SIMILARITY: f64 = 0.6;
+/// How many more lines a turn may have in the handout than in the reference's output.
+const MOST_EXTRA_LINES: usize = 400;
 
 /// Input that is marked, at the end of a line.
 static MARKED: LazyLock<Regex> =
@@ -17,18 +17,19 @@ static COMMAND: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^\s*(\S*\$|%) +(\./|java |python|cargo )").expect("a valid pattern"));
 
 /// A line of a sample run that is not blank.
-pub struct Line {
+pub struct SampleRunLine {
     /// From 1.
     pub number: usize,
-    /// Without marks.
+    /// The line without the « » or <kbd> around its input.
     pub text: String,
-    /// What is compared.
-    pub ink: String,
+    /// The text as it is compared. See [`normalized_chars`].
+    pub normalized: String,
     marked: Option<String>,
 }
 
-/// The characters of a text that survive a word processor: no blanks, and plain quotes and dashes.
-fn inked(text: &str) -> impl Iterator<Item = (usize, char)> {
+/// The characters of a text and their offsets, without the changes that a word processor makes: blanks are dropped, and
+/// curly quotes and long dashes become plain ones.
+fn normalized_chars(text: &str) -> impl Iterator<Item = (usize, char)> {
     text.char_indices().filter_map(|(at, c)| match c {
         '‘' | '’' => Some((at, '\'')),
         '“' | '”' => Some((at, '"')),
@@ -38,32 +39,37 @@ fn inked(text: &str) -> impl Iterator<Item = (usize, char)> {
     })
 }
 
-fn ink(text: &str) -> String {
-    inked(text).map(|(_, c)| c).collect()
+fn normalized(text: &str) -> String {
+    normalized_chars(text).map(|(_, c)| c).collect()
 }
 
 fn alike(a: &str, b: &str) -> bool {
-    a == b || (a.len().max(b.len()) <= 500 && strsim::normalized_levenshtein(a, b) >= ALIKE)
+    a == b || (a.len().max(b.len()) <= 500 && strsim::normalized_levenshtein(a, b) >= LEAST_SIMILARITY)
 }
 
 /// The lines of what the reference printed.
-pub fn lines(text: &str) -> Vec<Line> {
-    let line = |(at, text): (usize, &str)| Line { number: at + 1, text: text.into(), ink: ink(text), marked: None };
-    text.lines().enumerate().map(line).filter(|line| !line.ink.is_empty()).collect()
+pub fn lines(text: &str) -> Vec<SampleRunLine> {
+    let line = |(at, text): (usize, &str)| SampleRunLine {
+        number: at + 1,
+        text: text.into(),
+        normalized: normalized(text),
+        marked: None,
+    };
+    text.lines().enumerate().map(line).filter(|line| !line.normalized.is_empty()).collect()
 }
 
-/// A pasted sample run, and how far the reference has come in it.
-pub struct Pasted {
-    pub lines: Vec<Line>,
+/// A pasted sample run, and how much of it has been matched with the output of the reference.
+pub struct PastedRun {
+    pub lines: Vec<SampleRunLine>,
     next: usize,
     has_marks: bool,
 }
 
-impl Pasted {
+impl PastedRun {
     /// Markdown's fences, and a first line that starts the program, are no part of the run.
     pub fn new(text: &str) -> Self {
         let mut lines = lines(text);
-        lines.retain(|line| !line.ink.starts_with("```"));
+        lines.retain(|line| !line.normalized.starts_with("```"));
         if lines.first().is_some_and(|first| COMMAND.is_match(&first.text)) {
             lines.remove(0);
         }
@@ -71,7 +77,7 @@ impl Pasted {
             let Some(found) = MARKED.captures(&line.text) else { continue };
             let typed = found.get(1).or(found.get(2)).map_or("", |typed| typed.as_str()).to_owned();
             line.text = format!("{}{typed}", &line.text[..line.text.len() - found[0].len()]);
-            (line.ink, line.marked) = (ink(&line.text), Some(typed));
+            (line.normalized, line.marked) = (normalized(&line.text), Some(typed));
         }
         Self { has_marks: lines.iter().any(|line| line.marked.is_some()), lines, next: 0 }
     }
@@ -79,9 +85,9 @@ impl Pasted {
     /// What was typed after the reference printed `output`; `None` if the sample run does not tell.
     pub fn typed_after(&mut self, output: &str) -> Option<String> {
         let (printed, prompt) = output.rsplit_once('\n').unwrap_or(("", output));
-        let (printed, prompt) = (lines(printed), ink(prompt));
+        let (printed, prompt) = (lines(printed), normalized(prompt));
         let rest = &self.lines[self.next..];
-        let near = &rest[..rest.len().min(printed.len() + SLACK)];
+        let near = &rest[..rest.len().min(printed.len() + MOST_EXTRA_LINES)];
         let (used, typed) = if self.has_marks {
             rest.iter().enumerate().find_map(|(at, line)| Some((at + 1, line.marked.clone()?)))?
         } else if prompt.is_empty() {
@@ -95,51 +101,54 @@ impl Pasted {
     }
 }
 
-/// How many lines the turn takes, and what follows the prompt in the last of them.
-fn after_prompt(handout: &[Line], printed: &[Line], prompt: &str) -> Option<(usize, String)> {
-    let as_printed = handout.iter().zip(printed).take_while(|(a, b)| a.ink == b.ink).count();
-    let is_output = |at: usize| at < printed.len() && printed[as_printed..].iter().any(|l| l.ink == handout[at].ink);
+/// Finds the prompt in the handout. Returns how many lines the turn takes, and what follows the prompt: `4` for `Pick
+/// 1-9: 4`.
+fn after_prompt(handout: &[SampleRunLine], printed: &[SampleRunLine], prompt: &str) -> Option<(usize, String)> {
+    let as_printed = handout.iter().zip(printed).take_while(|(a, b)| a.normalized == b.normalized).count();
+    let is_output =
+        |at: usize| at < printed.len() && printed[as_printed..].iter().any(|l| l.normalized == handout[at].normalized);
     let mut candidates = (as_printed..handout.len()).filter(|&at| !is_output(at));
     let length = prompt.chars().count();
     let closing = prompt.chars().next_back().filter(|c| !c.is_alphanumeric());
     let split = |at: usize, any_wording: bool| {
         let line = &handout[at];
-        let ends = inked(&line.text).enumerate().filter(|(_, (_, c))| Some(*c) == closing).map(|(n, _)| n + 1);
-        let cut = match line.ink.starts_with(prompt) {
+        let ends =
+            normalized_chars(&line.text).enumerate().filter(|(_, (_, c))| Some(*c) == closing).map(|(n, _)| n + 1);
+        let cut = match line.normalized.starts_with(prompt) {
             true => length,
             false => ends.min_by_key(|end| end.abs_diff(length)).or((!any_wording).then_some(length))?,
         };
-        let typed = inked(&line.text).nth(cut).map_or("", |(from, _)| line.text[from..].trim());
-        let asked: String = line.ink.chars().take(cut).collect();
+        let typed = normalized_chars(&line.text).nth(cut).map_or("", |(from, _)| line.text[from..].trim());
+        let asked: String = line.normalized.chars().take(cut).collect();
         let longer = prompt.contains(char::is_alphanumeric) && asked.to_lowercase().ends_with(&prompt.to_lowercase());
         (any_wording || longer || alike(&asked, prompt)).then(|| (at + 1, typed.to_owned()))
     };
-    // Where all before it agrees, the next line is the prompt even if it is worded otherwise.
-    let in_place = (as_printed == printed.len() && as_printed < handout.len()).then_some(as_printed);
-    let exact = candidates.clone().take(printed.len() + 3).find(|&at| handout[at].ink.starts_with(prompt));
-    (in_place.and_then(|at| split(at, false)))
+    // If all the output before it agrees, the next line is the prompt, even if it is worded differently.
+    let next_line = (as_printed == printed.len() && as_printed < handout.len()).then_some(as_printed);
+    let exact = candidates.clone().take(printed.len() + 3).find(|&at| handout[at].normalized.starts_with(prompt));
+    (next_line.and_then(|at| split(at, false)))
         .or_else(|| exact.and_then(|at| split(at, false)))
-        .or_else(|| in_place.and_then(|at| split(at, true)))
+        .or_else(|| next_line.and_then(|at| split(at, true)))
         .or_else(|| candidates.find_map(|at| split(at, false)))
 }
 
-/// The same where the program asks on one line and reads from the next.
-fn on_its_own_line(handout: &[Line], printed: &[Line]) -> Option<(usize, String)> {
+/// Like [`after_prompt`], for a program that asks on one line and reads from the next.
+fn on_its_own_line(handout: &[SampleRunLine], printed: &[SampleRunLine]) -> Option<(usize, String)> {
     let Some(question) = printed.last() else { return Some((1, handout.first()?.text.trim().to_owned())) };
-    let distance = |at: &usize| (handout[*at].ink != question.ink, at.abs_diff(printed.len() - 1));
+    let distance = |at: &usize| (handout[*at].normalized != question.normalized, at.abs_diff(printed.len() - 1));
     let near = 0..handout.len().min(2 * printed.len() + 2);
-    let at = near.filter(|&at| alike(&handout[at].ink, &question.ink)).min_by_key(distance)?;
+    let at = near.filter(|&at| alike(&handout[at].normalized, &question.normalized)).min_by_key(distance)?;
     let next = handout.get(at + 1)?;
-    let pauses = question.ink.to_lowercase().contains("press") && next.number > handout[at].number + 1;
+    let pauses = question.normalized.to_lowercase().contains("press") && next.number > handout[at].number + 1;
     Some(if pauses { (at + 1, String::new()) } else { (at + 2, next.text.trim().to_owned()) })
 }
 
 #[cfg(test)]
 mod tests {
-    use super::Pasted;
+    use super::PastedRun;
 
     fn typed(handout: &str, turns: &[&str]) -> Vec<String> {
-        let mut pasted = Pasted::new(handout);
+        let mut pasted = PastedRun::new(handout);
         turns.iter().map_while(|output| pasted.typed_after(output)).collect()
     }
 

@@ -1,4 +1,5 @@
-//! Proposes the few new cases that expose the most of some programs: a class's full marks, or an audit's survivors.
+//! Proposes a few new cases that expose as many programs as possible. The programs are those of a class that have full
+//! marks, or the faults that survive an audit.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -6,8 +7,8 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
-use super::trial::Trials;
-use super::{Budget, Find, search};
+use super::tester::Tester;
+use super::{Budget, Counterexample, search};
 use crate::build::Program;
 use crate::commands::audit;
 use crate::course::intake;
@@ -15,26 +16,26 @@ use crate::grade::Grader;
 use crate::support::error::Result;
 use crate::support::files::Files;
 
-/// A new case, and the programs that it exposes. `find` shows how the first of them differs.
+/// A new case, and the programs that it exposes. The counterexample shows how the first of them differs.
 #[derive(Debug, Clone)]
 pub struct Proposal {
-    pub find: Find,
+    pub counterexample: Counterexample,
     pub exposes: Vec<String>,
 }
 
-/// The proposals, each exposing the most programs that those before it do not.
+/// A greedy set cover: each proposal exposes the most programs among those that no earlier one exposes.
 #[derive(Debug, Clone, Default)]
-pub struct Cover {
+pub struct Proposals {
     pub proposals: Vec<Proposal>,
     /// The programs in which nothing was found.
-    pub sound: Vec<String>,
+    pub without_difference: Vec<String>,
 }
 
-/// Is told how many programs have been searched, and how many there are.
+/// A callback that gets how many programs have been searched, and how many there are.
 type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
 
 /// Searches each program of a class that now has full marks, each within the budget.
-pub fn for_class(grader: &Grader, class: &Path, budget: Budget, progress: Progress<'_>) -> Result<Cover> {
+pub fn for_class(grader: &Grader, class: &Path, budget: Budget, progress: Progress<'_>) -> Result<Proposals> {
     let names = grader.assignment.build.expected_names();
     let full_marks = |entry: &intake::Entry| match entry.open(&names)?.files {
         Ok(files) if grader.has_full_marks(&audit::graded(grader, &files)?.result) => {
@@ -43,11 +44,11 @@ pub fn for_class(grader: &Grader, class: &Path, budget: Budget, progress: Progre
         _ => Ok(None),
     };
     let programs = intake::class(class)?.entries.par_iter().map(full_marks).collect::<Result<Vec<_>>>()?;
-    cover(grader, &programs.into_iter().flatten().collect::<Vec<_>>(), budget, progress)
+    propose(grader, &programs.into_iter().flatten().collect::<Vec<_>>(), budget, progress)
 }
 
 /// Searches each fault that survives an audit, each within the budget.
-pub fn for_survivors(grader: &Grader, budget: Budget, progress: Progress<'_>) -> Result<Cover> {
+pub fn for_survivors(grader: &Grader, budget: Budget, progress: Progress<'_>) -> Result<Proposals> {
     let options = audit::Options { seed: 1, ..audit::Options::default() };
     let survivors = audit::survivors(grader, &options, &|_, done, all| progress(done, all))?;
     let build = |survivor: &audit::Survivor| {
@@ -55,53 +56,59 @@ pub fn for_survivors(grader: &Grader, budget: Budget, progress: Progress<'_>) ->
         built(grader, format!("{} ({}:{})", fault.id, fault.change.file, fault.line), &survivor.files)
     };
     let programs = survivors.par_iter().map(build).collect::<Result<Vec<_>>>()?;
-    cover(grader, &programs.into_iter().flatten().collect::<Vec<_>>(), budget, progress)
+    propose(grader, &programs.into_iter().flatten().collect::<Vec<_>>(), budget, progress)
 }
 
 fn built(grader: &Grader, name: String, files: &Files) -> Result<Option<(String, Program)>> {
     Ok(grader.build(files)?.program.ok().map(|program| (name, program)))
 }
 
-fn cover(grader: &Grader, programs: &[(String, Program)], budget: Budget, progress: Progress<'_>) -> Result<Cover> {
-    let (trials, done) = (Trials::new(grader)?, Mutex::new(0));
+fn propose(
+    grader: &Grader,
+    programs: &[(String, Program)],
+    budget: Budget,
+    progress: Progress<'_>,
+) -> Result<Proposals> {
+    let (tester, done) = (Tester::new(grader)?, Mutex::new(0));
     progress(0, programs.len());
     let search_one = |(index, (_, program)): (usize, &(String, Program))| {
-        let found = search(&trials, program, Budget { seed: budget.seed.wrapping_add(index as u64), ..budget })?;
+        let found = search(&tester, program, Budget { seed: budget.seed.wrapping_add(index as u64), ..budget })?;
         if let Ok(mut done) = done.lock() {
             *done += 1;
             progress(*done, programs.len());
         }
-        Ok(found.find)
+        Ok(found.counterexample)
     };
-    let mut finds: Vec<Find> =
+    let mut counterexamples: Vec<Counterexample> =
         programs.par_iter().enumerate().map(search_one).filter_map(Result::transpose).collect::<Result<_>>()?;
     let mut seen = BTreeSet::new();
-    finds.retain(|find| seen.insert(find.attempt.case.key()));
-    // For each program, the finds that expose it.
+    counterexamples.retain(|counterexample| seen.insert(counterexample.input.case.key()));
+    // For each program, which counterexamples expose it.
     let try_all = |(_, program): &(String, Program)| {
-        let mut subject = trials.subject(program)?;
-        finds
+        let mut under_test = tester.prepare(program)?;
+        counterexamples
             .iter()
-            .map(|find| Ok(trials.differs(&mut subject, &find.attempt)?.is_some()))
+            .map(|counterexample| Ok(tester.differs(&mut under_test, &counterexample.input)?.is_some()))
             .collect::<Result<Vec<bool>>>()
     };
     let exposed: Vec<Vec<bool>> = programs.par_iter().map(try_all).collect::<Result<_>>()?;
-    let (mut left, mut cover): (Vec<usize>, _) = ((0..programs.len()).collect(), Cover::default());
+    let (mut left, mut proposed): (Vec<usize>, _) = ((0..programs.len()).collect(), Proposals::default());
     loop {
         let count = |at: usize| left.iter().filter(|program| exposed[**program][at]).count();
-        let best =
-            (0..finds.len()).min_by_key(|&at| (std::cmp::Reverse(count(at)), finds[at].attempt.case.script.len()));
+        let best = (0..counterexamples.len())
+            .min_by_key(|&at| (std::cmp::Reverse(count(at)), counterexamples[at].input.case.script.len()));
         let Some(best) = best.filter(|&best| count(best) > 0) else { break };
         let exposes: Vec<usize> = left.extract_if(.., |program| exposed[*program][best]).collect();
-        let shown = trials.differs(&mut trials.subject(&programs[exposes[0]].1)?, &finds[best].attempt)?;
-        let find = Find {
-            attempt: finds[best].attempt.clone(),
-            compared: shown.unwrap_or_else(|| finds[best].compared.clone()),
+        let shown = tester.differs(&mut tester.prepare(&programs[exposes[0]].1)?, &counterexamples[best].input)?;
+        let counterexample = Counterexample {
+            input: counterexamples[best].input.clone(),
+            compared: shown.unwrap_or_else(|| counterexamples[best].compared.clone()),
         };
-        cover
-            .proposals
-            .push(Proposal { find, exposes: exposes.iter().map(|program| programs[*program].0.clone()).collect() });
+        proposed.proposals.push(Proposal {
+            counterexample,
+            exposes: exposes.iter().map(|program| programs[*program].0.clone()).collect(),
+        });
     }
-    cover.sound = left.iter().map(|program| programs[*program].0.clone()).collect();
-    Ok(cover)
+    proposed.without_difference = left.iter().map(|program| programs[*program].0.clone()).collect();
+    Ok(proposed)
 }

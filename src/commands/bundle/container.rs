@@ -1,4 +1,5 @@
-//! Fits grading into Gradescope's container, which ends a job that takes too long or too much and reports nothing.
+//! Keeps grading within the limits of Gradescope's container. A job that exceeds its time or memory is killed with no
+//! report.
 
 use super::Options;
 use crate::model::assignment::{Assignment, Limits};
@@ -8,18 +9,19 @@ pub const MEMORY_MB: u64 = 768;
 /// The longest timeout that Gradescope offers.
 const MOST_MINUTES: u32 = 40;
 
-/// The most that a program may use, so that our limit stops it and not the container's, which could end the grader.
-fn programs_share(memory_mb: u64) -> u64 {
+/// The most memory that a student's program may use. It must hit our limit before the container's, which could kill the
+/// grader too.
+fn memory_for_programs(memory_mb: u64) -> u64 {
     memory_mb - (memory_mb / 3).min(256)
 }
 
 /// The assignment as it is graded in a container with this much memory.
 pub fn within_memory(assignment: Assignment, memory_mb: u64) -> Assignment {
     assignment
-        .with(|contents| contents.file.limits.memory_mb = contents.limits.memory_mb.min(programs_share(memory_mb)))
+        .with(|contents| contents.file.limits.memory_mb = contents.limits.memory_mb.min(memory_for_programs(memory_mb)))
 }
 
-/// When the autograder stops. The margin covers the platform's own start, and stopping.
+/// After how many seconds the autograder stops itself. The margin is for the platform's start-up and our own shutdown.
 pub(super) fn seconds(minutes: u32) -> u32 {
     let minutes = minutes.min(MOST_MINUTES);
     minutes * 60 - (minutes * 15).min(60)
@@ -28,7 +30,7 @@ pub(super) fn seconds(minutes: u32) -> u32 {
 /// What to set in Gradescope, and what would not fit.
 pub(super) fn remarks(assignment: &Assignment, options: &Options) -> Vec<String> {
     let (limits, minutes, share) =
-        (&assignment.limits, options.minutes.min(MOST_MINUTES), programs_share(options.memory_mb));
+        (&assignment.limits, options.minutes.min(MOST_MINUTES), memory_for_programs(options.memory_mb));
     let mut remarks = vec![format!(
         "In Gradescope, set a timeout of {minutes} minutes or more, and a container with {} MB or more.",
         options.memory_mb

@@ -2,24 +2,29 @@
 
 use fastrand::Rng;
 
-use super::vocabulary::Vocabulary;
+use super::lines::LineGenerator;
 
-/// The most lines in a row that are repeated, and how often that may be.
+/// The most consecutive lines of a script that are repeated, and the numbers of repetitions to choose from.
 const LONGEST: usize = 3;
 const TIMES: [usize; 8] = [1, 2, 4, 5, 6, 9, 12, 33];
 
 /// Cuts a script somewhere after its first `fixed` lines, and gives the lines to type from there on.
 ///
-/// What is repeated is a stretch of the script, a line of any kind however rare it otherwise is, or both. The script
-/// then goes on or begins again, so that what was left behind has play in which to show.
-pub fn of(script: &mut Vec<String>, fixed: usize, vocabulary: &Vocabulary<'_>, rng: &mut Rng) -> Vec<String> {
-    script.retain(|line| !vocabulary.is_last(line));
+/// The lines repeat a part of the script, or a random line of any kind, or both. After that the script continues or
+/// starts again, so that any state that the repetition left behind has a chance to show.
+pub fn insert(
+    script: &mut Vec<String>,
+    fixed: usize,
+    line_generator: &LineGenerator<'_>,
+    rng: &mut Rng,
+) -> Vec<String> {
+    script.retain(|line| !line_generator.is_last(line));
     let fixed = fixed.min(script.len());
     let start = if rng.bool() { fixed } else { rng.usize(fixed..=script.len()) };
     let end = (start + rng.usize(..=LONGEST)).min(script.len());
     let mut round = script[start..end].to_vec();
     if round.is_empty() || rng.bool() {
-        round.extend(vocabulary.any_kind(rng));
+        round.extend(line_generator.any_kind(rng));
     }
     let times = TIMES[rng.usize(..TIMES.len())];
     let then = &script[[fixed, start, end][rng.usize(..3)]..];

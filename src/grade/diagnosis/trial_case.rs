@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::trials::{Trial, fails};
+use super::trials::{Trial, penalty};
 use crate::grade::Grader;
 use crate::grade::compare::Compared;
 use crate::grade::runs::Runs;
@@ -12,32 +12,33 @@ use crate::model::transcript::{Ending, Input, Transcript, Turn};
 use crate::play::{batch, calls};
 
 /// How many failed cases, and how many passed ones, are looked at.
-const MOST_SUBJECTS: usize = 8;
+const MOST_CASES: usize = 8;
 
 /// A case with the program's real run of it.
-pub struct Subject<'a> {
+pub struct TrialCase<'a> {
     pub case: &'a Case,
     pub real: Transcript,
     pub expected: Option<&'a Transcript>,
-    /// Before it is concluded with the others.
+    /// The comparison of this case alone, before the judge has seen the other cases.
     pub compared: Compared,
-    /// See [`fails`].
-    pub fails: usize,
-    /// The step in which the first does.
+    /// How far the real run is from passing. See [`penalty`].
+    pub penalty: usize,
+    /// The step of the first difference.
     step: usize,
     /// What a trial types: all that the real run did, and the rest of the script.
     pub typed: Vec<Turn>,
 }
 
-/// The cases to look at: those that mistakes name, then other failed ones, then passed ones; visible and short ones first.
-pub fn subjects<'a>(grader: &'a Grader, runs: Runs, detail: &Detail) -> Vec<Subject<'a>> {
+/// The cases to run trials on: first those that mistakes name, then other failed ones, then passed ones. Visible and
+/// short cases are preferred.
+pub fn choose<'a>(grader: &'a Grader, runs: Runs, detail: &Detail) -> Vec<TrialCase<'a>> {
     let (assignment, result) = (&grader.assignment, &detail.result);
     let failed: BTreeSet<&String> = result.failed_cases.iter().collect();
     let mut cases: Vec<&(Case, String)> = grader.cases.iter().collect();
     let is_named = |case: &Case| result.mistakes.iter().any(|mistake| mistake.case.as_ref() == Some(&case.name));
     cases.sort_by_cached_key(|(case, _)| (case.hidden, !is_named(case), case.script.len()));
     let (failed, passed): (Vec<_>, Vec<_>) = cases.into_iter().partition(|(case, _)| failed.contains(&case.name));
-    let subject = |(case, key): &'a (Case, String)| {
+    let trial_case = |(case, key): &'a (Case, String)| {
         let real = runs.get(key).filter(|_| case.long_input.is_none() && case.restart().is_none())?;
         let compared = grader.comparer().compare(assignment, &case.name, real.clone());
         let asked = |turn: &Turn| Turn { output: Vec::new(), errors: Vec::new(), ..turn.clone() };
@@ -56,15 +57,18 @@ pub fn subjects<'a>(grader: &'a Grader, runs: Runs, detail: &Detail) -> Vec<Subj
             .filter(|_| !case.is_batch())
             .unwrap_or(0);
         let expected = grader.snapshots.get(&case.name).and_then(|accepted| accepted.first());
-        Some(Subject { case, real, expected, fails: 0, compared, step, typed })
+        Some(TrialCase { case, real, expected, penalty: 0, compared, step, typed })
     };
-    let chosen = failed.into_iter().take(MOST_SUBJECTS).chain(passed.into_iter().take(MOST_SUBJECTS));
-    let mut subjects: Vec<Subject> = chosen.filter_map(subject).collect();
-    let mut all = subjects.iter().map(|subject| (subject.case.name.clone(), subject.compared.clone())).collect();
+    let chosen = failed.into_iter().take(MOST_CASES).chain(passed.into_iter().take(MOST_CASES));
+    let mut trial_cases: Vec<TrialCase> = chosen.filter_map(trial_case).collect();
+    let mut all =
+        trial_cases.iter().map(|trial_case| (trial_case.case.name.clone(), trial_case.compared.clone())).collect();
     grader.comparer().conclude(assignment, &mut all);
-    subjects.iter_mut().for_each(|subject| subject.fails = all.get(&subject.case.name).map_or(0, fails));
-    subjects.sort_by_key(|subject| subject.fails == 0);
-    subjects
+    trial_cases
+        .iter_mut()
+        .for_each(|trial_case| trial_case.penalty = all.get(&trial_case.case.name).map_or(0, penalty));
+    trial_cases.sort_by_key(|trial_case| trial_case.penalty == 0);
+    trial_cases
 }
 
 /// All that a run printed in these steps.
@@ -72,14 +76,14 @@ pub fn printed(run: &Transcript, steps: impl std::ops::RangeBounds<usize>) -> Ve
     run.turns.iter().filter(|turn| steps.contains(&turn.step)).flat_map(|turn| &turn.output).copied().collect()
 }
 
-impl Subject<'_> {
+impl TrialCase<'_> {
     /// What was expected and what was printed, from the step in which they first differ.
     pub fn differing_text(&self) -> Option<(String, String)> {
         let text = |run| String::from_utf8_lossy(&printed(run, self.step..)).into_owned();
         Some((text(self.expected?), text(&self.real)))
     }
 
-    /// A trial as a run of this case.
+    /// The transcript of a trial on this case.
     pub fn transcript(&self, trial: &Trial) -> Transcript {
         let (mut turns, mut start) = (Vec::new(), 0);
         let ends = trial.reads.iter().copied().take(self.typed.len()).chain([trial.output.len()]);

@@ -1,4 +1,5 @@
-//! Edits of the text in quotes: its words, as the differences in the output suggest them, and its formats.
+//! Changes to string literals: to their words, as the differences in the output suggest, and to their format
+//! specifiers.
 
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
@@ -6,18 +7,19 @@ use std::sync::LazyLock;
 use regex::Regex;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
-use super::subject::Subject;
+use super::trial_case::TrialCase;
 use crate::grade::mutation::repairs::Changes;
 use crate::grade::source::tree::Node;
 use crate::model::assignment::Grammar;
 
 /// How much of a differing turn is looked at, in words.
 const MOST_WORDS: usize = 200;
-const MOST_HINTS: usize = 12;
+const MOST_DIFFERENCES: usize = 12;
 
-/// Text that the program printed, and what was expected in its place. Neither holds a digit: no answer is copied in.
+/// Text that the program printed and what was expected in its place, with the token before and after. A difference that
+/// expects a number is not used, so that a repair never copies an answer into the source.
 #[derive(PartialEq)]
-struct Hint {
+struct TextDifference {
     before: String,
     printed: String,
     wanted: String,
@@ -25,8 +27,8 @@ struct Hint {
 }
 
 #[derive(Default)]
-pub struct Wording {
-    hints: Vec<Hint>,
+pub struct TextChanges {
+    differences: Vec<TextDifference>,
     /// How many decimals the expected numbers have.
     decimals: BTreeSet<usize>,
 }
@@ -41,8 +43,8 @@ fn is_number(word: &&str) -> bool {
     word.starts_with(|c: char| c.is_ascii_digit())
 }
 
-/// `text` as it is written between quotes.
-fn spelt(words: &[&str]) -> String {
+/// The words, escaped as they would be in a string literal.
+fn escaped(words: &[&str]) -> String {
     words
         .concat()
         .replace('\\', "\\\\")
@@ -52,14 +54,14 @@ fn spelt(words: &[&str]) -> String {
         .replace('\'', "\\'")
 }
 
-impl Wording {
-    /// Hidden cases give no hints, since students may be shown an edit.
-    pub fn new(subjects: &[Subject]) -> Self {
-        let mut wording = Self::default();
-        for subject in subjects.iter().filter(|subject| subject.fails > 0 && !subject.case.hidden) {
-            let Some((wanted, printed)) = subject.differing_text() else { continue };
+impl TextChanges {
+    /// Hidden cases are not used, since students may be shown a repair.
+    pub fn new(trial_cases: &[TrialCase]) -> Self {
+        let mut found = Self::default();
+        for trial_case in trial_cases.iter().filter(|trial_case| trial_case.penalty > 0 && !trial_case.case.hidden) {
+            let Some((wanted, printed)) = trial_case.differing_text() else { continue };
             let (wanted, printed) = (words(&wanted), words(&printed));
-            wording.decimals.extend(
+            found.decimals.extend(
                 wanted.iter().copied().filter(is_number).map(|number| number.split('.').nth(1).map_or(0, str::len)),
             );
             let [wanted, printed] = [wanted, printed]
@@ -69,29 +71,38 @@ impl Wording {
                 .filter(|op| !matches!(op, DiffOp::Equal { .. }))
             {
                 let (old, new) = (op.old_range(), op.new_range());
-                let word = |at: Option<usize>| spelt(&Vec::from_iter(at.and_then(|at| printed.get(at).copied())));
+                let word = |at: Option<usize>| escaped(&Vec::from_iter(at.and_then(|at| printed.get(at).copied())));
                 let (before, after) = (word(old.start.checked_sub(1)), word(Some(old.end)));
-                wording.add(Hint { before, printed: spelt(&printed[old]), wanted: spelt(&wanted[new]), after });
+                found.add(TextDifference {
+                    before,
+                    printed: escaped(&printed[old]),
+                    wanted: escaped(&wanted[new]),
+                    after,
+                });
             }
             // Several words of one line may differ.
-            let lines =
-                |all: &[&'_ str]| -> Vec<String> { all.split(|word| ["\n", "0"].contains(word)).map(spelt).collect() };
+            let lines = |all: &[&'_ str]| -> Vec<String> {
+                all.split(|word| ["\n", "0"].contains(word)).map(escaped).collect()
+            };
             for (printed, wanted) in
                 lines(&printed).into_iter().zip(lines(&wanted)).filter(|(a, b)| a != b && !a.is_empty())
             {
-                wording.add(Hint { before: String::new(), printed, wanted, after: String::new() });
+                found.add(TextDifference { before: String::new(), printed, wanted, after: String::new() });
             }
         }
-        wording
+        found
     }
 
-    fn add(&mut self, hint: Hint) {
-        if self.hints.len() < MOST_HINTS && !hint.wanted.contains('0') && !self.hints.contains(&hint) {
-            self.hints.push(hint);
+    fn add(&mut self, difference: TextDifference) {
+        if self.differences.len() < MOST_DIFFERENCES
+            && !difference.wanted.contains('0')
+            && !self.differences.contains(&difference)
+        {
+            self.differences.push(difference);
         }
     }
 
-    /// The edits of `node`, if it is text in quotes.
+    /// Adds the changes of `node`, if it is a string literal.
     pub fn edits(&self, node: Node, changes: &mut Changes) -> Option<()> {
         static FORMAT: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r"%[0-9.]*l?[difgcs]|\{[^{}]*\}").expect("a valid pattern"));
@@ -106,7 +117,7 @@ impl Wording {
         let is_free =
             |at: usize| !text[..at].ends_with('\\') && formats.iter().all(|it| at <= it.start() || at >= it.end());
         let reads = node.parent().and_then(Node::previous).is_some_and(|name| name.text().ends_with("scanf"));
-        for Hint { before, printed, wanted, after } in self.hints.iter().filter(|_| !reads) {
+        for TextDifference { before, printed, wanted, after } in self.differences.iter().filter(|_| !reads) {
             let borders = |at: usize| {
                 let (head, tail) = (&text[..at], &text[at + printed.len()..]);
                 let follows = if before == "0" {

@@ -1,7 +1,7 @@
 //! Tries one input on a program and on the accepted references, by the rubric's aspects and leniency.
 
-use super::Attempt;
-use super::explore::says;
+use super::ProbeInput;
+use super::explore::output_matches;
 use crate::build::Program;
 use crate::grade::Grader;
 use crate::grade::compare::{Compared, Degree, Reading};
@@ -10,16 +10,16 @@ use crate::model::transcript::{Ending, Limit, Transcript};
 use crate::play::{Session, Stage};
 use crate::support::error::{Result, suggest};
 
-/// While searching, a program gets this share of its CPU time, so that an endless loop does not eat the budget.
-const HURRY: f64 = 10.0;
+/// During a search, a program's CPU limit is divided by this, so that an endless loop does not use up the budget.
+const CPU_DIVISOR: f64 = 10.0;
 
 /// The most graded cases from which a program's wording is learnt.
-const MOST_KNOWN: usize = 12;
+const MOST_WORDING_CASES: usize = 12;
 
 /// What all searches of one assignment share.
-pub struct Trials<'a> {
+pub struct Tester<'a> {
     pub grader: &'a Grader,
-    /// The assignment, with the criteria that are compared looking at every step.
+    /// A copy of the assignment in which the compared criteria look at every step.
     rubric: Assignment,
     criteria: Vec<CriterionId>,
     reference: Program,
@@ -27,7 +27,7 @@ pub struct Trials<'a> {
 }
 
 /// A program under test.
-pub struct Subject<'a> {
+pub struct ProgramUnderTest<'a> {
     pub program: &'a Program,
     session: Session<'a>,
     references: Session<'a>,
@@ -36,7 +36,7 @@ pub struct Subject<'a> {
     limits: Limits,
 }
 
-impl<'a> Trials<'a> {
+impl<'a> Tester<'a> {
     pub fn new(grader: &'a Grader) -> Result<Self> {
         let assignment = &grader.assignment;
         if assignment.build.calls.as_ref().is_some_and(|calls| !calls.beside_console) {
@@ -57,23 +57,25 @@ impl<'a> Trials<'a> {
         Ok(Self { grader, rubric, criteria, reference, alternatives })
     }
 
-    pub fn subject(&self, program: &'a Program) -> Result<Subject<'a>> {
+    pub fn prepare(&self, program: &'a Program) -> Result<ProgramUnderTest<'a>> {
         let limits = &self.grader.assignment.limits;
-        let limits = Limits { cpu_seconds: limits.cpu_seconds / HURRY, ..limits.clone() };
+        let limits = Limits { cpu_seconds: limits.cpu_seconds / CPU_DIVISOR, ..limits.clone() };
         let (session, references) = (self.grader.session(None)?, self.grader.session(None)?);
         let has_values = self.criteria.iter().any(|id| matches!(self.rubric.criterion(*id).check, Check::Values));
-        let cases = self.grader.assignment.graded_cases().into_iter().take(if has_values { MOST_KNOWN } else { 0 });
+        let cases =
+            self.grader.assignment.graded_cases().into_iter().take(if has_values { MOST_WORDING_CASES } else { 0 });
         let known = cases
             .map(|case| Ok((case, session.play(&self.grader.stage(program, &[]), case)?)))
             .collect::<Result<_>>()?;
-        Ok(Subject { program, session, references, known, limits })
+        Ok(ProgramUnderTest { program, session, references, known, limits })
     }
 
     pub fn reference_stage(&self) -> Stage<'_> {
         self.grader.stage(&self.reference, &self.grader.assignment.probe.args)
     }
 
-    /// Whether a search plays a case and goes on from it. A meaning holds only on input like that of its own cases.
+    /// Whether the search may start from this case. In a free dialogue only the cases of the compared criteria qualify,
+    /// since a meaning holds only for input like theirs.
     pub fn starts_from(&self, case: &Case) -> bool {
         let uses = |id: &CriterionId| self.rubric.criterion(*id).cases.iter().any(|name| *name == *case.name);
         !case.calls && case.long_input.is_none() && (self.rubric.dialogue.is_none() || self.criteria.iter().any(uses))
@@ -86,59 +88,64 @@ impl<'a> Trials<'a> {
         ended_well
             && run.unread == 0
             && run.lost.is_none()
-            && !run.turns.iter().any(|turn| says(&self.rubric.probe.open, turn))
+            && !run.turns.iter().any(|turn| output_matches(&self.rubric.probe.open, turn))
     }
 
     /// What the reference does with an input, if the input is valid.
-    pub fn expected(&self, attempt: &Attempt, session: &Session<'_>) -> Result<Option<Transcript>> {
-        Ok(Some(session.play(&self.reference_stage(), &attempt.case)?).filter(|run| self.is_valid(run)))
+    pub fn expected(&self, input: &ProbeInput, session: &Session<'_>) -> Result<Option<Transcript>> {
+        Ok(Some(session.play(&self.reference_stage(), &input.case)?).filter(|run| self.is_valid(run)))
     }
 
-    /// A quick look at whether the subject differs from what the reference is expected to do.
-    pub fn suspects(&self, subject: &mut Subject<'_>, attempt: &Attempt, expected: Reading) -> Result<bool> {
-        let actual = self.play(subject, &attempt.case)?;
-        Ok(actual != expected.transcript && self.compare(subject, attempt, &[expected], actual).is_some())
+    /// A quick first check, against the run of the reference that made up the input. `differs` confirms it.
+    pub fn may_differ(
+        &self,
+        under_test: &mut ProgramUnderTest<'_>,
+        input: &ProbeInput,
+        expected: Reading,
+    ) -> Result<bool> {
+        let actual = self.play(under_test, &input.case)?;
+        Ok(actual != expected.transcript && self.compare(under_test, input, &[expected], actual).is_some())
     }
 
-    /// How the subject differs on an input from the reference and all its alternatives, if the input is valid and it does.
-    pub fn differs(&self, subject: &mut Subject<'_>, attempt: &Attempt) -> Result<Option<Compared>> {
-        let Some(expected) = self.expected(attempt, &subject.references)? else { return Ok(None) };
-        let (comparer, actual) = (self.grader.comparer(), self.play(subject, &attempt.case)?);
+    /// How the program differs from the reference and all its alternatives. `None` if it does not, or if the input is
+    /// invalid.
+    pub fn differs(&self, under_test: &mut ProgramUnderTest<'_>, input: &ProbeInput) -> Result<Option<Compared>> {
+        let Some(expected) = self.expected(input, &under_test.references)? else { return Ok(None) };
+        let (comparer, actual) = (self.grader.comparer(), self.play(under_test, &input.case)?);
         let mut accepted = vec![comparer.read(expected)];
-        let mut compared = self.compare(subject, attempt, &accepted, actual.clone());
+        let mut compared = self.compare(under_test, input, &accepted, actual.clone());
         for (program, args) in &self.alternatives {
             if compared.is_none() {
                 break;
             }
-            accepted.push(
-                comparer.read(self.grader.session(None)?.play(&self.grader.stage(program, args), &attempt.case)?),
-            );
-            compared = self.compare(subject, attempt, &accepted, actual.clone());
+            accepted
+                .push(comparer.read(self.grader.session(None)?.play(&self.grader.stage(program, args), &input.case)?));
+            compared = self.compare(under_test, input, &accepted, actual.clone());
         }
         Ok(compared)
     }
 
-    /// Gives the subject its whole CPU time from now on. Returns whether it had less.
-    pub fn stop_hurrying(&self, subject: &mut Subject<'_>) -> bool {
-        std::mem::replace(&mut subject.limits, self.rubric.limits.clone()) != self.rubric.limits
+    /// Gives the program its whole CPU limit from now on. Returns whether it had less.
+    pub fn restore_cpu_limit(&self, under_test: &mut ProgramUnderTest<'_>) -> bool {
+        std::mem::replace(&mut under_test.limits, self.rubric.limits.clone()) != self.rubric.limits
     }
 
-    fn stage_of<'s>(&'s self, subject: &'s Subject<'_>) -> Stage<'s> {
-        Stage { limits: &subject.limits, ..self.grader.stage(subject.program, &[]) }
+    fn stage_of<'s>(&'s self, under_test: &'s ProgramUnderTest<'_>) -> Stage<'s> {
+        Stage { limits: &under_test.limits, ..self.grader.stage(under_test.program, &[]) }
     }
 
-    fn play(&self, subject: &Subject<'_>, case: &Case) -> Result<Transcript> {
-        subject.session.play(&self.stage_of(subject), case)
+    fn play(&self, under_test: &ProgramUnderTest<'_>, case: &Case) -> Result<Transcript> {
+        under_test.session.play(&self.stage_of(under_test), case)
     }
 
     fn compare(
         &self,
-        subject: &Subject<'_>,
-        attempt: &Attempt,
+        under_test: &ProgramUnderTest<'_>,
+        input: &ProbeInput,
         accepted: &[Reading],
         actual: Transcript,
     ) -> Option<Compared> {
-        // What the clock on the wall ended, or what could not be followed, is no proof of a mistake.
+        // A wall-clock timeout, or a run that could not be followed, is no proof of a mistake.
         if actual.lost.is_some() || actual.ending == Ending::Stopped(Limit::Wall) {
             return None;
         }
@@ -152,8 +159,8 @@ impl<'a> Trials<'a> {
                 self.grader.comparer().has_right_values(
                     &self.rubric,
                     *id,
-                    &subject.known,
-                    &attempt.case,
+                    &under_test.known,
+                    &input.case,
                     [&it.transcript, &actual],
                 )
             };
@@ -163,7 +170,7 @@ impl<'a> Trials<'a> {
             self.criteria.iter().copied().filter(|id| given(id) && !is_reworded(id)).collect();
         let still_playing = actual.ending == Ending::Waiting;
         let mut compared =
-            self.grader.comparer().compare_with(&self.rubric, &attempt.case.name, &criteria, accepted, actual);
+            self.grader.comparer().compare_with(&self.rubric, &input.case.name, &criteria, accepted, actual);
         // A random program need not give a referee the chance to see all that the reference did.
         compared.differences.retain(|id, (difference, _)| {
             !(matches!(self.rubric.criterion(*id).check, Check::Verdict(_))
@@ -174,7 +181,8 @@ impl<'a> Trials<'a> {
     }
 }
 
-/// The criteria that `[probe]` names, or else one for each way in which the rubric looks at whole runs.
+/// The criteria that `[probe]` names. By default, one for each distinct check and leniency among those that look at
+/// whole runs.
 fn chosen_criteria(assignment: &Assignment) -> Result<Vec<CriterionId>> {
     let name = |id: CriterionId| format!("{}.{}", assignment.items[id.item].id, assignment.criterion(id).id);
     let names: Vec<(String, CriterionId)> = assignment.criteria().map(|(id, _)| (name(id), id)).collect();
