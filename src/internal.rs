@@ -3,8 +3,9 @@
 pub use crate::cli::main;
 
 pub mod assignment {
+    pub use crate::languages::Language;
     pub use crate::model::assignment::{
-        Assignment, BuildSettings, Case, CriterionId, GridShape, Language, Lenience, Limits, SourceRule, intention,
+        Assignment, BuildSettings, Case, CriterionId, GridShape, Lenience, Limits, SourceRule, intention,
     };
 }
 pub mod author {

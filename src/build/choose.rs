@@ -3,40 +3,40 @@
 use std::cmp::Reverse;
 
 use super::given::Merged;
-use super::{Work, elf, names, own, scan};
-use crate::model::assignment::{BuildSettings, Language};
+use super::{Work, elf, names, own};
+use crate::languages::Language;
+use crate::model::assignment::BuildSettings;
 use crate::support::files::File;
 
 /// The language to build in: `None` where there is no source that we know. The error is for the student.
 pub fn language(merged: &Merged, settings: &BuildSettings) -> Result<Option<Language>, String> {
-    let own = |language| merged.sources(language).filter(|name| !merged.ours.contains(*name));
-    let mut present: Vec<Language> = Language::ALL.into_iter().filter(|&one| own(one).next().is_some()).collect();
+    let own = |language| merged.own_sources(language);
+    let mut present: Vec<Language> = Language::all().filter(|&one| own(one).next().is_some()).collect();
     if present.is_empty() {
         present.extend(unnamed_sources(merged).map(|(_, language)| language).min());
     }
-    // Where `g++` is the habit, a `.c` file may hold C++.
-    if own(Language::C).any(|name| is_really_cpp(&merged.files[name].text())) {
-        present.retain(|&language| language != Language::C);
-        present.insert(0, Language::Cpp);
+    for named in present.clone() {
+        if let Some(real) = named.really_written_in(merged) {
+            present.retain(|&language| language != named);
+            present.insert(0, real);
+        }
     }
     let driven = merged.driver.iter().filter_map(|name| Language::of(name)).min();
-    let Some(wanted) = settings.demanded().or(driven) else {
+    let demanded = Language::demanded_by(settings);
+    let Some(wanted) = demanded.or(driven) else {
         if present.len() > 1 {
             present.sort_by_cached_key(|&language| {
-                let starts = own(language).filter(|name| scan::has_entry(language, &merged.files[*name].text()));
+                let starts = own(language).filter(|name| language.has_entry(&merged.files[*name].text()));
                 let doubt = starts.map(|name| doubt(merged, name)).min().unwrap_or(u8::MAX);
-                // Beside a compiled program, a script is a tool.
                 let size: usize = own(language).map(|name| merged.files[name].bytes.len()).sum();
-                (doubt, language == Language::Python, Reverse(size))
+                // A script is a tool beside a compiled program, and beside a script in a language earlier in the list.
+                (doubt, language.about().is_interpreted.then_some(language), Reverse(size))
             });
         }
-        let mixed = present.first() == Some(&Language::C) && present.contains(&Language::Cpp);
-        let c_alone = || own(Language::Cpp).all(|name| scan::has_entry(Language::Cpp, &merged.files[name].text()));
-        return Ok(if mixed && !c_alone() { Some(Language::Cpp) } else { present.first().copied() });
+        return Ok(present.first().map(|&first| first.built_as(merged).unwrap_or(first)));
     };
-    let headers_only = matches!(wanted, Language::Cpp | Language::C)
-        && merged.files.keys().any(|name| names::is_header(name) && !merged.ours.contains(name));
-    if present.contains(&wanted) || headers_only || (own::applies(settings) && settings.demanded().is_none()) {
+    let has_header = merged.files.keys().any(|name| wanted.has_header(name) && !merged.ours.contains(name));
+    if present.contains(&wanted) || has_header || (own::applies(settings) && demanded.is_none()) {
         return Ok(Some(wanted));
     }
     let held = names::list(merged.files.keys().filter(|name| !merged.ours.contains(*name)));
@@ -56,27 +56,18 @@ fn sniff(name: &str, file: &File) -> Option<Language> {
         return None;
     }
     let text = file.text();
-    if text.starts_with("#!") {
-        return text.lines().next()?.contains("python").then_some(Language::Python);
-    }
-    let inner = name.strip_suffix(".txt").and_then(Language::of);
-    inner.or_else(|| (text.contains("#include") && scan::has_entry(Language::Cpp, &text)).then_some(Language::Cpp))
+    let inner = name.strip_suffix(".txt").and_then(Language::of).filter(|_| !text.starts_with("#!"));
+    inner.or_else(|| Language::all().find(|language| language.recognises(&text)))
 }
 
 /// The sources to build in `language`: by their names, or failing that by their content.
 pub fn sources(merged: &Merged, language: Language) -> Vec<&str> {
     let mut found: Vec<&str> = merged.sources(language).collect();
-    if language == Language::Cpp {
-        found.extend(merged.sources(Language::C));
-    }
+    found.extend(language.also_builds().into_iter().flat_map(|other| merged.sources(other)));
     if found.iter().all(|name| merged.ours.contains(*name)) {
         found.extend(unnamed_sources(merged).filter(|(_, found)| *found == language).map(|(name, _)| name));
     }
     found
-}
-
-fn is_really_cpp(text: &str) -> bool {
-    text.contains("<iostream>") && scan::includes(text, &scan::code(text)).iter().any(|found| found.name == "iostream")
 }
 
 /// How unlikely a file is to hold the program that is meant; 0 if nothing speaks against it.
@@ -127,17 +118,15 @@ pub fn main<'a>(work: &mut Work, mut candidates: Vec<Candidate<'a>>) -> Option<&
 }
 
 /// Notes ready-made programs, and sources in other languages, beside the sources that are built.
-pub fn note_passed_over(work: &mut Work, language: Option<Language>) {
+pub fn note_passed_over(work: &mut Work, language: Language) {
     let own = || work.merged.files.iter().filter(|(name, _)| !work.merged.ours.contains(*name));
-    let family = |language| if language == Some(Language::C) { Some(Language::Cpp) } else { language };
     let stale: Vec<_> = own().filter(|(_, file)| elf::is_machine_code(&file.bytes)).map(|(name, _)| name).collect();
-    let foreign =
-        own().map(|(name, _)| name).filter(|name| ![None, family(language)].contains(&family(Language::of(name))));
-    let foreign: Vec<_> = foreign.collect();
+    let is_foreign = |name: &&String| Language::of(name).is_some_and(|other| !other.mixes_with(language));
+    let foreign: Vec<_> = own().map(|(name, _)| name).filter(is_foreign).collect();
     if !stale.is_empty() {
         work.note(format!("The program was built from its source; {} was not used.", names::list(stale)));
     }
-    if let Some(language) = language.filter(|_| !foreign.is_empty()) {
+    if !foreign.is_empty() {
         work.note(format!("The program was taken to be in {language}; {} was not used.", names::list(foreign)));
     }
 }

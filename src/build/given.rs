@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::{elf, names, own};
-use crate::model::assignment::{BuildSettings, Language};
+use crate::languages::Language;
+use crate::model::assignment::BuildSettings;
 use crate::support::error::Result;
 use crate::support::files::{self, File, Files, Key};
 
@@ -78,6 +79,11 @@ impl Merged {
         self.files.keys().map(String::as_str).filter(move |name| Language::of(name) == Some(language))
     }
 
+    /// Those of them that the student handed in.
+    pub fn own_sources(&self, language: Language) -> impl Iterator<Item = &str> {
+        self.sources(language).filter(|name| !self.ours.contains(*name))
+    }
+
     /// The files that a program may want to open. Those beside `main` also stand at the top, where it is run.
     pub fn data(&self, main: &str) -> Files {
         const NOT_DATA: [&str; 12] =
@@ -117,8 +123,8 @@ impl Merged {
             }
             self.add(other.clone(), file.clone());
         }
-        // C, C++ and Java find a source wherever it lies, and would trip over a second copy.
-        let found_anywhere = names::is_source(&name) && !names::has_extension(&name, &["py", "rs"]);
+        // A compiler that finds a source wherever it lies would trip over a second copy.
+        let found_anywhere = names::is_source(&name) && !is_imported_by_path(&name);
         if theirs.is_empty() || !found_anywhere {
             self.add(name, file);
         }
@@ -132,7 +138,7 @@ impl Merged {
                 continue;
             };
             // Commands, `import` and `mod` go by the exact path.
-            let driven = !settings.driver.is_empty() && names::has_extension(wanted, &["py", "rs"]);
+            let driven = !settings.driver.is_empty() && is_imported_by_path(wanted);
             if (own::applies(settings) || driven) && is_free(&self.files, wanted) {
                 self.files.insert(wanted.clone(), self.files[&found].clone());
             } else if names::base(&found) == names::base(wanted) {
@@ -165,6 +171,10 @@ fn read(paths: &[String], root: &Path) -> Result<Files> {
         all.extend(files::read(&root.join(path))?);
     }
     Ok(all)
+}
+
+fn is_imported_by_path(name: &str) -> bool {
+    Language::of(name).is_some_and(|language| language.about().imports_by_path)
 }
 
 fn is_free(files: &Files, name: &str) -> bool {

@@ -6,6 +6,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::toolchain::{Tool, stamp};
+use crate::languages::Language;
 use crate::support::files::Key;
 
 /// Each changes with any package of its system.
@@ -28,16 +29,13 @@ pub fn key(tool: Option<&Tool>) -> String {
     let mut paths: BTreeSet<PathBuf> = DATABASES.map(PathBuf::from).into();
     for prefix in prefixes.into_iter().filter(|prefix| prefix.is_absolute() && *prefix != "/") {
         paths.extend(FOLDERS.map(|folder| prefix.join(folder)));
-        let is_python =
-            |path: &PathBuf| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"python"));
-        let pythons = ["lib", "lib64"].into_iter().flat_map(|lib| children(prefix.join(lib))).filter(is_python);
-        let packages = pythons.flat_map(|python| ["site-packages", "dist-packages"].map(|name| python.join(name)));
+        let packages = Language::all().flat_map(|language| language.library_folders(prefix));
         paths.extend(packages.chain(["include", "lib/node_modules"].map(|name| prefix.join(name))).flat_map(children));
     }
     paths.iter().fold(Key::default(), |key, path| key.part(stamp(path))).finish()
 }
 
-fn children(folder: PathBuf) -> impl Iterator<Item = PathBuf> {
+pub fn children(folder: PathBuf) -> impl Iterator<Item = PathBuf> {
     let all = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
     all.filter(|path| path.file_name() != Some(OsStr::new("__pycache__")))
 }

@@ -67,9 +67,9 @@ impl Job {
         self
     }
 
-    /// Lets the Python that it names so far stand by. The script that follows must only print.
-    pub fn warm(mut self, builder: &Builder) -> Result<Self> {
-        hooks::warm_python(builder, &mut self.0).map(|()| self)
+    /// Changes how it is launched.
+    pub fn with(mut self, change: impl FnOnce(&mut Launch) -> Result<()>) -> Result<Self> {
+        change(&mut self.0).map(|()| self)
     }
 
     /// Runs it on `files` as a copy of a standby, which started among `laid` and is about to open the file `at`.

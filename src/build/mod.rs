@@ -1,6 +1,6 @@
 //! Turns a submission's files into a program.
 //!
-//! [`given`] adds the assignment's files, [`choose`] finds the language, and that language's module builds in confined
+//! [`given`] adds the assignment's files, [`choose`] finds the language, and the language's folder in `languages` builds in confined
 //! [`job`]s. The [`Outcome`] is cached with what was built, and a [`Program`] is made from that entry alone.
 
 pub(crate) mod calls;
@@ -9,7 +9,7 @@ pub(crate) mod elf;
 pub(crate) mod given;
 pub mod grammar;
 pub(crate) mod hooks;
-mod installed;
+pub(crate) mod installed;
 pub(crate) mod job;
 pub(crate) mod messages;
 pub(crate) mod names;
@@ -20,8 +20,9 @@ pub(crate) mod ready;
 pub(crate) mod scan;
 pub(crate) mod shim;
 pub(crate) mod toolchain;
-pub(crate) mod trials;
+mod trials;
 
+use std::any::{Any, TypeId};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
@@ -37,11 +38,9 @@ pub use self::program::Program;
 use self::program::Start;
 use self::toolchain::Toolchain;
 pub(crate) use self::toolchain::on_path;
-pub(crate) use self::trials::JAVA_CLASS as JAVA_TRIALS;
-use crate::languages::java::warm_javac;
-use crate::languages::{c as native, java, python, rust};
+pub use crate::languages::Language;
+pub(crate) use crate::languages::java::TRIALS_CLASS as JAVA_TRIALS;
 use crate::model::assignment::BuildSettings;
-pub use crate::model::assignment::Language;
 use crate::model::results::Finding;
 use crate::sandbox::Sandbox;
 use crate::support::cache::Cache;
@@ -59,8 +58,8 @@ pub struct Builder {
     pub(crate) toolchain: Toolchain,
     /// The folders that [`Builder::once`] has found whole, by their keys.
     parts: Mutex<HashMap<String, PathBuf>>,
-    pub(crate) headers: native::Headers,
-    pub(crate) javacs: warm_javac::WarmJavacs,
+    /// See [`Builder::shared`].
+    shared: Mutex<HashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
 }
 
 /// What came of a submission.
@@ -80,7 +79,7 @@ pub struct Build {
 
 /// The stored part of a [`Build`].
 #[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Outcome {
+pub struct Outcome {
     /// The file with the entry point.
     pub main: String,
     pub sources: Vec<String>,
@@ -90,7 +89,7 @@ pub(crate) struct Outcome {
 
 /// What a build is for.
 #[derive(Clone, Copy, PartialEq, Serialize)]
-pub(crate) enum Purpose {
+pub enum Purpose {
     Grading,
     /// It reports memory errors.
     Sanitized,
@@ -99,7 +98,7 @@ pub(crate) enum Purpose {
 }
 
 /// One build under way.
-pub(crate) struct Work<'a> {
+pub struct Work<'a> {
     pub builder: &'a Builder,
     pub settings: &'a BuildSettings,
     pub merged: &'a Merged,
@@ -108,13 +107,13 @@ pub(crate) struct Work<'a> {
 }
 
 /// What a build made, and how it is started.
-pub(crate) struct Made {
+pub struct Made {
     pub files: Files,
     pub start: Start,
 }
 
 /// The outer error is the grader's fault, the inner one the submission's.
-pub(crate) type Tried<T> = Result<Result<T, String>>;
+pub type Tried<T> = Result<Result<T, String>>;
 
 impl Builder {
     /// A builder whose compilers run in `sandbox`.
@@ -124,22 +123,34 @@ impl Builder {
             sandbox,
             cache,
             parts: Default::default(),
-            headers: Default::default(),
-            javacs: Default::default(),
+            shared: Default::default(),
         }
     }
 
     /// Builds `files`, or finds them built. `root` is the assignment's folder.
     pub fn build(&self, files: &Files, settings: &BuildSettings, root: &Path) -> Result<Build> {
         let build = self.build_as(&Merged::new(files, settings, root)?, settings, Purpose::Grading)?;
-        self.note_built(files, settings, &build);
+        if let Some(language) = build.language {
+            language.note_built(self, files, settings, &build);
+        }
         Ok(build)
     }
 
-    /// A separate build that reports memory errors and leaks; see [`memory_findings`]. `None` but for C and C++.
+    /// Announces a submission that is about to be built, so that what a whole class needs can be prepared once.
+    pub fn expect(&self, files: &Files, settings: &BuildSettings) {
+        Language::all().for_each(|language| language.expect(self, files, settings));
+    }
+
+    /// What a language keeps from one build to the next, such as a running compiler. There is one of each type.
+    pub(crate) fn shared<T: Default + Send + Sync + 'static>(&self) -> Arc<T> {
+        let shared = lock(&self.shared).entry(TypeId::of::<T>()).or_insert_with(|| Arc::new(T::default())).clone();
+        shared.downcast().expect("it is stored under its own type")
+    }
+
+    /// A separate build that reports memory errors and leaks; see [`memory_findings`]. `None` if its language has none.
     pub fn build_sanitized(&self, files: &Files, settings: &BuildSettings, root: &Path) -> Result<Option<Build>> {
         let merged = Merged::new(files, settings, root)?;
-        let possible = matches!(choose::language(&merged, settings), Ok(Some(Language::Cpp | Language::C)));
+        let possible = matches!(choose::language(&merged, settings), Ok(Some(language)) if language.has_sanitizers());
         (possible && !own::applies(settings)).then(|| self.build_as(&merged, settings, Purpose::Sanitized)).transpose()
     }
 
@@ -149,7 +160,9 @@ impl Builder {
             return own::require(self, settings);
         }
         let driver = settings.driver.iter().find_map(|name| Language::of(name));
-        settings.demanded().or(driver).map_or(Ok(()), |language| self.try_out(language, settings, Purpose::Grading))
+        Language::demanded_by(settings)
+            .or(driver)
+            .map_or(Ok(()), |language| self.try_out(language, settings, Purpose::Grading))
     }
 
     /// The compiler or interpreter of `language`, once it has built a small program in the sandbox.
@@ -209,12 +222,13 @@ impl Builder {
             .map_err(|error| error.help("run `framegrade cache --clear`"))?;
         let program = match start {
             Ok(start) => {
-                let mut program = Program::built(self, start, &entry.join("built"), &key, merged.data(&outcome.main))?;
+                let mut program =
+                    Program::built(self, language, start, &entry.join("built"), &key, merged.data(&outcome.main))?;
                 if let Some(Ok(compiler)) = language.map(|language| self.toolchain.of(language)) {
                     program.use_libraries_of(&compiler);
                 }
-                if purpose == Purpose::Trials {
-                    program.run_trials(language);
+                if let Some(language) = language.filter(|_| purpose == Purpose::Trials) {
+                    language.start_trials(&mut program);
                 }
                 program.know_habits(outcome.sources.iter().filter_map(|name| merged.files.get(name)), language);
                 Ok(program)
@@ -246,12 +260,12 @@ impl Builder {
 
     /// Builds a program that is known to be right, with the assignment's flags.
     fn try_out(&self, language: Language, settings: &BuildSettings, purpose: Purpose) -> Result<()> {
-        let flags = settings.flags_for(language).to_vec();
-        let settings = BuildSettings { language: Some(language), flags, ..BuildSettings::default() };
+        let flags = language.flags(settings).to_vec();
+        let settings = BuildSettings { language: Some(language.name()), flags, ..BuildSettings::default() };
         let key = self.recipe(Some(language), &settings, purpose)?.value(&self.sandbox.protections()).finish();
         let tried = self.once(&key, |_| {
-            let (name, text) = toolchain::smallest_program(language);
-            let merged = Merged::new(&Files::from([(name.into(), File::new(text))]), &settings, Path::new(""))?;
+            let (name, text) = (language.main_file(), language.smallest_program());
+            let merged = Merged::new(&Files::from([(name, File::new(text))]), &settings, Path::new(""))?;
             let mut work =
                 Work { builder: self, settings: &settings, merged: &merged, purpose, outcome: Outcome::default() };
             let made = work.make(Some(language))?;
@@ -267,16 +281,9 @@ impl Work<'_> {
         if own::applies(self.settings) {
             return own::build(self, language);
         }
-        if language.is_some() {
-            choose::note_passed_over(self, language);
-        }
-        match language {
-            Some(language @ (Language::Cpp | Language::C)) => native::build(self, language),
-            Some(Language::Java) => java::build(self),
-            Some(Language::Rust) => rust::build(self),
-            Some(Language::Python) => python::build(self),
-            None => ready::build(self),
-        }
+        let Some(language) = language else { return ready::build(self) };
+        choose::note_passed_over(self, language);
+        language.build(self)
     }
 
     pub(crate) fn note(&mut self, note: String) {

@@ -1,7 +1,7 @@
 //! What a file's path says about it.
 
-use crate::model::assignment::Language;
-pub use crate::model::assignment::is_header;
+use crate::languages::Language;
+pub use crate::languages::is_header;
 pub use crate::support::files::normal;
 
 /// The name without its folders.

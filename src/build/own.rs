@@ -6,23 +6,24 @@ use super::elf::{self, Elf};
 use super::job::{Job, OURS, search_path};
 use super::program::Start;
 use super::toolchain::{self, Tool};
-use super::{Builder, Language, Made, Tried, Work, choose, names, native, ready};
+use super::{Builder, Language, Made, Tried, Work, choose, names, ready};
 use crate::model::assignment::BuildSettings;
 use crate::support::error::Result;
 use crate::support::files::Files;
 
 /// Tools that may be installed outside the system's folders. A command sees those that it names.
-const TOOLS: [&str; 11] =
-    ["python3", "python", "rustc", "cargo", "javac", "java", "node", "g++", "gcc", "clang++", "clang"];
+fn tools() -> impl Iterator<Item = &'static str> {
+    Language::all().flat_map(|language| language.about().tools).copied().chain(["node"])
+}
 
 pub fn applies(settings: &BuildSettings) -> bool {
     settings.command.is_some() || settings.run.is_some()
 }
 
-/// Those of the [`TOOLS`] that a command or script names.
+/// Those of the [`tools`] that a command or script names.
 pub fn tools_named(script: &str) -> Vec<String> {
     let named = |tool: &&str| script.split(|c: char| !c.is_alphanumeric() && c != '+').any(|word| word == *tool);
-    TOOLS.into_iter().filter(named).map(String::from).collect()
+    tools().filter(named).map(String::from).collect()
 }
 
 /// Those of the named tools that are installed and work.
@@ -39,8 +40,8 @@ pub fn identity(builder: &Builder, settings: &BuildSettings) -> String {
 /// Fails if a command starts with a tool that is not installed.
 pub fn require(builder: &Builder, settings: &BuildSettings) -> Result<()> {
     let first = |line: &Option<String>| Some(line.as_ref()?.split_whitespace().next()?.to_owned());
-    let build = first(&settings.command).filter(|word| word == "make" || TOOLS.contains(&word.as_str()));
-    let run = first(&settings.run).filter(|word| settings.command.is_none() || TOOLS.contains(&word.as_str()));
+    let build = first(&settings.command).filter(|word| word == "make" || tools().any(|tool| tool == word));
+    let run = first(&settings.run).filter(|word| settings.command.is_none() || tools().any(|tool| tool == word));
     build
         .iter()
         .chain(&run)
@@ -55,7 +56,7 @@ pub fn build(work: &mut Work, language: Option<Language>) -> Tried<Made> {
     sources.extend(merged.files.keys().map(String::as_str).filter(|name| names::is_header(name)));
     work.outcome.sources = sources.into_iter().map(String::from).collect();
     if let Some(command) = &settings.command {
-        let before = native::repaired_folder(work, language);
+        let before = folder_for_command(work, language);
         let tools = find_all(work.builder, &tools_named(command));
         let job = Job::new(&Tool::at("/bin/sh".into(), &[])).args(["-c", command]).reserving_address_space();
         let job = job.env("PATH", &search_path(&tools.iter().map(|tool| &**tool).collect::<Vec<_>>()));
@@ -81,6 +82,21 @@ pub fn build(work: &mut Work, language: Option<Language>) -> Tried<Made> {
         }
     }
     Ok(start(work, files))
+}
+
+/// The whole submission for a build command: its sources repaired, and no stale executable.
+pub fn folder_for_command(work: &mut Work, language: Option<Language>) -> Files {
+    let mut files = work.merged.files.clone();
+    files.retain(|name, file| work.merged.ours.contains(name) || !elf::is_machine_code(&file.bytes));
+    if let Some(language) = language {
+        language.prepare_for_command(work, &mut files);
+    }
+    for (name, file) in
+        files.iter_mut().filter(|(name, _)| names::is_makefile(name) || names::has_extension(name, &["sh"]))
+    {
+        file.bytes = work.text(name).into_bytes().into();
+    }
+    files
 }
 
 /// A file in a class's folder is named after its student. If it is the only one of its kind, it is the `script`.

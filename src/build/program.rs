@@ -8,7 +8,7 @@ use super::elf::{self, Elf};
 use super::job::search_path;
 use super::shim::{self, Shim};
 use super::toolchain::{self, Tool, Toolchain};
-use super::{Builder, Caller, Language, RECIPE, hooks, java, python, trials};
+use super::{Builder, Caller, Language, RECIPE, hooks};
 use crate::model::assignment::Case;
 use crate::sandbox::Launch;
 use crate::support::cache::Cache;
@@ -25,37 +25,23 @@ const SANITIZER_OPTIONS: [(&str, &str); 2] = [
 
 /// How what was built is started.
 #[derive(Serialize, Deserialize)]
-pub(crate) enum Start {
+pub enum Start {
     /// The executable [`BINARY`].
-    Binary {
-        clock: bool,
-        sanitized: bool,
-    },
-    /// A file among the sources, which are laid in the case's folder.
-    Python {
-        main: String,
-    },
-    Java {
-        class: String,
-        flags: Vec<String>,
-    },
+    Binary { clock: bool, sanitized: bool },
+    /// A file or a class that the language's own [`start`](crate::languages::Support::start) knows how to run.
+    Entry { entry: String, flags: Vec<String> },
     /// A command, with what was built laid in the case's folder. If `built`, its first word is one of those files.
-    Command {
-        words: Vec<String>,
-        built: bool,
-        clock: bool,
-        tools: Vec<String>,
-    },
+    Command { words: Vec<String>, built: bool, clock: bool, tools: Vec<String> },
 }
 
 /// A program that is ready to run.
 #[derive(Debug, Clone, Default)]
 pub struct Program {
     key: String,
-    launch: Launch,
+    pub(crate) launch: Launch,
     /// The variables that carry the seed.
-    seeded: Vec<&'static str>,
-    data: Files,
+    pub(crate) seeded: Vec<&'static str>,
+    pub(crate) data: Files,
     /// Its source suggests that it holds output back, so that a prompt may come after its answer.
     pub holds_back: bool,
     /// Its source suggests that it draws random numbers.
@@ -118,7 +104,7 @@ impl Program {
     pub fn launch(&self, folder: &Path, seed: u64) -> Launch {
         let mut launch = Launch { folder: folder.into(), ..self.launch.clone() };
         launch.env.extend(["USER", "LOGNAME"].map(|name| (name.into(), "student".into())));
-        // Python takes no more than 32 bits.
+        // Some languages take no more than 32 bits.
         let seed = (seed ^ seed >> 32) as u32;
         launch.env.extend(self.seeded.iter().map(|&name| (name.into(), seed.to_string())));
         launch
@@ -155,7 +141,7 @@ impl Program {
         program
     }
 
-    /// This Python program, started by a script of ours that gets `args`.
+    /// This interpreted program, started by a script of ours that gets `args`.
     pub(super) fn through_script(&self, name: &str, text: &str, args: impl Iterator<Item = String>) -> Self {
         let mut program = self.clone();
         program.launch.argv.pop();
@@ -165,7 +151,14 @@ impl Program {
     }
 
     /// The program that a build left in the cache's folder `built`.
-    pub(super) fn built(builder: &Builder, start: Start, built: &Path, key: &str, data: Files) -> Result<Self> {
+    pub(super) fn built(
+        builder: &Builder,
+        language: Option<Language>,
+        start: Start,
+        built: &Path,
+        key: &str,
+        data: Files,
+    ) -> Result<Self> {
         let mut program = Self { key: key.into(), data, _cache: Some(builder.cache.clone()), ..Self::default() };
         let takes_libraries = !matches!(start, Start::Binary { clock: false, .. });
         match start {
@@ -177,23 +170,9 @@ impl Program {
                     program.launch.can_stand_by = false;
                 }
             }
-            Start::Python { main } => {
-                program.data.extend(files::read(built)?);
-                program.start_with(&*builder.toolchain.of(Language::Python)?);
-                program.pin_python(builder)?;
-                hooks::warm_python(builder, &mut program.launch)?;
-                program.launch.announces = builder.sandbox.needs_announcements();
-                program.launch.has_pinned_clock = true;
-                program.launch.argv.push(super::names::argument(&main).into());
-            }
-            Start::Java { class, flags } => {
-                let javac = builder.toolchain.of(Language::Java)?;
-                program.start_with(&Tool::at(javac.path.with_file_name("java"), &[]));
-                hooks::announce_java(builder, &javac, &mut program.launch)?;
-                program.launch.argv.extend(java::arguments(built, &flags, &class));
-                program.seeded.push("FRAMEGRADE_SEED");
-                program.launch.readable.push(built.into());
-                program.launch.reserves_address_space = true;
+            Start::Entry { entry, flags } => {
+                let language = language.ok_or_else(|| Error::grader("a build in no language named an entry"))?;
+                language.start(builder, &mut program, built, &entry, &flags)?;
             }
             Start::Command { words, built: is_built, clock, tools } => {
                 program.data = files::read(built)?;
@@ -228,35 +207,28 @@ impl Program {
         let texts: Vec<String> = sources.map(File::text).collect();
         let shows = |signs: &[&str]| texts.iter().any(|text| signs.iter().any(|sign| text.contains(sign)));
         self.draws = shows(&["rand", "Random", "shuffle", "secrets"]);
-        let holding_back: &[&str] = match language {
-            Some(Language::C | Language::Cpp) => &["_IOFBF", "read(0", "read(STDIN"],
-            Some(Language::Java) => &["Writer(System.out", "Stream(System.out"],
-            Some(Language::Rust) => &["print!", "BufWriter"],
-            _ => &[],
-        };
-        self.holds_back = shows(holding_back) && !shows(&["flush", "out, true"]);
-        if language == Some(Language::Python) && shows(&["stdin", "fileinput"]) {
-            self.set(&[("FRAMEGRADE_FLUSH", "1")]);
+        if let Some(language) = language {
+            self.holds_back = shows(language.about().holds_back_with) && !shows(&["flush", "out, true"]);
+            language.adapt(self, &texts);
         }
     }
 
-    /// Puts the code that runs trials before the program's own. C and C++ have it linked in.
-    pub(super) fn run_trials(&mut self, language: Option<Language>) {
-        self.launch.warm = None;
-        let runner = match language {
-            Some(Language::Python) => format!(".{}", trials::PYTHON.0),
-            Some(Language::Java) => trials::JAVA_CLASS.into(),
-            _ => return,
-        };
-        self.data.extend((language == Some(Language::Python)).then(|| (runner.clone(), File::new(trials::PYTHON.1))));
+    /// Whether it would misread a last line of input that has no Enter.
+    pub fn needs_last_enter(&self) -> bool {
+        self.data.iter().any(|(name, file)| Language::of(name).is_some_and(|it| it.needs_last_enter(&file.text())))
+    }
+
+    /// Has it start in a script or a class of ours, whose first argument is then the program's own entry.
+    pub(crate) fn start_through(&mut self, runner: &str) {
         self.launch.argv.insert(self.launch.argv.len() - 1, runner.into());
     }
 
-    fn set(&mut self, variables: &[(&str, &str)]) {
+    /// Adds variables to its environment.
+    pub(crate) fn set(&mut self, variables: &[(&str, &str)]) {
         self.launch.env.extend(variables.iter().map(|&(name, value)| (name.into(), value.into())));
     }
 
-    fn start_with(&mut self, tool: &Tool) {
+    pub(crate) fn start_with(&mut self, tool: &Tool) {
         self.launch.argv.push(tool.path.clone().into());
         self.launch.readable.extend(tool.readable.iter().cloned());
         self.key += &tool.identity;
@@ -315,18 +287,7 @@ impl Program {
             self.launch.readable.extend(tool.readable.iter().cloned());
             self.key += &tool.identity;
         }
-        if names.iter().any(|name| name.starts_with("python")) { self.pin_python(builder) } else { Ok(()) }
-    }
-
-    fn pin_python(&mut self, builder: &Builder) -> Result<()> {
-        let folder = builder.holding(&python::START_UP)?;
-        self.set(&[("PYTHONPATH", &folder.to_string_lossy()), ("PYTHONUTF8", "1"), ("PYTHONDONTWRITEBYTECODE", "1")]);
-        // Warnings belong to the build; they are not the program's output.
-        self.set(&[("PYTHONNOUSERSITE", "1"), ("PYTHON_COLORS", "0"), ("PYTHONWARNINGS", "ignore")]);
-        self.set(&[("OPENBLAS_NUM_THREADS", "1")]);
-        self.launch.readable.push(folder);
-        self.seeded.extend(["FRAMEGRADE_SEED", "PYTHONHASHSEED"]);
-        Ok(())
+        Language::all().try_for_each(|language| language.hook_command(builder, self, names))
     }
 }
 

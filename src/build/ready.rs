@@ -3,12 +3,12 @@
 use super::choose::{self, Candidate};
 use super::elf::{self, Elf};
 use super::program::{BINARY, Start};
-use super::{Made, Tried, Work, names, native, own};
+use super::{Language, Made, Tried, Work, names, own};
 use crate::support::files::{File, Files};
 
 pub fn build(work: &mut Work) -> Tried<Made> {
     let files = &work.merged.files;
-    let made = native::make(work, None)?;
+    let made = Language::all().find_map(|language| language.build_without_sources(work).transpose()).transpose()?;
     if let Some(Ok(made)) = made {
         return Ok(Ok(made));
     }
@@ -22,8 +22,8 @@ pub fn build(work: &mut Work) -> Tried<Made> {
                 format!("{name} was built for {system} and cannot run here. Hand in the source code.")
             }
             None => format!(
-                "The submission has no C++, C, Java, Rust or Python source, and no working executable. \
-                 It holds {}.",
+                "The submission has no {} source, and no working executable. It holds {}.",
+                Language::any_of(|_| true),
                 names::list(files.keys())
             ),
         })

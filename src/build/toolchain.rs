@@ -8,7 +8,8 @@ use std::sync::{Arc, Mutex};
 use std::{env, fs};
 
 use super::RECIPE;
-use crate::model::assignment::{Language, Limits};
+use crate::languages::{Language, Locate};
+use crate::model::assignment::Limits;
 use crate::sandbox::{Console, Launch, Sandbox};
 use crate::support::cache::Cache;
 use crate::support::error::{Error, Result};
@@ -23,9 +24,6 @@ pub struct Tool {
     /// Changes when the tool does.
     pub identity: String,
 }
-
-/// Picks the paths out of what a tool says about where it lives.
-type Answer = fn(&str) -> Vec<&str>;
 
 /// The tools found so far.
 pub struct Toolchain {
@@ -47,10 +45,10 @@ impl Toolchain {
 
     /// The compiler of `language`.
     pub fn of(&self, language: Language) -> Result<Arc<Tool>> {
-        let (names, _) = about(language);
+        let names = language.about().compilers;
         let found = names.iter().find_map(|name| self.find(name).transpose());
         found.unwrap_or_else(|| {
-            let what = if language == Language::Python { "interpreter" } else { "compiler" };
+            let what = if language.about().is_interpreted { "interpreter" } else { "compiler" };
             Err(Error::grader(format!("there is no {language} {what}: `{}` is not on PATH", names[0]))
                 .help(install(language)))
         })
@@ -73,24 +71,12 @@ impl Toolchain {
 
     fn resolve(&self, name: &str, path: &Path) -> Result<Tool> {
         let real = fs::canonicalize(path).unwrap_or_else(|_| path.into());
-        let (question, answer): (&[&str], Answer) = match name {
-            _ if name.starts_with("python") => {
-                let question = &["-Ic", "import sys; print(sys.executable, sys.prefix, sys.base_prefix, sep='\\n')"];
-                (question, |said| said.lines().collect())
+        let (question, answer) = match Language::all().find_map(|language| language.locate(name, &real)) {
+            Some(Locate::Ask(question, answer)) => (question, answer),
+            Some(Locate::Beside(other)) => {
+                let beside = self.resolve(other, &path.with_file_name(other))?;
+                return Ok(Tool::at(beside.path.with_file_name(name), &[]));
             }
-            "cargo" => {
-                let beside = self.resolve("rustc", &path.with_file_name("rustc"))?;
-                return Ok(Tool::at(beside.path.with_file_name("cargo"), &[]));
-            }
-            "rustc" => (&["--print", "sysroot"], |said| said.lines().collect()),
-            "java" | "javac" if is_script(&real) => (
-                if name == "java" {
-                    &["-XshowSettings:properties", "-version"]
-                } else {
-                    &["-J-XshowSettings:properties", "-version"]
-                },
-                |said| said.lines().filter_map(|line| line.trim().strip_prefix("java.home = ")).collect(),
-            ),
             // One binary may serve under several names, as clang and busybox do.
             _ if ["clang", "busybox"].iter().any(|many| real.to_string_lossy().contains(many)) => {
                 return Ok(Tool::at(path.into(), &[]));
@@ -232,37 +218,18 @@ fn ask(path: &Path, question: &[&str]) -> Result<String> {
     Ok(String::from_utf8_lossy(&heard.output).into_owned())
 }
 
-/// The names of a language's compiler, best first, and its Debian package.
-fn about(language: Language) -> (&'static [&'static str], &'static str) {
-    match language {
-        Language::Cpp => (&["g++", "c++", "clang++"], "g++"),
-        Language::C => (&["gcc", "cc", "clang"], "gcc libc6-dev"),
-        Language::Java => (&["javac"], "default-jdk-headless"),
-        Language::Rust => (&["rustc"], "rustc"),
-        Language::Python => (&["python3"], "python3"),
-    }
-}
-
 fn install(language: Language) -> String {
-    format!("install it (on Debian or Ubuntu: sudo apt install {}), then run again", about(language).1)
+    format!(
+        "install it (on Debian or Ubuntu: sudo apt install {}), then run again",
+        language.about().packages.join(" ")
+    )
 }
 
 pub fn not_installed(name: &str) -> Error {
     Error::grader(format!("`{name}` is needed and is not on PATH")).help("install it, then run again")
 }
 
-/// The name and text of a program that any working compiler builds.
-pub fn smallest_program(language: Language) -> (&'static str, &'static str) {
-    match language {
-        Language::Cpp => ("main.cpp", "#include <new>\nint main() { delete new int; }\n"),
-        Language::C => ("main.c", "#include <stdio.h>\nint main(void) { return puts(\"\") < 0; }\n"),
-        Language::Java => ("Main.java", "public class Main { public static void main(String[] args) {} }\n"),
-        Language::Rust => ("main.rs", "fn main() {}\n"),
-        Language::Python => ("main.py", "print()\n"),
-    }
-}
-
-/// The error for a compiler that could not build the [`smallest_program`].
+/// The error for a compiler that could not build its language's smallest program.
 pub fn broken(language: Language, flags: &[String], sanitized: bool, why: &str) -> Error {
     let help = match (flags, sanitized) {
         (_, true) => "install the compiler's sanitizer libraries (libasan and libubsan), then run again".into(),

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use crate::build::Builder;
-use crate::model::assignment::{BuildSettings, Language};
+use crate::languages::Language;
+use crate::model::assignment::BuildSettings;
 use crate::sandbox::{Heard, Layer, Sandbox};
 use crate::support::cache::Cache;
 use crate::support::error::{Error, Result};
@@ -161,8 +162,7 @@ fn try_out(language: Language, builder: &Builder, sandbox: &Sandbox) -> Result<T
     let failed = |what: String| {
         Error::grader(format!("a correct program {what}")).help(format!("check that {} works", compiler.display()))
     };
-    let (name, source) = doubler(language);
-    let files = Files::from([(name.into(), File::new(source))]);
+    let files = Files::from([(language.main_file(), File::new(language.about().doubler))]);
     let build = builder.build(&files, &BuildSettings::default(), Path::new(""))?;
     let program = build.program.map_err(|message| failed(format!("did not build: {message}")))?;
     let scratch = sandbox.scratch()?;
@@ -178,25 +178,4 @@ fn try_out(language: Language, builder: &Builder, sandbox: &Sandbox) -> Result<T
         return Err(failed(format!("printed `{}`{ending}", escape::shorten(&escape::bytes(&output), 400))));
     }
     Ok(Trial { compiler, exact })
-}
-
-/// A program that doubles a number, and the name of its file.
-fn doubler(language: Language) -> (&'static str, &'static str) {
-    match language {
-        Language::Cpp => ("main.cpp", "#include <iostream>\nint main() { int n; std::cin >> n; std::cout << 2 * n; }"),
-        Language::C => {
-            ("main.c", "#include <stdio.h>\nint main(void) { int n; if (scanf(\"%d\", &n)) printf(\"%d\", 2 * n); }")
-        }
-        Language::Java => (
-            "Main.java",
-            "public class Main { public static void main(String[] args) {\n\
-             System.out.println(2 * new java.util.Scanner(System.in).nextInt()); } }",
-        ),
-        Language::Rust => (
-            "main.rs",
-            "fn main() { let line = std::io::stdin().lines().next().unwrap().unwrap();\n\
-             println!(\"{}\", 2 * line.parse::<i32>().unwrap()); }",
-        ),
-        Language::Python => ("main.py", "print(2 * int(input()))"),
-    }
 }

@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::model::assignment::{Assignment, Language, is_header};
+use crate::languages::{Language, is_header};
+use crate::model::assignment::Assignment;
 use crate::model::points::Points;
 use crate::model::results::{Adjustment, Misnamed, Submission};
 use crate::support::files::Files;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Grader;
-use crate::model::assignment::Language;
+use crate::languages::Language;
 use crate::model::points::Points;
 use crate::support::error::Result;
 use crate::support::escape;
@@ -42,48 +42,25 @@ impl Grader {
         let emptied = |name: &String| {
             let is_makefile = name.rsplit('/').next().is_some_and(|name| name.eq_ignore_ascii_case("makefile"));
             let file = match (Language::of(name), model.get(name)) {
-                (Some(language), _) if build.driver.is_empty() => File::new(does_nothing(language, name)),
+                (Some(language), _) if build.driver.is_empty() => File::new(language.empty_program(name)),
                 (None, Some(makefile)) if is_makefile => makefile.clone(),
                 _ => File::new(""),
             };
             (name.clone(), file)
         };
         let files: Files = names.into_iter().map(emptied).collect();
-        let is_accepted = |language| build.language.is_none_or(|demanded| demanded == language);
+        let is_accepted = |language| Language::set_in(build).is_none_or(|demanded| demanded == language);
         if build.run.is_some() || files.keys().filter_map(|name| Language::of(name)).any(is_accepted) {
             return Ok(files);
         }
-        Ok(Files::from([match build.language {
+        Ok(Files::from([match Language::set_in(build) {
             Some(language) => {
-                let name = format!("Main.{}", extension(language));
-                let file = File::new(does_nothing(language, &name));
+                let name = language.main_file();
+                let file = File::new(language.empty_program(&name));
                 (name, file)
             }
             // It needs no compiler, and the assignment takes any language.
             None => ("main".into(), File::new("#!/bin/sh\n")),
         }]))
-    }
-}
-
-fn extension(language: Language) -> &'static str {
-    match language {
-        Language::Cpp => "cpp",
-        Language::C => "c",
-        Language::Java => "java",
-        Language::Rust => "rs",
-        Language::Python => "py",
-    }
-}
-
-/// The shortest program that builds in a file called `name`.
-fn does_nothing(language: Language, name: &str) -> String {
-    match language {
-        Language::Cpp | Language::C => "int main(void) { return 0; }\n".into(),
-        Language::Java => {
-            let class = name.rsplit('/').next().and_then(|name| name.split('.').next()).unwrap_or(name);
-            format!("public class {class} {{ public static void main(String[] arguments) {{}} }}\n")
-        }
-        Language::Rust => "fn main() {}\n".into(),
-        Language::Python => "pass\n".into(),
     }
 }

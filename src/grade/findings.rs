@@ -4,7 +4,7 @@ use super::Runner;
 use super::score::Findings;
 use crate::build::{self, Build};
 use crate::grade::source::Parsed;
-use crate::model::assignment::{Case, Check, Criterion, Language, Limits};
+use crate::model::assignment::{Case, Check, Criterion, Limits};
 use crate::model::results::Finding;
 use crate::model::transcript::Ending;
 use crate::play::Stage;
@@ -57,7 +57,7 @@ fn memory_errors(
     let copy = super::unset::with_cheap_clearing(files, &assignment.build, build);
     let (files, settings) = copy.as_ref().map_or((files, &assignment.build), |(files, settings)| (files, settings));
     let Some(sanitized) = runner.builder.build_sanitized(files, settings, &assignment.root)? else {
-        return Ok(if build.language.is_some_and(|language| !matches!(language, Language::C | Language::Cpp)) {
+        return Ok(if build.language.is_some_and(|language| !language.has_sanitizers()) {
             Ok(Vec::new())
         } else {
             Err("The program cannot be built with sanitizers".into())

@@ -1,4 +1,4 @@
-//! Finds an assignment, has the model read it, and adds what takes a language's grammar.
+//! Finds an assignment, has the model read it, and adds what takes knowledge of the languages.
 
 mod builtin;
 pub mod query;
@@ -8,20 +8,22 @@ use std::path::{Path, PathBuf};
 pub use builtin::builtin_names;
 
 use crate::build::functions_in;
-use crate::model::assignment::{Assignment, Check, FILE_NAME, SourceRule, callee};
+use crate::languages::Language;
+use crate::model::assignment::{Assignment, Check, FILE_NAME, Name, SourceRule, callee};
 use crate::model::load::{self, Location};
 pub use crate::model::load::{cases, check_build, samples, snapshots};
 use crate::support::error::{Error, Result, nearest};
+use crate::support::escape::quote;
 use crate::support::files;
 
 /// Reads and checks the assignment in a folder, or the built-in one of that name.
 pub fn assignment(called: &Path) -> Result<Assignment> {
-    with_grammars(load::assignment(location(called)?)?)
+    with_languages(load::assignment(location(called)?)?)
 }
 
 /// Like [`assignment`], while its cases are being written: one that has no script yet has an empty one.
 pub fn draft(called: &Path) -> Result<Assignment> {
-    with_grammars(load::draft(location(called)?)?)
+    with_languages(load::draft(location(called)?)?)
 }
 
 /// Says what is wrong with a rule about the source, and how to mend it.
@@ -34,7 +36,17 @@ pub fn check_rule(rule: &SourceRule) -> Result<(), String> {
     }
 }
 
-fn with_grammars(assignment: Assignment) -> Result<Assignment> {
+fn with_languages(assignment: Assignment) -> Result<Assignment> {
+    if let Some(name) = assignment.build.language.as_ref().filter(|name| Language::named(name).is_none()) {
+        let known: Vec<String> = Language::all().map(|language| language.name().0).collect();
+        let place = Name::found_in(&assignment.text, &name.0);
+        return Err(assignment.error_at(&place, format!("framegrade knows no language {}", quote(&name.0))).help(
+            format!(
+                "write one of {}; for another language, leave `language` out and give `command` or `run`",
+                known.join(", ")
+            ),
+        ));
+    }
     for (_, criterion) in assignment.criteria() {
         if let Check::Source(rule) = &criterion.check {
             check_rule(rule).map_err(|cause| {

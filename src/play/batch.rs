@@ -91,14 +91,12 @@ pub fn play(stage: &Stage<'_>, case: &Case) -> Result<Transcript> {
 }
 
 fn typed(stage: &Stage<'_>, case: &Case) -> Result<Transcript> {
-    // At a terminal, Python's `input` takes the last character for the Enter; and it could not tell that one is missing.
-    let mut sources = stage.program.data_files().iter().filter(|(name, _)| name.ends_with(".py"));
-    let is_open = case.open_end && !sources.any(|(_, file)| file.text().contains("input("));
+    let is_open = case.open_end && !stage.program.needs_last_enter();
     let mut typist = Typist { case, is_open, rest: "" };
     let mut run = stage.play(case, &mut typist)?;
     let waited = run.turns.len() - usize::from(run.ending != Ending::Waiting);
     for turn in &mut run.turns[..waited] {
-        // It also asks on standard error there, and on standard output if that is redirected.
+        // At a terminal some programs ask on standard error, though they use standard output where that is redirected.
         let line = turn.errors.iter().rposition(|byte| *byte == b'\n').map_or(0, |end| end + 1);
         turn.output.extend(turn.errors.drain(line..));
     }

@@ -8,7 +8,7 @@
 use std::collections::BTreeMap;
 
 use super::{Choice, Player, Stage};
-use crate::build::{Caller, not_found};
+use crate::build::{Caller, Language, not_found};
 use crate::model::assignment::{Case, callee};
 use crate::model::transcript::{CallResult, Ending, Input, Limit, Transcript, Turn};
 use crate::support::error::Result;
@@ -40,7 +40,7 @@ pub fn play(stage: &Stage<'_>, case: &Case) -> Result<Transcript> {
     let mut transcript = Transcript::new(turns, Ending::Exited(0));
     let last_words = match stage.program.caller(case) {
         Some(caller) => run(&Stage { program: &caller.program, ..*stage }, case, caller, &mut transcript)?,
-        None => "Functions can be called only in a Python, C, C++ or Java source.".into(),
+        None => format!("Functions can be called only in a {} source.", Language::any_of(|it| it.calling().is_some())),
     };
     for turn in &mut transcript.turns[1..] {
         turn.result.get_or_insert_with(|| CallResult::Failed(last_words.clone()));

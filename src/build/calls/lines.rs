@@ -1,14 +1,14 @@
 //! Tells a call from a statement and a declaration, in a compiled language.
 
-use crate::build::{Language, scan};
-use crate::model::assignment::Grammar;
+use super::DriverWriter;
+use crate::build::scan;
 
 /// What a line is, and so how it is written in a driver.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Form {
     /// It gives a value, or is `void`.
     Expression,
-    /// An expression that Java does not take in a lambda, so that it must be known to have a value.
+    /// An expression that the driver can take only if it is known to have a value.
     Value,
     Statement,
     /// Later lines see its variable, so if it fails, the case can go no further.
@@ -27,14 +27,14 @@ pub struct Line {
 }
 
 impl Line {
-    pub fn read(line: &str, language: Language) -> Self {
+    pub fn read(line: &str, writer: &dyn DriverWriter) -> Self {
         let code = scan::code(line);
         let comment = line
             .match_indices("//")
             .map(|(at, _)| at)
             .find(|&at| code[at..].trim().is_empty() && scan::code(&format!("{}x", &line[..at])).ends_with('x'));
         let text = line[..comment.unwrap_or(line.len())].trim().trim_end_matches(';').to_owned();
-        Self { form: form(&text, language), text, refused: None }
+        Self { form: form(&text, writer), text, refused: None }
     }
 
     /// Whether it holds this name, or chain of names such as `Lab.half`, outside its literals.
@@ -51,15 +51,11 @@ impl Line {
     }
 }
 
-fn form(text: &str, language: Language) -> Form {
+fn form(text: &str, writer: &dyn DriverWriter) -> Form {
     if text.starts_with("#include") || text.starts_with("import ") {
         return Form::Import;
     }
-    let (grammar, before, after) = match language {
-        Language::Java => (Grammar::Java, "class A { void f() ", " }"),
-        Language::C => (Grammar::C, "void f() ", ""),
-        _ => (Grammar::Cpp, "void f() ", ""),
-    };
+    let (grammar, before, after) = writer.around_a_body();
     let whole = format!("{before}{{ {text}; }}{after}");
     let tree = crate::build::grammar::parse(grammar, &whole);
     let body = tree
@@ -85,6 +81,15 @@ pub fn words(line: &str) -> impl Iterator<Item = &str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::build::calls::CallStyle;
+    use crate::languages::Language;
+
+    fn read(line: &str, language: Language) -> Line {
+        let CallStyle::Compiled(writer) = language.calling().unwrap().style() else {
+            panic!("{language} has no driver")
+        };
+        Line::read(line, writer)
+    }
 
     #[test]
     fn a_line_has_the_form_that_its_language_gives_it() {
@@ -106,8 +111,8 @@ mod tests {
             (Language::Java, "import java.time.*;", Form::Import),
         ];
         for (language, line, form) in forms {
-            assert_eq!(Line::read(line, language).form, form, "{line}");
+            assert_eq!(read(line, language).form, form, "{line}");
         }
-        assert_eq!(Line::read("host(\"http://a\") // \"b\"", Language::C).text, "host(\"http://a\")");
+        assert_eq!(read("host(\"http://a\") // \"b\"", Language::C).text, "host(\"http://a\")");
     }
 }

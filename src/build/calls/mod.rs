@@ -3,6 +3,7 @@
 //! Visible and hidden cases get a program each, so that no visible run holds a hidden call. In a compiled language, the
 //! lines that do not build are left out, each with its reason, so that one missing function costs only its own calls.
 
+mod calling;
 pub mod lines;
 pub mod outline;
 pub mod refusal;
@@ -10,20 +11,17 @@ pub mod refusal;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub use self::outline::{functions_in, with_main_renamed};
+pub use self::calling::{CallStyle, Calling, Concessions, Driver, DriverWriter};
+pub use self::outline::functions_in;
 pub use self::refusal::not_found;
 
 pub use self::lines::{Form, Line};
 pub use self::outline::Outline;
 use super::given::Merged;
 use super::{Build, Builder, Language, Program, Purpose, choose, names};
-use crate::languages::c::calls as native;
-use crate::languages::java::calls as java;
 use crate::model::assignment::{BuildSettings, CallScript, Calls};
 use crate::support::error::Result;
-use crate::support::files::{File, Files, Key};
-
-const PYTHON: &str = include_str!("../../languages/python/support/calls.py");
+use crate::support::files::{File, Key};
 
 /// How the calls of one case are made.
 #[derive(Debug, Clone)]
@@ -36,21 +34,6 @@ pub struct Caller {
     pub refused: BTreeMap<usize, String>,
 }
 
-/// The files of a driver, those of the submission that it edits, and more flags for the compiler.
-#[derive(Default)]
-pub struct Driver {
-    pub own: Files,
-    pub edited: Files,
-    pub flags: Vec<String>,
-}
-
-/// What is left out or loosened, since an earlier try did not build.
-#[derive(Default, Clone, Copy)]
-pub struct Concessions {
-    pub empty_main: bool,
-    pub loose_linking: bool,
-}
-
 /// Builds a submission for an assignment with `calls`. `whole` builds it as a program of its own.
 pub(super) fn build(
     builder: &Builder,
@@ -61,19 +44,23 @@ pub(super) fn build(
 ) -> Result<Build> {
     let settings = &BuildSettings { calls: None, ..settings.clone() };
     let whole = || builder.build_as(merged, settings, purpose);
-    let has_header = merged.files.keys().any(|name| names::is_header(name) && !merged.ours.contains(name));
-    let language = choose::language(merged, settings).ok().filter(|_| merged.missing.is_none());
-    let (mut build, callers) = match language.map(|language| language.or(has_header.then_some(Language::Cpp))) {
-        None => return whole(),
-        Some(Some(Language::Python)) => python(whole()?, merged, calls),
-        Some(Some(language @ (Language::C | Language::Cpp | Language::Java))) => {
-            let (mut build, callers) = Compiled { builder, merged, settings, language, purpose }.build(calls)?;
-            if calls.beside_console {
-                build = join(whole()?, build);
-            }
-            (build, callers)
+    let Some(language) = choose::language(merged, settings).ok().filter(|_| merged.missing.is_none()) else {
+        return whole();
+    };
+    let own = || merged.files.keys().filter(|name| !merged.ours.contains(*name));
+    let language = language.or_else(|| own().find_map(|name| Language::of_header(name)));
+    let Some(outline) = language.and_then(|language| Some(Outline::new(merged, language, language.calling()?))) else {
+        return whole();
+    };
+    let (mut build, callers) = match outline.calling.style() {
+        CallStyle::Script { name, text, prepare } => {
+            by_script(whole()?, merged, &outline, calls, (name, text), prepare)
         }
-        Some(_) => (whole()?, Vec::new()),
+        CallStyle::Compiled(writer) => {
+            let compiled = Compiled { builder, merged, settings, language: outline.language, writer, purpose };
+            let (functions, callers) = compiled.build(&outline, calls)?;
+            (if calls.beside_console { join(whole()?, functions) } else { functions }, callers)
+        }
     };
     if let Ok(program) = &mut build.program {
         program.set_callers(callers);
@@ -88,28 +75,36 @@ fn join(whole: Build, mut functions: Build) -> Build {
     functions
 }
 
-/// Python needs no driver to be built: one script reads the calls as it runs.
-fn python(mut build: Build, merged: &Merged, calls: &Calls) -> (Build, Vec<Caller>) {
+/// Has the calls made by a `script`, which is a name and a text. See [`CallStyle::Script`].
+fn by_script(
+    mut build: Build,
+    merged: &Merged,
+    outline: &Outline<'_>,
+    calls: &Calls,
+    script: (&str, &str),
+    prepare: Option<fn(&str) -> String>,
+) -> (Build, Vec<Caller>) {
     let Ok(program) = &build.program else { return (build, Vec::new()) };
     let words: Vec<&str> =
         calls.scripts.iter().flat_map(|script| &script.lines).flat_map(|it| lines::words(it)).collect();
-    let outline = Outline::new(merged, Language::Python);
     let defines = |name: &&str| {
         outline.files.iter().any(|file| file.name == *name && words.iter().any(|word| file.defined.contains(*word)))
     };
     let is_given = |name: &str| merged.ours.contains(name) && !merged.driver.contains(name);
     // A suite may use any file but the student's own tests.
     let is_for_suite = |name: &str| calls.scripts.is_empty() && choose::doubt(merged, name) == 0;
-    let mut files = choose::sources(merged, Language::Python);
+    let mut files = choose::sources(merged, outline.language);
     files.retain(|name| build.sources.contains_key(*name) || defines(name) || is_given(name) || is_for_suite(name));
     files.sort_by_cached_key(|name| {
         (is_given(name), !defines(name), choose::doubt(merged, name), !build.sources.contains_key(*name))
     });
-    let program = Arc::new(program.through_script(
-        ".framegrade/calls.py",
-        PYTHON,
-        files.iter().map(|name| names::argument(name)),
-    ));
+    let mut program = program.through_script(script.0, script.1, files.iter().map(|name| names::argument(name)));
+    if let Some(prepare) = prepare {
+        for name in &files {
+            program.data.entry((*name).into()).and_modify(|file| *file = File::new(prepare(&file.text())));
+        }
+    }
+    let program = Arc::new(program);
     let own = files.iter().filter(|name| !merged.ours.contains(**name));
     build.sources.extend(own.map(|name| ((*name).into(), File::new(merged.files[*name].text()))));
     let caller = |script: &CallScript| Caller {
@@ -133,17 +128,17 @@ struct Compiled<'a> {
     merged: &'a Merged,
     settings: &'a BuildSettings,
     language: Language,
+    writer: &'static dyn DriverWriter,
     purpose: Purpose,
 }
 
 impl Compiled<'_> {
-    fn build(&self, calls: &Calls) -> Result<(Build, Vec<Caller>)> {
-        let outline = Outline::new(self.merged, self.language);
+    fn build(&self, outline: &Outline<'_>, calls: &Calls) -> Result<(Build, Vec<Caller>)> {
         let (hidden, visible): (Vec<_>, Vec<_>) = calls.scripts.iter().partition(|script| script.hidden);
         let (first, second) = if visible.is_empty() { (hidden, visible) } else { (visible, hidden) };
-        let (mut build, mut callers) = self.build_for(&outline, &first, &calls.own)?;
+        let (mut build, mut callers) = self.build_for(outline, &first, &calls.own)?;
         if !second.is_empty() && build.program.is_ok() {
-            let (other, more) = self.build_for(&outline, &second, &calls.own)?;
+            let (other, more) = self.build_for(outline, &second, &calls.own)?;
             callers.extend(more);
             build.program = other.program.and(build.program);
             build.sources.extend(other.sources);
@@ -162,19 +157,18 @@ impl Compiled<'_> {
             script
                 .lines
                 .iter()
-                .map(|line| Line { refused: outline.lacks(line, own), ..Line::read(line, self.language) })
+                .map(|line| Line { refused: outline.lacks(line, own), ..Line::read(line, self.writer) })
                 .collect()
         };
         let mut lines: Vec<Vec<Line>> = scripts.iter().map(read).collect();
         let (mut conceded, mut main_failure) = (Concessions::default(), None);
         let mut build = loop {
-            let write = if self.language == Language::Java { java::driver } else { native::driver };
-            let mut build = self.with_driver(write(outline, &lines, conceded))?;
+            let mut build = self.with_driver(self.writer.driver(outline, &lines, conceded))?;
             let Err(why) = &mut build.program else { break build };
-            *why = outline::with_main_restored(why);
+            *why = self.writer.in_own_names(why);
             let unlinked = refusal::unlinked(why, outline, &mut lines);
             if unlinked && !std::mem::replace(&mut conceded.loose_linking, true)
-                || refusal::leave_out(why, outline, &mut lines)
+                || refusal::leave_out(why, self.writer, outline, &mut lines)
             {
                 continue;
             }
@@ -206,8 +200,8 @@ impl Compiled<'_> {
         merged.driver = own.keys().cloned().collect();
         merged.ours.extend(own.keys().cloned());
         merged.files.extend(edited.into_iter().chain(own));
-        let flags = [self.settings.flags_for(self.language), &flags].concat();
-        let settings = BuildSettings { language: Some(self.language), flags, ..BuildSettings::default() };
+        let flags = [self.language.flags(self.settings), &flags].concat();
+        let settings = BuildSettings { language: Some(self.language.name()), flags, ..BuildSettings::default() };
         self.builder.build_as(&merged, &settings, self.purpose)
     }
 }

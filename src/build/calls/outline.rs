@@ -6,13 +6,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::Line;
+use super::{Calling, Line};
 use crate::build::given::Merged;
 use crate::build::{Language, choose, names, scan};
 use crate::model::assignment::callee;
-
-/// What a student's `main` is called beside a driver's, with a number after it.
-const MAIN: &str = "framegrade_main";
 
 /// A function with its body, a type, or a macro.
 static DEFINITION: LazyLock<Regex> = LazyLock::new(|| {
@@ -25,6 +22,7 @@ const KEYWORDS: [&str; 6] = ["if", "for", "while", "switch", "catch", "main"];
 /// The sources of a submission, the likeliest first.
 pub struct Outline<'a> {
     pub language: Language,
+    pub calling: &'static dyn Calling,
     pub files: Vec<Source<'a>>,
 }
 
@@ -36,18 +34,17 @@ pub struct Source<'a> {
 }
 
 impl<'a> Outline<'a> {
-    pub fn new(merged: &'a Merged, language: Language) -> Self {
+    pub fn new(merged: &'a Merged, language: Language, calling: &'static dyn Calling) -> Self {
         let mut found = choose::sources(merged, language);
-        let headers = merged.files.keys().map(String::as_str).filter(|name| names::is_header(name));
-        found.extend(headers.filter(|_| matches!(language, Language::C | Language::Cpp)));
+        found.extend(merged.files.keys().map(String::as_str).filter(|name| language.has_header(name)));
         found.retain(|name| !merged.driver.contains(*name));
         found.sort_by_key(|name| (choose::doubt(merged, name), names::is_header(name), names::depth(name)));
         let read = |name: &'a str| {
             let text = merged.files[name].text();
-            let defined = defined_in(&text, language);
+            let defined = calling.defined_in(&text);
             Source { name, text, defined, is_ours: merged.ours.contains(name) }
         };
-        Self { language, files: found.into_iter().map(read).collect() }
+        Self { language, calling, files: found.into_iter().map(read).collect() }
     }
 
     /// The files that define what the scripts name. Failing that, the student's likeliest, so that it is still compiled.
@@ -77,12 +74,7 @@ impl<'a> Outline<'a> {
         let name = own.iter().find(|name| *name == callee(line))?;
         let may_define = |file: &Source<'_>| {
             let mut uses = file.text.lines().filter(|line| super::lines::words(line).any(|word| word == name));
-            let binds = |line: &str| {
-                line.contains("import ")
-                    || line.trim_start().starts_with(name) && line.contains('=')
-                    || line.contains("def ")
-            };
-            file.defined.contains(name) || uses.any(|line| self.language != Language::Python || binds(line))
+            file.defined.contains(name) || uses.any(|line| self.calling.may_define(line, name))
         };
         let others = self.defined().filter(|known| !own.iter().any(|name| name == known));
         (!self.files.iter().any(may_define)).then(|| super::not_found(name, others))
@@ -100,11 +92,7 @@ impl<'a> Outline<'a> {
     }
 }
 
-fn defined_in(text: &str, language: Language) -> BTreeSet<String> {
-    if language == Language::Python {
-        let heads = text.lines().filter_map(|line| line.strip_prefix("def ").or(line.strip_prefix("class ")));
-        return heads.filter_map(|rest| super::lines::words(rest).next()).map(Into::into).collect();
-    }
+pub fn defined_in(text: &str) -> BTreeSet<String> {
     let code = scan::code(text).replace('\t', " ");
     let named = DEFINITION.captures_iter(&code).filter_map(|found| found.get(1).or(found.get(2)));
     named.map(|name| name.as_str()).filter(|name| !KEYWORDS.contains(name)).map(Into::into).collect()
@@ -112,12 +100,12 @@ fn defined_in(text: &str, language: Language) -> BTreeSet<String> {
 
 /// The functions and types that the file `name` defines.
 pub fn functions_in(name: &str, text: &str) -> BTreeSet<String> {
-    let language = Language::of(name).or(names::is_header(name).then_some(Language::Cpp));
-    language.map(|language| defined_in(text, language)).unwrap_or_default()
+    let calling = Language::of(name).or(Language::of_header(name)).and_then(|language| language.calling());
+    calling.map(|calling| calling.defined_in(text)).unwrap_or_default()
 }
 
 /// Whether `main` is `void`, and what stands between its braces.
-fn main_body(text: &str) -> Option<(bool, Range<usize>)> {
+pub fn main_body(text: &str) -> Option<(bool, Range<usize>)> {
     let code = scan::code(text);
     let at = scan::main_at(&code).or_else(|| Some(code.find("void main")? + "void ".len()))?;
     let (start, mut depth) = (at + code[at..].find('{')? + 1, 1);
@@ -132,26 +120,4 @@ fn main_body(text: &str) -> Option<(bool, Range<usize>)> {
 pub fn with_main_emptied(text: &str) -> String {
     let Some((_, body)) = main_body(text) else { return text.into() };
     [&text[..body.start], &"\n".repeat(text[body.clone()].matches('\n').count()), &text[body.end..]].concat()
-}
-
-/// C or C++ whose `main` is an ordinary function, with `number` in its name. Every line keeps its number.
-pub fn with_main_renamed(text: &str, number: usize) -> String {
-    let Some((is_void, body)) = main_body(text) else { return text.into() };
-    let mut text = [&text[..body.end], if is_void { "" } else { ";return 0;" }, &text[body.end..]].concat();
-    let code = scan::code(&text);
-    let calls =
-        scan::tokens(&code).filter(|&(at, word)| word == "main" && code[at + 4..].trim_start().starts_with('('));
-    for at in calls.map(|(at, _)| at).collect::<Vec<_>>().into_iter().rev() {
-        text.replace_range(at..at + 4, &format!("{MAIN}{number}"));
-    }
-    text
-}
-
-/// A compiler's message about the renamed source, in the student's own names.
-pub fn with_main_restored(message: &str) -> String {
-    let mut parts = message.split(MAIN);
-    let first = parts.next().unwrap_or("").to_owned();
-    parts
-        .fold(first, |all, rest| all + "main" + rest.trim_start_matches(|c: char| c.is_ascii_digit()))
-        .replace(";return 0;}", "}")
 }

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::lines::words;
-use super::{Form, Line, Outline};
+use super::{DriverWriter, Form, Line, Outline};
 use crate::support::error::nearest;
 use crate::support::escape::{quote, shorten};
 
@@ -18,14 +18,6 @@ pub fn place(scripts: &[Vec<Line>], number: usize, at: usize) -> usize {
 /// The line of a driver that holds the first line of the first script.
 pub const FIRST_LINE: usize = 2;
 
-static OURS: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"^(?:\S*/)?(?:framegrade-calls|FramegradeCalls\.java):(\d+):"));
-/// How gcc, clang and javac say that nothing has a name.
-static UNKNOWN: LazyLock<Regex> = LazyLock::new(|| {
-    let before = "declaration of function|undeclared function|undeclared identifier|member named|unknown type name";
-    let after = "was not declared|has not been declared|undeclared|is not a member";
-    pattern(&format!(r"(?:{before}) [‘'](\w+)|[‘'](\w+)[’'] (?:{after})|symbol: +\w+ (\w+)"))
-});
 static UNLINKED: LazyLock<Regex> = LazyLock::new(|| pattern(r"undefined reference to [`'](?:[^(']*::)?(\w+)"));
 
 fn pattern(text: &str) -> Regex {
@@ -57,8 +49,8 @@ pub fn unlinked(why: &str, outline: &Outline<'_>, scripts: &mut [Vec<Line>]) -> 
 }
 
 /// Leaves out, or writes in another form, the lines at which `why` has errors. Returns whether anything changed.
-pub fn leave_out(why: &str, outline: &Outline<'_>, scripts: &mut [Vec<Line>]) -> bool {
-    let errors = errors(why);
+pub fn leave_out(why: &str, writer: &dyn DriverWriter, outline: &Outline<'_>, scripts: &mut [Vec<Line>]) -> bool {
+    let errors = errors(why, writer);
     let places: Vec<(usize, usize)> =
         scripts.iter().enumerate().flat_map(|(number, lines)| (0..lines.len()).map(move |at| (number, at))).collect();
     let mut changed = false;
@@ -71,10 +63,8 @@ pub fn leave_out(why: &str, outline: &Outline<'_>, scripts: &mut [Vec<Line>]) ->
             continue;
         }
         changed = true;
-        let unknown = UNKNOWN.captures(&error).and_then(|found| Some(found.iter().skip(1).flatten().next()?.as_str()));
-        match (line.form, unknown) {
-            (Form::Expression, _) if error.contains("referenced from a lambda") => line.form = Form::Value,
-            (Form::Value, _) if error.contains("'void' type") => line.form = Form::Statement,
+        match (writer.other_form(line.form, &error), writer.unknown_name(&error)) {
+            (Some(form), _) => line.form = form,
             (_, Some(name)) => leave_out_all(name, outline, scripts, (number, at)),
             (_, None) => {
                 let said = shorten(error.lines().next().unwrap_or(""), 200);
@@ -104,11 +94,12 @@ fn leave_out_all(name: &str, outline: &Outline<'_>, scripts: &mut [Vec<Line>], (
 }
 
 /// The first error at each line of the driver, with the lines that explain it. None if the submission's own comes first.
-fn errors(why: &str) -> BTreeMap<usize, String> {
+fn errors(why: &str, writer: &dyn DriverWriter) -> BTreeMap<usize, String> {
+    let in_driver = pattern(&format!(r"^(?:\S*/)?{}:(\d+):", regex::escape(writer.file_in_errors())));
     let (mut errors, mut cause) = (BTreeMap::new(), None);
     let lines: Vec<&str> = why.lines().collect();
     for (index, line) in lines.iter().enumerate() {
-        let ours = OURS.captures(line).and_then(|found| found[1].parse::<usize>().ok());
+        let ours = in_driver.captures(line).and_then(|found| found[1].parse::<usize>().ok());
         let Some((_, said)) = line.split_once(" error: ").filter(|_| !line.starts_with(' ')) else {
             // An error within a template or a macro is that of the line which used it.
             cause = ours.filter(|_| line.contains("required from")).or(cause);
@@ -118,7 +109,7 @@ fn errors(why: &str) -> BTreeMap<usize, String> {
         let noted = || {
             rest()
                 .filter(|line| line.contains("expansion of") || line.contains("in instantiation"))
-                .find_map(|line| OURS.captures(line)?[1].parse().ok())
+                .find_map(|line| in_driver.captures(line)?[1].parse().ok())
         };
         match ours.or(cause.take()).or_else(noted) {
             Some(number) => {

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::recognise::{holds_tests, is_in_test_folder, is_named_as_test, is_test_code, python_imports};
-use crate::build::{Language, java, names};
+use crate::build::{Language, names};
+use crate::languages::java;
 use crate::model::assignment::TestRunner;
 use crate::support::files::{self, File, Files};
 

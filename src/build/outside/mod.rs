@@ -12,7 +12,8 @@ use self::layout::Layout;
 use super::given::Merged;
 use super::job::{OURS, search_path};
 use super::toolchain::{self, Tool};
-use super::{Builder, Language, RECIPE, calls, names, own};
+use super::{Builder, Language, RECIPE, names, own};
+use crate::languages::c::with_main_renamed;
 use crate::model::assignment::{Assignment, Limits, LintRunner, Linter, Name, Suite, TestRunner};
 use crate::model::transcript::Ending;
 use crate::sandbox::{Console, Launch};
@@ -97,7 +98,7 @@ impl Builder {
         };
         for (number, (name, file)) in own.iter_mut().enumerate().filter(|(_, (name, _))| names::is_source(name)) {
             let is_linked = language == Some(Language::Cpp) && Language::of(name).is_some();
-            *file = File::new(if is_linked { calls::with_main_renamed(&file.text(), number) } else { file.text() });
+            *file = File::new(if is_linked { with_main_renamed(&file.text(), number) } else { file.text() });
         }
         let lines = |names: Vec<&str>| names.join("\n");
         let is_test =

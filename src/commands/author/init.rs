@@ -7,7 +7,8 @@ use toml::{Spanned, Value};
 use walkdir::WalkDir;
 
 use crate::course::intake;
-use crate::model::assignment::{Assignment, AssignmentFile, FILE_NAME, Language};
+use crate::languages::Language;
+use crate::model::assignment::{Assignment, AssignmentFile, FILE_NAME};
 use crate::support::error::{Context, Error, Result};
 use crate::support::files::{self, File, Files};
 
@@ -21,7 +22,9 @@ const OTHER_FOLDERS: [&str; 9] =
 
 /// The JSON Schema of `assignment.toml`.
 pub fn schema() -> String {
-    format!("{:#}\n", schemars::schema_for!(AssignmentFile).as_value())
+    let mut schema = schemars::schema_for!(AssignmentFile).to_value();
+    schema["$defs"]["Language"]["enum"] = Language::all().map(|language| language.name().0).collect();
+    format!("{schema:#}\n")
 }
 
 /// Writes an assignment in `dir`, without snapshots. Returns the paths that it wrote.

@@ -14,7 +14,8 @@ pub use platform::grade_in;
 
 use crate::course::export::packing;
 use crate::grade::Grader;
-use crate::model::assignment::{Assignment, Language};
+use crate::languages::Language;
+use crate::model::assignment::Assignment;
 use crate::support::error::{Error, Result};
 use crate::support::escape::shell;
 use crate::support::files::{self, File, Files};
@@ -96,15 +97,11 @@ fn tools(assignment: &Assignment, commands: &BTreeSet<String>) -> BTreeSet<(&'st
     let written = assignment.reference.iter().flat_map(|reference| [&reference.model, &reference.source]).flatten();
     let files: Files =
         written.filter_map(|path| files::read(&assignment.root.join(path.as_str())).ok()).flatten().collect();
-    let languages = files.keys().filter_map(|name| Language::of(name)).chain(assignment.build.language);
-    let tool = |language| match language {
-        Language::Cpp => ("g++", "g++"),
-        Language::C => ("gcc", "gcc"),
-        Language::Java => ("javac", "default-jdk-headless"),
-        Language::Rust => ("rustc", "cargo"),
-        Language::Python => ("python3", "python3"),
-    };
-    languages.chain(commands.contains("python3").then_some(Language::Python)).map(tool).collect()
+    let languages = files.keys().filter_map(|name| Language::of(name)).chain(Language::set_in(&assignment.build));
+    let is_called =
+        |language: &Language| language.about().is_interpreted && commands.contains(language.about().compilers[0]);
+    let tool = |language: Language| (language.about().compilers[0], language.about().packages[0]);
+    languages.chain(Language::all().filter(is_called)).map(tool).collect()
 }
 
 /// The variables that the two scripts read.

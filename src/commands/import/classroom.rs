@@ -5,7 +5,8 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::{Course, Folder, Item, Test, slug, suites};
-use crate::model::assignment::{Language, Pattern};
+use crate::languages::Language;
+use crate::model::assignment::Pattern;
 use crate::support::error::{Error, Result};
 use crate::support::escape::quote;
 use crate::support::files::{self, File};

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Course, Folder, Test, expected};
-use crate::model::assignment::{Language, is_header};
+use crate::languages::{Language, is_header};
 use crate::support::error::Result;
 use crate::support::files::File;
 use crate::support::saved;

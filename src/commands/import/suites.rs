@@ -4,7 +4,7 @@ use regex::Regex;
 use toml::Table;
 
 use super::{Course, Folder, Item};
-use crate::model::assignment::{Language, is_header};
+use crate::languages::{Language, is_header};
 use crate::support::error::Result;
 use crate::support::files::File;
 use crate::support::saved;

@@ -3,7 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use crate::model::assignment::{Language, is_header};
+use crate::languages::{Language, is_header};
 
 /// Folders that tools make. `target` and virtual environments of any name are known by what is in them, too.
 const TOOL_FOLDERS: &str = "__macosx __pycache__ node_modules target venv cmakefiles nbproject ipch xcuserdata";

@@ -101,7 +101,7 @@ pub fn called_for(output: &str, language: Language, flags: &[String], sources: &
         all.push(Assumption { flags: flags.split(' ').map(String::from).collect(), note });
     };
 
-    let includes = |source: &super::repair::Source| scan::includes(&source.text, &scan::code(&source.text));
+    let includes = |source: &super::repair::Source| super::includes::includes(&source.text, &scan::code(&source.text));
     let has_library = sources.all.values().flat_map(includes).any(|it| it.angled && !it.name.ends_with(".h"));
     for (header, names) in BROUGHT_ALONG.into_iter().filter(|_| language == Language::Cpp && has_library) {
         if let Some(name) = among(names).next() {

@@ -5,7 +5,7 @@ use super::compile::{Compiler, Failure};
 use super::make::make;
 use super::plan::Plan;
 use super::repair::Sources;
-use crate::build::{Language, Made, Purpose, Tried, Work, elf, names, ready};
+use crate::build::{Language, Made, Purpose, Tried, Work, names, ready};
 use crate::support::error::Result;
 use crate::support::files::{File, Files};
 
@@ -103,19 +103,9 @@ fn with_assumptions(
     Ok(None)
 }
 
-/// The whole submission for a build command: C and C++ sources repaired, and no stale executable.
-pub fn repaired_folder(work: &mut Work, language: Option<Language>) -> Files {
-    let mut files = work.merged.files.clone();
-    files.retain(|name, file| work.merged.ours.contains(name) || !elf::is_machine_code(&file.bytes));
-    if let Some(language @ (Language::Cpp | Language::C)) = language {
-        let sources = Sources::new(work.merged, work.settings, language);
-        sources.record(work, &sources.units);
-        files.extend(sources.files());
-    }
-    for (name, file) in
-        files.iter_mut().filter(|(name, _)| names::is_makefile(name) || names::has_extension(name, &["sh"]))
-    {
-        file.bytes = work.text(name).into_bytes().into();
-    }
-    files
+/// Puts the repaired sources among the `files` for a build command.
+pub fn repair_for_command(work: &mut Work, language: Language, files: &mut Files) {
+    let sources = Sources::new(work.merged, work.settings, language);
+    sources.record(work, &sources.units);
+    files.extend(sources.files());
 }

@@ -1,15 +1,24 @@
 //! The driver for C and C++. It includes the student's sources, so it needs no header of theirs.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::includes::includes;
 
 use crate::build::calls::lines::words;
-use crate::build::calls::outline::{with_main_emptied, with_main_renamed};
-use crate::build::calls::{Concessions, Driver, Form, Line, Outline, refusal};
+use crate::build::calls::outline::{self, main_body, with_main_emptied};
+use crate::build::calls::{CallStyle, Calling, Concessions, Driver, DriverWriter, Form, Line, Outline, refusal};
 use crate::build::{Language, names, scan};
+use crate::model::assignment::Grammar;
 use crate::support::files::File;
 
 const HEADER: &str = include_str!("support/calls.h");
 const RUNTIME: &str = include_str!("support/runtime.c");
+/// What a student's `main` is called beside a driver's, with a number after it.
+const MAIN: &str = "framegrade_main";
 /// A function that is called and not defined crashes then, and keeps no other from being called.
 const LOOSE_LINKING: [&str; 2] = ["-no-pie", "-Wl,--unresolved-symbols=ignore-all"];
 /// The headers that a call may need though the student's code does not, each with the names that call for it.
@@ -25,10 +34,52 @@ const C_PRAGMAS: [&str; 3] = ["implicit-function-declaration", "int-conversion",
 const IGNORED: [&str; 7] =
     ["pedantic", "unused-variable", "unused-but-set-variable", "unused-value", "unused-parameter", "address", "shadow"];
 
-pub fn driver(outline: &Outline<'_>, scripts: &[Vec<Line>], conceded: Concessions) -> Driver {
+/// Calls in C, or in C++.
+pub struct Calls(pub Language);
+
+impl Calling for Calls {
+    fn defined_in(&self, text: &str) -> BTreeSet<String> {
+        outline::defined_in(text)
+    }
+
+    fn style(&self) -> CallStyle {
+        CallStyle::Compiled(if self.0 == Language::C { &Calls(Language::C) } else { &Calls(Language::Cpp) })
+    }
+}
+
+impl DriverWriter for Calls {
+    fn driver(&self, outline: &Outline<'_>, scripts: &[Vec<Line>], conceded: Concessions) -> Driver {
+        driver(outline, scripts, conceded)
+    }
+
+    fn around_a_body(&self) -> (Grammar, &'static str, &'static str) {
+        (if self.0 == Language::C { Grammar::C } else { Grammar::Cpp }, "void f() ", "")
+    }
+
+    fn file_in_errors(&self) -> &'static str {
+        "framegrade-calls"
+    }
+
+    fn unknown_name<'a>(&self, error: &'a str) -> Option<&'a str> {
+        // The words of gcc and of clang.
+        static UNKNOWN: LazyLock<Regex> = LazyLock::new(|| {
+            let before =
+                "declaration of function|undeclared function|undeclared identifier|member named|unknown type name";
+            let after = "was not declared|has not been declared|undeclared|is not a member";
+            Regex::new(&format!(r"(?:{before}) [‘'](\w+)|[‘'](\w+)[’'] (?:{after})")).expect("a valid pattern")
+        });
+        Some(UNKNOWN.captures(error)?.iter().skip(1).flatten().next()?.as_str())
+    }
+
+    fn in_own_names(&self, message: &str) -> String {
+        with_main_restored(message)
+    }
+}
+
+fn driver(outline: &Outline<'_>, scripts: &[Vec<Line>], conceded: Concessions) -> Driver {
     let (mut driver, mut text, is_c) = (Driver::default(), String::new(), outline.language == Language::C);
     let called = outline.called(scripts);
-    let included: Vec<_> = called.iter().flat_map(|file| scan::includes(&file.text, &scan::code(&file.text))).collect();
+    let included: Vec<_> = called.iter().flat_map(|file| includes(&file.text, &scan::code(&file.text))).collect();
     for (number, file) in called.iter().enumerate() {
         let whole = if conceded.empty_main { with_main_emptied(&file.text) } else { file.text.clone() };
         let edited = with_main_renamed(&whole, number);
@@ -86,4 +137,26 @@ fn statement(Line { text, form, refused }: &Line, step: usize) -> String {
         Form::Statement => format!("if (fg_begin({step})) {{ FG_TRY {{ {text}; }} FG_CATCH fg_end(); }}"),
         _ => format!("if (fg_begin({step})) {{ FG_TRY {{ FG_VALUE({text}); }} FG_CATCH fg_end(); }}"),
     }
+}
+
+/// C or C++ whose `main` is an ordinary function, with `number` in its name. Every line keeps its number.
+pub fn with_main_renamed(text: &str, number: usize) -> String {
+    let Some((is_void, body)) = main_body(text) else { return text.into() };
+    let mut text = [&text[..body.end], if is_void { "" } else { ";return 0;" }, &text[body.end..]].concat();
+    let code = scan::code(&text);
+    let calls =
+        scan::tokens(&code).filter(|&(at, word)| word == "main" && code[at + 4..].trim_start().starts_with('('));
+    for at in calls.map(|(at, _)| at).collect::<Vec<_>>().into_iter().rev() {
+        text.replace_range(at..at + 4, &format!("{MAIN}{number}"));
+    }
+    text
+}
+
+/// A compiler's message about the renamed source, in the student's own names.
+fn with_main_restored(message: &str) -> String {
+    let mut parts = message.split(MAIN);
+    let first = parts.next().unwrap_or("").to_owned();
+    parts
+        .fold(first, |all, rest| all + "main" + rest.trim_start_matches(|c: char| c.is_ascii_digit()))
+        .replace(";return 0;}", "}")
 }

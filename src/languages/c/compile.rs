@@ -5,13 +5,15 @@ use std::sync::Arc;
 
 use super::assume::MICROSOFT;
 use super::leading;
+use super::precompiled::Headers;
 use super::repair::Sources;
 use super::steps::Steps;
+use super::trials;
 use crate::build::given::Merged;
 use crate::build::job::{Done, HERE, Job, OURS};
 use crate::build::program::Start;
 use crate::build::toolchain::{self, Tool};
-use crate::build::{Builder, Language, Made, Purpose, RECIPE, Work, names, scan, trials};
+use crate::build::{Builder, Language, Made, Purpose, RECIPE, Work, names, scan};
 use crate::support::error::{Context, Error, Result};
 use crate::support::files::{self, File, Files, Key};
 
@@ -59,9 +61,8 @@ type Stepped = Result<(File, String), Done>;
 impl<'a> Compiler<'a> {
     pub fn new(work: &Work<'a>, language: Language) -> Result<Self> {
         let tool = work.builder.toolchain.of(language)?;
-        let (mut libraries, extra): (Vec<String>, Vec<String>) = work
-            .settings
-            .flags_for(language)
+        let (mut libraries, extra): (Vec<String>, Vec<String>) = language
+            .flags(work.settings)
             .iter()
             .cloned()
             .partition(|flag| ["-l", "-L", "-Wl,"].iter().any(|start| flag.starts_with(start)));
@@ -76,7 +77,7 @@ impl<'a> Compiler<'a> {
         }
         let mut runner = Files::new();
         if work.purpose == Purpose::Trials {
-            runner = trials::native(work.builder, &tool, language)?;
+            runner = trials::runner(work.builder, &tool, language)?;
             flags.retain(|flag| !flag.starts_with("-Werror") && !flag.starts_with("-pedantic"));
             flags.push("-w".into());
         }
@@ -261,7 +262,7 @@ impl<'a> Compiler<'a> {
 
     fn precompiled(&self, sources: &Sources, unit: &str) -> Option<PathBuf> {
         let safe = self.language == Language::Cpp && self.is_gcc() && self.has_plain_flags();
-        self.builder.headers.folder_for(self, safe.then(|| leading::includes(sources, unit, &self.flags))?)
+        self.builder.shared::<Headers>().folder_for(self, safe.then(|| leading::includes(sources, unit, &self.flags))?)
     }
 }
 
@@ -270,7 +271,7 @@ fn may_reach_further(text: &str) -> bool {
     let code = scan::code(text);
     let looks =
         |word: &str| ["include", "include_next", "import", "embed"].contains(&word) || word.starts_with("__has_");
-    scan::tokens(&code).filter(|(_, word)| looks(word)).count() != scan::includes(text, &code).len()
+    scan::tokens(&code).filter(|(_, word)| looks(word)).count() != super::includes::includes(text, &code).len()
 }
 
 fn with_header(job: Job, folder: &Option<PathBuf>) -> Job {

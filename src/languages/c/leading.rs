@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use super::includes;
 use super::repair::Sources;
 use super::standard::is_standard;
-use crate::build::{names, scan};
+use crate::build::names;
 
 /// More headers than this are not followed.
 const MOST: usize = 40;
@@ -14,7 +15,7 @@ pub fn includes(sources: &Sources, unit: &str, flags: &[String]) -> Vec<String> 
     let (mut headers, mut next, mut seen) = (Vec::new(), Some(unit.to_owned()), BTreeSet::new());
     while let Some(name) = next.take().filter(|name| headers.len() < MOST && seen.insert(name.clone())) {
         let Some(source) = sources.all.get(&name) else { break };
-        let opening = scan::opening(&source.text, is_standard);
+        let opening = includes::opening(&source.text, is_standard);
         // A guard that is already defined hides the includes within it.
         if opening.guard.is_some_and(|guard| flags.iter().any(|flag| flag.contains(&guard)) || !seen.insert(guard)) {
             break;

@@ -3,7 +3,7 @@
 use super::compile::Compiler;
 use super::repair::Sources;
 use crate::build::job::{HERE, Job, OURS, search_path};
-use crate::build::{Language, Made, Work, names, ready};
+use crate::build::{Language, Made, Work, names, own, ready};
 use crate::support::error::Result;
 use crate::support::files::{File, Files};
 
@@ -37,7 +37,7 @@ fn run(
     sources: Option<&Sources>,
 ) -> Result<Result<Made, String>> {
     let make = work.builder.toolchain.named("make")?;
-    let mut files = super::repaired_folder(work, language);
+    let mut files = own::folder_for_command(work, language);
     // Only the repairs of the files that get compiled are worth a note.
     work.outcome.notes.clear();
     let text = work.text(makefile).replace("/usr/bin/g++", "g++").replace("/usr/bin/gcc", "gcc");

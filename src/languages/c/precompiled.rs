@@ -39,31 +39,30 @@ struct State {
     planned: Option<BTreeSet<List>>,
 }
 
-impl Builder {
-    /// Announces a submission that is about to be built. With a whole class announced, headers are precompiled from
-    /// the start, and only where that pays.
-    pub fn expect(&self, files: &Files, settings: &BuildSettings) {
-        let key = built_key(files, settings);
-        let is_cpp = files.keys().any(|name| Language::of(name) == Some(Language::Cpp));
-        let is_made = settings.driver.is_empty() && files.keys().any(|name| names::is_makefile(name));
-        if !is_cpp || is_made || self.cache.get("built", &key).is_some() {
-            return;
-        }
-        let merged = Merged::alone(files);
-        let sources = Sources::new(&merged, settings, Language::Cpp);
-        let is_linked = |name| settings.link.is_empty() || settings.link.iter().any(|one| names::same_base(one, name));
-        let units = merged.sources(Language::Cpp).filter(|name| is_linked(name));
-        let lists: Vec<List> = units.map(|unit| heavy(leading::includes(&sources, unit, &settings.flags))).collect();
-        let mut state = self.headers.state();
-        state.expected.insert(key, lists);
-        state.planned = None;
+/// Announces a submission that is about to be built. With a whole class announced, headers are precompiled from
+/// the start, and only where that pays.
+pub fn expect(builder: &Builder, files: &Files, settings: &BuildSettings) {
+    let key = built_key(files, settings);
+    let is_cpp = files.keys().any(|name| Language::of(name) == Some(Language::Cpp));
+    let is_made = settings.driver.is_empty() && files.keys().any(|name| names::is_makefile(name));
+    if !is_cpp || is_made || builder.cache.get("built", &key).is_some() {
+        return;
     }
+    let merged = Merged::alone(files);
+    let sources = Sources::new(&merged, settings, Language::Cpp);
+    let is_linked = |name| settings.link.is_empty() || settings.link.iter().any(|one| names::same_base(one, name));
+    let units = merged.sources(Language::Cpp).filter(|name| is_linked(name));
+    let lists: Vec<List> = units.map(|unit| heavy(leading::includes(&sources, unit, &settings.flags))).collect();
+    let headers = builder.shared::<Headers>();
+    let mut state = headers.state();
+    state.expected.insert(key, lists);
+    state.planned = None;
+}
 
-    /// Remembers that an announced submission needs no compiling next time.
-    pub(crate) fn note_built(&self, files: &Files, settings: &BuildSettings, build: &Build) {
-        if build.language == Some(Language::Cpp) && !self.headers.state().expected.is_empty() {
-            let _ = self.cache.put("built", &built_key(files, settings), &[]);
-        }
+/// Remembers that an announced submission needs no compiling next time.
+pub fn note_built(builder: &Builder, files: &Files, settings: &BuildSettings, build: &Build) {
+    if build.language == Some(Language::Cpp) && !builder.shared::<Headers>().state().expected.is_empty() {
+        let _ = builder.cache.put("built", &built_key(files, settings), &[]);
     }
 }
 

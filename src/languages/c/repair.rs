@@ -6,10 +6,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use super::includes::{self, Include};
 use super::standard::is_standard;
 use crate::build::given::Merged;
 use crate::build::job::OURS;
-use crate::build::scan::{self, Include};
+use crate::build::scan;
 use crate::build::{Language, Work, choose, names};
 use crate::model::assignment::BuildSettings;
 use crate::support::files::{File, Files};
@@ -99,7 +100,7 @@ impl<'a> Sources<'a> {
         }
         let code = scan::code(&text);
         let main = scan::main_at(&code);
-        let main_is_conditional = main.is_some_and(|at| scan::is_conditional(&code, at));
+        let main_is_conditional = main.is_some_and(|at| includes::is_conditional(&code, at));
         let mut source = Source { has_main: main.is_some(), main_is_conditional, ..Source::default() };
         let is_cpp = Language::of(name) == Some(Language::Cpp);
         // Visual Studio takes `void main`. The two words are as long, so no place moves.
@@ -110,7 +111,7 @@ impl<'a> Sources<'a> {
             source.notes.push("`void main` is not standard; it was taken to mean `int main`.".into());
         }
         let mut copied = 0;
-        for include in scan::includes(&text, &code) {
+        for include in includes::includes(&text, &code) {
             if let Some(spelling) = self.resolve(name, &include, &mut source) {
                 source.text.extend([&text[copied..include.span.start], &spelling]);
                 copied = include.span.end;

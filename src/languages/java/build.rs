@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::Path;
 
-use super::{pinned, warm_javac};
+use super::{TRIALS_CLASS, pinned, warm_javac};
 use crate::build::choose::{self, Candidate};
 use crate::build::job::{Done, Job, OURS};
 use crate::build::program::Start;
-use crate::build::{Builder, Language, Made, Purpose, Tried, Work, names, scan, toolchain, trials};
+use crate::build::{Builder, Language, Made, Purpose, Tried, Work, names, scan, toolchain};
 use crate::support::error::Result;
 use crate::support::files::{self, File, Files, Key};
 
@@ -157,7 +157,7 @@ pub fn build(work: &mut Work) -> Tried<Made> {
         let class = units[main].main_class.clone().filter(|class| !class.is_empty());
         let class =
             [units[main].package.clone(), vec![class.unwrap_or(units[main].stem(main).into())]].concat().join(".");
-        Ok(Made { files, start: Start::Java { class, flags: run_flags(work.settings.flags_for(Language::Java)) } })
+        Ok(Made { files, start: Start::Entry { entry: class, flags: run_flags(Language::Java.flags(work.settings)) } })
     }))
 }
 
@@ -212,9 +212,9 @@ fn run_flags(flags: &[String]) -> Vec<String> {
 fn compile(work: &mut Work, files: &Files, laid: &BTreeMap<String, &str>, roots: Vec<String>) -> Tried<Files> {
     let (mut files, mut roots) = (files.clone(), roots);
     if work.purpose == Purpose::Trials {
-        let (path, runner) = trials::java();
+        let path = format!("{}.java", TRIALS_CLASS.replace('.', "/"));
         roots.push(path.clone());
-        files.insert(path, runner);
+        files.insert(path, File::new(concat!("package framegrade; ", include_str!("support/FramegradeTrials.java"))));
     }
     match run_javac(work, &files, laid, &roots)? {
         Ok(classes) => pinned::pin(work.builder, classes).map(Ok),
@@ -225,7 +225,7 @@ fn compile(work: &mut Work, files: &Files, laid: &BTreeMap<String, &str>, roots:
 fn run_javac(work: &mut Work, files: &Files, laid: &BTreeMap<String, &str>, roots: &[String]) -> Tried<Files> {
     let classes = format!("{OURS}/classes/");
     let ours = ["-encoding", "UTF-8", "-proc:none", "-Xlint:all,-serial,-path", "-sourcepath", ".", "-d", &classes];
-    let flags = ours.map(String::from).into_iter().chain(work.settings.flags_for(Language::Java).iter().cloned());
+    let flags = ours.map(String::from).into_iter().chain(Language::Java.flags(work.settings).iter().cloned());
     let arguments: Vec<String> = flags.chain(roots.iter().map(|root| names::argument(root))).collect();
     let mut done = javac_on(work.builder, &arguments, files)?;
     let renamed = done.output.lines().map(|line| {

@@ -1,14 +1,57 @@
 //! The driver for Java. It stands in the student's package, so it sees all but private members.
 
-use crate::build::calls::outline::{Source, with_main_emptied};
-use crate::build::calls::{Concessions, Driver, Form, Line, Outline};
+use std::collections::BTreeSet;
+
+use crate::build::calls::outline::{self, Source, with_main_emptied};
+use crate::build::calls::{CallStyle, Calling, Concessions, Driver, DriverWriter, Form, Line, Outline};
 use crate::build::scan;
+use crate::model::assignment::Grammar;
 use crate::support::files::File;
 
 const RUNTIME: &str = include_str!("support/FramegradeRuntime.java");
 const CATCH: &str = "catch (java.lang.Throwable fg$error) { FramegradeRuntime.threw(fg$error); }";
 
-pub fn driver(outline: &Outline<'_>, scripts: &[Vec<Line>], conceded: Concessions) -> Driver {
+pub struct Calls;
+
+impl Calling for Calls {
+    fn defined_in(&self, text: &str) -> BTreeSet<String> {
+        outline::defined_in(text)
+    }
+
+    fn style(&self) -> CallStyle {
+        CallStyle::Compiled(&Calls)
+    }
+}
+
+impl DriverWriter for Calls {
+    fn driver(&self, outline: &Outline<'_>, scripts: &[Vec<Line>], conceded: Concessions) -> Driver {
+        driver(outline, scripts, conceded)
+    }
+
+    fn around_a_body(&self) -> (Grammar, &'static str, &'static str) {
+        (Grammar::Java, "class A { void f() ", " }")
+    }
+
+    fn file_in_errors(&self) -> &'static str {
+        "FramegradeCalls.java"
+    }
+
+    /// javac says `symbol:   method half(int)`.
+    fn unknown_name<'a>(&self, error: &'a str) -> Option<&'a str> {
+        crate::build::calls::lines::words(error.split_once("symbol: ")?.1).nth(1)
+    }
+
+    /// A lambda cannot use a variable that changes, and without one the line must be known to have a value or none.
+    fn other_form(&self, form: Form, error: &str) -> Option<Form> {
+        match form {
+            Form::Expression if error.contains("referenced from a lambda") => Some(Form::Value),
+            Form::Value if error.contains("'void' type") => Some(Form::Statement),
+            _ => None,
+        }
+    }
+}
+
+fn driver(outline: &Outline<'_>, scripts: &[Vec<Line>], conceded: Concessions) -> Driver {
     let (mut driver, called) = (Driver::default(), outline.called(scripts));
     if conceded.empty_main {
         let emptied = outline.files.iter().map(|file| (file.name.into(), File::new(with_main_emptied(&file.text))));

@@ -23,7 +23,7 @@ pub fn pin(builder: &Builder, mut classes: Files) -> Result<Files> {
     if callers.is_empty() {
         return Ok(classes);
     }
-    let mut changed = super::compile_own(builder, "FramegradePinned.java", SOURCE)?;
+    let mut changed = super::build::compile_own(builder, "FramegradePinned.java", SOURCE)?;
     let ours = changed.get(&format!("{CLASS}.class")).and_then(|file| ClassFile::read(&file.bytes));
     let ours: Vec<Method> = ours.map(|class| class.defined).unwrap_or_default();
     let replacement = |called: &Method, has_receiver: bool| {

@@ -26,7 +26,7 @@ const MOST_COMPILES: usize = 100;
 
 /// The idle ones, each with how often it has compiled.
 #[derive(Default)]
-pub struct WarmJavacs(Mutex<Vec<(Run, usize)>>);
+struct WarmJavacs(Mutex<Vec<(Run, usize)>>);
 
 /// What `javac` would make of `arguments` among `files`, unless a plain one must say.
 pub fn compile(builder: &Builder, javac: &Tool, arguments: &[String], files: &Files) -> Option<Done> {
@@ -35,7 +35,8 @@ pub fn compile(builder: &Builder, javac: &Tool, arguments: &[String], files: &Fi
     if arguments.iter().any(|flag| flag != "-proc:none" && is_odd(flag)) {
         return None;
     }
-    let idle = lock(&builder.javacs.0).pop();
+    let javacs = builder.shared::<WarmJavacs>();
+    let idle = lock(&javacs.0).pop();
     let (mut run, count) = idle.or_else(|| Some((start(builder, javac)?, 0)))?;
     let mut files = files.clone();
     files.insert(ARGUMENTS.into(), File::new(format!("-cp\0.\0{}", arguments.join("\0"))));
@@ -58,7 +59,7 @@ pub fn compile(builder: &Builder, javac: &Tool, arguments: &[String], files: &Fi
         fs::rename(entry.path(), scratch.path().join(entry.file_name())).ok()?;
     }
     if count < MOST_COMPILES {
-        lock(&builder.javacs.0).push((run, count + 1));
+        lock(&javacs.0).push((run, count + 1));
     }
     Some(Done { ok, limit: None, output, scratch })
 }
@@ -66,6 +67,6 @@ pub fn compile(builder: &Builder, javac: &Tool, arguments: &[String], files: &Fi
 fn start(builder: &Builder, javac: &Tool) -> Option<Run> {
     let source = builder.holding(&[SOURCE]).ok()?.join(SOURCE.0);
     let job = Job::new(&Tool::at(javac.path.with_file_name("java"), &[])).reserving_address_space();
-    let job = job.args(super::RUN_FLAGS).args([source.to_str()?]).reading([source.clone()]);
+    let job = job.args(super::build::RUN_FLAGS).args([source.to_str()?]).reading([source.clone()]);
     builder.sandbox.start_among(&Files::new(), job.into()).ok()
 }

@@ -2,17 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use super::hooks;
 use crate::build::choose::{self, Candidate};
 use crate::build::job::{Job, OURS};
 use crate::build::program::Start;
 use crate::build::{Language, Made, Tried, Work, names};
 use crate::support::files::{File, Files};
 
-/// The first runs before every program, and imports the second when that is needed.
-pub const START_UP: [(&str, &str); 2] = [
-    ("sitecustomize.py", include_str!("support/sitecustomize.py")),
-    ("framegrade_processes.py", include_str!("support/framegrade_processes.py")),
-];
 const CHECK: &str = include_str!("support/check_syntax.py");
 
 pub fn build(work: &mut Work) -> Tried<Made> {
@@ -44,13 +40,17 @@ pub fn build(work: &mut Work) -> Tried<Made> {
     laid.insert(check.clone(), File::new(CHECK));
     let job = Job::new(&*work.builder.toolchain.of(Language::Python)?).args(["-ISX", "utf8"]);
     let job = job
-        .args(work.settings.flags_for(Language::Python))
-        .warm(work.builder)?
+        .args(Language::Python.flags(work.settings))
+        .with(|launch| hooks::use_fork_server(work.builder, launch))?
         .args([check])
         .args(&work.outcome.sources);
     let done = job.run(work.builder, &laid)?;
     work.keep_warnings(&done.output);
-    Ok(if done.ok { Ok(Made { files, start: Start::Python { main: main.into() } }) } else { Err(done.why()) })
+    Ok(if done.ok {
+        Ok(Made { files, start: Start::Entry { entry: main.into(), flags: Vec::new() } })
+    } else {
+        Err(done.why())
+    })
 }
 
 /// `text` without a `coding:` comment, which no longer holds.

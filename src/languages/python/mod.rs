@@ -1,5 +1,98 @@
 //! Python.
 
 mod build;
+mod calls;
+mod hooks;
 
-pub use self::build::*;
+use std::path::{Path, PathBuf};
+
+use super::{About, Language, Locate, Support};
+use crate::build::calls::Calling;
+use crate::build::{Builder, Made, Program, Tried, Work, installed, names};
+use crate::support::error::Result;
+use crate::support::files::{self, File};
+
+const ABOUT: About = About {
+    title: "Python",
+    names: &["python"],
+    extensions: &["py", "pyw"],
+    compilers: &["python3"],
+    tools: &["python3", "python"],
+    packages: &["python3"],
+    is_interpreted: true,
+    imports_by_path: true,
+    takes_flags_by_default: false,
+    holds_back_with: &[],
+    doubler: "print(2 * int(input()))",
+};
+
+pub struct Python;
+
+impl Support for Python {
+    fn about(&self) -> &'static About {
+        &ABOUT
+    }
+
+    fn empty_program(&self, _: &str) -> String {
+        "pass\n".into()
+    }
+
+    fn recognises(&self, text: &str) -> bool {
+        text.lines().next().is_some_and(|first| first.starts_with("#!") && first.contains("python"))
+    }
+
+    fn locate(&self, name: &str, _: &Path) -> Option<Locate> {
+        const QUESTION: &str = "import sys; print(sys.executable, sys.prefix, sys.base_prefix, sep='\\n')";
+        name.starts_with("python").then_some(Locate::Ask(&["-Ic", QUESTION], |said| said.lines().collect()))
+    }
+
+    fn library_folders(&self, prefix: &Path) -> Vec<PathBuf> {
+        let is_python =
+            |path: &PathBuf| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"python"));
+        let pythons =
+            ["lib", "lib64"].into_iter().flat_map(|lib| installed::children(prefix.join(lib))).filter(is_python);
+        pythons.flat_map(|python| ["site-packages", "dist-packages"].map(|name| python.join(name))).collect()
+    }
+
+    fn build(&self, work: &mut Work) -> Tried<Made> {
+        build::build(work)
+    }
+
+    fn start(&self, builder: &Builder, program: &mut Program, built: &Path, entry: &str, _: &[String]) -> Result<()> {
+        program.data.extend(files::read(built)?);
+        program.start_with(&*builder.toolchain.of(Language::Python)?);
+        hooks::pin(builder, program)?;
+        hooks::use_fork_server(builder, &mut program.launch)?;
+        program.launch.announces = builder.sandbox.needs_announcements();
+        program.launch.has_pinned_clock = true;
+        program.launch.argv.push(names::argument(entry).into());
+        Ok(())
+    }
+
+    fn hook_command(&self, builder: &Builder, program: &mut Program, tools: &[String]) -> Result<()> {
+        if tools.iter().any(|name| name.starts_with("python")) { hooks::pin(builder, program) } else { Ok(()) }
+    }
+
+    /// `input` shows an unfinished line before it reads. A program that reads in another way gets that from our hook.
+    fn adapt(&self, program: &mut Program, sources: &[String]) {
+        if sources.iter().any(|text| text.contains("stdin") || text.contains("fileinput")) {
+            program.set(&[("FRAMEGRADE_FLUSH", "1")]);
+        }
+    }
+
+    /// At a terminal, `input` takes the last character for the Enter.
+    fn needs_last_enter(&self, text: &str) -> bool {
+        text.contains("input(")
+    }
+
+    fn start_trials(&self, program: &mut Program) {
+        const RUNNER: &str = ".framegrade_trials.py";
+        program.launch.warm = None;
+        program.data.insert(RUNNER.into(), File::new(include_str!("support/framegrade_trials.py")));
+        program.start_through(RUNNER);
+    }
+
+    fn calling(&self) -> Option<&'static dyn Calling> {
+        Some(&calls::Calls)
+    }
+}

@@ -2,7 +2,7 @@
 
 use crate::build::choose::{self, Candidate};
 use crate::build::job::{Job, OURS};
-use crate::build::{Language, Made, Tried, Work, elf, names, ready, scan};
+use crate::build::{Language, Made, Tried, Work, elf, names, ready};
 use crate::support::files::{File, Files};
 
 /// What a build needs from `Cargo.toml`.
@@ -42,7 +42,7 @@ pub fn build(work: &mut Work) -> Tried<Made> {
     files.retain(|_, file| !elf::is_machine_code(&file.bytes));
     files.extend(sources.iter().map(|&name| (name.into(), File::new(work.text(name)))));
     let (starts, modules): (Vec<&str>, Vec<&str>) =
-        sources.iter().partition(|name| scan::has_entry(Language::Rust, &files[**name].text()));
+        sources.iter().partition(|name| Language::Rust.has_entry(&files[**name].text()));
     let shared: usize = modules.iter().map(|name| files[*name].bytes.len()).sum();
     let candidates = starts.iter().map(|&name| Candidate {
         name,
@@ -72,7 +72,7 @@ fn compile(work: &mut Work, mut files: Files, main: &str, edition: &str, manifes
     let (rustc, linker) = (work.builder.toolchain.of(Language::Rust)?, work.builder.toolchain.of(Language::C)?);
     let mut job = Job::new(&rustc).reading(linker.readable.clone()).reserving_address_space();
     job = job.args(["--edition", edition, "--color=never", "-Cstrip=debuginfo", "-Ccodegen-units=1"]);
-    job = job.args([format!("-Clinker={}", linker.path.display())]).args(work.settings.flags_for(Language::Rust));
+    job = job.args([format!("-Clinker={}", linker.path.display())]).args(Language::Rust.flags(work.settings));
     files.insert(format!("{OURS}/keep"), File::new(""));
     let mut output = String::new();
     if let Some(Manifest { folder, name, version, library, .. }) = manifest {

@@ -1,7 +1,5 @@
 //! The `build` settings of `assignment.toml`.
 
-use std::fmt;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -9,63 +7,17 @@ use super::Switch;
 use crate::points::Points;
 
 /// A language that is built with no configuration.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Language {
-    #[serde(rename = "c++", alias = "cpp", alias = "C++")]
-    Cpp,
-    #[serde(alias = "C")]
-    C,
-    #[serde(alias = "Java")]
-    Java,
-    #[serde(alias = "Rust")]
-    Rust,
-    #[serde(alias = "Python")]
-    Python,
-}
-
-impl Language {
-    /// Every language.
-    pub const ALL: [Self; 5] = [Self::Cpp, Self::C, Self::Java, Self::Rust, Self::Python];
-
-    /// The language of a source file by its extension. A header has none.
-    pub fn of(name: &str) -> Option<Self> {
-        Some(match name.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
-            "cpp" | "cc" | "cxx" | "c++" | "cp" => Self::Cpp,
-            "c" if name.ends_with('C') => Self::Cpp,
-            "c" => Self::C,
-            "java" => Self::Java,
-            "rs" => Self::Rust,
-            "py" | "pyw" => Self::Python,
-            _ => return None,
-        })
-    }
-}
-
-/// Whether a file is a C or C++ header, by its extension.
-pub fn is_header(name: &str) -> bool {
-    const HEADERS: [&str; 9] = ["h", "hpp", "hh", "hxx", "h++", "tpp", "ipp", "inl", "tcc"];
-    name.rsplit_once('.').is_some_and(|(_, extension)| HEADERS.contains(&&*extension.to_ascii_lowercase()))
-}
-
-impl fmt::Display for Language {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Cpp => "C++",
-            Self::C => "C",
-            Self::Java => "Java",
-            Self::Rust => "Rust",
-            Self::Python => "Python",
-        })
-    }
-}
+// Only its name is known here. The harness has the list of languages, checks the name, and adds the list to the schema.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "Language")]
+pub struct LanguageName(pub String);
 
 /// How a submission becomes a program. With nothing said, its language is recognised and it is built the usual way.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct BuildSettings {
     /// The one language that is accepted.
-    pub language: Option<Language>,
+    pub language: Option<LanguageName>,
     /// Names of files that a submission must hold, in any folder and any letter case.
     pub require: Vec<String>,
     /// What it costs if a required file has another name and only one can be meant. By default 0; with `false`, it is
@@ -108,17 +60,6 @@ impl BuildSettings {
     /// What applies to a reference that is built like a submission: all but the demands on language and files.
     pub fn for_reference(&self) -> Self {
         Self { require: Vec::new(), any_language: true, ..self.clone() }
-    }
-
-    /// The language that a submission must be in.
-    pub fn demanded(&self) -> Option<Language> {
-        self.language.filter(|_| !self.any_language)
-    }
-
-    /// The extra arguments for the compiler of `language`.
-    pub fn flags_for(&self, language: Language) -> &[String] {
-        let meant = self.language.map_or(matches!(language, Language::Cpp | Language::C), |meant| meant == language);
-        if meant { &self.flags } else { &[] }
     }
 
     /// `run`, split as a shell would.

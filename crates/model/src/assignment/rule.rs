@@ -3,8 +3,6 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Language, is_header};
-
 /// A demand on the source code. Comments and the content of strings never count as code.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "kebab-case", deny_unknown_fields)]
@@ -117,13 +115,13 @@ pub enum Grammar {
 impl Grammar {
     /// The language that a file's name stands for. A `.h` file is read as C++.
     pub fn of(file: &str) -> Option<Self> {
-        match Language::of(file) {
-            Some(Language::C) => Some(Self::C),
-            Some(Language::Cpp) => Some(Self::Cpp),
-            Some(Language::Python) => Some(Self::Python),
-            Some(Language::Java) => Some(Self::Java),
-            Some(Language::Rust) => None,
-            None => is_header(file).then_some(Self::Cpp),
+        match file.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
+            "c" if file.ends_with('c') => Some(Self::C),
+            "c" | "cpp" | "cc" | "cxx" | "c++" | "cp" => Some(Self::Cpp),
+            "h" | "hpp" | "hh" | "hxx" | "h++" | "tpp" | "ipp" | "inl" | "tcc" => Some(Self::Cpp),
+            "py" | "pyw" => Some(Self::Python),
+            "java" => Some(Self::Java),
+            _ => None,
         }
     }
 

@@ -1,0 +1,35 @@
+//! What runs before a Python program: our start-up file, and a fork server.
+
+use crate::build::{Builder, Program, shim};
+use crate::sandbox::{Launch, Warm};
+use crate::support::error::Result;
+
+/// The first runs before every program, and imports the second when that is needed.
+const START_UP: [(&str, &str); 2] = [
+    ("sitecustomize.py", include_str!("support/sitecustomize.py")),
+    ("framegrade_processes.py", include_str!("support/framegrade_processes.py")),
+];
+
+/// Pins the clock and the random numbers of every Python that `program` starts.
+pub fn pin(builder: &Builder, program: &mut Program) -> Result<()> {
+    let folder = builder.holding(&START_UP)?;
+    program.set(&[("PYTHONPATH", &folder.to_string_lossy()), ("PYTHONUTF8", "1"), ("PYTHONDONTWRITEBYTECODE", "1")]);
+    // Warnings belong to the build; they are not the program's output.
+    program.set(&[("PYTHONNOUSERSITE", "1"), ("PYTHON_COLORS", "0"), ("PYTHONWARNINGS", "ignore")]);
+    program.set(&[("OPENBLAS_NUM_THREADS", "1")]);
+    program.launch.readable.push(folder);
+    program.seeded.extend(["FRAMEGRADE_SEED", "PYTHONHASHSEED"]);
+    Ok(())
+}
+
+/// Lets the Python that `launch` names so far run its script in a copy of a standby, where there can be one.
+pub fn use_fork_server(builder: &Builder, launch: &mut Launch) -> Result<()> {
+    const SOURCE: &str = include_str!("support/standby.py");
+    if builder.sandbox.allows_standbys()
+        && let Some(library) = shim::FOR_TOOLS.library(builder)?
+    {
+        let script = builder.holding(&[("standby.py", SOURCE)])?.join("standby.py");
+        launch.warm = Some(Warm { shared: launch.argv.len(), waits_by: vec![script, library] });
+    }
+    Ok(())
+}

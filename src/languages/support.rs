@@ -1,0 +1,169 @@
+//! What framegrade asks of a language. Most methods have a default, so a new language can start with a few.
+
+use std::path::{Path, PathBuf};
+
+use super::Language;
+use crate::build::calls::Calling;
+use crate::build::given::Merged;
+use crate::build::{Build, Builder, Made, Program, Tried, Work, names};
+use crate::model::assignment::BuildSettings;
+use crate::support::error::Result;
+use crate::support::files::Files;
+
+/// Plain facts about a language.
+pub struct About {
+    /// What people call it.
+    pub title: &'static str,
+    /// What an assignment may call it. The schema lists the first.
+    pub names: &'static [&'static str],
+    /// Of its source files. The first is the usual one.
+    pub extensions: &'static [&'static str],
+    /// The names of its compiler or interpreter, best first.
+    pub compilers: &'static [&'static str],
+    /// Its tools that an assignment's own command, or a script, gets to see by naming them.
+    pub tools: &'static [&'static str],
+    /// The Debian packages to install. A grading platform gets the first.
+    pub packages: &'static [&'static str],
+    /// Beside a compiled program, a file in such a language is taken to be a tool.
+    pub is_interpreted: bool,
+    /// It finds a module by its path, and not wherever the file lies.
+    pub imports_by_path: bool,
+    /// It gets the assignment's `flags` when those are not said to be for another language.
+    pub takes_flags_by_default: bool,
+    /// Text in a source that suggests that it holds output back, so that a prompt may come after its answer.
+    pub holds_back_with: &'static [&'static str],
+    /// A program that reads a number and prints its double. `doctor` saves it as `Main.*`, and talks to it.
+    pub doubler: &'static str,
+}
+
+/// How to find the real tool behind the shim of a version manager, such as pyenv.
+pub enum Locate {
+    /// Run it with these arguments, and pick paths from what it prints: the tool or its home, and then more homes.
+    Ask(&'static [&'static str], fn(&str) -> Vec<&str>),
+    /// It lies beside the tool of this name.
+    Beside(&'static str),
+}
+
+/// All that is particular to a language.
+pub trait Support: Sync {
+    fn about(&self) -> &'static About;
+
+    /// The shortest program that builds in a file called `name`.
+    fn empty_program(&self, name: &str) -> String;
+
+    /// A program that shows that the compiler works. It is saved as `Main.*`.
+    fn smallest_program(&self) -> String {
+        self.empty_program("Main")
+    }
+
+    // Finding the program
+
+    /// Whether a file is a source in this language, by its name.
+    fn owns(&self, name: &str) -> bool {
+        names::has_extension(name, self.about().extensions)
+    }
+
+    /// Whether a file is one that its sources include, and that is never built alone.
+    fn has_header(&self, _name: &str) -> bool {
+        false
+    }
+
+    /// Whether a file whose name says nothing, such as `game`, is a source in this language.
+    fn recognises(&self, _text: &str) -> bool {
+        false
+    }
+
+    /// Whether a program could start in a source with this text.
+    fn has_entry(&self, _text: &str) -> bool {
+        true
+    }
+
+    /// Another language whose files are built along with its own.
+    fn also_builds(&self) -> Option<Language> {
+        None
+    }
+
+    /// The language in which the student's files with our extension are really written, if that is another.
+    fn really_written_in(&self, _submission: &Merged) -> Option<Language> {
+        None
+    }
+
+    /// The language that must build a program that starts in this one, since it has parts in that other.
+    fn built_as(&self, _submission: &Merged) -> Option<Language> {
+        None
+    }
+
+    // Its tools
+
+    /// How to see through a shim for the tool `name`, which was found at `path`. `None` if it is not one of ours.
+    fn locate(&self, _name: &str, _path: &Path) -> Option<Locate> {
+        None
+    }
+
+    /// The folders under an installation's `prefix` that hold its libraries, one child for each.
+    fn library_folders(&self, _prefix: &Path) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    // Building
+
+    /// Chooses the file in which the program starts, and builds it.
+    fn build(&self, work: &mut Work) -> Tried<Made>;
+
+    /// Builds a submission that has no source in a language that we know, if it has a build file of ours.
+    fn build_without_sources(&self, _work: &mut Work) -> Result<Option<Result<Made, String>>> {
+        Ok(None)
+    }
+
+    /// Changes the `files` on which the assignment's own build command is about to run.
+    fn prepare_for_command(&self, _work: &mut Work, _files: &mut Files) {}
+
+    /// Hears of each submission of a class before any is built, and so may prepare what many need.
+    fn expect(&self, _builder: &Builder, _files: &Files, _settings: &BuildSettings) {}
+
+    /// Hears that a submission was built.
+    fn note_built(&self, _builder: &Builder, _files: &Files, _settings: &BuildSettings, _build: &Build) {}
+
+    /// Whether its programs can misuse memory, and [`Support::build`] can make one that reports that.
+    fn has_sanitizers(&self) -> bool {
+        false
+    }
+
+    // Running, with its hooks
+
+    /// Sets `program` up for a build that ended in [`Start::Entry`](crate::build::program::Start::Entry), and that
+    /// left its files in `built`. The entry must be the last argument.
+    fn start(
+        &self,
+        _builder: &Builder,
+        _program: &mut Program,
+        _built: &Path,
+        _entry: &str,
+        _flags: &[String],
+    ) -> Result<()> {
+        Ok(())
+    }
+
+    /// Adds its hooks to a command or a script that names these `tools`.
+    fn hook_command(&self, _builder: &Builder, _program: &mut Program, _tools: &[String]) -> Result<()> {
+        Ok(())
+    }
+
+    /// Adapts `program` to what the texts of its `sources` do.
+    fn adapt(&self, _program: &mut Program, _sources: &[String]) {}
+
+    /// Whether a source with this text would misread a last line of input that has no Enter.
+    fn needs_last_enter(&self, _text: &str) -> bool {
+        false
+    }
+
+    /// Has `program`, which was built for trials, start in the code that runs them.
+    fn start_trials(&self, _program: &mut Program) {}
+
+    // The rest
+
+    /// How the functions of a program are called in a `.calls` case, if they can be.
+    fn calling(&self) -> Option<&'static dyn Calling> {
+        None
+    }
+}
