@@ -65,5 +65,5 @@ pub mod snapshot {
     pub use crate::model::snapshot::{Snapshots, decode, encode, file_text};
 }
 pub mod transcript {
-    pub use crate::model::transcript::{Ending, Input, Limit, Transcript, Turn, Verdict};
+    pub use crate::model::transcript::{DialectNote, Ending, Input, Limit, Lost, Rule, Transcript, Turn, Verdict};
 }

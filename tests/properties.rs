@@ -14,7 +14,7 @@ use framegrade::internal::load;
 use framegrade::internal::load::parse_script;
 use framegrade::internal::results::Points;
 use framegrade::internal::snapshot::{self, Snapshots};
-use framegrade::internal::transcript::{Ending, Input, Limit, Transcript, Turn, Verdict};
+use framegrade::internal::transcript::{DialectNote, Ending, Input, Limit, Lost, Rule, Transcript, Turn, Verdict};
 use proptest::collection::{btree_map, vec};
 use proptest::prelude::*;
 use proptest::sample::{Index, select, subsequence};
@@ -70,7 +70,16 @@ fn text() -> impl Strategy<Value = String> {
 
 fn transcript() -> impl Strategy<Value = Transcript> {
     let input = proptest::option::of(prop_oneof![text().prop_map(Input::Line), Just(Input::End)]);
-    let turn = (input, 0..4_usize, proptest::option::of(text()), bytes(), bytes());
+    // Names may hold the words that mark a kind of rule in a snapshot.
+    let name = || prop_oneof![text(), "(then|aside|,| |but|x){0,6}"];
+    let rule = prop_oneof![
+        (name(), proptest::option::of(text())).prop_map(|(name, deviation)| Rule::Begins { name, deviation }),
+        name().prop_map(Rule::Continues),
+        name().prop_map(Rule::Aside),
+    ];
+    let note = prop_oneof![text().prop_map(DialectNote::Prompt), text().prop_map(DialectNote::Remark)];
+    let lost = (text(), proptest::option::of(text())).prop_map(|(reason, prompt)| Lost { reason, prompt });
+    let turn = (input, 0..4_usize, proptest::option::of(rule), bytes(), bytes());
     let turn =
         turn.prop_map(|(input, step, rule, output, errors)| Turn { input, step, rule, output, errors, result: None });
     let endings = vec![
@@ -82,8 +91,7 @@ fn transcript() -> impl Strategy<Value = Transcript> {
     ];
     let verdict = (text(), any::<bool>(), text(), proptest::option::of(text()))
         .prop_map(|(check, passed, message, expected)| Verdict { check, passed, message, turn: 1, expected });
-    let extras =
-        (btree_map(text(), bytes(), 0..2), vec(text(), 0..2), vec(verdict, 0..2), proptest::option::of(text()));
+    let extras = (btree_map(text(), bytes(), 0..2), vec(note, 0..2), vec(verdict, 0..2), proptest::option::of(lost));
     (vec(turn, 1..4), select(endings), 0..3_usize, any::<bool>(), extras).prop_map(
         |(turns, ending, unread, inexact, (files, dialect, verdicts, lost))| Transcript {
             turns,
@@ -164,7 +172,7 @@ proptest! {
         let criteria: Vec<_> = assignment.criteria().map(|(id, _)| id).collect();
         let accepted = [comparer.read(Transcript { lost: None, ..transcript.clone() })];
         // Another dialect keeps the comparer from seeing at a glance that the two are equal.
-        let again = Transcript { lost: None, dialect: vec![mark.to_string()], ..transcript };
+        let again = Transcript { lost: None, dialect: vec![DialectNote::Remark(mark.to_string())], ..transcript };
         let differences = comparer.compare_with(assignment, "any", &criteria, &accepted, again).differences;
         prop_assert!(differences.is_empty(), "{differences:?}");
     }

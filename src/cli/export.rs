@@ -46,7 +46,18 @@ pub struct Args {
 pub fn run(args: Args) -> Result<bool> {
     let Args { dirs, course, to, out, id, include_provisional, starter, sheet, column, comment_column, id_column } =
         args;
-    let options = Options { sheet, column, comment_column, id_column, id, include_provisional, starter, course, out };
+    let options = Options {
+        sheet,
+        column,
+        comment_column,
+        id_column,
+        id,
+        include_provisional,
+        starter,
+        course,
+        out,
+        from_desk: false,
+    };
     let exported = export::export(&dirs, to, &options)?;
     exported.print(&mut io::stdout().lock())?;
     for remark in &exported.remarks {

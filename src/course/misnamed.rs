@@ -7,7 +7,7 @@ use regex::Regex;
 use crate::languages::{Language, is_header};
 use crate::model::assignment::Assignment;
 use crate::model::points::Points;
-use crate::model::results::{Adjustment, Misnamed, Submission};
+use crate::model::results::{Adjustment, AdjustmentKind, Misnamed, Submission};
 use crate::support::files::Files;
 
 /// The misnamed files of one submission, and what they cost together.
@@ -43,7 +43,7 @@ impl Renames {
         let change = -self.cost.min(score);
         if change < Points::ZERO {
             let comment = format!("{} was handed in as {}.", first.wanted, first.file);
-            result.adjustments.push(Adjustment { kind: "misnamed".into(), item: None, change, comment });
+            result.adjustments.push(Adjustment { kind: AdjustmentKind::Misnamed, item: None, change, comment });
             result.score = Some(score + change);
         }
     }

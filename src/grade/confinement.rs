@@ -10,7 +10,7 @@ use regex::Regex;
 
 use super::{Grader, cases};
 use crate::build::{Build, Language, scan};
-use crate::model::results::{Status, Submission};
+use crate::model::results::{Doubt, Submission};
 use crate::model::snapshot;
 use crate::sandbox::Sandbox;
 use crate::support::error::Result;
@@ -38,8 +38,8 @@ pub fn review(grader: &Grader, build: &Build, settled: Option<&toml::Table>, res
         let reason = format!(
             "framegrade's confinement may be what stopped this program, so the score is provisional: {evidence}."
         );
-        result.reason = Some([reason].into_iter().chain(result.reason.take()).collect::<Vec<_>>().join("\n"));
-        result.status = Status::NeedsReview;
+        let others = result.take_doubts();
+        result.set_doubts([vec![Doubt::unsure(reason)], others].concat());
     }
     Ok(())
 }

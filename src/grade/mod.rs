@@ -24,7 +24,7 @@ use self::score::Evidence;
 use crate::build::{Build, Language};
 use crate::load;
 use crate::model::assignment::{Assignment, Case, Check};
-use crate::model::results::{Detail, Status, Submission};
+use crate::model::results::{AdjustmentKind, Detail, Status, Submission};
 use crate::model::snapshot::{self, Snapshots};
 use crate::support::error::{Error, Result};
 use crate::support::files::{Files, Key};
@@ -127,8 +127,10 @@ impl Grader {
     /// `settled` is what the instructor wrote down about talking to this program.
     pub fn grade_with(&self, files: &Files, settled: Option<&toml::Table>) -> Detail {
         let graded = self.build(files).and_then(|build| self.grade_build(files, build, settled));
-        let mut detail =
-            graded.unwrap_or_else(|fault| score::unplayed(&self.assignment, Status::GraderError, fault.to_string()));
+        let mut detail = graded.unwrap_or_else(|fault| Detail {
+            fault_case: fault.case().map(Into::into),
+            ..score::unplayed(&self.assignment, Status::GraderError, fault.to_string())
+        });
         detail.result.files_key = Key::default().files(files).finish();
         detail
     }
@@ -199,7 +201,7 @@ impl Grader {
     pub fn has_full_marks(&self, result: &Submission) -> bool {
         let items = self.assignment.items.iter().zip(&result.items);
         result.status == Status::Graded
-            && result.adjustments.iter().all(|adjustment| adjustment.kind != "misnamed")
+            && result.adjustments.iter().all(|adjustment| adjustment.kind != AdjustmentKind::Misnamed)
             && items.filter(|(item, _)| !item.by_hand).all(|(item, earned)| earned.score == Some(item.points))
     }
 }

@@ -4,9 +4,9 @@
 //! its first lines are typed, in a run of their own, to learn the prompts.
 
 use super::{Choice, Player, ScriptPlayer, Stage};
-use crate::frames::prompts::{self, LEARNT};
+use crate::frames::prompts;
 use crate::model::assignment::Case;
-use crate::model::transcript::{Ending, Input, Transcript, Turn};
+use crate::model::transcript::{DialectNote, Ending, Input, Transcript, Turn};
 use crate::support::error::Result;
 use crate::support::files::File;
 
@@ -83,10 +83,10 @@ pub fn play(stage: &Stage<'_>, case: &Case) -> Result<Transcript> {
     (poured.settings.pipes, poured.settings.end_input) = (Some(true), Some(false));
     let program = &stage.program.reading_from(INPUT);
     let mut run = Stage { program, standbys: None, ..*stage }.play(&poured, &mut ScriptPlayer::new(&poured, &[]))?;
-    let mut asked: Vec<String> = prompts::of(&sampled).map(|prompt| format!("{LEARNT}{}", prompt.trim())).collect();
+    let mut asked: Vec<String> = prompts::of(&sampled).map(|prompt| prompt.trim().to_owned()).collect();
     asked.sort();
     asked.dedup();
-    (run.dialect, run.inexact) = (asked, false);
+    (run.dialect, run.inexact) = (asked.into_iter().map(DialectNote::Prompt).collect(), false);
     Ok(in_shape(run, &poured))
 }
 

@@ -16,7 +16,7 @@ use std::path::Path;
 
 use crate::build::Program;
 use crate::model::assignment::{Case, Limits};
-use crate::model::transcript::{Ending, Input, Limit, Transcript, Turn};
+use crate::model::transcript::{Ending, Input, Limit, Rule, Transcript, Turn};
 use crate::sandbox::{Console, Heard, Launch, Process, Run, Sandbox, Scratch, Standbys};
 use crate::support::error::Result;
 use crate::support::files;
@@ -37,7 +37,7 @@ pub struct Choice {
     /// The step of the script that it serves.
     pub step: usize,
     /// The rule that chose it, if the step did not.
-    pub rule: Option<String>,
+    pub rule: Option<Rule>,
 }
 
 /// Whatever chooses the next line to type. A player never sees points or leniency.

@@ -3,7 +3,7 @@
 use super::{Choice, Player};
 use crate::frames::screen;
 use crate::model::assignment::{Answer, Case};
-use crate::model::transcript::{Input, Transcript, Turn};
+use crate::model::transcript::{Input, Rule, Transcript, Turn};
 use crate::support::error::Result;
 
 /// The most questions that are answered between two lines of the script.
@@ -28,9 +28,9 @@ impl<'a> ScriptPlayer<'a> {
         }
         let question = question(&last.output)?;
         let rule = self.answers.iter().find(|answer| answer.fits(&question))?;
-        let tried = answered().take_while(|turn| turn.rule.as_ref() == Some(&rule.name)).count();
+        let tried = answered().take_while(|turn| turn.rule == Some(Rule::answer(&rule.name))).count();
         let reply = rule.replies.get(tried % rule.replies.len().max(1))?;
-        Some(Choice { input: Input::Line(reply.clone()), step: last.step, rule: Some(rule.name.clone()) })
+        Some(Choice { input: Input::Line(reply.clone()), step: last.step, rule: Some(Rule::answer(&rule.name)) })
     }
 }
 

@@ -93,7 +93,7 @@ impl Session<'_> {
 
     /// Plays one case with the stage's own standbys, or none.
     pub fn play_with(&self, stage: &Stage<'_>, case: &Case) -> Result<Transcript> {
-        match (self.referee, &self.follower) {
+        let played = match (self.referee, &self.follower) {
             _ if case.calls => super::calls::play(stage, case),
             (Some(referee), _) => referee.play(stage, case),
             (None, Some(follower)) => follower.play(stage, case),
@@ -102,6 +102,7 @@ impl Session<'_> {
                 Some(restart) => super::restart::play(stage, case, &self.answers, restart),
                 None => stage.play(case, &mut ScriptPlayer::new(case, &self.answers)),
             },
-        }
+        };
+        played.map_err(|error| error.in_case(&case.name))
     }
 }

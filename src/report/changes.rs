@@ -74,5 +74,5 @@ fn listed(verb: &str, these: &[String], those: &[String]) -> Option<String> {
 }
 
 fn describe(Adjustment { kind, item, change, .. }: &Adjustment) -> String {
-    format!("{kind} {}{}", change.signed(), item.as_ref().map_or(String::new(), |item| format!(" in {item}")))
+    format!("{} {}{}", kind.name(), change.signed(), item.as_ref().map_or(String::new(), |item| format!(" in {item}")))
 }

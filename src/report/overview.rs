@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::model::points::Points;
-use crate::model::results::{Mistake, Results, RubricItem, Status, Submission};
+use crate::model::results::{AdjustmentKind, Mistake, Results, RubricItem, Status, Submission};
 
 /// A case is suspect when this percentage of the programs that ran, and at least so many, fail it in one way.
 const NEARLY_ALL: usize = 80;
@@ -50,7 +50,10 @@ pub fn ran(submission: &Submission) -> bool {
 /// Whether course staff have looked at this very score, or decided on it.
 pub fn was_seen(submission: &Submission) -> bool {
     submission.reviewed
-        || submission.adjustments.iter().any(|made| ["override", "repair"].contains(&made.kind.as_str()))
+        || submission
+            .adjustments
+            .iter()
+            .any(|made| matches!(made.kind, AdjustmentKind::Override | AdjustmentKind::Repair))
 }
 
 /// Whether a program earned next to nothing, as one does that the grader misread, and nobody has looked at it yet.
@@ -92,7 +95,7 @@ pub fn mistakes(submissions: &[Submission]) -> Vec<Group<'_>> {
     for submission in submissions {
         for mistake in &submission.mistakes {
             let ways = by_criterion.entry((&mistake.item, &mistake.criterion)).or_default();
-            let way = ways.entry(&mistake.signature).or_insert(Way { mistake, who: Vec::new() });
+            let way = ways.entry(mistake.signature.as_str()).or_insert(Way { mistake, who: Vec::new() });
             if way.who.last().is_none_or(|last| last.id != submission.id) {
                 way.who.push(submission);
             }

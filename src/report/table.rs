@@ -52,7 +52,7 @@ pub fn table(results: &Results) -> String {
 
 /// What stands after a row: a status but `graded`, the kinds of adjustment, and the name.
 fn remarks(submission: &Submission) -> String {
-    let mut kinds: Vec<&str> = submission.adjustments.iter().map(|adjustment| adjustment.kind.as_str()).collect();
+    let mut kinds: Vec<&str> = submission.adjustments.iter().map(|adjustment| adjustment.kind.name()).collect();
     kinds.dedup();
     let status = (submission.status != Status::Graded).then(|| format!("{DOUBT}{}{DOUBT:#}", submission.status.name()));
     let kinds = (!kinds.is_empty()).then(|| format!("({})", line(&kinds.join(", "))));

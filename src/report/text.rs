@@ -6,7 +6,9 @@ use anstyle::{AnsiColor, Style};
 
 use super::columns;
 use crate::model::points::Points;
-use crate::model::results::{CaseView, Detail, Edit, Finding, Mistake, Repair, RubricItem, Status, Unchecked};
+use crate::model::results::{
+    CaseView, Detail, Edit, Finding, Mistake, Repair, RubricItem, Status, Unchecked, default_title,
+};
 use crate::support::escape::{self, count};
 
 const BOLD: Style = Style::new().bold();
@@ -111,8 +113,13 @@ fn entry(mistake: &Mistake, detail: &Detail) -> String {
     if !lost.is_empty() {
         let _ = writeln!(text, "{INDENT}Could not be checked because of this:");
         let (named, more) = lost.split_at(lost.len().min(MOST_UNCHECKED));
-        for Unchecked { title, item, cost, .. } in named {
-            let _ = writeln!(text, "{INDENT}  {} ({}: -{cost})", escape::line(&plain(title)), escape::line(item));
+        for Unchecked { title, item, criterion, cost, .. } in named {
+            let _ = writeln!(
+                text,
+                "{INDENT}  {} ({}: -{cost})",
+                escape::line(&title_for_student(title, criterion)),
+                escape::line(item)
+            );
         }
         if !more.is_empty() {
             let _ = writeln!(
@@ -191,8 +198,8 @@ fn scores(detail: &Detail, rubric: &[RubricItem]) -> String {
 }
 
 /// A criterion that has no title of its own is named after its case, which students know as a test.
-pub fn plain(title: &str) -> String {
-    title.strip_prefix("Case `").map_or_else(|| title.into(), |name| format!("Test `{name}"))
+pub fn title_for_student(title: &str, criterion: &str) -> String {
+    if title == default_title(criterion) { format!("Test `{criterion}`") } else { title.into() }
 }
 
 fn located(finding: &Finding) -> String {

@@ -101,8 +101,8 @@ pub fn explain(assignment: &Assignment, runs: &BTreeMap<String, Compared>, sourc
         let replaces = is_about(&mistakes[first]);
         let first = &mut mistakes[first];
         first.summary = if replaces { sentence } else { format!("{sentence}\n{}", first.summary) };
-        for Mistake { item, criterion, title, cost, signature, former_signature, unchecked, .. } in alike {
-            let own = Unchecked { item, criterion, title, cost, signature: Some(signature.clone()), former_signature };
+        for Mistake { item, criterion, title, cost, signature, unchecked, .. } in alike {
+            let own = Unchecked { item, criterion, title, cost, signature: Some(signature.clone()) };
             let signed =
                 |part: Unchecked| Unchecked { signature: part.signature.clone().or(Some(signature.clone())), ..part };
             first.unchecked.extend([own].into_iter().chain(unchecked).map(signed));

@@ -8,9 +8,14 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use crate::support::escape;
-use crate::transcript::{CallResult, Ending, Input, Limit, Transcript, Turn, Verdict};
+use crate::transcript::{CallResult, DialectNote, Ending, Input, Limit, Lost, Rule, Transcript, Turn, Verdict};
 
 const FIRST_LINE: &str = "=== transcript, format 1";
+/// These texts mark the kinds of rule and of note. They are part of the format, though they read as English.
+const CONTINUES: &str = "then ";
+const ASIDE: &str = "aside ";
+const DEVIATION: &str = ", but ";
+const PROMPT: &str = "It asks for input with: ";
 const LIMITS: [(Limit, &str); 6] = [
     (Limit::Cpu, "cpu"),
     (Limit::Wall, "wall"),
@@ -33,8 +38,12 @@ pub fn file_text(case: &str, transcript: &Transcript) -> String {
 /// The body for `transcript`, with no line break at its end.
 pub fn encode(transcript: &Transcript) -> String {
     let mut body = format!("{FIRST_LINE}\n");
-    for line in &transcript.dialect {
-        labelled("=== dialect", line, &mut body);
+    for note in &transcript.dialect {
+        let text = match note {
+            DialectNote::Prompt(prompt) => format!("{PROMPT}{prompt}"),
+            DialectNote::Remark(sentence) => sentence.clone(),
+        };
+        labelled("=== dialect", &text, &mut body);
     }
     if let Some(layout) = &transcript.layout {
         labelled("=== layout", &serde_json::json!(layout).to_string(), &mut body);
@@ -54,8 +63,9 @@ pub fn encode(transcript: &Transcript) -> String {
             block(expected.as_bytes(), &mut body);
         }
     }
-    if let Some(reason) = &transcript.lost {
+    if let Some(Lost { reason, prompt }) = &transcript.lost {
         labelled("=== lost", reason, &mut body);
+        prompt.iter().for_each(|prompt| labelled("=== lost-at", prompt, &mut body));
     }
     if transcript.inexact {
         body.push_str("=== inexact\n");
@@ -80,7 +90,7 @@ fn encode_turn(number: usize, turn: &Turn, body: &mut String) {
         false => writeln!(body, "=== turn {number}, step {}", turn.step),
     };
     if let Some(rule) = &turn.rule {
-        labelled("=== rule", rule, body);
+        encode_rule(rule, body);
     }
     match &turn.input {
         Some(Input::Line(line)) => labelled(">>>", line, body),
@@ -98,6 +108,41 @@ fn encode_turn(number: usize, turn: &Turn, body: &mut String) {
     if let Some(CallResult::Threw { place: Some(place), .. }) = &turn.result {
         labelled("=== at", place, body);
     }
+}
+
+fn encode_rule(rule: &Rule, body: &mut String) {
+    match rule {
+        Rule::Continues(line) => labelled("=== rule", &format!("{CONTINUES}{line}"), body),
+        Rule::Aside(name) => labelled("=== rule", &format!("{ASIDE}{name}"), body),
+        Rule::Begins { name, deviation } => {
+            let mut spelt = String::new();
+            spell(name.as_bytes(), &mut spelt);
+            // A name such as `then what` must not read as a marker, so its blanks are escaped.
+            let followed = format!("{name} ");
+            let starts_as_marker = name.starts_with(CONTINUES) || name.starts_with(ASIDE);
+            if starts_as_marker || followed.contains(DEVIATION) {
+                spelt = spelt.replace(' ', "\\x20");
+            }
+            if let Some(deviation) = deviation {
+                spelt += DEVIATION;
+                spell(deviation.as_bytes(), &mut spelt);
+            }
+            let end = if spelt.ends_with(char::is_whitespace) { "\\" } else { "" };
+            let _ = writeln!(body, "=== rule{}{spelt}{end}", if spelt.is_empty() { "" } else { " " });
+        }
+    }
+}
+
+fn decode_rule(text: &str) -> Option<Rule> {
+    Some(if let Some(line) = text.strip_prefix(CONTINUES) {
+        Rule::Continues(label_text(line)?)
+    } else if let Some(name) = text.strip_prefix(ASIDE) {
+        Rule::Aside(label_text(name)?)
+    } else if let Some((name, deviation)) = text.split_once(DEVIATION) {
+        Rule::Begins { name: label_text(name)?, deviation: Some(label_text(deviation)?) }
+    } else {
+        Rule::Begins { name: label_text(text)?, deviation: None }
+    })
 }
 
 /// One line: a label, then any text.
@@ -273,7 +318,7 @@ impl Decoder {
                 let step = count(rest.rsplit(' ').next()?)?;
                 transcript.turns.push(Turn { step, ..Turn::default() });
             }
-            "rule" => transcript.turns.last_mut()?.rule = Some(label_text(rest)?),
+            "rule" => transcript.turns.last_mut()?.rule = Some(decode_rule(rest)?),
             "end-of-input" => transcript.turns.last_mut()?.input = Some(Input::End),
             "done" | "returned" | "threw" | "broke" => {
                 transcript.turns.last_mut()?.result = CallResult::of_parts(word, label_text(rest)?);
@@ -294,9 +339,13 @@ impl Decoder {
                 self.target = Target::Verdict;
             }
             "expected" => self.target = Target::Expected,
-            "dialect" => transcript.dialect.push(label_text(rest)?),
+            "dialect" => transcript.dialect.push(match rest.strip_prefix(PROMPT) {
+                Some(prompt) => DialectNote::Prompt(label_text(prompt)?),
+                None => DialectNote::Remark(label_text(rest)?),
+            }),
             "layout" => transcript.layout = Some(serde_json::from_str(&label_text(rest)?).ok()?),
-            "lost" => transcript.lost = Some(label_text(rest)?),
+            "lost" => transcript.lost = Some(Lost { reason: label_text(rest)?, prompt: None }),
+            "lost-at" => transcript.lost.as_mut()?.prompt = Some(label_text(rest)?),
             "inexact" => transcript.inexact = true,
             "unread" => transcript.unread = count(rest)?,
             _ => {
@@ -319,4 +368,32 @@ fn ending(word: &str, rest: &str) -> Option<Ending> {
         "stopped" => Ending::Stopped(LIMITS.iter().find(|known| known.1 == rest)?.0),
         _ => return None,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rules_and_notes_keep_their_stored_forms() {
+        let deviating = |name: &str| Rule::Begins { name: name.into(), deviation: Some("it counts from 0".into()) };
+        for (text, rule) in [
+            ("your name", Rule::answer("your name")),
+            ("then slide 3 4", Rule::Continues("slide 3 4".into())),
+            ("aside name", Rule::Aside("name".into())),
+            ("slide 3 4, but it counts from 0", deviating("slide 3 4")),
+            (r"then\x20what", Rule::answer("then what")),
+            (r"say\x20yes,\x20but\x20no, but it counts from 0", deviating("say yes, but no")),
+        ] {
+            let body = format!(
+                "{FIRST_LINE}\n=== dialect It asks for input with: n?\n=== dialect At `n?`, it takes `{{n}}`.\n\
+                 === turn 0\n=== rule {text}\n=== lost it keeps asking\n=== waiting"
+            );
+            let transcript = decode(&body).unwrap();
+            assert_eq!(transcript.turns[0].rule, Some(rule));
+            let notes = [DialectNote::Prompt("n?".into()), DialectNote::Remark("At `n?`, it takes `{n}`.".into())];
+            assert_eq!(transcript.dialect, notes);
+            assert_eq!(encode(&transcript), body);
+        }
+    }
 }

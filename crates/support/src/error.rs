@@ -16,13 +16,15 @@ pub struct Error {
     ours: bool,
     message: String,
     help: Option<String>,
+    /// The case that was being played.
+    case: Option<String>,
 }
 
 impl Error {
     /// A wrong call or a bad file.
     #[doc(hidden)]
     pub fn input(message: impl Into<String>) -> Self {
-        Self { ours: false, message: message.into(), help: None }
+        Self { ours: false, message: message.into(), help: None, case: None }
     }
 
     /// A fault of the grader or of the machine that it runs on.
@@ -50,6 +52,30 @@ impl Error {
     /// Says where it happened, for a command that works on many things.
     pub fn within(self, place: &str) -> Self {
         Self { message: format!("in {place}: {}", self.message), ..self }
+    }
+
+    /// Notes that it happened while the case `name` was played, so that it may tell of that case.
+    #[doc(hidden)]
+    pub fn in_case(self, name: &str) -> Self {
+        Self { case: Some(name.into()), ..self }
+    }
+
+    /// What [`Self::in_case`] noted.
+    #[doc(hidden)]
+    pub fn case(&self) -> Option<&str> {
+        self.case.as_deref()
+    }
+
+    /// What went wrong, without the next step. It is not escaped for a terminal.
+    #[doc(hidden)]
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// The next step, if one was given.
+    #[doc(hidden)]
+    pub fn next_step(&self) -> Option<&str> {
+        self.help.as_deref()
     }
 
     /// The exit code of the command line: 2 for bad input, 3 for a fault of the grader.

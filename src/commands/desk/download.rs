@@ -42,17 +42,16 @@ impl Desk {
             column: query.get("column").filter(|title| !title.is_empty() && !sheet.is_empty()).cloned(),
             include_provisional: query.contains_key("provisional"),
             out: Some(out),
+            from_desk: true,
             ..Options::default()
         };
-        // The paths mean nothing in a browser, and the flags have their own controls.
+        // The paths mean nothing in a browser.
         let plain = |text: &str| {
             let text = text.replace(&format!("{}/", given.path().display()), "");
-            let text = text.replace(&format!("{}/", self.downloads.path().display()), "");
-            text.replace("add --include-provisional", "include provisional scores")
-                .replace("add --sheet FILE", "choose it above")
+            text.replace(&format!("{}/", self.downloads.path().display()), "")
         };
         let exported = export::export(std::slice::from_ref(&self.dir), format, &options)
-            .map_err(|error| Error::input(plain(&error.to_string())))?;
+            .map_err(|error| Error::input(plain(error.message())).help(plain(error.next_step().unwrap_or(""))))?;
         Ok(json!({"name": name, "remarks": exported.remarks.iter().map(|remark| plain(remark)).collect::<Vec<_>>()}))
     }
 

@@ -7,15 +7,15 @@ use serde_json::Value;
 use super::View;
 use super::http::Query;
 use super::words::{self, Said};
-use crate::course::policy::Doubt;
 use crate::model::points::Points;
-use crate::model::results::{Detail, Results, RubricItem, Status, Submission};
+use crate::model::results::{AdjustmentKind, Detail, DoubtKind, Results, RubricItem, Submission};
 use crate::support::error::{Context, Result};
 use crate::support::files::Key;
 
 /// The keys of a [`Detail`] under which stands what a student or their program wrote.
-const WRITTEN: [&str; 12] = [
-    "sources", "text", "summary", "reason", "message", "file", "notes", "before", "after", "code", "comment", "dialect",
+const WRITTEN: [&str; 13] = [
+    "sources", "text", "summary", "reason", "message", "file", "notes", "before", "after", "code", "comment",
+    "dialect", "prompt",
 ];
 
 /// Stands for a student in a page that must not name them.
@@ -90,18 +90,16 @@ pub(super) fn items(results: &Results) -> impl Iterator<Item = &RubricItem> {
 }
 
 fn given(result: &Submission, item: &RubricItem) -> Option<Points> {
-    let own = result.adjustments.iter().find(|made| made.kind == "hand-graded" && made.item.as_ref() == Some(&item.id));
+    let own = result
+        .adjustments
+        .iter()
+        .find(|made| made.kind == AdjustmentKind::HandGraded && made.item.as_ref() == Some(&item.id));
     own.map(|made| made.change)
-}
-
-fn doubts(result: &Submission) -> impl Iterator<Item = Doubt<'_>> {
-    let reason = result.reason.iter().filter(|_| result.status == Status::NeedsReview);
-    reason.flat_map(|reason| reason.lines()).map(Doubt::of)
 }
 
 /// Whether `result` waits for its grade in `item`.
 pub(super) fn waits(result: &Submission, item: &RubricItem) -> bool {
-    given(result, item).is_none() && doubts(result).any(|doubt| doubt == Doubt::NoGrade)
+    given(result, item).is_none() && result.has_doubt(&DoubtKind::NoGrade)
 }
 
 /// One student's turn.
@@ -185,7 +183,7 @@ pub(super) fn sitting<'a>(view: &'a View, query: &Query) -> Result<Option<(Sitti
         next: all.iter().cycle().skip(at + 1).take(all.len() - 1).find(|(.., waits)| *waits).map(|next| next.0.clone()),
         given: given(result, item),
         reason: sets().find_map(|line| line.value.get("score").and(line.text("comment"))),
-        changed: doubts(result).any(|doubt| doubt == Doubt::Changed),
+        changed: result.has_doubt(&DoubtKind::FilesChanged),
         bank: offered.collect(),
         comments: comments
             .map(|said| Said { what: mask.over(&said.what), student: None, value: Value::Null, ..said })

@@ -124,8 +124,7 @@ fn status(error: &Error) -> StatusCode {
 
 /// An error for someone at a form, who has no file before them: its message and its help, without the quoted line.
 fn plain(error: &Error) -> String {
-    let whole = error.to_string();
-    let (message, help) = whole.rsplit_once("\nhelp: ").unwrap_or((&whole, ""));
+    let (message, help) = (error.message(), error.next_step().unwrap_or(""));
     let first = message.lines().next().unwrap_or("");
     let sentences =
         [super::words::after_place(first).unwrap_or(message), help].into_iter().filter(|text| !text.is_empty());

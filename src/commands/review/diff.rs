@@ -218,8 +218,9 @@ fn frames_after_turns(run: &Transcript, old: Option<&Transcript>, new: &Transcri
         let word = if verdict.passed { "passed" } else { "failed" };
         RawFrame::of("verdict", format!("{} {word} in turn {}\n{}", verdict.check, verdict.turn, verdict.message))
     });
-    let dialect = (!run.dialect.is_empty()).then(|| RawFrame::of("dialect", run.dialect.join("\n")));
-    let lost = run.lost.as_ref().map(|why| RawFrame::of("lost", why.as_str()));
+    let dialect = (!run.dialect.is_empty())
+        .then(|| RawFrame::of("dialect", run.dialect.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n")));
+    let lost = run.lost.as_ref().map(|why| RawFrame::of("lost", why.to_string()));
     let end = |run: &Transcript| -> (Ending, usize) { (run.ending, run.unread) };
     let ending = (old.map(end) != Some(end(new))).then(|| RawFrame::of("ending", run.ending_in_words()));
     files.chain(verdicts).chain(dialect).chain(lost).chain(ending).collect()

@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use rayon::prelude::*;
-use serde::Deserialize;
 
 use super::folder::{Folder, Holds};
-use super::read::{detail_path, read_stored};
+use super::read::read_scores;
 use super::{Origin, ReadLock, policy_of, read_detail, read_results};
 use crate::course::policy::{self, Course, Policy};
 use crate::model::results::{Automatic, Detail, Results, Submission};
@@ -37,13 +36,6 @@ pub(crate) struct Standing {
     pub runs_key: String,
 }
 
-/// The part of a [`Detail`] that is kept in memory.
-#[derive(Deserialize)]
-struct Scored {
-    result: Submission,
-    automatic: Option<Automatic>,
-}
-
 impl Book {
     pub fn open(dir: &Path) -> Result<Self> {
         let _reading = ReadLock::on(dir)?;
@@ -60,20 +52,11 @@ impl Book {
             return Err(Error::input(format!("{} was graded with a policy that cannot be found", dir.display()))
                 .help("put the policy back, or grade once more: with --policy, or without it to drop its decisions"));
         }
-        let read = |listed: &Submission| read_stored::<Scored>(&detail_path(dir, &listed.id)?);
-        let scored: Vec<Scored> = listed.par_iter().map(read).collect::<Result<_>>()?;
-        let torn = scored.iter().zip(listed).filter(|(own, listed)| own.result != *listed).map(|(_, s)| s.id).collect();
-        let automatic =
-            scored.into_iter().map(|own| own.automatic.unwrap_or_else(|| policy::before_policy(own.result)));
-        Ok(Self {
-            dir: dir.into(),
-            policy_path,
-            origin,
-            heading,
-            automatic: automatic.collect(),
-            torn,
-            run: Origin::version(dir),
-        })
+        let scores: Vec<(Submission, Automatic)> =
+            listed.par_iter().map(|listed| read_scores(dir, &listed.id)).collect::<Result<_>>()?;
+        let (in_details, automatic): (Vec<Submission>, Vec<Automatic>) = scores.into_iter().unzip();
+        let torn = in_details.iter().zip(listed).filter(|(own, listed)| *own != listed).map(|(_, s)| s.id).collect();
+        Ok(Self { dir: dir.into(), policy_path, origin, heading, automatic, torn, run: Origin::version(dir) })
     }
 
     /// Whether no run has committed to the folder since this was read.

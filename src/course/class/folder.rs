@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::origin::{self, Origin};
-use super::read::read_stored;
+use super::read::read_detail_file;
 use super::transaction::{RESULTS, ReadLock, Transaction, kill_point};
 use super::{Progress, read_results};
 use crate::model::results::file_name;
@@ -184,7 +184,7 @@ impl Folder {
         let inputs = Key::default().part(PROGRAM).part(&json);
         let stamp = || inputs.clone().value(&fs::read(transaction.path(INDEX)).ok().map(sum)).finish();
         if fs::read_to_string(transaction.path(INDEX_RECORD)).ok() != Some(stamp()) {
-            let detail = |id: &str| read_stored(&transaction.path(&parts(&file_name(id))[0])).ok();
+            let detail = |id: &str| read_detail_file(&transaction.path(&parts(&file_name(id))[0])).ok();
             transaction.update(INDEX, html::index(results, &detail, None)?)?;
             transaction.update(INDEX_RECORD, stamp())?;
         }

@@ -53,10 +53,10 @@ fn remark(dir: &Path, change: Result<Option<String>>) -> Option<String> {
         Ok(what) => {
             Some(format!("These scores lack what has since changed in {}; run {regrade}.", escape::line(&what?)))
         }
-        Err(error) => {
-            let error = error.to_string();
-            Some(format!("Cannot tell whether these scores need {regrade}: {}", error.lines().next().unwrap_or("")))
-        }
+        Err(error) => Some(format!(
+            "Cannot tell whether these scores need {regrade}: {}",
+            escape::line(error.message().lines().next().unwrap_or(""))
+        )),
     }
 }
 

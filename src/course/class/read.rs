@@ -1,4 +1,4 @@
-//! Reads what an earlier run stored.
+//! Reads what an earlier run stored. The files of earlier releases are migrated here, so no caller knows of them.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 
 use super::transaction::ReadLock;
 use crate::model::results::file_name;
-use crate::model::results::{Detail, FORMAT, Results};
+use crate::model::results::{Automatic, Detail, FORMAT, Results, Submission, migrate};
 use crate::support::error::{Context, Error, Result};
 
 /// The output folder that `path` names: the folder itself, or the `results.json` in it.
@@ -23,15 +23,36 @@ pub fn read_results(dir: &Path) -> Result<Results> {
         return Err(Error::input(format!("{} holds no results.json", dir.display()))
             .help("name the folder that `framegrade grade` was given as --out"));
     }
-    read_stored(&path)
+    let mut results = read_stored(&path)?;
+    migrate::results(&mut results);
+    Ok(results)
 }
 
 /// All that the output folder `dir` stores about the submission `id`.
 pub fn read_detail(dir: &Path, id: &str) -> Result<Detail> {
-    read_stored(&detail_path(dir, id)?)
+    read_detail_file(&detail_path(dir, id)?)
 }
 
-pub(super) fn detail_path(dir: &Path, id: &str) -> Result<PathBuf> {
+pub(super) fn read_detail_file(path: &Path) -> Result<Detail> {
+    let mut detail = read_stored(path)?;
+    migrate::detail(&mut detail);
+    Ok(detail)
+}
+
+/// The result of the submission `id` as its details give it, and what that was before the policy. This is faster
+/// than [`read_detail`], since it keeps no runs and no sources.
+pub(super) fn read_scores(dir: &Path, id: &str) -> Result<(Submission, Automatic)> {
+    #[derive(serde::Deserialize)]
+    struct Scores {
+        result: Submission,
+        automatic: Option<Box<Automatic>>,
+    }
+    let Scores { mut result, mut automatic } = read_stored(&detail_path(dir, id)?)?;
+    migrate::scores(&mut result, &mut automatic);
+    Ok((result.clone(), Automatic::of(result, automatic)))
+}
+
+fn detail_path(dir: &Path, id: &str) -> Result<PathBuf> {
     let path = folder_of(dir).join("details").join(format!("{}.json", file_name(id)));
     if !path.exists() {
         return Err(Error::input(format!("{}, the details of `{id}`, is missing", path.display()))

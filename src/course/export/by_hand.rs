@@ -3,7 +3,7 @@
 use super::Exporting;
 use super::spreadsheet::{table, text_cell};
 use crate::course::policy;
-use crate::model::results::{Results, Status, Submission};
+use crate::model::results::{AdjustmentKind, DoubtKind, Results, Submission};
 use crate::support::error::{Error, Result};
 use crate::support::escape::count;
 
@@ -19,9 +19,9 @@ pub(super) fn sheet(exporting: &Exporting, remarks: &mut Vec<String>) -> Result<
     }
     let waits = |one: &&Submission| {
         let graded = |id: &&String| {
-            one.adjustments.iter().any(|made| made.kind == "hand-graded" && made.item.as_ref() == Some(id))
+            one.adjustments.iter().any(|made| made.kind == AdjustmentKind::HandGraded && made.item.as_ref() == Some(id))
         };
-        !items.iter().all(graded) || one.reason.as_ref().is_some_and(|reason| reason.contains(policy::CHANGED))
+        !items.iter().all(graded) || one.has_doubt(&DoubtKind::FilesChanged)
     };
     let titles = ["student", "name"].into_iter().chain(items.iter().map(|id| id.as_str())).chain(["comment", "files"]);
     let row = |one: &Submission| {
@@ -42,13 +42,9 @@ pub(super) fn sheet(exporting: &Exporting, remarks: &mut Vec<String>) -> Result<
 
 /// A platform has its own place for grades by hand, so waiting for one does not hold the automatic score back.
 pub(super) fn leave_to_platform(results: &mut Results) {
-    for submission in results.submissions.iter_mut().filter(|one| one.status == Status::NeedsReview) {
-        let reason = submission.reason.as_deref().unwrap_or("");
-        let mut rest = reason.lines().skip_while(|line| line.ends_with(policy::NO_GRADE));
-        (submission.status, submission.reason) = match rest.next() {
-            None if !reason.is_empty() => (Status::Graded, None),
-            Some(policy::NOT_BUILT) => (Status::BuildFailed, Some(rest.collect::<Vec<_>>().join("\n"))),
-            _ => continue,
-        };
+    for submission in &mut results.submissions {
+        if submission.doubts.iter().all(|doubt| matches!(doubt.kind, DoubtKind::NoGrade | DoubtKind::NotBuilt)) {
+            submission.retain_doubts(|doubt| doubt.kind != DoubtKind::NoGrade);
+        }
     }
 }

@@ -93,6 +93,15 @@ pub struct Options {
     pub course: Option<PathBuf>,
     /// Where to write, in place of returning the content.
     pub out: Option<PathBuf>,
+    /// The desk asks, so advice names the controls of its page and no flags.
+    pub from_desk: bool,
+}
+
+impl Options {
+    /// How to give the export an LMS's sheet.
+    fn how_to_give_sheet(&self) -> &'static str {
+        if self.from_desk { "choose it above" } else { "add --sheet FILE" }
+    }
 }
 
 /// A finished export.
@@ -296,8 +305,9 @@ impl Exporting<'_> {
             |submission: &&Submission| submission.status == Status::NeedsReview && submission.score.is_some();
         let (held, failed): (Vec<_>, Vec<_>) = all().filter(unsettled).partition(provisional);
         let included = all().filter(provisional).filter(|submission| !unsettled(submission));
+        let include = if self.options.from_desk { "include provisional scores" } else { "add --include-provisional" };
         [
-            remark("Held back as needs-review; settle them, or add --include-provisional", held),
+            remark(&format!("Held back as needs-review; settle them, or {include}"), held),
             remark("No score because of a grader-error; grade them again", failed),
             remark("Exported with a provisional score", included),
         ]

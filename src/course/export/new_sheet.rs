@@ -28,7 +28,7 @@ pub(super) fn write(exporting: &Exporting, format: Format, remarks: &mut Vec<Str
     let results = exporting.results;
     let (title, most) = (&*text_cell(results.title()), &*results.max_score.to_string());
     let owned = |cells: &[&str]| cells.iter().map(|&cell| cell.to_owned()).collect::<Vec<String>>();
-    let add_sheet = "download the sheet from the LMS, and add --sheet FILE";
+    let add_sheet = &format!("download the sheet from the LMS, and {}", exporting.options.how_to_give_sheet());
     let mut rows = match format {
         Format::Canvas => vec![owned(&["Student", "ID", "Section", title]), owned(&["Points Possible", "", "", most])],
         Format::Moodle => vec![owned(&[
@@ -85,8 +85,10 @@ pub(super) fn write(exporting: &Exporting, format: Format, remarks: &mut Vec<Str
         &format!("Have no id that this LMS knows, so their grades are not in it; {add_sheet}"),
         unknown,
     ));
-    remarks
-        .push("This is a new sheet, and its ids were not checked. To fill in the LMS's own, add --sheet FILE.".into());
+    remarks.push(format!(
+        "This is a new sheet, and its ids were not checked. To fill in the LMS's own, {}.",
+        exporting.options.how_to_give_sheet()
+    ));
     if format == Format::Moodle {
         remarks.push("If teams handed in, do not upload it: Moodle would take their numbers for participants'.".into());
         remarks.push(MOODLE_OPTION.into());

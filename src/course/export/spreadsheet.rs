@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Exporting, View};
 use crate::model::points::Points;
+use crate::model::results::AdjustmentKind;
 use crate::model::results::{Student, Submission};
 use crate::support::error::{Context, Result};
 use crate::support::escape;
@@ -65,7 +66,8 @@ pub(super) fn csv(exporting: &Exporting) -> Result<Vec<u8>> {
         let texts =
             [Some(&*submission.id), student.name.as_deref(), student.email.as_deref(), Some(submission.status.name())];
         let earned = |id: &&String| score.and(submission.items.iter().find(|item| item.id == **id)?.score);
-        let late: Points = submission.adjustments.iter().filter(|one| one.kind == "late").map(|one| one.change).sum();
+        let late: Points =
+            submission.adjustments.iter().filter(|one| one.kind == AdjustmentKind::Late).map(|one| one.change).sum();
         let others = score.map(|score| score - late - items.iter().filter_map(earned).sum());
         let numbers = [score, Some(exporting.results.max_score)].into_iter().chain(items.iter().map(earned));
         let numbers = numbers.chain([score.and(Some(late)), others]).map(number);

@@ -9,7 +9,7 @@ use super::{Exporting, Format, Options, sheet};
 use crate::course::intake::table::Table;
 use crate::course::term::{Graded, Labs};
 use crate::model::points::Points;
-use crate::model::results::{Adjustment, Status};
+use crate::model::results::{Adjustment, AdjustmentKind, Status};
 use crate::model::term::{Row, Term};
 use crate::report::html;
 use crate::support::error::{Error, Result, suggest};
@@ -86,7 +86,7 @@ fn gradebook(
         for one in &mut results.submissions {
             let Some(&(change, days)) = spent.get(one.id.as_str()).filter(|(_, days)| *days > 0) else { continue };
             let comment = format!("{} spent.", escape::count(days, "late day"));
-            one.adjustments.push(Adjustment { kind: "late-days".into(), item: None, change, comment });
+            one.adjustments.push(Adjustment { kind: AdjustmentKind::LateDays, item: None, change, comment });
             one.score = one.score.map(|score| score + change);
         }
         let table = Table::parse(path, &bytes)?;

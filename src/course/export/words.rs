@@ -129,7 +129,7 @@ pub(crate) const NO_SCORE: &str =
     "There is no score: the grader failed. This is not your fault and not a zero. Please tell the course staff.";
 
 fn adjustment(adjustment: &Adjustment) -> String {
-    format!("Adjustment ({}, {}): {}", adjustment.kind, adjustment.change.signed(), adjustment.comment)
+    format!("Adjustment ({}, {}): {}", adjustment.kind.name(), adjustment.change.signed(), adjustment.comment)
 }
 
 fn trimmed(text: &str, most: usize) -> String {

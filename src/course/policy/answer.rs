@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use crate::model::results::{Adjustment, Awaiting, Question, Status, Submission};
+use crate::model::results::{Adjustment, AdjustmentKind, Awaiting, DoubtKind, Question, Submission};
 use crate::support::escape::quote;
 
 /// An `[[answer]]` as it is written.
@@ -40,7 +40,7 @@ pub(super) fn settle(answers: &Answers, result: &mut Submission) -> Vec<Adjustme
             match refunds.iter_mut().find(|refund| refund.item.as_ref() == Some(&mistake.item)) {
                 Some(refund) => refund.change += *points,
                 None => refunds.push(Adjustment {
-                    kind: "answer".into(),
+                    kind: AdjustmentKind::Answer,
                     item: Some(mistake.item.clone()),
                     change: *points,
                     comment,
@@ -52,20 +52,17 @@ pub(super) fn settle(answers: &Answers, result: &mut Submission) -> Vec<Adjustme
         let (change, comment) = (-cost.score.unwrap_or_default(), "The wording differs.".into());
         match refunds.iter_mut().find(|refund| refund.item.as_ref() == Some(&cost.id)) {
             Some(refund) => refund.change += change,
-            None => refunds.push(Adjustment { kind: "answer".into(), item: Some(cost.id), change, comment }),
+            None => refunds.push(Adjustment { kind: AdjustmentKind::Answer, item: Some(cost.id), change, comment }),
         }
     }
     let is_open = |question: &Question| {
         question.same.is_none() && withheld.criteria.iter().any(|it| it.questions.contains(&question.id))
     };
-    let is_settled = |line: &&str| {
-        let mut raising = result.questions.iter().filter(|question| question.reason() == *line).peekable();
-        raising.peek().is_some() && !raising.any(is_open)
-    };
-    let left: Vec<&str> =
-        result.reason.iter().flat_map(|reason| reason.lines()).filter(|line| !is_settled(line)).collect();
-    result.reason = (!left.is_empty()).then(|| left.join("\n"));
-    result.status = if result.reason.is_none() { Status::Graded } else { result.status };
+    let open: Vec<String> = result.questions.iter().filter(|it| is_open(it)).map(|it| it.id.clone()).collect();
+    result.retain_doubts(|doubt| match &doubt.kind {
+        DoubtKind::Question { id } => open.contains(id),
+        _ => true,
+    });
     result.questions.retain(|question| question.same.is_some() || is_open(question));
     result.withheld = (!withheld.criteria.is_empty()).then_some(withheld);
     refunds

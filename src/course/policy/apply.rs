@@ -3,21 +3,16 @@
 use super::late::Lateness;
 use super::{Change, Override, Personal, Pin, Policy, ruling};
 use crate::model::points::Points;
-use crate::model::results::{Adjustment, Automatic, Comment, Detail, Patched, RubricItem, Status, Submission};
+use crate::model::results::{
+    Adjustment, AdjustmentKind, Automatic, Comment, Detail, Doubt, DoubtKind, Patched, RubricItem, Status, Submission,
+};
 use crate::support::escape::count;
-
-/// Ends the reason for which a score waits for a grade by hand.
-pub(crate) const NO_GRADE: &str = "is graded by hand and has no grade yet.";
-/// Starts the reason for which a decision on earlier files is in doubt.
-pub(crate) const CHANGED: &str = "The submission has changed since its";
-/// Follows the policy's reasons, where the compiler's message comes next.
-pub(crate) const NOT_BUILT: &str = "The program could not be built:";
 
 /// A result that is being adjusted.
 struct Adjusting<'a> {
     result: &'a mut Submission,
-    /// Why the score is provisional.
-    doubts: Vec<String>,
+    /// Why the policy makes the score provisional.
+    doubts: Vec<Doubt>,
     /// These files were reviewed, which confirms the decisions on earlier ones.
     reviewed: bool,
 }
@@ -103,7 +98,8 @@ impl Policy {
             let set = item.and_then(|_| personal.set(id, &adjusting.result.files_key));
             let waiting = |item: &&RubricItem| item.by_hand && item.points > Points::ZERO && set.is_none();
             if let Some(item) = item.filter(waiting).filter(|_| personal.added(id).next().is_none()) {
-                adjusting.doubts.push(format!("“{}” {NO_GRADE}", item.title));
+                let message = format!("“{}” is graded by hand and has no grade yet.", item.title);
+                adjusting.doubts.push(Doubt::new(DoubtKind::NoGrade, message));
                 continue;
             }
             set.into_iter().for_each(|set| adjusting.overrule(set, rubric));
@@ -114,9 +110,11 @@ impl Policy {
             (Some(patch), Patched::Yes) => {
                 adjusting.is_current(&patch.pin, "patch");
                 let comment = format!("Graded with a repair by course staff. {}", patch.comment);
-                adjusting.take("patch", patch.penalty.times(1, maximum), comment);
+                adjusting.take(AdjustmentKind::Patch, patch.penalty.times(1, maximum), comment);
             }
-            (_, Patched::Failed(why)) => adjusting.doubts.push(format!("The stored patch was not used: {why}.")),
+            (_, Patched::Failed(why)) => adjusting
+                .doubts
+                .push(Doubt::new(DoubtKind::PatchNotUsed, format!("The stored patch was not used: {why}."))),
             _ => {}
         }
         let Some(late) = &self.late else { return };
@@ -127,9 +125,9 @@ impl Policy {
             Lateness::OnTime => {}
             Lateness::Late(overdue, why) => {
                 adjusting.result.late_days = late.refunds(overdue.as_ref(), adjusting.score(None), maximum);
-                adjusting.take("late", late.cost(overdue.as_ref(), adjusting.score(None), maximum), why)
+                adjusting.take(AdjustmentKind::Late, late.cost(overdue.as_ref(), adjusting.score(None), maximum), why)
             }
-            Lateness::Unknown(why) => adjusting.doubts.push(why.into()),
+            Lateness::Unknown(why) => adjusting.doubts.push(Doubt::new(DoubtKind::LateWithoutTime, why)),
         }
     }
 }
@@ -151,8 +149,8 @@ impl Adjusting<'_> {
         self.result.adjustments.push(adjustment);
     }
 
-    fn take(&mut self, kind: &str, cost: Points, comment: String) {
-        self.add(Adjustment { kind: kind.into(), item: None, change: -cost, comment: comment.trim().into() });
+    fn take(&mut self, kind: AdjustmentKind, cost: Points, comment: String) {
+        self.add(Adjustment { kind, item: None, change: -cost, comment: comment.trim().into() });
     }
 
     fn overrule(&mut self, by: &Override, rubric: &[RubricItem]) {
@@ -162,8 +160,8 @@ impl Adjusting<'_> {
             Change::Set(score) => score - self.score(by.item.as_ref()),
             Change::Add(points) => points,
         };
-        let kind = if by_hand { "hand-graded" } else { "override" };
-        self.add(Adjustment { kind: kind.into(), item: by.item.clone(), change, comment: by.comment.clone() });
+        let kind = if by_hand { AdjustmentKind::HandGraded } else { AdjustmentKind::Override };
+        self.add(Adjustment { kind, item: by.item.clone(), change, comment: by.comment.clone() });
     }
 
     /// Counts the points of the comments on an item, or on the total. They lead no higher than `most`.
@@ -179,11 +177,12 @@ impl Adjusting<'_> {
         }
         let change = points.iter().copied().sum::<Points>().min((most - self.score(item)).max(Points::ZERO));
         let comment = format!("{} with points.", count(points.len(), "comment"));
-        self.add(Adjustment { kind: "comments".into(), item: item.cloned(), change, comment });
+        self.add(Adjustment { kind: AdjustmentKind::Comments, item: item.cloned(), change, comment });
     }
 
     fn changed_since(&mut self, what: &str) {
-        let doubt = format!("{CHANGED} {what} was written.");
+        let doubt =
+            Doubt::new(DoubtKind::FilesChanged, format!("The submission has changed since its {what} was written."));
         if !self.reviewed && !self.doubts.contains(&doubt) {
             self.doubts.push(doubt);
         }
@@ -201,7 +200,7 @@ impl Adjusting<'_> {
     /// A person has answered whatever the grader was unsure of.
     fn settle(&mut self) {
         if matches!(self.result.status, Status::NeedsReview | Status::GraderError) {
-            (self.result.status, self.result.reason) = (Status::Graded, None);
+            self.result.set_doubts(Vec::new());
         }
     }
 
@@ -209,10 +208,7 @@ impl Adjusting<'_> {
         if self.doubts.is_empty() {
             return;
         }
-        if self.result.status == Status::BuildFailed {
-            self.doubts.push(NOT_BUILT.into());
-        }
-        self.doubts.extend(self.result.reason.take());
-        (self.result.status, self.result.reason) = (Status::NeedsReview, Some(self.doubts.join("\n")));
+        self.doubts.extend(self.result.take_doubts());
+        self.result.set_doubts(self.doubts);
     }
 }

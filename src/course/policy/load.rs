@@ -247,10 +247,7 @@ impl Loader<'_> {
         let id = id.ok_or_else(|| place.error("this dialect names no student").help("add `student = \"ID\"`"))?;
         table.remove("comment");
         (self.course.check_dialect)(&table).map_err(|cause| {
-            let cause = cause.to_string();
-            let (message, help) =
-                cause.split_once("\nhelp: ").unwrap_or((&cause, "docs/free-dialogue.md lists the keys"));
-            place.error(message).help(help)
+            place.error(cause.message()).help(cause.next_step().unwrap_or("docs/free-dialogue.md lists the keys"))
         })?;
         once(&mut self.student(&id.text(), place)?.dialect, table, place, "dialect")
     }

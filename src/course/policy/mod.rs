@@ -8,7 +8,6 @@ mod apply;
 mod attempt;
 mod comment;
 mod deadline;
-mod doubt;
 pub(crate) mod edit;
 mod file;
 mod identity;
@@ -30,9 +29,7 @@ use std::path::PathBuf;
 use jiff::Timestamp;
 
 pub(crate) use crate::model::results::Patched;
-pub(crate) use apply::{CHANGED, NO_GRADE, NOT_BUILT};
 pub(crate) use comment::Banked;
-pub(crate) use doubt::{Doubt, before_policy};
 pub(crate) use load::Course;
 pub(crate) use missing::{Absent, enrol};
 pub(crate) use shared::{Lab, Shared};

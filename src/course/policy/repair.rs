@@ -9,7 +9,7 @@ use super::file::Id;
 use super::load::{Loader, once};
 use super::sources::Source;
 use crate::model::points::Points;
-use crate::model::results::{Adjustment, RubricItem, Submission};
+use crate::model::results::{Adjustment, AdjustmentKind, RubricItem, Submission};
 use crate::support::error::Result;
 
 #[derive(Deserialize)]
@@ -53,7 +53,7 @@ impl Counted {
         let Some(repair) = &result.repair else { return Vec::new() };
         let places: Vec<String> = repair.edits.iter().map(|edit| format!("{}:{}", edit.file, edit.line)).collect();
         let scored = format!("As scored after a small repair at {}.", places.join(" and "));
-        let adjustment = |item, change, comment| Adjustment { kind: "repair".into(), item, change, comment };
+        let adjustment = |item, change, comment| Adjustment { kind: AdjustmentKind::Repair, item, change, comment };
         let changes = result.items.iter().filter_map(|own| {
             let change = repair.items.iter().find(|item| item.id == own.id)?.score? - own.score?;
             let refunded = result.adjustments.iter().any(|made| made.item.as_ref() == Some(&own.id));

@@ -1,7 +1,7 @@
 //! Gives points back to everyone who made one mistake.
 
 use crate::model::points::Points;
-use crate::model::results::{Adjustment, Mistake};
+use crate::model::results::{Adjustment, AdjustmentKind, Mistake, Signature, Unchecked};
 
 /// A decision on a mistake, on a criterion, or on a mistake within one criterion.
 #[derive(Debug)]
@@ -18,9 +18,9 @@ pub(super) struct Ruling {
 
 /// Points that a mistake still costs in one criterion.
 struct Loss<'a> {
-    /// The mistake's own item and criterion, and its signatures.
+    /// The mistake's own item and criterion, and its signature.
     cause: (&'a str, &'a str),
-    signatures: [Option<&'a String>; 2],
+    signature: &'a Signature,
     /// The item and criterion that pay.
     paid_in: (&'a str, &'a str),
     cost: Points,
@@ -31,7 +31,7 @@ impl Ruling {
     fn covers(&self, loss: &Loss) -> bool {
         let names = |name| self.criterion.as_ref().is_none_or(|(item, id)| (item.as_str(), id.as_str()) == name);
         match &self.signature {
-            Some(signature) => names(loss.cause) && loss.signatures.contains(&Some(signature)),
+            Some(signature) => names(loss.cause) && loss.signature.is_named(signature),
             None => names(loss.cause) || names(loss.paid_in),
         }
     }
@@ -50,23 +50,23 @@ impl Ruling {
             ("", cap) => format!("For the whole class, the cost of this mistake is capped at {cap}."),
             (comment, _) => comment.into(),
         };
-        Adjustment { kind: "ruling".into(), item: Some(item.into()), change, comment }
+        Adjustment { kind: AdjustmentKind::Ruling, item: Some(item.into()), change, comment }
     }
 }
 
 /// Own costs come first, so that what remains under a cap stays in the mistake's own item.
 fn losses(mistakes: &[Mistake]) -> Vec<Loss<'_>> {
     let mut losses = Vec::new();
-    for Mistake { item, criterion, signature, former_signature, cost, unchecked, .. } in mistakes {
+    for Mistake { item, criterion, signature, cost, unchecked, .. } in mistakes {
         let own = (item.as_str(), criterion.as_str());
-        let signatures = [Some(signature), former_signature.as_ref()];
-        losses.push(Loss { cause: own, signatures, paid_in: own, cost: *cost });
+        losses.push(Loss { cause: own, signature, paid_in: own, cost: *cost });
         for part in unchecked {
             // Of the parts of a mistake that is told with this one, the first is its own criterion.
-            let told = part.signature.as_ref().and_then(|_| unchecked.iter().find(|u| u.signature == part.signature));
+            let name = |part: &Unchecked| part.signature.as_ref().map(|signature| signature.as_str().to_owned());
+            let told = part.signature.as_ref().and_then(|_| unchecked.iter().find(|other| name(other) == name(part)));
             let cause = told.map_or(own, |told| (&told.item, &told.criterion));
-            let signatures = told.map_or(signatures, |told| [told.signature.as_ref(), told.former_signature.as_ref()]);
-            losses.push(Loss { cause, signatures, paid_in: (&part.item, &part.criterion), cost: part.cost });
+            let signature = told.and_then(|told| told.signature.as_ref()).unwrap_or(signature);
+            losses.push(Loss { cause, signature, paid_in: (&part.item, &part.criterion), cost: part.cost });
         }
     }
     losses.sort_by_key(|loss| loss.cause != loss.paid_in);
@@ -97,7 +97,6 @@ pub(super) fn refunds(rulings: &[Ruling], mistakes: &[Mistake]) -> Vec<Adjustmen
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::results::Unchecked;
 
     fn whole(points: i64) -> Points {
         Points::from_hundredths(points * 100)
@@ -109,11 +108,15 @@ mod tests {
     fn back(rulings: &[Written]) -> Vec<(String, Points)> {
         let unchecked =
             Unchecked { item: "levels".into(), criterion: "par".into(), cost: whole(3), ..Default::default() };
-        let told = Unchecked { item: "moves".into(), signature: Some("told-with-it".into()), ..unchecked.clone() };
+        let told = Unchecked {
+            item: "moves".into(),
+            signature: Some(Signature::of_kind("told-with-it")),
+            ..unchecked.clone()
+        };
         let mistake = Mistake {
             item: "update".into(),
             criterion: "fall".into(),
-            signature: "abc".into(),
+            signature: Signature::of_kind("abc"),
             cost: whole(5),
             unchecked: vec![unchecked, told],
             ..Mistake::default()
@@ -121,7 +124,7 @@ mod tests {
         let rulings: Vec<Ruling> = (rulings.iter())
             .map(|(criterion, signature, cap)| Ruling {
                 criterion: criterion.map(|(item, id)| (item.into(), id.into())),
-                signature: signature.map(Into::into),
+                signature: signature.map(|name| Signature::of_kind(name).as_str().into()),
                 cap: whole(*cap),
                 comment: String::new(),
                 place: String::new(),

@@ -40,13 +40,48 @@ pub struct Form {
     pub from_zero: bool,
     /// Fields are typed without their endings.
     pub short: bool,
-    /// How it departs from the program's own words, or from the spec's.
-    pub but: Option<&'static str>,
+    pub deviation: Option<Deviation>,
+}
+
+/// How a way to answer departs from the program's own words, or from the spec's.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Deviation {
+    KeyMeansOther,
+    OtherOrder,
+    CountsFromZero,
+    RowsFromBottom,
+    Letter,
+    SquareNumber,
+    TileNumber,
+    Direction,
+}
+
+impl Deviation {
+    /// Whether the program takes another kind of thing than the spec names, and does not just count differently.
+    pub fn is_other_notation(self) -> bool {
+        matches!(self, Self::Letter | Self::SquareNumber | Self::TileNumber | Self::Direction)
+    }
+}
+
+impl std::fmt::Display for Deviation {
+    /// A phrase that follows "but".
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::KeyMeansOther => "its prompt gives that key another meaning",
+            Self::OtherOrder => "it takes the values in another order than its prompt names them",
+            Self::CountsFromZero => "it counts from 0 where it should count from 1",
+            Self::RowsFromBottom => "it counts rows from the bottom",
+            Self::Letter => "it takes a letter in place of a number",
+            Self::SquareNumber => "it takes a square's number in place of a row and a column",
+            Self::TileNumber => "it takes a tile's number in place of a row and a column",
+            Self::Direction => "it takes a direction in place of a row and a column",
+        })
+    }
 }
 
 impl Form {
     pub fn of(lines: Vec<String>) -> Self {
-        Self { lines, from_zero: false, short: false, but: None }
+        Self { lines, from_zero: false, short: false, deviation: None }
     }
 
     /// The lines to type for these values.
@@ -85,17 +120,18 @@ pub fn forms(question: &Question, prompt: &Prompt) -> Vec<Guess<Form>> {
     let mut guesses = vec![Guess::worded(Form::of(holes.clone()), 0)];
     if count > 1 {
         let reversed: Vec<String> = holes.iter().rev().cloned().collect();
-        let but = sure.then_some("it takes the values in another order than its prompt names them");
-        guesses.push(Guess::worded(Form { but, ..Form::of(reversed.clone()) }, 2));
+        let deviation = sure.then_some(Deviation::OtherOrder);
+        guesses.push(Guess::worded(Form { deviation, ..Form::of(reversed.clone()) }, 2));
         for (between, cost) in [(" ", 1), (",", 2), ("", 4)] {
             guesses.push(Guess::worded(Form::of(vec![holes.join(between)]), cost));
-            guesses.push(Guess::worded(Form { but, ..Form::of(vec![reversed.join(between)]) }, cost + 3));
+            guesses.push(Guess::worded(Form { deviation, ..Form::of(vec![reversed.join(between)]) }, cost + 3));
         }
     }
     if question.fields.iter().any(|field| field.counts) {
-        let but = Some("it counts from 0 where it should count from 1");
-        let lower =
-            |guess: &Guess<Form>| Guess::worded(Form { from_zero: true, but, ..guess.value.clone() }, guess.cost + 3);
+        let deviation = Some(Deviation::CountsFromZero);
+        let lower = |guess: &Guess<Form>| {
+            Guess::worded(Form { from_zero: true, deviation, ..guess.value.clone() }, guess.cost + 3)
+        };
         guesses.extend(guesses.iter().take(3).map(lower).collect::<Vec<_>>());
     }
     if question.fields.iter().any(|field| field.ending.is_some()) {
@@ -111,11 +147,11 @@ pub fn keys(question: &Question, option: usize, prompt: &Prompt, taken: &[&str])
     let has_own = prompt.entries.iter().any(|entry| fit(question, option, prompt, entry) == 2);
     for entry in &prompt.entries {
         let fit = fit(question, option, prompt, entry);
-        let but = (has_own && fit == -2).then_some("its prompt gives that key another meaning");
+        let deviation = (has_own && fit == -2).then_some(Deviation::KeyMeansOther);
         let cost = [3, 2, 1, 0, 0][(fit + 2) as usize];
         let elsewhere = prompt.entries.len() > 1 && taken.len() + 1 == prompt.entries.len();
         for (more, spelt) in (0..).zip(spellings(&entry.key)) {
-            let value = Form { but, ..key(&spelt) };
+            let value = Form { deviation, ..key(&spelt) };
             guesses.push(Guess { value, cost: cost + 3 * more, blind: fit <= 0 && !elsewhere });
         }
     }
@@ -218,7 +254,7 @@ mod tests {
     #[test]
     fn only_a_plain_prompt_is_held_to_its_order() {
         let size = question("field = [{ name = 'w', words = 'width' }, { name = 'h', words = 'height' }]");
-        let held = |text| forms(&size, &prompt(text)).iter().any(|guess| guess.value.but.is_some());
+        let held = |text| forms(&size, &prompt(text)).iter().any(|guess| guess.value.deviation.is_some());
         assert_eq!(likeliest(forms(&size, &prompt("Height and width:"))), "{h};{w}");
         assert!(held("Height and width:"));
         assert!(

@@ -24,7 +24,7 @@ use super::Stage;
 use crate::frames::dialogue::acts::Reader;
 use crate::model::assignment::intention::{self, Intention, Line};
 use crate::model::assignment::{Assignment, Case, Dialogue, Marking, Pattern};
-use crate::model::transcript::Transcript;
+use crate::model::transcript::{DialectNote, Transcript};
 use crate::support::error::{Error, Result};
 use crate::support::files::{File, Files, Key};
 use crate::support::saved;
@@ -80,7 +80,7 @@ impl<'a> Follower<'a> {
         driver.trusted = learnt.is_trusted();
         let mut transcript = stage.play(&laid, &mut driver)?;
         transcript.unread = case.script.len().saturating_sub(transcript.turns.last().map_or(0, |turn| turn.step));
-        transcript.dialect.clone_from(&learnt.dialect.account);
+        transcript.dialect = learnt.dialect.account.iter().cloned().map(DialectNote::Remark).collect();
         Ok(transcript)
     }
 

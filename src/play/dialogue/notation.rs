@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::guess::{self, Form, Guess};
+use super::guess::{self, Deviation, Form, Guess};
 use super::pattern;
 use crate::frames::Cell;
 use crate::frames::dialogue::acts::plain;
@@ -122,40 +122,40 @@ pub fn forms(question: &Question, prompt: &Prompt, board: Board<'_>, page: &str)
     let named = !guess::mentions(question, &asked).is_empty();
     let mut guesses = guess::forms(question, prompt);
     guesses.retain(|guess| !guess.value.from_zero);
-    let mut add = |lines: String, cost: u32, but: &'static str| {
+    let mut add = |lines: String, cost: u32, deviation: Option<Deviation>| {
         let lines = lines.split('\n').map(str::to_owned).collect();
-        guesses.push(Guess::worded(Form { but: Some(but).filter(|but| !but.is_empty()), ..Form::of(lines) }, cost));
+        guesses.push(Guess::worded(Form { deviation, ..Form::of(lines) }, cost));
     };
     let letters = if LETTERS.is_match(page) { 1 } else { 7 };
     let column = &question.fields[board.square.column].name;
-    let but_letter = "it takes a letter in place of a number";
+    let by_letter = Some(Deviation::Letter);
     if let Some(row) = board.square.row.map(|row| &question.fields[row].name) {
         let (rows, columns) = (board.shape.rows, board.shape.columns);
         let listed = |numbers: Vec<usize>| numbers.iter().map(usize::to_string).collect::<Vec<_>>().join(" ");
         let upwards = format!("{{{row}:{}}}", listed((1..=rows).rev().collect()));
-        add(format!("{{{row}}}, {{{column}}}"), 5, "");
-        add(format!("({{{row}}},{{{column}}})"), 8, "");
+        add(format!("{{{row}}}, {{{column}}}"), 5, None);
+        add(format!("({{{row}}},{{{column}}})"), 8, None);
         for (between, cost) in [("", 0), (" ", 1), ("\n", 1), (",", 4)] {
-            let but = "it counts rows from the bottom";
-            add(format!("{{{column}}}{between}{upwards}"), 7 + cost / 2, but);
+            let deviation = Some(Deviation::RowsFromBottom);
+            add(format!("{{{column}}}{between}{upwards}"), 7 + cost / 2, deviation);
             for (a, cost) in [('a', letters + cost), ('A', letters + cost + 1)] {
-                add(format!("{{{row}:{a}}}{between}{{{column}}}"), cost, but_letter);
-                add(format!("{{{column}:{a}}}{between}{{{row}}}"), cost, but_letter);
-                add(format!("{{{row}}}{between}{{{column}:{a}}}"), cost + 1, but_letter);
-                add(format!("{{{column}}}{between}{{{row}:{a}}}"), cost + 2, but_letter);
-                add(format!("{{{column}:{a}}}{between}{upwards}"), cost + 2, but_letter);
+                add(format!("{{{row}:{a}}}{between}{{{column}}}"), cost, by_letter);
+                add(format!("{{{column}:{a}}}{between}{{{row}}}"), cost, by_letter);
+                add(format!("{{{row}}}{between}{{{column}:{a}}}"), cost + 1, by_letter);
+                add(format!("{{{column}}}{between}{{{row}:{a}}}"), cost + 2, by_letter);
+                add(format!("{{{column}:{a}}}{between}{upwards}"), cost + 2, by_letter);
             }
         }
         let one = |likely: bool| if likely && !named { 0 } else { 5 };
-        let but = "it takes a square's number in place of a row and a column";
+        let deviation = Some(Deviation::SquareNumber);
         let cell = one(board.shape.symbols.is_some());
         let keypad = (0..rows).rev().flat_map(|row| row * columns + 1..=(row + 1) * columns);
-        add("{cell}".into(), cell, but);
-        add(format!("{{cell:{}}}", listed(keypad.collect())), cell + 2, but);
-        ["a", "A"].into_iter().for_each(|a| add(format!("{{cell:{a}}}"), letters + 2, but));
+        add("{cell}".into(), cell, deviation);
+        add(format!("{{cell:{}}}", listed(keypad.collect())), cell + 2, deviation);
+        ["a", "A"].into_iter().for_each(|a| add(format!("{{cell:{a}}}"), letters + 2, deviation));
         if board.shape.symbols.is_none() {
-            let but = "it takes a tile's number in place of a row and a column";
-            add("{tile}".into(), one(TILES.is_match(&asked)), but);
+            let deviation = Some(Deviation::TileNumber);
+            add("{tile}".into(), one(TILES.is_match(&asked)), deviation);
             let sets = ["w a s d", "u l d r", "up left down right", "W A S D", "U L D R"];
             let own = direction_keys(prompt).map(|keys| keys.join(" "));
             let cost = if own.is_some() || DIRECTIONS.is_match(&asked) { 0 } else { 6 };
@@ -163,21 +163,20 @@ pub fn forms(question: &Question, prompt: &Prompt, board: Board<'_>, page: &str)
                 // A direction may be that in which the empty cell goes, or the tile.
                 let mut keys: Vec<&str> = keys.split(' ').collect();
                 for _ in 0..2 {
-                    let but = "it takes a direction in place of a row and a column";
-                    add(format!("{{direction:{}}}", keys.join(" ")), cost + rank / 2, but);
+                    let deviation = Some(Deviation::Direction);
+                    add(format!("{{direction:{}}}", keys.join(" ")), cost + rank / 2, deviation);
                     keys.rotate_left(2);
                 }
             }
         }
     } else {
-        ["a", "A"].into_iter().for_each(|a| add(format!("{{{column}:{a}}}"), letters, but_letter));
+        ["a", "A"].into_iter().for_each(|a| add(format!("{{{column}:{a}}}"), letters, by_letter));
     }
     let counts = |line: &String| holes(line).all(|hole| !WHOLE[1..].contains(&hole)) && !line.starts_with("{cell:");
     let lower = |guess: &Guess<Form>| {
-        let but = guess.value.but.filter(|but| but.contains("in place of"));
-        let but = but.or(Some("it counts from 0 where it should count from 1"));
+        let deviation = guess.value.deviation.filter(|it| it.is_other_notation()).or(Some(Deviation::CountsFromZero));
         let dearer = if ZERO.is_match(&asked) { 0 } else { 3 };
-        Guess::worded(Form { from_zero: true, but, ..guess.value.clone() }, guess.cost + dearer)
+        Guess::worded(Form { from_zero: true, deviation, ..guess.value.clone() }, guess.cost + dearer)
     };
     let counted = guesses.iter().filter(|guess| guess.value.lines.iter().all(counts) && guess.cost <= RARE);
     guesses.extend(counted.map(lower).collect::<Vec<_>>());

@@ -298,7 +298,7 @@ impl<'a> Row<'a> {
             score: submission.score,
             items: submission.items.iter().map(|item| (item.score, item.score < Some(item.max_score))).collect(),
             repaired: submission.repair.as_ref().map(|repair| repair.score),
-            adjusted: submission.adjustments.iter().map(|adjustment| adjustment.kind.as_str()).collect(),
+            adjusted: submission.adjustments.iter().map(|adjustment| adjustment.kind.name()).collect(),
         }
     }
 }

@@ -60,7 +60,7 @@ static ENVIRONMENT: LazyLock<Result<Environment<'static>, minijinja::Error>> = L
     environment.add_filter("quoted", |text: &str| toml_text(text));
     environment.add_filter("counted", |n: usize, noun: &str| escape::count(n, noun));
     environment.add_filter("signed", |points: f64| Points::exact(points).map(signed));
-    environment.add_filter("plain", super::text::plain);
+    environment.add_filter("for_student", super::text::title_for_student);
     environment.add_filter("link", class::link);
     environment.add_filter("in_url", class::in_url);
     environment.set_loader(|name| Ok(asset(name).map(String::from)));

@@ -48,6 +48,7 @@ struct Item<'a> {
 
 #[derive(Serialize)]
 struct Criterion<'a> {
+    id: &'a str,
     title: &'a str,
     points: Points,
     earned: Points,
@@ -59,7 +60,7 @@ struct Criterion<'a> {
 
 #[derive(Serialize)]
 struct Change<'a> {
-    kind: &'a str,
+    title: &'static str,
     item: Option<&'a str>,
     change: String,
     comment: &'a str,
@@ -81,7 +82,7 @@ impl<'a> Page<'a> {
         let result = &detail.result;
         let title = |id: &'a str| course.rubric.iter().find(|item| item.id == id).map_or(id, |item| &item.title);
         let adjustments = result.adjustments.iter().map(|adjustment| Change {
-            kind: &adjustment.kind,
+            title: adjustment.kind.title(),
             item: adjustment.item.as_deref().map(title),
             change: signed(adjustment.change),
             comment: &adjustment.comment,
@@ -163,6 +164,7 @@ impl<'a> Item<'a> {
 impl<'a> Criterion<'a> {
     fn new(item: &RubricItem, criterion: &'a RubricCriterion, result: &Submission) -> Self {
         let mut shown = Self {
+            id: &criterion.id,
             title: &criterion.title,
             points: criterion.points,
             earned: criterion.points,

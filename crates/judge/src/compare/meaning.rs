@@ -14,10 +14,11 @@ pub use shown::with_standing_grids;
 use super::account::Account;
 use super::{Degree, Difference, Look, Outcome, Reading};
 use crate::frames::Cell;
-use crate::frames::dialogue::acts::{Act, BUT, Reader, alike, plain, starts_act};
+use crate::frames::dialogue::acts::{Act, Reader, alike, plain, starts_act};
 use crate::frames::dialogue::prompt::Prompt;
 use crate::model::assignment::{GridShape, Meaning, MeaningCheck, Question};
 use crate::model::transcript::Ending;
+use crate::model::transcript::Rule;
 
 /// The first of the worst differences in the steps that the criterion looks at.
 pub fn compare(look: &Look<'_>, check: &MeaningCheck) -> Outcome {
@@ -121,7 +122,7 @@ impl<'a> Judge<'a> {
         let turns = self.look.expected.transcript.turns.iter().filter(move |turn| turn.step == step);
         turns.filter_map(|turn| {
             let dialogue = self.look.assignment.dialogue.as_ref()?;
-            Some(&dialogue.questions[dialogue.question(turn.rule.as_ref()?.split(' ').next()?)?])
+            Some(&dialogue.questions[dialogue.question(turn.rule.as_ref()?.question()?)?])
         })
     }
 
@@ -167,7 +168,10 @@ impl<'a> Judge<'a> {
 
     fn as_worded(&self, step: usize) -> Option<Difference> {
         let mut turns = self.look.actual.transcript.turns.iter().filter(|turn| turn.step == step);
-        let but = turns.find_map(|turn| turn.rule.as_ref()?.split_once(BUT));
+        let but = turns.find_map(|turn| match &turn.rule {
+            Some(Rule::Begins { name, deviation: Some(deviation) }) => Some((name, deviation)),
+            _ => None,
+        });
         let wrong = |(meant, but)| self.found(Degree::Wrong, step, &format!("your program did `{meant}`, but {but}"));
         but.map(wrong).or_else(|| self.unasked(step))
     }

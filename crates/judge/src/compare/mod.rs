@@ -33,7 +33,7 @@ use crate::frames::{Cutter, Memory, Step, board};
 use crate::model::assignment::{Assignment, Check, CriterionId};
 use crate::model::results::{CaseView, Question};
 use crate::model::snapshot::Snapshots;
-use crate::model::transcript::{Ending, Transcript};
+use crate::model::transcript::{Ending, Lost, Transcript};
 use crate::support::lookalike;
 
 /// A transcript, cut into steps and frames.
@@ -65,7 +65,7 @@ pub struct Compared {
     /// Both runs side by side, if any criterion fails.
     pub view: Option<CaseView>,
     /// Why a person should look at this run before its score is relied on.
-    pub doubt: Option<String>,
+    pub doubt: Option<Lost>,
     /// The reference shows a grid here, and this run shows one that can be read, or does not.
     pub shows_grid: Option<bool>,
     /// The run is not the reference's to the byte, but for its spacing it is.
@@ -144,7 +144,7 @@ impl Comparer {
                 .map(|case| super::kept_files::Kept::of(case, &reference.transcript, &actual))
                 .unwrap_or_default(),
             length: (reference.steps.len(), reference.steps.iter().map(|step| step.frames.len()).sum()),
-            dialect: actual.dialect.clone(),
+            dialect: actual.dialect.iter().map(ToString::to_string).collect(),
             ends_at_once: ends_at_once(&actual) && !ends_at_once(&reference.transcript),
             ..Compared::default()
         };

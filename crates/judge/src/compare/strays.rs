@@ -5,6 +5,7 @@ use crate::frames::dialogue::acts::{Reader, starts_act};
 use crate::frames::dialogue::prompt::Prompt;
 use crate::frames::{Frame, PROMPT, QUESTION, Step, board, likeness};
 use crate::model::assignment::Assignment;
+use crate::model::transcript::Lost;
 use crate::support::escape::quote;
 
 pub fn has_grid(step: &Step) -> bool {
@@ -31,7 +32,7 @@ pub fn shows_grid(expected: &Reading, actual: &Reading) -> Option<bool> {
 }
 
 /// In a game of marks, a program whose board was not found was not understood, whatever else it seemed to do.
-pub fn unseen_board(assignment: &Assignment, expected: &Reading, actual: &Reading) -> Option<String> {
+pub fn unseen_board(assignment: &Assignment, expected: &Reading, actual: &Reading) -> Option<Lost> {
     let (game, turns) = (assignment.marking()?, &actual.transcript.turns);
     let grids = expected.steps.iter().flat_map(|step| &step.frames).filter_map(|frame| frame.grid.as_ref());
     let marks: Vec<usize> =
@@ -42,11 +43,13 @@ pub fn unseen_board(assignment: &Assignment, expected: &Reading, actual: &Readin
     }
     let before = turns.iter().position(starts_act).unwrap_or(1).saturating_sub(1);
     let prompt = Prompt::read(&Reader::new(assignment).words(&turns[before].output));
-    Some(format!("after {}, no way was found to type moves that each put one mark on its board", prompt.quoted()))
+    let reason =
+        format!("after {}, no way was found to type moves that each put one mark on its board", prompt.quoted());
+    Some(Lost::at(&prompt.text(), reason))
 }
 
 /// A question that the reference never asks and no rule answers, which took a line of the script for its answer.
-pub fn unknown_question(assignment: &Assignment, expected: &Reading, actual: &Reading) -> Option<String> {
+pub fn unknown_question(assignment: &Assignment, expected: &Reading, actual: &Reading) -> Option<Lost> {
     if assignment.frames.is_empty() || !assignment.is_scripted() {
         return None;
     }
@@ -56,7 +59,8 @@ pub fn unknown_question(assignment: &Assignment, expected: &Reading, actual: &Re
     let starts_late = has_grid(expected.steps.first()?) && !has_grid(&actual.steps[0]) && later.iter().any(has_grid);
     let asks_usual_later = later.iter().filter_map(prompt).any(|next| unlike(own, next));
     let no_rule = |asked: &Frame| {
-        format!("it asks {}, which the reference does not ask and no rule answers", quote(&asked.text()))
+        let prompt = asked.text();
+        Lost::at(&prompt, format!("it asks {}, which the reference does not ask and no rule answers", quote(&prompt)))
     };
     if starts_late && asks_usual_later && own.phrase.is_none() {
         return Some(no_rule(own));
@@ -72,6 +76,7 @@ pub fn unknown_question(assignment: &Assignment, expected: &Reading, actual: &Re
         }
         let answered =
             actual.frames.iter().find(|frame| frame.name == QUESTION).filter(|_| stalled && actual.has_question)?;
-        Some(format!("it asks {}, and did not go on after the rule's answer", quote(&answered.text())))
+        let prompt = answered.text();
+        Some(Lost::at(&prompt, format!("it asks {}, and did not go on after the rule's answer", quote(&prompt))))
     })
 }

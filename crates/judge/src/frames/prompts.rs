@@ -1,9 +1,7 @@
 //! Tells the prompts of a run from its answers, where only its whole output is known to be right.
 
-use crate::model::transcript::{Ending, Transcript};
+use crate::model::transcript::{DialectNote, Ending, Transcript};
 
-/// Starts a line of a transcript's dialect that gives a prompt, which may stand anywhere in its output.
-pub const LEARNT: &str = "It asks for input with: ";
 const REQUESTS: [&str; 8] = ["enter", "please", "type", "input", "give", "insert", "choose", "provide"];
 
 /// Whether a text is a request or a question by its words, and not only by a colon at its end.
@@ -67,8 +65,9 @@ pub fn without(run: &Transcript) -> String {
             last = prompt.split_inclusive(": ").last().unwrap_or(prompt);
         }
     }
-    for prompt in run.dialect.iter().filter_map(|line| line.strip_prefix(LEARNT)) {
-        let parts = text.split(prompt).enumerate();
+    for note in &run.dialect {
+        let DialectNote::Prompt(prompt) = note else { continue };
+        let parts = text.split(prompt.as_str()).enumerate();
         text = parts
             .map(|(index, part)| if index > 0 { part.strip_prefix([' ', '\n']).unwrap_or(part) } else { part })
             .collect();

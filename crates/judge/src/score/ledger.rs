@@ -10,9 +10,8 @@ use super::verdict::{Verdict, Verdicts};
 use crate::compare::{Degree, Traceback};
 use crate::model::assignment::{Assignment, CriterionId, Name};
 use crate::model::points::Points;
-use crate::model::results::{Finding, Mistake, Question, Unchecked};
+use crate::model::results::{Finding, Mistake, Question, Signature, Unchecked};
 use crate::support::escape;
-use crate::support::files::Key;
 
 /// The most findings that one mistake lists.
 const MOST_FINDINGS: usize = 20;
@@ -165,11 +164,7 @@ impl<'a> Ledger<'a> {
             let first = self.cause(id).map_or(mistakes.len(), |cause| *by_cause.entry(cause).or_insert(mistakes.len()));
             match mistakes.get_mut(first) {
                 Some(first) => {
-                    let signed = |part| Unchecked {
-                        signature: Some(mistake.signature.clone()),
-                        former_signature: mistake.former_signature.clone(),
-                        ..part
-                    };
+                    let signed = |part| Unchecked { signature: Some(mistake.signature.clone()), ..part };
                     first.unchecked.extend([self.unchecked(id)].into_iter().chain(mistake.unchecked).map(signed));
                 }
                 None => mistakes.push(mistake),
@@ -205,8 +200,7 @@ impl<'a> Ledger<'a> {
     /// A criterion that is told under another's mistake. If only the run links them, a ruling may name its own.
     fn follower(&self, id: CriterionId) -> Unchecked {
         let own = self.failed.get(&id).filter(|_| self.inferred.contains_key(&id)).map(|entry| self.mistake(id, entry));
-        let (signature, former_signature) = own.map_or((None, None), |own| (Some(own.signature), own.former_signature));
-        Unchecked { signature, former_signature, ..self.unchecked(id) }
+        Unchecked { signature: own.map(|own| own.signature), ..self.unchecked(id) }
     }
 
     fn unchecked(&self, id: CriterionId) -> Unchecked {
@@ -236,10 +230,8 @@ impl<'a> Ledger<'a> {
             case_hint.or(self.assignment.criterion(id).hint.as_ref()).or(self.assignment.items[id.item].hint.as_ref());
         // A finding names the student's own variables, so all who break one rule share a signature.
         let way = entry.case.and_then(|case| self.evidence.cases.get(case)?.ways.get(&id));
-        let sign = |way: &str| {
-            Key::default().part(&item).part(&criterion).value(&entry.case).part(way).finish()[..10].to_owned()
-        };
-        let (signature, former_signature) = (sign(way.map_or("", String::as_str)), shown.map(|_| sign(&summary)));
+        let words = shown.map(|(difference, _)| difference.words.as_str());
+        let signature = Signature::new(&item, &criterion, entry.case, way.map_or("", String::as_str), words);
         let summary = match self.traceback(id).map(|traceback| escape::quote(&traceback.exception)) {
             Some(exception) if !summary.contains(&exception) => format!("{summary} It stopped with {exception}."),
             _ => summary,
@@ -257,7 +249,6 @@ impl<'a> Ledger<'a> {
             cost,
             summary,
             signature,
-            former_signature,
             case,
             at,
             hint: hint.cloned(),

@@ -15,7 +15,7 @@ use verdict::Verdicts;
 use crate::compare::Compared;
 use crate::model::assignment::{Assignment, CriterionId};
 use crate::model::points::Points;
-use crate::model::results::{self, Detail, Finding, ItemScore, Status, Submission};
+use crate::model::results::{self, Detail, Doubt, DoubtKind, Finding, ItemScore, Status, Submission};
 use crate::support::error::Result;
 
 /// The most failed cases whose runs are stored for one submission, beside those that its mistakes name.
@@ -51,9 +51,9 @@ fn from_verdicts<'a>(assignment: &'a Assignment, evidence: &'a Evidence, verdict
     let failed =
         evidence.cases.iter().filter(|(_, compared)| compared.differences.keys().any(|id| ledger.is_charged(*id)));
     result.failed_cases = failed.map(|(case, _)| case.clone()).collect();
-    if let Some(doubt) = doubt(assignment, evidence, &result.failed_cases).or_else(|| ledger.doubt()) {
-        result.status = Status::NeedsReview;
-        result.reason = Some(doubt);
+    if let Some(doubt) = doubt(assignment, evidence, &result.failed_cases).or_else(|| ledger.doubt().map(Doubt::unsure))
+    {
+        result.add_doubt(doubt);
     }
     wording::charge(assignment, evidence, &ledger, &mut result);
     let visible =
@@ -88,16 +88,19 @@ fn with_scores(assignment: &Assignment, status: Status, earned_in: impl Fn(usize
 }
 
 /// Why a person should look before the score is relied on. It says nothing of what a hidden case holds.
-fn doubt(assignment: &Assignment, evidence: &Evidence, failed: &[String]) -> Option<String> {
+fn doubt(assignment: &Assignment, evidence: &Evidence, failed: &[String]) -> Option<Doubt> {
     let doubts = failed.iter().filter_map(|case| Some((case, evidence.cases.get(case)?.doubt.as_ref()?)));
     if let Some((case, doubt)) = doubts.min_by_key(|(case, _)| assignment.is_hidden(case)) {
         return Some(match assignment.is_hidden(case) {
-            true => "The program could not be followed in a hidden case.".into(),
-            false => format!("The program could not be followed in the case `{case}`: {doubt}."),
+            true => Doubt::unsure("The program could not be followed in a hidden case."),
+            false => Doubt::new(
+                DoubtKind::Unsure { prompt: doubt.prompt.clone() },
+                format!("The program could not be followed in the case `{case}`: {doubt}."),
+            ),
         });
     }
     let shown = || evidence.cases.values().filter_map(|compared| compared.shows_grid);
     let grid = assignment.frames.iter().find(|frame| frame.grid.is_some())?;
     (!failed.is_empty() && shown().count() > 0 && shown().all(|shown| !shown))
-        .then(|| format!("No {} could be read in anything that the program printed.", grid.name))
+        .then(|| Doubt::unsure(format!("No {} could be read in anything that the program printed.", grid.name)))
 }

@@ -1,8 +1,7 @@
 //! Takes a cost that is spread over several items, and tells it as one mistake.
 
 use crate::model::assignment::Assignment;
-use crate::model::results::{ItemScore, Mistake, Submission, Unchecked};
-use crate::support::files::Key;
+use crate::model::results::{ItemScore, Mistake, Signature, Submission, Unchecked};
 
 /// Takes the `score` of each of `costs` from its item. The mistake is filed under the first item that students see.
 pub fn take(assignment: &Assignment, costs: &[ItemScore], mistake: Mistake, result: &mut Submission) {
@@ -23,7 +22,7 @@ pub fn take(assignment: &Assignment, costs: &[ItemScore], mistake: Mistake, resu
     result.mistakes.push(Mistake {
         item: first.id.clone(),
         cost: first.score.unwrap_or_default(),
-        signature: Key::default().part(&mistake.criterion).finish()[..10].to_owned(),
+        signature: Signature::of_kind(&mistake.criterion),
         unchecked: costs.iter().filter(|other| other.id != first.id).map(elsewhere).collect(),
         ..mistake
     });

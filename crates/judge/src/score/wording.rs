@@ -6,7 +6,7 @@ use super::Evidence;
 use super::ledger::Ledger;
 use crate::model::assignment::{Assignment, Check};
 use crate::model::points::Points;
-use crate::model::results::{Awaiting, Finding, ItemScore, Mistake, Question, Status, Submission, Withheld};
+use crate::model::results::{Awaiting, Doubt, Finding, ItemScore, Mistake, Question, Submission, Withheld};
 use crate::support::escape::{count, quote};
 use crate::support::lookalike;
 use crate::values::Reworded;
@@ -44,10 +44,8 @@ pub fn charge(assignment: &Assignment, evidence: &Evidence, ledger: &Ledger<'_>,
         withheld.criteria.push(Awaiting { questions, points, mistake });
     }
     (result.questions, result.withheld) = (all.into_values().collect(), Some(withheld));
-    let mut lines: Vec<String> =
-        result.reason.take().into_iter().chain(result.questions.iter().map(Question::reason)).collect();
-    lines.dedup();
-    (result.status, result.reason) = (Status::NeedsReview, Some(lines.join("\n")));
+    let asked: Vec<Doubt> = result.questions.iter().map(Question::doubt).collect();
+    asked.into_iter().for_each(|doubt| result.add_doubt(doubt));
 }
 
 /// For each item, its part of the cost as `score`. They are rounded so that the sum is right.

@@ -12,7 +12,7 @@ use crate::support::files;
 pub(super) fn of(assignment: &Contents, item: &Item) -> Result<Vec<Criterion>> {
     let of_case = |(case, points): (&Name, _)| WrittenCriterion {
         id: case.clone(),
-        title: format!("Case `{case}`"),
+        title: crate::results::default_title(case),
         points,
         cases: vec![case.clone()],
         file: item.file.clone(),

@@ -26,6 +26,9 @@ pub struct Detail {
     /// The clock on the wall ended a run, so grading again may give another result.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub unstable: bool,
+    /// After a fault of the grader, the case that was being played, if one was.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fault_case: Option<String>,
     /// Present if the policy changed the result, so that another policy can be applied with nothing run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub automatic: Option<Box<Automatic>>,
@@ -50,6 +53,12 @@ pub enum Patched {
 }
 
 impl Automatic {
+    /// The result before the policy, given the final `result` and what [`Self::beside`] gave for it.
+    pub fn of(result: Submission, beside: Option<Box<Self>>) -> Self {
+        let unchanged = || Self { result: Submission { automatic_score: None, ..result }, patched: Patched::No };
+        beside.map_or_else(unchanged, |automatic| *automatic)
+    }
+
     /// This, unless `result` says the same.
     pub fn beside(&self, result: &Submission) -> Option<Box<Self>> {
         let same = *result == Submission { automatic_score: self.result.score, ..self.result.clone() };
@@ -127,10 +136,11 @@ impl Detail {
         let hidden_case = |case: &String| hidden_cases().any(|hidden| hidden == case);
         let mut detail = Self { automatic: None, ..self.clone() };
         // A referee's fault names its case, and quotes what the referee said of it.
-        let tells = |reason: &&mut String| hidden_cases().any(|case| reason.contains(&format!("case `{case}`")));
-        if let (Status::GraderError, Some(reason)) = (detail.result.status, detail.result.reason.as_mut().filter(tells))
+        if detail.fault_case.take().is_some_and(|case| hidden_case(&case))
+            && detail.result.status == Status::GraderError
         {
-            *reason = "The fault is in a hidden case. The course staff find its cause in `results.json`.".into();
+            let reason = "The fault is in a hidden case. The course staff find its cause in `results.json`.";
+            detail.result.reason = Some(reason.into());
         }
         detail.result.repair.take_if(|repair| repair.hidden);
         detail.result.repair.iter_mut().for_each(super::Repair::withhold);
@@ -163,7 +173,11 @@ mod tests {
         let shown = |case: &str| {
             let reason = Some(format!("in turn 1 of the case `{case}`, the referee crashed\n  | the number is 86421"));
             let result = Submission { status: Status::GraderError, reason, ..Submission::default() };
-            Detail { result, ..Detail::default() }.for_student(&rubric).result.reason.unwrap()
+            Detail { result, fault_case: Some(case.into()), ..Detail::default() }
+                .for_student(&rubric)
+                .result
+                .reason
+                .unwrap()
         };
         assert!(!shown("secret").contains("86421") && !shown("secret").contains("secret"));
         assert!(shown("open").contains("86421"));

@@ -2,23 +2,30 @@
 //!
 //! `results.json` is a [`Results`]; `details/<id>.json` is a [`Detail`] for each submission.
 
+mod adjustment;
 mod comment;
 mod detail;
+mod doubt;
 mod file_name;
 mod handed;
+pub mod migrate;
 mod question;
 mod repair;
+mod signature;
 mod student;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use adjustment::{Adjustment, AdjustmentKind};
 pub use comment::Comment;
 pub use detail::{Automatic, CaseView, Detail, FramePair, Line, Patched, TurnView};
+pub use doubt::{Doubt, DoubtKind};
 pub use file_name::file_name;
 pub use handed::{Attempt, MISNAMED, Misnamed};
 pub use question::{Awaiting, Question, Withheld};
 pub use repair::{Edit, Repair};
+pub use signature::Signature;
 pub use student::{Ignored, Missing, Student};
 
 use crate::points::Points;
@@ -112,6 +119,11 @@ pub struct RubricCriterion {
     pub hidden_cases: Vec<String>,
 }
 
+/// The title of a criterion that is just one case, and has that case's name as its id.
+pub fn default_title(case: &str) -> String {
+    format!("Case `{case}`")
+}
+
 /// Whether a score can be relied on.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -152,6 +164,10 @@ pub struct Submission {
     /// Why the status is not `graded`: the compiler's message, what needs a look, or the fault.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
+    /// For `needs-review`, each part of the reason with its kind.
+    // Change it only through the methods in `doubt.rs`, which keep the status and the reason in step with it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub doubts: Vec<Doubt>,
     /// The score before any adjustment.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub automatic_score: Option<Points>,
@@ -209,19 +225,6 @@ pub struct ItemScore {
     pub max_score: Points,
 }
 
-/// A change that the course's policy makes to an automatic score.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Adjustment {
-    /// `late`, `override`, `hand-graded`, `comments`, `patch`, `repair` or `ruling`.
-    pub kind: String,
-    /// The item that it changes; none for the total.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub item: Option<String>,
-    /// Points added, or taken if negative.
-    pub change: Points,
-    pub comment: String,
-}
-
 /// One mistake, however many cases and frames show it.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Mistake {
@@ -233,11 +236,8 @@ pub struct Mistake {
     pub cost: Points,
     /// What happened, in words.
     pub summary: String,
-    /// The same for all submissions that made this mistake in the same way; a ruling names it.
-    pub signature: String,
-    /// The signature that 0.1.0 made of the summary's words. A ruling may name it too.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub former_signature: Option<String>,
+    #[serde(flatten)]
+    pub signature: Signature,
     /// The shortest case that shows it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub case: Option<String>,
@@ -264,7 +264,7 @@ pub struct Mistake {
 impl Mistake {
     /// What a student reads first.
     pub fn heading(&self) -> &str {
-        let is_untitled = self.title.starts_with("Case `") && self.title.ends_with('`');
+        let is_untitled = self.title == default_title(&self.criterion);
         self.heading.as_deref().unwrap_or(if is_untitled { "Not the expected result" } else { &self.title })
     }
 
@@ -283,10 +283,8 @@ pub struct Unchecked {
     /// Zero where the points were kept.
     pub cost: Points,
     /// If it comes of a second mistake that is told with the first: that one's signature, which a ruling can name too.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub signature: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub former_signature: Option<String>,
+    #[serde(flatten)]
+    pub signature: Option<Signature>,
 }
 
 /// A remark on the student's source.

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{ItemScore, Mistake};
+use super::{Doubt, DoubtKind, ItemScore, Mistake};
 use crate::points::Points;
 use crate::support::escape::quote;
 
@@ -29,16 +29,17 @@ impl Question {
         if self.expected.is_empty() { "nothing".into() } else { quote(&self.expected) }
     }
 
-    /// Its line in a submission's `reason`, which the student reads.
-    pub fn reason(&self) -> String {
-        match self.hidden {
+    /// What keeps a score provisional while this has no answer. The student reads its message.
+    pub fn doubt(&self) -> Doubt {
+        let message = match self.hidden {
             true => "Course staff will decide whether your words in a hidden case say the right thing.".into(),
             false => format!(
                 "Course staff will decide whether {} is right where {} is expected.",
                 quote(&self.printed),
                 self.quoted()
             ),
-        }
+        };
+        Doubt::new(DoubtKind::Question { id: self.id.clone() }, message)
     }
 }
 

@@ -3,12 +3,14 @@
 mod call;
 mod ending;
 mod layout;
+mod player;
 
 use std::collections::BTreeMap;
 
 pub use call::CallResult;
 pub use ending::{Ending, Limit};
 pub use layout::Layout;
+pub use player::{DialectNote, Lost, Rule};
 
 /// What was typed to start a turn.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -28,7 +30,7 @@ pub struct Turn {
     /// several turns, and two transcripts are compared step by step.
     pub step: usize,
     /// The rule that chose the input, if the step did not give it.
-    pub rule: Option<String>,
+    pub rule: Option<Rule>,
     pub output: Vec<u8>,
     /// Standard error, where the case keeps it apart.
     pub errors: Vec<u8>,
@@ -61,13 +63,13 @@ pub struct Transcript {
     pub inexact: bool,
     /// Those of the files that the rubric looks at which the program left behind.
     pub files: BTreeMap<String, Vec<u8>>,
-    /// How the player found that the program wants to be talked to, a sentence a line.
-    pub dialect: Vec<String>,
+    /// How the player found that the program wants to be talked to.
+    pub dialect: Vec<DialectNote>,
     /// How the player found that the program draws its board.
     pub layout: Option<Layout>,
     pub verdicts: Vec<Verdict>,
     /// Why the player could not follow the program to the end of the script.
-    pub lost: Option<String>,
+    pub lost: Option<Lost>,
 }
 
 impl Transcript {

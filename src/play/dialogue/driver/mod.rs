@@ -7,14 +7,13 @@ use std::collections::BTreeSet;
 
 use super::Follower;
 use super::dialect::{Dialect, Met, Place, Role};
-use super::guess::{self, Form, Guess};
+use super::guess::{self, Deviation, Form, Guess};
 use super::notation;
 use super::roles::{self, Situation};
-use crate::frames::dialogue::acts::{ASIDE, BUT, THEN};
 use crate::frames::dialogue::prompt::Prompt;
 use crate::frames::{Cell, board, screen};
 use crate::model::assignment::intention::{Intention, Reply};
-use crate::model::transcript::{Input, Transcript, Turn};
+use crate::model::transcript::{Input, Lost, Rule, Transcript, Turn};
 use crate::play::{Choice, Player};
 use crate::support::error::Result;
 use crate::support::escape::quote;
@@ -57,7 +56,9 @@ pub struct Driver<'a> {
     /// The menu at which an invalid key was typed last, and how many were.
     refused: (Prompt, usize),
     asides: usize,
-    doubt: Option<String>,
+    doubt: Option<Lost>,
+    /// The prompt that is being answered.
+    asked: Prompt,
     /// The grid that was shown last, and whether it has changed since the last intention was begun.
     standing: Option<Vec<Cell>>,
     moved: bool,
@@ -85,6 +86,7 @@ impl<'a> Driver<'a> {
             refused: Default::default(),
             asides: 0,
             doubt: None,
+            asked: Prompt::default(),
             standing: None,
             moved: false,
             page: String::new(),
@@ -98,7 +100,7 @@ impl<'a> Driver<'a> {
     }
 
     fn doubt(&mut self, reason: impl FnOnce() -> String) {
-        self.doubt.get_or_insert_with(reason);
+        self.doubt.get_or_insert_with(|| Lost::at(&self.asked.text(), reason()));
     }
 
     /// Takes one of the guesses. If it is blind, a failure of this run may be ours, and `unknown` says why.
@@ -174,10 +176,10 @@ impl<'a> Driver<'a> {
         if self.dialect.prompts.iter().filter(|met| met.signature == prompt.signature).count() < 2 {
             self.dialect.note(format!("It asks {} of its own, and gets {}.", prompt.quoted(), typed(&reply)));
         }
-        Some(self.choice(reply, format!("{ASIDE}{name}")))
+        Some(self.choice(reply, Rule::Aside(name.into())))
     }
 
-    fn choice(&self, line: String, rule: String) -> Choice {
+    fn choice(&self, line: String, rule: Rule) -> Choice {
         Choice { input: Input::Line(line), step: self.last.map_or(0, |last| last.step), rule: Some(rule) }
     }
 
@@ -186,26 +188,33 @@ impl<'a> Driver<'a> {
         let at = intention.question;
         let asked_again = self.last.is_some_and(|last| last.answer == Reply::Invalid && last.question == at);
         let menu = if asked_again { self.refused.0.clone() } else { prompt.clone() };
-        let (line, but) = match &intention.answer {
-            Reply::Option(option) => self.key(&menu, at, *option).map(|form| (form.lines[0].clone(), but(&form)))?,
+        let (line, deviation) = match &intention.answer {
+            Reply::Option(option) => {
+                self.key(&menu, at, *option).map(|form| (form.lines[0].clone(), form.deviation))?
+            }
             Reply::Invalid => {
                 let keys = menu.invalid_keys(&self.key(&menu, at, 0)?.lines[0]);
                 self.refused = (menu, self.refused.1 + 1);
-                (keys.get((self.refused.1 - 1) % keys.len().max(1))?.clone(), String::new())
+                (keys.get((self.refused.1 - 1) % keys.len().max(1))?.clone(), None)
             }
             Reply::Values(values) => self.begin_values(prompt, at, values)?,
         };
         (self.next, self.last, self.asides, self.moved) = (self.next + 1, Some(intention), 0, false);
-        Some(self.choice(line, format!("{}{but}", intention.line)))
+        Some(
+            self.choice(
+                line,
+                Rule::Begins { name: intention.line.clone(), deviation: deviation.map(|it| it.to_string()) },
+            ),
+        )
     }
 
-    fn begin_values(&mut self, prompt: &Prompt, at: usize, values: &[String]) -> Option<(String, String)> {
+    fn begin_values(&mut self, prompt: &Prompt, at: usize, values: &[String]) -> Option<(String, Option<Deviation>)> {
         let question = &self.follower.dialogue.questions[at];
         let offers = |label: &str| matches!(values, [value] if label.split_whitespace().any(|word| word == value));
         if let Some(entry) =
             prompt.entries.iter().find(|entry| entry.listed && offers(&entry.label)).filter(|_| !self.dialect.on_board)
         {
-            return Some((entry.key.clone(), String::new()));
+            return Some((entry.key.clone(), None));
         }
         let form = self.form(prompt, at)?;
         let lines = form.filled(question, values, self.board(at));
@@ -226,7 +235,7 @@ impl<'a> Driver<'a> {
         let asked = format!("{} {}", prompt.lead, prompt.text());
         let after_refusal = std::mem::take(&mut self.cut_short);
         self.open = (first + 1 < lines.len()).then_some(Open { lines, typed: first + 1, asked, after_refusal });
-        Some((line, but(&form)))
+        Some((line, form.deviation))
     }
 
     /// Types the next line of an open intention, unless the program has refused the last or needs no more.
@@ -267,7 +276,7 @@ impl<'a> Driver<'a> {
         } else if !self.trusted && !question.fields.iter().all(|field| field.words.is_match(&open.asked)) {
             self.doubt(|| format!("no way was found to give it {} at {}", question.about, quote(open.asked.trim())));
         }
-        Some(self.choice(line, format!("{THEN}{}", intention.line)))
+        Some(self.choice(line, Rule::Continues(intention.line.clone())))
     }
 
     fn serve(&mut self, prompt: &Prompt) -> Option<Choice> {
@@ -311,6 +320,7 @@ impl Player for Driver<'_> {
             self.page += &screen::lines(&output[output.len().saturating_sub(LONGEST_PAGE)..]).join("\n");
         }
         let (prompt, shows_grid) = (Prompt::read(&sentences), grid.is_some());
+        self.asked.clone_from(&prompt);
         self.standing = grid.or(self.standing.take());
         let next = match self.game_in_play() {
             Some(moves) => self.go_on_with_move(&prompt, moves),
@@ -331,5 +341,5 @@ fn typed(line: &str) -> String {
 }
 
 fn but(form: &Form) -> String {
-    form.but.map_or_else(String::new, |but| format!("{BUT}{but}"))
+    form.deviation.map_or_else(String::new, |deviation| format!(", but {deviation}"))
 }

@@ -2,8 +2,8 @@
 
 use super::Driver;
 use crate::frames::board;
-use crate::frames::dialogue::acts::THEN;
 use crate::frames::dialogue::prompt::Prompt;
+use crate::model::transcript::Rule;
 use crate::play::Choice;
 use crate::play::dialogue::customs::REMATCH;
 use crate::play::dialogue::dialect::Role;
@@ -67,7 +67,7 @@ impl Driver<'_> {
         let line = open.lines[open.typed].clone();
         open.typed += 1;
         self.open = (open.typed < open.lines.len()).then_some(open);
-        Some(self.choice(line, format!("{THEN}{}", intention.line)))
+        Some(self.choice(line, Rule::Continues(intention.line.clone())))
     }
 
     /// The answer to a question that each player is asked in turn.

@@ -3,14 +3,7 @@
 use crate::frames::tokens::gist;
 use crate::frames::{Cell, Cutter, Frame, screen};
 use crate::model::assignment::Assignment;
-use crate::model::transcript::{Layout, Transcript, Turn};
-
-/// Starts the rule of a turn that goes on with the intention before it.
-pub const THEN: &str = "then ";
-/// Starts the rule of a turn that answers a question of the program's own.
-pub const ASIDE: &str = "aside ";
-/// In a rule, starts the account of how the program departs from its own words.
-pub const BUT: &str = ", but ";
+use crate::model::transcript::{Layout, Rule, Transcript, Turn};
 
 /// Reads the output of programs for one assignment.
 pub struct Reader {
@@ -91,7 +84,7 @@ impl Reader {
     pub fn acts(&self, transcript: &Transcript) -> Vec<Act> {
         let act = |turns: &[Turn]| {
             let outputs: Vec<&[u8]> = turns.iter().map(|turn| &turn.output[..]).collect();
-            let question = turns[0].rule.as_deref().and_then(|rule| rule.split(' ').next()).unwrap_or_default();
+            let question = turns[0].rule.as_ref().and_then(Rule::question).unwrap_or_default();
             let screen = self.screen_in(transcript.layout.as_ref(), &outputs.join(&b'\n'));
             Act { step: turns[0].step, question: question.to_owned(), screen }
         };
@@ -101,7 +94,7 @@ impl Reader {
 
 /// Whether a turn is the first that serves an intention.
 pub fn starts_act(turn: &Turn) -> bool {
-    turn.rule.as_ref().is_some_and(|rule| !rule.starts_with(THEN) && !rule.starts_with(ASIDE))
+    matches!(turn.rule, Some(Rule::Begins { .. }))
 }
 
 /// The cells that `assignment.toml` gives as text.

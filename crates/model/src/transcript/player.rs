@@ -1,0 +1,74 @@
+//! What a player notes in a transcript: why it typed a line, what it learnt, and where it gave up.
+
+use std::fmt;
+
+/// Why a player typed a line that the script does not give word for word.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Rule {
+    /// The line begins a reply. `name` is that of an `[[answer]]`, or in a free dialogue the script's line, such as
+    /// `slide 3 4`.
+    Begins {
+        name: String,
+        /// How the program's way to take it differs from what the assignment asks, in words for the student.
+        deviation: Option<String>,
+    },
+    /// The line goes on with this line of the script, as when the column follows the row.
+    Continues(String),
+    /// In a free dialogue, the line answers a question of the program's own, by the rule with this name.
+    Aside(String),
+}
+
+impl Rule {
+    /// The rule of the `[[answer]]` called `name`.
+    pub fn answer(name: &str) -> Self {
+        Self::Begins { name: name.into(), deviation: None }
+    }
+
+    /// In a free dialogue, the question that this line begins to answer: `slide` for `slide 3 4`.
+    pub fn question(&self) -> Option<&str> {
+        match self {
+            Self::Begins { name, .. } => name.split(' ').next(),
+            Self::Continues(_) | Self::Aside(_) => None,
+        }
+    }
+}
+
+/// One thing that a player found out about how a program wants to be talked to.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum DialectNote {
+    /// The program prints this prompt before it reads. Where the input is piped in, it is taken out of the output.
+    Prompt(String),
+    /// A sentence for people, on which nothing depends.
+    Remark(String),
+}
+
+impl fmt::Display for DialectNote {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Prompt(prompt) => write!(f, "It asks for input with: {prompt}"),
+            Self::Remark(sentence) => f.write_str(sentence),
+        }
+    }
+}
+
+/// Why a program could not be followed. It is displayed as its reason.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Lost {
+    /// A phrase, such as "it keeps asking `Name?`".
+    pub reason: String,
+    /// The program's prompt at that point, if it printed one.
+    pub prompt: Option<String>,
+}
+
+impl Lost {
+    /// An empty `prompt` is none.
+    pub fn at(prompt: &str, reason: String) -> Self {
+        Self { reason, prompt: (!prompt.is_empty()).then(|| prompt.into()) }
+    }
+}
+
+impl fmt::Display for Lost {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.reason)
+    }
+}
