@@ -39,6 +39,28 @@ fn a_module_uses_only_those_below_it() {
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
+/// The files of the policy once used each other in a circle, so that none could be read alone.
+#[test]
+fn the_files_of_the_policy_form_no_circle() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/course/policy");
+    let import = Regex::new(r"\b(?:super|crate::course::policy)::(\w+|\{[^}]*\})").unwrap();
+    let mut uses: Vec<(String, Vec<String>)> = Vec::new();
+    for entry in WalkDir::new(&root).into_iter().map(Result::unwrap).filter(|entry| entry.file_type().is_file()) {
+        let text = std::fs::read_to_string(entry.path()).unwrap();
+        let lists = import.captures_iter(&text).map(|found| found[1].to_owned()).collect::<Vec<_>>().join(",");
+        let names = lists.split([',', '{', '}', ' ', '\n']).filter(|name| !name.is_empty());
+        let names: Vec<String> = names.map(String::from).collect();
+        // An import through `mod.rs` would hide which file is used.
+        assert!(names.iter().all(|name| name.starts_with(char::is_lowercase)), "{:?} uses {names:?}", entry.path());
+        uses.push((entry.path().file_stem().unwrap().to_str().unwrap().into(), names));
+    }
+    assert!(uses.len() > 10);
+    while let Some(at) = uses.iter().position(|(_, names)| uses.iter().all(|(file, _)| !names.contains(file))) {
+        uses.remove(at);
+    }
+    assert!(uses.is_empty(), "these are in a circle, or use one: {uses:#?}");
+}
+
 #[test]
 fn every_way_up_is_seen() {
     let found = |path: &str, text| upward(Path::new(path), text);

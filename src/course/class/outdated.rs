@@ -41,7 +41,7 @@ pub(crate) fn changes(dir: &Path, results: &Results, only: Option<&str>) -> Vec<
 pub(crate) fn course_change(dir: &Path, results: &Results) -> Option<String> {
     let dir = folder_of(dir);
     // `changes` reports a policy that cannot be read.
-    let course = policy::Shared::of_policy(&origin::policy_of(dir).ok()?).ok()??;
+    let course = policy::course_file_of(&origin::policy_of(dir).ok()?).ok()??;
     let has_changed = *results.course_key.as_ref()? != course.key_for(&results.assignment);
     remark(dir, Ok(has_changed.then(|| course.path().display().to_string())))
 }

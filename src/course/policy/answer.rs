@@ -2,20 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
-
 use crate::model::results::{Adjustment, AdjustmentKind, Awaiting, DoubtKind, Question, Submission};
 use crate::support::escape::quote;
-
-/// An `[[answer]]` as it is written.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct AnswerEntry {
-    pub question: toml::Spanned<String>,
-    pub same: bool,
-    #[serde(default, rename = "comment")]
-    _comment: String,
-}
 
 /// By the question's id: the answer, and where it is written.
 pub(super) type Answers = BTreeMap<String, (bool, String)>;

@@ -1,7 +1,10 @@
 //! Turns an automatic score into the final one: rulings, a repair, overrides and comments, penalties, then the total's override.
 
+use super::checked::Policy;
+use super::decisions::{Change, Override, Personal};
 use super::late::Lateness;
-use super::{Change, Override, Personal, Pin, Policy, ruling};
+use super::pin::Pin;
+use super::ruling;
 use crate::model::points::Points;
 use crate::model::results::{
     Adjustment, AdjustmentKind, Automatic, Comment, Detail, Doubt, DoubtKind, Patched, RubricItem, Status, Submission,
@@ -119,7 +122,7 @@ impl Policy {
         }
         let Some(late) = &self.late else { return };
         let Submission { id, student, .. } = &*adjusting.result;
-        let terms = self.terms(id, student, Some(personal), adjusting.result.is_last_attempt());
+        let terms = self.terms(late, id, student, Some(personal), adjusting.result.is_last_attempt());
         adjusting.result.notes.extend(terms.extension.as_ref().map(|extension| self.describe(extension)));
         match late.judge(&adjusting.result.student, &terms) {
             Lateness::OnTime => {}

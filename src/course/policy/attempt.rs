@@ -1,57 +1,14 @@
 //! Which of a student's attempts counts.
 
-use serde::Deserialize;
-use toml::Spanned;
-
-use super::file::Id;
+use super::checked::Policy;
+use super::decisions::{Named, Personal};
+use super::file::Rule;
 use super::late::Lateness;
-use super::load::{Loader, once};
-use super::sources::Source;
-use super::{Patched, Personal, Policy};
 use crate::course::intake::Entry;
 use crate::model::points::Points;
-use crate::model::results::{RubricItem, Status, Submission};
+use crate::model::results::{Patched, RubricItem, Status, Submission};
 use crate::support::error::{Error, Result};
 use crate::support::escape::count;
-
-/// The course's rule.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(super) enum Rule {
-    #[default]
-    Last,
-    /// After penalties; of equals, the last.
-    Best,
-    /// If none was on time, the last.
-    LastOnTime,
-}
-
-/// A `[[counts]]` as it is written.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct CountsEntry {
-    student: Spanned<Id>,
-    attempt: Spanned<usize>,
-    #[serde(default)]
-    comment: String,
-}
-
-/// The attempt that was named for one student.
-#[derive(Debug)]
-pub(super) struct Named {
-    number: usize,
-    comment: String,
-    /// Its file and line.
-    place: String,
-}
-
-impl Loader<'_> {
-    pub fn counts(&mut self, toml: &Source, entry: &CountsEntry) -> Result<()> {
-        let (number, place) = (*entry.attempt.get_ref(), toml.at(&entry.student));
-        let named = Named { number, comment: entry.comment.clone(), place: toml.at(&entry.attempt).name() };
-        once(&mut self.student(&entry.student.get_ref().text(), place)?.attempt, named, place, "counts")
-    }
-}
 
 impl Policy {
     fn named_attempt(&self, id: &str) -> Option<&Named> {
@@ -75,7 +32,7 @@ impl Policy {
         let (id, last) = (&attempts.first()?.id, attempts.len() - 1);
         let on_time = |&at: &usize| match &self.late {
             Some(late) => {
-                let terms = self.terms(id, &attempts[at].student, self.students.get(id), at == last);
+                let terms = self.terms(late, id, &attempts[at].student, self.students.get(id), at == last);
                 matches!(late.judge(&attempts[at].student, &terms), Lateness::OnTime)
             }
             None => !attempts[at].student.marked_late,
@@ -111,17 +68,5 @@ impl Policy {
         let penalty =
             patch.map_or(Points::ZERO, |patch| patch.penalty.times(1, rubric.iter().map(|item| item.points).sum()));
         (result.score.map(|score| (score - penalty).max(Points::ZERO)), result.status != Status::NeedsReview)
-    }
-
-    /// All that decides which files are graded.
-    pub(super) fn choice_key(&self) -> String {
-        let named: Vec<_> = self.students.iter().filter_map(|(id, own)| Some((id, own.attempt.as_ref()?))).collect();
-        let named: Vec<_> = named.iter().map(|(id, named)| (id, named.number, &named.comment)).collect();
-        let dated = self.students.iter().filter(|(_, own)| own.extension.is_some() || own.handed_in.is_some());
-        let dated: Vec<_> = dated.map(|(id, own)| (id, &own.extension, own.handed_in)).collect();
-        let rulings: Vec<_> = self.rulings.iter().map(|one| (&one.criterion, &one.signature, one.cap)).collect();
-        let by_score =
-            (self.attempt != Rule::Last).then_some((self.attempt, &self.late, dated, rulings, &self.accommodations));
-        format!("{named:?} {by_score:?} {:?} {}", self.misnamed_cost(), self.class_key)
     }
 }

@@ -8,6 +8,10 @@ use super::amount::Amount;
 use super::time::Moment;
 use crate::model::points::Points;
 
+/// The name under which an output folder's own policy is found.
+pub(crate) const FILE_NAME: &str = "policy.toml";
+/// The sheet of overrides beside it.
+pub(crate) const SHEET_NAME: &str = "overrides.csv";
 /// The version of `policy.toml`.
 pub(super) const FORMAT: u32 = 1;
 
@@ -19,12 +23,12 @@ pub(super) struct PolicyFile {
     _format: u32,
     pub course: Option<Spanned<String>>,
     pub time_zone: Option<Spanned<String>>,
-    pub attempt: Option<super::attempt::Rule>,
-    pub missing: Option<super::missing::Absent>,
+    pub attempt: Option<Rule>,
+    pub missing: Option<Absent>,
     #[serde(default)]
-    pub counts: Vec<super::attempt::CountsEntry>,
+    pub counts: Vec<CountsEntry>,
     #[serde(default)]
-    pub added: Vec<super::missing::AddedEntry>,
+    pub added: Vec<AddedEntry>,
     #[serde(default)]
     pub release: Vec<Spanned<String>>,
     #[serde(default)]
@@ -41,17 +45,17 @@ pub(super) struct PolicyFile {
     #[serde(default)]
     pub patch: Vec<PatchEntry>,
     #[serde(default)]
-    pub repair: Vec<Spanned<super::repair::RepairEntry>>,
+    pub repair: Vec<Spanned<RepairEntry>>,
     #[serde(default)]
-    pub bank: Vec<super::comment::BankEntry>,
+    pub bank: Vec<BankEntry>,
     #[serde(default)]
-    pub comment: Vec<super::comment::CommentEntry>,
+    pub comment: Vec<CommentEntry>,
     #[serde(default)]
     pub ruling: Vec<Spanned<RulingEntry>>,
     #[serde(default)]
     pub dialect: Vec<Spanned<toml::Table>>,
     #[serde(default)]
-    pub answer: Vec<super::answer::AnswerEntry>,
+    pub answer: Vec<AnswerEntry>,
 }
 
 /// A student's id. Many are numbers, and people leave the quotes off those.
@@ -164,4 +168,103 @@ pub(super) struct RulingEntry {
     pub cap: Option<Points>,
     #[serde(default)]
     pub comment: String,
+}
+
+/// The course's rule.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Rule {
+    #[default]
+    Last,
+    /// After penalties; of equals, the last.
+    Best,
+    /// If none was on time, the last.
+    LastOnTime,
+}
+
+/// A `[[counts]]` as it is written.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct CountsEntry {
+    pub student: Spanned<Id>,
+    pub attempt: Spanned<usize>,
+    #[serde(default)]
+    pub comment: String,
+}
+
+/// What someone scores who handed in nothing.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub(crate) enum Absent {
+    #[default]
+    Blank,
+    Zero,
+}
+
+impl TryFrom<toml::Value> for Absent {
+    type Error = &'static str;
+    fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
+        match (value.as_str(), value.as_integer()) {
+            (Some("blank" | ""), _) => Ok(Self::Blank),
+            (Some("zero" | "0"), _) | (_, Some(0)) => Ok(Self::Zero),
+            _ => Err("write \"blank\" or \"zero\""),
+        }
+    }
+}
+
+/// An `[[added]]` as it is written.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct AddedEntry {
+    pub student: Spanned<Id>,
+    pub path: Spanned<String>,
+    pub at: Option<Spanned<Moment>>,
+    #[serde(default, rename = "comment")]
+    _comment: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct RepairEntry {
+    /// Without one, it holds for all programs that do not build.
+    pub student: Option<Spanned<Id>>,
+    #[serde(default)]
+    pub penalty: Amount,
+    #[serde(default)]
+    pub comment: String,
+    pub files: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct BankEntry {
+    pub id: Spanned<String>,
+    pub text: String,
+    pub item: Option<Spanned<String>>,
+    #[serde(default)]
+    pub points: Points,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct CommentEntry {
+    pub student: Spanned<Id>,
+    pub bank: Option<Spanned<String>>,
+    pub text: Option<String>,
+    pub item: Option<Spanned<String>>,
+    pub points: Option<Points>,
+    pub file: Option<String>,
+    pub line: Option<usize>,
+    pub code: Option<String>,
+    pub files: Option<String>,
+}
+
+/// An `[[answer]]` as it is written.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct AnswerEntry {
+    pub question: toml::Spanned<String>,
+    pub same: bool,
+    #[serde(default, rename = "comment")]
+    _comment: String,
 }

@@ -6,7 +6,6 @@ use jiff::tz::TimeZone;
 use super::amount::Amount;
 use super::file::{Base, Period};
 use super::time::{self, Deadline, Moment};
-use super::{Personal, Policy};
 use crate::model::points::Points;
 use crate::model::results::Student;
 
@@ -41,28 +40,6 @@ pub(super) struct Terms {
     handed_in: Option<Timestamp>,
 }
 
-impl Policy {
-    /// Of an extension and an accommodation, the longer counts. A time in the policy is that of the last attempt.
-    pub(super) fn terms(&self, id: &str, student: &Student, personal: Option<&Personal>, is_last: bool) -> Terms {
-        let days = self.accommodations.iter().filter(|more| more.is_for(id, student)).map(|more| more.days).max();
-        let extension = personal.and_then(|own| own.extension.clone());
-        let handed_in = personal.and_then(|own| own.handed_in).filter(|_| is_last);
-        let Some(late) = &self.late else { return Terms { extension, deadline: None, handed_in } };
-        let usual = late.due(days.unwrap_or(0));
-        let is_longer = |own: &Extension| days.is_none() || own.until.is_none_or(|until| until >= usual.at);
-        match extension.filter(is_longer) {
-            Some(own) => {
-                let deadline = own.until.map(|until| Deadline::new(until, late.zone.as_ref()));
-                Terms { extension: Some(own), deadline, handed_in }
-            }
-            None => {
-                let extension = days.map(|_| Extension { until: Some(usual.at), comment: String::new() });
-                Terms { extension, deadline: Some(usual), handed_in }
-            }
-        }
-    }
-}
-
 pub(super) enum Lateness {
     OnTime,
     /// With the times, if they are known, and the sentence that says so.
@@ -92,6 +69,22 @@ impl Late {
     /// The deadline of someone who has so many more `days`.
     pub fn due(&self, days: u16) -> Deadline {
         Deadline::new(self.deadline, self.zone.as_ref()).later_by(days.into())
+    }
+
+    /// The terms of someone with an accommodation of so many `days`, and with an `extension`. The longer counts.
+    pub fn terms(&self, days: Option<u16>, extension: Option<Extension>, handed_in: Option<Timestamp>) -> Terms {
+        let usual = self.due(days.unwrap_or(0));
+        let is_longer = |own: &Extension| days.is_none() || own.until.is_none_or(|until| until >= usual.at);
+        match extension.filter(is_longer) {
+            Some(own) => {
+                let deadline = own.until.map(|until| Deadline::new(until, self.zone.as_ref()));
+                Terms { extension: Some(own), deadline, handed_in }
+            }
+            None => {
+                let extension = days.map(|_| Extension { until: Some(usual.at), comment: String::new() });
+                Terms { extension, deadline: Some(usual), handed_in }
+            }
+        }
     }
 
     /// `None` if work that came at `handed_in` is on time.

@@ -1,92 +1,10 @@
-//! Those who are not in the download: what they score, and work of theirs that came another way.
+//! The scores of those who handed in nothing.
 
-use std::path::{Path, PathBuf};
-
-use serde::Deserialize;
-use toml::Spanned;
-
-use super::file::Id;
-use super::sources::{Source, Sources};
-use super::time::Moment;
-use super::{Patched, Policy};
-use crate::course::intake::{self, Class};
+use super::checked::Policy;
+use super::file::Absent;
 use crate::model::points::Points;
-use crate::model::results::{ItemScore, Missing, Results, RubricItem};
-use crate::support::error::Result;
+use crate::model::results::{ItemScore, Missing, Patched, Results, RubricItem};
 use crate::support::files::Key;
-
-/// What someone scores who handed in nothing.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
-#[serde(try_from = "toml::Value")]
-pub(crate) enum Absent {
-    #[default]
-    Blank,
-    Zero,
-}
-
-impl TryFrom<toml::Value> for Absent {
-    type Error = &'static str;
-    fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
-        match (value.as_str(), value.as_integer()) {
-            (Some("blank" | ""), _) => Ok(Self::Blank),
-            (Some("zero" | "0"), _) | (_, Some(0)) => Ok(Self::Zero),
-            _ => Err("write \"blank\" or \"zero\""),
-        }
-    }
-}
-
-/// An `[[added]]` as it is written.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct AddedEntry {
-    pub student: Spanned<Id>,
-    path: Spanned<String>,
-    pub at: Option<Spanned<Moment>>,
-    #[serde(default, rename = "comment")]
-    _comment: String,
-}
-
-impl Sources {
-    pub fn added_path(&self, entry: &AddedEntry) -> PathBuf {
-        self.toml.path.with_file_name(entry.path.get_ref().replace('\\', "/"))
-    }
-
-    /// Changes with who is in the class.
-    pub fn class_key(&self) -> String {
-        let added: Vec<_> =
-            self.file.added.iter().map(|one| (one.student.get_ref().text(), one.path.get_ref())).collect();
-        Key::default().value(&(added, self.shared.as_ref().map(|shared| &shared.roster))).finish()
-    }
-}
-
-/// Completes `class` with what the roster says, and with the work that the policy at `path` adds.
-///
-/// The roster is `named`, or else the course's. Returns who handed in nothing, and what the instructor should know.
-pub(crate) fn enrol(
-    path: &Path,
-    draft: Option<&str>,
-    named: Option<&Path>,
-    class: &mut Class,
-) -> Result<(Vec<Missing>, Vec<String>)> {
-    let sources = draft
-        .map_or_else(|| Sources::read(path), |text| Sources::of(Source { path: path.into(), text: text.into() }))?;
-    let shared = sources.shared.as_ref().and_then(|shared| shared.roster.as_deref());
-    let roster = named.or(shared).map(intake::roster).transpose()?.unwrap_or_default();
-    let (mut missing, warnings) = roster.meet(class);
-    class.adopt_strays(&roster, &mut missing);
-    for entry in &sources.file.added {
-        let (id, work) = (entry.student.get_ref().text(), sources.added_path(entry));
-        if !work.exists() {
-            return Err((sources.toml.at(&entry.path).error(format!("there is no file or folder {}", work.display())))
-                .help("give its path from the folder that holds the policy"));
-        }
-        if !class.add(&id, &work, &roster, &mut missing)? {
-            return Err((sources.toml.at(&entry.student).error(format!("no one student has the id `{id}`")))
-                .help("name the class list with --roster, and use the id or the address that `grade` prints"));
-        }
-    }
-    Ok((missing, warnings))
-}
 
 /// Stands for the key of the files of someone who has none.
 fn nothing() -> String {

@@ -1,49 +1,15 @@
 //! The ruling that the score of a repaired copy counts, less a cost.
 
-use serde::Deserialize;
-use toml::Spanned;
-
-use super::Pin;
 use super::amount::Amount;
-use super::file::Id;
-use super::load::{Loader, once};
-use super::sources::Source;
+use super::pin::Pin;
 use crate::model::points::Points;
 use crate::model::results::{Adjustment, AdjustmentKind, RubricItem, Submission};
-use crate::support::error::Result;
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct RepairEntry {
-    /// Without one, it holds for all programs that do not build.
-    student: Option<Spanned<Id>>,
-    #[serde(default)]
-    penalty: Amount,
-    #[serde(default)]
-    comment: String,
-    files: Option<String>,
-}
 
 #[derive(Debug)]
 pub(super) struct Counted {
-    penalty: Amount,
-    comment: String,
+    pub penalty: Amount,
+    pub comment: String,
     pub pin: Pin,
-}
-
-impl Loader<'_> {
-    pub fn repair(&mut self, toml: &Source, entry: &Spanned<RepairEntry>) -> Result<()> {
-        let (place, RepairEntry { student, penalty, comment, files }) = (toml.at(entry), entry.get_ref());
-        let id = student.as_ref().map(|id| id.get_ref().text());
-        let pin =
-            self.pin(&[id.as_deref().unwrap_or(""), "repair", comment], files.as_deref().filter(|_| id.is_some()));
-        let counted = Counted { penalty: *penalty, comment: comment.clone(), pin };
-        match id {
-            Some(id) => once(&mut self.student(&id, place)?.repair, counted, place, "repair"),
-            None if self.policy.repair.replace(counted).is_none() => Ok(()),
-            None => Err(place.error("this is a second [[repair]] for all").help("keep one of the two")),
-        }
-    }
 }
 
 impl Counted {

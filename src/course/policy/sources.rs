@@ -1,58 +1,15 @@
-//! The files of a policy, and places in them.
+//! The files of a policy.
 
-use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use toml::Spanned;
 
-use super::file::{FORMAT, PolicyFile};
-use crate::course::intake::table::{Row, Table};
-use crate::support::error::{Error, Result};
+use super::course_file::Shared;
+use super::file::{AddedEntry, FORMAT, PolicyFile, SHEET_NAME};
+use super::location::Source;
+use crate::support::error::Result;
 use crate::support::files::Key;
 use crate::support::saved;
-
-/// A file of the policy, with its text.
-pub(super) struct Source {
-    pub path: PathBuf,
-    pub text: String,
-}
-
-/// A place in a file of the policy.
-#[derive(Clone, Copy)]
-pub(super) enum Place<'a> {
-    Byte(&'a Source, usize),
-    Row(&'a Table, &'a Row),
-}
-
-impl Source {
-    /// A file that is not there is empty.
-    fn read(path: PathBuf) -> Result<Self> {
-        Ok(Self { text: if path.exists() { saved::read(&path)? } else { String::new() }, path })
-    }
-
-    pub fn at<T>(&self, value: &Spanned<T>) -> Place<'_> {
-        Place::Byte(self, value.span().start)
-    }
-}
-
-impl Place<'_> {
-    pub fn error(self, message: impl Display) -> Error {
-        match self {
-            Self::Byte(source, offset) => Error::at(&source.path, &source.text, offset, message),
-            Self::Row(table, row) => table.error_in(row, message),
-        }
-    }
-
-    pub fn name(self) -> String {
-        match self {
-            Self::Byte(source, offset) => {
-                let line = source.text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1;
-                format!("{}:{line}", source.path.display())
-            }
-            Self::Row(table, _) => table.path.display().to_string(),
-        }
-    }
-}
 
 /// A policy's files, read but not checked.
 pub(super) struct Sources {
@@ -62,7 +19,7 @@ pub(super) struct Sources {
     pub sheets: Vec<Source>,
     /// One for each `[[patch]]`.
     pub diffs: Vec<Source>,
-    pub shared: Option<super::Shared>,
+    pub shared: Option<Shared>,
 }
 
 impl Sources {
@@ -83,10 +40,10 @@ impl Sources {
             Source::read(named)
         };
         let diffs = file.patch.iter().map(|entry| named(&entry.file)).collect::<Result<_>>()?;
-        let first = Source::read(path.with_file_name(super::SHEET_NAME));
-        let others = file.sheets.iter().filter(|name| name.get_ref() != super::SHEET_NAME).map(named);
+        let first = Source::read(path.with_file_name(SHEET_NAME));
+        let others = file.sheets.iter().filter(|name| name.get_ref() != SHEET_NAME).map(named);
         let sheets = [first].into_iter().chain(others).collect::<Result<_>>()?;
-        let shared = file.course.as_ref().map(|name| super::Shared::read(&named(name)?.path)).transpose()?;
+        let shared = file.course.as_ref().map(|name| Shared::read(&named(name)?.path)).transpose()?;
         Ok(Self { toml, file, sheets, diffs, shared })
     }
 
@@ -96,6 +53,17 @@ impl Sources {
             .chain(&self.sheets)
             .chain(&self.diffs)
             .chain(self.shared.iter().map(|shared| &shared.source))
+    }
+
+    pub fn added_path(&self, entry: &AddedEntry) -> PathBuf {
+        self.toml.path.with_file_name(entry.path.get_ref().replace('\\', "/"))
+    }
+
+    /// Changes with who is in the class.
+    pub fn class_key(&self) -> String {
+        let added: Vec<_> =
+            self.file.added.iter().map(|one| (one.student.get_ref().text(), one.path.get_ref())).collect();
+        Key::default().value(&(added, self.shared.as_ref().map(|shared| &shared.roster))).finish()
     }
 
     pub fn key(&self) -> String {
@@ -128,4 +96,9 @@ pub(crate) fn has_key(path: &Path, key: &str) -> Result<bool> {
 pub(crate) fn key_on_disk(path: &Path) -> Result<Option<String>> {
     let sources = Sources::read(path)?;
     Ok(sources.all().any(|source| !source.text.is_empty()).then(|| sources.key()))
+}
+
+/// The course file that the policy at `path` names, if there is a policy and it names one.
+pub(crate) fn course_file_of(path: &Path) -> Result<Option<Shared>> {
+    Ok(Sources::read(path)?.shared)
 }

@@ -6,7 +6,7 @@ use jiff::{Span, Timestamp};
 use serde::{Deserialize, Deserializer, de};
 use toml::Spanned;
 
-use super::sources::Source;
+use super::location::Source;
 use crate::support::error::Result;
 use crate::support::escape::count;
 

@@ -32,7 +32,7 @@ pub(crate) struct Labs {
 
 /// The course file that the policy of the output folder `dir` names.
 pub(crate) fn course_of(dir: &Path) -> Result<Option<Shared>> {
-    Shared::of_policy(&class::policy_of(dir)?)
+    policy::course_file_of(&class::policy_of(dir)?)
 }
 
 impl Labs {

@@ -2,11 +2,11 @@
 
 use toml::Spanned;
 
-use super::file::Id;
-use super::late::{Extension, Late};
-use super::load::{Loader, once};
-use super::sources::Sources;
-use super::time::{ADD_ZONE, Calendar, Moment};
+use super::loader::{Loader, once};
+use crate::course::policy::file::Id;
+use crate::course::policy::late::{Extension, Late};
+use crate::course::policy::sources::Sources;
+use crate::course::policy::time::{ADD_ZONE, Calendar, Moment};
 use crate::support::error::{Error, Result, suggest};
 
 impl Loader<'_> {

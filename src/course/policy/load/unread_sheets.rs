@@ -3,8 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Policy, sheet};
+use super::sheet;
 use crate::course::intake::table::Table;
+use crate::course::policy::checked::Policy;
 use crate::model::results::RubricItem;
 
 const KINDS: [&str; 6] = ["csv", "tsv", "txt", "xlsx", "xls", "ods"];

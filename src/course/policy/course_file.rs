@@ -8,10 +8,8 @@ use jiff::civil::Date;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::attempt::Rule;
-use super::file::{Id, LateEntry};
-use super::missing::Absent;
-use super::sources::{Source, Sources};
+use super::file::{Absent, Id, LateEntry, Rule};
+use super::location::Source;
 use super::time::{Calendar, Moment};
 use crate::course::intake::{self, identity::Identity};
 use crate::model::points::Points;
@@ -147,11 +145,6 @@ impl Shared {
         })
     }
 
-    /// The course file that the policy at `path` names, if there is a policy and it names one.
-    pub fn of_policy(path: &Path) -> Result<Option<Self>> {
-        Ok(Sources::read(path)?.shared)
-    }
-
     pub fn path(&self) -> &Path {
         &self.source.path
     }
@@ -187,6 +180,8 @@ impl Shared {
     }
 
     /// Changes with all that takes effect only when the lab `name` is graded.
+    ///
+    /// Results store this key. It is made of `Debug` output, so the names of those types and fields must not change.
     pub fn key_for(&self, name: &str) -> String {
         let deadline = self.lab(name).and_then(|lab| lab.deadline);
         let zone = self.calendar.zone.as_ref().and_then(|zone| zone.iana_name());

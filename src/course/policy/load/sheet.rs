@@ -5,9 +5,9 @@
 use std::collections::BTreeSet;
 
 use super::identity::{Directory, IdentityColumns, Mismatch, id_key};
-use super::load::Loader;
-use super::sources::{Place, Source};
+use super::loader::Loader;
 use crate::course::intake::table::{Row, Table, title_key};
+use crate::course::policy::location::{Place, Source};
 use crate::model::points::Points;
 use crate::model::results::RubricItem;
 use crate::support::error::{Error, Result, nearest};

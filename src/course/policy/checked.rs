@@ -1,0 +1,187 @@
+//! A policy that has been loaded and checked, and what a run asks of it before there are scores.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use jiff::Timestamp;
+
+use super::course_file::Accommodation;
+use super::decisions::{Banked, Personal};
+use super::file::{Absent, Rule};
+use super::late::{Extension, Late, Terms};
+use super::repair::Counted;
+use super::{answer, ruling, seen, time};
+use crate::course::intake::Entry;
+use crate::model::points::Points;
+use crate::model::results::{Patched, RubricItem, Student, Submission};
+use crate::support::error::Result;
+use crate::support::escape::count;
+use crate::support::files::{Files, Key};
+use crate::support::patch;
+
+/// A policy whose every id and item is known to exist.
+#[derive(Debug, Default)]
+pub(crate) struct Policy {
+    pub(super) late: Option<Late>,
+    pub(super) attempt: Rule,
+    pub(super) missing: Absent,
+    pub(super) accommodations: Vec<Accommodation>,
+    /// [`Shared::key_for`] this lab, if there is a course file.
+    pub(super) course_key: Option<String>,
+    /// Changes with who is in the class.
+    pub(super) class_key: String,
+    pub(super) rulings: Vec<ruling::Ruling>,
+    /// For all programs that do not build.
+    pub(super) repair: Option<Counted>,
+    pub bank: Vec<Banked>,
+    pub(super) answers: answer::Answers,
+    pub(super) release: Vec<String>,
+    /// The files that it was read from, whether or not they exist.
+    pub files: Vec<PathBuf>,
+    pub(super) students: BTreeMap<String, Personal>,
+    /// Changes with the content of the policy's files, and not with where they lie.
+    pub key: String,
+    /// The same, without the course file.
+    pub own_key: String,
+    pub(super) seen_path: PathBuf,
+    /// Decisions that this run saw first, with the files that they are for.
+    pub(super) newly_seen: Vec<(String, String)>,
+    pub(super) warnings: Vec<String>,
+}
+
+impl Policy {
+    /// Ties this student's new decisions to `files_key`, and returns a key of all that bears on their score.
+    pub fn pin(&mut self, id: &str, files_key: &str) -> String {
+        let mut key = Key::default().part(&self.key);
+        for pin in self.students.get_mut(id).into_iter().flat_map(Personal::pins) {
+            if pin.files.is_none() && !files_key.is_empty() {
+                self.newly_seen.push((pin.decision.clone(), files_key.into()));
+            }
+            key = key.part(pin.files.get_or_insert_with(|| files_key.into()));
+        }
+        key.finish()
+    }
+
+    /// Stores what [`Self::pin`] learnt.
+    pub fn remember(&self) -> Result<()> {
+        seen::append(&self.seen_path, &self.newly_seen)
+    }
+
+    /// The files to grade: those handed in, with the student's stored patch if there is one.
+    pub fn patch(&self, id: &str, files: Files) -> (Files, Patched) {
+        let stored = self.students.get(id).and_then(|personal| personal.patch.as_ref());
+        match stored.map(|stored| patch::apply(&stored.diff, &files)) {
+            None => (files, Patched::No),
+            Some(Ok(repaired)) => (repaired, Patched::Yes),
+            Some(Err(why)) => (files, Patched::Failed(why)),
+        }
+    }
+
+    /// The most that a misnamed file may cost, if a ruling has it graded.
+    pub fn misnamed_cost(&self) -> Option<Points> {
+        self.rulings.iter().filter(|ruling| ruling.is_on_names()).map(|ruling| ruling.cap).min()
+    }
+
+    /// How the instructor says to talk to this student's program.
+    pub fn dialect(&self, id: &str) -> Option<&toml::Table> {
+        self.students.get(id)?.dialect.as_ref()
+    }
+
+    /// The last deadline, if it keeps released items hidden because someone can still hand in on time at `now`.
+    fn withheld_until(&self, now: Timestamp) -> Option<String> {
+        let late = self.late.as_ref().filter(|_| !self.release.is_empty())?;
+        let extended = self.students.values().filter_map(|personal| personal.extension.as_ref()?.until);
+        let longer = self.accommodations.iter().map(|more| late.due(more.days).at);
+        let last = extended.chain(longer).fold(late.deadline, Ord::max);
+        (now.as_second() <= last.as_second() + late.grace_seconds).then(|| time::show(last, late.zone.as_ref()))
+    }
+
+    /// Shows the released items, unless someone can still hand in on time at `now`.
+    pub fn release(&mut self, rubric: &mut [RubricItem], now: Timestamp) {
+        if let Some(last) = self.withheld_until(now) {
+            self.warnings.push(format!("hidden items stay hidden until the last deadline, {last}; grade again then"));
+            return;
+        }
+        for item in rubric.iter_mut().filter(|item| self.release.contains(&item.id)) {
+            item.hidden = false;
+            item.criteria.iter_mut().for_each(|criterion| criterion.hidden_cases.clear());
+        }
+    }
+
+    /// Changes with all that only a new run can bring about. The rest of a policy is [`Self::apply`].
+    pub fn runs_key(&self, now: Timestamp) -> String {
+        let released = self.withheld_until(now).map_or(&self.release[..], |_| &[]);
+        let own = self.students.iter().filter(|(_, own)| own.patch.is_some() || own.dialect.is_some());
+        let own = own.map(|(id, own)| (id, own.patch.as_ref().map(|patch| &patch.diff), &own.dialect));
+        own.fold(Key::default().value(&released).part(self.choice_key()), |key, own| key.value(&own)).finish()
+    }
+
+    /// For each ruling, a warning if none of `submissions` made its mistake.
+    pub fn idle_rulings(&self, submissions: &[Submission]) -> Vec<Option<String>> {
+        let idle = |ruling: &ruling::Ruling| {
+            !submissions.iter().any(|s| ruling.concerns(&s.mistakes) || ruling.is_on_names() && !s.misnamed.is_empty())
+        };
+        let warning = |place| format!("{place}: nobody made the mistake that this ruling names");
+        let is_asked = |id: &String| submissions.iter().flat_map(|s| &s.questions).any(|question| question.id == *id);
+        let unasked = |(id, (_, place)): (&String, &(bool, String))| {
+            (!is_asked(id)).then(|| format!("{place}: no program raises this question"))
+        };
+        self.rulings
+            .iter()
+            .map(|ruling| idle(ruling).then(|| warning(&ruling.place)))
+            .chain(self.answers.iter().map(unasked))
+            .collect()
+    }
+
+    /// What the instructor should know of how the policy meets this class.
+    pub fn warnings(&self, class: &[Entry]) -> Vec<String> {
+        let untimed = |s: &&Entry| {
+            let told = self.students.get(&s.id).is_some_and(|p| p.handed_in.is_some() || p.extension.is_some());
+            !told && !s.student.marked_late && s.student.submitted.is_none() && s.student.submitted_local.is_none()
+        };
+        let untimed = class.iter().filter(untimed).count();
+        let who = count(untimed, "submission");
+        let warning = format!("{who} with no time and no late mark counted as on time; [[handed_in]] gives a time");
+        self.warnings.iter().cloned().chain((self.late.is_some() && untimed > 0).then_some(warning)).collect()
+    }
+
+    pub(super) fn describe(&self, extension: &Extension) -> String {
+        let zone = self.late.as_ref().and_then(|late| late.zone.as_ref());
+        let what = match extension.until {
+            Some(until) => format!("The deadline was extended to {}.", time::show(until, zone)),
+            None => "The deadline was waived.".into(),
+        };
+        format!("{what} {}", extension.comment).trim().into()
+    }
+
+    /// What holds for one attempt of a student. A time in the policy is that of the last attempt.
+    pub(super) fn terms(
+        &self,
+        late: &Late,
+        id: &str,
+        student: &Student,
+        own: Option<&Personal>,
+        is_last: bool,
+    ) -> Terms {
+        let days = self.accommodations.iter().filter(|more| more.is_for(id, student)).map(|more| more.days).max();
+        late.terms(
+            days,
+            own.and_then(|own| own.extension.clone()),
+            own.and_then(|own| own.handed_in).filter(|_| is_last),
+        )
+    }
+
+    /// All that decides which files are graded.
+    ///
+    /// An output folder stores a key of this `Debug` output, so the names of those types and fields must not change.
+    fn choice_key(&self) -> String {
+        let named: Vec<_> = self.students.iter().filter_map(|(id, own)| Some((id, own.attempt.as_ref()?))).collect();
+        let named: Vec<_> = named.iter().map(|(id, named)| (id, named.number, &named.comment)).collect();
+        let dated = self.students.iter().filter(|(_, own)| own.extension.is_some() || own.handed_in.is_some());
+        let dated: Vec<_> = dated.map(|(id, own)| (id, &own.extension, own.handed_in)).collect();
+        let rulings: Vec<_> = self.rulings.iter().map(|one| (&one.criterion, &one.signature, one.cap)).collect();
+        let by_score =
+            (self.attempt != Rule::Last).then_some((self.attempt, &self.late, dated, rulings, &self.accommodations));
+        format!("{named:?} {by_score:?} {:?} {}", self.misnamed_cost(), self.class_key)
+    }
+}

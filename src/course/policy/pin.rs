@@ -1,0 +1,25 @@
+//! Ties a decision to the files that it was made for, so that a resubmission puts it in doubt.
+
+/// The files that one decision is for.
+#[derive(Debug)]
+pub(super) struct Pin {
+    /// Changes when the decision is reworded.
+    pub decision: String,
+    /// The start of those files' key.
+    pub files: Option<String>,
+}
+
+impl Pin {
+    /// Whether the decision was made for the files with this key.
+    pub fn fits(&self, files_key: &str) -> bool {
+        self.files.as_ref().is_none_or(|files| files_key.starts_with(files))
+    }
+
+    /// Whether the two are known to be for different files.
+    pub fn differs_from(&self, other: &Self) -> bool {
+        self.files
+            .as_ref()
+            .zip(other.files.as_ref())
+            .is_some_and(|(own, theirs)| !self.fits(theirs) && !other.fits(own))
+    }
+}
