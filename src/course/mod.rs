@@ -2,9 +2,9 @@
 
 pub mod class;
 pub mod export;
-mod handed;
 pub mod intake;
 mod misnamed;
 pub mod policy;
 pub mod single;
+mod starter_files;
 mod term;

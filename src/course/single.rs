@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::handed::Given;
 use super::intake::{self, Opened};
 use super::misnamed::Renames;
+use super::starter_files::StarterFiles;
 use crate::grade::{Grader, score};
 use crate::model::points::Points;
 use crate::model::results::{Detail, Status};
@@ -30,7 +30,7 @@ pub fn grade_opened(grader: &Grader, opened: Opened, ruled: Option<Points>) -> D
             // The score stands without.
             let _ = grader.diagnose(&files, None, &mut detail);
             renames.charge(&mut detail.result);
-            Given::of(&grader.assignment).keep(handed, &mut detail);
+            StarterFiles::of(&grader.assignment).keep(handed, &mut detail);
             detail
         }
         Err(reason) => score::unplayed(&grader.assignment, Status::BuildFailed, reason.clone()),

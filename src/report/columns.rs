@@ -16,7 +16,7 @@ const ACTUAL: Style = AnsiColor::Red.on_default().bold();
 const DIM: Style = Style::new().dimmed();
 
 /// A line as it is drawn, and its width.
-type Drawn = (String, usize);
+type DrawnLine = (String, usize);
 
 /// Both sides under their `labels`, each line after `indent`. A difference has `^` under it, and colour.
 pub fn pair(frames: &FramePair, labels: [&str; 2], indent: &str) -> String {
@@ -30,7 +30,7 @@ pub fn pair(frames: &FramePair, labels: [&str; 2], indent: &str) -> String {
     let side = |label, lines, style| side(label, lines, skipped, style);
     let sides =
         [side(labels[0], frames.expected.as_deref(), EXPECTED), side(labels[1], frames.actual.as_deref(), ACTUAL)];
-    let width = |rows: &[(Drawn, Option<Drawn>)]| rows.iter().map(|((_, width), _)| *width).max().unwrap_or(0);
+    let width = |rows: &[(DrawnLine, Option<DrawnLine>)]| rows.iter().map(|((_, width), _)| *width).max().unwrap_or(0);
     let mut text = String::new();
     if sides.iter().any(|rows| width(rows) > WIDEST) {
         for (line, _) in sides.iter().flatten().flat_map(|(line, carets)| std::iter::once(line).chain(carets)) {
@@ -39,7 +39,7 @@ pub fn pair(frames: &FramePair, labels: [&str; 2], indent: &str) -> String {
         return text;
     }
     let left_width = width(&sides[0]);
-    let mut row = |left: Option<&Drawn>, right: Option<&Drawn>| {
+    let mut row = |left: Option<&DrawnLine>, right: Option<&DrawnLine>| {
         let (left, used) = left.map_or(("", 0), |(text, width)| (text.as_str(), *width));
         let line = format!(
             "{indent}{left}{:pad$}  {DIM}│{DIM:#} {}",
@@ -61,7 +61,7 @@ pub fn pair(frames: &FramePair, labels: [&str; 2], indent: &str) -> String {
 }
 
 /// The label, then each line with its row of carets if it has marks.
-fn side(label: &str, lines: Option<&[Line]>, skipped: usize, style: Style) -> Vec<(Drawn, Option<Drawn>)> {
+fn side(label: &str, lines: Option<&[Line]>, skipped: usize, style: Style) -> Vec<(DrawnLine, Option<DrawnLine>)> {
     let mut rows = vec![((format!("{DIM}{label}{DIM:#}"), label.chars().count()), None)];
     match lines {
         Some(lines) => {
@@ -74,7 +74,7 @@ fn side(label: &str, lines: Option<&[Line]>, skipped: usize, style: Style) -> Ve
     rows
 }
 
-fn marked(line: &Line, style: Style) -> (Drawn, Option<Drawn>) {
+fn marked(line: &Line, style: Style) -> (DrawnLine, Option<DrawnLine>) {
     let (mut text, mut carets, mut width) = (String::new(), String::new(), 0);
     for (at, c) in line.text.chars().enumerate() {
         let c = escape::line(c.encode_utf8(&mut [0; 4]));

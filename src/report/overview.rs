@@ -13,21 +13,21 @@ const AT_LEAST: usize = 4;
 const NEAR_ZERO: i64 = 20;
 
 /// Those who need a look for one reason.
-pub struct Look<'a> {
+pub struct ReviewGroup<'a> {
     pub status: Status,
     pub why: &'a str,
     pub who: Vec<&'a Submission>,
 }
 
 /// Those who missed one criterion.
-pub struct Group<'a> {
+pub struct MissedCriterion<'a> {
     pub count: usize,
     /// The commonest first; never empty.
-    pub ways: Vec<Way<'a>>,
+    pub ways: Vec<MistakeGroup<'a>>,
 }
 
 /// Those who missed it in one way.
-pub struct Way<'a> {
+pub struct MistakeGroup<'a> {
     /// As the first of them made it.
     pub mistake: &'a Mistake,
     pub who: Vec<&'a Submission>,
@@ -70,8 +70,8 @@ pub fn first_error(message: &str) -> &str {
 }
 
 /// Faults of the grader first, then provisional scores, then failed builds, then scores near zero.
-pub fn looks(results: &Results) -> Vec<Look<'_>> {
-    let mut by_reason: BTreeMap<(u8, &str), Look> = BTreeMap::new();
+pub fn review_groups(results: &Results) -> Vec<ReviewGroup<'_>> {
+    let mut by_reason: BTreeMap<(u8, &str), ReviewGroup> = BTreeMap::new();
     for submission in &results.submissions {
         let (status, reason) = (submission.status, submission.reason.as_deref().unwrap_or("").trim());
         let (rank, why) = match status {
@@ -82,7 +82,7 @@ pub fn looks(results: &Results) -> Vec<Look<'_>> {
             Status::BuildFailed if was_seen(submission) => continue,
             Status::BuildFailed => (2, first_error(reason)),
         };
-        by_reason.entry((rank, why)).or_insert(Look { status, why, who: Vec::new() }).who.push(submission);
+        by_reason.entry((rank, why)).or_insert(ReviewGroup { status, why, who: Vec::new() }).who.push(submission);
     }
     let mut looks: Vec<_> = by_reason.into_iter().collect();
     looks.sort_by_key(|((rank, _), look)| (*rank, look.who.len() > 1, &look.who[0].id));
@@ -90,24 +90,24 @@ pub fn looks(results: &Results) -> Vec<Look<'_>> {
 }
 
 /// The class's mistakes by criterion and signature, the commonest first.
-pub fn mistakes(submissions: &[Submission]) -> Vec<Group<'_>> {
-    let mut by_criterion: BTreeMap<(&str, &str), BTreeMap<&str, Way>> = BTreeMap::new();
+pub fn mistakes(submissions: &[Submission]) -> Vec<MissedCriterion<'_>> {
+    let mut by_criterion: BTreeMap<(&str, &str), BTreeMap<&str, MistakeGroup>> = BTreeMap::new();
     for submission in submissions {
         for mistake in &submission.mistakes {
             let ways = by_criterion.entry((&mistake.item, &mistake.criterion)).or_default();
-            let way = ways.entry(mistake.signature.as_str()).or_insert(Way { mistake, who: Vec::new() });
+            let way = ways.entry(mistake.signature.as_str()).or_insert(MistakeGroup { mistake, who: Vec::new() });
             if way.who.last().is_none_or(|last| last.id != submission.id) {
                 way.who.push(submission);
             }
         }
     }
     let groups = by_criterion.into_values().map(|ways| {
-        let mut ways: Vec<Way> = ways.into_values().collect();
+        let mut ways: Vec<MistakeGroup> = ways.into_values().collect();
         ways.sort_by_key(|way| Reverse(way.who.len()));
         let students: BTreeSet<&str> = ways.iter().flat_map(|way| &way.who).map(|s| s.id.as_str()).collect();
-        Group { count: students.len(), ways }
+        MissedCriterion { count: students.len(), ways }
     });
-    let mut groups: Vec<Group> = groups.collect();
+    let mut groups: Vec<MissedCriterion> = groups.collect();
     groups.sort_by_key(|group| Reverse(group.count));
     groups
 }
@@ -115,7 +115,7 @@ pub fn mistakes(submissions: &[Submission]) -> Vec<Group<'_>> {
 /// A sentence on each case that nearly everyone fails in the same way.
 pub fn suspect_cases(submissions: &[Submission]) -> Vec<String> {
     let ran = submissions.iter().filter(|submission| ran(submission)).count();
-    let suspect = |way: &Way| {
+    let suspect = |way: &MistakeGroup| {
         let (count, Mistake { item, criterion, case, .. }) = (way.who.len(), way.mistake);
         let case = case.as_ref().filter(|_| count >= AT_LEAST && count * 100 >= ran * NEARLY_ALL)?;
         Some(format!(

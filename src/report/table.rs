@@ -62,7 +62,7 @@ fn remarks(submission: &Submission) -> String {
 
 /// Who needs a look, which cases are suspect, which files were not graded, and who handed in nothing.
 pub fn attention(results: &Results) -> String {
-    let looks = overview::looks(results).into_iter().map(|look| {
+    let looks = overview::review_groups(results).into_iter().map(|look| {
         let who: Vec<String> = look.who.iter().map(|submission| line(&submission.id)).collect();
         let why: Vec<String> = look.why.lines().take(3).map(|why| line(&shorten(why, 200))).collect();
         format!("{}: {DOUBT}{}{DOUBT:#}: {}", escape::first_few(&who, 5), look.status.name(), why.join("\n      "))

@@ -140,7 +140,7 @@ fn upload(lms: Lms, class: &[Person], with_roster: bool) -> (Vec<String>, String
     if with_roster {
         let rows = class.iter().map(|Person { number, name: (first, last), .. }| format!("{number},{first} {last}\n"));
         folder.write("roster.csv", format!("id,name\n{}", rows.collect::<String>()));
-        intake::roster(&folder.path().join("roster.csv")).unwrap().meet(&mut download);
+        intake::roster(&folder.path().join("roster.csv")).unwrap().match_class(&mut download);
     }
     let results = download.entries.iter().map(|entry| {
         let text = entry.open(&[]).unwrap().files.unwrap().values().next().unwrap().text();

@@ -5,7 +5,7 @@ use super::*;
 fn missing(roster: impl AsRef<[u8]>, children: &[&str]) -> Vec<String> {
     let class = folder(&children.iter().map(|&name| (name, "")).collect::<Vec<_>>());
     let roster = intake::roster(&folder(&[("roster.csv", roster)]).path().join("roster.csv")).unwrap();
-    let (missing, _) = roster.meet(&mut intake::class(class.path()).unwrap());
+    let (missing, _) = roster.match_class(&mut intake::class(class.path()).unwrap());
     missing.iter().map(|student| student.called().into()).collect()
 }
 

@@ -6,9 +6,9 @@ use jiff::Timestamp;
 use toml::{Table, Value};
 
 use super::metadata::Metadata;
-use crate::course::export::{self, View};
+use crate::course::export::{self, StudentView};
 use crate::course::intake;
-use crate::course::policy::{self, Course, Patched, Policy};
+use crate::course::policy::{self, ClassContext, Patched, Policy};
 use crate::course::single;
 use crate::grade::Grader;
 use crate::model::assignment::{Assignment, FILE_NAME};
@@ -52,7 +52,7 @@ fn load_policy(text: &str, rubric: &[RubricItem]) -> Result<Policy> {
     let path = folder.path().join(policy::FILE_NAME);
     saved::write(&path, text)?;
     let heading = Results { rubric: rubric.into(), ..Results::default() };
-    let course = Course::of(&heading, [].into_iter(), &|_| Ok(()));
+    let course = ClassContext::of(&heading, [].into_iter(), &|_| Ok(()));
     Policy::load(&path, None, &course)
 }
 
@@ -93,7 +93,7 @@ pub fn grade_in(
     policy.apply(&mut detail.result, &Patched::No, &automatic);
 
     let results = Results { max_score: assignment.max_score(), rubric, ..Results::default() };
-    saved::write(&out, export::gradescope(&View::new(&results, &detail, include_provisional)))?;
+    saved::write(&out, export::gradescope(&StudentView::new(&results, &detail, include_provisional)))?;
     let status =
         format!("Status: {}. Protections: {}.", detail.result.status.name(), grader.sandbox.protections().join(", "));
     Ok([status].into_iter().chain(detail.result.reason).collect())

@@ -1,14 +1,14 @@
-//! Previews an order, or carries it out.
+//! Previews a request, or carries it out.
 
 use std::collections::HashMap;
 
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::order::{Order, Wish};
-use super::words::{self, Said};
+use super::describe::{self, DecisionView};
+use super::request::{ActionRequest, Operation};
 use super::{Desk, journal};
-use crate::course::policy::edit::{Draft, Line};
+use crate::course::policy::edit::{Decision, Draft};
 use crate::model::points::Points;
 use crate::model::results::{Adjustment, Results, Status};
 use crate::report::html;
@@ -30,7 +30,7 @@ struct Row<'a> {
 
 /// How one student's standing changes.
 #[derive(Serialize)]
-struct Moved<'a> {
+struct ScoreChange<'a> {
     id: &'a str,
     name: Option<&'a str>,
     before: Option<Points>,
@@ -44,13 +44,13 @@ struct Moved<'a> {
 
 #[derive(Serialize)]
 struct Effect<'a> {
-    moved: Vec<Moved<'a>>,
+    moved: Vec<ScoreChange<'a>>,
     /// How many scores change, and how many more students than are listed.
     scores: usize,
     more: usize,
     /// How many it concerns whose score stays, as where that was set.
     held: usize,
-    replaces: Vec<Said>,
+    replaces: Vec<DecisionView>,
     warnings: Vec<String>,
     blind: bool,
 }
@@ -86,7 +86,7 @@ impl<'a> Effect<'a> {
                 continue;
             }
             let change = new.score.unwrap_or_default() - score.unwrap_or_default();
-            moved.push(Moved {
+            moved.push(ScoreChange {
                 id: new.id,
                 name: new.name.filter(|name| *name != new.id),
                 before: score,
@@ -111,44 +111,44 @@ impl<'a> Effect<'a> {
     }
 }
 
-/// Who gives the order, and now.
+/// Who gives the request, and now.
 fn signature(by: &str) -> (String, String) {
-    let by = Some(by.trim().to_owned()).filter(|by| !by.is_empty()).unwrap_or_else(words::user);
+    let by = Some(by.trim().to_owned()).filter(|by| !by.is_empty()).unwrap_or_else(describe::user);
     (escape::line(&escape::shorten(&by, 60)), jiff::Timestamp::now().strftime("%Y-%m-%d %H:%M UTC").to_string())
 }
 
 impl Desk {
-    pub(super) fn act(&self, order: &Order) -> Result<Value> {
+    pub(super) fn act(&self, request: &ActionRequest) -> Result<Value> {
         let mut draft = Draft::open(&self.policy_path())?;
         let view = self.view();
-        if view.trouble.is_some() {
+        if view.policy_error.is_some() {
             return Err(
                 Error::input("the policy file has a mistake").help("reload the page to see it, and mend it first")
             );
         }
-        if order.files.as_ref().is_some_and(|files| *files != view.files_key()) {
+        if request.files.as_ref().is_some_and(|files| *files != view.files_key()) {
             return Err(Error::input("work was handed in since this page was made").help("reload the page"));
         }
-        let (lines, (by, when)) = (draft.lines(), signature(&order.by));
-        let edits = order.wish.edits(&view, &lines, &(by.clone(), when.clone()))?;
+        let (decisions, (by, when)) = (draft.decisions(), signature(&request.by));
+        let edits = request.operation.edits(&view, &decisions, &(by.clone(), when.clone()))?;
         draft.apply(&edits);
         let text = draft.text();
-        let after = view.book.under(Some(&text))?;
-        let needs_run = after.runs_key != view.standing.runs_key;
+        let after = view.folder.with_policy(Some(&text))?;
+        let needs_run = after.runs_key != view.scored.runs_key;
 
-        let is_put = matches!(order.wish, Wish::Put { .. });
-        let replaced: Vec<&Line> = edits.iter().flat_map(|edit| &edit.old).filter(|_| is_put).collect();
-        let seen: Vec<String> = replaced.iter().map(|line| line.id()).collect();
-        let before = &view.standing.results;
-        if !order.save || seen.iter().any(|id| !order.seen.contains(id)) {
+        let is_put = matches!(request.operation, Operation::Put { .. });
+        let replaced: Vec<&Decision> = edits.iter().flat_map(|edit| &edit.old).filter(|_| is_put).collect();
+        let seen: Vec<String> = replaced.iter().map(|decision| decision.id()).collect();
+        let before = &view.scored.results;
+        if !request.save || seen.iter().any(|id| !request.seen.contains(id)) {
             drop(draft);
             let run = needs_run.then(|| self.regrade(Some(text))).transpose()?;
             let mut warnings = after.warnings.clone();
-            warnings.retain(|warning| !view.standing.warnings.contains(warning));
+            warnings.retain(|warning| !view.scored.warnings.contains(warning));
             let effect = Effect {
-                replaces: replaced.iter().take(10).map(|line| words::said(line, &view.standing)).collect(),
-                warnings: warnings.iter().map(|warning| words::unplaced(warning)).collect(),
-                blind: order.blind,
+                replaces: replaced.iter().take(10).map(|decision| describe::decision(decision, &view.scored)).collect(),
+                warnings: warnings.iter().map(|warning| describe::unplaced(warning)).collect(),
+                blind: request.blind,
                 ..Effect::of(before, run.as_ref().map_or(&after.results, |run| &run.results))
             };
             return Ok(json!({"saved": false, "seen": seen, "preview": html::effect(&effect)?}));
@@ -161,11 +161,11 @@ impl Desk {
             self.regrade(Some(text.clone()))?;
         }
 
-        let (what, undoes) = match &order.wish {
-            Wish::Undo { action } => {
-                (format!("Undone: {}", words::undone(&edits, &view.standing)), Some(action.clone()))
+        let (what, undoes) = match &request.operation {
+            Operation::Undo { action } => {
+                (format!("Undone: {}", describe::undone(&edits, &view.scored)), Some(action.clone()))
             }
-            _ => (words::done(&edits, &after, &view.standing), None),
+            _ => (describe::done(&edits, &after, &view.scored), None),
         };
         let id = Key::default().part(&text).value(&jiff::Timestamp::now()).finish();
         let action = journal::Action { format: journal::FORMAT, id, by, when, what, edits, undoes };
@@ -175,13 +175,13 @@ impl Desk {
         let run = needs_run.then(|| self.regrade(None)).transpose()?;
         self.wake.notify_all();
         let summary = Effect::of(before, run.as_ref().map_or(&after.results, |run| &run.results)).summary();
-        let said = format!("{} {summary}", if order.blind { "Saved." } else { &action.what });
+        let said = format!("{} {summary}", if request.blind { "Saved." } else { &action.what });
         Ok(json!({"saved": true, "said": said, "action": action.id}))
     }
 
     pub(super) fn grade_again(&self) -> Result<Value> {
         let before = self.view();
-        let summary = Effect::of(&before.standing.results, &self.regrade(None)?.results).summary();
+        let summary = Effect::of(&before.scored.results, &self.regrade(None)?.results).summary();
         Ok(json!({"saved": true, "said": format!("Graded again. {summary}")}))
     }
 }

@@ -29,11 +29,11 @@ impl Desk {
             Format::from_str(to, false).ok().filter(|format| ![Format::Similarity, Format::Page].contains(format));
         let format = format.ok_or_else(|| Error::input(format!("the desk exports no `{to}`")))?;
         let view = self.store()?;
-        if view.trouble.is_some() || view.needs_run() {
+        if view.policy_error.is_some() || view.needs_run() {
             return Err(Error::input("the scores do not follow the policy yet").help("reload the page to see why"));
         }
         let kind = if format == Format::Feedback { "zip" } else { "csv" };
-        let name = file_name(&format!("{}-{to}.{kind}", view.standing.results.assignment));
+        let name = file_name(&format!("{}-{to}.{kind}", view.scored.results.assignment));
         let given = tempfile::tempdir_in(self.downloads.path()).doing("make a temporary folder")?;
         let (out, sheet_path) = (self.downloads.path().join(&name), given.path().join("the sheet"));
         saved::write(&sheet_path, sheet)?;

@@ -4,9 +4,9 @@ use regex::{Captures, Regex, RegexBuilder};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::View;
+use super::DeskState;
+use super::describe::{self, DecisionView};
 use super::http::Query;
-use super::words::{self, Said};
 use crate::model::points::Points;
 use crate::model::results::{AdjustmentKind, Detail, DoubtKind, Results, RubricItem, Submission};
 use crate::support::error::{Context, Result};
@@ -24,15 +24,15 @@ pub(super) fn handle(results: &Results, id: &str) -> String {
 }
 
 /// Where the student with this id or handle stands in the results.
-pub(super) fn find(view: &View, named: &str) -> Option<usize> {
-    let results = &view.standing.results;
+pub(super) fn find(view: &DeskState, named: &str) -> Option<usize> {
+    let results = &view.scored.results;
     view.find(named).or_else(|| results.submissions.iter().position(|result| handle(results, &result.id) == named))
 }
 
 /// Blots out a student's id, name and address.
-pub(super) struct Mask(Option<Regex>);
+pub(super) struct NameMask(Option<Regex>);
 
-impl Mask {
+impl NameMask {
     pub fn of(result: &Submission, blind: bool) -> Self {
         let known =
             [Some(&result.id), result.student.name.as_ref(), result.student.email.as_ref()].into_iter().flatten();
@@ -104,7 +104,7 @@ pub(super) fn waits(result: &Submission, item: &RubricItem) -> bool {
 
 /// One student's turn.
 #[derive(Serialize)]
-pub(super) struct Sitting<'a> {
+pub(super) struct HandGradingPage<'a> {
     item: &'a RubricItem,
     items: Vec<&'a RubricItem>,
     blind: bool,
@@ -119,8 +119,8 @@ pub(super) struct Sitting<'a> {
     given: Option<Points>,
     reason: Option<String>,
     changed: bool,
-    bank: Vec<Offered>,
-    comments: Vec<Said>,
+    bank: Vec<BankOption>,
+    comments: Vec<DecisionView>,
     /// What the comments on this item add up to.
     commented: Points,
     /// The lines that saving replaces.
@@ -128,9 +128,9 @@ pub(super) struct Sitting<'a> {
 }
 
 #[derive(Serialize)]
-struct Offered {
+struct BankOption {
     #[serde(flatten)]
-    said: Said,
+    said: DecisionView,
     uses: usize,
     /// The line by which this student has it, for the work as a whole.
     given: Option<String>,
@@ -138,8 +138,8 @@ struct Offered {
 }
 
 /// The page that `query` asks for: by default, the first student who waits. `None` if nothing is graded by hand.
-pub(super) fn sitting<'a>(view: &'a View, query: &Query) -> Result<Option<(Sitting<'a>, Detail)>> {
-    let (results, blind) = (&view.standing.results, query.get("blind").is_some_and(|blind| blind == "1"));
+pub(super) fn hand_page<'a>(view: &'a DeskState, query: &Query) -> Result<Option<(HandGradingPage<'a>, Detail)>> {
+    let (results, blind) = (&view.scored.results, query.get("blind").is_some_and(|blind| blind == "1"));
     let items: Vec<&RubricItem> = items(results).collect();
     let named = items.iter().find(|item| Some(&item.id) == query.get("item"));
     let open = || items.iter().find(|item| results.submissions.iter().any(|result| waits(result, item)));
@@ -164,38 +164,43 @@ pub(super) fn sitting<'a>(view: &'a View, query: &Query) -> Result<Option<(Sitti
     let at = asked.or_else(|| all.iter().position(|(.., waits)| *waits)).unwrap_or(0);
     let Some(&(ref handle, index)) = order.get(at) else { return Ok(None) };
 
-    let detail = view.book.detail(&view.standing, index)?;
-    let (result, mask) = (&results.submissions[index], Mask::of(&results.submissions[index], blind));
-    let own = || view.lines.iter().filter(|line| line.text("student").as_ref() == Some(&result.id));
-    let offered = view.lines.iter().filter(|line| line.kind == "bank").zip(&view.standing.policy.bank);
-    let offered =
-        offered.filter(|(_, banked)| banked.item.as_ref().is_none_or(|own| *own == item.id)).map(|(line, banked)| {
-            let mut uses = own().filter(|line| line.text("bank").as_ref() == Some(&banked.id)).peekable();
-            let (has, given) =
-                (uses.peek().is_some(), uses.find(|line| line.value.get("line").is_none()).map(|line| line.id()));
-            Offered { said: words::said(line, &view.standing), uses: banked.uses, given, has }
-        });
-    let comments = own().filter(|line| line.kind == "comment").map(|line| words::said(line, &view.standing));
-    let sets = || own().filter(|line| line.kind == "override" && line.text("item").as_ref() == Some(&item.id));
-    let sitting = Sitting {
+    let detail = view.folder.detail(&view.scored, index)?;
+    let (result, mask) = (&results.submissions[index], NameMask::of(&results.submissions[index], blind));
+    let own = || view.decisions.iter().filter(|decision| decision.text("student").as_ref() == Some(&result.id));
+    let offered = view.decisions.iter().filter(|decision| decision.kind == "bank").zip(&view.scored.policy.bank);
+    let offered = offered.filter(|(_, banked)| banked.item.as_ref().is_none_or(|own| *own == item.id)).map(
+        |(decision, banked)| {
+            let mut uses = own().filter(|decision| decision.text("bank").as_ref() == Some(&banked.id)).peekable();
+            let (has, given) = (
+                uses.peek().is_some(),
+                uses.find(|decision| decision.value.get("line").is_none()).map(|decision| decision.id()),
+            );
+            BankOption { said: describe::decision(decision, &view.scored), uses: banked.uses, given, has }
+        },
+    );
+    let comments =
+        own().filter(|decision| decision.kind == "comment").map(|decision| describe::decision(decision, &view.scored));
+    let sets =
+        || own().filter(|decision| decision.kind == "override" && decision.text("item").as_ref() == Some(&item.id));
+    let hand_page = HandGradingPage {
         handle: handle.clone(),
         done: all.iter().filter(|(.., waits)| !waits).count(),
         next: all.iter().cycle().skip(at + 1).take(all.len() - 1).find(|(.., waits)| *waits).map(|next| next.0.clone()),
         given: given(result, item),
-        reason: sets().find_map(|line| line.value.get("score").and(line.text("comment"))),
+        reason: sets().find_map(|decision| decision.value.get("score").and(decision.text("comment"))),
         changed: result.has_doubt(&DoubtKind::FilesChanged),
         bank: offered.collect(),
         comments: comments
-            .map(|said| Said { what: mask.over(&said.what), student: None, value: Value::Null, ..said })
+            .map(|said| DecisionView { what: mask.over(&said.what), student: None, value: Value::Null, ..said })
             .collect(),
         commented: result.comments.iter().filter(|c| c.item.as_ref() == Some(&item.id)).map(|c| c.points).sum(),
-        seen: own().map(|line| line.id()).collect(),
+        seen: own().map(|decision| decision.id()).collect(),
         item,
         items,
         blind,
         all,
         at,
     };
-    let detail = if blind { mask.over_detail(&detail, sitting.all[at].1.clone())? } else { detail };
-    Ok(Some((sitting, detail)))
+    let detail = if blind { mask.over_detail(&detail, hand_page.all[at].1.clone())? } else { detail };
+    Ok(Some((hand_page, detail)))
 }

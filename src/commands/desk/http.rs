@@ -127,8 +127,8 @@ fn plain(error: &Error) -> String {
     let (message, help) = (error.message(), error.next_step().unwrap_or(""));
     let first = message.lines().next().unwrap_or("");
     let sentences =
-        [super::words::after_place(first).unwrap_or(message), help].into_iter().filter(|text| !text.is_empty());
-    sentences.map(super::words::sentence).collect::<Vec<_>>().join(" ")
+        [super::describe::after_place(first).unwrap_or(message), help].into_iter().filter(|text| !text.is_empty());
+    sentences.map(super::describe::sentence).collect::<Vec<_>>().join(" ")
 }
 
 fn text(status: StatusCode, message: &str) -> Response<Body> {

@@ -1,4 +1,4 @@
-//! What was done at the desk, an action a line, so that each can be undone. Scores never depend on it.
+//! What was done at the desk, one action on each line, so that each can be undone. Scores never depend on it.
 
 use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
@@ -7,8 +7,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::order::slot;
-use crate::course::policy::edit::{Edit, Line};
+use super::request::slot;
+use crate::course::policy::edit::{Decision, Edit};
 use crate::support::error::{Context, Result};
 
 const FILE: &str = ".framegrade/desk.jsonl";
@@ -40,32 +40,35 @@ pub(super) fn append(dir: &Path, action: &Action) -> Result<()> {
     file.and_then(|mut file| file.write_all(line.as_bytes())).writing(&path)
 }
 
-/// The lines that the desk wrote and something else took out, as an editor does that saves an older text.
-pub(super) fn lost(actions: &[Action], lines: &[Line]) -> Vec<Line> {
-    let mut written: HashMap<String, (usize, &Line)> = HashMap::new();
+/// The decisions that the desk wrote and something else took out, as an editor does that saves an older text.
+pub(super) fn lost(actions: &[Action], decisions: &[Decision]) -> Vec<Decision> {
+    let mut written: HashMap<String, (usize, &Decision)> = HashMap::new();
     for (at, Edit { old, new }) in actions.iter().flat_map(|action| &action.edits).enumerate() {
         if let Some(old) = old {
             written.remove(&old.id());
         }
         written.extend(new.iter().filter(|new| new.signed.is_some()).map(|new| (new.id(), (at, new))));
     }
-    for line in lines {
-        written.remove(&line.id());
+    for decision in decisions {
+        written.remove(&decision.id());
     }
     if written.is_empty() {
         return Vec::new();
     }
     // One that was reworded by hand keeps its slot or its signature.
-    let slots: HashSet<String> = lines.iter().filter_map(slot).collect();
-    let signed = |line: &Line| Some((line.kind.clone(), line.text("student"), line.signed.clone()?));
+    let slots: HashSet<String> = decisions.iter().filter_map(slot).collect();
+    let signed =
+        |decision: &Decision| Some((decision.kind.clone(), decision.text("student"), decision.signed.clone()?));
     let reworded: HashSet<_> = {
-        let ours: HashSet<String> = actions.iter().flat_map(|a| &a.edits).flat_map(|e| &e.new).map(Line::id).collect();
-        lines.iter().filter(|line| !ours.contains(&line.id())).filter_map(signed).collect()
+        let ours: HashSet<String> =
+            actions.iter().flat_map(|a| &a.edits).flat_map(|e| &e.new).map(Decision::id).collect();
+        decisions.iter().filter(|decision| !ours.contains(&decision.id())).filter_map(signed).collect()
     };
-    let is_lost = |line: &Line| {
-        slot(line).is_none_or(|slot| !slots.contains(&slot)) && signed(line).is_none_or(|own| !reworded.contains(&own))
+    let is_lost = |decision: &Decision| {
+        slot(decision).is_none_or(|slot| !slots.contains(&slot))
+            && signed(decision).is_none_or(|own| !reworded.contains(&own))
     };
-    let mut lost: Vec<(usize, &Line)> = written.into_values().filter(|(_, line)| is_lost(line)).collect();
+    let mut lost: Vec<(usize, &Decision)> = written.into_values().filter(|(_, decision)| is_lost(decision)).collect();
     lost.sort_by_key(|(at, _)| *at);
-    lost.into_iter().map(|(_, line)| line.clone()).collect()
+    lost.into_iter().map(|(_, decision)| decision.clone()).collect()
 }

@@ -4,22 +4,22 @@
 //! hand edit are all seen in the same way. The folder's results and pages follow in the background.
 
 mod act;
+mod describe;
 mod download;
 mod hand;
 mod http;
 mod journal;
-mod order;
 mod pages;
 mod play;
 mod queue;
-mod words;
+mod request;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Condvar, Mutex};
 use std::time::Duration;
 
-use crate::course::class::{self, Book, Origin, Outcome, Request, Standing};
-use crate::course::policy::edit::{self, Line};
+use crate::course::class::{self, GradedFolder, Origin, Outcome, Request, ScoredClass};
+use crate::course::policy::edit::{self, Decision};
 use crate::support::error::{Context, Error, Result};
 use crate::support::files::Key;
 use crate::support::sync::lock;
@@ -32,11 +32,11 @@ pub struct Desk {
     dir: PathBuf,
     /// Starts every path, and is known only to those who were given the address.
     token: String,
-    view: Mutex<View>,
+    view: Mutex<DeskState>,
     /// What the folder's files say. It is locked while they are written.
-    stored: Mutex<Option<Arc<Standing>>>,
+    stored: Mutex<Option<Arc<ScoredClass>>>,
     /// Why they could not be written.
-    unstored: Mutex<Option<Error>>,
+    store_error: Mutex<Option<Error>>,
     wake: Condvar,
     plays: play::Plays,
     downloads: tempfile::TempDir,
@@ -44,14 +44,14 @@ pub struct Desk {
 
 /// The class as it stands at one moment.
 #[derive(Clone)]
-struct View {
-    book: Arc<Book>,
-    standing: Arc<Standing>,
-    lines: Arc<Vec<Line>>,
+struct DeskState {
+    folder: Arc<GradedFolder>,
+    scored: Arc<ScoredClass>,
+    decisions: Arc<Vec<Decision>>,
     /// The policy's `runs_key` when the programs were last run.
     ran_with: String,
     /// What is wrong with the policy on disk. The rest is then from before that.
-    trouble: Option<Error>,
+    policy_error: Option<Error>,
     /// Of the content of the policy's files.
     key: String,
 }
@@ -61,49 +61,49 @@ fn content_key(files: &[PathBuf]) -> String {
     files.iter().fold(Key::default(), |key, path| key.part(std::fs::read(path).unwrap_or_default())).finish()
 }
 
-impl View {
+impl DeskState {
     fn open(dir: &Path) -> Result<Self> {
-        let book = Arc::new(Book::open(dir)?);
-        let (standing, lines) = Self::read(&book)?;
-        let ran_with = book.origin.as_ref().map_or(&standing.runs_key, |origin| &origin.runs_key).clone();
-        Ok(Self { book, standing, lines, ran_with, trouble: None, key: String::new() })
+        let folder = Arc::new(GradedFolder::open(dir)?);
+        let (scored, decisions) = Self::read(&folder)?;
+        let ran_with = folder.origin.as_ref().map_or(&scored.runs_key, |origin| &origin.runs_key).clone();
+        Ok(Self { folder, scored, decisions, ran_with, policy_error: None, key: String::new() })
     }
 
-    fn read(book: &Book) -> Result<(Arc<Standing>, Arc<Vec<Line>>)> {
-        let standing = book.under(None)?;
+    fn read(folder: &GradedFolder) -> Result<(Arc<ScoredClass>, Arc<Vec<Decision>>)> {
+        let scored = folder.with_policy(None)?;
         // A folder that cannot be written says so when the results are stored.
-        let _ = standing.policy.remember();
-        Ok((standing.into(), edit::lines(&book.policy_path)?.into()))
+        let _ = scored.policy.remember();
+        Ok((scored.into(), edit::decisions(&folder.policy_path)?.into()))
     }
 
     /// Takes in what has changed on disk.
     fn refresh(&mut self) {
-        if !self.book.is_current() {
-            match Self::open(&self.book.dir) {
+        if !self.folder.is_current() {
+            match Self::open(&self.folder.dir) {
                 Ok(view) => *self = view,
-                Err(trouble) => return self.trouble = Some(trouble),
+                Err(policy_error) => return self.policy_error = Some(policy_error),
             }
         }
-        let key = content_key(&self.standing.policy.files);
-        if key != self.key || self.trouble.is_some() {
+        let key = content_key(&self.scored.policy.files);
+        if key != self.key || self.policy_error.is_some() {
             self.key = key;
-            self.trouble = Self::read(&self.book).map(|read| (self.standing, self.lines) = read).err();
+            self.policy_error = Self::read(&self.folder).map(|read| (self.scored, self.decisions) = read).err();
         }
     }
 
     /// The policy asks for something that only a new run can give.
     fn needs_run(&self) -> bool {
-        self.standing.runs_key != self.ran_with
+        self.scored.runs_key != self.ran_with
     }
 
     /// Where `id` stands in the results.
     fn find(&self, id: &str) -> Option<usize> {
-        self.standing.results.submissions.iter().position(|result| result.id == id)
+        self.scored.results.submissions.iter().position(|result| result.id == id)
     }
 
     /// Changes when anyone's files do.
     fn files_key(&self) -> String {
-        self.book.automatic.iter().fold(Key::default(), |key, own| key.part(&own.result.files_key)).finish()
+        self.folder.automatic.iter().fold(Key::default(), |key, own| key.part(&own.result.files_key)).finish()
     }
 }
 
@@ -116,9 +116,9 @@ impl Desk {
         let desk = Arc::new(Self {
             dir: dir.into(),
             token: Key::default().part(secret).finish(),
-            view: View::open(dir)?.into(),
+            view: DeskState::open(dir)?.into(),
             stored: Mutex::default(),
-            unstored: Mutex::default(),
+            store_error: Mutex::default(),
             wake: Condvar::new(),
             plays: play::Plays::default(),
             downloads: tempfile::tempdir().doing("make a temporary folder")?,
@@ -137,10 +137,10 @@ impl Desk {
     }
 
     pub fn policy_path(&self) -> PathBuf {
-        self.view().book.policy_path.clone()
+        self.view().folder.policy_path.clone()
     }
 
-    fn view(&self) -> View {
+    fn view(&self) -> DeskState {
         let mut view = lock(&self.view);
         view.refresh();
         view.clone()
@@ -150,22 +150,22 @@ impl Desk {
         let idle = Mutex::new(());
         loop {
             let fault = self.store().err();
-            *lock(&self.unstored) = fault;
+            *lock(&self.store_error) = fault;
             drop(self.wake.wait_timeout(lock(&idle), WATCH));
         }
     }
 
     /// Brings the folder's results and pages up to the policy, unless that has a mistake or needs a run.
-    fn store(&self) -> Result<View> {
+    fn store(&self) -> Result<DeskState> {
         let mut stored = lock(&self.stored);
         loop {
             let view = self.view();
-            let done = stored.as_ref().is_some_and(|stored| Arc::ptr_eq(stored, &view.standing));
-            if done || view.trouble.is_some() || view.needs_run() {
+            let done = stored.as_ref().is_some_and(|stored| Arc::ptr_eq(stored, &view.scored));
+            if done || view.policy_error.is_some() || view.needs_run() {
                 return Ok(view);
             }
-            if view.book.store(&view.standing)? {
-                *stored = Some(Arc::clone(&view.standing));
+            if view.folder.store(&view.scored)? {
+                *stored = Some(Arc::clone(&view.scored));
                 return Ok(view);
             }
         }

@@ -10,7 +10,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{View, hand};
+use super::{DeskState, hand};
 use crate::commands::author;
 use crate::course::class::{self, Origin};
 use crate::course::intake;
@@ -32,7 +32,7 @@ const LONGEST_OUTPUT: usize = 40_000;
 
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "kebab-case")]
-pub(super) enum Ask {
+pub(super) enum PlayRequest {
     /// With the files of `case`, and after its lines if `replay`.
     Start {
         student: String,
@@ -52,7 +52,7 @@ pub(super) enum Ask {
 
 /// What has happened since the page last heard.
 #[derive(Default, Serialize)]
-struct News {
+struct PlayUpdate {
     /// What was typed, and what the program then printed.
     turns: Vec<(Option<String>, String)>,
     note: Option<String>,
@@ -62,10 +62,10 @@ struct News {
 
 struct Run {
     keys: Sender<Input>,
-    news: Arc<Mutex<Receiver<Result<News>>>>,
+    news: Arc<Mutex<Receiver<Result<PlayUpdate>>>>,
     thread: JoinHandle<()>,
     /// What must not be shown.
-    mask: Arc<hand::Mask>,
+    mask: Arc<hand::NameMask>,
 }
 
 /// The runs under way, by their number, and the last number.
@@ -73,15 +73,19 @@ struct Run {
 pub(super) struct Plays(Mutex<(BTreeMap<u64, Run>, u64)>);
 
 impl Plays {
-    pub fn ask(&self, view: &View, ask: Ask) -> Result<Value> {
+    pub fn ask(&self, view: &DeskState, ask: PlayRequest) -> Result<Value> {
         let over = || Error::input("this run is over").help("start the program again");
         let (number, input) = match ask {
-            Ask::Start { student, case, replay, blind } => (self.start(view, &student, case, replay, blind)?, None),
-            Ask::Type { line: Some(line), .. } if line.chars().count() > LONGEST_LINE || line.contains('\n') => {
+            PlayRequest::Start { student, case, replay, blind } => {
+                (self.start(view, &student, case, replay, blind)?, None)
+            }
+            PlayRequest::Type { line: Some(line), .. }
+                if line.chars().count() > LONGEST_LINE || line.contains('\n') =>
+            {
                 return Err(Error::input(format!("type one line of at most {LONGEST_LINE} characters")));
             }
-            Ask::Type { run, line } => (run, Some(line.map_or(Input::End, Input::Line))),
-            Ask::Stop { run } => return Ok(json!({"stopped": lock(&self.0).0.remove(&run).is_some()})),
+            PlayRequest::Type { run, line } => (run, Some(line.map_or(Input::End, Input::Line))),
+            PlayRequest::Stop { run } => return Ok(json!({"stopped": lock(&self.0).0.remove(&run).is_some()})),
         };
         let run =
             lock(&self.0).0.get(&number).map(|run| (run.keys.clone(), Arc::clone(&run.news), Arc::clone(&run.mask)));
@@ -98,10 +102,10 @@ impl Plays {
         Ok(json!({"run": number, "news": heard}))
     }
 
-    fn start(&self, view: &View, student: &str, case: Option<String>, replay: bool, blind: bool) -> Result<u64> {
+    fn start(&self, view: &DeskState, student: &str, case: Option<String>, replay: bool, blind: bool) -> Result<u64> {
         let at = hand::find(view, student)
             .ok_or_else(|| Error::input("there is no such student").help("reload the page"))?;
-        let mask = hand::Mask::of(&view.standing.results.submissions[at], blind).into();
+        let mask = hand::NameMask::of(&view.scored.results.submissions[at], blind).into();
         let ((keys, typed), (tell, news), view) = (mpsc::channel(), mpsc::channel(), view.clone());
         let play = move || {
             let mut keyboard = Keyboard { earlier: Vec::new(), typed, tell, shown: 0, note: None };
@@ -129,32 +133,32 @@ impl Plays {
 struct Keyboard {
     earlier: Vec<Turn>,
     typed: Receiver<Input>,
-    tell: Sender<Result<News>>,
+    tell: Sender<Result<PlayUpdate>>,
     shown: usize,
     note: Option<String>,
 }
 
 impl Keyboard {
-    fn play(&mut self, view: &View, at: usize, case: Option<&str>, replay: bool) -> Result<News> {
-        let origin = Origin::require(&view.book.dir)?;
+    fn play(&mut self, view: &DeskState, at: usize, case: Option<&str>, replay: bool) -> Result<PlayUpdate> {
+        let origin = Origin::require(&view.folder.dir)?;
         let runner = Runner::new(load::assignment(&origin.assignment)?)?;
-        let (assignment, id) = (&runner.assignment, &view.standing.results.submissions[at].id);
+        let (assignment, id) = (&runner.assignment, &view.scored.results.submissions[at].id);
         let secrets =
-            [&assignment.root, &assignment.snapshots_folder(), &origin.class, &view.book.dir, runner.cache.path()];
+            [&assignment.root, &assignment.snapshots_folder(), &origin.class, &view.folder.dir, runner.cache.path()];
         if !origin.unconfined && !runner.sandbox.exposed(&secrets).is_empty() {
             return Err(Error::grader("this machine cannot confine the program").help("`framegrade doctor` says why"));
         }
         let case = case.map_or(assignment.graded_cases().first().copied(), |name| assignment.cases.get(name));
         let case = case.ok_or_else(|| Error::input("the assignment has no such case").help("grade again"))?;
-        let (files, _) = view.standing.policy.patch(id, self.files(view, at, &origin, &runner)?);
+        let (files, _) = view.scored.policy.patch(id, self.files(view, at, &origin, &runner)?);
         let program = match runner.build(&files)?.program {
             Ok(program) => program,
-            Err(_) => return Ok(News { ended: Some("could not be built".into()), ..self.news(&[]) }),
+            Err(_) => return Ok(PlayUpdate { ended: Some("could not be built".into()), ..self.news(&[]) }),
         };
         let stage = runner.stage(&program, &[]);
         if replay || case.calls {
             // With a dialogue or a referee, only the case's own player knows what to type.
-            let run = runner.session(view.standing.policy.dialect(id))?.play(&stage, case)?;
+            let run = runner.session(view.scored.policy.dialect(id))?.play(&stage, case)?;
             if run.ending != Ending::Waiting || case.calls || case.restart().is_some() {
                 return Ok(self.last_news(&run));
             }
@@ -164,15 +168,15 @@ impl Keyboard {
         Ok(self.last_news(&run))
     }
 
-    fn last_news(&mut self, run: &Transcript) -> News {
+    fn last_news(&mut self, run: &Transcript) -> PlayUpdate {
         let ended = if run.ending == Ending::Waiting { "was stopped".into() } else { run.ending.to_string() };
-        News { ended: Some(ended), ..self.news(&run.turns) }
+        PlayUpdate { ended: Some(ended), ..self.news(&run.turns) }
     }
 
     /// The files that were graded: from the class if it still has them, or else the stored source.
-    fn files(&mut self, view: &View, at: usize, origin: &Origin, runner: &Runner) -> Result<Files> {
-        let result = &view.standing.results.submissions[at];
-        let own: Vec<PathBuf> = view.book.dir.canonicalize().into_iter().collect();
+    fn files(&mut self, view: &DeskState, at: usize, origin: &Origin, runner: &Runner) -> Result<Files> {
+        let result = &view.scored.results.submissions[at];
+        let own: Vec<PathBuf> = view.folder.dir.canonicalize().into_iter().collect();
         let handed_in = || {
             let class = intake::class_without(&origin.class, &own).ok()?;
             let entry = class.entries.into_iter().find(|entry| entry.id == result.id)?;
@@ -185,11 +189,11 @@ impl Keyboard {
         }
         self.note =
             Some("This is the source as it was stored in grading, without other files that came with it.".into());
-        let sources = class::read_detail(&view.book.dir, &result.id)?.sources;
+        let sources = class::read_detail(&view.folder.dir, &result.id)?.sources;
         Ok(sources.into_iter().map(|(name, text)| (name, File::new(text))).collect())
     }
 
-    fn news(&mut self, turns: &[Turn]) -> News {
+    fn news(&mut self, turns: &[Turn]) -> PlayUpdate {
         let shown = |turn: &Turn| {
             let typed = turn.input.as_ref().map(|input| match input {
                 Input::Line(line) => escape::line(line),
@@ -202,7 +206,7 @@ impl Keyboard {
         };
         let new = turns.iter().skip(self.shown).map(shown).collect();
         self.shown = turns.len();
-        News { turns: new, note: self.note.take(), ended: None }
+        PlayUpdate { turns: new, note: self.note.take(), ended: None }
     }
 }
 

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{View, hand, journal, words};
-use crate::course::policy::edit::Line;
+use super::{DeskState, describe, hand, journal};
+use crate::course::policy::edit::Decision;
 use crate::model::results::{Doubt, DoubtKind, Status, Submission};
 use crate::report::{html, overview, questions};
 
@@ -49,11 +49,11 @@ pub(super) struct Card<'a> {
 
 /// A card with its students, which only those on the page need.
 #[derive(Serialize)]
-pub(super) struct Shown<'a> {
+pub(super) struct CardView<'a> {
     #[serde(flatten)]
     card: &'a Card<'a>,
     ids: Vec<&'a str>,
-    who: html::Who,
+    who: html::StudentLinks,
 }
 
 impl<'a> Card<'a> {
@@ -66,14 +66,14 @@ impl<'a> Card<'a> {
         cards.iter().flat_map(|card| &card.who).map(|result| &result.id).collect::<BTreeSet<_>>().len()
     }
 
-    pub fn shown(&self) -> Shown<'_> {
+    pub fn shown(&self) -> CardView<'_> {
         let ids = self.who.iter().map(|result| result.id.as_str()).collect();
-        Shown { card: self, ids, who: html::who(self.who.iter().copied()) }
+        CardView { card: self, ids, who: html::who(self.who.iter().copied()) }
     }
 }
 
 /// Why `result` needs a look, as kinds of card, each with what those on one card have in common.
-fn reasons(view: &View, result: &Submission, automatic: &Submission) -> Vec<(CardKind, String)> {
+fn reasons(view: &DeskState, result: &Submission, automatic: &Submission) -> Vec<(CardKind, String)> {
     if result.status == Status::GraderError {
         return vec![(CardKind::Fault, result.reason.clone().unwrap_or_default())];
     }
@@ -90,8 +90,9 @@ fn reasons(view: &View, result: &Submission, automatic: &Submission) -> Vec<(Car
     }
     all.dedup();
     all.extend((!unsure.is_empty()).then(|| (CardKind::Unsure, unsure.join("\n"))));
-    let chosen = |line: &Line| line.kind == "counts" && line.text("student").as_ref() == Some(&result.id);
-    if result.higher_attempt().is_some() && !result.reviewed && !view.lines.iter().any(chosen) {
+    let chosen =
+        |decision: &Decision| decision.kind == "counts" && decision.text("student").as_ref() == Some(&result.id);
+    if result.higher_attempt().is_some() && !result.reviewed && !view.decisions.iter().any(chosen) {
         all.push((CardKind::Attempt, result.id.clone()));
     }
     if result.misnamed.iter().any(|file| !file.taken) && !overview::was_seen(result) {
@@ -106,7 +107,7 @@ fn reasons(view: &View, result: &Submission, automatic: &Submission) -> Vec<(Car
         ));
     } else if unsure.is_empty()
         && result.withheld.is_none()
-        && overview::is_near_zero(result, &view.standing.results.rubric)
+        && overview::is_near_zero(result, &view.scored.results.rubric)
     {
         all.push((
             CardKind::Low,
@@ -117,14 +118,14 @@ fn reasons(view: &View, result: &Submission, automatic: &Submission) -> Vec<(Car
 }
 
 /// All that is open, in the order in which to take it.
-pub(super) fn cards(view: &View) -> Vec<Card<'_>> {
-    let (results, policy) = (&view.standing.results, &view.standing.policy);
+pub(super) fn cards(view: &DeskState) -> Vec<Card<'_>> {
+    let (results, policy) = (&view.scored.results, &view.scored.policy);
     let mut cards = Vec::new();
     for (question, who) in questions::open(&results.submissions) {
         cards.push(Card::new(CardKind::Question, who, json!(question)));
     }
     let mut groups: BTreeMap<(CardKind, String), Vec<&Submission>> = BTreeMap::new();
-    for (result, automatic) in results.submissions.iter().zip(&view.book.automatic) {
+    for (result, automatic) in results.submissions.iter().zip(&view.folder.automatic) {
         for (kind, shared) in reasons(view, result, &automatic.result) {
             groups.entry((kind, shared)).or_default().push(result);
         }
@@ -153,16 +154,20 @@ pub(super) fn cards(view: &View) -> Vec<Card<'_>> {
         let who: Vec<&Submission> = results.submissions.iter().filter(|result| hand::waits(result, item)).collect();
         cards.extend((!who.is_empty()).then(|| Card::new(CardKind::Hand, who, json!(item))));
     }
-    for path in policy.unread_sheets(&view.book.dir, &results.rubric) {
-        let named = view.lines.iter().find(|line| line.kind == "sheets").and_then(|line| line.value.as_array());
+    for path in policy.unread_sheets(&view.folder.dir, &results.rubric) {
+        let named = view
+            .decisions
+            .iter()
+            .find(|decision| decision.kind == "sheets")
+            .and_then(|decision| decision.value.as_array());
         let name = policy.name_of(&path);
         let sheets: Vec<Value> = named.into_iter().flatten().cloned().chain([json!(name)]).collect();
         cards.insert(0, Card::new(CardKind::Sheet, Vec::new(), json!({"name": name, "sheets": sheets})));
     }
-    let lost = journal::lost(&journal::read(&view.book.dir), &view.lines);
+    let lost = journal::lost(&journal::read(&view.folder.dir), &view.decisions);
     if !lost.is_empty() {
-        let lines: Vec<_> = lost.iter().map(|line| words::said(line, &view.standing)).collect();
-        cards.insert(0, Card::new(CardKind::Lost, Vec::new(), json!(lines)));
+        let decisions: Vec<_> = lost.iter().map(|decision| describe::decision(decision, &view.scored)).collect();
+        cards.insert(0, Card::new(CardKind::Lost, Vec::new(), json!(decisions)));
     }
     cards
 }

@@ -1,20 +1,20 @@
 //! Grades each of a student's attempts that could matter, and keeps the one that counts.
 
-use super::student::{Keys, Marker};
+use super::student::{EntryGrader, EntryKeys};
 use crate::course::intake::Entry;
 use crate::model::points::Points;
 use crate::model::results::{Attempt, Detail, Ignored, Results, Status};
 use crate::support::files::Key;
 
-impl Marker<'_> {
+impl EntryGrader<'_> {
     /// The attempt that counts unless its score decides that.
-    pub fn likeliest<'e>(&self, entry: &'e Entry) -> &'e Entry {
+    pub fn likely_attempt<'e>(&self, entry: &'e Entry) -> &'e Entry {
         let attempts = entry.attempts();
         attempts[self.policy.counted(&attempts).unwrap_or(attempts.len() - 1)]
     }
 
-    pub fn keys(&self, entry: &Entry) -> Keys {
-        let mut keys = self.attempt_keys(self.likeliest(entry));
+    pub fn keys(&self, entry: &Entry) -> EntryKeys {
+        let mut keys = self.attempt_keys(self.likely_attempt(entry));
         if !entry.earlier.is_empty() {
             let each: Option<Vec<String>> =
                 entry.attempts().into_iter().map(|one| self.attempt_keys(one).all).collect();
@@ -24,7 +24,7 @@ impl Marker<'_> {
     }
 
     /// The entry's final result, and the keys of what was graded.
-    pub fn mark(&self, entry: &Entry) -> (Detail, Keys) {
+    pub fn grade_entry(&self, entry: &Entry) -> (Detail, EntryKeys) {
         let attempts = entry.attempts();
         let named = self.policy.counted(&attempts);
         let first = named.unwrap_or(attempts.len() - 1);
@@ -39,7 +39,7 @@ impl Marker<'_> {
             attempts.iter().enumerate().filter(|_| attempts.len() > 1).map(one).collect()
         };
         let grade = |at: usize| {
-            let (mut detail, patched, keys) = self.mark_attempt(attempts[at]);
+            let (mut detail, patched, keys) = self.grade_attempt(attempts[at]);
             detail.result.attempts = describe(at);
             let worth = (attempts.len() > 1).then(|| self.policy.worth(&detail.result, &patched, self.rubric));
             (worth.unwrap_or_default(), at, detail, patched, keys)

@@ -34,7 +34,7 @@ pub(super) const PROGRAM: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("F
 
 /// What a folder is for.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Holds {
+pub(super) enum FolderUse {
     Class,
     One,
 }
@@ -90,7 +90,7 @@ impl Folder {
     pub fn open(
         dir: &Path,
         assignment: &str,
-        holds: Holds,
+        holds: FolderUse,
         tell: &dyn Fn(Progress),
     ) -> Result<(Self, Option<Results>)> {
         if dir.is_file() {
@@ -111,11 +111,13 @@ impl Folder {
         let earlier = earlier(dir, assignment)?;
         let mark = dir.join(CLASS_MARK);
         match holds {
-            Holds::Class => fs::write(&mark, "").writing(&mark)?,
-            Holds::One if mark.exists() || earlier.as_ref().is_some_and(|results| results.submissions.len() > 1) => {
+            FolderUse::Class => fs::write(&mark, "").writing(&mark)?,
+            FolderUse::One
+                if mark.exists() || earlier.as_ref().is_some_and(|results| results.submissions.len() > 1) =>
+            {
                 return Err(Error::input(format!("{} holds the results of a class", dir.display())).help(ELSEWHERE));
             }
-            Holds::One => {}
+            FolderUse::One => {}
         }
         Ok((Self { root: dir.into(), lock, transaction }, earlier))
     }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::folder::{Folder, Holds, PROGRAM};
+use super::folder::{Folder, FolderUse, PROGRAM};
 use super::origin::applied_policy;
 use super::{Origin, Outcome, Progress, ReadLock, read_detail, read_results};
 use crate::course::intake::Entry;
@@ -45,7 +45,7 @@ pub fn merge(dirs: &[PathBuf], out: &Path, tell: &(dyn Fn(Progress) + Sync)) -> 
 
     let mut results = Results { shard: None, submissions: Vec::new(), ..first.results.clone() };
     results.protections.retain(|name| parts.iter().all(|part| part.results.protections.contains(name)));
-    let (folder, earlier) = Folder::open(out, &results.assignment, Holds::Class, tell)?;
+    let (folder, earlier) = Folder::open(out, &results.assignment, FolderUse::Class, tell)?;
     tell(Progress::Started(students.len()));
     students.par_iter().try_for_each(|(part, submission)| {
         folder.put(&results, &read_detail(part.dir, &submission.id)?, None).map(|()| tell(Progress::OneDone))

@@ -1,8 +1,8 @@
 //! Grades a class into an output folder, and joins the folders of shards.
 
 mod attempts;
-mod book;
 mod folder;
+mod graded_folder;
 mod merge;
 mod origin;
 mod outdated;
@@ -13,7 +13,7 @@ mod transaction;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use book::{Book, Standing};
+pub(crate) use graded_folder::{GradedFolder, ScoredClass};
 pub use merge::merge;
 pub use origin::{Origin, policy_of};
 pub(crate) use outdated::{changes, course_change};
@@ -27,7 +27,7 @@ use crate::course::policy::{Patched, Policy};
 use crate::grade::Grader;
 use crate::model::results::{Detail, FORMAT, Results, Submission};
 use crate::support::error::{Error, Result};
-use folder::{Folder, Holds};
+use folder::{Folder, FolderUse};
 
 /// What to grade, and how.
 #[derive(Debug, Clone, Default)]
@@ -94,8 +94,8 @@ pub fn all_scored(submissions: &[Submission]) -> Result<()> {
 
 /// Writes one submission's result to `dir`, laid out like a class's. It refuses a folder that holds a class.
 pub fn write_one(grader: &Grader, detail: &Detail, dir: &Path) -> Result<()> {
-    let mut results = heading(grader);
-    let (folder, earlier) = Folder::open(dir, &results.assignment, Holds::One, &|_| ())?;
+    let mut results = empty_results(grader);
+    let (folder, earlier) = Folder::open(dir, &results.assignment, FolderUse::One, &|_| ())?;
     let mut detail = Detail { format: FORMAT, ..detail.clone() };
     // The hidden items of a students' copy are nobody's to grade here.
     let mut open = results.rubric.clone();
@@ -107,7 +107,7 @@ pub fn write_one(grader: &Grader, detail: &Detail, dir: &Path) -> Result<()> {
 }
 
 /// Results without submissions.
-fn heading(grader: &Grader) -> Results {
+fn empty_results(grader: &Grader) -> Results {
     let assignment = &grader.assignment;
     Results {
         format: FORMAT,

@@ -7,12 +7,12 @@ use std::sync::{Mutex, OnceLock};
 
 use rayon::prelude::*;
 
-use super::folder::{self, Folder, Holds, PROGRAM};
-use super::student::{Keys, Marker, guarded};
-use super::{Origin, Outcome, Progress, Request, heading, merge, origin};
-use crate::course::handed::Given;
+use super::folder::{self, Folder, FolderUse, PROGRAM};
+use super::student::{EntryGrader, EntryKeys, guarded};
+use super::{Origin, Outcome, Progress, Request, empty_results, merge, origin};
 use crate::course::intake::{self, Entry};
-use crate::course::policy::{self, Course, Policy};
+use crate::course::policy::{self, ClassContext, Policy};
+use crate::course::starter_files::StarterFiles;
 use crate::grade::Grader;
 use crate::model::results::{Ignored, Missing, Results, Shard, Status, Submission};
 use crate::support::error::{Context, Error, Result};
@@ -42,9 +42,9 @@ pub(super) fn list_class(request: &Request) -> Result<ListedClass> {
 ///
 /// Each student's files are staged as they finish, so a run that is stopped resumes.
 pub fn grade(grader: &Grader, request: &Request, tell: &(dyn Fn(Progress) + Sync)) -> Result<Outcome> {
-    let mut results = heading(grader);
+    let mut results = empty_results(grader);
     let assignment_files_key = super::outdated::assignment_files_key(&grader.assignment)?;
-    let open = || Folder::open(&request.out, &grader.assignment.name, Holds::Class, tell);
+    let open = || Folder::open(&request.out, &grader.assignment.name, FolderUse::Class, tell);
     // A run that holds the folder may change its policy or its roster, so wait for it before recalling them.
     // A new folder is made only once the request is known to be sound.
     let opened = (!request.preview && folder::holds_a_class(&request.out)).then(open).transpose()?;
@@ -93,9 +93,9 @@ pub fn grade(grader: &Grader, request: &Request, tell: &(dyn Fn(Progress) + Sync
         commit(&results)
     };
 
-    let run = Grading {
+    let run = ClassRun {
         grader,
-        given: Given::of(&grader.assignment),
+        given: StarterFiles::of(&grader.assignment),
         course: &results,
         folder: folder.as_ref(),
         earlier: earlier.as_ref(),
@@ -111,7 +111,7 @@ pub fn grade(grader: &Grader, request: &Request, tell: &(dyn Fn(Progress) + Sync
     results.submissions = pool.install(|| run.all(&entries, &mut policy, &mut warnings))?;
     warnings.extend(policy.unread_warnings(&request.out, &results.rubric));
     warnings.extend(earlier.as_ref().and_then(|earlier| lost_decisions(earlier, &policy_path, request)));
-    let idle_rulings = policy.idle_rulings(&results.submissions);
+    let idle_rulings = policy.unused_rulings(&results.submissions);
     if let Some((index, count)) = request.shard {
         let class_key = merge::class_key(&class.entries, &results, &policy.key);
         results.shard = Some(Shard { index, count, class_key, warnings: warnings.clone(), idle_rulings });
@@ -203,13 +203,14 @@ fn load_policy(
     entries: &[Entry],
 ) -> Result<Policy> {
     let check_dialect = |table: &toml::Table| grader.session(Some(table)).map(drop);
-    let course = Course::of(results, entries.iter().map(|entry| (entry.id.as_str(), &entry.student)), &check_dialect);
+    let course =
+        ClassContext::of(results, entries.iter().map(|entry| (entry.id.as_str(), &entry.student)), &check_dialect);
     Policy::load(path, draft, &course)
 }
 
-struct Grading<'a> {
+struct ClassRun<'a> {
     grader: &'a Grader,
-    given: Given,
+    given: StarterFiles,
     /// Without submissions.
     course: &'a Results,
     /// `None` in a preview.
@@ -220,27 +221,30 @@ struct Grading<'a> {
     tell: &'a (dyn Fn(Progress) + Sync),
 }
 
-impl Grading<'_> {
-    fn marker<'a>(&'a self, policy: &'a Policy) -> Marker<'a> {
-        Marker { grader: self.grader, given: &self.given, policy, rubric: &self.course.rubric, diagnoses: false }
+impl ClassRun<'_> {
+    fn entry_grader<'a>(&'a self, policy: &'a Policy) -> EntryGrader<'a> {
+        EntryGrader { grader: self.grader, given: &self.given, policy, rubric: &self.course.rubric, diagnoses: false }
     }
 
     fn all(&self, entries: &[&Entry], policy: &mut Policy, warnings: &mut Vec<String>) -> Result<Vec<Submission>> {
-        let keys: Vec<Keys> = entries.par_iter().map(|entry| self.marker(policy).keys(entry)).collect();
+        let keys: Vec<EntryKeys> = entries.par_iter().map(|entry| self.entry_grader(policy).keys(entry)).collect();
         let settings = self.settings(entries, &keys, policy);
-        let marker = self.marker(policy);
-        let inputs = |at: usize, keys: &Keys| keys.all.as_ref().map(|all| settings[at].clone().part(all).finish());
+        let entry_grader = self.entry_grader(policy);
+        let inputs = |at: usize, keys: &EntryKeys| keys.all.as_ref().map(|all| settings[at].clone().part(all).finish());
         let done = |(at, entry): (usize, &&Entry)| self.folder?.done(&entry.id, &inputs(at, &keys[at])?);
         let mut results: Vec<Option<Submission>> = entries.par_iter().enumerate().map(done).collect();
 
         let todo: Vec<usize> = (0..entries.len()).filter(|&at| results[at].is_none()).collect();
         (self.tell)(Progress::Started(todo.len()));
-        let new: Vec<&Entry> =
-            todo.par_iter().map(|&at| marker.likeliest(entries[at])).filter(|entry| marker.announce(entry)).collect();
+        let new: Vec<&Entry> = todo
+            .par_iter()
+            .map(|&at| entry_grader.likely_attempt(entries[at]))
+            .filter(|entry| entry_grader.announce(entry))
+            .collect();
         let (queue, ahead, verdict) = (Mutex::new(VecDeque::from(todo)), Mutex::new(new), OnceLock::new());
         let undiagnosed = Mutex::new(Vec::new());
-        let grade_by = |marker: &Marker, at: usize| {
-            let (detail, keys) = marker.mark(entries[at]);
+        let grade_by = |entry_grader: &EntryGrader, at: usize| {
+            let (detail, keys) = entry_grader.grade_entry(entries[at]);
             // Only the keys tell, since the policy has already changed the status and the mistakes.
             let is_sound = !detail.unstable && detail.result.status != Status::GraderError;
             lock(&undiagnosed).extend((keys.all.is_none() && is_sound).then_some(at));
@@ -248,7 +252,7 @@ impl Grading<'_> {
             (self.tell)(Progress::OneDone);
             Ok((at, detail.result))
         };
-        let grade = |at| grade_by(&marker, at);
+        let grade = |at| grade_by(&entry_grader, at);
         let has_work = !lock(&queue).is_empty();
         let check = || -> Result<Option<String>> {
             if has_work {
@@ -268,7 +272,7 @@ impl Grading<'_> {
                 let _ = verdict.set(guarded(check));
             }
             while let Some(entry) = verdict.get().is_none().then(|| lock(&ahead).pop()).flatten() {
-                marker.build(entry);
+                entry_grader.build(entry);
             }
             verdict.wait().clone()?;
             if thread.index() == 0 && has_work {
@@ -289,15 +293,15 @@ impl Grading<'_> {
         if !undiagnosed.is_empty() {
             (self.commit_scores)(results.iter().flatten().cloned().collect())?;
             (self.tell)(Progress::Diagnosing(undiagnosed.len()));
-            let marker = Marker { diagnoses: true, ..marker };
-            let diagnosed = undiagnosed.into_par_iter().with_max_len(1).map(|at| grade_by(&marker, at));
+            let entry_grader = EntryGrader { diagnoses: true, ..entry_grader };
+            let diagnosed = undiagnosed.into_par_iter().with_max_len(1).map(|at| grade_by(&entry_grader, at));
             diagnosed.collect::<Result<Vec<_>>>()?.into_iter().for_each(|(at, result)| results[at] = Some(result));
         }
         Ok(results.into_iter().flatten().collect())
     }
 
     /// For each entry, a key of all but its own files that bears on its result and its pages.
-    fn settings(&self, entries: &[&Entry], keys: &[Keys], policy: &mut Policy) -> Vec<Key> {
+    fn settings(&self, entries: &[&Entry], keys: &[EntryKeys], policy: &mut Policy) -> Vec<Key> {
         let earlier = self.earlier.into_iter().flat_map(|earlier| &earlier.submissions);
         let earlier: HashMap<&str, &String> = earlier.map(|s| (s.id.as_str(), &s.files_key)).collect();
         let Results { assignment, title, rubric, .. } = self.course;

@@ -3,9 +3,9 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::folder::PROGRAM;
-use crate::course::handed::Given;
 use crate::course::intake::{Entry, Opened};
 use crate::course::misnamed::Renames;
+use crate::course::starter_files::StarterFiles;
 use crate::grade::Grader;
 use crate::support::error::{Error, Result};
 use crate::support::files::{Files, Key};
@@ -20,9 +20,9 @@ const AUTOMATIC: &str = "result";
 const DIAGNOSED: &str = "diagnosis";
 
 /// Grades the entries of one class.
-pub(super) struct Marker<'a> {
+pub(super) struct EntryGrader<'a> {
     pub grader: &'a Grader,
-    pub given: &'a Given,
+    pub given: &'a StarterFiles,
     pub policy: &'a Policy,
     pub rubric: &'a [RubricItem],
     /// All scores are written, so lines and repairs may be looked for.
@@ -30,14 +30,14 @@ pub(super) struct Marker<'a> {
 }
 
 /// What an entry holds, known without building it.
-pub(super) struct Keys {
+pub(super) struct EntryKeys {
     pub files: String,
     /// Covers all that its automatic result and its notes depend on. `None` if that cannot be known.
     pub all: Option<String>,
 }
 
 /// An entry that has been read, and patched if the policy says so.
-struct Taken {
+struct PreparedEntry {
     files: Result<Files, String>,
     /// As they were handed in.
     handed: Files,
@@ -49,14 +49,17 @@ struct Taken {
     automatic: Option<String>,
 }
 
-impl Marker<'_> {
-    pub fn attempt_keys(&self, entry: &Entry) -> Keys {
-        guarded(|| self.take(entry)).map_or(Keys { files: String::new(), all: None }, |taken| taken.keys(entry))
+impl EntryGrader<'_> {
+    pub fn attempt_keys(&self, entry: &Entry) -> EntryKeys {
+        guarded(|| self.prepare(entry))
+            .map_or(EntryKeys { files: String::new(), all: None }, |prepared| prepared.keys(entry))
     }
 
     /// Tells the builder of this entry, if it will have to be built. Returns whether it will.
     pub fn announce(&self, entry: &Entry) -> bool {
-        let Ok(Taken { files: Ok(files), automatic, .. }) = guarded(|| self.take(entry)) else { return false };
+        let Ok(PreparedEntry { files: Ok(files), automatic, .. }) = guarded(|| self.prepare(entry)) else {
+            return false;
+        };
         let new = automatic.is_none_or(|key| self.grader.cache.get(AUTOMATIC, &key).is_none());
         if new {
             self.grader.builder.expect(&files, &self.grader.assignment.build);
@@ -66,22 +69,22 @@ impl Marker<'_> {
 
     /// Builds the entry ahead of its grading, which will report whatever goes wrong.
     pub fn build(&self, entry: &Entry) {
-        let _ = guarded(|| self.take(entry)?.files.ok().map(|files| self.grader.build(&files)).transpose());
+        let _ = guarded(|| self.prepare(entry)?.files.ok().map(|files| self.grader.build(&files)).transpose());
     }
 
     /// One attempt's result before the policy, and the keys of what was graded.
-    pub fn mark_attempt(&self, entry: &Entry) -> (Detail, Patched, Keys) {
-        let mut keys = Keys { files: String::new(), all: None };
+    pub fn grade_attempt(&self, entry: &Entry) -> (Detail, Patched, EntryKeys) {
+        let mut keys = EntryKeys { files: String::new(), all: None };
         let graded = guarded(|| {
-            let taken = self.take(entry)?;
-            keys.files.clone_from(&taken.files_key);
-            let (mut detail, lasting) = self.automatic(&entry.id, &taken);
-            let lasting = lasting && self.diagnose(&entry.id, &taken, &mut detail);
-            keys.all = taken.keys(entry).all.filter(|_| lasting);
-            taken.renames.charge(&mut detail.result);
-            self.given.keep(&taken.handed, &mut detail);
-            detail.result.notes.splice(..0, taken.notes);
-            Ok((detail, taken.patched))
+            let prepared = self.prepare(entry)?;
+            keys.files.clone_from(&prepared.files_key);
+            let (mut detail, lasting) = self.automatic(&entry.id, &prepared);
+            let lasting = lasting && self.diagnose(&entry.id, &prepared, &mut detail);
+            keys.all = prepared.keys(entry).all.filter(|_| lasting);
+            prepared.renames.charge(&mut detail.result);
+            self.given.keep(&prepared.handed, &mut detail);
+            detail.result.notes.splice(..0, prepared.notes);
+            Ok((detail, prepared.patched))
         });
         let (mut detail, patched) =
             graded.unwrap_or_else(|error| (self.unplayed(Status::GraderError, error.to_string()), Patched::No));
@@ -90,7 +93,7 @@ impl Marker<'_> {
         (detail, patched, keys)
     }
 
-    fn take(&self, entry: &Entry) -> Result<Taken> {
+    fn prepare(&self, entry: &Entry) -> Result<PreparedEntry> {
         let opened = entry.open(&self.grader.assignment.build.expected_names())?;
         let files_key = opened.files_key();
         let Opened { files, notes } = opened;
@@ -108,23 +111,23 @@ impl Marker<'_> {
             Ok(files) => self.grader.key_for(files).ok().map(|grading| key.part(grading).files(files).finish()),
             Err(reason) => Some(key.part(reason).finish()),
         };
-        Ok(Taken { files, handed, renames, notes, patched, files_key, automatic })
+        Ok(PreparedEntry { files, handed, renames, notes, patched, files_key, automatic })
     }
 
     /// The result before any policy, and whether another run would give the same.
-    fn automatic(&self, id: &str, taken: &Taken) -> (Detail, bool) {
-        let files = match &taken.files {
+    fn automatic(&self, id: &str, prepared: &PreparedEntry) -> (Detail, bool) {
+        let files = match &prepared.files {
             Ok(files) => files,
             Err(reason) => return (self.unplayed(Status::BuildFailed, reason.clone()), true),
         };
         let cache = &self.grader.cache;
-        let stored = taken.automatic.as_ref().and_then(|key| cache.get(AUTOMATIC, key));
+        let stored = prepared.automatic.as_ref().and_then(|key| cache.get(AUTOMATIC, key));
         if let Some(detail) = stored.and_then(|json| serde_json::from_slice(&json).ok()) {
             return (detail, true);
         }
         let detail = self.grader.grade_with(files, self.policy.dialect(id));
         let lasting = detail.result.status != Status::GraderError && !detail.unstable;
-        if let (true, Some(key), Ok(json)) = (lasting, &taken.automatic, serde_json::to_vec(&detail)) {
+        if let (true, Some(key), Ok(json)) = (lasting, &prepared.automatic, serde_json::to_vec(&detail)) {
             // A result that cannot be stored is only worked out again.
             let _ = cache.put(AUTOMATIC, key, &json);
         }
@@ -132,8 +135,9 @@ impl Marker<'_> {
     }
 
     /// Adds lines and a repair, from the cache or if it is time to. Returns whether none is left to look for.
-    fn diagnose(&self, id: &str, taken: &Taken, detail: &mut Detail) -> bool {
-        let (Ok(files), Some(key), true) = (&taken.files, &taken.automatic, self.grader.would_diagnose(detail)) else {
+    fn diagnose(&self, id: &str, prepared: &PreparedEntry, detail: &mut Detail) -> bool {
+        let (Ok(files), Some(key), true) = (&prepared.files, &prepared.automatic, self.grader.would_diagnose(detail))
+        else {
             return true;
         };
         if let Some(stored) = self.grader.cache.get(DIAGNOSED, key).and_then(|json| serde_json::from_slice(&json).ok())
@@ -153,11 +157,11 @@ impl Marker<'_> {
     }
 }
 
-impl Taken {
-    fn keys(&self, entry: &Entry) -> Keys {
+impl PreparedEntry {
+    fn keys(&self, entry: &Entry) -> EntryKeys {
         let rest = (&entry.id, &entry.student, &self.notes, &self.files_key, &self.renames);
         let all = self.automatic.as_ref().map(|automatic| Key::default().part(automatic).value(&rest).finish());
-        Keys { files: self.files_key.clone(), all }
+        EntryKeys { files: self.files_key.clone(), all }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Items that a person grades.
 
-use super::Exporting;
+use super::ExportJob;
 use super::spreadsheet::{table, text_cell};
 use crate::course::policy;
 use crate::model::results::{AdjustmentKind, DoubtKind, Results, Submission};
@@ -10,11 +10,10 @@ use crate::support::escape::count;
 /// A sheet for the graders, which the policy reads back. It holds no automatic score, and so can freeze none.
 ///
 /// Those who have all their grades are left out, so that a later sheet contradicts no earlier one.
-pub(super) fn sheet(exporting: &Exporting, remarks: &mut Vec<String>) -> Result<Vec<u8>> {
-    let items: Vec<&String> =
-        exporting.results.rubric.iter().filter(|item| item.by_hand).map(|item| &item.id).collect();
+pub(super) fn sheet(job: &ExportJob, remarks: &mut Vec<String>) -> Result<Vec<u8>> {
+    let items: Vec<&String> = job.results.rubric.iter().filter(|item| item.by_hand).map(|item| &item.id).collect();
     if items.is_empty() {
-        return Err(Error::input(format!("`{}` has no item that is graded by hand", exporting.results.assignment))
+        return Err(Error::input(format!("`{}` has no item that is graded by hand", job.results.assignment))
             .help("give such an item `by_hand = true` in assignment.toml, and grade again"));
     }
     let waits = |one: &&Submission| {
@@ -31,7 +30,7 @@ pub(super) fn sheet(exporting: &Exporting, remarks: &mut Vec<String>) -> Result<
         let files = one.files_key.chars().take(text.max(8)).collect();
         who.into_iter().chain(vec![String::new(); items.len() + 1]).chain([files]).collect()
     };
-    let rows: Vec<Vec<String>> = exporting.results.submissions.iter().filter(waits).map(row).collect();
+    let rows: Vec<Vec<String>> = job.results.submissions.iter().filter(waits).map(row).collect();
     remarks.push(format!(
         "{} to grade. Fill the sheet in, save it beside the policy as {} or name it in the policy's `sheets`, and grade again.",
         count(rows.len(), "student"),

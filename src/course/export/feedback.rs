@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::{Exporting, packing, remark};
+use super::{ExportJob, packing, remark};
 use crate::course::class::read_detail;
 use crate::course::intake::identity::Identity;
 use crate::course::intake::lms::{blackboard, brightspace, canvas, moodle, sakai};
@@ -13,14 +13,14 @@ use crate::report::html;
 use crate::support::error::{Context, Result};
 use crate::support::escape;
 
-pub(super) fn write(exporting: &Exporting, out: &Path, remarks: &mut Vec<String>) -> Result<()> {
+pub(super) fn write(job: &ExportJob, out: &Path, remarks: &mut Vec<String>) -> Result<()> {
     let (mut names, mut absent, mut unnamed) = (BTreeSet::new(), Vec::new(), Vec::new());
     packing::zip(out, |zip| {
-        for submission in exporting.results.submissions.iter().filter(|one| exporting.score(one).is_some()) {
+        for submission in job.results.submissions.iter().filter(|one| job.score(one).is_some()) {
             let plain = format!("{}.html", file_name(&submission.id));
-            let page = exporting.dir.join("feedback").join(&plain);
+            let page = job.dir.join("feedback").join(&plain);
             if page.is_file() {
-                let name = as_it_came(submission, exporting.results.title()).filter(|name| !names.contains(name));
+                let name = as_it_came(submission, job.results.title()).filter(|name| !names.contains(name));
                 let numbered = matches!(
                     Identity::of(&submission.id, &submission.student),
                     Identity::Lms(..) | Identity::Anonymous
@@ -30,7 +30,7 @@ pub(super) fn write(exporting: &Exporting, out: &Path, remarks: &mut Vec<String>
                 let mut bytes = std::fs::read(&page).reading(&page)?;
                 // A power cut leaves a file short, or with zeros in it.
                 if bytes.contains(&0) || !bytes.trim_ascii_end().ends_with(b"</html>") {
-                    bytes = html::feedback(exporting.results, &read_detail(exporting.dir, &submission.id)?)?.into();
+                    bytes = html::feedback(job.results, &read_detail(job.dir, &submission.id)?)?.into();
                 }
                 zip.add(&name, &bytes, false)?;
                 names.insert(name);

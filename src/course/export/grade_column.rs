@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Exporting, Format};
+use super::{ExportJob, Format};
 use crate::course::intake::people::Columns;
 use crate::course::intake::table::{Row, Table, title_key};
 use crate::support::error::{Error, Result};
@@ -83,8 +83,8 @@ impl Sheet<'_> {
     }
 
     /// The column for the grade: the one named, the only one, or the only one that bears the assignment's name.
-    pub fn grade(&self, exporting: &Exporting, format: Format) -> Result<usize> {
-        if let Some(wanted) = &exporting.options.column {
+    pub fn grade(&self, job: &ExportJob, format: Format) -> Result<usize> {
+        if let Some(wanted) = &job.options.column {
             return self.named(wanted, "--column");
         }
         let is_total = |title: &str| ["total", "weightedtotal", "overallgrade"].contains(&&*title_key(title));
@@ -101,7 +101,7 @@ impl Sheet<'_> {
         }
         let bears_name = |column: &usize| {
             let title = self.titles().get(*column);
-            [&exporting.results.assignment, &exporting.results.title]
+            [&job.results.assignment, &job.results.title]
                 .iter()
                 .any(|name| mentions(undecorated(title).unwrap_or(title), name))
         };
@@ -112,8 +112,8 @@ impl Sheet<'_> {
     }
 
     /// The column for the comment, if there is one.
-    pub fn comment(&self, exporting: &Exporting, grade: usize) -> Result<Option<usize>> {
-        let Some(wanted) = &exporting.options.comment_column else {
+    pub fn comment(&self, job: &ExportJob, grade: usize) -> Result<Option<usize>> {
+        let Some(wanted) = &job.options.comment_column else {
             let usual = self.titled(|title| ["feedbackcomments", "feedbacktolearner"].contains(&&*title_key(title)));
             return match usual[..] {
                 [_, _, ..] => Err(self.choose("several columns could take the comment", "--comment-column", &usual)),

@@ -2,18 +2,18 @@
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::{Exporting, View};
+use super::{ExportJob, StudentView};
 use crate::model::results::{ItemScore, Status};
 use crate::support::error::{Context, Result};
 use crate::support::escape;
 
-pub(super) fn report(exporting: &Exporting) -> Result<Vec<u8>> {
-    let mut report = Report::new(escape::line(&exporting.results.assignment));
-    report.add_test_suites(exporting.results.submissions.iter().map(|submission| suite(&exporting.full(submission))));
+pub(super) fn report(job: &ExportJob) -> Result<Vec<u8>> {
+    let mut report = Report::new(escape::line(&job.results.assignment));
+    report.add_test_suites(job.results.submissions.iter().map(|submission| suite(&job.full(submission))));
     report.to_string().map(String::into_bytes).doing("write the XML")
 }
 
-fn suite(view: &View) -> TestSuite {
+fn suite(view: &StudentView) -> TestSuite {
     let result = &view.detail.result;
     let mut suite = TestSuite::new(escape::line(&result.id));
     suite.add_property(("status", result.status.name()));
@@ -36,10 +36,10 @@ fn suite(view: &View) -> TestSuite {
 }
 
 /// A student's mistake is a `failure`, and a fault of the grader an `error`.
-fn status(view: &View, item: &ItemScore) -> TestCaseStatus {
+fn status(view: &StudentView, item: &ItemScore) -> TestCaseStatus {
     let (mut status, message) = match (view.score.and(item.score), view.detail.result.status) {
         (None, Status::NeedsReview) => (TestCaseStatus::skipped(), view.status().unwrap_or_default()),
-        (None, _) => (TestCaseStatus::non_success(NonSuccessKind::Error), super::words::NO_SCORE.into()),
+        (None, _) => (TestCaseStatus::non_success(NonSuccessKind::Error), super::student_view::NO_SCORE.into()),
         _ if view.awaits_a_person(item) => (TestCaseStatus::skipped(), "A person grades this item.".into()),
         _ if view.passed(item) => return TestCaseStatus::success(),
         (Some(score), _) => {

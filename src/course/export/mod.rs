@@ -13,14 +13,14 @@ mod platform;
 mod sheet;
 mod similarity;
 mod spreadsheet;
+mod student_view;
 mod term;
-mod words;
 
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 pub(crate) use platform::gradescope;
-pub(crate) use words::View;
+pub(crate) use student_view::StudentView;
 
 use crate::course::class;
 use crate::course::intake::table::Table;
@@ -159,10 +159,9 @@ fn lab(dir: &Path, earlier: &[PathBuf], format: Format, options: &Options) -> Re
     let everyone = results.submissions.clone();
     let results = chosen(results, options.id.as_deref())?;
     let dir = class::folder_of(dir);
-    let exporting = Exporting { dir, results: &results, everyone: &everyone, options };
-    let mut remarks =
-        if matches!(format, Format::Similarity | Format::ByHand) { Vec::new() } else { exporting.held_back() };
-    remarks.extend((format == Format::Csv || format.is_sheet()).then(|| exporting.late_days()).flatten());
+    let job = ExportJob { dir, results: &results, everyone: &everyone, options };
+    let mut remarks = if matches!(format, Format::Similarity | Format::ByHand) { Vec::new() } else { job.held_back() };
+    remarks.extend((format == Format::Csv || format.is_sheet()).then(|| job.late_days()).flatten());
     remarks.extend(class::changes(dir, &results, options.id.as_deref()));
     remarks.extend(class::course_change(dir, &results));
     if let Some(shard) = &results.shard {
@@ -170,14 +169,14 @@ fn lab(dir: &Path, earlier: &[PathBuf], format: Format, options: &Options) -> Re
     }
     let mut done = true;
     let content = match (format, &options.out) {
-        (Format::Feedback, Some(out)) => feedback::write(&exporting, out, &mut remarks).map(|()| None)?,
-        (Format::Similarity, Some(out)) => similarity::write(&exporting, earlier, out, &mut remarks).map(|()| None)?,
+        (Format::Feedback, Some(out)) => feedback::write(&job, out, &mut remarks).map(|()| None)?,
+        (Format::Similarity, Some(out)) => similarity::write(&job, earlier, out, &mut remarks).map(|()| None)?,
         (Format::Feedback | Format::Similarity, None) => {
             return Err(Error::input("this format cannot be printed")
                 .help("add `--out feedback.zip` for the feedback, or `--out FOLDER` for the sources"));
         }
-        (Format::Csv | Format::Page, _) => Some(spreadsheet::csv(&exporting)?),
-        (Format::ByHand, _) => Some(by_hand::sheet(&exporting, &mut remarks)?),
+        (Format::Csv | Format::Page, _) => Some(spreadsheet::csv(&job)?),
+        (Format::ByHand, _) => Some(by_hand::sheet(&job, &mut remarks)?),
         (
             Format::Canvas
             | Format::Moodle
@@ -187,14 +186,14 @@ fn lab(dir: &Path, earlier: &[PathBuf], format: Format, options: &Options) -> Re
             | Format::Sakai,
             _,
         ) => Some(match &options.sheet {
-            Some(path) => sheet::fill(&exporting, format, &Table::read(path)?, &mut remarks)?,
-            None => new_sheet::write(&exporting, format, &mut remarks)?,
+            Some(path) => sheet::fill(&job, format, &Table::read(path)?, &mut remarks)?,
+            None => new_sheet::write(&job, format, &mut remarks)?,
         }),
-        (Format::Junit, _) => Some(junit::report(&exporting)?),
-        (Format::Gradescope, _) => Some(gradescope(&exporting.only()?).into_bytes()),
-        (Format::Prairielearn, _) => Some(platform::prairielearn(&exporting.only()?).into_bytes()),
+        (Format::Junit, _) => Some(junit::report(&job)?),
+        (Format::Gradescope, _) => Some(gradescope(&job.only()?).into_bytes()),
+        (Format::Prairielearn, _) => Some(platform::prairielearn(&job.only()?).into_bytes()),
         (Format::Autolab, _) => {
-            let view = exporting.only()?;
+            let view = job.only()?;
             done = view.score.is_some();
             Some(platform::autolab(&view, &mut remarks)?.into_bytes())
         }
@@ -249,7 +248,7 @@ pub(crate) fn settled(submission: &Submission, include_provisional: bool) -> Opt
 }
 
 /// One export under way.
-struct Exporting<'a> {
+struct ExportJob<'a> {
     dir: &'a Path,
     results: &'a Results,
     /// The whole class, whoever was chosen. Only it can say whether an id or a name is someone's alone.
@@ -257,7 +256,7 @@ struct Exporting<'a> {
     options: &'a Options,
 }
 
-impl Exporting<'_> {
+impl ExportJob<'_> {
     fn score(&self, submission: &Submission) -> Option<Points> {
         settled(submission, self.options.include_provisional)
     }
@@ -267,21 +266,21 @@ impl Exporting<'_> {
     }
 
     /// A submission as its student may see it, without the runs that show its mistakes.
-    fn brief(&self, submission: &Submission) -> View<'_> {
+    fn brief(&self, submission: &Submission) -> StudentView<'_> {
         self.view(Detail { result: submission.clone(), ..Detail::default() })
     }
 
     /// A submission as its student may see it, with the runs if they are stored: `results.json` alone is enough.
-    fn full(&self, submission: &Submission) -> View<'_> {
+    fn full(&self, submission: &Submission) -> StudentView<'_> {
         let stored = class::read_detail(self.dir, &submission.id).unwrap_or_default();
         self.view(Detail { result: submission.clone(), ..stored })
     }
 
-    fn view(&self, detail: Detail) -> View<'_> {
-        View::new(self.results, &detail, self.options.include_provisional)
+    fn view(&self, detail: Detail) -> StudentView<'_> {
+        StudentView::new(self.results, &detail, self.options.include_provisional)
     }
 
-    fn only(&self) -> Result<View<'_>> {
+    fn only(&self) -> Result<StudentView<'_>> {
         match &self.results.submissions[..] {
             [only] => Ok(self.full(only)),
             all => Err(Error::input(format!("this format holds one submission, and there are {}", all.len()))

@@ -2,8 +2,8 @@
 
 use super::sheet::{MOODLE_OPTION, anonymous};
 use super::spreadsheet::{comment, table, text_cell};
-use super::{Exporting, Format, remark};
-use crate::course::intake::identity::{Identity, Sort};
+use super::{ExportJob, Format, remark};
+use crate::course::intake::identity::{IdKind, Identity};
 use crate::model::results::Submission;
 use crate::support::error::{Error, Result};
 use crate::support::escape;
@@ -14,21 +14,21 @@ fn id_for(format: Format, submission: &Submission, teams: bool, foreign_roster: 
     match (format, Identity::of(id, student)) {
         _ if !student.members.is_empty() && format == Format::Moodle => None,
         (_, Identity::Plain) if foreign_roster && student.id.is_some() => None,
-        (_, Identity::Plain) | (Format::Canvas, Identity::Lms(Sort::Canvas, _)) => Some(id),
-        (Format::Moodle, Identity::Lms(Sort::Moodle, _)) if !teams || student.id.as_ref() == Some(id) => Some(id),
+        (_, Identity::Plain) | (Format::Canvas, Identity::Lms(IdKind::Canvas, _)) => Some(id),
+        (Format::Moodle, Identity::Lms(IdKind::Moodle, _)) if !teams || student.id.as_ref() == Some(id) => Some(id),
         (Format::Canvas | Format::Moodle, _) => None,
         (_, Identity::Course | Identity::User) => Some(id),
-        (Format::Brightspace, Identity::Lms(Sort::Brightspace, _)) => student.id.as_deref().filter(|own| own != id),
+        (Format::Brightspace, Identity::Lms(IdKind::Brightspace, _)) => student.id.as_deref().filter(|own| own != id),
         _ => None,
     }
 }
 
 /// It has rows for settled scores only.
-pub(super) fn write(exporting: &Exporting, format: Format, remarks: &mut Vec<String>) -> Result<Vec<u8>> {
-    let results = exporting.results;
+pub(super) fn write(job: &ExportJob, format: Format, remarks: &mut Vec<String>) -> Result<Vec<u8>> {
+    let results = job.results;
     let (title, most) = (&*text_cell(results.title()), &*results.max_score.to_string());
     let owned = |cells: &[&str]| cells.iter().map(|&cell| cell.to_owned()).collect::<Vec<String>>();
-    let add_sheet = &format!("download the sheet from the LMS, and {}", exporting.options.how_to_give_sheet());
+    let add_sheet = &format!("download the sheet from the LMS, and {}", job.options.how_to_give_sheet());
     let mut rows = match format {
         Format::Canvas => vec![owned(&["Student", "ID", "Section", title]), owned(&["Points Possible", "", "", most])],
         Format::Moodle => vec![owned(&[
@@ -48,15 +48,15 @@ pub(super) fn write(exporting: &Exporting, format: Format, remarks: &mut Vec<Str
         }
         _ => vec![owned(&["Username", title])],
     };
-    let identities = || exporting.everyone.iter().map(|one| (Identity::of(&one.id, &one.student), &one.id));
+    let identities = || job.everyone.iter().map(|one| (Identity::of(&one.id, &one.student), &one.id));
     let teams = identities().any(|(identity, id)| identity.is_moodle_team(id));
     // Someone who is not in the download goes by the roster's id, which may be of another sort than the download's.
     let differs =
         |one: &Submission| one.student.id.as_ref().is_some_and(|id| *id != one.id) || !one.student.members.is_empty();
     let foreign_roster =
-        identities().any(|(identity, _)| identity != Identity::Plain) && exporting.everyone.iter().any(differs);
+        identities().any(|(identity, _)| identity != Identity::Plain) && job.everyone.iter().any(differs);
     let (titles, mut unknown) = (rows.len(), Vec::new());
-    for (submission, score) in results.submissions.iter().filter_map(|one| Some((one, exporting.score(one)?))) {
+    for (submission, score) in results.submissions.iter().filter_map(|one| Some((one, job.score(one)?))) {
         let Some(id) = id_for(format, submission, teams, foreign_roster) else {
             unknown.push(submission);
             continue;
@@ -67,7 +67,7 @@ pub(super) fn write(exporting: &Exporting, format: Format, remarks: &mut Vec<Str
             Format::Canvas => owned(&[&name, &cell, "", &score]),
             Format::Moodle => {
                 let identifier = format!("Participant {}", escape::line(id));
-                owned(&[&identifier, &name, &score, most, "", &comment(&exporting.brief(submission))])
+                owned(&[&identifier, &name, &score, most, "", &comment(&job.brief(submission))])
             }
             Format::Brightspace => owned(&[&cell, &score, "#"]),
             _ => owned(&[&cell, &score]),
@@ -87,7 +87,7 @@ pub(super) fn write(exporting: &Exporting, format: Format, remarks: &mut Vec<Str
     ));
     remarks.push(format!(
         "This is a new sheet, and its ids were not checked. To fill in the LMS's own, {}.",
-        exporting.options.how_to_give_sheet()
+        job.options.how_to_give_sheet()
     ));
     if format == Format::Moodle {
         remarks.push("If teams handed in, do not upload it: Moodle would take their numbers for participants'.".into());

@@ -2,14 +2,14 @@
 
 use serde_json::{Map, Value, json};
 
-use super::View;
+use super::StudentView;
 use crate::model::points::Points;
 use crate::model::results::{ItemScore, Status};
 use crate::support::error::{Error, Result};
 use crate::support::escape;
 
 /// Gradescope's `results.json`. Without a settled score it has neither `score` nor `tests`, so no number is recorded.
-pub(crate) fn gradescope(view: &View) -> String {
+pub(crate) fn gradescope(view: &StudentView) -> String {
     let mut output = view.overview();
     let mut results = json!({"output_format": "text", "test_output_format": "text", "test_name_format": "text", "stdout_visibility": "hidden"});
     if let Some(score) = view.score {
@@ -38,7 +38,7 @@ pub(crate) fn gradescope(view: &View) -> String {
 }
 
 /// PrairieLearn's `results.json`. What is not `gradable` costs no attempt.
-pub(super) fn prairielearn(view: &View) -> String {
+pub(super) fn prairielearn(view: &StudentView) -> String {
     let built = view.detail.result.status != Status::BuildFailed;
     let mut results = json!({"gradable": view.score.is_some() && built, "output": view.overview()});
     if let Some(score) = view.score {
@@ -60,7 +60,7 @@ pub(super) fn prairielearn(view: &View) -> String {
 const ADJUSTMENTS: &str = "adjustments";
 
 /// Autolab's feedback, with the scores as its last line. Without a settled score there is no such line.
-pub(super) fn autolab(view: &View, remarks: &mut Vec<String>) -> Result<String> {
+pub(super) fn autolab(view: &StudentView, remarks: &mut Vec<String>) -> Result<String> {
     let mut parts = vec![view.overview()];
     if let Some(total) = view.score {
         let (mut scores, mut sum) = (Map::new(), Points::ZERO);

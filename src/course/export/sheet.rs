@@ -2,9 +2,9 @@
 
 use super::grade_column::Sheet;
 use super::spreadsheet::{self, COMMENT_MARK};
-use super::{Exporting, Format, remark};
+use super::{ExportJob, Format, remark};
 use crate::course::intake::identity::Identity;
-use crate::course::intake::matching::{Handed, Rows, match_up};
+use crate::course::intake::matching::{HandIn, Rows, match_up};
 use crate::course::intake::people::{Columns, DOWNLOAD_ID, Person};
 use crate::course::intake::table::{Edits, Table};
 use crate::model::points::Points;
@@ -23,8 +23,8 @@ pub(super) fn anonymous() -> Error {
     .help("enter the scores of `--to csv` in SpeedGrader; or post the grades, download again, grade, and export")
 }
 
-pub(super) fn fill(exporting: &Exporting, format: Format, table: &Table, remarks: &mut Vec<String>) -> Result<Vec<u8>> {
-    let mut columns = Columns::find(table, exporting.options.id_column.as_deref()).ok_or_else(|| {
+pub(super) fn fill(job: &ExportJob, format: Format, table: &Table, remarks: &mut Vec<String>) -> Result<Vec<u8>> {
+    let mut columns = Columns::find(table, job.options.id_column.as_deref()).ok_or_else(|| {
         Error::input(format!("{}: cannot find the column that identifies the students", table.path.display()))
             .help("give the sheet as the LMS wrote it, or name that column with --id-column TITLE")
     })?;
@@ -32,15 +32,15 @@ pub(super) fn fill(exporting: &Exporting, format: Format, table: &Table, remarks
         columns.take_for_canvas(table);
     }
     let sheet = Sheet { table, columns: &columns };
-    let grade = sheet.grade(exporting, format)?;
-    let comment = sheet.comment(exporting, grade)?;
+    let grade = sheet.grade(job, format)?;
+    let comment = sheet.comment(job, grade)?;
     let decimal_mark = if sheet.has_decimal_comma(grade) { "," } else { "." };
     let people = columns.people(table);
-    let pairs = pairs(exporting, table, &people, remarks)?;
+    let pairs = pairs(job, table, &people, remarks)?;
 
     let (mut edits, mut excused, mut changed, mut kept) = (Edits::new(), Vec::new(), Vec::new(), Vec::new());
     for &(person, submission) in &pairs {
-        let (Some(score), row) = (exporting.score(submission), &table.rows[person.row]) else { continue };
+        let (Some(score), row) = (job.score(submission), &table.rows[person.row]) else { continue };
         let before = row.get(grade);
         if ["ex", "excused", "exempt"].contains(&&*before.to_lowercase()) {
             excused.push(submission);
@@ -53,16 +53,17 @@ pub(super) fn fill(exporting: &Exporting, format: Format, table: &Table, remarks
         changed.extend(number(before).filter(|&before| before != score).map(|_| submission));
         let cells = edits.entry(person.row).or_default();
         cells.insert(grade, score.to_string().replace('.', decimal_mark));
-        cells.extend(comment.map(|column| {
-            (column, after_theirs(row.get(column), &spreadsheet::comment(&exporting.brief(submission))))
-        }));
+        cells.extend(
+            comment
+                .map(|column| (column, after_theirs(row.get(column), &spreadsheet::comment(&job.brief(submission))))),
+        );
     }
 
     remarks.extend(remark("Excused in the sheet, and left so", excused));
     remarks.extend(remark("Handed in nothing, but have something in the sheet, which stays", kept));
     remarks.extend(remark("Had another grade in the sheet, now replaced", changed));
     if let Some(most) = sheet.maximum(grade).and_then(number) {
-        remarks.extend(out_of_range(exporting, format, most, &pairs));
+        remarks.extend(out_of_range(job, format, most, &pairs));
     }
     let (title, left) = (escape::line(sheet.titles().get(grade)), escape::count(people.len() - edits.len(), "row"));
     remarks.push(format!(
@@ -75,16 +76,16 @@ pub(super) fn fill(exporting: &Exporting, format: Format, table: &Table, remarks
 
 /// Each row's submission. Submissions that have no row are named in `remarks`.
 fn pairs<'a>(
-    exporting: &'a Exporting,
+    job: &'a ExportJob,
     table: &Table,
     people: &'a [Person],
     remarks: &mut Vec<String>,
 ) -> Result<Vec<(&'a Person, &'a Submission)>> {
-    let all = exporting.everyone;
-    let handed: Vec<Handed> = all.iter().map(|one| (one.id.as_str(), &one.student)).collect();
+    let all = job.everyone;
+    let handed: Vec<HandIn> = all.iter().map(|one| (one.id.as_str(), &one.student)).collect();
     let matching = match_up(people, &handed, Rows::Sheet);
     let owners = matching.owners(all.len());
-    let chosen: Vec<usize> = (0..all.len()).filter(|&at| exporting.is_chosen(&all[at])).collect();
+    let chosen: Vec<usize> = (0..all.len()).filter(|&at| job.is_chosen(&all[at])).collect();
     let handed_in = |at: &&usize| all[**at].status != Status::Missing;
     let is_lost = |at: &usize| owners[*at].is_empty();
     if let Some(first) =
@@ -101,7 +102,7 @@ fn pairs<'a>(
     }
     let those =
         |test: &dyn Fn(&usize) -> bool| chosen.iter().filter(|at| test(at)).map(|&at| &all[at]).collect::<Vec<_>>();
-    let unmatched = those(&|at| is_lost(at) && exporting.score(&all[*at]).is_some());
+    let unmatched = those(&|at| is_lost(at) && job.score(&all[*at]).is_some());
     remarks.extend(remark("Could not be matched to one row of the sheet, so their grades are not in it", unmatched));
     if chosen.iter().any(|at| matching.doubtful.contains(at)) {
         remarks
@@ -126,12 +127,12 @@ fn after_theirs(cell: &str, ours: &str) -> String {
 }
 
 /// Remarks on a sheet whose grade is out of `most`.
-fn out_of_range(exporting: &Exporting, format: Format, most: Points, pairs: &[(&Person, &Submission)]) -> Vec<String> {
-    let ours = exporting.results.max_score;
+fn out_of_range(job: &ExportJob, format: Format, most: Points, pairs: &[(&Person, &Submission)]) -> Vec<String> {
+    let ours = job.results.max_score;
     let differs = (most != ours)
         .then(|| format!("The sheet's grade is out of {most} and the rubric's out of {ours}. Scores were not scaled."));
     let skipped = |one: &&Submission| {
-        format == Format::Moodle && exporting.score(one).is_some_and(|score| score > most || score < Points::ZERO)
+        format == Format::Moodle && job.score(one).is_some_and(|score| score > most || score < Points::ZERO)
     };
     let skipped = remark(
         &format!("Moodle will skip these grades, which are not from 0 to {most}"),

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::spreadsheet::{table, text_cell};
-use super::{Exporting, remark};
+use super::{ExportJob, remark};
 use crate::course::class;
 use crate::course::intake;
 use crate::model::results::{Submission, file_name};
@@ -14,20 +14,20 @@ use crate::support::escape;
 use crate::support::files::{self, File, Files};
 use crate::support::saved;
 
-pub(super) fn write(exporting: &Exporting, earlier: &[PathBuf], out: &Path, remarks: &mut Vec<String>) -> Result<()> {
+pub(super) fn write(job: &ExportJob, earlier: &[PathBuf], out: &Path, remarks: &mut Vec<String>) -> Result<()> {
     if out.exists() && fs::read_dir(out).reading(out)?.next().is_some() {
         return Err(Error::input(format!("{} is not empty", out.display())).help("give --out a new folder"));
     }
-    let starter = exporting.options.starter.as_deref().map(starter).transpose()?;
+    let starter = job.options.starter.as_deref().map(starter).transpose()?;
     let mut info = vec![["filename", "full_name", "label", "created_at", "ignored"].map(String::from).to_vec()];
     let (mut groups, mut without_source) = (BTreeSet::new(), Vec::new());
-    for submission in &exporting.results.submissions {
+    for submission in &job.results.submissions {
         let student = &submission.student;
         // The members of a group would only be found to resemble each other.
         if student.group.as_ref().is_some_and(|group| !groups.insert((group, &submission.files_key))) {
             continue;
         }
-        let sources = stored(exporting.dir, submission);
+        let sources = stored(job.dir, submission);
         let id = spaceless(&submission.id);
         let Some(joined) = lay_out(sources, out, &format!("subs/{id}"), &format!("joined/{id}"))? else {
             without_source.push(submission);
@@ -39,7 +39,7 @@ pub(super) fn write(exporting: &Exporting, earlier: &[PathBuf], out: &Path, rema
     }
     let count = info.len() - 1;
     if count == 0 {
-        return Err(Error::input(format!("{} stores no submission's source", exporting.dir.display()))
+        return Err(Error::input(format!("{} stores no submission's source", job.dir.display()))
             .help("name the whole folder that `framegrade grade` wrote, with its details"));
     }
     for (year, dir) in (1..).zip(earlier) {

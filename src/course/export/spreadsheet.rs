@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Exporting, View};
+use super::{ExportJob, StudentView};
 use crate::model::points::Points;
 use crate::model::results::AdjustmentKind;
 use crate::model::results::{Student, Submission};
@@ -24,7 +24,7 @@ pub(super) fn defused(text: &str) -> String {
 }
 
 /// The comment for a sheet. Moodle and Blackboard show it as HTML.
-pub(super) fn comment(view: &View) -> String {
+pub(super) fn comment(view: &StudentView) -> String {
     COMMENT_MARK.to_owned() + &view.comment().replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
@@ -50,10 +50,10 @@ pub(super) fn number(points: Option<Points>) -> String {
 /// A row for each student. One without a settled score has its status and no number.
 ///
 /// The items, `late_penalty` and `adjustments` add up to the score.
-pub(super) fn csv(exporting: &Exporting) -> Result<Vec<u8>> {
+pub(super) fn csv(job: &ExportJob) -> Result<Vec<u8>> {
     const TITLES: [&str; 6] = ["id", "name", "email", "status", "score", "max_score"];
     const LAST: [&str; 4] = ["late_penalty", "adjustments", "handed_in", "roster_id"];
-    let all = &exporting.results.submissions;
+    let all = &job.results.submissions;
     let mut seen = BTreeSet::new();
     let items: Vec<&String> =
         all.iter().flat_map(|one| &one.items).map(|item| &item.id).filter(|id| seen.insert(*id)).collect();
@@ -62,14 +62,14 @@ pub(super) fn csv(exporting: &Exporting) -> Result<Vec<u8>> {
         LAST.map(|title| if items.iter().any(|id| *id == title) { format!("{title} (total)") } else { title.into() });
     let titles = TITLES.into_iter().map(Into::into).chain(items.iter().map(item_title)).chain(last).collect();
     let row = |submission: &Submission, student: &Student| {
-        let score = exporting.score(submission);
+        let score = job.score(submission);
         let texts =
             [Some(&*submission.id), student.name.as_deref(), student.email.as_deref(), Some(submission.status.name())];
         let earned = |id: &&String| score.and(submission.items.iter().find(|item| item.id == **id)?.score);
         let late: Points =
             submission.adjustments.iter().filter(|one| one.kind == AdjustmentKind::Late).map(|one| one.change).sum();
         let others = score.map(|score| score - late - items.iter().filter_map(earned).sum());
-        let numbers = [score, Some(exporting.results.max_score)].into_iter().chain(items.iter().map(earned));
+        let numbers = [score, Some(job.results.max_score)].into_iter().chain(items.iter().map(earned));
         let numbers = numbers.chain([score.and(Some(late)), others]).map(number);
         let when = submission.handed_in.map(|time| time.to_string()).or(submission.student.when());
         let text = |text: Option<&str>| text_cell(text.unwrap_or(""));

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use std::path::{Component, Path, PathBuf};
 
 use super::spreadsheet::{number, table, text_cell};
-use super::{Exporting, Format, Options, sheet};
+use super::{ExportJob, Format, Options, sheet};
 use crate::course::intake::table::Table;
 use crate::course::term::{Graded, Labs};
 use crate::model::points::Points;
@@ -94,9 +94,8 @@ fn gradebook(
         let mut fill = |title: &str| {
             let options =
                 Options { column: several.then(|| title.into()).or(options.column.clone()), ..options.clone() };
-            let exporting =
-                Exporting { dir: &dir, results: &results, everyone: &results.submissions, options: &options };
-            sheet::fill(&exporting, format, &table, &mut said)
+            let job = ExportJob { dir: &dir, results: &results, everyone: &results.submissions, options: &options };
+            sheet::fill(&job, format, &table, &mut said)
         };
         bytes = fill(&results.assignment).or_else(|error| fill(results.title()).map_err(|_| error))?;
         remarks.extend(said.into_iter().map(|remark| format!("{}: {remark}", escape::line(&results.assignment))));

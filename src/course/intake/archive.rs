@@ -11,7 +11,7 @@ use flate2::read::MultiGzDecoder;
 use zip::ZipArchive;
 
 use super::node::{Kind, Node};
-use super::{Trouble, names};
+use super::{IntakeError, names};
 use crate::support::error::{Context, Error};
 
 /// The most folders that may lie within each other.
@@ -33,14 +33,14 @@ impl Owner {
 
 /// A stretch of an open file with a position of its own, so that threads can share the file.
 #[derive(Debug, Clone)]
-struct Window {
+struct FileSlice {
     file: Arc<File>,
     at: u64,
     end: u64,
     allowance: Arc<AtomicU64>,
 }
 
-impl Read for Window {
+impl Read for FileSlice {
     fn read(&mut self, to: &mut [u8]) -> io::Result<usize> {
         let room = self.end.saturating_sub(self.at).min(to.len() as u64) as usize;
         let read = self.file.read_at(&mut to[..room], self.at)?;
@@ -51,7 +51,7 @@ impl Read for Window {
     }
 }
 
-impl Seek for Window {
+impl Seek for FileSlice {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         let at = match to {
             SeekFrom::Start(at) => Some(at),
@@ -66,36 +66,36 @@ impl Seek for Window {
 /// A file within an archive.
 #[derive(Debug, Clone)]
 pub(super) struct Member {
-    origin: Arc<Origin>,
-    place: Place,
+    origin: Arc<Archive>,
+    place: MemberLocation,
     pub executable: bool,
 }
 
 #[derive(Debug, Clone)]
-enum Place {
-    Zip(ZipArchive<Window>, usize),
-    Plain(Window),
+enum MemberLocation {
+    Zip(ZipArchive<FileSlice>, usize),
+    Plain(FileSlice),
 }
 
 /// The archive that a member lies in.
 #[derive(Debug)]
-struct Origin {
+struct Archive {
     name: String,
     owner: Owner,
 }
 
-impl Origin {
-    fn trouble(&self, what: &str) -> Trouble {
-        let trouble = Trouble::Theirs(format!("{} {what}", self.name));
-        if self.owner == Owner::Student { trouble } else { Trouble::Ours(trouble.in_download()) }
+impl Archive {
+    fn error(&self, what: &str) -> IntakeError {
+        let error = IntakeError::Theirs(format!("{} {what}", self.name));
+        if self.owner == Owner::Student { error } else { IntakeError::Ours(error.in_download()) }
     }
 
-    fn damaged(&self, cause: impl std::fmt::Display) -> Trouble {
-        self.trouble(&format!("is damaged and cannot be unpacked ({cause})"))
+    fn damaged(&self, cause: impl std::fmt::Display) -> IntakeError {
+        self.error(&format!("is damaged and cannot be unpacked ({cause})"))
     }
 
     /// A full or failing disk is the machine's fault; all else is damage to the archive.
-    fn failed(&self, cause: io::Error) -> Trouble {
+    fn failed(&self, cause: io::Error) -> IntakeError {
         match cause.raw_os_error() {
             Some(code) if code != libc::EINVAL => Error::grader(format!("cannot unpack {}: {cause}", self.name))
                 .help("check the free space in the temporary folder, then run again")
@@ -106,13 +106,13 @@ impl Origin {
 }
 
 impl Member {
-    pub fn read<T>(&self, consume: impl FnOnce(&mut dyn Read) -> io::Result<T>) -> Result<T, Trouble> {
+    pub fn read<T>(&self, consume: impl FnOnce(&mut dyn Read) -> io::Result<T>) -> Result<T, IntakeError> {
         let result = match self.place.clone() {
-            Place::Plain(mut window) => consume(&mut window),
-            Place::Zip(mut zip, index) => match zip.by_index(index) {
+            MemberLocation::Plain(mut window) => consume(&mut window),
+            MemberLocation::Zip(mut zip, index) => match zip.by_index(index) {
                 Ok(mut member) => consume(&mut member),
                 Err(zip::result::ZipError::CompressionMethodNotSupported(_)) => {
-                    return Err(self.origin.trouble("is compressed in an unusual way; make a plain zip (Deflate)"));
+                    return Err(self.origin.error("is compressed in an unusual way; make a plain zip (Deflate)"));
                 }
                 Err(cause) => return Err(self.origin.damaged(cause)),
             },
@@ -122,8 +122,8 @@ impl Member {
 }
 
 /// The top-level nodes of the archive `node`. Temporary copies are taken from `room`, in bytes.
-pub(super) fn open(node: &Node, owner: Owner, room: &mut Room) -> Result<Vec<Node>, Trouble> {
-    let origin = Arc::new(Origin { name: node.name.clone(), owner });
+pub(super) fn open(node: &Node, owner: Owner, room: &mut DiskBudget) -> Result<Vec<Node>, IntakeError> {
+    let origin = Arc::new(Archive { name: node.name.clone(), owner });
     let mut file = match &node.kind {
         Kind::DiskFile { path, .. } => File::open(path).reading(path)?,
         _ => room.copy(&origin, |to, most| node.read(|from| io::copy(&mut from.take(most), to)))?,
@@ -137,17 +137,17 @@ pub(super) fn open(node: &Node, owner: Owner, room: &mut Room) -> Result<Vec<Nod
     }
     let head = head(&file);
     if let Some(format) = unsupported(&head) {
-        return Err(origin.trouble(&format!("is packed with {format}, which cannot be opened; use zip, tar or tar.gz")));
+        return Err(origin.error(&format!("is packed with {format}, which cannot be opened; use zip, tar or tar.gz")));
     }
     let end = file.metadata().doing("read an archive")?.len();
     let allowance = Arc::new(AtomicU64::new(owner.listing_allowance()));
-    let window = Window { file: Arc::new(file), at: 0, end, allowance: allowance.clone() };
+    let window = FileSlice { file: Arc::new(file), at: 0, end, allowance: allowance.clone() };
     let lower = node.name.to_lowercase();
     let named_tar = [".tar", ".tar.gz", ".tgz"].iter().any(|end| lower.ends_with(end));
     let members = if head.get(257..262) == Some(b"ustar") || (named_tar && !head.starts_with(b"PK")) {
         list_tar(window, &origin).map_err(|cause| origin.failed(cause))?
     } else if gzipped && !head.starts_with(b"PK") {
-        let member = Member { origin, place: Place::Plain(window), executable: false };
+        let member = Member { origin, place: MemberLocation::Plain(window), executable: false };
         vec![(names::stem(&node.name).to_owned(), Kind::Member(member))]
     } else {
         list_zip(window, &origin)?
@@ -157,12 +157,12 @@ pub(super) fn open(node: &Node, owner: Owner, room: &mut Room) -> Result<Vec<Nod
 }
 
 /// The temporary disk space that opening archives may take.
-pub(super) struct Room {
+pub(super) struct DiskBudget {
     limit: u64,
     used: u64,
 }
 
-impl Room {
+impl DiskBudget {
     pub fn new(limit: u64) -> Self {
         Self { limit, used: 0 }
     }
@@ -170,15 +170,15 @@ impl Room {
     /// A nameless temporary file, which `fill` writes with no more bytes than it is told.
     fn copy(
         &mut self,
-        origin: &Origin,
-        fill: impl FnOnce(&mut File, u64) -> Result<u64, Trouble>,
-    ) -> Result<File, Trouble> {
+        origin: &Archive,
+        fill: impl FnOnce(&mut File, u64) -> Result<u64, IntakeError>,
+    ) -> Result<File, IntakeError> {
         let mut file = tempfile::tempfile().doing("make a temporary file")?;
         let filled = fill(&mut file, self.limit.saturating_sub(self.used) + 1);
         self.used += file.metadata().doing("read a temporary file")?.len();
         filled?;
         if self.used > self.limit {
-            return Err(origin.trouble(&format!("is too large: archives may take {} MB", self.limit >> 20)));
+            return Err(origin.error(&format!("is too large: archives may take {} MB", self.limit >> 20)));
         }
         Ok(file)
     }
@@ -202,7 +202,7 @@ fn unsupported(head: &[u8]) -> Option<&'static str> {
     marks.into_iter().find(|(mark, _)| head.starts_with(mark)).map(|(_, format)| format)
 }
 
-fn list_zip(window: Window, origin: &Arc<Origin>) -> Result<Vec<(String, Kind)>, Trouble> {
+fn list_zip(window: FileSlice, origin: &Arc<Archive>) -> Result<Vec<(String, Kind)>, IntakeError> {
     let zip = ZipArchive::new(window).map_err(|cause| match cause {
         zip::result::ZipError::Io(cause) => origin.failed(cause),
         _ => origin.damaged("it is cut short, or it is not a zip"),
@@ -216,11 +216,14 @@ fn list_zip(window: Window, origin: &Arc<Origin>) -> Result<Vec<(String, Kind)>,
             _ => names::decode(about.name_raw()),
         };
         if about.encrypted() {
-            return Err(origin.trouble("needs a password; make a zip without one"));
+            return Err(origin.error("needs a password; make a zip without one"));
         }
         let mode = about.unix_mode().unwrap_or(0);
-        let member =
-            Member { origin: origin.clone(), place: Place::Zip(zip.clone(), index), executable: mode & 0o100 != 0 };
+        let member = Member {
+            origin: origin.clone(),
+            place: MemberLocation::Zip(zip.clone(), index),
+            executable: mode & 0o100 != 0,
+        };
         let kind = match mode & 0o170_000 {
             _ if name.ends_with(['/', '\\']) => Kind::Folder(Arc::new([])),
             0o120_000 => Kind::Link(member.read(|from| io::read_to_string(from.take(1024))).unwrap_or_default()),
@@ -233,7 +236,7 @@ fn list_zip(window: Window, origin: &Arc<Origin>) -> Result<Vec<(String, Kind)>,
     Ok(members)
 }
 
-fn list_tar(window: Window, origin: &Arc<Origin>) -> io::Result<Vec<(String, Kind)>> {
+fn list_tar(window: FileSlice, origin: &Arc<Archive>) -> io::Result<Vec<(String, Kind)>> {
     let mut members = Vec::new();
     for entry in tar::Archive::new(window.clone()).entries_with_seek()? {
         let entry = entry?;
@@ -252,7 +255,7 @@ fn list_tar(window: Window, origin: &Arc<Origin>) -> io::Result<Vec<(String, Kin
                 if end > window.end {
                     return Err(io::Error::other("it ends too soon"));
                 }
-                let place = Place::Plain(Window { at, end, ..window.clone() });
+                let place = MemberLocation::Plain(FileSlice { at, end, ..window.clone() });
                 let executable = entry.header().mode().unwrap_or(0) & 0o100 != 0;
                 Kind::Member(Member { origin: origin.clone(), place, executable })
             }

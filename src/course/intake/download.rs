@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::archive::{self, Owner, Room};
+use super::archive::{self, DiskBudget, Owner};
 use super::node::{Kind, Node};
-use super::{Class, Entry, Trouble, lms, names};
+use super::{Class, Entry, IntakeError, lms, names};
 use crate::support::error::{Error, Result};
 
 /// The temporary disk space for a class that comes as a tar.gz. A zip needs none.
@@ -14,7 +14,7 @@ const DOWNLOAD_ROOM: u64 = 16 << 30;
 pub(super) fn list(path: &Path, skip: &[PathBuf]) -> Result<Class> {
     let root = Node::named_by_user(path)?;
     let packed = !root.is_folder();
-    if packed && !names::is_archive(&root.name) && root.bytes(2).map_err(Trouble::in_download)? != b"PK" {
+    if packed && !names::is_archive(&root.name) && root.bytes(2).map_err(IntakeError::in_download)? != b"PK" {
         return Err(Error::input(format!("{} is one file, not a class", path.display()))
             .help("name a folder or the LMS's download; `framegrade check` grades one submission"));
     }
@@ -36,7 +36,7 @@ pub(super) fn list(path: &Path, skip: &[PathBuf]) -> Result<Class> {
 }
 
 fn unpack(node: &Node) -> Result<Vec<Node>> {
-    archive::open(node, Owner::Instructor, &mut Room::new(DOWNLOAD_ROOM)).map_err(Trouble::in_download)
+    archive::open(node, Owner::Instructor, &mut DiskBudget::new(DOWNLOAD_ROOM)).map_err(IntakeError::in_download)
 }
 
 /// `nodes` without the paths `skip`, and without folders that held nothing else.
@@ -91,7 +91,7 @@ fn unwrap(children: &[Node], packed_as: Option<&str>) -> Option<(Vec<Node>, Clas
         true => only.children().ok()?,
         false if only.name.to_lowercase().ends_with(".zip") => {
             // Listed first within a student's limits, since it may well be a student's.
-            let glance = archive::open(only, Owner::Student, &mut Room::new(0)).ok()?;
+            let glance = archive::open(only, Owner::Student, &mut DiskBudget::new(0)).ok()?;
             let inside = if let [folder] = &glance[..] { folder.children().ok()? } else { Vec::new() };
             lms::recognise(&glance, "").or(lms::recognise(&inside, "")).map(drop)?;
             unpack(only).ok()?

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::archive::{self, DEEPEST, Owner, Room};
+use super::archive::{self, DEEPEST, DiskBudget, Owner};
 use super::lms::canvas;
 use super::node::{Kind, Node};
-use super::{Entry, Trouble, names};
+use super::{Entry, IntakeError, names};
 use crate::support::escape;
 use crate::support::files::{File, Files};
 
@@ -23,7 +23,7 @@ const LONGEST_CHAIN: usize = 8;
 const ARCHIVE_ROOM: u64 = 256 << 20;
 
 /// The files of `entry`. What was done to get them is added to `notes`.
-pub(super) fn files(entry: &Entry, expected: &[String], notes: &mut Vec<String>) -> Result<Files, Trouble> {
+pub(super) fn files(entry: &Entry, expected: &[String], notes: &mut Vec<String>) -> Result<Files, IntakeError> {
     let mut gather = Gather {
         expected,
         notes,
@@ -31,7 +31,7 @@ pub(super) fn files(entry: &Entry, expected: &[String], notes: &mut Vec<String>)
         bytes: 0,
         count: 0,
         archives: 0,
-        room: Room::new(ARCHIVE_ROOM),
+        room: DiskBudget::new(ARCHIVE_ROOM),
     };
     let mut layer = gather.layer(&entry.parts)?;
     if entry.suffixed {
@@ -49,8 +49,10 @@ pub(super) fn files(entry: &Entry, expected: &[String], notes: &mut Vec<String>)
         notes.push(format!("There are {more} more notes on the files."));
     }
     match files.is_empty() {
-        true if entry.parts.is_empty() => Err(Trouble::Theirs("only text or a link was handed in, and no file".into())),
-        true => Err(Trouble::Theirs("the submission holds no files".into())),
+        true if entry.parts.is_empty() => {
+            Err(IntakeError::Theirs("only text or a link was handed in, and no file".into()))
+        }
+        true => Err(IntakeError::Theirs("the submission holds no files".into())),
         false => Ok(files),
     }
 }
@@ -62,7 +64,7 @@ struct Gather<'a> {
     bytes: u64,
     count: usize,
     archives: usize,
-    room: Room,
+    room: DiskBudget,
 }
 
 /// What one folder or archive holds, before its links are followed and its archives opened.
@@ -76,7 +78,7 @@ struct Layer {
 }
 
 impl Gather<'_> {
-    fn layer(&mut self, nodes: &[Node]) -> Result<Layer, Trouble> {
+    fn layer(&mut self, nodes: &[Node]) -> Result<Layer, IntakeError> {
         let mut layer = Layer::default();
         for node in nodes {
             // What was handed in by itself is taken whatever its name.
@@ -90,11 +92,11 @@ impl Gather<'_> {
     }
 
     /// Adds `node`, which lies in `folder` (empty, or ending in `/`).
-    fn take(&mut self, node: &Node, folder: &str, layer: &mut Layer) -> Result<(), Trouble> {
+    fn take(&mut self, node: &Node, folder: &str, layer: &mut Layer) -> Result<(), IntakeError> {
         let path = format!("{folder}{}", node.name);
         self.charge(0)?;
         match &node.kind {
-            Kind::Refused(reason) => return Err(Trouble::Theirs(reason.clone())),
+            Kind::Refused(reason) => return Err(IntakeError::Theirs(reason.clone())),
             _ if node.name.len() > 255 || path.len() > 2000 || node.name.contains('\0') => {
                 self.notes.push(format!("{} was left out: no file can have that name.", escape::shorten(&path, 60)));
             }
@@ -118,9 +120,9 @@ impl Gather<'_> {
         self.is_expected(name) && name.ends_with(".gz") && !name.ends_with(".tar.gz")
     }
 
-    fn take_folder(&mut self, node: &Node, path: String, layer: &mut Layer) -> Result<(), Trouble> {
+    fn take_folder(&mut self, node: &Node, path: String, layer: &mut Layer) -> Result<(), IntakeError> {
         if path.matches('/').count() >= DEEPEST {
-            return Err(Trouble::Theirs(format!("the submission is more than {DEEPEST} folders deep")));
+            return Err(IntakeError::Theirs(format!("the submission is more than {DEEPEST} folders deep")));
         }
         let children = node.children()?;
         let holds = |name: &str| children.iter().any(|child| child.name == name);
@@ -146,18 +148,21 @@ impl Gather<'_> {
     }
 
     /// Counts one more file or folder, of `bytes` bytes.
-    fn charge(&mut self, bytes: usize) -> Result<(), Trouble> {
+    fn charge(&mut self, bytes: usize) -> Result<(), IntakeError> {
         self.count += 1;
         if self.count > MOST_FILES {
-            return Err(Trouble::Theirs(format!("the submission holds more than {MOST_FILES} files and folders")));
+            return Err(IntakeError::Theirs(format!("the submission holds more than {MOST_FILES} files and folders")));
         }
         self.charge_bytes(bytes)
     }
 
-    fn charge_bytes(&mut self, bytes: usize) -> Result<(), Trouble> {
+    fn charge_bytes(&mut self, bytes: usize) -> Result<(), IntakeError> {
         self.bytes += bytes as u64;
         if self.bytes > LARGEST {
-            return Err(Trouble::Theirs(format!("the submission is larger than {} MB when unpacked", LARGEST >> 20)));
+            return Err(IntakeError::Theirs(format!(
+                "the submission is larger than {} MB when unpacked",
+                LARGEST >> 20
+            )));
         }
         Ok(())
     }
@@ -177,7 +182,7 @@ impl Gather<'_> {
     }
 
     /// Follows the links, opens the archives, and steps into a folder that holds everything.
-    fn finish(&mut self, layer: Layer, nested: usize) -> Result<Files, Trouble> {
+    fn finish(&mut self, layer: Layer, nested: usize) -> Result<Files, IntakeError> {
         let Layer { mut files, links, archives } = layer;
         for path in links.keys().cloned() {
             let chain = std::iter::successors(Some(path.clone()), |at| link_target(at, links.get(at)?));
@@ -195,7 +200,7 @@ impl Gather<'_> {
                 Ok(inner) => {
                     inner.into_iter().for_each(|(path, file)| self.put(&mut files, folder.clone() + &path, file))
                 }
-                Err(Trouble::Theirs(reason)) => failures.push((node.name, reason)),
+                Err(IntakeError::Theirs(reason)) => failures.push((node.name, reason)),
                 Err(ours) => return Err(ours),
             }
         }
@@ -203,19 +208,19 @@ impl Gather<'_> {
         let has_program = files.keys().any(|path| names::is_source(path));
         for (name, reason) in failures {
             if !has_program {
-                return Err(Trouble::Theirs(reason));
+                return Err(IntakeError::Theirs(reason));
             }
             self.notes.push(format!("{name} was left out: {reason}."));
         }
         Ok(self.step_in(files))
     }
 
-    fn unpack(&mut self, node: &Node, nested: usize) -> Result<Files, Trouble> {
+    fn unpack(&mut self, node: &Node, nested: usize) -> Result<Files, IntakeError> {
         self.archives += 1;
         if nested >= MOST_NESTED {
-            return Err(Trouble::Theirs(format!("more than {MOST_NESTED} archives lie within each other")));
+            return Err(IntakeError::Theirs(format!("more than {MOST_NESTED} archives lie within each other")));
         } else if self.archives > MOST_ARCHIVES {
-            return Err(Trouble::Theirs(format!("the submission holds more than {MOST_ARCHIVES} archives")));
+            return Err(IntakeError::Theirs(format!("the submission holds more than {MOST_ARCHIVES} archives")));
         }
         let top = archive::open(node, Owner::Student, &mut self.room)?;
         let layer = self.layer(&[Node { name: String::new(), kind: Kind::Folder(top.into()) }])?;

@@ -5,7 +5,7 @@ use crate::model::results::Student;
 
 /// Who gave an id, and so where it may be looked for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Sort {
+pub(crate) enum IdKind {
     /// A user name, a student number or an address: the course knows it.
     Course,
     /// One of those that is known to be a user name.
@@ -20,7 +20,7 @@ pub(crate) enum Sort {
     Download,
 }
 
-impl Sort {
+impl IdKind {
     pub fn is_courses(self) -> bool {
         matches!(self, Self::Course | Self::User)
     }
@@ -36,7 +36,7 @@ pub(crate) enum Identity<'a> {
     /// A user name that Blackboard passed on.
     User,
     /// An LMS's own number, with the name that came beside it.
-    Lms(Sort, &'a str),
+    Lms(IdKind, &'a str),
     /// Canvas hides who it is.
     Anonymous,
 }
@@ -47,16 +47,16 @@ impl<'a> Identity<'a> {
         let told_by = |came_as: &'a String| {
             if moodle::parse(came_as).is_some_and(|name| name.id == id) {
                 let who = came_as.split("_assignsubmission_").next()?;
-                return Some(Self::Lms(Sort::Moodle, who.strip_suffix(&format!("_{id}")).unwrap_or(who)));
+                return Some(Self::Lms(IdKind::Moodle, who.strip_suffix(&format!("_{id}")).unwrap_or(who)));
             }
             if let Some(name) = brightspace::parse(came_as).filter(|name| name.user == id) {
-                return Some(Self::Lms(Sort::Brightspace, name.student));
+                return Some(Self::Lms(IdKind::Brightspace, name.student));
             }
             if blackboard::parse(came_as).is_some() {
                 return Some(Self::User);
             }
             let name = canvas::readings(came_as).find(|name| name.user == id)?;
-            Some(name.student.map_or(Self::Anonymous, |student| Self::Lms(Sort::Canvas, student)))
+            Some(name.student.map_or(Self::Anonymous, |student| Self::Lms(IdKind::Canvas, student)))
         };
         let otherwise = if student.came_as.is_empty() { Self::Plain } else { Self::Course };
         student.came_as.iter().find_map(told_by).unwrap_or(otherwise)
@@ -64,7 +64,7 @@ impl<'a> Identity<'a> {
 
     /// Whether this is surely one of Moodle's teams. Only its worksheet can say that it is not.
     pub fn is_moodle_team(self, id: &str) -> bool {
-        let Self::Lms(Sort::Moodle, name) = self else { return false };
+        let Self::Lms(IdKind::Moodle, name) = self else { return false };
         let is_word = |word: &str| GROUPS.iter().any(|group| group.to_lowercase() == word.to_lowercase());
         name == id || !name.contains(char::is_alphabetic) || name.split(|c: char| !c.is_alphabetic()).any(is_word)
     }

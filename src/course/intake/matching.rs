@@ -12,7 +12,7 @@ use index::Index;
 pub(crate) use index::name_keys;
 
 /// A submission's id, and what else is known of who handed it in.
-pub(crate) type Handed<'a> = (&'a str, &'a Student);
+pub(crate) type HandIn<'a> = (&'a str, &'a Student);
 
 /// What the rows are.
 #[derive(Clone, Copy, PartialEq)]
@@ -64,7 +64,7 @@ fn person(evidence: Evidence, rows: Vec<usize>) -> Option<Found> {
 }
 
 /// Matches a class to a table. Neither's order matters.
-pub(crate) fn match_up(people: &[Person], handed: &[Handed], rows: Rows) -> Matching {
+pub(crate) fn match_up(people: &[Person], handed: &[HandIn], rows: Rows) -> Matching {
     let index = Index::new(people);
     let class = Class::new(&index, handed);
     let by_id: Vec<Option<Found>> = (0..handed.len()).map(|at| class.by_own_id(at)).collect();

@@ -81,8 +81,8 @@ impl Entry {
         let mut notes = self.notes.clone();
         let files = match gather::files(self, expected_names, &mut notes) {
             Ok(files) => Ok(files),
-            Err(Trouble::Theirs(reason)) => Err(reason),
-            Err(Trouble::Ours(error)) => return Err(error),
+            Err(IntakeError::Theirs(reason)) => Err(reason),
+            Err(IntakeError::Ours(error)) => return Err(error),
         };
         Ok(Opened { files, notes })
     }
@@ -144,19 +144,19 @@ impl Class {
 
 /// Why something could not be read.
 #[derive(Debug, Clone)]
-enum Trouble {
+enum IntakeError {
     /// The fault lies in what was handed in.
     Theirs(String),
     Ours(Error),
 }
 
-impl From<Error> for Trouble {
+impl From<Error> for IntakeError {
     fn from(error: Error) -> Self {
         Self::Ours(error)
     }
 }
 
-impl Trouble {
+impl IntakeError {
     /// The trouble as an error, where the file is the instructor's own.
     fn in_download(self) -> Error {
         match self {

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::archive::Member;
-use super::{Trouble, names};
+use super::{IntakeError, names};
 use crate::support::error::{Context, Error, Result};
 
 #[derive(Debug, Clone)]
@@ -110,18 +110,18 @@ impl Node {
     }
 
     /// Hands a file's content to `consume`. A failure to read is put down to whoever made the file.
-    pub fn read<T>(&self, consume: impl FnOnce(&mut dyn Read) -> io::Result<T>) -> Result<T, Trouble> {
+    pub fn read<T>(&self, consume: impl FnOnce(&mut dyn Read) -> io::Result<T>) -> Result<T, IntakeError> {
         match &self.kind {
             Kind::DiskFile { path, .. } => {
                 Ok(fs::File::open(path).and_then(|mut file| consume(&mut file)).reading(path)?)
             }
             Kind::Member(member) => member.read(consume),
-            _ => Err(Trouble::Theirs(format!("{} is not a file", self.name))),
+            _ => Err(IntakeError::Theirs(format!("{} is not a file", self.name))),
         }
     }
 
     /// The first `most` bytes of a file.
-    pub fn bytes(&self, most: u64) -> Result<Vec<u8>, Trouble> {
+    pub fn bytes(&self, most: u64) -> Result<Vec<u8>, IntakeError> {
         self.read(|from| {
             let mut bytes = Vec::new();
             from.take(most).read_to_end(&mut bytes)?;

@@ -1,6 +1,6 @@
 //! The people in a table, be it a roster or a gradebook.
 
-use super::identity::{GROUPS, Identity, Sort};
+use super::identity::{GROUPS, IdKind, Identity};
 use super::table::{Row, Table, title_key};
 use crate::model::results::Student;
 
@@ -37,7 +37,7 @@ const STAFF: [&str; 6] = ["teacher", "instructor", "ta", "hta", "teachingassista
 /// An id in a table.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Id {
-    pub sort: Sort,
+    pub sort: IdKind,
     pub column: usize,
     pub text: String,
 }
@@ -59,12 +59,12 @@ impl Person {
     /// Someone who is known only by what they handed in.
     pub fn of(id: &str, student: &Student) -> Self {
         let own = match Identity::of(id, student) {
-            Identity::Plain | Identity::Course | Identity::User => Some(Sort::Course),
-            Identity::Lms(sort @ (Sort::Canvas | Sort::Brightspace), _) => Some(sort),
+            Identity::Plain | Identity::Course | Identity::User => Some(IdKind::Course),
+            Identity::Lms(sort @ (IdKind::Canvas | IdKind::Brightspace), _) => Some(sort),
             // These ids hold for one assignment only.
             Identity::Lms(..) | Identity::Anonymous => None,
         };
-        let listed = student.id.clone().map(|text| Id { sort: Sort::Course, column: 0, text });
+        let listed = student.id.clone().map(|text| Id { sort: IdKind::Course, column: 0, text });
         let ids = listed
             .into_iter()
             .chain(own.map(|sort| Id { sort, column: usize::from(!sort.is_courses()), text: id.into() }))
@@ -74,7 +74,7 @@ impl Person {
 
     /// Their id on the roster.
     pub fn id(&self) -> Option<&str> {
-        self.ids.iter().find(|id| id.sort != Sort::Download).map(|id| id.text.as_str()).or(self.email.as_deref())
+        self.ids.iter().find(|id| id.sort != IdKind::Download).map(|id| id.text.as_str()).or(self.email.as_deref())
     }
 
     pub fn group(&self) -> Option<&str> {
@@ -95,7 +95,7 @@ impl Person {
 pub(crate) struct Columns {
     /// The index of the row of titles.
     pub header: usize,
-    ids: Vec<(usize, Sort)>,
+    ids: Vec<(usize, IdKind)>,
     email: Option<usize>,
     names: Vec<usize>,
     teams: Vec<usize>,
@@ -116,7 +116,7 @@ impl Columns {
         };
         let (titles, rows) = (&table.rows[columns.header], &table.rows[columns.header + 1..]);
         if columns.ids.first().is_some_and(|&(column, _)| all_participants(rows, column)) {
-            columns.ids[0].1 = Sort::Moodle;
+            columns.ids[0].1 = IdKind::Moodle;
             if titles.find(&["Identifier"]).is_none() && columns.ids[0].0 == 0 {
                 columns.read_by_position(titles, rows);
             }
@@ -131,15 +131,18 @@ impl Columns {
     /// Canvas's gradebook has its own numbers under `ID`.
     pub fn take_for_canvas(&mut self, table: &Table) {
         let own = table.rows[self.header].find(&["ID"]);
-        self.ids.iter_mut().filter(|id| Some(id.0) == own && id.1 == Sort::Course).for_each(|id| id.1 = Sort::Canvas);
+        self.ids
+            .iter_mut()
+            .filter(|id| Some(id.0) == own && id.1 == IdKind::Course)
+            .for_each(|id| id.1 = IdKind::Canvas);
     }
 
     fn titled(header: usize, row: &Row, id_title: Option<&str>) -> Self {
         let usual = IDS
             .iter()
             .filter(|_| id_title.is_none())
-            .map(|&title| (title, if title == "Username" { Sort::User } else { Sort::Course }));
-        let titles = usual.chain([(id_title.unwrap_or(DOWNLOAD_ID), Sort::Download)]);
+            .map(|&title| (title, if title == "Username" { IdKind::User } else { IdKind::Course }));
+        let titles = usual.chain([(id_title.unwrap_or(DOWNLOAD_ID), IdKind::Download)]);
         let ids = titles.filter_map(|(title, sort)| Some((row.find(&[title])?, sort))).collect();
         let halves: Vec<usize> = [row.find(&FIRST_NAMES), row.find(&LAST_NAMES)].into_iter().flatten().collect();
         let names = if halves.len() == 2 { halves } else { row.find(&NAMES).into_iter().collect() };
@@ -151,7 +154,7 @@ impl Columns {
     fn translated_worksheet(table: &Table) -> Option<Self> {
         let first = table.rows.iter().position(|row| participant(row.get(0)).is_some()).filter(|&first| first > 0)?;
         let rows = &table.rows[first..];
-        let columns = Self { ids: vec![(0, Sort::Moodle)], ..Self::titled(first - 1, &table.rows[first - 1], None) };
+        let columns = Self { ids: vec![(0, IdKind::Moodle)], ..Self::titled(first - 1, &table.rows[first - 1], None) };
         (rows[0].iter().count() > 3 && all_participants(rows, 0)).then_some(columns)
     }
 
@@ -182,7 +185,7 @@ impl Columns {
             !about_columns && !row.iter().eq(titles.iter())
         };
         let rows = table.rows.iter().enumerate().skip(self.header + 1).filter(|(_, row)| is_person(row));
-        let by_name = self.ids.iter().all(|id| id.1 == Sort::Download);
+        let by_name = self.ids.iter().all(|id| id.1 == IdKind::Download);
         let known =
             |person: &Person| !person.ids.is_empty() || person.email.is_some() || by_name && person.name.is_some();
         rows.map(|(index, row)| self.person(index, row)).filter(known).collect()
@@ -194,7 +197,7 @@ impl Columns {
         for &(column, sort) in &self.ids {
             let cell = row.get(column);
             let (number, whole) = match sort {
-                Sort::Moodle => (participant(cell).map(|(_, number)| number.to_owned()), Sort::Course),
+                IdKind::Moodle => (participant(cell).map(|(_, number)| number.to_owned()), IdKind::Course),
                 _ => (None, sort),
             };
             ids.extend(number.map(|text| Id { sort, column, text }));

@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
 use super::Class;
-use super::identity::Sort;
-use super::matching::{Handed, Rows, match_up};
+use super::identity::IdKind;
+use super::matching::{HandIn, Rows, match_up};
 use super::people::{Columns, DOWNLOAD_ID, Id, Person};
 use super::table::{Row, Table};
 use crate::model::results::{Missing, Student};
@@ -44,7 +44,7 @@ fn listed(row: &Row) -> Person {
         .or(cells.first());
     let name: Vec<&str> = cells.iter().copied().filter(|cell| !cell.contains('@') && Some(cell) != id).collect();
     let name = (!name.is_empty()).then(|| name.join(" "));
-    let ids = id.map(|&id| Id { sort: Sort::Course, column: 0, text: id.into() }).into_iter().collect();
+    let ids = id.map(|&id| Id { sort: IdKind::Course, column: 0, text: id.into() }).into_iter().collect();
     Person { ids, email, name, ..Person::default() }
 }
 
@@ -57,11 +57,11 @@ impl Roster {
     /// Gives the class's entries their names, addresses and ids on the roster.
     ///
     /// Returns those who have no entry, in the roster's order, and what the instructor should know.
-    pub fn meet(&self, class: &mut Class) -> (Vec<Missing>, Vec<String>) {
+    pub fn match_class(&self, class: &mut Class) -> (Vec<Missing>, Vec<String>) {
         if self.0.is_empty() {
             return Default::default();
         }
-        let handed: Vec<Handed> = class.entries.iter().map(|entry| (entry.id.as_str(), &entry.student)).collect();
+        let handed: Vec<HandIn> = class.entries.iter().map(|entry| (entry.id.as_str(), &entry.student)).collect();
         let matching = match_up(&self.0, &handed, Rows::Roster);
         for (at, rows) in matching.owners(class.entries.len()).into_iter().enumerate() {
             let entry = &mut class.entries[at];
@@ -95,7 +95,7 @@ impl Roster {
         // Someone who handed in nothing has no such submission either, so this is told only if one is left over.
         let has_left_over = matching.owners(class.entries.len()).iter().any(Vec::is_empty);
         let absent = self.0.iter().zip(&matching.of_person).filter(|(_, found)| has_left_over && found.is_none());
-        let given = absent.flat_map(|(person, _)| &person.ids).filter(|id| id.sort == Sort::Download);
+        let given = absent.flat_map(|(person, _)| &person.ids).filter(|id| id.sort == IdKind::Download);
         let given: Vec<String> = given.map(|id| escape::line(&id.text)).collect();
         let warnings = [
             (!given.is_empty())

@@ -1,7 +1,7 @@
 //! Turns an automatic score into the final one: rulings, a repair, overrides and comments, penalties, then the total's override.
 
 use super::checked::Policy;
-use super::decisions::{Change, Override, Personal};
+use super::decisions::{Change, Override, StudentDecisions};
 use super::late::Lateness;
 use super::pin::Pin;
 use super::ruling;
@@ -12,7 +12,7 @@ use crate::model::results::{
 use crate::support::escape::count;
 
 /// A result that is being adjusted.
-struct Adjusting<'a> {
+struct Adjuster<'a> {
     result: &'a mut Submission,
     /// Why the policy makes the score provisional.
     doubts: Vec<Doubt>,
@@ -20,7 +20,7 @@ struct Adjusting<'a> {
     reviewed: bool,
 }
 
-impl Personal {
+impl StudentDecisions {
     /// The override that sets an item, or the total: that for these files, or else the last one written.
     fn set(&self, item: Option<&String>, files_key: &str) -> Option<&Override> {
         let sets = self.overrides.iter().filter(|o| o.item.as_ref() == item && matches!(o.change, Change::Set(_)));
@@ -42,21 +42,21 @@ impl Policy {
 
     /// Adjusts an automatic result, whose id, student and files' key are set.
     pub(crate) fn apply(&self, result: &mut Submission, patched: &Patched, rubric: &[RubricItem]) {
-        self.apply_as(self.students.get(&result.id).unwrap_or(&Personal::default()), result, patched, rubric);
+        self.apply_as(self.students.get(&result.id).unwrap_or(&StudentDecisions::default()), result, patched, rubric);
     }
 
     pub(super) fn apply_as(
         &self,
-        personal: &Personal,
+        decisions: &StudentDecisions,
         result: &mut Submission,
         patched: &Patched,
         rubric: &[RubricItem],
     ) {
-        result.handed_in = personal.handed_in.filter(|_| result.is_last_attempt());
-        let total = personal.set(None, &result.files_key);
-        let reviewed = personal.reviewed.iter().max_by_key(|reviewed| reviewed.pin.fits(&result.files_key));
+        result.handed_in = decisions.handed_in.filter(|_| result.is_last_attempt());
+        let total = decisions.set(None, &result.files_key);
+        let reviewed = decisions.reviewed.iter().max_by_key(|reviewed| reviewed.pin.fits(&result.files_key));
         result.automatic_score = result.score;
-        let comments = personal.comments.iter();
+        let comments = decisions.comments.iter();
         result.comments = comments
             .map(|given| Comment { earlier: !given.pin.fits(&result.files_key), ..given.comment.clone() })
             .collect();
@@ -64,78 +64,78 @@ impl Policy {
             return;
         }
         result.reviewed = reviewed.is_some_and(|reviewed| reviewed.pin.fits(&result.files_key));
-        let mut adjusting = Adjusting { reviewed: result.reviewed, result, doubts: Vec::new() };
-        if adjusting.result.score.is_some() {
-            self.adjust(&mut adjusting, personal, patched, rubric);
+        let mut adjuster = Adjuster { reviewed: result.reviewed, result, doubts: Vec::new() };
+        if adjuster.result.score.is_some() {
+            self.adjust(&mut adjuster, decisions, patched, rubric);
         }
         if let Some(total) = total {
-            adjusting.doubts.clear();
-            adjusting.result.late_days.clear();
-            adjusting.overrule(total, rubric);
-            adjusting.settle();
+            adjuster.doubts.clear();
+            adjuster.result.late_days.clear();
+            adjuster.overrule(total, rubric);
+            adjuster.settle();
         }
         if let Some(reviewed) = reviewed
-            && adjusting.is_current(&reviewed.pin, "review")
+            && adjuster.is_current(&reviewed.pin, "review")
         {
-            adjusting.settle();
-            adjusting.result.notes.push(format!("Reviewed by course staff. {}", reviewed.comment).trim().into());
+            adjuster.settle();
+            adjuster.result.notes.push(format!("Reviewed by course staff. {}", reviewed.comment).trim().into());
         }
-        adjusting.finish();
+        adjuster.finish();
     }
 
-    fn adjust(&self, adjusting: &mut Adjusting, personal: &Personal, patched: &Patched, rubric: &[RubricItem]) {
+    fn adjust(&self, adjuster: &mut Adjuster, decisions: &StudentDecisions, patched: &Patched, rubric: &[RubricItem]) {
         let maximum: Points = rubric.iter().map(|item| item.points).sum();
-        for refund in super::answer::settle(&self.answers, adjusting.result) {
-            adjusting.add(refund);
+        for refund in super::answer::settle(&self.answers, adjuster.result) {
+            adjuster.add(refund);
         }
-        for refund in ruling::refunds(&self.rulings, &adjusting.result.mistakes) {
-            adjusting.add(refund);
+        for refund in ruling::refunds(&self.rulings, &adjuster.result.mistakes) {
+            adjuster.add(refund);
         }
-        let for_all = self.repair.as_ref().filter(|_| adjusting.result.status == Status::BuildFailed);
-        if let Some(counted) = personal.repair.as_ref().or(for_all) {
-            adjusting.is_current(&counted.pin, "ruling on a repair");
-            counted.adjustments(adjusting.result, rubric).into_iter().for_each(|made| adjusting.add(made));
+        let for_all = self.repair.as_ref().filter(|_| adjuster.result.status == Status::BuildFailed);
+        if let Some(counted) = decisions.repair.as_ref().or(for_all) {
+            adjuster.is_current(&counted.pin, "ruling on a repair");
+            counted.adjustments(adjuster.result, rubric).into_iter().for_each(|made| adjuster.add(made));
         }
         for item in rubric.iter().map(Some).chain([None]) {
             let id = item.map(|item| &item.id);
-            let set = item.and_then(|_| personal.set(id, &adjusting.result.files_key));
+            let set = item.and_then(|_| decisions.set(id, &adjuster.result.files_key));
             let waiting = |item: &&RubricItem| item.by_hand && item.points > Points::ZERO && set.is_none();
-            if let Some(item) = item.filter(waiting).filter(|_| personal.added(id).next().is_none()) {
+            if let Some(item) = item.filter(waiting).filter(|_| decisions.added(id).next().is_none()) {
                 let message = format!("“{}” is graded by hand and has no grade yet.", item.title);
-                adjusting.doubts.push(Doubt::new(DoubtKind::NoGrade, message));
+                adjuster.doubts.push(Doubt::new(DoubtKind::NoGrade, message));
                 continue;
             }
-            set.into_iter().for_each(|set| adjusting.overrule(set, rubric));
-            adjusting.count_comments(id, item.map_or(maximum, |item| item.points), set);
-            personal.added(id).for_each(|added| adjusting.overrule(added, rubric));
+            set.into_iter().for_each(|set| adjuster.overrule(set, rubric));
+            adjuster.count_comments(id, item.map_or(maximum, |item| item.points), set);
+            decisions.added(id).for_each(|added| adjuster.overrule(added, rubric));
         }
-        match (&personal.patch, patched) {
+        match (&decisions.patch, patched) {
             (Some(patch), Patched::Yes) => {
-                adjusting.is_current(&patch.pin, "patch");
+                adjuster.is_current(&patch.pin, "patch");
                 let comment = format!("Graded with a repair by course staff. {}", patch.comment);
-                adjusting.take(AdjustmentKind::Patch, patch.penalty.times(1, maximum), comment);
+                adjuster.take(AdjustmentKind::Patch, patch.penalty.times(1, maximum), comment);
             }
-            (_, Patched::Failed(why)) => adjusting
+            (_, Patched::Failed(why)) => adjuster
                 .doubts
                 .push(Doubt::new(DoubtKind::PatchNotUsed, format!("The stored patch was not used: {why}."))),
             _ => {}
         }
         let Some(late) = &self.late else { return };
-        let Submission { id, student, .. } = &*adjusting.result;
-        let terms = self.terms(late, id, student, Some(personal), adjusting.result.is_last_attempt());
-        adjusting.result.notes.extend(terms.extension.as_ref().map(|extension| self.describe(extension)));
-        match late.judge(&adjusting.result.student, &terms) {
+        let Submission { id, student, .. } = &*adjuster.result;
+        let terms = self.terms(late, id, student, Some(decisions), adjuster.result.is_last_attempt());
+        adjuster.result.notes.extend(terms.extension.as_ref().map(|extension| self.describe(extension)));
+        match late.judge(&adjuster.result.student, &terms) {
             Lateness::OnTime => {}
             Lateness::Late(overdue, why) => {
-                adjusting.result.late_days = late.refunds(overdue.as_ref(), adjusting.score(None), maximum);
-                adjusting.take(AdjustmentKind::Late, late.cost(overdue.as_ref(), adjusting.score(None), maximum), why)
+                adjuster.result.late_days = late.refunds(overdue.as_ref(), adjuster.score(None), maximum);
+                adjuster.take(AdjustmentKind::Late, late.cost(overdue.as_ref(), adjuster.score(None), maximum), why)
             }
-            Lateness::Unknown(why) => adjusting.doubts.push(Doubt::new(DoubtKind::LateWithoutTime, why)),
+            Lateness::Unknown(why) => adjuster.doubts.push(Doubt::new(DoubtKind::LateWithoutTime, why)),
         }
     }
 }
 
-impl Adjusting<'_> {
+impl Adjuster<'_> {
     /// The score so far of an item, or the total.
     fn score(&self, item: Option<&String>) -> Points {
         let of_item = |id| self.result.items.iter().find(|item| item.id == id).and_then(|item| item.score);

@@ -1,8 +1,8 @@
 //! Which of a student's attempts counts.
 
 use super::checked::Policy;
-use super::decisions::{Named, Personal};
-use super::file::Rule;
+use super::decisions::{NamedAttempt, StudentDecisions};
+use super::file::AttemptRule;
 use super::late::Lateness;
 use crate::course::intake::Entry;
 use crate::model::points::Points;
@@ -11,7 +11,7 @@ use crate::support::error::{Error, Result};
 use crate::support::escape::count;
 
 impl Policy {
-    fn named_attempt(&self, id: &str) -> Option<&Named> {
+    fn named_attempt(&self, id: &str) -> Option<&NamedAttempt> {
         self.students.get(id)?.attempt.as_ref()
     }
 
@@ -39,9 +39,9 @@ impl Policy {
         };
         match (self.named_attempt(id), self.attempt) {
             (Some(named), _) => Some(named.number.saturating_sub(1).min(last)),
-            (_, Rule::Last) => Some(last),
-            (_, Rule::LastOnTime) => (0..=last).rfind(on_time).or(Some(last)),
-            (_, Rule::Best) => None,
+            (_, AttemptRule::Last) => Some(last),
+            (_, AttemptRule::LastOnTime) => (0..=last).rfind(on_time).or(Some(last)),
+            (_, AttemptRule::Best) => None,
         }
     }
 
@@ -49,9 +49,9 @@ impl Policy {
     pub fn why_counted(&self, id: &str) -> String {
         match (self.named_attempt(id), self.attempt) {
             (Some(named), _) => format!(", as course staff decided. {}", named.comment).trim_end().into(),
-            (_, Rule::Last) => ".".into(),
-            (_, Rule::Best) => ": the best one counts.".into(),
-            (_, Rule::LastOnTime) => ": the last one on time counts, if there is one.".into(),
+            (_, AttemptRule::Last) => ".".into(),
+            (_, AttemptRule::Best) => ": the best one counts.".into(),
+            (_, AttemptRule::LastOnTime) => ": the last one on time counts, if there is one.".into(),
         }
     }
 
@@ -63,7 +63,12 @@ impl Policy {
         let (extension, handed_in) = own.map(|own| (own.extension.clone(), own.handed_in)).unwrap_or_default();
         let rubric: Vec<RubricItem> = rubric.iter().map(|item| RubricItem { by_hand: false, ..item.clone() }).collect();
         let mut result = result.clone();
-        self.apply_as(&Personal { extension, handed_in, ..Personal::default() }, &mut result, &Patched::No, &rubric);
+        self.apply_as(
+            &StudentDecisions { extension, handed_in, ..StudentDecisions::default() },
+            &mut result,
+            &Patched::No,
+            &rubric,
+        );
         let patch = own.and_then(|own| own.patch.as_ref()).filter(|_| *patched == Patched::Yes);
         let penalty =
             patch.map_or(Points::ZERO, |patch| patch.penalty.times(1, rubric.iter().map(|item| item.points).sum()));

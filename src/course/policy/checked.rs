@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use jiff::Timestamp;
 
 use super::course_file::Accommodation;
-use super::decisions::{Banked, Personal};
-use super::file::{Absent, Rule};
-use super::late::{Extension, Late, Terms};
-use super::repair::Counted;
+use super::decisions::{BankComment, StudentDecisions};
+use super::file::{AttemptRule, MissingScore};
+use super::late::{DeadlineTerms, Extension, Late};
+use super::repair::RepairRuling;
 use super::{answer, ruling, seen, time};
 use crate::course::intake::Entry;
 use crate::model::points::Points;
@@ -23,22 +23,22 @@ use crate::support::patch;
 #[derive(Debug, Default)]
 pub(crate) struct Policy {
     pub(super) late: Option<Late>,
-    pub(super) attempt: Rule,
-    pub(super) missing: Absent,
+    pub(super) attempt: AttemptRule,
+    pub(super) missing: MissingScore,
     pub(super) accommodations: Vec<Accommodation>,
-    /// [`Shared::key_for`] this lab, if there is a course file.
+    /// [`CourseFile::key_for`] this lab, if there is a course file.
     pub(super) course_key: Option<String>,
     /// Changes with who is in the class.
     pub(super) class_key: String,
     pub(super) rulings: Vec<ruling::Ruling>,
     /// For all programs that do not build.
-    pub(super) repair: Option<Counted>,
-    pub bank: Vec<Banked>,
+    pub(super) repair: Option<RepairRuling>,
+    pub bank: Vec<BankComment>,
     pub(super) answers: answer::Answers,
     pub(super) release: Vec<String>,
     /// The files that it was read from, whether or not they exist.
     pub files: Vec<PathBuf>,
-    pub(super) students: BTreeMap<String, Personal>,
+    pub(super) students: BTreeMap<String, StudentDecisions>,
     /// Changes with the content of the policy's files, and not with where they lie.
     pub key: String,
     /// The same, without the course file.
@@ -53,7 +53,7 @@ impl Policy {
     /// Ties this student's new decisions to `files_key`, and returns a key of all that bears on their score.
     pub fn pin(&mut self, id: &str, files_key: &str) -> String {
         let mut key = Key::default().part(&self.key);
-        for pin in self.students.get_mut(id).into_iter().flat_map(Personal::pins) {
+        for pin in self.students.get_mut(id).into_iter().flat_map(StudentDecisions::pins) {
             if pin.files.is_none() && !files_key.is_empty() {
                 self.newly_seen.push((pin.decision.clone(), files_key.into()));
             }
@@ -69,7 +69,7 @@ impl Policy {
 
     /// The files to grade: those handed in, with the student's stored patch if there is one.
     pub fn patch(&self, id: &str, files: Files) -> (Files, Patched) {
-        let stored = self.students.get(id).and_then(|personal| personal.patch.as_ref());
+        let stored = self.students.get(id).and_then(|decisions| decisions.patch.as_ref());
         match stored.map(|stored| patch::apply(&stored.diff, &files)) {
             None => (files, Patched::No),
             Some(Ok(repaired)) => (repaired, Patched::Yes),
@@ -90,7 +90,7 @@ impl Policy {
     /// The last deadline, if it keeps released items hidden because someone can still hand in on time at `now`.
     fn withheld_until(&self, now: Timestamp) -> Option<String> {
         let late = self.late.as_ref().filter(|_| !self.release.is_empty())?;
-        let extended = self.students.values().filter_map(|personal| personal.extension.as_ref()?.until);
+        let extended = self.students.values().filter_map(|decisions| decisions.extension.as_ref()?.until);
         let longer = self.accommodations.iter().map(|more| late.due(more.days).at);
         let last = extended.chain(longer).fold(late.deadline, Ord::max);
         (now.as_second() <= last.as_second() + late.grace_seconds).then(|| time::show(last, late.zone.as_ref()))
@@ -117,7 +117,7 @@ impl Policy {
     }
 
     /// For each ruling, a warning if none of `submissions` made its mistake.
-    pub fn idle_rulings(&self, submissions: &[Submission]) -> Vec<Option<String>> {
+    pub fn unused_rulings(&self, submissions: &[Submission]) -> Vec<Option<String>> {
         let idle = |ruling: &ruling::Ruling| {
             !submissions.iter().any(|s| ruling.concerns(&s.mistakes) || ruling.is_on_names() && !s.misnamed.is_empty())
         };
@@ -160,9 +160,9 @@ impl Policy {
         late: &Late,
         id: &str,
         student: &Student,
-        own: Option<&Personal>,
+        own: Option<&StudentDecisions>,
         is_last: bool,
-    ) -> Terms {
+    ) -> DeadlineTerms {
         let days = self.accommodations.iter().filter(|more| more.is_for(id, student)).map(|more| more.days).max();
         late.terms(
             days,
@@ -180,8 +180,13 @@ impl Policy {
         let dated = self.students.iter().filter(|(_, own)| own.extension.is_some() || own.handed_in.is_some());
         let dated: Vec<_> = dated.map(|(id, own)| (id, &own.extension, own.handed_in)).collect();
         let rulings: Vec<_> = self.rulings.iter().map(|one| (&one.criterion, &one.signature, one.cap)).collect();
-        let by_score =
-            (self.attempt != Rule::Last).then_some((self.attempt, &self.late, dated, rulings, &self.accommodations));
+        let by_score = (self.attempt != AttemptRule::Last).then_some((
+            self.attempt,
+            &self.late,
+            dated,
+            rulings,
+            &self.accommodations,
+        ));
         format!("{named:?} {by_score:?} {:?} {}", self.misnamed_cost(), self.class_key)
     }
 }

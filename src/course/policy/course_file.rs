@@ -8,9 +8,9 @@ use jiff::civil::Date;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::file::{Absent, Id, LateEntry, Rule};
-use super::location::Source;
-use super::time::{Calendar, Moment};
+use super::file::{AttemptRule, Id, LateEntry, MissingScore};
+use super::location::SourceText;
+use super::time::{Calendar, WrittenTime};
 use crate::course::intake::{self, identity::Identity};
 use crate::model::points::Points;
 use crate::model::results::Student;
@@ -25,15 +25,15 @@ const MOST_DAYS: u16 = 366;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct CourseFile {
+struct CourseToml {
     #[serde(rename = "format")]
     _format: u32,
     title: Option<String>,
     time_zone: Option<Spanned<String>>,
-    week_1: Option<Spanned<Moment>>,
+    week_1: Option<Spanned<WrittenTime>>,
     roster: Option<Spanned<String>>,
-    attempt: Option<Rule>,
-    missing: Option<Absent>,
+    attempt: Option<AttemptRule>,
+    missing: Option<MissingScore>,
     #[serde(default)]
     late_days: u16,
     #[serde(default)]
@@ -49,7 +49,7 @@ struct CourseFile {
 #[serde(deny_unknown_fields)]
 struct LabEntry {
     name: Spanned<String>,
-    deadline: Option<Spanned<Moment>>,
+    deadline: Option<Spanned<WrittenTime>>,
     weight: Option<Spanned<Points>>,
     #[serde(default)]
     keep: bool,
@@ -66,16 +66,16 @@ struct AccommodationEntry {
 }
 
 /// A course file that has been checked.
-pub(crate) struct Shared {
-    pub(super) source: Source,
+pub(crate) struct CourseFile {
+    pub(super) source: SourceText,
     pub title: Option<String>,
     pub roster: Option<PathBuf>,
-    pub missing: Option<Absent>,
+    pub missing: Option<MissingScore>,
     pub late_days: usize,
     pub drop_lowest: usize,
     pub labs: Vec<Lab>,
     pub(super) calendar: Calendar,
-    pub(super) attempt: Option<Rule>,
+    pub(super) attempt: Option<AttemptRule>,
     pub(super) late: Option<LateEntry>,
     pub(super) accommodations: Vec<Accommodation>,
     /// For each accommodation, the student as written, with the file and line.
@@ -112,10 +112,10 @@ impl Accommodation {
     }
 }
 
-impl Shared {
+impl CourseFile {
     pub fn read(path: &Path) -> Result<Self> {
-        let source = Source { path: path.into(), text: saved::read(path)? };
-        let file: CourseFile = saved::parse_toml(path, &source.text, FORMAT)?;
+        let source = SourceText { path: path.into(), text: saved::read(path)? };
+        let file: CourseToml = saved::parse_toml(path, &source.text, FORMAT)?;
         let week_1 = file.week_1.as_ref().map(|day| first_day(&source, day)).transpose()?;
         let calendar = Calendar { zone: None, week_1 }.in_zone(&source, file.time_zone.as_ref())?;
         if let Some(deadline) = file.late.as_ref().and_then(|late| late.deadline.as_ref()) {
@@ -190,14 +190,14 @@ impl Shared {
     }
 }
 
-fn first_day(source: &Source, day: &Spanned<Moment>) -> Result<Date> {
+fn first_day(source: &SourceText, day: &Spanned<WrittenTime>) -> Result<Date> {
     match day.get_ref() {
-        Moment::Local(time, _) => Ok(time.date()),
+        WrittenTime::Local(time, _) => Ok(time.date()),
         _ => Err(source.at(day).error("this must be a date").help("write the term's first day, as in 2026-01-12")),
     }
 }
 
-fn labs(source: &Source, file: &CourseFile, calendar: &Calendar) -> Result<Vec<Lab>> {
+fn labs(source: &SourceText, file: &CourseToml, calendar: &Calendar) -> Result<Vec<Lab>> {
     let mut names = BTreeSet::new();
     let lab = |entry: &LabEntry| {
         if !names.insert(entry.name.get_ref().clone()) {
@@ -216,7 +216,7 @@ fn labs(source: &Source, file: &CourseFile, calendar: &Calendar) -> Result<Vec<L
     file.lab.iter().map(lab).collect()
 }
 
-fn accommodations(source: &Source, file: &CourseFile, roster: Option<&Path>) -> Result<Vec<Accommodation>> {
+fn accommodations(source: &SourceText, file: &CourseToml, roster: Option<&Path>) -> Result<Vec<Accommodation>> {
     let people =
         roster.filter(|_| !file.accommodation.is_empty()).map(intake::roster).transpose()?.map(|roster| roster.0);
     let one = |entry: &AccommodationEntry| {

@@ -6,22 +6,22 @@ use serde::Serialize;
 use super::amount::Amount;
 use super::late::Extension;
 use super::pin::Pin;
-use super::repair::Counted;
+use super::repair::RepairRuling;
 use crate::model::points::Points;
 use crate::model::results::Comment;
 
 /// What a policy says of one student.
 #[derive(Debug, Default)]
-pub(super) struct Personal {
+pub(super) struct StudentDecisions {
     pub extension: Option<Extension>,
     /// Of their last attempt.
     pub handed_in: Option<Timestamp>,
-    pub attempt: Option<Named>,
+    pub attempt: Option<NamedAttempt>,
     pub overrides: Vec<Override>,
     /// One for each version of the files.
     pub reviewed: Vec<Reviewed>,
-    pub comments: Vec<Given>,
-    pub repair: Option<Counted>,
+    pub comments: Vec<StudentComment>,
+    pub repair: Option<RepairRuling>,
     pub patch: Option<Patch>,
     pub dialect: Option<toml::Table>,
 }
@@ -56,7 +56,7 @@ pub(super) struct Reviewed {
     pub pin: Pin,
 }
 
-impl Personal {
+impl StudentDecisions {
     pub fn pins(&mut self) -> impl Iterator<Item = &mut Pin> {
         let overrides = self.overrides.iter_mut().map(|entry| &mut entry.pin);
         (overrides.chain(self.reviewed.iter_mut().map(|r| &mut r.pin)).chain(self.patch.iter_mut().map(|p| &mut p.pin)))
@@ -67,7 +67,7 @@ impl Personal {
 
 /// The attempt that was named for one student.
 #[derive(Debug)]
-pub(super) struct Named {
+pub(super) struct NamedAttempt {
     pub number: usize,
     pub comment: String,
     /// Its file and line.
@@ -76,7 +76,7 @@ pub(super) struct Named {
 
 /// A comment that many get. Each of them gets what it says now.
 #[derive(Debug, Clone, Serialize)]
-pub(crate) struct Banked {
+pub(crate) struct BankComment {
     pub id: String,
     pub text: String,
     pub item: Option<String>,
@@ -87,7 +87,7 @@ pub(crate) struct Banked {
 
 /// A comment that one student was given.
 #[derive(Debug)]
-pub(super) struct Given {
+pub(super) struct StudentComment {
     pub comment: Comment,
     pub pin: Pin,
 }

@@ -13,27 +13,27 @@ use crate::support::error::{Context, Error, Result};
 use crate::support::files::Key;
 use crate::support::saved;
 
-/// Stands between who and when, in the comment above a line that the desk wrote.
+/// Stands between who and when, in the comment above a decision that the desk wrote.
 const SIGNED: &str = " at the desk, ";
 
 /// One decision: an entry such as `[[override]]`, the table `[late]`, or a key at the top.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) struct Line {
+pub(crate) struct Decision {
     pub kind: String,
     pub value: Json,
     /// Who wrote it, and when.
     pub signed: Option<(String, String)>,
 }
 
-/// Adds a line, removes one, or puts one in another's place.
+/// Adds a decision, removes one, or puts one in another's place.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Edit {
-    pub old: Option<Line>,
-    pub new: Option<Line>,
+    pub old: Option<Decision>,
+    pub new: Option<Decision>,
 }
 
-impl Line {
-    /// The same for lines that say the same.
+impl Decision {
+    /// The same for decisions that say the same.
     pub fn id(&self) -> String {
         let mut value = self.value.clone();
         value.sort_all_objects();
@@ -70,26 +70,27 @@ fn parse(path: &Path, bytes: &[u8]) -> Result<DocumentMut> {
 }
 
 /// The decisions in the policy at `path`.
-pub(crate) fn lines(path: &Path) -> Result<Vec<Line>> {
-    Ok(lines_of(&parse(path, &bytes_of(path)?)?))
+pub(crate) fn decisions(path: &Path) -> Result<Vec<Decision>> {
+    Ok(decisions_of(&parse(path, &bytes_of(path)?)?))
 }
 
-fn lines_of(document: &DocumentMut) -> Vec<Line> {
-    let mut lines = Vec::new();
+fn decisions_of(document: &DocumentMut) -> Vec<Decision> {
+    let mut decisions = Vec::new();
     for (kind, item) in document.iter().filter(|(kind, _)| *kind != "format") {
-        let line = |value, decor: Option<&Decor>| Line { kind: kind.into(), value, signed: decor.and_then(signature) };
+        let decision =
+            |value, decor: Option<&Decor>| Decision { kind: kind.into(), value, signed: decor.and_then(signature) };
         match (item, json(item)) {
             (Item::ArrayOfTables(tables), Json::Array(values)) => {
-                lines.extend(tables.iter().zip(values).map(|(table, value)| line(value, Some(table.decor()))));
+                decisions.extend(tables.iter().zip(values).map(|(table, value)| decision(value, Some(table.decor()))));
             }
             (_, Json::Array(values)) if values.iter().all(Json::is_object) => {
-                lines.extend(values.into_iter().map(|value| line(value, None)));
+                decisions.extend(values.into_iter().map(|value| decision(value, None)));
             }
-            (Item::Table(table), value) => lines.push(line(value, Some(table.decor()))),
-            (_, value) => lines.push(line(value, document.key(kind).map(|key| key.leaf_decor()))),
+            (Item::Table(table), value) => decisions.push(decision(value, Some(table.decor()))),
+            (_, value) => decisions.push(decision(value, document.key(kind).map(|key| key.leaf_decor()))),
         }
     }
-    lines
+    decisions
 }
 
 impl Draft {
@@ -103,19 +104,21 @@ impl Draft {
         Ok(Self { document: parse(&path, &bytes)?, path, bytes, folder })
     }
 
-    pub fn lines(&self) -> Vec<Line> {
-        lines_of(&self.document)
+    pub fn decisions(&self) -> Vec<Decision> {
+        decisions_of(&self.document)
     }
 
     pub fn text(&self) -> String {
         self.document.to_string()
     }
 
-    /// Makes the edits. An old line that is not there is passed over.
+    /// Makes the edits. An old decision that is not there is passed over.
     pub fn apply(&mut self, edits: &[Edit]) {
         for Edit { old, new } in edits {
             match (old, new) {
-                (Some(line), _) | (_, Some(line)) if !line.is_entry() => self.set(&line.kind, new.as_ref()),
+                (Some(decision), _) | (_, Some(decision)) if !decision.is_entry() => {
+                    self.set(&decision.kind, new.as_ref())
+                }
                 (Some(old), new) => self.replace(old, new.as_ref()),
                 (None, Some(new)) => {
                     let table = self.table_at_end(new);
@@ -161,16 +164,16 @@ impl Draft {
         })
     }
 
-    fn table_at_end(&mut self, line: &Line) -> Table {
+    fn table_at_end(&mut self, decision: &Decision) -> Table {
         let mut table = Table::new();
         table.set_position(Some(last_position(&self.document) + 1));
         table.decor_mut().set_prefix(format!("{}\n", raw(Some(self.document.trailing()))));
         self.document.set_trailing("");
-        fill(&mut table, line);
+        fill(&mut table, decision);
         table
     }
 
-    fn replace(&mut self, old: &Line, new: Option<&Line>) {
+    fn replace(&mut self, old: &Decision, new: Option<&Decision>) {
         let tables = self.entries(&old.kind);
         let is_theirs = |table: &Table| table.get("student").is_none_or(|id| json(id) == old.value["student"]);
         let is_it = |table: &Table| is_theirs(table) && table_json(table) == old.value;
@@ -185,7 +188,7 @@ impl Draft {
     }
 
     /// Sets or removes what a policy has only one of.
-    fn set(&mut self, kind: &str, new: Option<&Line>) {
+    fn set(&mut self, kind: &str, new: Option<&Decision>) {
         match (new, self.document.get_mut(kind)) {
             (Some(new), Some(Item::Table(table))) => fill(table, new),
             (Some(new), _) if new.value.is_object() => self.document[kind] = Item::Table(self.table_at_end(new)),
@@ -207,8 +210,9 @@ impl Draft {
             [gone.key(name).and_then(|key| key.leaf_decor().prefix()), item.as_value().and_then(|v| v.decor().suffix())]
         });
         let inner = inner.chain([gone.decor().suffix()]).flat_map(|text| raw(text).lines());
-        let inner =
-            inner.filter(|line| line.contains('#') && !line.contains(SIGNED)).map(|l| format!("{}\n", l.trim()));
+        let inner = inner
+            .filter(|decision| decision.contains('#') && !decision.contains(SIGNED))
+            .map(|l| format!("{}\n", l.trim()));
         let above = unsigned(gone.decor());
         let above = above.strip_suffix('\n').filter(|rest| rest.is_empty() || rest.ends_with('\n')).unwrap_or(&above);
         let kept: String = [above.to_owned()].into_iter().chain(inner).collect();
@@ -244,11 +248,11 @@ fn last_position(table: &Table) -> isize {
     within.chain(table.position()).max().unwrap_or(0)
 }
 
-/// Makes `table` say what `line` does, and touches no key that does so already.
-fn fill(table: &mut Table, line: &Line) {
-    table.retain(|key, _| line.value.get(key).is_some());
-    line.value.as_object().into_iter().flatten().for_each(|(key, value)| put(table, key, value));
-    sign(table.decor_mut(), line);
+/// Makes `table` say what `decision` does, and touches no key that does so already.
+fn fill(table: &mut Table, decision: &Decision) {
+    table.retain(|key, _| decision.value.get(key).is_some());
+    decision.value.as_object().into_iter().flatten().for_each(|(key, value)| put(table, key, value));
+    sign(table.decor_mut(), decision);
 }
 
 fn put(table: &mut Table, key: &str, value: &Json) {
@@ -270,11 +274,11 @@ fn signature(decor: &Decor) -> Option<(String, String)> {
 }
 
 fn unsigned(decor: &Decor) -> String {
-    raw(decor.prefix()).split_inclusive('\n').filter(|line| !line.contains(SIGNED)).collect()
+    raw(decor.prefix()).split_inclusive('\n').filter(|decision| !decision.contains(SIGNED)).collect()
 }
 
-fn sign(decor: &mut Decor, line: &Line) {
-    let comment = line.signed.as_ref().map(|(who, when)| format!("# {who}{SIGNED}{when}\n"));
+fn sign(decor: &mut Decor, decision: &Decision) {
+    let comment = decision.signed.as_ref().map(|(who, when)| format!("# {who}{SIGNED}{when}\n"));
     decor.set_prefix(unsigned(decor) + comment.as_deref().unwrap_or(""));
 }
 

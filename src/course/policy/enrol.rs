@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::location::Source;
-use super::sources::Sources;
+use super::location::SourceText;
+use super::sources::PolicyFiles;
 use crate::course::intake::{self, Class};
 use crate::model::results::Missing;
 use crate::support::error::Result;
@@ -17,11 +17,13 @@ pub(crate) fn enrol(
     named: Option<&Path>,
     class: &mut Class,
 ) -> Result<(Vec<Missing>, Vec<String>)> {
-    let sources = draft
-        .map_or_else(|| Sources::read(path), |text| Sources::of(Source { path: path.into(), text: text.into() }))?;
-    let shared = sources.shared.as_ref().and_then(|shared| shared.roster.as_deref());
-    let roster = named.or(shared).map(intake::roster).transpose()?.unwrap_or_default();
-    let (mut missing, warnings) = roster.meet(class);
+    let sources = draft.map_or_else(
+        || PolicyFiles::read(path),
+        |text| PolicyFiles::of(SourceText { path: path.into(), text: text.into() }),
+    )?;
+    let course_file = sources.course_file.as_ref().and_then(|course_file| course_file.roster.as_deref());
+    let roster = named.or(course_file).map(intake::roster).transpose()?.unwrap_or_default();
+    let (mut missing, warnings) = roster.match_class(class);
     class.adopt_strays(&roster, &mut missing);
     for entry in &sources.file.added {
         let (id, work) = (entry.student.get_ref().text(), sources.added_path(entry));

@@ -5,7 +5,7 @@ use toml::Spanned;
 use unicode_normalization::UnicodeNormalization;
 
 use super::amount::Amount;
-use super::time::Moment;
+use super::time::WrittenTime;
 use crate::model::points::Points;
 
 /// The name under which an output folder's own policy is found.
@@ -23,8 +23,8 @@ pub(super) struct PolicyFile {
     _format: u32,
     pub course: Option<Spanned<String>>,
     pub time_zone: Option<Spanned<String>>,
-    pub attempt: Option<Rule>,
-    pub missing: Option<Absent>,
+    pub attempt: Option<AttemptRule>,
+    pub missing: Option<MissingScore>,
     #[serde(default)]
     pub counts: Vec<CountsEntry>,
     #[serde(default)]
@@ -80,7 +80,7 @@ impl Id {
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct LateEntry {
-    pub deadline: Option<Spanned<Moment>>,
+    pub deadline: Option<Spanned<WrittenTime>>,
     pub grace_minutes: Option<u32>,
     pub penalty: Option<Amount>,
     pub per: Option<Period>,
@@ -111,7 +111,7 @@ pub(super) enum Base {
 #[serde(deny_unknown_fields)]
 pub(super) struct ExtensionEntry {
     pub student: Spanned<Id>,
-    pub until: Option<Spanned<Moment>>,
+    pub until: Option<Spanned<WrittenTime>>,
     #[serde(default)]
     pub comment: String,
 }
@@ -120,7 +120,7 @@ pub(super) struct ExtensionEntry {
 #[serde(deny_unknown_fields)]
 pub(super) struct HandedInEntry {
     pub student: Spanned<Id>,
-    pub at: Spanned<Moment>,
+    pub at: Spanned<WrittenTime>,
     #[serde(default, rename = "comment")]
     _comment: String,
 }
@@ -173,7 +173,7 @@ pub(super) struct RulingEntry {
 /// The course's rule.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(super) enum Rule {
+pub(super) enum AttemptRule {
     #[default]
     Last,
     /// After penalties; of equals, the last.
@@ -195,13 +195,13 @@ pub(super) struct CountsEntry {
 /// What someone scores who handed in nothing.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
 #[serde(try_from = "toml::Value")]
-pub(crate) enum Absent {
+pub(crate) enum MissingScore {
     #[default]
     Blank,
     Zero,
 }
 
-impl TryFrom<toml::Value> for Absent {
+impl TryFrom<toml::Value> for MissingScore {
     type Error = &'static str;
     fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
         match (value.as_str(), value.as_integer()) {
@@ -218,7 +218,7 @@ impl TryFrom<toml::Value> for Absent {
 pub(super) struct AddedEntry {
     pub student: Spanned<Id>,
     pub path: Spanned<String>,
-    pub at: Option<Spanned<Moment>>,
+    pub at: Option<Spanned<WrittenTime>>,
     #[serde(default, rename = "comment")]
     _comment: String,
 }

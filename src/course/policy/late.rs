@@ -5,7 +5,7 @@ use jiff::tz::TimeZone;
 
 use super::amount::Amount;
 use super::file::{Base, Period};
-use super::time::{self, Deadline, Moment};
+use super::time::{self, Deadline, WrittenTime};
 use crate::model::points::Points;
 use crate::model::results::Student;
 
@@ -33,7 +33,7 @@ pub(super) struct Extension {
 }
 
 /// What holds for one attempt of one student.
-pub(super) struct Terms {
+pub(super) struct DeadlineTerms {
     pub extension: Option<Extension>,
     /// `None` if it is waived.
     deadline: Option<Deadline>,
@@ -72,17 +72,22 @@ impl Late {
     }
 
     /// The terms of someone with an accommodation of so many `days`, and with an `extension`. The longer counts.
-    pub fn terms(&self, days: Option<u16>, extension: Option<Extension>, handed_in: Option<Timestamp>) -> Terms {
+    pub fn terms(
+        &self,
+        days: Option<u16>,
+        extension: Option<Extension>,
+        handed_in: Option<Timestamp>,
+    ) -> DeadlineTerms {
         let usual = self.due(days.unwrap_or(0));
         let is_longer = |own: &Extension| days.is_none() || own.until.is_none_or(|until| until >= usual.at);
         match extension.filter(is_longer) {
             Some(own) => {
                 let deadline = own.until.map(|until| Deadline::new(until, self.zone.as_ref()));
-                Terms { extension: Some(own), deadline, handed_in }
+                DeadlineTerms { extension: Some(own), deadline, handed_in }
             }
             None => {
                 let extension = days.map(|_| Extension { until: Some(usual.at), comment: String::new() });
-                Terms { extension, deadline: Some(usual), handed_in }
+                DeadlineTerms { extension, deadline: Some(usual), handed_in }
             }
         }
     }
@@ -92,10 +97,10 @@ impl Late {
         Some(Overdue { deadline, handed_in }).filter(|overdue| overdue.seconds() > self.grace_seconds)
     }
 
-    pub fn judge(&self, student: &Student, terms: &Terms) -> Lateness {
+    pub fn judge(&self, student: &Student, terms: &DeadlineTerms) -> Lateness {
         let Some(deadline) = &terms.deadline else { return Lateness::OnTime };
         let zone = self.zone.as_ref();
-        let local = student.submitted_local.and_then(|time| Moment::Local(time, 0).hand_in_time_in(zone));
+        let local = student.submitted_local.and_then(|time| WrittenTime::Local(time, 0).hand_in_time_in(zone));
         let Some(handed_in) = terms.handed_in.or(student.submitted).or(local) else {
             return self.judge_without_time(student, terms);
         };
@@ -109,7 +114,7 @@ impl Late {
         Lateness::Late(Some(overdue), format!("Handed in {at}, {span} after the deadline of {due}."))
     }
 
-    fn judge_without_time(&self, student: &Student, terms: &Terms) -> Lateness {
+    fn judge_without_time(&self, student: &Student, terms: &DeadlineTerms) -> Lateness {
         let mark_suffices = self.per == Period::Submission && self.grace_seconds == 0 && terms.extension.is_none();
         match student.marked_late {
             false => Lateness::OnTime,

@@ -10,30 +10,30 @@ use crate::support::error::{Error, Result};
 use crate::support::saved;
 
 /// A file of the policy, with its text.
-pub(super) struct Source {
+pub(super) struct SourceText {
     pub path: PathBuf,
     pub text: String,
 }
 
 /// A place in a file of the policy.
 #[derive(Clone, Copy)]
-pub(super) enum Place<'a> {
-    Byte(&'a Source, usize),
+pub(super) enum PolicyLocation<'a> {
+    Byte(&'a SourceText, usize),
     Row(&'a Table, &'a Row),
 }
 
-impl Source {
+impl SourceText {
     /// A file that is not there is empty.
     pub fn read(path: PathBuf) -> Result<Self> {
         Ok(Self { text: if path.exists() { saved::read(&path)? } else { String::new() }, path })
     }
 
-    pub fn at<T>(&self, value: &Spanned<T>) -> Place<'_> {
-        Place::Byte(self, value.span().start)
+    pub fn at<T>(&self, value: &Spanned<T>) -> PolicyLocation<'_> {
+        PolicyLocation::Byte(self, value.span().start)
     }
 }
 
-impl Place<'_> {
+impl PolicyLocation<'_> {
     pub fn error(self, message: impl Display) -> Error {
         match self {
             Self::Byte(source, offset) => Error::at(&source.path, &source.text, offset, message),

@@ -1,7 +1,7 @@
 //! The scores of those who handed in nothing.
 
 use super::checked::Policy;
-use super::file::Absent;
+use super::file::MissingScore;
 use crate::model::points::Points;
 use crate::model::results::{ItemScore, Missing, Patched, Results, RubricItem};
 use crate::support::files::Key;
@@ -29,7 +29,7 @@ impl Policy {
             let mut row = student.row();
             (row.score, row.items, row.adjustments, row.files_key) = (None, Vec::new(), Vec::new(), nothing());
             let overridden = self.students.get(&row.id).is_some_and(|own| !own.overrides.is_empty());
-            if overridden || self.missing == Absent::Zero && !student.doubtful {
+            if overridden || self.missing == MissingScore::Zero && !student.doubtful {
                 (row.score, row.items) = (Some(Points::ZERO), rubric.iter().map(zero).collect());
                 self.apply(&mut row, &Patched::No, &rubric);
             }

@@ -34,8 +34,8 @@ mod missing;
 
 pub(crate) use crate::model::results::Patched;
 pub(crate) use checked::Policy;
-pub(crate) use course_file::{Lab, Shared};
+pub(crate) use course_file::{CourseFile, Lab};
 pub(crate) use enrol::enrol;
-pub(crate) use file::{Absent, FILE_NAME, SHEET_NAME};
-pub(crate) use load::Course;
+pub(crate) use file::{FILE_NAME, MissingScore, SHEET_NAME};
+pub(crate) use load::ClassContext;
 pub(crate) use sources::{course_file_of, files, has_key, key_on_disk};

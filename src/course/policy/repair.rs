@@ -6,13 +6,13 @@ use crate::model::points::Points;
 use crate::model::results::{Adjustment, AdjustmentKind, RubricItem, Submission};
 
 #[derive(Debug)]
-pub(super) struct Counted {
+pub(super) struct RepairRuling {
     pub penalty: Amount,
     pub comment: String,
     pub pin: Pin,
 }
 
-impl Counted {
+impl RepairRuling {
     /// What brings each item to the repaired copy's score, and then the cost; nothing, unless the student gains by it.
     /// What a ruling gave back is neither given again nor taken away.
     pub fn adjustments(&self, result: &Submission, rubric: &[RubricItem]) -> Vec<Adjustment> {

@@ -4,30 +4,30 @@ use std::path::{Path, PathBuf};
 
 use toml::Spanned;
 
-use super::course_file::Shared;
+use super::course_file::CourseFile;
 use super::file::{AddedEntry, FORMAT, PolicyFile, SHEET_NAME};
-use super::location::Source;
+use super::location::SourceText;
 use crate::support::error::Result;
 use crate::support::files::Key;
 use crate::support::saved;
 
 /// A policy's files, read but not checked.
-pub(super) struct Sources {
-    pub toml: Source,
+pub(super) struct PolicyFiles {
+    pub toml: SourceText,
     pub file: PolicyFile,
     /// `overrides.csv`, and those that `sheets` names.
-    pub sheets: Vec<Source>,
+    pub sheets: Vec<SourceText>,
     /// One for each `[[patch]]`.
-    pub diffs: Vec<Source>,
-    pub shared: Option<Shared>,
+    pub diffs: Vec<SourceText>,
+    pub course_file: Option<CourseFile>,
 }
 
-impl Sources {
+impl PolicyFiles {
     pub fn read(path: &Path) -> Result<Self> {
-        Self::of(Source::read(path.into())?)
+        Self::of(SourceText::read(path.into())?)
     }
 
-    pub fn of(toml: Source) -> Result<Self> {
+    pub fn of(toml: SourceText) -> Result<Self> {
         let path = &toml.path;
         let empty = toml.text.trim().is_empty();
         let file: PolicyFile = if empty { PolicyFile::default() } else { saved::parse_toml(path, &toml.text, FORMAT)? };
@@ -37,22 +37,22 @@ impl Sources {
                 return Err((toml.at(name).error(format!("there is no file {}", named.display())))
                     .help("give its path from the folder that holds the policy"));
             }
-            Source::read(named)
+            SourceText::read(named)
         };
         let diffs = file.patch.iter().map(|entry| named(&entry.file)).collect::<Result<_>>()?;
-        let first = Source::read(path.with_file_name(SHEET_NAME));
+        let first = SourceText::read(path.with_file_name(SHEET_NAME));
         let others = file.sheets.iter().filter(|name| name.get_ref() != SHEET_NAME).map(named);
         let sheets = [first].into_iter().chain(others).collect::<Result<_>>()?;
-        let shared = file.course.as_ref().map(|name| Shared::read(&named(name)?.path)).transpose()?;
-        Ok(Self { toml, file, sheets, diffs, shared })
+        let course_file = file.course.as_ref().map(|name| CourseFile::read(&named(name)?.path)).transpose()?;
+        Ok(Self { toml, file, sheets, diffs, course_file })
     }
 
-    pub fn all(&self) -> impl Iterator<Item = &Source> {
+    pub fn all(&self) -> impl Iterator<Item = &SourceText> {
         [&self.toml]
             .into_iter()
             .chain(&self.sheets)
             .chain(&self.diffs)
-            .chain(self.shared.iter().map(|shared| &shared.source))
+            .chain(self.course_file.iter().map(|course_file| &course_file.source))
     }
 
     pub fn added_path(&self, entry: &AddedEntry) -> PathBuf {
@@ -63,7 +63,7 @@ impl Sources {
     pub fn class_key(&self) -> String {
         let added: Vec<_> =
             self.file.added.iter().map(|one| (one.student.get_ref().text(), one.path.get_ref())).collect();
-        Key::default().value(&(added, self.shared.as_ref().map(|shared| &shared.roster))).finish()
+        Key::default().value(&(added, self.course_file.as_ref().map(|course_file| &course_file.roster))).finish()
     }
 
     pub fn key(&self) -> String {
@@ -79,26 +79,26 @@ impl Sources {
 
 /// The files that belong to the policy at `path`, whether or not they exist.
 pub(crate) fn files(path: &Path) -> Result<Vec<PathBuf>> {
-    let sources = Sources::read(path)?;
+    let sources = PolicyFiles::read(path)?;
     let added = sources.file.added.iter().map(|entry| sources.added_path(entry));
-    let others = added.chain(sources.shared.iter().filter_map(|shared| shared.roster.clone()));
+    let others = added.chain(sources.course_file.iter().filter_map(|course_file| course_file.roster.clone()));
     Ok(sources.all().map(|source| source.path.clone()).chain([super::seen::beside(path)]).chain(others).collect())
 }
 
 /// Whether the policy at `path` is still the one that an output folder noted as `key`.
 pub(crate) fn has_key(path: &Path, key: &str) -> Result<bool> {
-    let sources = Sources::read(path)?;
+    let sources = PolicyFiles::read(path)?;
     // Version 0.1.0 noted the key that includes the course file.
     Ok(sources.own_key() == key || sources.key() == key)
 }
 
 /// The key of the policy at `path`, if there is one.
 pub(crate) fn key_on_disk(path: &Path) -> Result<Option<String>> {
-    let sources = Sources::read(path)?;
+    let sources = PolicyFiles::read(path)?;
     Ok(sources.all().any(|source| !source.text.is_empty()).then(|| sources.key()))
 }
 
 /// The course file that the policy at `path` names, if there is a policy and it names one.
-pub(crate) fn course_file_of(path: &Path) -> Result<Option<Shared>> {
-    Ok(Sources::read(path)?.shared)
+pub(crate) fn course_file_of(path: &Path) -> Result<Option<CourseFile>> {
+    Ok(PolicyFiles::read(path)?.course_file)
 }

@@ -6,7 +6,7 @@ use jiff::{Span, Timestamp};
 use serde::{Deserialize, Deserializer, de};
 use toml::Spanned;
 
-use super::location::Source;
+use super::location::SourceText;
 use crate::support::error::Result;
 use crate::support::escape::count;
 
@@ -22,7 +22,7 @@ pub(super) struct Calendar {
 
 impl Calendar {
     /// This, in the zone that `source` names if it names one.
-    pub fn in_zone(self, source: &Source, name: Option<&Spanned<String>>) -> Result<Self> {
+    pub fn in_zone(self, source: &SourceText, name: Option<&Spanned<String>>) -> Result<Self> {
         let Some(name) = name else { return Ok(self) };
         let zone = TimeZone::get(name.get_ref()).map_err(|_| {
             (source.at(name).error(format!("unknown time zone `{}`", name.get_ref())))
@@ -31,19 +31,19 @@ impl Calendar {
         Ok(Self { zone: Some(zone), ..self })
     }
 
-    pub fn deadline(&self, source: &Source, time: &Spanned<Moment>) -> Result<Timestamp> {
-        self.read(source, time, Moment::deadline_in)
+    pub fn deadline(&self, source: &SourceText, time: &Spanned<WrittenTime>) -> Result<Timestamp> {
+        self.read(source, time, WrittenTime::deadline_in)
     }
 
-    pub fn hand_in_time(&self, source: &Source, time: &Spanned<Moment>) -> Result<Timestamp> {
-        self.read(source, time, Moment::hand_in_time_in)
+    pub fn hand_in_time(&self, source: &SourceText, time: &Spanned<WrittenTime>) -> Result<Timestamp> {
+        self.read(source, time, WrittenTime::hand_in_time_in)
     }
 
     fn read(
         &self,
-        source: &Source,
-        time: &Spanned<Moment>,
-        instant: fn(Moment, Option<&TimeZone>) -> Option<Timestamp>,
+        source: &SourceText,
+        time: &Spanned<WrittenTime>,
+        instant: fn(WrittenTime, Option<&TimeZone>) -> Option<Timestamp>,
     ) -> Result<Timestamp> {
         let dated = time.get_ref().dated(self.week_1).ok_or_else(|| {
             (source.at(time).error("this time counts weeks, and no course file says from when"))
@@ -56,7 +56,7 @@ impl Calendar {
 
 /// A time as it was written, with the seconds that a deadline adds: `23:59` lasts until 23:59:59.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Moment {
+pub(super) enum WrittenTime {
     Exact(Timestamp, i64),
     /// It needs a time zone.
     Local(DateTime, i64),
@@ -64,7 +64,7 @@ pub(super) enum Moment {
     InWeek(u8, i8, Time, i64),
 }
 
-impl Moment {
+impl WrittenTime {
     /// A date alone means the last second of that day.
     fn parse(text: &str) -> Option<Self> {
         let text = text.trim();
@@ -116,7 +116,7 @@ impl Moment {
     }
 }
 
-impl<'de> Deserialize<'de> for Moment {
+impl<'de> Deserialize<'de> for WrittenTime {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         let moment = match toml::Value::deserialize(from)? {
             toml::Value::Datetime(time) => Self::parse(&time.to_string()),
@@ -188,7 +188,7 @@ mod tests {
     #[test]
     fn a_day_ends_at_the_same_time_on_the_clock() {
         let zone = TimeZone::get("America/New_York").unwrap();
-        let at = |text: &str| Moment::parse(text).unwrap().deadline_in(Some(&zone)).unwrap();
+        let at = |text: &str| WrittenTime::parse(text).unwrap().deadline_in(Some(&zone)).unwrap();
         let due = |text: &str| Deadline::new(at(text), Some(&zone));
         assert_eq!(due("2026-10-31 20:00").days_until(at("2026-11-01 19:30")), (0, 24 * 3600 + 1800));
         assert_eq!(due("2026-10-31 20:00").days_until(at("2026-11-01 20:00")), (1, 0));
@@ -204,13 +204,14 @@ mod tests {
     #[test]
     fn times_are_read_in_the_courses_zone() {
         let chicago = TimeZone::get("America/Chicago").unwrap();
-        let read = |text| Moment::parse(text).and_then(|time| time.deadline_in(Some(&chicago))).map(|t| t.to_string());
+        let read =
+            |text| WrittenTime::parse(text).and_then(|time| time.deadline_in(Some(&chicago))).map(|t| t.to_string());
         assert_eq!(read("2026-02-03 23:59").unwrap(), "2026-02-04T05:59:59Z");
         assert_eq!(read("2026-07-03").unwrap(), "2026-07-04T04:59:59Z");
         assert_eq!(read("2026-02-03T23:59:00+01:00").unwrap(), "2026-02-03T22:59:00Z");
         assert_eq!(read("2026-11-01 01:30").unwrap(), "2026-11-01T07:30:59Z");
         assert_eq!(read("2026-02-03T23:59+01:00").unwrap(), "2026-02-03T22:59:59Z");
         assert_eq!(read("01/02/2026"), None);
-        assert_eq!(Moment::parse("2026-02-03 23:59").unwrap().deadline_in(None), None);
+        assert_eq!(WrittenTime::parse("2026-02-03 23:59").unwrap().deadline_in(None), None);
     }
 }

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::class;
 use super::intake;
-use super::policy::{self, Absent, Shared};
+use super::policy::{self, CourseFile, MissingScore};
 use crate::model::points::Points;
 use crate::model::results::{Results, Status};
 use crate::model::term::{Cell, Lab, State, Term};
@@ -27,11 +27,11 @@ pub(crate) struct Graded {
 /// A term's labs in its order, and their course file.
 pub(crate) struct Labs {
     pub all: Vec<Graded>,
-    course: Option<Shared>,
+    course: Option<CourseFile>,
 }
 
 /// The course file that the policy of the output folder `dir` names.
-pub(crate) fn course_of(dir: &Path) -> Result<Option<Shared>> {
+pub(crate) fn course_of(dir: &Path) -> Result<Option<CourseFile>> {
     policy::course_file_of(&class::policy_of(dir)?)
 }
 
@@ -56,7 +56,7 @@ impl Labs {
                     .help("name each lab once; two assignments need different names in their assignment.toml"));
             }
         }
-        let course = named.map_or_else(|| one_course(&all), |path| Shared::read(path).map(Some))?;
+        let course = named.map_or_else(|| one_course(&all), |path| CourseFile::read(path).map(Some))?;
         let mut labs = Self { all, course };
         if labs.all.iter().all(|lab| labs.deadline(lab).is_some()) {
             let mut all = std::mem::take(&mut labs.all);
@@ -105,7 +105,7 @@ impl Labs {
         // Nothing below may depend on the order in which the labs were named.
         let mut order: Vec<usize> = (0..self.all.len()).collect();
         order.sort_by_key(|&at| (self.deadline(&self.all[at]), &self.all[at].results.assignment));
-        let zero = course.is_some_and(|course| course.missing == Some(Absent::Zero)).then_some(Points::ZERO);
+        let zero = course.is_some_and(|course| course.missing == Some(MissingScore::Zero)).then_some(Points::ZERO);
         for (mut row, places) in people::gather(&self.all, &order, roster.unwrap_or_default(), remarks) {
             let mut refunds = Vec::new();
             for (lab, place) in self.all.iter().zip(places) {
@@ -190,8 +190,8 @@ impl Labs {
 }
 
 /// The course file that the labs' policies name. A lab that was graded without one has nothing to say.
-fn one_course(labs: &[Graded]) -> Result<Option<Shared>> {
-    let mut found: Option<Shared> = None;
+fn one_course(labs: &[Graded]) -> Result<Option<CourseFile>> {
+    let mut found: Option<CourseFile> = None;
     for lab in labs.iter().filter(|lab| lab.results.course_key.is_some()) {
         let name_it = "name the one to use with --course FILE";
         let course = course_of(&lab.dir)?.ok_or_else(|| {

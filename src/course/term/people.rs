@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::Graded;
 use crate::course::intake::Roster;
-use crate::course::intake::matching::{Handed, Rows, match_up};
+use crate::course::intake::matching::{HandIn, Rows, match_up};
 use crate::course::intake::people::Person;
 use crate::model::results::Status;
 use crate::model::term::Row;
@@ -12,7 +12,7 @@ use crate::support::escape;
 
 /// Where a student is in one lab.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Place {
+pub(super) struct LabPosition {
     /// Among its submissions.
     pub submission: Option<usize>,
     /// A submission that could not be matched may be theirs.
@@ -23,25 +23,25 @@ pub(super) struct Place {
 #[derive(Default)]
 struct List {
     people: Vec<Person>,
-    rows: Vec<(Row, Vec<Place>)>,
+    rows: Vec<(Row, Vec<LabPosition>)>,
 }
 
 impl List {
     fn push(&mut self, person: Person, id: &str, labs: usize) {
         let row = Row { id: id.into(), name: person.name.clone(), email: person.email.clone(), ..Row::default() };
-        self.rows.push((row, vec![Place::default(); labs]));
+        self.rows.push((row, vec![LabPosition::default(); labs]));
         self.people.push(person);
     }
 
     /// Places those of the lab's submissions `open` that are these people's. Returns the others, and those in doubt.
-    fn place(&mut self, lab: usize, handed: &[Handed], open: &[usize], rows: Rows) -> (Vec<usize>, Vec<usize>) {
+    fn place(&mut self, lab: usize, handed: &[HandIn], open: &[usize], rows: Rows) -> (Vec<usize>, Vec<usize>) {
         if self.people.is_empty() {
             return (open.into(), Vec::new());
         }
         let matching = match_up(&self.people, &open.iter().map(|&at| handed[at]).collect::<Vec<_>>(), rows);
         for (at, (row, places)) in self.rows.iter_mut().enumerate() {
             let submission = matching.of_person[at].map(|found| open[found]);
-            places[lab] = Place { submission, doubtful: matching.maybe.contains(&at) };
+            places[lab] = LabPosition { submission, doubtful: matching.maybe.contains(&at) };
             if let Some((_, student)) =
                 submission.map(|at| handed[at]).filter(|(_, student)| student.members.is_empty())
             {
@@ -62,7 +62,7 @@ pub(super) fn gather(
     order: &[usize],
     roster: Roster,
     remarks: &mut Vec<String>,
-) -> Vec<(Row, Vec<Place>)> {
+) -> Vec<(Row, Vec<LabPosition>)> {
     let (mut enrolled, mut others) = (List::default(), List::default());
     for person in roster.0 {
         let id = person.id().or(person.name.as_deref()).unwrap_or("").to_owned();
@@ -70,7 +70,7 @@ pub(super) fn gather(
     }
     for &lab in order {
         let results = &labs[lab].results;
-        let handed: Vec<Handed> = results.submissions.iter().map(|one| (one.id.as_str(), &one.student)).collect();
+        let handed: Vec<HandIn> = results.submissions.iter().map(|one| (one.id.as_str(), &one.student)).collect();
         let (mut open, first_doubts) =
             enrolled.place(lab, &handed, &(0..handed.len()).collect::<Vec<_>>(), Rows::Roster);
         // Someone who has left the roster, and had handed in nothing, needs no row.

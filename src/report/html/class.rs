@@ -13,7 +13,7 @@ use super::{as_text, percent};
 use crate::model::points::Points;
 use crate::model::results::file_name;
 use crate::model::results::{Detail, Ignored, Missing, Mistake, Question, Results, RubricItem, Status, Submission};
-use crate::report::overview::{self, Group, Way};
+use crate::report::overview::{self, MissedCriterion, MistakeGroup};
 use crate::report::{exceptions, questions};
 
 /// How many students' details are in memory at once.
@@ -26,15 +26,15 @@ const WAYS_SHOWN: usize = 5;
 pub(super) struct Page<'a> {
     pub course: &'a str,
     results: Summary<'a>,
-    looks: Vec<Look<'a>>,
-    questions: Vec<(&'a Question, String, Who)>,
+    looks: Vec<ReviewGroupView<'a>>,
+    questions: Vec<(&'a Question, String, StudentLinks)>,
     /// How many programs that do not build have a repair that does not count yet.
     repairable: usize,
     suspects: Vec<String>,
     exceptions: Vec<(String, Vec<String>)>,
     scores: Option<Scores>,
     items: Vec<Item<'a>>,
-    criteria: Vec<Missed<'a>>,
+    criteria: Vec<MissedCriterionView<'a>>,
     rows: Vec<Row<'a>>,
 }
 
@@ -50,16 +50,16 @@ struct Summary<'a> {
 
 /// Students who need a look for one reason.
 #[derive(Serialize)]
-struct Look<'a> {
+struct ReviewGroupView<'a> {
     status: &'static str,
     why: &'a str,
-    who: Who,
+    who: StudentLinks,
     /// What a repair would earn, if this is one student.
     repair: Option<String>,
 }
 
 #[derive(Serialize)]
-pub struct Who {
+pub struct StudentLinks {
     count: usize,
     /// HTML.
     links: String,
@@ -95,13 +95,13 @@ struct Item<'a> {
 
 /// A criterion, and the ways in which the class missed it.
 #[derive(Serialize)]
-struct Missed<'a> {
+struct MissedCriterionView<'a> {
     name: String,
     title: &'a str,
     count: usize,
 
     ways: Vec<Example<'a>>,
-    others: Who,
+    others: StudentLinks,
 }
 
 #[derive(Serialize)]
@@ -109,14 +109,14 @@ struct Example<'a> {
     mistake: &'a Mistake,
     id: &'a str,
     link: String,
-    who: Who,
+    who: StudentLinks,
 
     /// Taken from details that are not kept in memory.
     shown: minijinja::Value,
 }
 
 #[derive(Serialize)]
-struct Shown<'a> {
+struct ExampleRun<'a> {
     typed: Vec<&'a String>,
     frame: Option<Frame<'a>>,
     findings: Findings<'a>,
@@ -150,7 +150,7 @@ impl<'a> Page<'a> {
         };
         let ran: Vec<&Submission> = results.submissions.iter().filter(|s| overview::ran(s)).collect();
         let groups = overview::mistakes(&results.submissions);
-        let looks = overview::looks(results).into_iter().map(|look| Look {
+        let looks = overview::review_groups(results).into_iter().map(|look| ReviewGroupView {
             status: if look.status == Status::Graded { "near-zero" } else { look.status.name() },
             why: look.why,
             repair: look.who[0].repair.as_ref().filter(|_| look.who.len() == 1).map(|it| it.summary(results.max_score)),
@@ -175,7 +175,7 @@ impl<'a> Page<'a> {
             exceptions: exceptions::sections(&results.submissions),
             scores: scores(results),
             items: results.rubric.iter().map(|item| Item::new(item, &ran)).collect(),
-            criteria: groups.iter().map(|group| Missed::new(group, detail_of)).collect(),
+            criteria: groups.iter().map(|group| MissedCriterionView::new(group, detail_of)).collect(),
             rows: results.submissions.iter().map(Row::new).collect(),
         }
     }
@@ -192,10 +192,10 @@ pub(super) fn in_url(text: &str) -> String {
 }
 
 /// Links to these students' staff views, from the top of the folder.
-pub fn who<'a>(students: impl IntoIterator<Item = &'a Submission>) -> Who {
+pub fn who<'a>(students: impl IntoIterator<Item = &'a Submission>) -> StudentLinks {
     let anchor = |s: &Submission| format!("<a href=\"staff/{}\">{}</a>", link(&s.id), as_text(&overview::label(s)));
     let links: Vec<String> = students.into_iter().map(anchor).collect();
-    Who { count: links.len(), links: links.join(", ") }
+    StudentLinks { count: links.len(), links: links.join(", ") }
 }
 
 fn mean(scores: &[Points]) -> Points {
@@ -252,8 +252,8 @@ impl<'a> Item<'a> {
     }
 }
 
-impl<'a> Missed<'a> {
-    fn new(group: &Group<'a>, detail_of: &dyn Fn(&str) -> Rc<Detail>) -> Self {
+impl<'a> MissedCriterionView<'a> {
+    fn new(group: &MissedCriterion<'a>, detail_of: &dyn Fn(&str) -> Rc<Detail>) -> Self {
         let first = group.ways[0].mistake;
         let name = format!("{}.{}", first.item, first.criterion);
         Self {
@@ -267,10 +267,10 @@ impl<'a> Missed<'a> {
 }
 
 impl<'a> Example<'a> {
-    fn new(way: &Way<'a>, detail_of: &dyn Fn(&str) -> Rc<Detail>) -> Self {
+    fn new(way: &MistakeGroup<'a>, detail_of: &dyn Fn(&str) -> Rc<Detail>) -> Self {
         let (mistake, id) = (way.mistake, way.who[0].id.as_str());
         let detail = detail_of(id);
-        let mut shown = Shown {
+        let mut shown = ExampleRun {
             typed: Vec::new(),
             frame: None,
             findings: source::excerpts(&detail.sources, Note::of_mistake(mistake)),

@@ -22,24 +22,24 @@ use crate::support::error::{Context, Result};
 use crate::support::escape;
 use crate::support::files::Key;
 
-pub use class::{Who, who};
+pub use class::{StudentLinks, who};
 pub use term::term;
 
 /// The templates, styles and scripts.
 static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/report/html/assets");
 
 /// A kind of page: its template, and the styles and scripts that it adds to the common ones.
-struct Kind<'a> {
+struct PageKind<'a> {
     template: &'a str,
     assets: &'a [&'a str],
 }
 
-const STUDENT: Kind = Kind { template: "student.html", assets: &["student.css", "player.js"] };
-const STAFF: Kind = Kind { assets: &["student.css", "player.js", "paste.js"], ..STUDENT };
-const RUNS: Kind = Kind { template: "runs.html", ..STUDENT };
-const CLASS: Kind = Kind { template: "class.html", assets: &["class.css", "class.js", "paste.js"] };
+const STUDENT: PageKind = PageKind { template: "student.html", assets: &["student.css", "player.js"] };
+const STAFF: PageKind = PageKind { assets: &["student.css", "player.js", "paste.js"], ..STUDENT };
+const RUNS: PageKind = PageKind { template: "runs.html", ..STUDENT };
+const CLASS: PageKind = PageKind { template: "class.html", assets: &["class.css", "class.js", "paste.js"] };
 /// A page about one student, at the desk.
-const BENCH: Kind = Kind { assets: &["student.css", "player.js", "desk/bench.js"], ..STUDENT };
+const BENCH: PageKind = PageKind { assets: &["student.css", "player.js", "desk/bench.js"], ..STUDENT };
 
 /// What the desk adds to a page. `view` names the template of a page that is the desk's own.
 type Desk = serde_json::Value;
@@ -85,10 +85,10 @@ pub fn staff_at_desk(course: &Results, detail: &Detail, desk: &Desk) -> Result<S
 
 /// The desk's page for grading a student by hand.
 pub fn by_hand(course: &Results, detail: &Detail, desk: &Desk) -> Result<String> {
-    staff_page(&Kind { template: "desk/hand.html", ..BENCH }, course, detail, Some(desk))
+    staff_page(&PageKind { template: "desk/hand.html", ..BENCH }, course, detail, Some(desk))
 }
 
-fn staff_page(kind: &Kind, course: &Results, detail: &Detail, desk: Option<&Desk>) -> Result<String> {
+fn staff_page(kind: &PageKind, course: &Results, detail: &Detail, desk: Option<&Desk>) -> Result<String> {
     let page = student::Page::new(course, detail, true);
     render(kind, &format!("{}: staff view of {}", page.course, page.who), &page, desk)
 }
@@ -108,7 +108,7 @@ pub fn runs(title: &str, actual: &str, cases: &[CaseView]) -> Result<String> {
 /// A page that only the desk has.
 pub fn desk(title: &str, desk: &Desk) -> Result<String> {
     let text = |key: &str| desk[key].as_str().unwrap_or("");
-    let kind = Kind { template: &format!("desk/{}.html", text("view")), assets: &["class.css"] };
+    let kind = PageKind { template: &format!("desk/{}.html", text("view")), assets: &["class.css"] };
     render(&kind, &format!("{}: {title}", text("course")), &context! {}, Some(desk))
 }
 
@@ -122,7 +122,7 @@ fn fill(template: &str, values: Value) -> Result<String> {
     environment.get_template(template).and_then(|template| template.render(values)).doing("write a page")
 }
 
-fn render(kind: &Kind, title: &str, page: &impl Serialize, desk: Option<&Desk>) -> Result<String> {
+fn render(kind: &PageKind, title: &str, page: &impl Serialize, desk: Option<&Desk>) -> Result<String> {
     let (page, served) = (Value::from(Serde(page)), desk.is_some());
     let body = match desk {
         Some(desk) => {

@@ -23,11 +23,11 @@ struct Turn<'a> {
     frames: Vec<Frame<'a>>,
     differs: bool,
     /// Those that show here, where nothing is printed.
-    mistakes: Vec<Told<'a>>,
+    mistakes: Vec<NumberedMistake<'a>>,
 }
 
 /// A mistake's number and its summary, which says what was expected.
-type Told<'a> = (usize, &'a str);
+type NumberedMistake<'a> = (usize, &'a str);
 
 /// Its two sides are HTML.
 #[derive(Serialize)]
@@ -37,7 +37,7 @@ pub(super) struct Frame<'a> {
     actual: Option<String>,
     differs: bool,
     /// Those that show here.
-    mistakes: Vec<Told<'a>>,
+    mistakes: Vec<NumberedMistake<'a>>,
 }
 
 impl<'a> Case<'a> {

@@ -19,7 +19,7 @@ pub(super) struct Page<'a> {
     result: &'a Submission,
     items: Vec<Item<'a>>,
     adjustments: Vec<Change<'a>>,
-    mistakes: Vec<Shown<'a>>,
+    mistakes: Vec<MistakeView<'a>>,
     cases: Vec<Case<'a>>,
     dialect: &'a [String],
     advice: Findings<'a>,
@@ -67,7 +67,7 @@ struct Change<'a> {
 }
 
 #[derive(Serialize)]
-struct Shown<'a> {
+struct MistakeView<'a> {
     what: &'a Mistake,
     heading: &'a str,
     item: &'a str,
@@ -87,7 +87,7 @@ impl<'a> Page<'a> {
             change: signed(adjustment.change),
             comment: &adjustment.comment,
         });
-        let mistakes = result.mistakes.iter().map(|mistake| Shown {
+        let mistakes = result.mistakes.iter().map(|mistake| MistakeView {
             what: mistake,
             heading: mistake.heading(),
             item: title(&mistake.item),

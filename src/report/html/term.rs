@@ -4,13 +4,13 @@ use std::fmt::Write;
 
 use serde::Serialize;
 
-use super::{Kind, as_text, render};
+use super::{PageKind, as_text, render};
 use crate::model::points::Points;
 use crate::model::results::file_name;
 use crate::model::term::{Cell, Lab, Row, State, Term, Trend};
 use crate::support::error::Result;
 
-const TERM: Kind = Kind { template: "term.html", assets: &["class.css", "term.css"] };
+const TERM: PageKind = PageKind { template: "term.html", assets: &["class.css", "term.css"] };
 
 #[derive(Serialize)]
 struct Page<'a> {
@@ -19,12 +19,12 @@ struct Page<'a> {
     weighted: bool,
     late_days: usize,
     drop_lowest: usize,
-    flagged: Vec<&'a Line<'a>>,
-    rows: &'a [Line<'a>],
+    flagged: Vec<&'a TermRow<'a>>,
+    rows: &'a [TermRow<'a>],
 }
 
 #[derive(Serialize)]
-struct Line<'a> {
+struct TermRow<'a> {
     at: usize,
     id: &'a str,
     name: Option<&'a str>,
@@ -38,8 +38,8 @@ struct Line<'a> {
 
 /// The page that shows each student's labs, and who has stopped handing in or is falling.
 pub fn term(term: &Term) -> Result<String> {
-    let rows: Vec<Line> = term.rows.iter().enumerate().map(|(at, row)| line(at, row, &term.labs)).collect();
-    let mut flagged: Vec<&Line> = rows.iter().filter(|line| line.trend.is_some()).collect();
+    let rows: Vec<TermRow> = term.rows.iter().enumerate().map(|(at, row)| line(at, row, &term.labs)).collect();
+    let mut flagged: Vec<&TermRow> = rows.iter().filter(|line| line.trend.is_some()).collect();
     flagged.sort_by_key(|line| matches!(line.trend, Some(Trend::Falling { .. })));
     let Term { title, labs, late_days, drop_lowest, .. } = term;
     let weighted = labs.iter().any(|lab| lab.weight != lab.max_score);
@@ -47,10 +47,10 @@ pub fn term(term: &Term) -> Result<String> {
     render(&TERM, &format!("{title}: all labs"), &page, None)
 }
 
-fn line<'a>(at: usize, row: &'a Row, labs: &[Lab]) -> Line<'a> {
+fn line<'a>(at: usize, row: &'a Row, labs: &[Lab]) -> TermRow<'a> {
     let Row { id, name, email, total, late_days, trend, .. } = row;
     let cells = row.cells.iter().zip(labs).map(|(own, lab)| cell(own, lab)).collect();
-    Line {
+    TermRow {
         at,
         id,
         name: name.as_deref(),

@@ -8,7 +8,7 @@ use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::scanner::TScalarStyle;
 
 use crate::course::intake::node::Node;
-use crate::course::intake::{Class, Entry, Trouble, names};
+use crate::course::intake::{Class, Entry, IntakeError, names};
 use crate::model::results::Student;
 use crate::support::error::{Error, Result};
 
@@ -113,7 +113,7 @@ fn read_records(node: &Node) -> Result<Vec<Record>> {
         let records = records(lines.map(|line| String::from_utf8_lossy(&line).into_owned()));
         failure.map_or(Ok(records), Err)
     });
-    read.map_err(Trouble::in_download)?.map_err(|cause| {
+    read.map_err(IntakeError::in_download)?.map_err(|cause| {
         Error::input(format!("{METADATA}: {cause}")).help("export the submissions from Gradescope again")
     })
 }

@@ -14,7 +14,7 @@ pub(super) mod unknown;
 use std::collections::BTreeMap;
 
 use super::node::Node;
-use super::{Class, Entry, Trouble, names};
+use super::{Class, Entry, IntakeError, names};
 use crate::support::error::Result;
 use crate::support::saved;
 
@@ -63,7 +63,7 @@ fn inside(node: &Node) -> Vec<Node> {
 
 /// The text of a small file that an LMS wrote.
 fn text(node: &Node) -> Result<String> {
-    Ok(saved::decode(&node.bytes(4 << 20).map_err(Trouble::in_download)?))
+    Ok(saved::decode(&node.bytes(4 << 20).map_err(IntakeError::in_download)?))
 }
 
 /// Attempts by the student's id, then by whatever puts them in order.

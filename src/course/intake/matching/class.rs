@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::index::Index;
-use super::{Evidence, Found, Handed, Matching, Rows, person};
-use crate::course::intake::identity::{Identity, Sort};
+use super::{Evidence, Found, HandIn, Matching, Rows, person};
+use crate::course::intake::identity::{IdKind, Identity};
 use crate::course::intake::lms::canvas;
 use crate::course::intake::names::person_key;
 use crate::course::intake::people::Person;
@@ -13,7 +13,7 @@ use crate::model::results::Student;
 /// A class as a whole says which column its ids are in; one id by itself could be in any.
 pub(super) struct Class<'a> {
     index: &'a Index<'a>,
-    handed: &'a [Handed<'a>],
+    handed: &'a [HandIn<'a>],
     identities: Vec<Identity<'a>>,
     /// The columns that hold the numbers among the submissions' ids, and among the roster's.
     own_columns: Vec<usize>,
@@ -31,7 +31,7 @@ pub(super) struct Class<'a> {
 }
 
 impl<'a> Class<'a> {
-    pub fn new(index: &'a Index<'a>, handed: &'a [Handed<'a>]) -> Self {
+    pub fn new(index: &'a Index<'a>, handed: &'a [HandIn<'a>]) -> Self {
         let identities: Vec<Identity> = handed.iter().map(|(id, student)| Identity::of(id, student)).collect();
         let each = || handed.iter().map(|(id, _)| *id).zip(identities.iter().copied());
         let own =
@@ -47,7 +47,7 @@ impl<'a> Class<'a> {
                 Some(false) => contradicted += 1,
                 None => {}
             }
-            teams.extend((sort == Sort::Moodle).then_some(name));
+            teams.extend((sort == IdKind::Moodle).then_some(name));
         }
         let is_found = |(id, identity): &(&str, Identity)| matches!(identity, Identity::Lms(sort, _) if !index.numbered(*sort, id).is_empty());
         let numbers = each().filter(|(_, identity)| matches!(identity, Identity::Lms(..))).count();
@@ -76,7 +76,7 @@ impl<'a> Class<'a> {
             |sort| self.identities.iter().any(|identity| matches!(identity, Identity::Lms(own, _) if *own == sort));
         let groups = match self.index.has_teams() {
             true => false,
-            false => is(Sort::Canvas) && self.contradicted > self.confirmed,
+            false => is(IdKind::Canvas) && self.contradicted > self.confirmed,
         };
         groups
             || self.looks_like_teams && self.team_columns.is_empty()
@@ -107,10 +107,10 @@ impl<'a> Class<'a> {
         match self.identities[at] {
             Identity::Anonymous => None,
             Identity::Plain if self.from_lms && student.id.is_some() => None,
-            Identity::Lms(Sort::Moodle, name) if !self.team_columns.is_empty() => {
+            Identity::Lms(IdKind::Moodle, name) if !self.team_columns.is_empty() => {
                 Some(self.index.moodle_team(&self.team_columns, name))
             }
-            Identity::User if self.index.has(Sort::User) => person(Evidence::Id, self.index.user(id)),
+            Identity::User if self.index.has(IdKind::User) => person(Evidence::Id, self.index.user(id)),
             Identity::Lms(sort, name) => self.by_number(sort, name, self.handed[at]),
             identity => {
                 let team =
@@ -120,17 +120,19 @@ impl<'a> Class<'a> {
         }
     }
 
-    fn by_number(&self, sort: Sort, name: &str, (id, student): Handed) -> Option<Found> {
+    fn by_number(&self, sort: IdKind, name: &str, (id, student): HandIn) -> Option<Found> {
         let index = self.index;
         let rows = index.numbered(sort, id);
         let &row = rows.first()?;
         let named = index.bears(row, sort, name, id);
         let sure = match (index.has(sort), sort, named) {
             (true, _, Some(true)) => true,
-            (_, Sort::Canvas, None | Some(false)) if self.has_rival(id, name, student) => false,
-            (true, Sort::Canvas, _) => true,
-            (_, Sort::Moodle, _) if self.looks_like_teams && self.confirmed == 0 => false,
-            (own_column, _, None) => (own_column || self.mostly_found) && (sort == Sort::Canvas || !index.has_teams()),
+            (_, IdKind::Canvas, None | Some(false)) if self.has_rival(id, name, student) => false,
+            (true, IdKind::Canvas, _) => true,
+            (_, IdKind::Moodle, _) if self.looks_like_teams && self.confirmed == 0 => false,
+            (own_column, _, None) => {
+                (own_column || self.mostly_found) && (sort == IdKind::Canvas || !index.has_teams())
+            }
             (true, _, Some(false)) => self.confirmed > self.contradicted,
             // In a column that may hold anything, one agreement of a name and a number says little about the next.
             (false, _, Some(agrees)) => {
@@ -142,7 +144,7 @@ impl<'a> Class<'a> {
             // In a column of another sort, the number was a mere coincidence.
             return index.has(sort).then_some(Found::Doubt(rows));
         }
-        match index.team(name).filter(|_| sort == Sort::Canvas && named != Some(true)) {
+        match index.team(name).filter(|_| sort == IdKind::Canvas && named != Some(true)) {
             Some(Found::Team(name, members)) if members.contains(&row) => Some(Found::Team(name, members)),
             _ => person(Evidence::Id, rows),
         }
@@ -151,9 +153,9 @@ impl<'a> Class<'a> {
     /// Whether another reading of a Canvas name is as likely to be right: `team_1_4107_88213_a.c` may be user 1's.
     fn has_rival(&self, id: &str, name: &str, student: &Student) -> bool {
         let is_likely = |rival: canvas::Name| {
-            let (rows, other) = (self.index.numbered(Sort::Canvas, rival.user), rival.student.unwrap_or(""));
+            let (rows, other) = (self.index.numbered(IdKind::Canvas, rival.user), rival.student.unwrap_or(""));
             rows.iter()
-                .any(|&row| other.len() > name.len() || self.index.bears(row, Sort::Canvas, other, "") == Some(true))
+                .any(|&row| other.len() > name.len() || self.index.bears(row, IdKind::Canvas, other, "") == Some(true))
         };
         student.came_as.iter().all(|came_as| canvas::readings(came_as).filter(|rival| rival.user != id).any(is_likely))
     }
@@ -163,7 +165,9 @@ impl<'a> Class<'a> {
         let by_id = || match self.index.course_id(student.id.as_deref()?, &self.roster_columns, Evidence::Roster)? {
             Found::Person(evidence, mut rows) => {
                 let name = student.name.as_deref();
-                rows.retain(|&row| name.and_then(|name| self.index.bears(row, Sort::Course, name, "")) != Some(false));
+                rows.retain(|&row| {
+                    name.and_then(|name| self.index.bears(row, IdKind::Course, name, "")) != Some(false)
+                });
                 person(evidence, rows)
             }
             _ => None,
@@ -179,7 +183,7 @@ impl<'a> Class<'a> {
         let (id, student) = self.handed[at];
         let found = match self.identities[at] {
             Identity::Anonymous => None,
-            Identity::Lms(sort, _) if rows == Rows::Sheet && sort != Sort::Brightspace => None,
+            Identity::Lms(sort, _) if rows == Rows::Sheet && sort != IdKind::Brightspace => None,
             Identity::Lms(_, name) => {
                 let by_download = || name.split('_').find_map(|part| person(Evidence::Name, self.index.named(part)));
                 self.by_name(student, rows).or_else(by_download)

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hash::Hash;
 
 use super::{Evidence, Found, person};
-use crate::course::intake::identity::Sort;
+use crate::course::intake::identity::IdKind;
 use crate::course::intake::lms::moodle;
 use crate::course::intake::names::person_key;
 use crate::course::intake::people::{Id, Person};
@@ -17,7 +17,7 @@ const MAILBOXES: usize = usize::MAX;
 #[derive(Default)]
 pub(super) struct Index<'a> {
     people: &'a [Person],
-    sorts: HashSet<Sort>,
+    sorts: HashSet<IdKind>,
     /// By [`id_key`].
     ids: HashMap<String, Vec<(usize, Id)>>,
     emails: HashMap<String, Vec<usize>>,
@@ -58,7 +58,7 @@ impl<'a> Index<'a> {
         let mut index = Self { people, ..Self::default() };
         for (row, person) in people.iter().enumerate() {
             let mailbox = person.email.as_ref().and_then(|email| email.split_once('@'));
-            let mailbox = mailbox.map(|(text, _)| Id { sort: Sort::Course, column: MAILBOXES, text: text.into() });
+            let mailbox = mailbox.map(|(text, _)| Id { sort: IdKind::Course, column: MAILBOXES, text: text.into() });
             for id in person.ids.iter().cloned().chain(mailbox) {
                 index.sorts.insert(id.sort);
                 add(&mut index.ids, id_key(&id.text), (row, id));
@@ -77,7 +77,7 @@ impl<'a> Index<'a> {
         index
     }
 
-    pub fn has(&self, sort: Sort) -> bool {
+    pub fn has(&self, sort: IdKind) -> bool {
         self.sorts.contains(&sort)
     }
 
@@ -100,18 +100,18 @@ impl<'a> Index<'a> {
     }
 
     pub fn given(&self, id: &str) -> Vec<usize> {
-        Self::closest(id, self.hits(id).filter(|hit| hit.1.sort == Sort::Download))
+        Self::closest(id, self.hits(id).filter(|hit| hit.1.sort == IdKind::Download))
     }
 
     pub fn user(&self, id: &str) -> Vec<usize> {
-        Self::closest(id, self.hits(id).filter(|hit| hit.1.sort == Sort::User))
+        Self::closest(id, self.hits(id).filter(|hit| hit.1.sort == IdKind::User))
     }
 
     /// The rows with an LMS's number: in its own column, or if the table has none, as their first id.
-    pub fn numbered(&self, sort: Sort, number: &str) -> Vec<usize> {
+    pub fn numbered(&self, sort: IdKind, number: &str) -> Vec<usize> {
         let fits = |(row, id): &&(usize, Id)| match self.has(sort) {
             true => id.sort == sort,
-            false => sort != Sort::Brightspace && id.sort.is_courses() && self.people[*row].ids.first() == Some(id),
+            false => sort != IdKind::Brightspace && id.sort.is_courses() && self.people[*row].ids.first() == Some(id),
         };
         rows(self.hits(number).filter(fits))
     }
@@ -163,11 +163,11 @@ impl<'a> Index<'a> {
     }
 
     /// Whether a row bears the name that came with `number`; `None` if it bears none.
-    pub fn bears(&self, row: usize, sort: Sort, name: &str, number: &str) -> Option<bool> {
+    pub fn bears(&self, row: usize, sort: IdKind, name: &str, number: &str) -> Option<bool> {
         let person = &self.people[row];
         // Under blind marking, Moodle calls everyone "Participant".
         let is_blind = |id: &Id| !is_number(&id.text) && title_key(&id.text) == title_key(&format!("{name}{number}"));
-        if sort == Sort::Moodle && person.ids.iter().any(is_blind) {
+        if sort == IdKind::Moodle && person.ids.iter().any(is_blind) {
             return Some(true);
         }
         let (own, given) = (person.name.as_deref()?, person_key(name));
@@ -175,7 +175,8 @@ impl<'a> Index<'a> {
         let within =
             |key: String| key.contains(' ') && key.split(' ').all(|word| given.split(' ').any(|other| other == word));
         Some(
-            name_keys(own).any(|key| key == given) || sort == Sort::Moodle && self.has(sort) && within(person_key(own)),
+            name_keys(own).any(|key| key == given)
+                || sort == IdKind::Moodle && self.has(sort) && within(person_key(own)),
         )
     }
 

@@ -5,14 +5,14 @@ use toml::Spanned;
 use super::loader::{Loader, once};
 use crate::course::policy::file::Id;
 use crate::course::policy::late::{Extension, Late};
-use crate::course::policy::sources::Sources;
-use crate::course::policy::time::{ADD_ZONE, Calendar, Moment};
+use crate::course::policy::sources::PolicyFiles;
+use crate::course::policy::time::{ADD_ZONE, Calendar, WrittenTime};
 use crate::support::error::{Error, Result, suggest};
 
 impl Loader<'_> {
-    pub fn times(&mut self, sources: &Sources) -> Result<()> {
-        let Sources { toml, file, shared, .. } = sources;
-        let calendar = shared.as_ref().map(|shared| shared.calendar.clone()).unwrap_or_default();
+    pub fn times(&mut self, sources: &PolicyFiles) -> Result<()> {
+        let PolicyFiles { toml, file, course_file, .. } = sources;
+        let calendar = course_file.as_ref().map(|course_file| course_file.calendar.clone()).unwrap_or_default();
         let calendar = calendar.in_zone(toml, file.time_zone.as_ref())?;
         self.policy.late = self.late(sources, &calendar)?;
         let dated = file.extension.iter().map(|e| &e.student).chain(file.handed_in.iter().map(|e| &e.student)).next();
@@ -27,24 +27,30 @@ impl Loader<'_> {
             once(&mut self.student(&entry.student.get_ref().text(), place)?.extension, extension, place, "extension")?;
         }
         let added = file.added.iter().filter_map(|entry| Some((&entry.student, entry.at.as_ref()?)));
-        let times: Vec<(&Spanned<Id>, &Spanned<Moment>)> =
+        let times: Vec<(&Spanned<Id>, &Spanned<WrittenTime>)> =
             added.chain(file.handed_in.iter().map(|e| (&e.student, &e.at))).collect();
         for (student, at) in times {
-            let personal = self.student(&student.get_ref().text(), toml.at(student))?;
-            once(&mut personal.handed_in, calendar.hand_in_time(toml, at)?, toml.at(student), "handed_in")?;
+            let decisions = self.student(&student.get_ref().text(), toml.at(student))?;
+            once(&mut decisions.handed_in, calendar.hand_in_time(toml, at)?, toml.at(student), "handed_in")?;
         }
         Ok(())
     }
 
     /// The policy's own rule and deadline, or else the course's.
-    fn late(&mut self, Sources { toml, file, shared, .. }: &Sources, calendar: &Calendar) -> Result<Option<Late>> {
-        let (name, shared) = (self.course.assignment, shared.as_ref());
+    fn late(
+        &mut self,
+        PolicyFiles { toml, file, course_file, .. }: &PolicyFiles,
+        calendar: &Calendar,
+    ) -> Result<Option<Late>> {
+        let (name, course_file) = (self.course.assignment, course_file.as_ref());
         let own = file.late.as_ref().and_then(|late| late.deadline.as_ref());
         let deadline = own.map(|time| calendar.deadline(toml, time)).transpose()?;
-        let deadline = deadline.or(shared.and_then(|shared| shared.lab(name)?.deadline));
-        if let Some(shared) = shared.filter(|shared| !shared.labs.is_empty() && shared.lab(name).is_none()) {
-            let fix = suggest(name, shared.labs.iter().map(|lab| lab.name.as_str()));
-            self.policy.warnings.push(format!("{} has no [[lab]] named `{name}`; {fix}", shared.path().display()));
+        let deadline = deadline.or(course_file.and_then(|course_file| course_file.lab(name)?.deadline));
+        if let Some(course_file) =
+            course_file.filter(|course_file| !course_file.labs.is_empty() && course_file.lab(name).is_none())
+        {
+            let fix = suggest(name, course_file.labs.iter().map(|lab| lab.name.as_str()));
+            self.policy.warnings.push(format!("{} has no [[lab]] named `{name}`; {fix}", course_file.path().display()));
         }
         let Some(deadline) = deadline else {
             let undated = Error::input(format!("{}: [late] has no `deadline`", toml.path.display()))
@@ -57,7 +63,7 @@ impl Loader<'_> {
                 .map_or(Error::input(format!("{}: {message}", toml.path.display())), |own| toml.at(own).error(message));
             return Err(error.help(ADD_ZONE));
         }
-        let rules = || file.late.iter().chain(shared.and_then(|shared| shared.late.as_ref()));
+        let rules = || file.late.iter().chain(course_file.and_then(|course_file| course_file.late.as_ref()));
         Ok(Some(Late {
             zone: calendar.zone.clone(),
             deadline,

@@ -3,21 +3,21 @@
 use toml::Spanned;
 
 use super::loader::{Loader, once};
-use crate::course::policy::decisions::{Banked, Change, Given, Named, Patch, Reviewed};
+use crate::course::policy::decisions::{BankComment, Change, NamedAttempt, Patch, Reviewed, StudentComment};
 use crate::course::policy::file::{
     BankEntry, CommentEntry, CountsEntry, Id, OverrideEntry, PatchEntry, RepairEntry, RulingEntry,
 };
-use crate::course::policy::location::{Place, Source};
-use crate::course::policy::repair::Counted;
+use crate::course::policy::location::{PolicyLocation, SourceText};
+use crate::course::policy::repair::RepairRuling;
 use crate::course::policy::ruling::Ruling;
-use crate::course::policy::sources::Sources;
+use crate::course::policy::sources::PolicyFiles;
 use crate::model::points::Points;
 use crate::model::results::Comment;
 use crate::support::error::{Result, suggest};
 use crate::support::patch;
 
 impl Loader<'_> {
-    pub fn decisions(&mut self, Sources { toml, file, diffs, .. }: &Sources) -> Result<()> {
+    pub fn decisions(&mut self, PolicyFiles { toml, file, diffs, .. }: &PolicyFiles) -> Result<()> {
         for item in &file.release {
             let id = self.item(item.get_ref(), toml.at(item))?.id.clone();
             self.policy.release.push(id);
@@ -50,7 +50,7 @@ impl Loader<'_> {
         file.dialect.iter().try_for_each(|entry| self.dialect(entry.get_ref().clone(), toml.at(entry)))
     }
 
-    fn written_override(&mut self, toml: &Source, entry: &OverrideEntry) -> Result<()> {
+    fn written_override(&mut self, toml: &SourceText, entry: &OverrideEntry) -> Result<()> {
         let (id, place) = (entry.student.get_ref().text(), toml.at(&entry.student));
         self.student(&id, place)?;
         let item = entry.item.as_ref().map(|item| self.item(item.get_ref(), toml.at(item))).transpose()?;
@@ -66,7 +66,7 @@ impl Loader<'_> {
         self.add_override(&id, item, change, &entry.comment, entry.files.as_deref(), place)
     }
 
-    fn patch(&mut self, toml: &Source, entry: &PatchEntry, diff: &Source) -> Result<()> {
+    fn patch(&mut self, toml: &SourceText, entry: &PatchEntry, diff: &SourceText) -> Result<()> {
         let (id, place) = (entry.student.get_ref().text(), toml.at(&entry.student));
         patch::parse(&diff.text).map_err(|cause| {
             (toml.at(&entry.file).error(format!("{} is not a unified diff: {cause}", diff.path.display())))
@@ -77,7 +77,7 @@ impl Loader<'_> {
         once(&mut self.student(&id, place)?.patch, patch, place, "patch")
     }
 
-    fn ruling(&self, toml: &Source, entry: &Spanned<RulingEntry>) -> Result<Ruling> {
+    fn ruling(&self, toml: &SourceText, entry: &Spanned<RulingEntry>) -> Result<Ruling> {
         let (place, entry) = (toml.at(entry), entry.get_ref());
         if entry.criterion.is_none() && entry.mistake.is_none() {
             return Err((place.error("this ruling names no `mistake` and no `criterion`"))
@@ -102,7 +102,7 @@ impl Loader<'_> {
         })
     }
 
-    fn dialect(&mut self, mut table: toml::Table, place: Place) -> Result<()> {
+    fn dialect(&mut self, mut table: toml::Table, place: PolicyLocation) -> Result<()> {
         let id = table.remove("student").and_then(|id| id.try_into::<Id>().ok());
         let id = id.ok_or_else(|| place.error("this dialect names no student").help("add `student = \"ID\"`"))?;
         table.remove("comment");
@@ -112,7 +112,7 @@ impl Loader<'_> {
         once(&mut self.student(&id.text(), place)?.dialect, table, place, "dialect")
     }
 
-    fn criterion(&self, name: &str, place: Place) -> Result<(String, String)> {
+    fn criterion(&self, name: &str, place: PolicyLocation) -> Result<(String, String)> {
         let all = || self.course.rubric.iter().flat_map(|item| item.criteria.iter().map(move |c| (&item.id, &c.id)));
         let names: Vec<String> = all().map(|(item, criterion)| format!("{item}.{criterion}")).collect();
         let found = all().zip(&names).find(|(_, known)| *known == name);
@@ -122,18 +122,18 @@ impl Loader<'_> {
         })
     }
 
-    pub fn counts(&mut self, toml: &Source, entry: &CountsEntry) -> Result<()> {
+    pub fn counts(&mut self, toml: &SourceText, entry: &CountsEntry) -> Result<()> {
         let (number, place) = (*entry.attempt.get_ref(), toml.at(&entry.student));
-        let named = Named { number, comment: entry.comment.clone(), place: toml.at(&entry.attempt).name() };
+        let named = NamedAttempt { number, comment: entry.comment.clone(), place: toml.at(&entry.attempt).name() };
         once(&mut self.student(&entry.student.get_ref().text(), place)?.attempt, named, place, "counts")
     }
 
-    fn repair(&mut self, toml: &Source, entry: &Spanned<RepairEntry>) -> Result<()> {
+    fn repair(&mut self, toml: &SourceText, entry: &Spanned<RepairEntry>) -> Result<()> {
         let (place, RepairEntry { student, penalty, comment, files }) = (toml.at(entry), entry.get_ref());
         let id = student.as_ref().map(|id| id.get_ref().text());
         let pin =
             self.pin(&[id.as_deref().unwrap_or(""), "repair", comment], files.as_deref().filter(|_| id.is_some()));
-        let counted = Counted { penalty: *penalty, comment: comment.clone(), pin };
+        let counted = RepairRuling { penalty: *penalty, comment: comment.clone(), pin };
         match id {
             Some(id) => once(&mut self.student(&id, place)?.repair, counted, place, "repair"),
             None if self.policy.repair.replace(counted).is_none() => Ok(()),
@@ -141,20 +141,20 @@ impl Loader<'_> {
         }
     }
 
-    fn item_id(&self, toml: &Source, item: Option<&Spanned<String>>) -> Result<Option<String>> {
+    fn item_id(&self, toml: &SourceText, item: Option<&Spanned<String>>) -> Result<Option<String>> {
         item.map(|item| Ok(self.item(item.get_ref(), toml.at(item))?.id.clone())).transpose()
     }
 
-    fn bank(&mut self, toml: &Source, entry: &BankEntry) -> Result<()> {
+    fn bank(&mut self, toml: &SourceText, entry: &BankEntry) -> Result<()> {
         let (id, item) = (entry.id.get_ref().clone(), self.item_id(toml, entry.item.as_ref())?);
         if self.policy.bank.iter().any(|other| other.id == id) {
             return Err(toml.at(&entry.id).error(format!("the bank has a second `{id}`")).help("give it another id"));
         }
-        self.policy.bank.push(Banked { id, text: entry.text.clone(), item, points: entry.points, uses: 0 });
+        self.policy.bank.push(BankComment { id, text: entry.text.clone(), item, points: entry.points, uses: 0 });
         Ok(())
     }
 
-    fn comment(&mut self, toml: &Source, entry: &CommentEntry) -> Result<()> {
+    fn comment(&mut self, toml: &SourceText, entry: &CommentEntry) -> Result<()> {
         let (id, place) = (entry.student.get_ref().text(), toml.at(&entry.student));
         let (text, item, points) = match (&entry.bank, &entry.text) {
             (Some(name), None) if entry.item.is_none() && entry.points.is_none() => {
@@ -180,7 +180,7 @@ impl Loader<'_> {
         let pin = self.pin(&[&id, "comment", words, &at], entry.files.as_deref());
         let code = entry.code.as_ref().map(|code| code.trim().to_owned());
         let comment = Comment { text, points, item, file, line, code, earlier: false };
-        self.student(&id, place)?.comments.push(Given { comment, pin });
+        self.student(&id, place)?.comments.push(StudentComment { comment, pin });
         Ok(())
     }
 }

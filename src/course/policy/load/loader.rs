@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 
 use crate::course::policy::checked::Policy;
-use crate::course::policy::decisions::{Change, Override, Personal};
-use crate::course::policy::location::Place;
+use crate::course::policy::decisions::{Change, Override, StudentDecisions};
+use crate::course::policy::location::PolicyLocation;
 use crate::course::policy::pin::Pin;
 use crate::model::points::Points;
 use crate::model::results::{Results, RubricItem, Student};
@@ -12,7 +12,7 @@ use crate::support::error::{Result, nearest, suggest};
 use crate::support::files::Key;
 
 /// What a policy may name.
-pub(crate) struct Course<'a> {
+pub(crate) struct ClassContext<'a> {
     /// Its name.
     pub assignment: &'a str,
     pub rubric: &'a [RubricItem],
@@ -25,7 +25,7 @@ pub(crate) struct Course<'a> {
     pub check_dialect: &'a dyn Fn(&toml::Table) -> Result<()>,
 }
 
-impl<'a> Course<'a> {
+impl<'a> ClassContext<'a> {
     /// The class of the results `heading`, in which these students handed in.
     pub fn of(
         heading: &'a Results,
@@ -60,13 +60,13 @@ impl<'a> Course<'a> {
 }
 
 pub(super) struct Loader<'a> {
-    pub course: &'a Course<'a>,
+    pub course: &'a ClassContext<'a>,
     pub policy: Policy,
     pub seen: HashMap<String, String>,
 }
 
 /// Fills a slot that a student has only one of.
-pub(super) fn once<T>(slot: &mut Option<T>, value: T, place: Place, table: &str) -> Result<()> {
+pub(super) fn once<T>(slot: &mut Option<T>, value: T, place: PolicyLocation, table: &str) -> Result<()> {
     match slot.replace(value) {
         Some(_) => Err(place.error(format!("this student has a second [[{table}]]")).help("keep one of the two")),
         None => Ok(()),
@@ -75,7 +75,7 @@ pub(super) fn once<T>(slot: &mut Option<T>, value: T, place: Place, table: &str)
 
 impl Loader<'_> {
     /// A score that an item, or the total, can have.
-    pub fn score(&self, score: Points, item: Option<&RubricItem>, place: Place) -> Result<Change> {
+    pub fn score(&self, score: Points, item: Option<&RubricItem>, place: PolicyLocation) -> Result<Change> {
         let most = item.map_or_else(|| self.course.rubric.iter().map(|item| item.points).sum(), |item| item.points);
         if (Points::ZERO..=most).contains(&score) {
             return Ok(Change::Set(score));
@@ -92,7 +92,7 @@ impl Loader<'_> {
         change: Change,
         comment: &str,
         files: Option<&str>,
-        place: Place,
+        place: PolicyLocation,
     ) -> Result<()> {
         let amount = match change {
             Change::Set(score) => format!("={score}"),
@@ -105,7 +105,7 @@ impl Loader<'_> {
         let rivals = |other: &&Override| other.item == item && sets(other.change) && !other.pin.differs_from(&pin);
         if let Some(rival) = overrides.iter().find(rivals).filter(|_| sets(change)) {
             // Two TAs' sheets may have started as copies of one.
-            if matches!(place, Place::Row(..)) && rival.change == change {
+            if matches!(place, PolicyLocation::Row(..)) && rival.change == change {
                 return Ok(());
             }
             let what = item.map_or("the total".into(), |item| format!("`{item}`"));
@@ -124,7 +124,7 @@ impl Loader<'_> {
         Pin { files: written.or_else(|| self.seen.get(&decision).cloned()), decision }
     }
 
-    pub fn student(&mut self, id: &str, place: Place) -> Result<&mut Personal> {
+    pub fn student(&mut self, id: &str, place: PolicyLocation) -> Result<&mut StudentDecisions> {
         let Some(id) = self.course.id_of(id) else {
             let guess = nearest(id, self.course.students.keys().copied());
             let fix = guess.map_or("use the id that `grade` prints".into(), |id| format!("did you mean `{id}`?"));
@@ -136,7 +136,7 @@ impl Loader<'_> {
 }
 
 impl<'a> Loader<'a> {
-    pub fn item(&self, id: &str, place: Place) -> Result<&'a RubricItem> {
+    pub fn item(&self, id: &str, place: PolicyLocation) -> Result<&'a RubricItem> {
         let rubric = self.course.rubric;
         rubric.iter().find(|item| item.id == id).ok_or_else(|| {
             (place.error(format!("the rubric has no item `{id}`")))

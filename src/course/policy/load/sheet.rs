@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use super::identity::{Directory, IdentityColumns, Mismatch, id_key};
 use super::loader::Loader;
 use crate::course::intake::table::{Row, Table, title_key};
-use crate::course::policy::location::{Place, Source};
+use crate::course::policy::location::{PolicyLocation, SourceText};
 use crate::model::points::Points;
 use crate::model::results::RubricItem;
 use crate::support::error::{Error, Result, nearest};
@@ -34,7 +34,7 @@ struct Columns<'a> {
     width: usize,
 }
 
-pub(super) fn load(source: &Source, loader: &mut Loader) -> Result<()> {
+pub(super) fn load(source: &SourceText, loader: &mut Loader) -> Result<()> {
     let table = Table::parse(&source.path, source.text.as_bytes())?;
     if table.rows.is_empty() {
         return Ok(());
@@ -127,7 +127,7 @@ impl<'a> Columns<'a> {
 
     /// Refuses a row that describes two students. Warns of an id or a name that is nobody's.
     fn check_student(&self, table: &Table, row: &Row, loader: &mut Loader, directory: &Directory) -> Result<()> {
-        let (place, written) = (Place::Row(table, row), row.get(self.student));
+        let (place, written) = (PolicyLocation::Row(table, row), row.get(self.student));
         let Some(id) = loader.course.id_of(&known_id(written, loader)) else {
             // Such a row has no score, or it would have been refused.
             let warning = format!("{}: no submission has the id `{written}`, so its row is not used", place.name());
@@ -157,7 +157,7 @@ impl<'a> Columns<'a> {
         loader: &mut Loader<'a>,
         frozen: &mut BTreeSet<(String, String)>,
     ) -> Result<()> {
-        let place = Place::Row(table, row);
+        let place = PolicyLocation::Row(table, row);
         if row.iter().skip(self.width).any(|cell| !cell.is_empty()) {
             return Err((place.error("this row has more cells than there are titles"))
                 .help("put quotes around a cell that holds the separator, such as a comma"));

@@ -6,15 +6,15 @@ use std::time::SystemTime;
 
 use rayon::prelude::*;
 
-use super::folder::{Folder, Holds};
+use super::folder::{Folder, FolderUse};
 use super::read::read_scores;
 use super::{Origin, ReadLock, policy_of, read_detail, read_results};
-use crate::course::policy::{self, Course, Policy};
+use crate::course::policy::{self, ClassContext, Policy};
 use crate::model::results::{Automatic, Detail, Results, Submission};
 use crate::support::error::{Error, Result};
 
 /// What the last run on a folder found, before any policy.
-pub(crate) struct Book {
+pub(crate) struct GradedFolder {
     pub dir: PathBuf,
     pub policy_path: PathBuf,
     pub origin: Option<Origin>,
@@ -29,14 +29,14 @@ pub(crate) struct Book {
 }
 
 /// A class under one policy.
-pub(crate) struct Standing {
+pub(crate) struct ScoredClass {
     pub results: Results,
     pub policy: Policy,
     pub warnings: Vec<String>,
     pub runs_key: String,
 }
 
-impl Book {
+impl GradedFolder {
     pub fn open(dir: &Path) -> Result<Self> {
         let _reading = ReadLock::on(dir)?;
         let mut heading = read_results(dir)?;
@@ -65,10 +65,11 @@ impl Book {
     }
 
     /// The class under its policy, or under a `draft` of that. It is what `grade` gives, while `runs_key` is the same.
-    pub fn under(&self, draft: Option<&str>) -> Result<Standing> {
+    pub fn with_policy(&self, draft: Option<&str>) -> Result<ScoredClass> {
         let students = || self.automatic.iter().map(|own| &own.result);
         // A new dialect takes a run, which checks it.
-        let course = Course::of(&self.heading, students().map(|own| (own.id.as_str(), &own.student)), &|_| Ok(()));
+        let course =
+            ClassContext::of(&self.heading, students().map(|own| (own.id.as_str(), &own.student)), &|_| Ok(()));
         let mut policy = Policy::load(&self.policy_path, draft, &course)?;
         students().for_each(|result| drop(policy.pin(&result.id, &result.files_key)));
         policy.pin_missing(&self.heading.missing);
@@ -80,21 +81,21 @@ impl Book {
         let mut results = Results { submissions: self.automatic.iter().map(settle).collect(), ..self.heading.clone() };
         policy.apply_to_class(&mut results);
         let mut warnings = policy.warnings(&[]);
-        warnings.extend(policy.idle_rulings(&results.submissions).into_iter().flatten());
-        Ok(Standing { runs_key: policy.runs_key(jiff::Timestamp::now()), results, policy, warnings })
+        warnings.extend(policy.unused_rulings(&results.submissions).into_iter().flatten());
+        Ok(ScoredClass { runs_key: policy.runs_key(jiff::Timestamp::now()), results, policy, warnings })
     }
 
-    /// The details of the submission at `at`, with its result in `standing`.
-    pub fn detail(&self, standing: &Standing, at: usize) -> Result<Detail> {
-        let result = standing.results.submissions[at].clone();
+    /// The details of the submission at `at`, with its result in `scored`.
+    pub fn detail(&self, scored: &ScoredClass, at: usize) -> Result<Detail> {
+        let result = scored.results.submissions[at].clone();
         let stored = read_detail(&self.dir, &result.id)?;
         Ok(Detail { automatic: self.automatic[at].beside(&result), result, ..stored })
     }
 
     /// Writes what differs from the folder's files. Returns false, and writes nothing, if a run came between.
-    pub fn store(&self, standing: &Standing) -> Result<bool> {
-        let results = &standing.results;
-        let (folder, earlier) = Folder::open(&self.dir, &results.assignment, Holds::Class, &|_| ())?;
+    pub fn store(&self, scored: &ScoredClass) -> Result<bool> {
+        let results = &scored.results;
+        let (folder, earlier) = Folder::open(&self.dir, &results.assignment, FolderUse::Class, &|_| ())?;
         if !self.is_current() {
             return Ok(false);
         }
@@ -102,10 +103,10 @@ impl Book {
             earlier.iter().flat_map(|earlier| &earlier.submissions).map(|result| (&result.id, result)).collect();
         for (at, result) in results.submissions.iter().enumerate() {
             if stored.get(&result.id) != Some(&result) || self.torn.contains(&result.id) {
-                folder.put(results, &self.detail(standing, at)?, None)?;
+                folder.put(results, &self.detail(scored, at)?, None)?;
             }
         }
-        folder.put_policy_key(&standing.policy.own_key)?;
+        folder.put_policy_key(&scored.policy.own_key)?;
         folder.commit(results, earlier.as_ref()).map(|()| true)
     }
 }

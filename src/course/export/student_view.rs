@@ -11,14 +11,14 @@ const BUDGET: usize = 120_000;
 const COMMENT: usize = 900;
 
 /// One submission as its student may see it.
-pub(crate) struct View<'a> {
+pub(crate) struct StudentView<'a> {
     pub results: &'a Results,
     pub detail: Detail,
     /// None while there is no settled score.
     pub score: Option<Points>,
 }
 
-impl<'a> View<'a> {
+impl<'a> StudentView<'a> {
     pub fn new(results: &'a Results, detail: &Detail, include_provisional: bool) -> Self {
         let score = super::settled(&detail.result, include_provisional);
         Self { results, detail: detail.for_student(&results.rubric), score }

@@ -11,14 +11,14 @@ use crate::support::files::{self, File, Files, Key};
 const STORED: usize = 1 << 20;
 
 /// The files that students were given, by [`content`].
-pub(crate) struct Given(HashSet<String>);
+pub(crate) struct StarterFiles(HashSet<String>);
 
 /// An editor may have changed the line ends of a file that nobody touched.
 fn content(file: &File) -> String {
     Key::default().part(file.text().trim_end()).finish()
 }
 
-impl Given {
+impl StarterFiles {
     pub fn of(assignment: &Assignment) -> Self {
         let build = &assignment.build;
         let named = [&build.supply, &build.replace, &build.driver].into_iter().flatten().map(String::as_str);

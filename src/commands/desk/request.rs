@@ -5,9 +5,9 @@ use std::collections::{HashMap, HashSet};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::{View, hand, journal};
+use super::{DeskState, hand, journal};
 use crate::course::class;
-use crate::course::policy::edit::{Edit, Line};
+use crate::course::policy::edit::{Decision, Edit};
 use crate::model::results::Detail;
 use crate::support::error::{Error, Result};
 use crate::support::files::Key;
@@ -31,15 +31,15 @@ const ENTRIES: [(&str, &[&str], bool); 12] = [
 const SETTINGS: [&str; 7] = ["late", "time_zone", "release", "sheets", "attempt", "missing", "course"];
 
 #[derive(Deserialize)]
-pub(super) struct Order {
+pub(super) struct ActionRequest {
     #[serde(flatten)]
-    pub wish: Wish,
+    pub operation: Operation,
     #[serde(default)]
     pub by: String,
-    /// Without it, the order is only previewed.
+    /// Without it, the request is only previewed.
     #[serde(default)]
     pub save: bool,
-    /// The lines that the person has seen. No other is replaced.
+    /// The decisions that the person has seen. No other is replaced.
     #[serde(default)]
     pub seen: Vec<String>,
     /// The key of everyone's files when the page was made.
@@ -51,8 +51,8 @@ pub(super) struct Order {
 
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "kebab-case")]
-pub(super) enum Wish {
-    /// A line, or one for each of `students`. A setting's only key is `value`.
+pub(super) enum Operation {
+    /// A decision, or one for each of `students`. A setting's only key is `value`.
     Put {
         kind: String,
         #[serde(default)]
@@ -61,72 +61,76 @@ pub(super) enum Wish {
         values: Map<String, Value>,
     },
     Remove {
-        line: String,
+        #[serde(rename = "line")]
+        decision: String,
     },
     Undo {
         action: String,
     },
-    /// Of the lines that went missing from the file.
+    /// Of the decisions that went missing from the file.
     PutBack,
     LeaveOut,
 }
 
-/// What `line` decides, if no second line can decide the same. Points that are added and free comments pile up.
-pub(super) fn slot(line: &Line) -> Option<String> {
-    let piles_up = line.value.get("add").is_some() || (line.kind == "comment" && line.value.get("bank").is_none());
-    let keys = ENTRIES.iter().find(|(kind, ..)| *kind == line.kind).map(|(_, keys, _)| *keys);
-    let keys = keys.or(SETTINGS.contains(&line.kind.as_str()).then_some(&[])).filter(|_| !piles_up)?;
-    Some(json!([line.kind, keys.iter().map(|key| line.text(key)).collect::<Vec<_>>()]).to_string())
+/// What `decision` decides, if no second decision can decide the same. Points that are added and free comments pile up.
+pub(super) fn slot(decision: &Decision) -> Option<String> {
+    let piles_up =
+        decision.value.get("add").is_some() || (decision.kind == "comment" && decision.value.get("bank").is_none());
+    let keys = ENTRIES.iter().find(|(kind, ..)| *kind == decision.kind).map(|(_, keys, _)| *keys);
+    let keys = keys.or(SETTINGS.contains(&decision.kind.as_str()).then_some(&[])).filter(|_| !piles_up)?;
+    Some(json!([decision.kind, keys.iter().map(|key| decision.text(key)).collect::<Vec<_>>()]).to_string())
 }
 
 fn changed_meanwhile() -> Error {
     Error::input("that decision has been changed or removed since").help("reload the page to see what stands")
 }
 
-impl Wish {
-    /// The edits, given the `lines` that the policy has. New lines are `signed`.
-    pub fn edits(&self, view: &View, lines: &[Line], signed: &(String, String)) -> Result<Vec<Edit>> {
-        let removal = |old: &Line| Edit { old: Some(old.clone()), new: None };
+impl Operation {
+    /// The edits, given the `decisions` that the policy has. New decisions are `signed`.
+    pub fn edits(&self, view: &DeskState, decisions: &[Decision], signed: &(String, String)) -> Result<Vec<Edit>> {
+        let removal = |old: &Decision| Edit { old: Some(old.clone()), new: None };
         match self {
             Self::Put { kind, students, values } => {
-                let line = |(kind, value)| Line { kind, value, signed: Some(signed.clone()) };
-                Ok(place(written(view, lines, kind, students, values)?.into_iter().map(line), lines))
+                let decision = |(kind, value)| Decision { kind, value, signed: Some(signed.clone()) };
+                Ok(place(written(view, decisions, kind, students, values)?.into_iter().map(decision), decisions))
             }
-            Self::Remove { line } => {
-                let line = lines.iter().find(|known| known.id() == *line).ok_or_else(changed_meanwhile)?;
-                let used = |other: &&Line| line.kind == "bank" && other.text("bank") == line.text("id");
-                Ok([line].into_iter().chain(lines.iter().filter(used)).map(removal).collect())
+            Self::Remove { decision } => {
+                let decision = decisions.iter().find(|known| known.id() == *decision).ok_or_else(changed_meanwhile)?;
+                let used = |other: &&Decision| decision.kind == "bank" && other.text("bank") == decision.text("id");
+                Ok([decision].into_iter().chain(decisions.iter().filter(used)).map(removal).collect())
             }
-            Self::Undo { action } => undo(journal::read(&view.book.dir), action, lines),
-            Self::PutBack => Ok(place(journal::lost(&journal::read(&view.book.dir), lines), lines)),
-            Self::LeaveOut => Ok(journal::lost(&journal::read(&view.book.dir), lines).iter().map(removal).collect()),
+            Self::Undo { action } => undo(journal::read(&view.folder.dir), action, decisions),
+            Self::PutBack => Ok(place(journal::lost(&journal::read(&view.folder.dir), decisions), decisions)),
+            Self::LeaveOut => {
+                Ok(journal::lost(&journal::read(&view.folder.dir), decisions).iter().map(removal).collect())
+            }
         }
     }
 }
 
-fn undo(actions: Vec<journal::Action>, id: &str, lines: &[Line]) -> Result<Vec<Edit>> {
+fn undo(actions: Vec<journal::Action>, id: &str, decisions: &[Decision]) -> Result<Vec<Edit>> {
     if actions.iter().any(|action| action.undoes.as_deref() == Some(id)) {
         return Err(Error::input("that has been undone already").help("reload the page to see what stands"));
     }
     let action = actions.into_iter().find(|action| action.id == id).ok_or_else(changed_meanwhile)?;
-    let known: HashSet<String> = lines.iter().map(Line::id).collect();
+    let known: HashSet<String> = decisions.iter().map(Decision::id).collect();
     let ours: HashSet<String> = action.edits.iter().flat_map(|edit| &edit.new).filter_map(slot).collect();
-    let slots: HashSet<String> = lines.iter().filter_map(slot).filter(|slot| !ours.contains(slot)).collect();
+    let slots: HashSet<String> = decisions.iter().filter_map(slot).filter(|slot| !ours.contains(slot)).collect();
     let back = |Edit { old, new }| match (new, old) {
-        (Some(new), _) if !known.contains(&Line::id(&new)) => Err(changed_meanwhile()),
+        (Some(new), _) if !known.contains(&Decision::id(&new)) => Err(changed_meanwhile()),
         (None, Some(old)) if slot(&old).is_some_and(|own| slots.contains(&own)) => Err(changed_meanwhile()),
         (old, new) => Ok(Edit { old, new }),
     };
     action.edits.into_iter().rev().map(back).collect()
 }
 
-/// Puts each new line in the place of those that decide the same.
-fn place(new: impl IntoIterator<Item = Line>, lines: &[Line]) -> Vec<Edit> {
-    let mut taken: HashMap<String, Vec<&Line>> = HashMap::new();
-    lines
+/// Puts each new decision in the place of those that decide the same.
+fn place(new: impl IntoIterator<Item = Decision>, decisions: &[Decision]) -> Vec<Edit> {
+    let mut taken: HashMap<String, Vec<&Decision>> = HashMap::new();
+    decisions
         .iter()
-        .filter_map(|line| Some((slot(line)?, line)))
-        .for_each(|(slot, line)| taken.entry(slot).or_default().push(line));
+        .filter_map(|decision| Some((slot(decision)?, decision)))
+        .for_each(|(slot, decision)| taken.entry(slot).or_default().push(decision));
     let mut edits = Vec::new();
     for new in new {
         let mut old = slot(&new).and_then(|slot| taken.remove(&slot)).unwrap_or_default();
@@ -139,10 +143,10 @@ fn place(new: impl IntoIterator<Item = Line>, lines: &[Line]) -> Vec<Edit> {
     edits
 }
 
-/// The kind and the value of each line that a form comes to.
+/// The kind and the value of each decision that a form comes to.
 fn written(
-    view: &View,
-    lines: &[Line],
+    view: &DeskState,
+    decisions: &[Decision],
     kind: &str,
     students: &[String],
     values: &Map<String, Value>,
@@ -176,7 +180,7 @@ fn written(
     if students.is_empty() {
         all.push((kind.into(), values.clone().into()));
     }
-    let results = &view.standing.results;
+    let results = &view.scored.results;
     let by_id: HashMap<&str, _> = results.submissions.iter().map(|result| (result.id.as_str(), result)).collect();
     for named in students {
         let by_handle = || results.submissions.iter().find(|result| hand::handle(results, &result.id) == *named);
@@ -184,12 +188,12 @@ fn written(
         let id = result.map_or(named, |result| &result.id);
         let mut own: Map<String, Value> = [("student".into(), json!(id))].into_iter().chain(values.clone()).collect();
         if let Some(result) = result.filter(|_| kind == "comment") {
-            place_in_source(&mut own, &class::read_detail(&view.book.dir, &result.id)?)?;
+            place_in_source(&mut own, &class::read_detail(&view.folder.dir, &result.id)?)?;
         }
         let files = result.and_then(|result| result.files_key.get(..12)).filter(|_| *pinned);
         own.extend(files.map(|files| ("files".into(), files.into())));
         if kind == "dialect" {
-            own = with_earlier_rules(own, lines);
+            own = with_earlier_rules(own, decisions);
         }
         all.push((kind.into(), own.into()));
     }
@@ -201,7 +205,7 @@ fn place_in_source(comment: &mut Map<String, Value>, detail: &Detail) -> Result<
     let Some((file, line)) = comment.get("file").zip(comment.get("line").and_then(Value::as_u64)) else {
         return Ok(());
     };
-    let mask = hand::Mask::of(&detail.result, true);
+    let mask = hand::NameMask::of(&detail.result, true);
     let found = detail.sources.iter().find(|(name, _)| file == *name || *file == mask.over(name));
     let found = found.and_then(|(name, text)| Some((name, text.lines().nth((line as usize).checked_sub(1)?)?)));
     let (name, code) = found.ok_or_else(|| Error::input("the source has no such line").help("reload the page"))?;
@@ -228,9 +232,11 @@ fn bank_id(said: &Map<String, Value>) -> Value {
 }
 
 /// A dialect that has the student's earlier rules too, after the new ones.
-fn with_earlier_rules(mut own: Map<String, Value>, lines: &[Line]) -> Map<String, Value> {
-    let same = |line: &&Line| line.kind == "dialect" && line.text("student").as_deref() == own["student"].as_str();
-    let earlier = lines.iter().find(same).and_then(|line| line.value.as_object());
+fn with_earlier_rules(mut own: Map<String, Value>, decisions: &[Decision]) -> Map<String, Value> {
+    let same = |decision: &&Decision| {
+        decision.kind == "dialect" && decision.text("student").as_deref() == own["student"].as_str()
+    };
+    let earlier = decisions.iter().find(same).and_then(|decision| decision.value.as_object());
     for (key, value) in earlier.into_iter().flatten() {
         match (own.get_mut(key), value) {
             (Some(Value::Array(rules)), Value::Array(more)) => {

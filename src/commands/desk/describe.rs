@@ -1,17 +1,17 @@
-//! The lines of a policy, in words.
+//! The decisions of a policy, in words.
 
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::course::class::Standing;
-use crate::course::policy::edit::{Edit, Line};
+use crate::course::class::ScoredClass;
+use crate::course::policy::edit::{Decision, Edit};
 use crate::model::points::Points;
 use crate::report::html;
 use crate::support::escape::{count, first_few, shorten};
 
-/// A line, as a page shows it.
+/// A decision, as a page shows it.
 #[derive(Serialize)]
-pub(super) struct Said {
+pub(super) struct DecisionView {
     pub id: String,
     pub kind: String,
     pub student: Option<String>,
@@ -21,20 +21,20 @@ pub(super) struct Said {
     pub value: Value,
 }
 
-pub(super) fn said(line: &Line, standing: &Standing) -> Said {
-    let Line { kind, value, signed } = line.clone();
-    let (student, why) = (line.text("student"), line.text("comment").filter(|why| !why.is_empty()));
-    Said { id: line.id(), kind, student, what: what(line, standing), why, signed, value }
+pub(super) fn decision(decision: &Decision, scored: &ScoredClass) -> DecisionView {
+    let Decision { kind, value, signed } = decision.clone();
+    let (student, why) = (decision.text("student"), decision.text("comment").filter(|why| !why.is_empty()));
+    DecisionView { id: decision.id(), kind, student, what: what(decision, scored), why, signed, value }
 }
 
-fn what(line: &Line, Standing { results, policy, .. }: &Standing) -> String {
-    let text = |key| line.text(key).unwrap_or_default();
-    let signed = |key| line.value[key].as_f64().and_then(Points::exact).map(html::signed);
-    let item = results.rubric.iter().find(|item| Some(&item.id) == line.text("item").as_ref());
+fn what(decision: &Decision, ScoredClass { results, policy, .. }: &ScoredClass) -> String {
+    let text = |key| decision.text(key).unwrap_or_default();
+    let signed = |key| decision.value[key].as_f64().and_then(Points::exact).map(html::signed);
+    let item = results.rubric.iter().find(|item| Some(&item.id) == decision.text("item").as_ref());
     let item = item.map_or("the total".into(), |item| format!("“{}”", item.title));
-    let or = |key, with: &str, without: &str| line.text(key).map_or(without.into(), |text| format!("{with}{text}"));
+    let or = |key, with: &str, without: &str| decision.text(key).map_or(without.into(), |text| format!("{with}{text}"));
     let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), Into::into);
-    match line.kind.as_str() {
+    match decision.kind.as_str() {
         "override" => match signed("add") {
             Some(points) => format!("{points} on {item}"),
             None => format!("Set {item} to {}", text("score")),
@@ -42,28 +42,29 @@ fn what(line: &Line, Standing { results, policy, .. }: &Standing) -> String {
         "ruling" => {
             let mut criteria = results.rubric.iter().flat_map(|item| item.criteria.iter().map(move |c| (item, c)));
             let named = criteria.find(|(item, criterion)| format!("{}.{}", item.id, criterion.id) == text("criterion"));
-            let mistake = match (named, line.text("mistake")) {
+            let mistake = match (named, decision.text("mistake")) {
                 (Some((_, criterion)), Some(_)) => format!("one mistake in “{}”", criterion.title),
                 (Some((_, criterion)), None) => format!("every mistake in “{}”", criterion.title),
                 (None, _) => format!("the mistake `{}`", text("mistake")),
             };
-            line.text("cap").map_or(format!("Forgave {mistake}"), |cap| format!("Capped {mistake} at {cap}"))
+            decision.text("cap").map_or(format!("Forgave {mistake}"), |cap| format!("Capped {mistake} at {cap}"))
         }
         "comment" | "bank" => {
-            let banked = policy.bank.iter().find(|banked| Some(&banked.id) == line.text("bank").as_ref());
+            let banked = policy.bank.iter().find(|banked| Some(&banked.id) == decision.text("bank").as_ref());
             let (said, points) = banked.map_or((text("text"), signed("points")), |banked| {
                 (banked.text.clone(), (banked.points != Points::ZERO).then(|| html::signed(banked.points)))
             });
-            let lead = if line.kind == "bank" { "Comment in the bank" } else { "Comment" };
+            let lead = if decision.kind == "bank" { "Comment in the bank" } else { "Comment" };
             let points = points.map_or(String::new(), |points| format!(" ({points})"));
             format!("{lead}{} “{}”{points}", or("line", " on line ", ""), shorten(&said, 120))
         }
         "repair" => {
-            let whose = if line.value.get("student").is_some() { "" } else { " for all programs that do not build" };
+            let whose =
+                if decision.value.get("student").is_some() { "" } else { " for all programs that do not build" };
             format!("The repaired score counts{whose}{}", or("penalty", ", less ", ""))
         }
         "answer" => {
-            format!("Answered a question: {}", if line.value["same"] == true { "the same" } else { "not the same" })
+            format!("Answered a question: {}", if decision.value["same"] == true { "the same" } else { "not the same" })
         }
         "reviewed" => "Looked at, and the score stands".into(),
         "extension" => or("until", "Deadline moved to ", "Deadline waived"),
@@ -73,24 +74,24 @@ fn what(line: &Line, Standing { results, policy, .. }: &Standing) -> String {
         "counts" => format!("Attempt {} counts", text("attempt")),
         "added" => format!("Added the work in `{}`", text("path")),
         "late" => format!("Deadline {}{}", text("deadline"), or("penalty", ", with a penalty of ", "")),
-        kind => format!("Set `{kind}` to `{}`", plain(&line.value)),
+        kind => format!("Set `{kind}` to `{}`", plain(&decision.value)),
     }
 }
 
-/// The last of `lines` in words, with all whom they are for.
-fn for_whom(lines: &[&Line], standing: &Standing) -> String {
-    let mut students: Vec<String> = lines.iter().filter_map(|line| line.text("student")).collect();
+/// The last of `decisions` in words, with all whom they are for.
+fn for_whom(decisions: &[&Decision], scored: &ScoredClass) -> String {
+    let mut students: Vec<String> = decisions.iter().filter_map(|decision| decision.text("student")).collect();
     students.dedup();
-    let Some(last) = lines.last() else { return String::new() };
-    if lines.iter().filter(|line| line.kind != last.kind).count() > 1 {
-        return format!("{}.", count(lines.len(), "decision"));
+    let Some(last) = decisions.last() else { return String::new() };
+    if decisions.iter().filter(|decision| decision.kind != last.kind).count() > 1 {
+        return format!("{}.", count(decisions.len(), "decision"));
     }
     let who = if students.is_empty() { String::new() } else { format!(" for {}", first_few(&students, 3)) };
-    format!("{}{who}.", what(last, standing))
+    format!("{}{who}.", what(last, scored))
 }
 
 /// What `edits` did.
-pub(super) fn done(edits: &[Edit], after: &Standing, before: &Standing) -> String {
+pub(super) fn done(edits: &[Edit], after: &ScoredClass, before: &ScoredClass) -> String {
     match edits.iter().flat_map(|edit| &edit.new).collect::<Vec<_>>()[..] {
         [] => format!("Removed: {}", for_whom(&edits.iter().flat_map(|edit| &edit.old).collect::<Vec<_>>(), before)),
         ref new => for_whom(new, after),
@@ -98,7 +99,7 @@ pub(super) fn done(edits: &[Edit], after: &Standing, before: &Standing) -> Strin
 }
 
 /// What `edits` take back.
-pub(super) fn undone(edits: &[Edit], before: &Standing) -> String {
+pub(super) fn undone(edits: &[Edit], before: &ScoredClass) -> String {
     let forward: Vec<Edit> = edits.iter().rev().cloned().map(|Edit { old, new }| Edit { old: new, new: old }).collect();
     done(&forward, before, before)
 }
