@@ -295,7 +295,7 @@ impl Work<'_> {
     /// A source file as UTF-8 with plain line ends; another encoding is noted.
     pub(crate) fn text(&mut self, name: &str) -> String {
         let Some(file) = self.merged.files.get(name) else { return String::new() };
-        let encoding = crate::support::saved::encoding(&file.bytes);
+        let encoding = file.encoding();
         if encoding != encoding_rs::UTF_8 && !self.merged.ours.contains(name) {
             self.note(format!("{name} was saved as {}; it was read as such.", encoding.name()));
         }

@@ -87,3 +87,20 @@ fn a_download_id_on_the_roster_that_matches_nothing_is_reported() {
     course.write("roster.csv", "ID,Download ID\nann,x1\nbob,x22\n");
     course.run(GRADE).success().stderr(contains("`Download ID`: x22"));
 }
+
+#[test]
+fn a_roster_or_a_sheet_in_a_legacy_encoding_is_read_and_the_encoding_is_named() {
+    let course = enrolled();
+    for (encoding, ann, bob) in
+        [(encoding_rs::WINDOWS_1251, "Анна Петрова", "Олег Смирнов"), (encoding_rs::GBK, "王芳", "张伟")]
+    {
+        course.write("roster.csv", encoding.encode(&format!("ID,Name\nann,{ann}\nbob,{bob}\n")).0);
+        course
+            .write("out/overrides.csv", encoding.encode(&format!("student,name,style\nann,{ann},5\nbob,{bob},4\n")).0);
+        let read_as = |file: &str| contains(format!("{file} is not UTF-8, so it was read as {}", encoding.name()));
+        course.run(GRADE).success().stderr(read_as("roster.csv").and(read_as("overrides.csv")));
+        assert_eq!(course.result("ann")["student"]["name"], ann);
+    }
+    course.write("roster.csv", ROSTER.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>());
+    course.run(GRADE).code(2).stderr(contains("UTF-16 without a BOM"));
+}

@@ -1,5 +1,6 @@
 //! A set of files held in memory: a submission, or the files of a case.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::Write;
@@ -7,6 +8,7 @@ use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Component, Path};
 use std::sync::Arc;
 
+use encoding_rs::{Encoding, UTF_8};
 use walkdir::WalkDir;
 
 use crate::error::{Context, Result};
@@ -26,8 +28,30 @@ impl File {
     }
 
     /// The content as text, however it was saved.
+    ///
+    /// A student may type a comment in a legacy encoding into a starter file that is UTF-8. A compiler passes the
+    /// bytes of each string on as they are, so the parts that are UTF-8 must stay as they are here too.
     pub fn text(&self) -> String {
-        saved::decode(&self.bytes)
+        let encoding = self.encoding();
+        if encoding.output_encoding() == UTF_8 {
+            return saved::decode(&self.bytes);
+        }
+        let decode =
+            |part| str::from_utf8(part).map_or_else(|_| encoding.decode_without_bom_handling(part).0, Cow::from);
+        saved::with_plain_line_ends(&self.parts().map(decode).collect::<String>())
+    }
+
+    /// The encoding of the file, or of those of its parts that are not UTF-8.
+    pub fn encoding(&self) -> &'static Encoding {
+        if Encoding::for_bom(&self.bytes).is_some() || str::from_utf8(&self.bytes).is_ok() {
+            return saved::encoding(&self.bytes);
+        }
+        saved::encoding(&self.parts().filter(|part| str::from_utf8(part).is_err()).collect::<Vec<_>>().concat())
+    }
+
+    /// The content, cut wherever a line, a string or a comment may begin.
+    fn parts(&self) -> impl Iterator<Item = &[u8]> {
+        self.bytes.split_inclusive(|byte| b"\n\r\"'/#".contains(byte))
     }
 }
 
@@ -123,5 +147,15 @@ impl Key {
     /// The key, as 32 hexadecimal digits.
     pub fn finish(&self) -> String {
         self.0.finalize().to_hex()[..32].to_owned()
+    }
+}
+
+#[test]
+fn a_legacy_comment_changes_no_string_that_is_utf_8() {
+    let source = File::new(b"puts(\"20\xc2\xb0C\"); // caf\xe9 \x84viel Spa\xdf\x93");
+    assert_eq!(source.text(), "puts(\"20°C\"); // café „viel Spaß“");
+    for text in ["puts(\"é\");", "c = 'é';", "printf(\"%d°\", t);", "print('£', n)", "puts(\"Größe:\");", "s = \"à\""]
+    {
+        assert_eq!(File::new(encoding_rs::WINDOWS_1252.encode(text).0).text(), text);
     }
 }

@@ -5,7 +5,8 @@ use std::io::{Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8};
 use serde::de::DeserializeOwned;
 
 use crate::error::{Context, Error, Result, suggest};
@@ -13,28 +14,47 @@ use crate::error::{Context, Error, Result, suggest};
 /// The largest text file that is read.
 const LARGEST: u64 = 64 << 20;
 
-/// The encoding of `bytes`: by its BOM, else UTF-16 by its zero bytes, else UTF-8, else Windows-1252.
+/// How many bytes the detector gets, from the first one that is not UTF-8. It is slow on a large file.
+const SAMPLE: usize = 64 << 10;
+
+/// The encoding of `bytes`: what its BOM says, UTF-8 if it is valid, or else the legacy encoding that chardetng finds.
 pub fn encoding(bytes: &[u8]) -> &'static Encoding {
     if let Some((encoding, _)) = Encoding::for_bom(bytes) {
         return encoding;
     }
-    let head = &bytes[..bytes.len().min(512)];
-    let zeros = |from: usize| head.iter().skip(from).step_by(2).filter(|&&b| b == 0).count();
-    match (zeros(0), zeros(1)) {
-        (0, odd) if odd * 4 > head.len() => UTF_16LE,
-        (even, 0) if even * 4 > head.len() => UTF_16BE,
-        _ if str::from_utf8(bytes).is_ok() => encoding_rs::UTF_8,
-        _ => WINDOWS_1252,
-    }
+    let Err(invalid) = str::from_utf8(bytes) else { return UTF_8 };
+    let sample = &bytes[..bytes.len().min(invalid.valid_up_to() + SAMPLE)];
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(sample, sample.len() == bytes.len());
+    // A Western domain makes Windows-1252 win where there is little to go by, as in a short roster with one `ë`.
+    detector.guess(Some(b"fr"), Utf8Detection::Deny)
 }
 
-/// `bytes` as text, with no BOM and with every line ending in `\n`. What is pasted into UTF-8 from an older file
-/// affects only its own line, comment or string.
+/// A warning if the file at `path` is read in a legacy `encoding`, which can only be a guess.
+pub fn encoding_warning(path: &Path, encoding: &'static Encoding) -> Option<String> {
+    // The output encoding of UTF-16 is UTF-8 too.
+    (encoding.output_encoding() != UTF_8).then(|| {
+        let (path, name) = (path.display(), encoding.name());
+        format!("{path} is not UTF-8, so it was read as {name}; if names look wrong, save it as UTF-8")
+    })
+}
+
+/// `bytes` as text, with no BOM and with every line ending in `\n`.
 pub fn decode(bytes: &[u8]) -> String {
-    let is_mixed = encoding(bytes) == WINDOWS_1252;
-    let parts = bytes.split_inclusive(|byte| is_mixed && b"\n\r\"'/#".contains(byte));
-    let text: String = parts.map(|part| encoding(part).decode_with_bom_removal(part).0).collect();
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
+    with_plain_line_ends(&encoding(bytes).decode_with_bom_removal(bytes).0)
+}
+
+pub(crate) fn with_plain_line_ends(text: &str) -> String {
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() }
+}
+
+/// Fails if `text`, the content of `path`, is not text after all.
+pub fn check_is_text(path: &Path, text: &str) -> Result<()> {
+    if text.contains('\0') {
+        let message = format!("{} holds zero bytes, so it is not text, or is UTF-16 without a BOM", path.display());
+        return Err(Error::input(message).help("save it as UTF-8"));
+    }
+    Ok(())
 }
 
 /// The bytes of a file that the user named.
@@ -55,6 +75,7 @@ pub fn read(path: &Path) -> Result<String> {
 
 /// Parses `text`, the content of `path`, as TOML of a stored format up to `format`. A mistake is shown at its line.
 pub fn parse_toml<T: DeserializeOwned>(path: &Path, text: &str, format: u32) -> Result<T> {
+    check_is_text(path, text)?;
     #[derive(serde::Deserialize)]
     struct Versioned {
         format: toml::Spanned<i64>,
@@ -134,20 +155,67 @@ mod tests {
 
     #[test]
     fn every_way_to_save_gives_the_same_text() {
-        let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
-        let ways = [
-            b"\xef\xbb\xbfcaf\xc3\xa9\r\nb\r\n".to_vec(),
-            b"caf\xe9\rb\r".to_vec(),
-            utf16("\u{feff}café\r\nb\r\n"),
-            utf16("café\nb\n"),
-        ];
-        for bytes in ways {
-            assert_eq!(decode(&bytes), "café\nb\n");
+        let utf16: Vec<u8> = "\u{feff}café\r\nb\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for bytes in [&b"\xef\xbb\xbfcaf\xc3\xa9\r\nb\r\n"[..], b"caf\xe9\rb\r", &utf16] {
+            assert_eq!(decode(bytes), "café\nb\n");
         }
-        assert_eq!(
-            decode(b"puts(\"20\xc2\xb0C\"); // caf\xe9 \x84viel Spa\xdf\x93"),
-            "puts(\"20°C\"); // café „viel Spaß“"
-        );
+    }
+
+    /// Those of `texts` that are misread when they are saved in `encoding` as the names of a roster.
+    fn misread(encoding: &'static Encoding, texts: &[&str]) -> Vec<String> {
+        let rosters = texts.iter().map(|names| format!("ID,Name\ns1,{}\n", names.replace(';', "\ns2,")));
+        let read = |roster: String| Some(decode(&encoding.encode(&roster).0)).filter(|read| *read != roster);
+        rosters.filter_map(read).collect()
+    }
+
+    #[test]
+    fn short_western_rosters_stay_right() {
+        let names = [
+            "Zoë",
+            "José Núñez",
+            "Müller",
+            "Søren Ørsted",
+            "François",
+            "Åsa Öberg",
+            "João Conceição",
+            "Weiß",
+            "Chloé",
+            "Niccolò",
+            "Björk Guðmundsdóttir",
+            "Þór",
+            "O’Neil",
+            "Anaïs",
+            "Hélène",
+            "Jääskeläinen",
+            "Íñigo",
+            "Ærø",
+            "Lê",
+            "Émile",
+            "Özil",
+            "Peña;André",
+            "Benoît;Jérôme",
+            "Šimon",
+        ];
+        assert_eq!(misread(encoding_rs::WINDOWS_1252, &names), [""; 0]);
+        for text in ["é\n", "20°C\n", "£5\n", "½\n", "¿Qué?\n", "5 €\n", "m²\n", "«a»\n", "3 × 4 ÷ 2\n", "µ\n"]
+        {
+            assert_eq!(decode(&encoding_rs::WINDOWS_1252.encode(text).0), text);
+        }
+    }
+
+    #[test]
+    fn rosters_in_other_legacy_encodings_are_read() {
+        use encoding_rs::*;
+        let wrong = [
+            misread(WINDOWS_1251, &["Иванов Иван", "Анна Петрова;Олег Смирнов", "Олена Шевченко"]),
+            misread(KOI8_U, &["Анна Петрова;Олег Смирнов"]),
+            misread(GBK, &["张伟;王芳", "李娜;刘洋;陈静", "王小明"]),
+            misread(BIG5, &["陳怡君;林志明;黃淑芬"]),
+            misread(SHIFT_JIS, &["山田太郎;佐藤花子"]),
+            misread(EUC_KR, &["김민준;이서연;박지훈"]),
+            misread(WINDOWS_1253, &["Γιώργος Παπαδόπουλος"]),
+        ];
+        assert_eq!(wrong.concat(), [""; 0]);
     }
 
     #[test]

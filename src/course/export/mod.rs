@@ -186,7 +186,11 @@ fn lab(dir: &Path, earlier: &[PathBuf], format: Format, options: &Options) -> Re
             | Format::Sakai,
             _,
         ) => Some(match &options.sheet {
-            Some(path) => sheet::fill(&job, format, &Table::read(path)?, &mut remarks)?,
+            Some(path) => {
+                let table = Table::read(path)?;
+                remarks.extend(table.encoding_warning());
+                sheet::fill(&job, format, &table, &mut remarks)?
+            }
             None => new_sheet::write(&job, format, &mut remarks)?,
         }),
         (Format::Junit, _) => Some(junit::report(&job)?),

@@ -90,6 +90,7 @@ fn gradebook(
             one.score = one.score.map(|score| score + change);
         }
         let table = Table::parse(path, &bytes)?;
+        remarks.extend(table.encoding_warning().filter(|_| at == 0));
         let mut said = Vec::new();
         let mut fill = |title: &str| {
             let options =

@@ -40,7 +40,7 @@ impl Class {
             return true;
         }
         // An id on the roster may be someone else's number in the download.
-        let listed = roster.0.iter().any(|person| person.id() == Some(id));
+        let listed = roster.people.iter().any(|person| person.id() == Some(id));
         let theirs = self.entries.iter_mut().find(|entry| is_theirs(&entry.student) || !listed && entry.id == id);
         let Some(entry) = theirs else { return false };
         let student = Student { submitted: None, submitted_local: None, marked_late: false, ..entry.student.clone() };

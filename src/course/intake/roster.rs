@@ -14,7 +14,11 @@ use crate::support::escape::{self, first_few};
 
 /// The students of a course.
 #[derive(Debug, Clone, Default)]
-pub struct Roster(pub(crate) Vec<Person>);
+pub struct Roster {
+    pub(crate) people: Vec<Person>,
+    /// If its file was read in a legacy encoding.
+    pub(crate) encoding_warning: Option<String>,
+}
 
 /// Reads a roster: a list with one student a line, or an LMS's gradebook.
 pub fn roster(path: &Path) -> Result<Roster> {
@@ -31,7 +35,7 @@ pub fn roster(path: &Path) -> Result<Roster> {
         return Err(Error::input(format!("{} names no student", path.display()))
             .help("give one id a line, or a table with a column titled ID, Username, Email or Name"));
     }
-    Ok(Roster(people))
+    Ok(Roster { people, encoding_warning: table.encoding_warning() })
 }
 
 /// A line of a list without titles: an id or an address, or a name, or several of these.
@@ -51,21 +55,21 @@ fn listed(row: &Row) -> Person {
 impl Roster {
     /// How many people it lists.
     pub fn size(&self) -> usize {
-        self.0.len()
+        self.people.len()
     }
 
     /// Gives the class's entries their names, addresses and ids on the roster.
     ///
     /// Returns those who have no entry, in the roster's order, and what the instructor should know.
     pub fn match_class(&self, class: &mut Class) -> (Vec<Missing>, Vec<String>) {
-        if self.0.is_empty() {
+        if self.people.is_empty() {
             return Default::default();
         }
         let handed: Vec<HandIn> = class.entries.iter().map(|entry| (entry.id.as_str(), &entry.student)).collect();
-        let matching = match_up(&self.0, &handed, Rows::Roster);
+        let matching = match_up(&self.people, &handed, Rows::Roster);
         for (at, rows) in matching.owners(class.entries.len()).into_iter().enumerate() {
             let entry = &mut class.entries[at];
-            let people: Vec<Student> = rows.iter().map(|&row| self.0[row].student()).collect();
+            let people: Vec<Student> = rows.iter().map(|&row| self.people[row].student()).collect();
             let team =
                 matching.teams.get(&at).or(entry.student.group.as_ref().filter(|_| !entry.student.members.is_empty()));
             let team = team.cloned();
@@ -73,7 +77,7 @@ impl Roster {
             enrol(&mut entry.student, &people, &team);
         }
         let ids: HashMap<&str, usize> = class.entries.iter().map(|entry| entry.id.as_str()).zip(0..).collect();
-        let absent = self.0.iter().enumerate().filter(|(row, _)| matching.of_person[*row].is_none());
+        let absent = self.people.iter().enumerate().filter(|(row, _)| matching.of_person[*row].is_none());
         let missing = absent.map(|(row, person)| {
             let mut student = Student { group: person.group().map(Into::into), ..person.student() };
             // Moodle's team 7 and its participant 7 must not go by one id.
@@ -86,7 +90,7 @@ impl Roster {
         let clash = |(row, person): (usize, &Person)| {
             ids.get(person.id()?).copied().filter(|&at| matching.of_person[row] != Some(at))
         };
-        let clashes: BTreeSet<usize> = self.0.iter().enumerate().filter_map(clash).collect();
+        let clashes: BTreeSet<usize> = self.people.iter().enumerate().filter_map(clash).collect();
         let warning = |what: &str, who: &BTreeSet<usize>| {
             let ids: Vec<String> = who.iter().map(|&at| escape::line(&class.entries[at].id)).collect();
             (!ids.is_empty()).then(|| format!("{what}: {}", first_few(&ids, 20)))
@@ -94,14 +98,15 @@ impl Roster {
         let settle = format!("to settle it, give the roster a column titled `{DOWNLOAD_ID}`");
         // Someone who handed in nothing has no such submission either, so this is told only if one is left over.
         let has_left_over = matching.owners(class.entries.len()).iter().any(Vec::is_empty);
-        let absent = self.0.iter().zip(&matching.of_person).filter(|(_, found)| has_left_over && found.is_none());
+        let absent = self.people.iter().zip(&matching.of_person).filter(|(_, found)| has_left_over && found.is_none());
         let given = absent.flat_map(|(person, _)| &person.ids).filter(|id| id.sort == IdKind::Download);
         let given: Vec<String> = given.map(|id| escape::line(&id.text)).collect();
         let warnings = [
+            self.encoding_warning.clone(),
             (!given.is_empty())
                 .then(|| format!("no submission was found by the roster's `{DOWNLOAD_ID}`: {}", first_few(&given, 20))),
             warning(&format!("could not be matched to one student on the roster ({settle})"), &matching.doubtful),
-            (missing.len() == self.0.len()).then(|| format!("no submission was found on the roster ({settle})")),
+            (missing.len() == self.people.len()).then(|| format!("no submission was found on the roster ({settle})")),
             warning("someone else's ids on the roster, which in a policy mean the download's", &clashes),
             warning("matched to the roster by their names alone", &matching.by_name),
         ];

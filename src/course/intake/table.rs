@@ -60,12 +60,18 @@ impl Table {
         }
         let encoding = saved::encoding(bytes);
         let text = encoding.decode_without_bom_handling(bytes).0.into_owned();
+        saved::check_is_text(path, &text)?;
         let (separator, start) = separator(&text);
         match split(&text, start, separator) {
             (rows, None) => Ok(Self { path: path.into(), rows, separator, text, encoding }),
             (_, Some(at)) => Err(Error::at(path, &text, at, "this quote is never closed")
                 .help("close it, or save the table again as CSV")),
         }
+    }
+
+    /// A warning if the table was read in a legacy encoding.
+    pub fn encoding_warning(&self) -> Option<String> {
+        saved::encoding_warning(&self.path, self.encoding)
     }
 
     /// A mistake in `row`, which is quoted.

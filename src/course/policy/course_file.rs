@@ -114,7 +114,7 @@ impl Accommodation {
 
 impl CourseFile {
     pub fn read(path: &Path) -> Result<Self> {
-        let source = SourceText { path: path.into(), text: saved::read(path)? };
+        let source = SourceText::read(path.into())?;
         let file: CourseToml = saved::parse_toml(path, &source.text, FORMAT)?;
         let week_1 = file.week_1.as_ref().map(|day| first_day(&source, day)).transpose()?;
         let calendar = Calendar { zone: None, week_1 }.in_zone(&source, file.time_zone.as_ref())?;
@@ -218,7 +218,7 @@ fn labs(source: &SourceText, file: &CourseToml, calendar: &Calendar) -> Result<V
 
 fn accommodations(source: &SourceText, file: &CourseToml, roster: Option<&Path>) -> Result<Vec<Accommodation>> {
     let people =
-        roster.filter(|_| !file.accommodation.is_empty()).map(intake::roster).transpose()?.map(|roster| roster.0);
+        roster.filter(|_| !file.accommodation.is_empty()).map(intake::roster).transpose()?.map(|roster| roster.people);
     let one = |entry: &AccommodationEntry| {
         let (id, days) = (entry.student.get_ref().text(), *entry.days.get_ref());
         if days > MOST_DAYS {

@@ -13,6 +13,8 @@ use crate::support::saved;
 pub(super) struct SourceText {
     pub path: PathBuf,
     pub text: String,
+    /// If it was read in a legacy encoding.
+    pub encoding_warning: Option<String>,
 }
 
 /// A place in a file of the policy.
@@ -24,8 +26,19 @@ pub(super) enum PolicyLocation<'a> {
 
 impl SourceText {
     /// A file that is not there is empty.
+    pub fn read_if_any(path: PathBuf) -> Result<Self> {
+        if path.exists() { Self::read(path) } else { Ok(Self::of(path, "")) }
+    }
+
     pub fn read(path: PathBuf) -> Result<Self> {
-        Ok(Self { text: if path.exists() { saved::read(&path)? } else { String::new() }, path })
+        let bytes = saved::read_bytes(&path)?;
+        let (text, encoding_warning) = (saved::decode(&bytes), saved::encoding_warning(&path, saved::encoding(&bytes)));
+        Ok(Self { path, text, encoding_warning })
+    }
+
+    /// `text`, as if the file at `path` held it.
+    pub fn of(path: PathBuf, text: &str) -> Self {
+        Self { path, text: text.into(), encoding_warning: None }
     }
 
     pub fn at<T>(&self, value: &Spanned<T>) -> PolicyLocation<'_> {

@@ -24,7 +24,7 @@ pub(super) struct PolicyFiles {
 
 impl PolicyFiles {
     pub fn read(path: &Path) -> Result<Self> {
-        Self::of(SourceText::read(path.into())?)
+        Self::of(SourceText::read_if_any(path.into())?)
     }
 
     pub fn of(toml: SourceText) -> Result<Self> {
@@ -40,7 +40,7 @@ impl PolicyFiles {
             SourceText::read(named)
         };
         let diffs = file.patch.iter().map(|entry| named(&entry.file)).collect::<Result<_>>()?;
-        let first = SourceText::read(path.with_file_name(SHEET_NAME));
+        let first = SourceText::read_if_any(path.with_file_name(SHEET_NAME));
         let others = file.sheets.iter().filter(|name| name.get_ref() != SHEET_NAME).map(named);
         let sheets = [first].into_iter().chain(others).collect::<Result<_>>()?;
         let course_file = file.course.as_ref().map(|name| CourseFile::read(&named(name)?.path)).transpose()?;

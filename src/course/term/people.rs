@@ -64,7 +64,8 @@ pub(super) fn gather(
     remarks: &mut Vec<String>,
 ) -> Vec<(Row, Vec<LabPosition>)> {
     let (mut enrolled, mut others) = (List::default(), List::default());
-    for person in roster.0 {
+    remarks.extend(roster.encoding_warning);
+    for person in roster.people {
         let id = person.id().or(person.name.as_deref()).unwrap_or("").to_owned();
         enrolled.push(person, &id, labs.len());
     }

@@ -95,8 +95,8 @@ impl<'a> Sources<'a> {
             return Source { text: stand_in.map_or("", |(_, text)| text).into(), ..Source::default() };
         };
         let mut text = file.text();
-        if crate::support::saved::encoding(&file.bytes) == encoding_rs::WINDOWS_1252 {
-            text = with_one_byte_characters(&text);
+        if file.encoding().is_single_byte() {
+            text = with_one_byte_characters(&text, file.encoding());
         }
         let code = scan::code(&text);
         let main = scan::main_at(&code);
@@ -181,11 +181,11 @@ fn asks_windows_shell(text: &str, code: &str) -> bool {
 }
 
 /// In Latin-1, `'é'` is one `char`; spelt as a number, it stays one in UTF-8.
-fn with_one_byte_characters(text: &str) -> String {
+fn with_one_byte_characters(text: &str, encoding: &'static encoding_rs::Encoding) -> String {
     let parts: Vec<&str> = text.split('\'').collect();
     let spelt = parts.iter().enumerate().map(|(index, &part)| {
         let inner = index > 0 && index + 1 < parts.len();
-        match *encoding_rs::WINDOWS_1252.encode(part).0 {
+        match *encoding.encode(part).0 {
             [byte] if inner && !byte.is_ascii() => format!("\\x{byte:02x}"),
             _ => part.into(),
         }

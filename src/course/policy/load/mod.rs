@@ -22,7 +22,7 @@ impl Policy {
     /// Reads `path` and the `overrides.csv` beside it. Either may be absent. A `draft` stands for the text of `path`.
     pub(crate) fn load(path: &Path, draft: Option<&str>, course: &ClassContext) -> Result<Self> {
         let sources = match draft {
-            Some(text) => PolicyFiles::of(SourceText { path: path.into(), text: text.into() })?,
+            Some(text) => PolicyFiles::of(SourceText::of(path.into(), text))?,
             None => PolicyFiles::read(path)?,
         };
         let seen_path = seen::beside(path);
@@ -37,6 +37,7 @@ impl Policy {
             accommodations: course_file.map(|course_file| course_file.accommodations.clone()).unwrap_or_default(),
             course_key: course_file.map(|course_file| course_file.key_for(course.assignment)),
             class_key: sources.class_key(),
+            warnings: sources.all().filter_map(|source| source.encoding_warning.clone()).collect(),
             ..Self::default()
         };
         let mut loader = Loader { course, policy, seen };
