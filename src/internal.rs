@@ -56,7 +56,7 @@ pub mod review {
     pub use crate::commands::review::{Decision, Recording, Review, play_references, same, unused};
 }
 pub mod sandbox {
-    pub use crate::sandbox::{Console, Heard, Launch, Layer, Process, Sandbox, Scratch, Standbys};
+    pub use crate::sandbox::{Console, ForkServers, Launch, Layer, Process, ProcessOutput, Sandbox, Scratch};
 }
 pub mod saved {
     pub use crate::support::saved::{decode, read};

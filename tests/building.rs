@@ -9,12 +9,12 @@ mod building {
     mod checks;
     mod clock;
     mod confined;
+    mod fork_server;
     mod habits;
     mod keys;
     mod makefiles;
+    mod servers;
     mod shortcuts;
-    mod standby;
     mod steps;
     mod unset;
-    mod warm;
 }

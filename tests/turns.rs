@@ -8,7 +8,7 @@ use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 
-use framegrade::internal::sandbox::{Console, Heard, Launch, Layer, Sandbox};
+use framegrade::internal::sandbox::{Console, Launch, Layer, ProcessOutput, Sandbox};
 use framegrade::internal::transcript::{Ending, Limit};
 use running::*;
 
@@ -20,7 +20,7 @@ fn waiting(output: &str) -> (String, Option<Ending>, bool) {
     (output.into(), None, true)
 }
 
-fn seen(heard: Heard) -> (String, Option<Ending>, bool) {
+fn seen(heard: ProcessOutput) -> (String, Option<Ending>, bool) {
     (text(&heard), heard.ended, heard.exact)
 }
 
@@ -39,7 +39,7 @@ fn whole_dialogue(sandbox: &Sandbox, launch: &Launch, lines: &[&str]) -> (String
     let mut turns = vec![run.hear()];
     turns.extend(lines.iter().map(|line| run.say(line)));
     let exact = turns.iter().all(|turn| turn.exact);
-    turns.push(run.process.linger().unwrap());
+    turns.push(run.process.collect_late_output().unwrap());
     assert_eq!(turns.last().unwrap().ended, None);
     (turns.iter().map(text).collect(), exact)
 }

@@ -72,7 +72,7 @@ impl Job {
         change(&mut self.0).map(|()| self)
     }
 
-    /// Runs it on `files` as a copy of a standby, which started among `laid` and is about to open the file `at`.
+    /// Runs it on `files` as a copy of a fork server, which started among `laid` and is about to open the file `at`.
     /// Gives the file `made`, or else its standard output, with its messages; `None` if anything at all went wrong.
     pub fn run_copy(
         self,
@@ -102,7 +102,11 @@ impl Job {
         launch.env.iter_mut().for_each(|(_, value)| *value = value.replace(HERE, &here));
         launch.argv[1..].iter_mut().for_each(|arg| *arg = arg.to_string_lossy().replace(HERE, &here).into());
         let sandbox = &builder.sandbox;
-        let heard = if launch.warm.is_some() { sandbox.run_script(files, &launch)? } else { sandbox.run(&launch)? };
+        let heard = if launch.interpreter_server.is_some() {
+            sandbox.run_script(files, &launch)?
+        } else {
+            sandbox.run(&launch)?
+        };
         let output = String::from_utf8_lossy(&heard.output).replace(&format!("{here}/"), "").replace(&here, ".");
         let tool = launch.argv[0].display();
         let (ok, limit) = match heard.ended {

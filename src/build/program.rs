@@ -130,7 +130,7 @@ impl Program {
         let mut program = self.clone();
         let shell = ["/bin/sh", "-c", &format!("exec \"$@\" <{file}"), "sh"].map(Into::into);
         program.launch.argv.splice(0..0, shell);
-        (program.launch.can_stand_by, program.launch.warm) = (false, None);
+        (program.launch.has_fork_server, program.launch.interpreter_server) = (false, None);
         program
     }
 
@@ -167,7 +167,7 @@ impl Program {
                 program.launch.reserves_address_space = sanitized || !clock;
                 if sanitized {
                     program.set(&SANITIZER_OPTIONS);
-                    program.launch.can_stand_by = false;
+                    program.launch.has_fork_server = false;
                 }
             }
             Start::Entry { entry, flags } => {
@@ -247,9 +247,9 @@ impl Program {
         Ok(())
     }
 
-    /// Lets a command that will be started very often stand by, if it is a plain executable. Its clock stays real.
-    pub fn let_stand_by(&mut self, builder: &Builder) -> Result<()> {
-        if !self.launch.can_stand_by && self.is_plain() {
+    /// Gives a fork server to a command that will be started very often, if it is a plain executable. Its clock stays real.
+    pub fn use_fork_server(&mut self, builder: &Builder) -> Result<()> {
+        if !self.launch.has_fork_server && self.is_plain() {
             self.preload(builder, shim::WITHOUT_CLOCK)?;
         }
         Ok(())
@@ -275,7 +275,7 @@ impl Program {
     fn preload(&mut self, builder: &Builder, shim: Shim) -> Result<bool> {
         let Some(library) = shim.library(builder)? else { return Ok(false) };
         hooks::preload(&mut self.launch, library);
-        self.launch.can_stand_by = true;
+        self.launch.has_fork_server = true;
         Ok(true)
     }
 

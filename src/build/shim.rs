@@ -17,9 +17,9 @@ macro_rules! built {
 
 pub const WITH_CLOCK: Shim = Shim("libframegrade.so", built!("with-clock"));
 pub const WITHOUT_CLOCK: Shim = Shim("libframegrade.so", built!("without-clock"));
-pub const FOR_TOOLS: Shim = Shim("standby.so", built!("for-tools"));
+pub const FOR_TOOLS: Shim = Shim("fork_server.so", built!("for-tools"));
 pub const ANNOUNCE: Shim = Shim("libannounce.so", built!("announce"));
-/// `standby.c` knows it by this name.
+/// `fork_server.c` knows it by this name.
 pub const TMP: Shim = Shim("libtmp.so", built!("tmp"));
 
 impl Shim {

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use crate::build::Builder;
 use crate::languages::Language;
 use crate::model::assignment::BuildSettings;
-use crate::sandbox::{Heard, Layer, Sandbox};
+use crate::sandbox::{Layer, ProcessOutput, Sandbox};
 use crate::support::cache::Cache;
 use crate::support::error::{Error, Result};
 use crate::support::escape;
@@ -168,11 +168,11 @@ fn try_out(language: Language, builder: &Builder, sandbox: &Sandbox) -> Result<T
     let scratch = sandbox.scratch()?;
     files::write(program.data_files(), scratch.path())?;
     let mut process = sandbox.start(&program.launch(scratch.path(), 0))?;
-    let Heard { mut output, exact, .. } = process.next_turn()?;
+    let ProcessOutput { mut output, exact, .. } = process.next_turn()?;
     process.type_line("21")?;
     let last = process.next_turn()?;
     output.extend(last.output);
-    output.extend(process.linger()?.output);
+    output.extend(process.collect_late_output()?.output);
     if output.trim_ascii() != b"42" {
         let ending = last.ended.map_or(String::new(), |ending| format!(" and {ending}"));
         return Err(failed(format!("printed `{}`{ending}", escape::shorten(&escape::bytes(&output), 400))));

@@ -76,7 +76,7 @@ impl Runner {
 
     /// Where `program` is played under the assignment's limits, with `args` before a case's own.
     pub fn stage<'a>(&'a self, program: &'a Program, args: &'a [String]) -> Stage<'a> {
-        Stage { sandbox: &self.sandbox, program, limits: &self.assignment.limits, args, standbys: None }
+        Stage { sandbox: &self.sandbox, program, limits: &self.assignment.limits, args, fork_servers: None }
     }
 
     /// Plays a case for its snapshot. A reference that waits at the end gets end of input, if it then ends well.

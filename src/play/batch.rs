@@ -82,7 +82,8 @@ pub fn play(stage: &Stage<'_>, case: &Case) -> Result<Transcript> {
     poured.files.insert(INPUT.into(), File::clone(input));
     (poured.settings.pipes, poured.settings.end_input) = (Some(true), Some(false));
     let program = &stage.program.reading_from(INPUT);
-    let mut run = Stage { program, standbys: None, ..*stage }.play(&poured, &mut ScriptPlayer::new(&poured, &[]))?;
+    let mut run =
+        Stage { program, fork_servers: None, ..*stage }.play(&poured, &mut ScriptPlayer::new(&poured, &[]))?;
     let mut asked: Vec<String> = prompts::of(&sampled).map(|prompt| prompt.trim().to_owned()).collect();
     asked.sort();
     asked.dedup();

@@ -17,7 +17,7 @@ use std::path::Path;
 use crate::build::Program;
 use crate::model::assignment::{Case, Limits};
 use crate::model::transcript::{Ending, Input, Limit, Rule, Transcript, Turn};
-use crate::sandbox::{Console, Heard, Launch, Process, Run, Sandbox, Scratch, Standbys};
+use crate::sandbox::{Console, ForkServers, Launch, Process, ProcessOutput, Run, Sandbox, Scratch};
 use crate::support::error::Result;
 use crate::support::files;
 
@@ -63,7 +63,7 @@ pub struct Stage<'a> {
     /// Arguments that go before the case's own.
     pub args: &'a [String],
     /// Makes repeated starts cheaper.
-    pub standbys: Option<&'a Standbys>,
+    pub fork_servers: Option<&'a ForkServers>,
 }
 
 impl Stage<'_> {
@@ -74,8 +74,8 @@ impl Stage<'_> {
         laid.retain(|name, _| !case.written.contains(name) && !case.files.keys().any(|own| files::collide(name, own)));
         laid.retain(|name, _| !case.settings.without.iter().any(|absent| files::collide(name, absent)));
         laid.extend(case.files.clone());
-        match self.standbys {
-            Some(standbys) => standbys.start(self.sandbox, &laid, self.launch(case), case.hidden),
+        match self.fork_servers {
+            Some(fork_servers) => fork_servers.start(self.sandbox, &laid, self.launch(case), case.hidden),
             None => self.sandbox.start_among(&laid, self.launch(case)),
         }
     }
@@ -85,7 +85,7 @@ impl Stage<'_> {
         let mut launch = self.program.launch(Path::new(""), case.seed());
         launch.argv.extend(self.args.iter().chain(settings.args.iter().flatten()).map(Into::into));
         launch.env.extend(settings.env.clone());
-        launch.can_stand_by &= !settings.env.contains_key("LD_PRELOAD");
+        launch.has_fork_server &= !settings.env.contains_key("LD_PRELOAD");
         launch.limits = self.limits.clone();
         launch.console = if settings.pipes == Some(true) { Console::Pipes } else { Console::Terminal };
         launch.stderr_apart = settings.errors_apart == Some(true);
@@ -148,15 +148,15 @@ impl Stage<'_> {
         let meant = (!case.written.is_empty()).then(|| run.folder.names().find(is_meant)).flatten();
         transcript.files.extend(meant.map(|name| (name, Vec::new())));
         look(&run.folder)?;
-        if let Some(standbys) = self.standbys {
-            standbys.take_back(run);
+        if let Some(fork_servers) = self.fork_servers {
+            fork_servers.take_back(run);
         }
         player.finish(&mut transcript)?;
         Ok(transcript)
     }
 }
 
-fn add(turn: &mut Turn, heard: &mut Heard) {
+fn add(turn: &mut Turn, heard: &mut ProcessOutput) {
     turn.output.append(&mut heard.output);
     turn.errors.append(&mut heard.errors);
 }
@@ -170,7 +170,7 @@ fn add_to_last(transcript: &mut Transcript, mut unread: Turn) {
 }
 
 /// How the run ended. Where turns are inexact, the last one may still be printing.
-fn finish(process: &mut Process, mut heard: Heard, transcript: &mut Transcript) -> Result<Ending> {
+fn finish(process: &mut Process, mut heard: ProcessOutput, transcript: &mut Transcript) -> Result<Ending> {
     // A file stays at its end, while a terminal waits again after each Ctrl-D.
     if let Some(last) =
         transcript.turns.last_mut().filter(|last| last.input == Some(Input::End) && heard.ended.is_none())
@@ -187,7 +187,7 @@ fn finish(process: &mut Process, mut heard: Heard, transcript: &mut Transcript) 
         }
     }
     if heard.ended.is_none() && transcript.inexact {
-        heard = process.linger()?;
+        heard = process.collect_late_output()?;
         if let Some(last) = transcript.turns.last_mut() {
             add(last, &mut heard);
         }

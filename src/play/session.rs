@@ -8,7 +8,7 @@ use super::{ScriptPlayer, Stage};
 use crate::build::Builder;
 use crate::model::assignment::{Answer, Assignment, Case};
 use crate::model::transcript::Transcript;
-use crate::sandbox::Standbys;
+use crate::sandbox::ForkServers;
 use crate::support::error::{Error, Result};
 use crate::support::files::Key;
 
@@ -22,7 +22,7 @@ pub struct Session<'a> {
     answers: Vec<Answer>,
     follower: Option<Follower<'a>>,
     referee: Option<&'a Referee>,
-    standbys: Standbys,
+    fork_servers: ForkServers,
 }
 
 impl Players {
@@ -37,7 +37,7 @@ impl Players {
             answers: Vec::new(),
             follower: None,
             referee: self.referee.as_ref(),
-            standbys: Standbys::default(),
+            fork_servers: ForkServers::default(),
         };
         match (&assignment.dialogue, settled) {
             (Some(dialogue), _) => session.follower = Some(Follower::new(dialogue, assignment, settled)?),
@@ -76,7 +76,7 @@ impl Session<'_> {
 
     /// Plays one case.
     pub fn play(&self, stage: &Stage<'_>, case: &Case) -> Result<Transcript> {
-        self.play_with(&Stage { standbys: Some(&self.standbys), ..*stage }, case)
+        self.play_with(&Stage { fork_servers: Some(&self.fork_servers), ..*stage }, case)
     }
 
     /// Whether a case goes otherwise with one of two other seeds.
@@ -91,7 +91,7 @@ impl Session<'_> {
         Ok(false)
     }
 
-    /// Plays one case with the stage's own standbys, or none.
+    /// Plays one case with the stage's own fork servers, or none.
     pub fn play_with(&self, stage: &Stage<'_>, case: &Case) -> Result<Transcript> {
         let played = match (self.referee, &self.follower) {
             _ if case.calls => super::calls::play(stage, case),

@@ -1,4 +1,4 @@
-//! Tools that stand by build what the compiler's driver would have.
+//! The fork servers of gcc's tools build what the compiler's driver would have.
 
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use object::read::elf::{FileHeader, SectionHeader};
 
 use super::bench::*;
 
-/// One that has no standbys.
+/// One that has no fork servers.
 fn plain_bench() -> Bench {
     let bench = Bench::new();
     let sandbox = Arc::new(Sandbox::without(&[Layer::Seccomp]).unwrap());
@@ -29,7 +29,7 @@ fn image(build: &Build) -> Vec<(u64, Vec<u8>)> {
 }
 
 /// Its table of symbols names the compiler's main file.
-fn came_from_standby(build: &Build) -> bool {
+fn came_from_fork_server(build: &Build) -> bool {
     binary(build).windows(17).any(|name| name == b".framegrade-start")
 }
 
@@ -71,8 +71,8 @@ fn programs_warnings_and_errors_are_the_drivers() {
         if a.program.is_ok() {
             assert!(image(&a) == image(&b), "{text}");
             assert_eq!(
-                (came_from_standby(&a), came_from_standby(&b)),
-                (is_quick && SANDBOX.allows_standbys(), false),
+                (came_from_fork_server(&a), came_from_fork_server(&b)),
+                (is_quick && SANDBOX.allows_fork_servers(), false),
                 "{text}"
             );
         }

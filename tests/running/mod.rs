@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
-use framegrade::internal::sandbox::{Heard, Launch, Layer, Process, Sandbox, Scratch};
+use framegrade::internal::sandbox::{Launch, Layer, Process, ProcessOutput, Sandbox, Scratch};
 
 pub static STRONGEST: LazyLock<Sandbox> = LazyLock::new(|| Sandbox::detect().unwrap());
 
@@ -76,21 +76,21 @@ impl Run {
         Self { process, scratch }
     }
 
-    pub fn hear(&mut self) -> Heard {
+    pub fn hear(&mut self) -> ProcessOutput {
         self.process.next_turn().unwrap()
     }
 
-    pub fn say(&mut self, line: &str) -> Heard {
+    pub fn say(&mut self, line: &str) -> ProcessOutput {
         self.process.type_line(line).unwrap();
         self.hear()
     }
 }
 
 /// What a program does until it first waits or ends.
-pub fn first_turn(sandbox: &Sandbox, launch: &Launch) -> Heard {
+pub fn first_turn(sandbox: &Sandbox, launch: &Launch) -> ProcessOutput {
     Run::start(sandbox, launch).hear()
 }
 
-pub fn text(heard: &Heard) -> String {
+pub fn text(heard: &ProcessOutput) -> String {
     String::from_utf8_lossy(&heard.output).into()
 }

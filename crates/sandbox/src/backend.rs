@@ -13,7 +13,7 @@ use super::{Launch, Layer};
 use crate::support::error::Result;
 
 /// A running program, or why there is none.
-pub(super) type Started = Result<Box<dyn Watched>, Failure>;
+pub(super) type Started = Result<Box<dyn RunningProgram>, Failure>;
 
 /// One system's way to start programs.
 pub(super) trait Backend: Send + Sync {
@@ -33,12 +33,12 @@ pub(super) trait Backend: Send + Sync {
 
     fn start(&self, root: &Arc<ScratchRoot>, launch: &Launch, streams: &Streams) -> Result<Started>;
 
-    fn allows_standbys(&self) -> bool {
+    fn allows_fork_servers(&self) -> bool {
         false
     }
 
-    /// Starts a program that runs none of its own code, and waits for [`Watched::copy`].
-    fn stand_by(&self, _root: &Arc<ScratchRoot>, _launch: &Launch) -> Option<Box<dyn Watched>> {
+    /// Starts a program that runs none of its own code, and waits for [`RunningProgram::copy`].
+    fn start_fork_server(&self, _root: &Arc<ScratchRoot>, _launch: &Launch) -> Option<Box<dyn RunningProgram>> {
         None
     }
 
@@ -47,12 +47,12 @@ pub(super) trait Backend: Send + Sync {
 }
 
 /// All the processes of one program. Dropping it ends them.
-pub(super) trait Watched: Send {
+pub(super) trait RunningProgram: Send {
     /// Becomes readable when the program has ended.
     fn end_signal(&self) -> BorrowedFd<'_>;
 
     /// Whether it waits for input. Call this only when all typed input has been read.
-    fn look(&mut self, streams: &Streams) -> Sight;
+    fn look(&mut self, streams: &Streams) -> WaitState;
 
     /// Whether a thread waits for input while another computes. Call this after [`Self::measure`].
     fn spins(&self, _streams: &Streams) -> bool {
@@ -74,12 +74,12 @@ pub(super) trait Watched: Send {
     /// Ends the program if it still runs, and returns when none of its processes is left.
     fn finish(&mut self) -> io::Result<Outcome>;
 
-    /// Whether it is a standby that can make another copy: the last one left no trace.
-    fn stands_by(&self) -> bool {
+    /// Whether it is a fork server that can make another copy: the last one left no trace.
+    fn can_fork_again(&self) -> bool {
         false
     }
 
-    /// Has a standby start a copy on these streams, in its own folder.
+    /// Has a fork server start a copy on these streams, in its own folder.
     fn copy(&mut self, _folder: &Path, _streams: &Streams) -> io::Result<()> {
         Err(io::ErrorKind::Unsupported.into())
     }
@@ -87,23 +87,23 @@ pub(super) trait Watched: Send {
 
 /// What a look showed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Sight {
+pub(super) enum WaitState {
     /// It is working, or sleeps on something other than input.
-    Occupied,
+    Busy,
     /// Only input can wake it.
     Waiting,
     /// It waits for input, and perhaps for events that cannot be seen.
-    Listening,
+    InputOrEvent,
     /// It waits for input and for a timer.
-    Ticking,
+    InputOrTimer,
     /// One thread waits for input while another computes.
-    Spinning,
+    InputWhileComputing,
     /// It sleeps, and may be checking for input in between.
-    Dozing,
+    Sleeping,
     /// It wakes again and again from short sleeps, as when it looks for input in between.
     Polling,
     /// It sleeps, and the kernel does not say on what.
-    Hidden,
+    Unknown,
 }
 
 /// A running program at one moment.

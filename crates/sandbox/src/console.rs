@@ -175,7 +175,7 @@ impl Streams {
     }
 
     /// Queues a space without Enter, which counts as no line.
-    pub fn nudge(&mut self) {
+    pub fn type_space(&mut self) {
         self.pieces.push_back(b" ".into());
         self.last_line = LastLine::default();
     }

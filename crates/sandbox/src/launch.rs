@@ -42,23 +42,23 @@ pub struct Launch {
     pub stderr_apart: bool,
     /// It maps far more memory than it uses, as the JVM, Node and sanitizers do.
     pub reserves_address_space: bool,
-    /// Its variables preload `standby.c`, so that [`Standbys`](super::Standbys) can start it.
-    pub can_stand_by: bool,
-    /// It is a script, whose interpreter can stand by for all scripts alike.
-    pub warm: Option<Warm>,
+    /// Its variables preload `fork_server.c`, so that [`ForkServers`](super::ForkServers) can start it.
+    pub has_fork_server: bool,
+    /// It is a script, and one fork server of its interpreter can serve all scripts.
+    pub interpreter_server: Option<InterpreterServer>,
     /// A hook in it says when it waits for input; see [`Sandbox::needs_announcements`](super::Sandbox::needs_announcements).
     pub announces: bool,
     /// It cannot see time pass without a system call.
     pub has_pinned_clock: bool,
 }
 
-/// How an interpreter stands by.
+/// How an interpreter becomes a fork server.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Warm {
+pub struct InterpreterServer {
     /// How many of the arguments are the interpreter and its flags. The script and its own follow.
     pub shared: usize,
-    /// The files that a standby is given in place of those.
-    pub waits_by: Vec<PathBuf>,
+    /// The files that a fork server is given in place of those.
+    pub server_files: Vec<PathBuf>,
 }
 
 impl Launch {
@@ -72,7 +72,7 @@ impl Launch {
     }
 
     /// The meter stops a program and says why. These limits lie beyond it, and hold while the grader is not looking.
-    pub(super) fn backstops(&self) -> Vec<(Resource, u64)> {
+    pub(super) fn rlimits(&self) -> Vec<(Resource, u64)> {
         let limits = &self.limits;
         let mut all = vec![
             (Resource::Cpu, limits.cpu().as_secs() + 2),
@@ -92,7 +92,7 @@ impl Launch {
 
 /// What a program did until it waited or ended.
 #[derive(Debug, Default, Clone, PartialEq, Eq)]
-pub struct Heard {
+pub struct ProcessOutput {
     pub output: Vec<u8>,
     pub errors: Vec<u8>,
     /// `None` while it waits for input.

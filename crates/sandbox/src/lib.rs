@@ -1,6 +1,6 @@
 //! Starts every process, confines it, and tells when it waits for input.
 //!
-//! A `backend` starts and watches it; a `standby` saves doing so again for each case. The `process` types into the
+//! A `backend` starts and watches it; a `fork_server` saves doing so again for each case. The `process` types into the
 //! `console`, asks the back end whether the program waits, and has the `meter` hold it to its limits.
 
 // Only the Linux back end uses all that is offered to one.
@@ -9,17 +9,17 @@
 mod announce;
 mod backend;
 mod console;
+mod fork_server;
+mod idle_timeout;
 mod launch;
 mod layer;
 #[cfg(target_os = "linux")]
 mod linux;
 mod meter;
-mod patience;
 mod portable;
 mod process;
 mod refusals;
 mod scratch;
-mod standby;
 
 use framegrade_model as model;
 use framegrade_support as support;
@@ -30,11 +30,11 @@ use std::sync::{Arc, OnceLock};
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-pub use launch::{Console, Heard, Launch, Warm};
+pub use fork_server::{ForkServers, Run};
+pub use launch::{Console, InterpreterServer, Launch, ProcessOutput};
 pub use layer::Layer;
 pub use process::Process;
 pub use scratch::Scratch;
-pub use standby::{Run, Standbys};
 
 use self::announce::Announcements;
 use self::backend::{Backend, Failure};
@@ -46,7 +46,7 @@ use crate::support::error::{Context, Error, Result, suggest};
 
 /// Starts programs. An `Err` from here is never the program's doing.
 pub struct Sandbox {
-    shared: Arc<standby::Shared>,
+    shared: Arc<fork_server::Shared>,
     backend: Box<dyn Backend>,
     root: OnceLock<Arc<ScratchRoot>>,
 }
@@ -117,8 +117,8 @@ impl Sandbox {
             .all(|layer| self.why_missing(*layer).is_some())
     }
 
-    pub fn allows_standbys(&self) -> bool {
-        self.backend.allows_standbys()
+    pub fn allows_fork_servers(&self) -> bool {
+        self.backend.allows_fork_servers()
     }
 
     /// The names of the protections in use.
@@ -192,7 +192,7 @@ impl Sandbox {
     }
 
     /// Runs a program to its end, with no input.
-    pub fn run(&self, launch: &Launch) -> Result<Heard> {
+    pub fn run(&self, launch: &Launch) -> Result<ProcessOutput> {
         let mut process = self.start(launch)?;
         let heard = process.run_to_end()?;
         drop(process);

@@ -4,7 +4,7 @@ use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::backend::{Measurement, Outcome, Watched};
+use super::backend::{Measurement, Outcome, RunningProgram};
 use super::{Launch, scratch};
 use crate::model::assignment::Limits;
 use crate::model::transcript::{Ending, Limit};
@@ -63,7 +63,7 @@ impl Meter {
     }
 
     /// Takes a measurement of the running program.
-    pub fn tick(&mut self, program: &mut dyn Watched) -> Option<Limit> {
+    pub fn tick(&mut self, program: &mut dyn RunningProgram) -> Option<Limit> {
         let Measurement { cpu, memory, runs, stalls } = program.measure();
         // Time in which it waits for a core is not idle, nor is time in which the grader itself was held up.
         let passed = std::mem::replace(&mut self.last, Instant::now()).elapsed().min(5 * TICK);
@@ -86,7 +86,7 @@ impl Meter {
         ])
     }
 
-    fn is_endless(&mut self, program: &dyn Watched) -> bool {
+    fn is_endless(&mut self, program: &dyn RunningProgram) -> bool {
         let Some(next) = self.next_proof.as_mut().filter(|next| **next <= self.cpu) else { return false };
         *next = 2 * self.cpu;
         program.is_endless()

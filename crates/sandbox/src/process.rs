@@ -5,16 +5,16 @@ use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
-use super::Heard;
-use super::backend::{Outcome, Sight, Watched};
+use super::ProcessOutput;
+use super::backend::{Outcome, RunningProgram, WaitState};
 use super::console::Streams;
+use super::idle_timeout::IdleTimeout;
 use super::meter::{Meter, TICK};
-use super::patience::Patience;
 use crate::model::transcript::{Ending, Limit};
 use crate::support::error::{Context, Result};
 
 /// The shortest wait between two looks. It grows with the silence, and output cuts it short.
-const GLANCE: Duration = Duration::from_micros(20);
+const SHORTEST_WAIT: Duration = Duration::from_micros(20);
 /// The wait before the first look, unless output cuts it short: about what a program takes to load.
 const START: Duration = Duration::from_millis(2);
 /// A program that announces its reads, and has been idle this long without doing so, is looked at like any other.
@@ -28,7 +28,7 @@ const MOST_ENDS: usize = 100;
 /// A running program. Dropping it ends all its processes.
 pub struct Process {
     // First, so that the program is gone before its streams close.
-    program: Box<dyn Watched>,
+    program: Box<dyn RunningProgram>,
     streams: Streams,
     meter: Meter,
     /// How many more bytes it may print.
@@ -36,13 +36,13 @@ pub struct Process {
     /// The last line, if a line editor is going to show it.
     echo: Option<Vec<u8>>,
     is_starting: bool,
-    last_sight: Sight,
+    last_wait_state: WaitState,
     ended: Option<Ending>,
     outcome: Option<Outcome>,
 }
 
 impl Process {
-    pub(super) fn new(program: Box<dyn Watched>, streams: Streams, meter: Meter) -> Self {
+    pub(super) fn new(program: Box<dyn RunningProgram>, streams: Streams, meter: Meter) -> Self {
         Self {
             program,
             streams,
@@ -50,25 +50,25 @@ impl Process {
             meter,
             echo: None,
             is_starting: true,
-            last_sight: Sight::Occupied,
+            last_wait_state: WaitState::Busy,
             ended: None,
             outcome: None,
         }
     }
 
-    /// For a copy of a standby, which has nothing to load.
+    /// For a copy of a fork server, which has nothing to load.
     pub(super) fn loaded(self) -> Self {
         Self { is_starting: false, ..self }
     }
 
     /// Lets it run until it waits for input or ends.
-    pub fn next_turn(&mut self) -> Result<Heard> {
-        self.listen(Patience::new(false)).doing("follow a program")
+    pub fn next_turn(&mut self) -> Result<ProcessOutput> {
+        self.listen(IdleTimeout::new(false)).doing("follow a program")
     }
 
     /// Like [`Process::next_turn`], but also returns as soon as what it has printed ends a line.
-    pub fn next_line(&mut self) -> Result<Heard> {
-        self.listen(Patience::for_a_line()).doing("follow a program")
+    pub fn next_line(&mut self) -> Result<ProcessOutput> {
+        self.listen(IdleTimeout::for_a_line()).doing("follow a program")
     }
 
     /// Types a line and Enter. A program that has ended leaves it unread.
@@ -88,8 +88,8 @@ impl Process {
     }
 
     /// Lets it run to its end, with no input.
-    pub(super) fn run_to_end(&mut self) -> Result<Heard> {
-        let mut all = Heard { exact: true, ..Heard::default() };
+    pub(super) fn run_to_end(&mut self) -> Result<ProcessOutput> {
+        let mut all = ProcessOutput { exact: true, ..ProcessOutput::default() };
         for _ in 0..MOST_ENDS {
             self.end_input()?;
             let heard = self.next_turn()?;
@@ -100,7 +100,7 @@ impl Process {
                 break;
             }
         }
-        Ok(Heard { ended: all.ended.or(Some(Ending::Waiting)), ..all })
+        Ok(ProcessOutput { ended: all.ended.or(Some(Ending::Waiting)), ..all })
     }
 
     /// After it ended: whether it never read any of the last typed line.
@@ -109,13 +109,13 @@ impl Process {
     }
 
     /// After an inexact last turn: collects late output. Type nothing afterwards.
-    pub fn linger(&mut self) -> Result<Heard> {
+    pub fn collect_late_output(&mut self) -> Result<ProcessOutput> {
         // Once a space has been read, any pause is over; and a program that reads lines does not answer it.
-        let unseen = matches!(self.last_sight, Sight::Hidden | Sight::Dozing | Sight::Polling);
+        let unseen = matches!(self.last_wait_state, WaitState::Unknown | WaitState::Sleeping | WaitState::Polling);
         if unseen && self.ended.is_none() && self.streams.takes_keys() != Some(true) {
-            self.streams.nudge();
+            self.streams.type_space();
         }
-        self.listen(Patience::new(true)).doing("follow a program")
+        self.listen(IdleTimeout::new(true)).doing("follow a program")
     }
 
     /// Ends all its processes.
@@ -126,11 +126,11 @@ impl Process {
     }
 
     /// Stops a copy. If another can follow it, gives what that one needs.
-    pub(super) fn into_standby(mut self) -> Option<Box<dyn Watched>> {
+    pub(super) fn into_fork_server(mut self) -> Option<Box<dyn RunningProgram>> {
         self.stop();
         // The kernel tells only the highest peak of all copies.
         let is_modest = self.outcome?.peak_memory <= self.meter.limits.memory_bytes();
-        (is_modest && self.program.stands_by()).then_some(self.program)
+        (is_modest && self.program.can_fork_again()).then_some(self.program)
     }
 
     fn send(&mut self, bytes: &[u8]) -> Result<()> {
@@ -141,13 +141,13 @@ impl Process {
         Ok(())
     }
 
-    fn listen(&mut self, mut patience: Patience) -> io::Result<Heard> {
-        let mut heard = Heard::default();
+    fn listen(&mut self, mut idle_timeout: IdleTimeout) -> io::Result<ProcessOutput> {
+        let mut heard = ProcessOutput::default();
         let mut active = Instant::now();
         self.meter.begin_turn();
         let mut printed = false;
         while self.ended.is_none() {
-            let usual = if std::mem::take(&mut self.is_starting) { START } else { GLANCE };
+            let usual = if std::mem::take(&mut self.is_starting) { START } else { SHORTEST_WAIT };
             // No look is needed at a program that can be given no more input.
             let least = if self.streams.is_open() || printed { usual } else { TICK };
             // Waking for each line of a board would cost more than printing it does.
@@ -157,12 +157,12 @@ impl Process {
             }
             let untyped = self.streams.untyped();
             let ready = self.streams.feed()? && self.streams.is_open();
-            let mut sight = if ready { self.look() } else { Sight::Occupied };
+            let mut wait_state = if ready { self.look() } else { WaitState::Busy };
             // After the look, so that all that was printed before it waited belongs to this turn.
             printed = self.drain(&mut heard)?;
             if printed {
                 self.meter.silence = Duration::ZERO;
-                patience.heard_output();
+                idle_timeout.heard_output();
             }
             if printed || self.streams.untyped() < untyped {
                 active = Instant::now();
@@ -170,14 +170,14 @@ impl Process {
             let mut limit = (self.program.tasks() > self.meter.limits.processes).then_some(Limit::Processes);
             if self.meter.is_due() {
                 limit = self.meter.tick(&mut *self.program);
-                if ready && sight == Sight::Occupied && self.program.spins(&self.streams) {
-                    sight = Sight::Spinning;
+                if ready && wait_state == WaitState::Busy && self.program.spins(&self.streams) {
+                    wait_state = WaitState::InputWhileComputing;
                 }
             }
             if limit.is_some() || self.ended.is_some() {
                 self.finish(limit, &mut heard)?;
-            } else if patience.is_content(&heard.output) || patience.is_over(sight, self.meter.cpu) {
-                self.last_sight = sight;
+            } else if idle_timeout.has_wanted_line(&heard.output) || idle_timeout.is_over(wait_state, self.meter.cpu) {
+                self.last_wait_state = wait_state;
                 break;
             }
         }
@@ -186,14 +186,18 @@ impl Process {
         }
         heard.output.shrink_to_fit();
         heard.errors.shrink_to_fit();
-        Ok(Heard { ended: self.ended, exact: self.ended.is_some() || self.last_sight == Sight::Waiting, ..heard })
+        Ok(ProcessOutput {
+            ended: self.ended,
+            exact: self.ended.is_some() || self.last_wait_state == WaitState::Waiting,
+            ..heard
+        })
     }
 
-    fn look(&mut self) -> Sight {
+    fn look(&mut self) -> WaitState {
         match &self.streams.announcements {
-            Some(announcements) if announcements.waits() => Sight::Waiting,
+            Some(announcements) if announcements.waits() => WaitState::Waiting,
             // A hook misses some ways to wait, such as a line editor's or a child's.
-            Some(_) if self.meter.silence < UNANNOUNCED && self.streams.takes_keys() != Some(true) => Sight::Occupied,
+            Some(_) if self.meter.silence < UNANNOUNCED && self.streams.takes_keys() != Some(true) => WaitState::Busy,
             _ => self.program.look(&self.streams),
         }
     }
@@ -209,7 +213,7 @@ impl Process {
     }
 
     /// Collects output up to the limit. Returns whether there was any.
-    fn drain(&mut self, heard: &mut Heard) -> io::Result<bool> {
+    fn drain(&mut self, heard: &mut ProcessOutput) -> io::Result<bool> {
         let count = self.streams.drain([&mut heard.output, &mut heard.errors], self.room)?;
         if count > self.room {
             let longer = if heard.errors.len() > heard.output.len() { &mut heard.errors } else { &mut heard.output };
@@ -221,7 +225,7 @@ impl Process {
     }
 
     /// Ends what is left of the program, and keeps what it printed.
-    fn finish(&mut self, limit: Option<Limit>, heard: &mut Heard) -> io::Result<()> {
+    fn finish(&mut self, limit: Option<Limit>, heard: &mut ProcessOutput) -> io::Result<()> {
         let outcome = *self.outcome.insert(self.program.finish()?);
         if self.ended.is_none() {
             self.ended = Some(match limit.map_or_else(|| self.meter.ending(&outcome), Ending::Stopped) {

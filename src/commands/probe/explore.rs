@@ -11,7 +11,7 @@ use crate::grade::compare::Reading;
 use crate::model::assignment::{Pattern, ProbeFile, ProbeSettings, TWIN};
 use crate::model::transcript::{Ending, Input, Transcript, Turn};
 use crate::play::{Choice, Player, Session, Stage};
-use crate::sandbox::Standbys;
+use crate::sandbox::ForkServers;
 use crate::support::error::{Error, Result};
 use crate::support::files::{File, Files};
 
@@ -34,7 +34,7 @@ pub struct Explorer<'a> {
     line_generator: LineGenerator<'a>,
     file_generators: Vec<(&'a ProbeFile, FileGenerator<'a>)>,
     session: Session<'a>,
-    standbys: Standbys,
+    fork_servers: ForkServers,
     /// The cases that have not been played yet.
     cases: std::vec::IntoIter<ProbeInput>,
     starts: Vec<ProbeInput>,
@@ -71,7 +71,7 @@ impl<'a> Explorer<'a> {
             line_generator: LineGenerator::new(assignment, grader.snapshots())?,
             file_generators: assignment.probe.files.iter().map(generator).collect::<Result<_>>()?,
             session: grader.session(None)?,
-            standbys: Standbys::default(),
+            fork_servers: ForkServers::default(),
             cases: starts.clone().into_iter(),
             starts,
             starting_points: StartingPoints::default(),
@@ -171,7 +171,7 @@ impl<'a> Explorer<'a> {
             refused_lines: Vec::new(),
             ended: false,
         };
-        let stage = Stage { standbys: Some(&self.standbys), ..self.tester.reference_stage() };
+        let stage = Stage { fork_servers: Some(&self.fork_servers), ..self.tester.reference_stage() };
         let mut transcript = stage.play(&input.case, &mut player)?;
         transcript.turns.retain(|turn| {
             turn.input.is_none()

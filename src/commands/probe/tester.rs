@@ -52,7 +52,7 @@ impl<'a> Tester<'a> {
         let alternatives =
             assignment.alternatives.iter().map(|other| Ok((grader.reference(Some(other))?, &other.args[..])));
         let mut reference = grader.reference(None)?;
-        reference.let_stand_by(&grader.builder)?;
+        reference.use_fork_server(&grader.builder)?;
         let alternatives = alternatives.collect::<Result<_>>()?;
         Ok(Self { grader, rubric, criteria, reference, alternatives })
     }

@@ -1,7 +1,7 @@
-//! Takes the steps of `gcc` by itself, each as a copy of a tool that stands by.
+//! Takes the steps of `gcc` by itself, each in a copy that a fork server makes of the tool.
 //!
 //! Most of a small program's build is the same for all: the compiler starts and reads the standard headers, and the
-//! linker reads the libraries. A standby has done that, and stops as it is about to open the student's file.
+//! linker reads the libraries. A fork server has done that, and stops as it is about to open the student's file.
 //! Whatever goes wrong gives `None`, and then the driver decides.
 
 use std::collections::HashSet;
@@ -47,10 +47,10 @@ pub struct Steps<'a> {
 }
 
 impl<'a> Steps<'a> {
-    /// `None` where there are no standbys, or the driver would do anything unusual. It is asked once.
+    /// `None` where there are no fork servers, or the driver would do anything unusual. It is asked once.
     pub fn of(compiler: &'a Compiler<'a>) -> Result<Option<Self>> {
         let builder = compiler.builder;
-        if !(builder.sandbox.allows_standbys() && compiler.is_gcc() && compiler.has_plain_flags()) {
+        if !(builder.sandbox.allows_fork_servers() && compiler.is_gcc() && compiler.has_plain_flags()) {
             return Ok(None);
         }
         let key = compiler.key().value(&compiler.flags_and_libraries().collect::<Vec<_>>()).finish();

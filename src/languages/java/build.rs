@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::Path;
 
-use super::{TRIALS_CLASS, pinned, warm_javac};
+use super::{TRIALS_CLASS, javac_server, pinned};
 use crate::build::choose::{self, Candidate};
 use crate::build::job::{Done, Job, OURS};
 use crate::build::program::Start;
@@ -178,7 +178,7 @@ pub fn compile_own(builder: &Builder, name: &str, source: &str) -> Result<Files>
 fn javac_on(builder: &Builder, arguments: &[String], files: &Files) -> Result<Done> {
     let javac = builder.toolchain.of(Language::Java)?;
     let job = Job::new(&javac).reserving_address_space().args(RUN_FLAGS.map(|flag| format!("-J{flag}")));
-    warm_javac::compile(builder, &javac, arguments, files).map_or_else(|| job.args(arguments).run(builder, files), Ok)
+    javac_server::compile(builder, &javac, arguments, files).map_or_else(|| job.args(arguments).run(builder, files), Ok)
 }
 
 /// What the JVM is given to run `class` from the folder `built`.

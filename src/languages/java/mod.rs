@@ -4,8 +4,8 @@ mod announce;
 mod build;
 mod calls;
 mod class_file;
+mod javac_server;
 mod pinned;
-mod warm_javac;
 
 use std::path::Path;
 

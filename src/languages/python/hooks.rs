@@ -1,7 +1,7 @@
 //! What runs before a Python program: our start-up file, and a fork server.
 
 use crate::build::{Builder, Program, shim};
-use crate::sandbox::{Launch, Warm};
+use crate::sandbox::{InterpreterServer, Launch};
 use crate::support::error::Result;
 
 /// The first runs before every program, and imports the second when that is needed.
@@ -22,14 +22,15 @@ pub fn pin(builder: &Builder, program: &mut Program) -> Result<()> {
     Ok(())
 }
 
-/// Lets the Python that `launch` names so far run its script in a copy of a standby, where there can be one.
+/// Lets the Python that `launch` names so far run its script in a copy of a fork server, where there can be one.
 pub fn use_fork_server(builder: &Builder, launch: &mut Launch) -> Result<()> {
-    const SOURCE: &str = include_str!("support/standby.py");
-    if builder.sandbox.allows_standbys()
+    const SOURCE: &str = include_str!("support/fork_server.py");
+    if builder.sandbox.allows_fork_servers()
         && let Some(library) = shim::FOR_TOOLS.library(builder)?
     {
-        let script = builder.holding(&[("standby.py", SOURCE)])?.join("standby.py");
-        launch.warm = Some(Warm { shared: launch.argv.len(), waits_by: vec![script, library] });
+        let script = builder.holding(&[("fork_server.py", SOURCE)])?.join("fork_server.py");
+        launch.interpreter_server =
+            Some(InterpreterServer { shared: launch.argv.len(), server_files: vec![script, library] });
     }
     Ok(())
 }

@@ -87,7 +87,7 @@ impl Support for Python {
 
     fn start_trials(&self, program: &mut Program) {
         const RUNNER: &str = ".framegrade_trials.py";
-        program.launch.warm = None;
+        program.launch.interpreter_server = None;
         program.data.insert(RUNNER.into(), File::new(include_str!("support/framegrade_trials.py")));
         program.start_through(RUNNER);
     }

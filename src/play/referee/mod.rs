@@ -11,7 +11,7 @@ use super::{Choice, Player, Stage};
 use crate::build::{Builder, Program};
 use crate::model::assignment::{Assignment, BuildSettings, Case, Limits, RefereeSettings};
 use crate::model::transcript::{Ending, Transcript, Turn, Verdict};
-use crate::sandbox::{Console, Heard, Launch, Process, Run};
+use crate::sandbox::{Console, Launch, Process, ProcessOutput, Run};
 use crate::support::error::{Error, Result};
 use crate::support::escape;
 use crate::support::files;
@@ -130,7 +130,7 @@ impl Hearing<'_> {
         let (mut printed, began) = (Vec::new(), Instant::now());
         loop {
             let heard = if self.is_unseen { self.process.next_line() } else { self.process.next_turn() };
-            let Heard { output, errors, ended, exact } = heard?;
+            let ProcessOutput { output, errors, ended, exact } = heard?;
             printed.extend(output);
             self.errors.extend(errors);
             let said = !printed.trim_ascii().is_empty();

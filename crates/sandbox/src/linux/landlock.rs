@@ -10,7 +10,7 @@ use ::landlock::{
 
 use super::kernel::Script;
 use super::layers::Layers;
-use super::visible::{DEVICES, Place, SYSTEM};
+use super::visible::{DEVICES, ReadablePath, SYSTEM};
 use crate::Layer;
 
 /// The newest version whose rights the rules below were written for.
@@ -23,10 +23,10 @@ fn abi(layers: &Layers) -> ABI {
 /// Rules that let a program read the system's folders and `given`, write in `own`, and open its terminal again.
 pub(super) fn build(
     layers: &Layers,
-    given: &[Place],
+    given: &[ReadablePath],
     own: &Path,
     terminal: Option<BorrowedFd>,
-    stands_by: bool,
+    is_fork_server: bool,
 ) -> Result<OwnedFd, Box<dyn Error>> {
     let abi = abi(layers);
     let (all, read, on_files) = (AccessFs::from_all(abi), AccessFs::from_read(abi), AccessFs::from_file(abi));
@@ -45,7 +45,7 @@ pub(super) fn build(
     // Landlock itself closes the private parts of other processes: environment, memory and descriptors.
     let others: [(&Path, BitFlags<AccessFs>); 2] = [(Path::new("/proc"), read), (own, all)];
     // A copy's terminal does not exist yet. The private root has no path to any terminal but by its own descriptors.
-    let terminals = stands_by.then_some((Path::new("/dev/pts"), on_files));
+    let terminals = is_fork_server.then_some((Path::new("/dev/pts"), on_files));
     for (path, rights) in readable.chain(devices).chain(others).chain(terminals) {
         if let Ok(place) = PathFd::new(path) {
             rules = rules.add_rule(PathBeneath::new(place, rights))?;

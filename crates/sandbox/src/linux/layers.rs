@@ -68,8 +68,8 @@ impl Layers {
         self.has(Layer::Namespaces) || self.has(Layer::Landlock)
     }
 
-    /// Whether a copy of a standby can leave no process, file or shared object that its supervisor would not see.
-    pub fn allow_standbys(&self) -> bool {
+    /// Whether a copy of a fork server can leave no process, file or shared object that its supervisor would not see.
+    pub fn allow_fork_servers(&self) -> bool {
         self.has(Layer::Namespaces) && self.has(Layer::Seccomp)
     }
 

@@ -14,7 +14,7 @@ use std::sync::{Arc, Mutex};
 use walkdir::WalkDir;
 
 use super::layers::Layers;
-use super::visible::Place;
+use super::visible::ReadablePath;
 use crate::Layer;
 use crate::scratch::{Scratch, ScratchRoot, anyone_reaches, make_folder};
 use crate::support::error::{Context, Result};
@@ -32,7 +32,7 @@ pub(super) struct Mirror {
 
 impl Mirror {
     /// Where a mirrored place is.
-    pub fn path_of(&self, place: &Place) -> PathBuf {
+    pub fn path_of(&self, place: &ReadablePath) -> PathBuf {
         self.folder.path().join(place.at.file_name().unwrap_or_default())
     }
 }
@@ -43,10 +43,10 @@ pub(super) struct Mirrors(Mutex<HashMap<String, Arc<Mirror>>>);
 
 impl Mirrors {
     /// The mirror of places in one folder, if another user needs one. They stay together, as `bin` and `lib` must.
-    pub fn of(&self, places: &[Place], layers: &Layers, root: &Arc<ScratchRoot>) -> Result<Option<Arc<Mirror>>> {
+    pub fn of(&self, places: &[ReadablePath], layers: &Layers, root: &Arc<ScratchRoot>) -> Result<Option<Arc<Mirror>>> {
         let entries = places.iter().flat_map(|place| WalkDir::new(&place.source).into_iter().take(SAMPLE));
         let sample: Vec<Metadata> = entries.filter_map(|entry| entry.ok()?.path().symlink_metadata().ok()).collect();
-        let reached = |place: &Place| layers.has(Layer::Namespaces) || anyone_reaches(&place.at);
+        let reached = |place: &ReadablePath| layers.has(Layer::Namespaces) || anyone_reaches(&place.at);
         if sample.iter().all(is_open) && places.iter().all(reached) {
             return Ok(None);
         }

@@ -12,11 +12,11 @@ mod mirror;
 mod plan;
 mod private_root;
 mod procfs;
+mod running;
 mod seccomp;
 mod tree;
 mod visible;
 mod wait_detector;
-mod watched;
 
 use std::fs::{File, Permissions};
 use std::io::{self, Read};
@@ -33,16 +33,16 @@ use walkdir::WalkDir;
 use self::kernel::Supervisor;
 use self::layers::Layers;
 use self::plan::Confinement;
+use self::running::Supervised;
 use self::wait_detector::WaitDetector;
-use self::watched::Supervised;
-use super::backend::{Backend, Failure, Started, Watched};
+use super::backend::{Backend, Failure, RunningProgram, Started};
 use super::console::Streams;
 use super::scratch::ScratchRoot;
 use super::{Console, Launch, Layer};
 use crate::support::error::{Context, Result};
 
-/// How long a copy of a standby may take to start; and one of an interpreter, which runs no student's code before that.
-const WARM_START: Duration = Duration::from_secs(10);
+/// How long a copy of a fork server may take to start; and one of an interpreter, which runs no student's code before that.
+const INTERPRETER_START: Duration = Duration::from_secs(10);
 const COPY_START: Duration = Duration::from_millis(500);
 
 pub(super) struct Linux {
@@ -72,7 +72,7 @@ impl Linux {
     fn first_failure(&self, root: &Arc<ScratchRoot>) -> Result<Option<(Option<Layer>, String)>> {
         let (scratch, streams) = (root.scratch()?, Streams::open(Console::Terminal, false).doing("open a terminal")?);
         if self.layers.has(Layer::User)
-            && let Err(cause) = hand_over(scratch.path(), &streams, (self.layers.spare_id(0), layers::NO_GROUP))
+            && let Err(cause) = give_to_user(scratch.path(), &streams, (self.layers.spare_id(0), layers::NO_GROUP))
         {
             return Ok(Some((Some(Layer::User), format!("cannot give a folder to another user: {cause}"))));
         }
@@ -98,18 +98,18 @@ impl Linux {
         root: &Arc<ScratchRoot>,
         launch: &Launch,
         streams: &Streams,
-        orders: Option<BorrowedFd>,
+        requests: Option<BorrowedFd>,
     ) -> Result<Result<Supervised, Failure>> {
-        let confinement = Confinement::new(self, root, launch, streams, orders)?;
+        let confinement = Confinement::new(self, root, launch, streams, requests)?;
         Ok(Supervisor::start(&confinement.plan()?).map(|supervisor| {
             let detector = WaitDetector::new(supervisor.id(), &self.layers, confinement.user);
             Supervised {
                 supervisor,
                 detector,
                 user: confinement.user,
-                orders: None,
+                requests: None,
                 has_copied: false,
-                is_ours: !launch.can_stand_by,
+                is_ours: !launch.has_fork_server,
             }
         }))
     }
@@ -132,19 +132,22 @@ impl Backend for Linux {
         Ok(self.supervise(root, launch, streams, None)?.map(|program| Box::new(program) as _))
     }
 
-    fn allows_standbys(&self) -> bool {
-        self.layers.allow_standbys()
+    fn allows_fork_servers(&self) -> bool {
+        self.layers.allow_fork_servers()
     }
 
-    fn stand_by(&self, root: &Arc<ScratchRoot>, launch: &Launch) -> Option<Box<dyn Watched>> {
-        // An interpreter has chosen how to buffer its streams by the time that it stands by.
-        let (console, start) =
-            if launch.warm.is_some() { (launch.console, WARM_START) } else { (Console::Pipes, COPY_START) };
+    fn start_fork_server(&self, root: &Arc<ScratchRoot>, launch: &Launch) -> Option<Box<dyn RunningProgram>> {
+        // An interpreter has chosen how to buffer its streams by the time that it first forks.
+        let (console, start) = if launch.interpreter_server.is_some() {
+            (launch.console, INTERPRETER_START)
+        } else {
+            (Console::Pipes, COPY_START)
+        };
         let (streams, (line, far_end)) = (Streams::open(console, launch.stderr_apart).ok()?, UnixStream::pair().ok()?);
         line.set_read_timeout(Some(start)).ok()?;
         let mut program = self.supervise(root, launch, &streams, Some(far_end.as_fd())).ok()?.ok()?;
-        program.detector.tree.expect_standby();
-        Some(Box::new(Supervised { orders: Some((line, streams)), ..program }))
+        program.detector.tree.expect_fork_server();
+        Some(Box::new(Supervised { requests: Some((line, streams)), ..program }))
     }
 
     fn tidy(&self, folder: &Path) {
@@ -161,7 +164,7 @@ impl Drop for Linux {
 }
 
 /// Gives a scratch folder and streams to the user that a program will run as.
-fn hand_over(folder: &Path, streams: &Streams, (user, group): (u32, u32)) -> io::Result<()> {
+fn give_to_user(folder: &Path, streams: &Streams, (user, group): (u32, u32)) -> io::Result<()> {
     // So that it can open `/dev/stdin` and the like. Not every kernel allows it.
     for stream in streams.for_program() {
         let _ = fchown(stream, Some(user), None);

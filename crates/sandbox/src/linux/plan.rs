@@ -10,8 +10,8 @@ use rustix::process::Resource;
 
 use super::kernel::{COPY_ID, Plan, Script};
 use super::layers::NO_GROUP;
-use super::visible::{self, Place};
-use super::{Linux, hand_over, landlock, mirror, private_root, procfs};
+use super::visible::{self, ReadablePath};
+use super::{Linux, give_to_user, landlock, mirror, private_root, procfs};
 use crate::console::Streams;
 use crate::scratch::ScratchRoot;
 use crate::support::error::{Context, Error, Result};
@@ -22,15 +22,15 @@ pub(super) struct Confinement<'a> {
     linux: &'a Linux,
     launch: &'a Launch,
     streams: &'a Streams,
-    /// Where it takes orders, if it is to stand by.
-    orders: Option<BorrowedFd<'a>>,
+    /// Where it takes requests, if it is a fork server.
+    requests: Option<BorrowedFd<'a>>,
     root: &'a Arc<ScratchRoot>,
     /// The scratch folder.
     own: PathBuf,
     /// The user and group that it runs as, if not ours.
     pub user: Option<(u32, u32)>,
     groups: Vec<u32>,
-    given: Vec<Place>,
+    given: Vec<ReadablePath>,
     /// Paths that it must be told in place of others.
     moves: Vec<(PathBuf, PathBuf)>,
     rules: Option<OwnedFd>,
@@ -42,7 +42,7 @@ impl<'a> Confinement<'a> {
         root: &'a Arc<ScratchRoot>,
         launch: &'a Launch,
         streams: &'a Streams,
-        orders: Option<BorrowedFd<'a>>,
+        requests: Option<BorrowedFd<'a>>,
     ) -> Result<Self> {
         let layers = &linux.layers;
         let (own, number) = match root.find(&launch.folder) {
@@ -54,13 +54,13 @@ impl<'a> Confinement<'a> {
         let given = visible::places(wanted, &own);
         let user = layers.has(Layer::User).then(|| (layers.spare_id(number), NO_GROUP));
         let (groups, moves) = (Vec::new(), Vec::new());
-        let mut this = Self { linux, launch, streams, orders, root, own, user, groups, given, moves, rules: None };
+        let mut this = Self { linux, launch, streams, requests, root, own, user, groups, given, moves, rules: None };
         if let Some(user) = user {
-            hand_over(&this.own, streams, user).doing("give a scratch folder to another user")?;
+            give_to_user(&this.own, streams, user).doing("give a scratch folder to another user")?;
             this.mirror()?;
         }
         if layers.has(Layer::Landlock) {
-            let rules = landlock::build(layers, &this.given, &this.own, streams.terminal(), orders.is_some());
+            let rules = landlock::build(layers, &this.given, &this.own, streams.terminal(), requests.is_some());
             this.rules = Some(rules.doing("make Landlock rules")?);
         }
         Ok(this)
@@ -105,7 +105,7 @@ impl<'a> Confinement<'a> {
             streams: self.streams.for_program(),
             lease: self.root.lease(),
             rules: self.rules.as_ref().map(AsFd::as_fd),
-            orders: self.orders,
+            requests: self.requests,
             for_supervisor,
             for_program: self.for_program(),
             argv: self.launch.argv.iter().map(pass).collect::<Result<_>>()?,
@@ -134,7 +134,7 @@ impl<'a> Confinement<'a> {
         script.change_folder(&self.launch.folder);
         script.set_umask(0o022);
         script.fix_addresses().if_possible();
-        self.add_backstops(&mut script);
+        self.add_rlimits(&mut script);
         if let Some(user) = self.user {
             script.layer = Some(Layer::User);
             script.become_user(user, &self.groups);
@@ -149,14 +149,14 @@ impl<'a> Confinement<'a> {
         }
         if layers.has(Layer::Seccomp) {
             script.layer = Some(Layer::Seccomp);
-            script.filter(&self.linux.filter, self.orders.map(|_| COPY_ID));
+            script.filter(&self.linux.filter, self.requests.map(|_| COPY_ID));
         }
         script
     }
 
-    fn add_backstops(&self, script: &mut Script) {
+    fn add_rlimits(&self, script: &mut Script) {
         let (layers, limits) = (&self.linux.layers, &self.launch.limits);
-        self.launch.backstops().into_iter().for_each(|(resource, most)| script.limit(resource, most));
+        self.launch.rlimits().into_iter().for_each(|(resource, most)| script.limit(resource, most));
         let counted_apart = self.user.is_some() || layers.has(Layer::Namespaces) && layers.counts_by_namespace;
         let others = if counted_apart { Some(8) } else { procfs::load().map(|load| load.tasks + 1024) };
         if let Some(others) = others {

@@ -7,11 +7,18 @@ use libc::{MS_BIND, MS_NODEV, MS_NOEXEC, MS_NOSUID, MS_PRIVATE, MS_RDONLY, MS_RE
 
 use super::kernel::Script;
 use super::layers::Layers;
-use super::visible::{DEVICES, Place, SYSTEM};
+use super::visible::{DEVICES, ReadablePath, SYSTEM};
 use crate::Layer;
 
 /// Adds the steps that leave a supervisor in a root with the system's folders, `given`, and `own` to write in.
-pub(super) fn build(script: &mut Script, layers: &Layers, mount_point: &Path, given: &[Place], own: &Path, room: u64) {
+pub(super) fn build(
+    script: &mut Script,
+    layers: &Layers,
+    mount_point: &Path,
+    given: &[ReadablePath],
+    own: &Path,
+    room: u64,
+) {
     script.layer = Some(Layer::Namespaces);
     if !layers.has(Layer::User) {
         map_user(script);
@@ -91,7 +98,7 @@ impl Root<'_> {
         self.script.mount(source, inside(at), "", MS_BIND | MS_REC, "");
     }
 
-    fn bind_read_only(&mut self, place: &Place) {
+    fn bind_read_only(&mut self, place: &ReadablePath) {
         self.bind(&place.source, &place.at, place.is_folder);
         if self.remount {
             // A user namespace may not clear what the machine has set.

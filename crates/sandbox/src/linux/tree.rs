@@ -6,7 +6,7 @@
 use std::fs::File;
 use std::time::{Duration, Instant};
 
-use super::kernel::STANDBY_ID;
+use super::kernel::SERVER_ID;
 use super::procfs::{self, State, Status, Usage};
 
 /// Past this many new ids, listing `/proc` is quicker.
@@ -14,11 +14,11 @@ const MOST_NEW_IDS: u32 = 2000;
 /// Only so many threads keep a file open, since descriptors are few.
 const MOST_OPEN: usize = 4;
 /// How long an id that names nothing may yet turn out to be a process that is being made.
-const BIRTH: Duration = Duration::from_secs(2);
+const CREATION_TIME: Duration = Duration::from_secs(2);
 
-/// What a standby may use that is not charged to its copy. It needs a small part of this.
-const STANDBY_CPU: Duration = Duration::from_millis(500);
-const STANDBY_MEMORY: u64 = 32 << 20;
+/// What a fork server may use that is not charged to its copy. It needs a small part of this.
+const SERVER_CPU: Duration = Duration::from_millis(500);
+const SERVER_MEMORY: u64 = 32 << 20;
 
 /// A process or a thread.
 pub(super) struct Task {
@@ -32,12 +32,12 @@ pub(super) struct Tree {
     supervisor: u32,
     pub tasks: Vec<Task>,
     last_id: u32,
-    unborn: Vec<(u32, Instant)>,
+    pending_ids: Vec<(u32, Instant)>,
     /// Whether to list `/proc` even where new ids are known.
     always_list: bool,
-    expects_standby: bool,
+    expects_fork_server: bool,
     /// The process that the program is a copy of. It is not among the tasks, but all that it starts is.
-    standby: Option<u32>,
+    fork_server: Option<u32>,
     /// The CPU time of earlier copies.
     spent: Duration,
 }
@@ -49,31 +49,31 @@ fn read_status(id: u32) -> Option<(Status, File)> {
 
 impl Tree {
     pub fn new(supervisor: u32, always_list: bool) -> Self {
-        let (tasks, unborn, spent) = (Vec::new(), Vec::new(), Duration::ZERO);
+        let (tasks, pending_ids, spent) = (Vec::new(), Vec::new(), Duration::ZERO);
         Self {
             supervisor,
             tasks,
             last_id: supervisor,
-            unborn,
+            pending_ids,
             always_list,
-            expects_standby: false,
-            standby: None,
+            expects_fork_server: false,
+            fork_server: None,
             spent,
         }
     }
 
-    pub fn expect_standby(&mut self) {
-        self.expects_standby = true;
+    pub fn expect_fork_server(&mut self) {
+        self.expects_fork_server = true;
     }
 
-    /// Notes that the standby has started nothing since its last copy, so that no id up to now need be asked about.
+    /// Notes that the fork server has started nothing since its last copy, so that no id up to now need be asked about.
     pub fn skip_ahead(&mut self) {
-        if self.standby.is_none() {
+        if self.fork_server.is_none() {
             self.discover();
         }
-        if let Some(load) = procfs::load().filter(|_| self.standby.is_some()) {
+        if let Some(load) = procfs::load().filter(|_| self.fork_server.is_some()) {
             self.last_id = load.last_id;
-            self.unborn.clear();
+            self.pending_ids.clear();
         }
     }
 
@@ -102,16 +102,16 @@ impl Tree {
         match last_id.filter(|last_id| last_id.wrapping_sub(self.last_id) <= MOST_NEW_IDS) {
             Some(last_id) => {
                 let new = (self.last_id + 1..=last_id).map(|id| (id, now));
-                for (id, since) in std::mem::take(&mut self.unborn).into_iter().chain(new) {
-                    if !self.consider(id) && now - since < BIRTH {
-                        self.unborn.push((id, since));
+                for (id, since) in std::mem::take(&mut self.pending_ids).into_iter().chain(new) {
+                    if !self.consider(id) && now - since < CREATION_TIME {
+                        self.pending_ids.push((id, since));
                     }
                 }
             }
             None => {
                 self.list();
                 // Any of the newest ids may have been missing from the list because it was still being made.
-                self.unborn
+                self.pending_ids
                     .extend(last_id.into_iter().flat_map(|last| last.saturating_sub(64)..=last).map(|id| (id, now)));
             }
         }
@@ -121,7 +121,7 @@ impl Tree {
 
     /// Notes that every task was asleep throughout the last `discover`, so that none was making another.
     pub fn settle(&mut self) {
-        self.unborn.clear();
+        self.pending_ids.clear();
     }
 
     fn list(&mut self) {
@@ -130,7 +130,7 @@ impl Tree {
         processes.sort_by_key(|id| id.wrapping_sub(self.supervisor));
         for process in processes {
             self.consider(process);
-            if self.has(process) || self.standby == Some(process) {
+            if self.has(process) || self.fork_server == Some(process) {
                 for thread in procfs::ids(&format!("/proc/{process}/task")) {
                     self.consider(thread);
                 }
@@ -148,9 +148,10 @@ impl Tree {
             return true;
         }
         let Some((status, file)) = read_status(id) else { return false };
-        if self.expects_standby && status.parent == self.supervisor && status.inner_id == Some(STANDBY_ID) {
-            self.standby = Some(id);
-        } else if status.parent == self.supervisor || self.has(status.parent) || self.standby == Some(status.parent) {
+        if self.expects_fork_server && status.parent == self.supervisor && status.inner_id == Some(SERVER_ID) {
+            self.fork_server = Some(id);
+        } else if status.parent == self.supervisor || self.has(status.parent) || self.fork_server == Some(status.parent)
+        {
             self.tasks.push(Task { id, status, file: (self.tasks.len() < MOST_OPEN).then_some(file) });
         }
         true
@@ -169,14 +170,14 @@ impl Tree {
     pub fn usage(&self) -> (Duration, u64) {
         // Parents are read first, so that a child that is reaped meanwhile is missed once and never counted twice.
         let mut cpu = procfs::usage(self.supervisor).unwrap_or_default().children_cpu.saturating_sub(self.spent);
-        let standby = self.standby.and_then(procfs::usage).unwrap_or_default();
-        cpu += standby.cpu.saturating_sub(STANDBY_CPU) + standby.children_cpu;
-        let mut memory = standby.memory.saturating_sub(STANDBY_MEMORY);
+        let fork_server = self.fork_server.and_then(procfs::usage).unwrap_or_default();
+        cpu += fork_server.cpu.saturating_sub(SERVER_CPU) + fork_server.children_cpu;
+        let mut memory = fork_server.memory.saturating_sub(SERVER_MEMORY);
         for (index, task) in self.tasks.iter().enumerate().filter(|(_, task)| task.id == task.status.process) {
             let used: Usage = procfs::usage(task.id).unwrap_or_default();
             cpu += used.cpu + used.children_cpu;
             // For an instant after a plain start, the program shows the grader's memory.
-            memory += if index == 0 && used.is_fork && !self.expects_standby { 0 } else { used.memory };
+            memory += if index == 0 && used.is_fork && !self.expects_fork_server { 0 } else { used.memory };
         }
         (cpu, memory)
     }

@@ -32,7 +32,7 @@ const SETTINGS: &[&str] = &["alternatives", "ld.so.cache", "ld-musl", "java", "c
 
 /// A file or folder that a program may read.
 #[derive(Debug, Clone)]
-pub(super) struct Place {
+pub(super) struct ReadablePath {
     /// Where the program finds it.
     pub at: PathBuf,
     /// Where it really is.
@@ -42,7 +42,7 @@ pub(super) struct Place {
 
 /// The system's own folders.
 pub(super) struct System {
-    pub places: Vec<Place>,
+    pub places: Vec<ReadablePath>,
     /// Those of them that are links, such as `/bin`, each with its target.
     pub links: Vec<(PathBuf, PathBuf)>,
 }
@@ -57,7 +57,7 @@ pub(super) static SYSTEM: LazyLock<System> = LazyLock::new(|| {
         if source != at && FOLDERS.iter().any(|folder| source == Path::new(folder)) {
             system.links.push((at, source));
         } else {
-            system.places.push(Place { is_folder: source.is_dir(), at, source });
+            system.places.push(ReadablePath { is_folder: source.is_dir(), at, source });
         }
     }
     system
@@ -71,7 +71,7 @@ impl System {
 }
 
 /// What must be added to the system's folders and `own` so that `wanted` can be read. Missing paths are left out.
-pub(super) fn places<'a>(wanted: impl Iterator<Item = &'a Path>, own: &Path) -> Vec<Place> {
+pub(super) fn places<'a>(wanted: impl Iterator<Item = &'a Path>, own: &Path) -> Vec<ReadablePath> {
     let mut places = Vec::new();
     for path in wanted.filter(|path| path.is_absolute() && !path.starts_with(own)) {
         let Ok(source) = path.canonicalize() else { continue };
@@ -80,7 +80,7 @@ pub(super) fn places<'a>(wanted: impl Iterator<Item = &'a Path>, own: &Path) -> 
         let names = [source.as_path()].into_iter().chain(direct.then_some(path));
         // The prefix of a system's toolchain is `/usr`, of which the system's folders are the part that it needs.
         for at in names.filter(|at| !SYSTEM.holds(at) && !Path::new("/usr").starts_with(at)) {
-            places.push(Place { at: at.into(), source: source.clone(), is_folder });
+            places.push(ReadablePath { at: at.into(), source: source.clone(), is_folder });
         }
     }
     places.sort_by(|a, b| a.at.cmp(&b.at));
@@ -94,7 +94,7 @@ pub(super) fn is_exposed(path: &Path, layers: &Layers) -> bool {
     // What does not exist yet will be as open as the place where it is made.
     let real = path.ancestors().find_map(|above| Some(above.canonicalize().ok()?.join(path.strip_prefix(above).ok()?)));
     let path: PathBuf = real.as_ref().unwrap_or(&path).components().collect();
-    let in_view = |place: &Place| path.starts_with(&place.source) || place.source.starts_with(&path);
+    let in_view = |place: &ReadablePath| path.starts_with(&place.source) || place.source.starts_with(&path);
     let closed = || !anyone_reaches(&path) || fs::metadata(&path).is_ok_and(|about| about.mode() & 0o005 == 0);
     (!layers.hide_files() || SYSTEM.places.iter().any(in_view)) && !(layers.has(Layer::User) && closed())
 }

@@ -11,11 +11,11 @@ use super::layers::Layers;
 use super::procfs::State;
 use super::tree::{Task, Tree};
 use crate::Layer;
-use crate::backend::Sight;
+use crate::backend::WaitState;
 use crate::console::Streams;
 
 /// The starts of the names of the JVM's own threads, which wake on timers and never print.
-const HOUSEKEEPERS: &[&str] = &[
+const JVM_THREADS: &[&str] = &[
     "VM Thread",
     "VM Periodic",
     "C1 Compiler",
@@ -29,10 +29,10 @@ const HOUSEKEEPERS: &[&str] = &[
 ];
 
 /// After a turn that ended in a plain read of the terminal, so many looks ask only the terminal, which is far cheaper.
-const GLANCES: u32 = 10;
+const QUICK_CHECKS: u32 = 10;
 
 /// A program that falls asleep thrice in this time may be polling.
-const RESTLESS: Duration = Duration::from_millis(300);
+const POLLING_WINDOW: Duration = Duration::from_millis(300);
 
 /// Looks at one program.
 pub(super) struct WaitDetector {
@@ -44,7 +44,7 @@ pub(super) struct WaitDetector {
     /// The program was one thread when it last waited.
     alone: Option<u32>,
     /// How many more times the terminal's word that nobody reads it is taken for a look.
-    glances: u32,
+    quick_checks: u32,
     /// When its sleeps were last counted, their number then, and whether they had been many.
     counted: (Instant, u64, bool),
 }
@@ -55,7 +55,7 @@ impl WaitDetector {
         let (sees_calls, asks_terminal) = (layers.has(Layer::Proc), layers.has(Layer::Terminal));
         let tree = Tree::new(supervisor, !sees_calls && !asks_terminal);
         let (looks_as, counted) = (user.filter(|_| !may_trace()), (Instant::now(), 0, false));
-        Self { tree, sees_calls, asks_terminal, looks_as, alone: None, glances: 0, counted }
+        Self { tree, sees_calls, asks_terminal, looks_as, alone: None, quick_checks: 0, counted }
     }
 
     /// Turns from a copy that has ended, after using so much CPU time, to the next.
@@ -66,10 +66,10 @@ impl WaitDetector {
 
     /// The order matters. A thread that is seen asleep has left the call that took the input, so a read that it is found
     /// in afterwards is a new one. And threads can wake each other, so all must be seen twice, with no run in between.
-    pub fn look(&mut self, streams: &Streams) -> Sight {
-        if self.glances > 0 && !streams.has_reader() {
-            self.glances -= 1;
-            return Sight::Occupied;
+    pub fn look(&mut self, streams: &Streams) -> WaitState {
+        if self.quick_checks > 0 && !streams.has_reader() {
+            self.quick_checks -= 1;
+            return WaitState::Busy;
         }
         if self.tree.tasks.is_empty() {
             self.tree.discover();
@@ -77,30 +77,34 @@ impl WaitDetector {
             self.tree.refresh();
         }
         if self.tree.any(State::Running) || self.tree.any(State::Stalled) {
-            return Sight::Occupied;
+            return WaitState::Busy;
         }
-        let sight = self.judge(streams);
-        if self.tree.discover() || sight == Sight::Occupied {
-            return Sight::Occupied;
+        let wait_state = self.judge(streams);
+        if self.tree.discover() || wait_state == WaitState::Busy {
+            return WaitState::Busy;
         }
-        if sight == Sight::Polling {
-            return if self.is_restless() { sight } else { Sight::Occupied };
+        if wait_state == WaitState::Polling {
+            return if self.wakes_often() { wait_state } else { WaitState::Busy };
         }
         let alone = self.sole_task();
-        let as_before = sight == Sight::Waiting && alone.is_some() && alone == self.alone;
+        let as_before = wait_state == WaitState::Waiting && alone.is_some() && alone == self.alone;
         if !as_before && (!self.tree.supervisor_sleeps() || self.tree.refresh()) {
-            return Sight::Occupied;
+            return WaitState::Busy;
         }
         self.alone = alone;
-        self.glances = if sight == Sight::Waiting && self.asks_terminal && streams.has_reader() { GLANCES } else { 0 };
+        self.quick_checks = if wait_state == WaitState::Waiting && self.asks_terminal && streams.has_reader() {
+            QUICK_CHECKS
+        } else {
+            0
+        };
         self.tree.settle();
-        sight
+        wait_state
     }
 
     /// Whether a thread waits for input while another of its process computes. Slower than `look`.
     pub fn spins(&self, streams: &Streams) -> bool {
         let in_state =
-            |state| self.tree.tasks.iter().filter(move |task| task.status.state == state && !keeps_house(task));
+            |state| self.tree.tasks.iter().filter(move |task| task.status.state == state && !is_jvm_thread(task));
         let has_busy_sibling =
             |task: &&Task| in_state(State::Running).any(|busy| busy.status.process == task.status.process);
         in_state(State::Asleep).filter(has_busy_sibling).any(|task| match self.wait_of(task, streams) {
@@ -109,12 +113,13 @@ impl WaitDetector {
         })
     }
 
-    fn is_restless(&mut self) -> bool {
+    fn wakes_often(&mut self) -> bool {
         let (then, before, _) = self.counted;
-        if then.elapsed() >= RESTLESS {
-            let sleeps = self.tree.tasks.iter().filter(|task| !keeps_house(task)).map(|task| task.status.sleeps).sum();
+        if then.elapsed() >= POLLING_WINDOW {
+            let sleeps =
+                self.tree.tasks.iter().filter(|task| !is_jvm_thread(task)).map(|task| task.status.sleeps).sum();
             self.counted =
-                (Instant::now(), sleeps, before > 0 && then.elapsed() < 2 * RESTLESS && sleeps >= before + 3);
+                (Instant::now(), sleeps, before > 0 && then.elapsed() < 2 * POLLING_WINDOW && sleeps >= before + 3);
         }
         self.counted.2
     }
@@ -123,34 +128,34 @@ impl WaitDetector {
         if let [task] = &self.tree.tasks[..] { Some(task.id) } else { None }
     }
 
-    fn judge(&self, streams: &Streams) -> Sight {
+    fn judge(&self, streams: &Streams) -> WaitState {
         if !self.tree.any(State::Asleep) {
-            return Sight::Occupied;
+            return WaitState::Busy;
         }
         let has_reader = self.asks_terminal && streams.has_reader();
         if has_reader && self.sole_task().is_some() {
-            return Sight::Waiting;
+            return WaitState::Waiting;
         }
         let mut all = Wait::default();
-        for task in self.tree.tasks.iter().filter(|task| task.status.state == State::Asleep && !keeps_house(task)) {
+        for task in self.tree.tasks.iter().filter(|task| task.status.state == State::Asleep && !is_jvm_thread(task)) {
             match self.wait_of(task, streams) {
                 Ok(Some(Wait { input, timer, events })) => {
                     all = Wait { input: all.input | input, timer: all.timer | timer, events: all.events | events };
                 }
-                Ok(None) => return Sight::Occupied,
-                Err(_) if has_reader => return Sight::Listening,
+                Ok(None) => return WaitState::Busy,
+                Err(_) if has_reader => return WaitState::InputOrEvent,
                 // Line editors and event loops do not sit in a read, but they do take keys one by one.
-                Err(_) if self.asks_terminal && streams.takes_keys() == Some(false) => return Sight::Dozing,
-                Err(_) => return Sight::Hidden,
+                Err(_) if self.asks_terminal && streams.takes_keys() == Some(false) => return WaitState::Sleeping,
+                Err(_) => return WaitState::Unknown,
             }
         }
         match all {
-            Wait { input: true, timer: true, .. } => Sight::Ticking,
-            Wait { input: true, events: true, .. } => Sight::Listening,
-            Wait { input: true, .. } => Sight::Waiting,
-            Wait { timer: true, .. } if streams.takes_keys() == Some(true) => Sight::Dozing,
-            Wait { timer: true, .. } => Sight::Polling,
-            _ => Sight::Occupied,
+            Wait { input: true, timer: true, .. } => WaitState::InputOrTimer,
+            Wait { input: true, events: true, .. } => WaitState::InputOrEvent,
+            Wait { input: true, .. } => WaitState::Waiting,
+            Wait { timer: true, .. } if streams.takes_keys() == Some(true) => WaitState::Sleeping,
+            Wait { timer: true, .. } => WaitState::Polling,
+            _ => WaitState::Busy,
         }
     }
 
@@ -164,6 +169,6 @@ impl WaitDetector {
     }
 }
 
-fn keeps_house(task: &Task) -> bool {
-    task.id != task.status.process && HOUSEKEEPERS.iter().any(|start| task.status.name.starts_with(start))
+fn is_jvm_thread(task: &Task) -> bool {
+    task.id != task.status.process && JVM_THREADS.iter().any(|start| task.status.name.starts_with(start))
 }

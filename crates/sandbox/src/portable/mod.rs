@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
 
-use super::backend::{Backend, Failure, Measurement, Outcome, Sight, Started, Watched};
+use super::backend::{Backend, Failure, Measurement, Outcome, RunningProgram, Started, WaitState};
 use super::console::Streams;
 use super::scratch::ScratchRoot;
 use super::{Console, Launch, Layer, Sandbox};
@@ -79,7 +79,7 @@ impl Backend for Portable {
         }
         let mut command = Command::new(&argv[0]);
         command.args(&argv[1..]).env_clear().envs(launch.environment()).current_dir(&launch.folder);
-        kernel::set_apart(&mut command, launch.console == Console::Terminal, launch.backstops());
+        kernel::set_apart(&mut command, launch.console == Console::Terminal, launch.rlimits());
         let started = Group::start(command, streams).map(|group| Box::new(group) as _);
         Ok(started.map_err(|cause| Failure { what: "run it", layer: None, cause }))
     }
@@ -140,14 +140,14 @@ impl Group {
     }
 }
 
-impl Watched for Group {
+impl RunningProgram for Group {
     fn end_signal(&self) -> BorrowedFd<'_> {
         self.ended.as_fd()
     }
 
-    fn look(&mut self, _: &Streams) -> Sight {
+    fn look(&mut self, _: &Streams) -> WaitState {
         self.refresh();
-        if self.since.elapsed() >= REST { Sight::Hidden } else { Sight::Occupied }
+        if self.since.elapsed() >= REST { WaitState::Unknown } else { WaitState::Busy }
     }
 
     fn measure(&mut self) -> Measurement {

@@ -11,7 +11,7 @@ use super::{close, each_numbered, number, open, plain, read, syscall, usage};
 /// What the children read. It outlives their use of it, since `start` waits for the first report.
 pub(super) struct Shared<'a> {
     pub plan: &'a Plan<'a>,
-    pub fds: [RawFd; ORDERS + 1],
+    pub fds: [RawFd; REQUESTS + 1],
     pub argv: Vec<*const c_char>,
     pub env: Vec<*const c_char>,
     pub program_stack: *mut c_void,
@@ -24,8 +24,8 @@ const PROGRAM_FAILED: u64 = 2;
 const NO_STEP: usize = usize::MAX;
 
 pub(super) const LINE: usize = 3;
-/// `standby.c` has this number too.
-const ORDERS: usize = RULES + 1;
+/// `fork_server.c` has this number too.
+const REQUESTS: usize = RULES + 1;
 
 /// Sets this thread's blocked signals, and returns those that were blocked.
 pub(super) fn block_signals(mask: u64) -> u64 {
@@ -51,32 +51,32 @@ pub(super) extern "C" fn supervisor(argument: *mut c_void) -> c_int {
     // SAFETY: `clone_supervisor` passed a `Shared`, which is not used after the first report.
     let shared = unsafe { &*argument.cast::<Shared>() };
     let is_init = shared.plan.namespaces & libc::CLONE_NEWPID != 0;
-    let has_standby = shared.plan.orders.is_some();
-    if let Err(code) = arrange(&shared.fds, has_standby) {
+    let is_fork_server = shared.plan.requests.is_some();
+    if let Err(code) = arrange(&shared.fds, is_fork_server) {
         return fail(shared.fds[LINE] as usize, SUPERVISOR_FAILED, (NO_STEP, code));
     }
     let deaths = settle_in();
     if deaths < 0 {
         return fail(LINE, SUPERVISOR_FAILED, (NO_STEP, -deaths));
     }
-    let last_id = if has_standby && is_init { LastId::open() } else { None };
-    if has_standby && last_id.is_none() {
+    let last_id = if is_fork_server && is_init { LastId::open() } else { None };
+    if is_fork_server && last_id.is_none() {
         return fail(LINE, SUPERVISOR_FAILED, (NO_STEP, libc::ENOSYS as isize));
     }
     if let Err(failure) = shared.plan.for_supervisor.carry_out() {
         return fail(LINE, SUPERVISOR_FAILED, failure);
     }
-    let standby = last_id.map(|last_id| (last_id, copies::room_for_files()));
+    let fork_server = last_id.map(|last_id| (last_id, copies::room_for_files()));
     let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
     // SAFETY: the child has its own stack. Should this set `errno`, the thread that owns it is still waiting in `start`.
     let id = unsafe { libc::clone(program, shared.program_stack, flags, argument) } as isize;
     if id < 0 {
         return fail(LINE, SUPERVISOR_FAILED, (NO_STEP, libc::EAGAIN as isize));
     }
-    close(ORDERS as isize);
+    close(REQUESTS as isize);
     last_id.map(LastId::rewind);
     send(LINE, [STARTED, 0, 0, 0, 0]);
-    let (status, spent) = match standby {
+    let (status, spent) = match fork_server {
         Some((last_id, room)) => copies::watch_each(last_id, room, deaths),
         None => (watch(id, deaths), 0),
     };
@@ -91,19 +91,19 @@ pub(super) fn children_cpu() -> u64 {
 }
 
 /// Reports a program's end. `spent` is the part of [`children_cpu`] that is not its own.
-pub(super) fn send_outcome(status: c_int, spent: u64, orphans: u64, stands_by: bool) {
+pub(super) fn send_outcome(status: c_int, spent: u64, orphans: u64, can_fork_again: bool) {
     let peak_memory = usage(libc::RUSAGE_CHILDREN).ru_maxrss as u64 * 1024;
-    send(LINE, [status as u64, children_cpu().saturating_sub(spent), peak_memory, orphans, stands_by.into()]);
+    send(LINE, [status as u64, children_cpu().saturating_sub(spent), peak_memory, orphans, can_fork_again.into()]);
 }
 
 /// Moves `fds` to 0, 1, 2 and so on, and closes all others.
-fn arrange(fds: &[RawFd; ORDERS + 1], has_standby: bool) -> Result<(), isize> {
+fn arrange(fds: &[RawFd; REQUESTS + 1], is_fork_server: bool) -> Result<(), isize> {
     let copies = fds.map(|fd| plain(libc::SYS_fcntl, &[fd as usize, libc::F_DUPFD as usize, fds.len()]));
     if let Some(code) = copies.iter().find(|copy| **copy < 0) {
         return Err(-code);
     }
     for (place, copy) in copies.iter().enumerate() {
-        let is_passed_on = place < LINE || place == ORDERS && has_standby;
+        let is_passed_on = place < LINE || place == REQUESTS && is_fork_server;
         plain(libc::SYS_dup3, &[*copy as usize, place, if is_passed_on { 0 } else { libc::O_CLOEXEC as usize }]);
     }
     if plain(libc::SYS_close_range, &[fds.len(), u32::MAX as usize]) < 0 {

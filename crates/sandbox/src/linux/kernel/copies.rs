@@ -1,4 +1,4 @@
-//! What a supervisor does for a program that stands by: it watches each copy, and ends all once a copy has left a trace.
+//! What a supervisor does for a fork server: it watches each copy, and ends all once a copy has left a trace.
 //!
 //! The supervisor is the init of a namespace, and chooses its ids. So each copy has the id of a plainly started program,
 //! and the id that was given out last shows whether the copy started anything.
@@ -8,8 +8,8 @@ use std::ffi::c_int;
 use super::child::{LINE, children_cpu, send_outcome, watch};
 use super::{HERE, open, plain, read, syscall};
 
-/// The id, inside its namespace, of a program that stands by.
-pub(in crate::linux) const STANDBY_ID: u32 = 300;
+/// The id, inside its namespace, of a fork server.
+pub(in crate::linux) const SERVER_ID: u32 = 300;
 /// The id of each of its copies.
 pub(in crate::linux) const COPY_ID: u32 = 2;
 
@@ -18,7 +18,7 @@ pub(in crate::linux) const COPY_ID: u32 = 2;
 pub(super) struct LastId(isize);
 
 impl LastId {
-    /// Makes [`STANDBY_ID`] the next id. Call it while the machine's `/proc` is still in sight.
+    /// Makes [`SERVER_ID`] the next id. Call it while the machine's `/proc` is still in sight.
     pub fn open() -> Option<Self> {
         let last = Self(open(HERE, c"/proc/sys/kernel/ns_last_pid", libc::O_RDWR));
         last.set(b"299").then_some(last)
@@ -64,7 +64,7 @@ pub(super) fn watch_each(last_id: LastId, room: Option<u64>, deaths: isize) -> (
             }
         }
         let before = children_cpu();
-        end(STANDBY_ID, deaths);
+        end(SERVER_ID, deaths);
         return (status, spent + (children_cpu() - before));
     }
 }

@@ -13,7 +13,7 @@ mod trace;
 
 use std::ffi::{CStr, c_long};
 
-pub(super) use copies::{COPY_ID, STANDBY_ID};
+pub(super) use copies::{COPY_ID, SERVER_ID};
 pub(super) use script::Script;
 pub(super) use supervisor::{Plan, Supervisor, reap_all};
 pub(super) use trace::Traced;

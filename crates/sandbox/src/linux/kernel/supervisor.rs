@@ -31,8 +31,8 @@ pub(in crate::linux) struct Plan<'a> {
     /// Held open until the program's last process is gone.
     pub lease: BorrowedFd<'a>,
     pub rules: Option<BorrowedFd<'a>>,
-    /// If the program is to stand by, where it takes orders for copies.
-    pub orders: Option<BorrowedFd<'a>>,
+    /// If the program is a fork server, where it takes requests for copies.
+    pub requests: Option<BorrowedFd<'a>>,
     pub for_supervisor: Script,
     pub for_program: Script,
     /// Empty for a trial of the scripts alone.
@@ -43,8 +43,8 @@ pub(in crate::linux) struct Plan<'a> {
 /// The grader's end of a supervisor. Dropping it ends the program and all that it started.
 pub(in crate::linux) struct Supervisor {
     line: UnixStream,
-    remains: Option<Remains>,
-    has_standby: bool,
+    remains: Option<Unreaped>,
+    is_fork_server: bool,
     state: State,
 }
 
@@ -52,18 +52,18 @@ pub(in crate::linux) struct Supervisor {
 enum State {
     Running,
     /// A copy is over, and another can be made.
-    StandingBy,
+    CanForkAgain,
     Over,
 }
 
 /// A supervisor's id, and the stack that it uses until it is reaped.
-struct Remains {
+struct Unreaped {
     id: c_int,
     _stack: Vec<u128>,
 }
 
 /// Supervisors whose programs are gone. Nobody waits while the kernel takes their namespaces down.
-static LEAVING: Mutex<Vec<Remains>> = Mutex::new(Vec::new());
+static UNREAPED: Mutex<Vec<Unreaped>> = Mutex::new(Vec::new());
 
 const STACK_WORDS: usize = 4096;
 
@@ -76,10 +76,10 @@ impl Supervisor {
         let mut stack = Vec::<u128>::with_capacity(2 * STACK_WORDS);
         let [input, output, errors] = plan.streams;
         let pointers = |all: &[CString]| all.iter().map(|one| one.as_ptr()).chain([std::ptr::null()]).collect();
-        let [rules, orders] = [plan.rules, plan.orders].map(|fd| fd.unwrap_or(plan.lease));
+        let [rules, requests] = [plan.rules, plan.requests].map(|fd| fd.unwrap_or(plan.lease));
         let shared = Shared {
             plan,
-            fds: [input, output, errors, far_end.as_fd(), plan.lease, rules, orders].map(|fd| fd.as_raw_fd()),
+            fds: [input, output, errors, far_end.as_fd(), plan.lease, rules, requests].map(|fd| fd.as_raw_fd()),
             argv: pointers(&plan.argv),
             env: pointers(&plan.env),
             program_stack: stack.as_mut_ptr().wrapping_add(STACK_WORDS).cast(),
@@ -88,8 +88,8 @@ impl Supervisor {
         let id = clone_supervisor(&shared, stack.as_mut_ptr().wrapping_add(2 * STACK_WORDS).cast())
             .map_err(failed("start a process", layer))?;
         drop(far_end);
-        let remains = Some(Remains { id, _stack: stack });
-        let mut supervisor = Self { line, remains, has_standby: plan.orders.is_some(), state: State::Running };
+        let remains = Some(Unreaped { id, _stack: stack });
+        let mut supervisor = Self { line, remains, is_fork_server: plan.requests.is_some(), state: State::Running };
         let [kind, index, code, ..] = supervisor.report().map_err(failed("hear from a supervisor", None))?;
         let script = match kind {
             STARTED => return Ok(supervisor),
@@ -116,12 +116,12 @@ impl Supervisor {
     /// Ends the program if it still runs, and returns when none of its processes is left.
     pub fn finish(&mut self) -> io::Result<Outcome> {
         self.state = State::Over;
-        if !self.has_standby || rustix::net::send(&self.line, &[0], SendFlags::NOSIGNAL).is_err() {
+        if !self.is_fork_server || rustix::net::send(&self.line, &[0], SendFlags::NOSIGNAL).is_err() {
             let _ = self.line.shutdown(Shutdown::Write);
         }
-        let [status, micros, peak_memory, orphans, stands_by] = self.report()?;
-        if stands_by != 0 {
-            self.state = State::StandingBy;
+        let [status, micros, peak_memory, orphans, can_fork_again] = self.report()?;
+        if can_fork_again != 0 {
+            self.state = State::CanForkAgain;
         }
         let status = ExitStatus::from_raw(status as i32);
         // A child that shared our memory has our peak as its own.
@@ -131,8 +131,8 @@ impl Supervisor {
     }
 
     /// Whether the program that ended was a copy and left no trace, so that another can be made.
-    pub fn stands_by(&self) -> bool {
-        self.state == State::StandingBy
+    pub fn can_fork_again(&self) -> bool {
+        self.state == State::CanForkAgain
     }
 
     /// Call before ordering a copy.
@@ -151,9 +151,9 @@ impl Drop for Supervisor {
     fn drop(&mut self) {
         if self.state != State::Over {
             let _ = self.line.shutdown(Shutdown::Write);
-            while self.report().is_ok_and(|[.., stands_by]| stands_by != 0) {}
+            while self.report().is_ok_and(|[.., can_fork_again]| can_fork_again != 0) {}
         }
-        lock(&LEAVING).extend(self.remains.take());
+        lock(&UNREAPED).extend(self.remains.take());
     }
 }
 
@@ -163,7 +163,7 @@ pub(in crate::linux) fn reap_all() {
 }
 
 fn reap(flags: c_int) {
-    lock(&LEAVING).retain(|remains| {
+    lock(&UNREAPED).retain(|remains| {
         let result = plain(libc::SYS_wait4, &[remains.id as usize, 0, (flags | libc::__WALL) as usize]);
         result == 0 || result == -(libc::EINTR as isize)
     });

@@ -26,7 +26,7 @@ const MOST_COMPILES: usize = 100;
 
 /// The idle ones, each with how often it has compiled.
 #[derive(Default)]
-struct WarmJavacs(Mutex<Vec<(Run, usize)>>);
+struct JavacServers(Mutex<Vec<(Run, usize)>>);
 
 /// What `javac` would make of `arguments` among `files`, unless a plain one must say.
 pub fn compile(builder: &Builder, javac: &Tool, arguments: &[String], files: &Files) -> Option<Done> {
@@ -35,7 +35,7 @@ pub fn compile(builder: &Builder, javac: &Tool, arguments: &[String], files: &Fi
     if arguments.iter().any(|flag| flag != "-proc:none" && is_odd(flag)) {
         return None;
     }
-    let javacs = builder.shared::<WarmJavacs>();
+    let javacs = builder.shared::<JavacServers>();
     let idle = lock(&javacs.0).pop();
     let (mut run, count) = idle.or_else(|| Some((start(builder, javac)?, 0)))?;
     let mut files = files.clone();

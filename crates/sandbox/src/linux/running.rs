@@ -1,4 +1,4 @@
-//! A running program as Linux shows it, and the orders that a standby takes.
+//! A running program as Linux shows it, and the requests that a fork server takes.
 
 use std::io::{self, IoSlice, Read};
 use std::mem::MaybeUninit;
@@ -11,27 +11,27 @@ use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags, sendmsg}
 use super::kernel::Supervisor;
 use super::procfs::State;
 use super::wait_detector::WaitDetector;
-use super::{endless, hand_over};
-use crate::backend::{Measurement, Outcome, Sight, Watched};
+use super::{endless, give_to_user};
+use crate::backend::{Measurement, Outcome, RunningProgram, WaitState};
 use crate::console::Streams;
 
 pub(super) struct Supervised {
     pub supervisor: Supervisor,
     pub detector: WaitDetector,
     pub user: Option<(u32, u32)>,
-    /// Where a standby is told to make a copy, and its own streams, on which nothing may be printed.
-    pub orders: Option<(UnixStream, Streams)>,
+    /// Where a fork server is told to make a copy, and its own streams, on which nothing may be printed.
+    pub requests: Option<(UnixStream, Streams)>,
     pub has_copied: bool,
-    /// The standby holds no student's code.
+    /// The fork server holds no student's code.
     pub is_ours: bool,
 }
 
-impl Watched for Supervised {
+impl RunningProgram for Supervised {
     fn end_signal(&self) -> BorrowedFd<'_> {
         self.supervisor.line()
     }
 
-    fn look(&mut self, streams: &Streams) -> Sight {
+    fn look(&mut self, streams: &Streams) -> WaitState {
         self.detector.look(streams)
     }
 
@@ -57,19 +57,19 @@ impl Watched for Supervised {
 
     fn finish(&mut self) -> io::Result<Outcome> {
         let outcome = self.supervisor.finish()?;
-        if self.stands_by() {
+        if self.can_fork_again() {
             self.detector.forget(outcome.cpu);
         }
         Ok(outcome)
     }
 
-    fn stands_by(&self) -> bool {
-        self.supervisor.stands_by()
+    fn can_fork_again(&self) -> bool {
+        self.supervisor.can_fork_again()
     }
 
     fn copy(&mut self, folder: &Path, streams: &Streams) -> io::Result<()> {
-        let (line, own_streams) = self.orders.as_mut().ok_or(io::ErrorKind::Unsupported)?;
-        self.user.map_or(Ok(()), |user| hand_over(folder, streams, user))?;
+        let (line, own_streams) = self.requests.as_mut().ok_or(io::ErrorKind::Unsupported)?;
+        self.user.map_or(Ok(()), |user| give_to_user(folder, streams, user))?;
         self.supervisor.expect_copy();
         if self.is_ours {
             self.detector.tree.skip_ahead();

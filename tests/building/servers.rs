@@ -1,24 +1,24 @@
-//! A warm Python, a warm `javac` and the proof that a program spins change nothing but the time.
+//! Python's fork server, a `javac` that keeps running and the proof that a program spins change nothing but the time.
 
 use framegrade::internal::assignment::Limits;
 use framegrade::internal::build::Program;
-use framegrade::internal::sandbox::{Heard, Launch, Layer, Standbys};
+use framegrade::internal::sandbox::{ForkServers, Launch, Layer, ProcessOutput};
 use framegrade::internal::transcript::{Ending, Limit};
 
 use super::bench::*;
 
-/// What a program does when it is given one line, and whether it was a copy of a standby.
-fn hear(program: &Program, change: impl Fn(&mut Launch)) -> (Heard, bool) {
-    let (standbys, mut launch) = (Standbys::default(), program.launch("".as_ref(), 1));
+/// What a program does when it is given one line, and whether it was a copy of a fork server.
+fn hear(program: &Program, change: impl Fn(&mut Launch)) -> (ProcessOutput, bool) {
+    let (fork_servers, mut launch) = (ForkServers::default(), program.launch("".as_ref(), 1));
     launch.argv.extend(["an argument".into(), "".into()]);
     change(&mut launch);
-    let mut run = standbys.start(&SANDBOX, program.data_files(), launch, false).unwrap();
+    let mut run = fork_servers.start(&SANDBOX, program.data_files(), launch, false).unwrap();
     let mut output = run.process.next_turn().unwrap().output;
     run.process.type_line("21").unwrap();
     let (heard, is_copy) = (run.process.next_turn().unwrap(), run.is_copy());
     output.extend(heard.output.clone());
-    standbys.take_back(run);
-    (Heard { output, ..heard }, is_copy)
+    fork_servers.take_back(run);
+    (ProcessOutput { output, ..heard }, is_copy)
 }
 
 #[test]
@@ -42,14 +42,15 @@ fn a_copy_of_python_is_a_plain_start_whatever_other_students_did() {
             ("helper.py", "def fail(n):\n    n + 1"),
         ]);
         let program = built.program.unwrap();
-        let ((copy, is_copy), (plain, _)) = (hear(&program, |_| ()), hear(&program, |launch| launch.warm = None));
+        let ((copy, is_copy), (plain, _)) =
+            (hear(&program, |_| ()), hear(&program, |launch| launch.interpreter_server = None));
         assert_eq!(String::from_utf8_lossy(&copy.output), String::from_utf8_lossy(&plain.output), "{text}");
-        assert_eq!((copy.ended, is_copy), (plain.ended, SANDBOX.allows_standbys()), "{text}");
+        assert_eq!((copy.ended, is_copy), (plain.ended, SANDBOX.allows_fork_servers()), "{text}");
     }
 }
 
 #[test]
-fn a_warm_javac_keeps_nothing_of_the_submission_before() {
+fn a_javac_server_keeps_nothing_of_the_submission_before() {
     let bench = Bench::new();
     let main = ("Main.java", "class Main { public static void main(String[] a) { System.out.print(Helper.N); } }");
     let says = |helper| hear(&bench.build(&[main, ("Helper.java", helper)]).program.unwrap(), |_| ()).0.output;

@@ -1,6 +1,6 @@
-"""Lets a Python that has started stand by: each copy of it runs one script, as `python3 SCRIPT ARGUMENTS` would.
+"""Makes a fork server of a Python that has started: each copy of it runs one script, as `python3 SCRIPT ARGUMENTS` would.
 
-No student's code runs before the copy is made, so one standby serves a whole class.
+No student's code runs before the copy is made, so one fork server serves a whole class.
 """
 
 import _imp
@@ -17,7 +17,8 @@ DEPTH = 2 if sys.version_info < (3, 12) else 1
 external = sys.modules["_frozen_importlib_external"]
 # The first use of the compiler sets it up, which takes longer than most scripts do.
 compile("", "", "exec")
-# Collecting and freeing what the standby has loaded would be most of a copy's work. What a script makes is finalised as ever.
+# Collecting and freeing what the server has loaded would be most of the work of a copy.
+# What a script makes is finalised as ever.
 loaded = {name: module for name, module in sys.modules.items() if name not in ("sys", "builtins", "__main__")}
 atexit.register(lambda: [sys.modules.pop(name, None) for name in loaded])
 gc.freeze()
@@ -25,7 +26,7 @@ gc.freeze()
 # A signal from one copy must not be waiting for the next.
 unblocked = _signal.pthread_sigmask(_signal.SIG_BLOCK, _signal.valid_signals())
 try:
-    _imp.create_dynamic(sys.modules["_frozen_importlib"].ModuleSpec("standby", None, origin=sys.argv[1]))
+    _imp.create_dynamic(sys.modules["_frozen_importlib"].ModuleSpec("fork_server", None, origin=sys.argv[1]))
 except SystemError:
     # It is no module, and returns nothing but in a copy.
     _signal.pthread_sigmask(_signal.SIG_SETMASK, unblocked)

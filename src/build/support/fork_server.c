@@ -1,6 +1,6 @@
-/* Preloaded into a program so that it can stand by: loaded, and stopped before any of its own code has run.
+/* Preloaded into a program so that it can be a fork server: loaded, and stopped before any of its own code has run.
  *
- * For each order on ORDERS it makes a copy of itself, which goes on as the program with the order's three streams.
+ * For each request on REQUESTS it makes a copy of itself, which goes on as the program with the request's three streams.
  * A program that is started plainly has no such descriptor, and goes on at once. The two must not differ even in
  * what their uninitialised variables hold, so nothing here calls a function or keeps a value on the stack. */
 #include "real.h"
@@ -14,7 +14,7 @@
 #include <sys/syscall.h>
 
 /* Both are the supervisor's numbers too. */
-enum { ORDERS = 6, COPY_ID = 2 };
+enum { REQUESTS = 6, COPY_ID = 2 };
 
 #define INLINE static inline __attribute__((always_inline))
 #define CALL(name, ...) CALL_WITH(SYS_##name, __VA_ARGS__, 0, 0, 0, 0, 0)
@@ -42,7 +42,7 @@ static struct {
     } head;
     int streams[3];
 } parcel;
-static struct msghdr order = {.msg_iov = &text, .msg_iovlen = 1, .msg_control = &parcel};
+static struct msghdr request = {.msg_iov = &text, .msg_iovlen = 1, .msg_control = &parcel};
 
 /* Where the C library keeps what the kernel knows of this thread. */
 static void *thread_id, *robust_list;
@@ -54,10 +54,10 @@ INLINE void close_streams(void) {
 }
 
 /* Returns only in a copy, which is the supervisor's child as a plainly started program is. */
-INLINE void await_order(void) {
+INLINE void await_request(void) {
     for (;; close_streams()) {
-        order.msg_controllen = sizeof parcel;
-        if (CALL(recvmsg, ORDERS, &order) != 1 || parcel.head.length != CMSG_LEN(sizeof parcel.streams)) break;
+        request.msg_controllen = sizeof parcel;
+        if (CALL(recvmsg, REQUESTS, &request) != 1 || parcel.head.length != CMSG_LEN(sizeof parcel.streams)) break;
         /* The place of the thread's id among the arguments differs between processors. */
         long id = CALL(clone, CLONE_PARENT | CLONE_CHILD_SETTID | CLONE_CHILD_CLEARTID, 0, 0, thread_id, thread_id);
         if (id == 0) return;
@@ -74,33 +74,33 @@ INLINE int become_program(void) {
     CALL(ioctl, 0, TIOCSCTTY);
     CALL(set_robust_list, robust_list, robust_size);
     CALL(prctl, PR_SET_DUMPABLE, dumpable);
-    return CALL(write, ORDERS, &byte, 1) == 1 && CALL(close, ORDERS) == 0;
+    return CALL(write, REQUESTS, &byte, 1) == 1 && CALL(close, REQUESTS) == 0;
 }
 
 #ifndef FOR_TOOLS
 __attribute__((constructor(101)))
 #endif
-static void stand_by(void) {
-    if (CALL(write, ORDERS, &byte, 0) < 0) return;
+static void serve_forks(void) {
+    if (CALL(write, REQUESTS, &byte, 0) < 0) return;
     /* No copy may read or write this process's memory. */
     dumpable = CALL(prctl, PR_GET_DUMPABLE);
     if (CALL(prctl, PR_SET_DUMPABLE, 0) < 0 || CALL(prctl, PR_GET_TID_ADDRESS, &thread_id) < 0) CALL(exit_group, 0);
     CALL(get_robust_list, 0, &robust_list, &robust_size);
-    await_order();
+    await_request();
     if (!become_program()) CALL(exit_group, 0);
 }
 
 #ifdef FOR_TOOLS
-/* Python stands by once it has started, when `standby.py` imports this. */
-void *PyInit_standby(void) { return stand_by(), NULL; }
+/* Python becomes a fork server once it has started, when `fork_server.py` imports this. */
+void *PyInit_fork_server(void) { return serve_forks(), NULL; }
 
-/* A compiler or a linker stands by as it is about to open the file that FRAMEGRADE_WAITS_AT names. */
+/* A compiler or a linker becomes a fork server as it is about to open the file that FRAMEGRADE_WAITS_AT names. */
 static void look_at(const char *path) {
     static int is_copy;
     const char *wanted = is_copy ? NULL : REAL(getenv)("FRAMEGRADE_WAITS_AT");
     if (!wanted || REAL(strcmp)(path, wanted) != 0) return;
     is_copy = 1;
-    stand_by();
+    serve_forks();
 }
 
 /* Their other arguments are passed on as they lie in the registers. */
