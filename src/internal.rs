@@ -56,7 +56,10 @@ pub mod review {
     pub use crate::commands::review::{Decision, Recording, Review, play_references, same, unused};
 }
 pub mod sandbox {
-    pub use crate::sandbox::{Console, ForkServers, Launch, Layer, Process, ProcessOutput, Sandbox, Scratch};
+    pub use crate::sandbox::{Console, ForkServers, Launch, Layer, Process, ProcessOutput, Sandbox, Scratch, Shortcut};
+}
+pub mod testing {
+    pub use crate::support::testing::can_run;
 }
 pub mod saved {
     pub use crate::support::saved::{decode, read};

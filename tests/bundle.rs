@@ -147,7 +147,7 @@ fn a_program_reaches_neither_the_answers_nor_the_results() {
     let including = format!("#include \"{root}/source/assignment/double/solution.c\"\n");
     for withheld in ["", "namespaces,landlock"] {
         let results = platform.grade(&prying, withheld);
-        if withheld.is_empty() || rustix::process::geteuid().is_root() {
+        if withheld.is_empty() || framegrade::internal::testing::can_run(rustix::process::geteuid().is_root(), "root") {
             assert_eq!(results["score"], 10, "{withheld}: {results}");
             assert_eq!(platform.grade(&including, withheld)["score"], 0, "{withheld}");
         } else {

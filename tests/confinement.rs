@@ -14,6 +14,7 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use framegrade::internal::sandbox::{Launch, Layer, Sandbox};
+use framegrade::internal::testing::can_run;
 use framegrade::internal::transcript::Ending;
 use running::*;
 use rustix::process::{Pid, Signal, kill_process_group};
@@ -226,7 +227,8 @@ fn the_grader_reads_only_regular_files_out_of_a_scratch_folder() {
 fn addresses_repeat_from_run_to_run() {
     let addresses = || text(&first_turn(&STRONGEST, &student(&["address"])));
     // Docker refuses the call that turns randomisation off.
-    if Command::new("setarch").args(["-R", "true"]).status().unwrap().success() {
+    let is_allowed = Command::new("setarch").args(["-R", "true"]).status().unwrap().success();
+    if can_run(is_allowed, "leave to turn off address randomisation") {
         assert_eq!(addresses(), addresses());
     }
 }

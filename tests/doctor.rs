@@ -35,3 +35,11 @@ fn a_misspelt_layer_is_refused() {
     let cache = tempfile::tempdir().unwrap();
     doctor(cache.path(), "landlok").code(2).stderr(contains("did you mean `landlock`?"));
 }
+
+#[test]
+fn a_misspelt_shortcut_is_refused() {
+    let cache = tempfile::tempdir().unwrap();
+    let mut doctor = cargo_bin_cmd!("framegrade");
+    doctor.arg("doctor").env("XDG_CACHE_HOME", cache.path()).env("FRAMEGRADE_DISABLE", "javac-server,loop-tracng");
+    doctor.assert().code(2).stderr(contains("did you mean `loop-tracing`?"));
+}

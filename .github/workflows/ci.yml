@@ -9,7 +9,7 @@ permissions:
 jobs:
   ci:
     runs-on: ubuntu-24.04
-    timeout-minutes: 30
+    timeout-minutes: 45
     steps:
       - uses: actions/checkout@v6
         with:
@@ -32,9 +32,17 @@ jobs:
           name: snapshot-report
           path: report
           retention-days: 14
+      - uses: mamba-org/setup-micromamba@v2
+        if: ${{ !cancelled() }}
+      # No test may be skipped. Those of the sandbox need root, and user namespaces, which Ubuntu restricts.
       - name: Lints and tests
         if: ${{ !cancelled() }}
-        run: .ci/run
+        run: |
+          sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+          sudo --preserve-env env "PATH=$PATH" "HOME=$HOME" .ci/run
+      - name: Let the cache read what root wrote
+        if: ${{ always() }}
+        run: sudo chown -R "$USER" target ~/.cargo
 
   macos:
     runs-on: macos-15

@@ -12,6 +12,7 @@ mod input;
 mod measure;
 mod peers;
 mod shell_loop;
+mod shortcuts;
 mod term;
 
 use std::env;
@@ -24,9 +25,10 @@ use measure::Row;
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 type Benchmark = fn(&Course) -> Result<Vec<Row>>;
 
-const BENCHMARKS: [(&str, Benchmark); 15] = [
+const BENCHMARKS: [(&str, Benchmark); 16] = [
     ("class", class::cold_and_again),
     ("loop", shell_loop::classes),
+    ("shortcuts", shortcuts::each),
     ("sample", case::sample),
     ("confinement", case::confinement),
     ("peers", peers::both),

@@ -15,7 +15,7 @@ use crate::measure::{Row, medians, run, timed};
 
 /// Names folders, as in `PATH`, to measure in place of the samples. Each has an assignment `lab`, with its
 /// `solution.*` and `cases/*.in`, and a `class` of single files.
-const CLASSES: &str = "FRAMEGRADE_BENCH_CLASSES";
+pub const CLASSES: &str = "FRAMEGRADE_BENCH_CLASSES";
 
 const CLASS: usize = 30;
 const CASES: [&str; 6] = ["25 25", "10 10 10 10 10", "25 10 25", "30 25 5 10 10", "5 25 10 5 5", "25 10 10 25"];
@@ -49,7 +49,7 @@ pub fn classes(course: &Course) -> Result<Vec<Row>> {
     Ok(rows)
 }
 
-fn samples(course: &Course, extension: &str) -> Result<PathBuf> {
+pub fn samples(course: &Course, extension: &str) -> Result<PathBuf> {
     let (folder, right) =
         (course.fresh()?, fs::read_to_string(own(&format!("benches/loop/samples/change.{extension}")))?);
     let write = |name: String, text: String| {
@@ -75,7 +75,7 @@ fn samples(course: &Course, extension: &str) -> Result<PathBuf> {
 }
 
 /// The wall's time of `work`, and the CPU time of all that it starts and waits for.
-fn clocks(work: impl FnOnce() -> Result<()>) -> Result<[Duration; 2]> {
+pub fn clocks(work: impl FnOnce() -> Result<()>) -> Result<[Duration; 2]> {
     let children = || -> Result<Duration> {
         let stat = fs::read_to_string("/proc/self/stat")?;
         let fields = stat.rsplit(')').next().unwrap_or_default().split_whitespace().skip(13).take(2);
@@ -85,10 +85,16 @@ fn clocks(work: impl FnOnce() -> Result<()>) -> Result<[Duration; 2]> {
     Ok([timed(work)?.0, children()? - before])
 }
 
-fn beside_loop(course: &Course, name: &str, folder: &Path, right: Option<usize>) -> Result<[Row; 2]> {
-    let (lab, class) = (course.fresh()?.join("lab"), folder.join("class"));
+/// A copy of the assignment `lab` in `folder`, with its snapshots.
+pub fn recorded(course: &Course, folder: &Path) -> Result<PathBuf> {
+    let lab = course.fresh()?.join("lab");
     run(std::process::Command::new("cp").arg("-r").args([&folder.join("lab"), &lab]))?;
     run(framegrade().arg("record").arg(&lab))?;
+    Ok(lab)
+}
+
+fn beside_loop(course: &Course, name: &str, folder: &Path, right: Option<usize>) -> Result<[Row; 2]> {
+    let (lab, class) = (recorded(course, folder)?, folder.join("class"));
     let [wall, cpu, loop_wall, loop_cpu] = medians(if right.is_some() { 3 } else { 1 }, || {
         let (cache, out) = (course.fresh()?, course.fresh()?);
         let mut grade = framegrade();

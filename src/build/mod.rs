@@ -129,16 +129,7 @@ impl Builder {
 
     /// Builds `files`, or finds them built. `root` is the assignment's folder.
     pub fn build(&self, files: &Files, settings: &BuildSettings, root: &Path) -> Result<Build> {
-        let build = self.build_as(&Merged::new(files, settings, root)?, settings, Purpose::Grading)?;
-        if let Some(language) = build.language {
-            language.note_built(self, files, settings, &build);
-        }
-        Ok(build)
-    }
-
-    /// Announces a submission that is about to be built, so that what a whole class needs can be prepared once.
-    pub fn expect(&self, files: &Files, settings: &BuildSettings) {
-        Language::all().for_each(|language| language.expect(self, files, settings));
+        self.build_as(&Merged::new(files, settings, root)?, settings, Purpose::Grading)
     }
 
     /// What a language keeps from one build to the next, such as a running compiler. There is one of each type.

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use super::Language;
 use crate::build::calls::Calling;
 use crate::build::given::Merged;
-use crate::build::{Build, Builder, Made, Program, Tried, Work, names};
-use crate::model::assignment::BuildSettings;
+use crate::build::{Builder, Made, Program, Tried, Work, names};
 use crate::support::error::Result;
 use crate::support::files::Files;
 
@@ -117,12 +116,6 @@ pub trait Support: Sync {
 
     /// Changes the `files` on which the assignment's own build command is about to run.
     fn prepare_for_command(&self, _work: &mut Work, _files: &mut Files) {}
-
-    /// Hears of each submission of a class before any is built, and so may prepare what many need.
-    fn expect(&self, _builder: &Builder, _files: &Files, _settings: &BuildSettings) {}
-
-    /// Hears that a submission was built.
-    fn note_built(&self, _builder: &Builder, _files: &Files, _settings: &BuildSettings, _build: &Build) {}
 
     /// Whether its programs can misuse memory, and [`Support::build`] can make one that reports that.
     fn has_sanitizers(&self) -> bool {

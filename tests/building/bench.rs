@@ -8,7 +8,8 @@ use framegrade::internal::assignment::BuildSettings;
 use framegrade::internal::build::{Build, Builder, Program};
 use framegrade::internal::cache::Cache;
 use framegrade::internal::files::{self, File, Files};
-use framegrade::internal::sandbox::Sandbox;
+use framegrade::internal::sandbox::{Sandbox, Shortcut};
+use framegrade::internal::testing::can_run;
 use tempfile::TempDir;
 
 pub static SANDBOX: LazyLock<Arc<Sandbox>> = LazyLock::new(|| Arc::new(Sandbox::detect().unwrap()));
@@ -18,6 +19,12 @@ pub struct Bench {
     pub builder: Builder,
     pub cache: Cache,
     pub home: TempDir,
+}
+
+/// Whether this machine can have fork servers. If not, the test is reported as skipped.
+pub fn has_fork_servers() -> bool {
+    let has_setting = std::fs::exists("/proc/sys/kernel/ns_last_pid").unwrap();
+    can_run(has_setting && SANDBOX.takes(Shortcut::ProgramForkServer), "fork servers, and so namespaces and seccomp")
 }
 
 pub fn files(texts: &[(&str, &str)]) -> Files {
@@ -33,6 +40,12 @@ impl Bench {
         let home = tempfile::tempdir().unwrap();
         let cache = Cache::at(&home.path().join("a cache"), 1 << 30).unwrap();
         Self { builder: Builder::new(SANDBOX.clone(), cache.clone()), cache, home }
+    }
+
+    /// One with these shortcuts turned off.
+    pub fn without(shortcuts: &[Shortcut]) -> Self {
+        let (bench, sandbox) = (Self::new(), Sandbox::detect().unwrap().disabling(shortcuts));
+        Self { builder: Builder::new(sandbox.into(), bench.cache.clone()), ..bench }
     }
 
     pub fn root(&self) -> &Path {

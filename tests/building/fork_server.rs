@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use framegrade::internal::assignment::Limits;
 use framegrade::internal::build::{Builder, Program};
 use framegrade::internal::cache::Cache;
-use framegrade::internal::sandbox::{ForkServers, Launch, Layer, Scratch};
+use framegrade::internal::sandbox::{ForkServers, Launch, Scratch};
 use framegrade::internal::transcript::{Ending, Limit};
 
 use super::bench::*;
@@ -17,11 +17,6 @@ static TRACES: LazyLock<Program> = LazyLock::new(|| built(include_str!("traces.c
 fn built(source: &str) -> Program {
     let builder = Builder::new(SANDBOX.clone(), Cache::at(CACHE.path(), 1 << 30).unwrap());
     program(&builder.build(&files(&[("main.cpp", source)]), &settings(""), CACHE.path()).unwrap()).clone()
-}
-
-fn offered() -> bool {
-    let has = |layer| SANDBOX.why_missing(layer).is_none();
-    has(Layer::Namespaces) && has(Layer::Seccomp) && std::fs::exists("/proc/sys/kernel/ns_last_pid").unwrap()
 }
 
 #[derive(Debug)]
@@ -51,6 +46,9 @@ fn play_plainly(program: &Program) -> Played {
 
 #[test]
 fn copies_start_and_end_as_a_plain_program_does() {
+    if !has_fork_servers() {
+        return;
+    }
     let (fork_servers, done) = (ForkServers::default(), Some(Ending::Exited(7)));
     let plain = play_plainly(&TRACES);
     assert!(!plain.is_copy && plain.told.contains("run 1, ids"), "{plain:?}");
@@ -59,14 +57,14 @@ fn copies_start_and_end_as_a_plain_program_does() {
     for (word, ending) in [("files", done), ("modes", done), ("abort", crashed), ("wait", None)].into_iter().chain(work)
     {
         let copy = play(&fork_servers, &TRACES, word, false);
-        assert_eq!((copy.is_copy, copy.ending), (offered(), ending), "{word}");
-        assert!(!offered() || copy.told == plain.told, "{word}\n{}\n{}", copy.told, plain.told);
+        assert_eq!((copy.is_copy, copy.ending), (true, ending), "{word}");
+        assert_eq!(copy.told, plain.told, "{word}");
     }
 }
 
 #[test]
 fn no_trace_and_no_limit_reaches_the_next_case() {
-    if !offered() {
+    if !has_fork_servers() {
         return;
     }
     let stopped = |limit| Some(Ending::Stopped(limit));
@@ -84,15 +82,21 @@ fn no_trace_and_no_limit_reaches_the_next_case() {
 
 #[test]
 fn the_thousandth_case_is_a_copy_too() {
+    if !has_fork_servers() {
+        return;
+    }
     let (fork_servers, program) = (ForkServers::default(), built("#include <cstdio>\nint main() { getchar(); }"));
-    assert!(!offered() || (0..1000).all(|_| play(&fork_servers, &program, "-", false).is_copy));
+    assert!((0..1000).all(|_| play(&fork_servers, &program, "-", false).is_copy));
 }
 
 #[test]
 fn a_fork_server_never_serves_both_hidden_and_visible_cases() {
+    if !has_fork_servers() {
+        return;
+    }
     let fork_servers = ForkServers::default();
     let copies = [true, true, false, false, true].map(|secret| play(&fork_servers, &TRACES, "-", secret).is_copy);
-    assert_eq!(copies, [offered(), offered(), false, offered(), false]);
+    assert_eq!(copies, [true, true, false, true, false]);
 }
 
 /// A program that does `early` along with the loader, where a fork server would do it only once.
@@ -105,7 +109,10 @@ fn with_early(early: &str, main: &str) -> Program {
 }
 
 #[test]
-fn what_a_program_does_before_it_has_fork_server_is_heard_and_metered() {
+fn what_a_program_does_before_its_first_fork_is_heard_and_metered() {
+    if !has_fork_servers() {
+        return;
+    }
     let prints = with_early("write(1, \"early\", 5);", "");
     let hogs = with_early("if (!fork()) alarm(20), memset(malloc(99 << 20), 1, 99 << 20), pause();", "pause();");
     let (of_prints, of_hogs) = (ForkServers::default(), ForkServers::default());

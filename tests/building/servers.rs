@@ -2,7 +2,8 @@
 
 use framegrade::internal::assignment::Limits;
 use framegrade::internal::build::Program;
-use framegrade::internal::sandbox::{ForkServers, Launch, Layer, ProcessOutput};
+use framegrade::internal::sandbox::{ForkServers, Launch, Layer, ProcessOutput, Sandbox, Shortcut};
+use framegrade::internal::testing::can_run;
 use framegrade::internal::transcript::{Ending, Limit};
 
 use super::bench::*;
@@ -23,6 +24,9 @@ fn hear(program: &Program, change: impl Fn(&mut Launch)) -> (ProcessOutput, bool
 
 #[test]
 fn a_copy_of_python_is_a_plain_start_whatever_other_students_did() {
+    if !has_fork_servers() {
+        return;
+    }
     let class = [
         "import builtins, os, sys\nbuiltins.print = os.environ['X'] = 'x'\nopen('left', 'w')\nsys.exit(3)",
         "import os, sys\nprint(sorted(globals()), __name__, __doc__, sys.argv, os.listdir(), 'X' in os.environ, os.getpid())",
@@ -45,7 +49,7 @@ fn a_copy_of_python_is_a_plain_start_whatever_other_students_did() {
         let ((copy, is_copy), (plain, _)) =
             (hear(&program, |_| ()), hear(&program, |launch| launch.interpreter_server = None));
         assert_eq!(String::from_utf8_lossy(&copy.output), String::from_utf8_lossy(&plain.output), "{text}");
-        assert_eq!((copy.ended, is_copy), (plain.ended, SANDBOX.allows_fork_servers()), "{text}");
+        assert_eq!((copy.ended, is_copy), (plain.ended, true), "{text}");
     }
 }
 
@@ -77,7 +81,7 @@ fn only_a_program_that_comes_round_to_the_same_state_is_stopped_early() {
             ),
         )
     };
-    if SANDBOX.why_missing(Layer::Namespaces).is_none() {
+    if can_run(SANDBOX.why_missing(Layer::Namespaces).is_none(), "namespaces, to trace a program") {
         assert_eq!(c("for (;;);"), Ending::Stopped(Limit::Cpu));
         assert_eq!(c("int n = 7; while (n != 1) n = n % 2 ? n : n / 2;"), Ending::Stopped(Limit::Cpu));
         let python = "import signal\nsignal.setitimer(signal.ITIMER_VIRTUAL, 5)\nn = 7\nwhile n > 0:\n    m = n - 1";
@@ -91,5 +95,24 @@ fn only_a_program_that_comes_round_to_the_same_state_is_stopped_early() {
     ];
     for body in slow {
         assert_eq!(c(body), Ending::Exited(0), "{body}");
+    }
+}
+
+#[test]
+fn a_fork_server_that_is_turned_off_makes_no_copy() {
+    if !has_fork_servers() {
+        return;
+    }
+    let c = printing("");
+    for (shortcut, source) in
+        [(Shortcut::PythonForkServer, ("a.py", "print()")), (Shortcut::ProgramForkServer, ("a.c", &c))]
+    {
+        let is_copy = |disabled: &[Shortcut]| {
+            let (bench, sandbox) = (Bench::without(disabled), Sandbox::detect().unwrap().disabling(disabled));
+            let program = bench.build(&[source]).program.unwrap();
+            let launch = program.launch("".as_ref(), 1);
+            ForkServers::default().start(&sandbox, program.data_files(), launch, false).unwrap().is_copy()
+        };
+        assert_eq!([is_copy(&[]), is_copy(&[shortcut])], [true, false], "{shortcut:?}");
     }
 }

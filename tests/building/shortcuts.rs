@@ -2,6 +2,7 @@
 
 use framegrade::internal::build::Build;
 use framegrade::internal::files;
+use framegrade::internal::sandbox::Shortcut;
 
 use super::bench::*;
 
@@ -24,13 +25,14 @@ fn programs_warnings_and_errors_are_those_of_a_plain_build() {
         "#include \"a.h\"\nint main() { std::string s; assert(s.empty()); }".into(),
         "#include <string>\n#include <array> // c:\\\n#include <cassert>\nint main() { assert(true); }".into(),
     ];
-    let (quick, plain) = (Bench::new(), [(); 7].map(|()| Bench::new()));
+    let (quick, plain) = (Bench::new(), Bench::without(&[Shortcut::PrecompiledHeaders]));
     let header = format!("#ifndef A_H\n#define A_H\n{HEAD}#endif\n");
     let submissions = class
         .map(|text| files(&[("a.cpp", &text), ("a.h", &header), ("array", "#error mine"), ("cassert", "#error mine")]));
-    submissions.iter().for_each(|files| quick.builder.expect(files, &settings("")));
+    // Headers are precompiled once they have recurred.
+    (1..=4).for_each(|n| _ = quick.build(&[("a.cpp", &format!("{HEAD}int main() {{ return {n}; }}"))]));
     let mut built = Vec::new();
-    for (files, plain) in submissions.iter().zip(&plain) {
+    for files in &submissions {
         let (a, b) = (quick.build_files("", files), plain.build_files("", files));
         assert_eq!((quick.cached("headers"), plain.cached("headers")), (1, 0));
         assert!(binary(&a) == binary(&b), "{:?} {:?}", a.program, b.program);
@@ -59,14 +61,13 @@ fn a_unit_is_compiled_once_for_all_who_share_it_and_all_that_it_includes() {
             let unit = format!("{start}int n() {{ return N; }}");
             files(&[("main.cpp", &main), ("n.cpp", &unit), ("n.h", &format!("#define N {n}"))])
         });
-    submissions.iter().for_each(|files| bench.builder.expect(files, &settings("")));
     let seen =
         submissions.map(|files| format!("{} {}", output(&bench.build_files("", &files)), bench.cached("objects")));
     assert_eq!(seen, ["1 2", "2 3", "3 3", "4 3"]);
 }
 
 #[test]
-fn unannounced_includes_are_precompiled_once_they_recur() {
+fn includes_are_precompiled_once_they_recur() {
     let bench = Bench::new();
     let cached = [1, 2, 3, 4].map(|n| {
         assert_eq!(output(&bench.build(&[("a.cpp", &format!("{HEAD}{}", printing(&n.to_string())))])), n.to_string());

@@ -1,19 +1,10 @@
 //! The fork servers of gcc's tools build what the compiler's driver would have.
 
-use std::sync::Arc;
-
-use framegrade::internal::build::{Build, Builder};
-use framegrade::internal::sandbox::{Layer, Sandbox};
+use framegrade::internal::build::Build;
+use framegrade::internal::sandbox::Shortcut;
 use object::read::elf::{FileHeader, SectionHeader};
 
 use super::bench::*;
-
-/// One that has no fork servers.
-fn plain_bench() -> Bench {
-    let bench = Bench::new();
-    let sandbox = Arc::new(Sandbox::without(&[Layer::Seccomp]).unwrap());
-    Bench { builder: Builder::new(sandbox, bench.cache.clone()), ..bench }
-}
 
 fn binary(build: &Build) -> Vec<u8> {
     std::fs::read(&program(build).launch("".as_ref(), 0).argv[0]).unwrap()
@@ -35,6 +26,9 @@ fn came_from_fork_server(build: &Build) -> bool {
 
 #[test]
 fn programs_warnings_and_errors_are_the_drivers() {
+    if !has_fork_servers() {
+        return;
+    }
     let main = "int main(void) { return 0; }";
     let class = [
         (
@@ -60,7 +54,7 @@ fn programs_warnings_and_errors_are_the_drivers() {
         (false, "a.c", "int f(void);\nint main(void) { return f(); }"),
         (true, "a.c", &format!("#include <iostream>\n{main}")),
     ];
-    let (quick, plain) = (Bench::new(), plain_bench());
+    let (quick, plain) = (Bench::new(), Bench::without(&[Shortcut::CompilerForkServer]));
     for (is_quick, name, text) in class {
         let texts = [(name, text), ("own.h", "#pragma once\n#define OWN 1\n")];
         let (a, b) = (quick.build(&texts), plain.build(&texts));
@@ -70,17 +64,16 @@ fn programs_warnings_and_errors_are_the_drivers() {
         );
         if a.program.is_ok() {
             assert!(image(&a) == image(&b), "{text}");
-            assert_eq!(
-                (came_from_fork_server(&a), came_from_fork_server(&b)),
-                (is_quick && SANDBOX.allows_fork_servers(), false),
-                "{text}"
-            );
+            assert_eq!((came_from_fork_server(&a), came_from_fork_server(&b)), (is_quick, false), "{text}");
         }
     }
 }
 
 #[test]
 fn a_tool_keeps_nothing_of_the_submission_before() {
+    if !has_fork_servers() {
+        return;
+    }
     let bench = Bench::new();
     let first =
         "#include <stdio.h>\n#include \"n.h\"\n#define LEFT\nint shared;\nint main(void) { printf(\"%d\", N); }";

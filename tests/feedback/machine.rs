@@ -2,6 +2,8 @@
 
 use std::process::Command;
 
+use framegrade::internal::testing::can_run;
+
 use crate::*;
 
 #[test]
@@ -15,9 +17,11 @@ fn a_full_disk_is_a_fault_of_the_grader_and_is_not_kept() {
     small.args(["sh", "-c", script, env!("CARGO_BIN_EXE_framegrade")]).current_dir(folder.path());
     std::fs::set_permissions(folder.path(), std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
     let cache = folder.path().join("cache");
-    let Some(done) = small.env("XDG_CACHE_HOME", &cache).output().ok().filter(|done| !done.stdout.is_empty()) else {
-        return eprintln!("skipped: no small disk can be mounted here");
-    };
+    let done = small.env("XDG_CACHE_HOME", &cache).output().unwrap();
+    let is_mounted = done.status.code() != Some(99) && !done.stderr.starts_with(b"unshare:");
+    if !can_run(is_mounted, "a mount namespace, for a small disk") {
+        return;
+    }
     assert_eq!(done.status.code(), Some(3), "{done:?}");
     assert!(String::from_utf8_lossy(&done.stdout).contains("too little to run a program"), "{done:?}");
     assert_full_marks(&grade(&folder, &[("XDG_CACHE_HOME", cache.to_str().unwrap())], &[]));

@@ -16,7 +16,8 @@ fn item(id: &str, tests: &str) -> String {
 
 /// The `PATH` on which the outside tools are.
 pub fn tools() -> Option<String> {
-    let folder = std::env::var("FRAMEGRADE_TEST_TOOLS").inspect_err(|_| eprintln!("skipped: no FRAMEGRADE_TEST_TOOLS"));
+    let folder = std::env::var("FRAMEGRADE_TEST_TOOLS");
+    framegrade::internal::testing::can_run(folder.is_ok(), "the tools that FRAMEGRADE_TEST_TOOLS names");
     Some(format!("{}:{}", folder.ok()?, std::env::var("PATH").unwrap()))
 }
 

@@ -4,6 +4,7 @@
 //! A solution in `samples/` marks each place to break as `«right|wrong»`.
 
 use framegrade::internal::results::{Points, Status};
+use framegrade::internal::testing::can_run;
 use regex::{Captures, Regex};
 
 use crate::common::Folder;
@@ -268,10 +269,14 @@ fn in_rust() {
 
 #[test]
 fn with_googletest() {
-    assert_invariants(&Language { suite: Some(GOOGLETEST), ..CPP }, Kind::Suite);
+    if can_run(std::fs::exists("/usr/include/gtest").unwrap(), "GoogleTest") {
+        assert_invariants(&Language { suite: Some(GOOGLETEST), ..CPP }, Kind::Suite);
+    }
 }
 
 #[test]
 fn with_junit() {
-    assert_invariants(&Language { suite: Some(JUNIT), ..JAVA }, Kind::Suite);
+    if can_run(std::fs::exists("/usr/share/java/junit-platform-console-standalone.jar").unwrap(), "JUnit 5") {
+        assert_invariants(&Language { suite: Some(JUNIT), ..JAVA }, Kind::Suite);
+    }
 }

@@ -7,6 +7,7 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 use framegrade::internal::sandbox::{Launch, Layer, Process, ProcessOutput, Sandbox, Scratch};
+use framegrade::internal::testing::can_run;
 
 pub static STRONGEST: LazyLock<Sandbox> = LazyLock::new(|| Sandbox::detect().unwrap());
 
@@ -56,6 +57,7 @@ pub fn every_sandbox() -> &'static [Sandbox] {
         all.dedup_by_key(|sandbox| sandbox.protections());
         all
     });
+    can_run(ALL.len() == 16, "root, namespaces, Landlock and seccomp, to try every set of protections");
     &ALL
 }
 

@@ -24,6 +24,11 @@ fn every_sample_gets_the_result_of_its_label() {
     assert_corpus_holds(&[]);
 }
 
+#[test]
+fn no_shortcut_changes_a_result() {
+    assert_corpus_holds(&[("FRAMEGRADE_DISABLE", "all")]);
+}
+
 const DOUBLE: &str = "print('Double:', 2 * int(input('n: ')))\n";
 
 /// A corpus with the one exercise `sums/double`, which has four cases and no samples yet.

@@ -13,7 +13,7 @@ use std::sync::{Arc, Mutex};
 use super::backend::RunningProgram;
 use super::console::Streams;
 use super::meter::Meter;
-use super::{Launch, Process, ProcessOutput, Sandbox, Scratch};
+use super::{Launch, Process, ProcessOutput, Sandbox, Scratch, Shortcut};
 use crate::support::error::Result;
 use crate::support::files::{self, File, Files};
 use crate::support::sync::lock;
@@ -112,7 +112,7 @@ impl Sandbox {
         let mut all = lock(&pool.idle);
         let idle = all.iter().rposition(|idle| idle.key == key).map(|at| all.remove(at));
         drop(all);
-        let run = idle.or_else(|| ForkServer::new(self, &key)).and_then(|fork_server| fork_server.copy(files));
+        let run = idle.or_else(|| ForkServer::new(self, &key)).and_then(|fork_server| fork_server.copy(self, files));
         lock(&pool.failed).extend(run.is_none().then_some(key));
         run.map(|run| Run { shared: Some(pool.clone()), ..run })
     }
@@ -149,9 +149,12 @@ impl ForkServers {
             return Ok(run);
         }
         let key = ServerKey { launch, first_files: Files::new(), secret };
-        if key.launch.has_fork_server && sandbox.allows_fork_servers() && self.repeats(&key) {
+        if key.launch.has_fork_server && sandbox.takes(Shortcut::ProgramForkServer) && self.repeats(&key) {
             let idle = lock(&self.0).idle.pop_if(|idle| idle.key == key);
-            match idle.or_else(|| ForkServer::new(sandbox, &key)).and_then(|fork_server| fork_server.copy(files)) {
+            match idle
+                .or_else(|| ForkServer::new(sandbox, &key))
+                .and_then(|fork_server| fork_server.copy(sandbox, files))
+            {
                 Some(run) => return Ok(run),
                 None => lock(&self.0).failures += 1,
             }
@@ -202,11 +205,11 @@ impl ForkServer {
         Some(Self { program, folder, key: key.clone(), copies: 0 })
     }
 
-    fn copy(mut self, files: &Files) -> Option<Run> {
+    fn copy(mut self, sandbox: &Sandbox, files: &Files) -> Option<Run> {
         let (launch, folder) = (&self.key.launch, self.folder.path());
         let streams = Streams::open(launch.console, launch.stderr_apart).ok()?;
         files::write(files, folder).ok()?;
-        let meter = Meter::new(launch, folder.into());
+        let meter = Meter::new(launch, sandbox.takes(Shortcut::LoopTracing), folder.into());
         self.program.copy(folder, &streams).ok()?;
         Some(Run {
             process: Process::new(self.program, streams, meter).loaded(),

@@ -20,6 +20,7 @@ mod portable;
 mod process;
 mod refusals;
 mod scratch;
+mod shortcut;
 
 use framegrade_model as model;
 use framegrade_support as support;
@@ -35,6 +36,7 @@ pub use launch::{Console, InterpreterServer, Launch, ProcessOutput};
 pub use layer::Layer;
 pub use process::Process;
 pub use scratch::Scratch;
+pub use shortcut::Shortcut;
 
 use self::announce::Announcements;
 use self::backend::{Backend, Failure};
@@ -49,6 +51,7 @@ pub struct Sandbox {
     shared: Arc<fork_server::Shared>,
     backend: Box<dyn Backend>,
     root: OnceLock<Arc<ScratchRoot>>,
+    disabled: Vec<Shortcut>,
 }
 
 impl Sandbox {
@@ -59,7 +62,13 @@ impl Sandbox {
 
     /// The strongest set that would work if the kernel withheld these layers.
     pub fn without(withheld: &[Layer]) -> Result<Self> {
-        Self::choose(withheld, true)
+        Ok(Self::choose(withheld, true)?.disabling(&Shortcut::disabled()?))
+    }
+
+    /// The same sandbox, with these shortcuts turned off as well as those that `FRAMEGRADE_DISABLE` names.
+    pub fn disabling(mut self, shortcuts: &[Shortcut]) -> Self {
+        self.disabled.extend(shortcuts);
+        self
     }
 
     /// Limits and clean-up only: for trusted programs.
@@ -101,7 +110,7 @@ impl Sandbox {
 
     fn on(backend: impl Backend + 'static) -> Self {
         allow_more_descriptors();
-        Self { shared: Arc::default(), backend: Box::new(backend), root: OnceLock::new() }
+        Self { shared: Arc::default(), backend: Box::new(backend), root: OnceLock::new(), disabled: Vec::new() }
     }
 
     /// Why the portable back end is in use, if it is.
@@ -117,8 +126,10 @@ impl Sandbox {
             .all(|layer| self.why_missing(*layer).is_some())
     }
 
-    pub fn allows_fork_servers(&self) -> bool {
-        self.backend.allows_fork_servers()
+    /// Whether a shortcut is turned on, and this machine has the protections that it needs.
+    pub fn takes(&self, shortcut: Shortcut) -> bool {
+        let forks = [Shortcut::ProgramForkServer, Shortcut::PythonForkServer, Shortcut::CompilerForkServer];
+        !self.disabled.contains(&shortcut) && (!forks.contains(&shortcut) || self.backend.allows_fork_servers())
     }
 
     /// The names of the protections in use.
@@ -176,7 +187,7 @@ impl Sandbox {
             let file = streams.announcements.insert(Announcements::new(&root.path).writing(&root.path)?);
             told.to_mut().env.push((announce::VARIABLE.into(), file.path.to_string_lossy().into()));
         }
-        let meter = Meter::new(launch, root.own(&launch.folder));
+        let meter = Meter::new(launch, self.takes(Shortcut::LoopTracing), root.own(&launch.folder));
         match self.backend.start(root, &told, &streams)? {
             Ok(program) => Ok(Process::new(program, streams, meter)),
             // A file built for another system is the program's fault, and ends as it would in a shell.

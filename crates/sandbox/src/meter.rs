@@ -37,7 +37,7 @@ pub(super) struct Meter {
 
 impl Meter {
     /// Call before the program starts: what the folder holds by then is not counted.
-    pub fn new(launch: &Launch, folder: PathBuf) -> Self {
+    pub fn new(launch: &Launch, traces_loops: bool, folder: PathBuf) -> Self {
         let limits = &launch.limits;
         let full = scratch::size(&folder, u64::MAX).saturating_add(limits.disk_bytes());
         let none = Duration::ZERO;
@@ -50,7 +50,7 @@ impl Meter {
             cpu: none,
             silence: none,
             idle: none,
-            next_proof: launch.has_pinned_clock.then_some(FIRST_PROOF),
+            next_proof: (traces_loops && launch.has_pinned_clock).then_some(FIRST_PROOF),
         }
     }
 

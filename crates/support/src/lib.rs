@@ -8,3 +8,4 @@ pub mod lookalike;
 pub mod patch;
 pub mod saved;
 pub mod sync;
+pub mod testing;

@@ -239,7 +239,7 @@ impl ClassRun<'_> {
         let new: Vec<&Entry> = todo
             .par_iter()
             .map(|&at| entry_grader.likely_attempt(entries[at]))
-            .filter(|entry| entry_grader.announce(entry))
+            .filter(|entry| entry_grader.needs_building(entry))
             .collect();
         let (queue, ahead, verdict) = (Mutex::new(VecDeque::from(todo)), Mutex::new(new), OnceLock::new());
         let undiagnosed = Mutex::new(Vec::new());

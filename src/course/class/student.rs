@@ -55,16 +55,10 @@ impl EntryGrader<'_> {
             .map_or(EntryKeys { files: String::new(), all: None }, |prepared| prepared.keys(entry))
     }
 
-    /// Tells the builder of this entry, if it will have to be built. Returns whether it will.
-    pub fn announce(&self, entry: &Entry) -> bool {
-        let Ok(PreparedEntry { files: Ok(files), automatic, .. }) = guarded(|| self.prepare(entry)) else {
-            return false;
-        };
-        let new = automatic.is_none_or(|key| self.grader.cache.get(AUTOMATIC, &key).is_none());
-        if new {
-            self.grader.builder.expect(&files, &self.grader.assignment.build);
-        }
-        new
+    /// Whether the entry has no cached result, and so will have to be built.
+    pub fn needs_building(&self, entry: &Entry) -> bool {
+        let Ok(PreparedEntry { files: Ok(_), automatic, .. }) = guarded(|| self.prepare(entry)) else { return false };
+        automatic.is_none_or(|key| self.grader.cache.get(AUTOMATIC, &key).is_none())
     }
 
     /// Builds the entry ahead of its grading, which will report whatever goes wrong.

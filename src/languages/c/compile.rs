@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use super::assume::MICROSOFT;
 use super::leading;
-use super::precompiled::Headers;
 use super::repair::Sources;
 use super::steps::Steps;
 use super::trials;
@@ -14,6 +13,7 @@ use crate::build::job::{Done, HERE, Job, OURS};
 use crate::build::program::Start;
 use crate::build::toolchain::{self, Tool};
 use crate::build::{Builder, Language, Made, Purpose, RECIPE, Work, names, scan};
+use crate::sandbox::Shortcut;
 use crate::support::error::{Context, Error, Result};
 use crate::support::files::{self, File, Files, Key};
 
@@ -261,8 +261,11 @@ impl<'a> Compiler<'a> {
     }
 
     fn precompiled(&self, sources: &Sources, unit: &str) -> Option<PathBuf> {
-        let safe = self.language == Language::Cpp && self.is_gcc() && self.has_plain_flags();
-        self.builder.shared::<Headers>().folder_for(self, safe.then(|| leading::includes(sources, unit, &self.flags))?)
+        let is_safe = self.language == Language::Cpp && self.is_gcc() && self.has_plain_flags();
+        if !is_safe || !self.builder.sandbox.takes(Shortcut::PrecompiledHeaders) {
+            return None;
+        }
+        super::precompiled::folder_for(self, leading::includes(sources, unit, &self.flags))
     }
 }
 

@@ -18,8 +18,7 @@ pub use self::calls::with_main_renamed;
 use super::{About, Language, Support};
 use crate::build::calls::Calling;
 use crate::build::given::Merged;
-use crate::build::{Build, Builder, Made, Tried, Work, names, scan};
-use crate::model::assignment::BuildSettings;
+use crate::build::{Made, Tried, Work, names, scan};
 use crate::support::error::Result;
 use crate::support::files::Files;
 
@@ -159,14 +158,6 @@ impl Support for Cpp {
 
     fn prepare_for_command(&self, work: &mut Work, files: &mut Files) {
         build::repair_for_command(work, Language::Cpp, files);
-    }
-
-    fn expect(&self, builder: &Builder, files: &Files, settings: &BuildSettings) {
-        precompiled::expect(builder, files, settings);
-    }
-
-    fn note_built(&self, builder: &Builder, files: &Files, settings: &BuildSettings, build: &Build) {
-        precompiled::note_built(builder, files, settings, build);
     }
 
     fn has_sanitizers(&self) -> bool {

@@ -45,6 +45,6 @@ pub fn saving(names: &[String]) -> usize {
 }
 
 /// The time that precompiling takes, given its [`saving`].
-pub fn outlay(saving: usize) -> usize {
+pub fn precompiling_time(saving: usize) -> usize {
     saving * 7 / 2 + 50
 }

@@ -14,6 +14,7 @@ use super::repair::Sources;
 use crate::build::job::{Job, search_path};
 use crate::build::toolchain::{Tool, is_executable};
 use crate::build::{Language, scan};
+use crate::sandbox::Shortcut;
 use crate::support::error::{Context, Result};
 use crate::support::files::{self, File, Files};
 
@@ -50,7 +51,7 @@ impl<'a> Steps<'a> {
     /// `None` where there are no fork servers, or the driver would do anything unusual. It is asked once.
     pub fn of(compiler: &'a Compiler<'a>) -> Result<Option<Self>> {
         let builder = compiler.builder;
-        if !(builder.sandbox.allows_fork_servers() && compiler.is_gcc() && compiler.has_plain_flags()) {
+        if !(builder.sandbox.takes(Shortcut::CompilerForkServer) && compiler.is_gcc() && compiler.has_plain_flags()) {
             return Ok(None);
         }
         let key = compiler.key().value(&compiler.flags_and_libraries().collect::<Vec<_>>()).finish();

@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 use crate::build::Builder;
 use crate::build::job::{Done, Job};
 use crate::build::toolchain::Tool;
-use crate::sandbox::Run;
+use crate::sandbox::{Run, Shortcut};
 use crate::support::files::{self, File, Files};
 use crate::support::sync::lock;
 
@@ -32,7 +32,9 @@ struct JavacServers(Mutex<Vec<(Run, usize)>>);
 pub fn compile(builder: &Builder, javac: &Tool, arguments: &[String], files: &Files) -> Option<Done> {
     // These reach the JVM, or have the compiler load code.
     let is_odd = |flag: &String| ["-J", "-proc", "--proc", "-Xplugin", "@"].iter().any(|start| flag.starts_with(start));
-    if arguments.iter().any(|flag| flag != "-proc:none" && is_odd(flag)) {
+    if !builder.sandbox.takes(Shortcut::JavacServer)
+        || arguments.iter().any(|flag| flag != "-proc:none" && is_odd(flag))
+    {
         return None;
     }
     let javacs = builder.shared::<JavacServers>();

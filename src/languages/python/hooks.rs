@@ -1,7 +1,7 @@
 //! What runs before a Python program: our start-up file, and a fork server.
 
 use crate::build::{Builder, Program, shim};
-use crate::sandbox::{InterpreterServer, Launch};
+use crate::sandbox::{InterpreterServer, Launch, Shortcut};
 use crate::support::error::Result;
 
 /// The first runs before every program, and imports the second when that is needed.
@@ -25,7 +25,7 @@ pub fn pin(builder: &Builder, program: &mut Program) -> Result<()> {
 /// Lets the Python that `launch` names so far run its script in a copy of a fork server, where there can be one.
 pub fn use_fork_server(builder: &Builder, launch: &mut Launch) -> Result<()> {
     const SOURCE: &str = include_str!("support/fork_server.py");
-    if builder.sandbox.allows_fork_servers()
+    if builder.sandbox.takes(Shortcut::PythonForkServer)
         && let Some(library) = shim::FOR_TOOLS.library(builder)?
     {
         let script = builder.holding(&[("fork_server.py", SOURCE)])?.join("fork_server.py");

@@ -220,6 +220,8 @@ mod tests {
         for version in 1..=kernel::landlock_version().min(5) {
             seen.push(rights(&[Layer::Namespaces, Layer::User], |layers| layers.landlock_version = version));
         }
+        let has_both = seen.len() > 1 && seen.iter().all(Option::is_some);
+        crate::support::testing::can_run(has_both, "namespaces and Landlock");
         for rights in seen.into_iter().flatten() {
             assert_eq!(rights, "xown\n");
         }
