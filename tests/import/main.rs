@@ -5,6 +5,8 @@ mod calls;
 mod common;
 mod files;
 mod layouts;
+mod linters;
+mod runners;
 mod suite_files;
 mod suites;
 

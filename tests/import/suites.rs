@@ -6,7 +6,7 @@ use predicates::str::contains;
 use crate::common::Folder;
 use crate::{check, expect, said, with_examples};
 
-fn lab(solution: &str, rest: &str) -> String {
+pub fn lab(solution: &str, rest: &str) -> String {
     format!("format = 2\nname = \"lab\"\n[reference]\nsource = \"{solution}\"\n[limits]\ncpu_seconds = 1\n{rest}")
 }
 

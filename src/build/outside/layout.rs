@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::SuiteRun;
 use super::recognise::{holds_tests, is_in_test_folder, is_named_as_test, is_test_code, python_imports};
 use crate::build::{Language, names};
 use crate::languages::java;
@@ -34,20 +35,32 @@ pub struct Layout {
     pub import_roots: BTreeSet<String>,
     /// The student's own sources that a file of the suite hides, since both have one name.
     pub hidden: Files,
+    /// The old names of the student's Python modules that were renamed, so as not to be hidden.
+    pub renamed: Vec<String>,
 }
 
 impl Layout {
-    /// `required` and `model` say under which names the tests expect the student's files.
-    pub fn new(runner: Option<TestRunner>, suite: Files, student: Files, model: &Files, required: &[String]) -> Self {
-        let suite = without_student_work(suite, model);
+    pub fn new(run: &SuiteRun<'_>) -> Self {
+        let (runner, model, student) = (run.suite.runner, run.model, run.submission.clone());
+        let suite = without_student_work(run.files.clone(), model);
         let imports: BTreeSet<String> = suite.iter().flat_map(|(name, file)| python_imports(name, file)).collect();
         let model = with_package_folders(model.clone(), &suite, &imports);
         let mut student = with_package_folders(student, &suite, &imports);
 
-        let of_model = model.iter().filter(|(name, file)| !is_copy_of_test(name, file, &suite)).map(|(name, _)| name);
-        let expected: Vec<&String> = required.iter().chain(of_model).filter(|it| !suite.contains_key(*it)).collect();
+        let mut expected: Vec<&String> = run.suite.expects.iter().collect();
+        if expected.is_empty() {
+            let of_model = model.iter().filter(|(name, file)| !is_copy_of_test(name, file, &suite));
+            expected.extend(run.required.iter().chain(of_model.map(|(name, _)| name)));
+        }
+        expected.retain(|name| !suite.contains_key(*name));
         let copies: Files = student.extract_if(.., |name, file| is_copy_of_test(name, file, &suite)).collect();
         rename(&mut student, &expected);
+        let is_lacking = |(name, _): &(&String, &File)| {
+            let is_theirs = |own: &String| files::collide(own, name) || names::is_source(name) && names::same_base(own, name);
+            !student.keys().any(is_theirs)
+        };
+        let supplied: Files = run.supplied.iter().filter(is_lacking).map(|(name, file)| (name.clone(), file.clone())).collect();
+        student.extend(supplied);
 
         let test_folders: BTreeSet<String> =
             suite.keys().filter(|name| is_in_test_folder(name)).map(|name| names::folder(name).into()).collect();
@@ -77,12 +90,24 @@ impl Layout {
             hidden.extend(copies.into_iter().filter(|(name, _)| !is_named_as_test(name) && !is_in_test_folder(name)));
         }
         let import_roots = import_roots(&student, &imports);
-        Self { suite, student, import_roots, hidden: hidden.into_iter().collect() }
+        let mut layout = Self { suite, student, import_roots, hidden: hidden.into_iter().collect(), renamed: Vec::new() };
+        if matches!(runner, Some(TestRunner::Pytest | TestRunner::Unittest)) {
+            layout.renamed = layout.keep_hidden_modules();
+        }
+        layout
+    }
+
+    /// All the files, with the student's sources as UTF-8.
+    pub fn files(&self) -> Files {
+        let as_laid = |(name, file): (&String, &File)| {
+            (name.clone(), if names::is_source(name) { File::new(file.text()) } else { file.clone() })
+        };
+        self.student.iter().map(as_laid).chain(self.suite.clone()).collect()
     }
 
     /// Keeps the student's hidden Python modules under other names, `utils.py` as `_own_utils.py`. Returns their old
     /// names, which the runner redirects when the student's code imports them.
-    pub fn keep_hidden_modules(&mut self) -> Vec<String> {
+    fn keep_hidden_modules(&mut self) -> Vec<String> {
         let is_module = |name: &String, file: &mut File| {
             name.ends_with(".py") && names::depth(name) == 0 && !holds_tests(name, file)
         };

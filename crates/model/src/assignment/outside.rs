@@ -3,17 +3,24 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Name;
+use super::{Name, Pattern};
 
 /// A test suite. Give `runner`, or a `command` that writes JUnit XML.
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Suite {
     pub runner: Option<TestRunner>,
     /// A shell command. It writes `report.xml`, or any number of `.xml` files in the folder `reports`.
     pub command: Option<String>,
     /// The suite's files and folders. Each is laid beside the submission under its own name.
+    #[serde(default)]
     pub files: Vec<Name>,
+    /// The paths at which the tests look for the student's files. By default, those of the model solution.
+    #[serde(default)]
+    pub expects: Vec<String>,
+    /// With the runner `shell`, the tests. They run in this order, in one folder.
+    #[serde(default, rename = "test")]
+    pub tests: Vec<ShellTest>,
     /// More arguments for the runner; with `googletest` and `catch2`, for the compiler.
     #[serde(default)]
     pub args: Vec<String>,
@@ -27,6 +34,28 @@ pub enum TestRunner {
     Junit,
     Googletest,
     Catch2,
+    Shell,
+}
+
+/// A test that is a command of bash. It passes if that exits with 0 and prints what is asked. Blank space at the ends
+/// of the output does not count.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ShellTest {
+    pub name: String,
+    /// A command that must succeed first, such as a build.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub setup: String,
+    pub run: String,
+    /// The standard input of `run`.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub input: String,
+    /// The output must be this text.
+    pub equals: Option<String>,
+    /// The output must hold this text.
+    pub includes: Option<String>,
+    /// The output must match this.
+    pub matches: Option<Pattern>,
 }
 
 /// A linter. Give `runner`, or a `command` that writes SARIF.

@@ -1,8 +1,9 @@
 //! Checks the `[suite.NAME]` and `[linter.NAME]` tables, and makes the checks that use them.
 
 use super::existing;
-use crate::assignment::{Check, Contents, Item, Name, OutsideCheck, WrittenCriterion};
+use crate::assignment::{Check, Contents, Item, Name, OutsideCheck, Suite, TestRunner, WrittenCriterion};
 use crate::support::error::{Result, suggest};
+use crate::support::files;
 
 pub(super) fn check_tables(assignment: &Contents) -> Result<()> {
     let suites =
@@ -18,6 +19,28 @@ pub(super) fn check_tables(assignment: &Contents) -> Result<()> {
                 .help(format!("write one of them, such as `runner = \"{example}\"`")));
         }
         files.iter().try_for_each(|path| existing(assignment, path).map(drop))?;
+    }
+    assignment.suites.iter().try_for_each(|(name, suite)| check_suite(assignment, name, suite))
+}
+
+fn check_suite(assignment: &Contents, name: &str, suite: &Suite) -> Result<()> {
+    let fault = |at: &str, lack: &str, help: &str| {
+        Err(assignment.error_at(&Name::found_in(&assignment.text, at), format!("the suite `{name}` {lack}")).help(help))
+    };
+    let (table, is_shell) = (format!("suite.{name}"), suite.runner == Some(TestRunner::Shell));
+    if is_shell == suite.tests.is_empty() {
+        let help = format!("`runner = \"shell\"` goes with [[suite.{name}.test]] tables; write both or neither");
+        return fault(&table, if is_shell { "has no tests" } else { "has tests that its runner does not run" }, &help);
+    }
+    if suite.runner.is_some() && !is_shell && suite.files.is_empty() {
+        return fault(&table, "has no `files`", "name the files or folders of its tests");
+    }
+    if let Some(path) = suite.expects.iter().find(|path| !files::is_name(path)) {
+        return fault(path, &format!("expects {path}, which is outside the submission"), "write a path within it");
+    }
+    let mut names = std::collections::BTreeSet::new();
+    if let Some(test) = suite.tests.iter().find(|test| !names.insert(&test.name)) {
+        return fault(&test.name, &format!("has two tests called `{}`", test.name), "rename one");
     }
     Ok(())
 }

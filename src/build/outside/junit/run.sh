@@ -1,38 +1,39 @@
 #!/bin/sh
-# Runs a JUnit 4 or 5 suite. Each test class is compiled with what it uses, so one that does not compile fails alone.
+# Compiles a JUnit 4 or 5 suite with the classes that it uses, and runs it. Errors of the compiler go to `errors`.
 set -f
 IFS='
 '
+out=.framegrade/out
+classes=.framegrade/classes
 jars=$(find . -name '*.jar' | sort | tr '\n' ':')
 installed=/usr/share/java/junit-platform-console-standalone.jar
 case $jars in
-  *junit-platform-console*) ;;
+  *junit-platform-console*) jars=$(find . -name '*junit-platform-console*.jar' | head -n 1):$jars ;;
   *)
     [ -f $installed ] || {
       echo "JUnit is not installed: run \`sudo apt install junit5\`, or add the console's standalone jar to \`files\`"
       exit 127
     }
-    jars=$jars$installed:/usr/share/java/junit4.jar:
+    jars=$installed:/usr/share/java/junit4.jar:$jars
     ;;
 esac
-compile() {
-  javac -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-Xmx512m -nowarn -proc:none -encoding UTF-8 \
-    -cp "$jars" -sourcepath . -d .framegrade/classes "$@"
-}
-# shellcheck disable=SC2086 # a name a line
-compile $FRAMEGRADE_TESTS || for test in $FRAMEGRADE_TESTS; do compile "$test" >/dev/null 2>&1; done
-count=$#
-for test in $FRAMEGRADE_TESTS; do
-  class=${test%.java}
-  if [ -f ".framegrade/classes/$class.class" ]; then set -- "$@" --select-class "$(echo "$class" | tr / .)"; fi
+for library in hamcrest assertj-core mockito-core byte-buddy byte-buddy-agent byte-buddy-dep objenesis asm asm-commons; do
+  [ ! -f /usr/share/java/$library.jar ] || jars=$jars/usr/share/java/$library.jar:
 done
-[ $# -gt "$count" ] || exit 1
-# JUnit's limit goes by the clock on the wall, so it is the longer one.
-launch() {
-  java -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xmx512m -Dfile.encoding=UTF-8 -cp "$jars.framegrade/classes" \
-    org.junit.platform.console.ConsoleLauncher "$@" --reports-dir reports --details none \
-    --config "junit.jupiter.execution.timeout.default=${FRAMEGRADE_WALL_SECONDS}s" \
-    --config junit.jupiter.execution.timeout.thread.mode.default=SEPARATE_THREAD </dev/null >/dev/null 2>&1
+mkdir -p $out $classes/META-INF/services
+echo FramegradeJUnit >$classes/META-INF/services/org.junit.jupiter.api.extension.Extension
+# shellcheck disable=SC2086 # a name a line
+javac -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-Xmx512m -J-Duser.language=en -nowarn -proc:none -encoding UTF-8 \
+  -Xmaxerrs 5000 -XDshould-stop.ifError=FLOW -cp "$jars" -sourcepath . -d $classes \
+  $FRAMEGRADE_SOURCES .framegrade/FramegradeJUnit.java >.framegrade/errors 2>&1 || {
+  mv .framegrade/errors $out/errors
+  exit 1
 }
-# Newer launchers want a command.
-launch "$@" || [ -f reports/TEST-junit-jupiter.xml ] || launch execute "$@"
+resources=$(find . -type d -name resources | sort -r | tr '\n' ':')
+: >$out/journal
+while :; do
+  java -ea -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xmx512m -Dfile.encoding=UTF-8 -Djava.io.tmpdir="$PWD/.framegrade" \
+    -cp "$jars$classes:$resources." FramegradeJUnit "$@" </dev/null 2>&1 >/dev/null | tail -c 4000
+  tail -n 1 $out/journal | grep -q '^again' || break
+  echo restarted >>$out/journal
+done

@@ -1,60 +1,88 @@
 #!/bin/sh
 # Runs a GoogleTest or Catch2 suite, each test in a process of its own, so that one that crashes or never ends fails
-# alone. So does one that calls a function which is declared and not defined.
+# alone. So does one that calls a function which is declared and not defined. Errors in the tests go to `errors`.
 set -f
 IFS='
 '
 runner=$1
 shift
-mkdir -p reports .framegrade
-for folder in $FRAMEGRADE_FOLDERS; do set -- "$@" -iquote "$folder"; done
-set -- "$@" -idirafter /usr/include/catch2
+out=.framegrade/out
+mkdir -p $out
+for folder in $FRAMEGRADE_FOLDERS; do set -- "$@" -iquote "$folder" -idirafter "$folder"; done
+set -- "$@" -idirafter /usr/include/catch2 -ftrack-macro-expansion=0 -fno-diagnostics-show-caret -fdiagnostics-column-unit=byte -w
 has() { echo "#include <$1>" | g++ -idirafter . -E -x c++ - >/dev/null 2>&1; }
+is_there() { [ "$(g++ -print-file-name="$1")" != "$1" ]; }
 if [ "$runner" = googletest ]; then
   has gtest/gtest.h || { echo "GoogleTest is not installed: run \`sudo apt install libgtest-dev\`"; exit 127; }
   libraries="-lgtest_main
+$(is_there libgmock.a && echo -lgmock)
 -lgtest"
+elif [ -n "$FRAMEGRADE_BRINGS_CATCH" ]; then
+  libraries=$(find .framegrade -name catch.o)
 elif has catch2/catch_all.hpp; then
   libraries="-lCatch2Main
 -lCatch2"
+elif is_there libCatch2WithMain.a; then
+  libraries=-lCatch2WithMain
+elif has catch2/catch.hpp; then
+  printf '#define CATCH_CONFIG_MAIN\n#include <catch2/catch.hpp>\n' | g++ -c -x c++ - -o .framegrade/catch.o
+  libraries=.framegrade/catch.o
 else
-  has catch2/catch.hpp || [ -n "$(find . -name catch.hpp)" ] || { echo "Catch2 is not installed: run \`sudo apt install catch2\`"; exit 127; }
-  libraries=
-  # shellcheck disable=SC2086 # a name a line
-  grep -q CATCH_CONFIG_ $FRAMEGRADE_TESTS || {
-    header=$(find . -name catch.hpp | head -n 1)
-    printf '#define CATCH_CONFIG_MAIN\n#include "%s"\n' "${header:-catch2/catch.hpp}" | g++ -c -x c++ - -o .framegrade/main.o
-    libraries=.framegrade/main.o
-  }
+  echo "Catch2 is not installed: run \`sudo apt install catch2\`"
+  exit 127
 fi
-# From an archive, the linker takes only what the tests need and have not included.
 number=0
+compile() {
+  number=$((number + 1))
+  source=$1
+  shift
+  case $source in *.c) compiler=gcc ;; *) compiler=g++ ;; esac
+  $compiler "$@" -c "./$source" -o .framegrade/$number.o
+}
+objects=
+for source in $FRAMEGRADE_TESTS; do
+  compile "$source" "$@" 2>.framegrade/errors || cat .framegrade/errors >>$out/errors
+  objects="$objects
+.framegrade/$number.o"
+done
+[ ! -f $out/errors ] || exit 1
+# From an archive, the linker takes only what the tests need and have not included.
 ar rc .framegrade/own.a
 for source in $FRAMEGRADE_SOURCES; do
-  number=$((number + 1))
-  case $source in *.c) compiler=gcc ;; *) compiler=g++ ;; esac
-  $compiler -w "$@" -c "./$source" -o .framegrade/$number.o && ar rcs .framegrade/own.a .framegrade/$number.o
+  compile "$source" "$@" 2>>$out/unbuilt && ar rcs .framegrade/own.a .framegrade/$number.o
 done
 # shellcheck disable=SC2086 # a name a line
-g++ -w $FRAMEGRADE_TESTS .framegrade/own.a "$@" $libraries -pthread -no-pie -Wl,--unresolved-symbols=ignore-all \
-  -o .framegrade/tests || exit 1
+g++ $objects .framegrade/own.a "$@" $libraries -pthread -no-pie -Wl,--warn-unresolved-symbols -o .framegrade/tests \
+  2>$out/unlinked || { cat $out/unlinked; exit 1; }
 
 list() {
   if [ "$runner" = googletest ]; then
-    .framegrade/tests --gtest_list_tests | awk '/^  / { print suite $1; next } { suite = $1 }'
+    # shellcheck disable=SC2086 # an argument a line
+    .framegrade/tests --gtest_list_tests $FRAMEGRADE_SELECTION | awk '/^  / { print suite "\t" $1; next } { suite = substr($1, 1, length($1) - 1) }'
   else
-    { .framegrade/tests --list-test-names-only 2>/dev/null | grep . || .framegrade/tests --list-tests --verbosity quiet; } | sed 's/[][,\\]/\\&/g'
+    # shellcheck disable=SC2086 # an argument a line
+    { .framegrade/tests --list-test-names-only $FRAMEGRADE_SELECTION 2>/dev/null | grep . ||
+      .framegrade/tests --list-tests --verbosity quiet $FRAMEGRADE_SELECTION; } | sed 's/^"\(#.*\)"$/\1/; s/^/\t/'
   fi
 }
-for test in $(list </dev/null); do
+tests=$(list </dev/null)
+for test in $tests; do printf 'listed\t%s\t\n' "$test"; done >$out/journal
+[ -z "$FRAMEGRADE_LISTS_ONLY" ] || exit 0
+for test in $tests; do
   number=$((number + 1))
+  holder=${test%%	*}
+  name=${test#*	}
+  if [ "$runner" = googletest ]; then
+    case "/$holder/$name" in */DISABLED_*) printf 'disabled\t%s\t\n' "$test" >>$out/journal; continue ;; esac
+    set -- "--gtest_filter=$holder.$name" --gtest_output=xml:$out/$number.xml
+  else
+    # A backslash before each character keeps Catch2 from reading any as a wildcard, a tag or an option.
+    set -- "$(printf '%s' "$name" | sed 's/[^[:alnum:] ]/\\&/g')" --reporter junit --out $out/$number.xml
+  fi
   (
     # shellcheck disable=SC3045 # dash and bash have it
-    ulimit -t "${FRAMEGRADE_SECONDS%.*}"
-    if [ "$runner" = googletest ]; then
-      .framegrade/tests "--gtest_filter=$test" --gtest_output=xml:reports/$number.xml
-    else
-      .framegrade/tests "$test" --reporter junit --out reports/$number.xml
-    fi
+    ulimit -St "$FRAMEGRADE_SECONDS"
+    .framegrade/tests "$@"
   ) </dev/null >/dev/null 2>&1
+  printf 'exited\t%s\t%s %s.xml\n' "$test" $? $number >>$out/journal
 done 2>/dev/null

@@ -1,139 +1,98 @@
-"""Runs a suite with pytest or unittest, and writes report.xml. A test that computes for too long fails alone."""
+"""Runs a suite with pytest or unittest, and writes the journal.
+
+The tests run in a child process. When a test ends that process, or a file of tests cannot be loaded, another child
+goes on with the tests that are left. So a mistake costs only the tests that meet it.
+"""
 
 from __future__ import annotations
 
-import builtins
 import importlib
+import importlib.util
 import os
+import random
 import signal
 import sys
-import unittest
-from typing import Any
-from xml.etree import ElementTree
+import traceback
 
-SECONDS = float(os.environ["FRAMEGRADE_SECONDS"])
+import framegrade_journal as journal
+from framegrade_imports import Imports, Leniency
+
 NOT_INSTALLED = 127
+IDLE_SECONDS = float(os.environ["FRAMEGRADE_IDLE_SECONDS"])
 
 
-class OutOfTime(BaseException):
-    """Not an `Exception`, so that little catches it."""
+def wait_for(child: int) -> str:
+    """Waits for a child, and says how it ended. One that makes no progress is interrupted, and then killed."""
+    size, warnings = -1, 0
+
+    def look(*_: object) -> None:
+        nonlocal size, warnings
+        warnings = warnings + 1 if journal.size() == size else 0
+        size = journal.size()
+        if warnings >= 3:
+            os.kill(child, signal.SIGUSR1 if warnings == 3 else signal.SIGKILL)
+
+    signal.signal(signal.SIGALRM, look)
+    signal.setitimer(signal.ITIMER_REAL, IDLE_SECONDS / 3, IDLE_SECONDS / 3)
+    _, status = os.waitpid(child, 0)
+    signal.setitimer(signal.ITIMER_REAL, 0)
+    if warnings > 3:
+        return "it timed out"
+    if os.WIFSIGNALED(status):
+        return f"it crashed with {signal.Signals(os.WTERMSIG(status)).name}"
+    return f"it made the program exit, with the code {os.WEXITSTATUS(status)}"
 
 
-def stop(*_: object) -> None:
-    raise OutOfTime(f"it kept computing for {SECONDS:g} s, as in a loop that never ends")
-
-
-def set_timer(seconds: float) -> None:
-    signal.setitimer(signal.ITIMER_VIRTUAL, seconds, seconds and 0.5)
-
-
-class Timer:
-    """A plugin for pytest."""
-
-    def pytest_collectstart(self) -> None:
-        set_timer(SECONDS)
-
-    def pytest_collection_finish(self) -> None:
-        set_timer(0)
-
-    def pytest_runtest_setup(self) -> None:
-        set_timer(SECONDS)
-
-    def pytest_runtest_teardown(self) -> None:
-        set_timer(0)
-
-
-class Report(unittest.TestResult):
-    """Keeps the results of unittest as JUnit XML."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.root = ElementTree.Element("testsuite")
-
-    def add(self, name: str, kind: str = "", message: str = "") -> None:
-        holder, _, last = name.rpartition(".")
-        case = ElementTree.SubElement(self.root, "testcase", classname=holder, name=last)
-        if kind:
-            ElementTree.SubElement(case, kind, message="".join(c if c.isprintable() else " " for c in message))
-
-    def startTest(self, test: unittest.TestCase) -> None:
-        set_timer(SECONDS)
-
-    def stopTest(self, test: unittest.TestCase) -> None:
-        set_timer(0)
-
-    def addSuccess(self, test: unittest.TestCase) -> None:
-        self.add(test.id())
-
-    def addExpectedFailure(self, test: unittest.TestCase, err: object) -> None:
-        self.add(test.id())
-
-    def addSkip(self, test: unittest.TestCase, reason: str) -> None:
-        self.add(test.id(), "skipped", reason)
-
-    def addError(self, test: unittest.TestCase, err: tuple[object, BaseException | None, object]) -> None:
-        self.add(test.id(), "failure", f"{type(err[1]).__name__}: {err[1]}".split("\n")[0])
-
-    def addFailure(self, test: unittest.TestCase, err: tuple[object, BaseException | None, object]) -> None:
-        self.addError(test, err)
-
-    def addSubTest(
-        self, test: unittest.TestCase, subtest: object, err: tuple[object, BaseException | None, object] | None
-    ) -> None:
-        if err:
-            self.addError(test, err)
-
-
-def find_student_modules() -> None:
-    """Puts the student's folders on the path. Where a module of theirs has the name of one of the suite's, it was
-    renamed, and their own code gets it under its old name."""
-    sys.path.insert(0, os.getcwd())
-    sys.path.extend(map(os.path.abspath, os.environ["FRAMEGRADE_IMPORT_ROOTS"].splitlines()))
-    renamed = os.environ["FRAMEGRADE_RENAMED"].splitlines()
-    of_suite = set(map(os.path.abspath, os.environ["FRAMEGRADE_SUITE"].splitlines()))
-    here, usual = os.getcwd() + os.sep, builtins.__import__
-
-    def redirect(name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
-        importer = (globals or {}).get("__file__") or ""
-        if name in renamed and level == 0 and importer.startswith(here) and importer not in of_suite:
-            name = f"_own_{name}"
-        return usual(name, globals, locals, fromlist, level)
-
-    if renamed:
-        builtins.__import__ = redirect
-
-
-def run_unittest(files: list[str]) -> None:
-    report = Report()
-    sys.path[:0] = [os.path.abspath(os.path.dirname(file)) for file in files]
-    for name in [os.path.basename(file)[: -len(".py")] for file in files]:
-        try:
-            set_timer(SECONDS)
-            tests = unittest.defaultTestLoader.loadTestsFromModule(importlib.import_module(name))
-        except BaseException as error:  # noqa: BLE001
-            report.add(name, "error", f"{type(error).__name__}: {error}")
-        else:
-            tests.run(report)
-    set_timer(0)
-    ElementTree.ElementTree(report.root).write("report.xml", encoding="utf-8")
-
-
-def run(runner: str, arguments: list[str]) -> None:
-    signal.signal(signal.SIGVTALRM, stop)
-    files = os.environ["FRAMEGRADE_TESTS"].splitlines()
-    if runner == "unittest":
-        find_student_modules()
-        run_unittest(files)
-        return
+def attempt(runner: str, arguments: list[str], imports: Imports) -> str:
+    """Runs the tests that are left, in a child. Returns how that ended."""
+    child = os.fork()
+    if child:
+        return wait_for(child)
     try:
-        # Before the submission's folder is on the path, so that none of its files can pass for pytest.
-        pytest = importlib.import_module("pytest")
-    except ImportError:
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)
+        random.seed(1)
+        imports.install()
+        journal.start_loading(imports, "")
+        sys.modules[f"framegrade_{runner}"].run(arguments, imports)
+    except BaseException:  # noqa: BLE001
+        traceback.print_exc()
+    finally:
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(0)
+
+
+def main(runner: str, arguments: list[str]) -> None:
+    if runner == "pytest" and importlib.util.find_spec("pytest") is None:
         print(f"pytest is not installed: run `{sys.executable} -m pip install pytest`")
         sys.exit(NOT_INSTALLED)
-    find_student_modules()
-    fixed = ["-q", "--tb=short", "--rootdir=.", "-p", "no:cacheprovider", "--continue-on-collection-errors"]
-    pytest.main([*fixed, "--junitxml=report.xml", *arguments, *files], [Timer()])
+    # Before the submission's folder is on the path, so that none of its files can pass for the runner.
+    importlib.import_module(f"framegrade_{runner}")
+    importlib.import_module("framegrade_gradescope").install()
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    imports = Imports()
+    while True:
+        start = len(journal.events())
+        ending = attempt(runner, arguments, imports)
+        events = journal.events()[start:]
+        kind, holder, name, _ = events[-1] if events else ("finished", "", "", "")
+        unloaded = {file: why for kind, file, _, why in events if kind == "unloaded"}
+        running = [event for event in events if event[0] in ("started", "loading", "ended")][-1:]
+        if kind == "finished":
+            return
+        if running and running[0][0] == "started":
+            _, holder, name, _ = running[0]
+            journal.write("stopped", holder, name, ending)
+            journal.write("ended", holder, name)
+        elif running and running[0][0] == "loading":
+            unloaded.setdefault(running[0][1], f"the code could not be run, since {ending} while it was loaded")
+        elif not unloaded and not running:
+            return
+        for file, why in unloaded.items():
+            if imports.loosen(file, why) == Leniency.GIVEN_UP:
+                journal.write("broken", journal.dotted(file), "", imports.reasons[file])
+                if not file:
+                    return
 
 
-run(sys.argv[1], sys.argv[2:])
+main(sys.argv[1], sys.argv[2:])

@@ -1,0 +1,89 @@
+//! Runs tests that are shell commands, as GitHub Classroom does: one after another, in one folder.
+//!
+//! The expected outputs never enter that folder. What each command printed is compared here.
+
+use super::layout::Layout;
+use super::order::Order;
+use super::{Outcome, SuiteReport, SuiteRun, Test};
+use crate::build::job::OURS;
+use crate::build::{Builder, elf, names};
+use crate::model::assignment::ShellTest;
+use crate::support::error::Result;
+use crate::support::escape::{quote, shorten};
+use crate::support::files::File;
+
+const SCRIPTS: [(&str, &str); 1] = [("run.sh", include_str!("run.sh"))];
+/// What a shell exits with when it finds no such command.
+const NOT_FOUND: i32 = 127;
+/// What it exits with when its command went past the limit of CPU time, or `timeout` ended it.
+const OUT_OF_TIME: [i32; 2] = [128 + libc::SIGXCPU, 124];
+
+pub(super) fn run(builder: &Builder, run: &SuiteRun<'_>, layout: &Layout) -> Result<SuiteReport> {
+    let mut files = layout.files();
+    // A program that the student built earlier must not pass for one that does not build now.
+    files.retain(|name, file| layout.suite.contains_key(name) || !elf::is_machine_code(&file.bytes));
+    let mut scripts = String::new();
+    for (name, file) in &mut files {
+        let is_script = file.bytes.starts_with(b"#!") || names::has_extension(name, &["sh"]);
+        if is_script || names::is_makefile(name) {
+            *file = File { executable: is_script, ..File::new(file.text()) };
+            scripts += &if layout.suite.contains_key(name) { file.text() } else { String::new() };
+        }
+    }
+    for (number, test) in run.suite.tests.iter().enumerate() {
+        for (kind, text) in [("setup", &test.setup), ("run", &test.run), ("in", &test.input)] {
+            files.insert(format!("{OURS}/{number}.{kind}"), File::new(text));
+        }
+        scripts += &format!("\n{}\n{}", test.setup, test.run);
+    }
+    let order = Order::new(format!("sh {OURS}/run.sh"), files)
+        .with_ours(&SCRIPTS)
+        .with_limits(run.limits)
+        .with_tools_of(&scripts)
+        .with_list("NUMBERS", (0..run.suite.tests.len()).map(|number| number.to_string()));
+    let reported = builder.run_order(order)?;
+    let mut report = SuiteReport { stopped: reported.stopped.clone(), ..SuiteReport::default() };
+    for (number, test) in run.suite.tests.iter().enumerate() {
+        let written = |kind: &str| reported.written.get(&format!("{number}.{kind}")).map_or("", String::as_str);
+        let (code, printed, errors) = (written("code").trim().parse().ok(), written("out"), written("err"));
+        let absent = absent_tool(errors).filter(|tool| code == Some(NOT_FOUND) && scripts.contains(tool));
+        report.missing.extend(absent.map(String::from));
+        let outcome = match code {
+            None => Outcome::Unfinished("the suite was stopped".into()),
+            Some(0) => mismatch(test, printed).map_or(Outcome::Passed, Outcome::Failed),
+            Some(code) if OUT_OF_TIME.contains(&code) => Outcome::Unfinished("it ran out of time".into()),
+            Some(code) => {
+                let said = if errors.trim().is_empty() { printed } else { errors };
+                Outcome::Failed(format!("the command exited with the code {code}. {}", last_lines(said)))
+            }
+        };
+        report.tests.push(Test { outcome, ..Test::named("", &test.name) });
+    }
+    report.lacks = report.missing.first().map(|tool| format!("`{tool}` is not installed"));
+    Ok(report)
+}
+
+/// The tool that a message such as `bash: line 1: npm: command not found` names.
+fn absent_tool(errors: &str) -> Option<&str> {
+    let line = errors.lines().find_map(|line| line.strip_suffix(": command not found"))?;
+    line.rsplit(' ').next()
+}
+
+fn mismatch(test: &ShellTest, printed: &str) -> Option<String> {
+    let printed = printed.replace("\r\n", "\n");
+    let printed = printed.trim();
+    let wanted = match (&test.equals, &test.includes, &test.matches) {
+        (Some(text), _, _) if printed != text.trim() => format!("be {}", quote(text.trim())),
+        (_, Some(text), _) if !printed.contains(text.trim()) => format!("hold {}", quote(text.trim())),
+        (_, _, Some(pattern)) if !pattern.is_match(printed) => {
+            format!("match {}", quote(pattern.as_str().trim_start_matches("(?-i)")))
+        }
+        _ => return None,
+    };
+    Some(format!("the output should {wanted}, and it is {}", quote(printed)))
+}
+
+fn last_lines(text: &str) -> String {
+    let lines: Vec<&str> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    shorten(&lines[lines.len().saturating_sub(3)..].join(" "), 300).into()
+}

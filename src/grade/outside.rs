@@ -1,0 +1,194 @@
+//! Decides the criteria that a course's own suite or a linter checks. What did not run did not pass.
+
+use std::collections::BTreeMap;
+
+use super::Runner;
+use crate::build::outside::{self, LintReport, Outcome, Remark, SuiteReport, SuiteRun, Test, select};
+use crate::model::assignment::{Assignment, Check, CriterionId, Name, OutsideCheck, fits};
+use crate::model::results::Finding;
+use crate::support::error::{Error, Result, suggest};
+use crate::support::escape::{self, quote};
+use crate::support::files::{Files, Key};
+
+/// The findings of a criterion, or why it cannot be checked.
+type Found = Result<Vec<Finding>, String>;
+
+/// The suites and linters of one submission, each run once.
+pub struct Outside<'a> {
+    runner: &'a Runner,
+    files: &'a Files,
+    suites: BTreeMap<&'a str, Ran>,
+    linters: BTreeMap<&'a str, LintReport>,
+}
+
+/// A suite's run on a submission.
+struct Ran {
+    report: SuiteReport,
+    /// The suite's tests: those that run with the model solution, or without one, those that this run lists.
+    known: Vec<Test>,
+    has_model: bool,
+}
+
+impl<'a> Outside<'a> {
+    pub fn new(runner: &'a Runner, files: &'a Files) -> Self {
+        Self { runner, files, suites: BTreeMap::new(), linters: BTreeMap::new() }
+    }
+
+    /// A finding for each test of the criterion that did not pass.
+    pub fn suite(&mut self, id: CriterionId, check: &'a OutsideCheck) -> Result<Found> {
+        if !self.suites.contains_key(&*check.tool) {
+            self.suites.insert(&check.tool, run_suite(self.runner, &check.tool, self.files)?);
+        }
+        let (assignment, ran) = (&self.runner.assignment, &self.suites[&*check.tool]);
+        let secret =
+            if assignment.items[id.item].hidden { Vec::new() } else { hidden_patterns(assignment, &check.tool) };
+        let secret_tests: Vec<&Test> = secret.iter().flat_map(|pattern| select(pattern, &ran.known)).collect();
+        // What a run prints may quote any of its tests.
+        let why = ran.report.why_incomplete().filter(|_| secret.is_empty());
+        let why = why.map_or(String::new(), |why| format!("\n{why}"));
+        let mut messages = Vec::new();
+        for pattern in &check.patterns {
+            let mut wanted = ran.named(pattern);
+            wanted.retain(|test| !secret_tests.contains(test));
+            if wanted.is_empty() && ran.has_model {
+                let message = format!("the suite `{}` has no test `{pattern}` that this item may show", check.tool);
+                let help = suggest(pattern, ran.known.iter().map(|test| test.name.as_str()));
+                return Err(assignment.error_at(pattern, message).help(help));
+            }
+            // Without a model solution, nothing says which tests a file that did not load would have had.
+            let may_be_more = !ran.has_model && pattern.contains('*') && !ran.report.broken.is_empty();
+            let failures: Vec<String> = wanted.iter().filter_map(|test| ran.failure(test, &why)).collect();
+            if wanted.is_empty() || may_be_more && failures.is_empty() {
+                return Ok(Err(format!("The suite `{}` reported no test `{pattern}`.{why}", check.tool)));
+            }
+            messages.extend(failures);
+        }
+        messages.dedup();
+        if !ran.report.hidden.is_empty() && (!messages.is_empty() || !ran.report.has_own_code) {
+            return Ok(Err(format!(
+                "{} could not be tested, since the suite `{}` has a file of the same name",
+                escape::first_few(&ran.report.hidden, 3),
+                check.tool
+            )));
+        }
+        Ok(Ok(messages.into_iter().map(|message| Finding { message, ..Finding::default() }).collect()))
+    }
+
+    /// The linter's findings under the criterion's rules, if there are more than it allows.
+    pub fn lint(&mut self, check: &'a OutsideCheck, sources: &Files) -> Result<Found> {
+        let assignment = &self.runner.assignment;
+        if !self.linters.contains_key(&*check.tool) {
+            let linter = &assignment.linters[&*check.tool];
+            self.linters.insert(&check.tool, self.runner.builder.run_linter(assignment, linter, self.files, sources)?);
+        }
+        let LintReport { remarks, enabled, said, lacks_tool } = &self.linters[&*check.tool];
+        if *lacks_tool {
+            return Err(Error::grader(format!("the linter `{}` cannot be run: {said}", check.tool))
+                .help("install it, then run again"));
+        }
+        let is_among = |pattern: &Name, rules: &[String]| rules.iter().any(|rule| fits(pattern, rule));
+        if let Some(enabled) = enabled
+            && let Some(idle) = check.patterns.iter().find(|pattern| !is_among(pattern, enabled))
+        {
+            let message = format!("the linter `{}` has no rule `{idle}` switched on, so it would find nothing", check.tool);
+            return Err(assignment.error_at(idle, message).help(suggest(idle, enabled.iter().map(String::as_str))));
+        }
+        let Some(remarks) = remarks else {
+            return Ok(Err(format!("The linter `{}` wrote no report ({said})", check.tool)));
+        };
+        let counts = |remark: &&Remark| check.patterns.iter().any(|pattern| is_among(pattern, &remark.rules));
+        let found: Vec<Finding> = remarks.iter().filter(counts).map(|remark| remark.finding.clone()).collect();
+        Ok(Ok(if found.len() > check.allowed { found } else { Vec::new() }))
+    }
+}
+
+impl Ran {
+    /// The known tests that a pattern names. A test that fails before it has its parameters stands for all of them.
+    fn named(&self, pattern: &str) -> Vec<&Test> {
+        let mut named = select(pattern, &self.known);
+        if named.is_empty() && !self.has_model {
+            let function = pattern.split(['[', '(']).next().unwrap_or(pattern);
+            let function = function.trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix('/').unwrap_or(function);
+            named = select(function.rsplit('/').next().unwrap_or(function), &self.known);
+            named.retain(|test| !test.has_passed());
+        }
+        named
+    }
+
+    /// Why one of the known tests did not pass in this run. `why` says why the run may be incomplete.
+    fn failure(&self, wanted: &Test, why: &str) -> Option<String> {
+        let is_same = |a: &Test, b: &Test| (&a.class, &a.name) == (&b.class, &b.name);
+        let tests = || self.report.tests.iter();
+        let own: Vec<&Test> = tests().filter(|test| is_same(test, wanted)).collect();
+        // A test may fail outside its sections, or before it has its parameters, and is then reported by another name.
+        let stands_for_it = |test: &&Test| {
+            let is_of_function = own.is_empty() && test.function() == wanted.function();
+            let is_related = wanted.class.ends_with(&test.class) && (test.listed == wanted.listed || is_of_function);
+            is_related && !self.known.iter().any(|known| is_same(known, test))
+        };
+        let is_as_wanted = |test: &Test| {
+            test.outcome == Outcome::Passed || test.has_passed() && wanted.outcome == Outcome::ExpectedFailure
+        };
+        let failed = own.iter().copied().chain(tests().filter(stands_for_it)).find(|test| !is_as_wanted(test));
+        let name = quote(wanted.name.trim_end_matches("()"));
+        Some(match failed.map(|test| &test.outcome) {
+            None if !own.is_empty() => return None,
+            Some(Outcome::Failed(reason)) => format!("{name} failed: {reason}"),
+            Some(Outcome::Unfinished(reason)) => format!("{name} did not run to its end: {reason}"),
+            Some(Outcome::ExpectedFailure) => format!("{name} failed"),
+            Some(Outcome::Skipped | Outcome::Disabled) => format!("{name} failed: it was skipped"),
+            _ if !tests().any(Test::has_passed) => format!("The tests could not be run.{why}"),
+            _ => format!("{name} did not run to its end: it crashed, ran out of time, or could not be loaded.{why}"),
+        })
+    }
+}
+
+fn run_suite(runner: &Runner, name: &Name, files: &Files) -> Result<Ran> {
+    let (assignment, model) = (&runner.assignment, runner.model()?);
+    let run = |files: &Files| {
+        let (suite, none) = (&assignment.suites[&**name], Files::new());
+        runner.builder.run_suite(&SuiteRun::of(assignment, suite, files, model.as_ref().unwrap_or(&none))?)
+    };
+    let of_model = model.as_ref().map(run).transpose()?;
+    let report = run(files)?;
+    if let Some(lacks) = &of_model.as_ref().unwrap_or(&report).lacks {
+        return Err(Error::grader(format!("the suite `{name}` cannot be run: {lacks}")).help("install it, then run again"));
+    }
+    if let Some(of_model) = of_model.as_ref().filter(|it| !it.tests.iter().any(Test::has_passed) || !it.broken.is_empty()) {
+        let first = of_model.tests.iter().find_map(|test| match &test.outcome {
+            Outcome::Failed(why) | Outcome::Unfinished(why) => Some(why.clone()),
+            _ => None,
+        });
+        // The message goes to students too, unless `grade` meets it first.
+        let why = first.filter(|_| of_model.broken.is_empty()).or_else(|| of_model.why_incomplete());
+        let why = why.filter(|_| model.as_ref() == Some(files)).map_or(String::new(), |why| format!("\n{why}"));
+        let message = match of_model.broken.first() {
+            Some((file, _)) => format!("`{file}` of the suite `{name}` does not load with the model solution.{why}"),
+            None => format!("no test of the suite `{name}` passes with the model solution.{why}"),
+        };
+        return Err(assignment.error_at(name, message).help("mend the suite, the solution or the suite's `files`"));
+    }
+    let has_model = of_model.is_some();
+    let mut known = of_model.map_or_else(|| report.tests.clone(), |of_model| of_model.tests);
+    known.retain(|test| test.outcome != Outcome::Disabled && !(has_model && test.outcome == Outcome::Skipped));
+    Ok(Ran { report, known, has_model })
+}
+
+/// The tests of a suite that hidden items name.
+pub fn hidden_patterns<'a>(assignment: &'a Assignment, suite: &str) -> Vec<&'a Name> {
+    let hidden = assignment.criteria().filter(|(id, _)| assignment.items[id.item].hidden);
+    let of_suite = hidden.filter_map(|(_, criterion)| match &criterion.check {
+        Check::Suite(check) if check.tool == *suite => Some(&check.patterns),
+        _ => None,
+    });
+    of_suite.flatten().collect()
+}
+
+/// Covers the files of all the suites and linters.
+pub fn key(assignment: &Assignment) -> Result<String> {
+    let mut named =
+        assignment.suites.values().map(|it| &it.files).chain(assignment.linters.values().map(|it| &it.files));
+    named.try_fold(String::new(), |all, paths| {
+        Ok(all + &Key::default().files(&outside::files_of(assignment, paths)?).finish())
+    })
+}
