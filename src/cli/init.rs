@@ -19,7 +19,7 @@ pub struct Args {
     /// Your solution, a file or a folder
     #[arg(long, value_name = "PATH")]
     solution: Option<PathBuf>,
-    /// Take the tests that you have: pairs of input and output, a Kattis package, autograding.json or unit tests
+    /// Take the tests that you have: pairs of input and output, unit tests, or those of GitHub Classroom, Gradescope, Kattis or VPL
     #[arg(long, value_name = "FOLDER", conflicts_with = "from")]
     tests: Option<PathBuf>,
 }
@@ -32,11 +32,15 @@ pub fn run(args: Args) -> Result<bool> {
         return Ok(true);
     }
     if let Some(tests) = args.tests {
-        for said in import::import(&args.dir, &tests, args.solution.as_deref())? {
-            anstream::println!("{}", terminal(&said));
+        let imported = import::import(&args.dir, &tests, args.solution.as_deref())?;
+        for said in &imported.said {
+            anstream::println!("{}", terminal(said));
         }
-        anstream::println!("Next: framegrade grade {dir} CLASS --out results");
-        return Ok(true);
+        match imported.is_ready {
+            true => anstream::println!("Next: framegrade grade {dir} CLASS --out results"),
+            false => anstream::println!("Next: mend that in {dir}, or in the tests and import them again"),
+        }
+        return Ok(imported.is_ready);
     }
     for path in author::start(&args.dir, args.solution.as_deref())? {
         anstream::println!("wrote {}", line(&review::tidy(&path).to_string_lossy()));

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::Grader;
 use crate::languages::Language;
 use crate::model::points::Points;
+use crate::model::results::Submission;
 use crate::support::error::Result;
 use crate::support::escape;
 use crate::support::files::{File, Files};
@@ -15,8 +16,7 @@ const PARTS: i64 = 5;
 impl Grader {
     /// A warning if a program that does nothing earns more than a fifth of the points that are graded automatically.
     pub fn check_empty_program(&self) -> Result<Option<String>> {
-        let files = self.empty_program()?;
-        let result = self.grade_build(&files, self.build(&files)?, None)?.result;
+        let result = self.grade_empty_program()?;
         let automatic = || self.assignment.items.iter().zip(&result.items).filter(|(item, _)| !item.by_hand);
         let most: Points = automatic().map(|(item, _)| item.points).sum();
         let score = result.score.unwrap_or_default();
@@ -32,13 +32,24 @@ impl Grader {
         )))
     }
 
+    pub fn grade_empty_program(&self) -> Result<Submission> {
+        let files = self.empty_program()?;
+        Ok(self.grade_build(&files, self.build(&files)?, None)?.result)
+    }
+
     /// The files of the model solution, and all that are required, with nothing in them.
     fn empty_program(&self) -> Result<Files> {
         let build = &self.assignment.build;
         let model = self.model()?.unwrap_or_default();
         let mut names: BTreeSet<&String> = model.keys().collect();
         let is_there = |name: &&String| model.keys().any(|own| own.rsplit('/').next() == name.rsplit('/').next());
-        names.extend(build.require.iter().filter(|name| !is_there(name)));
+        names.extend(
+            build
+                .require
+                .iter()
+                .chain(self.assignment.suites.values().flat_map(|it| &it.expects))
+                .filter(|name| !is_there(name)),
+        );
         let emptied = |name: &String| {
             let is_makefile = name.rsplit('/').next().is_some_and(|name| name.eq_ignore_ascii_case("makefile"));
             let file = match (Language::of(name), model.get(name)) {

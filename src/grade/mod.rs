@@ -137,7 +137,8 @@ impl Grader {
 
     fn grade_build(&self, files: &Files, build: Build, settled: Option<&toml::Table>) -> Result<Detail> {
         let mut detail = match &build.program {
-            Err(message) => score::unplayed(&self.assignment, Status::BuildFailed, message.clone()),
+            Err(message) => outside::grade_unbuilt(self, files, &build)?
+                .unwrap_or_else(|| score::unplayed(&self.assignment, Status::BuildFailed, message.clone())),
             Ok(program) => {
                 let (cases, unstable) = cases::play_all(self, program, settled)?;
                 let findings = findings::find(self, files, &build, settled)?;

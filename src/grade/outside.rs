@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::Runner;
+use super::score::{self, Evidence};
+use super::{Runner, findings};
+use crate::build::Build;
 use crate::build::outside::{self, LintReport, Outcome, Remark, SuiteReport, SuiteRun, Test, select};
 use crate::model::assignment::{Assignment, Check, CriterionId, Name, OutsideCheck, fits};
-use crate::model::results::Finding;
+use crate::model::results::{Detail, Finding};
 use crate::support::error::{Error, Result, suggest};
 use crate::support::escape::{self, quote};
 use crate::support::files::{Files, Key};
@@ -90,7 +92,8 @@ impl<'a> Outside<'a> {
         if let Some(enabled) = enabled
             && let Some(idle) = check.patterns.iter().find(|pattern| !is_among(pattern, enabled))
         {
-            let message = format!("the linter `{}` has no rule `{idle}` switched on, so it would find nothing", check.tool);
+            let message =
+                format!("the linter `{}` has no rule `{idle}` switched on, so it would find nothing", check.tool);
             return Err(assignment.error_at(idle, message).help(suggest(idle, enabled.iter().map(String::as_str))));
         }
         let Some(remarks) = remarks else {
@@ -108,7 +111,8 @@ impl Ran {
         let mut named = select(pattern, &self.known);
         if named.is_empty() && !self.has_model {
             let function = pattern.split(['[', '(']).next().unwrap_or(pattern);
-            let function = function.trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix('/').unwrap_or(function);
+            let function =
+                function.trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix('/').unwrap_or(function);
             named = select(function.rsplit('/').next().unwrap_or(function), &self.known);
             named.retain(|test| !test.has_passed());
         }
@@ -152,9 +156,13 @@ fn run_suite(runner: &Runner, name: &Name, files: &Files) -> Result<Ran> {
     let of_model = model.as_ref().map(run).transpose()?;
     let report = run(files)?;
     if let Some(lacks) = &of_model.as_ref().unwrap_or(&report).lacks {
-        return Err(Error::grader(format!("the suite `{name}` cannot be run: {lacks}")).help("install it, then run again"));
+        return Err(
+            Error::grader(format!("the suite `{name}` cannot be run: {lacks}")).help("install it, then run again")
+        );
     }
-    if let Some(of_model) = of_model.as_ref().filter(|it| !it.tests.iter().any(Test::has_passed) || !it.broken.is_empty()) {
+    if let Some(of_model) =
+        of_model.as_ref().filter(|it| !it.tests.iter().any(Test::has_passed) || !it.broken.is_empty())
+    {
         let first = of_model.tests.iter().find_map(|test| match &test.outcome {
             Outcome::Failed(why) | Outcome::Unfinished(why) => Some(why.clone()),
             _ => None,
@@ -172,6 +180,25 @@ fn run_suite(runner: &Runner, name: &Name, files: &Files) -> Result<Ran> {
     let mut known = of_model.map_or_else(|| report.tests.clone(), |of_model| of_model.tests);
     known.retain(|test| test.outcome != Outcome::Disabled && !(has_model && test.outcome == Outcome::Skipped));
     Ok(Ran { report, known, has_model })
+}
+
+/// Grades a submission that does not build as one program, if there are no cases and some of its tests pass all the
+/// same. Suites build what they need, so a mistake in one file need not cost the tests of another.
+pub(super) fn grade_unbuilt(runner: &Runner, files: &Files, build: &Build) -> Result<Option<Detail>> {
+    let assignment = &runner.assignment;
+    if assignment.suites.is_empty() || !assignment.cases.is_empty() {
+        return Ok(None);
+    }
+    let mut outside = Outside::new(runner, files);
+    for (id, criterion) in assignment.criteria() {
+        if let Check::Suite(check) = &criterion.check
+            && outside.suite(id, check)?.is_ok_and(|failures| failures.is_empty())
+        {
+            let evidence = Evidence { findings: findings::find(runner, files, build, None)?, ..Evidence::default() };
+            return score::score(assignment, &evidence).map(Some);
+        }
+    }
+    Ok(None)
 }
 
 /// The tests of a suite that hidden items name.

@@ -7,7 +7,8 @@ use crate::{expect, said};
 /// Checks the folder `handed` against one criterion, which counts these `rules`.
 fn lint(folder: &Folder, path: &str, table: &str, rules: &str) -> assert_cmd::Command {
     let item = "[[item]]\nid = \"style\"\ntitle = \"Style\"\npoints = 1\n";
-    let criterion = format!("[[item.criterion]]\nid = \"c\"\ntitle = \"c\"\npoints = 1\nlinter = \"l\"\nrules = [\"{rules}\"]\n");
+    let criterion =
+        format!("[[item.criterion]]\nid = \"c\"\ntitle = \"c\"\npoints = 1\nlinter = \"l\"\nrules = [\"{rules}\"]\n");
     folder.write("lab/assignment.toml", format!("format = 2\nname = \"lab\"\n[linter.l]\n{table}\n{item}{criterion}"));
     let mut command = folder.command("check lab handed");
     command.env("PATH", path);

@@ -1,9 +1,11 @@
 //! What a course brings along: its tests, its functions, its suites, and labs that keep files.
 
 mod calls;
+mod classroom;
 #[path = "../common/mod.rs"]
 mod common;
 mod files;
+mod formats;
 mod layouts;
 mod linters;
 mod runners;

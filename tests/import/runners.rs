@@ -6,7 +6,8 @@ use crate::{expect, said};
 
 /// An assignment with a point for each of `tests`, whose suite is the folder `tests`.
 fn write_suite(folder: &Folder, runner: &str, solution: (&str, &str), tests: &[&str]) {
-    let item = format!("id = \"all\"\ntitle = \"All\"\npoints = {}\nsuite = \"unit\"\ntests = {tests:?}\n", tests.len());
+    let item =
+        format!("id = \"all\"\ntitle = \"All\"\npoints = {}\nsuite = \"unit\"\ntests = {tests:?}\n", tests.len());
     let tables = format!("[suite.unit]\nrunner = \"{runner}\"\nfiles = [\"tests\"]\n[[item]]\n{item}");
     let text = lab(solution.0, &tables).replace("cpu_seconds = 1", "cpu_seconds = 1\nwall_seconds = 3");
     folder.write(&format!("lab/{}", solution.0), solution.1).write("lab/assignment.toml", text);
@@ -89,7 +90,8 @@ fn with_junit_a_missing_method_or_an_exit_costs_only_its_tests() {
     let names = ["LabTest.adds*", "subs(int)[1]", "subs(int)[2]", "subs(int)[3]", "LabTest.*.both", "OldTest.*"];
     write_suite(&folder, "junit", ("Lab.java", right), &names);
     let check = |text: &str, total, words: &[&str]| check(&folder, &path, ("s.java", text), total, words);
-    let exits = right.replace("return a - b", "if (a == 2) System.exit(0); return 0").replace("a + b", "Math.abs(a + b)");
+    let exits =
+        right.replace("return a - b", "if (a == 2) System.exit(0); return 0").replace("a + b", "Math.abs(a + b)");
     check(&exits, 4.0, &["`subs(int)[2]` did not run to its end: it called System.exit", "`both` failed"]);
     check(&right.replace("sub", "minus").replace("Odd", "Other"), 2.0, &["cannot find symbol: method sub(int,int)"]);
 }

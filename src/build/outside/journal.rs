@@ -54,7 +54,9 @@ fn of_process(listed: &Test, detail: &str, reported: &Reported) -> Vec<Test> {
     }
     let why = match parts {
         // Catch2 reports nothing of a test that asserts nothing, and nothing either if no test had this name.
-        Some(parts) if parts.is_empty() && code == 0 => return vec![Test { outcome: Outcome::Skipped, ..listed.clone() }],
+        Some(parts) if parts.is_empty() && code == 0 => {
+            return vec![Test { outcome: Outcome::Skipped, ..listed.clone() }];
+        }
         Some(parts) if code < 128 && !parts.is_empty() => return parts,
         _ if code == 128 + libc::SIGXCPU => "it kept computing, as in a loop that never ends".into(),
         _ if code > 128 => "it crashed".into(),

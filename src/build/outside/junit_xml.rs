@@ -23,7 +23,10 @@ pub fn read(xml: &str) -> Option<Vec<Test>> {
                     b"testcase" => {
                         let is_idle = ["notrun", "disabled", "skipped"].contains(&attribute(&tag, "status").as_str());
                         let outcome = if is_idle { Outcome::Skipped } else { Outcome::Passed };
-                        tests.push(Test { outcome, ..Test::named(&attribute(&tag, "classname"), &attribute(&tag, "name")) });
+                        tests.push(Test {
+                            outcome,
+                            ..Test::named(&attribute(&tag, "classname"), &attribute(&tag, "name"))
+                        });
                         in_case = true;
                     }
                     b"failure" | b"error" if in_case => failure = Some((attribute(&tag, "message"), String::new())),

@@ -56,10 +56,12 @@ impl Layout {
         let copies: Files = student.extract_if(.., |name, file| is_copy_of_test(name, file, &suite)).collect();
         rename(&mut student, &expected);
         let is_lacking = |(name, _): &(&String, &File)| {
-            let is_theirs = |own: &String| files::collide(own, name) || names::is_source(name) && names::same_base(own, name);
+            let is_theirs =
+                |own: &String| files::collide(own, name) || names::is_source(name) && names::same_base(own, name);
             !student.keys().any(is_theirs)
         };
-        let supplied: Files = run.supplied.iter().filter(is_lacking).map(|(name, file)| (name.clone(), file.clone())).collect();
+        let supplied: Files =
+            run.supplied.iter().filter(is_lacking).map(|(name, file)| (name.clone(), file.clone())).collect();
         student.extend(supplied);
 
         let test_folders: BTreeSet<String> =
@@ -90,7 +92,8 @@ impl Layout {
             hidden.extend(copies.into_iter().filter(|(name, _)| !is_named_as_test(name) && !is_in_test_folder(name)));
         }
         let import_roots = import_roots(&student, &imports);
-        let mut layout = Self { suite, student, import_roots, hidden: hidden.into_iter().collect(), renamed: Vec::new() };
+        let mut layout =
+            Self { suite, student, import_roots, hidden: hidden.into_iter().collect(), renamed: Vec::new() };
         if matches!(runner, Some(TestRunner::Pytest | TestRunner::Unittest)) {
             layout.renamed = layout.keep_hidden_modules();
         }

@@ -18,6 +18,7 @@ mod shell;
 use self::layout::Layout;
 pub use self::linter::{LintReport, Remark};
 use self::order::Order;
+pub use self::python::is_library as is_python_library;
 pub use self::report::{Outcome, SuiteReport, Test, select};
 use super::given::Merged;
 use super::{Builder, names};

@@ -113,7 +113,10 @@ impl Builder {
     }
 
     /// Only a run that left a report, and that no clock on the wall had a part in, is cached.
-    pub(super) fn run_order(&self, Order { command, args, mut env, files, scripts, limits }: Order) -> Result<Reported> {
+    pub(super) fn run_order(
+        &self,
+        Order { command, args, mut env, files, scripts, limits }: Order,
+    ) -> Result<Reported> {
         let tools = self.tools_of(&format!("{command}\n{scripts}"));
         let key = Key::default().part(RECIPE).value(&(&command, &args, &env)).files(&files);
         let key = tools

@@ -142,7 +142,11 @@ mod tests {
     #[test]
     fn a_pattern_names_a_test_as_its_runner_or_its_source_does() {
         let named = [
-            ("tests.test_lab", "test_half[7]", "test_half test_half[7] test_h* test_lab.* tests/test_lab.py::test_half *"),
+            (
+                "tests.test_lab",
+                "test_half[7]",
+                "test_half test_half[7] test_h* test_lab.* tests/test_lab.py::test_half *",
+            ),
             ("a.LabTest$Negative", "both(int)[2]", "both LabTest.* Negative.both LabTest$Negative.both(int)[2]"),
             ("Small/Add", "Zero/0", "Add.Zero Small/Add.Zero/0 Zero Add.*"),
             ("Stack/1", "Pops", "Stack.Pops Stack/1.Pops"),

@@ -1,13 +1,14 @@
-//! Reads a problem package in Kattis's format: the legacy one, and that of 2023.
+//! Reads a problem package in Kattis's format: the legacy one, and those of 2023 and 2025.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use toml::Table;
-use yaml_rust2::{Yaml, YamlLoader};
+use yaml_rust2::Yaml;
 
-use super::{Course, Folder, Test};
+use super::kattis_groups::Groups;
+use super::{Course, Criterion, Folder, Item, Test};
 use crate::support::error::{Error, Result};
-use crate::support::files::{self, File};
+use crate::support::files;
 
 const FLAG_KEYS: [&str; 3] = ["validator_flags", "output_validator_flags", "output_validator_args"];
 
@@ -21,18 +22,8 @@ fn place(path: &str) -> Option<(&str, bool)> {
     ["sample/", "secret/"].iter().position(|group| within.starts_with(group)).map(|group| (within, group == 1))
 }
 
-fn yaml(folder: &Folder, name: &str) -> Result<Yaml> {
-    if !folder.names.contains(name) {
-        return Ok(Yaml::Null);
-    }
-    let documents = YamlLoader::load_from_str(&folder.text(name)?).map_err(|cause| {
-        Error::input(format!("{} is not YAML: {cause}", folder.root.join(name).display())).help("correct that line")
-    })?;
-    Ok(documents.into_iter().next().unwrap_or(Yaml::Null))
-}
-
 /// The words of a text, a number or a list.
-fn words(value: &Yaml) -> Vec<String> {
+pub(super) fn words(value: &Yaml) -> Vec<String> {
     match value {
         Yaml::String(text) | Yaml::Real(text) => text.split_whitespace().map(Into::into).collect(),
         Yaml::Integer(number) => vec![number.to_string()],
@@ -45,22 +36,62 @@ fn number(value: &Yaml) -> Option<f64> {
     words(value).first()?.parse().ok().filter(|number: &f64| *number > 0.0 && *number < 80_000.0)
 }
 
-fn flags(settings: &Yaml) -> Vec<String> {
-    FLAG_KEYS.iter().flat_map(|key| words(&settings[*key])).collect()
-}
-
-/// The flags of the test at `stem`: the package's, then those of the nearest file of settings that has any.
-fn flags_of(folder: &Folder, stem: &str, package: &Yaml) -> Result<Vec<String>> {
-    let groups = stem
-        .rmatch_indices('/')
-        .flat_map(|(at, _)| ["testdata.yaml", "test_group.yaml"].map(|name| format!("{}/{name}", &stem[..at])));
-    for name in [format!("{stem}.yaml")].into_iter().chain(groups) {
-        let own = flags(&yaml(folder, &name)?);
-        if !own.is_empty() {
-            return Ok([flags(package), own].concat());
+/// The value of one of `keys` for a test or a group, from the nearest file of settings that has one.
+pub(super) fn setting(folder: &Folder, path: &str, keys: &[&str]) -> Result<Yaml> {
+    let groups = path.rmatch_indices('/').map(|(at, _)| &path[..=at]).chain([""]);
+    let of_groups = groups.flat_map(|group| ["testdata.yaml", "test_group.yaml"].map(|name| format!("{group}{name}")));
+    for name in [format!("{path}.yaml")].into_iter().chain(of_groups) {
+        let own = folder.yaml(&name)?;
+        if let Some(value) = keys.iter().map(|key| &own[*key]).find(|value| !value.is_badvalue()) {
+            return Ok(value.clone());
         }
     }
-    Ok(flags(package))
+    Ok(Yaml::Null)
+}
+
+/// The validator's flags for the test at `stem`: the package's, then its own.
+fn flags_of(folder: &Folder, stem: &str, package: &Yaml) -> Result<Vec<String>> {
+    let own = words(&setting(folder, stem, &FLAG_KEYS)?);
+    Ok(FLAG_KEYS.iter().flat_map(|key| words(&package[*key])).chain(own).collect())
+}
+
+/// The program's arguments for the test at `stem`. One of a list may hold a blank.
+fn arguments_of(folder: &Folder, stem: &str) -> Result<Vec<String>> {
+    let argument = |value: &Yaml| value.as_str().map_or_else(|| words(value).join(" "), String::from);
+    Ok(match setting(folder, stem, &["args"])? {
+        Yaml::Array(values) => values.iter().map(argument).collect(),
+        other => words(&other),
+    })
+}
+
+/// Gives the points to the groups of a problem of the type `scoring`. `cases` has each test's case and its item.
+fn score_by_groups(
+    folder: &Folder,
+    package: &Yaml,
+    cases: &BTreeMap<String, (String, usize)>,
+    course: &mut Course,
+) -> Result<()> {
+    let is_recent = words(&package["problem_format_version"]).iter().any(|version| version.starts_with("20"));
+    let mut groups = Groups { folder, tests: cases.keys().cloned().collect(), is_recent, lost: BTreeSet::new() };
+    let root = if cases.keys().all(|path| path.starts_with("data/")) { "data/" } else { "" };
+    let (mut exact, mut given) = (0.0, 0.0);
+    for share in groups.shares(root)? {
+        // Rounding the running total keeps the points adding up to the whole.
+        exact += share.points;
+        let points = (exact * 100.0).round() / 100.0 - given;
+        given += points;
+        let name = share.name.strip_prefix(root).unwrap_or(&share.name);
+        let names = share.tests.iter().map(|test| cases[test].0.clone()).collect();
+        let title = format!("{} `{name}`", if cases.contains_key(&share.name) { "Test" } else { "Group" });
+        let item = cases[&share.tests[0]].1;
+        if share.tests.iter().any(|test| cases[test].1 != item) {
+            groups.lost.insert(format!("the validator's flags within {name}, where those of its first test hold"));
+        }
+        course.items[item].criteria.push(Criterion::new(name, &title, points, "cases", names));
+    }
+    course.items.iter_mut().for_each(|item| item.cases.clear());
+    course.left_out.extend(groups.lost);
+    Ok(())
 }
 
 /// The keys of an item that compares as the default validator does with these flags, and the relative tolerance.
@@ -78,7 +109,7 @@ fn comparison(flags: &[String]) -> (Table, Option<f64>) {
 }
 
 pub(super) fn read(folder: &Folder) -> Result<Course> {
-    let package = yaml(folder, "problem.yaml")?;
+    let package = folder.yaml("problem.yaml")?;
     let kinds = [words(&package["validation"]), words(&package["type"])].concat();
     if let Some(kind) =
         kinds.iter().find(|kind| ["interactive", "multi-pass", "submit-answer"].contains(&kind.as_str()))
@@ -100,7 +131,7 @@ pub(super) fn read(folder: &Folder) -> Result<Course> {
     if let Some(megabytes) = number(&package["limits"]["memory"]) {
         course.set("limits", "memory_mb", megabytes.ceil() as i64);
     }
-    let mut unpaired = Vec::new();
+    let (mut unpaired, mut cases) = (Vec::new(), BTreeMap::new());
     for (path, (within, is_secret)) in folder.names.iter().filter_map(|path| Some((path, place(path)?))) {
         let Some(stem) = path.strip_suffix(".in").filter(|_| !path.contains(".files/")) else {
             unpaired.extend(
@@ -117,11 +148,11 @@ pub(super) fn read(folder: &Folder) -> Result<Course> {
             ..Test::default()
         };
         let own = folder.root.join(format!("{stem}.files"));
-        test.files.extend(if own.is_dir() {
-            files::read(&own)?
-        } else {
-            std::collections::BTreeMap::<String, File>::new()
-        });
+        if own.is_dir() {
+            test.files = files::read(&own)?;
+        }
+        let arguments = arguments_of(folder, stem)?;
+        test.settings.extend((!arguments.is_empty()).then(|| ("args".into(), arguments.into())));
         let (mut settings, relative) = comparison(&flags_of(folder, stem, &package)?);
         test.settings.extend(relative.map(|share| ("relative_tolerance".into(), share.into())));
         settings.extend(is_secret.then(|| ("hidden".into(), true.into())));
@@ -130,17 +161,31 @@ pub(super) fn read(folder: &Folder) -> Result<Course> {
             let (id, title) = if is_secret { ("secret", "Secret tests") } else { ("sample", "Sample tests") };
             let others = course.items.iter().filter(|item| item.title == title).count();
             let id = if others == 0 { id.into() } else { format!("{id}-{}", others + 1) };
-            course.items.push(super::Item { id, title: title.into(), settings, ..Default::default() });
+            course.items.push(Item { id, title: title.into(), settings, ..Default::default() });
             course.items.len() - 1
         });
-        course.add(test, item);
+        cases.insert(stem.to_owned(), (course.add(test, item), item));
+    }
+    if kinds.iter().any(|kind| kind == "scoring") {
+        score_by_groups(folder, &package, &cases, &mut course)?;
+    } else {
+        course.notes.push("Kattis accepts a program only if it passes every test; here each test has a point".into());
     }
     course.leave_out(&unpaired, "no input goes with it");
     let tops: BTreeSet<&str> = folder.names.iter().filter_map(|name| Some(name.split_once('/')?.0)).collect();
-    if kinds.iter().any(|kind| kind == "custom") || tops.contains("output_validator") {
+    if kinds.iter().any(|kind| kind == "custom")
+        || tops.contains("output_validator")
+        || package["validation"].is_badvalue() && tops.contains("output_validators")
+    {
         course.left_out.push("the package's own output validator: only the answer in each .ans file will pass".into());
     }
-    let unused: Vec<&str> = tops.into_iter().filter(|top| !["data", "sample", "secret"].contains(top)).collect();
+    if tops.contains("include") {
+        course
+            .left_out
+            .push("include: Kattis adds these files to each submission; name them in [build] `replace`".into());
+    }
+    let unused: Vec<&str> =
+        tops.into_iter().filter(|top| !["data", "sample", "secret", "include"].contains(top)).collect();
     course.leave_out(&unused, "not tests");
     Ok(course)
 }

@@ -1,32 +1,60 @@
 //! Makes an assignment of the tests that a course already has.
 //!
-//! A reader for each layout gives a [`Course`]; [`write`] makes the assignment's files of that, and [`solution`] tries
-//! the instructor's program on them.
+//! A reader for each layout gives a [`Course`], and names all that bears on a score and that it cannot carry over.
+//! [`write`] makes the assignment's files of that, [`solution`] tries the instructor's program on them, and [`checks`]
+//! sees that the assignment can be passed and failed.
 
+mod checks;
 mod classroom;
 mod expected;
+mod folder;
 mod kattis;
+mod kattis_groups;
 mod pairs;
 mod solution;
 mod suites;
+mod unread;
+mod vpl;
+mod weights;
 mod write;
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::sync::Arc;
 
 use toml::Table;
-use walkdir::WalkDir;
 
+use self::classroom::steps;
+use self::folder::Folder;
 use super::author::init;
+use crate::build::Builder;
+use crate::course::intake;
+use crate::grade::Grader;
 use crate::load;
 use crate::model::assignment::FILE_NAME;
-use crate::support::error::{Context, Error, Result};
+use crate::sandbox::Sandbox;
+use crate::support::cache::Cache;
+use crate::support::error::{Error, Result};
 use crate::support::escape::{self, count};
 use crate::support::files::Files;
 
-/// The most files in a folder of tests.
-const MOST_FILES: usize = 20_000;
 const MOST_NAMED: usize = 8;
+
+/// What is imported.
+struct Source {
+    folder: Folder,
+    /// The instructor's solution, as it would be taken in from a student.
+    solution: Option<Files>,
+    /// It runs the course's unit tests, to learn what they are.
+    builder: Builder,
+}
+
+/// What came of an import.
+pub struct Imported {
+    /// What to tell the user, a line each.
+    pub said: Vec<String>,
+    /// No check found a fault in the assignment.
+    pub is_ready: bool,
+}
 
 /// A course's tests, whatever their layout was.
 #[derive(Default)]
@@ -42,6 +70,8 @@ struct Course {
     /// Each says what was left out, and why.
     left_out: Vec<String>,
     notes: Vec<String>,
+    /// Each says why the assignment is not ready to grade.
+    faults: Vec<String>,
 }
 
 #[derive(Default)]
@@ -62,11 +92,29 @@ struct Test {
 struct Item {
     id: String,
     title: String,
-    /// By default, one for each case or test.
+    /// By default, those of its criteria, or else one for each case or test.
     points: Option<f64>,
     cases: Vec<String>,
     /// More keys of its table.
     settings: Table,
+    criteria: Vec<Criterion>,
+}
+
+/// Cases or tests that earn their points only if all of them pass.
+struct Criterion {
+    id: String,
+    title: String,
+    points: f64,
+    /// `cases` or `tests`, and their names.
+    checks: (&'static str, Vec<String>),
+    /// More keys of its table.
+    settings: Table,
+}
+
+impl Criterion {
+    fn new(id: &str, title: &str, points: f64, key: &'static str, names: Vec<String>) -> Self {
+        Self { id: id.replace('/', "."), title: title.into(), points, checks: (key, names), settings: Table::new() }
+    }
 }
 
 impl Course {
@@ -76,16 +124,18 @@ impl Course {
         table.as_table_mut().map(|table| table.insert(key.into(), value.into()));
     }
 
-    /// Adds a test to an item, under a name that no other has.
-    fn add(&mut self, mut test: Test, item: usize) {
+    /// Adds a test to an item, under a name that no other has. Returns that name.
+    fn add(&mut self, mut test: Test, item: usize) -> String {
         let plain = slug(&test.name);
         let names = [plain.clone()].into_iter().chain((2..).map(|number| format!("{plain}-{number}")));
         test.name = names
             .into_iter()
             .find(|name| self.tests.iter().all(|other| !other.name.eq_ignore_ascii_case(name)))
             .unwrap_or(plain);
-        self.items[item].cases.push(test.name.clone());
+        let name = test.name.clone();
+        self.items[item].cases.push(name.clone());
         self.tests.push(test);
+        name
     }
 
     /// A visible item and a hidden one. One that gets no cases is not written.
@@ -107,96 +157,134 @@ fn slug(text: &str) -> String {
     if words.is_empty() { "test".into() } else { words.join("-").chars().take(80).collect() }
 }
 
-/// A folder of tests, and the paths of its files.
-struct Folder {
-    root: PathBuf,
-    names: BTreeSet<String>,
-}
-
-impl Folder {
-    fn read(root: &Path) -> Result<Self> {
-        let is_litter = |name: &str| {
-            name.starts_with('.') && name != ".github" || ["__MACOSX", "__pycache__", "Thumbs.db"].contains(&name)
-        };
-        let mut names = BTreeSet::new();
-        let walk = WalkDir::new(root).follow_links(true).into_iter();
-        for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_litter(&entry.file_name().to_string_lossy())) {
-            let entry = entry.reading(root)?;
-            let name = entry.path().strip_prefix(root).unwrap_or(entry.path());
-            names.extend(entry.file_type().is_file().then(|| name.to_string_lossy().into_owned()));
-            if names.len() > MOST_FILES {
-                return Err(Error::input(format!("{} holds more than {MOST_FILES} files", root.display()))
-                    .help("name the folder of one exercise's tests"));
-            }
-        }
-        Ok(Self { root: root.into(), names })
+/// The folder that `tests` names, or that the file of tests belongs to.
+fn root_of(tests: &Path) -> Result<std::path::PathBuf> {
+    if !tests.is_file() {
+        return Ok(tests.into());
     }
-
-    fn text(&self, name: &str) -> Result<String> {
-        crate::support::saved::read(&self.root.join(name))
-    }
-}
-
-fn read(tests: &Path) -> Result<Course> {
-    if tests.is_file() && tests.extension().is_some_and(|extension| extension == "json") {
-        let above = tests.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let root = if above.ends_with(".github/classroom") { above.join("../..") } else { above.into() };
-        return classroom::read(&Folder::read(&root)?, tests);
-    }
-    if tests.is_file() {
+    if tests.extension().is_none_or(|extension| !["json", "yml", "yaml", "cases"].iter().any(|it| extension == *it)) {
         return Err(Error::input(format!("{} is a file, not a folder of tests", tests.display()))
             .help("name the folder that holds the tests; unpack an archive first"));
     }
-    let folder = Folder::read(tests)?;
-    if let Some(name) = folder.names.iter().find(|name| name.rsplit('/').next() == Some("autograding.json")) {
-        return classroom::read(&folder, &tests.join(name));
-    }
-    if kattis::is_package(&folder) {
-        return kattis::read(&folder);
-    }
-    let course = pairs::read(&folder)?;
-    Ok(if course.tests.iter().all(|test| test.expected.is_none() && !test.calls) {
-        suites::read(&folder)?.unwrap_or(course)
-    } else {
-        course
-    })
+    let above = tests.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let is_of_github = above.ends_with(".github/classroom") || above.ends_with(".github/workflows");
+    Ok(if is_of_github { above.join("../..") } else { above.into() })
 }
 
-/// Writes an assignment in `dir`. Returns what to tell the user, a line each.
-pub fn import(dir: &Path, tests: &Path, solution: Option<&Path>) -> Result<Vec<String>> {
-    init::refuse_existing(dir, [FILE_NAME])?;
-    let mut course = read(tests)?;
-    if solution.is_none() {
-        let (kept, open): (Vec<Test>, Vec<Test>) =
-            std::mem::take(&mut course.tests).into_iter().partition(|test| test.expected.is_some());
-        let open: Vec<String> = open.into_iter().map(|test| test.name).collect();
-        course.tests = kept;
-        course.items.iter_mut().for_each(|item| item.cases.retain(|case| !open.contains(case)));
-        course.leave_out(&open, "there is no expected output; `--solution` would give one");
+fn read(source: &Source, tests: &Path) -> Result<Course> {
+    const JSON: &str = "GitHub Classroom's autograding.json";
+    let folder = &source.folder;
+    if tests.is_file() && tests.extension().is_some_and(|extension| extension == "json") {
+        return classroom::read(source, JSON, steps::of_json(tests)?);
     }
-    course.items.retain(|item| !item.cases.is_empty() || item.settings.contains_key("suite"));
+    unread::refuse_lookalike(folder)?;
+    if let Some(name) = steps::find_workflow(folder) {
+        let mut course =
+            classroom::read(source, "GitHub Classroom's workflow", steps::of_workflow(&folder.yaml(name)?))?;
+        course.leave_out(&Vec::from_iter(folder.called("autograding.json")), "the workflow has taken its place");
+        return Ok(course);
+    }
+    if let [name, others @ ..] = &Vec::from_iter(folder.called("autograding.json"))[..] {
+        if let Some((inner, _)) = name.split_once("/.github/").filter(|_| !name.starts_with(".github/")) {
+            let inner = folder.root.join(inner);
+            if !others.is_empty() {
+                return Err(Error::input(format!("{} holds several repositories", folder.root.display()))
+                    .help(format!("name one, such as {}", inner.display())));
+            }
+            return read(&Source::new(&inner, source.solution.clone())?, &inner);
+        }
+        return classroom::read(source, JSON, steps::of_json(&folder.root.join(name))?);
+    }
+    if kattis::is_package(folder) {
+        return kattis::read(folder);
+    }
+    if let Some(name) = vpl::find(folder)? {
+        return vpl::read(folder, name);
+    }
+    // Beside unit tests, files such as `1.in` and `savedOut.txt` are most likely their data.
+    let mut pairs = pairs::read(folder)?;
+    let has_pairs = pairs.tests.iter().any(|test| test.calls || test.expected.is_some() && !test.input.is_empty());
+    if !has_pairs || suites::is_graded_by_tests(folder)? {
+        if let Some(course) = suites::read(source)? {
+            return Ok(course);
+        }
+    } else {
+        pairs.leave_out(
+            &suites::files_of_tests(folder)?,
+            "unit tests beside the pairs; to import those, name their folder",
+        );
+    }
+    unread::refuse_or_name(folder, &mut pairs)?;
+    Ok(pairs)
+}
+
+impl Source {
+    fn new(root: &Path, solution: Option<Files>) -> Result<Self> {
+        let folder = Folder::read(root)?;
+        Ok(Self { folder, solution, builder: Builder::new(Arc::new(Sandbox::detect()?), Cache::open()?) })
+    }
+}
+
+/// Takes out the tests that have no expected output, and the items that are then empty.
+fn leave_out_open_tests(course: &mut Course) {
+    let open: Vec<String> = course.tests.extract_if(.., |test| test.expected.is_none()).map(|test| test.name).collect();
+    for item in &mut course.items {
+        item.cases.retain(|case| !open.contains(case));
+        for Criterion { checks: (_, names), .. } in item.criteria.iter_mut().filter(|it| it.checks.0 == "cases") {
+            names.retain(|case| !open.contains(case));
+        }
+        item.criteria.retain(|criterion| !criterion.checks.1.is_empty());
+    }
+    course.leave_out(&open, "there is no expected output; `--solution` would give one");
+}
+
+/// Writes an assignment in `dir`, and checks it.
+pub fn import(dir: &Path, tests: &Path, solution: Option<&Path>) -> Result<Imported> {
+    init::refuse_existing(dir, [FILE_NAME])?;
+    let handed_in = |path: &Path| {
+        intake::submission(path, &[])?.files.map_err(|why| {
+            Error::input(format!("cannot take {} for a solution: {why}", path.display()))
+                .help("name its file or folder")
+        })
+    };
+    let source = Source::new(&root_of(tests)?, solution.map(handed_in).transpose()?)?;
+    let mut course = read(&source, tests)?;
+    if solution.is_none() {
+        leave_out_open_tests(&mut course);
+    }
+    course.items.retain(|item| write::size(item) > 0);
     if course.items.is_empty() {
         let left_out: String = course.left_out.iter().map(|line| format!("\nleft out {line}")).collect();
         return Err(Error::input(format!("found no test in {}{left_out}", tests.display())).help(
-            "name pairs such as 1.in and 1.out, a Kattis package, a folder with autograding.json, or a suite of unit tests",
+            "name pairs such as 1.in and 1.out, a Kattis package, a repository of GitHub Classroom, VPL's cases, or unit tests",
         ));
     }
     let mut files = write::files(&mut course);
-    let source = solution.map(|path| init::named_solution(dir, path, &mut files)).transpose()?;
-    let text = write::text(&course, &init::name_of(dir), source.as_deref());
+    let reference = solution.map(|path| init::named_solution(dir, path, &mut files)).transpose()?;
+    let text = write::text(&course, &init::name_of(dir), reference.as_deref());
     init::finish(dir, files, text)?;
     let assignment = load::assignment(dir)?;
 
-    let hidden = course.tests.iter().filter(|test| assignment.is_hidden(&test.name)).count();
+    let is_hidden = |item: &&Item| item.settings.contains_key("hidden");
+    let hidden: usize = course.items.iter().filter(is_hidden).map(write::size).sum();
     let hidden = if hidden > 0 { format!(", {hidden} of them hidden") } else { String::new() };
-    let tests = course.items.iter().map(write::size).sum();
-    let mut said =
-        vec![format!("found {}: {}{hidden}, for {} points", course.kind, count(tests, "test"), assignment.max_score())];
+    let tests = count(course.items.iter().map(write::size).sum(), "test");
+    let mut said = vec![format!("found {}: {tests}{hidden}, for {} points", course.kind, assignment.max_score())];
+    let disagreements = match solution {
+        Some(_) if !course.tests.is_empty() => solution::try_out(assignment, &course)?,
+        _ => Vec::new(),
+    };
+    let trusted = source.solution.as_ref().filter(|_| disagreements.is_empty());
+    course.faults.extend(checks::contradictions(&course.tests));
+    checks::grade(&Grader::new(load::assignment(dir)?)?.scores_only(true), trusted, &mut course)?;
+
     said.extend(course.left_out.iter().map(|line| format!("left out {line}")));
     said.extend(course.notes.iter().map(|note| format!("note: {note}")));
-    if source.is_some() {
-        said.extend(solution::try_out(assignment, &course)?);
+    said.extend(disagreements);
+    if trusted.is_some() && course.faults.is_empty() {
+        said.push("the solution passes every test, and is the reference".into());
     }
     said.push(format!("wrote {}", dir.join(FILE_NAME).display()));
-    Ok(said)
+    said.extend(course.faults.iter().map(|fault| format!("not ready to grade: {fault}")));
+    Ok(Imported { said, is_ready: course.faults.is_empty() })
 }

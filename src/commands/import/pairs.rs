@@ -5,8 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{Course, Folder, Test, expected};
 use crate::languages::{Language, is_header};
 use crate::support::error::Result;
-use crate::support::files::File;
-use crate::support::saved;
 
 const INPUTS: [&str; 6] = ["in", "input", "inputs", "inp", "stdin", "ins"];
 /// The likeliest first, for a test that has several.
@@ -133,7 +131,7 @@ pub(super) fn read(folder: &Folder) -> Result<Course> {
                 && read_name(&path[own.len()..], false).0 == Role::Unknown
         };
         for path in rest.extract_if(.., is_data) {
-            test.files.insert(path[own.len()..].into(), File::new(saved::read_bytes(&folder.root.join(path))?));
+            test.files.insert(path[own.len()..].into(), folder.file(path)?);
         }
         course.add(test, item_of(input));
     }
@@ -150,9 +148,9 @@ pub(super) fn read(folder: &Folder) -> Result<Course> {
             folder.text(path).map(|input| Test { name: name.into(), input, calls, ..Test::default() })
         };
         match (path.strip_suffix(".calls"), role) {
-            (Some(name), _) => course.add(test(name, true)?, item_of(path)),
+            (Some(name), _) => drop(course.add(test(name, true)?, item_of(path))),
             _ if Language::of(path).is_some() || is_header(path) => others.push(path),
-            (_, Role::Input) => course.add(test(&name, false)?, item_of(path)),
+            (_, Role::Input) => drop(course.add(test(&name, false)?, item_of(path))),
             (_, Role::Output(_)) => outputs.push(path),
             (_, Role::Unknown) => others.push(path),
         }

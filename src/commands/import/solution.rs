@@ -3,8 +3,8 @@
 use super::write::REFERENCE;
 use super::{Course, MOST_NAMED};
 use crate::commands::review::{self, Recording};
+use crate::grade::Runner;
 use crate::grade::compare::{Comparer, Look, Outcome};
-use crate::grade::{Grader, Runner};
 use crate::load;
 use crate::model::assignment::{Assignment, Check, Criterion, FILE_NAME};
 use crate::model::snapshot::{self, Snapshots};
@@ -13,6 +13,7 @@ use crate::support::escape::{count, shell};
 use crate::support::saved;
 
 /// If the solution agrees with every expected output, it is the reference. If not, those stand, and it is set aside.
+/// Returns what to say of the disagreements.
 pub fn try_out(assignment: Assignment, course: &Course) -> Result<Vec<String>> {
     let runner = Runner::new(assignment)?;
     let assignment = &runner.assignment;
@@ -26,23 +27,18 @@ pub fn try_out(assignment: Assignment, course: &Course) -> Result<Vec<String>> {
         Err(error) if error.exit_code() == 2 => (vec![format!("the solution cannot be run: {error}")], Vec::new()),
         Err(error) => return Err(error),
     };
-    if said.is_empty() && !assignment.suites.is_empty() {
-        said.extend(Grader::new(assignment.clone())?.check_model().err().map(|error| error.to_string()));
-    }
     if said.is_empty() {
         runs.iter().try_for_each(|run| saved::write(&run.path, snapshot::file_text(&run.case, &run.transcript)))?;
-        return Ok(vec!["the solution passes every test, and is the reference".into()]);
+        return Ok(said);
     }
     let more = said.len().saturating_sub(MOST_NAMED);
     said.truncate(MOST_NAMED);
     said.extend((more > 0).then(|| format!("the solution also disagrees with {}", count(more, "other test"))));
-    if !runs.is_empty() || assignment.suites.is_empty() {
-        saved::write(&assignment.root.join(FILE_NAME), assignment.text.replacen(REFERENCE.0, REFERENCE.1, 1))?;
-        said.push(format!(
+    saved::write(&assignment.root.join(FILE_NAME), assignment.text.replacen(REFERENCE.0, REFERENCE.1, 1))?;
+    said.push(format!(
             "note: the expected outputs stand. To trust the solution, uncomment [reference], then `framegrade record {0}` and `framegrade review {0}`",
             shell(&assignment.called)
         ));
-    }
     Ok(said)
 }
 

@@ -1,9 +1,11 @@
 //! Writes a course's tests as the files of an assignment.
 
+use std::collections::BTreeSet;
+
 use toml::{Table, Value};
 
 use super::expected::Prompts;
-use super::{Course, Item};
+use super::{Course, Criterion, Item};
 use crate::load::cases::is_long;
 use crate::model::assignment::{FORMAT, Limits};
 use crate::model::snapshot;
@@ -16,7 +18,8 @@ const LONG_SECONDS: f64 = 10.0;
 
 /// How many tests an item has.
 pub fn size(item: &Item) -> usize {
-    item.cases.len() + item.settings.get("tests").and_then(Value::as_array).map_or(0, Vec::len)
+    let of_criteria: BTreeSet<&String> = item.criteria.iter().flat_map(|criterion| &criterion.checks.1).collect();
+    of_criteria.len() + item.cases.len() + item.settings.get("tests").and_then(Value::as_array).map_or(0, Vec::len)
 }
 
 /// The cases and their snapshots. It also sets what they need to run.
@@ -71,14 +74,19 @@ pub fn text(course: &Course, name: &str, source: Option<&str>) -> String {
     text.extend(source.map(|source| format!("{}{}\n", REFERENCE.0, Value::from(source))));
     text.extend(tables.into_iter().map(|(key, value)| format!("\n{}", line(&key, value))));
     for item in &course.items {
-        let points = item.points.unwrap_or(size(item) as f64);
-        text += &format!(
-            "\n[[item]]\n{}{}points = {points}\n",
-            line("id", item.id.as_str().into()),
-            line("title", item.title.as_str().into())
-        );
+        let hundredths = |points: f64| (points * 100.0).round();
+        let of_criteria = item.criteria.iter().map(|criterion| hundredths(criterion.points)).reduce(|a, b| a + b);
+        let points = of_criteria.unwrap_or(hundredths(item.points.unwrap_or(size(item) as f64))) / 100.0;
+        let heading = |table: &str, id: &str, title: &str, points: f64| {
+            format!("\n[[{table}]]\n{}{}points = {points}\n", line("id", id.into()), line("title", title.into()))
+        };
+        text += &heading("item", &item.id, &item.title, points);
         text.extend((!item.cases.is_empty()).then(|| line("cases", item.cases.clone().into())));
         text += &item.settings.to_string();
+        for Criterion { id, title, points, checks: (key, names), settings } in &item.criteria {
+            text += &heading("item.criterion", id, title, hundredths(*points) / 100.0);
+            text += &(line(key, names.clone().into()) + &settings.to_string());
+        }
     }
     let cases = course.tests.iter().filter(|test| !test.settings.is_empty());
     let cases: Table = cases.map(|test| (test.name.clone(), test.settings.clone().into())).collect();

@@ -1,5 +1,6 @@
 //! Compares a transcript with the accepted ones, criterion by criterion. It is a pure function of its arguments.
 
+mod accepted;
 mod account;
 pub mod align;
 mod calls;

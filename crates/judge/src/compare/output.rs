@@ -14,6 +14,9 @@ pub fn is_right(expected: &Transcript, actual: &Transcript, settings: &RunSettin
         (_, Some(pattern)) => pattern.is_match(printed) || pattern.is_match(printed.trim()),
         _ => text::same(wanted, printed, leniency) || is_near(wanted, printed, settings, leniency),
     };
+    let fits = |wanted: &str, printed: &str| {
+        fits(wanted, printed) || settings.accepts.iter().any(|way| super::accepted::holds(way, printed))
+    };
     fits(&wanted, &printed) || {
         let answers = prompts::without(actual);
         fits(&wanted, &answers) || fits(&prompts::without(expected), &answers)

@@ -38,6 +38,9 @@ pub struct RunSettings {
     /// In a `batch` case, the output need only match this.
     #[serde(skip_serializing)]
     pub matches: Option<Pattern>,
+    /// In a `batch` case that is `strict`, further outputs that are right.
+    #[serde(default, skip_serializing)]
+    pub accepts: Vec<super::Accepted>,
     /// In a `batch` case, a number may also be off by this share of the expected one.
     #[serde(skip_serializing)]
     pub relative_tolerance: Option<f64>,
@@ -66,6 +69,7 @@ impl RunSettings {
             strict: self.strict.or(shared.strict),
             includes: self.includes.or_else(|| shared.includes.clone()),
             matches: self.matches.or_else(|| shared.matches.clone()),
+            accepts: [&self.accepts[..], &shared.accepts].concat(),
             relative_tolerance: self.relative_tolerance.or(shared.relative_tolerance),
             args: self.args.or_else(|| shared.args.clone()),
             env: shared.env.clone().into_iter().chain(self.env).collect(),

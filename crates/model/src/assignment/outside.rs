@@ -58,6 +58,24 @@ pub struct ShellTest {
     pub matches: Option<Pattern>,
 }
 
+/// A way in which an output may be right, as other graders compare it.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Accepted {
+    /// It is this text, apart from blank space at both ends.
+    Trimmed(String),
+    /// It ends with this text.
+    Ending(String),
+    /// It ends with these words, in any letter case and with any punctuation.
+    LastWords(String),
+    /// Its numbers are these, whatever stands between them. One with a fraction may be off by 0.0001 of itself.
+    Numbers(String),
+    /// The same of its last numbers.
+    LastNumbers(String),
+    /// It matches this.
+    Matches(Pattern),
+}
+
 /// A linter. Give `runner`, or a `command` that writes SARIF.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -40,7 +40,8 @@ pub(super) fn run(builder: &Builder, run: &SuiteRun<'_>, layout: &Layout) -> Res
     for round in 1.. {
         let is_left = |name: &&String| name.ends_with(".java") && files.contains_key(*name);
         let sources: Vec<&String> = layout.suite.keys().filter(is_left).collect();
-        let tests = sources.iter().filter(|name| holds_tests(name, &layout.suite[**name]) || is_subclass(&files[**name]));
+        let tests =
+            sources.iter().filter(|name| holds_tests(name, &layout.suite[**name]) || is_subclass(&files[**name]));
         let classes = tests.flat_map(|name| classes_in(name, &files[*name].text()));
         let order = Order::new(": javac java; sh .framegrade/run.sh \"$@\"".into(), files.clone())
             .with_ours(&SCRIPTS)
@@ -103,7 +104,8 @@ fn errors_in(said: &str) -> Vec<CompileError> {
 /// Takes what does not compile out of `files`. Returns whether anything changed.
 fn leave_out(errors: &[CompileError], suite: &Files, files: &mut Files, first_reason: &mut Option<String>) -> bool {
     // A class of the student's that does not compile counts as missing, and its own error is the reason.
-    let own: Vec<_> = errors.iter().filter(|it| files.contains_key(&it.file) && !suite.contains_key(&it.file)).collect();
+    let own: Vec<_> =
+        errors.iter().filter(|it| files.contains_key(&it.file) && !suite.contains_key(&it.file)).collect();
     if let Some(error) = own.first() {
         first_reason.get_or_insert(format!("{}:{}: {}", error.file, error.line, error.message));
         own.iter().for_each(|error| drop(files.remove(&error.file)));
@@ -142,7 +144,8 @@ fn replacement(root: Node<'_>, text: &str, at: usize, why: &str) -> Option<(Rang
         return Some((import.byte_range(), String::new()));
     }
     let is_member = |node: &&Node<'_>| {
-        node.parent().is_some_and(|parent| parent.kind().ends_with("_body") || parent.kind() == "enum_body_declarations")
+        node.parent()
+            .is_some_and(|parent| parent.kind().ends_with("_body") || parent.kind() == "enum_body_declarations")
     };
     let mut members = path.iter().filter(is_member).filter(|node| node.is_named());
     let member = *members.clone().find(|node| node.kind() != "class_declaration").or(members.next_back())?;
@@ -157,7 +160,9 @@ fn replacement(root: Node<'_>, text: &str, at: usize, why: &str) -> Option<(Rang
     // The error is in its signature or an annotation, as in `throws Missing`.
     let name = &text[member.child_by_field_name("name")?.byte_range()];
     let modifiers = member.child(0).filter(|node| node.kind() == "modifiers").map_or("", |it| &text[it.byte_range()]);
-    let is_marked = |mark: &str| modifiers.split('@').skip(1).any(|it| it.split(['(', ' ', '\n']).next().is_some_and(|word| word.contains(mark)));
+    let is_marked = |mark: &str| {
+        modifiers.split('@').skip(1).any(|it| it.split(['(', ' ', '\n']).next().is_some_and(|word| word.contains(mark)))
+    };
     let mark = if text.contains("org.junit.jupiter") { "@org.junit.jupiter.api.Test" } else { "@org.junit.Test" };
     let new = if is_marked("Test") {
         format!("{mark} public void {name}() {throws}")

@@ -90,11 +90,18 @@ impl LintReport {
 
 impl Builder {
     /// Runs a linter on `sources`.
-    pub fn run_linter(&self, assignment: &Assignment, linter: &Linter, submission: &Files, sources: &Files) -> Result<LintReport> {
+    pub fn run_linter(
+        &self,
+        assignment: &Assignment,
+        linter: &Linter,
+        submission: &Files,
+        sources: &Files,
+    ) -> Result<LintReport> {
         let mut all_sources = Merged::new(submission, &assignment.build, &assignment.root)?.files;
         all_sources.retain(|name, _| names::is_source(name));
         all_sources.extend(sources.clone());
-        let run = LintRun { builder: self, linter, sources, all_sources, settings: files_of(assignment, &linter.files)? };
+        let run =
+            LintRun { builder: self, linter, sources, all_sources, settings: files_of(assignment, &linter.files)? };
         match linter.runner {
             Some(LintRunner::Ruff) => ruff::run(run),
             Some(LintRunner::Checkstyle) => checkstyle::run(run),

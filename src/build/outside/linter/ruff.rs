@@ -14,8 +14,9 @@ pub(super) fn run(mut run: LintRun<'_>) -> Result<LintReport> {
     run.disarm(SWITCHES);
     let config = run.config().map_or("--isolated".into(), |name| format!("--config {name}"));
     let check = format!("ruff check {config} --no-cache {}", run.args());
-    let command =
-        format!("{check}--show-settings \"$@\" >$out/settings && {check}--no-fix --ignore-noqa --output-format sarif -o report.sarif \"$@\"");
+    let command = format!(
+        "{check}--show-settings \"$@\" >$out/settings && {check}--no-fix --ignore-noqa --output-format sarif -o report.sarif \"$@\""
+    );
     let reported = run.run(&command, |_| true)?;
     let settings = reported.written.get("settings").map_or("", String::as_str);
     let listed = settings.split_once("linter.rules.enabled = [").and_then(|(_, rest)| rest.split(']').next());

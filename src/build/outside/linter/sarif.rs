@@ -18,7 +18,9 @@ pub fn read(report: &str, sources: &Files) -> Option<Vec<Remark>> {
             run["results"].as_array()?.iter().filter(|result| result["kind"].as_str().is_none_or(|kind| kind == "fail"))
         {
             let place = &result["locations"][0]["physicalLocation"];
-            let file = place["artifactLocation"]["uri"].as_str().map(|uri| source_at(&percent_decode_str(uri).decode_utf8_lossy(), sources));
+            let file = place["artifactLocation"]["uri"]
+                .as_str()
+                .map(|uri| source_at(&percent_decode_str(uri).decode_utf8_lossy(), sources));
             let line = place["region"]["startLine"].as_u64().map(|line| line as usize);
             let (rule, text) =
                 (result["ruleId"].as_str().unwrap_or(""), result["message"]["text"].as_str().unwrap_or(""));

@@ -16,7 +16,8 @@ use super::recognise::holds_tests;
 use super::rewrite::{self, CompileError, MOST_ROUNDS};
 use super::{SuiteReport, SuiteRun};
 use crate::build::job::{Job, OURS};
-use crate::build::{Builder, Language, calls, failure_in_words, names, scan};
+use crate::build::{Builder, Language, failure_in_words, names, scan};
+use crate::languages::c::with_main_renamed;
 use crate::support::error::{Error, Result};
 use crate::support::escape;
 use crate::support::files::{self, File, Files, Key};
@@ -24,7 +25,8 @@ use crate::support::files::{self, File, Files, Key};
 const SCRIPTS: [(&str, &str); 1] = [("run.sh", include_str!("run.sh"))];
 const CATCH_MAIN: &str = "#define CATCH_CONFIG_MAIN";
 static PLACE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^(?:In file included from |\s+from )?(?:\./)*([^:\n]+):(\d+)(?::(\d+))?[:,]\s*(.*)").expect("it is valid")
+    Regex::new(r"^(?:In file included from |\s+from )?(?:\./)*([^:\n]+):(\d+)(?::(\d+))?[:,]\s*(.*)")
+        .expect("it is valid")
 });
 static TEST: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"\b(TEST(?:_F|_P)?|TYPED_TEST(?:_P)?|(?:TEMPLATE_)?TEST_CASE(?:_METHOD)?|SCENARIO)\s*\(")
@@ -38,12 +40,14 @@ pub(super) fn run(builder: &Builder, run: &SuiteRun<'_>, layout: &Layout, runner
     let is_unit = |name: &&String| matches!(Language::of(name), Some(Language::C | Language::Cpp));
     let mut files = layout.files();
     for (number, name) in layout.student.keys().filter(is_unit).enumerate() {
-        files.insert(name.clone(), File::new(calls::with_main_renamed(&files[name].text(), number)));
+        files.insert(name.clone(), File::new(with_main_renamed(&files[name].text(), number)));
     }
     let brings_catch = runner == "catch2" && add_catch_main(builder, &mut files)?;
-    let tests: Vec<String> = layout.suite.keys().filter(is_unit).filter(|it| files.contains_key(*it)).cloned().collect();
+    let tests: Vec<String> =
+        layout.suite.keys().filter(is_unit).filter(|it| files.contains_key(*it)).cloned().collect();
     let sources = layout.student.iter().filter(|(name, file)| is_unit(name) && !holds_tests(name, file));
-    let folders: BTreeSet<String> = layout.suite.keys().chain(layout.student.keys()).flat_map(|it| folders_above(it)).collect();
+    let folders: BTreeSet<String> =
+        layout.suite.keys().chain(layout.student.keys()).flat_map(|it| folders_above(it)).collect();
     let mut build_error = None;
     for round in 1.. {
         let order = Order::new(format!(": g++ gcc; sh {OURS}/run.sh {runner} \"$@\""), files.clone())
@@ -63,7 +67,7 @@ pub(super) fn run(builder: &Builder, run: &SuiteRun<'_>, layout: &Layout, runner
             report.explain_crashes(absent.as_deref());
             return Ok(SuiteReport { build_error, ..report });
         };
-        build_error.get_or_insert_with(|| calls::with_main_restored(&failure_in_words(&said, None)));
+        build_error.get_or_insert_with(|| failure_in_words(&said, None));
         if round == MOST_ROUNDS || !replace_tests(&errors_in(&said, &tests), &mut files, runner) {
             return Ok(SuiteReport { build_error, ..journal::read(reported) });
         }
@@ -83,7 +87,9 @@ fn add_catch_main(builder: &Builder, files: &mut Files) -> Result<bool> {
     let named = |base: &str| Some((base.to_owned(), find(base)?));
     let parts = match (named("catch_amalgamated.hpp"), find("catch_amalgamated.cpp"), named("catch.hpp")) {
         (Some(header), Some(source), _) => [header, ("main.cpp".into(), source)],
-        (_, _, Some(header)) => [header, ("main.cpp".into(), File::new(format!("{CATCH_MAIN}\n#include \"catch.hpp\"\n")))],
+        (_, _, Some(header)) => {
+            [header, ("main.cpp".into(), File::new(format!("{CATCH_MAIN}\n#include \"catch.hpp\"\n")))]
+        }
         _ => return Ok(false),
     };
     let is_configured = |(name, file): (&String, &File)| {
@@ -96,7 +102,8 @@ fn add_catch_main(builder: &Builder, files: &mut Files) -> Result<bool> {
     let (parts, compiler) = (Files::from(parts), builder.toolchain.of(Language::Cpp)?);
     let folder = builder.once(&Key::default().part(&compiler.identity).files(&parts).finish(), |folder| {
         // Old releases of Catch2 need the size of a signal's stack to be a constant, which it no longer is.
-        let job = Job::new(&compiler).args(["-w", "-DCATCH_CONFIG_NO_POSIX_SIGNALS", "-c", "main.cpp", "-o", "catch.o"]);
+        let job =
+            Job::new(&compiler).args(["-w", "-DCATCH_CONFIG_NO_POSIX_SIGNALS", "-c", "main.cpp", "-o", "catch.o"]);
         let done = job.run(builder, &parts)?;
         let object = done.file("catch.o")?.ok_or_else(|| {
             Error::grader(format!("the suite's copy of Catch2 does not compile:\n{}", done.why()))
@@ -198,14 +205,17 @@ fn replace_tests(errors: &[CompileError], files: &mut Files, runner: &str) -> bo
 /// A file with the same tests, each with this `body`. It stands for one whose header or fixture does not compile.
 fn only_failing_tests(text: &str, tests: &[TestMacro<'_>], body: &str, runner: &str) -> String {
     let is_of_framework = |line: &&str| {
-        line.trim_start().starts_with('#') && (line.contains("include") && line.contains("catch") || line.contains(CATCH_MAIN))
+        line.trim_start().starts_with('#')
+            && (line.contains("include") && line.contains("catch") || line.contains(CATCH_MAIN))
     };
     let mut lines: Vec<String> = text.lines().filter(is_of_framework).map(String::from).collect();
     lines.extend((runner == "googletest").then(|| "#include <gtest/gtest.h>".into()));
     lines.extend(tests.iter().map(|TestMacro { name, arguments, .. }| match *name {
         "SCENARIO" | "TEST_CASE" => format!("{name}({arguments}) {body}"),
         "TEST_CASE_METHOD" => format!("TEST_CASE({}) {body}", arguments.split_once(',').map_or("", |(_, rest)| rest)),
-        "TEMPLATE_TEST_CASE" => format!("TEST_CASE({}) {body}", arguments.split_once(',').map_or("", |(first, _)| first)),
+        "TEMPLATE_TEST_CASE" => {
+            format!("TEST_CASE({}) {body}", arguments.split_once(',').map_or("", |(first, _)| first))
+        }
         _ => format!("TEST({arguments}) {body}"),
     }));
     lines.join("\n") + "\n"

@@ -39,10 +39,14 @@ pub(super) fn run(builder: &Builder, run: &SuiteRun<'_>, layout: &Layout, runner
         .with_list("IMPORT_ROOTS", &layout.import_roots)
         .with_list("LISTS_ONLY", run.selection.map(|_| "yes"));
     let mut report = journal::read(builder.run_order(order)?);
-    let is_library = |module: &&str| LIBRARIES.split_whitespace().any(|library| library == *module);
-    let library = report.missing.iter().filter_map(|module| module.split('.').next()).find(is_library);
+    let library = report.missing.iter().find(|module| is_library(module)).cloned();
     if let Some(library) = library {
         report.lacks = Some(format!("the tests import `{library}`, which is not installed for the `python3` on PATH"));
     }
     Ok(report)
+}
+
+/// Whether a module, such as `matplotlib.pyplot`, belongs to a well-known library.
+pub fn is_library(module: &str) -> bool {
+    LIBRARIES.split_whitespace().any(|library| module.split('.').next() == Some(library))
 }

@@ -1,0 +1,73 @@
+//! Checks an assignment that was just imported: that it can be passed, and that it can be failed.
+
+use std::collections::BTreeMap;
+
+use super::{Course, MOST_NAMED, Test};
+use crate::grade::Grader;
+use crate::model::points::Points;
+use crate::model::results::{Status, Submission};
+use crate::support::error::Result;
+use crate::support::escape::{first_few, quote};
+use crate::support::files::{Files, Key};
+
+/// A fault for each input that two cases give different outputs for.
+pub fn contradictions(tests: &[Test]) -> Vec<String> {
+    // Several outputs can hold one text, or match one pattern.
+    let is_whole = |test: &&Test| {
+        let is_whole_way = |way: &toml::Value| ["trimmed", "numbers"].iter().any(|key| way.get(key).is_some());
+        let ways = test.settings.get("accepts").and_then(toml::Value::as_array);
+        let is_partial = ["includes", "matches"].iter().any(|key| test.settings.contains_key(*key));
+        test.expected.is_some() && !is_partial && ways.is_none_or(|ways| ways.len() == 1 && is_whole_way(&ways[0]))
+    };
+    let mut by_input: BTreeMap<String, Vec<&Test>> = BTreeMap::new();
+    for test in tests.iter().filter(is_whole) {
+        let key = Key::default().part(&test.input).value(&test.settings.get("args")).files(&test.files);
+        by_input.entry(key.finish()).or_default().push(test);
+    }
+    let differs = |same: &Vec<&Test>| {
+        let words = |test: &Test| -> Vec<String> {
+            test.expected.iter().flat_map(|it| it.split_whitespace()).map(String::from).collect()
+        };
+        let other = same.iter().find(|test| words(test) != words(same[0]))?;
+        let (first, other) = (quote(&same[0].name), quote(&other.name));
+        Some(format!(
+            "the cases {first} and {other} have the same input and different outputs; remove one, or give each its `args` or files"
+        ))
+    };
+    by_input.values().filter_map(differs).take(MOST_NAMED).collect()
+}
+
+fn first_mistakes(result: &Submission) -> String {
+    let mistakes = result.mistakes.iter().take(3).map(|mistake| format!("\n  {}: {}", mistake.item, mistake.summary));
+    mistakes.chain(result.reason.iter().map(|reason| format!("\n  {reason}"))).collect()
+}
+
+/// Grades the solution as a student's submission, and then a program that does nothing.
+pub fn grade(grader: &Grader, solution: Option<&Files>, course: &mut Course) -> Result<()> {
+    let most = grader.assignment.max_score();
+    if let Some(result) = solution.map(|files| grader.grade(files).result).filter(|it| !grader.has_full_marks(it)) {
+        let score = result.score.unwrap_or_default();
+        course.faults.push(format!(
+            "handed in as a student's, the solution earns {score} of {most} points{}",
+            first_mistakes(&result)
+        ));
+        return Ok(());
+    }
+    let result = grader.grade_empty_program()?;
+    let score = result.score.unwrap_or_default();
+    let earning = result.items.iter().filter(|item| item.score > Some(Points::ZERO));
+    let earning: Vec<String> = earning.map(|item| quote(&item.id)).collect();
+    if score >= most {
+        course.faults.push(
+            "a program that does nothing earns all the points, so the tests do not look at the student's work".into(),
+        );
+    } else if score > Points::ZERO {
+        course.notes.push(format!(
+            "a program that does nothing earns {score} of {most} points, in {}",
+            first_few(&earning, MOST_NAMED)
+        ));
+    } else if result.status == Status::NeedsReview && solution.is_none() && !grader.assignment.suites.is_empty() {
+        course.notes.push("without `--solution`, a program that the tests cannot be built with may need review".into());
+    }
+    Ok(())
+}

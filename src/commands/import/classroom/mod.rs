@@ -1,0 +1,304 @@
+//! Reads the tests of GitHub Classroom.
+//!
+//! Each becomes an item. A command that runs unit tests names them in a suite. Where all the other commands that
+//! expect an output start one program, they become cases. The rest are run as they are written: see [`shell`].
+
+mod command;
+mod shell;
+pub mod steps;
+
+use std::collections::BTreeSet;
+
+use regex::Regex;
+use toml::Table;
+
+use self::command::{Input, Selection, Start};
+use self::steps::Step;
+use super::suites::{self, Found};
+use super::{Course, Criterion, Folder, Item, Source, Test, slug};
+use crate::build::outside::recognise::{is_in_test_folder, is_named_as_test};
+use crate::build::{Language, names};
+use crate::model::assignment::{Pattern, ShellTest, TestRunner};
+use crate::support::error::Result;
+use crate::support::escape::quote;
+use crate::support::files;
+
+/// What a test's commands do.
+enum Kind {
+    UnitTests(Vec<Selection>),
+    /// With the words of the commands that build it.
+    Program(Start, Vec<String>),
+    Other,
+}
+
+fn kind_of(folder: &Folder, step: &Step) -> Kind {
+    let commands = |script: &str| command::simple_commands(&command::without_installing(script));
+    let (Some(setup), Some(mut run)) = (commands(&step.setup), commands(&step.run)) else { return Kind::Other };
+    let is_build_tool = |words: &Vec<String>| ["mvn", "mvnw", "gradle", "gradlew"].contains(&names::base(&words[0]));
+    let prepares = |words: &Vec<String>| {
+        command::only_prepares(words) || is_build_tool(words) || words[0] == "echo" && !words.contains(&">".into())
+    };
+    let selections: Vec<Selection> = run.iter().filter_map(|words| unit_tests(folder, words)).collect();
+    let all = || setup.iter().chain(&run);
+    if !selections.is_empty() {
+        // Python's tests find their modules and files from the folder in which they are run.
+        let is_python =
+            selections.iter().any(|it| matches!(it, Selection::ByRunner(TestRunner::Pytest | TestRunner::Unittest, _)));
+        let is_own_way = is_python && (run.iter().any(|words| words[0] == "cd") || !step.output.is_empty());
+        let is_plain = all().all(|words| prepares(words) || unit_tests(folder, words).is_some());
+        return if is_plain && !is_own_way { Kind::UnitTests(selections) } else { Kind::Other };
+    }
+    let Some(start) = run.pop().and_then(|words| command::start_of(&words)) else { return Kind::Other };
+    let before: Vec<&Vec<String>> = setup.iter().chain(&run).collect();
+    let built: Vec<String> =
+        before.iter().flat_map(|words| &words[1..]).filter(|word| Language::of(word).is_some()).cloned().collect();
+    let is_test = |name: &String| is_named_as_test(name) && !name.ends_with(".out") || is_in_test_folder(name);
+    let has_driver = built.iter().any(is_test) || is_test(&start.program) && built.is_empty();
+    let is_script = folder.names.contains(&start.program)
+        && folder.file(&start.program).is_ok_and(|it| it.bytes.starts_with(b"#!"))
+        && Language::of(&start.program).is_none();
+    match !step.output.is_empty() && before.iter().all(|words| prepares(words)) && !has_driver && !is_script {
+        true => Kind::Program(start, built),
+        false => Kind::Other,
+    }
+}
+
+/// As [`command::unit_tests`], and also for a file of tests that is run as a script.
+fn unit_tests(folder: &Folder, words: &[String]) -> Option<Selection> {
+    command::unit_tests(words).or_else(|| {
+        let Start { program, arguments, .. } = command::start_of(words)?;
+        let is_test = is_named_as_test(&program) || is_in_test_folder(&program);
+        let runs_itself = is_test && program.ends_with(".py") && folder.text(&program).ok()?.contains("unittest.main");
+        let module = program.trim_end_matches(".py").replace('/', ".");
+        let named: Vec<String> =
+            arguments.iter().filter(|it| !it.starts_with('-')).map(|it| format!("{module}.{it}")).collect();
+        runs_itself
+            .then(|| Selection::ByRunner(TestRunner::Unittest, if named.is_empty() { vec![module] } else { named }))
+    })
+}
+
+/// `kind` says where the steps were found.
+pub(super) fn read(source: &Source, kind: &str, steps: Vec<Step>) -> Result<Course> {
+    let mut course = Course { kind: kind.into(), ..Course::default() };
+    let kinds: Vec<Kind> = steps.iter().map(|step| kind_of(&source.folder, step)).collect();
+    let has_one_program = settle_program(source, &kinds, &mut course)?;
+    let found = find_suite(source, &kinds)?;
+    let has_points = steps.iter().any(|step| step.points.is_some_and(|points| points > 0.0));
+    let (mut commands, mut has_several) = (Vec::new(), false);
+    for ((step, kind), number) in steps.iter().zip(&kinds).zip(1..) {
+        let title = if step.name.trim().is_empty() { format!("Test {number}") } else { step.name.clone() };
+        let mut id = slug(&title).to_lowercase();
+        while course.items.iter().any(|item| item.id == id) {
+            id += &format!("-{number}");
+        }
+        let points = if has_points { step.points.filter(|it| it.is_finite()).unwrap_or(0.0).max(0.0) } else { 1.0 };
+        let mut item = Item { id: id.clone(), title: title.clone(), points: Some(points), ..Item::default() };
+        let mut case = None;
+        let taken = match (&step.obstacle, kind) {
+            (Some(why), _) => Err(why.clone()),
+            (_, Kind::UnitTests(selections)) => selected(source, found.as_ref(), selections)?.map(|tests| {
+                if step.shares_points || tests.len() == 1 {
+                    item.settings = suites::keys(suites::NAME, tests);
+                } else {
+                    has_several = true;
+                    item.settings.insert("suite".into(), suites::NAME.into());
+                    item.criteria.push(Criterion::new("all", "All its tests pass", points, "tests", tests));
+                }
+            }),
+            (_, Kind::Program(start, _)) if has_one_program => {
+                case_of(&source.folder, step, start, &mut item)?.map(|test| case = Some(test))
+            }
+            _ => shell_test(source, step, &id)?.map(|test| {
+                item.settings = suites::keys(shell::NAME, vec![id.clone()]);
+                commands.push(test);
+            }),
+        };
+        match taken {
+            Ok(()) => course.items.push(item),
+            Err(why) => course.left_out.push(format!("{} ({points} points): {why}", quote(&title))),
+        }
+        if let Some(case) = case {
+            course.add(Test { name: id, ..case }, course.items.len() - 1);
+        }
+    }
+    if let Some(found) =
+        found.filter(|_| course.items.iter().any(|it| it.settings.get("suite") == Some(&suites::NAME.into())))
+    {
+        found.add_to(source, &mut course);
+    }
+    if !commands.is_empty() {
+        for (id, why) in shell::add(source, commands, &mut course)? {
+            for Item { title, points, .. } in course.items.extract_if(.., |item| item.id == id).collect::<Vec<_>>() {
+                course.left_out.push(format!("{} ({} points): {why}", quote(&title), points.unwrap_or(0.0)));
+            }
+        }
+    }
+    let downloads = steps
+        .iter()
+        .any(|step| ["wget", "curl", "git clone"].iter().any(|it| step.setup.contains(it) || step.run.contains(it)));
+    let notes = [
+        (!has_points, "no test has points, so each has one"),
+        (
+            has_several,
+            "as in Classroom, a command earns its points only if all its tests pass; an item's own `tests` would share them",
+        ),
+        (
+            !course.tests.is_empty(),
+            "a submission is built and started in the usual way, and its prompts and exit code are free",
+        ),
+        (downloads, "a command downloads files; only those in the folder were taken"),
+        (true, "commands that install something are not run, and [limits] takes the place of each test's `timeout`"),
+    ];
+    course.notes.extend(notes.into_iter().filter(|(holds, _)| *holds).map(|(_, note)| note.into()));
+    Ok(course)
+}
+
+/// Whether all the tests that start a program start the same one, and a submission's build will find it.
+fn settle_program(source: &Source, kinds: &[Kind], course: &mut Course) -> Result<bool> {
+    let starts = kinds
+        .iter()
+        .filter_map(|kind| if let Kind::Program(start, built) = kind { Some((start, built)) } else { None });
+    let programs: BTreeSet<&String> = starts.clone().map(|(start, _)| &start.program).collect();
+    let builds: BTreeSet<&Vec<String>> = starts.map(|(_, built)| built).filter(|built| !built.is_empty()).collect();
+    let Some(program) = programs.first().filter(|_| programs.len() == 1 && builds.len() <= 1) else { return Ok(false) };
+    let mut others = source.folder.sources()?;
+    others.retain(|name, _| !is_named_as_test(name) && !is_in_test_folder(name));
+    if program.ends_with(".py") {
+        if others.keys().any(|name| name.ends_with(".py") && !names::same_base(name, program)) {
+            course.set("build", "require", vec![names::base(program)]);
+        }
+        return Ok(true);
+    }
+    let has_main = |(name, file): &(&String, &files::File)| {
+        Language::of(name).is_some_and(|it| it != Language::Python && it.has_entry(&file.text()))
+    };
+    Ok(others.iter().filter(has_main).count() <= 1)
+}
+
+fn find_suite(source: &Source, kinds: &[Kind]) -> Result<Option<Found>> {
+    let selections = kinds.iter().flat_map(|kind| if let Kind::UnitTests(all) = kind { &all[..] } else { &[] });
+    let runners: Vec<Option<TestRunner>> = (selections.map(|selection| match selection {
+        Selection::ByRunner(runner, _) => Some(*runner),
+        Selection::ByName(_) => Some(TestRunner::Junit),
+        Selection::ByRegex(_) => None,
+    }))
+    .collect();
+    let wanted = runners.iter().find(|runner| **runner == Some(TestRunner::Pytest)).or(runners.first());
+    wanted.map_or(Ok(None), |runner| suites::find(source, *runner))
+}
+
+/// The names of the tests that a command runs, or why it cannot be taken.
+fn selected(source: &Source, found: Option<&Found>, selections: &[Selection]) -> Result<Result<Vec<String>, String>> {
+    let Some(found) = found else {
+        return Ok(Err("it runs unit tests, and the folder has none that framegrade reads".into()));
+    };
+    let (mut names, runner) = (Vec::new(), found.plan.suite.runner);
+    let is_python = |runner| matches!(runner, Some(TestRunner::Pytest | TestRunner::Unittest));
+    for selection in selections {
+        let mut tests = found.tests(source);
+        match selection {
+            Selection::ByRunner(wanted, arguments)
+                if runner == Some(*wanted) || is_python(runner) && is_python(Some(*wanted)) =>
+            {
+                tests = found.selected(source, *wanted, arguments)?;
+            }
+            Selection::ByName(patterns) if runner == Some(TestRunner::Junit) => {
+                tests.retain(|test| command::names_test(patterns, test))
+            }
+            Selection::ByRegex(pattern) if matches!(runner, Some(TestRunner::Googletest | TestRunner::Catch2)) => {
+                let pattern = Regex::new(pattern).ok();
+                tests.retain(|test| {
+                    pattern.as_ref().is_some_and(|it| {
+                        it.is_match(format!("{}.{}", test.class, test.listed).trim_start_matches('.'))
+                    })
+                });
+            }
+            _ => return Ok(Err("its tests are for another runner than those before it".into())),
+        }
+        if tests.is_empty() {
+            let why = found.report.why_incomplete().filter(|_| found.report.tests.is_empty());
+            return Ok(Err(format!(
+                "its command selects no test{}",
+                why.map_or(String::new(), |why| format!(": {why}"))
+            )));
+        }
+        for name in tests.into_iter().map(|test| found.name_of(test)) {
+            names.extend((!names.contains(&name)).then_some(name));
+        }
+    }
+    Ok(Ok(names))
+}
+
+/// How a step compares its output.
+enum Comparison {
+    Exact,
+    Includes,
+    Matches(Pattern),
+}
+
+fn comparison(step: &Step) -> Result<Comparison, String> {
+    match step.comparison.as_str() {
+        "exact" => Ok(Comparison::Exact),
+        "included" | "contains" | "" => Ok(Comparison::Includes),
+        "regex" => Pattern::new(&format!("(?-i){}", step.output))
+            .map(Comparison::Matches)
+            .map_err(|_| format!("{} is not a regular expression that framegrade reads", quote(&step.output))),
+        other => Err(format!("the comparison {} is not known", quote(other))),
+    }
+}
+
+/// A test of input and output, or why it cannot be taken.
+fn case_of(folder: &Folder, step: &Step, start: &Start, item: &mut Item) -> Result<Result<Test, String>> {
+    let own = |word: &String| files::normal(word).filter(|name| folder.names.contains(name));
+    let input = match &start.input {
+        None => step.input.clone(),
+        Some(Input::Text(text)) => text.clone(),
+        Some(Input::File(name)) => match own(name) {
+            Some(name) => folder.text(&name)?,
+            None => return Ok(Err(format!("it reads {name}, which is not in the folder"))),
+        },
+    };
+    let mut test = Test { input, expected: Some(step.output.clone()), ..Test::default() };
+    test.settings.extend((!start.arguments.is_empty()).then(|| ("args".into(), start.arguments.clone().into())));
+    for name in start.arguments.iter().filter_map(own).filter(|name| Language::of(name).is_none()) {
+        test.files.insert(name.clone(), folder.file(&name)?);
+    }
+    let output = step.output.trim();
+    Ok(comparison(step).map(|comparison| {
+        match comparison {
+            Comparison::Exact => {
+                let trimmed = Table::from_iter([("trimmed".into(), output.into())]);
+                test.settings.extend([("strict".into(), true.into()), ("accepts".into(), vec![trimmed].into())]);
+                item.settings.insert("leniency".into(), vec!["line-ends"].into())
+            }
+            Comparison::Includes => test.settings.insert("includes".into(), output.into()),
+            Comparison::Matches(pattern) => test.settings.insert("matches".into(), pattern.as_str().into()),
+        };
+        test
+    }))
+}
+
+/// A test that is run as it is written, or why it cannot be.
+fn shell_test(source: &Source, step: &Step, name: &str) -> Result<Result<ShellTest, String>> {
+    let setup = command::without_installing(&step.setup);
+    let does_nothing = command::simple_commands(&setup).is_some_and(|all| all.iter().all(|words| words == &["true"]));
+    let mut test = ShellTest {
+        name: name.into(),
+        setup: if does_nothing { String::new() } else { setup },
+        run: command::without_installing(&step.run),
+        input: step.input.clone(),
+        ..ShellTest::default()
+    };
+    if test.run.trim().is_empty() {
+        return Ok(Err("it has no command".into()));
+    }
+    if !step.output.is_empty() || !step.input.is_empty() {
+        match comparison(step) {
+            Ok(Comparison::Exact) => test.equals = Some(step.output.clone()),
+            Ok(Comparison::Includes) => test.includes = Some(step.output.clone()),
+            Ok(Comparison::Matches(pattern)) => test.matches = Some(pattern),
+            Err(why) => return Ok(Err(why)),
+        }
+    }
+    Ok(shell::obstacle(source, &test)?.map_or(Ok(test), Err))
+}

@@ -1,0 +1,195 @@
+//! Makes a suite of the tests that are commands of the course's own, such as `make test` or `./check.sh`.
+
+use std::collections::BTreeSet;
+
+use super::command::without_installing;
+use crate::build::outside::Outcome;
+use crate::build::outside::recognise::{is_in_test_folder, is_named_as_test};
+use crate::build::{Language, elf, names};
+use crate::commands::import::folder::mentions;
+use crate::commands::import::suites::{self, Plan};
+use crate::commands::import::{Course, Folder, Source};
+use crate::model::assignment::{ShellTest, Suite, TestRunner};
+use crate::support::error::Result;
+use crate::support::escape::quote;
+use crate::support::files::{self, File, Files};
+
+pub const NAME: &str = "commands";
+/// These need the network, a repository's history or a service, and a confined command has none.
+const UNUSABLE: [&str; 14] = [
+    "git",
+    "gh",
+    "docker",
+    "npm",
+    "npx",
+    "yarn",
+    "mvn",
+    "mvnw",
+    "gradle",
+    "gradlew",
+    "sbt",
+    "dotnet",
+    "composer",
+    "FetchContent_Declare",
+];
+/// A script with one of these in its name is the course's, and not the student's.
+const OF_GRADING: [&str; 8] = ["grader", "grading", "autograd", "check", "verif", "evalua", "valida", "judge"];
+
+fn words_of(script: &str) -> impl Iterator<Item = &str> {
+    let code = script.lines().filter(|line| !line.trim_start().starts_with('#'));
+    code.flat_map(|line| line.split(|c: char| c.is_whitespace() || "\"'`;&|<>()=,:".contains(c)))
+        .filter(|it| !it.is_empty())
+}
+
+fn is_script(name: &str, file: &File) -> bool {
+    let has_interpreter = file.bytes.starts_with(b"#!") && !names::is_source(name);
+    has_interpreter
+        || names::has_extension(name, &["sh", "bats"])
+        || names::is_makefile(name)
+        || name.ends_with("CMakeLists.txt")
+}
+
+fn is_of_course(name: &str) -> bool {
+    let stem = names::stem(name).to_lowercase();
+    let is_grading = OF_GRADING.iter().any(|word| stem.starts_with(word)) || stem == "grade" && !names::is_source(name);
+    is_named_as_test(name) || is_in_test_folder(name) || name.starts_with(".github/") || is_grading
+}
+
+/// The files of the folder that a script uses, also through other scripts and tests.
+fn used_by(folder: &Folder, script: &str) -> Result<Files> {
+    let (mut used, mut unread) = (Files::new(), vec![script.to_owned()]);
+    while let Some(text) = unread.pop() {
+        let words: BTreeSet<&str> = words_of(&text).map(|word| word.trim_start_matches("./")).collect();
+        let is_used = |name: &&String| {
+            let is_by_tool = names::is_makefile(name) && words.contains("make")
+                || name.ends_with("CMakeLists.txt") && words.contains("cmake")
+                || is_named_as_test(name)
+                    && name.ends_with(".py")
+                    && (words.contains("pytest") || words.contains("unittest"));
+            let is_named = words.iter().any(|word| {
+                let is_class = name.ends_with(".java") && word.rsplit('.').next() == Some(names::stem(name));
+                let is_module = is_of_course(name) && names::is_source(name) && *word == names::stem(name);
+                let is_below = name.strip_prefix(word.trim_end_matches('/')).is_some_and(|rest| rest.starts_with('/'));
+                let fits = word.contains('*') && word.len() > 2 && crate::model::assignment::fits(word, name);
+                names::base(word) == names::base(name)
+                    || is_class
+                    || is_module
+                    || fits
+                    || is_below && !names::is_source(name)
+            });
+            let is_beside =
+                suites::test_folder_of(name).is_some_and(|it| used.keys().any(|other| other.starts_with(it)));
+            !used.contains_key(*name)
+                && !names::is_litter(name.trim_start_matches(".github/"))
+                && (is_by_tool || is_named || is_beside)
+        };
+        let new = folder.files(folder.names.iter().filter(is_used))?;
+        let is_read =
+            |(name, file): &(&String, &File)| is_script(name, file) || is_of_course(name) && names::is_source(name);
+        unread.extend(new.iter().filter(is_read).map(|(_, file)| file.text()));
+        used.extend(new);
+    }
+    used.retain(|_, file| !elf::is_machine_code(&file.bytes));
+    Ok(used)
+}
+
+/// Why a test's commands cannot be run here, if they cannot.
+pub fn obstacle(source: &Source, test: &ShellTest) -> Result<Option<String>> {
+    let (folder, script) = (&source.folder, format!("{}\n{}", test.setup, test.run));
+    let used = used_by(folder, &script)?;
+    let scripts = used.iter().filter(|(name, file)| is_script(name, file) && !names::is_makefile(name));
+    let all: String =
+        scripts.map(|(_, file)| without_installing(&file.text()) + "\n").chain([script.clone()]).collect();
+    if let Some(tool) = words_of(&all).map(names::base).find(|word| UNUSABLE.contains(word)) {
+        return Ok(Some(format!("it needs {}, which framegrade does not run", quote(tool))));
+    }
+    let known = || folder.names.iter().chain(source.solution.iter().flat_map(Files::keys));
+    if words_of(&script).any(|word| word == "make")
+        && !words_of(&script).any(|word| word == "cmake")
+        && !known().any(|it| names::is_makefile(it))
+    {
+        return Ok(Some("it runs `make`, and the folder has no Makefile".into()));
+    }
+    if words_of(&script).any(|word| word == "pytest") && !known().any(|name| is_named_as_test(name)) {
+        return Ok(Some("it runs `pytest`, and the folder has no tests".into()));
+    }
+    let is_absent = |word: &&str| {
+        let is_code = names::is_source(word) || names::has_extension(word, &["sh"]);
+        is_code && is_of_course(word) && !word.contains(['*', '$']) && !known().any(|name| names::same_base(name, word))
+    };
+    Ok(words_of(&script).find(is_absent).map(|name| format!("it needs {name}, which is not in the folder")))
+}
+
+/// Adds the suite of these tests to `course`. Returns the names of those that cannot be run here, each with the reason.
+pub fn add(source: &Source, mut tests: Vec<ShellTest>, course: &mut Course) -> Result<Vec<(String, String)>> {
+    let script: String = tests.iter().map(|test| format!("{}\n{}\n", test.setup, test.run)).collect();
+    let (used, sources) = (used_by(&source.folder, &script)?, source.folder.sources()?);
+    let is_students = |name: &str| {
+        let is_solved = source.solution.iter().flat_map(Files::keys).any(|own| names::same_base(own, name));
+        let is_work =
+            names::is_source(name) || names::has_extension(name, &["sh", "md", "sql", "html", "css", "js", "ipynb"]);
+        !is_of_course(name)
+            && (is_work || is_solved && !names::is_makefile(name) && !mentions(&script, &format!("< {name}")))
+    };
+    let mut files = used.clone();
+    files.retain(|name, _| !is_students(name));
+    for (_, file) in files.iter_mut().filter(|(name, file)| is_script(name, file) && !names::is_makefile(name)) {
+        *file = File::new(without_installing(&file.text()));
+    }
+    let mut own = sources;
+    own.extend(used);
+    own.retain(|name, _| !files.contains_key(name));
+    let is_named_source = |word: &String| {
+        Language::of(word).is_some() && !word.contains(['*', '$']) && !files.keys().any(|it| names::same_base(it, word))
+    };
+    let named: BTreeSet<String> = words_of(&script).filter_map(files::normal).filter(is_named_source).collect();
+    let place = |word: &String| {
+        own.keys().find(|name| names::ends_with(name, word)).filter(|_| !own.contains_key(word)).unwrap_or(word).clone()
+    };
+    let mut expects: Vec<String> = named.iter().map(place).collect();
+    let mut given = suites::data_of(source, own.values(), &files)?;
+    match &source.solution {
+        Some(solution) => {
+            let is_one_file = solution.len() == 1 && expects.len() == 1;
+            expects.extend(
+                suites::paths_of(solution, &own, &files)
+                    .into_iter()
+                    .filter(|it| !is_one_file && !named.iter().any(|name| names::same_base(name, it))),
+            );
+            let is_solved = |name: &str| solution.keys().chain(&expects).any(|it| names::same_base(it, name));
+            given.extend(own.clone().into_iter().filter(|(name, _)| names::is_source(name) && !is_solved(name)));
+        }
+        None => expects.extend(
+            own.keys()
+                .filter(|name| names::is_source(name) && !named.iter().any(|it| names::same_base(it, name)))
+                .cloned(),
+        ),
+    }
+    let suite = Suite { runner: Some(TestRunner::Shell), expects, tests: tests.clone(), ..Suite::default() };
+    let mut plan = Plan { suite, files, given };
+    let report = plan.run(source, source.solution.as_ref().unwrap_or(&own), None)?;
+    let mut unrunnable = Vec::new();
+    for test in &report.tests {
+        let Outcome::Failed(why) = &test.outcome else { continue };
+        let tool = report.missing.iter().find(|tool| why.contains(&format!("{tool}: command not found")));
+        let module = why
+            .split_once("No module named ")
+            .map(|(_, rest)| rest.split(' ').next().unwrap_or(rest).trim_matches('\''));
+        let library = module.filter(|module| crate::build::outside::is_python_library(module));
+        let lacking = tool.map(String::as_str).or(library);
+        unrunnable.extend(lacking.map(|it| (test.name.clone(), format!("{} is not installed", quote(it)))));
+    }
+    tests.retain(|test| unrunnable.iter().all(|(name, _)| *name != test.name));
+    if !tests.is_empty() {
+        if source.solution.is_none() {
+            let passed = report.tests.iter().filter(|test| test.has_passed()).count();
+            course.notes.push(format!(
+                "the folder's own code passes {passed} of the {} commands; only `--solution` can show that a program passes all",
+                tests.len()
+            ));
+        }
+        plan.suite.tests = tests;
+        plan.add_to(course, NAME, NAME);
+    }
+    Ok(unrunnable)
+}

@@ -1,0 +1,126 @@
+//! Reads the tests of GitHub Classroom, from `autograding.json` or from a workflow.
+
+use std::path::Path;
+
+use serde_json::Value;
+use yaml_rust2::Yaml;
+
+use crate::commands::import::Folder;
+use crate::support::error::{Error, Result};
+use crate::support::saved;
+
+const GRADERS: &str = "classroom-resources/autograding-";
+
+/// One of Classroom's tests.
+#[derive(Default)]
+pub struct Step {
+    pub name: String,
+    pub points: Option<f64>,
+    pub setup: String,
+    pub run: String,
+    pub input: String,
+    pub output: String,
+    pub comparison: String,
+    /// Its points are shared among the tests that it runs. Otherwise all of them must pass.
+    pub shares_points: bool,
+    /// Why it cannot be taken.
+    pub obstacle: Option<String>,
+}
+
+pub fn of_json(path: &Path) -> Result<Vec<Step>> {
+    let text = saved::read(path)?;
+    let json: Value = serde_json::from_str(&text).map_err(|cause| {
+        let offset = text.split_inclusive('\n').take(cause.line().saturating_sub(1)).map(str::len).sum::<usize>();
+        Error::at(path, &text, offset + cause.column().saturating_sub(1), format!("this is not JSON: {cause}"))
+            .help("correct this line")
+    })?;
+    let tests = json["tests"].as_array().ok_or_else(|| {
+        Error::input(format!("{} has no list `tests`", path.display()))
+            .help("name GitHub Classroom's own autograding.json")
+    })?;
+    let step = |test: &Value| {
+        let text = |key: &str| match &test[key] {
+            Value::String(text) => text.replace("\r\n", "\n"),
+            Value::Number(number) => number.to_string(),
+            _ => String::new(),
+        };
+        Step {
+            name: text("name"),
+            points: text("points").trim().parse().ok(),
+            setup: text("setup"),
+            run: text("run"),
+            input: text("input"),
+            output: text("output"),
+            comparison: text("comparison").to_lowercase(),
+            ..Step::default()
+        }
+    };
+    Ok(tests.iter().map(step).collect())
+}
+
+/// The folder's workflow that grades with Classroom's own actions, if it has one.
+pub fn find_workflow(folder: &Folder) -> Option<&String> {
+    let is_yaml = |name: &&String| name.ends_with(".yml") || name.ends_with(".yaml");
+    let is_workflow = |name: &&String| name.contains(".github/workflows/") || !name.contains('/');
+    let grades = |line: &str| line.contains(GRADERS) && line.contains("-grader") && !line.trim_start().starts_with('#');
+    let workflows = folder.names.iter().filter(is_yaml).filter(is_workflow);
+    let grading = workflows.filter(|name| folder.text(name).is_ok_and(|text| text.lines().any(grades)));
+    grading.min_by_key(|name| (!name.ends_with("classroom.yml"), name.len()))
+}
+
+fn text(value: &Yaml) -> String {
+    match value {
+        Yaml::String(text) | Yaml::Real(text) => text.clone(),
+        Yaml::Integer(number) => number.to_string(),
+        Yaml::Boolean(truth) => truth.to_string(),
+        _ => String::new(),
+    }
+}
+
+/// The tests of a workflow. What it runs between them becomes the set-up of the next.
+pub fn of_workflow(workflow: &Yaml) -> Vec<Step> {
+    let mut steps = Vec::new();
+    for job in workflow["jobs"].as_hash().into_iter().flat_map(|jobs| jobs.values()) {
+        let all = job["steps"].as_vec().map_or(&[][..], Vec::as_slice);
+        let reporter = all.iter().find(|step| text(&step["uses"]).contains("grading-reporter"));
+        let counted = reporter.map(|step| text(&step["with"]["runners"]).to_lowercase());
+        let mut before = String::new();
+        for step in all {
+            let (action, with) = (text(&step["uses"]), |key: &str| text(&step["with"][key]));
+            let is_of_classroom = action.starts_with(GRADERS) && action.contains("-grader");
+            if !is_of_classroom && with("max-score").is_empty() {
+                before.extend(step["run"].as_str().filter(|run| !run.contains("${{")).map(|run| format!("{run}\n")));
+                continue;
+            }
+            let id = text(&step["id"]).to_lowercase();
+            let is_counted = counted.as_ref().is_none_or(|ids| ids.split(',').any(|it| it.trim() == id));
+            let shares_points = action.contains("python-grader");
+            let obstacle = match (is_of_classroom, is_counted) {
+                (false, _) => Some(format!("it is graded by the action {action}")),
+                (_, false) => Some("the workflow's reporter does not count it".into()),
+                _ if ["command", "input", "expected-output", "max-score"]
+                    .iter()
+                    .any(|key| with(key).contains("${{")) =>
+                {
+                    Some("it depends on a value that only GitHub has".into())
+                }
+                _ => None,
+            };
+            steps.push(Step {
+                name: [with("test-name"), text(&step["name"]), id]
+                    .into_iter()
+                    .find(|name| !name.is_empty())
+                    .unwrap_or_default(),
+                points: with("max-score").trim().parse().ok(),
+                setup: std::mem::take(&mut before) + &with("setup-command"),
+                run: if shares_points { "pytest".into() } else { with("command") },
+                input: with("input").trim().into(),
+                output: with("expected-output").trim().into(),
+                comparison: with("comparison-method").to_lowercase(),
+                shares_points,
+                obstacle,
+            });
+        }
+    }
+    steps
+}

@@ -1,0 +1,98 @@
+//! The formats that we recognise and do not read.
+
+use super::{Course, Folder};
+use crate::build::names;
+use crate::support::error::{Error, Result};
+
+struct Format {
+    name: &'static str,
+    /// How the name of a file that gives it away ends, and what that file holds.
+    file: &'static str,
+    sign: &'static str,
+    /// Its tests are pairs of input and output, which mean the same without it. Only its settings are lost.
+    has_pairs: bool,
+}
+
+const fn format(name: &'static str, file: &'static str, sign: &'static str) -> Format {
+    Format { name, file, sign, has_pairs: false }
+}
+
+const fn of_pairs(name: &'static str, file: &'static str, sign: &'static str) -> Format {
+    Format { name, file, sign, has_pairs: true }
+}
+
+/// Their files look like tests that we read, and would be misread.
+const LOOKALIKES: [Format; 7] = [
+    format("check50", ".py", "import check50"),
+    format("Otter-Grader", ".py", "OK_FORMAT"),
+    format("OK", ".ok", "\"tests\""),
+    format("PrairieLearn", ".py", "pl_unit_test"),
+    format("TestMyCode", ".py", "from tmc"),
+    format("TestMyCode", ".java", "fi.helsinki.cs.tmc"),
+    format("Artemis", ".java", "de.tum.in.test"),
+];
+const OTHERS: [Format; 25] = [
+    of_pairs("DMOJ", "/init.yml", "test_cases"),
+    of_pairs("Polygon", "/problem.xml", "<testset"),
+    of_pairs("CMS", "/task.yaml", "time_limit"),
+    of_pairs("Submitty", "/config.json", "\"testcases\""),
+    of_pairs("Autolab", "/autograde-Makefile", ""),
+    of_pairs("a Gradescope autograder with a script of its own", "/run_autograder", ""),
+    of_pairs("a VPL activity with a script of its own", "/vpl_evaluate.sh", ""),
+    format("check50", "/.cs50.yaml", "checks"),
+    format("nbgrader", ".ipynb", "\"nbgrader\""),
+    format("CodeRunner", ".xml", "type=\"coderunner\""),
+    format("TESTed", "/suite.yaml", "testcases"),
+    format("TestNG", ".java", "org.testng"),
+    format("doctest", ".cpp", "doctest.h"),
+    format("Boost.Test", ".cpp", "boost/test/"),
+    format("CppUTest", ".cpp", "CppUTest/"),
+    format("CppUnit", ".cpp", "cppunit/"),
+    format("CxxTest", ".h", "cxxtest/"),
+    format("Unity", ".c", "unity.h"),
+    format("Criterion", ".c", "criterion/criterion.h"),
+    format("Check", ".c", "<check.h>"),
+    format("CUnit", ".c", "CUnit/"),
+    format("cmocka", ".c", "cmocka.h"),
+    format("Rust's own tests", ".rs", "#[test]"),
+    format("Python's doctest", ".py", "doctest.testmod"),
+    format("JavaScript tests", "/package.json", "\"test\""),
+];
+
+fn find<'a>(folder: &'a Folder, formats: &'static [Format]) -> Option<(&'static Format, &'a String)> {
+    formats.iter().find_map(|format| {
+        let is_sign = |name: &&String| {
+            format!("/{name}").ends_with(format.file)
+                && !names::is_litter(name)
+                && folder.text(name).is_ok_and(|text| text.contains(format.sign))
+        };
+        Some((format, folder.names.iter().find(is_sign)?))
+    })
+}
+
+fn refusal(folder: &Folder, (format, file): (&Format, &String)) -> Error {
+    Error::input(format!("{} is written for {}, which framegrade does not import", folder.root.join(file).display(), format.name))
+        .help("give its inputs and expected outputs as pairs such as 1.in and 1.out, or start with `framegrade init DIR --solution FILE`")
+}
+
+/// Fails if the folder's tests would be misread.
+pub fn refuse_lookalike(folder: &Folder) -> Result<()> {
+    find(folder, &LOOKALIKES).map_or(Ok(()), |found| Err(refusal(folder, found)))
+}
+
+/// Where the folder is in another format, fails, or says what its `course` of pairs has lost.
+pub fn refuse_or_name(folder: &Folder, course: &mut Course) -> Result<()> {
+    let has_pairs = course.tests.iter().any(|test| test.expected.is_some() && !test.input.is_empty());
+    match find(folder, &OTHERS) {
+        None => {}
+        Some((format, file)) if has_pairs && format.has_pairs => course.left_out.push(format!(
+            "{file}: it is for {}, which framegrade does not read. Its points, groups, limits and comparison are lost",
+            format.name
+        )),
+        Some((format, file)) if has_pairs => {
+            course.left_out.push(format!("{file}: framegrade does not import {}", format.name))
+        }
+        Some(found) => return Err(refusal(folder, found)),
+    }
+    Ok(())
+}

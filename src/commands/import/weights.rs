@@ -1,0 +1,66 @@
+//! Carries over the points and visibility that a suite gives its own tests, as Gradescope's `@weight` does.
+
+use regex::Regex;
+use toml::Table;
+
+use super::suites::{self, Found};
+use super::{Course, Criterion, Item, Source};
+use crate::build::outside::Test;
+use crate::support::error::Result;
+
+/// Adds a visible and a hidden item with the tests' own points. Returns false, and adds none, if they have none.
+pub fn add_items(source: &Source, found: &Found, tests: &[&Test], course: &mut Course) -> Result<bool> {
+    let has_weights = tests.iter().any(|test| test.weight.is_some_and(|weight| weight > 0.0));
+    let is_visible_by_default = is_visible_by_default(source)?;
+    if !has_weights {
+        name_unread_points(source, found, course);
+        if is_visible_by_default && tests.iter().all(|test| test.is_visible != Some(false)) {
+            return Ok(false);
+        }
+    }
+    let names = |keep: &dyn Fn(&Test) -> bool| -> Vec<String> {
+        tests.iter().filter(|test| keep(test)).map(|test| found.name_of(test)).collect()
+    };
+    course.leave_out(
+        &names(&|test| test.has_partial_credit),
+        "its partial credit; it now earns its whole weight or nothing",
+    );
+    course
+        .leave_out(&names(&|test| test.weight.is_some_and(|it| it < 0.0)), "its negative weight; it now has 0 points");
+    for (id, title, is_visible) in [("tests", "The tests", true), ("hidden", "Hidden tests", false)] {
+        let own = tests.iter().filter(|test| test.is_visible.unwrap_or(is_visible_by_default) == is_visible);
+        let criterion = |test: &&Test| {
+            let points = if has_weights { test.weight.unwrap_or(0.0).max(0.0) } else { 1.0 };
+            let name = found.name_of(test);
+            Criterion::new(&name, &format!("Test `{name}`"), points, "tests", vec![name.clone()])
+        };
+        let mut settings = Table::from_iter([("suite".into(), suites::NAME.into())]);
+        settings.extend((!is_visible).then(|| ("hidden".into(), true.into())));
+        let criteria: Vec<Criterion> = own.map(criterion).collect();
+        if !is_visible && !criteria.is_empty() {
+            course.notes.push("tests that are shown after the due date or after publishing stay hidden here".into());
+        }
+        course.items.push(Item { id: id.into(), title: title.into(), settings, criteria, ..Item::default() });
+    }
+    if has_weights {
+        course.kind += ", with its weights";
+    }
+    Ok(true)
+}
+
+/// False where the runner is started as `JSONTestRunner(visibility="hidden")`.
+fn is_visible_by_default(source: &Source) -> Result<bool> {
+    let setting = Regex::new(r#"JSONTestRunner\([^)]*?\bvisibility\s*=\s*["'](\w+)"#).expect("it is valid");
+    let hides = |text: String| setting.captures(&text).is_some_and(|found| &found[1] != "visible");
+    Ok(!source.folder.sources()?.values().any(|file| hides(file.text())))
+}
+
+/// Says so if the course seems to give points in a way that the runner did not report.
+fn name_unread_points(source: &Source, found: &Found, course: &mut Course) {
+    let sign = r"(?im)^\s*@[\w.]*(?:weight|points?|score|graded)\w*\(|\[\s*(?:weight|points?|score)\s*=\s*\d";
+    let sign = Regex::new(sign).expect("it is valid");
+    let tests = found.plan.files.iter().filter(|(name, file)| !name.contains("catch") && sign.is_match(&file.text()));
+    let scripts = ["run_autograder", "autograde-Makefile", "vpl_evaluate.sh"].map(|base| source.folder.called(base));
+    let names: Vec<&String> = tests.map(|(name, _)| name).chain(scripts.into_iter().flatten()).collect();
+    course.leave_out(&names, "any points or weights that it gives; each test now has one point");
+}
