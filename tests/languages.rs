@@ -2,6 +2,7 @@
 
 #[path = "building/bench.rs"]
 mod bench;
+mod common;
 #[path = "languages/differential.rs"]
 mod differential;
 
@@ -149,4 +150,65 @@ fn a_python_crash_is_reported_beside_modules_that_shadow_the_library() {
     let printed = output(&Bench::new().build(&files));
     assert!(printed.contains("File \"main.py\", line 2") && !printed.contains("sitecustomize"), "{printed}");
     assert!(printed.ends_with("ValueError: sleep length must be non-negative\n"), "{printed}");
+}
+
+/// An assignment that takes any language, whose reference prints the double of a number.
+fn doubling(settings: &str) -> common::Folder {
+    let folder = common::Folder::new();
+    let item = "[[item]]\nid = 'all'\ntitle = 'All'\npoints = 10\ncases = ['a', 'b']";
+    folder.write(
+        "lab/assignment.toml",
+        format!("format = 2\nname = 'lab'\nreference.source = 'a.py'\n{settings}\n{item}"),
+    );
+    folder.write("lab/a.py", "print(2 * int(input()))").write("lab/cases/a.in", "4\n").write("lab/cases/b.in", "21\n");
+    folder
+}
+
+#[test]
+fn a_language_that_we_do_not_know_is_never_a_quiet_zero() {
+    let folder = doubling("");
+    folder.write("class/go/main.go", "package main").write("class/other/main.zig", "pub fn main() void {}");
+    folder.write("class/mixed/Main.kt", "fun main() {}").write("class/mixed/pack.py", "pass");
+    folder.write("class/right/a.py", "print(2 * int(input()))").write("class/right/plot.R", "plot(1)");
+    folder.write("class/text/notes.txt", "I ran out of time.");
+    folder.command("record lab").assert().success();
+    folder.command("grade lab class --out out").assert().success();
+    let expected = [
+        ("needs-review", "main.go is written in Go, which framegrade does not know"),
+        ("needs-review", "Main.kt is written in Kotlin"),
+        ("needs-review", "main.zig may be written in a language that framegrade does not know"),
+        ("graded", "plot.R is written in R"),
+        ("build-failed", "It holds notes.txt"),
+    ];
+    let results = folder.results("out").submissions;
+    assert_eq!(results.len(), expected.len());
+    for (result, (status, words)) in results.iter().zip(expected) {
+        let said = format!("{:?} {:?}", result.reason, result.notes);
+        assert!(result.status.name() == status && said.contains(words), "{result:#?}");
+    }
+    folder.command("check lab class/go").assert().code(1).stdout(predicates::str::contains("is written in Go"));
+}
+
+#[test]
+fn an_assignment_cannot_name_a_language_that_we_do_not_know() {
+    let said = predicates::str::is_match(r"(?s)assignment.toml:4.*knows no language `go`.*c\+\+, c, java").unwrap();
+    doubling("build.language = 'go'").command("record lab").assert().code(2).stderr(said);
+    doubling("build.language = 'Python'").command("record lab").assert().success();
+}
+
+/// The line and the message of the first mistake of `source`, which is graded against [`doubling`].
+fn crash_line(name: &str, source: &str) -> (usize, String) {
+    let folder = doubling("");
+    folder.write(name, source).command("record lab").assert().success();
+    folder.command(&format!("check lab {name} --out out")).env("FRAMEGRADE_SCORES_ONLY", "0").assert().code(1);
+    let result = folder.results("out").submissions.remove(0);
+    let place = result.mistakes.iter().find_map(|it| it.place.clone()).unwrap_or_else(|| panic!("{result:#?}"));
+    assert_eq!(place.file.as_deref(), Some(name));
+    (place.line.unwrap(), place.message)
+}
+
+#[test]
+fn a_panic_in_rust_is_named_by_its_line() {
+    let source = "fn main() {\n  let n = std::io::stdin().lines().next().unwrap().unwrap().len();\n  println!(\"{}\", vec![0][n]);\n}";
+    assert_eq!(crash_line("main.rs", source), (3, "This line uses index 1 of an array or vector of 1.".into()));
 }

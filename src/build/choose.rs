@@ -1,6 +1,7 @@
 //! Chooses a submission's language, and the file in which its program starts.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use super::given::Merged;
 use super::{Work, elf, names, own};
@@ -115,6 +116,39 @@ pub fn main<'a>(work: &mut Work, mut candidates: Vec<Candidate<'a>>) -> Option<&
     }
     work.outcome.main = chosen.name.into();
     Some(chosen.name)
+}
+
+/// A source in a language in which any file can be run.
+pub struct Script<'a> {
+    pub name: &'a str,
+    pub size: usize,
+    /// The other scripts that it imports, by their indices.
+    pub imports: BTreeSet<usize>,
+    /// Running it would do nothing that shows.
+    pub only_defines: bool,
+}
+
+/// Chooses the script that no other imports, and records all that it reaches as the program's sources.
+pub fn script<'a>(work: &mut Work, scripts: &[Script<'a>]) -> Option<&'a str> {
+    let reach = |from: usize| {
+        let (mut all, mut next) = (BTreeSet::new(), vec![from]);
+        while let Some(one) = next.pop() {
+            if all.insert(one) {
+                next.extend(&scripts[one].imports);
+            }
+        }
+        all
+    };
+    let candidates = scripts.iter().enumerate().map(|(index, script)| {
+        let is_module = scripts.iter().any(|by| by.imports.contains(&index) && doubt(work.merged, by.name) == 0);
+        let size = reach(index).iter().map(|&other| scripts[other].size).sum();
+        Candidate { name: script.name, size, minor: is_module || script.only_defines }
+    });
+    let candidates = candidates.collect();
+    let chosen = main(work, candidates)?;
+    let used = reach(scripts.iter().position(|script| script.name == chosen)?);
+    work.outcome.sources = used.into_iter().map(|index| scripts[index].name.into()).collect();
+    Some(chosen)
 }
 
 /// Notes ready-made programs, and sources in other languages, beside the sources that are built.

@@ -19,6 +19,8 @@ pub struct Merged {
     /// Those that came from the assignment.
     pub ours: BTreeSet<String>,
     pub driver: BTreeSet<String>,
+    /// The driver is one that we wrote for `.calls` cases, so it needs only some of the sources.
+    pub is_for_calls: bool,
     /// The student's sources that equal a file in the assignment's `starter` folder.
     pub untouched: BTreeSet<String>,
     pub notes: Vec<String>,

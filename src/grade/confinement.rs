@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::{Grader, cases};
-use crate::build::{Build, Language, scan};
+use crate::build::{Build, scan};
 use crate::model::results::{Doubt, Submission};
 use crate::model::snapshot;
 use crate::sandbox::Sandbox;
@@ -72,7 +72,7 @@ fn refused_request(sandbox: &Sandbox, build: &Build) -> Option<String> {
     for (name, file) in &build.sources {
         let text = file.text();
         // Comments and strings are blank in `code`, and all else stands where it does in `text`.
-        let code = if build.language == Some(Language::Python) { text.clone() } else { scan::code(&text) };
+        let code = build.language.map_or_else(|| scan::code(&text), |language| language.code(&text));
         let names =
             |pattern: &Regex, text| pattern.captures_iter(text).filter_map(|found| found.get(1)).collect::<Vec<_>>();
         let call = names(&CALLED, &code).into_iter().find(|call| refused_calls.contains(&call.as_str()));

@@ -21,7 +21,8 @@ pub use runner::Runner;
 
 use self::compare::Comparer;
 use self::score::Evidence;
-use crate::build::{Build, Language};
+use crate::build::Build;
+use crate::languages::unknown;
 use crate::load;
 use crate::model::assignment::{Assignment, Case, Check};
 use crate::model::results::{AdjustmentKind, Detail, Status, Submission};
@@ -150,13 +151,14 @@ impl Grader {
             }
         };
         detail.result.notes.splice(0..0, build.notes.clone());
+        unknown::tell(files, &self.assignment.build, build.language, &mut detail.result);
         if self.assignment.criteria().all(|(_, criterion)| !matches!(criterion.check, Check::Warnings)) {
             detail.advice = build.warnings.clone();
         }
-        if build.program.is_ok() && matches!(build.language, Some(Language::C | Language::Cpp)) {
+        if build.program.is_ok() && build.language.is_some_and(|language| language.has_sanitizers()) {
             let dependences = unset::find(self, files, &build, settled, &detail.result)?;
             if dependences.is_empty() {
-                detail.advice.splice(0..0, diagnosis::unset::find(&build.sources, &build.warnings));
+                detail.advice.splice(0..0, unset::advice(&build));
             }
             score::charge_unset(&self.assignment, dependences, &mut detail);
         }

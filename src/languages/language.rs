@@ -55,6 +55,11 @@ impl Language {
         Self::all().find(|language| language.has_header(name))
     }
 
+    /// The language in which a source or a header is parsed, if its syntax can be read.
+    pub fn to_parse(name: &str) -> Option<Self> {
+        Self::of(name).or_else(|| Self::of_header(name)).filter(|language| language.syntax().is_some())
+    }
+
     /// The language that an assignment means by `name`, in any letter case.
     pub fn named(name: &LanguageName) -> Option<Self> {
         Self::all().find(|language| language.about().names.iter().any(|own| own.eq_ignore_ascii_case(&name.0)))
@@ -99,6 +104,11 @@ impl Language {
             Some((last, others)) if !others.is_empty() => format!("{} or {last}", others.join(", ")),
             _ => titles.concat(),
         }
+    }
+
+    /// The languages whose syntax can be read, in the same form.
+    pub fn any_with_syntax() -> String {
+        Self::any_of(|language| language.syntax().is_some())
     }
 }
 

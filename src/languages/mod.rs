@@ -2,6 +2,8 @@
 
 mod language;
 mod support;
+pub mod syntax;
+pub mod unknown;
 
 pub mod c;
 pub mod java;
@@ -9,7 +11,7 @@ mod python;
 mod rust;
 
 pub use self::language::is_header;
-pub use self::support::{About, Locate, Support};
+pub use self::support::{About, Crash, Locate, Support};
 
 // Where a submission has sources in several languages and nothing else decides, the earlier one is taken.
 language::list! {

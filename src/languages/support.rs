@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::Language;
+use super::syntax::Syntax;
 use crate::build::calls::Calling;
 use crate::build::given::Merged;
-use crate::build::{Builder, Made, Program, Tried, Work, names};
+use crate::build::{Builder, Made, Program, Tried, Work, names, scan};
 use crate::support::error::Result;
 use crate::support::files::Files;
 
@@ -41,6 +42,14 @@ pub enum Locate {
     Ask(&'static [&'static str], fn(&str) -> Vec<&str>),
     /// It lies beside the tool of this name.
     Beside(&'static str),
+}
+
+/// What a program printed as it died of an error that nothing caught.
+pub struct Crash<'a> {
+    /// The line that names the error.
+    pub said: &'a str,
+    /// The places of its calls as `FILE:LINE`, the innermost first.
+    pub places: Vec<&'a str>,
 }
 
 /// All that is particular to a language.
@@ -153,7 +162,30 @@ pub trait Support: Sync {
     /// Has `program`, which was built for trials, start in the code that runs them.
     fn start_trials(&self, _program: &mut Program) {}
 
-    // The rest
+    // Crashes
+
+    /// What its errors mean in a beginner's words. Each pattern has a phrase that follows "This line", in which `$1`
+    /// stands for the pattern's first group. The first pattern that fits counts.
+    fn crash_meanings(&self) -> &'static [(&'static str, &'static str)] {
+        &[]
+    }
+
+    /// Reads the report of a crash from what a program `printed` last. A language with trials needs none.
+    fn read_crash<'a>(&self, _printed: &'a str) -> Option<Crash<'a>> {
+        None
+    }
+
+    // Reading the source
+
+    /// `text` with its comments and strings blanked out as far as that is easy, and every byte at its old place.
+    fn code(&self, text: &str) -> String {
+        scan::code(text)
+    }
+
+    /// Without this, the language has no rules about the source, no mutants and no repairs.
+    fn syntax(&self) -> Option<&'static dyn Syntax> {
+        None
+    }
 
     /// How the functions of a program are called in a `.calls` case, if they can be.
     fn calling(&self) -> Option<&'static dyn Calling> {

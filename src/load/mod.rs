@@ -31,7 +31,8 @@ pub fn check_rule(rule: &SourceRule) -> Result<(), String> {
     load::check_rule(rule)?;
     match rule {
         SourceRule::All { of } => of.iter().try_for_each(check_rule),
-        SourceRule::Query { language, query, .. } => query::compile(*language, query).map(drop),
+        SourceRule::Query { language, query, .. } => query::compile(language, query).map(drop),
+        SourceRule::Language { is } => query::readable(is).map(drop),
         _ => Ok(()),
     }
 }

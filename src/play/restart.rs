@@ -1,12 +1,11 @@
 //! Plays a case in which the program is started again, among the files that it left.
 
+use framegrade_judge::compare::crash;
+
 use super::{ScriptPlayer, Stage};
 use crate::model::assignment::{Answer, Case};
 use crate::model::transcript::{Ending, Input, Transcript};
 use crate::support::error::Result;
-
-/// How Python and Java tell of the crash after which they exit with 1.
-const UNCAUGHT: [&str; 2] = ["Traceback (most recent call last)", "Exception in thread"];
 
 /// The line that restarts is a step like any other: its turn holds what the new start prints.
 pub fn play(stage: &Stage<'_>, case: &Case, answers: &[Answer], restart: &str) -> Result<Transcript> {
@@ -25,12 +24,7 @@ pub fn play(stage: &Stage<'_>, case: &Case, answers: &[Answer], restart: &str) -
         if let Some(first) = run.turns.first_mut().filter(|_| done > 0) {
             first.input = Some(Input::Line(restart.into()));
         }
-        let said = run
-            .turns
-            .last()
-            .map(|turn| String::from_utf8_lossy(&[&turn.output[..], &turn.errors].concat()).into_owned());
-        let died =
-            run.ending == Ending::Exited(1) && said.is_some_and(|said| UNCAUGHT.iter().any(|sign| said.contains(sign)));
+        let died = run.ending == Ending::Exited(1) && crash::traceback(&run).is_some();
         let goes_on = run.unread == 0 && !died && matches!(run.ending, Ending::Exited(_) | Ending::Waiting);
         whole.turns.append(&mut run.turns);
         let unread = case.script.len() - done - lines.len() + run.unread;

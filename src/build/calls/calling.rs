@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Form, Line, Outline};
-use crate::model::assignment::Grammar;
+use crate::languages::syntax::Syntax;
 use crate::support::files::Files;
 
 /// How the functions of a language's programs are found and called. `play/calls.rs` has the protocol of a driver.
@@ -36,7 +36,7 @@ pub trait DriverWriter: Sync {
     fn driver(&self, outline: &Outline<'_>, scripts: &[Vec<Line>], conceded: Concessions) -> Driver;
 
     /// The text that must stand before and after a function's body for it to be parsed.
-    fn around_a_body(&self) -> (Grammar, &'static str, &'static str);
+    fn around_a_body(&self) -> (&'static dyn Syntax, &'static str, &'static str);
 
     /// The name of the driver's file in the compiler's errors.
     fn file_in_errors(&self) -> &'static str;

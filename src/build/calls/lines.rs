@@ -55,9 +55,9 @@ fn form(text: &str, writer: &dyn DriverWriter) -> Form {
     if text.starts_with("#include") || text.starts_with("import ") {
         return Form::Import;
     }
-    let (grammar, before, after) = writer.around_a_body();
+    let (syntax, before, after) = writer.around_a_body();
     let whole = format!("{before}{{ {text}; }}{after}");
-    let tree = crate::build::grammar::parse(grammar, &whole);
+    let tree = syntax.parse(&whole);
     let body = tree
         .as_ref()
         .and_then(|tree| tree.root_node().descendant_for_byte_range(before.len(), before.len() + 1)?.parent());

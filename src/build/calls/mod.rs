@@ -178,7 +178,6 @@ impl Compiled<'_> {
             }
             main_failure = Some(why.clone());
         };
-        build.notes.retain(|note| !note.starts_with("Left out of the build"));
         for (name, file) in &mut build.sources {
             *file = self.merged.files.get(name).map_or_else(|| file.clone(), |whole| File::new(whole.text()));
         }
@@ -198,6 +197,7 @@ impl Compiled<'_> {
     fn with_driver(&self, Driver { own, edited, flags }: Driver) -> Result<Build> {
         let mut merged = self.merged.clone();
         merged.driver = own.keys().cloned().collect();
+        merged.is_for_calls = true;
         merged.ours.extend(own.keys().cloned());
         merged.files.extend(edited.into_iter().chain(own));
         let flags = [self.language.flags(self.settings), &flags].concat();

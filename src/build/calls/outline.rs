@@ -2,22 +2,11 @@
 
 use std::collections::BTreeSet;
 use std::ops::Range;
-use std::sync::LazyLock;
-
-use regex::Regex;
 
 use super::{Calling, Line};
 use crate::build::given::Merged;
 use crate::build::{Language, choose, names, scan};
 use crate::model::assignment::callee;
-
-/// A function with its body, a type, or a macro.
-static DEFINITION: LazyLock<Regex> = LazyLock::new(|| {
-    let (kinds, name) = ("class|struct|enum|interface|record|namespace|define", "([A-Za-z_][0-9A-Za-z_]*)");
-    Regex::new(&format!(r"(?-u:\b)(?:(?:{kinds}) +{name}|{name}[ \n]*\([^;{{}}]*\)[^;{{}}=]*\{{)"))
-        .expect("it is valid")
-});
-const KEYWORDS: [&str; 6] = ["if", "for", "while", "switch", "catch", "main"];
 
 /// The sources of a submission, the likeliest first.
 pub struct Outline<'a> {
@@ -90,12 +79,6 @@ impl<'a> Outline<'a> {
             lines.zip(number()).is_some_and(|(lines, number)| lines.contains(&number))
         })
     }
-}
-
-pub fn defined_in(text: &str) -> BTreeSet<String> {
-    let code = scan::code(text).replace('\t', " ");
-    let named = DEFINITION.captures_iter(&code).filter_map(|found| found.get(1).or(found.get(2)));
-    named.map(|name| name.as_str()).filter(|name| !KEYWORDS.contains(name)).map(Into::into).collect()
 }
 
 /// The functions and types that the file `name` defines.

@@ -5,9 +5,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::grade::mutation::{self, Change};
-use crate::grade::source::functions::{DEFINITIONS, Function};
-use crate::grade::source::tree::{Node, Unit};
-use crate::model::assignment::Grammar;
+use crate::languages::Language;
+use crate::languages::syntax::{Function, Node, Unit};
 use crate::support::error::{Error, Result};
 use crate::support::escape;
 use crate::support::files::{File, Files, Key};
@@ -64,15 +63,16 @@ pub fn faults(model: &Files, starter: &Files) -> Result<Vec<Fault>> {
 fn units(files: &Files) -> Result<Vec<Unit>> {
     let parse = |(name, file): (&String, &File)| {
         let refuse = |cause| Error::input(format!("{name} {cause}")).help("split it into smaller files or functions");
-        Some(Unit::new(name, file.text(), Grammar::of(name)?).map_err(refuse))
+        Some(Unit::new(name, file.text(), Language::to_parse(name)?).map_err(refuse))
     };
     files.iter().filter_map(parse).collect()
 }
 
 /// Whether `node` is a function, or a declaration outside all functions.
 fn is_definition(node: Node) -> bool {
-    node.is(&DEFINITIONS)
-        || node.is(&["declaration", "field_declaration", "preproc_def"]) && node.inside(&DEFINITIONS).is_none()
+    node.is_function()
+        || node.is(&["declaration", "field_declaration", "preproc_def"])
+            && node.inside(node.kinds().functions).is_none()
 }
 
 /// The same for code that differs only in spacing and comments.
@@ -109,8 +109,8 @@ fn of_unit(unit: &Unit, provided: &HashSet<String>) -> Vec<Fault> {
 }
 
 fn function_name(node: Node) -> String {
-    let Some(function) = node.inside(&DEFINITIONS).and_then(Function::at) else { return String::new() };
-    let between = if node.unit.grammar.is_c_family() { "::" } else { "." };
+    let Some(function) = node.inside(node.kinds().functions).and_then(Function::at) else { return String::new() };
+    let between = node.syntax().style().member_separator;
     function.class.map_or(function.name.into(), |class| format!("{class}{between}{}", function.name))
 }
 

@@ -11,7 +11,7 @@ use crate::build::Program;
 use crate::grade::Grader;
 use crate::grade::mutation::switched::{self, Switched, Switching};
 use crate::grade::mutation::{Change, sites};
-use crate::grade::source::tree::Unit;
+use crate::languages::syntax::Unit;
 use crate::support::error::Result;
 use crate::support::files::{Files, Key};
 use crate::support::sync::lock;

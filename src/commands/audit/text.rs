@@ -53,7 +53,10 @@ impl Report {
             0 => "none are listed in samples.toml".into(),
             all => format!("{as_written} of {all} score as written"),
         };
-        let no_source = "none were made, since the model solution has no C, C++, Python or Java code of its own. Name one with `model` under [reference]";
+        let no_source = &format!(
+            "none were made, since the model solution has no {} code of its own. Name one with `model` under [reference]",
+            crate::languages::Language::any_with_syntax()
+        );
         let faults = self.faults.as_ref().map_or(no_source.into(), counts);
         let is_partial = self.passed() && self.faults.as_ref().is_none_or(|faults| faults.tried.len() < faults.total);
         let extent = if is_partial { ", as far as it went" } else { "" };

@@ -1,70 +1,56 @@
 //! The line at which a program crashed or looped, and the cause in a beginner's words.
 
-use std::sync::LazyLock;
-
 use regex::Regex;
 
 use super::Diagnoser;
 use super::trial_case::TrialCase;
 use super::trials::Trial;
-use crate::build;
-use crate::grade::mutation::{LOOPS, sites};
-use crate::grade::source::tree::Unit;
+use crate::build::{self, Build, Language};
+use crate::grade::mutation::sites;
+use crate::languages::syntax::Unit;
 use crate::model::assignment::Limits;
 use crate::model::results::Finding;
-use crate::model::transcript::Ending;
+use crate::model::transcript::{Ending, Transcript};
 use crate::play::Stage;
 use crate::support::error::Result;
 use crate::support::escape;
 use crate::support::files::Files;
 
-/// What exceptions and sanitizers say, and what that means.
-const MEANINGS: [(&str, &str); 20] = [
-    (r"index (-?\d+) out of bounds for type '[^\[]*\[(\d+)\]", "uses index $1 of an array of $2"),
-    (r"StringIndexOutOfBounds.*[Ii]ndex (-?\d+).* length (\d+)", "uses index $1 of a string of $2"),
-    (r"ArrayIndexOutOfBounds.*Index (-?\d+) out of bounds for length (\d+)", "uses index $1 of an array of $2"),
-    (r"Index (-?\d+) out of bounds for length (\d+)", "uses index $1 of a list of $2"),
-    (r"vector::.*__n \(which is (\d+)\) >= this->size\(\) \(which is (\d+)\)", "uses index $1 of a vector of $2"),
-    (r"string::.*\(which is (\d+)\) >=? this->size\(\) \(which is (\d+)\)", "uses index $1 of a string of $2"),
-    (r"IndexError.*\((index .*)\)", "uses $1"),
-    (r"IndexError|IndexOutOfBounds|std::out_of_range", "uses an index that is out of range"),
-    (r"ZeroDivisionError|/ by zero|division by zero", "divides by zero"),
-    (r"NameError: name '(\w+)'|UnboundLocalError.* '(\w+)'", "uses `$1$2`, which has no value yet"),
-    (r"KeyError: (.*)", "looks up $1, which is not in the dictionary"),
-    (
-        r"ValueError: (invalid literal|could not convert)|NumberFormatException|what\(\): +sto[idlf]",
-        "turns text into a number, but the text is not one",
-    ),
-    (r"ValueError: .* values to unpack", "splits something into more or fewer parts than it has"),
-    (r"InputMismatchException", "reads a number where the input has something else"),
-    (r"EOFError|NoSuchElementException", "reads on after the end of the input"),
-    (r"'NoneType'", "uses None as if it were a value; a function without `return` gives None"),
-    (r"NullPointerException|null pointer", "uses a pointer or reference that is null"),
-    (r"TypeError", "uses a value of the wrong type"),
-    (r"RecursionError", "calls deeper and deeper: the recursion never reaches its end"),
-    (r"Assertion", "has an assertion that does not hold"),
-];
-
-fn meaning(said: &str) -> Option<String> {
-    static PATTERNS: LazyLock<[Regex; MEANINGS.len()]> = LazyLock::new(|| {
-        MEANINGS.map(|(pattern, _)| {
-            Regex::new(&pattern.replace(r"\d", "[0-9]").replace(r"\w", "[0-9A-Za-z_]")).expect("a valid pattern")
-        })
-    });
-    PATTERNS.iter().zip(MEANINGS).find_map(|(pattern, (_, words))| {
+/// What an exception or a sanitizer `said` means, as a phrase that follows "This line".
+fn meaning(language: Option<Language>, said: &str) -> Option<String> {
+    language?.crash_meanings().iter().find_map(|(pattern, words)| {
+        // ASCII classes take far less time to compile.
+        let pattern = pattern.replace(r"\d", "[0-9]").replace(r"\w", "[0-9A-Za-z_]");
         let mut meaning = String::new();
-        pattern.captures(said)?.expand(words, &mut meaning);
+        Regex::new(&pattern).expect("a valid pattern").captures(said)?.expand(words, &mut meaning);
         Some(escape::line(&escape::shorten(&meaning, 200)))
     })
 }
 
-pub fn of_exception(said: &str) -> String {
-    format!("This line {}.", meaning(said).unwrap_or_else(|| format!("stops with {}", escape::quote(said))))
+pub fn of_exception(language: Option<Language>, said: &str) -> String {
+    format!("This line {}.", meaning(language, said).unwrap_or_else(|| format!("stops with {}", escape::quote(said))))
+}
+
+fn printed_last(run: &Transcript) -> String {
+    run.turns.last().map(|turn| escape::bytes(&[&turn.output[..], &turn.errors].concat())).unwrap_or_default()
+}
+
+/// The innermost of the student's lines that the program's own report of its crash names.
+fn reported_place(build: &Build, run: &Transcript) -> Option<Finding> {
+    let printed = printed_last(run);
+    let crash = build.language?.read_crash(&printed)?;
+    crash.places.iter().find_map(|place| {
+        let (file, line) = place.rsplit_once(':')?;
+        let (file, _) = build.sources.get_key_value(file.trim_start_matches("./"))?;
+        let message = of_exception(build.language, crash.said);
+        Some(Finding { file: Some(file.clone()), line: Some(line.parse().ok()?), message })
+    })
 }
 
 pub fn place(
     diagnoser: &Diagnoser,
     files: &Files,
+    build: &Build,
     units: &[Unit],
     trial_case: &TrialCase,
     trace: Option<&Trial>,
@@ -78,7 +64,7 @@ pub fn place(
             ));
         }
         Some(Trial { exception: Some(said), last_site, .. }) => {
-            return Ok(at(*last_site, of_exception(said)));
+            return Ok(at(*last_site, of_exception(build.language, said)));
         }
         Some(trace) if matches!((trace.ending, trial_case.real.ending), (Ending::Stopped(_), Ending::Stopped(_))) => {
             return Ok(endless_loop(units, trace)
@@ -86,17 +72,12 @@ pub fn place(
         }
         _ => {}
     }
-    let Ending::Crashed(signal) = trial_case.real.ending else { return Ok(None) };
-    let last = trial_case
-        .real
-        .turns
-        .last()
-        .map(|turn| escape::bytes(&[&turn.output[..], &turn.errors].concat()))
-        .unwrap_or_default();
+    let Ending::Crashed(signal) = trial_case.real.ending else { return Ok(reported_place(build, &trial_case.real)) };
+    let last = printed_last(&trial_case.real);
     let said = last.rfind("terminate called").or(last.rfind("Assertion")).map(|at| &last[at..]);
     let words = match (signal, said) {
         (libc::SIGFPE, _) => "divides by zero".into(),
-        (_, Some(said)) => meaning(said).unwrap_or("throws an exception that nothing catches".into()),
+        (_, Some(said)) => meaning(build.language, said).unwrap_or("throws an exception that nothing catches".into()),
         _ => match with_sanitizers(diagnoser, files, trial_case)? {
             Some(finding) => return Ok(Some(finding)),
             None => "is the last that ran before the crash".into(),
@@ -113,7 +94,7 @@ pub fn endless_loop(units: &[Unit], trace: &Trial) -> Option<Finding> {
         trace.sites.iter().filter(|(_, other)| **other == depth).filter_map(|(site, _)| sites::line_of(units, *site));
     let (unit, first) = running.next()?;
     let last = running.next_back().map_or(first, |(_, line)| line);
-    let around = unit.nodes().rev().find(|node| node.is(&LOOPS) && node.line() <= first && last <= node.last_line())?;
+    let around = unit.nodes().rev().find(|node| node.is_loop() && node.line() <= first && last <= node.last_line())?;
     Some(around.finding("This loop never ends: look at its condition, and at what should make it false."))
 }
 
@@ -138,6 +119,19 @@ fn with_sanitizers(diagnoser: &Diagnoser, files: &Files, trial_case: &TrialCase)
         let plain = said
             .strip_prefix("undefined behaviour: ")
             .map_or(said.split(" (").next().unwrap_or(said), |_| "uses memory that is not its own");
-        Finding { message: format!("This line {}.", meaning(said).as_deref().unwrap_or(plain)), ..finding.clone() }
+        Finding {
+            message: format!("This line {}.", meaning(build.language, said).as_deref().unwrap_or(plain)),
+            ..finding.clone()
+        }
     }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_pattern_of_every_language_is_valid() {
+        assert!(Language::all().all(|language| meaning(Some(language), "").is_none()));
+    }
 }

@@ -3,7 +3,7 @@
 use super::trial_case::{self, TrialCase};
 use super::trials::{Trial, TrialRunner};
 use super::{Diagnoser, crash};
-use crate::build::Program;
+use crate::build::{Build, Program};
 use crate::grade::mutation::sites;
 use crate::model::results::{Detail, Finding, FramePair, Mistake};
 use crate::model::transcript::{Ending, Transcript};
@@ -14,6 +14,7 @@ use crate::support::files::Files;
 pub fn name_lines(
     diagnoser: &Diagnoser,
     files: &Files,
+    build: &Build,
     runner: &TrialRunner,
     traces: &[Option<Trial>],
     detail: &mut Detail,
@@ -25,7 +26,7 @@ pub fn name_lines(
         let trace = traces.get(index).and_then(Option::as_ref);
         mistake.place = match mistake.heading {
             _ if runner.trial_cases[index].case.calls => trace.and_then(|trace| in_call(runner, index, trace)),
-            Some(_) => crash::place(diagnoser, files, runner.units, &runner.trial_cases[index], trace)?,
+            Some(_) => crash::place(diagnoser, files, build, runner.units, &runner.trial_cases[index], trace)?,
             None => trace.and_then(|trace| line_that_differs(diagnoser, runner, index, trace, mistake)),
         };
     }
@@ -61,7 +62,10 @@ fn in_call(runner: &TrialRunner, trial_case: usize, trace: &Trial) -> Option<Fin
         return crash::endless_loop(runner.units, trace);
     };
     let (site, message) = match result.strip_prefix("threw ").and_then(|rest| rest.split_once('\t')) {
-        Some((said, place)) => (sites::read(runner.units, place)?, crash::of_exception(said)),
+        Some((said, place)) => (
+            sites::read(runner.units, place)?,
+            crash::of_exception(runner.units.first().map(|unit| unit.language), said),
+        ),
         None => (*site, "This is the last line that ran in that call.".into()),
     };
     sites::finding(runner.units, site, message)

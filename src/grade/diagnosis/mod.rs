@@ -3,23 +3,21 @@
 //! One [`switched`](super::mutation::switched) copy of the source holds all the changes to try. Its [`trials`] run in
 //! memory and only pick the candidates. A repair counts once the edited source has been graded like any submission.
 
+mod build_fixes;
 mod crash;
 mod edited;
 mod lines;
 mod search;
-mod slips;
-mod syntax;
 mod text_changes;
 mod trial_case;
 mod trials;
-pub mod unset;
 
 use self::edited::Edited;
 use self::text_changes::TextChanges;
 use self::trials::TrialRunner;
 use super::mutation::{repairs, sites};
 use super::{Grader, cases};
-use crate::build::{Build, Language};
+use crate::build::Build;
 use crate::model::results::{Detail, Repair, Status};
 use crate::support::error::Result;
 use crate::support::files::Files;
@@ -85,7 +83,8 @@ impl Diagnoser<'_> {
         let Ok(built) = &build.program else { return Ok(None) };
         let mut trial_cases =
             trial_case::choose(self.grader, cases::stored_runs(self.grader, built, self.settled)?, detail);
-        trial_cases.retain(|it| !it.case.calls || build.language == Some(Language::Python));
+        let switches = build.language.and_then(|language| language.syntax()?.mutants().switches());
+        trial_cases.retain(|it| !it.case.calls || switches.is_some_and(|switches| switches.tries_calls()));
         if trial_cases.first().is_none_or(|first| first.penalty == 0) {
             return Ok(None);
         }
@@ -102,7 +101,7 @@ impl Diagnoser<'_> {
         let built_once = runner.build(if fits { &changes } else { &[] })?;
         let traces = if built_once { runner.trace()? } else { Vec::new() };
         if names_lines {
-            lines::name_lines(self, &program.files, &runner, &traces, detail)?;
+            lines::name_lines(self, &program.files, build, &runner, &traces, detail)?;
             lines::note_random_output(self, built, &trial_cases, detail)?;
         }
         if traces.is_empty() || self.tries() == 0 {
@@ -126,8 +125,8 @@ impl Diagnoser<'_> {
 
     /// Looks for edits after which the program builds, and for one more if it then still loses points.
     fn repair_build(&self, program: &Edited, build: &Build, message: &str) -> Result<Option<Repair>> {
-        let mut builds = self.tries().div_ceil(syntax::TRIES_A_BUILD);
-        let Some(edited) = syntax::mend(self.grader, program, &build.sources, message, &mut builds)? else {
+        let mut builds = self.tries().div_ceil(build_fixes::TRIALS_PER_BUILD);
+        let Some(edited) = build_fixes::find(self.grader, program, &build.sources, message, &mut builds)? else {
             return Ok(None);
         };
         let (build, mut detail) = self.grade(&edited)?;

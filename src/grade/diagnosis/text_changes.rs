@@ -9,8 +9,7 @@ use similar::{Algorithm, DiffOp, capture_diff_slices};
 
 use super::trial_case::TrialCase;
 use crate::grade::mutation::repairs::Changes;
-use crate::grade::source::tree::Node;
-use crate::model::assignment::Grammar;
+use crate::languages::syntax::Node;
 
 /// How much of a differing turn is looked at, in words.
 const MOST_WORDS: usize = 200;
@@ -146,11 +145,11 @@ impl TextChanges {
                 change([&text[..at], wanted, &text[at + printed.len()..]].concat(), "piece of text", 0);
             }
         }
-        let is_python = node.unit.grammar == Grammar::Python;
+        let style = node.syntax().style();
         for old in formats.iter().map(|format| format.as_str()).collect::<BTreeSet<_>>() {
             let rounded = self.decimals.iter().take(3);
             let others: Vec<String> = match old {
-                _ if old.starts_with('{') && is_python => {
+                _ if old.starts_with('{') && style.formats_in_braces => {
                     let value = old[1..old.len() - 1].split(':').next().unwrap_or("");
                     rounded
                         .map(|decimals| format!("{{{value}:.{decimals}f}}"))
@@ -169,7 +168,7 @@ impl TextChanges {
         }
         if reads {
             change(formats.iter().map(|format| format.as_str()).collect(), "format", 0);
-        } else if !is_python && !text.ends_with("\\n") {
+        } else if !style.print_ends_line && !text.ends_with("\\n") {
             change(format!("{text}\\n"), "piece of text", 2);
         }
         Some(())

@@ -7,19 +7,18 @@
 //! and how much of that came before each line was read. Before it stand `S SITE`, the last that ran, and `E HEX`, an
 //! exception; and in a trace `P OFFSET SITE` for what is printed and `C DEPTH SITE` for what runs, where the depth of calls
 //! is 0 unless the site still ran after a limit was passed. A site may also be written `FILE:LINE`.
-//! In a `.calls` case, which only Python's runner plays, `V SITE HEX` says what each call gave and where it ended.
+//! In a `.calls` case, which not every runner plays, `V SITE HEX` says what each call gave and where it ended.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use super::trial_case::{TrialCase, printed};
-use crate::build::Language;
 use crate::grade::Grader;
 use crate::grade::compare::Compared;
 use crate::grade::mutation::switched::{self, Switched, Switching};
 use crate::grade::mutation::{Change, sites};
-use crate::grade::source::tree::Unit;
+use crate::languages::syntax::Unit;
 use crate::model::assignment::Limits;
 use crate::model::transcript::{CallResult, Ending, Input, Limit};
 use crate::play::{ScriptPlayer, Stage, place};
@@ -85,12 +84,12 @@ impl<'a> TrialRunner<'a> {
 
     /// Runs each case with no change, and records which sites run and print. Hidden cases get a process of their own.
     pub fn trace(&self) -> Result<Vec<Option<Trial>>> {
-        let is_slow = self.built.as_ref().is_some_and(|built| built.language == Some(Language::Python));
+        let usual_steps = switched::of(self.units).map_or(0, |switches| switches.steps_of_a_trace());
         let steps = |trial_case: usize| {
             let real = &self.trial_cases[trial_case].real;
             let is_stopped = matches!(real.ending, Ending::Stopped(_))
                 || real.turns.iter().any(|turn| matches!(turn.result, Some(CallResult::Failed(_))));
-            (if is_slow { 20_000 } else { 300_000 }) * if is_stopped { 1 } else { 20 }
+            usual_steps * if is_stopped { 1 } else { 20 }
         };
         self.run(&(0..self.trial_cases.len()).map(|trial_case| (trial_case, [0, 0])).collect::<Vec<_>>(), true, &steps)
     }

@@ -11,14 +11,7 @@ pub mod switched;
 
 use std::ops::Range;
 
-use crate::grade::source::tree::Node;
-
-/// The kinds of node that are loops.
-pub const LOOPS: [&str; 5] =
-    ["while_statement", "do_statement", "for_statement", "for_range_loop", "enhanced_for_statement"];
-/// The kinds of node that name a built-in type, such as `int` or `boolean`.
-pub const PRIMITIVE_TYPES: [&str; 5] =
-    ["primitive_type", "sized_type_specifier", "integral_type", "floating_point_type", "boolean_type"];
+use crate::languages::syntax::Node;
 
 /// A range of a file and what replaces it.
 #[derive(Debug, Clone, PartialEq)]

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use super::{Change, LOOPS, PRIMITIVE_TYPES, expression_of_operator, opposite_boolean, slots};
-use crate::grade::source::tree::{Node, Unit};
-use crate::model::assignment::Grammar;
+use super::{Change, expression_of_operator, opposite_boolean, slots};
+use crate::languages::syntax::mutants::ScopedVariable;
+use crate::languages::syntax::typed::is_number;
+use crate::languages::syntax::{Node, Unit};
 
 const INTEGERS: [&str; 3] = ["number_literal", "integer", "decimal_integer_literal"];
 const BINARY: [&str; 4] = ["binary_expression", "binary_operator", "comparison_operator", "boolean_operator"];
@@ -32,7 +33,7 @@ impl Changes<'_> {
 pub fn all(units: &[Unit], add_more: impl Fn(Node, &mut Changes)) -> Vec<Change> {
     let mut all = Vec::new();
     for unit in units {
-        let (slots, variables) = (slots::of(unit), variables(unit));
+        let (slots, variables) = (slots::of(unit), unit.syntax.mutants().scoped_variables(unit));
         let mut changes = Changes { unit, all: Vec::new() };
         for node in unit.nodes() {
             for make in [operator, constant, bound, division, statement, call] {
@@ -46,13 +47,9 @@ pub fn all(units: &[Unit], add_more: impl Fn(Node, &mut Changes)) -> Vec<Change>
     all
 }
 
-fn is_python(node: Node) -> bool {
-    node.unit.grammar == Grammar::Python
-}
-
 fn operator(node: Node, changes: &mut Changes) -> Option<()> {
     let parent = expression_of_operator(node)?;
-    let is_java = node.unit.grammar == Grammar::Java;
+    let unusual = node.syntax().mutants().other_operators(node);
     let is_test = parent.ancestors().take(3).any(|outer| outer.role() == "condition");
     let has_text = parent.walk().any(Node::is_string);
     let with: &[&str] = match node.kind() {
@@ -63,13 +60,14 @@ fn operator(node: Node, changes: &mut Changes) -> Option<()> {
         ">" => &[">=", "<"],
         ">=" => &[">", "<=", "=="],
         "==" if parent.parent_is(&["expression_statement"]) => &["="],
-        "==" if is_java || has_text => &["!="],
+        _ if unusual.is_some() => unusual?,
+        "==" if has_text => &["!="],
         "==" => &["!=", "<=", ">="],
-        "!=" if is_java || has_text => &["=="],
+        "!=" if has_text => &["=="],
         "!=" => &["==", "<", ">"],
         "=" if is_test => &["=="],
         "=" if !has_text
-            && parent.inside(&LOOPS).is_some()
+            && parent.inside(node.kinds().loops).is_some()
             && parent.role() != "initializer"
             && is_number(parent.field("left")?) =>
         {
@@ -86,9 +84,7 @@ fn operator(node: Node, changes: &mut Changes) -> Option<()> {
         "+" if !has_text => &["-", "*"],
         "-" | "*" if !has_text => &["+"],
         "%" if !has_text => &["/"],
-        "/" if is_python(node) => &["//", "%"],
         "//" => &["/", "%"],
-        "^" if is_python(node) => &["**"],
         "/" => &["*"],
         "++" => &["--"],
         "--" => &["++"],
@@ -98,14 +94,6 @@ fn operator(node: Node, changes: &mut Changes) -> Option<()> {
     };
     with.iter().zip(0..).for_each(|(with, rarity)| changes.add(node.bytes(), *with, "operator", rarity));
     Some(())
-}
-
-/// Whether `node` is the name of a variable that was declared with a primitive type.
-fn is_number(node: Node) -> bool {
-    node.kind() == "identifier"
-        && node.ancestors().any(|outer| {
-            outer.parts().any(|part| declared(part).any(|(name, kind)| name.text() == node.text() && !kind.is_empty()))
-        })
 }
 
 fn constant(node: Node, changes: &mut Changes) -> Option<()> {
@@ -160,7 +148,9 @@ fn bound(node: Node, changes: &mut Changes) -> Option<()> {
 
 /// Integer division by mistake: `a / b` becomes `a * 1.0 / b`, or `a % b`.
 fn division(node: Node, changes: &mut Changes) -> Option<()> {
-    let left = node.previous().filter(|_| node.kind() == "/" && node.role() == "operator" && !is_python(node))?;
+    let left = node
+        .previous()
+        .filter(|_| node.kind() == "/" && node.role() == "operator" && node.syntax().style().divides_integers)?;
     let needs_whole = node
         .ancestors()
         .any(|outer| matches!(outer.role(), "index" | "indices") || outer.children().any(|sign| sign.kind() == "%"));
@@ -175,107 +165,21 @@ fn division(node: Node, changes: &mut Changes) -> Option<()> {
 /// Removes a statement, such as a print that was left in.
 fn statement(node: Node, changes: &mut Changes) -> Option<()> {
     let inner = node.parts().next();
-    let is_call = inner.is_some_and(|inner| {
-        inner.is(&["call", "call_expression", "method_invocation"]) || inner.text().contains("<<")
-    });
-    let removable = node.is(&["break_statement", "continue_statement"])
-        || node.kind() == "expression_statement" && (is_call || inner.is_some() && node.unit.grammar != Grammar::Java);
-    let nothing = if is_python(node) {
-        "None"
-    } else if node.parent_is(&["compound_statement", "block"]) {
-        ""
-    } else {
-        ";"
-    };
-    removable.then(|| changes.add(node.bytes(), nothing, "extra statement", if is_call { 1 } else { 2 }))
-}
-
-/// Common mistakes in calls: `min` for `max`, `input()` without `.strip()`, or `scanf` without `&`.
-fn call(node: Node, changes: &mut Changes) -> Option<()> {
-    const RELATIVES: [(&str, &str); 8] = [
-        ("int", "float"),
-        ("float", "int"),
-        ("lower", "upper"),
-        ("upper", "lower"),
-        ("min", "max"),
-        ("max", "min"),
-        ("isalpha", "isalnum"),
-        ("append", "extend"),
-    ];
-    let name = node.field("function").filter(|_| node.is(&["call", "call_expression"]))?;
-    let (last, end) = (name.field("attribute").unwrap_or(name), node.bytes().end);
-    if let Some((_, with)) = RELATIVES.iter().find(|(word, _)| is_python(node) && *word == last.text()) {
-        changes.add(last.bytes(), *with, "call", 1);
-    }
-    match name.text() {
-        "input" if is_python(node) => {
-            [".strip()", ".lower()", ".strip().lower()", ".upper()"]
-                .into_iter()
-                .for_each(|with| changes.add(end..end, with, "call", 1));
-        }
-        "print" if is_python(node) => changes.add(end - 1..end - 1, ", end=\"\"", "call", 3),
-        "scanf" => {
-            for target in node
-                .field("arguments")?
-                .parts()
-                .skip(1)
-                .filter(|it| is_number(*it) || it.kind() == "subscript_expression")
-            {
-                changes.add(target.bytes().start..target.bytes().start, "&", "operator", 0);
-            }
-        }
-        "printf" => {
-            for address in node.field("arguments")?.parts().filter(|argument| argument.text().starts_with('&')) {
-                changes.add(address.bytes().start..address.bytes().start + 1, "", "operator", 0);
-            }
-        }
-        _ => {}
-    }
+    let is_call = inner.is_some_and(|inner| inner.is(node.kinds().calls) || inner.text().contains("<<"));
+    let is_simple =
+        node.is(&["break_statement", "continue_statement"]) || node.kind() == "expression_statement" && inner.is_some();
+    let nothing = is_simple.then(|| node.syntax().mutants().removal(node, is_call))??;
+    changes.add(node.bytes(), nothing, "extra statement", if is_call { 1 } else { 2 });
     Some(())
 }
 
-/// The plain variables that `node` declares, each with its type. Only primitive types count.
-fn declared(node: Node<'_>) -> impl Iterator<Item = (Node<'_>, &str)> {
-    let declares = node.is(&["declaration", "local_variable_declaration", "parameter_declaration", "formal_parameter"]);
-    let kind = node.field("type").filter(|kind| declares && kind.is(&PRIMITIVE_TYPES)).map(Node::text);
-    let names = node.parts().skip(1).filter_map(|part| match part.kind() {
-        "init_declarator" | "variable_declarator" => part.parts().next(),
-        _ => Some(part),
-    });
-    names.filter(|name| name.kind() == "identifier").filter_map(move |name| Some((name, kind?)))
-}
-
-/// A variable: where it is declared, its type, and the node within which it is known.
-type Variable<'a> = (Node<'a>, &'a str, Node<'a>);
-
-fn variables(unit: &Unit) -> Vec<Variable<'_>> {
-    const SCOPES: [&str; 6] = [
-        "compound_statement",
-        "block",
-        "for_statement",
-        "function_definition",
-        "method_declaration",
-        "field_declaration_list",
-    ];
-    if unit.grammar != Grammar::Python {
-        let all = unit.nodes().flat_map(declared).filter(|(name, _)| {
-            name.inside(&["function_declarator"]).is_none_or(|it| it.parent_is(&["function_definition"]))
-        });
-        return all.map(|(name, kind)| (name, kind, name.inside(&SCOPES).unwrap_or(unit.root()))).collect();
-    }
-    let is_bound = |name: &Node| {
-        name.kind() == "identifier"
-            && (name.role() == "left" && name.parent_is(&["assignment", "for_statement"])
-                || name.parent_is(&["parameters", "pattern_list"]))
-    };
-    unit.nodes()
-        .filter(is_bound)
-        .map(|name| (name, "", name.inside(&["function_definition"]).unwrap_or(unit.root())))
-        .collect()
+fn call(node: Node, changes: &mut Changes) -> Option<()> {
+    node.is(node.kinds().calls).then_some(())?;
+    node.syntax().mutants().repair_call(node, &mut |bytes, with, what, rarity| changes.add(bytes, with, what, rarity))
 }
 
 /// Replaces a variable with another of the same type that is in scope.
-fn variable(node: Node, variables: &[Variable], changes: &mut Changes) -> Option<()> {
+fn variable(node: Node, variables: &[ScopedVariable], changes: &mut Changes) -> Option<()> {
     (node.kind() == "identifier" && !matches!(node.role(), "declarator" | "name" | "attribute" | "function" | "field"))
         .then_some(())?;
     let known = || {

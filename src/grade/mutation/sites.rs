@@ -2,10 +2,11 @@
 //!
 //! If the first file has 40 lines, line 3 of the second file is site 43. No line is site 0.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
-use crate::grade::source::tree::Unit;
-use crate::model::assignment::Grammar;
+use crate::languages::Language;
+use crate::languages::syntax::Unit;
 use crate::model::results::Finding;
 use crate::support::files::Files;
 
@@ -14,8 +15,10 @@ const MOST_SITES: usize = 60_000;
 
 /// The sources that can be parsed, or none if they have too many lines together.
 pub fn parse(sources: &Files) -> Vec<Unit> {
-    let is_c = sources.keys().all(|name| Grammar::of(name) == Some(Grammar::C) || name.ends_with(".h"));
-    let unit = |name: &String, text| Unit::new(name, text, if is_c { Grammar::C } else { Grammar::of(name)? }).ok();
+    // A header is read in the language of the sources that include it, if they have only one.
+    let languages: BTreeSet<Language> = sources.keys().filter_map(|name| Language::of(name)).collect();
+    let includer = |name: &str| languages.first().copied().filter(|one| languages.len() == 1 && one.has_header(name));
+    let unit = |name: &String, text| Unit::new(name, text, includer(name).or(Language::to_parse(name))?).ok();
     let units: Vec<Unit> = sources.iter().filter_map(|(name, file)| unit(name, file.text())).collect();
     if units.iter().map(length).sum::<usize>() > MOST_SITES { Vec::new() } else { units }
 }
@@ -34,14 +37,12 @@ fn of_line(units: &[Unit], unit: &Unit, line: usize) -> usize {
 }
 
 /// Reads a site that is written as its number or as `FILE:LINE`.
-/// Java gives a file without its folder, and may name it after its class.
+/// The file may lack its folders.
 pub fn read(units: &[Unit], text: &str) -> Option<usize> {
     let Some((file, line)) = text.rsplit_once(':') else { return text.parse().ok() };
-    let class = file.strip_suffix(".java").map(|name| format!("class {name}"));
     let named = units.iter().find(|unit| Path::new(&unit.name).ends_with(file.trim_start_matches("./")));
-    let has_class =
-        |unit: &&Unit| class.as_ref().is_some_and(|class| unit.text.contains(class) || file == "CompactMain.java");
-    Some(of_line(units, named.or_else(|| units.iter().find(has_class))?, line.parse().ok()?))
+    let is_meant = |unit: &&Unit| unit.syntax.mutants().switches().is_some_and(|it| it.is_known_as(unit, file));
+    Some(of_line(units, named.or_else(|| units.iter().find(is_meant))?, line.parse().ok()?))
 }
 
 /// The file and the line of a site.

@@ -5,75 +5,34 @@
 
 use std::collections::BTreeSet;
 
-use super::slots::{self, SlotKind};
-use super::{Change, sites};
-use crate::build::{JAVA_TRIALS, Language, Program};
+use super::{Change, sites, slots};
+use crate::build::Program;
 use crate::grade::Runner;
-use crate::grade::source::tree::{Node, Unit};
-use crate::model::assignment::Grammar;
+use crate::languages::syntax::Unit;
+pub use crate::languages::syntax::mutants::{SWITCH_VARIABLE, Switching};
+use crate::languages::syntax::mutants::{Switches, Variant};
 use crate::support::error::Result;
 use crate::support::files::{File, Files};
 
-/// With [`Switching::ByEnvironment`], the variable that holds the number of the switch that is on, or 0 for none.
-pub const SWITCH_VARIABLE: &str = "FRAMEGRADE_SWITCH";
-
-/// What the probes of C and C++ call, by names that are the same in both.
-const C_FOR_TRIALS: &str = r#"extern char fg_on[]; void fg_at(int) __asm__("fg_at"); int fg_enter(void) __asm__("fg_enter"); void fg_leave(int *) __asm__("fg_leave");"#;
-/// This declares `getenv` under a name of its own, so that it needs no header and clashes with none.
-const C_FOR_ENVIRONMENT: &str = r#"#ifndef FRAMEGRADE_SWITCHES
-#define FRAMEGRADE_SWITCHES
-char *fg_getenv(const char *) __asm__("getenv");
-__attribute__((unused)) static int fg_switch(void) {
-    static int chosen = -1;
-    if (chosen < 0) {
-        const char *digit = fg_getenv("FRAMEGRADE_SWITCH");
-        for (chosen = 0; digit && *digit; digit++) chosen = chosen * 10 + *digit - '0';
-    }
-    return chosen;
-}
-#endif"#;
-
-/// What turns the switches of a copy.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Switching {
-    /// [`SWITCH_VARIABLE`] does. The copy is built and played like any submission.
-    ByEnvironment,
-    /// The trial runner that is linked into the copy does. Each slot also gets a probe, which tells the runner its site.
-    ByTrials,
-}
-
-impl Switching {
-    /// How many compiles may be spent on leaving out what does not build.
-    /// An ordinary build reports only its first errors, so it needs more.
-    fn most_builds(self) -> usize {
-        match self {
-            Self::ByEnvironment => 8,
-            Self::ByTrials => 3,
-        }
-    }
-
-    /// An expression that is true while `switch` is on, or `None` if the language gets no such switches.
-    fn is_on(self, grammar: Grammar, site: usize, switch: usize) -> Option<String> {
-        Some(match (self, grammar) {
-            (Self::ByTrials, Grammar::Python) => format!("{switch} in fg_on"),
-            (Self::ByTrials, Grammar::Java) => format!("{JAVA_TRIALS}.on({site},{switch})"),
-            (Self::ByTrials, Grammar::C | Grammar::Cpp) => format!("fg_on[{switch}]"),
-            // Python has no compile to save, and reading a variable would slow its loops down.
-            (Self::ByEnvironment, Grammar::Python) => return None,
-            (Self::ByEnvironment, Grammar::Java) => {
-                format!("\"{switch}\".equals(java.lang.System.getenv(\"{SWITCH_VARIABLE}\"))")
-            }
-            (Self::ByEnvironment, Grammar::C | Grammar::Cpp) => format!("fg_switch()=={switch}"),
-        })
+/// How many compiles may be spent on leaving out what does not build.
+/// An ordinary build reports only its first errors, so it needs more.
+fn most_builds(switching: Switching) -> usize {
+    match switching {
+        Switching::ByEnvironment => 8,
+        Switching::ByTrials => 3,
     }
 }
 
 /// A copy that was built.
 pub struct Switched {
     pub program: Program,
-    pub language: Option<Language>,
     /// The switches that it has. That of `changes[n]` is n + 1, and is missing if the change fits no slot or did not build.
     pub switches: BTreeSet<usize>,
+}
+
+/// How the language of `units` writes switches, if it does.
+pub fn of(units: &[Unit]) -> Option<&'static dyn Switches> {
+    units.first()?.syntax.mutants().switches()
 }
 
 /// Builds a copy of `files`, which `units` were parsed from, with as many of `changes` as build together.
@@ -84,11 +43,11 @@ pub fn build(
     changes: &[Change],
     switching: Switching,
 ) -> Result<Option<Switched>> {
-    if units.is_empty() {
+    if of(units).is_none() {
         return Ok(None);
     }
     let (assignment, mut writer) = (&runner.assignment, Writer::new(units, changes, switching));
-    for _ in 0..switching.most_builds() {
+    for _ in 0..most_builds(switching) {
         let (mut copy, mut switches) = (files.clone(), BTreeSet::new());
         for unit in units {
             copy.insert(unit.name.clone(), File::new(writer.write(unit, &mut switches)));
@@ -100,7 +59,7 @@ pub fn build(
         };
         let Some(build) = build else { break };
         match build.program {
-            Ok(program) => return Ok(Some(Switched { program, language: build.language, switches })),
+            Ok(program) => return Ok(Some(Switched { program, switches })),
             Err(message) if writer.leave_out_errors(&message) => {}
             Err(_) => break,
         }
@@ -144,9 +103,9 @@ impl<'a> Writer<'a> {
     /// The copy of one file. The switches that it has are added to `switches`.
     fn write(&self, unit: &Unit, switches: &mut BTreeSet<usize>) -> String {
         let (mut copy, mut copied) = (String::new(), 0);
-        if let Some(at) = place_for_declarations(unit) {
-            let declarations = if self.switching == Switching::ByTrials { C_FOR_TRIALS } else { C_FOR_ENVIRONMENT };
-            (copy, copied) = (format!("{}\n{declarations}\n#line {}\n", &unit.text[..at], unit.line_at(at)), at);
+        let Some(language) = unit.syntax.mutants().switches() else { return unit.text.clone() };
+        if let Some((at, declarations)) = language.declarations(unit, self.switching) {
+            (copy, copied) = ([&unit.text[..at], &declarations].concat(), at);
         }
         for slot in slots::of(unit) {
             let [first, last] = [slot.bytes.start, slot.bytes.end].map(|byte| sites::at(self.units, unit, byte));
@@ -155,7 +114,7 @@ impl<'a> Writer<'a> {
             let takes_changes = can_join_lines(original) && !is_among(&self.without_changes);
             let variant = |(switch, change): (usize, &Change)| {
                 let code = change.apply_within(&unit.text, slot.bytes.clone()).replace('\n', " ");
-                Some(Variant { switch, is_on: self.switching.is_on(unit.grammar, first, switch)?, code })
+                Some(Variant { switch, is_on: language.is_on(self.switching, first, switch)?, code })
             };
             let fits = |change: &Change| takes_changes && change.file == unit.name && slot.holds(change);
             let variants: Vec<Variant> =
@@ -164,84 +123,22 @@ impl<'a> Writer<'a> {
                 continue;
             }
             switches.extend(variants.iter().map(|variant| variant.switch));
-            let choice = choice(unit.grammar, slot.kind, original, &variants);
+            let choice = language.choice(slot.kind, original, &variants);
             copy += &unit.text[copied..slot.bytes.start];
             copy += &match self.switching {
                 Switching::ByEnvironment => choice,
-                Switching::ByTrials => with_probe(unit.grammar, slot.kind, first, original, choice),
+                Switching::ByTrials => language.with_probe(slot.kind, first, original, choice),
             };
             copied = slot.bytes.end;
         }
         copy += &unit.text[copied..];
-        if unit.grammar == Grammar::Java && self.switching == Switching::ByTrials {
-            // All trials share one virtual machine, which must outlive each of them.
-            return copy.replace("System.exit(", &format!("{JAVA_TRIALS}.exit("));
-        }
-        copy
+        language.finish(copy, self.switching)
     }
-}
-
-/// Where C or C++ gets our declarations: before whatever holds the first function, but within an include guard.
-/// That is after the leading includes, which may then still be precompiled.
-fn place_for_declarations(unit: &Unit) -> Option<usize> {
-    let first = unit.nodes().find(|node| node.kind() == "function_definition" && unit.grammar.is_c_family())?;
-    let is_include_guard = |outer: &Node| {
-        outer.kind().starts_with("preproc_if") && outer.field("name").is_some_and(|name| name.text().contains('_'))
-    };
-    let outermost = first.ancestors().filter(|outer| outer.parent().is_some() && !is_include_guard(outer)).last();
-    Some(outermost.unwrap_or(first).bytes().start)
 }
 
 /// Whether `code` means the same on one line. It may not if it holds a line comment or a string of several lines.
 fn can_join_lines(code: &str) -> bool {
     !code.contains('\n') || !["//", "#", "\\\n", "\"\"\"", "'''"].iter().any(|mark| code.contains(mark))
-}
-
-/// A slot's code with one change, and the test for that change's switch.
-struct Variant {
-    switch: usize,
-    is_on: String,
-    code: String,
-}
-
-/// Code that runs the variant whose switch is on, or else the `original`.
-fn choice(grammar: Grammar, kind: SlotKind, original: &str, variants: &[Variant]) -> String {
-    let each = |write: &dyn Fn(&str, &str) -> String| -> String {
-        variants.iter().map(|variant| write(&variant.is_on, &variant.code)).collect()
-    };
-    let conditional = |cast: &str| each(&|on, code| format!("{on}?{cast}({code}):")) + &format!("{cast}({original})");
-    match (grammar, kind) {
-        (Grammar::Python, _) => {
-            let changed = each(&|on, code| format!("({}) if {on} else ", if code.is_empty() { "None" } else { code }));
-            format!("({changed}({original}))")
-        }
-        (_, SlotKind::Statement) => format!("{{{}{original}}}", each(&|on, code| format!("if({on}){{{code}}}else "))),
-        (_, SlotKind::BetweenStatements | SlotKind::FunctionStart | SlotKind::MissingCondition) => String::new(),
-        (_, SlotKind::MissingInitialValue) => {
-            format!("={}0", each(&|on, code| format!("{on}?({}):", code.trim_start_matches([' ', '=']))))
-        }
-        (Grammar::Java, _) | (_, SlotKind::Value) => conditional(""),
-        (_, SlotKind::Condition) => conditional("!!"),
-        (_, SlotKind::UnusedValue) => conditional("(void)"),
-    }
-}
-
-/// `choice`, after a call that reports `site` to the trial runner.
-fn with_probe(grammar: Grammar, kind: SlotKind, site: usize, original: &str, choice: String) -> String {
-    let probe = if grammar == Grammar::Java { format!("{JAVA_TRIALS}.on({site},0)") } else { format!("fg_at({site})") };
-    match (grammar, kind) {
-        (Grammar::Python, _) => format!("({probe} or {choice})"),
-        (_, SlotKind::Statement) => format!("{{{probe};{choice}}}"),
-        (_, SlotKind::BetweenStatements) => format!("{probe};"),
-        // Java has no comma operator. The probe is never true, but its arm must assign whatever the condition assigns.
-        (Grammar::Java, SlotKind::Condition) if !original.contains("//") => {
-            format!("{probe}?({}):{choice}", original.replace('\n', " "))
-        }
-        (Grammar::Java, _) | (_, SlotKind::MissingInitialValue) => choice,
-        (_, SlotKind::FunctionStart) => "int fg_caller __attribute__((cleanup(fg_leave)))=fg_enter();".into(),
-        (_, SlotKind::MissingCondition) => format!("({probe},1)"),
-        (_, SlotKind::Condition | SlotKind::UnusedValue | SlotKind::Value) => format!("({probe},{choice})"),
-    }
 }
 
 #[cfg(test)]
@@ -272,7 +169,8 @@ mod tests {
               {if(fg_switch()==3){;}else h();}\n\
             }\n";
         with_faults(|unit, writer| {
-            assert_eq!(writer.write(unit, &mut BTreeSet::new()), format!("\n{C_FOR_ENVIRONMENT}\n{expected}"));
+            let copy = writer.write(unit, &mut BTreeSet::new());
+            assert_eq!(copy.split_once("#endif\n").unwrap().1, expected);
         });
     }
 

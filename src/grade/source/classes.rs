@@ -2,15 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::declarations::{base, says, written};
-use super::functions::{CLASSES, Function, called};
-use super::tree::Node;
 use super::{Outline, whole};
-use crate::model::assignment::{ClassFeature, Grammar};
+use crate::languages::syntax::{Function, Node, base, called, written};
+use crate::model::assignment::ClassFeature;
 use crate::model::results::Finding;
-
-const LOOPS: [&str; 5] =
-    ["for_statement", "for_range_loop", "enhanced_for_statement", "while_statement", "do_statement"];
 
 struct Class<'a> {
     node: Node<'a>,
@@ -35,27 +30,10 @@ fn same_name(a: &str, b: &str) -> bool {
 
 impl<'a> Class<'a> {
     fn find(outline: &Outline<'a>, wanted: &str) -> Option<Self> {
-        let defined = outline.nodes().filter(|node| node.is(&CLASSES) && node.field("body").is_some());
+        let defined = outline.nodes().filter(|node| node.is_class() && node.field("body").is_some());
         let named = defined.filter_map(|node| Some((node, node.field("name")?.text())));
         let (node, name) = named.filter(|(_, name)| same_name(name, wanted)).min_by_key(|(_, name)| *name != wanted)?;
-        let data = if node.unit.grammar == Grammar::Python {
-            let of_self = node
-                .walk()
-                .filter_map(written)
-                .filter(|target| target.kind() == "attribute" && target.text().starts_with("self."));
-            let mut seen = HashSet::new();
-            of_self.map(base).filter(|name| seen.insert(name.text())).collect()
-        } else {
-            let members = outline.variables.iter().filter(|one| {
-                one.declaration.kind() == "field_declaration" && one.declaration.inside(&CLASSES) == Some(node)
-            });
-            members
-                .filter(|one| {
-                    !(one.shape.constant && (says(one.declaration, &["static"]) || node.unit.grammar.is_c_family()))
-                })
-                .map(|one| one.name)
-                .collect()
-        };
+        let data = node.syntax().data_members(node, &outline.variables);
         let methods = outline.functions.iter().filter(|function| function.class == Some(name)).copied().collect();
         Some(Self { node, name, data, methods })
     }
@@ -69,7 +47,7 @@ impl<'a> Class<'a> {
         let mut others = self.methods.iter().filter(|method| !method.is_constructor());
         let (holds, what) = match feature {
             ClassFeature::PrivateData if !self.data.is_empty() => {
-                let public = self.data.iter().filter(|member| self.is_public(**member));
+                let public = self.data.iter().filter(|member| member.syntax().is_public(self.node, **member));
                 let message =
                     |member: &Node| format!("The data member `{}` of `{}` must be private.", member.text(), self.name);
                 return public.map(|member| member.finding(message(member))).collect();
@@ -83,10 +61,8 @@ impl<'a> Class<'a> {
                 "a set function, which stores its parameter in a data member",
             ),
             ClassFeature::DefaultConstructor => (
-                constructors.any(|one| {
-                    one.parameters()
-                        .all(|parameter| parameter.kind().contains("optional") || parameter.kind().contains("default"))
-                }),
+                constructors
+                    .any(|one| one.parameters().all(|parameter| parameter.is(parameter.kinds().optional_parameters))),
                 "a default constructor, which takes no arguments",
             ),
             ClassFeature::FullConstructor => (
@@ -102,17 +78,6 @@ impl<'a> Class<'a> {
             ClassFeature::Instance => (self.is_used(outline), "to be used: your program never makes an object of it"),
         };
         if holds { Vec::new() } else { vec![self.needs(what)] }
-    }
-
-    fn is_public(&self, member: Node) -> bool {
-        let declaration = member.inside(&["field_declaration"]);
-        match self.node.unit.grammar {
-            Grammar::Python => !member.text().starts_with('_'),
-            Grammar::Java => !declaration.is_some_and(|declaration| says(declaration, &["private", "protected"])),
-            Grammar::C | Grammar::Cpp => std::iter::successors(declaration, |node| node.previous())
-                .find(|node| node.kind() == "access_specifier")
-                .map_or(self.node.kind() == "struct_specifier", |access| access.text().starts_with("public")),
-        }
     }
 
     fn is_data(&self, expression: Node) -> bool {
@@ -156,7 +121,7 @@ impl<'a> Class<'a> {
             let changes =
                 |node: Node| self.changes_data(node) || called(node).is_some_and(|name| changers.contains(name.text()));
             let decides = |node: Node| node.is(&["if", "while", "switch", "&&", "||"]);
-            let repeats_change = |node: Node| node.is(&LOOPS) && node.walk().any(changes);
+            let repeats_change = |node: Node| node.is_loop() && node.walk().any(changes);
             let mut methods = self.methods.iter().filter(|method| !method.is_constructor());
             if methods.any(|method| method.code().any(decides) && method.code().any(repeats_change)) {
                 return true;
@@ -177,7 +142,7 @@ impl<'a> Class<'a> {
     fn is_used(&self, outline: &Outline) -> bool {
         outline.nodes().filter(|node| node.is_name() && node.text() == self.name).any(|mention| {
             !self.node.contains(mention)
-                && !mention.parent_is(&CLASSES)
+                && !mention.parent_is(mention.kinds().classes)
                 && !self.methods.iter().any(|method| method.node.contains(mention))
         })
     }

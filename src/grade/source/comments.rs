@@ -3,9 +3,8 @@
 use std::collections::HashSet;
 
 use super::Outline;
-use super::functions::Function;
-use super::tree::{Node, Unit};
-use crate::model::assignment::{Commented, Grammar};
+use crate::languages::syntax::{Function, Node, Unit};
+use crate::model::assignment::Commented;
 use crate::model::results::Finding;
 
 pub(super) fn check(outline: &Outline, on: Commented) -> Vec<Finding> {
@@ -17,14 +16,6 @@ pub(super) fn check(outline: &Outline, on: Commented) -> Vec<Finding> {
         }
         Commented::Functions => functions(outline),
     }
-}
-
-/// Whether `node` is a Python string that stands alone as a statement.
-pub(crate) fn is_docstring(node: Node) -> bool {
-    let string = if node.kind() == "expression_statement" { node.parts().next() } else { Some(node) };
-    node.unit.grammar == Grammar::Python
-        && string
-            .is_some_and(|string| string.is_string() && string.parent_is(&["expression_statement", "block", "module"]))
 }
 
 /// A row of dashes says nothing.
@@ -54,7 +45,7 @@ fn has_heading(unit: &Unit) -> bool {
             vec![node]
         }
     }) {
-        if is_docstring(node) {
+        if node.is_docstring() {
             return true;
         } else if node.is_comment() {
             if !has_words(node) || is_trailing(node) || node.text().starts_with("#!") {
@@ -112,7 +103,7 @@ fn below<'a>(function: &Function<'a>) -> Option<Node<'a>> {
 fn has_comment(function: &Function) -> bool {
     let wrappers = ["template_declaration", "decorated_definition", "friend_declaration"];
     let node = function.node.ancestors().take_while(|outer| outer.is(&wrappers)).last().unwrap_or(function.node);
-    // In Python, a comment above a block's first statement belongs to the node that holds the block.
+    // Where indentation makes a block, a comment above a block's first statement belongs to the node that holds the block.
     let before = node.previous().or_else(|| node.parent().filter(|outer| outer.kind() == "block")?.previous());
     let above = run(before, Node::previous).filter(|comment| !is_trailing(*comment));
     let after = run(node.next(), Node::next).filter(|comment| {
@@ -121,5 +112,5 @@ fn has_comment(function: &Function) -> bool {
     let first_statement = function.body.and_then(|body| body.parts().next());
     let head_ends = first_statement.map_or(node.bytes().end, |first| first.bytes().start);
     let within = node.walk().take_while(|inner| inner.bytes().start < head_ends).filter(|inner| inner.is_comment());
-    above.chain(after).chain(within).any(has_words) || first_statement.is_some_and(is_docstring)
+    above.chain(after).chain(within).any(has_words) || first_statement.is_some_and(Node::is_docstring)
 }

@@ -2,11 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::declarations::{Variable, base, is_subscript, says, written};
-use super::functions::called;
-use super::tree::{Node, Unit};
 use super::{Outline, whole};
-use crate::model::assignment::{Construct, Grammar};
+use crate::languages::syntax::{Node, Unit, Variable, base, called, written};
+use crate::model::assignment::Construct;
 use crate::model::results::Finding;
 
 /// Checks that a construct is used often enough.
@@ -66,7 +64,7 @@ fn places<'a>(outline: &Outline<'a>, construct: Construct) -> Vec<Node<'a>> {
 }
 
 fn multidimensional_arrays<'a>(outline: &Outline<'a>) -> Vec<Node<'a>> {
-    let twice = |node: &Node| is_subscript(*node) && node.parts().next().is_some_and(is_subscript);
+    let twice = |node: &Node| node.is_subscript() && node.parts().next().is_some_and(Node::is_subscript);
     let indexed_twice: HashSet<&str> = outline.nodes().filter(twice).map(|node| base(node).text()).collect();
     let is_one = |variable: &&Variable| {
         let (shape, name) = (variable.shape, variable.name.text());
@@ -88,7 +86,7 @@ fn multidimensional_arrays<'a>(outline: &Outline<'a>) -> Vec<Node<'a>> {
 
 /// Tells constants from variables. `const char* NAME = "..."` is a constant unless it is pointed elsewhere.
 fn constant_test<'a>(outline: &Outline<'a>) -> impl Fn(&Variable) -> bool + use<'a> {
-    let whole_or_element = |target: Node<'a>| if is_subscript(target) { base(target) } else { target };
+    let whole_or_element = |target: Node<'a>| if target.is_subscript() { base(target) } else { target };
     let assigned: HashSet<&str> =
         outline.nodes().filter_map(written).map(|target| whole_or_element(target).text()).collect();
     move |variable| {
@@ -109,42 +107,11 @@ fn constants<'a>(outline: &Outline<'a>) -> Vec<Node<'a>> {
 
 fn globals<'a>(outline: &Outline<'a>) -> Vec<Node<'a>> {
     let is_constant = constant_test(outline);
-    let trusted: HashMap<&str, usize> =
-        outline.units.iter().map(|unit| (unit.name.as_str(), first_doubt(unit))).collect();
-    let is_global = |variable: &&Variable| match variable.name.unit.grammar {
-        Grammar::Python => false,
-        Grammar::Java => variable.declaration.kind() == "field_declaration" && says(variable.declaration, &["static"]),
-        Grammar::C | Grammar::Cpp => {
-            variable.declaration.kind() == "declaration"
-                && variable.name.kind() == "identifier"
-                && variable.declaration.ancestors().all(is_file_scope)
-                && variable.name.bytes().start < trusted[variable.name.unit.name.as_str()]
-        }
+    let of_unit = |unit: &'a Unit| {
+        let declared = outline.variables.iter().filter(|one| std::ptr::eq(one.name.unit, unit));
+        unit.syntax.globals(unit, &declared.copied().collect::<Vec<_>>())
     };
-    let declared = outline.variables.iter().filter(is_global).filter(|one| !is_constant(one)).map(|one| one.name);
-    let rebound = outline.nodes().filter(|node| node.kind() == "global_statement").flat_map(Node::parts);
     let mut seen = HashSet::new();
-    declared.chain(rebound).filter(|name| seen.insert(name.text())).collect()
-}
-
-fn is_file_scope(node: Node) -> bool {
-    node.is(&["translation_unit", "namespace_definition", "declaration_list", "linkage_specification"])
-        || node.kind().starts_with("preproc_if")
-        || node.kind().starts_with("preproc_el")
-}
-
-/// The byte from which a function's locals may seem global: the start of the first part whose braces were misread.
-fn first_doubt(unit: &Unit) -> usize {
-    let is_stray =
-        |brace: &Node| brace.is(&["{", "}"]) && brace.parent_is(&["ERROR"]) && brace.inside(&["preproc_arg"]).is_none();
-    let is_headless = |node: &Node| {
-        (node.kind() == "ERROR" || node.kind().ends_with("_statement") && node.text() != ";")
-            && node.ancestors().all(is_file_scope)
-    };
-    let outermost =
-        |node: Node| node.ancestors().take_while(|outer| !is_file_scope(*outer)).last().unwrap_or(node).bytes().start;
-    let stray = unit.nodes().find(is_stray).map(outermost);
-    let loose =
-        unit.root().children().find(is_headless).map(|node| node.previous().map_or(0, |before| before.bytes().start));
-    stray.into_iter().chain(loose).min().unwrap_or(usize::MAX)
+    let changeable = outline.units.iter().flat_map(of_unit).filter(|one| !is_constant(one));
+    changeable.map(|one| one.name).filter(|name| seen.insert(name.text())).collect()
 }

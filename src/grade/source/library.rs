@@ -4,10 +4,8 @@ use std::collections::HashSet;
 
 use regex::Regex;
 
-use super::functions::CLASSES;
-use super::tree::Node;
 use super::{Outline, quoted};
-use crate::model::assignment::Grammar;
+use crate::languages::syntax::Node;
 use crate::model::results::Finding;
 use crate::support::escape::shorten;
 
@@ -41,53 +39,12 @@ fn included<'a>(outline: &Outline<'a>) -> impl Iterator<Item = (Node<'a>, String
     let own_files: HashSet<String> =
         outline.names.iter().flat_map(|path| path.split('/')).map(str::to_lowercase).collect();
     let is_own = move |node: Node, name: &str| {
-        let has = |file: String| own_files.contains(&file.to_lowercase());
-        let first = name.split('.').next().unwrap_or(name);
-        match node.unit.grammar {
-            Grammar::C | Grammar::Cpp => {
-                has(name.rsplit(['/', '\\']).next().unwrap_or(name).into()) && name.contains('.')
-            }
-            Grammar::Python => {
-                first.is_empty() || first == "__future__" || has(format!("{first}.py")) || has(first.into())
-            }
-            Grammar::Java => {
-                first != "java" && (has(first.into()) || name.split('.').any(|part| has(format!("{part}.java"))))
-            }
-        }
+        node.syntax().is_own_import(name, &|file| own_files.contains(&file.to_lowercase()))
     };
     outline
         .nodes()
-        .flat_map(|node| named_by(node).into_iter().map(move |name| (node, name)))
+        .flat_map(|node| node.syntax().imports(node).into_iter().map(move |name| (node, name)))
         .filter(move |(node, name)| !is_own(*node, name))
-}
-
-fn named_by(node: Node) -> Vec<String> {
-    let bare = |name: Node| {
-        name.field("name")
-            .filter(|_| name.kind() == "aliased_import")
-            .unwrap_or(name)
-            .text()
-            .trim_matches(['<', '>', '"', ' '])
-            .to_owned()
-    };
-    match node.kind() {
-        "preproc_include" => node.fields("path").map(bare).collect(),
-        "import_statement" => node.fields("name").map(bare).collect(),
-        "import_from_statement" => node.fields("module_name").map(bare).collect(),
-        "call" => loaded_by_name(node).into_iter().collect(),
-        "import_declaration" => node.parts().take(1).map(bare).collect(),
-        _ => Vec::new(),
-    }
-}
-
-/// The module that a Python call loads, as `__import__("os")` and `importlib.import_module(name="os")` do.
-fn loaded_by_name(call: Node) -> Option<String> {
-    let function = call.field("function")?.text().rsplit('.').next()?;
-    let first = call.field("arguments")?.parts().next()?;
-    let name = first.field("value").filter(|_| first.kind() == "keyword_argument").unwrap_or(first);
-    let loads =
-        ["__import__", "import_module", "run_module", "find_spec"].contains(&function) && name.kind() == "string";
-    loads.then(|| name.parts().filter(|part| part.kind() == "string_content").map(|part| part.text()).collect())
 }
 
 /// Each namespace that is defined or opened and not allowed. One without a name only hides what is in it.
@@ -116,7 +73,7 @@ pub(super) fn avoids_names(outline: &Outline, forbidden: &[String]) -> Vec<Findi
     let own_values: HashSet<&str> = values.chain(outline.functions.iter().map(|function| function.name)).collect();
     let declares_type = |name: &Node| match name.role() {
         "name" => name.parent().is_some_and(|of| {
-            of.is(&CLASSES) && of.field("body").is_some() || of.is(&["alias_declaration", "enum_specifier"])
+            of.is_class() && of.field("body").is_some() || of.is(&["alias_declaration", "enum_specifier"])
         }),
         "declarator" => name.kind() == "type_identifier",
         _ => false,
@@ -143,15 +100,7 @@ pub(super) fn avoids_names(outline: &Outline, forbidden: &[String]) -> Vec<Findi
 /// Each string literal that holds forbidden text.
 pub(super) fn no_literal(outline: &Outline, pattern: &Regex, what: &str) -> Vec<Finding> {
     let content = |literal: Node| -> String {
-        let is_content = |piece: &Node| {
-            piece.is(&[
-                "string_content",
-                "raw_string_content",
-                "string_fragment",
-                "multiline_string_fragment",
-                "escape_sequence",
-            ])
-        };
+        let is_content = |piece: &Node| piece.is(literal.kinds().string_parts) || piece.kind() == "escape_sequence";
         literal
             .walk()
             .filter(|piece| is_content(piece) && !piece.parent_is(&["string_content"]))
@@ -164,7 +113,7 @@ pub(super) fn no_literal(outline: &Outline, pattern: &Regex, what: &str) -> Vec<
     };
     outline
         .nodes()
-        .filter(|node| is_literal(node) && !super::comments::is_docstring(*node))
+        .filter(|node| is_literal(node) && !node.is_docstring())
         .map(|literal| (literal, content(literal)))
         .filter(|(_, text)| pattern.is_match(text))
         .map(|(literal, text)| {

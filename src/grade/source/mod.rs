@@ -1,28 +1,25 @@
 //! Rules about the source, read from a syntax tree.
 
 mod classes;
-pub(crate) mod comments;
+mod comments;
 mod constructs;
-mod declarations;
-pub(crate) mod functions;
+mod functions;
 mod library;
-mod macros;
-pub(crate) mod query;
-pub(crate) mod tree;
+mod query;
 
 use std::collections::HashSet;
 
-use self::declarations::Variable;
-use self::functions::Function;
-use self::tree::{Node, Unit};
-use crate::model::assignment::{Grammar, SourceRule};
+use crate::languages::Language;
+use crate::languages::syntax::{Function, Node, Unit, Variable};
+use crate::load::query::{compile, readable};
+use crate::model::assignment::SourceRule;
 use crate::model::results::Finding;
 use crate::support::files::Files;
 
 /// The most findings that one rule reports.
 const MOST_FINDINGS: usize = 20;
 
-/// The syntax trees of a submission's C, C++, Python and Java files.
+/// The syntax trees of a submission's source files.
 pub struct Parsed {
     units: Vec<Unit>,
     /// Of all files, parsed or not.
@@ -35,9 +32,9 @@ impl Parsed {
     pub fn new(files: &Files) -> Self {
         let mut parsed = Self { units: Vec::new(), names: files.keys().cloned().collect(), unread: Vec::new() };
         for (name, file) in files {
-            let Some(grammar) = Grammar::of(name) else { continue };
-            match Unit::new(name, file.text(), grammar) {
-                Ok(unit) => parsed.units.push(macros::best_reading(unit)),
+            let Some(language) = Language::to_parse(name) else { continue };
+            match Unit::new(name, file.text(), language) {
+                Ok(unit) => parsed.units.push(unit.syntax.best_reading(unit)),
                 Err(cause) => {
                     let message = format!("This file {cause}, so the rules about the source cannot be checked.");
                     parsed.unread.push(Finding { file: Some(name.clone()), line: None, message });
@@ -58,12 +55,12 @@ impl Parsed {
             return self.unread.clone();
         }
         if self.units.is_empty() {
-            let message = "No C, C++, Python or Java source was handed in, so this cannot be checked.".into();
+            let message =
+                format!("No {} source was handed in, so this cannot be checked.", Language::any_with_syntax());
             return vec![Finding { message, ..Finding::default() }];
         }
         let (units, names) = (&self.units[..], &self.names[..]);
-        let outline =
-            Outline { units, names, variables: declarations::variables(units), functions: functions::functions(units) };
+        let outline = Outline { units, names, variables: variables(units), functions: functions::functions(units) };
         let mut findings = outline.check(rule);
         let mut seen = HashSet::new();
         findings.retain(|finding| seen.insert((finding.file.clone(), finding.line, finding.message.clone())));
@@ -97,7 +94,9 @@ impl<'a> Outline<'a> {
     fn check(&self, rule: &SourceRule) -> Vec<Finding> {
         match rule {
             SourceRule::All { of } => of.iter().flat_map(|rule| self.check(rule)).collect(),
-            SourceRule::Language { is } => self.language(*is),
+            SourceRule::Language { is } => {
+                readable(is).map_or_else(|problem| vec![broken(problem)], |is| self.language(is))
+            }
             SourceRule::Includes { only, ignore } => library::includes(self, only, ignore),
             SourceRule::Namespaces { only } => library::namespaces(self, only),
             SourceRule::Functions { at_least, with } => functions::check(self, *at_least, *with),
@@ -116,25 +115,34 @@ impl<'a> Outline<'a> {
             },
             SourceRule::Comments { on } => on.iter().flat_map(|on| comments::check(self, *on)).collect(),
             SourceRule::Class { name, has, methods } => classes::check(self, name, has, methods),
-            SourceRule::Query { language, query, at_least, forbid, message } => {
-                match crate::load::query::compile(*language, query) {
-                    Ok(query) => {
-                        query::check(self, *language, &query, (!forbid).then(|| at_least.unwrap_or(1)), message)
-                    }
-                    Err(problem) => vec![broken(problem)],
+            SourceRule::Query { language, query, at_least, forbid, message } => match compile(language, query) {
+                Ok((language, query)) => {
+                    query::check(self, language, &query, (!forbid).then(|| at_least.unwrap_or(1)), message)
                 }
-            }
+                Err(problem) => vec![broken(problem)],
+            },
         }
     }
 
-    fn language(&self, wanted: Grammar) -> Vec<Finding> {
-        let is_shared_header = |unit: &Unit| wanted.is_c_family() && unit.name.to_lowercase().ends_with(".h");
-        let others = self.units.iter().filter(|unit| unit.grammar != wanted && !is_shared_header(unit));
-        let message = |unit: &Unit| {
-            format!("This file is {}, and the assignment must be written in {}.", unit.grammar.title(), wanted.title())
-        };
+    fn language(&self, wanted: Language) -> Vec<Finding> {
+        let is_shared_header = |unit: &Unit| wanted.has_header(&unit.name) && unit.name.to_lowercase().ends_with(".h");
+        let others = self.units.iter().filter(|unit| unit.language != wanted && !is_shared_header(unit));
+        let message =
+            |unit: &Unit| format!("This file is {}, and the assignment must be written in {}.", unit.language, wanted);
         others.map(|unit| unit.root().finding(message(unit))).collect()
     }
+}
+
+/// The variables of all files. Those of one language are read together, since one may use the types of another.
+fn variables(units: &[Unit]) -> Vec<Variable<'_>> {
+    let mut groups: Vec<Vec<&Unit>> = Vec::new();
+    for unit in units {
+        match groups.iter_mut().find(|group| group[0].language.mixes_with(unit.language)) {
+            Some(group) => group.push(unit),
+            None => groups.push(vec![unit]),
+        }
+    }
+    groups.iter().flat_map(|group| group[0].syntax.variables(group)).collect()
 }
 
 /// A remark on something that the program lacks. It stands at `main`, or at the top of the first file.

@@ -4,30 +4,27 @@ use std::collections::BTreeSet;
 
 use tree_sitter::{Query, QueryCursor, StreamingIterator};
 
-use super::tree::Unit;
 use super::{Outline, whole};
-use crate::model::assignment::Grammar;
+use crate::languages::Language;
+use crate::languages::syntax::Unit;
 use crate::model::results::Finding;
 
 /// Checks that a query matches `at_least` times or, with `None`, never.
 pub(super) fn check(
     outline: &Outline,
-    grammar: Grammar,
+    language: Language,
     query: &Query,
     at_least: Option<usize>,
     message: &str,
 ) -> Vec<Finding> {
-    let units = outline
-        .units
-        .iter()
-        .filter(|unit| unit.grammar == grammar || unit.grammar.is_c_family() && grammar.is_c_family());
+    let units = outline.units.iter().filter(|unit| unit.language.mixes_with(language));
     let at = |unit: &Unit, byte| Finding {
         file: Some(unit.name.clone()),
         line: Some(unit.line_at(byte)),
         message: message.into(),
     };
     let found: Vec<Finding> = units
-        .flat_map(|unit| matches(unit, grammar, query).into_iter().map(move |(start, _)| at(unit, start)))
+        .flat_map(|unit| matches(unit, language, query).into_iter().map(move |(start, _)| at(unit, start)))
         .collect();
     match at_least {
         None => found,
@@ -38,12 +35,9 @@ pub(super) fn check(
 }
 
 /// The bytes of each match's first capture, but for those under `#if 0`.
-fn matches(unit: &Unit, grammar: Grammar, query: &Query) -> BTreeSet<(usize, usize)> {
-    let tree = if unit.grammar == grammar {
-        Some(unit.tree.clone())
-    } else {
-        crate::build::grammar::parse(grammar, &unit.text)
-    };
+fn matches(unit: &Unit, language: Language, query: &Query) -> BTreeSet<(usize, usize)> {
+    let parse_again = || language.syntax()?.parse(&unit.text);
+    let tree = if unit.language == language { Some(unit.tree.clone()) } else { parse_again() };
     let Some(tree) = tree else { return BTreeSet::new() };
     let live: BTreeSet<usize> = unit.nodes().map(|node| node.bytes().start).collect();
     let mut cursor = QueryCursor::new();

@@ -64,7 +64,7 @@ fn build_directly(work: &mut Work, language: Language) -> Tried<Made> {
     sources.record(work, units);
     let left_out: Vec<&str> =
         plan.others.iter().copied().filter(|name| !work.outcome.sources.iter().any(|used| used == name)).collect();
-    if !left_out.is_empty() {
+    if !left_out.is_empty() && !work.merged.is_for_calls {
         work.note(format!("Left out of the build: {}.", names::list(left_out)));
     }
     let is_for_trials = work.purpose == Purpose::Trials;

@@ -7,12 +7,13 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::includes::includes;
+use super::syntax::CSyntax;
 
 use crate::build::calls::lines::words;
-use crate::build::calls::outline::{self, main_body, with_main_emptied};
+use crate::build::calls::outline::{main_body, with_main_emptied};
 use crate::build::calls::{CallStyle, Calling, Concessions, Driver, DriverWriter, Form, Line, Outline, refusal};
 use crate::build::{Language, names, scan};
-use crate::model::assignment::Grammar;
+use crate::languages::syntax::{Function, Node, Syntax, Unit};
 use crate::support::files::File;
 
 const HEADER: &str = include_str!("support/calls.h");
@@ -39,7 +40,11 @@ pub struct Calls(pub Language);
 
 impl Calling for Calls {
     fn defined_in(&self, text: &str) -> BTreeSet<String> {
-        outline::defined_in(text)
+        let Ok(unit) = Unit::new("", text.into(), self.0) else { return BTreeSet::new() };
+        let unit = unit.syntax.best_reading(unit);
+        let may_be_misread = self.0 == Language::C || unit.tree.root_node().has_error();
+        let misread = if may_be_misread { names_before_bodies(&unit) } else { Vec::new() };
+        unit.nodes().filter_map(defined_by).chain(misread).filter(|name| *name != "main").map(Into::into).collect()
     }
 
     fn style(&self) -> CallStyle {
@@ -47,13 +52,40 @@ impl Calling for Calls {
     }
 }
 
+/// The name of the function, type, namespace or macro that `node` defines.
+fn defined_by(node: Node<'_>) -> Option<&str> {
+    match node.kind() {
+        "function_definition" => Function::at(node).map(|function| function.name),
+        "class_specifier" | "struct_specifier" | "enum_specifier" | "namespace_definition" => {
+            node.field("body").and(node.field("name")).map(Node::text)
+        }
+        "preproc_def" | "preproc_function_def" => node.field("name").map(Node::text),
+        _ => None,
+    }
+}
+
+/// Each name that stands before brackets and a brace. The grammar sees no function in `twice(n) { … }`, whose types
+/// are left to be `int`, nor in some code after a syntax error.
+fn names_before_bodies(unit: &Unit) -> Vec<&str> {
+    let tokens: Vec<Node> = unit.nodes().filter(|node| node.is_leaf() && !node.is_comment()).collect();
+    let (mut open, mut names) = (Vec::new(), Vec::new());
+    for three in tokens.windows(3) {
+        match three[1].kind() {
+            "(" => open.push(three[0]),
+            ")" => names.extend(open.pop().filter(|name| name.is_name() && three[2].kind() == "{").map(Node::text)),
+            _ => {}
+        }
+    }
+    names
+}
+
 impl DriverWriter for Calls {
     fn driver(&self, outline: &Outline<'_>, scripts: &[Vec<Line>], conceded: Concessions) -> Driver {
         driver(outline, scripts, conceded)
     }
 
-    fn around_a_body(&self) -> (Grammar, &'static str, &'static str) {
-        (if self.0 == Language::C { Grammar::C } else { Grammar::Cpp }, "void f() ", "")
+    fn around_a_body(&self) -> (&'static dyn Syntax, &'static str, &'static str) {
+        (if self.0 == Language::C { &CSyntax(Language::C) } else { &CSyntax(Language::Cpp) }, "void f() ", "")
     }
 
     fn file_in_errors(&self) -> &'static str {
@@ -159,4 +191,32 @@ fn with_main_restored(message: &str) -> String {
     parts
         .fold(first, |all, rest| all + "main" + rest.trim_start_matches(|c: char| c.is_ascii_digit()))
         .replace(";return 0;}", "}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn defined(language: Language, text: &str) -> String {
+        Vec::from_iter(Calls(language).defined_in(text)).join(" ")
+    }
+
+    #[test]
+    fn only_definitions_are_in_the_outline() {
+        let c = "#define N 3\nstruct node { int n; };\nstruct other *next(void);\n// int gone() {}\n#if 0\nint off() {}\n#endif\n\
+                 int (*pick(int n))(int) { if (ready(n)) { return 0; } }\nint main() { return 0; }";
+        assert_eq!(defined(Language::C, c), "N node pick");
+        let cpp = "namespace lab { template <class T> T least(T a, T b = T{}) { return a; } }\n\
+                   class Stack { void push(int); int size() const { return 0; } };\nvoid Stack::push(int) {}";
+        assert_eq!(defined(Language::Cpp, cpp), "Stack lab least push size");
+    }
+
+    #[test]
+    fn old_styles_and_a_broken_main_hide_no_function() {
+        let old = "twice(n) { return 2 * n; }\nthrice(int n) { return 3 * n; }\nint half(n) int n; { return n / 2; }";
+        assert_eq!(defined(Language::C, old), "half thrice twice");
+        let broken =
+            "int before(void) { return 1; }\nint main() { int x = ; printf(\"a\" x) }\nint after(void) { return 2; }";
+        assert_eq!(defined(Language::C, broken), "after before");
+    }
 }

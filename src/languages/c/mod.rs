@@ -4,17 +4,23 @@ mod assume;
 mod build;
 mod calls;
 mod compile;
+mod declarations;
 mod includes;
 mod leading;
+mod macros;
 mod make;
+mod mutants;
 mod plan;
 mod precompiled;
 mod repair;
 mod standard;
 mod steps;
+mod syntax;
 mod trials;
+pub mod unset;
 
 pub use self::calls::with_main_renamed;
+use super::syntax::Syntax;
 use super::{About, Language, Support};
 use crate::build::calls::Calling;
 use crate::build::given::Merged;
@@ -52,6 +58,18 @@ const ABOUT_CPP: About = About {
     holds_back_with: &["_IOFBF", "read(0", "read(STDIN"],
     doubler: "#include <iostream>\nint main() { int n; std::cin >> n; std::cout << 2 * n; }",
 };
+
+/// See [`Support::crash_meanings`].
+const CRASHES: &[(&str, &str)] = &[
+    (r"index (-?\d+) out of bounds for type '[^\[]*\[(\d+)\]", "uses index $1 of an array of $2"),
+    (r"vector::.*__n \(which is (\d+)\) >= this->size\(\) \(which is (\d+)\)", "uses index $1 of a vector of $2"),
+    (r"string::.*\(which is (\d+)\) >=? this->size\(\) \(which is (\d+)\)", "uses index $1 of a string of $2"),
+    (r"std::out_of_range", "uses an index that is out of range"),
+    (r"division by zero", "divides by zero"),
+    (r"what\(\): +sto[idlf]", "turns text into a number, but the text is not one"),
+    (r"null pointer", "uses a pointer or reference that is null"),
+    (r"Assertion", "has an assertion that does not hold"),
+];
 
 pub struct C;
 
@@ -112,6 +130,14 @@ impl Support for C {
         true
     }
 
+    fn crash_meanings(&self) -> &'static [(&'static str, &'static str)] {
+        CRASHES
+    }
+
+    fn syntax(&self) -> Option<&'static dyn Syntax> {
+        Some(&syntax::CSyntax(Language::C))
+    }
+
     fn calling(&self) -> Option<&'static dyn Calling> {
         Some(&calls::Calls(Language::C))
     }
@@ -162,6 +188,14 @@ impl Support for Cpp {
 
     fn has_sanitizers(&self) -> bool {
         true
+    }
+
+    fn crash_meanings(&self) -> &'static [(&'static str, &'static str)] {
+        CRASHES
+    }
+
+    fn syntax(&self) -> Option<&'static dyn Syntax> {
+        Some(&syntax::CSyntax(Language::Cpp))
     }
 
     fn calling(&self) -> Option<&'static dyn Calling> {

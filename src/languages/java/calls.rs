@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use crate::build::calls::outline::{self, Source, with_main_emptied};
+use crate::build::calls::outline::{Source, with_main_emptied};
 use crate::build::calls::{CallStyle, Calling, Concessions, Driver, DriverWriter, Form, Line, Outline};
 use crate::build::scan;
-use crate::model::assignment::Grammar;
+use crate::languages::Language;
+use crate::languages::syntax::{Node, Syntax, Unit};
 use crate::support::files::File;
 
 const RUNTIME: &str = include_str!("support/FramegradeRuntime.java");
@@ -15,7 +16,13 @@ pub struct Calls;
 
 impl Calling for Calls {
     fn defined_in(&self, text: &str) -> BTreeSet<String> {
-        outline::defined_in(text)
+        let Ok(unit) = Unit::new("", text.into(), Language::Java) else { return BTreeSet::new() };
+        let defines = |node: &Node| {
+            let is_type = node.is_class() || node.is(&["enum_declaration", "interface_declaration"]);
+            is_type || node.is_function() && node.field("body").is_some()
+        };
+        let names = unit.nodes().filter(defines).filter_map(|node| node.field("name")).map(Node::text);
+        names.filter(|name| *name != "main").map(Into::into).collect()
     }
 
     fn style(&self) -> CallStyle {
@@ -28,8 +35,8 @@ impl DriverWriter for Calls {
         driver(outline, scripts, conceded)
     }
 
-    fn around_a_body(&self) -> (Grammar, &'static str, &'static str) {
-        (Grammar::Java, "class A { void f() ", " }")
+    fn around_a_body(&self) -> (&'static dyn Syntax, &'static str, &'static str) {
+        (&super::syntax::JavaSyntax, "class A { void f() ", " }")
     }
 
     fn file_in_errors(&self) -> &'static str {

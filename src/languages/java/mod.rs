@@ -5,11 +5,14 @@ mod build;
 mod calls;
 mod class_file;
 mod javac_server;
+mod mutants;
 mod pinned;
+mod syntax;
 
 use std::path::Path;
 
 pub use self::build::Unit;
+use super::syntax::Syntax;
 use super::{About, Language, Locate, Support};
 use crate::build::calls::Calling;
 use crate::build::toolchain::{self, Tool};
@@ -17,7 +20,7 @@ use crate::build::{Builder, Made, Program, Tried, Work, names};
 use crate::support::error::Result;
 
 /// The class that runs trials.
-pub const TRIALS_CLASS: &str = "framegrade.FramegradeTrials";
+const TRIALS_CLASS: &str = "framegrade.FramegradeTrials";
 
 const ABOUT: About = About {
     title: "Java",
@@ -33,6 +36,20 @@ const ABOUT: About = About {
     doubler: "public class Main { public static void main(String[] args) {\n\
               System.out.println(2 * new java.util.Scanner(System.in).nextInt()); } }",
 };
+
+/// See [`Support::crash_meanings`].
+const CRASHES: &[(&str, &str)] = &[
+    (r"StringIndexOutOfBounds.*[Ii]ndex (-?\d+).* length (\d+)", "uses index $1 of a string of $2"),
+    (r"ArrayIndexOutOfBounds.*Index (-?\d+) out of bounds for length (\d+)", "uses index $1 of an array of $2"),
+    (r"Index (-?\d+) out of bounds for length (\d+)", "uses index $1 of a list of $2"),
+    (r"IndexOutOfBounds", "uses an index that is out of range"),
+    (r"/ by zero|division by zero", "divides by zero"),
+    (r"NumberFormatException", "turns text into a number, but the text is not one"),
+    (r"InputMismatchException", "reads a number where the input has something else"),
+    (r"NoSuchElementException", "reads on after the end of the input"),
+    (r"NullPointerException", "uses a pointer or reference that is null"),
+    (r"Assertion", "has an assertion that does not hold"),
+];
 
 pub struct Java;
 
@@ -86,6 +103,14 @@ impl Support for Java {
 
     fn start_trials(&self, program: &mut Program) {
         program.start_through(TRIALS_CLASS);
+    }
+
+    fn crash_meanings(&self) -> &'static [(&'static str, &'static str)] {
+        CRASHES
+    }
+
+    fn syntax(&self) -> Option<&'static dyn Syntax> {
+        Some(&syntax::JavaSyntax)
     }
 
     fn calling(&self) -> Option<&'static dyn Calling> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::hooks;
-use crate::build::choose::{self, Candidate};
+use crate::build::choose::{self, Script};
 use crate::build::job::{Job, OURS};
 use crate::build::program::Start;
 use crate::build::{Language, Made, Tried, Work, names};
@@ -11,29 +11,17 @@ use crate::support::files::{File, Files};
 
 const CHECK: &str = include_str!("support/check_syntax.py");
 
-pub fn build(work: &mut Work) -> Tried<Made> {
+pub fn build<'a>(work: &mut Work<'a>) -> Tried<Made> {
     let sources = choose::sources(work.merged, Language::Python);
     let texts: Vec<String> = sources.iter().map(|name| as_utf8(&work.text(name))).collect();
-    let imports: Vec<BTreeSet<usize>> = (0..sources.len()).map(|one| imported(one, &texts[one], &sources)).collect();
-    let reach = |from: usize| {
-        let (mut all, mut next) = (BTreeSet::new(), vec![from]);
-        while let Some(one) = next.pop() {
-            if all.insert(one) {
-                next.extend(&imports[one]);
-            }
-        }
-        all
+    let read = |(index, &name): (usize, &&'a str)| Script {
+        name,
+        size: texts[index].len(),
+        imports: imported(index, &texts[index], &sources),
+        only_defines: names::stem(name) == "__init__" || !does_something(&texts[index]),
     };
-    let candidates = sources.iter().enumerate().map(|(one, &name)| {
-        let is_module =
-            imports.iter().zip(&sources).any(|(of, by)| of.contains(&one) && choose::doubt(work.merged, by) == 0);
-        let minor = is_module || names::stem(name) == "__init__" || !does_something(&texts[one]);
-        Candidate { name, size: reach(one).iter().map(|&other| texts[other].len()).sum(), minor }
-    });
-    let candidates = candidates.collect();
-    let Some(main) = choose::main(work, candidates) else { return Ok(Err("There is no Python file to run.".into())) };
-    let used = reach(sources.iter().position(|name| *name == main).unwrap_or(0));
-    work.outcome.sources = used.into_iter().map(|one| sources[one].into()).collect();
+    let scripts: Vec<Script> = sources.iter().enumerate().map(read).collect();
+    let Some(main) = choose::script(work, &scripts) else { return Ok(Err("There is no Python file to run.".into())) };
 
     let files: Files = sources.iter().zip(&texts).map(|(&name, text)| (name.into(), File::new(text))).collect();
     let (check, mut laid) = (format!("{OURS}/check_syntax.py"), files.clone());

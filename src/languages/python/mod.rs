@@ -3,9 +3,12 @@
 mod build;
 mod calls;
 mod hooks;
+mod mutants;
+mod syntax;
 
 use std::path::{Path, PathBuf};
 
+use super::syntax::Syntax;
 use super::{About, Language, Locate, Support};
 use crate::build::calls::Calling;
 use crate::build::{Builder, Made, Program, Tried, Work, installed, names};
@@ -25,6 +28,22 @@ const ABOUT: About = About {
     holds_back_with: &[],
     doubler: "print(2 * int(input()))",
 };
+
+/// See [`Support::crash_meanings`].
+const CRASHES: &[(&str, &str)] = &[
+    (r"IndexError.*\((index .*)\)", "uses $1"),
+    (r"IndexError", "uses an index that is out of range"),
+    (r"ZeroDivisionError|division by zero", "divides by zero"),
+    (r"NameError: name '(\w+)'|UnboundLocalError.* '(\w+)'", "uses `$1$2`, which has no value yet"),
+    (r"KeyError: (.*)", "looks up $1, which is not in the dictionary"),
+    (r"ValueError: (invalid literal|could not convert)", "turns text into a number, but the text is not one"),
+    (r"ValueError: .* values to unpack", "splits something into more or fewer parts than it has"),
+    (r"EOFError", "reads on after the end of the input"),
+    (r"'NoneType'", "uses None as if it were a value; a function without `return` gives None"),
+    (r"TypeError", "uses a value of the wrong type"),
+    (r"RecursionError", "calls deeper and deeper: the recursion never reaches its end"),
+    (r"Assertion", "has an assertion that does not hold"),
+];
 
 pub struct Python;
 
@@ -90,6 +109,19 @@ impl Support for Python {
         program.launch.interpreter_server = None;
         program.data.insert(RUNNER.into(), File::new(include_str!("support/framegrade_trials.py")));
         program.start_through(RUNNER);
+    }
+
+    fn crash_meanings(&self) -> &'static [(&'static str, &'static str)] {
+        CRASHES
+    }
+
+    /// `//` starts no comment here, so all of the text is kept.
+    fn code(&self, text: &str) -> String {
+        text.into()
+    }
+
+    fn syntax(&self) -> Option<&'static dyn Syntax> {
+        Some(&syntax::PythonSyntax)
     }
 
     fn calling(&self) -> Option<&'static dyn Calling> {

@@ -4,7 +4,7 @@ mod build;
 
 use std::path::Path;
 
-use super::{About, Locate, Support};
+use super::{About, Crash, Locate, Support};
 use crate::build::{Made, Tried, Work, scan};
 
 const ABOUT: About = About {
@@ -21,6 +21,16 @@ const ABOUT: About = About {
     doubler: "fn main() { let line = std::io::stdin().lines().next().unwrap().unwrap();\n\
               println!(\"{}\", 2 * line.parse::<i32>().unwrap()); }",
 };
+
+/// See [`Support::crash_meanings`].
+const CRASHES: &[(&str, &str)] = &[
+    (r"the len is (\d+) but the index is (\d+)", "uses index $2 of an array or vector of $1"),
+    (r"divide by zero|divisor of zero", "divides by zero"),
+    (r"attempt to .* with overflow", "gives a number that does not fit its type"),
+    (r"Parse(Int|Float)Error", "turns text into a number, but the text is not one"),
+    (r"on a `None` value", "unwraps a `None`"),
+    (r"assertion", "has an assertion that does not hold"),
+];
 
 pub struct Rust;
 
@@ -47,5 +57,16 @@ impl Support for Rust {
 
     fn build(&self, work: &mut Work) -> Tried<Made> {
         build::build(work)
+    }
+
+    fn crash_meanings(&self) -> &'static [(&'static str, &'static str)] {
+        CRASHES
+    }
+
+    /// Reads `thread 'main' panicked at src/main.rs:4:13:`, and the message on the next line.
+    fn read_crash<'a>(&self, printed: &'a str) -> Option<Crash<'a>> {
+        let mut lines = printed.rsplit_once(" panicked at ")?.1.lines();
+        let (place, _column) = lines.next()?.strip_suffix(':')?.rsplit_once(':')?;
+        Some(Crash { said: lines.next()?, places: vec![place] })
     }
 }

@@ -4,8 +4,12 @@ use crate::model::transcript::{Ending, Limit, Transcript};
 use crate::support::escape;
 
 const PYTHON: &str = "Traceback (most recent call last):";
+/// The hook of a language whose own report has no fixed beginning prints this line, then the error on one line, and
+/// then where it was thrown.
+const OURS: &str = "The program stopped with an uncaught error:\n";
 /// How Python, Java and Rust begin their reports, and with which code they then exit. C++ aborts.
-const REPORTS: [(&str, i32); 5] = [
+const REPORTS: [(&str, i32); 6] = [
+    (OURS, 1),
     (PYTHON, 1),
     ("Exception in thread \"main\"", 1),
     ("thread 'main'", 101),

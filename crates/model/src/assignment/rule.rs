@@ -3,6 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::LanguageName;
+
 /// A demand on the source code. Comments and the content of strings never count as code.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "kebab-case", deny_unknown_fields)]
@@ -15,7 +17,7 @@ pub enum SourceRule {
     /// The program is written in one language.
     Language {
         /// The language.
-        is: Grammar,
+        is: LanguageName,
     },
     /// Only these headers or modules are included or imported, beside the submission's own.
     Includes {
@@ -84,7 +86,7 @@ pub enum SourceRule {
     /// A tree-sitter query of the instructor's own.
     Query {
         /// The language that the query is written for.
-        language: Grammar,
+        language: LanguageName,
         /// The query. Its first capture is the place that is counted and shown.
         query: String,
         /// Requires this many matches; 1 by default.
@@ -99,39 +101,6 @@ pub enum SourceRule {
 
 fn one() -> usize {
     1
-}
-
-/// A language whose syntax can be read.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Grammar {
-    C,
-    #[serde(rename = "c++", alias = "cpp")]
-    Cpp,
-    Python,
-    Java,
-}
-
-impl Grammar {
-    /// The language that a file's name stands for. A `.h` file is read as C++.
-    pub fn of(file: &str) -> Option<Self> {
-        match file.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
-            "c" if file.ends_with('c') => Some(Self::C),
-            "c" | "cpp" | "cc" | "cxx" | "c++" | "cp" => Some(Self::Cpp),
-            "h" | "hpp" | "hh" | "hxx" | "h++" | "tpp" | "ipp" | "inl" | "tcc" => Some(Self::Cpp),
-            "py" | "pyw" => Some(Self::Python),
-            "java" => Some(Self::Java),
-            _ => None,
-        }
-    }
-
-    pub fn title(self) -> &'static str {
-        ["C", "C++", "Python", "Java"][self as usize]
-    }
-
-    pub fn is_c_family(self) -> bool {
-        matches!(self, Self::C | Self::Cpp)
-    }
 }
 
 /// Something that a function may have.

@@ -5,27 +5,13 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::syntax::{Complaint, quoted};
+use super::{BuildError, quoted};
 use crate::build::scan;
 use crate::grade::mutation::Change;
-use crate::model::assignment::Grammar;
+use crate::languages::syntax::Syntax;
 use crate::support::error::nearest;
 
-mod marks;
-
-/// The line that makes each of some names known.
-const KNOWN_BY: [(&str, &str); 9] = [
-    ("#include <stdio.h>", "EOF NULL FILE stdin stdout stderr printf scanf"),
-    ("#include <limits.h>", "INT_MAX INT_MIN"),
-    ("#include <float.h>", "FLT_MAX FLT_MIN DBL_MAX DBL_MIN"),
-    ("#include <iomanip>", "setw setprecision setfill"),
-    ("#include <iostream>", "cout cin cerr endl"),
-    ("#include <sstream>", "stringstream istringstream ostringstream"),
-    ("using namespace std;", "cout cin cerr endl string vector getline"),
-    ("import java.util.*;", "Scanner List ArrayList Map HashMap Set HashSet Random Arrays Collections"),
-    ("import java.io.*;", "File IOException BufferedReader InputStreamReader PrintWriter"),
-];
-/// Habits from other languages, and slips that recur within a line: a pattern, what replaces it, and what that is.
+/// Habits from other languages, and typing mistakes that recur within a line: a pattern, what replaces it, and what that is.
 const REWRITES: [(&str, &str, &str); 8] = [
     (r", *%([A-Za-z_])", ", &$1", "operator"),
     (r"\b(if|while) +([^({:][^{:]*?) *:?( *\{|$)", "$1 ($2)$3", "pair of brackets"),
@@ -36,42 +22,49 @@ const REWRITES: [(&str, &str, &str); 8] = [
     (r", *\)", ")", "comma"),
     (r"^ *[0-9]+\s+([a-z])", "    $1", "stray mark"),
 ];
-const USUAL: &str = "printf scanf getchar putchar return while else float double stdio.h stdlib.h string.h math.h iostream include define System String println";
+/// Names of the library that beginners misspell.
+const COMMON_NAMES: &str = "printf scanf getchar putchar return while else float double stdio.h stdlib.h string.h math.h iostream include define System String println";
 
-/// The file of an error.
-pub struct Source<'a> {
-    text: &'a str,
+/// The file in which a build failed.
+pub struct FailedFile<'a> {
+    pub text: &'a str,
     /// The text without comments and literals.
-    code: String,
-    grammar: Grammar,
-    error: &'a Complaint<'a>,
+    pub code: String,
+    pub syntax: &'static dyn Syntax,
+    pub error: &'a BuildError<'a>,
     /// The bytes of the error's line.
-    line: Range<usize>,
+    pub line: Range<usize>,
 }
 
-impl<'a> Source<'a> {
-    pub fn new(text: &'a str, grammar: Grammar, error: &'a Complaint) -> Self {
+impl<'a> FailedFile<'a> {
+    pub fn new(text: &'a str, syntax: &'static dyn Syntax, error: &'a BuildError) -> Self {
         let start: usize = text.trim_end().split_inclusive('\n').take(error.line.saturating_sub(1)).map(str::len).sum();
         let line = start..text[start..].find('\n').map_or(text.len(), |length| start + length);
-        Self { text, code: scan::code(text), grammar, error, line }
+        Self { text, code: scan::code(text), syntax, error, line }
     }
 
-    fn change(&self, bytes: Range<usize>, with: impl Into<String>, what: &'static str) -> Change {
+    pub fn change(&self, bytes: Range<usize>, with: impl Into<String>, what: &'static str) -> Change {
         Change { file: self.error.file.into(), bytes, with: with.into(), what, rarity: 0 }
     }
 
-    /// The words and marks in a stretch of the text.
-    fn tokens(&self, bytes: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    /// The words and punctuation in a stretch of the text.
+    pub fn tokens(&self, bytes: Range<usize>) -> impl Iterator<Item = Range<usize>> {
         scan::tokens(&self.text[bytes.clone()]).map(move |(at, word)| bytes.start + at..bytes.start + at + word.len())
     }
 
     /// The likeliest first.
     pub fn changes(&self) -> Vec<Change> {
-        [self.of_habits(), self.of_names(), self.of_sifted_marks(), self.of_whole_line()].concat()
+        [
+            self.fixes_of_common_mistakes(),
+            self.fixes_of_unknown_name(),
+            self.fixes_of_punctuation(),
+            self.fixes_of_whole_line(),
+        ]
+        .concat()
     }
 
     /// A name that is unknown: misspelt, not declared, or from a header that is not included.
-    fn of_names(&self) -> Vec<Change> {
+    fn fixes_of_unknown_name(&self) -> Vec<Change> {
         static ADVICE: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r"include .?(<[a-z_.]+>)").expect("a valid pattern"));
         let (said, mut all) = (self.error.said, Vec::new());
@@ -93,10 +86,8 @@ impl<'a> Source<'a> {
             .or(self.code.find("package "))
             .and_then(|at| Some(at + self.code[at..].find('\n')?));
         let advised = ADVICE.captures(said).map(|advice| format!("#include {}", &advice[1]));
-        let is_java = self.grammar == Grammar::Java;
-        let known = KNOWN_BY
-            .iter()
-            .filter(|(line, names)| line.starts_with("import") == is_java && names.split(' ').any(|it| it == name));
+        let hints = self.syntax.build_hints();
+        let known = hints.imports.iter().filter(|(_, names)| names.split(' ').any(|it| it == name));
         for line in known.map(|(line, _)| line.to_string()).chain(advised).filter(|line| !self.text.contains(line)) {
             let what = if line.starts_with('#') { "include" } else { "import" };
             all.push(includes_end.map_or_else(
@@ -109,7 +100,7 @@ impl<'a> Source<'a> {
         let meant = first
             .split_once("did you mean")
             .and_then(|(_, rest)| quoted(rest).next().or(rest.split(['#', '?']).nth(1)));
-        let near = nearest(name, words().chain(USUAL.split(' ')).filter(|word| ![name, "main"].contains(word)));
+        let near = nearest(name, words().chain(COMMON_NAMES.split(' ')).filter(|word| ![name, "main"].contains(word)));
         let spelt = self.tokens(self.line.clone()).find(|word| self.text[word.clone()] == *name);
         let spelt = spelt.or_else(|| {
             self.text[self.line.clone()].find(name).map(|at| self.line.start + at..self.line.start + at + name.len())
@@ -124,14 +115,14 @@ impl<'a> Source<'a> {
         let mut depth = 0;
         let opens = self.code[..self.line.end].match_indices(['{', '}']).filter(|(_, brace)| {
             depth += if *brace == "{" { 1 } else { -1 };
-            *brace == "{" && depth == 1 + i32::from(is_java)
+            *brace == "{" && depth == 1 + hints.function_depth
         });
         let others = said.lines().filter(|line| line.contains("undeclared (") || line.contains("was not declared"));
         let mut names: Vec<&str> = others.filter_map(|line| quoted(line).next()).chain([name]).collect();
         names.sort_unstable();
         names.dedup();
         let is_constant = |name: &&str| name.len() > 1 && !name.contains(char::is_lowercase);
-        let declaration = if !is_java && names.iter().all(is_constant) {
+        let declaration = if hints.has_macros && names.iter().all(is_constant) {
             // Each is a size, or a state that must differ from the others.
             let lines = names.iter().zip(1000..).map(|(name, value)| format!("#define {name} {value}\n"));
             Some(self.change(0..0, lines.collect::<String>(), "constant"))
@@ -139,7 +130,7 @@ impl<'a> Source<'a> {
             let variables = format!(" int {} = 0;", names.join(" = 0, "));
             opens.last().map(|(at, _)| self.change(at + 1..at + 1, variables, "declaration"))
         };
-        // A name that is used again and again is no slip of the fingers.
+        // A name that is used again and again is no typing mistake.
         let at = if words().filter(|word| *word == name).count() > 1 && all.iter().all(|it| it.what == "name") {
             0
         } else {
@@ -155,12 +146,12 @@ impl<'a> Source<'a> {
     }
 
     /// A line that is no code at all, or that declares something again.
-    fn of_whole_line(&self) -> Vec<Change> {
+    fn fixes_of_whole_line(&self) -> Vec<Change> {
         let (text, first) = (&self.text[self.line.clone()], self.error.said.lines().next().unwrap_or(""));
         let again = quoted(first).next().filter(|_| first.contains("redeclar") || first.contains("redefin"));
         let without = again.and_then(|name| Regex::new(&format!(r"\b{0} *, *|, *{0}\b", regex::escape(name))).ok());
         let shorter = without.map(|pattern| pattern.replace(text, "")).filter(|shorter| shorter != text);
-        let is_stray = again.is_some() || !text.contains([';', '{', '}', '(']) && self.grammar != Grammar::Python;
+        let is_stray = again.is_some() || !text.contains([';', '{', '}', '(']) && self.syntax.style().has_braces;
         let shorter = shorter.map(|shorter| self.change(self.line.clone(), shorter, "declaration"));
         // A declaration that ends in a comma takes the next statement for part of itself.
         let comma = self.code[..self.line.start].trim_end().strip_suffix(',').map(str::len).filter(|_| again.is_some());
@@ -173,12 +164,12 @@ impl<'a> Source<'a> {
     }
 
     /// Mistakes that the message all but names.
-    fn of_habits(&self) -> Vec<Change> {
+    fn fixes_of_common_mistakes(&self) -> Vec<Change> {
         let (first, text) = (self.error.said.lines().next().unwrap_or(""), &self.text[self.line.clone()]);
         let Range { start, end } = self.line;
         let says = |signs: &[&str]| signs.iter().any(|sign| first.contains(sign));
         let mut all = Vec::new();
-        for (pattern, with, what) in REWRITES.iter().filter(|_| self.grammar != Grammar::Python) {
+        for (pattern, with, what) in REWRITES.iter().filter(|_| self.syntax.style().has_braces) {
             let new = Regex::new(pattern).map_or(text.into(), |pattern| pattern.replace_all(text, *with));
             all.extend((new != text).then(|| self.change(start..end, new, what)));
         }
@@ -197,10 +188,7 @@ impl<'a> Source<'a> {
             let signs = text.match_indices('=').map(|(at, _)| at).filter(is_alone).collect::<Vec<_>>();
             all.extend(signs.iter().rev().take(2).map(|at| self.change(start + at..start + at + 1, "==", "operator")));
         }
-        for (wrong, right) in [("=<", "<="), ("=>", ">="), ("else if", "elif"), ("&&", "and"), ("||", "or")]
-            .into_iter()
-            .take(if self.grammar == Grammar::Python { 5 } else { 2 })
-        {
+        for &(wrong, right) in [("=<", "<="), ("=>", ">=")].iter().chain(self.syntax.build_hints().misspellings) {
             all.splice(
                 0..0,
                 text.find(wrong).map(|at| self.change(start + at..start + at + wrong.len(), right, "operator")),

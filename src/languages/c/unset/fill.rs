@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::sites::{Kind, Site};
 use super::types::Declarator;
-use crate::grade::source::tree::{Node, Unit};
+use crate::languages::syntax::{Node, Unit};
 use crate::support::files::{File, Files};
 
 const HEADER: &str = include_str!("fill.h");

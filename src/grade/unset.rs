@@ -4,18 +4,15 @@
 //! neither slow a correct program down ([`with_cheap_clearing`]) nor hide a mistake ([`find`]). Both build a copy of the
 //! source in which [`fill`] has marked some [`sites`].
 
-mod fill;
-mod sites;
-mod types;
-
 use std::ops::Range;
 
-use self::sites::{Kind, Site};
 use super::score::{self, Dependence, Evidence};
-use super::source::tree::Unit;
 use super::{Grader, Runner, cases};
-use crate::build::{Build, Language, Program};
-use crate::model::assignment::{BuildSettings, Case, Grammar};
+use crate::build::{Build, Program};
+use crate::languages::c::unset::sites::{self, Kind, Site};
+use crate::languages::c::unset::{advice, fill};
+use crate::languages::syntax::Unit;
+use crate::model::assignment::{BuildSettings, Case};
 use crate::model::results::{Finding, Submission};
 use crate::model::transcript::{Ending, Transcript};
 use crate::support::error::Result;
@@ -30,12 +27,13 @@ const MOST_NAMED: usize = 3;
 const MOST_SITES: usize = 10_000;
 
 fn parse(build: &Build) -> Vec<Unit> {
-    let grammar = match build.language {
-        Some(Language::C) => Grammar::C,
-        Some(Language::Cpp) => Grammar::Cpp,
-        _ => return Vec::new(),
-    };
-    build.sources.iter().filter_map(|(name, file)| Unit::new(name, file.text(), grammar).ok()).collect()
+    let Some(language) = build.language.filter(|language| language.has_sanitizers()) else { return Vec::new() };
+    build.sources.iter().filter_map(|(name, file)| Unit::new(name, file.text(), language).ok()).collect()
+}
+
+/// Remarks on variables that are read before they are set, whether the output depends on that or not.
+pub fn advice(build: &Build) -> Vec<Finding> {
+    advice::find(&super::mutation::sites::parse(&build.sources), &build.warnings)
 }
 
 /// The settings for a copy. A warning about our own code must not fail its build.

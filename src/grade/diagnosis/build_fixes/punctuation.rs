@@ -1,12 +1,14 @@
-//! A mark too many or too few.
+//! Fixes for a punctuation mark that is missing, extra or wrong.
 
 use std::ops::Range;
 
-use super::{Change, Grammar, Source, quoted};
+use super::quoted;
+use super::suggestions::FailedFile;
+use crate::grade::mutation::Change;
 
-/// The most bytes that are parsed to sift the edits for one error.
+/// The most bytes that are parsed to choose among the edits for one error.
 const MOST_PARSED: usize = 400_000;
-const MOST_SIFTED: usize = 3;
+const MOST_SUGGESTED: usize = 3;
 const MARKS: [(&str, &str); 10] = [
     (";", "semicolon"),
     (")", "bracket"),
@@ -20,35 +22,38 @@ const MARKS: [(&str, &str); 10] = [
     ("'", "quote"),
 ];
 
-impl Source<'_> {
-    /// Those of [`Self::of_marks`] after which more of the file can be parsed.
-    pub(super) fn of_sifted_marks(&self) -> Vec<Change> {
+impl FailedFile<'_> {
+    /// Those of [`Self::punctuation_changes`] after which more of the file can be parsed.
+    pub(super) fn fixes_of_punctuation(&self) -> Vec<Change> {
         let mut all = Vec::new();
-        let flaws = |text: &str| {
-            crate::build::grammar::parse(self.grammar, text).map_or(usize::MAX, |tree| flaws(tree.root_node()))
-        };
-        let before = flaws(self.text);
+        let errors_in = |text: &str| self.syntax.parse(text).map_or(usize::MAX, |tree| syntax_errors(tree.root_node()));
+        let before = errors_in(self.text);
         let (mut whole, mut better) = (Vec::new(), Vec::new());
-        for change in
-            self.of_marks().into_iter().take(if before == 0 { 0 } else { MOST_PARSED / self.text.len().max(1) + 5 })
-        {
-            match flaws(&[&self.text[..change.bytes.start], &change.with, &self.text[change.bytes.end..]].concat()) {
+        for change in self.punctuation_changes().into_iter().take(if before == 0 {
+            0
+        } else {
+            MOST_PARSED / self.text.len().max(1) + 5
+        }) {
+            match errors_in(&[&self.text[..change.bytes.start], &change.with, &self.text[change.bytes.end..]].concat())
+            {
                 0 => whole.push(change),
                 after if after < before => better.push(change),
                 _ => {}
             }
-            if whole.len() == MOST_SIFTED {
+            if whole.len() == MOST_SUGGESTED {
                 break;
             }
         }
-        all.extend(whole.into_iter().chain(better).take(MOST_SIFTED));
+        all.extend(whole.into_iter().chain(better).take(MOST_SUGGESTED));
         // The parser is more forgiving than the compiler.
-        all.extend(self.of_marks().into_iter().take(1).filter(|change| !all.contains(change)).collect::<Vec<_>>());
+        all.extend(
+            self.punctuation_changes().into_iter().take(1).filter(|change| !all.contains(change)).collect::<Vec<_>>(),
+        );
         all
     }
 
     /// One mark more, less or other, on the line of the error or the one before; those that the message names first.
-    fn of_marks(&self) -> Vec<Change> {
+    fn punctuation_changes(&self) -> Vec<Change> {
         let first = self.error.said.lines().next().unwrap_or("");
         // A literal is blank in the code, but ends a statement as well as a word does.
         let code_end = |end: usize| {
@@ -61,7 +66,7 @@ impl Source<'_> {
         let tokens: Vec<Range<usize>> = self.tokens(self.line.clone()).chain(self.tokens(before..last_end)).collect();
         let is_open = |end: &usize| !self.text[..*end].ends_with([';', '{', '}']);
         let mut ends = vec![last_end, own_end];
-        ends.sort_by_key(|end| !is_open(end) || self.grammar == Grammar::Python && *end != own_end);
+        ends.sort_by_key(|end| !is_open(end) || !self.syntax.style().has_braces && *end != own_end);
         let expected = first.split(" before ").next().unwrap_or(first);
         let is_named = |mark: &str| {
             quoted(expected).any(|it| it == mark || matches!((it, mark), ("(", ")") | ("[", "]")))
@@ -118,7 +123,7 @@ impl Source<'_> {
 }
 
 /// How much of a tree could not be parsed.
-fn flaws(root: tree_sitter::Node) -> usize {
+fn syntax_errors(root: tree_sitter::Node) -> usize {
     let (mut count, mut next) = (0, vec![root]);
     while let Some(node) = next.pop() {
         count += usize::from(node.is_error() || node.is_missing());

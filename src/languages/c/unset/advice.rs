@@ -1,18 +1,14 @@
 //! Finds local variables of C and C++ that are read before anything is put in them. The compiler sees few of these.
 
-use crate::grade::mutation::{LOOPS, PRIMITIVE_TYPES, sites};
-use crate::grade::source::tree::Node;
-use crate::model::assignment::Grammar;
+use crate::languages::syntax::typed::PRIMITIVE_TYPES;
+use crate::languages::syntax::{Node, Unit};
 use crate::model::results::Finding;
-use crate::support::files::Files;
 
 const MOST_FINDINGS: usize = 3;
 
 /// A remark at the first use of each, unless `warnings` has one about that variable.
-pub fn find(sources: &Files, warnings: &[Finding]) -> Vec<Finding> {
-    let units = sites::parse(sources);
-    let nodes =
-        units.iter().filter(|unit| matches!(unit.grammar, Grammar::C | Grammar::Cpp)).flat_map(|unit| unit.nodes());
+pub fn find(units: &[Unit], warnings: &[Finding]) -> Vec<Finding> {
+    let nodes = units.iter().flat_map(Unit::nodes);
     let is_known = |name: &str| {
         warnings.iter().any(|it| it.message.contains("uninit") && it.message.contains(&format!("‘{name}’")))
     };
@@ -47,7 +43,7 @@ fn first_use(name: Node) -> Option<Node> {
         is_use(&other) && other.next().is_some_and(|sign| sign.kind() == "=") && other.line() > used.line()
     };
     let is_guarded = used.ancestors().any(|outer| matches!(outer.role(), "update" | "consequence" | "alternative"));
-    (!(is_guarded && used.inside(&LOOPS).is_some_and(|it| it.walk().any(assigns)))).then_some(used)
+    (!(is_guarded && used.inside(used.kinds().loops).is_some_and(|it| it.walk().any(assigns)))).then_some(used)
 }
 
 fn is_read(name: Node) -> bool {

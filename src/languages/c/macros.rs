@@ -2,19 +2,19 @@
 
 use std::collections::HashMap;
 
-use super::tree::{Node, Unit};
-use crate::model::assignment::Grammar;
+use crate::languages::Language;
+use crate::languages::syntax::{Node, Unit};
 
 /// `unit`, or another reading of its text that has no syntax error where `unit` has one. Lines keep their numbers.
 pub(super) fn best_reading(unit: Unit) -> Unit {
-    if !unit.grammar.is_c_family() || !unit.tree.root_node().has_error() {
+    if !unit.tree.root_node().has_error() {
         return unit;
     }
     let expanded = expand(&unit);
-    let as_cpp = (unit.grammar == Grammar::C).then(|| (unit.text.clone(), Grammar::Cpp));
-    let readings = expanded.map(|text| (text, unit.grammar)).into_iter().chain(as_cpp);
+    let as_cpp = (unit.language == Language::C).then(|| (unit.text.clone(), Language::Cpp));
+    let readings = expanded.map(|text| (text, unit.language)).into_iter().chain(as_cpp);
     readings
-        .filter_map(|(text, grammar)| Unit::new(&unit.name, text, grammar).ok())
+        .filter_map(|(text, language)| Unit::new(&unit.name, text, language).ok())
         .find(|reading| !reading.tree.root_node().has_error())
         .unwrap_or(unit)
 }

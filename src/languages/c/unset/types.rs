@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::grade::source::tree::{Node, Unit};
+use crate::languages::syntax::{Node, Unit};
 
 /// An array with more elements than this takes the compiler's code long to clear.
 const MOST_ELEMENTS: u64 = 1024;

@@ -3,8 +3,8 @@
 //! This only says where to look. Whether anything depends on that memory is found by running the program.
 
 use super::types::{Declarator, Types, function_name};
-use crate::grade::source::tree::{Node, Unit};
-use crate::model::assignment::Grammar;
+use crate::languages::Language;
+use crate::languages::syntax::{Node, Unit};
 
 const LOOPS: [&str; 4] = ["while_statement", "do_statement", "for_statement", "for_range_loop"];
 /// Functions that give a value to the array which is their first argument.
@@ -79,7 +79,7 @@ fn local<'a>(types: &Types<'a>, declaration: Node<'a>, whole: Node<'a>, input_is
     }
     let arguments = constructor_arguments(whole);
     let variable = Declarator::of(if arguments.is_some() { whole.field("declarator")? } else { whole })?;
-    let (name, is_cpp) = (variable.name, declaration.unit.grammar == Grammar::Cpp);
+    let (name, is_cpp) = (variable.name, declaration.unit.language == Language::Cpp);
     let record = types.record(of).filter(|_| is_cpp && !variable.is_pointer);
     let is_repeated = declaration.inside(&LOOPS).is_some()
         || declaration.inside(&["function_definition"]).and_then(function_name) != Some("main");
@@ -181,7 +181,7 @@ mod tests {
 
     fn suspects(body: &str, input_is_numeric: bool) -> String {
         let text = format!("#define N 50\nstruct Set {{ int n; Set() : n(0) {{}} }};\nvoid f() {{ {body} }}");
-        let units = [Unit::new("a.cpp", text, Grammar::Cpp).unwrap()];
+        let units = [Unit::new("a.cpp", text, Language::Cpp).unwrap()];
         let word = |site: Site| {
             let marks = [(site.first_use.is_some(), "?"), (site.is_slow_to_clear, "!")];
             marks.iter().filter(|(holds, _)| *holds).fold(site.node.text().to_owned(), |word, (_, mark)| word + mark)

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use tree_sitter::Tree;
 
-use crate::build::grammar::{parse, tree_sitter_language};
-use crate::model::assignment::Grammar;
+use super::{Kinds, Syntax};
+use crate::languages::Language;
 use crate::model::results::Finding;
 
 /// The largest file that is read, in bytes.
@@ -14,10 +14,11 @@ const LARGEST: usize = 1 << 20;
 const DEEPEST: usize = 5000;
 
 /// A parsed file. Code under `#if 0` is left out, and the body of a macro is parsed as code.
-pub(crate) struct Unit {
+pub struct Unit {
     pub name: String,
     pub text: String,
-    pub grammar: Grammar,
+    pub language: Language,
+    pub syntax: &'static dyn Syntax,
     pub tree: Tree,
     /// In the order of the text, each node before its descendants.
     nodes: Vec<Flat>,
@@ -37,20 +38,22 @@ struct Flat {
 
 impl Unit {
     /// Parses `text`. The error completes "this file ...".
-    pub fn new(name: &str, text: String, grammar: Grammar) -> Result<Self, String> {
+    pub fn new(name: &str, text: String, language: Language) -> Result<Self, String> {
+        let syntax = language.syntax().ok_or_else(|| format!("is in {language}, whose syntax cannot be read"))?;
         if text.len() > LARGEST {
             return Err(format!("is larger than {} MB", LARGEST >> 20));
         }
-        let tree = parse(grammar, &text).ok_or("is too tangled to parse")?;
+        let tree = syntax.parse(&text).ok_or("is too tangled to parse")?;
         let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-        let mut unit = Self { name: name.into(), text, grammar, tree: tree.clone(), nodes: Vec::new(), line_starts };
+        let mut unit =
+            Self { name: name.into(), text, language, syntax, tree: tree.clone(), nodes: Vec::new(), line_starts };
         unit.flatten(&tree, 0, None)?;
         Ok(unit)
     }
 
     /// Appends `tree`, whose text starts at byte `offset`, below the node `under`.
     fn flatten(&mut self, tree: &Tree, offset: usize, under: Option<usize>) -> Result<(), String> {
-        let language = tree_sitter_language(self.grammar);
+        let language = self.syntax.grammar();
         let mut cursor = tree.walk();
         let mut open: Vec<usize> = Vec::new();
         let mut previous = None;
@@ -76,7 +79,7 @@ impl Unit {
                 if kind == "preproc_arg"
                     && under.is_none()
                     && parent.is_some_and(|at| self.nodes[at].kind.ends_with("_def"))
-                    && let Some(body) = parse(self.grammar, &format!("{}\n;", self.node(index).text()))
+                    && let Some(body) = self.syntax.parse(&format!("{}\n;", self.node(index).text()))
                 {
                     self.flatten(&body, bytes.start, Some(index))?;
                     self.nodes[index].end = self.nodes.len();
@@ -121,7 +124,7 @@ impl Unit {
 
 /// A node of a [`Unit`].
 #[derive(Clone, Copy)]
-pub(crate) struct Node<'a> {
+pub struct Node<'a> {
     pub unit: &'a Unit,
     index: usize,
 }
@@ -139,6 +142,15 @@ impl<'a> Node<'a> {
 
     pub fn kind(self) -> &'static str {
         self.flat().kind
+    }
+
+    pub fn syntax(self) -> &'static dyn Syntax {
+        self.unit.syntax
+    }
+
+    /// What its language calls functions, loops and so on.
+    pub fn kinds(self) -> &'static Kinds {
+        self.unit.syntax.kinds()
     }
 
     pub fn is(self, kinds: &[&str]) -> bool {
@@ -169,7 +181,27 @@ impl<'a> Node<'a> {
     }
 
     pub fn is_string(self) -> bool {
-        self.is_named() && self.is(&["string_literal", "raw_string_literal", "string"])
+        self.is_named() && self.is(self.kinds().strings)
+    }
+
+    pub fn is_function(self) -> bool {
+        self.is(self.kinds().functions)
+    }
+
+    pub fn is_class(self) -> bool {
+        self.is_named() && self.is(self.kinds().classes)
+    }
+
+    pub fn is_loop(self) -> bool {
+        self.is(self.kinds().loops)
+    }
+
+    pub fn is_subscript(self) -> bool {
+        self.is(self.kinds().subscripts)
+    }
+
+    pub fn is_docstring(self) -> bool {
+        self.syntax().is_docstring(self)
     }
 
     pub fn bytes(self) -> Range<usize> {
