@@ -4,11 +4,10 @@ use std::borrow::Cow;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::{Error, IntoDeserializer};
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// For example, `misnamed = 2` costs two points, and `misnamed = false` does not grade a misnamed file at all.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(untagged)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Switch<T> {
     On(T),
     Off,
@@ -20,6 +19,15 @@ impl<T> Switch<T> {
         match self {
             Self::On(value) => Some(value),
             Self::Off => None,
+        }
+    }
+}
+
+impl<T: Serialize> Serialize for Switch<T> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::On(value) => value.serialize(to),
+            Self::Off => to.serialize_bool(false),
         }
     }
 }
