@@ -138,6 +138,9 @@ impl Program {
     pub fn with_variable(&self, name: &str, value: &str) -> Self {
         let mut program = Self { key: Key::default().part(&self.key).part(name).part(value).finish(), ..self.clone() };
         program.set(&[(name, value)]);
+        let with_it =
+            |caller: &Caller| Caller { program: caller.program.with_variable(name, value).into(), ..caller.clone() };
+        program.callers = self.callers.iter().map(with_it).collect::<Vec<_>>().into();
         program
     }
 

@@ -21,6 +21,8 @@ use crate::support::files::Files;
 /// Repeated, the first makes a large positive number of any type and the second a large negative one. An unset maximum
 /// shows with the one, and an unset minimum with the other.
 const BYTES: [u8; 2] = [0x7f, 0xfe];
+/// Unoptimised code negates a `bool` by its lowest bit, so `!found` holds for both of those. Only this one makes it true.
+const TRUE: u8 = 1;
 /// The most variables that are named.
 const MOST_NAMED: usize = 3;
 /// The most sites that are filled. `fill.h` reads their numbers in five digits.
@@ -68,7 +70,9 @@ pub fn find(
     let Some((copy, sites)) = build_copy(grader, files, &all)? else { return Ok(Vec::new()) };
     let copy = Copy { grader, settled, program: copy, sites };
     let runs = cases::stored_runs(grader, program, settled)?;
-    for (byte, other_byte) in [(BYTES[0], BYTES[1]), (BYTES[1], BYTES[0])] {
+    let has_bool = units.iter().any(|unit| unit.text.contains("bool") || unit.text.contains("_Bool"));
+    let bytes: Vec<u8> = BYTES.into_iter().chain(has_bool.then_some(TRUE)).collect();
+    for &byte in &bytes {
         let filled = copy.filled(byte, 0..copy.sites.len());
         let (session, mut filled_runs) = (grader.session(settled)?, cases::stored_runs(grader, &filled, settled)?);
         for (case, key) in &passed {
@@ -80,7 +84,8 @@ pub fn find(
             filled_runs.put(key, &run)?;
             let blamed = if is_alike(&usual, &run) { Vec::new() } else { copy.blame(case, &usual, byte)? };
             if !blamed.is_empty() {
-                return blamed.into_iter().map(|site| copy.dependence(site, other_byte, result)).collect();
+                let others: Vec<u8> = bytes.iter().copied().filter(|other| *other != byte).collect();
+                return blamed.into_iter().map(|site| copy.dependence(site, &others, result)).collect();
             }
         }
         filled_runs.save()?;
@@ -162,14 +167,16 @@ impl Copy<'_> {
         Ok(blamed)
     }
 
-    /// `other_byte` is the one with which the site has not been seen to do harm.
-    fn dependence(&self, site: usize, other_byte: u8, result: &Submission) -> Result<Dependence> {
+    /// `other_bytes` are those with which the site has not been seen to do harm.
+    fn dependence(&self, site: usize, other_bytes: &[u8], result: &Submission) -> Result<Dependence> {
         let mut has_cost_points = false;
-        if !result.failed_cases.is_empty() {
-            let (cases, _) = cases::play_all(self.grader, &self.filled(other_byte, site..site + 1), self.settled)?;
-            let failed =
-                score::at_best(&self.grader.assignment, &Evidence { cases, ..Evidence::default() }).failed_cases;
-            has_cost_points = result.failed_cases.iter().any(|case| !failed.contains(case));
+        for &byte in other_bytes {
+            if result.failed_cases.is_empty() || has_cost_points {
+                break;
+            }
+            let (cases, _) = cases::play_all(self.grader, &self.filled(byte, site..site + 1), self.settled)?;
+            let filled = score::at_best(&self.grader.assignment, &Evidence { cases, ..Evidence::default() });
+            has_cost_points = result.failed_cases.iter().any(|case| !filled.failed_cases.contains(case));
         }
         Ok(Dependence { findings: findings(self.sites[site]), has_cost_points })
     }
@@ -190,6 +197,8 @@ fn findings(site: &Site) -> Vec<Finding> {
             format!("The memory from this line is uninitialised: part of it is read before it is given a value. {WHY}")
         }
     });
-    let used = site.first_use.filter(|used| used.line() != site.node.line());
+    // The first use of an array or an object seldom is the one that reads what was not set.
+    let is_single = matches!(&site.kind, Kind::Local(variable) if variable.dimensions.is_empty());
+    let used = site.first_use.filter(|used| is_single && used.line() != site.node.line());
     [declared].into_iter().chain(used.map(|used| used.finding(format!("`{name}` is first used here.")))).collect()
 }

@@ -51,6 +51,9 @@ fn every_kind_of_unset_memory_costs_a_tenth_once_and_its_line_is_named() {
         ("real.c", plain("double sum;", "sum")),
         ("element.c", plain("int other[9], sums[3]; other[0] = 0;", "sums[1 + other[0]]")),
         ("heap.c", plain("int *sums = malloc(4000);", "sums[500]")),
+        ("grown.c", plain("int *sums = realloc(calloc(1, 4), 4000);", "sums[500]")),
+        ("flag.c", plain("_Bool is_done; int sum = 1; if (!is_done) sum = 0;", "sum")),
+        ("template.cpp", typed("template <class N> struct T { N sum; T() {} };", "T<int> t;", "t.sum")),
         ("loop.c", plain("int sum = 0; for (int i; i != 0; i = 0) sum++;", "sum")),
         ("member.c", typed("typedef struct { int sum; } T;", "T t;", "t.sum")),
         ("maximum.c", program("", "int sum = 0, most;", "sum", "most")),
@@ -65,6 +68,20 @@ fn every_kind_of_unset_memory_costs_a_tenth_once_and_its_line_is_named() {
         assert_eq!((score(&result), mistake.findings[0].line), (90.0, Some(4)), "{}", result.id);
     }
     folder.command("check lab class/scalar.c").assert().code(1).stdout(predicates::str::contains("scalar.c:4"));
+}
+
+#[test]
+fn a_called_function_is_charged_too_and_may_have_a_name_of_the_library() {
+    let folder = Folder::new();
+    let item = "[[item]]\nid = 'all'\ntitle = 'All'\npoints = 100\ncases = ['a']\n";
+    folder
+        .write("lab/assignment.toml", format!("format = 2\nname = 'lab'\nreference = {{ source = 'ref.c' }}\n{item}"));
+    let total = |start: &str| format!("int total(int n) {{ int sum{start}; while (n) sum += n--; return sum; }}\n");
+    folder.write("lab/ref.c", total(" = 0")).write("lab/cases/a.calls", "total(3)\ntotal(5)\n");
+    folder.command("record lab").assert().success();
+    let own_names = total(" = 0") + "int fflush, fopen;\nint strlen(char *text) { return 0; }\n";
+    let results = grade(&folder, &[("own-names.c", own_names), ("unset.c", total(""))]);
+    assert_eq!(results.iter().map(score).collect::<Vec<_>>(), [100.0, 90.0]);
 }
 
 #[test]

@@ -40,10 +40,10 @@ static void mark(const char *kind, const char *text, int turn) {
 #ifdef __cplusplus
     std::cout.flush();
 #endif
-    printf("\x1e%d\x1e", turn);
-    fflush(stdout);
-    fprintf(results, "%d %s%s\n", line, kind, text);
-    fflush(results);
+    REAL(printf)("\x1e%d\x1e", turn);
+    REAL(fflush)(stdout);
+    REAL(fprintf)(results, "%d %s%s\n", line, kind, text);
+    REAL(fflush)(results);
     line = turn;
 }
 
@@ -156,7 +156,7 @@ void fg_threw() {
     const char *mangled = abi::__cxa_current_exception_type()->name();
     char *name = abi::__cxa_demangle(mangled, NULL, NULL, NULL);
     std::string text = std::string(name ? name : mangled) + ": ";
-    free(name);
+    REAL(free)(name);
     try {
         throw;
     } catch (const std::exception &error) {
@@ -169,10 +169,10 @@ void fg_threw() {
 
 int main(void) {
     int script = 0;
-    FILE *given = fopen(".calls-plan", "r");
-    if (!given || fscanf(given, "%d %10000s", &script, plan) != 2) return 1;
-    fclose(given);
-    results = fopen(".calls-results", "a");
+    FILE *given = REAL(fopen)(".calls-plan", "r");
+    if (!given || REAL(fscanf)(given, "%d %10000s", &script, plan) != 2) return 1;
+    REAL(fclose)(given);
+    results = REAL(fopen)(".calls-results", "a");
     if (!results) return 1;
     FG_TRY { fg_script(script); }
     FG_CATCH

@@ -48,6 +48,19 @@ __attribute__((unused)) static unsigned fg_fill(unsigned fg_site, void *fg_start
     fg_block; \
 })
 
+#ifdef __APPLE__
+extern fg_size fg_size_of_block(void *) __asm__("_malloc_size");
+#else
+extern fg_size fg_size_of_block(void *) __asm__("malloc_usable_size");
+#endif
+#define FG_REALLOC(fg_site, fg_before, fg_bytes) __extension__({ \
+    void *fg_old = (void *)(fg_before), *fg_new; \
+    fg_size fg_had = fg_old ? fg_size_of_block(fg_old) : 0, fg_gets = (fg_size)(fg_bytes); \
+    fg_new = realloc(fg_old, fg_gets); \
+    if (fg_new && fg_gets > fg_had) fg_fill(fg_site, (char *)fg_new + fg_had, fg_gets - fg_had); \
+    fg_new; \
+})
+
 #ifndef __cplusplus
 /* A declaration, since C89 allows no statement before the next one. */
 #define FG_FILL(fg_site, fg_name, fg_element) \

@@ -41,7 +41,8 @@ fn filling(site: &Site, number: usize) -> Vec<Edit> {
         Kind::Object { variable, arguments } => object(variable, *arguments, number),
         Kind::Malloc => {
             let opening = node.field("arguments").map_or(node.bytes().end, |list| list.bytes().start + 1);
-            vec![(node.bytes().start..opening, format!("FG_MALLOC({number}, "))]
+            let function = node.field("function").map_or("", Node::text).to_uppercase();
+            vec![(node.bytes().start..opening, format!("FG_{function}({number}, "))]
         }
         Kind::New => {
             let keyword = node.children().find(|child| child.kind() == "new");

@@ -26,7 +26,7 @@ pub enum Kind<'a> {
     Local(Declarator<'a>),
     /// `Account account;` or `Account account("Kim");`, whose constructor may leave a member without a value.
     Object { variable: Declarator<'a>, arguments: Option<Node<'a>> },
-    /// `malloc(size)`
+    /// `malloc(size)` or `realloc(block, size)`
     Malloc,
     /// `new int[size]`
     New,
@@ -59,7 +59,7 @@ fn is_in_ordinary_function(node: Node) -> bool {
 
 fn allocation<'a>(types: &Types<'a>, node: Node<'a>) -> Option<Kind<'a>> {
     if node.kind() == "call_expression" {
-        return (node.field("function")?.text() == "malloc").then_some(Kind::Malloc);
+        return matches!(node.field("function")?.text(), "malloc" | "realloc").then_some(Kind::Malloc);
     }
     let (of, has_arguments) = (node.field("type")?, node.field("arguments").is_some());
     let may_be_unset = match types.record(of) {

@@ -49,7 +49,7 @@ pub struct Record {
 pub struct Types<'a> {
     /// Each `#define NAME value` and `const int NAME = value`.
     constants: HashMap<&'a str, Node<'a>>,
-    /// The type for which each `typedef` or `using` stands; `None` for a pointer or an enumeration.
+    /// The type for which each `typedef` or `using` stands; `None` for a pointer, an enumeration or a template's parameter.
     aliases: HashMap<&'a str, Option<Node<'a>>>,
     records: HashMap<&'a str, Node<'a>>,
     /// The definitions of functions by their last name, so a class's name gives its constructors.
@@ -91,6 +91,9 @@ impl<'a> Types<'a> {
             "enum_specifier" => {
                 self.aliases.insert(node.field("name")?.text(), None);
             }
+            "type_parameter_declaration" => {
+                self.aliases.insert(node.parts().next()?.text(), None);
+            }
             "function_definition" => self.functions.entry(function_name(node)?).or_default().push(node),
             kind if RECORDS.contains(&kind) && node.field("body").is_some() => {
                 self.records.insert(node.field("name")?.text(), node);
@@ -111,9 +114,9 @@ impl<'a> Types<'a> {
         Some(of)
     }
 
-    /// Whether no constructor gives it a value: a number, a pointer or a `std::array`.
+    /// Whether no constructor gives it a value: a number such as a `time_t`, a pointer or a `std::array`.
     pub fn is_scalar(&self, of: Node<'a>) -> bool {
-        self.resolved(of).is_none_or(|of| of.is(&SCALARS) || is_std_array(of))
+        self.resolved(of).is_none_or(|of| of.is(&SCALARS) || of.text().ends_with("_t") || is_std_array(of))
     }
 
     fn definition(&self, of: Node<'a>) -> Option<Node<'a>> {
@@ -151,7 +154,7 @@ impl<'a> Types<'a> {
 
     /// Whether a variable may be large. An array whose size is not a known constant may be.
     pub fn may_be_large(&self, of: Node<'a>, variable: &Declarator<'a>) -> bool {
-        let is_own_type = self.aliases.contains_key(of.text()) || self.definition(of).is_some();
+        let is_own_type = self.aliases.get(of.text()).is_some_and(Option::is_some) || self.definition(of).is_some();
         let has_large_type = is_own_type && self.has_large_type || self.resolved(of).is_some_and(is_std_array);
         self.is_large_array(variable) || has_large_type && !variable.is_pointer
     }
