@@ -30,19 +30,20 @@ impl Class {
     }
 }
 
-/// A row for each shortcut: on the samples that it is meant for, or on every class that [`CLASSES`] names.
+/// A row for each shortcut that is in use here: on the samples that it is meant for, or on every class that [`CLASSES`] names.
 pub fn each(course: &Course) -> Result<Vec<Row>> {
+    let in_use = || Shortcut::ALL.into_iter().filter(|shortcut| course.vexed.sandbox.takes(*shortcut));
     let mut rows = Vec::new();
     if let Some(folders) = env::var_os(CLASSES) {
         for folder in env::split_paths(&folders) {
             let class = Class::of(course, &folder.display().to_string(), &folder.canonicalize()?)?;
-            for shortcut in Shortcut::ALL {
+            for shortcut in in_use() {
                 rows.push(saving(course, shortcut, &class, Unset)?);
             }
         }
         return Ok(rows);
     }
-    for shortcut in Shortcut::ALL {
+    for shortcut in in_use() {
         rows.push(saving(course, shortcut, &samples_for(course, shortcut)?, AtLeast(LEAST_SAVING))?);
     }
     Ok(rows)
