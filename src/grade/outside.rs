@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use super::score::{self, Evidence};
 use super::{Runner, findings};
-use crate::build::Build;
+use crate::build::outside::recognise::{holds_tests, is_in_test_folder, is_named_as_test};
 use crate::build::outside::{self, LintReport, Outcome, Remark, SuiteReport, SuiteRun, Test, select};
+use crate::build::{Build, names};
 use crate::model::assignment::{Assignment, Check, CriterionId, Name, OutsideCheck, fits};
 use crate::model::results::{Detail, Finding};
 use crate::support::error::{Error, Result, suggest};
@@ -180,6 +181,21 @@ fn run_suite(runner: &Runner, name: &Name, files: &Files) -> Result<Ran> {
     let mut known = of_model.map_or_else(|| report.tests.clone(), |of_model| of_model.tests);
     known.retain(|test| test.outcome != Outcome::Disabled && !(has_model && test.outcome == Outcome::Skipped));
     Ok(Ran { report, known, has_model })
+}
+
+/// A submission without its files of tests, where suites alone grade it. They are no part of the program, and only a
+/// test runner could build them.
+pub(super) fn without_copied_tests(assignment: &Assignment, files: &Files) -> Files {
+    let mut own = files.clone();
+    let has_runner = assignment.suites.values().any(|suite| suite.runner.is_some());
+    if has_runner && assignment.cases.is_empty() && assignment.build.command.is_none() {
+        own.retain(|name, file| {
+            let is_marked = is_named_as_test(name) || is_in_test_folder(name);
+            let is_required = assignment.build.require.iter().any(|required| names::same_base(required, name));
+            !is_marked || is_required || !holds_tests(name, file)
+        });
+    }
+    own
 }
 
 /// Grades a submission that does not build as one program, if there are no cases and some of its tests pass all the

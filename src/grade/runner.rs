@@ -31,7 +31,7 @@ impl Runner {
 
     /// Builds a submission.
     pub fn build(&self, files: &Files) -> Result<Build> {
-        self.build_with(files, &self.assignment.build)
+        self.build_with(&super::outside::without_copied_tests(&self.assignment, files), &self.assignment.build)
     }
 
     fn build_with(&self, files: &Files, settings: &BuildSettings) -> Result<Build> {

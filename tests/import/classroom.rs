@@ -4,7 +4,7 @@ use predicates::str::contains;
 use serde_json::{Value, json};
 
 use crate::common::Folder;
-use crate::suites::tools;
+use crate::suites::{JUNIT, tools, tools_with};
 use crate::{check, expect, said};
 
 fn write_tests(folder: &Folder, tests: Value) {
@@ -40,12 +40,16 @@ fn each_command_runs_its_own_program() {
             {"name": "script", "setup": "sudo -H pip3 install x", "run": "./tests/check.sh", "points": 4},
             {"name": "history", "run": "git log | grep -q done", "points": 8},
             {"name": "absent", "run": "bash tests/other.sh", "points": 16},
+            {"name": "target", "run": "make nothing", "points": 64},
+            {"name": "folder", "run": "cat data/words.txt >build/copy", "points": 0},
             {"name": "tool", "run": "no-such-tool square.py", "points": 32},
         ]),
     );
     folder.write("repo/tests/check.sh", "#!/bin/sh\r\necho 3 | python3 square.py | grep -qx 9\r\n");
     folder.write("repo/double.py", "print(int(input()) * 2)\n").write("repo/square.py", "print(int(input()) ** 2)\n");
+    folder.write("repo/Makefile", "all:\n").write("repo/data/words.txt", "").write("repo/build/old.o", "");
     let output = said(folder.command("init lab --tests repo"));
+    assert!(output.contains("no target `nothing`") && output.contains("own code passes every test"), "{output}");
     for words in ["for 7 points", "it needs `git`", "tests/other.sh, which is not", "`no-such-tool` is not installed"] {
         assert!(output.contains(words), "{output}");
     }
@@ -106,7 +110,7 @@ fn a_workflow_keeps_its_scores() {
 
 #[test]
 fn maven_and_gradle_run_with_our_junit() {
-    let Some(_) = tools() else { return };
+    let Some(_) = tools_with(JUNIT) else { return };
     let folder = Folder::new();
     write_tests(
         &folder,
@@ -124,4 +128,49 @@ fn maven_and_gradle_run_with_our_junit() {
     folder.write("repo/src/test/java/lab/Data.java", data).write("repo/src/test/resources/two", "2");
     folder.command("init lab --tests repo").assert().success().stdout(contains("3 tests, for 3 points"));
     expect(folder.command("check lab repo"), 1.0, &["`subs` failed: it does not compile with your code"]);
+}
+
+#[test]
+fn each_project_of_a_repository_has_its_own_suite() {
+    let Some(_) = tools_with(JUNIT) else { return };
+    let folder = Folder::new();
+    write_tests(
+        &folder,
+        json!([
+            {"name": "one", "run": "cd week1 && mvn test", "points": 1},
+            {"name": "two", "run": "mvn -f week2/pom.xml test", "points": 2},
+        ]),
+    );
+    for week in [1, 2] {
+        let test =
+            format!("class LabTest {{ @org.junit.jupiter.api.Test void week() {{ assert Lab.WEEK == {week}; }} }}");
+        folder.write(&format!("repo/week{week}/src/test/java/LabTest.java"), test);
+        folder.write(&format!("repo/week{week}/src/main/java/Lab.java"), "class Lab { static int WEEK = 1; }");
+    }
+    folder.command("init lab --tests repo").assert().success();
+    expect(folder.command("check lab repo"), 1.0, &["`week` failed"]);
+    folder.write("repo/week1/src/main/java/Lab.java", "import com.itextpdf.text.Font;\nclass Lab {}");
+    folder.command("init other --tests repo").assert().code(2).stderr(contains("need com.itextpdf.text"));
+}
+
+#[test]
+fn tests_within_the_students_file_are_taken_out_of_it() {
+    let folder = Folder::new();
+    write_tests(&folder, json!([{"name": "half", "run": "python 01_half.py", "points": 2}]));
+    let starter = "import unittest\ndef half(n): pass\nclass T(unittest.TestCase):\n    def test_odd(self): self.assertEqual(half(7), 3.5)\nif __name__ == '__main__': unittest.main()\n";
+    folder.write("repo/01_half.py", starter).command("init lab --tests repo").assert().success();
+    check(&folder, "lab", ("s.py", &starter.replace("pass", "return n / 2")), 2.0, &[]);
+    check(&folder, "lab", ("s.py", &starter.replace("3.5", "None")), 0.0, &["None != 3.5"]);
+}
+
+#[test]
+fn a_library_that_is_not_installed_is_named() {
+    let folder = Folder::new();
+    write_tests(&folder, json!([{"name": "t", "setup": "./setup.sh", "run": "python m.py", "output": "1"}]));
+    folder.write("repo/setup.sh", "#!/bin/sh\npip3 install rare-library\n").write("repo/m.py", "import rare_library\n");
+    folder
+        .command("init lab --tests repo")
+        .assert()
+        .code(1)
+        .stdout(contains("imports rare_library, which is not installed"));
 }

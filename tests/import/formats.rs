@@ -29,6 +29,14 @@ fn gradescope_keeps_its_weights_and_visibility() {
     let feedback =
         check(&folder, "lab", ("s.py", "def easy(): return 1\ndef hard(): return 0\n"), 1.5, &["earned 1 of 2"]);
     assert!(!feedback.contains("8641"), "{feedback}");
+    folder.write("t/run_autograder", "#!/bin/sh\nexport MODE=1\npython3 run_tests.py\n");
+    folder
+        .command("init other --tests t")
+        .assert()
+        .code(1)
+        .stdout(contains("`export MODE=1`: these lines of run_autograder"));
+    folder.write("t/requirements.txt", "rare-library==1\n").write("t/m.py", "import rare_library\n");
+    folder.command("init third --tests t").assert().code(2).stderr(contains("need rare_library"));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The real linters: a rule is named as in their configuration, must be switched on, and cannot be switched off.
 
 use crate::common::Folder;
-use crate::suites::tools;
+use crate::suites::{tools, tools_with};
 use crate::{expect, said};
 
 /// Checks the folder `handed` against one criterion, which counts these `rules`.
@@ -31,7 +31,7 @@ fn ruff() {
 
 #[test]
 fn clang_tidy() {
-    let Some(path) = tools() else { return };
+    let Some(path) = tools_with("/usr/bin/clang-tidy") else { return };
     let folder = Folder::new();
     let checks = "Checks: '-*,readability-magic-numbers,cppcoreguidelines-avoid-magic-numbers,misc-no-recursion'";
     folder.write("lab/tidy.yml", format!("{checks}\nWarningsAsErrors: '*'\n"));
@@ -45,7 +45,7 @@ fn clang_tidy() {
 
 #[test]
 fn checkstyle() {
-    let Some(path) = tools() else { return };
+    let Some(path) = tools_with("/usr/bin/checkstyle") else { return };
     let folder = Folder::new();
     let rules = r#"<!DOCTYPE module PUBLIC "-//Checkstyle//DTD Checkstyle Configuration 1.3//EN"
         "https://checkstyle.org/dtds/configuration_1_3.dtd"><module name="Checker">

@@ -1,7 +1,7 @@
 //! Each runner says what its tests are, and a mistake costs only the tests that meet it.
 
 use crate::common::Folder;
-use crate::suites::{lab, tools};
+use crate::suites::{GOOGLETEST, JUNIT, lab, tools, tools_with};
 use crate::{expect, said};
 
 /// An assignment with a point for each of `tests`, whose suite is the folder `tests`.
@@ -74,17 +74,17 @@ fn only_a_tests_own_mark_excuses_it() {
 
 #[test]
 fn with_junit_a_missing_method_or_an_exit_costs_only_its_tests() {
-    let Some(path) = tools() else { return };
+    let Some(path) = tools_with(JUNIT) else { return };
     let right = "public class Lab {\n static int add(int a, int b) { return a + b; }\n \
         static int sub(int a, int b) { return a - b; }\n static class Odd extends RuntimeException {}\n}\n";
     let tests = "import org.junit.jupiter.api.*;\nimport org.junit.jupiter.params.*;\n\
         import org.junit.jupiter.params.provider.*;\nimport static org.junit.jupiter.api.Assertions.*;\n\
-        class LabTest {\n@Test void adds() { assertEquals(3, Lab.add(1, 2)); }\n\
+        class LabTest {\n\t\t@Test void adds() { assertEquals(3, Lab.add(1, 2)); }\n\
         @Test @Disabled void addsLater() { fail(); }\n\
         @ParameterizedTest @ValueSource(ints = {1, 2, 3}) void subs(int n) { assertEquals(0, Lab.sub(n, n)); }\n\
         @Nested class Negative { @Test void both() { assert Lab.add(-1, -1) == -2; } }\n}\n";
     let older = "import org.junit.*;\npublic class OldTest {\n\
-        @Test public void adds() throws Lab.Odd { Assert.assertEquals(0, Lab.add(0, 0)); }\n}\n";
+        \t\t@Test public void adds() throws Lab.Odd { Assert.assertEquals(0, Lab.add(0, 0)); }\n}\n";
     let folder = Folder::new();
     folder.write("lab/tests/LabTest.java", tests).write("lab/tests/OldTest.java", older);
     let names = ["LabTest.adds*", "subs(int)[1]", "subs(int)[2]", "subs(int)[3]", "LabTest.*.both", "OldTest.*"];
@@ -98,7 +98,7 @@ fn with_junit_a_missing_method_or_an_exit_costs_only_its_tests() {
 
 #[test]
 fn with_googletest_a_missing_function_costs_only_its_tests() {
-    let Some(path) = tools() else { return };
+    let Some(path) = tools_with(GOOGLETEST) else { return };
     let right = "inline int add(int a, int b) { return a + b; }\ninline int sub(int a, int b) { return a - b; }\n";
     let tests = "#include <gtest/gtest.h>\n#include \"lab.h\"\nstruct Add : testing::TestWithParam<int> {};\n\
         TEST_P(Add, Zero) { EXPECT_EQ(add(GetParam(), 0), GetParam()); }\n\
@@ -112,7 +112,7 @@ fn with_googletest_a_missing_function_costs_only_its_tests() {
 
 #[test]
 fn catch2_tests_may_have_any_name_and_sections() {
-    let Some(path) = tools() else { return };
+    let Some(path) = tools_with("/usr/include/catch2") else { return };
     let right = "int add(int a, int b) { return a + b; }\nint sub(int a, int b) { return a - b; }\n";
     let tests = "#include \"catch.hpp\"\nint add(int, int), sub(int, int);\n\
         TEST_CASE(\"adds, simply\", \"[a]\") { REQUIRE(add(1, 1) == 2); }\n\

@@ -2,7 +2,7 @@
 
 use crate::common::Folder;
 use crate::expect;
-use crate::suites::tools;
+use crate::suites::{JUNIT, tools_with};
 
 const ADD: &str = "def add(a, b): return a + b\n";
 const WRONG: &str = "def add(a, b): return a - b\n";
@@ -83,7 +83,7 @@ fn a_students_module_may_have_the_name_of_a_helper() {
 
 #[test]
 fn a_maven_repository_keeps_the_students_code() {
-    let Some(_) = tools() else { return };
+    let Some(_) = tools_with(JUNIT) else { return };
     let right = "public class Calc { static int add(int a, int b) { return a + b; } }\n";
     let test = "import org.junit.jupiter.api.*;\nclass CalcTest { @Test void adds() { Assertions.assertEquals(5, Calc.add(2, 3)); } }\n";
     let folder = Folder::new();

@@ -14,6 +14,14 @@ fn item(id: &str, tests: &str) -> String {
     format!("[[item]]\nid = \"{id}\"\ntitle = \"{id}\"\npoints = 6\nsuite = \"unit\"\ntests = [{tests}]\n")
 }
 
+/// The same `PATH`, if the machine also has this program or file.
+pub fn tools_with(path: &str) -> Option<String> {
+    framegrade::internal::testing::can_run(std::path::Path::new(path).exists(), path).then(tools).flatten()
+}
+
+pub const JUNIT: &str = "/usr/share/java/junit-platform-console-standalone.jar";
+pub const GOOGLETEST: &str = "/usr/include/gtest";
+
 /// The `PATH` on which the outside tools are.
 pub fn tools() -> Option<String> {
     let folder = std::env::var("FRAMEGRADE_TEST_TOOLS");
@@ -116,7 +124,7 @@ fn the_real_pytest_and_ruff_grade_the_example() {
 
 #[test]
 fn the_real_junit_grades_by_test() {
-    let Some(_) = tools() else { return };
+    let Some(_) = tools_with(JUNIT) else { return };
     let right = "public class Lab { static double half(int n) { return n / 2.0; } }\n";
     let suite = "import org.junit.jupiter.api.*;\nclass LabTest {\n@Test void odd() { Assertions.assertEquals(3.5, Lab.half(7)); }\n\
         @Test void even() { Assertions.assertEquals(2, Lab.half(4)); }\n}\n";
@@ -138,7 +146,7 @@ fn the_real_junit_grades_by_test() {
 
 #[test]
 fn with_the_real_googletest_a_crash_costs_one_test() {
-    let Some(_) = tools() else { return };
+    let Some(_) = tools_with(GOOGLETEST) else { return };
     let right = "#include \"lab.h\"\nint half(int n) { return n / 2; }\nint main() {}\n";
     let suite = "#include <gtest/gtest.h>\n#include \"lab.h\"\nTEST(Half, Zero) { EXPECT_EQ(half(0), 0); }\nTEST(Half, One) { EXPECT_EQ(half(1), 0); }\n";
     let folder = Folder::new();

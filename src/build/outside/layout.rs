@@ -72,7 +72,8 @@ impl Layout {
             !meddles(name) && (!is_among_tests || expected.contains(&name))
         });
 
-        let place = |files: Files| if runner == Some(TestRunner::Junit) { by_class(files) } else { files };
+        let place =
+            |files: Files| if runner == Some(TestRunner::Junit) { by_class(files, &run.suite.expects) } else { files };
         let (suite, model, mut student) = (place(suite), place(model.clone()), place(student));
         student.retain(|name, _| !is_of_framework(name));
         let of_framework = model.iter().filter(|(name, _)| is_of_framework(name) && !suite.contains_key(*name));
@@ -252,10 +253,12 @@ fn is_version_of(a: &File, b: &File) -> bool {
 }
 
 /// Java sources where their package and class say, and the other files where they are. Of two files with one class,
-/// the likelier stands.
-fn by_class(files: Files) -> Files {
+/// the one at an `expected` path stands, or else the likelier.
+fn by_class(files: Files, expected: &[String]) -> Files {
     let mut files: Vec<(String, File)> = files.into_iter().collect();
-    files.sort_by_key(|(name, _)| std::cmp::Reverse(names::doubt(name)));
+    let is_expected =
+        |name: &str| expected.iter().any(|path| names::ends_with(path, name) || names::ends_with(name, path));
+    files.sort_by_cached_key(|(name, _)| (is_expected(name), std::cmp::Reverse(names::doubt(name))));
     let place = |(name, file): (String, File)| match Language::of(&name) {
         Some(Language::Java) => (java::Unit::read(&file.text()).path(&name), file),
         _ => (name, file),

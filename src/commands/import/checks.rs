@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::{Course, MOST_NAMED, Test};
+use super::{Course, MOST_NAMED, Source, Test, libraries};
+use crate::course::intake;
 use crate::grade::Grader;
 use crate::model::points::Points;
 use crate::model::results::{Status, Submission};
 use crate::support::error::Result;
-use crate::support::escape::{first_few, quote};
+use crate::support::escape::{first_few, quote, shorten};
 use crate::support::files::{Files, Key};
 
 /// A fault for each input that two cases give different outputs for.
@@ -68,6 +69,37 @@ pub fn grade(grader: &Grader, solution: Option<&Files>, course: &mut Course) -> 
         ));
     } else if result.status == Status::NeedsReview && solution.is_none() && !grader.assignment.suites.is_empty() {
         course.notes.push("without `--solution`, a program that the tests cannot be built with may need review".into());
+    }
+    Ok(())
+}
+
+/// Without a solution, grades the folder as a student's. It may be only a starter, so it need not pass.
+pub fn grade_own_code(grader: &Grader, source: &Source, course: &mut Course) -> Result<()> {
+    let files = intake::submission(&source.folder.root, &[])?.files.ok();
+    let result = files.map(|files| grader.grade(&files).result).filter(|result| result.status != Status::BuildFailed);
+    if result.as_ref().is_some_and(|result| grader.has_full_marks(result)) {
+        course
+            .notes
+            .push("the folder's own code passes every test; name it with `--solution` to make it the reference".into());
+        return Ok(());
+    }
+    let earned = result.map_or(String::new(), |result| {
+        let first = result.mistakes.first().map(|mistake| &mistake.summary).or(result.reason.as_ref());
+        let first =
+            first.and_then(|why| why.lines().next()).map_or(String::new(), |why| format!(" ({})", shorten(why, 200)));
+        format!(
+            ". The folder's own code earns {} of {}{first}",
+            result.score.unwrap_or_default(),
+            grader.assignment.max_score()
+        )
+    });
+    course.notes.push(format!("only `--solution` can show that a program passes every test{earned}"));
+    let absent = libraries::absent(source)?;
+    if !absent.is_empty() {
+        let absent = first_few(&absent, MOST_NAMED);
+        course
+            .faults
+            .push(format!("the folder's code imports {absent}, which is not installed for the `python3` on PATH"));
     }
     Ok(())
 }

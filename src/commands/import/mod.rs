@@ -6,10 +6,13 @@
 
 mod checks;
 mod classroom;
+mod embedded;
 mod expected;
 mod folder;
+mod gradescope;
 mod kattis;
 mod kattis_groups;
+mod libraries;
 mod pairs;
 mod solution;
 mod suites;
@@ -72,6 +75,8 @@ struct Course {
     notes: Vec<String>,
     /// Each says why the assignment is not ready to grade.
     faults: Vec<String>,
+    /// Any code in the folder is a starter or a solution, which can be graded as it is.
+    is_repository: bool,
 }
 
 #[derive(Default)]
@@ -136,6 +141,14 @@ impl Course {
         self.items[item].cases.push(name.clone());
         self.tests.push(test);
         name
+    }
+
+    /// Adds files that are supplied to a student who has none of their names.
+    fn give(&mut self, files: &Files) {
+        if !files.is_empty() {
+            self.files.extend(files.iter().map(|(path, file)| (format!("given/{path}"), file.clone())));
+            self.set("build", "supply", vec!["given"]);
+        }
     }
 
     /// A visible item and a hidden one. One that gets no cases is not written.
@@ -276,7 +289,11 @@ pub fn import(dir: &Path, tests: &Path, solution: Option<&Path>) -> Result<Impor
     };
     let trusted = source.solution.as_ref().filter(|_| disagreements.is_empty());
     course.faults.extend(checks::contradictions(&course.tests));
-    checks::grade(&Grader::new(load::assignment(dir)?)?.scores_only(true), trusted, &mut course)?;
+    let grader = Grader::new(load::assignment(dir)?)?.scores_only(true);
+    checks::grade(&grader, trusted, &mut course)?;
+    if solution.is_none() && course.is_repository {
+        checks::grade_own_code(&grader, &source, &mut course)?;
+    }
 
     said.extend(course.left_out.iter().map(|line| format!("left out {line}")));
     said.extend(course.notes.iter().map(|note| format!("note: {note}")));

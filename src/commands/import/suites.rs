@@ -5,13 +5,13 @@ use std::collections::BTreeSet;
 use toml::Table;
 
 use super::folder::mentions;
-use super::{Course, Folder, Item, Source, weights};
+use super::{Course, Folder, Item, Source, embedded, gradescope, libraries, weights};
 use crate::build::outside::recognise::{holds_tests, is_in_test_folder, is_named_as_test, python_imports};
 use crate::build::outside::{Outcome, SuiteReport, SuiteRun, Test, select};
 use crate::build::{Language, names};
 use crate::model::assignment::{Limits, Suite, TestRunner};
 use crate::support::error::{Error, Result};
-use crate::support::escape::first_few;
+use crate::support::escape::{first_few, quote};
 use crate::support::files::{File, Files};
 
 pub const NAME: &str = "unit";
@@ -20,8 +20,6 @@ const OF_FRAMEWORK: [&str; 5] =
 const SHARED_SETTINGS: [&str; 3] = ["pyproject.toml", "setup.cfg", "tox.ini"];
 /// A test that names such a file checks what the student wrote in it.
 const DOCUMENTS: [&str; 6] = ["md", "pdf", "ipynb", "html", "sql", "rst"];
-/// Where Gradescope puts the files that here share one folder.
-const GRADESCOPE_FOLDERS: [&str; 2] = ["/autograder/submission", "/autograder/source"];
 
 /// A suite, and how the course's files are shared out.
 #[derive(Clone, Default)]
@@ -35,12 +33,22 @@ pub struct Plan {
 
 impl Plan {
     pub fn run(&self, source: &Source, submission: &Files, selection: Option<&[String]>) -> Result<SuiteReport> {
+        self.run_with(source, source.solution.as_ref().unwrap_or(&Files::new()), submission, selection)
+    }
+
+    pub fn run_with(
+        &self,
+        source: &Source,
+        model: &Files,
+        submission: &Files,
+        selection: Option<&[String]>,
+    ) -> Result<SuiteReport> {
         source.builder.run_suite(&SuiteRun {
             suite: &self.suite,
             files: self.files.clone(),
             submission: submission.clone(),
             supplied: self.given.clone(),
-            model: source.solution.as_ref().unwrap_or(&Files::new()),
+            model,
             required: &[],
             limits: &Limits::default(),
             selection,
@@ -55,10 +63,7 @@ impl Plan {
         let mut table = Table::try_from(Suite { files, ..self.suite.clone() }).unwrap_or_default();
         table.retain(|_, value| value.as_array().is_none_or(|values| !values.is_empty()));
         course.set("suite", name, table);
-        if !self.given.is_empty() {
-            course.files.extend(self.given.iter().map(|(path, file)| (format!("given/{path}"), file.clone())));
-            course.set("build", "supply", vec!["given"]);
-        }
+        course.give(&self.given);
     }
 }
 
@@ -70,11 +75,15 @@ pub struct Found {
     pub report: SuiteReport,
     /// Files of tests in another language.
     foreign: Vec<String>,
+    /// The student's files from which the tests were taken out.
+    split: Vec<String>,
 }
 
-/// Finds the folder's suite. `wanted` is the runner that a command names.
-pub fn find(source: &Source, wanted: Option<TestRunner>) -> Result<Option<Found>> {
-    let sources = source.folder.sources()?;
+/// Finds the suite of the project in the folder `within`, which is empty or ends with a slash. `wanted` is the runner
+/// that a command names.
+pub fn find(source: &Source, within: &str, wanted: Option<TestRunner>) -> Result<Option<Found>> {
+    let mut sources = source.folder.sources()?;
+    sources.retain(|name, _| name.starts_with(within));
     let holders = holders(&sources);
     let runs_it = |runner| move |(name, file): &(&String, &File)| runner_of(name, file) == Some(runner);
     let runners = [TestRunner::Catch2, TestRunner::Googletest, TestRunner::Junit, TestRunner::Unittest];
@@ -89,7 +98,11 @@ pub fn find(source: &Source, wanted: Option<TestRunner>) -> Result<Option<Found>
     if runner == TestRunner::Unittest && (wanted == Some(TestRunner::Pytest) || holders.values().any(needs_pytest)) {
         runner = TestRunner::Pytest;
     }
-    let files = suite_files(source, &sources, &holders)?;
+    let mut files = suite_files(source, &sources, &holders)?;
+    let handed_in = gradescope::script(&source.folder)?.handed_in;
+    files.retain(|name, _| !handed_in.contains(name));
+    let suite = Suite { runner: Some(runner), ..Suite::default() };
+    let split = split_embedded(source, &suite, &holders, &mut files)?;
     let family = |name: &str| {
         if names::is_header(name) { Some(Language::Cpp) } else { Language::of(name) }
             .map(|it| if it == Language::C { Language::Cpp } else { it })
@@ -100,16 +113,53 @@ pub fn find(source: &Source, wanted: Option<TestRunner>) -> Result<Option<Found>
         is_tested && !files.contains_key(name) && !starts_gradescope(file) && !foreign.iter().any(|(it, _)| *it == name)
     });
     let given = data_of(source, others.values().chain(source.solution.iter().flat_map(Files::values)), &files)?;
-    let plan = Plan { suite: Suite { runner: Some(runner), ..Suite::default() }, files, given };
+    // Several projects of one repository may have classes of one name.
+    let of_project = others.keys().filter(|name| !within.is_empty() && name.ends_with(".java"));
+    let expects = handed_in.iter().chain(&split).chain(of_project).cloned().collect();
+    let plan = Plan { suite: Suite { expects, ..suite }, files, given };
     let (plan, code, report) = match &source.solution {
         Some(solution) => try_solution(source, plan, solution, &others)?,
         None => try_own_code(source, plan, others)?,
     };
-    if let Some(lacks) = &report.lacks {
+    let failures = report.tests.iter().filter_map(|test| match &test.outcome {
+        Outcome::Failed(why) => Some(why),
+        _ => None,
+    });
+    let reasons = failures.chain(report.broken.iter().map(|(_, why)| why)).cloned();
+    let reasons: Vec<String> = reasons.chain(report.missing.iter().map(|it| format!("No module named {it}"))).collect();
+    let library = reasons.iter().find_map(|why| libraries::lacking(&source.folder, why));
+    if let Some(lacks) =
+        report.lacks.clone().or(library.map(|name| format!("they need {name}, which is not installed")))
+    {
         return Err(Error::input(format!("the tests in {} cannot be run here: {lacks}", source.folder.root.display()))
             .help("install it, or put its jar among the tests, then run again"));
     }
-    Ok(Some(Found { plan, code, report, foreign: foreign.into_iter().map(|(name, _)| name.clone()).collect() }))
+    let foreign = foreign.into_iter().map(|(name, _)| name.clone()).collect();
+    Ok(Some(Found { plan, code, report, foreign, split }))
+}
+
+/// Where a Python file holds both the student's code and its tests, puts only the tests in `files`. Such a file is
+/// known by its tests needing nothing else. Returns the names of these files.
+fn split_embedded(source: &Source, suite: &Suite, holders: &Files, files: &mut Files) -> Result<Vec<String>> {
+    let may_be_program = |(name, file): &(&String, &File)| {
+        let runs_another =
+            ["subprocess", "os.system", "runpy", "importlib", "exec("].iter().any(|it| file.text().contains(it));
+        name.ends_with(".py") && !is_named_as_test(name) && !is_in_test_folder(name) && !runs_another
+    };
+    let mut split = Vec::new();
+    for (name, file) in holders.iter().filter(may_be_program) {
+        let alone =
+            Plan { suite: suite.clone(), files: Files::from([(name.clone(), file.clone())]), given: Files::new() };
+        let missing = alone.run_with(source, &Files::new(), &Files::new(), None)?.missing;
+        let is_library =
+            |module: &String| libraries::lacking(&source.folder, &format!("No module named {module}")).is_some();
+        if let Some(tests) = embedded::tests_of(name, file).filter(|_| missing.iter().all(is_library)) {
+            files.remove(name);
+            files.insert(embedded::path_of_tests(name), tests);
+            split.push(name.clone());
+        }
+    }
+    Ok(split)
 }
 
 pub fn files_of_tests(folder: &Folder) -> Result<Vec<String>> {
@@ -118,10 +168,8 @@ pub fn files_of_tests(folder: &Folder) -> Result<Vec<String>> {
 
 /// Whether a build file or an autograder's script says that unit tests decide the grade.
 pub fn is_graded_by_tests(folder: &Folder) -> Result<bool> {
-    let has_sign = ["pom.xml", "build.gradle", "build.gradle.kts", "run_autograder"]
-        .iter()
-        .any(|it| folder.called(it).next().is_some());
-    Ok(has_sign && !files_of_tests(folder)?.is_empty())
+    let signs = ["pom.xml", "build.gradle", "build.gradle.kts", "run_autograder"];
+    Ok(signs.iter().any(|it| folder.called(it).next().is_some()) && !files_of_tests(folder)?.is_empty())
 }
 
 /// The files that define tests. A module that they import is no such file, even if it has a function `test_prime`.
@@ -189,7 +237,7 @@ fn suite_files(source: &Source, sources: &Files, holders: &Files) -> Result<File
         let starts_tests = text.contains("CATCH_CONFIG_MAIN") || text.contains("RUN_ALL_TESTS");
         starts_tests
             || is_in_test_folder && (!has_own_main || name.ends_with(".java"))
-            || is_named_as_test(name) && is_used
+            || is_named_as_test(name) && is_used && !has_own_main
     };
     let is_needed = |name: &&String| {
         let base = names::base(name);
@@ -212,7 +260,7 @@ fn suite_files(source: &Source, sources: &Files, holders: &Files) -> Result<File
     let data = data_of(source, files.iter().filter(|(name, _)| !name.contains("catch")).map(|(_, file)| file), &files)?;
     files.extend(data);
     for (_, file) in files.iter_mut().filter(|(name, _)| Language::of(name).is_some()) {
-        *file = File::new(GRADESCOPE_FOLDERS.iter().fold(file.text(), |text, folder| text.replace(folder, ".")));
+        *file = File::new(gradescope::FOLDERS.iter().fold(file.text(), |text, folder| text.replace(folder, ".")));
     }
     Ok(files)
 }
@@ -330,7 +378,9 @@ fn try_own_code(source: &Source, mut plan: Plan, own: Files) -> Result<(Plan, Fi
     tested.sort_by_key(|name| (names::doubt(name) == 2 || name.contains("solution"), names::depth(name)));
     let mut seen = BTreeSet::new();
     tested.retain(|name| seen.insert(names::base(name)) || !name.contains("solution") && names::doubt(name) < 2);
-    plan.suite.expects = missing_paths(&report).into_iter().chain(tested.into_iter().cloned()).collect();
+    for path in missing_paths(&report).into_iter().chain(tested.into_iter().cloned()) {
+        plan.suite.expects.extend((!plan.suite.expects.contains(&path)).then_some(path));
+    }
     // Code that passes nothing gives nothing away, and may hold what every student needs.
     if passes(&report) == 0 {
         plan.given.extend(own.clone());
@@ -357,7 +407,18 @@ impl Found {
     /// The tests that `runner` selects with these arguments.
     pub fn selected(&self, source: &Source, runner: TestRunner, arguments: &[String]) -> Result<Vec<&Test>> {
         let plan = Plan { suite: Suite { runner: Some(runner), ..self.plan.suite.clone() }, ..self.plan.clone() };
-        let listed = plan.run(source, &self.code, Some(arguments))?.tests;
+        let moved = |argument: &String| {
+            let to_tests = |name: &String| {
+                let module = |path: &str| path.trim_end_matches(".py").replace('/', ".");
+                let tests = embedded::path_of_tests(name);
+                let as_module =
+                    argument.strip_prefix(&module(name)).filter(|rest| rest.is_empty() || rest.starts_with('.'));
+                (argument.strip_prefix(name).map(|rest| format!("{tests}{rest}")))
+                    .or(as_module.map(|rest| module(&tests) + rest))
+            };
+            self.split.iter().find_map(to_tests).unwrap_or_else(|| argument.clone())
+        };
+        let listed = plan.run(source, &self.code, Some(&arguments.iter().map(moved).collect::<Vec<_>>()))?.tests;
         let mut tests = self.tests(source);
         tests.retain(|test| listed.iter().any(|it| (&it.class, &it.listed) == (&test.class, &test.listed)));
         Ok(tests)
@@ -382,8 +443,14 @@ impl Found {
     }
 
     /// Adds the suite to `course`, and says what of it does not count.
-    pub fn add_to(&self, source: &Source, course: &mut Course) {
-        self.plan.add_to(course, NAME, "suite");
+    pub fn add_to(&self, source: &Source, course: &mut Course, name: &str) {
+        self.plan.add_to(course, name, &name.replace(NAME, "suite"));
+        course.notes.extend((!self.split.is_empty()).then(|| {
+            format!(
+                "the tests within {} were copied to the suite, so that a student cannot change them",
+                first_few(&self.split, 8)
+            )
+        }));
         let idle = self.report.tests.iter().filter(|test| !self.counts(test, source.solution.is_some()));
         let idle: Vec<String> = idle.map(|test| self.name_of(test)).collect();
         course.leave_out(&idle, "the suite skips it, or expects it to fail");
@@ -392,10 +459,6 @@ impl Found {
             course.faults.push(format!("the tests of `{file}` cannot be loaded: {why}"));
         }
         if source.solution.is_none() {
-            let (passed, all) = (passes(&self.report), self.report.tests.len());
-            course.notes.push(format!(
-                "the folder's own code passes {passed} of the suite's {all} tests; only `--solution` can show that a program passes all"
-            ));
             let missing = missing_paths(&self.report);
             course.notes.extend((!missing.is_empty()).then(|| {
                 format!(
@@ -409,17 +472,26 @@ impl Found {
 
 /// A folder of unit tests, with nothing that says how to run them.
 pub(super) fn read(source: &Source) -> Result<Option<Course>> {
-    let Some(found) = find(source, None)? else { return Ok(None) };
+    let Some(found) = find(source, "", None)? else { return Ok(None) };
     let runner =
         toml::Value::try_from(found.plan.suite.runner).map_or(String::new(), |it| it.as_str().unwrap_or("").into());
-    let mut course = Course { kind: format!("a suite for {runner}"), ..Course::default() };
+    let mut course = Course { kind: format!("a suite for {runner}"), is_repository: true, ..Course::default() };
     let tests = found.tests(source);
     if tests.is_empty() {
+        super::unread::refuse_or_name(&source.folder, &mut course)?;
         let why = found.report.why_incomplete().map_or(String::new(), |why| format!("\n{why}"));
         return Err(Error::input(format!("{runner} finds no test to run in {}{why}", source.folder.root.display()))
             .help("see that the tests are switched on, and give `--solution` if they cannot be built without one"));
     }
-    found.add_to(source, &mut course);
+    found.add_to(source, &mut course, NAME);
+    let other_lines = gradescope::script(&source.folder)?.other_lines;
+    let other_lines: Vec<String> = other_lines.iter().map(|line| quote(line)).collect();
+    course.leave_out(&other_lines, "these lines of run_autograder are not run");
+    if !other_lines.is_empty() && source.solution.is_none() && has_failure(&found.report) {
+        course.faults.push(
+            "the tests may need what run_autograder does; give `--solution` to see whether they can be passed".into(),
+        );
+    }
     if !weights::add_items(source, &found, &tests, &mut course)? {
         let names = tests.iter().map(|test| found.name_of(test)).collect();
         course.items.push(Item {

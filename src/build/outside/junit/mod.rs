@@ -16,14 +16,14 @@ use super::order::Order;
 use super::recognise::holds_tests;
 use super::rewrite::{self, CompileError, MOST_ROUNDS};
 use super::{SuiteReport, SuiteRun};
-use crate::build::Builder;
+use crate::build::{Builder, Language};
 use crate::support::error::Result;
 use crate::support::files::{File, Files};
 
 const SCRIPTS: [(&str, &str); 2] =
     [("run.sh", include_str!("run.sh")), ("FramegradeJUnit.java", include_str!("FramegradeJUnit.java"))];
 static ERROR: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?m)^(?:\./)?(.+\.java):(\d+): error: (.*)(?:\n.*\n( *)\^(?:\n\s+symbol: +(.*))?)?")
+    Regex::new(r"(?m)^(?:\./)?(.+\.java):(\d+): error: (.*)(?:\n.*\n([ \t]*)\^(?:\n\s+symbol: +(.*))?)?")
         .expect("it is valid")
 });
 /// If the tests import from one of these and it is absent, the machine lacks it. No student is meant to write it.
@@ -73,7 +73,7 @@ fn is_subclass(file: &File) -> bool {
 
 fn parse(text: &str) -> Option<tree_sitter::Tree> {
     let mut parser = Parser::new();
-    parser.set_language(&tree_sitter_java::LANGUAGE.into()).ok()?;
+    parser.set_language(Language::Java.syntax()?.grammar()).ok()?;
     parser.parse(text, None)
 }
 

@@ -82,7 +82,17 @@ fn folders_above(name: &str) -> Vec<String> {
 }
 
 /// If the suite brings its own copy of Catch2, adds that copy's `main`. It takes long to compile, so it is cached.
+/// Returns whether the suite now has a `main` that does not come from the machine's Catch2.
 fn add_catch_main(builder: &Builder, files: &mut Files) -> Result<bool> {
+    let is_test = |name: &str| Language::of(name).is_some() && !names::base(name).starts_with("catch_amalgamated");
+    let is_configured = |file: &File| file.text().replace(CATCH_MAIN, "").contains("#define CATCH_CONFIG_");
+    if files.iter().any(|(name, file)| is_test(name) && is_configured(file)) {
+        let has_main = |file: &File| [CATCH_MAIN, "CATCH_CONFIG_RUNNER"].iter().any(|it| file.text().contains(it));
+        return Ok(files.iter().any(|(name, file)| Language::of(name).is_some() && has_main(file)));
+    }
+    for (_, file) in files.iter_mut().filter(|(name, _)| is_test(name)) {
+        *file = File::new(file.text().replace(CATCH_MAIN, ""));
+    }
     let find = |base: &str| files.iter().find(|(name, _)| names::base(name) == base).map(|(_, file)| file.clone());
     let named = |base: &str| Some((base.to_owned(), find(base)?));
     let parts = match (named("catch_amalgamated.hpp"), find("catch_amalgamated.cpp"), named("catch.hpp")) {
@@ -92,13 +102,6 @@ fn add_catch_main(builder: &Builder, files: &mut Files) -> Result<bool> {
         }
         _ => return Ok(false),
     };
-    let is_configured = |(name, file): (&String, &File)| {
-        let is_test = Language::of(name).is_some() && !names::base(name).starts_with("catch_amalgamated");
-        is_test && file.text().replace(CATCH_MAIN, "").contains("#define CATCH_CONFIG_")
-    };
-    if files.iter().any(is_configured) {
-        return Ok(true);
-    }
     let (parts, compiler) = (Files::from(parts), builder.toolchain.of(Language::Cpp)?);
     let folder = builder.once(&Key::default().part(&compiler.identity).files(&parts).finish(), |folder| {
         // Old releases of Catch2 need the size of a signal's stack to be a constant, which it no longer is.
@@ -112,9 +115,6 @@ fn add_catch_main(builder: &Builder, files: &mut Files) -> Result<bool> {
         files::write(&Files::from([("catch.o".into(), object)]), folder)
     })?;
     files.retain(|name, _| names::base(name) != "catch_amalgamated.cpp");
-    for (_, file) in files.iter_mut().filter(|(name, _)| Language::of(name).is_some()) {
-        *file = File::new(file.text().replace(CATCH_MAIN, ""));
-    }
     let object = files::read(&folder.join("catch.o"))?;
     files.extend(object.into_iter().map(|(name, file)| (format!("{OURS}/{name}"), file)));
     Ok(true)

@@ -60,9 +60,11 @@ list() {
     # shellcheck disable=SC2086 # an argument a line
     .framegrade/tests --gtest_list_tests $FRAMEGRADE_SELECTION | awk '/^  / { print suite "\t" $1; next } { suite = substr($1, 1, length($1) - 1) }'
   else
+    # Version 3 of Catch2 lists its tests with other options than version 2.
+    options=--list-test-names-only
+    .framegrade/tests --help | grep -q -e "$options" || options=$(printf '%s\n' --list-tests --verbosity quiet)
     # shellcheck disable=SC2086 # an argument a line
-    { .framegrade/tests --list-test-names-only $FRAMEGRADE_SELECTION 2>/dev/null | grep . ||
-      .framegrade/tests --list-tests --verbosity quiet $FRAMEGRADE_SELECTION; } | sed 's/^"\(#.*\)"$/\1/; s/^/\t/'
+    .framegrade/tests $options $FRAMEGRADE_SELECTION | sed '/^$/d; s/^"\(#.*\)"$/\1/; s/^/\t/'
   fi
 }
 tests=$(list </dev/null)

@@ -2,17 +2,27 @@
 //!
 //! The expected outputs never enter that folder. What each command printed is compared here.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::layout::Layout;
 use super::order::Order;
 use super::{Outcome, SuiteReport, SuiteRun, Test};
 use crate::build::job::OURS;
 use crate::build::{Builder, elf, names};
-use crate::model::assignment::ShellTest;
+use crate::model::assignment::{Limits, ShellTest};
 use crate::support::error::Result;
 use crate::support::escape::{quote, shorten};
 use crate::support::files::File;
 
 const SCRIPTS: [(&str, &str); 1] = [("run.sh", include_str!("run.sh"))];
+/// Seconds of computing that each process has beside the assignment's, for an interpreter to start and load libraries.
+const START_SECONDS: f64 = 7.0;
+/// A command like these gets a compiler's time instead.
+static MAY_COMPILE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\b(?:c?make|gcc|cc|clang|javac|rustc|cargo|sh|bash)\b|[gc]\+\+").expect("it is valid")
+});
 /// What a shell exits with when it finds no such command.
 const NOT_FOUND: i32 = 127;
 /// What it exits with when its command went past the limit of CPU time, or `timeout` ended it.
@@ -31,7 +41,10 @@ pub(super) fn run(builder: &Builder, run: &SuiteRun<'_>, layout: &Layout) -> Res
         }
     }
     for (number, test) in run.suite.tests.iter().enumerate() {
-        for (kind, text) in [("setup", &test.setup), ("run", &test.run), ("in", &test.input)] {
+        let may_compile = MAY_COMPILE.is_match(&format!("{}\n{}", test.setup, test.run));
+        let more = if may_compile { Limits::for_build().cpu_seconds } else { START_SECONDS };
+        let seconds = (run.limits.cpu_seconds + more).ceil().to_string();
+        for (kind, text) in [("setup", &test.setup), ("run", &test.run), ("in", &test.input), ("seconds", &seconds)] {
             files.insert(format!("{OURS}/{number}.{kind}"), File::new(text));
         }
         scripts += &format!("\n{}\n{}", test.setup, test.run);

@@ -3,14 +3,13 @@
 out=$PWD/.framegrade/out
 mkdir -p "$out"
 export HOME="$PWD" PYTHONDONTWRITEBYTECODE=1 PYTHONUTF8=1 JAVA_TOOL_OPTIONS=-Xmx512m
-# A command may compile, so each of its processes has a compiler's time beside the assignment's.
-seconds=$((FRAMEGRADE_SECONDS + 20))
 limited() {
   if command -v timeout >/dev/null; then set -- timeout --foreground $((seconds * 3)) "$@"; fi
   # shellcheck disable=SC3045 # dash and bash have it
-  (ulimit -St $seconds && "$@")
+  (ulimit -St "$seconds" && "$@")
 }
 for number in $FRAMEGRADE_NUMBERS; do
+  seconds=$(cat ".framegrade/$number.seconds")
   {
     {
       limited bash ".framegrade/$number.setup" </dev/null >&2 && limited bash ".framegrade/$number.run" <".framegrade/$number.in"

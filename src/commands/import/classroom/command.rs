@@ -91,7 +91,7 @@ pub fn unit_tests(words: &[String]) -> Option<Selection> {
     if words.iter().any(|word| ["|", "<", ">"].contains(&word.as_str())) {
         return None;
     }
-    let has = |wanted: &[&str]| words.iter().any(|word| wanted.contains(&word.trim_start_matches(':')));
+    let has = |wanted: &[&str]| words.iter().any(|word| wanted.contains(&word.rsplit(':').next().unwrap_or(word)));
     let after = |option: &str| -> Vec<String> {
         let joined = words.iter().filter_map(|word| word.strip_prefix(option)?.strip_prefix('='));
         let apart = words.windows(2).filter(|pair| pair[0] == option).map(|pair| pair[1].as_str());

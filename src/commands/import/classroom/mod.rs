@@ -7,7 +7,7 @@ mod command;
 mod shell;
 pub mod steps;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use regex::Regex;
 use toml::Table;
@@ -21,11 +21,14 @@ use crate::build::{Language, names};
 use crate::model::assignment::{Pattern, ShellTest, TestRunner};
 use crate::support::error::Result;
 use crate::support::escape::quote;
-use crate::support::files;
+use crate::support::files::{self, Files};
+
+const BUILD_TOOLS: [&str; 4] = ["mvn", "mvnw", "gradle", "gradlew"];
 
 /// What a test's commands do.
 enum Kind {
-    UnitTests(Vec<Selection>),
+    /// Those of the project in this folder, which is empty or ends with a slash.
+    UnitTests(String, Vec<Selection>),
     /// With the words of the commands that build it.
     Program(Start, Vec<String>),
     Other,
@@ -33,8 +36,15 @@ enum Kind {
 
 fn kind_of(folder: &Folder, step: &Step) -> Kind {
     let commands = |script: &str| command::simple_commands(&command::without_installing(script));
-    let (Some(setup), Some(mut run)) = (commands(&step.setup), commands(&step.run)) else { return Kind::Other };
-    let is_build_tool = |words: &Vec<String>| ["mvn", "mvnw", "gradle", "gradlew"].contains(&names::base(&words[0]));
+    let (Some(mut setup), Some(mut run)) = (commands(&step.setup), commands(&step.run)) else { return Kind::Other };
+    // Such as a `./setup.sh` of nothing but `pip install`.
+    let only_installs = |word: &String| {
+        let script = files::normal(word).filter(|name| name.ends_with(".sh") && folder.names.contains(name));
+        let inner = script.and_then(|name| commands(&folder.text(&name).ok()?));
+        inner.is_some_and(|inner| inner.iter().all(|words| ["true", "echo", "set"].contains(&words[0].as_str())))
+    };
+    setup.retain(|words| words.len() > 2 || !words.last().is_some_and(only_installs));
+    let is_build_tool = |words: &Vec<String>| BUILD_TOOLS.contains(&names::base(&words[0]));
     let prepares = |words: &Vec<String>| {
         command::only_prepares(words) || is_build_tool(words) || words[0] == "echo" && !words.contains(&">".into())
     };
@@ -46,7 +56,11 @@ fn kind_of(folder: &Folder, step: &Step) -> Kind {
             selections.iter().any(|it| matches!(it, Selection::ByRunner(TestRunner::Pytest | TestRunner::Unittest, _)));
         let is_own_way = is_python && (run.iter().any(|words| words[0] == "cd") || !step.output.is_empty());
         let is_plain = all().all(|words| prepares(words) || unit_tests(folder, words).is_some());
-        return if is_plain && !is_own_way { Kind::UnitTests(selections) } else { Kind::Other };
+        return if is_plain && !is_own_way {
+            Kind::UnitTests(project_of(folder, &run), selections)
+        } else {
+            Kind::Other
+        };
     }
     let Some(start) = run.pop().and_then(|words| command::start_of(&words)) else { return Kind::Other };
     let before: Vec<&Vec<String>> = setup.iter().chain(&run).collect();
@@ -63,12 +77,41 @@ fn kind_of(folder: &Folder, step: &Step) -> Kind {
     }
 }
 
+/// The folder of the project whose tests the commands run, as `cd lab1` or `mvn -f lab1/pom.xml` names it.
+fn project_of(folder: &Folder, commands: &[Vec<String>]) -> String {
+    let mut path = String::new();
+    for words in commands {
+        let is_build_tool = BUILD_TOOLS.contains(&names::base(&words[0]));
+        let leads_there = |word: &str| {
+            word == "cd" || is_build_tool && ["-f", "--file", "-p", "-pl", "--project-dir"].contains(&word)
+        };
+        path.extend(
+            words
+                .windows(2)
+                .filter(|pair| leads_there(&pair[0]))
+                .map(|pair| format!("{}/", pair[1].trim_end_matches("pom.xml"))),
+        );
+        let tasks = words.iter().filter(|_| is_build_tool).filter_map(|word| word.strip_suffix(":test"));
+        path.extend(tasks.map(|project| format!("{}/", project.replace(':', "/"))));
+        if command::unit_tests(words).is_some() {
+            break;
+        }
+    }
+    let path = files::normal(&path).filter(|path| !path.is_empty()).map_or(String::new(), |path| path + "/");
+    // A folder such as `build/` is made by the commands, and holds no project.
+    let has_sources = folder.names.iter().any(|name| name.starts_with(&path) && names::is_source(name));
+    if has_sources || commands.iter().any(|words| BUILD_TOOLS.contains(&names::base(&words[0]))) {
+        path
+    } else {
+        String::new()
+    }
+}
+
 /// As [`command::unit_tests`], and also for a file of tests that is run as a script.
 fn unit_tests(folder: &Folder, words: &[String]) -> Option<Selection> {
     command::unit_tests(words).or_else(|| {
         let Start { program, arguments, .. } = command::start_of(words)?;
-        let is_test = is_named_as_test(&program) || is_in_test_folder(&program);
-        let runs_itself = is_test && program.ends_with(".py") && folder.text(&program).ok()?.contains("unittest.main");
+        let runs_itself = program.ends_with(".py") && folder.text(&program).ok()?.contains("unittest.main");
         let module = program.trim_end_matches(".py").replace('/', ".");
         let named: Vec<String> =
             arguments.iter().filter(|it| !it.starts_with('-')).map(|it| format!("{module}.{it}")).collect();
@@ -79,10 +122,10 @@ fn unit_tests(folder: &Folder, words: &[String]) -> Option<Selection> {
 
 /// `kind` says where the steps were found.
 pub(super) fn read(source: &Source, kind: &str, steps: Vec<Step>) -> Result<Course> {
-    let mut course = Course { kind: kind.into(), ..Course::default() };
+    let mut course = Course { kind: kind.into(), is_repository: true, ..Course::default() };
     let kinds: Vec<Kind> = steps.iter().map(|step| kind_of(&source.folder, step)).collect();
     let has_one_program = settle_program(source, &kinds, &mut course)?;
-    let found = find_suite(source, &kinds)?;
+    let projects = find_suites(source, &kinds)?;
     let has_points = steps.iter().any(|step| step.points.is_some_and(|points| points > 0.0));
     let (mut commands, mut has_several) = (Vec::new(), false);
     for ((step, kind), number) in steps.iter().zip(&kinds).zip(1..) {
@@ -96,15 +139,18 @@ pub(super) fn read(source: &Source, kind: &str, steps: Vec<Step>) -> Result<Cour
         let mut case = None;
         let taken = match (&step.obstacle, kind) {
             (Some(why), _) => Err(why.clone()),
-            (_, Kind::UnitTests(selections)) => selected(source, found.as_ref(), selections)?.map(|tests| {
-                if step.shares_points || tests.len() == 1 {
-                    item.settings = suites::keys(suites::NAME, tests);
-                } else {
-                    has_several = true;
-                    item.settings.insert("suite".into(), suites::NAME.into());
-                    item.criteria.push(Criterion::new("all", "All its tests pass", points, "tests", tests));
-                }
-            }),
+            (_, Kind::UnitTests(project, selections)) => {
+                let (suite, found) = &projects[project.as_str()];
+                selected(source, found.as_ref(), selections)?.map(|tests| {
+                    if step.shares_points || tests.len() == 1 {
+                        item.settings = suites::keys(suite, tests);
+                    } else {
+                        has_several = true;
+                        item.settings.insert("suite".into(), suite.as_str().into());
+                        item.criteria.push(Criterion::new("all", "All its tests pass", points, "tests", tests));
+                    }
+                })
+            }
             (_, Kind::Program(start, _)) if has_one_program => {
                 case_of(&source.folder, step, start, &mut item)?.map(|test| case = Some(test))
             }
@@ -121,17 +167,22 @@ pub(super) fn read(source: &Source, kind: &str, steps: Vec<Step>) -> Result<Cour
             course.add(Test { name: id, ..case }, course.items.len() - 1);
         }
     }
-    if let Some(found) =
-        found.filter(|_| course.items.iter().any(|it| it.settings.get("suite") == Some(&suites::NAME.into())))
-    {
-        found.add_to(source, &mut course);
+    for (suite, found) in projects.values() {
+        let is_used = course.items.iter().any(|item| item.settings.get("suite") == Some(&suite.as_str().into()));
+        if let Some(found) = found.as_ref().filter(|_| is_used) {
+            found.add_to(source, &mut course, suite);
+        }
     }
     if !commands.is_empty() {
-        for (id, why) in shell::add(source, commands, &mut course)? {
+        for (id, why) in shell::add(source, &commands, &mut course)? {
             for Item { title, points, .. } in course.items.extract_if(.., |item| item.id == id).collect::<Vec<_>>() {
                 course.left_out.push(format!("{} ({} points): {why}", quote(&title), points.unwrap_or(0.0)));
             }
         }
+    }
+    if !course.tests.is_empty() {
+        let programs = source.solution.clone().map_or_else(|| source.folder.sources(), Ok)?;
+        course.give(&suites::data_of(source, programs.values(), &Files::new())?);
     }
     let downloads = steps
         .iter()
@@ -175,16 +226,25 @@ fn settle_program(source: &Source, kinds: &[Kind], course: &mut Course) -> Resul
     Ok(others.iter().filter(has_main).count() <= 1)
 }
 
-fn find_suite(source: &Source, kinds: &[Kind]) -> Result<Option<Found>> {
-    let selections = kinds.iter().flat_map(|kind| if let Kind::UnitTests(all) = kind { &all[..] } else { &[] });
-    let runners: Vec<Option<TestRunner>> = (selections.map(|selection| match selection {
-        Selection::ByRunner(runner, _) => Some(*runner),
-        Selection::ByName(_) => Some(TestRunner::Junit),
-        Selection::ByRegex(_) => None,
-    }))
-    .collect();
-    let wanted = runners.iter().find(|runner| **runner == Some(TestRunner::Pytest)).or(runners.first());
-    wanted.map_or(Ok(None), |runner| suites::find(source, *runner))
+/// For the folder of each project, the name of its suite, and the suite if it has one.
+fn find_suites<'a>(source: &Source, kinds: &'a [Kind]) -> Result<BTreeMap<&'a str, (String, Option<Found>)>> {
+    let mut runners: BTreeMap<&str, Vec<Option<TestRunner>>> = BTreeMap::new();
+    for kind in kinds {
+        let Kind::UnitTests(project, selections) = kind else { continue };
+        runners.entry(project).or_default().extend(selections.iter().map(|selection| match selection {
+            Selection::ByRunner(runner, _) => Some(*runner),
+            Selection::ByName(_) => Some(TestRunner::Junit),
+            Selection::ByRegex(_) => None,
+        }));
+    }
+    let mut projects = BTreeMap::new();
+    for ((project, runners), number) in runners.into_iter().zip(1..) {
+        // pytest runs unittest's tests too.
+        let wanted = if runners.contains(&Some(TestRunner::Pytest)) { Some(TestRunner::Pytest) } else { runners[0] };
+        let name = if number == 1 { suites::NAME.into() } else { format!("{}-{number}", suites::NAME) };
+        projects.insert(project, (name, suites::find(source, project, wanted)?));
+    }
+    Ok(projects)
 }
 
 /// The names of the tests that a command runs, or why it cannot be taken.

@@ -8,7 +8,7 @@ use crate::build::outside::recognise::{is_in_test_folder, is_named_as_test};
 use crate::build::{Language, elf, names};
 use crate::commands::import::folder::mentions;
 use crate::commands::import::suites::{self, Plan};
-use crate::commands::import::{Course, Folder, Source};
+use crate::commands::import::{Course, Folder, Source, libraries};
 use crate::model::assignment::{ShellTest, Suite, TestRunner};
 use crate::support::error::Result;
 use crate::support::escape::quote;
@@ -35,6 +35,14 @@ const UNUSABLE: [&str; 14] = [
 /// A script with one of these in its name is the course's, and not the student's.
 const OF_GRADING: [&str; 8] = ["grader", "grading", "autograd", "check", "verif", "evalua", "valida", "judge"];
 
+/// Beside source code, students write files of these kinds.
+const OF_STUDENTS: [&str; 6] = ["md", "sql", "html", "css", "js", "ipynb"];
+/// The most bytes of a file that no command names, and that is given to students all the same.
+const LARGEST_GIVEN: usize = 2 << 20;
+/// What a command says when it wants the network, or a folder outside its own.
+const NEEDS_MORE: [&str; 5] =
+    ["name resolution", "Could not resolve host", "Network is unreachable", "Read-only file system", "with pip"];
+
 fn words_of(script: &str) -> impl Iterator<Item = &str> {
     let code = script.lines().filter(|line| !line.trim_start().starts_with('#'));
     code.flat_map(|line| line.split(|c: char| c.is_whitespace() || "\"'`;&|<>()=,:".contains(c)))
@@ -52,7 +60,8 @@ fn is_script(name: &str, file: &File) -> bool {
 fn is_of_course(name: &str) -> bool {
     let stem = names::stem(name).to_lowercase();
     let is_grading = OF_GRADING.iter().any(|word| stem.starts_with(word)) || stem == "grade" && !names::is_source(name);
-    is_named_as_test(name) || is_in_test_folder(name) || name.starts_with(".github/") || is_grading
+    let is_of_framework = stem == "catch" || stem == "catch_amalgamated" || stem == "doctest" || stem == "conftest";
+    is_named_as_test(name) || is_in_test_folder(name) || name.starts_with(".github/") || is_grading || is_of_framework
 }
 
 /// The files of the folder that a script uses, also through other scripts and tests.
@@ -84,8 +93,9 @@ fn used_by(folder: &Folder, script: &str) -> Result<Files> {
                 && (is_by_tool || is_named || is_beside)
         };
         let new = folder.files(folder.names.iter().filter(is_used))?;
-        let is_read =
-            |(name, file): &(&String, &File)| is_script(name, file) || is_of_course(name) && names::is_source(name);
+        let is_read = |(name, file): &(&String, &File)| {
+            is_script(name, file) || is_of_course(name) && names::is_source(name) && file.bytes.len() < 100_000
+        };
         unread.extend(new.iter().filter(is_read).map(|(_, file)| file.text()));
         used.extend(new);
     }
@@ -120,25 +130,51 @@ pub fn obstacle(source: &Source, test: &ShellTest) -> Result<Option<String>> {
     Ok(words_of(&script).find(is_absent).map(|name| format!("it needs {name}, which is not in the folder")))
 }
 
-/// Adds the suite of these tests to `course`. Returns the names of those that cannot be run here, each with the reason.
-pub fn add(source: &Source, mut tests: Vec<ShellTest>, course: &mut Course) -> Result<Vec<(String, String)>> {
-    let script: String = tests.iter().map(|test| format!("{}\n{}\n", test.setup, test.run)).collect();
-    let (used, sources) = (used_by(&source.folder, &script)?, source.folder.sources()?);
+/// The course's files among those that the commands use, and the student's. Scripts lose what they install.
+fn share_out(source: &Source, script: &str) -> Result<(Files, Files)> {
+    let (mut used, sources) = (used_by(&source.folder, script)?, source.folder.sources()?);
     let is_students = |name: &str| {
         let is_solved = source.solution.iter().flat_map(Files::keys).any(|own| names::same_base(own, name));
-        let is_work =
-            names::is_source(name) || names::has_extension(name, &["sh", "md", "sql", "html", "css", "js", "ipynb"]);
-        !is_of_course(name)
-            && (is_work || is_solved && !names::is_makefile(name) && !mentions(&script, &format!("< {name}")))
+        let is_input = names::is_makefile(name) || mentions(script, &format!("< {name}"));
+        let is_work = names::is_source(name) || names::has_extension(name, &OF_STUDENTS);
+        !is_of_course(name) && (is_work || is_solved && !is_input)
     };
-    let mut files = used.clone();
-    files.retain(|name, _| !is_students(name));
+    // The student's program may itself call the course's grader, as `python lab.py --score` does.
+    let programs = used.iter().filter(|(name, _)| is_students(name) && names::is_source(name));
+    let texts: String = programs.map(|(_, file)| file.text()).collect();
+    let is_called = |name: &&String| is_of_course(name) && mentions(&texts, &format!("from {}", names::stem(name)));
+    for grader in sources.keys().filter(is_called) {
+        used.extend(used_by(&source.folder, grader)?);
+    }
+    let (mut own, mut files): (Files, Files) = used.into_iter().partition(|(name, _)| is_students(name));
     for (_, file) in files.iter_mut().filter(|(name, file)| is_script(name, file) && !names::is_makefile(name)) {
         *file = File::new(without_installing(&file.text()));
     }
-    let mut own = sources;
-    own.extend(used);
-    own.retain(|name, _| !files.contains_key(name));
+    own.extend(sources.into_iter().filter(|(name, _)| !files.contains_key(name)));
+    Ok((files, own))
+}
+
+/// The rest of the repository, but for code and documents. A command may count on any of it, even on a folder.
+fn surroundings(folder: &Folder, taken: &Files) -> Result<Files> {
+    let mut rest = Files::new();
+    for name in folder.names.iter().filter(|name| !name.starts_with('.') && !taken.contains_key(*name)) {
+        if names::is_source(name) || names::has_extension(name, &OF_STUDENTS) || name.contains("CMakeFiles/") {
+            continue;
+        }
+        let file = folder.file(name)?;
+        let is_made = elf::is_machine_code(&file.bytes) || names::has_extension(name, &["class", "o", "gch", "pyc"]);
+        if !is_made && file.bytes.len() <= LARGEST_GIVEN && !names::has_extension(name, &["pdf", "png", "jpg", "gif"]) {
+            rest.insert(name.clone(), file);
+        } else if is_made && names::depth(name) == 1 {
+            rest.insert(format!("{}.keep", names::folder(name)), File::new(""));
+        }
+    }
+    Ok(rest)
+}
+
+fn plan(source: &Source, tests: &[ShellTest]) -> Result<(Plan, Files)> {
+    let script: String = tests.iter().map(|test| format!("{}\n{}\n", test.setup, test.run)).collect();
+    let (files, own) = share_out(source, &script)?;
     let is_named_source = |word: &String| {
         Language::of(word).is_some() && !word.contains(['*', '$']) && !files.keys().any(|it| names::same_base(it, word))
     };
@@ -147,48 +183,47 @@ pub fn add(source: &Source, mut tests: Vec<ShellTest>, course: &mut Course) -> R
         own.keys().find(|name| names::ends_with(name, word)).filter(|_| !own.contains_key(word)).unwrap_or(word).clone()
     };
     let mut expects: Vec<String> = named.iter().map(place).collect();
-    let mut given = suites::data_of(source, own.values(), &files)?;
-    match &source.solution {
-        Some(solution) => {
-            let is_one_file = solution.len() == 1 && expects.len() == 1;
-            expects.extend(
-                suites::paths_of(solution, &own, &files)
-                    .into_iter()
-                    .filter(|it| !is_one_file && !named.iter().any(|name| names::same_base(name, it))),
-            );
-            let is_solved = |name: &str| solution.keys().chain(&expects).any(|it| names::same_base(it, name));
-            given.extend(own.clone().into_iter().filter(|(name, _)| names::is_source(name) && !is_solved(name)));
-        }
-        None => expects.extend(
-            own.keys()
-                .filter(|name| names::is_source(name) && !named.iter().any(|it| names::same_base(it, name)))
-                .cloned(),
-        ),
+    let others = match &source.solution {
+        // A solution in one file may have any name.
+        Some(solution) if solution.len() == 1 && expects.len() == 1 => Vec::new(),
+        Some(solution) => suites::paths_of(solution, &own, &files),
+        None => own.keys().filter(|name| names::is_source(name)).cloned().collect(),
+    };
+    expects.extend(others.into_iter().filter(|path| !named.iter().any(|name| names::same_base(name, path))));
+    let mut given = surroundings(&source.folder, &files)?;
+    given.extend(suites::data_of(source, own.values(), &files)?);
+    if let Some(solution) = &source.solution {
+        let is_solved = |name: &str| solution.keys().chain(&expects).any(|it| names::same_base(it, name));
+        given.extend(own.clone().into_iter().filter(|(name, _)| names::is_source(name) && !is_solved(name)));
     }
-    let suite = Suite { runner: Some(TestRunner::Shell), expects, tests: tests.clone(), ..Suite::default() };
-    let mut plan = Plan { suite, files, given };
+    let suite = Suite { runner: Some(TestRunner::Shell), expects, tests: tests.into(), ..Suite::default() };
+    Ok((Plan { suite, files, given }, own))
+}
+
+/// Why no program could pass a test, if the way in which it failed shows that.
+fn hindrance(source: &Source, failure: &str, absent_tools: &[String]) -> Option<String> {
+    let tool = absent_tools.iter().find(|tool| failure.contains(&format!("{tool}: command not found")));
+    if let Some(lacking) = tool.map(String::as_str).or(libraries::lacking(&source.folder, failure)) {
+        return Some(format!("{} is not installed", quote(lacking)));
+    }
+    let target = failure.split_once("No rule to make target '").and_then(|(_, rest)| rest.split_once("'."));
+    if let Some((target, _)) = target.filter(|(target, _)| !target.contains('.')) {
+        return Some(format!("the Makefile has no target {}", quote(target)));
+    }
+    NEEDS_MORE.iter().any(|sign| failure.contains(sign)).then(|| format!("it cannot run confined: {failure}"))
+}
+
+/// Adds the suite of these tests to `course`. Returns the names of those that cannot be run here, each with the reason.
+pub fn add(source: &Source, tests: &[ShellTest], course: &mut Course) -> Result<Vec<(String, String)>> {
+    let (mut plan, own) = plan(source, tests)?;
     let report = plan.run(source, source.solution.as_ref().unwrap_or(&own), None)?;
     let mut unrunnable = Vec::new();
     for test in &report.tests {
         let Outcome::Failed(why) = &test.outcome else { continue };
-        let tool = report.missing.iter().find(|tool| why.contains(&format!("{tool}: command not found")));
-        let module = why
-            .split_once("No module named ")
-            .map(|(_, rest)| rest.split(' ').next().unwrap_or(rest).trim_matches('\''));
-        let library = module.filter(|module| crate::build::outside::is_python_library(module));
-        let lacking = tool.map(String::as_str).or(library);
-        unrunnable.extend(lacking.map(|it| (test.name.clone(), format!("{} is not installed", quote(it)))));
+        unrunnable.extend(hindrance(source, why, &report.missing).map(|why| (test.name.clone(), why)));
     }
-    tests.retain(|test| unrunnable.iter().all(|(name, _)| *name != test.name));
-    if !tests.is_empty() {
-        if source.solution.is_none() {
-            let passed = report.tests.iter().filter(|test| test.has_passed()).count();
-            course.notes.push(format!(
-                "the folder's own code passes {passed} of the {} commands; only `--solution` can show that a program passes all",
-                tests.len()
-            ));
-        }
-        plan.suite.tests = tests;
+    plan.suite.tests.retain(|test| unrunnable.iter().all(|(name, _)| *name != test.name));
+    if !plan.suite.tests.is_empty() {
         plan.add_to(course, NAME, NAME);
     }
     Ok(unrunnable)
