@@ -5,6 +5,8 @@ mod bench;
 mod common;
 #[path = "languages/differential.rs"]
 mod differential;
+#[path = "languages/javascript.rs"]
+mod javascript;
 
 use bench::*;
 use framegrade::internal::assignment::Language;
@@ -200,7 +202,7 @@ fn an_assignment_cannot_name_a_language_that_we_do_not_know() {
 fn crash_line(name: &str, source: &str) -> (usize, String) {
     let folder = doubling("");
     folder.write(name, source).command("record lab").assert().success();
-    folder.command(&format!("check lab {name} --out out")).env("FRAMEGRADE_SCORES_ONLY", "0").assert().code(1);
+    folder.command("check --out out lab").arg(name).env("FRAMEGRADE_SCORES_ONLY", "0").assert().code(1);
     let result = folder.results("out").submissions.remove(0);
     let place = result.mistakes.iter().find_map(|it| it.place.clone()).unwrap_or_else(|| panic!("{result:#?}"));
     assert_eq!(place.file.as_deref(), Some(name));

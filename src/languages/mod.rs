@@ -7,6 +7,7 @@ pub mod unknown;
 
 pub mod c;
 pub mod java;
+mod javascript;
 mod python;
 mod rust;
 
@@ -20,4 +21,5 @@ language::list! {
     Java => java::Java,
     Rust => rust::Rust,
     Python => python::Python,
+    JavaScript => javascript::JavaScript,
 }

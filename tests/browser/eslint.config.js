@@ -5,5 +5,6 @@ import globals from "globals";
 export default [
   js.configs.recommended,
   { files: ["src/report/html/assets/**/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["src/languages/**/*.cjs"], languageOptions: { globals: globals.node } },
   { files: ["tests/browser/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

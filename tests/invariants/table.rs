@@ -75,6 +75,14 @@ const JUNIT: Suite = Suite {
     tail: "}\n",
 };
 
+const JAVASCRIPT: Language = Language {
+    file: "lab.js",
+    solution: include_str!("samples/lab.js"),
+    empty: "const x = 1;\n",
+    call_prefix: Some(""),
+    suite: None,
+};
+
 const RUST: Language = Language {
     file: "lab.rs",
     solution: include_str!("samples/lab.rs"),
@@ -260,6 +268,11 @@ fn in_cpp() {
 #[test]
 fn in_java() {
     assert_every_kind(&JAVA);
+}
+
+#[test]
+fn in_javascript() {
+    assert_every_kind(&JAVASCRIPT);
 }
 
 #[test]

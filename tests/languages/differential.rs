@@ -58,6 +58,11 @@ fn java() {
 }
 
 #[test]
+fn javascript() {
+    compare(Plainly { folder: "javascript", build: "true", run: r#"node --no-warnings "$1""# });
+}
+
+#[test]
 fn rust() {
     compare(Plainly { folder: "rust", build: r#"rustc --edition 2021 -Awarnings "$1" -o program"#, run: "./program" });
 }
