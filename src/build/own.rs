@@ -13,7 +13,7 @@ use crate::support::files::Files;
 
 /// Tools that may be installed outside the system's folders. A command sees those that it names.
 fn tools() -> impl Iterator<Item = &'static str> {
-    Language::all().flat_map(|language| language.about().tools).copied().chain(["node"])
+    Language::all().flat_map(|language| language.about().tools).copied()
 }
 
 pub fn applies(settings: &BuildSettings) -> bool {

@@ -12,7 +12,7 @@ const LITTER_ENDINGS: &str = "~ .swp .swo .bak .orig .tmp :zone.identifier";
 /// Build products and recordings: large, and of no use to a build.
 const BULK_ENDINGS: &str = ".o .pyc .pdb .ilk .idb .gch .pch .ipch .sdf .suo .iml .mp4 .mov .mkv .avi .webm";
 /// Source files beside those of the languages that are built with no configuration.
-const OTHER_SOURCE_ENDINGS: &str = ".js .mjs .sh";
+const OTHER_SOURCE_ENDINGS: &str = ".sh";
 const ARCHIVE_ENDINGS: &str = ".tar.gz .tar.bz2 .tar.xz .tar.zst .zip .tar .tgz .tbz2 .txz .gz .bz2 .xz .zst .rar .7z";
 
 fn ending(name: &str, endings: &'static str) -> Option<&'static str> {
