@@ -1,8 +1,9 @@
+let sum = 0;
 const clocks = [Date.now, () => +new Date(), () => performance.now(), () => Number(process.hrtime.bigint()) / 1e6];
 (async () => {
   for (const clock of clocks) {
     const began = clock();
-    for (let i = 1, sum = 0; i < 3e6; i++) sum += sum % i;
+    for (let i = 1; i < 3e6; i++) sum += (sum % i) + 0.5;
     const worked = clock();
     await new Promise((resolve) => setTimeout(resolve, 20));
     console.log(Math.floor(worked - began) > 0, clock() - worked >= 18);
