@@ -46,6 +46,8 @@ pub struct Program {
     pub holds_back: bool,
     /// Its source suggests that it draws random numbers.
     pub draws: bool,
+    /// The string literals of its source, if it has any source.
+    pub strings: Option<std::sync::Arc<[String]>>,
     /// One for each `.calls` case.
     callers: std::sync::Arc<Vec<Caller>>,
     /// Keeps what was built from being trimmed away.

@@ -23,19 +23,26 @@ pub struct Args {
     /// Print the verdict of every program
     #[arg(long)]
     list: bool,
+    /// Grade nothing; store what the programs print in each exercise's runs.json, for the judge's own tests
+    #[arg(long, conflicts_with_all = ["out", "earlier", "list"])]
+    store_runs: bool,
     /// How many programs to grade at once [default: three for every two cores]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
 }
 
-pub fn run(Args { corpus, out, earlier, only, list, jobs }: Args) -> Result<bool> {
+pub fn run(Args { corpus, out, earlier, only, list, store_runs, jobs }: Args) -> Result<bool> {
     let bar = super::progress::bar("Grading");
     let one_done = |exercises: usize| {
         bar.set_length(exercises as u64);
         bar.inc(1);
     };
-    let report = corpus::run(&corpus, &Options { only, out, earlier, jobs: jobs.map(usize::from) }, &one_done)?;
+    let report =
+        corpus::run(&corpus, &Options { only, out, earlier, store_runs, jobs: jobs.map(usize::from) }, &one_done)?;
     bar.finish_and_clear();
+    if store_runs {
+        return Ok(true);
+    }
     // A reader may stop early, as `head` does. The exit code still tells the finding.
     let _ = anstream::stdout().write_all(report.text(list).as_bytes());
     Ok(report.passed())

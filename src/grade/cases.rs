@@ -10,6 +10,7 @@ use super::Grader;
 use super::runs::Runs;
 use crate::build::Program;
 use crate::grade::compare::Compared;
+use crate::grade::values::Subject;
 use crate::model::assignment::Case;
 use crate::model::transcript::{Ending, Limit, Transcript};
 use crate::play::{Session, Stage};
@@ -96,7 +97,11 @@ fn play_and_compare(grader: &Grader, program: &Program, settled: Option<&toml::T
     })?;
     lock(&playing.runs).save()?;
     let mut shown = playing.shown.into_inner().unwrap_or_else(PoisonError::into_inner);
-    grader.comparer().conclude(&grader.assignment, &mut shown.0);
+    grader.comparer().conclude(
+        &grader.assignment,
+        &mut shown.0,
+        Subject { strings: program.strings.as_deref(), answers: None },
+    );
     Ok(shown)
 }
 

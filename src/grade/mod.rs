@@ -109,6 +109,7 @@ impl Grader {
         Ok(self
             .conditions(&self.session(None)?.key())
             .part(self.key())
+            .value(&self.assignment.reference_strings)
             .part(build)
             .part(outside::key(&self.assignment)?)
             .finish())

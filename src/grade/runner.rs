@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::end_of_input;
 use crate::build::{Build, Builder, Program};
 use crate::model::assignment::{Alternative, Assignment, BuildSettings, Case, Name};
+use crate::model::load::strings;
 use crate::model::transcript::{Ending, Transcript};
 use crate::play::{Players, Session, Stage};
 use crate::sandbox::Sandbox;
@@ -38,6 +39,9 @@ impl Runner {
         let mut build = self.builder.build(files, settings, &self.assignment.root)?;
         if let Some((copy, settings)) = super::unset::with_cheap_clearing(files, settings, &build) {
             build.program = self.builder.build(&copy, &settings, &self.assignment.root)?.program.or(build.program);
+        }
+        if let Some(program) = build.program.as_mut().ok().filter(|_| self.assignment.compares_values()) {
+            program.strings = strings::of(&build.sources).map(Into::into);
         }
         Ok(build)
     }

@@ -89,8 +89,8 @@ pub fn repair(repair: &Repair) -> String {
 
 fn entry(mistake: &Mistake, detail: &Detail) -> String {
     let cost = if mistake.cost == Points::ZERO { "no points".into() } else { format!("-{}", mistake.cost) };
-    // A crash is no mistake of the item that happened to show it first.
-    let cost = if mistake.heading.is_some() {
+    // A crash or a wrong result is no mistake of the item that happened to show it first.
+    let cost = if mistake.heading.is_some() || mistake.rule.is_some() {
         format!("-{}", mistake.total_cost())
     } else {
         format!("{}: {cost}", mistake.item)
@@ -110,7 +110,13 @@ fn entry(mistake: &Mistake, detail: &Detail) -> String {
         let _ = writeln!(text, "{}", indented(&format!("Hint: {hint}")));
     }
     let lost: Vec<&Unchecked> = mistake.unchecked.iter().filter(|unchecked| unchecked.cost > Points::ZERO).collect();
-    if !lost.is_empty() {
+    if mistake.rule.is_some() && !lost.is_empty() {
+        let titles: Vec<String> =
+            lost.iter().take(MOST_UNCHECKED).map(|other| escape::line(&other.title).to_string()).collect();
+        let more =
+            if lost.len() > titles.len() { format!("; and {} more", lost.len() - titles.len()) } else { String::new() };
+        let _ = writeln!(text, "{}", indented(&format!("It also shows in: {}{more}", titles.join("; "))));
+    } else if !lost.is_empty() {
         let _ = writeln!(text, "{INDENT}Could not be checked because of this:");
         let (named, more) = lost.split_at(lost.len().min(MOST_UNCHECKED));
         for Unchecked { title, item, criterion, cost, .. } in named {

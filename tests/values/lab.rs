@@ -52,7 +52,7 @@ impl Lab {
             (name.clone(), self.comparer.compare(&self.assignment, name, run(&case.script, &program)))
         };
         let mut cases: BTreeMap<_, _> = self.assignment.cases.iter().map(compare).collect();
-        self.comparer.conclude(&self.assignment, &mut cases);
+        self.comparer.conclude(&self.assignment, &mut cases, Default::default());
         score(&self.assignment, &Evidence { cases, ..Evidence::default() }).unwrap().result
     }
 }

@@ -6,6 +6,7 @@ use super::{FaultStatus, Faults, Workers};
 use crate::build::Program;
 use crate::grade::Grader;
 use crate::grade::score::{self, Evidence};
+use crate::grade::values::Subject;
 use crate::model::assignment::{Assignment, Case, Item};
 use crate::model::points::Points;
 use crate::model::results::Submission;
@@ -42,7 +43,7 @@ fn earnings(grader: &Grader, mut play: impl FnMut(&Case) -> Result<Transcript>) 
     for case in assignment.graded_cases() {
         evidence.cases.insert(case.name.clone(), grader.comparer().compare(assignment, &case.name, play(case)?));
     }
-    grader.comparer().conclude(assignment, &mut evidence.cases);
+    grader.comparer().conclude(assignment, &mut evidence.cases, Subject::default());
     let scores = score::at_best(assignment, &evidence).items;
     let earned = assignment.items.iter().zip(scores).filter(|(item, _)| !item.by_hand).filter_map(|(item, scored)| {
         let unplayed: Points = item.criteria.iter().filter(|one| !one.check.is_played()).map(|one| one.points).sum();

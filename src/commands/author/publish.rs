@@ -46,6 +46,12 @@ pub fn publish(grader: &Grader, out: &Path) -> Result<Published> {
     copy.add_cases(grader, &visible)?;
     let named = copy.add_named(&mut table)?;
     copy.remove_hidden(&named);
+    if assignment.compares_values() && assignment.reference_strings.is_some() {
+        let cases = visible.iter().map(|case| case.name.as_str()).collect();
+        let pieces = grader.comparer().learnt(assignment).iter().flat_map(|learnt| learnt.literal_text(&cases));
+        let text: String = pieces.map(|piece| piece + "\n").collect();
+        copy.files.insert(format!("snapshots/{}", crate::model::load::strings::FILE_NAME), File::new(text));
+    }
     copy.files.insert(FILE_NAME.into(), File::new(format!("{HEADING}{table}")));
     check_copy(grader, &copy.files)?;
     if assignment.reference.is_some() {

@@ -21,7 +21,7 @@ pub struct Exercise {
     /// Its path within the corpus, such as `choices/leap-year`.
     pub name: String,
     pub labels: Labels,
-    folder: PathBuf,
+    pub folder: PathBuf,
 }
 
 /// Every exercise in or below `corpus`, sorted by name.

@@ -4,8 +4,8 @@
 
 mod exercise;
 mod fairness;
-mod labels;
 mod report;
+mod runs;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -14,13 +14,14 @@ use std::sync::Mutex;
 pub use report::Report;
 
 use crate::course::class::{self, Request};
+use crate::model::load::corpus::Verdict;
+use crate::model::load::corpus::labels::{self, FULL_MARKS, Label};
 use crate::model::points::Points;
-use crate::model::results::{Results, Status, Submission};
+use crate::model::results::Results;
 use crate::sandbox::Sandbox;
 use crate::support::error::{Context, Error, Result};
 use crate::support::sync::lock;
 use exercise::Exercise;
-use labels::{FULL_MARKS, Label};
 
 pub struct Options {
     /// If there are any, only exercises whose names contain one of these texts are graded.
@@ -29,30 +30,10 @@ pub struct Options {
     pub out: Option<PathBuf>,
     /// The `out` of an earlier run.
     pub earlier: Option<PathBuf>,
+    /// Nothing is graded. What the programs print is stored in each exercise's folder.
+    pub store_runs: bool,
     /// How many programs run at once.
     pub jobs: Option<usize>,
-}
-
-/// The part of a sample's result that labels and figures look at.
-#[derive(Debug, Clone)]
-struct Verdict {
-    status: Status,
-    /// A percentage of the exercise's points.
-    score: Points,
-    failed_cases: Vec<String>,
-    /// The summary of each mistake.
-    mistakes: Vec<String>,
-}
-
-impl Verdict {
-    fn of(result: &Submission, max_score: Points) -> Self {
-        Self {
-            status: result.status,
-            score: FULL_MARKS.share(result.score.unwrap_or_default().hundredths(), max_score.hundredths()),
-            failed_cases: result.failed_cases.clone(),
-            mistakes: result.mistakes.iter().map(|mistake| mistake.summary.clone()).collect(),
-        }
-    }
 }
 
 struct GradedSample {
@@ -61,6 +42,7 @@ struct GradedSample {
     verdict: Verdict,
 }
 
+#[derive(Default)]
 struct GradedExercise {
     name: String,
     samples: Vec<GradedSample>,
@@ -126,6 +108,10 @@ fn grade(exercise: &Exercise, options: &Options, jobs: usize) -> Result<GradedEx
     };
     let scratch = tempfile::tempdir().doing("make a temporary folder")?;
     let grader = exercise.grader(&scratch.path().join("assignment"))?.scores_only(true);
+    if options.store_runs {
+        return runs::store(exercise, &grader)
+            .map(|()| GradedExercise { name: exercise.name.clone(), ..Default::default() });
+    }
     let request = Request {
         class: exercise.samples(),
         out: options.out.as_ref().map_or_else(|| scratch.path().join("out"), |out| out.join(&exercise.name)),

@@ -1,8 +1,6 @@
 //! What `framegrade corpus` prints.
 
-use std::fmt;
-
-use super::{GradedExercise, GradedSample, Verdict, fairness};
+use super::{GradedExercise, GradedSample, fairness};
 use crate::support::escape::{self, count};
 
 /// The verdicts of a whole corpus.
@@ -108,12 +106,4 @@ impl Report {
 fn section(title: &str, lines: &[String]) -> String {
     let body: String = lines.iter().map(|line| format!("  {}\n", escape::line(line))).collect();
     format!("{title} ({})\n{body}", lines.len())
-}
-
-/// For example, `graded 75 (fails c2)`.
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.status.name(), self.score)?;
-        if self.failed_cases.is_empty() { Ok(()) } else { write!(f, " (fails {})", self.failed_cases.join(" ")) }
-    }
 }

@@ -5,6 +5,7 @@ use super::explore::output_matches;
 use crate::build::Program;
 use crate::grade::Grader;
 use crate::grade::compare::{Compared, Degree, Reading};
+use crate::grade::values::Subject;
 use crate::model::assignment::{Assignment, Case, Check, CriterionId, Leniency, Limits, Meaning};
 use crate::model::transcript::{Ending, Limit, Transcript};
 use crate::play::{Session, Stage};
@@ -159,6 +160,7 @@ impl<'a> Tester<'a> {
                 self.grader.comparer().has_right_values(
                     &self.rubric,
                     *id,
+                    Subject { strings: under_test.program.strings.as_deref(), answers: None },
                     &under_test.known,
                     &input.case,
                     [&it.transcript, &actual],

@@ -92,8 +92,9 @@ impl<'a> StudentView<'a> {
             own.map(|mistake| text::mistake(mistake, &self.detail).trim_end().to_owned()).collect();
         for mistake in mistakes.iter().filter(|mistake| mistake.item != item.id) {
             let unchecked = mistake.unchecked.iter().filter(|criterion| criterion.item == item.id);
-            parts.extend(unchecked.map(|criterion| {
-                format!("\"{}\" could not be checked until \"{}\" works.", criterion.title, mistake.title)
+            parts.extend(unchecked.map(|criterion| match mistake.rule {
+                Some(_) => format!("\"{}\" has the same mistake as \"{}\".", criterion.title, mistake.title),
+                None => format!("\"{}\" could not be checked until \"{}\" works.", criterion.title, mistake.title),
             }));
         }
         parts.extend(self.adjustments(Some(&item.id)).map(adjustment));

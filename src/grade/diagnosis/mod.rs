@@ -18,6 +18,7 @@ use self::trials::TrialRunner;
 use super::mutation::{repairs, sites};
 use super::{Grader, cases};
 use crate::build::Build;
+use crate::grade::values::Subject;
 use crate::model::results::{Detail, Repair, Status};
 use crate::support::error::Result;
 use crate::support::files::Files;
@@ -81,8 +82,9 @@ impl Diagnoser<'_> {
         names_lines: bool,
     ) -> Result<Option<Repair>> {
         let Ok(built) = &build.program else { return Ok(None) };
+        let subject = Subject { strings: built.strings.as_deref(), answers: None };
         let mut trial_cases =
-            trial_case::choose(self.grader, cases::stored_runs(self.grader, built, self.settled)?, detail);
+            trial_case::choose(self.grader, cases::stored_runs(self.grader, built, self.settled)?, detail, subject);
         let switches = build.language.and_then(|language| language.syntax()?.mutants().switches());
         trial_cases.retain(|it| !it.case.calls || switches.is_some_and(|switches| switches.tries_calls()));
         if trial_cases.first().is_none_or(|first| first.penalty == 0) {
@@ -94,7 +96,7 @@ impl Diagnoser<'_> {
             0 => Vec::new(),
             _ => repairs::all(&units, |node, changes| text_changes.edits(node, changes).unwrap_or_default()),
         };
-        let mut runner = TrialRunner::new(self.grader, &program.files, &units, &trial_cases);
+        let mut runner = TrialRunner::new(self.grader, &program.files, subject, &units, &trial_cases);
         // If all changes fit into one build, that is the only build. Otherwise a first build without changes finds the
         // suspect lines, and a second holds the changes on those.
         let fits = changes.len() <= self.tries();

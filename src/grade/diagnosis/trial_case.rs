@@ -6,6 +6,7 @@ use super::trials::{Trial, penalty};
 use crate::grade::Grader;
 use crate::grade::compare::Compared;
 use crate::grade::runs::Runs;
+use crate::grade::values::Subject;
 use crate::model::assignment::Case;
 use crate::model::results::Detail;
 use crate::model::transcript::{Ending, Input, Transcript, Turn};
@@ -31,7 +32,7 @@ pub struct TrialCase<'a> {
 
 /// The cases to run trials on: first those that mistakes name, then other failed ones, then passed ones. Visible and
 /// short cases are preferred.
-pub fn choose<'a>(grader: &'a Grader, runs: Runs, detail: &Detail) -> Vec<TrialCase<'a>> {
+pub fn choose<'a>(grader: &'a Grader, runs: Runs, detail: &Detail, subject: Subject<'_>) -> Vec<TrialCase<'a>> {
     let (assignment, result) = (&grader.assignment, &detail.result);
     let failed: BTreeSet<&String> = result.failed_cases.iter().collect();
     let mut cases: Vec<&(Case, String)> = grader.cases.iter().collect();
@@ -63,7 +64,7 @@ pub fn choose<'a>(grader: &'a Grader, runs: Runs, detail: &Detail) -> Vec<TrialC
     let mut trial_cases: Vec<TrialCase> = chosen.filter_map(trial_case).collect();
     let mut all =
         trial_cases.iter().map(|trial_case| (trial_case.case.name.clone(), trial_case.compared.clone())).collect();
-    grader.comparer().conclude(assignment, &mut all);
+    grader.comparer().conclude(assignment, &mut all, subject);
     trial_cases
         .iter_mut()
         .for_each(|trial_case| trial_case.penalty = all.get(&trial_case.case.name).map_or(0, penalty));

@@ -18,6 +18,7 @@ use crate::grade::Grader;
 use crate::grade::compare::Compared;
 use crate::grade::mutation::switched::{self, Switched, Switching};
 use crate::grade::mutation::{Change, sites};
+use crate::grade::values::Subject;
 use crate::languages::syntax::Unit;
 use crate::model::assignment::Limits;
 use crate::model::transcript::{CallResult, Ending, Input, Limit};
@@ -61,6 +62,7 @@ pub type TrialRequest = (usize, [usize; 2]);
 pub struct TrialRunner<'a> {
     grader: &'a Grader,
     files: &'a Files,
+    subject: Subject<'a>,
     pub units: &'a [Unit],
     pub trial_cases: &'a [TrialCase<'a>],
     built: Option<Switched>,
@@ -69,8 +71,14 @@ pub struct TrialRunner<'a> {
 }
 
 impl<'a> TrialRunner<'a> {
-    pub fn new(grader: &'a Grader, files: &'a Files, units: &'a [Unit], trial_cases: &'a [TrialCase]) -> Self {
-        Self { grader, files, units, trial_cases, built: None, changes: Vec::new() }
+    pub fn new(
+        grader: &'a Grader,
+        files: &'a Files,
+        subject: Subject<'a>,
+        units: &'a [Unit],
+        trial_cases: &'a [TrialCase],
+    ) -> Self {
+        Self { grader, files, subject, units, trial_cases, built: None, changes: Vec::new() }
     }
 
     /// Builds the copy with `changes`, and returns whether that worked.
@@ -239,7 +247,7 @@ impl<'a> TrialRunner<'a> {
                 comparer.compare(assignment, &trial_case.case.name, trial_case.transcript(trial)),
             );
         }
-        comparer.conclude(assignment, &mut all);
+        comparer.conclude(assignment, &mut all, self.subject);
         trials.iter().filter_map(|(trial_case, _)| all.remove(&self.trial_cases[*trial_case].case.name)).collect()
     }
 }

@@ -175,8 +175,10 @@ impl<'a> Criterion<'a> {
             let own =
                 (mistake.item == item.id && mistake.criterion == criterion.id).then_some(("missed", mistake.cost));
             let unchecked = mistake.unchecked.iter().find(|u| u.item == item.id && u.criterion == criterion.id);
-            if let Some((state, cost)) = own.or(unchecked.map(|unchecked| ("unchecked", unchecked.cost))) {
-                (shown.state, shown.earned) = (state, shown.earned - cost);
+            let other_state = if mistake.rule.is_some() { "missed" } else { "unchecked" };
+            if let Some((state, cost)) = own.or(unchecked.map(|unchecked| (other_state, unchecked.cost))) {
+                // The least cost of a mistake can be more than one of many criteria is worth.
+                (shown.state, shown.earned) = (state, (shown.earned - cost).max(Points::ZERO));
                 shown.mistake.get_or_insert(number);
             }
         }

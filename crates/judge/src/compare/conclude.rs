@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::{Compared, Comparer, view};
+use super::{Compared, Comparer, Difference, view};
 use crate::model::assignment::{Assignment, Case, Check, CriterionId};
 use crate::model::transcript::Transcript;
-use crate::values::{Learnt, tell::Judged};
+use crate::values::{Judged, Learnt, Rule, Subject};
 
 impl Comparer {
-    fn learnt(&self, assignment: &Assignment) -> &[Learnt] {
+    /// What was learnt of the reference, and then of each alternative.
+    pub fn learnt(&self, assignment: &Assignment) -> &[Learnt] {
         let of = |source: Option<&str>| {
             let runs = self.accepted.iter().filter_map(|(name, accepted)| {
                 let which = assignment.recorded_from(name).position(|it| it.map(|it| it.name.as_str()) == source);
@@ -21,29 +22,24 @@ impl Comparer {
     }
 
     /// Until this is called, such a criterion fails wherever the text differs at all.
-    pub fn conclude(&self, assignment: &Assignment, cases: &mut BTreeMap<String, Compared>) {
+    pub fn conclude(&self, assignment: &Assignment, cases: &mut BTreeMap<String, Compared>, subject: Subject<'_>) {
+        let differs = |compared: &Compared, id: &CriterionId| compared.differences.contains_key(id);
         let mut groups: BTreeMap<String, Vec<CriterionId>> = BTreeMap::new();
         for (id, criterion) in assignment.criteria().filter(|(_, it)| matches!(it.check, Check::Values)) {
-            if criterion
-                .cases
-                .iter()
-                .any(|case| cases.get(case.as_str()).is_some_and(|it| it.differences.contains_key(&id)))
-            {
-                groups.entry(format!("{:?}", (&criterion.steps, assignment.leniency_of(id)))).or_default().push(id);
-            }
+            groups.entry(format!("{:?}", (&criterion.steps, assignment.leniency_of(id)))).or_default().push(id);
         }
+        groups.retain(|_, group| {
+            cases.values().any(|compared| compared.differences.keys().any(|id| group.binary_search(id).is_ok()))
+        });
         for group in groups.values() {
-            let mut best = self.judge(assignment, cases, group[0]);
+            let mut best = self.judge(assignment, cases, group[0], subject);
             for (name, compared) in cases.iter_mut() {
                 let Some((which, judged)) = best.remove(name) else { continue };
-                let is_due = |id: &CriterionId| match compared.differences.contains_key(id) {
-                    false => {
-                        judged.is_by_chance && assignment.criterion(*id).cases.iter().any(|case| case == name.as_str())
-                    }
-                    differs => differs,
-                };
-                let failing: Vec<CriterionId> = group.iter().copied().filter(is_due).collect();
-                failing.into_iter().for_each(|id| self.settle(name, compared, id, which, &judged));
+                // A run that is the reference's to the letter can only fail by being so by chance.
+                let is_by_chance = judged.losses.iter().any(|loss| loss.rule == Rule::NoWork);
+                let own = assignment.looking_at(name).map(|(id, _)| id).filter(|id| group.binary_search(id).is_ok());
+                let due: Vec<CriterionId> = own.filter(|id| is_by_chance || differs(compared, id)).collect();
+                due.into_iter().for_each(|id| self.settle(name, compared, id, which, &judged));
             }
         }
         cases.values_mut().for_each(|compared| compared.run = None);
@@ -54,6 +50,7 @@ impl Comparer {
         &self,
         assignment: &Assignment,
         id: CriterionId,
+        subject: Subject<'_>,
         known: &[(&Case, Transcript)],
         case: &Case,
         [expected, actual]: [&Transcript; 2],
@@ -63,8 +60,9 @@ impl Comparer {
         let graded =
             graded.filter_map(|(name, accepted)| Some((assignment.cases.get(name)?, &accepted.first()?.transcript)));
         let runs: Vec<_> = known.iter().map(|(case, run)| (*case, run)).chain([(&new, actual)]).collect();
-        let judged = Learnt::of(assignment, graded.chain([(&new, expected)])).judge(assignment, id, &runs).pop();
-        judged.is_some_and(|(_, judged)| judged.failure.is_none() || !judged.questions.is_empty())
+        let judged =
+            Learnt::of(assignment, graded.chain([(&new, expected)])).judge(assignment, id, subject, &runs).pop();
+        judged.is_some_and(|(_, judged)| judged.losses.iter().all(|loss| loss.is_open))
     }
 
     /// The best verdict on each case, and which accepted run gave it.
@@ -73,6 +71,7 @@ impl Comparer {
         assignment: &Assignment,
         cases: &BTreeMap<String, Compared>,
         id: CriterionId,
+        subject: Subject<'_>,
     ) -> BTreeMap<String, (usize, Judged)> {
         let runs: Vec<_> = (cases.iter())
             .filter_map(|(name, it)| {
@@ -82,11 +81,10 @@ impl Comparer {
                 ))
             })
             .collect();
-        let badness =
-            |it: &Judged| (it.failure.as_ref().map(|(it, _)| it.degree), it.questions.is_empty(), it.wording.len());
+        let badness = |it: &Judged| (it.lost(), it.losses.iter().any(|loss| !loss.is_open), it.wording.len());
         let mut best: BTreeMap<String, (usize, Judged)> = BTreeMap::new();
         for (which, learnt) in self.learnt(assignment).iter().enumerate() {
-            for (name, judged) in learnt.judge(assignment, id, &runs) {
+            for (name, judged) in learnt.judge(assignment, id, subject, &runs) {
                 if best.get(&name).is_none_or(|(_, old)| badness(&judged) < badness(old)) {
                     best.insert(name, (which, judged));
                 }
@@ -97,24 +95,24 @@ impl Comparer {
 
     fn settle(&self, name: &str, compared: &mut Compared, id: CriterionId, which: usize, judged: &Judged) {
         compared.wording.insert(id, judged.wording.clone());
-        compared.differences.remove(&id);
-        if judged.failure.is_none() {
-            compared.passed.insert(id);
-        } else {
-            compared.passed.remove(&id);
-        }
+        compared.questions.insert(id, judged.questions.clone());
         compared.spacing_differs &= judged.wording.is_empty();
+        compared.differences.remove(&id);
+        let Some(first) = judged.losses.first() else {
+            compared.passed.insert(id);
+            return;
+        };
+        compared.passed.remove(&id);
         let expected = self.accepted.get(name).and_then(|accepted| accepted.get(which).or(accepted.first()));
-        let run = compared.run.as_ref().or(expected.map(|expected| &expected.transcript));
-        let (Some((difference, way)), Some(run)) = (&judged.failure, run) else { return };
-        let (view, places) =
-            view::side_by_side(name, expected, &self.read(run.clone()), std::slice::from_ref(difference));
+        let Some(run) = compared.run.as_ref().or(expected.map(|expected| &expected.transcript)) else { return };
+        let differences: Vec<Difference> = judged.losses.iter().map(|loss| loss.difference.clone()).collect();
+        let (view, places) = view::side_by_side(name, expected, &self.read(run.clone()), &differences);
         if compared.differences.is_empty() {
             compared.view = Some(view);
         }
         (compared.doubt, compared.hard_to_see) = (None, None);
-        compared.differences.insert(id, (difference.clone(), places[0]));
-        compared.ways.insert(id, way.clone());
-        compared.questions.extend((!judged.questions.is_empty()).then(|| (id, judged.questions.clone())));
+        compared.differences.insert(id, (first.difference.clone(), places[0]));
+        compared.ways.insert(id, first.way.clone());
+        compared.losses.insert(id, judged.losses.iter().cloned().zip(places).collect());
     }
 }

@@ -29,7 +29,7 @@ pub use crash::Traceback;
 pub use look::{Degree, Difference, Look, Outcome, quote_typed};
 
 use super::end_of_input;
-use super::values::{Learnt, Reworded};
+use super::values::{Learnt, Loss, Reworded};
 use crate::frames::{Cutter, Memory, Step, board};
 use crate::model::assignment::{Assignment, Check, CriterionId};
 use crate::model::results::{CaseView, Question};
@@ -57,7 +57,9 @@ pub struct Compared {
     pub unchecked: BTreeMap<CriterionId, &'static str>,
     /// How the first difference can be seen, if that is hard.
     pub hard_to_see: Option<String>,
-    /// The criteria that fail only until these questions are answered.
+    /// For each failed criterion that looks at values: the results that it loses, and where each is in `view`.
+    pub losses: BTreeMap<CriterionId, Vec<(Loss, (usize, usize))>>,
+    /// The questions that each criterion raises here, answered or not.
     pub questions: BTreeMap<CriterionId, Vec<Question>>,
     /// The differences of wording, for each criterion that looks at values.
     pub wording: BTreeMap<CriterionId, Vec<Reworded>>,

@@ -1,6 +1,7 @@
 //! Charges each mistake once: which criteria pay, which could not be checked, and which are excused.
 
 mod inferred;
+mod results;
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -10,7 +11,7 @@ use super::verdict::{Verdict, Verdicts};
 use crate::compare::{Degree, Traceback};
 use crate::model::assignment::{Assignment, CriterionId, Name};
 use crate::model::points::Points;
-use crate::model::results::{Finding, Mistake, Question, Signature, Unchecked};
+use crate::model::results::{Finding, Mistake, Signature, Unchecked};
 use crate::support::escape;
 
 /// The most findings that one mistake lists.
@@ -41,6 +42,7 @@ pub struct Ledger<'a> {
     failed: BTreeMap<CriterionId, Entry<'a>>,
     findings: BTreeMap<CriterionId, Vec<Finding>>,
     inferred: BTreeMap<CriterionId, Charge>,
+    surcharges: BTreeMap<CriterionId, Points>,
     /// The first criterion that could not be checked, and why.
     doubt: Option<String>,
 }
@@ -68,8 +70,10 @@ impl<'a> Ledger<'a> {
             findings.insert(id, found);
             failed.insert(id, Entry { degree: Degree::Wrong, case: None });
         }
-        let written = Self { assignment, evidence, failed, findings, inferred: BTreeMap::new(), doubt };
-        Self { inferred: written.infer(), ..written }
+        let (inferred, surcharges) = Default::default();
+        let written = Self { assignment, evidence, failed, findings, inferred, surcharges, doubt };
+        let linked = Self { inferred: written.infer(), ..written };
+        Self { surcharges: linked.surcharges(), ..linked }
     }
 
     /// Why a person must look: a criterion could not be checked, and has earned nothing so far.
@@ -104,11 +108,9 @@ impl<'a> Ledger<'a> {
 
     pub fn cost(&self, id: CriterionId) -> Points {
         let points = self.assignment.criterion(id).points;
-        match self.failed.get(&id).filter(|_| self.is_charged(id)) {
-            None => Points::ZERO,
-            Some(Entry { degree: Degree::Near, .. }) => points - points.share(1, 2),
-            Some(_) => points,
-        }
+        let Some(entry) = self.failed.get(&id).filter(|_| self.is_charged(id)) else { return Points::ZERO };
+        let whole = if entry.degree == Degree::Near { points - points.share(1, 2) } else { points };
+        self.cost_of_results(id).unwrap_or(whole) + self.surcharges.get(&id).copied().unwrap_or_default()
     }
 
     /// What an item earns. One that is graded by hand earns nothing yet.
@@ -125,39 +127,18 @@ impl<'a> Ledger<'a> {
         }
     }
 
-    /// The questions on which a criterion waits; `None` if it fails whatever the answers are.
-    fn questions(&self, id: CriterionId) -> Option<Vec<&'a Question>> {
-        let cases =
-            self.assignment.criterion(id).cases.iter().filter_map(|case| self.evidence.cases.get(case.as_str()));
-        let each: Option<Vec<_>> =
-            cases.filter(|it| it.differences.contains_key(&id)).map(|it| it.questions.get(&id)).collect();
-        let is_alone = || {
-            self.charge(id) == Some(Charge::Own)
-                && self.failed.keys().all(|other| *other == id || self.root(*other) != id)
-        };
-        Some(each?.into_iter().flatten().collect::<Vec<_>>()).filter(|all| !all.is_empty() && is_alone())
-    }
-
-    /// The criteria that wait for answers: the questions of each, and its mistake if one answer is no.
-    pub fn open(&self) -> Vec<(Vec<&'a Question>, Mistake)> {
-        self.failed.iter().filter_map(|(&id, entry)| Some((self.questions(id)?, self.mistake(id, entry)))).collect()
-    }
-
     /// One entry for each distinct mistake, costliest first.
     pub fn mistakes(&self) -> Vec<Mistake> {
         let mut followers: BTreeMap<CriterionId, Vec<CriterionId>> = BTreeMap::new();
         self.failed.keys().for_each(|&id| followers.entry(self.root(id)).or_default().push(id));
-        let with_followers = |(&id, entry): (&CriterionId, &Entry<'_>)| {
-            let unchecked =
-                followers[&id].iter().filter(|other| **other != id).map(|&other| self.follower(other)).collect();
-            (id, Mistake { unchecked, ..self.mistake(id, entry) })
+        let followers = |id: CriterionId| {
+            followers[&id].iter().filter(|other| **other != id).map(|&other| self.follower(other)).collect()
         };
-        let mut own: Vec<_> = self
-            .failed
-            .iter()
-            .filter(|(id, _)| self.root(**id) == **id && self.questions(**id).is_none())
-            .map(with_followers)
-            .collect();
+        let roots = self.failed.keys().copied().filter(|id| self.root(*id) == *id);
+        let (by_results, whole): (Vec<CriterionId>, Vec<CriterionId>) =
+            roots.partition(|id| self.losses(*id).is_some());
+        let with_followers = |id| (id, Mistake { unchecked: followers(id), ..self.mistake(id, &self.failed[&id]) });
+        let mut own: Vec<_> = whole.into_iter().map(with_followers).collect();
         own.sort_by_key(|(_, mistake)| Reverse(mistake.total_cost()));
         let (mut mistakes, mut by_cause) = (Vec::<Mistake>::new(), BTreeMap::new());
         for (id, mistake) in own {
@@ -170,6 +151,7 @@ impl<'a> Ledger<'a> {
                 None => mistakes.push(mistake),
             }
         }
+        mistakes.extend(self.mistakes_of_results(&by_results, &followers));
         mistakes.sort_by_key(|mistake| Reverse(mistake.total_cost()));
         mistakes
     }
@@ -255,6 +237,7 @@ impl<'a> Ledger<'a> {
             unchecked: Vec::new(),
             findings,
             place: None,
+            rule: None,
             heading: died
                 .filter(|(step, _)| shown.is_some_and(|(it, _)| it.step >= *step))
                 .map(|(_, words)| words.into()),

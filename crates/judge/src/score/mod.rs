@@ -15,7 +15,7 @@ use verdict::Verdicts;
 use crate::compare::Compared;
 use crate::model::assignment::{Assignment, CriterionId};
 use crate::model::points::Points;
-use crate::model::results::{self, Detail, Doubt, DoubtKind, Finding, ItemScore, Status, Submission};
+use crate::model::results::{self, Detail, Doubt, DoubtKind, Finding, ItemScore, Question, Status, Submission};
 use crate::support::error::Result;
 
 /// The most failed cases whose runs are stored for one submission, beside those that its mistakes name.
@@ -56,6 +56,7 @@ fn from_verdicts<'a>(assignment: &'a Assignment, evidence: &'a Evidence, verdict
         result.add_doubt(doubt);
     }
     wording::charge(assignment, evidence, &ledger, &mut result);
+    ask(evidence, &mut result);
     let visible =
         || evidence.cases.iter().filter(|(case, _)| !assignment.is_hidden(case)).map(|(_, compared)| compared);
     if result.mistakes.is_empty() && assignment.dialogue.is_none() && visible().any(|compared| compared.spacing_differs)
@@ -70,6 +71,15 @@ fn from_verdicts<'a>(assignment: &'a Assignment, evidence: &'a Evidence, verdict
     let dialect =
         visible().map(|compared| &compared.dialect).max_by_key(|dialect| dialect.len()).cloned().unwrap_or_default();
     Detail { format: results::FORMAT, result, cases, dialect, ..Detail::default() }
+}
+
+/// Lists each question once, from a visible case if one raises it. An open one makes the score provisional.
+fn ask(evidence: &Evidence, result: &mut Submission) {
+    let mut raised: Vec<&Question> = evidence.cases.values().flat_map(|it| it.questions.values().flatten()).collect();
+    raised.sort_by_key(|question| (&question.id, question.hidden));
+    raised.dedup_by_key(|question| &question.id);
+    raised.iter().filter(|question| question.same.is_none()).for_each(|question| result.add_doubt(question.doubt()));
+    result.questions = raised.into_iter().cloned().collect();
 }
 
 /// The result of a submission that never ran: zeros if it did not build, and no score after a fault of the grader.

@@ -69,7 +69,10 @@ fn verdict<'a>(
         let compared = evidence.cases.get(case.as_str())?;
         let degree = compared.differences.get(&id)?.0.degree;
         let is_hidden = assignment.cases.get(case.as_str()).is_some_and(|case| case.hidden);
-        let rank = (Reverse(degree), is_hidden, compared.questions.contains_key(&id), compared.length);
+        let losses = compared.losses.get(&id).into_iter().flatten();
+        let lost = (1e9 * losses.clone().map(|(loss, _)| loss.share).sum::<f64>()) as u64;
+        let is_open = losses.into_iter().any(|(loss, _)| loss.is_open);
+        let rank = (Reverse((lost, degree)), is_hidden, is_open, compared.length);
         Some((rank, Verdict::FailedIn { case, degree }))
     });
     if let Some((_, failed)) = failures.min_by_key(|(rank, _)| *rank) {

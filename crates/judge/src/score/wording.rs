@@ -1,12 +1,12 @@
-//! What differences of wording cost, once for all of them, and what is withheld until a question is answered.
+//! What differences of wording cost, once for all of them.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 use super::Evidence;
 use super::ledger::Ledger;
 use crate::model::assignment::{Assignment, Check};
 use crate::model::points::Points;
-use crate::model::results::{Awaiting, Doubt, Finding, ItemScore, Mistake, Question, Submission, Withheld};
+use crate::model::results::{Finding, ItemScore, Mistake, Submission};
 use crate::support::escape::{count, quote};
 use crate::support::lookalike;
 use crate::values::Reworded;
@@ -15,37 +15,16 @@ use crate::values::Reworded;
 const WORDING: &str = "wording";
 const MOST_SHOWN: usize = 8;
 
-/// Takes the wording's share from what the values have earned, and holds back what waits for an answer.
+/// Takes the wording's share from what the values have earned.
 pub fn charge(assignment: &Assignment, evidence: &Evidence, ledger: &Ledger<'_>, result: &mut Submission) {
     let mut differences: Vec<(bool, &Reworded)> = Vec::new();
     for (case, compared) in &evidence.cases {
-        let passed = compared.wording.iter().filter(|(id, _)| !compared.differences.contains_key(id));
-        differences.extend(passed.flat_map(|(_, all)| all).map(|it| (assignment.is_hidden(case), it)));
+        differences.extend(compared.wording.values().flatten().map(|it| (assignment.is_hidden(case), it)));
     }
     let costs = costs(assignment, ledger);
     if !differences.is_empty() {
         tell(assignment, &differences, &costs, result);
     }
-    let open = ledger.open();
-    if open.is_empty() {
-        return;
-    }
-    let mut withheld =
-        Withheld { wording: if differences.is_empty() { costs } else { Vec::new() }, ..Withheld::default() };
-    let mut all: BTreeMap<&str, Question> = BTreeMap::new();
-    for (questions, mistake) in open {
-        for question in &questions {
-            all.entry(&question.id)
-                .and_modify(|it| *it = if it.hidden { (*question).clone() } else { it.clone() })
-                .or_insert_with(|| (*question).clone());
-        }
-        let (questions, points) =
-            (questions.iter().map(|it| it.id.clone()).collect(), mistake.cost - assignment.wording_cost(mistake.cost));
-        withheld.criteria.push(Awaiting { questions, points, mistake });
-    }
-    (result.questions, result.withheld) = (all.into_values().collect(), Some(withheld));
-    let asked: Vec<Doubt> = result.questions.iter().map(Question::doubt).collect();
-    asked.into_iter().for_each(|doubt| result.add_doubt(doubt));
 }
 
 /// For each item, its part of the cost as `score`. They are rounded so that the sum is right.
@@ -80,6 +59,9 @@ fn tell(assignment: &Assignment, differences: &[(bool, &Reworded)], costs: &[Ite
         (visible.len() > MOST_SHOWN).then(|| format!("And {} more.", count(visible.len() - MOST_SHOWN, "line"))),
     );
     lines.extend(visible.is_empty().then(|| "The wording differs in a hidden case.".into()));
+    if costs.is_empty() && result.score == Some(Points::ZERO) {
+        return;
+    }
     if costs.is_empty() {
         return result
             .notes

@@ -1,63 +1,180 @@
-//! What a student's message means, as far as its words tell.
+//! Whether a student's words say what one of the reference's messages says. The evidence is contrast: a word that tells
+//! the reference's messages apart, such as `even`, tells the student's apart too.
 
-use super::english::{self, Sense};
+use super::lexicon::{self, Class, fold};
+use super::read::Line;
+use super::slots::Slots;
 
-/// What a student's message means, beside the reference's.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Meaning {
-    Same,
-    Other,
-    Unknown,
+/// The most words of a message that are read.
+const MOST_WORDS: usize = 60;
+
+/// A stem, and whether its clause denies it.
+pub type Claim = (String, bool);
+
+/// What some lines say.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub struct Sense {
+    /// In their order, which alone tells `red beats blue` from `blue beats red`.
+    pub claims: Vec<Claim>,
+    pub says_no: bool,
+    pub says_yes: bool,
 }
 
-/// What `own` means by its words. `classes` are all the reference's messages here; `idle` claims tell nothing.
-pub fn by_words(own: &Sense, wanted: &Sense, classes: &[&Sense], idle: &[(String, bool)]) -> Meaning {
-    let rivals: Vec<&Sense> = classes.iter().copied().filter(|class| !class.agrees_with(wanted)).collect();
-    let claims: Vec<_> = own.claims.iter().filter(|claim| !idle.contains(claim)).collect();
-    let flipped = |claim: &(String, bool)| (claim.0.clone(), !claim.1);
-    let is_telling = |claim: &(String, bool)| rivals.is_empty() || !classes.iter().all(|class| class.has(claim));
-    let for_it = claims.iter().filter(|claim| wanted.has(claim) && is_telling(claim)).count();
-    let for_rival = claims.iter().any(|claim| !wanted.has(claim) && rivals.iter().any(|rival| rival.has(claim)));
-    // "Not a valid choice" and "Invalid choice" deny the same, though only the first reaches "choice".
-    let is_prefixed = |sense: &Sense| !sense.words.iter().any(|word| english::is_polar(word));
-    let denies_alike = for_it > 0 && own.says_no && wanted.says_no && is_prefixed(own) != is_prefixed(wanted);
-    let denies_it = !denies_alike
-        && claims.iter().any(|claim| wanted.has(&flipped(claim)) && !wanted.has(claim) && is_telling(&flipped(claim)));
-    let denies_rival =
-        rivals.len() == 1 && claims.iter().any(|claim| rivals[0].has(&flipped(claim)) && !wanted.mentions(&claim.0));
-    let has_new_words = claims.iter().any(|claim| !classes.iter().any(|class| class.mentions(&claim.0)));
-    let fits_rival_better = rivals
-        .iter()
-        .any(|rival| claims.iter().filter(|claim| rival.has(claim) && is_telling(claim)).count() >= for_it);
-    let is_yes_or_no = rivals.len() == 1 && rivals[0].says_no != wanted.says_no;
-    match () {
-        () if own.words == wanted.words => Meaning::Same,
-        () if own.words == [&wanted.words[..], &wanted.words].concat() => Meaning::Other,
-        () if rivals.iter().any(|rival| rival.words == own.words) => Meaning::Other,
-        () if own.says_yes && own.says_no && own.claims.is_empty() => Meaning::Other,
-        () if own.claims.is_empty() && wanted.claims.is_empty() && own.says_no != wanted.says_no => Meaning::Other,
-        () if for_rival && (for_it == 0 || !has_new_words) => Meaning::Other,
-        () if own.refuses && wanted.refuses && !rivals.iter().any(|rival| rival.refuses) => Meaning::Same,
-        () if for_rival => Meaning::Unknown,
-        () if denies_it => {
-            if has_new_words {
-                Meaning::Unknown
-            } else {
-                Meaning::Other
+impl Sense {
+    /// Of the words, and of the values that are no echo of the input and no computed number.
+    pub fn of(lines: &[&Line], slots: &Slots) -> Self {
+        let mut sense = Self::default();
+        for line in lines {
+            let named = line.values.iter().filter(|it| {
+                it.is_literal || (it.number.is_none() && !slots[&it.slot].is_echo()) || slots[&it.slot].may_be_name()
+            });
+            let named = named.map(|value| (value.range.start, fold(line.text_of(value))));
+            let words = line.words.iter().filter(|word| !word.is_filler()).map(|word| (word.start, word.text.clone()));
+            let mut words: Vec<(usize, String)> = words.take(MOST_WORDS).chain(named.take(MOST_WORDS)).collect();
+            words.sort();
+            let in_one_clause = |(a, _): &(usize, String), (b, _): &(usize, String)| {
+                let between = &line.text[*a..*b];
+                let is_abbreviation = between.len() == 2;
+                is_abbreviation
+                    || !(between.contains([',', '.', '!', ';', '('])
+                        || between.contains(" and ")
+                        || between.contains(" but "))
+            };
+            for clause in words.chunk_by(in_one_clause) {
+                // A negation denies what follows it, or all of the clause if it comes last: `Leap year? False`.
+                let negation = clause.iter().position(|(_, word)| lexicon::is(Class::Negation, word));
+                let denied_from = negation.map(|at| if at + 1 == clause.len() { 0 } else { clause[at].0 });
+                sense.says_no |= negation.is_some();
+                sense.says_yes |= clause.iter().any(|(_, word)| lexicon::is(Class::Affirmation, word));
+                for (start, word) in clause.iter().filter(|(_, word)| !lexicon::is_polar(word)) {
+                    let ((stem, has_prefix), is_denied) =
+                        (lexicon::claim(word), denied_from.is_some_and(|from| from <= *start));
+                    sense.says_no |= has_prefix;
+                    sense.claims.push((stem, is_denied != has_prefix));
+                }
             }
         }
-        // With no rival to tell them by, "has passed the course" shares much with "has failed the course".
-        () if rivals.is_empty()
-            && has_new_words
-            && wanted.claims.iter().any(|claim| !own.has(claim) && !idle.contains(claim)) =>
-        {
-            Meaning::Unknown
+        sense
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.claims.is_empty() && !self.says_no && !self.says_yes
+    }
+
+    /// 2 if it makes this claim to the letter, 1 if in a like word, and else 0.
+    fn has(&self, (stem, denied): &Claim) -> u8 {
+        let likeness = |own: &Claim| u8::from(lexicon::alike(&own.0, stem)) + u8::from(own.0 == *stem);
+        self.claims.iter().filter(|own| own.1 == *denied).map(likeness).max().unwrap_or(0)
+    }
+
+    pub fn mentions(&self, stem: &str) -> bool {
+        self.claims.iter().any(|own| lexicon::alike(&own.0, stem))
+    }
+
+    /// How many of its words `other` has too.
+    pub fn shared(&self, other: &Self) -> usize {
+        self.claims.iter().filter(|(stem, _)| other.mentions(stem)).count()
+    }
+
+    /// The claims that `other` does not make.
+    pub fn beyond<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a Claim> {
+        self.claims.iter().filter(|claim| !other.claims.contains(claim))
+    }
+
+    /// Whether it denies what `other` affirms, or the other way round, and does not say both.
+    pub fn contradicts(&self, other: &Self) -> bool {
+        let flipped = |claim: &Claim| other.has(&(claim.0.clone(), !claim.1)) > 0 && other.has(claim) == 0;
+        self.says_no != other.says_no && self.claims.iter().any(flipped)
+    }
+
+    /// Whether it has `loses` in place of the `wins` of `other`.
+    pub fn has_opposite_of(&self, other: &Self) -> bool {
+        let replaces = |own: &Claim, theirs: &Claim| {
+            lexicon::are_opposites(&own.0, &theirs.0)
+                && own.1 == theirs.1
+                && !self.mentions(&theirs.0)
+                && !other.mentions(&own.0)
+        };
+        self.claims.iter().any(|own| other.claims.iter().any(|theirs| replaces(own, theirs)))
+    }
+
+    fn pairs(&self) -> impl Iterator<Item = (&Claim, &Claim)> {
+        self.claims
+            .iter()
+            .enumerate()
+            .flat_map(|(at, first)| self.claims[at + 1..].iter().map(move |later| (first, later)))
+    }
+}
+
+/// A student's phrase, held against two of the reference's messages.
+pub struct Contrast<'a> {
+    pub own: &'a Sense,
+    /// What the program says for the other outcome. Words that it prints for both, such as `number` in `even number`
+    /// and `odd number`, are ignored.
+    pub others: &'a [&'a Sense],
+    /// The two messages are the only outcomes, so that to deny one is to affirm the other.
+    pub is_only_rival: bool,
+    /// Whether only one of the reference's messages has this stem. Such a word counts double.
+    pub is_unique: &'a dyn Fn(&str) -> bool,
+}
+
+impl Contrast<'_> {
+    /// How much speaks for `wanted` and against `rival`.
+    pub fn evidence(&self, wanted: &Sense, rival: &Sense) -> usize {
+        if let Some(first) = self.first_named(wanted, rival) {
+            return usize::from(wanted.has(first) > rival.has(first));
         }
-        () if for_it > 0 && !fits_rival_better => Meaning::Same,
-        () if denies_rival => Meaning::Same,
-        () if is_yes_or_no && (own.says_yes != own.says_no) && (claims.is_empty() || own.says_yes) => {
-            if own.says_no == wanted.says_no { Meaning::Same } else { Meaning::Other }
-        }
-        () => Meaning::Unknown,
+        let denies_rival =
+            |claim: &Claim| claim.1 && rival.has(&(claim.0.clone(), false)) > 0 && !wanted.mentions(&claim.0);
+        let speaks_for_it =
+            |claim: &&Claim| wanted.has(claim) > rival.has(claim) || (self.is_only_rival && denies_rival(claim));
+        let by_words: usize =
+            self.telling().filter(speaks_for_it).map(|claim| 1 + usize::from((self.is_unique)(&claim.0))).sum();
+        let adds_nothing = wanted.beyond(rival).next().is_none() && wanted.says_no == rival.says_no;
+        let by_form = || adds_nothing && (self.has_order_of(wanted, rival) || self.lacks_what_is_added(wanted, rival));
+        if by_words > 0 { by_words } else { usize::from(self.answers_alike(wanted, rival) || by_form()) }
+    }
+
+    fn telling(&self) -> impl Iterator<Item = &Claim> {
+        self.own.claims.iter().filter(|claim| self.others.iter().all(|other| !other.claims.contains(claim)))
+    }
+
+    /// `The first is larger than the second` and its reverse have the same words. Then the one that stands first tells.
+    fn first_named(&self, wanted: &Sense, rival: &Sense) -> Option<&Claim> {
+        let tells = |claim: &&Claim| wanted.has(claim) != rival.has(claim);
+        let first = self.own.claims.iter().find(tells).filter(|_| self.telling().filter(tells).count() == 0)?;
+        let is_reverse = |other: &&Sense| {
+            other.beyond(self.own).filter(tells).count() == 0
+                && other.claims.iter().find(tells).is_some_and(|it| it != first)
+        };
+        self.others.iter().any(is_reverse).then_some(first)
+    }
+
+    /// `Yes` for `It is a leap year`, or the other way round.
+    fn answers_alike(&self, wanted: &Sense, rival: &Sense) -> bool {
+        let own = self.own;
+        let is_bare = self.telling().all(|claim| !wanted.mentions(&claim.0) && !rival.mentions(&claim.0));
+        let is_denied_elsewhere = self.others.iter().any(|other| own.contradicts(other));
+        let is_yes_or_no = own.says_yes != own.says_no && (own.says_yes || self.telling().next().is_none());
+        let agrees = own.says_no == wanted.says_no && wanted.says_no != rival.says_no;
+        self.is_only_rival && agrees && is_bare && (is_yes_or_no || is_denied_elsewhere)
+    }
+
+    /// `Red beats blue` and `Blue beats red` differ only in their order.
+    fn has_order_of(&self, wanted: &Sense, rival: &Sense) -> bool {
+        let is_reversed = |(a, b): (&Claim, &Claim)| rival.pairs().any(|pair| pair == (b, a));
+        rival.beyond(wanted).next().is_none()
+            && wanted.pairs().any(|pair| is_reversed(pair) && self.own.pairs().any(|it| it == pair))
+    }
+
+    /// In a language whose `not` is unknown, `is a leap year` is told by lacking the word that its rival adds.
+    fn lacks_what_is_added(&self, wanted: &Sense, rival: &Sense) -> bool {
+        let has_added_word = |sense: &Sense| rival.beyond(wanted).any(|claim| sense.has(claim) > 0);
+        let has_last_word = wanted.claims.last().is_some_and(|claim| self.own.has(claim) > 0);
+        let adds_it_elsewhere = self.own.shared(wanted) > 0 && self.others.iter().any(|other| has_added_word(other));
+        let is_only_phrase_with_it = has_last_word
+            && self.others.iter().all(|other| other.shared(wanted) == 0)
+            && rival.beyond(wanted).next().is_some();
+        !has_added_word(self.own) && (adds_it_elsewhere || is_only_phrase_with_it)
     }
 }

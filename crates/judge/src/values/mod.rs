@@ -1,55 +1,65 @@
-//! Format 2's check: values apart from wording.
+//! Judges a program by its results, apart from its wording.
 //!
-//! Across the cases, what changes with the input is a value, and what never does is wording. That is learnt of the
-//! reference, and of each student's program in its own words, in this order: [`page`], [`situation`], [`figure`],
-//! [`find`], [`slots`], [`roles`]. Then [`sequence`], [`choice`] and [`flow`] decide each case, and [`wording`] lists
-//! what is left.
+//! | Stage | Modules | Gives |
+//! |---|---|---|
+//! | Read | [`read`] | Each run as lines, with its prompts set apart |
+//! | Learn | [`literals`], [`template`], [`slots`], [`figure`] | A program's literal text, and the slots of its values |
+//! | | [`reference`], [`messages`] | Which of the reference's slots are results, and which lines are a choice |
+//! | Align | [`rounds`], [`mapping`], [`meaning`] | The student's slot for each result, and words for each message |
+//! | Decide | [`results`], [`choice`], [`ending`] | A [`verdict`] on each result, which names its [`rule`] |
+//! | Tell | [`tell`], [`wording`], [`show`] | Sentences for the student, and questions for the instructor |
 
 mod choice;
-mod english;
-mod fields;
+mod ending;
 mod figure;
-mod find;
-mod flow;
+mod lexicon;
+mod literals;
+mod mapping;
 mod meaning;
-mod page;
-mod roles;
-mod sequence;
+mod messages;
+mod number;
+mod read;
+mod reference;
+mod results;
+mod rounds;
+mod rule;
 pub mod show;
-mod situation;
 mod slots;
-pub mod tell;
+mod tell;
+mod template;
+mod verdict;
 mod wording;
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 
+pub use rule::Rule;
+pub use tell::{Judged, Loss};
 pub use wording::Reworded;
 
-use self::page::Page;
+use self::choice::Choosing;
+use self::literals::Literals;
+use self::mapping::Mapping;
+use self::read::Run;
+use self::reference::Reference;
+use self::results::Results;
+use self::rounds::Round;
+use self::template::Guide;
+use self::verdict::{Fault, Verdict};
 use crate::model::assignment::{Assignment, Case, CriterionId, Wildcard};
+use crate::model::results::Answers;
 use crate::model::transcript::Transcript;
 
-/// The lines, by their index, at which a run goes wrong. A missing or an extra line has no counterpart.
-#[derive(Debug, Clone, Copy)]
-struct Fault {
-    expected: Option<usize>,
-    actual: Option<usize>,
-}
-
-#[derive(Debug)]
-enum Verdict {
-    Right,
-    Wrong(Fault),
-    /// Only a person can tell whether these lines of the reference's and the student's say the same.
-    Unsure(Vec<(Vec<usize>, Vec<usize>)>),
+/// What is known of a program beside its runs.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Subject<'a> {
+    /// The string literals of its source, if there is any source.
+    pub strings: Option<&'a [String]>,
+    /// The instructor's answers to questions.
+    pub answers: Option<&'a Answers>,
 }
 
 /// What was learnt of the reference, or of an alternative.
-pub struct Learnt {
-    pages: Vec<Page>,
-    commands: HashSet<String>,
-    messages: roles::Messages,
-}
+pub struct Learnt(Reference);
 
 /// The phrases that the instructor has declared to be wording in a case.
 fn masks<'a>(assignment: &'a Assignment, case: &str) -> Vec<&'a Wildcard> {
@@ -58,14 +68,11 @@ fn masks<'a>(assignment: &'a Assignment, case: &str) -> Vec<&'a Wildcard> {
 }
 
 impl Learnt {
+    /// `runs` come in the order of their cases' names.
     pub fn of<'a>(assignment: &Assignment, runs: impl Iterator<Item = (&'a Case, &'a Transcript)>) -> Self {
-        let mut pages: Vec<Page> = runs
-            .filter(|(case, _)| !case.calls)
-            .map(|(case, run)| Page::read(case, run, None, &masks(assignment, &case.name)))
-            .collect();
-        let commands = situation::assign(&mut pages);
-        let messages = learn(assignment, &mut pages, None, &commands, None);
-        Self { pages, commands, messages }
+        let read = |(case, run): (&Case, &Transcript)| Run::read(case, run, None, &masks(assignment, &case.name));
+        let runs = runs.filter(|(case, _)| !case.calls).map(read).collect();
+        Self(Reference::learn(runs, assignment.reference_strings.as_deref(), &assignment.value_lines))
     }
 
     /// Judges all the runs of one program together, as the criterion `id` would look at each.
@@ -73,62 +80,84 @@ impl Learnt {
         &self,
         assignment: &Assignment,
         id: CriterionId,
+        subject: Subject<'_>,
         runs: &[(&Case, &Transcript)],
-    ) -> Vec<(String, tell::Judged)> {
-        let (criterion, leniency) = (assignment.criterion(id), &assignment.leniency_of(id));
+    ) -> Vec<(String, Judged)> {
+        let (reference, leniency) = (&self.0, &assignment.leniency_of(id));
         let read = |(case, run): &(&Case, &Transcript)| {
-            let expected = &self.pages[self.pages.binary_search_by(|page| page.case.cmp(&case.name)).ok()?];
-            let mut page = Page::read(case, run, Some(expected), &masks(assignment, &case.name));
-            page.follow(expected);
-            Some((expected, page))
+            let index = reference.runs.binary_search_by(|run| run.case.cmp(&case.name)).ok()?;
+            Some((index, Run::read(case, run, Some(&reference.runs[index]), &masks(assignment, &case.name))))
         };
-        let (mut expected, mut actual): (Vec<&Page>, Vec<Page>) = runs.iter().filter_map(read).unzip();
-        learn(assignment, &mut actual, Some(&expected), &self.commands, Some(&self.messages));
-        let mut narrowed: Vec<Page>;
-        if criterion.steps.is_some() || leniency.any_order {
-            narrowed = expected.iter().copied().cloned().collect();
-            narrowed.iter_mut().chain(&mut actual).for_each(|page| page.narrow(criterion, leniency.any_order));
-            expected = narrowed.iter().collect();
+        let (indexes, mut actual): (Vec<usize>, Vec<Run>) = runs.iter().filter_map(read).unzip();
+        let guide = |index: &usize| Guide::of(reference.results_of(*index), &assignment.value_lines);
+        let literals = Literals::of(subject.strings, &actual);
+        figure::mark(&mut actual, &reference.drawing_chars);
+        template::mark(&mut actual, &literals, &indexes.iter().map(guide).collect::<Vec<_>>());
+        let slots = slots::learn(&actual);
+
+        let pairs: Vec<(&Run, &Run)> = indexes.iter().map(|index| &reference.runs[*index]).zip(&actual).collect();
+        let of_pair =
+            |(pair, (expected, actual)): (usize, &(_, _))| rounds::of(pair, indexes[pair], *expected, *actual);
+        let rounds: Vec<Round<'_>> = pairs.iter().enumerate().flat_map(of_pair).collect();
+        let mapping = Mapping::find(reference, &slots, &rounds, leniency);
+        let results = Results { reference, rounds: &rounds, mapping: &mapping, leniency };
+        let demanded = reference.choices.iter().filter(|choice| choice.is_demanded());
+        let choices: Vec<Choosing<'_>> = demanded.map(|choice| Choosing::new(choice, &results, &slots)).collect();
+
+        let mut verdicts: Vec<Vec<Verdict>> = vec![Vec::new(); pairs.len()];
+        for (pair, verdict) in results.decide().into_iter().chain(choices.iter().flat_map(Choosing::decide)) {
+            verdicts[pair].push(verdict);
         }
-        choice::promote(&expected, &mut actual, &self.messages);
-        let serving = sequence::Serving::learn(&expected, &actual);
-        let (choices, flow) =
-            (choice::Choices::new(&expected, &actual, &self.messages), flow::Flow::new(&expected, &actual));
-        let judged = expected.iter().zip(&actual).enumerate().map(|(index, (expected, actual))| {
-            let values = sequence::Matcher { expected, actual, serving: &serving, leniency: *leniency }.compare();
-            let verdict = match (figure::compare(expected, actual), values, choices.compare(index)) {
-                (Some(fault), _, _) | (_, Verdict::Wrong(fault), _) | (_, _, Verdict::Wrong(fault)) => {
-                    Verdict::Wrong(fault)
-                }
-                (_, Verdict::Unsure(some), Verdict::Unsure(more)) => Verdict::Unsure([some, more].concat()),
-                (_, unsure @ Verdict::Unsure(_), _) | (_, _, unsure) => {
-                    flow.stray(index).map_or(unsure, Verdict::Wrong)
-                }
-            };
-            let last = expected.situations.len() - 1;
-            let reads_alike = flow.reads_alike(index) || !criterion.looks_at(last, last);
-            let telling = tell::Telling { assignment, expected, actual, leniency };
-            (expected.case.clone(), telling.tell(verdict, reads_alike, flow.never_answers))
-        });
-        judged.collect()
+        let does_work = !reference.varies() || results.does_work() || choices.iter().any(Choosing::does_work);
+        let criterion = assignment.criterion(id);
+        let tell = |(pair, mut verdicts): (usize, Vec<Verdict>)| {
+            let (expected, actual) = pairs[pair];
+            let looks_at = |step: usize| criterion.looks_at(step.min(expected.last_step), expected.last_step);
+            verdicts.iter_mut().for_each(|verdict| verdict.keep_steps(looks_at));
+            verdicts.retain(|verdict| verdict.counts());
+            if looks_at(expected.last_step) {
+                verdicts.extend(
+                    results.uncalled_for(pair).filter(|_| !expected.lines.iter().any(|line| reference.decides(line))),
+                );
+                verdicts.extend(ending::decide(
+                    expected,
+                    actual,
+                    &verdicts,
+                    reference.refuses_in(indexes[pair]),
+                    &pairs,
+                ));
+            }
+            if !does_work {
+                deny_luck(&mut verdicts, actual);
+            }
+            let teller = tell::Teller { assignment, reference, expected, actual, leniency, answers: subject.answers };
+            (expected.case.clone(), teller.tell(&verdicts, &looks_at))
+        };
+        verdicts.into_iter().enumerate().map(tell).collect()
+    }
+
+    /// The literal text that these cases show, in pieces: all that a students' copy needs of the reference's source.
+    pub fn literal_text(&self, cases: &BTreeSet<&str>) -> BTreeSet<String> {
+        let lines = self.0.runs.iter().filter(|run| cases.contains(&*run.case)).flat_map(|run| &run.lines);
+        let of_line = |line: &read::Line| {
+            let mut text = line.text.clone();
+            let computed = line.values.iter().rev().filter(|value| !value.is_literal);
+            computed.for_each(|value| text.replace_range(value.range.clone(), "{}"));
+            text
+        };
+        lines.map(of_line).collect()
     }
 }
 
-fn learn(
-    assignment: &Assignment,
-    pages: &mut [Page],
-    expected: Option<&[&Page]>,
-    commands: &HashSet<String>,
-    messages: Option<&roles::Messages>,
-) -> roles::Messages {
-    situation::find_middles(pages);
-    figure::mark(pages, expected);
-    find::values(pages, expected, commands, if expected.is_none() { &assignment.value_lines } else { &[] });
-    slots::weigh(pages);
-    for line in pages.iter_mut().flat_map(|page| &mut page.lines).filter(|_| expected.is_none()) {
-        let declared: Vec<_> = assignment.value_lines.iter().flat_map(|phrase| phrase.gaps(&line.text)).collect();
-        let values = line.values.iter_mut().filter(|value| declared.iter().any(|gap| gap.contains(&value.range.start)));
-        values.for_each(|value| value.need = page::Need::Answer);
+/// Takes away what a program that does no work has right by chance.
+fn deny_luck(verdicts: &mut Vec<Verdict>, actual: &Run) {
+    let fault = Fault { rule: Rule::NoWork, expected: Vec::new(), actual: Vec::new(), step: actual.last_step };
+    if verdicts.iter().all(|verdict| verdict.faults.is_empty()) {
+        *verdicts = vec![Verdict::failed(0, fault)];
     }
-    roles::mark(pages, messages)
+    verdicts.retain(|verdict| !verdict.faults.is_empty());
+    for verdict in verdicts {
+        verdict.right.clear();
+        verdict.faults.iter_mut().filter(|fault| fault.rule.asks()).for_each(|fault| fault.rule = Rule::WrongValue);
+    }
 }

@@ -1,197 +1,235 @@
-//! Puts the verdict on one case into words for the student, and its doubts into questions for the instructor.
+//! The last stage: puts the verdicts on one case into words for the student, and into questions for the instructor.
 
-use super::page::{Line, Page, Role};
-use super::{Fault, Reworded, Verdict, wording};
-use crate::compare::{Degree, Difference};
+use super::read::{Line, Run};
+use super::reference::Reference;
+use super::rule::Rule;
+use super::template::hash;
+use super::verdict::{Fault, Verdict};
+use super::{Reworded, wording};
+use crate::compare::{Degree, Difference, quote_typed};
+use crate::frames::tokens::gist;
 use crate::model::assignment::{Assignment, Leniency};
-use crate::model::results::Question;
+use crate::model::results::{Answers, Question};
 use crate::support::escape::{self, count, quote};
 use crate::support::files::Key;
 use crate::support::lookalike;
 
-/// What the values of one case show.
+/// The longest label, in words, by which a result is named.
+const LONGEST_NAME: usize = 6;
+
+/// What the results of one case show.
 #[derive(Debug, Clone, Default)]
 pub struct Judged {
-    /// How the case fails, and what the program did there in none of our words.
-    pub failure: Option<(Difference, String)>,
-    /// The case passes if the answer to all of these is "the same".
+    pub losses: Vec<Loss>,
+    /// Every question that the case raises, with its answer if it has one.
     pub questions: Vec<Question>,
     pub wording: Vec<Reworded>,
-    /// It fails even if it is the reference's to the letter: that prints no answer here, and this program never does.
-    pub is_by_chance: bool,
 }
 
-pub(super) struct Telling<'a> {
+/// One result that does not earn its share of a case.
+#[derive(Debug, Clone)]
+pub struct Loss {
+    /// What it costs, as a share of the case.
+    pub share: f64,
+    pub rule: Rule,
+    /// The same for this result in every case.
+    pub topic: u64,
+    /// The reference's label for it, such as `Volume`.
+    pub name: Option<String>,
+    pub difference: Difference,
+    /// What the program did there, in none of our words.
+    pub way: String,
+    /// It is only withheld, until a question is answered.
+    pub is_open: bool,
+}
+
+impl Judged {
+    /// The share of the case that is lost or withheld.
+    pub fn lost(&self) -> f64 {
+        self.losses.iter().map(|loss| loss.share).sum()
+    }
+}
+
+pub(super) struct Teller<'a> {
     pub assignment: &'a Assignment,
-    pub expected: &'a Page,
-    pub actual: &'a Page,
+    pub reference: &'a Reference,
+    pub expected: &'a Run,
+    pub actual: &'a Run,
     pub leniency: &'a Leniency<'a>,
+    pub answers: Option<&'a Answers>,
 }
 
-fn joined(page: &Page, lines: &[usize], part: fn(&Line) -> String) -> String {
-    lines.iter().map(|line| part(&page.lines[*line])).collect::<Vec<_>>().join(" / ")
+fn joined(run: &Run, lines: &[usize], part: impl Fn(&Line) -> String) -> String {
+    lines.iter().map(|line| part(&run.lines[*line])).collect::<Vec<_>>().join(" / ")
 }
 
-impl Telling<'_> {
-    pub fn tell(&self, verdict: Verdict, reads_alike: bool, never_answers: bool) -> Judged {
-        let last = self
-            .actual
-            .lines
-            .last()
-            .map_or(0, |line| line.step)
-            .max(self.actual.typed.len().saturating_sub(self.actual.unread + 1));
-        let crash = self.actual.crash.as_ref().filter(|_| self.expected.crash.is_none());
-        let failed = |degree, step, what: String, way: String| {
-            let words = format!("{}, {what}.", self.when(step));
-            let difference = Difference { degree, step, expected: None, actual: None, words };
-            Judged { failure: Some((difference, format!("{step} {way}"))), ..Judged::default() }
-        };
-        let doubts = match verdict {
-            Verdict::Wrong(fault) => {
-                let (step, what, way) = self.fault(fault, last);
-                let then = crash.map_or_else(String::new, |crash| format!(". Then it {crash}"));
-                return failed(Degree::Wrong, step, what + &then, way);
+impl Teller<'_> {
+    pub fn tell(&self, verdicts: &[Verdict], looks_at: &dyn Fn(usize) -> bool) -> Judged {
+        let mut judged = Judged::default();
+        for verdict in verdicts {
+            let (mut certain, mut open, mut accepted) = (None, None, 0);
+            for fault in &verdict.faults {
+                let question = fault.rule.asks().then(|| self.question(verdict, fault));
+                let answer = question.as_ref().map_or(Some(false), |question| question.same);
+                accepted += usize::from(answer == Some(true));
+                certain = certain.or((answer == Some(false)).then_some(fault));
+                open = open.or(answer.is_none().then_some(fault));
+                judged.questions.extend(question.filter(|new| judged.questions.iter().all(|old| old.id != new.id)));
             }
-            _ if !reads_alike => {
-                let waits = if self.actual.waits { "asked for more input" } else { "ended" };
-                let should = match self.actual.unread > self.expected.unread || self.expected.waits {
-                    true => self
-                        .expected
-                        .prompt(last)
-                        .map_or("read on".into(), |line| format!("asked {}", quote(&line.text))),
-                    false => "ended there".into(),
-                };
-                let did = crash.map_or(waits, String::as_str);
-                return failed(
-                    Degree::Wrong,
-                    last,
-                    format!("your program {did}. It should have {should}"),
-                    waits.into(),
-                );
+            if let Some(fault) = certain.or(open) {
+                let share = (1.0 - verdict.earned(accepted)) / verdicts.len() as f64;
+                judged.losses.push(self.loss(verdict, fault, share, certain.is_none()));
             }
-            _ if never_answers => {
-                let what = "no answer is expected, but that earns nothing while your program gives none in any case";
-                return Judged { is_by_chance: true, ..failed(Degree::Wrong, last, what.into(), "silent".into()) };
-            }
-            Verdict::Unsure(doubts) => doubts,
-            Verdict::Right => Vec::new(),
-        };
-        let questions: Vec<Question> = doubts.iter().map(|(wanted, printed)| self.question(wanted, printed)).collect();
-        let mut judged = match (crash, questions.first().zip(doubts.first())) {
-            (Some(crash), _) if questions.is_empty() => {
-                let shows_answer =
-                    self.expected.lines.iter().any(|line| line.has_answer() || line.role == Role::Message);
-                let (degree, what) = if shows_answer {
-                    (Degree::Near, "your output is right, but then your program")
-                } else {
-                    (Degree::Wrong, "your program")
-                };
-                failed(degree, last, format!("{what} {crash}"), "crash".into())
-            }
-            (Some(crash), _) => failed(Degree::Wrong, last, format!("your program {crash}"), "crash".into()),
-            (None, Some((question, (_, printed)))) => {
-                let step = printed.first().map_or(last, |line| self.actual.lines[*line].step);
-                let what =
-                    format!("expected {}, but your program printed {}", question.quoted(), quote(&question.printed));
-                Judged { questions: questions.clone(), ..failed(Degree::Wrong, step, what, question.id.clone()) }
-            }
-            (None, None) => Judged::default(),
-        };
+        }
+        judged.losses.sort_by_key(|loss| (loss.is_open, loss.difference.step));
+        // In a step that goes wrong, other words may come of the mistake. A question's words differ, whatever the answer.
+        let faults = verdicts.iter().flat_map(|verdict| &verdict.faults);
+        let first_wrong = faults.clone().filter(|fault| !fault.rule.asks()).map(|fault| fault.step).min();
+        let is_sound = |step: usize| looks_at(step) && first_wrong.is_none_or(|wrong| step < wrong);
+        let has_prompts = self.assignment.prompts != Some(false);
         judged.wording =
-            wording::differences(self.expected, self.actual, self.leniency, self.assignment.prompts != Some(false));
-        if self.actual.dies_at_end_of_input {
-            let (expected, actual) =
-                (Some("(stops at the end of its input)".into()), Some("(fails at the end of its input)".into()));
-            judged.wording.push(Reworded { expected, actual, key: "end".into() });
+            wording::differences(self.reference, self.expected, self.actual, self.leniency, has_prompts, &is_sound);
+        if let Some(question) = judged.questions.first().filter(|_| judged.wording.is_empty()) {
+            let (expected, actual) = (Some(question.expected.clone()), Some(question.printed.clone()));
+            judged.wording.push(Reworded {
+                expected,
+                actual: actual.filter(|it| !it.is_empty()),
+                key: question.id.clone(),
+            });
         }
         judged
     }
 
-    /// "At the start", or "After `3`, `4`": what was typed since the reference last showed an answer.
+    fn loss(&self, verdict: &Verdict, fault: &Fault, share: f64, is_open: bool) -> Loss {
+        let wanted = fault.expected.first().map(|line| &self.expected.lines[*line]);
+        let printed = fault.actual.first().map(|line| &self.actual.lines[*line]);
+        let step = fault.step.min(self.actual.last_step);
+        let crash = self.actual.crash.as_ref().filter(|_| self.expected.crash.is_none());
+        let is_missing = matches!(fault.rule, Rule::MissingValue | Rule::MissingMessage);
+        let is_cut_short = crash.is_some() && is_missing && self.actual.last_step <= fault.step;
+        let rule = if is_cut_short { Rule::Crash } else { fault.rule };
+        let (what, way) = match (fault.rule, crash) {
+            (Rule::Crash, Some(crash)) => {
+                (format!("your output is right, but then your program {crash}"), "crash".into())
+            }
+            (Rule::WrongEnding, _) => self.wrong_ending(),
+            (Rule::NoWork, _) => {
+                let what = "your output is right only by chance, since your program works out no answer in any test";
+                (what.into(), "silent".into())
+            }
+            _ => {
+                let then = crash.filter(|_| step == self.actual.last_step).map(|crash| format!(". Then it {crash}"));
+                let way = printed.map(|line| line.text.split_whitespace().collect()).unwrap_or_default();
+                (self.sentence(fault, wanted, printed) + &then.unwrap_or_default(), way)
+            }
+        };
+        let degree = if fault.rule == Rule::Crash { Degree::Near } else { Degree::Wrong };
+        let words = format!("{}, {what}.", self.when(step));
+        Loss {
+            share,
+            rule,
+            topic: if rule == Rule::Crash { hash(rule.name()) } else { verdict.topic },
+            name: wanted.and_then(|line| name(line, verdict.topic)),
+            difference: Difference { degree, step, expected: None, actual: None, words },
+            way: format!("{step} {way}"),
+            is_open,
+        }
+    }
+
+    fn wrong_ending(&self) -> (String, String) {
+        let did = if self.actual.waits { "asked for more input" } else { "ended" };
+        let should = if self.actual.unread > self.expected.unread || self.expected.waits {
+            let prompt = self.expected.prompt(self.actual.last_step);
+            prompt.map_or("read on".into(), |line| format!("asked {}", quote(&line.text)))
+        } else {
+            "ended there".into()
+        };
+        (format!("your program {did}. It should have {should}"), did.into())
+    }
+
+    /// "At the start", or "After `3`, `4`": what was typed since the reference last replied.
     fn when(&self, step: usize) -> String {
-        let shown = self
-            .expected
-            .lines
-            .iter()
-            .rev()
-            .find(|line| line.step < step && (line.has_answer() || line.role == Role::Message));
-        let typed = self.expected.typed.iter().take(step + 1).skip(shown.map_or(0, |line| line.step) + 1);
+        let mut before = self.expected.lines.iter().rev().filter(|line| line.step < step && !line.is_prompt);
+        let since = before.find(|line| self.reference.decides(line)).map_or(0, |line| line.step);
         let script = self.assignment.cases.get(&self.expected.case).map_or(0, |case| case.script.len());
-        let typed: Vec<String> = typed
-            .take(script.saturating_sub(shown.map_or(0, |line| line.step)))
-            .map(|line| if line.trim() == line { line.clone() } else { line.replace(' ', "␣") })
-            .collect();
+        let visible = |line: &String| if line.trim() == line { line.clone() } else { line.replace(' ', "␣") };
+        let typed: Vec<String> =
+            self.expected.typed.iter().take(step.min(script) + 1).skip(since + 1).map(visible).collect();
         match (typed.is_empty(), step) {
             (true, 0) => "At the start".into(),
             (true, _) => "At the end of the input".into(),
-            _ => format!("After {}", crate::compare::quote_typed(&typed)),
+            _ => format!("After {}", quote_typed(&typed)),
         }
     }
 
-    fn fault(&self, fault: Fault, last: usize) -> (usize, String, String) {
-        let wanted = fault.expected.map(|line| &self.expected.lines[line]);
-        let instead = || {
-            let lines = self.actual.at(wanted?.at).iter().filter(|line| !line.is_prompt());
-            let own: Vec<&Line> = lines
-                .filter(|line| self.expected.at(line.at).iter().all(|it| it.text.trim() != line.text.trim()))
-                .collect();
-            own.iter().find(|line| !line.middle.is_empty()).or(own.first()).copied()
-        };
-        let printed = fault
-            .actual
-            .map(|line| &self.actual.lines[line])
-            .filter(|it| wanted.is_none_or(|wanted| it.at <= wanted.at))
-            .or_else(instead);
+    fn sentence(&self, fault: &Fault, wanted: Option<&Line>, printed: Option<&Line>) -> String {
         let indent = |line: &Line| line.text.len() - line.text.trim_start().len();
-        let what = match (wanted, printed) {
-            (Some(a), Some(b)) if a.text.trim() == b.text.trim() && indent(a) != indent(b) => {
-                format!(
-                    "the line {} should start after {}, but yours starts after {}",
-                    quote(&a.text),
-                    count(indent(a), "space"),
-                    indent(b)
-                )
+        match (wanted, printed) {
+            (Some(a), Some(b)) if a.is_figure && a.text.trim() == b.text.trim() && indent(a) != indent(b) => {
+                let (row, wanted) = (quote(&a.text), count(indent(a), "space"));
+                format!("the line {row} should start after {wanted}, but yours starts after {}", indent(b))
             }
-            (Some(a), Some(b)) => format!(
-                "expected {}, but your program printed {}{}",
-                quote(&a.text),
-                quote(&b.text),
-                lookalike::note(&a.text, &b.text)
-            ),
+            (Some(a), Some(b)) if fault.rule == Rule::ResultAfterRefusal => {
+                format!("expected {} and no result, but your program also printed {}", quote(&a.text), quote(&b.text))
+            }
+            (Some(a), Some(b)) if a.text.trim() == b.text.trim() && fault.rule == Rule::WrongOrder => {
+                format!("your program printed {} in the wrong place", quote(&b.text))
+            }
+            (Some(a), Some(b))
+                if fault.rule != Rule::ExtraValue || a.values.len() > 1 && b.values.len() > a.values.len() =>
+            {
+                let note = lookalike::note(&a.text, &b.text);
+                format!("expected {}, but your program printed {}{note}", quote(&a.text), quote(&b.text))
+            }
+            (_, Some(b)) => format!("your program should not have printed {}", quote(&b.text)),
             (Some(a), None) => {
-                let more = self.actual.at(a.at).iter().any(|line| !line.is_prompt());
+                let replies = self.actual.lines[self.actual.in_step(a.step)].iter().any(|line| !line.is_prompt);
                 format!(
                     "expected {}, but your program printed {}",
                     quote(&a.text),
-                    if more { "no such line" } else { "nothing" }
+                    if replies { "no such line" } else { "nothing" }
                 )
             }
-            (None, Some(b)) => match self
-                .expected
-                .at(b.at)
-                .iter()
-                .find(|it| it.shape == b.shape && it.text != b.text && it.values.len() != b.values.len())
-            {
-                Some(a) => format!("expected {}, but your program printed {}", quote(&a.text), quote(&b.text)),
-                None => format!("your program should not have printed {}", quote(&b.text)),
-            },
             (None, None) => "your program printed something else".into(),
-        };
-        let step = wanted.or(printed).map_or(last, |line| line.step).min(last);
-        (step, what, printed.map(|line| line.text.split_whitespace().collect()).unwrap_or_default())
-    }
-
-    /// The same question for all who print these words, whatever the values and marks among them.
-    fn question(&self, wanted: &[usize], printed: &[usize]) -> Question {
-        let words = |line: &Line| crate::frames::tokens::gist(&line.wording());
-        let text = |line: &Line| escape::line(&escape::shorten(line.text.trim(), 200));
-        let key = Key::default().part(joined(self.expected, wanted, words)).part(joined(self.actual, printed, words));
-        Question {
-            id: key.finish()[..10].to_owned(),
-            expected: joined(self.expected, wanted, text),
-            printed: joined(self.actual, printed, text),
-            hidden: self.assignment.is_hidden(&self.expected.case),
-            same: None,
         }
     }
+
+    /// One row of a question. It is the same for all who print these words, whatever the values and marks among them.
+    fn question(&self, verdict: &Verdict, fault: &Fault) -> Question {
+        let words = |line: &Line| gist(&line.wording());
+        let text = |line: &Line| escape::line(&escape::shorten(line.text.trim(), 200));
+        let (expected, printed) =
+            (joined(self.expected, &fault.expected, text), joined(self.actual, &fault.actual, text));
+        let row = match (fault.rule, &verdict.example) {
+            // Here the number is what is asked about, and one example stands for all the cases.
+            (Rule::NearValue, Some(example)) => Key::default().part(example),
+            _ => Key::default().part(joined(self.expected, &fault.expected, words)).part(joined(
+                self.actual,
+                &fault.actual,
+                words,
+            )),
+        };
+        let id = row.finish()[..10].to_owned();
+        let choice = match fault.rule {
+            Rule::UnknownMessage => self.reference.first_message(verdict.topic),
+            rule => rule.name().to_owned(),
+        };
+        Question {
+            same: self.answers.and_then(|answers| answers.get(&id)).copied(),
+            id,
+            choice: Key::default().part(choice).finish()[..10].to_owned(),
+            expected,
+            printed,
+            hidden: self.assignment.is_hidden(&self.expected.case),
+        }
+    }
+}
+
+/// The words before a result, if they are few: `Volume` of `Volume: 8`.
+fn name(line: &Line, group: u64) -> Option<String> {
+    let at = line.values.iter().position(|value| value.group == group)?;
+    let start = at.checked_sub(1).map_or(0, |before| line.values[before].range.end);
+    let lead = line.text[start..line.values[at].range.start].trim_end_matches([' ', '$', '[', '(']);
+    let name = lead.strip_suffix([':', '=']).or(lead.strip_suffix(" is"))?.trim_matches(|c: char| !c.is_alphanumeric());
+    (name.contains(char::is_alphabetic) && name.split_whitespace().count() <= LONGEST_NAME).then(|| name.to_owned())
 }

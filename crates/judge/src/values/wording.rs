@@ -1,9 +1,10 @@
-//! The differences of wording between two runs whose values agree.
+//! The differences of wording and of form between two runs whose results agree.
 
 use std::collections::HashSet;
 
-use super::page::{Line, Page};
-use crate::frames::numeral::{self, Numeral};
+use super::read::{Line, Run, asks};
+use super::reference::Reference;
+use crate::frames::numeral::CURRENCIES;
 use crate::frames::tokens::{Kind, tokens};
 use crate::model::assignment::Leniency;
 
@@ -19,84 +20,108 @@ pub struct Reworded {
     pub key: String,
 }
 
-/// What counts of a line: its tokens without blanks, and its numbers by value, but for zeros in front.
-fn ink(line: &Line, leniency: &Leniency<'_>) -> Vec<String> {
+/// What counts of a line: its tokens without blanks, and its numbers by value. Zeros in front count, and so do the
+/// decimals of the numbers in `fixed`.
+fn ink(line: &Line, leniency: &Leniency<'_>, fixed: &HashSet<&str>) -> Vec<String> {
     let (mut ink, mut done) = (Vec::new(), 0);
     let words = |text: &str, ink: &mut Vec<String>| {
-        let counted = tokens(text)
-            .filter(|token| token.kind != Kind::Blank && !(leniency.punctuation && token.kind == Kind::Mark));
+        let counted =
+            tokens(text).filter(|it| it.kind != Kind::Blank && !(leniency.punctuation && it.kind == Kind::Mark));
         ink.extend(counted.map(|token| if leniency.case { token.text.to_lowercase() } else { token.text.to_owned() }));
     };
-    for Numeral { text, value } in numeral::all(&line.text) {
-        let start = text.as_ptr().addr() - line.text.as_ptr().addr();
-        words(&line.text[done..start], &mut ink);
+    for (value, number) in line.values.iter().filter_map(|value| Some((value, value.number.as_ref()?))) {
+        let text = line.text_of(value);
+        words(&line.text[done..value.range.start], &mut ink);
+        ink.extend(text.matches(|c| CURRENCIES.contains(c)).map(str::to_owned));
         let is_padded = text.starts_with('0') && text[1..].starts_with(|c: char| c.is_ascii_digit());
-        let is_free = leniency.numbers || leniency.tolerance.is_some();
-        ink.extend(text.matches(|c| numeral::CURRENCIES.contains(c)).map(str::to_owned));
-        ink.push(if is_free {
-            String::new()
-        } else if is_padded {
-            text.to_owned()
-        } else {
-            value
-        });
-        done = start + text.len();
+        if !leniency.numbers && leniency.tolerance.is_none() {
+            let decimals = if fixed.contains(&*number.exact) { number.decimals } else { 0 };
+            ink.push(if is_padded { text.to_owned() } else { format!("{} {decimals}", number.exact) });
+        }
+        done = value.range.end;
     }
     words(&line.text[done..], &mut ink);
     ink
 }
 
-/// Whether a line is one of several prompts that a program prints for one line of input.
-fn asks_before_reading(page: &Page, line: &Line) -> bool {
-    line.step + 1 < page.typed.len() && !line.has_answer() && super::english::asks(&line.text)
-}
-
-/// `prompts` says whether those count.
-pub fn differences(expected: &Page, actual: &Page, leniency: &Leniency<'_>, prompts: bool) -> Vec<Reworded> {
-    let read = |page: &'_ Page| {
-        page.lines
-            .iter()
-            .enumerate()
-            .filter(|(_, line)| prompts || !line.is_prompt() && !asks_before_reading(page, line))
-            .map(|(index, line)| (index, ink(line, leniency)))
-            .collect::<Vec<_>>()
+/// The differences in the steps that `is_sound` names. `has_prompts` says whether prompts count.
+pub fn differences(
+    reference: &Reference,
+    expected: &Run,
+    actual: &Run,
+    leniency: &Leniency<'_>,
+    has_prompts: bool,
+    is_sound: &dyn Fn(usize) -> bool,
+) -> Vec<Reworded> {
+    let values = expected.lines.iter().flat_map(|line| &line.values);
+    let fixed = values.filter(|value| reference.slots[&value.slot].fixes_decimals());
+    let fixed: HashSet<&str> = fixed.filter_map(|value| Some(&*value.number.as_ref()?.exact)).collect();
+    let read = |run: &'_ Run| {
+        let is_prompt =
+            |line: &Line| line.is_prompt || (line.step < run.last_step && line.values.is_empty() && asks(&line.text));
+        let counted =
+            run.lines.iter().enumerate().filter(|(_, line)| is_sound(line.step) && (has_prompts || !is_prompt(line)));
+        let mut lines: Vec<_> = counted.map(|(index, line)| (index, ink(line, leniency, &fixed))).collect();
+        if leniency.any_order {
+            lines.sort_by(|a, b| (run.lines[a.0].step, &a.1).cmp(&(run.lines[b.0].step, &b.1)));
+        }
+        lines
     };
     let (wanted, printed) = (read(expected), read(actual));
-    if wanted.iter().flat_map(|line| &line.1).eq(printed.iter().flat_map(|line| &line.1)) {
-        return Vec::new();
+    let mut found = Vec::new();
+    if wanted.iter().flat_map(|line| &line.1).ne(printed.iter().flat_map(|line| &line.1)) {
+        found = paired([(expected, &wanted), (actual, &printed)]);
     }
-    let only_in = |page: &'_ Page, own: &[(usize, Vec<String>)], other: &[(usize, Vec<String>)]| {
-        let (other, mut seen): (HashSet<_>, HashSet<_>) = (other.iter().map(|line| &line.1).collect(), HashSet::new());
-        let lines =
-            own.iter().filter(|(index, ink)| !other.contains(ink) && seen.insert(page.lines[*index].shape.clone()));
-        lines.take(MOST).map(|(index, _)| page.lines[*index].clone()).collect::<Vec<_>>()
+    let remark = |expected: Option<&str>, actual: &str| Reworded {
+        expected: expected.map(Into::into),
+        actual: Some(actual.into()),
+        key: actual.into(),
     };
-    let (mut missing, mut extra) = (only_in(expected, &wanted, &printed), only_in(actual, &printed, &wanted));
+    if actual.has_nul && !expected.has_nul {
+        found.push(remark(None, "\\0"));
+    }
+    if actual.dies_at_end_of_input {
+        found.push(remark(Some("(stops at the end of its input)"), "(fails at the end of its input)"));
+    }
+    found
+}
+
+/// A run, and the index and the ink of each of its lines that count.
+type Side<'a> = (&'a Run, &'a [(usize, Vec<String>)]);
+
+/// Each line that only the reference has, beside the likest of the student's in its step; and then the student's others.
+fn paired<'a>([expected, actual]: [Side<'a>; 2]) -> Vec<Reworded> {
+    let only_in = |(run, own): Side<'a>, (_, other): Side<'a>| {
+        let (other, mut seen): (HashSet<_>, HashSet<_>) = (other.iter().map(|line| &line.1).collect(), HashSet::new());
+        let lines = own.iter().filter(|(_, ink)| !other.contains(ink)).map(|(index, _)| &run.lines[*index]);
+        lines.filter(|line| seen.insert(line.shape)).take(MOST).collect::<Vec<&Line>>()
+    };
+    let (mut missing, mut extra) = (only_in(expected, actual), only_in(actual, expected));
     if missing.is_empty() && extra.is_empty() {
         // The same lines stand in another order, or more often.
-        let agreed = wanted.iter().zip(&printed).take_while(|(a, b)| a.1 == b.1).count();
-        missing.extend(wanted.get(agreed).map(|line| expected.lines[line.0].clone()));
-        extra.extend(printed.get(agreed).map(|line| actual.lines[line.0].clone()));
+        let agreed = expected.1.iter().zip(actual.1).take_while(|(a, b)| a.1 == b.1).count();
+        missing.extend(expected.1.get(agreed).map(|line| &expected.0.lines[line.0]));
+        extra.extend(actual.1.get(agreed).map(|line| &actual.0.lines[line.0]));
     }
     let reworded = |a: Option<&Line>, b: Option<&Line>| Reworded {
         expected: a.map(|line| line.text.clone()),
         actual: b.map(|line| line.text.clone()),
-        key: format!("{:?}", (a.map(|line| &line.shape), b.map(|line| &line.shape))),
+        key: format!("{:?}", (a.map(|line| line.shape), b.map(|line| line.shape))),
     };
     let mut found = Vec::new();
-    for line in &missing {
+    for line in missing {
+        let start = |line: &'_ Line| line.text.chars().take(100).collect::<String>();
         let likeness = |other: &Line| {
             (
-                other.has_answer() == line.has_answer(),
-                other.role == line.role,
-                (1e3 * strsim::jaro(&line.shape, &other.shape)) as u32,
+                other.values.is_empty() == line.values.is_empty(),
+                (1e3 * strsim::jaro(&start(line), &start(other))) as u32,
             )
         };
         let beside =
-            extra.iter().enumerate().filter(|(_, other)| other.at == line.at && other.is_prompt() == line.is_prompt());
+            extra.iter().enumerate().filter(|(_, other)| other.step == line.step && other.is_prompt == line.is_prompt);
         let nearest = beside.max_by_key(|(_, other)| likeness(other)).map(|(index, _)| index);
-        found.push(reworded(Some(line), nearest.map(|index| extra.remove(index)).as_ref()));
+        found.push(reworded(Some(line), nearest.map(|index| extra.remove(index))));
     }
-    found.extend(extra.iter().map(|line| reworded(None, Some(line))));
+    found.extend(extra.into_iter().map(|line| reworded(None, Some(line))));
     found
 }

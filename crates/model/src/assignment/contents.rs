@@ -30,6 +30,8 @@ pub struct Contents {
     pub file: AssignmentFile,
     /// The text of `assignment.toml`.
     pub text: String,
+    /// The string literals of the reference and its alternatives; `None` if there is no source.
+    pub reference_strings: Option<Vec<String>>,
 }
 
 impl Deref for Contents {
@@ -76,6 +78,11 @@ impl Contents {
     /// Whether any criterion looks at values.
     pub fn compares_values(&self) -> bool {
         self.criteria().any(|(_, criterion)| matches!(criterion.check, Check::Values))
+    }
+
+    /// Whether each result of a case earns its share in this item.
+    pub fn is_partial(&self, item: usize) -> bool {
+        self.items[item].partial.or(self.partial).unwrap_or(self.aspect == DefaultAspect::Values)
     }
 
     pub fn max_score(&self) -> Points {

@@ -27,6 +27,8 @@ pub struct AssignmentFile {
     /// What a criterion looks at, unless it says so itself.
     #[serde(default)]
     pub aspect: DefaultAspect,
+    /// Whether each result of a case earns its share. With `false`, a case is all or nothing. By default, true.
+    pub partial: Option<bool>,
     /// What costs nothing, unless an item or a criterion says otherwise. By default, spacing.
     pub leniency: Option<Vec<Lenience>>,
     /// The share of the points that all differences of wording together cost, once. By default, 0.1.

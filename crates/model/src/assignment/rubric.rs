@@ -31,6 +31,8 @@ pub struct Item {
     /// A person grades it; it has no cases.
     #[serde(default)]
     pub by_hand: bool,
+    /// Whether each result of a case earns its share. By default, as the top of the file says.
+    pub partial: Option<bool>,
     /// What costs nothing in this item.
     pub leniency: Option<Vec<Lenience>>,
     /// How far a number may be from the reference's.

@@ -2,6 +2,7 @@
 
 mod calls;
 pub mod cases;
+pub mod corpus;
 mod criteria;
 mod dialogue;
 mod migrate;
@@ -9,6 +10,7 @@ mod outside;
 pub mod samples;
 mod settings;
 pub mod snapshots;
+pub mod strings;
 mod validate;
 
 use std::path::{Path, PathBuf};
@@ -40,6 +42,11 @@ pub fn assignment(location: Location) -> Result<Assignment> {
     finish(read(location)?)
 }
 
+/// Like [`assignment`], with `text` in place of the folder's `assignment.toml`.
+pub fn with_text(location: Location, text: String) -> Result<Assignment> {
+    finish(parse(location, text)?)
+}
+
 /// Like [`assignment`], while its cases are being written: one that has no script yet has an empty one.
 pub fn draft(location: Location) -> Result<Assignment> {
     let mut draft = read(location)?;
@@ -56,17 +63,29 @@ pub fn draft(location: Location) -> Result<Assignment> {
 }
 
 /// Reads an assignment's folder without checking it.
-fn read(Location { root, called, builtin }: Location) -> Result<Contents> {
-    let path = root.join(FILE_NAME);
-    let text = saved::read(&path)?;
-    let file = migrate::parse(&path, &text)?;
-    let mut contents =
-        Contents { root, called, builtin, cases: Default::default(), shared_files: Files::new(), file, text };
+fn read(location: Location) -> Result<Contents> {
+    let text = saved::read(&location.root.join(FILE_NAME))?;
+    parse(location, text)
+}
+
+fn parse(Location { root, called, builtin }: Location, text: String) -> Result<Contents> {
+    let file = migrate::parse(&root.join(FILE_NAME), &text)?;
+    let mut contents = Contents {
+        root,
+        called,
+        builtin,
+        cases: Default::default(),
+        shared_files: Files::new(),
+        file,
+        text,
+        reference_strings: None,
+    };
     for at in 0..contents.items.len() {
         contents.file.items[at].criteria = criteria::of(&contents, &contents.items[at])?;
     }
     contents.shared_files = cases::shared_files(&contents)?;
     contents.cases = cases::read_all(&contents)?;
+    contents.reference_strings = strings::of_reference(&contents)?;
     calls::settle_criteria(&mut contents)?;
     Ok(contents)
 }

@@ -23,7 +23,7 @@ pub use detail::{Automatic, CaseView, Detail, FramePair, Line, Patched, TurnView
 pub use doubt::{Doubt, DoubtKind};
 pub use file_name::file_name;
 pub use handed::{Attempt, MISNAMED, Misnamed};
-pub use question::{Awaiting, Question, Withheld};
+pub use question::{Answers, Awaiting, Question, Withheld};
 pub use repair::{Edit, Repair};
 pub use signature::Signature;
 pub use student::{Ignored, Missing, Student};
@@ -259,13 +259,20 @@ pub struct Mistake {
     /// What to head it with in place of `title`, if the program crashed or was stopped there.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub heading: Option<String>,
+    /// The name of the judge's rule that found it, if it is about a result.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rule: Option<String>,
 }
 
 impl Mistake {
     /// What a student reads first.
     pub fn heading(&self) -> &str {
-        let is_untitled = self.title == default_title(&self.criterion);
-        self.heading.as_deref().unwrap_or(if is_untitled { "Not the expected result" } else { &self.title })
+        self.heading.as_deref().unwrap_or(if self.is_untitled() { "Not the expected result" } else { &self.title })
+    }
+
+    /// Whether its title is only the one that a criterion gets from its case.
+    pub fn is_untitled(&self) -> bool {
+        self.title == default_title(&self.criterion)
     }
 
     /// Its own cost and that of all that it kept from being checked.

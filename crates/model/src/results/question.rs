@@ -7,11 +7,17 @@ use super::{Doubt, DoubtKind, ItemScore, Mistake};
 use crate::points::Points;
 use crate::support::escape::quote;
 
+/// By a question's `id`, whether the instructor accepts those words.
+pub type Answers = std::collections::BTreeMap<String, bool>;
+
 /// Whether a student's words say the same as the reference's.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Question {
     /// The same for all who print these words. An `[[answer]]` of the policy names it.
     pub id: String,
+    /// The same for all the phrasings that are asked about together, as one question.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub choice: String,
     /// Empty where the reference prints nothing.
     pub expected: String,
     pub printed: String,

@@ -1,2 +1,2 @@
 text = input()
-print(text.replace("a a", "   ").replace("a", ""))
+print(text.replace("a", " "))

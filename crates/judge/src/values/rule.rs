@@ -1,0 +1,65 @@
+//! The rules by which a result is lost or put to a person. Each has its reason and an example here, and samples in
+//! `tests/corpus` that it decides.
+
+/// Why a result did not pass.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rule {
+    /// The value is not the reference's: `Volume: 3.00` for `Volume: 3.38`.
+    WrongValue,
+    /// Nothing that the program prints holds the value.
+    MissingValue,
+    /// A second answer makes the first worthless, and a list must not go on: `Mean: 14` above `Mean: 7`.
+    ExtraValue,
+    /// Where no label tells values apart, only their order can: `9 2` for `2 9`.
+    WrongOrder,
+    /// Each value stands under the other's label: `min: 9, max: 2`.
+    SwappedLabels,
+    /// The values are right, but nothing shows that their labels are: `top: 9, bottom: 2` for `min: 2, max: 9`.
+    UnknownLabels,
+    /// Another constant or way to round could explain the difference, and the task may allow it: `78.50` for `78.54`.
+    NearValue,
+    /// Words, or nothing, stand where the reference prints 0, and may mean the same: `Free` for `Fee: 0.00`.
+    ZeroInWords,
+    /// The message is the one for another outcome: `odd` where `even` is due.
+    WrongMessage,
+    /// The program says nothing here that it does not say elsewhere.
+    MissingMessage,
+    /// No evidence shows what the words mean: `Up` for `Too low`.
+    UnknownMessage,
+    /// Input that is refused has no result: `Price: -25.00` after `Invalid count`.
+    ResultAfterRefusal,
+    /// The program crashed or had to be stopped.
+    Crash,
+    /// The program ends where it should read on, or reads on where it should end.
+    WrongEnding,
+    /// Output that never changes, or only repeats the input, is right by chance if at all: always `32.0`.
+    NoWork,
+}
+
+impl Rule {
+    /// Its name in results.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::WrongValue => "wrong-value",
+            Self::MissingValue => "missing-value",
+            Self::ExtraValue => "extra-value",
+            Self::WrongOrder => "wrong-order",
+            Self::SwappedLabels => "swapped-labels",
+            Self::UnknownLabels => "unknown-labels",
+            Self::NearValue => "near-value",
+            Self::ZeroInWords => "zero-in-words",
+            Self::WrongMessage => "wrong-message",
+            Self::MissingMessage => "missing-message",
+            Self::UnknownMessage => "unknown-message",
+            Self::ResultAfterRefusal => "result-after-refusal",
+            Self::Crash => "crash",
+            Self::WrongEnding => "wrong-ending",
+            Self::NoWork => "no-work",
+        }
+    }
+
+    /// Whether it only raises a question, which the instructor settles.
+    pub fn asks(self) -> bool {
+        matches!(self, Self::UnknownLabels | Self::NearValue | Self::ZeroInWords | Self::UnknownMessage)
+    }
+}

@@ -1,0 +1,387 @@
+//! The second stage: parts each line into literal words and values, and finds the slots in which a program prints its
+//! values. `Area: 12` and `Area: 30` have one shape, with one slot.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Range;
+
+use super::lexicon::{self, Class, fold};
+use super::literals::Literals;
+use super::number::Number;
+use super::read::{Line, Run};
+use crate::frames::tokens::{Kind, Token, tokens};
+use crate::model::assignment::{Leniency, Wildcard};
+
+/// Marks that a language prints around a list by itself.
+const LIST_MARKS: &str = "[](){},'\":.-";
+/// The most values of a line that have a slot each. More are a list.
+const MOST_COLUMNS: usize = 4;
+/// The most expected numbers of a case that guide how a comma is read.
+const MOST_GUIDES: usize = 200;
+
+pub fn hash(what: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    what.hash(&mut hasher);
+    hasher.finish()
+}
+
+/// A folded word of the program's own.
+#[derive(Debug, Clone)]
+pub struct Word {
+    pub text: String,
+    pub start: usize,
+    /// It stands for itself, as the letter of a grade does, and so is no filler.
+    pub is_letter: bool,
+}
+
+impl Word {
+    pub fn is_filler(&self) -> bool {
+        !self.is_letter
+            && (lexicon::is(Class::Filler, &self.text)
+                || self.text.chars().all(char::is_alphabetic) && self.text.len() == 1)
+    }
+}
+
+/// A number, a word or mark that was computed, or a row of a figure.
+#[derive(Debug, Clone, Default)]
+pub struct Value {
+    pub range: Range<usize>,
+    pub number: Option<Number>,
+    /// It stands in one of the program's string literals.
+    pub is_literal: bool,
+    /// The same for the values that one statement prints side by side, as in a list or a date.
+    pub group: u64,
+    /// The same for the values after the same words, whatever follows them.
+    pub lead: u64,
+    /// Its group, and its column there if the group always has the same length.
+    pub slot: u64,
+    /// It stands before an `=`, as all but the last do in `1 + 2 = 3`.
+    pub is_working: bool,
+    /// The stems of the words that say what it is.
+    pub label: Vec<String>,
+}
+
+impl Line {
+    pub fn text_of(&self, value: &Value) -> &str {
+        &self.text[value.range.clone()]
+    }
+
+    /// Equal for equal values.
+    pub fn key_of<'a>(&'a self, value: &'a Value) -> &'a str {
+        value.number.as_ref().map_or_else(|| self.text_of(value), |number| &number.exact)
+    }
+}
+
+/// What tells values from words in one run, beside the program's literals.
+#[derive(Default)]
+pub struct Guide<'a> {
+    /// Folded words and marks that are values wherever they stand: the reference's, or those that it lists.
+    pub texts: HashSet<String>,
+    pub numbers: Vec<&'a Number>,
+    /// The instructor's `value_lines`.
+    pub declared: &'a [Wildcard],
+    pub is_reference: bool,
+}
+
+impl<'a> Guide<'a> {
+    /// For a student's run, of the values that the reference prints in that case.
+    pub fn of(wanted: impl Iterator<Item = (&'a Line, &'a Value)>, declared: &'a [Wildcard]) -> Self {
+        let mut guide = Self { declared, ..Self::default() };
+        for (line, value) in wanted {
+            match &value.number {
+                Some(number) if guide.numbers.len() < MOST_GUIDES => guide.numbers.push(number),
+                Some(_) => {}
+                None => {
+                    let text = fold(line.text_of(value));
+                    guide.texts.extend(value.is_literal.then(|| abbreviation(&text).to_owned()));
+                    guide.texts.insert(text);
+                }
+            }
+        }
+        guide
+    }
+}
+
+/// The usual short form of a name: `dec` for `december`.
+pub fn abbreviation(name: &str) -> &str {
+    &name[..name.char_indices().nth(3).map_or(name.len(), |(at, _)| at)]
+}
+
+/// Sets the values, words, shape and slots of every line. `guides` has one for each run.
+pub fn mark(runs: &mut [Run], literals: &Literals, guides: &[Guide<'_>]) {
+    for (run, guide) in runs.iter_mut().zip(guides) {
+        let mut lines = std::mem::take(&mut run.lines);
+        for index in 0..lines.len() {
+            let heading = index.checked_sub(1).map(|above| &lines[above]);
+            let heading =
+                heading.filter(|above| above.values.is_empty() && !above.is_prompt && above.text.ends_with(':'));
+            let heading = heading.map(|above| label(&above.words)).unwrap_or_default();
+            part(&mut lines[index], run, literals, guide);
+            group(&mut lines[index], heading);
+        }
+        run.lines = lines;
+    }
+    let mut lengths: HashMap<u64, BTreeSet<usize>> = HashMap::new();
+    for line in runs.iter().flat_map(|run| &run.lines) {
+        for values in line.values.chunk_by(|a, b| a.group == b.group) {
+            let is_list = values.len() > MOST_COLUMNS || values.iter().all(|value| value.number.is_none());
+            lengths.entry(values[0].group).or_default().insert(if is_list { 0 } else { values.len() });
+        }
+    }
+    for line in runs.iter_mut().flat_map(|run| &mut run.lines) {
+        for values in line.values.chunk_by_mut(|a, b| a.group == b.group) {
+            let has_columns = lengths[&values[0].group].iter().eq([&values.len()]);
+            for (column, value) in values.iter_mut().enumerate() {
+                value.slot = hash((value.group, if has_columns { column } else { 0 }));
+            }
+        }
+    }
+    mark_menus(runs);
+}
+
+/// Marks the lines that come before any input, and those that a prompt has with it always or only the first time.
+fn mark_menus(runs: &mut [Run]) {
+    // For each prompt, the steps that ask it for the first time in their run, and those that ask it again.
+    let mut asked: HashMap<u64, [usize; 2]> = HashMap::new();
+    let mut beside: HashMap<(u64, &str), [usize; 2]> = HashMap::new();
+    for run in runs.iter() {
+        let mut seen = HashSet::new();
+        for lines in run.lines.chunk_by(|a, b| a.step == b.step) {
+            let Some(prompt) = run.prompt(lines[0].step) else { continue };
+            let again = usize::from(!seen.insert(prompt.shape));
+            asked.entry(prompt.shape).or_default()[again] += 1;
+            let texts: HashSet<&str> = lines.iter().map(|line| &*line.text).collect();
+            texts.into_iter().for_each(|text| beside.entry((prompt.shape, text)).or_default()[again] += 1);
+        }
+    }
+    let goes_with = |((prompt, _), [first, again]): &(&(u64, &str), &[usize; 2])| {
+        let asked = asked[prompt];
+        *first == asked[0] && asked[0] + asked[1] > 1 && (*again == asked[1] || (*again == 0 && asked[0] > 1))
+    };
+    let menus: HashSet<String> = beside.iter().filter(goes_with).map(|((_, text), _)| (*text).to_owned()).collect();
+    for run in runs {
+        let opening = run.lines.iter().take_while(|line| line.step == 0 && run.last_step > 0);
+        let opening: HashSet<String> = opening.map(|line| line.text.clone()).collect();
+        for line in run.lines.iter_mut().filter(|line| !line.is_prompt && !line.is_figure) {
+            let is_fixed = line.values.iter().all(|value| value.is_literal);
+            line.is_menu = is_fixed && (opening.contains(&line.text) || menus.contains(&line.text));
+        }
+    }
+}
+
+/// The words, numbers and marks of a line. The bar in `Store 1: ****` is one token.
+fn ink<'t>(text: &'t str, literals: &Literals, guide: &Guide<'_>) -> Vec<(Token<'t>, Option<Number>)> {
+    let is_wanted = |number: &Number| guide.numbers.iter().any(|wanted| wanted.accepts(number, &Leniency::default()));
+    let before_bar = text.trim_end_matches(['*', '#', ' ']);
+    let has_bar = before_bar.contains(char::is_alphanumeric) && !before_bar.contains(['*', '#']);
+    let bar = if has_bar { text.len() - text[before_bar.len()..].trim_start().len() } else { text.len() };
+    let (mut ink, mut done) = (Vec::new(), 0);
+    for token in tokens(&text[..bar]).filter(|token| token.kind != Kind::Blank) {
+        if token.start < done {
+            continue;
+        }
+        // Two messages with no line break between them are still two.
+        let starts_again =
+            |(at, c): &(usize, char)| c.is_uppercase() && token.text[..*at].ends_with(char::is_lowercase);
+        if let Some((at, _)) = token.text.char_indices().find(starts_again).filter(|_| token.kind == Kind::Word) {
+            let (first, second) = token.text.split_at(at);
+            if !literals.has_word(&fold(token.text))
+                && !guide.is_reference
+                && !guide.texts.contains(&fold(token.text))
+                && literals.has_word(&fold(first))
+            {
+                ink.extend(
+                    [Token { text: first, ..token }, Token { text: second, start: token.start + at, ..token }]
+                        .map(|it| (it, None)),
+                );
+                continue;
+            }
+        }
+        let (number, length) = Number::at(text, token.start, &is_wanted).unzip();
+        let after_apostrophe = text[token.end()..]
+            .strip_prefix('’')
+            .filter(|_| token.kind == Kind::Word)
+            .and_then(|rest| tokens(rest).next());
+        let word_end = after_apostrophe
+            .filter(|it| it.kind == Kind::Word)
+            .map_or(token.end(), |it| token.end() + '’'.len_utf8() + it.end());
+        done = length.map_or(word_end, |length| token.start + length);
+        let kind = if number.is_some() { Kind::Number } else { token.kind };
+        ink.push((Token { kind, text: &text[token.start..done], ..token }, number));
+    }
+    ink.extend((bar < text.len()).then(|| (Token { kind: Kind::Blank, text: &text[bar..], start: bar }, None)));
+    ink
+}
+
+/// Sorts a line's tokens into values and words.
+fn part(line: &mut Line, run: &Run, literals: &Literals, guide: &Guide<'_>) {
+    let (mut values, mut words) = (Vec::new(), Vec::new());
+    if line.is_figure {
+        (line.values, line.words) = (vec![Value { range: 0..line.text.len(), ..Value::default() }], words);
+        return;
+    }
+    let ink = ink(&line.text, literals, guide);
+    let declared: Vec<Range<usize>> = guide.declared.iter().flat_map(|phrase| phrase.gaps(&line.text)).collect();
+    let folded: Vec<String> = ink.iter().map(|(token, _)| fold(token.text)).collect();
+    let spoken: Vec<usize> = (0..ink.len()).filter(|at| ink[*at].0.kind != Kind::Mark).collect();
+    // Whether a literal has the token together with the word or number before it or after it.
+    let is_in_phrase = |at: usize| {
+        let place = spoken.partition_point(|other| *other < at);
+        let pairs = spoken[place.saturating_sub(1)..spoken.len().min(place + 2)].windows(2);
+        literals.is_from_source && pairs.into_iter().any(|pair| literals.has_pair(&folded[pair[0]], &folded[pair[1]]))
+    };
+    for (at, (token, number)) in ink.iter().enumerate() {
+        let text = &folded[at];
+        let is_given = run.was_given(text, line.step);
+        let is_guided = !line.is_prompt && guide.texts.contains(text);
+        let is_between_numbers =
+            at > 0 && ink[at - 1].1.is_some() && ink.get(at + 1).is_some_and(|next| next.1.is_some());
+        let (is_value, is_literal) = match token.kind {
+            _ if declared.iter().any(|gap| gap.contains(&token.start)) => (true, false),
+            Kind::Number => (true, is_in_phrase(at)),
+            Kind::Blank => (!line.is_prompt, false),
+            Kind::Mark if guide.is_reference => {
+                (!literals.has_mark(text) && (is_given || !LIST_MARKS.contains(text)), false)
+            }
+            Kind::Mark => (is_guided || (is_given && !literals.has_mark(text)), false),
+            Kind::Word if lexicon::is_polar(text) && !is_guided => (false, true),
+            Kind::Word if !literals.has_word(text) => (true, false),
+            Kind::Word if is_in_phrase(at) => (is_guided && !word(&line.text, token, text).is_filler(), true),
+            Kind::Word => (
+                (is_guided && (text.len() > 1 || is_given || word(&line.text, token, text).is_letter))
+                    || (is_given && literals.is_from_source),
+                !is_given,
+            ),
+        };
+        if is_value {
+            values.push(Value {
+                range: token.start..token.end(),
+                number: number.clone(),
+                is_literal,
+                ..Value::default()
+            });
+        } else if token.kind == Kind::Word && !(is_between_numbers && text == "x") {
+            // The letters of `a.m.` are one word.
+            match words.last_mut().filter(|last: &&mut Word| {
+                text.len() == 1 && last.text.len() == 1 && line.text.get(last.start + 1..token.start) == Some(".")
+            }) {
+                Some(last) => last.text += text,
+                None => words.push(word(&line.text, token, text)),
+            }
+        } else if is_between_numbers && "<>".contains(token.text) {
+            words.push(Word { text: text.clone(), start: token.start, is_letter: true });
+        }
+    }
+    (line.values, line.words) = (values, words);
+}
+
+/// In `A grade of B+`, the `A` is an article and `B+` is a letter.
+fn word(line: &str, token: &Token<'_>, folded: &str) -> Word {
+    let (before, after) = (line[..token.start].trim_end(), &line[token.end()..]);
+    let is_single = token.text.len() == 1;
+    let opens_sentence = before.is_empty() || before.ends_with(['.', '!']);
+    let is_last = !after.trim_start().starts_with(char::is_alphanumeric);
+    let is_capital = token.text.starts_with(char::is_uppercase) && line.contains(char::is_lowercase);
+    // The letters in `coin(s)` and `a(n)` are endings.
+    let is_ending = (line[..token.start].ends_with('(') && before[..before.len() - 1].ends_with(char::is_alphabetic))
+        || after.starts_with('(');
+    let is_answer = after.trim_matches(['.', '!']).is_empty()
+        && (before.is_empty() || before.ends_with([':', '=']) || (is_capital && !opens_sentence));
+    let is_letter =
+        is_answer || (is_single && !is_ending && (is_last || (is_capital && !opens_sentence && folded != "i")));
+    let has_sign = is_letter && after.starts_with(['+', '-']) && !after[1..].starts_with(char::is_alphanumeric);
+    Word { text: format!("{folded}{}", if has_sign { &after[..1] } else { "" }), start: token.start, is_letter }
+}
+
+pub fn label(words: &[Word]) -> Vec<String> {
+    words.iter().filter(|word| !word.is_filler()).map(|word| lexicon::claim(&word.text).0).collect()
+}
+
+/// Sets the shape of a line, and the group and label of each value. `heading` labels a line that has no words.
+fn group(line: &mut Line, heading: Vec<String>) {
+    // The words before each group of values, and then those after the last.
+    let (mut gaps, mut groups): (Vec<&[Word]>, Vec<Range<usize>>) = (Vec::new(), Vec::new());
+    let (mut rest, has_equations) = (&line.words[..], line.text.matches('=').nth(1).is_some());
+    for (at, value) in line.values.iter().enumerate() {
+        let (before, after) = rest.split_at(rest.partition_point(|word| word.start < value.range.start));
+        let marks = &line.text[at.checked_sub(1).map_or(0, |last| line.values[last].range.end)..value.range.start];
+        let joins =
+            before.is_empty() || (before.len() == 1 && [" and ", " e ", " y "].iter().any(|and| marks.contains(and)));
+        let ends_equation = marks.contains([',', ';']) && has_equations && line.text[..value.range.start].contains('=');
+        match groups.last_mut().filter(|_| joins && !marks.contains('=') && !marks.contains(": ") && !ends_equation) {
+            Some(group) => group.end = at + 1,
+            None => {
+                gaps.push(before);
+                groups.push(at..at + 1);
+            }
+        }
+        rest = after;
+    }
+    gaps.push(rest);
+    // Repeated words count once, so that prompts which run together leave the shape alone.
+    let mut seen = HashSet::new();
+    let mut stems = |words: &[Word]| -> Vec<String> {
+        let stems = words.iter().filter(|word| !word.is_filler()).map(|word| lexicon::stem(&word.text).to_owned());
+        stems.filter(|stem| seen.insert(stem.clone())).collect()
+    };
+    let parts: Vec<Vec<String>> = gaps.iter().map(|words| stems(words)).collect();
+    let labels = labels(line, &gaps, &groups, heading);
+    let mut so_far = hash(line.is_figure);
+    for (nth, (group, mut label)) in groups.iter().zip(labels).enumerate() {
+        // The `+` of `1 + 2 = 3` labels the 3.
+        let operator = nth.checked_sub(1).and_then(|before| operator(line, &groups[before]));
+        label.extend(operator.map(|operator| lexicon::claim(operator).0));
+        so_far = hash((so_far, &parts[nth], operator));
+        let after = &line.text[line.values[group.end - 1].range.end..];
+        let is_working = after.trim_start_matches([' ', ')', '!']).starts_with('=')
+            && nth + 1 < groups.len()
+            && parts[nth + 1].is_empty();
+        // Where no word stands before a value, all those after it say what it is.
+        let unit = &parts[nth + 1][..parts[nth + 1].len().min(if parts[0].is_empty() { usize::MAX } else { 1 })];
+        let is_percentage = after.trim_start().starts_with('%');
+        for value in &mut line.values[group.clone()] {
+            (value.group, value.is_working) = (hash((so_far, unit, is_percentage)), is_working);
+            (value.lead, value.label) = (so_far, label.clone());
+        }
+    }
+    line.shape = hash((parts.concat(), line.is_figure));
+}
+
+/// The operator between the first two values of a group.
+fn operator(line: &Line, group: &Range<usize>) -> Option<&'static str> {
+    let [a, b, ..] = &line.values[group.clone()] else { return None };
+    match line.text[a.range.end..b.range.start].trim() {
+        "+" => Some("+"),
+        "-" => Some("-"),
+        "*" | "x" | "X" | "×" => Some("*"),
+        "/" | "÷" => Some("/"),
+        _ => None,
+    }
+}
+
+/// The label of each group. It stands before it in `Vowels: 5, consonants: 3`, and after it in `5 vowels and 3 consonants`.
+fn labels(line: &Line, gaps: &[&[Word]], groups: &[Range<usize>], heading: Vec<String>) -> Vec<Vec<String>> {
+    let Some(first) = groups.first() else { return Vec::new() };
+    let computed = groups.iter().filter(|group| line.values[(*group).clone()].iter().any(|value| !value.is_literal));
+    if line.words.is_empty() || computed.count() <= 1 {
+        return vec![if line.words.is_empty() { heading } else { label(&line.words) }; groups.len()];
+    }
+    let lead = line.text[..line.values[first.start].range.start].trim_end();
+    let is_introduced = !label(gaps[0]).is_empty() && (lead.ends_with([':', '=', '$']) || lead.ends_with(" is"));
+    let follows = !label(gaps[groups.len()]).is_empty() && !is_introduced;
+    let of_group = |nth: usize| {
+        // In `4 digits, adding up to 10`, the comma parts the labels.
+        let own_side = |gap: usize, is_after: bool| {
+            let words = gaps[gap];
+            let starts_clause =
+                |word: &Word| line.text[..word.start].trim_end().ends_with([',', ';', '.']) || word.text == "and";
+            match words.iter().position(starts_clause).filter(|_| gap > 0 && gap < groups.len()) {
+                Some(cut) => label(if is_after { &words[..cut] } else { &words[cut..] }),
+                None if is_after == follows || gap == 0 || gap == groups.len() => label(words),
+                None => Vec::new(),
+            }
+        };
+        [own_side(nth, false), own_side(nth + 1, true)].concat()
+    };
+    (0..groups.len()).map(of_group).collect()
+}

@@ -1,0 +1,2 @@
+year = int(input("År: "))
+print("Det är ett skottår." if year % 4 == 0 else "Vanligt år.")

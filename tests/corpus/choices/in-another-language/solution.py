@@ -1,0 +1,2 @@
+year = int(input("År: "))
+print("Det är ett skottår." if year % 4 == 0 else "Det är inte ett skottår.")

@@ -1,0 +1,3 @@
+a, b = map(int, input().split())
+print(f"{a} x {b} = {a * b}")
+print(f"{a} + {b} = {a + b}")

@@ -1,0 +1,3 @@
+a, b = map(int, input("Numbers: ").split())
+print("Sum:", a + b)
+print("Product:", a * b)
