@@ -7,6 +7,7 @@ use std::fs;
 use std::path::Path;
 
 use common::{Folder, framegrade};
+use framegrade::internal::results::Submission;
 use predicates::prelude::*;
 use predicates::str::contains;
 use serde_json::{Value, json};
@@ -147,10 +148,27 @@ fn a_folder_of_the_second_release_exports_and_needs_no_regrade() {
 #[test]
 fn a_regrade_of_the_second_release_keeps_its_rulings_answers_and_course_file() {
     let folder = Folder::stored("format-2");
-    let (before, seen) = (grades(&folder, "graded"), folder.read("graded/policy.seen"));
+    let (before, seen) = (folder.results("graded").submissions, folder.read("graded/policy.seen"));
     let idle = contains("nobody made the mistake").or(contains("no program raises"));
     folder.command("regrade graded").assert().success().stderr(idle.not());
-    assert_eq!(grades(&folder, "graded"), before);
+    let after = folder.results("graded").submissions;
+    assert_eq!(after.len(), before.len());
+    for (old, new) in before.iter().zip(&after) {
+        assert_eq!((&new.id, new.status), (&old.id, old.status));
+        // A program that is partly right earns more today. No other score may move.
+        let is_partly_right = ["s2", "s4", "s5", "s9"].contains(&old.id.as_str());
+        assert!(if is_partly_right { new.score >= old.score } else { new.score == old.score }, "{new:#?}");
+        let answers = |result: &Submission| -> BTreeSet<_> {
+            result.questions.iter().map(|question| (question.id.clone(), question.same)).collect()
+        };
+        assert_eq!(answers(new), answers(old));
+        // Answers were adjustments then, and are part of the automatic score now.
+        let decisions = |result: &Submission| -> BTreeSet<_> {
+            let made = result.adjustments.iter().filter(|made| made.kind.name() != "answer");
+            made.map(|made| (made.kind.name(), made.comment.clone())).collect()
+        };
+        assert_eq!(decisions(new), decisions(old));
+    }
     assert_eq!(folder.read("graded/policy.seen"), seen);
 }
 

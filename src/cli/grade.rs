@@ -52,11 +52,11 @@ fn shard(text: &str) -> Result<(usize, usize), &'static str> {
 }
 
 pub fn run(args: Args) -> Result<bool> {
-    let grader = Grader::new(load::assignment(&args.assignment)?)?.scores_only(args.scores_only);
+    let mut grader = Grader::new(load::assignment(&args.assignment)?)?.scores_only(args.scores_only);
     let Args { class, out, policy, roster, forget, preview, jobs, shard, unsafe_unconfined: unconfined, .. } = args;
     let jobs = jobs.map(usize::from);
     let request = Request { class, out, policy, roster, forget, draft: None, jobs, shard, preview, unconfined };
-    let outcome = class::grade(&grader, &request, &progress(&request.out))?;
+    let outcome = class::grade(&mut grader, &request, &progress(&request.out))?;
     report(&outcome, (!preview).then_some(&request.out))
 }
 

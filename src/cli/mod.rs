@@ -11,6 +11,7 @@ mod export;
 mod grade;
 mod handout;
 mod init;
+mod keep_answers;
 mod merge;
 mod play;
 mod probe;
@@ -41,6 +42,8 @@ enum Command {
     Regrade(regrade::Args),
     /// Settle a graded class in the browser
     Desk(desk::Args),
+    /// Keep the answers to a class's questions with its assignment
+    KeepAnswers(keep_answers::Args),
     /// Print grades in an outside format
     Export(export::Args),
     /// Join the results of shards
@@ -94,6 +97,7 @@ fn run(command: Command) -> crate::support::error::Result<bool> {
         Command::Grade(args) => grade::run(args),
         Command::Regrade(args) => regrade::run(args),
         Command::Desk(args) => desk::run(args),
+        Command::KeepAnswers(args) => keep_answers::run(args),
         Command::Export(args) => export::run(args),
         Command::Merge(args) => merge::run(args),
         Command::Test(args) => test::run(args),

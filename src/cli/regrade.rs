@@ -17,7 +17,7 @@ pub struct Args {
 
 pub fn run(Args { dir, preview }: Args) -> Result<bool> {
     let origin = Origin::require(&dir)?;
-    let grader = origin.grader()?;
-    let outcome = class::grade(&grader, &Request { preview, ..origin.request(&dir) }, &progress(&dir))?;
+    let mut grader = origin.grader()?;
+    let outcome = class::grade(&mut grader, &Request { preview, ..origin.request(&dir) }, &progress(&dir))?;
     report(&outcome, (!preview).then_some(&dir))
 }

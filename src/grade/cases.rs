@@ -100,7 +100,7 @@ fn play_and_compare(grader: &Grader, program: &Program, settled: Option<&toml::T
     grader.comparer().conclude(
         &grader.assignment,
         &mut shown.0,
-        Subject { strings: program.strings.as_deref(), answers: None },
+        Subject { strings: program.strings.as_deref(), answers: Some(&grader.answers) },
     );
     Ok(shown)
 }

@@ -24,8 +24,9 @@ use self::score::Evidence;
 use crate::build::Build;
 use crate::languages::unknown;
 use crate::load;
+use crate::model::answers::KeptAnswers;
 use crate::model::assignment::{Assignment, Case, Check};
-use crate::model::results::{AdjustmentKind, Detail, Status, Submission};
+use crate::model::results::{AdjustmentKind, Answers, Detail, Status, Submission};
 use crate::model::snapshot::{self, Snapshots};
 use crate::support::error::{Error, Result};
 use crate::support::files::{Files, Key};
@@ -41,6 +42,8 @@ pub struct Grader {
     snapshots: Snapshots,
     /// Each graded case, with its key.
     cases: Vec<(Case, String)>,
+    /// The answers to questions that all grading follows. At first they are those that are kept with the assignment.
+    pub answers: Answers,
     key: OnceLock<String>,
     comparer: OnceLock<Comparer>,
     /// How many cases of one submission are played at once.
@@ -62,9 +65,19 @@ impl Grader {
         let mut snapshots = load::snapshots::read_all(&assignment)?;
         let assignment = end_of_input::settle(assignment, &mut snapshots);
         let cases = assignment.graded_cases().into_iter().map(|case| (case.clone(), case.key())).collect();
+        let answers = KeptAnswers::read(&assignment.root)?.answers();
         let runner = Runner::new(assignment)?;
         let diagnoses = std::env::var_os("FRAMEGRADE_SCORES_ONLY").is_none_or(|value| value.is_empty() || value == "0");
-        Ok(Self { runner, snapshots, cases, key: OnceLock::new(), comparer: OnceLock::new(), at_once: 1, diagnoses })
+        Ok(Self {
+            runner,
+            snapshots,
+            cases,
+            answers,
+            key: OnceLock::new(),
+            comparer: OnceLock::new(),
+            at_once: 1,
+            diagnoses,
+        })
     }
 
     /// Spreads a submission's cases over the cores, for a caller that grades one submission at a time.
@@ -104,6 +117,7 @@ impl Grader {
     }
 
     /// Changes whenever the result for `files` could: with them, the assignment, the toolchain or the grader.
+    /// It leaves out the answers, since a result says which of them it follows.
     pub fn key_for(&self, files: &Files) -> Result<String> {
         let build = self.builder.key(files, &self.assignment.build, &self.assignment.root)?;
         Ok(self

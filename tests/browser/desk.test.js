@@ -73,21 +73,18 @@ test("every view passes axe's rules, light and dark, and fits a phone", async ()
 test("the queue is settled by keyboard, one answer for all who share it", () =>
   visit("", async (page) => {
     await sees(page, ".task:focus", "2 programs print other words");
-    await page.keyboard.press("y");
+    await page.getByLabel("Same: tock", { exact: true }).check();
+    await page.keyboard.press("s");
     await page.keyboard.press("Enter");
     await sees(page, "#toast", "Answered a question");
-    await sees(page, ".task:focus", "tick");
+    await sees(page, ".task:focus", "Is that the same?");
+    await page.keyboard.press("u");
+    await sees(page, ".task:focus", "tock");
     await page.keyboard.press("y");
     await sees(page, "#effect", "2 scores change");
     await page.keyboard.press("Enter");
     await sees(page, ".task:focus", "does not build");
     assert.match(policy(), /at the desk, .*\n\[\[answer\]\]\nquestion = "\w+"\nsame = true/);
-    await page.keyboard.press("u");
-    await sees(page, ".task:focus", "tick");
-    await page.keyboard.press("y");
-    await sees(page, "#effect", "2 scores change");
-    await page.keyboard.press("Enter");
-    await sees(page, ".task:focus", "does not build");
     assert.ok((await page.locator("main").textContent())?.includes("SyntaxError"));
     await page.keyboard.press("j");
     await page.keyboard.press("k");
@@ -105,11 +102,11 @@ test("points and a ruling add up, each shown before it is saved, and a refusal s
     await sees(page, "#fault", "The total goes from 0 to 15");
     await page.getByLabel("Change").selectOption("add");
     await page.getByRole("spinbutton").fill("-1");
-    await sees(page, "#effect", /no-minus.*6\s*5\s*−1/s);
+    await sees(page, "#effect", /no-minus.*8\s*7\s*−1/s);
     await page.getByRole("textbox", { name: "Reason" }).fill(MARKUP);
     await page.getByLabel("Signed").fill("Ada");
     await press(page, "Save");
-    await sees(page, "#toast", "went from 6 to 5");
+    await sees(page, "#toast", "went from 8 to 7");
     await press(page, "Forgive for everyone");
     await page.keyboard.type("The handout had no negative number.");
     await sees(page, "#effect", "2 scores change");

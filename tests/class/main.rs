@@ -14,6 +14,7 @@ mod outdated;
 mod pages;
 mod people;
 mod policy;
+mod questions;
 mod released;
 mod served;
 mod shards;

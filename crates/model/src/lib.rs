@@ -1,5 +1,6 @@
 //! Plain data: what an assignment says, what a run showed, and what was scored. Nothing here reads a file.
 
+pub mod answers;
 pub mod assignment;
 pub mod load;
 pub mod points;

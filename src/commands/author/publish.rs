@@ -12,6 +12,7 @@ use crate::commands::review;
 use crate::frames::screen;
 use crate::grade::Grader;
 use crate::load;
+use crate::model::answers::{self, KeptAnswers};
 use crate::model::assignment::{Assignment, Case, Check, FILE_NAME, FrameRule, Name};
 use crate::model::snapshot;
 use crate::support::error::{Context, Error, Result};
@@ -53,6 +54,10 @@ pub fn publish(grader: &Grader, out: &Path) -> Result<Published> {
         copy.files.insert(format!("snapshots/{}", crate::model::load::strings::FILE_NAME), File::new(text));
     }
     copy.files.insert(FILE_NAME.into(), File::new(format!("{HEADING}{table}")));
+    let kept = KeptAnswers::read(&assignment.root)?.for_students();
+    if !kept.0.is_empty() {
+        copy.files.insert(answers::FILE_NAME.into(), File::new(kept.text()?));
+    }
     check_copy(grader, &copy.files)?;
     if assignment.reference.is_some() {
         let untested = |error| vec![format!("the snapshots were not tested: {error}")];

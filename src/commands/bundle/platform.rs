@@ -38,7 +38,10 @@ pub(super) fn shared_policy(path: &Path, assignment: &Assignment, remarks: &mut 
     let mut policy: Table = saved::parse_toml(path, &saved::read(path)?, 1)?;
     let dropped: Vec<&str> = PERSONAL.into_iter().filter(|key| policy.remove(*key).is_some()).collect();
     if !dropped.is_empty() {
-        remarks.push(format!("Only late, ruling, release of the policy are bundled, and not {}.", dropped.join(", ")));
+        remarks.push(format!(
+            "Only late, ruling, release and answer of the policy are bundled, and not {}.",
+            dropped.join(", ")
+        ));
     }
     let text = toml::to_string(&policy).doing("write the policy")?;
     load_policy(&text, &assignment.rubric()).map_err(|mistake| {
@@ -76,7 +79,7 @@ pub fn grade_in(
     container_confines: bool,
 ) -> Result<Vec<String>> {
     let out = root.join("results/results.json");
-    let grader = Grader::new(assignment.clone())?;
+    let mut grader = Grader::new(assignment.clone())?;
     if !(container_confines && grader.sandbox.why_portable().is_some()) {
         check_confinement(&grader.sandbox, &assignment.root.join(FILE_NAME), &out)?;
     }
@@ -84,6 +87,7 @@ pub fn grade_in(
     let mut rubric = assignment.rubric();
     let mut policy = policy_with_due_date(&root.join("source").join(policy::FILE_NAME), metadata.due(), &rubric)?;
     policy.release(&mut rubric, Timestamp::now());
+    grader.answers = policy.answers_over(std::mem::take(&mut grader.answers));
 
     let opened = intake::submission(&root.join("submission"), &assignment.build.expected_names())?;
     let mut detail = single::grade_opened(&grader, opened, policy.misnamed_cost());

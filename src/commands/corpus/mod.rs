@@ -7,7 +7,7 @@ mod fairness;
 mod report;
 mod runs;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
@@ -107,7 +107,7 @@ fn grade(exercise: &Exercise, options: &Options, jobs: usize) -> Result<GradedEx
         _ => BTreeMap::new(),
     };
     let scratch = tempfile::tempdir().doing("make a temporary folder")?;
-    let grader = exercise.grader(&scratch.path().join("assignment"))?.scores_only(true);
+    let mut grader = exercise.grader(&scratch.path().join("assignment"))?.scores_only(true);
     if options.store_runs {
         return runs::store(exercise, &grader)
             .map(|()| GradedExercise { name: exercise.name.clone(), ..Default::default() });
@@ -120,7 +120,7 @@ fn grade(exercise: &Exercise, options: &Options, jobs: usize) -> Result<GradedEx
         jobs: Some(jobs),
         ..Request::default()
     };
-    let results = class::grade(&grader, &request, &|_| ())?.results;
+    let results = class::grade(&mut grader, &request, &|_| ())?.results;
     if let Some(failed) = results.submissions.iter().find(|result| result.score.is_none()) {
         let reason = failed.reason.as_deref().unwrap_or_default();
         return Err(Error::grader(format!("the grader failed on the sample `{}`: {reason}", failed.id)));
@@ -130,13 +130,11 @@ fn grade(exercise: &Exercise, options: &Options, jobs: usize) -> Result<GradedEx
     let with_label = |(name, verdict): (String, Verdict)| {
         Ok(GradedSample { label: exercise.labels.of(&name)?.clone(), name, verdict })
     };
-    let questions: BTreeSet<&String> =
-        results.submissions.iter().flat_map(|result| &result.questions).map(|question| &question.id).collect();
     Ok(GradedExercise {
         name: exercise.name.clone(),
         samples: verdicts(&results).into_iter().map(with_label).collect::<Result<_>>()?,
         score_with_other_wording: FULL_MARKS - grader.assignment.wording_cost(FULL_MARKS),
-        questions: questions.len(),
+        questions: crate::report::questions::open(&results.submissions).len(),
         earlier,
     })
 }

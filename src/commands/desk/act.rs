@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::describe::{self, DecisionView};
 use super::request::{ActionRequest, Operation};
 use super::{Desk, journal};
+use crate::course::class;
 use crate::course::policy::edit::{Decision, Draft};
 use crate::model::points::Points;
 use crate::model::results::{Adjustment, Results, Status};
@@ -134,7 +135,7 @@ impl Desk {
         draft.apply(&edits);
         let text = draft.text();
         let after = view.folder.with_policy(Some(&text))?;
-        let needs_run = after.runs_key != view.scored.runs_key;
+        let needs_run = after.runs_key != view.scored.runs_key || after.lacks_answers;
 
         let is_put = matches!(request.operation, Operation::Put { .. });
         let replaced: Vec<&Decision> = edits.iter().flat_map(|edit| &edit.old).filter(|_| is_put).collect();
@@ -177,6 +178,10 @@ impl Desk {
         let summary = Effect::of(before, run.as_ref().map_or(&after.results, |run| &run.results)).summary();
         let said = format!("{} {summary}", if request.blind { "Saved." } else { &action.what });
         Ok(json!({"saved": true, "said": said, "action": action.id}))
+    }
+
+    pub(super) fn keep_answers(&self) -> Result<Value> {
+        Ok(json!({"saved": true, "said": class::keep_answers(&self.dir)?}))
     }
 
     pub(super) fn grade_again(&self) -> Result<Value> {

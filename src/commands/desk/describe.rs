@@ -7,7 +7,7 @@ use crate::course::class::ScoredClass;
 use crate::course::policy::edit::{Decision, Edit};
 use crate::model::points::Points;
 use crate::report::html;
-use crate::support::escape::{count, first_few, shorten};
+use crate::support::escape::{count, first_few, quote, shorten};
 
 /// A decision, as a page shows it.
 #[derive(Serialize)]
@@ -63,9 +63,15 @@ fn what(decision: &Decision, ScoredClass { results, policy, .. }: &ScoredClass) 
                 if decision.value.get("student").is_some() { "" } else { " for all programs that do not build" };
             format!("The repaired score counts{whose}{}", or("penalty", ", less ", ""))
         }
-        "answer" => {
-            format!("Answered a question: {}", if decision.value["same"] == true { "the same" } else { "not the same" })
-        }
+        "answer" => match decision.value["same"].as_object() {
+            Some(by_id) => format!("Answered a question for {}", count(by_id.len(), "phrasing")),
+            None => {
+                let mut raised = results.submissions.iter().flat_map(|result| &result.questions);
+                let words = raised.find(|it| it.id == text("question")).map_or("it".into(), |it| quote(&it.printed));
+                let same = if decision.value["same"] == true { "the same" } else { "not the same" };
+                format!("Answered a question: {words} is {same}")
+            }
+        },
         "reviewed" => "Looked at, and the score stands".into(),
         "extension" => or("until", "Deadline moved to ", "Deadline waived"),
         "handed_in" => format!("Handed in {}", text("at")),
@@ -85,6 +91,9 @@ fn for_whom(decisions: &[&Decision], scored: &ScoredClass) -> String {
     let Some(last) = decisions.last() else { return String::new() };
     if decisions.iter().filter(|decision| decision.kind != last.kind).count() > 1 {
         return format!("{}.", count(decisions.len(), "decision"));
+    }
+    if last.kind == "answer" && decisions.len() > 1 {
+        return format!("Answered a question for {}.", count(decisions.len(), "phrasing"));
     }
     let who = if students.is_empty() { String::new() } else { format!(" for {}", first_few(&students, 3)) };
     format!("{}{who}.", what(last, scored))

@@ -107,6 +107,7 @@ fn post(desk: &Desk, path: &str, query: &Query, body: &mut Body) -> Result<Optio
     Ok(Some(match path {
         "act" => desk.act(&parse(&bytes)?)?,
         "regrade" => desk.grade_again()?,
+        "keep-answers" => desk.keep_answers()?,
         "play" => desk.plays.ask(&desk.view(), parse(&bytes)?)?,
         "export" => desk.export(query, &bytes)?,
         "upload" => desk.upload(query, &bytes)?,

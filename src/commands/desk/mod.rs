@@ -93,7 +93,7 @@ impl DeskState {
 
     /// The policy asks for something that only a new run can give.
     fn needs_run(&self) -> bool {
-        self.scored.runs_key != self.ran_with
+        self.scored.runs_key != self.ran_with || self.scored.lacks_answers
     }
 
     /// Where `id` stands in the results.
@@ -174,7 +174,7 @@ impl Desk {
     /// Grades the class again; with a `draft` of the policy, as a preview.
     fn regrade(&self, draft: Option<String>) -> Result<Outcome> {
         let origin = Origin::require(&self.dir)?;
-        let grader = origin.grader()?;
-        class::grade(&grader, &Request { preview: draft.is_some(), draft, ..origin.request(&self.dir) }, &|_| ())
+        let mut grader = origin.grader()?;
+        class::grade(&mut grader, &Request { preview: draft.is_some(), draft, ..origin.request(&self.dir) }, &|_| ())
     }
 }

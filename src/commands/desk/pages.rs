@@ -132,6 +132,7 @@ fn finish(view: &DeskState, cards: &[queue::Card]) -> Value {
         "total": results.submissions.len(),
         "held": html::who(held),
         "missing": results.missing.len(),
+        "has_answers": view.decisions.iter().any(|decision| decision.kind == "answer"),
         "cards": open.collect::<Vec<_>>(),
     })
 }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::{DeskState, describe, hand, journal};
 use crate::course::policy::edit::Decision;
-use crate::model::results::{Doubt, DoubtKind, Status, Submission};
+use crate::model::results::{Answers, Doubt, DoubtKind, Status, Submission};
 use crate::report::{html, overview, questions};
 
 /// What a card is about. Cards about students come in this order, in which they are best decided.
@@ -106,7 +106,7 @@ fn reasons(view: &DeskState, result: &Submission, automatic: &Submission) -> Vec
             format!("{}\n{own}", error.split_once(": error: ").map_or(error, |(_, what)| what)),
         ));
     } else if unsure.is_empty()
-        && result.withheld.is_none()
+        && !result.doubts.iter().any(|doubt| matches!(doubt.kind, DoubtKind::Question { .. }))
         && overview::is_near_zero(result, &view.scored.results.rubric)
     {
         all.push((
@@ -121,8 +121,14 @@ fn reasons(view: &DeskState, result: &Submission, automatic: &Submission) -> Vec
 pub(super) fn cards(view: &DeskState) -> Vec<Card<'_>> {
     let (results, policy) = (&view.scored.results, &view.scored.policy);
     let mut cards = Vec::new();
-    for (question, who) in questions::open(&results.submissions) {
-        cards.push(Card::new(CardKind::Question, who, json!(question)));
+    for question in questions::open(&results.submissions) {
+        let all =
+            |same: bool| -> Answers { question.phrasings.iter().map(|it| (it.question.id.clone(), same)).collect() };
+        let phrasings = question.phrasings.iter().map(|it| json!({"words": it.question, "count": it.who.len()}));
+        let phrasings: Vec<Value> = phrasings.collect();
+        let about =
+            json!({"sentence": question.sentence(), "phrasings": phrasings, "all": all(true), "none": all(false)});
+        cards.push(Card::new(CardKind::Question, question.who, about));
     }
     let mut groups: BTreeMap<(CardKind, String), Vec<&Submission>> = BTreeMap::new();
     for (result, automatic) in results.submissions.iter().zip(&view.folder.automatic) {

@@ -163,6 +163,18 @@ fn written(
     if kind == "added" && !values.get("path").and_then(Value::as_str).is_some_and(super::download::is_upload) {
         return Err(Error::input("no file was chosen").help("choose the work to add"));
     }
+    // The answers to several phrasings are saved one by one, so that each can be changed or removed by itself.
+    if let Some(by_id) = values.get("same").and_then(Value::as_object).filter(|_| kind == "answer") {
+        let answer = |(id, same): (&String, &Value)| {
+            let mut own = Map::from_iter([("question".into(), json!(id)), ("same".into(), same.clone())]);
+            own.extend(values.get("comment").map(|comment| ("comment".into(), comment.clone())));
+            (kind.to_owned(), own.into())
+        };
+        if by_id.is_empty() {
+            return Err(Error::input("no phrasing has an answer").help("choose one for each that you are sure of"));
+        }
+        return Ok(by_id.iter().map(answer).collect());
+    }
     if kind == "ruling" && values.get("cap").and_then(Value::as_f64) == Some(0.0) {
         values.shift_remove("cap");
         values.shift_insert(values.len().min(2), "accept".into(), true.into());

@@ -160,7 +160,7 @@ impl<'a> Tester<'a> {
                 self.grader.comparer().has_right_values(
                     &self.rubric,
                     *id,
-                    Subject { strings: under_test.program.strings.as_deref(), answers: None },
+                    Subject { strings: under_test.program.strings.as_deref(), answers: Some(&self.grader.answers) },
                     &under_test.known,
                     &input.case,
                     [&it.transcript, &actual],

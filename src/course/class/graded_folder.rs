@@ -10,7 +10,7 @@ use super::folder::{Folder, FolderUse};
 use super::read::read_scores;
 use super::{Origin, ReadLock, policy_of, read_detail, read_results};
 use crate::course::policy::{self, ClassContext, Policy};
-use crate::model::results::{Automatic, Detail, Results, Submission};
+use crate::model::results::{Answers, Automatic, Detail, Results, Submission};
 use crate::support::error::{Error, Result};
 
 /// What the last run on a folder found, before any policy.
@@ -34,6 +34,8 @@ pub(crate) struct ScoredClass {
     pub policy: Policy,
     pub warnings: Vec<String>,
     pub runs_key: String,
+    /// An answer has changed. The scores of those who raise its question are the old ones until the next run.
+    pub lacks_answers: bool,
 }
 
 impl GradedFolder {
@@ -64,7 +66,8 @@ impl GradedFolder {
         self.run == Origin::version(&self.dir)
     }
 
-    /// The class under its policy, or under a `draft` of that. It is what `grade` gives, while `runs_key` is the same.
+    /// The class under its policy, or under a `draft` of that. It is what `grade` gives, while `runs_key` is the same
+    /// and no answers are lacking.
     pub fn with_policy(&self, draft: Option<&str>) -> Result<ScoredClass> {
         let students = || self.automatic.iter().map(|own| &own.result);
         // A new dialect takes a run, which checks it.
@@ -82,7 +85,9 @@ impl GradedFolder {
         policy.apply_to_class(&mut results);
         let mut warnings = policy.warnings(&[]);
         warnings.extend(policy.unused_rulings(&results.submissions).into_iter().flatten());
-        Ok(ScoredClass { runs_key: policy.runs_key(jiff::Timestamp::now()), results, policy, warnings })
+        let answers = policy.answers_over(Answers::new());
+        let lacks_answers = !Origin::follows_answers(self.origin.as_ref(), answers, &results)?;
+        Ok(ScoredClass { lacks_answers, runs_key: policy.runs_key(jiff::Timestamp::now()), results, policy, warnings })
     }
 
     /// The details of the submission at `at`, with its result in `scored`.

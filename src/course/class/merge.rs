@@ -1,6 +1,6 @@
 //! Joins the output folders of shards into that of one run.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -90,6 +90,7 @@ impl<'a> Part<'a> {
             (ours.assignment_key != theirs.assignment_key, "were graded with different versions of the assignment"),
             (self.key(0) != first.key(0), "are of different classes"),
             (self.key(1) != first.key(1), "were graded under different policies"),
+            (disagree_on_answers(ours, theirs), "were graded with different answers in the assignment's folder"),
             (ours.rubric != theirs.rubric, "have different rubrics"),
         ];
         let Some((_, how)) = differences.iter().find(|(differs, _)| *differs) else { return Ok(()) };
@@ -113,6 +114,14 @@ impl<'a> Part<'a> {
         }
         Ok(())
     }
+}
+
+fn disagree_on_answers(ours: &Results, theirs: &Results) -> bool {
+    let answers = |results: &Results| -> BTreeMap<String, Option<bool>> {
+        results.submissions.iter().flat_map(|result| &result.questions).map(|it| (it.id.clone(), it.same)).collect()
+    };
+    let theirs = answers(theirs);
+    answers(ours).iter().any(|(id, same)| theirs.get(id).is_some_and(|other| other != same))
 }
 
 /// `parts` are in order, and there is one at least.

@@ -3,6 +3,7 @@
 mod attempts;
 mod folder;
 mod graded_folder;
+mod keep_answers;
 mod merge;
 mod origin;
 mod outdated;
@@ -14,6 +15,7 @@ mod transaction;
 use std::path::{Path, PathBuf};
 
 pub(crate) use graded_folder::{GradedFolder, ScoredClass};
+pub use keep_answers::keep_answers;
 pub use merge::merge;
 pub use origin::{Origin, policy_of};
 pub(crate) use outdated::{changes, course_change};

@@ -13,7 +13,8 @@ use super::transaction::ReadLock;
 use crate::course::policy;
 use crate::grade::Grader;
 use crate::load;
-use crate::model::results::FORMAT;
+use crate::model::answers::KeptAnswers;
+use crate::model::results::{Answers, FORMAT, Results};
 use crate::support::error::{Error, Result};
 
 pub(super) const FILE: &str = ".framegrade/origin.json";
@@ -111,6 +112,17 @@ impl Origin {
         let has_own = policy::key_on_disk(&out.join(policy::FILE_NAME))?.is_some();
         let has_any = [&used, &used.with_file_name(policy::SHEET_NAME)].iter().any(|path| path.exists());
         Ok(Some(Self { out: whole(out), policy: (has_any && !has_own).then_some(used), shard: None, ..origin }))
+    }
+
+    /// Whether each question in `results` was graded with the answer that it has today, in `policy` or else with
+    /// the assignment. If the assignment's folder is not there, only the policy's answers can be compared.
+    pub(super) fn follows_answers(origin: Option<&Self>, policy: Answers, results: &Results) -> Result<bool> {
+        let root = origin.map(|origin| &origin.assignment).filter(|root| root.is_absolute());
+        let is_gone = origin.is_none() || root.is_some_and(|root| !root.is_dir());
+        let mut answers = root.map(|root| KeptAnswers::read(root)).transpose()?.unwrap_or_default().answers();
+        answers.extend(policy);
+        let mut raised = results.submissions.iter().flat_map(|result| &result.questions);
+        Ok(raised.all(|question| question.follows(&answers) || is_gone && !answers.contains_key(&question.id)))
     }
 
     /// A grader like that of the run.

@@ -12,6 +12,7 @@ use crate::course::intake::Entry;
 use crate::course::policy;
 use crate::grade::outside;
 use crate::load;
+use crate::model::answers;
 use crate::model::assignment::Assignment;
 use crate::model::results::{Missing, Results, RubricItem, Status, Submission};
 use crate::support::error::Result;
@@ -26,6 +27,10 @@ pub(crate) fn changes(dir: &Path, results: &Results, only: Option<&str>) -> Vec<
     let mut found = vec![policy_change(dir)];
     match Origin::read(dir) {
         Ok(Some(origin)) => {
+            // A changed answer in the policy has just been told.
+            if matches!(found[0], Ok(None)) {
+                found.push(kept_answers_change(dir, &origin, results));
+            }
             found.push(assignment_change(&origin, results));
             found.push(class_change(dir, &origin, results, only));
         }
@@ -64,6 +69,12 @@ fn policy_change(dir: &Path) -> Result<Option<String>> {
     let Some(applied) = origin::applied_policy(dir) else { return Ok(None) };
     let path = origin::policy_of(dir)?;
     Ok((!policy::has_key(&path, &applied)?).then(|| path.display().to_string()))
+}
+
+fn kept_answers_change(dir: &Path, origin: &Origin, results: &Results) -> Result<Option<String>> {
+    let in_policy = policy::answers_of(&origin::policy_of(dir)?)?;
+    let has_changed = !Origin::follows_answers(Some(origin), in_policy, results)?;
+    Ok(has_changed.then(|| origin.assignment.join(answers::FILE_NAME).display().to_string()))
 }
 
 fn assignment_change(origin: &Origin, results: &Results) -> Result<Option<String>> {

@@ -40,8 +40,9 @@ pub(super) fn list_class(request: &Request) -> Result<ListedClass> {
 
 /// Grades a class. The scores are committed as soon as all are known, and again once lines and repairs are found.
 ///
-/// Each student's files are staged as they finish, so a run that is stopped resumes.
-pub fn grade(grader: &Grader, request: &Request, tell: &(dyn Fn(Progress) + Sync)) -> Result<Outcome> {
+/// Each student's files are staged as they finish, so a run that is stopped resumes. The policy's answers are added
+/// to the grader's.
+pub fn grade(grader: &mut Grader, request: &Request, tell: &(dyn Fn(Progress) + Sync)) -> Result<Outcome> {
     let mut results = empty_results(grader);
     let assignment_files_key = super::outdated::assignment_files_key(&grader.assignment)?;
     let open = || Folder::open(&request.out, &grader.assignment.name, FolderUse::Class, tell);
@@ -69,6 +70,8 @@ pub fn grade(grader: &Grader, request: &Request, tell: &(dyn Fn(Progress) + Sync
         .help("give each shard a folder of its own, then join them with `framegrade merge`"));
     }
     let mut policy = load_policy(grader, &policy_path, request.draft.as_deref(), &results, &class.entries)?;
+    grader.answers = policy.answers_over(std::mem::take(&mut grader.answers));
+    let grader = &*grader;
     policy.check_attempts(&class.entries)?;
     policy.pin_missing(&results.missing);
     policy.apply_to_class(&mut results);
@@ -307,7 +310,7 @@ impl ClassRun<'_> {
         let Results { assignment, title, rubric, .. } = self.course;
         let common = Key::default()
             .part(PROGRAM)
-            .value(&(assignment, title, rubric, self.given.key(), self.grader.diagnoses))
+            .value(&(assignment, title, rubric, self.given.key(), self.grader.diagnoses, &self.grader.answers))
             .finish();
         let each = entries.iter().zip(keys).map(|(entry, keys)| {
             // A new decision was made by someone who looked at the earlier results.

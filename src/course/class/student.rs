@@ -58,7 +58,7 @@ impl EntryGrader<'_> {
     /// Whether the entry has no cached result, and so will have to be built.
     pub fn needs_building(&self, entry: &Entry) -> bool {
         let Ok(PreparedEntry { files: Ok(_), automatic, .. }) = guarded(|| self.prepare(entry)) else { return false };
-        automatic.is_none_or(|key| self.grader.cache.get(AUTOMATIC, &key).is_none())
+        automatic.is_none_or(|key| self.cached(AUTOMATIC, &key).is_err())
     }
 
     /// Builds the entry ahead of its grading, which will report whatever goes wrong.
@@ -114,16 +114,14 @@ impl EntryGrader<'_> {
             Ok(files) => files,
             Err(reason) => return (self.unplayed(Status::BuildFailed, reason.clone()), true),
         };
-        let cache = &self.grader.cache;
-        let stored = prepared.automatic.as_ref().and_then(|key| cache.get(AUTOMATIC, key));
-        if let Some(detail) = stored.and_then(|json| serde_json::from_slice(&json).ok()) {
-            return (detail, true);
-        }
+        let free_key = match prepared.automatic.as_ref().map(|key| self.cached(AUTOMATIC, key)) {
+            Some(Ok(detail)) => return (detail, true),
+            missing => missing.and_then(Result::err),
+        };
         let detail = self.grader.grade_with(files, self.policy.dialect(id));
         let lasting = detail.result.status != Status::GraderError && !detail.unstable;
-        if let (true, Some(key), Ok(json)) = (lasting, &prepared.automatic, serde_json::to_vec(&detail)) {
-            // A result that cannot be stored is only worked out again.
-            let _ = cache.put(AUTOMATIC, key, &json);
+        if let (true, Some(key)) = (lasting, free_key) {
+            self.store(AUTOMATIC, &key, &detail);
         }
         (detail, lasting)
     }
@@ -134,16 +132,44 @@ impl EntryGrader<'_> {
         else {
             return true;
         };
-        if let Some(stored) = self.grader.cache.get(DIAGNOSED, key).and_then(|json| serde_json::from_slice(&json).ok())
-        {
-            *detail = stored;
-            return true;
-        }
+        let free_key = match self.cached(DIAGNOSED, key) {
+            Ok(stored) => {
+                *detail = stored;
+                return true;
+            }
+            Err(free_key) => free_key,
+        };
         let found = self.diagnoses && guarded(|| self.grader.diagnose(files, self.policy.dialect(id), detail)).is_ok();
-        if let (true, Ok(json)) = (found, serde_json::to_vec(detail)) {
-            let _ = self.grader.cache.put(DIAGNOSED, key, &json);
+        if found {
+            self.store(DIAGNOSED, &free_key, detail);
         }
         found
+    }
+
+    /// The result that the cache holds for `key` and today's answers, or else the key under which to store it.
+    ///
+    /// A new answer must cost time only for those who raise its question, so `key` leaves the answers out. If the
+    /// stored result followed other answers to its own questions, today's answers to those lead on to the next key.
+    fn cached(&self, kind: &str, key: &str) -> Result<Detail, String> {
+        let (answers, mut key) = (&self.grader.answers, key.to_owned());
+        loop {
+            let stored =
+                self.grader.cache.get(kind, &key).and_then(|json| serde_json::from_slice::<Detail>(&json).ok());
+            let Some(detail) = stored else { return Err(key) };
+            let raised = || detail.result.questions.iter().chain(&detail.repair_questions);
+            if raised().all(|question| question.follows(answers)) {
+                return Ok(detail);
+            }
+            let today: Vec<_> = raised().map(|question| (&question.id, answers.get(&question.id))).collect();
+            key = Key::default().part(&key).value(&today).finish();
+        }
+    }
+
+    fn store(&self, kind: &str, key: &str, detail: &Detail) {
+        // A result that cannot be stored is only worked out again.
+        if let Ok(json) = serde_json::to_vec(detail) {
+            let _ = self.grader.cache.put(kind, key, &json);
+        }
     }
 
     fn unplayed(&self, status: Status, reason: String) -> Detail {

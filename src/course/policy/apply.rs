@@ -85,9 +85,6 @@ impl Policy {
 
     fn adjust(&self, adjuster: &mut Adjuster, decisions: &StudentDecisions, patched: &Patched, rubric: &[RubricItem]) {
         let maximum: Points = rubric.iter().map(|item| item.points).sum();
-        for refund in super::answer::settle(&self.answers, adjuster.result) {
-            adjuster.add(refund);
-        }
         for refund in ruling::refunds(&self.rulings, &adjuster.result.mistakes) {
             adjuster.add(refund);
         }

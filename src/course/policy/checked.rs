@@ -10,10 +10,10 @@ use super::decisions::{BankComment, StudentDecisions};
 use super::file::{AttemptRule, MissingScore};
 use super::late::{DeadlineTerms, Extension, Late};
 use super::repair::RepairRuling;
-use super::{answer, ruling, seen, time};
+use super::{ruling, seen, time};
 use crate::course::intake::Entry;
 use crate::model::points::Points;
-use crate::model::results::{Patched, RubricItem, Student, Submission};
+use crate::model::results::{Answers, Patched, RubricItem, Student, Submission};
 use crate::support::error::Result;
 use crate::support::escape::count;
 use crate::support::files::{Files, Key};
@@ -34,7 +34,8 @@ pub(crate) struct Policy {
     /// For all programs that do not build.
     pub(super) repair: Option<RepairRuling>,
     pub bank: Vec<BankComment>,
-    pub(super) answers: answer::Answers,
+    /// By the id of the phrasing: the answer, and its file and line.
+    pub(super) answers: BTreeMap<String, (bool, String)>,
     pub(super) release: Vec<String>,
     /// The files that it was read from, whether or not they exist.
     pub files: Vec<PathBuf>,
@@ -82,6 +83,12 @@ impl Policy {
         self.rulings.iter().filter(|ruling| ruling.is_on_names()).map(|ruling| ruling.cap).min()
     }
 
+    /// The answers that are `kept` with the assignment, with this policy's in their place where it has any.
+    pub fn answers_over(&self, mut kept: Answers) -> Answers {
+        kept.extend(self.answers.iter().map(|(id, (same, _))| (id.clone(), *same)));
+        kept
+    }
+
     /// How the instructor says to talk to this student's program.
     pub fn dialect(&self, id: &str) -> Option<&toml::Table> {
         self.students.get(id)?.dialect.as_ref()
@@ -124,7 +131,7 @@ impl Policy {
         let warning = |place| format!("{place}: nobody made the mistake that this ruling names");
         let is_asked = |id: &String| submissions.iter().flat_map(|s| &s.questions).any(|question| question.id == *id);
         let unasked = |(id, (_, place)): (&String, &(bool, String))| {
-            (!is_asked(id)).then(|| format!("{place}: no program raises this question"))
+            (!is_asked(id)).then(|| format!("{place}: no program raises the question `{id}`"))
         };
         self.rulings
             .iter()

@@ -6,6 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::amount::Amount;
 use super::time::WrittenTime;
+use crate::model::answers::AnswerEntry;
 use crate::model::points::Points;
 
 /// The name under which an output folder's own policy is found.
@@ -55,7 +56,7 @@ pub(super) struct PolicyFile {
     #[serde(default)]
     pub dialect: Vec<Spanned<toml::Table>>,
     #[serde(default)]
-    pub answer: Vec<AnswerEntry>,
+    pub answer: Vec<Spanned<AnswerEntry>>,
 }
 
 /// A student's id. Many are numbers, and people leave the quotes off those.
@@ -257,14 +258,4 @@ pub(super) struct CommentEntry {
     pub line: Option<usize>,
     pub code: Option<String>,
     pub files: Option<String>,
-}
-
-/// An `[[answer]]` as it is written.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct AnswerEntry {
-    pub question: toml::Spanned<String>,
-    pub same: bool,
-    #[serde(default, rename = "comment")]
-    _comment: String,
 }

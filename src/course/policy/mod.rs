@@ -15,7 +15,6 @@ mod sources;
 mod time;
 
 // Each kind of decision, and what it does to a score.
-mod answer;
 mod decisions;
 mod late;
 mod pin;
@@ -38,4 +37,4 @@ pub(crate) use course_file::{CourseFile, Lab};
 pub(crate) use enrol::enrol;
 pub(crate) use file::{FILE_NAME, MissingScore, SHEET_NAME};
 pub(crate) use load::ClassContext;
-pub(crate) use sources::{course_file_of, files, has_key, key_on_disk};
+pub(crate) use sources::{answers_of, course_file_of, files, has_key, key_on_disk};

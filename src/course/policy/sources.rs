@@ -1,5 +1,6 @@
 //! The files of a policy.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use toml::Spanned;
@@ -7,6 +8,7 @@ use toml::Spanned;
 use super::course_file::CourseFile;
 use super::file::{AddedEntry, FORMAT, PolicyFile, SHEET_NAME};
 use super::location::SourceText;
+use crate::model::results::Answers;
 use crate::support::error::Result;
 use crate::support::files::Key;
 use crate::support::saved;
@@ -66,6 +68,25 @@ impl PolicyFiles {
         Key::default().value(&(added, self.course_file.as_ref().map(|course_file| &course_file.roster))).finish()
     }
 
+    /// Each answer by the id of its phrasing, with the file and line of its `[[answer]]`.
+    pub fn answers(&self) -> Result<BTreeMap<String, (bool, String)>> {
+        let mut all = BTreeMap::new();
+        for entry in &self.file.answer {
+            let place = self.toml.at(entry);
+            let answers = entry.get_ref().answers().ok_or_else(|| {
+                (place.error("this answer must name its question in one way"))
+                    .help("write `question = \"ID\"` and `same = true`, or a line `same.ID = true` for each phrasing")
+            })?;
+            for (id, same) in answers {
+                if all.insert(id.clone(), (same, place.name())).is_some_and(|(earlier, _)| earlier != same) {
+                    let message = format!("the question `{id}` has the opposite answer above");
+                    return Err(place.error(message).help("keep one of the two"));
+                }
+            }
+        }
+        Ok(all)
+    }
+
     pub fn key(&self) -> String {
         self.all().fold(Key::default(), |key, source| key.part(&source.text)).finish()
     }
@@ -101,4 +122,9 @@ pub(crate) fn key_on_disk(path: &Path) -> Result<Option<String>> {
 /// The course file that the policy at `path` names, if there is a policy and it names one.
 pub(crate) fn course_file_of(path: &Path) -> Result<Option<CourseFile>> {
     Ok(PolicyFiles::read(path)?.course_file)
+}
+
+/// The answers in the policy at `path`.
+pub(crate) fn answers_of(path: &Path) -> Result<Answers> {
+    Ok(PolicyFiles::read(path)?.answers()?.into_iter().map(|(id, (same, _))| (id, same)).collect())
 }

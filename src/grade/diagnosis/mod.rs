@@ -12,6 +12,9 @@ mod text_changes;
 mod trial_case;
 mod trials;
 
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+
 use self::edited::Edited;
 use self::text_changes::TextChanges;
 use self::trials::TrialRunner;
@@ -19,14 +22,17 @@ use super::mutation::{repairs, sites};
 use super::{Grader, cases};
 use crate::build::Build;
 use crate::grade::values::Subject;
-use crate::model::results::{Detail, Repair, Status};
+use crate::model::results::{Answers, Detail, Question, Repair, Status};
 use crate::support::error::Result;
 use crate::support::files::Files;
+use crate::support::sync::lock;
 
 /// The settings under which one submission is diagnosed.
 struct Diagnoser<'a> {
     grader: &'a Grader,
     settled: Option<&'a toml::Table>,
+    /// The questions that edited programs have raised, by id.
+    raised: Mutex<BTreeMap<String, Question>>,
 }
 
 impl Grader {
@@ -47,12 +53,13 @@ impl Grader {
         if !self.would_diagnose(detail) {
             return Ok(());
         }
-        let (diagnoser, build) = (Diagnoser { grader: self, settled }, self.build(files)?);
+        let (diagnoser, build) = (Diagnoser { grader: self, settled, raised: Mutex::default() }, self.build(files)?);
         let as_it_is = Edited::new(files);
         let best = match &build.program {
             Ok(_) => diagnoser.examine(&as_it_is, &build, detail, self.assignment.feedback.lines)?,
             Err(message) => diagnoser.repair_build(&as_it_is, &build, message)?,
         };
+        detail.repair_questions = lock(&diagnoser.raised).values().cloned().collect();
         let higher = best.filter(|repair| Some(repair.score) > detail.result.score);
         let failed = &detail.result.failed_cases;
         let hidden = !failed.is_empty() && failed.iter().all(|case| self.assignment.is_hidden(case));
@@ -70,7 +77,9 @@ impl Diagnoser<'_> {
     /// Grades an edited program as any other.
     fn grade(&self, edited: &Edited) -> Result<(Build, Detail)> {
         let build = self.grader.build(&edited.files)?;
-        Ok((build.clone(), self.grader.grade_build(&edited.files, build, self.settled)?))
+        let detail = self.grader.grade_build(&edited.files, build.clone(), self.settled)?;
+        lock(&self.raised).extend(detail.result.questions.iter().map(|it| (it.id.clone(), it.clone())));
+        Ok((build, detail))
     }
 
     /// Names the lines of a program that runs, and looks for edits that raise its score.
@@ -82,7 +91,11 @@ impl Diagnoser<'_> {
         names_lines: bool,
     ) -> Result<Option<Repair>> {
         let Ok(built) = &build.program else { return Ok(None) };
-        let subject = Subject { strings: built.strings.as_deref(), answers: None };
+        // Trials only choose which edits to grade. They get the answers that the program itself follows and no others,
+        // so that an answer to a question that it does not raise cannot change the search.
+        let own = detail.result.questions.iter().filter_map(|question| Some((question.id.clone(), question.same?)));
+        let answers: Answers = own.collect();
+        let subject = Subject { strings: built.strings.as_deref(), answers: Some(&answers) };
         let mut trial_cases =
             trial_case::choose(self.grader, cases::stored_runs(self.grader, built, self.settled)?, detail, subject);
         let switches = build.language.and_then(|language| language.syntax()?.mutants().switches());

@@ -27,7 +27,7 @@ pub(super) struct Page<'a> {
     pub course: &'a str,
     results: Summary<'a>,
     looks: Vec<ReviewGroupView<'a>>,
-    questions: Vec<(&'a Question, String, StudentLinks)>,
+    questions: Vec<QuestionView<'a>>,
     /// How many programs that do not build have a repair that does not count yet.
     repairable: usize,
     suspects: Vec<String>,
@@ -46,6 +46,23 @@ struct Summary<'a> {
     protections: &'a [String],
     missing: &'a [Missing],
     ignored: &'a [Ignored],
+}
+
+#[derive(Serialize)]
+struct QuestionView<'a> {
+    sentence: String,
+    /// Each with the number of programs that print it.
+    phrasings: Vec<(&'a Question, usize)>,
+    /// What answers it in a policy.
+    block: String,
+    who: StudentLinks,
+}
+
+impl<'a> QuestionView<'a> {
+    fn of(question: questions::OpenQuestion<'a>) -> Self {
+        let phrasings = question.phrasings.iter().map(|it| (it.question, it.who.len())).collect();
+        Self { sentence: question.sentence(), phrasings, block: question.block(), who: who(question.who) }
+    }
 }
 
 /// Students who need a look for one reason.
@@ -156,7 +173,6 @@ impl<'a> Page<'a> {
             repair: look.who[0].repair.as_ref().filter(|_| look.who.len() == 1).map(|it| it.summary(results.max_score)),
             who: who(look.who),
         });
-        let asked = |(question, all): (_, Vec<_>)| (question, questions::sentence(question, all.len()), who(all));
         let repairable = |s: &&Submission| s.repair.is_some() && !overview::ran(s) && !overview::was_seen(s);
         Self {
             course: results.title(),
@@ -169,7 +185,7 @@ impl<'a> Page<'a> {
                 ignored: &results.ignored,
             },
             looks: looks.collect(),
-            questions: questions::open(&results.submissions).into_iter().map(asked).collect(),
+            questions: questions::open(&results.submissions).into_iter().map(QuestionView::of).collect(),
             repairable: results.submissions.iter().filter(repairable).count(),
             suspects: overview::suspect_cases(&results.submissions),
             exceptions: exceptions::sections(&results.submissions),

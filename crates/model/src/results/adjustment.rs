@@ -37,7 +37,7 @@ pub enum AdjustmentKind {
     Repair,
     /// What a ruling on a mistake gives back.
     Ruling,
-    /// What the answer to a question gives back.
+    /// What the answer to a question gave back in 0.1.0. Today answers are part of the automatic score.
     Answer,
     /// The cost of a file with the wrong name. It is part of the automatic score.
     Misnamed,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Finding, Mistake, RubricItem, Status, Submission};
+use super::{Finding, Mistake, Question, RubricItem, Status, Submission};
 use crate::support::escape;
 
 /// One submission's result, with what a reader needs to see why.
@@ -29,6 +29,9 @@ pub struct Detail {
     /// After a fault of the grader, the case that was being played, if one was.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fault_case: Option<String>,
+    /// The questions that edited copies raised in the search for a repair. Other answers could give another repair.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub repair_questions: Vec<Question>,
     /// Present if the policy changed the result, so that another policy can be applied with nothing run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub automatic: Option<Box<Automatic>>,
@@ -145,7 +148,7 @@ impl Detail {
         detail.result.repair.take_if(|repair| repair.hidden);
         detail.result.repair.iter_mut().for_each(super::Repair::withhold);
         detail.result.questions.retain(|question| !question.hidden);
-        detail.result.withheld = None;
+        detail.repair_questions.clear();
         detail.cases.retain(|view| !hidden_case(&view.case));
         detail.result.failed_cases.retain(|case| !hidden_case(case));
         detail.result.mistakes.retain(|mistake: &Mistake| !hidden_item(&mistake.item));

@@ -30,9 +30,34 @@ pub fn detail(detail: &mut Detail) {
 pub fn scores(result: &mut Submission, automatic: &mut Option<Box<Automatic>>) {
     add_doubts(result);
     match automatic {
-        Some(automatic) => add_doubts(&mut automatic.result),
+        Some(automatic) => {
+            add_doubts(&mut automatic.result);
+            move_answers_into(&mut automatic.result, result);
+        }
         None => *automatic = before_policy(result.clone()).beside(result),
     }
+}
+
+/// The second release applied answers with the rest of the policy. Today they are part of the `automatic` result, so
+/// what they did to the `last` result is carried over.
+fn move_answers_into(automatic: &mut Submission, last: &Submission) {
+    if automatic.questions == last.questions {
+        return;
+    }
+    for made in last.adjustments.iter().filter(|made| made.kind == AdjustmentKind::Answer) {
+        if let Some(item) = automatic.items.iter_mut().find(|item| Some(&item.id) == made.item.as_ref()) {
+            item.score = item.score.map(|score| score + made.change);
+        }
+        automatic.score = automatic.score.map(|score| score + made.change);
+        automatic.adjustments.push(made.clone());
+    }
+    automatic.questions.clone_from(&last.questions);
+    automatic.mistakes.clone_from(&last.mistakes);
+    automatic.failed_cases.clone_from(&last.failed_cases);
+    automatic.retain_doubts(|doubt| match &doubt.kind {
+        DoubtKind::Question { id } => last.questions.iter().any(|it| it.id == *id && it.same.is_none()),
+        _ => true,
+    });
 }
 
 /// Both releases stored only the `reason` of a provisional score, with a line for each doubt.
@@ -76,8 +101,9 @@ fn kind_of(line: &str) -> DoubtKind {
 /// The first release did not store what a result was before its policy, so this takes the policy's changes back.
 /// A doubt of the grader that a review settled stays settled until the next run.
 fn before_policy(mut result: Submission) -> Automatic {
+    let is_automatic = |kind| matches!(kind, AdjustmentKind::Misnamed | AdjustmentKind::Answer);
     let mut patched = Patched::No;
-    for made in result.adjustments.extract_if(.., |made| made.kind != AdjustmentKind::Misnamed) {
+    for made in result.adjustments.extract_if(.., |made| !is_automatic(made.kind)) {
         if let Some(item) = result.items.iter_mut().find(|item| Some(&item.id) == made.item.as_ref()) {
             item.score = item.score.map(|score| score - made.change);
         }

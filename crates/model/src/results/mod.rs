@@ -23,7 +23,7 @@ pub use detail::{Automatic, CaseView, Detail, FramePair, Line, Patched, TurnView
 pub use doubt::{Doubt, DoubtKind};
 pub use file_name::file_name;
 pub use handed::{Attempt, MISNAMED, Misnamed};
-pub use question::{Answers, Awaiting, Question, Withheld};
+pub use question::{Answers, Question};
 pub use repair::{Edit, Repair};
 pub use signature::Signature;
 pub use student::{Ignored, Missing, Student};
@@ -186,8 +186,6 @@ pub struct Submission {
     /// What only a person can tell about this program's words.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub questions: Vec<Question>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub withheld: Option<Withheld>,
     /// What was repaired or chosen, and what is worth knowing but costs nothing.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,

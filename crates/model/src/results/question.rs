@@ -3,8 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Doubt, DoubtKind, ItemScore, Mistake};
-use crate::points::Points;
+use super::{Doubt, DoubtKind};
 use crate::support::escape::quote;
 
 /// By a question's `id`, whether the instructor accepts those words.
@@ -24,12 +23,17 @@ pub struct Question {
     /// Only hidden cases raise it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub hidden: bool,
-    /// The policy's answer, if it has one.
+    /// The answer that it was graded with, if there was one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub same: Option<bool>,
 }
 
 impl Question {
+    /// Whether it was graded with the answer that `answers` gives, or with none if that gives none.
+    pub fn follows(&self, answers: &Answers) -> bool {
+        self.same == answers.get(&self.id).copied()
+    }
+
     /// The reference's words for a sentence.
     pub fn quoted(&self) -> String {
         if self.expected.is_empty() { "nothing".into() } else { quote(&self.expected) }
@@ -47,22 +51,4 @@ impl Question {
         };
         Doubt::new(DoubtKind::Question { id: self.id.clone() }, message)
     }
-}
-
-/// The points that are withheld until questions are answered.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Withheld {
-    pub criteria: Vec<Awaiting>,
-    /// What other words then cost in each item, if the wording had cost nothing so far.
-    pub wording: Vec<ItemScore>,
-}
-
-/// A criterion that passes if the answer to all of its questions is "the same".
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Awaiting {
-    pub questions: Vec<String>,
-    /// What it then earns, less the share of the wording.
-    pub points: Points,
-    /// What the student is told otherwise.
-    pub mistake: Mistake,
 }

@@ -36,13 +36,6 @@ impl Loader<'_> {
         for (entry, diff) in file.patch.iter().zip(diffs) {
             self.patch(toml, entry, diff)?;
         }
-        for entry in &file.answer {
-            let place = toml.at(&entry.question);
-            let earlier = self.policy.answers.insert(entry.question.get_ref().clone(), (entry.same, place.name()));
-            if earlier.is_some_and(|(same, _)| same != entry.same) {
-                return Err(place.error("this question has the opposite answer above").help("keep one of the two"));
-            }
-        }
         for entry in &file.ruling {
             let ruling = self.ruling(toml, entry)?;
             self.policy.rulings.push(ruling);

@@ -36,6 +36,7 @@ impl Policy {
             missing: file.missing.or(course_file.and_then(|course_file| course_file.missing)).unwrap_or_default(),
             accommodations: course_file.map(|course_file| course_file.accommodations.clone()).unwrap_or_default(),
             course_key: course_file.map(|course_file| course_file.key_for(course.assignment)),
+            answers: sources.answers()?,
             class_key: sources.class_key(),
             warnings: sources.all().filter_map(|source| source.encoding_warning.clone()).collect(),
             ..Self::default()

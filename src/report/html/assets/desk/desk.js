@@ -11,6 +11,7 @@
  * @property {string[]} [seen] The lines that it may replace.
  * @property {boolean} [now] Save without a form.
  * @property {boolean} [placed] It goes to the chosen line of the source.
+ * @property {boolean} [chosen] Its answers are those that are chosen on its card.
  * @property {boolean} [slow] Its preview runs programs.
  * @property {string | null} [given] The line to remove instead, where no line of the source is chosen.
  * @property {string} [line]
@@ -220,6 +221,10 @@ function obey(button) {
   const chosen = order.placed ? one(".line.chosen") : undefined;
   const file = /** @type {HTMLElement | undefined} */ (chosen?.closest("[data-file]"))?.dataset.file;
   if (chosen) order.values = { ...order.values, file, line: Number(chosen.dataset.line) };
+  if (order.chosen) {
+    const ticked = /** @type {HTMLInputElement[]} */ (every(":checked", button.closest(".task") ?? document));
+    order.values = { same: Object.fromEntries(ticked.map(({ name, value }) => [name, value === "true"])) };
+  }
   if (order.now) return saveNow(order.given && !chosen ? { do: "remove", line: order.given } : order);
   const about = chosen ? `On line ${chosen.dataset.line} of ${file}: ${chosen.textContent?.trim()}` : button.dataset.about;
   begin(order, button.firstChild?.textContent?.trim() ?? "", about ?? "");
@@ -228,6 +233,7 @@ function obey(button) {
 document.addEventListener("click", async ({ target }) => {
   const button = target instanceof Element ? target.closest("button") : null;
   if (button?.dataset.order) obey(button);
+  if (button && "keepAnswers" in button.dataset) tell(await post("keep-answers", ""));
   if (!button || !("regrade" in button.dataset)) return;
   tell({ said: "Grading again…" });
   await showSaved(await post("regrade", ""));
@@ -262,7 +268,7 @@ function focusTask(at) {
 
 document.addEventListener("keydown", (event) => {
   const target = /** @type {HTMLElement} */ (event.target);
-  if (dialog.open || leaving || event.altKey || event.ctrlKey || event.metaKey || target.matches("input, select, textarea")) return;
+  if (dialog.open || leaving || event.altKey || event.ctrlKey || event.metaKey || target.matches("input:not([type=radio]), select, textarea")) return;
   const task = /** @type {HTMLElement | null} */ (target.closest(".task"));
   const step = view === "queue" ? { j: 1, k: -1 }[event.key] : undefined;
   const keyed = every("[data-key]", view === "queue" ? (task ?? dialog) : document).find((it) => it.dataset.key === event.key);
