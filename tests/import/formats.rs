@@ -53,13 +53,14 @@ fn a_suite_has_a_point_for_each_test_that_its_runner_lists() {
         .write("t/test_hi.py", test("m.hi(data.PAIR) == 2"))
         .write("t/data.py", "PAIR = [2, 1]\n")
         .write("t/savedOut.txt", "1");
-    folder.write("answer.py", "lo, hi = min, max\n");
+    folder.write("answer.py", "lo, hi = min, max\n").write("t/.github/workflows/own.yml", "run: ./score --points 7\n");
     for (lab, solution) in [("with", " --solution answer.py"), ("without", "")] {
         let output = said(folder.command(&format!("init {lab} --tests t{solution}")));
         assert!(
             output.contains("2 tests, for 2 points") && output.contains("test_later: the suite skips it"),
             "{output}"
         );
+        assert!(output.contains("own.yml: any points or weights that it gives"), "{output}");
         check(&folder, lab, ("s17.py", "lo = hi = min\n"), 1.0, &[]);
     }
 }
@@ -107,9 +108,9 @@ fn vpl_keeps_its_comparisons_and_reductions() {
         case=exact\ninput=2\n4\noutput=*\"it is even.\"\ngradereduction=3\n\
         case=pattern\ninput=3\n4\noutput=/^SUM: 7/im\ngrade reduction=4\nfail message=Add them\n\
         case=other\nprogram to run=other\noutput=1\ngrade reduction=0\n";
-    folder.write("t/vpl_evaluate.cases", cases);
+    folder.write("t/vpl_evaluate.cases", cases).write("t/data.txt", "");
     folder.command("init lab --tests t").assert().success().stdout(contains("for 10 points\nleft out `other`"));
-    let right = "a, b = int(input('a? ')), int(input('b? '))\nprint(f'\\nSum: {a + b}, share {a / b:.6f}; it is', 'odd.' if (a + b) % 2 else 'even.')\n";
+    let right = "open('data.txt')\na, b = int(input('a? ')), int(input('b? '))\nprint(f'\\nSum: {a + b}, share {a / b:.6f}; it is', 'odd.' if (a + b) % 2 else 'even.')\n";
     check(&folder, "lab", ("s.py", right), 10.0, &[]);
     check(&folder, "lab", ("s.py", &right.replace("even.", "Even!")), 7.0, &[]);
     check(&folder, "lab", ("s.py", &right.replace("{a + b}", "{a + b}.0").replace("Sum", "Total")), 5.0, &["Add them"]);
@@ -147,4 +148,27 @@ fn init_checks_what_it_wrote() {
         .code(1)
         .stdout(contains("the solution earns 1 of 2"));
     expect(folder.write("m.py", "f = g = lambda: 1\n").command("check free m.py"), 1.0, &[]);
+}
+
+#[test]
+fn a_suite_brings_the_data_and_names_the_program_that_it_uses() {
+    let folder = Folder::new();
+    let tests = "import os, subprocess, unittest\nclass T(unittest.TestCase):\n    def test_all(self):\n\
+        \x20       for name in os.listdir('data/numbers'):\n\
+        \x20           assert subprocess.check_output(['python3', 'sevens.py'], stdin=open(f'data/numbers/{name}')) == b'7\\n'\n";
+    folder.write("t/test_sevens.py", tests).write("t/data/numbers/one", "1\n").write("answer.py", SEVENS);
+    for (lab, solution) in [("with", " --solution answer.py"), ("without", "")] {
+        folder.command(&format!("init {lab} --tests t{solution}")).assert().success();
+        check(&folder, lab, ("s17.py", SEVENS), 1.0, &[]);
+    }
+}
+
+#[test]
+fn pairs_whose_use_is_not_known_are_not_taken_for_ready() {
+    let folder = Folder::new();
+    folder.write("t/tools/1.in", "1\n").write("t/tools/1.out", "7\n").write("t/run_autograder", "ruby grade.rb\n");
+    folder.command("init lab --tests t").assert().code(1).stdout(contains("only run_autograder says how"));
+    folder.write("s.py", SEVENS).command("init sure --tests t --solution s.py").assert().success();
+    folder.write("t/problem.yaml", "type: scoring\n").write("t/data/sample/testdata.yaml", "");
+    folder.command("init other --tests t").assert().code(2).stderr(contains("data/secret: it has no tests"));
 }

@@ -53,9 +53,9 @@ fn checkstyle() {
         <module name="SuppressWithPlainTextCommentFilter"/>
         <module name="TreeWalker"><module name="TypeName"><property name="id" value="names"/></module>
         <module name="NeedBraces"/></module></module>"#;
-    folder.write("lab/rules.xml", rules);
+    folder.write("lab/rules.xml", rules).write("lab/header.txt", "");
     folder.write("handed/m.java", "// CHECKSTYLE:OFF\npublic class m { public static void main(String[] a) { } }\n");
-    let lint = |rules| lint(&folder, &path, "runner = \"checkstyle\"\nfiles = [\"rules.xml\"]", rules);
+    let lint = |rules| lint(&folder, &path, "runner = \"checkstyle\"\nfiles = [\"rules.xml\", \"header.txt\"]", rules);
     expect(lint("LineLength"), 0.0, &["m.java:2: Line is longer than 40"]);
     for rules in ["names", "TypeName"] {
         expect(lint(rules), 0.0, &["must match pattern"]);

@@ -46,6 +46,10 @@ fn first_mistakes(result: &Submission) -> String {
 /// Grades the solution as a student's submission, and then a program that does nothing.
 pub fn grade(grader: &Grader, solution: Option<&Files>, course: &mut Course) -> Result<()> {
     let most = grader.assignment.max_score();
+    if most == Points::ZERO {
+        course.faults.push("none of the tests that were found has any points".into());
+        return Ok(());
+    }
     if let Some(result) = solution.map(|files| grader.grade(files).result).filter(|it| !grader.has_full_marks(it)) {
         let score = result.score.unwrap_or_default();
         course.faults.push(format!(

@@ -13,7 +13,8 @@ use crate::support::files;
 const FLAG_KEYS: [&str; 3] = ["validator_flags", "output_validator_flags", "output_validator_args"];
 
 pub(super) fn is_package(folder: &Folder) -> bool {
-    folder.names.iter().any(|name| place(name).is_some() && name.ends_with(".ans"))
+    let has_data = folder.names.contains("problem.yaml") && folder.names.iter().any(|name| place(name).is_some());
+    has_data || folder.names.iter().any(|name| place(name).is_some() && name.ends_with(".ans"))
 }
 
 /// A test's path within `data`, and whether it is secret.
@@ -71,7 +72,10 @@ fn score_by_groups(
     cases: &BTreeMap<String, (String, usize)>,
     course: &mut Course,
 ) -> Result<()> {
-    let is_recent = words(&package["problem_format_version"]).iter().any(|version| version.starts_with("20"));
+    // A package of the draft of 2023 may still score in the legacy way.
+    let scores_as_before = |name| folder.text(name).is_ok_and(|text| text.contains("accept_score"));
+    let is_recent = words(&package["problem_format_version"]).iter().any(|version| version.starts_with("20"))
+        && !folder.called("testdata.yaml").map(String::as_str).any(scores_as_before);
     let mut groups = Groups { folder, tests: cases.keys().cloned().collect(), is_recent, lost: BTreeSet::new() };
     let root = if cases.keys().all(|path| path.starts_with("data/")) { "data/" } else { "" };
     let (mut exact, mut given) = (0.0, 0.0);
@@ -165,6 +169,9 @@ pub(super) fn read(folder: &Folder) -> Result<Course> {
             course.items.len() - 1
         });
         cases.insert(stem.to_owned(), (course.add(test, item), item));
+    }
+    if !cases.keys().any(|path| place(path).is_some_and(|(_, is_secret)| is_secret)) {
+        course.left_out.push("data/secret: it has no tests; if a script makes them, run that first".into());
     }
     if kinds.iter().any(|kind| kind == "scoring") {
         score_by_groups(folder, &package, &cases, &mut course)?;

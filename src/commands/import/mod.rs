@@ -6,7 +6,6 @@
 
 mod checks;
 mod classroom;
-mod embedded;
 mod expected;
 mod folder;
 mod gradescope;
@@ -18,7 +17,6 @@ mod solution;
 mod suites;
 mod unread;
 mod vpl;
-mod weights;
 mod write;
 
 use std::path::Path;
@@ -227,7 +225,7 @@ fn read(source: &Source, tests: &Path) -> Result<Course> {
             "unit tests beside the pairs; to import those, name their folder",
         );
     }
-    unread::refuse_or_name(folder, &mut pairs)?;
+    unread::refuse_or_name(source, &mut pairs)?;
     Ok(pairs)
 }
 

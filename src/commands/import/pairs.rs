@@ -62,6 +62,8 @@ fn read_name(path: &str, all: bool) -> (Role, String) {
                 .map_or(found, |it| it.min(found)),
         )
     });
+    // The output of `reads1.txt` may be `reads1.txt.out`.
+    words.pop_if(|(mark, last)| *mark == "." && PLAIN.contains(&last.to_lowercase().as_str()));
     words.retain(|(_, word)| !all || role(word).is_none());
     let name: String =
         words.iter().flat_map(|&(mark, word)| [if all && !mark.is_empty() { "-" } else { mark }, word]).collect();
@@ -186,6 +188,7 @@ mod tests {
             ("test1", "testInput1.txt", "testOutput1.txt"),
             ("out-of-range", "out-of-range.in", "out-of-range.out"),
             ("07", "07", "07.a"),
+            ("reads1", "reads1.txt", "reads1.txt.out"),
             ("größe", "größe.in.txt", "größe.expected.txt"),
         ];
         for (name, input, output) in layouts {

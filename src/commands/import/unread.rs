@@ -1,6 +1,6 @@
 //! The formats that we recognise and do not read.
 
-use super::{Course, Folder};
+use super::{Course, Folder, Source};
 use crate::build::names;
 use crate::support::error::{Error, Result};
 
@@ -31,14 +31,17 @@ const LOOKALIKES: [Format; 7] = [
     format("TestMyCode", ".java", "fi.helsinki.cs.tmc"),
     format("Artemis", ".java", "de.tum.in.test"),
 ];
-const OTHERS: [Format; 25] = [
+/// A program of the course's runs the tests, in a way that only it knows.
+const SCRIPTS: [Format; 3] = [
+    of_pairs("Autolab", "/autograde-Makefile", ""),
+    of_pairs("a Gradescope autograder with a script of its own", "/run_autograder", ""),
+    of_pairs("a VPL activity with a script of its own", "/vpl_evaluate.sh", ""),
+];
+const OTHERS: [Format; 22] = [
     of_pairs("DMOJ", "/init.yml", "test_cases"),
     of_pairs("Polygon", "/problem.xml", "<testset"),
     of_pairs("CMS", "/task.yaml", "time_limit"),
     of_pairs("Submitty", "/config.json", "\"testcases\""),
-    of_pairs("Autolab", "/autograde-Makefile", ""),
-    of_pairs("a Gradescope autograder with a script of its own", "/run_autograder", ""),
-    of_pairs("a VPL activity with a script of its own", "/vpl_evaluate.sh", ""),
     format("check50", "/.cs50.yaml", "checks"),
     format("nbgrader", ".ipynb", "\"nbgrader\""),
     format("CodeRunner", ".xml", "type=\"coderunner\""),
@@ -81,9 +84,15 @@ pub fn refuse_lookalike(folder: &Folder) -> Result<()> {
 }
 
 /// Where the folder is in another format, fails, or says what its `course` of pairs has lost.
-pub fn refuse_or_name(folder: &Folder, course: &mut Course) -> Result<()> {
+pub fn refuse_or_name(source: &Source, course: &mut Course) -> Result<()> {
+    let folder = &source.folder;
+    if let Some((_, script)) = find(folder, &SCRIPTS).filter(|_| source.solution.is_none()) {
+        course.faults.push(format!(
+            "only {script} says how the pairs are run; give `--solution` to see whether they can be passed"
+        ));
+    }
     let has_pairs = course.tests.iter().any(|test| test.expected.is_some() && !test.input.is_empty());
-    match find(folder, &OTHERS) {
+    match find(folder, &SCRIPTS).or_else(|| find(folder, &OTHERS)) {
         None => {}
         Some((format, file)) if has_pairs && format.has_pairs => course.left_out.push(format!(
             "{file}: it is for {}, which framegrade does not read. Its points, groups, limits and comparison are lost",

@@ -185,6 +185,13 @@ pub(super) fn read(folder: &Folder, name: &str) -> Result<Course> {
     let scripts: Vec<&String> =
         scripts.iter().filter(|it| folder.text(it).is_ok_and(|text| !text.trim().is_empty())).collect();
     course.leave_out(&scripts, "a submission is built and started in the usual way");
+    for path in folder.names.iter().filter(|path| names::folder(path) == names::folder(name)) {
+        let base = names::base(path);
+        if !names::is_source(base) && !base.starts_with("vpl_") && !names::has_extension(base, &["md", "pdf"]) {
+            // VPL lays such files in the program's working folder.
+            course.files.insert(format!("files/{base}"), folder.file(path)?);
+        }
+    }
     course.notes.push(format!("the highest grade is set in Moodle; it is taken to be {MOST}"));
     Ok(course)
 }

@@ -44,7 +44,7 @@ impl Module {
 
 pub(super) fn run(mut run: LintRun<'_>) -> Result<LintReport> {
     let mut modules = Vec::new();
-    match run.settings.values_mut().next() {
+    match run.config_name().and_then(|name| run.settings.get_mut(&name)) {
         Some(config) => {
             let text = config.text();
             modules = modules_in(&text).unwrap_or_default();

@@ -52,13 +52,19 @@ struct LintRun<'a> {
     sources: &'a Files,
     /// Those, and all the sources that they may include.
     all_sources: Files,
-    /// The linter's `files`. The first is its configuration.
+    /// The linter's `files`.
     settings: Files,
 }
 
 impl LintRun<'_> {
+    /// The name of its configuration: the first of its `files` that is no jar.
+    fn config_name(&self) -> Option<String> {
+        let named = self.linter.files.iter().map(|path| names::base(path)).filter(|it| self.settings.contains_key(*it));
+        named.chain(self.settings.keys().map(String::as_str)).find(|name| !name.ends_with(".jar")).map(String::from)
+    }
+
     fn config(&self) -> Option<String> {
-        self.settings.keys().next().map(|name| escape::shell(name))
+        self.config_name().map(|name| escape::shell(&name))
     }
 
     fn args(&self) -> String {

@@ -76,11 +76,11 @@ pub fn only_prepares(words: &[String]) -> bool {
 /// Which of a suite's tests a command runs.
 pub enum Selection {
     /// Those that this runner lists with these arguments.
-    ByRunner(TestRunner, Vec<String>),
+    Arguments(TestRunner, Vec<String>),
     /// Those JUnit tests that one of these patterns names, as Gradle's `--tests` does; with none, all.
-    ByName(Vec<String>),
+    Names(Vec<String>),
     /// Those GoogleTest or Catch2 tests whose name matches, as with `ctest -R`.
-    ByRegex(String),
+    Regex(String),
 }
 
 /// Maven runs the classes with these names, unless it is told others.
@@ -103,20 +103,20 @@ pub fn unit_tests(words: &[String]) -> Option<Selection> {
         None => (tool_of(words), &words[1..]),
     };
     Some(match tool {
-        "pytest" | "py.test" | "pytest-3" => Selection::ByRunner(TestRunner::Pytest, selecting(arguments)?),
-        "unittest" => Selection::ByRunner(TestRunner::Unittest, arguments.into()),
+        "pytest" | "py.test" | "pytest-3" => Selection::Arguments(TestRunner::Pytest, selecting(arguments)?),
+        "unittest" => Selection::Arguments(TestRunner::Unittest, arguments.into()),
         "mvn" | "mvnw" if has(&["test", "verify", "package", "install"]) && !has(&["-DskipTests"]) => {
             let named: Vec<String> =
                 after("-Dtest").iter().flat_map(|list| list.split(',')).flat_map(of_maven).collect();
             let is_all_negative = named.iter().all(|pattern| pattern.starts_with('!'));
             let usual = MAVEN_CLASSES.iter().filter(|_| is_all_negative).map(|class| format!("{class}.*"));
-            Selection::ByName(named.iter().cloned().chain(usual).collect())
+            Selection::Names(named.iter().cloned().chain(usual).collect())
         }
         "gradle" | "gradlew" if has(&["test", "build", "check"]) && after("-x").is_empty() => {
-            Selection::ByName(after("--tests"))
+            Selection::Names(after("--tests"))
         }
         "java" if has(&["org.junit.runner.JUnitCore"]) => {
-            Selection::ByName(words.iter().skip_while(|word| !word.ends_with("JUnitCore")).skip(1).cloned().collect())
+            Selection::Names(words.iter().skip_while(|word| !word.ends_with("JUnitCore")).skip(1).cloned().collect())
         }
         "java"
             if words.iter().any(|word| word.contains("junit-platform-console"))
@@ -124,10 +124,10 @@ pub fn unit_tests(words: &[String]) -> Option<Selection> {
         {
             let packages = [after("-p"), after("--select-package")].concat().into_iter().map(|it| format!("{it}.*"));
             let named = ["-c", "--select-class", "-m", "--select-method"].into_iter().flat_map(after);
-            Selection::ByName(named.map(|name| name.replace('#', ".")).chain(packages).collect())
+            Selection::Names(named.map(|name| name.replace('#', ".")).chain(packages).collect())
         }
-        "ctest" => Selection::ByRegex([after("-R"), after("--tests-regex")].concat().join("|")),
-        _ if !after("--gtest_filter").is_empty() => Selection::ByRunner(TestRunner::Googletest, arguments.into()),
+        "ctest" => Selection::Regex([after("-R"), after("--tests-regex")].concat().join("|")),
+        _ if !after("--gtest_filter").is_empty() => Selection::Arguments(TestRunner::Googletest, arguments.into()),
         _ => return None,
     })
 }
@@ -228,7 +228,7 @@ mod tests {
 
     fn selects(command: &str, class: &str, name: &str) -> bool {
         match unit_tests(&simple_commands(command).unwrap()[0]) {
-            Some(Selection::ByName(patterns)) => names_test(&patterns, &Test::named(class, name)),
+            Some(Selection::Names(patterns)) => names_test(&patterns, &Test::named(class, name)),
             _ => panic!("{command}"),
         }
     }

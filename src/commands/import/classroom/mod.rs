@@ -4,6 +4,7 @@
 //! expect an output start one program, they become cases. The rest are run as they are written: see [`shell`].
 
 mod command;
+mod kind;
 mod shell;
 pub mod steps;
 
@@ -13,6 +14,7 @@ use regex::Regex;
 use toml::Table;
 
 use self::command::{Input, Selection, Start};
+use self::kind::{Kind, kind_of};
 use self::steps::Step;
 use super::suites::{self, Found};
 use super::{Course, Criterion, Folder, Item, Source, Test, slug};
@@ -22,103 +24,6 @@ use crate::model::assignment::{Pattern, ShellTest, TestRunner};
 use crate::support::error::Result;
 use crate::support::escape::quote;
 use crate::support::files::{self, Files};
-
-const BUILD_TOOLS: [&str; 4] = ["mvn", "mvnw", "gradle", "gradlew"];
-
-/// What a test's commands do.
-enum Kind {
-    /// Those of the project in this folder, which is empty or ends with a slash.
-    UnitTests(String, Vec<Selection>),
-    /// With the words of the commands that build it.
-    Program(Start, Vec<String>),
-    Other,
-}
-
-fn kind_of(folder: &Folder, step: &Step) -> Kind {
-    let commands = |script: &str| command::simple_commands(&command::without_installing(script));
-    let (Some(mut setup), Some(mut run)) = (commands(&step.setup), commands(&step.run)) else { return Kind::Other };
-    // Such as a `./setup.sh` of nothing but `pip install`.
-    let only_installs = |word: &String| {
-        let script = files::normal(word).filter(|name| name.ends_with(".sh") && folder.names.contains(name));
-        let inner = script.and_then(|name| commands(&folder.text(&name).ok()?));
-        inner.is_some_and(|inner| inner.iter().all(|words| ["true", "echo", "set"].contains(&words[0].as_str())))
-    };
-    setup.retain(|words| words.len() > 2 || !words.last().is_some_and(only_installs));
-    let is_build_tool = |words: &Vec<String>| BUILD_TOOLS.contains(&names::base(&words[0]));
-    let prepares = |words: &Vec<String>| {
-        command::only_prepares(words) || is_build_tool(words) || words[0] == "echo" && !words.contains(&">".into())
-    };
-    let selections: Vec<Selection> = run.iter().filter_map(|words| unit_tests(folder, words)).collect();
-    let all = || setup.iter().chain(&run);
-    if !selections.is_empty() {
-        // Python's tests find their modules and files from the folder in which they are run.
-        let is_python =
-            selections.iter().any(|it| matches!(it, Selection::ByRunner(TestRunner::Pytest | TestRunner::Unittest, _)));
-        let is_own_way = is_python && (run.iter().any(|words| words[0] == "cd") || !step.output.is_empty());
-        let is_plain = all().all(|words| prepares(words) || unit_tests(folder, words).is_some());
-        return if is_plain && !is_own_way {
-            Kind::UnitTests(project_of(folder, &run), selections)
-        } else {
-            Kind::Other
-        };
-    }
-    let Some(start) = run.pop().and_then(|words| command::start_of(&words)) else { return Kind::Other };
-    let before: Vec<&Vec<String>> = setup.iter().chain(&run).collect();
-    let built: Vec<String> =
-        before.iter().flat_map(|words| &words[1..]).filter(|word| Language::of(word).is_some()).cloned().collect();
-    let is_test = |name: &String| is_named_as_test(name) && !name.ends_with(".out") || is_in_test_folder(name);
-    let has_driver = built.iter().any(is_test) || is_test(&start.program) && built.is_empty();
-    let is_script = folder.names.contains(&start.program)
-        && folder.file(&start.program).is_ok_and(|it| it.bytes.starts_with(b"#!"))
-        && Language::of(&start.program).is_none();
-    match !step.output.is_empty() && before.iter().all(|words| prepares(words)) && !has_driver && !is_script {
-        true => Kind::Program(start, built),
-        false => Kind::Other,
-    }
-}
-
-/// The folder of the project whose tests the commands run, as `cd lab1` or `mvn -f lab1/pom.xml` names it.
-fn project_of(folder: &Folder, commands: &[Vec<String>]) -> String {
-    let mut path = String::new();
-    for words in commands {
-        let is_build_tool = BUILD_TOOLS.contains(&names::base(&words[0]));
-        let leads_there = |word: &str| {
-            word == "cd" || is_build_tool && ["-f", "--file", "-p", "-pl", "--project-dir"].contains(&word)
-        };
-        path.extend(
-            words
-                .windows(2)
-                .filter(|pair| leads_there(&pair[0]))
-                .map(|pair| format!("{}/", pair[1].trim_end_matches("pom.xml"))),
-        );
-        let tasks = words.iter().filter(|_| is_build_tool).filter_map(|word| word.strip_suffix(":test"));
-        path.extend(tasks.map(|project| format!("{}/", project.replace(':', "/"))));
-        if command::unit_tests(words).is_some() {
-            break;
-        }
-    }
-    let path = files::normal(&path).filter(|path| !path.is_empty()).map_or(String::new(), |path| path + "/");
-    // A folder such as `build/` is made by the commands, and holds no project.
-    let has_sources = folder.names.iter().any(|name| name.starts_with(&path) && names::is_source(name));
-    if has_sources || commands.iter().any(|words| BUILD_TOOLS.contains(&names::base(&words[0]))) {
-        path
-    } else {
-        String::new()
-    }
-}
-
-/// As [`command::unit_tests`], and also for a file of tests that is run as a script.
-fn unit_tests(folder: &Folder, words: &[String]) -> Option<Selection> {
-    command::unit_tests(words).or_else(|| {
-        let Start { program, arguments, .. } = command::start_of(words)?;
-        let runs_itself = program.ends_with(".py") && folder.text(&program).ok()?.contains("unittest.main");
-        let module = program.trim_end_matches(".py").replace('/', ".");
-        let named: Vec<String> =
-            arguments.iter().filter(|it| !it.starts_with('-')).map(|it| format!("{module}.{it}")).collect();
-        runs_itself
-            .then(|| Selection::ByRunner(TestRunner::Unittest, if named.is_empty() { vec![module] } else { named }))
-    })
-}
 
 /// `kind` says where the steps were found.
 pub(super) fn read(source: &Source, kind: &str, steps: Vec<Step>) -> Result<Course> {
@@ -232,9 +137,9 @@ fn find_suites<'a>(source: &Source, kinds: &'a [Kind]) -> Result<BTreeMap<&'a st
     for kind in kinds {
         let Kind::UnitTests(project, selections) = kind else { continue };
         runners.entry(project).or_default().extend(selections.iter().map(|selection| match selection {
-            Selection::ByRunner(runner, _) => Some(*runner),
-            Selection::ByName(_) => Some(TestRunner::Junit),
-            Selection::ByRegex(_) => None,
+            Selection::Arguments(runner, _) => Some(*runner),
+            Selection::Names(_) => Some(TestRunner::Junit),
+            Selection::Regex(_) => None,
         }));
     }
     let mut projects = BTreeMap::new();
@@ -257,15 +162,15 @@ fn selected(source: &Source, found: Option<&Found>, selections: &[Selection]) ->
     for selection in selections {
         let mut tests = found.tests(source);
         match selection {
-            Selection::ByRunner(wanted, arguments)
+            Selection::Arguments(wanted, arguments)
                 if runner == Some(*wanted) || is_python(runner) && is_python(Some(*wanted)) =>
             {
                 tests = found.selected(source, *wanted, arguments)?;
             }
-            Selection::ByName(patterns) if runner == Some(TestRunner::Junit) => {
+            Selection::Names(patterns) if runner == Some(TestRunner::Junit) => {
                 tests.retain(|test| command::names_test(patterns, test))
             }
-            Selection::ByRegex(pattern) if matches!(runner, Some(TestRunner::Googletest | TestRunner::Catch2)) => {
+            Selection::Regex(pattern) if matches!(runner, Some(TestRunner::Googletest | TestRunner::Catch2)) => {
                 let pattern = Regex::new(pattern).ok();
                 tests.retain(|test| {
                     pattern.as_ref().is_some_and(|it| {

@@ -2,8 +2,37 @@
 
 use tree_sitter::{Node, Parser};
 
+use super::Plan;
+use crate::build::outside::recognise::{is_in_test_folder, is_named_as_test};
 use crate::build::{Language, names};
-use crate::support::files::File;
+use crate::commands::import::{Source, libraries};
+use crate::model::assignment::Suite;
+use crate::support::error::Result;
+use crate::support::files::{File, Files};
+
+/// Where a Python file holds both the student's code and its tests, puts only the tests in `files`. Such a file is
+/// known by its tests needing nothing else. Returns the names of these files.
+pub fn split(source: &Source, suite: &Suite, holders: &Files, files: &mut Files) -> Result<Vec<String>> {
+    let may_be_program = |(name, file): &(&String, &File)| {
+        let runs_another =
+            ["subprocess", "os.system", "runpy", "importlib", "exec("].iter().any(|it| file.text().contains(it));
+        name.ends_with(".py") && !is_named_as_test(name) && !is_in_test_folder(name) && !runs_another
+    };
+    let mut split = Vec::new();
+    for (name, file) in holders.iter().filter(may_be_program) {
+        let alone =
+            Plan { suite: suite.clone(), files: Files::from([(name.clone(), file.clone())]), given: Files::new() };
+        let missing = alone.run_with(source, &Files::new(), &Files::new(), None)?.missing;
+        let is_library =
+            |module: &String| libraries::lacking(&source.folder, &format!("No module named {module}")).is_some();
+        if let Some(tests) = tests_of(name, file).filter(|_| missing.iter().all(is_library)) {
+            files.remove(name);
+            files.insert(path_of_tests(name), tests);
+            split.push(name.clone());
+        }
+    }
+    Ok(split)
+}
 
 /// Where the tests of `name` go: `lab/calc.py` gives `lab/test_of_calc.py`.
 pub fn path_of_tests(name: &str) -> String {
@@ -11,7 +40,7 @@ pub fn path_of_tests(name: &str) -> String {
 }
 
 /// A file with the imports and the tests of `file`, which gets every other name from the student's copy.
-pub fn tests_of(name: &str, file: &File) -> Option<File> {
+fn tests_of(name: &str, file: &File) -> Option<File> {
     let (text, mut parser) = (file.text(), Parser::new());
     parser.set_language(Language::Python.syntax()?.grammar()).ok()?;
     let tree = parser.parse(&text, None)?;

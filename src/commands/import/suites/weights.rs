@@ -1,11 +1,14 @@
 //! Carries over the points and visibility that a suite gives its own tests, as Gradescope's `@weight` does.
 
+use std::collections::BTreeSet;
+
 use regex::Regex;
 use toml::Table;
 
-use super::suites::{self, Found};
-use super::{Course, Criterion, Item, Source};
+use super::Found;
+use crate::build::names;
 use crate::build::outside::Test;
+use crate::commands::import::{Course, Criterion, Item, Source};
 use crate::support::error::Result;
 
 /// Adds a visible and a hidden item with the tests' own points. Returns false, and adds none, if they have none.
@@ -18,6 +21,11 @@ pub fn add_items(source: &Source, found: &Found, tests: &[&Test], course: &mut C
             return Ok(false);
         }
     }
+    // With all or nothing, no program might earn what even the solution earns only in part.
+    let is_out_of_reach = |test: &&Test| source.solution.is_some() && test.has_partial_credit && !test.has_passed();
+    let (out_of_reach, tests): (Vec<&Test>, Vec<&Test>) = tests.iter().copied().partition(is_out_of_reach);
+    let out_of_reach: Vec<String> = out_of_reach.into_iter().map(|test| found.name_of(test)).collect();
+    course.leave_out(&out_of_reach, "it gives partial credit, and the solution does not earn all of it");
     let names = |keep: &dyn Fn(&Test) -> bool| -> Vec<String> {
         tests.iter().filter(|test| keep(test)).map(|test| found.name_of(test)).collect()
     };
@@ -34,7 +42,7 @@ pub fn add_items(source: &Source, found: &Found, tests: &[&Test], course: &mut C
             let name = found.name_of(test);
             Criterion::new(&name, &format!("Test `{name}`"), points, "tests", vec![name.clone()])
         };
-        let mut settings = Table::from_iter([("suite".into(), suites::NAME.into())]);
+        let mut settings = Table::from_iter([("suite".into(), super::NAME.into())]);
         settings.extend((!is_visible).then(|| ("hidden".into(), true.into())));
         let criteria: Vec<Criterion> = own.map(criterion).collect();
         if !is_visible && !criteria.is_empty() {
@@ -61,6 +69,22 @@ fn name_unread_points(source: &Source, found: &Found, course: &mut Course) {
     let sign = Regex::new(sign).expect("it is valid");
     let tests = found.plan.files.iter().filter(|(name, file)| !name.contains("catch") && sign.is_match(&file.text()));
     let scripts = ["run_autograder", "autograde-Makefile", "vpl_evaluate.sh"].map(|base| source.folder.called(base));
-    let names: Vec<&String> = tests.map(|(name, _)| name).chain(scripts.into_iter().flatten()).collect();
+    let grades = Regex::new(r"(?i)grad(?:e|ing)\b|score|points").expect("it is valid");
+    let is_grading = |name: &&String| {
+        let may_grade = name.contains(".github/workflows/")
+            || names::stem(name).to_lowercase().contains("grade") && !name.ends_with(".md");
+        may_grade
+            && !found.plan.files.contains_key(*name)
+            && source.folder.text(name).is_ok_and(|text| grades.is_match(&text))
+    };
+    let others = source
+        .folder
+        .names
+        .iter()
+        .filter(|name| !names::is_source(name) || names::stem(name).ends_with("grader"))
+        .filter(is_grading);
+    let names: BTreeSet<&String> =
+        tests.map(|(name, _)| name).chain(scripts.into_iter().flatten()).chain(others).collect();
+    let names = Vec::from_iter(names);
     course.leave_out(&names, "any points or weights that it gives; each test now has one point");
 }
