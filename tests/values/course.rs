@@ -25,11 +25,11 @@ fn one_answer_settles_all_who_raise_a_question() {
         .command("record a")
         .assert()
         .success()
-        .stdout(contains("values  | «36»").and(contains("choice  | Not found.")));
-    for (id, words) in [("one", "Nope"), ("two", "nope!"), ("three", "Welcome")] {
+        .stdout(contains("values  | «36»").and(contains("notice  | Not found.")));
+    for (id, words) in [("one", "Welcome"), ("two", "welcome!"), ("three", "Found")] {
         folder.write(&format!("class/{id}.py"), FIND.replace("Not found.", words));
     }
-    let asked = contains("2 programs print `Nope` where yours prints `Not found.`");
+    let asked = contains("2 programs print `Welcome` where yours prints `Not found.`");
     let printed =
         folder.command("grade a class --out out").assert().success().stdout(asked).get_output().stdout.clone();
     let scores = || {
@@ -40,14 +40,13 @@ fn one_answer_settles_all_who_raise_a_question() {
             .map(|it| format!("{} {}", it.status.name(), it.score.unwrap()))
             .collect::<Vec<_>>()
     };
-    assert_eq!(scores(), ["needs-review 10"; 3]);
+    assert_eq!(scores(), ["needs-review 9"; 3]);
     let printed = String::from_utf8(printed).unwrap();
-    let answers: Vec<&str> = printed.split("\n\n").filter(|part| part.contains("[[answer]]")).collect();
-    folder
-        .write("out/policy.toml", format!("format = 1\n{}\n{}\n", answers[0], answers[1].replace("= true", "= false")));
+    let block = printed.split("\n\n").find(|part| part.contains("[[answer]]")).unwrap();
+    folder.write("out/policy.toml", format!("format = 1\n{}\n", block.replace("true  # 1 program", "false  # 1 program")));
     folder.command("grade a class --out out").assert().success().stdout(contains("[[answer]]").not());
-    assert_eq!(scores(), ["graded 18", "graded 10", "graded 18"]);
-    assert!(folder.read("out/feedback/three.html").contains("Welcome"));
+    assert_eq!(scores(), ["graded 18", "graded 9", "graded 18"]);
+    assert!(folder.read("out/feedback/three.html").contains("Found"));
 }
 
 #[test]
