@@ -43,7 +43,10 @@ fn one_answer_settles_all_who_raise_a_question() {
     assert_eq!(scores(), ["needs-review 9"; 3]);
     let printed = String::from_utf8(printed).unwrap();
     let block = printed.split("\n\n").find(|part| part.contains("[[answer]]")).unwrap();
-    folder.write("out/policy.toml", format!("format = 1\n{}\n", block.replace("true  # 1 program", "false  # 1 program")));
+    folder.write(
+        "out/policy.toml",
+        format!("format = 1\n{}\n", block.replace("true  # 1 program", "false  # 1 program")),
+    );
     folder.command("grade a class --out out").assert().success().stdout(contains("[[answer]]").not());
     assert_eq!(scores(), ["graded 18", "graded 9", "graded 18"]);
     assert!(folder.read("out/feedback/three.html").contains("Found"));

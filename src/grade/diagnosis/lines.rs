@@ -24,10 +24,15 @@ pub fn name_lines(
             |trial_case: &TrialCase| !trial_case.case.hidden && mistake.case.as_ref() == Some(&trial_case.case.name);
         let Some(index) = runner.trial_cases.iter().position(is_named) else { continue };
         let trace = traces.get(index).and_then(Option::as_ref);
-        mistake.place = match mistake.heading {
-            _ if runner.trial_cases[index].case.calls => trace.and_then(|trace| in_call(runner, index, trace)),
-            Some(_) => crash::place(diagnoser, files, build, runner.units, &runner.trial_cases[index], trace)?,
-            None => trace.and_then(|trace| line_that_differs(diagnoser, runner, index, trace, mistake)),
+        let trial_case = &runner.trial_cases[index];
+        // A wrong result has a heading too, so it takes the very heading of the crash to tell.
+        let is_crash = trial_case.compared.died.is_some_and(|(_, heading)| mistake.heading.as_deref() == Some(heading));
+        mistake.place = if trial_case.case.calls {
+            trace.and_then(|trace| in_call(runner, index, trace))
+        } else if is_crash {
+            crash::place(diagnoser, files, build, runner.units, trial_case, trace)?
+        } else {
+            trace.and_then(|trace| line_that_differs(diagnoser, runner, index, trace, mistake))
         };
     }
     Ok(())
