@@ -110,6 +110,8 @@ fn canvas() {
         ("twozoë_4109_88218_board-2.h", "new"),
         ("three_4110_88219_2026_01_lab.c", "4"),
         ("four_4111_text.html", "<p>see mail</p>"),
+        ("five_4112_88221_main-1.js", "require('./rules')"),
+        ("five_4112_88222_rules-1.js", "6"),
         ("LATE_anon_Ab3xZ_88220_main.c", "5"),
         ("grades.csv", ""),
     ];
@@ -120,6 +122,7 @@ fn canvas() {
         ("4109", "board.h=new game-1.c=#include \"board.h\""),
         ("4110", "2026_01_lab.c=4"),
         ("4111", "problem: only text or a link was handed in, and no file"),
+        ("4112", "main.js=require('./rules') rules.js=6"),
         ("Ab3xZ", "main.c=5"),
     ];
     assert_eq!(found, map(&wanted));

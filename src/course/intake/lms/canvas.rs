@@ -9,6 +9,7 @@ use regex::Regex;
 use super::{TEXT_ENTRY, entry_of, original};
 use crate::course::intake::node::Node;
 use crate::course::intake::{Class, names};
+use crate::languages::Language;
 use crate::support::error::Result;
 use crate::support::files::Files;
 
@@ -169,16 +170,18 @@ fn wanted_names(files: &Files, expected: &[String]) -> BTreeSet<String> {
             r"(?m:^[ \t]*(?:from|import)[ \t]+)(?<py>[\w, \t]+)",
             r"\b(?:class|interface|enum|record)\s+(?<java>\w+)",
             r"\bmod\s+(?<rs>\w+)",
+            r#"["']\./(?<js>[\w-]+)["']"#,
         ];
         Regex::new(&forms.join("|")).expect("a valid pattern")
     });
-    let usual = ["main.c", "main.cpp", "main.py", "main.rs", "Makefile", "makefile", "Cargo.toml"];
+    let usual = ["Makefile", "makefile", "Cargo.toml", "package.json"];
     let mut wanted: BTreeSet<String> = usual.into_iter().map(Into::into).collect();
+    wanted.extend(Language::all().map(|language| language.main_file().to_lowercase()));
     wanted.extend(expected.iter().filter_map(|path| path.rsplit('/').next()).map(Into::into));
     for (_, file) in files.iter().filter(|(name, _)| names::is_source(name)) {
         for found in MENTION.captures_iter(&file.text()) {
             wanted.extend(found.name("file").map(|file| file.as_str().to_owned()));
-            for extension in ["py", "java", "rs"] {
+            for extension in ["py", "java", "rs", "js"] {
                 let words = found.name(extension).map_or("", |words| words.as_str()).split([',', ' ', '\t']);
                 wanted.extend(words.filter(|word| !word.is_empty()).map(|word| format!("{word}.{extension}")));
             }
