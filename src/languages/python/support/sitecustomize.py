@@ -134,13 +134,17 @@ def pin_clock(name: str, nanoseconds: Callable[..., int]) -> None:
 
 
 def pin_clocks() -> None:
-    real_monotonic, real_clock = time.monotonic_ns, time.clock_gettime_ns
+    real_monotonic = time.monotonic_ns
     pin_clock("time", lambda: START + Clock.look())
     pin_clock("perf_counter", lambda: 10**9 + Clock.look())
     pin_clock("process_time", Clock.work)
     pin_clock("thread_time", Clock.work)
     # Timeouts go by this clock, so it keeps running.
     pin_clock("monotonic", lambda: real_monotonic() + Clock.skipped)
+    # Some builds for macOS lack it.
+    if not hasattr(time, "clock_gettime_ns"):
+        return
+    real_clock = time.clock_gettime_ns
     by_number = {
         time.CLOCK_REALTIME: time.time_ns,
         time.CLOCK_MONOTONIC: time.monotonic_ns,
