@@ -10,12 +10,20 @@
 //! assert_eq!((grade.score(), grade.item("statement")), (20.0, Some(5.0)));
 //! # Ok::<(), framegrade::Error>(())
 //! ```
+//!
+//! The features `cli`, `languages` and `archives` are on by default. A Rust course needs none of them; see
+//! "With `cargo test`" in docs/snapshots.md.
+
+// The modules that remain also hold what only the commands call. The default build finds code that nothing uses.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, unused_mut, unused_variables))]
 
 mod api;
 mod build;
+#[cfg(feature = "cli")]
 mod cli;
 mod commands;
 mod course;
+mod features;
 mod grade;
 mod languages;
 mod load;
@@ -23,6 +31,7 @@ mod play;
 mod report;
 
 #[doc(hidden)]
+#[cfg(feature = "cli")]
 pub mod internal;
 
 use framegrade_judge::frames;

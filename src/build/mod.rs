@@ -36,6 +36,7 @@ pub use self::program::Program;
 use self::program::Start;
 use self::toolchain::Toolchain;
 pub(crate) use self::toolchain::on_path;
+use crate::features;
 pub use crate::languages::Language;
 use crate::model::assignment::BuildSettings;
 use crate::model::results::Finding;
@@ -179,6 +180,7 @@ impl Builder {
 
     fn build_as(&self, merged: &Merged, settings: &BuildSettings, purpose: Purpose) -> Result<Build> {
         if let Some(calls) = &settings.calls {
+            features::require_languages("build a program whose functions are called")?;
             return calls::build(self, merged, settings, calls, purpose);
         }
         let language = match merged.missing.clone().map_or_else(|| choose::language(merged, settings), Err) {
@@ -188,6 +190,9 @@ impl Builder {
                 return Ok(Build { program: Err(why), language: None, sources, notes, warnings: Vec::new() });
             }
         };
+        if let Some(language) = language.filter(|language| language.syntax().is_some()) {
+            features::require_languages(&format!("build a program in {language}"))?;
+        }
         let key = merged.add_to(self.recipe(language, settings, purpose)?).finish();
         let entry = self.cache.folder("builds", &key, |entry| {
             let mut work = Work { builder: self, settings, merged, purpose, outcome: Outcome::default() };

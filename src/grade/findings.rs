@@ -3,6 +3,7 @@
 use super::Runner;
 use super::score::Findings;
 use crate::build::{self, Build};
+use crate::features;
 use crate::grade::source::Parsed;
 use crate::model::assignment::{Case, Check, Criterion, Limits};
 use crate::model::results::Finding;
@@ -28,6 +29,7 @@ pub fn find(runner: &Runner, files: &Files, build: &Build, settled: Option<&toml
                 Err("No source was handed in, only a ready program".into())
             }
             Check::Source(rule) => {
+                features::require_languages("check a rule about the source")?;
                 let parsed = parsed.get_or_insert_with(|| Parsed::new(&build.sources));
                 parsed.unread().first().map_or_else(|| Ok(parsed.check(rule)), |unread| Err(unread.message.clone()))
             }

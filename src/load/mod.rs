@@ -31,7 +31,10 @@ pub fn check_rule(rule: &SourceRule) -> Result<(), String> {
     load::check_rule(rule)?;
     match rule {
         SourceRule::All { of } => of.iter().try_for_each(check_rule),
-        SourceRule::Query { language, query, .. } => query::compile(language, query).map(drop),
+        // Without the grammars the assignment still opens, for its snapshots. Grading then names the missing feature.
+        SourceRule::Query { language, query, .. } if cfg!(feature = "languages") => {
+            query::compile(language, query).map(drop)
+        }
         SourceRule::Language { is } => query::readable(is).map(drop),
         _ => Ok(()),
     }

@@ -17,7 +17,7 @@ pub(crate) fn readable(name: &LanguageName) -> Result<Language, String> {
 /// The query with its language, or what is wrong with it.
 pub(crate) fn compile(name: &LanguageName, text: &str) -> Result<(Language, Query), String> {
     let language = readable(name)?;
-    let grammar = language.syntax().expect("it is readable").grammar();
+    let grammar = language.syntax().and_then(|syntax| syntax.grammar()).ok_or("its grammar is not built in")?;
     let query = Query::new(grammar, text).map_err(|error| explain(language, grammar, text, &error))?;
     let mut patterns = 0..query.pattern_count();
     if let Some(unknown) = patterns.clone().find_map(|pattern| query.general_predicates(pattern).first()) {

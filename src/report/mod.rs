@@ -1,10 +1,16 @@
 //! Views of stored results.
 
+#[cfg(feature = "cli")]
 pub mod changes;
 pub mod columns;
+#[cfg(feature = "cli")]
 pub mod exceptions;
+#[cfg(feature = "cli")]
 pub mod html;
+#[cfg(feature = "cli")]
 pub mod overview;
+#[cfg(feature = "cli")]
 pub mod questions;
+#[cfg(feature = "cli")]
 pub mod table;
 pub mod text;

@@ -1,5 +1,6 @@
 //! Tests, records and reviews snapshots.
 
+#[cfg(feature = "cli")]
 pub mod ci;
 mod diff;
 mod last_enter;

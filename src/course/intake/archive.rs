@@ -11,11 +11,8 @@ use flate2::read::MultiGzDecoder;
 use zip::ZipArchive;
 
 use super::node::{Kind, Node};
-use super::{IntakeError, names};
+use super::{DEEPEST, IntakeError, names};
 use crate::support::error::{Context, Error};
-
-/// The most folders that may lie within each other.
-pub(super) const DEEPEST: usize = 32;
 
 /// Whose archive it is. Damage to the instructor's download must not cost a student anything.
 #[derive(Debug, Clone, Copy, PartialEq)]

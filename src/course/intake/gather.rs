@@ -2,10 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::archive::{self, DEEPEST, DiskBudget, Owner};
-use super::lms::canvas;
+use super::archive::{self, DiskBudget, Owner};
 use super::node::{Kind, Node};
-use super::{Entry, IntakeError, names};
+use super::{DEEPEST, Entry, IntakeError, names};
 use crate::support::escape;
 use crate::support::files::{File, Files};
 
@@ -34,9 +33,10 @@ pub(super) fn files(entry: &Entry, expected: &[String], notes: &mut Vec<String>)
         room: DiskBudget::new(ARCHIVE_ROOM),
     };
     let mut layer = gather.layer(&entry.parts)?;
+    #[cfg(feature = "cli")]
     if entry.suffixed {
         let newest_first: Vec<&str> = entry.parts.iter().map(|part| part.name.as_str()).collect();
-        canvas::restore_names(&mut layer.files, &newest_first, expected, gather.notes);
+        super::lms::canvas::restore_names(&mut layer.files, &newest_first, expected, gather.notes);
     }
     let files = gather.finish(layer, 0)?;
     if !gather.left_out.is_empty() {

@@ -2,28 +2,41 @@
 //!
 //! A class is only listed. The content of an entry is read when it is opened, so memory does not grow with the class.
 
+#[cfg(feature = "cli")]
 mod added;
+#[cfg_attr(not(feature = "archives"), path = "without_archives.rs")]
 mod archive;
+#[cfg(feature = "cli")]
 mod download;
 mod gather;
+#[cfg(feature = "cli")]
 pub(crate) mod identity;
+#[cfg(feature = "cli")]
 pub mod lms;
+#[cfg(feature = "cli")]
 pub(crate) mod matching;
 mod names;
 mod node;
+#[cfg(feature = "cli")]
 pub(crate) mod people;
+#[cfg(feature = "cli")]
 mod roster;
+#[cfg(feature = "cli")]
 pub mod table;
 
 use std::path::{Path, PathBuf};
 
 pub(crate) use names::{is_source, person_key};
+#[cfg(feature = "cli")]
 pub use roster::{Roster, roster};
 
 use crate::model::results::{Ignored, Student};
 use crate::support::error::{Error, Result};
 use crate::support::files::{Files, Key};
 use node::Node;
+
+/// The most folders that may lie within each other.
+const DEEPEST: usize = 32;
 
 /// The files of one submission.
 #[derive(Debug, Clone)]
@@ -101,11 +114,13 @@ pub fn id_of(path: &Path) -> String {
 }
 
 /// Lists a class: a folder or archive whose children are submissions, or an LMS's download.
+#[cfg(feature = "cli")]
 pub fn class(path: &Path) -> Result<Class> {
     class_without(path, &[])
 }
 
 /// Like [`class`], as if the files and folders `skip` were not there. They are given as canonical paths.
+#[cfg(feature = "cli")]
 pub fn class_without(path: &Path, skip: &[PathBuf]) -> Result<Class> {
     let mut class = download::list(path, skip)?;
     class.entries.sort_by(|a, b| a.id.cmp(&b.id));

@@ -55,10 +55,11 @@ const INCLUDES: &[(&str, &str)] = &[
 pub struct CSyntax(pub Language);
 
 impl Syntax for CSyntax {
-    fn grammar(&self) -> &'static tree_sitter::Language {
+    #[cfg(feature = "languages")]
+    fn grammar(&self) -> Option<&'static tree_sitter::Language> {
         static C: LazyLock<tree_sitter::Language> = LazyLock::new(|| tree_sitter_c::LANGUAGE.into());
         static CPP: LazyLock<tree_sitter::Language> = LazyLock::new(|| tree_sitter_cpp::LANGUAGE.into());
-        if self.0 == Language::C { &C } else { &CPP }
+        Some(if self.0 == Language::C { &C } else { &CPP })
     }
 
     fn kinds(&self) -> &'static Kinds {

@@ -1,5 +1,6 @@
 //! Java.
 
+#[cfg(feature = "languages")]
 mod announce;
 mod build;
 mod calls;
@@ -93,6 +94,7 @@ impl Support for Java {
     ) -> Result<()> {
         let javac = builder.toolchain.of(Language::Java)?;
         program.start_with(&Tool::at(javac.path.with_file_name("java"), &[]));
+        #[cfg(feature = "languages")]
         announce::add_agent(builder, &javac, &mut program.launch)?;
         program.launch.argv.extend(build::arguments(built, flags, class));
         program.seeded.push("FRAMEGRADE_SEED");

@@ -45,9 +45,10 @@ const IMPORTS: &[(&str, &str)] = &[
 pub struct JavaSyntax;
 
 impl Syntax for JavaSyntax {
-    fn grammar(&self) -> &'static tree_sitter::Language {
+    #[cfg(feature = "languages")]
+    fn grammar(&self) -> Option<&'static tree_sitter::Language> {
         static GRAMMAR: LazyLock<tree_sitter::Language> = LazyLock::new(|| tree_sitter_java::LANGUAGE.into());
-        &GRAMMAR
+        Some(&GRAMMAR)
     }
 
     fn kinds(&self) -> &'static Kinds {

@@ -50,9 +50,10 @@ const STYLE: Style = Style {
 pub struct JavaScriptSyntax;
 
 impl Syntax for JavaScriptSyntax {
-    fn grammar(&self) -> &'static tree_sitter::Language {
+    #[cfg(feature = "languages")]
+    fn grammar(&self) -> Option<&'static tree_sitter::Language> {
         static GRAMMAR: LazyLock<tree_sitter::Language> = LazyLock::new(|| tree_sitter_javascript::LANGUAGE.into());
-        &GRAMMAR
+        Some(&GRAMMAR)
     }
 
     fn kinds(&self) -> &'static Kinds {

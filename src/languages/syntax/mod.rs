@@ -78,7 +78,10 @@ pub struct BuildHints {
 }
 
 pub trait Syntax: Sync {
-    fn grammar(&self) -> &'static tree_sitter::Language;
+    /// `None` without the feature `languages`. [`crate::features::require_languages`] then stops whatever would parse.
+    fn grammar(&self) -> Option<&'static tree_sitter::Language> {
+        None
+    }
 
     fn kinds(&self) -> &'static Kinds;
 
@@ -93,7 +96,7 @@ pub trait Syntax: Sync {
     /// Gives up after work in proportion to the text, and not by the clock, so that a score repeats.
     fn parse(&self, text: &str) -> Option<Tree> {
         let mut parser = Parser::new();
-        parser.set_language(self.grammar()).ok()?;
+        parser.set_language(self.grammar()?).ok()?;
         let left = Cell::new(1000 + text.len() / 4);
         let mut progress = |_: &ParseState| match left.replace(left.get().saturating_sub(1)) {
             0 => ControlFlow::Break(()),

@@ -53,7 +53,7 @@ impl Unit {
 
     /// Appends `tree`, whose text starts at byte `offset`, below the node `under`.
     fn flatten(&mut self, tree: &Tree, offset: usize, under: Option<usize>) -> Result<(), String> {
-        let language = self.syntax.grammar();
+        let language = self.syntax.grammar().ok_or("has no grammar")?;
         let mut cursor = tree.walk();
         let mut open: Vec<usize> = Vec::new();
         let mut previous = None;

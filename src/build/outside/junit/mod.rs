@@ -73,7 +73,7 @@ fn is_subclass(file: &File) -> bool {
 
 fn parse(text: &str) -> Option<tree_sitter::Tree> {
     let mut parser = Parser::new();
-    parser.set_language(Language::Java.syntax()?.grammar()).ok()?;
+    parser.set_language(Language::Java.syntax()?.grammar()?).ok()?;
     parser.parse(text, None)
 }
 

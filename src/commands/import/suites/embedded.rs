@@ -42,7 +42,7 @@ pub fn path_of_tests(name: &str) -> String {
 /// A file with the imports and the tests of `file`, which gets every other name from the student's copy.
 fn tests_of(name: &str, file: &File) -> Option<File> {
     let (text, mut parser) = (file.text(), Parser::new());
-    parser.set_language(Language::Python.syntax()?.grammar()).ok()?;
+    parser.set_language(Language::Python.syntax()?.grammar()?).ok()?;
     let tree = parser.parse(&text, None)?;
     let is_test = |node: &Node<'_>| {
         let defined = node.child_by_field_name("definition").unwrap_or(*node);
