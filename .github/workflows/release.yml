@@ -13,7 +13,7 @@ jobs:
       matrix:
         os: [ubuntu-24.04, ubuntu-24.04-arm, macos-15-intel, macos-15]
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 40
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v6
         with:
@@ -26,7 +26,7 @@ jobs:
         run: scripts/release dist
       - name: Wheel
         # Zig links against an old C library, so that the wheel installs on any Linux since 2014.
-        run: maturin build --release --out dist ${{ runner.os == 'Linux' && '--zig --compatibility manylinux2014' || '' }}
+        run: maturin build --profile dist --out dist ${{ runner.os == 'Linux' && '--zig --compatibility manylinux2014' || '' }}
       - name: The wheel installs and grades
         run: |
           python -m venv "$RUNNER_TEMP/clean"
