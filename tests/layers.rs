@@ -1,15 +1,17 @@
-//! A module uses only those below it.
+//! A module of the main crate uses only those below it.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use regex::Regex;
 use walkdir::WalkDir;
 
 /// From the top down, as docs/architecture.md lists them.
-const LAYERS: [&str; 14] = [
-    "internal", "api", "cli", "commands", "course", "report", "grade", "load", "play", "build", "frames", "sandbox",
-    "model", "support",
-];
+const LAYERS: [&str; 11] =
+    ["internal", "api", "cli", "commands", "course", "report", "grade", "load", "play", "build", "features"];
+
+/// The other crates, by the names that `lib.rs` gives them. Any module may use them, and Cargo keeps their own order.
+const CRATES: [&str; 4] = ["frames", "model", "sandbox", "support"];
 
 /// What the file at `path` (from `src/`) names at the crate's root, and may not. Its unit tests may use anything.
 fn upward(path: &Path, text: &str) -> Vec<String> {
@@ -21,7 +23,7 @@ fn upward(path: &Path, text: &str) -> Vec<String> {
     let from_root = Regex::new(&format!(r"(?:\bcrate::|(?:\bsuper::){{{depth}}})(\w+|\{{|\*)")).unwrap();
     let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
     let named = from_root.captures_iter(code).map(|found| found[1].to_owned());
-    named.filter(|name| rank(name).is_none_or(|other| other < own)).collect()
+    named.filter(|name| !CRATES.contains(&name.as_str()) && rank(name).is_none_or(|other| other < own)).collect()
 }
 
 #[test]
@@ -37,6 +39,16 @@ fn a_module_uses_only_those_below_it() {
         }
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn the_lists_are_those_of_the_library() {
+    let declared = |pattern: &str| -> BTreeSet<&str> {
+        let pattern = Regex::new(pattern).unwrap();
+        pattern.captures_iter(include_str!("../src/lib.rs")).map(|found| found.get(1).unwrap().as_str()).collect()
+    };
+    assert_eq!(declared(r"(?m)^(?:pub )?mod (\w+);"), LAYERS.into_iter().chain(["languages"]).collect());
+    assert_eq!(declared(r"(?m)^use framegrade_\w+(?:::| as )(\w+);"), BTreeSet::from(CRATES));
 }
 
 /// The files of the policy once used each other in a circle, so that none could be read alone.
