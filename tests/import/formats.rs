@@ -121,7 +121,12 @@ fn a_format_that_is_not_read_is_named() {
     let folder = Folder::new();
     folder.write("cs50/__init__.py", "import check50\n@check50.check()\ndef test_three(): pass\n");
     folder.write("unity/test_lab.c", "#include \"unity.h\"\n");
-    for (tests, name) in [("cs50", "check50"), ("unity", "Unity")] {
+    folder.write(
+        "old/test_lab.py",
+        "import unittest, cStringIO\nclass T(unittest.TestCase):\n    def test_a(self): pass\n",
+    );
+    folder.write("inline/.github/workflows/autograding.yml", "steps:\n- run: python -c 'import lab'\n");
+    for (tests, name) in [("cs50", "check50"), ("unity", "Unity"), ("old", "Python 2"), ("inline", "a workflow with")] {
         folder.command(&format!("init lab --tests {tests}")).assert().code(2).stderr(contains(name));
     }
     folder.write("dmoj/init.yml", "test_cases:\n- {in: 1.in, out: 1.out, points: 5}\n");

@@ -19,6 +19,9 @@ static NO_MODULE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"No module name
 static NO_PACKAGE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\.java:\d+: package (\w+\.\S+) does not exist").expect("it is valid"));
 
+const OF_PYTHON_2: [&str; 7] =
+    ["cStringIO", "StringIO", "cPickle", "urllib2", "Tkinter", "ConfigParser", "__builtin__"];
+
 /// The library whose absence a test's `failure` shows, if it shows one.
 pub fn lacking<'a>(folder: &Folder, failure: &'a str) -> Option<&'a str> {
     if let Some(found) = NO_PACKAGE.captures(failure) {
@@ -29,6 +32,9 @@ pub fn lacking<'a>(folder: &Folder, failure: &'a str) -> Option<&'a str> {
             .filter(|_| !folder.names.iter().any(|name| format!("/{name}").contains(&format!("{start}/"))));
     }
     let module = NO_MODULE.captures(failure)?.get(1)?.as_str();
+    if OF_PYTHON_2.contains(&module) {
+        return Some("Python 2");
+    }
     Some(module).filter(|module| is_python_library(module) || is_installed_by_course(folder, module))
 }
 

@@ -37,7 +37,7 @@ const SCRIPTS: [Format; 3] = [
     of_pairs("a Gradescope autograder with a script of its own", "/run_autograder", ""),
     of_pairs("a VPL activity with a script of its own", "/vpl_evaluate.sh", ""),
 ];
-const OTHERS: [Format; 22] = [
+const OTHERS: [Format; 24] = [
     of_pairs("DMOJ", "/init.yml", "test_cases"),
     of_pairs("Polygon", "/problem.xml", "<testset"),
     of_pairs("CMS", "/task.yaml", "time_limit"),
@@ -60,13 +60,15 @@ const OTHERS: [Format; 22] = [
     format("Rust's own tests", ".rs", "#[test]"),
     format("Python's doctest", ".py", "doctest.testmod"),
     format("JavaScript tests", "/package.json", "\"test\""),
+    of_pairs("a workflow with a script of its own", "/workflows/autograding.yml", "run:"),
+    of_pairs("a workflow with a script of its own", "/workflows/classroom.yml", "run:"),
 ];
 
 fn find<'a>(folder: &'a Folder, formats: &'static [Format]) -> Option<(&'static Format, &'a String)> {
     formats.iter().find_map(|format| {
         let is_sign = |name: &&String| {
             format!("/{name}").ends_with(format.file)
-                && !names::is_litter(name)
+                && !names::is_litter(name.trim_start_matches(".github/"))
                 && folder.text(name).is_ok_and(|text| text.contains(format.sign))
         };
         Some((format, folder.names.iter().find(is_sign)?))
