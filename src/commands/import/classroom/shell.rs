@@ -154,6 +154,19 @@ fn share_out(source: &Source, script: &str) -> Result<(Files, Files)> {
     Ok((files, own))
 }
 
+/// The course's checkers that come as executables, such as `ProjectChecker`. One that the commands build is no such file.
+fn ready_checkers(folder: &Folder, script: &str, files: &Files) -> Result<Files> {
+    let builds: String = files.values().map(File::text).chain([script.into()]).collect();
+    let is_checker = |name: &&String| {
+        let base = names::base(name);
+        OF_GRADING.iter().any(|word| base.to_lowercase().contains(word)) && !mentions(&builds, &format!("-o {base}"))
+    };
+    let mut checkers = folder.files(folder.names.iter().filter(is_checker))?;
+    checkers.retain(|name, file| elf::is_machine_code(&file.bytes) && !names::has_extension(name, &["o"]));
+    checkers.values_mut().for_each(|file| file.executable = true);
+    Ok(checkers)
+}
+
 /// The rest of the repository, but for code and documents. A command may count on any of it, even on a folder.
 fn surroundings(folder: &Folder, taken: &Files) -> Result<Files> {
     let mut rest = Files::new();
@@ -174,7 +187,8 @@ fn surroundings(folder: &Folder, taken: &Files) -> Result<Files> {
 
 fn plan(source: &Source, tests: &[ShellTest]) -> Result<(Plan, Files)> {
     let script: String = tests.iter().map(|test| format!("{}\n{}\n", test.setup, test.run)).collect();
-    let (files, own) = share_out(source, &script)?;
+    let (mut files, own) = share_out(source, &script)?;
+    files.extend(ready_checkers(&source.folder, &script, &files)?);
     let is_named_source = |word: &String| {
         Language::of(word).is_some() && !word.contains(['*', '$']) && !files.keys().any(|it| names::same_base(it, word))
     };
