@@ -55,7 +55,8 @@ fn each_command_runs_its_own_program() {
     for words in ["for 7 points", "it needs `git`", "tests/other.sh, which is not", "`no-such-tool` is not installed"] {
         assert!(output.contains(words), "{output}");
     }
-    expect(folder.command("check lab repo"), 7.0, &[]);
+    let feedback = expect(folder.command("check lab repo"), 7.0, &[]);
+    assert!(!feedback.contains("failed"), "{feedback}");
     folder.write("repo/tests/check.sh", "#!/bin/sh\n").write("repo/square.py", "print(int(input()) * 2)\n");
     expect(folder.command("check lab repo"), 1.0, &["the output should be `25`, and it is `10`"]);
     folder.write("repo/square.py", "print(int(input()) ** 2)\n").write("repo/double.py", "print(\n");
@@ -175,4 +176,6 @@ fn a_library_that_is_not_installed_is_named() {
         .assert()
         .code(1)
         .stdout(contains("imports rare_library, which is not installed"));
+    folder.write("repo/m.py", "import other_library\n");
+    folder.command("init other --tests repo").assert().code(1).stdout(contains("imports other_library"));
 }

@@ -1,6 +1,6 @@
 //! Checks an assignment that was just imported: that it can be passed, and that it can be failed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Course, MOST_NAMED, Source, Test, libraries};
 use crate::course::intake;
@@ -87,6 +87,11 @@ pub fn grade_own_code(grader: &Grader, source: &Source, course: &mut Course) -> 
             .push("the folder's own code passes every test; name it with `--solution` to make it the reference".into());
         return Ok(());
     }
+    let expected: Vec<&String> = grader.assignment.suites.values().flat_map(|suite| &suite.expects).collect();
+    let mistakes = result.iter().flat_map(|result| &result.mistakes);
+    let mut absent: BTreeSet<String> =
+        mistakes.filter_map(|mistake| libraries::foreign_module(&source.folder, &expected, &mistake.summary)).collect();
+    absent.extend(libraries::absent(source)?);
     let earned = result.map_or(String::new(), |result| {
         let first = result.mistakes.first().map(|mistake| &mistake.summary).or(result.reason.as_ref());
         let first =
@@ -98,9 +103,8 @@ pub fn grade_own_code(grader: &Grader, source: &Source, course: &mut Course) -> 
         )
     });
     course.notes.push(format!("only `--solution` can show that a program passes every test{earned}"));
-    let absent = libraries::absent(source)?;
     if !absent.is_empty() {
-        let absent = first_few(&absent, MOST_NAMED);
+        let absent = first_few(&Vec::from_iter(absent), MOST_NAMED);
         course
             .faults
             .push(format!("the folder's code imports {absent}, which is not installed for the `python3` on PATH"));

@@ -38,6 +38,13 @@ pub fn lacking<'a>(folder: &Folder, failure: &'a str) -> Option<&'a str> {
     Some(module).filter(|module| is_python_library(module) || is_installed_by_course(folder, module))
 }
 
+/// The module that a `failure` misses, unless it is in the folder or students are `expected` to write it.
+pub fn foreign_module(folder: &Folder, expected: &[&String], failure: &str) -> Option<String> {
+    let module = NO_MODULE.captures(failure)?.get(1)?.as_str();
+    let is_it = |path: &String| path.trim_end_matches(".py").split('/').any(|part| part == module);
+    (!folder.names.iter().chain(expected.iter().copied()).any(is_it)).then(|| module.into())
+}
+
 /// The Python libraries that the folder's code imports and that are not installed.
 pub fn absent(source: &Source) -> Result<Vec<String>> {
     let sources = source.folder.sources()?;

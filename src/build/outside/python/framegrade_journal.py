@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import signal
+from types import FrameType
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -60,7 +61,19 @@ def describe(error: BaseException | None) -> str:
     return (str(error) if is_ours else f"{type(error).__name__}: {error}").split("\n")[0]
 
 
-def stop(number: int, _: object) -> None:
+def is_loading_library(frame: FrameType | None) -> bool:
+    while frame:
+        if frame.f_code.co_name == "<module>" and "site-packages" in frame.f_code.co_filename.replace("dist-", "site-"):
+            return True
+        frame = frame.f_back
+    return False
+
+
+def stop(number: int, frame: FrameType | None) -> None:
+    if number == signal.SIGVTALRM and is_loading_library(frame):
+        # A large library takes seconds to load, which is no fault of the student's.
+        start_timer()
+        return
     if number == signal.SIGUSR1:
         raise OutOfTime("it timed out")
     raise OutOfTime(f"it kept computing for {SECONDS:g} s, as in a loop that never ends")

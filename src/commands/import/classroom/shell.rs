@@ -44,7 +44,7 @@ const NEEDS_MORE: [&str; 5] =
     ["name resolution", "Could not resolve host", "Network is unreachable", "Read-only file system", "with pip"];
 
 fn words_of(script: &str) -> impl Iterator<Item = &str> {
-    let code = script.lines().filter(|line| !line.trim_start().starts_with('#'));
+    let code = script.lines().filter(|line| !line.trim_start().starts_with('#') || line.contains("#include"));
     code.flat_map(|line| line.split(|c: char| c.is_whitespace() || "\"'`;&|<>()=,:".contains(c)))
         .filter(|it| !it.is_empty())
 }
