@@ -41,7 +41,7 @@ fn each_command_runs_its_own_program() {
             {"name": "history", "run": "git log | grep -q done", "points": 8},
             {"name": "absent", "run": "bash tests/other.sh", "points": 16},
             {"name": "target", "run": "make nothing", "points": 64},
-            {"name": "folder", "run": "cat data/words.txt >build/copy", "points": 0},
+            {"name": "folder", "run": "cat data/words.txt extern/*/*.h >build/copy", "points": 0},
             {"name": "ready", "run": "bin/LabChecker", "points": 0},
             {"name": "tool", "run": "no-such-tool square.py", "points": 32},
         ]),
@@ -49,6 +49,7 @@ fn each_command_runs_its_own_program() {
     folder.write("repo/tests/check.sh", "#!/bin/sh\r\necho 3 | python3 square.py | grep -qx 9\r\n");
     folder.write("repo/double.py", "print(int(input()) * 2)\n").write("repo/square.py", "print(int(input()) ** 2)\n");
     folder.write("repo/bin/LabChecker", std::fs::read("/usr/bin/true").unwrap());
+    folder.write("repo/extern/json/json.h", "");
     folder.write("repo/Makefile", "all:\n").write("repo/data/words.txt", "").write("repo/build/old.o", "");
     let output = said(folder.command("init lab --tests repo"));
     assert!(output.contains("no target `nothing`") && output.contains("own code passes every test"), "{output}");

@@ -150,6 +150,11 @@ fn share_out(source: &Source, script: &str) -> Result<(Files, Files)> {
     for (_, file) in files.iter_mut().filter(|(name, file)| is_script(name, file) && !names::is_makefile(name)) {
         *file = File::new(without_installing(&file.text()));
     }
+    // The libraries that the repository keeps a copy of, such as `extern/catch2/catch.hpp`.
+    let is_of_library =
+        |name: &&String| names::is_source(name) && !sources.contains_key(*name) && !names::is_litter(name);
+    files.extend(source.folder.files(source.folder.names.iter().filter(is_of_library))?);
+    own.retain(|name, _| !files.contains_key(name));
     own.extend(sources.into_iter().filter(|(name, _)| !files.contains_key(name)));
     Ok((files, own))
 }
