@@ -147,6 +147,23 @@ fn every_way_to_ask_for_the_date_gives_the_same_date() {
 }
 
 #[test]
+fn python_skips_waits_that_nothing_could_end() {
+    let source = "import asyncio, os, queue, select, threading, time
+async def tasks():
+    await asyncio.gather(asyncio.sleep(100), asyncio.sleep(50))
+def get():
+    try: queue.Queue().get(timeout=100)
+    except queue.Empty: pass
+for wait in [lambda: asyncio.run(tasks()), lambda: threading.Event().wait(100), get,
+             lambda: threading.Semaphore(0).acquire(timeout=100), lambda: select.select([], [], [], 100),
+             lambda: os.system('sleep 100')]:
+    began = time.time()
+    wait()
+    print(round(time.time() - began), end=' ')";
+    assert_eq!(output(&Bench::new().build(&[("a.py", source)])), "100 ".repeat(6));
+}
+
+#[test]
 fn a_python_crash_is_reported_beside_modules_that_shadow_the_library() {
     let files = [("main.py", "import time, token, linecache\ntime.sleep(-1)"), ("token.py", ""), ("linecache.py", "")];
     let printed = output(&Bench::new().build(&files));

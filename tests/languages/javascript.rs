@@ -73,6 +73,15 @@ fn pauses_come_before_a_question_and_its_answer_before_a_time_limit() {
 }
 
 #[test]
+fn waits_that_nothing_could_end_are_skipped() {
+    let source = "const { setTimeout: pause, scheduler } = require('timers/promises'), began = Date.now();
+        console.log(Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 100_000));
+        pause(100_000, 0, { signal: new AbortController().signal }).then(() => scheduler.wait(100_000))
+            .then(() => console.log(Date.now() - began));";
+    assert_eq!(output(&Bench::new().build(&[("a.js", source)])), "timed-out\n300000\n");
+}
+
+#[test]
 fn the_seed_decides_the_time_and_all_chance() {
     let source = "const crypto = require('crypto'), began = Date.now();
         setTimeout(() => console.log(began, Math.random(), crypto.randomInt(1e9), crypto.randomUUID(),
@@ -151,11 +160,24 @@ fn functions_are_called_whether_they_are_exported_or_not() {
         .write("class/waits.mjs", format!("{waits_first}{functions}"));
     folder.write("class/split/main.js", "require('./lib').greet('main');");
     folder.write("class/split/lib.js", format!("{functions}module.exports = {{ greet }};"));
+    let renamed = functions.replace("function half", "function divide");
+    for (name, export) in [
+        ("property.js", "module.exports.half = (n) => divide(n);"),
+        ("method.js", "module.exports = { divide, half(n) { return this.divide(n); }, delete: 1 };"),
+        ("alias.mjs", "export { divide as half };"),
+        ("default.mjs", "export default { half: divide };"),
+    ] {
+        folder.write(&format!("class/{name}"), format!("{renamed}{export}"));
+    }
+    folder.write("class/apart/main.js", format!("{renamed}module.exports = {{ divide }};"));
+    folder.write("class/apart/more.js", "exports.half = (n) => require('./main').divide(n);");
     folder.command("grade lab class --out out").assert().success();
     let results = folder.results("out").submissions;
-    assert!(results.len() == 3 && results.iter().all(|it| it.score.unwrap().to_f64() == 10.0), "{results:#?}");
+    assert!(results.len() == 8 && results.iter().all(|it| it.score.unwrap().to_f64() == 10.0), "{results:#?}");
     folder.write("wrong.js", functions.replace("function half", "function halve"));
     folder.command("check lab wrong.js").assert().code(1).stdout(contains("`half` was not found; you have `halve`"));
+    folder.write("hidden.js", format!("{renamed}function outer() {{ const half = 1; }}"));
+    folder.command("check lab hidden.js").assert().code(1).stdout(contains("`half` was not found"));
 }
 
 #[test]

@@ -11,7 +11,9 @@ pub struct Calls;
 
 impl Calling for Calls {
     fn defined_in(&self, text: &str) -> BTreeSet<String> {
-        parse(text).map(|unit| top_level_names(&unit)).unwrap_or_default()
+        let Some(unit) = parse(text) else { return BTreeSet::new() };
+        let exported = unit.root().walk().filter_map(exported_name).map(|name| name.text().into());
+        top_level_names(&unit).into_iter().chain(exported).collect()
     }
 
     fn style(&self) -> CallStyle {
@@ -41,6 +43,22 @@ fn top_level_names(unit: &Unit) -> BTreeSet<String> {
     declared.flat_map(bound_names).map(|name| name.text().into()).collect()
 }
 
+/// The name that `node` exports, as in `exports.half = …`, `module.exports = { half }` or `export { f as half }`.
+fn exported_name(node: Node<'_>) -> Option<Node<'_>> {
+    let is_exports = |node: Node| ["exports", "module.exports"].contains(&node.text());
+    let outer = node.parent()?;
+    match (outer.kind(), node.kind()) {
+        (_, "export_specifier") => node.field("alias"),
+        ("assignment_expression", "member_expression") if is_exports(node.field("object")?) => node.field("property"),
+        ("object", _) => {
+            let taker = outer.parent()?;
+            let is_exported = taker.kind() == "export_statement" || taker.field("left").is_some_and(is_exports);
+            is_exported.then(|| node.field("key").or(node.field("name")).unwrap_or(node))
+        }
+        _ => None,
+    }
+}
+
 /// `text`, changed so that it hands over its scope, and so that each top-level statement may fail alone. Those that
 /// wait are left out, since no input comes. Every line keeps its number.
 fn prepare(text: &str) -> String {
@@ -54,7 +72,9 @@ fn prepare(text: &str) -> String {
     };
     let mut copied = first.bytes().start;
     let names = serde_json::json!(top_level_names(&unit));
-    let mut copy = format!("{};framegradeLoaded((framegradeCode) => eval(framegradeCode), {names});", &text[..copied]);
+    // By this name, `places` in `start.cjs` knows that the function is not the student's.
+    let scope = "function framegradeScope(framegradeCode) { return eval(framegradeCode); }";
+    let mut copy = format!("{};framegradeLoaded({scope}, {names});", &text[..copied]);
     let mut replace = |node: Node, with: String| {
         let lost_lines = node.text().matches('\n').count() - with.matches('\n').count();
         copy.extend([&text[copied..node.bytes().start], &with, &"\n".repeat(lost_lines)]);

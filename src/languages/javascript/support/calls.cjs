@@ -69,8 +69,9 @@ async function load(files) {
   syncBuiltinESMExports();
   const timers = { setTimeout, setInterval };
   Object.assign(globalThis, { setTimeout: ignore, setInterval: ignore });
+  const modules = [];
   for (const file of files) {
-    await import(pathToFileURL(file).href).catch(ignore);
+    modules.push(await import(pathToFileURL(file).href).catch(() => ({})));
   }
   await new Promise(setImmediate);
   Object.assign(globalThis, timers, { require: createRequire(resolve(files[0])) });
@@ -84,6 +85,41 @@ async function load(files) {
     const values = [...scopes.values()].map((one) => attempt(one, name));
     Object.assign(globalThis, { [name]: values.find((value) => value !== undefined) });
   }
+  modules.forEach(declareExports);
+}
+
+/**
+ * Lets the calls use what a module exports under a name that no file declares, as in `exports.half = …`.
+ * @param {Record<string, any>} module
+ */
+function declareExports(module) {
+  // This is `module.exports`, or what follows `export default`.
+  const whole = module.default;
+  const named = typeof whole === "function" ? { [whole.name]: whole } : {};
+  for (const holder of [Object(whole), module, named]) {
+    for (const name of Object.keys(holder)) {
+      const value = attempt(() => holder[name], "");
+      const canBeDeclared = name.match(NAMES)?.[0] === name && compiles(`"use strict"; let ${name};`);
+      if (canBeDeclared && !known.has(name)) {
+        known.add(name);
+        scope = scope(`(${name}) => (framegradeCode) => eval(framegradeCode)`)(asMethodOf(holder, value));
+      }
+    }
+  }
+}
+
+/**
+ * A function that uses `this` still finds the other exports there. Unlike `bind`, this keeps its text and properties.
+ * @type {(holder: object, value: unknown) => unknown}
+ */
+function asMethodOf(holder, value) {
+  if (typeof value !== "function" || !/^(?!class\b).*\bthis\b/s.test(String(value))) {
+    return value;
+  }
+  return new Proxy(value, {
+    apply: (target, self, given) => Reflect.apply(target, self ?? holder, given),
+    get: (target, key) => (key === "toString" ? () => String(target) : Reflect.get(target, key)),
+  });
 }
 
 /** @type {(where: Scope, code: string) => unknown} */

@@ -61,6 +61,32 @@ function pinStopwatches() {
   Object.defineProperties(performance, { now: { value: clock.look, writable: true }, timeOrigin: { value: START } });
 }
 
+/** `Atomics.wait` with a timeout is a mere pause, unless there is a thread or a child that it may be waiting for. */
+function skipWaits() {
+  const threads = require("node:worker_threads");
+  /** @type {import("node:worker_threads").Worker[]} */
+  const workers = [];
+  const construct = (/** @type {Function} */ target, /** @type {unknown[]} */ given, /** @type {Function} */ subclass) => {
+    workers.push(Reflect.construct(target, given, subclass));
+    return workers[workers.length - 1];
+  };
+  Object.assign(threads, { Worker: new Proxy(threads.Worker, { construct }) });
+  const isAlone = () =>
+    threads.isMainThread &&
+    workers.every((worker) => worker.threadId === -1) &&
+    !process.getActiveResourcesInfo().includes("ProcessWrap");
+  const real = Atomics.wait;
+  /** @type {(array: any, index: number, value: any, timeout?: number) => "ok" | "not-equal" | "timed-out"} */
+  Atomics.wait = (array, index, value, timeout) => {
+    const length = Number(timeout);
+    const result = real(array, index, value, Number.isFinite(length) && isAlone() ? 0 : timeout);
+    if (result === "timed-out") {
+      clock.pauseUntil(clock.elapsed + length);
+    }
+    return result;
+  };
+}
+
 let state = SEED;
 
 /** The next 32 bits of a counter that is scrambled by the last step of MurmurHash3. */
@@ -107,6 +133,7 @@ function pinCrypto() {
 
 pinDates();
 pinStopwatches();
+skipWaits();
 Math.random = random;
 // Loading the module takes a while, so this is set only for a program that mentions it.
 if (process.env.FRAMEGRADE_CRYPTO) {

@@ -13,7 +13,9 @@ const FOLDER = `${process.cwd()}/`;
  */
 function places(error) {
   const stack = error instanceof Error ? String(error.stack) : "";
-  return stack.split("\n").flatMap((frame) => {
+  // Code that `eval` runs has no line in a file, and `framegradeScope` is what `calls.rs` has added to one.
+  const frames = stack.split("\n").filter((frame) => !/\(eval at |\bframegradeScope\b/.test(frame));
+  return frames.flatMap((frame) => {
     const found = /(?:^\s+at (?:async )?|\()((?:file:\/\/)?\/.*):(\d+):\d+\)?$/.exec(frame);
     const path = found && (found[1].startsWith("file:") ? fileURLToPath(found[1]) : found[1]);
     const isOwn = found && path?.startsWith(FOLDER) && !path.startsWith(`${FOLDER}.framegrade/`);

@@ -100,7 +100,23 @@ const promises = require("node:timers/promises");
 const realPause = promises.setTimeout;
 /** @type {(delay?: number, value?: unknown, options?: import("node:timers").TimerOptions) => Promise<unknown>} */
 const pause = (delay, value, options) =>
-  options ? realPause(delay, value, options) : new Promise((resolve) => new Timeout(resolve, delay, [value], false));
+  new Promise((resolve) => {
+    const signal = options?.signal;
+    const timer = new Timeout(() => (signal?.removeEventListener("abort", abort), resolve(value)), delay, [], false);
+    const abort = () => {
+      timer.close();
+      // This rejects with Node's own error.
+      resolve(realPause(delay, value, options));
+    };
+    if (options?.ref === false) {
+      timer.unref();
+    }
+    if (signal?.aborted) {
+      abort();
+    } else {
+      signal?.addEventListener("abort", abort, { once: true });
+    }
+  });
 
 /** @typedef {(callback: unknown, delay: unknown, ...given: unknown[]) => Timeout} Setter */
 const replacements = {
@@ -115,6 +131,7 @@ Object.assign(replacements.setTimeout, { [promisify.custom]: pause });
 Object.assign(globalThis, replacements);
 Object.assign(timers, replacements);
 Object.assign(promises, { setTimeout: pause });
+promises.scheduler.wait = (delay, options) => /** @type {Promise<void>} */ (pause(delay, undefined, options));
 
 module.exports = {
   real,

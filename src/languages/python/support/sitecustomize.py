@@ -114,17 +114,80 @@ def is_alone() -> bool:
     return False
 
 
-def sleep(seconds: float) -> None:
+def can_skip(seconds: object) -> bool:
+    """What is no length of time is left to Python's own functions, which raise the error for it."""
+    return isinstance(seconds, (int, float)) and 0 <= seconds < 1e9 and is_alone()
+
+
+def skip(seconds: float) -> None:
+    """Moves on the clock that timeouts go by, in place of a pause."""
     Clock.pauses += 1
+    Clock.skipped += int(seconds * 10**9)
+    if Clock.pauses > MANY and not standard("select").select([0], [], [], 0)[0]:
+        real_sleep(0.001)
+
+
+def sleep(seconds: float) -> None:
     began = Clock.elapsed
-    # Python's own function also raises the error for what is no length of time.
-    if not (isinstance(seconds, (int, float)) and 0 <= seconds < 1e9 and is_alone()):
-        real_sleep(seconds)
+    if can_skip(seconds):
+        skip(seconds)
     else:
-        Clock.skipped += int(seconds * 10**9)
-        if Clock.pauses > MANY and not standard("select").select([0], [], [], 0)[0]:
-            real_sleep(0.001)
+        real_sleep(seconds)
     Clock.pause(began, seconds)
+
+
+def skip_timeouts(threading: Any) -> None:
+    """Events, queues, semaphores, barriers and futures all wait on a condition, which only a thread could notify."""
+    real = threading.Condition.wait
+
+    def wait(self: object, timeout: float | None = None) -> object:
+        began = Clock.elapsed
+        if timeout is None or timeout <= 0:
+            return real(self, timeout)
+        is_skipped = can_skip(timeout)
+        is_notified = real(self, 0 if is_skipped else timeout)
+        if not is_notified:
+            if is_skipped:
+                skip(timeout)
+            Clock.pause(began, timeout)
+        return is_notified
+
+    threading.Condition.wait = wait
+    # Where a `.pth` file has imported the module before this file ran, it holds the real clock.
+    threading._time = time.monotonic
+
+
+def skip_empty_selects(module: Any) -> None:
+    real = module.select
+
+    def select(*given: Any) -> object:
+        if len(given) == 4 and given[3] and all(files in ([], ()) for files in given[:3]):
+            sleep(given[3])
+            return [], [], []
+        return real(*given)
+
+    replace(module, "select", select)
+
+
+def skip_to_next_timer(events: Any) -> None:
+    """An event loop that watches no file but its own wake-up socket can only be waiting for its next timer."""
+    real_init = events.BaseSelectorEventLoop.__init__
+
+    def init(self: Any, selector: Any = None) -> None:
+        real_init(self, selector)
+        watched, real = self._selector.get_map(), self._selector.select
+
+        def select(timeout: float | None = None) -> object:
+            if not (timeout and len(watched) == 1 and can_skip(timeout)):
+                return real(timeout)
+            ready = real(0)
+            if not ready:
+                skip(timeout)
+            return ready
+
+        self._selector.select = select
+
+    events.BaseSelectorEventLoop.__init__ = init
 
 
 def pin_clock(name: str, nanoseconds: Callable[..., int]) -> None:
@@ -155,7 +218,7 @@ def pin_clocks() -> None:
 
 
 def count_pauses_of_tasks(tasks: Any) -> None:
-    """These pauses are real, and the pinned clock must show them."""
+    """The pinned clock shows the length that was asked for. How long the event loop waits differs from run to run."""
     real = tasks.sleep
 
     async def sleep(delay: float, *given: object, **named: object) -> object:
@@ -322,12 +385,34 @@ class AfterImport:
         return spec
 
 
+def dated(command: Any, is_for_shell: bool) -> Any:
+    """The commands that a program starts keep the real clock, so `date` is told the time. Only Linux's has `-d`."""
+    words = [command] if isinstance(command, str) else command
+    if sys.platform != "linux" or not (isinstance(words, (list, tuple)) and words and isinstance(words[0], str)):
+        return command
+    moment = f"@{(START + Clock.elapsed) // 10**9}"
+    if is_for_shell and isinstance(command, str) and "date" in command:
+        return f'date() {{ command date -d {moment} "$@"; }}; {command}'
+    if not is_for_shell and words[0] in ("date", "/bin/date", "/usr/bin/date"):
+        return [words[0], "-d", moment, *words[1:]]
+    return command
+
+
+def pin_date_command(subprocess: Any) -> None:
+    """`os.popen` comes here too. The program still sees its own command in `args` and in errors."""
+    real = subprocess.Popen._execute_child
+    shell = real.__code__.co_varnames.index("shell") - 2
+    subprocess.Popen._execute_child = lambda self, command, *rest: real(self, dated(command, rest[shell]), *rest)
+
+
 def system(command: str) -> int:
     word = command.strip().lower() if isinstance(command, str) else None
     if word in ("cls", "clear"):
         print("\x1b[H\x1b[2J", end="", flush=True)
+    elif word and word.startswith("sleep ") and word[6:].replace(".", "", 1).isdecimal():
+        sleep(float(word[6:]))
     elif word not in ("pause", ""):
-        return real_system(command)
+        return real_system(dated(command, is_for_shell=True))
     return 0
 
 
@@ -365,6 +450,11 @@ sys.meta_path.insert(
             "random": pin_random,
             "_datetime": pin_datetime,
             "asyncio.tasks": count_pauses_of_tasks,
+            "asyncio.selector_events": skip_to_next_timer,
+            "threading": skip_timeouts,
+            "queue": lambda queue: setattr(queue, "time", time.monotonic),
+            "select": skip_empty_selects,
+            "subprocess": pin_date_command,
             "locale": find_locale,
             "pwd": know_user,
             "multiprocessing.context": share,

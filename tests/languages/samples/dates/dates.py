@@ -1,4 +1,4 @@
-import calendar, email.utils, logging, time
+import calendar, email.utils, logging, os, subprocess, time
 from datetime import date, datetime, timezone
 
 for moment in [date.today(), datetime.today(), datetime.now(), datetime.now(timezone.utc), datetime.utcnow()]:
@@ -10,3 +10,7 @@ for seconds in [time.time(), time.time_ns() / 1e9, time.clock_gettime(time.CLOCK
     print(date.fromtimestamp(seconds))
 print(email.utils.parsedate_to_datetime(email.utils.formatdate()).date())
 print(logging.Formatter().formatTime(logging.makeLogRecord({}), "%F"))
+print(os.popen("date +%F").read(), end="", flush=True)
+os.system("date +%F")
+subprocess.run(["date", "+%F"])
+subprocess.run("true && date +%F | cat", shell=True)
