@@ -215,7 +215,8 @@ impl<'a> Mapping<'a> {
             let (wanted, printed) = (&reference.slots[&slot], &slots[&own]);
             let never_fails = votes.matches == votes.wanted;
             let is_perfect = never_fails && votes.rounds.len() == chances[&slot] && wanted.varies();
-            let is_same_line = slot == own && votes.has_words;
+            // In `Factorial of 4 is 24`, the echo has the place of the result in `The factorial is 24`.
+            let is_same_line = slot == own && votes.has_words && (wanted.is_echo() || !printed.is_echo());
             let is_named = is_same_line || votes.shared_words > 0;
             let is_fixed_text = (printed.is_at_start && !printed.varies()) || printed.is_in_prompt;
             let is_eligible = match (is_fixed_text, is_idle(pair, votes)) {

@@ -136,7 +136,20 @@ pub fn mark(runs: &mut [Run], literals: &Literals, guides: &[Guide<'_>]) {
             }
         }
     }
+    part_openings(runs);
     mark_menus(runs);
+}
+
+/// Gives slots of their own to a line that opens every run before any input. So the first `Amount due: 50` is wording,
+/// though the later ones are results.
+fn part_openings(runs: &mut [Run]) {
+    let opening = |run: &Run| -> HashSet<String> {
+        run.lines.iter().take_while(|line| line.step == 0 && run.last_step > 0).map(|line| line.text.clone()).collect()
+    };
+    let common = runs.iter().map(opening).reduce(|all, next| &all & &next).filter(|_| runs.len() > 1).unwrap_or_default();
+    for line in runs.iter_mut().flat_map(|run| &mut run.lines).filter(|line| line.step == 0 && common.contains(&line.text)) {
+        line.values.iter_mut().for_each(|value| value.slot = hash((value.slot, "opening")));
+    }
 }
 
 /// Marks the lines that come before any input, and those that a prompt has with it always or only the first time.
