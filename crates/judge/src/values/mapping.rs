@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use super::lexicon::{alike, fold};
+use super::lexicon::{Class, alike, fold};
 use super::read::Line;
 use super::reference::Reference;
 use super::rounds::{Round, align};
@@ -30,6 +30,11 @@ pub struct Item<'a> {
 impl Item<'_> {
     pub fn is_near(&self, printed: &Item<'_>) -> bool {
         self.value.number.as_ref().zip(printed.value.number.as_ref()).is_some_and(|(a, b)| a.is_near(b))
+    }
+
+    /// Whether it is a word from the program's source that stands as a value, as `Fizz` does among numbers.
+    pub fn is_own_word(&self) -> bool {
+        self.value.is_literal && self.value.number.is_none()
     }
 
     pub fn text(&self) -> &str {
@@ -184,9 +189,14 @@ impl<'a> Mapping<'a> {
                     printed.value.is_working
                         && printed.line.values.iter().filter(|it| it.group == printed.value.group).nth(1).is_some()
                 };
+                // The 1 in `It must be at least 1` is no answer.
+                let is_in_complaint = |own: &u64| {
+                    let printed = &items.printed[items.printed_by_slot[own][0]];
+                    printed.value.is_literal && printed.line.has(Class::Refusal) && !first.line.has(Class::Refusal)
+                };
                 let is_candidate = |own: &&u64| {
                     if reference.results.contains(&slot) {
-                        !is_in_sum(own)
+                        !is_in_sum(own) && !is_in_complaint(own)
                     } else {
                         (**own == slot && !first.line.words.is_empty())
                             || [&reference.slots[&slot], &slots[own]].iter().all(|it| it.is_counter() && it.is_list)

@@ -3,7 +3,7 @@
 //! | Stage | Modules | Gives |
 //! |---|---|---|
 //! | Read | [`read`] | Each run as lines, with its prompts set apart |
-//! | Learn | [`literals`], [`template`], [`slots`], [`figure`] | A program's literal text, and the slots of its values |
+//! | Learn | [`literals`], [`template`], [`groups`], [`menus`], [`slots`], [`figure`] | A program's literal text, and the slots of its values |
 //! | | [`reference`], [`messages`] | Which of the reference's slots are results, and which lines are a choice |
 //! | Align | [`rounds`], [`mapping`], [`meaning`] | The student's slot for each result, and words for each message |
 //! | Decide | [`results`], [`choice`], [`ending`] | A [`verdict`] on each result, which names its [`rule`] |
@@ -12,10 +12,12 @@
 mod choice;
 mod ending;
 mod figure;
+mod groups;
 mod lexicon;
 mod literals;
 mod mapping;
 mod meaning;
+mod menus;
 mod messages;
 mod number;
 mod read;

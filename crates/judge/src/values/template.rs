@@ -5,8 +5,10 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
+use super::groups::group;
 use super::lexicon::{self, Class, fold};
 use super::literals::Literals;
+use super::menus::{mark_menus, part_openings};
 use super::number::Number;
 use super::read::{Line, Run};
 use crate::frames::tokens::{Kind, Token, tokens};
@@ -140,48 +142,6 @@ pub fn mark(runs: &mut [Run], literals: &Literals, guides: &[Guide<'_>]) {
     mark_menus(runs);
 }
 
-/// Gives slots of their own to a line that opens every run before any input. So the first `Amount due: 50` is wording,
-/// though the later ones are results.
-fn part_openings(runs: &mut [Run]) {
-    let opening = |run: &Run| -> HashSet<String> {
-        run.lines.iter().take_while(|line| line.step == 0 && run.last_step > 0).map(|line| line.text.clone()).collect()
-    };
-    let common = runs.iter().map(opening).reduce(|all, next| &all & &next).filter(|_| runs.len() > 1).unwrap_or_default();
-    for line in runs.iter_mut().flat_map(|run| &mut run.lines).filter(|line| line.step == 0 && common.contains(&line.text)) {
-        line.values.iter_mut().for_each(|value| value.slot = hash((value.slot, "opening")));
-    }
-}
-
-/// Marks the lines that come before any input, and those that a prompt has with it always or only the first time.
-fn mark_menus(runs: &mut [Run]) {
-    // For each prompt, the steps that ask it for the first time in their run, and those that ask it again.
-    let mut asked: HashMap<u64, [usize; 2]> = HashMap::new();
-    let mut beside: HashMap<(u64, &str), [usize; 2]> = HashMap::new();
-    for run in runs.iter() {
-        let mut seen = HashSet::new();
-        for lines in run.lines.chunk_by(|a, b| a.step == b.step) {
-            let Some(prompt) = run.prompt(lines[0].step) else { continue };
-            let again = usize::from(!seen.insert(prompt.shape));
-            asked.entry(prompt.shape).or_default()[again] += 1;
-            let texts: HashSet<&str> = lines.iter().map(|line| &*line.text).collect();
-            texts.into_iter().for_each(|text| beside.entry((prompt.shape, text)).or_default()[again] += 1);
-        }
-    }
-    let goes_with = |((prompt, _), [first, again]): &(&(u64, &str), &[usize; 2])| {
-        let asked = asked[prompt];
-        *first == asked[0] && asked[0] + asked[1] > 1 && (*again == asked[1] || (*again == 0 && asked[0] > 1))
-    };
-    let menus: HashSet<String> = beside.iter().filter(goes_with).map(|((_, text), _)| (*text).to_owned()).collect();
-    for run in runs {
-        let opening = run.lines.iter().take_while(|line| line.step == 0 && run.last_step > 0);
-        let opening: HashSet<String> = opening.map(|line| line.text.clone()).collect();
-        for line in run.lines.iter_mut().filter(|line| !line.is_prompt && !line.is_figure) {
-            let is_fixed = line.values.iter().all(|value| value.is_literal);
-            line.is_menu = is_fixed && (opening.contains(&line.text) || menus.contains(&line.text));
-        }
-    }
-}
-
 /// The words, numbers and marks of a line. The bar in `Store 1: ****` is one token.
 fn ink<'t>(text: &'t str, literals: &Literals, guide: &Guide<'_>) -> Vec<(Token<'t>, Option<Number>)> {
     let is_wanted = |number: &Number| guide.numbers.iter().any(|wanted| wanted.accepts(number, &Leniency::default()));
@@ -308,93 +268,4 @@ fn word(line: &str, token: &Token<'_>, folded: &str) -> Word {
 
 pub fn label(words: &[Word]) -> Vec<String> {
     words.iter().filter(|word| !word.is_filler()).map(|word| lexicon::claim(&word.text).0).collect()
-}
-
-/// Sets the shape of a line, and the group and label of each value. `heading` labels a line that has no words.
-fn group(line: &mut Line, heading: Vec<String>) {
-    // The words before each group of values, and then those after the last.
-    let (mut gaps, mut groups): (Vec<&[Word]>, Vec<Range<usize>>) = (Vec::new(), Vec::new());
-    let (mut rest, has_equations) = (&line.words[..], line.text.matches('=').nth(1).is_some());
-    for (at, value) in line.values.iter().enumerate() {
-        let (before, after) = rest.split_at(rest.partition_point(|word| word.start < value.range.start));
-        let marks = &line.text[at.checked_sub(1).map_or(0, |last| line.values[last].range.end)..value.range.start];
-        let joins =
-            before.is_empty() || (before.len() == 1 && [" and ", " e ", " y "].iter().any(|and| marks.contains(and)));
-        let ends_equation = marks.contains([',', ';']) && has_equations && line.text[..value.range.start].contains('=');
-        match groups.last_mut().filter(|_| joins && !marks.contains('=') && !marks.contains(": ") && !ends_equation) {
-            Some(group) => group.end = at + 1,
-            None => {
-                gaps.push(before);
-                groups.push(at..at + 1);
-            }
-        }
-        rest = after;
-    }
-    gaps.push(rest);
-    // Repeated words count once, so that prompts which run together leave the shape alone.
-    let mut seen = HashSet::new();
-    let mut stems = |words: &[Word]| -> Vec<String> {
-        let stems = words.iter().filter(|word| !word.is_filler()).map(|word| lexicon::stem(&word.text).to_owned());
-        stems.filter(|stem| seen.insert(stem.clone())).collect()
-    };
-    let parts: Vec<Vec<String>> = gaps.iter().map(|words| stems(words)).collect();
-    let labels = labels(line, &gaps, &groups, heading);
-    let mut so_far = hash(line.is_figure);
-    for (nth, (group, mut label)) in groups.iter().zip(labels).enumerate() {
-        // The `+` of `1 + 2 = 3` labels the 3.
-        let operator = nth.checked_sub(1).and_then(|before| operator(line, &groups[before]));
-        label.extend(operator.map(|operator| lexicon::claim(operator).0));
-        so_far = hash((so_far, &parts[nth], operator));
-        let after = &line.text[line.values[group.end - 1].range.end..];
-        let is_working = after.trim_start_matches([' ', ')', '!']).starts_with('=')
-            && nth + 1 < groups.len()
-            && parts[nth + 1].is_empty();
-        // Where no word stands before a value, all those after it say what it is.
-        let unit = &parts[nth + 1][..parts[nth + 1].len().min(if parts[0].is_empty() { usize::MAX } else { 1 })];
-        let is_percentage = after.trim_start().starts_with('%');
-        for value in &mut line.values[group.clone()] {
-            (value.group, value.is_working) = (hash((so_far, unit, is_percentage)), is_working);
-            (value.lead, value.label) = (so_far, label.clone());
-        }
-    }
-    line.shape = hash((parts.concat(), line.is_figure));
-}
-
-/// The operator between the first two values of a group.
-fn operator(line: &Line, group: &Range<usize>) -> Option<&'static str> {
-    let [a, b, ..] = &line.values[group.clone()] else { return None };
-    match line.text[a.range.end..b.range.start].trim() {
-        "+" => Some("+"),
-        "-" => Some("-"),
-        "*" | "x" | "X" | "×" => Some("*"),
-        "/" | "÷" => Some("/"),
-        _ => None,
-    }
-}
-
-/// The label of each group. It stands before it in `Vowels: 5, consonants: 3`, and after it in `5 vowels and 3 consonants`.
-fn labels(line: &Line, gaps: &[&[Word]], groups: &[Range<usize>], heading: Vec<String>) -> Vec<Vec<String>> {
-    let Some(first) = groups.first() else { return Vec::new() };
-    let computed = groups.iter().filter(|group| line.values[(*group).clone()].iter().any(|value| !value.is_literal));
-    if line.words.is_empty() || computed.count() <= 1 {
-        return vec![if line.words.is_empty() { heading } else { label(&line.words) }; groups.len()];
-    }
-    let lead = line.text[..line.values[first.start].range.start].trim_end();
-    let is_introduced = !label(gaps[0]).is_empty() && (lead.ends_with([':', '=', '$']) || lead.ends_with(" is"));
-    let follows = !label(gaps[groups.len()]).is_empty() && !is_introduced;
-    let of_group = |nth: usize| {
-        // In `4 digits, adding up to 10`, the comma parts the labels.
-        let own_side = |gap: usize, is_after: bool| {
-            let words = gaps[gap];
-            let starts_clause =
-                |word: &Word| line.text[..word.start].trim_end().ends_with([',', ';', '.']) || word.text == "and";
-            match words.iter().position(starts_clause).filter(|_| gap > 0 && gap < groups.len()) {
-                Some(cut) => label(if is_after { &words[..cut] } else { &words[cut..] }),
-                None if is_after == follows || gap == 0 || gap == groups.len() => label(words),
-                None => Vec::new(),
-            }
-        };
-        [own_side(nth, false), own_side(nth + 1, true)].concat()
-    };
-    (0..groups.len()).map(of_group).collect()
 }

@@ -1,0 +1,116 @@
+//! What a program does with one result over all the cases. That tells a mistake from another way to show the result.
+
+use std::collections::HashSet;
+
+use super::Results;
+use crate::values::lexicon;
+use crate::values::mapping::{Item, agree, shared_words};
+use crate::values::read::Line;
+use crate::values::rounds::Round;
+use crate::values::rule::Rule;
+use crate::values::template::label;
+
+#[derive(Default)]
+pub(super) struct Habits {
+    /// It always prints the answer twice.
+    pub repeats: bool,
+    /// Wherever it is not right, it is near.
+    pub is_near: bool,
+    /// Wherever it is not right, the reference prints 0.
+    pub misses_only_zeros: bool,
+    /// In the place of each name, it has one of its own words or a small number.
+    pub may_be_names: bool,
+    /// Its first value that is not right, beside the reference's.
+    pub example: Option<String>,
+    pub is_ever_right: bool,
+    /// The shapes of its lines in the rounds where it is right.
+    pub shapes_beside_it: HashSet<u64>,
+}
+
+impl Results<'_> {
+    /// What a program does with one result in all the rounds that have it.
+    pub(super) fn habits(&self, slot: u64, rounds: &[usize]) -> Habits {
+        let mut habits =
+            Habits { repeats: true, is_near: true, misses_only_zeros: true, may_be_names: true, ..Habits::default() };
+        let mut elsewhere = HashSet::new();
+        for &index in rounds {
+            let items = &self.mapping.items[index];
+            let wanted: Vec<&Item<'_>> =
+                items.wanted_by_slot[&slot].iter().map(|index| &items.wanted[*index]).collect();
+            let (extras, missed) = (self.extras(items, slot), wanted.iter().filter(|item| item.partner.is_none()));
+            let is_copy = extras.len() == wanted.len()
+                && wanted.iter().zip(&extras).all(|(a, b)| agree(a, b, &[], self.leniency));
+            habits.repeats &= missed.clone().count() == 0 && is_copy;
+            let may_be_name = |it: &&Item<'_>| {
+                it.value
+                    .number
+                    .as_ref()
+                    .map_or(it.value.is_literal, |it| it.decimals == 0 && (0.0..=31.0).contains(&it.value))
+            };
+            habits.may_be_names &= extras.len() == wanted.len() && extras.iter().all(may_be_name);
+            habits.misses_only_zeros &=
+                missed.clone().all(|item| item.value.number.as_ref().is_some_and(|it| it.value == 0.0));
+            // In a table whose larger numbers are rightly rounded, so may the small ones be.
+            let is_in_table = missed.clone().count() < wanted.len();
+            let is_near = |(a, b): (&&Item<'_>, &&Item<'_>)| {
+                a.value
+                    .number
+                    .as_ref()
+                    .zip(b.value.number.as_ref())
+                    .is_some_and(|(a, b)| a.is_near(b) || (is_in_table && a.rounds_to(b)))
+            };
+            habits.is_near &= missed.clone().count() == extras.len() && missed.clone().zip(&extras).all(is_near);
+            let example = missed.clone().zip(&extras).next().map(|(a, b)| format!("{} {}", a.text(), b.text()));
+            habits.example = habits.example.or(example);
+            if wanted.iter().any(|item| item.partner.is_some()) {
+                habits.is_ever_right = true;
+                elsewhere.extend(self.rounds[index].printed_lines().map(|(_, line)| line.shape));
+            }
+        }
+        habits.shapes_beside_it = elsewhere;
+        habits
+    }
+}
+
+/// For a number that no digits show: no fault if words spell it, a question if it is 0, and else a missing value.
+pub(super) fn in_words(
+    round: &Round<'_>,
+    item: &Item<'_>,
+    habits: &Habits,
+    nth: usize,
+) -> Option<(Rule, Option<usize>)> {
+    let mut own =
+        round.printed_lines().filter(|(_, line)| line.is_reply() && !habits.shapes_beside_it.contains(&line.shape));
+    let own: Vec<(usize, &Line)> = own.by_ref().take(if nth < 3 { 20 } else { 0 }).collect();
+    let value = item.value.number.as_ref().map(|number| number.value);
+    let spells_it = |(_, line): &(usize, &Line)| {
+        let is_in_reference = |word: &str| item.line.words.iter().any(|it| it.text == word);
+        let mut numbers = line
+            .words
+            .iter()
+            .filter(|word| !is_in_reference(&word.text))
+            .filter_map(|word| lexicon::number(&word.text));
+        let may_be_zero = habits.is_ever_right && shared_words(&item.value.label, &label(&line.words)) > 0;
+        value.is_some() && numbers.next() == value && (value != Some(0.0) || may_be_zero)
+    };
+    if own.iter().any(spells_it) {
+        return None;
+    }
+    let is_name = item.value.is_literal && value.is_none();
+    if let Some((index, _)) = own.iter().find(|(_, line)| {
+        is_name
+            && !habits.is_ever_right
+            && shared_words(&item.value.label, &label(&line.words)) > 0
+            && line.values.iter().all(|it| it.number.is_none())
+    }) {
+        return Some((Rule::UnknownMessage, Some(*index)));
+    }
+    let line = own
+        .iter()
+        .find(|(_, line)| !line.words.is_empty() && (value != Some(0.0) || line.values.iter().all(|it| it.is_literal)));
+    let may_mean_zero = habits.misses_only_zeros
+        && habits.is_ever_right
+        && round.actual.crash.is_none()
+        && !line.is_some_and(|(_, line)| line.has(lexicon::Class::Refusal));
+    Some((if may_mean_zero { Rule::ZeroInWords } else { Rule::MissingValue }, line.map(|(index, _)| *index)))
+}

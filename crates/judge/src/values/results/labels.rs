@@ -1,0 +1,91 @@
+//! Finds results whose values are right, but stand in the wrong order or under the wrong labels.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use super::{MOST_COMPARED, Results};
+use crate::values::lexicon::are_opposites;
+use crate::values::mapping::{Item, Items, shared_words};
+use crate::values::rule::Rule;
+use crate::values::template::label;
+
+impl Results<'_> {
+    /// The slots of a round whose values are right, but in another order that their labels do not explain.
+    pub(super) fn misplaced(&self, items: &Items<'_>) -> HashMap<u64, Rule> {
+        let firsts = items.wanted_by_slot.values().map(|wanted| &items.wanted[wanted[0]]);
+        let firsts =
+            firsts.filter(|item| self.reference.is_result(item.value)).filter_map(|item| Some((item, item.partner?)));
+        let firsts: Vec<(&Item<'_>, usize)> =
+            firsts.take(if self.leniency.any_order { 0 } else { MOST_COMPARED }).collect();
+        let place = |item: &Item<'_>| (item.line_index, item.value.range.start);
+        let mut misplaced = HashMap::new();
+        for (&(a, to_a), &(b, to_b)) in firsts.iter().flat_map(|a| firsts.iter().map(move |b| (a, b))) {
+            let (own_a, own_b) = (&items.printed[to_a], &items.printed[to_b]);
+            let are_told_apart = a.value.number.is_some() != b.value.number.is_some()
+                || self.reference.slots[&a.value.slot].is_list != self.reference.slots[&b.value.slot].is_list;
+            if place(a) >= place(b) || to_a < to_b || a.line.key_of(a.value) == b.line.key_of(b.value) || are_told_apart
+            {
+                continue;
+            }
+            let (straight, _) = label_evidence([a, b], [own_a, own_b]);
+            let has_labels = own_a.value.label != own_b.value.label || own_a.line.shape != own_b.line.shape;
+            if straight == [0, 0] && (a.value.number.is_some() || !has_labels) {
+                // Two values in a sentence of the program's own may be explained by its words; three in a row are a list.
+                let is_sequence =
+                    a.line.values.iter().filter(|it| it.group == b.value.group && it.group == a.value.group).count()
+                        > 2;
+                let is_own_sentence = !own_a.line.words.is_empty() && own_a.line.shape != a.line.shape && !is_sequence;
+                let rule = if has_labels || is_own_sentence { Rule::UnknownLabels } else { Rule::WrongOrder };
+                misplaced.extend([(a.value.slot, rule), (b.value.slot, rule)]);
+            }
+        }
+        misplaced
+    }
+
+    /// The slots whose holders have each other's labels, or a label with the opposite meaning.
+    pub(super) fn swapped_labels(&self) -> HashMap<u64, Rule> {
+        let mut examples: BTreeMap<u64, (&Item<'_>, &Item<'_>)> = BTreeMap::new();
+        let mut coincide: BTreeSet<u64> = BTreeSet::new();
+        for items in &self.mapping.items {
+            for item in items.wanted.iter().filter(|item| self.reference.is_result(item.value)).take(100) {
+                let own = item.partner.map(|partner| &items.printed[partner]);
+                if let Some(own) = own.filter(|own| self.holders(item.value.slot).first() == Some(&own.value.slot)) {
+                    examples.entry(item.value.slot).or_insert((item, own));
+                } else if own.is_none() {
+                    coincide.insert(item.value.slot);
+                }
+            }
+        }
+        examples.retain(|slot, _| !coincide.contains(slot));
+        let mut swapped = HashMap::new();
+        for (&slot, &(a, own_a)) in examples.iter().take(4 * MOST_COMPARED) {
+            let (label, own) = (&a.value.label, &own_a.value.label);
+            let is_opposite = |word: &String| {
+                !own.contains(word) && own.iter().any(|it| are_opposites(it, word) && !label.contains(it))
+            };
+            if label.iter().any(is_opposite) {
+                swapped.entry(slot).or_insert(Rule::UnknownLabels);
+            }
+            for (_, &(b, own_b)) in examples.iter().filter(|(other, _)| **other != slot).take(4 * MOST_COMPARED) {
+                let (straight, crossed) = label_evidence([a, b], [own_a, own_b]);
+                if crossed.iter().all(|count| *count > 0) && crossed[0] + crossed[1] >= straight[0] + straight[1] {
+                    swapped.insert(slot, if straight == [0, 0] { Rule::SwappedLabels } else { Rule::UnknownLabels });
+                }
+            }
+        }
+        swapped
+    }
+}
+
+/// For two results and the values that hold them: how many telling words each holder has of its own result's label,
+/// and how many of the other's.
+fn label_evidence(wanted: [&Item<'_>; 2], printed: [&Item<'_>; 2]) -> ([usize; 2], [usize; 2]) {
+    // Where two labels are the same, the other words of their lines may differ.
+    let is_by_line = wanted[0].value.label == wanted[1].value.label;
+    let words = |item: &Item<'_>| if is_by_line { label(&item.line.words) } else { item.value.label.clone() };
+    let telling = |items: [&Item<'_>; 2], which: usize| -> Vec<String> {
+        let other = words(items[1 - which]);
+        words(items[which]).into_iter().filter(|word| !other.contains(word)).collect()
+    };
+    let shared = |own: usize, theirs: usize| shared_words(&telling(printed, own), &telling(wanted, theirs));
+    ([shared(0, 0), shared(1, 1)], [shared(0, 1), shared(1, 0)])
+}

@@ -1,0 +1,97 @@
+//! Tells a second answer, which costs, from a remark beside the answer, which does not.
+
+use super::{MOST_COMPARED, MOST_SEARCHED, Results};
+use crate::values::mapping::{Item, Items};
+
+/// One result in one round, as the student's other values are held against it.
+struct Answer<'i> {
+    items: &'i Items<'i>,
+    wanted: &'i [usize],
+    /// The student's value for the first of `wanted`.
+    partner: Option<&'i Item<'i>>,
+    is_list: bool,
+    /// All of its values were typed, as those of a sorted list are.
+    is_typed: bool,
+    /// The student's line that holds all of it, if it is a list.
+    whole_on: Option<usize>,
+    /// The other values of the reference's line that are no results.
+    asides: Vec<&'i str>,
+}
+
+impl Results<'_> {
+    /// The values in a slot's holders that match nothing, and are no remark beside the result.
+    pub(super) fn extras<'i>(&self, items: &'i Items<'i>, slot: u64) -> Vec<&'i Item<'i>> {
+        let wanted = items.wanted_by_slot.get(&slot).map_or(&[][..], Vec::as_slice);
+        let first = wanted.first().map(|index| &items.wanted[*index]);
+        let mut lines = wanted.iter().map(|index| Some(items.printed[items.wanted[*index].partner?].line_index));
+        let beside =
+            first.iter().flat_map(|it| it.line.values.iter().take(MOST_COMPARED).map(|value| (it.line, value)));
+        let answer = Answer {
+            items,
+            wanted,
+            partner: first.and_then(|first| first.partner).map(|partner| &items.printed[partner]),
+            is_list: self.reference.slots[&slot].is_list,
+            is_typed: !wanted.is_empty() && wanted.iter().all(|index| items.wanted[*index].is_typed),
+            whole_on: lines.next().flatten().filter(|first| wanted.len() > 2 && lines.all(|line| line == Some(*first))),
+            asides: beside
+                .filter(|(_, value)| !self.reference.is_result(value))
+                .map(|(line, it)| line.key_of(it))
+                .collect(),
+        };
+        let own = items.printed_by_slot.iter().filter(|(own, printed)| {
+            self.holders(slot).contains(own) || answer.has_label_of(&items.printed[printed[0]])
+        });
+        let mut indexes: Vec<usize> = own.flat_map(|(_, printed)| printed).copied().collect();
+        indexes.sort_unstable();
+        let extras = indexes.into_iter().map(|index| &items.printed[index]);
+        extras.filter(|item| item.partner.is_none() && !answer.has_remark(item)).collect()
+    }
+}
+
+impl Answer<'_> {
+    /// Whether `item` stands on another line after the very same label, as in `Mean: 14` above `Mean: 7`.
+    fn has_label_of(&self, item: &Item<'_>) -> bool {
+        fn lead<'a>(item: &Item<'a>) -> &'a str {
+            item.line.text[..item.value.range.start].trim()
+        }
+        self.partner
+            .is_some_and(|it| item.line_index != it.line_index && lead(it).ends_with(':') && lead(item) == lead(it))
+    }
+
+    fn has_remark(&self, item: &Item<'_>) -> bool {
+        let is_number = item.value.number.is_some();
+        let is_mark = item.text().len() == 1 && !item.text().starts_with(char::is_alphanumeric) && !item.line.is_figure;
+        let is_second_list = self.whole_on.is_some_and(|line| line != item.line_index);
+        let mut wanted = self.wanted.iter().take(MOST_SEARCHED).map(|index| &self.items.wanted[*index]);
+        let is_other_kind = wanted.all(|it| it.value.number.is_some() != is_number);
+        let is_no_answer = !self.is_list && (item.value.is_working || !item.line.is_reply());
+        is_mark
+            || is_second_list
+            || is_no_answer
+            || (is_other_kind && self.is_on_repeated_line(item))
+            || self.partner.is_some_and(|answer| self.is_beside(answer, item))
+    }
+
+    /// Whether `item` is a remark, given that the program has printed the right `answer`.
+    fn is_beside(&self, answer: &Item<'_>, item: &Item<'_>) -> bool {
+        let only_echoes = !self.is_typed && self.items.lines_that_echo.contains(&item.line_index);
+        if only_echoes || self.asides.contains(&item.line.key_of(item.value)) {
+            return true;
+        }
+        let (number, is_on_its_line) = (item.value.number.as_ref(), answer.line_index == item.line_index);
+        let is_constant = item.value.is_literal && number.is_some();
+        let is_running_total = item.line.step < answer.line.step;
+        let is_unit = is_on_its_line && answer.value.number.is_some() && number.is_none();
+        // As in `2 hours and 0 minutes`.
+        let is_zero_part = number.is_some_and(|it| it.value == 0.0)
+            && !item.line.words.is_empty()
+            && (answer.line.shape != item.line.shape || is_on_its_line || answer.text() == "0");
+        !self.is_list && (is_constant || is_running_total || is_unit || is_zero_part || self.is_on_repeated_line(item))
+    }
+
+    /// Whether the line of `item` only says again what a right one has said.
+    fn is_on_repeated_line(&self, item: &Item<'_>) -> bool {
+        let mut right = self.items.printed.iter().take(MOST_SEARCHED).filter(|it| it.partner.is_some());
+        right.any(|it| it.line_index != item.line_index && it.line.text == item.line.text)
+    }
+}
