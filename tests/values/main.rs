@@ -4,6 +4,4 @@
 mod common;
 mod corpus;
 mod course;
-mod lab;
-mod properties;
 mod unchecked;

@@ -4,13 +4,13 @@
 
 #![allow(clippy::disallowed_methods, reason = "the test reads files and variables, so that the judge need not")]
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use framegrade_judge::compare::Comparer;
 use framegrade_judge::end_of_input;
 use framegrade_judge::score::{Evidence, score};
-use framegrade_judge::values::Subject;
+use framegrade_judge::values::{Rule, Subject};
 use framegrade_model::load::corpus::labels::{self, Labels};
 use framegrade_model::load::corpus::{RUNS_FILE, StoredRuns, Verdict};
 use framegrade_model::load::{self, Location, strings};
@@ -26,8 +26,16 @@ fn exercises() -> Vec<PathBuf> {
     labelled.map(|entry| entry.path().parent().unwrap().to_owned()).collect()
 }
 
-/// The name and the result of each sample that builds.
-fn grade(exercise: &Path) -> Vec<(String, Verdict, Submission)> {
+struct Graded {
+    name: String,
+    verdict: Verdict,
+    result: Submission,
+    /// The rules by which it loses a result or raises a question.
+    rules: Vec<Rule>,
+}
+
+/// Grades each sample that builds.
+fn grade(exercise: &Path) -> Vec<Graded> {
     let stored = std::fs::read(exercise.join(RUNS_FILE)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
     let stored: StoredRuns = stored
         .filter(|stored: &StoredRuns| stored.key == StoredRuns::key_of(exercise).unwrap())
@@ -43,25 +51,27 @@ fn grade(exercise: &Path) -> Vec<(String, Verdict, Submission)> {
         own.retain(|path, _| path.strip_prefix(&name).is_some_and(|rest| rest.starts_with(['.', '/'])));
         let compare =
             |(case, run): (&String, &String)| (case.clone(), comparer.compare(&assignment, case, decode(run).unwrap()));
-        let mut cases = runs.iter().map(compare).collect();
+        let mut cases: BTreeMap<_, _> = runs.iter().map(compare).collect();
         comparer.conclude(&assignment, &mut cases, Subject { strings: strings::of(&own).as_deref(), answers: None });
+        let losses = cases.values().flat_map(|case| case.losses.values().flatten());
+        let rules = losses.map(|(loss, _)| loss.rule).collect();
         let result = score(&assignment, &Evidence { cases, ..Evidence::default() }).unwrap().result;
-        (name, Verdict::of(&result, assignment.max_score()), result)
+        Graded { name, verdict: Verdict::of(&result, assignment.max_score()), result, rules }
     };
     stored.samples.into_iter().map(grade_one).collect()
 }
 
 #[test]
 fn every_sample_gets_the_result_of_its_label() {
-    let (mut surprises, mut checked) = (Vec::new(), 0);
+    let (mut surprises, mut rules) = (Vec::new(), BTreeSet::new());
     for exercise in exercises() {
         let labels = Labels::read(&exercise).unwrap();
-        for (name, verdict, result) in grade(&exercise) {
+        for Graded { name, verdict, result, rules: used } in grade(&exercise) {
             let (label, path) = (labels.of(&name).unwrap(), exercise.join(&name));
             if std::env::var_os("LIST").is_some() {
                 println!("{}", serde_json::json!({ "sample": path, "percent": verdict.score, "result": result }));
             }
-            checked += 1;
+            rules.extend(used);
             match (label.mismatch(&verdict), &label.known_failure) {
                 (Some(mismatch), None) => surprises.push(format!("{}: {mismatch}", path.display())),
                 (None, Some(_)) => surprises.push(format!("{}: it is no failure any more", path.display())),
@@ -69,5 +79,7 @@ fn every_sample_gets_the_result_of_its_label() {
             }
         }
     }
-    assert!(checked > 0 && surprises.is_empty(), "\n{}", surprises.join("\n"));
+    assert!(surprises.is_empty(), "\n{}", surprises.join("\n"));
+    let unused: Vec<_> = Rule::ALL.iter().filter(|rule| !rules.contains(rule)).collect();
+    assert!(unused.is_empty() || std::env::var_os("CORPUS").is_some(), "no sample is decided by {unused:?}");
 }

@@ -61,7 +61,8 @@ impl Literals {
             let typed: Vec<String> = run.typed.iter().take(MOST_SOURCES).map(|line| fold(line)).collect();
             let is_made =
                 |word: &str| run.was_given(word, usize::MAX) || typed.iter().any(|line| has_letters(line, word));
-            literals.stems.extend(words.iter().filter(|word| !is_made(word)).map(|word| stem(word).to_owned()));
+            let may_be_literal = |word: &&String| words.len() <= MOST_WORDS && !is_made(word);
+            literals.stems.extend(words.iter().filter(may_be_literal).map(|word| stem(word).to_owned()));
             let marks = printed().filter(|token| token.kind == Kind::Mark);
             literals
                 .marks
@@ -88,6 +89,9 @@ impl Literals {
         mark.chars().all(|mark| self.marks.contains(&mark))
     }
 }
+
+/// A run with more different words than this prints data, so only the words of every run are taken for literal.
+const MOST_WORDS: usize = 300;
 
 /// The most typed lines from which a word is tried to be made.
 const MOST_SOURCES: usize = 50;

@@ -37,6 +37,24 @@ pub enum Rule {
 }
 
 impl Rule {
+    pub const ALL: [Self; 15] = [
+        Self::WrongValue,
+        Self::MissingValue,
+        Self::ExtraValue,
+        Self::WrongOrder,
+        Self::SwappedLabels,
+        Self::UnknownLabels,
+        Self::NearValue,
+        Self::ZeroInWords,
+        Self::WrongMessage,
+        Self::MissingMessage,
+        Self::UnknownMessage,
+        Self::ResultAfterRefusal,
+        Self::Crash,
+        Self::WrongEnding,
+        Self::NoWork,
+    ];
+
     /// Its name in results.
     pub fn name(self) -> &'static str {
         match self {

@@ -123,13 +123,9 @@ pub fn mark(runs: &mut [Run], literals: &Literals, guides: &[Guide<'_>]) {
         }
         run.lines = lines;
     }
-    let mut lengths: HashMap<u64, BTreeSet<usize>> = HashMap::new();
-    for line in runs.iter().flat_map(|run| &run.lines) {
-        for values in line.values.chunk_by(|a, b| a.group == b.group) {
-            let is_list = values.len() > MOST_COLUMNS || values.iter().all(|value| value.number.is_none());
-            lengths.entry(values[0].group).or_default().insert(if is_list { 0 } else { values.len() });
-        }
-    }
+    // A crash may cut a line short, which must not change how the other runs are read.
+    let mut lengths = group_lengths(runs.iter());
+    lengths.extend(group_lengths(runs.iter().filter(|run| run.crash.is_none())));
     for line in runs.iter_mut().flat_map(|run| &mut run.lines) {
         for values in line.values.chunk_by_mut(|a, b| a.group == b.group) {
             let has_columns = lengths[&values[0].group].iter().eq([&values.len()]);
@@ -140,6 +136,18 @@ pub fn mark(runs: &mut [Run], literals: &Literals, guides: &[Guide<'_>]) {
     }
     part_openings(runs);
     mark_menus(runs);
+}
+
+/// How many values each group has, wherever it is printed. A list counts as 0.
+fn group_lengths<'a>(runs: impl Iterator<Item = &'a Run>) -> HashMap<u64, BTreeSet<usize>> {
+    let mut lengths: HashMap<u64, BTreeSet<usize>> = HashMap::new();
+    for line in runs.flat_map(|run| &run.lines) {
+        for values in line.values.chunk_by(|a, b| a.group == b.group) {
+            let is_list = values.len() > MOST_COLUMNS || values.iter().all(|value| value.number.is_none());
+            lengths.entry(values[0].group).or_default().insert(if is_list { 0 } else { values.len() });
+        }
+    }
+    lengths
 }
 
 /// The words, numbers and marks of a line. The bar in `Store 1: ****` is one token.

@@ -155,7 +155,16 @@ impl Results<'_> {
             }
             verdict.example.clone_from(&habits.example);
         }
-        let surplus = extras.split_off(next_extra);
+        // One list may hold several results. A value that is wrong for one of them is not too many for the others.
+        let shares_holder =
+            |other: u64| other != slot && self.holders(other).iter().any(|it| self.holders(slot).contains(it));
+        let others = items
+            .wanted
+            .iter()
+            .take(MOST_SEARCHED)
+            .filter(|it| it.partner.is_none() && self.reference.is_result(it.value));
+        let for_others = others.filter(|it| shares_holder(it.value.slot)).count();
+        let surplus: Vec<_> = extras.drain(next_extra..).skip(for_others).collect();
         self.decide_extras(round, items, &wanted, [&extras, &surplus], verdicts);
     }
 

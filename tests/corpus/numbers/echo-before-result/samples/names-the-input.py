@@ -1,0 +1,4 @@
+import math
+
+n = int(input("Number: "))
+print("Factorial of", n, "is", math.factorial(n))

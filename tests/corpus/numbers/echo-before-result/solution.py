@@ -1,0 +1,3 @@
+import math
+
+print("The factorial is", math.factorial(int(input("Number: "))))
