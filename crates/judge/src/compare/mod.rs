@@ -44,6 +44,9 @@ pub struct Reading {
     pub steps: Vec<Step>,
 }
 
+/// A result that is lost, with the turn and the frame that show it.
+pub type LossAt = (Loss, (usize, usize));
+
 /// What one case shows of a submission.
 #[derive(Debug, Clone, Default)]
 pub struct Compared {
@@ -58,7 +61,7 @@ pub struct Compared {
     /// How the first difference can be seen, if that is hard.
     pub hard_to_see: Option<String>,
     /// For each failed criterion that looks at values: the results that it loses, and where each is in `view`.
-    pub losses: BTreeMap<CriterionId, Vec<(Loss, (usize, usize))>>,
+    pub losses: BTreeMap<CriterionId, Vec<LossAt>>,
     /// The questions that each criterion raises here, answered or not.
     pub questions: BTreeMap<CriterionId, Vec<Question>>,
     /// The differences of wording, for each criterion that looks at values.

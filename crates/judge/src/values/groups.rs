@@ -7,6 +7,9 @@ use super::lexicon;
 use super::read::Line;
 use super::template::{Word, hash, label};
 
+/// A line with more groups of values than this is one list.
+const MOST_GROUPS: usize = 24;
+
 /// Sets the shape of a line, and the group and label of each value. `heading` labels a line that has no words.
 pub fn group(line: &mut Line, heading: Vec<String>) {
     // The words before each group of values, and then those after the last.
@@ -26,6 +29,11 @@ pub fn group(line: &mut Line, heading: Vec<String>) {
             }
         }
         rest = after;
+    }
+    if groups.len() > MOST_GROUPS {
+        // The words between the values belong to the items of one list, as in `a1 a2 a3`.
+        (groups, rest) = (Vec::from_iter(Some(0..line.values.len())), &[]);
+        gaps.truncate(1);
     }
     gaps.push(rest);
     // Repeated words count once, so that prompts which run together leave the shape alone.

@@ -154,10 +154,9 @@ impl Contrast<'_> {
     fn answers_alike(&self, wanted: &Sense, rival: &Sense) -> bool {
         let own = self.own;
         let is_bare = self.telling().all(|claim| !wanted.mentions(&claim.0) && !rival.mentions(&claim.0));
-        let is_denied_elsewhere = self.others.iter().any(|other| own.contradicts(other));
         let is_yes_or_no = own.says_yes != own.says_no && (own.says_yes || self.telling().next().is_none());
         let agrees = own.says_no == wanted.says_no && wanted.says_no != rival.says_no;
-        self.is_only_rival && agrees && is_bare && (is_yes_or_no || is_denied_elsewhere)
+        self.is_only_rival && agrees && is_bare && is_yes_or_no
     }
 
     /// `Red beats blue` and `Blue beats red` differ only in their order.

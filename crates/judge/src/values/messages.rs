@@ -229,7 +229,9 @@ impl Context<'_> {
                 };
                 let covered: BTreeSet<&StepId> =
                     other.messages.iter().filter(within).flat_map(|it| it.steps.keys()).collect();
-                covered.len() == message.steps.len() && !message.repeats()
+                // `You passed` does say more if one of the grades comes without it.
+                let has_exception = other.messages.iter().any(|it| !within(&it) && !is_denied_by(it));
+                covered.len() == message.steps.len() && !message.repeats() && !has_exception
             })
     }
 

@@ -98,9 +98,8 @@ impl Learnt {
         let slots = slots::learn(&actual);
 
         let pairs: Vec<(&Run, &Run)> = indexes.iter().map(|index| &reference.runs[*index]).zip(&actual).collect();
-        let of_pair =
-            |(pair, (expected, actual)): (usize, &(_, _))| rounds::of(pair, indexes[pair], *expected, *actual);
-        let rounds: Vec<Round<'_>> = pairs.iter().enumerate().flat_map(of_pair).collect();
+        let of_pair = |pair: usize| rounds::of(pair, indexes[pair], pairs[pair].0, pairs[pair].1);
+        let rounds: Vec<Round<'_>> = (0..pairs.len()).flat_map(of_pair).collect();
         let mapping = Mapping::find(reference, &slots, &rounds, leniency);
         let results = Results { reference, rounds: &rounds, mapping: &mapping, leniency };
         let demanded = reference.choices.iter().filter(|choice| choice.is_demanded());

@@ -31,6 +31,8 @@ pub struct Slot {
     origins: BTreeSet<Origin>,
     counts_up: bool,
     breaks_count: bool,
+    /// The value with which it starts in the first run that prints it.
+    first_count: Option<f64>,
     pub is_list: bool,
     pub is_literal: bool,
     /// It stands in prompts or menus alone.
@@ -178,7 +180,7 @@ pub fn learn(runs: &[Run]) -> Slots {
                     let count = value.number.as_ref().filter(|it| it.decimals == 0).map_or(f64::NAN, |it| it.value);
                     let before = counts.insert(id, count);
                     slot.counts_up |= before == Some(count - 1.0);
-                    let starts = (0.0..=2.0).contains(&count);
+                    let starts = *slot.first_count.get_or_insert(count) == count && (0.0..=2.0).contains(&count);
                     slot.breaks_count |= !starts && before != Some(count) && before != Some(count - 1.0);
                 }
             }

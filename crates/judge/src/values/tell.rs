@@ -1,5 +1,7 @@
 //! The last stage: puts the verdicts on one case into words for the student, and into questions for the instructor.
 
+use std::collections::HashSet;
+
 use super::read::{Line, Run};
 use super::reference::Reference;
 use super::rule::Rule;
@@ -102,7 +104,7 @@ impl Teller<'_> {
 
     fn loss(&self, verdict: &Verdict, fault: &Fault, share: f64, is_open: bool) -> Loss {
         let wanted = fault.expected.first().map(|line| &self.expected.lines[*line]);
-        let printed = fault.actual.first().map(|line| &self.actual.lines[*line]);
+        let printed = fault.actual.first().map(|line| &self.actual.lines[*line]).or_else(|| self.in_place_of(wanted?));
         let step = fault.step.min(self.actual.last_step);
         let crash = self.actual.crash.as_ref().filter(|_| self.expected.crash.is_none());
         let is_missing = matches!(fault.rule, Rule::MissingValue | Rule::MissingMessage);
@@ -134,6 +136,17 @@ impl Teller<'_> {
             way: format!("{step} {way}"),
             is_open,
         }
+    }
+
+    /// What the program printed in place of a line, if each of the two has only one line there that the other lacks.
+    fn in_place_of(&self, wanted: &Line) -> Option<&Line> {
+        fn lone<'r>(run: &'r Run, other: &Run, step: usize) -> Option<&'r Line> {
+            let theirs: HashSet<&str> = other.lines[other.in_step(step)].iter().map(|line| &*line.text).collect();
+            let mut own = run.lines[run.in_step(step)].iter().filter(|it| it.is_reply() && !theirs.contains(&*it.text));
+            own.next().filter(|_| own.next().is_none())
+        }
+        lone(self.expected, self.actual, wanted.step).filter(|line| line.text == wanted.text)?;
+        lone(self.actual, self.expected, wanted.step)
     }
 
     fn wrong_ending(&self) -> (String, String) {

@@ -18,6 +18,8 @@ use crate::model::assignment::{Leniency, Wildcard};
 const LIST_MARKS: &str = "[](){},'\":.-";
 /// The most values of a line that have a slot each. More are a list.
 const MOST_COLUMNS: usize = 4;
+/// The most words of a label that are read.
+const LONGEST_LABEL: usize = 20;
 /// The most expected numbers of a case that guide how a comma is read.
 const MOST_GUIDES: usize = 200;
 
@@ -275,5 +277,6 @@ fn word(line: &str, token: &Token<'_>, folded: &str) -> Word {
 }
 
 pub fn label(words: &[Word]) -> Vec<String> {
-    words.iter().filter(|word| !word.is_filler()).map(|word| lexicon::claim(&word.text).0).collect()
+    let telling = words.iter().filter(|word| !word.is_filler()).take(LONGEST_LABEL);
+    telling.map(|word| lexicon::claim(&word.text).0).collect()
 }

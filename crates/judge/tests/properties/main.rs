@@ -59,6 +59,16 @@ fn with_parities(even: &str, odd: &str) -> impl Fn(&str) -> String {
 /// With work in the square of the length, this would take minutes.
 #[test]
 fn one_wrong_word_among_ten_thousand_costs_part_of_its_case() {
+    // Letters and digits together, as in `w17x`, are many small values with words between them.
+    let codes = |less: usize| {
+        move |s: &str| {
+            let code = |n: usize| format!("w{}x", n * 7 + s.len());
+            format!("Seed: §{}\n", (0..10_000 - less).map(code).collect::<Vec<_>>().join(" "))
+        }
+    };
+    let result = Lab::new(&["1", "22"], codes(0)).result(codes(1));
+    assert!((7_000..9_000).contains(&hundredths(&result)), "{:?}", result.score);
+
     let list = |wrong: Option<usize>| {
         move |s: &str| {
             let word = |n: usize| (n * 7 + s.len() + usize::from(wrong == Some(n) && s == "1")).to_string();

@@ -10,13 +10,15 @@ use crate::support::files;
 
 /// The criteria of an item. Without written ones, each of its cases is one.
 pub(super) fn of(assignment: &Contents, item: &Item) -> Result<Vec<Criterion>> {
-    let of_case = |(case, points): (&Name, _)| WrittenCriterion {
-        id: case.clone(),
-        title: crate::results::default_title(case),
-        points,
-        cases: vec![case.clone()],
-        file: item.file.clone(),
-        ..WrittenCriterion::default()
+    let of_case = |(case, points): (&Name, _)| {
+        item.each.under(WrittenCriterion {
+            id: case.clone(),
+            title: crate::results::default_title(case),
+            points,
+            cases: vec![case.clone()],
+            file: item.file.clone(),
+            ..WrittenCriterion::default()
+        })
     };
     let written: Vec<_> = match item.written.is_empty() {
         true => super::outside::of_item(item)

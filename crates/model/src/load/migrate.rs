@@ -35,6 +35,10 @@ fn write_out_format_1(file: &mut AssignmentFile, stated: &Stated) {
         case.files.take_if(|files| files.is_empty());
     }
     for item in &mut file.items {
+        if item.written.is_empty() {
+            // The defaults reached only criteria that were written out.
+            item.each = Default::default();
+        }
         for criterion in &mut item.written {
             if item.each.under(criterion.clone()).aspect != Some(Aspect::Exit) {
                 continue;

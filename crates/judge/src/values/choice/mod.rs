@@ -209,7 +209,18 @@ impl<'a> Choosing<'a> {
                     .get(if is_found { usize::MAX } else { nth })
                     .or(wrong.first().filter(|_| occasion.wanted.len() == 1)),
             ) {
-                (Demand::Nothing, None) => continue,
+                (Demand::Nothing, None) => {
+                    // Any words will do, but for those that say the opposite: `Incorrect!` for `Correct!`.
+                    let sense = &messages[*message].sense;
+                    let denies = |own: &Sense| own.contradicts(sense) || own.has_opposite_of(sense);
+                    let mut own = occasion.printed.iter().filter(|it| self.phrases[it.1].line.is_reply());
+                    let is_news = |phrase: &Phrase<'_>| phrase.means.is_none_or(|it| it.0 == *message);
+                    let Some(line) = own.find(|it| is_news(&self.phrases[it.1]) && denies(&self.phrases[it.1].sense))
+                    else {
+                        continue;
+                    };
+                    Some((Rule::UnknownMessage, vec![line.0]))
+                }
                 (Demand::Notice, Some(line))
                     if is_found && means(line).is_some_and(|it| messages[it].demand == Demand::Notice) =>
                 {

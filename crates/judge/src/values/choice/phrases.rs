@@ -131,7 +131,10 @@ impl Choosing<'_> {
                 && sense.claims.last().is_some_and(|it| it.0 == *stem)
         });
         let only_denies = phrase.sense.says_no && !phrase.sense.says_yes && phrase.sense.claims.iter().all(|it| it.1);
+        let claims_success =
+            phrase.sense.contradicts(sense) || (phrase.line.has(Class::Success) && !phrase.sense.says_no);
         let may_be_reversed = says_both
+            || (messages[wanted].refuses && claims_success && !phrase.line.has(Class::Refusal))
             || phrase.sense.has_opposite_of(sense)
             || (phrase.sense.contradicts(sense) && (messages.len() == 1 || (only_denies && outcomes > 2)))
             || self.drops_what_is_said_of_a_party(wanted, &phrase.sense);

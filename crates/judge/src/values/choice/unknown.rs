@@ -7,6 +7,9 @@ use crate::values::read::Line;
 use crate::values::rule::Rule;
 use crate::values::template::Value;
 
+/// A test of one of the student's lines, which comes with its phrase.
+type Test<'a> = &'a dyn Fn(&&(usize, usize)) -> bool;
+
 impl Choosing<'_> {
     /// The fault, if any, where a message is due and none of the program's lines is known to mean it.
     pub(super) fn without_known_words(
@@ -101,7 +104,7 @@ impl Choosing<'_> {
             is_only_here(line)
                 && (is_free(line) || !phrase(line).line.has(Class::Refusal) && !phrase(line).line.has(Class::Request))
         };
-        let preferences: [&dyn Fn(&&(usize, usize)) -> bool; 4] = [
+        let preferences: [Test<'_>; 4] = [
             &|line| is_reply(line) && is_only_here(line) && !holds_result(line),
             &|line| is_only_here(line) && (is_reply(line) || (lines.len() == 1 && phrase(line).line.step > 0)),
             &|line| is_reply(line) && is_free(line) && !holds_result(line),

@@ -40,7 +40,11 @@ impl Results<'_> {
             let (extras, missed) = (self.extras(items, slot), wanted.iter().filter(|item| item.partner.is_none()));
             let is_copy = extras.len() == wanted.len()
                 && wanted.iter().zip(&extras).all(|(a, b)| agree(a, b, &[], self.leniency));
-            habits.repeats &= missed.clone().count() == 0 && is_copy;
+            // `1 2 1 2` repeats the list `1 2`, and `1 1 2 2` is another list.
+            let place = |item: &Item<'_>| (item.line_index, item.value.range.start);
+            let right = wanted.iter().filter_map(|item| Some(place(&items.printed[item.partner?])));
+            let is_apart = right.max() < extras.first().map(|it| place(it));
+            habits.repeats &= missed.clone().count() == 0 && is_copy && is_apart;
             let may_be_name = |it: &&Item<'_>| {
                 it.value
                     .number

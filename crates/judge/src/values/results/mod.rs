@@ -94,9 +94,17 @@ impl Results<'_> {
         if !is_result {
             let is_computed = !self.reference.slots[&slot].is_literal
                 && !wanted[0].line.is_prompt
-                && self.reference.has_result(wanted[0].line);
+                && self.reference.decides(wanted[0].line);
             if extras.is_empty() || !is_computed || wanted.iter().all(|item| item.partner.is_some()) {
                 return;
+            }
+        }
+        if let Some(line) = printed_to_the_letter(round, &wanted) {
+            extras.retain(|extra| extra.line_index != line);
+            if extras.is_empty() {
+                let verdict = verdicts.entry((round.pair, hash((wanted[0].value.group, None::<String>)))).or_default();
+                verdict.topic = wanted[0].value.group;
+                return verdict.add(wanted[0].line.step, None);
             }
         }
         let is_table = self.has_other_rows(items, &wanted);
@@ -266,6 +274,18 @@ impl Results<'_> {
             .find(|extra| extra.value.number.as_ref().is_none_or(|it| it.value != 0.0 && !extra.value.is_literal))
             .map(|extra| extra.line_index)
     }
+}
+
+/// The student's line that is the reference's line of text, perhaps after a label. Its words agree even where one program
+/// also has some of them in its source, as `a` in `Enter a sentence`.
+fn printed_to_the_letter(round: &Round<'_>, wanted: &[&Item<'_>]) -> Option<usize> {
+    let (first, text) = (wanted[0], wanted[0].line.text.trim());
+    let is_text = wanted.iter().all(|it| it.line_index == first.line_index && it.value.number.is_none());
+    let is_same = |line: &Line| {
+        line.is_reply() && line.text.strip_suffix(text).is_some_and(|lead| lead.is_empty() || lead.ends_with(": "))
+    };
+    let mut lines = round.printed_lines().take(if is_text && !first.line.is_figure { MOST_SEARCHED } else { 0 });
+    lines.find(|(_, line)| is_same(line)).filter(|_| first.line.values.len() > 2).map(|(index, _)| index)
 }
 
 /// The blanks between a word of a text and the one before it.

@@ -38,9 +38,10 @@ impl Results<'_> {
                 .map(|(line, it)| line.key_of(it))
                 .collect(),
         };
-        let own = items.printed_by_slot.iter().filter(|(own, printed)| {
-            self.holders(slot).contains(own) || answer.has_label_of(&items.printed[printed[0]])
-        });
+        let own = items
+            .printed_by_slot
+            .iter()
+            .filter(|(own, printed)| self.holders(slot).contains(own) || answer.has_rival(&items.printed[printed[0]]));
         let mut indexes: Vec<usize> = own.flat_map(|(_, printed)| printed).copied().collect();
         indexes.sort_unstable();
         let extras = indexes.into_iter().map(|index| &items.printed[index]);
@@ -49,13 +50,19 @@ impl Results<'_> {
 }
 
 impl Answer<'_> {
-    /// Whether `item` stands on another line after the very same label, as in `Mean: 14` above `Mean: 7`.
-    fn has_label_of(&self, item: &Item<'_>) -> bool {
+    /// Whether `item` is offered as the answer too, as 14 is in `Mean: 7 or 14`, and in `Mean: 14` above `Mean: 7`.
+    fn has_rival(&self, item: &Item<'_>) -> bool {
         fn lead<'a>(item: &Item<'a>) -> &'a str {
             item.line.text[..item.value.range.start].trim()
         }
-        self.partner
-            .is_some_and(|it| item.line_index != it.line_index && lead(it).ends_with(':') && lead(item) == lead(it))
+        let Some(answer) = self.partner else { return false };
+        if item.line_index != answer.line_index {
+            return lead(answer).ends_with(':') && lead(item) == lead(answer);
+        }
+        let (a, b) = (&answer.value.range, &item.value.range);
+        let between = item.line.text.get(a.end.min(b.end)..a.start.max(b.start));
+        let ends_line = item.line.text[a.end.max(b.end)..].trim_end_matches('.').is_empty();
+        between == Some(" or ") && ends_line
     }
 
     fn has_remark(&self, item: &Item<'_>) -> bool {

@@ -1,0 +1,2 @@
+v=list(map(int,input("Numbers: ").split()))
+print("Sorted:",*sorted(v))
