@@ -127,3 +127,14 @@ fn format_1_is_format_2_with_its_settings_written_out() {
         assert!(folder.read("lab/snapshots/a.snap").contains("Then: === restart"));
     }
 }
+
+#[test]
+fn the_defaults_of_an_item_reach_the_criteria_that_its_cases_make() {
+    let exits = |bad: u8| format!("import sys\nsys.exit({bad} if int(input()) < 0 else 0)");
+    let item =
+        "[[item]]\nid = 'ends'\ntitle = 'Ends'\npoints = 10\ncases = ['bad', 'good']\neach = { aspect = 'exit' }\n";
+    for (format, wanted) in [(2, [5.0]), (1, [10.0])] {
+        let folder = lab(format, &exits(1), &[("bad.in", "-1\n"), ("good.in", "4\n")], item);
+        assert_eq!(scores(&folder, &[&exits(0)]), wanted, "format {format}");
+    }
+}
