@@ -31,7 +31,7 @@ fn a_case_can_remove_a_shared_file_and_start_the_program_again() {
         .write("handed/contacts.txt", "left over\n")
         .write("handed/book.py", BOOK.replace("\"\\n\".join", "\" \".join"));
     folder.command("check lab handed").assert().success();
-    check(&folder, "lab", ("forgets.py", BOOK.rsplit_once("open(").unwrap().0), 20.0, &["Contacts: 3"]);
+    check(&folder, "lab", ("forgets.py", BOOK.rsplit_once("open(").unwrap().0), 24.0, &["Contacts: 3"]);
     check(
         &folder,
         "lab",

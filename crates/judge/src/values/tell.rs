@@ -87,6 +87,9 @@ impl Teller<'_> {
         // In a step that goes wrong, other words may come of the mistake. A question's words differ, whatever the answer.
         let faults = verdicts.iter().flat_map(|verdict| &verdict.faults);
         let first_wrong = faults.clone().filter(|fault| !fault.rule.asks()).map(|fault| fault.step).min();
+        // So may a prompt that is missing because the program crashed before it.
+        let crashed_at = self.actual.crash.is_some().then_some(self.actual.last_step);
+        let first_wrong = first_wrong.map(|step| step.min(crashed_at.unwrap_or(step)));
         let is_sound = |step: usize| looks_at(step) && first_wrong.is_none_or(|wrong| step < wrong);
         let has_prompts = self.assignment.prompts != Some(false);
         judged.wording =
