@@ -25,11 +25,21 @@ pub struct Item<'a> {
     pub partner: Option<usize>,
     /// The input has it just so.
     pub is_typed: bool,
+    /// The input has it in some letter case.
+    is_given: bool,
 }
 
 impl Item<'_> {
+    /// Whether the task may allow `printed` for it: a number that is close, or a text in another letter case. Where
+    /// the text is a word of the input, its letter case is the task.
     pub fn is_near(&self, printed: &Item<'_>) -> bool {
-        self.value.number.as_ref().zip(printed.value.number.as_ref()).is_some_and(|(a, b)| a.is_near(b))
+        match (&self.value.number, &printed.value.number) {
+            (Some(a), Some(b)) => a.is_near(b),
+            (None, None) => {
+                !self.is_given && !self.line.is_figure && self.text().to_lowercase() == printed.text().to_lowercase()
+            }
+            _ => false,
+        }
     }
 
     /// Whether it is a word from the program's source that stands as a value, as `Fizz` does among numbers.
@@ -129,6 +139,7 @@ impl<'a> Items<'a> {
                     value,
                     partner: None,
                     is_typed: typed.contains(line.text_of(value)),
+                    is_given: value.number.is_none() && round.expected.was_given(&fold(line.text_of(value)), line.step),
                 })
             };
             let items: Vec<Item<'a>> = lines.into_iter().flat_map(of_line).collect();

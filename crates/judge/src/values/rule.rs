@@ -16,7 +16,7 @@ pub enum Rule {
     SwappedLabels,
     /// The values are right, but nothing shows that their labels are: `top: 9, bottom: 2` for `min: 2, max: 9`.
     UnknownLabels,
-    /// Another constant or way to round could explain the difference, and the task may allow it: `78.50` for `78.54`.
+    /// Another constant, way to round or letter case explains the difference, and the task may allow it: `78.50` for `78.54`.
     NearValue,
     /// Words, or nothing, stand where the reference prints 0, and may mean the same: `Free` for `Fee: 0.00`.
     ZeroInWords,

@@ -116,11 +116,14 @@ pub fn mark(runs: &mut [Run], literals: &Literals, guides: &[Guide<'_>]) {
     for (run, guide) in runs.iter_mut().zip(guides) {
         let mut lines = std::mem::take(&mut run.lines);
         for index in 0..lines.len() {
-            let heading = index.checked_sub(1).map(|above| &lines[above]);
-            let heading =
-                heading.filter(|above| above.values.is_empty() && !above.is_prompt && above.text.ends_with(':'));
-            let heading = heading.map(|above| label(&above.words)).unwrap_or_default();
             part(&mut lines[index], run, literals, guide);
+            let above =
+                index.checked_sub(1).map(|above| &lines[above]).filter(|it| it.values.is_empty() && !it.is_prompt);
+            // A table has a word above each of its columns.
+            let heads = |above: &&Line| {
+                above.text.ends_with(':') || (2..=above.words.len()).contains(&lines[index].values.len())
+            };
+            let heading = above.filter(heads).map(|above| label(&above.words)).unwrap_or_default();
             group(&mut lines[index], heading);
         }
         run.lines = lines;

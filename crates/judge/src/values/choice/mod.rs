@@ -75,8 +75,14 @@ impl<'a> Choosing<'a> {
                     None => occasion.wanted.push((message, vec![at])),
                 }
             }
-            let is_opening = |line: &Line| line.is_menu || (first > 0 && line.step == 0 && !line.is_prompt);
-            for (at, line) in round.printed_lines().filter(|(_, line)| !line.is_figure && !is_opening(line)) {
+            let is_due = |line: &Line| {
+                occasion.wanted.iter().take(MOST_PHRASES).any(|(_, due)| round.expected.lines[due[0]].text == line.text)
+            };
+            let is_opening =
+                |line: &Line| (line.is_menu && !is_due(line)) || (first > 0 && line.step == 0 && !line.is_prompt);
+            let printed: Vec<_> =
+                round.printed_lines().filter(|(_, line)| !line.is_figure && !is_opening(line)).collect();
+            for (at, line) in printed {
                 let sense = Sense::of(&[line], slots);
                 if sense.is_empty() || (known.len() >= MOST_PHRASES && !known.contains_key(&sense)) {
                     continue;

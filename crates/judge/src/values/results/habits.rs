@@ -57,11 +57,8 @@ impl Results<'_> {
             // In a table whose larger numbers are rightly rounded, so may the small ones be.
             let is_in_table = missed.clone().count() < wanted.len();
             let is_near = |(a, b): (&&Item<'_>, &&Item<'_>)| {
-                a.value
-                    .number
-                    .as_ref()
-                    .zip(b.value.number.as_ref())
-                    .is_some_and(|(a, b)| a.is_near(b) || (is_in_table && a.rounds_to(b)))
+                let numbers = a.value.number.as_ref().zip(b.value.number.as_ref());
+                a.is_near(b) || (is_in_table && numbers.is_some_and(|(a, b)| a.rounds_to(b)))
             };
             habits.is_near &= missed.clone().count() == extras.len() && missed.clone().zip(&extras).all(is_near);
             let example = missed.clone().zip(&extras).next().map(|(a, b)| format!("{} {}", a.text(), b.text()));

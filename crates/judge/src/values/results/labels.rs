@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::{MOST_COMPARED, Results};
+use super::{MOST_COMPARED, MOST_SEARCHED, Results};
 use crate::values::lexicon::are_opposites;
 use crate::values::mapping::{Item, Items, shared_words};
 use crate::values::rule::Rule;
@@ -34,7 +34,10 @@ impl Results<'_> {
                     a.line.values.iter().filter(|it| it.group == b.value.group && it.group == a.value.group).count()
                         > 2;
                 let is_own_sentence = !own_a.line.words.is_empty() && own_a.line.shape != a.line.shape && !is_sequence;
-                let rule = if has_labels || is_own_sentence { Rule::UnknownLabels } else { Rule::WrongOrder };
+                let has_heading =
+                    own_a.line.words.is_empty() && !own_a.value.label.is_empty() && a.value.label != b.value.label;
+                let rule =
+                    if has_labels || is_own_sentence || has_heading { Rule::UnknownLabels } else { Rule::WrongOrder };
                 misplaced.extend([(a.value.slot, rule), (b.value.slot, rule)]);
             }
         }
@@ -44,12 +47,14 @@ impl Results<'_> {
     /// The slots whose holders have each other's labels, or a label with the opposite meaning.
     pub(super) fn swapped_labels(&self) -> HashMap<u64, Rule> {
         let mut examples: BTreeMap<u64, (&Item<'_>, &Item<'_>)> = BTreeMap::new();
+        let mut mislabelled: BTreeMap<u64, bool> = BTreeMap::new();
         let mut coincide: BTreeSet<u64> = BTreeSet::new();
         for items in &self.mapping.items {
             for item in items.wanted.iter().filter(|item| self.reference.is_result(item.value)).take(100) {
                 let own = item.partner.map(|partner| &items.printed[partner]);
                 if let Some(own) = own.filter(|own| self.holders(item.value.slot).first() == Some(&own.value.slot)) {
                     examples.entry(item.value.slot).or_insert((item, own));
+                    *mislabelled.entry(item.value.slot).or_insert(true) &= has_label_elsewhere(items, item, own);
                 } else if own.is_none() {
                     coincide.insert(item.value.slot);
                 }
@@ -62,7 +67,7 @@ impl Results<'_> {
             let is_opposite = |word: &String| {
                 !own.contains(word) && own.iter().any(|it| are_opposites(it, word) && !label.contains(it))
             };
-            if label.iter().any(is_opposite) {
+            if label.iter().any(is_opposite) || mislabelled[&slot] {
                 swapped.entry(slot).or_insert(Rule::UnknownLabels);
             }
             for (_, &(b, own_b)) in examples.iter().filter(|(other, _)| **other != slot).take(4 * MOST_COMPARED) {
@@ -74,6 +79,15 @@ impl Results<'_> {
         }
         swapped
     }
+}
+
+/// Whether the label of `wanted` stands beside another value of the program's, and not beside `own`, which is right:
+/// `Area: 6.28` and `Circumference: 3.14` for `Area: 3.14`.
+fn has_label_elsewhere(items: &Items<'_>, wanted: &Item<'_>, own: &Item<'_>) -> bool {
+    let label = &wanted.value.label;
+    let mut others = items.printed.iter().take(MOST_SEARCHED).filter(|it| it.line.is_reply() && !it.value.is_literal);
+    let has_it = |it: &Item<'_>| it.value.label == *label && it.line.key_of(it.value) != own.line.key_of(own.value);
+    !label.is_empty() && shared_words(label, &own.value.label) == 0 && others.any(has_it)
 }
 
 /// For two results and the values that hold them: how many telling words each holder has of its own result's label,

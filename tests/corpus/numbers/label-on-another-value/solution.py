@@ -1,0 +1,3 @@
+import math
+r=float(input("Radius: "))
+print(f"Area: {math.pi*r*r:.2f}")
