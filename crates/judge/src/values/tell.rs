@@ -212,16 +212,23 @@ impl Teller<'_> {
 
     /// One row of a question. It is the same for all who print these words, whatever the values and marks among them.
     fn question(&self, verdict: &Verdict, fault: &Fault) -> Question {
+        // Bare values are asked about together with the heading that labels them.
+        let has_heading = |line: &Line| line.words.is_empty() && line.values.iter().any(|it| !it.label.is_empty());
+        let first = fault
+            .actual
+            .first()
+            .filter(|line| fault.rule == Rule::UnknownLabels && has_heading(&self.actual.lines[**line]));
+        let own: Vec<usize> =
+            first.and_then(|line| line.checked_sub(1)).into_iter().chain(fault.actual.clone()).collect();
         let words = |line: &Line| gist(&line.wording());
         let text = |line: &Line| escape::line(&escape::shorten(line.text.trim(), 200));
-        let (expected, printed) =
-            (joined(self.expected, &fault.expected, text), joined(self.actual, &fault.actual, text));
+        let (expected, printed) = (joined(self.expected, &fault.expected, text), joined(self.actual, &own, text));
         let row = match (fault.rule, &verdict.example) {
             // Here the number is what is asked about, and one example stands for all the cases.
             (Rule::NearValue, Some(example)) => Key::default().part(example),
             _ => Key::default().part(joined(self.expected, &fault.expected, words)).part(joined(
                 self.actual,
-                &fault.actual,
+                &own,
                 words,
             )),
         };
