@@ -167,7 +167,7 @@ impl Merged {
     }
 }
 
-fn read(paths: &[String], root: &Path) -> Result<Files> {
+pub(super) fn read(paths: &[String], root: &Path) -> Result<Files> {
     let mut all = Files::new();
     for path in paths {
         all.extend(files::read(&root.join(path))?);

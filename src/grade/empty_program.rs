@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Grader;
+use crate::build::names;
 use crate::languages::Language;
 use crate::model::points::Points;
 use crate::model::results::Submission;
@@ -42,7 +43,7 @@ impl Grader {
         let build = &self.assignment.build;
         let model = self.model()?.unwrap_or_default();
         let mut names: BTreeSet<&String> = model.keys().collect();
-        let is_there = |name: &&String| model.keys().any(|own| own.rsplit('/').next() == name.rsplit('/').next());
+        let is_there = |name: &&String| model.keys().any(|own| names::base(own) == names::base(name));
         names.extend(
             build
                 .require
@@ -51,7 +52,7 @@ impl Grader {
                 .filter(|name| !is_there(name)),
         );
         let emptied = |name: &String| {
-            let is_makefile = name.rsplit('/').next().is_some_and(|name| name.eq_ignore_ascii_case("makefile"));
+            let is_makefile = names::base(name).eq_ignore_ascii_case("makefile");
             let file = match (Language::of(name), model.get(name)) {
                 (Some(language), _) if build.driver.is_empty() => File::new(language.empty_program(name)),
                 (None, Some(makefile)) if is_makefile => makefile.clone(),

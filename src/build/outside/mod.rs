@@ -20,7 +20,7 @@ pub use self::linter::{LintReport, Remark};
 use self::order::Order;
 pub use self::python::is_library as is_python_library;
 pub use self::report::{Outcome, SuiteReport, Test, select};
-use super::given::Merged;
+use super::given::{self, Merged};
 use super::{Builder, names};
 use crate::model::assignment::{Assignment, Limits, Name, Suite, TestRunner};
 use crate::support::error::Result;
@@ -49,10 +49,7 @@ impl<'a> SuiteRun<'a> {
         let (build, files) = (&assignment.build, files_of(assignment, &suite.files)?);
         let unsupplied = crate::model::assignment::BuildSettings { supply: Vec::new(), ..build.clone() };
         let submission = Merged::new(submission, &unsupplied, &assignment.root)?.files;
-        let mut supplied = Files::new();
-        for path in &build.supply {
-            supplied.extend(files::read(&assignment.root.join(path))?);
-        }
+        let supplied = given::read(&build.supply, &assignment.root)?;
         let (required, limits) = (&build.require, &assignment.limits);
         Ok(Self { suite, files, submission, supplied, model, required, limits, selection: None })
     }

@@ -110,13 +110,11 @@ struct Criterion {
     points: f64,
     /// `cases` or `tests`, and their names.
     checks: (&'static str, Vec<String>),
-    /// More keys of its table.
-    settings: Table,
 }
 
 impl Criterion {
     fn new(id: &str, title: &str, points: f64, key: &'static str, names: Vec<String>) -> Self {
-        Self { id: id.replace('/', "."), title: title.into(), points, checks: (key, names), settings: Table::new() }
+        Self { id: id.replace('/', "."), title: title.into(), points, checks: (key, names) }
     }
 }
 

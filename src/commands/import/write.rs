@@ -83,9 +83,9 @@ pub fn text(course: &Course, name: &str, source: Option<&str>) -> String {
         text += &heading("item", &item.id, &item.title, points);
         text.extend((!item.cases.is_empty()).then(|| line("cases", item.cases.clone().into())));
         text += &item.settings.to_string();
-        for Criterion { id, title, points, checks: (key, names), settings } in &item.criteria {
+        for Criterion { id, title, points, checks: (key, names) } in &item.criteria {
             text += &heading("item.criterion", id, title, hundredths(*points) / 100.0);
-            text += &(line(key, names.clone().into()) + &settings.to_string());
+            text += &line(key, names.clone().into());
         }
     }
     let cases = course.tests.iter().filter(|test| !test.settings.is_empty());

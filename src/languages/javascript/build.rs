@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use super::NO_SETTINGS;
-use super::syntax::is_function_value;
 use crate::build::choose::{self, Script};
 use crate::build::job::Job;
 use crate::build::program::Start;
@@ -63,7 +62,7 @@ fn imported(unit: &Unit, sources: &[&str]) -> BTreeSet<usize> {
 
 /// Whether a top-level statement calls nothing but `require`, outside the functions and classes that it defines.
 fn only_defines(statement: Node) -> bool {
-    let is_run = |call: &Node| !call.ancestors().any(|outer| is_function_value(outer) || outer.is_function());
+    let is_run = |call: &Node| !call.ancestors().any(Node::is_function);
     let mut calls = statement.walk().filter(|node| node.kind() == "call_expression").filter(is_run);
     calls.all(|call| !call.syntax().imports(call).is_empty())
 }

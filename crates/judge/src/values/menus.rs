@@ -5,12 +5,14 @@ use std::collections::{HashMap, HashSet};
 use super::read::Run;
 use super::template::hash;
 
+/// What a run prints before it reads any input, if it reads any.
+fn opening(run: &Run) -> HashSet<String> {
+    run.lines.iter().take_while(|line| line.step == 0 && run.last_step > 0).map(|line| line.text.clone()).collect()
+}
+
 /// Gives slots of their own to a line that opens every run before any input. So the first `Amount due: 50` is wording,
 /// though the later ones are results.
 pub fn part_openings(runs: &mut [Run]) {
-    let opening = |run: &Run| -> HashSet<String> {
-        run.lines.iter().take_while(|line| line.step == 0 && run.last_step > 0).map(|line| line.text.clone()).collect()
-    };
     let common =
         runs.iter().map(opening).reduce(|all, next| &all & &next).filter(|_| runs.len() > 1).unwrap_or_default();
     for line in
@@ -41,8 +43,7 @@ pub fn mark_menus(runs: &mut [Run]) {
     };
     let menus: HashSet<String> = beside.iter().filter(goes_with).map(|((_, text), _)| (*text).to_owned()).collect();
     for run in runs {
-        let opening = run.lines.iter().take_while(|line| line.step == 0 && run.last_step > 0);
-        let opening: HashSet<String> = opening.map(|line| line.text.clone()).collect();
+        let opening = opening(run);
         for line in run.lines.iter_mut().filter(|line| !line.is_prompt && !line.is_figure) {
             let is_fixed = line.values.iter().all(|value| value.is_literal);
             line.is_menu = is_fixed && (opening.contains(&line.text) || menus.contains(&line.text));

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::build::names;
 use crate::build::outside::Test;
 use crate::model::assignment::{TestRunner, fits};
 
@@ -65,7 +66,7 @@ pub fn simple_commands(script: &str) -> Option<Vec<Vec<String>>> {
 }
 
 fn tool_of(words: &[String]) -> &str {
-    let tool = words[0].rsplit('/').next().unwrap_or("");
+    let tool = names::base(&words[0]);
     if tool == "py" || tool.starts_with("python") { "python" } else { tool }
 }
 

@@ -6,7 +6,6 @@ use super::types::{Declarator, Types, function_name};
 use crate::languages::Language;
 use crate::languages::syntax::{Node, Unit};
 
-const LOOPS: [&str; 4] = ["while_statement", "do_statement", "for_statement", "for_range_loop"];
 /// Functions that give a value to the array which is their first argument.
 const WRITERS: [&str; 7] = ["fgets", "gets", "memset", "snprintf", "sprintf", "strcpy", "getline"];
 
@@ -81,7 +80,7 @@ fn local<'a>(types: &Types<'a>, declaration: Node<'a>, whole: Node<'a>, input_is
     let variable = Declarator::of(if arguments.is_some() { whole.field("declarator")? } else { whole })?;
     let (name, is_cpp) = (variable.name, declaration.unit.language == Language::Cpp);
     let record = types.record(of).filter(|_| is_cpp && !variable.is_pointer);
-    let is_repeated = declaration.inside(&LOOPS).is_some()
+    let is_repeated = declaration.inside(declaration.kinds().loops).is_some()
         || declaration.inside(&["function_definition"]).and_then(function_name) != Some("main");
     let is_slow_to_clear = is_repeated && arguments.is_none() && types.may_be_large(of, &variable);
     let is_constructed = record.is_some_and(|record| record.has_constructor || !record.is_plain);

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Charge, Ledger};
+use crate::compare::LossAt;
 use crate::model::assignment::{Check, CriterionId};
 use crate::model::points::Points;
 use crate::model::results::{Mistake, Signature, Unchecked};
@@ -23,26 +24,28 @@ struct Part<'a> {
 
 impl<'a> Ledger<'a> {
     /// What a criterion loses in its worst case, if it is scored by results.
-    pub(super) fn losses(&self, id: CriterionId) -> Option<&'a [(Loss, (usize, usize))]> {
+    pub(super) fn losses(&self, id: CriterionId) -> Option<&'a [LossAt]> {
         self.evidence.cases.get(self.failed.get(&id)?.case?)?.losses.get(&id).map(Vec::as_slice)
+    }
+
+    /// The share of its points that a criterion loses, if each of its results earns its part.
+    fn share_lost(&self, id: CriterionId) -> Option<f64> {
+        self.losses(id)
+            .filter(|_| self.assignment.is_partial(id.item) && self.charge(id) == Some(Charge::Own))
+            .map(total_share)
     }
 
     /// What the results that a criterion gets wrong cost of its points.
     pub(super) fn cost_of_results(&self, id: CriterionId) -> Option<Points> {
-        let losses =
-            self.losses(id).filter(|_| self.assignment.is_partial(id.item) && self.charge(id) == Some(Charge::Own))?;
-        Some(part_of(self.assignment.criterion(id).points, losses.iter().map(|(loss, _)| loss.share).sum()))
+        Some(part_of(self.assignment.criterion(id).points, self.share_lost(id)?))
     }
 
     /// A criterion's cost in hundredths, before any rounding.
     fn exact_cost(&self, id: CriterionId) -> f64 {
-        let shares = self
-            .cost_of_results(id)
-            .and(self.losses(id))
-            .map(|all| all.iter().map(|(loss, _)| loss.share).sum::<f64>());
-        shares.map_or(self.cost(id).hundredths() as f64, |share| {
-            share * self.assignment.criterion(id).points.hundredths() as f64
-        })
+        match self.share_lost(id) {
+            Some(share) => share * self.assignment.criterion(id).points.hundredths() as f64,
+            None => self.cost(id).hundredths() as f64,
+        }
     }
 
     /// A wrong value costs more of its item than wording does. Where the wrong results of an item come to less, such as
@@ -67,9 +70,9 @@ impl<'a> Ledger<'a> {
     /// The criterion's cost, spread over its losses. Those that wait for an answer are left out.
     fn parts(&self, id: CriterionId) -> Vec<Part<'a>> {
         let (Some(losses), Some(case)) = (self.losses(id), self.failed[&id].case) else { return Vec::new() };
-        let (cost, all) = (self.cost(id), losses.iter().map(|(loss, _)| loss.share).sum::<f64>());
+        let (cost, all) = (self.cost(id), total_share(losses));
         let (mut so_far, mut taken) = (0.0, Points::ZERO);
-        let part = |(loss, at): &'a (Loss, (usize, usize))| {
+        let part = |(loss, at): &'a LossAt| {
             so_far += loss.share;
             let before = std::mem::replace(&mut taken, part_of(cost, so_far / all));
             Part { id, case, loss, at: *at, cost: taken - before }
@@ -139,6 +142,10 @@ impl<'a> Ledger<'a> {
             ..whole
         }
     }
+}
+
+fn total_share(losses: &[LossAt]) -> f64 {
+    losses.iter().map(|(loss, _)| loss.share).sum()
 }
 
 /// A share of some points, and at least a hundredth of any that are lost.
