@@ -79,9 +79,12 @@ pub fn find(
             let Some(usual) = runs.get(key) else { continue };
             let run = match filled_runs.get(key) {
                 Some(run) => run,
-                None => session.play(&grader.stage(&filled, &[]), case)?,
+                None => {
+                    let run = session.play(&grader.stage(&filled, &[]), case)?;
+                    filled_runs.put(key, &run)?;
+                    run
+                }
             };
-            filled_runs.put(key, &run)?;
             let blamed = if is_alike(&usual, &run) { Vec::new() } else { copy.blame(case, &usual, byte)? };
             if !blamed.is_empty() {
                 let others: Vec<u8> = bytes.iter().copied().filter(|other| *other != byte).collect();

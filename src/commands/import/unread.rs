@@ -88,13 +88,14 @@ pub fn refuse_lookalike(folder: &Folder) -> Result<()> {
 /// Where the folder is in another format, fails, or says what its `course` of pairs has lost.
 pub fn refuse_or_name(source: &Source, course: &mut Course) -> Result<()> {
     let folder = &source.folder;
-    if let Some((_, script)) = find(folder, &SCRIPTS).filter(|_| source.solution.is_none()) {
+    let script = find(folder, &SCRIPTS);
+    if let Some((_, script)) = script.as_ref().filter(|_| source.solution.is_none()) {
         course.faults.push(format!(
             "only {script} says how the pairs are run; give `--solution` to see whether they can be passed"
         ));
     }
     let has_pairs = course.tests.iter().any(|test| test.expected.is_some() && !test.input.is_empty());
-    match find(folder, &SCRIPTS).or_else(|| find(folder, &OTHERS)) {
+    match script.or_else(|| find(folder, &OTHERS)) {
         None => {}
         Some((format, file)) if has_pairs && format.has_pairs => course.left_out.push(format!(
             "{file}: it is for {}, which framegrade does not read. Its points, groups, limits and comparison are lost",

@@ -15,7 +15,7 @@ use crate::load;
 use crate::model::answers;
 use crate::model::assignment::Assignment;
 use crate::model::results::{Missing, Results, RubricItem, Status, Submission};
-use crate::support::error::Result;
+use crate::support::error::{Error, Result};
 use crate::support::escape;
 use crate::support::files::{self, Key};
 
@@ -31,8 +31,9 @@ pub(crate) fn changes(dir: &Path, results: &Results, only: Option<&str>) -> Vec<
             if matches!(found[0], Ok(None)) {
                 found.push(kept_answers_change(dir, &origin, results));
             }
-            found.push(assignment_change(&origin, results));
-            found.push(class_change(dir, &origin, results, only));
+            let assignment = load::assignment(&origin.assignment);
+            found.push(assignment_change(&origin, &assignment, results));
+            found.push(class_change(dir, &origin, &assignment, results, only));
         }
         Ok(None) => {}
         Err(error) => found.push(Err(error)),
@@ -77,10 +78,10 @@ fn kept_answers_change(dir: &Path, origin: &Origin, results: &Results) -> Result
     Ok(has_changed.then(|| origin.assignment.join(answers::FILE_NAME).display().to_string()))
 }
 
-fn assignment_change(origin: &Origin, results: &Results) -> Result<Option<String>> {
-    let assignment = load::assignment(&origin.assignment)?;
+fn assignment_change(origin: &Origin, assignment: &Result<Assignment>, results: &Results) -> Result<Option<String>> {
+    let assignment = assignment.as_ref().map_err(Error::clone)?;
     let has_changed = match &origin.assignment_files_key {
-        Some(key) => *key != assignment_files_key(&assignment)?,
+        Some(key) => *key != assignment_files_key(assignment)?,
         // An older release stored no such key, so only the rubric can be compared.
         None => {
             let points = |rubric: &[RubricItem]| Vec::from_iter(rubric.iter().map(|it| (it.id.clone(), it.points)));
@@ -116,10 +117,16 @@ pub(super) fn assignment_files_key(assignment: &Assignment) -> Result<String> {
     Ok(key.finish())
 }
 
-fn class_change(dir: &Path, origin: &Origin, results: &Results, only: Option<&str>) -> Result<Option<String>> {
+fn class_change(
+    dir: &Path,
+    origin: &Origin,
+    assignment: &Result<Assignment>,
+    results: &Results,
+    only: Option<&str>,
+) -> Result<Option<String>> {
     let (request, _) = origin::recall(&origin.request(dir))?;
     let listed = list_class(&request)?;
-    let expected_names = load::assignment(&origin.assignment)?.build.expected_names();
+    let expected_names = assignment.as_ref().map_err(Error::clone)?.build.expected_names();
     let is_wanted = |id: &str| only.is_none_or(|only| only == id);
 
     let graded = results.submissions.iter().filter(|result| result.status != Status::Missing && is_wanted(&result.id));

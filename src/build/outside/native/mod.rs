@@ -189,12 +189,13 @@ fn replace_tests(errors: &[CompileError], files: &mut Files, runner: &str) -> bo
         let tests = tests_in(&text);
         let own: Vec<&CompileError> = errors.iter().filter(|error| error.file == *name).collect();
         let edit = |error: &&CompileError| {
-            let test = tests.iter().find(|test| test.body.contains(&error.offset_in(&text)))?;
-            Some((test.body.clone(), fails(error)))
+            let at = error.offset_in(&text);
+            let test = tests.iter().find(|test| test.body.contains(&at));
+            test.map(|test| (test.body.clone(), fails(error))).ok_or_else(|| fails(error))
         };
-        let new = match own.iter().find(|error| edit(error).is_none()) {
-            None => rewrite::apply(&text, own.iter().filter_map(edit).collect()),
-            Some(error) => only_failing_tests(&text, &tests, &fails(error), runner),
+        let new = match own.iter().map(edit).collect() {
+            Ok(edits) => rewrite::apply(&text, edits),
+            Err(body) => only_failing_tests(&text, &tests, &body, runner),
         };
         is_changed |= new != text;
         files.insert(name.clone(), File::new(new));
