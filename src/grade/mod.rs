@@ -9,6 +9,8 @@ pub mod mutation;
 pub mod outside;
 mod runner;
 mod runs;
+#[cfg(feature = "cli")]
+pub mod search;
 pub mod source;
 mod unset;
 

@@ -1,34 +1,27 @@
 //! Searches for input on which a program differs from the reference in something that the rubric grades.
 //!
-//! [`explore`] makes up input by playing the reference, and [`tester`] tries it on the program. An input on which they
+//! [`Explorer`] makes up input by playing the reference, and [`Tester`] tries it on the program. An input on which they
 //! differ is then shrunk. Nothing here changes a grade.
 
-mod explore;
-mod lines;
-mod novelty;
 mod proposals;
-mod repetition;
 mod report;
 mod save;
-mod tester;
 
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use explore::Explorer;
 pub use proposals::{Proposals, for_class, for_survivors};
 pub use report::closing_note;
 pub use save::{new_script, save};
-use tester::{ProgramUnderTest, Tester};
 
 use crate::build::Program;
 use crate::course::intake;
 use crate::grade::Grader;
 use crate::grade::compare::Compared;
-use crate::model::assignment::Case;
+use crate::grade::search::{Explorer, ProbeInput, ProgramUnderTest, Tester};
 use crate::model::transcript::{Ending, Limit};
 use crate::support::error::{Error, Result};
-use crate::support::files::{File, Files};
+use crate::support::files::Files;
 
 /// The most shorter scripts that are tried for one counterexample.
 const MOST_SHRINKS: usize = 400;
@@ -40,13 +33,6 @@ pub struct Budget {
     pub time: Duration,
     /// Stop after this many games, however long they take; the search then repeats exactly.
     pub games: Option<usize>,
-}
-
-/// One input to try: a case, and the files that were generated for it, by the names under which they would be saved.
-#[derive(Debug, Clone)]
-pub struct ProbeInput {
-    pub case: Case,
-    generated: Files,
 }
 
 /// An input on which a program differs, and how.
@@ -63,19 +49,6 @@ pub struct Search {
     /// How many inputs were played on the program, not counting those of shrinking.
     pub games: usize,
     pub time: Duration,
-}
-
-impl ProbeInput {
-    fn with_script(&self, script: &[String]) -> Self {
-        let mut input = self.clone();
-        input.case.script = script.to_vec();
-        input
-    }
-
-    fn add_file(&mut self, name: &str, file: File) -> Result<()> {
-        self.generated.insert(name.to_owned(), file.clone());
-        crate::load::cases::lay_over(&mut self.case.files, name, file)
-    }
 }
 
 /// Builds a submission and searches for input on which it differs.

@@ -7,12 +7,12 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
-use super::tester::Tester;
 use super::{Budget, Counterexample, search};
 use crate::build::Program;
 use crate::commands::audit;
 use crate::course::intake;
 use crate::grade::Grader;
+use crate::grade::search::Tester;
 use crate::support::error::Result;
 use crate::support::files::Files;
 

@@ -1,59 +1,25 @@
-//! Runs the copy that has probes. One process runs many trials, each on one case with up to two edits switched on.
-//!
-//! The job is the file [`JOB`]: a line `MERGES_ERRORS DRAWS CASES`; for each case a line `ENDS LENGTH` and that many bytes
-//! of input; and for each trial a line `CASE TRACES STEPS OUTPUT EDIT EDIT`, of which two are limits.
-//!
-//! The report is the file [`REPORT`]. A trial ends with `R HOW CODE STEPS xOUTPUT READ…`: how it ended, its output in hex,
-//! and how much of that came before each line was read. Before it stand `S SITE`, the last that ran, and `E HEX`, an
-//! exception; and in a trace `P OFFSET SITE` for what is printed and `C DEPTH SITE` for what runs, where the depth of calls
-//! is 0 unless the site still ran after a limit was passed. A site may also be written `FILE:LINE`.
-//! In a `.calls` case, which not every runner plays, `V SITE HEX` says what each call gave and where it ended.
+//! Runs trials of a submission on its cases, each with up to two edits switched on, and compares them.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt::Write;
-use std::path::{Path, PathBuf};
 
 use super::trial_case::{TrialCase, printed};
 use crate::grade::Grader;
 use crate::grade::compare::Compared;
+use crate::grade::mutation::Change;
+pub use crate::grade::mutation::job::Trial;
+use crate::grade::mutation::job::{Job, JobTrial, MOST_REPORTED, Script};
 use crate::grade::mutation::switched::{self, Switched, Switching};
-use crate::grade::mutation::{Change, sites};
 use crate::grade::values::Subject;
 use crate::languages::syntax::Unit;
-use crate::model::assignment::Limits;
-use crate::model::transcript::{CallResult, Ending, Input, Limit};
-use crate::play::{ScriptPlayer, Stage, place};
+use crate::model::transcript::{CallResult, Ending, Input};
 use crate::support::error::Result;
-use crate::support::files::{File, Files, Key};
+use crate::support::files::{Files, Key};
 
-const JOB: &str = ".framegrade-job";
-const REPORT: &str = ".framegrade-report";
 /// A source that opens files contains one of these, whatever its language.
 const FILE_KEYWORDS: [&str; 5] = ["open", "fstream", "File", "Path", "PrintWriter"];
 /// The penalty for each failed criterion. See [`penalty`].
 pub const CRITERION_PENALTY: usize = 10;
 const MOST_OUTPUT: usize = 100_000;
-/// The most output of all the trials of one process.
-const MOST_REPORTED: usize = 1_500_000;
-
-/// What one trial did.
-#[derive(Clone)]
-pub struct Trial {
-    pub ending: Ending,
-    pub output: Vec<u8>,
-    pub reads: Vec<usize>,
-    pub steps: usize,
-    pub last_site: usize,
-    pub exception: Option<String>,
-    /// For each line of a `.calls` case, the last site that ran and what it gave.
-    pub results: Vec<(usize, String)>,
-    /// It was stopped for endless recursion.
-    pub is_too_deep: bool,
-    /// Each offset in the output at which another site began to print, and that site.
-    pub prints: Vec<(usize, usize)>,
-    /// The sites that ran, each with its depth.
-    pub sites: BTreeMap<usize, usize>,
-}
 
 /// A trial to run: the index of its case, and the switches of up to two changes (0 for none).
 pub type TrialRequest = (usize, [usize; 2]);
@@ -126,112 +92,30 @@ impl<'a> TrialRunner<'a> {
             .for_each(|(index, (trial_case, _))| groups.entry(&keys[*trial_case]).or_default().push(index));
         for group in groups.values() {
             let trial_cases = Vec::from_iter(group.iter().map(|&index| requests[index].0).collect::<BTreeSet<_>>());
-            let mut case = self.trial_cases[trial_cases[0]].case.clone();
-            let program = program.caller(&case).filter(|_| case.calls).map_or(program, |caller| &caller.program);
-            let mut job = format!(
-                "{} {} {}\n",
-                u8::from(case.settings.errors_apart != Some(true)),
-                u8::from(program.draws),
-                trial_cases.len()
-            );
-            for typed in trial_cases.iter().map(|&trial_case| &self.trial_cases[trial_case].typed) {
+            let case = self.trial_cases[trial_cases[0]].case;
+            let script = |&trial_case: &usize| {
+                let typed = &self.trial_cases[trial_case].typed;
                 let lines = typed
                     .iter()
                     .filter_map(|turn| if let Some(Input::Line(line)) = &turn.input { Some(line) } else { None });
                 let text = lines.fold(String::new(), |text, line| text + line + "\n");
-                let _ = write!(
-                    job,
-                    "{} {}\n{text}",
-                    u8::from(typed.iter().any(|turn| turn.input == Some(Input::End))),
-                    text.len()
-                );
-            }
+                Script { text, ends: typed.iter().any(|turn| turn.input == Some(Input::End)) }
+            };
+            let mut job = Job { scripts: trial_cases.iter().map(script).collect(), trials: Vec::new(), traces };
             let mut room = MOST_REPORTED;
-            for (trial_case, [first, second]) in group.iter().map(|&index| requests[index]) {
+            for (trial_case, switches) in group.iter().map(|&index| requests[index]) {
                 let TrialCase { real, expected, .. } = &self.trial_cases[trial_case];
                 let own = if matches!(real.ending, Ending::Stopped(_)) { 0 } else { printed(real, ..).len() };
                 let output = (2 * own.max(expected.map_or(0, |run| printed(run, ..).len())) + 200).min(MOST_OUTPUT);
                 let Some(left) = room.checked_sub(output) else { break };
-                let which = trial_cases.partition_point(|&other| other < trial_case);
-                let _ = writeln!(job, "{which} {} {} {output} {first} {second}", u8::from(traces), steps(trial_case));
+                let script = trial_cases.partition_point(|&other| other < trial_case);
+                job.trials.push(JobTrial { script, switches, most_steps: steps(trial_case), most_output: output });
                 room = left;
             }
-            case.files.insert(JOB.into(), File::new(job));
-            (case.script, case.written, case.settings.pipes) = (Vec::new(), vec![REPORT.into()], None);
-            let usual = &self.grader.assignment.limits;
-            let limits = &Limits { cpu_seconds: usual.cpu_seconds.max(5.0), ..usual.clone() };
-            let (stage, mut folder) = (Stage { limits, ..self.grader.stage(program, &[]) }, PathBuf::new());
-            let run = stage.play_and_look(&case, &mut ScriptPlayer::new(&case, &[]), &mut |scratch| {
-                folder = scratch.path().into();
-                Ok(())
-            })?;
-            let report = String::from_utf8_lossy(run.files.get(REPORT).map_or(&[], Vec::as_slice));
-            group.iter().zip(self.read(&report, &folder)).for_each(|(&index, trial)| trials[index] = Some(trial));
+            let done = job.run(self.grader, program, self.units, case)?;
+            group.iter().zip(done).for_each(|(&index, trial)| trials[index] = Some(trial));
         }
         Ok(trials)
-    }
-
-    /// The trials of a report, as far as it can be read. The program could have written anything there.
-    fn read(&self, report: &str, folder: &Path) -> Vec<Trial> {
-        let bytes = |hex: &str| {
-            (0..hex.len() / 2)
-                .map(|at| u8::from_str_radix(hex.get(2 * at..2 * at + 2)?, 16).ok())
-                .collect::<Option<Vec<u8>>>()
-        };
-        let text = |hex: &str| {
-            let mut bytes = bytes(hex)?;
-            place::hide_in(folder, &mut bytes, []);
-            Some(String::from_utf8_lossy(&bytes).into_owned())
-        };
-        let (output, reads, prints, sites) = Default::default();
-        let fresh = Trial {
-            ending: Ending::Waiting,
-            output,
-            reads,
-            steps: 0,
-            last_site: 0,
-            exception: None,
-            results: Vec::new(),
-            is_too_deep: false,
-            prints,
-            sites,
-        };
-        let (mut trials, mut trial) = (Vec::new(), fresh.clone());
-        let _ = report.split_inclusive('\n').try_for_each(|line| {
-            let (kind, rest) = line.strip_suffix('\n')?.split_once(' ')?;
-            let numbered = || {
-                rest.split_once(' ')
-                    .and_then(|(number, site)| Some((number.parse().ok()?, sites::read(self.units, site).unwrap_or(0))))
-            };
-            match kind {
-                "S" => trial.last_site = sites::read(self.units, rest).unwrap_or(trial.last_site),
-                "E" => trial.exception = Some(text(rest)?),
-                "V" => {
-                    let (site, hex) = rest.split_once(' ')?;
-                    trial.results.push((sites::read(self.units, site)?, text(hex)?));
-                }
-                "P" => trial.prints.push(numbered()?),
-                "C" => trial.sites.extend(numbered().map(|(depth, site)| (site, depth))),
-                _ => {
-                    let mut words = rest.split(' ');
-                    let (how, code) = (words.next()?, words.next()?.parse().ok()?);
-                    (trial.steps, trial.is_too_deep) = (words.next()?.parse().ok()?, how == "deep");
-                    trial.output = bytes(words.next()?.get(1..)?)?;
-                    trial.reads = words.map(|word| word.parse().ok()).collect::<Option<_>>()?;
-                    let offsets = trial.reads.iter_mut().chain(trial.prints.iter_mut().map(|(offset, _)| offset));
-                    place::hide_in(folder, &mut trial.output, offsets);
-                    trial.ending = match how {
-                        "exit" => Ending::Exited(code),
-                        "wait" => Ending::Waiting,
-                        "loop" => Ending::Stopped(Limit::Cpu),
-                        _ => Ending::Crashed(code),
-                    };
-                    trials.push(std::mem::replace(&mut trial, fresh.clone()));
-                }
-            }
-            Some(())
-        });
-        trials
     }
 
     /// Compares `trials` as if they were the real runs of their cases. The other cases keep their real runs, since

@@ -4,6 +4,7 @@
 //! [`switched`] copy, in which each change is turned on or off at run time. Mutation testing calls that a mutant schema.
 
 pub mod faults;
+pub mod job;
 pub mod repairs;
 pub mod sites;
 pub mod slots;

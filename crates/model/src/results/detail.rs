@@ -149,6 +149,7 @@ impl Detail {
         detail.result.repair.iter_mut().for_each(super::Repair::withhold);
         detail.result.questions.retain(|question| !question.hidden);
         detail.repair_questions.clear();
+        detail.result.counterexample = None;
         detail.cases.retain(|view| !hidden_case(&view.case));
         detail.result.failed_cases.retain(|case| !hidden_case(case));
         detail.result.mistakes.retain(|mistake: &Mistake| !hidden_item(&mistake.item));

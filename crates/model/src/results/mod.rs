@@ -4,6 +4,7 @@
 
 mod adjustment;
 mod comment;
+mod counterexample;
 mod detail;
 mod doubt;
 mod file_name;
@@ -19,6 +20,7 @@ use serde::{Deserialize, Serialize};
 
 pub use adjustment::{Adjustment, AdjustmentKind};
 pub use comment::Comment;
+pub use counterexample::{Counterexample, GeneratedInput};
 pub use detail::{Automatic, CaseView, Detail, FramePair, Line, Patched, TurnView};
 pub use doubt::{Doubt, DoubtKind};
 pub use file_name::file_name;
@@ -192,6 +194,9 @@ pub struct Submission {
     /// A small edit that was run and scores higher.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub repair: Option<Repair>,
+    /// An input, outside the cases, on which this submission is wrong though it has full marks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub counterexample: Option<Counterexample>,
     #[serde(default, skip_serializing_if = "Student::is_unknown")]
     pub student: Student,
     /// Changes whenever the files that were handed in change.

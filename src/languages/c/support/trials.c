@@ -1,5 +1,5 @@
 /* Linked into a copy of a C or C++ program that has probes. Before `main`, it runs each trial of a job in a child, whose
- * standard streams are in memory. src/grade/diagnosis/trials.rs describes the job and the report. */
+ * standard streams are in memory. src/grade/mutation/job.rs describes the job and the report. */
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
@@ -38,7 +38,7 @@ void fg_leave(int *site);
 static struct shared {
     const char *stop;
     long steps, length, reads, prints;
-    int site, read_at[READS], printed[ROOM][2], depth_at[SITES];
+    int site, read_at[READS], read_site[READS], printed[ROOM][2], depth_at[SITES];
     char output[ROOM];
 } *run;
 
@@ -99,7 +99,10 @@ static ssize_t type(void *unused, char *to, size_t room) {
     size_t size = 0;
     (void)unused;
     if (!script.length && !script.ends) stop("wait");
-    if (!within_line && !ended && run->reads < READS) run->read_at[run->reads++] = (int)run->length;
+    if (!within_line && !ended && run->reads < READS) {
+        run->read_site[run->reads] = run->site;
+        run->read_at[run->reads++] = (int)run->length;
+    }
     ended = !script.length;
     while (size < room && script.length && (!size || to[size - 1] != '\n')) to[size++] = *script.text++, script.length--;
     within_line = size && to[size - 1] != '\n';
@@ -141,6 +144,7 @@ static void leave(int code, void *unused) { (void)unused, _exit(code); }
 
 static void write_report(FILE *report, int status) {
     for (long n = 0; n < run->prints; n++) fprintf(report, "P %d %d\n", run->printed[n][0], run->printed[n][1]);
+    for (long n = 0; traces && n < run->reads; n++) fprintf(report, "W %d\n", run->read_site[n]);
     for (int site = 0; traces && site < SITES; site++)
         if (run->depth_at[site]) fprintf(report, "C %d %d\n", run->depth_at[site] < 0 ? 0 : run->depth_at[site], site);
     int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;

@@ -20,7 +20,7 @@ import java.util.TreeMap;
 
 /**
  * Runs each trial of a job on a copy of a program that has probes, with its standard streams in memory.
- * src/grade/diagnosis/trials.rs describes the job and the report.
+ * src/grade/mutation/job.rs describes the job and the report.
  */
 @SuppressWarnings("all")
 public final class FramegradeTrials {
@@ -103,6 +103,7 @@ public final class FramegradeTrials {
             int next = script.read();
             if (stopped != null || next < 0 && !ends) stop("wait");
             if (readsAnew) reads.append(' ').append(output.size());
+            if (readsAnew && traces) records.append("W " + site + "\n");
             readsAnew = next == '\n';
             return next;
         }

@@ -1,6 +1,6 @@
 """Runs each trial of a job on a copy of a program that has probes, with its standard streams in memory.
 
-src/grade/diagnosis/trials.rs describes the job and the report.
+src/grade/mutation/job.rs describes the job and the report.
 """
 
 from __future__ import annotations
@@ -106,6 +106,8 @@ class Trial:
             self.stop("wait")
         if self.reads_anew:
             self.reads.append(len(self.output))
+            if self.traces:
+                self.records.append(f"W {self.site}")
         self.reads_anew = line.endswith(b"\n")
         return line
 

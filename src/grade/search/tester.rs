@@ -1,7 +1,7 @@
 //! Tries one input on a program and on the accepted references, by the rubric's aspects and leniency.
 
 use super::ProbeInput;
-use super::explore::output_matches;
+use super::described::output_matches;
 use crate::build::Program;
 use crate::grade::Grader;
 use crate::grade::compare::{Compared, Degree, Reading};

@@ -4,10 +4,10 @@ use fastrand::Rng;
 
 use super::lines::{self, LineGenerator, Template};
 use super::novelty::StartingPoints;
-use super::tester::Tester;
-use super::{ProbeInput, repetition};
+use super::repetition;
 use crate::build::Program;
 use crate::grade::compare::Reading;
+use crate::grade::search::{ProbeInput, Tester};
 use crate::model::assignment::{Pattern, ProbeFile, ProbeSettings, TWIN};
 use crate::model::transcript::{Ending, Input, Transcript, Turn};
 use crate::play::{Choice, Player, Session, Stage};

@@ -6,9 +6,9 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use fastrand::Rng;
 
-use super::ProbeInput;
 use crate::frames::tokens::gist;
 use crate::frames::{Grid, PROMPT, Step};
+use crate::grade::search::ProbeInput;
 
 /// The most inputs that are kept to go on from.
 const MOST_KEPT: usize = 5000;
