@@ -7,7 +7,11 @@ use std::{env, fs, io};
 
 /// Each library's name, its sources, and the flags that they are compiled with.
 const SHIMS: [(&str, &[&str], &[&str]); 5] = [
-    ("with-clock", &["fork_server.c", "clock.c", "pauses.c", "random.c", "commands.c", "surroundings.c"], &[]),
+    (
+        "with-clock",
+        &["fork_server.c", "clock.c", "pauses.c", "random.c", "draws.c", "commands.c", "surroundings.c"],
+        &[],
+    ),
     ("without-clock", &["fork_server.c"], &[]),
     ("for-tools", &["fork_server.c"], &["-DFOR_TOOLS"]),
     ("announce", &["announce.c"], &[]),

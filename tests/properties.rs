@@ -103,6 +103,7 @@ fn transcript() -> impl Strategy<Value = Transcript> {
             layout: None,
             verdicts,
             lost,
+            draws: Default::default(),
         },
     )
 }

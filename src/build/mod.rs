@@ -5,6 +5,7 @@
 
 pub(crate) mod calls;
 pub(crate) mod choose;
+pub mod draws;
 pub(crate) mod elf;
 pub(crate) mod given;
 pub(crate) mod hooks;

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::draws::Steering;
 use super::elf::{self, Elf};
 use super::job::search_path;
 use super::shim::{self, Shim};
@@ -46,6 +47,8 @@ pub struct Program {
     pub holds_back: bool,
     /// Its source suggests that it draws random numbers.
     pub draws: bool,
+    /// If its draws are watched: the answers that they get. These are no part of its key.
+    pub steering: Option<std::sync::Arc<Steering>>,
     /// The string literals of its source, if it has any source.
     pub strings: Option<std::sync::Arc<[String]>>,
     /// One for each `.calls` case.
@@ -134,6 +137,11 @@ impl Program {
         program.launch.argv.splice(0..0, shell);
         (program.launch.has_fork_server, program.launch.interpreter_server) = (false, None);
         program
+    }
+
+    /// The same program, with its draws watched. In a case that `steering` names, they get those answers.
+    pub fn steered(&self, steering: Steering) -> Self {
+        Self { steering: Some(steering.into()), ..self.clone() }
     }
 
     /// The same program, with one more variable in its environment.

@@ -66,8 +66,14 @@ impl Runner {
         let assignment = &self.assignment;
         let files = files::read(&assignment.path(source))?;
         let build = self.build_with(&files, &assignment.build.for_reference())?;
+        // A referee or a dialogue judges a game by what it shows, whatever was drawn.
+        let watch = |program: Program| match program.draws && assignment.is_scripted() {
+            true => program.steered(Default::default()),
+            false => program,
+        };
         build
             .program
+            .map(watch)
             .map_err(|message| assignment.error_at(source, "this does not build").help(format!("mend it:\n{message}")))
     }
 

@@ -3,6 +3,7 @@
 pub mod batch;
 pub mod calls;
 pub mod dialogue;
+mod draws;
 pub mod place;
 pub mod referee;
 mod restart;
@@ -14,6 +15,7 @@ pub use session::{Players, Session};
 
 use std::path::Path;
 
+use self::draws::Steerer;
 use crate::build::Program;
 use crate::model::assignment::{Case, Limits};
 use crate::model::transcript::{Ending, Input, Limit, Rule, Transcript, Turn};
@@ -68,12 +70,13 @@ pub struct Stage<'a> {
 
 impl Stage<'_> {
     /// Starts the program in a fresh folder with the case's files.
-    fn start(&self, case: &Case) -> Result<Run> {
+    fn start(&self, case: &Case, steerer: &Steerer<'_>) -> Result<Run> {
         let mut laid = self.program.data_files().clone();
         // A file that came with the submission must not pass for one that the program wrote.
         laid.retain(|name, _| !case.written.contains(name) && !case.files.keys().any(|own| files::collide(name, own)));
         laid.retain(|name, _| !case.settings.without.iter().any(|absent| files::collide(name, absent)));
         laid.extend(case.files.clone());
+        steerer.lay(&mut laid);
         match self.fork_servers {
             Some(fork_servers) => fork_servers.start(self.sandbox, &laid, self.launch(case), case.hidden),
             None => self.sandbox.start_among(&laid, self.launch(case)),
@@ -104,7 +107,8 @@ impl Stage<'_> {
         player: &mut dyn Player,
         look: &mut dyn FnMut(&Scratch) -> Result<()>,
     ) -> Result<Transcript> {
-        let mut run = self.start(case)?;
+        let mut steerer = Steerer::new(self.program, case);
+        let mut run = self.start(case, &steerer)?;
         let process = &mut run.process;
         let mut transcript = Transcript::new(Vec::new(), Ending::Waiting);
         let mut turn = Turn::default();
@@ -122,6 +126,7 @@ impl Stage<'_> {
                 transcript.ending = finish(process, heard, &mut transcript)?;
                 break;
             };
+            steerer.begin_step(step, &run.folder)?;
             match &input {
                 Input::Line(line) if !player.presses_enter(step) => process.type_text(line)?,
                 Input::Line(line) => process.type_line(line)?,
@@ -130,6 +135,7 @@ impl Stage<'_> {
             turn = Turn { input: Some(input), step, rule, ..Turn::default() };
         }
         process.stop();
+        transcript.draws = steerer.finish(&run.folder)?;
         place::check_room(run.folder.path(), self.limits, transcript.ending)?;
         transcript.inexact |= self.program.holds_back;
         if let (Ending::Stopped(Limit::Output), Some(last)) = (transcript.ending, transcript.turns.last_mut()) {

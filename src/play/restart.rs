@@ -27,6 +27,8 @@ pub fn play(stage: &Stage<'_>, case: &Case, answers: &[Answer], restart: &str) -
         let died = run.ending == Ending::Exited(1) && crash::traceback(&run).is_some();
         let goes_on = run.unread == 0 && !died && matches!(run.ending, Ending::Exited(_) | Ending::Waiting);
         whole.turns.append(&mut run.turns);
+        run.draws.0.iter_mut().for_each(|draw| draw.step += done);
+        run.draws.0.splice(0..0, whole.draws.0);
         let unread = case.script.len() - done - lines.len() + run.unread;
         whole = Transcript { turns: whole.turns, unread, inexact: whole.inexact || run.inexact, ..run };
         if !goes_on {

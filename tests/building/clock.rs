@@ -105,7 +105,7 @@ fn timed_work_takes_the_same_time_in_every_run_and_never_none() {
 #[test]
 fn a_program_may_define_any_name_that_our_libraries_use() {
     let support = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src/build/support");
-    let sources = ["clock.c", "pauses.c", "random.c", "commands.c", "surroundings.c", "announce.c", "tmp.c"];
+    let sources = ["clock.c", "pauses.c", "random.c", "draws.c", "commands.c", "surroundings.c", "announce.c", "tmp.c"];
     let text = sources.map(|name| std::fs::read_to_string(support.join(name)).unwrap()).concat();
     let called = text.split("REAL(").skip(1).filter_map(|rest| rest.split(')').next());
     let used = ["system", "fopen", "time", "usleep", "srand"];

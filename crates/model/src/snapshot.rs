@@ -48,6 +48,9 @@ pub fn encode(transcript: &Transcript) -> String {
     if let Some(layout) = &transcript.layout {
         labelled("=== layout", &serde_json::json!(layout).to_string(), &mut body);
     }
+    for draw in &transcript.draws.0 {
+        labelled("=== drew", &serde_json::to_string(draw).unwrap_or_default(), &mut body);
+    }
     for (number, turn) in transcript.turns.iter().enumerate() {
         encode_turn(number, turn, &mut body);
     }
@@ -344,6 +347,7 @@ impl Decoder {
                 None => DialectNote::Remark(label_text(rest)?),
             }),
             "layout" => transcript.layout = Some(serde_json::from_str(&label_text(rest)?).ok()?),
+            "drew" => transcript.draws.0.push(serde_json::from_str(&label_text(rest)?).ok()?),
             "lost" => transcript.lost = Some(Lost { reason: label_text(rest)?, prompt: None }),
             "lost-at" => transcript.lost.as_mut()?.prompt = Some(label_text(rest)?),
             "inexact" => transcript.inexact = true,

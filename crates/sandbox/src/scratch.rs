@@ -1,7 +1,7 @@
 //! Scratch folders, and the cleaner that removes them even if the grader is killed.
 
 use std::fs::{self, DirBuilder, File, Permissions};
-use std::io::{self, PipeWriter, Read};
+use std::io::{self, PipeWriter, Read, Write};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::os::unix::process::CommandExt;
@@ -125,7 +125,7 @@ impl Scratch {
 
     /// A regular file that a program left, or `None` if there is none of at most `most_bytes`. Follows no links.
     pub fn read(&self, name: &str, most_bytes: u64) -> Result<Option<Vec<u8>>> {
-        let file = match self.open(Path::new(name)) {
+        let file = match self.open(Path::new(name), OFlags::RDONLY) {
             Ok(file) => file,
             Err(Errno::NOENT | Errno::NOTDIR | Errno::LOOP | Errno::ACCESS | Errno::NXIO | Errno::NAMETOOLONG) => {
                 return Ok(None);
@@ -138,6 +138,16 @@ impl Scratch {
         let mut bytes = Vec::new();
         file.take(most_bytes).read_to_end(&mut bytes).doing("read a file that a program wrote")?;
         Ok(Some(bytes))
+    }
+
+    /// Replaces the content of a regular file that lies directly in it. If a program has removed the file, or put a link
+    /// or anything else in its place, nothing is written.
+    pub fn overwrite(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        let Ok(mut file) = self.open(Path::new(name), OFlags::WRONLY) else { return Ok(()) };
+        if !file.metadata().is_ok_and(|about| about.is_file() && about.nlink() == 1) {
+            return Ok(());
+        }
+        file.set_len(0).and_then(|()| file.write_all(bytes)).doing("write to a program's folder")
     }
 
     /// The names of the regular files in it, as far as they are text.
@@ -168,12 +178,12 @@ impl Scratch {
             && fs::read_dir(&self.path).and_then(|mut entries| entries.try_for_each(remove)).is_ok()
     }
 
-    fn open(&self, name: &Path) -> Result<File, Errno> {
-        let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::NOCTTY | OFlags::CLOEXEC;
-        let mut place = rustix::fs::open(&self.path, flags, Mode::empty())?;
+    fn open(&self, name: &Path, access: OFlags) -> Result<File, Errno> {
+        let flags = OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::NOCTTY | OFlags::CLOEXEC;
+        let mut place = rustix::fs::open(&self.path, flags | OFlags::RDONLY, Mode::empty())?;
         for part in name.components() {
             match part {
-                Component::Normal(part) => place = rustix::fs::openat(&place, part, flags, Mode::empty())?,
+                Component::Normal(part) => place = rustix::fs::openat(&place, part, flags | access, Mode::empty())?,
                 Component::CurDir => {}
                 _ => return Err(Errno::NOENT),
             }

@@ -1,4 +1,4 @@
-/* What the parts of the library that pins time and chance share. None of it is visible to the program. */
+/* What the parts of the library that pins time and chance share. Only `framegrade_draw` is visible to the program. */
 #include "real.h"
 
 #include <stdint.h>
@@ -15,6 +15,9 @@ static inline uint64_t scramble(uint64_t bits) {
     bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
     return bits ^ bits >> 31;
 }
+
+/* draws.c. Gives the answer to a request for a whole number, or else `usual`. */
+int64_t framegrade_draw(const char *kind, int64_t low, uint64_t count, int64_t usual);
 
 #pragma GCC visibility push(hidden)
 

@@ -29,9 +29,11 @@ int getentropy(void *buffer, size_t size) {
     return 0;
 }
 
-uint32_t arc4random(void) { return draw(); }
+uint32_t arc4random(void) { return (uint32_t)framegrade_draw("raw", 0, UINT64_C(1) << 32, draw()); }
 
-uint32_t arc4random_uniform(uint32_t bound) { return (uint32_t)((uint64_t)draw() * bound >> 32); }
+uint32_t arc4random_uniform(uint32_t bound) {
+    return (uint32_t)framegrade_draw("int", 0, bound, (int64_t)((uint64_t)draw() * bound >> 32));
+}
 
 void arc4random_buf(void *buffer, size_t size) { fill_randomly(buffer, size); }
 

@@ -92,5 +92,6 @@ fn write_script(
         _ => None,
     };
     case.script = played.turns.iter().filter_map(typed).collect();
+    case.draws = review::draws_to_write(&played);
     Ok(played)
 }

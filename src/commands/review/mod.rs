@@ -16,6 +16,8 @@ use std::path::{Path, PathBuf};
 
 pub use diff::{Change, Diff, group};
 pub use pending::{Decision, Review};
+#[cfg(feature = "cli")]
+pub use randomness::draws_to_write;
 pub use record::{Recorded, record, record_case, record_cases};
 pub use test::{SnapshotResult, SnapshotState, TestReport, test, test_program};
 
@@ -71,6 +73,7 @@ fn play_with(
 
 /// Whether two runs are the same to the byte. If either has inexact turns, output may have moved between turns.
 /// The layout is ignored if only one has it, since older snapshots have none and it is derived from the turns.
+/// So are the draws.
 pub fn same(a: &Transcript, b: &Transcript) -> bool {
     let in_one_turn = |run: &Transcript| {
         let mut run = Transcript { inexact: false, layout: None, ..run.clone() };
@@ -83,6 +86,9 @@ pub fn same(a: &Transcript, b: &Transcript) -> bool {
         run
     };
     let bare = |run: &Transcript| Transcript { layout: None, ..run.clone() };
+    if !a.draws.0.is_empty() && !b.draws.0.is_empty() && a.draws.0 != b.draws.0 {
+        return false;
+    }
     a == b
         || (a.layout.is_some() != b.layout.is_some() && bare(a) == bare(b))
         || ((a.inexact || b.inexact) && in_one_turn(a) == in_one_turn(b))

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Recording, name_of, play_chosen, proposal, same, tidy, unused, writable};
+use super::{Recording, name_of, play_chosen, proposal, randomness, same, tidy, unused, writable};
 use crate::frames::screen;
 use crate::grade::compare::crash;
 use crate::grade::{Runner, values};
@@ -24,6 +24,8 @@ pub struct Recorded {
     /// The `.snap.new` files that were deleted, since the reference matches its snapshot again or the snapshot is new.
     pub withdrawn: Vec<PathBuf>,
     pub unchanged: usize,
+    /// A line for each case in which the reference drew random values.
+    pub draws: Vec<String>,
     pub notes: Vec<String>,
     /// What was learnt of the reference, where values are checked.
     pub learnt: String,
@@ -49,6 +51,7 @@ impl Recorded {
         };
         let mut lines: Vec<String> = files.into_iter().flat_map(named).collect();
         lines.extend((self.unchanged > 0).then(|| format!("{} unchanged", count(self.unchanged, "snapshot"))));
+        lines.extend(self.draws.iter().cloned());
         lines.extend(self.notes.iter().map(|note| format!("note: {note}")));
         lines.extend(self.learnt.lines().map(str::to_owned));
         if !self.proposed.is_empty() {
@@ -81,8 +84,9 @@ pub fn record_cases(runner: &Runner, cases: &[&Case]) -> Result<Recorded> {
     let mut recorded = Recorded { called: shell(&assignment.called), ..Recorded::default() };
     for recording in play_chosen(runner, cases)? {
         let name = name_of(&recording.path);
-        let written = cases.iter().find(|case| case.name == recording.case).map_or(&[][..], |case| &case.written);
-        if let Some((why, help)) = why_unusable(&recording.transcript, written) {
+        let Some(case) = cases.iter().find(|case| case.name == recording.case) else { continue };
+        let run = &recording.transcript;
+        if let Some((why, help)) = randomness::refusal(case, run).or_else(|| why_unusable(run, &case.written)) {
             recorded.refused.push((format!("in the case `{name}`, the reference {why}"), help));
             continue;
         }
@@ -96,19 +100,22 @@ pub fn record_cases(runner: &Runner, cases: &[&Case]) -> Result<Recorded> {
                 .notes
                 .push(format!("in the case `{name}`, the reference {thrown}; a student's code must throw that too"));
         }
+        recorded.draws.extend(randomness::drawn(&name, case, &recording.transcript));
         store(recording, &mut recorded)?;
     }
     recorded.notes.extend(note_on_ungraded(assignment, cases));
-    recorded.notes.extend(super::randomness::warning(runner, cases)?);
+    recorded.notes.extend(randomness::warning(runner, cases)?);
     Ok(recorded)
 }
 
 fn store(Recording { case, path, transcript }: Recording, recorded: &mut Recorded) -> Result<()> {
     let (text, pending) = (snapshot::file_text(&case, &transcript), proposal(&path));
+    // A snapshot of an earlier release does not say what was drawn.
+    let has_draws = |stored: &Transcript| stored.draws.0.is_empty() == transcript.draws.0.is_empty();
     if !path.exists() {
         saved::write(&path, text)?;
         recorded.written.push(path);
-    } else if load::snapshots::read(&path).is_ok_and(|stored| same(&stored, &transcript)) {
+    } else if load::snapshots::read(&path).is_ok_and(|stored| same(&stored, &transcript) && has_draws(&stored)) {
         recorded.unchanged += 1;
     } else {
         saved::write(&pending, text)?;

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::assume::MICROSOFT;
 use super::leading;
+use super::objects;
 use super::repair::Sources;
 use super::steps::Steps;
-use super::trials;
 use crate::build::given::Merged;
 use crate::build::job::{Done, HERE, Job, OURS};
 use crate::build::program::Start;
@@ -40,7 +40,7 @@ pub struct Compiler<'a> {
     pub language: Language,
     merged: &'a Merged,
     sanitized: bool,
-    /// What is linked in to run trials.
+    /// Our objects that are linked in: to run trials, and to steer the draws of `<random>`.
     runner: Files,
 }
 
@@ -75,9 +75,9 @@ impl<'a> Compiler<'a> {
                 flags.insert(0, flag.into());
             }
         }
-        let mut runner = Files::new();
+        let mut runner = objects::for_draws(work, &tool, language)?;
         if work.purpose == Purpose::Trials {
-            runner = trials::runner(work.builder, &tool, language)?;
+            runner.extend(objects::for_trials(work.builder, &tool, language)?);
             flags.retain(|flag| !flag.starts_with("-Werror") && !flag.starts_with("-pedantic"));
             flags.push("-w".into());
         }

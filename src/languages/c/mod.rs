@@ -10,13 +10,13 @@ mod leading;
 mod macros;
 mod make;
 mod mutants;
+mod objects;
 mod plan;
 mod precompiled;
 mod repair;
 mod standard;
 mod steps;
 mod syntax;
-mod trials;
 pub mod unset;
 
 pub use self::calls::with_main_renamed;

@@ -29,8 +29,9 @@ const ABOUT: About = About {
 };
 
 /// The first runs before every program, and loads the others.
-const START_UP: [(&str, &str); 5] = [
+const START_UP: [(&str, &str); 6] = [
     ("start.cjs", include_str!("support/start.cjs")),
+    ("draws.cjs", include_str!("support/draws.cjs")),
     ("event-loop.cjs", include_str!("support/event-loop.cjs")),
     ("input.cjs", include_str!("support/input.cjs")),
     ("pinned.cjs", include_str!("support/pinned.cjs")),

@@ -4,9 +4,10 @@ use crate::build::{Builder, Program, shim};
 use crate::sandbox::{InterpreterServer, Launch, Shortcut};
 use crate::support::error::Result;
 
-/// The first runs before every program, and imports the second when that is needed.
-const START_UP: [(&str, &str); 2] = [
+/// The first runs before every program, and imports the others when they are needed.
+const START_UP: [(&str, &str); 3] = [
     ("sitecustomize.py", include_str!("support/sitecustomize.py")),
+    ("framegrade_draws.py", include_str!("support/framegrade_draws.py")),
     ("framegrade_processes.py", include_str!("support/framegrade_processes.py")),
 ];
 

@@ -89,6 +89,8 @@ pub struct Case {
     pub name: String,
     /// A step a line.
     pub script: Vec<String>,
+    /// What the reference's first random calls return, from the script's `=== draws` line.
+    pub draws: Vec<String>,
     /// The script's lines are calls and statements, not typed input.
     pub calls: bool,
     /// In a `batch` case, no line break follows the last line.
@@ -107,6 +109,15 @@ pub struct Case {
 }
 
 impl Case {
+    /// How the line starts with which a script may begin, as in `=== draws 3 6`.
+    pub const DRAWS: &str = "=== draws";
+
+    /// The script's `=== draws` line, without a line break.
+    pub fn draws_line(&self) -> Option<String> {
+        let words: Vec<String> = self.draws.iter().map(|word| crate::support::escape::shell(word)).collect();
+        (!words.is_empty()).then(|| format!("{} {}", Self::DRAWS, words.join(" ")))
+    }
+
     pub fn seed(&self) -> u64 {
         self.settings.seed.unwrap_or(1)
     }
@@ -129,12 +140,16 @@ impl Case {
     /// The script as its file holds it.
     pub fn script_text(&self) -> String {
         let typed = || self.script.join("\n") + if self.open_end || self.script.is_empty() { "" } else { "\n" };
-        self.long_input.as_ref().map_or_else(typed, File::text)
+        let draws = self.draws_line().map(|line| line + "\n").unwrap_or_default();
+        draws + &self.long_input.as_ref().map_or_else(typed, File::text)
     }
 
     /// Covers all of the case that can change a run.
     pub fn key(&self) -> String {
-        Key::default()
+        // Stored results hold this key, so a case without draws keeps the one that it has always had.
+        self.draws
+            .iter()
+            .fold(Key::default(), Key::part)
             .value(&(&self.script, self.calls, self.open_end))
             .part(self.long_input.as_ref().map_or(&[][..], |input| &input.bytes))
             .files(&self.files)

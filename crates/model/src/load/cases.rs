@@ -82,6 +82,31 @@ fn with_input(case: Case, input: Vec<u8>) -> Case {
     Case { script: parse_script(&input), open_end, ..case }
 }
 
+/// Moves a script's `=== draws` line, which is not typed, to the case's draws.
+fn with_draws(mut case: Case, path: &Path) -> Result<Case> {
+    let is_draws = |line: &String| {
+        let mut words = line.trim_start().strip_prefix("===").unwrap_or_default().split_whitespace();
+        words.next().is_some_and(|word| word.eq_ignore_ascii_case("draws"))
+    };
+    let fault = |line: usize, cause: &str| Error::input(format!("{}:{line}: {cause}", path.display()));
+    if let Some(later) = case.script.iter().skip(1).position(is_draws) {
+        return Err(fault(later + 2, "`=== draws` is not the script's first line")
+            .help("put all of the case's draws on the first line, as in `=== draws 3 6`"));
+    }
+    if !case.script.first().is_some_and(is_draws) {
+        return Ok(case);
+    }
+    let line = case.script.remove(0);
+    let rest = line.trim_start_matches(['=', ' ', '\t']).get("draws".len()..).unwrap_or_default();
+    // To a shell, an index such as `#2` would start a comment.
+    case.draws = shlex::split(&rest.replace(" #", " \\#")).unwrap_or_default();
+    if case.draws.is_empty() || case.draws.iter().any(|word| word.is_empty() || word.contains('\t')) {
+        return Err(fault(1, "`=== draws` needs the values that the reference is to draw")
+            .help("write them as in `=== draws 3 6`, and quote one that has a blank, as in `=== draws 'ice cream'`"));
+    }
+    Ok(case)
+}
+
 fn add_named(assignment: &Contents, paths: &[Name], files: &mut Files) -> Result<()> {
     paths.iter().try_for_each(|path| add_own(&existing(assignment, path)?, files))
 }
@@ -120,7 +145,10 @@ pub(super) fn read_all(assignment: &Contents) -> Result<BTreeMap<String, Case>> 
             continue;
         };
         let case = match extension {
-            "in" | "IN" => with_input(without_script(assignment, name)?, saved::read_bytes(entry.path())?),
+            "in" | "IN" => {
+                let case = with_input(without_script(assignment, name)?, saved::read_bytes(entry.path())?);
+                with_draws(case, entry.path())?
+            }
             "calls" | "CALLS" => {
                 Case { calls: true, script: super::calls::read(entry.path())?, ..without_script(assignment, name)? }
             }

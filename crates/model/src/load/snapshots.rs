@@ -56,6 +56,11 @@ fn change_since(assignment: &Assignment, case: &Case, transcript: &Transcript) -
     if let Some(file) = case.written.iter().find(|file| !transcript.files.contains_key(*file)) {
         return Some(format!("it lacks the file {file}, which the reference must write"));
     }
+    let drawn = &transcript.draws.0;
+    let is_drawn = case.draws.len() <= drawn.len() && drawn.iter().zip(&case.draws).all(|(draw, word)| draw.is(word));
+    if !is_drawn {
+        return Some("the case's `=== draws` line has changed".into());
+    }
     if !assignment.is_scripted() {
         return None;
     }

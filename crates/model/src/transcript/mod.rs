@@ -1,6 +1,7 @@
 //! The turns of one run, and how it ended.
 
 mod call;
+mod draws;
 mod ending;
 mod layout;
 mod player;
@@ -8,6 +9,7 @@ mod player;
 use std::collections::BTreeMap;
 
 pub use call::CallResult;
+pub use draws::{Draw, DrawKind, Draws};
 pub use ending::{Ending, Limit};
 pub use layout::Layout;
 pub use player::{DialectNote, Lost, Rule};
@@ -70,6 +72,8 @@ pub struct Transcript {
     pub verdicts: Vec<Verdict>,
     /// Why the player could not follow the program to the end of the script.
     pub lost: Option<Lost>,
+    /// The random values that the program asked for, if it was watched.
+    pub draws: Draws,
 }
 
 impl Transcript {
@@ -85,6 +89,7 @@ impl Transcript {
             layout: None,
             verdicts: Vec::new(),
             lost: None,
+            draws: Draws::default(),
         }
     }
 

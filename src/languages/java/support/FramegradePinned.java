@@ -1,5 +1,6 @@
 package framegrade;
 
+import java.io.*;
 import java.security.SecureRandom;
 import java.time.*;
 import java.util.*;
@@ -57,7 +58,7 @@ public final class FramegradePinned {
     private static boolean hasInput() {
         try {
             return System.in.available() > 0;
-        } catch (java.io.IOException closed) {
+        } catch (IOException closed) {
             return true;
         }
     }
@@ -141,14 +142,19 @@ public final class FramegradePinned {
 
     // Random numbers
 
-    public static double Math_random() { return random(); }
-    public static double StrictMath_random() { return random(); }
+    public static double Math_random() { return Draws.fraction(random()); }
+    public static double StrictMath_random() { return Math_random(); }
     public static Random Random_new() { return new Dice(); }
-    public static Random Random_new(long seed) { return seed == lastTold ? new Dice() : new Random(seed); }
+    public static Random Random_new(long seed) {
+        Random dice = new Dice();
+        dice.setSeed(seed);
+        return dice;
+    }
     public static Random RandomGenerator_getDefault() { return new Dice(); }
     public static SplittableRandom SplittableRandom_new() { return new SplittableRandom(SHARED.nextLong()); }
     public static SecureRandom SecureRandom_new() { return new SecureDice(); }
-    public static void Collections_shuffle(List<?> list) { Collections.shuffle(list, new Dice()); }
+    public static void Collections_shuffle(List<?> list) { Draws.shuffle(list, new Dice()); }
+    public static void Collections_shuffle(List<?> list, Random random) { Draws.shuffle(list, random); }
 
     public static UUID UUID_randomUUID() {
         return new UUID(SHARED.nextLong() & ~0xf000L | 0x4000L, SHARED.nextLong() >>> 2 | Long.MIN_VALUE);
@@ -227,20 +233,140 @@ public final class FramegradePinned {
         }
 
         public int nextInt(int bound) {
-            return seeded || bound <= 0 ? super.nextInt(bound) : (int) (random() * bound);
+            return Draws.whole("int", 0, bound, seeded || bound <= 0 ? super.nextInt(bound) : (int) (random() * bound));
+        }
+
+        public int nextInt() {
+            return Draws.whole("raw", Integer.MIN_VALUE, 1L << 32, next(32));
+        }
+
+        public boolean nextBoolean() {
+            return Draws.whole("int", 0, 2, next(1)) != 0;
+        }
+
+        public double nextDouble() {
+            return Draws.fraction(super.nextDouble());
+        }
+
+        public float nextFloat() {
+            return (float) Draws.fraction(super.nextFloat());
         }
 
         public int nextInt(int from, int bound) {
+            return Draws.whole("int", from, (long) bound - from, usualInt(from, bound));
+        }
+
+        private int usualInt(int from, int bound) {
             if (!seeded && from < bound) {
                 return (int) (from + (long) (random() * ((long) bound - from)));
             }
             // Not `super`, which has no such method before Java 17.
-            Random self = this;
             return new Random() {
                 public int nextInt() {
-                    return self.nextInt();
+                    return Dice.this.next(32);
                 }
             }.ints(1, from, bound).sum();
+        }
+    }
+
+    /**
+     * Reports each request for a random value, and takes its answer from framegrade. `src/build/draws.rs` describes the
+     * two files.
+     */
+    private static final class Draws {
+        private static final int MOST_OPTIONS = 12, MOST_SHUFFLED = 520;
+        /** It is 0 outside a game of chance, and while Java's own shuffle draws. */
+        private static int left = new File(".framegrade-answers").exists() ? 200 : 0;
+
+        static int whole(String kind, long low, long count, int usual) {
+            return left <= 0 ? usual : (int) number(kind + " " + low + " " + count + " ", usual, true);
+        }
+
+        static double fraction(double usual) {
+            return left <= 0 ? usual : number("real 0 0 ", usual, false);
+        }
+
+        private static synchronized double number(String request, double usual, boolean isWhole) {
+            double value;
+            try {
+                value = isWhole ? Integer.parseInt(answer(request)) : Double.parseDouble(answer(request));
+            } catch (NumberFormatException noAnswer) {
+                value = usual;
+            }
+            log(request + "\t" + (isWhole ? Integer.toString((int) value) : Double.toString(value)));
+            return value;
+        }
+
+        static synchronized void shuffle(List list, Random random) {
+            int before = left, size = list.size();
+            if (before <= 0 || size < 2 || size > MOST_SHUFFLED) {
+                Collections.shuffle(list, random);
+                return;
+            }
+            List<Object> items = new ArrayList<>(list);
+            List<Integer> order = new ArrayList<>();
+            List<String> names = new ArrayList<>();
+            for (int index = 0; index < size; index++) {
+                order.add(index);
+                names.add(name(items.get(index), index));
+            }
+            left = 0;
+            Collections.shuffle(order, random);
+            left = before;
+            String request = "order 0 " + size + " ";
+            List<String> answers = new ArrayList<>(Arrays.asList(answer(request).split("\t")));
+            boolean isFromEnd = answers.remove("$");
+            Map<Integer, String> standIns = new HashMap<>();
+            for (int n = 0; n < Math.min(answers.size(), size); n++) {
+                String answer = answers.get(n);
+                int place = isFromEnd ? size - 1 - n : n;
+                int index = answer.matches("#[0-9]{1,9}") ? Integer.parseInt(answer.substring(1)) : names.indexOf(answer);
+                if (order.contains(index)) {
+                    Collections.swap(order, place, order.indexOf(index));
+                } else if (items.get(0) instanceof String && answer.matches("[^#].*")) {
+                    standIns.put(place, answer);
+                }
+            }
+            StringJoiner indices = new StringJoiner(" ");
+            for (int place = 0; place < size; place++) {
+                list.set(place, standIns.containsKey(place) ? standIns.get(place) : items.get(order.get(place)));
+                indices.add(order.get(place).toString());
+            }
+            String first = standIns.containsKey(0) ? standIns.get(0) + "\t" : names.get(order.get(0)) + "\t" + indices;
+            log(request + "\t" + first + "\t" + String.join("\t", names.subList(0, Math.min(size, MOST_OPTIONS))));
+        }
+
+        private static String name(Object item, int index) {
+            boolean isPlain = item instanceof String || item instanceof Integer || item instanceof Character;
+            String text = isPlain ? item.toString() : item instanceof Enum ? ((Enum) item).name() : "";
+            return text.matches("[^#$\\p{Cntrl}]\\P{Cntrl}{0,198}") ? text : "#" + index;
+        }
+
+        /** Empty if there is none. */
+        private static String answer(String request) {
+            try (RandomAccessFile file = new RandomAccessFile(".framegrade-answers", "rw")) {
+                long at = 0;
+                for (String line; (line = file.readLine()) != null; at = file.getFilePointer()) {
+                    int tab = line.indexOf('\t');
+                    if (tab > 0 && line.charAt(0) != '-' && request.startsWith(line.substring(1, tab))) {
+                        file.seek(at);
+                        file.write(line.charAt(0) == '1' ? '-' : '+');
+                        return new String(line.substring(tab + 1).getBytes("ISO-8859-1"), "UTF-8");
+                    }
+                }
+            } catch (IOException unreadable) {
+                left = 0;
+            }
+            return "";
+        }
+
+        private static void log(String line) {
+            left--;
+            try (OutputStream file = new FileOutputStream(".framegrade-draws", true)) {
+                file.write((line + "\n").getBytes("UTF-8"));
+            } catch (IOException unwritable) {
+                left = 0;
+            }
         }
     }
 

@@ -1,6 +1,8 @@
 // Pins the clock and the random numbers to FRAMEGRADE_SEED, by the same rules as in the other languages.
 "use strict";
 
+const { steered } = require("./draws.cjs");
+
 const SEED = Number(process.env.FRAMEGRADE_SEED ?? 0);
 /** All times are in milliseconds. */
 const START = (1_700_000_000 + (SEED % 400_000_000)) * 1000;
@@ -125,7 +127,10 @@ function pinCrypto() {
     },
     randomInt(/** @type {number[]} */ ...given) {
       const [from, to] = given[1] === undefined ? [0, given[0]] : given;
-      return Reflect.apply(randomInt, crypto, given) === undefined ? undefined : from + Math.floor(random() * (to - from));
+      if (Reflect.apply(randomInt, crypto, given) === undefined) {
+        return undefined;
+      }
+      return steered(`int ${from} ${to - from} `, from + Math.floor(random() * (to - from)));
     },
   });
   Object.assign(crypto.webcrypto, { randomUUID, getRandomValues: fill });
@@ -134,7 +139,7 @@ function pinCrypto() {
 pinDates();
 pinStopwatches();
 skipWaits();
-Math.random = random;
+Math.random = () => steered("real 0 0 ", random());
 // Loading the module takes a while, so this is set only for a program that mentions it.
 if (process.env.FRAMEGRADE_CRYPTO) {
   pinCrypto();

@@ -277,6 +277,9 @@ def pin_random(random: Any) -> None:
     random.Random.seed = seed
     random.seed, random._urandom = random._inst.seed, urandom
     random.seed()
+    # Where a `.pth` file has imported the module, a fork server gets here before any case's files are laid.
+    if "FRAMEGRADE_STARTED" not in os.environ or os.path.exists(FOLDER + "/.framegrade-answers"):
+        __import__("framegrade_draws").steer(random, FOLDER)
 
 
 def find_locale(locale: Any) -> None:
@@ -431,7 +434,7 @@ def report(kind: type[BaseException], error: BaseException, trace: TracebackType
 def without_our_frames(trace: TracebackType | None) -> TracebackType | None:
     first, last = None, None
     while trace:
-        if trace.tb_frame.f_globals is not globals():
+        if trace.tb_frame.f_globals.get("__name__") not in (__name__, "framegrade_draws"):
             if last:
                 last.tb_next = trace
             first, last = first or trace, trace
