@@ -32,7 +32,7 @@ impl Desk {
         if view.policy_error.is_some() || view.needs_run() {
             return Err(Error::input("the scores do not follow the policy yet").help("reload the page to see why"));
         }
-        let kind = if format == Format::Feedback { "zip" } else { "csv" };
+        let kind = if matches!(format, Format::Feedback | Format::Sakai) { "zip" } else { "csv" };
         let name = file_name(&format!("{}-{to}.{kind}", view.scored.results.assignment));
         let given = tempfile::tempdir_in(self.downloads.path()).doing("make a temporary folder")?;
         let (out, sheet_path) = (self.downloads.path().join(&name), given.path().join("the sheet"));

@@ -25,7 +25,7 @@ pub(crate) use student_view::StudentView;
 use crate::course::class;
 use crate::course::intake::table::Table;
 use crate::model::points::Points;
-use crate::model::results::{Detail, Missing, Results, Status, Submission};
+use crate::model::results::{Detail, Missing, Results, Status, Submission, file_name};
 use crate::support::error::{Context, Error, Result, suggest};
 use crate::support::escape;
 use crate::support::saved;
@@ -49,7 +49,7 @@ pub enum Format {
     Brightspace,
     /// Schoology's exported gradebook, filled in
     Schoology,
-    /// The grades.csv of Sakai's download, filled in
+    /// The grades.csv of Sakai's download, filled in; with --out FILE.zip, the zip that Sakai takes
     Sakai,
     /// Gradescope's results.json, for one submission
     Gradescope,
@@ -59,7 +59,7 @@ pub enum Format {
     Prairielearn,
     /// JUnit XML, with a suite for each submission
     Junit,
-    /// A zip of the feedback pages, named for the LMS (needs --out)
+    /// A zip of the feedback, named for the LMS (needs --out, and for Moodle's teams --sheet)
     Feedback,
     /// The sources, laid out for JPlag, Dolos and Moss (needs --out)
     Similarity,
@@ -175,24 +175,12 @@ fn lab(dir: &Path, earlier: &[PathBuf], format: Format, options: &Options) -> Re
             return Err(Error::input("this format cannot be printed")
                 .help("add `--out feedback.zip` for the feedback, or `--out FOLDER` for the sources"));
         }
+        (Format::Sakai, _) => Some(for_sakai(&job, &mut remarks)?),
         (Format::Csv | Format::Page, _) => Some(spreadsheet::csv(&job)?),
         (Format::ByHand, _) => Some(by_hand::sheet(&job, &mut remarks)?),
-        (
-            Format::Canvas
-            | Format::Moodle
-            | Format::Blackboard
-            | Format::Brightspace
-            | Format::Schoology
-            | Format::Sakai,
-            _,
-        ) => Some(match &options.sheet {
-            Some(path) => {
-                let table = Table::read(path)?;
-                remarks.extend(table.encoding_warning());
-                sheet::fill(&job, format, &table, &mut remarks)?
-            }
-            None => new_sheet::write(&job, format, &mut remarks)?,
-        }),
+        (Format::Canvas | Format::Moodle | Format::Blackboard | Format::Brightspace | Format::Schoology, _) => {
+            Some(gradebook(&job, format, &mut remarks)?)
+        }
         (Format::Junit, _) => Some(junit::report(&job)?),
         (Format::Gradescope, _) => Some(gradescope(&job.only()?).into_bytes()),
         (Format::Prairielearn, _) => Some(platform::prairielearn(&job.only()?).into_bytes()),
@@ -205,10 +193,29 @@ fn lab(dir: &Path, earlier: &[PathBuf], format: Format, options: &Options) -> Re
     Ok(Exported { content: deliver(content, options)?, remarks, done })
 }
 
+/// The LMS's sheet, filled in, or else a new one.
+fn gradebook(job: &ExportJob, format: Format, remarks: &mut Vec<String>) -> Result<Vec<u8>> {
+    let Some(path) = &job.options.sheet else { return new_sheet::write(job, format, remarks) };
+    let table = Table::read(path)?;
+    remarks.extend(table.encoding_warning());
+    sheet::fill(job, format, &table, remarks)
+}
+
+/// Sakai takes its sheet only as `grades.csv` inside a zip.
+fn for_sakai(job: &ExportJob, remarks: &mut Vec<String>) -> Result<Vec<u8>> {
+    let sheet = gradebook(job, Format::Sakai, remarks)?;
+    if job.options.out.as_ref().is_some_and(packing::is_zip) {
+        remarks.push("In Sakai, choose Upload All, and tick the grade file in CSV format.".into());
+        return packing::zip_of_one(&format!("{}/grades.csv", file_name(job.results.title())), &sheet);
+    }
+    remarks.push("Sakai takes this sheet only inside a zip. To get that zip, add `--out upload.zip`.".into());
+    Ok(sheet)
+}
+
 /// An option that would have no effect is a mistake.
 fn check_options(format: Format, options: &Options) -> Result<()> {
     let names_a_column = options.column.is_some() || options.comment_column.is_some() || options.id_column.is_some();
-    if options.sheet.is_some() && !format.is_sheet() {
+    if options.sheet.is_some() && !format.is_sheet() && format != Format::Feedback {
         Err(Error::input("this format fills in no sheet").help("drop --sheet, or export to an LMS, such as canvas"))
     } else if names_a_column && options.sheet.is_none() {
         Err(Error::input("a column is named, but no sheet").help("add --sheet FILE"))

@@ -23,11 +23,16 @@ pub(super) fn anonymous() -> Error {
     .help("enter the scores of `--to csv` in SpeedGrader; or post the grades, download again, grade, and export")
 }
 
-pub(super) fn fill(job: &ExportJob, format: Format, table: &Table, remarks: &mut Vec<String>) -> Result<Vec<u8>> {
-    let mut columns = Columns::find(table, job.options.id_column.as_deref()).ok_or_else(|| {
+/// The columns that say who each row is about.
+pub(super) fn columns(job: &ExportJob, table: &Table) -> Result<Columns> {
+    Columns::find(table, job.options.id_column.as_deref()).ok_or_else(|| {
         Error::input(format!("{}: cannot find the column that identifies the students", table.path.display()))
             .help("give the sheet as the LMS wrote it, or name that column with --id-column TITLE")
-    })?;
+    })
+}
+
+pub(super) fn fill(job: &ExportJob, format: Format, table: &Table, remarks: &mut Vec<String>) -> Result<Vec<u8>> {
+    let mut columns = columns(job, table)?;
     if format == Format::Canvas {
         columns.take_for_canvas(table);
     }

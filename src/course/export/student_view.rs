@@ -104,6 +104,23 @@ impl<'a> StudentView<'a> {
         trimmed(&parts.join("\n\n"), BUDGET * 3 / 4 / self.items().len().max(1))
     }
 
+    /// All the feedback as plain text, for where no page can be shown.
+    pub fn plain_text(&self) -> String {
+        let title = escape::line(self.results.title());
+        let total = self.score.map(|score| format!(": {score} of {}", self.results.max_score)).unwrap_or_default();
+        let mut parts = vec![format!("Feedback on {title}{total}"), self.overview()];
+        for item in self.items() {
+            let score = match item.score.filter(|_| !self.awaits_a_person(item)) {
+                Some(score) => format!("{score} of {}", item.max_score),
+                None => "not graded yet".into(),
+            };
+            parts.push(format!("{}: {score}\n{}", self.title(item), self.feedback(item)));
+        }
+        parts.extend(self.detail.result.repair.iter().map(|repair| escape::unstyled(&text::repair(repair))));
+        let parts: Vec<&str> = parts.iter().map(|part| part.trim_end()).filter(|part| !part.is_empty()).collect();
+        parts.join("\n\n") + "\n"
+    }
+
     /// One line for a sheet: the items, then what cost points.
     pub fn comment(&self) -> String {
         let result = &self.detail.result;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::index::Index;
 use super::{Evidence, Found, HandIn, Matching, Rows, person};
 use crate::course::intake::identity::{IdKind, Identity};
-use crate::course::intake::lms::canvas;
+use crate::course::intake::lms::{canvas, sakai};
 use crate::course::intake::names::person_key;
 use crate::course::intake::people::Person;
 use crate::model::results::Student;
@@ -81,6 +81,7 @@ impl<'a> Class<'a> {
         groups
             || self.looks_like_teams && self.team_columns.is_empty()
             || self.identities.contains(&Identity::Anonymous)
+            || self.handed.iter().any(|(id, _)| sakai::is_anonymous(id))
     }
 
     /// Those who share a part of their name with a submission that only a name could have placed: Bob One may be Robert One.
