@@ -1,6 +1,6 @@
 # Holds a course's reference to its snapshots in every pull request. Copy it to .github/workflows/ of a PRIVATE
 # repository (the log shows hidden cases), name your assignments' folders in ASSIGNMENTS, and set the repository
-# variables FRAMEGRADE_GIT and FRAMEGRADE_REV to the address of framegrade's repository and the commit to use.
+# variable FRAMEGRADE_WHEEL to the address of framegrade's wheel for Linux, or to its path in the repository.
 name: snapshots
 on:
   pull_request:
@@ -11,6 +11,7 @@ permissions:
 
 env:
   ASSIGNMENTS: assignment # separated by spaces
+  WHEEL: ${{ vars.FRAMEGRADE_WHEEL }}
 
 jobs:
   snapshots:
@@ -20,21 +21,15 @@ jobs:
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - uses: actions/cache@v5
-        id: installed
-        with:
-          path: ~/framegrade
-          key: framegrade-${{ runner.arch }}-${{ vars.FRAMEGRADE_REV }}
       - name: Install framegrade
-        if: steps.installed.outputs.cache-hit != 'true'
-        run: cargo install --locked --git "$FRAMEGRADE_GIT" --rev "$FRAMEGRADE_REV" --root ~/framegrade framegrade
-        env:
-          FRAMEGRADE_GIT: ${{ vars.FRAMEGRADE_GIT }}
-          FRAMEGRADE_REV: ${{ vars.FRAMEGRADE_REV }}
+        run: |
+          python3 -m venv "$RUNNER_TEMP/framegrade"
+          "$RUNNER_TEMP/framegrade/bin/pip" install --no-index "${WHEEL:?set the repository variable FRAMEGRADE_WHEEL}"
+          echo "$RUNNER_TEMP/framegrade/bin" >>"$GITHUB_PATH"
       - name: Test the snapshots # the summary and the annotations need no flag here
         run: |
           read -ra assignments <<<"$ASSIGNMENTS"
-          ~/framegrade/bin/framegrade test "${assignments[@]}" --junit report/junit.xml --html report/snapshots.html
+          framegrade test "${assignments[@]}" --junit report/junit.xml --html report/snapshots.html
       - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:

@@ -1,26 +1,16 @@
 # Grades a class in four shards, then merges them. Copy it to .github/workflows/ of a PRIVATE repository that holds
-# the assignment in assignment/ and the submissions in class/, and set the repository variable FRAMEGRADE_GIT to the
-# address of framegrade's repository.
+# the assignment in assignment/ and the submissions in class/, and set the repository variable FRAMEGRADE_WHEEL to the
+# address of framegrade's wheel for Linux, or to its path in the repository.
 name: grade
 on: workflow_dispatch
 permissions:
   contents: read
 
-jobs:
-  build:
-    runs-on: ubuntu-24.04
-    steps:
-      - run: cargo install --locked --git "$FRAMEGRADE_GIT" --root . framegrade && tar -cf framegrade.tar bin
-        env:
-          FRAMEGRADE_GIT: ${{ vars.FRAMEGRADE_GIT }}
-      - uses: actions/upload-artifact@v7
-        with:
-          name: framegrade
-          path: framegrade.tar # an artifact does not keep a file's mode, and a tar does
-          retention-days: 1
+env:
+  WHEEL: ${{ vars.FRAMEGRADE_WHEEL }}
 
+jobs:
   grade:
-    needs: build
     runs-on: ubuntu-24.04
     strategy:
       fail-fast: false
@@ -30,10 +20,12 @@ jobs:
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - uses: actions/download-artifact@v7
-        with:
-          name: framegrade
-      - run: tar -xf framegrade.tar && bin/framegrade grade assignment class --out shard --shard "$SHARD"
+      - name: Install framegrade
+        run: |
+          python3 -m venv "$RUNNER_TEMP/framegrade"
+          "$RUNNER_TEMP/framegrade/bin/pip" install --no-index "${WHEEL:?set the repository variable FRAMEGRADE_WHEEL}"
+          echo "$RUNNER_TEMP/framegrade/bin" >>"$GITHUB_PATH"
+      - run: framegrade grade assignment class --out shard --shard "$SHARD"
         env:
           SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
       - uses: actions/upload-artifact@v7
@@ -48,8 +40,18 @@ jobs:
     if: ${{ !cancelled() }}
     runs-on: ubuntu-24.04
     steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - name: Install framegrade
+        run: |
+          python3 -m venv "$RUNNER_TEMP/framegrade"
+          "$RUNNER_TEMP/framegrade/bin/pip" install --no-index "${WHEEL:?set the repository variable FRAMEGRADE_WHEEL}"
+          echo "$RUNNER_TEMP/framegrade/bin" >>"$GITHUB_PATH"
       - uses: actions/download-artifact@v7
-      - run: tar -xf framegrade/framegrade.tar && bin/framegrade merge shard-* --out results
+        with:
+          path: ${{ runner.temp }}/shards
+      - run: framegrade merge "$RUNNER_TEMP"/shards/shard-* --out results
       - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:

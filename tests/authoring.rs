@@ -1,6 +1,8 @@
 //! `framegrade init`, `record --play`, `play`, `handout` and `publish`, and the schema.
 
 mod common;
+#[path = "authoring/repository.rs"]
+mod repository;
 #[path = "authoring/terminal.rs"]
 mod terminal;
 
@@ -182,7 +184,7 @@ fn the_students_copy_holds_no_secret_and_passes_on_its_visible_items() {
     folder.command("publish a --out deep/copy").assert().success();
 
     let copy = files::read(&folder.path().join("deep/copy")).unwrap();
-    let names = "assignment.toml cases/one.in files/shared.txt outside/common.txt snapshots/one.snap \
+    let names = ".framegrade/published.toml README.md assignment.toml cases/one.in files/shared.txt outside/common.txt snapshots/one.snap \
         snapshots/one@other.snap starter/game.sh";
     assert_eq!(copy.keys().cloned().collect::<Vec<_>>().join(" "), names);
     for (name, file) in &copy {
@@ -195,7 +197,7 @@ fn the_students_copy_holds_no_secret_and_passes_on_its_visible_items() {
     folder.write("class/s1/game.sh", GAME);
     folder.command("grade deep/copy class --out out").assert().success().stderr(contains("is the students' copy"));
     folder.write("s/game.sh", GAME.replace("n * 2", "n * 3")).command("check deep/copy s").assert().code(1);
-    folder.command("publish a --out deep/copy").assert().code(2).stderr(contains("not an empty folder"));
+    folder.command("publish a --out class").assert().code(2).stderr(contains("not an empty folder"));
 }
 
 #[test]

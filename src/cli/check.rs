@@ -3,11 +3,12 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use super::github::GithubArgs;
 use crate::course::class;
 use crate::course::single;
 use crate::grade::Grader;
 use crate::load;
-use crate::report;
+use crate::report::{self, github};
 use crate::support::error::Result;
 
 #[derive(clap::Args)]
@@ -22,6 +23,8 @@ pub struct Args {
     /// Look for no lines and no repairs [also: FRAMEGRADE_SCORES_ONLY=1]
     #[arg(long)]
     scores_only: bool,
+    #[command(flatten)]
+    github: GithubArgs,
 }
 
 pub fn run(args: Args) -> Result<bool> {
@@ -36,9 +39,22 @@ pub fn run(args: Args) -> Result<bool> {
         class::write_one(&grader, &detail, out)?;
     }
     let call = [&*grader.assignment.called, &args.submission.to_string_lossy()];
-    let feedback = report::text::feedback(&detail, &grader.assignment.rubric(), call);
+    let rubric = grader.assignment.rubric();
+    let mut printed = report::text::feedback(&detail, &rubric, call);
+    if let Some(path) = args.github.summary() {
+        let title = grader.assignment.title();
+        github::append_summary(&path, |room| {
+            github::feedback::summary(title, &detail.result, &rubric, &printed, room)
+        })?;
+    }
+    if args.github.annotations {
+        let top = std::env::var_os("GITHUB_WORKSPACE").map_or(".".into(), PathBuf::from);
+        let path_of = |graded: &str| single::path_of(&args.submission, &detail.result, graded, &top);
+        // The feedback quotes the program's output, which must not pass for a report of points.
+        printed = github::escape_ci_commands(&printed) + &github::feedback::annotations(&detail, &rubric, path_of);
+    }
     // The exit code holds even if the reader stops early.
-    let _ = anstream::stdout().write_all(feedback.as_bytes());
+    let _ = anstream::stdout().write_all(printed.as_bytes());
     class::all_scored(std::slice::from_ref(&detail.result))?;
     Ok(grader.has_full_marks(&detail.result))
 }

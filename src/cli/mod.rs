@@ -8,6 +8,7 @@ mod corpus;
 mod desk;
 mod doctor;
 mod export;
+mod github;
 mod grade;
 mod handout;
 mod init;

@@ -12,13 +12,17 @@ use crate::support::escape::{count, line, shell};
 pub struct Args {
     /// An assignment's folder, or vexed, fifteen or minesweeper
     assignment: PathBuf,
-    /// A new or empty folder for the students' copy
+    /// A new folder for the students' copy, or an earlier copy to update
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+    /// Make DIR a students' repository, whose workflow installs framegrade from this wheel: a file or an https address
+    #[arg(long, value_name = "WHEEL")]
+    github: Option<String>,
 }
 
 pub fn run(args: Args) -> Result<bool> {
-    let published = author::publish(&Grader::new(load::assignment(&args.assignment)?)?, &args.out)?;
+    let grader = Grader::new(load::assignment(&args.assignment)?)?;
+    let published = author::publish(&grader, &args.out, args.github.as_deref())?;
     let out = shell(&args.out.to_string_lossy());
     let hidden = match published.hidden_items {
         0 => String::new(),
@@ -26,6 +30,12 @@ pub fn run(args: Args) -> Result<bool> {
     };
     anstream::println!("wrote {out}: {}, without the reference{hidden}", count(published.cases, "case"));
     published.notes.iter().for_each(|note| anstream::println!("note: {}", line(note)));
-    anstream::println!("Students run: framegrade check {out} SUBMISSION");
+    if published.is_repository {
+        anstream::println!(
+            "Next: commit all of {out}, with .framegrade and .github, and push it as the students' template"
+        );
+    } else {
+        anstream::println!("Students run: framegrade check {out} SUBMISSION");
+    }
     Ok(true)
 }

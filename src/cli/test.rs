@@ -2,22 +2,19 @@
 
 use std::path::PathBuf;
 
+use super::github::GithubArgs;
 use crate::commands::review::{self, TestReport, ci, show};
 use crate::load;
+use crate::report::github;
 use crate::support::error::Result;
-use clap::builder::FalseyValueParser;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// Assignments' folders, or vexed, fifteen or minesweeper
     #[arg(required = true, value_name = "ASSIGNMENT")]
     assignments: Vec<PathBuf>,
-    /// Append a Markdown summary to this file [default: $GITHUB_STEP_SUMMARY]
-    #[arg(long, value_name = "FILE")]
-    summary: Option<PathBuf>,
-    /// Print annotations for GitHub Actions
-    #[arg(long, env = "GITHUB_ACTIONS", hide_env_values = true, value_parser = FalseyValueParser::new())]
-    annotations: bool,
+    #[command(flatten)]
+    github: GithubArgs,
     /// Write JUnit XML to this file
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
@@ -34,11 +31,10 @@ pub fn run(args: Args) -> Result<bool> {
         anstream::print!("{}", show::log(&tested));
         all.push(tested);
     }
-    if args.annotations {
+    if args.github.annotations {
         anstream::print!("{}", ci::annotations(&all));
     }
-    let of_step = || std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()).map(PathBuf::from);
-    args.summary.or_else(of_step).map_or(Ok(()), |path| ci::append_summary(&path, &all))?;
+    args.github.summary().map_or(Ok(()), |path| github::append_summary(&path, |room| ci::summary(&all, room)))?;
     args.junit.map_or(Ok(()), |path| ci::write_junit(&path, &all))?;
     args.html.map_or(Ok(()), |path| ci::write_page(&path, &all))?;
     Ok(all.iter().all(TestReport::passed))

@@ -18,6 +18,27 @@ pub fn grade_path(grader: &Grader, path: &Path) -> Result<Detail> {
     Ok(detail)
 }
 
+/// The path, from the folder `top`, of the file that was graded as `name` when `submission` was handed in.
+///
+/// Intake may have stepped into a folder or mended a name, so `main.py` may be `src/Main.py`.
+#[cfg(feature = "cli")]
+pub fn path_of(
+    submission: &Path,
+    result: &crate::model::results::Submission,
+    name: &str,
+    top: &Path,
+) -> Option<String> {
+    let renamed = result.misnamed.iter().find(|one| one.taken && one.wanted == name);
+    let name = renamed.map_or(name, |one| &one.file);
+    let is_work = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0 || !intake::is_by_product(&entry.file_name().to_string_lossy(), entry.file_type().is_dir())
+    };
+    let entries = walkdir::WalkDir::new(submission).into_iter().filter_entry(is_work).flatten();
+    let found = entries.filter(|entry| entry.path().ends_with(name)).min_by_key(walkdir::DirEntry::depth)?;
+    let whole = found.path().canonicalize().ok()?;
+    Some(whole.strip_prefix(top.canonicalize().ok()?).ok()?.to_str()?.into())
+}
+
 /// Grades what intake found. Files that could not be opened are a failed build.
 ///
 /// `ruled` is what a ruling lets a misnamed file cost.

@@ -5,6 +5,7 @@ pub mod changes;
 pub mod columns;
 #[cfg(feature = "cli")]
 pub mod exceptions;
+pub mod github;
 #[cfg(feature = "cli")]
 pub mod html;
 #[cfg(feature = "cli")]

@@ -116,7 +116,7 @@ fn feedback_is_named_as_the_files_came() {
     stored.export("feedback", &["--out", "f.zip"]).success().stderr(contains("5 feedback pages"));
     let zip = zip::ZipArchive::new(std::io::Cursor::new(stored.read("f.zip"))).unwrap();
     let wanted = [
-        "one_LATE_1_88_main-1.c.html",
+        "one_LATE_1_88_main-1.c.txt",
         "Student Two_2_assignsubmission_file/feedback.html",
         "Student Three_3_assignsubmission_file_feedback.html",
         "Lab_4_attempt_2026-02-03-10-15-00_feedback.html",

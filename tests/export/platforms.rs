@@ -46,9 +46,68 @@ impl Stored {
 
     fn feedback(&self) -> Vec<String> {
         self.export("feedback", &["--out", "f.zip"]).success();
-        let zip = zip::ZipArchive::new(std::io::Cursor::new(self.read("f.zip"))).unwrap();
-        zip.file_names().map(|name| name.unwrap().to_string()).collect()
+        unzipped(self.read("f.zip")).into_keys().collect()
     }
+}
+
+fn unzipped(bytes: Vec<u8>) -> std::collections::BTreeMap<String, Vec<u8>> {
+    let mut zip = zip::ZipArchive::new(std::io::Cursor::new(bytes)).unwrap();
+    let names: Vec<String> = zip.file_names().map(|name| name.unwrap().to_string()).collect();
+    let read = |name: String| {
+        let mut bytes = Vec::new();
+        std::io::copy(&mut zip.by_name(&name).unwrap(), &mut bytes).unwrap();
+        (name, bytes)
+    };
+    names.into_iter().map(read).collect()
+}
+
+#[test]
+fn a_moodle_teams_page_is_never_named_with_another_participants_number() {
+    let stored = download(&["Team A_4_assignsubmission_file/a.py", "Team B_9_assignsubmission_file/a.py"], None);
+    assert_eq!(stored.feedback(), ["4.html", "9.html"]);
+    let titles = "Identifier,Full name,Group,Grade\n";
+    stored.write("w.csv", format!("{titles}Participant 3,P 3,Team A,\nParticipant 4,P 4,Team B,\n"));
+    stored
+        .export("feedback", &["--out", "f.zip", "--sheet", "w.csv"])
+        .success()
+        .stderr(contains("by hand: 4 (Team A)"));
+    assert!(unzipped(stored.read("f.zip")).keys().eq(["4.html", "Team B_9_assignsubmission_file/feedback.html"]));
+    stored.write("w.csv", format!("{titles}Participant 30,P 3,Other,\n"));
+    stored.export("feedback", &["--out", "f.zip", "--sheet", "w.csv"]).code(2);
+}
+
+#[test]
+fn canvas_feedback_opens_under_the_name_of_the_students_file() {
+    let stored = download(&["pat_4107_88213_lab.zip", "sam_4108_88220_main.py", "sam_4108_88221_notes.pdf"], None);
+    assert_eq!(stored.feedback(), ["pat_4107_88213_lab.zip.zip", "sam_4108_88220_main.py.txt"]);
+    let [zipped, text]: [Vec<u8>; 2] = Vec::from_iter(unzipped(stored.read("f.zip")).into_values()).try_into().unwrap();
+    assert_eq!(unzipped(zipped)["feedback.html"], stored.read("feedback/4107.html"));
+    let text = String::from_utf8(text).unwrap();
+    assert!(text.starts_with("Feedback on double: 0 of 10\n") && text.contains("12") && !text.contains('<'), "{text}");
+}
+
+#[test]
+fn sakai_gets_feedback_in_its_own_language_also_for_added_work() {
+    let folder = assignment("");
+    folder.write("d/Lab/One, Pat(pone)/Abgabe/a.py", RIGHT).write("d/Lab/One, Pat(pone)/timestamp.txt", "");
+    fs::create_dir(folder.path().join("d/Lab/One, Pat(pone)/Rückmeldung")).unwrap();
+    folder.write("d/Lab/stwo.py", RIGHT).write("roster.csv", "id,name\npone,Pat One\nstwo,Sam Two\n");
+    folder.command("grade a d --out out --roster roster.csv").assert().success();
+    folder.command("export out --to feedback --out f.zip").assert().success();
+    let wanted = ["double/Added(stwo)/Rückmeldung/feedback.html", "double/One, Pat(pone)/Rückmeldung/feedback.html"];
+    assert!(unzipped(fs::read(folder.path().join("f.zip")).unwrap()).keys().eq(wanted));
+}
+
+#[test]
+fn sakais_anonymous_grades_go_back_inside_a_zip() {
+    let id = "0a1b2c3d-1111-4222-8333-000000000001 anonymous";
+    let stored = download(&[&format!("Lab/{id}/Submission attachment(s)/a.py")], Some("id,name\npone,Pat One\n"));
+    let sheet = format!("Lab,Points\n\nDisplay ID,ID,Last Name,First Name,grade\n{id},{id},anonymous,anonymous,");
+    stored.fill("sakai", format!("{sheet}\n"), &["--out", "up.zip"]).success();
+    assert_eq!(unzipped(stored.read("up.zip"))["double/grades.csv"], format!("{sheet}10\n").as_bytes());
+    assert_eq!(stored.feedback(), [format!("double/{id}/Feedback Attachment(s)/feedback.html")]);
+    let results: Value = serde_json::from_slice(&stored.read("results.json")).unwrap();
+    assert_eq!(results["missing"][0]["doubtful"], true);
 }
 
 #[test]
@@ -77,7 +136,7 @@ fn canvas_groups_and_their_feedback() {
     stored.assert_fills("canvas", "Student,ID,Section,Lab (7)\nAdmin,1,,\nPat,4107,,{10}\nSam,4108,,{0}\n", &[]);
     assert_eq!(
         stored.feedback(),
-        ["groupteam1_4107_88213_main.py.html", "groupteam2_4108_88220_linkedlist.py_feedback.html"]
+        ["groupteam1_4107_88213_main.py.txt", "groupteam2_4108_88220_linkedlist.py_feedback.txt"]
     );
 }
 
@@ -86,7 +145,7 @@ fn canvas_takes_no_anonymous_grades() {
     let stored = download(&["anon_12345_88213_main.py"], None);
     stored.export("canvas", &[]).code(2).stderr(contains("anonymous"));
     stored.fill("canvas", "Student,ID,Section,Lab (7)\nPat,12345,,\n", &[]).code(2).stderr(contains("anonymous"));
-    assert_eq!(stored.feedback(), ["anon_12345_88213_main.py.html"]);
+    assert_eq!(stored.feedback(), ["anon_12345_88213_main.py.txt"]);
 }
 
 #[test]

@@ -265,13 +265,14 @@ fn sakai() {
         ("One, Pat(pone)/Feedback Attachment(s)/solution.py", "ours"),
         ("One, Pat(pone)/timestamp.txt", "20260203101500000"),
         ("Red (g-1)/Adjuntos del envío/main.py", "2"),
-        ("Red (g-1)/members.txt", "Three, A(a3); Four, B(b4)"),
+        ("Red (g-1)/members.txt", "M&#252;ller &#55362;&#57271;, A(a3); Four, B(b4)"),
         ("Red (g-1)/timestamp.txt", "2026-02-04T10:15:00Z"),
         ("Two, Sam(stwo)/comments.txt", ""),
         ("grades.csv", ""),
     ];
     let (class, found) = every_way(&files, &[]);
     assert_eq!(found, map(&[("g-1", "main.py=2"), ("pone", "main.py=1")]));
+    assert_eq!(class.entries[0].student.members[0].name.as_deref(), Some("Müller 𠮷, A"));
     assert_eq!(class.entries[0].student.members[1].id.as_deref(), Some("b4"));
     assert_eq!(class.entries[1].student.submitted.unwrap().to_string(), "2026-02-03T10:15:00Z");
 }

@@ -9,7 +9,7 @@ use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 use super::pasted_run::{self, PastedRun, SampleRunLine};
 use super::terminal::plain;
 use super::{case_named, new_case, save_case, write_script};
-use crate::commands::review::{Recorded, show, tidy};
+use crate::commands::review::{Recorded, tidy};
 use crate::grade::Runner;
 use crate::load;
 use crate::load::cases::parse_script;
@@ -85,7 +85,7 @@ pub fn import(runner: &Runner, name: &str, file: &Path) -> Result<Imported> {
     } else {
         recorded = save_case(runner, &case, path)?;
     }
-    Ok(Imported { agrees, text: show::escape_ci_commands(&escape::terminal(&text)), recorded })
+    Ok(Imported { agrees, text: crate::report::github::escape_ci_commands(&escape::terminal(&text)), recorded })
 }
 
 /// Whether the lines agree, and what there is to say about them.

@@ -1,60 +1,35 @@
 //! What a test gives to CI: a Markdown summary, GitHub's annotations, JUnit XML, and a page with the player.
 
 use std::fmt::Write as _;
-use std::io::Write as _;
 use std::path::Path;
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::{SnapshotResult, SnapshotState, TestReport, group, show, tidy};
 use crate::model::results::CaseView;
+use crate::report::github::{MOST_ANNOTATIONS, Place, annotation, fenced, markdown};
 use crate::report::html;
 use crate::support::error::{Context, Result};
-use crate::support::escape::{self, shorten, unstyled};
+use crate::support::escape::{self, unstyled};
 use crate::support::saved;
 
-/// GitHub drops a step's whole summary once it is over 1 MiB.
-const SUMMARY_BYTES: usize = 900 << 10;
-/// GitHub shows no more errors than this for a step.
-const MOST_ANNOTATIONS: usize = 10;
 const CHANGES_OF_CASE: usize = 5;
 
-/// Appends a Markdown summary to the file at `path`.
-pub fn append_summary(path: &Path, all: &[TestReport]) -> Result<()> {
-    let used = std::fs::metadata(path).map_or(0, |file| file.len() as usize);
-    let text = summary(all, SUMMARY_BYTES.saturating_sub(used));
-    if !path.exists() {
-        return saved::write(path, text);
-    }
-    std::fs::File::options().append(true).open(path).and_then(|mut to| to.write_all(text.as_bytes())).writing(path)
-}
-
-fn summary(all: &[TestReport], room: usize) -> String {
+/// A Markdown summary, in at most `room` bytes.
+pub fn summary(all: &[TestReport], room: usize) -> String {
     let mut text = String::from("\n## Snapshots\n\n| Assignment | Result | Snapshots |\n|---|---|---|\n");
     for tested in all {
         let result = if tested.passed() { "passed" } else { "**failed**" };
         let _ = writeln!(text, "| {} | {result} | {} |", markdown(&tested.name), show::tally(tested));
     }
     for tested in all.iter().filter(|tested| !tested.passed() || !tested.unused.is_empty()) {
-        let mut found = unstyled(&show::findings(tested));
-        // A fence longer than any run of backquotes inside it cannot be closed from within.
-        let fence = "`".repeat(found.split(|c| c != '`').map(str::len).fold(2, usize::max) + 1);
-        let share = (room / all.len()).saturating_sub(2 * fence.len() + 1024);
-        if found.len() > share {
-            found.truncate(found.floor_char_boundary(share));
-            found += "\n… the rest is in the log";
-        }
-        let _ = write!(text, "\n### {}\n\n{fence}text\n{}\n{fence}\n", markdown(&tested.name), found.trim_end());
+        let found = fenced(&show::findings(tested), room / all.len());
+        let _ = write!(text, "\n### {}\n\n{found}", markdown(&tested.name));
         if !tested.passed() {
             let _ = writeln!(text, "\n{}", markdown(&show::next_step(tested).replace('`', "\"")));
         }
     }
     text
-}
-
-fn markdown(text: &str) -> String {
-    let quoted = |c: char| "\\`*_[]<>|&#~$!@".contains(c).then_some('\\').into_iter().chain([c]);
-    escape::line(text).chars().flat_map(quoted).collect()
 }
 
 /// A workflow command for each distinct change and each other fault, as many as GitHub shows.
@@ -66,33 +41,26 @@ pub fn annotations(all: &[TestReport]) -> String {
             let (checked, edit) = (&tested.snapshots[change.snapshots[0]], &change.example);
             let title = format!("{}: changed {}", tested.name, show::title(change));
             let message = format!("Case {}, step {}: {}", checked.name, edit.step, edit.words);
-            errors.push(command("error", location(checked, edit.step), &title, &message));
+            errors.push(annotation("error", location(checked, edit.step), &title, &message));
         }
         for checked in
             tested.snapshots.iter().filter(|one| !matches!(one.state, SnapshotState::Same | SnapshotState::Changed))
         {
             let title = format!("{}: the snapshot {} is {}", tested.name, checked.name, checked.state.word());
-            errors.push(command("error", location(checked, 0), &title, &show::next_step(tested)));
+            errors.push(annotation("error", location(checked, 0), &title, &show::next_step(tested)));
         }
     }
     let unused = all.iter().flat_map(|tested| &tested.unused).take(MOST_ANNOTATIONS);
-    let warnings = unused.map(|note| command("warning", None, "Unused snapshot", note));
+    let warnings = unused.map(|note| annotation("warning", None, "Unused snapshot", note));
     errors.into_iter().take(MOST_ANNOTATIONS).chain(warnings).collect()
 }
 
 /// A snapshot's file, and the line at which a step starts in it.
-fn location(path: &Path, step: usize) -> (String, usize) {
+fn location(path: &Path, step: usize) -> Place {
     let (turn, of_step) = (format!("=== turn {step}"), format!(", step {step}"));
     let starts = |line: &str| line == turn || (line.starts_with("=== turn ") && line.ends_with(&of_step));
     let line = saved::read(path).ok().and_then(|text| text.lines().position(starts)).unwrap_or(0);
     (tidy(path).to_string_lossy().into_owned(), line + 1)
-}
-
-fn command(kind: &str, location: Option<(String, usize)>, title: &str, message: &str) -> String {
-    let data = |text: &str| show::escape_ci_commands(&escape::line(&shorten(text, 500))).replace('%', "%25");
-    let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
-    let location = location.map(|(file, line)| format!("file={},line={line},", property(&file))).unwrap_or_default();
-    format!("::{kind} {location}title={}::{}\n", property(title), data(message))
 }
 
 /// Writes JUnit XML: a suite for each assignment, a test case for each snapshot.

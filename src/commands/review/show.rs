@@ -1,13 +1,12 @@
 //! Changes and test results as text. It holds colour codes, which `anstream` drops where they do not belong.
 
 use std::fmt::Write;
-use std::sync::LazyLock;
 
 use anstyle::{AnsiColor, Style};
-use regex::Regex;
 
 use super::{Change, SnapshotState, TestReport, tidy};
 use crate::report::columns;
+use crate::report::github::escape_ci_commands;
 use crate::support::escape::{self, count, shell};
 
 const BOLD: Style = Style::new().bold();
@@ -16,20 +15,6 @@ const BAD: Style = AnsiColor::Red.on_default();
 /// The most distinct changes of one assignment that a log or a summary shows.
 pub(super) const MOST_CHANGES: usize = 25;
 const MOST_NAMES: usize = 8;
-
-/// What a CI runner could take for a command: `::` at the start of a line, or `##[` and `##vso[` anywhere.
-static COMMAND: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?m)(^\s*:):|(##[a-z]*)\[").expect("a valid pattern"));
-
-/// Escapes one character of anything that a CI runner could take for a command, so `::error` becomes `:\x3aerror`.
-pub fn escape_ci_commands(text: &str) -> String {
-    // Colour codes inside a command would hide it here, and then be dropped on the way to the log.
-    let plain = escape::unstyled(text);
-    let spelt = |found: &regex::Captures| match found.get(1) {
-        Some(colon) => format!("{}\\x3a", colon.as_str()),
-        None => format!("{}\\x5b", &found[2]),
-    };
-    if COMMAND.is_match(&plain) { COMMAND.replace_all(&plain, spelt).into_owned() } else { text.to_owned() }
-}
 
 /// The frame that changed, and how often.
 pub(super) fn title(change: &Change) -> String {
@@ -118,16 +103,4 @@ pub fn log(tested: &TestReport) -> String {
     let step = if tested.passed() { String::new() } else { next_step(tested) + "\n" };
     let verdict = format!("{style}{word}{style:#} {}: {}\n{step}", escape::line(&tested.name), tally(tested));
     findings(tested) + &escape_ci_commands(&verdict)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::escape_ci_commands;
-
-    #[test]
-    fn nothing_is_left_for_a_runner_to_obey() {
-        assert_eq!(escape_ci_commands("  ::error::x\na::b ##[group]\n"), "  :\\x3aerror::x\na::b ##\\x5bgroup]\n");
-        assert_eq!(escape_ci_commands("#\x1b[1m#\x1b[0m[error]"), "##\\x5berror]");
-        assert_eq!(escape_ci_commands("\x1b[1mstd::cout\x1b[0m"), "\x1b[1mstd::cout\x1b[0m");
-    }
 }

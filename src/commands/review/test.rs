@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Change, Diff, Recording, group, name_of, play_references, play_with, proposal, same, show, unused};
+use super::{Change, Diff, Recording, group, name_of, play_references, play_with, proposal, same, unused};
 use crate::build::Program;
 use crate::frames::Cutter;
 use crate::grade::Runner;
@@ -71,7 +71,7 @@ pub fn test(assignment: Assignment) -> Result<TestReport> {
     let run = |runner: Runner| compare_with_snapshots(&runner.assignment, play_references(&runner)?);
     // An error may quote a compiler, which quotes the source under test.
     Runner::new(assignment).and_then(run).map_err(|error| {
-        let text = show::escape_ci_commands(&error.to_string());
+        let text = crate::report::github::escape_ci_commands(&error.to_string());
         if error.exit_code() == 2 { Error::input(text) } else { Error::grader(text) }
     })
 }

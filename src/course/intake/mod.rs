@@ -26,6 +26,8 @@ pub mod table;
 
 use std::path::{Path, PathBuf};
 
+#[cfg(feature = "cli")]
+pub(crate) use names::is_by_product;
 pub(crate) use names::{is_source, person_key};
 #[cfg(feature = "cli")]
 pub use roster::{Roster, roster};

@@ -43,7 +43,7 @@ pub(super) fn is_litter(name: &str) -> bool {
 }
 
 /// Whether a file or folder within a submission is no part of the student's work.
-pub(super) fn is_by_product(name: &str, folder: bool) -> bool {
+pub(crate) fn is_by_product(name: &str, folder: bool) -> bool {
     let lower = name.to_lowercase();
     is_litter(name)
         || if folder {

@@ -27,10 +27,9 @@ pub(super) fn could_reach_someone_else<'a>(job: &'a ExportJob, remarks: &mut Vec
             numbers_of_others(job, &Table::read(path)?)?,
             "Their number is another participant's too, so Moodle will skip their page; attach it by hand".into(),
         ),
-        None if from_moodle.iter().any(is_team) => (
-            from_moodle,
-            format!("Teams' pages could reach the wrong students, so Moodle will skip them; {add_sheet}"),
-        ),
+        None if from_moodle.iter().any(is_team) => {
+            (from_moodle, format!("Teams' pages could reach the wrong students, so Moodle will skip them; {add_sheet}"))
+        }
         None => {
             // A roster that names one person for a submission shows that it is no team's.
             if from_moodle.iter().all(|one| one.student.id.is_none()) && !from_moodle.is_empty() {

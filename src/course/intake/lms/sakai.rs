@@ -52,7 +52,8 @@ pub fn feedback_folder_of<'a>(id: &str, student: &'a Student) -> Option<&'a str>
 /// we do not know, it is the folder that is empty for everyone, where another one holds their work.
 fn feedback_folders(children: &[Node]) -> Vec<String> {
     let mut is_ever_filled = BTreeMap::<String, bool>::new();
-    for folder in children.iter().filter(|child| parse(&child.name).is_some()).flat_map(inside).filter(Node::is_folder) {
+    for folder in children.iter().filter(|child| parse(&child.name).is_some()).flat_map(inside).filter(Node::is_folder)
+    {
         *is_ever_filled.entry(folder.name.clone()).or_default() |= !inside(&folder).is_empty();
     }
     let has_word = |name: &&String| FEEDBACK_WORDS.iter().any(|word| name.to_lowercase().contains(word));

@@ -3,11 +3,15 @@
 //! Nothing is copied unless a visible case or the build needs it, and `assignment.toml` is written anew from its
 //! values, so no comment and no stray file can give anything away.
 
+mod layout;
+mod update;
+
 use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 
 use toml::{Table, Value};
 
+use self::update::Destination;
 use crate::commands::review;
 use crate::frames::screen;
 use crate::grade::Grader;
@@ -27,17 +31,23 @@ const PUBLIC_KEYS_OF_HIDDEN_ITEM: [&str; 4] = ["id", "title", "points", "hidden"
 pub struct Published {
     pub cases: usize,
     pub hidden_items: usize,
+    /// It lies in a repository, with a workflow.
+    pub is_repository: bool,
     pub notes: Vec<String>,
 }
 
-/// Writes the students' copy to `out`, once it has been tried with the model solution.
-pub fn publish(grader: &Grader, out: &Path) -> Result<Published> {
-    // A file of an earlier copy could belong to a case that is hidden now.
-    if out.exists() && std::fs::read_dir(out).map_or(true, |mut entries| entries.next().is_some()) {
-        return Err(Error::input(format!("{} is not an empty folder", out.display()))
-            .help("name a new folder, or delete this one first"));
-    }
+/// Writes the students' copy to `out`, or updates the one that is there, once it has been tried with the model solution.
+///
+/// With `wheel`, which is framegrade's wheel or its address, `out` is the repository that students start from.
+pub fn publish(grader: &Grader, out: &Path, wheel: Option<&str>) -> Result<Published> {
     let assignment = &grader.assignment;
+    let whole = |path: &Path| path.canonicalize().ok();
+    if whole(&assignment.root).zip(whole(out)).is_some_and(|(own, out)| own.starts_with(out)) {
+        return Err(Error::input(format!("{} holds the assignment itself, with all its secrets", out.display()))
+            .help("name another folder for the students' copy"));
+    }
+    let destination = Destination::open(out, wheel.is_some())?;
+    let wheel = wheel.map_or_else(|| destination.wheel(), layout::wheel)?;
     let mut visible = assignment.graded_cases();
     visible.retain(|case| !case.hidden);
     let mut copy = StudentCopy { assignment, solutions: solutions(assignment), files: Files::new(), notes: Vec::new() };
@@ -63,10 +73,15 @@ pub fn publish(grader: &Grader, out: &Path) -> Result<Published> {
         let untested = |error| vec![format!("the snapshots were not tested: {error}")];
         copy.notes.extend(stale_snapshots(grader).unwrap_or_else(untested));
     }
-    std::fs::create_dir_all(out).writing(out)?;
-    files::write(&copy.files, out)?;
+    let is_repository = destination.is_repository();
+    let contents = if is_repository {
+        layout::repository(assignment, copy.files, wheel)
+    } else {
+        layout::folder(assignment, copy.files)
+    };
+    copy.notes.extend(destination.write(contents)?);
     let hidden_items = assignment.items.iter().filter(|item| item.hidden).count();
-    Ok(Published { cases: visible.len(), hidden_items, notes: copy.notes })
+    Ok(Published { cases: visible.len(), hidden_items, is_repository, notes: copy.notes })
 }
 
 /// A note on each snapshot that the reference no longer matches.
