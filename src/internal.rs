@@ -46,7 +46,7 @@ pub mod play {
     pub use crate::play::{Stage, referee::protocol};
 }
 pub mod report {
-    pub use crate::report::{html::runs, text::feedback};
+    pub use crate::report::{html::snapshots, text::feedback};
 }
 pub mod results {
     pub use crate::model::points::Points;

@@ -71,15 +71,15 @@ fn a_missing_line_is_told_apart_from_a_short_one_and_a_long_one_is_quoted_where_
 
 #[test]
 fn one_mistake_in_two_cases_is_told_once() {
-    let told = contains("expected `Pick 1-9:`").count(1).and(contains("Test `negative` (doubling: -5)"));
+    let told = contains("expected `Pick 1-9:`").count(1).and(contains("It also shows in: Test `negative`"));
     check(&assignment(DOUBLE, ""), &DOUBLE.replace("Pick", "Choose")).code(1).stdout(told);
 }
 
 #[test]
 fn one_crash_in_two_cases_is_told_once_and_two_crashes_twice() {
     let folder = assignment(DOUBLE, "");
-    let once = contains("Repeat it").count(1).and(contains("In all, this mistake costs 10."));
-    let named = contains("It stopped with `ValueError: invalid literal");
+    let once = contains("Repeat it").count(1).and(contains("Your program crashes (-10)"));
+    let named = contains("your program crashed with `ValueError: invalid literal");
     check(&folder, "print(int('x' + input('Pick 1-9: ')))").code(1).stdout(once.and(named));
     let twice = "n = int(input('Pick 1-9: '))\nif n < 0:\n    int('x')\nint('y')";
     check(&folder, twice).code(1).stdout(contains("Repeat it").count(2));

@@ -1,6 +1,8 @@
 //! `framegrade test`, `record` and `review`.
 
 mod common;
+#[path = "review/page.rs"]
+mod page;
 #[path = "authoring/terminal.rs"]
 mod terminal;
 

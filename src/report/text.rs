@@ -20,6 +20,7 @@ const MOST_TYPED: usize = 24;
 const MOST_UNCHECKED: usize = 8;
 const MOST_CASES: usize = 20;
 const MOST_ADVICE: usize = 5;
+const LONGEST_CODE: usize = 160;
 
 /// What the student reads. Hidden items show their score and nothing else.
 /// `call` is the assignment and the submission as the user named them, for the command that replays a case.
@@ -43,11 +44,15 @@ pub fn feedback(detail: &Detail, rubric: &[RubricItem], call: [&str; 2]) -> Stri
             let _ = writeln!(text, "{INDENT}Repeat it: framegrade play {call} {}", escape::shell(case));
         }
     }
-    let named = |case: &&String| result.mistakes.iter().any(|mistake| mistake.case.as_ref() == Some(case));
+    let names = |mistake: &Mistake, case: &String| {
+        let mut tests = mistake.unchecked.iter().filter(|other| other.is_untitled()).take(MOST_UNCHECKED);
+        mistake.case.as_ref() == Some(case) || tests.any(|test| test.criterion == *case)
+    };
+    let named = |case: &&String| result.mistakes.iter().any(|mistake| names(mistake, case));
     let others: Vec<&str> = result.failed_cases.iter().filter(|case| !named(case)).map(String::as_str).collect();
     if !others.is_empty() {
         let cases = escape::first_few(&others, MOST_CASES);
-        let _ = writeln!(text, "\nOther tests that fail for these reasons: {}", escape::line(&cases));
+        let _ = writeln!(text, "\nOther tests that fail: {}", escape::line(&cases));
     }
     if let Some(reason) = &result.reason {
         let heading = match result.status {
@@ -88,74 +93,82 @@ pub fn repair(repair: &Repair) -> String {
 }
 
 fn entry(mistake: &Mistake, detail: &Detail) -> String {
-    let cost = if mistake.cost == Points::ZERO { "no points".into() } else { format!("-{}", mistake.cost) };
-    // A crash or a wrong result is no mistake of the item that happened to show it first.
-    let cost = if mistake.heading.is_some() || mistake.rule.is_some() {
-        format!("-{}", mistake.total_cost())
-    } else {
-        format!("{}: {cost}", mistake.item)
+    let (shows_in, unchecked) = mistake.also_affects();
+    // A crash, a wrong result or other wording is no mistake of the item that happened to show it first.
+    let is_of_item = mistake.heading.is_none()
+        && mistake.rule.is_none()
+        && shows_in.len() + unchecked.len() == mistake.unchecked.len();
+    let cost = match mistake.cost {
+        _ if !is_of_item => format!("-{}", mistake.total_cost()),
+        Points::ZERO => format!("{}: no points", mistake.item),
+        cost => format!("{}: -{cost}", mistake.item),
     };
     let mut text = format!("{BOLD}{}{BOLD:#} {BAD}({}){BAD:#}\n", escape::line(mistake.heading()), escape::line(&cost));
     if mistake.findings.is_empty() {
         let _ = writeln!(text, "{}", indented(&mistake.summary));
     }
-    for finding in mistake.findings.iter().chain(&mistake.place) {
+    for finding in &mistake.findings {
         let _ = writeln!(text, "{}", indented(&located(finding)));
     }
     if let Some((view, at)) = detail.cases.iter().find(|view| Some(&view.case) == mistake.case.as_ref()).zip(mistake.at)
     {
         text += &evidence(view, at);
     }
+    if let Some(place) = &mistake.place {
+        text += &with_source(place, detail);
+    }
     if let Some(hint) = &mistake.hint {
         let _ = writeln!(text, "{}", indented(&format!("Hint: {hint}")));
     }
-    let lost: Vec<&Unchecked> = mistake.unchecked.iter().filter(|unchecked| unchecked.cost > Points::ZERO).collect();
-    if mistake.rule.is_some() && !lost.is_empty() {
-        let titles: Vec<String> =
-            lost.iter().take(MOST_UNCHECKED).map(|other| escape::line(&other.title).to_string()).collect();
-        let more =
-            if lost.len() > titles.len() { format!("; and {} more", lost.len() - titles.len()) } else { String::new() };
-        let _ = writeln!(text, "{}", indented(&format!("It also shows in: {}{more}", titles.join("; "))));
-    } else if !lost.is_empty() {
+    let (free, charged): (Vec<&Unchecked>, Vec<&Unchecked>) = shows_in.iter().partition(|it| it.cost == Points::ZERO);
+    for (lead, others) in [("It also shows in", charged), ("It also shows, at no further cost, in", free)] {
+        let titles: Vec<String> = others.iter().map(|it| title_for_student(&it.title, &it.criterion)).collect();
+        if !titles.is_empty() {
+            let titles = escape::line(&escape::first_few(&titles, MOST_UNCHECKED));
+            let _ = writeln!(text, "{INDENT}{lead}: {titles}");
+        }
+    }
+    if !unchecked.is_empty() {
         let _ = writeln!(text, "{INDENT}Could not be checked because of this:");
-        let (named, more) = lost.split_at(lost.len().min(MOST_UNCHECKED));
+        let (named, more) = unchecked.split_at(unchecked.len().min(MOST_UNCHECKED));
         for Unchecked { title, item, criterion, cost, .. } in named {
-            let _ = writeln!(
-                text,
-                "{INDENT}  {} ({}: -{cost})",
-                escape::line(&title_for_student(title, criterion)),
-                escape::line(item)
-            );
+            let title = escape::line(&title_for_student(title, criterion));
+            let _ = writeln!(text, "{INDENT}  {title} ({}: -{cost})", escape::line(item));
         }
         if !more.is_empty() {
-            let _ = writeln!(
-                text,
-                "{INDENT}  and {} more (-{})",
-                more.len(),
-                more.iter().map(|other| other.cost).sum::<Points>()
-            );
+            let cost: Points = more.iter().map(|other| other.cost).sum();
+            let _ = writeln!(text, "{INDENT}  and {} more (-{cost})", more.len());
         }
-        let _ = writeln!(text, "{INDENT}In all, this mistake costs {}.", mistake.total_cost());
     }
-    let excused: Vec<&str> =
-        mistake.unchecked.iter().filter(|other| other.cost == Points::ZERO).map(|other| other.title.as_str()).collect();
-    if !excused.is_empty() {
-        let _ =
-            writeln!(text, "{}", indented(&format!("It also shows, at no further cost, in: {}", excused.join("; "))));
+    if is_of_item && mistake.total_cost() != mistake.cost {
+        let _ = writeln!(text, "{INDENT}In all, this mistake costs {}.", mistake.total_cost());
     }
     text
 }
 
+/// A finding, above the line of source that it is about.
+fn with_source(finding: &Finding, detail: &Detail) -> String {
+    let source = || detail.sources.get(finding.file.as_ref()?)?.lines().nth(finding.line?.checked_sub(1)?);
+    let code =
+        source().map(|code| format!("{INDENT}  | {}\n", escape::line(&escape::shorten(code.trim(), LONGEST_CODE))));
+    format!("{}\n{}", indented(&located(finding)), code.unwrap_or_default())
+}
+
 /// What was typed, and the frame that differs beside the expected one.
 fn evidence(view: &CaseView, (turn, frame): (usize, usize)) -> String {
-    let typed: Vec<&String> = view.turns.iter().take(turn + 1).flat_map(|turn| &turn.typed).collect();
+    let turns = &view.turns[..view.turns.len().min(turn + 1)];
+    // Of a long run, only the steps after the last gap are listed, and the others are counted.
+    let (earlier, turns) = turns.split_at(turns.iter().rposition(|turn| turn.left_out > 0).unwrap_or(0));
+    let typed: Vec<&String> = turns.iter().flat_map(|turn| &turn.typed).collect();
     let skipped = typed.len().saturating_sub(MOST_TYPED);
+    let earlier: usize = earlier.iter().map(|turn| turn.left_out + turn.typed.len()).sum();
+    let earlier = earlier + turns.first().map_or(0, |turn| turn.left_out) + skipped;
     let mut lines: Vec<String> = typed[skipped..]
         .iter()
         .map(|line| if line.is_empty() { "Enter".into() } else { format!("`{line}`") })
         .collect();
-    if skipped > 0 {
-        lines.insert(0, format!("({})", count(skipped, "earlier line")));
+    if earlier > 0 {
+        lines.insert(0, format!("({})", count(earlier, "earlier line")));
     }
     let typed =
         if lines.is_empty() { "Before anything was typed:".into() } else { format!("We typed: {}", lines.join(" ")) };

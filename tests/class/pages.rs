@@ -45,9 +45,9 @@ fn runs_that_belong_to_no_student_get_a_player_of_their_own() {
     let course = Course::new(&[("a.py", NO_MINUS)]);
     course.grade().success();
     let cases = framegrade::internal::class::read_detail(&course.path("out"), "a").unwrap().cases;
-    let page = framegrade::internal::report::runs("Changed <snapshots>", "The reference", &cases).unwrap();
-    assert!(page.contains("<h1>Changed &lt;snapshots&gt;</h1>") && page.contains("<kbd>-7</kbd>"));
-    assert!(page.contains("In the end, the reference ended."));
+    let page = framegrade::internal::report::snapshots(&[], &cases).unwrap();
+    assert!(page.contains("<kbd>-7</kbd>"));
+    assert!(page.contains("In the end, the new run ended."));
 }
 
 #[test]

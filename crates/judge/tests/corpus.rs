@@ -4,6 +4,9 @@
 
 #![allow(clippy::disallowed_methods, reason = "the test reads files and variables, so that the judge need not")]
 
+#[path = "corpus/feedback.rs"]
+mod feedback;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
@@ -14,7 +17,7 @@ use framegrade_judge::values::{Rule, Subject};
 use framegrade_model::load::corpus::labels::{self, Labels};
 use framegrade_model::load::corpus::{RUNS_FILE, StoredRuns, Verdict};
 use framegrade_model::load::{self, Location, strings};
-use framegrade_model::results::Submission;
+use framegrade_model::results::{CaseView, Detail, Submission};
 use framegrade_model::snapshot::{Snapshots, decode};
 use framegrade_support::files;
 use walkdir::WalkDir;
@@ -30,17 +33,23 @@ struct Graded {
     name: String,
     verdict: Verdict,
     result: Submission,
+    views: Vec<CaseView>,
     /// The rules by which it loses a result or raises a question.
     rules: Vec<Rule>,
 }
 
 /// Grades each sample that builds.
 fn grade(exercise: &Path) -> Vec<Graded> {
+    grade_with(exercise, |assignment| assignment)
+}
+
+/// Grades them under the exercise's assignment file, as `change` leaves its text.
+fn grade_with(exercise: &Path, change: impl Fn(String) -> String) -> Vec<Graded> {
     let stored = std::fs::read(exercise.join(RUNS_FILE)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
     let stored: StoredRuns = stored
         .filter(|stored: &StoredRuns| stored.key == StoredRuns::key_of(exercise).unwrap())
         .unwrap_or_else(|| panic!("run `cargo run -- corpus {} --store-runs`", exercise.display()));
-    let assignment = load::with_text(Location::folder(exercise), stored.assignment).unwrap();
+    let assignment = load::with_text(Location::folder(exercise), change(stored.assignment)).unwrap();
     let mut snapshots: Snapshots =
         stored.reference.iter().map(|(case, run)| (case.clone(), vec![decode(run).unwrap()])).collect();
     let assignment = end_of_input::settle(assignment, &mut snapshots);
@@ -55,8 +64,9 @@ fn grade(exercise: &Path) -> Vec<Graded> {
         comparer.conclude(&assignment, &mut cases, Subject { strings: strings::of(&own).as_deref(), answers: None });
         let losses = cases.values().flat_map(|case| case.losses.values().flatten());
         let rules = losses.map(|(loss, _)| loss.rule).collect();
-        let result = score(&assignment, &Evidence { cases, ..Evidence::default() }).unwrap().result;
-        Graded { name, verdict: Verdict::of(&result, assignment.max_score()), result, rules }
+        let Detail { result, cases: views, .. } =
+            score(&assignment, &Evidence { cases, ..Evidence::default() }).unwrap();
+        Graded { name, verdict: Verdict::of(&result, assignment.max_score()), result, views, rules }
     };
     stored.samples.into_iter().map(grade_one).collect()
 }
@@ -66,7 +76,7 @@ fn every_sample_gets_the_result_of_its_label() {
     let (mut surprises, mut rules) = (Vec::new(), BTreeSet::new());
     for exercise in exercises() {
         let labels = Labels::read(&exercise).unwrap();
-        for Graded { name, verdict, result, rules: used } in grade(&exercise) {
+        for Graded { name, verdict, result, rules: used, .. } in grade(&exercise) {
             let (label, path) = (labels.of(&name).unwrap(), exercise.join(&name));
             if std::env::var_os("LIST").is_some() {
                 println!("{}", serde_json::json!({ "sample": path, "percent": verdict.score, "result": result }));

@@ -91,15 +91,27 @@ fn status(tested: &TestReport, checked: &SnapshotResult) -> TestCaseStatus {
     status
 }
 
-/// Writes a page that steps through each changed case, the snapshot beside the new run.
+/// Writes a page with all that the log says, and with a player that steps through each changed case.
 pub fn write_page(path: &Path, all: &[TestReport]) -> Result<()> {
-    let mut views = Vec::new();
+    let (mut assignments, mut views) = (Vec::new(), Vec::new());
     for tested in all {
+        let names = tested.names();
+        let changes = tested.changes.iter().map(|change| html::SnapshotChange {
+            title: show::title(change),
+            example: show::example(change, &names),
+            frame: &change.example.frame,
+            others: change.snapshots[1..].iter().map(|&at| names[at]).collect(),
+        });
+        assignments.push(html::TestedAssignment {
+            title: format!("{}: {}", tested.name, show::tally(tested)),
+            changes: changes.collect(),
+            other_findings: show::other_findings(tested),
+            next_step: (!tested.passed()).then(|| show::next_step(tested)),
+        });
         let changed = tested.snapshots.iter().filter(|checked| !checked.diff.edits.is_empty());
         let named =
             |one: &SnapshotResult| CaseView { case: format!("{}/{}", tested.name, one.name), ..one.diff.view.clone() };
         views.extend(changed.map(named));
     }
-    let tallies: Vec<String> = all.iter().map(|tested| format!("{}: {}", tested.name, show::tally(tested))).collect();
-    saved::write(path, html::runs(&tallies.join("; "), "The new run", &views)?)
+    saved::write(path, html::snapshots(&assignments, &views)?)
 }

@@ -2,10 +2,10 @@
 //!
 //! `same` decides whether two runs differ. The limits in this file affect only what is shown.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::time::{Duration, Instant};
 
-use super::marks;
+use super::marks::{self, Replacements};
 use crate::frames::{Cutter, Grid, Step, TEXT, screen};
 use crate::grade::compare::align::align;
 use crate::grade::compare::text;
@@ -18,9 +18,10 @@ use crate::support::files::Key;
 
 /// How long one case's diff may look for the best alignment.
 const BUDGET: Duration = Duration::from_millis(500);
-/// The most frames of one case that the page shows. After that it shows only frames that differ, up to the same number
-/// again.
+/// After this many frames of one case, the player shows only the steps that bring a new change.
 const MOST_FRAMES: usize = 300;
+/// The most ways to change a line that are told apart in one long frame. The others are shown as one change.
+const MOST_WAYS: usize = 5;
 
 /// How one run differs from its snapshot.
 #[derive(Debug, Clone, Default)]
@@ -29,7 +30,7 @@ pub struct Diff {
     pub edits: Vec<Edit>,
 }
 
-/// One frame that differs.
+/// One frame that differs, or one way in which the lines of a long frame do.
 #[derive(Debug, Clone)]
 pub struct Edit {
     pub step: usize,
@@ -94,8 +95,12 @@ impl Diff {
             actual_ending: new.ending_in_words(),
             ..CaseView::default()
         };
-        let mut builder =
-            DiffBuilder { diff: Self { view, edits: Vec::new() }, deadline: Instant::now() + BUDGET, frames: 0 };
+        let mut builder = DiffBuilder {
+            diff: Self { view, edits: Vec::new() },
+            deadline: Instant::now() + BUDGET,
+            news: Vec::new(),
+            seen: HashSet::new(),
+        };
         let (before, after) = (old.map(|old| cutter.read(old)).unwrap_or_default(), cutter.read(new));
         let typed = |steps: &[Step]| steps.iter().map(|step| step.typed.join("\n")).collect::<Vec<_>>();
         let mut last = 0;
@@ -104,7 +109,7 @@ impl Diff {
             let (a, b) = (a.map(|at| &before[at]), b.map(|at| &after[at]));
             let typed = b.or(a).map_or(&[][..], |step| &step.typed);
             let typed = typed.iter().take(8).map(|line| escape::line(&escape::shorten(line, 80))).collect();
-            builder.diff.view.turns.push(TurnView { typed, frames: Vec::new() });
+            builder.diff.view.turns.push(TurnView { typed, ..TurnView::default() });
             let with_input = old.is_some() && a.map(|step| &step.typed) != b.map(|step| &step.typed);
             let [a, b] = [a, b].map(|step| step.map(|step| raw_frames(step, with_input)).unwrap_or_default());
             builder.add(last, &a, &b);
@@ -115,14 +120,16 @@ impl Diff {
             let body = |run: &Transcript| RawFrame::of("snapshot", snapshot::encode(run));
             builder.add(last, old.map(body).as_slice(), &[body(new)]);
         }
-        builder.diff
+        builder.finish()
     }
 }
 
 struct DiffBuilder {
     diff: Diff,
     deadline: Instant,
-    frames: usize,
+    /// The signatures of the edits so far, and the turns in which each first appears.
+    seen: HashSet<String>,
+    news: Vec<usize>,
 }
 
 impl DiffBuilder {
@@ -130,49 +137,100 @@ impl DiffBuilder {
     fn add(&mut self, step: usize, old: &[RawFrame], new: &[RawFrame]) {
         let by = |key: fn(&RawFrame) -> String| (old.iter().map(key).collect(), new.iter().map(key).collect());
         let keys = [by(|raw| escape::bytes(&raw.bytes)), by(|raw| raw.name.clone())];
+        let turns = &mut self.diff.view.turns;
+        let Some(at) = turns.len().checked_sub(1) else { return };
         for (a, b) in align(&keys, Some(self.deadline)) {
             let (a, b) = (a.map(|at| &old[at]), b.map(|at| &new[at]));
-            let typed = self.diff.view.turns.last().map(|turn| turn.typed.as_slice()).unwrap_or_default();
             let frame = match a.zip(b).filter(|(a, b)| a.bytes == b.bytes) {
                 Some((raw, _)) => {
                     let lines = Some(marks::unmarked(&raw.bytes));
                     FramePair { name: raw.name.clone(), expected: lines.clone(), actual: lines, differs: false }
                 }
                 None => {
-                    let edit = edit(step, typed, a, b, self.deadline);
-                    self.diff.edits.push(edit.clone());
-                    edit.frame
+                    let (frame, edits) = compare(step, &turns[at].typed, a, b, self.deadline);
+                    self.news.extend(edits.iter().filter(|edit| self.seen.insert(edit.signature.clone())).map(|_| at));
+                    self.diff.edits.extend(edits);
+                    frame
                 }
             };
-            let fits = self.frames < MOST_FRAMES * (1 + usize::from(frame.differs));
-            match self.diff.view.turns.last_mut().filter(|_| fits) {
-                Some(turn) => turn.frames.push(frame),
-                None => self.diff.view.trimmed = true,
-            }
-            self.frames += usize::from(fits);
+            turns[at].frames.push(frame);
         }
+    }
+
+    /// Leaves whole steps out of a long case, but none that has a change which no earlier step has.
+    fn finish(mut self) -> Diff {
+        let (view, mut frames, mut left_out) = (&mut self.diff.view, 0, 0);
+        let last = view.turns.len().saturating_sub(1);
+        for (at, turn) in std::mem::take(&mut view.turns).into_iter().enumerate() {
+            if frames < MOST_FRAMES || at == last || self.news.binary_search(&at).is_ok() {
+                frames += turn.frames.len();
+                view.turns.push(TurnView { left_out: std::mem::take(&mut left_out), ..turn });
+            } else {
+                (view.trimmed, left_out) = (true, left_out + 1);
+            }
+        }
+        self.diff
     }
 }
 
-fn edit(step: usize, typed: &[String], old: Option<&RawFrame>, new: Option<&RawFrame>, deadline: Instant) -> Edit {
+/// Two versions of a frame side by side, and the edits that turn one into the other.
+fn compare(
+    step: usize,
+    typed: &[String],
+    old: Option<&RawFrame>,
+    new: Option<&RawFrame>,
+    deadline: Instant,
+) -> (FramePair, Vec<Edit>) {
     let none = RawFrame::default();
     let (a, b) = (old.unwrap_or(&none), new.unwrap_or(&none));
-    let name = old.unwrap_or(b).name.clone();
-    let marked = marks::mark(&a.bytes, &b.bytes, a.grid.is_some() || b.grid.is_some(), deadline);
+    let name = &old.unwrap_or(b).name;
+    let is_grid = a.grid.is_some() || b.grid.is_some();
+    let marked = marks::mark(&a.bytes, &b.bytes, is_grid, deadline);
+    let frame = |ways: &[&Replacements]| {
+        let [before, after] = marked.lines(ways);
+        FramePair { name: name.clone(), expected: old.and(Some(before)), actual: new.and(Some(after)), differs: true }
+    };
+    let edit = |frame, words, signature: Key| Edit {
+        step,
+        typed: typed.to_vec(),
+        frame,
+        words,
+        signature: signature.finish(),
+    };
+    let ways = marked.ways();
+    let whole = frame(&ways);
+    if ways.len() > 1 && !is_grid {
+        // In a table whose every row is reworded, the one row whose value changed too is a change of its own.
+        let (apart, others) = ways.split_at(ways.len().min(MOST_WAYS));
+        let groups = apart.chunks(1).chain((!others.is_empty()).then_some(others));
+        let edits = groups.map(|ways| edit(frame(ways), ways_in_words(ways), Key::default().part(name).value(&ways)));
+        return (whole, edits.collect());
+    }
+    let replacements = marked.replacements();
     // A moved piece gives the same replacements on any board, such as `@` to a blank and back. Such frames must not be
     // grouped as one change, so their whole content goes into the signature.
     let moved = a.grid.as_ref().zip(b.grid.as_ref()).is_some_and(|(a, b)| a.cells != b.cells)
-        && marked.edits.iter().any(|(was, _)| escape::bytes(&b.bytes).contains(was));
-    let signature = Key::default().part(&name).value(&marked.edits);
+        && replacements.iter().any(|(was, _)| escape::bytes(&b.bytes).contains(was));
+    let signature = Key::default().part(name).value(&[replacements]);
     let signature = if moved { signature.part(&a.bytes).part(&b.bytes) } else { signature };
     let words = match (old, new) {
         (None, _) => "this frame is new".into(),
         (_, None) => "this frame is gone".into(),
         _ => in_words(a, b),
     };
-    let frame =
-        FramePair { name, expected: old.and(Some(marked.old)), actual: new.and(Some(marked.new)), differs: true };
-    Edit { step, typed: typed.to_vec(), frame, words, signature: signature.finish() }
+    (whole.clone(), vec![edit(whole, words, signature)])
+}
+
+/// "`Row` became `Line`, `550` became `551`", or how many ways there are.
+fn ways_in_words(ways: &[&Replacements]) -> String {
+    let [replacements] = ways else { return format!("other lines changed in {} more ways", ways.len()) };
+    let shown = |text: &str| if text.trim().is_empty() { "spacing".into() } else { escape::quote(text) };
+    let clause = |(was, is): &(String, String)| match (was.is_empty(), is.is_empty()) {
+        (true, _) => format!("{} is new", shown(is)),
+        (_, true) => format!("{} is gone", shown(was)),
+        _ => format!("{} became {}", shown(was), shown(is)),
+    };
+    escape::first_few(&replacements.iter().map(clause).collect::<Vec<_>>(), MOST_WAYS)
 }
 
 /// Describes the first visible difference, or else the first difference in spacing.
@@ -183,8 +241,7 @@ fn in_words(old: &RawFrame, new: &RawFrame) -> String {
     }
     let (old, new) = (escape::bytes(&old.bytes), escape::bytes(&new.bytes));
     let spacing = !text::same(&old, &new, &Leniency { spacing: true, ..Leniency::default() });
-    let words = text::describe(&old, &new, &Leniency { spacing, ..Leniency::default() }, "has");
-    words.replacen("but your program", "but the new run", 1)
+    text::describe(&old, &new, &Leniency { spacing, ..Leniency::default() }, text::Origin::NewRun).clause
 }
 
 /// Splits a step's output into its frames. A blank line belongs to the frame that follows it.

@@ -15,6 +15,8 @@ const BAD: Style = AnsiColor::Red.on_default();
 /// The most distinct changes of one assignment that a log or a summary shows.
 pub(super) const MOST_CHANGES: usize = 25;
 const MOST_NAMES: usize = 8;
+/// A log shows so much of a line. The page shows all its changes.
+const MOST_CHARACTERS: usize = 400;
 
 /// The frame that changed, and how often.
 pub(super) fn title(change: &Change) -> String {
@@ -22,20 +24,27 @@ pub(super) fn title(change: &Change) -> String {
     format!("{}: {frames} in {snapshots}", escape::line(&change.example.frame.name))
 }
 
-/// One change, with its example. `names` are those of all the snapshots that were grouped.
-pub fn change(number: usize, of: usize, change: &Change, names: &[&str]) -> String {
+/// Where the example of a change stands, and what it is. `names` are those of all the snapshots that were grouped.
+pub(super) fn example(change: &Change, names: &[&str]) -> String {
     let edit = &change.example;
-    let mut named = change.snapshots.iter().map(|&at| escape::line(names[at]));
     let typed: Vec<String> =
         edit.typed.iter().map(|line| if line.is_empty() { "Enter".into() } else { format!("`{line}`") }).collect();
     let when = match edit.step {
         0 => "at the start".into(),
         step => format!("in step {step}, after {}", typed.join(" ")),
     };
-    let mut text = format!("{BOLD}Change {number} of {of}, {}{BOLD:#}\n", title(change));
-    let _ = writeln!(text, "  Case {}, {when}: {}", named.next().unwrap_or_default(), escape::line(&edit.words));
-    text += &columns::pair(&edit.frame, ["snapshot:", "new run:"], "    ");
-    let others: Vec<String> = named.collect();
+    escape::line(&format!("Case {}, {when}: {}", names[change.snapshots[0]], edit.words))
+}
+
+/// One change, with its example.
+pub fn change(number: usize, of: usize, change: &Change, names: &[&str]) -> String {
+    let mut text = format!("{BOLD}Change {number} of {of}, {}{BOLD:#}\n  {}\n", title(change), example(change, names));
+    let mut frame = change.example.frame.clone();
+    for line in frame.expected.iter_mut().chain(&mut frame.actual).flatten() {
+        *line = line.around_first_mark(MOST_CHARACTERS);
+    }
+    text += &columns::pair(&frame, ["snapshot:", "new run:"], "    ");
+    let others: Vec<String> = change.snapshots[1..].iter().map(|&at| escape::line(names[at])).collect();
     if !others.is_empty() {
         let _ = writeln!(text, "  Also in: {}", escape::first_few(&others, MOST_NAMES));
     }
@@ -82,19 +91,22 @@ pub fn findings(tested: &TestReport) -> String {
         let more = count(tested.changes.len() - MOST_CHANGES, "more change");
         let _ = writeln!(text, "Not shown: {more}. `--html FILE` and `framegrade review` have them.\n");
     }
-    for checked in &tested.snapshots {
-        let path = escape::line(&tidy(&checked.path).to_string_lossy());
-        let _ = match &checked.state {
-            SnapshotState::Same | SnapshotState::Changed => Ok(()),
-            SnapshotState::Missing => writeln!(text, "missing: {path}"),
-            SnapshotState::Pending => writeln!(text, "pending: {path}.new"),
-            SnapshotState::Damaged(why) => writeln!(text, "damaged: {why}"),
-        };
-    }
-    for note in &tested.unused {
-        let _ = writeln!(text, "note: {}", escape::line(note));
-    }
+    text.extend(other_findings(tested).into_iter().map(|finding| finding + "\n"));
     escape_ci_commands(&text)
+}
+
+/// A line on each snapshot that is missing, damaged, pending or unused.
+pub(super) fn other_findings(tested: &TestReport) -> Vec<String> {
+    let faults = tested.snapshots.iter().filter_map(|checked| {
+        let path = escape::line(&tidy(&checked.path).to_string_lossy());
+        match &checked.state {
+            SnapshotState::Same | SnapshotState::Changed => None,
+            SnapshotState::Missing => Some(format!("missing: {path}")),
+            SnapshotState::Pending => Some(format!("pending: {path}.new")),
+            SnapshotState::Damaged(why) => Some(format!("damaged: {why}")),
+        }
+    });
+    faults.chain(tested.unused.iter().map(|note| format!("note: {}", escape::line(note)))).collect()
 }
 
 /// All that `framegrade test` says about one assignment.

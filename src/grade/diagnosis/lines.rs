@@ -25,8 +25,7 @@ pub fn name_lines(
         let Some(index) = runner.trial_cases.iter().position(is_named) else { continue };
         let trace = traces.get(index).and_then(Option::as_ref);
         let trial_case = &runner.trial_cases[index];
-        // A wrong result has a heading too, so it takes the very heading of the crash to tell.
-        let is_crash = trial_case.compared.died.is_some_and(|(_, heading)| mistake.heading.as_deref() == Some(heading));
+        let is_crash = mistake.is_crash;
         mistake.place = if trial_case.case.calls {
             trace.and_then(|trace| in_call(runner, index, trace))
         } else if is_crash {

@@ -192,7 +192,7 @@ impl<'a> Page<'a> {
             scores: scores(results),
             items: results.rubric.iter().map(|item| Item::new(item, &ran)).collect(),
             criteria: groups.iter().map(|group| MissedCriterionView::new(group, detail_of)).collect(),
-            rows: results.submissions.iter().map(Row::new).collect(),
+            rows: results.submissions.iter().map(|submission| Row::new(submission, &results.rubric)).collect(),
         }
     }
 }
@@ -295,8 +295,7 @@ impl<'a> Example<'a> {
             let (turn, frame) = player::place(view, Some(mistake));
             shown.typed = view.turns.iter().take(turn + 1).flat_map(|turn| &turn.typed).collect();
             let frame = view.turns.get(turn).and_then(|turn| turn.frames.get(frame));
-            shown.frame =
-                frame.filter(|frame| frame.differs || mistake.at.is_some()).map(|frame| Frame::showing(frame, mistake));
+            shown.frame = frame.filter(|frame| frame.differs || mistake.at.is_some()).map(Frame::new);
         }
         let who = who(way.who.iter().copied());
         Self { mistake, id, link: link(id), who, shown: minijinja::value::Serde(&shown).into() }
@@ -304,13 +303,14 @@ impl<'a> Example<'a> {
 }
 
 impl<'a> Row<'a> {
-    fn new(submission: &'a Submission) -> Self {
+    fn new(submission: &'a Submission, rubric: &[RubricItem]) -> Self {
+        let is_near_zero = submission.status == Status::Graded && overview::is_near_zero(submission, rubric);
         Self {
             id: &submission.id,
             name: submission.student.name.as_deref(),
             email: submission.student.email.as_deref(),
             link: link(&submission.id),
-            status: submission.status.name(),
+            status: if is_near_zero { "near-zero" } else { submission.status.name() },
             score: submission.score,
             items: submission.items.iter().map(|item| (item.score, item.score < Some(item.max_score))).collect(),
             repaired: submission.repair.as_ref().map(|repair| repair.score),

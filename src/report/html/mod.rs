@@ -4,6 +4,7 @@
 
 mod class;
 mod player;
+mod snapshots;
 mod source;
 mod student;
 mod term;
@@ -17,12 +18,13 @@ use minijinja::{Environment, context};
 use serde::Serialize;
 
 use crate::model::points::Points;
-use crate::model::results::{CaseView, Detail, Results};
+use crate::model::results::{Detail, Results};
 use crate::support::error::{Context, Result};
 use crate::support::escape;
 use crate::support::files::Key;
 
 pub use class::{StudentLinks, who};
+pub use snapshots::{SnapshotChange, TestedAssignment, snapshots};
 pub use term::term;
 
 /// The templates, styles and scripts.
@@ -36,7 +38,6 @@ struct PageKind<'a> {
 
 const STUDENT: PageKind = PageKind { template: "student.html", assets: &["student.css", "player.js"] };
 const STAFF: PageKind = PageKind { assets: &["student.css", "player.js", "paste.js"], ..STUDENT };
-const RUNS: PageKind = PageKind { template: "runs.html", ..STUDENT };
 const CLASS: PageKind = PageKind { template: "class.html", assets: &["class.css", "class.js", "paste.js"] };
 /// A page about one student, at the desk.
 const BENCH: PageKind = PageKind { assets: &["student.css", "player.js", "desk/bench.js"], ..STUDENT };
@@ -97,12 +98,6 @@ fn staff_page(kind: &PageKind, course: &Results, detail: &Detail, desk: Option<&
 pub fn index(results: &Results, detail_of: &dyn Fn(&str) -> Option<Detail>, desk: Option<&Desk>) -> Result<String> {
     let page = class::Page::new(results, detail_of);
     render(&CLASS, &format!("{}: class results", page.course), &page, desk)
-}
-
-/// A page with the player alone, for runs that belong to no student. `actual` heads the second column.
-pub fn runs(title: &str, actual: &str, cases: &[CaseView]) -> Result<String> {
-    let cases: Vec<_> = cases.iter().map(|view| player::Case::new(view, &[])).collect();
-    render(&RUNS, title, &context! { title, actual, cases => Value::from(Serde(&cases)) }, None)
 }
 
 /// A page that only the desk has.

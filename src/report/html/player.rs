@@ -4,7 +4,6 @@ use serde::Serialize;
 
 use super::push_char;
 use crate::model::results::{CaseView, FramePair, Line, Mistake};
-use crate::support::escape;
 
 #[derive(Serialize)]
 pub(super) struct Case<'a> {
@@ -19,6 +18,11 @@ pub(super) struct Case<'a> {
 
 #[derive(Serialize)]
 struct Turn<'a> {
+    /// Its number in the whole run, and how many steps just before it are not shown.
+    step: usize,
+    left_out: usize,
+    /// Some frame has an expected side, so the turn has two columns.
+    has_sides: bool,
     typed: &'a [String],
     frames: Vec<Frame<'a>>,
     differs: bool,
@@ -44,7 +48,10 @@ impl<'a> Case<'a> {
     /// Each of `mistakes` that the case shows is told at its place. It opens at the first, or else at the first
     /// difference, or else at its end.
     pub fn new(view: &'a CaseView, mistakes: &'a [Mistake]) -> Self {
-        let turns = view.turns.iter().map(|turn| Turn {
+        let turns = view.steps().map(|(step, turn)| Turn {
+            step,
+            left_out: turn.left_out,
+            has_sides: turn.frames.iter().any(|frame| frame.differs || frame.expected.is_some()),
             typed: &turn.typed,
             frames: turn.frames.iter().map(Frame::new).collect(),
             differs: turn.frames.iter().any(|frame| frame.differs),
@@ -57,10 +64,6 @@ impl<'a> Case<'a> {
             let Some(turn) = turns.get_mut(at) else { continue };
             turn.differs = true;
             let told = match turn.frames.get_mut(frame) {
-                Some(shown) if shown.mistakes.is_empty() => {
-                    *shown = Frame::showing(&view.turns[at].frames[frame], mistake);
-                    &mut shown.mistakes
-                }
                 Some(shown) => &mut shown.mistakes,
                 None => &mut turn.mistakes,
             };
@@ -80,36 +83,15 @@ impl<'a> Case<'a> {
 /// The turn and frame to show for `mistake`, or for the case as a whole.
 pub(super) fn place(view: &CaseView, mistake: Option<&Mistake>) -> (usize, usize) {
     let mut turns = view.turns.iter().enumerate();
-    let (turn, frame) = (mistake.and_then(|mistake| mistake.at).filter(|(turn, _)| *turn < view.turns.len()))
+    (mistake.and_then(|mistake| mistake.at).filter(|(turn, _)| *turn < view.turns.len()))
         .or_else(|| turns.find_map(|(t, turn)| Some((t, turn.frames.iter().position(|frame| frame.differs)?))))
-        .unwrap_or((view.turns.len().saturating_sub(1), 0));
-    // In a free dialogue words may differ, so none are marked; but the summary may quote those that are wrong.
-    let frames = view.turns.get(turn).map_or(&[][..], |turn| &turn.frames);
-    let is_quoted =
-        |pair: &FramePair| pair.actual.iter().flatten().any(|line| mistake.is_some_and(|m| quotes(m, line)));
-    let unmarked = frames.get(frame).is_none_or(|pair| !pair.differs);
-    (turn, frames.iter().position(is_quoted).filter(|_| unmarked).unwrap_or(frame))
-}
-
-fn quotes(mistake: &Mistake, line: &Line) -> bool {
-    let text = line.text.trim();
-    text.contains(char::is_alphabetic) && mistake.summary.contains(&escape::quote(text))
+        .unwrap_or((view.turns.len().saturating_sub(1), 0))
 }
 
 impl<'a> Frame<'a> {
     pub fn new(pair: &'a FramePair) -> Self {
         let (expected, actual) = (pair.expected.as_deref().map(lines), pair.actual.as_deref().map(lines));
         Self { name: &pair.name, expected, actual, differs: pair.differs, mistakes: Vec::new() }
-    }
-
-    /// The frame at which `mistake` shows. If nothing in it is marked, the lines that the mistake quotes are.
-    pub fn showing(pair: &'a FramePair, mistake: &Mistake) -> Self {
-        let mark = |line: &Line| match !pair.differs && quotes(mistake, line) {
-            true => Line { marks: vec![(0, line.text.chars().count())], ..line.clone() },
-            false => line.clone(),
-        };
-        let side = |side: &Option<Vec<Line>>| side.as_ref().map(|side| lines(&Vec::from_iter(side.iter().map(mark))));
-        Self { expected: side(&pair.expected), actual: side(&pair.actual), ..Self::new(pair) }
     }
 }
 

@@ -6,7 +6,7 @@ use super::player::{self, Case};
 use super::source::{self, Findings, Listing, Note};
 use super::{percent, signed};
 use crate::model::points::Points;
-use crate::model::results::{Detail, Mistake, Results, RubricCriterion, RubricItem, Submission};
+use crate::model::results::{Detail, Mistake, Results, RubricCriterion, RubricItem, Submission, Unchecked};
 
 #[derive(Serialize)]
 pub(super) struct Page<'a> {
@@ -74,7 +74,11 @@ struct MistakeView<'a> {
     cost: Points,
     /// The case, turn and frame in the player.
     place: Option<(usize, usize, usize)>,
+    /// Its summary, unless that is only the first of its findings.
+    summary: Option<&'a str>,
     findings: Findings<'a>,
+    shows_in: Vec<&'a Unchecked>,
+    unchecked: Vec<&'a Unchecked>,
 }
 
 impl<'a> Page<'a> {
@@ -96,7 +100,14 @@ impl<'a> Page<'a> {
                 let (turn, frame) = player::place(&detail.cases[case], Some(mistake));
                 (case, turn, frame)
             }),
+            summary: mistake
+                .findings
+                .first()
+                .is_none_or(|it| it.message != mistake.summary)
+                .then_some(&mistake.summary),
             findings: source::excerpts(&detail.sources, Note::of_mistake(mistake)),
+            shows_in: mistake.also_affects().0,
+            unchecked: mistake.also_affects().1,
         });
         let advice = || detail.advice.iter().map(Note::found);
         let comments = || result.comments.iter().map(|comment| Note::comment(comment, &detail.sources));
@@ -175,8 +186,8 @@ impl<'a> Criterion<'a> {
             let own =
                 (mistake.item == item.id && mistake.criterion == criterion.id).then_some(("missed", mistake.cost));
             let unchecked = mistake.unchecked.iter().find(|u| u.item == item.id && u.criterion == criterion.id);
-            let other_state = if mistake.rule.is_some() { "missed" } else { "unchecked" };
-            if let Some((state, cost)) = own.or(unchecked.map(|unchecked| (other_state, unchecked.cost))) {
+            let state = |other: &Unchecked| if other.signature.is_some() { "missed" } else { "unchecked" };
+            if let Some((state, cost)) = own.or(unchecked.map(|other| (state(other), other.cost))) {
                 // The least cost of a mistake can be more than one of many criteria is worth.
                 (shown.state, shown.earned) = (state, (shown.earned - cost).max(Points::ZERO));
                 shown.mistake.get_or_insert(number);

@@ -3,6 +3,8 @@
 use std::fmt::Write;
 
 use serde::Serialize;
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 use super::{PageKind, as_text, render};
 use crate::model::points::Points;
@@ -38,13 +40,19 @@ struct TermRow<'a> {
 
 /// The page that shows each student's labs, and who has stopped handing in or is falling.
 pub fn term(term: &Term) -> Result<String> {
-    let rows: Vec<TermRow> = term.rows.iter().enumerate().map(|(at, row)| line(at, row, &term.labs)).collect();
+    let mut rows: Vec<TermRow> = term.rows.iter().enumerate().map(|(at, row)| line(at, row, &term.labs)).collect();
+    rows.sort_by_cached_key(|row| alphabetical(row.name.unwrap_or(row.id)));
     let mut flagged: Vec<&TermRow> = rows.iter().filter(|line| line.trend.is_some()).collect();
     flagged.sort_by_key(|line| matches!(line.trend, Some(Trend::Falling { .. })));
     let Term { title, labs, late_days, drop_lowest, .. } = term;
     let weighted = labs.iter().any(|lab| lab.weight != lab.max_score);
     let page = Page { title, labs, weighted, late_days: *late_days, drop_lowest: *drop_lowest, flagged, rows: &rows };
     render(&TERM, &format!("{title}: all labs"), &page, None)
+}
+
+/// A name without its accents and capitals, so that `Émile` and `de Vries` stand before `Zoe`.
+fn alphabetical(name: &str) -> String {
+    name.nfd().filter(|c| !is_combining_mark(*c)).flat_map(char::to_lowercase).collect()
 }
 
 fn line<'a>(at: usize, row: &'a Row, labs: &[Lab]) -> TermRow<'a> {

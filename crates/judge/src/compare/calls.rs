@@ -11,7 +11,7 @@ use crate::values::Reworded;
 pub fn compare(look: &Look<'_>) -> Option<Difference> {
     look.each_step(|number, expected, actual| {
         let (wanted, call) = (expected.result.as_ref()?, quote(expected.typed.first()?));
-        let found = |degree, words| Difference { degree, step: number, expected: None, actual: None, words };
+        let found = |degree, words| Difference::new(degree, number, words);
         let Some(given) = &actual.result else {
             let ending = look.actual.transcript.ending_in_words();
             return Some(found(Degree::Unseen, format!("{call} gave no result: your program {ending}.")));
@@ -27,13 +27,13 @@ pub fn compare(look: &Look<'_>) -> Option<Difference> {
             return None;
         }
         let is_answer = |value: &String| shown.is_empty() && holds(&asked, value);
-        Some(found(
-            Degree::Wrong,
-            match given {
-                CallResult::Returned(value) if is_answer(value) => returned_not_printed(&call),
-                _ => format!("In {call}, {}.", text::describe(&asked, &shown, &look.leniency, "printed")),
-            },
-        ))
+        Some(match given {
+            CallResult::Returned(value) if is_answer(value) => found(Degree::Wrong, returned_not_printed(&call)),
+            _ => {
+                let description = text::describe(&asked, &shown, &look.leniency, text::Origin::Printed);
+                found(Degree::Wrong, format!("In {call}, {}.", description.clause)).quoting(description.quoted)
+            }
+        })
     })
 }
 

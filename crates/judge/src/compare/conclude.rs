@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::{Compared, Comparer, Difference, view};
+use super::shown::{self, Shown};
+use super::{Compared, Comparer, Degree, Difference, Quoted, QuotedLine, Reading, in_reference_marks};
 use crate::model::assignment::{Assignment, Case, Check, CriterionId};
 use crate::model::transcript::Transcript;
-use crate::values::{Judged, Learnt, Rule, Subject};
+use crate::values::{Judged, Learnt, Reworded, Rule, Subject};
 
 impl Comparer {
     /// What was learnt of the reference, and then of each alternative.
@@ -31,6 +32,8 @@ impl Comparer {
         groups.retain(|_, group| {
             cases.values().any(|compared| compared.differences.keys().any(|id| group.binary_search(id).is_ok()))
         });
+        // The cases that were judged, each with the accepted run that it is nearest to.
+        let mut nearest: BTreeMap<String, usize> = BTreeMap::new();
         for group in groups.values() {
             let mut best = self.judge(assignment, cases, group[0], subject);
             for (name, compared) in cases.iter_mut() {
@@ -39,7 +42,17 @@ impl Comparer {
                 let is_by_chance = judged.losses.iter().any(|loss| loss.rule == Rule::NoWork);
                 let own = assignment.looking_at(name).map(|(id, _)| id).filter(|id| group.binary_search(id).is_ok());
                 let due: Vec<CriterionId> = own.filter(|id| is_by_chance || differs(compared, id)).collect();
-                due.into_iter().for_each(|id| self.settle(name, compared, id, which, &judged));
+                nearest.entry(name.clone()).or_insert(which);
+                due.into_iter().for_each(|id| settle(compared, id, &judged));
+            }
+        }
+        let is_reworded = |compared: &Compared| compared.wording.values().any(|wording| !wording.is_empty());
+        let reworded = cases.iter().find(|(name, it)| !assignment.is_hidden(name) && is_reworded(it));
+        let reworded = reworded.map(|(name, _)| name.clone());
+        for (name, compared) in cases.iter_mut() {
+            let shows_wording = reworded.as_ref() == Some(name);
+            if let Some(which) = nearest.get(name).filter(|_| shows_wording || !compared.losses.is_empty()) {
+                self.show_anew(assignment, name, *which, compared, shows_wording);
             }
         }
         cases.values_mut().for_each(|compared| compared.run = None);
@@ -93,26 +106,57 @@ impl Comparer {
         best
     }
 
-    fn settle(&self, name: &str, compared: &mut Compared, id: CriterionId, which: usize, judged: &Judged) {
-        compared.wording.insert(id, judged.wording.clone());
-        compared.questions.insert(id, judged.questions.clone());
-        compared.spacing_differs &= judged.wording.is_empty();
-        compared.differences.remove(&id);
-        let Some(first) = judged.losses.first() else {
-            compared.passed.insert(id);
-            return;
-        };
-        compared.passed.remove(&id);
-        let expected = self.accepted.get(name).and_then(|accepted| accepted.get(which).or(accepted.first()));
-        let Some(run) = compared.run.as_ref().or(expected.map(|expected| &expected.transcript)) else { return };
-        let differences: Vec<Difference> = judged.losses.iter().map(|loss| loss.difference.clone()).collect();
-        let (view, places) = view::side_by_side(name, expected, &self.read(run.clone()), &differences);
-        if compared.differences.is_empty() {
-            compared.view = Some(view);
-        }
-        (compared.doubt, compared.hard_to_see) = (None, None);
-        compared.differences.insert(id, (first.difference.clone(), places[0]));
-        compared.ways.insert(id, first.way.clone());
-        compared.losses.insert(id, judged.losses.iter().cloned().zip(places).collect());
+    /// Makes the view of a case anew, now that its losses are known, and gives every difference its place in it.
+    fn show_anew(
+        &self,
+        assignment: &Assignment,
+        name: &str,
+        which: usize,
+        compared: &mut Compared,
+        shows_wording: bool,
+    ) {
+        let Some(expected) = self.accepted.get(name).and_then(|all| all.get(which).or(all.first())) else { return };
+        let run = compared.run.take().unwrap_or_else(|| expected.transcript.clone());
+        let actual = in_reference_marks(assignment, self.read(run), expected);
+        let wording = compared.wording.iter().filter(|_| shows_wording).find_map(|(id, all)| Some((*id, all.first()?)));
+        let wording = wording.and_then(|(id, first)| Some((id, as_difference(first, expected, &actual)?)));
+        let wording = wording.map(|wording| (wording, compared.wording_at.insert((0, 0))));
+        let losses = compared.losses.iter_mut().flat_map(|(id, losses)| losses.iter_mut().map(move |it| (id, it)));
+        let (found, targets): (Vec<(CriterionId, Difference)>, Vec<&mut (usize, usize)>) =
+            (compared.differences.iter_mut())
+                .map(|(id, (difference, at))| ((*id, difference.clone()), at))
+                .chain(losses.map(|(id, (loss, at))| ((*id, loss.difference.clone()), at)))
+                .chain(wording)
+                .unzip();
+        let Shown { view, places, death } = shown::show(assignment, name, [expected, &actual], &found);
+        targets.into_iter().zip(places).for_each(|(target, place)| *target = place);
+        (compared.view, compared.death) = (Some(view), death);
     }
+}
+
+/// A difference of wording, at the first step that has its lines.
+fn as_difference(reworded: &Reworded, expected: &Reading, actual: &Reading) -> Option<Difference> {
+    let [wanted, printed] = [&reworded.expected, &reworded.actual].map(|text| text.as_deref().map(QuotedLine::new));
+    let has = |run: &Reading, step: usize, line: &Option<QuotedLine>| {
+        line.as_ref().is_none_or(|line| run.steps.get(step).is_some_and(|step| line.find(&step.frames).is_some()))
+    };
+    let step = (0..expected.steps.len()).find(|step| has(expected, *step, &wanted) && has(actual, *step, &printed))?;
+    Some(Difference::new(Degree::Near, step, String::new()).quoting(Quoted::new(wanted, printed)))
+}
+
+/// Records the verdict on one criterion in one case. The places of its losses are filled in later.
+fn settle(compared: &mut Compared, id: CriterionId, judged: &Judged) {
+    compared.wording.insert(id, judged.wording.clone());
+    compared.questions.insert(id, judged.questions.clone());
+    compared.spacing_differs &= judged.wording.is_empty();
+    compared.differences.remove(&id);
+    let Some(first) = judged.losses.first() else {
+        compared.passed.insert(id);
+        return;
+    };
+    compared.passed.remove(&id);
+    (compared.doubt, compared.hard_to_see) = (None, None);
+    compared.differences.insert(id, (first.difference.clone(), (0, 0)));
+    compared.ways.insert(id, first.way.clone());
+    compared.losses.insert(id, judged.losses.iter().map(|loss| (loss.clone(), (0, 0))).collect());
 }

@@ -17,6 +17,17 @@ const REPORTS: [(&str, i32); 6] = [
     ("*** stack smashing detected", 0),
 ];
 
+/// How a student is told that their program crashed or had to be stopped.
+#[derive(Debug, Clone)]
+pub struct Death {
+    pub step: usize,
+    pub heading: &'static str,
+    /// Such as "After `3`, your program crashed with `KeyError: 3`."
+    pub words: String,
+    /// The turn and the frame of the case's view that show it.
+    pub at: (usize, usize),
+}
+
 /// How a program died.
 #[derive(Debug, Clone)]
 pub struct Traceback {

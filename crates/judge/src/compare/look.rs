@@ -1,6 +1,7 @@
 //! One criterion's look at one run, beside one accepted run.
 
-use super::{Reading, grids, meaning, messages, turns};
+use super::text::Description;
+use super::{Quoted, Reading, grids, meaning, messages, turns};
 use crate::frames::Step;
 use crate::model::assignment::{Assignment, Case, Check, Criterion, Leniency};
 use crate::model::transcript::Ending;
@@ -26,9 +27,19 @@ pub struct Difference {
     pub actual: Option<usize>,
     /// A sentence for the student.
     pub words: String,
+    /// The lines of that step that the sentence quotes.
+    pub quoted: Quoted,
 }
 
 impl Difference {
+    pub fn new(degree: Degree, step: usize, words: String) -> Self {
+        Self { degree, step, expected: None, actual: None, words, quoted: Quoted::default() }
+    }
+
+    pub fn quoting(self, quoted: Quoted) -> Self {
+        Self { quoted, ..self }
+    }
+
     /// Points at the frames that show it.
     pub fn between(self, expected: Option<usize>, actual: Option<usize>) -> Self {
         Self { expected, actual, ..self }
@@ -135,7 +146,12 @@ impl Look<'_> {
             let then = if ending == Ending::Waiting { "" } else { "then " };
             words += &format!(" Your program {then}{}.", self.actual.transcript.ending_in_words());
         }
-        Difference { degree, step, expected: None, actual: None, words }
+        Difference::new(degree, step, words)
+    }
+
+    /// A difference between two texts of a step.
+    pub fn described(&self, degree: Degree, step: usize, description: Description) -> Difference {
+        self.found(degree, step, &description.clause).quoting(description.quoted)
     }
 
     pub fn wrong(&self, step: usize, what: &str) -> Difference {
@@ -144,23 +160,12 @@ impl Look<'_> {
 
     /// A difference in how the run ended, told in a whole sentence.
     pub fn at_end(&self, degree: Degree, sentence: String) -> Difference {
-        Difference {
-            degree,
-            step: self.actual.steps.len().saturating_sub(1),
-            expected: None,
-            actual: None,
-            words: sentence,
-        }
+        Difference::new(degree, self.actual.steps.len().saturating_sub(1), sentence)
     }
 
     /// "At the start", or "After `c4r`".
     pub fn when(&self, step: usize) -> String {
-        let scripted = self.assignment.dialogue.is_none();
-        let typed =
-            self.actual.steps.get(step).map_or(&[][..], |step| {
-                &step.typed[..if scripted { step.typed.len().min(1) } else { step.typed.len() }]
-            });
-        if step == 0 || typed.is_empty() { "At the start".into() } else { format!("After {}", quote_typed(typed)) }
+        when(self.assignment, self.actual, step)
     }
 
     fn never_reached(&self, expected: &Step) -> Difference {
@@ -191,8 +196,15 @@ impl Look<'_> {
         let failed = verdicts.find(|verdict| !verdict.passed)?;
         let step = transcript.turns.get(failed.turn).or(transcript.turns.last()).map_or(0, |turn| turn.step);
         let words = escape::terminal(&escape::shorten(&failed.message, 1000)).into_owned();
-        Some(Difference { degree: Degree::Wrong, step, expected: None, actual: None, words })
+        Some(Difference::new(Degree::Wrong, step, words))
     }
+}
+
+/// "At the start", or "After `c4r`".
+pub(super) fn when(assignment: &Assignment, run: &Reading, step: usize) -> String {
+    let typed = run.steps.get(step).map_or(&[][..], |step| &step.typed);
+    let typed = if assignment.dialogue.is_none() { &typed[..typed.len().min(1)] } else { typed };
+    if step == 0 || typed.is_empty() { "At the start".into() } else { format!("After {}", quote_typed(typed)) }
 }
 
 /// Typed lines in a sentence.

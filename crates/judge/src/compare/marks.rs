@@ -2,6 +2,7 @@
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
+use super::QuotedLine;
 use crate::frames::tokens::{Kind, tokens};
 use crate::frames::{Frame, Spot};
 use crate::model::results::Line;
@@ -18,6 +19,31 @@ pub fn mark(expected: &Frame, wanted: &mut [Line], actual: &Frame, shown: &mut [
         }
         return;
     }
+    mark_words(wanted, shown);
+}
+
+/// Marks the two lines that a sentence quotes: the values that the judge found wrong, or else the words that differ.
+/// A line that has no partner is marked whole.
+pub fn mark_quoted(expected: Option<(&mut Line, &QuotedLine)>, actual: Option<(&mut Line, &QuotedLine)>) {
+    let mut sides: Vec<(&mut Line, &QuotedLine)> = expected.into_iter().chain(actual).collect();
+    if let [(wanted, a), (shown, b)] = &mut sides[..]
+        && (a.wrong.is_empty() || b.wrong.is_empty())
+        && a.text != b.text
+    {
+        wanted.marks.clear();
+        shown.marks.clear();
+        return mark_words(std::slice::from_mut(*wanted), std::slice::from_mut(*shown));
+    }
+    for (line, quoted) in sides {
+        let Some(start) = line.text.find(&quoted.text) else { continue };
+        let column = |byte: usize| line.text[..start + byte].chars().count();
+        let marks = quoted.wrong.iter().map(|bytes| (column(bytes.start), column(bytes.end)));
+        let whole = quoted.wrong.is_empty().then(|| (column(0), column(quoted.text.len())));
+        line.marks = marks.chain(whole).collect();
+    }
+}
+
+fn mark_words(wanted: &mut [Line], shown: &mut [Line]) {
     let ((old, old_spots), (new, new_spots)) = (words(wanted), words(shown));
     let agreed = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
     let part = |words: &[String]| words[agreed..words.len().min(agreed + MARKED)].to_vec();

@@ -1,8 +1,8 @@
 //! The aspects of named frames of text: their wording, their numbers, and what stands beside them.
 
 use super::strays::has_grid;
-use super::text;
-use super::{Degree, Difference, Look, Outcome};
+use super::text::{self, Origin};
+use super::{Degree, Difference, Look, Outcome, Quoted, QuotedLine};
 use crate::frames::numeral::{self, Numeral};
 use crate::frames::tokens::tokens;
 use crate::frames::{Frame, PROMPT, Step, TEXT, likeness};
@@ -70,7 +70,8 @@ fn whole_text(look: &Look<'_>, number: usize, wanted: &[Placed<'_>], printed: &[
         return None;
     }
     let degree = if printed.is_empty() { Degree::Unseen } else { Degree::Wrong };
-    let difference = look.found(degree, number, &text::describe(&expected, &actual, &look.leniency, "printed"));
+    let difference =
+        look.described(degree, number, text::describe(&expected, &actual, &look.leniency, Origin::Printed));
     Some(match (wanted, printed) {
         ([(expected, _)], [(actual, _)]) => difference.between(Some(*expected), Some(*actual)),
         _ => difference,
@@ -103,7 +104,7 @@ fn wording(look: &Look<'_>, wanted: &Frame, printed: &Frame) -> Option<(Degree, 
     let near = !another_phrase && numbers_agree && likeness(&expected, &actual) >= least;
     Some((
         if near { Degree::Near } else { Degree::Wrong },
-        text::describe(&expected, &actual, &look.leniency, "printed"),
+        text::describe(&expected, &actual, &look.leniency, Origin::Printed).clause,
     ))
 }
 
@@ -153,6 +154,7 @@ pub fn extra(look: &Look<'_>, number: usize, expected: &Step, actual: &Step) -> 
     })?;
     Some(
         look.wrong(number, &format!("your program printed {}, which is not asked for", quote(line)))
-            .between(None, Some(at)),
+            .between(None, Some(at))
+            .quoting(Quoted::new(None, Some(QuotedLine::new(line)))),
     )
 }

@@ -14,8 +14,10 @@ mod marks;
 pub mod meaning;
 mod messages;
 mod output;
+mod quoted;
 mod refereed;
 mod returned;
+mod shown;
 mod strays;
 pub mod text;
 mod turns;
@@ -25,9 +27,11 @@ mod way;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 
-pub use crash::Traceback;
+pub use crash::{Death, Traceback};
 pub use look::{Degree, Difference, Look, Outcome, quote_typed};
+pub use quoted::{Quoted, QuotedLine};
 
+use self::shown::Shown;
 use super::end_of_input;
 use super::values::{Learnt, Loss, Reworded};
 use crate::frames::{Cutter, Memory, Step, board};
@@ -66,6 +70,8 @@ pub struct Compared {
     pub questions: BTreeMap<CriterionId, Vec<Question>>,
     /// The differences of wording, for each criterion that looks at values.
     pub wording: BTreeMap<CriterionId, Vec<Reworded>>,
+    /// Where `view` shows the first of them, if this is the first visible case that has any.
+    pub wording_at: Option<(usize, usize)>,
     /// The run itself, kept for [`Comparer::conclude`] unless it is the reference's.
     run: Option<Transcript>,
     /// Both runs side by side, if any criterion fails.
@@ -79,8 +85,8 @@ pub struct Compared {
     /// The program ended before it had read anything, where the reference goes on.
     pub ends_at_once: bool,
     pub traceback: Option<Traceback>,
-    /// The step in which the program crashed or was stopped, and a heading that says so.
-    pub died: Option<(usize, &'static str)>,
+    /// Present if the program crashed or was stopped.
+    pub death: Option<Death>,
     /// How long the case is, to choose the shortest that shows a mistake.
     pub length: (usize, usize),
     pub dialect: Vec<String>,
@@ -186,8 +192,6 @@ impl Comparer {
             compared.doubt = strays::unseen_board(assignment, reference, actual)
                 .or_else(|| actual.transcript.lost.clone())
                 .or_else(|| strays::unknown_question(assignment, reference, actual));
-            compared.died =
-                crash::heading(&actual.transcript).map(|heading| (actual.steps.len().saturating_sub(1), heading));
             compared.traceback = crash::traceback(&actual.transcript);
             if let [Some(wanted), Some(printed)] =
                 way::first_lines(&assignment.criterion(first).check, difference, &accepted[shown], actual)
@@ -195,31 +199,13 @@ impl Comparer {
                 compared.hard_to_see = lookalike::explain(wanted.trim(), printed.trim())
                     .filter(|_| difference.words.contains(printed.trim()));
             }
-            let refereed = matches!(assignment.criterion(first).check, Check::Verdict(_));
-            let mut marked: Vec<Difference> =
-                found.iter().map(|(_, difference, which)| difference.seen_from(*which == shown)).collect();
-            let standing = assignment
-                .dialogue
-                .as_ref()
-                .and_then(|_| meaning::with_standing_grids(&accepted[shown], actual, &mut marked));
-            let (mut view, places) = if refereed {
-                let failed = found.iter().map(|(id, difference, _)| (&assignment.criterion(*id).check, difference));
-                refereed::view(case, &actual.transcript, failed)
-            } else {
-                view::side_by_side(case, Some(&accepted[shown]), standing.as_ref().unwrap_or(actual), &marked)
-            };
-            if assignment.dialogue.is_some() {
-                let named = marked
-                    .iter()
-                    .zip(&places)
-                    .filter(|(difference, _)| difference.expected.or(difference.actual).is_some());
-                view::mark_only(&mut view, &named.map(|(_, at)| *at).collect::<Vec<_>>());
-            }
+            let seen = found.iter().map(|(id, difference, which)| (*id, difference.seen_from(*which == shown)));
+            let Shown { view, places, death } =
+                shown::show(assignment, case, [&accepted[shown], actual], &seen.collect::<Vec<_>>());
             for ((id, difference, _), at) in found.into_iter().zip(places) {
-                let at = view::place_beside_turns(&view, assignment.criterion(id)).unwrap_or(at);
                 compared.differences.insert(id, (difference, at));
             }
-            compared.view = Some(view);
+            (compared.view, compared.death) = (Some(view), death);
         }
         compared
     }

@@ -1,6 +1,6 @@
 //! Compares the whole output of a `batch` case, apart from the prompts.
 
-use super::{Degree, Difference, Look, crash, text};
+use super::{Degree, Difference, Look, Quoted, crash, text};
 use crate::frames::{prompts, screen};
 use crate::model::assignment::{Leniency, RunSettings};
 use crate::model::transcript::Transcript;
@@ -47,15 +47,31 @@ pub fn compare(look: &Look<'_>, settings: &RunSettings) -> Option<Difference> {
         return then
             .map(|then| look.at_end(Degree::Wrong, format!("The output is right, but it does not end well. {then}")));
     }
+    let mut quoted = Quoted::default();
     let sentence = match (&settings.includes, &settings.matches) {
         (Some(part), _) => format!("The output should hold {}, and it does not.", quote(part)),
         (_, Some(pattern)) => {
             format!("The output should match {}, and it does not.", quote(pattern.as_str().trim_start_matches("(?-i)")))
         }
         _ => {
-            let (wanted, printed) = (prompts::without(expected), prompts::without(actual));
-            format!("In the output, {}.", text::describe(&wanted, &printed, &look.leniency, "printed"))
+            let [wanted, printed] = texts_to_show(expected, actual);
+            let description = text::describe(&wanted, &printed, &look.leniency, text::Origin::Printed);
+            quoted = description.quoted;
+            format!("In the output, {}.", description.clause)
         }
     };
-    Some(look.at_end(Degree::Wrong, [Some(sentence), then].into_iter().flatten().collect::<Vec<_>>().join(" ")))
+    let words = [Some(sentence), then].into_iter().flatten().collect::<Vec<_>>().join(" ");
+    Some(look.at_end(Degree::Wrong, words).quoting(quoted))
+}
+
+/// The two outputs as a student is shown them. The program's prompts are left out, unless the expected output has them.
+pub(super) fn texts_to_show(expected: &Transcript, actual: &Transcript) -> [String; 2] {
+    let wanted = prompts::without(expected);
+    let agreed = |printed: &str| {
+        let pairs = wanted.split_whitespace().zip(printed.split_whitespace());
+        pairs.take_while(|(a, b)| a == b).count()
+    };
+    let (whole, answers) = (prompts::whole(actual), prompts::without(actual));
+    let printed = if agreed(&whole) > agreed(&answers) { whole } else { answers };
+    [wanted, printed]
 }

@@ -28,18 +28,20 @@ pub(super) fn view<'a>(
     let is_near = |number: &usize| spots.iter().any(|(at, _)| at.abs_diff(*number) <= STEPS_AROUND);
     let shown: Vec<usize> = (0..run.turns.len()).filter(is_near).collect();
     view.trimmed = shown.len() < run.turns.len();
+    let mut next = 0;
     for &number in &shown {
         let turn = &run.turns[number];
         let expected =
             spots.iter().find_map(|(at, text)| text.filter(|_| *at == number)).map(|text| frame(text.as_bytes()));
         let actual = Some(frame(&[&turn.errors[..], &turn.output].concat())).filter(|frame| !frame.lines.is_empty());
         let frames = (expected.is_some() || actual.is_some())
-            .then(|| in_place(pair((expected.as_ref(), actual.as_ref()), expected.is_some(), &mut view.trimmed)));
+            .then(|| in_place(pair((expected.as_ref(), actual.as_ref()), &[], expected.is_some(), &mut view.trimmed)));
         let typed = turn.input.iter().map(|input| match input {
             Input::Line(line) => escape::line(&escape::shorten(line, escape::QUOTED)),
             Input::End => "Ctrl-D".into(),
         });
-        view.turns.push(TurnView { typed: typed.collect(), frames: Vec::from_iter(frames) });
+        view.turns.push(TurnView { typed: typed.collect(), frames: Vec::from_iter(frames), left_out: number - next });
+        next = number + 1;
     }
     (view, spots.iter().map(|(at, _)| (shown.binary_search(at).unwrap_or(0), 0)).collect())
 }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::{Quoted, QuotedLine};
 use crate::frames::numeral::{self, Numeral};
 use crate::frames::tokens::{Kind, Token, tokens};
 use crate::model::assignment::Leniency;
@@ -88,35 +89,75 @@ fn quote_at(text: &str, at: usize) -> Option<String> {
     })
 }
 
-/// A clause on how two texts differ, such as "expected `a`, but your program printed `b`". `verb` is "printed" or "wrote".
-pub fn describe(expected: &str, actual: &str, leniency: &Leniency<'_>, verb: &str) -> String {
+/// Where the text comes from that is compared with the expected one.
+#[derive(Debug, Clone, Copy)]
+pub enum Origin {
+    /// A student's program printed it.
+    Printed,
+    /// A student's program wrote it to a file.
+    Written,
+    /// The reference printed it in a new run, which is compared with its snapshot.
+    NewRun,
+}
+
+impl Origin {
+    /// The subject and the verb of a clause about it.
+    fn in_words(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Printed => ("your program", "printed"),
+            Self::Written => ("your program", "wrote"),
+            Self::NewRun => ("the new run", "has"),
+        }
+    }
+}
+
+/// How two texts differ.
+pub struct Description {
+    /// Such as "expected `a`, but your program printed `b`".
+    pub clause: String,
+    pub quoted: Quoted,
+}
+
+/// The line of `text` that holds byte `at`.
+fn line_at(text: &str, at: usize) -> QuotedLine {
+    let (earlier, rest) = text.split_at(text[..at].rfind('\n').map_or(0, |end| end + 1));
+    QuotedLine::after(rest.lines().next().unwrap_or(""), earlier.lines())
+}
+
+/// Describes the first difference between two texts.
+pub fn describe(expected: &str, actual: &str, leniency: &Leniency<'_>, origin: Origin) -> Description {
     let (expected, actual) = (&*tidied(expected, leniency), &*tidied(actual, leniency));
     let (wanted, printed) = first_difference(expected, actual, leniency).unwrap_or((0, 0));
+    let (subject, verb) = origin.in_words();
     if same(expected, actual, &Leniency { spacing: true, ..*leniency }) {
-        return format!("only spacing differs: {}", invisible(expected, wanted, actual, printed));
+        let clause = format!("only spacing differs: {}", invisible(expected, wanted, actual, printed, subject));
+        return Description { clause, quoted: Quoted { only_spacing: true, ..Quoted::default() } };
     }
     let whole_lines = |text: &str, at: usize| {
         text[..at].trim_end_matches([' ', '\t']).ends_with('\n') || text[..at].trim().is_empty()
     };
     let wanted_line = quote_at(expected, wanted).filter(|_| wanted < expected.len() || !whole_lines(actual, printed));
     let printed_line = quote_at(actual, printed).filter(|_| printed < actual.len() || !whole_lines(expected, wanted));
+    let quoted = Quoted::new(
+        wanted_line.is_some().then(|| line_at(expected, wanted)),
+        printed_line.is_some().then(|| line_at(actual, printed)),
+    );
     let clause = match (wanted_line, printed_line) {
-        (Some(wanted), Some(printed)) => format!("expected {wanted}, but your program {verb} {printed}"),
-        (Some(wanted), None) if actual.trim().is_empty() => {
-            format!("expected {wanted}, but your program {verb} nothing")
-        }
-        (Some(wanted), None) => format!("expected {wanted} as well, but your program {verb} no more"),
-        (None, Some(printed)) => format!("expected nothing more, but your program {verb} {printed}"),
-        (None, None) => format!("your program {verb} something else"),
+        (Some(wanted), Some(printed)) => format!("expected {wanted}, but {subject} {verb} {printed}"),
+        (Some(wanted), None) if actual.trim().is_empty() => format!("expected {wanted}, but {subject} {verb} nothing"),
+        (Some(wanted), None) => format!("expected {wanted} as well, but {subject} {verb} no more"),
+        (None, Some(printed)) => format!("expected nothing more, but {subject} {verb} {printed}"),
+        (None, None) => format!("{subject} {verb} something else"),
     };
     let loose = Leniency { spacing: true, ..*leniency };
-    if same(expected, actual, &Leniency { case: true, ..loose }) {
+    let clause = if same(expected, actual, &Leniency { case: true, ..loose }) {
         format!("{clause} (only letter case differs)")
     } else if same(expected, actual, &Leniency { punctuation: true, ..loose }) {
         format!("{clause} (only punctuation differs)")
     } else {
         format!("{clause}{}", lookalike(&actual[printed..]))
-    }
+    };
+    Description { clause, quoted }
 }
 
 /// Names a character that could pass for another.
@@ -128,7 +169,7 @@ fn lookalike(rest: &str) -> String {
 }
 
 /// Names the blanks that stand at the first difference on each side.
-fn invisible(expected: &str, wanted: usize, actual: &str, printed: usize) -> String {
+fn invisible(expected: &str, wanted: usize, actual: &str, printed: usize, subject: &str) -> String {
     let name = |rest: &str| {
         let blanks = &rest[..rest.len() - rest.trim_start().len()];
         let kinds = [(' ', "space"), ('\t', "tab"), ('\r', "carriage return"), ('\n', "line break")];
@@ -146,7 +187,7 @@ fn invisible(expected: &str, wanted: usize, actual: &str, printed: usize) -> Str
     let line = expected[..wanted].rsplit('\n').next().unwrap_or("");
     let tail = &line[line.floor_char_boundary(line.len().saturating_sub(40))..];
     let place = if tail.is_empty() { "at the beginning".into() } else { format!("after {}", quote(tail)) };
-    format!("{place}, expected {}, but your program has {}", name(&expected[wanted..]), name(&actual[printed..]))
+    format!("{place}, expected {}, but {subject} has {}", name(&expected[wanted..]), name(&actual[printed..]))
 }
 
 #[cfg(test)]
@@ -176,7 +217,7 @@ mod tests {
 
     #[test]
     fn invisible_differences_are_named() {
-        let exact = |expected, actual| describe(expected, actual, &Leniency::default(), "printed");
+        let exact = |expected, actual| describe(expected, actual, &Leniency::default(), Origin::Printed).clause;
         assert_eq!(
             exact("ok\n", "ok"),
             "only spacing differs: after `ok`, expected 1 line break, but your program has none"
@@ -188,7 +229,7 @@ mod tests {
     #[test]
     fn a_long_line_is_quoted_around_its_difference() {
         let long = |end: &str| format!("{} {end}", "word ".repeat(100));
-        let words = describe(&long("a, b, c"), &long("a b, c"), &Leniency::of(&[Spacing]), "printed");
+        let words = describe(&long("a, b, c"), &long("a b, c"), &Leniency::of(&[Spacing]), Origin::Printed).clause;
         assert!(words.contains("a, b, c`") && words.contains("a b, c`"), "{words}");
     }
 }

@@ -1,5 +1,6 @@
 //! The aspects that take a run whole: all its text, its standard error, its ending, a file that it wrote.
 
+use super::text::Origin;
 use super::{Degree, Difference, Look, Outcome, Reading, crash, text};
 use crate::frames::{QUESTION, Step, screen};
 use crate::model::assignment::{Lenience, Leniency};
@@ -40,12 +41,14 @@ fn output(look: &Look<'_>, number: usize, expected: &Step, actual: &Step) -> Opt
             &escape::bytes(&actual.output),
             &Leniency { spacing: false, ..leniency },
         );
-    (!passes).then(|| look.wrong(number, &text::describe(&wanted, &printed, &leniency, "printed")))
+    (!passes)
+        .then(|| look.described(Degree::Wrong, number, text::describe(&wanted, &printed, &leniency, Origin::Printed)))
 }
 
 pub fn errors(look: &Look<'_>, number: usize, expected: &Step, actual: &Step) -> Option<Difference> {
     let (wanted, printed) = (as_read(&expected.errors, &look.leniency), as_read(&actual.errors, &look.leniency));
-    let clause = || format!("on standard error {}", text::describe(&wanted, &printed, &look.leniency, "printed"));
+    let clause =
+        || format!("on standard error {}", text::describe(&wanted, &printed, &look.leniency, Origin::Printed).clause);
     (!text::same(&wanted, &printed, &look.leniency)).then(|| look.wrong(number, &clause()))
 }
 
@@ -121,7 +124,10 @@ pub fn file(look: &Look<'_>, name: &str) -> Outcome {
     };
     let (wanted, left) = (as_read(expected, &look.leniency), as_read(written, &look.leniency));
     if !text::same(&wanted, &left, &look.leniency) {
-        let sentence = format!("In the file `{name}`, {}.", text::describe(&wanted, &left, &look.leniency, "wrote"));
+        let sentence = format!(
+            "In the file `{name}`, {}.",
+            text::describe(&wanted, &left, &look.leniency, Origin::Written).clause
+        );
         return Outcome::Fail(look.at_end(Degree::Wrong, sentence));
     }
     if look.case.and_then(|case| case.files.get(name)).is_none_or(|supplied| supplied.bytes[..] != written[..]) {

@@ -1,5 +1,6 @@
 //! Charges each mistake once: which criteria pay, which could not be checked, and which are excused.
 
+mod heading;
 mod inferred;
 mod results;
 
@@ -8,11 +9,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Evidence;
 use super::verdict::{Verdict, Verdicts};
-use crate::compare::{Degree, Traceback};
+use crate::compare::{Death, Degree, Traceback};
 use crate::model::assignment::{Assignment, CriterionId, Name};
 use crate::model::points::Points;
-use crate::model::results::{Finding, Mistake, Signature, Unchecked};
-use crate::support::escape;
+use crate::model::results::{Finding, Mistake, Signature, Unchecked, default_title};
 
 /// The most findings that one mistake lists.
 const MOST_FINDINGS: usize = 20;
@@ -151,25 +151,42 @@ impl<'a> Ledger<'a> {
                 None => mistakes.push(mistake),
             }
         }
+        mistakes.iter_mut().for_each(heading::count_tests);
         mistakes.extend(self.mistakes_of_results(&by_results, &followers));
         mistakes.sort_by_key(|mistake| Reverse(mistake.total_cost()));
         mistakes
     }
 
     /// Criteria with one cause are told as one mistake: they fail in the same words, or the program died with the same
-    /// traceback, or it ended at once.
+    /// traceback, or it ended at once. So are plain cases that go wrong at the same point of a line.
     /// A hidden criterion never shares a cause with a visible one.
-    fn cause(&self, id: CriterionId) -> Option<(bool, &str)> {
+    fn cause(&self, id: CriterionId) -> Option<(bool, String)> {
         let hidden = self.assignment.items[id.item].hidden;
         let Some(case) = self.failed.get(&id)?.case else {
             let [only] = &self.findings.get(&id)?[..] else { return None };
-            return Some((hidden, &only.message));
+            return Some((hidden, only.message.clone()));
         };
         let hidden = self.assignment.is_hidden(case);
         let compared = self.evidence.cases.get(case)?;
         let (difference, _) = compared.differences.get(&id)?;
         let never_ran = compared.ends_at_once && difference.degree == Degree::Unseen;
-        Some((hidden, if never_ran { "" } else { self.traceback(id).map_or(&difference.words, |it| &it.cause) }))
+        let criterion = self.assignment.criterion(id);
+        let is_plain_case = criterion.title == default_title(&criterion.id);
+        let cause = match (self.traceback(id), self.death(id)) {
+            _ if never_ran => String::new(),
+            (Some(traceback), _) => traceback.cause.clone(),
+            (None, Some(death)) if is_plain_case => death.heading.into(),
+            (None, None) if is_plain_case => heading::likeness(&criterion.check, difference),
+            _ => difference.words.clone(),
+        };
+        Some((hidden, cause))
+    }
+
+    /// How the program died, if that is what this criterion's failure shows.
+    fn death(&self, id: CriterionId) -> Option<&'a Death> {
+        let compared = self.evidence.cases.get(self.failed.get(&id)?.case?)?;
+        let (difference, _) = compared.differences.get(&id)?;
+        compared.death.as_ref().filter(|death| difference.step >= death.step)
     }
 
     /// The traceback with which the program died in the step that shows this criterion's failure.
@@ -214,16 +231,19 @@ impl<'a> Ledger<'a> {
         let way = entry.case.and_then(|case| self.evidence.cases.get(case)?.ways.get(&id));
         let words = shown.map(|(difference, _)| difference.words.as_str());
         let signature = Signature::new(&item, &criterion, entry.case, way.map_or("", String::as_str), words);
-        let summary = match self.traceback(id).map(|traceback| escape::quote(&traceback.exception)) {
-            Some(exception) if !summary.contains(&exception) => format!("{summary} It stopped with {exception}."),
-            _ => summary,
-        };
         let summary = match entry.case.and_then(|case| self.evidence.cases.get(case)?.hard_to_see.as_ref()) {
             Some(how) => format!("{summary} Look closely: {how}."),
             None => summary,
         };
-        let died = entry.case.and_then(|case| self.evidence.cases.get(case)?.died);
-        let (case, at) = (entry.case.map(str::to_owned), shown.map(|(_, at)| *at));
+        let (summary, at, heading) = match (self.death(id), shown) {
+            (Some(death), _) => (death.words.clone(), Some(death.at), Some(death.heading)),
+            (None, Some((difference, at))) => {
+                let check = &self.assignment.criterion(id).check;
+                (summary, Some(*at), (title == default_title(&criterion)).then(|| heading::of(check, difference)))
+            }
+            (None, None) => (summary, None, None),
+        };
+        let case = entry.case.map(str::to_owned);
         Mistake {
             item,
             criterion,
@@ -238,9 +258,8 @@ impl<'a> Ledger<'a> {
             findings,
             place: None,
             rule: None,
-            heading: died
-                .filter(|(step, _)| shown.is_some_and(|(it, _)| it.step >= *step))
-                .map(|(_, words)| words.into()),
+            heading: heading.map(Into::into),
+            is_crash: self.death(id).is_some(),
         }
     }
 }

@@ -56,6 +56,7 @@ fn from_verdicts<'a>(assignment: &'a Assignment, evidence: &'a Evidence, verdict
         result.add_doubt(doubt);
     }
     wording::charge(assignment, evidence, &ledger, &mut result);
+    show_wording(evidence, &mut result);
     ask(evidence, &mut result);
     let visible =
         || evidence.cases.iter().filter(|(case, _)| !assignment.is_hidden(case)).map(|(_, compared)| compared);
@@ -71,6 +72,14 @@ fn from_verdicts<'a>(assignment: &'a Assignment, evidence: &'a Evidence, verdict
     let dialect =
         visible().map(|compared| &compared.dialect).max_by_key(|dialect| dialect.len()).cloned().unwrap_or_default();
     Detail { format: results::FORMAT, result, cases, dialect, ..Detail::default() }
+}
+
+/// Gives the mistake of wording its place in the player.
+fn show_wording(evidence: &Evidence, result: &mut Submission) {
+    let place = evidence.cases.iter().find_map(|(case, compared)| Some((case.clone(), compared.wording_at?)));
+    if let Some(mistake) = result.mistakes.iter_mut().find(|mistake| mistake.is_wording()) {
+        (mistake.case, mistake.at) = place.unzip();
+    }
 }
 
 /// Lists each question once, from a visible case if one raises it. An open one makes the score provisional.

@@ -8,7 +8,7 @@ use super::rule::Rule;
 use super::template::hash;
 use super::verdict::{Fault, Verdict};
 use super::{Reworded, wording};
-use crate::compare::{Degree, Difference, quote_typed};
+use crate::compare::{Degree, Difference, Quoted, QuotedLine, quote_typed};
 use crate::frames::tokens::gist;
 use crate::model::assignment::{Assignment, Leniency};
 use crate::model::results::{Answers, Question};
@@ -18,6 +18,8 @@ use crate::support::lookalike;
 
 /// The longest label, in words, by which a result is named.
 const LONGEST_NAME: usize = 6;
+/// How far back a prompt is sought that a program returns to.
+const MOST_STEPS_BACK: usize = 10;
 
 /// What the results of one case show.
 #[derive(Debug, Clone, Default)]
@@ -59,6 +61,14 @@ pub(super) struct Teller<'a> {
     pub actual: &'a Run,
     pub leniency: &'a Leniency<'a>,
     pub answers: Option<&'a Answers>,
+}
+
+/// What a student is told of one fault: a clause that follows "After `3`, ", and the lines of its step that it quotes.
+struct Told<'a> {
+    step: usize,
+    clause: String,
+    expected: Option<&'a Line>,
+    actual: Option<&'a Line>,
 }
 
 fn joined(run: &Run, lines: &[usize], part: impl Fn(&Line) -> String) -> String {
@@ -113,32 +123,84 @@ impl Teller<'_> {
         let is_missing = matches!(fault.rule, Rule::MissingValue | Rule::MissingMessage);
         let is_cut_short = crash.is_some() && is_missing && self.actual.last_step <= fault.step;
         let rule = if is_cut_short { Rule::Crash } else { fault.rule };
-        let (what, way) = match (fault.rule, crash) {
+        let at_end = |clause| Told { step: self.actual.last_step, clause, expected: None, actual: None };
+        let (told, way) = match (fault.rule, crash) {
             (Rule::Crash, Some(crash)) => {
-                (format!("your output is right, but then your program {crash}"), "crash".into())
+                (at_end(format!("your output is right, but then your program {crash}")), "crash".into())
             }
-            (Rule::WrongEnding, _) => self.wrong_ending(),
+            (Rule::WrongEnding, _) => (self.wrong_ending(), self.how_it_ended().into()),
             (Rule::NoWork, _) => {
                 let what = "your output is right only by chance, since your program works out no answer in any test";
-                (what.into(), "silent".into())
+                (at_end(what.into()), "silent".into())
             }
             _ => {
-                let then = crash.filter(|_| step == self.actual.last_step).map(|crash| format!(". Then it {crash}"));
-                let way = printed.map(|line| line.text.split_whitespace().collect()).unwrap_or_default();
-                (self.sentence(fault, wanted, printed) + &then.unwrap_or_default(), way)
+                let told = match crash {
+                    Some(crash) if is_cut_short => at_end(format!("your program {crash}")),
+                    _ => self.first_wrong_step(verdict, fault, wanted, printed),
+                };
+                (told, printed.map(|line| line.text.split_whitespace().collect::<String>()).unwrap_or_default())
             }
         };
+        let then = crash.filter(|_| rule != Rule::Crash && told.step == self.actual.last_step);
+        let then = then.map(|crash| format!(" Then it {crash}.")).unwrap_or_default();
         let degree = if fault.rule == Rule::Crash { Degree::Near } else { Degree::Wrong };
-        let words = format!("{}, {what}.", self.when(step));
+        let words = format!("{}, {}.{then}", self.when(told.step), told.clause);
+        let quoted = Quoted::new(
+            told.expected.map(|line| quoted_line(self.expected, line, told.actual)),
+            told.actual.map(|line| quoted_line(self.actual, line, told.expected)),
+        );
         Loss {
             share,
             rule,
             topic: if rule == Rule::Crash { hash(rule.name()) } else { verdict.topic },
             name: wanted.and_then(|line| name(line, verdict.topic)),
-            difference: Difference { degree, step, expected: None, actual: None, words },
+            difference: Difference::new(degree, told.step, words).quoting(quoted),
             way: format!("{step} {way}"),
             is_open,
         }
+    }
+
+    /// Tells a fault at the first step that shows it, and quotes only lines of that step.
+    fn first_wrong_step<'s>(
+        &'s self,
+        verdict: &Verdict,
+        fault: &Fault,
+        wanted: Option<&'s Line>,
+        printed: Option<&'s Line>,
+    ) -> Told<'s> {
+        let step = printed.or(wanted).map_or(fault.step, |line| line.step);
+        if let Some(turn) = (1..step.min(self.actual.last_step + 1)).find_map(|step| self.wrong_turn(step)) {
+            return turn;
+        }
+        match (wanted, printed) {
+            _ if step > self.actual.last_step => self.wrong_ending(),
+            (Some(a), Some(b)) if a.step != b.step => {
+                let values = a.values.iter().filter(|value| value.group == verdict.topic).map(|value| a.text_of(value));
+                let values = escape::line(&escape::shorten(&values.collect::<Vec<_>>().join(", "), escape::QUOTED));
+                let right = match fault.rule {
+                    Rule::WrongValue if !values.is_empty() => format!("but the result should be {values}"),
+                    _ => "which is not right here".into(),
+                };
+                let clause = format!("your program printed {}, {right}", quote(&b.text));
+                Told { step, clause, expected: None, actual: printed }
+            }
+            _ => self.in_one_step(step, fault, wanted, printed),
+        }
+    }
+
+    /// A step in which the program replies and goes back to an earlier question, where the reference only asks a new one.
+    /// After `pen`, `No such item.` and the menu in place of `How many:` is one. All that follows comes of it.
+    fn wrong_turn(&self, step: usize) -> Option<Told<'_>> {
+        let (due, asked) = (self.expected.prompt(step)?, self.actual.prompt(step)?);
+        let reply = self.actual.lines[self.actual.in_step(step)].iter().find(|line| line.is_reply())?;
+        let only_asks = !self.expected.lines[self.expected.in_step(step)].iter().any(Line::is_reply);
+        let goes_back = (step.saturating_sub(MOST_STEPS_BACK)..step).any(|earlier| {
+            self.actual.prompt(earlier).is_some_and(|prompt| prompt.text == asked.text)
+                && self.expected.prompt(earlier).is_some_and(|prompt| prompt.shape != due.shape)
+        });
+        let clause =
+            format!("expected the question {}, but your program printed {}", quote(&due.text), quote(&reply.text));
+        (only_asks && goes_back).then_some(Told { step, clause, expected: Some(due), actual: Some(reply) })
     }
 
     /// What the program printed in place of a line, if each of the two has only one line there that the other lacks.
@@ -152,15 +214,22 @@ impl Teller<'_> {
         lone(self.actual, self.expected, wanted.step)
     }
 
-    fn wrong_ending(&self) -> (String, String) {
-        let did = if self.actual.waits { "asked for more input" } else { "ended" };
-        let should = if self.actual.unread > self.expected.unread || self.expected.waits {
-            let prompt = self.expected.prompt(self.actual.last_step);
-            prompt.map_or("read on".into(), |line| format!("asked {}", quote(&line.text)))
-        } else {
-            "ended there".into()
+    fn how_it_ended(&self) -> &'static str {
+        if self.actual.waits { "asked for more input" } else { "ended" }
+    }
+
+    fn wrong_ending(&self) -> Told<'_> {
+        let step = self.actual.last_step;
+        let reads_on =
+            self.actual.unread > self.expected.unread || self.expected.waits || step < self.expected.last_step;
+        let prompt = self.expected.prompt(step).filter(|_| reads_on);
+        let should = match prompt {
+            Some(prompt) => format!("asked {}", quote(&prompt.text)),
+            None if reads_on => "read on".into(),
+            None => "ended there".into(),
         };
-        (format!("your program {did}. It should have {should}"), did.into())
+        let clause = format!("your program {}. It should have {should}", self.how_it_ended());
+        Told { step, clause, expected: prompt, actual: None }
     }
 
     /// "At the start", or "After `3`, `4`": what was typed since the reference last replied.
@@ -178,9 +247,17 @@ impl Teller<'_> {
         }
     }
 
-    fn sentence(&self, fault: &Fault, wanted: Option<&Line>, printed: Option<&Line>) -> String {
+    /// Tells a fault whose lines both stand in `step`.
+    fn in_one_step<'s>(
+        &'s self,
+        step: usize,
+        fault: &Fault,
+        wanted: Option<&'s Line>,
+        printed: Option<&'s Line>,
+    ) -> Told<'s> {
+        let (mut expected, mut actual) = (wanted, printed);
         let indent = |line: &Line| line.text.len() - line.text.trim_start().len();
-        match (wanted, printed) {
+        let clause = match (wanted, printed) {
             (Some(a), Some(b)) if a.is_figure && a.text.trim() == b.text.trim() && indent(a) != indent(b) => {
                 let (row, wanted) = (quote(&a.text), count(indent(a), "space"));
                 format!("the line {row} should start after {wanted}, but yours starts after {}", indent(b))
@@ -197,17 +274,23 @@ impl Teller<'_> {
                 let note = lookalike::note(&a.text, &b.text);
                 format!("expected {}, but your program printed {}{note}", quote(&a.text), quote(&b.text))
             }
-            (_, Some(b)) => format!("your program should not have printed {}", quote(&b.text)),
+            (_, Some(b)) => {
+                expected = None;
+                format!("your program should not have printed {}", quote(&b.text))
+            }
             (Some(a), None) => {
-                let replies = self.actual.lines[self.actual.in_step(a.step)].iter().any(|line| !line.is_prompt);
-                format!(
-                    "expected {}, but your program printed {}",
-                    quote(&a.text),
-                    if replies { "no such line" } else { "nothing" }
-                )
+                let replies = self.actual.lines[self.actual.in_step(step)].iter().any(|line| !line.is_prompt);
+                actual = self.actual.prompt(step).filter(|_| !replies);
+                let did = match actual {
+                    Some(prompt) => format!("only asked {}", quote(&prompt.text)),
+                    None if replies => "printed no such line".into(),
+                    None => "printed nothing".into(),
+                };
+                format!("expected {}, but your program {did}", quote(&a.text))
             }
             (None, None) => "your program printed something else".into(),
-        }
+        };
+        Told { step, clause, expected, actual }
     }
 
     /// One row of a question. It is the same for all who print these words, whatever the values and marks among them.
@@ -246,6 +329,19 @@ impl Teller<'_> {
             hidden: self.assignment.is_hidden(&self.expected.case),
         }
     }
+}
+
+/// A `line` of `run` as a sentence quotes it. Its values are marked as wrong unless the `other` side's line has them too.
+fn quoted_line(run: &Run, line: &Line, other: Option<&Line>) -> QuotedLine {
+    let earlier = run.lines[run.in_step(line.step)].iter().take_while(|it| !std::ptr::eq(*it, line));
+    let mut quoted = QuotedLine::after(&line.text, earlier.map(|it| it.text.as_str()));
+    let Some(other) = other.filter(|_| !line.is_figure) else { return quoted };
+    let indent = line.text.len() - line.text.trim_start().len();
+    let is_shared = |text: &str| other.values.iter().any(|value| other.text_of(value) == text);
+    let wrong = line.values.iter().filter(|value| value.range.start >= indent && !is_shared(line.text_of(value)));
+    quoted.wrong =
+        wrong.map(|value| value.range.start - indent..(value.range.end - indent).min(quoted.text.len())).collect();
+    quoted
 }
 
 /// The words before a result, if they are few: `Volume` of `Volume: 8`.

@@ -81,12 +81,30 @@ pub struct CaseView {
     pub trimmed: bool,
 }
 
+impl CaseView {
+    /// Each turn with the number of its step in the whole run.
+    pub fn steps(&self) -> impl Iterator<Item = (usize, &TurnView)> {
+        self.turns.iter().scan(0, |next, turn| {
+            let step = *next + turn.left_out;
+            *next = step + 1;
+            Some((step, turn))
+        })
+    }
+}
+
 /// One step of a case.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct TurnView {
     /// The lines typed in this step; none at the start.
     pub typed: Vec<String>,
     pub frames: Vec<FramePair>,
+    /// How many steps just before this one are not in the view.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub left_out: usize,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 /// An expected frame and the one that stands in its place. One side is `None` if a frame is missing or extra.

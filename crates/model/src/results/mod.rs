@@ -256,12 +256,15 @@ pub struct Mistake {
     /// Places in the source.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub findings: Vec<Finding>,
-    /// The student's line at which a second run of `case` crashed, looped or printed what differs.
+    /// The line or the function of the student's source that causes it, if the evidence shows one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub place: Option<Finding>,
-    /// What to head it with in place of `title`, if the program crashed or was stopped there.
+    /// What to head it with in place of `title`, if that does not say what is wrong.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub heading: Option<String>,
+    /// The program crashed or had to be stopped.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_crash: bool,
     /// The name of the judge's rule that found it, if it is about a result.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rule: Option<String>,
@@ -270,12 +273,25 @@ pub struct Mistake {
 impl Mistake {
     /// What a student reads first.
     pub fn heading(&self) -> &str {
-        self.heading.as_deref().unwrap_or(if self.is_untitled() { "Not the expected result" } else { &self.title })
+        self.heading.as_deref().unwrap_or(if self.is_untitled() { "The output is wrong" } else { &self.title })
     }
 
     /// Whether its title is only the one that a criterion gets from its case.
     pub fn is_untitled(&self) -> bool {
         self.title == default_title(&self.criterion)
+    }
+
+    /// Whether it stands for all the differences of wording, which belong to no criterion of the rubric.
+    pub fn is_wording(&self) -> bool {
+        self.signature == Signature::of_kind("wording")
+    }
+
+    /// The other criteria in which this very mistake shows, and then those that it kept from being checked. A cost that
+    /// is only spread over several items, as that of wording is, is in neither list.
+    pub fn also_affects(&self) -> (Vec<&Unchecked>, Vec<&Unchecked>) {
+        let is_own_cost = |other: &&Unchecked| other.criterion == self.criterion && other.title == self.title;
+        let shows_it = |other: &&Unchecked| other.signature.is_some() || other.cost == Points::ZERO;
+        self.unchecked.iter().filter(|other| other.signature.is_some() || !is_own_cost(other)).partition(shows_it)
     }
 
     /// Its own cost and that of all that it kept from being checked.
@@ -295,6 +311,13 @@ pub struct Unchecked {
     /// If it comes of a second mistake that is told with the first: that one's signature, which a ruling can name too.
     #[serde(flatten)]
     pub signature: Option<Signature>,
+}
+
+impl Unchecked {
+    /// Whether its title is only the one that a criterion gets from its case.
+    pub fn is_untitled(&self) -> bool {
+        self.title == default_title(&self.criterion)
+    }
 }
 
 /// A remark on the student's source.

@@ -93,6 +93,7 @@ window.addEventListener("pagehide", () => memory.save());
 const left = memory.load();
 search.value = left?.search ?? "";
 if (left?.all) limit = Infinity;
+sortBy(0, 1);
 for (const [column, sign] of left?.sorts ?? []) if (column < heads.length) sortBy(column, sign);
 draw();
 table.parentElement?.scrollTo(0, left?.top ?? 0);

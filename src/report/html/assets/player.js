@@ -23,13 +23,13 @@ function opening(c) {
 }
 
 /**
- * Every place in a case, in order. A turn that prints nothing is one place.
+ * Every place in a case, in order. A turn that prints nothing is one place, which differs if the turn does.
  * @type {(c: number) => {place: Place, differs: boolean}[]}
  */
 function placesOf(c) {
   return turnsOf(c).flatMap((turn, t) => {
     const differs = all(turn, ".frame").map((frame) => frame.classList.contains("differs"));
-    return (differs.length ? differs : [false]).map((differs, f) => ({ place: /** @type {Place} */ ([c, t, f]), differs }));
+    return (differs.length ? differs : [turn.classList.contains("differs")]).map((differs, f) => ({ place: /** @type {Place} */ ([c, t, f]), differs }));
   });
 }
 
@@ -63,8 +63,9 @@ function drawTimeline(c) {
     const differs = turn.classList.contains("differs");
     const typed = all(turn, ".typed kbd").map((key) => key.textContent).join(" ") || (t ? "…" : "start");
     button.textContent = differs ? `≠ ${typed}` : typed;
-    button.ariaLabel = `Step ${t}: ${typed}${differs ? ", differs" : ""}`;
+    button.ariaLabel = `Step ${turn.dataset.step}: ${typed}${differs ? ", differs" : ""}`;
     button.classList.toggle("differs", differs);
+    if (turn.dataset.leftOut) button.dataset.leftOut = turn.dataset.leftOut;
     button.addEventListener("click", () => show(turnAt(t)));
     return button;
   });
@@ -100,7 +101,7 @@ function show(to) {
   if (frames.length) centre(frames[f]);
   for (const [id, destination] of destinations()) part(id).ariaDisabled = String(!destination);
   const frame = frames.length ? `, part ${f + 1} of ${frames.length}: ${all(frames[f], ".name")[0].textContent}` : "";
-  part("position").textContent = `Step ${t} of ${Math.max(0, turns.length - 1)}${frame}`;
+  part("position").textContent = `Step ${turns[t]?.dataset.step ?? 0} of ${turns.at(-1)?.dataset.step ?? 0}${frame}`;
 }
 
 /** @type {(event: KeyboardEvent) => void} */

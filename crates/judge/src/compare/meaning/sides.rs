@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Judge, served};
-use crate::compare::{Degree, Difference, Outcome, Reading};
+use crate::compare::{Degree, Difference, Outcome, Quoted, QuotedLine, Reading};
 use crate::frames::dialogue::acts::Act;
 use crate::frames::dialogue::prompt::Prompt;
 use crate::frames::tokens::{Kind, tokens};
@@ -112,7 +112,8 @@ impl Judge<'_> {
         let side = usize::from(wanted[1]);
         let which = ["first", "second"][side];
         let what = format!("your program should name the player who moved {which}, but it said {}", quote(&news));
-        (!sides[side] && (sides[1 - side] || nobody)).then(|| self.found(Degree::Wrong, step, &what))
+        let quoted = Quoted::new(None, Some(QuotedLine::new(&news)));
+        (!sides[side] && (sides[1 - side] || nobody)).then(|| self.found(Degree::Wrong, step, &what).quoting(quoted))
     }
 
     /// The script has a move after the one with which the reference's game is over. A new game may take it.

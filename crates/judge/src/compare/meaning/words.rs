@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Judge;
-use crate::compare::{Degree, Difference};
+use crate::compare::{Degree, Difference, Quoted, QuotedLine};
 use crate::frames::dialogue::acts::Act;
 use crate::frames::dialogue::prompt::Prompt;
 use crate::frames::tokens::gist;
@@ -52,8 +52,10 @@ impl Judge<'_> {
         let of_moves = gists(others().filter(is_move));
         let said = unusual(act, &usual);
         let as_move = others().any(is_refused) && said.iter().all(|sentence| of_moves.contains(&gist(sentence)));
-        let what = format!("your program should ask again, but it said {} as if all were well", quote(said.first()?));
-        (as_move && act.screen.grid.is_some()).then(|| self.found(Degree::Wrong, step, &what))
+        let said = said.first()?;
+        let what = format!("your program should ask again, but it said {} as if all were well", quote(said));
+        let quoted = Quoted::new(None, Some(QuotedLine::new(said)));
+        (as_move && act.screen.grid.is_some()).then(|| self.found(Degree::Wrong, step, &what).quoting(quoted))
     }
 
     /// The sentences of a step that `words` matches, and that were not said before.
@@ -103,16 +105,17 @@ impl Judge<'_> {
         let like = self.reader.acts(&self.look.expected.transcript).into_iter().rfind(|act| act.step == step)?;
         let like = like.screen.sentences.iter().find(|sentence| matches(self.check.words.as_ref(), sentence));
         let wanted = like.map_or_else(|| "something else".into(), |like| format!("something like {}", quote(like)));
+        // The prompts for the later values of one intention are no answer.
+        let turns = self.look.actual.transcript.turns.iter();
+        let reply = turns.rev().find(|turn| turn.step == last.step).map(|turn| self.reader.screen(&turn.output));
+        let news = unusual(last, &gists(earlier.iter()));
+        let is_reply = |news: &&&String| reply.as_ref().is_some_and(|reply| reply.sentences.contains(news));
+        let answer = news.iter().find(is_reply).or(news.first());
+        let quoted = Quoted::new(like.map(|like| QuotedLine::new(like)), answer.map(|answer| QuotedLine::new(answer)));
         self.unasked(step).or_else(|| {
-            Some(match unusual(last, &gists(earlier.iter())).first() {
-                Some(other) => {
-                    let degree = if leaves { Degree::Near } else { Degree::Wrong };
-                    self.found(degree, step, &format!("expected {wanted}, but your program said {}", quote(other)))
-                }
-                None => {
-                    self.found(Degree::Wrong, step, &format!("expected {wanted}, but your program said nothing new"))
-                }
-            })
+            let degree = if leaves && answer.is_some() { Degree::Near } else { Degree::Wrong };
+            let said = answer.map_or_else(|| "nothing new".into(), |answer| quote(answer));
+            Some(self.found(degree, step, &format!("expected {wanted}, but your program said {said}")).quoting(quoted))
         })
     }
 }

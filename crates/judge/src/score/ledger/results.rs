@@ -89,7 +89,8 @@ impl<'a> Ledger<'a> {
         let mut by_topic: BTreeMap<(bool, u64, &str), Vec<Part<'a>>> = BTreeMap::new();
         for part in ids.iter().flat_map(|id| self.parts(*id)) {
             let compared = &self.evidence.cases[part.case];
-            let crash = compared.traceback.as_ref().map(|it| &*it.cause).or(compared.died.map(|(_, heading)| heading));
+            let crash =
+                compared.traceback.as_ref().map(|it| &*it.cause).or(compared.death.as_ref().map(|it| it.heading));
             let cause = crash.filter(|_| part.loss.rule == Rule::Crash).unwrap_or_default();
             by_topic.entry((self.assignment.is_hidden(part.case), part.loss.topic, cause)).or_default().push(part);
         }
@@ -125,20 +126,16 @@ impl<'a> Ledger<'a> {
             ..self.unchecked(part.id)
         };
         let whole = self.mistake(first.id, &self.failed[&first.id]);
-        let is_crash = first.loss.rule == Rule::Crash;
-        let is_first_loss = self.losses(first.id).is_some_and(|all| std::ptr::eq(&all[0].0, first.loss));
+        let death = self.evidence.cases[first.case].death.as_ref().filter(|_| first.loss.rule == Rule::Crash);
         Mistake {
             cost,
-            summary: if is_first_loss { whole.summary.clone() } else { first.loss.difference.words.clone() },
+            summary: first.loss.difference.words.clone(),
             signature: signature(first),
-            at: Some(first.at),
+            at: Some(death.map_or(first.at, |death| death.at)),
             rule: Some(first.loss.rule.name().into()),
             unchecked: each.map(elsewhere).collect(),
-            heading: whole
-                .heading
-                .clone()
-                .filter(|_| is_crash)
-                .or_else(|| whole.is_untitled().then(|| heading(parts, cases))),
+            heading: death.map(|it| it.heading.into()).or_else(|| whole.is_untitled().then(|| heading(parts, cases))),
+            is_crash: death.is_some(),
             ..whole
         }
     }
@@ -170,6 +167,7 @@ fn heading(parts: &[Part<'_>], cases: usize) -> String {
     let is = if (is_named && names.len() > 1) || (!is_named && several) { "are" } else { "is" };
     let what = match parts[0].loss.rule {
         Rule::MissingValue => format!("{subject} {is} missing"),
+        Rule::ExtraValue if !several => "Your program prints a result too many".into(),
         Rule::WrongOrder => "The results are in the wrong order".into(),
         Rule::SwappedLabels | Rule::UnknownLabels => "A result has the wrong label".into(),
         Rule::WrongMessage | Rule::UnknownMessage if !several => "Your program gives the wrong message".into(),
