@@ -65,13 +65,16 @@ fn memory_errors(
             Err("The program cannot be built with sanitizers".into())
         });
     };
-    let Ok(program) = &sanitized.program else { return Ok(Err("The program does not build with sanitizers".into())) };
+    let Ok(mut program) = sanitized.program else {
+        return Ok(Err("The program does not build with sanitizers".into()));
+    };
+    program.steering = build.program.as_ref().ok().and_then(|graded| graded.steering.clone());
     let limits = &Limits {
         cpu_seconds: assignment.limits.cpu_seconds * SANITIZER_COST as f64,
         memory_mb: assignment.limits.memory_mb * SANITIZER_COST,
         ..assignment.limits.clone()
     };
-    let (stage, session) = (Stage { limits, ..runner.stage(program, &[]) }, runner.session(settled)?);
+    let (stage, session) = (Stage { limits, ..runner.stage(&program, &[]) }, runner.session(settled)?);
     let (mut found, mut cut_short) = (Vec::<Finding>::new(), false);
     for case in criterion.cases.iter().filter_map(|case| assignment.cases.get(case.as_str())) {
         let mut case: Case = case.clone();

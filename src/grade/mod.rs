@@ -1,6 +1,7 @@
 //! Takes one submission through build, play, compare and score.
 
 mod cases;
+pub mod chance;
 mod confinement;
 mod diagnosis;
 mod empty_program;
@@ -48,6 +49,7 @@ pub struct Grader {
     pub answers: Answers,
     key: OnceLock<String>,
     comparer: OnceLock<Comparer>,
+    games: chance::Games,
     /// How many cases of one submission are played at once.
     at_once: usize,
     /// Lines and repairs are wanted.
@@ -77,6 +79,7 @@ impl Grader {
             answers,
             key: OnceLock::new(),
             comparer: OnceLock::new(),
+            games: chance::Games::default(),
             at_once: 1,
             diagnoses,
         })
@@ -153,15 +156,20 @@ impl Grader {
         detail
     }
 
-    fn grade_build(&self, files: &Files, build: Build, settled: Option<&toml::Table>) -> Result<Detail> {
+    fn grade_build(&self, files: &Files, mut build: Build, settled: Option<&toml::Table>) -> Result<Detail> {
+        let (mut played, mut draws) = (None, chance::DrawFindings::default());
+        if let Some(game) = chance::play(self, files, &build, settled)? {
+            (played, draws, build.program) = (Some((game.cases, game.unstable)), game.findings, Ok(game.program));
+        }
         let mut detail = match &build.program {
             Err(message) => outside::grade_unbuilt(self, files, &build)?
                 .unwrap_or_else(|| score::unplayed(&self.assignment, Status::BuildFailed, message.clone())),
             Ok(program) => {
-                let (cases, unstable) = cases::play_all(self, program, settled)?;
+                let (cases, unstable) = played.map_or_else(|| cases::play_all(self, program, settled), Ok)?;
                 let findings = findings::find(self, files, &build, settled)?;
                 let evidence = Evidence { cases, findings };
                 let mut detail = Detail { unstable, ..score::score(&self.assignment, &evidence)? };
+                draws.add_to(&self.assignment, &mut detail.result);
                 kept_files::explain(&self.assignment, &evidence.cases, &build.sources, &mut detail);
                 confinement::review(self, &build, settled, &mut detail.result)?;
                 detail

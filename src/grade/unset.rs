@@ -67,7 +67,8 @@ pub fn find(
     let units =
         if passed.is_empty() || grader.assignment.unset_memory == Some(0.0) { Vec::new() } else { parse(build) };
     let all = sites::find(&units, passed.iter().all(|(case, _)| types_only_numbers(case)));
-    let Some((copy, sites)) = build_copy(grader, files, &all)? else { return Ok(Vec::new()) };
+    let Some((mut copy, sites)) = build_copy(grader, files, &all)? else { return Ok(Vec::new()) };
+    copy.steering.clone_from(&program.steering);
     let copy = Copy { grader, settled, program: copy, sites };
     let runs = cases::stored_runs(grader, program, settled)?;
     let has_bool = units.iter().any(|unit| unit.text.contains("bool") || unit.text.contains("_Bool"));

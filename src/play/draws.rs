@@ -93,5 +93,6 @@ fn parse(line: &str, step: usize) -> Option<Draw> {
         indices: fields.next().unwrap_or_default().split(' ').filter_map(|index| index.parse().ok()).collect(),
         options: fields.map(Into::into).collect(),
         outcomes: None,
+        is_idle: false,
     })
 }

@@ -72,7 +72,7 @@ fn ways_to_draw_agree_in_python_and_the_calendar_is_pinned() {
         ),
     ];
     assert_full_marks(&grade(&folder, &[], &programs));
-    folder.command("record lab").assert().stdout(contains("random numbers"));
+    folder.command("record lab").assert().stdout(contains("the case `c0` drew "));
 }
 
 #[test]

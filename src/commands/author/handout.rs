@@ -12,7 +12,6 @@ use super::{case_named, new_case, save_case, write_script};
 use crate::commands::review::{Recorded, tidy};
 use crate::grade::Runner;
 use crate::load;
-use crate::load::cases::parse_script;
 use crate::model::assignment::Assignment;
 use crate::model::transcript::{Input, Transcript};
 use crate::support::error::{Error, Result};
@@ -76,7 +75,7 @@ pub fn import(runner: &Runner, name: &str, file: &Path) -> Result<Imported> {
         let why = if assignment.builtin { "the assignment is built in" } else { "scripts here are not typed lines" };
         recorded.notes.push(format!("nothing is saved, since {why}"));
     } else if path.exists() {
-        if parse_script(&saved::read_bytes(&path)?) != case.script {
+        if assignment.cases.get(&case.name).is_none_or(|saved| saved.script != case.script) {
             agrees = false;
             recorded.notes.push(format!("{} has other lines, and is kept; delete it to import anew", script.display()));
         }

@@ -22,7 +22,7 @@ pub use record::{Recorded, record, record_case, record_cases};
 pub use test::{SnapshotResult, SnapshotState, TestReport, test, test_program};
 
 use crate::build::Program;
-use crate::grade::Runner;
+use crate::grade::{Runner, chance};
 use crate::model::assignment::{Alternative, Assignment, Case};
 use crate::model::transcript::{Transcript, Turn};
 use crate::support::error::{Context, Error, Result};
@@ -60,6 +60,7 @@ fn play_with(
     let play = |case: &&Case| {
         let path = runner.assignment.snapshot_path(&case.name, alternative);
         let mut transcript = runner.record(&session, &stage, case)?;
+        chance::measure(runner, &session, &stage, case, &mut transcript)?;
         transcript.files.retain(|name, _| case.written.contains(name));
         transcript
             .turns
@@ -73,7 +74,6 @@ fn play_with(
 
 /// Whether two runs are the same to the byte. If either has inexact turns, output may have moved between turns.
 /// The layout is ignored if only one has it, since older snapshots have none and it is derived from the turns.
-/// So are the draws.
 pub fn same(a: &Transcript, b: &Transcript) -> bool {
     let in_one_turn = |run: &Transcript| {
         let mut run = Transcript { inexact: false, layout: None, ..run.clone() };
@@ -86,9 +86,6 @@ pub fn same(a: &Transcript, b: &Transcript) -> bool {
         run
     };
     let bare = |run: &Transcript| Transcript { layout: None, ..run.clone() };
-    if !a.draws.0.is_empty() && !b.draws.0.is_empty() && a.draws.0 != b.draws.0 {
-        return false;
-    }
     a == b
         || (a.layout.is_some() != b.layout.is_some() && bare(a) == bare(b))
         || ((a.inexact || b.inexact) && in_one_turn(a) == in_one_turn(b))

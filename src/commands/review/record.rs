@@ -110,8 +110,8 @@ pub fn record_cases(runner: &Runner, cases: &[&Case]) -> Result<Recorded> {
 
 fn store(Recording { case, path, transcript }: Recording, recorded: &mut Recorded) -> Result<()> {
     let (text, pending) = (snapshot::file_text(&case, &transcript), proposal(&path));
-    // A snapshot of an earlier release does not say what was drawn.
-    let has_draws = |stored: &Transcript| stored.draws.0.is_empty() == transcript.draws.0.is_empty();
+    // Students are held to the range of a draw, which may change while the output stays the same.
+    let has_draws = |stored: &Transcript| stored.draws.0 == transcript.draws.0;
     if !path.exists() {
         saved::write(&path, text)?;
         recorded.written.push(path);

@@ -1,5 +1,6 @@
 //! Turns what the cases and the source show into points and mistakes. It is a pure function of its arguments.
 
+mod draws;
 mod ledger;
 mod share;
 mod unset;
@@ -8,6 +9,7 @@ mod wording;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+pub use draws::{DrawFault, DrawFaultKind, charge_draws};
 use ledger::Ledger;
 pub use unset::{Dependence, charge_unset};
 use verdict::Verdicts;

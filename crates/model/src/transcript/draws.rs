@@ -55,6 +55,9 @@ pub struct Draw {
     /// For `rand()` or a fraction in a snapshot: how many outcomes the reference makes of it, if `record` could tell.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub outcomes: Option<u64>,
+    /// In a snapshot: the run goes the same with other values, as a sort with a random pivot does.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_idle: bool,
 }
 
 impl Draw {

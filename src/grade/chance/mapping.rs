@@ -1,0 +1,188 @@
+//! How the reference's draws become answers to a program's own requests.
+
+use super::game::{Game, Wanted};
+use crate::build::draws::{CaseAnswers, DrawAnswer};
+use crate::model::assignment::Case;
+use crate::model::transcript::{Draw, DrawKind};
+
+/// One way for a program to draw. It holds in all cases, and gives different outcomes different answers, so it cannot
+/// explain a wrong winner away.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Mapping {
+    /// At most one for each source of the game.
+    pub links: Vec<Link>,
+    pub timing: Timing,
+    /// The program makes the draws of one step in the opposite order, as when it rolls for the other player first.
+    pub is_reversed: bool,
+}
+
+/// Which of the reference's draws a request gets.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Timing {
+    /// The next one. Once all are used, the last one again.
+    #[default]
+    InOrder,
+    /// Those of the first step that draws, no earlier than this many steps after the request's.
+    /// With 1, the program may draw before it asks for the player's move, and again after an invalid one.
+    Ahead(usize),
+    /// Those of the last step that drew, no later than this many steps before the request's.
+    /// With 0, the program may draw the secret of a round any number of times.
+    Behind(usize),
+}
+
+/// The requests that stand for one source of the game, and how an outcome is written as an answer to them.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Link {
+    pub source: usize,
+    /// One of those requests.
+    pub request: Draw,
+    /// All requests of its kind are meant, whatever their range.
+    pub has_any_range: bool,
+    pub coding: Coding,
+    /// For each outcome of the reference, its position among the program's. Empty if they are in the same order.
+    pub positions: Vec<i64>,
+    /// The program takes the items of a shuffled list from its end.
+    pub is_from_end: bool,
+    /// The request itself shows that this link is right, as `randint(1, 100)` does for a secret from 1 to 100.
+    pub is_evident: bool,
+}
+
+/// How a position becomes an answer.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Coding {
+    /// What the reference's own call returned.
+    Same,
+    /// The position plus this number: 0 for `rand() % 100 + 1`, and 1 for `randint(1, 100)`.
+    Counted(i64),
+    /// The number that the game shows, plus this one: 0 for `randint(0, 100)`.
+    Shown(i64),
+    /// The middle of a part of the whole range, which has `more` parts than there are outcomes. The part's index is the
+    /// position plus `shift`. For 1 to 100, both are 0 in `int(random() * 100) + 1`, and 1 in `int(random() * 101)`.
+    Scaled { shift: i64, more: i64 },
+    /// The text at the position, such as the program's own `r`, `p` and `s`.
+    Named(Vec<String>),
+    /// What the game shows, in the letter case of the program's list. The list need not have it.
+    Text,
+}
+
+impl Link {
+    /// Whether this link answers a request.
+    pub fn answers(&self, request: &Draw) -> bool {
+        description(request).starts_with(&self.pattern())
+    }
+
+    fn pattern(&self) -> String {
+        if self.has_any_range { format!("{} ", self.request.kind.name()) } else { description(&self.request) }
+    }
+
+    /// Where the outcome with this index stands among the program's.
+    pub fn position(&self, index: i64) -> i64 {
+        self.positions.get(index as usize).copied().unwrap_or(index)
+    }
+
+    /// The answer that stands for a draw of the reference.
+    pub fn answer(&self, game: &Game, wanted: &Wanted) -> String {
+        let indices = || wanted.draw.indices.iter().map(|index| format!("#{index}")).collect::<Vec<_>>().join("\t");
+        let answer = match (&self.coding, wanted.place) {
+            (Coding::Same, _) if !wanted.draw.indices.is_empty() => indices(),
+            (Coding::Text, _) => in_case_of(self.request.options.first().map_or("", |it| it), &game.shown(wanted)),
+            (Coding::Same, _) | (_, None) => wanted.draw.value.clone(),
+            (_, Some((index, _))) => self.answer_at(game, wanted, self.position(index)),
+        };
+        if self.is_from_end { format!("$\t{answer}") } else { answer }
+    }
+
+    /// The answer for any position, also one outside the range of `wanted`.
+    pub fn answer_at(&self, game: &Game, wanted: &Wanted, position: i64) -> String {
+        let number = match &self.coding {
+            Coding::Named(names) => return names.get(position as usize).cloned().unwrap_or_default(),
+            Coding::Scaled { shift, more } => {
+                let count = wanted.place.map_or(1, |(_, count)| count);
+                return self.fraction(((position + shift) as f64 + 0.5) / (count + more) as f64);
+            }
+            Coding::Counted(first) => position.saturating_add(*first),
+            Coding::Shown(added) => game.first_number(wanted).saturating_add(position + added),
+            Coding::Same | Coding::Text => wanted.draw.low.saturating_add(position),
+        };
+        match self.request.kind {
+            DrawKind::Item | DrawKind::Order => format!("#{number}"),
+            _ => number.to_string(),
+        }
+    }
+
+    /// The answer that lies this far through the request's range.
+    pub fn fraction(&self, fraction: f64) -> String {
+        match self.request.kind {
+            DrawKind::Real => fraction.to_string(),
+            _ => (i128::from(self.request.low) + (fraction * self.request.count as f64).floor() as i128).to_string(),
+        }
+    }
+
+    pub fn line(&self, value: String) -> DrawAnswer {
+        DrawAnswer { request: self.pattern(), value, repeats: false }
+    }
+}
+
+/// A request as the hooks describe it.
+fn description(request: &Draw) -> String {
+    format!("{} {} {} ", request.kind.name(), request.low, request.count)
+}
+
+/// `word` in capitals or with a capital, if `model` is written so, and otherwise in lower case.
+pub fn in_case_of(model: &str, word: &str) -> String {
+    let mut letters = word.chars();
+    if !model.chars().any(char::is_uppercase) {
+        word.to_lowercase()
+    } else if !model.chars().any(char::is_lowercase) {
+        word.to_uppercase()
+    } else {
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    }
+}
+
+impl Mapping {
+    /// The answers for one case.
+    pub fn answers(&self, game: &Game, case: &Case) -> CaseAnswers {
+        self.answers_with(game, case, &|link, wanted| vec![link.answer(game, wanted)])
+    }
+
+    /// The same, where `values` gives the answers that stand for each draw of the reference.
+    pub fn answers_with(
+        &self,
+        game: &Game,
+        case: &Case,
+        values: &dyn Fn(&Link, &Wanted) -> Vec<String>,
+    ) -> CaseAnswers {
+        let mut draws: Vec<&Wanted> = game.cases.get(&case.name).into_iter().flatten().collect();
+        if self.is_reversed {
+            draws.chunk_by_mut(|a, b| a.draw.step == b.draw.step).for_each(<[_]>::reverse);
+        }
+        let lines_at = |step: usize| {
+            let mut lines: Vec<DrawAnswer> = Vec::new();
+            for wanted in draws.iter().filter(|wanted| self.is_due(game, case, wanted, step)) {
+                let link = self.links.iter().find(|link| link.source == wanted.source);
+                lines.extend(link.iter().flat_map(|link| values(link, wanted).into_iter().map(|it| link.line(it))));
+            }
+            // A further draw gets the last answer again, so that a secret which is drawn anew stays the same.
+            for link in self.links.iter().filter(|_| !game.is_simulation()) {
+                if let Some(last) = lines.iter_mut().rfind(|line| line.request == link.pattern()) {
+                    last.repeats = true;
+                }
+            }
+            (step, lines)
+        };
+        let last_step = if self.timing == Timing::InOrder || draws.len() < 2 { 0 } else { case.script.len() };
+        (0..=last_step).map(lines_at).collect()
+    }
+
+    /// Whether a draw of the reference is among those that the requests of `step` get.
+    fn is_due(&self, game: &Game, case: &Case, wanted: &Wanted, step: usize) -> bool {
+        let steps = || game.drawn(&case.name, wanted.source).map(|other| other.draw.step);
+        let due = match self.timing {
+            Timing::InOrder => return true,
+            Timing::Ahead(lead) => steps().find(|drawn| *drawn >= step + lead).or(steps().last()),
+            Timing::Behind(lag) => steps().filter(|drawn| drawn + lag <= step).last().or(steps().next()),
+        };
+        due == Some(wanted.draw.step)
+    }
+}

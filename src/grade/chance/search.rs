@@ -1,0 +1,194 @@
+//! Searches for the mapping under which a program does best. It changes one part of the mapping at a time.
+
+use std::collections::BTreeSet;
+
+use super::candidates::{self, MOST_PERMUTED};
+use super::game::{Game, Wanted, range_of};
+use super::mapping::{Coding, Link, Mapping, Timing};
+use super::tester::{Attempt, Tester, has_died};
+use crate::build::draws::Steering;
+use crate::model::transcript::{Draw, Ending};
+use crate::support::error::Result;
+
+/// The most mappings that are played for one program.
+const MOST_ATTEMPTS: usize = 30;
+/// The most distinct requests of a program that are thought of.
+const MOST_REQUESTS: usize = 6;
+/// So many cases are played without answers, at most, to see what a program asks for.
+const MOST_PROBES: usize = 2;
+/// A run that is stopped by a limit takes seconds, so the search ends once it has seen so many.
+const MOST_STOPPED: usize = 8;
+
+const TIMINGS: [Timing; 4] = [Timing::Ahead(1), Timing::Behind(0), Timing::Ahead(0), Timing::Behind(1)];
+
+/// The best that a search found.
+pub struct Found {
+    pub attempt: Attempt,
+    /// There is evidence that the mapping is the program's way to draw, so what fails under it is the program's fault.
+    pub is_established: bool,
+    /// The distinct requests that the program made.
+    pub requests: Vec<Draw>,
+}
+
+pub struct Search<'a, 't> {
+    tester: &'a mut Tester<'t>,
+    game: &'a Game,
+    /// The numbers that the program's source names.
+    numbers: &'a [i64],
+    requests: Vec<Draw>,
+    tried: Vec<Steering>,
+    /// The fewest cases that ended as the reference's do, in any attempt.
+    least_ending_alike: usize,
+    stopped: usize,
+}
+
+impl<'a, 't> Search<'a, 't> {
+    pub fn new(tester: &'a mut Tester<'t>, game: &'a Game, numbers: &'a [i64]) -> Self {
+        let (requests, tried) = Default::default();
+        Self { tester, game, numbers, requests, tried, least_ending_alike: usize::MAX, stopped: 0 }
+    }
+
+    pub fn run(mut self) -> Result<Found> {
+        self.probe()?;
+        let mut first = Mapping::default();
+        for source in 0..self.game.sources.len() {
+            // Two sources share a request only if the program has no other for them, as where it uses `rand()` for all.
+            let links = self.links(source);
+            let is_free = |link: &&Link| first.links.iter().all(|other| !other.answers(&link.request));
+            let is_own = |link: &&Link| is_free(link) && link.request.kind == links[0].request.kind;
+            first.links.extend(links.iter().find(is_own).or(links.first()).cloned());
+        }
+        let steering = self.tester.steering(self.game, &first);
+        let mut best = self.attempt(first, steering)?;
+        // Another timing may let a coding succeed that failed before.
+        for _ in 0..2 {
+            for source in 0..self.game.sources.len() {
+                self.try_links(source, &mut best)?;
+            }
+            if !self.try_timings(&mut best)? {
+                break;
+            }
+        }
+        // A program that draws in the reference's way needs no answers, even where no hook sees its draws.
+        if !self.is_established(&best) {
+            self.keep_if_better(Mapping::default(), &mut best)?;
+        }
+        Ok(Found { is_established: self.is_established(&best), attempt: best, requests: self.requests })
+    }
+
+    /// Plays the cases that draw from the most sources, until the program has made a request.
+    fn probe(&mut self) -> Result<()> {
+        let sources = |name: &String| self.game.cases[name].iter().map(|it| it.source).collect::<BTreeSet<_>>().len();
+        let mut cases: Vec<_> = self.tester.cases().filter(|case| self.game.cases.contains_key(&case.name)).collect();
+        cases.sort_by_key(|case| (std::cmp::Reverse(sources(&case.name)), case.script.len()));
+        for case in cases.into_iter().take(MOST_PROBES) {
+            let run = self.tester.play(case, &Mapping::default().answers(self.game, case))?;
+            self.note_requests(&run.draws.0);
+            if !self.requests.is_empty() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn note_requests(&mut self, draws: &[Draw]) {
+        for draw in draws {
+            if self.requests.len() < MOST_REQUESTS && self.requests.iter().all(|it| range_of(it) != range_of(draw)) {
+                self.requests.push(draw.clone());
+            }
+        }
+    }
+
+    fn links(&self, source: usize) -> Vec<Link> {
+        candidates::links(self.game, source, &self.requests, self.numbers)
+    }
+
+    fn try_links(&mut self, source: usize, best: &mut Attempt) -> Result<()> {
+        let has_few = self.game.all_of(source).any(|it| it.place.is_some_and(|(_, count)| count <= MOST_PERMUTED));
+        for link in self.links(source) {
+            let current = best.mapping.links.iter().find(|link| link.source == source);
+            let is_evident = current.is_some_and(|link| link.is_evident);
+            // A factor that is one off gives the right number in about half of the cases.
+            let may_be_near = current.is_some_and(|link| matches!(link.coding, Coding::Scaled { .. }));
+            // Under a wrong order of a few options, some cases pass by luck, and wrong winners may only raise questions.
+            let is_settled = match has_few || self.game.sources.len() > 1 {
+                true => best.differing == 0,
+                false => best.wrong.is_empty() || !may_be_near && self.is_established(best),
+            };
+            if is_settled || is_evident && self.is_established(best) {
+                break;
+            }
+            let mut mapping = best.mapping.clone();
+            mapping.links.retain(|other| other.source != source);
+            mapping.links.push(link);
+            self.keep_if_better(mapping, best)?;
+        }
+        Ok(())
+    }
+
+    /// Returns whether another timing or order did better.
+    fn try_timings(&mut self, best: &mut Attempt) -> Result<bool> {
+        let (game, before) = (self.game, best.rank());
+        let draws_otherwise = |(name, wanted): (&String, &Vec<Wanted>)| {
+            let is_linked = |draw: &&Draw| best.mapping.links.iter().any(|link| link.answers(draw));
+            let own_steps = best.runs[name].draws.0.iter().filter(is_linked).map(|draw| draw.step);
+            wanted.len() > 1 && own_steps.ne(wanted.iter().map(|wanted| wanted.draw.step))
+        };
+        if game.cases.iter().filter(|(name, _)| best.wrong.contains(*name)).any(draws_otherwise) {
+            for timing in TIMINGS {
+                self.keep_if_better(Mapping { timing, ..best.mapping.clone() }, best)?;
+            }
+        }
+        self.keep_if_better(Mapping { is_reversed: true, ..best.mapping.clone() }, best)?;
+        Ok(best.rank() < before)
+    }
+
+    fn keep_if_better(&mut self, mapping: Mapping, best: &mut Attempt) -> Result<()> {
+        if best.differing == 0 || self.tried.len() >= MOST_ATTEMPTS || self.stopped >= MOST_STOPPED {
+            return Ok(());
+        }
+        let steering = self.tester.steering(self.game, &mapping);
+        if !self.tried.contains(&steering) {
+            let attempt = self.attempt(mapping, steering)?;
+            if attempt.rank() < best.rank() {
+                *best = attempt;
+            }
+        }
+        Ok(())
+    }
+
+    fn attempt(&mut self, mapping: Mapping, steering: Steering) -> Result<Attempt> {
+        self.tried.push(steering.clone());
+        let attempt = self.tester.attempt(mapping, steering)?;
+        attempt.runs.values().for_each(|run| self.note_requests(&run.draws.0));
+        self.stopped += attempt.runs.values().filter(|run| matches!(run.ending, Ending::Stopped(_))).count();
+        self.least_ending_alike = self.least_ending_alike.min(attempt.ending_alike);
+        Ok(attempt)
+    }
+
+    fn is_established(&self, attempt: &Attempt) -> bool {
+        let links = &attempt.mapping.links;
+        if self.game.cases.keys().all(|case| !attempt.wrong.contains(case)) {
+            return true;
+        }
+        if links.len() < self.game.sources.len() {
+            return false;
+        }
+        // A word that is not the program's own may break it, as where it looks up a hint for the word.
+        let has_foreign_word = links.iter().any(|link| link.coding == Coding::Text);
+        if has_foreign_word && attempt.runs.values().any(has_died) {
+            return false;
+        }
+        // The games end where they should, and they do not under other draws.
+        let ends_by_draws =
+            attempt.ending_alike > self.least_ending_alike && 3 * attempt.ending_alike >= 2 * attempt.runs.len();
+        links.iter().all(|link| link.is_evident) || ends_by_draws || passes_enough(self.game, attempt)
+    }
+}
+
+/// Whether at least half of the cases that draw are right, and not all of those with the same draws.
+pub fn passes_enough(game: &Game, attempt: &Attempt) -> bool {
+    let right: Vec<_> = game.cases.iter().filter(|(case, _)| !attempt.wrong.contains(*case)).collect();
+    let draws = right.iter().map(|(_, draws)| draws.iter().map(|it| &it.draw.value).collect::<Vec<_>>());
+    2 * right.len() >= game.cases.len() && draws.collect::<BTreeSet<_>>().len() > 1
+}

@@ -1,0 +1,191 @@
+//! Plays and judges a program's cases under a mapping. A case is played only once with the same answers.
+
+use std::cmp::Reverse;
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::game::Game;
+use super::mapping::Mapping;
+use crate::build::Program;
+use crate::build::draws::{CaseAnswers, Steering};
+use crate::grade::compare::{Compared, crash};
+use crate::grade::runs::Runs;
+use crate::grade::score::{self, Evidence};
+use crate::grade::values::Subject;
+use crate::grade::{Grader, cases};
+use crate::model::assignment::Case;
+use crate::model::points::Points;
+use crate::model::results::Answers;
+use crate::model::transcript::{Ending, Input, Limit, Transcript};
+use crate::play::Session;
+use crate::support::error::Result;
+use crate::support::files::Key;
+
+/// What a run is cached under, beside its program.
+fn run_key(case_key: &str, answers: &CaseAnswers) -> String {
+    let add = |key: Key, (step, lines): (&usize, &Vec<_>)| {
+        key.value(step).part(lines.iter().map(ToString::to_string).collect::<String>())
+    };
+    answers.iter().fold(Key::default().part(case_key), add).finish()
+}
+
+/// Plays one submission.
+pub struct Tester<'a> {
+    pub grader: &'a Grader,
+    program: &'a Program,
+    /// For some cases, an edited copy that is played in place of the submission.
+    pub copies: BTreeMap<String, Program>,
+    settled: Option<&'a toml::Table>,
+    session: Session<'a>,
+    /// By the key of the program.
+    stored: BTreeMap<String, Runs<'a>>,
+}
+
+/// All cases, as they went under one mapping.
+pub struct Attempt {
+    pub mapping: Mapping,
+    pub steering: Steering,
+    pub runs: BTreeMap<String, Transcript>,
+    /// The verdicts without the instructor's answers, so that an answer never changes which draws are chosen.
+    compared: BTreeMap<String, Compared>,
+    /// The cases that lose something which no answer to a question could give back.
+    pub wrong: BTreeSet<String>,
+    /// How many cases differ at all, beyond their wording.
+    pub differing: usize,
+    /// How many cases the program ends where the reference does.
+    pub ending_alike: usize,
+    score: Points,
+}
+
+impl Attempt {
+    /// The lower, the better.
+    pub fn rank(&self) -> impl Ord + use<> {
+        (self.wrong.len(), Reverse(self.ending_alike), Reverse(self.score), self.differing)
+    }
+
+    /// Whether the program gets through any case that it reads from without a crash.
+    pub fn plays_at_all(&self) -> bool {
+        self.runs.values().any(|run| !has_died(run) && (run.turns.len() > 1 || run.unread == 0))
+    }
+
+    pub fn is_unstable(&self) -> bool {
+        self.runs.values().any(|run| run.ending == Ending::Stopped(Limit::Wall))
+    }
+}
+
+/// Whether it crashed or was stopped, other than by the end of input in a game that the script does not finish.
+pub fn has_died(run: &Transcript) -> bool {
+    crash::heading(run).is_some() && !outlasts_script(run)
+}
+
+fn outlasts_script(run: &Transcript) -> bool {
+    run.ending == Ending::Waiting || run.turns.last().is_some_and(|turn| turn.input == Some(Input::End))
+}
+
+impl<'a> Tester<'a> {
+    pub fn new(grader: &'a Grader, program: &'a Program, settled: Option<&'a toml::Table>) -> Result<Self> {
+        let (copies, stored) = Default::default();
+        Ok(Self { grader, program, copies, settled, session: grader.session(settled)?, stored })
+    }
+
+    /// The graded cases.
+    pub fn cases(&self) -> impl Iterator<Item = &'a Case> + use<'a> {
+        self.grader.cases.iter().map(|(case, _)| case)
+    }
+
+    /// The run of a case with these answers: from the cache, or played now.
+    pub fn play(&mut self, case: &Case, answers: &CaseAnswers) -> Result<Transcript> {
+        let program = self.copies.get(&case.name).unwrap_or(self.program);
+        let stored = match self.stored.entry(program.key().into()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(cases::stored_runs(self.grader, program, self.settled)?),
+        };
+        let key = run_key(&case.key(), answers);
+        if let Some(run) = stored.get(&key) {
+            return Ok(run);
+        }
+        let steered = program.steered(Steering::from([(case.name.clone(), answers.clone())]));
+        let run = self.session.play(&self.grader.stage(&steered, &[]), case)?;
+        stored.put(&key, &run)?;
+        Ok(run)
+    }
+
+    pub fn steering(&self, game: &Game, mapping: &Mapping) -> Steering {
+        self.cases().map(|case| (case.name.clone(), mapping.answers(game, case))).collect()
+    }
+
+    pub fn attempt(&mut self, mapping: Mapping, steering: Steering) -> Result<Attempt> {
+        let mut runs = BTreeMap::new();
+        for case in self.cases() {
+            runs.insert(case.name.clone(), self.play(case, &steering[&case.name])?);
+        }
+        let evidence = Evidence { cases: self.judge(&runs, None), ..Evidence::default() };
+        let ends_alike = |(name, run): &(&String, &Transcript)| {
+            let expected = self.grader.snapshots.get(*name).and_then(|accepted| accepted.first());
+            let ending = |run: &Transcript| (run.unread, outlasts_script(run), has_died(run));
+            expected.is_some_and(|expected| ending(expected) == ending(run))
+        };
+        Ok(Attempt {
+            mapping,
+            steering,
+            wrong: evidence.cases.iter().filter(|(_, it)| is_wrong(it)).map(|(name, _)| name.clone()).collect(),
+            differing: evidence.cases.values().filter(|it| !it.differences.is_empty()).count(),
+            ending_alike: runs.iter().filter(ends_alike).count(),
+            score: score::at_best(&self.grader.assignment, &evidence).score.unwrap_or_default(),
+            compared: evidence.cases,
+            runs,
+        })
+    }
+
+    /// Whether a case that is right in `attempt` would still be right if it went as `run`.
+    pub fn stays_right(&self, attempt: &Attempt, case: &str, run: Transcript) -> bool {
+        if attempt.runs.get(case) == Some(&run) {
+            return true;
+        }
+        let mut runs = attempt.runs.clone();
+        runs.insert(case.into(), run);
+        self.judge(&runs, None).get(case).is_some_and(|compared| !is_wrong(compared))
+    }
+
+    /// The verdicts that are scored. The `skipped` cases need draws that the program cannot make. That fault is charged
+    /// once by itself, so they keep their points.
+    pub fn final_verdicts(&self, mut attempt: Attempt, skipped: &[String]) -> BTreeMap<String, Compared> {
+        if skipped.is_empty() && attempt.compared.values().all(|it| it.questions.values().all(Vec::is_empty)) {
+            return attempt.compared;
+        }
+        attempt.runs.retain(|name, _| !skipped.contains(name));
+        let mut compared = self.judge(&attempt.runs, Some(&self.grader.answers));
+        for (name, accepted) in self.grader.snapshots.iter().filter(|(name, _)| skipped.contains(name)) {
+            compared.extend(accepted.first().map(|run| (name.clone(), self.compare(name, run))));
+        }
+        compared
+    }
+
+    /// Stores the runs. Those of `own` also go where all later steps look for the submission's runs.
+    pub fn save(&mut self, own: &BTreeMap<String, Transcript>) -> Result<()> {
+        if let Some(stored) = self.stored.get_mut(self.program.key()) {
+            for (case, key) in &self.grader.cases {
+                if stored.get(key).as_ref() != own.get(&case.name) {
+                    own.get(&case.name).map_or(Ok(()), |run| stored.put(key, run))?;
+                }
+            }
+        }
+        self.stored.values().try_for_each(Runs::save)
+    }
+
+    fn compare(&self, case: &str, run: &Transcript) -> Compared {
+        self.grader.comparer().compare(&self.grader.assignment, case, run.clone())
+    }
+
+    fn judge(&self, runs: &BTreeMap<String, Transcript>, answers: Option<&Answers>) -> BTreeMap<String, Compared> {
+        let mut compared = runs.iter().map(|(name, run)| (name.clone(), self.compare(name, run))).collect();
+        let subject = Subject { strings: self.program.strings.as_deref(), answers };
+        self.grader.comparer().conclude(&self.grader.assignment, &mut compared, subject);
+        compared
+    }
+}
+
+fn is_wrong(compared: &Compared) -> bool {
+    let is_only_asked = |id| compared.losses.get(id).is_some_and(|losses| losses.iter().all(|(loss, _)| loss.is_open));
+    !compared.differences.keys().all(is_only_asked)
+}

@@ -1,0 +1,295 @@
+//! Games of chance: the instructor chooses the draws, and a program may make them in any way.
+
+use framegrade::internal::files;
+use framegrade::internal::results::Submission;
+use framegrade::internal::testing::can_run;
+use predicates::str::contains;
+
+use crate::common::Folder;
+
+const GUESSING: &str = include_str!("../../examples/guessing/solution.py");
+const HANGMAN: &str = include_str!("../../examples/hangman/solution.py");
+
+const GUESSING_IN_C: &str = r#"#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+int main(void) {
+    srand(time(0));
+    int secret = DRAW, guess = -1, guesses = 0;
+    puts("I am thinking of a number from 1 to 100.");
+    for (; guess != secret; guesses++) {
+        printf("Your guess: ");
+        if (scanf("%d", &guess) != 1) return 1;
+        if (guess != secret) puts(guess < secret ? "Too low." : "Too high.");
+    }
+    printf("Correct! Number of guesses: %d\n", guesses);
+}
+"#;
+
+const ROCK: &str = r#"import random
+moves = ["rock", "paper", "scissors"]
+while True:
+    #EARLY
+    player = input("Your move: ")
+    if player not in moves:
+        print("That is no move.")
+        continue
+    computer = random.choice(moves)
+    print("The computer chose", computer)
+    lead = (moves.index(player) - moves.index(computer)) % 3
+    print(["It is a tie.", "You win.", "You lose."][lead])
+    if lead:
+        break
+"#;
+const ROCK_CASES: [&str; 7] = [
+    "=== draws scissors\nrock",
+    "=== draws paper\nrock",
+    "=== draws rock\npaper",
+    "=== draws scissors\npaper",
+    "=== draws rock\nscissors",
+    "=== draws scissors paper\nscissors\nscissors",
+    "=== draws rock paper\nlizard\nrock\nscissors",
+];
+
+fn example(name: &str) -> Folder {
+    let (folder, from) = (Folder::new(), format!("{}/examples/{name}", env!("CARGO_MANIFEST_DIR")));
+    files::write(&files::read(from.as_ref()).unwrap(), &folder.path().join("lab")).unwrap();
+    folder
+}
+
+/// An assignment of 10 points that is not recorded yet.
+fn unrecorded((name, reference): (&str, &str), scripts: &[&str]) -> Folder {
+    let (folder, cases) = (Folder::new(), Vec::from_iter((0..scripts.len()).map(|n| format!("c{n}"))));
+    for (case, script) in cases.iter().zip(scripts) {
+        folder.write(&format!("lab/cases/{case}.in"), format!("{script}\n"));
+    }
+    let rubric = format!(
+        "format = 2\nname = 'lab'\nreference = {{ source = '{name}' }}\n\
+         item = [{{ id = 'all', title = 'All', points = 10, cases = {cases:?} }}]"
+    );
+    folder.write("lab/assignment.toml", rubric).write(&format!("lab/{name}"), reference);
+    folder
+}
+
+fn lab(reference: (&str, &str), scripts: &[&str]) -> Folder {
+    let folder = unrecorded(reference, scripts);
+    folder.command("record lab").assert().success();
+    folder
+}
+
+/// A result in short: `10`, `8 Your program draws …`, `wrong` for lost cases, or `review`.
+fn outcome(result: &Submission) -> String {
+    let of_draw = result.mistakes.iter().find(|mistake| mistake.criterion.starts_with("draw-"));
+    match (result.status.name(), of_draw) {
+        ("needs-review", _) => "review".into(),
+        ("graded", _) if !result.failed_cases.is_empty() => "wrong".into(),
+        ("graded", Some(mistake)) => format!("{} {}", result.score.unwrap(), mistake.summary),
+        ("graded", None) => result.score.unwrap().to_string(),
+        (status, _) => format!("{status}: {:?}", result.reason),
+    }
+}
+
+/// Grades programs as one class. Each has its extension, its source and how its [`outcome`] must start.
+fn assert_outcomes(folder: &Folder, programs: &[(&str, String, &str)]) {
+    for (number, (extension, source, _)) in programs.iter().enumerate() {
+        folder.write(&format!("class/{number:02}/Main.{extension}"), source);
+    }
+    folder.command("grade lab class --out out").assert().success();
+    let results = folder.results("out").submissions;
+    assert_eq!(results.len(), programs.len());
+    let surprise = |(result, (_, source, wanted)): (&Submission, &(&str, String, &str))| {
+        let found = outcome(result);
+        (!found.starts_with(wanted))
+            .then(|| format!("{source}\nwanted `{wanted}`, and got `{found}`: {:?}", result.reason))
+    };
+    let surprises: Vec<String> = results.iter().zip(programs).filter_map(surprise).collect();
+    assert!(surprises.is_empty(), "{}", surprises.join("\n\n"));
+}
+
+fn guessing(draw: &str, outcome: &'static str) -> (&'static str, String, &'static str) {
+    ("py", GUESSING.replace("random.randint(1, 100)", draw), outcome)
+}
+
+#[test]
+fn a_secret_may_be_drawn_in_any_way_and_its_range_is_checked() {
+    let in_loop = "    guesses += 1\n";
+    assert_outcomes(
+        &example("guessing"),
+        &[
+            guessing("random.seed(7) or random.randrange(100) + 1", "10"),
+            guessing("int(random.random() * 100) + 1", "10"),
+            guessing("round(random.random() * 99) + 1", "10"),
+            guessing("random.choice(list(range(1, 101)))", "10"),
+            guessing("list(range(1, 101)); random.shuffle(secret); secret = secret.pop()", "10"),
+            guessing("random.randint(0, 9999) % 100 + 1", "10"),
+            guessing("0\nwhile not secret: secret = random.randint(0, 100)", "10"),
+            guessing("[random.choice(['Hi', 'Ho']), random.randint(1, 100), random.randint(1, 100)][2]", "10"),
+            guessing(
+                "random.randint(0, 100)",
+                "8 Your program draws numbers from 0 to 100. It must draw from 1 to 100.",
+            ),
+            guessing("random.randrange(1, 100)", "8 Your program draws numbers from 1 to 99."),
+            guessing("random.randrange(100)", "8 Your program draws numbers from 0 to 99."),
+            guessing("random.randint(1, 10)", "8 Your program draws numbers from 1 to 10."),
+            guessing("int(random.random() * 101)", "8 Your program draws numbers from 0 to 100."),
+            guessing("int(random.random() * 99) + 1", "8 Your program draws numbers from 1 to 99."),
+            guessing("73", "7 Your program always plays with `73`."),
+            guessing("random.getrandbits(20) % 100 + 1", "review"),
+            (
+                "py",
+                GUESSING.replace(in_loop, &format!("{in_loop}    secret = random.randint(1, 100)\n")),
+                "6 Your program draws a new secret",
+            ),
+            ("py", GUESSING.replace("guesses = 0", "guesses = 1"), "wrong"),
+            ("py", GUESSING.replace("guess < secret", "guess < secret - 1"), "wrong"),
+        ],
+    );
+}
+
+#[test]
+fn other_languages_play_the_same_games() {
+    let in_c = |extension, draw, outcome| (extension, GUESSING_IN_C.replace("DRAW", draw), outcome);
+    let engine = "[] { std::mt19937 engine(5); return std::uniform_int_distribution<>(1, 100)(engine); }()";
+    let java = r#"public class Main { public static void main(String[] arguments) {
+        java.util.Scanner in = new java.util.Scanner(System.in);
+        int secret = new java.util.Random(3).nextInt(101), guess = -1, guesses = 0;
+        System.out.println("I am thinking of a number from 1 to 100.");
+        for (; guess != secret; guesses++) {
+            System.out.print("Your guess: ");
+            if ((guess = in.nextInt()) != secret) System.out.println(guess < secret ? "Too low." : "Too high.");
+        }
+        System.out.println("Correct! Number of guesses: " + guesses); } }"#;
+    let javascript = r#"const secret = Math.ceil(Math.random() * 100); let guesses = 0;
+        process.stdout.write("I am thinking of a number from 1 to 100.\nYour guess: ");
+        require("readline").createInterface(process.stdin).on("line", (guess) => {
+            guesses++;
+            if (guess == secret) console.log("Correct! Number of guesses: " + guesses), process.exit();
+            process.stdout.write((guess < secret ? "Too low." : "Too high.") + "\nYour guess: ");
+        });"#;
+    let mut programs = vec![
+        in_c("c", "rand() % 100 + 1", "10"),
+        in_c("c", "(int)(rand() / (RAND_MAX + 1.0) * 100) + 1", "10"),
+        in_c("c", "rand() % 100", "8 Your program draws numbers from 0 to 99."),
+        in_c("c", "rand() % 101", "8 Your program draws numbers from 0 to 100."),
+        in_c("c", "rand() % 99 + 1", "8 Your program draws numbers from 1 to 99."),
+        ("cpp", format!("#include <random>\n{}", GUESSING_IN_C.replace("DRAW", engine)), "10"),
+        ("java", java.into(), "8 Your program draws numbers from 0 to 100."),
+    ];
+    let has_node = std::process::Command::new("node").arg("--version").output().is_ok();
+    programs.extend(can_run(has_node, "Node").then(|| ("js", javascript.into(), "10")));
+    assert_outcomes(&example("guessing"), &programs);
+}
+
+#[test]
+fn a_reference_in_c_is_given_the_value_of_rand() {
+    let reference = GUESSING_IN_C.replace("DRAW", "rand() % 100 + 1");
+    let scripts = ["=== draws 12\n50\n12\n13", "=== draws 1263\n64", "=== draws 99\n7\n100", "=== draws 0\n3\n2\n1"];
+    assert_outcomes(
+        &lab(("ref.c", &reference), &scripts),
+        &[
+            ("c", reference.clone(), "10"),
+            guessing("random.randint(1, 100)", "10"),
+            guessing(
+                "random.randint(0, 100)",
+                "8 Your program draws numbers from 0 to 100. It must draw from 1 to 100.",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn options_may_stand_in_any_order_but_one_order_must_hold() {
+    let rock = |draw: &str, outcome| ("py", ROCK.replace("random.choice(moves)", draw), outcome);
+    let by_number = "['paper', 'scissors', 'rock'][random.randint(0, 2)]";
+    let early =
+        ROCK.replace("computer = random.choice(moves)", "").replace("#EARLY", "computer = random.choice(moves)");
+    let programs = [
+        rock("random.choice(['scissors', 'rock', 'paper'])", "10"),
+        rock("{'R': 'rock', 'P': 'paper', 'S': 'scissors'}[random.choice('SRP')]", "10"),
+        rock(by_number, "10"),
+        rock("moves[:]; random.shuffle(computer); computer = computer[0]", "10"),
+        rock("['paper', 'rock', 'scissors'][int(random.random() * 3)]", "10"),
+        rock("moves[min(random.randint(0, 3), 2)]", "10"),
+        ("py", early, "10"),
+        rock("random.choice(['rock', 'paper'])", "8 Your program never picks `scissors`."),
+        rock("moves[random.randrange(2)]", "8 Your program never picks `scissors`."),
+        rock("moves[random.randint(0, 3)]", "8 Your program can also pick something else."),
+        (
+            "py",
+            ROCK.replace("random.choice(moves)", by_number).replace("win.\", \"You lose", "lose.\", \"You win"),
+            "wrong",
+        ),
+    ];
+    assert_outcomes(&lab(("ref.py", ROCK), &ROCK_CASES), &programs);
+}
+
+#[test]
+fn a_word_list_of_its_own_costs_nothing() {
+    let list = r#"["apple", "banana", "cherry", "grape", "lemon", "mango", "peach"]"#;
+    let own = HANGMAN.replace(list, r#"["otter", "camel", "baboon", "zebra"]"#);
+    let hangman = |draw: &str, outcome| ("py", own.replace("random.choice(WORDS)", draw), outcome);
+    assert_outcomes(
+        &example("hangman"),
+        &[
+            hangman("random.choice(WORDS)", "10"),
+            hangman("WORDS[random.randrange(len(WORDS))]", "10"),
+            hangman("WORDS[random.getrandbits(9) % 4]", "10"),
+            hangman("random.choice(WORDS); hint = {word: 0 for word in WORDS}[word]", "10"),
+            hangman("'giraffe'", "7 Your program always plays with `giraffe`."),
+            (
+                "py",
+                HANGMAN
+                    .replace(list, "[chr(122) * n for n in (3, 4)]")
+                    .replace("choice(WORDS)", "randrange(2); word = WORDS[word]"),
+                "review",
+            ),
+            ("py", own.replace("lives = 6", "lives = 5"), "wrong"),
+        ],
+    );
+}
+
+#[test]
+fn cases_need_no_draws_line_and_older_snapshots_no_draws() {
+    let die = "import random\nprint('You rolled', random.randint(1, int(input('Sides: '))))";
+    let folder = lab(("ref.py", die), &["100", "20", "1000"]);
+    let programs = [
+        ("py", die.replace("import random", "import random; random.seed()"), "10"),
+        ("py", die.replace("random.randint(1, ", "1 + random.randrange("), "10"),
+        ("py", die.replace("randint(1, ", "randint(0, "), "8 Your program draws numbers from 0 to"),
+    ];
+    assert_outcomes(&folder, &programs);
+    for case in ["c0", "c1", "c2"] {
+        let name = format!("lab/snapshots/{case}.snap");
+        let text = folder.read(&name);
+        folder
+            .write(&name, text.split_inclusive('\n').filter(|line| !line.starts_with("=== drew")).collect::<String>());
+    }
+    assert_outcomes(&folder, &programs);
+}
+
+#[test]
+fn a_draw_that_changes_nothing_is_not_demanded() {
+    let sort =
+        "import random\nitems = input().split()\nrandom.shuffle(items)\nrandom.randint(1, 5)\nprint(sorted(items))";
+    let programs =
+        [("py", "print(sorted(input().split()))".into(), "10"), ("py", sort.replace("(1, 5)", "(0, 9)"), "10")];
+    assert_outcomes(&lab(("ref.py", sort), &["b a c", "z y x w"]), &programs);
+}
+
+#[test]
+fn record_shows_the_draws_and_refuses_impossible_ones() {
+    let folder = unrecorded(("ref.py", ROCK), &["=== draws paper\nrock"]);
+    folder.command("record lab").assert().success().stdout(contains("the case `c0` drew paper\n"));
+    folder.command("record lab --play new").write_stdin("rock\n").assert().success();
+    assert_eq!(folder.read("lab/cases/new.in"), "=== draws scissors\nrock\n");
+    folder.write("lab/cases/c0.in", "=== draws scissors\nrock\n");
+    folder.command("check lab lab/ref.py").assert().code(2).stderr(contains("`=== draws` line has changed"));
+    for (script, error) in [
+        ("=== draws papr\nrock", "draws one of rock, paper, scissors, so it cannot draw `papr`"),
+        ("=== draws paper rock\nrock", "makes only 1 draw, and the script gives 2"),
+        ("=== draws\nrock", "c0.in:1: `=== draws` needs the values"),
+        ("rock\n=== draws paper", "c0.in:2: `=== draws` is not the script's first line"),
+    ] {
+        folder.write("lab/cases/c0.in", script).command("record lab").assert().code(2).stderr(contains(error));
+    }
+}
