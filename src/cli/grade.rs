@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use crate::course::class::{self, Outcome, Progress, Request};
 use crate::grade::Grader;
@@ -10,6 +11,7 @@ use crate::load;
 use crate::report::{changes, table};
 use crate::support::error::Result;
 use crate::support::escape;
+use crate::support::sync::lock;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -55,25 +57,52 @@ pub fn run(args: Args) -> Result<bool> {
     let mut grader = Grader::new(load::assignment(&args.assignment)?)?.scores_only(args.scores_only);
     let Args { class, out, policy, roster, forget, preview, jobs, shard, unsafe_unconfined: unconfined, .. } = args;
     let jobs = jobs.map(usize::from);
-    let request = Request { class, out, policy, roster, forget, draft: None, jobs, shard, preview, unconfined };
-    let outcome = class::grade(&mut grader, &request, &progress(&request.out))?;
-    report(&outcome, (!preview).then_some(&request.out))
+    let request =
+        Request { class, out, policy, roster, forget, jobs, shard, preview, unconfined, ..Request::default() };
+    let outcome = class::grade(&mut grader, &request, &progress(&request.out, preview))?;
+    conclude(&outcome)
 }
 
-/// Shows a bar, at a terminal only, until it is dropped.
-pub fn progress(out: &Path) -> impl Fn(Progress) + Sync {
-    let bar = super::progress::bar("Grading");
+/// Prints the scores as soon as they are known. Before and after that it shows a bar, at a terminal only.
+pub fn progress(out: &Path, is_preview: bool) -> impl Fn(Progress) + Sync {
+    let bar = Mutex::new(super::progress::bar("Grading"));
     move |progress| match progress {
         Progress::Waiting => anstream::eprintln!("Waiting for another run to finish with {}", shown(out)),
-        Progress::Started(count) => bar.set_length(count as u64),
-        Progress::Diagnosing(count) => bar.inc_length(count as u64),
-        Progress::OneDone => bar.inc(1),
+        Progress::Started(count) => lock(&bar).set_length(count as u64),
+        Progress::Scored(outcome) => {
+            lock(&bar).finish_and_clear();
+            report(outcome, (!is_preview).then_some(out));
+        }
+        Progress::Diagnosing(count) => {
+            let mut bar = lock(&bar);
+            *bar = super::progress::bar("Adding to the feedback");
+            bar.set_length(count as u64);
+        }
+        Progress::OneDone => lock(&bar).inc(1),
+        Progress::Warning(warning) => warn(warning),
     }
 }
 
-/// Prints what a run found. `out` is where it was written; a preview has none.
-pub fn report(outcome: &Outcome, out: Option<&Path>) -> Result<bool> {
-    let Outcome { results, earlier, warnings, recalled } = outcome;
+/// Prints what was found after the scores, and fails if the grader did on any submission.
+pub fn conclude(Outcome { results, .. }: &Outcome) -> Result<bool> {
+    let repairs = results.submissions.iter().filter(|result| result.repair.is_some()).count();
+    if repairs > 0 {
+        let _ = writeln!(
+            anstream::stdout(),
+            "A small repair would raise the score of {}.",
+            escape::count(repairs, "program")
+        );
+    }
+    class::all_scored(&results.submissions).map(|()| true)
+}
+
+fn warn(warning: &str) {
+    anstream::eprintln!("warning: {}", escape::terminal(warning));
+}
+
+/// Prints a run's scores. `out` is where they were written; a preview has none.
+fn report(outcome: &Outcome, out: Option<&Path>) {
+    let Outcome { results, earlier, warnings, recalled, .. } = outcome;
     let mut parts = Vec::new();
     if out.is_some() || earlier.is_none() {
         parts.push(table::table(results) + &table::attention(results));
@@ -99,8 +128,7 @@ pub fn report(outcome: &Outcome, out: Option<&Path>) -> Result<bool> {
     }));
     // The results are stored, so a reader that stops early, such as `head`, loses nothing.
     let _ = anstream::stdout().write_all(parts.join("\n").as_bytes());
-    warnings.iter().for_each(|warning| anstream::eprintln!("warning: {}", escape::terminal(warning)));
-    class::all_scored(&results.submissions).map(|()| true)
+    warnings.iter().for_each(|warning| warn(warning));
 }
 
 fn shown(path: &Path) -> String {

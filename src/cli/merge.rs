@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::course::class;
 use crate::support::error::Result;
 
-use super::grade::{progress, report};
+use super::grade::{conclude, progress};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -18,6 +18,6 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<bool> {
-    let outcome = class::merge(&args.shards, &args.out, &progress(&args.out))?;
-    report(&outcome, Some(&args.out))
+    let outcome = class::merge(&args.shards, &args.out, &progress(&args.out, false))?;
+    conclude(&outcome)
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::grade::{progress, report};
+use super::grade::{conclude, progress};
 use crate::course::class::{self, Origin, Request};
 use crate::support::error::Result;
 
@@ -18,6 +18,6 @@ pub struct Args {
 pub fn run(Args { dir, preview }: Args) -> Result<bool> {
     let origin = Origin::require(&dir)?;
     let mut grader = origin.grader()?;
-    let outcome = class::grade(&mut grader, &Request { preview, ..origin.request(&dir) }, &progress(&dir))?;
-    report(&outcome, (!preview).then_some(&dir))
+    let outcome = class::grade(&mut grader, &Request { preview, ..origin.request(&dir) }, &progress(&dir, preview))?;
+    conclude(&outcome)
 }

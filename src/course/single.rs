@@ -48,8 +48,10 @@ pub fn grade_opened(grader: &Grader, opened: Opened, ruled: Option<Points>) -> D
             let mut files = handed.clone();
             let renames = Renames::make(&mut files, &grader.assignment, ruled);
             let mut detail = grader.grade_with(&files, None);
-            // The score stands without.
-            let _ = grader.diagnose(&files, None, &mut detail);
+            if grader.diagnoses {
+                // The score stands without.
+                let _ = grader.diagnose(&files, None, &mut detail);
+            }
             renames.charge(&mut detail.result);
             StarterFiles::of(&grader.assignment).keep(handed, &mut detail);
             detail

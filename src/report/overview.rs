@@ -50,6 +50,7 @@ pub fn ran(submission: &Submission) -> bool {
 /// Whether course staff have looked at this very score, or decided on it.
 pub fn was_seen(submission: &Submission) -> bool {
     submission.reviewed
+        || submission.excused
         || submission
             .adjustments
             .iter()
@@ -94,7 +95,8 @@ pub fn mistakes(submissions: &[Submission]) -> Vec<MissedCriterion<'_>> {
     let mut by_criterion: BTreeMap<(&str, &str), BTreeMap<&str, MistakeGroup>> = BTreeMap::new();
     for submission in submissions {
         for mistake in &submission.mistakes {
-            let ways = by_criterion.entry((&mistake.item, &mistake.criterion)).or_default();
+            let item = if mistake.is_spread() { "" } else { mistake.item.as_str() };
+            let ways = by_criterion.entry((item, &mistake.criterion)).or_default();
             let way = ways.entry(mistake.signature.as_str()).or_insert(MistakeGroup { mistake, who: Vec::new() });
             if way.who.last().is_none_or(|last| last.id != submission.id) {
                 way.who.push(submission);

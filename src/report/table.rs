@@ -54,6 +54,7 @@ pub fn table(results: &Results) -> String {
 fn remarks(submission: &Submission) -> String {
     let mut kinds: Vec<&str> = submission.adjustments.iter().map(|adjustment| adjustment.kind.name()).collect();
     kinds.dedup();
+    kinds.extend(submission.excused.then_some("excused"));
     let status = (submission.status != Status::Graded).then(|| format!("{DOUBT}{}{DOUBT:#}", submission.status.name()));
     let kinds = (!kinds.is_empty()).then(|| format!("({})", line(&kinds.join(", "))));
     let name = submission.student.name.as_deref().filter(|name| *name != submission.id).map(line);
@@ -70,7 +71,11 @@ pub fn attention(results: &Results) -> String {
     let ignored = results.ignored.iter().map(|ignored| line(&format!("{}: {}", ignored.file, ignored.reason)));
     let missing = results.missing.iter().map(|student| {
         let words: Vec<&str> = [&student.id, &student.name].into_iter().flatten().map(String::as_str).collect();
-        let score = student.score.map(|score| format!("  scores {score}"));
+        let score = if student.excused {
+            Some("  is excused".into())
+        } else {
+            student.score.map(|score| format!("  scores {score}"))
+        };
         let doubt = student.doubtful.then(|| "  (may be in the download under another name)".into());
         line(&(words.join("  ") + &score.or(doubt).unwrap_or_default()))
     });

@@ -16,5 +16,6 @@ mod people;
 mod policy;
 mod questions;
 mod released;
+mod scores;
 mod served;
 mod shards;

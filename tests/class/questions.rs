@@ -127,3 +127,18 @@ fn kept_answers_reach_a_check_the_students_copy_and_next_term_and_the_policy_win
     course.run("regrade out").success();
     assert_eq!(course.scores(), ["a 0", "b 0", "c 9", "d 10"]);
 }
+
+#[test]
+fn shards_that_were_graded_with_different_kept_answers_are_not_merged() {
+    let course = parity();
+    // The first shard raises no question, so it agrees with both of the others.
+    course.write("class/0.py", PARITY);
+    answer(&course);
+    let shard = |index: usize| course.run(&format!("grade parity class --out {index} --shard {index}/5")).success();
+    drop([1, 2].map(shard));
+    course.run("keep-answers out").success();
+    drop([3, 4, 5].map(shard));
+    course.run("merge 1 2 3 4 5 --out all").code(2).stderr(contains("2 and 3 were graded with different answers"));
+    shard(2);
+    course.run("merge 1 2 3 4 5 --out all").success();
+}

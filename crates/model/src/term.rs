@@ -62,6 +62,8 @@ pub enum State {
     /// The score is not settled, or it is not known whose a submission is.
     Pending,
     Scored,
+    /// The lab is left out of their total.
+    Excused,
 }
 
 /// Why someone should talk to a student.

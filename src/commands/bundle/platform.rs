@@ -12,7 +12,7 @@ use crate::course::policy::{self, ClassContext, Patched, Policy};
 use crate::course::single;
 use crate::grade::Grader;
 use crate::model::assignment::{Assignment, FILE_NAME};
-use crate::model::results::{Results, RubricItem};
+use crate::model::results::{Automatic, Results, RubricItem};
 use crate::model::transcript::Ending;
 use crate::sandbox::{Console, Launch, Sandbox};
 use crate::support::error::{Context, Error, Result};
@@ -94,7 +94,7 @@ pub fn grade_in(
     detail.result.student.submitted = metadata.created_at;
     // Hand-graded items are graded in Gradescope, so they do not hold the score back.
     let automatic: Vec<RubricItem> = rubric.iter().map(|item| RubricItem { by_hand: false, ..item.clone() }).collect();
-    policy.apply(&mut detail.result, &Patched::No, &automatic);
+    detail.result = policy.apply(&Automatic::new(detail.result, Patched::No), &automatic);
 
     let results = Results { max_score: assignment.max_score(), rubric, ..Results::default() };
     saved::write(&out, export::gradescope(&StudentView::new(&results, &detail, include_provisional)))?;

@@ -135,7 +135,7 @@ impl Desk {
         draft.apply(&edits);
         let text = draft.text();
         let after = view.folder.with_policy(Some(&text))?;
-        let needs_run = after.runs_key != view.scored.runs_key || after.lacks_answers;
+        let needs_run = after.runs_key != view.scored.runs_key || after.is_incomplete;
 
         let is_put = matches!(request.operation, Operation::Put { .. });
         let replaced: Vec<&Decision> = edits.iter().flat_map(|edit| &edit.old).filter(|_| is_put).collect();

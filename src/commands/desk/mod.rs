@@ -93,7 +93,7 @@ impl DeskState {
 
     /// The policy asks for something that only a new run can give.
     fn needs_run(&self) -> bool {
-        self.scored.runs_key != self.ran_with || self.scored.lacks_answers
+        self.scored.runs_key != self.ran_with || self.scored.is_incomplete
     }
 
     /// Where `id` stands in the results.

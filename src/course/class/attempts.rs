@@ -1,9 +1,9 @@
 //! Grades each of a student's attempts that could matter, and keeps the one that counts.
 
+use super::comments;
 use super::student::{EntryGrader, EntryKeys};
 use crate::course::intake::Entry;
-use crate::model::points::Points;
-use crate::model::results::{Attempt, Detail, Ignored, Results, Status};
+use crate::model::results::{Attempt, Automatic, Detail, Ignored, Results};
 use crate::support::files::Key;
 
 impl EntryGrader<'_> {
@@ -41,28 +41,28 @@ impl EntryGrader<'_> {
         let grade = |at: usize| {
             let (mut detail, patched, keys) = self.grade_attempt(attempts[at]);
             detail.result.attempts = describe(at);
-            let worth = (attempts.len() > 1).then(|| self.policy.worth(&detail.result, &patched, self.rubric));
-            (worth.unwrap_or_default(), at, detail, patched, keys)
+            (Automatic::new(std::mem::take(&mut detail.result), patched), detail, keys)
         };
-        let most: Points = self.rubric.iter().filter(|item| !item.by_hand).map(|item| item.points).sum();
         let mut graded = vec![grade(first)];
-        if graded[0].0.0 < Some(most) {
+        if self.policy.can_be_beaten(&graded[0].0, self.rubric) {
             graded.extend((0..attempts.len()).filter(|&at| at != first).map(grade));
         }
-        let scores: Vec<(usize, Option<Points>)> = graded.iter().map(|one| (one.1, one.0.0)).collect();
-        let lasting = graded.iter().all(|one| one.4.all.is_some());
-        // The best is not known while the grader fails on one.
-        let failed = graded.iter().position(|one| one.2.result.status == Status::GraderError);
-        let best = || (0..graded.len()).max_by_key(|&one| (graded[one].0, graded[one].1));
-        let chosen = if named.is_some() { 0 } else { failed.or_else(best).unwrap_or(0) };
-        let (_, at, mut detail, patched, mut keys) = graded.swap_remove(chosen);
+        let lasting = graded.iter().all(|(.., keys)| keys.all.is_some());
+        let best = || self.policy.best_attempt(graded.iter().map(|(automatic, ..)| automatic), self.rubric);
+        let counted = named.unwrap_or_else(best);
+        graded.sort_by_key(|(automatic, ..)| {
+            (automatic.result.attempt_index() != counted, automatic.result.attempt_index())
+        });
+        let (mut automatic, mut detail, mut keys) = graded.remove(0);
+        automatic.other_attempts = graded.into_iter().map(|(other, ..)| other).collect();
         if attempts.len() > 1 {
-            scores.into_iter().for_each(|(at, score)| detail.result.attempts[at].score = score);
             let why = self.policy.why_counted(&entry.id);
-            detail.result.notes.insert(0, format!("Attempt {} of {} was graded{why}", at + 1, attempts.len()));
+            automatic.result.notes.insert(0, format!("Attempt {} of {} was graded{why}", counted + 1, attempts.len()));
             keys.all = self.keys(entry).all.filter(|_| lasting);
         }
-        self.policy.apply_to(&mut detail, patched, self.rubric);
+        detail.result = self.policy.apply(&automatic, self.rubric);
+        comments::follow(self.out, &mut detail.result.comments, &detail.sources);
+        detail.automatic = automatic.beside(&detail.result);
         (detail, keys)
     }
 }

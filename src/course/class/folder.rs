@@ -27,6 +27,8 @@ const PARTS: [(&str, &str); 3] = [("details", "json"), ("feedback", "html"), ("s
 const INDEX: &str = "index.html";
 /// Says what the index was made from.
 const INDEX_RECORD: &str = ".framegrade/index";
+/// A run shares the lock on this file while it looks for lines and repairs, and leaves the folder to others.
+const DIAGNOSING: &str = ".framegrade/diagnosing";
 const ELSEWHERE: &str = "give --out another folder";
 
 /// Starts every key of stored work. It changes with framegrade's source, not only with its version.
@@ -62,6 +64,18 @@ fn is_output(dir: &Path) -> bool {
 /// Whether `grade` or `merge` has.
 pub(super) fn holds_a_class(dir: &Path) -> bool {
     dir.join(CLASS_MARK).exists()
+}
+
+/// Tells [`is_being_diagnosed`] that a run is at work on `dir`, until the file is dropped.
+pub(super) fn mark_diagnosing(dir: &Path) -> Option<File> {
+    let file = File::options().read(true).append(true).create(true).open(dir.join(DIAGNOSING));
+    file.ok().filter(|file| file.lock_shared().is_ok())
+}
+
+/// Whether a run has written the scores to `dir`, and is still looking for lines and repairs.
+pub fn is_being_diagnosed(dir: &Path) -> bool {
+    let file = File::options().append(true).open(dir.join(DIAGNOSING));
+    file.is_ok_and(|file| matches!(file.try_lock(), Err(TryLockError::WouldBlock)))
 }
 
 /// The results that `dir` holds, if they are this assignment's.

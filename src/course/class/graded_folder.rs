@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::folder::{Folder, FolderUse};
 use super::read::read_scores;
-use super::{Origin, ReadLock, policy_of, read_detail, read_results};
+use super::{Origin, ReadLock, comments, policy_of, read_detail, read_results};
 use crate::course::policy::{self, ClassContext, Policy};
 use crate::model::results::{Answers, Automatic, Detail, Results, Submission};
 use crate::support::error::{Error, Result};
@@ -34,8 +34,8 @@ pub(crate) struct ScoredClass {
     pub policy: Policy,
     pub warnings: Vec<String>,
     pub runs_key: String,
-    /// An answer has changed. The scores of those who raise its question are the old ones until the next run.
-    pub lacks_answers: bool,
+    /// An answer has changed, or another attempt matters now. Those whom it concerns keep their scores until the next run.
+    pub is_incomplete: bool,
 }
 
 impl GradedFolder {
@@ -67,7 +67,7 @@ impl GradedFolder {
     }
 
     /// The class under its policy, or under a `draft` of that. It is what `grade` gives, while `runs_key` is the same
-    /// and no answers are lacking.
+    /// and nothing is incomplete.
     pub fn with_policy(&self, draft: Option<&str>) -> Result<ScoredClass> {
         let students = || self.automatic.iter().map(|own| &own.result);
         // A new dialect takes a run, which checks it.
@@ -76,18 +76,23 @@ impl GradedFolder {
         let mut policy = Policy::load(&self.policy_path, draft, &course)?;
         students().for_each(|result| drop(policy.pin(&result.id, &result.files_key)));
         policy.pin_missing(&self.heading.missing);
-        let settle = |Automatic { result, patched }: &Automatic| {
-            let mut result = result.clone();
-            policy.apply(&mut result, patched, &self.heading.rubric);
-            result
+        let rubric = &self.heading.rubric;
+        let score = |automatic: &Automatic| {
+            let mut result = policy.apply(automatic, rubric);
+            if result.comments.iter().any(|comment| comment.earlier) {
+                comments::follow(&self.dir, &mut result.comments, &read_detail(&self.dir, &result.id)?.sources);
+            }
+            Ok(result)
         };
-        let mut results = Results { submissions: self.automatic.iter().map(settle).collect(), ..self.heading.clone() };
+        let submissions = self.automatic.iter().map(score).collect::<Result<_>>()?;
+        let mut results = Results { submissions, ..self.heading.clone() };
         policy.apply_to_class(&mut results);
-        let mut warnings = policy.warnings(&[]);
+        let mut warnings = policy.warnings(students().map(|own| (own.id.as_str(), &own.student)));
         warnings.extend(policy.unused_rulings(&results.submissions).into_iter().flatten());
         let answers = policy.answers_over(Answers::new());
-        let lacks_answers = !Origin::follows_answers(self.origin.as_ref(), answers, &results)?;
-        Ok(ScoredClass { lacks_answers, runs_key: policy.runs_key(jiff::Timestamp::now()), results, policy, warnings })
+        let is_incomplete = !Origin::follows_answers(self.origin.as_ref(), answers, &results)?
+            || self.automatic.iter().any(|automatic| policy.needs_other_attempt(automatic, rubric));
+        Ok(ScoredClass { is_incomplete, runs_key: policy.runs_key(jiff::Timestamp::now()), results, policy, warnings })
     }
 
     /// The details of the submission at `at`, with its result in `scored`.

@@ -36,6 +36,7 @@ pub fn merge(dirs: &[PathBuf], out: &Path, tell: &(dyn Fn(Progress) + Sync)) -> 
     parts.sort_by_key(|part| part.shard.index);
     let first = parts.first().ok_or_else(|| Error::input("there is no shard to merge").help("name their folders"))?;
     parts.iter().try_for_each(|part| part.check_against(first))?;
+    check_answers(&parts)?;
     check_each_once(&parts)?;
     first.check_policy_in(out)?;
     let mut students: Vec<(&Part, &Submission)> =
@@ -58,7 +59,10 @@ pub fn merge(dirs: &[PathBuf], out: &Path, tell: &(dyn Fn(Progress) + Sync)) -> 
     let idle = |at: usize| parts.iter().all(|part| part.shard.idle_rulings.get(at).is_some_and(Option::is_some));
     let idle = first.shard.idle_rulings.iter().enumerate().filter(|(at, _)| idle(*at)).flat_map(|(_, said)| said);
     let warnings: BTreeSet<&String> = parts.iter().flat_map(|part| &part.shard.warnings).chain(idle).collect();
-    Ok(Outcome { results, earlier, warnings: warnings.into_iter().cloned().collect(), recalled: Vec::new() })
+    let warnings = warnings.into_iter().cloned().collect();
+    let outcome = Outcome { results, earlier, warnings, recalled: Vec::new(), undiagnosed: 0 };
+    tell(Progress::Scored(&outcome));
+    Ok(outcome)
 }
 
 impl<'a> Part<'a> {
@@ -90,7 +94,6 @@ impl<'a> Part<'a> {
             (ours.assignment_key != theirs.assignment_key, "were graded with different versions of the assignment"),
             (self.key(0) != first.key(0), "are of different classes"),
             (self.key(1) != first.key(1), "were graded under different policies"),
-            (disagree_on_answers(ours, theirs), "were graded with different answers in the assignment's folder"),
             (ours.rubric != theirs.rubric, "have different rubrics"),
         ];
         let Some((_, how)) = differences.iter().find(|(differs, _)| *differs) else { return Ok(()) };
@@ -116,12 +119,21 @@ impl<'a> Part<'a> {
     }
 }
 
-fn disagree_on_answers(ours: &Results, theirs: &Results) -> bool {
-    let answers = |results: &Results| -> BTreeMap<String, Option<bool>> {
-        results.submissions.iter().flat_map(|result| &result.questions).map(|it| (it.id.clone(), it.same)).collect()
-    };
-    let theirs = answers(theirs);
-    answers(ours).iter().any(|(id, same)| theirs.get(id).is_some_and(|other| other != same))
+/// Fails if any two shards graded one question with different answers. The first shard need not raise it at all.
+fn check_answers(parts: &[Part]) -> Result<()> {
+    let mut answers = BTreeMap::new();
+    for part in parts {
+        for question in part.results.submissions.iter().flat_map(|result| &result.questions) {
+            let (same, other) = *answers.entry(&question.id).or_insert((question.same, part.dir));
+            if same != question.same {
+                let (other, own) = (other.display(), part.dir.display());
+                let message =
+                    format!("{other} and {own} were graded with different answers in the assignment's folder");
+                return Err(Error::input(message).help(REGRADE));
+            }
+        }
+    }
+    Ok(())
 }
 
 /// `parts` are in order, and there is one at least.

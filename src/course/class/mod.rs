@@ -1,6 +1,7 @@
 //! Grades a class into an output folder, and joins the folders of shards.
 
 mod attempts;
+pub(crate) mod comments;
 mod folder;
 mod graded_folder;
 mod keep_answers;
@@ -14,11 +15,12 @@ mod transaction;
 
 use std::path::{Path, PathBuf};
 
+pub use folder::is_being_diagnosed;
 pub(crate) use graded_folder::{GradedFolder, ScoredClass};
 pub use keep_answers::keep_answers;
 pub use merge::merge;
 pub use origin::{Origin, policy_of};
-pub(crate) use outdated::{changes, course_change};
+pub(crate) use outdated::Inputs;
 pub(crate) use read::folder_of;
 pub use read::{read_detail, read_results};
 pub use run::grade;
@@ -27,7 +29,7 @@ pub(crate) use transaction::ReadLock;
 use crate::course::intake::Entry;
 use crate::course::policy::{Patched, Policy};
 use crate::grade::Grader;
-use crate::model::results::{Detail, FORMAT, Results, Submission};
+use crate::model::results::{Automatic, Detail, FORMAT, Results, Submission};
 use crate::support::error::{Error, Result};
 use folder::{Folder, FolderUse};
 
@@ -50,6 +52,8 @@ pub struct Request {
     pub shard: Option<(usize, usize)>,
     /// Write nothing.
     pub preview: bool,
+    /// Stop once the scores are written, and leave lines and repairs to a later run.
+    pub stops_at_scores: bool,
     /// Go on even if programs could read the answers.
     pub unconfined: bool,
 }
@@ -64,14 +68,18 @@ impl Request {
 
 /// What a run reports while it works.
 #[derive(Debug, Clone, Copy)]
-pub enum Progress {
+pub enum Progress<'a> {
     /// Another run holds the output folder.
     Waiting,
     /// So many submissions are new or changed.
     Started(usize),
-    /// The scores are written; so many submissions are now searched for lines and repairs.
+    /// The scores are final, and written unless this is a preview. Every run that succeeds reports this once.
+    Scored(&'a Outcome),
+    /// So many submissions are now searched for lines and repairs.
     Diagnosing(usize),
     OneDone,
+    /// Something went wrong after the scores were reported, and changes none of them.
+    Warning(&'a str),
 }
 
 /// What a run found.
@@ -83,11 +91,13 @@ pub struct Outcome {
     pub warnings: Vec<String>,
     /// What was taken from the last run.
     pub recalled: Vec<String>,
+    /// How many submissions have yet to be searched for lines and repairs.
+    pub undiagnosed: usize,
 }
 
 /// Fails, as a fault of the grader, if any of `submissions` has no score.
 pub fn all_scored(submissions: &[Submission]) -> Result<()> {
-    match submissions.iter().filter(|submission| submission.score.is_none()).count() {
+    match submissions.iter().filter(|submission| submission.score.is_none() && !submission.excused).count() {
         0 => Ok(()),
         n => Err(Error::grader(format!("the grader failed on {}", crate::support::escape::count(n, "submission")))
             .help("mend the cause above and run again; what was graded is kept")),
@@ -102,7 +112,9 @@ pub fn write_one(grader: &Grader, detail: &Detail, dir: &Path) -> Result<()> {
     // The hidden items of a students' copy are nobody's to grade here.
     let mut open = results.rubric.clone();
     open.retain(|item| !item.hidden || grader.assignment.reference.is_some());
-    Policy::default().apply_to(&mut detail, Patched::No, &open);
+    let automatic = Automatic::new(detail.result, Patched::No);
+    detail.result = Policy::default().apply(&automatic, &open);
+    detail.automatic = automatic.beside(&detail.result);
     folder.put(&results, &detail, None)?;
     results.submissions.push(detail.result);
     folder.commit(&results, earlier.as_ref())

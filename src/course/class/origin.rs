@@ -32,7 +32,7 @@ pub struct Origin {
     pub class: PathBuf,
     /// `None` for the folder's own.
     pub policy: Option<PathBuf>,
-    roster: Option<PathBuf>,
+    pub(super) roster: Option<PathBuf>,
     shard: Option<(usize, usize)>,
     pub unconfined: bool,
     #[serde(default)]
@@ -42,6 +42,9 @@ pub struct Origin {
     /// See [`super::outdated::assignment_files_key`]. Version 0.1.0 did not store it.
     #[serde(default)]
     pub(super) assignment_files_key: Option<String>,
+    /// See [`super::outdated::class_stamp`].
+    #[serde(default)]
+    pub(super) class_stamp: Option<String>,
 }
 
 /// `path` from the root, without `..`. A link at its end stays a link.
@@ -65,6 +68,7 @@ impl Origin {
             scores_only: !grader.diagnoses,
             runs_key,
             assignment_files_key: Some(assignment_files_key),
+            class_stamp: None,
             out,
         }
     }
@@ -121,7 +125,9 @@ impl Origin {
         let is_gone = origin.is_none() || root.is_some_and(|root| !root.is_dir());
         let mut answers = root.map(|root| KeptAnswers::read(root)).transpose()?.unwrap_or_default().answers();
         answers.extend(policy);
-        let mut raised = results.submissions.iter().flat_map(|result| &result.questions);
+        let of_repairs =
+            results.submissions.iter().flat_map(|result| &result.repair).flat_map(|repair| &repair.questions);
+        let mut raised = results.submissions.iter().flat_map(|result| &result.questions).chain(of_repairs);
         Ok(raised.all(|question| question.follows(&answers) || is_gone && !answers.contains_key(&question.id)))
     }
 

@@ -1,15 +1,17 @@
 //! Finds what has changed since an output folder was graded: the policy, the assignment, or the students' work.
 
 use std::collections::{BTreeSet, HashMap};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
+use walkdir::WalkDir;
 
 use super::origin::{self, Origin};
 use super::read::folder_of;
 use super::run::list_class;
 use crate::course::intake::Entry;
-use crate::course::policy;
+use crate::course::policy::{self, CourseFile, PolicyFiles};
 use crate::grade::outside;
 use crate::load;
 use crate::model::answers;
@@ -19,37 +21,100 @@ use crate::support::error::{Error, Result};
 use crate::support::escape;
 use crate::support::files::{self, Key};
 
-/// A remark for each input that has changed since `results` were written to `dir`, or that cannot be read any more.
-///
-/// With `only`, the work of all other students is not looked at. The course file is left to [`course_change`].
-pub(crate) fn changes(dir: &Path, results: &Results, only: Option<&str>) -> Vec<String> {
-    let dir = folder_of(dir);
-    let mut found = vec![policy_change(dir)];
-    match Origin::read(dir) {
-        Ok(Some(origin)) => {
-            // A changed answer in the policy has just been told.
-            if matches!(found[0], Ok(None)) {
-                found.push(kept_answers_change(dir, &origin, results));
-            }
-            let assignment = load::assignment(&origin.assignment);
-            found.push(assignment_change(&origin, &assignment, results));
-            found.push(class_change(dir, &origin, &assignment, results, only));
-        }
-        Ok(None) => {}
-        Err(error) => found.push(Err(error)),
-    }
-    let mut remarks: Vec<String> = found.into_iter().filter_map(|change| remark(dir, change)).collect();
-    remarks.dedup();
-    remarks
+/// With more files than this, a class gets no stamp.
+const MOST_STAMPED: usize = 200_000;
+
+/// What an output folder was graded from, as it is today. Each file is read once.
+pub(crate) struct Inputs<'a> {
+    dir: &'a Path,
+    origin: Result<Option<Origin>>,
+    /// Its path, and its files.
+    policy: Result<(PathBuf, PolicyFiles)>,
 }
 
-/// A remark if the course file now gives other deadlines or rules than `results` were graded under.
-pub(crate) fn course_change(dir: &Path, results: &Results) -> Option<String> {
-    let dir = folder_of(dir);
-    // `changes` reports a policy that cannot be read.
-    let course = policy::course_file_of(&origin::policy_of(dir).ok()?).ok()??;
-    let has_changed = *results.course_key.as_ref()? != course.key_for(&results.assignment);
-    remark(dir, Ok(has_changed.then(|| course.path().display().to_string())))
+impl<'a> Inputs<'a> {
+    pub fn read(dir: &'a Path) -> Self {
+        let dir = folder_of(dir);
+        let origin = Origin::read(dir);
+        let policy = origin.clone().and_then(|origin| {
+            let path = origin.and_then(|origin| origin.policy).unwrap_or_else(|| dir.join(policy::FILE_NAME));
+            PolicyFiles::read(&path).map(|files| (path, files))
+        });
+        Self { dir, origin, policy }
+    }
+
+    /// A remark for each input that has changed since `results` were written, or that cannot be read any more.
+    ///
+    /// With `only`, the work of all other students is not looked at. The course file is left to [`Self::course_change`].
+    pub fn changes(&self, results: &Results, only: Option<&str>) -> Vec<String> {
+        let mut found = vec![self.policy_change()];
+        match &self.origin {
+            Ok(Some(origin)) => {
+                // A changed answer in the policy has just been told.
+                if matches!(found[0], Ok(None)) {
+                    found.push(self.kept_answers_change(origin, results));
+                }
+                let assignment = load::assignment(&origin.assignment);
+                found.push(assignment_change(origin, &assignment, results));
+                if !self.is_class_untouched(origin) {
+                    found.push(class_change(self.dir, origin, &assignment, results, only));
+                }
+            }
+            Ok(None) => {}
+            Err(error) => found.push(Err(error.clone())),
+        }
+        let mut remarks: Vec<String> = found.into_iter().filter_map(|change| remark(self.dir, change)).collect();
+        remarks.dedup();
+        remarks
+    }
+
+    /// The course file that the policy names. [`Self::changes`] reports a policy that cannot be read.
+    pub fn course_file(&self) -> Option<&CourseFile> {
+        self.policy.as_ref().ok()?.1.course_file.as_ref()
+    }
+
+    /// A remark if the course file now gives other deadlines or rules than `results` were graded under.
+    pub fn course_change(&self, results: &Results) -> Option<String> {
+        let course = self.course_file()?;
+        let has_changed = *results.course_key.as_ref()? != course.key_for(&results.assignment);
+        remark(self.dir, Ok(has_changed.then(|| course.path().display().to_string())))
+    }
+
+    fn policy_change(&self) -> Result<Option<String>> {
+        let Some(applied) = origin::applied_policy(self.dir) else { return Ok(None) };
+        let (path, files) = self.policy.as_ref().map_err(Error::clone)?;
+        Ok((!files.has_key(&applied)).then(|| path.display().to_string()))
+    }
+
+    fn kept_answers_change(&self, origin: &Origin, results: &Results) -> Result<Option<String>> {
+        let in_policy = self.policy.as_ref().map_err(Error::clone)?.1.plain_answers()?;
+        let has_changed = !Origin::follows_answers(Some(origin), in_policy, results)?;
+        Ok(has_changed.then(|| origin.assignment.join(answers::FILE_NAME).display().to_string()))
+    }
+
+    fn is_class_untouched(&self, origin: &Origin) -> bool {
+        let Ok((_, policy)) = &self.policy else { return false };
+        origin.class_stamp.is_some()
+            && origin.class_stamp == class_stamp(&origin.class, origin.roster.as_deref(), policy)
+    }
+}
+
+/// A key of the sizes and the times of all files of a class, its roster and its added work. While it stays the same, none
+/// of them has been touched, and none needs to be read. `None` if some file cannot be looked at.
+pub(super) fn class_stamp(class: &Path, roster: Option<&Path>, policy: &PolicyFiles) -> Option<String> {
+    // A class's children may be links. A link within a submission is not followed, as in grading.
+    let children = WalkDir::new(class).max_depth(1).min_depth(usize::from(class.is_dir())).sort_by_file_name();
+    let mut roots: Vec<PathBuf> =
+        children.into_iter().map(|child| Some(child.ok()?.into_path())).collect::<Option<_>>()?;
+    roots.extend(roster.map(Into::into).into_iter().chain(policy.class_paths()));
+    let mut key = Key::default();
+    for (count, entry) in roots.iter().flat_map(|root| WalkDir::new(root).sort_by_file_name()).enumerate() {
+        let entry = entry.ok().filter(|_| count < MOST_STAMPED)?;
+        let about = if entry.depth() == 0 { entry.path().metadata().ok()? } else { entry.metadata().ok()? };
+        let times = (about.mtime(), about.mtime_nsec(), about.ctime(), about.ctime_nsec());
+        key = key.part(entry.file_name().as_encoded_bytes()).value(&(about.ino(), about.len(), times));
+    }
+    Some(key.finish())
 }
 
 /// `change` names what has changed, if anything has.
@@ -64,18 +129,6 @@ fn remark(dir: &Path, change: Result<Option<String>>) -> Option<String> {
             escape::line(error.message().lines().next().unwrap_or(""))
         )),
     }
-}
-
-fn policy_change(dir: &Path) -> Result<Option<String>> {
-    let Some(applied) = origin::applied_policy(dir) else { return Ok(None) };
-    let path = origin::policy_of(dir)?;
-    Ok((!policy::has_key(&path, &applied)?).then(|| path.display().to_string()))
-}
-
-fn kept_answers_change(dir: &Path, origin: &Origin, results: &Results) -> Result<Option<String>> {
-    let in_policy = policy::answers_of(&origin::policy_of(dir)?)?;
-    let has_changed = !Origin::follows_answers(Some(origin), in_policy, results)?;
-    Ok(has_changed.then(|| origin.assignment.join(answers::FILE_NAME).display().to_string()))
 }
 
 fn assignment_change(origin: &Origin, assignment: &Result<Assignment>, results: &Results) -> Result<Option<String>> {
@@ -159,6 +212,6 @@ fn is_result_of(result: &Submission, entry: &Entry, expected_names: &[String]) -
     if attempts.len() != result.attempts.len().max(1) {
         return Ok(false);
     }
-    let counted = attempts[result.attempts.iter().position(|attempt| attempt.counts).unwrap_or(0)];
+    let counted = attempts[result.attempt_index()];
     Ok(counted.student == result.student && counted.open(expected_names)?.files_key() == result.files_key)
 }

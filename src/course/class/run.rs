@@ -9,9 +9,9 @@ use rayon::prelude::*;
 
 use super::folder::{self, Folder, FolderUse, PROGRAM};
 use super::student::{EntryGrader, EntryKeys, guarded};
-use super::{Origin, Outcome, Progress, Request, empty_results, merge, origin};
+use super::{Origin, Outcome, Progress, Request, comments, empty_results, merge, origin, outdated};
 use crate::course::intake::{self, Entry};
-use crate::course::policy::{self, ClassContext, Policy};
+use crate::course::policy::{self, ClassContext, Policy, PolicyFiles};
 use crate::course::starter_files::StarterFiles;
 use crate::grade::Grader;
 use crate::model::results::{Ignored, Missing, Results, Shard, Status, Submission};
@@ -38,19 +38,23 @@ pub(super) fn list_class(request: &Request) -> Result<ListedClass> {
     Ok(ListedClass { entries: class.entries, missing, ignored: class.ignored, warnings, policy_path })
 }
 
-/// Grades a class. The scores are committed as soon as all are known, and again once lines and repairs are found.
+/// Grades a class. The scores are committed and reported as soon as all are known. The folder is then left to others,
+/// such as the desk, while lines and repairs are looked for, and those are committed at the end.
 ///
 /// Each student's files are staged as they finish, so a run that is stopped resumes. The policy's answers are added
 /// to the grader's.
 pub fn grade(grader: &mut Grader, request: &Request, tell: &(dyn Fn(Progress) + Sync)) -> Result<Outcome> {
     let mut results = empty_results(grader);
-    let assignment_files_key = super::outdated::assignment_files_key(&grader.assignment)?;
+    let assignment_files_key = outdated::assignment_files_key(&grader.assignment)?;
     let open = || Folder::open(&request.out, &grader.assignment.name, FolderUse::Class, tell);
     // A run that holds the folder may change its policy or its roster, so wait for it before recalling them.
     // A new folder is made only once the request is known to be sound.
     let opened = (!request.preview && folder::holds_a_class(&request.out)).then(open).transpose()?;
     let (request, recalled) = origin::recall(request)?;
     let request = &request;
+    // The stamp comes first, so that work which arrives while the class is read changes it.
+    let class_stamp =
+        outdated::class_stamp(&request.class, request.roster.as_deref(), &PolicyFiles::read(&policy_path(request)?)?);
     let class = list_class(request)?;
     let policy_path = class.policy_path;
     (results.missing, results.ignored) = (class.missing, class.ignored);
@@ -78,40 +82,37 @@ pub fn grade(grader: &mut Grader, request: &Request, tell: &(dyn Fn(Progress) + 
     let now = jiff::Timestamp::now();
     policy.release(&mut results.rubric, now);
     let entries = request.own_part(&class.entries);
-    let origin = Origin::of(grader, request, policy.runs_key(now), assignment_files_key);
+    let mut origin = Origin::of(grader, request, policy.runs_key(now), assignment_files_key);
+    origin.class_stamp = class_stamp;
     let policy_key = policy.own_key.clone();
-    let commit = |results: &Results| {
-        let Some(folder) = &folder else { return Ok(()) };
+    let commit = |folder: &Folder, results: &Results, earlier: Option<&Results>| {
         folder.put_origin(Some(&origin))?;
         folder.put_policy_key(&policy_key)?;
-        folder.commit(results, earlier.as_ref())
+        folder.commit(results, earlier)
     };
-    let commit_scores = |submissions: Vec<Submission>| {
-        // A shard is of no use until it is merged, so it commits only when all is done.
-        if request.shard.is_some() {
-            return Ok(());
-        }
-        let mut results = Results { submissions, ..results.clone() };
-        super::attempts::correct_ignored(&mut results);
-        commit(&results)
-    };
+    if folder.is_some() {
+        let mut commented =
+            earlier.iter().flat_map(|earlier| &earlier.submissions).filter(|one| policy.has_line_comments(&one.id));
+        commented.try_for_each(|result| comments::keep_sources(&request.out, result))?;
+    }
 
-    let run = ClassRun {
-        grader,
-        given: StarterFiles::of(&grader.assignment),
-        course: &results,
-        folder: folder.as_ref(),
-        earlier: earlier.as_ref(),
-        commit_scores: &commit_scores,
-        tell,
-    };
+    let given = StarterFiles::of(&grader.assignment);
+    let run = ClassRun { grader, given, course: results.clone(), entries, out: &request.out, tell };
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(request.jobs.unwrap_or_else(|| grader.sandbox.busy_jobs()))
         .build()
         .doing("start threads")?;
+    let students = class.entries.iter().map(|entry| (entry.id.as_str(), &entry.student));
     let mut warnings =
-        Vec::from_iter(students_copy(grader).into_iter().chain(class.warnings).chain(policy.warnings(&class.entries)));
-    results.submissions = pool.install(|| run.all(&entries, &mut policy, &mut warnings))?;
+        Vec::from_iter(students_copy(grader).into_iter().chain(class.warnings).chain(policy.warnings(students)));
+    let mut scored = pool.install(|| run.score(folder.as_ref(), earlier.as_ref(), &mut policy, &mut warnings))?;
+    results.submissions = std::mem::take(&mut scored.submissions);
+    // A shard is of no use until it is merged, so it commits only when all is done.
+    if let Some(folder) = folder.as_ref().filter(|_| request.shard.is_some()) {
+        tell(Progress::Diagnosing(scored.undiagnosed.len()));
+        pool.install(|| run.add_diagnoses(folder, &policy, &scored, &mut results.submissions, tell))?;
+        scored.undiagnosed.clear();
+    }
     warnings.extend(policy.unread_warnings(&request.out, &results.rubric));
     warnings.extend(earlier.as_ref().and_then(|earlier| lost_decisions(earlier, &policy_path, request)));
     let idle_rulings = policy.unused_rulings(&results.submissions);
@@ -122,10 +123,33 @@ pub fn grade(grader: &mut Grader, request: &Request, tell: &(dyn Fn(Progress) + 
         warnings.extend(idle_rulings.into_iter().flatten());
         super::attempts::correct_ignored(&mut results);
     }
-    commit(&results)?;
+    folder.as_ref().map(|folder| commit(folder, &results, earlier.as_ref())).transpose()?;
+    let version = || (Origin::version(&request.out), origin::applied_policy(&request.out));
+    let goes_on = !scored.undiagnosed.is_empty() && !request.preview && !request.stops_at_scores;
+    let (committed, _mark) = (version(), goes_on.then(|| folder::mark_diagnosing(&request.out)));
     drop(folder);
-    warnings.extend(grader.cache.trim().err().map(|error| error.to_string()));
-    Ok(Outcome { results, earlier, warnings, recalled })
+    let mut outcome = Outcome { results, earlier, warnings, recalled, undiagnosed: scored.undiagnosed.len() };
+    tell(Progress::Scored(&outcome));
+
+    if goes_on {
+        pool.install(|| run.diagnose(&policy, &scored));
+        let (folder, stored) = Folder::open(&request.out, &grader.assignment.name, FolderUse::Class, tell)?;
+        if version() == committed {
+            pool.install(|| run.add_diagnoses(&folder, &policy, &scored, &mut outcome.results.submissions, &|_| ()))?;
+            commit(&folder, &outcome.results, stored.as_ref())?;
+        } else {
+            // The desk or another run has written to the folder. Repeating that run takes the findings from the cache.
+            drop(folder);
+            let origin = Origin::require(&request.out)?;
+            let request = Request { jobs: request.jobs, ..origin.request(&request.out) };
+            outcome.results = grade(&mut origin.grader()?, &request, &|_| ())?.results;
+        }
+        outcome.undiagnosed = 0;
+    }
+    if let Err(error) = grader.cache.trim() {
+        tell(Progress::Warning(&error.to_string()));
+    }
+    Ok(outcome)
 }
 
 /// A warning if the `earlier` results had a policy, and this run has none at all.
@@ -215,26 +239,46 @@ struct ClassRun<'a> {
     grader: &'a Grader,
     given: StarterFiles,
     /// Without submissions.
-    course: &'a Results,
-    /// `None` in a preview.
-    folder: Option<&'a Folder>,
-    earlier: Option<&'a Results>,
-    /// Called with all results, before lines and repairs are looked for.
-    commit_scores: &'a (dyn Fn(Vec<Submission>) -> Result<()> + Sync),
+    course: Results,
+    entries: Vec<&'a Entry>,
+    out: &'a Path,
     tell: &'a (dyn Fn(Progress) + Sync),
 }
 
+/// A class whose scores are known.
+struct Scored {
+    submissions: Vec<Submission>,
+    /// For each entry, a key of all but its own files that bears on its result and its pages.
+    settings: Vec<Key>,
+    /// The entries whose lines and repairs are yet to be looked for.
+    undiagnosed: Vec<usize>,
+}
+
+/// The key of all that an entry's result and pages are made from, if that can be known.
+fn inputs(settings: &Key, keys: &EntryKeys) -> Option<String> {
+    keys.all.as_ref().map(|all| settings.clone().part(all).finish())
+}
+
 impl ClassRun<'_> {
-    fn entry_grader<'a>(&'a self, policy: &'a Policy) -> EntryGrader<'a> {
-        EntryGrader { grader: self.grader, given: &self.given, policy, rubric: &self.course.rubric, diagnoses: false }
+    fn entry_grader<'a>(&'a self, policy: &'a Policy, diagnoses: bool) -> EntryGrader<'a> {
+        let Self { grader, given, course, out, .. } = self;
+        EntryGrader { grader, given, policy, rubric: &course.rubric, out, diagnoses }
     }
 
-    fn all(&self, entries: &[&Entry], policy: &mut Policy, warnings: &mut Vec<String>) -> Result<Vec<Submission>> {
-        let keys: Vec<EntryKeys> = entries.par_iter().map(|entry| self.entry_grader(policy).keys(entry)).collect();
-        let settings = self.settings(entries, &keys, policy);
-        let entry_grader = self.entry_grader(policy);
-        let inputs = |at: usize, keys: &EntryKeys| keys.all.as_ref().map(|all| settings[at].clone().part(all).finish());
-        let done = |(at, entry): (usize, &&Entry)| self.folder?.done(&entry.id, &inputs(at, &keys[at])?);
+    /// Scores every entry, and stages its files in `folder`, which a preview lacks.
+    fn score(
+        &self,
+        folder: Option<&Folder>,
+        earlier: Option<&Results>,
+        policy: &mut Policy,
+        warnings: &mut Vec<String>,
+    ) -> Result<Scored> {
+        let entries = &self.entries;
+        let keys: Vec<EntryKeys> =
+            entries.par_iter().map(|entry| self.entry_grader(policy, false).keys(entry)).collect();
+        let settings = self.settings(earlier, &keys, policy);
+        let entry_grader = self.entry_grader(policy, false);
+        let done = |(at, entry): (usize, &&Entry)| folder?.done(&entry.id, &inputs(&settings[at], &keys[at])?);
         let mut results: Vec<Option<Submission>> = entries.par_iter().enumerate().map(done).collect();
 
         let todo: Vec<usize> = (0..entries.len()).filter(|&at| results[at].is_none()).collect();
@@ -246,16 +290,17 @@ impl ClassRun<'_> {
             .collect();
         let (queue, ahead, verdict) = (Mutex::new(VecDeque::from(todo)), Mutex::new(new), OnceLock::new());
         let undiagnosed = Mutex::new(Vec::new());
-        let grade_by = |entry_grader: &EntryGrader, at: usize| {
+        let grade = |at: usize| {
             let (detail, keys) = entry_grader.grade_entry(entries[at]);
             // Only the keys tell, since the policy has already changed the status and the mistakes.
             let is_sound = !detail.unstable && detail.result.status != Status::GraderError;
             lock(&undiagnosed).extend((keys.all.is_none() && is_sound).then_some(at));
-            self.folder.map(|folder| folder.put(self.course, &detail, inputs(at, &keys).as_deref())).transpose()?;
+            folder
+                .map(|folder| folder.put(&self.course, &detail, inputs(&settings[at], &keys).as_deref()))
+                .transpose()?;
             (self.tell)(Progress::OneDone);
             Ok((at, detail.result))
         };
-        let grade = |at| grade_by(&entry_grader, at);
         let has_work = !lock(&queue).is_empty();
         let check = || -> Result<Option<String>> {
             if has_work {
@@ -263,7 +308,7 @@ impl ClassRun<'_> {
                 self.grader.check_model()?;
                 self.grader.comparer().remember();
             }
-            let forgotten = self.folder.and_then(|_| policy.remember().err());
+            let forgotten = folder.and_then(|_| policy.remember().err());
             Ok(forgotten.map(|error| {
                 format!("overrides without `files` may not be flagged when a submission changes: {error}")
             }))
@@ -293,26 +338,49 @@ impl ClassRun<'_> {
         warnings.extend(verdict.into_inner().transpose()?.flatten());
         warnings.extend(lock(&generous).take());
         let undiagnosed = std::mem::take(&mut *lock(&undiagnosed));
-        if !undiagnosed.is_empty() {
-            (self.commit_scores)(results.iter().flatten().cloned().collect())?;
-            (self.tell)(Progress::Diagnosing(undiagnosed.len()));
-            let entry_grader = EntryGrader { diagnoses: true, ..entry_grader };
-            let diagnosed = undiagnosed.into_par_iter().with_max_len(1).map(|at| grade_by(&entry_grader, at));
-            diagnosed.collect::<Result<Vec<_>>>()?.into_iter().for_each(|(at, result)| results[at] = Some(result));
-        }
-        Ok(results.into_iter().flatten().collect())
+        Ok(Scored { submissions: results.into_iter().flatten().collect(), settings, undiagnosed })
     }
 
-    /// For each entry, a key of all but its own files that bears on its result and its pages.
-    fn settings(&self, entries: &[&Entry], keys: &[EntryKeys], policy: &mut Policy) -> Vec<Key> {
-        let earlier = self.earlier.into_iter().flat_map(|earlier| &earlier.submissions);
+    /// Looks for lines and repairs. What it finds goes into the cache alone, so it needs no hold on the output folder.
+    fn diagnose(&self, policy: &Policy, scored: &Scored) {
+        (self.tell)(Progress::Diagnosing(scored.undiagnosed.len()));
+        let entry_grader = self.entry_grader(policy, true);
+        scored.undiagnosed.par_iter().with_max_len(1).for_each(|&at| {
+            entry_grader.grade_entry(self.entries[at]);
+            (self.tell)(Progress::OneDone);
+        });
+    }
+
+    /// Adds lines and repairs to `submissions`, and stages their files. It looks for those that the cache lacks.
+    fn add_diagnoses(
+        &self,
+        folder: &Folder,
+        policy: &Policy,
+        scored: &Scored,
+        submissions: &mut [Submission],
+        tell: &(dyn Fn(Progress) + Sync),
+    ) -> Result<()> {
+        let entry_grader = self.entry_grader(policy, true);
+        let diagnosed = scored.undiagnosed.par_iter().with_max_len(1).map(|&at| {
+            let (detail, keys) = entry_grader.grade_entry(self.entries[at]);
+            folder.put(&self.course, &detail, inputs(&scored.settings[at], &keys).as_deref())?;
+            tell(Progress::OneDone);
+            Ok((at, detail.result))
+        });
+        diagnosed.collect::<Result<Vec<_>>>()?.into_iter().for_each(|(at, result)| submissions[at] = result);
+        Ok(())
+    }
+
+    /// See [`Scored::settings`].
+    fn settings(&self, earlier: Option<&Results>, keys: &[EntryKeys], policy: &mut Policy) -> Vec<Key> {
+        let earlier = earlier.into_iter().flat_map(|earlier| &earlier.submissions);
         let earlier: HashMap<&str, &String> = earlier.map(|s| (s.id.as_str(), &s.files_key)).collect();
-        let Results { assignment, title, rubric, .. } = self.course;
+        let Results { assignment, title, rubric, .. } = &self.course;
         let common = Key::default()
             .part(PROGRAM)
             .value(&(assignment, title, rubric, self.given.key(), self.grader.diagnoses, &self.grader.answers))
             .finish();
-        let each = entries.iter().zip(keys).map(|(entry, keys)| {
+        let each = self.entries.iter().zip(keys).map(|(entry, keys)| {
             // A new decision was made by someone who looked at the earlier results.
             let seen = earlier.get(entry.id.as_str()).copied().filter(|key| !key.is_empty()).unwrap_or(&keys.files);
             Key::default().part(&common).part(policy.pin(&entry.id, seen))

@@ -1,6 +1,7 @@
 //! Takes one entry of a class to its final result. Whatever goes wrong stays with that entry.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
 
 use super::folder::PROGRAM;
 use crate::course::intake::{Entry, Opened};
@@ -25,6 +26,8 @@ pub(super) struct EntryGrader<'a> {
     pub given: &'a StarterFiles,
     pub policy: &'a Policy,
     pub rubric: &'a [RubricItem],
+    /// The output folder.
+    pub out: &'a Path,
     /// All scores are written, so lines and repairs may be looked for.
     pub diagnoses: bool,
 }
@@ -128,8 +131,10 @@ impl EntryGrader<'_> {
 
     /// Adds lines and a repair, from the cache or if it is time to. Returns whether none is left to look for.
     fn diagnose(&self, id: &str, prepared: &PreparedEntry, detail: &mut Detail) -> bool {
-        let (Ok(files), Some(key), true) = (&prepared.files, &prepared.automatic, self.grader.would_diagnose(detail))
-        else {
+        // A repair that counts is part of the score, so it is looked for at once, and also where only scores are wanted.
+        let is_scored = self.policy.counts_repair(id, &detail.result);
+        let is_wanted = (self.grader.diagnoses || is_scored) && self.grader.would_diagnose(detail);
+        let (Ok(files), Some(key), true) = (&prepared.files, &prepared.automatic, is_wanted) else {
             return true;
         };
         let free_key = match self.cached(DIAGNOSED, key) {
@@ -139,7 +144,8 @@ impl EntryGrader<'_> {
             }
             Err(free_key) => free_key,
         };
-        let found = self.diagnoses && guarded(|| self.grader.diagnose(files, self.policy.dialect(id), detail)).is_ok();
+        let is_due = self.diagnoses || is_scored;
+        let found = is_due && guarded(|| self.grader.diagnose(files, self.policy.dialect(id), detail)).is_ok();
         if found {
             self.store(DIAGNOSED, &free_key, detail);
         }

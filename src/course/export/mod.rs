@@ -154,16 +154,20 @@ fn lab(dir: &Path, earlier: &[PathBuf], format: Format, options: &Options) -> Re
     if matches!(format, Format::Gradescope | Format::Autolab | Format::Prairielearn) {
         by_hand::leave_to_platform(&mut results);
     }
-    let has_row = |student: &&Missing| format == Format::Csv || format.is_sheet() && student.score.is_some();
+    let has_row =
+        |student: &&Missing| format == Format::Csv || format.is_sheet() && (student.score.is_some() || student.excused);
     results.submissions.extend(results.missing.iter().filter(has_row).map(Missing::row));
     let everyone = results.submissions.clone();
     let results = chosen(results, options.id.as_deref())?;
     let dir = class::folder_of(dir);
     let job = ExportJob { dir, results: &results, everyone: &everyone, options };
     let mut remarks = if matches!(format, Format::Similarity | Format::ByHand) { Vec::new() } else { job.held_back() };
-    remarks.extend((format == Format::Csv || format.is_sheet()).then(|| job.late_days()).flatten());
-    remarks.extend(class::changes(dir, &results, options.id.as_deref()));
-    remarks.extend(class::course_change(dir, &results));
+    let inputs = class::Inputs::read(dir);
+    if format == Format::Csv || format.is_sheet() {
+        remarks.extend(job.late_days(&inputs).into_iter().chain(above_maximum(&results)));
+    }
+    remarks.extend(inputs.changes(&results, options.id.as_deref()));
+    remarks.extend(inputs.course_change(&results));
     if let Some(shard) = &results.shard {
         remarks.push(format!("This is only shard {} of {}; `framegrade merge` joins them.", shard.index, shard.count));
     }
@@ -252,10 +256,20 @@ fn chosen(mut results: Results, id: Option<&str>) -> Result<Results> {
 /// The score that may leave the grader.
 pub(crate) fn settled(submission: &Submission, include_provisional: bool) -> Option<Points> {
     match submission.status {
+        _ if submission.excused => None,
         Status::GraderError => None,
         Status::NeedsReview if !include_provisional => None,
         _ => submission.score,
     }
+}
+
+/// How gradebooks write that a student is excused.
+const EXCUSED: &str = "EX";
+
+/// A remark on those whose points are above the maximum, where nobody has said that this is meant.
+pub(crate) fn above_maximum(results: &Results) -> Option<String> {
+    let above = results.submissions.iter().filter(|submission| !submission.above_maximum.is_empty());
+    remark("Have points above the maximum, which nobody has confirmed as extra credit", above)
 }
 
 /// One export under way.
@@ -300,16 +314,16 @@ impl ExportJob<'_> {
     }
 
     /// A remark if the course has late days, which only the whole term can spend.
-    fn late_days(&self) -> Option<String> {
+    fn late_days(&self, inputs: &class::Inputs) -> Option<String> {
         let could_spend =
             self.results.course_key.is_some() && self.results.submissions.iter().any(|one| !one.late_days.is_empty());
-        let course = could_spend.then(|| crate::course::term::course_of(self.dir).ok()).flatten().flatten()?;
+        let course = inputs.course_file().filter(|_| could_spend)?;
         (course.late_days > 0)
             .then(|| "No late days are spent here: name all the labs so far, or add --course FILE.".into())
     }
 
     fn held_back(&self) -> Vec<String> {
-        let all = || self.results.submissions.iter().filter(|submission| submission.status != Status::Missing);
+        let all = || self.results.submissions.iter().filter(|one| one.status != Status::Missing && !one.excused);
         let unsettled = |submission: &&Submission| self.score(submission).is_none();
         let provisional =
             |submission: &&Submission| submission.status == Status::NeedsReview && submission.score.is_some();
@@ -320,6 +334,7 @@ impl ExportJob<'_> {
             remark(&format!("Held back as needs-review; settle them, or {include}"), held),
             remark("No score because of a grader-error; grade them again", failed),
             remark("Exported with a provisional score", included),
+            remark("Excused, so they get no score", self.results.submissions.iter().filter(|one| one.excused)),
         ]
         .into_iter()
         .flatten()

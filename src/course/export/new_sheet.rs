@@ -2,7 +2,7 @@
 
 use super::sheet::{MOODLE_OPTION, anonymous};
 use super::spreadsheet::{comment, table, text_cell};
-use super::{ExportJob, Format, remark};
+use super::{EXCUSED, ExportJob, Format, remark};
 use crate::course::intake::identity::{IdKind, Identity};
 use crate::model::results::Submission;
 use crate::support::error::{Error, Result};
@@ -56,12 +56,16 @@ pub(super) fn write(job: &ExportJob, format: Format, remarks: &mut Vec<String>) 
     let foreign_roster =
         identities().any(|(identity, _)| identity != Identity::Plain) && job.everyone.iter().any(differs);
     let (titles, mut unknown) = (rows.len(), Vec::new());
-    for (submission, score) in results.submissions.iter().filter_map(|one| Some((one, job.score(one)?))) {
+    let grade = |one: &Submission| match job.score(one) {
+        None if one.excused && format == Format::Canvas => Some(EXCUSED.to_owned()),
+        score => score.map(|score| score.to_string()),
+    };
+    for (submission, score) in results.submissions.iter().filter_map(|one| Some((one, grade(one)?))) {
         let Some(id) = id_for(format, submission, teams, foreign_roster) else {
             unknown.push(submission);
             continue;
         };
-        let (cell, score) = (text_cell(id), score.to_string());
+        let cell = text_cell(id);
         let name = text_cell(submission.student.name.as_ref().unwrap_or(&submission.id));
         rows.push(match format {
             Format::Canvas => owned(&[&name, &cell, "", &score]),

@@ -2,7 +2,7 @@
 
 use super::grade_column::Sheet;
 use super::spreadsheet::{self, COMMENT_MARK};
-use super::{ExportJob, Format, remark};
+use super::{EXCUSED, ExportJob, Format, remark};
 use crate::course::intake::identity::Identity;
 use crate::course::intake::matching::{HandIn, Rows, match_up};
 use crate::course::intake::people::{Columns, DOWNLOAD_ID, Person};
@@ -45,6 +45,10 @@ pub(super) fn fill(job: &ExportJob, format: Format, table: &Table, remarks: &mut
 
     let (mut edits, mut excused, mut changed, mut kept) = (Edits::new(), Vec::new(), Vec::new(), Vec::new());
     for &(person, submission) in &pairs {
+        // Only Canvas is documented to take this from a sheet.
+        if submission.excused && format == Format::Canvas {
+            edits.entry(person.row).or_default().insert(grade, EXCUSED.into());
+        }
         let (Some(score), row) = (job.score(submission), &table.rows[person.row]) else { continue };
         let before = row.get(grade);
         if ["ex", "excused", "exempt"].contains(&&*before.to_lowercase()) {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{ExportJob, StudentView};
+use super::{EXCUSED, ExportJob, StudentView};
 use crate::model::points::Points;
 use crate::model::results::AdjustmentKind;
 use crate::model::results::{Student, Submission};
@@ -63,17 +63,24 @@ pub(super) fn csv(job: &ExportJob) -> Result<Vec<u8>> {
     let titles = TITLES.into_iter().map(Into::into).chain(items.iter().map(item_title)).chain(last).collect();
     let row = |submission: &Submission, student: &Student| {
         let score = job.score(submission);
-        let texts =
-            [Some(&*submission.id), student.name.as_deref(), student.email.as_deref(), Some(submission.status.name())];
+        let status = if submission.excused { "excused" } else { submission.status.name() };
+        let texts = [Some(&*submission.id), student.name.as_deref(), student.email.as_deref(), Some(status)];
         let earned = |id: &&String| score.and(submission.items.iter().find(|item| item.id == **id)?.score);
         let late: Points =
             submission.adjustments.iter().filter(|one| one.kind == AdjustmentKind::Late).map(|one| one.change).sum();
         let others = score.map(|score| score - late - items.iter().filter_map(earned).sum());
-        let numbers = [score, Some(job.results.max_score)].into_iter().chain(items.iter().map(earned));
+        let total = if submission.excused { EXCUSED.into() } else { number(score) };
+        let numbers = [Some(job.results.max_score)].into_iter().chain(items.iter().map(earned));
         let numbers = numbers.chain([score.and(Some(late)), others]).map(number);
         let when = submission.handed_in.map(|time| time.to_string()).or(submission.student.when());
         let text = |text: Option<&str>| text_cell(text.unwrap_or(""));
-        texts.into_iter().map(text).chain(numbers).chain([when.as_deref(), student.id.as_deref()].map(text)).collect()
+        texts
+            .into_iter()
+            .map(text)
+            .chain([total])
+            .chain(numbers)
+            .chain([when.as_deref(), student.id.as_deref()].map(text))
+            .collect()
     };
     let rows = all.iter().flat_map(|one| {
         let people = one.student.members.iter().chain(one.student.members.is_empty().then_some(&one.student));

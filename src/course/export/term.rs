@@ -5,12 +5,12 @@ use std::fmt::Write;
 use std::path::{Component, Path, PathBuf};
 
 use super::spreadsheet::{number, table, text_cell};
-use super::{ExportJob, Format, Options, sheet};
+use super::{EXCUSED, ExportJob, Format, Options, sheet};
 use crate::course::intake::table::Table;
 use crate::course::term::{Graded, Labs};
 use crate::model::points::Points;
 use crate::model::results::{Adjustment, AdjustmentKind, Status};
-use crate::model::term::{Row, Term};
+use crate::model::term::{Cell, Row, State, Term};
 use crate::report::html;
 use crate::support::error::{Error, Result, suggest};
 use crate::support::escape;
@@ -47,13 +47,14 @@ fn csv(term: &Term) -> Result<Vec<u8>> {
     let ending = |cells: [String; 3]| cells.into_iter().zip(wanted).filter(|(_, wanted)| *wanted).map(|(cell, _)| cell);
     let titles = ["id", "name", "email"].map(own).into_iter().chain(term.labs.iter().map(|lab| text_cell(&lab.name)));
     let titles = titles.chain(ending(["total_percent", "late_days_used", "dropped"].map(own))).collect();
+    let score = |cell: &Cell| if cell.state == State::Excused { EXCUSED.into() } else { number(cell.score) };
     let row = |row: &Row| {
         let who =
             [Some(&row.id), row.name.as_ref(), row.email.as_ref()].map(|text| text_cell(text.map_or("", |text| text)));
         let dropped: Vec<&str> =
             term.labs.iter().zip(&row.cells).filter(|(_, cell)| cell.dropped).map(|(lab, _)| &*lab.name).collect();
         let last = [number(row.total), row.late_days.to_string(), text_cell(&dropped.join(" "))];
-        who.into_iter().chain(row.cells.iter().map(|cell| number(cell.score))).chain(ending(last)).collect()
+        who.into_iter().chain(row.cells.iter().map(score)).chain(ending(last)).collect()
     };
     table([titles].into_iter().chain(term.rows.iter().map(row)))
 }
@@ -82,7 +83,7 @@ fn gradebook(
                 spent.entry(id).and_modify(|least| *least = own.min(*least)).or_insert(own);
             }
         }
-        results.submissions.retain(|one| one.status != Status::Missing || one.score.is_some());
+        results.submissions.retain(|one| one.status != Status::Missing || one.score.is_some() || one.excused);
         for one in &mut results.submissions {
             let Some(&(change, days)) = spent.get(one.id.as_str()).filter(|(_, days)| *days > 0) else { continue };
             let comment = format!("{} spent.", escape::count(days, "late day"));

@@ -1,111 +1,150 @@
-//! Turns an automatic score into the final one: rulings, a repair, overrides and comments, penalties, then the total's override.
+//! Turns an automatic result into the final one. This is the only place that works out a score under a policy.
+//!
+//! It is a pure function, and always starts from what the judge found. The steps are: rulings; for each item the score
+//! that was set, comments and added points; the same for the total; penalties; and the override of the total. Where a
+//! repair counts, the repaired copy goes through the same steps, and the higher result stands.
 
 use super::checked::Policy;
-use super::decisions::{Change, Override, StudentDecisions};
+use super::decisions::{AboveMaximum, Change, HandGrade, Override, StudentDecisions};
 use super::late::Lateness;
 use super::pin::Pin;
+use super::repair::{self, RepairRuling};
 use super::ruling;
 use crate::model::points::Points;
 use crate::model::results::{
-    Adjustment, AdjustmentKind, Automatic, Comment, Detail, Doubt, DoubtKind, Patched, RubricItem, Status, Submission,
+    Adjustment, AdjustmentKind, Automatic, Comment, Doubt, DoubtKind, Excess, Patched, Repair, RubricItem, Status,
+    Submission,
 };
 use crate::support::escape::count;
 
 /// A result that is being adjusted.
 struct Adjuster<'a> {
-    result: &'a mut Submission,
+    result: Submission,
+    decisions: &'a StudentDecisions,
+    rubric: &'a [RubricItem],
     /// Why the policy makes the score provisional.
     doubts: Vec<Doubt>,
-    /// These files were reviewed, which confirms the decisions on earlier ones.
-    reviewed: bool,
-}
-
-impl StudentDecisions {
-    /// The override that sets an item, or the total: that for these files, or else the last one written.
-    fn set(&self, item: Option<&String>, files_key: &str) -> Option<&Override> {
-        let sets = self.overrides.iter().filter(|o| o.item.as_ref() == item && matches!(o.change, Change::Set(_)));
-        sets.min_by_key(|set| !set.pin.fits(files_key))
-    }
-
-    fn added(&self, item: Option<&String>) -> impl Iterator<Item = &Override> {
-        self.overrides.iter().filter(move |o| o.item.as_ref() == item && matches!(o.change, Change::Add(_)))
-    }
 }
 
 impl Policy {
-    /// Like [`Self::apply`], and keeps with the details what the result was before.
-    pub(crate) fn apply_to(&self, detail: &mut Detail, patched: Patched, rubric: &[RubricItem]) {
-        let automatic = Automatic { result: detail.result.clone(), patched };
-        self.apply(&mut detail.result, &automatic.patched, rubric);
-        detail.automatic = automatic.beside(&detail.result);
+    /// The final result of one attempt under these `decisions`.
+    pub(super) fn score(&self, decisions: &StudentDecisions, attempt: &Automatic, rubric: &[RubricItem]) -> Submission {
+        let as_it_is = self.score_version(decisions, attempt, None, rubric);
+        let counted = self.repair_ruling(Some(decisions), &attempt.result).zip(attempt.result.repair.as_ref());
+        if counted.is_none() {
+            return as_it_is;
+        }
+        let repaired = self.score_version(decisions, attempt, counted, rubric);
+        if repaired.score > as_it_is.score { repaired } else { as_it_is }
     }
 
-    /// Adjusts an automatic result, whose id, student and files' key are set.
-    pub(crate) fn apply(&self, result: &mut Submission, patched: &Patched, rubric: &[RubricItem]) {
-        self.apply_as(self.students.get(&result.id).unwrap_or(&StudentDecisions::default()), result, patched, rubric);
+    fn repair_ruling<'a>(
+        &'a self,
+        own: Option<&'a StudentDecisions>,
+        automatic: &Submission,
+    ) -> Option<&'a RepairRuling> {
+        let for_all = self.repair.as_ref().filter(|_| automatic.status == Status::BuildFailed);
+        own.and_then(|own| own.repair.as_ref()).or(for_all)
     }
 
-    pub(super) fn apply_as(
+    /// Whether a repair of the student `id`'s `automatic` result would count, and so is part of their score.
+    pub fn counts_repair(&self, id: &str, automatic: &Submission) -> bool {
+        self.repair_ruling(self.students.get(id), automatic).is_some()
+    }
+
+    /// How the student of the final `result` stands in an `item` that is graded by hand.
+    pub fn hand_grade(&self, result: &Submission, item: &RubricItem) -> HandGrade {
+        let Some(own) = self.students.get(&result.id) else { return HandGrade::default() };
+        let set = own.set(Some(&item.id), &result.files_key);
+        let additions = || own.additions(Some(&item.id));
+        let given = set.or_else(|| additions().next());
+        HandGrade {
+            score: set.map(|set| set.change.points()),
+            added: additions().map(|added| added.change.points()).reduce(|sum, points| sum + points),
+            is_outdated: given.is_some_and(|given| !given.pin.fits(&result.files_key)) && !result.reviewed,
+        }
+    }
+
+    /// The result of the program as it was handed in, or else of its `repaired` copy.
+    fn score_version(
         &self,
         decisions: &StudentDecisions,
-        result: &mut Submission,
-        patched: &Patched,
+        attempt: &Automatic,
+        repaired: Option<(&RepairRuling, &Repair)>,
         rubric: &[RubricItem],
-    ) {
+    ) -> Submission {
+        let mut result = attempt.result.clone();
         result.handed_in = decisions.handed_in.filter(|_| result.is_last_attempt());
-        let total = decisions.set(None, &result.files_key);
-        let reviewed = decisions.reviewed.iter().max_by_key(|reviewed| reviewed.pin.fits(&result.files_key));
         result.automatic_score = result.score;
-        let comments = decisions.comments.iter();
-        result.comments = comments
-            .map(|given| Comment { earlier: !given.pin.fits(&result.files_key), ..given.comment.clone() })
-            .collect();
-        if result.score.is_none() && total.is_none() {
-            return;
-        }
-        result.reviewed = reviewed.is_some_and(|reviewed| reviewed.pin.fits(&result.files_key));
-        let mut adjuster = Adjuster { reviewed: result.reviewed, result, doubts: Vec::new() };
-        if adjuster.result.score.is_some() {
-            self.adjust(&mut adjuster, decisions, patched, rubric);
+        let comments = decisions.comments.iter().map(|given| {
+            let earlier = !given.pin.fits(&result.files_key);
+            Comment { earlier, files: given.pin.files.clone().filter(|_| earlier), ..given.comment.clone() }
+        });
+        result.comments = comments.collect();
+        let reason = decisions.added.as_ref().filter(|reason| !reason.is_empty() && result.is_last_attempt());
+        result.notes.extend(reason.map(|reason| format!("Why this work was added: {reason}")));
+        let total = decisions.set(None, &result.files_key);
+        let review = decisions.reviewed.iter().max_by_key(|reviewed| reviewed.pin.fits(&result.files_key));
+        let has_score = result.score.is_some() || total.is_some();
+        result.reviewed = has_score && review.is_some_and(|review| review.pin.fits(&result.files_key));
+
+        let mut adjuster = Adjuster { result, decisions, rubric, doubts: Vec::new() };
+        if attempt.result.score.is_some() {
+            adjuster.await_repair(self.repair_ruling(Some(decisions), &attempt.result));
+            self.adjust(&mut adjuster, repaired);
+            self.take_penalties(&mut adjuster, &attempt.patched);
         }
         if let Some(total) = total {
-            adjuster.doubts.clear();
-            adjuster.result.late_days.clear();
-            adjuster.overrule(total, rubric);
+            adjuster.forget_what_is_open();
+            adjuster.overrule(total);
             adjuster.settle();
         }
-        if let Some(reviewed) = reviewed
-            && adjuster.is_current(&reviewed.pin, "review")
+        // The review of a later attempt says nothing against an earlier one that was chosen instead.
+        if let Some(review) = review.filter(|_| has_score)
+            && (adjuster.result.reviewed || adjuster.result.is_last_attempt())
+            && adjuster.is_current(&review.pin, "review")
         {
             adjuster.settle();
-            adjuster.result.notes.push(format!("Reviewed by course staff. {}", reviewed.comment).trim().into());
+            adjuster.result.notes.push(format!("Reviewed by course staff. {}", review.comment).trim().into());
         }
-        adjuster.finish();
+        if let Some(reason) = &decisions.excused {
+            adjuster.excuse(reason);
+        }
+        adjuster.finish()
     }
 
-    fn adjust(&self, adjuster: &mut Adjuster, decisions: &StudentDecisions, patched: &Patched, rubric: &[RubricItem]) {
-        let maximum: Points = rubric.iter().map(|item| item.points).sum();
-        for refund in ruling::refunds(&self.rulings, &adjuster.result.mistakes) {
+    /// All but the penalties and the override of the total.
+    fn adjust(&self, adjuster: &mut Adjuster, repaired: Option<(&RepairRuling, &Repair)>) {
+        let (decisions, rubric) = (adjuster.decisions, adjuster.rubric);
+        if let Some((_, repair)) = repaired {
+            repair::gains(repair, &adjuster.result).into_iter().for_each(|gain| adjuster.add(gain));
+            adjuster.result.mistakes = repair::mistakes(repair, &adjuster.result.mistakes);
+        }
+        for refund in ruling::refunds(self.rulings.iter().chain(&decisions.rulings), &mut adjuster.result.mistakes) {
             adjuster.add(refund);
         }
-        let for_all = self.repair.as_ref().filter(|_| adjuster.result.status == Status::BuildFailed);
-        if let Some(counted) = decisions.repair.as_ref().or(for_all) {
-            adjuster.is_current(&counted.pin, "ruling on a repair");
-            counted.adjustments(adjuster.result, rubric).into_iter().for_each(|made| adjuster.add(made));
-        }
-        for item in rubric.iter().map(Some).chain([None]) {
-            let id = item.map(|item| &item.id);
-            let set = item.and_then(|_| decisions.set(id, &adjuster.result.files_key));
-            let waiting = |item: &&RubricItem| item.by_hand && item.points > Points::ZERO && set.is_none();
-            if let Some(item) = item.filter(waiting).filter(|_| decisions.added(id).next().is_none()) {
+        for item in rubric {
+            let id = Some(&item.id);
+            let set = decisions.set(id, &adjuster.result.files_key);
+            if item.by_hand && item.points > Points::ZERO && set.is_none() && decisions.additions(id).next().is_none() {
                 let message = format!("“{}” is graded by hand and has no grade yet.", item.title);
                 adjuster.doubts.push(Doubt::new(DoubtKind::NoGrade, message));
                 continue;
             }
-            set.into_iter().for_each(|set| adjuster.overrule(set, rubric));
-            adjuster.count_comments(id, item.map_or(maximum, |item| item.points), set);
-            decisions.added(id).for_each(|added| adjuster.overrule(added, rubric));
+            set.into_iter().for_each(|set| adjuster.overrule(set));
+            adjuster.add_points(id, item.points);
         }
+        if let Some((ruling, _)) = repaired {
+            adjuster.add(ruling.cost(adjuster.maximum()));
+        }
+        // Points above an item's maximum are dealt with there, and not once more in the total.
+        let above_items = adjuster.result.items.iter().filter_map(|item| Some(item.score? - item.max_score));
+        let above_items: Points = above_items.map(|points| points.max(Points::ZERO)).sum();
+        adjuster.add_points(None, adjuster.maximum() + above_items);
+    }
+
+    fn take_penalties(&self, adjuster: &mut Adjuster, patched: &Patched) {
+        let (decisions, maximum) = (adjuster.decisions, adjuster.maximum());
         match (&decisions.patch, patched) {
             (Some(patch), Patched::Yes) => {
                 adjuster.is_current(&patch.pin, "patch");
@@ -118,7 +157,7 @@ impl Policy {
             _ => {}
         }
         let Some(late) = &self.late else { return };
-        let Submission { id, student, .. } = &*adjuster.result;
+        let Submission { id, student, .. } = &adjuster.result;
         let terms = self.terms(late, id, student, Some(decisions), adjuster.result.is_last_attempt());
         adjuster.result.notes.extend(terms.extension.as_ref().map(|extension| self.describe(extension)));
         match late.judge(&adjuster.result.student, &terms) {
@@ -133,6 +172,10 @@ impl Policy {
 }
 
 impl Adjuster<'_> {
+    fn maximum(&self) -> Points {
+        self.rubric.iter().map(|item| item.points).sum()
+    }
+
     /// The score so far of an item, or the total.
     fn score(&self, item: Option<&String>) -> Points {
         let of_item = |id| self.result.items.iter().find(|item| item.id == id).and_then(|item| item.score);
@@ -153,9 +196,26 @@ impl Adjuster<'_> {
         self.add(Adjustment { kind, item: None, change: -cost, comment: comment.trim().into() });
     }
 
-    fn overrule(&mut self, by: &Override, rubric: &[RubricItem]) {
-        let by_hand = rubric.iter().any(|item| item.by_hand && Some(&item.id) == by.item.as_ref());
-        self.is_current(&by.pin, if by_hand { "grade by hand" } else { "override" });
+    /// If a repair counts, the questions that the repaired copy raises are the student's too.
+    fn await_repair(&mut self, ruling: Option<&RepairRuling>) {
+        let Some(ruling) = ruling else { return };
+        self.is_current(&ruling.pin, "ruling on a repair");
+        for question in self.result.repair.as_ref().map(|repair| repair.questions.clone()).unwrap_or_default() {
+            if self.result.questions.iter().all(|own| own.id != question.id) {
+                if question.same.is_none() {
+                    self.result.add_doubt(question.doubt());
+                }
+                self.result.questions.push(question);
+            }
+        }
+    }
+
+    fn overrule(&mut self, by: &Override) {
+        let by_hand = self.rubric.iter().any(|item| item.by_hand && Some(&item.id) == by.item.as_ref());
+        // Whoever set the score for these files saw the points that were added to it.
+        if !(by_hand && self.is_set_for_these_files(by.item.as_ref())) {
+            self.is_current(&by.pin, if by_hand { "grade by hand" } else { "override" });
+        }
         let change = match by.change {
             Change::Set(score) => score - self.score(by.item.as_ref()),
             Change::Add(points) => points,
@@ -164,15 +224,38 @@ impl Adjuster<'_> {
         self.add(Adjustment { kind, item: by.item.clone(), change, comment: by.comment.clone() });
     }
 
+    fn is_set_for_these_files(&self, item: Option<&String>) -> bool {
+        self.decisions.set(item, &self.result.files_key).is_some_and(|set| set.pin.fits(&self.result.files_key))
+    }
+
+    /// Counts the comments and the added points of an item, or of the total, whose maximum is `most`.
+    fn add_points(&mut self, item: Option<&String>, most: Points) {
+        self.count_comments(item, most);
+        let decisions = self.decisions;
+        decisions.additions(item).for_each(|added| self.overrule(added));
+        let (points, item) = (self.score(item) - most, item.cloned());
+        match decisions.above_maximum.get(&item) {
+            _ if points <= Points::ZERO => {}
+            Some(AboveMaximum::Cut) => {
+                self.add(Adjustment { kind: AdjustmentKind::Maximum, item, change: -points, comment: String::new() });
+            }
+            Some(AboveMaximum::ExtraCredit(meant)) if points <= *meant => {}
+            _ => self.result.above_maximum.push(Excess { item, points }),
+        }
+    }
+
     /// Counts the points of the comments on an item, or on the total. They lead no higher than `most`.
-    fn count_comments(&mut self, item: Option<&String>, most: Points, set: Option<&Override>) {
+    fn count_comments(&mut self, item: Option<&String>, most: Points) {
         let own = self.result.comments.iter().filter(|c| c.item.as_ref() == item && c.points != Points::ZERO);
         let (points, earlier): (Vec<Points>, Vec<bool>) = own.map(|comment| (comment.points, comment.earlier)).unzip();
         if points.is_empty() {
             return;
         }
-        // Whoever set the score for these files had the comments before them.
-        if earlier.contains(&true) && !set.is_some_and(|set| set.pin.fits(&self.result.files_key)) {
+        // Whoever set this score for these files, or graded them by hand, had the comments before them.
+        let mut by_hand = self.rubric.iter().filter(|item| item.by_hand);
+        let were_seen =
+            self.is_set_for_these_files(item) || by_hand.any(|it| self.is_set_for_these_files(Some(&it.id)));
+        if earlier.contains(&true) && !were_seen {
             self.changed_since("comment");
         }
         let change = points.iter().copied().sum::<Points>().min((most - self.score(item)).max(Points::ZERO));
@@ -181,9 +264,12 @@ impl Adjuster<'_> {
     }
 
     fn changed_since(&mut self, what: &str) {
-        let doubt =
-            Doubt::new(DoubtKind::FilesChanged, format!("The submission has changed since its {what} was written."));
-        if !self.reviewed && !self.doubts.contains(&doubt) {
+        let message = match self.result.is_last_attempt() {
+            true => format!("The submission has changed since its {what} was written."),
+            false => format!("An earlier attempt counts, and the {what} was written for another."),
+        };
+        let doubt = Doubt::new(DoubtKind::FilesChanged, message);
+        if !self.result.reviewed && !self.doubts.contains(&doubt) {
             self.doubts.push(doubt);
         }
     }
@@ -199,16 +285,31 @@ impl Adjuster<'_> {
 
     /// A person has answered whatever the grader was unsure of.
     fn settle(&mut self) {
-        if matches!(self.result.status, Status::NeedsReview | Status::GraderError) {
+        if self.result.status == Status::GraderError && self.result.score.is_some() {
             self.result.set_doubts(Vec::new());
         }
+        self.result.retain_doubts(|doubt| doubt.kind == DoubtKind::NotBuilt);
     }
 
-    fn finish(mut self) {
-        if self.doubts.is_empty() {
-            return;
+    /// What the steps so far have left open no longer bears on the grade.
+    fn forget_what_is_open(&mut self) {
+        (self.doubts, self.result.late_days, self.result.above_maximum) = Default::default();
+    }
+
+    fn excuse(&mut self, reason: &str) {
+        self.forget_what_is_open();
+        self.settle();
+        self.result.excused = true;
+        self.result
+            .notes
+            .insert(0, format!("Excused from this lab, so its score does not count. {reason}").trim().into());
+    }
+
+    fn finish(mut self) -> Submission {
+        if !self.doubts.is_empty() {
+            self.doubts.extend(self.result.take_doubts());
+            self.result.set_doubts(self.doubts);
         }
-        self.doubts.extend(self.result.take_doubts());
-        self.result.set_doubts(self.doubts);
+        self.result
     }
 }

@@ -1,4 +1,4 @@
-//! Which of a student's attempts counts.
+//! Scores each of a student's attempts, and says which one counts.
 
 use super::checked::Policy;
 use super::decisions::{NamedAttempt, StudentDecisions};
@@ -6,7 +6,7 @@ use super::file::AttemptRule;
 use super::late::Lateness;
 use crate::course::intake::Entry;
 use crate::model::points::Points;
-use crate::model::results::{Patched, RubricItem, Status, Submission};
+use crate::model::results::{Automatic, Doubt, DoubtKind, RubricItem, Status, Submission};
 use crate::support::error::{Error, Result};
 use crate::support::escape::count;
 
@@ -33,7 +33,12 @@ impl Policy {
         let on_time = |&at: &usize| match &self.late {
             Some(late) => {
                 let terms = self.terms(late, id, &attempts[at].student, self.students.get(id), at == last);
-                matches!(late.judge(&attempts[at].student, &terms), Lateness::OnTime)
+                match late.judge(&attempts[at].student, &terms) {
+                    Lateness::OnTime => true,
+                    // Course staff added it, and are asked for its time.
+                    Lateness::Unknown(_) => terms.is_added,
+                    Lateness::Late(..) => false,
+                }
             }
             None => !attempts[at].student.marked_late,
         };
@@ -55,23 +60,67 @@ impl Policy {
         }
     }
 
-    /// What an automatic result is worth beside the student's other attempts, and whether that is settled.
+    /// A student's final result, with what each of their attempts is worth.
+    pub fn apply(&self, automatic: &Automatic, rubric: &[RubricItem]) -> Submission {
+        let own = self.students.get(&automatic.result.id);
+        let mut result = self.score(own.unwrap_or(&StudentDecisions::default()), automatic, rubric);
+        for attempt in [automatic].into_iter().chain(&automatic.other_attempts) {
+            if let Some(listed) = result.attempts.get_mut(attempt.result.attempt_index()) {
+                listed.score = self.worth(attempt, rubric).0;
+            }
+        }
+        result
+    }
+
+    /// What an attempt is worth beside the student's other attempts, and whether that is settled.
     ///
     /// Overrides and comments are left out: they were written for one attempt, and must not decide which.
-    pub fn worth(&self, result: &Submission, patched: &Patched, rubric: &[RubricItem]) -> (Option<Points>, bool) {
-        let own = self.students.get(&result.id);
-        let (extension, handed_in) = own.map(|own| (own.extension.clone(), own.handed_in)).unwrap_or_default();
-        let rubric: Vec<RubricItem> = rubric.iter().map(|item| RubricItem { by_hand: false, ..item.clone() }).collect();
-        let mut result = result.clone();
-        self.apply_as(
-            &StudentDecisions { extension, handed_in, ..StudentDecisions::default() },
-            &mut result,
-            &Patched::No,
-            &rubric,
-        );
-        let patch = own.and_then(|own| own.patch.as_ref()).filter(|_| *patched == Patched::Yes);
-        let penalty =
-            patch.map_or(Points::ZERO, |patch| patch.penalty.times(1, rubric.iter().map(|item| item.points).sum()));
-        (result.score.map(|score| (score - penalty).max(Points::ZERO)), result.status != Status::NeedsReview)
+    fn worth(&self, attempt: &Automatic, rubric: &[RubricItem]) -> (Option<Points>, bool) {
+        let files_key = &attempt.result.files_key;
+        let decisions = self.students.get(&attempt.result.id).map(|own| StudentDecisions {
+            extension: own.extension.clone(),
+            handed_in: own.handed_in,
+            added: own.added.clone(),
+            rulings: own.rulings.clone(),
+            repair: own.repair.clone().filter(|repair| repair.pin.fits(files_key)),
+            patch: own.patch.clone(),
+            ..StudentDecisions::default()
+        });
+        let result = self.score(&decisions.unwrap_or_default(), attempt, rubric);
+        let is_open = |doubt: &Doubt| {
+            !matches!(
+                doubt.kind,
+                DoubtKind::NoGrade | DoubtKind::FilesChanged | DoubtKind::PatchNotUsed | DoubtKind::NotBuilt
+            )
+        };
+        (result.score, !result.doubts.iter().any(is_open))
+    }
+
+    /// Whether another attempt could be worth more than this one.
+    pub fn can_be_beaten(&self, attempt: &Automatic, rubric: &[RubricItem]) -> bool {
+        let most: Points = rubric.iter().filter(|item| !item.by_hand).map(|item| item.points).sum();
+        attempt.result.attempts.len() > 1 && self.worth(attempt, rubric).0 < Some(most)
+    }
+
+    /// The number, from 0, of the best of `attempts`; of equals, the last. It is not known while the grader fails on one,
+    /// so then that one stands for it.
+    pub fn best_attempt<'a>(&self, attempts: impl Iterator<Item = &'a Automatic>, rubric: &[RubricItem]) -> usize {
+        let rank = |attempt: &Automatic| {
+            (attempt.result.status == Status::GraderError, self.worth(attempt, rubric), attempt.result.attempt_index())
+        };
+        attempts.map(rank).max().map_or(0, |(.., index)| index)
+    }
+
+    /// Whether this policy needs an attempt that the last run did not grade, or counts another one than that run did.
+    pub fn needs_other_attempt(&self, automatic: &Automatic, rubric: &[RubricItem]) -> bool {
+        let Automatic { result, other_attempts, .. } = automatic;
+        if other_attempts.is_empty() {
+            // Version 0.1.0 stored only the scores of the others.
+            let are_scored = result.attempts.iter().any(|attempt| !attempt.counts && attempt.score.is_some());
+            return !are_scored && self.can_be_beaten(automatic, rubric);
+        }
+        self.attempt == AttemptRule::Best
+            && self.named_attempt(&result.id).is_none()
+            && self.best_attempt(other_attempts.iter().chain([automatic]), rubric) != result.attempt_index()
     }
 }

@@ -11,7 +11,6 @@ use super::file::{AttemptRule, MissingScore};
 use super::late::{DeadlineTerms, Extension, Late};
 use super::repair::RepairRuling;
 use super::{ruling, seen, time};
-use crate::course::intake::Entry;
 use crate::model::points::Points;
 use crate::model::results::{Answers, Patched, RubricItem, Student, Submission};
 use crate::support::error::Result;
@@ -89,6 +88,11 @@ impl Policy {
         kept
     }
 
+    /// Whether the student has a comment on a line of their source.
+    pub fn has_line_comments(&self, id: &str) -> bool {
+        self.students.get(id).is_some_and(|own| own.comments.iter().any(|given| given.comment.line.is_some()))
+    }
+
     /// How the instructor says to talk to this student's program.
     pub fn dialect(&self, id: &str) -> Option<&toml::Table> {
         self.students.get(id)?.dialect.as_ref()
@@ -115,7 +119,7 @@ impl Policy {
         }
     }
 
-    /// Changes with all that only a new run can bring about. The rest of a policy is [`Self::apply`].
+    /// Changes with all that only a new run can bring about. The rest of a policy is `Self::apply`.
     pub fn runs_key(&self, now: Timestamp) -> String {
         let released = self.withheld_until(now).map_or(&self.release[..], |_| &[]);
         let own = self.students.iter().filter(|(_, own)| own.patch.is_some() || own.dialect.is_some());
@@ -126,7 +130,12 @@ impl Policy {
     /// For each ruling, a warning if none of `submissions` made its mistake.
     pub fn unused_rulings(&self, submissions: &[Submission]) -> Vec<Option<String>> {
         let idle = |ruling: &ruling::Ruling| {
-            !submissions.iter().any(|s| ruling.concerns(&s.mistakes) || ruling.is_on_names() && !s.misnamed.is_empty())
+            let concerns = |one: &Submission| {
+                ruling.concerns(&one.mistakes)
+                    || one.repair.as_ref().is_some_and(|repair| ruling.concerns(&repair.mistakes))
+                    || ruling.is_on_names() && !one.misnamed.is_empty()
+            };
+            !submissions.iter().any(concerns)
         };
         let warning = |place| format!("{place}: nobody made the mistake that this ruling names");
         let is_asked = |id: &String| submissions.iter().flat_map(|s| &s.questions).any(|question| question.id == *id);
@@ -141,12 +150,13 @@ impl Policy {
     }
 
     /// What the instructor should know of how the policy meets this class.
-    pub fn warnings(&self, class: &[Entry]) -> Vec<String> {
-        let untimed = |s: &&Entry| {
-            let told = self.students.get(&s.id).is_some_and(|p| p.handed_in.is_some() || p.extension.is_some());
-            !told && !s.student.marked_late && s.student.submitted.is_none() && s.student.submitted_local.is_none()
+    pub fn warnings<'a>(&self, class: impl Iterator<Item = (&'a str, &'a Student)>) -> Vec<String> {
+        let untimed = |(id, student): &(&str, &Student)| {
+            let is_told =
+                |own: &StudentDecisions| own.handed_in.is_some() || own.extension.is_some() || own.added.is_some();
+            !self.students.get(*id).is_some_and(is_told) && !student.marked_late && student.when().is_none()
         };
-        let untimed = class.iter().filter(untimed).count();
+        let untimed = class.filter(untimed).count();
         let who = count(untimed, "submission");
         let warning = format!("{who} with no time and no late mark counted as on time; [[handed_in]] gives a time");
         self.warnings.iter().cloned().chain((self.late.is_some() && untimed > 0).then_some(warning)).collect()
@@ -171,11 +181,11 @@ impl Policy {
         is_last: bool,
     ) -> DeadlineTerms {
         let days = self.accommodations.iter().filter(|more| more.is_for(id, student)).map(|more| more.days).max();
-        late.terms(
-            days,
-            own.and_then(|own| own.extension.clone()),
-            own.and_then(|own| own.handed_in).filter(|_| is_last),
-        )
+        let of_last = own.filter(|_| is_last);
+        let mut terms =
+            late.terms(days, own.and_then(|own| own.extension.clone()), of_last.and_then(|own| own.handed_in));
+        terms.is_added = of_last.is_some_and(|own| own.added.is_some());
+        terms
     }
 
     /// All that decides which files are graded.

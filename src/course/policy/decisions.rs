@@ -1,5 +1,7 @@
 //! What a policy decides about single students, once it has been checked.
 
+use std::collections::BTreeMap;
+
 use jiff::Timestamp;
 use serde::Serialize;
 
@@ -7,6 +9,7 @@ use super::amount::Amount;
 use super::late::Extension;
 use super::pin::Pin;
 use super::repair::RepairRuling;
+use super::ruling::Ruling;
 use crate::model::points::Points;
 use crate::model::results::Comment;
 
@@ -16,7 +19,14 @@ pub(super) struct StudentDecisions {
     pub extension: Option<Extension>,
     /// Of their last attempt.
     pub handed_in: Option<Timestamp>,
+    /// If course staff added that attempt, the reason that they gave.
+    pub added: Option<String>,
+    /// If they are excused from the lab, the reason.
+    pub excused: Option<String>,
     pub attempt: Option<NamedAttempt>,
+    pub rulings: Vec<Ruling>,
+    /// By the id of the item, or `None` for the total.
+    pub above_maximum: BTreeMap<Option<String>, AboveMaximum>,
     pub overrides: Vec<Override>,
     /// One for each version of the files.
     pub reviewed: Vec<Reviewed>,
@@ -41,8 +51,33 @@ pub(super) enum Change {
     Add(Points),
 }
 
+impl Change {
+    pub fn points(self) -> Points {
+        let (Self::Set(points) | Self::Add(points)) = self;
+        points
+    }
+}
+
+/// What becomes of added points that lead above the maximum.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum AboveMaximum {
+    /// So many of them are meant.
+    ExtraCredit(Points),
+    Cut,
+}
+
+/// How a student stands in an item that is graded by hand.
+#[derive(Debug, Default, Serialize)]
+pub(crate) struct HandGrade {
+    /// The score that was set, before comments and added points.
+    pub score: Option<Points>,
+    pub added: Option<Points>,
+    /// It was given for other files, and nobody has confirmed it for these.
+    pub is_outdated: bool,
+}
+
 /// An instructor's repair of one submission.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(super) struct Patch {
     pub diff: String,
     pub penalty: Amount,
@@ -57,6 +92,17 @@ pub(super) struct Reviewed {
 }
 
 impl StudentDecisions {
+    /// The override that sets an item, or the total: that for these files, or else the last one written.
+    pub fn set(&self, item: Option<&String>, files_key: &str) -> Option<&Override> {
+        let sets = self.overrides.iter().filter(|o| o.item.as_ref() == item && matches!(o.change, Change::Set(_)));
+        sets.min_by_key(|set| !set.pin.fits(files_key))
+    }
+
+    /// The overrides that add to an item, or to the total.
+    pub fn additions(&self, item: Option<&String>) -> impl Iterator<Item = &Override> {
+        self.overrides.iter().filter(move |o| o.item.as_ref() == item && matches!(o.change, Change::Add(_)))
+    }
+
     pub fn pins(&mut self) -> impl Iterator<Item = &mut Pin> {
         let overrides = self.overrides.iter_mut().map(|entry| &mut entry.pin);
         (overrides.chain(self.reviewed.iter_mut().map(|r| &mut r.pin)).chain(self.patch.iter_mut().map(|p| &mut p.pin)))

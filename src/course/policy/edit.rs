@@ -16,6 +16,10 @@ use crate::support::saved;
 /// Stands between who and when, in the comment above a decision that the desk wrote.
 const SIGNED: &str = " at the desk, ";
 
+/// The name of the file that a new text is written to first: this, and so many random letters and digits.
+const DRAFT_PREFIX: &str = ".policy-";
+const DRAFT_LETTERS: usize = 6;
+
 /// One decision: an entry such as `[[override]]`, the table `[late]`, or a key at the top.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Decision {
@@ -64,6 +68,16 @@ fn bytes_of(path: &Path) -> Result<Vec<u8>> {
     if path.exists() { saved::read_bytes(path) } else { Ok(Vec::new()) }
 }
 
+/// Removes the drafts that killed desks left in `folder`. The caller holds the lock, so no desk is writing one.
+fn remove_abandoned_drafts(folder: &Path) {
+    let is_random = |rest: &str| rest.len() == DRAFT_LETTERS && rest.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().to_string_lossy().strip_prefix(DRAFT_PREFIX).is_some_and(is_random) {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
 fn parse(path: &Path, bytes: &[u8]) -> Result<DocumentMut> {
     let text = Some(saved::decode(bytes)).filter(|text| !text.trim().is_empty());
     text.as_deref().unwrap_or("format = 1\n").parse().reading(path)
@@ -99,7 +113,9 @@ impl Draft {
         let path = path.canonicalize().or_else(|_| std::path::absolute(path)).reading(path)?;
         let folder = File::open(path.parent().unwrap_or(&path)).reading(&path)?;
         // Where there are no locks, `save` still notices another writer.
-        let _ = folder.lock();
+        if folder.lock().is_ok() {
+            remove_abandoned_drafts(path.parent().unwrap_or(&path));
+        }
         let bytes = bytes_of(&path)?;
         Ok(Self { document: parse(&path, &bytes)?, path, bytes, folder })
     }
@@ -136,7 +152,7 @@ impl Draft {
         // Not `saved::write`: a run that ends meanwhile would sweep its draft away.
         let path = &self.path;
         let mut draft = tempfile::Builder::new();
-        draft.prefix(".policy-").permissions(fs::Permissions::from_mode(0o666));
+        draft.prefix(DRAFT_PREFIX).rand_bytes(DRAFT_LETTERS).permissions(fs::Permissions::from_mode(0o666));
         let mut draft = draft.tempfile_in(path.parent().unwrap_or(path)).writing(path)?;
         fs::metadata(path).map_or(Ok(()), |old| draft.as_file().set_permissions(old.permissions())).writing(path)?;
         draft.write_all(text.as_bytes()).and_then(|()| draft.as_file().sync_all()).writing(path)?;

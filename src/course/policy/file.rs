@@ -44,6 +44,8 @@ pub(super) struct PolicyFile {
     #[serde(default)]
     pub reviewed: Vec<ReviewedEntry>,
     #[serde(default)]
+    pub above_maximum: Vec<AboveMaximumEntry>,
+    #[serde(default)]
     pub patch: Vec<PatchEntry>,
     #[serde(default)]
     pub repair: Vec<Spanned<RepairEntry>>,
@@ -131,11 +133,47 @@ pub(super) struct HandedInEntry {
 pub(super) struct OverrideEntry {
     pub student: Spanned<Id>,
     pub item: Option<Spanned<String>>,
-    pub score: Option<Spanned<Points>>,
+    pub score: Option<Spanned<WrittenScore>>,
     pub add: Option<Points>,
     #[serde(default)]
     pub comment: String,
     pub files: Option<String>,
+}
+
+/// A score as it is written: points, or `EX`.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub(super) enum WrittenScore {
+    Points(Points),
+    Excused,
+}
+
+impl WrittenScore {
+    /// Whether `text` is a way in which gradebooks write that a student is excused.
+    pub fn means_excused(text: &str) -> bool {
+        ["ex", "excused", "exempt"].contains(&text.trim().to_lowercase().as_str())
+    }
+}
+
+impl TryFrom<toml::Value> for WrittenScore {
+    type Error = String;
+    fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
+        match value.as_str() {
+            Some(text) if Self::means_excused(text) => Ok(Self::Excused),
+            Some(_) => Err("write a number without quotes, or \"EX\" to excuse the student".into()),
+            None => value.try_into().map(Self::Points).map_err(|cause| cause.message().into()),
+        }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct AboveMaximumEntry {
+    pub student: Spanned<Id>,
+    pub item: Option<Spanned<String>>,
+    pub extra_credit: Option<Points>,
+    #[serde(default)]
+    pub cut: bool,
 }
 
 #[derive(Deserialize)]
@@ -162,6 +200,8 @@ pub(super) struct PatchEntry {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct RulingEntry {
+    /// Without one, it holds for the whole class.
+    pub student: Option<Spanned<Id>>,
     pub criterion: Option<Spanned<String>>,
     pub mistake: Option<String>,
     #[serde(default)]
@@ -220,8 +260,8 @@ pub(super) struct AddedEntry {
     pub student: Spanned<Id>,
     pub path: Spanned<String>,
     pub at: Option<Spanned<WrittenTime>>,
-    #[serde(default, rename = "comment")]
-    _comment: String,
+    #[serde(default)]
+    pub comment: String,
 }
 
 #[derive(Deserialize)]

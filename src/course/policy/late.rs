@@ -38,6 +38,8 @@ pub(super) struct DeadlineTerms {
     /// `None` if it is waived.
     deadline: Option<Deadline>,
     handed_in: Option<Timestamp>,
+    /// Course staff added it, so no LMS has marked it.
+    pub is_added: bool,
 }
 
 pub(super) enum Lateness {
@@ -83,11 +85,11 @@ impl Late {
         match extension.filter(is_longer) {
             Some(own) => {
                 let deadline = own.until.map(|until| Deadline::new(until, self.zone.as_ref()));
-                DeadlineTerms { extension: Some(own), deadline, handed_in }
+                DeadlineTerms { extension: Some(own), deadline, handed_in, is_added: false }
             }
             None => {
                 let extension = days.map(|_| Extension { until: Some(usual.at), comment: String::new() });
-                DeadlineTerms { extension, deadline: Some(usual), handed_in }
+                DeadlineTerms { extension, deadline: Some(usual), handed_in, is_added: false }
             }
         }
     }
@@ -117,6 +119,9 @@ impl Late {
     fn judge_without_time(&self, student: &Student, terms: &DeadlineTerms) -> Lateness {
         let mark_suffices = self.per == Period::Submission && self.grace_seconds == 0 && terms.extension.is_none();
         match student.marked_late {
+            false if terms.is_added && self.penalty != Amount::default() => {
+                Lateness::Unknown("Course staff added this work, and gave no time. No late penalty is taken yet.")
+            }
             false => Lateness::OnTime,
             true if mark_suffices || self.penalty == Amount::default() => {
                 Lateness::Late(None, "Marked late by the LMS.".into())

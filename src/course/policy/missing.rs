@@ -3,7 +3,7 @@
 use super::checked::Policy;
 use super::file::MissingScore;
 use crate::model::points::Points;
-use crate::model::results::{ItemScore, Missing, Patched, Results, RubricItem};
+use crate::model::results::{Automatic, ItemScore, Missing, Patched, Results, RubricItem, Submission};
 use crate::support::files::Key;
 
 /// Stands for the key of the files of someone who has none.
@@ -26,14 +26,18 @@ impl Policy {
         let zero =
             |item: &RubricItem| ItemScore { id: item.id.clone(), score: Some(Points::ZERO), max_score: item.points };
         for student in &mut results.missing {
-            let mut row = student.row();
-            (row.score, row.items, row.adjustments, row.files_key) = (None, Vec::new(), Vec::new(), nothing());
-            let overridden = self.students.get(&row.id).is_some_and(|own| !own.overrides.is_empty());
-            if overridden || self.missing == MissingScore::Zero && !student.doubtful {
-                (row.score, row.items) = (Some(Points::ZERO), rubric.iter().map(zero).collect());
-                self.apply(&mut row, &Patched::No, &rubric);
+            let own = self.students.get(student.called());
+            let is_excused = own.is_some_and(|own| own.excused.is_some());
+            let gets_zero = self.missing == MissingScore::Zero && !student.doubtful && !is_excused;
+            *student = Missing { student: student.student.clone(), doubtful: student.doubtful, ..Missing::default() };
+            student.excused = is_excused;
+            if gets_zero || own.is_some_and(|own| !own.overrides.is_empty()) {
+                let (score, items) = (Some(Points::ZERO), rubric.iter().map(zero).collect());
+                let row = Submission { score, items, files_key: nothing(), ..student.row() };
+                let row = self.apply(&Automatic::new(row, Patched::No), &rubric);
+                (student.score, student.items) = (row.score, row.items);
+                (student.adjustments, student.above_maximum) = (row.adjustments, row.above_maximum);
             }
-            (student.score, student.items, student.adjustments) = (row.score, row.items, row.adjustments);
         }
     }
 }

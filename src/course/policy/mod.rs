@@ -37,4 +37,4 @@ pub(crate) use course_file::{CourseFile, Lab};
 pub(crate) use enrol::enrol;
 pub(crate) use file::{FILE_NAME, MissingScore, SHEET_NAME};
 pub(crate) use load::ClassContext;
-pub(crate) use sources::{answers_of, course_file_of, files, has_key, key_on_disk};
+pub(crate) use sources::{PolicyFiles, answers_of, course_file_of, files, key_on_disk};

@@ -1,7 +1,7 @@
 //! Ties a decision to the files that it was made for, so that a resubmission puts it in doubt.
 
 /// The files that one decision is for.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(super) struct Pin {
     /// Changes when the decision is reworded.
     pub decision: String,

@@ -3,9 +3,9 @@
 use super::amount::Amount;
 use super::pin::Pin;
 use crate::model::points::Points;
-use crate::model::results::{Adjustment, AdjustmentKind, RubricItem, Submission};
+use crate::model::results::{Adjustment, AdjustmentKind, Mistake, Repair, Submission};
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(super) struct RepairRuling {
     pub penalty: Amount,
     pub comment: String,
@@ -13,25 +13,33 @@ pub(super) struct RepairRuling {
 }
 
 impl RepairRuling {
-    /// What brings each item to the repaired copy's score, and then the cost; nothing, unless the student gains by it.
-    /// What a ruling gave back is neither given again nor taken away.
-    pub fn adjustments(&self, result: &Submission, rubric: &[RubricItem]) -> Vec<Adjustment> {
-        let Some(repair) = &result.repair else { return Vec::new() };
-        let places: Vec<String> = repair.edits.iter().map(|edit| format!("{}:{}", edit.file, edit.line)).collect();
-        let scored = format!("As scored after a small repair at {}.", places.join(" and "));
-        let adjustment = |item, change, comment| Adjustment { kind: AdjustmentKind::Repair, item, change, comment };
-        let changes = result.items.iter().filter_map(|own| {
-            let change = repair.items.iter().find(|item| item.id == own.id)?.score? - own.score?;
-            let refunded = result.adjustments.iter().any(|made| made.item.as_ref() == Some(&own.id));
-            let counts = change > Points::ZERO || (change < Points::ZERO && !refunded);
-            counts.then(|| adjustment(Some(own.id.clone()), change, scored.clone()))
-        });
-        let mut all: Vec<Adjustment> = changes.collect();
-        let cost = self.penalty.times(1, rubric.iter().map(|item| item.points).sum());
-        if all.iter().map(|made| made.change).sum::<Points>() <= cost {
-            return Vec::new();
-        }
-        all.push(adjustment(None, -cost, format!("The cost of the repair. {}", self.comment).trim().into()));
-        all
+    /// What counting the repair costs, in an assignment of `maximum` points.
+    pub fn cost(&self, maximum: Points) -> Adjustment {
+        let comment = format!("The cost of the repair. {}", self.comment).trim().into();
+        Adjustment { kind: AdjustmentKind::Repair, item: None, change: -self.penalty.times(1, maximum), comment }
     }
+}
+
+/// What brings each item of `result` to the repaired copy's score.
+pub(super) fn gains(repair: &Repair, result: &Submission) -> Vec<Adjustment> {
+    let places: Vec<String> = repair.edits.iter().map(|edit| format!("{}:{}", edit.file, edit.line)).collect();
+    let comment = format!("As scored after a small repair at {}.", places.join(" and "));
+    let changes = result.items.iter().filter_map(|own| {
+        let change = repair.items.iter().find(|item| item.id == own.id)?.score? - own.score?;
+        let (kind, item) = (AdjustmentKind::Repair, Some(own.id.clone()));
+        (change != Points::ZERO).then(|| Adjustment { kind, item, change, comment: comment.clone() })
+    });
+    changes.collect()
+}
+
+/// The mistakes of a program whose repair counts: those of the repaired copy, and then at no cost those that it mends.
+pub(super) fn mistakes(repair: &Repair, own: &[Mistake]) -> Vec<Mistake> {
+    let same = |a: &Mistake, b: &Mistake| a.signature == b.signature;
+    // Only the program's own runs are stored, so only its own mistakes can be shown in them.
+    let remaining = repair.mistakes.iter().cloned().map(|left| match own.iter().find(|own| same(own, &left)) {
+        Some(own) => Mistake { cost: left.cost, unchecked: left.unchecked, item: left.item, ..own.clone() },
+        None => Mistake { at: None, ..left },
+    });
+    let mended = own.iter().filter(|own| !repair.mistakes.iter().any(|left| same(own, left)));
+    remaining.chain(mended.map(|own| Mistake { cost: Points::ZERO, unchecked: Vec::new(), ..own.clone() })).collect()
 }

@@ -1,11 +1,13 @@
-//! Gives points back to everyone who made one mistake.
+//! Gives points back to everyone who made one mistake, or to one student.
 
 use crate::model::points::Points;
 use crate::model::results::{Adjustment, AdjustmentKind, Mistake, Signature, Unchecked};
 
 /// A decision on a mistake, on a criterion, or on a mistake within one criterion.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(super) struct Ruling {
+    /// It was made for one student alone.
+    pub is_personal: bool,
     /// The ids of an item and of its criterion.
     pub criterion: Option<(String, String)>,
     pub signature: Option<String>,
@@ -18,6 +20,8 @@ pub(super) struct Ruling {
 
 /// Points that a mistake still costs in one criterion.
 struct Loss<'a> {
+    /// The index of the mistake under which it is told.
+    mistake: usize,
     /// The mistake's own item and criterion, and its signature.
     cause: (&'a str, &'a str),
     signature: &'a Signature,
@@ -46,6 +50,8 @@ impl Ruling {
 
     fn adjustment(&self, item: &str, change: Points) -> Adjustment {
         let comment = match (self.comment.as_str(), self.cap) {
+            ("", Points::ZERO) if self.is_personal => "Course staff have accepted this mistake.".into(),
+            ("", cap) if self.is_personal => format!("The cost of this mistake is capped at {cap}."),
             ("", Points::ZERO) => "Accepted for the whole class.".into(),
             ("", cap) => format!("For the whole class, the cost of this mistake is capped at {cap}."),
             (comment, _) => comment.into(),
@@ -57,39 +63,48 @@ impl Ruling {
 /// Own costs come first, so that what remains under a cap stays in the mistake's own item.
 fn losses(mistakes: &[Mistake]) -> Vec<Loss<'_>> {
     let mut losses = Vec::new();
-    for Mistake { item, criterion, signature, cost, unchecked, .. } in mistakes {
+    for (mistake, Mistake { item, criterion, signature, cost, unchecked, .. }) in mistakes.iter().enumerate() {
         let own = (item.as_str(), criterion.as_str());
-        losses.push(Loss { cause: own, signature, paid_in: own, cost: *cost });
+        losses.push(Loss { mistake, cause: own, signature, paid_in: own, cost: *cost });
         for part in unchecked {
             // Of the parts of a mistake that is told with this one, the first is its own criterion.
             let name = |part: &Unchecked| part.signature.as_ref().map(|signature| signature.as_str().to_owned());
             let told = part.signature.as_ref().and_then(|_| unchecked.iter().find(|other| name(other) == name(part)));
             let cause = told.map_or(own, |told| (&told.item, &told.criterion));
             let signature = told.and_then(|told| told.signature.as_ref()).unwrap_or(signature);
-            losses.push(Loss { cause, signature, paid_in: (&part.item, &part.criterion), cost: part.cost });
+            losses.push(Loss { mistake, cause, signature, paid_in: (&part.item, &part.criterion), cost: part.cost });
         }
     }
     losses.sort_by_key(|loss| loss.cause != loss.paid_in);
     losses
 }
 
-/// What the rulings give back: an adjustment for each ruling and item. No point comes back twice.
-pub(super) fn refunds(rulings: &[Ruling], mistakes: &[Mistake]) -> Vec<Adjustment> {
-    let mut losses = losses(mistakes);
+/// What the rulings give back: an adjustment for each ruling and item. Each mistake notes its part in `given_back`.
+///
+/// Each ruling says by itself what every loss may still cost, and the lowest of those holds. So no point comes back
+/// twice, the order of the rulings changes no score, and one more ruling never lowers a score.
+pub(super) fn refunds<'a>(rulings: impl IntoIterator<Item = &'a Ruling>, mistakes: &mut [Mistake]) -> Vec<Adjustment> {
+    let losses = losses(mistakes);
+    let mut left: Vec<Points> = losses.iter().map(|loss| loss.cost).collect();
     let mut all = Vec::new();
     for ruling in rulings {
         let mut allowed = ruling.cap;
         let mut refunds: Vec<Adjustment> = Vec::new();
-        for loss in losses.iter_mut().filter(|loss| ruling.covers(loss)) {
+        for (loss, left) in losses.iter().zip(&mut left).filter(|(loss, _)| ruling.covers(loss)) {
             let kept = loss.cost.min(allowed);
-            let back = loss.cost - kept;
-            (allowed, loss.cost) = (allowed - kept, kept);
+            let back = *left - kept.min(*left);
+            (allowed, *left) = (allowed - kept, *left - back);
             match refunds.iter_mut().find(|refund| refund.item.as_deref() == Some(loss.paid_in.0)) {
                 Some(refund) => refund.change += back,
                 None => refunds.push(ruling.adjustment(loss.paid_in.0, back)),
             }
         }
         all.extend(refunds.into_iter().filter(|refund| refund.change > Points::ZERO));
+    }
+    let given: Vec<(usize, Points)> =
+        losses.iter().zip(left).map(|(loss, left)| (loss.mistake, loss.cost - left)).collect();
+    for (mistake, back) in given.into_iter().filter(|(_, back)| *back > Points::ZERO) {
+        *mistakes[mistake].given_back.get_or_insert_default() += back;
     }
     all
 }
@@ -123,6 +138,7 @@ mod tests {
         };
         let rulings: Vec<Ruling> = (rulings.iter())
             .map(|(criterion, signature, cap)| Ruling {
+                is_personal: false,
                 criterion: criterion.map(|(item, id)| (item.into(), id.into())),
                 signature: signature.map(|name| Signature::of_kind(name).as_str().into()),
                 cap: whole(*cap),
@@ -130,7 +146,7 @@ mod tests {
                 place: String::new(),
             })
             .collect();
-        refunds(&rulings, &[mistake]).into_iter().map(|refund| (refund.item.unwrap(), refund.change)).collect()
+        refunds(&rulings, &mut [mistake]).into_iter().map(|refund| (refund.item.unwrap(), refund.change)).collect()
     }
 
     #[test]

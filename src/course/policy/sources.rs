@@ -14,13 +14,13 @@ use crate::support::files::Key;
 use crate::support::saved;
 
 /// A policy's files, read but not checked.
-pub(super) struct PolicyFiles {
-    pub toml: SourceText,
-    pub file: PolicyFile,
+pub(crate) struct PolicyFiles {
+    pub(super) toml: SourceText,
+    pub(super) file: PolicyFile,
     /// `overrides.csv`, and those that `sheets` names.
-    pub sheets: Vec<SourceText>,
+    pub(super) sheets: Vec<SourceText>,
     /// One for each `[[patch]]`.
-    pub diffs: Vec<SourceText>,
+    pub(super) diffs: Vec<SourceText>,
     pub course_file: Option<CourseFile>,
 }
 
@@ -29,7 +29,7 @@ impl PolicyFiles {
         Self::of(SourceText::read_if_any(path.into())?)
     }
 
-    pub fn of(toml: SourceText) -> Result<Self> {
+    pub(super) fn of(toml: SourceText) -> Result<Self> {
         let path = &toml.path;
         let empty = toml.text.trim().is_empty();
         let file: PolicyFile = if empty { PolicyFile::default() } else { saved::parse_toml(path, &toml.text, FORMAT)? };
@@ -49,7 +49,7 @@ impl PolicyFiles {
         Ok(Self { toml, file, sheets, diffs, course_file })
     }
 
-    pub fn all(&self) -> impl Iterator<Item = &SourceText> {
+    pub(super) fn all(&self) -> impl Iterator<Item = &SourceText> {
         [&self.toml]
             .into_iter()
             .chain(&self.sheets)
@@ -57,7 +57,7 @@ impl PolicyFiles {
             .chain(self.course_file.iter().map(|course_file| &course_file.source))
     }
 
-    pub fn added_path(&self, entry: &AddedEntry) -> PathBuf {
+    pub(super) fn added_path(&self, entry: &AddedEntry) -> PathBuf {
         self.toml.path.with_file_name(entry.path.get_ref().replace('\\', "/"))
     }
 
@@ -87,6 +87,23 @@ impl PolicyFiles {
         Ok(all)
     }
 
+    /// The answers alone.
+    pub fn plain_answers(&self) -> Result<Answers> {
+        Ok(self.answers()?.into_iter().map(|(id, (same, _))| (id, same)).collect())
+    }
+
+    /// The added work and the course's roster.
+    pub fn class_paths(&self) -> impl Iterator<Item = PathBuf> {
+        let added = self.file.added.iter().map(|entry| self.added_path(entry));
+        added.chain(self.course_file.iter().filter_map(|course_file| course_file.roster.clone()))
+    }
+
+    /// Whether this is still the policy that an output folder noted as `key`.
+    pub fn has_key(&self, key: &str) -> bool {
+        // Version 0.1.0 noted the key that includes the course file.
+        self.own_key() == key || self.key() == key
+    }
+
     pub fn key(&self) -> String {
         self.all().fold(Key::default(), |key, source| key.part(&source.text)).finish()
     }
@@ -101,16 +118,8 @@ impl PolicyFiles {
 /// The files that belong to the policy at `path`, whether or not they exist.
 pub(crate) fn files(path: &Path) -> Result<Vec<PathBuf>> {
     let sources = PolicyFiles::read(path)?;
-    let added = sources.file.added.iter().map(|entry| sources.added_path(entry));
-    let others = added.chain(sources.course_file.iter().filter_map(|course_file| course_file.roster.clone()));
-    Ok(sources.all().map(|source| source.path.clone()).chain([super::seen::beside(path)]).chain(others).collect())
-}
-
-/// Whether the policy at `path` is still the one that an output folder noted as `key`.
-pub(crate) fn has_key(path: &Path, key: &str) -> Result<bool> {
-    let sources = PolicyFiles::read(path)?;
-    // Version 0.1.0 noted the key that includes the course file.
-    Ok(sources.own_key() == key || sources.key() == key)
+    let own = sources.all().map(|source| source.path.clone()).chain([super::seen::beside(path)]);
+    Ok(own.chain(sources.class_paths()).collect())
 }
 
 /// The key of the policy at `path`, if there is one.
@@ -126,5 +135,5 @@ pub(crate) fn course_file_of(path: &Path) -> Result<Option<CourseFile>> {
 
 /// The answers in the policy at `path`.
 pub(crate) fn answers_of(path: &Path) -> Result<Answers> {
-    Ok(PolicyFiles::read(path)?.answers()?.into_iter().map(|(id, (same, _))| (id, same)).collect())
+    PolicyFiles::read(path)?.plain_answers()
 }

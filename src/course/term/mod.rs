@@ -31,7 +31,7 @@ pub(crate) struct Labs {
 }
 
 /// The course file that the policy of the output folder `dir` names.
-pub(crate) fn course_of(dir: &Path) -> Result<Option<CourseFile>> {
+fn course_of(dir: &Path) -> Result<Option<CourseFile>> {
     policy::course_file_of(&class::policy_of(dir)?)
 }
 
@@ -113,6 +113,7 @@ impl Labs {
                 let score = own.map_or(zero, |own| super::export::settled(own, include_provisional));
                 let handed_in = own.filter(|own| own.status != Status::Missing);
                 let state = match (handed_in, own.and(score)) {
+                    _ if own.is_some_and(|own| own.excused) => State::Excused,
                     (Some(_), Some(_)) => State::Scored,
                     (None, Some(_)) if own.is_some_and(|own| !own.adjustments.is_empty()) => State::Scored,
                     (None, _) if !place.doubtful => State::Missing,
@@ -140,7 +141,7 @@ impl Labs {
         let mut remarks = Vec::new();
         for (at, lab) in self.all.iter().enumerate() {
             let name = escape::line(&lab.results.assignment);
-            let changes = class::changes(&lab.dir, &lab.results, None);
+            let changes = class::Inputs::read(&lab.dir).changes(&lab.results, None);
             remarks.extend(changes.into_iter().map(|change| format!("{name}: {change}")));
             let pending: Vec<String> = term
                 .rows
@@ -148,6 +149,7 @@ impl Labs {
                 .filter(|row| row.cells[at].state == State::Pending)
                 .map(|row| escape::line(&row.id))
                 .collect();
+            remarks.extend(super::export::above_maximum(&lab.results).map(|remark| format!("{name}: {remark}")));
             if !pending.is_empty() {
                 remarks.push(format!("{name}: no settled score, and so no total: {}", escape::first_few(&pending, 20)));
             }

@@ -28,8 +28,10 @@ fn percent(row: &Row, labs: &[Lab], lab: usize) -> f64 {
 }
 
 /// Drops the lowest labs, though never all, and takes the weighted mean of the rest. A missing lab counts as 0.
+/// One from which the student is excused is left out, and uses up no drop.
 pub(super) fn add_up(row: &mut Row, labs: &[Lab], order: &[usize], drop_lowest: usize) {
-    let counted: Vec<usize> = order.iter().copied().filter(|&lab| labs[lab].weight > Points::ZERO).collect();
+    let counts = |lab: &usize| labs[*lab].weight > Points::ZERO && row.cells[*lab].state != State::Excused;
+    let counted: Vec<usize> = order.iter().copied().filter(counts).collect();
     if counted.is_empty() || counted.iter().any(|&lab| row.cells[lab].state == State::Pending) {
         return;
     }
@@ -45,12 +47,19 @@ pub(super) fn add_up(row: &mut Row, labs: &[Lab], order: &[usize], drop_lowest: 
 }
 
 pub(super) fn trend(row: &Row, labs: &[Lab]) -> Option<Trend> {
-    let missed = row.cells.iter().rev().take_while(|cell| cell.state == State::Missing).count();
+    let missed = row
+        .cells
+        .iter()
+        .rev()
+        .filter(|cell| cell.state != State::Excused)
+        .take_while(|cell| cell.state == State::Missing)
+        .count();
     if missed >= RECENT {
         return Some(Trend::Stopped { labs: missed });
     }
-    let scored =
-        (0..labs.len()).filter(|&lab| row.cells[lab].state == State::Scored && labs[lab].max_score > Points::ZERO);
+    // A missing lab counts as 0, as it does in the total.
+    let has_score = |lab: usize| matches!(row.cells[lab].state, State::Scored | State::Missing);
+    let scored = (0..labs.len()).filter(|&lab| has_score(lab) && labs[lab].max_score > Points::ZERO);
     let scores: Vec<f64> = scored.map(|lab| percent(row, labs, lab)).collect();
     let (before, recent) = scores.split_at(scores.len().checked_sub(RECENT).filter(|&at| at > 0)?);
     let [from, to] = [before, recent].map(|part| part.iter().sum::<f64>() / part.len() as f64);

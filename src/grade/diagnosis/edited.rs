@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use crate::grade::mutation::Change;
-use crate::model::results::{Detail, Edit, Repair, Status};
+use crate::model::results::{Detail, DoubtKind, Edit, Repair, Status, Submission};
 use crate::support::escape;
 use crate::support::files::{File, Files};
 
@@ -53,9 +53,13 @@ impl Edited {
         Some(())
     }
 
-    /// These edits as a repair, if their result can be relied on.
+    /// These edits as a repair, if their result can be relied on. It may still wait for the answer to a question.
     pub fn repair(&self, graded: &Detail) -> Option<Repair> {
-        let score = graded.result.score.filter(|_| graded.result.status == Status::Graded && !graded.unstable)?;
-        Some(Repair { score, items: graded.result.items.clone(), edits: self.edits.clone(), ..Repair::default() })
+        let Submission { status, score, doubts, items, mistakes, questions, .. } = graded.result.clone();
+        let is_sound = matches!(status, Status::Graded | Status::NeedsReview)
+            && doubts.iter().all(|doubt| matches!(doubt.kind, DoubtKind::Question { .. }))
+            && !graded.unstable;
+        let score = score.filter(|_| is_sound)?;
+        Some(Repair { score, items, edits: self.edits.clone(), mistakes, questions, ..Repair::default() })
     }
 }

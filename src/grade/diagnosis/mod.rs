@@ -36,16 +36,12 @@ struct Diagnoser<'a> {
 }
 
 impl Grader {
-    /// Whether [`Grader::diagnose`] has anything to look for.
+    /// Whether [`Grader::diagnose`] has anything to look for. It is for the caller to heed [`Grader::diagnoses`].
     pub fn would_diagnose(&self, detail: &Detail) -> bool {
         let (settings, result) = (&self.assignment.feedback, &detail.result);
         let failed = result.status == Status::BuildFailed
             || result.mistakes.iter().any(|mistake| mistake.case.is_some() || mistake.criterion == "wording");
-        failed
-            && self.diagnoses
-            && !detail.sources.is_empty()
-            && !detail.unstable
-            && (settings.lines || settings.tries > 0)
+        failed && !detail.sources.is_empty() && !detail.unstable && (settings.lines || settings.tries > 0)
     }
 
     /// Adds lines and a repair to the automatic result of `files`. Its scores stay as they are, also after an error.
@@ -60,7 +56,8 @@ impl Grader {
             Err(message) => diagnoser.repair_build(&as_it_is, &build, message)?,
         };
         detail.repair_questions = lock(&diagnoser.raised).values().cloned().collect();
-        let higher = best.filter(|repair| Some(repair.score) > detail.result.score);
+        let may_gain = |repair: &Repair| build.program.is_err() && repair.waits_for_an_answer();
+        let higher = best.filter(|repair| Some(repair.score) > detail.result.score || may_gain(repair));
         let failed = &detail.result.failed_cases;
         let hidden = !failed.is_empty() && failed.iter().all(|case| self.assignment.is_hidden(case));
         detail.result.repair =

@@ -50,13 +50,12 @@ impl Note {
         Self { finding: finding.clone(), by_staff: false, was: None }
     }
 
-    /// It follows its code through a resubmission, and says so if that is gone.
-    pub fn comment(comment: &Comment, sources: &Sources) -> Self {
-        let line = comment.line_in(sources);
+    /// It says so if its code could not be found after a resubmission.
+    pub fn comment(comment: &Comment) -> Self {
+        let line = comment.line.filter(|_| !comment.unsure);
         let points = (comment.points != Points::ZERO).then(|| format!(" ({})", signed(comment.points)));
         let message = format!("{}{}", comment.text, points.unwrap_or_default());
-        let is_gone = comment.earlier && comment.line.is_some() && line.is_none();
-        let was = is_gone.then(|| comment.code.clone().unwrap_or_default());
+        let was = comment.unsure.then(|| comment.code.clone().unwrap_or_default());
         Self { finding: Finding { file: comment.file.clone(), line, message }, by_staff: true, was }
     }
 

@@ -6,7 +6,9 @@ use super::player::{self, Case};
 use super::source::{self, Findings, Listing, Note};
 use super::{percent, signed};
 use crate::model::points::Points;
-use crate::model::results::{Detail, Mistake, Results, RubricCriterion, RubricItem, Submission, Unchecked};
+use crate::model::results::{
+    AdjustmentKind, Detail, Mistake, Results, RubricCriterion, RubricItem, Submission, Unchecked,
+};
 
 #[derive(Serialize)]
 pub(super) struct Page<'a> {
@@ -60,6 +62,7 @@ struct Criterion<'a> {
 
 #[derive(Serialize)]
 struct Change<'a> {
+    kind: AdjustmentKind,
     title: &'static str,
     item: Option<&'a str>,
     change: String,
@@ -86,6 +89,7 @@ impl<'a> Page<'a> {
         let result = &detail.result;
         let title = |id: &'a str| course.rubric.iter().find(|item| item.id == id).map_or(id, |item| &item.title);
         let adjustments = result.adjustments.iter().map(|adjustment| Change {
+            kind: adjustment.kind,
             title: adjustment.kind.title(),
             item: adjustment.item.as_deref().map(title),
             change: signed(adjustment.change),
@@ -110,7 +114,7 @@ impl<'a> Page<'a> {
             unchecked: mistake.also_affects().1,
         });
         let advice = || detail.advice.iter().map(Note::found);
-        let comments = || result.comments.iter().map(|comment| Note::comment(comment, &detail.sources));
+        let comments = || result.comments.iter().map(Note::comment);
         let repair = || result.repair.iter().flat_map(Note::of_repair);
         let notes = result.mistakes.iter().flat_map(Note::of_mistake).chain(repair()).chain(advice()).chain(comments());
         let items: Vec<Item> = course.rubric.iter().map(|item| Item::new(item, result, staff)).collect();
@@ -151,7 +155,10 @@ impl<'a> Item<'a> {
         let visible = item.criteria.iter().filter(|_| (staff || !item.hidden) && !item.by_hand);
         let mut criteria: Vec<Criterion> = visible.map(|criterion| Criterion::new(item, criterion, result)).collect();
         // Where mistakes do not explain the score, as after a failed build, no criterion is known to be met.
-        let automatic = score.map(|score| score - changes.iter().copied().sum());
+        // A repair that counts brings its own mistakes.
+        let later =
+            result.adjustments.iter().filter(|a| a.item.as_ref() == Some(&item.id) && a.kind != AdjustmentKind::Repair);
+        let automatic = score.map(|score| score - later.map(|a| a.change).sum());
         let explained = automatic == Some(criteria.iter().map(|criterion| criterion.earned).sum());
         if !explained || result.automatic_score == Some(Points::ZERO) && result.mistakes.is_empty() {
             for criterion in criteria.iter_mut().filter(|criterion| criterion.state == "met") {

@@ -74,6 +74,7 @@ fn cell(cell: &Cell, lab: &Lab) -> String {
     let mut html = match (cell.state, cell.score) {
         (State::Scored, Some(score)) => score.to_string(),
         (State::Missing, _) => "<span class=\"lost\">missing</span>".into(),
+        (State::Excused, _) => "excused".into(),
         _ => "pending".into(),
     };
     if let Some((folder, id)) = lab.link.as_ref().zip(cell.submission.as_ref()) {

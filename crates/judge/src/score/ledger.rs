@@ -260,6 +260,7 @@ impl<'a> Ledger<'a> {
             rule: None,
             heading: heading.map(Into::into),
             is_crash: self.death(id).is_some(),
+            given_back: None,
         }
     }
 }

@@ -41,6 +41,18 @@ pub enum AdjustmentKind {
     Answer,
     /// The cost of a file with the wrong name. It is part of the automatic score.
     Misnamed,
+    /// What was cut off to keep a score to its maximum.
+    Maximum,
+}
+
+/// Points above the maximum that nobody has confirmed as extra credit.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Excess {
+    /// The item that is above its maximum; none for the total.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub item: Option<String>,
+    /// How far above the maximum it is, before any penalty for a patch or for late work.
+    pub points: Points,
 }
 
 impl AdjustmentKind {
@@ -57,6 +69,7 @@ impl AdjustmentKind {
             Self::Ruling => "ruling",
             Self::Answer => "answer",
             Self::Misnamed => "misnamed",
+            Self::Maximum => "maximum",
         }
     }
 
@@ -73,6 +86,7 @@ impl AdjustmentKind {
             Self::Ruling => "Ruling",
             Self::Answer => "Other words",
             Self::Misnamed => "File name",
+            Self::Maximum => "Kept to the maximum",
         }
     }
 }

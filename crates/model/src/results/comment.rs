@@ -1,7 +1,5 @@
 //! What course staff wrote about one submission.
 
-use std::collections::BTreeMap;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -26,16 +24,10 @@ pub struct Comment {
     /// It was written for files that have since been replaced.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub earlier: bool,
-}
-
-impl Comment {
-    /// Where its line stands in `sources`. After a resubmission that is the nearest line with the same code, if any.
-    pub fn line_in(&self, sources: &BTreeMap<String, String>) -> Option<usize> {
-        let (text, line) = (sources.get(self.file.as_ref()?)?, self.line?);
-        let is_it = |&(number, code): &(usize, &str)| match self.earlier {
-            true => self.code.as_deref() == Some(code.trim()),
-            false => number == line,
-        };
-        (1..).zip(text.lines()).filter(is_it).map(|(number, _)| number).min_by_key(|number| number.abs_diff(line))
-    }
+    /// If so, the start of those files' key. `file` and `line` then say where its code stands today, unless it is `unsure`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub files: Option<String>,
+    /// Its line has changed or is gone, or cannot be told from others like it. `file` and `line` are the old ones.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unsure: bool,
 }

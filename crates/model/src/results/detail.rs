@@ -42,6 +42,9 @@ pub struct Detail {
 pub struct Automatic {
     pub result: Submission,
     pub patched: Patched,
+    /// Those of the student's other attempts that were graded.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_attempts: Vec<Automatic>,
 }
 
 /// What became of a student's stored patch.
@@ -56,16 +59,20 @@ pub enum Patched {
 }
 
 impl Automatic {
+    pub fn new(result: Submission, patched: Patched) -> Self {
+        Self { result, patched, other_attempts: Vec::new() }
+    }
+
     /// The result before the policy, given the final `result` and what [`Self::beside`] gave for it.
     pub fn of(result: Submission, beside: Option<Box<Self>>) -> Self {
-        let unchanged = || Self { result: Submission { automatic_score: None, ..result }, patched: Patched::No };
+        let unchanged = || Self::new(Submission { automatic_score: None, ..result }, Patched::No);
         beside.map_or_else(unchanged, |automatic| *automatic)
     }
 
     /// This, unless `result` says the same.
     pub fn beside(&self, result: &Submission) -> Option<Box<Self>> {
         let same = *result == Submission { automatic_score: self.result.score, ..self.result.clone() };
-        (!same).then(|| Box::new(self.clone()))
+        (!same || !self.other_attempts.is_empty()).then(|| Box::new(self.clone()))
     }
 }
 

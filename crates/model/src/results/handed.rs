@@ -40,6 +40,11 @@ impl Submission {
         (best.score > counted.score).then_some((counted, best))
     }
 
+    /// Where this result's own attempt stands in `attempts`.
+    pub fn attempt_index(&self) -> usize {
+        self.attempts.iter().position(|attempt| attempt.counts).unwrap_or(0)
+    }
+
     /// Whether no attempt came after this one.
     pub fn is_last_attempt(&self) -> bool {
         self.attempts.last().is_none_or(|attempt| attempt.counts)

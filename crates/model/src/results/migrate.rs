@@ -41,7 +41,8 @@ pub fn scores(result: &mut Submission, automatic: &mut Option<Box<Automatic>>) {
 /// The second release applied answers with the rest of the policy. Today they are part of the `automatic` result, so
 /// what they did to the `last` result is carried over.
 fn move_answers_into(automatic: &mut Submission, last: &Submission) {
-    if automatic.questions == last.questions {
+    // Today's policy may add the questions of a repair after the program's own.
+    if last.questions.starts_with(&automatic.questions) {
         return;
     }
     for made in last.adjustments.iter().filter(|made| made.kind == AdjustmentKind::Answer) {
@@ -123,7 +124,7 @@ fn before_policy(mut result: Submission) -> Automatic {
     if result.score.is_none() {
         result.status = Status::GraderError;
     }
-    Automatic { result, patched }
+    Automatic::new(result, patched)
 }
 
 #[cfg(test)]
@@ -151,7 +152,7 @@ mod tests {
         use DoubtKind::*;
         let kinds = result.doubts.iter().map(|doubt| doubt.kind.clone());
         assert!(kinds.eq([NoGrade, FilesChanged, PatchNotUsed, LateWithoutTime, NotBuilt]));
-        let Automatic { result, patched } = *automatic.unwrap();
+        let Automatic { result, patched, .. } = *automatic.unwrap();
         assert_eq!(patched, Patched::Failed("a.py has changed".into()));
         assert_eq!(result.status, Status::BuildFailed);
         assert_eq!(result.reason.unwrap(), "a.py:2: error\n  Marked late by the LMS");

@@ -18,7 +18,7 @@ mod student;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use adjustment::{Adjustment, AdjustmentKind};
+pub use adjustment::{Adjustment, AdjustmentKind, Excess};
 pub use comment::Comment;
 pub use counterexample::{Counterexample, GeneratedInput};
 pub use detail::{Automatic, CaseView, Detail, FramePair, Line, Patched, TurnView};
@@ -180,6 +180,12 @@ pub struct Submission {
     /// Course staff have looked at these files, and accept the score.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub reviewed: bool,
+    /// The student is excused from this lab. Exports then give `EX` or nothing in place of the score.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub excused: bool,
+    /// Where added points lead above the maximum. They count, and the desk and the exports point them out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub above_maximum: Vec<Excess>,
     /// Each distinct mistake, costliest first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub mistakes: Vec<Mistake>,
@@ -268,9 +274,17 @@ pub struct Mistake {
     /// The name of the judge's rule that found it, if it is about a result.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rule: Option<String>,
+    /// How much of its whole cost rulings have given back, if any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub given_back: Option<Points>,
 }
 
 impl Mistake {
+    /// Whether its cost is spread over all items, as that of other wording is. The rubric has no such criterion.
+    pub fn is_spread(&self) -> bool {
+        self.signature == Signature::of_kind(&self.criterion)
+    }
+
     /// What a student reads first.
     pub fn heading(&self) -> &str {
         self.heading.as_deref().unwrap_or(if self.is_untitled() { "The output is wrong" } else { &self.title })

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::ItemScore;
+use super::{ItemScore, Mistake, Question};
 use crate::points::Points;
 
 /// What a submission would earn after one or two small edits. Its own score is unchanged.
@@ -13,6 +13,12 @@ pub struct Repair {
     pub score: Points,
     pub items: Vec<ItemScore>,
     pub edits: Vec<Edit>,
+    /// The mistakes that the edited program still makes. Rulings apply to them if the repair counts.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub mistakes: Vec<Mistake>,
+    /// The questions that the edited program raises. Its score can rise while one has no answer.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub questions: Vec<Question>,
     /// Students are shown the edits, and not only their lines.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub shown: bool,
@@ -42,12 +48,17 @@ impl Repair {
             [edit] => format!("one {}", edit.what),
             edits => format!("{} edits", edits.len()),
         };
-        format!("{edits} from {} of {max_score}", self.score)
+        let open = if self.waits_for_an_answer() { " or more, once a question is answered" } else { "" };
+        format!("{edits} from {} of {max_score}{open}", self.score)
+    }
+
+    pub fn waits_for_an_answer(&self) -> bool {
+        self.questions.iter().any(|question| question.same.is_none())
     }
 
     /// Leaves what a student may see: the lines, and the edits only if the assignment says so.
     pub(super) fn withhold(&mut self) {
-        self.items.clear();
+        (self.items, self.mistakes, self.questions) = Default::default();
         for edit in self.edits.iter_mut().filter(|_| !self.shown) {
             (edit.what, edit.after) = Default::default();
         }

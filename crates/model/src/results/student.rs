@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Adjustment, ItemScore, Status, Submission};
+use super::{Adjustment, Excess, ItemScore, Status, Submission};
 use crate::points::Points;
 
 /// What is known of a student beside their id.
@@ -66,6 +66,11 @@ pub struct Missing {
     pub items: Vec<ItemScore>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub adjustments: Vec<Adjustment>,
+    /// They are excused from this lab.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub excused: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub above_maximum: Vec<Excess>,
 }
 
 impl std::ops::Deref for Missing {
@@ -83,9 +88,9 @@ impl Missing {
 
     /// Their row in a table of scores.
     pub fn row(&self) -> Submission {
-        let Self { student, score, items, adjustments, .. } = self.clone();
-        let id = self.called().into();
-        Submission { id, status: Status::Missing, score, items, adjustments, student, ..Submission::default() }
+        let Self { student, score, items, adjustments, excused, above_maximum, .. } = self.clone();
+        let (id, status) = (self.called().into(), Status::Missing);
+        Submission { id, status, score, items, adjustments, excused, above_maximum, student, ..Submission::default() }
     }
 }
 

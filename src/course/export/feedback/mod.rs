@@ -29,7 +29,7 @@ pub(super) fn write(job: &ExportJob, out: &Path, remarks: &mut Vec<String>) -> R
     let sakai = sakai::Layout::of(job, remarks);
     let (mut names, mut absent, mut unnamed) = (BTreeSet::new(), Vec::new(), Vec::new());
     packing::zip(out, |zip| {
-        for submission in job.results.submissions.iter().filter(|one| job.score(one).is_some()) {
+        for submission in job.results.submissions.iter().filter(|one| job.score(one).is_some() || one.excused) {
             let plain = format!("{}.html", file_name(&submission.id));
             let page = job.dir.join("feedback").join(&plain);
             if !page.is_file() {

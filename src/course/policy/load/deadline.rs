@@ -1,12 +1,9 @@
 //! Reads the deadline, and each student's own times, from a policy and its course file.
 
-use toml::Spanned;
-
 use super::loader::{Loader, once};
-use crate::course::policy::file::Id;
 use crate::course::policy::late::{Extension, Late};
 use crate::course::policy::sources::PolicyFiles;
-use crate::course::policy::time::{ADD_ZONE, Calendar, WrittenTime};
+use crate::course::policy::time::{ADD_ZONE, Calendar};
 use crate::support::error::{Error, Result, suggest};
 
 impl Loader<'_> {
@@ -24,14 +21,24 @@ impl Loader<'_> {
         for entry in &file.extension {
             let until = entry.until.as_ref().map(|time| calendar.deadline(toml, time)).transpose()?;
             let (place, extension) = (toml.at(&entry.student), Extension { until, comment: entry.comment.clone() });
-            once(&mut self.student(&entry.student.get_ref().text(), place)?.extension, extension, place, "extension")?;
+            let id = entry.student.get_ref().text();
+            if self.policy.late.as_ref().zip(until).is_some_and(|(late, until)| until < late.deadline) {
+                let warning = format!("{}: the extension of `{id}` ends before the class's deadline", place.name());
+                self.policy.warnings.push(warning);
+            }
+            once(&mut self.student(&id, place)?.extension, extension, place, "extension")?;
         }
-        let added = file.added.iter().filter_map(|entry| Some((&entry.student, entry.at.as_ref()?)));
-        let times: Vec<(&Spanned<Id>, &Spanned<WrittenTime>)> =
-            added.chain(file.handed_in.iter().map(|e| (&e.student, &e.at))).collect();
-        for (student, at) in times {
-            let decisions = self.student(&student.get_ref().text(), toml.at(student))?;
-            once(&mut decisions.handed_in, calendar.hand_in_time(toml, at)?, toml.at(student), "handed_in")?;
+        for entry in &file.handed_in {
+            let (place, at) = (toml.at(&entry.student), calendar.hand_in_time(toml, &entry.at)?);
+            once(&mut self.student(&entry.student.get_ref().text(), place)?.handed_in, at, place, "handed_in")?;
+        }
+        // Of several pieces of added work, the last one written is the last attempt. A `[[handed_in]]` corrects its time.
+        for entry in file.added.iter().rev() {
+            let at = entry.at.as_ref().map(|at| calendar.hand_in_time(toml, at)).transpose()?;
+            let decisions = self.student(&entry.student.get_ref().text(), toml.at(&entry.student))?;
+            if decisions.added.is_none() {
+                (decisions.added, decisions.handed_in) = (Some(entry.comment.clone()), decisions.handed_in.or(at));
+            }
         }
         Ok(())
     }

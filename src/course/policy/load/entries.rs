@@ -3,18 +3,24 @@
 use toml::Spanned;
 
 use super::loader::{Loader, once};
-use crate::course::policy::decisions::{BankComment, Change, NamedAttempt, Patch, Reviewed, StudentComment};
+use crate::course::policy::decisions::{
+    AboveMaximum, BankComment, Change, NamedAttempt, Patch, Reviewed, StudentComment,
+};
 use crate::course::policy::file::{
-    BankEntry, CommentEntry, CountsEntry, Id, OverrideEntry, PatchEntry, RepairEntry, RulingEntry,
+    AboveMaximumEntry, BankEntry, CommentEntry, CountsEntry, Id, OverrideEntry, PatchEntry, RepairEntry, RulingEntry,
+    WrittenScore,
 };
 use crate::course::policy::location::{PolicyLocation, SourceText};
 use crate::course::policy::repair::RepairRuling;
 use crate::course::policy::ruling::Ruling;
 use crate::course::policy::sources::PolicyFiles;
 use crate::model::points::Points;
-use crate::model::results::Comment;
+use crate::model::results::{Comment, MISNAMED, Signature};
 use crate::support::error::{Result, suggest};
 use crate::support::patch;
+
+/// What the judge calls the mistakes whose cost is spread over all items.
+const SPREAD_MISTAKES: [&str; 2] = ["wording", "unset-memory"];
 
 impl Loader<'_> {
     pub fn decisions(&mut self, PolicyFiles { toml, file, diffs, .. }: &PolicyFiles) -> Result<()> {
@@ -38,8 +44,12 @@ impl Loader<'_> {
         }
         for entry in &file.ruling {
             let ruling = self.ruling(toml, entry)?;
-            self.policy.rulings.push(ruling);
+            match &entry.get_ref().student {
+                Some(id) => self.student(&id.get_ref().text(), toml.at(id))?.rulings.push(ruling),
+                None => self.policy.rulings.push(ruling),
+            }
         }
+        file.above_maximum.iter().try_for_each(|entry| self.above_maximum(toml, entry))?;
         file.dialect.iter().try_for_each(|entry| self.dialect(entry.get_ref().clone(), toml.at(entry)))
     }
 
@@ -48,7 +58,10 @@ impl Loader<'_> {
         self.student(&id, place)?;
         let item = entry.item.as_ref().map(|item| self.item(item.get_ref(), toml.at(item))).transpose()?;
         let change = match (&entry.score, entry.add) {
-            (Some(score), None) => self.score(*score.get_ref(), item, toml.at(score))?,
+            (Some(score), None) => match *score.get_ref() {
+                WrittenScore::Points(points) => self.score(points, item, toml.at(score))?,
+                WrittenScore::Excused => return self.excuse(&id, item, &entry.comment, toml.at(score)),
+            },
             (None, Some(points)) => Change::Add(points),
             _ => {
                 return Err((place.error("an override needs either `score` or `add`"))
@@ -57,6 +70,20 @@ impl Loader<'_> {
         };
         let item = item.map(|item| item.id.clone());
         self.add_override(&id, item, change, &entry.comment, entry.files.as_deref(), place)
+    }
+
+    fn above_maximum(&mut self, toml: &SourceText, entry: &AboveMaximumEntry) -> Result<()> {
+        let (place, item) = (toml.at(&entry.student), self.item_id(toml, entry.item.as_ref())?);
+        let decided = match (entry.extra_credit, entry.cut) {
+            (Some(points), false) => AboveMaximum::ExtraCredit(points),
+            (None, true) => AboveMaximum::Cut,
+            _ => {
+                return Err((place.error("points above the maximum are either extra credit or cut off"))
+                    .help("write how many are meant, as in `extra_credit = 2`, or `cut = true`"));
+            }
+        };
+        let all = &mut self.student(&entry.student.get_ref().text(), place)?.above_maximum;
+        once(&mut all.insert(item, decided), decided, place, "above_maximum")
     }
 
     fn patch(&mut self, toml: &SourceText, entry: &PatchEntry, diff: &SourceText) -> Result<()> {
@@ -84,15 +111,25 @@ impl Loader<'_> {
                     .help("write `accept = true`, or the most that it may cost, as in `cap = 2`"));
             }
         };
-        let criterion =
-            entry.criterion.as_ref().map(|name| self.criterion(name.get_ref(), toml.at(name))).transpose()?;
-        Ok(Ruling {
-            criterion,
-            signature: entry.mistake.clone(),
-            cap,
-            comment: entry.comment.clone(),
-            place: place.name(),
-        })
+        let is_personal = entry.student.is_some();
+        if is_personal && entry.mistake.as_deref() == Some(MISNAMED) {
+            return Err(place.error("a ruling on misnamed files holds for the whole class").help("take out `student`"));
+        }
+        let named = entry.criterion.as_ref().map(|name| (name, self.criterion(name.get_ref(), toml.at(name))));
+        let (criterion, signature) = match named {
+            None => (None, entry.mistake.clone()),
+            Some((_, Ok(criterion))) => (Some(criterion), entry.mistake.clone()),
+            // `account.wording` is no criterion. It means other wording, whichever item a student has it under.
+            Some((name, Err(unknown))) => {
+                let kind = name.get_ref().rsplit('.').next().unwrap_or("");
+                let signature = Signature::of_kind(kind).as_str().to_owned();
+                if !SPREAD_MISTAKES.contains(&kind) && entry.mistake.as_ref() != Some(&signature) {
+                    return Err(unknown);
+                }
+                (None, Some(signature))
+            }
+        };
+        Ok(Ruling { is_personal, criterion, signature, cap, comment: entry.comment.clone(), place: place.name() })
     }
 
     fn dialect(&mut self, mut table: toml::Table, place: PolicyLocation) -> Result<()> {
@@ -172,7 +209,7 @@ impl Loader<'_> {
         let at = format!("{}:{}", file.as_deref().unwrap_or(""), line.unwrap_or(0));
         let pin = self.pin(&[&id, "comment", words, &at], entry.files.as_deref());
         let code = entry.code.as_ref().map(|code| code.trim().to_owned());
-        let comment = Comment { text, points, item, file, line, code, earlier: false };
+        let comment = Comment { text, points, item, file, line, code, ..Comment::default() };
         self.student(&id, place)?.comments.push(StudentComment { comment, pin });
         Ok(())
     }

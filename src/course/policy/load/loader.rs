@@ -85,6 +85,17 @@ impl Loader<'_> {
             .help("correct the score; for extra credit, write an [[override]] with `add`"))
     }
 
+    /// Excuses a student whose score in `item`, or whose total, is given as `EX`.
+    pub fn excuse(&mut self, id: &str, item: Option<&RubricItem>, reason: &str, place: PolicyLocation) -> Result<()> {
+        if let Some(item) = item {
+            return Err((place
+                .error(format!("a student can be excused from a whole lab, and not from `{}`", item.id)))
+            .help("give `EX` as their total"));
+        }
+        self.student(id, place)?.excused = Some(reason.into());
+        Ok(())
+    }
+
     pub fn add_override(
         &mut self,
         id: &str,

@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 use super::identity::{Directory, IdentityColumns, Mismatch, id_key};
 use super::loader::Loader;
 use crate::course::intake::table::{Row, Table, title_key};
+use crate::course::policy::file::WrittenScore;
 use crate::course::policy::location::{PolicyLocation, SourceText};
 use crate::model::points::Points;
 use crate::model::results::RubricItem;
@@ -175,9 +176,13 @@ impl<'a> Columns<'a> {
                     found => found,
                 },
             };
+            if WrittenScore::means_excused(row.get(column)) {
+                loader.excuse(&id, item, cell(self.comment), place)?;
+                continue;
+            }
             let score = points(row.get(column)).ok_or_else(|| {
                 (place.error(format!("`{}` is not a score", row.get(column))))
-                    .help("write a number with at most two decimals, or leave the cell empty")
+                    .help("write a number with at most two decimals, or `EX` as the total of who is excused, or leave the cell empty")
             })?;
             if item.is_none_or(|item| !item.by_hand) {
                 frozen.insert((id.clone(), item.map_or("the total".into(), |item| format!("`{}`", item.id))));
