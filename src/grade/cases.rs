@@ -37,7 +37,15 @@ struct Playing<'a> {
 /// The runs of `program` that the cache holds.
 pub fn stored_runs<'a>(grader: &'a Grader, program: &Program, settled: Option<&toml::Table>) -> Result<Runs<'a>> {
     let key = grader.conditions(&grader.session(settled)?.key()).part(program.key());
-    Ok(Runs::open(&grader.cache, key.finish()))
+    let mut runs = Runs::open(&grader.cache, key.finish());
+    // How a program with prompts of its own is followed depends on all the cases, and not only on the one that is run.
+    if let Some(followed) = grader.followed() {
+        runs.keep_unless_changed(&followed.key, |key, run| {
+            let mut cases = grader.cases.iter().filter(|(_, own)| key.starts_with(own));
+            cases.next().is_some_and(|(case, _)| followed.questions.is_asked_alike(&case.name, run))
+        });
+    }
+    Ok(runs)
 }
 
 pub fn play_all(grader: &Grader, program: &Program, settled: Option<&toml::Table>) -> Result<Shown> {

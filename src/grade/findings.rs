@@ -1,6 +1,6 @@
 //! What the source and the compiler say about a submission: rules, warnings, memory errors.
 
-use super::Runner;
+use super::Grader;
 use super::score::Findings;
 use crate::build::{self, Build};
 use crate::features;
@@ -19,11 +19,11 @@ const SANITIZER_COST: u64 = 4;
 const SANITIZER_FAILED: [&str; 3] =
     ["has encountered a fatal error", "ASan cannot proceed", "ReserveShadowMemoryRange failed"];
 
-pub fn find(runner: &Runner, files: &Files, build: &Build, settled: Option<&toml::Table>) -> Result<Findings> {
+pub fn find(grader: &Grader, files: &Files, build: &Build, settled: Option<&toml::Table>) -> Result<Findings> {
     let (mut findings, mut parsed) = (Findings::new(), None);
-    let mut outside = super::outside::Outside::new(runner, files);
-    let settings = &runner.assignment.build;
-    for (id, criterion) in runner.assignment.criteria() {
+    let mut outside = super::outside::Outside::new(grader, files);
+    let settings = &grader.assignment.build;
+    for (id, criterion) in grader.assignment.criteria() {
         let found = match &criterion.check {
             Check::Source(_) | Check::Warnings | Check::Lint(_) if build.sources.is_empty() => {
                 Err("No source was handed in, only a ready program".into())
@@ -37,7 +37,7 @@ pub fn find(runner: &Runner, files: &Files, build: &Build, settled: Option<&toml
                 Err("Nothing was compiled".into())
             }
             Check::Warnings => Ok(build.warnings.clone()),
-            Check::Memory => memory_errors(runner, files, build, criterion, settled)?,
+            Check::Memory => memory_errors(grader, files, build, criterion, settled)?,
             Check::Suite(check) => outside.suite(id, check)?,
             Check::Lint(check) => outside.lint(check, &build.sources)?,
             _ => continue,
@@ -49,16 +49,16 @@ pub fn find(runner: &Runner, files: &Files, build: &Build, settled: Option<&toml
 
 /// What sanitizers find in the criterion's cases, or why they could not look.
 fn memory_errors(
-    runner: &Runner,
+    grader: &Grader,
     files: &Files,
     build: &Build,
     criterion: &Criterion,
     settled: Option<&toml::Table>,
 ) -> Result<Result<Vec<Finding>, String>> {
-    let assignment = &runner.assignment;
+    let assignment = &grader.assignment;
     let copy = super::unset::with_cheap_clearing(files, &assignment.build, build);
     let (files, settings) = copy.as_ref().map_or((files, &assignment.build), |(files, settings)| (files, settings));
-    let Some(sanitized) = runner.builder.build_sanitized(files, settings, &assignment.root)? else {
+    let Some(sanitized) = grader.builder.build_sanitized(files, settings, &assignment.root)? else {
         return Ok(if build.language.is_some_and(|language| !language.has_sanitizers()) {
             Ok(Vec::new())
         } else {
@@ -74,7 +74,7 @@ fn memory_errors(
         memory_mb: assignment.limits.memory_mb * SANITIZER_COST,
         ..assignment.limits.clone()
     };
-    let (stage, session) = (Stage { limits, ..runner.stage(&program, &[]) }, runner.session(settled)?);
+    let (stage, session) = (Stage { limits, ..grader.stage(&program, &[]) }, grader.session(settled)?);
     let (mut found, mut cut_short) = (Vec::<Finding>::new(), false);
     for case in criterion.cases.iter().filter_map(|case| assignment.cases.get(case.as_str())) {
         let mut case: Case = case.clone();

@@ -6,6 +6,7 @@ mod confinement;
 mod diagnosis;
 mod empty_program;
 mod findings;
+mod following;
 pub mod mutation;
 pub mod outside;
 mod runner;
@@ -50,6 +51,7 @@ pub struct Grader {
     key: OnceLock<String>,
     comparer: OnceLock<Comparer>,
     games: chance::Games,
+    followed: OnceLock<following::Followed>,
     /// How many cases of one submission are played at once.
     at_once: usize,
     /// Lines and repairs are wanted.
@@ -80,6 +82,7 @@ impl Grader {
             key: OnceLock::new(),
             comparer: OnceLock::new(),
             games: chance::Games::default(),
+            followed: OnceLock::new(),
             at_once: 1,
             diagnoses,
         })

@@ -200,17 +200,17 @@ pub(super) fn without_copied_tests(assignment: &Assignment, files: &Files) -> Fi
 
 /// Grades a submission that does not build as one program, if there are no cases and some of its tests pass all the
 /// same. Suites build what they need, so a mistake in one file need not cost the tests of another.
-pub(super) fn grade_unbuilt(runner: &Runner, files: &Files, build: &Build) -> Result<Option<Detail>> {
-    let assignment = &runner.assignment;
+pub(super) fn grade_unbuilt(grader: &super::Grader, files: &Files, build: &Build) -> Result<Option<Detail>> {
+    let assignment = &grader.assignment;
     if assignment.suites.is_empty() || !assignment.cases.is_empty() {
         return Ok(None);
     }
-    let mut outside = Outside::new(runner, files);
+    let mut outside = Outside::new(grader, files);
     for (id, criterion) in assignment.criteria() {
         if let Check::Suite(check) = &criterion.check
             && outside.suite(id, check)?.is_ok_and(|failures| failures.is_empty())
         {
-            let evidence = Evidence { findings: findings::find(runner, files, build, None)?, ..Evidence::default() };
+            let evidence = Evidence { findings: findings::find(grader, files, build, None)?, ..Evidence::default() };
             return score::score(assignment, &evidence).map(Some);
         }
     }

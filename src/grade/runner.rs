@@ -19,7 +19,7 @@ pub struct Runner {
     pub sandbox: Arc<Sandbox>,
     pub cache: Cache,
     pub builder: Builder,
-    players: Players,
+    pub(super) players: Players,
 }
 
 impl Runner {
@@ -99,8 +99,9 @@ impl Runner {
         Ok(if ended.ending == Ending::Exited(0) { ended } else { run })
     }
 
-    /// A player for one program. `settled` is what the instructor wrote down about talking to it.
+    /// A player for one program. `settled` is what the instructor wrote down about talking to it. It has no snapshots, so
+    /// it follows only a `[dialogue]`; see [`super::Grader::session`].
     pub fn session(&self, settled: Option<&toml::Table>) -> Result<Session<'_>> {
-        self.players.session(&self.assignment, settled)
+        self.players.session(&self.assignment, None, settled)
     }
 }

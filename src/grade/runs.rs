@@ -8,6 +8,8 @@ use crate::support::cache::Cache;
 use crate::support::error::{Context, Result};
 
 const KIND: &str = "runs";
+/// The entry that holds the context of the runs, in place of a transcript.
+const CONTEXT: &str = "context";
 /// Transcripts up to this size share one entry; a larger one has its own, so they are never all in memory.
 const SMALL: usize = 64 << 10;
 
@@ -45,6 +47,16 @@ impl<'a> Runs<'a> {
         self.small.insert(case_key.to_owned(), body);
         self.changed = true;
         Ok(())
+    }
+
+    /// If the runs were stored under another `context`, drops all but those that `is_independent` of it.
+    pub fn keep_unless_changed(&mut self, context: &str, is_independent: impl Fn(&str, &Transcript) -> bool) {
+        if self.small.insert(CONTEXT.into(), context.into()).is_none_or(|stored| stored != context) {
+            let is_stale =
+                |key: &&String| *key != CONTEXT && !self.get(key).is_some_and(|run| is_independent(key, &run));
+            let stale: Vec<String> = self.small.keys().filter(is_stale).cloned().collect();
+            stale.iter().for_each(|key| drop(self.small.remove(key)));
+        }
     }
 
     pub fn save(&self) -> Result<()> {

@@ -1,15 +1,13 @@
 //! Chooses the player for an assignment, and plays one program's cases with it.
 
-use serde::Deserialize;
-
-use super::dialogue::Follower;
+use super::dialogue::{Follower, Reference, Settled};
 use super::referee::Referee;
 use super::{ScriptPlayer, Stage};
 use crate::build::Builder;
 use crate::model::assignment::{Answer, Assignment, Case};
 use crate::model::transcript::Transcript;
 use crate::sandbox::ForkServers;
-use crate::support::error::{Error, Result};
+use crate::support::error::Result;
 use crate::support::files::Key;
 
 /// What the players of one assignment share between programs.
@@ -31,35 +29,22 @@ impl Players {
         Ok(Self { referee: assignment.referee.as_ref().map(prepare).transpose()? })
     }
 
-    /// A session for one program. `settled` is what the instructor wrote down about talking to this one.
-    pub fn session<'a>(&'a self, assignment: &'a Assignment, settled: Option<&toml::Table>) -> Result<Session<'a>> {
-        let mut session = Session {
-            answers: Vec::new(),
-            follower: None,
+    /// A session for one program. `settled` is what the instructor wrote down about talking to this one. With a recorded
+    /// `reference`, a program that asks in its own way is followed.
+    pub fn session<'a>(
+        &'a self,
+        assignment: &'a Assignment,
+        reference: Option<Reference<'a>>,
+        settled: Option<&toml::Table>,
+    ) -> Result<Session<'a>> {
+        let settled = Settled::read(settled)?;
+        Ok(Session {
+            answers: settled.answers.iter().chain(&assignment.answers).cloned().collect(),
+            follower: Follower::new(assignment, reference, settled)?,
             referee: self.referee.as_ref(),
             fork_servers: ForkServers::default(),
-        };
-        match (&assignment.dialogue, settled) {
-            (Some(dialogue), _) => session.follower = Some(Follower::new(dialogue, assignment, settled)?),
-            (None, Some(table)) => session.answers = own_answers(table)?,
-            (None, None) => {}
-        }
-        session.answers.extend(assignment.answers.iter().cloned());
-        Ok(session)
+        })
     }
-}
-
-fn own_answers(table: &toml::Table) -> Result<Vec<Answer>> {
-    #[derive(Deserialize)]
-    #[serde(deny_unknown_fields)]
-    struct Settled {
-        answer: Vec<Answer>,
-    }
-    let settled: Settled = table.clone().try_into().map_err(|cause: toml::de::Error| {
-        Error::input(cause.message())
-            .help(r#"write `answer = [{ name = "name", when = "your name", type = ["Student"] }]`"#)
-    })?;
-    Ok(settled.answer)
 }
 
 impl Session<'_> {
@@ -71,12 +56,18 @@ impl Session<'_> {
 
     /// Whether what it finds out in one case bears on the next.
     pub fn learns(&self) -> bool {
-        self.follower.is_some()
+        matches!(self.follower, Some(Follower::Declared(_)))
     }
 
     /// Plays one case.
     pub fn play(&self, stage: &Stage<'_>, case: &Case) -> Result<Transcript> {
         self.play_with(&Stage { fork_servers: Some(&self.fork_servers), ..*stage }, case)
+    }
+
+    /// Plays a script that no graded case has. The reference's run of it, `expected`, says what each line is.
+    pub fn play_beside(&self, stage: &Stage<'_>, case: &Case, expected: &Transcript) -> Result<Transcript> {
+        let stage = Stage { fork_servers: Some(&self.fork_servers), ..*stage };
+        self.played(&stage, case, Some(expected)).map_err(|error| error.in_case(&case.name))
     }
 
     /// Whether a case goes otherwise with one of two other seeds.
@@ -93,16 +84,25 @@ impl Session<'_> {
 
     /// Plays one case with the stage's own fork servers, or none.
     pub fn play_with(&self, stage: &Stage<'_>, case: &Case) -> Result<Transcript> {
-        let played = match (self.referee, &self.follower) {
-            _ if case.calls => super::calls::play(stage, case),
-            (Some(referee), _) => referee.play(stage, case),
-            (None, Some(follower)) => follower.play(stage, case),
+        self.played(stage, case, None).map_err(|error| error.in_case(&case.name))
+    }
+
+    fn played(&self, stage: &Stage<'_>, case: &Case, expected: Option<&Transcript>) -> Result<Transcript> {
+        if case.calls {
+            return super::calls::play(stage, case);
+        }
+        if let Some(referee) = self.referee {
+            return referee.play(stage, case);
+        }
+        if let Some(follower) = &self.follower
+            && let Some(followed) = follower.play(stage, case, expected)?
+        {
+            return Ok(followed);
+        }
+        match case.restart() {
             _ if case.is_batch() => super::batch::play(stage, case),
-            (None, None) => match case.restart() {
-                Some(restart) => super::restart::play(stage, case, &self.answers, restart),
-                None => stage.play(case, &mut ScriptPlayer::new(case, &self.answers)),
-            },
-        };
-        played.map_err(|error| error.in_case(&case.name))
+            Some(restart) => super::restart::play(stage, case, &self.answers, restart),
+            None => stage.play(case, &mut ScriptPlayer::new(case, &self.answers)),
+        }
     }
 }

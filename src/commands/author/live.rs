@@ -57,7 +57,10 @@ pub fn replay(runner: &Runner, submission: &Path, case: &str, terminal: &mut Ter
     // The case is first played without being shown, since with a dialogue or a referee only its own player knows what
     // to type.
     let stage = runner.stage(&program, &[]);
-    let run = runner.session(None)?.play(&stage, case)?;
+    // Before its snapshots are recorded, an assignment cannot follow a program.
+    let grader = crate::grade::Grader::new(runner.assignment.clone()).ok();
+    let run =
+        grader.as_ref().map_or_else(|| runner.session(None), |grader| grader.session(None))?.play(&stage, case)?;
     if terminal.is_interactive && run.ending == Ending::Waiting {
         let live = stage.play(case, &mut ReplayThenKeyboard { earlier: &run.turns, terminal, shown: 0 })?;
         terminal.say(&how_it_ended(&live));

@@ -141,7 +141,7 @@ struct Keyboard {
 impl Keyboard {
     fn play(&mut self, view: &DeskState, at: usize, case: Option<&str>, replay: bool) -> Result<PlayUpdate> {
         let origin = Origin::require(&view.folder.dir)?;
-        let runner = Runner::new(load::assignment(&origin.assignment)?)?;
+        let runner = crate::grade::Grader::new(load::assignment(&origin.assignment)?)?;
         let (assignment, id) = (&runner.assignment, &view.scored.results.submissions[at].id);
         let secrets =
             [&assignment.root, &assignment.snapshots_folder(), &origin.class, &view.folder.dir, runner.cache.path()];

@@ -104,7 +104,7 @@ impl<'a> Tester<'a> {
         input: &ProbeInput,
         expected: Reading,
     ) -> Result<bool> {
-        let actual = self.play(under_test, &input.case)?;
+        let actual = self.play(under_test, &input.case, &expected.transcript)?;
         Ok(actual != expected.transcript && self.compare(under_test, input, &[expected], actual).is_some())
     }
 
@@ -112,7 +112,7 @@ impl<'a> Tester<'a> {
     /// invalid.
     pub fn differs(&self, under_test: &mut ProgramUnderTest<'_>, input: &ProbeInput) -> Result<Option<Compared>> {
         let Some(expected) = self.expected(input, &under_test.references)? else { return Ok(None) };
-        let (comparer, actual) = (self.grader.comparer(), self.play(under_test, &input.case)?);
+        let (comparer, actual) = (self.grader.comparer(), self.play(under_test, &input.case, &expected)?);
         let mut accepted = vec![comparer.read(expected)];
         let mut compared = self.compare(under_test, input, &accepted, actual.clone());
         for (program, args) in &self.alternatives {
@@ -135,8 +135,8 @@ impl<'a> Tester<'a> {
         Stage { limits: &under_test.limits, ..self.grader.stage(under_test.program, &[]) }
     }
 
-    fn play(&self, under_test: &ProgramUnderTest<'_>, case: &Case) -> Result<Transcript> {
-        under_test.session.play(&self.stage_of(under_test), case)
+    fn play(&self, under_test: &ProgramUnderTest<'_>, case: &Case, expected: &Transcript) -> Result<Transcript> {
+        under_test.session.play_beside(&self.stage_of(under_test), case, expected)
     }
 
     fn compare(

@@ -1,126 +1,77 @@
-//! A player that follows a dialogue which the spec leaves free.
+//! Follows a program that asks in its own way.
 //!
-//! A script says what it means to do. Before a program's first case, trial runs towards the assignment's goals find
-//! out its dialect: the wording of a prompt orders the guesses, and what the program then does decides.
+//! At each prompt, the wording puts the guesses in order. Where the likeliest ones fail, trial runs take the others,
+//! and what the program then does decides. The outcome is the program's dialect, which serves all its cases.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | [`inferred`] | Takes the questions from the reference's prompts. Scripts are plain lines, and the judge decides a trial |
+//! | [`declared`] | Takes them from a `[dialogue]` table. Scripts say what they mean to do, and goals decide a trial |
+//! | [`search`] | Guesses, forks and the order of trial runs, for both |
+//! | [`asides`] | Questions that programs add to any assignment, for both |
+//! | [`settled`] | What the instructor wrote down about one program, for both |
 
-mod customs;
-mod dialect;
-mod driver;
-mod guess;
-mod learn;
-mod notation;
-mod roles;
+mod asides;
+mod declared;
+mod inferred;
+mod search;
 mod settled;
-mod survey;
 
-use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex};
+pub use inferred::{Judge, Questions, Reference};
+pub use settled::Settled;
 
-use self::customs::Customs;
-use self::driver::Driver;
-use self::learn::Learnt;
-use self::settled::Settled;
+use self::declared::Declared;
+use self::inferred::Inferred;
 use super::Stage;
-use crate::frames::dialogue::acts::Reader;
-use crate::model::assignment::intention::{self, Intention, Line};
-use crate::model::assignment::{Assignment, Case, Dialogue, Marking, Pattern};
-use crate::model::transcript::{DialectNote, Transcript};
-use crate::support::error::{Error, Result};
-use crate::support::files::{File, Files, Key};
-use crate::support::saved;
-use crate::support::sync::lock;
+use crate::model::assignment::{Assignment, Case, Pattern};
+use crate::model::transcript::Transcript;
+use crate::support::error::Result;
+use crate::support::escape::quote;
+use crate::support::files::Key;
+
+/// The most questions of its own that a program may ask in a row.
+const MOST_ASIDES: usize = 12;
 
 /// One of our own patterns.
 fn pattern(text: &str) -> Pattern {
     Pattern::new(text).expect("a valid pattern")
 }
 
+/// How a report speaks of a typed line.
+fn typed(line: &str) -> String {
+    if line.is_empty() { "Enter".into() } else { quote(line) }
+}
+
 /// Plays the cases of one program.
-pub struct Follower<'a> {
-    dialogue: &'a Dialogue,
-    assignment: &'a Assignment,
-    settled: Settled,
-    reader: Reader,
-    game: Option<(Marking<'a>, Customs)>,
-    /// The files of every trial run.
-    shared: Files,
-    /// The files that ways lay, by their path in the assignment.
-    laid: Files,
-    /// By the key of the program and of how it is run.
-    learnt: Mutex<BTreeMap<String, Arc<Learnt>>>,
+pub enum Follower<'a> {
+    Declared(Box<Declared<'a>>),
+    Inferred(Box<Inferred<'a>>),
 }
 
 impl<'a> Follower<'a> {
-    /// `settled` is what the instructor wrote down about talking to this program.
-    pub fn new(dialogue: &'a Dialogue, assignment: &'a Assignment, settled: Option<&toml::Table>) -> Result<Self> {
-        let settled = settled.map(|table| Settled::read(table, dialogue)).transpose()?.unwrap_or_default();
-        let mut laid = Files::new();
-        for path in dialogue.goals.iter().flat_map(|goal| &goal.ways).flat_map(|way| way.files.values()) {
-            laid.insert(path.to_string(), File::new(saved::read_bytes(&assignment.path(path))?));
-        }
-        let (reader, shared) = (Reader::new(assignment), assignment.shared_files.clone());
-        let game = assignment.marking().map(|game| (game, Customs::new(game.shape)));
-        Ok(Self { dialogue, assignment, settled, reader, game, shared, laid, learnt: Mutex::default() })
+    /// There is none for an assignment that has neither a `[dialogue]` nor a recorded `reference`.
+    pub fn new(assignment: &'a Assignment, reference: Option<Reference<'a>>, settled: Settled) -> Result<Option<Self>> {
+        Ok(match (&assignment.dialogue, reference) {
+            (Some(dialogue), _) => Some(Self::Declared(Declared::new(dialogue, assignment, settled)?.into())),
+            (None, Some(reference)) => Some(Self::Inferred(Inferred::new(assignment, reference, settled)?.into())),
+            (None, None) => None,
+        })
     }
 
-    /// Covers all that the dialect depends on, beside the program.
+    /// Covers what the dialect depends on, beside the program and the reference's runs.
     pub fn key(&self) -> String {
-        let key = Key::default().value(self.dialogue).value(&self.settled).value(&self.assignment.frames);
-        key.files(&self.shared).files(&self.laid).finish()
-    }
-
-    /// Plays one case. Its transcript does not depend on the cases that were played before.
-    pub fn play(&self, stage: &Stage<'_>, case: &Case) -> Result<Transcript> {
-        let learnt = &*self.learnt(stage, case)?;
-        let (mut laid, mut intentions) = (case.clone(), Vec::new());
-        for (step, line) in (1..).zip(&case.script) {
-            self.add_line(learnt, line, step, &mut laid, &mut intentions)?;
+        match self {
+            Self::Declared(follower) => follower.key(),
+            Self::Inferred(follower) => Key::default().value(&follower.settled).finish(),
         }
-        let mut driver = Driver::new(self, &intentions, learnt.dialect.clone());
-        driver.trusted = learnt.is_trusted();
-        let mut transcript = stage.play(&laid, &mut driver)?;
-        transcript.unread = case.script.len().saturating_sub(transcript.turns.last().map_or(0, |turn| turn.step));
-        transcript.dialect = learnt.dialect.account.iter().cloned().map(DialectNote::Remark).collect();
-        Ok(transcript)
     }
 
-    /// What trial runs show of the program. They are made once, while other threads wait.
-    fn learnt(&self, stage: &Stage<'_>, case: &Case) -> Result<Arc<Learnt>> {
-        let program = Key::default().part(stage.program.key()).value(&stage.args).value(&case.settings).finish();
-        let mut known = lock(&self.learnt);
-        if !known.contains_key(&program) {
-            known.insert(program.clone(), Learnt::of(self, stage, &case.settings)?.into());
+    /// Plays one case, unless it is not followed. Its transcript does not depend on the cases that were played before.
+    /// `expected` is the reference's run, for a script that no graded case has.
+    pub fn play(&self, stage: &Stage<'_>, case: &Case, expected: Option<&Transcript>) -> Result<Option<Transcript>> {
+        match self {
+            Self::Declared(follower) => follower.play(stage, case).map(Some),
+            Self::Inferred(follower) => follower.play(stage, case, expected),
         }
-        Ok(Arc::clone(&known[&program]))
-    }
-
-    /// Adds the intentions of a line, and lays the files that they need in `case`.
-    fn add_line(
-        &self,
-        learnt: &Learnt,
-        line: &str,
-        step: usize,
-        case: &mut Case,
-        to: &mut Vec<Intention>,
-    ) -> Result<()> {
-        let parsed = intention::parse(self.dialogue, line, step, learnt.ways.len());
-        match parsed.map_err(|(message, help)| Error::input(format!("`{line}`: {message}")).help(help))? {
-            Line::Tell(intentions) => to.extend(intentions),
-            Line::Reach(goal) => self.add_way(learnt, (goal, learnt.ways[goal].unwrap_or(0)), step, case, to)?,
-        }
-        Ok(())
-    }
-
-    fn add_way(
-        &self,
-        learnt: &Learnt,
-        (goal, way): (usize, usize),
-        step: usize,
-        case: &mut Case,
-        to: &mut Vec<Intention>,
-    ) -> Result<()> {
-        let way = &self.dialogue.goals[goal].ways[way];
-        case.files.extend(way.files.iter().map(|(name, path)| (name.clone(), self.laid[path.as_str()].clone())));
-        way.script.split(';').try_for_each(|line| self.add_line(learnt, line, step, case, to))
     }
 }

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::guess::Form;
-use super::notation;
+use super::declared::guess::Form;
+use super::declared::notation;
 use crate::frames::dialogue::prompt::Prompt;
 use crate::model::assignment::intention::{self, Fault};
 use crate::model::assignment::{Answer, Dialogue, Pattern};
 use crate::support::error::{Error, Result};
+use crate::support::escape::{first_few, quote};
 
 const EXAMPLE: &str = r#"write `prompt = [{ when = "words of the prompt", asks = "QUESTION", keys = { OPTION = "1" } }]`, with `type = ["{FIELD}"]` in place of `keys` for values; or `answer = [{ name = "name", when = "your name", type = ["Student"] }]`"#;
 
@@ -38,25 +39,53 @@ struct SettledPrompt {
 }
 
 impl Settled {
-    pub fn read(table: &toml::Table, dialogue: &Dialogue) -> Result<Self> {
-        let settled: Self =
-            table.clone().try_into().map_err(|cause: toml::de::Error| Error::input(cause.message()).help(EXAMPLE))?;
-        let checked = settled.prompts.iter().try_for_each(|prompt| prompt.check(dialogue));
-        checked.map(|()| settled).map_err(|(message, help)| Error::input(message).help(help))
+    pub fn read(table: Option<&toml::Table>) -> Result<Self> {
+        let read = table.map_or_else(|| Ok(Self::default()), |table| table.clone().try_into());
+        read.map_err(|cause: toml::de::Error| Error::input(cause.message()).help(EXAMPLE))
     }
 
-    fn about<'a>(&'a self, prompt: &Prompt) -> impl Iterator<Item = &'a SettledPrompt> {
+    pub(super) fn check(&self, dialogue: &Dialogue) -> Result<()> {
+        let checked = self.prompts.iter().try_for_each(|prompt| prompt.check(dialogue));
+        checked.map_err(|(message, help)| Error::input(message).help(help))
+    }
+
+    /// Without a `[dialogue]`, a question is named by some words of one of the reference's `prompts`.
+    pub(super) fn check_against<'p>(&self, prompts: impl Iterator<Item = &'p str> + Clone) -> Result<()> {
+        for settled in &self.prompts {
+            if !settled.lines.is_empty() {
+                return Err(Error::input("`type` needs a [dialogue]").help("remove it, or give `keys` instead"));
+            }
+            if !prompts.clone().any(|prompt| settled.is_about(prompt)) {
+                let known: Vec<String> = prompts.filter(|prompt| !prompt.is_empty()).map(quote).collect();
+                let help = format!("give `asks` some words of one of its prompts: {}", first_few(&known, 8));
+                return Err(Error::input(format!("the reference never asks {}", quote(&settled.asks))).help(help));
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the program's `prompt` is said to stand for the reference's prompt `asked`.
+    pub(super) fn stands_for(&self, prompt: &Prompt, asked: &str) -> bool {
+        self.about(prompt).any(|settled| settled.is_about(asked))
+    }
+
+    /// What to type at a prompt in place of a line of a plain script.
+    pub(super) fn key(&self, prompt: &Prompt, line: &str) -> Option<&str> {
+        self.about(prompt).find_map(|settled| settled.keys.get(line)).map(String::as_str)
+    }
+
+    fn about<'a>(&'a self, prompt: &Prompt) -> impl Iterator<Item = &'a SettledPrompt> + use<'a> {
         let text = prompt.text();
         self.prompts.iter().filter(move |settled| settled.when.is_match(&text))
     }
 
     /// The question that a prompt asks: the `wanted` one, if it serves for several.
-    pub fn question(&self, dialogue: &Dialogue, prompt: &Prompt, wanted: Option<usize>) -> Option<usize> {
+    pub(super) fn question(&self, dialogue: &Dialogue, prompt: &Prompt, wanted: Option<usize>) -> Option<usize> {
         self.about(prompt).filter_map(|settled| dialogue.question(&settled.asks)).min_by_key(|at| Some(*at) != wanted)
     }
 
     /// What to type at a prompt for an option of the question `name`, or for its fields.
-    pub fn form(&self, prompt: &Prompt, name: &str, option: Option<&str>) -> Option<Form> {
+    pub(super) fn form(&self, prompt: &Prompt, name: &str, option: Option<&str>) -> Option<Form> {
         let lines = self.about(prompt).filter(|settled| settled.asks == name).find_map(|settled| match option {
             Some(option) => Some(vec![settled.keys.get(option)?.clone()]),
             None => Some(settled.lines.clone()).filter(|lines| !lines.is_empty()),
@@ -66,6 +95,10 @@ impl Settled {
 }
 
 impl SettledPrompt {
+    fn is_about(&self, prompt: &str) -> bool {
+        prompt.to_lowercase().contains(&self.asks.to_lowercase())
+    }
+
     fn check(&self, dialogue: &Dialogue) -> std::result::Result<(), Fault> {
         let at = intention::find("question", &self.asks, dialogue.questions.iter().map(|question| &question.name))?;
         let question = &dialogue.questions[at];

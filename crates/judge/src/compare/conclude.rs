@@ -155,7 +155,7 @@ fn settle(compared: &mut Compared, id: CriterionId, judged: &Judged) {
         return;
     };
     compared.passed.remove(&id);
-    (compared.doubt, compared.hard_to_see) = (None, None);
+    (compared.doubt, compared.hard_to_see) = (compared.run.as_ref().and_then(|run| run.lost.clone()), None);
     compared.differences.insert(id, (first.difference.clone(), (0, 0)));
     compared.ways.insert(id, first.way.clone());
     compared.losses.insert(id, judged.losses.iter().map(|loss| (loss.clone(), (0, 0))).collect());

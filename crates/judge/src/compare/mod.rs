@@ -78,6 +78,8 @@ pub struct Compared {
     pub view: Option<CaseView>,
     /// Why a person should look at this run before its score is relied on.
     pub doubt: Option<Lost>,
+    /// Why a person should look even if no case fails: a plain script was followed by a guess.
+    pub guessed: Option<Lost>,
     /// The reference shows a grid here, and this run shows one that can be read, or does not.
     pub shows_grid: Option<bool>,
     /// The run is not the reference's to the byte, but for its spacing it is.
@@ -157,6 +159,7 @@ impl Comparer {
                 .unwrap_or_default(),
             length: (reference.steps.len(), reference.steps.iter().map(|step| step.frames.len()).sum()),
             dialect: actual.dialect.iter().map(ToString::to_string).collect(),
+            guessed: actual.lost.clone().filter(|_| assignment.is_scripted()),
             ends_at_once: ends_at_once(&actual) && !ends_at_once(&reference.transcript),
             ..Compared::default()
         };

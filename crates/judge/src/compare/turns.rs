@@ -99,7 +99,7 @@ fn compare_endings(look: &Look<'_>, exit_code: ExitCode) -> Option<Difference> {
         }
         (wanted, ending) => wanted == ending,
     };
-    if same && expected.unread == actual.unread && actual.lost.is_none() {
+    if same && expected.unread == actual.unread && (actual.lost.is_none() || look.assignment.is_scripted()) {
         return None;
     }
     let wanted = match expected.ending {

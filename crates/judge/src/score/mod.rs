@@ -111,6 +111,7 @@ fn with_scores(assignment: &Assignment, status: Status, earned_in: impl Fn(usize
 /// Why a person should look before the score is relied on. It says nothing of what a hidden case holds.
 fn doubt(assignment: &Assignment, evidence: &Evidence, failed: &[String]) -> Option<Doubt> {
     let doubts = failed.iter().filter_map(|case| Some((case, evidence.cases.get(case)?.doubt.as_ref()?)));
+    let doubts = doubts.chain(evidence.cases.iter().filter_map(|(case, it)| Some((case, it.guessed.as_ref()?))));
     if let Some((case, doubt)) = doubts.min_by_key(|(case, _)| assignment.is_hidden(case)) {
         return Some(match assignment.is_hidden(case) {
             true => Doubt::unsure("The program could not be followed in a hidden case."),

@@ -13,7 +13,7 @@ mod choice;
 mod ending;
 mod figure;
 mod groups;
-mod lexicon;
+pub mod lexicon;
 mod literals;
 mod mapping;
 mod meaning;

@@ -101,7 +101,7 @@ impl Teller<'_> {
         let crashed_at = self.actual.crash.is_some().then_some(self.actual.last_step);
         let first_wrong = first_wrong.map(|step| step.min(crashed_at.unwrap_or(step)));
         let is_sound = |step: usize| looks_at(step) && first_wrong.is_none_or(|wrong| step < wrong);
-        let has_prompts = self.assignment.prompts != Some(false);
+        let has_prompts = self.assignment.prompts.unwrap_or(self.assignment.dialogue.is_none());
         judged.wording =
             wording::differences(self.reference, self.expected, self.actual, self.leniency, has_prompts, &is_sound);
         if let Some(question) = judged.questions.first().filter(|_| judged.wording.is_empty()) {

@@ -70,9 +70,9 @@ impl Contents {
         self.dialogue.is_none() && self.referee.is_none()
     }
 
-    /// Whether a criterion that names no aspect looks at values. A dialogue or a referee has none to compare.
+    /// Whether a criterion that names no aspect looks at values. A referee has none to compare.
     pub fn compares_values_by_default(&self) -> bool {
-        self.aspect == DefaultAspect::Values && self.is_scripted()
+        self.aspect == DefaultAspect::Values && self.referee.is_none()
     }
 
     /// Whether any criterion looks at values.

@@ -29,11 +29,14 @@ pub struct AssignmentFile {
     pub aspect: DefaultAspect,
     /// Whether each result of a case earns its share. With `false`, a case is all or nothing. By default, true.
     pub partial: Option<bool>,
+    /// Whether a program that asks in its own way is followed. With `false`, every program gets the script as it
+    /// stands. By default, true; in format 1, false.
+    pub follow: Option<bool>,
     /// What costs nothing, unless an item or a criterion says otherwise. By default, spacing.
     pub leniency: Option<Vec<Lenience>>,
     /// The share of the points that all differences of wording together cost, once. By default, 0.1.
     pub wording: Option<f64>,
-    /// `false` makes prompts free, whatever `wording` is.
+    /// `false` makes prompts free, whatever `wording` is. That is the default with a `[dialogue]`.
     pub prompts: Option<bool>,
     /// Phrases that are wording, whatever stands for their `[..]`.
     #[serde(default)]

@@ -60,7 +60,38 @@ impl Deref for Assignment {
     }
 }
 
+/// How far a program that asks in its own way is followed through a plain script.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Following {
+    /// It gets the script as it stands.
+    Off,
+    /// It gets past a pause, a name or a question of yes or no.
+    Asides,
+    /// The script's lines are also matched to its prompts.
+    Full,
+}
+
 impl Assignment {
+    /// How far programs are followed in a case. Lines are matched to prompts only where values are compared, since any
+    /// other aspect means that the spec fixes the prompts.
+    pub fn following(&self, case: &Case) -> Following {
+        let is_typed = !case.calls && !case.is_batch() && case.restart().is_none() && case.settings.pipes != Some(true);
+        // A generated case belongs to no criterion, and is followed as the others are.
+        let mut looking: Vec<_> = self.looking_at(&case.name).collect();
+        if looking.is_empty() {
+            looking.extend(self.criteria());
+        }
+        looking.retain(|(_, criterion)| criterion.check.is_played());
+        let is_exact = looking.iter().any(|(id, _)| self.leniency_of(*id).exact);
+        if self.follow == Some(false) || !self.is_scripted() || !is_typed || is_exact {
+            Following::Off
+        } else if looking.iter().any(|(_, criterion)| matches!(criterion.check, Check::Values)) {
+            Following::Full
+        } else {
+            Following::Asides
+        }
+    }
+
     /// Works out which criteria look at each case, and from that which cases are hidden and which files they write.
     pub fn new(mut contents: Contents) -> Self {
         let mut criteria_by_case: BTreeMap<String, BTreeSet<CriterionId>> = BTreeMap::new();

@@ -110,7 +110,11 @@ fn check(assignment: &Contents, written: &WrittenCriterion, aspect: Aspect) -> R
     frames.iter().try_for_each(|frame| known_frame(assignment, frame, false))?;
     match aspect {
         Aspect::Values => {
-            demand(assignment.is_scripted(), "looks at values, which needs plain scripts", "choose another aspect")?;
+            demand(
+                assignment.referee.is_none(),
+                "looks at values, which a referee does not give",
+                "choose another aspect",
+            )?;
             Ok(Check::Values)
         }
         Aspect::Turns => Ok(Check::Turns),

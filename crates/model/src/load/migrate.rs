@@ -29,6 +29,7 @@ fn write_out_format_1(file: &mut AssignmentFile, stated: &Stated) {
     file.aspect = stated.aspect.unwrap_or(DefaultAspect::Turns);
     file.build.misnamed.get_or_insert(Switch::Off);
     file.unset_memory.get_or_insert(0.0);
+    file.follow.get_or_insert(false);
     file.run.restart.get_or_insert(Switch::Off);
     for case in file.case_settings.values_mut() {
         // An empty list added no files, where it now takes the shared ones away.

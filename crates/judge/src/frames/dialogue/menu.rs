@@ -67,7 +67,10 @@ impl<'a> Word<'a> {
             let answer = ["yes", "no"].contains(&&*text.to_lowercase());
             let paired =
                 after.split_whitespace().next().is_some_and(or) || before.split_whitespace().last().is_some_and(or);
-            return !text.contains(digit) && (quoted || slashed || (answer && paired));
+            // In `North=1/South=2`, the words are labels.
+            return !text.contains(digit)
+                && !(after.starts_with('=') && after[1..].starts_with(digit))
+                && (quoted || slashed || (answer && paired));
         }
         if text.starts_with(digit) {
             let dash = [' ', '-'];

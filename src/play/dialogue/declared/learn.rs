@@ -1,22 +1,18 @@
 //! Learns a program's dialect by trying: for each goal, the likeliest guesses first, until the evidence shows.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
-use super::Follower;
+use super::Declared;
 use super::dialect::Dialect;
 use super::driver::Driver;
 use super::survey::Survey;
 use crate::frames::dialogue::acts::{alike, numbers_in};
 use crate::model::assignment::{Case, Goal, RunSettings};
-use crate::model::transcript::{Ending, Limit, Transcript};
+use crate::model::transcript::{Ending, Transcript};
 use crate::play::Stage;
+use crate::play::dialogue::search::{Patience, Trials};
 use crate::support::error::Result;
 
 /// The most trial runs for the first goal, which has the most to find out, and for each later one.
 const MOST_TRIALS: (usize, usize) = (60, 12);
-/// After this many trial runs that ran out of time, no more are made.
-const MOST_SLOW: usize = 3;
 
 /// What the trial runs showed. It depends on the program, its settings and the assignment alone.
 #[derive(Debug, Default)]
@@ -24,19 +20,11 @@ pub struct Learnt {
     pub dialect: Dialect,
     /// For each goal, the way that reached it.
     pub ways: Vec<Option<usize>>,
-    slow: usize,
-}
-
-/// A way, and a guess for each fork on it. The cheapest is tried first.
-#[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Trial {
-    cost: u32,
-    way: usize,
-    pub picks: Vec<usize>,
+    pub patience: Patience,
 }
 
 impl Learnt {
-    pub fn of(follower: &Follower<'_>, stage: &Stage<'_>, settings: &RunSettings) -> Result<Self> {
+    pub fn of(follower: &Declared<'_>, stage: &Stage<'_>, settings: &RunSettings) -> Result<Self> {
         let blank = Case { files: follower.shared.clone(), settings: settings.clone(), ..Case::default() };
         let mut learnt = Self::default();
         if let Some((game, _)) = follower.game {
@@ -54,14 +42,6 @@ impl Learnt {
         Ok(learnt)
     }
 
-    pub fn has_patience(&self) -> bool {
-        self.slow < MOST_SLOW
-    }
-
-    pub fn count_if_slow(&mut self, trial: &Transcript) {
-        self.slow += usize::from(matches!(trial.ending, Ending::Stopped(Limit::Cpu | Limit::Wall)));
-    }
-
     /// Whether the board was found, or the first goal reached. If not, a later one may be reached by chance, and
     /// teaches nothing unless a whole grid shows it.
     pub fn is_trusted(&self) -> bool {
@@ -71,20 +51,19 @@ impl Learnt {
     /// Finds a way to the next goal, and keeps the guesses that led there.
     fn search(
         &mut self,
-        follower: &Follower<'_>,
+        follower: &Declared<'_>,
         stage: &Stage<'_>,
         blank: &Case,
         goal: &Goal,
     ) -> Result<Option<usize>> {
         let teaches = self.is_trusted() || goal.grid.is_some();
-        let first = |way: usize| Reverse(Trial { cost: way as u32, way, picks: Vec::new() });
-        let mut trials: BinaryHeap<_> = (0..goal.ways.len()).map(first).collect();
-        for _ in 0..goal.ways.len() + if self.ways.is_empty() { MOST_TRIALS.0 } else { MOST_TRIALS.1 } {
-            let Some(Reverse(trial)) = trials.pop().filter(|_| self.has_patience()) else { break };
+        let most = goal.ways.len() + if self.ways.is_empty() { MOST_TRIALS.0 } else { MOST_TRIALS.1 };
+        let mut trials = Trials::new(goal.ways.len(), most);
+        while let Some(trial) = trials.next(&self.patience) {
             let (mut case, mut intentions) = (blank.clone(), Vec::new());
             follower.add_way(self, (self.ways.len(), trial.way), 1, &mut case, &mut intentions)?;
             let mut driver = Driver::new(follower, &intentions, self.dialect.clone());
-            driver.picks = &trial.picks;
+            driver.forks = trial.forks();
             driver.finally = goal.asks.as_ref().and_then(|name| follower.dialogue.question(name));
             let transcript = stage.play(&case, &mut driver)?;
             if is_reached(follower, goal, &driver, &transcript) {
@@ -93,29 +72,16 @@ impl Learnt {
                 }
                 return Ok(Some(trial.way));
             }
-            self.count_if_slow(&transcript);
+            self.patience.count(&transcript);
             if teaches {
-                trials.extend(trial.next(&driver.forks).map(Reverse));
+                trials.add_after(&trial, &driver.forks);
             }
         }
         Ok(None)
     }
 }
 
-impl Trial {
-    /// The trials that take the next guess at one fork, from this one's last departure on. Each arises once.
-    pub fn next<'a>(&'a self, forks: &'a [Vec<u32>]) -> impl Iterator<Item = Self> + 'a {
-        forks.iter().enumerate().skip(self.picks.len().saturating_sub(1)).filter_map(|(fork, costs)| {
-            let mut picks = self.picks.clone();
-            picks.resize(fork + 1, 0);
-            picks[fork] += 1;
-            let dearer = costs.get(picks[fork])? - costs[picks[fork] - 1];
-            Some(Self { cost: self.cost + dearer + u32::from(picks[fork] == 1), way: self.way, picks })
-        })
-    }
-}
-
-fn is_reached(follower: &Follower<'_>, goal: &Goal, driver: &Driver<'_>, transcript: &Transcript) -> bool {
+fn is_reached(follower: &Declared<'_>, goal: &Goal, driver: &Driver<'_>, transcript: &Transcript) -> bool {
     let acts = follower.reader.acts(transcript);
     let standing = acts.iter().rev().find_map(|act| act.screen.grid.as_ref());
     let said = acts.last().map(|act| act.screen.sentences.join(" ")).unwrap_or_default();

@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
-use super::pattern;
 use crate::model::assignment::{Answer, GridShape, Pattern};
+use crate::play::dialogue::pattern;
 
 /// Words of a prompt for a move.
 const MOVE: &str = r"\brow\b|\bcol(umn)?\b|position|where|square|\bcell|\bbox|\bmove|\bspot|\bslot|\bplace\b|coord";

@@ -5,10 +5,11 @@ use crate::frames::board;
 use crate::frames::dialogue::prompt::Prompt;
 use crate::model::transcript::Rule;
 use crate::play::Choice;
-use crate::play::dialogue::customs::REMATCH;
-use crate::play::dialogue::dialect::Role;
-use crate::play::dialogue::guess::{self, Guess};
-use crate::play::dialogue::{notation, roles};
+use crate::play::dialogue::declared::customs::REMATCH;
+use crate::play::dialogue::declared::dialect::Role;
+use crate::play::dialogue::declared::guess;
+use crate::play::dialogue::declared::{notation, roles};
+use crate::play::dialogue::search::Guess;
 
 impl Driver<'_> {
     /// The question that asks for a move, if the last intention was one and the program is followed on its board.

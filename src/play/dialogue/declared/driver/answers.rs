@@ -1,9 +1,11 @@
 //! What the player types for an option or for values: as it was settled, as it was learnt, or else a guess.
 
-use super::{Driver, but, typed};
+use super::{Driver, but};
 use crate::frames::dialogue::prompt::Prompt;
-use crate::play::dialogue::guess::{self, Form, Guess};
-use crate::play::dialogue::notation::{self, Board};
+use crate::play::dialogue::declared::guess::{self, Deviation, Form};
+use crate::play::dialogue::declared::notation::{self, Board};
+use crate::play::dialogue::search::Guess;
+use crate::play::dialogue::typed;
 
 impl Driver<'_> {
     /// The key for an option at this prompt.
@@ -17,11 +19,21 @@ impl Driver<'_> {
             Some(told) => vec![Guess::worded(told, 0)],
             None => guess::keys(question, option, prompt, &self.dialect.keys_at(&prompt.signature, at)),
         };
+        let guesses = self.as_worded(guesses);
         let meant = format!("`{} {name}`", question.name);
         let form = self.decide(guesses, || format!("no key was found for {meant} at {}", prompt.quoted()))?.value;
         self.dialect.note(format!("At {}, {} means {meant}{}.", prompt.quoted(), typed(&form.lines[0]), but(&form)));
         self.dialect.keys.insert(place, form.clone());
         Some(form)
+    }
+
+    /// Where values are compared, a program is held to its prompts. Typing its values swapped would hide that it uses
+    /// them swapped.
+    fn as_worded(&self, mut guesses: Vec<Guess<Form>>) -> Vec<Guess<Form>> {
+        if self.follower.assignment.compares_values() {
+            guesses.retain(|it| !matches!(it.value.deviation, Some(Deviation::OtherOrder | Deviation::KeyMeansOther)));
+        }
+        guesses
     }
 
     /// The board, if this question asks for one of its squares.
@@ -41,6 +53,7 @@ impl Driver<'_> {
             Some(board) => notation::forms(question, prompt, board, &self.page),
             None => guess::forms(question, prompt),
         };
+        let guesses = self.as_worded(guesses);
         let form = told.or_else(|| Some(self.decide(guesses, String::new)?.value))?;
         let lines: Vec<String> = form.lines.iter().map(|line| typed(line)).collect();
         let short = if form.short { " without its ending" } else { "" };

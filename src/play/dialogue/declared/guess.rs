@@ -5,31 +5,12 @@ use crate::frames::dialogue::menu::Entry;
 use crate::frames::dialogue::prompt::Prompt;
 use crate::frames::tokens::gist;
 use crate::model::assignment::{Field, Question};
+use crate::play::dialogue::search::Guess;
 
 /// Words after which a mention may mean its opposite. `t` is the end of "don't".
 const NEGATIONS: [&str; 8] = ["not", "t", "dont", "without", "instead", "rather", "skip", "than"];
 /// Tried on a menu that shows no keys, after an option's own guesses.
 const COMMON_KEYS: [&str; 6] = ["1", "2", "y", "n", "0", "3"];
-
-/// One way to go on.
-#[derive(Debug, Clone)]
-pub struct Guess<T> {
-    pub value: T,
-    /// How much the wording speaks against it.
-    pub cost: u32,
-    /// Nothing in the wording speaks for it.
-    pub blind: bool,
-}
-
-impl<T> Guess<T> {
-    pub fn worded(value: T, cost: u32) -> Self {
-        Self { value, cost, blind: false }
-    }
-
-    pub fn blind(value: T, cost: u32) -> Self {
-        Self { value, cost, blind: true }
-    }
-}
 
 /// The lines that answer a question.
 #[derive(Debug, Clone, PartialEq)]
@@ -161,6 +142,11 @@ pub fn keys(question: &Question, option: usize, prompt: &Prompt, taken: &[&str])
     }
     if !prompt.is_menu() {
         let own = question.options[option].guesses.iter().map(String::as_str);
+        // `heads, tails or q for quit` offers `heads` as plainly as it offers `q`.
+        let is_shown = |own: &&str| {
+            question.options[option].words.is_match(own) && prompt.signature.split(' ').any(|word| word == *own)
+        };
+        guesses.extend(own.clone().filter(is_shown).map(|own| Guess::worded(key(own), 0)));
         let least = if prompt.entries.is_empty() { 2 } else { 8 };
         guesses.extend((least..).zip(own.chain(COMMON_KEYS)).map(|(rank, own)| Guess::blind(key(own), rank / 2)));
     }

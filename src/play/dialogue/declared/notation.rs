@@ -4,12 +4,13 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::guess::{self, Deviation, Form, Guess};
-use super::pattern;
+use super::guess::{self, Deviation, Form};
 use crate::frames::Cell;
 use crate::frames::dialogue::acts::plain;
 use crate::frames::dialogue::prompt::Prompt;
 use crate::model::assignment::{GridShape, Pattern, Question, Square};
+use crate::play::dialogue::pattern;
+use crate::play::dialogue::search::Guess;
 
 /// What may stand in a form's braces in place of a row and a column.
 pub const WHOLE: [&str; 3] = ["cell", "tile", "direction"];

@@ -3,13 +3,10 @@
 //! A few moves, which touch every row and column and leave the players no line, are typed in one notation after
 //! another. The right one is that in which each of them changes the screen in just its place.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
-use super::Follower;
+use super::Declared;
 use super::dialect::Dialect;
 use super::driver::Driver;
-use super::learn::{Learnt, Trial};
+use super::learn::Learnt;
 use crate::frames::Cell;
 use crate::frames::board::{self, learn};
 use crate::frames::dialogue::acts::starts_act;
@@ -18,6 +15,7 @@ use crate::model::assignment::intention::{Intention, Reply};
 use crate::model::assignment::{Case, Marking};
 use crate::model::transcript::Transcript;
 use crate::play::Stage;
+use crate::play::dialogue::search::Trials;
 use crate::support::error::Result;
 
 /// The most trial runs for the way into a game and the notation, and for going on after each kind of refusal.
@@ -30,7 +28,7 @@ const UNLIKELY: u32 = 6;
 type Move = (usize, usize);
 
 pub struct Survey<'a> {
-    follower: &'a Follower<'a>,
+    follower: &'a Declared<'a>,
     stage: &'a Stage<'a>,
     game: Marking<'a>,
     case: Case,
@@ -39,7 +37,7 @@ pub struct Survey<'a> {
 }
 
 impl<'a> Survey<'a> {
-    pub fn new(follower: &'a Follower<'a>, stage: &'a Stage<'a>, game: Marking<'a>, blank: &Case) -> Result<Self> {
+    pub fn new(follower: &'a Declared<'a>, stage: &'a Stage<'a>, game: Marking<'a>, blank: &Case) -> Result<Self> {
         let (mut case, mut opening) = (blank.clone(), Vec::new());
         if !follower.dialogue.goals.is_empty() {
             follower.add_way(&Learnt::default(), (0, 0), 1, &mut case, &mut opening)?;
@@ -103,23 +101,22 @@ impl<'a> Survey<'a> {
     ) -> Result<Option<(Dialect, T)>> {
         let intentions: Vec<Intention> =
             self.opening.iter().cloned().chain(moves.iter().map(|square| self.intention(*square))).collect();
-        let mut trials = BinaryHeap::from([Reverse(Trial::default())]);
-        for _ in 0..most {
-            let Some(Reverse(trial)) = trials.pop().filter(|_| learnt.has_patience()) else { break };
+        let mut trials = Trials::new(1, most);
+        while let Some(trial) = trials.next(&learnt.patience) {
             let mut driver = Driver::new(self.follower, &intentions, dialect.clone());
-            driver.picks = &trial.picks;
+            driver.forks = trial.forks();
             let transcript = self.stage.play(&self.case, &mut driver)?;
             let outputs = outputs(&transcript);
             let of_moves = outputs.get(outputs.len().saturating_sub(moves.len())..).filter(|_| driver.is_done());
             if let Some(found) = of_moves.filter(|outputs| outputs.len() == moves.len()).and_then(&evidence) {
                 return Ok(Some((driver.dialect, found)));
             }
-            learnt.count_if_slow(&transcript);
-            if let ([.., roles, forms], true) = (&mut driver.forks[..], transcript.lost.is_some()) {
+            learnt.patience.count(&transcript);
+            if let ([.., roles, forms], true) = (&mut driver.forks.costs[..], transcript.lost.is_some()) {
                 let unlikely = if self.asks_again(&transcript) { roles } else { forms };
                 unlikely.iter_mut().skip(1).for_each(|cost| *cost += UNLIKELY);
             }
-            trials.extend(trial.next(&driver.forks).map(Reverse));
+            trials.add_after(&trial, &driver.forks);
         }
         Ok(None)
     }

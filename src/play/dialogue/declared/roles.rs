@@ -2,11 +2,13 @@
 
 use super::customs::{Customs, MOVES, ONWARD};
 use super::dialect::{Dialect, Met, Place, Role};
-use super::guess::{self, Guess};
+use super::guess;
 use super::notation;
 use crate::frames::dialogue::prompt::Prompt;
 use crate::model::assignment::intention::{Intention, Reply};
 use crate::model::assignment::{Answer, Dialogue};
+use crate::play::dialogue::asides::Aside;
+use crate::play::dialogue::search::Guess;
 
 /// What it costs to take a prompt for a question of the program's own, about which nothing is written.
 const UNHEARD_OF: u32 = 6;
@@ -106,6 +108,11 @@ impl Situation<'_> {
         };
         guesses.extend(self.place.wanted.filter(|&at| asks(at)).map(|at| Guess::worded(Role::Asks(at), ruled)));
         guesses.extend(self.same_choice().map(|role| Guess::worded(role, 1)));
+        if let Some(aside) = Aside::of(self.prompt).filter(|_| guesses.is_empty() && self.customs.is_none()) {
+            let reply = aside.replies(self.prompt, self.place.wanted.is_some()).swap_remove(0);
+            let is_declared = (0..self.dialogue.questions.len()).any(asks);
+            guesses.extend((!is_declared).then(|| Guess::worded(Role::Aside { name: aside.name().into(), reply }, 2)));
+        }
         if self.place.wanted.is_some() {
             let onward = |label: &str| {
                 self.dialogue.onward.as_ref().is_some_and(|onward| onward.is_match(label))

@@ -5,21 +5,21 @@ mod moves;
 
 use std::collections::BTreeSet;
 
-use super::Follower;
+use super::Declared;
 use super::dialect::{Dialect, Met, Place, Role};
-use super::guess::{self, Deviation, Form, Guess};
+use super::guess::{self, Deviation, Form};
 use super::notation;
 use super::roles::{self, Situation};
 use crate::frames::dialogue::prompt::Prompt;
 use crate::frames::{Cell, board, screen};
 use crate::model::assignment::intention::{Intention, Reply};
 use crate::model::transcript::{Input, Lost, Rule, Transcript, Turn};
+use crate::play::dialogue::search::{Forks, Guess};
+use crate::play::dialogue::{MOST_ASIDES, typed};
 use crate::play::{Choice, Player};
 use crate::support::error::Result;
 use crate::support::escape::quote;
 
-/// The most questions of its own that a program may ask in a row.
-const MOST_ASIDES: usize = 12;
 /// So many bytes of what a program prints first are searched for hints at its notation.
 const LONGEST_PAGE: usize = 4 << 10;
 
@@ -34,14 +34,11 @@ struct Open {
 }
 
 pub struct Driver<'a> {
-    follower: &'a Follower<'a>,
+    follower: &'a Declared<'a>,
     intentions: &'a [Intention],
     /// Grows by each guess that is made.
     pub dialect: Dialect,
-    /// Which guess to take at each fork; past its end, the likeliest.
-    pub picks: &'a [usize],
-    /// The costs of the guesses at each fork so far.
-    pub forks: Vec<Vec<u32>>,
+    pub forks: Forks,
     /// The question that is expected after the last intention.
     pub finally: Option<usize>,
     /// Whether answers are known to work; see [`Situation::trusted`].
@@ -69,13 +66,12 @@ pub struct Driver<'a> {
 }
 
 impl<'a> Driver<'a> {
-    pub fn new(follower: &'a Follower<'a>, intentions: &'a [Intention], dialect: Dialect) -> Self {
+    pub fn new(follower: &'a Declared<'a>, intentions: &'a [Intention], dialect: Dialect) -> Self {
         Self {
             follower,
             intentions,
             dialect,
-            picks: &[],
-            forks: Vec::new(),
+            forks: Forks::default(),
             finally: None,
             trusted: true,
             stopped_at: None,
@@ -104,24 +100,8 @@ impl<'a> Driver<'a> {
     }
 
     /// Takes one of the guesses. If it is blind, a failure of this run may be ours, and `unknown` says why.
-    fn decide<T: PartialEq>(
-        &mut self,
-        mut guesses: Vec<Guess<T>>,
-        unknown: impl FnOnce() -> String,
-    ) -> Option<Guess<T>> {
-        guesses.sort_by_key(|guess| guess.cost);
-        let mut distinct: Vec<Guess<T>> = Vec::new();
-        for guess in guesses {
-            if distinct.iter().all(|earlier| earlier.value != guess.value) {
-                distinct.push(guess);
-            }
-        }
-        let mut pick = 0;
-        if distinct.len() > 1 {
-            pick = self.picks.get(self.forks.len()).copied().unwrap_or(0);
-            self.forks.push(distinct.iter().map(|guess| guess.cost).collect());
-        }
-        let guess = distinct.into_iter().nth(pick)?;
+    fn decide<T: PartialEq>(&mut self, guesses: Vec<Guess<T>>, unknown: impl FnOnce() -> String) -> Option<Guess<T>> {
+        let (_, guess) = self.forks.decide(guesses)?;
         if guess.blind {
             self.doubt(unknown);
         }
@@ -129,7 +109,7 @@ impl<'a> Driver<'a> {
     }
 
     fn role(&mut self, prompt: &Prompt, wanted: Option<usize>) -> Option<Role> {
-        let Follower { dialogue, settled, assignment, .. } = self.follower;
+        let Declared { dialogue, settled, assignment, .. } = self.follower;
         let chosen = self.last.and_then(|last| match last.answer {
             Reply::Option(option) => Some((last.question, option)),
             _ => None,
@@ -241,7 +221,7 @@ impl<'a> Driver<'a> {
     /// Types the next line of an open intention, unless the program has refused the last or needs no more.
     fn go_on(&mut self, prompt: &Prompt, shows_grid: bool) -> Option<Choice> {
         let (mut open, intention) = (self.open.take()?, self.last?);
-        let Follower { dialogue, settled, assignment, .. } = self.follower;
+        let Declared { dialogue, settled, assignment, .. } = self.follower;
         let (question, place) = (&dialogue.questions[intention.question], (intention.question, open.typed));
         let own = roles::by_rule(settled.answers.iter().chain(&assignment.answers), prompt).into_iter().next();
         if let Some(Role::Aside { name, reply }) = own {
@@ -334,10 +314,6 @@ impl Player for Driver<'_> {
         transcript.layout.clone_from(&self.dialect.layout);
         Ok(())
     }
-}
-
-fn typed(line: &str) -> String {
-    if line.is_empty() { "Enter".into() } else { quote(line) }
 }
 
 fn but(form: &Form) -> String {

@@ -1,0 +1,68 @@
+//! Gives the follower what it needs of a grader: the reference's questions, and the judge's word on a trial run.
+
+use std::collections::BTreeMap;
+
+use super::Grader;
+use super::compare::Compared;
+use super::values::Subject;
+use crate::build::Program;
+use crate::model::assignment::{Case, CriterionId};
+use crate::model::snapshot;
+use crate::model::transcript::Transcript;
+use crate::play::Session;
+use crate::play::dialogue::{Judge, Questions, Reference};
+use crate::support::error::Result;
+use crate::support::files::Key;
+
+/// What a grader works out once about following.
+pub struct Followed {
+    pub questions: Questions,
+    /// Covers all of the assignment that the dialect of a program with its own prompts depends on.
+    pub key: String,
+}
+
+impl Grader {
+    /// A player that follows one program. `settled` is what the instructor wrote down about talking to it.
+    pub fn session(&self, settled: Option<&toml::Table>) -> Result<Session<'_>> {
+        let reference = self.followed().map(|followed| Reference { questions: &followed.questions, judge: self });
+        self.players.session(&self.assignment, reference, settled)
+    }
+
+    pub(super) fn followed(&self) -> Option<&Followed> {
+        let assignment = &self.assignment;
+        let work_out = || {
+            let mut key = Key::default().value(&assignment.reference_strings);
+            for (case, case_key) in &self.cases {
+                let looks = assignment
+                    .looking_at(&case.name)
+                    .map(|(id, it)| (&it.check, &it.steps, assignment.leniency_of(id)));
+                key = key.part(case_key).part(format!("{:?}", (case.hidden, looks.collect::<Vec<_>>())));
+            }
+            let key = self.snapshots.values().flatten().fold(key, |key, run| key.part(snapshot::encode(run)));
+            Followed { questions: Questions::new(assignment, &self.snapshots), key: key.finish() }
+        };
+        (assignment.is_scripted() && assignment.follow != Some(false)).then(|| self.followed.get_or_init(work_out))
+    }
+}
+
+impl Judge for Grader {
+    fn lost(&self, program: &Program, runs: &[(&Case, &Transcript)]) -> Vec<f64> {
+        let (assignment, comparer) = (&self.assignment, self.comparer());
+        let compare = |(case, run): &(&Case, &Transcript)| {
+            (case.name.clone(), comparer.compare(assignment, &case.name, (*run).clone()))
+        };
+        let mut cases: BTreeMap<String, Compared> = runs.iter().map(compare).collect();
+        // The instructor's answers are left out, so that answering a question never changes what is typed.
+        comparer.conclude(assignment, &mut cases, Subject { strings: program.strings.as_deref(), answers: None });
+        runs.iter().map(|(case, _)| surely_lost(&cases[&case.name])).collect()
+    }
+}
+
+/// The largest share that any criterion loses in a case, without what only waits for an answer.
+fn surely_lost(compared: &Compared) -> f64 {
+    let of = |id: &CriterionId| {
+        let Some(losses) = compared.losses.get(id) else { return 1.0 };
+        losses.iter().filter(|(loss, _)| !loss.is_open).map(|(loss, _)| loss.share).sum()
+    };
+    compared.differences.keys().map(of).fold(0.0, f64::max)
+}

@@ -1,0 +1,105 @@
+//! Reads the prompts of one run, whether the reference's or a student's.
+
+use framegrade_judge::values::lexicon::Class;
+
+use super::keys::{self, Key};
+use super::words::{self, Word};
+use crate::frames::dialogue::acts::Reader;
+use crate::frames::dialogue::menu;
+use crate::frames::dialogue::prompt::Prompt;
+use crate::frames::screen;
+use crate::frames::tokens::gist;
+use crate::play::dialogue::asides::{self, Aside};
+use crate::support::escape::quote;
+
+/// So many bytes at the end of a turn's output are read for its prompt.
+const LONGEST: usize = 2 << 10;
+
+/// What a program asks when it waits.
+#[derive(Debug, Clone, Default)]
+pub struct Asking {
+    pub prompt: Prompt,
+    /// The prompt's signature, without the typed words that it repeats: `Price of tea:` after `tea` gives `price of`.
+    pub signature: String,
+    /// The question, without the lines of a menu.
+    pub text: String,
+    pub words: Vec<Word>,
+    /// The keys that it offers, or those of the last menu if it shows none.
+    pub keys: Vec<Key>,
+    /// The keys stand in this turn's output.
+    pub shows_keys: bool,
+    pub aside: Option<Aside>,
+    /// The turn printed more than the prompt.
+    pub replies: bool,
+    /// The turn has a word such as "invalid".
+    pub refuses: bool,
+}
+
+impl Asking {
+    /// How a report speaks of it. `(y/n)` is quoted with the question before it.
+    pub fn quoted(&self) -> String {
+        let Prompt { lead, .. } = &self.prompt;
+        if lead.ends_with('?') { quote(&format!("{lead} {}", self.prompt.text())) } else { self.prompt.quoted() }
+    }
+}
+
+/// Reads one turn after another.
+pub struct Listener<'a> {
+    reader: &'a Reader,
+    /// The string literals of the program's source.
+    literals: &'a [String],
+    typed: Vec<String>,
+    /// A menu may be printed once, and chosen from later.
+    menu: Vec<Key>,
+}
+
+impl<'a> Listener<'a> {
+    pub fn new(reader: &'a Reader, literals: &'a [String]) -> Self {
+        Self { reader, literals, typed: Vec::new(), menu: Vec::new() }
+    }
+
+    pub fn note_typed(&mut self, line: &str) {
+        self.typed.extend(gist(line).split(' ').filter(|word| !word.is_empty()).map(str::to_owned));
+    }
+
+    pub fn read(&mut self, output: &[u8]) -> Asking {
+        let output = &output[output.len().saturating_sub(LONGEST)..];
+        let (said, lines) = (self.reader.words(output), screen::lines(output));
+        let prompt = Prompt::read(&said);
+        let listed: Vec<String> = said.iter().filter(|sentence| menu::is_listed(sentence)).cloned().collect();
+        let menu = keys::offered(&menu::entries(&listed), "");
+        // Signs such as `+ - * /` are no sentences, so the lines of the prompt are read whole.
+        let first = prompt.sentences.first().and_then(|first| lines.iter().rposition(|line| line.contains(first)));
+        let mut keys = keys::offered(&prompt.entries, &lines[first.unwrap_or(lines.len())..].join(" "));
+        let shows_keys = !keys.is_empty() || !menu.is_empty();
+        if !menu.is_empty() {
+            self.menu = menu;
+        }
+        if keys.is_empty() {
+            keys.clone_from(&self.menu);
+        }
+        let question = if prompt.is_menu() { prompt.question() } else { prompt.text() };
+        let text = format!("{} {question}", asides::question_before(&prompt));
+        Asking {
+            signature: prompt.signature.split(' ').filter(|word| !self.is_echo(word)).collect::<Vec<_>>().join(" "),
+            words: words::of(&text),
+            text,
+            keys,
+            shows_keys,
+            aside: Aside::of(&prompt),
+            replies: said.len() > prompt.sentences.len() || lines.len() > said.len(),
+            refuses: words::has(Class::Refusal, &said.join(" ")),
+            prompt,
+        }
+    }
+
+    fn is_echo(&self, word: &str) -> bool {
+        let is_literal = || self.literals.iter().any(|text| gist(text).split(' ').any(|own| own == word));
+        !self.literals.is_empty() && self.typed.iter().any(|typed| typed == word) && !is_literal()
+    }
+}
+
+/// The last line of some output, as it was printed.
+pub fn last_line(output: &[u8]) -> &[u8] {
+    output.trim_ascii_end().rsplit(|byte| *byte == b'\n').next().unwrap_or_default()
+}

@@ -1,0 +1,174 @@
+//! Finds the key with which a program offers what a line of the script chooses.
+
+use std::sync::LazyLock;
+
+use framegrade_judge::values::lexicon::fold;
+use regex::Regex;
+
+use super::words::{self, Word};
+use crate::frames::dialogue::menu::Entry;
+use crate::play::dialogue::asides;
+
+/// Words that a prompt offers with no keys: `left or right`, `red, yellow or blue`.
+static ALTERNATIVES: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?:\p{L}+, *)*\p{L}+,? (?:or|ou|o|veya) \p{L}+|\(\p{L}+(?:, *\p{L}+)+\)").expect("a valid pattern")
+});
+
+const MONTHS: [&str; 3] = [
+    "january february march april may june july august september october november december",
+    "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre",
+    "janeiro fevereiro marco abril maio junho julho agosto setembro outubro novembro dezembro",
+];
+
+/// One of the answers among which a question chooses.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Key {
+    pub text: String,
+    /// The words of its label, and those of the key itself.
+    pub meaning: Vec<Word>,
+    pub affirms: Option<bool>,
+}
+
+impl Key {
+    /// A key that has no label.
+    pub fn bare(text: &str) -> Self {
+        Self { text: text.to_owned(), meaning: words::of_key(text), affirms: asides::polarity(text) }
+    }
+
+    pub fn is(&self, text: &str) -> bool {
+        fold(&self.text) == fold(text)
+    }
+
+    /// Whether one of the two is a single letter, with which the other starts: `L` and `left`.
+    fn shares_initial(&self, other: &Self) -> bool {
+        let abbreviates = |letter: &Self, word: &Self| {
+            let initial = fold(&letter.text);
+            let starts = |text: &str| text.chars().count() > 1 && fold(text).starts_with(&initial);
+            let is_letter = letter.meaning.is_empty() && initial.len() == 1 && initial.starts_with(char::is_alphabetic);
+            is_letter && (starts(&word.text) || word.meaning.last().is_some_and(|last| starts(&last.stem)))
+        };
+        abbreviates(self, other) || abbreviates(other, self)
+    }
+
+    /// How much speaks for two keys meaning the same. Words in the same order count more, since `Celsius to Fahrenheit`
+    /// and `Fahrenheit to Celsius` differ in nothing else.
+    fn likeness(&self, other: &Self) -> usize {
+        let telling = self.meaning.iter().filter(|word| !word.is_generic);
+        let places: Vec<usize> =
+            telling.filter_map(|word| other.meaning.iter().position(|it| it.agrees(word))).collect();
+        let in_order = places.windows(2).filter(|pair| pair[0] < pair[1]).count();
+        let same_polarity = self.affirms.is_some() && self.affirms == other.affirms;
+        4 * places.len() + 2 * in_order + 2 * usize::from(self.shares_initial(other)) + usize::from(same_polarity)
+    }
+}
+
+/// The keys that a prompt offers, if it offers at least two. `entries` are those that were read in it.
+pub fn offered(entries: &[Entry], text: &str) -> Vec<Key> {
+    let of_entry = |entry: &Entry| {
+        let mut meaning = if entry.label == entry.key { Vec::new() } else { words::of(&entry.label) };
+        meaning.extend(words::of_key(&entry.key));
+        Key { text: entry.key.clone(), meaning, affirms: asides::polarity_among(entry, entries) }
+    };
+    // The `o` of `N o S` is Spanish for "or".
+    let mut keys: Vec<Key> = entries.iter().filter(|entry| entry.listed || entry.key != "o").map(of_entry).collect();
+    let is_listed = entries.iter().filter(|entry| entry.listed).count() > 1;
+    if !is_listed && text.contains('+') && text.contains(['-', '*']) {
+        keys = ["+", "-", "*", "/"].into_iter().filter(|sign| text.contains(sign)).map(Key::bare).collect();
+    }
+    if keys.len() < 2 {
+        let list = ALTERNATIVES.find_iter(text).last().map_or("", |found| found.as_str());
+        let is_name = |word: &&str| !["", "or", "ou", "o", "veya"].contains(word);
+        keys = list.split(|c: char| !c.is_alphabetic()).filter(is_name).map(Key::bare).collect();
+    }
+    keys
+}
+
+/// The one of the program's `offered` keys that means `wanted`, one of the reference's `options`. Each of the two must
+/// be the other's best match.
+pub fn counterpart<'k>(wanted: &Key, options: &[Key], offered: &'k [Key]) -> Option<&'k Key> {
+    let is_best_match = |key: &&Key| {
+        let likeness = wanted.likeness(key);
+        likeness > 0 && options.iter().all(|option| option.likeness(key) <= likeness)
+    };
+    offered.iter().rev().filter(is_best_match).max_by_key(|key| (wanted.likeness(key), key.is(&wanted.text)))
+}
+
+/// Whether a key's label speaks more for another of the reference's options than for `wanted`.
+pub fn means_another(key: &Key, wanted: &Key, options: &[Key]) -> bool {
+    options.iter().any(|option| option.likeness(key) > wanted.likeness(key))
+}
+
+/// The letter case in which a program may want its keys.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum LetterCase {
+    Lower,
+    Capitalised,
+    Upper,
+}
+
+impl LetterCase {
+    pub const ALL: [Self; 3] = [Self::Lower, Self::Capitalised, Self::Upper];
+
+    fn of(self, text: &str) -> String {
+        let first = text.chars().next().map_or(0, char::len_utf8);
+        match self {
+            Self::Lower => text.to_lowercase(),
+            Self::Capitalised => text[..first].to_uppercase() + &text[first..].to_lowercase(),
+            Self::Upper => text.to_uppercase(),
+        }
+    }
+
+    /// How a program spells a key in this letter case: as one of the string `literals` of its source, which may also
+    /// be the key's initial or its whole word. For `red` that may be `Red`, and for `N` it may be `Não`.
+    pub fn spelling(self, key: &Key, literals: &[String]) -> Option<String> {
+        let is_word = |text: &&String| text.len() <= 30 && !text.is_empty() && text.chars().all(char::is_alphabetic);
+        let candidates = || literals.iter().filter(is_word).filter(|text| self.of(text) == **text);
+        let means_the_same = |text: &&String| {
+            let other = Key::bare(text);
+            key.likeness(&other) > 0 || (key.affirms == Some(true) && ["y", "s"].contains(&&*fold(text)))
+        };
+        candidates().find(|text| key.is(text)).or_else(|| candidates().find(means_the_same)).cloned()
+    }
+}
+
+/// The name of the month with this number, as the string `literals` of a program's source spell it.
+pub fn month_name(number: &str, literals: &[String]) -> Option<String> {
+    let spelt = |name: &str| literals.iter().find(|text| text.len() <= 2 * name.len() && fold(text) == name);
+    let names = MONTHS.iter().max_by_key(|names| names.split(' ').filter(|name| spelt(name).is_some()).count())?;
+    let name = names.split(' ').nth(number.parse::<usize>().ok()?.checked_sub(1)?)?;
+    let knows_months = names.split(' ').any(|name| spelt(name).is_some());
+    knows_months.then(|| spelt(name).map_or(name, String::as_str).to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::frames::dialogue::prompt::Prompt;
+
+    fn keys(text: &str) -> Vec<Key> {
+        offered(&Prompt::read(&text.lines().map(str::to_owned).collect::<Vec<_>>()).entries, text)
+    }
+
+    #[test]
+    fn a_key_is_found_by_its_label_its_initial_or_its_yes_or_no() {
+        for (reference, typed, program, found) in [
+            ("1. Add\n2. Subtract\n>", "2", "a) Difference\nb) Sum\n>", Some("a")),
+            ("Operator (+ - * /):", "*", "1. Addition\n2. Multiplication\n>", Some("2")),
+            ("1. Add\n2. Subtract\n>", "1", "Operator (+, -):", Some("+")),
+            ("left or right?", "right", "Left or right? L or R", Some("R")),
+            ("Hemisferio (N/S):", "S", "Hemisferio (Norte=1/Sur=2):", Some("2")),
+            ("Mais algum (S/N)?", "S", "Another? [Y/N]", Some("Y")),
+            (
+                "1. Celsius to Fahrenheit\n2. Fahrenheit to Celsius\n>",
+                "1",
+                "1) Fahrenheit to Celsius\n2) Celsius to Fahrenheit\n>",
+                Some("2"),
+            ),
+            ("1. Tea\n2. Coffee\n>", "1", "a) Juice\nb) Coffee\n>", None),
+        ] {
+            let (options, offered) = (keys(reference), keys(program));
+            let wanted = options.iter().find(|key| key.is(typed)).unwrap();
+            assert_eq!(counterpart(wanted, &options, &offered).map(|key| key.text.as_str()), found, "{program}");
+        }
+    }
+}

@@ -1,0 +1,248 @@
+//! Finds the dialect of a program whose prompts are not the reference's. The prompts order the guesses, and the judge
+//! decides between those that the prompts leave open. One dialect serves all the cases.
+
+use framegrade_judge::compare::crash;
+use framegrade_judge::values::lexicon::Class;
+
+use super::player::{Decision, Dialect, Latitude, Signs};
+use super::questions::Script;
+use super::{Inferred, words};
+use crate::frames::screen;
+use crate::model::assignment::Case;
+use crate::model::transcript::{Ending, Lost, Transcript};
+use crate::play::Stage;
+use crate::play::dialogue::search::{Forks, Guess, Patience, Trials};
+use crate::support::error::Result;
+use crate::support::escape::quote;
+
+/// The most trial runs of one failed case: for a program that shows trouble with its input, and for any other.
+const MOST_TRIALS: (usize, usize) = (32, 8);
+/// The most dialects that are tried on all the learning cases.
+const MOST_CHECKS: usize = 8;
+/// A program that loses this share of its cases, or more, may not have been followed at all.
+const MOSTLY_LOST: f64 = 0.7;
+/// Errors with which a program dies of a line that it cannot read.
+const READING_ERRORS: [&str; 7] =
+    ["ValueError", "KeyError", "IndexError", "EOFError", "InputMismatch", "NumberFormat", "NoSuchElement"];
+
+/// One run, and what its player noticed.
+#[derive(Clone)]
+pub struct Played {
+    pub transcript: Transcript,
+    pub signs: Signs,
+    pub forks: Forks,
+    /// The dialect that it was played in, with the guesses of its trial.
+    pub dialect: Dialect,
+}
+
+/// The learning cases, played in one dialect.
+pub struct Attempt {
+    pub dialect: Dialect,
+    pub runs: Vec<Played>,
+    /// The share of each case that the judge finds wrong.
+    lost: Vec<f64>,
+    /// The same, and 1 more for a failed case that shows trouble with the input.
+    badness: Vec<f64>,
+}
+
+impl Attempt {
+    fn total(&self) -> f64 {
+        self.badness.iter().sum()
+    }
+
+    fn mean_lost(&self) -> f64 {
+        self.lost.iter().sum::<f64>() / self.lost.len() as f64
+    }
+
+    /// Whether about half of the cases fail, or more. A program that is not followed fails nearly all.
+    fn mostly_fails(&self) -> bool {
+        5 * self.lost.iter().filter(|lost| **lost > 0.0).count() >= 2 * self.lost.len()
+    }
+
+    /// Whether the prompts say beyond doubt that the script as it stands would be the wrong input. A program that
+    /// passes with it all the same has its values or its options swapped.
+    fn is_told(&self) -> bool {
+        let is_told = |signs: &Signs| signs.relabelled || (signs.reordered && signs.unnamed.is_empty());
+        self.runs.iter().any(|run| is_told(&run.signs))
+    }
+}
+
+pub struct Learner<'a> {
+    pub follower: &'a Inferred<'a>,
+    pub stage: &'a Stage<'a>,
+    pub cases: Vec<(&'a Case, &'a Script)>,
+    pub patience: Patience,
+}
+
+impl Learner<'_> {
+    /// The best attempt. `known` gives the run of a case with the likeliest guesses, if it has been played.
+    pub fn learn(&mut self, mut known: impl FnMut(&Case) -> Option<Played>) -> Result<Attempt> {
+        let mut runs = Vec::new();
+        for (case, script) in self.cases.clone() {
+            let run = known(case).map_or_else(|| self.play(case, script, &Dialect::default()), Ok)?;
+            let is_slow = self.patience.count(&run.transcript);
+            runs.push(run);
+            if is_slow {
+                break;
+            }
+        }
+        self.cases.truncate(runs.len());
+        let first = self.judged(Dialect::default(), runs);
+        let mut plain = None;
+        if first.total() > 0.0 && first.runs.iter().any(|run| run.signs.departs) && !first.is_told() {
+            let attempt = self.attempt(Dialect { is_plain: true, ..Dialect::default() })?;
+            if attempt.mean_lost() < first.mean_lost() && attempt.total() <= first.total() {
+                if !attempt.mostly_fails() {
+                    return Ok(attempt);
+                }
+                plain = Some(attempt);
+            }
+        }
+        let (mut found, mut checks) = (None, MOST_CHECKS);
+        while first.mostly_fails() && found.as_ref().is_none_or(|found: &Attempt| found.total() > 0.0) {
+            let now = found.as_ref().unwrap_or(&first);
+            let Some(better) = self.improve(now, !first.is_told(), &mut checks)? else { break };
+            found = Some(better);
+        }
+        // Less than halving the faults may be luck.
+        let found = found.filter(|found| 2.0 * found.total() <= first.total());
+        Ok(best_of(plain.into_iter().chain(found)).unwrap_or(first))
+    }
+
+    /// Tries other guesses in the worst case, until some make all the cases together better.
+    fn improve(&mut self, now: &Attempt, reorders: bool, checks: &mut usize) -> Result<Option<Attempt>> {
+        let worst = (0..self.cases.len()).rev().max_by(|a, b| now.badness[*a].total_cmp(&now.badness[*b])).unwrap_or(0);
+        let (case, script) = self.cases[worst];
+        let has_trouble = self.trouble(script, &now.runs[worst]);
+        let latitude = Latitude { reshapes: has_trouble, reorders };
+        let mut trials = Trials::new(1, if has_trouble { MOST_TRIALS.0 } else { MOST_TRIALS.1 });
+        let (mut attempts, mut nearest) = (Vec::new(), (now.badness[worst], None));
+        while let Some(trial) = trials.next(&self.patience).filter(|_| *checks > 0) {
+            let is_first = trial.is_likeliest();
+            // The likeliest run has been played. It is played again only to find the forks that the latitude opens.
+            let run = match is_first && !has_trouble && !(reorders && now.runs[worst].signs.has_rivals) {
+                true => now.runs[worst].clone(),
+                false => self.follower.play_in(self.stage, case, script, &now.dialect, latitude, trial.forks())?,
+            };
+            self.patience.count(&run.transcript);
+            trials.add_after(&trial, &run.forks);
+            let defies_prompts = run.signs.reordered && run.signs.misfit.is_some();
+            if is_first || defies_prompts {
+                continue;
+            }
+            let badness = self.badness(&[(case, script, &run)]).1[0];
+            if badness == 0.0 {
+                *checks -= 1;
+                let attempt = self.attempt(run.dialect)?;
+                if !attempt.mostly_fails() && attempt.total() < now.total() {
+                    return Ok(Some(attempt));
+                }
+                attempts.push(attempt);
+            } else if badness < nearest.0 {
+                nearest = (badness, Some(run.dialect));
+            }
+        }
+        // A program with a mistake of its own passes in no dialect.
+        if let Some(dialect) = nearest.1.filter(|_| *checks > 0) {
+            *checks -= 1;
+            attempts.push(self.attempt(dialect)?);
+        }
+        Ok(best_of(attempts).filter(|best| best.total() < now.total()))
+    }
+
+    fn play(&self, case: &Case, script: &Script, dialect: &Dialect) -> Result<Played> {
+        self.follower.play_in(self.stage, case, script, dialect, Latitude::default(), Forks::default())
+    }
+
+    fn attempt(&self, dialect: Dialect) -> Result<Attempt> {
+        let runs = self.cases.iter().map(|(case, script)| self.play(case, script, &dialect)).collect::<Result<_>>()?;
+        Ok(self.judged(dialect, runs))
+    }
+
+    fn judged(&self, dialect: Dialect, runs: Vec<Played>) -> Attempt {
+        let all: Vec<_> = self.cases.iter().zip(&runs).map(|((case, script), run)| (*case, *script, run)).collect();
+        let (lost, badness) = self.badness(&all);
+        Attempt { dialect, runs, lost, badness }
+    }
+
+    /// What each run loses, and how bad it is. The results of a program that draws random numbers tell nothing here.
+    fn badness(&self, runs: &[(&Case, &Script, &Played)]) -> (Vec<f64>, Vec<f64>) {
+        let lost = if self.stage.program.draws {
+            runs.iter().map(|(_, _, run)| f64::from(u8::from(cannot_read(&run.transcript)))).collect()
+        } else {
+            let runs: Vec<_> = runs.iter().map(|(case, _, run)| (*case, &run.transcript)).collect();
+            self.follower.reference.judge.lost(self.stage.program, &runs)
+        };
+        let with_trouble = |((_, script, run), lost): (&(&Case, &Script, &Played), &f64)| {
+            lost + f64::from(u8::from(*lost > 0.0 && self.trouble(script, run)))
+        };
+        let badness = runs.iter().zip(&lost).map(with_trouble).collect();
+        (lost, badness)
+    }
+
+    /// Whether a run shows that the program may not have got the input that it wanted.
+    fn trouble(&self, script: &Script, run: &Played) -> bool {
+        let transcript = &run.transcript;
+        let wants_more = script.ending != Ending::Waiting
+            && (transcript.ending == Ending::Waiting || framegrade_judge::end_of_input::was_sent(transcript));
+        let reads_less = transcript.unread > script.unread;
+        wants_more || reads_less || run.signs.misfit.is_some() || crash::in_words(transcript).is_some()
+    }
+
+    /// Why a person should look at this program, and the case that shows it. A visible case is preferred.
+    pub fn doubt(&self, attempt: &Attempt) -> Option<(String, Lost)> {
+        let runs = || self.cases.iter().zip(&attempt.runs).zip(&attempt.lost);
+        let stuck_runs = runs().filter(|(((_, script), run), lost)| **lost > 0.0 && stuck(script, run).is_some());
+        let is_stuck = attempt.mean_lost() >= MOSTLY_LOST && 2 * stuck_runs.count() > attempt.runs.len();
+        let is_order = |guess: &Guess<Decision>| matches!(guess.value, Decision::Line(_) | Decision::Values(..));
+        let tried_order = attempt.dialect.decisions.values().any(|guess| guess.blind && is_order(guess));
+        runs().find_map(|(((case, script), run), lost)| {
+            let signs = &run.signs;
+            // Where only one prompt names no field, it asks for the field that is left.
+            let why = if tried_order && signs.reordered && signs.unnamed.len() > 1 {
+                Some(Lost::at(&signs.last_prompt, ORDER_GUESSED.into()))
+            } else if signs.guessed_key.is_some() {
+                signs.guessed_key.clone()
+            } else if *lost > 0.0 && attempt.mostly_fails() {
+                let unclear = signs.made_up.clone().or_else(|| signs.misfit.clone());
+                unclear.or_else(|| if is_stuck { stuck(script, run) } else { None })
+            } else {
+                None
+            };
+            Some((case.name.clone(), why?))
+        })
+    }
+}
+
+const ORDER_GUESSED: &str = "its prompts do not tell in which order it wants its values, and it does better in \
+    another order than the reference's; check that it does not use them swapped";
+
+fn best_of(attempts: impl IntoIterator<Item = Attempt>) -> Option<Attempt> {
+    attempts.into_iter().min_by(|a, b| a.total().total_cmp(&b.total()))
+}
+
+fn cannot_read(run: &Transcript) -> bool {
+    crash::traceback(run).is_some_and(|it| READING_ERRORS.iter().any(|error| it.exception.contains(error)))
+}
+
+/// How a program with prompts of its own failed to take the script, if it did.
+fn stuck(script: &Script, run: &Played) -> Option<Lost> {
+    let (transcript, prompt) = (&run.transcript, &run.signs.last_prompt);
+    let last = transcript.turns.iter().rfind(|turn| turn.step <= script.lines.len())?;
+    let said = screen::lines(crash::before_report(&last.output)).join(" ");
+    let what = if cannot_read(transcript) {
+        "it could not read what was typed"
+    } else if transcript.unread > script.unread && crash::in_words(transcript).is_none() {
+        "it ended before it had asked for all that the reference asks for"
+    } else if script.ending != Ending::Waiting && run.signs.asks_more {
+        "it asks for more than the reference does"
+    } else if !script.refuses && words::has(Class::Refusal, &said) {
+        "it refused what was typed"
+    } else if said.is_empty() && !script.last_line.is_empty() && transcript.ending == Ending::Exited(0) {
+        "it ended without a word"
+    } else {
+        return None;
+    };
+    let is_asked = run.signs.has_own_words && transcript.turns.len() > 1;
+    is_asked.then(|| Lost::at(prompt, format!("after {}, {what}", quote(prompt))))
+}

@@ -1,0 +1,202 @@
+//! Follows a program through plain scripts, with the questions that the reference's prompts give.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | [`words`], [`keys`], [`asking`] | Read a prompt: its telling words, and the keys that it offers |
+//! | [`questions`] | Reads the reference's runs, to know what each line of a script is |
+//! | [`player`] | Matches those lines to one program's prompts, and forks where the words leave a choice |
+//! | [`learn`] | Searches those forks when the likeliest guesses fail, and says when a person should look |
+
+mod asking;
+mod keys;
+mod learn;
+mod player;
+mod questions;
+mod words;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, Mutex};
+
+pub use questions::Questions;
+
+use self::learn::{Learner, Played};
+use self::player::{Dialect, Latitude, Matcher};
+use self::questions::Script;
+use super::search::{Forks, Patience};
+use super::settled::Settled;
+use crate::build::Program;
+use crate::model::assignment::{Answer, Assignment, Case, Following};
+use crate::model::transcript::{Lost, Transcript};
+use crate::play::{ScriptPlayer, Stage};
+use crate::support::error::Result;
+use crate::support::files::Key;
+use crate::support::sync::lock;
+
+/// The most cases from which a dialect is learnt.
+const MOST_LEARNING_CASES: usize = 6;
+
+/// Decides whether runs of graded cases are right.
+pub trait Judge: Sync {
+    /// The share of each case that the program surely has wrong, from 0 to 1.
+    fn lost(&self, program: &Program, runs: &[(&Case, &Transcript)]) -> Vec<f64>;
+}
+
+/// What following needs of a recorded assignment.
+#[derive(Clone, Copy)]
+pub struct Reference<'a> {
+    pub questions: &'a Questions,
+    pub judge: &'a dyn Judge,
+}
+
+struct Learnt {
+    dialect: Dialect,
+    /// Why a person should look, and the case that shows it.
+    doubt: Option<(String, Lost)>,
+}
+
+/// Plays the cases of one program.
+pub struct Inferred<'a> {
+    assignment: &'a Assignment,
+    reference: Reference<'a>,
+    pub(super) settled: Settled,
+    answers: Vec<Answer>,
+    /// By the key of the program's string literals, so that builds which differ only in their flags share a dialect.
+    learnt: Mutex<BTreeMap<String, Arc<Learnt>>>,
+    /// No run is played twice. These were played for the caller and may serve for learning, and the other way round.
+    for_learning: Mutex<BTreeMap<String, Played>>,
+    for_caller: Mutex<BTreeMap<String, Transcript>>,
+}
+
+impl<'a> Inferred<'a> {
+    pub(super) fn new(assignment: &'a Assignment, reference: Reference<'a>, settled: Settled) -> Result<Self> {
+        settled.check_against(reference.questions.fields.iter().map(|field| field.prompt.as_str()))?;
+        let answers = settled.answers.iter().chain(&assignment.answers).cloned().collect();
+        let (learnt, for_learning, for_caller) = Default::default();
+        Ok(Self { assignment, reference, settled, answers, learnt, for_learning, for_caller })
+    }
+
+    /// Plays a case, unless it is not followed. `expected` is the reference's run, if the script is not a graded one.
+    pub(super) fn play(
+        &self,
+        stage: &Stage<'_>,
+        case: &Case,
+        expected: Option<&Transcript>,
+    ) -> Result<Option<Transcript>> {
+        let questions = self.reference.questions;
+        let is_graded = |script: &&Script| script.lines.iter().map(|line| &line.text).eq(&case.script);
+        let graded = questions.scripts.get(&case.name).filter(is_graded);
+        let new = expected.filter(|_| graded.is_none()).map(|run| questions.script(case, run));
+        let (Some(script), following) = (graded.or(new.as_ref()), self.following(stage, case)) else { return Ok(None) };
+        let play =
+            |dialect: &Dialect| self.play_in(stage, case, script, dialect, Latitude::default(), Forks::default());
+        match following {
+            Following::Off => return Ok(None),
+            Following::Asides => return Ok(Some(play(&Dialect::default())?.transcript)),
+            Following::Full => {}
+        }
+        let program = stage
+            .program
+            .strings
+            .as_deref()
+            .map_or(stage.program.key().into(), |it| Key::default().value(&it).finish());
+        let known = lock(&self.learnt).get(&program).cloned();
+        let (learnt, likeliest) = match known {
+            Some(learnt) => (learnt, None),
+            None => {
+                let run = play(&Dialect::default())?;
+                self.keep_for_learning(stage, case, &run);
+                if !run.signs.has_own_words {
+                    return Ok(Some(run.transcript));
+                }
+                (self.learn(stage, program)?, Some(run.transcript))
+            }
+        };
+        let is_likeliest = learnt.dialect.decisions.is_empty() && !learnt.dialect.is_plain;
+        let kept = self.run_key(stage, case).and_then(|key| lock(&self.for_caller).remove(&key));
+        let mut transcript = match kept.or(likeliest.filter(|_| is_likeliest)) {
+            Some(transcript) => transcript,
+            None => play(&learnt.dialect)?.transcript,
+        };
+        transcript.lost =
+            learnt.doubt.clone().filter(|(at, _)| *at == case.name && graded.is_some()).map(|(_, why)| why);
+        Ok(Some(transcript))
+    }
+
+    /// The prompts of a program that holds its output back come after their answers, and so tell nothing.
+    fn following(&self, stage: &Stage<'_>, case: &Case) -> Following {
+        let following = self.assignment.following(case);
+        if stage.program.holds_back { following.min(Following::Asides) } else { following }
+    }
+
+    fn play_in(
+        &self,
+        stage: &Stage<'_>,
+        case: &Case,
+        script: &Script,
+        dialect: &Dialect,
+        latitude: Latitude,
+        forks: Forks,
+    ) -> Result<Played> {
+        let (plain, literals) = (ScriptPlayer::new(case, &self.answers), stage.program.strings.as_deref());
+        let (questions, following) = (self.reference.questions, self.following(stage, case));
+        let mut player = Matcher::new(questions, script, plain, &self.settled, literals.unwrap_or_default(), following);
+        (player.dialect, player.latitude, player.forks) = (dialect.clone(), latitude, forks);
+        let transcript = stage.play(case, &mut player)?;
+        Ok(Played { transcript, signs: player.signs, forks: player.forks, dialect: player.dialect })
+    }
+
+    /// Names a run that would go the same way again. A program's random numbers may be steered, so its runs have none.
+    fn run_key(&self, stage: &Stage<'_>, case: &Case) -> Option<String> {
+        let key = Key::default().part(stage.program.key()).value(&stage.args).value(stage.limits);
+        (!stage.program.draws).then(|| key.part(&case.name).part(case.key()).finish())
+    }
+
+    fn keep_for_learning(&self, stage: &Stage<'_>, case: &Case, run: &Played) {
+        if self.reference.questions.learning_cases.contains(&case.name) {
+            lock(&self.for_learning).extend(self.run_key(stage, case).map(|key| (key, run.clone())));
+        }
+    }
+
+    /// Learns the program's dialect once, while other threads wait.
+    fn learn(&self, stage: &Stage<'_>, program: String) -> Result<Arc<Learnt>> {
+        let mut known = lock(&self.learnt);
+        if let Some(learnt) = known.get(&program) {
+            return Ok(Arc::clone(learnt));
+        }
+        let questions = self.reference.questions;
+        let names = questions.learning_cases.iter().take(if stage.program.draws { 1 } else { usize::MAX });
+        let cases = names.filter_map(|name| Some((self.assignment.cases.get(name)?, questions.scripts.get(name)?)));
+        let mut learner = Learner { follower: self, stage, cases: cases.collect(), patience: Patience::default() };
+        let attempt = learner.learn(|case| lock(&self.for_learning).remove(&self.run_key(stage, case)?))?;
+        let doubt = learner.doubt(&attempt);
+        let runs = learner.cases.iter().zip(attempt.runs);
+        lock(&self.for_caller)
+            .extend(runs.filter_map(|((case, _), run)| Some((self.run_key(stage, case)?, run.transcript))));
+        let learnt = Arc::new(Learnt { dialect: attempt.dialect, doubt });
+        known.insert(program, Arc::clone(&learnt));
+        Ok(learnt)
+    }
+}
+
+/// The cases from which dialects are learnt. Each adds the most fields and options, and visible cases come first.
+fn learning_cases(assignment: &Assignment, questions: &Questions) -> Vec<String> {
+    let is_followed =
+        |name: &&String| assignment.cases.get(*name).is_some_and(|it| assignment.following(it) == Following::Full);
+    let mut open: Vec<&String> = questions.scripts.keys().filter(is_followed).collect();
+    let asked = |name: &String| -> BTreeSet<(usize, Option<&str>)> {
+        let values = questions.scripts[name].values.iter();
+        values.map(|it| (it.field, questions.fields[it.field].option(&it.text).map(|key| key.text.as_str()))).collect()
+    };
+    let (mut chosen, mut covered) = (Vec::new(), BTreeSet::new());
+    while chosen.len() < MOST_LEARNING_CASES {
+        let worth = |at: &usize| {
+            let name = open[*at];
+            (asked(name).difference(&covered).count(), !questions.scripts[name].refuses, !assignment.is_hidden(name))
+        };
+        let Some(best) = (0..open.len()).rev().max_by_key(worth) else { break };
+        covered.extend(asked(open[best]));
+        chosen.push(open.remove(best).clone());
+    }
+    chosen.sort_by_key(|name| assignment.is_hidden(name));
+    chosen
+}

@@ -1,0 +1,365 @@
+//! The player that matches the lines of a script to one program's prompts.
+
+mod choices;
+mod guesses;
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use super::asking::{self, Asking, Listener};
+use super::keys::LetterCase;
+use super::questions::{Field, Questions, Script};
+use crate::model::assignment::Following;
+use crate::model::transcript::{DialectNote, Input, Lost, Rule, Transcript, Turn};
+use crate::play::dialogue::asides::Aside;
+use crate::play::dialogue::search::Forks;
+use crate::play::dialogue::search::Guess;
+use crate::play::dialogue::settled::Settled;
+use crate::play::dialogue::{MOST_ASIDES, typed};
+use crate::play::{Choice, Player, ScriptPlayer};
+use crate::support::error::Result;
+use crate::support::escape::quote;
+
+/// The most remarks on one run.
+const MOST_NOTES: usize = 8;
+
+/// What is done at a fork.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Decision {
+    /// Type the script's next line as it stands, or what is left of it.
+    Next,
+    /// Type the whole line on which the next value of this field stands.
+    Line(usize),
+    /// Type the next value of each of these fields, on one line.
+    Values(Vec<usize>, String),
+    /// Type all the values that come next for one field, on one line.
+    List(String),
+    /// Get past a usual question of the program's own. The flag says whether the run has more to do.
+    Aside(Aside, bool),
+    /// Say no to the program's "again?", in place of the line that ends the reference's loop.
+    Close(Aside),
+    /// Answer any other question of its own with this.
+    Reply(String),
+    /// Answer it with the number of values that come next for one field.
+    Count,
+    /// Type this key for an option.
+    Key(String),
+    /// Spell options as the program does, in this letter case.
+    Spelling(LetterCase),
+    /// Type the names of months for their numbers.
+    MonthNames,
+}
+
+/// How one program is talked to, where that is not the likeliest guess.
+#[derive(Debug, Clone, Default)]
+pub struct Dialect {
+    /// By the name of the fork.
+    pub decisions: BTreeMap<String, Guess<Decision>>,
+    /// Whatever its prompts say, it gets the script as it stands.
+    pub is_plain: bool,
+}
+
+/// Which guesses a trial run may make, beside the likeliest.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Latitude {
+    /// The program crashed, asked again or read another number of lines, so it may want its input in another shape.
+    pub reshapes: bool,
+    /// Its prompts leave the order open.
+    pub reorders: bool,
+}
+
+/// What a run showed of how well the program was followed.
+#[derive(Debug, Clone, Default)]
+pub struct Signs {
+    /// Some prompt was not the reference's.
+    pub has_own_words: bool,
+    /// Something else was typed than the script as it stands.
+    pub departs: bool,
+    /// After the script, it asks for more than a pause or a yes or no.
+    pub asks_more: bool,
+    /// A value was typed before its turn.
+    pub reordered: bool,
+    /// At some prompt, the words spoke as much for another field.
+    pub has_rivals: bool,
+    /// A key was changed, since the program's menu gives it to another option.
+    pub relabelled: bool,
+    /// The prompts that named no field, though several were open.
+    pub unnamed: BTreeSet<String>,
+    /// A value was typed at a prompt that asks for something else, or a key that the prompt does not offer.
+    pub misfit: Option<Lost>,
+    /// A reply was made up for a question that was not understood.
+    pub made_up: Option<Lost>,
+    /// A key was chosen with no word to speak for it.
+    pub guessed_key: Option<Lost>,
+    /// The last prompt at which something was typed.
+    pub last_prompt: String,
+}
+
+pub struct Matcher<'a> {
+    pub questions: &'a Questions,
+    pub script: &'a Script,
+    pub following: Following,
+    pub settled: &'a Settled,
+    /// The string literals of the program's source.
+    pub literals: &'a [String],
+    pub latitude: Latitude,
+    pub forks: Forks,
+    /// Grows by each decision that is not the likeliest.
+    pub dialect: Dialect,
+    pub signs: Signs,
+    /// It answers by the assignment's rules, and ends the input.
+    plain: ScriptPlayer<'a>,
+    listener: Listener<'a>,
+    /// The decisions of this run.
+    decided: BTreeMap<String, Guess<Decision>>,
+    /// The values that are still to be typed.
+    pending: VecDeque<usize>,
+    /// The lines of which a value has been typed, or that were passed over.
+    begun: BTreeSet<usize>,
+    /// The further fields that the last prompt named, for a program that reads them without another word.
+    announced: VecDeque<usize>,
+    /// The field for which each of the program's prompts was taken, and the keys that it offered.
+    met: BTreeMap<String, usize>,
+    menus: BTreeMap<usize, Vec<super::keys::Key>>,
+    /// The question of its own that the program asked last, and how often it has asked any since the last value.
+    last_aside: Option<(Asking, Decision, usize)>,
+    asides: usize,
+    notes: Vec<String>,
+    noted: BTreeSet<String>,
+}
+
+impl<'a> Matcher<'a> {
+    pub fn new(
+        questions: &'a Questions,
+        script: &'a Script,
+        plain: ScriptPlayer<'a>,
+        settled: &'a Settled,
+        literals: &'a [String],
+        following: Following,
+    ) -> Self {
+        Self {
+            questions,
+            script,
+            following,
+            settled,
+            literals,
+            latitude: Latitude::default(),
+            forks: Forks::default(),
+            dialect: Dialect::default(),
+            signs: Signs::default(),
+            plain,
+            listener: Listener::new(&questions.reader, literals),
+            decided: BTreeMap::new(),
+            pending: (0..script.values.len()).collect(),
+            begun: BTreeSet::new(),
+            announced: VecDeque::new(),
+            met: BTreeMap::new(),
+            menus: BTreeMap::new(),
+            last_aside: None,
+            asides: 0,
+            notes: Vec::new(),
+            noted: BTreeSet::new(),
+        }
+    }
+
+    fn field(&self, value: usize) -> &'a Field {
+        &self.questions.fields[self.script.values[value].field]
+    }
+
+    fn line(&self, value: usize) -> &'a super::questions::Line {
+        &self.script.lines[self.script.values[value].line]
+    }
+
+    /// The pending values on the same line as `value`.
+    fn rest_of_line(&self, value: usize) -> Vec<usize> {
+        let line = self.script.values[value].line;
+        let near = self.pending.iter().copied().take_while(|other| self.script.values[*other].line <= line);
+        near.filter(|other| self.script.values[*other].line == line).collect()
+    }
+
+    /// Takes one of the guesses at the fork with this name, and the same one whenever it comes again.
+    fn decide(&mut self, fork: String, mut guesses: Vec<Guess<Decision>>) -> Guess<Decision> {
+        let known = self.dialect.decisions.get(&fork).or(self.decided.get(&fork));
+        if let Some(known) = known.filter(|known| self.is_possible(&known.value)) {
+            return known.clone();
+        }
+        guesses.retain(|guess| self.is_possible(&guess.value));
+        let (rank, guess) = self.forks.decide(guesses).unwrap_or((0, Guess::worded(Decision::Next, 0)));
+        if rank > 0 {
+            self.dialect.decisions.insert(fork.clone(), guess.clone());
+        }
+        self.decided.insert(fork, guess.clone());
+        guess
+    }
+
+    fn is_possible(&self, decision: &Decision) -> bool {
+        match decision {
+            Decision::Line(_) | Decision::Values(..) | Decision::List(_) => self.values_for(decision).is_some(),
+            Decision::Aside(..) | Decision::Reply(_) | Decision::Count => self.asides < MOST_ASIDES,
+            _ => true,
+        }
+    }
+
+    /// The values that a decision types, and what goes between them.
+    fn values_for(&self, decision: &Decision) -> Option<(Vec<usize>, String)> {
+        let first = *self.pending.front()?;
+        let of_field = |value: &usize, field: usize| self.script.values[*value].field == field;
+        let whole = |value: usize| (self.rest_of_line(value), self.line(value).separator.to_owned());
+        match decision {
+            Decision::Next => Some(whole(first)),
+            Decision::Line(field) => self.window().into_iter().find(|value| of_field(value, *field)).map(whole),
+            Decision::Values(fields, separator) => {
+                let mut open = self.window();
+                let take = |field: &usize| Some(open.remove(open.iter().position(|value| of_field(value, *field))?));
+                Some((fields.iter().map(take).collect::<Option<_>>()?, separator.clone()))
+            }
+            Decision::List(separator) => {
+                let field = self.script.values[first].field;
+                Some((self.pending.iter().copied().take_while(|it| of_field(it, field)).collect(), separator.clone()))
+            }
+            _ => None,
+        }
+    }
+
+    /// Adds a remark for the student, once for each `topic`.
+    fn note(&mut self, topic: String, sentence: String) {
+        self.signs.departs = true;
+        if self.notes.len() < MOST_NOTES && self.noted.insert(topic) {
+            self.notes.push(sentence);
+        }
+    }
+
+    /// Marks values as typed, and gives the step that their turn belongs to. That is the number of lines begun, but a
+    /// line that the reference answers keeps its own step, so that the two answers are compared with each other.
+    fn serve(&mut self, values: &[usize], step: usize) -> usize {
+        let earliest = values.iter().copied().min().unwrap_or(0);
+        let passed = self.pending.iter().copied().take_while(|it| *it < earliest && self.line(*it).is_optional);
+        let served: BTreeSet<usize> = passed.chain(values.iter().copied()).collect();
+        while self.pending.front().is_some_and(|first| served.contains(first)) {
+            self.pending.pop_front();
+        }
+        if served.last() > self.pending.front() {
+            self.pending.retain(|value| !served.contains(value));
+        }
+        self.begun.extend(served.iter().map(|value| self.script.values[*value].line));
+        let open = self.pending.iter().map(|it| self.script.values[*it].line).filter(|it| !self.begun.contains(it));
+        let mut open = open.take_while(|line| *line < self.begun.len()).peekable();
+        let last = values.iter().map(|value| self.script.values[*value].line).max().unwrap_or(0);
+        let own_step = open.peek().copied().filter(|first| *first > last && self.script.lines[last].is_answered);
+        let answered = own_step.or_else(|| open.find(|line| self.script.lines[*line].is_answered));
+        answered.unwrap_or(self.begun.len()).max(step)
+    }
+
+    /// Types some values of the script.
+    fn type_values(&mut self, asking: Option<&Asking>, values: &[usize], separator: &str, step: usize) -> Choice {
+        let texts: Vec<String> = match asking {
+            Some(asking) => values.iter().map(|value| self.in_its_terms(asking, *value)).collect(),
+            None => values.iter().map(|value| self.script.values[*value].text.clone()).collect(),
+        };
+        let line = texts.join(separator);
+        if let Some(asking) = asking {
+            self.account_for(asking, values, &line);
+        }
+        let next = self.serve(values, step);
+        (self.asides, self.last_aside) = (0, None);
+        self.listener.note_typed(&line);
+        let rule = (next == step).then(|| Rule::Continues(self.line(values[0]).text.clone()));
+        Choice { input: Input::Line(line), step: next, rule }
+    }
+
+    /// Notes how typing these values here departs from the script, and what speaks against it.
+    fn account_for(&mut self, asking: &Asking, values: &[usize], line: &str) {
+        let (prompt, first) = (asking.quoted(), values[0]);
+        let due = self.pending.iter().copied().find(|value| *value == first || !self.line(*value).is_optional);
+        let is_early = due != Some(first);
+        let lines: BTreeSet<usize> = values.iter().map(|value| self.script.values[*value].line).collect();
+        let topic = format!("shape {}", asking.signature);
+        if lines.len() > 1 {
+            self.note(topic, format!("At {prompt}, it takes several values on one line, so it got {}.", typed(line)));
+        } else if !values.is_sorted() {
+            self.note(topic, format!("At {prompt}, it takes the values in another order, so it got {}.", typed(line)));
+        } else if values.len() < self.rest_of_line(first).len() {
+            let whole = quote(&self.line(first).text);
+            self.note(topic, format!("At {prompt}, it takes one part of {whole}, so it got {}.", typed(line)));
+        } else if is_early {
+            let asked = quote(&self.field(first).prompt);
+            let sentence = format!("It asks in another order: {prompt} stands for {asked}, so it got {}.", typed(line));
+            self.note(topic, sentence);
+        }
+        self.signs.departs |= self.pending.front() != Some(&first);
+        self.signs.reordered |= is_early || !values.is_sorted();
+        self.check_fit(asking, values);
+        self.signs.last_prompt = asking.prompt.text();
+    }
+
+    /// Answers a question of the program's own. If it asks the same again, the next reply is tried.
+    fn type_aside(&mut self, asking: Asking, guess: Guess<Decision>, tries: usize, step: usize) -> Option<Choice> {
+        let (name, replies) = match &guess.value {
+            Decision::Aside(aside, goes_on) => (aside.name(), aside.replies(&asking.prompt, *goes_on)),
+            Decision::Close(aside) => (aside.name(), aside.replies(&asking.prompt, false)),
+            Decision::Reply(reply) => ("question", vec![reply.clone()]),
+            _ => ("count", vec![self.values_for(&Decision::List(String::new()))?.0.len().to_string()]),
+        };
+        let (reply, prompt) = (replies[tries % replies.len()].clone(), asking.quoted());
+        if guess.blind {
+            let reason = format!("it is not clear what it asks with {prompt}");
+            self.signs.made_up.get_or_insert_with(|| Lost::at(&asking.prompt.text(), reason));
+        }
+        let sentence = format!("It asks {prompt} of its own, and gets {}.", typed(&reply));
+        self.note(format!("aside {} {reply}", asking.signature), sentence);
+        self.listener.note_typed(&reply);
+        if let Decision::Close(_) = guess.value {
+            let rest: Vec<usize> = self.pending.iter().copied().collect();
+            return Some(Choice { input: Input::Line(reply), step: self.serve(&rest, step), rule: None });
+        }
+        (self.asides, self.last_aside) = (self.asides + 1, Some((asking, guess.value, tries)));
+        Some(Choice { input: Input::Line(reply), step, rule: Some(Rule::Aside(name.into())) })
+    }
+
+    /// The question of its own that a program has not accepted the reply to: it asks it again, or waits on in silence.
+    fn repeated_aside(&mut self, asking: &Asking) -> Option<(Asking, Decision, usize)> {
+        let expects_prompt = self.pending.front().is_none_or(|first| !self.line(*first).signature.is_empty());
+        let (last, decision, tries) = self.last_aside.take().filter(|_| self.asides < MOST_ASIDES)?;
+        let is_silent = asking.signature.is_empty() && !asking.replies && expects_prompt;
+        let is_unheard = is_silent && matches!(decision, Decision::Aside(Aside::Pause, _)) && tries == 0;
+        let is_refused = matches!(decision, Decision::Aside(..)) && asking.signature == last.signature;
+        (is_unheard || is_refused).then_some((last, decision, tries + 1))
+    }
+
+    /// Whether the program asks with the very line that the reference does, and nothing in it is left to choose.
+    fn asks_alike(&self, output: &[u8]) -> bool {
+        let Some(&first) = self.pending.front() else { return asking::last_line(output) == self.script.last_line };
+        let is_choice = !self.field(first).options.is_empty() && self.following == Following::Full;
+        !is_choice && !self.signs.has_own_words && asking::last_line(output) == self.line(first).asked_with
+    }
+}
+
+impl Player for Matcher<'_> {
+    fn choose(&mut self, turns: &[Turn]) -> Result<Option<Choice>> {
+        let plain = self.plain.choose(turns)?;
+        let Some(Turn { output, step, input, .. }) = turns.last() else { return Ok(plain) };
+        if plain.as_ref().is_some_and(|choice| choice.rule.is_some()) || *input == Some(Input::End) {
+            return Ok(plain);
+        }
+        let (mut decision, mut asking) = (Decision::Next, None);
+        if !self.dialect.is_plain && !self.asks_alike(output) {
+            let asked = self.listener.read(output);
+            if let Some((last, decision, tries)) = self.repeated_aside(&asked) {
+                return Ok(self.type_aside(last, Guess::worded(decision, 0), tries, *step));
+            }
+            let guess = self.role(&asked);
+            if let Decision::Aside(..) | Decision::Close(_) | Decision::Reply(_) | Decision::Count = guess.value {
+                return Ok(self.type_aside(asked, guess, 0, *step));
+            }
+            (decision, asking) = (guess.value, Some(asked).filter(|_| self.following == Following::Full));
+        }
+        Ok(match self.values_for(&decision) {
+            Some((values, separator)) => Some(self.type_values(asking.as_ref(), &values, &separator, *step)),
+            None => plain,
+        })
+    }
+
+    fn finish(&mut self, transcript: &mut Transcript) -> Result<()> {
+        transcript.dialect.extend(self.notes.drain(..).map(DialectNote::Remark));
+        self.plain.finish(transcript)
+    }
+}

@@ -1,0 +1,368 @@
+//! The questions of an assignment that declares none. The reference's prompts say what each typed line is.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::asking::{self, Asking, Listener};
+use super::keys::Key;
+use super::words::{self, Word};
+use crate::frames::dialogue::acts::Reader;
+use crate::model::assignment::{Assignment, Case, Following};
+use crate::model::snapshot::Snapshots;
+use crate::model::transcript::{Ending, Input, Transcript};
+use crate::play::dialogue::asides::Aside;
+
+/// What may stand between the values of one line.
+const SEPARATORS: [&str; 6] = [", ", ",", " ", "/", ":", "-"];
+/// What a word such as "number" counts, beside 1 for any other.
+const GENERIC: f64 = 0.3;
+/// The most fields that are told apart. Prompts beyond them share one field.
+const MOST_FIELDS: usize = 64;
+/// The field of a line whose prompt is not known.
+const UNKNOWN: usize = 0;
+
+/// One thing that the reference asks for.
+#[derive(Debug, Default)]
+pub struct Field {
+    pub signature: String,
+    /// Its place among the values that the prompt names.
+    place: usize,
+    /// The reference's prompt.
+    pub prompt: String,
+    /// Each word, with what it counts: less, the more fields have it.
+    pub words: Vec<(Word, f64)>,
+    /// Its answers, if it is a choice.
+    pub options: Vec<Key>,
+    /// Those of its options that the prompt does not show.
+    pub unlisted: Vec<Key>,
+    /// The numbers in its prompt change.
+    counts: bool,
+    /// The cases type its answers in several spellings, to test that the program takes them all.
+    pub tests_spelling: bool,
+    /// What its prompt would be taken for if the reference did not ask it.
+    pub aside: Option<Aside>,
+    /// A number that was typed for it, if only numbers were.
+    pub number: Option<String>,
+}
+
+/// A line of a script, or one of several values on it.
+#[derive(Debug)]
+pub struct Value {
+    pub line: usize,
+    pub field: usize,
+    pub text: String,
+}
+
+#[derive(Debug)]
+pub struct Line {
+    pub text: String,
+    /// What stands between its values, if it has several.
+    pub separator: &'static str,
+    /// The last line that the reference printed before it, and the signature of that prompt.
+    pub asked_with: Vec<u8>,
+    pub signature: String,
+    /// The keys that it offered there.
+    pub keys: Vec<Key>,
+    /// The reference prints more than a prompt after it.
+    pub is_answered: bool,
+    /// The reference then starts over with an earlier question, so no later line is typed before this one.
+    pub ends_round: bool,
+    /// It only lets the reference go on, as Enter or the yes to "again?" does. A program need not ask for it.
+    pub is_optional: bool,
+    /// It ends the reference's loop.
+    pub is_closing: bool,
+}
+
+/// A case's script, with what each line is.
+#[derive(Debug)]
+pub struct Script {
+    pub lines: Vec<Line>,
+    pub values: Vec<Value>,
+    /// How the reference's run ended, and how many lines it left unread.
+    pub ending: Ending,
+    pub unread: usize,
+    /// The last line that the reference printed, and what it asked there if it still waited.
+    pub last_line: Vec<u8>,
+    pub last_signature: String,
+    pub refuses: bool,
+}
+
+/// What the reference asks, and the scripts of the graded cases.
+pub struct Questions {
+    pub(super) reader: Reader,
+    pub(super) fields: Vec<Field>,
+    pub(super) scripts: BTreeMap<String, Script>,
+    /// The cases from which dialects are learnt.
+    pub(super) learning_cases: Vec<String>,
+    literals: Vec<String>,
+    /// The signatures of prompts that only ever follow a refusal, such as `Try again:`.
+    retries: BTreeSet<String>,
+    /// For each field, the lines after which the reference goes on, and whether it is ever asked twice in a run.
+    going_on: BTreeSet<(usize, String)>,
+    repeated: BTreeSet<usize>,
+}
+
+/// The reference's prompt before each line of a script, and then its last output.
+struct Heard<'a> {
+    lines: &'a [String],
+    outputs: Vec<&'a [u8]>,
+    askings: Vec<Asking>,
+}
+
+/// A value, and which of its prompt's names it has.
+struct Part<'a> {
+    line: usize,
+    separator: &'static str,
+    text: &'a str,
+    asking: &'a Asking,
+    name: Option<(usize, Vec<Word>)>,
+}
+
+impl Questions {
+    pub fn new(assignment: &Assignment, snapshots: &Snapshots) -> Self {
+        let mut questions = Self {
+            reader: Reader::new(assignment),
+            fields: vec![Field::default()],
+            scripts: BTreeMap::new(),
+            learning_cases: Vec::new(),
+            literals: assignment.reference_strings.clone().unwrap_or_default(),
+            retries: BTreeSet::new(),
+            going_on: BTreeSet::new(),
+            repeated: BTreeSet::new(),
+        };
+        let followed =
+            assignment.graded_cases().into_iter().filter(|case| assignment.following(case) != Following::Off);
+        let runs: Vec<(&Case, &Transcript)> =
+            followed.filter_map(|case| Some((case, snapshots.get(&case.name)?.first()?))).collect();
+        let heard: Vec<Heard<'_>> = runs.iter().map(|(case, run)| questions.hear(case, run)).collect();
+        questions.retries = retries(&heard);
+        heard.iter().for_each(|heard| questions.add_fields(heard));
+        questions.weigh_words();
+        let script = |((case, run), heard): (&(&Case, &Transcript), &Heard<'_>)| {
+            (case.name.clone(), questions.script_of(heard, run))
+        };
+        questions.scripts = runs.iter().zip(&heard).map(script).collect();
+        questions.learning_cases = super::learning_cases(assignment, &questions);
+        questions
+    }
+
+    /// Reads a script that no graded case has. `run` is the reference's.
+    pub(super) fn script(&self, case: &Case, run: &Transcript) -> Script {
+        self.script_of(&self.hear(case, run), run)
+    }
+
+    /// Whether a run of a graded case got its script as it stands, at the reference's very prompts.
+    pub fn is_asked_alike(&self, case: &str, run: &Transcript) -> bool {
+        let Some(script) = self.scripts.get(case) else { return true };
+        let asked = run.turns.windows(2).filter(|pair| pair[1].input != Some(Input::End));
+        let is_same = asked.enumerate().all(|(at, pair)| {
+            script.lines.get(at).is_some_and(|line| asking::last_line(&pair[0].output) == line.asked_with)
+        });
+        is_same && run.dialect.is_empty() && run.lost.is_none()
+    }
+
+    fn hear<'a>(&self, case: &'a Case, run: &'a Transcript) -> Heard<'a> {
+        let mut listener = Listener::new(&self.reader, &self.literals);
+        let before = |step: usize| run.turns.iter().rfind(|turn| turn.step == step).map_or(&[][..], |it| &it.output);
+        let outputs: Vec<&[u8]> = (0..=case.script.len()).map(before).collect();
+        let read = |(step, output): (usize, &&[u8])| {
+            let asking = listener.read(output);
+            case.script.get(step).inspect(|line| listener.note_typed(line));
+            asking
+        };
+        Heard { lines: &case.script, askings: outputs.iter().enumerate().map(read).collect(), outputs }
+    }
+
+    /// The values of a script. Lines that are read without a word, or after `Try again:`, belong to the prompt before.
+    fn parts<'h>(&self, heard: &'h Heard<'_>) -> Vec<Part<'h>> {
+        let numbers: Vec<usize> = (0..heard.lines.len()).collect();
+        let mut parts: Vec<Part<'h>> = Vec::new();
+        for group in numbers.chunk_by(|_, next| heard.askings[*next].signature.is_empty()) {
+            let own = &heard.askings[group[0]];
+            let asking = parts.last().filter(|_| self.retries.contains(&own.signature)).map_or(own, |last| last.asking);
+            let lists = words::lists(&asking.text);
+            let names = |count: usize| lists.iter().find(|list| list.names.len() == count).map(|list| &list.names);
+            let mut values = Vec::new();
+            for &line in group {
+                let text = heard.lines[line].as_str();
+                let holds_values = |separator: &&str| {
+                    let pieces: Vec<&str> = text.split(separator).collect();
+                    let are_numbers = [" ", "/"].contains(separator) && pieces.iter().all(|it| is_number(it));
+                    pieces.len() > 1 && !pieces.contains(&"") && (are_numbers || names(pieces.len()).is_some())
+                };
+                match SEPARATORS.into_iter().find(holds_values) {
+                    Some(separator) => values.extend(text.split(separator).map(|piece| (line, separator, piece))),
+                    None => values.push((line, "", text)),
+                }
+            }
+            let names = names(values.len());
+            parts.extend(values.into_iter().enumerate().map(|(place, (line, separator, text))| Part {
+                line,
+                separator,
+                text,
+                asking,
+                name: names.map(|names| (place + 1, names[place].clone())),
+            }));
+        }
+        parts
+    }
+
+    fn field_of(&self, part: &Part<'_>) -> Option<usize> {
+        let place = part.name.as_ref().map_or(0, |(place, _)| *place);
+        self.fields.iter().position(|field| field.signature == part.asking.signature && field.place == place)
+    }
+
+    fn add_fields(&mut self, heard: &Heard<'_>) {
+        let mut seen = BTreeSet::new();
+        for part in self.parts(heard) {
+            if self.field_of(&part).is_none() && self.fields.len() < MOST_FIELDS {
+                self.fields.push(Field::of(&part));
+            }
+            let at = self.field_of(&part).unwrap_or(UNKNOWN);
+            if at != UNKNOWN {
+                self.fields[at].add_answer(&part, &self.literals);
+            }
+            self.repeated.extend((!seen.insert(at)).then_some(at));
+            self.going_on.extend((part.line + 1 < heard.lines.len()).then(|| (at, part.text.to_owned())));
+        }
+    }
+
+    fn weigh_words(&mut self) {
+        let all: Vec<Vec<Word>> =
+            self.fields.iter().map(|field| field.words.iter().map(|(word, _)| word.clone()).collect()).collect();
+        for (word, weight) in self.fields.iter_mut().flat_map(|field| &mut field.words) {
+            let sharing = all.iter().filter(|words| word.is_in(words)).count();
+            *weight = if word.is_generic { GENERIC } else { 1.0 } / sharing as f64;
+        }
+    }
+
+    fn script_of(&self, heard: &Heard<'_>, run: &Transcript) -> Script {
+        let parts = self.parts(heard);
+        let value = |part: &Part<'_>| Value {
+            line: part.line,
+            field: self.field_of(part).unwrap_or(UNKNOWN),
+            text: part.text.to_owned(),
+        };
+        let values: Vec<Value> = parts.iter().map(value).collect();
+        let mut asked = BTreeSet::new();
+        let line = |(at, text): (usize, &String)| {
+            let first = values.partition_point(|value| value.line < at);
+            let (number, next) = (values[first].field, values.get(values.partition_point(|value| value.line <= at)));
+            let (field, is_answered) = (&self.fields[number], heard.askings[at + 1].replies || next.is_none());
+            asked.insert(number);
+            let starts_over = next.is_some_and(|next| next.field != number && asked.contains(&next.field));
+            let ends_loop = self.repeated.contains(&number) && !self.going_on.contains(&(number, text.clone()));
+            Line {
+                text: text.clone(),
+                separator: parts[first].separator,
+                asked_with: asking::last_line(heard.outputs[at]).to_vec(),
+                signature: heard.askings[at].signature.clone(),
+                keys: heard.askings[at].keys.clone(),
+                is_answered,
+                ends_round: is_answered && starts_over,
+                is_optional: field.aside == Some(Aside::Pause) || (field.asks_again() && next.is_some()),
+                is_closing: next.is_none() && run.ending != Ending::Waiting && (ends_loop || field.asks_again()),
+            }
+        };
+        Script {
+            lines: heard.lines.iter().enumerate().map(line).collect(),
+            values,
+            ending: run.ending,
+            unread: run.unread,
+            last_line: asking::last_line(heard.outputs[heard.lines.len()]).to_vec(),
+            last_signature: heard.askings[heard.lines.len()].signature.clone(),
+            refuses: heard.askings.iter().skip(1).any(|asking| asking.refuses),
+        }
+    }
+}
+
+fn retries(heard: &[Heard<'_>]) -> BTreeSet<String> {
+    let asked = |heard: &'_ Heard<'_>, refusing: bool| -> BTreeSet<String> {
+        let askings = heard.askings[..heard.lines.len()].iter().filter(|asking| asking.refuses == refusing);
+        askings.map(|asking| asking.signature.clone()).collect()
+    };
+    let usual: BTreeSet<String> = heard.iter().flat_map(|heard| asked(heard, false)).collect();
+    let refusing: Vec<BTreeSet<String>> = heard.iter().map(|heard| asked(heard, true)).collect();
+    let is_retry = |it: &&String| !usual.contains(*it) && refusing.iter().any(|run| !run.contains(*it));
+    refusing.iter().flatten().filter(is_retry).cloned().collect()
+}
+
+pub fn is_number(text: &str) -> bool {
+    text.contains(|c: char| c.is_ascii_digit()) && text.trim().parse::<f64>().is_ok()
+}
+
+impl Field {
+    fn of(part: &Part<'_>) -> Self {
+        let (place, words) = part.name.clone().unwrap_or_else(|| (0, part.asking.words.clone()));
+        Self {
+            signature: part.asking.signature.clone(),
+            place,
+            prompt: part.asking.prompt.text(),
+            words: words.into_iter().map(|word| (word, 1.0)).collect(),
+            aside: part.asking.aside,
+            number: Some(part.text.to_owned()),
+            ..Self::default()
+        }
+    }
+
+    /// An answer is an option if the prompt offers it, or if the reference's source has it as a string literal.
+    fn add_answer(&mut self, part: &Part<'_>, literals: &[String]) {
+        let (text, asking) = (part.text, part.asking);
+        self.number.take_if(|_| !is_number(text));
+        if asking.prompt.text() != self.prompt && !asking.prompt.is_menu() && is_number(text) {
+            self.counts = true;
+            self.options.retain(|option| !is_number(&option.text));
+        }
+        // A menu that was printed earlier does not make a choice of the number that is typed at `Amount:`.
+        let has_own_words = self.words.iter().any(|(word, _)| !word.is_generic);
+        let is_at_menu =
+            asking.shows_keys || !has_own_words || !is_number(text) || asking.words.iter().any(is_choosing);
+        // The numbers of `Row 1, column 2:` are no keys, since they change from line to line, and neither are `(1/12)`.
+        let is_labelled = |key: &Key| !is_number(&key.text) || (!key.meaning.is_empty() && !self.counts);
+        if is_at_menu && asking.keys.iter().any(|key| key.is(text) && is_labelled(key)) {
+            let new: Vec<Key> = asking.keys.iter().filter(|key| self.option(&key.text).is_none()).cloned().collect();
+            self.options.extend(new);
+        }
+        let is_word = !text.is_empty() && !text.contains(|c: char| c.is_whitespace() || c.is_numeric());
+        let spellings: BTreeSet<&String> =
+            literals.iter().filter(|it| is_word && it.eq_ignore_ascii_case(text)).collect();
+        let is_yes_or_no = self.aside.is_some_and(|aside| aside != Aside::Name) && Key::bare(text).affirms.is_some();
+        if self.option(text).is_none() && (is_yes_or_no || spellings.iter().any(|it| *it == text)) {
+            self.options.push(Key::bare(text));
+            self.unlisted.push(Key::bare(text));
+        }
+        self.tests_spelling |= spellings.len() > 1 || self.option(text).is_some_and(|option| option.text != text);
+    }
+
+    pub fn option(&self, text: &str) -> Option<&Key> {
+        self.options.iter().find(|option| option.is(text))
+    }
+
+    /// Whether it asks whether to go round again.
+    pub fn asks_again(&self) -> bool {
+        matches!(self.aside, Some(Aside::Again | Aside::Stop))
+    }
+
+    /// How much some words speak for this field.
+    pub fn support(&self, words: &[Word]) -> f64 {
+        self.words.iter().filter(|(word, _)| word.is_in(words)).map(|(_, weight)| weight).sum()
+    }
+
+    /// Whether some words name it, by more than a word such as "number".
+    pub fn is_named(&self, words: &[Word]) -> bool {
+        self.words.iter().any(|(word, _)| !word.is_generic && word.is_in(words))
+    }
+
+    /// Whether more than a number tells it from `other`. `Side A` and `Side B` are asked for in their order.
+    pub fn differs_from(&self, other: &Self) -> bool {
+        let has_more = |a: &Self, b: &Self| {
+            let others: Vec<Word> = b.words.iter().map(|(word, _)| word.clone()).collect();
+            a.words.iter().any(|(word, _)| !word.is_ordinal() && !word.is_in(&others))
+        };
+        has_more(self, other) || has_more(other, self)
+    }
+}
+
+/// Whether a word asks to choose, as `Operation:` does.
+fn is_choosing(word: &Word) -> bool {
+    word.is_in(&words::of("operation choice option opcao opcion"))
+}

@@ -1,0 +1,124 @@
+//! The words by which a prompt tells what it asks for. They only order guesses, and never show a result to be wrong.
+
+use std::sync::LazyLock;
+
+use framegrade_judge::values::lexicon::{self, Class, fold};
+use regex::Regex;
+
+/// Words of a prompt that ask, and do not say for what. The judge's lists of fillers and requests count too.
+const ASKING: &str = "many much want like me my us i we here now between from each per format form example eg e g if \
+    quantos quantas quanto cuantos cuantas cuanto cual deseja desea favor aqui voce lutfen entre coloque diga escriba \
+    seleccione selecione elija seciniz";
+
+/// Words that fit almost any question, and so count for little.
+const GENERIC: &str = "number numbers num value values integer integers amount total choice option selection numero \
+    numeros valor valores inteiro entero opcao opcion sayi sayiyi sayisi sayisini deger secim";
+
+/// Words that name one thing. One that ends in `*` stands for all that start so.
+const CONCEPTS: [&str; 9] = [
+    "+ add adding addition plus sum soma* suma* adic* topla*",
+    "- sub subtr* substr* minus differ* resta* diferen* cikar*",
+    "* mul mult* times product carp*",
+    "/ div divi* quotient bol bolme* bolum",
+    "quit exit* end stop sair salir cikis* cik finaliz* encerr* terminar",
+    "day days dd dia gun",
+    "month months mm mes ay",
+    "year years yy yyyy aa aaaa ano yil",
+    "operat* operac* operad* islem*",
+];
+
+/// The word of [`CONCEPTS`] for ending the program.
+pub const QUIT: &str = "quit";
+
+/// Names that are joined by marks alone, as in `dd/mm/yyyy`.
+static FORMAT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\p{L}+(?:([/:.-])\p{L}+)+").expect("a valid pattern"));
+static AND: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?i)[,&]|\s(?:and|then|followed by|e|y|ve|und|et)\s").expect("a valid pattern"));
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Word {
+    /// The same for its synonyms, its plural and its other spellings.
+    pub stem: String,
+    pub is_generic: bool,
+}
+
+impl Word {
+    fn of(folded: &str) -> Self {
+        let fits = |listed: &str| match listed.strip_suffix('*').filter(|start| !start.is_empty()) {
+            Some(start) => folded.starts_with(start),
+            None => folded == listed,
+        };
+        let concept = CONCEPTS.iter().find(|words| words.split(' ').any(fits)).and_then(|it| it.split(' ').next());
+        let stem = concept.map_or_else(|| lexicon::claim(folded).0, str::to_owned);
+        Self { stem, is_generic: is_among(GENERIC, folded) }
+    }
+
+    /// Whether two words are one, but for an ending, a typing mistake or an abbreviation: `temp` and `temperature`.
+    pub fn agrees(&self, other: &Self) -> bool {
+        let abbreviates = |short: &str, long: &str| short.chars().count() >= 3 && long.starts_with(short);
+        let (a, b) = (&self.stem, &other.stem);
+        lexicon::alike(a, b) || abbreviates(a, b) || abbreviates(b, a)
+    }
+
+    pub fn is_in(&self, words: &[Self]) -> bool {
+        words.iter().any(|word| word.agrees(self))
+    }
+
+    /// Whether it only numbers a value, as `first` and the `B` of `Side B` do.
+    pub fn is_ordinal(&self) -> bool {
+        self.stem.chars().count() == 1
+    }
+}
+
+fn is_among(list: &str, word: &str) -> bool {
+    list.split_whitespace().any(|listed| listed == word)
+}
+
+/// The telling words of a text, each once: `Enter the first number:` gives `first` and `number`.
+pub fn of(text: &str) -> Vec<Word> {
+    let folded = fold(text);
+    let all: Vec<&str> = folded.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
+    let mut words: Vec<Word> = Vec::new();
+    for (at, word) in all.iter().enumerate() {
+        // The last word of `Side a:` is a name, and no article.
+        let is_name = word.len() == 1 && at + 1 == all.len();
+        let is_empty = lexicon::is(Class::Filler, word) || lexicon::is(Class::Request, word) || is_among(ASKING, word);
+        let counts = lexicon::number(word).is_some();
+        let word = Word::of(word);
+        if (is_name || !is_empty) && !counts && !words.contains(&word) {
+            words.push(word);
+        }
+    }
+    words
+}
+
+/// What a key says by itself: `add` and `+` say the same, and `a` says nothing.
+pub fn of_key(key: &str) -> Vec<Word> {
+    match key {
+        "+" | "-" | "*" | "/" => vec![Word::of(key)],
+        _ if key.chars().count() == 1 => Vec::new(),
+        _ => of(key),
+    }
+}
+
+/// Several things that one prompt may ask for.
+pub struct List {
+    pub names: Vec<Vec<Word>>,
+    /// The mark that the prompt shows between them, as in `dd/mm`.
+    pub separator: Option<String>,
+}
+
+/// The ways to read a prompt as a list: `height and weight` has two names, and `dd/mm/yyyy` has three.
+pub fn lists(text: &str) -> Vec<List> {
+    let formats = FORMAT.captures_iter(text).map(|found| List {
+        names: found[0].split(|c: char| !c.is_alphabetic()).map(of).collect(),
+        separator: Some(found[1].to_owned()),
+    });
+    let names: Vec<Vec<Word>> = AND.split(text).map(of).filter(|name| !name.is_empty()).collect();
+    formats.chain((names.len() > 1).then_some(List { names, separator: None })).collect()
+}
+
+/// Whether a text has a word of this class of the judge's.
+pub fn has(class: Class, text: &str) -> bool {
+    fold(text).split(|c: char| !c.is_alphabetic()).any(|word| lexicon::is(class, word))
+}
