@@ -233,6 +233,7 @@ fn a_word_list_of_its_own_costs_nothing() {
         &[
             hangman("random.choice(WORDS)", "10"),
             hangman("WORDS[random.randrange(len(WORDS))]", "10"),
+            hangman("WORDS[random.randint(0, len(WORDS))]", "8 Your program can draw a place past the end"),
             hangman("WORDS[random.getrandbits(9) % 4]", "10"),
             hangman("random.choice(WORDS); hint = {word: 0 for word in WORDS}[word]", "10"),
             hangman("'giraffe'", "7 Your program always plays with `giraffe`."),
@@ -246,6 +247,30 @@ fn a_word_list_of_its_own_costs_nothing() {
             ("py", own.replace("lives = 6", "lives = 5"), "wrong"),
         ],
     );
+}
+
+#[test]
+fn dice_may_be_rolled_in_another_order_and_before_they_are_used() {
+    let dice = "import random\nroll = lambda: random.randint(1, 6)\n#MADE\nfor _ in range(2):\n    you, me = roll(), roll()\n    \
+                print('You rolled', you)\n    print('I rolled', me)";
+    let programs = [
+        ("py", dice.replace("you, me =", "me, you ="), "10"),
+        ("py", dice.replace("#MADE", "roll(), roll()"), "10"),
+        ("py", dice.replace("roll(), roll()", "roll(), random.randint(1, 5)"), "8 Your program draws numbers from 1 to 5."),
+        ("py", dice.replace("rolled', me", "rolled', you"), "wrong"),
+    ];
+    assert_outcomes(&lab(("ref.py", dice), &["=== draws 3 6 2 1", "=== draws 5 2 4 4", "=== draws 1 4 6 3"]), &programs);
+}
+
+#[test]
+fn a_wrong_game_gets_its_line_and_its_repair() {
+    let folder = example("guessing");
+    let wrong = GUESSING.replace("randint(1, 100)", "randrange(100) + 1").replace("guesses = 0", "guesses = 1");
+    folder.write("class/wrong.py", wrong);
+    folder.command("grade lab class --out out").env_remove("FRAMEGRADE_SCORES_ONLY").assert().success();
+    let result = folder.results("out").submissions.remove(0);
+    assert_eq!(result.repair.map(|repair| repair.score.to_string()).as_deref(), Some("10"), "{:?}", result.mistakes);
+    assert!(result.notes.is_empty(), "{:?}", result.notes);
 }
 
 #[test]

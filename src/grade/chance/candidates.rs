@@ -12,7 +12,7 @@ const MOST_FACTORS: usize = 4;
 /// `requests` are the program's distinct requests, and `numbers` those that its source names.
 pub fn links(game: &Game, source: usize, requests: &[Draw], numbers: &[i64]) -> Vec<Link> {
     let sample = &game.sources[source].sample;
-    let count = game.all_of(source).next().and_then(|wanted| wanted.place).map(|(_, count)| count);
+    let count = game.count_of(source);
     let mut requests: Vec<&Draw> = requests.iter().collect();
     // A request of the right size comes first, then one that can be scaled, and a list of something else last.
     requests.sort_by_key(|request| {
@@ -21,6 +21,7 @@ pub fn links(game: &Game, source: usize, requests: &[Draw], numbers: &[i64]) -> 
         (range_of(request) != range_of(sample), count != Some(request.count as i64), !is_alike, !is_scalable)
     });
     let is_only = requests.len() == 1;
+    let has_several_ranges = requests.iter().filter(|request| request.kind == DrawKind::Int).count() > 1;
     let of_request = |request: &Draw| {
         let plain = Link {
             source,
@@ -36,6 +37,9 @@ pub fn links(game: &Game, source: usize, requests: &[Draw], numbers: &[i64]) -> 
     let mut lists: Vec<_> = requests.into_iter().map(|request| of_request(request).into_iter()).collect();
     // Each request's likeliest link is tried before the others of any.
     let mut all: Vec<Link> = lists.iter_mut().filter_map(Iterator::next).collect();
+    // The program may draw one thing from several ranges, as where one of two dice has the wrong range.
+    let of_all_ranges = all.first().filter(|link| has_several_ranges && link.request.kind == DrawKind::Int);
+    all.extend(of_all_ranges.map(|link| Link { has_any_range: true, ..link.clone() }));
     all.extend(lists.into_iter().flatten());
     all.sort_by_key(|link| !link.is_evident);
     all
@@ -77,7 +81,7 @@ impl Candidates<'_> {
 
     fn may_be_same_list(&self, count: i64, numbers: &[i64]) -> bool {
         let request = &self.plain.request;
-        // `Game::with_places` has no draws of a list, but the program's own list with the cases' words in it.
+        // Once the cases' words have been put into the program's list, the draws are indices of that list.
         let is_own_list = !is_of_list(&self.source.sample);
         is_own_list
             || if request.kind == DrawKind::Int { request.count == count as u64 } else { numbers.contains(&count) }
@@ -110,7 +114,7 @@ impl Candidates<'_> {
         let (low, own_count) = (self.plain.request.low, self.plain.request.count);
         let is_numeric = matches!(self.source.outcomes, Outcomes::Numbers { .. });
         let first = self.game.all_of(self.plain.source).next().map_or(0, |wanted| self.game.first_number(wanted));
-        let is_same_size = own_count == count as u64 || self.plain.has_any_range;
+        let is_same_size = own_count == count as u64 || !self.source.has_one_range;
         if is_numeric && (low == first || !is_same_size) {
             self.add(Coding::Shown(0), is_same_size && self.is_only && count > MOST_PERMUTED);
         }

@@ -92,6 +92,11 @@ impl Game {
         self.cases.values().flatten().filter(move |wanted| wanted.source == source)
     }
 
+    /// How many outcomes the first draw of a source has, if that is known.
+    pub fn count_of(&self, source: usize) -> Option<i64> {
+        self.all_of(source).next()?.place.map(|(_, count)| count)
+    }
+
     /// Whether it draws a number or a named option, and not only from open lists.
     pub fn has_secret(&self) -> bool {
         self.sources.iter().any(|source| source.outcomes != Outcomes::Open)
@@ -152,7 +157,7 @@ impl Game {
     /// The names of a few numbers that stand for options, as where `randint(1, 3)` gives 2 and the game says "paper".
     /// The name of a number is a word that the game prints more often whenever it is drawn than it must otherwise.
     fn names_of_numbers(&self, source: usize, words: &[(&String, Vec<String>)]) -> Option<Vec<String>> {
-        let (_, count) = self.all_of(source).next()?.place.filter(|(_, count)| *count <= MOST_OPTIONS as i64)?;
+        let count = self.count_of(source).filter(|count| *count <= MOST_OPTIONS as i64)?;
         let name = |index: i64| {
             let has_it = |case: &str| self.drawn(case, source).any(|it| it.place.is_some_and(|it| it.0 == index));
             let (with, without): (Vec<_>, Vec<_>) = words.iter().partition(|(case, _)| has_it(case));

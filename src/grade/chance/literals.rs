@@ -11,9 +11,11 @@ use regex::Regex;
 
 use super::game::{Game, Outcomes};
 use super::mapping::{Mapping, in_case_of};
+use super::reach;
 use super::search::{Found, Search, passes_enough};
 use super::tester::{Attempt, Tester};
 use crate::build::{Build, Program};
+use crate::grade::score::DrawFault;
 use crate::model::results::Finding;
 use crate::model::transcript::DrawKind;
 use crate::support::error::Result;
@@ -94,6 +96,8 @@ pub struct Edited {
     pub is_single: bool,
     /// The cases that need more values than one copy holds.
     pub skipped: Vec<String>,
+    /// The program can draw an index that its own list lacks.
+    pub fault: Option<DrawFault>,
 }
 
 impl Edited {
@@ -173,6 +177,7 @@ impl Filling<'_> {
                 return Ok(None);
             }
         }
+        let mut fault = None;
         let (attempt, is_established) = if self.places == 1 {
             let attempt = tester.attempt(Mapping::default(), tester.steering(&game, &Mapping::default()))?;
             let ends_by_value = attempt.ending_alike > self.own.attempt.ending_alike
@@ -184,11 +189,12 @@ impl Filling<'_> {
             game.sources[0].sample.kind = DrawKind::Int;
             let found = Search::new(tester, &game, &[]).run()?;
             let ends_by_value = found.attempt.ending_alike > self.own.attempt.ending_alike;
+            fault = reach::past_own_list(tester, &game, &found.attempt)?;
             (found.attempt, found.is_established || ends_by_value)
         };
         let is_better = attempt.rank() < self.own.attempt.rank();
         let (literal, is_single) = (self.literal.clone(), !self.literal.is_list);
-        Ok((is_established && is_better).then_some(Edited { attempt, literal, is_single, skipped }))
+        Ok((is_established && is_better).then_some(Edited { attempt, literal, is_single, skipped, fault }))
     }
 
     /// The values of each copy with the cases that it serves, and the cases that no copy can serve.

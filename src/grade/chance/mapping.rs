@@ -12,8 +12,10 @@ pub struct Mapping {
     /// At most one for each source of the game.
     pub links: Vec<Link>,
     pub timing: Timing,
-    /// The program makes the draws of one step in the opposite order, as when it rolls for the other player first.
-    pub is_reversed: bool,
+    /// The draws of one step are reversed in groups of this size. With 2, the program rolls for the other player first.
+    pub reversed: Option<usize>,
+    /// The program first makes so many draws that it never uses, as a die does that is rolled when it is made.
+    pub unused: usize,
 }
 
 /// Which of the reference's draws a request gets.
@@ -82,11 +84,9 @@ impl Link {
 
     /// The answer that stands for a draw of the reference.
     pub fn answer(&self, game: &Game, wanted: &Wanted) -> String {
-        let indices = || wanted.draw.indices.iter().map(|index| format!("#{index}")).collect::<Vec<_>>().join("\t");
         let answer = match (&self.coding, wanted.place) {
-            (Coding::Same, _) if !wanted.draw.indices.is_empty() => indices(),
             (Coding::Text, _) => in_case_of(self.request.options.first().map_or("", |it| it), &game.shown(wanted)),
-            (Coding::Same, _) | (_, None) => wanted.draw.value.clone(),
+            (Coding::Same, _) | (_, None) => same_answer(&wanted.draw),
             (_, Some((index, _))) => self.answer_at(game, wanted, self.position(index)),
         };
         if self.is_from_end { format!("$\t{answer}") } else { answer }
@@ -124,8 +124,14 @@ impl Link {
 }
 
 /// A request as the hooks describe it.
-fn description(request: &Draw) -> String {
+pub fn description(request: &Draw) -> String {
     format!("{} {} {} ", request.kind.name(), request.low, request.count)
+}
+
+/// The answer that makes the same call return the same again.
+pub fn same_answer(draw: &Draw) -> String {
+    let indices: Vec<String> = draw.indices.iter().map(|index| format!("#{index}")).collect();
+    if indices.is_empty() { draw.value.clone() } else { indices.join("\t") }
 }
 
 /// `word` in capitals or with a capital, if `model` is written so, and otherwise in lower case.
@@ -154,14 +160,18 @@ impl Mapping {
         values: &dyn Fn(&Link, &Wanted) -> Vec<String>,
     ) -> CaseAnswers {
         let mut draws: Vec<&Wanted> = game.cases.get(&case.name).into_iter().flatten().collect();
-        if self.is_reversed {
-            draws.chunk_by_mut(|a, b| a.draw.step == b.draw.step).for_each(<[_]>::reverse);
+        if let Some(size) = self.reversed {
+            let of_steps = draws.chunk_by_mut(|a, b| a.draw.step == b.draw.step);
+            of_steps.flat_map(|step| step.chunks_mut(size)).for_each(<[_]>::reverse);
         }
         let lines_at = |step: usize| {
             let mut lines: Vec<DrawAnswer> = Vec::new();
             for wanted in draws.iter().filter(|wanted| self.is_due(game, case, wanted, step)) {
                 let link = self.links.iter().find(|link| link.source == wanted.source);
                 lines.extend(link.iter().flat_map(|link| values(link, wanted).into_iter().map(|it| link.line(it))));
+            }
+            if let Some(first) = lines.first().cloned() {
+                lines.splice(0..0, std::iter::repeat_n(first, self.unused));
             }
             // A further draw gets the last answer again, so that a secret which is drawn anew stays the same.
             for link in self.links.iter().filter(|_| !game.is_simulation()) {

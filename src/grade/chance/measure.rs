@@ -1,7 +1,8 @@
 //! Finds out what the reference makes of its draws, by playing a case again with other answers.
 
-use super::game::{MOST_OPTIONS, is_of_list};
+use super::game::MOST_OPTIONS;
 use super::literals;
+use super::mapping::same_answer;
 use super::reach::{MARGIN, PERIODS};
 use crate::build::draws::{CaseAnswers, DrawAnswer, Steering};
 use crate::grade::Runner;
@@ -38,7 +39,7 @@ pub fn measure(
         && goes_alike(&|_, draw| extreme(draw, true))?;
     let mut outcomes = Vec::new();
     for (at, draw) in draws.iter().enumerate().take(if is_idle { 0 } else { MOST_MEASURED }) {
-        let with = |value: String| goes_alike(&|other, draw| if other == at { value.clone() } else { same(draw) });
+        let with = |value: String| goes_alike(&|other, draw| if other == at { value.clone() } else { same_answer(draw) });
         outcomes.push(count_outcomes(runner, draw, &with)?);
     }
     for (at, draw) in run.draws.0.iter_mut().enumerate() {
@@ -49,14 +50,6 @@ pub fn measure(
         }
     }
     Ok(())
-}
-
-/// The answer that repeats a draw.
-fn same(draw: &Draw) -> String {
-    match is_of_list(draw) {
-        true => draw.indices.iter().map(|index| format!("#{index}")).collect::<Vec<_>>().join("\t"),
-        false => draw.value.clone(),
-    }
 }
 
 /// An answer at the low or the high end of a draw's range. For `rand()`, the high one is next to the value drawn.

@@ -32,9 +32,11 @@ use self::tester::Tester;
 use super::Grader;
 use super::compare::Compared;
 use super::score::{self, DrawFault, DrawFaultKind};
+use crate::build::draws::{CaseAnswers, DrawAnswer, Steering};
 use crate::build::{Build, Program};
-use crate::model::assignment::Assignment;
+use crate::model::assignment::{Assignment, Case};
 use crate::model::results::{Doubt, Submission};
+use crate::model::transcript::{Draw, Transcript};
 use crate::support::error::Result;
 use crate::support::files::Files;
 
@@ -98,6 +100,25 @@ const NO_WORD: &str =
     "The cases' words could not be put in place of this program's own, so its game could not be played.";
 const OUT_OF_REACH: &str = "This program cannot draw what most of the cases need, so little of its game was checked.";
 
+/// Whether the draws of `program` are steered when it is graded.
+pub fn is_steered(grader: &Grader, program: &Program) -> bool {
+    grader.games.get(grader, program).is_some()
+}
+
+/// `program`, steered so that in `case` it draws what a build of the same source drew in `run`.
+pub fn repeating(program: &Program, case: &Case, run: &Transcript) -> Program {
+    let answer = |(at, draw): (usize, &Draw)| {
+        let request = mapping::description(draw);
+        let is_last = run.draws.0[at + 1..].iter().all(|later| mapping::description(later) != request);
+        DrawAnswer { request, value: mapping::same_answer(draw), repeats: is_last }
+    };
+    if run.draws.0.is_empty() {
+        return program.clone();
+    }
+    let answers = CaseAnswers::from([(0, run.draws.0.iter().enumerate().map(answer).collect())]);
+    program.steered(Steering::from([(case.name.clone(), answers)]))
+}
+
 /// Plays and judges all cases of a submission. `None` if the assignment is no game of chance.
 pub fn play(grader: &Grader, files: &Files, build: &Build, settled: Option<&toml::Table>) -> Result<Option<Played>> {
     let Ok(program) = &build.program else { return Ok(None) };
@@ -108,12 +129,14 @@ pub fn play(grader: &Grader, files: &Files, build: &Build, settled: Option<&toml
     let mut findings = DrawFindings { cases: game.cases.keys().cloned().collect(), ..DrawFindings::default() };
     let steered = program.steered(own.attempt.steering.clone());
     let edited = if own.is_established { None } else { literals::search(&mut tester, game, files, build, &own)? };
-    let own_runs = own.attempt.runs.clone();
+    // Diagnosis looks at the submission's own runs, which say nothing if a copy was graded.
+    let own_runs = if edited.is_none() { own.attempt.runs.clone() } else { BTreeMap::new() };
     let (mut attempt, mut skipped) = (own.attempt, Vec::new());
     if let Some(edited) = edited {
         let is_always_the_same = edited.is_single || !program.draws;
         findings.faults.extend(is_always_the_same.then(|| hard_coded(Some(&edited.literal))));
         findings.note = Some(edited.note());
+        findings.faults.extend(edited.fault);
         (attempt, skipped) = (edited.attempt, edited.skipped);
     } else if own.is_established {
         for link in attempt.mapping.links.clone() {

@@ -6,9 +6,9 @@
 use std::ops::Range;
 
 use super::candidates::MOST_PERMUTED;
-use super::game::{Game, Outcomes, Wanted, words_of};
+use super::game::{Game, Outcomes, Wanted, range_of, words_of};
 use super::mapping::{Coding, Link};
-use super::tester::{Attempt, Tester};
+use super::tester::{Attempt, Tester, has_died};
 use crate::grade::score::{DrawFault, DrawFaultKind};
 use crate::model::assignment::Case;
 use crate::model::transcript::{Draw, DrawKind, Transcript};
@@ -70,6 +70,20 @@ pub fn check(tester: &mut Tester<'_>, game: &Game, attempt: &Attempt, link: &Lin
     Ok(Reach { fault: Some(fault), cases_beyond: cases_beyond(game, link, &|index| !is_known || is_reached(index)) })
 }
 
+/// Checks a program that draws an index of its own list, whose items are the outcomes of `game`.
+/// It need not reach all of them, but `words[randint(0, len(words))]` can crash.
+pub fn past_own_list(tester: &mut Tester<'_>, game: &Game, attempt: &Attempt) -> Result<Option<DrawFault>> {
+    let link = attempt.mapping.links.first();
+    let Some(mut experiment) = link.and_then(|link| Experiment::choose(tester, game, attempt, link)) else {
+        return Ok(None);
+    };
+    let count = experiment.count;
+    let is_past = experiment.reached(&[])?.is_some_and(|reached| reached.end > count)
+        && has_died(&experiment.run_with(vec![experiment.answer_at(count)])?);
+    let summary = format!("Your program can draw a place past the end of its list of {count}, and then it crashes.");
+    Ok(is_past.then_some(DrawFault { kind: DrawFaultKind::Range, summary, place: None }))
+}
+
 fn cases_beyond(game: &Game, link: &Link, is_reached: &dyn Fn(i64) -> bool) -> Vec<String> {
     let is_beyond = |wanted: &Wanted| wanted.place.is_some_and(|(index, _)| !is_reached(index));
     game.cases.keys().filter(|case| game.drawn(case, link.source).any(is_beyond)).cloned().collect()
@@ -115,7 +129,10 @@ impl<'a, 't> Experiment<'a, 't> {
     fn choose(tester: &'a mut Tester<'t>, game: &'a Game, attempt: &'a Attempt, link: &'a Link) -> Option<Self> {
         let usable = tester.cases().filter_map(|case| {
             let (run, wanted) = (attempt.runs.get(&case.name)?, game.drawn(&case.name, link.source).next()?);
-            let request = run.draws.0.iter().find(|request| link.answers(request))?;
+            // Of requests for one thing, one with another range than the link's own is the one to look at.
+            let mut requests = run.draws.0.iter().filter(|request| link.answers(request));
+            let is_odd = |it: &&Draw| game.sources[link.source].has_one_range && range_of(it) != range_of(&link.request);
+            let request = requests.clone().find(is_odd).or(requests.next())?;
             let (index, count) = wanted.place.filter(|_| !wanted.draw.is_idle)?;
             let is_shown = words_of(run).contains(&game.shown(wanted).to_lowercase());
             let is_single = game.drawn(&case.name, link.source).count() == 1;

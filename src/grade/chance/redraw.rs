@@ -24,7 +24,7 @@ pub fn check(tester: &mut Tester<'_>, game: &Game, attempt: &Attempt, link: &Lin
     let Some((draws, case, wanted)) = usable.max_by_key(|(draws, ..)| *draws) else { return Ok(None) };
     let right = link.answer(game, wanted);
     let Some(other) = other_answer(game, link, wanted, &right) else { return Ok(None) };
-    let mapping = Mapping { timing: Timing::InOrder, ..attempt.mapping.clone() };
+    let mapping = Mapping { timing: Timing::InOrder, unused: 0, ..attempt.mapping.clone() };
     for deciding in (0..draws).filter(|at| *at < MOST_TRIED || at + 1 == draws) {
         let values = |_: &Link, _: &Wanted| {
             (0..=draws).map(|at| if at == deciding { right.clone() } else { other.clone() }).collect()

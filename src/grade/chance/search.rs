@@ -1,13 +1,13 @@
 //! Searches for the mapping under which a program does best. It changes one part of the mapping at a time.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::candidates::{self, MOST_PERMUTED};
-use super::game::{Game, Wanted, range_of};
+use super::game::{Game, range_of};
 use super::mapping::{Coding, Link, Mapping, Timing};
 use super::tester::{Attempt, Tester, has_died};
 use crate::build::draws::Steering;
-use crate::model::transcript::{Draw, Ending};
+use crate::model::transcript::{Draw, DrawKind, Draws, Ending};
 use crate::support::error::Result;
 
 /// The most mappings that are played for one program.
@@ -104,7 +104,7 @@ impl<'a, 't> Search<'a, 't> {
     }
 
     fn try_links(&mut self, source: usize, best: &mut Attempt) -> Result<()> {
-        let has_few = self.game.all_of(source).any(|it| it.place.is_some_and(|(_, count)| count <= MOST_PERMUTED));
+        let has_few = self.game.count_of(source).is_some_and(|count| count <= MOST_PERMUTED);
         for link in self.links(source) {
             let current = best.mapping.links.iter().find(|link| link.source == source);
             let is_evident = current.is_some_and(|link| link.is_evident);
@@ -112,7 +112,7 @@ impl<'a, 't> Search<'a, 't> {
             let may_be_near = current.is_some_and(|link| matches!(link.coding, Coding::Scaled { .. }));
             // Under a wrong order of a few options, some cases pass by luck, and wrong winners may only raise questions.
             let is_settled = match has_few || self.game.sources.len() > 1 {
-                true => best.differing == 0,
+                true => is_right_for_each_outcome(self.game, source, best),
                 false => best.wrong.is_empty() || !may_be_near && self.is_established(best),
             };
             if is_settled || is_evident && self.is_established(best) {
@@ -126,25 +126,32 @@ impl<'a, 't> Search<'a, 't> {
         Ok(())
     }
 
-    /// Returns whether another timing or order did better.
+    /// Returns whether another timing or order of the draws did better.
     fn try_timings(&mut self, best: &mut Attempt) -> Result<bool> {
-        let (game, before) = (self.game, best.rank());
-        let draws_otherwise = |(name, wanted): (&String, &Vec<Wanted>)| {
+        let before = best.rank();
+        let (mut has_other_steps, mut surplus) = (false, usize::MAX);
+        for (case, wanted) in self.game.cases.iter().filter(|(case, it)| it.len() > 1 && best.wrong.contains(*case)) {
             let is_linked = |draw: &&Draw| best.mapping.links.iter().any(|link| link.answers(draw));
-            let own_steps = best.runs[name].draws.0.iter().filter(is_linked).map(|draw| draw.step);
-            wanted.len() > 1 && own_steps.ne(wanted.iter().map(|wanted| wanted.draw.step))
-        };
-        if game.cases.iter().filter(|(name, _)| best.wrong.contains(*name)).any(draws_otherwise) {
+            let steps: Vec<usize> = best.runs[case].draws.0.iter().filter(is_linked).map(|draw| draw.step).collect();
+            has_other_steps |= steps.iter().ne(wanted.iter().map(|wanted| &wanted.draw.step));
+            surplus = surplus.min(steps.len().saturating_sub(wanted.len()));
+        }
+        if has_other_steps {
+            if surplus > 0 {
+                self.keep_if_better(Mapping { unused: surplus, ..best.mapping.clone() }, best)?;
+            }
             for timing in TIMINGS {
-                self.keep_if_better(Mapping { timing, ..best.mapping.clone() }, best)?;
+                self.keep_if_better(Mapping { timing, unused: 0, ..best.mapping.clone() }, best)?;
             }
         }
-        self.keep_if_better(Mapping { is_reversed: true, ..best.mapping.clone() }, best)?;
+        for size in [2, Draws::MOST] {
+            self.keep_if_better(Mapping { reversed: Some(size), ..best.mapping.clone() }, best)?;
+        }
         Ok(best.rank() < before)
     }
 
     fn keep_if_better(&mut self, mapping: Mapping, best: &mut Attempt) -> Result<()> {
-        if best.differing == 0 || self.tried.len() >= MOST_ATTEMPTS || self.stopped >= MOST_STOPPED {
+        if best.differing.is_empty() || self.tried.len() >= MOST_ATTEMPTS || self.stopped >= MOST_STOPPED {
             return Ok(());
         }
         let steering = self.tester.steering(self.game, &mapping);
@@ -182,8 +189,28 @@ impl<'a, 't> Search<'a, 't> {
         // The games end where they should, and they do not under other draws.
         let ends_by_draws =
             attempt.ending_alike > self.least_ending_alike && 3 * attempt.ending_alike >= 2 * attempt.runs.len();
-        links.iter().all(|link| link.is_evident) || ends_by_draws || passes_enough(self.game, attempt)
+        // Every order of a few options has been tried. Even a program that always names the wrong winner has ties.
+        let is_exhausted = |link: &Link| {
+            let count = self.game.count_of(link.source).filter(|count| *count <= MOST_PERMUTED);
+            link.request.kind != DrawKind::Order
+                && count == Some(link.request.count as i64)
+                && 4 * attempt.wrong.len() <= 3 * attempt.runs.len()
+        };
+        links.iter().all(|link| link.is_evident || is_exhausted(link))
+            || ends_by_draws
+            || passes_enough(self.game, attempt)
     }
+}
+
+/// Whether each outcome of a source is drawn in more cases that are right than in cases that differ.
+fn is_right_for_each_outcome(game: &Game, source: usize, attempt: &Attempt) -> bool {
+    let mut margins: BTreeMap<&str, i32> = BTreeMap::new();
+    for case in game.cases.keys() {
+        for wanted in game.drawn(case, source) {
+            *margins.entry(&wanted.draw.value).or_default() += if attempt.differing.contains(case) { -1 } else { 1 };
+        }
+    }
+    margins.values().all(|margin| *margin > 0)
 }
 
 /// Whether at least half of the cases that draw are right, and not all of those with the same draws.

@@ -50,8 +50,8 @@ pub struct Attempt {
     compared: BTreeMap<String, Compared>,
     /// The cases that lose something which no answer to a question could give back.
     pub wrong: BTreeSet<String>,
-    /// How many cases differ at all, beyond their wording.
-    pub differing: usize,
+    /// The cases that differ in more than their wording, even if they only raise a question.
+    pub differing: BTreeSet<String>,
     /// How many cases the program ends where the reference does.
     pub ending_alike: usize,
     score: Points,
@@ -60,7 +60,7 @@ pub struct Attempt {
 impl Attempt {
     /// The lower, the better.
     pub fn rank(&self) -> impl Ord + use<> {
-        (self.wrong.len(), Reverse(self.ending_alike), Reverse(self.score), self.differing)
+        (self.wrong.len(), Reverse(self.ending_alike), Reverse(self.score), self.differing.len())
     }
 
     /// Whether the program gets through any case that it reads from without a crash.
@@ -125,11 +125,14 @@ impl<'a> Tester<'a> {
             let ending = |run: &Transcript| (run.unread, outlasts_script(run), has_died(run));
             expected.is_some_and(|expected| ending(expected) == ending(run))
         };
+        let cases_where = |is_so: fn(&Compared) -> bool| {
+            evidence.cases.iter().filter(|(_, compared)| is_so(compared)).map(|(name, _)| name.clone()).collect()
+        };
         Ok(Attempt {
             mapping,
             steering,
-            wrong: evidence.cases.iter().filter(|(_, it)| is_wrong(it)).map(|(name, _)| name.clone()).collect(),
-            differing: evidence.cases.values().filter(|it| !it.differences.is_empty()).count(),
+            wrong: cases_where(is_wrong),
+            differing: cases_where(|compared| !compared.differences.is_empty()),
             ending_alike: runs.iter().filter(ends_alike).count(),
             score: score::at_best(&self.grader.assignment, &evidence).score.unwrap_or_default(),
             compared: evidence.cases,

@@ -4,6 +4,7 @@ use super::trial_case::{self, TrialCase};
 use super::trials::{Trial, TrialRunner};
 use super::{Diagnoser, crash};
 use crate::build::{Build, Program};
+use crate::grade::chance;
 use crate::grade::mutation::sites;
 use crate::model::results::{Detail, Finding, FramePair, Mistake};
 use crate::model::transcript::{Ending, Transcript};
@@ -37,7 +38,7 @@ pub fn name_lines(
     Ok(())
 }
 
-/// Says so if a failed case depends on random numbers, which a right program may draw in another way.
+/// Says so if a failed case depends on random numbers that cannot be steered, which a right program may draw in another way.
 pub fn note_random_output(
     diagnoser: &Diagnoser,
     program: &Program,
@@ -45,7 +46,7 @@ pub fn note_random_output(
     detail: &mut Detail,
 ) -> Result<()> {
     let grader = diagnoser.grader;
-    let compares = program.draws && grader.assignment.referee.is_none() && grader.assignment.dialogue.is_none();
+    let compares = program.draws && grader.assignment.is_scripted() && !chance::is_steered(grader, program);
     let is_plain =
         |first: &&TrialCase| compares && !first.case.hidden && !matches!(first.real.ending, Ending::Stopped(_));
     if let Some(first) = trial_cases.first().filter(is_plain)

@@ -80,8 +80,9 @@ impl<'a> TrialRunner<'a> {
         // Trials share a folder, so a trace of a program that may keep files gets a process of its own.
         let is_alone =
             traces && self.units.iter().any(|unit| FILE_KEYWORDS.iter().any(|sign| unit.text.contains(sign)));
-        let alike = |TrialCase { case, .. }: &TrialCase| {
-            let own = is_alone.then_some(&case.name);
+        let alike = |TrialCase { case, real, .. }: &TrialCase| {
+            // One process has the draws of one case.
+            let own = (is_alone || !real.draws.0.is_empty()).then_some(&case.name);
             Key::default().files(&case.files).value(&(&case.settings, case.hidden, case.calls, own)).finish()
         };
         let (keys, mut groups) =
@@ -92,7 +93,8 @@ impl<'a> TrialRunner<'a> {
             .for_each(|(index, (trial_case, _))| groups.entry(&keys[*trial_case]).or_default().push(index));
         for group in groups.values() {
             let trial_cases = Vec::from_iter(group.iter().map(|&index| requests[index].0).collect::<BTreeSet<_>>());
-            let case = self.trial_cases[trial_cases[0]].case;
+            let TrialCase { case, real, .. } = &self.trial_cases[trial_cases[0]];
+            let program = &crate::grade::chance::repeating(program, case, real);
             let script = |&trial_case: &usize| {
                 let typed = &self.trial_cases[trial_case].typed;
                 let lines = typed

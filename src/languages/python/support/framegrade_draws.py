@@ -45,6 +45,16 @@ def take_answer(request: str) -> str | None:
         os.close(file)
 
 
+def start_again() -> None:
+    """Makes all answers usable again, for the next trial in the same process."""
+    Hook.draws_left = MOST_DRAWS
+    if os.path.exists(path := Hook.folder + "/.framegrade-answers"):
+        with open(path, "r+b") as file:
+            lines = [b"1" + line[1:] if line[:1] == b"-" else line for line in file]
+            file.seek(0)
+            file.writelines(lines)
+
+
 def log(*fields: str) -> None:
     if Hook.draws_left > 0:
         Hook.draws_left -= 1

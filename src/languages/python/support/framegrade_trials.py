@@ -235,12 +235,15 @@ def run_trials() -> None:
         scripts.append((job.read(length), bool(ends)))
     random = __import__("random") if draws else None
     state = random and random.getstate()
+    steering = sys.modules.get("framegrade_draws")
     with open(".framegrade-report", "w", encoding="utf-8") as report:
         for line in job:
             which, traces, steps, room, *edits = map(int, line.split())
             setattr(builtins, "fg_on", set(edits))  # noqa: B010
             if random:
                 random.setstate(state)
+                if steering:
+                    steering.start_again()
             report.write(run(Trial(*scripts[which], bool(traces), steps, room), program, bool(merges_errors)))
             report.flush()
     os._exit(0)
