@@ -1,7 +1,9 @@
 //! A program that is ready to run, and how it is launched.
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
+use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::draws::Steering;
@@ -23,6 +25,11 @@ const SANITIZER_OPTIONS: [(&str, &str); 2] = [
     ("ASAN_OPTIONS", "verify_asan_link_order=0:detect_leaks=1:color=never:print_legend=0:handle_abort=0"),
     ("UBSAN_OPTIONS", "print_stacktrace=1:color=never"),
 ];
+
+/// A sign of random numbers in a source. `grand_total` and `operand` are none.
+static DRAWS: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new("(^|[^a-z])[dlmsu]?rand|Random|shuffle|secrets|mt19937").expect("it is valid")
+});
 
 /// How what was built is started.
 #[derive(Serialize, Deserialize)]
@@ -219,7 +226,7 @@ impl Program {
     pub(super) fn know_habits<'a>(&mut self, sources: impl Iterator<Item = &'a File>, language: Option<Language>) {
         let texts: Vec<String> = sources.map(File::text).collect();
         let shows = |signs: &[&str]| texts.iter().any(|text| signs.iter().any(|sign| text.contains(sign)));
-        self.draws = shows(&["rand", "Random", "shuffle", "secrets"]);
+        self.draws = texts.iter().any(|text| DRAWS.is_match(text));
         if let Some(language) = language {
             self.holds_back = shows(language.about().holds_back_with) && !shows(&["flush", "out, true"]);
             language.adapt(self, &texts);

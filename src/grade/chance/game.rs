@@ -82,6 +82,21 @@ impl Game {
         Some(game)
     }
 
+    /// The same game with only one case, in which the reference went as `run`. `None` if it drew from a new source.
+    #[cfg(feature = "cli")]
+    pub fn with_run(&self, case: &str, run: &Transcript) -> Option<Self> {
+        let wanted = |draw: &Draw| {
+            let fits = |it: &Source| match it.has_one_range {
+                true => range_of(&it.sample) == range_of(draw),
+                false => it.sample.kind == draw.kind,
+            };
+            let source = self.sources.iter().position(fits)?;
+            Some(Wanted { source, draw: draw.clone(), place: place_of(draw, self.count_of(source).map(|it| it as u64)) })
+        };
+        let draws = run.draws.0.iter().map(wanted).collect::<Option<_>>()?;
+        Some(Self { sources: self.sources.clone(), cases: BTreeMap::from([(case.into(), draws)]) })
+    }
+
     /// The draws of one source in a case.
     pub fn drawn(&self, case: &str, source: usize) -> impl Iterator<Item = &Wanted> {
         self.cases.get(case).into_iter().flatten().filter(move |wanted| wanted.source == source)

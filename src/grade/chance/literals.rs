@@ -92,6 +92,8 @@ impl Literal {
 /// The cases, as a program played them with their values in its source.
 pub struct Edited {
     pub attempt: Attempt,
+    /// The copy that played each case.
+    pub copies: BTreeMap<String, Program>,
     pub literal: Literal,
     pub is_single: bool,
     /// The cases that need more values than one copy holds.
@@ -194,7 +196,7 @@ impl Filling<'_> {
         };
         let is_better = attempt.rank() < self.own.attempt.rank();
         let (literal, is_single) = (self.literal.clone(), !self.literal.is_list);
-        Ok((is_established && is_better).then_some(Edited { attempt, literal, is_single, skipped, fault }))
+        Ok((is_established && is_better).then_some(Edited { attempt, copies: tester.copies.clone(), literal, is_single, skipped, fault }))
     }
 
     /// The values of each copy with the cases that it serves, and the cases that no copy can serve.

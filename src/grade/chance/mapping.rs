@@ -1,9 +1,10 @@
 //! How the reference's draws become answers to a program's own requests.
 
 use super::game::{Game, Wanted};
-use crate::build::draws::{CaseAnswers, DrawAnswer};
+use crate::build::Program;
+use crate::build::draws::{CaseAnswers, DrawAnswer, Steering};
 use crate::model::assignment::Case;
-use crate::model::transcript::{Draw, DrawKind};
+use crate::model::transcript::{Draw, DrawKind, Transcript};
 
 /// One way for a program to draw. It holds in all cases, and gives different outcomes different answers, so it cannot
 /// explain a wrong winner away.
@@ -124,7 +125,7 @@ impl Link {
 }
 
 /// A request as the hooks describe it.
-pub fn description(request: &Draw) -> String {
+fn description(request: &Draw) -> String {
     format!("{} {} {} ", request.kind.name(), request.low, request.count)
 }
 
@@ -132,6 +133,20 @@ pub fn description(request: &Draw) -> String {
 pub fn same_answer(draw: &Draw) -> String {
     let indices: Vec<String> = draw.indices.iter().map(|index| format!("#{index}")).collect();
     if indices.is_empty() { draw.value.clone() } else { indices.join("\t") }
+}
+
+/// `program`, steered so that in `case` it draws what a build of the same source drew in `run`.
+pub fn repeating(program: &Program, case: &Case, run: &Transcript) -> Program {
+    if run.draws.0.is_empty() {
+        return program.clone();
+    }
+    let answer = |(at, draw): (usize, &Draw)| {
+        let request = description(draw);
+        let is_last = run.draws.0[at + 1..].iter().all(|later| description(later) != request);
+        DrawAnswer { request, value: same_answer(draw), repeats: is_last }
+    };
+    let answers = CaseAnswers::from([(0, run.draws.0.iter().enumerate().map(answer).collect())]);
+    program.steered(Steering::from([(case.name.clone(), answers)]))
 }
 
 /// `word` in capitals or with a capital, if `model` is written so, and otherwise in lower case.

@@ -10,6 +10,7 @@
 //! | [`search`] | The bounded search among the candidates |
 //! | [`literals`] | Puts the reference's draws into the source, in place of a word list or a hard-coded secret |
 //! | [`reach`], [`redraw`] | Check the draw itself: its range or options, and that a secret is drawn only once |
+//! | `replay` | Steers the runs of `play`, the desk and the search for counterexamples |
 
 mod candidates;
 mod game;
@@ -18,13 +19,18 @@ mod mapping;
 mod measure;
 mod reach;
 mod redraw;
+#[cfg(feature = "cli")]
+mod replay;
 mod search;
 mod tester;
 
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
+pub use mapping::repeating;
 pub use measure::measure;
+#[cfg(feature = "cli")]
+pub use replay::{OwnDraws, build_as_graded};
 
 use self::game::Game;
 use self::search::Search;
@@ -32,11 +38,9 @@ use self::tester::Tester;
 use super::Grader;
 use super::compare::Compared;
 use super::score::{self, DrawFault, DrawFaultKind};
-use crate::build::draws::{CaseAnswers, DrawAnswer, Steering};
 use crate::build::{Build, Program};
-use crate::model::assignment::{Assignment, Case};
+use crate::model::assignment::Assignment;
 use crate::model::results::{Doubt, Submission};
-use crate::model::transcript::{Draw, Transcript};
 use crate::support::error::Result;
 use crate::support::files::Files;
 
@@ -81,6 +85,8 @@ pub struct Played {
     pub unstable: bool,
     /// The submission, steered so that any further run of a case goes as the graded one did.
     pub program: Program,
+    /// For each case that was played by an edited copy: that copy, steered likewise.
+    pub copies: BTreeMap<String, Program>,
     pub findings: DrawFindings,
 }
 
@@ -105,20 +111,6 @@ pub fn is_steered(grader: &Grader, program: &Program) -> bool {
     grader.games.get(grader, program).is_some()
 }
 
-/// `program`, steered so that in `case` it draws what a build of the same source drew in `run`.
-pub fn repeating(program: &Program, case: &Case, run: &Transcript) -> Program {
-    let answer = |(at, draw): (usize, &Draw)| {
-        let request = mapping::description(draw);
-        let is_last = run.draws.0[at + 1..].iter().all(|later| mapping::description(later) != request);
-        DrawAnswer { request, value: mapping::same_answer(draw), repeats: is_last }
-    };
-    if run.draws.0.is_empty() {
-        return program.clone();
-    }
-    let answers = CaseAnswers::from([(0, run.draws.0.iter().enumerate().map(answer).collect())]);
-    program.steered(Steering::from([(case.name.clone(), answers)]))
-}
-
 /// Plays and judges all cases of a submission. `None` if the assignment is no game of chance.
 pub fn play(grader: &Grader, files: &Files, build: &Build, settled: Option<&toml::Table>) -> Result<Option<Played>> {
     let Ok(program) = &build.program else { return Ok(None) };
@@ -132,11 +124,13 @@ pub fn play(grader: &Grader, files: &Files, build: &Build, settled: Option<&toml
     // Diagnosis looks at the submission's own runs, which say nothing if a copy was graded.
     let own_runs = if edited.is_none() { own.attempt.runs.clone() } else { BTreeMap::new() };
     let (mut attempt, mut skipped) = (own.attempt, Vec::new());
+    let mut copies = BTreeMap::new();
     if let Some(edited) = edited {
         let is_always_the_same = edited.is_single || !program.draws;
         findings.faults.extend(is_always_the_same.then(|| hard_coded(Some(&edited.literal))));
         findings.note = Some(edited.note());
         findings.faults.extend(edited.fault);
+        copies = edited.copies.into_iter().map(|(case, it)| (case, it.steered(edited.attempt.steering.clone()))).collect();
         (attempt, skipped) = (edited.attempt, edited.skipped);
     } else if own.is_established {
         for link in attempt.mapping.links.clone() {
@@ -156,7 +150,7 @@ pub fn play(grader: &Grader, files: &Files, build: &Build, settled: Option<&toml
     }
     tester.save(&own_runs)?;
     let unstable = attempt.is_unstable();
-    Ok(Some(Played { cases: tester.final_verdicts(attempt, &skipped), unstable, program: steered, findings }))
+    Ok(Some(Played { cases: tester.final_verdicts(attempt, &skipped), unstable, program: steered, copies, findings }))
 }
 
 fn hard_coded(literal: Option<&literals::Literal>) -> DrawFault {

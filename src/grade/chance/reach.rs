@@ -136,7 +136,9 @@ impl<'a, 't> Experiment<'a, 't> {
             let (index, count) = wanted.place.filter(|_| !wanted.draw.is_idle)?;
             let is_shown = words_of(run).contains(&game.shown(wanted).to_lowercase());
             let is_single = game.drawn(&case.name, link.source).count() == 1;
-            let merit = (!attempt.wrong.contains(&case.name), is_shown, is_single, link.position(index));
+            // The student is told the range, which may come from a hidden case's input.
+            let may_tell = !case.hidden || game.sources[link.source].has_one_range;
+            let merit = (!attempt.wrong.contains(&case.name), may_tell, is_shown, is_single, link.position(index));
             Some((merit, case, wanted, request, count))
         });
         let ((.., position), case, wanted, request, count) = usable.max_by_key(|it| it.0)?;

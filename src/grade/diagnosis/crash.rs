@@ -106,6 +106,7 @@ fn with_sanitizers(diagnoser: &Diagnoser, files: &Files, trial_case: &TrialCase)
         return Ok(None);
     };
     let Ok(program) = &build.program else { return Ok(None) };
+    let program = &crate::grade::chance::repeating(program, trial_case.case, &trial_case.real);
     let mut case = trial_case.case.clone();
     case.settings.errors_apart = Some(true);
     let limits = &Limits { memory_mb: assignment.limits.memory_mb.max(512), ..assignment.limits.clone() };
