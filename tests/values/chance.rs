@@ -171,6 +171,7 @@ fn other_languages_play_the_same_games() {
         in_c("c", "(int)(rand() / (RAND_MAX + 1.0) * 100) + 1", "10"),
         in_c("c", "rand() % 100", "8 Your program draws numbers from 0 to 99."),
         in_c("c", "rand() % 101", "8 Your program draws numbers from 0 to 100."),
+        in_c("c", "rand()", "8 Your program does not bring its random number into the range"),
         in_c("c", "rand() % 99 + 1", "8 Your program draws numbers from 1 to 99."),
         ("cpp", format!("#include <random>\n{}", GUESSING_IN_C.replace("DRAW", engine)), "10"),
         ("java", java.into(), "8 Your program draws numbers from 0 to 100."),

@@ -104,6 +104,7 @@ const NO_MAPPING: &str = "No draws were found under which this program plays the
                           or it may draw its random values in a way that framegrade cannot steer.";
 const NO_WORD: &str =
     "The cases' words could not be put in place of this program's own, so its game could not be played.";
+const NO_RANGE: &str = "This program plays the games of the cases, but the range of its random numbers could not be found.";
 const OUT_OF_REACH: &str = "This program cannot draw what most of the cases need, so little of its game was checked.";
 
 /// Whether the draws of `program` are steered when it is graded.
@@ -136,6 +137,7 @@ pub fn play(grader: &Grader, files: &Files, build: &Build, settled: Option<&toml
         for link in attempt.mapping.links.clone() {
             let reach = reach::check(&mut tester, game, &attempt, &link, &numbers)?;
             findings.faults.extend(reach.fault);
+            findings.doubt = findings.doubt.or(reach.is_unknown.then_some(NO_RANGE));
             skipped.extend(reach.cases_beyond.into_iter().filter(|case| attempt.wrong.contains(case)));
             findings.faults.extend(redraw::check(&mut tester, game, &attempt, &link)?);
         }

@@ -27,6 +27,8 @@ pub struct Reach {
     pub fault: Option<DrawFault>,
     /// The cases that need an outcome which the program cannot draw.
     pub cases_beyond: Vec<String>,
+    /// The experiments did not show what the program can draw.
+    pub is_unknown: bool,
 }
 
 /// `numbers` are those that the program's source names.
@@ -42,7 +44,7 @@ pub fn check(tester: &mut Tester<'_>, game: &Game, attempt: &Attempt, link: &Lin
     if let (Coding::Named(own), Outcomes::Options(names)) = (&link.coding, outcomes) {
         return Ok(by_names(game, link, names, own));
     }
-    let Some(reached) = experiment.reached(numbers)? else { return Ok(Reach::default()) };
+    let Some(reached) = experiment.reached(numbers)? else { return experiment.without_range() };
     let is_reached = |index: i64| reached.contains(&link.position(index));
     let mut ends = vec![reached.start, reached.end - 1];
     ends.retain(|position| !(0..count).contains(position));
@@ -67,7 +69,7 @@ pub fn check(tester: &mut Tester<'_>, game: &Game, attempt: &Attempt, link: &Lin
         }
     };
     let is_known = game.sources[link.source].has_one_range;
-    Ok(Reach { fault: Some(fault), cases_beyond: cases_beyond(game, link, &|index| !is_known || is_reached(index)) })
+    Ok(Reach { fault: Some(fault), cases_beyond: cases_beyond(game, link, &|index| !is_known || is_reached(index)), is_unknown: false })
 }
 
 /// Checks a program that draws an index of its own list, whose items are the outcomes of `game`.
@@ -99,6 +101,7 @@ fn by_names(game: &Game, link: &Link, names: &[String], own: &[String]) -> Reach
     Reach {
         fault: (!missing.is_empty() || extra.is_some()).then(|| of_options(names, &missing, extra)),
         cases_beyond: cases_beyond(game, link, &is_reached),
+        is_unknown: false,
     }
 }
 
@@ -177,18 +180,30 @@ impl<'a, 't> Experiment<'a, 't> {
         })
     }
 
+    /// What can be said of a program whose range was not found.
+    fn without_range(&mut self) -> Result<Reach> {
+        let is_scaled = matches!(self.link.coding, Coding::Scaled { .. });
+        if is_scaled || self.request.kind != DrawKind::Raw {
+            return Ok(Reach { is_unknown: is_scaled, ..Reach::default() });
+        }
+        // The reference's modulus makes a difference here, so the program does not reduce `rand()` by it.
+        let summary = format!("Your program does not bring its random number into the range of {} values.", self.count);
+        Ok(Reach { fault: Some(DrawFault { kind: DrawFaultKind::Range, summary, place: None }), ..Reach::default() })
+    }
+
     /// The `n` of the program's `rand() % n`.
     fn modulus(&mut self, numbers: &[i64]) -> Result<Option<i64>> {
-        let Ok(answer) = self.answer_at(self.position).parse::<i64>() else { return Ok(None) };
+        let answer = self.answer_at(self.position).parse::<i64>().unwrap_or_default();
         let named = numbers.iter().copied().filter(|number| *number > 1).take(MOST_MODULI);
         let mut moduli: Vec<i64> = [self.count, self.count + 1, self.count - 1].into_iter().chain(named).collect();
         // A multiple of the modulus passes too, but then some case is wrong.
         if !self.attempt.wrong.is_empty() {
             moduli[1..].sort_unstable();
         }
-        moduli.retain(|modulus| *modulus > answer && modulus * PERIODS < i32::MAX.into());
+        moduli.retain(|modulus| *modulus > answer || *modulus == self.count);
         for modulus in moduli {
-            if self.goes_alike_with(vec![(answer + modulus * PERIODS).to_string()])? {
+            let periods = PERIODS.min((i64::from(i32::MAX) - answer) / modulus);
+            if self.goes_alike_with(vec![(answer + modulus * periods).to_string()])? {
                 return Ok(Some(modulus));
             }
         }
