@@ -134,6 +134,7 @@ fn a_secret_may_be_drawn_in_any_way_and_its_range_is_checked() {
             guessing("int(random.random() * 101)", "8 Your program draws numbers from 0 to 100."),
             guessing("int(random.random() * 99) + 1", "8 Your program draws numbers from 1 to 99."),
             guessing("73", "7 Your program always plays with `73`."),
+            guessing("random.randint(1, 100)\nsecret = 73", "7 Your program always plays with `73`."),
             guessing("random.getrandbits(20) % 100 + 1", "review"),
             (
                 "py",
@@ -261,6 +262,16 @@ fn dice_may_be_rolled_in_another_order_and_before_they_are_used() {
         ("py", dice.replace("rolled', me", "rolled', you"), "wrong"),
     ];
     assert_outcomes(&lab(("ref.py", dice), &["=== draws 3 6 2 1", "=== draws 5 2 4 4", "=== draws 1 4 6 3"]), &programs);
+}
+
+#[test]
+fn a_reference_may_compare_a_fraction_with_a_threshold() {
+    let coin = "import random\nprint('Heads' if random.random() < 0.5 else 'Tails')";
+    let scripts = ["=== draws 0.1", "=== draws 0.27", "=== draws 0.31", "=== draws 0.8"];
+    let other = ("py", "import random\nprint(random.choice(['Tails', 'Heads']))".into(), "10");
+    assert_outcomes(&lab(("ref.py", coin), &scripts), &[other, ("py", coin.replace('<', ">"), "10")]);
+    let uneven = coin.replace("0.5", "0.3");
+    assert_outcomes(&lab(("ref.py", &uneven), &scripts), &[("py", uneven.clone(), "10")]);
 }
 
 #[test]

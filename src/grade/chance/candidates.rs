@@ -72,6 +72,10 @@ impl Candidates<'_> {
             DrawKind::Int => self.of_range(count),
             DrawKind::Raw | DrawKind::Real => self.of_generator(count, numbers),
         }
+        // The number of outcomes of the reference's own `rand()` or fraction is only an estimate, as for `random() < 0.3`.
+        if is_same_call && matches!(request.kind, DrawKind::Raw | DrawKind::Real) {
+            self.all.insert(self.all.len().min(1), self.plain.clone());
+        }
         if request.kind == DrawKind::Order {
             let from_end = |link: &Link| [link.clone(), Link { is_from_end: true, ..link.clone() }];
             self.all = self.all.iter().flat_map(from_end).map(|link| Link { is_evident: false, ..link }).collect();

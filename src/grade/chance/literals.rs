@@ -123,13 +123,13 @@ pub fn search(
     }
     let is_open = game.sources[0].outcomes == Outcomes::Open;
     let mut literals = if is_open { lists(files, build) } else { Vec::new() };
-    if own.requests.is_empty() {
+    if !own.uses_draws {
         literals.extend(singles(game, files, build));
     }
     let mut best: Option<Edited> = None;
     for literal in literals.into_iter().take(MOST_LITERALS) {
         // With one value in all places of a list, it does not matter how the program draws.
-        let several = (literal.is_list && !own.requests.is_empty()).then_some(literal.spans.len());
+        let several = (literal.is_list && own.uses_draws).then_some(literal.spans.len());
         for places in several.into_iter().chain([1]) {
             let edited = Filling { game, files, own, literal: &literal, places }.play(tester)?;
             tester.copies.clear();

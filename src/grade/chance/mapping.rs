@@ -93,6 +93,14 @@ impl Link {
         if self.is_from_end { format!("$\t{answer}") } else { answer }
     }
 
+    /// An answer that stands for another outcome than `wanted`: that of another case, or the one half the range away.
+    pub fn other_answer(&self, game: &Game, wanted: &Wanted) -> Option<String> {
+        let of_cases = game.all_of(self.source).map(|other| self.answer(game, other));
+        let far = wanted.place.map(|(index, count)| self.answer_at(game, wanted, (index + count / 2) % count));
+        let right = self.answer(game, wanted);
+        of_cases.chain(far).find(|answer| *answer != right)
+    }
+
     /// The answer for any position, also one outside the range of `wanted`.
     pub fn answer_at(&self, game: &Game, wanted: &Wanted, position: i64) -> String {
         let number = match &self.coding {

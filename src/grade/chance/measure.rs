@@ -70,9 +70,9 @@ fn count_outcomes(runner: &Runner, draw: &Draw, goes_alike: &dyn Fn(String) -> R
         return Ok(None);
     }
     let named = literals::numbers(runner.model()?.iter().flat_map(|files| files.values()));
-    // `rand() % (high - low + 1)` need not name its modulus.
+    // `rand() % (high - low + 1)` need not name its modulus, and `random() < 0.5` does not name its 2.
     let near = named.iter().take(MOST_COUNTS).flat_map(|number| [*number, number + 1]);
-    let mut counts: Vec<i64> = near.filter(|count| *count > 1 && count * PERIODS * 2 < i32::MAX.into()).collect();
+    let mut counts: Vec<i64> = near.chain([2]).filter(|count| *count > 1 && count * PERIODS * 2 < i32::MAX.into()).collect();
     counts.sort_unstable();
     counts.dedup();
     let value: f64 = draw.value.parse().unwrap_or_default();

@@ -141,7 +141,7 @@ pub fn play(grader: &Grader, files: &Files, build: &Build, settled: Option<&toml
             skipped.extend(reach.cases_beyond.into_iter().filter(|case| attempt.wrong.contains(case)));
             findings.faults.extend(redraw::check(&mut tester, game, &attempt, &link)?);
         }
-        if !program.draws && own.requests.is_empty() && !build.sources.is_empty() && game.has_secret() {
+        if !program.draws && !own.uses_draws && !build.sources.is_empty() && game.has_secret() {
             findings.faults.push(hard_coded(None));
         }
     } else if attempt.plays_at_all() {

@@ -136,7 +136,12 @@ impl<'a, 't> Experiment<'a, 't> {
             let mut requests = run.draws.0.iter().filter(|request| link.answers(request));
             let is_odd = |it: &&Draw| game.sources[link.source].has_one_range && range_of(it) != range_of(&link.request);
             let request = requests.clone().find(is_odd).or(requests.next())?;
-            let (index, count) = wanted.place.filter(|_| !wanted.draw.is_idle)?;
+            let (index, count) = wanted.place?;
+            // Where the reference scales a draw, only a case that has measured the same count can show the program's.
+            let is_estimate = matches!(wanted.draw.kind, DrawKind::Raw | DrawKind::Real);
+            if wanted.draw.is_idle || is_estimate && wanted.draw.outcomes != Some(count as u64) {
+                return None;
+            }
             let is_shown = words_of(run).contains(&game.shown(wanted).to_lowercase());
             let is_single = game.drawn(&case.name, link.source).count() == 1;
             // The student is told the range, which may come from a hidden case's input.

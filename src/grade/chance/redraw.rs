@@ -23,7 +23,7 @@ pub fn check(tester: &mut Tester<'_>, game: &Game, attempt: &Attempt, link: &Lin
     });
     let Some((draws, case, wanted)) = usable.max_by_key(|(draws, ..)| *draws) else { return Ok(None) };
     let right = link.answer(game, wanted);
-    let Some(other) = other_answer(game, link, wanted, &right) else { return Ok(None) };
+    let Some(other) = link.other_answer(game, wanted) else { return Ok(None) };
     let mapping = Mapping { timing: Timing::InOrder, unused: 0, ..attempt.mapping.clone() };
     for deciding in (0..draws).filter(|at| *at < MOST_TRIED || at + 1 == draws) {
         let values = |_: &Link, _: &Wanted| {
@@ -37,11 +37,4 @@ pub fn check(tester: &mut Tester<'_>, game: &Game, attempt: &Attempt, link: &Lin
     let summary = "Your program draws a new secret while the game is still going on. It must draw once, before the \
                    player's first guess, and keep that value.";
     Ok(Some(DrawFault { kind: DrawFaultKind::DrawnAnew, summary: summary.into(), place: None }))
-}
-
-/// An answer that stands for another outcome than `right` does: that of another case, or the one half the range away.
-fn other_answer(game: &Game, link: &Link, wanted: &Wanted, right: &str) -> Option<String> {
-    let of_cases = game.all_of(link.source).map(|other| link.answer(game, other));
-    let far = wanted.place.map(|(index, count)| link.answer_at(game, wanted, (index + count / 2) % count));
-    of_cases.chain(far).find(|answer| answer != right)
 }

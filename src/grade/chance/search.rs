@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::candidates::{self, MOST_PERMUTED};
-use super::game::{Game, range_of};
+use super::game::{Game, Wanted, range_of};
 use super::mapping::{Coding, Link, Mapping, Timing};
 use super::tester::{Attempt, Tester, has_died};
 use crate::build::draws::Steering;
@@ -26,8 +26,8 @@ pub struct Found {
     pub attempt: Attempt,
     /// There is evidence that the mapping is the program's way to draw, so what fails under it is the program's fault.
     pub is_established: bool,
-    /// The distinct requests that the program made.
-    pub requests: Vec<Draw>,
+    /// The program makes requests, and their answers may bear on its game.
+    pub uses_draws: bool,
 }
 
 pub struct Search<'a, 't> {
@@ -73,7 +73,10 @@ impl<'a, 't> Search<'a, 't> {
         if !self.is_established(&best) {
             self.keep_if_better(Mapping::default(), &mut best)?;
         }
-        Ok(Found { is_established: self.is_established(&best), attempt: best, requests: self.requests })
+        let uses_draws = self.uses_draws(&best)?;
+        let is_all_right = self.game.cases.keys().all(|case| !best.wrong.contains(case));
+        let is_established = is_all_right || uses_draws && self.is_established(&best);
+        Ok(Found { is_established, attempt: best, uses_draws })
     }
 
     /// Plays the cases that draw from the most sources, until the program has made a request.
@@ -89,6 +92,20 @@ impl<'a, 't> Search<'a, 't> {
             }
         }
         Ok(())
+    }
+
+    /// Whether the answers make any difference. They do not where `secret = 42` was left in after the draw.
+    fn uses_draws(&mut self, best: &Attempt) -> Result<bool> {
+        if best.mapping.links.is_empty() || best.wrong.is_empty() || passes_enough(self.game, best) {
+            return Ok(!self.requests.is_empty());
+        }
+        let other = |link: &Link, wanted: &Wanted| Vec::from_iter(link.other_answer(self.game, wanted));
+        for case in self.tester.cases().filter(|case| self.game.cases.contains_key(&case.name)) {
+            if self.tester.play(case, &best.mapping.answers_with(self.game, case, &other))? != best.runs[&case.name] {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     fn note_requests(&mut self, draws: &[Draw]) {
