@@ -252,6 +252,14 @@ fn a_word_list_of_its_own_costs_nothing() {
 }
 
 #[test]
+fn play_and_probe_give_a_program_its_own_draws() {
+    let folder = example("guessing");
+    folder.write("right.py", guessing("random.randrange(100) + 1", "").1);
+    folder.command("play lab right.py first-guess").assert().success().stdout(contains("Correct!"));
+    folder.command("probe lab right.py --games 20").assert().success();
+}
+
+#[test]
 fn dice_may_be_rolled_in_another_order_and_before_they_are_used() {
     let dice = "import random\nroll = lambda: random.randint(1, 6)\n#MADE\nfor _ in range(2):\n    you, me = roll(), roll()\n    \
                 print('You rolled', you)\n    print('I rolled', me)";

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{Terminal, case_named, new_case, save_case, write_script};
 use crate::commands::review::{self, Recorded};
 use crate::course::intake;
-use crate::grade::Runner;
+use crate::grade::{Grader, Runner, chance};
 use crate::load;
 use crate::model::transcript::{Ending, Input, Transcript, Turn};
 use crate::play::{Choice, Player};
@@ -42,9 +42,12 @@ impl Player for ReplayThenKeyboard<'_> {
 /// Replays a case against a submission. Returns whether it could be built.
 pub fn replay(runner: &Runner, submission: &Path, case: &str, terminal: &mut Terminal) -> Result<bool> {
     let case = case_named(&runner.assignment, case)?;
-    let program = match intake::submission(submission, &runner.assignment.build.expected_names())?.files {
-        Ok(files) => runner.build(&files)?.program,
-        Err(why) => Err(why),
+    // Before its snapshots are recorded, an assignment can neither follow a program nor find its draws.
+    let grader = Grader::new(runner.assignment.clone()).ok();
+    let program = match (intake::submission(submission, &runner.assignment.build.expected_names())?.files, &grader) {
+        (Ok(files), Some(grader)) => chance::build_as_graded(grader, &files, case, None)?,
+        (Ok(files), None) => runner.build(&files)?.program,
+        (Err(why), _) => Err(why),
     };
     let program = match program {
         Ok(program) => program,
@@ -57,8 +60,6 @@ pub fn replay(runner: &Runner, submission: &Path, case: &str, terminal: &mut Ter
     // The case is first played without being shown, since with a dialogue or a referee only its own player knows what
     // to type.
     let stage = runner.stage(&program, &[]);
-    // Before its snapshots are recorded, an assignment cannot follow a program.
-    let grader = crate::grade::Grader::new(runner.assignment.clone()).ok();
     let run =
         grader.as_ref().map_or_else(|| runner.session(None), |grader| grader.session(None))?.play(&stage, case)?;
     if terminal.is_interactive && run.ending == Ending::Waiting {

@@ -151,7 +151,7 @@ impl Keyboard {
         let case = case.map_or(assignment.graded_cases().first().copied(), |name| assignment.cases.get(name));
         let case = case.ok_or_else(|| Error::input("the assignment has no such case").help("grade again"))?;
         let (files, _) = view.scored.policy.patch(id, self.files(view, at, &origin, &runner)?);
-        let program = match runner.build(&files)?.program {
+        let program = match crate::grade::chance::build_as_graded(&runner, &files, case, view.scored.policy.dialect(id))? {
             Ok(program) => program,
             Err(_) => return Ok(PlayUpdate { ended: Some("could not be built".into()), ..self.news(&[]) }),
         };

@@ -4,6 +4,7 @@ use super::ProbeInput;
 use super::described::output_matches;
 use crate::build::Program;
 use crate::grade::Grader;
+use crate::grade::chance::OwnDraws;
 use crate::grade::compare::{Compared, Degree, Reading};
 use crate::grade::values::Subject;
 use crate::model::assignment::{Assignment, Case, Check, CriterionId, Leniency, Limits, Meaning};
@@ -30,6 +31,7 @@ pub struct Tester<'a> {
 /// A program under test.
 pub struct ProgramUnderTest<'a> {
     pub program: &'a Program,
+    draws: OwnDraws<'a>,
     session: Session<'a>,
     references: Session<'a>,
     /// Its runs of some graded cases, which show its own wording.
@@ -65,10 +67,12 @@ impl<'a> Tester<'a> {
         let has_values = self.criteria.iter().any(|id| matches!(self.rubric.criterion(*id).check, Check::Values));
         let cases =
             self.grader.assignment.graded_cases().into_iter().take(if has_values { MOST_WORDING_CASES } else { 0 });
+        let draws = OwnDraws::of(self.grader, program)?;
         let known = cases
-            .map(|case| Ok((case, session.play(&self.grader.stage(program, &[]), case)?)))
+            .filter_map(|case| Some((case, draws.beside(case, self.grader.snapshots().get(&case.name)?.first()?)?)))
+            .map(|(case, program)| Ok((case, session.play(&self.grader.stage(&program, &[]), case)?)))
             .collect::<Result<_>>()?;
-        Ok(ProgramUnderTest { program, session, references, known, limits })
+        Ok(ProgramUnderTest { program, draws, session, references, known, limits })
     }
 
     pub fn reference_stage(&self) -> Stage<'_> {
@@ -104,7 +108,7 @@ impl<'a> Tester<'a> {
         input: &ProbeInput,
         expected: Reading,
     ) -> Result<bool> {
-        let actual = self.play(under_test, &input.case, &expected.transcript)?;
+        let Some(actual) = self.play(under_test, &input.case, &expected.transcript)? else { return Ok(false) };
         Ok(actual != expected.transcript && self.compare(under_test, input, &[expected], actual).is_some())
     }
 
@@ -112,7 +116,8 @@ impl<'a> Tester<'a> {
     /// invalid.
     pub fn differs(&self, under_test: &mut ProgramUnderTest<'_>, input: &ProbeInput) -> Result<Option<Compared>> {
         let Some(expected) = self.expected(input, &under_test.references)? else { return Ok(None) };
-        let (comparer, actual) = (self.grader.comparer(), self.play(under_test, &input.case, &expected)?);
+        let Some(actual) = self.play(under_test, &input.case, &expected)? else { return Ok(None) };
+        let comparer = self.grader.comparer();
         let mut accepted = vec![comparer.read(expected)];
         let mut compared = self.compare(under_test, input, &accepted, actual.clone());
         for (program, args) in &self.alternatives {
@@ -135,8 +140,10 @@ impl<'a> Tester<'a> {
         Stage { limits: &under_test.limits, ..self.grader.stage(under_test.program, &[]) }
     }
 
-    fn play(&self, under_test: &ProgramUnderTest<'_>, case: &Case, expected: &Transcript) -> Result<Transcript> {
-        under_test.session.play_beside(&self.stage_of(under_test), case, expected)
+    /// `None` in a game of chance, if the program cannot be given the draws of `expected`.
+    fn play(&self, under_test: &ProgramUnderTest<'_>, case: &Case, expected: &Transcript) -> Result<Option<Transcript>> {
+        let Some(program) = &under_test.draws.beside(case, expected) else { return Ok(None) };
+        under_test.session.play_beside(&Stage { program, ..self.stage_of(under_test) }, case, expected).map(Some)
     }
 
     fn compare(
