@@ -27,9 +27,8 @@ const SANITIZER_OPTIONS: [(&str, &str); 2] = [
 ];
 
 /// A sign of random numbers in a source. `grand_total` and `operand` are none.
-static DRAWS: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new("(^|[^a-z])[dlmsu]?rand|Random|shuffle|secrets|mt19937").expect("it is valid")
-});
+static DRAWS: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new("(^|[^a-z])[dlmsu]?rand|Random|shuffle|secrets|mt19937").expect("it is valid"));
 
 /// How what was built is started.
 #[derive(Serialize, Deserialize)]

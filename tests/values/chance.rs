@@ -266,10 +266,17 @@ fn dice_may_be_rolled_in_another_order_and_before_they_are_used() {
     let programs = [
         ("py", dice.replace("you, me =", "me, you ="), "10"),
         ("py", dice.replace("#MADE", "roll(), roll()"), "10"),
-        ("py", dice.replace("roll(), roll()", "roll(), random.randint(1, 5)"), "8 Your program draws numbers from 1 to 5."),
+        (
+            "py",
+            dice.replace("roll(), roll()", "roll(), random.randint(1, 5)"),
+            "8 Your program draws numbers from 1 to 5.",
+        ),
         ("py", dice.replace("rolled', me", "rolled', you"), "wrong"),
     ];
-    assert_outcomes(&lab(("ref.py", dice), &["=== draws 3 6 2 1", "=== draws 5 2 4 4", "=== draws 1 4 6 3"]), &programs);
+    assert_outcomes(
+        &lab(("ref.py", dice), &["=== draws 3 6 2 1", "=== draws 5 2 4 4", "=== draws 1 4 6 3"]),
+        &programs,
+    );
 }
 
 #[test]

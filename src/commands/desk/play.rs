@@ -151,10 +151,11 @@ impl Keyboard {
         let case = case.map_or(assignment.graded_cases().first().copied(), |name| assignment.cases.get(name));
         let case = case.ok_or_else(|| Error::input("the assignment has no such case").help("grade again"))?;
         let (files, _) = view.scored.policy.patch(id, self.files(view, at, &origin, &runner)?);
-        let program = match crate::grade::chance::build_as_graded(&runner, &files, case, view.scored.policy.dialect(id))? {
-            Ok(program) => program,
-            Err(_) => return Ok(PlayUpdate { ended: Some("could not be built".into()), ..self.news(&[]) }),
-        };
+        let program =
+            match crate::grade::chance::build_as_graded(&runner, &files, case, view.scored.policy.dialect(id))? {
+                Ok(program) => program,
+                Err(_) => return Ok(PlayUpdate { ended: Some("could not be built".into()), ..self.news(&[]) }),
+            };
         let stage = runner.stage(&program, &[]);
         if replay || case.calls {
             // With a dialogue or a referee, only the case's own player knows what to type.

@@ -91,7 +91,11 @@ impl Game {
                 false => it.sample.kind == draw.kind,
             };
             let source = self.sources.iter().position(fits)?;
-            Some(Wanted { source, draw: draw.clone(), place: place_of(draw, self.count_of(source).map(|it| it as u64)) })
+            Some(Wanted {
+                source,
+                draw: draw.clone(),
+                place: place_of(draw, self.count_of(source).map(|it| it as u64)),
+            })
         };
         let draws = run.draws.0.iter().map(wanted).collect::<Option<_>>()?;
         Some(Self { sources: self.sources.clone(), cases: BTreeMap::from([(case.into(), draws)]) })

@@ -13,7 +13,7 @@ use super::game::{Game, Outcomes};
 use super::mapping::{Mapping, in_case_of};
 use super::reach;
 use super::search::{Found, Search, passes_enough};
-use super::tester::{Attempt, Tester};
+use super::tester::{Attempt, Tester, go_alike};
 use crate::build::{Build, Program};
 use crate::grade::score::DrawFault;
 use crate::model::results::Finding;
@@ -132,7 +132,8 @@ pub fn search(
         let several = (literal.is_list && own.uses_draws).then_some(literal.spans.len());
         for places in several.into_iter().chain([1]) {
             let edited = Filling { game, files, own, literal: &literal, places }.play(tester)?;
-            tester.copies.clear();
+            // A filling that failed has left its copies.
+            tester.take_copies();
             if let Some(edited) = edited {
                 best = best.filter(|best| best.attempt.rank() <= edited.attempt.rank()).or(Some(edited));
                 break;
@@ -164,10 +165,10 @@ impl Filling<'_> {
         for (number, (values, cases)) in groups.iter().enumerate() {
             let Some(copy) = self.build(tester, values)? else { return Ok(None) };
             for case in tester.cases().filter(|case| cases.contains(&&case.name)) {
-                tester.copies.insert(case.name.clone(), copy.clone());
-                if self.places == 1 && !changes_a_run {
-                    let run = tester.play(case, &Mapping::default().answers(&game, case))?;
-                    changes_a_run = run != self.own.attempt.runs[&case.name];
+                let before = (self.places == 1 && !changes_a_run).then(|| tester.play_plainly(case)).transpose()?;
+                tester.use_copy(case, copy.clone());
+                if let Some(before) = before {
+                    changes_a_run = !go_alike(&before, &tester.play_plainly(case)?);
                 }
                 for wanted in game.cases.get_mut(&case.name).into_iter().flatten() {
                     let index = values.iter().position(|value| *value == self.game.shown(wanted));
@@ -196,7 +197,14 @@ impl Filling<'_> {
         };
         let is_better = attempt.rank() < self.own.attempt.rank();
         let (literal, is_single) = (self.literal.clone(), !self.literal.is_list);
-        Ok((is_established && is_better).then_some(Edited { attempt, copies: tester.copies.clone(), literal, is_single, skipped, fault }))
+        Ok((is_established && is_better).then_some(Edited {
+            attempt,
+            copies: tester.take_copies(),
+            literal,
+            is_single,
+            skipped,
+            fault,
+        }))
     }
 
     /// The values of each copy with the cases that it serves, and the cases that no copy can serve.

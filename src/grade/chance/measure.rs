@@ -39,7 +39,8 @@ pub fn measure(
         && goes_alike(&|_, draw| extreme(draw, true))?;
     let mut outcomes = Vec::new();
     for (at, draw) in draws.iter().enumerate().take(if is_idle { 0 } else { MOST_MEASURED }) {
-        let with = |value: String| goes_alike(&|other, draw| if other == at { value.clone() } else { same_answer(draw) });
+        let with =
+            |value: String| goes_alike(&|other, draw| if other == at { value.clone() } else { same_answer(draw) });
         outcomes.push(count_outcomes(runner, draw, &with)?);
     }
     for (at, draw) in run.draws.0.iter_mut().enumerate() {
@@ -72,7 +73,8 @@ fn count_outcomes(runner: &Runner, draw: &Draw, goes_alike: &dyn Fn(String) -> R
     let named = literals::numbers(runner.model()?.iter().flat_map(|files| files.values()));
     // `rand() % (high - low + 1)` need not name its modulus, and `random() < 0.5` does not name its 2.
     let near = named.iter().take(MOST_COUNTS).flat_map(|number| [*number, number + 1]);
-    let mut counts: Vec<i64> = near.chain([2]).filter(|count| *count > 1 && count * PERIODS * 2 < i32::MAX.into()).collect();
+    let mut counts: Vec<i64> =
+        near.chain([2]).filter(|count| *count > 1 && count * PERIODS * 2 < i32::MAX.into()).collect();
     counts.sort_unstable();
     counts.dedup();
     let value: f64 = draw.value.parse().unwrap_or_default();

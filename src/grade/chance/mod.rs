@@ -104,7 +104,8 @@ const NO_MAPPING: &str = "No draws were found under which this program plays the
                           or it may draw its random values in a way that framegrade cannot steer.";
 const NO_WORD: &str =
     "The cases' words could not be put in place of this program's own, so its game could not be played.";
-const NO_RANGE: &str = "This program plays the games of the cases, but the range of its random numbers could not be found.";
+const NO_RANGE: &str =
+    "This program plays the games of the cases, but the range of its random numbers could not be found.";
 const OUT_OF_REACH: &str = "This program cannot draw what most of the cases need, so little of its game was checked.";
 
 /// Whether the draws of `program` are steered when it is graded.
@@ -131,7 +132,8 @@ pub fn play(grader: &Grader, files: &Files, build: &Build, settled: Option<&toml
         findings.faults.extend(is_always_the_same.then(|| hard_coded(Some(&edited.literal))));
         findings.note = Some(edited.note());
         findings.faults.extend(edited.fault);
-        copies = edited.copies.into_iter().map(|(case, it)| (case, it.steered(edited.attempt.steering.clone()))).collect();
+        copies =
+            edited.copies.into_iter().map(|(case, it)| (case, it.steered(edited.attempt.steering.clone()))).collect();
         (attempt, skipped) = (edited.attempt, edited.skipped);
     } else if own.is_established {
         for link in attempt.mapping.links.clone() {

@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::candidates::MOST_PERMUTED;
 use super::game::{Game, Outcomes, Wanted, range_of, words_of};
 use super::mapping::{Coding, Link};
-use super::tester::{Attempt, Tester, has_died};
+use super::tester::{Attempt, Tester, go_alike, has_died};
 use crate::grade::score::{DrawFault, DrawFaultKind};
 use crate::model::assignment::Case;
 use crate::model::transcript::{Draw, DrawKind, Transcript};
@@ -69,7 +69,11 @@ pub fn check(tester: &mut Tester<'_>, game: &Game, attempt: &Attempt, link: &Lin
         }
     };
     let is_known = game.sources[link.source].has_one_range;
-    Ok(Reach { fault: Some(fault), cases_beyond: cases_beyond(game, link, &|index| !is_known || is_reached(index)), is_unknown: false })
+    Ok(Reach {
+        fault: Some(fault),
+        cases_beyond: cases_beyond(game, link, &|index| !is_known || is_reached(index)),
+        is_unknown: false,
+    })
 }
 
 /// Checks a program that draws an index of its own list, whose items are the outcomes of `game`.
@@ -134,7 +138,8 @@ impl<'a, 't> Experiment<'a, 't> {
             let (run, wanted) = (attempt.runs.get(&case.name)?, game.drawn(&case.name, link.source).next()?);
             // Of requests for one thing, one with another range than the link's own is the one to look at.
             let mut requests = run.draws.0.iter().filter(|request| link.answers(request));
-            let is_odd = |it: &&Draw| game.sources[link.source].has_one_range && range_of(it) != range_of(&link.request);
+            let is_odd =
+                |it: &&Draw| game.sources[link.source].has_one_range && range_of(it) != range_of(&link.request);
             let request = requests.clone().find(is_odd).or(requests.next())?;
             let (index, count) = wanted.place?;
             // Where the reference scales a draw, only a case that has measured the same count can show the program's.
@@ -163,7 +168,7 @@ impl<'a, 't> Experiment<'a, 't> {
     }
 
     fn goes_alike_with(&mut self, values: Vec<String>) -> Result<bool> {
-        Ok(self.run_with(values)? == self.attempt.runs[&self.case.name])
+        Ok(go_alike(&self.run_with(values)?, &self.attempt.runs[&self.case.name]))
     }
 
     fn answer_at(&self, position: i64) -> String {
@@ -241,14 +246,13 @@ impl<'a, 't> Experiment<'a, 't> {
     /// draws again, reduces the number, or has a last `else` that takes it for an option.
     fn is_new_outcome(&mut self, position: i64) -> Result<bool> {
         let usual = self.answer_at(self.position);
-        let with_second = self.run_with(vec![self.answer_at(position), usual])?;
-        if with_second == self.attempt.runs[&self.case.name] {
+        if self.goes_alike_with(vec![self.answer_at(position), usual])? {
             return Ok(false);
         }
         let run = self.run_with(vec![self.answer_at(position)])?;
         if self.count <= MOST_PERMUTED {
             for inside in 0..self.count {
-                if self.run_with(vec![self.answer_at(inside)])? == run {
+                if go_alike(&self.run_with(vec![self.answer_at(inside)])?, &run) {
                     return Ok(false);
                 }
             }

@@ -1,11 +1,9 @@
 //! Steers further runs of a program: replays of a graded case, and scripts that are not cases.
 
 use super::game::Game;
-use super::mapping::Mapping;
 use super::search::Search;
-use super::tester::Tester;
+use super::tester::{Attempt, Tester};
 use crate::build::Program;
-use crate::build::draws::Steering;
 use crate::grade::Grader;
 use crate::model::assignment::Case;
 use crate::model::transcript::Transcript;
@@ -31,8 +29,8 @@ pub struct OwnDraws<'a> {
     program: &'a Program,
     /// `None` if the assignment is no game of chance.
     game: Option<&'a Game>,
-    /// `None` if the search found none.
-    mapping: Option<Mapping>,
+    /// `None` if the search found no mapping.
+    best: Option<Attempt>,
 }
 
 impl<'a> OwnDraws<'a> {
@@ -41,14 +39,17 @@ impl<'a> OwnDraws<'a> {
         let game = grader.games.get(grader, program);
         let search = |game| Search::new(&mut Tester::new(grader, program, None)?, game, &[]).run();
         let found = game.map(search).transpose()?.filter(|found| found.is_established);
-        Ok(Self { program, game, mapping: found.map(|found| found.attempt.mapping) })
+        Ok(Self { program, game, best: found.map(|found| found.attempt) })
     }
 
     /// The program, steered to play the game that the reference played in `expected`, a run of `case`.
     /// `None` if that cannot be done, so that no difference between the two proves anything.
     pub fn beside(&self, case: &Case, expected: &Transcript) -> Option<Program> {
         let Some(game) = self.game else { return Some(self.program.clone()) };
-        let answers = self.mapping.as_ref()?.answers(&game.with_run(&case.name, expected)?, case);
-        Some(self.program.steered(Steering::from([(case.name.clone(), answers)])))
+        let best = self.best.as_ref()?;
+        // A follower learns the program's dialogue from a graded case, so those keep their answers.
+        let mut steering = best.steering.clone();
+        steering.insert(case.name.clone(), best.mapping.answers(&game.with_run(&case.name, expected)?, case));
+        Some(self.program.steered(steering))
     }
 }

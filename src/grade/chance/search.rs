@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::candidates::{self, MOST_PERMUTED};
 use super::game::{Game, Wanted, range_of};
 use super::mapping::{Coding, Link, Mapping, Timing};
-use super::tester::{Attempt, Tester, has_died};
+use super::tester::{Attempt, Tester, go_alike, has_died};
 use crate::build::draws::Steering;
 use crate::model::transcript::{Draw, DrawKind, Draws, Ending};
 use crate::support::error::Result;
@@ -73,6 +73,7 @@ impl<'a, 't> Search<'a, 't> {
         if !self.is_established(&best) {
             self.keep_if_better(Mapping::default(), &mut best)?;
         }
+        self.tester.steer(&best.steering)?;
         let uses_draws = self.uses_draws(&best)?;
         let is_all_right = self.game.cases.keys().all(|case| !best.wrong.contains(case));
         let is_established = is_all_right || uses_draws && self.is_established(&best);
@@ -84,11 +85,17 @@ impl<'a, 't> Search<'a, 't> {
         let sources = |name: &String| self.game.cases[name].iter().map(|it| it.source).collect::<BTreeSet<_>>().len();
         let mut cases: Vec<_> = self.tester.cases().filter(|case| self.game.cases.contains_key(&case.name)).collect();
         cases.sort_by_key(|case| (std::cmp::Reverse(sources(&case.name)), case.script.len()));
-        for case in cases.into_iter().take(MOST_PROBES) {
-            let run = self.tester.play(case, &Mapping::default().answers(self.game, case))?;
+        if let Some(case) = cases.first() {
+            let run = self.tester.play_plainly(case)?;
             self.note_requests(&run.draws.0);
-            if !self.requests.is_empty() {
-                break;
+        }
+        // A program that asks in its own way may not get as far as its draw unless it is followed.
+        let steering = self.tester.steering(self.game, &Mapping::default());
+        for case in cases.into_iter().take(MOST_PROBES) {
+            if self.requests.is_empty() {
+                self.tester.steer(&steering)?;
+                let run = self.tester.play(case, &steering[&case.name])?;
+                self.note_requests(&run.draws.0);
             }
         }
         Ok(())
@@ -101,7 +108,8 @@ impl<'a, 't> Search<'a, 't> {
         }
         let other = |link: &Link, wanted: &Wanted| Vec::from_iter(link.other_answer(self.game, wanted));
         for case in self.tester.cases().filter(|case| self.game.cases.contains_key(&case.name)) {
-            if self.tester.play(case, &best.mapping.answers_with(self.game, case, &other))? != best.runs[&case.name] {
+            let run = self.tester.play(case, &best.mapping.answers_with(self.game, case, &other))?;
+            if !go_alike(&run, &best.runs[&case.name]) {
                 return Ok(true);
             }
         }

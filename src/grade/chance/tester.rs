@@ -34,9 +34,12 @@ pub struct Tester<'a> {
     pub grader: &'a Grader,
     program: &'a Program,
     /// For some cases, an edited copy that is played in place of the submission.
-    pub copies: BTreeMap<String, Program>,
+    copies: BTreeMap<String, Program>,
     settled: Option<&'a toml::Table>,
+    steering: Steering,
     session: Session<'a>,
+    /// The session has played a case, and so has learnt how to follow the program.
+    has_learnt: bool,
     /// By the key of the program.
     stored: BTreeMap<String, Runs<'a>>,
 }
@@ -78,14 +81,28 @@ pub fn has_died(run: &Transcript) -> bool {
     crash::heading(run).is_some() && !outlasts_script(run)
 }
 
+/// Whether a player would see no difference between two runs.
+pub fn go_alike(a: &Transcript, b: &Transcript) -> bool {
+    (&a.turns, a.ending, &a.files) == (&b.turns, b.ending, &b.files)
+}
+
 fn outlasts_script(run: &Transcript) -> bool {
     run.ending == Ending::Waiting || run.turns.last().is_some_and(|turn| turn.input == Some(Input::End))
 }
 
 impl<'a> Tester<'a> {
     pub fn new(grader: &'a Grader, program: &'a Program, settled: Option<&'a toml::Table>) -> Result<Self> {
-        let (copies, stored) = Default::default();
-        Ok(Self { grader, program, copies, settled, session: grader.session(settled)?, stored })
+        let (copies, steering, stored) = Default::default();
+        Ok(Self {
+            grader,
+            program,
+            copies,
+            settled,
+            steering,
+            session: grader.session(settled)?,
+            has_learnt: false,
+            stored,
+        })
     }
 
     /// The graded cases.
@@ -93,21 +110,78 @@ impl<'a> Tester<'a> {
         self.grader.cases.iter().map(|(case, _)| case)
     }
 
-    /// The run of a case with these answers: from the cache, or played now.
+    /// Steers all cases so from now on. What a session has learnt of a program's dialogue under other draws may be
+    /// false, since a game with the wrong secret seems to ask for too much. So each steering gets a session of its own.
+    pub fn steer(&mut self, steering: &Steering) -> Result<()> {
+        if *steering != self.steering {
+            (self.steering, self.session, self.has_learnt) =
+                (steering.clone(), self.grader.session(self.settled)?, false);
+        }
+        Ok(())
+    }
+
+    /// The run of a case with these answers, and the current steering in all others: from the cache, or played now.
     pub fn play(&mut self, case: &Case, answers: &CaseAnswers) -> Result<Transcript> {
-        let program = self.copies.get(&case.name).unwrap_or(self.program);
-        let stored = match self.stored.entry(program.key().into()) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => new.insert(cases::stored_runs(self.grader, program, self.settled)?),
-        };
         let key = run_key(&case.key(), answers);
-        if let Some(run) = stored.get(&key) {
+        if let Some(run) = self.stored(case)?.get(&key) {
             return Ok(run);
         }
-        let steered = program.steered(Steering::from([(case.name.clone(), answers.clone())]));
-        let run = self.session.play(&self.grader.stage(&steered, &[]), case)?;
-        stored.put(&key, &run)?;
+        let play = |case: &Case, steering| {
+            self.session.play(&self.grader.stage(&self.player_of(case).steered(steering), &[]), case)
+        };
+        let mut steering = self.steering.clone();
+        let is_experiment = steering.insert(case.name.clone(), answers.clone()).as_ref() != Some(answers);
+        // The follower learns from one case, with whatever program and answers it is first given.
+        if !self.has_learnt && (is_experiment || !self.copies.is_empty()) {
+            let learning = self.grader.followed().and_then(|followed| followed.questions.learning_cases.first());
+            if let Some(first) = learning.and_then(|name| self.grader.assignment.cases.get(name)) {
+                play(first, self.steering.clone())?;
+            }
+        }
+        let run = play(case, steering)?;
+        self.has_learnt = true;
+        self.stored(case)?.put(&key, &run)?;
         Ok(run)
+    }
+
+    /// The run of a case with no answers. The script is typed as it stands, which is quicker than to follow the program.
+    pub fn play_plainly(&mut self, case: &Case) -> Result<Transcript> {
+        let key = format!("plain-{}", case.key());
+        if let Some(run) = self.stored(case)?.get(&key) {
+            return Ok(run);
+        }
+        let program = self.player_of(case).steered(Steering::from([(case.name.clone(), CaseAnswers::new())]));
+        let run = self.grader.runner.session(None)?.play(&self.grader.stage(&program, &[]), case)?;
+        self.stored(case)?.put(&key, &run)?;
+        Ok(run)
+    }
+
+    /// Has an edited copy play a case in place of the submission.
+    pub fn use_copy(&mut self, case: &Case, mut copy: Program) {
+        // The follower then takes all copies for one program, and the judge takes the cases' words for values.
+        (copy.strings, copy.draws) = (self.program.strings.clone(), true);
+        self.copies.insert(case.name.clone(), copy);
+        // The next call of `steer` starts a new session.
+        self.steering.clear();
+    }
+
+    /// Goes back to the submission, and returns the copies by their cases.
+    pub fn take_copies(&mut self) -> BTreeMap<String, Program> {
+        self.steering.clear();
+        std::mem::take(&mut self.copies)
+    }
+
+    fn player_of(&self, case: &Case) -> &Program {
+        self.copies.get(&case.name).unwrap_or(self.program)
+    }
+
+    /// The cached runs of the program that plays `case`.
+    fn stored(&mut self, case: &Case) -> Result<&mut Runs<'a>> {
+        let program = self.copies.get(&case.name).unwrap_or(self.program);
+        Ok(match self.stored.entry(program.key().into()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(cases::stored_runs(self.grader, program, self.settled)?),
+        })
     }
 
     pub fn steering(&self, game: &Game, mapping: &Mapping) -> Steering {
@@ -115,6 +189,7 @@ impl<'a> Tester<'a> {
     }
 
     pub fn attempt(&mut self, mapping: Mapping, steering: Steering) -> Result<Attempt> {
+        self.steer(&steering)?;
         let mut runs = BTreeMap::new();
         for case in self.cases() {
             runs.insert(case.name.clone(), self.play(case, &steering[&case.name])?);
@@ -142,7 +217,7 @@ impl<'a> Tester<'a> {
 
     /// Whether a case that is right in `attempt` would still be right if it went as `run`.
     pub fn stays_right(&self, attempt: &Attempt, case: &str, run: Transcript) -> bool {
-        if attempt.runs.get(case) == Some(&run) {
+        if go_alike(&attempt.runs[case], &run) {
             return true;
         }
         let mut runs = attempt.runs.clone();

@@ -141,7 +141,12 @@ impl<'a> Tester<'a> {
     }
 
     /// `None` in a game of chance, if the program cannot be given the draws of `expected`.
-    fn play(&self, under_test: &ProgramUnderTest<'_>, case: &Case, expected: &Transcript) -> Result<Option<Transcript>> {
+    fn play(
+        &self,
+        under_test: &ProgramUnderTest<'_>,
+        case: &Case,
+        expected: &Transcript,
+    ) -> Result<Option<Transcript>> {
         let Some(program) = &under_test.draws.beside(case, expected) else { return Ok(None) };
         under_test.session.play_beside(&Stage { program, ..self.stage_of(under_test) }, case, expected).map(Some)
     }

@@ -92,7 +92,7 @@ pub struct Questions {
     pub(super) fields: Vec<Field>,
     pub(super) scripts: BTreeMap<String, Script>,
     /// The cases from which dialects are learnt.
-    pub(super) learning_cases: Vec<String>,
+    pub learning_cases: Vec<String>,
     literals: Vec<String>,
     /// The signatures of prompts that only ever follow a refusal, such as `Try again:`.
     retries: BTreeSet<String>,
