@@ -126,6 +126,35 @@ fn it_grades_with_the_platforms_dates_and_keeps_hidden_cases_hidden() {
 }
 
 #[test]
+fn answers_that_were_kept_with_the_assignment_settle_a_score_there() {
+    let platform = Platform::new();
+    let saying = |even: &str, odd: &str| {
+        DOUBLE.replace("printf(\"%d\\n\", 2 * n)", &format!("puts(n % 2 ? \"{odd}\" : \"{even}\")"))
+    };
+    let item = "[[item]]\nid = 'all'\ntitle = 'All'\npoints = 10\ncases = ['14', '37', '52', '95']\n";
+    platform
+        .write("parity/assignment.toml", &format!("format = 2\nname = 'parity'\nreference.source = 'ref.c'\n{item}"));
+    for number in ["14", "37", "52", "95"] {
+        platform.write(&format!("parity/cases/{number}.in"), &format!("{number}\n"));
+    }
+    platform.write("parity/ref.c", &saying("even", "odd"));
+    platform.write("class/a.c", &saying("tick", "tock"));
+    platform.framegrade(&["record", "parity"]).success();
+    platform.framegrade(&["grade", "parity", "class", "--out", "out"]).success();
+    let results: Value = serde_json::from_str(&platform.0.read("out/results.json")).unwrap();
+    let accept = |question: &Value| format!("\n[[answer]]\nquestion = {}\nsame = true\n", question["id"]);
+    let answers: String = results["submissions"][0]["questions"].as_array().unwrap().iter().map(accept).collect();
+    platform.write("out/policy.toml", &(platform.0.read("out/policy.toml") + &answers));
+    platform.framegrade(&["regrade", "out"]).success();
+    platform.framegrade(&["keep-answers", "out"]).success();
+
+    platform.install("parity", &[]);
+    platform.write("autograder/submission_metadata.json", "{}");
+    assert_eq!(platform.grade(&saying("tick", "tock"), "")["score"], 9);
+    assert_no_score(&platform.grade(&saying("blue", "green"), ""), "need to look");
+}
+
+#[test]
 fn a_program_reaches_neither_the_answers_nor_the_results() {
     let platform = Platform::double(&[]);
     platform.write("autograder/submission_metadata.json", "{}");

@@ -1,6 +1,7 @@
 //! Decides the criteria that a course's own suite or a linter checks. What did not run did not pass.
 
 use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::score::{self, Evidence};
 use super::{Runner, findings};
@@ -24,11 +25,15 @@ pub struct Outside<'a> {
     linters: BTreeMap<&'a str, LintReport>,
 }
 
+/// The tests of each suite that has been run on the model solution. They are the same for a whole class.
+#[derive(Default)]
+pub(super) struct ModelTests(Mutex<BTreeMap<String, Arc<[Test]>>>);
+
 /// A suite's run on a submission.
 struct Ran {
     report: SuiteReport,
     /// The suite's tests: those that run with the model solution, or without one, those that this run lists.
-    known: Vec<Test>,
+    known: Arc<[Test]>,
     has_model: bool,
 }
 
@@ -154,33 +159,56 @@ fn run_suite(runner: &Runner, name: &Name, files: &Files) -> Result<Ran> {
         let (suite, none) = (&assignment.suites[&**name], Files::new());
         runner.builder.run_suite(&SuiteRun::of(assignment, suite, files, model.as_ref().unwrap_or(&none))?)
     };
-    let of_model = model.as_ref().map(run).transpose()?;
-    let report = run(files)?;
-    if let Some(lacks) = &of_model.as_ref().unwrap_or(&report).lacks {
-        return Err(
-            Error::grader(format!("the suite `{name}` cannot be run: {lacks}")).help("install it, then run again")
-        );
+    let Some(model) = &model else {
+        let report = runnable(name, run(files)?)?;
+        let known = report.tests.iter().filter(|test| test.outcome != Outcome::Disabled).cloned().collect();
+        return Ok(Ran { report, known, has_model: false });
+    };
+    let remembered = || runner.model_tests.0.lock().unwrap_or_else(PoisonError::into_inner);
+    let known = remembered().get(&**name).cloned();
+    let known = match known {
+        Some(known) => known,
+        None => {
+            let of_model = runnable(name, run(model)?)?;
+            check_model(assignment, name, &of_model, model == files)?;
+            let counts = |test: &&Test| !matches!(test.outcome, Outcome::Disabled | Outcome::Skipped);
+            let known: Arc<[Test]> = of_model.tests.iter().filter(counts).cloned().collect();
+            // A run that a busy machine cut short may have missed some tests.
+            if of_model.stopped.is_none() {
+                remembered().insert(name.to_string(), Arc::clone(&known));
+            }
+            known
+        }
+    };
+    Ok(Ran { report: run(files)?, known, has_model: true })
+}
+
+/// The report, unless it shows that this machine lacks something that the suite needs.
+fn runnable(name: &Name, report: SuiteReport) -> Result<SuiteReport> {
+    match &report.lacks {
+        None => Ok(report),
+        Some(lacks) => {
+            Err(Error::grader(format!("the suite `{name}` cannot be run: {lacks}")).help("install it, then run again"))
+        }
     }
-    if let Some(of_model) =
-        of_model.as_ref().filter(|it| !it.tests.iter().any(Test::has_passed) || !it.broken.is_empty())
-    {
-        let first = of_model.tests.iter().find_map(|test| match &test.outcome {
-            Outcome::Failed(why) | Outcome::Unfinished(why) => Some(why.clone()),
-            _ => None,
-        });
-        // The message goes to students too, unless `grade` meets it first.
-        let why = first.filter(|_| of_model.broken.is_empty()).or_else(|| of_model.why_incomplete());
-        let why = why.filter(|_| model.as_ref() == Some(files)).map_or(String::new(), |why| format!("\n{why}"));
-        let message = match of_model.broken.first() {
-            Some((file, _)) => format!("`{file}` of the suite `{name}` does not load with the model solution.{why}"),
-            None => format!("no test of the suite `{name}` passes with the model solution.{why}"),
-        };
-        return Err(assignment.error_at(name, message).help("mend the suite, the solution or the suite's `files`"));
+}
+
+/// Fails if the suite does not work with the model solution. `may_say_why` is false where a student would read it.
+fn check_model(assignment: &Assignment, name: &Name, of_model: &SuiteReport, may_say_why: bool) -> Result<()> {
+    if of_model.tests.iter().any(Test::has_passed) && of_model.broken.is_empty() {
+        return Ok(());
     }
-    let has_model = of_model.is_some();
-    let mut known = of_model.map_or_else(|| report.tests.clone(), |of_model| of_model.tests);
-    known.retain(|test| test.outcome != Outcome::Disabled && !(has_model && test.outcome == Outcome::Skipped));
-    Ok(Ran { report, known, has_model })
+    let first = of_model.tests.iter().find_map(|test| match &test.outcome {
+        Outcome::Failed(why) | Outcome::Unfinished(why) => Some(why.clone()),
+        _ => None,
+    });
+    let why = first.filter(|_| of_model.broken.is_empty()).or_else(|| of_model.why_incomplete());
+    let why = why.filter(|_| may_say_why).map_or(String::new(), |why| format!("\n{why}"));
+    let message = match of_model.broken.first() {
+        Some((file, _)) => format!("`{file}` of the suite `{name}` does not load with the model solution.{why}"),
+        None => format!("no test of the suite `{name}` passes with the model solution.{why}"),
+    };
+    Err(assignment.error_at(name, message).help("mend the suite, the solution or the suite's `files`"))
 }
 
 /// A submission without its files of tests, where suites alone grade it. They are no part of the program, and only a

@@ -20,6 +20,7 @@ pub struct Runner {
     pub cache: Cache,
     pub builder: Builder,
     pub(super) players: Players,
+    pub(super) model_tests: super::outside::ModelTests,
 }
 
 impl Runner {
@@ -27,7 +28,7 @@ impl Runner {
         let (sandbox, cache) = (Arc::new(Sandbox::detect()?), Cache::open()?);
         let builder = Builder::new(Arc::clone(&sandbox), cache.clone());
         let players = Players::new(&assignment, &builder)?;
-        Ok(Self { assignment, sandbox, cache, builder, players })
+        Ok(Self { assignment, sandbox, cache, builder, players, model_tests: Default::default() })
     }
 
     /// Builds a submission.

@@ -92,7 +92,8 @@ fn a_solution_is_the_reference_only_if_it_agrees() {
     folder.command("test lab").assert().success();
     assert!(folder.read("lab/snapshots/5.snap").contains("\n10\n"));
     folder.write("sum-tests/2.out", "3\n");
-    let said = "disagrees with the test `2`. In the output, expected `3`, but your solution printed `-3`";
+    let said =
+        "disagrees with the test `2`. A student would read: In the output, expected `3`, but your program printed `-3`";
     folder.command("init other --tests sum-tests --solution sum.py").assert().success().stdout(contains(said));
     folder.write("class/a.py", SUM).command("grade other class --out out").assert().success();
     assert_eq!(folder.results("out").submissions[0].failed_cases, ["2"]);

@@ -8,6 +8,7 @@ mod files;
 mod formats;
 mod layouts;
 mod linters;
+mod own_graders;
 mod runners;
 mod suite_files;
 mod suites;

@@ -2,6 +2,7 @@
 //!
 //! [`layout`] lays out the files. Each test runner has a folder, and each linter a file in [`linter`].
 
+mod gradescope;
 mod journal;
 mod junit;
 mod junit_xml;
@@ -15,6 +16,7 @@ mod report;
 mod rewrite;
 mod shell;
 
+pub use self::gradescope::ENTRY as GRADESCOPE_ENTRY;
 use self::layout::Layout;
 pub use self::linter::{LintReport, Remark};
 use self::order::Order;
@@ -69,7 +71,14 @@ pub fn files_of(assignment: &Assignment, paths: &[Name]) -> Result<Files> {
 
 impl Builder {
     pub fn run_suite(&self, run: &SuiteRun<'_>) -> Result<SuiteReport> {
-        let layout = Layout::new(run);
+        let layout = match run.suite.runner {
+            // The student's files have a folder of their own, so none of them competes with a file of the autograder.
+            Some(TestRunner::Gradescope) => {
+                let (submission, supplied) = (run.submission.clone(), run.supplied.clone());
+                Layout::new(&SuiteRun { files: Files::new(), submission, supplied, ..*run })
+            }
+            _ => Layout::new(run),
+        };
         let report = match run.suite.runner {
             Some(TestRunner::Pytest) => python::run(self, run, &layout, "pytest")?,
             Some(TestRunner::Unittest) => python::run(self, run, &layout, "unittest")?,
@@ -77,6 +86,7 @@ impl Builder {
             Some(TestRunner::Googletest) => native::run(self, run, &layout, "googletest")?,
             Some(TestRunner::Catch2) => native::run(self, run, &layout, "catch2")?,
             Some(TestRunner::Shell) => shell::run(self, run, &layout)?,
+            Some(TestRunner::Gradescope) => gradescope::run(self, run, &layout)?,
             None => {
                 let order = Order::new(run.suite.command.clone().unwrap_or_default(), layout.files());
                 let reported = self.run_order(order.with_args(&run.suite.args).with_limits(run.limits))?;

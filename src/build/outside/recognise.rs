@@ -7,12 +7,15 @@ use regex::Regex;
 use crate::build::{Language, names};
 use crate::support::files::{self, File};
 
+/// A regular expression for the macros that define a test in GoogleTest and Catch2.
+pub(super) const TEST_MACROS: &str = "TEST(?:_F|_P)?|TYPED_TEST(?:_P)?|(?:TEMPLATE_)?TEST_CASE(?:_METHOD)?|SCENARIO";
+
 /// What only a file of tests holds, in Python, Java, and C or C++.
 static SIGNS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
     [
         r"(?m)^\s*(?:async\s+)?def test|^class \w+\(.*TestCase",
         r"(?m)^\s*import\s+(?:static\s+)?(?:org\.)?junit\.|@org\.junit\.",
-        r"(?m)^\s*(?:TEST(?:_F|_P)?|TYPED_TEST(?:_P)?|(?:TEMPLATE_)?TEST_CASE(?:_METHOD)?|SCENARIO)\s*\(",
+        &format!(r"(?m)^\s*(?:{TEST_MACROS})\s*\("),
     ]
     .map(|sign| Regex::new(sign).expect("it is valid"))
 });

@@ -102,6 +102,8 @@ pub struct SuiteReport {
     pub output: String,
     /// How it ended, as a phrase, if it was stopped.
     pub stopped: Option<String>,
+    /// The total that a Gradescope autograder gave, if that is not the sum of its tests' points.
+    pub other_total: Option<f64>,
     /// What this machine lacks to run the suite.
     pub lacks: Option<String>,
     /// The student's sources that were not tested, since the suite has files of their names.

@@ -67,10 +67,16 @@ pub fn grade(grader: &Grader, solution: Option<&Files>, course: &mut Course) -> 
             "a program that does nothing earns all the points, so the tests do not look at the student's work".into(),
         );
     } else if score > Points::ZERO {
-        course.notes.push(format!(
+        let earned = format!(
             "a program that does nothing earns {score} of {most} points, in {}",
             first_few(&earning, MOST_NAMED)
-        ));
+        );
+        // So it is where students are to write the tests, or where a starter's tests check nothing yet.
+        if score > most.share(1, 2) {
+            course.faults.push(format!("{earned}; most of the tests do not look at the student's program"));
+        } else {
+            course.notes.push(earned);
+        }
     } else if result.status == Status::NeedsReview && solution.is_none() && !grader.assignment.suites.is_empty() {
         course.notes.push("without `--solution`, a program that the tests cannot be built with may need review".into());
     }
@@ -86,6 +92,9 @@ pub fn grade_own_code(grader: &Grader, source: &Source, course: &mut Course) -> 
             .notes
             .push("the folder's own code passes every test; name it with `--solution` to make it the reference".into());
         return Ok(());
+    }
+    if course.needs_a_pass {
+        course.faults.push("no program has passed the workflow's steps here; give `--solution`".into());
     }
     let expected: Vec<&String> = grader.assignment.suites.values().flat_map(|suite| &suite.expects).collect();
     let mistakes = result.iter().flat_map(|result| &result.mistakes);

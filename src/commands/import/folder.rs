@@ -1,6 +1,7 @@
 //! The folder that is imported.
 
-use std::collections::BTreeSet;
+use std::cell::{OnceCell, RefCell};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
@@ -18,6 +19,9 @@ const MOST_FILES: usize = 20_000;
 pub struct Folder {
     pub root: PathBuf,
     pub names: BTreeSet<String>,
+    /// What [`Self::sources`] and [`Self::yaml`] have read.
+    sources: OnceCell<Files>,
+    documents: RefCell<BTreeMap<String, Yaml>>,
 }
 
 impl Folder {
@@ -42,7 +46,7 @@ impl Folder {
                     .help("name the folder of one exercise's tests"));
             }
         }
-        Ok(Self { root: root.into(), names })
+        Ok(Self { root: root.into(), names, sources: OnceCell::new(), documents: RefCell::default() })
     }
 
     pub fn text(&self, name: &str) -> Result<String> {
@@ -67,14 +71,21 @@ impl Folder {
         if !self.names.contains(name) {
             return Ok(Yaml::Null);
         }
+        if let Some(known) = self.documents.borrow().get(name) {
+            return Ok(known.clone());
+        }
         let documents = YamlLoader::load_from_str(&self.text(name)?).map_err(|cause| {
             Error::input(format!("{} is not YAML: {cause}", self.root.join(name).display())).help("correct that line")
         })?;
-        Ok(documents.into_iter().next().unwrap_or(Yaml::Null))
+        let first = documents.into_iter().next().unwrap_or(Yaml::Null);
+        Ok(self.documents.borrow_mut().entry(name.into()).or_insert(first).clone())
     }
 
     /// Its source files, but for what a build made and the libraries that it keeps a copy of.
     pub fn sources(&self) -> Result<Files> {
+        if let Some(known) = self.sources.get() {
+            return Ok(known.clone());
+        }
         const LIBRARIES: [&str; 8] =
             ["googletest", "googlemock", "gtest", "catch2", "_deps", "third_party", "vendor", "extern"];
         let is_of_library = |name: &str| {
@@ -82,7 +93,9 @@ impl Folder {
             folders.any(|folder| LIBRARIES.iter().any(|library| folder.starts_with(library)))
         };
         let is_made = |name: &str| names::is_litter(name.trim_start_matches(".github/"));
-        self.files(self.names.iter().filter(|name| names::is_source(name) && !is_made(name) && !is_of_library(name)))
+        let is_own = |name: &&String| names::is_source(name) && !is_made(name) && !is_of_library(name);
+        let sources = self.files(self.names.iter().filter(is_own))?;
+        Ok(self.sources.get_or_init(|| sources).clone())
     }
 }
 

@@ -12,6 +12,7 @@ use crate::build::outside::is_python_library;
 use crate::build::outside::recognise::python_imports;
 use crate::model::assignment::{ShellTest, Suite, TestRunner};
 use crate::support::error::Result;
+use crate::support::escape;
 use crate::support::files::Files;
 
 static NO_MODULE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"No module named '?(\w+)").expect("it is valid"));
@@ -72,6 +73,17 @@ pub fn absent(source: &Source) -> Result<Vec<String>> {
     };
     let report = Plan { suite, ..Plan::default() }.run_with(source, &Files::new(), &Files::new(), None)?;
     Ok(report.tests.into_iter().filter(|test| !test.has_passed()).map(|test| test.name).collect())
+}
+
+/// What to do about a library that is absent, with the course's own list of requirements if it has one.
+pub fn how_to_install(folder: &Folder) -> String {
+    match folder.called("requirements.txt").min_by_key(|name| names::depth(name)) {
+        Some(name) => {
+            let list = escape::shell(&folder.root.join(name).to_string_lossy());
+            format!("Install it, as with `pip install -r {list}`, then run again")
+        }
+        None => "Install it, or put its jar among the tests, then run again".into(),
+    }
 }
 
 /// Whether a list of requirements, or a command of pip, names a package like this module.

@@ -75,6 +75,8 @@ struct Course {
     faults: Vec<String>,
     /// Any code in the folder is a starter or a solution, which can be graded as it is.
     is_repository: bool,
+    /// Which commands are tests was guessed. Only a program that passes them shows that the guess was right.
+    needs_a_pass: bool,
 }
 
 #[derive(Default)]
@@ -188,8 +190,15 @@ fn read(source: &Source, tests: &Path) -> Result<Course> {
     }
     unread::refuse_lookalike(folder)?;
     if let Some(name) = steps::find_workflow(folder) {
-        let mut course =
-            classroom::read(source, "GitHub Classroom's workflow", steps::of_workflow(&folder.yaml(name)?))?;
+        let workflow = match (folder.yaml(name), folder.called("autograding.json").next()) {
+            (Err(_), Some(json)) => {
+                let mut course = classroom::read(source, JSON, steps::of_json(&folder.root.join(json))?)?;
+                course.leave_out(&[name], "it is not YAML, so GitHub cannot run it either");
+                return Ok(course);
+            }
+            (workflow, _) => workflow?,
+        };
+        let mut course = classroom::read(source, "GitHub Classroom's workflow", steps::of_workflow(&workflow))?;
         course.leave_out(&Vec::from_iter(folder.called("autograding.json")), "the workflow has taken its place");
         return Ok(course);
     }
@@ -210,10 +219,42 @@ fn read(source: &Source, tests: &Path) -> Result<Course> {
     if let Some(name) = vpl::find(folder)? {
         return vpl::read(folder, name);
     }
+    match gradescope::own_script_in(folder)? {
+        Some(entry) => read_autograder(source, entry),
+        None => read_by_content(source),
+    }
+}
+
+/// Takes a Gradescope autograder whole if a run of it shows its tests, and else the tests or pairs that lie in it.
+fn read_autograder(source: &Source, entry: &str) -> Result<Course> {
+    let why = match gradescope::own_script::read(source, entry)? {
+        Ok(course) => return Ok(course),
+        Err(why) => format!("{entry} was run, and could not be taken as it is: {why}"),
+    };
+    let mut course = read_by_content(source).map_err(|error| match error.exit_code() {
+        2 => Error::input(format!("{}\n{why}", error.message())).help(error.next_step().unwrap_or("")),
+        _ => error,
+    })?;
+    if course.items.iter().all(|item| write::size(item) == 0) {
+        return Err(Error::input(why).help("name a solution, with the files and folders that a student would hand in"));
+    }
+    if !course.tests.is_empty() {
+        course.leave_out(&[entry], "its points, groups, limits and comparison are lost");
+        unread::doubt_pairs(source, &mut course, entry);
+    }
+    course.notes.push(why);
+    Ok(course)
+}
+
+/// Reads a folder in which no file of a platform says what the tests are.
+fn read_by_content(source: &Source) -> Result<Course> {
+    let folder = &source.folder;
     // Beside unit tests, files such as `1.in` and `savedOut.txt` are most likely their data.
     let mut pairs = pairs::read(folder)?;
     let has_pairs = pairs.tests.iter().any(|test| test.calls || test.expected.is_some() && !test.input.is_empty());
-    if !has_pairs || suites::is_graded_by_tests(folder)? {
+    let found = pairs::find(&mut folder.names.iter().map(String::as_str).collect());
+    let inputs: Vec<&str> = found.into_iter().map(|(_, input, _)| input).collect();
+    if !has_pairs || suites::is_graded_by_tests(folder)? || suites::is_data_of_tests(folder, &inputs)? {
         if let Some(course) = suites::read(source)? {
             return Ok(course);
         }
@@ -222,6 +263,20 @@ fn read(source: &Source, tests: &Path) -> Result<Course> {
             &suites::files_of_tests(folder)?,
             "unit tests beside the pairs; to import those, name their folder",
         );
+    }
+    let has_inputs_to_solve = source.solution.is_some() && !pairs.tests.is_empty();
+    match classroom::own_workflow::find(folder) {
+        Some(name) if has_pairs || has_inputs_to_solve => {
+            pairs.leave_out(&[name], "beside the pairs it is not read. Its points and its comparison are lost");
+        }
+        Some(name) => {
+            let course = classroom::own_workflow::read(source, name)?;
+            if !course.items.is_empty() {
+                return Ok(course);
+            }
+            pairs.left_out.splice(0..0, course.left_out);
+        }
+        None => {}
     }
     unread::refuse_or_name(source, &mut pairs)?;
     Ok(pairs)

@@ -52,11 +52,8 @@ fn disagreements(assignment: &Assignment, runs: &[Recording]) -> Result<Vec<Stri
         let (case, criterion) = (assignment.cases.get(&run.case), &Criterion { check, ..criterion.clone() });
         let look = Look { assignment, case, criterion, leniency: assignment.leniency_of(id), expected, actual };
         if let Outcome::Fail(difference) = look.compare() {
-            said.push(format!(
-                "the solution disagrees with the test `{}`. {}",
-                run.case,
-                difference.words.replace("our program", "our solution")
-            ));
+            let (case, words) = (&run.case, difference.words);
+            said.push(format!("the solution disagrees with the test `{case}`. A student would read: {words}"));
         }
     }
     Ok(said)

@@ -32,12 +32,11 @@ const LOOKALIKES: [Format; 7] = [
     format("Artemis", ".java", "de.tum.in.test"),
 ];
 /// A program of the course's runs the tests, in a way that only it knows.
-const SCRIPTS: [Format; 3] = [
+const SCRIPTS: [Format; 2] = [
     of_pairs("Autolab", "/autograde-Makefile", ""),
-    of_pairs("a Gradescope autograder with a script of its own", "/run_autograder", ""),
     of_pairs("a VPL activity with a script of its own", "/vpl_evaluate.sh", ""),
 ];
-const OTHERS: [Format; 24] = [
+const OTHERS: [Format; 22] = [
     of_pairs("DMOJ", "/init.yml", "test_cases"),
     of_pairs("Polygon", "/problem.xml", "<testset"),
     of_pairs("CMS", "/task.yaml", "time_limit"),
@@ -60,8 +59,6 @@ const OTHERS: [Format; 24] = [
     format("Rust's own tests", ".rs", "#[test]"),
     format("Python's doctest", ".py", "doctest.testmod"),
     format("JavaScript tests", "/package.json", "\"test\""),
-    of_pairs("a workflow with a script of its own", "/workflows/autograding.yml", "run:"),
-    of_pairs("a workflow with a script of its own", "/workflows/classroom.yml", "run:"),
 ];
 
 fn find<'a>(folder: &'a Folder, formats: &'static [Format]) -> Option<(&'static Format, &'a String)> {
@@ -85,14 +82,19 @@ pub fn refuse_lookalike(folder: &Folder) -> Result<()> {
     find(folder, &LOOKALIKES).map_or(Ok(()), |found| Err(refusal(folder, found)))
 }
 
+/// Without a solution, nothing shows that pairs can be passed when they are run in another way than by their `script`.
+pub fn doubt_pairs(source: &Source, course: &mut Course, script: &str) {
+    let fault =
+        format!("only {script} says how the pairs are run; give `--solution` to see whether they can be passed");
+    course.faults.extend(source.solution.is_none().then_some(fault));
+}
+
 /// Where the folder is in another format, fails, or says what its `course` of pairs has lost.
 pub fn refuse_or_name(source: &Source, course: &mut Course) -> Result<()> {
     let folder = &source.folder;
     let script = find(folder, &SCRIPTS);
-    if let Some((_, script)) = script.as_ref().filter(|_| source.solution.is_none()) {
-        course.faults.push(format!(
-            "only {script} says how the pairs are run; give `--solution` to see whether they can be passed"
-        ));
+    if let Some((_, script)) = &script {
+        doubt_pairs(source, course, script);
     }
     let has_pairs = course.tests.iter().any(|test| test.expected.is_some() && !test.input.is_empty());
     match script.or_else(|| find(folder, &OTHERS)) {

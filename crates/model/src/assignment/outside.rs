@@ -35,6 +35,7 @@ pub enum TestRunner {
     Googletest,
     Catch2,
     Shell,
+    Gradescope,
 }
 
 /// A test that is a command of bash. It passes if that exits with 0 and prints what is asked. Blank space at the ends

@@ -35,6 +35,10 @@ fn check_suite(assignment: &Contents, name: &str, suite: &Suite) -> Result<()> {
     if suite.runner.is_some() && !is_shell && suite.files.is_empty() {
         return fault(&table, "has no `files`", "name the files or folders of its tests");
     }
+    let is_entry = |path: &Name| path.rsplit('/').next() == Some("run_autograder");
+    if suite.runner == Some(TestRunner::Gradescope) && !suite.files.iter().any(is_entry) {
+        return fault(&table, "has no `run_autograder`", "name it in `files`, with all else of the autograder's zip");
+    }
     if let Some(path) = suite.expects.iter().find(|path| !files::is_name(path)) {
         return fault(path, &format!("expects {path}, which is outside the submission"), "write a path within it");
     }

@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::Regex;
-use tree_sitter::{Node, Parser};
+use tree_sitter::Node;
 
 use super::journal;
 use super::layout::Layout;
@@ -72,9 +72,7 @@ fn is_subclass(file: &File) -> bool {
 }
 
 fn parse(text: &str) -> Option<tree_sitter::Tree> {
-    let mut parser = Parser::new();
-    parser.set_language(Language::Java.syntax()?.grammar()?).ok()?;
-    parser.parse(text, None)
+    Language::Java.syntax()?.parse(text)
 }
 
 /// The full names of the top-level classes of a file that lies in its package's folder.

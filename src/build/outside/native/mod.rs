@@ -12,6 +12,7 @@ use regex::Regex;
 use super::journal;
 use super::layout::Layout;
 use super::order::Order;
+use super::recognise::TEST_MACROS;
 use super::recognise::holds_tests;
 use super::rewrite::{self, CompileError, MOST_ROUNDS};
 use super::{SuiteReport, SuiteRun};
@@ -28,10 +29,7 @@ static PLACE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"^(?:In file included from |\s+from )?(?:\./)*([^:\n]+):(\d+)(?::(\d+))?[:,]\s*(.*)")
         .expect("it is valid")
 });
-static TEST: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"\b(TEST(?:_F|_P)?|TYPED_TEST(?:_P)?|(?:TEMPLATE_)?TEST_CASE(?:_METHOD)?|SCENARIO)\s*\(")
-        .expect("it is valid")
-});
+static TEST: LazyLock<Regex> = LazyLock::new(|| Regex::new(&format!(r"\b({TEST_MACROS})\s*\(")).expect("it is valid"));
 static UNDEFINED: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"undefined reference to [`'](.*)'").expect("it is valid"));
 

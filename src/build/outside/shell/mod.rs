@@ -34,9 +34,8 @@ pub(super) fn run(builder: &Builder, run: &SuiteRun<'_>, layout: &Layout) -> Res
     files.retain(|name, file| layout.suite.contains_key(name) || !elf::is_machine_code(&file.bytes));
     let mut scripts = String::new();
     for (name, file) in &mut files {
-        let is_script = file.bytes.starts_with(b"#!") || names::has_extension(name, &["sh"]);
-        if is_script || names::is_makefile(name) {
-            *file = File { executable: is_script, ..File::new(file.text()) };
+        if let Some(script) = as_script(name, file) {
+            *file = script;
             scripts += &if layout.suite.contains_key(name) { file.text() } else { String::new() };
         }
     }
@@ -74,6 +73,12 @@ pub(super) fn run(builder: &Builder, run: &SuiteRun<'_>, layout: &Layout) -> Res
     }
     report.lacks = report.missing.first().map(|tool| format!("`{tool}` is not installed"));
     Ok(report)
+}
+
+/// A script or a Makefile as it can be run: with Unix line ends, and a script executable. `None` for other files.
+pub(super) fn as_script(name: &str, file: &File) -> Option<File> {
+    let is_script = file.bytes.starts_with(b"#!") || names::has_extension(name, &["sh"]);
+    (is_script || names::is_makefile(name)).then(|| File { executable: is_script, ..File::new(file.text()) })
 }
 
 /// The tool that a message such as `bash: line 1: npm: command not found` names.

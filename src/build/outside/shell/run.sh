@@ -3,6 +3,8 @@
 out=$PWD/.framegrade/out
 mkdir -p "$out"
 export HOME="$PWD" PYTHONDONTWRITEBYTECODE=1 PYTHONUTF8=1 JAVA_TOOL_OPTIONS=-Xmx512m
+# The steps of a workflow write to these.
+export GITHUB_WORKSPACE="$PWD" GITHUB_OUTPUT=/dev/null GITHUB_ENV=/dev/null GITHUB_STEP_SUMMARY=/dev/null
 limited() {
   if command -v timeout >/dev/null; then set -- timeout --foreground $((seconds * 3)) "$@"; fi
   # shellcheck disable=SC3045 # dash and bash have it

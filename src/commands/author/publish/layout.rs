@@ -82,7 +82,7 @@ fn workflow(assignment: &Assignment) -> File {
         TestRunner::Junit => Some(("APT_PACKAGES", "junit5")),
         TestRunner::Googletest => Some(("APT_PACKAGES", "libgtest-dev")),
         TestRunner::Catch2 => Some(("APT_PACKAGES", "catch2")),
-        TestRunner::Unittest | TestRunner::Shell => None,
+        TestRunner::Unittest | TestRunner::Shell | TestRunner::Gradescope => None,
     });
     let of_linters = assignment.linters.values().filter_map(|linter| linter.runner).map(|runner| match runner {
         LintRunner::Ruff => ("PIP_PACKAGES", "ruff"),

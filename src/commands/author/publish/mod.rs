@@ -17,7 +17,7 @@ use crate::frames::screen;
 use crate::grade::Grader;
 use crate::load;
 use crate::model::answers::{self, KeptAnswers};
-use crate::model::assignment::{Assignment, Case, Check, FILE_NAME, FrameRule, Name};
+use crate::model::assignment::{Assignment, Case, Check, FILE_NAME, FrameRule, Name, TestRunner};
 use crate::model::snapshot;
 use crate::support::error::{Context, Error, Result};
 use crate::support::files::{self, File, Files};
@@ -134,6 +134,12 @@ fn remove_hidden_suites(assignment: &Assignment, table: &mut Table) -> Result<()
         .filter_map(|(_, it)| if let Check::Suite(check) = &it.check { Some(&check.tool) } else { None })
         .collect();
     suites.retain(|name, _| used.iter().any(|used| **used == *name));
+    if let Some(suite) = used.iter().find(|suite| assignment.suites[&****suite].runner == Some(TestRunner::Gradescope))
+    {
+        return Err(assignment
+            .error_at(suite, format!("students need the suite `{suite}`, a whole autograder that may hold the answers"))
+            .help("mark its items `hidden = true`, and give students cases or another suite to check with"));
+    }
     match used.into_iter().find(|suite| !crate::grade::outside::hidden_patterns(assignment, suite).is_empty()) {
         None => Ok(()),
         Some(suite) => Err(assignment

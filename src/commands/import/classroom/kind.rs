@@ -5,6 +5,7 @@ use super::steps::Step;
 use crate::build::outside::recognise::{is_in_test_folder, is_named_as_test};
 use crate::build::{Language, names};
 use crate::commands::import::Folder;
+use crate::commands::import::folder::mentions;
 use crate::model::assignment::TestRunner;
 use crate::support::files;
 
@@ -53,7 +54,20 @@ pub fn kind_of(folder: &Folder, step: &Step) -> Kind {
     let built: Vec<String> =
         before.iter().flat_map(|words| &words[1..]).filter(|word| Language::of(word).is_some()).cloned().collect();
     let is_test = |name: &String| is_named_as_test(name) && !name.ends_with(".out") || is_in_test_folder(name);
-    let has_driver = built.iter().any(is_test) || is_test(&start.program) && built.is_empty();
+    let is_grader = |name: &String| folder.names.contains(name) && name.to_lowercase().contains("grader");
+    // The Makefile may link a test's own `main` with the student's functions.
+    let makes_driver = before.iter().any(|words| words[0] == "make") && {
+        let makefiles = folder.names.iter().filter(|name| names::is_makefile(name));
+        let rules: String = makefiles.filter_map(|name| folder.text(name).ok()).collect();
+        let is_driver = |name: &&String| Language::of(name).is_some() && is_named_as_test(name);
+        let is_its_target = |rule: &&str| rule.split(':').next().is_some_and(|made| mentions(made, &start.program));
+        let mut drivers = folder.names.iter().filter(is_driver);
+        drivers.any(|name| rules.lines().filter(is_its_target).any(|rule| mentions(rule, names::stem(name))))
+    };
+    let has_driver = built.iter().any(is_test)
+        || is_test(&start.program) && built.is_empty()
+        || is_grader(&start.program)
+        || makes_driver;
     let is_script = folder.names.contains(&start.program)
         && folder.file(&start.program).is_ok_and(|it| it.bytes.starts_with(b"#!"))
         && Language::of(&start.program).is_none();

@@ -5,6 +5,8 @@
 
 mod command;
 mod kind;
+mod matrix;
+pub mod own_workflow;
 mod shell;
 pub mod steps;
 
@@ -62,6 +64,8 @@ pub(super) fn read(source: &Source, kind: &str, steps: Vec<Step>) -> Result<Cour
             _ => shell_test(source, step, &id)?.map(|test| {
                 item.settings = suites::keys(shell::NAME, vec![id.clone()]);
                 commands.push(test);
+                let lost = "the share of its points for each test; it has a set-up of its own, so all must pass";
+                course.left_out.extend(step.shares_points.then(|| format!("{}: {lost}", quote(&title))));
             }),
         };
         match taken {
@@ -84,6 +88,12 @@ pub(super) fn read(source: &Source, kind: &str, steps: Vec<Step>) -> Result<Cour
                 course.left_out.push(format!("{} ({} points): {why}", quote(&title), points.unwrap_or(0.0)));
             }
         }
+    }
+    if steps.iter().any(|step| step.is_plain_step) && !commands.is_empty() {
+        // Such a step prepares or reports. It stays in the suite, since a later one may need it.
+        let idle = shell::passed_without_work(source, &commands)?;
+        course.items.retain(|item| !idle.contains(&item.id));
+        course.leave_out(&idle, "this step passes without any file of the student's, so it is no test");
     }
     if !course.tests.is_empty() {
         let programs = source.solution.clone().map_or_else(|| source.folder.sources(), Ok)?;
@@ -250,7 +260,7 @@ fn shell_test(source: &Source, step: &Step, name: &str) -> Result<Result<ShellTe
     let mut test = ShellTest {
         name: name.into(),
         setup: if does_nothing { String::new() } else { setup },
-        run: command::without_installing(&step.run),
+        run: format!("{}{}", if step.is_plain_step { "set -e\n" } else { "" }, command::without_installing(&step.run)),
         input: step.input.clone(),
         ..ShellTest::default()
     };

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::command::without_installing;
-use crate::build::outside::Outcome;
 use crate::build::outside::recognise::{is_in_test_folder, is_named_as_test};
+use crate::build::outside::{Outcome, Test};
 use crate::build::{Language, elf, names};
 use crate::commands::import::folder::mentions;
 use crate::commands::import::suites::{self, Plan};
@@ -57,9 +57,14 @@ fn is_script(name: &str, file: &File) -> bool {
         || name.ends_with("CMakeLists.txt")
 }
 
+/// Whether a file is a test, a grader or a framework, by its path.
 fn is_of_course(name: &str) -> bool {
     let stem = names::stem(name).to_lowercase();
-    let is_grading = OF_GRADING.iter().any(|word| stem.starts_with(word)) || stem == "grade" && !names::is_source(name);
+    // `Evaluator.java` grades, and `EvaluatePostfix.cpp` is an exercise.
+    let is_compiled = Language::of(name).is_some_and(|language| language != Language::Python);
+    let starts_it =
+        |word: &&str| stem.strip_prefix(word).is_some_and(|rest| !is_compiled || rest.len() <= "tion".len());
+    let is_grading = OF_GRADING.iter().any(starts_it) || stem == "grade" && !names::is_source(name);
     let is_of_framework = stem == "catch" || stem == "catch_amalgamated" || stem == "doctest" || stem == "conftest";
     is_named_as_test(name) || is_in_test_folder(name) || name.starts_with(".github/") || is_grading || is_of_framework
 }
@@ -232,6 +237,12 @@ fn hindrance(source: &Source, failure: &str, absent_tools: &[String]) -> Option<
     NEEDS_MORE.iter().any(|sign| failure.contains(sign)).then(|| format!("it cannot run confined: {failure}"))
 }
 
+/// The names of the tests that pass when nothing is handed in.
+pub fn passed_without_work(source: &Source, tests: &[ShellTest]) -> Result<Vec<String>> {
+    let report = plan(source, tests)?.0.run_with(source, &Files::new(), &Files::new(), None)?;
+    Ok(report.tests.into_iter().filter(|test| test.has_passed()).map(|test| test.name).collect())
+}
+
 /// Adds the suite of these tests to `course`. Returns the names of those that cannot be run here, each with the reason.
 pub fn add(source: &Source, tests: &[ShellTest], course: &mut Course) -> Result<Vec<(String, String)>> {
     let (mut plan, own) = plan(source, tests)?;
@@ -243,6 +254,13 @@ pub fn add(source: &Source, tests: &[ShellTest], course: &mut Course) -> Result<
     }
     plan.suite.tests.retain(|test| unrunnable.iter().all(|(name, _)| *name != test.name));
     if !plan.suite.tests.is_empty() {
+        // A command that fails says little: its script may lack a file, or take the student's for the course's.
+        let is_ever_passed = |test: &Test| {
+            test.has_passed() && course.items.iter().any(|item| item.id == test.name && item.points > Some(0.0))
+        };
+        if source.solution.is_none() && !report.tests.iter().any(is_ever_passed) {
+            course.faults.push("no program has passed any of the commands here; give `--solution`".into());
+        }
         plan.add_to(course, NAME, NAME);
     }
     Ok(unrunnable)

@@ -5,6 +5,7 @@ use std::path::Path;
 use serde_json::Value;
 use yaml_rust2::Yaml;
 
+use super::matrix;
 use crate::commands::import::Folder;
 use crate::support::error::{Error, Result};
 use crate::support::saved;
@@ -23,6 +24,8 @@ pub struct Step {
     pub comparison: String,
     /// Its points are shared among the tests that it runs. Otherwise all of them must pass.
     pub shares_points: bool,
+    /// It is a workflow's own `run` step, which ends at its first error, and which may be no test at all.
+    pub is_plain_step: bool,
     /// Why it cannot be taken.
     pub obstacle: Option<String>,
 }
@@ -68,7 +71,7 @@ pub fn find_workflow(folder: &Folder) -> Option<&String> {
     grading.min_by_key(|name| (!name.ends_with("classroom.yml"), name.len()))
 }
 
-fn text(value: &Yaml) -> String {
+pub(super) fn text(value: &Yaml) -> String {
     match value {
         Yaml::String(text) | Yaml::Real(text) => text.clone(),
         Yaml::Integer(number) => number.to_string(),
@@ -80,8 +83,15 @@ fn text(value: &Yaml) -> String {
 /// The tests of a workflow. What it runs between them becomes the set-up of the next.
 pub fn of_workflow(workflow: &Yaml) -> Vec<Step> {
     let mut steps = Vec::new();
-    for job in workflow["jobs"].as_hash().into_iter().flat_map(|jobs| jobs.values()) {
-        let all = job["steps"].as_vec().map_or(&[][..], Vec::as_slice);
+    let jobs = workflow["jobs"].as_hash().into_iter().flat_map(|jobs| jobs.values());
+    let mut runs: Vec<Vec<Yaml>> = jobs.flat_map(matrix::runs).collect();
+    // A matrix of systems or versions gives the same commands several times.
+    let commands = |run: &[Yaml]| -> Vec<Yaml> {
+        let is_setup = |step: &&Yaml| text(&step["uses"]).starts_with("actions/");
+        run.iter().filter(|step| !is_setup(step)).cloned().collect()
+    };
+    runs.dedup_by(|a, b| commands(a) == commands(b));
+    for all in &runs {
         let reporter = all.iter().find(|step| text(&step["uses"]).contains("grading-reporter"));
         let counted = reporter.map(|step| text(&step["with"]["runners"]).to_lowercase());
         let mut before = String::new();
@@ -118,6 +128,7 @@ pub fn of_workflow(workflow: &Yaml) -> Vec<Step> {
                 output: with("expected-output").trim().into(),
                 comparison: with("comparison-method").to_lowercase(),
                 shares_points,
+                is_plain_step: false,
                 obstacle,
             });
         }

@@ -1,6 +1,6 @@
 //! Takes the tests out of a Python file that also holds the code which students are to write.
 
-use tree_sitter::{Node, Parser};
+use tree_sitter::Node;
 
 use super::Plan;
 use crate::build::outside::recognise::{is_in_test_folder, is_named_as_test};
@@ -41,9 +41,8 @@ pub fn path_of_tests(name: &str) -> String {
 
 /// A file with the imports and the tests of `file`, which gets every other name from the student's copy.
 fn tests_of(name: &str, file: &File) -> Option<File> {
-    let (text, mut parser) = (file.text(), Parser::new());
-    parser.set_language(Language::Python.syntax()?.grammar()?).ok()?;
-    let tree = parser.parse(&text, None)?;
+    let text = file.text();
+    let tree = Language::Python.syntax()?.parse(&text)?;
     let is_test = |node: &Node<'_>| {
         let defined = node.child_by_field_name("definition").unwrap_or(*node);
         let part = |field| defined.child_by_field_name(field).map_or("", |part| &text[part.byte_range()]);

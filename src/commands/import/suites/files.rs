@@ -5,7 +5,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::build::outside::recognise::{holds_tests, is_in_test_folder, is_named_as_test, python_imports};
+use crate::build::outside::recognise::{
+    holds_tests, is_in_test_folder, is_named_as_test, is_test_code, python_imports,
+};
 use crate::build::{Language, names};
 use crate::commands::import::folder::mentions;
 use crate::commands::import::{Folder, Source, gradescope};
@@ -30,6 +32,16 @@ pub fn files_of_tests(folder: &Folder) -> Result<Vec<String>> {
 pub fn is_graded_by_tests(folder: &Folder) -> Result<bool> {
     let signs = ["pom.xml", "build.gradle", "build.gradle.kts", "run_autograder"];
     Ok(signs.iter().any(|it| folder.called(it).next().is_some()) && !files_of_tests(folder)?.is_empty())
+}
+
+/// Whether the tests or their helpers name the folder of each of these files, and so read them as their data.
+pub fn is_data_of_tests(folder: &Folder, paths: &[&str]) -> Result<bool> {
+    let sources = folder.sources()?;
+    let of_tests = sources.iter().filter(|(name, file)| is_test_code(name, file));
+    let texts: String = of_tests.map(|(_, file)| file.text()).collect();
+    let named: BTreeSet<&str> = quoted(&texts).flat_map(|path| path.split('/')).collect();
+    let is_named = |path: &&str| names::folder(path).split_terminator('/').any(|part| named.contains(part));
+    Ok(!paths.is_empty() && !holders(&sources).is_empty() && paths.iter().all(is_named))
 }
 
 /// The files that define tests. A module that they import is no such file, even if it has a function `test_prime`.

@@ -11,8 +11,11 @@ use toml::Table;
 
 pub use self::code::paths_of;
 use self::code::{has_failure, missing_paths, try_own_code, try_solution};
-pub use self::files::{data_of, files_of_tests, is_graded_by_tests, test_folder_of};
-use self::files::{holders, needs_pytest, runner_of, starts_gradescope, suite_files};
+pub use self::files::{
+    data_of, files_of_tests, is_data_of_tests, is_graded_by_tests, starts_gradescope, test_folder_of,
+};
+use self::files::{holders, needs_pytest, runner_of, suite_files};
+pub use self::weights::add_weighted;
 use super::{Course, Item, Source, gradescope, libraries};
 use crate::build::outside::{Outcome, SuiteReport, SuiteRun, Test, select};
 use crate::build::{Language, names};
@@ -133,7 +136,7 @@ pub fn find(source: &Source, within: &str, wanted: Option<TestRunner>) -> Result
         report.lacks.clone().or(library.map(|name| format!("they need {name}, which is not installed")))
     {
         return Err(Error::input(format!("the tests in {} cannot be run here: {lacks}", source.folder.root.display()))
-            .help("install it, or put its jar among the tests, then run again"));
+            .help(libraries::how_to_install(&source.folder)));
     }
     let foreign = foreign.into_iter().map(|(name, _)| name.clone()).collect();
     Ok(Some(Found { plan, code, report, foreign, split }))

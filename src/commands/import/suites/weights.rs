@@ -35,14 +35,27 @@ pub fn add_items(source: &Source, found: &Found, tests: &[&Test], course: &mut C
     );
     course
         .leave_out(&names(&|test| test.weight.is_some_and(|it| it < 0.0)), "its negative weight; it now has 0 points");
+    let with_points: Vec<Test> = tests
+        .iter()
+        .map(|test| Test { weight: if has_weights { test.weight } else { Some(1.0) }, ..Test::clone(test) })
+        .collect();
+    let named: Vec<(String, &Test)> = with_points.iter().map(|test| (found.name_of(test), test)).collect();
+    add_weighted(course, super::NAME, &named, is_visible_by_default);
+    if has_weights {
+        course.kind += ", with its weights";
+    }
+    Ok(true)
+}
+
+/// Adds a visible and a hidden item, with a criterion for each of these tests of `suite`, under the name beside it.
+pub fn add_weighted(course: &mut Course, suite: &str, tests: &[(String, &Test)], is_visible_by_default: bool) {
     for (id, title, is_visible) in [("tests", "The tests", true), ("hidden", "Hidden tests", false)] {
-        let own = tests.iter().filter(|test| test.is_visible.unwrap_or(is_visible_by_default) == is_visible);
-        let criterion = |test: &&Test| {
-            let points = if has_weights { test.weight.unwrap_or(0.0).max(0.0) } else { 1.0 };
-            let name = found.name_of(test);
-            Criterion::new(&name, &format!("Test `{name}`"), points, "tests", vec![name.clone()])
+        let own = tests.iter().filter(|(_, test)| test.is_visible.unwrap_or(is_visible_by_default) == is_visible);
+        let criterion = |(name, test): &(String, &Test)| {
+            let points = test.weight.unwrap_or(0.0).max(0.0);
+            Criterion::new(name, &format!("Test `{name}`"), points, "tests", vec![name.clone()])
         };
-        let mut settings = Table::from_iter([("suite".into(), super::NAME.into())]);
+        let mut settings = Table::from_iter([("suite".into(), suite.into())]);
         settings.extend((!is_visible).then(|| ("hidden".into(), true.into())));
         let criteria: Vec<Criterion> = own.map(criterion).collect();
         if !is_visible && !criteria.is_empty() {
@@ -50,10 +63,6 @@ pub fn add_items(source: &Source, found: &Found, tests: &[&Test], course: &mut C
         }
         course.items.push(Item { id: id.into(), title: title.into(), settings, criteria, ..Item::default() });
     }
-    if has_weights {
-        course.kind += ", with its weights";
-    }
-    Ok(true)
 }
 
 /// False where the runner is started as `JSONTestRunner(visibility="hidden")`.

@@ -1,7 +1,12 @@
-//! Reads what a Gradescope autograder's `run_autograder` does around its tests. The script itself is not run.
+//! Reads what a Gradescope autograder's `run_autograder` does around its tests.
+//!
+//! If it only copies files and starts unit tests, these become a suite. If it does more, [`own_script`] runs it.
 
-use super::Folder;
+pub mod own_script;
+
+use super::{Folder, suites};
 use crate::build::names;
+use crate::build::outside::GRADESCOPE_ENTRY;
 use crate::support::error::Result;
 use crate::support::files;
 
@@ -20,7 +25,7 @@ pub struct Script {
 
 pub fn script(folder: &Folder) -> Result<Script> {
     let mut script = Script::default();
-    let Some(name) = folder.called("run_autograder").next() else { return Ok(script) };
+    let Some(name) = folder.called(GRADESCOPE_ENTRY).next() else { return Ok(script) };
     let (text, mut has_started) = (folder.text(name)?, false);
     for line in text.lines() {
         let words = shlex::split(line).unwrap_or_else(|| vec![line.into()]);
@@ -38,4 +43,13 @@ pub fn script(folder: &Folder) -> Result<Script> {
         }
     }
     Ok(script)
+}
+
+/// The path of the folder's `run_autograder`, unless all that it does is to start unit tests with Gradescope's runner.
+pub fn own_script_in(folder: &Folder) -> Result<Option<&String>> {
+    let Some(entry) = folder.called(GRADESCOPE_ENTRY).next() else { return Ok(None) };
+    let is_standard = folder.sources()?.values().any(suites::starts_gradescope)
+        && !suites::files_of_tests(folder)?.is_empty()
+        && script(folder)?.other_lines.is_empty();
+    Ok((!is_standard).then_some(entry))
 }
