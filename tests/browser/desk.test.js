@@ -1,49 +1,16 @@
 // The desk, as an instructor and a TA use it: the real server, in a real browser.
 
 import assert from "node:assert/strict";
-import { readFileSync, rmSync } from "node:fs";
-import { join } from "node:path";
-import { after, test } from "node:test";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
 import axe from "axe-core";
-import { chromium } from "playwright-core";
-import { MARKUP, framegrade, gradeWeek, openDesk } from "./course.js";
+import { MARKUP, framegrade, gradeWeek } from "./course.js";
+import { press, sees, sitDown } from "./visit.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 
 const root = gradeWeek();
-const desk = await openDesk(root);
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
-after(async () => {
-  await browser.close();
-  await desk.stop();
-  rmSync(root, { recursive: true });
-});
-
-/**
- * Uses a page of the desk, and fails if a script fails, a dialog of the browser opens, or anything else is asked for.
- * @param {string} path
- * @param {(page: Page) => Promise<void>} use
- * @param {import("playwright-core").BrowserContextOptions} [options]
- */
-async function visit(path, use, options = {}) {
-  const page = await browser.newPage(options);
-  /** @type {string[]} */
-  const faults = [];
-  page.on("console", (message) => message.text().includes("status of 422") || faults.push(message.text()));
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("dialog", (dialog) => void (faults.push("a dialog opened"), dialog.dismiss()));
-  page.on("request", (request) => request.url().startsWith(desk.address) || faults.push(request.url()));
-  await page.goto(desk.address + path);
-  await use(page);
-  await page.close();
-  assert.deepEqual(faults, []);
-}
-
-/** @type {(page: Page, selector: string, text: string | RegExp) => Promise<void>} */
-const sees = (page, selector, text) => page.locator(selector).filter({ hasText: text }).first().waitFor();
-/** @type {(page: Page, name: string) => Promise<void>} */
-const press = (page, name) => page.getByRole("button", { name }).first().click();
-const policy = () => readFileSync(join(root, "out/policy.toml"), "utf8");
+const { desk, visit, policy } = await sitDown(root);
 
 test("every view passes axe's rules, light and dark, and fits a phone", async () => {
   for (const colorScheme of /** @type {const} */ (["light", "dark"])) {
@@ -89,7 +56,6 @@ test("the queue is settled by keyboard, one answer for all who share it", () =>
     await page.keyboard.press("j");
     await page.keyboard.press("k");
     await page.keyboard.press("a");
-    await page.keyboard.type("Nothing to run.\n");
     await sees(page, "#toast", "the score stands for broken");
     assert.equal(await page.locator(".task.unbuilt").count(), 0);
   }));
@@ -112,6 +78,7 @@ test("points and a ruling add up, each shown before it is saved, and a refusal s
     await sees(page, "#effect", "2 scores change");
     await page.keyboard.press("Enter");
     await sees(page, "#score", "9");
+    await sees(page, ".mistake", "Forgiven: 2 given back");
     assert.equal(policy().match(/# Ada at the desk/g)?.length, 2);
     await page.getByRole("link", { name: "Decisions" }).click();
     await sees(page, ".lines li", MARKUP);
@@ -120,7 +87,7 @@ test("points and a ruling add up, each shown before it is saved, and a refusal s
 
 test("a program is played in the page, and what it prints stays text", () =>
   visit("staff/markup.html", async (page) => {
-    await page.getByRole("button", { name: "Start", exact: true }).click();
+    await page.locator("#start [data-key]").click();
     await sees(page, "#screen", "Number:");
     await page.locator("#type input:focus").waitFor();
     await page.keyboard.type("7\n");
@@ -141,10 +108,12 @@ test("a class is graded by hand without names, and a comment of the bank changes
     await page.keyboard.press("Tab");
     await page.keyboard.type("-1\n");
     await sees(page, ".remark", "Line 1: Name it. (−1)");
+    await page.keyboard.press("f");
     await sees(page, "#tally", "4");
     await page.keyboard.press("Enter");
     await sees(page, ".eyebrow", "1 of 7 graded");
     await page.locator("[data-file] pre:focus").waitFor();
+    await page.keyboard.press("f");
     await page.keyboard.press("1");
     await page.keyboard.press("Enter");
     await sees(page, ".eyebrow", "2 of 7 graded");
@@ -153,21 +122,10 @@ test("a class is graded by hand without names, and a comment of the bank changes
     await sees(page, "#effect", "2 scores change");
     await press(page, "Cancel");
     for (let done = 3; done <= 7; done++) {
+      await press(page, "Full marks");
       await press(page, "Save and go on");
-      await (done < 7 ? sees(page, ".eyebrow", `${done} of 7 graded`) : sees(page, "h1", "Queue"));
+      await (done < 7 ? sees(page, ".eyebrow", `${done} of 7 graded`) : sees(page, "h1", "Everyone has a grade"));
     }
-  }));
-
-test("a second tab is told what it would replace", () =>
-  visit("hand", async (first) => {
-    await visit("hand", async (second) => {
-      await second.getByLabel("Before comments").fill("3");
-      await press(second, "Save and go on");
-      await sees(second, "h1", "Queue");
-    });
-    await first.getByLabel("Before comments").fill("2");
-    await press(first, "Save and go on");
-    await sees(first, "#effect", "This replaces: Set “Style” to 3");
   }));
 
 test("the gradebook and the feedback are downloaded, and the command line agrees", () =>

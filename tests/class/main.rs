@@ -17,5 +17,7 @@ mod policy;
 mod questions;
 mod released;
 mod scores;
+mod sequences;
 mod served;
+mod sharing;
 mod shards;

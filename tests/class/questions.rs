@@ -84,8 +84,11 @@ fn the_desk_settles_several_phrasings_in_one_action() {
     assert_eq!(course.scores()[..2], ["a 9", "b 9"]);
     let queue = desk.body("");
     assert!(queue.contains("green") && !queue.contains("tick"), "{queue}");
-    assert!(desk.post("keep-answers", json!({}))["said"].as_str().unwrap().starts_with("Kept 3 answers"));
-    std::fs::remove_file(course.path("parity/answers.toml")).unwrap();
+    assert!(desk.body("decisions").contains("blue</code> is not the same as <code class=\"quote\">even"));
+    let kept = desk.save(json!({"do": "keep-answers"}));
+    assert_eq!(course.read("parity/answers.toml").matches("[[answer]]").count(), 3);
+    desk.save(json!({"do": "undo", "action": kept["action"]}));
+    assert!(!course.path("parity/answers.toml").exists());
 
     desk.save(json!({"do": "undo", "action": saved["action"]}));
     desk.close();

@@ -5,13 +5,15 @@ use std::collections::HashMap;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::conflict::ChangedField;
 use super::describe::{self, DecisionView};
-use super::request::{ActionRequest, Operation};
-use super::{Desk, journal};
-use crate::course::class;
+use super::mask::NameMask;
+use super::request::{ActionRequest, Operation, Plan};
+use super::{Desk, DeskState, assignment, journal, words};
+use crate::course::class::{Origin, ScoredClass};
 use crate::course::policy::edit::{Decision, Draft};
 use crate::model::points::Points;
-use crate::model::results::{Adjustment, Results, Status};
+use crate::model::results::{Adjustment, AdjustmentKind, Results, Status};
 use crate::report::html;
 use crate::support::error::{Error, Result};
 use crate::support::escape::{self, count};
@@ -27,6 +29,8 @@ struct Row<'a> {
     score: Option<Points>,
     status: Status,
     adjustments: &'a [Adjustment],
+    excused: bool,
+    is_above_maximum: bool,
 }
 
 /// How one student's standing changes.
@@ -41,9 +45,13 @@ struct ScoreChange<'a> {
     status: Option<Status>,
     /// It ends above the maximum.
     over: bool,
+    /// It was excused, and whether it is now.
+    excused: (bool, bool),
+    /// A ruling gives them points, and they have points that were added by hand, perhaps for the same mistake.
+    has_added_points: bool,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Effect<'a> {
     moved: Vec<ScoreChange<'a>>,
     /// How many scores change, and how many more students than are listed.
@@ -52,8 +60,18 @@ struct Effect<'a> {
     /// How many it concerns whose score stays, as where that was set.
     held: usize,
     replaces: Vec<DecisionView>,
+    /// The fields that have changed since the form was opened.
+    changed: &'a [ChangedField],
+    /// Someone has decided this already, and the person has not seen that.
+    is_conflict: bool,
     warnings: Vec<String>,
     blind: bool,
+}
+
+impl Row<'_> {
+    fn sum_of(&self, kind: AdjustmentKind) -> Points {
+        self.adjustments.iter().filter(|made| made.kind == kind).map(|made| made.change).sum()
+    }
 }
 
 fn rows(results: &Results) -> impl Iterator<Item = Row<'_>> {
@@ -63,6 +81,8 @@ fn rows(results: &Results) -> impl Iterator<Item = Row<'_>> {
         score: student.score,
         status: Status::Missing,
         adjustments: &student.adjustments,
+        excused: student.excused,
+        is_above_maximum: !student.above_maximum.is_empty(),
     });
     let present = results.submissions.iter().map(|result| Row {
         id: &result.id,
@@ -70,6 +90,8 @@ fn rows(results: &Results) -> impl Iterator<Item = Row<'_>> {
         score: result.score,
         status: result.status,
         adjustments: &result.adjustments,
+        excused: result.excused,
+        is_above_maximum: !result.above_maximum.is_empty(),
     });
     present.chain(missing)
 }
@@ -81,7 +103,8 @@ impl<'a> Effect<'a> {
         for new in rows(after) {
             let old = before.get(new.id);
             let (score, status) = old.map_or((None, None), |old| (old.score, Some(old.status)));
-            if (score, status) == (new.score, Some(new.status)) {
+            let excused = (old.is_some_and(|old| old.excused), new.excused);
+            if (score, status, excused.0) == (new.score, Some(new.status), excused.1) {
                 let points = |row: &Row| row.adjustments.iter().map(|made| made.change).collect::<Vec<_>>();
                 held += usize::from(old.is_some_and(|old| points(old) != points(&new)));
                 continue;
@@ -94,17 +117,22 @@ impl<'a> Effect<'a> {
                 after: new.score,
                 change: (score != new.score).then(|| html::signed(change)),
                 status: Some(new.status).filter(|new| Some(*new) != status),
-                over: new.score > Some(after.max_score),
+                over: new.is_above_maximum,
+                excused,
+                has_added_points: new.sum_of(AdjustmentKind::Override) > Points::ZERO
+                    && old.is_some_and(|old| new.sum_of(AdjustmentKind::Ruling) > old.sum_of(AdjustmentKind::Ruling)),
             });
         }
         let (scores, more) = (moved.iter().filter(|m| m.change.is_some()).count(), moved.len().saturating_sub(LISTED));
         moved.truncate(LISTED);
-        Self { moved, scores, more, held, replaces: Vec::new(), warnings: Vec::new(), blind: false }
+        Self { moved, scores, more, held, ..Self::default() }
     }
 
     fn summary(&self) -> String {
         let figure = |score: Option<Points>| score.map_or("no score".into(), |score| score.to_string());
         match (&self.moved[..], self.scores) {
+            ([ScoreChange { excused: (false, true), .. }], 0) => "The score no longer counts.".into(),
+            ([ScoreChange { excused: (true, false), .. }], 0) => "The score counts again.".into(),
             (_, 0) => "No score changed.".into(),
             ([only], _) => format!("The score went from {} to {}.", figure(only.before), figure(only.after)),
             (_, scores) => format!("{} changed.", count(scores, "score")),
@@ -118,8 +146,32 @@ fn signature(by: &str) -> (String, String) {
     (escape::line(&escape::shorten(&by, 60)), jiff::Timestamp::now().strftime("%Y-%m-%d %H:%M UTC").to_string())
 }
 
+/// The answer to a request that is not saved: what it would change, and what it would replace.
+fn preview(request: &ActionRequest, plan: &Plan, view: &DeskState, after: &ScoredClass, results: &Results) -> Result<Value> {
+    let is_conflict = plan.to_be_seen.iter().any(|id| !request.seen.contains(id));
+    let described = |decision: &Decision| {
+        let said = describe::decision(decision, &view.scored);
+        let student = said.student.as_ref().and_then(|id| view.find(id)).filter(|_| request.blind);
+        let mask = student.map(|at| NameMask::of(&view.scored.results.submissions[at])).unwrap_or_default();
+        DecisionView { what: mask.over(&said.what), ..said }
+    };
+    let new_warnings = after.warnings.iter().filter(|warning| !view.scored.warnings.contains(warning));
+    let effect = Effect {
+        replaces: plan.replaced.iter().take(10).map(described).collect(),
+        changed: &plan.changed,
+        is_conflict,
+        warnings: new_warnings.map(|warning| words::remark(warning)).collect(),
+        blind: request.blind,
+        ..Effect::of(&view.scored.results, results)
+    };
+    Ok(json!({"saved": false, "conflict": is_conflict, "seen": plan.to_be_seen, "preview": html::effect(&effect)?}))
+}
+
 impl Desk {
     pub(super) fn act(&self, request: &ActionRequest) -> Result<Value> {
+        let form = if let Operation::Put(form) = &request.operation { Some(form) } else { None };
+        form.filter(|_| request.save).map(|form| form.require_words()).transpose()?;
+        let upload = form.and_then(|form| form.added_path()).map(|path| self.put_beside_policy(path)).transpose()?;
         let mut draft = Draft::open(&self.policy_path())?;
         let view = self.view();
         if view.policy_error.is_some() {
@@ -130,63 +182,49 @@ impl Desk {
         if request.files.as_ref().is_some_and(|files| *files != view.files_key()) {
             return Err(Error::input("work was handed in since this page was made").help("reload the page"));
         }
-        let (decisions, (by, when)) = (draft.decisions(), signature(&request.by));
-        let edits = request.operation.edits(&view, &decisions, &(by.clone(), when.clone()))?;
-        draft.apply(&edits);
+        let (by, when) = signature(&request.by);
+        let plan = request.operation.plan(&view, &draft.decisions(), &(by.clone(), when.clone()))?;
+        draft.apply(&plan.edits);
         let text = draft.text();
         let after = view.folder.with_policy(Some(&text))?;
-        let needs_run = after.runs_key != view.scored.runs_key || after.is_incomplete;
+        let needs_run = after.runs_key != view.scored.runs_key || after.is_incomplete || !plan.files.is_empty();
 
-        let is_put = matches!(request.operation, Operation::Put { .. });
-        let replaced: Vec<&Decision> = edits.iter().flat_map(|edit| &edit.old).filter(|_| is_put).collect();
-        let seen: Vec<String> = replaced.iter().map(|decision| decision.id()).collect();
-        let before = &view.scored.results;
-        if !request.save || seen.iter().any(|id| !request.seen.contains(id)) {
+        if !request.save || plan.to_be_seen.iter().any(|id| !request.seen.contains(id)) {
             drop(draft);
-            let run = needs_run.then(|| self.regrade(Some(text))).transpose()?;
-            let mut warnings = after.warnings.clone();
-            warnings.retain(|warning| !view.scored.warnings.contains(warning));
-            let effect = Effect {
-                replaces: replaced.iter().take(10).map(|decision| describe::decision(decision, &view.scored)).collect(),
-                warnings: warnings.iter().map(|warning| describe::unplaced(warning)).collect(),
-                blind: request.blind,
-                ..Effect::of(before, run.as_ref().map_or(&after.results, |run| &run.results))
-            };
-            return Ok(json!({"saved": false, "seen": seen, "preview": html::effect(&effect)?}));
+            let run = needs_run.then(|| self.preview_run(text, &plan.files)).transpose()?;
+            return preview(request, &plan, &view, &after, run.as_ref().unwrap_or(&after.results));
         }
-        if edits.is_empty() {
-            return Ok(json!({"saved": true, "said": "The policy says so already."}));
+        if plan.edits.is_empty() && plan.files.is_empty() {
+            return Ok(json!({"saved": true, "said": "That was saved already, so nothing has changed."}));
         }
         if needs_run {
             // What the run would refuse must not reach the file. The run after it then finds all in the cache.
-            self.regrade(Some(text.clone()))?;
+            self.preview_run(text.clone(), &plan.files)?;
         }
 
-        let (what, undoes) = match &request.operation {
-            Operation::Undo { action } => {
-                (format!("Undone: {}", describe::undone(&edits, &view.scored)), Some(action.clone()))
-            }
-            _ => (describe::done(&edits, &after, &view.scored), None),
-        };
+        let undoes = if let Operation::Undo { action } = &request.operation { Some(action.clone()) } else { None };
+        let what = describe::action(&plan, undoes.as_deref(), &after, &view);
         let id = Key::default().part(&text).value(&jiff::Timestamp::now()).finish();
-        let action = journal::Action { format: journal::FORMAT, id, by, when, what, edits, undoes };
+        let Plan { edits, files, .. } = plan;
+        let action = journal::Action { format: journal::FORMAT, id, by, when, what, edits, files, undoes };
+        if !action.files.is_empty() {
+            assignment::apply(&Origin::require(&self.dir)?.assignment, &action.files)?;
+        }
         // Noted first: after a kill between the two, the desk offers to put the line back.
         journal::append(&self.dir, &action)?;
-        draft.save()?;
-        let run = needs_run.then(|| self.regrade(None)).transpose()?;
+        if action.edits.is_empty() { drop(draft) } else { draft.save()? }
+        upload.into_iter().for_each(|upload| upload.keep());
+        let run = needs_run.then(|| self.regrade()).transpose()?;
         self.wake.notify_all();
-        let summary = Effect::of(before, run.as_ref().map_or(&after.results, |run| &run.results)).summary();
-        let said = format!("{} {summary}", if request.blind { "Saved." } else { &action.what });
+        let summary = Effect::of(&view.scored.results, run.as_ref().unwrap_or(&after.results)).summary();
+        let unnamed = if action.undoes.is_some() { "Done." } else { "Saved." };
+        let said = format!("{} {summary}", if request.blind { unnamed } else { &action.what });
         Ok(json!({"saved": true, "said": said, "action": action.id}))
-    }
-
-    pub(super) fn keep_answers(&self) -> Result<Value> {
-        Ok(json!({"saved": true, "said": class::keep_answers(&self.dir)?}))
     }
 
     pub(super) fn grade_again(&self) -> Result<Value> {
         let before = self.view();
-        let summary = Effect::of(&before.scored.results, &self.regrade(None)?.results).summary();
+        let summary = Effect::of(&before.scored.results, &self.regrade()?).summary();
         Ok(json!({"saved": true, "said": format!("Graded again. {summary}")}))
     }
 }

@@ -3,8 +3,11 @@
 use serde::Serialize;
 use serde_json::Value;
 
+use super::request::Plan;
+use super::{DeskState, journal};
 use crate::course::class::ScoredClass;
 use crate::course::policy::edit::{Decision, Edit};
+use crate::model::answers;
 use crate::model::points::Points;
 use crate::report::html;
 use crate::support::escape::{count, first_few, quote, shorten};
@@ -30,14 +33,22 @@ pub(super) fn decision(decision: &Decision, scored: &ScoredClass) -> DecisionVie
 fn what(decision: &Decision, ScoredClass { results, policy, .. }: &ScoredClass) -> String {
     let text = |key| decision.text(key).unwrap_or_default();
     let signed = |key| decision.value[key].as_f64().and_then(Points::exact).map(html::signed);
-    let item = results.rubric.iter().find(|item| Some(&item.id) == decision.text("item").as_ref());
-    let item = item.map_or("the total".into(), |item| format!("“{}”", item.title));
+    let title = |id: Option<&String>| {
+        let item = results.rubric.iter().find(|item| Some(&item.id) == id);
+        item.map_or("the total".into(), |item| format!("“{}”", item.title))
+    };
+    let item = title(decision.text("item").as_ref());
     let or = |key, with: &str, without: &str| decision.text(key).map_or(without.into(), |text| format!("{with}{text}"));
     let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), Into::into);
     match decision.kind.as_str() {
         "override" => match signed("add") {
             Some(points) => format!("{points} on {item}"),
+            None if decision.value["score"].is_string() => "Excused from this lab".into(),
             None => format!("Set {item} to {}", text("score")),
+        },
+        "above_maximum" => match signed("extra_credit") {
+            Some(points) => format!("{points} above the maximum of {item} is extra credit"),
+            None => format!("Kept {item} to its maximum"),
         },
         "ruling" => {
             let mut criteria = results.rubric.iter().flat_map(|item| item.criteria.iter().map(move |c| (item, c)));
@@ -45,7 +56,11 @@ fn what(decision: &Decision, ScoredClass { results, policy, .. }: &ScoredClass) 
             let mistake = match (named, decision.text("mistake")) {
                 (Some((_, criterion)), Some(_)) => format!("one mistake in “{}”", criterion.title),
                 (Some((_, criterion)), None) => format!("every mistake in “{}”", criterion.title),
-                (None, _) => format!("the mistake `{}`", text("mistake")),
+                (None, _) => {
+                    let mut made = results.submissions.iter().flat_map(|result| &result.mistakes);
+                    let made = made.find(|made| made.signature.is_named(&text("mistake")));
+                    made.map_or(format!("the mistake `{}`", text("mistake")), |made| format!("“{}”", made.heading()))
+                }
             };
             decision.text("cap").map_or(format!("Forgave {mistake}"), |cap| format!("Capped {mistake} at {cap}"))
         }
@@ -55,30 +70,54 @@ fn what(decision: &Decision, ScoredClass { results, policy, .. }: &ScoredClass) 
                 (banked.text.clone(), (banked.points != Points::ZERO).then(|| html::signed(banked.points)))
             });
             let lead = if decision.kind == "bank" { "Comment in the bank" } else { "Comment" };
-            let points = points.map_or(String::new(), |points| format!(" ({points})"));
-            format!("{lead}{} “{}”{points}", or("line", " on line ", ""), shorten(&said, 120))
+            let item = banked.map_or(item, |banked| title(banked.item.as_ref()));
+            let points = points.map_or(String::new(), |points| format!(" ({points} on {item})"));
+            let place = match (decision.value["file"].as_str(), decision.value["line"].as_u64()) {
+                _ if decision.value["unsure"] == true => " on code that has changed".into(),
+                (Some(file), Some(line)) => format!(" on {file}:{line}"),
+                _ => String::new(),
+            };
+            format!("{lead}{place} “{}”{points}", shorten(&said, 120))
         }
         "repair" => {
             let whose =
                 if decision.value.get("student").is_some() { "" } else { " for all programs that do not build" };
             format!("The repaired score counts{whose}{}", or("penalty", ", less ", ""))
         }
-        "answer" => match decision.value["same"].as_object() {
-            Some(by_id) => format!("Answered a question for {}", count(by_id.len(), "phrasing")),
-            None => {
-                let mut raised = results.submissions.iter().flat_map(|result| &result.questions);
-                let words = raised.find(|it| it.id == text("question")).map_or("it".into(), |it| quote(&it.printed));
-                let same = if decision.value["same"] == true { "the same" } else { "not the same" };
-                format!("Answered a question: {words} is {same}")
-            }
+        "answer" => {
+            let answers = match decision.value["same"].as_object() {
+                Some(by_id) => by_id.iter().map(|(id, same)| (id.clone(), same)).collect(),
+                None => vec![(text("question"), &decision.value["same"])],
+            };
+            let answer = |(id, same): (String, &Value)| {
+                let same = if *same == true { "the same" } else { "not the same" };
+                match results.submissions.iter().flat_map(|result| &result.questions).find(|it| it.id == id) {
+                    Some(question) => format!("{} is {same} as {}", quote(&question.printed), question.quoted()),
+                    None => format!("words that no program prints now are {same}"),
+                }
+            };
+            format!("Answered a question: {}", first_few(&Vec::from_iter(answers.into_iter().map(answer)), 3))
+        }
+        "time_zone" => format!("Times are in {}", plain(&decision.value)),
+        "attempt" => match plain(&decision.value).as_str() {
+            "last-on-time" => "The last attempt that was on time counts".into(),
+            which => format!("The {which} attempt counts"),
         },
+        "missing" if plain(&decision.value).starts_with(['z', '0']) => "Those who handed in nothing get 0".into(),
+        "missing" => "Those who handed in nothing get no score".into(),
+        "course" => format!("The course file is `{}`", plain(&decision.value)),
+        "release" | "sheets" => {
+            let names: Vec<String> = decision.value.as_array().into_iter().flatten().map(plain).collect();
+            let lead = if decision.kind == "release" { "Students see the hidden items" } else { "Grades are read from" };
+            format!("{lead} {}", first_few(&names, 10))
+        }
         "reviewed" => "Looked at, and the score stands".into(),
         "extension" => or("until", "Deadline moved to ", "Deadline waived"),
         "handed_in" => format!("Handed in {}", text("at")),
         "dialect" => "Told the grader how to talk to the program".into(),
         "patch" => format!("Graded with the patch `{}`", text("file")),
         "counts" => format!("Attempt {} counts", text("attempt")),
-        "added" => format!("Added the work in `{}`", text("path")),
+        "added" => format!("Added the work in `{}`{}", text("path"), or("at", ", handed in ", "")),
         "late" => format!("Deadline {}{}", text("deadline"), or("penalty", ", with a penalty of ", "")),
         kind => format!("Set `{kind}` to `{}`", plain(&decision.value)),
     }
@@ -99,36 +138,27 @@ fn for_whom(decisions: &[&Decision], scored: &ScoredClass) -> String {
     format!("{}{who}.", what(last, scored))
 }
 
+/// What an action does, which `undoes` another or follows a `plan` of its own.
+pub(super) fn action(plan: &Plan, undoes: Option<&str>, after: &ScoredClass, view: &DeskState) -> String {
+    let actions = undoes.map(|_| journal::read(&view.folder.dir)).unwrap_or_default();
+    let undone = actions.iter().find(|action| Some(action.id.as_str()) == undoes);
+    match (undone.map(|action| action.what.as_str()), &plan.files[..]) {
+        (Some(what), _) => match what.strip_prefix("Undone: ") {
+            Some(what) => format!("Redone: {what}"),
+            None => format!("Undone: {}", what.strip_prefix("Redone: ").unwrap_or(what)),
+        },
+        (None, []) => done(&plan.edits, after, &view.scored),
+        (None, [only]) if only.name == answers::FILE_NAME => "Kept the answers with the assignment.".into(),
+        (None, _) => "Added a case to the assignment.".into(),
+    }
+}
+
 /// What `edits` did.
-pub(super) fn done(edits: &[Edit], after: &ScoredClass, before: &ScoredClass) -> String {
+fn done(edits: &[Edit], after: &ScoredClass, before: &ScoredClass) -> String {
     match edits.iter().flat_map(|edit| &edit.new).collect::<Vec<_>>()[..] {
         [] => format!("Removed: {}", for_whom(&edits.iter().flat_map(|edit| &edit.old).collect::<Vec<_>>(), before)),
         ref new => for_whom(new, after),
     }
-}
-
-/// What `edits` take back.
-pub(super) fn undone(edits: &[Edit], before: &ScoredClass) -> String {
-    let forward: Vec<Edit> = edits.iter().rev().cloned().map(|Edit { old, new }| Edit { old: new, new: old }).collect();
-    done(&forward, before, before)
-}
-
-/// A warning about the policy, without its file and line.
-pub(super) fn unplaced(warning: &str) -> String {
-    sentence(after_place(warning).unwrap_or(warning))
-}
-
-/// What follows `FILE.toml:LINE: ` in `text`.
-pub(super) fn after_place(text: &str) -> Option<&str> {
-    let (line, rest) = text.split_once(".toml:")?.1.split_once(": ")?;
-    line.parse::<usize>().is_ok().then_some(rest)
-}
-
-/// `text` with a capital and a full stop.
-pub(super) fn sentence(text: &str) -> String {
-    let mut rest = text.chars();
-    let stop = if text.ends_with(['.', '?']) { "" } else { "." };
-    rest.next().into_iter().flat_map(char::to_uppercase).chain(rest).chain(stop.chars()).collect()
 }
 
 /// Who is at the desk, until they say.

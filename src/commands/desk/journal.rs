@@ -7,6 +7,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::assignment::FileEdit;
 use super::request::slot;
 use crate::course::policy::edit::{Decision, Edit};
 use crate::support::error::{Context, Result};
@@ -23,6 +24,9 @@ pub(super) struct Action {
     /// In words.
     pub what: String,
     pub edits: Vec<Edit>,
+    /// What it did to the assignment's files.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<FileEdit>,
     /// The action that this one takes back.
     pub undoes: Option<String>,
 }

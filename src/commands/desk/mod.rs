@@ -4,22 +4,35 @@
 //! hand edit are all seen in the same way. The folder's results and pages follow in the background.
 
 mod act;
+mod assignment;
+mod claims;
+mod conflict;
 mod describe;
 mod download;
 mod hand;
 mod http;
 mod journal;
+mod mask;
 mod pages;
 mod play;
 mod queue;
 mod request;
+mod server;
+mod words;
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex};
 use std::time::Duration;
 
-use crate::course::class::{self, GradedFolder, Origin, Outcome, Request, ScoredClass};
-use crate::course::policy::edit::{self, Decision};
+use serde_json::json;
+
+use self::assignment::FileEdit;
+use crate::commands::author;
+use crate::course::class::{self, GradedFolder, Origin, Request, ScoredClass, comments};
+use crate::course::policy::edit::{self, Decision, Draft};
+use crate::load;
+use crate::model::results::{Comment, Detail, Results};
 use crate::support::error::{Context, Error, Result};
 use crate::support::files::Key;
 use crate::support::sync::lock;
@@ -39,7 +52,14 @@ pub struct Desk {
     store_error: Mutex<Option<Error>>,
     wake: Condvar,
     plays: play::Plays,
+    /// Holds exports until they are fetched, and uploads until they are added.
     downloads: tempfile::TempDir,
+    /// Locked while an upload lies beside the policy on trial.
+    placing: Mutex<()>,
+    /// A run of the desk has left lines and repairs to be looked for.
+    lacks_feedback: AtomicBool,
+    /// Locked while they are.
+    completing: Mutex<()>,
 }
 
 /// The class as it stands at one moment.
@@ -59,6 +79,12 @@ struct DeskState {
 /// A key of what `files` hold.
 fn content_key(files: &[PathBuf]) -> String {
     files.iter().fold(Key::default(), |key, path| key.part(std::fs::read(path).unwrap_or_default())).finish()
+}
+
+fn random_key() -> Result<String> {
+    let mut secret = [0; 16];
+    getrandom::fill(&mut secret).doing("get random numbers")?;
+    Ok(Key::default().part(secret).finish())
 }
 
 impl DeskState {
@@ -101,6 +127,27 @@ impl DeskState {
         self.scored.results.submissions.iter().position(|result| result.id == id)
     }
 
+    /// The decisions on the student `id`.
+    fn decisions_on(&self, id: &str) -> impl Iterator<Item = &Decision> {
+        self.decisions.iter().filter(move |decision| decision.text("student").as_deref() == Some(id))
+    }
+
+    /// A comment's `decision` with the file and the line at which it stands in `detail`, or marked `unsure`.
+    fn with_current_place(&self, decision: &Decision, detail: &Detail) -> Decision {
+        let (mut placed, files) = (decision.clone(), decision.text("files"));
+        let earlier = files.as_ref().is_some_and(|files| !detail.result.files_key.starts_with(files));
+        if let Some(line) = decision.value["line"].as_u64().filter(|_| earlier) {
+            let (file, line, code) = (decision.text("file"), Some(line as usize), decision.text("code"));
+            let mut comment = [Comment { file, line, code, earlier, files, ..Comment::default() }];
+            comments::follow(&self.folder.dir, &mut comment, &detail.sources);
+            let [Comment { file, line, unsure, .. }] = comment;
+            placed.value["file"] = json!(file);
+            placed.value["line"] = json!(line.filter(|_| !unsure));
+            placed.value["unsure"] = json!(unsure);
+        }
+        placed
+    }
+
     /// Changes when anyone's files do.
     fn files_key(&self) -> String {
         self.folder.automatic.iter().fold(Key::default(), |key, own| key.part(&own.result.files_key)).finish()
@@ -111,21 +158,26 @@ impl Desk {
     /// Opens the graded folder `dir` on `port`, or on a free one, and gives the address.
     pub fn open(dir: &Path, port: Option<u16>) -> Result<(Arc<Self>, String)> {
         let dir = class::folder_of(dir);
-        let mut secret = [0; 16];
-        getrandom::fill(&mut secret).doing("get random numbers")?;
         let desk = Arc::new(Self {
             dir: dir.into(),
-            token: Key::default().part(secret).finish(),
+            token: random_key()?,
             view: DeskState::open(dir)?.into(),
             stored: Mutex::default(),
             store_error: Mutex::default(),
             wake: Condvar::new(),
             plays: play::Plays::default(),
             downloads: tempfile::tempdir().doing("make a temporary folder")?,
+            placing: Mutex::default(),
+            lacks_feedback: AtomicBool::new(false),
+            completing: Mutex::default(),
         });
+        // Opening a draft removes those that a killed desk left behind.
+        drop(Draft::open(&desk.policy_path()));
         let address = http::serve(&desk, port)?;
         let writer = Arc::clone(&desk);
         std::thread::Builder::new().spawn(move || writer.keep_stored()).doing("start a thread")?;
+        let completer = Arc::clone(&desk);
+        std::thread::Builder::new().spawn(move || completer.keep_feedback_complete()).doing("start a thread")?;
         Ok((desk, address))
     }
 
@@ -133,7 +185,8 @@ impl Desk {
     pub fn close(&self) -> Result<()> {
         self.plays.end_all();
         let _ = std::fs::remove_dir_all(self.downloads.path());
-        self.store().map(drop)
+        self.store()?;
+        self.complete_feedback()
     }
 
     pub fn policy_path(&self) -> PathBuf {
@@ -171,10 +224,43 @@ impl Desk {
         }
     }
 
-    /// Grades the class again; with a `draft` of the policy, as a preview.
-    fn regrade(&self, draft: Option<String>) -> Result<Outcome> {
+    fn keep_feedback_complete(&self) {
+        loop {
+            // The scores stand without, and the next run looks again.
+            let _ = self.complete_feedback();
+            std::thread::sleep(WATCH);
+        }
+    }
+
+    /// Adds the lines and repairs that a run of the desk left out, unless another run is at work and will add them.
+    fn complete_feedback(&self) -> Result<()> {
+        let _only_one = lock(&self.completing);
+        if self.lacks_feedback.swap(false, Ordering::SeqCst) && !class::is_being_diagnosed(&self.dir) {
+            let origin = Origin::require(&self.dir)?;
+            class::grade(&mut origin.grader()?, &origin.request(&self.dir), &|_| ())?;
+        }
+        Ok(())
+    }
+
+    /// Grades the class again, as far as its scores.
+    fn regrade(&self) -> Result<Results> {
         let origin = Origin::require(&self.dir)?;
-        let mut grader = origin.grader()?;
-        class::grade(&mut grader, &Request { preview: draft.is_some(), draft, ..origin.request(&self.dir) }, &|_| ())
+        let request = Request { stops_at_scores: true, ..origin.request(&self.dir) };
+        let outcome = class::grade(&mut origin.grader()?, &request, &|_| ())?;
+        self.lacks_feedback.fetch_or(outcome.undiagnosed > 0, Ordering::SeqCst);
+        Ok(outcome.results)
+    }
+
+    /// What a run would give with a `draft` of the policy, and with `edits` made to a copy of the assignment.
+    fn preview_run(&self, draft: String, edits: &[FileEdit]) -> Result<Results> {
+        let mut origin = Origin::require(&self.dir)?;
+        let copy = tempfile::tempdir_in(self.downloads.path()).doing("make a temporary folder")?;
+        if !edits.is_empty() {
+            author::copy(&load::assignment(&origin.assignment)?, copy.path())?;
+            assignment::apply(copy.path(), edits)?;
+            origin.assignment = copy.path().into();
+        }
+        let request = Request { preview: true, draft: Some(draft), ..origin.request(&self.dir) };
+        Ok(class::grade(&mut origin.grader()?, &request, &|_| ())?.results)
     }
 }

@@ -1,17 +1,19 @@
 //! The desk's pages. Those that the folder has too are made from the same templates, with actions added.
 
 use std::collections::{BTreeSet, HashSet};
+use std::sync::atomic::Ordering;
 
 use serde_json::{Map, Value, json};
 
 use super::describe::{self, DecisionView};
 use super::http::Query;
-use super::{Desk, DeskState, hand, journal, queue};
+use super::{Desk, DeskState, hand, journal, queue, words};
 use crate::course::class;
 use crate::course::export::settled;
-use crate::model::results::file_name;
+use crate::course::intake::identity::{IdKind, Identity};
+use crate::model::results::{Submission, file_name};
 use crate::report::{html, overview};
-use crate::support::error::Result;
+use crate::support::error::{Error, Result};
 use crate::support::sync::lock;
 
 /// The most cards, decisions and actions on a page.
@@ -20,10 +22,19 @@ const DECISIONS: usize = 200;
 const ACTIONS: usize = 30;
 
 impl Desk {
-    pub(super) fn page(&self, path: &str, query: &Query) -> Result<Option<String>> {
+    /// The page at `path`. For a browser that is `blind`, every page but By hand only says that it would show names.
+    pub(super) fn page(&self, path: &str, query: &Query, blind: bool) -> Result<Option<String>> {
         let view = self.view();
         let (results, cards) = (&view.scored.results, queue::cards(&view));
-        let frame = |name: &str, own: Value| self.frame(&view, name, cards.len(), own);
+        let frame = |name: &str, own: Value| self.frame(&view, name, cards.len(), blind, own);
+        if path == "hand" {
+            let Some(sitting) = hand::Sitting::open(&view, query, blind)? else { return Ok(None) };
+            let Some(at) = sitting.at() else { return html::desk("By hand", &frame("graded", json!(sitting))).map(Some) };
+            let (turn, detail) = sitting.turn(&view, at, blind)?;
+            return html::by_hand(results, &detail, &frame("hand", json!(turn))).map(Some);
+        } else if blind {
+            return html::desk("Names are hidden", &frame("hidden", json!({}))).map(Some);
+        }
         let student = |folder: &str| {
             let name = path.strip_prefix(folder)?.strip_suffix(".html")?;
             results.submissions.iter().position(|result| file_name(&result.id) == name)
@@ -31,11 +42,13 @@ impl Desk {
         let page = if let Some(at) = student("feedback/") {
             html::feedback(results, &view.folder.detail(&view.scored, at)?)
         } else if let Some(at) = student("staff/") {
-            let id = &results.submissions[at].id;
-            let own = view.decisions.iter().filter(|decision| decision.text("student").as_ref() == Some(id));
-            let own: Vec<DecisionView> = own.map(|decision| describe::decision(decision, &view.scored)).collect();
-            let own = json!({"student": id, "decisions": own, "handle": hand::handle(results, id)});
-            html::staff_at_desk(results, &view.folder.detail(&view.scored, at)?, &frame("student", own))
+            let (id, detail) = (&results.submissions[at].id, view.folder.detail(&view.scored, at)?);
+            let described = view.decisions_on(id).map(|decision| DecisionView {
+                id: decision.id(),
+                ..describe::decision(&view.with_current_place(decision, &detail), &view.scored)
+            });
+            let own = json!({"student": id, "decisions": Vec::from_iter(described), "handle": hand::handle(results, id)});
+            html::staff_at_desk(results, &detail, &frame("student", own))
         } else {
             match path {
                 "" => {
@@ -46,10 +59,6 @@ impl Desk {
                 "index.html" => {
                     html::index(results, &|id| class::read_detail(&self.dir, id).ok(), Some(&frame("class", json!({}))))
                 }
-                "hand" => match hand::hand_page(&view, query)? {
-                    Some((hand_page, detail)) => html::by_hand(results, &detail, &frame("hand", json!(hand_page))),
-                    None => return Ok(None),
-                },
                 "decisions" => html::desk("Decisions", &frame("decisions", decisions_page(&view, query))),
                 "finish" => html::desk("Finish", &frame("finish", finish(&view, &cards))),
                 _ => return Ok(None),
@@ -59,9 +68,9 @@ impl Desk {
     }
 
     /// What every page knows, and what the page `name` adds.
-    fn frame(&self, view: &DeskState, name: &str, open: usize, own: Value) -> Value {
+    fn frame(&self, view: &DeskState, name: &str, open: usize, blind: bool, own: Value) -> Value {
         let results = &view.scored.results;
-        let graded = |item| results.submissions.iter().filter(move |result| hand::waits(result, item));
+        let graded = |item| results.submissions.iter().filter(move |result| hand::waits(view, result, item));
         let cases = results
             .rubric
             .iter()
@@ -69,7 +78,11 @@ impl Desk {
             .flat_map(|it| it.cases.iter().chain(&it.hidden_cases));
         let mut once = HashSet::new();
         let settings = view.decisions.iter().filter(|decision| !decision.is_entry());
+        // An error may quote a line of the policy, or name a student's file.
+        let shown = |error: &Error| if blind { "Show names to read why.".into() } else { error.to_string() };
         let mut frame = json!({
+            "blind": blind,
+            "is_being_diagnosed": self.lacks_feedback.load(Ordering::SeqCst) || class::is_being_diagnosed(&self.dir),
             "root": format!("/{}/", self.token),
             "view": name,
             "course": results.title(),
@@ -79,8 +92,8 @@ impl Desk {
             "by_hand": hand::items(results).next().is_some(),
             "waiting": hand::items(results).flat_map(graded).count(),
             "policy": view.folder.policy_path.display().to_string(),
-            "policy_error": view.policy_error.as_ref().map(ToString::to_string),
-            "store_error": lock(&self.store_error).as_ref().map(ToString::to_string),
+            "policy_error": view.policy_error.as_ref().map(shown),
+            "store_error": lock(&self.store_error).as_ref().map(shown),
             "needs_run": view.needs_run(),
             "rubric": results.rubric,
             "max_score": results.max_score,
@@ -119,19 +132,33 @@ fn decisions_page(view: &DeskState, query: &Query) -> Value {
         "entries": entries.iter().rev().take(DECISIONS).collect::<Vec<_>>(),
         "actions": recent.collect::<Vec<_>>(),
         "absent": view.scored.results.missing.iter().map(|student| student.called()).collect::<Vec<_>>(),
-        "warnings": view.scored.warnings,
+        "warnings": Vec::from_iter(view.scored.warnings.iter().map(|warning| words::remark(warning))),
     })
+}
+
+/// The LMS whose download `result` came in, if its id tells. Finish then offers that one's gradebook.
+fn lms_of(result: &Submission) -> Option<&'static str> {
+    match Identity::of(&result.id, &result.student) {
+        Identity::Lms(IdKind::Canvas, _) => Some("Canvas"),
+        Identity::Lms(IdKind::Moodle, _) => Some("Moodle"),
+        Identity::Lms(IdKind::Brightspace, _) => Some("Brightspace"),
+        Identity::User => Some("Blackboard"),
+        _ => None,
+    }
 }
 
 fn finish(view: &DeskState, cards: &[queue::Card]) -> Value {
     let results = &view.scored.results;
-    let held = results.submissions.iter().filter(|result| settled(result, false).is_none());
+    let held = results.submissions.iter().filter(|result| settled(result, false).is_none() && !result.excused);
     let open = cards.chunk_by(|a, b| a.kind == b.kind);
     let open = open.map(|cards| (cards[0].kind, queue::Card::students(cards)));
     json!({
+        "lms": results.submissions.iter().find_map(lms_of),
         "total": results.submissions.len(),
         "held": html::who(held),
-        "missing": results.missing.len(),
+        "missing": results.missing.iter().filter(|student| !student.excused).count(),
+        "excused": results.submissions.iter().filter(|result| result.excused).count()
+            + results.missing.iter().filter(|student| student.excused).count(),
         "has_answers": view.decisions.iter().any(|decision| decision.kind == "answer"),
         "cards": open.collect::<Vec<_>>(),
     })

@@ -10,6 +10,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::mask::NameMask;
 use super::{DeskState, hand};
 use crate::commands::author;
 use crate::course::class::{self, Origin};
@@ -38,7 +39,6 @@ pub(super) enum PlayRequest {
         student: String,
         case: Option<String>,
         replay: bool,
-        blind: bool,
     },
     /// Without a line, the end of input.
     Type {
@@ -65,7 +65,7 @@ struct Run {
     news: Arc<Mutex<Receiver<Result<PlayUpdate>>>>,
     thread: JoinHandle<()>,
     /// What must not be shown.
-    mask: Arc<hand::NameMask>,
+    mask: Arc<NameMask>,
 }
 
 /// The runs under way, by their number, and the last number.
@@ -73,10 +73,10 @@ struct Run {
 pub(super) struct Plays(Mutex<(BTreeMap<u64, Run>, u64)>);
 
 impl Plays {
-    pub fn ask(&self, view: &DeskState, ask: PlayRequest) -> Result<Value> {
+    pub fn ask(&self, view: &DeskState, ask: PlayRequest, blind: bool) -> Result<Value> {
         let over = || Error::input("this run is over").help("start the program again");
         let (number, input) = match ask {
-            PlayRequest::Start { student, case, replay, blind } => {
+            PlayRequest::Start { student, case, replay } => {
                 (self.start(view, &student, case, replay, blind)?, None)
             }
             PlayRequest::Type { line: Some(line), .. }
@@ -99,13 +99,14 @@ impl Plays {
         }
         let mut heard = heard?;
         heard.turns.iter_mut().for_each(|(_, output)| *output = mask.over(output));
+        heard.ended = heard.ended.map(|ended| mask.over(&ended));
         Ok(json!({"run": number, "news": heard}))
     }
 
     fn start(&self, view: &DeskState, student: &str, case: Option<String>, replay: bool, blind: bool) -> Result<u64> {
         let at = hand::find(view, student)
             .ok_or_else(|| Error::input("there is no such student").help("reload the page"))?;
-        let mask = hand::NameMask::of(&view.scored.results.submissions[at], blind).into();
+        let mask = Arc::new(if blind { NameMask::of(&view.scored.results.submissions[at]) } else { NameMask::default() });
         let ((keys, typed), (tell, news), view) = (mpsc::channel(), mpsc::channel(), view.clone());
         let play = move || {
             let mut keyboard = Keyboard { earlier: Vec::new(), typed, tell, shown: 0, note: None };
@@ -151,11 +152,13 @@ impl Keyboard {
         let case = case.map_or(assignment.graded_cases().first().copied(), |name| assignment.cases.get(name));
         let case = case.ok_or_else(|| Error::input("the assignment has no such case").help("grade again"))?;
         let (files, _) = view.scored.policy.patch(id, self.files(view, at, &origin, &runner)?);
-        let program =
-            match crate::grade::chance::build_as_graded(&runner, &files, case, view.scored.policy.dialect(id))? {
-                Ok(program) => program,
-                Err(_) => return Ok(PlayUpdate { ended: Some("could not be built".into()), ..self.news(&[]) }),
-            };
+        let program = match crate::grade::chance::build_as_graded(&runner, &files, case, view.scored.policy.dialect(id))? {
+            Ok(program) => program,
+            Err(why) => {
+                let turns = vec![(None, escape::shorten(&author::plain(why.as_bytes()), LONGEST_OUTPUT).into())];
+                return Ok(PlayUpdate { turns, ended: Some("could not be built".into()), ..self.news(&[]) });
+            }
+        };
         let stage = runner.stage(&program, &[]);
         if replay || case.calls {
             // With a dialogue or a referee, only the case's own player knows what to type.

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{DeskState, describe, hand, journal};
-use crate::course::policy::edit::Decision;
+use crate::model::points::Points;
 use crate::model::results::{Answers, Doubt, DoubtKind, Status, Submission};
 use crate::report::{html, overview, questions};
 
@@ -14,6 +14,8 @@ use crate::report::{html, overview, questions};
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub(super) enum CardKind {
+    /// The scores do not follow the policy: it has a mistake, or needs a run.
+    Outdated,
     /// Decisions that the desk saved are gone from the policy.
     Lost,
     /// A sheet of grades is not read.
@@ -24,7 +26,9 @@ pub(super) enum CardKind {
     Unsure,
     /// The files changed after a decision.
     Changed,
-    /// The work is marked late, with no time.
+    /// The LMS marked the work late, and the policy has no deadline.
+    Undated,
+    /// The work is marked late or was added by staff, and has no time.
     Untimed,
     Patch,
     Misnamed,
@@ -33,6 +37,8 @@ pub(super) enum CardKind {
     Unbuilt,
     /// The score is near zero.
     Low,
+    /// Added points lead above a maximum.
+    Above,
     /// Grades by hand are missing.
     Hand,
 }
@@ -74,13 +80,17 @@ impl<'a> Card<'a> {
 
 /// Why `result` needs a look, as kinds of card, each with what those on one card have in common.
 fn reasons(view: &DeskState, result: &Submission, automatic: &Submission) -> Vec<(CardKind, String)> {
+    if result.excused {
+        return Vec::new();
+    }
     if result.status == Status::GraderError {
         return vec![(CardKind::Fault, result.reason.clone().unwrap_or_default())];
     }
     let (mut all, mut unsure) = (Vec::new(), Vec::new());
     for Doubt { kind, message } in &result.doubts {
         match kind {
-            DoubtKind::FilesChanged => all.push((CardKind::Changed, String::new())),
+            DoubtKind::FilesChanged if result.is_last_attempt() => all.push((CardKind::Changed, String::new())),
+            DoubtKind::FilesChanged => all.push((CardKind::Changed, "earlier attempt".into())),
             DoubtKind::LateWithoutTime => all.push((CardKind::Untimed, String::new())),
             DoubtKind::PatchNotUsed => all.push((CardKind::Patch, message.clone())),
             DoubtKind::Unsure { .. } => unsure.push(message.as_str()),
@@ -90,16 +100,18 @@ fn reasons(view: &DeskState, result: &Submission, automatic: &Submission) -> Vec
     }
     all.dedup();
     all.extend((!unsure.is_empty()).then(|| (CardKind::Unsure, unsure.join("\n"))));
-    let chosen =
-        |decision: &Decision| decision.kind == "counts" && decision.text("student").as_ref() == Some(&result.id);
-    if result.higher_attempt().is_some() && !result.reviewed && !view.decisions.iter().any(chosen) {
+    if result.student.marked_late && view.scored.results.deadline.is_none() && !result.reviewed {
+        all.push((CardKind::Undated, String::new()));
+    }
+    let has_decision = |kind: &str| view.decisions_on(&result.id).any(|decision| decision.kind == kind);
+    if result.higher_attempt().is_some() && !result.reviewed && !has_decision("counts") {
         all.push((CardKind::Attempt, result.id.clone()));
     }
+    // Each repair gets a card of its own.
+    let own = result.repair.as_ref().map_or("", |_| &result.id);
     if result.misnamed.iter().any(|file| !file.taken) && !overview::was_seen(result) {
         all.push((CardKind::Misnamed, String::new()));
     } else if automatic.status == Status::BuildFailed && !overview::was_seen(result) {
-        // Each repair is its own.
-        let own = result.repair.as_ref().map_or("", |_| &result.id);
         let error = overview::first_error(automatic.reason.as_deref().unwrap_or(""));
         all.push((
             CardKind::Unbuilt,
@@ -109,10 +121,8 @@ fn reasons(view: &DeskState, result: &Submission, automatic: &Submission) -> Vec
         && !result.doubts.iter().any(|doubt| matches!(doubt.kind, DoubtKind::Question { .. }))
         && overview::is_near_zero(result, &view.scored.results.rubric)
     {
-        all.push((
-            CardKind::Low,
-            result.mistakes.first().map_or(String::new(), |mistake| mistake.signature.as_str().into()),
-        ));
+        let mistake = result.mistakes.first().map_or("", |mistake| mistake.signature.as_str());
+        all.push((CardKind::Low, format!("{mistake}\n{own}")));
     }
     all
 }
@@ -150,14 +160,16 @@ pub(super) fn cards(view: &DeskState) -> Vec<Card<'_>> {
             "mistake": first.mistakes.first(),
             "score": who.iter().all(|result| result.score == first.score).then_some(first.score),
             "attempts": first.higher_attempt(),
+            "names": (kind == CardKind::Untimed).then(|| Vec::from_iter(who.iter().map(|result| overview::label(result)))),
             "misnamed": who.iter().flat_map(|result| &result.misnamed).take(10).collect::<Vec<_>>(),
             "repair": repair,
             "summary": repair.map(|repair| repair.summary(results.max_score)),
         });
         cards.push(Card::new(kind, who, about));
     }
+    cards.extend(above_maximum(view));
     for item in hand::items(results) {
-        let who: Vec<&Submission> = results.submissions.iter().filter(|result| hand::waits(result, item)).collect();
+        let who: Vec<&Submission> = results.submissions.iter().filter(|result| hand::waits(view, result, item)).collect();
         cards.extend((!who.is_empty()).then(|| Card::new(CardKind::Hand, who, json!(item))));
     }
     for path in policy.unread_sheets(&view.folder.dir, &results.rubric) {
@@ -175,5 +187,26 @@ pub(super) fn cards(view: &DeskState) -> Vec<Card<'_>> {
         let decisions: Vec<_> = lost.iter().map(|decision| describe::decision(decision, &view.scored)).collect();
         cards.insert(0, Card::new(CardKind::Lost, Vec::new(), json!(decisions)));
     }
+    if view.policy_error.is_some() || view.needs_run() {
+        cards.insert(0, Card::new(CardKind::Outdated, Vec::new(), Value::Null));
+    }
     cards
+}
+
+/// A card for the total and for each item in which someone has points above the maximum, also with no submission.
+fn above_maximum(view: &DeskState) -> Vec<Card<'_>> {
+    let results = &view.scored.results;
+    let present = results.submissions.iter().map(|result| (result.id.as_str(), &result.above_maximum));
+    let absent = results.missing.iter().map(|student| (student.called(), &student.above_maximum));
+    let mut by_item: BTreeMap<&Option<String>, Vec<(&str, Points)>> = BTreeMap::new();
+    for (id, all) in present.chain(absent) {
+        all.iter().for_each(|excess| by_item.entry(&excess.item).or_default().push((id, excess.points)));
+    }
+    let card = |(item, rows): (&Option<String>, Vec<(&str, Points)>)| {
+        let who = rows.iter().filter_map(|(id, _)| Some(&results.submissions[view.find(id)?])).collect();
+        let each: BTreeMap<&str, Value> = rows.iter().map(|(id, points)| (*id, json!({"extra_credit": points}))).collect();
+        let item = results.rubric.iter().find(|own| Some(&own.id) == item.as_ref());
+        Card::new(CardKind::Above, who, json!({"item": item, "rows": rows, "each": each}))
+    };
+    by_item.into_iter().map(card).collect()
 }

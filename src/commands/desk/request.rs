@@ -5,21 +5,25 @@ use std::collections::{HashMap, HashSet};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
+use super::assignment::FileEdit;
+use super::conflict::{self, ChangedField};
+use super::mask::NameMask;
 use super::{DeskState, hand, journal};
-use crate::course::class;
+use crate::course::class::{self, comments};
 use crate::course::policy::edit::{Decision, Edit};
 use crate::model::results::Detail;
 use crate::support::error::{Error, Result};
 use crate::support::files::Key;
 
 /// The entries that the desk writes: the keys in which two must differ, and whether one is made for certain files.
-const ENTRIES: [(&str, &[&str], bool); 12] = [
+const ENTRIES: [(&str, &[&str], bool); 13] = [
     ("override", &["student", "item"], true),
+    ("above_maximum", &["student", "item"], false),
     ("reviewed", &["student"], true),
     ("repair", &["student"], true),
-    ("comment", &["student", "bank", "file", "line"], true),
+    ("comment", &["student", "bank", "file", "line", "files"], true),
     ("bank", &["id"], false),
-    ("ruling", &["criterion", "mistake"], false),
+    ("ruling", &["student", "criterion", "mistake"], false),
     ("answer", &["question"], false),
     ("dialect", &["student"], false),
     ("extension", &["student"], false),
@@ -27,6 +31,8 @@ const ENTRIES: [(&str, &[&str], bool); 12] = [
     ("counts", &["student"], false),
     ("added", &["student"], false),
 ];
+/// In [`ActionRequest::seen`]: the person knows that the decision which their form showed has been removed.
+const REMOVED: &str = "removed";
 /// What a policy has only one of.
 const SETTINGS: [&str; 7] = ["late", "time_zone", "release", "sheets", "attempt", "missing", "course"];
 
@@ -39,7 +45,7 @@ pub(super) struct ActionRequest {
     /// Without it, the request is only previewed.
     #[serde(default)]
     pub save: bool,
-    /// The decisions that the person has seen. No other is replaced.
+    /// The decisions that the person has seen. Beside one that a form `saw`, no other is replaced.
     #[serde(default)]
     pub seen: Vec<String>,
     /// The key of everyone's files when the page was made.
@@ -52,17 +58,13 @@ pub(super) struct ActionRequest {
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "kebab-case")]
 pub(super) enum Operation {
-    /// A decision, or one for each of `students`. A setting's only key is `value`.
-    Put {
-        kind: String,
-        #[serde(default)]
-        students: Vec<String>,
-        #[serde(default)]
-        values: Map<String, Value>,
-    },
+    Put(Form),
     Remove {
         #[serde(rename = "line")]
         decision: String,
+        /// Others to remove with it.
+        #[serde(default)]
+        also: Vec<String>,
     },
     Undo {
         action: String,
@@ -70,6 +72,41 @@ pub(super) enum Operation {
     /// Of the decisions that went missing from the file.
     PutBack,
     LeaveOut,
+    /// Copies the policy's answers into the assignment.
+    KeepAnswers,
+}
+
+/// A decision, or one for each of `students`.
+#[derive(Deserialize)]
+pub(super) struct Form {
+    kind: String,
+    #[serde(default)]
+    students: Vec<String>,
+    /// A setting's only key is `value`.
+    #[serde(default)]
+    values: Map<String, Value>,
+    /// By student, the values that are theirs alone.
+    #[serde(default)]
+    each: HashMap<String, Map<String, Value>>,
+    /// For a form that edits one decision: each of its fields, as it was when the form was opened.
+    saw: Option<Map<String, Value>>,
+    /// The student is to have this comment of the bank once more.
+    #[serde(default)]
+    again: bool,
+}
+
+/// What a request comes to.
+#[derive(Default)]
+pub(super) struct Plan {
+    pub edits: Vec<Edit>,
+    /// To the assignment's files.
+    pub files: Vec<FileEdit>,
+    /// The decisions that a form replaces.
+    pub replaced: Vec<Decision>,
+    /// The fields that have changed since the form was opened.
+    pub changed: Vec<ChangedField>,
+    /// What the request's `seen` must hold before it is saved.
+    pub to_be_seen: Vec<String>,
 }
 
 /// What `decision` decides, if no second decision can decide the same. Points that are added and free comments pile up.
@@ -85,30 +122,85 @@ fn changed_meanwhile() -> Error {
     Error::input("that decision has been changed or removed since").help("reload the page to see what stands")
 }
 
+fn removal(old: &Decision) -> Edit {
+    Edit { old: Some(old.clone()), new: None }
+}
+
 impl Operation {
-    /// The edits, given the `decisions` that the policy has. New decisions are `signed`.
-    pub fn edits(&self, view: &DeskState, decisions: &[Decision], signed: &(String, String)) -> Result<Vec<Edit>> {
-        let removal = |old: &Decision| Edit { old: Some(old.clone()), new: None };
-        match self {
-            Self::Put { kind, students, values } => {
-                let decision = |(kind, value)| Decision { kind, value, signed: Some(signed.clone()) };
-                Ok(place(written(view, decisions, kind, students, values)?.into_iter().map(decision), decisions))
+    /// What to change, given the `decisions` that the policy has. New decisions are `signed`.
+    pub fn plan(&self, view: &DeskState, decisions: &[Decision], signed: &(String, String)) -> Result<Plan> {
+        let lost = || journal::lost(&journal::read(&view.folder.dir), decisions);
+        let edits = match self {
+            Self::Put(form) => return form.plan(view, decisions, signed),
+            Self::Undo { action } => return undo(journal::read(&view.folder.dir), action, decisions),
+            Self::KeepAnswers => return Ok(Plan { files: FileEdit::keeping_answers(view)?, ..Plan::default() }),
+            Self::Remove { decision, also } => {
+                let find = |id: &String| decisions.iter().find(|known| known.id() == *id).ok_or_else(changed_meanwhile);
+                let named: Vec<&Decision> = [decision].into_iter().chain(also).map(find).collect::<Result<_>>()?;
+                let is_use = |other: &&Decision| named[0].kind == "bank" && other.text("bank") == named[0].text("id");
+                named.iter().copied().chain(decisions.iter().filter(is_use)).map(removal).collect()
             }
-            Self::Remove { decision } => {
-                let decision = decisions.iter().find(|known| known.id() == *decision).ok_or_else(changed_meanwhile)?;
-                let used = |other: &&Decision| decision.kind == "bank" && other.text("bank") == decision.text("id");
-                Ok([decision].into_iter().chain(decisions.iter().filter(used)).map(removal).collect())
-            }
-            Self::Undo { action } => undo(journal::read(&view.folder.dir), action, decisions),
-            Self::PutBack => Ok(place(journal::lost(&journal::read(&view.folder.dir), decisions), decisions)),
-            Self::LeaveOut => {
-                Ok(journal::lost(&journal::read(&view.folder.dir), decisions).iter().map(removal).collect())
-            }
-        }
+            Self::PutBack => place(lost(), decisions),
+            Self::LeaveOut => lost().iter().map(removal).collect(),
+        };
+        Ok(Plan { edits, ..Plan::default() })
     }
 }
 
-fn undo(actions: Vec<journal::Action>, id: &str, decisions: &[Decision]) -> Result<Vec<Edit>> {
+impl Form {
+    /// The path of the work that it adds, if it adds any.
+    pub fn added_path(&self) -> Option<&str> {
+        self.values.get("path")?.as_str().filter(|_| self.kind == "added")
+    }
+
+    /// Fails if it is a comment without words. It can be previewed before they are typed.
+    pub fn require_words(&self) -> Result<()> {
+        let is_blank = self.values.get("text").and_then(Value::as_str).is_some_and(|text| text.trim().is_empty());
+        if is_blank { Err(Error::input("the comment is empty").help("write what the student should read")) } else { Ok(()) }
+    }
+
+    fn plan(&self, view: &DeskState, decisions: &[Decision], signed: &(String, String)) -> Result<Plan> {
+        let decision = |(kind, value)| Decision { kind, value, signed: Some(signed.clone()) };
+        let mut new: Vec<Decision> = written(view, decisions, self)?.into_iter().map(decision).collect();
+        let mut plan = Plan::default();
+        // The slot of the decision that the form showed. Its fields are compared, and not the decision as a whole.
+        let mut shown = None;
+        if let Some((saw, edited)) = self.saw.as_ref().zip(new.last_mut()).filter(|_| self.students.len() < 2) {
+            shown = slot(edited);
+            let rivals = decisions.iter().filter(|decision| shown.is_some() && slot(decision) == shown);
+            let current = rivals.max_by_key(|rival| conflict::is_as_seen(rival, saw));
+            plan.changed = conflict::merge(edited, current, saw);
+            plan.to_be_seen.extend((!plan.changed.is_empty()).then(|| current.map_or(REMOVED.into(), Decision::id)));
+        }
+        for new in &new {
+            plan.edits.extend(self.superseded(new, view, decisions)?.into_iter().map(removal));
+        }
+        plan.edits.extend(place(new, decisions));
+        plan.replaced = plan.edits.iter().filter_map(|edit| edit.old.clone()).collect();
+        plan.to_be_seen.extend(plan.replaced.iter().filter(|old| shown.is_none() || slot(old) != shown).map(Decision::id));
+        Ok(plan)
+    }
+
+    /// The decisions outside its own slot that `new` takes the place of.
+    fn superseded<'a>(&self, new: &Decision, view: &DeskState, decisions: &'a [Decision]) -> Result<Vec<&'a Decision>> {
+        let Some(student) = new.text("student") else { return Ok(Vec::new()) };
+        let own = decisions.iter().filter(|old| old.text("student").as_ref() == Some(&student) && slot(old) != slot(new));
+        Ok(match (new.kind.as_str(), new.text("bank")) {
+            // Both are about the attempts that there were before, and would keep the new work from counting as it is.
+            ("added", _) => own.filter(|old| ["counts", "handed_in"].contains(&old.kind.as_str())).collect(),
+            // A comment of the bank is charged once, unless it is given again and on another line.
+            ("comment", Some(bank)) => {
+                let detail = class::read_detail(&view.folder.dir, &student)?;
+                let place = |comment: &Decision| [comment.text("file"), comment.text("line")];
+                let is_twin = |old: &&Decision| !self.again || place(&view.with_current_place(old, &detail)) == place(new);
+                own.filter(|old| old.text("bank").as_ref() == Some(&bank)).filter(is_twin).collect()
+            }
+            _ => Vec::new(),
+        })
+    }
+}
+
+fn undo(actions: Vec<journal::Action>, id: &str, decisions: &[Decision]) -> Result<Plan> {
     if actions.iter().any(|action| action.undoes.as_deref() == Some(id)) {
         return Err(Error::input("that has been undone already").help("reload the page to see what stands"));
     }
@@ -121,7 +213,8 @@ fn undo(actions: Vec<journal::Action>, id: &str, decisions: &[Decision]) -> Resu
         (None, Some(old)) if slot(&old).is_some_and(|own| slots.contains(&own)) => Err(changed_meanwhile()),
         (old, new) => Ok(Edit { old, new }),
     };
-    action.edits.into_iter().rev().map(back).collect()
+    let edits = action.edits.into_iter().rev().map(back).collect::<Result<_>>()?;
+    Ok(Plan { edits, files: action.files.into_iter().map(FileEdit::reversed).collect(), ..Plan::default() })
 }
 
 /// Puts each new decision in the place of those that decide the same.
@@ -136,7 +229,7 @@ fn place(new: impl IntoIterator<Item = Decision>, decisions: &[Decision]) -> Vec
         let mut old = slot(&new).and_then(|slot| taken.remove(&slot)).unwrap_or_default();
         if !matches!(old[..], [only] if only.value == new.value) {
             let last = old.pop().cloned();
-            edits.extend(old.into_iter().map(|old| Edit { old: Some(old.clone()), new: None }));
+            edits.extend(old.into_iter().map(removal));
             edits.push(Edit { old: last, new: Some(new) });
         }
     }
@@ -144,14 +237,9 @@ fn place(new: impl IntoIterator<Item = Decision>, decisions: &[Decision]) -> Vec
 }
 
 /// The kind and the value of each decision that a form comes to.
-fn written(
-    view: &DeskState,
-    decisions: &[Decision],
-    kind: &str,
-    students: &[String],
-    values: &Map<String, Value>,
-) -> Result<Vec<(String, Value)>> {
-    let (mut values, mut all) = (values.clone(), Vec::new());
+fn written(view: &DeskState, decisions: &[Decision], form: &Form) -> Result<Vec<(String, Value)>> {
+    let (kind, students) = (form.kind.as_str(), &form.students);
+    let (mut values, mut all) = (form.values.clone(), Vec::new());
     values.retain(|_, value| !value.is_null());
     all.extend(values.shift_remove("time_zone").map(|zone| ("time_zone".into(), zone)));
     if SETTINGS.contains(&kind) {
@@ -160,7 +248,7 @@ fn written(
     }
     let (_, _, pinned) = (ENTRIES.iter().find(|(known, ..)| *known == kind))
         .ok_or_else(|| Error::input(format!("the desk writes no `{kind}`")).help("write it in the policy by hand"))?;
-    if kind == "added" && !values.get("path").and_then(Value::as_str).is_some_and(super::download::is_upload) {
+    if kind == "added" && !form.added_path().is_some_and(super::download::is_upload) {
         return Err(Error::input("no file was chosen").help("choose the work to add"));
     }
     // The answers to several phrasings are saved one by one, so that each can be changed or removed by itself.
@@ -178,6 +266,9 @@ fn written(
     if kind == "ruling" && values.get("cap").and_then(Value::as_f64) == Some(0.0) {
         values.shift_remove("cap");
         values.shift_insert(values.len().min(2), "accept".into(), true.into());
+    }
+    if kind == "handed_in" && students.is_empty() {
+        return Err(Error::input("no student has a time").help("give one for each whose time you know"));
     }
     if kind == "dialect" {
         values = rule_of_dialect(&values);
@@ -199,10 +290,11 @@ fn written(
         let result = by_id.get(named.as_str()).copied().or_else(by_handle);
         let id = result.map_or(named, |result| &result.id);
         let mut own: Map<String, Value> = [("student".into(), json!(id))].into_iter().chain(values.clone()).collect();
+        own.extend(form.each.get(named).cloned().unwrap_or_default());
         if let Some(result) = result.filter(|_| kind == "comment") {
             place_in_source(&mut own, &class::read_detail(&view.folder.dir, &result.id)?)?;
         }
-        let files = result.and_then(|result| result.files_key.get(..12)).filter(|_| *pinned);
+        let files = result.and_then(|result| result.files_key.get(..comments::KEY_LENGTH)).filter(|_| *pinned);
         own.extend(files.map(|files| ("files".into(), files.into())));
         if kind == "dialect" {
             own = with_earlier_rules(own, decisions);
@@ -217,8 +309,8 @@ fn place_in_source(comment: &mut Map<String, Value>, detail: &Detail) -> Result<
     let Some((file, line)) = comment.get("file").zip(comment.get("line").and_then(Value::as_u64)) else {
         return Ok(());
     };
-    let mask = hand::NameMask::of(&detail.result, true);
-    let found = detail.sources.iter().find(|(name, _)| file == *name || *file == mask.over(name));
+    let blotted = NameMask::of(&detail.result).file_names(detail.sources.keys());
+    let found = detail.sources.iter().find(|(name, _)| file == *name || *file == blotted[name]);
     let found = found.and_then(|(name, text)| Some((name, text.lines().nth((line as usize).checked_sub(1)?)?)));
     let (name, code) = found.ok_or_else(|| Error::input("the source has no such line").help("reload the page"))?;
     comment.extend([("file".into(), json!(name)), ("code".into(), json!(code.trim()))]);

@@ -73,7 +73,7 @@ pub(super) fn mark_diagnosing(dir: &Path) -> Option<File> {
 }
 
 /// Whether a run has written the scores to `dir`, and is still looking for lines and repairs.
-pub fn is_being_diagnosed(dir: &Path) -> bool {
+pub(crate) fn is_being_diagnosed(dir: &Path) -> bool {
     let file = File::options().append(true).open(dir.join(DIAGNOSING));
     file.is_ok_and(|file| matches!(file.try_lock(), Err(TryLockError::WouldBlock)))
 }

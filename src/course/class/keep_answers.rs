@@ -1,6 +1,6 @@
 //! Keeps the answers of a class's policy with its assignment, for students' checks, bundles and later terms.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{Origin, policy_of, read_results};
 use crate::course::policy;
@@ -13,6 +13,26 @@ use crate::support::saved;
 
 /// Adds the answers in the policy of the output folder `dir` to its assignment. Returns a sentence on what it did.
 pub fn keep_answers(dir: &Path) -> Result<String> {
+    let kept = answers_to_keep(dir)?;
+    if kept.count == 0 {
+        return Ok(format!("{} has no answers, so there is nothing to keep.", policy_of(super::folder_of(dir))?.display()));
+    }
+    let path = kept.root.join(answers::FILE_NAME);
+    saved::write(&path, kept.text)?;
+    Ok(format!("Kept {} in {}.", count(kept.count, "answer"), path.display()))
+}
+
+/// An assignment's file of answers, with those of a policy added.
+pub(crate) struct AnswersToKeep {
+    /// The assignment's folder.
+    pub root: PathBuf,
+    pub text: String,
+    /// How many answers the policy has.
+    pub count: usize,
+}
+
+/// What [`keep_answers`] would write.
+pub(crate) fn answers_to_keep(dir: &Path) -> Result<AnswersToKeep> {
     let dir = super::folder_of(dir);
     let assignment = load::assignment(&Origin::require(dir)?.assignment)?;
     if assignment.builtin {
@@ -22,9 +42,6 @@ pub fn keep_answers(dir: &Path) -> Result<String> {
     }
     let (results, policy_path) = (read_results(dir)?, policy_of(dir)?);
     let answers = policy::answers_of(&policy_path)?;
-    if answers.is_empty() {
-        return Ok(format!("{} has no answers, so there is nothing to keep.", policy_path.display()));
-    }
     let mut kept = KeptAnswers::read(&assignment.root)?;
     for (id, &same) in &answers {
         let raised = results.submissions.iter().flat_map(|result| &result.questions).filter(|it| it.id == *id);
@@ -35,7 +52,5 @@ pub fn keep_answers(dir: &Path) -> Result<String> {
             (answer.expected, answer.printed, answer.hidden) = (Some(expected.clone()), Some(printed.clone()), *hidden);
         }
     }
-    let path = assignment.root.join(answers::FILE_NAME);
-    saved::write(&path, kept.text()?)?;
-    Ok(format!("Kept {} in {}.", count(answers.len(), "answer"), path.display()))
+    Ok(AnswersToKeep { root: assignment.root.clone(), text: kept.text()?, count: answers.len() })
 }

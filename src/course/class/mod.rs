@@ -15,8 +15,9 @@ mod transaction;
 
 use std::path::{Path, PathBuf};
 
-pub use folder::is_being_diagnosed;
+pub(crate) use folder::is_being_diagnosed;
 pub(crate) use graded_folder::{GradedFolder, ScoredClass};
+pub(crate) use keep_answers::answers_to_keep;
 pub use keep_answers::keep_answers;
 pub use merge::merge;
 pub use origin::{Origin, policy_of};

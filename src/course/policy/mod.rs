@@ -30,10 +30,13 @@ mod attempt;
 mod enrol;
 mod load;
 mod missing;
+#[cfg(test)]
+mod model_tests;
 
 pub(crate) use crate::model::results::Patched;
 pub(crate) use checked::Policy;
 pub(crate) use course_file::{CourseFile, Lab};
+pub(crate) use decisions::HandGrade;
 pub(crate) use enrol::enrol;
 pub(crate) use file::{FILE_NAME, MissingScore, SHEET_NAME};
 pub(crate) use load::ClassContext;

@@ -1,22 +1,17 @@
-// What a page about one student adds at the desk: choosing a line, the running score, and the program to play.
+// What a page about one student adds at the desk: choosing a line of the source, and in By hand the grade.
 
 /** @type {(selector: string) => HTMLInputElement} */
 const one = (selector) => /** @type {HTMLInputElement} */ (document.querySelector(selector));
 const lines = () => /** @type {HTMLElement[]} */ (Array.from(document.querySelectorAll("[data-file] .line")));
 
 const sitting = one(".sitting")?.dataset;
-const blind = sitting?.blind === "1";
 /** Which of all the lines is chosen; -1 for none. */
 let chosen = -1;
 
-function draw() {
+function showChosen() {
   one(".line.chosen")?.classList.remove("chosen");
   lines()[chosen]?.classList.add("chosen");
-  if (!sitting) return;
-  if (chosen >= 0) one("#place").textContent = `A comment goes to line ${lines()[chosen].dataset.line}. Escape makes it one on the whole.`;
-  const score = one("#grade [name=score]");
-  const sum = score.valueAsNumber + Number(one("#commented").textContent);
-  one("#tally").value = Number.isNaN(sum) ? "–" : String(Math.round(Math.max(0, Math.min(sum, Number(score.max))) * 100) / 100);
+  if (sitting && chosen >= 0) one("#place").textContent = `A comment goes to line ${lines()[chosen].dataset.line}. Escape makes it one on the whole.`;
 }
 
 /** @type {(at: number) => void} */
@@ -26,100 +21,132 @@ function choose(at) {
   line?.scrollIntoView({ block: "nearest" });
   one("#spoken").textContent = line ? `Line ${line.dataset.line}: ${line.textContent}` : "No line is chosen";
   if (sitting && !line) one("#place").textContent = "A comment is on the work as a whole.";
-  draw();
+  showChosen();
 }
 
-document.addEventListener("refreshed", draw);
-document.addEventListener("input", draw);
+/** Gives the keyboard to the source, where the page's own keys work. */
+const focusSource = () => (one("[data-file][open] pre") ?? one("[data-live=source]") ?? one("[data-file] summary"))?.focus({ preventScroll: true });
+
+document.addEventListener("refreshed", showChosen);
 document.addEventListener("click", ({ target }) => {
   const at = lines().indexOf(/** @type {HTMLElement} */ (target));
   if (at >= 0 && !getSelection()?.toString()) choose(at === chosen ? -1 : at);
 });
 document.addEventListener("keydown", (event) => {
-  const target = /** @type {HTMLElement} */ (event.target);
+  const target = /** @type {HTMLInputElement} */ (event.target);
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   if (target.closest("dialog")) return;
-  if (step && target.closest("[data-file]")) {
-    const first = lines().findIndex((line) => target.contains(line));
-    choose(chosen < 0 ? first : Math.max(0, Math.min(chosen + step, lines().length - 1)));
+  if (event.key === "Escape" && target.closest("#console, input, select")) {
+    target.blur();
+    focusSource();
   } else if (event.key === "Escape") choose(-1);
-  else if (sitting && event.key === "Enter" && !target.closest("a, button, input, select, summary")) one("#grade").closest("form")?.requestSubmit();
-  else return;
+  else if (step && target.closest("[data-file], #grade")) {
+    if (target.closest("#grade")) focusSource();
+    const first = lines().findIndex((line) => document.activeElement?.contains(line));
+    choose(chosen < 0 ? first : Math.max(0, Math.min(chosen + step, lines().length - 1)));
+  } else return;
   event.preventDefault();
 });
+
+/** The score box. It is empty until someone has chosen a score, and what was typed there outlasts a reload. */
+function startGrading() {
+  const form = /** @type {HTMLFormElement} */ (document.querySelector("#grade"));
+  const [box, most, order] = [one("#grade [name=score]"), Number(form.dataset.most), JSON.parse(form.dataset.order ?? "{}")];
+  const draftKey = `draft ${one("#desk").dataset.root} ${order.values.item} ${order.students[0]}`;
+  /** The saved score as it was when the person last could have read it in the box. */
+  let saw = "";
+  const score = () => (box.value.trim() ? Number(box.value.replace(",", ".")) : NaN);
+
+  function tally() {
+    const { commented, added } = one("#stands").dataset;
+    const sum = Math.max(0, Math.min(score() + Number(commented), most)) + Number(added);
+    one("#tally").value = Number.isNaN(sum) ? "–" : String(Math.round(Math.max(0, sum) * 100) / 100);
+  }
+
+  function fill() {
+    const stands = one("#stands").dataset;
+    [box.value, saw] = JSON.parse(sessionStorage.getItem(draftKey) ?? "null") ?? [stands.score, stands.saw];
+    tally();
+  }
+
+  function typed() {
+    sessionStorage.setItem(draftKey, JSON.stringify([box.value, saw]));
+    one("#no-score").textContent = "";
+    tally();
+  }
+
+  box.addEventListener("input", typed);
+  one("#full")?.addEventListener("click", () => {
+    box.value = String(most);
+    typed();
+  });
+  document.addEventListener("refreshed", fill);
+  document.addEventListener("settled", () => sessionStorage.removeItem(draftKey));
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    if (box.readOnly) return location.assign(form.dataset.next ?? "");
+    if (!(score() >= 0 && score() <= most)) {
+      one("#no-score").textContent = `Give a score from 0 to ${most} first: s types one, and f gives full marks.`;
+      return;
+    }
+    const detail = { ...order, next: form.dataset.next, values: { ...order.values, score: score() }, saw: JSON.parse(saw) };
+    document.dispatchEvent(new CustomEvent("order", { detail }));
+  });
+  fill();
+}
+
+/** Enter saves, as its button says, unless the person has moved to another control with Tab. */
+function startKeys() {
+  let usedMouse = false;
+  /** @type {(list: HTMLSelectElement) => void} */
+  const go = (list) => {
+    const address = new URL(location.href);
+    address.searchParams.set(list.dataset.go ?? "", list.value);
+    location.assign(address);
+  };
+  document.addEventListener("pointerdown", () => (usedMouse = true));
+  document.addEventListener("change", ({ target }) => usedMouse && target instanceof HTMLSelectElement && target.dataset.go && go(target));
+  document.addEventListener("keydown", (event) => {
+    const target = /** @type {HTMLElement} */ (event.target);
+    const isInList = target instanceof HTMLSelectElement && Boolean(target.dataset.go);
+    if (target.closest("dialog")) return;
+    if (event.key === "Tab" || isInList) usedMouse = false;
+    if (event.key !== "Enter" || target.closest("#console")) return;
+    if (isInList) go(/** @type {HTMLSelectElement} */ (target));
+    else if (target.matches("[data-by]")) focusSource();
+    else if (target.closest("a, button, summary") && !usedMouse) return;
+    else if (!event.repeat) one("#grade").closest("form")?.requestSubmit();
+    event.preventDefault();
+  });
+  one("#dialog").addEventListener("close", focusSource);
+  document.addEventListener("refreshed", () => document.activeElement === document.body && focusSource());
+}
+
+/** Tells the desk which student this tab has, and shows which the other graders have. */
+function startClaiming() {
+  /** @type {(leaves: boolean) => Promise<Response>} */
+  const claim = (leaves) => {
+    const body = JSON.stringify({ ...JSON.parse(sitting.claim ?? "{}"), by: localStorage.getItem("by") ?? one("[data-by]").value, leaves });
+    return fetch(`${one("#desk").dataset.root}claim`, { method: "POST", body, keepalive: true });
+  };
+  async function renew() {
+    /** @type {{others?: {by: string, student: string, same: boolean}[]}} */
+    const { others = [] } = await claim(false).then((response) => response.json()).catch(() => ({}));
+    one("#others").textContent = others.map(({ by, student, same }) => `${by} has ${same ? "this student too" : student}.`).join(" ");
+    one("#others").classList.toggle("same", others.some(({ same }) => same));
+  }
+  void renew();
+  setInterval(renew, 5000);
+  window.addEventListener("focus", renew);
+  one(".sitting [data-by]").addEventListener("change", renew);
+  window.addEventListener("pagehide", () => void claim(true).catch(() => {}));
+}
 
 if (sitting) {
   // The address must name this student, or a reload would show the next who waits.
-  const wished = localStorage.getItem("blind") === "1";
-  if (wished && !new URLSearchParams(location.search).has("blind")) location.replace(`${location.href}${location.search ? "&" : "?"}blind=1`);
-  else localStorage.setItem("blind", sitting.blind ?? "0");
   history.replaceState(null, "", sitting.here);
-  document.addEventListener("change", ({ target }) => {
-    if (!(target instanceof HTMLSelectElement) || !target.dataset.go) return;
-    const address = new URL(location.href);
-    address.searchParams.set(target.dataset.go, target.value);
-    location.assign(address);
-  });
-  one("[data-file] pre")?.focus({ preventScroll: true });
+  startGrading();
+  startKeys();
+  startClaiming();
+  focusSource();
 }
-draw();
-
-const screen = one("#screen");
-const typed = one("#type [name=line]");
-/** The number of the run that waits for a line; 0 for none. */
-let run = 0;
-let asking = Promise.resolve();
-
-/** @type {(tag: string, text: string, kind?: string) => void} */
-const print = (tag, text, kind = "") => screen.append(Object.assign(document.createElement(tag), { textContent: text, className: kind }));
-
-/** @type {(ask: object) => Promise<Response>} */
-const send = (ask) => fetch(`${one("#desk").dataset.root}play`, { method: "POST", body: JSON.stringify(ask), keepalive: true });
-
-/** @type {(ask: object) => Promise<void>} */
-async function play(ask) {
-  /** @type {{error?: string, run?: number, news?: {turns: [string | null, string][], note: string | null, ended: string | null}}} */
-  const answer = await send(ask).then((response) => response.json()).catch(() => ({ error: "The desk does not answer." }));
-  if (!run) screen.replaceChildren();
-  if (answer.news?.note) print("span", answer.news.note, "aside");
-  for (const [line, output] of answer.news?.turns ?? []) {
-    if (line !== null) print("b", `${line}\n`);
-    print("span", output);
-  }
-  const over = answer.error ?? (answer.news?.ended && `The program ${answer.news.ended}.`);
-  if (over) print("span", over, "aside");
-  run = over ? 0 : (answer.run ?? 0);
-  for (const control of document.querySelectorAll("#type :is(input, button)")) control.toggleAttribute("disabled", !run);
-  screen.scrollTop = screen.scrollHeight;
-}
-
-function stop() {
-  if (run) send({ do: "stop", run }).catch(() => {});
-  run = 0;
-}
-
-function start() {
-  stop();
-  screen.replaceChildren();
-  print("span", "Starting…", "aside");
-  const [student, replay] = [one("#console").dataset.student, one("#start [name=replay]").checked];
-  return play({ do: "start", student, case: one("#start [name=case]").value || null, replay, blind });
-}
-
-/** @type {(line: string | null) => void} */
-function type(line) {
-  asking = asking.then(() => (run ? play({ do: "type", run, line }) : undefined));
-}
-
-one("#start").addEventListener("submit", (event) => {
-  event.preventDefault();
-  asking = asking.then(start).then(() => (run ? typed : screen).focus());
-});
-one("#type").addEventListener("submit", (event) => {
-  event.preventDefault();
-  type(typed.value);
-  typed.value = "";
-});
-one("#end-input").addEventListener("click", () => type(null));
-window.addEventListener("pagehide", stop);
-if ("auto" in one("#console").dataset) asking = start();

@@ -8,16 +8,20 @@
  * @property {string} [title]
  * @property {string[]} [students]
  * @property {Record<string, unknown>} [values]
- * @property {string[]} [seen] The lines that it may replace.
+ * @property {Record<string, unknown>} [each] By student, the values that are theirs alone.
+ * @property {string[]} [seen] The decisions that it may replace.
+ * @property {boolean} [edits] Its values are those of a decision, which its form changes.
+ * @property {Record<string, unknown>} [saw] That decision's fields, as its author saw them.
  * @property {boolean} [now] Save without a form.
+ * @property {string} [next] Where to go once it is saved.
  * @property {boolean} [placed] It goes to the chosen line of the source.
- * @property {boolean} [chosen] Its answers are those that are chosen on its card.
+ * @property {boolean} [chosen] Its answers or times are those that are filled in on its card.
  * @property {boolean} [slow] Its preview runs programs.
- * @property {string | null} [given] The line to remove instead, where no line of the source is chosen.
+ * @property {boolean} [redoes] The action that it undoes is itself an undoing.
  * @property {string} [line]
  * @property {string} [action]
  */
-/** @typedef {{error?: string, saved?: boolean, said?: string, action?: string, preview?: string, seen?: string[], path?: string, name?: string, remarks?: string[]}} Answer */
+/** @typedef {{error?: string, saved?: boolean, conflict?: boolean, undid?: boolean, said?: string, action?: string, preview?: string, seen?: string[], path?: string, name?: string, remarks?: string[]}} Answer */
 
 /** @type {(selector: string, within?: ParentNode) => HTMLElement} */
 const one = (selector, within = document) => /** @type {HTMLElement} */ (within.querySelector(selector));
@@ -27,17 +31,16 @@ const every = (selector, within = document) => Array.from(within.querySelectorAl
 /** @type {(text: string) => string} */
 const plain = (text) => text.replace(/`([^`]*)`/g, "‘$1’");
 
-const { root, view } = one("#desk").dataset;
+const { root, view, blind } = one("#desk").dataset;
 const dialog = /** @type {HTMLDialogElement} */ (one("#dialog"));
 const form = /** @type {HTMLFormElement} */ (one("form", dialog));
 const by = /** @type {HTMLInputElement} */ (one("#by"));
-const [effect, fault, save] = [one("#effect"), one("#fault"), one("#save")];
+const [effect, fault, save, insist, cancel] = ["#effect", "#fault", "#save", "#insist", "#cancel"].map((id) => one(id));
 
-/** The order that the dialog is about. `shown` says which values its preview is of. */
-let open = { order: /** @type {Order} */ ({}), fields: form.querySelector("fieldset"), slow: false, shown: "", asked: 0 };
+/** The order that the dialog is about. `shown` says which values its preview is of, and `rivals` what it must ask about. */
+let open = { order: /** @type {Order} */ ({}), fields: form.querySelector("fieldset"), slow: false, shown: "", asked: 0, rivals: /** @type {string[]} */ ([]) };
 /** Saves follow each other, however fast the keys come. */
 let saving = Promise.resolve();
-let lastAction = "";
 /** The page is on its way to the next student, so a key that is meant for them must not act on this one. */
 let leaving = false;
 
@@ -53,17 +56,39 @@ async function post(path, body) {
 
 /** @type {(order: Order, really: boolean) => Promise<Answer>} */
 function send(order, really) {
-  const sitting = one(".sitting")?.dataset;
-  const seen = [...(order.seen ?? []), ...JSON.parse(sitting?.seen ?? "[]")];
-  const page = { by: by.value, files: one(".tabs").dataset.files, blind: sitting?.blind === "1" };
-  return post("act", JSON.stringify({ do: "put", ...order, ...page, seen, save: really }));
+  const page = { by: by.value, files: one(".tabs").dataset.files, blind: blind === "1" };
+  return post("act", JSON.stringify({ do: "put", ...order, ...page, save: really }));
+}
+
+/** What this tab has done and can undo, the latest last, each with the page of By hand that it was done on. */
+const undoable = {
+  /** @type {() => {action: string, page?: string}[]} */
+  read: () => JSON.parse(sessionStorage.getItem(`done ${root}`) ?? "[]"),
+  /** @type {(done: {action: string, page?: string}[]) => void} */
+  write: (done) => sessionStorage.setItem(`done ${root}`, JSON.stringify(done.slice(-100))),
+};
+
+/**
+ * Saves an order, and notes it for `u`. An undoing is not noted, so a second `u` goes further back.
+ * @type {(order: Order) => Promise<Answer>}
+ */
+async function store(order) {
+  const answer = await send(order, true);
+  if (!answer.saved) return answer;
+  const undid = order.do === "undo" && !order.redoes;
+  const done = undoable.read().filter(({ action }) => action !== order.action);
+  if (answer.action && !undid) done.push({ action: answer.action, page: view === "hand" ? location.href : undefined });
+  undoable.write(done);
+  if (order.next) document.dispatchEvent(new Event("settled"));
+  return { ...answer, undid };
 }
 
 /** @type {(answer: Answer) => void} */
-function tell({ said, error, action }) {
-  lastAction = action ?? "";
+function tell({ said, error, action, undid }) {
   one("#said").textContent = one("#spoken").textContent = plain(error ?? said ?? "");
-  one("#undo").hidden = !action;
+  one("#undo").hidden = !action || !undoable.read().length;
+  one("#redo").hidden = !undid;
+  one("#redo").dataset.order = JSON.stringify({ do: "undo", action, redoes: true, now: true });
   one("#toast").classList.toggle("failed", Boolean(error));
   one("#toast").hidden = false;
 }
@@ -75,6 +100,7 @@ function tell({ said, error, action }) {
 async function showSaved(answer, next) {
   if (answer.error) return tell(answer);
   if (next || !one("main[data-live], main [data-live]")) {
+    leaving = true;
     sessionStorage.setItem("said", JSON.stringify(answer));
     return next ? location.assign(next) : location.reload();
   }
@@ -93,18 +119,34 @@ async function showSaved(answer, next) {
   tell(answer);
 }
 
-/** @type {(order: Order, next?: () => string) => void} */
-function saveNow(order, next) {
+/** @type {(work: () => Promise<void>) => void} */
+function enqueue(work) {
+  saving = saving.then(work).catch((cause) => tell({ error: `The page could not be brought up to date: ${cause}` }));
+}
+
+/** @type {(order: Order) => void} */
+function saveNow(order) {
   if (leaving) return;
-  leaving = Boolean(next);
-  saving = saving
-    .then(async () => {
-      const answer = await send(order, true);
-      if (next && !answer.saved) leaving = false;
-      if (answer.saved === false) begin({ ...order, form: "confirm" }, "Someone has decided this meanwhile", "");
-      else await showSaved(answer, next?.());
-    })
-    .catch((cause) => tell({ error: `The page could not be brought up to date: ${cause}` }));
+  leaving = Boolean(order.next);
+  enqueue(async () => {
+    const answer = await store(order);
+    if (!answer.saved) leaving = false;
+    if (answer.saved === false) begin({ ...order, form: "confirm" }, "This has been decided meanwhile", "", answer);
+    else await showSaved(answer, order.next);
+  });
+}
+
+/** Undoes the latest action of this tab. In By hand, that also returns to the student whom it was about. */
+function undoLatest() {
+  enqueue(async () => {
+    const done = undoable.read();
+    const latest = done.pop();
+    if (!latest) return tell({ said: "This tab has nothing more to undo. Decisions lists what was done before." });
+    // One that can no longer be undone must not stand in the way of the others.
+    undoable.write(done);
+    const isElsewhere = ["hand", "graded"].includes(view ?? "") && latest.page !== location.href;
+    await showSaved(await store({ do: "undo", action: latest.action }), isElsewhere ? latest.page : undefined);
+  });
 }
 
 const controls = () => /** @type {HTMLInputElement[]} */ (every("[name]", open.fields ?? form));
@@ -126,8 +168,8 @@ async function filled() {
   return { ...open.order, values };
 }
 
-/** What bears on scores: all but the words. */
-const substance = () => JSON.stringify(controls().map((c) => (["comment", "text"].includes(c.name) ? "" : [c.value, c.checked])));
+/** What bears on the preview. The words do so only where a form edits a decision, which may have changed meanwhile. */
+const substance = () => JSON.stringify(controls().map((c) => (["comment", "text"].includes(c.name) && !open.order.edits ? "" : [c.value, c.checked])));
 
 /** @type {(answer: Answer, of: string) => void} */
 function showPreview(answer, of) {
@@ -136,8 +178,21 @@ function showPreview(answer, of) {
   effect.ariaBusy = "false";
   fault.textContent = plain(answer.error ?? "");
   open.shown = answer.error ? "" : of;
-  open.order.seen = answer.seen;
   save.textContent = open.slow && answer.error ? "Try it" : "Save";
+  offerChoice(answer.conflict ? (answer.seen ?? []) : []);
+}
+
+/**
+ * While there are decisions that the person had not seen, Enter does not save: they must choose one of two buttons.
+ * @type {(rivals: string[]) => void}
+ */
+function offerChoice(rivals) {
+  const hadFocus = document.activeElement === save;
+  open.rivals = rivals;
+  save.hidden = rivals.length > 0;
+  insist.hidden = !rivals.length;
+  cancel.textContent = rivals.length ? "Keep theirs" : "Cancel";
+  if (rivals.length && hadFocus) cancel.focus();
 }
 
 async function preview() {
@@ -155,19 +210,25 @@ function changed() {
   open.asked++;
   open.shown = effect.textContent = fault.textContent = "";
   save.textContent = open.slow ? "Try it" : "Save";
+  offerChoice([]);
   const ready = controls().every((control) => ["comment", "text"].includes(control.name) || control.checkValidity());
   if (ready && !open.slow) void preview();
 }
 
-/** @type {(order: Order, title: string, about: string) => void} */
-function begin(order, title, about) {
+/** @type {(order: Order, title: string, about: string, previewed?: Answer) => void} */
+function begin(order, title, about, previewed) {
   const sets = /** @type {HTMLFieldSetElement[]} */ (every("fieldset", form));
   const fields = sets.find((set) => set.dataset.form === (order.form ?? order.kind ?? "confirm")) ?? sets[0];
   const signed = by.value;
   form.reset();
   by.value = signed;
   for (const set of sets) set.disabled = set !== fields;
-  open = { order, fields, slow: order.slow ?? "slow" in fields.dataset, shown: "none", asked: 0 };
+  open = { order, fields, slow: order.slow ?? "slow" in fields.dataset, shown: "none", asked: 0, rivals: [] };
+  if (order.edits) {
+    const names = controls().flatMap((control) => (control.name === "time_zone" ? [] : [control.name]));
+    order.saw = Object.fromEntries(names.map((name) => [name, order.values?.[name] ?? null]));
+  }
+  offerChoice([]);
   for (const control of controls()) {
     const value = order.values?.[control.name];
     if ("zone" in control.dataset) control.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
@@ -184,7 +245,8 @@ function begin(order, title, about) {
   const first = ["[data-first]", "[name=comment]", ":checked", "input"].map((wanted) => one(wanted, fields)).find(Boolean) ?? save;
   first.focus();
   if (first instanceof HTMLInputElement) first.select();
-  changed();
+  if (previewed) showPreview(previewed, substance());
+  else changed();
 }
 
 form.addEventListener("input", changed);
@@ -193,26 +255,56 @@ form.addEventListener("keydown", (event) => {
   event.preventDefault();
   form.requestSubmit();
 });
-form.addEventListener("submit", async (event) => {
-  event.preventDefault();
+
+async function saveDialog() {
   if (save.ariaDisabled === "true") return;
   save.ariaDisabled = "true";
-  localStorage.setItem("by", by.value);
-  const unseen = open.shown !== substance();
-  if (unseen) await preview();
-  // Enter may come before a quick preview does. That saves, unless the order replaces what nobody has read.
-  if (!unseen || (!open.slow && open.shown && !open.order.seen?.length)) {
-    const answer = await send(await filled(), true);
+  // Enter may come before a quick preview does, and then saves. A slow one was asked for with "Try it".
+  const isTrial = open.slow && open.shown !== substance();
+  if (isTrial) await preview();
+  else {
+    const order = await filled();
+    const answer = await store(order);
     if (answer.saved) {
+      open.rivals = [];
       dialog.close();
-      await showSaved(answer);
+      await showSaved(answer, order.next);
     } else showPreview(answer, substance());
   }
+  if (open.rivals.length) cancel.focus();
   save.ariaDisabled = "false";
+}
+
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  if (open.rivals.length) cancel.focus();
+  else void saveDialog();
 });
-one("#cancel").addEventListener("click", () => dialog.close());
+insist.addEventListener("click", () => {
+  open.order.seen = [...(open.order.seen ?? []), ...open.rivals];
+  if (form.reportValidity()) void saveDialog();
+});
+cancel.addEventListener("click", () => {
+  dialog.close();
+  if (!open.rivals.length) return;
+  if (open.order.next) document.dispatchEvent(new Event("settled"));
+  enqueue(() => showSaved({ said: "Theirs stands, and nothing of yours was saved." }));
+});
 one("#dismiss").addEventListener("click", () => (one("#toast").hidden = true));
-one("#undo").addEventListener("click", () => saveNow({ do: "undo", action: lastAction }));
+one("#undo").addEventListener("click", undoLatest);
+
+/** @type {(order: Order, card: Element) => void} */
+function addChosen(order, card) {
+  const inputs = /** @type {HTMLInputElement[]} */ (every("input", card));
+  if (order.kind === "answer") {
+    const ticked = inputs.filter((input) => input.checked);
+    order.values = { same: Object.fromEntries(ticked.map(({ name, value }) => [name, value === "true"])) };
+  } else {
+    const timed = inputs.filter((input) => input.value);
+    order.each = Object.fromEntries(timed.map(({ dataset, value }) => [dataset.student, { at: value.replace("T", " ") }]));
+    order.students = Object.keys(order.each ?? {});
+  }
+}
 
 /** @type {(button: HTMLElement) => void} */
 function obey(button) {
@@ -221,40 +313,53 @@ function obey(button) {
   const chosen = order.placed ? one(".line.chosen") : undefined;
   const file = /** @type {HTMLElement | undefined} */ (chosen?.closest("[data-file]"))?.dataset.file;
   if (chosen) order.values = { ...order.values, file, line: Number(chosen.dataset.line) };
-  if (order.chosen) {
-    const ticked = /** @type {HTMLInputElement[]} */ (every(":checked", button.closest(".task") ?? document));
-    order.values = { same: Object.fromEntries(ticked.map(({ name, value }) => [name, value === "true"])) };
-  }
-  if (order.now) return saveNow(order.given && !chosen ? { do: "remove", line: order.given } : order);
+  if (order.chosen) addChosen(order, button.closest(".task") ?? button);
+  // A student's own page lists the decisions on them, so the person has seen those.
+  if (view === "student") order.seen = every("[data-seen]").map((decision) => decision.dataset.seen ?? "");
+  if (order.now) return saveNow(order);
   const about = chosen ? `On line ${chosen.dataset.line} of ${file}: ${chosen.textContent?.trim()}` : button.dataset.about;
   begin(order, button.firstChild?.textContent?.trim() ?? "", about ?? "");
+}
+
+/**
+ * The server sends no page with names to a browser that has this cookie, also not when Back asks for one.
+ * @type {(hide: boolean) => void}
+ */
+const rememberNames = (hide) => void (document.cookie = `framegrade-hides-names=1; path=/; samesite=strict; max-age=${hide ? 365 * 86400 : 0}`);
+
+/** @type {(hide: boolean) => void} */
+function hideNames(hide) {
+  rememberNames(hide);
+  const address = new URL(location.href);
+  if (hide) address.searchParams.set("blind", "1");
+  else address.searchParams.delete("blind");
+  history.replaceState(null, "", address);
+  leaving = true;
+  enqueue(async () => location.reload());
 }
 
 document.addEventListener("click", async ({ target }) => {
   const button = target instanceof Element ? target.closest("button") : null;
   if (button?.dataset.order) obey(button);
-  if (button && "keepAnswers" in button.dataset) tell(await post("keep-answers", ""));
+  if (button?.dataset.names) hideNames(button.dataset.names === "hide");
   if (!button || !("regrade" in button.dataset)) return;
   tell({ said: "Grading again…" });
   await showSaved(await post("regrade", ""));
 });
+// The other script of a page about one student gives its orders in this way.
+document.addEventListener("order", (event) => saveNow(/** @type {CustomEvent<Order>} */ (event).detail));
 
 document.addEventListener("submit", async (event) => {
   const sent = /** @type {HTMLFormElement} */ (event.target);
   const data = new FormData(sent);
-  if (sent.id === "grade") {
-    event.preventDefault();
-    /** @type {Order} */
-    const order = JSON.parse(sent.dataset.order ?? "{}");
-    saveNow({ ...order, values: { ...order.values, score: Number(data.get("score")) } }, () => one("#after").getAttribute("href") ?? "./");
-  } else if ("export" in sent.dataset) {
+  if ("export" in sent.dataset) {
     event.preventDefault();
     const remarks = one(".remarks", sent);
     remarks.textContent = "Making the file…";
     const query = new URLSearchParams(Array.from(data).flatMap(([key, value]) => (typeof value === "string" ? [[key, value]] : [])));
     const answer = await post(`export?${query}`, data.get("sheet") ?? "");
     remarks.classList.toggle("failed", Boolean(answer.error));
-    remarks.textContent = answer.error ?? [`Downloaded ${answer.name}.`, ...(answer.remarks ?? [])].join("\n");
+    remarks.textContent = plain(answer.error ?? [`Downloaded ${answer.name}.`, ...(answer.remarks ?? [])].join("\n"));
     const link = Object.assign(document.createElement("a"), { href: `${root}download/${encodeURIComponent(answer.name ?? "")}`, download: answer.name });
     if (answer.name) link.click();
   }
@@ -268,12 +373,19 @@ function focusTask(at) {
 
 document.addEventListener("keydown", (event) => {
   const target = /** @type {HTMLElement} */ (event.target);
-  if (dialog.open || leaving || event.altKey || event.ctrlKey || event.metaKey || target.matches("input:not([type=radio]), select, textarea")) return;
-  const task = /** @type {HTMLElement | null} */ (target.closest(".task"));
-  const step = view === "queue" ? { j: 1, k: -1 }[event.key] : undefined;
+  if (dialog.open || leaving || event.altKey || event.ctrlKey || event.metaKey || target.closest("#console")) return;
+  const task = /** @type {HTMLElement | null} */ (target.closest(".task, .clear"));
+  if (task && target.matches("input") && ["Enter", "Escape"].includes(event.key)) {
+    event.preventDefault();
+    return event.key === "Enter" ? one(".main", task).click() : task.focus();
+  }
+  // Holding a key down must not settle one card after another.
+  const isMove = ["j", "k"].includes(event.key);
+  if (target.matches("input:not([type=radio]), select, textarea") || (event.repeat && !isMove)) return;
+  if (event.key === "Enter" && target !== task) return;
   const keyed = every("[data-key]", view === "queue" ? (task ?? dialog) : document).find((it) => it.dataset.key === event.key);
-  if (step) focusTask(task ? every(".task").indexOf(task) + step : 0);
-  else if (event.key === "u" && lastAction) one("#undo").click();
+  if (view === "queue" && isMove) focusTask(task ? every(".task").indexOf(task) + (event.key === "j" ? 1 : -1) : 0);
+  else if (event.key === "u") undoLatest();
   else if (keyed instanceof HTMLInputElement) keyed.select();
   else if (keyed) keyed.click();
   else return;
@@ -281,9 +393,20 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
+// A page that the browser keeps for Back is blank until it has been asked for again, since names may be hidden by then.
+window.addEventListener("pagehide", (event) => (document.body.hidden = event.persisted));
 window.addEventListener("pageshow", (event) => event.persisted && location.reload());
-by.value = localStorage.getItem("by") ?? by.value;
+if (blind === "1") rememberNames(true);
+
+const signatures = /** @type {HTMLInputElement[]} */ (every("[data-by]"));
+for (const input of signatures) {
+  input.value = localStorage.getItem("by") ?? input.value;
+  input.addEventListener("input", () => {
+    localStorage.setItem("by", input.value);
+    for (const other of signatures.filter((other) => other !== input)) other.value = input.value;
+  });
+}
 const said = sessionStorage.getItem("said");
 sessionStorage.removeItem("said");
 if (said) tell(JSON.parse(said));
-if (view === "queue") one(".task")?.focus({ preventScroll: true });
+one(".task, .clear")?.focus({ preventScroll: true });

@@ -1,0 +1,63 @@
+//! Changes that the desk makes to the assignment's own files. Like those of the policy, they are previewed and undone.
+
+use std::fs;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::DeskState;
+use crate::course::class;
+use crate::model::answers;
+use crate::support::error::{Context, Error, Result};
+use crate::support::{files, saved};
+
+/// Writes, replaces or removes one file of the assignment.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct FileEdit {
+    /// From the assignment's folder.
+    pub name: String,
+    old: Option<String>,
+    new: Option<String>,
+}
+
+/// The text of a file, or `None` if there is none.
+fn text_of(path: &Path) -> Result<Option<String>> {
+    path.exists().then(|| fs::read_to_string(path).reading(path)).transpose()
+}
+
+impl FileEdit {
+    fn new(root: &Path, name: &str, text: String) -> Result<Option<Self>> {
+        let (old, new) = (text_of(&root.join(name))?, Some(text));
+        Ok((old != new).then(|| Self { name: name.into(), old, new }))
+    }
+
+    /// What keeps the policy's answers with the assignment.
+    pub fn keeping_answers(view: &DeskState) -> Result<Vec<Self>> {
+        let kept = class::answers_to_keep(&view.folder.dir)?;
+        Ok(Self::new(&kept.root, answers::FILE_NAME, kept.text)?.into_iter().filter(|_| kept.count > 0).collect())
+    }
+
+    pub fn reversed(self) -> Self {
+        Self { name: self.name, old: self.new, new: self.old }
+    }
+}
+
+/// Makes `edits` in the assignment's folder `root`: all of them, or none if a file is no longer what they expect.
+pub(super) fn apply(root: &Path, edits: &[FileEdit]) -> Result<()> {
+    for FileEdit { name, old, .. } in edits {
+        if !files::is_name(name) || text_of(&root.join(name))? != *old {
+            return Err(Error::input(format!("the assignment's {name} has been changed since")).help("edit it by hand"));
+        }
+    }
+    // Files are added before those that name them change, and removed after, so a kill leaves an assignment that loads.
+    let mut edits: Vec<&FileEdit> = edits.iter().collect();
+    edits.sort_by_key(|edit| (edit.old.is_some(), edit.new.is_none()));
+    for FileEdit { name, new, .. } in edits {
+        let path = root.join(name);
+        match new {
+            Some(text) => saved::write(&path, text)?,
+            None => fs::remove_file(&path).writing(&path)?,
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,80 @@
+//! Who has which student open in By hand, so that no two graders are given the same one.
+//!
+//! The list is a file in the output folder, so it also holds between several desks. It only advises: if it cannot be
+//! written, graders may meet, and the second save then asks before it replaces the first.
+
+use std::fs::File;
+use std::io::{Read, Seek, Write};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::{DeskState, hand};
+use crate::support::escape;
+
+const FILE: &str = ".framegrade/graders.json";
+/// A claim lapses when its tab has been silent for so many seconds. A tab in the background may speak once a minute.
+const LAPSES_AFTER: i64 = 150;
+
+/// One browser tab, and the student that it shows.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Claim {
+    pub tab: String,
+    pub item: String,
+    /// The student's handle.
+    pub student: String,
+    pub by: String,
+    /// In seconds since 1970.
+    #[serde(default)]
+    pub heard: i64,
+}
+
+#[derive(Deserialize)]
+pub(super) struct ClaimRequest {
+    #[serde(flatten)]
+    claim: Claim,
+    /// The tab is leaving this student.
+    #[serde(default)]
+    leaves: bool,
+}
+
+pub(super) fn now() -> i64 {
+    jiff::Timestamp::now().as_second()
+}
+
+/// Lets `change` see and change the claims on the output folder `dir`, while nobody else can.
+pub(super) fn update<T>(dir: &Path, change: impl FnOnce(&mut Vec<Claim>) -> T) -> T {
+    let Ok(mut file) = File::options().read(true).write(true).create(true).truncate(false).open(dir.join(FILE)) else {
+        return change(&mut Vec::new());
+    };
+    let mut json = Vec::new();
+    let _ = file.lock();
+    let _ = file.read_to_end(&mut json);
+    let mut claims: Vec<Claim> = serde_json::from_slice(&json).unwrap_or_default();
+    claims.retain(|claim| now() - claim.heard < LAPSES_AFTER);
+    let result = change(&mut claims);
+    let json = serde_json::to_vec(&claims).unwrap_or_default();
+    let _ = file.set_len(0).and_then(|()| file.rewind()).and_then(|()| file.write_all(&json));
+    // Closing the file would not do, since a process that was just started may share it.
+    let _ = file.unlock();
+    result
+}
+
+/// Renews or drops a tab's claim, and tells it what the others have.
+pub(super) fn renew(view: &DeskState, ClaimRequest { claim, leaves }: &ClaimRequest, blind: bool) -> Value {
+    let others = update(&view.folder.dir, |claims| {
+        // The word that a tab leaves one student may arrive after it has been given the next.
+        claims.retain(|other| other.tab != claim.tab || *leaves && other.student != claim.student);
+        let others = claims.clone();
+        let by = escape::shorten(&claim.by, 60).into_owned();
+        claims.extend((!leaves).then(|| Claim { by, heard: now(), ..claim.clone() }));
+        others
+    });
+    let list = hand::Listed::all(&view.scored.results, blind);
+    let shown = others.iter().filter(|other| other.item == claim.item).filter_map(|other| {
+        let student = list.iter().find(|student| student.handle == other.student)?;
+        Some(json!({"by": other.by, "student": student.called, "same": other.student == claim.student}))
+    });
+    json!({"others": shown.collect::<Vec<_>>()})
+}
