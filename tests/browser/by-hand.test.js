@@ -126,6 +126,8 @@ test("the console keeps the keyboard after a crash, shows a line at once, and ca
     await sees(page, "#screen", "ValueError");
     await page.keyboard.type("f2\nu\n");
     await sees(page, "#screen", "No program is running");
+    // The answer to this line never comes, as with a program that sleeps.
+    await page.route(/\/play\?/, (route) => (route.request().postData()?.includes(`"yes"`) ? undefined : route.continue()));
     await keys(page, "Escape", "p");
     await page.keyboard.type("1\nyes\n");
     await sees(page, "#screen", /Wait\? yes/);

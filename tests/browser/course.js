@@ -77,16 +77,16 @@ export function gradeWeek() {
   });
 }
 
-/** Like `gradeClass`, for grading by hand: eight students, a bank of two comments, and a program that sleeps. */
+/** Like `gradeClass`, for grading by hand: eight students, a bank of two comments, and a program that crashes. */
 export function gradeByHand() {
   const names = ["ann", "bea", "cyd", "dov", "eli", "fay", "gus", "hal"];
-  const slow = `import time\ninput("Number: ")\ntime.sleep(60 if input("Wait? ") == "yes" else 0)\nraise ValueError\n`;
+  const crashes = `input("Number: ")\ninput("Wait? ")\nraise ValueError\n`;
   return grade({
     "sum/assignment.toml": `${ASSIGNMENT}\n[[item]]\nid = "style"\ntitle = "Style"\npoints = 10\nby_hand = true\n`,
     "sum/solution.py": program("total"),
     "sum/cases/mixed.in": "5\n2\nq\n",
     "sum/cases/minus.in": "-3\nq\n",
-    ...Object.fromEntries(names.map((name) => [`class/${name}.py`, name === "hal" ? slow : `# By ${name}\n${program("total")}`])),
+    ...Object.fromEntries(names.map((name) => [`class/${name}.py`, name === "hal" ? crashes : `# By ${name}\n${program("total")}`])),
     "out/policy.toml": ["Name it.", "Explain it."].map((text, id) => `[[bank]]\nid = "c${id}"\ntext = "${text}"\nitem = "style"\npoints = -1\n`).join(""),
   });
 }

@@ -19,5 +19,5 @@ mod released;
 mod scores;
 mod sequences;
 mod served;
-mod sharing;
 mod shards;
+mod sharing;

@@ -35,7 +35,9 @@ impl Decided {
 
     fn order(self) -> Value {
         let (kind, student, values) = match self {
-            Self::Forgive { mistake, student } => ("ruling", student, json!({"criterion": MISTAKES[mistake].0, "cap": 0})),
+            Self::Forgive { mistake, student } => {
+                ("ruling", student, json!({"criterion": MISTAKES[mistake].0, "cap": 0}))
+            }
             Self::Add { student, points } => ("override", Some(student), json!({"add": points})),
             Self::Style { student, score } => ("override", Some(student), json!({"item": "style", "score": score})),
             Self::Cut { student } => ("above_maximum", Some(student), json!({"cut": true})),
@@ -49,7 +51,8 @@ impl Decided {
 fn model(id: &'static str, decided: &[Decided]) -> (String, bool) {
     let has = |one| decided.contains(&one);
     let is_forgiven = |mistake| [None, Some(id)].into_iter().any(|student| has(Decided::Forgive { mistake, student }));
-    let lost: i64 = (0..2).filter(|at| MISTAKES[*at].2.contains(id) && !is_forgiven(*at)).map(|at| MISTAKES[at].1).sum();
+    let lost: i64 =
+        (0..2).filter(|at| MISTAKES[*at].2.contains(id) && !is_forgiven(*at)).map(|at| MISTAKES[at].1).sum();
     let (mut score, mut has_style) = (10 - lost, false);
     for one in decided {
         match *one {
@@ -59,7 +62,11 @@ fn model(id: &'static str, decided: &[Decided]) -> (String, bool) {
         }
     }
     let score = if has(Decided::Cut { student: id }) { score.min(15) } else { score };
-    if has(Decided::Excuse { student: id }) { ("EX".into(), false) } else { (score.to_string(), !has_style || score > 15) }
+    if has(Decided::Excuse { student: id }) {
+        ("EX".into(), false)
+    } else {
+        (score.to_string(), !has_style || score > 15)
+    }
 }
 
 fn gradebook(desk: &Desk) -> BTreeMap<String, String> {

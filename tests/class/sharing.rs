@@ -28,13 +28,14 @@ fn a_stale_form_keeps_the_fields_that_it_did_not_touch_and_asks_first() {
     let course = by_hand(&[("a.py", RIGHT)]);
     course.policy("[[bank]]\nid = 'x'\ntext = 'Old'\npoints = -1\n");
     let desk = Desk::open(&course);
-    let edit = |text: &str, points: i64| {
-        json!({"kind": "bank", "values": {"id": "x", "text": text, "points": points}, "saw": {"text": "Old", "points": -1}})
-    };
+    let edit = |text: &str, points: i64| json!({"kind": "bank", "values": {"id": "x", "text": text, "points": points}, "saw": {"text": "Old", "points": -1}});
     desk.save(edit("Old", -3));
     let mut stale = edit("New", -1);
     let asked = desk.try_to(stale.clone());
-    assert!(asked["conflict"] == true && asked["preview"].as_str().unwrap().contains("<td>-1</td><td><b>-3</b>"), "{asked}");
+    assert!(
+        asked["conflict"] == true && asked["preview"].as_str().unwrap().contains("<td>-1</td><td><b>-3</b>"),
+        "{asked}"
+    );
     assert!(course.read("out/policy.toml").contains("Old"));
     stale["seen"] = asked["seen"].clone();
     let saved = desk.save(stale);
@@ -49,9 +50,7 @@ fn a_comment_stays_with_the_second_of_two_lines_and_is_charged_once() {
     let course = by_hand(&[("a/one.py", &twice)]);
     course.policy("[[bank]]\nid = 'x'\ntext = 'Why?'\npoints = -1\n");
     let desk = Desk::open(&course);
-    let give = |file: &str, line: usize| {
-        json!({"kind": "comment", "students": ["a"], "values": {"bank": "x", "file": file, "line": line}, "again": true})
-    };
+    let give = |file: &str, line: usize| json!({"kind": "comment", "students": ["a"], "values": {"bank": "x", "file": file, "line": line}, "again": true});
     let grade = |saw: Value| {
         desk.save(json!({"kind": "override", "students": ["a"], "values": {"item": "style", "score": 4}, "saw": {"score": saw}}))
     };
@@ -61,7 +60,10 @@ fn a_comment_stays_with_the_second_of_two_lines_and_is_charged_once() {
     std::fs::remove_file(course.path("class/a/one.py")).unwrap();
     course.write("class/a/two.py", format!("# One\n# Two\n{twice}")).grade().success();
     let page = desk.body("hand");
-    assert!(page.contains("Line 7: Why?") && page.contains("Comment on two.py:7") && page.contains("0 of 1 graded"), "{page}");
+    assert!(
+        page.contains("Line 7: Why?") && page.contains("Comment on two.py:7") && page.contains("0 of 1 graded"),
+        "{page}"
+    );
     assert_eq!(desk.try_to(give("two.py", 7))["conflict"], true);
     // The comment is on the total, and a grade for the new files settles it too.
     grade(json!(4));
@@ -74,12 +76,14 @@ fn a_comment_stays_with_the_second_of_two_lines_and_is_charged_once() {
 
 #[test]
 fn a_browser_that_hides_names_is_sent_none_on_any_page() {
-    let source = format!("# Renée Ng, rng7\nprint(end='', file=open('/dev/null', 'w'))  # Renee\n{RIGHT}print('by RENEE')\n");
+    let source =
+        format!("# Renée Ng, rng7\nprint(end='', file=open('/dev/null', 'w'))  # Renee\n{RIGHT}print('by RENEE')\n");
     let course = by_hand(&[("ngrenee_40417_902_ReneeNgLab.py", &source), ("leebo_40418_903_a.py", BROKEN)]);
     let ask = |desk: &Desk, method: &str, path: &str, body: Value| {
         let Desk { host, root, .. } = desk;
         let cookies = format!("other={}; framegrade-hides-names=1", "a".repeat(20_000));
-        let head = format!("{method} {root}{path} HTTP/1.1\r\nHost: {host}\r\nOrigin: http://{host}\r\nCookie: {cookies}");
+        let head =
+            format!("{method} {root}{path} HTTP/1.1\r\nHost: {host}\r\nOrigin: http://{host}\r\nCookie: {cookies}");
         let answer = desk.ask(&head, &body.to_string()).1;
         for name in ["renée", "renee", "40417", "40418", "leebo"] {
             assert!(!answer.to_lowercase().contains(name), "{path} has {name}: {answer}");
@@ -97,7 +101,9 @@ fn a_browser_that_hides_names_is_sent_none_on_any_page() {
         assert!(ask(&desk, "GET", path, Value::Null).contains("Names are hidden"));
     }
     for student in ["40417", "40418"] {
-        assert!(ask(&desk, "POST", "play", json!({"do": "start", "student": student, "replay": true})).contains("turns"));
+        assert!(
+            ask(&desk, "POST", "play", json!({"do": "start", "student": student, "replay": true})).contains("turns")
+        );
         for (score, said) in [(3, "Saved."), (4, "This replaces"), (99, "error")] {
             let values = json!({"item": "style", "score": score});
             let order = json!({"do": "put", "save": true, "kind": "override", "students": [student], "values": values});
@@ -136,12 +142,16 @@ fn warnings_and_errors_name_the_desks_own_controls() {
     let course = by_hand(&[("a.py", RIGHT)]);
     let desk = Desk::open(&course);
     let late = json!({"kind": "late", "values": {"deadline": "2026-02-03 23:59", "time_zone": "UTC"}, "save": false});
-    let points = |student: &str, score: u8| json!({"kind": "override", "students": [student], "values": {"score": score}});
+    let points =
+        |student: &str, score: u8| json!({"kind": "override", "students": [student], "values": {"score": score}});
     for (answer, said) in [
         (desk.try_to(late), "no time and no late mark counted as on time; “Say when it came”"),
         (desk.try_to(points("a", 99)), "add points instead"),
         (desk.try_to(points("nobody", 1)), "No submission has the id"),
-        (desk.try_to(json!({"kind": "comment", "students": ["a"], "values": {"bank": "gone"}})), "No comment of the bank"),
+        (
+            desk.try_to(json!({"kind": "comment", "students": ["a"], "values": {"bank": "gone"}})),
+            "No comment of the bank",
+        ),
         (desk.send("export?to=canvas", "Student,ID,One (1),Two (2)\na,a,,\n"), "“Column for the grade”"),
         (desk.send("export?to=csv", "Student,ID\n"), "Choose your LMS"),
         (desk.send("export?to=sakai", ""), "sheet"),
@@ -162,7 +172,9 @@ fn late_marks_and_points_above_the_maximum_are_on_the_queue_on_finish_and_in_the
     assert!(desk.try_to(ruling.clone())["preview"].as_str().unwrap().contains("also has added points"));
     ruling["save"] = json!(true);
     desk.save(ruling);
-    assert!(desk.body("").contains("1 student is above the maximum") && desk.body("finish").contains("Above the maximum"));
+    assert!(
+        desk.body("").contains("1 student is above the maximum") && desk.body("finish").contains("Above the maximum")
+    );
     assert!(desk.send("export?to=csv", "")["remarks"].to_string().contains("above the maximum"));
     desk.save(json!({"kind": "above_maximum", "students": ["41"], "each": {"41": {"extra_credit": 4}}}));
     assert!(desk.body("").contains("Nothing needs a person"));

@@ -147,7 +147,13 @@ fn signature(by: &str) -> (String, String) {
 }
 
 /// The answer to a request that is not saved: what it would change, and what it would replace.
-fn preview(request: &ActionRequest, plan: &Plan, view: &DeskState, after: &ScoredClass, results: &Results) -> Result<Value> {
+fn preview(
+    request: &ActionRequest,
+    plan: &Plan,
+    view: &DeskState,
+    after: &ScoredClass,
+    results: &Results,
+) -> Result<Value> {
     let is_conflict = plan.to_be_seen.iter().any(|id| !request.seen.contains(id));
     let described = |decision: &Decision| {
         let said = describe::decision(decision, &view.scored);
@@ -212,7 +218,11 @@ impl Desk {
         }
         // Noted first: after a kill between the two, the desk offers to put the line back.
         journal::append(&self.dir, &action)?;
-        if action.edits.is_empty() { drop(draft) } else { draft.save()? }
+        if action.edits.is_empty() {
+            drop(draft)
+        } else {
+            draft.save()?
+        }
         upload.into_iter().for_each(|upload| upload.keep());
         let run = needs_run.then(|| self.regrade()).transpose()?;
         self.wake.notify_all();

@@ -108,7 +108,8 @@ fn what(decision: &Decision, ScoredClass { results, policy, .. }: &ScoredClass) 
         "course" => format!("The course file is `{}`", plain(&decision.value)),
         "release" | "sheets" => {
             let names: Vec<String> = decision.value.as_array().into_iter().flatten().map(plain).collect();
-            let lead = if decision.kind == "release" { "Students see the hidden items" } else { "Grades are read from" };
+            let lead =
+                if decision.kind == "release" { "Students see the hidden items" } else { "Grades are read from" };
             format!("{lead} {}", first_few(&names, 10))
         }
         "reviewed" => "Looked at, and the score stands".into(),

@@ -15,8 +15,20 @@ use crate::support::error::{Context, Result};
 
 const BLOT: char = '▒';
 /// The keys of a [`Detail`] under which stands nothing that a student or their program wrote.
-const NOT_WRITTEN: [&str; 12] =
-    ["id", "item", "criterion", "case", "signature", "kind", "status", "rule", "name", "title", "expected", "failed_cases"];
+const NOT_WRITTEN: [&str; 12] = [
+    "id",
+    "item",
+    "criterion",
+    "case",
+    "signature",
+    "kind",
+    "status",
+    "rule",
+    "name",
+    "title",
+    "expected",
+    "failed_cases",
+];
 /// Letters that lose no accent, as people type them without it.
 const PLAIN_LETTERS: [(char, &str); 8] =
     [('ß', "ss"), ('ø', "o"), ('ł', "l"), ('đ', "d"), ('æ', "ae"), ('œ', "oe"), ('ı', "i"), ('þ', "th")];
@@ -52,7 +64,8 @@ pub(super) struct NameMask {
 
 /// `text` in lower case and without accents.
 fn fold(text: &str) -> String {
-    let plain = |c: char| PLAIN_LETTERS.iter().find(|(own, _)| *own == c).map_or(c.into(), |(_, plain)| plain.to_string());
+    let plain =
+        |c: char| PLAIN_LETTERS.iter().find(|(own, _)| *own == c).map_or(c.into(), |(_, plain)| plain.to_string());
     text.nfkd().filter(|c| !is_combining_mark(*c)).flat_map(char::to_lowercase).map(plain).collect()
 }
 
@@ -266,8 +279,11 @@ impl Searched {
     /// Neighbouring pieces count together. One of them must start or end the name, and a short one needs a capital.
     fn find_pieces(&self, name: &str) -> Vec<Range<usize>> {
         let boundaries: Vec<usize> = (0..=self.chars.len()).filter(|at| self.is_boundary(*at)).collect();
-        let words = boundaries.windows(2).map(|pair| (pair[0]..pair[1], fold(&String::from_iter(&self.chars[pair[0]..pair[1]]))));
-        let pieces: Vec<(Range<usize>, String)> = words.filter(|(_, word)| word.len() > 1 && name.contains(word)).collect();
+        let words = boundaries
+            .windows(2)
+            .map(|pair| (pair[0]..pair[1], fold(&String::from_iter(&self.chars[pair[0]..pair[1]]))));
+        let pieces: Vec<(Range<usize>, String)> =
+            words.filter(|(_, word)| word.len() > 1 && name.contains(word)).collect();
         let is_name = |run: &&[(Range<usize>, String)]| {
             let shortest = if self.chars[run[0].0.start].is_uppercase() { 3 } else { 4 };
             run.iter().any(|(_, word)| name.starts_with(word) || name.ends_with(word))

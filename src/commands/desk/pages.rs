@@ -29,7 +29,9 @@ impl Desk {
         let frame = |name: &str, own: Value| self.frame(&view, name, cards.len(), blind, own);
         if path == "hand" {
             let Some(sitting) = hand::Sitting::open(&view, query, blind)? else { return Ok(None) };
-            let Some(at) = sitting.at() else { return html::desk("By hand", &frame("graded", json!(sitting))).map(Some) };
+            let Some(at) = sitting.at() else {
+                return html::desk("By hand", &frame("graded", json!(sitting))).map(Some);
+            };
             let (turn, detail) = sitting.turn(&view, at, blind)?;
             return html::by_hand(results, &detail, &frame("hand", json!(turn))).map(Some);
         } else if blind {
@@ -47,7 +49,8 @@ impl Desk {
                 id: decision.id(),
                 ..describe::decision(&view.with_current_place(decision, &detail), &view.scored)
             });
-            let own = json!({"student": id, "decisions": Vec::from_iter(described), "handle": hand::handle(results, id)});
+            let own =
+                json!({"student": id, "decisions": Vec::from_iter(described), "handle": hand::handle(results, id)});
             html::staff_at_desk(results, &detail, &frame("student", own))
         } else {
             match path {

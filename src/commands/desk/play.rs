@@ -76,9 +76,7 @@ impl Plays {
     pub fn ask(&self, view: &DeskState, ask: PlayRequest, blind: bool) -> Result<Value> {
         let over = || Error::input("this run is over").help("start the program again");
         let (number, input) = match ask {
-            PlayRequest::Start { student, case, replay } => {
-                (self.start(view, &student, case, replay, blind)?, None)
-            }
+            PlayRequest::Start { student, case, replay } => (self.start(view, &student, case, replay, blind)?, None),
             PlayRequest::Type { line: Some(line), .. }
                 if line.chars().count() > LONGEST_LINE || line.contains('\n') =>
             {
@@ -106,7 +104,8 @@ impl Plays {
     fn start(&self, view: &DeskState, student: &str, case: Option<String>, replay: bool, blind: bool) -> Result<u64> {
         let at = hand::find(view, student)
             .ok_or_else(|| Error::input("there is no such student").help("reload the page"))?;
-        let mask = Arc::new(if blind { NameMask::of(&view.scored.results.submissions[at]) } else { NameMask::default() });
+        let mask =
+            Arc::new(if blind { NameMask::of(&view.scored.results.submissions[at]) } else { NameMask::default() });
         let ((keys, typed), (tell, news), view) = (mpsc::channel(), mpsc::channel(), view.clone());
         let play = move || {
             let mut keyboard = Keyboard { earlier: Vec::new(), typed, tell, shown: 0, note: None };
@@ -152,13 +151,14 @@ impl Keyboard {
         let case = case.map_or(assignment.graded_cases().first().copied(), |name| assignment.cases.get(name));
         let case = case.ok_or_else(|| Error::input("the assignment has no such case").help("grade again"))?;
         let (files, _) = view.scored.policy.patch(id, self.files(view, at, &origin, &runner)?);
-        let program = match crate::grade::chance::build_as_graded(&runner, &files, case, view.scored.policy.dialect(id))? {
-            Ok(program) => program,
-            Err(why) => {
-                let turns = vec![(None, escape::shorten(&author::plain(why.as_bytes()), LONGEST_OUTPUT).into())];
-                return Ok(PlayUpdate { turns, ended: Some("could not be built".into()), ..self.news(&[]) });
-            }
-        };
+        let program =
+            match crate::grade::chance::build_as_graded(&runner, &files, case, view.scored.policy.dialect(id))? {
+                Ok(program) => program,
+                Err(why) => {
+                    let turns = vec![(None, escape::shorten(&author::plain(why.as_bytes()), LONGEST_OUTPUT).into())];
+                    return Ok(PlayUpdate { turns, ended: Some("could not be built".into()), ..self.news(&[]) });
+                }
+            };
         let stage = runner.stage(&program, &[]);
         if replay || case.calls {
             // With a dialogue or a referee, only the case's own player knows what to type.

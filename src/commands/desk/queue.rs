@@ -169,7 +169,8 @@ pub(super) fn cards(view: &DeskState) -> Vec<Card<'_>> {
     }
     cards.extend(above_maximum(view));
     for item in hand::items(results) {
-        let who: Vec<&Submission> = results.submissions.iter().filter(|result| hand::waits(view, result, item)).collect();
+        let who: Vec<&Submission> =
+            results.submissions.iter().filter(|result| hand::waits(view, result, item)).collect();
         cards.extend((!who.is_empty()).then(|| Card::new(CardKind::Hand, who, json!(item))));
     }
     for path in policy.unread_sheets(&view.folder.dir, &results.rubric) {
@@ -204,7 +205,8 @@ fn above_maximum(view: &DeskState) -> Vec<Card<'_>> {
     }
     let card = |(item, rows): (&Option<String>, Vec<(&str, Points)>)| {
         let who = rows.iter().filter_map(|(id, _)| Some(&results.submissions[view.find(id)?])).collect();
-        let each: BTreeMap<&str, Value> = rows.iter().map(|(id, points)| (*id, json!({"extra_credit": points}))).collect();
+        let each: BTreeMap<&str, Value> =
+            rows.iter().map(|(id, points)| (*id, json!({"extra_credit": points}))).collect();
         let item = results.rubric.iter().find(|own| Some(&own.id) == item.as_ref());
         Card::new(CardKind::Above, who, json!({"item": item, "rows": rows, "each": each}))
     };

@@ -156,7 +156,11 @@ impl Form {
     /// Fails if it is a comment without words. It can be previewed before they are typed.
     pub fn require_words(&self) -> Result<()> {
         let is_blank = self.values.get("text").and_then(Value::as_str).is_some_and(|text| text.trim().is_empty());
-        if is_blank { Err(Error::input("the comment is empty").help("write what the student should read")) } else { Ok(()) }
+        if is_blank {
+            Err(Error::input("the comment is empty").help("write what the student should read"))
+        } else {
+            Ok(())
+        }
     }
 
     fn plan(&self, view: &DeskState, decisions: &[Decision], signed: &(String, String)) -> Result<Plan> {
@@ -177,14 +181,16 @@ impl Form {
         }
         plan.edits.extend(place(new, decisions));
         plan.replaced = plan.edits.iter().filter_map(|edit| edit.old.clone()).collect();
-        plan.to_be_seen.extend(plan.replaced.iter().filter(|old| shown.is_none() || slot(old) != shown).map(Decision::id));
+        plan.to_be_seen
+            .extend(plan.replaced.iter().filter(|old| shown.is_none() || slot(old) != shown).map(Decision::id));
         Ok(plan)
     }
 
     /// The decisions outside its own slot that `new` takes the place of.
     fn superseded<'a>(&self, new: &Decision, view: &DeskState, decisions: &'a [Decision]) -> Result<Vec<&'a Decision>> {
         let Some(student) = new.text("student") else { return Ok(Vec::new()) };
-        let own = decisions.iter().filter(|old| old.text("student").as_ref() == Some(&student) && slot(old) != slot(new));
+        let own =
+            decisions.iter().filter(|old| old.text("student").as_ref() == Some(&student) && slot(old) != slot(new));
         Ok(match (new.kind.as_str(), new.text("bank")) {
             // Both are about the attempts that there were before, and would keep the new work from counting as it is.
             ("added", _) => own.filter(|old| ["counts", "handed_in"].contains(&old.kind.as_str())).collect(),
@@ -192,7 +198,8 @@ impl Form {
             ("comment", Some(bank)) => {
                 let detail = class::read_detail(&view.folder.dir, &student)?;
                 let place = |comment: &Decision| [comment.text("file"), comment.text("line")];
-                let is_twin = |old: &&Decision| !self.again || place(&view.with_current_place(old, &detail)) == place(new);
+                let is_twin =
+                    |old: &&Decision| !self.again || place(&view.with_current_place(old, &detail)) == place(new);
                 own.filter(|old| old.text("bank").as_ref() == Some(&bank)).filter(is_twin).collect()
             }
             _ => Vec::new(),

@@ -15,7 +15,10 @@ use crate::support::saved;
 pub fn keep_answers(dir: &Path) -> Result<String> {
     let kept = answers_to_keep(dir)?;
     if kept.count == 0 {
-        return Ok(format!("{} has no answers, so there is nothing to keep.", policy_of(super::folder_of(dir))?.display()));
+        return Ok(format!(
+            "{} has no answers, so there is nothing to keep.",
+            policy_of(super::folder_of(dir))?.display()
+        ));
     }
     let path = kept.root.join(answers::FILE_NAME);
     saved::write(&path, kept.text)?;

@@ -30,16 +30,32 @@ struct Work {
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Decided {
     /// By the mistake's signature or by its criterion, for the student or for the class.
-    Ruling { mistake: usize, cap: i64, by_criterion: bool, is_personal: bool },
-    Repair { cost: i64 },
-    Add { item: Option<usize>, points: i64 },
+    Ruling {
+        mistake: usize,
+        cap: i64,
+        by_criterion: bool,
+        is_personal: bool,
+    },
+    Repair {
+        cost: i64,
+    },
+    Add {
+        item: Option<usize>,
+        points: i64,
+    },
     /// Of the first item.
-    Set { score: i64 },
+    Set {
+        score: i64,
+    },
     /// The total is kept to its maximum.
     Cut,
     /// With a penalty of 1 for each day.
-    Deadline { day: i64 },
-    Extension { day: i64 },
+    Deadline {
+        day: i64,
+    },
+    Extension {
+        day: i64,
+    },
 }
 
 fn whole(points: i64) -> Points {
@@ -90,7 +106,9 @@ impl Decided {
                 format!("[[ruling]]\n{name}\ncap = {cap}\n{}", if is_personal { "student = 's'\n" } else { "" })
             }
             Self::Repair { cost } => own("repair", format!("penalty = {cost}")),
-            Self::Add { item: Some(item), points } => own("override", format!("item = '{}'\nadd = {points}", ITEMS[item])),
+            Self::Add { item: Some(item), points } => {
+                own("override", format!("item = '{}'\nadd = {points}", ITEMS[item]))
+            }
             Self::Add { item: None, points } => own("override", format!("add = {points}")),
             Self::Set { score } => own("override", format!("item = 'a'\nscore = {score}")),
             Self::Cut => own("above_maximum", "cut = true".into()),
@@ -158,7 +176,12 @@ fn automatic(work: Work, index: usize) -> Automatic {
         (items.iter().flat_map(|item| item.score).sum::<Points>(), items, made(bits).map(mistake).collect())
     };
     let (score, items, mistakes) = judged(work.mistakes);
-    let repair = work.repaired.map(judged).map(|(score, items, mistakes)| Repair { score, items, mistakes, ..Repair::default() });
+    let repair = work.repaired.map(judged).map(|(score, items, mistakes)| Repair {
+        score,
+        items,
+        mistakes,
+        ..Repair::default()
+    });
     let result = Submission {
         id: "s".into(),
         student: Student { submitted: noon(work.day).parse().ok(), ..Student::default() },
@@ -174,7 +197,8 @@ fn automatic(work: Work, index: usize) -> Automatic {
 
 fn scored(student: &Automatic, decided: &[Decided]) -> Submission {
     let criteria = Vec::from(["x", "y"].map(|id| RubricCriterion { id: id.into(), ..RubricCriterion::default() }));
-    let item = |id: &str| RubricItem { id: id.into(), points: whole(10), criteria: criteria.clone(), ..RubricItem::default() };
+    let item =
+        |id: &str| RubricItem { id: id.into(), points: whole(10), criteria: criteria.clone(), ..RubricItem::default() };
     let heading = Results { rubric: ITEMS.map(item).into(), ..Results::default() };
     let class = ClassContext::of(&heading, [("s", &student.result.student)].into_iter(), &|_| Ok(()));
     let text: String = decided.iter().map(|one| one.written()).collect();
@@ -186,7 +210,8 @@ fn scores_follow_the_model_whatever_the_order_and_forgiving_never_lowers_one() {
     let mut rng = Rng::with_seed(33);
     let (mut repairs, mut above) = (0, 0);
     for _ in 0..400 {
-        let mut work = || Work { mistakes: rng.u8(..16), repaired: rng.bool().then(|| rng.u8(..16)), day: rng.i64(1..9) };
+        let mut work =
+            || Work { mistakes: rng.u8(..16), repaired: rng.bool().then(|| rng.u8(..16)), day: rng.i64(1..9) };
         let works = [work(), work()];
         let student = Automatic { other_attempts: vec![automatic(works[0], 0)], ..automatic(works[1], 1) };
         let mut decided = Decided::random_set(&mut rng);

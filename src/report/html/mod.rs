@@ -40,7 +40,8 @@ const STUDENT: PageKind = PageKind { template: "student.html", assets: &["studen
 const STAFF: PageKind = PageKind { assets: &["student.css", "player.js", "paste.js"], ..STUDENT };
 const CLASS: PageKind = PageKind { template: "class.html", assets: &["class.css", "class.js", "paste.js"] };
 /// A page about one student, at the desk.
-const BENCH: PageKind = PageKind { assets: &["student.css", "player.js", "desk/bench.js", "desk/console.js"], ..STUDENT };
+const BENCH: PageKind =
+    PageKind { assets: &["student.css", "player.js", "desk/bench.js", "desk/console.js"], ..STUDENT };
 
 /// What the desk adds to a page. `view` names the template of a page that is the desk's own.
 type Desk = serde_json::Value;
