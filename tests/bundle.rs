@@ -144,7 +144,7 @@ fn answers_that_were_kept_with_the_assignment_settle_a_score_there() {
     let results: Value = serde_json::from_str(&platform.0.read("out/results.json")).unwrap();
     let accept = |question: &Value| format!("\n[[answer]]\nquestion = {}\nsame = true\n", question["id"]);
     let answers: String = results["submissions"][0]["questions"].as_array().unwrap().iter().map(accept).collect();
-    platform.write("out/policy.toml", &(platform.0.read("out/policy.toml") + &answers));
+    platform.write("out/policy.toml", &format!("format = 1\n{answers}"));
     platform.framegrade(&["regrade", "out"]).success();
     platform.framegrade(&["keep-answers", "out"]).success();
 
