@@ -63,7 +63,10 @@ pub fn feedback(detail: &Detail, rubric: &[RubricItem], call: [&str; 2]) -> Stri
         let _ =
             writeln!(text, "{}{BAD}{heading}{BAD:#}\n{}", if text.is_empty() { "" } else { "\n" }, indented(reason));
     }
-    if let Some(repair) = &result.repair {
+    if let Some(error) = &detail.build_error {
+        let _ = write!(text, "\n{BOLD}Start here:{BOLD:#}\n{}", with_source(error, &detail));
+    }
+    if let Some(repair) = detail.repair_to_tell() {
         let _ = write!(text, "\n{}", self::repair(repair));
     }
     if result.score.is_some() {
@@ -147,7 +150,7 @@ fn entry(mistake: &Mistake, detail: &Detail) -> String {
 }
 
 /// A finding, above the line of source that it is about.
-fn with_source(finding: &Finding, detail: &Detail) -> String {
+pub fn with_source(finding: &Finding, detail: &Detail) -> String {
     let source = || detail.sources.get(finding.file.as_ref()?)?.lines().nth(finding.line?.checked_sub(1)?);
     let code =
         source().map(|code| format!("{INDENT}  | {}\n", escape::line(&escape::shorten(code.trim(), LONGEST_CODE))));

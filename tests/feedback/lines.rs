@@ -11,7 +11,8 @@ fn places(programs: &[(&str, &str)]) -> Vec<String> {
     assert!(results.iter().all(|result| result.repair.is_none()));
     let place = |result: &Submission| {
         let place = result.mistakes[0].place.clone().unwrap_or_else(|| panic!("{result:#?}"));
-        format!("{}:{}: {}", place.file.unwrap(), place.line.unwrap(), place.message)
+        let line = place.line.map(|line| format!(":{line}")).unwrap_or_default();
+        format!("{}{line}: {}", place.file.unwrap(), place.message)
     };
     results.iter().map(place).collect()
 }
@@ -43,11 +44,11 @@ fn in_c_and_cpp() {
         ),
     ]);
     let expected = [
-        "a.c:5: This line printed `debug 8`.",
+        "a.c:5: This line prints `debug 8`, which is not asked for.",
         &format!("b.c:6: {LOOP}"),
         "c.c:5: This line uses index 4 of an array of 4.",
         "d.c:6: This line divides by zero.",
-        "e.c:3: The calls here go deeper and deeper: the recursion never reaches its end.",
+        "e.c: The function `deeper` calls itself for ever. Each call must come nearer to a case in which it stops.",
         "f.cpp:5: This line uses index 4 of a vector of 4.",
     ];
     assert_eq!(found, expected);
@@ -61,7 +62,7 @@ fn in_python() {
         ("c.py", "import json\ndef read(text):\n    return json.loads(text)\nread(input('N: ') + ',')"),
         ("d.py", "n = int(input('N: '))\nall = [0] * 4\nprint(all[n])"),
     ]);
-    assert_eq!(found[..2], ["a.py:4: This line printed `debug 8`.", &format!("b.py:2: {LOOP}")]);
+    assert_eq!(found[..2], ["a.py:4: This line prints `debug 8`, which is not asked for.", &format!("b.py:2: {LOOP}")]);
     assert!(found[2].starts_with("c.py:3: This line stops with `JSONDecodeError"), "{found:?}");
     assert!(found[3].starts_with("d.py:3: This line uses") && found[3].contains("index"), "{found:?}");
 }
@@ -101,10 +102,10 @@ fn a_crash_heads_its_mistake_and_an_unset_variable_is_named() {
 }
 
 #[test]
-fn a_grid_that_stopped_too_soon_is_not_blamed_on_the_prompt_after_it() {
+fn a_wrong_board_is_not_blamed_on_the_lines_that_draw_it() {
     let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/vexed/samples/no-gravity");
     let folder = Folder::new();
     folder.command("check vexed --out out").arg(sample).envs(DIAGNOSE.iter().copied()).assert().code(1);
-    let place = folder.results("out").submissions[0].mistakes[0].place.clone().unwrap();
-    assert!(place.message.starts_with("This line printed") && !place.message.contains("Your move"), "{place:?}");
+    let mistakes = folder.results("out").submissions.remove(0).mistakes;
+    assert!(!mistakes.is_empty() && mistakes.iter().all(|mistake| mistake.place.is_none()), "{mistakes:#?}");
 }

@@ -1,5 +1,7 @@
 //! What a student gets: no loss for the machine, a habit or a compiler; and for a mistake, its line and a repair.
 
+mod builds;
+mod causes;
 #[path = "../common/mod.rs"]
 mod common;
 mod compilers;

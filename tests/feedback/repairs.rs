@@ -94,7 +94,7 @@ fn students_get_the_line_and_not_the_fix_unless_the_assignment_says_so() {
     let wrong = SUM.replace("n + 1) //", "n - 1) //");
     for (top, shown) in [("", false), ("feedback = { show_repair = true }", true)] {
         let folder = lab(("ref.py", SUM), top, &["4", "7"]);
-        let told = contains("Where to look").and(contains("a.py:2: print('Sum:', n * (n - 1) // 2)"));
+        let told = contains("a.py:2: Look closely").and(contains("| print('Sum:', n * (n - 1) // 2)"));
         let said = folder
             .write("a.py", &wrong)
             .command("check lab a.py")
@@ -131,7 +131,7 @@ fn of_a_function_that_is_called() {
         .write("lab/cases/c.calls", "count([1, 2, 3], 2)\ncount([4], 4)\n");
     folder.command("record lab").assert().success();
     assert_eq!(repairs(&folder, &[("a.py", &right.replace("<=", "<"))]), ["0 to 10: 4 operator"]);
-    assert_eq!(folder.results("out").submissions[0].mistakes[0].place.as_ref().unwrap().line, Some(6));
+    assert_eq!(folder.results("out").submissions[0].mistakes[0].place.as_ref().unwrap().line, Some(4));
 }
 
 #[test]

@@ -116,7 +116,8 @@ impl<'a> StudentView<'a> {
             };
             parts.push(format!("{}: {score}\n{}", self.title(item), self.feedback(item)));
         }
-        parts.extend(self.detail.result.repair.iter().map(|repair| escape::unstyled(&text::repair(repair))));
+        parts.extend(self.detail.build_error.iter().map(|error| text::with_source(error, &self.detail)));
+        parts.extend(self.detail.repair_to_tell().map(|repair| escape::unstyled(&text::repair(repair))));
         let parts: Vec<&str> = parts.iter().map(|part| part.trim_end()).filter(|part| !part.is_empty()).collect();
         parts.join("\n\n") + "\n"
     }

@@ -7,7 +7,7 @@ use super::trial_case::TrialCase;
 use super::trials::Trial;
 use crate::build::{self, Build, Language};
 use crate::grade::mutation::sites;
-use crate::languages::syntax::Unit;
+use crate::languages::syntax::{Function, Unit, called};
 use crate::model::assignment::Limits;
 use crate::model::results::Finding;
 use crate::model::transcript::{Ending, Transcript};
@@ -18,12 +18,17 @@ use crate::support::files::Files;
 
 /// What an exception or a sanitizer `said` means, as a phrase that follows "This line".
 fn meaning(language: Option<Language>, said: &str) -> Option<String> {
-    language?.crash_meanings().iter().find_map(|(pattern, words)| {
+    look_up(language?.crash_meanings(), said)
+}
+
+/// The words of the first pattern that fits what a tool `said`, with the pattern's groups in place of `$1` and so on.
+pub fn look_up(meanings: &[(&str, &str)], said: &str) -> Option<String> {
+    meanings.iter().find_map(|(pattern, words)| {
         // ASCII classes take far less time to compile.
         let pattern = pattern.replace(r"\d", "[0-9]").replace(r"\w", "[0-9A-Za-z_]");
         let mut meaning = String::new();
         Regex::new(&pattern).expect("a valid pattern").captures(said)?.expand(words, &mut meaning);
-        Some(escape::line(&escape::shorten(&meaning, 200)))
+        Some(escape::line(&escape::shorten(&meaning, 300)))
     })
 }
 
@@ -58,10 +63,7 @@ pub fn place(
     let at = |site, message: String| sites::finding(units, site, message);
     match trace {
         Some(trace) if trace.is_too_deep => {
-            return Ok(at(
-                trace.last_site,
-                "The calls here go deeper and deeper: the recursion never reaches its end.".into(),
-            ));
+            return Ok(endless_recursion(units, trace));
         }
         Some(Trial { exception: Some(said), last_site, .. }) => {
             return Ok(at(*last_site, of_exception(build.language, said)));
@@ -85,6 +87,28 @@ pub fn place(
     };
     let crashed = trace.filter(|trace| matches!(trace.ending, Ending::Crashed(_)));
     Ok(crashed.and_then(|trace| at(trace.last_site, format!("This line {words}."))))
+}
+
+/// The function that calls itself for ever. Which of its lines lacks the test that would end it is not known.
+fn endless_recursion(units: &[Unit], trace: &Trial) -> Option<Finding> {
+    let (unit, line) = sites::line_of(units, trace.last_site)?;
+    let is_recursive =
+        |function: &Function| function.code().filter_map(called).any(|name| name.text() == function.name);
+    let mut functions: Vec<Function> = unit.nodes().filter_map(Function::at).filter(is_recursive).collect();
+    let holds_line = |function: &Function| function.node.line() <= line && line <= function.node.last_line();
+    let function = functions.iter().rposition(holds_line).or((functions.len() == 1).then_some(0));
+    let Some(function) = function.map(|at| functions.swap_remove(at)) else {
+        return sites::finding(
+            units,
+            trace.last_site,
+            "The calls here go deeper and deeper: the recursion never reaches its end.".into(),
+        );
+    };
+    let message = format!(
+        "The function `{}` calls itself for ever. Each call must come nearer to a case in which it stops.",
+        function.name
+    );
+    Some(Finding { line: None, ..function.node.finding(message) })
 }
 
 /// The smallest loop around all that still runs in the outermost call that does.
@@ -134,5 +158,8 @@ mod tests {
     #[test]
     fn every_pattern_of_every_language_is_valid() {
         assert!(Language::all().all(|language| meaning(Some(language), "").is_none()));
+        let mut of_builds =
+            Language::all().filter_map(|language| language.syntax()).map(|it| it.build_hints().meanings);
+        assert!(of_builds.all(|meanings| look_up(meanings, "").is_none()));
     }
 }

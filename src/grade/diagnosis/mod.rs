@@ -4,9 +4,10 @@
 //! memory and only pick the candidates. A repair counts once the edited source has been graded like any submission.
 
 mod build_fixes;
+mod cause;
 mod crash;
 mod edited;
-mod lines;
+mod random_output;
 mod search;
 mod text_changes;
 mod trial_case;
@@ -15,17 +16,21 @@ mod trials;
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 
+use self::cause::{Evidence, Mended};
 use self::edited::Edited;
 use self::text_changes::TextChanges;
-use self::trials::TrialRunner;
-use super::mutation::{repairs, sites};
+use self::trials::{Trial, TrialRunner};
+use super::mutation::{Change, repairs, sites};
 use super::{Grader, cases};
 use crate::build::Build;
 use crate::grade::values::Subject;
-use crate::model::results::{Answers, Detail, Question, Repair, Status};
+use crate::model::results::{Answers, Detail, Mistake, Question, Repair, Status, Submission};
 use crate::support::error::Result;
 use crate::support::files::Files;
 use crate::support::sync::lock;
+
+/// One build holds up to this many times as many changes as are tried. That is quicker than building twice.
+const BUILT_FOR_EACH_TRY: usize = 4;
 
 /// The settings under which one submission is diagnosed.
 struct Diagnoser<'a> {
@@ -39,8 +44,12 @@ impl Grader {
     /// Whether [`Grader::diagnose`] has anything to look for. It is for the caller to heed [`Grader::diagnoses`].
     pub fn would_diagnose(&self, detail: &Detail) -> bool {
         let (settings, result) = (&self.assignment.feedback, &detail.result);
-        let failed = result.status == Status::BuildFailed
-            || result.mistakes.iter().any(|mistake| mistake.case.is_some() || mistake.criterion == "wording");
+        // A referee's verdict on a trial is not known, and wording costs the same until all of it is mended.
+        let can_be_traced = |mistake: &Mistake| match mistake.is_wording() {
+            true => mistake.findings.len() <= edited::MOST_EDITS,
+            false => mistake.case.is_some() && (mistake.is_crash || self.assignment.referee.is_none()),
+        };
+        let failed = result.status == Status::BuildFailed || result.mistakes.iter().any(can_be_traced);
         failed && !detail.sources.is_empty() && !detail.unstable && (settings.lines || settings.tries > 0)
     }
 
@@ -53,13 +62,19 @@ impl Grader {
         let as_it_is = Edited::new(files);
         let best = match &build.program {
             Ok(_) => diagnoser.examine(&as_it_is, &build, detail, self.assignment.feedback.lines)?,
-            Err(message) => diagnoser.repair_build(&as_it_is, &build, message)?,
+            Err(message) => {
+                let repair = diagnoser.repair_build(&as_it_is, &build, message)?;
+                if self.assignment.feedback.lines {
+                    detail.build_error = build_fixes::explain(&build.sources, message, repair.as_ref());
+                }
+                repair
+            }
         };
         detail.repair_questions = lock(&diagnoser.raised).values().cloned().collect();
         let may_gain = |repair: &Repair| build.program.is_err() && repair.waits_for_an_answer();
         let higher = best.filter(|repair| Some(repair.score) > detail.result.score || may_gain(repair));
-        let failed = &detail.result.failed_cases;
-        let hidden = !failed.is_empty() && failed.iter().all(|case| self.assignment.is_hidden(case));
+        let is_visible = |mistake: &Mistake| mistake.case.as_ref().is_some_and(|case| !self.assignment.is_hidden(case));
+        let hidden = build.program.is_ok() && !detail.result.mistakes.iter().any(is_visible);
         detail.result.repair =
             higher.map(|repair| Repair { shown: self.assignment.feedback.show_repair, hidden, ..repair });
         Ok(())
@@ -102,34 +117,53 @@ impl Diagnoser<'_> {
         }
         let units = sites::parse(&build.sources);
         let text_changes = TextChanges::new(&trial_cases);
-        let changes = match self.tries() {
+        let mut changes = match self.tries() {
             0 => Vec::new(),
             _ => repairs::all(&units, |node, changes| text_changes.edits(node, changes).unwrap_or_default()),
         };
+        let negations = if names_lines { cause::condition::negations(&units) } else { Vec::new() };
         let mut runner = TrialRunner::new(self.grader, &program.files, subject, &units, &trial_cases);
-        // If all changes fit into one build, that is the only build. Otherwise a first build without changes finds the
+        // If all changes fit into one build, that is the only build. Otherwise a first build without them finds the
         // suspect lines, and a second holds the changes on those.
-        let fits = changes.len() <= self.tries();
-        let built_once = runner.build(if fits { &changes } else { &[] })?;
-        let traces = if built_once { runner.trace()? } else { Vec::new() };
-        if names_lines {
-            lines::name_lines(self, &program.files, build, &runner, &traces, detail)?;
-            lines::note_random_output(self, built, &trial_cases, detail)?;
-        }
-        if traces.is_empty() || self.tries() == 0 {
-            return Ok(None);
-        }
-        let mut changes = search::likeliest(changes, &runner, &traces);
+        let fits = changes.len() <= BUILT_FOR_EACH_TRY * self.tries();
+        let is_built = runner.build(&[if fits { &changes[..] } else { &[] }, &negations].concat())?;
+        let traces = if is_built { runner.trace()? } else { Vec::new() };
+        changes = search::likeliest(changes, &runner, &traces);
         changes.truncate(self.tries());
-        if !fits && (changes.is_empty() || !runner.build(&changes)?) {
-            return Ok(None);
+        let can_search = !changes.is_empty() && (fits || runner.build(&[&changes[..], &negations].concat())?);
+        let found = if can_search { self.search(program, &runner, &changes, &traces, detail)? } else { None };
+        if names_lines {
+            let mended = found.as_ref().map(|(_, mended)| mended);
+            let evidence =
+                Evidence { diagnoser: self, files: &program.files, build, runner: &runner, traces: &traces, mended };
+            evidence.name_causes(detail)?;
+            random_output::note_random_output(self, built, &trial_cases, detail)?;
         }
+        let Submission { mistakes, failed_cases, .. } = &detail.result;
+        Ok(found.map(|(repair, mended)| Repair {
+            may_be_luck: !mistakes.iter().any(|mistake| mended.mends(mistake, failed_cases)),
+            ..repair
+        }))
+    }
+
+    /// Grades the edits that do best in trials, until one of them raises the score.
+    fn search(
+        &self,
+        program: &Edited,
+        runner: &TrialRunner,
+        changes: &[Change],
+        traces: &[Option<Trial>],
+        detail: &Detail,
+    ) -> Result<Option<(Repair, Mended)>> {
         let room = edited::MOST_EDITS - program.edits.len();
-        for found in search::promising(&runner, &changes, &traces, self.tries(), room)? {
-            let edited = program.with(&found);
-            let repair = edited.repair(&self.grade(&edited)?.1);
-            if repair.as_ref().is_some_and(|repair| Some(repair.score) > detail.result.score) {
-                return Ok(repair);
+        for changes in search::promising(runner, changes, traces, self.tries(), room)? {
+            let edited = program.with(&changes);
+            let (_, graded) = self.grade(&edited)?;
+            if let Some(repair) = edited.repair(&graded).filter(|repair| Some(repair.score) > detail.result.score) {
+                let is_reworded = graded.result.mistakes.iter().any(Mistake::is_wording);
+                let mut failed_cases = graded.result.failed_cases;
+                failed_cases.retain(|case| !self.grader.assignment.is_hidden(case));
+                return Ok(Some((repair, Mended { changes, failed_cases, is_reworded })));
             }
         }
         Ok(None)
@@ -144,6 +178,7 @@ impl Diagnoser<'_> {
         let (build, mut detail) = self.grade(&edited)?;
         let has_room = edited.edits.len() < edited::MOST_EDITS && self.grader.would_diagnose(&detail);
         let better = if has_room { self.examine(&edited, &build, &mut detail, false)? } else { None };
-        Ok(better.or_else(|| edited.repair(&detail)))
+        // Its first edit lets the program build, which is no luck.
+        Ok(better.map(|repair| Repair { may_be_luck: false, ..repair }).or_else(|| edited.repair(&detail)))
     }
 }

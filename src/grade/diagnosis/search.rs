@@ -50,6 +50,12 @@ impl Candidate {
     fn total(&self) -> usize {
         self.penalty.iter().sum()
     }
+
+    /// Whether another edit could raise its score. Wording costs the same until all of it is mended, so that is only
+    /// worth trying for one last line.
+    fn can_improve(&self) -> bool {
+        self.penalty.iter().max().is_some_and(|worst| *worst == 1 || *worst >= CRITERION_PENALTY)
+    }
 }
 
 struct Search<'a> {
@@ -75,7 +81,7 @@ pub fn promising(
         penalty: runner.trial_cases.iter().map(|trial_case| trial_case.penalty).collect(),
     };
     let (mut found, nearest) = search.round(&as_it_is, &switches)?;
-    if room > 1 && found.first().is_none_or(|best| best.total() > 0) {
+    if room > 1 && found.first().is_none_or(Candidate::can_improve) {
         // The first of a pair is the change that helped most. If none helped, it is the one whose output came nearest
         // to the expected one.
         let near = nearest.map(|switch| Candidate { switches: [switch, 0], penalty: as_it_is.penalty.clone() });
@@ -129,6 +135,25 @@ impl Search<'_> {
             .or_insert_with(|| self.runner.compare(&[(trial_case, trial)]).iter().map(trials::penalty).sum())
     }
 
+    /// At most [`MOST_KEPT`] of the `candidates` that help in the case `first`. Where the answer is yes or no, dozens do
+    /// so by luck, and then those are kept that also do best in a passed case and in another failed one.
+    fn narrowed(&mut self, mut candidates: Vec<[usize; 2]>, base: &Candidate, first: usize) -> Result<Vec<[usize; 2]>> {
+        let others = || (0..base.penalty.len()).filter(|case| *case != first);
+        let is_passed = |case: &usize| base.penalty[*case] < CRITERION_PENALTY;
+        for case in others().rfind(is_passed).into_iter().chain(others().rfind(|case| !is_passed(case))) {
+            if candidates.len() <= MOST_KEPT {
+                break;
+            }
+            let trials = self.run(&candidates.iter().map(|switches| (case, *switches)).collect::<Vec<_>>())?;
+            let penalties: Vec<usize> = trials.iter().map(|trial| self.penalty(case, trial.as_ref())).collect();
+            let least = penalties.iter().min();
+            candidates =
+                candidates.into_iter().zip(&penalties).filter(|(_, it)| Some(*it) == least).map(|it| it.0).collect();
+        }
+        candidates.truncate(MOST_KEPT);
+        Ok(candidates)
+    }
+
     /// Tries each of `switches` together with `base`. Returns the candidates that lower the penalty, the best first. If
     /// there are none, it also returns the switch whose output came nearest to the expected one.
     fn round(&mut self, base: &Candidate, switches: &[usize]) -> Result<(Vec<Candidate>, Option<usize>)> {
@@ -143,7 +168,8 @@ impl Search<'_> {
         let least = base.penalty[trial_case].min(self.penalty(trial_case, trials[0].as_ref()));
         let tried = || switches.iter().copied().zip(&trials[1..]);
         let better = tried().filter(|(_, trial)| self.penalty(trial_case, trial.as_ref()) < least);
-        let kept: Vec<[usize; 2]> = better.take(MOST_KEPT).map(|(switch, _)| with(switch)).collect();
+        let better: Vec<[usize; 2]> = better.map(|(switch, _)| with(switch)).collect();
+        let kept = self.narrowed(better, base, trial_case)?;
 
         let all = 0..self.runner.trial_cases.len();
         let requests: Vec<TrialRequest> =
@@ -160,7 +186,10 @@ impl Search<'_> {
                 .iter()
                 .zip(self.runner.compare(&ended))
                 .for_each(|((trial_case, _), compared)| penalty[*trial_case] = trials::penalty(&compared));
-            let passes_all = penalty.iter().all(|penalty| *penalty == 0);
+            // A program in its own words keeps them, whatever else is mended.
+            let is_only_reworded = base.penalty.iter().all(|penalty| *penalty < CRITERION_PENALTY);
+            let passes_all =
+                penalty.iter().all(|penalty| *penalty < if is_only_reworded { 1 } else { CRITERION_PENALTY });
             // There are so many unlikely changes that one will pass some case by luck, so it must pass all of them.
             let is_unlikely =
                 switches.iter().filter_map(|it| it.checked_sub(1)).any(|it| self.runner.changes[it].rarity >= 3);

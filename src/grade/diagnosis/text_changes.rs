@@ -11,6 +11,8 @@ use super::trial_case::TrialCase;
 use crate::grade::mutation::repairs::Changes;
 use crate::languages::syntax::Node;
 
+/// The kind of a change to the words of a string.
+pub const TEXT: &str = "piece of text";
 /// How much of a differing turn is looked at, in words.
 const MOST_WORDS: usize = 200;
 const MOST_DIFFERENCES: usize = 12;
@@ -142,7 +144,7 @@ impl TextChanges {
                 .filter(|(at, _)| is_free(*at) && is_free(at + printed.len()) && borders(*at))
                 .take(3)
             {
-                change([&text[..at], wanted, &text[at + printed.len()..]].concat(), "piece of text", 0);
+                change([&text[..at], wanted, &text[at + printed.len()..]].concat(), TEXT, 0);
             }
         }
         let style = node.syntax().style();
@@ -169,7 +171,7 @@ impl TextChanges {
         if reads {
             change(formats.iter().map(|format| format.as_str()).collect(), "format", 0);
         } else if !style.print_ends_line && !text.ends_with("\\n") {
-            change(format!("{text}\\n"), "piece of text", 2);
+            change(format!("{text}\\n"), TEXT, 2);
         }
         Some(())
     }

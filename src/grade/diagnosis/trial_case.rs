@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use super::trials::{Trial, penalty};
 use crate::grade::Grader;
-use crate::grade::compare::Compared;
+use crate::grade::compare::{Compared, Difference};
 use crate::grade::runs::Runs;
-use crate::grade::values::Subject;
+use crate::grade::values::{Rule, Subject};
 use crate::model::assignment::Case;
-use crate::model::results::Detail;
+use crate::model::results::{Detail, Mistake};
 use crate::model::transcript::{Ending, Input, Transcript, Turn};
 use crate::play::{batch, calls};
 
@@ -22,6 +22,8 @@ pub struct TrialCase<'a> {
     pub expected: Option<&'a Transcript>,
     /// The comparison of this case alone, before the judge has seen the other cases.
     pub compared: Compared,
+    /// The comparison once the judge has seen all the cases that are tried.
+    pub judged: Compared,
     /// How far the real run is from passing. See [`penalty`].
     pub penalty: usize,
     /// The step of the first difference.
@@ -58,17 +60,21 @@ pub fn choose<'a>(grader: &'a Grader, runs: Runs, detail: &Detail, subject: Subj
             .filter(|_| !case.is_batch())
             .unwrap_or(0);
         let expected = grader.snapshots.get(&case.name).and_then(|accepted| accepted.first());
-        Some(TrialCase { case, real, expected, penalty: 0, compared, step, typed })
+        Some(TrialCase { case, real, expected, penalty: 0, compared, judged: Compared::default(), step, typed })
     };
     let chosen = failed.into_iter().take(MOST_CASES).chain(passed.into_iter().take(MOST_CASES));
     let mut trial_cases: Vec<TrialCase> = chosen.filter_map(trial_case).collect();
     let mut all =
         trial_cases.iter().map(|trial_case| (trial_case.case.name.clone(), trial_case.compared.clone())).collect();
     grader.comparer().conclude(assignment, &mut all, subject);
-    trial_cases
-        .iter_mut()
-        .for_each(|trial_case| trial_case.penalty = all.get(&trial_case.case.name).map_or(0, penalty));
-    trial_cases.sort_by_key(|trial_case| trial_case.penalty == 0);
+    for trial_case in &mut trial_cases {
+        trial_case.judged = all.remove(&trial_case.case.name).unwrap_or_default();
+        trial_case.penalty = penalty(&trial_case.judged);
+    }
+    // The search starts from the first case, so that should be one whose output is really wrong.
+    let is_right_by_chance =
+        |it: &TrialCase| it.judged.losses.values().flatten().any(|(loss, _)| loss.rule == Rule::NoWork);
+    trial_cases.sort_by_key(|it| (it.penalty == 0, it.judged.differences.is_empty() || is_right_by_chance(it)));
     trial_cases
 }
 
@@ -78,6 +84,13 @@ pub fn printed(run: &Transcript, steps: impl std::ops::RangeBounds<usize>) -> Ve
 }
 
 impl TrialCase<'_> {
+    /// The difference in this case that `mistake` tells of.
+    pub fn difference(&self, mistake: &Mistake) -> Option<&Difference> {
+        let losses = self.judged.losses.values().flatten().map(|(loss, _)| &loss.difference);
+        let mut all = losses.chain(self.judged.differences.values().map(|(difference, _)| difference));
+        all.clone().find(|it| mistake.summary.starts_with(&it.words)).or(all.next())
+    }
+
     /// What was expected and what was printed, from the step in which they first differ.
     pub fn differing_text(&self) -> Option<(String, String)> {
         let text = |run| String::from_utf8_lossy(&printed(run, self.step..)).into_owned();

@@ -7,7 +7,7 @@ use crate::languages::syntax::mutants::ScopedVariable;
 use crate::languages::syntax::typed::is_number;
 use crate::languages::syntax::{Node, Unit};
 
-const INTEGERS: [&str; 3] = ["number_literal", "integer", "decimal_integer_literal"];
+const INTEGERS: [&str; 4] = ["number_literal", "integer", "decimal_integer_literal", "number"];
 const BINARY: [&str; 4] = ["binary_expression", "binary_operator", "comparison_operator", "boolean_operator"];
 const INEQUALITIES: [&str; 4] = ["<", "<=", ">", ">="];
 /// The most other variables that are tried in the place of one.
@@ -40,6 +40,7 @@ pub fn all(units: &[Unit], add_more: impl Fn(Node, &mut Changes)) -> Vec<Change>
                 make(node, &mut changes);
             }
             variable(node, &variables, &mut changes);
+            constant_bound(node, &variables, &mut changes);
             add_more(node, &mut changes);
         }
         all.extend(changes.all.into_iter().filter(|change| slots::holding(&slots, change).is_some()));
@@ -99,6 +100,9 @@ fn operator(node: Node, changes: &mut Changes) -> Option<()> {
 fn constant(node: Node, changes: &mut Changes) -> Option<()> {
     if let Some(opposite) = opposite_boolean(node) {
         changes.add(node.bytes(), opposite, "constant", 1);
+    }
+    if node.text() == r"'\n'" && node.parent_is(&BINARY) {
+        changes.add(node.bytes(), r"'\0'", "constant", 2);
     }
     if node.kind() == "identifier" && node.role() == "declarator" && node.parent_is(&["declaration"]) {
         let end = node.bytes().end;
@@ -176,6 +180,18 @@ fn statement(node: Node, changes: &mut Changes) -> Option<()> {
 fn call(node: Node, changes: &mut Changes) -> Option<()> {
     node.is(node.kinds().calls).then_some(())?;
     node.syntax().mutants().repair_call(node, &mut |bytes, with, what, rarity| changes.add(bytes, with, what, rarity))
+}
+
+/// Puts a variable in the place of a number in the head of a loop, so `i <= 1` becomes `i <= n`.
+fn constant_bound(node: Node, variables: &[ScopedVariable], changes: &mut Changes) -> Option<()> {
+    let around = node.is(&INTEGERS).then(|| node.inside(&["for_statement"]))??;
+    (node.bytes().end <= around.field("body")?.bytes().start).then_some(())?;
+    let known = variables
+        .iter()
+        .rev()
+        .filter(|(name, _, scope)| name.bytes().end < around.bytes().start && scope.contains(node));
+    known.take(MOST_VARIABLES).for_each(|(name, ..)| changes.add(node.bytes(), name.text(), "bound", 3));
+    Some(())
 }
 
 /// Replaces a variable with another of the same type that is in scope.

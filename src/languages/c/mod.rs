@@ -2,7 +2,9 @@
 
 mod assume;
 mod build;
+mod build_errors;
 mod calls;
+mod classics;
 mod compile;
 mod declarations;
 mod includes;

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use super::declarations::{self, layers, signature};
 use super::{macros, mutants};
 use crate::languages::Language;
+use crate::languages::syntax::classics::Classic;
 use crate::languages::syntax::mutants::Mutants;
 use crate::languages::syntax::{BuildHints, Function, Kinds, Node, Style, Syntax, Unit, Variable, typed};
 
@@ -74,8 +75,17 @@ impl Syntax for CSyntax {
         &mutants::CMutants
     }
 
+    fn classic_mistake<'a>(&self, node: Node<'a>) -> Option<Classic<'a>> {
+        super::classics::at(node)
+    }
+
     fn build_hints(&self) -> BuildHints {
-        BuildHints { imports: INCLUDES, has_macros: true, ..BuildHints::default() }
+        BuildHints {
+            meanings: super::build_errors::MEANINGS,
+            imports: INCLUDES,
+            has_macros: true,
+            ..BuildHints::default()
+        }
     }
 
     fn best_reading(&self, unit: Unit) -> Unit {

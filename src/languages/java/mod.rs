@@ -3,8 +3,10 @@
 #[cfg(feature = "languages")]
 mod announce;
 mod build;
+mod build_errors;
 mod calls;
 mod class_file;
+mod classics;
 mod javac_server;
 mod mutants;
 mod pinned;

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use super::mutants::JavaMutants;
+use crate::languages::syntax::classics::Classic;
 use crate::languages::syntax::mutants::Mutants;
 use crate::languages::syntax::{BuildHints, Kinds, Node, Shape, Style, Syntax, Unit, Variable, says, typed};
 
@@ -63,8 +64,17 @@ impl Syntax for JavaSyntax {
         &JavaMutants
     }
 
+    fn classic_mistake<'a>(&self, node: Node<'a>) -> Option<Classic<'a>> {
+        super::classics::at(node)
+    }
+
     fn build_hints(&self) -> BuildHints {
-        BuildHints { imports: IMPORTS, function_depth: 1, ..BuildHints::default() }
+        BuildHints {
+            meanings: super::build_errors::MEANINGS,
+            imports: IMPORTS,
+            function_depth: 1,
+            ..BuildHints::default()
+        }
     }
 
     fn variables<'a>(&self, units: &[&'a Unit]) -> Vec<Variable<'a>> {

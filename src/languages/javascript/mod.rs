@@ -1,6 +1,7 @@
 //! JavaScript on Node.
 
 mod build;
+mod build_errors;
 mod calls;
 mod mutants;
 mod syntax;
@@ -125,6 +126,12 @@ impl Support for JavaScript {
         if sources.iter().any(|text| text.contains("crypto")) {
             program.set(&[("FRAMEGRADE_CRYPTO", "1")]);
         }
+    }
+
+    fn start_trials(&self, program: &mut Program) {
+        const RUNNER: &str = ".framegrade-trials.cjs";
+        program.data.insert(RUNNER.into(), files::File::new(include_str!("support/trials.cjs")));
+        program.start_through(RUNNER);
     }
 
     fn crash_meanings(&self) -> &'static [(&'static str, &'static str)] {

@@ -69,7 +69,11 @@ impl Syntax for JavaScriptSyntax {
     }
 
     fn build_hints(&self) -> BuildHints {
-        BuildHints { misspellings: &[(" and ", " && "), (" or ", " || ")], ..BuildHints::default() }
+        BuildHints {
+            meanings: super::build_errors::MEANINGS,
+            misspellings: &[(" and ", " && "), (" or ", " || ")],
+            ..BuildHints::default()
+        }
     }
 
     /// `const half = (n) => n / 2` defines a function as well. A callback with no name does not count.

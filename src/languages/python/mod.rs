@@ -1,7 +1,9 @@
 //! Python.
 
 mod build;
+mod build_errors;
 mod calls;
+mod classics;
 mod hooks;
 mod mutants;
 mod syntax;
@@ -36,10 +38,26 @@ const CRASHES: &[(&str, &str)] = &[
     (r"ZeroDivisionError|division by zero", "divides by zero"),
     (r"NameError: name '(\w+)'|UnboundLocalError.* '(\w+)'", "uses `$1$2`, which has no value yet"),
     (r"KeyError: (.*)", "looks up $1, which is not in the dictionary"),
+    (
+        r"invalid literal for int.*: '(-?\d*\.\d+)'",
+        "gives `$1` to `int(…)`, which takes only whole numbers. Use `float(…)`",
+    ),
     (r"ValueError: (invalid literal|could not convert)", "turns text into a number, but the text is not one"),
     (r"ValueError: .* values to unpack", "splits something into more or fewer parts than it has"),
     (r"EOFError", "reads on after the end of the input"),
     (r"'NoneType'", "uses None as if it were a value; a function without `return` gives None"),
+    (
+        r"TypeError: .* not supported between .*'str'",
+        "compares text with a number. Turn the text into a number with `int(…)`",
+    ),
+    (
+        r"can only concatenate str",
+        "joins text and a number with `+`. Turn one into the other, with `str(…)` or `int(…)`",
+    ),
+    (
+        r"unsupported operand.*'str'|multiply sequence",
+        "calculates with text. Turn it into a number with `int(…)` or `float(…)`",
+    ),
     (r"TypeError", "uses a value of the wrong type"),
     (r"RecursionError", "calls deeper and deeper: the recursion never reaches its end"),
     (r"Assertion", "has an assertion that does not hold"),

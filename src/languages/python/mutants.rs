@@ -58,10 +58,25 @@ impl Mutants for PythonMutants {
             for with in [".strip()", ".lower()", ".strip().lower()", ".upper()"] {
                 add(end..end, with, "call", 1);
             }
+            for convert in ["int", "float"].iter().filter(|_| call.parent_is(&["assignment"])) {
+                add(call.bytes(), &format!("{convert}({})", call.text()), "conversion", 1);
+            }
         } else if name.text() == "print" {
             add(end - 1..end - 1, ", end=\"\"", "call", 3);
         }
         Some(())
+    }
+
+    fn lesson(&self, what: &str, old: &str, new: &str) -> Option<&'static str> {
+        match (what, old, new) {
+            ("conversion", ..) => Some(super::classics::MISSING_CONVERSION),
+            (_, "//", "/") => Some("`//` drops the fraction: `7 // 2` is 3. To get 3.5, write `7 / 2`."),
+            (_, "/", "//") => {
+                Some("`/` keeps the fraction: `7 / 2` is 3.5. To get the whole number 3, write `7 // 2`.")
+            }
+            (_, "int", "float") => Some("`int(…)` is for whole numbers. For a number such as 2.5, use `float(…)`."),
+            _ => None,
+        }
     }
 
     fn scoped_variables<'a>(&self, unit: &'a Unit) -> Vec<ScopedVariable<'a>> {

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use super::mutants::PythonMutants;
+use crate::languages::syntax::classics::Classic;
 use crate::languages::syntax::mutants::Mutants;
 use crate::languages::syntax::{BuildHints, Kinds, Node, Shape, Style, Syntax, Unit, Variable, base, written};
 
@@ -59,8 +60,16 @@ impl Syntax for PythonSyntax {
         &PythonMutants
     }
 
+    fn classic_mistake<'a>(&self, node: Node<'a>) -> Option<Classic<'a>> {
+        super::classics::at(node)
+    }
+
     fn build_hints(&self) -> BuildHints {
-        BuildHints { misspellings: &[("else if", "elif"), ("&&", "and"), ("||", "or")], ..BuildHints::default() }
+        BuildHints {
+            meanings: super::build_errors::MEANINGS,
+            misspellings: &[("else if", "elif"), ("&&", "and"), ("||", "or")],
+            ..BuildHints::default()
+        }
     }
 
     /// A string that stands alone as a statement.

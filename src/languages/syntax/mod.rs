@@ -1,5 +1,7 @@
 //! What a language with a tree-sitter grammar provides for the rules about the source, for mutants and for repairs.
 
+pub mod classics;
+pub mod flow;
 pub mod mutants;
 mod outline;
 mod tree;
@@ -10,6 +12,7 @@ use std::ops::ControlFlow;
 
 use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
 
+use self::classics::Classic;
 use self::mutants::Mutants;
 pub use self::outline::{Function, Shape, Variable, base, called, says, written};
 pub use self::tree::{Node, Unit};
@@ -71,6 +74,9 @@ pub struct BuildHints {
     pub imports: &'static [(&'static str, &'static str)],
     /// Operators and keywords of other languages, each with the right one.
     pub misspellings: &'static [(&'static str, &'static str)],
+    /// What the compiler's errors mean, in a beginner's words. Quotes in a pattern are plain ones, `$1` stands for its
+    /// first group, and the first pattern that fits counts.
+    pub meanings: &'static [(&'static str, &'static str)],
     /// How many pairs of braces stand around a function.
     pub function_depth: i32,
     /// A constant can be made with `#define`.
@@ -91,6 +97,11 @@ pub trait Syntax: Sync {
 
     fn build_hints(&self) -> BuildHints {
         BuildHints::default()
+    }
+
+    /// The classic mistake of this language's beginners that shows at `node`, beside those that [`classics`] knows.
+    fn classic_mistake<'a>(&self, _node: Node<'a>) -> Option<Classic<'a>> {
+        None
     }
 
     /// Gives up after work in proportion to the text, and not by the clock, so that a score repeats.

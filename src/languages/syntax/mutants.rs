@@ -76,6 +76,11 @@ pub trait Mutants: Sync {
         None
     }
 
+    /// A sentence that teaches why a repair of the kind `what` turns the text `old` into `new`, if that is a classic mistake.
+    fn lesson(&self, _what: &str, _old: &str, _new: &str) -> Option<&'static str> {
+        None
+    }
+
     /// The variables that a repair may put in each other's place.
     fn scoped_variables<'a>(&self, _unit: &'a Unit) -> Vec<ScopedVariable<'a>> {
         Vec::new()

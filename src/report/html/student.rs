@@ -29,6 +29,7 @@ pub(super) struct Page<'a> {
     /// The lines that a repair changes, and for staff what it earns.
     repair: Findings<'a>,
     repaired: Option<String>,
+    build_error: Findings<'a>,
     sources: Vec<Listing<'a>>,
     /// For staff: the other files that were handed in, with their text if that is stored.
     unbuilt: Vec<(&'a str, Option<Listing<'a>>)>,
@@ -115,7 +116,9 @@ impl<'a> Page<'a> {
         });
         let advice = || detail.advice.iter().map(Note::found);
         let comments = || result.comments.iter().map(Note::comment);
-        let repair = || result.repair.iter().flat_map(Note::of_repair);
+        let repair = || {
+            if staff { result.repair.as_ref() } else { detail.repair_to_tell() }.into_iter().flat_map(Note::of_repair)
+        };
         let notes = result.mistakes.iter().flat_map(Note::of_mistake).chain(repair()).chain(advice()).chain(comments());
         let items: Vec<Item> = course.rubric.iter().map(|item| Item::new(item, result, staff)).collect();
         // A students' copy cannot grade its hidden items, and holds them as graded by hand.
@@ -140,6 +143,7 @@ impl<'a> Page<'a> {
             advice: source::excerpts(&detail.sources, advice()),
             comments: source::excerpts(&detail.sources, comments()),
             repair: source::excerpts(&detail.sources, repair()),
+            build_error: source::excerpts(&detail.sources, detail.build_error.iter().map(Note::found)),
             repaired: result.repair.as_ref().filter(|_| staff).map(|repair| repair.summary(course.max_score)),
             unbuilt: detail.unbuilt.iter().filter(|_| staff).map(unbuilt).collect(),
             sources: if staff { source::whole(&detail.sources, &Vec::from_iter(notes)) } else { Vec::new() },

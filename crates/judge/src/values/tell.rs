@@ -41,6 +41,8 @@ pub struct Loss {
     /// The reference's label for it, such as `Volume`.
     pub name: Option<String>,
     pub difference: Difference,
+    /// Its line in the reference's run, by which the first of several losses in one step is found.
+    pub line: usize,
     /// What the program did there, in none of our words.
     pub way: String,
     /// It is only withheld, until a question is answered.
@@ -155,6 +157,7 @@ impl Teller<'_> {
             topic: if rule == Rule::Crash { hash(rule.name()) } else { verdict.topic },
             name: wanted.and_then(|line| name(line, verdict.topic)),
             difference: Difference::new(degree, told.step, words).quoting(quoted),
+            line: fault.expected.first().copied().unwrap_or(usize::MAX),
             way: format!("{step} {way}"),
             is_open,
         }
@@ -237,7 +240,12 @@ impl Teller<'_> {
         let mut before = self.expected.lines.iter().rev().filter(|line| line.step < step && !line.is_prompt);
         let since = before.find(|line| self.reference.decides(line)).map_or(0, |line| line.step);
         let script = self.assignment.cases.get(&self.expected.case).map_or(0, |case| case.script.len());
-        let visible = |line: &String| if line.trim() == line { line.clone() } else { line.replace(' ', "␣") };
+        // A blank at either end of a line could not be seen otherwise.
+        let visible = |line: &String| {
+            let (leading, rest) = (line.len() - line.trim_start_matches(' ').len(), line.trim_start_matches(' '));
+            let inner = rest.trim_end_matches(' ');
+            format!("{}{inner}{}", "␣".repeat(leading), "␣".repeat(rest.len() - inner.len()))
+        };
         let typed: Vec<String> =
             self.expected.typed.iter().take(step.min(script) + 1).skip(since + 1).map(visible).collect();
         match (typed.is_empty(), step) {
@@ -265,7 +273,7 @@ impl Teller<'_> {
             (Some(a), Some(b)) if fault.rule == Rule::ResultAfterRefusal => {
                 format!("expected {} and no result, but your program also printed {}", quote(&a.text), quote(&b.text))
             }
-            (Some(a), Some(b)) if a.text.trim() == b.text.trim() && fault.rule == Rule::WrongOrder => {
+            (Some(a), Some(b)) if a.text.trim() == b.text.trim() => {
                 format!("your program printed {} in the wrong place", quote(&b.text))
             }
             (Some(a), Some(b))

@@ -46,7 +46,7 @@ fn faults(mistake: &Mistake, view: &CaseView) -> Vec<String> {
     if report.flat_map(|pair| pair.actual.iter().flatten()).any(|line| !line.marks.is_empty()) {
         faults.push("the report of a crash is marked".into());
     }
-    if mistake.is_crash && mistake.summary.contains("expected") {
+    if mistake.is_crash && mistake.summary.contains(", expected `") {
         faults.push("a crash is told as wrong output".into());
     }
     if mistake.heading.is_none() && mistake.is_untitled() {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Finding, Mistake, Question, RubricItem, Status, Submission};
+use super::{Edit, Finding, Mistake, Question, Repair, RubricItem, Status, Submission};
 use crate::support::escape;
 
 /// One submission's result, with what a reader needs to see why.
@@ -23,6 +23,9 @@ pub struct Detail {
     pub unbuilt: BTreeMap<String, Option<String>>,
     /// Findings that cost nothing, such as the compiler's warnings.
     pub advice: Vec<Finding>,
+    /// After a failed build, the line to look at first, and what the compiler's message means.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub build_error: Option<Finding>,
     /// The clock on the wall ended a run, so grading again may give another result.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub unstable: bool,
@@ -153,6 +156,15 @@ impl Line {
 }
 
 impl Detail {
+    /// The repair, if it has something to tell a student that no mistake has told: another line, or the edit itself.
+    pub fn repair_to_tell(&self) -> Option<&Repair> {
+        let places =
+            || self.result.mistakes.iter().filter_map(|mistake| mistake.place.as_ref()).chain(&self.build_error);
+        let is_named =
+            |edit: &Edit| places().any(|it| it.file.as_ref() == Some(&edit.file) && it.line == Some(edit.line));
+        self.result.repair.as_ref().filter(|it| it.shown || !it.may_be_luck && !it.edits.iter().all(is_named))
+    }
+
     /// What a student may see: of a hidden item, its score and nothing else; of a hidden case, the criterion that it fails.
     pub fn for_student(&self, rubric: &[RubricItem]) -> Self {
         let hidden: Vec<&RubricItem> = rubric.iter().filter(|item| item.hidden).collect();
@@ -171,7 +183,7 @@ impl Detail {
             detail.result.reason = Some(reason.into());
         }
         detail.result.repair.take_if(|repair| repair.hidden);
-        detail.result.repair.iter_mut().for_each(super::Repair::withhold);
+        detail.result.repair.iter_mut().for_each(Repair::withhold);
         detail.result.questions.retain(|question| !question.hidden);
         detail.repair_questions.clear();
         detail.result.counterexample = None;

@@ -25,6 +25,9 @@ pub struct Repair {
     /// Only hidden cases failed, so students are told nothing of it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub hidden: bool,
+    /// It raises the score but mends no mistake wholly. Such an edit is seldom at the cause, so students are not sent to it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub may_be_luck: bool,
 }
 
 /// The change of one line.

@@ -1,5 +1,7 @@
 //! Looks for edits after which a program builds, among those that its first error suggests.
 
+mod explain;
+mod pasted;
 mod punctuation;
 mod suggestions;
 
@@ -7,10 +9,12 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+pub use self::explain::explain;
 use self::suggestions::FailedFile;
 use super::edited::{Edited, MOST_EDITS};
 use crate::build::scan;
 use crate::grade::Grader;
+use crate::grade::mutation::Change;
 use crate::languages::Language;
 use crate::support::error::{Result, nearest};
 use crate::support::files::Files;
@@ -22,6 +26,8 @@ pub const TRIALS_PER_BUILD: usize = 40;
 pub struct BuildError<'a> {
     pub file: &'a str,
     pub line: usize,
+    /// From 1, if the compiler gives it.
+    column: Option<usize>,
     /// Its message, and all that the compiler printed after it.
     pub said: &'a str,
     /// How many errors the build has in all.
@@ -30,7 +36,7 @@ pub struct BuildError<'a> {
 
 fn first_error<'a>(message: &'a str, sources: &'a Files) -> Option<BuildError<'a>> {
     static ERROR: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?m)^(?:\./)?([^:\n]+):([0-9]+)(?::[0-9]+)?: (?:fatal )?error: |undefined reference to ")
+        Regex::new(r"(?m)^(?:\./)?([^:\n]+):([0-9]+)(?::([0-9]+))?: (?:fatal )?error: |undefined reference to ")
             .expect("a valid pattern")
     });
     let first = ERROR.captures(message)?;
@@ -39,6 +45,7 @@ fn first_error<'a>(message: &'a str, sources: &'a Files) -> Option<BuildError<'a
         return Some(BuildError {
             file: sources.get_key_value(file.as_str())?.0,
             line: line.as_str().parse().ok()?,
+            column: first.get(3).and_then(|column| column.as_str().parse().ok()),
             said,
             count,
         });
@@ -52,7 +59,7 @@ fn first_error<'a>(message: &'a str, sources: &'a Files) -> Option<BuildError<'a
         let (at, _) = scan::tokens(&code).find(|(_, word)| is_meant(word))?;
         Some((file, code[..at].matches('\n').count() + 1))
     })?;
-    Some(BuildError { file, line, said, count })
+    Some(BuildError { file, line, column: None, said, count })
 }
 
 /// What stands in quotes on the first line of a message.
@@ -71,10 +78,17 @@ pub fn find(
     let Some(first) = first_error(message, sources) else { return Ok(None) };
     let syntax = Language::to_parse(first.file).and_then(|language| language.syntax());
     let (Some(file), Some(syntax)) = (program.files.get(first.file), syntax) else { return Ok(None) };
-    for change in FailedFile::new(&file.text(), syntax, &first).changes() {
+    // All pasted characters are mended in one go, since they come of one slip.
+    let pasted: Vec<Change> = sources
+        .keys()
+        .filter_map(|name| Some(pasted::changes(name, &program.files.get(name)?.text())))
+        .flatten()
+        .collect();
+    let suggested = FailedFile::new(&file.text(), syntax, &first).changes().into_iter().map(|change| vec![change]);
+    for changes in (!pasted.is_empty()).then_some(pasted).into_iter().chain(suggested) {
         let Some(left) = builds.checked_sub(1) else { break };
         *builds = left;
-        let edited = program.with(&[change]);
+        let edited = program.with(&changes);
         let Err(message) = grader.build(&edited.files)?.program else { return Ok(Some(edited)) };
         let helps = first_error(&message, sources)
             .is_some_and(|next| next.count < first.count || next.line > first.line + 1 || next.file != first.file);

@@ -96,7 +96,6 @@ impl FailedFile<'_> {
             let others: &[&str] = match &self.text[token.clone()] {
                 "," | ":" | "." => &[";", ","],
                 ";" => &[","],
-                "“" | "”" => &["\""],
                 _ => &[],
             };
             all.extend(others.iter().map(|other| self.change(token.clone(), *other, "mark")));
@@ -106,7 +105,7 @@ impl FailedFile<'_> {
     }
 
     /// Where the indentation suggests that a block should have been closed.
-    fn unclosed(&self) -> Option<usize> {
+    pub(super) fn unclosed(&self) -> Option<usize> {
         let (mut open, mut at) = (Vec::new(), 0);
         for line in self.code.split_inclusive('\n') {
             let (indent, words) = (line.replace('\t', "    ").chars().take_while(|c| *c == ' ').count(), line.trim());

@@ -18,7 +18,7 @@ function places(error) {
   return frames.flatMap((frame) => {
     const found = /(?:^\s+at (?:async )?|\()((?:file:\/\/)?\/.*):(\d+):\d+\)?$/.exec(frame);
     const path = found && (found[1].startsWith("file:") ? fileURLToPath(found[1]) : found[1]);
-    const isOwn = found && path?.startsWith(FOLDER) && !path.startsWith(`${FOLDER}.framegrade/`);
+    const isOwn = found && path?.startsWith(FOLDER) && !path.startsWith(`${FOLDER}.framegrade`);
     return isOwn ? [`${path?.slice(FOLDER.length)}:${found[2]}`] : [];
   });
 }

@@ -126,12 +126,15 @@ impl<'a> Ledger<'a> {
             ..self.unchecked(part.id)
         };
         let whole = self.mistake(first.id, &self.failed[&first.id]);
+        // Later results are often wrong only because they are worked out from the first that is.
+        let in_step = parts.iter().filter(|part| part.id == first.id && part.at.0 == first.at.0);
+        let shown = in_step.min_by_key(|part| part.loss.line).unwrap_or(first);
         let death = self.evidence.cases[first.case].death.as_ref().filter(|_| first.loss.rule == Rule::Crash);
         Mistake {
             cost,
-            summary: first.loss.difference.words.clone(),
+            summary: shown.loss.difference.words.clone(),
             signature: signature(first),
-            at: Some(death.map_or(first.at, |death| death.at)),
+            at: Some(death.map_or(shown.at, |death| death.at)),
             rule: Some(first.loss.rule.name().into()),
             unchecked: each.map(elsewhere).collect(),
             heading: death.map(|it| it.heading.into()).or_else(|| whole.is_untitled().then(|| heading(parts, cases))),

@@ -1,0 +1,68 @@
+//! Says in plain words what the first error of a build means, at the line that needs the change.
+
+use super::suggestions::FailedFile;
+use super::{first_error, pasted};
+use crate::grade::diagnosis::crash::look_up;
+use crate::languages::Language;
+use crate::model::results::{Finding, Repair};
+use crate::support::files::Files;
+
+/// The kinds of repair that are made in the line that has the mistake. A missing declaration or include has no line.
+const IN_PLACE: [&str; 8] = ["semicolon", "bracket", "comma", "colon", "quote", "stray mark", "mark", "indentation"];
+/// How many lines above its message a compiler may have passed the mistake.
+const MOST_LINES_LATE: usize = 4;
+
+/// `message` is the compiler's. The `repair` that lets the program build, if one was found, may show a better line.
+pub fn explain(sources: &Files, message: &str, repair: Option<&Repair>) -> Option<Finding> {
+    let error = first_error(message, sources)?;
+    let (text, syntax) = (sources.get(error.file)?.text(), Language::to_parse(error.file)?.syntax()?);
+    let file = FailedFile::new(&text, syntax, &error);
+    let finding = |line, message| Some(Finding { file: Some(error.file.into()), line: Some(line), message });
+
+    if let Some(change) = pasted::changes(error.file, &text).first().filter(|it| it.bytes.start <= file.line.end) {
+        return finding(file.line_at(change.bytes.start), pasted::in_words(&text[change.bytes.clone()], change));
+    }
+    // The linker's message begins before the name that it quotes.
+    let said =
+        if error.said.starts_with('`') { format!("undefined reference to {}", error.said) } else { error.said.into() };
+    let mut lines = said.lines();
+    let said = lines.next().into_iter().chain(lines.take(4).find(|line| line.trim().starts_with("symbol:")));
+    let said = said.collect::<String>().replace(['‘', '’', '`'], "'");
+    let meaning = look_up(syntax.build_hints().meanings, &said);
+    let meaning = meaning.unwrap_or_else(|| {
+        "Something in this line, or at the end of the one above, is not allowed in the language.".into()
+    });
+
+    let is_near = |line: usize| (error.line.saturating_sub(MOST_LINES_LATE)..=error.line).contains(&line);
+    let mut edits = repair.into_iter().flat_map(|repair| &repair.edits);
+    let repaired = edits.find(|edit| edit.file == error.file && IN_PLACE.contains(&&*edit.what) && is_near(edit.line));
+    let line = repaired
+        .map(|edit| edit.line)
+        .or_else(|| file.end_of_unclosed_block(&said))
+        .or_else(|| file.unfinished_line(&said));
+    finding(line.unwrap_or(error.line), meaning)
+}
+
+impl FailedFile<'_> {
+    fn line_at(&self, byte: usize) -> usize {
+        self.text[..byte].matches('\n').count() + 1
+    }
+
+    /// Where a `}` is missing by the indentation, if the compiler reached the end of the file.
+    fn end_of_unclosed_block(&self, said: &str) -> Option<usize> {
+        let is_at_end = ["end of input", "end of file"].iter().any(|sign| said.contains(sign));
+        self.unclosed().filter(|_| is_at_end).map(|at| self.line_at(at))
+    }
+
+    /// The line above the error's, if the compiler stumbled at the start of a line and that one lacks its `;`.
+    fn unfinished_line(&self, said: &str) -> Option<usize> {
+        let line = &self.text[self.line.clone()];
+        let indent = line.len() - line.trim_start().len();
+        // A compiler counts a tab as up to eight columns.
+        let width = line[..indent].chars().fold(0, |width, c| if c == '\t' { width / 8 * 8 + 8 } else { width + 1 });
+        let is_at_start = self.error.column.is_some_and(|column| column <= width + 1);
+        let above = self.code[..self.line.start].trim_end();
+        let lacks_end = !above.ends_with([';', '{', '}']) && !above.lines().last()?.trim_start().starts_with('#');
+        (is_at_start && lacks_end && said.starts_with("expected")).then(|| self.line_at(above.len()))
+    }
+}

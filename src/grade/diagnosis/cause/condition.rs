@@ -1,0 +1,89 @@
+//! Finds the condition that sent a program the wrong way, by turning each one round and running the case again.
+//!
+//! The technique is known as predicate switching.
+
+use std::collections::BTreeMap;
+
+use super::Failure;
+use crate::grade::diagnosis::trials::TrialRequest;
+use crate::grade::mutation::Change;
+use crate::languages::syntax::flow::{self, Definition, unbracketed};
+use crate::languages::syntax::{Node, Unit};
+use crate::model::results::Finding;
+use crate::support::error::Result;
+
+/// The kind of these changes. They are evidence, and never a repair.
+const NEGATION: &str = "negation";
+/// The most conditions of one program that are turned round.
+const MOST_CONDITIONS: usize = 60;
+
+/// The conditions of all `if` statements.
+fn conditions(units: &[Unit]) -> impl Iterator<Item = Node<'_>> {
+    let is_condition = |node: &Node| node.role() == "condition" && node.parent_is(&["if_statement", "elif_clause"]);
+    units.iter().flat_map(Unit::nodes).filter(is_condition).map(unbracketed)
+}
+
+/// A change for each condition that tests only what was typed. If a value that was worked out decides a branch, the
+/// mistake is as likely in the working.
+pub fn negations(units: &[Unit]) -> Vec<Change> {
+    let negation = |test: Node| {
+        let not = if test.syntax().style().has_braces { "!" } else { "not " };
+        let with = format!("{not}({})", test.text());
+        Change { file: test.unit.name.clone(), bytes: test.bytes(), with, what: NEGATION, rarity: 3 }
+    };
+    conditions(units).take(MOST_CONDITIONS).filter(|test| tests_only_input(*test)).map(negation).collect()
+}
+
+fn tests_only_input(test: Node) -> bool {
+    let is_simple = |node: Node| node.walk().all(|it| !it.is_subscript() && flow::callee(it).is_none());
+    let is_given = |definition: &Definition| {
+        let is_copy =
+            |value: Node| !flow::has_arithmetic(value) && is_simple(value) && flow::variables_in(value).count() == 1;
+        let is_constant = |value: Node| {
+            flow::is_literal(value)
+                && definition.node.inside(&["if_statement"]).is_none()
+                && definition.node.inside(value.kinds().loops).is_none()
+        };
+        definition.is_input() || definition.value.is_some_and(|value| is_copy(value) || is_constant(value))
+    };
+    is_simple(test) && flow::slice(test, &|_| true).iter().all(is_given)
+}
+
+impl Failure<'_> {
+    /// The one condition whose opposite makes this case pass. Of several, the one that does so for most failed cases.
+    pub(super) fn deciding_condition(&self) -> Result<Option<Finding>> {
+        let runner = self.evidence.runner;
+        let is_of = |test: Node, change: &Change| {
+            change.what == NEGATION && change.file == test.unit.name && change.bytes == test.bytes()
+        };
+        let switched = conditions(self.units()).filter(|test| self.has_run(*test));
+        let switched: BTreeMap<usize, Node> = switched
+            .filter_map(|test| Some((1 + runner.changes.iter().position(|it| is_of(test, it))?, test)))
+            .collect();
+        let passing = |requests: Vec<TrialRequest>| -> Result<Vec<usize>> {
+            let trials = runner.run(&requests, false, &|_| 5 * self.trace.steps + 2000)?;
+            let passes =
+                |case: usize, trial| runner.compare(&[(case, trial)]).iter().all(|it| it.differences.is_empty());
+            let ended = requests.iter().zip(&trials).filter_map(|(request, trial)| Some((request, trial.as_ref()?)));
+            Ok(ended.filter(|((case, _), trial)| passes(*case, *trial)).map(|((_, [switch, _]), _)| *switch).collect())
+        };
+        let mut helpful = passing(switched.keys().map(|switch| (self.index, [*switch, 0])).collect())?;
+        if helpful.len() > 1 {
+            let is_other_failure = |case: &usize| {
+                let trial_case = &runner.trial_cases[*case];
+                *case != self.index && !trial_case.case.hidden && !trial_case.judged.differences.is_empty()
+            };
+            let others = (0..runner.trial_cases.len()).filter(is_other_failure);
+            let again =
+                passing(others.flat_map(|case| helpful.iter().map(move |switch| (case, [*switch, 0]))).collect())?;
+            let cases = |switch: &usize| again.iter().filter(|other| *other == switch).count();
+            let most = helpful.iter().map(cases).max();
+            helpful.retain(|switch| Some(cases(switch)) == most);
+        }
+        let message = "Work this condition out by hand for that input. If it went the other way, the test would pass.";
+        Ok(match helpful[..] {
+            [switch] => Some(switched[&switch].finding(message)),
+            _ => None,
+        })
+    }
+}

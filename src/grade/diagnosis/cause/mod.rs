@@ -1,0 +1,238 @@
+//! Names the cause of each mistake: a line of the student's source, or else a function, or nothing.
+//!
+//! No line is better than a wrong one, so each kind of evidence is used only where it is strong. The strongest is first:
+//!
+//! | Evidence | Module |
+//! |---|---|
+//! | A classic mistake, in a line that ran | [`classics`] |
+//! | A repair of one line mends the mistake | here |
+//! | The line at which the program crashed or looped | [`crash`] |
+//! | The mistake is in what a statement prints: its text, or its spacing | [`printed`] |
+//! | One condition, turned round, makes the case pass | [`condition`] |
+//! | The wrong value is worked out in one line, or returned by one function | [`value`] |
+//!
+//! Only visible cases are looked at.
+
+pub mod condition;
+mod printed;
+mod value;
+
+use super::text_changes::TEXT;
+use super::trial_case::TrialCase;
+use super::trials::{Trial, TrialRunner};
+use super::{Diagnoser, crash};
+use crate::build::Build;
+use crate::grade::compare::Difference;
+use crate::grade::mutation::{Change, sites};
+use crate::grade::values::Rule;
+use crate::languages::syntax::classics::{self, Classic};
+use crate::languages::syntax::{Function, Node, Unit, flow};
+use crate::model::results::{Detail, Finding, Mistake};
+use crate::support::error::Result;
+use crate::support::files::Files;
+
+/// The changes of a repair, and the visible cases that still fail with them.
+pub struct Mended {
+    pub changes: Vec<Change>,
+    pub failed_cases: Vec<String>,
+    pub is_reworded: bool,
+}
+
+impl Mended {
+    /// Whether `mistake` is gone, and nothing else broke. Unless all cases now pass, that takes a single edit of a usual
+    /// kind, since any other that helps only in part is mostly luck.
+    pub fn mends(&self, mistake: &Mistake, failed_before: &[String]) -> bool {
+        if mistake.is_wording() {
+            return !self.is_reworded;
+        }
+        let is_usual = matches!(self.changes_for(mistake)[..], [change] if change.rarity == 0 && change.what != TEXT);
+        let is_other = |case: &String| failed_before.contains(case) && mistake.case.as_ref() != Some(case);
+        self.failed_cases.is_empty() || is_usual && self.failed_cases.iter().all(is_other)
+    }
+
+    /// Of two changes, one to a text is for the wording and the other for what else is wrong.
+    fn changes_for(&self, mistake: &Mistake) -> Vec<&Change> {
+        let mut changes: Vec<&Change> = self.changes.iter().collect();
+        prefer(&mut changes, |change| (change.what == TEXT) == mistake.is_wording());
+        changes
+    }
+}
+
+/// Keeps only the items that `is_preferred`, if there are any.
+fn prefer<T>(items: &mut Vec<T>, is_preferred: impl Fn(&T) -> bool) {
+    if items.iter().any(&is_preferred) {
+        items.retain(is_preferred);
+    }
+}
+
+/// What is known of a program that fails.
+pub struct Evidence<'a> {
+    pub diagnoser: &'a Diagnoser<'a>,
+    pub files: &'a Files,
+    pub build: &'a Build,
+    pub runner: &'a TrialRunner<'a>,
+    /// One for each of the runner's cases, or none if the copy with probes could not be built.
+    pub traces: &'a [Option<Trial>],
+    pub mended: Option<&'a Mended>,
+}
+
+/// One mistake in the case that shows it.
+struct Failure<'a> {
+    evidence: &'a Evidence<'a>,
+    /// The index of the case among the runner's.
+    index: usize,
+    trace: &'a Trial,
+    difference: Option<&'a Difference>,
+}
+
+impl Evidence<'_> {
+    pub fn name_causes(&self, detail: &mut Detail) -> Result<()> {
+        let mut named: Vec<Finding> = Vec::new();
+        for mistake in &mut detail.result.mistakes {
+            let is_own = |it: &TrialCase| !it.case.hidden && mistake.case.as_ref() == Some(&it.case.name);
+            let Some(index) = self.runner.trial_cases.iter().position(is_own) else { continue };
+            let mended = self.mended.filter(|mended| mended.mends(mistake, &detail.result.failed_cases));
+            let cause = self.cause(mistake, index, mended)?;
+            // One line may cause several mistakes, and its sentence is told once.
+            mistake.place = cause.and_then(|cause| match (named.contains(&cause), cause.line) {
+                (true, Some(_)) => Some(Finding { message: "The same line causes this too.".into(), ..cause }),
+                (true, None) => None,
+                (false, _) => Some(cause),
+            });
+            named.extend(mistake.place.clone());
+        }
+        Ok(())
+    }
+
+    fn cause(&self, mistake: &Mistake, index: usize, mended: Option<&Mended>) -> Result<Option<Finding>> {
+        let (trial_case, trace) = (&self.runner.trial_cases[index], self.traces.get(index).and_then(Option::as_ref));
+        let failure =
+            trace.map(|trace| Failure { evidence: self, index, trace, difference: trial_case.difference(mistake) });
+        let repaired = mended.and_then(|mended| self.repaired_line(&mended.changes_for(mistake)));
+        let crash = match &failure {
+            Some(failure) if trial_case.case.calls => failure.crash_in_call(),
+            _ if mistake.is_crash => {
+                crash::place(self.diagnoser, self.files, self.build, self.runner.units, trial_case, trace)?
+            }
+            _ => None,
+        };
+        if let Some(crash) = crash {
+            let earlier = failure.and_then(|failure| failure.classic_behind(&crash)).or(repaired);
+            return Ok(Some(match earlier {
+                Some(Finding { file, line, message }) if (&file, line) != (&crash.file, crash.line) => {
+                    let then = crash.line.map(|line| format!(" The program then goes wrong in line {line}."));
+                    Finding { message: message + &then.filter(|_| file == crash.file).unwrap_or_default(), file, line }
+                }
+                Some(lesson) if lesson.message != LOOK_CLOSELY => lesson,
+                _ => crash,
+            }));
+        }
+        // An edit elsewhere may only make up for a classic mistake.
+        let classic = failure.as_ref().filter(|_| !mistake.is_wording()).and_then(|it| it.classics().next());
+        let repaired = classic.map(as_finding).or(repaired);
+        let Some(failure) = failure.filter(|_| repaired.is_none() && !mistake.is_crash) else { return Ok(repaired) };
+        if mistake.rule.as_deref() == Some(Rule::NoWork.name()) {
+            return Ok(None);
+        }
+        if mistake.is_wording() {
+            return Ok(failure.wrong_wording());
+        }
+        if let Some(found) = failure.wrong_printing() {
+            return Ok(Some(found));
+        }
+        // The lines of a repair with two edits are told apart from the mistakes.
+        if mended.is_some() {
+            return Ok(None);
+        }
+        Ok(failure.deciding_condition()?.or_else(|| failure.wrong_value()))
+    }
+
+    /// The line that a repair changes, if it changes only one.
+    fn repaired_line(&self, changes: &[&Change]) -> Option<Finding> {
+        let unit = self.runner.units.iter().find(|unit| changes.iter().all(|it| it.file == unit.name))?;
+        let change = changes.first()?;
+        let line = unit.line_at(change.bytes.start);
+        changes.iter().all(|other| unit.line_at(other.bytes.start) == line).then_some(())?;
+        let classic =
+            nodes_in(unit, line).filter_map(classics::at).find(|it| it.node.line() == line).map(|it| it.lesson);
+        let lesson = match change.what {
+            "division" => Some(classics::WHOLE_DIVISION),
+            what => unit.syntax.mutants().lesson(what, &unit.text[change.bytes.clone()], &change.with),
+        };
+        let message = classic.unwrap_or_else(|| lesson.unwrap_or(LOOK_CLOSELY).into());
+        Some(Finding { file: Some(unit.name.clone()), line: Some(line), message })
+    }
+}
+
+const LOOK_CLOSELY: &str = "Look closely at this line. We tried a small change to it, and the mistake was gone.";
+
+fn as_finding(classic: Classic) -> Finding {
+    classic.node.finding(classic.lesson)
+}
+
+/// The nodes that begin in a line.
+fn nodes_in(unit: &Unit, line: usize) -> impl Iterator<Item = Node<'_>> {
+    unit.nodes().filter(move |node| node.line() == line)
+}
+
+/// Whether the statement that holds `node` ran in a trace. What stands outside all functions always does, in a language
+/// that has no statements there.
+fn has_run(units: &[Unit], trace: &Trial, node: Node) -> bool {
+    let is_statement = |it: &Node| {
+        it.kind().ends_with("statement") || it.kind().ends_with("declaration") || it.kind() == "elif_clause"
+    };
+    let statement = std::iter::once(node).chain(node.ancestors()).find(is_statement);
+    let [first, last] = [statement.unwrap_or(node), node].map(|it| sites::at(units, it.unit, it.bytes().start));
+    let is_constant =
+        node.inside(node.kinds().functions).is_none() && statement.is_none_or(|it| it.kind().ends_with("declaration"));
+    is_constant || trace.sites.range(first..=last).next().is_some()
+}
+
+impl<'a> Failure<'a> {
+    fn units(&self) -> &'a [Unit] {
+        self.evidence.runner.units
+    }
+
+    fn trial_case(&self) -> &'a TrialCase<'a> {
+        &self.evidence.runner.trial_cases[self.index]
+    }
+
+    fn has_run(&self, node: Node) -> bool {
+        has_run(self.units(), self.trace, node)
+    }
+
+    /// The classic mistakes in the lines that ran.
+    fn classics(&self) -> impl Iterator<Item = Classic<'a>> {
+        let nodes = self.units().iter().flat_map(Unit::nodes);
+        nodes.filter_map(|node| classics::at(node).filter(|_| self.has_run(node)))
+    }
+
+    /// A classic mistake in the line of a `crash`, or in a line or a function that gave it a value.
+    fn classic_behind(&self, crash: &Finding) -> Option<Finding> {
+        let unit = self.units().iter().find(|unit| Some(&unit.name) == crash.file.as_ref())?;
+        let used = nodes_in(unit, crash.line?).filter(|node| node.is_name() || node.is(node.kinds().calls));
+        let sources = used.flat_map(|node| flow::slice(node, &|node| self.has_run(node))).map(|it| it.node);
+        let sources: Vec<Node> =
+            nodes_in(unit, crash.line?).filter(|node| node.is(node.kinds().calls)).chain(sources).collect();
+        let functions: Vec<Function> = sources.iter().filter_map(|node| flow::callee(*node)).collect();
+        let is_behind = |node: Node| {
+            let is_in_line =
+                Some(node.line()) == crash.line || sources.iter().any(|source| source.line() == node.line());
+            node.unit.name == unit.name && (is_in_line || functions.iter().any(|function| function.node.contains(node)))
+        };
+        self.classics().find(|classic| is_behind(classic.node)).map(as_finding)
+    }
+
+    /// The last site that ran in the call that went wrong, and what that call gave.
+    fn wrong_call(&self) -> Option<&'a (usize, String)> {
+        self.trace.results.get(self.difference?.step.saturating_sub(1))
+    }
+
+    /// Where the wrong call of a `.calls` case looped or threw.
+    fn crash_in_call(&self) -> Option<Finding> {
+        let Some((_, result)) = self.wrong_call() else { return crash::endless_loop(self.units(), self.trace) };
+        let (said, place) = result.strip_prefix("threw ")?.split_once('\t')?;
+        let message = crash::of_exception(self.evidence.build.language, said);
+        sites::finding(self.units(), sites::read(self.units(), place)?, message)
+    }
+}

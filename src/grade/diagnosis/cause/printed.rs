@@ -1,0 +1,195 @@
+//! Finds the statement that printed a wrong line, and whether the mistake is in that statement.
+
+use std::ops::Range;
+
+use super::Failure;
+use crate::frames::numeral;
+use crate::grade::compare::QuotedLine;
+use crate::grade::diagnosis::trial_case::printed;
+use crate::grade::mutation::sites;
+use crate::languages::syntax::flow::{binary, unbracketed};
+use crate::languages::syntax::{Node, called};
+use crate::model::results::Finding;
+use crate::support::escape::quote;
+
+/// Calls whose arguments are printed, or put into a text.
+const PRINTERS: [&str; 8] = ["print", "println", "printf", "format", "log", "write", "puts", "putchar"];
+/// What stands in a C++ output statement and prints no value.
+const MANIPULATORS: [&str; 10] =
+    ["cout", "endl", "fixed", "showpoint", "left", "right", "flush", "setw", "setprecision", "setfill"];
+
+/// The statement that printed the first wrong byte of a mistake.
+pub struct Printing<'a> {
+    statement: Node<'a>,
+    /// What it printed of that line of output, and where in that the wrong byte is.
+    text: String,
+    wrong: usize,
+}
+
+impl<'a> Printing<'a> {
+    /// The expression whose value is the wrong one. With several, it takes one printed number for each to tell which.
+    pub fn wrong_expression(&self) -> Option<Node<'a>> {
+        let mut expressions = Vec::new();
+        printed_expressions(self.statement.parts().next()?, &mut expressions);
+        if expressions.len() <= 1 {
+            return expressions.pop();
+        }
+        let before = numeral::all(&self.text[..self.wrong]).len();
+        let is_within_number = self.text[..self.wrong].ends_with(|c: char| c.is_ascii_digit() || c == '.');
+        let index = before.checked_sub(usize::from(is_within_number))?;
+        expressions.get(index).copied().filter(|_| numeral::all(&self.text).len() == expressions.len())
+    }
+
+    /// Whether the statement's own strings hold `text`.
+    fn spells(&self, text: &str) -> bool {
+        self.statement.walk().any(|node| node.is(node.kinds().string_parts) && node.text().contains(text))
+    }
+}
+
+/// Collects the expressions whose values `node` prints, in order: `a` and `b / 2` for `cout << a << " " << b / 2`.
+fn printed_expressions<'a>(node: Node<'a>, found: &mut Vec<Node<'a>>) {
+    let node = unbracketed(node);
+    let has_text = |it: Node| it.walk().any(Node::is_string);
+    let name = called(node).unwrap_or(node).text().trim_start_matches("std::");
+    if node.is_string() || node.is(&["concatenated_string", "tuple"]) {
+        let inner = node.parts().filter_map(|part| match part.is(&["interpolation", "template_substitution"]) {
+            true => part.parts().next(),
+            false => (!node.is_string()).then_some(part),
+        });
+        inner.for_each(|part| printed_expressions(part, found));
+    } else if let Some((left, _, right)) =
+        binary(node).filter(|(a, sign, b)| *sign == "<<" || ["+", "%"].contains(sign) && (has_text(*a) || has_text(*b)))
+    {
+        printed_expressions(left, found);
+        printed_expressions(right, found);
+    } else if let Some(arguments) = node.field("arguments").filter(|_| PRINTERS.contains(&name)) {
+        arguments.parts().for_each(|argument| printed_expressions(argument, found));
+    } else if !MANIPULATORS.contains(&name) && !node.is(&["keyword_argument", "char_literal", "character_literal"]) {
+        found.push(node);
+    }
+}
+
+fn without_blanks(text: &[u8]) -> Vec<u8> {
+    text.iter().copied().filter(|byte| !byte.is_ascii_whitespace()).collect()
+}
+
+impl<'a> Failure<'a> {
+    /// The statement that printed the line which the mistake quotes.
+    pub(super) fn printing(&self) -> Option<Printing<'a>> {
+        let quoted = &self.difference?.quoted;
+        let line = quoted.actual.as_ref()?;
+        let agreed = |other: &QuotedLine| line.text.bytes().zip(other.text.bytes()).take_while(|(a, b)| a == b).count();
+        let wrong = line.wrong.first().map(|bytes| bytes.start).or(quoted.expected.as_ref().map(agreed)).unwrap_or(0);
+        self.printing_of(self.find(line, self.difference?.step)? + wrong.min(line.text.len().checked_sub(1)?))
+    }
+
+    /// Where the trace printed a line of some step. `None` if it did not, since then it is not like the real run.
+    fn find(&self, line: &QuotedLine, step: usize) -> Option<usize> {
+        let is_whole = self.trial_case().case.is_batch() || self.trial_case().case.calls;
+        let start = if is_whole { 0 } else { printed(&self.trial_case().transcript(self.trace), ..step).len() };
+        let windows = self.trace.output.get(start..)?.windows(line.text.len().max(1));
+        let found: Vec<usize> =
+            (start..).zip(windows).filter(|(_, it)| *it == line.text.as_bytes()).map(|(at, _)| at).collect();
+        let ends_line = |at: &usize| {
+            let rest = self.trace.output[at + line.text.len()..].iter().find(|byte| **byte != b' ');
+            rest.is_none_or(|byte| *byte == b'\n')
+        };
+        found.iter().copied().filter(ends_line).nth(line.repeats).or(found.first().copied())
+    }
+
+    /// The statement that printed the byte `at` of the trace.
+    fn printing_of(&self, at: usize) -> Option<Printing<'a>> {
+        let (site, bytes) = self.printed_by(at)?;
+        let head = String::from_utf8_lossy(self.trace.output[bytes.start..at].rsplit(|byte| *byte == b'\n').next()?);
+        let tail = String::from_utf8_lossy(self.trace.output.get(at..bytes.end)?.split(|byte| *byte == b'\n').next()?);
+        let (unit, line) = sites::line_of(self.units(), site)?;
+        let holds_line =
+            |node: &Node| node.kind() == "expression_statement" && node.line() <= line && line <= node.last_line();
+        // A statement that holds others is a call with a callback. If the line has several that print, it takes their text to tell.
+        let is_innermost = |node: &Node| !node.walk().skip(1).any(|inner| holds_line(&inner));
+        let prints = |node: &Node| node.walk().any(|it| it.is(it.kinds().calls) || it.kind() == "<<");
+        let statements = unit.nodes().filter(holds_line).filter(is_innermost).filter(prints);
+        let mut all: Vec<Printing> = statements
+            .map(|statement| Printing { statement, text: format!("{head}{tail}"), wrong: head.len() })
+            .collect();
+        let spelt = all.iter().position(|it| it.spells(it.text.trim()));
+        Some(all.swap_remove(spelt.or(all.len().checked_sub(1))?))
+    }
+
+    /// The site that printed a byte, and the range of output that it printed in one go.
+    fn printed_by(&self, at: usize) -> Option<(usize, Range<usize>)> {
+        let prints = &self.trace.prints;
+        let index = prints.iter().rposition(|(offset, _)| *offset <= at)?;
+        let site = prints[index].1;
+        let start = prints[..=index].iter().rev().take_while(|(_, other)| *other == site).last()?.0;
+        let end =
+            prints[index..].iter().find(|(_, other)| *other != site).map_or(self.trace.output.len(), |next| next.0);
+        Some((site, start.min(at)..end))
+    }
+
+    /// The statement whose own text is the first difference of wording.
+    pub(super) fn wrong_wording(&self) -> Option<Finding> {
+        let reworded = self.trial_case().judged.wording.values().flatten().next()?;
+        let text = reworded.actual.as_deref()?.trim();
+        let is_new = |word: &&str| reworded.expected.as_ref().is_none_or(|expected| !expected.contains(word));
+        let word = text.split(|c: char| !c.is_alphabetic()).find(is_new).filter(|word| !word.is_empty())?;
+        let printing = self.printing_of(self.find(&QuotedLine::new(text), 0)? + text.find(word)?)?;
+        printing.spells(word).then(|| printing.statement.finding(format!("This line prints {}.", quote(text))))
+    }
+
+    /// The statement that prints, where the mistake is in how it prints or in that it does.
+    pub(super) fn wrong_printing(&self) -> Option<Finding> {
+        let (trial_case, output) = (self.trial_case(), &self.trace.output);
+        if trial_case.case.calls {
+            return self.printing_for_returning();
+        }
+        let wanted = printed(trial_case.expected?, ..);
+        let agreed = wanted.iter().zip(output).take_while(|(a, b)| a == b).count();
+        if without_blanks(&wanted) == without_blanks(output) {
+            let only_at_ends = wanted.trim_ascii() == output.trim_ascii();
+            (!only_at_ends || self.difference?.quoted.only_spacing).then_some(())?;
+            // A blank that is missing was due from the statement before.
+            let at = agreed.checked_sub(usize::from(!output.get(agreed).is_some_and(u8::is_ascii_whitespace)))?;
+            let message = "This line prints the right things, but the spaces or line breaks around them are wrong.";
+            return Some(self.printing_of(at)?.statement.finding(message));
+        }
+        let Some(printing) = self.printing() else { return self.surplus_printing(&wanted, agreed) };
+        // A mistake in fixed words is in the statement, unless the reference prints those words in some other case.
+        let quoted = &self.difference?.quoted;
+        let (expected, actual) = (&quoted.expected.as_ref()?.text, &quoted.actual.as_ref()?.text);
+        let is_typing_error = strsim::levenshtein(&expected.to_lowercase(), &actual.to_lowercase()) <= actual.len() / 8;
+        let word = printing.text[printing.wrong..]
+            .split(' ')
+            .next()
+            .filter(|word| !word.starts_with(|c: char| c.is_ascii_digit()));
+        if is_typing_error && word.is_some_and(|word| !word.is_empty() && printing.spells(word)) {
+            return Some(printing.statement.finding("The text in this line is not quite the one that is expected."));
+        }
+        self.surplus_printing(&wanted, agreed)
+    }
+
+    /// The statement that printed the byte `at`, if the output is right without all that this statement prints.
+    fn surplus_printing(&self, wanted: &[u8], at: usize) -> Option<Finding> {
+        let (site, _) = self.printed_by(at)?;
+        let (prints, output) = (&self.trace.prints, &self.trace.output);
+        let ends = prints.iter().skip(1).map(|(start, _)| *start).chain([output.len()]);
+        let others = prints.iter().zip(ends).filter(|((_, other), _)| *other != site);
+        let rest: Vec<u8> = others.filter_map(|((start, _), end)| output.get(*start..end)).flatten().copied().collect();
+        // What a passing case prints too is right in itself, and only printed at the wrong time here.
+        let is_needed = self.passing_traces().any(|trace| trace.prints.iter().any(|(_, other)| *other == site));
+        let printing =
+            self.printing_of(at).filter(|_| !is_needed && without_blanks(&rest) == without_blanks(wanted))?;
+        Some(printing.statement.finding(format!("This line prints {}, which is not asked for.", quote(&printing.text))))
+    }
+
+    /// In a call that prints its answer and returns nothing, the statement that prints.
+    fn printing_for_returning(&self) -> Option<Finding> {
+        let (site, result) = self.wrong_call()?;
+        let returns_nothing = ["done", "returned None"].contains(&result.as_str());
+        let step = self.difference?.step;
+        let is_silent = self.trial_case().expected.is_some_and(|run| printed(run, step..=step).is_empty());
+        let printed_last = self.trace.prints.iter().any(|(_, other)| other == site);
+        let message = "This line prints the answer. To give it to the caller, use `return` in place of `print`.";
+        sites::finding(self.units(), *site, message.into()).filter(|_| returns_nothing && is_silent && printed_last)
+    }
+}

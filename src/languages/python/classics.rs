@@ -1,0 +1,67 @@
+//! The classic mistakes that are particular to Python.
+
+use crate::languages::syntax::classics::Classic;
+use crate::languages::syntax::flow::{self, binary};
+use crate::languages::syntax::{Function, Node, called};
+
+pub const MISSING_CONVERSION: &str = "`input()` always gives text, even if a number is typed. \
+    To calculate with it, write `int(input(…))` or `float(input(…))`.";
+
+pub fn at(node: Node<'_>) -> Option<Classic<'_>> {
+    text_as_number(node).or_else(|| printing_for_returning(node)).or_else(|| method_not_called(node))
+}
+
+/// The line `name = input(…)`, if that is all that `name` is ever set to.
+fn typed_text(name: Node<'_>) -> Option<Node<'_>> {
+    let definitions = if name.is_name() { flow::definitions(name) } else { Vec::new() };
+    let is_text = |value: Node| called(value).is_some_and(|function| function.text() == "input");
+    definitions.first().filter(|_| definitions.iter().all(|it| it.value.is_some_and(is_text))).map(|it| it.node)
+}
+
+/// `age = input()`, and then `age == 18` or `age - 1`.
+fn text_as_number(node: Node<'_>) -> Option<Classic<'_>> {
+    let (left, sign, right) = binary(node)?;
+    let is_number = |it: Node| it.is(it.kinds().numbers);
+    let (name, other) = if typed_text(left).is_some() { (left, right) } else { (right, left) };
+    let (read, name) = (typed_text(name)?, name.text());
+    match sign {
+        "==" | "!=" | "<" | "<=" | ">" | ">=" if is_number(other) => Classic::new(
+            node,
+            format!(
+                "This line compares text with a number: `{name}` comes from `input()`, and the text `\"5\"` is not the number 5. \
+                 Turn it into a number first, with `int(…)`."
+            ),
+        ),
+        "+" | "*" | "%" if !is_number(other) => None,
+        "+" | "*" | "%" | "-" | "/" | "//" | "**" => Classic::new(read, MISSING_CONVERSION),
+        _ => None,
+    }
+}
+
+/// `total = add(1, 2)`, where `add` prints and returns nothing.
+fn printing_for_returning(call: Node<'_>) -> Option<Classic<'_>> {
+    let is_used = !call.parent_is(&["expression_statement", "return_statement", "await", "lambda"]);
+    let function: Function = flow::callee(call)
+        .filter(|it| is_used && call.field("function").is_some_and(Node::is_name) && it.class.is_none())?;
+    let print = function.code().filter(|it| called(*it).is_some_and(|name| name.text() == "print")).last()?;
+    let gives_value = function.returns().next().is_some() || function.code().any(|it| it.kind() == "yield");
+    // `x = show()` does no harm if `x` is never used.
+    let is_read = call.parent()?.field("left").filter(|_| call.parent_is(&["assignment"])).is_none_or(|name| {
+        call.unit.nodes().any(|it| it.is_name() && it.text() == name.text() && it.bytes().start > call.bytes().end)
+    });
+    let lesson = format!(
+        "`{}` prints its answer but does not return it, so the call in line {} gives `None`. Use `return`, so that the caller gets it.",
+        function.name,
+        call.line()
+    );
+    (!gives_value && is_read).then(|| Classic::new(print, lesson))?
+}
+
+/// `answer.lower == "y"`
+fn method_not_called(node: Node<'_>) -> Option<Classic<'_>> {
+    const METHODS: [&str; 8] = ["lower", "upper", "strip", "title", "isdigit", "isalpha", "isupper", "islower"];
+    let method = node.field("attribute").map(Node::text).filter(|name| METHODS.contains(name))?;
+    let is_mistake = node.role() != "function" && !node.parent_is(&["argument_list", "keyword_argument"]);
+    is_mistake
+        .then(|| Classic::new(node, format!("`.{method}` is not called here. It needs brackets: `.{method}()`.")))?
+}

@@ -1,0 +1,144 @@
+//! The classic mistakes of beginners that several languages share. Each language adds its own in its `classics.rs`.
+//!
+//! A pattern here must be all but certain to be a mistake. It is told only of a program that fails, at a line that ran.
+
+use super::flow::{binary, is_literal, unbracketed};
+use super::{Node, written};
+
+/// A mistake that has a name: where it is, and a sentence that teaches.
+pub struct Classic<'a> {
+    pub node: Node<'a>,
+    pub lesson: String,
+}
+
+impl<'a> Classic<'a> {
+    pub fn new(node: Node<'a>, lesson: impl Into<String>) -> Option<Self> {
+        Some(Self { node, lesson: lesson.into() })
+    }
+}
+
+pub const WHOLE_DIVISION: &str = "This line divides two whole numbers, and that drops the fraction: `7 / 2` is 3. \
+    Make one of them a decimal number, as in `7 / 2.0`.";
+
+/// The classic mistake that shows at `node`, if any.
+pub fn at(node: Node<'_>) -> Option<Classic<'_>> {
+    let shared = [
+        whole_division,
+        reset_in_loop,
+        empty_body,
+        assignment_as_test,
+        bare_alternative,
+        test_that_always_holds,
+        chained_comparison,
+        caret_as_power,
+    ];
+    shared.into_iter().find_map(|find| find(node)).or_else(|| node.syntax().classic_mistake(node))
+}
+
+fn whole_number(node: Node) -> Option<i64> {
+    node.is(node.kinds().numbers).then(|| node.text().parse().ok())?
+}
+
+/// `5 / 9`
+fn whole_division(node: Node<'_>) -> Option<Classic<'_>> {
+    let (left, "/", right) = binary(node).filter(|_| node.syntax().style().divides_integers)? else { return None };
+    (whole_number(left)?.checked_rem(whole_number(right)?)? != 0).then(|| Classic::new(node, WHOLE_DIVISION))?
+}
+
+/// `sum = 0` and then `sum += n` in the body of one loop, where the sum is used only after the loop.
+fn reset_in_loop(node: Node<'_>) -> Option<Classic<'_>> {
+    let name = written(node).filter(|name| name.is_name())?;
+    let around = node.inside(node.kinds().loops)?;
+    let is_reset = node.field("right").is_some_and(|value| matches!(value.text(), "0" | "0.0" | "1"))
+        && node.children().any(|sign| sign.kind() == "=")
+        && node.parent()?.parent() == around.field("body");
+    let uses = || around.walk().filter(|it| it.is_name() && it.text() == name.text() && *it != name);
+    let adds_here = |usage: Node| {
+        let change = usage.ancestors().find(|outer| written(*outer).is_some_and(|it| it.text() == name.text()));
+        change.is_some_and(|it| it.inside(node.kinds().loops) == Some(around) && it.bytes().start > node.bytes().start)
+    };
+    let is_a_sum = uses().any(|usage| usage.parent().is_some_and(|it| it.children().all(|sign| sign.kind() != "=")));
+    let lesson = format!(
+        "This line sets `{}` back to its start each time round the loop, so it forgets what was added before. \
+         Set it once, above the loop.",
+        name.text()
+    );
+    (is_reset && is_a_sum && uses().all(adds_here)).then(|| Classic::new(node, lesson))?
+}
+
+/// `if (n > 0);` or `for (…);` above the block that was meant for it.
+fn empty_body(node: Node<'_>) -> Option<Classic<'_>> {
+    let body = node.field("body").filter(|_| node.is_loop()).or(node.field("consequence"))?;
+    let next = std::iter::successors(node.next(), |next| next.next()).find(|next| !next.is_comment())?;
+    let column = |it: Node| it.unit.text[..it.bytes().start].chars().rev().take_while(|c| *c != '\n').count();
+    // A loop that searches or reads may well have no body, as `for (n = 0; text[n]; n++);` has none.
+    let does_nothing = node.walk().all(|it| {
+        !it.is_subscript() && !it.is(it.kinds().calls) && !it.is(&["pointer_expression", "field_expression"])
+    });
+    let is_meant_as_body = does_nothing && node.kind() != "do_statement"
+        || next.is(next.kinds().blocks)
+        || next.is_named() && column(next) > column(node);
+    let word = node.children().next()?.text();
+    let lesson = format!(
+        "The `;` right after this `{word} (…)` ends it, so the lines below do not belong to it. Remove that `;`."
+    );
+    (body.text() == ";" && is_meant_as_body).then(|| Classic::new(node, lesson))?
+}
+
+/// `if (n = 0)`
+fn assignment_as_test(node: Node<'_>) -> Option<Classic<'_>> {
+    let test = unbracketed(Some(node).filter(|node| node.role() == "condition")?);
+    let assigns = written(test).is_some() && test.children().any(|sign| sign.kind() == "=");
+    let lesson = "This condition has one `=`, which stores a value. To compare two values, write `==`.";
+    (assigns && is_literal(test.field("right")?)).then(|| Classic::new(test, lesson))?
+}
+
+/// `answer == "y" or "yes"`
+fn bare_alternative(node: Node<'_>) -> Option<Classic<'_>> {
+    let (left, or @ ("or" | "||"), right) = binary(node)? else { return None };
+    let (name, equals @ ("==" | "==="), _) = binary(unbracketed(left))? else { return None };
+    let (name, value) = (name.text(), right.text());
+    let lesson = format!(
+        "`{or} {value}` compares nothing, so this condition is always true. Write the comparison again: `{or} {name} {equals} {value}`."
+    );
+    (is_literal(right) && !["0", "''", "\"\""].contains(&value)).then(|| Classic::new(node, lesson))?
+}
+
+/// `n >= 1 or n <= 10`, and `key != "q" or key != "Q"`
+fn test_that_always_holds(node: Node<'_>) -> Option<Classic<'_>> {
+    let (left, or @ ("or" | "||"), right) = binary(node)? else { return None };
+    let ((a, first, low), (b, second, high)) = (binary(unbracketed(left))?, binary(unbracketed(right))?);
+    let always_holds = match (first, second) {
+        (">" | ">=", "<" | "<=") => whole_number(low)? < whole_number(high)?,
+        ("!=" | "!==", "!=" | "!==") => is_literal(low) && is_literal(high) && low.text() != high.text(),
+        _ => false,
+    };
+    let and = if or == "or" { "and" } else { "&&" };
+    let lesson = format!(
+        "Every value meets at least one side of this `{or}`, so it is always true. To demand both sides, write `{and}`."
+    );
+    (always_holds && a.text() == b.text()).then(|| Classic::new(node, lesson))?
+}
+
+/// `1 < n < 10`, outside Python.
+fn chained_comparison(node: Node<'_>) -> Option<Classic<'_>> {
+    let is_order = |sign: &str| ["<", "<=", ">", ">="].contains(&sign);
+    let (left, second, high) = binary(node).filter(|_| node.syntax().style().has_braces)?;
+    let (_, first, middle) = binary(left)?;
+    let lesson = format!(
+        "Comparisons cannot be chained in this language: the first gives true or false, and that is what the second compares. \
+         Write `{} && {} {second} {}`.",
+        left.text(),
+        middle.text(),
+        high.text()
+    );
+    (is_order(first) && is_order(second)).then(|| Classic::new(node, lesson))?
+}
+
+/// `r ^ 2`
+fn caret_as_power(node: Node<'_>) -> Option<Classic<'_>> {
+    let (_, "^", right) = binary(node)? else { return None };
+    let lesson = "`^` does not raise to a power: it works on the bits of a number. To square `x`, write `x * x`.";
+    matches!(right.walk().find(|it| it.is_leaf()).and_then(whole_number), Some(2 | 3))
+        .then(|| Classic::new(node, lesson))?
+}
