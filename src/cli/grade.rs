@@ -85,14 +85,6 @@ pub fn progress(out: &Path, is_preview: bool) -> impl Fn(Progress) + Sync {
 
 /// Prints what was found after the scores, and fails if the grader did on any submission.
 pub fn conclude(Outcome { results, .. }: &Outcome) -> Result<bool> {
-    let repairs = results.submissions.iter().filter(|result| result.repair.is_some()).count();
-    if repairs > 0 {
-        let _ = writeln!(
-            anstream::stdout(),
-            "A small repair would raise the score of {}.",
-            escape::count(repairs, "program")
-        );
-    }
     class::all_scored(&results.submissions).map(|()| true)
 }
 

@@ -91,12 +91,18 @@ impl Course {
         self.write("out/policy.toml", format!("format = 1\n{body}"))
     }
 
-    /// Starts a command without waiting for it; its standard error can be read.
-    pub fn start(&self, arguments: &str) -> Child {
+    /// A command that can be started without waiting for it.
+    pub fn process(&self, arguments: &str) -> Command {
         let model = self.command(arguments);
         let mut command = Command::new(model.get_program());
         command.args(model.get_args()).envs(model.get_envs().filter_map(|(name, value)| Some((name, value?))));
-        command.current_dir(self.0.path()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap()
+        command.current_dir(self.0.path());
+        command
+    }
+
+    /// Starts a command without waiting for it; its standard error can be read.
+    pub fn start(&self, arguments: &str) -> Child {
+        self.process(arguments).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap()
     }
 
     pub fn run(&self, arguments: &str) -> Assert {

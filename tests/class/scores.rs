@@ -1,5 +1,10 @@
 //! Rulings, answers, repairs, attempts and added points together, and students who are excused.
 
+use std::io::{BufRead, BufReader, Write};
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
+use std::process::Stdio;
+
 use predicates::prelude::*;
 use predicates::str::contains;
 use serde_json::{Value, json};
@@ -125,16 +130,30 @@ fn an_excused_lab_is_left_out_of_the_term() {
 }
 
 #[test]
-fn the_scores_are_printed_before_the_repairs_are_looked_for() {
+fn the_table_is_printed_and_the_desk_is_usable_before_repairs_are_looked_for() {
     let course = Course::new(&[("a.py", &RIGHT.replace("* 2", "* 3"))]);
-    let grade = |phase: usize| {
-        let mut grade = course.command("grade double class --out out");
-        grade.env_remove("FRAMEGRADE_SCORES_ONLY").env("XDG_CACHE_HOME", course.path("cache"));
-        grade.env("FRAMEGRADE_TEST_KILL_AT", phase.to_string());
-        let _ = std::fs::remove_dir_all(course.path("out"));
-        String::from_utf8(grade.output().unwrap().stdout).unwrap()
-    };
-    let printed = (1..30).map(grade).find(|printed| !printed.is_empty()).unwrap();
-    assert!(printed.contains("framegrade desk out") && !printed.contains("A small repair"), "{printed}");
-    assert!(course.result("a")["repair"].is_null());
+    // `grade` warns of this ruling after its table. Its standard error is full, so it waits there until that is read.
+    course.policy("[[ruling]]\nmistake = 'none'\naccept = true\n");
+    let (mut full, mut warnings) = UnixStream::pair().unwrap();
+    full.set_nonblocking(true).unwrap();
+    while full.write(b" ").is_ok() {}
+    full.set_nonblocking(false).unwrap();
+    let mut command = course.process("grade double class --out out");
+    let mut grade =
+        command.env("FRAMEGRADE_SCORES_ONLY", "0").stdout(Stdio::piped()).stderr(OwnedFd::from(full)).spawn().unwrap();
+    drop(command);
+    let mut table = BufReader::new(grade.stdout.take().unwrap()).lines();
+    assert!(table.any(|line| line.unwrap().contains("framegrade desk out")));
+
+    let desk = Desk::open(&course);
+    assert!(desk.body("").contains("still being looked for") && course.result("a")["repair"].is_null());
+    desk.save(json!({"kind": "override", "students": ["a"], "values": {"add": 1}}));
+    assert!(
+        desk.send("export?to=csv", "")["error"].is_null()
+            && desk.page("download/double-csv.csv").contains("graded,1,10")
+    );
+    std::io::copy(&mut warnings, &mut std::io::sink()).unwrap();
+    assert!(grade.wait().unwrap().success());
+    desk.close();
+    assert_eq!([&course.result("a")["score"], &course.result("a")["repair"]["score"]], [1, 10]);
 }

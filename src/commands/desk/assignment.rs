@@ -56,7 +56,11 @@ pub(super) fn apply(root: &Path, edits: &[FileEdit]) -> Result<()> {
         let path = root.join(name);
         match new {
             Some(text) => saved::write(&path, text)?,
-            None => fs::remove_file(&path).writing(&path)?,
+            None => {
+                fs::remove_file(&path).writing(&path)?;
+                // A case's own folder of files goes with its last file.
+                let _ = path.ancestors().skip(1).take_while(|folder| *folder != root).try_for_each(fs::remove_dir);
+            }
         }
     }
     Ok(())

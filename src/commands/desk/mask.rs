@@ -263,6 +263,7 @@ impl Searched {
             let (starts, ends) = (self.is_boundary(from), self.is_boundary(to));
             let is_name = match spelling.chars().count() {
                 ..=2 => starts && ends,
+                _ if spelling.bytes().all(|byte| byte.is_ascii_digit()) => starts && ends,
                 _ if is_file_name || self.is_in_address(from) => true,
                 3..=4 => starts && ends,
                 5..=6 => starts || ends,

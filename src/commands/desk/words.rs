@@ -37,7 +37,8 @@ pub(super) fn remark(remark: &str) -> String {
     sentence(&translate(after_place(remark).unwrap_or(remark), true))
 }
 
-/// Advice that the desk has no control for is left out. If `is_message`, the first clause says what is wrong, and stays.
+/// Advice that the desk has no control for is left out, unless it is a whole command to type.
+/// If `is_message`, the first clause says what is wrong, and stays.
 fn translate(text: &str, is_message: bool) -> String {
     static KNOWN: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
         AT_THE_DESK.iter().map(|(pattern, words)| (Regex::new(pattern).expect("a valid pattern"), *words)).collect()
@@ -46,7 +47,10 @@ fn translate(text: &str, is_message: bool) -> String {
         LazyLock::new(|| Regex::new(r"(?:^|[ `])--[a-z]|\[\[\w+\]\]|\[late\]|`[\w.]+ = ").expect("a valid pattern"));
     static TABLE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\[\[(\w+)\]\]").expect("a valid pattern"));
     let text = KNOWN.iter().fold(text.to_owned(), |text, (known, words)| known.replace_all(&text, *words).into_owned());
-    let is_kept = |(at, clause): &(usize, &str)| is_message && *at == 0 || !FLAG_OR_TOML.is_match(clause);
+    let is_kept = |(at, clause): &(usize, &str)| {
+        let is_whole_command = clause.contains("`framegrade ");
+        is_message && *at == 0 || is_whole_command || !FLAG_OR_TOML.is_match(clause)
+    };
     let kept: Vec<&str> = text.split("; ").enumerate().filter(is_kept).map(|(_, clause)| clause).collect();
     TABLE.replace_all(&kept.join("; "), |table: &Captures| noun(&table[1]).to_owned()).into_owned()
 }

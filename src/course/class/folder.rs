@@ -27,7 +27,7 @@ const PARTS: [(&str, &str); 3] = [("details", "json"), ("feedback", "html"), ("s
 const INDEX: &str = "index.html";
 /// Says what the index was made from.
 const INDEX_RECORD: &str = ".framegrade/index";
-/// A run shares the lock on this file while it looks for lines and repairs, and leaves the folder to others.
+/// A run locks this file while it looks for lines and repairs, and leaves the folder to others.
 const DIAGNOSING: &str = ".framegrade/diagnosing";
 const ELSEWHERE: &str = "give --out another folder";
 
@@ -69,13 +69,12 @@ pub(super) fn holds_a_class(dir: &Path) -> bool {
 /// Tells [`is_being_diagnosed`] that a run is at work on `dir`, until the file is dropped.
 pub(super) fn mark_diagnosing(dir: &Path) -> Option<File> {
     let file = File::options().read(true).append(true).create(true).open(dir.join(DIAGNOSING));
-    file.ok().filter(|file| file.lock_shared().is_ok())
+    file.ok().filter(|file| file.try_lock().is_ok())
 }
 
 /// Whether a run has written the scores to `dir`, and is still looking for lines and repairs.
 pub(crate) fn is_being_diagnosed(dir: &Path) -> bool {
-    let file = File::options().append(true).open(dir.join(DIAGNOSING));
-    file.is_ok_and(|file| matches!(file.try_lock(), Err(TryLockError::WouldBlock)))
+    File::open(dir.join(DIAGNOSING)).is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
 }
 
 /// The results that `dir` holds, if they are this assignment's.

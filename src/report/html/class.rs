@@ -314,7 +314,12 @@ impl<'a> Row<'a> {
             score: submission.score,
             items: submission.items.iter().map(|item| (item.score, item.score < Some(item.max_score))).collect(),
             repaired: submission.repair.as_ref().map(|repair| repair.score),
-            adjusted: submission.adjustments.iter().map(|adjustment| adjustment.kind.name()).collect(),
+            adjusted: submission
+                .adjustments
+                .iter()
+                .map(|adjustment| adjustment.kind.name())
+                .chain(submission.excused.then_some("excused"))
+                .collect(),
         }
     }
 }

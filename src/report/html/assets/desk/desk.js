@@ -212,7 +212,8 @@ function changed() {
   save.textContent = open.slow ? "Try it" : "Save";
   offerChoice([]);
   const ready = controls().every((control) => ["comment", "text"].includes(control.name) || control.checkValidity());
-  if (ready && !open.slow) void preview();
+  // A slow preview waits until the form has been filled in, if there is one.
+  if (ready && (!open.slow || !controls().length)) void preview();
 }
 
 /** @type {(order: Order, title: string, about: string, previewed?: Answer) => void} */
@@ -251,7 +252,8 @@ function begin(order, title, about, previewed) {
 
 form.addEventListener("input", changed);
 form.addEventListener("keydown", (event) => {
-  if (event.key !== "Enter" || event.shiftKey || !(event.target instanceof HTMLTextAreaElement)) return;
+  // Enter saves from every field, also from those where a browser would do something else.
+  if (event.key !== "Enter" || event.shiftKey || !(event.target instanceof Element && event.target.matches("textarea, select"))) return;
   event.preventDefault();
   form.requestSubmit();
 });
