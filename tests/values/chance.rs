@@ -214,6 +214,7 @@ fn options_may_stand_in_any_order_but_one_order_must_hold() {
         rock("moves[min(random.randint(0, 3), 2)]", "10"),
         ("py", early, "10"),
         rock("random.choice(['rock', 'paper'])", "8 Your program never picks `scissors`."),
+        ("py", ROCK.replace("chose\", computer", "chose\", random.choice(moves)"), "review"),
         rock("moves[random.randrange(2)]", "8 Your program never picks `scissors`."),
         rock("moves[random.randint(0, 3)]", "8 Your program can also pick something else."),
         (
@@ -277,6 +278,23 @@ fn dice_may_be_rolled_in_another_order_and_before_they_are_used() {
         &lab(("ref.py", dice), &["=== draws 3 6 2 1", "=== draws 5 2 4 4", "=== draws 1 4 6 3"]),
         &programs,
     );
+}
+
+#[test]
+fn a_whole_deck_is_dealt_in_the_order_of_the_reference() {
+    let cards = "import random\ndeck = [rank + suit for suit in 'CdHs' for rank in 'A23']\nrandom.shuffle(deck)\n\
+                 for _ in range(int(input('Cards: '))): print('You get', deck.pop(0))";
+    let programs = [
+        ("py", cards.replace("deck = ", "random.seed(9); deck = "), "10"),
+        ("py", cards.replace("pop(0)", "pop()"), "10"),
+    ];
+    assert_outcomes(&lab(("ref.py", cards), &["=== draws 2H\n3", "=== draws As\n2", "4"]), &programs);
+}
+
+#[test]
+fn a_secret_that_all_cases_share_must_still_be_drawn() {
+    let folder = lab(("ref.py", GUESSING), &["=== draws 42\n50\n42", "=== draws 42\n7\n9\n42"]);
+    assert_outcomes(&folder, &[guessing("42", "7 Your program always plays with `42`.")]);
 }
 
 #[test]

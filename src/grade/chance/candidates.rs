@@ -58,7 +58,9 @@ struct Candidates<'a> {
 impl Candidates<'_> {
     fn list(mut self, count: Option<i64>, numbers: &[i64]) -> Vec<Link> {
         let (request, sample) = (self.plain.request.clone(), &self.source.sample);
-        let is_same_call = range_of(&request) == range_of(sample) && request.options == sample.options;
+        // A snapshot does not name the items of a long list.
+        let is_same_list = sample.options.is_empty() || request.options == sample.options;
+        let is_same_call = range_of(&request) == range_of(sample) && is_same_list;
         let Some(count) = count.filter(|_| !self.game.is_simulation()) else {
             return if request.kind == sample.kind { vec![self.plain] } else { Vec::new() };
         };
@@ -101,9 +103,9 @@ impl Candidates<'_> {
         let has_texts = own.iter().all(|item| !item.starts_with('#'));
         let is_numeric = own.iter().all(|item| item.parse::<i64>().is_ok());
         match outcomes {
-            Outcomes::Open if is_same_call => self.add(Coding::Same, true),
+            Outcomes::Open if is_same_call && own == self.source.sample.options => self.add(Coding::Same, true),
             Outcomes::Open if has_texts && !self.source.sample.value.starts_with('#') => {
-                self.add(Coding::Text, self.is_only);
+                self.add(Coding::Text, self.is_only && !is_same_call);
             }
             Outcomes::Numbers { .. } if is_numeric => self.add(Coding::Text, self.is_only),
             _ => {}

@@ -11,11 +11,11 @@ use regex::Regex;
 
 use super::game::{Game, Outcomes};
 use super::mapping::{Mapping, in_case_of};
-use super::reach;
 use super::search::{Found, Search, passes_enough};
 use super::tester::{Attempt, Tester, go_alike};
+use super::{DrawFindings, reach, redraw};
 use crate::build::{Build, Program};
-use crate::grade::score::DrawFault;
+use crate::grade::score::{DrawFault, DrawFaultKind};
 use crate::model::results::Finding;
 use crate::model::transcript::DrawKind;
 use crate::support::error::Result;
@@ -52,8 +52,7 @@ pub fn numbers<'a>(sources: impl Iterator<Item = &'a File>) -> Vec<i64> {
 }
 
 /// A list or a single value in a file of the submission.
-#[derive(Clone)]
-pub struct Literal {
+struct Literal {
     file: String,
     text: String,
     /// Where each item stands, or each mention of the single value.
@@ -66,13 +65,24 @@ impl Literal {
         &self.text[self.spans[0].clone()]
     }
 
-    pub fn in_words(&self) -> String {
-        if self.is_list { "the same item of its list".into() } else { quote(self.first()) }
+    fn line(&self) -> usize {
+        self.text[..self.spans[0].start].matches('\n').count() + 1
     }
 
-    pub fn place(&self) -> Finding {
-        let line = self.text[..self.spans[0].start].matches('\n').count() + 1;
-        Finding { file: Some(self.file.clone()), line: Some(line), message: "This is never drawn at random.".into() }
+    fn as_hard_coded(&self) -> DrawFindings {
+        let what = if self.is_list { "the same item of its list".into() } else { quote(self.first()) };
+        let summary = format!("Your program always plays with {what}. It must draw this at random.");
+        let message = "This is never drawn at random.".into();
+        let place = Some(Finding { file: Some(self.file.clone()), line: Some(self.line()), message });
+        DrawFindings {
+            faults: vec![DrawFault { kind: DrawFaultKind::HardCoded, summary, place }],
+            ..DrawFindings::default()
+        }
+    }
+
+    fn note(&self) -> String {
+        let what = if self.is_list { "words" } else { "value" };
+        format!("To play each case, its secret was put in place of the {what} at {}:{}.", self.file, self.line())
     }
 
     /// The submission with `values` in the list's places, over and over.
@@ -94,20 +104,14 @@ pub struct Edited {
     pub attempt: Attempt,
     /// The copy that played each case.
     pub copies: BTreeMap<String, Program>,
-    pub literal: Literal,
-    pub is_single: bool,
-    /// The cases that need more values than one copy holds.
-    pub skipped: Vec<String>,
-    /// The program can draw an index that its own list lacks.
-    pub fault: Option<DrawFault>,
+    pub findings: DrawFindings,
 }
 
-impl Edited {
-    pub fn note(&self) -> String {
-        let (Finding { file, line, .. }, what) = (self.literal.place(), if self.is_single { "value" } else { "words" });
-        let place = format!("{}:{}", file.unwrap_or_default(), line.unwrap_or_default());
-        format!("To play each case, its secret was put in place of the {what} at {place}.")
-    }
+/// The fault of a program that uses no draw and passes all the same, since all cases have the secret that it names.
+pub fn shared_secret(game: &Game, files: &Files, build: &Build) -> DrawFindings {
+    let is_secret =
+        |it: &Literal| game.cases.values().flatten().all(|wanted| game.shown(wanted).eq_ignore_ascii_case(it.first()));
+    singles(game, files, build).into_iter().find(is_secret).map(|literal| literal.as_hard_coded()).unwrap_or_default()
 }
 
 /// Tries the literals of a program whose own draws did not lead to the cases' games.
@@ -118,7 +122,7 @@ pub fn search(
     build: &Build,
     own: &Found,
 ) -> Result<Option<Edited>> {
-    if game.sources.len() > 1 || game.is_simulation() || !own.attempt.plays_at_all() {
+    if game.sources.len() > 1 || game.is_simulation() || !own.plays_at_all {
         return Ok(None);
     }
     let is_open = game.sources[0].outcomes == Outcomes::Open;
@@ -126,12 +130,13 @@ pub fn search(
     if !own.uses_draws {
         literals.extend(singles(game, files, build));
     }
+    let has_signs_of_chance = build.program.as_ref().is_ok_and(|program| program.draws);
     let mut best: Option<Edited> = None;
     for literal in literals.into_iter().take(MOST_LITERALS) {
         // With one value in all places of a list, it does not matter how the program draws.
         let several = (literal.is_list && own.uses_draws).then_some(literal.spans.len());
         for places in several.into_iter().chain([1]) {
-            let edited = Filling { game, files, own, literal: &literal, places }.play(tester)?;
+            let edited = Filling { game, files, own, literal: &literal, places, has_signs_of_chance }.play(tester)?;
             // A filling that failed has left its copies.
             tester.take_copies();
             if let Some(edited) = edited {
@@ -139,7 +144,7 @@ pub fn search(
                 break;
             }
         }
-        if best.as_ref().is_some_and(|best| best.attempt.wrong.len() <= best.skipped.len()) {
+        if best.as_ref().is_some_and(|best| best.attempt.wrong.len() <= best.findings.skipped.len()) {
             break;
         }
     }
@@ -154,6 +159,7 @@ struct Filling<'a> {
     literal: &'a Literal,
     /// How many different values one copy holds.
     places: usize,
+    has_signs_of_chance: bool,
 }
 
 impl Filling<'_> {
@@ -180,7 +186,7 @@ impl Filling<'_> {
                 return Ok(None);
             }
         }
-        let mut fault = None;
+        let mut findings = DrawFindings::default();
         let (attempt, is_established) = if self.places == 1 {
             let attempt = tester.attempt(Mapping::default(), tester.steering(&game, &Mapping::default()))?;
             let ends_by_value = attempt.ending_alike > self.own.attempt.ending_alike
@@ -192,19 +198,21 @@ impl Filling<'_> {
             game.sources[0].sample.kind = DrawKind::Int;
             let found = Search::new(tester, &game, &[]).run()?;
             let ends_by_value = found.attempt.ending_alike > self.own.attempt.ending_alike;
-            fault = reach::past_own_list(tester, &game, &found.attempt)?;
+            findings.add(reach::past_own_list(tester, &game, &found.attempt)?);
+            for link in &found.attempt.mapping.links {
+                findings.add(redraw::check(tester, &game, &found.attempt, link)?);
+            }
             (found.attempt, found.is_established || ends_by_value)
         };
-        let is_better = attempt.rank() < self.own.attempt.rank();
-        let (literal, is_single) = (self.literal.clone(), !self.literal.is_list);
-        Ok((is_established && is_better).then_some(Edited {
-            attempt,
-            copies: tester.take_copies(),
-            literal,
-            is_single,
-            skipped,
-            fault,
-        }))
+        if !is_established || attempt.rank() >= self.own.attempt.rank() {
+            return Ok(None);
+        }
+        findings.add(DrawFindings { skipped, note: Some(self.literal.note()), ..DrawFindings::default() });
+        // A source that shows signs of chance may pick from its list in a way that no hook sees.
+        if !self.literal.is_list || !self.has_signs_of_chance {
+            findings.add(self.literal.as_hard_coded());
+        }
+        Ok(Some(Edited { attempt, copies: tester.take_copies(), findings }))
     }
 
     /// The values of each copy with the cases that it serves, and the cases that no copy can serve.

@@ -33,7 +33,7 @@ pub use measure::measure;
 pub use replay::{OwnDraws, build_as_graded};
 
 use self::game::Game;
-use self::search::Search;
+use self::search::{Found, Search};
 use self::tester::Tester;
 use super::Grader;
 use super::compare::Compared;
@@ -61,21 +61,26 @@ impl Games {
         if !program.draws || !grader.assignment.is_scripted() {
             return None;
         }
-        // The snapshots of earlier releases do not say what was drawn, so the reference plays their cases again.
-        let replay = || {
-            let (reference, session) = (grader.reference(None).ok()?, grader.runner.session(None).ok()?);
-            let (stage, mut runs) = (grader.stage(&reference, &[]), BTreeMap::new());
-            for ((name, snapshot), case) in snapshots().filter_map(|it| Some((it, grader.assignment.cases.get(it.0)?)))
-            {
-                let mut run = reference.draws.then(|| grader.record(&session, &stage, case).ok())??;
-                run.turns.iter().zip(&snapshot.turns).all(|(now, then)| now == then).then_some(())?;
-                measure(grader, &session, &stage, case, &mut run).ok()?;
-                runs.insert(name.clone(), run);
-            }
-            Game::of(runs.iter())
-        };
-        self.of_reference.get_or_init(replay).as_ref()
+        self.of_reference.get_or_init(|| game_of_reference(grader)).as_ref()
     }
+}
+
+/// The snapshots of earlier releases do not say what was drawn, so the reference plays their cases again.
+/// `None` also if there is no reference here, or if it no longer plays as it did. Grading then reports the latter.
+fn game_of_reference(grader: &Grader) -> Option<Game> {
+    let reference = grader.reference(None).ok().filter(|reference| reference.draws)?;
+    let (session, stage) = (grader.runner.session(None).ok()?, grader.stage(&reference, &[]));
+    let mut runs = BTreeMap::new();
+    for (case, _) in &grader.cases {
+        let snapshot = grader.snapshots.get(&case.name)?.first()?;
+        let mut run = grader.record(&session, &stage, case).ok()?;
+        if run.turns.iter().zip(&snapshot.turns).any(|(now, then)| now != then) {
+            return None;
+        }
+        measure(grader, &session, &stage, case, &mut run).ok()?;
+        runs.insert(case.name.clone(), run);
+    }
+    Game::of(runs.iter())
 }
 
 /// The cases of a game of chance, played under the best draws that were found.
@@ -86,6 +91,7 @@ pub struct Played {
     /// The submission, steered so that any further run of a case goes as the graded one did.
     pub program: Program,
     /// For each case that was played by an edited copy: that copy, steered likewise.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only commands replay a case"))]
     pub copies: BTreeMap<String, Program>,
     pub findings: DrawFindings,
 }
@@ -93,19 +99,19 @@ pub struct Played {
 /// What was found out about the way in which a program draws.
 #[derive(Default)]
 pub struct DrawFindings {
-    /// The cases that draw.
-    cases: Vec<String>,
     faults: Vec<DrawFault>,
+    /// The cases that cannot be played because of those faults.
+    skipped: Vec<String>,
     note: Option<String>,
     doubt: Option<&'static str>,
+    /// All cases that draw. A fault costs a share of their points.
+    cases: Vec<String>,
 }
 
 const NO_MAPPING: &str = "No draws were found under which this program plays the games of the cases. It may be wrong, \
                           or it may draw its random values in a way that framegrade cannot steer.";
 const NO_WORD: &str =
     "The cases' words could not be put in place of this program's own, so its game could not be played.";
-const NO_RANGE: &str =
-    "This program plays the games of the cases, but the range of its random numbers could not be found.";
 const OUT_OF_REACH: &str = "This program cannot draw what most of the cases need, so little of its game was checked.";
 
 /// Whether the draws of `program` are steered when it is graded.
@@ -120,52 +126,63 @@ pub fn play(grader: &Grader, files: &Files, build: &Build, settled: Option<&toml
     let mut tester = Tester::new(grader, program, settled)?;
     let numbers = literals::numbers(build.sources.values());
     let own = Search::new(&mut tester, game, &numbers).run()?;
-    let mut findings = DrawFindings { cases: game.cases.keys().cloned().collect(), ..DrawFindings::default() };
     let steered = program.steered(own.attempt.steering.clone());
     let edited = if own.is_established { None } else { literals::search(&mut tester, game, files, build, &own)? };
     // Diagnosis looks at the submission's own runs, which say nothing if a copy was graded.
     let own_runs = if edited.is_none() { own.attempt.runs.clone() } else { BTreeMap::new() };
-    let (mut attempt, mut skipped) = (own.attempt, Vec::new());
-    let mut copies = BTreeMap::new();
-    if let Some(edited) = edited {
-        let is_always_the_same = edited.is_single || !program.draws;
-        findings.faults.extend(is_always_the_same.then(|| hard_coded(Some(&edited.literal))));
-        findings.note = Some(edited.note());
-        findings.faults.extend(edited.fault);
-        copies =
-            edited.copies.into_iter().map(|(case, it)| (case, it.steered(edited.attempt.steering.clone()))).collect();
-        (attempt, skipped) = (edited.attempt, edited.skipped);
-    } else if own.is_established {
-        for link in attempt.mapping.links.clone() {
-            let reach = reach::check(&mut tester, game, &attempt, &link, &numbers)?;
-            findings.faults.extend(reach.fault);
-            findings.doubt = findings.doubt.or(reach.is_unknown.then_some(NO_RANGE));
-            skipped.extend(reach.cases_beyond.into_iter().filter(|case| attempt.wrong.contains(case)));
-            findings.faults.extend(redraw::check(&mut tester, game, &attempt, &link)?);
+    let (attempt, copies, mut findings) = match edited {
+        Some(edited) => (edited.attempt, edited.copies, edited.findings),
+        None => {
+            let mut findings = check_own_draws(&mut tester, game, &own, &numbers)?;
+            if own.is_established && !own.uses_draws {
+                findings.add(literals::shared_secret(game, files, build));
+            }
+            (own.attempt, BTreeMap::new(), findings)
         }
-        if !program.draws && !own.uses_draws && !build.sources.is_empty() && game.has_secret() {
-            findings.faults.push(hard_coded(None));
-        }
-    } else if attempt.plays_at_all() {
-        findings.doubt = Some(if game.has_secret() { NO_MAPPING } else { NO_WORD });
-    }
-    if 2 * skipped.len() > game.cases.len() {
+    };
+    if 2 * findings.skipped.len() > game.cases.len() {
         findings.doubt = Some(OUT_OF_REACH);
     }
+    findings.cases = game.cases.keys().cloned().collect();
     tester.save(&own_runs)?;
-    let unstable = attempt.is_unstable();
-    Ok(Some(Played { cases: tester.final_verdicts(attempt, &skipped), unstable, program: steered, copies, findings }))
+    Ok(Some(Played {
+        unstable: attempt.is_unstable(),
+        program: steered,
+        copies: copies.into_iter().map(|(case, copy)| (case, copy.steered(attempt.steering.clone()))).collect(),
+        cases: tester.final_verdicts(attempt, &findings.skipped),
+        findings,
+    }))
 }
 
-fn hard_coded(literal: Option<&literals::Literal>) -> DrawFault {
-    let summary = match literal {
-        Some(literal) => format!("Your program always plays with {}. It must draw this at random.", literal.in_words()),
-        None => "Your program draws no random value, so it always plays the same game.".into(),
-    };
-    DrawFault { kind: DrawFaultKind::HardCoded, summary, place: literal.map(literals::Literal::place) }
+fn check_own_draws(tester: &mut Tester<'_>, game: &Game, own: &Found, numbers: &[i64]) -> Result<DrawFindings> {
+    let mut findings = DrawFindings::default();
+    if own.is_established {
+        for link in &own.attempt.mapping.links {
+            findings.add(reach::check(tester, game, &own.attempt, link, numbers)?);
+            findings.add(redraw::check(tester, game, &own.attempt, link)?);
+        }
+    } else if own.plays_at_all {
+        findings.doubt = Some(if game.has_secret() { NO_MAPPING } else { NO_WORD });
+    }
+    Ok(findings)
 }
 
 impl DrawFindings {
+    fn of_fault(kind: DrawFaultKind, summary: String) -> Self {
+        Self { faults: vec![DrawFault { kind, summary, place: None }], ..Self::default() }
+    }
+
+    fn of_doubt(doubt: &'static str) -> Self {
+        Self { doubt: Some(doubt), ..Self::default() }
+    }
+
+    fn add(&mut self, other: Self) {
+        self.faults.extend(other.faults);
+        self.skipped.extend(other.skipped);
+        self.note = self.note.take().or(other.note);
+        self.doubt = self.doubt.or(other.doubt);
+    }
+
     /// Charges each fault once, in the items that have a case that draws, and says what a person must look at.
     pub fn add_to(self, assignment: &Assignment, result: &mut Submission) {
         score::charge_draws(assignment, &self.cases, self.faults, result);

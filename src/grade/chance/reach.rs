@@ -5,11 +5,12 @@
 
 use std::ops::Range;
 
+use super::DrawFindings;
 use super::candidates::MOST_PERMUTED;
 use super::game::{Game, Outcomes, Wanted, range_of, words_of};
 use super::mapping::{Coding, Link};
 use super::tester::{Attempt, Tester, go_alike, has_died};
-use crate::grade::score::{DrawFault, DrawFaultKind};
+use crate::grade::score::DrawFaultKind;
 use crate::model::assignment::Case;
 use crate::model::transcript::{Draw, DrawKind, Transcript};
 use crate::support::error::Result;
@@ -22,29 +23,45 @@ pub const MARGIN: f64 = 0.001;
 /// So many of the source's numbers are tried as a modulus.
 const MOST_MODULI: usize = 8;
 
-#[derive(Default)]
-pub struct Reach {
-    pub fault: Option<DrawFault>,
-    /// The cases that need an outcome which the program cannot draw.
-    pub cases_beyond: Vec<String>,
-    /// The experiments did not show what the program can draw.
-    pub is_unknown: bool,
-}
+const NO_RANGE: &str =
+    "This program plays the games of the cases, but the range of its random numbers could not be found.";
 
 /// `numbers` are those that the program's source names.
-pub fn check(tester: &mut Tester<'_>, game: &Game, attempt: &Attempt, link: &Link, numbers: &[i64]) -> Result<Reach> {
-    let Some(mut experiment) = Experiment::choose(tester, game, attempt, link) else { return Ok(Reach::default()) };
+pub fn check(
+    tester: &mut Tester<'_>,
+    game: &Game,
+    attempt: &Attempt,
+    link: &Link,
+    numbers: &[i64],
+) -> Result<DrawFindings> {
+    let Some(mut experiment) = Experiment::choose(tester, game, attempt, link) else {
+        return Ok(DrawFindings::default());
+    };
+    let mut found = compare_ranges(&mut experiment, numbers)?;
+    if (!found.faults.is_empty() || found.doubt.is_some()) && experiment.is_only_wording()? {
+        return Ok(DrawFindings::default());
+    }
+    found.skipped.retain(|case| attempt.wrong.contains(case));
+    Ok(found)
+}
+
+fn compare_ranges(experiment: &mut Experiment<'_, '_>, numbers: &[i64]) -> Result<DrawFindings> {
+    let (game, link) = (experiment.game, experiment.link);
     let (wanted, count) = (experiment.wanted, experiment.count);
     let outcomes = &game.sources[link.source].outcomes;
     if *outcomes == Outcomes::Open {
-        let summary = "Your program draws from a list of one item, so it always plays the same game.".into();
-        let fault = DrawFault { kind: DrawFaultKind::HardCoded, summary, place: None };
-        return Ok(Reach { fault: (experiment.request.count == 1 && count > 1).then_some(fault), ..Reach::default() });
+        let summary = "Your program draws from a list of one item, so it always plays the same game.";
+        let is_single = experiment.request.count == 1 && count > 1;
+        return Ok(if is_single {
+            DrawFindings::of_fault(DrawFaultKind::HardCoded, summary.into())
+        } else {
+            DrawFindings::default()
+        });
     }
     if let (Coding::Named(own), Outcomes::Options(names)) = (&link.coding, outcomes) {
         return Ok(by_names(game, link, names, own));
     }
-    let Some(reached) = experiment.reached(numbers)? else { return experiment.without_range() };
+    let Some(reached) = experiment.reached(numbers)? else { return Ok(experiment.without_range()) };
     let is_reached = |index: i64| reached.contains(&link.position(index));
     let mut ends = vec![reached.start, reached.end - 1];
     ends.retain(|position| !(0..count).contains(position));
@@ -53,7 +70,7 @@ pub fn check(tester: &mut Tester<'_>, game: &Game, attempt: &Attempt, link: &Lin
         has_extra = has_extra || experiment.is_new_outcome(position)?;
     }
     if !has_extra && reached.start <= 0 && reached.end >= count {
-        return Ok(Reach::default());
+        return Ok(DrawFindings::default());
     }
     let fault = match outcomes {
         Outcomes::Options(names) => {
@@ -65,29 +82,25 @@ pub fn check(tester: &mut Tester<'_>, game: &Game, attempt: &Attempt, link: &Lin
             let [low, high, last] = [reached.start, reached.end - 1, count - 1].map(|it| first + i128::from(it));
             let summary =
                 format!("Your program draws numbers from {low} to {high}. It must draw from {first} to {last}.");
-            DrawFault { kind: DrawFaultKind::Range, summary, place: None }
+            DrawFindings::of_fault(DrawFaultKind::Range, summary)
         }
     };
     let is_known = game.sources[link.source].has_one_range;
-    Ok(Reach {
-        fault: Some(fault),
-        cases_beyond: cases_beyond(game, link, &|index| !is_known || is_reached(index)),
-        is_unknown: false,
-    })
+    Ok(DrawFindings { skipped: cases_beyond(game, link, &|index| !is_known || is_reached(index)), ..fault })
 }
 
 /// Checks a program that draws an index of its own list, whose items are the outcomes of `game`.
 /// It need not reach all of them, but `words[randint(0, len(words))]` can crash.
-pub fn past_own_list(tester: &mut Tester<'_>, game: &Game, attempt: &Attempt) -> Result<Option<DrawFault>> {
+pub fn past_own_list(tester: &mut Tester<'_>, game: &Game, attempt: &Attempt) -> Result<DrawFindings> {
     let link = attempt.mapping.links.first();
     let Some(mut experiment) = link.and_then(|link| Experiment::choose(tester, game, attempt, link)) else {
-        return Ok(None);
+        return Ok(DrawFindings::default());
     };
     let count = experiment.count;
     let is_past = experiment.reached(&[])?.is_some_and(|reached| reached.end > count)
         && has_died(&experiment.run_with(vec![experiment.answer_at(count)])?);
     let summary = format!("Your program can draw a place past the end of its list of {count}, and then it crashes.");
-    Ok(is_past.then_some(DrawFault { kind: DrawFaultKind::Range, summary, place: None }))
+    Ok(if is_past { DrawFindings::of_fault(DrawFaultKind::Range, summary) } else { DrawFindings::default() })
 }
 
 fn cases_beyond(game: &Game, link: &Link, is_reached: &dyn Fn(i64) -> bool) -> Vec<String> {
@@ -96,25 +109,24 @@ fn cases_beyond(game: &Game, link: &Link, is_reached: &dyn Fn(i64) -> bool) -> V
 }
 
 /// Compares the program's list with the game's options. `own` has its text for each of those.
-fn by_names(game: &Game, link: &Link, names: &[String], own: &[String]) -> Reach {
+fn by_names(game: &Game, link: &Link, names: &[String], own: &[String]) -> DrawFindings {
     let list = &link.request.options;
     // Of a long list, only the start is known.
     let is_reached = |index: i64| list.len() as u64 != link.request.count || list.contains(&own[index as usize]);
     let missing: Vec<&String> = names.iter().zip(0..).filter(|(_, at)| !is_reached(*at)).map(|it| it.0).collect();
     let extra = list.iter().find(|item| !own.contains(item)).map(|item| quote(item));
-    Reach {
-        fault: (!missing.is_empty() || extra.is_some()).then(|| of_options(names, &missing, extra)),
-        cases_beyond: cases_beyond(game, link, &is_reached),
-        is_unknown: false,
+    if missing.is_empty() && extra.is_none() {
+        return DrawFindings::default();
     }
+    DrawFindings { skipped: cases_beyond(game, link, &is_reached), ..of_options(names, &missing, extra) }
 }
 
-fn of_options(names: &[String], missing: &[&String], extra: Option<String>) -> DrawFault {
+fn of_options(names: &[String], missing: &[&String], extra: Option<String>) -> DrawFindings {
     let missing: Vec<String> = missing.iter().map(|name| quote(name)).collect();
     let never = (!missing.is_empty()).then(|| format!("never picks {}", missing.join(" or ")));
     let faults: Vec<String> = never.into_iter().chain(extra.map(|extra| format!("can also pick {extra}"))).collect();
     let summary = format!("Your program {}. It must pick from {}.", faults.join(", and "), names.join(", "));
-    DrawFault { kind: DrawFaultKind::Options, summary, place: None }
+    DrawFindings::of_fault(DrawFaultKind::Options, summary)
 }
 
 /// One draw of one case, which is played again with other answers.
@@ -190,15 +202,25 @@ impl<'a, 't> Experiment<'a, 't> {
         })
     }
 
+    /// Whether another outcome changes only wording, as where the draw picks a word of praise.
+    fn is_only_wording(&mut self) -> Result<bool> {
+        let Some(other) = self.link.other_answer(self.game, self.wanted) else { return Ok(false) };
+        let run = self.run_with(vec![other])?;
+        Ok(self.tester.verdict_with(self.attempt, &self.case.name, run).differences.is_empty())
+    }
+
     /// What can be said of a program whose range was not found.
-    fn without_range(&mut self) -> Result<Reach> {
-        let is_scaled = matches!(self.link.coding, Coding::Scaled { .. });
-        if is_scaled || self.request.kind != DrawKind::Raw {
-            return Ok(Reach { is_unknown: is_scaled, ..Reach::default() });
+    fn without_range(&self) -> DrawFindings {
+        if matches!(self.link.coding, Coding::Scaled { .. }) {
+            DrawFindings::of_doubt(NO_RANGE)
+        } else if self.request.kind == DrawKind::Raw {
+            // The reference's modulus makes a difference here, so the program does not reduce `rand()` by it.
+            let summary =
+                format!("Your program does not bring its random number into the range of {} values.", self.count);
+            DrawFindings::of_fault(DrawFaultKind::Range, summary)
+        } else {
+            DrawFindings::default()
         }
-        // The reference's modulus makes a difference here, so the program does not reduce `rand()` by it.
-        let summary = format!("Your program does not bring its random number into the range of {} values.", self.count);
-        Ok(Reach { fault: Some(DrawFault { kind: DrawFaultKind::Range, summary, place: None }), ..Reach::default() })
     }
 
     /// The `n` of the program's `rand() % n`.

@@ -7,13 +7,13 @@ use super::game::{Game, Wanted, range_of};
 use super::mapping::{Coding, Link, Mapping, Timing};
 use super::tester::{Attempt, Tester, go_alike, has_died};
 use crate::build::draws::Steering;
-use crate::model::transcript::{Draw, DrawKind, Draws, Ending};
+use crate::model::transcript::{Draw, DrawKind, Draws, Ending, Transcript};
 use crate::support::error::Result;
 
 /// The most mappings that are played for one program.
 const MOST_ATTEMPTS: usize = 30;
 /// The most distinct requests of a program that are thought of.
-const MOST_REQUESTS: usize = 6;
+const MOST_REQUESTS: usize = 16;
 /// So many cases are played without answers, at most, to see what a program asks for.
 const MOST_PROBES: usize = 2;
 /// A run that is stopped by a limit takes seconds, so the search ends once it has seen so many.
@@ -28,6 +28,8 @@ pub struct Found {
     pub is_established: bool,
     /// The program makes requests, and their answers may bear on its game.
     pub uses_draws: bool,
+    /// Under some draws, it gets through a case without a crash.
+    pub plays_at_all: bool,
 }
 
 pub struct Search<'a, 't> {
@@ -40,12 +42,13 @@ pub struct Search<'a, 't> {
     /// The fewest cases that ended as the reference's do, in any attempt.
     least_ending_alike: usize,
     stopped: usize,
+    plays_at_all: bool,
 }
 
 impl<'a, 't> Search<'a, 't> {
     pub fn new(tester: &'a mut Tester<'t>, game: &'a Game, numbers: &'a [i64]) -> Self {
         let (requests, tried) = Default::default();
-        Self { tester, game, numbers, requests, tried, least_ending_alike: usize::MAX, stopped: 0 }
+        Self { tester, game, numbers, requests, tried, least_ending_alike: usize::MAX, stopped: 0, plays_at_all: false }
     }
 
     pub fn run(mut self) -> Result<Found> {
@@ -75,9 +78,8 @@ impl<'a, 't> Search<'a, 't> {
         }
         self.tester.steer(&best.steering)?;
         let uses_draws = self.uses_draws(&best)?;
-        let is_all_right = self.game.cases.keys().all(|case| !best.wrong.contains(case));
-        let is_established = is_all_right || uses_draws && self.is_established(&best);
-        Ok(Found { is_established, attempt: best, uses_draws })
+        let is_established = self.is_all_right(&best) || uses_draws && self.is_established(&best);
+        Ok(Found { is_established, attempt: best, uses_draws, plays_at_all: self.plays_at_all })
     }
 
     /// Plays the cases that draw from the most sources, until the program has made a request.
@@ -194,13 +196,19 @@ impl<'a, 't> Search<'a, 't> {
         let attempt = self.tester.attempt(mapping, steering)?;
         attempt.runs.values().for_each(|run| self.note_requests(&run.draws.0));
         self.stopped += attempt.runs.values().filter(|run| matches!(run.ending, Ending::Stopped(_))).count();
+        let is_played = |run: &Transcript| !has_died(run) && (run.turns.len() > 1 || run.unread == 0);
+        self.plays_at_all |= attempt.runs.values().any(is_played);
         self.least_ending_alike = self.least_ending_alike.min(attempt.ending_alike);
         Ok(attempt)
     }
 
+    fn is_all_right(&self, attempt: &Attempt) -> bool {
+        self.game.cases.keys().all(|case| !attempt.wrong.contains(case))
+    }
+
     fn is_established(&self, attempt: &Attempt) -> bool {
         let links = &attempt.mapping.links;
-        if self.game.cases.keys().all(|case| !attempt.wrong.contains(case)) {
+        if self.is_all_right(attempt) {
             return true;
         }
         if links.len() < self.game.sources.len() {

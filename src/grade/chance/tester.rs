@@ -51,7 +51,7 @@ pub struct Attempt {
     pub runs: BTreeMap<String, Transcript>,
     /// The verdicts without the instructor's answers, so that an answer never changes which draws are chosen.
     compared: BTreeMap<String, Compared>,
-    /// The cases that lose something which no answer to a question could give back.
+    /// The cases for which [`is_wrong`] holds.
     pub wrong: BTreeSet<String>,
     /// The cases that differ in more than their wording, even if they only raise a question.
     pub differing: BTreeSet<String>,
@@ -64,11 +64,6 @@ impl Attempt {
     /// The lower, the better.
     pub fn rank(&self) -> impl Ord + use<> {
         (self.wrong.len(), Reverse(self.ending_alike), Reverse(self.score), self.differing.len())
-    }
-
-    /// Whether the program gets through any case that it reads from without a crash.
-    pub fn plays_at_all(&self) -> bool {
-        self.runs.values().any(|run| !has_died(run) && (run.turns.len() > 1 || run.unread == 0))
     }
 
     pub fn is_unstable(&self) -> bool {
@@ -215,14 +210,11 @@ impl<'a> Tester<'a> {
         })
     }
 
-    /// Whether a case that is right in `attempt` would still be right if it went as `run`.
-    pub fn stays_right(&self, attempt: &Attempt, case: &str, run: Transcript) -> bool {
-        if go_alike(&attempt.runs[case], &run) {
-            return true;
-        }
+    /// The verdict on a case if it went as `run`, and all others as in `attempt`.
+    pub fn verdict_with(&self, attempt: &Attempt, case: &str, run: Transcript) -> Compared {
         let mut runs = attempt.runs.clone();
         runs.insert(case.into(), run);
-        self.judge(&runs, None).get(case).is_some_and(|compared| !is_wrong(compared))
+        self.judge(&runs, None).remove(case).unwrap_or_default()
     }
 
     /// The verdicts that are scored. The `skipped` cases need draws that the program cannot make. That fault is charged
@@ -263,7 +255,8 @@ impl<'a> Tester<'a> {
     }
 }
 
-fn is_wrong(compared: &Compared) -> bool {
+/// Whether a case loses something which no answer to a question could give back.
+pub fn is_wrong(compared: &Compared) -> bool {
     let is_only_asked = |id| compared.losses.get(id).is_some_and(|losses| losses.iter().all(|(loss, _)| loss.is_open));
     !compared.differences.keys().all(is_only_asked)
 }
