@@ -150,3 +150,20 @@ fn pairs_that_unit_tests_read_are_their_data() {
     folder.command("init lab --tests t").assert().success().stdout(contains("a suite for unittest"));
     check(&folder, "lab", ("lab.py", "shout = str.upper\n"), 1.0, &[]);
 }
+
+#[test]
+fn unit_tests_find_the_files_that_an_earlier_command_wrote() {
+    let folder = Folder::new();
+    let tests = r#"{"tests": [{"name": "run", "run": "sh run.sh", "points": 1},
+        {"name": "unit", "run": "python3 -m unittest test_lab", "points": 9}]}"#;
+    let test = "import unittest\nclass T(unittest.TestCase):\n    def test_one(self): assert '7' in open('result.txt').read()\n";
+    folder.write("t/autograding.json", tests).write("t/run.sh", "python3 lab.py > result.txt\n");
+    folder.write("t/test_lab.py", test).write("t/lab.py", "").command("init lab --tests t").assert().success();
+    check(&folder, "lab", ("lab.py", "print(7)\n"), 10.0, &[]);
+}
+
+#[test]
+fn a_build_product_is_no_expected_output() {
+    let folder = Folder::new();
+    folder.write("t/outputFiles.bin", "7").command("init lab --tests t").assert().code(2).stderr(contains("no test"));
+}

@@ -1,6 +1,7 @@
 //! Finds pairs of input and expected output, however they are named.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 use super::{Course, Folder, Test, expected};
 use crate::languages::{Language, is_header};
@@ -157,7 +158,15 @@ pub(super) fn read(folder: &Folder) -> Result<Course> {
             (_, Role::Unknown) => others.push(path),
         }
     }
-    if let ([only], true) = (&outputs[..], course.tests.is_empty()) {
+    // With no input to confirm it, a name such as `outputFiles.bin` is too little.
+    let is_of_text = |path: &str| {
+        let extension = Path::new(path).extension().map(|it| it.to_string_lossy().to_lowercase());
+        extension.is_none_or(|it| PLAIN.contains(&it.as_str()) || role(&it).is_some())
+    };
+    if let [only] = outputs[..]
+        && course.tests.is_empty()
+        && is_of_text(only)
+    {
         course.kind = "the expected output of a program that reads nothing".into();
         course.add(Test { name: read_name(only, true).1, expected: Some(folder.text(only)?), ..Test::default() }, 0);
         outputs.clear();

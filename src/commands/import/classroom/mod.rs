@@ -18,6 +18,7 @@ use toml::Table;
 use self::command::{Input, Selection, Start};
 use self::kind::{Kind, kind_of};
 use self::steps::Step;
+use super::folder::mentions;
 use super::suites::{self, Found};
 use super::{Course, Criterion, Folder, Item, Source, Test, slug};
 use crate::build::outside::recognise::{is_in_test_folder, is_named_as_test};
@@ -30,7 +31,7 @@ use crate::support::files::{self, Files};
 /// `kind` says where the steps were found.
 pub(super) fn read(source: &Source, kind: &str, steps: Vec<Step>) -> Result<Course> {
     let mut course = Course { kind: kind.into(), is_repository: true, ..Course::default() };
-    let kinds: Vec<Kind> = steps.iter().map(|step| kind_of(&source.folder, step)).collect();
+    let kinds = kinds_of(&source.folder, &steps)?;
     let has_one_program = settle_program(source, &kinds, &mut course)?;
     let projects = find_suites(source, &kinds)?;
     let has_points = steps.iter().any(|step| step.points.is_some_and(|points| points > 0.0));
@@ -117,6 +118,23 @@ pub(super) fn read(source: &Source, kind: &str, steps: Vec<Step>) -> Result<Cour
     ];
     course.notes.extend(notes.into_iter().filter(|(holds, _)| *holds).map(|(_, note)| note.into()));
     Ok(course)
+}
+
+/// What each step does. Unit tests that read a file which an earlier command wrote must run in that command's folder,
+/// so they stay commands too.
+fn kinds_of(folder: &Folder, steps: &[Step]) -> Result<Vec<Kind>> {
+    let sources = folder.sources()?;
+    let of_tests: String = suites::files_of_tests(folder)?.iter().map(|name| sources[name].text()).collect();
+    let (mut kinds, mut needs_earlier_files) = (Vec::new(), false);
+    for step in steps {
+        let kind = kind_of(folder, step);
+        if matches!(kind, Kind::Other) && !of_tests.is_empty() && !needs_earlier_files {
+            let written = shell::files_written(folder, &format!("{}\n{}", step.setup, step.run))?;
+            needs_earlier_files = written.iter().any(|name| mentions(&of_tests, name));
+        }
+        kinds.push(if needs_earlier_files && matches!(kind, Kind::UnitTests(..)) { Kind::Other } else { kind });
+    }
+    Ok(kinds)
 }
 
 /// Whether all the tests that start a program start the same one, and a submission's build will find it.

@@ -108,6 +108,15 @@ fn used_by(folder: &Folder, script: &str) -> Result<Files> {
     Ok(used)
 }
 
+/// The names of the files to which a script sends output, also through other scripts: `out.txt` of `./lab > out.txt`.
+pub fn files_written(folder: &Folder, script: &str) -> Result<Vec<String>> {
+    let used = used_by(folder, script)?;
+    let scripts = used.iter().filter(|(name, file)| is_script(name, file)).map(|(_, file)| file.text());
+    let all = scripts.chain([script.into()]).collect::<Vec<_>>().join("\n");
+    let targets = all.split('>').skip(1).filter_map(|rest| words_of(rest).next()).map(names::base);
+    Ok(targets.filter(|name| name.contains('.') && name.contains(char::is_alphabetic)).map(String::from).collect())
+}
+
 /// Why a test's commands cannot be run here, if they cannot.
 pub fn obstacle(source: &Source, test: &ShellTest) -> Result<Option<String>> {
     let (folder, script) = (&source.folder, format!("{}\n{}", test.setup, test.run));
