@@ -30,6 +30,9 @@ pub mod frames {
     pub use crate::frames::dialogue::{acts::Reader, prompt::Prompt};
     pub use crate::frames::{Cell, Cutter, screen, steps};
 }
+pub mod generate {
+    pub use crate::commands::generate::counterexample_case;
+}
 pub mod grade {
     pub use crate::grade::score::{Evidence, at_best, score};
     pub use crate::grade::{Grader, Runner, compare::Comparer, source::Parsed};

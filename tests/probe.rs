@@ -1,6 +1,7 @@
 //! `framegrade probe` finds what no case covers, and raises no false alarm.
 
 mod common;
+mod generated;
 
 use common::{Folder, fixture};
 use framegrade::internal::files;

@@ -43,7 +43,7 @@ pub struct Args {
     /// Go on even if this machine cannot keep the programs from reading the answers
     #[arg(long)]
     unsafe_unconfined: bool,
-    /// Look for no lines and no repairs [also: FRAMEGRADE_SCORES_ONLY=1]
+    /// Look for no lines, repairs or counterexamples [also: FRAMEGRADE_SCORES_ONLY=1]
     #[arg(long)]
     scores_only: bool,
 }
@@ -85,6 +85,7 @@ pub fn progress(out: &Path, is_preview: bool) -> impl Fn(Progress) + Sync {
 
 /// Prints what was found after the scores, and fails if the grader did on any submission.
 pub fn conclude(Outcome { results, .. }: &Outcome) -> Result<bool> {
+    let _ = anstream::stdout().write_all(crate::report::counterexamples::text(&results.submissions).as_bytes());
     class::all_scored(&results.submissions).map(|()| true)
 }
 

@@ -1,9 +1,9 @@
 //! `framegrade init`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::commands::author;
-use crate::commands::{import, review};
+use crate::commands::{generate, import, review};
 use crate::grade::Runner;
 use crate::load;
 use crate::support::error::Result;
@@ -16,12 +16,15 @@ pub struct Args {
     /// Copy this built-in assignment: vexed, fifteen or minesweeper
     #[arg(long, value_name = "NAME", conflicts_with = "solution")]
     from: Option<PathBuf>,
-    /// Your solution, a file or a folder
+    /// Your solution, a file or a folder; cases and a rubric are generated from it
     #[arg(long, value_name = "PATH")]
     solution: Option<PathBuf>,
     /// Take the tests that you have: pairs of input and output, unit tests, or those of GitHub Classroom, Gradescope, Kattis or VPL
     #[arg(long, value_name = "FOLDER", conflicts_with = "from")]
     tests: Option<PathBuf>,
+    /// Generate no cases, since you will write your own
+    #[arg(long, requires = "solution", conflicts_with = "tests")]
+    no_cases: bool,
 }
 
 pub fn run(args: Args) -> Result<bool> {
@@ -42,8 +45,15 @@ pub fn run(args: Args) -> Result<bool> {
         }
         return Ok(imported.is_ready);
     }
-    for path in author::start(&args.dir, args.solution.as_deref())? {
+    let mut written = author::start(&args.dir, args.solution.as_deref())?;
+    let first_case = args.dir.join(format!("cases/{}.in", generate::FIRST_CASE));
+    let generates = args.solution.is_some() && !args.no_cases && written.contains(&first_case);
+    written.retain(|path| !generates || *path != first_case);
+    for path in written {
         anstream::println!("wrote {}", line(&review::tidy(&path).to_string_lossy()));
+    }
+    if generates {
+        return generate_cases(&args.dir);
     }
     let runner = Runner::new(load::assignment(&args.dir)?)?;
     let mut recorded = review::record(&runner)
@@ -55,5 +65,22 @@ pub fn run(args: Args) -> Result<bool> {
     anstream::print!("{}", recorded.text());
     recorded.complete()?;
     anstream::println!("Next: add a case with `framegrade record {dir} --play NAME`, and name it in assignment.toml");
+    Ok(true)
+}
+
+fn generate_cases(folder: &Path) -> Result<bool> {
+    let dir = shell(&folder.to_string_lossy());
+    let generated = generate::first_cases(folder).inspect_err(|_| {
+        anstream::println!("Next: mend what follows, then run `framegrade record {dir} --generate`")
+    })?;
+    super::record::print_generated(&generated)?;
+    match generated.findings.cases.is_empty() {
+        true => anstream::println!(
+            "Next: add a case with `framegrade record {dir} --play NAME`, and name it in assignment.toml"
+        ),
+        false => {
+            anstream::println!("Next: read assignment.toml, then run `framegrade grade {dir} CLASS --out results`")
+        }
+    }
     Ok(true)
 }

@@ -56,10 +56,16 @@ enum Command {
     /// Accept or reject pending snapshots
     Review(review::Args),
     /// Test the rubric itself
+    ///
+    /// Use it after you have changed items, criteria or leniency by hand: it grades faulty copies of your solution, and
+    /// lists those that keep full marks. To get missing cases, `record --generate` is enough.
     Audit(audit::Args),
     /// Search for input on which a submission differs from the reference
+    ///
+    /// `grade` already tries every program that has full marks on some further inputs. Use this for a longer search,
+    /// such as for a mistake that shows only deep in a game.
     Probe(probe::Args),
-    /// Start an assignment, or copy out a built-in one
+    /// Start an assignment from your solution or your tests, or copy out a built-in one
     Init(init::Args),
     /// Replay a case against a submission, then take over the keyboard
     Play(play::Args),

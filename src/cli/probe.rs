@@ -43,7 +43,7 @@ pub fn run(args: Args) -> Result<bool> {
     }
     let budget = Budget { seed: args.seed, time: Duration::from_secs(args.seconds), games: args.games };
     let bar = super::progress::bar("Probing");
-    let progress = |done: usize, all: usize| bar.update(|bar| (bar.set_len(all as u64), bar.set_pos(done as u64)).1);
+    let progress = super::progress::of(&bar);
     let proposed = |cover: probe::Proposals, what| {
         (cover.text(what), cover.proposals.into_iter().map(|one| one.counterexample).collect())
     };

@@ -7,3 +7,8 @@ pub fn bar(message: &'static str) -> ProgressBar {
     let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}, {eta} left").expect("a valid template");
     ProgressBar::no_length().with_style(style).with_message(message).with_finish(ProgressFinish::AndClear)
 }
+
+/// A callback that moves `bar`. It gets how many are done, and how many there are.
+pub fn of(bar: &indicatif::ProgressBar) -> impl Fn(usize, usize) + Sync {
+    |done, all| bar.update(|bar| (bar.set_len(all as u64), bar.set_pos(done as u64)).1)
+}

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::commands::author::{self, Terminal};
+use crate::commands::generate::{self, Generated};
 use crate::commands::review;
 use crate::grade::Runner;
 use crate::load;
@@ -15,9 +16,18 @@ pub struct Args {
     /// Play the reference yourself, and save what you type as this new case
     #[arg(long, value_name = "CASE")]
     play: Option<String>,
+    /// Add the cases that the assignment lacks: for lines that none reaches, boundaries, ties and faults that survive
+    #[arg(long, conflicts_with = "play")]
+    generate: bool,
 }
 
 pub fn run(args: Args) -> Result<bool> {
+    if args.generate {
+        let bar = super::progress::bar("Searching");
+        let generated = generate::lacking_cases(&args.assignment, &super::progress::of(&bar));
+        bar.finish_and_clear();
+        return print_generated(&generated?).map(|()| true);
+    }
     let recorded = match args.play {
         Some(case) => {
             let runner = Runner::new(load::draft(&args.assignment)?)?;
@@ -27,4 +37,15 @@ pub fn run(args: Args) -> Result<bool> {
     };
     anstream::print!("{}", recorded.text());
     recorded.complete().map(|()| true)
+}
+
+/// Prints the new cases, and what recording them had to say.
+pub fn print_generated(generated: &Generated) -> Result<()> {
+    let mut recorded = generated.recorded.clone();
+    recorded.unchanged = 0;
+    if generated.findings.cases.len() < 2 {
+        recorded.learnt.clear();
+    }
+    anstream::print!("{}{}", generated.text(), recorded.text());
+    recorded.complete()
 }

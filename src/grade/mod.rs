@@ -52,6 +52,8 @@ pub struct Grader {
     comparer: OnceLock<Comparer>,
     games: chance::Games,
     followed: OnceLock<following::Followed>,
+    #[cfg(feature = "cli")]
+    further: search::FurtherInputs,
     /// How many cases of one submission are played at once.
     at_once: usize,
     /// Lines and repairs are wanted.
@@ -68,7 +70,11 @@ impl Deref for Grader {
 impl Grader {
     /// Reads the assignment's snapshots; a missing one is an error here, before anything runs.
     pub fn new(assignment: Assignment) -> Result<Self> {
-        let mut snapshots = load::snapshots::read_all(&assignment)?;
+        let snapshots = load::snapshots::read_all(&assignment)?;
+        Self::with_snapshots(assignment, snapshots)
+    }
+
+    fn with_snapshots(assignment: Assignment, mut snapshots: Snapshots) -> Result<Self> {
         let assignment = end_of_input::settle(assignment, &mut snapshots);
         let cases = assignment.graded_cases().into_iter().map(|case| (case.clone(), case.key())).collect();
         let answers = KeptAnswers::read(&assignment.root)?.answers();
@@ -83,6 +89,8 @@ impl Grader {
             comparer: OnceLock::new(),
             games: chance::Games::default(),
             followed: OnceLock::new(),
+            #[cfg(feature = "cli")]
+            further: search::FurtherInputs::default(),
             at_once: 1,
             diagnoses,
         })

@@ -4,6 +4,8 @@
 pub mod changes;
 pub mod columns;
 #[cfg(feature = "cli")]
+pub mod counterexamples;
+#[cfg(feature = "cli")]
 pub mod exceptions;
 pub mod github;
 #[cfg(feature = "cli")]

@@ -119,7 +119,8 @@ fn how_to_mark(faults: &Faults, assignment: &Assignment) -> Option<String> {
     };
     let lines = marks::to_paste(faults.unexplained().map(|(fault, _)| fault), !path.exists());
     Some(format!(
-        "Add a case or a criterion that catches each fault. If no student should lose points for one,\n\
+        "Add a case or a criterion that catches each fault; `framegrade record --generate` looks for such cases.\n\
+        If no student should lose points for one,\n\
          give the reason in {}:\n\n{lines}",
         escape::line(&file)
     ))

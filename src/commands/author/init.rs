@@ -39,7 +39,11 @@ pub fn start(dir: &Path, solution: Option<&Path>) -> Result<Vec<PathBuf>> {
     let mut cases: Vec<&str> =
         scripts.iter().filter_map(|name| name.strip_suffix(".in").or(name.strip_suffix(".calls"))).collect();
     if cases.is_empty() {
-        let first = if source.is_some() { &[("start", "")][..] } else { &[("small", "4\n\n"), ("negative", "-3\n\n")] };
+        let first = if source.is_some() {
+            &[(crate::commands::generate::FIRST_CASE, "")][..]
+        } else {
+            &[("small", "4\n\n"), ("negative", "-3\n\n")]
+        };
         new.extend(first.iter().map(|(name, script)| (format!("cases/{name}.in"), File::new(script))));
         cases.extend(first.iter().map(|(name, _)| name));
     }

@@ -10,7 +10,7 @@ mod save;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-pub use proposals::{Proposals, for_class, for_survivors};
+pub use proposals::{Progress, Proposals, for_class, for_survivors};
 pub use report::closing_note;
 pub use save::{new_script, save};
 

@@ -4,6 +4,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
@@ -29,10 +30,12 @@ pub struct Proposals {
     pub proposals: Vec<Proposal>,
     /// The programs in which nothing was found.
     pub without_difference: Vec<String>,
+    /// How many games were played on all the programs together.
+    pub games: usize,
 }
 
 /// A callback that gets how many programs have been searched, and how many there are.
-type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
+pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
 
 /// Searches each program of a class that now has full marks, each within the budget.
 pub fn for_class(grader: &Grader, class: &Path, budget: Budget, progress: Progress<'_>) -> Result<Proposals> {
@@ -70,6 +73,7 @@ fn propose(
     progress: Progress<'_>,
 ) -> Result<Proposals> {
     let (tester, done) = (Tester::new(grader)?, Mutex::new(0));
+    let games = AtomicUsize::new(0);
     progress(0, programs.len());
     let search_one = |(index, (_, program)): (usize, &(String, Program))| {
         let found = search(&tester, program, Budget { seed: budget.seed.wrapping_add(index as u64), ..budget })?;
@@ -77,6 +81,7 @@ fn propose(
             *done += 1;
             progress(*done, programs.len());
         }
+        games.fetch_add(found.games, Ordering::Relaxed);
         Ok(found.counterexample)
     };
     let mut counterexamples: Vec<Counterexample> =
@@ -92,7 +97,8 @@ fn propose(
             .collect::<Result<Vec<bool>>>()
     };
     let exposed: Vec<Vec<bool>> = programs.par_iter().map(try_all).collect::<Result<_>>()?;
-    let (mut left, mut proposed): (Vec<usize>, _) = ((0..programs.len()).collect(), Proposals::default());
+    let (mut left, mut proposed): (Vec<usize>, _) =
+        ((0..programs.len()).collect(), Proposals { games: games.into_inner(), ..Proposals::default() });
     loop {
         let count = |at: usize| left.iter().filter(|program| exposed[**program][at]).count();
         let best = (0..counterexamples.len())

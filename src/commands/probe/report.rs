@@ -82,8 +82,9 @@ impl Proposals {
         let _ = match self.proposals.len() {
             0 => writeln!(
                 shown,
-                "No difference from the reference in {} with full marks.",
-                count(self.without_difference.len(), what)
+                "No difference from the reference in {} with full marks, after {}.",
+                count(self.without_difference.len(), what),
+                count(self.games, "game")
             ),
             cases => writeln!(
                 shown,

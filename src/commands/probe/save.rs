@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use super::Counterexample;
+use crate::commands::generate::own_files;
 use crate::commands::review;
 use crate::grade::Grader;
 use crate::model::assignment::{Assignment, Case, RunSettings};
 use crate::model::snapshot;
 use crate::support::error::{Context, Error, Result};
-use crate::support::files::{self, Files};
+use crate::support::files::{self};
 use crate::support::saved;
 
 /// The path for the script of a new case `name`, or an error if that name cannot be used. Call this before searching,
@@ -54,24 +55,4 @@ pub fn save(grader: &Grader, counterexample: &Counterexample, name: &str) -> Res
         );
     }
     Ok(left)
-}
-
-/// The files in which a case differs from the shared ones. If only some lines of a text were replaced, just those are
-/// kept, as `FILE@N`.
-fn own_files(case: &Case, shared: &Files) -> Files {
-    let own = case.files.iter().filter(|(name, file)| shared.get(*name) != Some(file));
-    let smallest = |(name, file): (&String, &files::File)| {
-        let part = || {
-            let (old, new) = (str::from_utf8(&shared.get(name)?.bytes).ok()?, str::from_utf8(&file.bytes).ok()?);
-            let (old, new): (Vec<&str>, Vec<&str>) =
-                (old.split_inclusive('\n').collect(), new.split_inclusive('\n').collect());
-            let differs = |at: &usize| old.get(*at) != new.get(*at);
-            let (first, last) = ((0..new.len()).find(differs)?, (0..new.len()).rfind(differs)?);
-            let lines = new[first..=last].concat();
-            (crate::load::cases::splice(&shared[name], first + 1, &lines) == *file)
-                .then(|| (format!("{name}@{}", first + 1), files::File::new(lines)))
-        };
-        part().unwrap_or_else(|| (name.clone(), file.clone()))
-    };
-    own.map(smallest).collect()
 }

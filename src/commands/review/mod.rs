@@ -40,7 +40,7 @@ pub fn play_references(runner: &Runner) -> Result<Vec<Recording>> {
     play_chosen(runner, &runner.assignment.cases.values().collect::<Vec<_>>())
 }
 
-fn play_chosen(runner: &Runner, cases: &[&Case]) -> Result<Vec<Recording>> {
+pub fn play_chosen(runner: &Runner, cases: &[&Case]) -> Result<Vec<Recording>> {
     let mut recordings = Vec::new();
     for alternative in std::iter::once(None).chain(runner.assignment.alternatives.iter().map(Some)) {
         recordings.extend(play_with(runner, &runner.reference(alternative)?, alternative, cases)?);

@@ -17,7 +17,7 @@ use crate::support::saved;
 const MOST_REFUSALS: usize = 5;
 
 /// What recording did.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Recorded {
     pub written: Vec<PathBuf>,
     pub proposed: Vec<PathBuf>,

@@ -379,6 +379,7 @@ impl ClassRun<'_> {
         let common = Key::default()
             .part(PROGRAM)
             .value(&(assignment, title, rubric, self.given.key(), self.grader.diagnoses, &self.grader.answers))
+            .value(&self.grader.further_key())
             .finish();
         let each = self.entries.iter().zip(keys).map(|(entry, keys)| {
             // A new decision was made by someone who looked at the earlier results.

@@ -19,6 +19,8 @@ use crate::model::results::{Detail, RubricItem, Status};
 const AUTOMATIC: &str = "result";
 /// And for those with their lines and repairs.
 const DIAGNOSED: &str = "diagnosis";
+/// And for what a search for a counterexample found.
+const SEARCHED: &str = "counterexample";
 
 /// Grades the entries of one class.
 pub(super) struct EntryGrader<'a> {
@@ -77,6 +79,7 @@ impl EntryGrader<'_> {
             keys.files.clone_from(&prepared.files_key);
             let (mut detail, lasting) = self.automatic(&entry.id, &prepared);
             let lasting = lasting && self.diagnose(&entry.id, &prepared, &mut detail);
+            let lasting = lasting && self.find_counterexample(&entry.id, &prepared, &mut detail);
             keys.all = prepared.keys(entry).all.filter(|_| lasting);
             prepared.renames.charge(&mut detail.result);
             self.given.keep(&prepared.handed, &mut detail);
@@ -150,6 +153,23 @@ impl EntryGrader<'_> {
             self.store(DIAGNOSED, &free_key, detail);
         }
         found
+    }
+
+    /// Adds a counterexample to full marks, from the cache or if it is time to. Returns whether none is left to look for.
+    fn find_counterexample(&self, id: &str, prepared: &PreparedEntry, detail: &mut Detail) -> bool {
+        let grader = self.grader;
+        let is_wanted = grader.diagnoses && grader.would_search(detail);
+        let (Ok(files), Some(key), true) = (&prepared.files, &prepared.automatic, is_wanted) else { return true };
+        let key = Key::default().part(key).value(&(grader.further_key(), &grader.answers)).finish();
+        let stored = grader.cache.get(SEARCHED, &key).and_then(|json| serde_json::from_slice(&json).ok());
+        let search = || {
+            let found = guarded(|| grader.counterexample(files, self.policy.dialect(id))).ok()?;
+            // What cannot be stored is only looked for again.
+            let _ = grader.cache.put(SEARCHED, &key, &serde_json::to_vec(&found).ok()?);
+            Some(found)
+        };
+        let found = stored.or_else(|| self.diagnoses.then(search).flatten());
+        found.map(|found| detail.result.counterexample = found).is_some()
     }
 
     /// The result that the cache holds for `key` and today's answers, or else the key under which to store it.

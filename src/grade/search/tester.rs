@@ -197,7 +197,7 @@ impl<'a> Tester<'a> {
 
 /// The criteria that `[probe]` names. By default, one for each distinct check and leniency among those that look at
 /// whole runs.
-fn chosen_criteria(assignment: &Assignment) -> Result<Vec<CriterionId>> {
+pub fn chosen_criteria(assignment: &Assignment) -> Result<Vec<CriterionId>> {
     let name = |id: CriterionId| format!("{}.{}", assignment.items[id.item].id, assignment.criterion(id).id);
     let names: Vec<(String, CriterionId)> = assignment.criteria().map(|(id, _)| (name(id), id)).collect();
     if !assignment.probe.criteria.is_empty() {

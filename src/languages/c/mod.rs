@@ -15,6 +15,7 @@ mod mutants;
 mod objects;
 mod plan;
 mod precompiled;
+mod reads;
 mod repair;
 mod standard;
 mod steps;

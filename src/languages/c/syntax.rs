@@ -7,6 +7,7 @@ use super::{macros, mutants};
 use crate::languages::Language;
 use crate::languages::syntax::classics::Classic;
 use crate::languages::syntax::mutants::Mutants;
+use crate::languages::syntax::reads::Read;
 use crate::languages::syntax::{BuildHints, Function, Kinds, Node, Style, Syntax, Unit, Variable, typed};
 
 const KINDS: Kinds = Kinds {
@@ -69,6 +70,10 @@ impl Syntax for CSyntax {
 
     fn style(&self) -> &'static Style {
         if self.0 == Language::C { &C_STYLE } else { &CPP_STYLE }
+    }
+
+    fn read_at(&self, node: Node) -> Option<Read> {
+        super::reads::at(node)
     }
 
     fn mutants(&self) -> &'static dyn Mutants {

@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use super::mutants::JavaMutants;
 use crate::languages::syntax::classics::Classic;
 use crate::languages::syntax::mutants::Mutants;
-use crate::languages::syntax::{BuildHints, Kinds, Node, Shape, Style, Syntax, Unit, Variable, says, typed};
+use crate::languages::syntax::reads::{Read, Value};
+use crate::languages::syntax::{BuildHints, Kinds, Node, Shape, Style, Syntax, Unit, Variable, called, says, typed};
 
 const KINDS: Kinds = Kinds {
     functions: &["method_declaration", "constructor_declaration"],
@@ -58,6 +59,19 @@ impl Syntax for JavaSyntax {
 
     fn style(&self) -> &'static Style {
         &STYLE
+    }
+
+    fn read_at(&self, node: Node) -> Option<Read> {
+        let conversions = [("parseInt", Value::Whole), ("parseLong", Value::Whole), ("parseDouble", Value::Decimal)];
+        // `random.nextInt(6)` has an argument, and reads nothing.
+        node.field("arguments").filter(|arguments| arguments.parts().next().is_none())?;
+        match called(node)?.text() {
+            "nextInt" | "nextLong" | "nextShort" | "nextByte" => Some(Read::one(Value::Whole)),
+            "nextDouble" | "nextFloat" => Some(Read::one(Value::Decimal)),
+            "next" => Some(Read::one(Value::Word)),
+            "nextLine" | "readLine" | "readln" => Some(Read::of_line(node, &conversions)),
+            _ => None,
+        }
     }
 
     fn mutants(&self) -> &'static dyn Mutants {

@@ -6,7 +6,8 @@ use std::sync::LazyLock;
 use super::mutants::PythonMutants;
 use crate::languages::syntax::classics::Classic;
 use crate::languages::syntax::mutants::Mutants;
-use crate::languages::syntax::{BuildHints, Kinds, Node, Shape, Style, Syntax, Unit, Variable, base, written};
+use crate::languages::syntax::reads::{Read, Value};
+use crate::languages::syntax::{BuildHints, Kinds, Node, Shape, Style, Syntax, Unit, Variable, base, called, written};
 
 const KINDS: Kinds = Kinds {
     functions: &["function_definition"],
@@ -54,6 +55,11 @@ impl Syntax for PythonSyntax {
 
     fn style(&self) -> &'static Style {
         &STYLE
+    }
+
+    fn read_at(&self, node: Node) -> Option<Read> {
+        let is_input = called(node)?.text() == "input" || node.text() == "sys.stdin.readline()";
+        is_input.then(|| Read::of_line(node, &[("int", Value::Whole), ("float", Value::Decimal)]))
     }
 
     fn mutants(&self) -> &'static dyn Mutants {

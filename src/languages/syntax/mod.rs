@@ -4,6 +4,7 @@ pub mod classics;
 pub mod flow;
 pub mod mutants;
 mod outline;
+pub mod reads;
 mod tree;
 pub mod typed;
 
@@ -125,6 +126,11 @@ pub trait Syntax: Sync {
     /// Whether `node` is a string that serves as a comment.
     fn is_docstring(&self, _node: Node) -> bool {
         false
+    }
+
+    /// What `node` reads from standard input, if it is a call or an expression that does.
+    fn read_at(&self, _node: Node) -> Option<reads::Read> {
+        None
     }
 
     /// The function that `node` defines or declares.

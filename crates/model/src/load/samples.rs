@@ -33,6 +33,8 @@ pub struct Sample {
     /// The items in which it should lose points.
     pub loses: Option<Vec<Name>>,
     pub score: Option<Points>,
+    /// The lowest and the highest score that a person would give it.
+    pub range: Option<[Points; 2]>,
     #[serde(skip)]
     root: PathBuf,
     /// The items that a person grades, in which no sample earns or loses anything.
@@ -88,6 +90,9 @@ impl Sample {
         {
             let loses: Vec<&str> = loses.iter().map(Name::as_str).collect();
             return Some(format!("it loses points in [{}], not in [{}]", lost.join(", "), loses.join(", ")));
+        }
+        if let Some([lowest, highest]) = self.range.filter(|[lowest, highest]| score < *lowest || score > *highest) {
+            return Some(format!("it scores {score}, not from {lowest} to {highest}"));
         }
         self.score.filter(|written| *written != score).map(|written| format!("it scores {score}, not {written}"))
     }

@@ -80,6 +80,11 @@ impl<'a> Explorer<'a> {
         })
     }
 
+    /// Leaves out the cases themselves, which are otherwise the first inputs.
+    pub fn past_the_cases(self) -> Self {
+        Self { cases: Vec::new().into_iter(), ..self }
+    }
+
     /// The next input, with what the reference should print for it; `None` if this try gave no valid input.
     pub fn next(&mut self) -> Result<Option<(ProbeInput, Reading)>> {
         let assignment = &self.tester.grader.assignment;

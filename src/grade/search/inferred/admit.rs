@@ -1,0 +1,148 @@
+//! Decides which attempts may become cases. What a spec may leave open is used only if the solution has code for it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::form::{Oddity, Slot};
+use super::solution::Features;
+use super::writer::{Attempt, Position, Script, Writer};
+use crate::frames::tokens::{Kind, gist, tokens};
+use crate::support::error::Result;
+
+/// A result with more digits than this may have overflowed, or have lost its last digits in a `float`.
+const MOST_DIGITS: usize = 7;
+
+/// The odd values that are ordinary for this assignment, since its own cases have them.
+pub type Allowed = BTreeSet<(Option<Slot>, Oddity)>;
+
+/// An oddity, with the value and the field that have it, if it is one of a value.
+type OddityAt = (Option<Position>, Option<Slot>, Oddity);
+
+/// An attempt that may become a case.
+pub struct Admitted {
+    pub attempt: Attempt,
+    /// What is odd in it, and where.
+    pub oddity: Option<(Option<Position>, Oddity)>,
+}
+
+/// The numbers in a text.
+pub fn numbers(text: &str) -> impl Iterator<Item = &str> {
+    tokens(text).filter(|token| token.kind == Kind::Number).map(|token| token.text)
+}
+
+pub fn may_overflow(number: &str) -> bool {
+    whole_digits(number) > MOST_DIGITS
+}
+
+fn whole_digits(number: &str) -> usize {
+    number.split('.').next().unwrap_or(number).chars().filter(char::is_ascii_digit).count()
+}
+
+impl Writer<'_> {
+    /// All that is odd in an attempt, but for its ties.
+    pub fn oddities(&self, attempt: &Attempt) -> Vec<OddityAt> {
+        let Attempt { script, run, .. } = attempt;
+        let of_value = |(at, slot)| Some((Some(at), Some(slot), self.field(slot).oddity(script.value(at))?));
+        let mut oddities: Vec<_> = self.positions(script).into_iter().filter_map(of_value).collect();
+        let is_typed = script.lines.iter().flat_map(|line| &line.values).any(|value| value.contains('-'));
+        let output = run.output();
+        let is_computed = |number: &str| number.starts_with('-') && !self.solution.facts.text.contains(number);
+        if !is_typed && numbers(&output).any(is_computed) {
+            oddities.push((None, None, Oddity::NegativeResult));
+        }
+        oddities
+    }
+
+    /// Whether the solution got through an attempt, with results that a right program must share.
+    pub fn is_valid(&self, attempt: &Attempt) -> bool {
+        let typed = attempt.script.lines.iter().flat_map(|line| &line.values).flat_map(|value| numbers(value));
+        let most = typed.chain(numbers(&attempt.run.outputs[0])).map(whole_digits).fold(MOST_DIGITS, usize::max);
+        let has_text = self.positions(&attempt.script).iter().any(|(_, slot)| self.field(*slot).is_text());
+        let has_overflow = !has_text && numbers(&attempt.run.output()).any(|number| whole_digits(number) > most);
+        attempt.is_complete && attempt.run.is_readable() && !has_overflow
+    }
+
+    pub fn is_plain(&self, attempt: &Attempt) -> bool {
+        self.is_valid(attempt) && self.oddities(attempt).is_empty()
+    }
+
+    /// The attempts that are plain, and those with one oddity for which the solution has code.
+    pub fn admit(&mut self, attempts: Vec<Attempt>, allowed: &Allowed) -> Result<Vec<Admitted>> {
+        let mut seen = BTreeSet::new();
+        let attempts: Vec<Attempt> =
+            attempts.into_iter().filter(|it| self.is_valid(it) && seen.insert(it.script.clone())).collect();
+        let open_ties = self.open_ties(&attempts)?;
+        let oddities_of = |(at, attempt): (usize, &Attempt)| {
+            let mut oddities = self.oddities(attempt);
+            oddities.extend(open_ties.contains(&at).then_some((None, None, Oddity::OpenTie)));
+            oddities.retain(|(_, slot, oddity)| !allowed.contains(&(*slot, *oddity)));
+            oddities
+        };
+        let oddities: Vec<_> = attempts.iter().enumerate().map(oddities_of).collect();
+        let plain = attempts.iter().zip(&oddities).filter(|(_, oddities)| oddities.is_empty());
+        let plain_ways: BTreeSet<&Features> = plain.map(|(attempt, _)| &attempt.run.features).collect();
+        let reached: Features = plain_ways.iter().copied().flatten().copied().collect();
+        let has_own_code = |attempt: &Attempt| !attempt.run.features.is_subset(&reached);
+        // A field that is checked with `x < 0` has 0 as its least valid value.
+        let checked_for_sign: BTreeSet<Option<Slot>> = (attempts.iter().zip(&oddities))
+            .filter_map(|(attempt, oddities)| match oddities[..] {
+                [(_, slot, Oddity::Negative)] if has_own_code(attempt) => Some(slot),
+                _ => None,
+            })
+            .collect();
+        let facts = &self.solution.facts;
+        let admit = |(attempt, oddities): (&Attempt, &Vec<OddityAt>)| {
+            let (position, slot, oddity) = match oddities[..] {
+                [] => return Some(Admitted { attempt: attempt.clone(), oddity: None }),
+                [only] => only,
+                _ => return None,
+            };
+            let goes_a_plain_way = plain_ways.contains(&attempt.run.features);
+            let is_ordered = position.is_some_and(|position| self.ordered(&attempt.script).contains(&position));
+            let is_handled = has_own_code(attempt)
+                || match oddity {
+                    Oddity::Zero => {
+                        checked_for_sign.contains(&slot) || goes_a_plain_way && (is_ordered || facts.splits_digits())
+                    }
+                    Oddity::Negative => facts.handles_signs && goes_a_plain_way,
+                    Oddity::Decimals => true,
+                    _ => false,
+                };
+            is_handled.then(|| Admitted { attempt: attempt.clone(), oddity: Some((position, oddity)) })
+        };
+        let mut admitted: Vec<Admitted> = attempts.iter().zip(&oddities).filter_map(admit).collect();
+        // One case shows whether decimals are read, and the instructor can drop one more easily than five.
+        let mut with_decimals = 0;
+        admitted.retain(|it| {
+            let has_decimals = matches!(it.oddity, Some((_, Oddity::Decimals)));
+            with_decimals += usize::from(has_decimals);
+            !has_decimals || with_decimals == 1
+        });
+        Ok(admitted)
+    }
+
+    /// The attempts with a tie that a right program could break either way, such as two equal bids at an auction.
+    ///
+    /// Each of two equal numbers is raised by one in turn. The tie is settled if both give the same output, as they do
+    /// for a median, or if the tie has words of its own.
+    fn open_ties(&mut self, attempts: &[Attempt]) -> Result<BTreeSet<usize>> {
+        let mut ties: Vec<(usize, [Script; 2])> = Vec::new();
+        for (at, Attempt { script, .. }) in attempts.iter().enumerate() {
+            let mut last_with: BTreeMap<&str, Position> = BTreeMap::new();
+            for position in self.ordered(script) {
+                let value = script.value(position);
+                let (Some(other), Ok(number)) = (last_with.insert(value, position), value.parse::<f64>()) else {
+                    continue;
+                };
+                ties.push((at, [other, position].map(|raised| script.with(raised, (number + 1.0).to_string()))));
+            }
+        }
+        let untested = ties.split_off(ties.len().min(self.effort(400, 16)));
+        let runs = self.run(&ties.iter().flat_map(|(_, scripts)| scripts.clone()).collect::<Vec<_>>())?;
+        let is_open = |((at, _), broken): (&(usize, _), &[std::sync::Arc<super::solution::Run>])| {
+            let words = gist(&attempts[*at].run.output());
+            let has_own_words = broken.iter().all(|run| gist(&run.output()) != words);
+            (broken[0].outputs != broken[1].outputs && !has_own_words).then_some(*at)
+        };
+        Ok(ties.iter().zip(runs.chunks(2)).filter_map(is_open).chain(untested.iter().map(|(at, _)| *at)).collect())
+    }
+}

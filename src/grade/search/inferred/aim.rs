@@ -1,0 +1,198 @@
+//! Aims at the input on which programs go wrong: boundaries, ties and orders, and odd values.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::form::{Field, Number, Slot};
+use super::writer::{Attempt, COMMAND_LINE, Position, Script, Writer};
+use crate::support::error::Result;
+
+/// The most fields whose boundaries are looked for.
+const MOST_SLOTS: usize = 16;
+/// The most numbers whose orders are all tried. Four have 75, with ties.
+const MOST_ORDERED: usize = 4;
+
+/// An attempt with a value at which the solution goes another way than for the next higher or lower one.
+pub struct Boundary {
+    pub attempt: Attempt,
+    pub position: Position,
+}
+
+/// The attempts of one script in which only one number differs, by that number in hundredths.
+struct Sweep {
+    slot: Slot,
+    script: Script,
+    position: Position,
+    attempts: BTreeMap<i64, Attempt>,
+}
+
+impl Sweep {
+    /// The neighbours between which the solution goes another way.
+    fn changes(&self) -> impl Iterator<Item = (i64, i64)> {
+        let complete = || self.attempts.iter().filter(|(_, attempt)| attempt.is_complete);
+        let pairs = complete().zip(complete().skip(1));
+        pairs.filter(|(low, high)| low.1.run.features != high.1.run.features).map(|(low, high)| (*low.0, *high.0))
+    }
+}
+
+fn hundredths(number: f64) -> i64 {
+    (number * 100.0).round() as i64
+}
+
+impl Writer<'_> {
+    /// The fields that `attempts` fill, in the order of their first use.
+    fn slots(&self, attempts: &[Attempt]) -> Vec<Slot> {
+        let (all, mut seen) = (attempts.iter().flat_map(|it| self.positions(&it.script)), BTreeSet::new());
+        all.map(|(_, slot)| slot).filter(|slot| seen.insert(*slot)).take(MOST_SLOTS).collect()
+    }
+
+    /// Up to `most` of the shortest attempts that fill `slot`, each of which goes another way.
+    fn bases<'t>(&self, attempts: &'t [Attempt], slot: Slot, most: usize) -> Vec<(&'t Attempt, Position)> {
+        let (mut bases, mut seen): (Vec<_>, _) = (self.with_slot(attempts, slot).collect(), BTreeSet::new());
+        bases.sort_by_key(|(attempt, _)| (self.is_refused(&attempt.run), attempt.script.lines.len()));
+        bases.into_iter().filter(|(attempt, _)| seen.insert(&attempt.run.features)).take(most).collect()
+    }
+
+    /// Moves each number of some `plain` attempts over the solution's constants, and bisects wherever the solution goes
+    /// another way. That also finds the boundary of a value that it computes, such as a total.
+    pub fn find_boundaries(&mut self, plain: &[Attempt]) -> Result<Vec<Boundary>> {
+        let (mut sweeps, mut wanted) = (Vec::new(), Vec::new());
+        for slot in self.slots(plain) {
+            let Field::Number(number) = self.field(slot) else { continue };
+            for (attempt, position) in self.bases(plain, slot, self.effort(3, 1)) {
+                wanted.extend(self.ladder(number).into_iter().map(|value| (sweeps.len(), value)));
+                sweeps.push(Sweep { slot, script: attempt.script.clone(), position, attempts: BTreeMap::new() });
+            }
+        }
+        while !wanted.is_empty() {
+            let wish = |&(at, value): &(usize, i64)| {
+                let Sweep { slot, script, position, .. } = &sweeps[at];
+                script.with(*position, self.field(*slot).write(value as f64 / 100.0))
+            };
+            let attempts = self.finish(wanted.iter().map(wish).collect())?;
+            for ((at, value), attempt) in wanted.into_iter().zip(attempts) {
+                sweeps[at].attempts.insert(value, attempt);
+            }
+            wanted = Vec::new();
+            for (at, sweep) in sweeps.iter().enumerate() {
+                let middles = sweep.changes().map(|(low, high)| (low + high) / 200 * 100).take(self.effort(12, 2));
+                wanted.extend(middles.filter(|middle| !sweep.attempts.contains_key(middle)).map(|middle| (at, middle)));
+            }
+        }
+        let (constants, mut boundaries) = (self.solution.facts.numbers.clone(), Vec::new());
+        for sweep in &sweeps {
+            // No line shows which way `5 if age >= 18 else 3` goes, but its mutants do.
+            let is_near_constant =
+                |value: i64| constants.iter().any(|it| *it > 1.0 && (hundredths(*it) - value).abs() <= 100);
+            let near = sweep
+                .attempts
+                .iter()
+                .filter(|(value, _)| is_near_constant(**value) && self.solution.facts.has_conditional_values);
+            boundaries.extend(near.map(|(_, attempt)| Boundary { attempt: attempt.clone(), position: sweep.position }));
+            for (low, high) in sweep.changes().filter(|(low, high)| high - low <= 100) {
+                let is_constant = constants.iter().any(|constant| [low, high].contains(&hundredths(*constant)));
+                for value in [low, high] {
+                    boundaries.push(Boundary { attempt: sweep.attempts[&value].clone(), position: sweep.position });
+                    if let (true, Field::Number(number)) =
+                        (is_constant, &mut self.forms[sweep.slot.0].fields[sweep.slot.1])
+                    {
+                        number.boundaries.push(value as f64 / 100.0);
+                    }
+                }
+            }
+        }
+        Ok(boundaries)
+    }
+
+    /// The values, in hundredths, that a sweep starts with.
+    fn ladder(&self, number: &Number) -> BTreeSet<i64> {
+        let constants = &self.solution.facts.numbers[..self.solution.facts.numbers.len().min(self.effort(16, 6))];
+        let usable = constants.iter().filter(|constant| number.takes_decimals || constant.fract() == 0.0);
+        let around = |constant: &f64| {
+            let step = if constant.fract() == 0.0 { 100 } else { 10 };
+            [-step, 0, step].map(|offset| hundredths(*constant) + offset)
+        };
+        let mut ladder: BTreeSet<i64> = usable.flat_map(around).chain([-100, 0, 100]).collect();
+        let largest = constants.iter().fold(10, |largest, constant| (*constant as i64).max(largest));
+        let (low, high) = number.range().map_or((1, 2 * largest), |range| (*range.start(), *range.end()));
+        let steps = self.effort(8, 2) as i64;
+        let evenly = (0..=steps).map(|step| low + (high - low) * step / steps);
+        let small = (1..=self.effort(12, 0) as i64).filter(|value| (low..=high).contains(value));
+        let outside = number.stated.iter().flat_map(|range| [range.start() - 1, range.end() + 1]);
+        ladder.extend(evenly.chain(small).chain(outside).map(|value| 100 * value));
+        // Beyond what the prompt asks for, a constant is worth trying only if it is near: 13 as a month, but not 60.
+        ladder.retain(|value| number.usual.is_none() || number.stated.is_some() || *value <= 100 * (high + high / 2));
+        ladder
+    }
+
+    /// The numbers of a script that the solution may order among themselves: those of the form that has most, or all.
+    pub fn ordered(&self, script: &Script) -> Vec<Position> {
+        let mut numbers = self.positions(script);
+        numbers.retain(|(at, slot)| {
+            matches!(self.field(*slot), Field::Number(_)) && script.value(*at).parse::<f64>().is_ok()
+        });
+        let count = |form: usize| numbers.iter().filter(|(_, slot)| slot.0 == form).count();
+        let fullest =
+            numbers.iter().map(|(_, slot)| slot.0).max_by_key(|form| count(*form)).filter(|it| count(*it) > 1);
+        let of_form = numbers.iter().filter(|(_, slot)| fullest.is_none_or(|form| form == slot.0));
+        of_form.map(|(position, _)| *position).filter(|_| self.solution.facts.compares_values).collect()
+    }
+
+    /// Scripts with every order of their numbers, ties included.
+    pub fn try_orders(&mut self, plain: &[Attempt]) -> Result<Vec<Attempt>> {
+        let sized = plain.iter().map(|attempt| (attempt, self.ordered(&attempt.script)));
+        let fitting = sized.filter(|(_, positions)| (2..=MOST_ORDERED).contains(&positions.len()));
+        let Some((attempt, positions)) = fitting.max_by_key(|(_, positions)| positions.len()) else {
+            return Ok(Vec::new());
+        };
+        let (count, mut wishes) = (positions.len() as u32, Vec::new());
+        let first = self.positions(&attempt.script).into_iter().find(|(position, _)| *position == positions[0]);
+        let Some(Field::Number(number)) = first.map(|(_, slot)| self.field(slot).clone()) else {
+            return Ok(Vec::new());
+        };
+        for code in 0..count.pow(count) {
+            let ranks: Vec<u32> = (0..count).map(|at| code / count.pow(at) % count).collect();
+            if ranks.iter().any(|rank| *rank > 0 && !ranks.contains(&(rank - 1))) {
+                continue;
+            }
+            let mut values: Vec<i64> = number.range().cloned().unwrap_or(2..=9).take(100).collect();
+            self.rng.shuffle(&mut values);
+            values.truncate(count as usize);
+            values.sort();
+            let value = |rank: u32| number.write(values[rank as usize % values.len()] as f64);
+            let placed = positions.iter().zip(ranks);
+            wishes.push(placed.fold(attempt.script.clone(), |script, (at, rank)| script.with(*at, value(rank))));
+        }
+        wishes.truncate(self.effort(usize::MAX, 13));
+        self.finish(wishes)
+    }
+
+    /// Scripts that have one odd value each. They are used only if the solution turns out to have code for it.
+    pub fn try_odd_values(&mut self, plain: &[Attempt]) -> Result<Vec<Attempt>> {
+        let mut wishes = Vec::new();
+        for slot in self.slots(plain) {
+            for (attempt, position) in self.bases(plain, slot, self.effort(3, 1)) {
+                let usual = attempt.script.value(position);
+                let values: Vec<String> = match self.field(slot) {
+                    Field::Number(number) => {
+                        let decimal = number.asks_for_decimals.then(|| format!("{usual}.5"));
+                        ["0".into(), format!("-{usual}"), "abc".into()].into_iter().chain(decimal).collect()
+                    }
+                    Field::Choice(options) if options[0].parse::<u8>().is_ok() => vec!["9".into(), "99".into()],
+                    Field::Choice(options) if options[0].chars().count() == 1 => vec!["z".into()],
+                    Field::Choice(_) => vec!["other".into()],
+                    _ => vec![String::new()],
+                };
+                // The usual line follows, for a solution that asks again.
+                let mut script = attempt.script.clone();
+                script.lines.insert(position.0, script.lines[position.0].clone());
+                wishes.extend(values.into_iter().map(|value| script.with(position, value)));
+            }
+        }
+        if let Some(attempt) = plain.first().filter(|_| self.has_command_line()) {
+            let mut script = attempt.script.clone();
+            script.lines[COMMAND_LINE].values = vec![String::new()];
+            wishes.push(script);
+        }
+        self.finish(wishes)
+    }
+}

@@ -1,0 +1,256 @@
+//! Says of each admitted attempt what it tests, what it costs a reader, and what to call it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::admit::Admitted;
+use super::choose::{Candidate, Goal, Purpose};
+use super::facts::is_among;
+use super::form::{Field, Oddity, Slot};
+use super::solution::Feature;
+use super::wording::{is_refusal, key_words};
+use super::writer::{Attempt, Position, Script, Writer};
+
+/// What each part of a case adds to its cost. A typed character adds 1.
+const COST_OF_A_LINE: usize = 3;
+const COST_OF_A_SPECIAL_VALUE: usize = 8;
+const COST_OF_AN_ODDITY: usize = 30;
+const OUTPUT_PER_COST: usize = 40;
+
+/// Describes the attempts of one solution.
+pub struct Describer<'a, 'w> {
+    writer: &'a Writer<'w>,
+    boundaries: &'a BTreeMap<Script, Position>,
+    /// How many attempts reach each feature, and how many there are.
+    frequencies: BTreeMap<Feature, usize>,
+    attempts: usize,
+}
+
+impl<'a, 'w> Describer<'a, 'w> {
+    pub fn new(writer: &'a Writer<'w>, boundaries: &'a BTreeMap<Script, Position>, all: &[Admitted]) -> Self {
+        let (mut frequencies, ordinary) =
+            (BTreeMap::new(), || all.iter().filter(|it| !writer.is_refused(&it.attempt.run) && it.oddity.is_none()));
+        for feature in ordinary().flat_map(|it| &it.attempt.run.features) {
+            *frequencies.entry(*feature).or_default() += 1;
+        }
+        Self { writer, boundaries, frequencies, attempts: ordinary().count() }
+    }
+
+    pub fn candidate(&self, Admitted { attempt, oddity }: &Admitted) -> Candidate {
+        let (writer, Attempt { script, run, .. }) = (self.writer, attempt);
+        let values: Vec<&str> = self.numbers(script).into_iter().map(|(at, _)| script.value(at)).collect();
+        let repeated = values.len() - values.iter().collect::<BTreeSet<_>>().len();
+        // With 0, 1 or equal numbers, many wrong formulas give the right result.
+        let special = repeated + values.iter().filter(|value| ["0", "1"].contains(value)).count();
+        let boundary = self.boundaries.get(script);
+        let typed: usize = script.lines.iter().flat_map(|line| &line.values).map(String::len).sum();
+        let has_tie = self.ranks(script).is_some_and(|ranks| ranks.iter().collect::<BTreeSet<_>>().len() < ranks.len());
+        let purpose = match oddity {
+            Some((_, Oddity::Zero | Oddity::OpenTie)) if !writer.is_refused(run) => Purpose::Boundary,
+            Some((_, Oddity::NegativeResult)) => Purpose::Ordinary,
+            Some(_) => Purpose::Unusual,
+            None if writer.is_refused(run) => Purpose::Unusual,
+            None if boundary.is_some() || has_tie => Purpose::Boundary,
+            None => Purpose::Ordinary,
+        };
+        let mut case = writer.case(script);
+        case.settings.end_input = writer.base.settings.end_input;
+        (case.name, case.draws) = (self.name(attempt, *oddity, has_tie), run.draws.clone());
+        case.settings.seed = if run.shuffles { case.settings.seed } else { writer.base.settings.seed };
+        Candidate {
+            case,
+            played: writer.case(script),
+            run: run.clone(),
+            goals: self.goals(attempt),
+            cost: typed
+                + COST_OF_A_LINE * script.lines.len()
+                + COST_OF_A_SPECIAL_VALUE * (special + usize::from(boundary.is_some()))
+                + COST_OF_AN_ODDITY * usize::from(purpose == Purpose::Unusual)
+                + run.output().len() / OUTPUT_PER_COST,
+            purpose,
+        }
+    }
+
+    fn numbers(&self, script: &Script) -> Vec<(Position, Slot)> {
+        let mut positions = self.writer.positions(script);
+        positions.retain(|(_, slot)| matches!(self.writer.field(*slot), Field::Number(_)));
+        positions
+    }
+
+    /// For each of the numbers that the solution orders, how many of them are smaller. `7 2 7` gives 1, 0, 1.
+    fn ranks(&self, script: &Script) -> Option<Vec<usize>> {
+        let ordered = self.writer.ordered(script);
+        let values: Vec<f64> = ordered.iter().filter_map(|at| script.value(*at).parse().ok()).collect();
+        (values.len() > 1).then(|| ranks(&values))
+    }
+
+    /// The most often that one prompt is answered.
+    fn rounds(&self, script: &Script) -> usize {
+        let lines = || script.lines.iter().filter(|line| !self.writer.prompt_of(line).sentinels.contains(line));
+        let count = |form: usize| lines().filter(|line| line.form == form).map(|line| self.length(line)).sum();
+        lines().map(|line| count(line.form)).max().unwrap_or(0)
+    }
+
+    fn length(&self, line: &super::form::Line) -> usize {
+        if self.writer.forms[line.form].is_list { line.values.len() } else { 1 }
+    }
+
+    pub fn goals(&self, Attempt { script, run, .. }: &Attempt) -> BTreeSet<Goal> {
+        let (writer, facts) = (self.writer, &self.writer.solution.facts);
+        let mut goals: BTreeSet<Goal> = run.features.iter().copied().map(Goal::Reach).collect();
+        let mut varieties = vec![format!("rounds {}", [0, 1, 2, 3, 3, 5][self.rounds(script).min(5)])];
+        let mut choices = Vec::new();
+        for (position, slot) in writer.positions(script) {
+            let (field, value) = (writer.field(slot), script.value(position));
+            match field {
+                Field::Choice(_) if field.oddity(value).is_none() => {
+                    goals.insert(Goal::Choose(slot, value.into()));
+                    choices.push(value);
+                }
+                Field::Number(number) => {
+                    varieties.extend(number_varieties(value, facts.divides, facts.splits_digits()));
+                    if value.parse().is_ok_and(|value: f64| number.boundaries.contains(&value)) {
+                        goals.insert(Goal::Detail(format!("boundary {slot:?} {value}")));
+                    }
+                }
+                Field::Choice(_) => {}
+                _ => {
+                    varieties.extend(text_varieties(value));
+                    let is_longest = value.len() == facts.longest_text;
+                    varieties.extend(is_longest.then(|| format!("longest {}", value.ends_with(['a', 'e']))));
+                }
+            }
+        }
+        varieties.extend((2..=3).contains(&choices.len()).then(|| format!("choices {choices:?}")));
+        if let Some(all) = self.ranks(script).filter(|all| all.len() <= 5) {
+            // The orders of each three numbers catch nearly all that the orders of all do, with far fewer cases.
+            let triples = (0..all.len() - 1).map(|start| (start, &all[start..all.len().min(start + 3)]));
+            let is_first_or_fixed = |start: usize| start == 0 || self.rounds(script) == 1;
+            let triples =
+                triples.filter(|(start, part)| is_first_or_fixed(*start) && (part.len() == 3 || all.len() == 2));
+            varieties.extend(triples.map(|(start, part)| format!("order {start} {:?}", ranks(part))));
+            goals.insert(Goal::Detail(format!("order {all:?}")));
+        }
+        goals.insert(Goal::Detail(format!("way {:?} {}", run.features, self.boundaries.contains_key(script))));
+        goals.extend(varieties.into_iter().map(Goal::Variety));
+        goals
+    }
+
+    /// A name such as `pocket-is-red-at-10`: what the solution says that it seldom says, and what is special in the input.
+    fn name(&self, attempt: &Attempt, oddity: Option<(Option<Position>, Oddity)>, has_tie: bool) -> String {
+        let (writer, Attempt { script, run, .. }) = (self.writer, attempt);
+        let label = |at: Position| key_words(&writer.prompt_of(&script.lines[at.0]).text, 1);
+        let frequency = |feature: &Feature| self.frequencies.get(feature).copied().unwrap_or(0);
+        let is_prompt = |text: &str| writer.prompts.iter().any(|prompt| prompt.text.contains(text));
+        let message = |feature: &Feature| match feature {
+            Feature::Message(at) if frequency(feature) < self.attempts => {
+                Some((frequency(feature), &writer.solution.facts.messages[*at].text)).filter(|it| !is_prompt(it.1))
+            }
+            _ => None,
+        };
+        let said = run.features.iter().filter_map(message).min().map(|(_, text)| text);
+        let repeats = self.rounds(script) > 1;
+        let mut words = match said {
+            Some(text) if is_refusal(text) => vec!["refused".to_owned()],
+            Some(text) => key_words(text, 4),
+            None => {
+                let choices =
+                    writer.positions(script).into_iter().filter(|it| matches!(writer.field(it.1), Field::Choice(_)));
+                let mut choices: Vec<String> = choices.map(|(at, _)| spoken(script.value(at))).collect();
+                // The answers to "again?" only count the rounds.
+                choices.retain(|choice| !repeats || !is_among("y n s yes no", choice));
+                choices.into_iter().take(3).collect()
+            }
+        };
+        let rounds = self.rounds(script);
+        match (oddity, self.boundaries.get(script)) {
+            (Some((at, oddity)), _) => words.extend(at.into_iter().flat_map(label).chain([oddity.name().into()])),
+            (None, Some(&at)) if !has_tie => {
+                let label = label(at).into_iter().filter(|word| !words.contains(word)).collect::<Vec<_>>();
+                words.extend(label.into_iter().chain(["at".into(), spoken(script.value(at))]));
+            }
+            _ if rounds == 0 && !script.lines.is_empty() => words.push("none-given".into()),
+            _ => match self.ranks(script).filter(|ranks| ranks.len() <= 4) {
+                Some(ranks) if words.is_empty() || has_tie => words.push(order_in_words(&ranks)),
+                _ if repeats => words.push(format!("{rounds}-rounds")),
+                _ => {}
+            },
+        }
+        words.retain(|word| !word.is_empty());
+        if words.is_empty() {
+            let typed = script.lines.iter().flat_map(|line| &line.values).flat_map(|value| value.split(' '));
+            words =
+                ["with".to_owned()].into_iter().chain(typed.take(3).map(spoken).filter(|it| !it.is_empty())).collect();
+        }
+        if words == ["with"] { "start".into() } else { words.join("-") }
+    }
+}
+
+pub fn ranks<T: PartialOrd>(values: &[T]) -> Vec<usize> {
+    values.iter().map(|value| values.iter().filter(|other| *other < value).count()).collect()
+}
+
+/// `high-low-high` for `7 2 7`.
+fn order_in_words(ranks: &[usize]) -> String {
+    let highest = ranks.iter().copied().max().unwrap_or(0);
+    let word = |rank: &usize| match *rank {
+        0 => "low",
+        rank if rank == highest => "high",
+        _ => "mid",
+    };
+    if highest == 0 { "all-equal".into() } else { ranks.iter().map(word).collect::<Vec<_>>().join("-") }
+}
+
+/// A typed value as it may stand in the name of a file.
+pub fn spoken(value: &str) -> String {
+    const SIGNS: [(&str, &str); 6] =
+        [("+", "plus"), ("-", "minus"), ("*", "times"), ("/", "divide"), ("%", "modulo"), ("^", "power")];
+    if let Some((_, word)) = SIGNS.iter().find(|(sign, _)| *sign == value) {
+        return (*word).into();
+    }
+    let value = value.strip_prefix('-').map_or(value.to_owned(), |rest| format!("minus {rest}")).to_lowercase();
+    value.split(|c: char| !c.is_alphanumeric()).filter(|part| !part.is_empty()).collect::<Vec<_>>().join("-")
+}
+
+/// The kinds of number that `value` is one of. Some case should have each kind.
+pub fn number_varieties(value: &str, divides: bool, splits_digits: bool) -> Vec<String> {
+    let digits = value.trim_start_matches('-').split('.').next().unwrap_or(value);
+    let size = [0, 1, 2, 3, 4, 5, 5, 7, 7, 7, 10][digits.len().min(if divides { 10 } else { 2 })];
+    let mut kinds = vec![format!("digits {size}")];
+    let properties = [
+        ("one", value == "1"),
+        ("zero", value == "0"),
+        ("negative", value.starts_with('-')),
+        ("long negative", splits_digits && value.starts_with('-') && size > 1),
+        ("decimals", value.contains('.')),
+        ("odd", digits.ends_with(['3', '5', '7', '9'])),
+        ("even", digits.ends_with(['2', '4', '6', '8'])),
+        ("round", divides && size > 1 && digits.ends_with('0')),
+        ("very round", divides && size > 1 && digits.ends_with("00")),
+        ("power of ten", splits_digits && size > 1 && digits.trim_end_matches('0') == "1"),
+        ("inner zero", splits_digits && digits.trim_end_matches('0').contains('0')),
+        ("starts with one", splits_digits && size > 1 && digits.starts_with('1')),
+    ];
+    kinds.extend(properties.into_iter().filter(|(_, holds)| *holds).map(|(name, _)| name.into()));
+    kinds
+}
+
+/// The same for text.
+pub fn text_varieties(text: &str) -> Vec<String> {
+    let (chars, words) = (text.chars().collect::<Vec<_>>(), text.split(' ').count());
+    let is_palindrome = chars.len() > 1 && chars.iter().eq(chars.iter().rev());
+    let mut kinds = vec![
+        format!("words {}", words.min(3)),
+        format!("length {}", [1, 2, 8, 16, 28].iter().filter(|least| chars.len() >= **least).count()),
+        format!("palindrome {is_palindrome} {}", chars.len() % 2),
+    ];
+    let properties = [
+        ("capitals", text.contains(char::is_uppercase)),
+        ("digits", text.contains(|c: char| c.is_ascii_digit())),
+        ("marks", text.contains(|c: char| c.is_ascii_punctuation())),
+        ("double letter", chars.windows(2).any(|pair| pair[0] == pair[1])),
+        ("same ends", !is_palindrome && chars.len() > 2 && chars.first() == chars.last()),
+        ("last letters", text.contains(['z', 'Z'])),
+    ];
+    kinds.extend(properties.into_iter().filter(|(_, holds)| *holds).map(|(name, _)| name.into()));
+    kinds
+}

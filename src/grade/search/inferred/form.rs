@@ -1,0 +1,234 @@
+//! What a prompt takes: the form of a line, its fields, and the values that are odd for each.
+
+use std::ops::RangeInclusive;
+
+use super::facts::Facts;
+use super::wording;
+use crate::languages::syntax::reads::{Read, Value};
+
+/// One value of a line.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Field {
+    Number(Number),
+    Letter,
+    /// Text without blanks.
+    Word,
+    /// Text that is read as a whole line.
+    Text,
+    /// Text that is read a character at a time, and so is never one of a few options.
+    Characters,
+    Choice(Vec<String>),
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Number {
+    pub takes_decimals: bool,
+    /// The spec is likely to allow decimals, and not only the solution.
+    pub asks_for_decimals: bool,
+    /// The range that the prompt states.
+    pub stated: Option<RangeInclusive<i64>>,
+    /// The range of what the prompt asks for, such as a month.
+    pub usual: Option<RangeInclusive<i64>>,
+    /// It is padded with zeros to this many digits.
+    pub width: usize,
+    /// The solution's constants at which it goes another way for this field, and their neighbours.
+    pub boundaries: Vec<f64>,
+}
+
+/// A kind of line, such as three numbers with blanks between them.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Form {
+    /// The index of the prompt that takes it.
+    pub prompt: usize,
+    pub fields: Vec<Field>,
+    pub separator: String,
+    /// Its only field may stand any number of times.
+    pub is_list: bool,
+    /// Its choices are not known yet, so the solution's literals are tried as its text.
+    pub tries_literals: bool,
+}
+
+impl Form {
+    /// The values of a line, if it has this form.
+    pub fn split(&self, line: &str) -> Option<Vec<String>> {
+        let values: Vec<String> = match (&self.fields[..], self.separator.trim()) {
+            ([only], _) if !self.is_list && !matches!(only, Field::Number(_)) => vec![line.into()],
+            (_, "") => line.split_whitespace().map(Into::into).collect(),
+            (_, separator) => line.split(separator).map(|value| value.trim().into()).collect(),
+        };
+        // Where one value is read at a time, a case may still type several on a line.
+        (values.len() == self.fields.len() || self.fields.len() == 1 && !values.is_empty()).then_some(values)
+    }
+}
+
+/// A field of a form, by the indexes of both.
+pub type Slot = (usize, usize);
+
+/// A line to type.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Line {
+    /// The index of its form.
+    pub form: usize,
+    pub values: Vec<String>,
+}
+
+/// A way in which input may lie outside what a spec allows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Oddity {
+    Zero,
+    Negative,
+    Decimals,
+    OutOfRange,
+    Empty,
+    NotANumber,
+    NotOffered,
+    /// Positive input gives a negative result, as a discount above the price does.
+    NegativeResult,
+    /// Two values are equal, and the result depends on which of them counts as the larger.
+    OpenTie,
+}
+
+impl Oddity {
+    /// For the name of a case.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Zero => "zero",
+            Self::Negative => "negative",
+            Self::Decimals => "decimals",
+            Self::OutOfRange => "out-of-range",
+            Self::Empty => "empty",
+            Self::NotANumber => "not-a-number",
+            Self::NotOffered => "unknown-choice",
+            Self::NegativeResult => "negative-result",
+            Self::OpenTie => "tie",
+        }
+    }
+}
+
+impl Field {
+    /// Whether it is text of which no options are known.
+    pub fn is_free_text(&self) -> bool {
+        matches!(self, Self::Letter | Self::Word | Self::Text)
+    }
+
+    pub fn is_text(&self) -> bool {
+        self.is_free_text() || *self == Self::Characters
+    }
+
+    /// A number as it is typed into this field.
+    pub fn write(&self, value: f64) -> String {
+        if let Self::Number(number) = self { number.write(value) } else { value.to_string() }
+    }
+
+    pub fn oddity(&self, value: &str) -> Option<Oddity> {
+        match self {
+            _ if value.is_empty() && *self != Self::Choice(vec![String::new()]) => Some(Oddity::Empty),
+            Self::Choice(options) => options.iter().all(|option| option != value).then_some(Oddity::NotOffered),
+            Self::Number(number) => value.parse().map_or(Some(Oddity::NotANumber), |value| number.oddity(value)),
+            _ => None,
+        }
+    }
+}
+
+impl Number {
+    fn oddity(&self, value: f64) -> Option<Oddity> {
+        let is_stated =
+            self.stated.as_ref().map(|range| (*range.start() as f64..=*range.end() as f64).contains(&value));
+        if is_stated == Some(false) {
+            Some(Oddity::OutOfRange)
+        } else if value < 0.0 && is_stated.is_none() {
+            Some(Oddity::Negative)
+        } else if value == 0.0 && is_stated.is_none() {
+            Some(Oddity::Zero)
+        } else {
+            (value.fract() != 0.0 && !self.boundaries.contains(&value)).then_some(Oddity::Decimals)
+        }
+    }
+
+    pub fn range(&self) -> Option<&RangeInclusive<i64>> {
+        self.stated.as_ref().or(self.usual.as_ref())
+    }
+
+    pub fn write(&self, value: f64) -> String {
+        format!("{value:0width$}", width = self.width)
+    }
+}
+
+/// What is known of a prompt before anything is typed at it.
+pub struct Question<'a> {
+    pub prompt: usize,
+    pub text: &'a str,
+    /// The keys of the menu that stands before it.
+    pub keys: &'a [String],
+    pub read: Option<&'a Read>,
+    pub is_command_line: bool,
+}
+
+impl Question<'_> {
+    /// The forms that it may take. If there are several, runs must decide, and a tie goes to the earlier one.
+    pub fn forms(&self, facts: &Facts) -> Vec<Form> {
+        let whole = || self.number(false);
+        if wording::is_pause(self.text) {
+            return vec![self.form(vec![Field::Choice(vec![String::new()])], " ")];
+        }
+        if let Some((separator, parts)) = wording::format(self.text) {
+            let field = |(range, width)| Field::Number(Number { usual: Some(range), width, ..Number::default() });
+            return vec![self.form(parts.into_iter().map(field).collect(), &separator)];
+        }
+        let mut forms = match self.read {
+            Some(Read::Values { values, separator }) => {
+                return vec![self.form(values.iter().map(|value| self.field(*value)).collect(), separator)];
+            }
+            Some(Read::Characters) => return vec![self.form(vec![Field::Characters], " ")],
+            _ if wording::mentions(self.text, "letter letra character") => {
+                return vec![self.form(vec![Field::Letter], " ")];
+            }
+            _ if self.is_command_line => vec![self.form(vec![Field::Word], " ")],
+            _ if !facts.parses_lines && self.read.is_some() => return vec![self.form(vec![Field::Text], " ")],
+            _ => vec![self.form(vec![Field::Text], " ")],
+        };
+        let marks = facts.words.iter().map(|word| word.text.as_str()).filter(|text| ",;:/-".contains(text.trim()));
+        let splits = self.is_command_line
+            || self.read.is_none()
+            || facts.text.contains("split")
+            || facts.text.contains("sscanf");
+        forms.push(self.form(vec![self.field(Value::Whole)], " "));
+        for separator in [" "].into_iter().chain(marks).filter(|_| splits) {
+            forms.extend((2..=4).map(|count| self.form(vec![whole(); count], separator)));
+            let mixed = [
+                vec![Field::Word, Field::Word],
+                vec![Field::Word, whole()],
+                vec![whole(), Field::Word],
+                vec![whole(), Field::Word, whole()],
+                vec![Field::Word, whole(), whole()],
+                vec![Field::Word, Field::Word, whole()],
+            ];
+            forms.extend(mixed.into_iter().map(|fields| self.form(fields, separator)));
+        }
+        forms
+    }
+
+    fn form(&self, fields: Vec<Field>, separator: &str) -> Form {
+        Form { prompt: self.prompt, fields, separator: separator.into(), is_list: false, tries_literals: true }
+    }
+
+    fn field(&self, value: Value) -> Field {
+        match value {
+            Value::Whole if self.keys.len() > 1 && self.keys.iter().all(|key| key.parse::<u8>().is_ok()) => {
+                Field::Choice(self.keys.to_vec())
+            }
+            Value::Whole => self.number(false),
+            Value::Decimal => self.number(true),
+            Value::Letter => Field::Letter,
+            Value::Word => Field::Word,
+        }
+    }
+
+    fn number(&self, takes_decimals: bool) -> Field {
+        // People read a `float` for a quantity that the spec may give in whole numbers. Without a prompt, the spec must
+        // have said what the type is.
+        let asks_for_decimals = takes_decimals && (self.text.is_empty() || wording::mentions(self.text, "decimal real float"));
+        let (stated, usual) = (wording::stated_range(self.text), wording::usual_range(self.text));
+        Field::Number(Number { takes_decimals, asks_for_decimals, stated, usual, ..Number::default() })
+    }
+}

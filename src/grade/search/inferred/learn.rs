@@ -1,0 +1,259 @@
+//! Finds out what each prompt takes: the form of its line, the options of a choice, and the line that ends a loop.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::form::{Field, Form, Line, Slot};
+use super::solution::{Features, Run};
+use super::wording;
+use super::writer::{Attempt, Position, Script, Writer};
+use crate::model::transcript::Ending;
+use crate::support::error::Result;
+
+/// How often new prompts are looked for behind those that are understood.
+const MOST_PASSES: usize = 12;
+/// The most prompts whose forms are tried out.
+const MOST_PROMPTS: usize = 30;
+
+impl Writer<'_> {
+    /// Learns the solution's prompts. What is learnt of one leads on to those behind it.
+    pub fn learn(&mut self) -> Result<()> {
+        let mut scouts = Vec::new();
+        for _ in 0..MOST_PASSES {
+            scouts = self.scout()?;
+            let mut has_learnt = self.find_sentinels(&scouts)?;
+            for prompt in 0..self.prompts.len().min(MOST_PROMPTS) {
+                has_learnt |= self.decide_form(prompt)?;
+            }
+            // Choices are told apart by scripts that get to their end, so all forms must be known by then.
+            if !has_learnt && !self.find_choices(&scouts)? {
+                break;
+            }
+        }
+        self.forms.iter_mut().for_each(|form| form.tries_literals = false);
+        self.is_endless = scouts.iter().all(|attempt| !attempt.is_complete);
+        Ok(())
+    }
+
+    /// Random scripts. Some go on from a prompt that is hard to reach.
+    fn scout(&mut self) -> Result<Vec<Attempt>> {
+        let mut starts: Vec<Script> = (0..self.effort(24, 5)).map(|_| self.fresh()).collect();
+        let later = self.prompts.iter().skip(1).take(MOST_PROMPTS).filter_map(|prompt| prompt.reached_by.as_ref());
+        starts.extend(later.flat_map(|script| vec![script.clone(); self.effort(4, 1)]));
+        self.finish(starts)
+    }
+
+    /// Keeps the form that takes the solution furthest, and any other that reaches more of it. Returns whether there
+    /// was anything to decide.
+    fn decide_form(&mut self, prompt: usize) -> Result<bool> {
+        let candidates = self.prompts[prompt].undecided.clone();
+        let Some(start) = self.prompts[prompt].reached_by.clone().filter(|_| !candidates.is_empty()) else {
+            return Ok(false);
+        };
+        let (samples, mut wishes) = (self.effort(8, 2), Vec::new());
+        for &form in candidates.iter().flat_map(|form| std::iter::repeat_n(form, samples)) {
+            let mut wish = start.clone();
+            wish.lines.push(self.draw_form(form, &start, &[]));
+            wishes.push(wish);
+        }
+        let attempts = self.finish(wishes)?;
+        let outcomes: Vec<Outcome> = attempts.chunks(samples).map(|tries| self.outcome(tries)).collect();
+        let rank = |&at: &usize| (!outcomes[at].accepted.is_empty(), outcomes[at].reached.len(), outcomes[at].sound);
+        // Of equal forms `max_by_key` takes the last, and the earliest is wanted.
+        let best = (0..outcomes.len()).rev().max_by_key(rank).unwrap_or(0);
+        let (mut kept, mut reached) = (vec![candidates[best]], outcomes[best].reached.clone());
+        for (outcome, form) in outcomes.iter().zip(&candidates) {
+            if !outcome.accepted.is_subset(&reached) {
+                kept.push(*form);
+                reached.extend(&outcome.reached);
+            }
+        }
+        // A line that takes two, three and four numbers alike, and shows that it read them, takes a list.
+        for form in &mut kept {
+            let Form { fields, separator, .. } = &self.forms[*form];
+            let is_numbers = |fields: &[Field]| fields.iter().all(|field| matches!(field, Field::Number(_)));
+            let longer = candidates.iter().zip(&outcomes).filter(|(other, outcome)| {
+                let other = &self.forms[**other];
+                let is_kin = is_numbers(&other.fields) && (other.separator == *separator || fields.len() == 1);
+                is_kin && other.fields.len() > 1 && outcome.sound == samples
+            });
+            let longer: Vec<usize> = longer.map(|(other, _)| *other).collect();
+            if is_numbers(fields) && longer.len() >= 3 && self.reads_last_value(&attempts, longer[2])? {
+                *form = longer[0];
+                self.forms[*form].fields.truncate(1);
+                self.forms[*form].is_list = true;
+            }
+        }
+        kept.dedup();
+        (self.prompts[prompt].forms, self.prompts[prompt].undecided) = (kept, Vec::new());
+        Ok(true)
+    }
+
+    fn outcome(&self, tries: &[Attempt]) -> Outcome {
+        let is_sound = |attempt: &&Attempt| {
+            !attempt.run.has_crashed() && !self.is_refused(&attempt.run) && attempt.run.is_readable()
+        };
+        let sound = || tries.iter().filter(is_sound);
+        Outcome {
+            reached: tries
+                .iter()
+                .filter(|it| !self.is_refused(&it.run))
+                .flat_map(|it| &it.run.features)
+                .copied()
+                .collect(),
+            accepted: sound().flat_map(|attempt| &attempt.run.features).copied().collect(),
+            sound: sound().count(),
+        }
+    }
+
+    /// Whether the solution said that some input is wrong.
+    pub fn is_refused(&self, run: &Run) -> bool {
+        let said = self.solution.facts.printed(&run.features);
+        let before_input = if self.has_command_line() { "" } else { &run.outputs[0] };
+        said.filter(|message| !before_input.contains(&message.text)).any(|message| wording::is_refusal(&message.text))
+    }
+
+    /// Whether the last value of a line of this form can change what the solution prints.
+    fn reads_last_value(&mut self, attempts: &[Attempt], form: usize) -> Result<bool> {
+        let last = (form, self.forms[form].fields.len() - 1);
+        let Some((attempt, position)) = self.with_slot(attempts, last).next() else { return Ok(false) };
+        let changed = ["1", "998"].map(|value| attempt.script.with(position, value));
+        Ok(self.run(&changed)?.iter().any(|run| run.outputs != attempt.run.outputs))
+    }
+
+    /// The attempts that have a value in `slot`, each with the first such.
+    pub fn with_slot<'t>(&self, attempts: &'t [Attempt], slot: Slot) -> std::vec::IntoIter<(&'t Attempt, Position)> {
+        let first = |attempt: &'t Attempt| {
+            Some((attempt, self.positions(&attempt.script).into_iter().find(|(_, other)| *other == slot)?.0))
+        };
+        attempts.iter().filter_map(first).collect::<Vec<_>>().into_iter()
+    }
+
+    /// Where scripts seldom end, looks for the lines that leave a loop. Returns whether it found any.
+    fn find_sentinels(&mut self, scouts: &[Attempt]) -> Result<bool> {
+        let endless: Vec<&Attempt> = scouts.iter().filter(|attempt| attempt.run.ending == Ending::Waiting).collect();
+        if 2 * endless.len() < scouts.len() || self.solution.draws() {
+            return Ok(false);
+        }
+        let (facts, mut tries) = (&self.solution.facts, Vec::new());
+        let numbers = [0.0, -1.0].iter().chain(&facts.numbers).take(self.effort(12, 4)).map(f64::to_string);
+        let values: Vec<String> = numbers.chain([String::new()]).collect();
+        let is_open = |at: &usize| self.prompts[*at].sentinels.is_empty() && !self.takes_characters(*at);
+        for prompt in (0..self.prompts.len().min(MOST_PROMPTS)).filter(is_open) {
+            let third_round = |attempt: &&Attempt| {
+                let lines = attempt.script.lines.iter().enumerate();
+                let rounds: Vec<usize> =
+                    lines.filter(|it| self.forms[it.1.form].prompt == prompt).map(|it| it.0).collect();
+                (rounds.len() > 5).then(|| (attempt.script.clone(), rounds[2]))
+            };
+            // A loop that is counted, and only too long, must not be ended by any of them.
+            let Some((script, at)) = endless.iter().find_map(third_round) else { continue };
+            for value in &values {
+                let mut wish = script.clone();
+                wish.lines.truncate(at + 1);
+                wish.lines[at].values.fill(value.clone());
+                wish.lines[at].values.dedup_by(|a, _| a.is_empty());
+                tries.push((prompt, at, wish));
+            }
+        }
+        let attempts = self.finish(tries.iter().map(|(_, _, wish)| wish.clone()).collect())?;
+        let mut has_found = false;
+        for ((prompt, at, wish), attempt) in tries.into_iter().zip(attempts) {
+            let mut later = attempt.script.lines.iter().skip(at + 1);
+            let has_left = attempt.is_complete && later.all(|line| self.forms[line.form].prompt != prompt);
+            // Where 0 and -1 both end it, as with `while n > 0`, the prompt may name either, and 0 is the plainer.
+            if has_left && self.prompts[prompt].sentinels.is_empty() && attempt.run.is_readable() {
+                self.prompts[prompt].sentinels.push(wish.lines[at].clone());
+                has_found = true;
+            }
+        }
+        Ok(has_found)
+    }
+
+    /// Turns each field of text into a choice if the solution goes another way for one of its literals there.
+    ///
+    /// `yes` counts if it goes another way than `qqq`, unless `qyesq` does too: that is a solution which searches text.
+    /// Returns whether there was a field that had not been looked at.
+    fn find_choices(&mut self, scouts: &[Attempt]) -> Result<bool> {
+        let typed = scouts.iter().flat_map(|attempt| &attempt.script.lines).map(|line| line.form);
+        let used: BTreeSet<usize> = typed.filter(|form| self.forms[*form].tries_literals).collect();
+        used.iter().for_each(|form| self.forms[*form].tries_literals = false);
+        let slots = used.iter().flat_map(|&form| (0..self.forms[form].fields.len()).map(move |index| (form, index)));
+        let slots: Vec<Slot> = slots.filter(|slot| self.field(*slot).is_free_text()).collect();
+        let mut tries: Vec<(Slot, String, &Attempt, Position)> = Vec::new();
+        for &slot in &slots {
+            let prompt = &self.prompts[self.forms[slot.0].prompt];
+            for word in self.solution.facts.words_near(prompt.site, &prompt.text).take(self.effort(24, 6)) {
+                let mut bases: Vec<_> = self.with_slot(scouts, slot).collect();
+                bases.sort_by_key(|(it, position)| {
+                    (it.script.value(*position) != word, usize::MAX - it.run.features.len())
+                });
+                let mut seen = BTreeSet::new();
+                bases.retain(|(attempt, _)| seen.insert(&attempt.run.features));
+                let bases = bases.into_iter().take(self.effort(4, 1));
+                tries.extend(bases.map(|(attempt, position)| (slot, word.to_owned(), attempt, position)));
+            }
+        }
+        let mut found: BTreeMap<Slot, (Vec<String>, BTreeSet<String>)> = BTreeMap::new();
+        for padding in ["", "q"] {
+            let pair = |(_, word, attempt, position): &(Slot, String, &Attempt, Position)| {
+                [word, &control(word)].map(|text| attempt.script.with(*position, format!("{padding}{text}{padding}")))
+            };
+            let runs = self.run(&tries.iter().flat_map(pair).collect::<Vec<_>>())?;
+            let mut runs = runs.chunks(2);
+            tries.retain(|(_, word, ..)| runs.next().is_some_and(|pair| differ(word, &pair[0], &pair[1])));
+            for (slot, word, ..) in &tries {
+                let (tested, searched) = found.entry(*slot).or_default();
+                if !padding.is_empty() {
+                    searched.insert(word.clone());
+                } else if !tested.contains(word) {
+                    tested.push(word.clone());
+                }
+            }
+        }
+        for ((form, index), (mut tested, searched)) in found {
+            let all = tested.clone();
+            // Of `answer in "Yy"`, the letters are the options.
+            tested.retain(|word| word.len() == 1 || !word.chars().all(|c| all.contains(&c.to_string())));
+            let prompt = &self.prompts[self.forms[form].prompt];
+            let options = wording::options(&prompt.text, &prompt.keys, &tested);
+            let is_searched =
+                2 * searched.len() >= all.len() || self.solution.draws() && all.len() < 2 && options.len() < 2;
+            if !is_searched {
+                self.forms[form].fields[index] = Field::Choice(options);
+            }
+        }
+        Ok(!slots.is_empty())
+    }
+
+    /// The lines of a case, each in the form of its prompt, if all have one.
+    pub fn parse(&self, asked: &[usize], lines: &[String]) -> Option<Vec<Line>> {
+        let line = |(prompt, text): (&usize, &String)| {
+            self.prompts[*prompt]
+                .forms
+                .iter()
+                .find_map(|&form| Some(Line { form, values: self.forms[form].split(text)? }))
+        };
+        asked.iter().zip(lines).map(line).collect()
+    }
+}
+
+/// A word as long as `word`, which means nothing.
+fn control(word: &str) -> String {
+    (if word.starts_with('q') { "z" } else { "q" }).repeat(word.chars().count())
+}
+
+/// Whether the solution treats `word` otherwise than its control, apart from echoing it.
+fn differ(word: &str, with_word: &Run, with_control: &Run) -> bool {
+    let (word, control) = (word.to_lowercase(), control(word));
+    let way = |run: &Run| (run.ending, run.lines_read(), run.output().to_lowercase().replace(&control, &word));
+    !with_word.has_crashed() && (with_word.features != with_control.features || way(with_word) != way(with_control))
+}
+
+/// What came of some tries of one form.
+struct Outcome {
+    /// What the tries reached that the solution did not refuse.
+    reached: Features,
+    /// What those reached in which it did not crash either, and how many they are.
+    accepted: Features,
+    sound: usize,
+}

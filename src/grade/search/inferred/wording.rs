@@ -1,0 +1,157 @@
+//! Reads what the words of a prompt say about the answer: a range, a format, the options, or what is asked for.
+//!
+//! The word lists only make input look like a person's. With a prompt in other words, the input is still valid for the
+//! solution.
+
+use std::ops::RangeInclusive;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::facts::is_among;
+use crate::frames::tokens::{Kind, gist, tokens};
+
+/// Quantities, each with the values that a person would type for it.
+const QUANTITIES: [(&str, RangeInclusive<i64>); 9] = [
+    ("digit", 10..=99),
+    ("month mes mês", 1..=12),
+    ("day dia día", 1..=28),
+    ("year ano año", 1950..=2024),
+    ("age idade edad", 3..=80),
+    ("hour", 1..=23),
+    ("minute", 1..=59),
+    ("percent percentage rate", 2..=30),
+    ("score mark marks grade", 35..=99),
+];
+const FILLERS: &str = "a an the of in is are do you your please enter type input give what which how many much to \
+    for number that there it this those positive digite informe ingrese introduce o um uma el la un una de da qual";
+const CONNECTORS: &str = "/ , | or ou o oder veya";
+/// Answers, each with its opposite.
+const OPPOSITES: [(&str, &str); 5] = [("y", "n"), ("yes", "no"), ("s", "n"), ("sim", "não"), ("true", "false")];
+
+fn regex(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("it is valid")
+}
+
+pub fn mentions(prompt: &str, words: &str) -> bool {
+    gist(prompt).split(' ').any(|word| is_among(words, word))
+}
+
+/// The range in `Pocket (0-36):` or `a number from 1 to 10`.
+pub fn stated_range(prompt: &str) -> Option<RangeInclusive<i64>> {
+    static RANGE: LazyLock<Regex> =
+        LazyLock::new(|| regex(r"(?:^|[\s(\[])(-?\d{1,7})\s*(?:-|–|\.\.|to|and|through|a|e|y|até)\s*(\d{1,7})\b"));
+    let found = RANGE.captures(prompt)?;
+    let (low, high) = (found[1].parse().ok()?, found[2].parse().ok()?);
+    (low < high).then_some(low..=high)
+}
+
+/// The usual values of the quantity that a prompt asks for: 1 to 12 for `Month:`.
+pub fn usual_range(prompt: &str) -> Option<RangeInclusive<i64>> {
+    // "Miles a day" and "How many marks?" ask for something else than the word says.
+    let is_other = mentions(prompt, "per each many of") && !mentions(prompt, "birth month");
+    let known = QUANTITIES.iter().find(|(words, _)| mentions(prompt, words));
+    known.filter(|(words, _)| !is_other && (*words != "digit" || mentions(prompt, "two"))).map(|it| it.1.clone())
+}
+
+/// The separator and the parts of a format such as `mm/dd/yyyy`: the range and the width of each.
+pub fn format(prompt: &str) -> Option<(String, Vec<(RangeInclusive<i64>, usize)>)> {
+    static FORMAT: LazyLock<Regex> =
+        LazyLock::new(|| regex(r"(?i)\b[a-z]{2,4}([/:.-])[a-z]{2,4}(?:[/:.-][a-z]{2,4})*\b"));
+    let found = FORMAT.captures(prompt)?;
+    let (whole, separator) = (found[0].to_lowercase(), &found[1]);
+    let part = |part: &str| {
+        let letter = part.chars().next().filter(|first| part.chars().all(|c| c == *first))?;
+        let range = match (letter, part.len()) {
+            ('m', 2) if separator != ":" => 1..=12,
+            ('m' | 's', 2) => 1..=59,
+            ('d', 2) => 1..=28,
+            ('h', 2) => 1..=23,
+            ('y' | 'a', 4) => 1950..=2024,
+            (_, digits) => 10_i64.pow(digits as u32 - 1)..=10_i64.pow(digits as u32) - 1,
+        };
+        Some((range, part.len()))
+    };
+    Some((separator.into(), whole.split(separator).map(part).collect::<Option<_>>()?))
+}
+
+/// `tested`, which the solution compares an answer with, and the other options that the prompt lists beside them.
+/// With `left` and the prompt `left or right?`, that is both. `keys` are those of the menu before the prompt.
+pub fn options(prompt: &str, keys: &[String], tested: &[String]) -> Vec<String> {
+    let pieces: Vec<&str> = tokens(prompt).filter(|token| token.kind != Kind::Blank).map(|token| token.text).collect();
+    let pieces: Vec<&str> = pieces.into_iter().filter(|piece| !["'", "\""].contains(piece)).collect();
+    let mut lists: Vec<Vec<&str>> = vec![keys.iter().map(String::as_str).collect()];
+    lists.push(pieces.iter().copied().filter(|piece| is_among("+ - * / % ^", piece)).collect());
+    for (at, piece) in pieces.iter().enumerate().filter(|(_, piece)| !is_among(CONNECTORS, piece)) {
+        let is_joined = at > 0 && is_among(CONNECTORS, pieces[at - 1]);
+        match lists.last_mut().filter(|_| is_joined) {
+            Some(list) if piece.starts_with(char::is_alphanumeric) => list.push(piece),
+            _ => lists.push(vec![piece]),
+        }
+    }
+    let has = |list: &[String], option: &str| list.iter().any(|known| known.to_lowercase() == option.to_lowercase());
+    // Of `y` and `Y`, the one that the prompt shows is kept.
+    let mut options: Vec<String> = tested.iter().filter(|it| pieces.contains(&it.as_str())).cloned().collect();
+    let offered = lists.into_iter().filter(|list| list.iter().any(|option| has(tested, option))).flatten();
+    let in_their_case = |option: &str| match tested.concat() {
+        all if !all.contains(char::is_uppercase) => option.to_lowercase(),
+        all if !all.contains(char::is_lowercase) => option.to_uppercase(),
+        _ => option.to_owned(),
+    };
+    for option in tested.iter().cloned().chain(offered.map(in_their_case)) {
+        if !has(&options, &option) {
+            options.push(option);
+        }
+    }
+    if let [only] = &options[..] {
+        let mut both_ways = OPPOSITES.into_iter().flat_map(|(yes, no)| [(yes, no), (no, yes)]);
+        options.extend(both_ways.find(|(one, _)| only.eq_ignore_ascii_case(one)).map(|it| in_their_case(it.1)));
+    }
+    options
+}
+
+/// Whether the prompt only waits for Enter.
+pub fn is_pause(prompt: &str) -> bool {
+    static PAUSE: LazyLock<Regex> = LazyLock::new(|| regex(r"(?i)^\W*(press|hit|pressione)\W+(enter|return|any key)"));
+    PAUSE.is_match(prompt)
+}
+
+/// Whether a message says that the input is refused.
+pub fn is_refusal(message: &str) -> bool {
+    static REFUSAL: LazyLock<Regex> =
+        LazyLock::new(|| regex(r"(?i)inv[aá]lid|not (a )?valid|\berror?\b|usage|must be|out of range|unknown"));
+    REFUSAL.is_match(message)
+}
+
+/// The first few words of a text that say something, for the name of a case: `pocket` of `Enter the pocket number`.
+pub fn key_words(text: &str, most: usize) -> Vec<String> {
+    let words = gist(text);
+    words.split(' ').filter(|word| !word.is_empty() && !is_among(FILLERS, word)).take(most).map(Into::into).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn offered(prompt: &str, tested: &[&str]) -> String {
+        options(prompt, &[], &tested.iter().map(|it| it.to_string()).collect::<Vec<_>>()).join(" ")
+    }
+
+    #[test]
+    fn the_options_beside_a_tested_one_are_offered_too() {
+        assert_eq!(offered("Three doors. red, yellow or blue?", &["yellow"]), "yellow red blue");
+        assert_eq!(offered("Again (Y/N)?", &["y"]), "y n");
+        assert_eq!(offered("Operation (+ - * /):", &["+", "-", "*"]), "+ - * /");
+        assert_eq!(offered("Is anyone vegan?", &["yes"]), "yes no");
+        assert_eq!(offered("Name or title?", &["done"]), "done");
+    }
+
+    #[test]
+    fn ranges_and_formats_are_read() {
+        assert_eq!(stated_range("Pocket (0-36): "), Some(0..=36));
+        assert_eq!(stated_range("Score 1: "), None);
+        assert_eq!(usual_range("Miles per day: "), None);
+        assert_eq!(format("Time (hh:mm)?"), Some((":".into(), vec![(1..=23, 2), (1..=59, 2)])));
+        assert_eq!(format("Again (yes/no)?"), None);
+    }
+}

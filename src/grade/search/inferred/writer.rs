@@ -1,0 +1,367 @@
+//! Writes scripts by playing the solution: each line is one that the prompt before it takes.
+//!
+//! A script is run whole, with guesses for the prompts to come. It is cut where a guess was wrong and then goes on, so
+//! hundreds of scripts are finished in a few rounds of runs.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use fastrand::Rng;
+
+use super::form::{Field, Form, Line, Question, Slot};
+use super::solution::{Run, Solution};
+use super::values::Values;
+use crate::frames::dialogue::menu;
+use crate::frames::screen;
+use crate::frames::tokens::gist;
+use crate::model::assignment::Case;
+use crate::model::transcript::Ending;
+use crate::support::error::Result;
+
+/// The most lines of a script.
+pub const MOST_LINES: usize = 40;
+/// How many lines are added at once, for the prompts that followed before.
+const GUESSED_LINES: usize = 6;
+/// The index of the prompt that stands for the command line, where the solution reads one.
+pub const COMMAND_LINE: usize = 0;
+
+/// A place at which the solution waits for a line.
+#[derive(Debug, Default)]
+pub struct Prompt {
+    pub site: usize,
+    /// Its words, without those that the solution only echoes.
+    words: String,
+    /// Its last line, as it was first seen.
+    pub text: String,
+    /// The keys of the menu that stands before it.
+    pub keys: Vec<String>,
+    /// The indexes of the forms that it takes, the usual one first.
+    pub forms: Vec<usize>,
+    /// The forms that runs must still decide between.
+    pub undecided: Vec<usize>,
+    /// Lines that lead to it.
+    pub reached_by: Option<Script>,
+    /// The lines that end a loop here, such as `-1`.
+    pub sentinels: Vec<Line>,
+    /// The lines that the assignment's cases type here.
+    pub examples: Vec<String>,
+}
+
+/// The input of one run.
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Script {
+    /// The first is the command line, if the solution reads one.
+    pub lines: Vec<Line>,
+    pub seed: Option<u64>,
+    pub draws: Vec<String>,
+    /// End of input follows the lines.
+    pub ends: bool,
+}
+
+/// A value of a script, by the index of its line and its index within that.
+pub type Position = (usize, usize);
+
+impl Script {
+    pub fn value(&self, (line, index): Position) -> &str {
+        &self.lines[line].values[index]
+    }
+
+    /// The same script with one other value.
+    pub fn with(&self, (line, index): Position, value: impl Into<String>) -> Self {
+        let mut script = self.clone();
+        script.lines[line].values[index] = value.into();
+        script
+    }
+}
+
+/// A script, and what the solution did with it.
+#[derive(Debug, Clone)]
+pub struct Attempt {
+    pub script: Script,
+    pub run: Arc<Run>,
+    /// The solution ended, or it has no end and was left between two rounds.
+    pub is_complete: bool,
+}
+
+/// A script that is being written.
+struct Draft {
+    script: Script,
+    /// Lines that were asked for and did not fit their place. Each is typed when its prompt comes.
+    spare: Vec<Line>,
+    /// If the solution has no end, the script stops at the first round that starts after this many lines.
+    length: usize,
+    run: Option<Arc<Run>>,
+}
+
+pub struct Writer<'a> {
+    pub solution: Solution<'a>,
+    /// The case whose files and settings all scripts have.
+    pub base: Case,
+    pub prompts: Vec<Prompt>,
+    pub forms: Vec<Form>,
+    /// No line ends the solution.
+    pub is_endless: bool,
+    /// The prompt that last followed a prompt, or a choice or a sentinel at it.
+    successors: BTreeMap<(usize, Option<String>), usize>,
+    pub rng: Rng,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(solution: Solution<'a>, base: Case) -> Self {
+        let (prompts, forms, successors) = Default::default();
+        let mut writer = Self { solution, base, prompts, forms, is_endless: false, successors, rng: Rng::with_seed(1) };
+        if writer.has_command_line() {
+            writer.add_prompt(Prompt { site: usize::MAX, reached_by: Some(Script::default()), ..Prompt::default() });
+        }
+        writer
+    }
+
+    pub fn has_command_line(&self) -> bool {
+        self.solution.facts.reads_arguments
+    }
+
+    /// `quick` where runs cost little, and `slow` where each is played like a case.
+    pub fn effort(&self, quick: usize, slow: usize) -> usize {
+        if self.solution.is_quick() { quick } else { slow }
+    }
+
+    pub fn field(&self, (form, index): Slot) -> &Field {
+        &self.forms[form].fields[index]
+    }
+
+    pub fn takes_characters(&self, prompt: usize) -> bool {
+        *self.field((self.prompts[prompt].forms[0], 0)) == Field::Characters
+    }
+
+    pub fn prompt_of(&self, line: &Line) -> &Prompt {
+        &self.prompts[self.forms[line.form].prompt]
+    }
+
+    /// Each value of a script, with its field. A sentinel has none.
+    pub fn positions(&self, script: &Script) -> Vec<(Position, Slot)> {
+        let lines = script.lines.iter().enumerate().filter(|(_, line)| !self.prompt_of(line).sentinels.contains(line));
+        let of_line = |(at, line): (usize, &Line)| {
+            let (form, last) = (line.form, self.forms[line.form].fields.len() - 1);
+            (0..line.values.len()).map(move |index| ((at, index), (form, index.min(last))))
+        };
+        lines.flat_map(of_line).collect()
+    }
+
+    /// The case that types a script.
+    pub fn case(&self, script: &Script) -> Case {
+        let mut case = Case { draws: script.draws.clone(), ..self.base.clone() };
+        let mut lines = script.lines.iter();
+        if self.has_command_line() {
+            let words = |line: &Line| match self.forms[line.form].separator.as_str() {
+                " " => line.values.iter().filter(|value| !value.is_empty()).cloned().collect(),
+                separator => vec![line.values.join(separator)],
+            };
+            case.settings.args = lines.next().map(words);
+        }
+        case.script = lines.map(|line| line.values.join(&self.forms[line.form].separator)).collect();
+        case.settings.seed = script.seed.or(case.settings.seed);
+        case.settings.end_input = Some(script.ends);
+        case
+    }
+
+    /// Runs scripts as they stand.
+    pub fn run(&mut self, scripts: &[Script]) -> Result<Vec<Arc<Run>>> {
+        let cases: Vec<Case> = scripts.iter().map(|script| self.case(script)).collect();
+        self.solution.run(&cases)
+    }
+
+    /// An empty script, with random numbers of its own if the solution draws any.
+    pub fn fresh(&mut self) -> Script {
+        if !self.solution.draws() {
+            return Script::default();
+        }
+        // What `rand()` gives by itself has ten digits, which nobody can follow in a case.
+        let count = if self.solution.draws_raw_numbers() { 2 * MOST_LINES } else { 0 };
+        let draws = (0..count).map(|_| self.rng.u32(..100).to_string()).collect();
+        Script { seed: Some(self.rng.u64(1..1000)), draws, ..Script::default() }
+    }
+
+    /// Finishes `count` new scripts.
+    pub fn random(&mut self, count: usize) -> Result<Vec<Attempt>> {
+        let scripts = (0..count).map(|_| self.fresh()).collect();
+        self.finish(scripts)
+    }
+
+    /// Finishes each of `wishes`, with as many of its lines as still fit the solution's prompts.
+    pub fn finish(&mut self, wishes: Vec<Script>) -> Result<Vec<Attempt>> {
+        let mut drafts: Vec<Draft> = wishes.into_iter().map(|script| self.draft(script)).collect();
+        let mut open: Vec<usize> = (0..drafts.len()).collect();
+        // Each round settles at least one more line of a draft, unless the solution does not repeat itself.
+        for _ in 0..=2 * MOST_LINES {
+            let runs = self.run(&open.iter().map(|&at| drafts[at].script.clone()).collect::<Vec<_>>())?;
+            let mut runs = runs.into_iter();
+            open.retain(|&at| runs.next().is_some_and(|run| self.advance(&mut drafts[at], run)));
+        }
+        let attempt = |(at, Draft { script, run, .. })| {
+            let run: Arc<Run> = run?;
+            let is_over = run.ending != Ending::Waiting || self.is_endless && Script::has_room(&script);
+            Some(Attempt { is_complete: is_over && !run.has_crashed() && !open.contains(&at), script, run })
+        };
+        let mut attempts: Vec<Attempt> = drafts.into_iter().enumerate().filter_map(attempt).collect();
+        if self.is_endless {
+            self.offer_end_of_input(&mut attempts)?;
+        }
+        Ok(attempts)
+    }
+
+    fn draft(&mut self, mut script: Script) -> Draft {
+        let length = if script.lines.is_empty() { self.rng.usize(1..=4) } else { script.lines.len() };
+        script.ends = false;
+        if self.has_command_line() && script.lines.is_empty() {
+            let line = self.draw_line(COMMAND_LINE, &script, &[]);
+            script.lines.push(line);
+        }
+        Draft { script, spare: Vec::new(), length, run: None }
+    }
+
+    /// A solution that reads until its input ends prints its results only then.
+    fn offer_end_of_input(&mut self, attempts: &mut [Attempt]) -> Result<()> {
+        let waiting: Vec<&mut Attempt> = attempts.iter_mut().filter(|it| it.run.ending == Ending::Waiting).collect();
+        let ended: Vec<Script> = waiting.iter().map(|it| Script { ends: true, ..it.script.clone() }).collect();
+        for (attempt, run) in waiting.into_iter().zip(self.run(&ended)?) {
+            if run.ending == Ending::Exited(0) {
+                (attempt.script.ends, attempt.run) = (true, run);
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes the run of a draft, and returns whether the draft must be run again.
+    fn advance(&mut self, draft: &mut Draft, run: Arc<Run>) -> bool {
+        let asked = self.asked(&run);
+        let lines = &mut draft.script.lines;
+        let fitting = lines.iter().zip(&asked).take_while(|(line, at)| self.forms[line.form].prompt == **at).count();
+        for (line, next) in lines[..fitting].iter().zip(asked.iter().skip(1)) {
+            self.successors.insert(self.turning(line), *next);
+        }
+        let has_guessed_wrong = fitting < lines.len();
+        draft.spare.splice(0..0, lines.split_off(fitting));
+        for (at, &prompt) in asked.iter().enumerate().take(fitting + 1) {
+            let before = || Script { lines: draft.script.lines[..at].to_vec(), ..draft.script.clone() };
+            self.prompts[prompt].reached_by.get_or_insert_with(before);
+        }
+        draft.run = Some(Arc::clone(&run));
+        let Some(&prompt) = asked.get(fitting) else { return false };
+        // A solution that reads characters up to the end of input may have been meant for one line only.
+        let reads_on = fitting > 0 && self.takes_characters(prompt);
+        let is_round_over = reads_on || fitting >= draft.length && starts_round(&asked[..=fitting]);
+        if !draft.script.has_room() || self.is_endless && is_round_over {
+            return has_guessed_wrong;
+        }
+        let mut next = Some(prompt);
+        for _ in 0..if self.is_endless { 1 } else { GUESSED_LINES } {
+            let Some(prompt) = next.filter(|_| draft.script.has_room()) else { break };
+            let line = match draft.spare.iter().position(|line| self.forms[line.form].prompt == prompt) {
+                Some(at) => draft.spare.remove(at),
+                None => self.draw_line(prompt, &draft.script, &run.draws),
+            };
+            next = self.successors.get(&self.turning(&line)).copied();
+            draft.script.lines.push(line);
+        }
+        true
+    }
+
+    /// What of a line is likely to decide the next prompt.
+    fn turning(&self, line: &Line) -> (usize, Option<String>) {
+        let form = &self.forms[line.form];
+        let decides = matches!(form.fields[0], Field::Choice(_)) || self.prompt_of(line).sentinels.contains(line);
+        (form.prompt, line.values.first().filter(|_| decides).cloned())
+    }
+
+    /// Notes what a case of the assignment types at each prompt. Returns those prompts and lines.
+    pub fn take_examples(&mut self, case: &Case, run: &Run) -> (Vec<usize>, Vec<String>) {
+        let arguments = self.has_command_line().then(|| case.settings.args.clone().unwrap_or_default().join(" "));
+        let (asked, lines) = (self.asked(run), Vec::from_iter(arguments.into_iter().chain(case.script.clone())));
+        if !self.is_refused(run) {
+            asked.iter().zip(&lines).for_each(|(prompt, line)| self.prompts[*prompt].examples.push(line.clone()));
+        }
+        (asked, lines)
+    }
+
+    /// The prompt of each line that a run read or waits for.
+    pub fn asked(&mut self, run: &Run) -> Vec<usize> {
+        let count = run.lines_read() + usize::from(run.ending == Ending::Waiting);
+        let command_line = self.has_command_line().then_some(COMMAND_LINE);
+        let prompt = |at: usize| self.prompt_at(run.read_sites.get(at).copied().unwrap_or(0), &run.outputs[at]);
+        command_line.into_iter().chain((0..count).map(prompt)).collect()
+    }
+
+    fn prompt_at(&mut self, site: usize, output: &str) -> usize {
+        let (facts, lines) = (&self.solution.facts, screen::last_lines(output.as_bytes()));
+        // Output that ends its line may be a result, if the solution asks without words.
+        let is_own = |line: &&String| facts.messages.iter().any(|message| line.contains(&message.text));
+        let text = lines.last().filter(is_own).cloned().unwrap_or_default();
+        let own_words = text.split(|c: char| !c.is_alphabetic()).filter(|word| facts.prints_word(word));
+        let words = gist(&own_words.collect::<Vec<_>>().join(" "));
+        if let Some(known) = self.prompts.iter().position(|known| known.site == site && known.words == words) {
+            return known;
+        }
+        let menu: Vec<String> = lines.iter().filter(|line| facts.text.contains(line.trim())).cloned().collect();
+        let keys = menu::entries(&menu).into_iter().map(|entry| entry.key).collect();
+        self.add_prompt(Prompt { site, words, text, keys, ..Prompt::default() })
+    }
+
+    fn add_prompt(&mut self, mut prompt: Prompt) -> usize {
+        let (facts, index) = (&self.solution.facts, self.prompts.len());
+        let is_command_line = self.has_command_line() && index == COMMAND_LINE;
+        let read = if is_command_line { None } else { facts.read_at(prompt.site) };
+        let forms =
+            Question { prompt: index, text: &prompt.text, keys: &prompt.keys, read, is_command_line }.forms(facts);
+        let all: Vec<usize> = (self.forms.len()..self.forms.len() + forms.len()).collect();
+        // Until runs have decided, a number is typed: it passes for a name too.
+        prompt.forms = vec![all[usize::from(all.len() > 1)]];
+        prompt.undecided = if all.len() > 1 { all } else { Vec::new() };
+        self.forms.extend(forms);
+        self.prompts.push(prompt);
+        index
+    }
+
+    /// A line for `prompt`, to follow `script`, in whose run the solution has drawn `drawn`.
+    fn draw_line(&mut self, prompt: usize, script: &Script, drawn: &[String]) -> Line {
+        let Prompt { forms, undecided, sentinels, .. } = &self.prompts[prompt];
+        let earlier: Vec<&Line> = script.lines.iter().filter(|line| self.forms[line.form].prompt == prompt).collect();
+        // A loop ends soon, and seldom before its first round.
+        let odds = if earlier.is_empty() { 8 } else { 3 };
+        if let Some(sentinel) = self.rng.choice(sentinels).filter(|_| self.rng.u8(..odds) == 0) {
+            return sentinel.clone();
+        }
+        let on_trial = earlier.first().filter(|_| !undecided.is_empty()).map(|line| line.form);
+        let form = on_trial.unwrap_or_else(|| forms[if self.rng.bool() { 0 } else { self.rng.usize(..forms.len()) }]);
+        self.draw_form(form, script, drawn)
+    }
+
+    pub fn draw_form(&mut self, form: usize, script: &Script, drawn: &[String]) -> Line {
+        let Form { prompt, fields, is_list, .. } = &self.forms[form];
+        let count = if *is_list { self.rng.usize(1..=5) } else { fields.len() };
+        let mut typed: Vec<String> = script.lines.iter().flat_map(|line| line.values.clone()).collect();
+        let start = typed.len();
+        let mut values = Values { facts: &self.solution.facts, rng: &mut self.rng };
+        for index in (0..count).map(|index| index.min(fields.len() - 1)) {
+            let value = values.draw(&self.forms[form], index, &self.prompts[*prompt], &typed, drawn);
+            typed.push(value);
+        }
+        Line { form, values: typed.split_off(start) }
+    }
+}
+
+/// Whether the last of the prompts that were `asked` starts a round: it was asked before, and no prompt that came before
+/// its first time has come again since.
+fn starts_round(asked: &[usize]) -> bool {
+    let Some((last, before)) = asked.split_last() else { return false };
+    let first = before.iter().position(|prompt| prompt == last);
+    let previous = before.iter().rposition(|prompt| prompt == last);
+    first
+        .zip(previous)
+        .is_some_and(|(first, previous)| before[previous..].iter().all(|it| !before[..first].contains(it)))
+}
+
+impl Script {
+    fn has_room(&self) -> bool {
+        self.lines.len() < MOST_LINES
+    }
+}

@@ -1,0 +1,167 @@
+//! Cases that are generated from a solution, and the counterexamples of a default `grade`.
+
+use framegrade::internal::grade::Grader;
+use framegrade::internal::{files, generate, load};
+use predicates::prelude::*;
+use predicates::str::contains;
+
+use crate::common::Folder;
+
+const MEDIAN: &str = r#"#include <stdio.h>
+int main(void) {
+    int a, b, c;
+    printf("Three numbers: ");
+    scanf("%d%d%d", &a, &b, &c);
+    int low = a < b ? a : b, high = a < b ? b : a;
+    printf("%d is the median\n", c < low ? low : c > high ? high : c);
+}"#;
+/// Wrong only if the first two numbers are equal and the third is lower.
+const LUCKY: (&str, &str) = ("c < low ? low", "c < low && a != b ? low");
+const MARKS: &str = r#"#include <stdio.h>
+int main(void) {
+    int mark;
+    printf("Mark: ");
+    scanf("%d", &mark);
+    if (mark < 0)
+        puts("Invalid mark");
+    else if (mark >= 50)
+        puts("Pass");
+    else
+        puts("Fail");
+    if (mark * 0 > 1)
+        puts("Never");
+}"#;
+
+fn generated(name: &str, solution: &str) -> (Folder, String) {
+    let folder = Folder::new();
+    let done = folder.write(name, solution).command(&format!("init lab --solution {name}")).assert().success();
+    (folder, String::from_utf8_lossy(&done.get_output().stdout).into_owned())
+}
+
+/// The name and the text of each script.
+fn scripts(folder: &Folder) -> Vec<(String, String)> {
+    let cases = files::read(&folder.path().join("lab/cases")).unwrap();
+    cases.into_iter().map(|(name, file)| (name, file.text())).collect()
+}
+
+fn assert_catches(folder: &Folder, name: &str, solution: &str, (right, wrong): (&str, &str)) {
+    assert!(solution.contains(right));
+    folder.command(&format!("check lab {name}")).assert().success();
+    let faulty = format!("faulty/{name}");
+    folder.write(&faulty, solution.replace(right, wrong)).command(&format!("check lab {faulty}")).assert().code(1);
+}
+
+/// An assignment whose only cases are these.
+fn written(solution: &str, cases: [&str; 2]) -> Folder {
+    let folder = Folder::new();
+    folder.write("mine.c", solution).write("lab/cases/first.in", cases[0]).write("lab/cases/second.in", cases[1]);
+    folder.command("init lab --solution mine.c").assert().success();
+    folder
+}
+
+#[test]
+fn cases_hit_a_boundary_mark_odd_input_and_repeat_exactly() {
+    let (folder, said) = generated("marks.c", MARKS);
+    let cases = scripts(&folder);
+    assert!((5..=15).contains(&cases.len()), "{cases:?}");
+    assert!(cases.iter().all(|(name, text)| name.starts_with("unusual-") == text.starts_with('-')), "{cases:?}");
+    assert!(cases.iter().any(|(name, text)| name == "pass-mark-at-50.in" && text == "50\n"), "{cases:?}");
+    assert!(said.contains("No case reaches marks.c:13: `puts(\"Never\");`"), "{said}");
+    assert!(folder.read("lab/assignment.toml").contains("hidden = true"));
+    assert_catches(&folder, "marks.c", MARKS, (">= 50", "> 50"));
+    assert_eq!(scripts(&generated("marks.c", MARKS).0), cases);
+}
+
+#[test]
+fn choices_and_the_end_of_a_loop_are_found_and_no_odd_input_is_invented() {
+    let shop = "total = 0\nsize = input('Size, small or large? ')\n\
+        while (count := int(input('Count, or 0 to stop: '))) != 0:\n    total += count\n\
+        print('Pay', total * (5 if size == 'large' else 3))\n";
+    let (folder, _) = generated("shop.py", shop);
+    let texts: Vec<String> = scripts(&folder).into_iter().map(|(_, text)| text).collect();
+    for size in ["small\n", "large\n"] {
+        assert!(texts.iter().any(|text| text.starts_with(size)), "{texts:?}");
+    }
+    assert!(texts.iter().all(|text| text.ends_with("\n0\n") && !text.contains(['-', '.'])), "{texts:?}");
+    assert!(texts.iter().any(|text| text.lines().count() == 2), "an empty list: {texts:?}");
+    assert_catches(&folder, "shop.py", shop, ("+=", "="));
+}
+
+#[test]
+fn arguments_are_generated() {
+    let tool = "#include <stdio.h>\n#include <stdlib.h>\nint main(int argc, char **argv) {\n\
+        if (argc != 3) {\nputs(\"Usage: area WIDTH HEIGHT\");\nreturn 1;\n}\n\
+        printf(\"Area %d\\n\", atoi(argv[1]) * atoi(argv[2]));\n}\n";
+    let (folder, said) = generated("area.c", tool);
+    assert!(said.contains("the arguments `") && said.contains("unusual-"), "{said}");
+    assert_catches(&folder, "area.c", tool, (") * a", ") + a"));
+}
+
+#[test]
+fn a_file_of_functions_gets_calls() {
+    let functions = "def count_above(numbers, limit):\n    return len([n for n in numbers if n > limit])\n";
+    let (folder, said) = generated("lab.py", functions);
+    assert!(said.contains("cases/count-above.calls"), "{said}");
+    assert_catches(&folder, "lab.py", functions, ("n > limit", "n >= limit"));
+}
+
+#[test]
+fn a_game_of_chance_gets_draws() {
+    let game = "import random\nsecret = random.randint(1, 20)\n\
+        while (guess := int(input('Guess (1-20): '))) != secret:\n    print('Too low' if guess < secret else 'Too high')\n\
+        print('Right')\n";
+    let (folder, _) = generated("guess.py", game);
+    assert!(scripts(&folder).iter().all(|(_, text)| text.starts_with("=== draws ")), "{:?}", scripts(&folder));
+    assert_catches(&folder, "guess.py", game, ("guess < secret", "guess > secret"));
+}
+
+#[test]
+fn a_missing_data_file_is_asked_for() {
+    let folder = Folder::new();
+    folder.write("sum.py", "print(sum(int(line) for line in open('scores.txt')))\n");
+    let asks = contains("Found no input").and(contains("reads `scores.txt`, put that file in files/"));
+    folder.command("init lab --solution sum.py").assert().code(2).stdout(asks);
+}
+
+#[test]
+fn an_assignment_gets_only_what_it_lacks_and_keeps_its_points() {
+    let folder = written(MARKS, ["70\n", "20\n"]);
+    folder.command("record lab --generate").assert().success().stdout(contains("`50`"));
+    assert_catches(&folder, "mine.c", MARKS, (">= 50", "> 50"));
+    assert!(folder.read("lab/assignment.toml").contains("points = 10\n"));
+    let before = scripts(&folder);
+    folder
+        .command("record lab --generate")
+        .assert()
+        .success()
+        .stdout(contains("Found no case that the assignment lacks, after"));
+    assert_eq!(scripts(&folder), before);
+}
+
+#[test]
+fn grade_names_who_passes_by_luck_and_the_case_can_be_added() {
+    let folder = written(MEDIAN, ["2 6 8\n", "9 3 5\n"]);
+    folder.write("class/lucky.c", MEDIAN.replace(LUCKY.0, LUCKY.1)).write("class/right.c", MEDIAN);
+    folder.command("check lab class/lucky.c").env_remove("FRAMEGRADE_SCORES_ONLY").assert().success();
+    folder.command("grade lab class --out quick --scores-only").env_remove("FRAMEGRADE_SCORES_ONLY").assert().success();
+    assert!(!folder.read("quick/results.json").contains("counterexample"));
+
+    folder
+        .command("grade lab class --out out")
+        .env_remove("FRAMEGRADE_SCORES_ONLY")
+        .assert()
+        .success()
+        .stdout(contains("1 program passes your cases, but fails on `"));
+    let [lucky, right] = &folder.results("out").submissions[..] else { panic!("two programs were graded") };
+    assert_eq!((lucky.score, &right.counterexample), (right.score, &None));
+    let counterexample = lucky.counterexample.as_ref().unwrap();
+    assert!(!folder.read("out/feedback/lucky.html").contains(&counterexample.input.script[0]));
+
+    let lab = folder.path().join("lab");
+    let grader = Grader::new(load::assignment(&lab).unwrap()).unwrap();
+    for (name, file) in generate::counterexample_case(&grader, counterexample).unwrap().files {
+        folder.write(&format!("lab/{name}"), &file.bytes);
+    }
+    folder.command("test lab").assert().success();
+    assert_catches(&folder, "mine.c", MEDIAN, LUCKY);
+}
