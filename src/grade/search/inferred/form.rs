@@ -227,7 +227,8 @@ impl Question<'_> {
     fn number(&self, takes_decimals: bool) -> Field {
         // People read a `float` for a quantity that the spec may give in whole numbers. Without a prompt, the spec must
         // have said what the type is.
-        let asks_for_decimals = takes_decimals && (self.text.is_empty() || wording::mentions(self.text, "decimal real float"));
+        let asks_for_decimals =
+            takes_decimals && (self.text.is_empty() || wording::mentions(self.text, "decimal real float"));
         let (stated, usual) = (wording::stated_range(self.text), wording::usual_range(self.text));
         Field::Number(Number { takes_decimals, asks_for_decimals, stated, usual, ..Number::default() })
     }
