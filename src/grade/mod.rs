@@ -7,6 +7,7 @@ mod diagnosis;
 mod empty_program;
 mod findings;
 mod following;
+mod missing_package;
 pub mod mutation;
 pub mod outside;
 mod runner;
@@ -182,6 +183,7 @@ impl Grader {
                 let mut detail = Detail { unstable, ..score::score(&self.assignment, &evidence)? };
                 draws.add_to(&self.assignment, &mut detail.result);
                 kept_files::explain(&self.assignment, &evidence.cases, &build.sources, &mut detail);
+                missing_package::review(&build, &evidence, &mut detail.result);
                 confinement::review(self, &build, settled, &mut detail.result)?;
                 detail
             }

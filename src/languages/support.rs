@@ -170,6 +170,11 @@ pub trait Support: Sync {
         &[]
     }
 
+    /// The package that an uncaught error says is not installed.
+    fn missing_package<'a>(&self, _said: &'a str) -> Option<&'a str> {
+        None
+    }
+
     /// Reads the report of a crash from what a program `printed` last. A language with trials needs none.
     fn read_crash<'a>(&self, _printed: &'a str) -> Option<Crash<'a>> {
         None

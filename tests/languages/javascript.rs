@@ -5,6 +5,7 @@ use std::sync::Arc;
 use framegrade::internal::assignment::{Language, SourceRule};
 use framegrade::internal::build::Builder;
 use framegrade::internal::grade::Parsed;
+use framegrade::internal::results::Status;
 use framegrade::internal::sandbox::Sandbox;
 use predicates::str::contains;
 
@@ -127,6 +128,20 @@ fn a_crash_is_named_by_its_line() {
     assert_eq!(crash_line("a.js", &source), (3, "This line asks for `size` of something that is undefined.".into()));
     let module = "import fs from 'fs';\nfs.readSync(0, Buffer.alloc(9));\nconsole.log(twice);";
     assert_eq!(crash_line("a b.mjs", module), (3, "This line uses `twice`, which is not declared.".into()));
+}
+
+#[test]
+fn a_package_that_is_not_installed_gives_no_final_zero() {
+    let folder = Folder::new();
+    let item = "[[item]]\nid = 'all'\ntitle = 'All'\npoints = 10\ncases = ['two']";
+    folder.write("lab/assignment.toml", format!("format = 2\nname = 'lab'\nreference.source = 'a.py'\n{item}"));
+    folder.write("lab/a.py", "print(2 * int(input()))").write("lab/cases/two.in", "2\n");
+    folder.write("class/node.js", "const ask = require('prompt-sync')();\nconsole.log(2 * ask());");
+    folder.write("class/own.js", "require('./forgotten');").write("class/python.py", "import paint_the_terminal");
+    folder.command("record lab").assert().success();
+    folder.command("grade lab class --out out --scores-only").assert().success();
+    let statuses: Vec<_> = folder.results("out").submissions.iter().map(|it| it.status).collect();
+    assert_eq!(statuses, [Status::NeedsReview, Status::Graded, Status::NeedsReview]);
 }
 
 #[test]

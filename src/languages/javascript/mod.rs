@@ -138,6 +138,11 @@ impl Support for JavaScript {
         CRASHES
     }
 
+    fn missing_package<'a>(&self, said: &'a str) -> Option<&'a str> {
+        let (_, name) = said.split_once("Cannot find module '").or(said.split_once("Cannot find package '"))?;
+        name.split('\'').next().filter(|name| !name.starts_with(['.', '/']))
+    }
+
     /// Reads what `report` in `start.cjs` prints.
     fn read_crash<'a>(&self, printed: &'a str) -> Option<Crash<'a>> {
         let mut lines = printed.rsplit_once("The program stopped with an uncaught error:\n")?.1.lines();

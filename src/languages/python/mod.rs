@@ -133,6 +133,10 @@ impl Support for Python {
         CRASHES
     }
 
+    fn missing_package<'a>(&self, said: &'a str) -> Option<&'a str> {
+        said.strip_prefix("ModuleNotFoundError: No module named '")?.split('\'').next()
+    }
+
     /// `//` starts no comment here, so all of the text is kept.
     fn code(&self, text: &str) -> String {
         text.into()

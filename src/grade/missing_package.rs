@@ -1,0 +1,17 @@
+//! Sends a submission to a person where it imports a package that this machine lacks. It may be right wherever that
+//! package is installed, and only the course knows whether the package was allowed.
+
+use super::score::Evidence;
+use crate::build::Build;
+use crate::model::results::{Doubt, Submission};
+use crate::support::escape::quote;
+
+pub fn review(build: &Build, evidence: &Evidence, result: &mut Submission) {
+    let mut errors = evidence.cases.values().filter_map(|case| case.traceback.as_ref());
+    if let Some(package) = errors.find_map(|error| build.language?.missing_package(&error.exception)) {
+        result.add_doubt(Doubt::unsure(format!(
+            "The program imports {}, which was not handed in and is not installed here, so the score is provisional.",
+            quote(package)
+        )));
+    }
+}
