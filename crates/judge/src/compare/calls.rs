@@ -122,9 +122,9 @@ fn sentence(call: &str, (wanted, expected): (&CallResult, &Step), (given, actual
             return returned_not_printed(call);
         }
         (CallResult::Threw { what, .. }, _) if what.starts_with("exit: ") => "ended the program".into(),
-        (CallResult::Threw { place, .. }, _) => {
+        (CallResult::Threw { what, place }, _) => {
             let place = place.as_ref().map_or(String::new(), |place| format!(" at {}", escape::line(place)));
-            format!("threw {}{place}", quote(given.to_string().trim_start_matches("threw ")))
+            format!("threw {}{place}", quote(&CallResult::exception(what)))
         }
         (CallResult::Returned(value), _) => format!("returned {}", quote(value)),
         (CallResult::Done, _) => "returned nothing".into(),

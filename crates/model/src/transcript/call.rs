@@ -16,6 +16,13 @@ pub enum CallResult {
 }
 
 impl CallResult {
+    /// What was thrown, without the kinds that it derives from: `KeyError: 3` for `KeyError < LookupError: 3`.
+    pub fn exception(what: &str) -> String {
+        let (kinds, message) = what.split_once(": ").unwrap_or((what, ""));
+        let kind = kinds.split(" < ").next().unwrap_or(kinds);
+        if message.is_empty() { kind.into() } else { format!("{kind}: {message}") }
+    }
+
     /// Its word in a snapshot, and the text after that.
     pub fn parts(&self) -> (&'static str, &str) {
         match self {
@@ -73,11 +80,7 @@ impl fmt::Display for CallResult {
         match self {
             Self::Done => f.write_str("returned nothing"),
             Self::Returned(value) => write!(f, "returned {value}"),
-            Self::Threw { what, .. } => {
-                let (kinds, message) = what.split_once(": ").unwrap_or((what, ""));
-                write!(f, "threw {}", kinds.split(" < ").next().unwrap_or(kinds))?;
-                if message.is_empty() { Ok(()) } else { write!(f, ": {message}") }
-            }
+            Self::Threw { what, .. } => write!(f, "threw {}", Self::exception(what)),
             Self::Failed(why) => f.write_str(why),
         }
     }
