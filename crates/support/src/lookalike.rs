@@ -18,6 +18,13 @@ const KNOWN: [(&str, &str, &str); 12] = [
     ("сСрРΡхХΧуіІΙ", "?", "a letter of another alphabet"),
 ];
 
+/// The text with each character that passes for a mark or a blank replaced by that.
+pub fn plain(text: &str) -> String {
+    let marks = || KNOWN.iter().filter(|(_, plain, _)| !plain.contains(char::is_alphabetic) && *plain != "?");
+    let of = |c: char| marks().find(|(group, _, _)| group.contains(c)).map_or(c.into(), |it| it.1.to_owned());
+    if text.is_ascii() { text.to_owned() } else { text.chars().map(of).collect() }
+}
+
 /// How `yours` differs from `expected`, if their first difference is one that a reader would miss.
 pub fn explain(expected: &str, yours: &str) -> Option<String> {
     let ink = |text: &str| text.chars().filter(|c| !c.is_ascii_whitespace()).collect::<Vec<_>>();

@@ -40,9 +40,9 @@ const CLASSES: [(Class, &str); 7] = [
     (Class::Affirmation, "yes true sim verdadeiro si verdadero oui vrai ja wahr evet да"),
     (
         Class::Refusal,
-        "invalid error illegal must cannot can't impossible unknown bad oops undefined insufficient unrecognized \
+        "invalid error err illegal must cannot can't impossible unknown bad oops undefined insufficient unrecognized \
          unsupported outside incorreto incorreta invalido invalida invalidos invalidas erro deve debe erroneo invalide erreur ungultig \
-         ungultige fehler hata hatali gecersiz ошибка неверный неверно некорректный",
+         ungultige fehler hata hatali yanlis gecersiz ошибка неверный неверно некорректный",
     ),
     (
         Class::Success,

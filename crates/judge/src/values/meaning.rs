@@ -4,6 +4,7 @@
 use super::lexicon::{self, Class, fold};
 use super::read::Line;
 use super::slots::Slots;
+use super::template::Word;
 
 /// The most words of a message that are read.
 const MOST_WORDS: usize = 60;
@@ -55,6 +56,15 @@ impl Sense {
             }
         }
         sense
+    }
+
+    /// Of the words of each sentence of a line.
+    pub fn of_sentences(line: &Line, slots: &Slots) -> Vec<Self> {
+        let in_one = |a: &Word, b: &Word| !line.text[a.start..b.start].contains(['.', '!']);
+        let of = |words: &[Word]| {
+            Self::of(&[&Line { text: line.text.clone(), words: words.to_vec(), ..Line::default() }], slots)
+        };
+        line.words[..line.words.len().min(MOST_WORDS)].chunk_by(in_one).map(of).collect()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -116,6 +126,8 @@ pub struct Contrast<'a> {
     pub is_only_rival: bool,
     /// Whether only one of the reference's messages has this stem. Such a word counts double.
     pub is_unique: &'a dyn Fn(&str) -> bool,
+    /// What the reference's prompts say. A message may leave out a word of theirs, as `Alarm` does of `Level of an alarm`.
+    pub prompts: &'a Sense,
 }
 
 impl Contrast<'_> {
@@ -130,7 +142,8 @@ impl Contrast<'_> {
             |claim: &&Claim| wanted.has(claim) > rival.has(claim) || (self.is_only_rival && denies_rival(claim));
         let by_words: usize =
             self.telling().filter(speaks_for_it).map(|claim| 1 + usize::from((self.is_unique)(&claim.0))).sum();
-        let adds_nothing = wanted.beyond(rival).next().is_none() && wanted.says_no == rival.says_no;
+        let adds_nothing = wanted.beyond(rival).all(|(stem, _)| self.prompts.mentions(stem) && !(self.is_unique)(stem))
+            && wanted.says_no == rival.says_no;
         let by_form = || adds_nothing && (self.has_order_of(wanted, rival) || self.lacks_what_is_added(wanted, rival));
         if by_words > 0 { by_words } else { usize::from(self.answers_alike(wanted, rival) || by_form()) }
     }

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::lexicon::Class;
 use super::read::Run;
 use super::template::hash;
 
@@ -46,7 +47,9 @@ pub fn mark_menus(runs: &mut [Run]) {
         let opening = opening(run);
         for line in run.lines.iter_mut().filter(|line| !line.is_prompt && !line.is_figure) {
             let is_fixed = line.values.iter().all(|value| value.is_literal);
-            line.is_menu = is_fixed && (opening.contains(&line.text) || menus.contains(&line.text));
+            // A complaint may have a prompt of its own, as in `Invalid, try again: `.
+            let is_complaint = line.has(Class::Refusal) && line.text.ends_with([',', '.', '!']);
+            line.is_menu = is_fixed && (opening.contains(&line.text) || (menus.contains(&line.text) && !is_complaint));
         }
     }
 }

@@ -81,13 +81,21 @@ fn replies(run: &Run) -> impl Iterator<Item = &Line> {
 }
 
 fn message(reference: &Reference, lines: &[&Line], steps: BTreeMap<StepId, usize>) -> Message {
-    let groups = lines.iter().flat_map(|line| &line.values).filter(|value| reference.is_result(value));
+    // A heading holds the results on the bare line below it.
+    let run = steps.keys().next().map(|&(run, step)| &reference.runs[run].lines[reference.runs[run].in_step(step)]);
+    let is_headed = |pair: &&[Line]| {
+        pair[0].text.ends_with(':') && pair[1].words.is_empty() && lines.iter().any(|it| it.shape == pair[0].shape)
+    };
+    let below = run.unwrap_or_default().windows(2).filter(is_headed).map(|pair| &pair[1]).take(1);
+    let groups =
+        lines.iter().copied().chain(below).flat_map(|line| &line.values).filter(|value| reference.is_result(value));
+    let results = groups.map(|value| value.slot).collect::<HashSet<_>>().len();
     Message {
         shapes: lines.iter().map(|line| line.shape).collect(),
         steps,
         sense: Sense::of(lines, &reference.slots),
         demand: Demand::Meaning,
-        results: groups.map(|value| value.slot).collect::<HashSet<_>>().len(),
+        results,
         refuses: lines.iter().any(|line| line.has(Class::Refusal)),
         reports_success: lines.iter().any(|line| line.has(Class::Success)),
         is_farewell: lines.iter().all(|line| line.has(Class::Farewell)),

@@ -6,7 +6,7 @@
 //! | Learn | [`literals`], [`template`], [`groups`], [`menus`], [`slots`], [`figure`] | A program's literal text, and the slots of its values |
 //! | | [`reference`], [`messages`] | Which of the reference's slots are results, and which lines are a choice |
 //! | Align | [`rounds`], [`mapping`], [`meaning`] | The student's slot for each result, and words for each message |
-//! | Decide | [`results`], [`choice`], [`ending`] | A [`verdict`] on each result, which names its [`rule`] |
+//! | Decide | [`results`], [`choice`], [`strays`], [`ending`] | A [`verdict`] on each result, which names its [`rule`] |
 //! | Tell | [`tell`], [`wording`], [`show`] | Sentences for the student, and questions for the instructor |
 
 mod choice;
@@ -27,6 +27,7 @@ mod rounds;
 mod rule;
 pub mod show;
 mod slots;
+mod strays;
 mod tell;
 mod template;
 mod verdict;
@@ -108,6 +109,15 @@ impl Learnt {
         let mut verdicts: Vec<Vec<Verdict>> = vec![Vec::new(); pairs.len()];
         for (pair, verdict) in results.decide().into_iter().chain(choices.iter().flat_map(Choosing::decide)) {
             verdicts[pair].push(verdict);
+        }
+        // A program that loses nothing else gets a second look, for lines that are out of place.
+        let fails = |verdicts: &[Verdict]| verdicts.iter().any(|verdict| !verdict.faults.is_empty());
+        if !verdicts.iter().any(|own| own.iter().any(Verdict::is_wrong)) {
+            for (pair, fault) in strays::find(reference, &rounds) {
+                if !fails(&verdicts[pair]) && pairs[pair].1.crash.is_none() {
+                    verdicts[pair].push(Verdict::failed(2, fault));
+                }
+            }
         }
         let does_work = !reference.varies() || results.does_work() || choices.iter().any(Choosing::does_work);
         let criterion = assignment.criterion(id);

@@ -54,7 +54,8 @@ pub struct Line {
 
 impl Line {
     pub fn has(&self, class: Class) -> bool {
-        self.words.iter().any(|word| lexicon::is(class, &word.text))
+        let is_not_valid = || self.words.iter().any(|word| word.text.starts_with("valid")) && self.has(Class::Negation);
+        self.words.iter().any(|word| lexicon::is(class, &word.text)) || (class == Class::Refusal && is_not_valid())
     }
 
     /// Whether it is printed because of what was typed.

@@ -80,9 +80,13 @@ impl Reference {
         self.has_result(line) || self.demand(line) != Demand::Nothing
     }
 
+    pub fn is_notice(&self, line: &Line) -> bool {
+        self.demand(line) == Demand::Notice
+    }
+
     /// Whether a run prints a notice, after which a program may ask again or end as it likes.
     pub fn refuses_in(&self, run: usize) -> bool {
-        self.runs[run].lines.iter().any(|line| !line.is_prompt && self.demand(line) == Demand::Notice)
+        self.runs[run].lines.iter().any(|line| !line.is_prompt && self.is_notice(line))
     }
 
     /// The words of the first message of the choice `topic`. They name its question in every release.

@@ -22,7 +22,7 @@ impl<'a> Round<'a> {
         self.wanted.clone().zip(&self.expected.lines[self.wanted.clone()])
     }
 
-    pub fn printed_lines(&self) -> impl Iterator<Item = (usize, &'a Line)> + use<'a> {
+    pub fn printed_lines(&self) -> impl Iterator<Item = (usize, &'a Line)> + Clone + use<'a> {
         self.printed.clone().zip(&self.actual.lines[self.printed.clone()])
     }
 }

@@ -10,6 +10,8 @@ pub enum Rule {
     MissingValue,
     /// A second answer makes the first worthless, and a list must not go on: `Mean: 14` above `Mean: 7`.
     ExtraValue,
+    /// More stands beside the right answer, and may be a harmless remark: a table that goes on to 12 where ours stops at 10.
+    ExtraOutput,
     /// Where no label tells values apart, only their order can: `9 2` for `2 9`.
     WrongOrder,
     /// Each value stands under the other's label: `min: 9, max: 2`.
@@ -37,10 +39,11 @@ pub enum Rule {
 }
 
 impl Rule {
-    pub const ALL: [Self; 15] = [
+    pub const ALL: [Self; 16] = [
         Self::WrongValue,
         Self::MissingValue,
         Self::ExtraValue,
+        Self::ExtraOutput,
         Self::WrongOrder,
         Self::SwappedLabels,
         Self::UnknownLabels,
@@ -61,6 +64,7 @@ impl Rule {
             Self::WrongValue => "wrong-value",
             Self::MissingValue => "missing-value",
             Self::ExtraValue => "extra-value",
+            Self::ExtraOutput => "extra-output",
             Self::WrongOrder => "wrong-order",
             Self::SwappedLabels => "swapped-labels",
             Self::UnknownLabels => "unknown-labels",
@@ -78,6 +82,9 @@ impl Rule {
 
     /// Whether it only raises a question, which the instructor settles.
     pub fn asks(self) -> bool {
-        matches!(self, Self::UnknownLabels | Self::NearValue | Self::ZeroInWords | Self::UnknownMessage)
+        matches!(
+            self,
+            Self::ExtraOutput | Self::UnknownLabels | Self::NearValue | Self::ZeroInWords | Self::UnknownMessage
+        )
     }
 }

@@ -34,6 +34,8 @@ pub struct Slot {
     /// The value with which it starts in the first run that prints it.
     first_count: Option<f64>,
     pub is_list: bool,
+    /// How many values it has in a step, for the first two lengths.
+    pub lengths: BTreeSet<usize>,
     pub is_literal: bool,
     /// It stands in prompts or menus alone.
     pub is_in_prompt: bool,
@@ -165,6 +167,9 @@ pub fn learn(runs: &[Run]) -> Slots {
                 }
                 if slot.contents.len() < 3 {
                     slot.contents.insert(hash(&keys));
+                }
+                if slot.lengths.len() < 2 {
+                    slot.lengths.insert(values.len());
                 }
                 slot.steps += 1;
                 slot.inputs.insert(input);

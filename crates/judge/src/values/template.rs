@@ -210,6 +210,7 @@ fn part(line: &mut Line, run: &Run, literals: &Literals, guide: &Guide<'_>) {
     let declared: Vec<Range<usize>> = guide.declared.iter().flat_map(|phrase| phrase.gaps(&line.text)).collect();
     let folded: Vec<String> = ink.iter().map(|(token, _)| fold(token.text)).collect();
     let spoken: Vec<usize> = (0..ink.len()).filter(|at| ink[*at].0.kind != Kind::Mark).collect();
+    let numbers = ink.iter().filter(|(_, number)| number.is_some()).count();
     // Whether a literal has the token together with the word or number before it or after it.
     let is_in_phrase = |at: usize| {
         let place = spoken.partition_point(|other| *other < at);
@@ -254,7 +255,7 @@ fn part(line: &mut Line, run: &Run, literals: &Literals, guide: &Guide<'_>) {
                 Some(last) => last.text += text,
                 None => words.push(word(&line.text, token, text)),
             }
-        } else if is_between_numbers && "<>".contains(token.text) {
+        } else if is_between_numbers && "<>".contains(token.text) && numbers <= MOST_COLUMNS {
             words.push(Word { text: text.clone(), start: token.start, is_letter: true });
         }
     }

@@ -1,5 +1,6 @@
 //! The fourth stage, for messages: finds what a program says for each outcome of a choice, and decides each round.
 
+mod notices;
 mod phrases;
 mod unknown;
 
@@ -22,6 +23,8 @@ const MOST_PHRASES: usize = 120;
 struct Phrase<'a> {
     line: &'a Line,
     sense: Sense,
+    /// What each of its sentences says.
+    sentences: Vec<Sense>,
     /// The occasions that print it.
     occasions: BTreeSet<usize>,
     /// It is printed on every occasion, so it tells nothing apart.
@@ -93,6 +96,7 @@ impl<'a> Choosing<'a> {
                     choosing.phrases.push(Phrase {
                         line,
                         sense,
+                        sentences: Sense::of_sentences(line, slots),
                         occasions,
                         is_constant: false,
                         home: None,
@@ -123,7 +127,14 @@ impl<'a> Choosing<'a> {
                 .iter()
                 .any(|(message, fault)| is_notice(*message) && fault.as_ref().is_none_or(|it| it.rule.asks()))
         };
-        self.phrases.iter().filter(is_due).any(|phrase| !is_lucky(phrase)) || self.occasions.iter().any(heeds_notice)
+        // `5 is greater than 3` keeps its words, and tells the outcome by the order of its values.
+        let turns_round = |Occasion { round, wanted, printed, .. }: &Occasion<'_>| {
+            let mut own = printed.iter().map(|(at, _)| &round.actual.lines[*at]);
+            wanted.first().is_some_and(|(_, due)| own.any(|line| is_turned_round(&round.expected.lines[due[0]], line)))
+        };
+        self.occasions.iter().any(turns_round)
+            || self.phrases.iter().filter(is_due).any(|phrase| !is_lucky(phrase))
+            || self.occasions.iter().any(heeds_notice)
     }
 
     /// The verdicts, each with the index of its pair of runs.
@@ -237,6 +248,9 @@ impl<'a> Choosing<'a> {
                 {
                     None
                 }
+                (_, Some(line)) if is_turned_round(&round.expected.lines[expected[0]], &round.actual.lines[line.0]) => {
+                    Some((Rule::UnknownMessage, vec![line.0]))
+                }
                 (_, Some(line)) => Some((Rule::WrongMessage, vec![line.0])),
                 _ if is_found => None,
                 (demand, None) => {
@@ -245,15 +259,36 @@ impl<'a> Choosing<'a> {
                 }
             };
             nth += usize::from(!is_found);
-            let refused =
-                || self.results.uncalled_result(occasion.index, results).filter(|_| messages[*message].refuses);
-            let outcome = outcome.or_else(|| Some((Rule::ResultAfterRefusal, vec![refused()?])));
+            // A result of 0 after a refusal may be harmless.
+            let after_refusal = || match self.results.uncalled_result(occasion.index, results) {
+                Some(line) => Some((Rule::ResultAfterRefusal, vec![line])),
+                None => {
+                    let zero = self.results.uncalled(occasion.index, results).find(|it| it.line.is_reply())?;
+                    Some((Rule::ExtraOutput, vec![zero.line_index]))
+                }
+            };
+            let outcome = outcome.or_else(|| messages[*message].refuses.then(after_refusal).flatten());
             faults.push((*message, outcome.map(|(rule, actual)| fault(rule, expected, actual))));
         }
         let surplus = wrong.iter().skip(if occasion.wanted.len() == 1 { usize::MAX } else { missed });
-        faults.extend(
-            surplus.filter_map(|line| Some((means(line)?, Some(fault(Rule::WrongMessage, &[], vec![line.0]))))),
-        );
+        // Words alone do not show that a line is a message, unless they are the reference's very words.
+        let of_surplus = |line: &(usize, usize)| {
+            let (phrase, message) = (&self.phrases[line.1], means(line)?);
+            let is_known = phrase.home == Some(message)
+                || phrase.sense == messages[message].sense
+                || messages[message].demand == Demand::Meaning;
+            let refuses_elsewhere =
+                messages[message].refuses && round.wanted_lines().any(|(_, it)| self.results.reference.is_notice(it));
+            (is_known && !refuses_elsewhere).then(|| (message, Some(fault(Rule::WrongMessage, &[], vec![line.0]))))
+        };
+        faults.extend(surplus.filter_map(of_surplus));
         faults
     }
+}
+
+/// Whether a line names the same two values the other way round, as `5 is greater than 3` does for `3 is less than 5`.
+fn is_turned_round(wanted: &Line, printed: &Line) -> bool {
+    let ([a, b], [c, d]) = (&wanted.values[..], &printed.values[..]) else { return false };
+    let ([a, b], [c, d]) = ([a, b].map(|it| wanted.key_of(it)), [c, d].map(|it| printed.key_of(it)));
+    a != b && a == d && b == c
 }

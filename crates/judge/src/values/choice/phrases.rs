@@ -6,6 +6,7 @@ use super::{Choosing, Occasion, Phrase};
 use crate::values::lexicon::Class;
 use crate::values::meaning::{Contrast, Sense};
 use crate::values::messages::{Demand, Message};
+use crate::values::read::Line;
 
 impl Phrase<'_> {
     /// Whether `other` is what the program says for another outcome.
@@ -51,6 +52,15 @@ impl Choosing<'_> {
         if let Some(same) = messages.iter().position(|message| message.sense == phrase.sense) {
             return Some((same, true));
         }
+        // A message may be one sentence of a longer line, as in `You lose. The word was grape.`
+        let is_said = |message: &usize| phrase.sentences.contains(&messages[*message].sense);
+        if let [said] = (0..messages.len()).filter(is_said).collect::<Vec<_>>()[..]
+            && phrase.home == Some(said)
+            && !phrase.is_constant
+            && !phrase.line.is_prompt
+        {
+            return Some((said, false));
+        }
         let due = || phrase.occasions.iter().flat_map(|at| &self.occasions[*at].wanted).map(|(message, _)| *message);
         let turns_down = phrase.line.has(Class::Refusal) && phrase.line.is_reply() && !phrase.is_constant;
         if let Some(refusal) = due().find(|message| {
@@ -75,6 +85,7 @@ impl Choosing<'_> {
             all.map(|other| &other.sense).collect()
         };
         let outcomes = messages.iter().filter(|message| message.demand == Demand::Meaning).count();
+        let prompts = Sense::of(&self.prompts(), &self.results.reference.slots);
         let speaks_for = |wanted: usize| {
             let mut is_clear = true;
             for rival in (0..messages.len()).filter(|rival| *rival != wanted) {
@@ -82,7 +93,13 @@ impl Choosing<'_> {
                     || (outcomes == 2 && [wanted, rival].iter().all(|it| messages[*it].demand == Demand::Meaning));
                 let (others, (a, b)) = (siblings([wanted, rival]), (&messages[wanted].sense, &messages[rival].sense));
                 let is_unique = |stem: &str| messages.iter().filter(|it| it.sense.mentions(stem)).count() == 1;
-                let contrast = Contrast { own: &phrase.sense, others: &others, is_only_rival, is_unique: &is_unique };
+                let contrast = Contrast {
+                    own: &phrase.sense,
+                    others: &others,
+                    is_only_rival,
+                    is_unique: &is_unique,
+                    prompts: &prompts,
+                };
                 let (pro, con) = (contrast.evidence(a, b), contrast.evidence(b, a));
                 let needs_proof = messages[rival].demand == Demand::Meaning
                     || outcomes < 2
@@ -150,16 +167,15 @@ impl Choosing<'_> {
         is_credible.then_some((wanted, is_clear && is_plain))
     }
 
+    /// The first prompts of the reference.
+    fn prompts(&self) -> Vec<&Line> {
+        self.occasions[0].round.expected.lines.iter().filter(|line| line.is_prompt).take(10).collect()
+    }
+
     /// In `Red wins` and `Blue wins`, the telling words only name the inputs. Then the word that both share counts too.
     fn drops_what_is_said_of_a_party(&self, wanted: usize, own: &Sense) -> bool {
-        let run = self.occasions[0].round.expected;
-        let prompts: Vec<Sense> = run
-            .lines
-            .iter()
-            .filter(|line| line.is_prompt)
-            .take(10)
-            .map(|line| Sense::of(&[line], &self.results.reference.slots))
-            .collect();
+        let prompts: Vec<Sense> =
+            self.prompts().iter().map(|line| Sense::of(&[line], &self.results.reference.slots)).collect();
         let sense = &self.choice.messages[wanted].sense;
         self.choice.messages.iter().map(|rival| &rival.sense).filter(|rival| *rival != sense).any(|rival| {
             let names = |a: &Sense, b: &Sense| {

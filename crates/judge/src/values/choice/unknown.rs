@@ -31,7 +31,11 @@ impl Choosing<'_> {
             let here = phrase(line).occasions.iter().filter(|index| is_alike(index)).count();
             let elsewhere = phrase(line).occasions.len() - here;
             (here > elsewhere && (elsewhere == 0 || !phrase(line).line.is_prompt))
-                || (demand == Demand::Notice && phrase(line).line.is_reply() && phrase(line).line.has(Class::Refusal))
+                || (demand == Demand::Notice
+                    && !phrase(line).line.is_menu
+                    && phrase(line).line.has(Class::Refusal)
+                    && (phrase(line).line.is_reply()
+                        || phrase(line).line.step > 0 && here + elsewhere < self.occasions.len()))
         };
         let holds_result = |line: &&(usize, usize)| {
             let items = &self.results.mapping.items[occasion.index].printed;
@@ -48,49 +52,18 @@ impl Choosing<'_> {
         let indexes = |lines: Vec<&(usize, usize)>| lines.iter().take(3).map(|line| line.0).collect::<Vec<_>>();
         if demand == Demand::Notice {
             let own: Vec<_> = lines.iter().filter(is_only_here).filter(|line| !holds_result(line)).collect();
-            let turns_down = |line: &&(usize, usize)| {
-                phrase(line).line.has(Class::Refusal)
-                    || phrase(line).sense.says_no
-                    || phrase(line).line.is_prompt
-                    || phrase(line).line.has(Class::Request)
-            };
-            let may_claim_success = |line: &&(usize, usize)| {
-                let (line, sense) = (phrase(line).line, &phrase(line).sense);
-                let is_bad_news = wanted.refuses || wanted.sense.says_no;
-                (is_bad_news && line.has(Class::Success))
-                    || (sense.contradicts(&wanted.sense) && sense.shared(&wanted.sense) == sense.claims.len())
-                    || sense.has_opposite_of(&wanted.sense)
-            };
-            let is_doubtful = own.iter().any(may_claim_success)
-                && !(own.iter().any(turns_down) && (wanted.refuses || wanted.sense.says_no));
             if !own.is_empty() {
-                return is_doubtful.then(|| (Rule::UnknownMessage, indexes(own)));
+                let phrases: Vec<&Phrase<'_>> = own.iter().map(|line| phrase(line)).collect();
+                return self.may_be_no_notice(occasion, wanted, &phrases).then(|| (Rule::UnknownMessage, indexes(own)));
             }
-            // It may have asked again without a word, or be about to complain when the script ends.
-            let step = round.expected.lines[occasion.wanted[0].1[0]].step;
-            let asked = |step: usize| round.actual.prompt(step).map(|prompt| prompt.shape);
-            let asks_again = step > 0
-                && asked(step).is_some()
-                && asked(step) == asked(step - 1)
-                && asked(step) != self.usual_next_prompt();
-            let is_cut_short = round.actual.waits && !round.expected.waits && step == round.actual.last_step;
-            // The reference may only have put a special case into words, where the usual result is as true.
-            let usual = round.printed_lines().find(|(at, line)| {
-                line.is_reply()
-                    && holds_result(&&(*at, 0))
-                    && line.values.iter().all(|it| it.number.as_ref().is_some_and(|it| it.value.is_finite()))
+            let is_number = |value: &Value| value.number.as_ref().is_some_and(|it| it.value.is_finite());
+            let usual = round
+                .printed_lines()
+                .find(|(at, line)| line.is_reply() && holds_result(&&(*at, 0)) && line.values.iter().all(is_number));
+            return Some(match self.may_need_no_notice(occasion, wanted, usual.map(|(_, line)| line)) {
+                true => (Rule::UnknownMessage, Vec::from_iter(usual.filter(|_| !wanted.refuses).map(|(at, _)| at))),
+                false => (Rule::MissingMessage, indexes(lines.iter().filter(is_reply).take(1).collect())),
             });
-            if let Some((at, _)) = usual.filter(|_| {
-                !wanted.refuses
-                    && !wanted.sense.says_no
-                    && round.wanted_lines().all(|(_, line)| !self.results.reference.has_result(line))
-            }) {
-                return Some((Rule::UnknownMessage, vec![at]));
-            }
-            if wanted.refuses && (asks_again || is_cut_short) {
-                return Some((Rule::UnknownMessage, Vec::new()));
-            }
-            return Some((Rule::MissingMessage, indexes(lines.iter().filter(is_reply).take(1).collect())));
         }
         // A line that stands beside known words elsewhere, or is the program's notice, is not its words for this.
         let is_free = |line: &&(usize, usize)| {
@@ -117,32 +90,20 @@ impl Choosing<'_> {
         };
         // Text that is in none of the program's literals was computed, so it is no phrasing.
         let is_computed = own.iter().all(|line| {
-            let line = phrase(line).line;
-            line.values
-                .iter()
-                .any(|value| value.number.is_none() && !value.is_literal && phrase_has(line, value, &self.phrases))
+            let Phrase { line, sense, .. } = phrase(line);
+            let has_telling_word = sense.claims.iter().any(|(stem, _)| {
+                self.choice.messages.iter().all(|it| it.sense.mentions(stem) == (it.shapes == wanted.shapes))
+            });
+            !has_telling_word
+                && line
+                    .values
+                    .iter()
+                    .any(|value| value.number.is_none() && !value.is_literal && phrase_has(line, value, &self.phrases))
         });
         let is_cut_short = round.actual.crash.is_some()
             && round.actual.last_step <= *round.steps.end()
             && !own.iter().any(is_only_here);
         Some((if is_computed || is_cut_short { Rule::WrongMessage } else { Rule::UnknownMessage }, indexes(own)))
-    }
-
-    /// What the program asks next where the reference has no message: it does not show a refusal.
-    fn usual_next_prompt(&self) -> Option<u64> {
-        let accepted = self
-            .occasions
-            .iter()
-            .filter(|it| it.wanted.iter().all(|(message, _)| !self.choice.messages[*message].refuses));
-        let mut next = accepted.flat_map(|it| {
-            let (run, steps) = (it.round.reference_run, &it.round.steps);
-            self.choice
-                .steps
-                .range((run, *steps.start())..=(run, *steps.end()))
-                .last()
-                .map(|(_, step)| it.round.actual.prompt(*step).map(|line| line.shape))
-        });
-        next.next().flatten().filter(|first| next.all(|other| other == Some(*first)))
     }
 }
 

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::Results;
+use super::forms::{self, Form};
 use crate::values::lexicon;
 use crate::values::mapping::{Item, agree, shared_words};
 use crate::values::read::Line;
@@ -23,6 +24,10 @@ pub(super) struct Habits {
     /// Its first value that is not right, beside the reference's.
     pub example: Option<String>,
     pub is_ever_right: bool,
+    /// None of its values is ever wrong or missing.
+    pub is_always_right: bool,
+    /// It stands in another form at least as often as in the reference's.
+    pub has_other_form: bool,
     /// The shapes of its lines in the rounds where it is right.
     pub shapes_beside_it: HashSet<u64>,
 }
@@ -32,7 +37,7 @@ impl Results<'_> {
     pub(super) fn habits(&self, slot: u64, rounds: &[usize]) -> Habits {
         let mut habits =
             Habits { repeats: true, is_near: true, misses_only_zeros: true, may_be_names: true, ..Habits::default() };
-        let mut elsewhere = HashSet::new();
+        let (mut elsewhere, mut whole, mut in_other_form) = (HashSet::new(), 0, 0);
         for &index in rounds {
             let items = &self.mapping.items[index];
             let wanted: Vec<&Item<'_>> =
@@ -62,12 +67,21 @@ impl Results<'_> {
             };
             habits.is_near &= missed.clone().count() == extras.len() && missed.clone().zip(&extras).all(is_near);
             let example = missed.clone().zip(&extras).next().map(|(a, b)| format!("{} {}", a.text(), b.text()));
+            let is_whole = missed.clone().next().is_none();
+            whole += usize::from(is_whole);
+            if !is_whole && let Some(Form::Other(line)) = forms::find(&self.rounds[index], items, &wanted) {
+                let printed = self.rounds[index].actual.lines[line].text.rsplit(": ").next().unwrap_or_default();
+                habits.example.get_or_insert_with(|| format!("{} {printed}", wanted[0].line.text));
+                in_other_form += 1;
+            }
             habits.example = habits.example.or(example);
             if wanted.iter().any(|item| item.partner.is_some()) {
                 habits.is_ever_right = true;
                 elsewhere.extend(self.rounds[index].printed_lines().map(|(_, line)| line.shape));
             }
         }
+        habits.is_always_right = whole == rounds.len();
+        habits.has_other_form = in_other_form >= whole.max(1) && 2 * (in_other_form + whole) > rounds.len();
         habits.shapes_beside_it = elsewhere;
         habits
     }

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::{MOST_COMPARED, MOST_SEARCHED, Results};
-use crate::values::lexicon::are_opposites;
+use crate::values::lexicon::{self, Class, are_opposites, stem};
 use crate::values::mapping::{Item, Items, shared_words};
 use crate::values::rule::Rule;
-use crate::values::template::label;
+use crate::values::template::{Value, label};
 
 impl Results<'_> {
     /// The slots of a round whose values are right, but in another order that their labels do not explain.
@@ -74,6 +74,8 @@ impl Results<'_> {
                 let (straight, crossed) = label_evidence([a, b], [own_a, own_b]);
                 if crossed.iter().all(|count| *count > 0) && crossed[0] + crossed[1] >= straight[0] + straight[1] {
                     swapped.insert(slot, if straight == [0, 0] { Rule::SwappedLabels } else { Rule::UnknownLabels });
+                } else if has_unit_of(own_a, b) && !has_unit_of(own_a, a) && unit(a).is_some() {
+                    swapped.entry(slot).or_insert(Rule::UnknownLabels);
                 }
             }
         }
@@ -81,25 +83,65 @@ impl Results<'_> {
     }
 }
 
+/// The word that follows a number, in a line where a word follows each: `hours` in `2 hours, 5 minutes`.
+fn unit<'a>(item: &Item<'a>) -> Option<&'a str> {
+    let line = item.line;
+    let after = |value: &Value| {
+        let word = line.words.get(line.words.partition_point(|word| word.start < value.range.end))?;
+        (value.number.is_some() && line.text[value.range.end..word.start].trim().is_empty()).then_some(&*word.text)
+    };
+    after(line.values.last()?)
+        .and(after(item.value))
+        .filter(|word| word.len() == 1 || !lexicon::is(Class::Filler, word))
+}
+
+/// Whether a value has the unit of `wanted`, or its initial.
+fn has_unit_of(own: &Item<'_>, wanted: &Item<'_>) -> bool {
+    unit(own).zip(unit(wanted)).is_some_and(|(a, b)| stem(a) == stem(b) || is_initial(a, b))
+}
+
+/// Whether one of two words is the first letter of the other.
+fn is_initial(a: &str, b: &str) -> bool {
+    (a.len() == 1 && b.starts_with(a)) || (b.len() == 1 && a.starts_with(b))
+}
+
 /// Whether the label of `wanted` stands beside another value of the program's, and not beside `own`, which is right:
 /// `Area: 6.28` and `Circumference: 3.14` for `Area: 3.14`.
 fn has_label_elsewhere(items: &Items<'_>, wanted: &Item<'_>, own: &Item<'_>) -> bool {
     let label = &wanted.value.label;
     let mut others = items.printed.iter().take(MOST_SEARCHED).filter(|it| it.line.is_reply() && !it.value.is_literal);
-    let has_it = |it: &Item<'_>| it.value.label == *label && it.line.key_of(it.value) != own.line.key_of(own.value);
+    let has_it = |it: &Item<'_>| {
+        it.value.label == *label
+            && !it.is_typed
+            && it.line_index != own.line_index
+            && it.line.key_of(it.value) != own.line.key_of(own.value)
+    };
     !label.is_empty() && shared_words(label, &own.value.label) == 0 && others.any(has_it)
 }
 
 /// For two results and the values that hold them: how many telling words each holder has of its own result's label,
 /// and how many of the other's.
 fn label_evidence(wanted: [&Item<'_>; 2], printed: [&Item<'_>; 2]) -> ([usize; 2], [usize; 2]) {
-    // Where two labels are the same, the other words of their lines may differ.
-    let is_by_line = wanted[0].value.label == wanted[1].value.label;
-    let words = |item: &Item<'_>| if is_by_line { label(&item.line.words) } else { item.value.label.clone() };
+    // Where two labels are the same, the other words of their lines may differ. All the words of a line count, too, where
+    // each result has a line to itself.
+    let are_apart = |[a, b]: [&Item<'_>; 2]| {
+        a.line_index != b.line_index && a.value.number.is_some() && !a.line.words.is_empty() && !b.line.words.is_empty()
+    };
+    let has_one_result = |item: &Item<'_>| item.line.values.len() == 1;
+    let is_by_line = wanted[0].value.label == wanted[1].value.label
+        || (are_apart(wanted) && are_apart(printed) && wanted.into_iter().all(has_one_result));
+    let words = |item: &Item<'_>| {
+        let mut words = if is_by_line { label(&item.line.words) } else { Vec::new() };
+        words.extend(item.value.label.iter().filter(|word| !words.contains(word)).cloned().collect::<Vec<_>>());
+        words
+    };
     let telling = |items: [&Item<'_>; 2], which: usize| -> Vec<String> {
         let other = words(items[1 - which]);
         words(items[which]).into_iter().filter(|word| !other.contains(word)).collect()
     };
-    let shared = |own: usize, theirs: usize| shared_words(&telling(printed, own), &telling(wanted, theirs));
+    let shared = |own: usize, theirs: usize| {
+        let (own, theirs) = (telling(printed, own), telling(wanted, theirs));
+        shared_words(&own, &theirs).max(usize::from(matches!((&own[..], &theirs[..]), ([a], [b]) if is_initial(a, b))))
+    };
     ([shared(0, 0), shared(1, 1)], [shared(0, 1), shared(1, 0)])
 }

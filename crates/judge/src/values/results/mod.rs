@@ -1,11 +1,13 @@
 //! The fourth stage, for values: decides each of the reference's results by the mapping.
 
+mod forms;
 mod habits;
 mod labels;
 mod remarks;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use self::forms::Form;
 use self::habits::{Habits, in_words};
 use super::figure::is_staggered;
 use super::lexicon::fold;
@@ -99,13 +101,16 @@ impl Results<'_> {
                 return;
             }
         }
-        if let Some(line) = printed_to_the_letter(round, &wanted) {
+        let is_whole = wanted.iter().all(|item| item.partner.is_some());
+        let form =
+            (is_result && !(is_whole && extras.is_empty())).then(|| forms::find(round, items, &wanted)).flatten();
+        let form = form.filter(|form| habits.has_other_form || matches!(form, Form::Same(_)));
+        if let Some(Form::Same(line)) = form {
+            let verdict = verdicts.entry((round.pair, hash((wanted[0].value.group, None::<String>)))).or_default();
+            verdict.topic = wanted[0].value.group;
+            verdict.add(wanted[0].line.step, None);
             extras.retain(|extra| extra.line_index != line);
-            if extras.is_empty() {
-                let verdict = verdicts.entry((round.pair, hash((wanted[0].value.group, None::<String>)))).or_default();
-                verdict.topic = wanted[0].value.group;
-                return verdict.add(wanted[0].line.step, None);
-            }
+            return self.decide_extras(round, items, &wanted, [&[], &extras], habits, verdicts);
         }
         let is_table = self.has_other_rows(items, &wanted);
         // Input with a run of blanks is there to see whether they are kept or squeezed.
@@ -137,6 +142,10 @@ impl Results<'_> {
                         .or(has_other_blanks.then_some(Rule::WrongValue));
                     rule.map(|rule| fault(rule, Some(items.printed[partner].line_index)))
                 }
+                None if let Some(Form::Other(line)) = form => {
+                    next_extra = extras.len();
+                    Some(fault(Rule::NearValue, Some(line)))
+                }
                 None => match extras.get(next_extra) {
                     Some(extra) => {
                         next_extra += 1;
@@ -163,17 +172,16 @@ impl Results<'_> {
             }
             verdict.example.clone_from(&habits.example);
         }
-        // One list may hold several results. A value that is wrong for one of them is not too many for the others.
-        let shares_holder =
-            |other: u64| other != slot && self.holders(other).iter().any(|it| self.holders(slot).contains(it));
-        let others = items
-            .wanted
-            .iter()
-            .take(MOST_SEARCHED)
-            .filter(|it| it.partner.is_none() && self.reference.is_result(it.value));
-        let for_others = others.filter(|it| shares_holder(it.value.slot)).count();
+        // A value that stands in place of another result is wrong for that one, and is not one too many for this one.
+        let is_missed = |it: &&Item<'_>| it.partner.is_none() && self.reference.is_result(it.value);
+        let has_no_other_place = |it: &&Item<'_>| {
+            it.value.slot != slot
+                && self.holders(it.value.slot).first().is_none_or(|it| self.holders(slot).contains(it))
+        };
+        let for_others = items.wanted.iter().take(MOST_SEARCHED).filter(is_missed).filter(has_no_other_place).count();
         let surplus: Vec<_> = extras.drain(next_extra..).skip(for_others).collect();
-        self.decide_extras(round, items, &wanted, [&extras, &surplus], verdicts);
+        extras.retain(|_| form.is_none());
+        self.decide_extras(round, items, &wanted, [&extras, &surplus], habits, verdicts);
     }
 
     /// Adds a fault for each value of `surplus`. Of the values that stand `in_place` of wanted ones, a word of the
@@ -184,6 +192,7 @@ impl Results<'_> {
         items: &Items<'_>,
         wanted: &[&Item<'_>],
         [in_place, surplus]: [&[&Item<'_>]; 2],
+        habits: &Habits,
         verdicts: &mut Verdicts,
     ) {
         let is_whole = wanted.iter().all(|item| item.partner.is_some());
@@ -201,7 +210,11 @@ impl Results<'_> {
             };
             let is_zero_row =
                 is_whole && !extra.line.words.is_empty() && items.printed.iter().take(MOST_SEARCHED).any(is_zero);
-            let rule = if is_zero_row { Rule::ZeroInWords } else { Rule::ExtraValue };
+            let rule = match (is_zero_row, !habits.is_always_right || self.contradicts(items, wanted, extra)) {
+                (true, _) => Rule::ZeroInWords,
+                (_, true) => Rule::ExtraValue,
+                _ => Rule::ExtraOutput,
+            };
             verdict.is_all_or_nothing |= !self.reference.slots[&wanted[0].value.slot].is_list;
             let (expected, actual) = (vec![wanted[wanted.len() - 1].line_index], vec![extra.line_index]);
             verdict.faults.push(Fault {
@@ -238,19 +251,16 @@ impl Results<'_> {
                 && !self.mapping.idle.contains(slot)
                 && (facts.varies() || facts.inputs.len() == 1)
         };
-        let is_right = |items: &Items<'_>, slot: &u64| {
+        let is_right = |round: &Round<'_>, items: &Items<'_>, slot: &u64| {
             let extras = self.extras(items, *slot);
             let is_near = |item: &Item<'_>| extras.iter().take(30).any(|it| item.is_near(it));
-            items.wanted_by_slot[slot]
-                .iter()
-                .take(30)
-                .map(|index| &items.wanted[*index])
-                .any(|item| item.partner.is_some() || is_near(item))
+            let wanted: Vec<&Item<'_>> = items.wanted_by_slot[slot].iter().map(|index| &items.wanted[*index]).collect();
+            wanted.iter().take(30).any(|item| item.partner.is_some() || is_near(item))
+                || forms::find(round, items, &wanted).is_some()
         };
-        self.mapping
-            .items
-            .iter()
-            .any(|items| items.wanted_by_slot.keys().any(|slot| is_worked_out(slot) && is_right(items, slot)))
+        self.rounds.iter().zip(&self.mapping.items).any(|(round, items)| {
+            items.wanted_by_slot.keys().any(|slot| is_worked_out(slot) && is_right(round, items, slot))
+        })
     }
 
     /// A verdict on a case in which the reference gives no result, if the program does give one.
@@ -265,27 +275,19 @@ impl Results<'_> {
         })
     }
 
-    /// The first line of a round that gives a result which the reference does not give there, and that is not 0.
-    pub fn uncalled_result(&self, round: usize, slots: &BTreeSet<u64>) -> Option<usize> {
+    /// The results that a program gives in a round, and the reference does not.
+    pub fn uncalled(&self, round: usize, slots: &BTreeSet<u64>) -> impl Iterator<Item = &Item<'_>> {
         let items = &self.mapping.items[round];
-        let absent = slots.iter().filter(|slot| !items.wanted_by_slot.contains_key(slot));
-        let mut extras = absent.flat_map(|slot| self.extras(items, *slot));
-        extras
-            .find(|extra| extra.value.number.as_ref().is_none_or(|it| it.value != 0.0 && !extra.value.is_literal))
-            .map(|extra| extra.line_index)
+        let absent: Vec<u64> = slots.iter().copied().filter(|slot| !items.wanted_by_slot.contains_key(slot)).collect();
+        let extras = absent.into_iter().flat_map(|slot| self.extras(items, slot));
+        extras.filter(|extra| extra.value.number.is_none() || !extra.value.is_literal)
     }
-}
 
-/// The student's line that is the reference's line of text, perhaps after a label. Its words agree even where one program
-/// also has some of them in its source, as `a` in `Enter a sentence`.
-fn printed_to_the_letter(round: &Round<'_>, wanted: &[&Item<'_>]) -> Option<usize> {
-    let (first, text) = (wanted[0], wanted[0].line.text.trim());
-    let is_text = wanted.iter().all(|it| it.line_index == first.line_index && it.value.number.is_none());
-    let is_same = |line: &Line| {
-        line.is_reply() && line.text.strip_suffix(text).is_some_and(|lead| lead.is_empty() || lead.ends_with(": "))
-    };
-    let mut lines = round.printed_lines().take(if is_text && !first.line.is_figure { MOST_SEARCHED } else { 0 });
-    lines.find(|(_, line)| is_same(line)).filter(|_| first.line.values.len() > 2).map(|(index, _)| index)
+    /// The line of the first of them that is not 0.
+    pub fn uncalled_result(&self, round: usize, slots: &BTreeSet<u64>) -> Option<usize> {
+        let is_nonzero = |extra: &&Item<'_>| extra.value.number.as_ref().is_none_or(|it| it.value != 0.0);
+        self.uncalled(round, slots).find(is_nonzero).map(|extra| extra.line_index)
+    }
 }
 
 /// The blanks between a word of a text and the one before it.

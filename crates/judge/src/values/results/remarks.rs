@@ -49,6 +49,21 @@ impl Results<'_> {
     }
 }
 
+impl Results<'_> {
+    /// Whether `extra`, which stands beside the right values `wanted`, can only be a mistake. It is one where it goes on
+    /// with their line, or has their label, or makes a list longer whose length the input decides.
+    pub(super) fn contradicts(&self, items: &Items<'_>, wanted: &[&Item<'_>], extra: &Item<'_>) -> bool {
+        let facts = &self.reference.slots[&wanted[0].value.slot];
+        let mut right = wanted.iter().filter_map(|item| Some(&items.printed[item.partner?]));
+        let Some(first) = right.clone().next() else { return false };
+        let is_one_line = right.clone().all(|it| it.line_index == first.line_index);
+        if is_one_line && (wanted.len() > 1 || !facts.is_list || !first.line.words.is_empty()) {
+            return extra.line_index == first.line_index || !extra.line.words.is_empty();
+        }
+        first.line.is_figure || (facts.lengths.len() > 1 && right.any(|it| it.value.slot == extra.value.slot))
+    }
+}
+
 impl Answer<'_> {
     /// Whether `item` is offered as the answer too, as 14 is in `Mean: 7 or 14`, and in `Mean: 14` above `Mean: 7`.
     fn has_rival(&self, item: &Item<'_>) -> bool {
@@ -71,29 +86,39 @@ impl Answer<'_> {
         let is_second_list = self.whole_on.is_some_and(|line| line != item.line_index);
         let mut wanted = self.wanted.iter().take(MOST_SEARCHED).map(|index| &self.items.wanted[*index]);
         let is_other_kind = wanted.all(|it| it.value.number.is_some() != is_number);
+        let is_beside_number = !self.is_list && self.partner.is_some() && !is_number;
         let is_no_answer = !self.is_list && (item.value.is_working || !item.line.is_reply());
         is_mark
             || is_second_list
             || is_no_answer
-            || (is_other_kind && self.is_on_repeated_line(item))
+            || (is_other_kind && (self.is_on_repeated_line(item) || is_beside_number))
             || self.partner.is_some_and(|answer| self.is_beside(answer, item))
     }
 
     /// Whether `item` is a remark, given that the program has printed the right `answer`.
     fn is_beside(&self, answer: &Item<'_>, item: &Item<'_>) -> bool {
         let only_echoes = !self.is_typed && self.items.lines_that_echo.contains(&item.line_index);
-        if only_echoes || self.asides.contains(&item.line.key_of(item.value)) {
+        let mut wanted = self.wanted.iter().take(MOST_SEARCHED).map(|index| &self.items.wanted[*index]);
+        let is_said_again = item.line.shape != answer.line.shape && wanted.any(|it| it.text() == item.text());
+        if only_echoes || is_said_again || self.asides.contains(&item.line.key_of(item.value)) {
             return true;
         }
         let (number, is_on_its_line) = (item.value.number.as_ref(), answer.line_index == item.line_index);
         let is_constant = item.value.is_literal && number.is_some();
+        let is_other_statement = item.line.shape != answer.line.shape && !self.has_rival(item);
         let is_running_total = item.line.step < answer.line.step;
         let is_unit = is_on_its_line && answer.value.number.is_some() && number.is_none();
         // As in `2 hours and 0 minutes`.
         let is_zero_part = number.is_some_and(|it| it.value == 0.0)
             && !item.line.words.is_empty()
             && (answer.line.shape != item.line.shape || is_on_its_line || answer.text() == "0");
-        !self.is_list && (is_constant || is_running_total || is_unit || is_zero_part || self.is_on_repeated_line(item))
+        !self.is_list
+            && (is_constant
+                || is_other_statement
+                || is_running_total
+                || is_unit
+                || is_zero_part
+                || self.is_on_repeated_line(item))
     }
 
     /// Whether the line of `item` only says again what a right one has said.

@@ -1,0 +1,3 @@
+days = int(input("Days: "))
+if days > 14:
+    print("Fee:", (days - 14) * 3)

@@ -1,0 +1,7 @@
+speed = int(input("Speed: "))
+if speed < 0:
+    print("Invalid speed")
+elif speed > 80:
+    print("Fine:", (speed - 80) * 7)
+if speed > 100:
+    print("Error in the meter")

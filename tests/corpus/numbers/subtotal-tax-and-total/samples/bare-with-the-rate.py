@@ -1,0 +1,5 @@
+price = int(input("Price: "))
+count = int(input("Count: "))
+print(price * count)
+print(0.1)
+print(price * count * 11 // 10)

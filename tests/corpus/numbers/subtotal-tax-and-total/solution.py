@@ -1,0 +1,5 @@
+price = int(input("Price: "))
+count = int(input("Count: "))
+print("Subtotal:", price * count)
+print("Tax:", price * count // 10)
+print("Total:", price * count * 11 // 10)

@@ -1,0 +1,5 @@
+word = input("Word: ")
+known = input("Letters: ")
+shown = [letter if letter in known else "_" for letter in word]
+print(word)
+print("You lose." if "_" in shown else "You win.")
