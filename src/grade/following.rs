@@ -10,7 +10,7 @@ use crate::model::assignment::{Case, CriterionId};
 use crate::model::snapshot;
 use crate::model::transcript::Transcript;
 use crate::play::Session;
-use crate::play::dialogue::{Judge, Questions, Reference};
+use crate::play::dialogue::{Judge, Loss, Questions, Reference};
 use crate::support::error::Result;
 use crate::support::files::Key;
 
@@ -46,7 +46,7 @@ impl Grader {
 }
 
 impl Judge for Grader {
-    fn lost(&self, program: &Program, runs: &[(&Case, &Transcript)]) -> Vec<f64> {
+    fn losses(&self, program: &Program, runs: &[(&Case, &Transcript)]) -> Vec<Loss> {
         let (assignment, comparer) = (&self.assignment, self.comparer());
         let compare = |(case, run): &(&Case, &Transcript)| {
             (case.name.clone(), comparer.compare(assignment, &case.name, (*run).clone()))
@@ -54,15 +54,17 @@ impl Judge for Grader {
         let mut cases: BTreeMap<String, Compared> = runs.iter().map(compare).collect();
         // The instructor's answers are left out, so that answering a question never changes what is typed.
         comparer.conclude(assignment, &mut cases, Subject { strings: program.strings.as_deref(), answers: None });
-        runs.iter().map(|(case, _)| surely_lost(&cases[&case.name])).collect()
+        runs.iter().map(|(case, _)| largest_loss(&cases[&case.name])).collect()
     }
 }
 
-/// The largest share that any criterion loses in a case, without what only waits for an answer.
-fn surely_lost(compared: &Compared) -> f64 {
+/// The most that any criterion loses in a case.
+fn largest_loss(compared: &Compared) -> Loss {
     let of = |id: &CriterionId| {
-        let Some(losses) = compared.losses.get(id) else { return 1.0 };
-        losses.iter().filter(|(loss, _)| !loss.is_open).map(|(loss, _)| loss.share).sum()
+        let Some(losses) = compared.losses.get(id) else { return Loss { wrong: 1.0, open: 0.0 } };
+        let share = |is_open: bool| losses.iter().filter(|it| it.0.is_open == is_open).map(|it| it.0.share).sum();
+        Loss { wrong: share(false), open: share(true) }
     };
-    compared.differences.keys().map(of).fold(0.0, f64::max)
+    let larger = |a: Loss, b: Loss| Loss { wrong: a.wrong.max(b.wrong), open: a.open.max(b.open) };
+    compared.differences.keys().map(of).fold(Loss::default(), larger)
 }

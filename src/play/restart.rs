@@ -2,18 +2,26 @@
 
 use framegrade_judge::compare::crash;
 
-use super::{ScriptPlayer, Stage};
-use crate::model::assignment::{Answer, Case};
+use super::Stage;
+use crate::model::assignment::Case;
 use crate::model::transcript::{Ending, Input, Transcript};
+use crate::sandbox::Scratch;
 use crate::support::error::Result;
 
 /// The line that restarts is a step like any other: its turn holds what the new start prints.
-pub fn play(stage: &Stage<'_>, case: &Case, answers: &[Answer], restart: &str) -> Result<Transcript> {
+///
+/// `play_part` plays one start of the program, with [`Stage::play_and_look`]. It gets the number of lines before it.
+pub fn play(
+    stage: &Stage<'_>,
+    case: &Case,
+    restart: &str,
+    mut play_part: impl FnMut(&Case, usize, &mut dyn FnMut(&Scratch) -> Result<()>) -> Result<Transcript>,
+) -> Result<Transcript> {
     let (mut whole, mut part, mut done) = (Transcript::new(Vec::new(), Ending::Waiting), case.clone(), 0);
     for lines in case.script.split(|line| line == restart) {
         part.script = lines.to_vec();
         let mut left = Default::default();
-        let mut run = stage.play_and_look(&part, &mut ScriptPlayer::new(&part, answers), &mut |folder| {
+        let mut run = play_part(&part, done, &mut |folder| {
             folder.files(stage.limits.disk_bytes()).map(|files| left = files)
         })?;
         let is_last = done + lines.len() == case.script.len();
@@ -29,6 +37,7 @@ pub fn play(stage: &Stage<'_>, case: &Case, answers: &[Answer], restart: &str) -
         whole.turns.append(&mut run.turns);
         run.draws.0.iter_mut().for_each(|draw| draw.step += done);
         run.draws.0.splice(0..0, whole.draws.0);
+        run.dialect.splice(0..0, whole.dialect);
         let unread = case.script.len() - done - lines.len() + run.unread;
         whole = Transcript { turns: whole.turns, unread, inexact: whole.inexact || run.inexact, ..run };
         if !goes_on {

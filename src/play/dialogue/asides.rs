@@ -43,7 +43,7 @@ static AGAIN: LazyLock<Pattern> = LazyLock::new(|| {
 static STOP: LazyLock<Pattern> = LazyLock::new(|| pattern(r"\b(quit|exit|stop|leave|sair|salir|parar|encerrar)\b"));
 static SURE: LazyLock<Pattern> = LazyLock::new(|| pattern(r"\bsure\b|confirm|really|certeza|segur[oa]"));
 static ASKS_NAME: LazyLock<Pattern> = LazyLock::new(|| {
-    pattern(r"\b(nick|user|sur)?name\b|who are you|who is playing|\bnome\b|\bnombre\b|\bllamas?\b|\b(adiniz|isminiz)")
+    pattern(r"\b(nick|user|sur)?name\b|who are you|who is playing|\bnome\b|\bnombre\b|\bllamas?\b|\b(adiniz|isminiz|soyad)")
 });
 
 /// What a question of the program's own is about.
@@ -81,7 +81,7 @@ impl Aside {
         if EXTRA.is_match(&text) && prompt.entries.iter().any(|entry| entry.key == "0" || entry.key == "1") {
             return Some(Self::Extra);
         }
-        (ASKS_NAME.is_match(&text) && !prompt.is_menu()).then_some(Self::Name)
+        (ASKS_NAME.is_match(&text) && !text.contains("file") && !prompt.is_menu()).then_some(Self::Name)
     }
 
     /// Its name in transcripts.

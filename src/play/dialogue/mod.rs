@@ -17,7 +17,7 @@ mod inferred;
 mod search;
 mod settled;
 
-pub use inferred::{Judge, Questions, Reference};
+pub use inferred::{Judge, Loss, Questions, Reference};
 pub use settled::Settled;
 
 use self::declared::Declared;

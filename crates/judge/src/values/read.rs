@@ -89,7 +89,10 @@ impl Run {
         run.typed.resize(run.typed.len().max(steps.len()), String::new());
         let files = case.files.values().chain(&case.long_input).filter(|file| file.bytes.len() <= MOST_GIVEN);
         let texts: Vec<String> = files.map(|file| file.text()).collect();
-        for (step, text) in texts.iter().map(|text| (0, text)).chain(run.typed.iter().enumerate()) {
+        // A program that was followed may have got other lines than the script's, such as a name, and may repeat them.
+        let followed = steps.iter().enumerate().flat_map(|(at, step)| step.typed.iter().map(move |line| (at, line)));
+        let followed = followed.filter(|(at, _)| !transcript.dialect.is_empty() && *at <= case.script.len());
+        for (step, text) in texts.iter().map(|text| (0, text)).chain(run.typed.iter().enumerate()).chain(followed) {
             for token in tokens(text).filter(|token| matches!(token.kind, Kind::Word | Kind::Mark)) {
                 run.given.entry(fold(token.text)).or_insert(step);
             }

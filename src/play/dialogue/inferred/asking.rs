@@ -28,6 +28,8 @@ pub struct Asking {
     pub keys: Vec<Key>,
     /// The keys stand in this turn's output.
     pub shows_keys: bool,
+    /// It lists its keys, each at the head of a line.
+    pub is_menu: bool,
     pub aside: Option<Aside>,
     /// The turn printed more than the prompt.
     pub replies: bool,
@@ -36,6 +38,16 @@ pub struct Asking {
 }
 
 impl Asking {
+    /// Stands for a prompt that is never printed, and has no words. `name` tells it from all others.
+    pub fn unspoken(name: &str) -> Self {
+        Self { signature: name.to_owned(), ..Self::default() }
+    }
+
+    /// The signature of its last sentence, which a result that is printed before it cannot change.
+    pub fn last_words(&self) -> String {
+        self.prompt.sentences.last().map(|last| gist(last)).unwrap_or_default()
+    }
+
     /// How a report speaks of it. `(y/n)` is quoted with the question before it.
     pub fn quoted(&self) -> String {
         let Prompt { lead, .. } = &self.prompt;
@@ -66,8 +78,13 @@ impl<'a> Listener<'a> {
         let output = &output[output.len().saturating_sub(LONGEST)..];
         let (said, lines) = (self.reader.words(output), screen::lines(output));
         let prompt = Prompt::read(&said);
-        let listed: Vec<String> = said.iter().filter(|sentence| menu::is_listed(sentence)).cloned().collect();
-        let menu = keys::offered(&menu::entries(&listed), "");
+        let listed: Vec<String> = said.iter().filter(|sentence| menu::is_listed(sentence) && has_word(sentence)).cloned().collect();
+        let mut menu = keys::offered(&menu::entries(&listed), "");
+        if menu.len() < 2 {
+            // A menu of signs has no sentences that start with a key: `Add (+)`, `Subtract (-)`, `Multiply (*)`.
+            let worded = lines.iter().filter(|line| !line.contains(char::is_numeric)).map(String::as_str);
+            menu = Some(keys::signs(&worded.collect::<Vec<_>>().join(" "))).filter(|it| it.len() > 2 && it[0].text == "+").unwrap_or_default();
+        }
         // Signs such as `+ - * /` are no sentences, so the lines of the prompt are read whole.
         let first = prompt.sentences.first().and_then(|first| lines.iter().rposition(|line| line.contains(first)));
         let mut keys = keys::offered(&prompt.entries, &lines[first.unwrap_or(lines.len())..].join(" "));
@@ -78,6 +95,9 @@ impl<'a> Listener<'a> {
         if keys.is_empty() {
             keys.clone_from(&self.menu);
         }
+        let is_menu = prompt.entries.iter().filter(|entry| entry.listed && has_word(&entry.label)).count() > 1;
+        let ends_in_mark = lines.last().is_some_and(|line| !line.contains(char::is_alphabetic));
+        let own_lines = if is_menu { lines.len() - first.unwrap_or(0) } else { 1 + usize::from(ends_in_mark) };
         let question = if prompt.is_menu() { prompt.question() } else { prompt.text() };
         let text = format!("{} {question}", asides::question_before(&prompt));
         Asking {
@@ -87,7 +107,8 @@ impl<'a> Listener<'a> {
             keys,
             shows_keys,
             aside: Aside::of(&prompt),
-            replies: said.len() > prompt.sentences.len() || lines.len() > said.len(),
+            replies: lines.len() > own_lines,
+            is_menu,
             refuses: words::has(Class::Refusal, &said.join(" ")),
             prompt,
         }
@@ -97,6 +118,11 @@ impl<'a> Listener<'a> {
         let is_literal = || self.literals.iter().any(|text| gist(text).split(' ').any(|own| own == word));
         !self.literals.is_empty() && self.typed.iter().any(|typed| typed == word) && !is_literal()
     }
+}
+
+/// Whether a text has a word, which a row such as `7 x 2 = 14` has not.
+fn has_word(text: &str) -> bool {
+    gist(text).split(' ').any(|word| word.chars().count() > 1)
 }
 
 /// The last line of some output, as it was printed.

@@ -14,12 +14,6 @@ static ALTERNATIVES: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?:\p{L}+, *)*\p{L}+,? (?:or|ou|o|veya) \p{L}+|\(\p{L}+(?:, *\p{L}+)+\)").expect("a valid pattern")
 });
 
-const MONTHS: [&str; 3] = [
-    "january february march april may june july august september october november december",
-    "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre",
-    "janeiro fevereiro marco abril maio junho julho agosto setembro outubro novembro dezembro",
-];
-
 /// One of the answers among which a question chooses.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Key {
@@ -27,12 +21,14 @@ pub struct Key {
     /// The words of its label, and those of the key itself.
     pub meaning: Vec<Word>,
     pub affirms: Option<bool>,
+    /// It heads a line of a menu, so its label is surely its own.
+    pub is_listed: bool,
 }
 
 impl Key {
     /// A key that has no label.
     pub fn bare(text: &str) -> Self {
-        Self { text: text.to_owned(), meaning: words::of_key(text), affirms: asides::polarity(text) }
+        Self { text: text.to_owned(), meaning: words::of_key(text), affirms: asides::polarity(text), is_listed: false }
     }
 
     pub fn is(&self, text: &str) -> bool {
@@ -67,13 +63,14 @@ pub fn offered(entries: &[Entry], text: &str) -> Vec<Key> {
     let of_entry = |entry: &Entry| {
         let mut meaning = if entry.label == entry.key { Vec::new() } else { words::of(&entry.label) };
         meaning.extend(words::of_key(&entry.key));
-        Key { text: entry.key.clone(), meaning, affirms: asides::polarity_among(entry, entries) }
+        Key { text: entry.key.clone(), meaning, affirms: asides::polarity_among(entry, entries), is_listed: entry.listed }
     };
     // The `o` of `N o S` is Spanish for "or".
     let mut keys: Vec<Key> = entries.iter().filter(|entry| entry.listed || entry.key != "o").map(of_entry).collect();
     let is_listed = entries.iter().filter(|entry| entry.listed).count() > 1;
-    if !is_listed && text.contains('+') && text.contains(['-', '*']) {
-        keys = ["+", "-", "*", "/"].into_iter().filter(|sign| text.contains(sign)).map(Key::bare).collect();
+    let signs = signs(text);
+    if !is_listed && signs.len() > 1 && signs[0].text == "+" {
+        keys = signs;
     }
     if keys.len() < 2 {
         let list = ALTERNATIVES.find_iter(text).last().map_or("", |found| found.as_str());
@@ -81,6 +78,15 @@ pub fn offered(entries: &[Entry], text: &str) -> Vec<Key> {
         keys = list.split(|c: char| !c.is_alphabetic()).filter(is_name).map(Key::bare).collect();
     }
     keys
+}
+
+/// The signs of arithmetic that stand alone in a text, and so draw no line.
+pub fn signs(text: &str) -> Vec<Key> {
+    let stands_alone = |sign: &&str| {
+        let is_doubled = |at: usize| text[..at].ends_with(sign) || text[at + 1..].starts_with(sign);
+        text.match_indices(sign).any(|(at, _)| !is_doubled(at))
+    };
+    ["+", "-", "*", "/"].into_iter().filter(stands_alone).map(Key::bare).collect()
 }
 
 /// The one of the program's `offered` keys that means `wanted`, one of the reference's `options`. Each of the two must
@@ -129,15 +135,6 @@ impl LetterCase {
         };
         candidates().find(|text| key.is(text)).or_else(|| candidates().find(means_the_same)).cloned()
     }
-}
-
-/// The name of the month with this number, as the string `literals` of a program's source spell it.
-pub fn month_name(number: &str, literals: &[String]) -> Option<String> {
-    let spelt = |name: &str| literals.iter().find(|text| text.len() <= 2 * name.len() && fold(text) == name);
-    let names = MONTHS.iter().max_by_key(|names| names.split(' ').filter(|name| spelt(name).is_some()).count())?;
-    let name = names.split(' ').nth(number.parse::<usize>().ok()?.checked_sub(1)?)?;
-    let knows_months = names.split(' ').any(|name| spelt(name).is_some());
-    knows_months.then(|| spelt(name).map_or(name, String::as_str).to_owned())
 }
 
 #[cfg(test)]

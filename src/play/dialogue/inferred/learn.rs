@@ -6,8 +6,8 @@ use framegrade_judge::values::lexicon::Class;
 
 use super::player::{Decision, Dialect, Latitude, Signs};
 use super::questions::Script;
-use super::{Inferred, words};
-use crate::frames::screen;
+use super::{Inferred, Loss, words};
+use crate::frames::{prompts, screen};
 use crate::model::assignment::Case;
 use crate::model::transcript::{Ending, Lost, Transcript};
 use crate::play::Stage;
@@ -19,11 +19,12 @@ use crate::support::escape::quote;
 const MOST_TRIALS: (usize, usize) = (32, 8);
 /// The most dialects that are tried on all the learning cases.
 const MOST_CHECKS: usize = 8;
-/// A program that loses this share of its cases, or more, may not have been followed at all.
+/// A program that loses this share of its cases needs review if some input did not fit its prompt. One that loses the
+/// larger share needs it also if it did not take the script to its end.
+const MUCH_LOST: f64 = 0.3;
 const MOSTLY_LOST: f64 = 0.7;
 /// Errors with which a program dies of a line that it cannot read.
-const READING_ERRORS: [&str; 7] =
-    ["ValueError", "KeyError", "IndexError", "EOFError", "InputMismatch", "NumberFormat", "NoSuchElement"];
+const READING_ERRORS: [&str; 8] = ["FileNotFound", "ValueError", "KeyError", "IndexError", "EOFError", "InputMismatch", "NumberFormat", "NoSuchElement"];
 
 /// One run, and what its player noticed.
 #[derive(Clone)]
@@ -91,7 +92,8 @@ impl Learner<'_> {
         let mut plain = None;
         if first.total() > 0.0 && first.runs.iter().any(|run| run.signs.departs) && !first.is_told() {
             let attempt = self.attempt(Dialect { is_plain: true, ..Dialect::default() })?;
-            if attempt.mean_lost() < first.mean_lost() && attempt.total() <= first.total() {
+            eprintln!("DBG {:?} {:?}", first.badness, attempt.badness);
+if attempt.mean_lost() < first.mean_lost() && attempt.total() <= first.total() {
                 if !attempt.mostly_fails() {
                     return Ok(attempt);
                 }
@@ -104,8 +106,10 @@ impl Learner<'_> {
             let Some(better) = self.improve(now, !first.is_told(), &mut checks)? else { break };
             found = Some(better);
         }
-        // Less than halving the faults may be luck.
-        let found = found.filter(|found| 2.0 * found.total() <= first.total());
+        // Less than halving the faults may be luck. A program that only ended early must gain in its results.
+        let only_ended = self.cases.iter().zip(&first.runs).all(|((_, script), run)| run.transcript.unread > script.unread && crash::in_words(&run.transcript).is_none());
+        let most_lost = first.mean_lost() / if only_ended { 2.0 } else { 1.0 };
+        let found = found.filter(|found| 2.0 * found.total() <= first.total() && found.mean_lost() <= most_lost);
         Ok(best_of(plain.into_iter().chain(found)).unwrap_or(first))
     }
 
@@ -127,7 +131,9 @@ impl Learner<'_> {
             self.patience.count(&run.transcript);
             trials.add_after(&trial, &run.forks);
             let defies_prompts = run.signs.reordered && run.signs.misfit.is_some();
-            if is_first || defies_prompts {
+            // A program that reads word by word prints the same if lines are joined. That would only hide unread ones.
+            let changes_nothing = prompts::whole(&run.transcript) == prompts::whole(&now.runs[worst].transcript);
+            if is_first || defies_prompts || changes_nothing {
                 continue;
             }
             let badness = self.badness(&[(case, script, &run)]).1[0];
@@ -167,11 +173,17 @@ impl Learner<'_> {
 
     /// What each run loses, and how bad it is. The results of a program that draws random numbers tell nothing here.
     fn badness(&self, runs: &[(&Case, &Script, &Played)]) -> (Vec<f64>, Vec<f64>) {
-        let lost = if self.stage.program.draws {
+        let lost: Vec<f64> = if self.stage.program.draws {
             runs.iter().map(|(_, _, run)| f64::from(u8::from(cannot_read(&run.transcript)))).collect()
         } else {
-            let runs: Vec<_> = runs.iter().map(|(case, _, run)| (*case, &run.transcript)).collect();
-            self.follower.reference.judge.lost(self.stage.program, &runs)
+            let judged: Vec<_> = runs.iter().map(|(case, _, run)| (*case, &run.transcript)).collect();
+            let losses = self.follower.reference.judge.losses(self.stage.program, &judged);
+            // Words that the judge would ask about count as wrong only where the input did not fit.
+            let lost = |((_, script, run), loss): (&(&Case, &Script, &Played), Loss)| {
+                let is_misled = run.signs.misfit.is_some() || stuck(script, run).is_some();
+                loss.wrong + if is_misled { loss.open } else { 0.0 }
+            };
+            runs.iter().zip(losses).map(lost).collect()
         };
         let with_trouble = |((_, script, run), lost): (&(&Case, &Script, &Played), &f64)| {
             lost + f64::from(u8::from(*lost > 0.0 && self.trouble(script, run)))
@@ -201,9 +213,9 @@ impl Learner<'_> {
             // Where only one prompt names no field, it asks for the field that is left.
             let why = if tried_order && signs.reordered && signs.unnamed.len() > 1 {
                 Some(Lost::at(&signs.last_prompt, ORDER_GUESSED.into()))
-            } else if signs.guessed_key.is_some() {
-                signs.guessed_key.clone()
-            } else if *lost > 0.0 && attempt.mostly_fails() {
+            } else if signs.guess.is_some() {
+ signs.guess.clone()
+            } else if *lost > 0.0 && attempt.mean_lost() >= MUCH_LOST {
                 let unclear = signs.made_up.clone().or_else(|| signs.misfit.clone());
                 unclear.or_else(|| if is_stuck { stuck(script, run) } else { None })
             } else {

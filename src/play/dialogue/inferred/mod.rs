@@ -3,11 +3,13 @@
 //! | Module | Job |
 //! |---|---|
 //! | [`words`], [`keys`], [`asking`] | Read a prompt: its telling words, and the keys that it offers |
+//! | [`forms`] | Gives a number as a month's name, or a percentage as a fraction |
 //! | [`questions`] | Reads the reference's runs, to know what each line of a script is |
 //! | [`player`] | Matches those lines to one program's prompts, and forks where the words leave a choice |
 //! | [`learn`] | Searches those forks when the likeliest guesses fail, and says when a person should look |
 
 mod asking;
+mod forms;
 mod keys;
 mod learn;
 mod player;
@@ -20,14 +22,15 @@ use std::sync::{Arc, Mutex};
 pub use questions::Questions;
 
 use self::learn::{Learner, Played};
-use self::player::{Dialect, Latitude, Matcher};
+use self::player::{Dialect, Latitude, Matcher, Signs};
 use self::questions::Script;
 use super::search::{Forks, Patience};
 use super::settled::Settled;
 use crate::build::Program;
 use crate::model::assignment::{Answer, Assignment, Case, Following};
 use crate::model::transcript::{Lost, Transcript};
-use crate::play::{ScriptPlayer, Stage};
+use crate::play::{ScriptPlayer, Stage, restart};
+use crate::sandbox::Scratch;
 use crate::support::error::Result;
 use crate::support::files::Key;
 use crate::support::sync::lock;
@@ -37,8 +40,16 @@ const MOST_LEARNING_CASES: usize = 6;
 
 /// Decides whether runs of graded cases are right.
 pub trait Judge: Sync {
-    /// The share of each case that the program surely has wrong, from 0 to 1.
-    fn lost(&self, program: &Program, runs: &[(&Case, &Transcript)]) -> Vec<f64>;
+    /// What the program loses in each case.
+    fn losses(&self, program: &Program, runs: &[(&Case, &Transcript)]) -> Vec<Loss>;
+}
+
+/// Shares of one case, from 0 to 1.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Loss {
+    pub wrong: f64,
+    /// It waits for the instructor's answer to a question.
+    pub open: f64,
 }
 
 /// What following needs of a recorded assignment.
@@ -137,12 +148,25 @@ impl<'a> Inferred<'a> {
         latitude: Latitude,
         forks: Forks,
     ) -> Result<Played> {
-        let (plain, literals) = (ScriptPlayer::new(case, &self.answers), stage.program.strings.as_deref());
+        let literals = stage.program.strings.as_deref().unwrap_or_default();
         let (questions, following) = (self.reference.questions, self.following(stage, case));
-        let mut player = Matcher::new(questions, script, plain, &self.settled, literals.unwrap_or_default(), following);
-        (player.dialect, player.latitude, player.forks) = (dialect.clone(), latitude, forks);
-        let transcript = stage.play(case, &mut player)?;
-        Ok(Played { transcript, signs: player.signs, forks: player.forks, dialect: player.dialect })
+        let mut state = (dialect.clone(), forks, Signs::default());
+        let mut play_part = |part: &Case, before: usize, look: &mut dyn FnMut(&Scratch) -> Result<()>| {
+            let plain = ScriptPlayer::new(part, &self.answers);
+            let mut player = Matcher::new(questions, script, plain, &self.settled, literals, following);
+            player.keep_to(before..before + part.script.len());
+            player.latitude = latitude;
+            (player.dialect, player.forks, player.signs) = std::mem::take(&mut state);
+            let transcript = stage.play_and_look(part, &mut player, look);
+            state = (player.dialect, player.forks, player.signs);
+            transcript
+        };
+        let transcript = match case.restart() {
+            Some(line) => restart::play(stage, case, line, play_part)?,
+            None => play_part(case, 0, &mut |_| Ok(()))?,
+        };
+        let (dialect, forks, signs) = state;
+        Ok(Played { transcript, signs, forks, dialect })
     }
 
     /// Names a run that would go the same way again. A program's random numbers may be steered, so its runs have none.

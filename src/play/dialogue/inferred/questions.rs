@@ -40,8 +40,7 @@ pub struct Field {
     pub tests_spelling: bool,
     /// What its prompt would be taken for if the reference did not ask it.
     pub aside: Option<Aside>,
-    /// A number that was typed for it, if only numbers were.
-    pub number: Option<String>,
+    
 }
 
 /// A line of a script, or one of several values on it.
@@ -93,11 +92,14 @@ pub struct Questions {
     pub(super) scripts: BTreeMap<String, Script>,
     /// The cases from which dialects are learnt.
     pub learning_cases: Vec<String>,
-    literals: Vec<String>,
+    /// The string literals of the reference's source.
+    pub(super) literals: Vec<String>,
     /// The signatures of prompts that only ever follow a refusal, such as `Try again:`.
     retries: BTreeSet<String>,
-    /// For each field, the lines after which the reference goes on, and whether it is ever asked twice in a run.
+    /// Each field with an answer after which a script goes on, and with how many scripts an answer ends.
     going_on: BTreeSet<(usize, String)>,
+    endings: BTreeMap<(usize, String), usize>,
+    /// The fields that some run asks for twice.
     repeated: BTreeSet<usize>,
 }
 
@@ -127,6 +129,7 @@ impl Questions {
             literals: assignment.reference_strings.clone().unwrap_or_default(),
             retries: BTreeSet::new(),
             going_on: BTreeSet::new(),
+            endings: BTreeMap::new(),
             repeated: BTreeSet::new(),
         };
         let followed =
@@ -165,7 +168,9 @@ impl Questions {
         let before = |step: usize| run.turns.iter().rfind(|turn| turn.step == step).map_or(&[][..], |it| &it.output);
         let outputs: Vec<&[u8]> = (0..=case.script.len()).map(before).collect();
         let read = |(step, output): (usize, &&[u8])| {
-            let asking = listener.read(output);
+            // No prompt asks for the line that starts the program again.
+            let restart = case.restart().filter(|restart| case.script.get(step).is_some_and(|line| line == restart));
+            let asking = restart.map_or_else(|| listener.read(output), Asking::unspoken);
             case.script.get(step).inspect(|line| listener.note_typed(line));
             asking
         };
@@ -222,8 +227,20 @@ impl Questions {
                 self.fields[at].add_answer(&part, &self.literals);
             }
             self.repeated.extend((!seen.insert(at)).then_some(at));
-            self.going_on.extend((part.line + 1 < heard.lines.len()).then(|| (at, part.text.to_owned())));
+            if part.line + 1 < heard.lines.len() {
+                self.going_on.insert((at, part.text.to_owned()));
+            } else {
+                *self.endings.entry((at, part.text.to_owned())).or_default() += 1;
+            }
         }
+    }
+
+    /// Whether an answer is a key to quit or a sentinel, and not just the last of a list of values.
+    fn ends_loop(&self, at: usize, text: &str) -> bool {
+        let (field, answer) = (&self.fields[at], (at, text.to_owned()));
+        let is_shown = field.prompt.split(|c: char| !c.is_alphanumeric() && c != '-').any(|word| word == text);
+        let is_special = is_shown || field.option(text).is_some() || self.endings.get(&answer).is_some_and(|count| *count > 1);
+        is_special && self.repeated.contains(&at) && !self.going_on.contains(&answer)
     }
 
     fn weigh_words(&mut self) {
@@ -249,8 +266,9 @@ impl Questions {
             let (number, next) = (values[first].field, values.get(values.partition_point(|value| value.line <= at)));
             let (field, is_answered) = (&self.fields[number], heard.askings[at + 1].replies || next.is_none());
             asked.insert(number);
-            let starts_over = next.is_some_and(|next| next.field != number && asked.contains(&next.field));
-            let ends_loop = self.repeated.contains(&number) && !self.going_on.contains(&(number, text.clone()));
+            let is_refused = heard.askings[at + 1].refuses;
+            let starts_over = next.is_some_and(|next| asked.contains(&next.field) && !(next.field == number && is_refused));
+            
             Line {
                 text: text.clone(),
                 separator: parts[first].separator,
@@ -260,7 +278,7 @@ impl Questions {
                 is_answered,
                 ends_round: is_answered && starts_over,
                 is_optional: field.aside == Some(Aside::Pause) || (field.asks_again() && next.is_some()),
-                is_closing: next.is_none() && run.ending != Ending::Waiting && (ends_loop || field.asks_again()),
+                is_closing: next.is_none() && run.ending != Ending::Waiting && (self.ends_loop(number, text) || field.asks_again()),
             }
         };
         Script {
@@ -299,7 +317,7 @@ impl Field {
             prompt: part.asking.prompt.text(),
             words: words.into_iter().map(|word| (word, 1.0)).collect(),
             aside: part.asking.aside,
-            number: Some(part.text.to_owned()),
+            
             ..Self::default()
         }
     }
@@ -307,7 +325,7 @@ impl Field {
     /// An answer is an option if the prompt offers it, or if the reference's source has it as a string literal.
     fn add_answer(&mut self, part: &Part<'_>, literals: &[String]) {
         let (text, asking) = (part.text, part.asking);
-        self.number.take_if(|_| !is_number(text));
+        
         if asking.prompt.text() != self.prompt && !asking.prompt.is_menu() && is_number(text) {
             self.counts = true;
             self.options.retain(|option| !is_number(&option.text));

@@ -64,10 +64,10 @@ impl<'a> Word<'a> {
         let quoted = before.ends_with(quotes) && after.starts_with(quotes);
         if text.chars().count() > 1 {
             let or = |side: &str| side.eq_ignore_ascii_case("or");
-            let answer = ["yes", "no"].contains(&&*text.to_lowercase());
+            // In `y for yes or n for no`, the words are labels, as they are in `North=1/South=2`.
+            let answer = ["yes", "no"].contains(&&*text.to_lowercase()) && !before.ends_with(" for ");
             let paired =
                 after.split_whitespace().next().is_some_and(or) || before.split_whitespace().last().is_some_and(or);
-            // In `North=1/South=2`, the words are labels.
             return !text.contains(digit)
                 && !(after.starts_with('=') && after[1..].starts_with(digit))
                 && (quoted || slashed || (answer && paired));

@@ -2,7 +2,7 @@
 
 use super::super::asking::Asking;
 use super::super::keys::{self, Key, LetterCase};
-use super::super::words;
+use super::super::{forms, words};
 use super::{Decision, Matcher};
 use crate::model::transcript::Lost;
 use crate::play::dialogue::search::Guess;
@@ -48,7 +48,7 @@ impl Matcher<'_> {
             (Some(settled), _) => settled.to_owned(),
             _ if is_asked_alike => return text.clone(),
             (None, Some(option)) => self.key(asking, value, &option),
-            (None, None) if field.options.is_empty() => self.month(value),
+            (None, None) if field.options.is_empty() => self.converted(asking, value).unwrap_or_else(|| text.clone()),
             (None, None) => self.invalid_key(asking, value),
         };
         self.signs.has_own_words = true;
@@ -61,51 +61,67 @@ impl Matcher<'_> {
         own
     }
 
+    /// The program's key for an option.
     fn key(&mut self, asking: &Asking, value: usize, option: &Key) -> String {
         let (text, field) = (&self.script.values[value].text, self.field(value));
-        let shown = self.key_among(&asking.keys, value);
         let same = asking.keys.iter().find(|key| key.is(text));
+        let mut shown = self.key_among(&asking.keys, value);
         let is_labelled = |key: &Key| key.meaning.iter().any(|word| word.is_in(&option.meaning));
-        self.signs.relabelled |= shown.is_some_and(is_labelled)
-            && same.is_some_and(|same| keys::means_another(same, option, &field.options));
-        let mut key = shown.map(|key| key.text.clone()).filter(|_| shown != same).unwrap_or_else(|| text.clone());
-        // A key with no label that fits may still be the one, and so may each of the others.
+        if let Some((other, same)) = shown.zip(same).filter(|(other, same)| other != same) {
+            // In a sentence, a label may stand before its key or after it. Only a list leaves no doubt.
+            if other.is_listed && is_labelled(other) && keys::means_another(same, option, &field.options) {
+                self.signs.relabelled = true;
+            } else if self.takes(format!("labels {}", asking.last_words()), Decision::SameKeys) {
+                shown = Some(same);
+            }
+        }
+        let mut key = shown.filter(|_| shown != same).map_or_else(|| text.clone(), |key| key.text.clone());
         let has_other_label = |key: &Key| !key.meaning.is_empty() && !option.meaning.is_empty() && !is_labelled(key);
         let is_unlisted = field.unlisted.iter().any(|key| key.is(text));
         if shown.is_none_or(has_other_label) && asking.shows_keys && !is_unlisted {
-            let is_free = |key: &&Key| !keys::means_another(key, option, &field.options);
-            let others = asking.keys.iter().filter(is_free).map(|key| Guess::blind(Decision::Key(key.text.clone()), 3));
-            let guesses = [Guess::worded(Decision::Key(key.clone()), 0)].into_iter().chain(others).collect();
-            let guess = self.decide(format!("key {text} {}", asking.signature), guesses);
-            let reason = format!("it is not clear which key at {} stands for {}", asking.quoted(), typed(text));
-            let sign = match guess.blind {
-                true => Some(&mut self.signs.guessed_key),
-                false => shown.is_none().then_some(&mut self.signs.misfit),
-            };
-            sign.map(|sign| sign.get_or_insert_with(|| Lost::at(&asking.prompt.text(), reason)));
-            if let Decision::Key(decided) = guess.value {
-                key = decided;
-            }
+            key = self.unexplained_key(asking, value, option, key);
         }
         // A program must take a key as its own prompt spells it, and in each spelling that the cases test.
         let is_as_shown = shown.is_some_and(|shown| shown.text == key);
         if is_as_shown || field.tests_spelling || !key.contains(char::is_alphabetic) {
             return key;
         }
-        let spelling =
-            |case: LetterCase| shown.map(|key| key.text.clone()).or_else(|| case.spelling(option, self.literals));
-        let spellings = LetterCase::ALL.map(spelling);
-        let cases =
-            LetterCase::ALL.into_iter().zip(&spellings).filter(|(_, it)| it.as_ref().is_some_and(|it| *it != key));
-        let others = cases.map(|(case, _)| Guess::worded(Decision::Spelling(case), 1));
-        let guesses: Vec<_> = [Guess::worded(Decision::Next, 0)].into_iter().chain(others).collect();
-        if guesses.len() == 1 {
-            return key;
+        self.spelling(option, shown, &key).unwrap_or(key)
+    }
+
+    /// Where no label fits an option, the `likeliest` key may still be the one, and so may each of the others.
+    fn unexplained_key(&mut self, asking: &Asking, value: usize, option: &Key, likeliest: String) -> String {
+        let is_free = |key: &&Key| !keys::means_another(key, option, &self.field(value).options);
+        let others = asking.keys.iter().filter(is_free).map(|key| Guess::blind(Decision::Key(key.text.clone()), 3));
+        let guesses = [Guess::worded(Decision::Key(likeliest.clone()), 0)].into_iter().chain(others).collect();
+        let guess = self.decide(format!("key {} {}", option.text, asking.last_words()), guesses);
+        let reason = format!("it is not clear which key at {} stands for {}", asking.quoted(), typed(&option.text));
+        let unclear = Lost::at(&asking.prompt.text(), reason);
+        if guess.blind {
+            self.signs.guess.get_or_insert(unclear);
+        } else if !asking.keys.iter().any(|key| key.is(&likeliest)) {
+            self.signs.misfit.get_or_insert(unclear);
         }
-        match self.decide("spelling".into(), guesses).value {
-            Decision::Spelling(case) => spellings[case as usize].clone().unwrap_or(key),
-            _ => key,
+        if let Decision::Key(key) = guess.value { key } else { likeliest }
+    }
+
+    /// Another spelling of `key`, if the dialect has one: as the prompt has `shown` it, or as the source has it.
+    fn spelling(&mut self, option: &Key, shown: Option<&Key>, key: &str) -> Option<String> {
+        let spelt = |case: LetterCase| shown.map(|it| it.text.clone()).or_else(|| case.spelling(option, self.literals));
+        let others: Vec<(LetterCase, String)> =
+            LetterCase::ALL.into_iter().filter_map(|case| Some((case, spelt(case).filter(|it| it != key)?))).collect();
+        if others.is_empty() {
+            return None;
         }
+        let cases = others.iter().map(|(case, _)| Guess::worded(Decision::Spelling(*case), 1));
+        let guesses = [Guess::worded(Decision::Next, 0)].into_iter().chain(cases).collect();
+        let decided = self.decide("spelling".into(), guesses).value;
+        others.into_iter().find(|(case, _)| decided == Decision::Spelling(*case)).map(|(_, spelt)| spelt)
+    }
+
+    /// Whether the dialect takes a `decision`, at a fork where the likeliest guess is to do without.
+    fn takes(&mut self, fork: String, decision: Decision) -> bool {
+        self.decide(fork, vec![Guess::worded(Decision::Next, 0), Guess::worded(decision.clone(), 1)]).value == decision
     }
 
     /// A key that the reference refuses must not be one that this program offers.
@@ -116,12 +132,13 @@ impl Matcher<'_> {
         other.flatten().unwrap_or_else(|| text.clone())
     }
 
-    /// A program may want a month's name where the reference takes its number.
-    fn month(&mut self, value: usize) -> String {
-        let text = &self.script.values[value].text;
-        let is_month = self.field(value).is_named(&words::of("month"));
-        let Some(name) = is_month.then(|| keys::month_name(text, self.literals)).flatten() else { return text.clone() };
-        let guesses = vec![Guess::worded(Decision::Next, 0), Guess::worded(Decision::MonthNames, 1)];
-        if self.decide("months".into(), guesses).value == Decision::MonthNames { name } else { text.clone() }
+    /// A value in another form, if the program shows that it may want one and the dialect takes it.
+    fn converted(&mut self, asking: &Asking, value: usize) -> Option<String> {
+        let (text, field) = (&self.script.values[value].text, self.field(value));
+        let other = match field.is_named(&words::of("month")) {
+            true => forms::month_name(text, self.literals),
+            false => forms::percentage(text, &field.prompt, &asking.text),
+        }?;
+        self.takes(format!("form {}", self.script.values[value].field), Decision::Converted).then_some(other)
     }
 }

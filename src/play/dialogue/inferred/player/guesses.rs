@@ -1,8 +1,10 @@
 //! Orders what a prompt may ask for: values of the script, or something of the program's own.
 
+use std::cmp::Reverse;
+
 use super::super::asking::Asking;
 use super::super::questions::is_number;
-use super::super::words::{self, Word};
+use super::super::words;
 use super::{Decision, Matcher};
 use crate::model::assignment::Following;
 use crate::model::transcript::{Ending, Lost};
@@ -87,6 +89,9 @@ impl Matcher<'_> {
         self.signs.has_own_words = true;
         let candidates = self.candidates(asking);
         let mut guesses: Vec<_> = self.usual_aside(asking, &candidates).into_iter().collect();
+        if let Some(Guess { value: Decision::Close(aside), cost, .. }) = guesses.first() {
+            guesses.push(Guess::worded(Decision::Aside(*aside, true), cost + 1));
+        }
         if self.following == Following::Full {
             let cost = guesses.iter().filter(|guess| guess.cost == 0).count() as u32;
             let asked = self.for_values(asking, &candidates).into_iter();
@@ -106,10 +111,20 @@ impl Matcher<'_> {
         }
         (self.signs.has_own_words, self.signs.asks_more) = (true, asking.aside.is_none());
         let is_the_references = self.questions.fields.iter().any(|field| field.signature == asking.signature);
-        let Some(aside) = asking.aside.filter(|aside| *aside != Aside::Name && !is_the_references) else { return next };
-        let is_due = self.following == Following::Asides || !asking.replies;
-        let answer = Guess::worded(Decision::Aside(aside, waits), if is_due { 0 } else { 2 });
-        self.decide(format!("end {waits} {} {}", asking.replies, asking.signature), vec![next, answer])
+        let mut guesses = vec![next];
+        match asking.aside {
+            _ if is_the_references => {}
+            Some(Aside::Name) | None if self.latitude.reshapes => {
+                let replies = self.own_menu(asking).into_iter().chain([Decision::Reply(asides::NAME.into())]);
+                guesses.extend((2..).zip(replies).map(|(cost, reply)| Guess::blind(reply, cost)));
+            }
+            Some(Aside::Name) | None => {}
+            Some(aside) => {
+                let is_due = self.following == Following::Asides || !asking.replies;
+                guesses.push(Guess::worded(Decision::Aside(aside, waits), if is_due { 0 } else { 2 }));
+            }
+        }
+        self.decide(format!("end {waits} {} {} {}", self.asides, asking.replies, asking.last_words()), guesses)
     }
 
     /// The guess that a prompt is a pause, a name or a question of yes or no, which the reference does not ask.
@@ -152,13 +167,17 @@ impl Matcher<'_> {
             return Vec::new();
         }
         let reply = |text: &str| Decision::Reply(text.to_owned());
-        let all_words: Vec<Word> =
-            self.questions.fields.iter().flat_map(|field| &field.words).map(|(word, _)| word.clone()).collect();
-        let mut keys: Vec<_> = asking.keys.iter().filter(|_| asking.shows_keys).collect();
-        keys.sort_by_key(|key| !key.meaning.iter().any(|word| word.is_in(&all_words)));
         let usual = [reply("1"), Decision::Count, reply(""), reply(asides::NAME)];
-        let replies = keys.into_iter().map(|key| reply(&key.text)).chain(usual);
+        let replies = self.own_menu(asking).into_iter().chain(usual);
         (2..).zip(replies).map(|(cost, decision)| Guess::blind(decision, cost)).collect()
+    }
+
+    /// The entries of a menu of the program's own. Those whose labels share most words with the reference come first.
+    fn own_menu(&self, asking: &Asking) -> Vec<Decision> {
+        let known = words::of(&self.questions.literals.join(" "));
+        let mut keys: Vec<_> = asking.keys.iter().filter(|_| asking.shows_keys).collect();
+        keys.sort_by_key(|key| Reverse(key.meaning.iter().filter(|word| !word.is_generic && word.is_in(&known)).count()));
+        keys.into_iter().map(|key| Decision::Reply(key.text.clone())).collect()
     }
 
     /// The ways in which a prompt may want values of the script.
@@ -169,7 +188,7 @@ impl Matcher<'_> {
         match self.listed(asking, candidates) {
             Some((fields, separator)) => guesses.extend(self.for_list(fields, separator)),
             None => {
-                guesses.extend(self.spare_number(asking, candidates));
+                guesses.extend(self.same_again(asking, candidates));
                 guesses.push(Guess::worded(self.taking(best), 0));
             }
         }
@@ -231,12 +250,14 @@ impl Matcher<'_> {
         (0..).zip(ways).map(|(cost, way)| Guess::worded(way, cost)).collect()
     }
 
-    /// A program may ask for its numbers before the choice to quit, for which the script has none. Any will do.
-    fn spare_number(&self, asking: &Asking, candidates: &[Candidate]) -> Option<Guess<Decision>> {
-        let is_unasked = |it: &Candidate| !self.field(it.value).options.is_empty() && it.support == 0.0;
-        let field = &self.questions.fields[*self.met.get(&asking.signature)?];
-        let has_no_value = candidates.iter().all(is_unasked) && self.signs.reordered && field.options.is_empty();
-        field.number.clone().filter(|_| has_no_value).map(|number| Guess::worded(Decision::Reply(number), 0))
+    /// A program may ask again for a value that the reference keeps, as when it wants its numbers anew before each choice
+    /// at a menu. It gets the same value again.
+    fn same_again(&self, asking: &Asking, candidates: &[Candidate]) -> Option<Guess<Decision>> {
+        let field = *self.met.get(&asking.last_words())?;
+        let is_other_choice = |it: &Candidate| it.field != field && !self.field(it.value).options.is_empty() && !it.is_named;
+        let is_due = is_other_choice(&candidates[0]) && candidates.iter().all(|it| it.field != field);
+        let is_value = self.questions.fields[field].options.is_empty() && !asking.refuses && !asking.is_menu;
+        (is_due && is_value && !asking.signature.is_empty()).then(|| Guess::worded(Decision::Again(field), 0))
     }
 
     /// One value of a line alone, or several lines as one.
@@ -275,12 +296,15 @@ impl Matcher<'_> {
             self.signs.unnamed.insert(format!("{} {}", typed[0], asking.signature));
         }
         let names_another = self.questions.fields.iter().any(|field| field.support(&asking.words) >= 1.0);
-        let asks_again = asking.refuses && !self.script.refuses && self.met.contains_key(&asking.signature);
-        if asks_again || (!is_named && names_another) {
+        let line = self.script.values[values[0]].line;
+        let was_answered = line > 0 && self.script.lines[line - 1].is_answered;
+        let asks_again = asking.refuses && !was_answered && self.met.contains_key(&asking.last_words());
+        let is_own_menu = asking.is_menu && self.field(values[0]).options.is_empty();
+        if asks_again || (!is_named && (names_another || is_own_menu)) {
             let (prompt, due) = (asking.quoted(), crate::support::escape::quote(&self.field(values[0]).prompt));
             let reason = format!("it asks {prompt} where the reference asks {due}");
             self.signs.misfit.get_or_insert_with(|| Lost::at(&asking.prompt.text(), reason));
         }
-        self.met.entry(asking.signature.clone()).or_insert(typed[0]);
+        self.met.insert(asking.last_words(), typed[0]);
     }
 }

@@ -4,6 +4,7 @@ mod choices;
 mod guesses;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::ops::Range;
 
 use super::asking::{self, Asking, Listener};
 use super::keys::LetterCase;
@@ -41,12 +42,16 @@ pub enum Decision {
     Reply(String),
     /// Answer it with the number of values that come next for one field.
     Count,
+    /// Type once more what was typed last for this field.
+    Again(usize),
     /// Type this key for an option.
     Key(String),
     /// Spell options as the program does, in this letter case.
     Spelling(LetterCase),
-    /// Type the names of months for their numbers.
-    MonthNames,
+    /// Type a value in the form that the program wants: a month by its name, or a percentage as a fraction.
+    Converted,
+    /// Type the reference's keys, though the labels beside them seem to say otherwise.
+    SameKeys,
 }
 
 /// How one program is talked to, where that is not the likeliest guess.
@@ -88,8 +93,8 @@ pub struct Signs {
     pub misfit: Option<Lost>,
     /// A reply was made up for a question that was not understood.
     pub made_up: Option<Lost>,
-    /// A key was chosen with no word to speak for it.
-    pub guessed_key: Option<Lost>,
+    /// Something was typed that may hide a mistake, such as a key with no word to speak for it.
+    pub guess: Option<Lost>,
     /// The last prompt at which something was typed.
     pub last_prompt: String,
 }
@@ -115,10 +120,13 @@ pub struct Matcher<'a> {
     pending: VecDeque<usize>,
     /// The lines of which a value has been typed, or that were passed over.
     begun: BTreeSet<usize>,
+    first_line: usize,
     /// The further fields that the last prompt named, for a program that reads them without another word.
     announced: VecDeque<usize>,
-    /// The field for which each of the program's prompts was taken, and the keys that it offered.
+    /// The field for which each of the program's prompts was last taken, by its last words.
     met: BTreeMap<String, usize>,
+    /// For each field, what was last typed for it, and the keys that the program then offered.
+    last_typed: BTreeMap<usize, String>,
     menus: BTreeMap<usize, Vec<super::keys::Key>>,
     /// The question of its own that the program asked last, and how often it has asked any since the last value.
     last_aside: Option<(Asking, Decision, usize)>,
@@ -151,14 +159,22 @@ impl<'a> Matcher<'a> {
             decided: BTreeMap::new(),
             pending: (0..script.values.len()).collect(),
             begun: BTreeSet::new(),
+            first_line: 0,
             announced: VecDeque::new(),
             met: BTreeMap::new(),
+            last_typed: BTreeMap::new(),
             menus: BTreeMap::new(),
             last_aside: None,
             asides: 0,
             notes: Vec::new(),
             noted: BTreeSet::new(),
         }
+    }
+
+    /// Types only these lines, which one start of the program gets. Its steps count from the first of them.
+    pub fn keep_to(&mut self, lines: Range<usize>) {
+        self.pending.retain(|value| lines.contains(&self.script.values[*value].line));
+        (self.begun, self.first_line) = ((0..lines.start).collect(), lines.start);
     }
 
     fn field(&self, value: usize) -> &'a Field {
@@ -195,6 +211,7 @@ impl<'a> Matcher<'a> {
         match decision {
             Decision::Line(_) | Decision::Values(..) | Decision::List(_) => self.values_for(decision).is_some(),
             Decision::Aside(..) | Decision::Reply(_) | Decision::Count => self.asides < MOST_ASIDES,
+            Decision::Again(field) => self.asides < MOST_ASIDES && self.last_typed.contains_key(field),
             _ => true,
         }
     }
@@ -246,7 +263,7 @@ impl<'a> Matcher<'a> {
         let last = values.iter().map(|value| self.script.values[*value].line).max().unwrap_or(0);
         let own_step = open.peek().copied().filter(|first| *first > last && self.script.lines[last].is_answered);
         let answered = own_step.or_else(|| open.find(|line| self.script.lines[*line].is_answered));
-        answered.unwrap_or(self.begun.len()).max(step)
+        (answered.unwrap_or(self.begun.len()) - self.first_line).max(step)
     }
 
     /// Types some values of the script.
@@ -259,6 +276,7 @@ impl<'a> Matcher<'a> {
         if let Some(asking) = asking {
             self.account_for(asking, values, &line);
         }
+        self.last_typed.insert(self.script.values[values[0]].field, line.clone());
         let next = self.serve(values, step);
         (self.asides, self.last_aside) = (0, None);
         self.listener.note_typed(&line);
@@ -297,12 +315,18 @@ impl<'a> Matcher<'a> {
             Decision::Aside(aside, goes_on) => (aside.name(), aside.replies(&asking.prompt, *goes_on)),
             Decision::Close(aside) => (aside.name(), aside.replies(&asking.prompt, false)),
             Decision::Reply(reply) => ("question", vec![reply.clone()]),
+            Decision::Again(field) => ("value", vec![self.last_typed.get(field)?.clone()]),
             _ => ("count", vec![self.values_for(&Decision::List(String::new()))?.0.len().to_string()]),
         };
         let (reply, prompt) = (replies[tries % replies.len()].clone(), asking.quoted());
         if guess.blind {
             let reason = format!("it is not clear what it asks with {prompt}");
             self.signs.made_up.get_or_insert_with(|| Lost::at(&asking.prompt.text(), reason));
+        }
+        // Before the choice to quit, any value will do. Elsewhere, the spec may demand that the program keeps it.
+        if matches!(guess.value, Decision::Again(_)) && self.pending.iter().any(|it| !self.line(*it).is_closing) {
+            let reason = format!("it asks {prompt} again, where the reference keeps the value that it has; it got the same value, so decide what asking again costs");
+            self.signs.guess.get_or_insert_with(|| Lost::at(&asking.prompt.text(), reason));
         }
         let sentence = format!("It asks {prompt} of its own, and gets {}.", typed(&reply));
         self.note(format!("aside {} {reply}", asking.signature), sentence);
@@ -347,7 +371,7 @@ impl Player for Matcher<'_> {
                 return Ok(self.type_aside(last, Guess::worded(decision, 0), tries, *step));
             }
             let guess = self.role(&asked);
-            if let Decision::Aside(..) | Decision::Close(_) | Decision::Reply(_) | Decision::Count = guess.value {
+            if let Decision::Aside(..) | Decision::Close(_) | Decision::Reply(_) | Decision::Count | Decision::Again(_) = guess.value {
                 return Ok(self.type_aside(asked, guess, 0, *step));
             }
             (decision, asking) = (guess.value, Some(asked).filter(|_| self.following == Following::Full));
