@@ -5,4 +5,5 @@ mod chance;
 mod common;
 mod corpus;
 mod course;
+mod following;
 mod unchecked;

@@ -70,7 +70,7 @@ pub fn offered(entries: &[Entry], text: &str) -> Vec<Key> {
     let is_listed = entries.iter().filter(|entry| entry.listed).count() > 1;
     let signs = signs(text);
     if !is_listed && signs.len() > 1 && signs[0].text == "+" {
-        keys = signs;
+        keys.splice(0..0, signs);
     }
     if keys.len() < 2 {
         let list = ALTERNATIVES.find_iter(text).last().map_or("", |found| found.as_str());

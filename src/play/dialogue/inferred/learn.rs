@@ -92,8 +92,7 @@ impl Learner<'_> {
         let mut plain = None;
         if first.total() > 0.0 && first.runs.iter().any(|run| run.signs.departs) && !first.is_told() {
             let attempt = self.attempt(Dialect { is_plain: true, ..Dialect::default() })?;
-            eprintln!("DBG {:?} {:?}", first.badness, attempt.badness);
-if attempt.mean_lost() < first.mean_lost() && attempt.total() <= first.total() {
+            if attempt.mean_lost() < first.mean_lost() && attempt.total() <= first.total() {
                 if !attempt.mostly_fails() {
                     return Ok(attempt);
                 }

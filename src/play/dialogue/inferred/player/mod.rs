@@ -300,7 +300,10 @@ impl<'a> Matcher<'a> {
             self.note(topic, format!("At {prompt}, it takes one part of {whole}, so it got {}.", typed(line)));
         } else if is_early {
             let asked = quote(&self.field(first).prompt);
-            let sentence = format!("It asks in another order: {prompt} stands for {asked}, so it got {}.", typed(line));
+            let sentence = match asking.signature == self.field(first).signature {
+                true => format!("It asks {prompt} earlier than expected, so that line was typed earlier too."),
+                false => format!("It asks in another order, so {prompt} got the line that is meant for {asked}."),
+            };
             self.note(topic, sentence);
         }
         self.signs.departs |= self.pending.front() != Some(&first);

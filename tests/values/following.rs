@@ -1,0 +1,229 @@
+//! Programs that ask in their own way, where the assignment says nothing about its dialogue.
+
+use framegrade::internal::results::Submission;
+use predicates::prelude::*;
+use predicates::str::contains;
+
+use crate::common::Folder;
+
+const KM: &str = "km = float(input('Kilometres driven: '))\n";
+const LITRES: &str = "litres = float(input('Litres used: '))\n";
+const RATE: &str = "print(f'Consumption: {litres / km * 100:.2f}')\n";
+const UPSIDE_DOWN: &str = "print(f'Consumption: {km / litres * 100:.2f}')\n";
+
+/// A recorded assignment of 100 points. `keys` are its first lines, and each case has `/` between its lines.
+fn lab(keys: &str, solution: &str, cases: &[&str]) -> Folder {
+    let folder = Folder::new();
+    let names: Vec<String> = (1..=cases.len()).map(|number| format!("c{number}")).collect();
+    for (name, lines) in names.iter().zip(cases) {
+        folder.write(&format!("lab/cases/{name}.in"), lines.replace('/', "\n") + "\n");
+    }
+    let rubric = format!("item = [{{ id = 'all', title = 'All', points = 100, cases = {names:?} }}]");
+    let head = "name = 'lab'\nreference = { source = 'solution.py' }";
+    folder.write("lab/assignment.toml", format!("{head}\n{rubric}\n{keys}\n")).write("lab/solution.py", solution);
+    folder.command("record lab").assert().success();
+    folder
+}
+
+fn fuel(keys: &str) -> Folder {
+    lab(keys, &[KM, LITRES, RATE].concat(), &["400/30", "250/20", "90/7"])
+}
+
+fn grade(folder: &Folder, programs: &[(&str, &str)], more: &str) -> Vec<Submission> {
+    for (name, source) in programs {
+        folder.write(&format!("class/{name}.py"), source);
+    }
+    folder.command(&format!("grade lab class --out out{more}")).assert().success();
+    folder.results("out").submissions
+}
+
+/// Grades each program, and compares its status and score with the text beside it.
+fn assert_outcomes(folder: &Folder, programs: &[(&str, &str, &str)]) -> Vec<Submission> {
+    let sources: Vec<(&str, &str)> = programs.iter().map(|(name, source, _)| (*name, *source)).collect();
+    let results = grade(folder, &sources, "");
+    for (name, _, outcome) in programs {
+        let result = results.iter().find(|result| result.id == *name).unwrap();
+        let got = format!("{} {}", result.status.name(), result.score.unwrap());
+        let summaries: Vec<&String> = result.mistakes.iter().map(|mistake| &mistake.summary).collect();
+        assert_eq!(got, *outcome, "{name}: {:?} {summaries:?}", result.reason);
+    }
+    results
+}
+
+#[test]
+fn another_order_or_shape_costs_at_most_wording_and_swapped_use_is_wrong() {
+    let one_line = "litres, km = map(float, input('Litres and kilometres: ').split())\n";
+    let unnamed_line = "km, litres = map(float, input('Your two figures: ').split(','))\n";
+    let (name, pause) = ("input('What is your name? ')\n", "input('Press Enter to see the result.')\n");
+    let sure = "assert input('Are you sure? (Y/N) ') == 'Y'\n";
+    let menu = "assert input('1. Quit\\n2. Consumption\\nChoice: ') == '2'\n";
+    let folder = fuel("format = 2");
+    assert_outcomes(
+        &folder,
+        &[
+            ("other-order", &[LITRES, KM, RATE].concat(), "graded 90"),
+            ("one-line", &[one_line, RATE].concat(), "graded 90"),
+            ("with-a-comma", &[unnamed_line, RATE].concat(), "graded 90"),
+            ("own-menu", &[menu, KM, LITRES, RATE].concat(), "graded 90"),
+            ("own-questions", &[name, KM, sure, LITRES, pause, RATE].concat(), "graded 100"),
+            ("swapped", &[KM, LITRES, UPSIDE_DOWN].concat(), "graded 0"),
+            // With the script as it stands, its two mistakes would cancel out.
+            ("other-order-swapped", &[LITRES, KM, UPSIDE_DOWN].concat(), "graded 0"),
+            ("name-and-wrong", &[name, KM, LITRES, &RATE.replace("100", "10")].concat(), "graded 0"),
+        ],
+    );
+    let told = "It asks `Litres used:` earlier than expected, so that line was typed earlier too.";
+    folder.command("check lab class/other-order.py").assert().stdout(contains(told));
+    folder.command("play lab class/other-order.py c1").assert().stdout(contains("Consumption: 7.50"));
+}
+
+#[test]
+fn where_the_prompts_do_not_tell_a_person_is_asked_and_one_line_settles_it() {
+    let unnamed = "litres = float(input('Fuel: '))\nkm = float(input('Way: '))\n";
+    let secret = "while input('Speak, friend: ') != 'mellon': pass\n";
+    let folder = fuel("format = 2");
+    let results = assert_outcomes(
+        &folder,
+        &[
+            ("password", &[secret, KM, LITRES, RATE].concat(), "needs-review 0"),
+            ("unnamed", &[unnamed, RATE].concat(), "needs-review 90"),
+        ],
+    );
+    assert!(results[0].reason.as_ref().unwrap().contains("`Speak, friend:`"));
+    assert!(results[1].reason.as_ref().unwrap().contains("do not tell in which order"));
+
+    let password = "{ student = 'password', answer = [{ name = 'door', when = 'Speak', type = ['mellon'] }] }";
+    let policy = |asks: &str| {
+        let order = format!("{{ student = 'unnamed', prompt = [{{ when = 'Fuel', asks = '{asks}' }}] }}");
+        folder.write("policy.toml", format!("format = 1\ndialect = [{password}, {order}]\n"));
+    };
+    for (asks, score) in [("litres", "90"), ("kilometres", "0")] {
+        policy(asks);
+        let results = grade(&folder, &[], " --policy policy.toml");
+        let outcomes: Vec<String> =
+            results.iter().map(|it| format!("{} {}", it.status.name(), it.score.unwrap())).collect();
+        assert_eq!(outcomes, ["graded 100".to_owned(), format!("graded {score}")]);
+    }
+    policy("gallons");
+    let help = contains("never asks `gallons`").and(contains("`Litres used:`"));
+    folder.command("grade lab class --out out --policy policy.toml").assert().code(2).stderr(help);
+}
+
+#[test]
+fn one_key_turns_following_off_and_format_1_and_exact_imply_it() {
+    let asks_name = ["input('What is your name? ')\n", KM, LITRES, RATE].concat();
+    for keys in ["format = 2\nfollow = false", "format = 1", "format = 2\nleniency = ['exact']"] {
+        assert_outcomes(&fuel(keys), &[("asks-name", &asks_name, "graded 0")]);
+    }
+}
+
+/// A calculator that loops. `keys` choose to add, to subtract and to quit.
+fn calculator(menu: &str, keys: [&str; 3], after_result: &str) -> String {
+    format!(
+        "keys = {keys:?}
+while (key := input('{menu}')) != keys[2]:
+    if key not in keys:
+        print('Invalid choice.')
+        continue
+    a, b = int(input('First number: ')), int(input('Second number: '))
+    print('Result:', a + b if key == keys[0] else a - b)
+    {after_result}
+"
+    )
+}
+
+#[test]
+fn a_menu_is_followed_by_its_labels_and_held_to_them() {
+    let menu = r"1. Add\n2. Subtract\n3. Quit\nChoice: ";
+    let other = r"1. Exit\n2. Difference\n4. Sum\nChoice: ";
+    let again = "if input('Another calculation? (y/n) ') != 'y': break";
+    let cases = ["1/20/7/3", "2/31/9/3", "1/5/8/2/50/6/3", "4/2/17/4/3"];
+    let numbers_first = "while True:
+    a, b = int(input('First number: ')), int(input('Second number: '))
+    while (key := input('Operator (+, - or q to quit): ')) not in '+-q':
+        print('Invalid choice.')
+    if key == 'q':
+        break
+    print('Result:', a + b if key == '+' else a - b)
+";
+    assert_outcomes(
+        &lab("format = 2", &calculator(menu, ["1", "2", "3"], ""), &cases),
+        &[
+            ("letters", &calculator(r"a) Subtraction\nb) Addition\nq) Quit\n> ", ["b", "a", "q"], ""), "graded 90"),
+            ("other-numbers", &calculator(other, ["4", "2", "1"], ""), "graded 90"),
+            ("asks-again", &calculator(menu, ["1", "2", "3"], again), "graded 100"),
+            ("no-quit", &calculator(r"1. Add\n2. Subtract\nChoice: ", ["1", "2", "none"], again), "graded 90"),
+            ("numbers-first", numbers_first, "graded 90"),
+        ],
+    );
+    let folder = lab("format = 2", &calculator(menu, ["1", "2", "3"], ""), &cases[..2]);
+    let mislabelled = calculator(r"1. Subtract\n2. Add\n3. Quit\nChoice: ", ["1", "2", "3"], "");
+    assert_outcomes(&folder, &[("mislabelled", &mislabelled, "graded 0")]);
+}
+
+#[test]
+fn the_values_of_one_line_are_split_reordered_or_converted() {
+    let days = "print('Days:', 30 * (month - 1) + day)\n";
+    let solution = format!("month, day = map(int, input('Month and day: ').split())\n{days}");
+    let names = "['january', 'february', 'march', 'april', 'may'].index(input('Month: ')) + 1";
+    assert_outcomes(
+        &lab("format = 2", &solution, &["3 14", "5 2", "2 28"]),
+        &[
+            ("apart", &format!("day = int(input('Day: '))\nmonth = int(input('Month: '))\n{days}"), "graded 90"),
+            ("format", &format!("day, month = map(int, input('Date (dd/mm): ').split('/'))\n{days}"), "graded 90"),
+            ("month-name", &format!("month = {names}\nday = int(input('Day: '))\n{days}"), "graded 90"),
+        ],
+    );
+}
+
+#[test]
+fn a_key_is_respelt_unless_the_cases_test_its_spelling() {
+    let program = |prompt: &str, read: &str, word: &str| {
+        format!("size = input('{prompt}'){read}\nprint('Price:', int(input('Cups: ')) * (3 if size == '{word}' else 2))\n")
+    };
+    let solution = program("Size (small/large): ", ".lower()", "large");
+    let capitals = program("Which size? ", "", "Large");
+    assert_outcomes(&lab("format = 2", &solution, &["large/5", "large/7", "small/4"]), &[("capitals", &capitals, "graded 90")]);
+    let lower_only = program("Which size? ", "", "large");
+    assert_outcomes(&lab("format = 2", &solution, &["LARGE/5", "Large/7"]), &[("lower-only", &lower_only, "graded 0")]);
+}
+
+#[test]
+fn each_start_of_a_case_that_restarts_is_followed() {
+    let cases = ["400/30/=== restart/250/20", "90/7"];
+    let folder = lab("format = 2", &[KM, LITRES, RATE].concat(), &cases);
+    assert_outcomes(&folder, &[("other-order", &[LITRES, KM, RATE].concat(), "graded 90")]);
+}
+
+#[test]
+fn values_are_compared_under_a_dialogue() {
+    let dialogue = "format = 2
+[[dialogue.question]]
+name = 'trip'
+about = 'a trip'
+field = [{ name = 'km', words = 'kilometres' }, { name = 'litres', words = 'litres' }]
+[[dialogue.goal]]
+name = 'rate'
+prints = '42'
+ways = [{ do = 'trip 100 42' }]";
+    assert_outcomes(
+        &lab(dialogue, &[KM, LITRES, RATE].concat(), &["trip 400 30", "trip 250 20", "trip 90 7"]),
+        &[
+            ("other-order", &[LITRES, KM, RATE].concat(), "graded 100"),
+            ("asks-name", &["input('Your name: ')\n", KM, LITRES, RATE].concat(), "graded 100"),
+            ("swapped", &[KM, LITRES, UPSIDE_DOWN].concat(), "graded 0"),
+        ],
+    );
+}
+
+#[test]
+fn a_dialogue_types_a_word_that_the_prompt_offers_beside_a_key() {
+    let dialogue = "format = 2
+[[dialogue.question]]
+name = 'call'
+about = 'a side'
+option = [{ name = 'heads', words = 'heads', guesses = ['heads'] }, { name = 'tails', words = 'tails', guesses = ['tails'] }]";
+    let program = |prompt: &str| format!("print('Points:', {{'heads': 12, 'tails': 47}}[input('{prompt}')])\n");
+    let folder = lab(dialogue, &program("heads or tails? "), &["call heads", "call tails"]);
+    assert_outcomes(&folder, &[("may-quit", &program("heads, tails or q for quit? "), "graded 100")]);
+}
