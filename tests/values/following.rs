@@ -189,6 +189,21 @@ fn a_key_is_respelt_unless_the_cases_test_its_spelling() {
 }
 
 #[test]
+fn a_loop_may_end_in_the_programs_own_way() {
+    let program = |body: &str| format!("grand_total = 0\nwhile True:\n{body}\nprint('Sum:', grand_total)\n");
+    let add = "    grand_total += int(input('Value: '))\n";
+    let solution = program(&format!("{add}    if input('Another (y/n)? ') == 'n': break"));
+    let sentinel = "    if (n := int(input('Number (999 to stop): '))) == 999: break\n    grand_total += n";
+    assert_outcomes(
+        &lab("format = 2", &solution, &["14/y/7/y/33/n", "40/y/25/n", "6/y/5/n"]),
+        &[
+            ("asks-to-quit", &program(&format!("{add}    if input('Quit (y/n)? ') == 'y': break")), "graded 90"),
+            ("sentinel", &program(sentinel), "graded 90"),
+        ],
+    );
+}
+
+#[test]
 fn each_start_of_a_case_that_restarts_is_followed() {
     let cases = ["400/30/=== restart/250/20", "90/7"];
     let folder = lab("format = 2", &[KM, LITRES, RATE].concat(), &cases);

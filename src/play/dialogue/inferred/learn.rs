@@ -172,7 +172,7 @@ impl Learner<'_> {
 
     /// What each run loses, and how bad it is. The results of a program that draws random numbers tell nothing here.
     fn badness(&self, runs: &[(&Case, &Script, &Played)]) -> (Vec<f64>, Vec<f64>) {
-        let lost: Vec<f64> = if self.stage.program.draws {
+        let lost: Vec<f64> = if self.follower.is_game_of_chance(self.stage) {
             runs.iter().map(|(_, _, run)| f64::from(u8::from(cannot_read(&run.transcript)))).collect()
         } else {
             let judged: Vec<_> = runs.iter().map(|(case, _, run)| (*case, &run.transcript)).collect();

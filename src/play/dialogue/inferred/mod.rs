@@ -169,10 +169,15 @@ impl<'a> Inferred<'a> {
         Ok(Played { transcript, signs, forks, dialect })
     }
 
-    /// Names a run that would go the same way again. A program's random numbers may be steered, so its runs have none.
+    /// Whether the program's results depend on random numbers, which may be steered to match the reference's.
+    fn is_game_of_chance(&self, stage: &Stage<'_>) -> bool {
+        stage.program.draws && self.reference.questions.draws
+    }
+
+    /// Names a run that would go the same way again. In a game of chance, none would.
     fn run_key(&self, stage: &Stage<'_>, case: &Case) -> Option<String> {
         let key = Key::default().part(stage.program.key()).value(&stage.args).value(stage.limits);
-        (!stage.program.draws).then(|| key.part(&case.name).part(case.key()).finish())
+        (!self.is_game_of_chance(stage)).then(|| key.part(&case.name).part(case.key()).finish())
     }
 
     fn keep_for_learning(&self, stage: &Stage<'_>, case: &Case, run: &Played) {
@@ -188,7 +193,7 @@ impl<'a> Inferred<'a> {
             return Ok(Arc::clone(learnt));
         }
         let questions = self.reference.questions;
-        let names = questions.learning_cases.iter().take(if stage.program.draws { 1 } else { usize::MAX });
+        let names = questions.learning_cases.iter().take(if self.is_game_of_chance(stage) { 1 } else { usize::MAX });
         let cases = names.filter_map(|name| Some((self.assignment.cases.get(name)?, questions.scripts.get(name)?)));
         let mut learner = Learner { follower: self, stage, cases: cases.collect(), patience: Patience::default() };
         let attempt = learner.learn(|case| lock(&self.for_learning).remove(&self.run_key(stage, case)?))?;

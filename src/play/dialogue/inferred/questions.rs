@@ -92,6 +92,8 @@ pub struct Questions {
     pub(super) scripts: BTreeMap<String, Script>,
     /// The cases from which dialects are learnt.
     pub learning_cases: Vec<String>,
+    /// The reference draws random numbers.
+    pub(super) draws: bool,
     /// The string literals of the reference's source.
     pub(super) literals: Vec<String>,
     /// The signatures of prompts that only ever follow a refusal, such as `Try again:`.
@@ -126,6 +128,7 @@ impl Questions {
             fields: vec![Field::default()],
             scripts: BTreeMap::new(),
             learning_cases: Vec::new(),
+            draws: snapshots.values().flatten().any(|run| !run.draws.0.is_empty()),
             literals: assignment.reference_strings.clone().unwrap_or_default(),
             retries: BTreeSet::new(),
             going_on: BTreeSet::new(),
@@ -196,7 +199,7 @@ impl Questions {
                 };
                 match SEPARATORS.into_iter().find(holds_values) {
                     Some(separator) => values.extend(text.split(separator).map(|piece| (line, separator, piece))),
-                    None => values.push((line, "", text)),
+                    None => values.extend(letter_and_number(text).into_iter().map(|piece| (line, "", piece))),
                 }
             }
             let names = names(values.len());
@@ -302,6 +305,14 @@ fn retries(heard: &[Heard<'_>]) -> BTreeSet<String> {
     let refusing: Vec<BTreeSet<String>> = heard.iter().map(|heard| asked(heard, true)).collect();
     let is_retry = |it: &&String| !usual.contains(*it) && refusing.iter().any(|run| !run.contains(*it));
     refusing.iter().flatten().filter(is_retry).cloned().collect()
+}
+
+/// A square such as `d5` holds two values. Any other text holds one.
+fn letter_and_number(text: &str) -> Vec<&str> {
+    match text.split_at_checked(1) {
+        Some((letter, number)) if letter.starts_with(char::is_alphabetic) && number.parse::<u8>().is_ok() => vec![letter, number],
+        _ => vec![text],
+    }
 }
 
 pub fn is_number(text: &str) -> bool {

@@ -20,7 +20,7 @@ const CONCEPTS: [&str; 9] = [
     "- sub subtr* substr* minus differ* resta* diferen* cikar*",
     "* mul mult* times product carp*",
     "/ div divi* quotient bol bolme* bolum",
-    "quit exit* end stop sair salir cikis* cik finaliz* encerr* terminar",
+    "quit exit* end stop finish parar sair salir cikis* cik finaliz* encerr* terminar",
     "day days dd dia gun",
     "month months mm mes ay",
     "year years yy yyyy aa aaaa ano yil",

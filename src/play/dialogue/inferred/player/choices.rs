@@ -5,6 +5,7 @@ use super::super::keys::{self, Key, LetterCase};
 use super::super::{forms, words};
 use super::{Decision, Matcher};
 use crate::model::transcript::Lost;
+use crate::play::dialogue::asides::{self, Aside};
 use crate::play::dialogue::search::Guess;
 use crate::play::dialogue::typed;
 use crate::support::escape::quote;
@@ -64,6 +65,12 @@ impl Matcher<'_> {
     /// The program's key for an option.
     fn key(&mut self, asking: &Asking, value: usize, option: &Key) -> String {
         let (text, field) = (&self.script.values[value].text, self.field(value));
+        // The yes to `Quit?` is the no to `Again?`.
+        if matches!((field.aside, asking.aside), (Some(Aside::Again), Some(Aside::Stop)) | (Some(Aside::Stop), Some(Aside::Again)))
+            && let Some(key) = option.affirms.and_then(|affirms| asides::key_for(&asking.prompt, !affirms))
+        {
+            return key.to_owned();
+        }
         let same = asking.keys.iter().find(|key| key.is(text));
         let mut shown = self.key_among(&asking.keys, value);
         let is_labelled = |key: &Key| key.meaning.iter().any(|word| word.is_in(&option.meaning));

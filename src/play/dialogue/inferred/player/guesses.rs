@@ -1,11 +1,13 @@
 //! Orders what a prompt may ask for: values of the script, or something of the program's own.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use super::super::asking::Asking;
 use super::super::questions::is_number;
 use super::super::words;
 use super::{Decision, Matcher};
+use crate::frames::tokens::{Kind, tokens};
 use crate::model::assignment::Following;
 use crate::model::transcript::{Ending, Lost};
 use crate::play::dialogue::asides::{self, Aside};
@@ -60,6 +62,10 @@ impl Matcher<'_> {
             }
             let is_same = !asking.signature.is_empty() && asking.signature == field.signature;
             let shows_key = asking.shows_keys && self.offers_key_for(asking, value);
+            // A program that never asks "again?" goes on with a prompt that is known.
+            let may_pass = self.pending.front().is_some_and(|first| self.line(*first).is_optional);
+            let is_known = may_pass && self.met.get(&asking.last_words()) == Some(&at);
+            let is_same = is_same || is_known;
             let support = field.support(&asking.words)
                 + if is_same { SAME_WORDS } else { 0.0 }
                 + if shows_key { SHOWS_KEY } else { 0.0 };
@@ -72,6 +78,13 @@ impl Matcher<'_> {
     /// Decides what to do at a prompt.
     pub(super) fn role(&mut self, asking: &Asking) -> Guess<Decision> {
         let next = Guess::worded(Decision::Next, 0);
+        if asking.refuses && self.script.refuses {
+            self.since_refusal = Some(BTreeSet::new());
+        }
+        if let Some(again) = self.after_refusal(asking).map(Decision::Again).filter(|it| self.is_possible(it)) {
+            self.signs.has_own_words = true;
+            return Guess::worded(again, 0);
+        }
         let Some(&first) = self.pending.front() else { return self.role_at_end(asking) };
         if let Some(field) = self.settled_field(asking) {
             let decision = Decision::Values(vec![field], String::new());
@@ -115,7 +128,7 @@ impl Matcher<'_> {
         match asking.aside {
             _ if is_the_references => {}
             Some(Aside::Name) | None if self.latitude.reshapes => {
-                let replies = self.own_menu(asking).into_iter().chain([Decision::Reply(asides::NAME.into())]);
+                let replies = self.own_menu(asking).into_iter().chain(["1", asides::NAME].map(|reply| Decision::Reply(reply.into())));
                 guesses.extend((2..).zip(replies).map(|(cost, reply)| Guess::blind(reply, cost)));
             }
             Some(Aside::Name) | None => {}
@@ -188,7 +201,7 @@ impl Matcher<'_> {
         match self.listed(asking, candidates) {
             Some((fields, separator)) => guesses.extend(self.for_list(fields, separator)),
             None => {
-                guesses.extend(self.same_again(asking, candidates));
+                guesses.extend(self.sentinel(asking, first).or_else(|| self.same_again(asking, candidates)));
                 guesses.push(Guess::worded(self.taking(best), 0));
             }
         }
@@ -250,6 +263,27 @@ impl Matcher<'_> {
         (0..).zip(ways).map(|(cost, way)| Guess::worded(way, cost)).collect()
     }
 
+    /// The value with which a prompt says that it can be ended, for the line that ends the reference's loop. At
+    /// `Number (999 to stop):`, that is `999`.
+    fn sentinel(&self, asking: &Asking, first: Candidate) -> Option<Guess<Decision>> {
+        let may_end = words::of(words::QUIT)[0].is_in(&asking.words) && asking.aside.is_none() && !asking.is_menu;
+        if !self.line(first.value).is_closing || !may_end || self.offers_key_for(asking, first.value) {
+            return None;
+        }
+        let own = &self.line(first.value).text;
+        let numbers: Vec<&str> = tokens(&asking.text).filter(|it| it.kind == Kind::Number).map(|it| it.text).collect();
+        let shown = numbers.last().copied().or(asking.prompt.entries.last().map(|entry| entry.key.as_str()))?;
+        (!numbers.contains(&own.as_str()) && shown != own).then(|| Guess::worded(Decision::Sentinel(shown.into()), 0))
+    }
+
+    /// A program that checks its values together asks for all of them again after a refusal, and not only for the bad one.
+    fn after_refusal(&self, asking: &Asking) -> Option<usize> {
+        let field = *self.met.get(&asking.last_words())?;
+        let is_pending = self.window().iter().any(|value| self.script.values[*value].field == field);
+        let is_due = self.since_refusal.as_ref().is_some_and(|typed| !typed.contains(&field));
+        (is_due && !is_pending && (asking.refuses || !asking.replies)).then_some(field)
+    }
+
     /// A program may ask again for a value that the reference keeps, as when it wants its numbers anew before each choice
     /// at a menu. It gets the same value again.
     fn same_again(&self, asking: &Asking, candidates: &[Candidate]) -> Option<Guess<Decision>> {
@@ -268,7 +302,7 @@ impl Matcher<'_> {
         }
         let window = self.window();
         let fields: Vec<usize> = window.iter().map(|value| self.script.values[*value].field).collect();
-        for (separator, cost) in [(" ", 1), (",", 3)] {
+        for (separator, cost) in [(" ", 1), (",", 3), ("-", 4), ("/", 4)] {
             if fields.get(1) == Some(&fields[0]) {
                 guesses.push(Guess::worded(Decision::List(separator.into()), cost));
             }
@@ -306,5 +340,6 @@ impl Matcher<'_> {
             self.signs.misfit.get_or_insert_with(|| Lost::at(&asking.prompt.text(), reason));
         }
         self.met.insert(asking.last_words(), typed[0]);
+        self.since_refusal.iter_mut().for_each(|fields| fields.extend(&typed));
     }
 }

@@ -38,6 +38,8 @@ pub enum Decision {
     Aside(Aside, bool),
     /// Say no to the program's "again?", in place of the line that ends the reference's loop.
     Close(Aside),
+    /// Type this in place of the line that ends the reference's loop.
+    Sentinel(String),
     /// Answer any other question of its own with this.
     Reply(String),
     /// Answer it with the number of values that come next for one field.
@@ -131,6 +133,8 @@ pub struct Matcher<'a> {
     /// The question of its own that the program asked last, and how often it has asked any since the last value.
     last_aside: Option<(Asking, Decision, usize)>,
     asides: usize,
+    /// The fields that were typed since the program refused a value, if it has in a case that tests this.
+    since_refusal: Option<BTreeSet<usize>>,
     notes: Vec<String>,
     noted: BTreeSet<String>,
 }
@@ -166,6 +170,7 @@ impl<'a> Matcher<'a> {
             menus: BTreeMap::new(),
             last_aside: None,
             asides: 0,
+            since_refusal: None,
             notes: Vec::new(),
             noted: BTreeSet::new(),
         }
@@ -317,7 +322,7 @@ impl<'a> Matcher<'a> {
         let (name, replies) = match &guess.value {
             Decision::Aside(aside, goes_on) => (aside.name(), aside.replies(&asking.prompt, *goes_on)),
             Decision::Close(aside) => (aside.name(), aside.replies(&asking.prompt, false)),
-            Decision::Reply(reply) => ("question", vec![reply.clone()]),
+            Decision::Reply(reply) | Decision::Sentinel(reply) => ("question", vec![reply.clone()]),
             Decision::Again(field) => ("value", vec![self.last_typed.get(field)?.clone()]),
             _ => ("count", vec![self.values_for(&Decision::List(String::new()))?.0.len().to_string()]),
         };
@@ -326,15 +331,23 @@ impl<'a> Matcher<'a> {
             let reason = format!("it is not clear what it asks with {prompt}");
             self.signs.made_up.get_or_insert_with(|| Lost::at(&asking.prompt.text(), reason));
         }
-        // Before the choice to quit, any value will do. Elsewhere, the spec may demand that the program keeps it.
-        if matches!(guess.value, Decision::Again(_)) && self.pending.iter().any(|it| !self.line(*it).is_closing) {
+        // After a refusal, or before the choice to quit, it may ask again. Elsewhere, the spec may demand that the program keeps it.
+        let is_retry = self.since_refusal.is_some();
+        if let (Decision::Again(field), Some(fields)) = (&guess.value, &mut self.since_refusal) {
+            fields.insert(*field);
+        }
+        if matches!(guess.value, Decision::Again(_)) && !is_retry && self.pending.iter().any(|it| !self.line(*it).is_closing) {
             let reason = format!("it asks {prompt} again, where the reference keeps the value that it has; it got the same value, so decide what asking again costs");
             self.signs.guess.get_or_insert_with(|| Lost::at(&asking.prompt.text(), reason));
         }
-        let sentence = format!("It asks {prompt} of its own, and gets {}.", typed(&reply));
+        let sentence = match guess.value {
+            Decision::Sentinel(_) => format!("At {prompt}, it got {} to end its input.", typed(&reply)),
+            Decision::Again(_) => format!("It asks {prompt} again, and gets {} again.", typed(&reply)),
+            _ => format!("It asks {prompt} of its own, and gets {}.", typed(&reply)),
+        };
         self.note(format!("aside {} {reply}", asking.signature), sentence);
         self.listener.note_typed(&reply);
-        if let Decision::Close(_) = guess.value {
+        if let Decision::Close(_) | Decision::Sentinel(_) = guess.value {
             let rest: Vec<usize> = self.pending.iter().copied().collect();
             return Some(Choice { input: Input::Line(reply), step: self.serve(&rest, step), rule: None });
         }
@@ -374,7 +387,7 @@ impl Player for Matcher<'_> {
                 return Ok(self.type_aside(last, Guess::worded(decision, 0), tries, *step));
             }
             let guess = self.role(&asked);
-            if let Decision::Aside(..) | Decision::Close(_) | Decision::Reply(_) | Decision::Count | Decision::Again(_) = guess.value {
+            if let Decision::Aside(..) | Decision::Close(_) | Decision::Sentinel(_) | Decision::Reply(_) | Decision::Count | Decision::Again(_) = guess.value {
                 return Ok(self.type_aside(asked, guess, 0, *step));
             }
             (decision, asking) = (guess.value, Some(asked).filter(|_| self.following == Following::Full));
