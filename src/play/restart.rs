@@ -21,9 +21,8 @@ pub fn play(
     for lines in case.script.split(|line| line == restart) {
         part.script = lines.to_vec();
         let mut left = Default::default();
-        let mut run = play_part(&part, done, &mut |folder| {
-            folder.files(stage.limits.disk_bytes()).map(|files| left = files)
-        })?;
+        let mut run =
+            play_part(&part, done, &mut |folder| folder.files(stage.limits.disk_bytes()).map(|files| left = files))?;
         let is_last = done + lines.len() == case.script.len();
         for turn in &mut run.turns {
             // End of input is a step of its own only after the script's last line.

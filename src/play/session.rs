@@ -102,7 +102,8 @@ impl Session<'_> {
         match case.restart() {
             _ if case.is_batch() => super::batch::play(stage, case),
             Some(restart) => super::restart::play(stage, case, restart, |part, _, look| {
- stage.play_and_look(part, &mut ScriptPlayer::new(part, &self.answers), look) }),
+                stage.play_and_look(part, &mut ScriptPlayer::new(part, &self.answers), look)
+            }),
             None => stage.play(case, &mut ScriptPlayer::new(case, &self.answers)),
         }
     }

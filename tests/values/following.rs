@@ -179,11 +179,16 @@ fn the_values_of_one_line_are_split_reordered_or_converted() {
 #[test]
 fn a_key_is_respelt_unless_the_cases_test_its_spelling() {
     let program = |prompt: &str, read: &str, word: &str| {
-        format!("size = input('{prompt}'){read}\nprint('Price:', int(input('Cups: ')) * (3 if size == '{word}' else 2))\n")
+        format!(
+            "size = input('{prompt}'){read}\nprint('Price:', int(input('Cups: ')) * (3 if size == '{word}' else 2))\n"
+        )
     };
     let solution = program("Size (small/large): ", ".lower()", "large");
     let capitals = program("Which size? ", "", "Large");
-    assert_outcomes(&lab("format = 2", &solution, &["large/5", "large/7", "small/4"]), &[("capitals", &capitals, "graded 90")]);
+    assert_outcomes(
+        &lab("format = 2", &solution, &["large/5", "large/7", "small/4"]),
+        &[("capitals", &capitals, "graded 90")],
+    );
     let lower_only = program("Which size? ", "", "large");
     assert_outcomes(&lab("format = 2", &solution, &["LARGE/5", "Large/7"]), &[("lower-only", &lower_only, "graded 0")]);
 }

@@ -43,7 +43,9 @@ static AGAIN: LazyLock<Pattern> = LazyLock::new(|| {
 static STOP: LazyLock<Pattern> = LazyLock::new(|| pattern(r"\b(quit|exit|stop|leave|sair|salir|parar|encerrar)\b"));
 static SURE: LazyLock<Pattern> = LazyLock::new(|| pattern(r"\bsure\b|confirm|really|certeza|segur[oa]"));
 static ASKS_NAME: LazyLock<Pattern> = LazyLock::new(|| {
-    pattern(r"\b(nick|user|sur)?name\b|who are you|who is playing|\bnome\b|\bnombre\b|\bllamas?\b|\b(adiniz|isminiz|soyad)")
+    pattern(
+        r"\b(nick|user|sur)?name\b|who are you|who is playing|\bnome\b|\bnombre\b|\bllamas?\b|\b(adiniz|isminiz|soyad)",
+    )
 });
 
 /// What a question of the program's own is about.

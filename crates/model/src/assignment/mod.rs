@@ -75,7 +75,7 @@ impl Assignment {
     /// How far programs are followed in a case. Lines are matched to prompts only where values are compared, since any
     /// other aspect means that the spec fixes the prompts.
     pub fn following(&self, case: &Case) -> Following {
-        let is_typed = !case.calls && !case.is_batch()  && case.settings.pipes != Some(true);
+        let is_typed = !case.calls && !case.is_batch() && case.settings.pipes != Some(true);
         // A generated case belongs to no criterion, and is followed as the others are.
         let mut looking: Vec<_> = self.looking_at(&case.name).collect();
         if looking.is_empty() {

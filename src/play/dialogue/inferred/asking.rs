@@ -78,12 +78,15 @@ impl<'a> Listener<'a> {
         let output = &output[output.len().saturating_sub(LONGEST)..];
         let (said, lines) = (self.reader.words(output), screen::lines(output));
         let prompt = Prompt::read(&said);
-        let listed: Vec<String> = said.iter().filter(|sentence| menu::is_listed(sentence) && has_word(sentence)).cloned().collect();
+        let listed: Vec<String> =
+            said.iter().filter(|sentence| menu::is_listed(sentence) && has_word(sentence)).cloned().collect();
         let mut menu = keys::offered(&menu::entries(&listed), "");
         if menu.len() < 2 {
             // A menu of signs has no sentences that start with a key: `Add (+)`, `Subtract (-)`, `Multiply (*)`.
             let worded = lines.iter().filter(|line| !line.contains(char::is_numeric)).map(String::as_str);
-            menu = Some(keys::signs(&worded.collect::<Vec<_>>().join(" "))).filter(|it| it.len() > 2 && it[0].text == "+").unwrap_or_default();
+            menu = Some(keys::signs(&worded.collect::<Vec<_>>().join(" ")))
+                .filter(|it| it.len() > 2 && it[0].text == "+")
+                .unwrap_or_default();
         }
         // Signs such as `+ - * /` are no sentences, so the lines of the prompt are read whole.
         let first = prompt.sentences.first().and_then(|first| lines.iter().rposition(|line| line.contains(first)));

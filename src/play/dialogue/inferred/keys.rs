@@ -63,7 +63,12 @@ pub fn offered(entries: &[Entry], text: &str) -> Vec<Key> {
     let of_entry = |entry: &Entry| {
         let mut meaning = if entry.label == entry.key { Vec::new() } else { words::of(&entry.label) };
         meaning.extend(words::of_key(&entry.key));
-        Key { text: entry.key.clone(), meaning, affirms: asides::polarity_among(entry, entries), is_listed: entry.listed }
+        Key {
+            text: entry.key.clone(),
+            meaning,
+            affirms: asides::polarity_among(entry, entries),
+            is_listed: entry.listed,
+        }
     };
     // The `o` of `N o S` is Spanish for "or".
     let mut keys: Vec<Key> = entries.iter().filter(|entry| entry.listed || entry.key != "o").map(of_entry).collect();

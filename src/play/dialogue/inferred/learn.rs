@@ -24,7 +24,16 @@ const MOST_CHECKS: usize = 8;
 const MUCH_LOST: f64 = 0.3;
 const MOSTLY_LOST: f64 = 0.7;
 /// Errors with which a program dies of a line that it cannot read.
-const READING_ERRORS: [&str; 8] = ["FileNotFound", "ValueError", "KeyError", "IndexError", "EOFError", "InputMismatch", "NumberFormat", "NoSuchElement"];
+const READING_ERRORS: [&str; 8] = [
+    "FileNotFound",
+    "ValueError",
+    "KeyError",
+    "IndexError",
+    "EOFError",
+    "InputMismatch",
+    "NumberFormat",
+    "NoSuchElement",
+];
 
 /// One run, and what its player noticed.
 #[derive(Clone)]
@@ -106,7 +115,9 @@ impl Learner<'_> {
             found = Some(better);
         }
         // Less than halving the faults may be luck. A program that only ended early must gain in its results.
-        let only_ended = self.cases.iter().zip(&first.runs).all(|((_, script), run)| run.transcript.unread > script.unread && crash::in_words(&run.transcript).is_none());
+        let only_ended = self.cases.iter().zip(&first.runs).all(|((_, script), run)| {
+            run.transcript.unread > script.unread && crash::in_words(&run.transcript).is_none()
+        });
         let most_lost = first.mean_lost() / if only_ended { 2.0 } else { 1.0 };
         let found = found.filter(|found| 2.0 * found.total() <= first.total() && found.mean_lost() <= most_lost);
         Ok(best_of(plain.into_iter().chain(found)).unwrap_or(first))
@@ -213,7 +224,7 @@ impl Learner<'_> {
             let why = if tried_order && signs.reordered && signs.unnamed.len() > 1 {
                 Some(Lost::at(&signs.last_prompt, ORDER_GUESSED.into()))
             } else if signs.guess.is_some() {
- signs.guess.clone()
+                signs.guess.clone()
             } else if *lost > 0.0 && attempt.mean_lost() >= MUCH_LOST {
                 let unclear = signs.made_up.clone().or_else(|| signs.misfit.clone());
                 unclear.or_else(|| if is_stuck { stuck(script, run) } else { None })

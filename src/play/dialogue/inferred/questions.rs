@@ -40,7 +40,6 @@ pub struct Field {
     pub tests_spelling: bool,
     /// What its prompt would be taken for if the reference did not ask it.
     pub aside: Option<Aside>,
-    
 }
 
 /// A line of a script, or one of several values on it.
@@ -242,7 +241,8 @@ impl Questions {
     fn ends_loop(&self, at: usize, text: &str) -> bool {
         let (field, answer) = (&self.fields[at], (at, text.to_owned()));
         let is_shown = field.prompt.split(|c: char| !c.is_alphanumeric() && c != '-').any(|word| word == text);
-        let is_special = is_shown || field.option(text).is_some() || self.endings.get(&answer).is_some_and(|count| *count > 1);
+        let is_special =
+            is_shown || field.option(text).is_some() || self.endings.get(&answer).is_some_and(|count| *count > 1);
         is_special && self.repeated.contains(&at) && !self.going_on.contains(&answer)
     }
 
@@ -270,8 +270,9 @@ impl Questions {
             let (field, is_answered) = (&self.fields[number], heard.askings[at + 1].replies || next.is_none());
             asked.insert(number);
             let is_refused = heard.askings[at + 1].refuses;
-            let starts_over = next.is_some_and(|next| asked.contains(&next.field) && !(next.field == number && is_refused));
-            
+            let starts_over =
+                next.is_some_and(|next| asked.contains(&next.field) && !(next.field == number && is_refused));
+
             Line {
                 text: text.clone(),
                 separator: parts[first].separator,
@@ -281,7 +282,9 @@ impl Questions {
                 is_answered,
                 ends_round: is_answered && starts_over,
                 is_optional: field.aside == Some(Aside::Pause) || (field.asks_again() && next.is_some()),
-                is_closing: next.is_none() && run.ending != Ending::Waiting && (self.ends_loop(number, text) || field.asks_again()),
+                is_closing: next.is_none()
+                    && run.ending != Ending::Waiting
+                    && (self.ends_loop(number, text) || field.asks_again()),
             }
         };
         Script {
@@ -310,7 +313,9 @@ fn retries(heard: &[Heard<'_>]) -> BTreeSet<String> {
 /// A square such as `d5` holds two values. Any other text holds one.
 fn letter_and_number(text: &str) -> Vec<&str> {
     match text.split_at_checked(1) {
-        Some((letter, number)) if letter.starts_with(char::is_alphabetic) && number.parse::<u8>().is_ok() => vec![letter, number],
+        Some((letter, number)) if letter.starts_with(char::is_alphabetic) && number.parse::<u8>().is_ok() => {
+            vec![letter, number]
+        }
         _ => vec![text],
     }
 }
@@ -328,7 +333,7 @@ impl Field {
             prompt: part.asking.prompt.text(),
             words: words.into_iter().map(|word| (word, 1.0)).collect(),
             aside: part.asking.aside,
-            
+
             ..Self::default()
         }
     }
@@ -336,7 +341,7 @@ impl Field {
     /// An answer is an option if the prompt offers it, or if the reference's source has it as a string literal.
     fn add_answer(&mut self, part: &Part<'_>, literals: &[String]) {
         let (text, asking) = (part.text, part.asking);
-        
+
         if asking.prompt.text() != self.prompt && !asking.prompt.is_menu() && is_number(text) {
             self.counts = true;
             self.options.retain(|option| !is_number(&option.text));

@@ -66,8 +66,10 @@ impl Matcher<'_> {
     fn key(&mut self, asking: &Asking, value: usize, option: &Key) -> String {
         let (text, field) = (&self.script.values[value].text, self.field(value));
         // The yes to `Quit?` is the no to `Again?`.
-        if matches!((field.aside, asking.aside), (Some(Aside::Again), Some(Aside::Stop)) | (Some(Aside::Stop), Some(Aside::Again)))
-            && let Some(key) = option.affirms.and_then(|affirms| asides::key_for(&asking.prompt, !affirms))
+        if matches!(
+            (field.aside, asking.aside),
+            (Some(Aside::Again), Some(Aside::Stop)) | (Some(Aside::Stop), Some(Aside::Again))
+        ) && let Some(key) = option.affirms.and_then(|affirms| asides::key_for(&asking.prompt, !affirms))
         {
             return key.to_owned();
         }

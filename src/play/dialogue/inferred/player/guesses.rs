@@ -128,7 +128,10 @@ impl Matcher<'_> {
         match asking.aside {
             _ if is_the_references => {}
             Some(Aside::Name) | None if self.latitude.reshapes => {
-                let replies = self.own_menu(asking).into_iter().chain(["1", asides::NAME].map(|reply| Decision::Reply(reply.into())));
+                let replies = self
+                    .own_menu(asking)
+                    .into_iter()
+                    .chain(["1", asides::NAME].map(|reply| Decision::Reply(reply.into())));
                 guesses.extend((2..).zip(replies).map(|(cost, reply)| Guess::blind(reply, cost)));
             }
             Some(Aside::Name) | None => {}
@@ -189,7 +192,9 @@ impl Matcher<'_> {
     fn own_menu(&self, asking: &Asking) -> Vec<Decision> {
         let known = words::of(&self.questions.literals.join(" "));
         let mut keys: Vec<_> = asking.keys.iter().filter(|_| asking.shows_keys).collect();
-        keys.sort_by_key(|key| Reverse(key.meaning.iter().filter(|word| !word.is_generic && word.is_in(&known)).count()));
+        keys.sort_by_key(|key| {
+            Reverse(key.meaning.iter().filter(|word| !word.is_generic && word.is_in(&known)).count())
+        });
         keys.into_iter().map(|key| Decision::Reply(key.text.clone())).collect()
     }
 
@@ -288,7 +293,8 @@ impl Matcher<'_> {
     /// at a menu. It gets the same value again.
     fn same_again(&self, asking: &Asking, candidates: &[Candidate]) -> Option<Guess<Decision>> {
         let field = *self.met.get(&asking.last_words())?;
-        let is_other_choice = |it: &Candidate| it.field != field && !self.field(it.value).options.is_empty() && !it.is_named;
+        let is_other_choice =
+            |it: &Candidate| it.field != field && !self.field(it.value).options.is_empty() && !it.is_named;
         let is_due = is_other_choice(&candidates[0]) && candidates.iter().all(|it| it.field != field);
         let is_value = self.questions.fields[field].options.is_empty() && !asking.refuses && !asking.is_menu;
         (is_due && is_value && !asking.signature.is_empty()).then(|| Guess::worded(Decision::Again(field), 0))

@@ -336,8 +336,13 @@ impl<'a> Matcher<'a> {
         if let (Decision::Again(field), Some(fields)) = (&guess.value, &mut self.since_refusal) {
             fields.insert(*field);
         }
-        if matches!(guess.value, Decision::Again(_)) && !is_retry && self.pending.iter().any(|it| !self.line(*it).is_closing) {
-            let reason = format!("it asks {prompt} again, where the reference keeps the value that it has; it got the same value, so decide what asking again costs");
+        if matches!(guess.value, Decision::Again(_))
+            && !is_retry
+            && self.pending.iter().any(|it| !self.line(*it).is_closing)
+        {
+            let reason = format!(
+                "it asks {prompt} again, where the reference keeps the value that it has; it got the same value, so decide what asking again costs"
+            );
             self.signs.guess.get_or_insert_with(|| Lost::at(&asking.prompt.text(), reason));
         }
         let sentence = match guess.value {
@@ -387,7 +392,13 @@ impl Player for Matcher<'_> {
                 return Ok(self.type_aside(last, Guess::worded(decision, 0), tries, *step));
             }
             let guess = self.role(&asked);
-            if let Decision::Aside(..) | Decision::Close(_) | Decision::Sentinel(_) | Decision::Reply(_) | Decision::Count | Decision::Again(_) = guess.value {
+            if let Decision::Aside(..)
+            | Decision::Close(_)
+            | Decision::Sentinel(_)
+            | Decision::Reply(_)
+            | Decision::Count
+            | Decision::Again(_) = guess.value
+            {
                 return Ok(self.type_aside(asked, guess, 0, *step));
             }
             (decision, asking) = (guess.value, Some(asked).filter(|_| self.following == Following::Full));
