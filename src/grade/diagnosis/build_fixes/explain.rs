@@ -22,6 +22,10 @@ pub fn explain(sources: &Files, message: &str, repair: Option<&Repair>) -> Optio
     if let Some(change) = pasted::changes(error.file, &text).first().filter(|it| it.bytes.start <= file.line.end) {
         return finding(file.line_at(change.bytes.start), pasted::in_words(&text[change.bytes.clone()], change));
     }
+    // The compiler blames the line that defines a macro, where its `;` does the harm in a line that uses it.
+    if file.code[file.line.clone()].trim().strip_suffix(';').is_some_and(|line| line.starts_with("#define")) {
+        return finding(error.line, "A `#define` does not end in `;`. Here the `;` becomes a part of the value.".into());
+    }
     // The linker's message begins before the name that it quotes.
     let said =
         if error.said.starts_with('`') { format!("undefined reference to {}", error.said) } else { error.said.into() };
