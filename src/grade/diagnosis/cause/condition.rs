@@ -34,7 +34,7 @@ pub fn negations(units: &[Unit]) -> Vec<Change> {
     conditions(units).take(MOST_CONDITIONS).filter(|test| tests_only_input(*test)).map(negation).collect()
 }
 
-fn tests_only_input(test: Node) -> bool {
+pub(super) fn tests_only_input(test: Node) -> bool {
     let is_simple = |node: Node| node.walk().all(|it| !it.is_subscript() && flow::callee(it).is_none());
     let is_given = |definition: &Definition| {
         let is_copy =
@@ -52,6 +52,10 @@ fn tests_only_input(test: Node) -> bool {
 impl Failure<'_> {
     /// The one condition whose opposite makes this case pass. Of several, the one that does so for most failed cases.
     pub(super) fn deciding_condition(&self) -> Result<Option<Finding>> {
+        // Where output is only missing, so is a branch, and turning another condition round just borrows its message.
+        if self.difference.is_some_and(|it| it.quoted.expected.is_some() && it.quoted.actual.is_none()) {
+            return Ok(None);
+        }
         let runner = self.evidence.runner;
         let is_of = |test: Node, change: &Change| {
             change.what == NEGATION && change.file == test.unit.name && change.bytes == test.bytes()

@@ -144,7 +144,7 @@ impl Evidence<'_> {
         if mended.is_some() {
             return Ok(None);
         }
-        Ok(failure.deciding_condition()?.or_else(|| failure.wrong_value()))
+        Ok(failure.deciding_condition()?.or_else(|| failure.wrong_fixed_answer()).or_else(|| failure.wrong_value()))
     }
 
     /// The line that a repair changes, if it changes only one.

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::Failure;
+use super::condition::tests_only_input;
+use super::{Failure, has_run};
 use crate::frames::numeral;
 use crate::grade::compare::QuotedLine;
 use crate::grade::diagnosis::trial_case::printed;
@@ -24,6 +25,8 @@ pub struct Printing<'a> {
     /// What it printed of that line of output, and where in that the wrong byte is.
     text: String,
     wrong: usize,
+    /// All that it printed in one go, before and from that byte.
+    whole: [String; 2],
 }
 
 impl<'a> Printing<'a> {
@@ -34,10 +37,13 @@ impl<'a> Printing<'a> {
         if expressions.len() <= 1 {
             return expressions.pop();
         }
-        let before = numeral::all(&self.text[..self.wrong]).len();
-        let is_within_number = self.text[..self.wrong].ends_with(|c: char| c.is_ascii_digit() || c == '.');
-        let index = before.checked_sub(usize::from(is_within_number))?;
-        expressions.get(index).copied().filter(|_| numeral::all(&self.text).len() == expressions.len())
+        let among_numbers = |before: &str, rest: &str| {
+            let is_within_number = before.ends_with(|c: char| c.is_ascii_digit() || c == '.');
+            let index = numeral::all(before).len().checked_sub(usize::from(is_within_number))?;
+            expressions.get(index).copied().filter(|_| numeral::all(&format!("{before}{rest}")).len() == expressions.len())
+        };
+        let (before, rest) = self.text.split_at(self.wrong);
+        among_numbers(before, rest).or_else(|| among_numbers(&self.whole[0], &self.whole[1]))
     }
 
     /// Whether the statement's own strings hold `text`.
@@ -102,6 +108,7 @@ impl<'a> Failure<'a> {
         let (site, bytes) = self.printed_by(at)?;
         let head = String::from_utf8_lossy(self.trace.output[bytes.start..at].rsplit(|byte| *byte == b'\n').next()?);
         let tail = String::from_utf8_lossy(self.trace.output.get(at..bytes.end)?.split(|byte| *byte == b'\n').next()?);
+        let whole = [bytes.start..at, at..bytes.end].map(|part| String::from_utf8_lossy(&self.trace.output[part]).into_owned());
         let (unit, line) = sites::line_of(self.units(), site)?;
         let holds_line =
             |node: &Node| node.kind() == "expression_statement" && node.line() <= line && line <= node.last_line();
@@ -110,7 +117,7 @@ impl<'a> Failure<'a> {
         let prints = |node: &Node| node.walk().any(|it| it.is(it.kinds().calls) || it.kind() == "<<");
         let statements = unit.nodes().filter(holds_line).filter(is_innermost).filter(prints);
         let mut all: Vec<Printing> = statements
-            .map(|statement| Printing { statement, text: format!("{head}{tail}"), wrong: head.len() })
+            .map(|statement| Printing { statement, text: format!("{head}{tail}"), wrong: head.len(), whole: whole.clone() })
             .collect();
         let spelt = all.iter().position(|it| it.spells(it.text.trim()));
         Some(all.swap_remove(spelt.or(all.len().checked_sub(1))?))
@@ -166,6 +173,18 @@ impl<'a> Failure<'a> {
             return Some(printing.statement.finding("The text in this line is not quite the one that is expected."));
         }
         self.surplus_printing(&wanted, agreed)
+    }
+
+    /// A statement that prints a wrong answer as fixed text, such as `You earn 2 points`. The input alone chooses it,
+    /// and no passing case runs it. Call this only if no condition explains the mistake.
+    pub(super) fn wrong_fixed_answer(&self) -> Option<Finding> {
+        let printing = self.printing().filter(|_| self.difference.is_some_and(|it| it.quoted.expected.is_some()))?;
+        let word = printing.text[printing.wrong..].split(' ').next().filter(|word| word.starts_with(|c: char| c.is_ascii_digit()))?;
+        let tests: Vec<Node> = printing.statement.ancestors().filter_map(|outer| outer.field("condition")).collect();
+        let is_chosen_by_input = !tests.is_empty() && tests.into_iter().all(tests_only_input);
+        let is_never_right = self.passing_traces().all(|trace| !has_run(self.units(), trace, printing.statement));
+        let message = format!("This line always prints {}, which is not the right answer for that input.", quote(word));
+        (printing.spells(word) && is_chosen_by_input && is_never_right).then(|| printing.statement.finding(message))
     }
 
     /// The statement that printed the byte `at`, if the output is right without all that this statement prints.

@@ -157,24 +157,32 @@ fn part_of(points: Points, share: f64) -> Points {
 /// "`Volume` is wrong, in 3 tests".
 fn heading(parts: &[Part<'_>], cases: usize) -> String {
     let mut names: Vec<&String> = Vec::new();
-    for name in parts.iter().filter_map(|part| part.loss.name.as_ref()) {
+    let mut losses: Vec<&Loss> = parts.iter().map(|part| part.loss).collect();
+    losses.sort_by_key(|loss| loss.line);
+    for name in losses.iter().filter_map(|loss| loss.name.as_ref()) {
         names.extend((!names.contains(&name)).then_some(name));
     }
     let several = parts.iter().any(|part| part.loss.topic != parts[0].loss.topic);
     let is_named = (1..=MOST_NAMED).contains(&names.len()) && parts.iter().all(|part| part.loss.name.is_some());
     let subject = match (is_named, several) {
-        (true, _) => names.iter().map(|name| quote(name)).collect::<Vec<_>>().join(" and "),
+        (true, _) => {
+            let names: Vec<String> = names.iter().map(|name| quote(name)).collect();
+            let (first, last) = names.split_at(names.len() - 1);
+            if first.is_empty() { last.concat() } else { format!("{} and {}", first.join(", "), last.concat()) }
+        }
         (false, true) => "Several results".into(),
         (false, false) => "A result".into(),
     };
     let is = if (is_named && names.len() > 1) || (!is_named && several) { "are" } else { "is" };
+    // The program may have printed something else in its place.
+    let missing = if parts[0].loss.difference.quoted.actual.is_some() { "wrong or missing" } else { "missing" };
     let what = match parts[0].loss.rule {
-        Rule::MissingValue => format!("{subject} {is} missing"),
-        Rule::ExtraValue if !several => "Your program prints a result too many".into(),
+        Rule::MissingValue => format!("{subject} {is} {missing}"),
+        Rule::ExtraValue if !several => "Your program prints more than it should".into(),
         Rule::WrongOrder => "The results are in the wrong order".into(),
         Rule::SwappedLabels | Rule::UnknownLabels => "A result has the wrong label".into(),
         Rule::WrongMessage | Rule::UnknownMessage if !several => "Your program gives the wrong message".into(),
-        Rule::MissingMessage if !several => "A message is missing".into(),
+        Rule::MissingMessage if !several => format!("A message is {missing}"),
         Rule::ResultAfterRefusal => "Your program gives a result for input that it should refuse".into(),
         Rule::WrongEnding => "Your program does not stop at the right time".into(),
         Rule::NoWork => "Your program works out no answer".into(),
