@@ -130,5 +130,5 @@ fn in_a_lab_that_keeps_a_file_each_slip_is_named_and_a_debug_print_is_wording() 
     check("'book.txt', 'w'", "'books.txt', 'w'")
         .stdout(contains("`book.txt` at mine.py:2, but `books.txt` at mine.py:9"));
     // The first case's file must not be there when the line is sought in the last.
-    check("'Not found.'", "'Not found.' if name != 'al' else 0").stdout(contains("mine.py:8: "));
+    check("'Not found.'", "'Not found.' if len(name) > 2 else 0").stdout(contains("mine.py:8: "));
 }

@@ -24,12 +24,24 @@ pub const MEANINGS: &[(&str, &str)] = &[
         r"no member named '(\w+)'|'(\w+)' is not a member",
         "`$1$2` is not a member of that type or namespace. Check its spelling and its header.",
     ),
-    (r"version control conflict", "Two versions of this file were merged, and both are still here. Keep one, and remove the marks around them."),
+    (
+        r"version control conflict",
+        "Two versions of this file were merged, and both are still here. Keep one, and remove the marks around them.",
+    ),
     (r"expected '=', ',', ';'.* at end of input", "The file ends in the middle of this declaration."),
-    (r"expected '=', ',', ';'.* before '<'", "This line is not understood. If it includes a header, it must begin with `#include`."),
+    (
+        r"expected '=', ',', ';'.* before '<'",
+        "This line is not understood. If it includes a header, it must begin with `#include`.",
+    ),
     (r"expected statement before '(.)'", "The `$1` in this line closes no bracket. Count the brackets."),
-    (r"expected identifier or '\(' before '(?:return|if|for|while)'", "Either the declaration here has no name, or a `}` above has closed the function too early."),
-    (r"'(\w+)' redeclared|declaration of '.*?(\w+)' shadows a parameter", "`$1$2` is declared a second time. A parameter is declared in the function's brackets, and not again in its body."),
+    (
+        r"expected identifier or '\(' before '(?:return|if|for|while)'",
+        "Either the declaration here has no name, or a `}` above has closed the function too early.",
+    ),
+    (
+        r"'(\w+)' redeclared|declaration of '.*?(\w+)' shadows a parameter",
+        "`$1$2` is declared a second time. A parameter is declared in the function's brackets, and not again in its body.",
+    ),
     (r"at end of input", "A `{` is never closed. By the indentation, its `}` belongs after this line."),
     (r"missing terminating", "A text in this line has an opening quote but no closing one."),
     (r"unterminated comment", "The comment that begins here has no `*/` at its end."),

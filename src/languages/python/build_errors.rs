@@ -2,7 +2,10 @@
 
 /// See [`BuildHints::meanings`](crate::languages::syntax::BuildHints::meanings).
 pub const MEANINGS: &[(&str, &str)] = &[
-    (r"f-string", "Something in the `{…}` of this f-string is not understood. Before Python 3.12, quotes inside it must differ from those around it."),
+    (
+        r"f-string",
+        "Something in the `{…}` of this f-string is not understood. Before Python 3.12, quotes inside it must differ from those around it.",
+    ),
     (r"Missing parentheses in call to 'print'", "`print` needs brackets in Python 3: `print(…)`."),
     (r"expected ':'", "A `:` is missing at the end of this line, or an `else` has a condition and should be `elif`."),
     (r"expected an indented block", "The line above ends in `:`, so this one must be indented further."),

@@ -139,8 +139,10 @@ impl Teller<'_> {
                 let told = match crash {
                     Some(crash) if is_cut_short => at_end(format!("your program {crash}")),
                     _ => {
- let printed = printed.filter(|line| fault.rule != Rule::MissingValue || self.stands_for_result(line));
- self.first_wrong_step(verdict, fault, wanted, printed) }
+                        let printed =
+                            printed.filter(|line| fault.rule != Rule::MissingValue || self.stands_for_result(line));
+                        self.first_wrong_step(verdict, fault, wanted, printed)
+                    }
                 };
                 (told, printed.map(|line| line.text.split_whitespace().collect::<String>()).unwrap_or_default())
             }
@@ -169,7 +171,8 @@ impl Teller<'_> {
     /// rightly, such as `Subtotal: 150` where the tax is missing, does not. Nor does a heading among other lines.
     fn stands_for_result(&self, line: &Line) -> bool {
         let results = self.expected.lines[self.expected.in_step(line.step)].iter().flat_map(|it| &it.values);
-        let results: Vec<_> = results.filter(|it| self.reference.is_result(it)).filter_map(|it| it.number.as_ref()).collect();
+        let results: Vec<_> =
+            results.filter(|it| self.reference.is_result(it)).filter_map(|it| it.number.as_ref()).collect();
         let mut numbers = line.values.iter().filter_map(|value| value.number.as_ref()).peekable();
         if numbers.peek().is_none() {
             return self.actual.lines[self.actual.in_step(line.step)].iter().filter(|it| it.is_reply()).count() == 1;

@@ -24,7 +24,10 @@ pub fn explain(sources: &Files, message: &str, repair: Option<&Repair>) -> Optio
     }
     // The compiler blames the line that defines a macro, where its `;` does the harm in a line that uses it.
     if file.code[file.line.clone()].trim().strip_suffix(';').is_some_and(|line| line.starts_with("#define")) {
-        return finding(error.line, "A `#define` does not end in `;`. Here the `;` becomes a part of the value.".into());
+        return finding(
+            error.line,
+            "A `#define` does not end in `;`. Here the `;` becomes a part of the value.".into(),
+        );
     }
     // The linker's message begins before the name that it quotes.
     let said =

@@ -40,7 +40,10 @@ impl<'a> Printing<'a> {
         let among_numbers = |before: &str, rest: &str| {
             let is_within_number = before.ends_with(|c: char| c.is_ascii_digit() || c == '.');
             let index = numeral::all(before).len().checked_sub(usize::from(is_within_number))?;
-            expressions.get(index).copied().filter(|_| numeral::all(&format!("{before}{rest}")).len() == expressions.len())
+            expressions
+                .get(index)
+                .copied()
+                .filter(|_| numeral::all(&format!("{before}{rest}")).len() == expressions.len())
         };
         let (before, rest) = self.text.split_at(self.wrong);
         among_numbers(before, rest).or_else(|| among_numbers(&self.whole[0], &self.whole[1]))
@@ -108,7 +111,8 @@ impl<'a> Failure<'a> {
         let (site, bytes) = self.printed_by(at)?;
         let head = String::from_utf8_lossy(self.trace.output[bytes.start..at].rsplit(|byte| *byte == b'\n').next()?);
         let tail = String::from_utf8_lossy(self.trace.output.get(at..bytes.end)?.split(|byte| *byte == b'\n').next()?);
-        let whole = [bytes.start..at, at..bytes.end].map(|part| String::from_utf8_lossy(&self.trace.output[part]).into_owned());
+        let whole =
+            [bytes.start..at, at..bytes.end].map(|part| String::from_utf8_lossy(&self.trace.output[part]).into_owned());
         let (unit, line) = sites::line_of(self.units(), site)?;
         let holds_line =
             |node: &Node| node.kind() == "expression_statement" && node.line() <= line && line <= node.last_line();
@@ -117,7 +121,12 @@ impl<'a> Failure<'a> {
         let prints = |node: &Node| node.walk().any(|it| it.is(it.kinds().calls) || it.kind() == "<<");
         let statements = unit.nodes().filter(holds_line).filter(is_innermost).filter(prints);
         let mut all: Vec<Printing> = statements
-            .map(|statement| Printing { statement, text: format!("{head}{tail}"), wrong: head.len(), whole: whole.clone() })
+            .map(|statement| Printing {
+                statement,
+                text: format!("{head}{tail}"),
+                wrong: head.len(),
+                whole: whole.clone(),
+            })
             .collect();
         let spelt = all.iter().position(|it| it.spells(it.text.trim()));
         Some(all.swap_remove(spelt.or(all.len().checked_sub(1))?))
@@ -179,7 +188,10 @@ impl<'a> Failure<'a> {
     /// and no passing case runs it. Call this only if no condition explains the mistake.
     pub(super) fn wrong_fixed_answer(&self) -> Option<Finding> {
         let printing = self.printing().filter(|_| self.difference.is_some_and(|it| it.quoted.expected.is_some()))?;
-        let word = printing.text[printing.wrong..].split(' ').next().filter(|word| word.starts_with(|c: char| c.is_ascii_digit()))?;
+        let word = printing.text[printing.wrong..]
+            .split(' ')
+            .next()
+            .filter(|word| word.starts_with(|c: char| c.is_ascii_digit()))?;
         let tests: Vec<Node> = printing.statement.ancestors().filter_map(|outer| outer.field("condition")).collect();
         let is_chosen_by_input = !tests.is_empty() && tests.into_iter().all(tests_only_input);
         let is_never_right = self.passing_traces().all(|trace| !has_run(self.units(), trace, printing.statement));
