@@ -157,3 +157,24 @@ fn the_table_is_printed_and_the_desk_is_usable_before_repairs_are_looked_for() {
     desk.close();
     assert_eq!([&course.result("a")["score"], &course.result("a")["repair"]["score"]], [1, 10]);
 }
+
+#[test]
+fn a_counterexample_becomes_a_case_after_a_preview_and_that_can_be_undone() {
+    let lucky = "n = int(input('Number: '))\nprint(n * 2 if n in (4, -7, 86421) else n + 1000)\n";
+    let course = Course::new(&[("a.py", lucky), ("b.py", RIGHT)]);
+    course.write("double/assignment.toml", ASSIGNMENT.replace("format = 1", "format = 2"));
+    course.command("grade double class --out out").env("FRAMEGRADE_SCORES_ONLY", "0").assert().success();
+    let (desk, assignment) = (Desk::open(&course), course.visible("double"));
+    assert!(desk.body("").contains("1 program passes your cases") && desk.body("finish").contains("Counterexample"));
+    let mut order = json!({"do": "add-case", "input": course.result("a")["counterexample"]["input"], "save": false});
+    let preview = desk.try_to(order.clone());
+    assert!(preview.to_string().contains("1 score changes") && course.visible("double") == assignment, "{preview}");
+
+    order["save"] = json!(true);
+    let saved = desk.save(order);
+    let score = &course.result("a")["score"];
+    assert!(preview.to_string().contains(&format!("<b>{score}</b>")) && course.scores()[1] == "b 10", "{score}");
+    desk.save(json!({"do": "undo", "action": saved["action"]}));
+    desk.close();
+    assert!(course.scores() == ["a 10", "b 10"] && course.visible("double") == assignment);
+}

@@ -6,16 +6,19 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::DeskState;
-use crate::course::class;
+use crate::commands::generate;
+use crate::course::class::{self, Origin};
 use crate::model::answers;
+use crate::model::results::GeneratedInput;
 use crate::support::error::{Context, Error, Result};
-use crate::support::{files, saved};
+use crate::support::files::{self, File};
+use crate::support::saved;
 
 /// Writes, replaces or removes one file of the assignment.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct FileEdit {
     /// From the assignment's folder.
-    pub name: String,
+    name: String,
     old: Option<String>,
     new: Option<String>,
 }
@@ -35,6 +38,20 @@ impl FileEdit {
     pub fn keeping_answers(view: &DeskState) -> Result<Vec<Self>> {
         let kept = class::answers_to_keep(&view.folder.dir)?;
         Ok(Self::new(&kept.root, answers::FILE_NAME, kept.text)?.into_iter().filter(|_| kept.count > 0).collect())
+    }
+
+    /// The name of the case that the `input` of a counterexample becomes, and what adds it to the cases and the rubric.
+    pub fn adding_case(view: &DeskState, input: &GeneratedInput) -> Result<(String, Vec<Self>)> {
+        let mut found = view.scored.results.submissions.iter().flat_map(|result| &result.counterexample);
+        let counterexample = found.find(|counterexample| counterexample.input == *input).ok_or_else(|| {
+            Error::input("no program with full marks fails on this input any more").help("reload the page")
+        })?;
+        let grader = Origin::require(&view.folder.dir)?.grader()?;
+        let new = generate::counterexample_case(&grader, counterexample)?;
+        let edit = |(name, file): (String, File)| {
+            Self::new(&grader.assignment.root, &name, String::from_utf8(file.bytes.to_vec()).doing("add the case")?)
+        };
+        Ok((new.name, new.files.into_iter().map(edit).filter_map(Result::transpose).collect::<Result<_>>()?))
     }
 
     pub fn reversed(self) -> Self {

@@ -7,7 +7,6 @@ use super::request::Plan;
 use super::{DeskState, journal};
 use crate::course::class::ScoredClass;
 use crate::course::policy::edit::{Decision, Edit};
-use crate::model::answers;
 use crate::model::points::Points;
 use crate::report::html;
 use crate::support::escape::{count, first_few, quote, shorten};
@@ -143,14 +142,14 @@ fn for_whom(decisions: &[&Decision], scored: &ScoredClass) -> String {
 pub(super) fn action(plan: &Plan, undoes: Option<&str>, after: &ScoredClass, view: &DeskState) -> String {
     let actions = undoes.map(|_| journal::read(&view.folder.dir)).unwrap_or_default();
     let undone = actions.iter().find(|action| Some(action.id.as_str()) == undoes);
-    match (undone.map(|action| action.what.as_str()), &plan.files[..]) {
+    match (undone.map(|action| action.what.as_str()), &plan.new_case) {
         (Some(what), _) => match what.strip_prefix("Undone: ") {
             Some(what) => format!("Redone: {what}"),
             None => format!("Undone: {}", what.strip_prefix("Redone: ").unwrap_or(what)),
         },
-        (None, []) => done(&plan.edits, after, &view.scored),
-        (None, [only]) if only.name == answers::FILE_NAME => "Kept the answers with the assignment.".into(),
-        (None, _) => "Added a case to the assignment.".into(),
+        (None, Some(case)) => format!("Added the case `{case}` to the assignment."),
+        (None, None) if plan.files.is_empty() => done(&plan.edits, after, &view.scored),
+        (None, None) => "Kept the answers with the assignment.".into(),
     }
 }
 

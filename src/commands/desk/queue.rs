@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::{DeskState, describe, hand, journal};
 use crate::model::points::Points;
 use crate::model::results::{Answers, Doubt, DoubtKind, Status, Submission};
-use crate::report::{html, overview, questions};
+use crate::report::{counterexamples, html, overview, questions};
 
 /// What a card is about. Cards about students come in this order, in which they are best decided.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -37,6 +37,8 @@ pub(super) enum CardKind {
     Unbuilt,
     /// The score is near zero.
     Low,
+    /// Programs with full marks are wrong on other input.
+    Lucky,
     /// Added points lead above a maximum.
     Above,
     /// Grades by hand are missing.
@@ -166,6 +168,12 @@ pub(super) fn cards(view: &DeskState) -> Vec<Card<'_>> {
             "summary": repair.map(|repair| repair.summary(results.max_score)),
         });
         cards.push(Card::new(kind, who, about));
+    }
+    for mut group in counterexamples::groups(&results.submissions) {
+        group.who.retain(|result| !result.reviewed && !result.excused);
+        let Some(first) = group.who.first().and_then(|result| result.counterexample.as_ref()) else { continue };
+        let about = json!({"sentence": group.sentence(), "input": first.input, "why": first.summary});
+        cards.push(Card::new(CardKind::Lucky, group.who, about));
     }
     cards.extend(above_maximum(view));
     for item in hand::items(results) {

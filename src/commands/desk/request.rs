@@ -11,7 +11,7 @@ use super::mask::NameMask;
 use super::{DeskState, hand, journal};
 use crate::course::class::{self, comments};
 use crate::course::policy::edit::{Decision, Edit};
-use crate::model::results::Detail;
+use crate::model::results::{Detail, GeneratedInput};
 use crate::support::error::{Error, Result};
 use crate::support::files::Key;
 
@@ -74,6 +74,10 @@ pub(super) enum Operation {
     LeaveOut,
     /// Copies the policy's answers into the assignment.
     KeepAnswers,
+    /// Makes a counterexample's input a case of the assignment.
+    AddCase {
+        input: GeneratedInput,
+    },
 }
 
 /// A decision, or one for each of `students`.
@@ -101,6 +105,8 @@ pub(super) struct Plan {
     pub edits: Vec<Edit>,
     /// To the assignment's files.
     pub files: Vec<FileEdit>,
+    /// The name of the case that those add, if they add one.
+    pub new_case: Option<String>,
     /// The decisions that a form replaces.
     pub replaced: Vec<Decision>,
     /// The fields that have changed since the form was opened.
@@ -134,6 +140,10 @@ impl Operation {
             Self::Put(form) => return form.plan(view, decisions, signed),
             Self::Undo { action } => return undo(journal::read(&view.folder.dir), action, decisions),
             Self::KeepAnswers => return Ok(Plan { files: FileEdit::keeping_answers(view)?, ..Plan::default() }),
+            Self::AddCase { input } => {
+                let (name, files) = FileEdit::adding_case(view, input)?;
+                return Ok(Plan { files, new_case: Some(name), ..Plan::default() });
+            }
             Self::Remove { decision, also } => {
                 let find = |id: &String| decisions.iter().find(|known| known.id() == *id).ok_or_else(changed_meanwhile);
                 let named: Vec<&Decision> = [decision].into_iter().chain(also).map(find).collect::<Result<_>>()?;
