@@ -183,10 +183,14 @@ fn a_near_miss_earns_half_and_a_wrong_message_or_number_nothing() {
 }
 
 #[test]
-fn a_rule_answers_a_question_that_the_reference_never_asks() {
+fn a_rule_replies_to_a_prompt_that_the_reference_never_prints() {
     let asks = format!("input('Clear the screen? (y/n) ')\n{DOUBLE}");
     check(&assignment(DOUBLE, ""), &asks).code(1);
-    check(&assignment(DOUBLE, "[[answer]]\nname = 'clear'\nwhen = 'clear'\ntype = ['n']"), &asks).success();
+    // `answer` is the key's former name.
+    for key in ["reply", "answer"] {
+        let rule = format!("[[{key}]]\nname = 'clear'\nwhen = 'clear'\ntype = ['n']");
+        check(&assignment(DOUBLE, &rule), &asks).success();
+    }
 }
 
 #[test]

@@ -115,11 +115,21 @@ fn a_case_is_played_alike_whichever_cases_came_before() {
 }
 
 #[test]
+fn inputs_mean_the_same_under_their_former_name() {
+    let folder = recorded();
+    assert_eq!(ASSIGNMENT.matches("[[dialogue.question]]").count(), 2);
+    for renamed in [1, 2] {
+        folder.write("calc/assignment.toml", ASSIGNMENT.replacen("dialogue.question", "dialogue.input", renamed));
+        folder.command("test calc").assert().success();
+    }
+}
+
+#[test]
 fn a_mistake_in_the_dialogue_is_named_before_anything_runs() {
     for (right, wrong, message) in [
         ("do add 40 2", "do add 40", "`numbers` takes 2 values, not 1"),
         ("do quit", "reach gone", "there is no goal to reach here called `gone`"),
-        ("then = \"numbers\"", "then = \"number\"", "there is no question `number`"),
+        ("then = \"numbers\"", "then = \"number\"", "there is no input `number`"),
         ("ends = true", "", "nothing shows that the goal `gone` is reached"),
         ("ends = true", "grid = \"1 2\"", "do not fill a grid"),
         ("name = \"added\"", "name = \"answered\"", "`answered` cannot be a name here"),

@@ -140,7 +140,7 @@ fn a_mistake_in_the_table_is_shown_at_its_line() {
         ("", "assignment.toml:6: the referee needs either `source` or `command`"),
         ("source = \"referee.py\"\ncommand = [\"true\"]", "needs either"),
         (r#"source = "umpire.py""#, "assignment.toml:7: there is no file or folder"),
-        ("source = \"referee.py\"\n[[answer]]\nname = \"a\"\nwhen = \"b\"\ntype = [\"\"]", "would have no effect"),
+        ("source = \"referee.py\"\n[[reply]]\nname = \"a\"\nwhen = \"b\"\ntype = [\"\"]", "would have no effect"),
     ];
     for (table, message) in mistakes {
         Course::new(table, REFEREE).record().code(2).stderr(contains(message));

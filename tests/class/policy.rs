@@ -100,7 +100,7 @@ fn a_ruling_reaches_everyone_who_made_the_mistake_and_can_be_previewed() {
 fn a_dialect_settles_how_to_talk_to_one_program() {
     let chatty = format!("input('Your name? ')\n{RIGHT}");
     let course = Course::new(&[("a.py", &chatty), ("b.py", &chatty)]);
-    course.policy("[[dialect]]\nstudent = 'a'\nanswer = [{ name = 'name', when = 'Your name', type = ['Student'] }]\n");
+    course.policy("[[dialect]]\nstudent = 'a'\nreply = [{ name = 'name', when = 'Your name', type = ['Student'] }]\n");
     course.grade().success();
     assert_eq!((&course.result("a")["score"], &course.result("b")["score"]), (&json!(10), &json!(0)));
 }

@@ -120,7 +120,7 @@ impl Kind {
         match (self, &language.suite) {
             (Self::Batch, _) => "run = { batch = true }".into(),
             (Self::Referee, _) => "referee = { source = 'referee.py' }".into(),
-            (Self::Dialogue, _) => "[[dialogue.question]]\nname = 'numbers'\nabout = 'two numbers'\n\
+            (Self::Dialogue, _) => "[[dialogue.input]]\nname = 'numbers'\nabout = 'two numbers'\n\
                 field = [{ name = 'a', words = 'first' }, { name = 'b', words = 'second' }]"
                 .into(),
             (Self::Suite, Some(suite)) => {

@@ -55,7 +55,7 @@ fn save_case(runner: &Runner, case: &Case, path: PathBuf) -> Result<Recorded> {
     Ok(recorded)
 }
 
-/// A player that gets each line from `next`. If an `[[answer]]` rule applies at a prompt, it types that answer instead,
+/// A player that gets each line from `next`. If a `[[reply]]` rule applies at a prompt, it types that reply instead,
 /// and only shows it to `next`.
 struct ScriptRecorder<'a, F> {
     rules: ScriptPlayer<'a>,

@@ -340,7 +340,7 @@ fn rule_of_dialect(form: &Map<String, Value>) -> Map<String, Value> {
     let when = regex::escape(text("when").unwrap_or("").trim());
     let rule = match text("asks") {
         Some(asks) => ("prompt".into(), json!([{"when": when, "asks": asks}])),
-        None => ("answer".into(), json!([{"name": "staff", "when": when, "type": [text("type").unwrap_or("")]}])),
+        None => ("reply".into(), json!([{"name": "staff", "when": when, "type": [text("type").unwrap_or("")]}])),
     };
     Map::from_iter([rule])
 }

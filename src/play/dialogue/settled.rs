@@ -12,14 +12,17 @@ use crate::model::assignment::{Answer, Dialogue, Pattern};
 use crate::support::error::{Error, Result};
 use crate::support::escape::{first_few, quote};
 
-const EXAMPLE: &str = r#"write `prompt = [{ when = "words of the prompt", asks = "QUESTION", keys = { OPTION = "1" } }]`, with `type = ["{FIELD}"]` in place of `keys` for values; or `answer = [{ name = "name", when = "your name", type = ["Student"] }]`"#;
+const EXAMPLE: &str = r#"write `prompt = [{ when = "words of the prompt", asks = "INPUT", keys = { OPTION = "1" } }]`, with `type = ["{FIELD}"]` in place of `keys` for values; or `reply = [{ name = "name", when = "your name", type = ["Student"] }]`"#;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Settled {
-    /// Questions of the program's own.
-    #[serde(default, rename = "answer")]
+    /// What to type at prompts that only this program has.
+    #[serde(default, rename = "reply")]
     pub answers: Vec<Answer>,
+    /// The former name of `reply`. Reading moves its rules there.
+    #[serde(default, rename = "answer", skip_serializing)]
+    replies_under_former_name: Vec<Answer>,
     #[serde(default, rename = "prompt")]
     prompts: Vec<SettledPrompt>,
 }
@@ -41,7 +44,9 @@ struct SettledPrompt {
 impl Settled {
     pub fn read(table: Option<&toml::Table>) -> Result<Self> {
         let read = table.map_or_else(|| Ok(Self::default()), |table| table.clone().try_into());
-        read.map_err(|cause: toml::de::Error| Error::input(cause.message()).help(EXAMPLE))
+        let mut settled = read.map_err(|cause: toml::de::Error| Error::input(cause.message()).help(EXAMPLE))?;
+        settled.answers.append(&mut settled.replies_under_former_name);
+        Ok(settled)
     }
 
     pub(super) fn check(&self, dialogue: &Dialogue) -> Result<()> {
@@ -100,7 +105,7 @@ impl SettledPrompt {
     }
 
     fn check(&self, dialogue: &Dialogue) -> std::result::Result<(), Fault> {
-        let at = intention::find("question", &self.asks, dialogue.questions.iter().map(|question| &question.name))?;
+        let at = intention::find("input", &self.asks, dialogue.questions.iter().map(|question| &question.name))?;
         let question = &dialogue.questions[at];
         for option in self.keys.keys() {
             intention::find("option", option, question.options.iter().map(|option| &option.name))?;

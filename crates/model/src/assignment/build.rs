@@ -12,32 +12,32 @@ use crate::points::Points;
 #[schemars(rename = "Language")]
 pub struct LanguageName(pub String);
 
-/// How a submission becomes a program. With nothing said, its language is recognised and it is built the usual way.
+/// How submissions are built. By default, the language is recognised and no setting is needed.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct BuildSettings {
-    /// The one language that is accepted.
+    /// The only language that is accepted.
     pub language: Option<LanguageName>,
-    /// Names of files that a submission must hold, in any folder and any letter case.
+    /// Names of files that a submission must have. They may be in any folder and any letter case.
     pub require: Vec<String>,
-    /// What it costs if a required file has another name and only one can be meant. By default 0; with `false`, it is
-    /// not graded.
+    /// The points that a student loses if a required file has another name, and only one file can be meant. The default
+    /// is 0. With `false`, such a file is not graded.
     pub misnamed: Option<Switch<Points>>,
-    /// Files or folders of the assignment. Each file takes the place of the student's file of that name, or is added.
+    /// Your files or folders. Each file replaces the student's file of that name, or is added if they have none.
     pub replace: Vec<String>,
-    /// Files or folders of the assignment. Each file is added if the student has none of that name.
+    /// Your files or folders. Each file is added only if the student has none of that name.
     pub supply: Vec<String>,
-    /// Files or folders of the assignment that hold the program's `main`, which calls the student's code.
+    /// Your files or folders that hold `main` and call the student's code.
     pub driver: Vec<String>,
-    /// Names of the C or C++ files that are linked with the driver. By default, all that have no `main`.
+    /// Names of the student's C or C++ files to link with the driver. The default is all that have no `main`.
     pub link: Vec<String>,
-    /// More arguments for the compiler of `language`; if that is not given, for the C and C++ compilers.
+    /// More arguments for the compiler of `language`. Without `language`, they go to the C and C++ compilers.
     pub flags: Vec<String>,
-    /// A shell command that builds the submission, in place of the usual way.
+    /// A shell command that builds the submission, in place of the usual build.
     pub command: Option<String>,
-    /// The command that starts the program, such as `./game` or `node game.js`.
+    /// The command that starts the program, such as `./game` or `ruby main.rb`.
     pub run: Option<String>,
-    /// `language` says what `flags` are for, and demands nothing.
+    /// With `true`, `language` only says which compiler gets `flags`, and other languages are accepted.
     #[serde(skip)]
     pub any_language: bool,
     #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]

@@ -8,51 +8,53 @@ use serde::{Deserialize, Serialize};
 use super::{Name, Pattern, Switch};
 use crate::support::files::{File, Files, Key};
 
-/// How cases are run: all of them under `[run]`, one under `[case.NAME]`.
+/// How cases are run. `[run]` applies to all cases, and `[case.NAME]` to one.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct RunSettings {
-    /// The program's arguments.
+    /// The program's command-line arguments.
     pub args: Option<Vec<String>>,
     /// Environment variables to set.
     #[serde(default)]
     pub env: BTreeMap<String, String>,
-    /// Files and folders whose files are laid in the working folder, beside those of `files/`. A case's
-    /// `files = []` takes all those away.
+    /// More files or folders to put in the working folder, beside those of `files/`. In a case, `files = []` takes all
+    /// shared files away.
     #[serde(default, skip_serializing)]
     pub files: Option<Vec<Name>>,
-    /// Files that are not in the working folder, though `files/` or the submission has them.
+    /// Files to leave out of the working folder, although `files/` or the submission has them.
     #[serde(default)]
     pub without: Vec<Name>,
-    /// The line of a script that starts the program again, among the files that it left. By default,
-    /// `=== restart`; with `false`, no line does.
+    /// The line of a case that starts the program again, with the files that it has written. The default is `===
+    /// restart`. With `false`, no line does.
     pub restart: Option<Switch<String>>,
-    /// A case means all its input, then end of input, and all the output but prompts and standard error.
+    /// Give the program all its input and then end of input, and compare all its output. Prompts, standard error and
+    /// the exit code are ignored.
     pub batch: Option<bool>,
-    /// In a `batch` case, only `leniency` is free: wording is not told from values.
+    /// In a `batch` case, compare the whole output under `leniency`, and do not tell wording from values.
     #[serde(skip_serializing)]
     pub strict: Option<bool>,
-    /// In a `batch` case, the output need only hold this text.
+    /// In a `batch` case, the output passes if it contains this text.
     #[serde(skip_serializing)]
     pub includes: Option<String>,
-    /// In a `batch` case, the output need only match this.
+    /// In a `batch` case, the output passes if it matches this.
     #[serde(skip_serializing)]
     pub matches: Option<Pattern>,
-    /// In a `batch` case that is `strict`, further outputs that are right.
+    /// In a `strict` case, other outputs that pass too.
     #[serde(default, skip_serializing)]
     pub accepts: Vec<super::Accepted>,
-    /// In a `batch` case, a number may also be off by this share of the expected one.
+    /// In a `batch` case, a number may be off by this share of the expected number.
     #[serde(skip_serializing)]
     pub relative_tolerance: Option<f64>,
     /// Connect the program to pipes instead of a terminal.
     pub pipes: Option<bool>,
     /// Keep standard error apart from the output.
     pub errors_apart: Option<bool>,
-    /// Send end of input (Ctrl-D) after the script's last line. By default, only where `values` finds that it helps.
+    /// Whether to send end of input (Ctrl-D) after the last line. By default it is sent only in a case that is compared
+    /// by values, and only if the reference had finished by then.
     pub end_input: Option<bool>,
-    /// Pins the program's clock and random numbers.
+    /// Sets the program's clock and random numbers. The default is 1.
     pub seed: Option<u64>,
-    /// Shown with a mistake in the case.
+    /// A hint that students see beside a mistake in this case.
     #[serde(skip_serializing)]
     pub hint: Option<String>,
 }

@@ -7,39 +7,45 @@ use serde::{Deserialize, Serialize};
 
 use super::{AssignmentFile, GridShape, Name, Pattern};
 
-/// How a program whose dialogue is free may ask for things.
+/// What every program must ask for, where the spec leaves prompts and keys open.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Dialogue {
-    /// What the spec has every program ask. A line of a script starts with the name of one.
-    #[serde(default, rename = "question")]
+    /// The inputs that every program must ask for. Each line of a case starts with the name of one.
+    #[serde(default, rename = "input")]
     pub questions: Vec<Question>,
-    /// What is tried on each program, in this order, to learn its dialect. A script may say `reach NAME`.
+    /// The former name of `input`.
+    #[serde(default, rename = "question", skip_serializing_if = "Vec::is_empty")]
+    #[schemars(extend("deprecated" = true))]
+    pub(crate) inputs_under_former_name: Vec<Question>,
+    /// States that framegrade tries to bring each program to, in this order, to learn how it takes input. A case can
+    /// start from one with the line `reach NAME`.
     #[serde(default, rename = "goal")]
     pub goals: Vec<Goal>,
-    /// Matches the entry that leads on, in a menu of the program's own.
+    /// Matches the entry to choose in a menu that a program adds, such as `Play`.
     pub onward: Option<Pattern>,
-    /// The cells of a grid that programs may draw in their instructions. It is never taken for the one in play.
+    /// The cells of a grid that programs may draw in their instructions. That grid is never taken for the board in
+    /// play.
     pub illustration: Option<String>,
 }
 
-/// Something that a program asks: give `option`s or `field`s.
+/// Something that every program asks for. Give `option` for a menu, or `field` for values.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Question {
-    /// One word, its name in scripts.
+    /// One word, by which cases name this input.
     pub name: Name,
-    /// What is asked for, in words that follow "ask for" in feedback.
+    /// What is asked for, such as `a move`. Feedback puts it after the words "ask for".
     pub about: String,
-    /// Matches a prompt that likely asks it, beside the words of its options and fields.
+    /// Matches a prompt for this input. The `words` of its options and fields count too.
     pub words: Option<Pattern>,
-    /// A step that answers it is passed over if the program asks another question instead.
+    /// With `true`, a line for this input is skipped if the program asks for another input instead.
     #[serde(default)]
     pub optional: bool,
     /// The choices of a menu.
     #[serde(default, rename = "option")]
     pub options: Vec<MenuOption>,
-    /// The values that are typed, in the order in which scripts give them.
+    /// The values to type, in the order in which cases give them.
     #[serde(default, rename = "field")]
     pub fields: Vec<Field>,
 }
@@ -48,50 +54,51 @@ pub struct Question {
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct MenuOption {
-    /// One word, its name in scripts.
+    /// One word, by which cases name this option.
     pub name: Name,
-    /// Matches its entry in a menu, or a yes-or-no question about it.
+    /// Matches this option's entry in a menu, or a yes-or-no prompt about it.
     pub words: Pattern,
-    /// What to try where the prompt lists no keys.
+    /// Keys to try if the prompt shows none.
     #[serde(default)]
     pub guesses: Vec<String>,
-    /// The question that follows this choice. The rest of the script's line answers it.
+    /// The input that follows this choice. The rest of the case's line gives it, as in `load file board.txt`.
     pub then: Option<Name>,
 }
 
-/// One value that a question asks for.
+/// One value of an input.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Field {
-    /// One word, its name in the dialect.
+    /// One word, by which a policy's `[[dialect]]` names this value.
     pub name: Name,
-    /// Matches its mention in a prompt.
+    /// Matches the words by which a prompt asks for this value.
     pub words: Pattern,
-    /// It counts from 1. A program that counts from 0 is followed too, and fails `as-worded`.
+    /// The value is a position that counts from 1. A program that counts from 0 can still be played, but fails the
+    /// meaning `as-worded`.
     #[serde(default)]
     pub counts: bool,
-    /// An ending that some programs add themselves, such as `.txt`.
+    /// An ending that some programs add to the value themselves, such as `.txt`.
     pub ending: Option<String>,
 }
 
-/// A state to bring a program to from its start, and the evidence that it is there. All that is given must hold.
+/// A state to bring a program to, and the evidence that it got there. All the evidence that you give must hold.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Goal {
-    /// One word, its name after `reach`.
+    /// One word, by which `reach` names this goal.
     pub name: Name,
-    /// The cells of the grid that then stands, row by row, with anything but digits between them.
+    /// Evidence: the cells of the last grid, row by row, as in `1 2 / 3 0`.
     pub grid: Option<String>,
-    /// Matches what the last intention makes the program print.
+    /// Evidence: matches what the program prints after the last line of the way.
     pub prints: Option<Pattern>,
-    /// The question that the program then asks.
+    /// Evidence: the input that the program asks for next.
     pub asks: Option<Name>,
-    /// The question that it then no longer asks.
+    /// Evidence: the input that the program no longer asks for.
     pub past: Option<Name>,
-    /// The program then ends by itself.
+    /// Evidence: the program ends by itself.
     #[serde(default)]
     pub ends: bool,
-    /// The first of them that works is used, so one broken feature does not hide another.
+    /// The ways to reach the goal. The first that works is used, so that one broken feature does not hide the others.
     pub ways: Vec<Way>,
 }
 
@@ -99,45 +106,46 @@ pub struct Goal {
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Way {
-    /// Lines of a script, with `;` between them. It may reach earlier goals.
+    /// Lines of a case, with `;` between them. They may `reach` earlier goals.
     #[serde(rename = "do")]
     pub script: Name,
-    /// Files to lay in the working folder: each name there, with its path in the assignment.
+    /// Files to put in the working folder. Each key is a name there, and its value is a path in the assignment.
     #[serde(default)]
     pub files: BTreeMap<String, Name>,
 }
 
-/// What a program must get across, whatever its wording.
+/// What a program must do, in whatever words.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Meaning {
-    /// It asks the question that the step answers.
+    /// It asks for the input that the step gives.
     Asks,
-    /// It takes answers as its own prompts describe them, and counts from 1.
+    /// It takes input as its own prompts describe it, and counts from 1.
     AsWorded,
     /// It has shown some grid.
     Shows,
-    /// The grid that stands is the reference's.
+    /// Its last grid is the reference's.
     Grid,
-    /// Where the reference's grid changes, its own changes alike.
+    /// Where the reference's grid changes, its own changes in the same way.
     Moves,
-    /// Where the reference's grid stays, its own stays, and it goes on.
+    /// Where the reference's grid stays the same, its own does too, and it goes on.
     Stays,
-    /// There it also says something that it does not say when the grid changes.
+    /// As `stays`, and it also prints a sentence that it does not print when its grid changes.
     Objects,
-    /// It does not act on a bad value, and takes another.
+    /// It does not act on a bad value, and takes the next one.
     Refuses,
-    /// It asks the question that the next step answers.
+    /// It asks for the input that the next step gives.
     GoesOn,
-    /// It says something that it says at no other time, beside its next question.
+    /// It prints a sentence, other than a prompt, that it prints at no other time in the case.
     Announces,
-    /// It says something that `words` matches. Other new words earn half.
+    /// It prints something that `words` matches. In a step that ends the program, other new words earn half.
     Says,
     /// It ends by itself, with any exit code.
     Ends,
-    /// What it announces names the side that the reference names. Without such a criterion, `says` and `announces` see to it.
+    /// Its announcement names the same side as the reference's. If no criterion has this meaning, `says` and
+    /// `announces` check it.
     Names,
-    /// It makes no further move in a game that is over. The script ends with such a move.
+    /// It makes no move once the game is over. End the case with such a move.
     Stops,
     /// It neither crashes nor reaches a limit.
     Survives,

@@ -3,15 +3,15 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-/// What is found out about a program that loses points. None of it changes a score.
+/// How much feedback says about the cause of a mistake. None of this changes a score.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct FeedbackSettings {
-    /// Name the line that crashed, looped or printed what differs.
+    /// Name the line that causes a mistake, and explain a failed build.
     pub lines: bool,
-    /// How many small edits are tried on each program. 0 turns repairs off.
+    /// How many small edits are tried on each program in search of a repair. 0 turns repairs off.
     pub tries: u16,
-    /// Show students the edit, and not only its line.
+    /// Show students the repair itself, and not only its line.
     pub show_repair: bool,
 }
 

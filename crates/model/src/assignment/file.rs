@@ -15,41 +15,44 @@ use super::{
 #[serde(deny_unknown_fields)]
 #[schemars(title = "assignment.toml")]
 pub struct AssignmentFile {
-    /// The version of this file's format. The current one is 2.
+    /// The version of this file's format. Write 2. Files of format 1 still load.
     #[serde(rename = "format")]
     _format: u32,
-    /// A short name, used in results and exports.
+    /// A short name for the assignment, such as `lab3`. Results and exports use it.
     pub name: Name,
-    /// The title in reports. By default, the name.
+    /// The title that reports show. The default is the name.
     pub title: Option<String>,
-    /// The folder of the snapshots. By default, `snapshots`.
+    /// The folder that holds the snapshots. The default is `snapshots`.
     pub snapshots: Option<String>,
-    /// What a criterion looks at, unless it says so itself.
+    /// What criteria compare, unless they give an `aspect` of their own.
     #[serde(default)]
     pub aspect: DefaultAspect,
-    /// Whether each result of a case earns its share. With `false`, a case is all or nothing. By default, true.
+    /// Whether a case that is partly right earns part of its points. The default is `true`, unless `aspect` is `turns`.
     pub partial: Option<bool>,
-    /// Whether a program that asks in its own way is followed. With `false`, every program gets the script as it
-    /// stands. By default, true; in format 1, false.
+    /// Whether to adapt the input to a program that asks in another order or with other keys. With `false`, every
+    /// program gets each case as it is written. The default is `true`, and `false` in format 1.
     pub follow: Option<bool>,
-    /// What costs nothing, unless an item or a criterion says otherwise. By default, spacing.
+    /// The kinds of difference that cost nothing. An item or a criterion may give its own list. The default is
+    /// `["spacing"]`.
     pub leniency: Option<Vec<Lenience>>,
-    /// The share of the points that all differences of wording together cost, once. By default, 0.1.
+    /// The share of the points that a program loses, once, if its wording differs from the reference's. The default is
+    /// 0.1.
     pub wording: Option<f64>,
-    /// `false` makes prompts free, whatever `wording` is. That is the default with a `[dialogue]`.
+    /// Whether prompts count as wording. With `false`, any prompt is accepted at no cost. The default is `true`, and
+    /// `false` with a `[dialogue]`.
     pub prompts: Option<bool>,
-    /// Phrases that are wording, whatever stands for their `[..]`.
+    /// Phrases in which the text at `[..]` may be anything, such as `"Took [..] ms"`.
     #[serde(default)]
     pub wording_lines: Vec<Wildcard>,
-    /// Phrases in which what stands for `[..]` is a value, to the letter.
+    /// Phrases in which the text at `[..]` must be the reference's to the letter, such as `"Unit: [..]"`.
     #[serde(default)]
     pub value_lines: Vec<Wildcard>,
-    /// The share of its points that a C or C++ program loses, once, if its output depends on memory that it never set.
-    /// By default, 0.1; in format 1, 0.
+    /// The share of the points that a C or C++ program loses, once, if its output depends on memory that it never set.
+    /// The default is 0.1, and 0 in format 1.
     pub unset_memory: Option<f64>,
-    /// The program whose transcripts are the snapshots. A students' copy has none.
+    /// Your solution, whose runs are recorded as the snapshots. A students' copy has none.
     pub reference: Option<Reference>,
-    /// Other right answers, each recorded from a program.
+    /// Other right solutions, for a spec that allows more than one output.
     #[serde(default, rename = "alternative")]
     pub alternatives: Vec<Alternative>,
     /// How submissions are built.
@@ -58,35 +61,40 @@ pub struct AssignmentFile {
     /// How every case is run.
     #[serde(default)]
     pub run: RunSettings,
-    /// What one case does differently, by its name.
+    /// Settings for one case, by its name. They override those of `[run]`.
     #[serde(default, rename = "case")]
     pub case_settings: BTreeMap<String, RunSettings>,
-    /// What one run may use.
+    /// The time, memory and other resources that one case may use.
     #[serde(default)]
     pub limits: Limits,
-    /// How output is cut into frames.
+    /// Names for pieces of the output, such as a board, so that a criterion can look at one piece.
     #[serde(default, rename = "frame")]
     pub frames: Vec<FrameRule>,
-    /// Answers to questions that the script does not expect.
-    #[serde(default, rename = "answer")]
+    /// What to type at prompts that some programs add, and that the cases do not expect.
+    #[serde(default, rename = "reply")]
     pub answers: Vec<Answer>,
-    /// How a program whose dialogue is free may ask for things. Scripts then say what they mean to do.
+    /// The former name of `reply`.
+    #[serde(default, rename = "answer")]
+    #[schemars(extend("deprecated" = true))]
+    pub(crate) replies_under_former_name: Vec<Answer>,
+    /// The inputs that every program must ask for, where the spec leaves prompts and keys open. Cases then name these
+    /// inputs, as in `move 1 3`.
     pub dialogue: Option<Dialogue>,
-    /// A program that chooses the input and gives verdicts.
+    /// A program of yours that chooses the input and judges the output.
     pub referee: Option<RefereeSettings>,
-    /// What valid input looks like, for `framegrade probe`.
+    /// A description of valid input, for `probe`, `record --generate` and the search for counterexamples.
     #[serde(default)]
     pub probe: ProbeSettings,
-    /// The course's own test suites, by name.
+    /// Your own test suites, by name.
     #[serde(default, rename = "suite")]
     pub suites: BTreeMap<String, super::Suite>,
-    /// Linters, by name.
+    /// Linters that check the students' source, by name.
     #[serde(default, rename = "linter")]
     pub linters: BTreeMap<String, super::Linter>,
-    /// Lines and repairs for a program that loses points.
+    /// How much feedback says about the cause of a mistake.
     #[serde(default)]
     pub feedback: super::FeedbackSettings,
-    /// The rubric.
+    /// The items of the rubric.
     #[serde(default, rename = "item")]
     pub items: Vec<Item>,
 }
@@ -95,26 +103,28 @@ pub struct AssignmentFile {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum DefaultAspect {
-    /// Values are compared apart from wording.
+    /// Compare the values, and charge for other wording only once.
     #[default]
     Values,
-    /// The whole text counts.
+    /// Compare the whole text of each turn.
     Turns,
 }
 
-/// The reference: give `source` or `command`.
+/// Your solution. Give either `source` or `command`.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Reference {
-    /// A file or folder, built like a submission.
+    /// A file or folder, which is built like a submission.
     pub source: Option<Name>,
-    /// A ready program and its arguments, looked for beside `framegrade` and then on `PATH`.
+    /// A program that needs no build, with its arguments. It is looked for beside `framegrade`, and then on `PATH`.
     pub command: Option<Vec<String>>,
-    /// The model solution, a file or folder that must earn full marks. By default, the reference.
+    /// A file or folder that must earn full marks as a submission. Give it if the reference is a command, or is not in
+    /// the students' language. The default is the reference.
     pub model: Option<Name>,
 }
 
-/// Another right answer. Its snapshots are `<case>@<name>.snap`.
+/// Another right solution. Its snapshots are named `CASE@NAME.snap`. A criterion passes if the program matches the
+/// reference or any alternative.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Alternative {
@@ -122,12 +132,12 @@ pub struct Alternative {
     pub name: Name,
     /// A file or folder to build and run in place of the reference.
     pub source: Option<Name>,
-    /// A ready program to run in place of the reference.
+    /// A program that needs no build, to run in place of the reference.
     pub command: Option<Vec<String>>,
-    /// Arguments to add.
+    /// More arguments for the program. Without `source` or `command`, the reference gets them.
     #[serde(default)]
     pub args: Vec<String>,
-    /// The cases in which it is accepted. By default, all.
+    /// The cases in which it is accepted. The default is all cases.
     pub cases: Option<Vec<Name>>,
 }
 
@@ -140,23 +150,23 @@ impl Alternative {
     }
 }
 
-/// A rule that answers a question of the program's own, after which the script goes on.
+/// A reply rule, which says what to type at a prompt that the case does not expect. The case then goes on.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Answer {
-    /// The rule's name in transcripts.
+    /// A name for the rule, which transcripts show.
     pub name: String,
-    /// Matches the question: the last line before the program waits.
+    /// Matches the prompt, which is the last line that the program prints before it waits.
     pub when: Pattern,
-    /// Matches lines that are no such question after all.
+    /// The rule does not apply to a prompt that matches this.
     pub unless: Option<Pattern>,
-    /// What to type. If the program asks again, the next one is tried. An empty one is Enter.
+    /// What to type. If the program asks again, the next text of the list is tried. An empty text is Enter.
     #[serde(rename = "type")]
     pub replies: Vec<String>,
 }
 
 impl Answer {
-    /// Whether `line` is the question that this rule answers.
+    /// Whether this rule applies to the prompt `line`.
     pub fn fits(&self, line: &str) -> bool {
         self.when.is_match(line) && !self.unless.as_ref().is_some_and(|unless| unless.is_match(line))
     }

@@ -9,41 +9,43 @@ use super::{Name, Pattern};
 pub const PROMPT: &str = "prompt";
 /// Lines that no rule names.
 pub const TEXT: &str = "text";
-/// A question of the program's own, which an answer rule deals with.
+/// A prompt that the program adds, and that a reply rule deals with.
 pub const QUESTION: &str = "question";
 
-/// A kind of frame: give `grid` or `match`. The last line before the program waits is the frame `prompt`.
+/// A named piece of the output. Give either `grid` or `match`.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct FrameRule {
-    /// The name by which criteria and feedback speak of it.
+    /// The name that criteria and feedback use for this frame.
     pub name: Name,
     /// The frame is a grid of this shape.
     pub grid: Option<GridShape>,
-    /// Matches the frame's first line as the reference prints it. A submission's wording may stray from that.
+    /// Matches the frame's first line as the reference prints it. A student's wording may differ.
     #[serde(rename = "match")]
     pub start: Option<Pattern>,
-    /// Matches the last line of a frame of several lines.
+    /// Matches the frame's last line, if it has several.
     pub until: Option<Pattern>,
-    /// The grid that this frame heads: a line of unknown wording just above that grid is taken for it.
+    /// The name of a grid, if this frame is its heading. An unknown line just above that grid is then taken for this
+    /// frame.
     pub above: Option<Name>,
 }
 
-/// What a grid looks like, whatever borders, labels and spacing surround it.
+/// The shape of a grid. Its borders, labels and spacing may be anything.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct GridShape {
-    /// From 1 to 200.
+    /// The number of rows, from 1 to 200.
     pub rows: usize,
-    /// From 1 to 200.
+    /// The number of columns, from 1 to 200.
     pub columns: usize,
-    /// The characters that a cell can be, the empty cell's first. Without this, cells are whole numbers and 0 is empty.
+    /// The characters that a cell can hold, starting with the empty cell's, as in `" XO"`. Without this key, cells are
+    /// whole numbers and 0 is empty.
     pub symbols: Option<String>,
-    /// A character for each row, to name cells in feedback. By default, numbers from 1.
+    /// One character for each row, by which feedback names cells. The default is numbers from 1.
     pub row_labels: Option<String>,
-    /// A character for each column.
+    /// The same for the columns.
     pub column_labels: Option<String>,
-    /// Feedback says "fallen" of a cell that should be further down.
+    /// Pieces fall down. Feedback then says that a piece should have "fallen".
     #[serde(default)]
     pub falls: bool,
 }

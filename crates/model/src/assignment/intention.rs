@@ -47,7 +47,7 @@ pub fn parse(dialogue: &Dialogue, line: &str, step: usize, goals: usize) -> Resu
                 .map(Line::Reach)
         }
         [name, rest @ ..] => {
-            let question = find("question", name, dialogue.questions.iter().map(|question| &question.name))?;
+            let question = find("input", name, dialogue.questions.iter().map(|question| &question.name))?;
             tell(dialogue, question, rest, step).map(Line::Tell)
         }
     }

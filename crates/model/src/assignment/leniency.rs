@@ -11,7 +11,7 @@ use super::Pattern;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Lenience {
-    /// None: every byte counts.
+    /// No difference is free. Every byte counts.
     Exact,
     /// Blanks, line breaks and blank lines between words and numbers.
     Spacing,
@@ -21,15 +21,16 @@ pub enum Lenience {
     AnyOrder,
     /// Letter case.
     Case,
-    /// All but words and numbers. A number keeps its sign and decimal point.
+    /// Everything except words and numbers. A number keeps its sign and its decimal point.
     Punctuation,
-    /// The numbers in a text, which another criterion looks at.
+    /// The numbers in a text. Use this if another criterion checks them.
     Numbers,
     /// Words before a message on its line, such as "Error:".
     Prefix,
-    /// How a grid is drawn: other symbols, or a row cut off, if the run's first grid already shows it.
+    /// Other symbols in a grid, or up to two rows or columns cut off, if the run's first grid is already drawn that
+    /// way.
     Symbols,
-    /// The exit code, where the aspect `exit` would tell success from failure.
+    /// The exit code, which the aspect `exit` would otherwise check.
     ExitCode,
 }
 

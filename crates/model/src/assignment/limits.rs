@@ -5,14 +5,15 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
-/// What one run of a program may use, with all the processes that it starts.
+/// What one case may use. Each limit covers all the processes that the program starts.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Limits {
-    /// Seconds of computing in one case. Waiting for a busy machine does not count.
+    /// Seconds of CPU time. Waiting for a busy machine does not count.
     #[serde(deserialize_with = "seconds")]
     pub cpu_seconds: f64,
-    /// Seconds that it may sit idle without printing, reading or ending. One turn may idle 12 times as long in all.
+    /// Seconds that the program may sleep without printing, reading or ending. One turn may sleep 12 times as long in
+    /// all.
     #[serde(deserialize_with = "seconds")]
     pub wall_seconds: f64,
     /// Megabytes of memory in use.

@@ -5,23 +5,25 @@ use serde::{Deserialize, Serialize};
 
 use super::{Name, Pattern};
 
-/// A test suite. Give `runner`, or a `command` that writes JUnit XML.
+/// A test suite of yours. Give either `runner` or `command`.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Suite {
+    /// The framework that runs the tests.
     pub runner: Option<TestRunner>,
-    /// A shell command. It writes `report.xml`, or any number of `.xml` files in the folder `reports`.
+    /// A shell command that runs the tests. It must write JUnit XML to `report.xml`, or to `.xml` files in the folder
+    /// `reports`.
     pub command: Option<String>,
-    /// The suite's files and folders. Each is laid beside the submission under its own name.
+    /// The suite's files and folders. Each is put beside the submission, under its own name.
     #[serde(default)]
     pub files: Vec<Name>,
-    /// The paths at which the tests look for the student's files. By default, those of the model solution.
+    /// The paths at which the tests look for the student's files. The default is the paths of the model solution.
     #[serde(default)]
     pub expects: Vec<String>,
-    /// With the runner `shell`, the tests. They run in this order, in one folder.
+    /// The tests of the runner `shell`. They run in this order, in one folder.
     #[serde(default, rename = "test")]
     pub tests: Vec<ShellTest>,
-    /// More arguments for the runner; with `googletest` and `catch2`, for the compiler.
+    /// More arguments for the runner. With `googletest` and `catch2`, they go to the compiler.
     #[serde(default)]
     pub args: Vec<String>,
 }
@@ -38,53 +40,57 @@ pub enum TestRunner {
     Gradescope,
 }
 
-/// A test that is a command of bash. It passes if that exits with 0 and prints what is asked. Blank space at the ends
-/// of the output does not count.
+/// A test that is a bash command. It passes if the command exits with 0 and prints what is asked. Blank space at both
+/// ends of the output is ignored.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ShellTest {
+    /// The name by which an item's `tests` selects this test.
     pub name: String,
     /// A command that must succeed first, such as a build.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub setup: String,
+    /// The command to test.
     pub run: String,
     /// The standard input of `run`.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub input: String,
     /// The output must be this text.
     pub equals: Option<String>,
-    /// The output must hold this text.
+    /// The output must contain this text.
     pub includes: Option<String>,
     /// The output must match this.
     pub matches: Option<Pattern>,
 }
 
-/// A way in which an output may be right, as other graders compare it.
+/// Another output that passes.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Accepted {
-    /// It is this text, apart from blank space at both ends.
+    /// The output is this text, apart from blank space at both ends.
     Trimmed(String),
-    /// It ends with this text.
+    /// The output ends with this text.
     Ending(String),
-    /// It ends with these words, in any letter case and with any punctuation.
+    /// The output ends with these words, in any letter case and with any punctuation.
     LastWords(String),
-    /// Its numbers are these, whatever stands between them. One with a fraction may be off by 0.0001 of itself.
+    /// The output has exactly these numbers, with any text between them. A decimal may be off by 0.0001 of its value.
     Numbers(String),
-    /// The same of its last numbers.
+    /// As `numbers`, but only the last numbers of the output count.
     LastNumbers(String),
-    /// It matches this.
+    /// The output matches this.
     Matches(Pattern),
 }
 
-/// A linter. Give `runner`, or a `command` that writes SARIF.
+/// A linter. Give either `runner` or `command`.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Linter {
+    /// The linter to run.
     pub runner: Option<LintRunner>,
-    /// A shell command. It gets the student's sources as `"$@"`, and writes `report.sarif`.
+    /// A shell command that gets the student's sources as `"$@"`. It must write SARIF to `report.sarif`.
     pub command: Option<String>,
-    /// Its configuration, such as `ruff.toml`. A student's own is never read.
+    /// The linter's files, starting with its configuration, such as `ruff.toml`. A student's own configuration is never
+    /// read.
     #[serde(default)]
     pub files: Vec<Name>,
     /// More arguments for the runner.

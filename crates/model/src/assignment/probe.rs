@@ -7,19 +7,20 @@ use serde::Deserialize;
 
 use super::{Name, Pattern};
 
-/// What `framegrade probe` may type, and what it compares. Without lines, it varies those of the cases.
+/// A description of valid input. Without it, `probe` varies the lines of the cases.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct ProbeSettings {
-    /// The criteria, as `item.criterion`, whose aspects hold in every step of any input. By default, all without `steps`.
+    /// The criteria that must hold at every step of any input, each as `ITEM.CRITERION`. The default is all criteria
+    /// that have no `steps`.
     pub criteria: Vec<Name>,
-    /// Arguments that the reference gets while it tries input out.
+    /// More arguments for the reference while inputs are being tried.
     pub args: Vec<String>,
-    /// Matches what the reference prints for a line on which the spec is silent. Such a line is never used.
+    /// Matches what the reference prints after a line that the spec says nothing about. Such a line is never used.
     pub open: Option<Pattern>,
-    /// Matches what the reference prints for a line that changes nothing. Few such lines are kept.
+    /// Matches what the reference prints after a line that changes nothing. Most such lines are dropped.
     pub refused: Option<Pattern>,
-    /// What each `{name}` in a line or a file stands for.
+    /// What each `{name}` in a line or a file stands for: a list of texts, or a range such as `{ from = 1, to = 8 }`.
     pub values: BTreeMap<String, Values>,
     /// The kinds of line that may be typed.
     #[serde(rename = "line")]
@@ -60,23 +61,23 @@ impl Values {
 pub struct ProbeLine {
     /// The line, with `{name}` for a value.
     pub text: Name,
-    /// How often it is chosen beside the others. By default, 1.
+    /// How often this kind of line is chosen, relative to the others. The default is 1.
     pub weight: Option<u16>,
-    /// Matches the prompts at which it may be typed. By default, any.
+    /// Matches the prompts at which it may be typed. The default is any prompt.
     pub after: Option<Pattern>,
-    /// Nothing is typed after it.
+    /// Nothing is typed after this line.
     #[serde(default)]
     pub last: bool,
 }
 
-/// A generated data file: give `text` or `command`.
+/// A generated data file. Give either `text` or `command`.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ProbeFile {
-    /// Its name. `NAME@N` replaces lines of the file NAME, from line N on.
+    /// The file's name. `NAME@N` replaces lines of the file NAME, from line N on.
     pub name: Name,
-    /// Its content, with `{name}` for a value.
+    /// The file's content, with `{name}` for a value.
     pub text: Option<Name>,
-    /// A program that prints its content, given a seed as one more argument.
+    /// A program that prints the file's content. It gets a seed as its last argument.
     pub command: Option<Vec<String>>,
 }

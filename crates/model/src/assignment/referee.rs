@@ -5,12 +5,13 @@ use serde::{Deserialize, Serialize};
 
 use super::Name;
 
-/// A program that sees each turn, and answers with the next input or with verdicts. Give `source` or `command`.
+/// A program of yours that sees each turn, and replies with the next input or with verdicts. Give either `source` or
+/// `command`.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct RefereeSettings {
-    /// A file or folder in any language that is built with no configuration.
+    /// A file or folder in any language that framegrade builds.
     pub source: Option<Name>,
-    /// A ready program and its arguments. A word that names a file of the assignment stands for that file.
+    /// A program that needs no build, with its arguments. An argument may name a file of the assignment.
     pub command: Option<Vec<String>>,
 }

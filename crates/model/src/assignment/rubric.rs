@@ -6,46 +6,51 @@ use serde::Deserialize;
 use super::{Check, Lenience, Name, Shared, Wildcard, WrittenCriterion};
 use crate::points::Points;
 
-/// A line of the rubric.
+/// One line of the rubric.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Item {
-    /// Its name in results and exports.
+    /// The item's name in results and exports.
     pub id: Name,
-    /// What students read.
+    /// The title that students read.
     pub title: String,
+    /// The item's points, with at most two decimals.
     pub points: Points,
-    /// Without criteria, each of these cases is one, with an equal share of the points.
+    /// The cases that decide the item. If it has no criteria, they share its points equally. Otherwise they are the
+    /// default for its criteria.
     #[serde(default)]
     pub cases: Vec<Name>,
-    /// Without criteria, the file that the program must write in each case, in place of what it prints.
+    /// For an item without criteria, a file that the program must write in each case. It is compared in place of the
+    /// output.
     pub file: Option<Name>,
-    /// The suite that has its tests, and those of its criteria.
+    /// The suite that holds the tests of this item and of its criteria.
     pub suite: Option<Name>,
-    /// Without criteria, each of these names or patterns of tests is one, with an equal share of the points.
+    /// For an item without criteria, names of the suite's tests. They share its points equally. `*` stands for any
+    /// text.
     #[serde(default)]
     pub tests: Vec<Name>,
-    /// Keeps the cases' input and output from students.
+    /// Students see the item's score, but not the input or output of its cases.
     #[serde(default)]
     pub hidden: bool,
-    /// A person grades it; it has no cases.
+    /// A person grades this item. It has no cases.
     #[serde(default)]
     pub by_hand: bool,
-    /// Whether each result of a case earns its share. By default, as the top of the file says.
+    /// Whether a case that is partly right earns part of its points. The default is the `partial` at the top of the
+    /// file.
     pub partial: Option<bool>,
-    /// What costs nothing in this item.
+    /// The kinds of difference that cost nothing in this item.
     pub leniency: Option<Vec<Lenience>>,
     /// How far a number may be from the reference's.
     pub tolerance: Option<f64>,
     /// Phrases in which `[..]` stands for any text.
     #[serde(default)]
     pub wildcards: Vec<Wildcard>,
-    /// Shown with a mistake that has no nearer hint.
+    /// A hint that students see beside a mistake, unless the criterion or the case has its own.
     pub hint: Option<String>,
-    /// Keys for each of its criteria.
+    /// Default keys for each of the item's criteria.
     #[serde(default)]
     pub each: Shared,
-    /// Their points add up to the item's.
+    /// The separate things that the item demands. Their points must add up to the item's.
     #[serde(default, rename = "criterion")]
     pub written: Vec<WrittenCriterion>,
     #[serde(skip)]

@@ -9,7 +9,7 @@ use super::LanguageName;
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "kebab-case", deny_unknown_fields)]
 pub enum SourceRule {
-    /// Several rules that stand or fall together, so that a mistake which breaks two of them costs once.
+    /// Several rules that must all hold. A mistake that breaks two of them then costs once.
     All {
         /// The rules.
         of: Vec<SourceRule>,
@@ -21,20 +21,20 @@ pub enum SourceRule {
     },
     /// Only these headers or modules are included or imported, beside the submission's own.
     Includes {
-        /// The allowed ones. `cmath` allows `math.h` too, and `java.util` all below it.
+        /// The allowed headers or modules. `cmath` allows `math.h` too, and `java.util` allows all below it.
         only: Vec<String>,
-        /// Those that another criterion charges for.
+        /// Headers or modules to ignore, because another criterion charges for them.
         #[serde(default)]
         ignore: Vec<String>,
     },
     /// No other C++ namespace is defined or opened with `using`.
     Namespaces {
-        /// The allowed ones.
+        /// The allowed namespaces.
         only: Vec<String>,
     },
     /// The program defines enough functions.
     Functions {
-        /// How many. `main` counts, unless `with` is given.
+        /// How many functions. `main` counts, unless `with` is given.
         #[serde(default = "one")]
         at_least: usize,
         /// Counts only the functions that have this.
@@ -44,11 +44,11 @@ pub enum SourceRule {
     Uses {
         /// The construct.
         construct: Construct,
-        /// How often.
+        /// How many times.
         #[serde(default = "one")]
         at_least: usize,
     },
-    /// The program does without some things.
+    /// The program uses none of these things.
     Avoids {
         /// Constructs, such as `goto` or `global-variable`.
         #[serde(default)]
@@ -60,38 +60,38 @@ pub enum SourceRule {
         #[serde(default)]
         includes: Vec<String>,
     },
-    /// No string literal holds some text.
+    /// No string literal matches a pattern.
     NoLiteral {
         /// A regular expression, searched for in each literal.
         matching: String,
-        /// What such text is, for the student: "the name of a puzzle file".
+        /// What to call such text in feedback, such as "the name of a puzzle file".
         what: String,
     },
     /// The code has comments.
     Comments {
-        /// Where.
+        /// What needs a comment.
         on: Vec<Commented>,
     },
     /// The program defines a class.
     Class {
-        /// Its name. Letter case and underscores do not matter.
+        /// The class's name. Letter case and underscores do not matter.
         name: String,
-        /// What it must have.
+        /// What the class must have.
         #[serde(default)]
         has: Vec<ClassFeature>,
         /// Member functions that it must have, by name.
         #[serde(default)]
         methods: Vec<String>,
     },
-    /// A tree-sitter query of the instructor's own.
+    /// A tree-sitter query of your own matches the source.
     Query {
         /// The language that the query is written for.
         language: LanguageName,
         /// The query. Its first capture is the place that is counted and shown.
         query: String,
-        /// Requires this many matches; 1 by default.
+        /// How many matches there must be. The default is 1.
         at_least: Option<usize>,
-        /// Allows no match.
+        /// There must be no match.
         #[serde(default)]
         forbid: bool,
         /// What the student is told if the rule is broken.
@@ -107,7 +107,9 @@ fn one() -> usize {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum FunctionFeature {
+    /// At least one parameter.
     Parameters,
+    /// A return value.
     ReturnValue,
     /// An array, or a pointer that is used as one.
     ArrayParameter,
@@ -117,13 +119,19 @@ pub enum FunctionFeature {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Construct {
+    /// A `switch` statement, or Python's `match`.
     Switch,
+    /// A `do` … `while` loop.
     DoWhile,
+    /// A `for` loop.
     For,
+    /// A `while` loop.
     While,
+    /// A `goto` statement.
     Goto,
     /// A function that calls itself.
     Recursion,
+    /// An array or container with two or more dimensions.
     MultidimensionalArray,
     /// A named constant that is also used.
     Constant,

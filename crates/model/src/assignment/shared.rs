@@ -5,17 +5,22 @@ use serde::Deserialize;
 
 use super::{Aspect, Meaning, Name, Pattern, WrittenCriterion};
 
-/// Keys of a criterion, for each one of the item that does not give them itself.
+/// Default keys for an item's criteria. A criterion's own key overrides each.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Shared {
-    /// For a criterion that does not say what it looks at in any way, as is `meaning`.
+    /// The default `aspect`, for criteria that do not say what they check in any other way.
     pub aspect: Option<Aspect>,
+    /// The default `meaning`, for the same criteria.
     pub meaning: Option<Meaning>,
+    /// The default `steps`.
     pub steps: Option<Vec<i64>>,
+    /// The default `words`.
     pub words: Option<Pattern>,
+    /// The default `unless`.
     pub unless: Option<Pattern>,
-    /// The criterion that is named here does not need itself. `needs = []` frees another.
+    /// The default `needs`. It does not apply to the criterion that it names. A criterion can opt out with `needs =
+    /// []`.
     #[serde(default)]
     pub needs: Vec<Name>,
 }

@@ -11,112 +11,117 @@ use crate::points::Points;
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Criterion")]
 pub struct WrittenCriterion {
-    /// Its name within the item.
+    /// The criterion's name within its item.
     pub id: Name,
-    /// What students read.
+    /// The title that students read.
     pub title: String,
-    /// With 0, a mistake is only mentioned.
+    /// The criterion's points. With 0, a mistake is mentioned and costs nothing.
     pub points: Points,
-    /// All must pass. By default, the item's, or else the case that is named as the criterion.
+    /// The cases that must all pass. The default is the item's `cases`, or else the case that is named like the
+    /// criterion's `id`.
     #[serde(default)]
     pub cases: Vec<Name>,
-    /// More cases that must pass, whose input and output are kept from students.
+    /// More cases that must pass. Students do not see their input or output.
     #[serde(default)]
     pub hidden_cases: Vec<Name>,
-    /// What it looks at. By default, the assignment's `aspect`.
+    /// What to compare. The default is the `aspect` at the top of the file.
     pub aspect: Option<Aspect>,
-    /// The frames that it looks at, by name. An aspect of a grid takes the first grid by default.
+    /// The names of the frames to compare. An aspect that compares grids takes the first grid by default.
     #[serde(default)]
     pub frames: Vec<Name>,
-    /// The steps of the script that it looks at: 0 is the start, 1 the first line, -1 the last. By default, all.
+    /// The steps of each case to compare. 0 is the start, 1 is the first line, and -1 is the last line. The default is
+    /// all steps.
     pub steps: Option<Vec<i64>>,
-    /// Which of those frames count in each step.
+    /// Which frames to compare if a step has several of the named ones.
     #[serde(default)]
     pub take: Take,
-    /// The file that the program must write.
+    /// A file that the program must write.
     pub file: Option<Name>,
-    /// The referee's verdict that decides. With the aspect `verdict`, by default the criterion's id.
+    /// The name of the referee's verdict that decides. With the aspect `verdict`, the default is the criterion's `id`.
     pub check: Option<String>,
-    /// The rule that the source must keep.
+    /// A rule that the student's source must keep.
     pub rule: Option<SourceRule>,
-    /// The suite that decides. By default, the item's.
+    /// The suite that decides. The default is the item's.
     pub suite: Option<Name>,
-    /// The suite's tests that must pass; `*` stands for any text. By default, all.
+    /// The suite's tests that must all pass. `*` stands for any text. The default is all tests.
     #[serde(default)]
     pub tests: Vec<Name>,
     /// The linter that decides.
     pub linter: Option<Name>,
-    /// The linter's rules that count; `*` stands for any text. By default, all.
+    /// The linter's rules that count. `*` stands for any text. The default is all rules.
     #[serde(default)]
     pub rules: Vec<Name>,
     /// How many of the linter's findings cost nothing.
     #[serde(default)]
     pub allowed: usize,
-    /// What a free dialogue must get across.
+    /// With a `[dialogue]`, what the program must do, in whatever words.
     pub meaning: Option<Meaning>,
-    /// Matches a sentence that has the meaning `says` or `announces`.
+    /// For the meanings `says` and `announces`, matches a sentence that counts.
     pub words: Option<Pattern>,
-    /// Matches a sentence that announces nothing, unless `words` matches it too.
+    /// For the meaning `announces`, matches a sentence that does not count, unless `words` matches it too.
     pub unless: Option<Pattern>,
-    /// What costs nothing here.
+    /// The kinds of difference that cost nothing in this criterion.
     pub leniency: Option<Vec<Lenience>>,
     /// How far a number may be from the reference's.
     pub tolerance: Option<f64>,
     /// Phrases in which `[..]` stands for any text.
     #[serde(default)]
     pub wildcards: Vec<Wildcard>,
-    /// Criteria without which this cannot be checked. If both fail, the points are lost and the report says why.
+    /// Criteria that must pass before this one can be checked. If both fail, this one earns nothing, and feedback says
+    /// why.
     pub needs: Option<Vec<Name>>,
-    /// Criteria whose mistake shows here too. If both fail, this one keeps its points, provided its `needs` are met.
+    /// Criteria whose mistake would show here too. If both fail, this one keeps its points, provided that its `needs`
+    /// pass.
     #[serde(default)]
     pub excused_by: Vec<Name>,
-    /// Like `excused_by`, but only where there was nothing to look at, such as no number in a reworded prompt.
+    /// Like `excused_by`, but only where the other mistake leaves nothing to compare, such as a reworded prompt without
+    /// its number.
     #[serde(default)]
     pub shown_by: Vec<Name>,
-    /// Shown with the mistake, unless the case has a hint.
+    /// A hint that students see beside the mistake, unless the case has its own.
     pub hint: Option<String>,
 }
 
-/// What a criterion looks at.
+/// What a criterion compares.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Aspect {
-    /// The values, choices and figures of the whole run. Differences of wording cost once, in all.
+    /// The values, choices and figures of the whole run. All differences of wording together cost once.
     Values,
     /// All the text of each turn, and how the run ended.
     Turns,
     /// The text of the named frames.
     Text,
-    /// The same, but a near miss in wording earns half.
+    /// The text of the named frames. A near miss in wording earns half.
     Message,
-    /// The numbers in the named frames, whatever the wording.
+    /// The numbers in the named frames, in whatever wording.
     Number,
-    /// That nothing is printed beside the frames that have a name.
+    /// The program prints nothing beside the named frames and the reference's own lines.
     Extra,
     /// The borders and labels around a grid.
     Layout,
     /// The cells of the first grid of each step.
     Cells,
-    /// The cells of the grid that stands when the program waits again.
+    /// The cells of the last grid before the program waits again.
     Settled,
-    /// Every grid on the way there. A grid shown twice counts once.
+    /// Every grid that a step prints. A grid that is printed twice in a row counts once.
     Steps,
     /// How the run ended, and whether its exit code says success or failure. With the leniency `exact` the code itself
-    /// counts, and with `exit-code` it is free.
+    /// counts, and with `exit-code` it is ignored.
     Exit,
-    /// Standard error, in cases that keep it apart.
+    /// Standard error, in cases with `errors_apart`.
     Errors,
     /// A file that the program wrote.
     File,
-    /// What a free dialogue means, whatever its wording.
+    /// The criterion's `meaning`.
     Meaning,
     /// A verdict of the referee.
     Verdict,
-    /// A rule about the source.
+    /// The criterion's `rule` about the source.
     Source,
-    /// That the compiler has no warnings.
+    /// The compiler gives no warnings.
     Warnings,
-    /// That a build with sanitizers finds no memory error or leak in the cases.
+    /// A build with sanitizers finds no memory error or leak in the cases.
     Memory,
 }
 
@@ -124,9 +129,11 @@ pub enum Aspect {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Take {
-    /// All of them; one that is repeated counts once.
+    /// All of them. A frame that is repeated counts once.
     #[default]
     All,
+    /// The first one.
     First,
+    /// The last one.
     Last,
 }

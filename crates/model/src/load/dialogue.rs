@@ -12,12 +12,7 @@ pub fn check(assignment: &Assignment) -> Result<()> {
     let Some(dialogue) = &assignment.dialogue else { return Ok(()) };
     let check = Check { assignment, dialogue };
     let table = Name::found_in(&assignment.text, "[dialogue");
-    check.that(
-        !dialogue.questions.is_empty(),
-        &table,
-        "the dialogue has no question",
-        "add a [[dialogue.question]]",
-    )?;
+    check.that(!dialogue.questions.is_empty(), &table, "the dialogue has no input", "add a [[dialogue.input]]")?;
     check.names(dialogue.questions.iter().map(|question| &question.name))?;
     check.names(dialogue.goals.iter().map(|goal| &goal.name))?;
     dialogue.illustration.iter().try_for_each(|cells| check.grid(&table.renamed("illustration"), cells))?;
@@ -59,7 +54,7 @@ impl Check<'_> {
 
     fn known_question(&self, name: &Name) -> Result<&Question> {
         let questions = &self.dialogue.questions;
-        self.placed(name, intention::find("question", name, questions.iter().map(|question| &question.name)))
+        self.placed(name, intention::find("input", name, questions.iter().map(|question| &question.name)))
             .map(|at| &questions[at])
     }
 
@@ -72,7 +67,7 @@ impl Check<'_> {
 
     fn question(&self, question: &Question) -> Result<()> {
         let Question { name, options, fields, .. } = question;
-        let message = format!("the question `{name}` needs either options or fields");
+        let message = format!("the input `{name}` needs either options or fields");
         self.that(
             options.is_empty() != fields.is_empty(),
             name,

@@ -18,13 +18,22 @@ struct Stated {
 pub(super) fn parse(path: &Path, text: &str) -> Result<AssignmentFile> {
     let mut file = saved::parse_toml(path, text, FORMAT)?;
     let stated: Stated = saved::parse_toml(path, text, FORMAT)?;
+    rename_keys(&mut file);
     if stated.format == 1 {
         write_out_format_1(&mut file, &stated);
     }
     Ok(file)
 }
 
-/// Sets what format 1 meant by saying nothing. docs/assignment.md lists the same settings for people.
+/// `[[answer]]` is now `[[reply]]`, and `[[dialogue.question]]` is now `[[dialogue.input]]`. Both formats take all four.
+fn rename_keys(file: &mut AssignmentFile) {
+    file.answers.append(&mut file.replies_under_former_name);
+    if let Some(dialogue) = &mut file.dialogue {
+        dialogue.questions.append(&mut dialogue.inputs_under_former_name);
+    }
+}
+
+/// Writes out the settings that format 1 implied. docs/assignment.md lists the same settings for people.
 fn write_out_format_1(file: &mut AssignmentFile, stated: &Stated) {
     file.aspect = stated.aspect.unwrap_or(DefaultAspect::Turns);
     file.build.misnamed.get_or_insert(Switch::Off);

@@ -54,7 +54,7 @@ pub fn check_referee(assignment: &Assignment) -> Result<()> {
     }
     if assignment.dialogue.is_some() || !assignment.answers.is_empty() {
         return fault(
-            "a referee chooses every line, so [dialogue] and [[answer]] would have no effect",
+            "a referee chooses every line, so [dialogue] and [[reply]] would have no effect",
             "remove them, or the referee",
         );
     }

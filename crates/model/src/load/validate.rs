@@ -116,7 +116,7 @@ fn check_programs(assignment: &Assignment) -> Result<()> {
     cases.try_for_each(|case| known_case(assignment, case))?;
     if let Some(answer) = assignment.answers.iter().find(|answer| answer.replies.is_empty()) {
         return Err(assignment
-            .error_at(&table(&answer.name), format!("the answer `{}` types nothing", answer.name))
+            .error_at(&table(&answer.name), format!("the reply `{}` types nothing", answer.name))
             .help("write `type = [\"y\"]`, or `type = [\"\"]` for Enter"));
     }
     Ok(())

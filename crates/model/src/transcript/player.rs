@@ -5,7 +5,7 @@ use std::fmt;
 /// Why a player typed a line that the script does not give word for word.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Rule {
-    /// The line begins a reply. `name` is that of an `[[answer]]`, or in a free dialogue the script's line, such as
+    /// The line begins a reply. `name` is that of a `[[reply]]`, or in a free dialogue the script's line, such as
     /// `slide 3 4`.
     Begins {
         name: String,
@@ -19,7 +19,7 @@ pub enum Rule {
 }
 
 impl Rule {
-    /// The rule of the `[[answer]]` called `name`.
+    /// The rule of the `[[reply]]` called `name`.
     pub fn answer(name: &str) -> Self {
         Self::Begins { name: name.into(), deviation: None }
     }
