@@ -1,6 +1,6 @@
 //! The one door for the project's own binaries, tests, benchmarks and fuzzers. Any release may change it.
 
-pub use crate::cli::main;
+pub use crate::cli::{COMMANDS_BY_JOB, command_line, main};
 
 pub mod assignment {
     pub use crate::languages::Language;

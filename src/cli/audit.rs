@@ -12,15 +12,15 @@ use indicatif::ProgressBar;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A folder, or the name of a built-in assignment
+    /// The assignment's folder, or the name of a built-in one: vexed, fifteen or minesweeper
     assignment: PathBuf,
     /// Try only this many faults, chosen by the seed
     #[arg(long, value_name = "N")]
     sample: Option<usize>,
-    /// Chooses the sample, and the order of the faults
+    /// The seed that chooses the faults and their order
     #[arg(long, default_value_t = 1)]
     seed: u64,
-    /// Stop trying faults after this long; the next audit goes on from there
+    /// Stop trying faults after this many seconds. The next audit goes on from there
     #[arg(long, value_name = "N")]
     seconds: Option<u64>,
     /// How many programs run at once [default: one for each core]

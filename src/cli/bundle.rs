@@ -9,24 +9,24 @@ use crate::support::escape;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A folder, or the name of a built-in assignment
+    /// The assignment's folder, or the name of a built-in one: vexed, fifteen or minesweeper
     assignment: PathBuf,
     /// The zip to write
     #[arg(long, value_name = "FILE", default_value = "autograder.zip")]
     out: PathBuf,
-    /// A policy whose late penalty and rulings apply; the deadline is Gradescope's
+    /// A policy whose late penalty, rulings and answers apply. The deadline is Gradescope's
     #[arg(long, value_name = "FILE")]
     policy: Option<PathBuf>,
-    /// The timeout that is set in Gradescope, which allows 40; the autograder stops shortly before it
+    /// The timeout that you have set in Gradescope, which allows up to 40. The autograder stops shortly before it
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..=600))]
     minutes: u32,
-    /// The container's memory that is set in Gradescope; a program is stopped before it fills it
+    /// The container's memory that you have set in Gradescope. A program is stopped before it fills that
     #[arg(long, value_name = "MB", default_value_t = bundle::MEMORY_MB, value_parser = clap::value_parser!(u64).range(128..=1_000_000))]
     memory: u64,
     /// Report needs-review scores, marked as provisional, instead of no score
     #[arg(long)]
     include_provisional: bool,
-    /// Grade even where only the portable back end works: a program could then reach the answers in its container
+    /// Grade even if only the portable back end works. A program could then read the answers in its container
     #[arg(long)]
     container_confines: bool,
     /// For the zip's own setup.sh

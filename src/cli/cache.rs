@@ -7,7 +7,7 @@ use anstream::println;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Remove all that no running grader is using
+    /// Remove every entry that no running grader is using
     #[arg(long)]
     clear: bool,
 }

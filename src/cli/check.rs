@@ -13,14 +13,14 @@ use crate::support::error::Result;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// An assignment's folder, or vexed, fifteen or minesweeper
+    /// The assignment's folder, or the name of a built-in one: vexed, fifteen or minesweeper
     assignment: PathBuf,
-    /// A folder, a source file, an archive or an executable
+    /// The program: a source file, a folder, an archive or an executable
     submission: PathBuf,
-    /// Also write results.json and the feedback page here
+    /// Also write results.json and the feedback page to this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Look for no lines and no repairs [also: FRAMEGRADE_SCORES_ONLY=1]
+    /// Do not look for the line that causes a mistake, or for a repair [also: FRAMEGRADE_SCORES_ONLY=1]
     #[arg(long)]
     scores_only: bool,
     #[command(flatten)]

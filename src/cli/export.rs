@@ -8,25 +8,26 @@ use crate::support::error::Result;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The folder that `grade` or `check` was given as --out. Several make a term; for similarity, the others are earlier years
+    /// The folder that `grade` or `check` was given as --out. Give several for a whole term. With `--to similarity`,
+    /// those after the first are earlier years
     #[arg(required = true, value_name = "DIR")]
     dirs: Vec<PathBuf>,
     /// The format
     #[arg(long, value_name = "FORMAT", ignore_case = true)]
     to: Format,
-    /// Write here instead of printing
+    /// Write to this path instead of printing
     #[arg(long, value_name = "PATH")]
     out: Option<PathBuf>,
-    /// Export only this submission
+    /// Export only the submission with this id
     #[arg(long)]
     id: Option<String>,
-    /// The term's roster, weights and late days [default: the course file that the labs' policies name]
+    /// The course file, with the term's roster, weights and late days [default: the one that the labs' policies name]
     #[arg(long, value_name = "FILE")]
     course: Option<PathBuf>,
     /// Export needs-review scores too
     #[arg(long)]
     include_provisional: bool,
-    /// Starter code for similarity checkers to discount
+    /// Starter code, which similarity checkers should ignore
     #[arg(long, value_name = "PATH")]
     starter: Option<PathBuf>,
     /// The sheet downloaded from the LMS, to be filled in

@@ -15,20 +15,20 @@ use crate::support::sync::lock;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// An assignment's folder, or the name of a built-in one
+    /// The assignment's folder, or the name of a built-in one: vexed, fifteen or minesweeper
     assignment: PathBuf,
     /// An LMS's download, or a folder with one submission for each student
     class: PathBuf,
     /// The folder for the results and the pages
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// Deadline, overrides, patches and rulings [default: that of the last run, or DIR/policy.toml]
+    /// The file with the deadline, overrides and other decisions [default: that of the last run, or DIR/policy.toml]
     #[arg(long, value_name = "FILE")]
     policy: Option<PathBuf>,
     /// The class list, to tell who handed in nothing [default: that of the last run]
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
-    /// Take no policy and no roster from the last run
+    /// Do not reuse the policy and the roster of the last run
     #[arg(long)]
     forget: bool,
     /// Show whose score would change, and write nothing
@@ -37,13 +37,13 @@ pub struct Args {
     /// How many submissions to grade at once [default: three for every two cores]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
-    /// Grade only part I of N, for `framegrade merge`
+    /// Grade only part I of N. `framegrade merge` joins the parts
     #[arg(long, value_name = "I/N", value_parser = shard)]
     shard: Option<(usize, usize)>,
     /// Go on even if this machine cannot keep the programs from reading the answers
     #[arg(long)]
     unsafe_unconfined: bool,
-    /// Look for no lines, repairs or counterexamples [also: FRAMEGRADE_SCORES_ONLY=1]
+    /// Do not look for causes, repairs or counterexamples [also: FRAMEGRADE_SCORES_ONLY=1]
     #[arg(long)]
     scores_only: bool,
 }

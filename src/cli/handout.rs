@@ -10,9 +10,9 @@ use crate::support::error::Result;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// An assignment's folder, or vexed, fifteen or minesweeper
+    /// The assignment's folder, or the name of a built-in one: vexed, fifteen or minesweeper
     assignment: PathBuf,
-    /// The case to print, or the name for the imported one
+    /// The case to print, or with --import the name of the new case
     case: String,
     /// Mark typed input, as in «42»
     #[arg(long, conflicts_with = "import")]

@@ -11,15 +11,16 @@ use crate::support::escape::{count, line, shell, terminal};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The new assignment's folder; it may hold your solution already
+    /// The folder for the new assignment. It may already hold your solution
     dir: PathBuf,
     /// Copy this built-in assignment: vexed, fifteen or minesweeper
     #[arg(long, value_name = "NAME", conflicts_with = "solution")]
     from: Option<PathBuf>,
-    /// Your solution, a file or a folder; cases and a rubric are generated from it
+    /// Your solution, a file or a folder. The cases and the rubric are generated from it
     #[arg(long, value_name = "PATH")]
     solution: Option<PathBuf>,
-    /// Take the tests that you have: pairs of input and output, unit tests, or those of GitHub Classroom, Gradescope, Kattis or VPL
+    /// Import the tests that you have: pairs of input and output, unit tests, or those of GitHub Classroom, Gradescope,
+    /// Kattis or VPL
     #[arg(long, value_name = "FOLDER", conflicts_with = "from")]
     tests: Option<PathBuf>,
     /// Generate no cases, since you will write your own

@@ -11,6 +11,7 @@ mod export;
 mod github;
 mod grade;
 mod handout;
+mod help;
 mod init;
 mod keep_answers;
 mod merge;
@@ -25,69 +26,88 @@ mod test;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches, Parser};
 
-/// Grades interactive console programs against snapshots of a reference.
+pub use self::help::COMMANDS_BY_JOB;
+
+/// Grades students' console programs by comparing them with your solution.
 #[derive(Parser)]
-#[command(
-    name = "framegrade",
-    version,
-    after_help = "Exit codes: 0 yes, 1 no, 2 a wrong call or a bad assignment, 3 a fault of the grader."
-)]
+#[command(name = "framegrade", version)]
 enum Command {
-    /// Grade one submission and print its feedback
-    Check(check::Args),
-    /// Grade a class
-    Grade(grade::Args),
-    /// Grade a folder again, from what it was last graded from
-    Regrade(regrade::Args),
-    /// Settle a graded class in the browser
-    Desk(desk::Args),
-    /// Keep the answers to a class's questions with its assignment
-    KeepAnswers(keep_answers::Args),
-    /// Print grades in an outside format
-    Export(export::Args),
-    /// Join the results of shards
-    Merge(merge::Args),
-    /// Run the reference against its snapshots
-    Test(test::Args),
-    /// Write missing snapshots, and propose changed ones
-    Record(record::Args),
-    /// Accept or reject pending snapshots
-    Review(review::Args),
-    /// Test the rubric itself
-    ///
-    /// Use it after you have changed items, criteria or leniency by hand: it grades faulty copies of your solution, and
-    /// lists those that keep full marks. To get missing cases, `record --generate` is enough.
-    Audit(audit::Args),
-    /// Search for input on which a submission differs from the reference
-    ///
-    /// `grade` already tries every program that has full marks on some further inputs. Use this for a longer search,
-    /// such as for a mistake that shows only deep in a game.
-    Probe(probe::Args),
-    /// Start an assignment from your solution or your tests, or copy out a built-in one
+    /// Make an assignment from your solution or from the tests that you have
     Init(init::Args),
-    /// Replay a case against a submission, then take over the keyboard
-    Play(play::Args),
-    /// Print a sample run for a handout, or import one
+    /// Grade one program, and print its feedback
+    ///
+    /// Exits with 0 if the program has full marks. To check your own solution against its snapshots, use `test`.
+    Check(check::Args),
+    /// Grade a whole class, and write scores and feedback pages
+    ///
+    /// Exits with 0 if every submission got a result, whatever the scores are.
+    Grade(grade::Args),
+    /// Run your solution, and save its output as the snapshots
+    ///
+    /// A missing snapshot is written. A changed one is only proposed, as NAME.snap.new, for `review`.
+    Record(record::Args),
+    /// Print a sample run for a handout, or make a case from one
     Handout(handout::Args),
-    /// Make the students' copy of an assignment
+    /// Make the students' copy, without your solution or the hidden cases
     Publish(publish::Args),
-    /// Write a Gradescope autograder zip
+    /// Make an autograder zip for Gradescope
     Bundle(bundle::Args),
-    /// Grade labelled classes, to see how fair framegrade is and whose score a change moves
-    Corpus(corpus::Args),
-    /// Say which compilers and protections work here
+    /// Settle open questions and grade by hand, in the browser
+    Desk(desk::Args),
+    /// Replay one case on a student's program, and then type at it yourself
+    Play(play::Args),
+    /// Grade a class again, after a change to the policy, assignment or work
+    Regrade(regrade::Args),
+    /// Write grades for a gradebook, or feedback for an LMS
+    Export(export::Args),
+    /// Save your answers to a class's questions with the assignment
+    KeepAnswers(keep_answers::Args),
+    /// Join the results of a class that was graded in shards
+    Merge(merge::Args),
+    /// Check that your solution still prints what its snapshots hold
+    ///
+    /// It changes no file, and exits with 1 if a snapshot differs. Run it in CI. To grade a student's program, use
+    /// `check`.
+    Test(test::Args),
+    /// Accept or reject the changed snapshots that `record` proposed
+    Review(review::Args),
+    /// Put small faults into your solution, and list those that cost no points
+    ///
+    /// Use it after you have changed items, criteria or leniency by hand. If you only want more cases,
+    /// `record --generate` is enough.
+    Audit(audit::Args),
+    /// Search at length for input on which a student's program is wrong
+    ///
+    /// `grade` already tries a few further inputs on every program that has full marks. Use this command for a mistake
+    /// that shows only deep in a game or after many rounds.
+    Probe(probe::Args),
+    /// Say which compilers and protections work on this machine
     Doctor(doctor::Args),
     /// Show or clear the cache
     Cache(cache::Args),
-    /// Print completions for a shell
-    Completions { shell: clap_complete::Shell },
+    /// Print a completion script for your shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Grade labelled programs, to see whose score a change to framegrade moves
+    Corpus(corpus::Args),
+}
+
+/// The command line, with the commands grouped by job in its help.
+pub fn command_line() -> clap::Command {
+    help::group_by_job(Command::command())
+}
+
+fn parse() -> Command {
+    Command::from_arg_matches(&command_line().get_matches()).unwrap_or_else(|error| error.exit())
 }
 
 /// Runs the command that the process was given.
 pub fn main() -> ExitCode {
-    match std::panic::catch_unwind(|| run(Command::parse())) {
+    match std::panic::catch_unwind(|| run(parse())) {
         Ok(Ok(finding)) => ExitCode::from(u8::from(!finding)),
         Ok(Err(error)) => {
             anstream::eprintln!("error: {error}");

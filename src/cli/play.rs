@@ -9,9 +9,9 @@ use crate::support::error::Result;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// An assignment's folder, or vexed, fifteen or minesweeper
+    /// The assignment's folder, or the name of a built-in one: vexed, fifteen or minesweeper
     assignment: PathBuf,
-    /// A folder, a source file, an archive or an executable
+    /// The program: a source file, a folder, an archive or an executable
     submission: PathBuf,
     /// The case to replay
     case: String,

@@ -11,27 +11,27 @@ use indicatif::ProgressStyle;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// An assignment's folder, or vexed, fifteen or minesweeper
+    /// The assignment's folder, or the name of a built-in one: vexed, fifteen or minesweeper
     assignment: PathBuf,
-    /// A submission; with --class, a class
+    /// The student's program, or with --class the whole class
     #[arg(required_unless_present = "survivors")]
     submission: Option<PathBuf>,
-    /// Propose the few cases that expose the most programs of a class which now have full marks
+    /// Search all programs of a class that have full marks, and propose the few cases that expose the most
     #[arg(long)]
     class: bool,
     /// Propose cases that catch the faults which survive an audit
     #[arg(long, conflicts_with_all = ["class", "submission"])]
     survivors: bool,
-    /// How long each program is searched
+    /// How many seconds to search each program
     #[arg(long, value_name = "N", default_value_t = 10)]
     seconds: u64,
-    /// Play this many games instead, however long they take
+    /// Try this many inputs instead, however long they take
     #[arg(long, value_name = "N", conflicts_with = "seconds")]
     games: Option<usize>,
-    /// Chooses the inputs
+    /// The seed that chooses the inputs
     #[arg(long, default_value_t = 1)]
     seed: u64,
-    /// Save the find as the case NAME; several become NAME-1, NAME-2, ...
+    /// Save the input that was found as the case NAME. Several become NAME-1, NAME-2 and so on
     #[arg(long, value_name = "NAME")]
     save: Option<String>,
 }

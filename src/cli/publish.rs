@@ -10,12 +10,13 @@ use crate::support::escape::{count, line, shell};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// An assignment's folder, or vexed, fifteen or minesweeper
+    /// The assignment's folder, or the name of a built-in one: vexed, fifteen or minesweeper
     assignment: PathBuf,
     /// A new folder for the students' copy, or an earlier copy to update
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// Make DIR a students' repository, whose workflow installs framegrade from this wheel: a file or an https address
+    /// Make DIR a repository for GitHub Classroom. Its workflow installs framegrade from this wheel, which is a file or
+    /// an https address
     #[arg(long, value_name = "WHEEL")]
     github: Option<String>,
 }

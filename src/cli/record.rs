@@ -13,10 +13,10 @@ use crate::support::error::Result;
 pub struct Args {
     /// The assignment's folder
     assignment: PathBuf,
-    /// Play the reference yourself, and save what you type as this new case
+    /// Type at your solution, and save what you type as this new case
     #[arg(long, value_name = "CASE")]
     play: Option<String>,
-    /// Add the cases that the assignment lacks: for lines that none reaches, boundaries, ties and faults that survive
+    /// Add the cases that the assignment lacks, such as for a line or a boundary that no case reaches
     #[arg(long, conflicts_with = "play")]
     generate: bool,
 }

@@ -12,7 +12,7 @@ use crate::support::escape::{count, line};
 pub struct Args {
     /// The assignment's folder
     assignment: PathBuf,
-    /// Only the snapshots of these cases
+    /// Review only the snapshots of these cases
     #[arg(value_name = "CASE")]
     cases: Vec<String>,
     /// Accept them all without asking

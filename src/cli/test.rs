@@ -10,7 +10,7 @@ use crate::support::error::Result;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Assignments' folders, or vexed, fifteen or minesweeper
+    /// The folders of assignments, or the names of built-in ones: vexed, fifteen or minesweeper
     #[arg(required = true, value_name = "ASSIGNMENT")]
     assignments: Vec<PathBuf>,
     #[command(flatten)]
@@ -18,7 +18,7 @@ pub struct Args {
     /// Write JUnit XML to this file
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
-    /// Write a page that steps through the changed cases
+    /// Write a page that shows every change to this file
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
 }

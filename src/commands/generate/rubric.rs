@@ -77,11 +77,10 @@ impl<'a> Rubric<'a> {
             let is_own = |(at, it): &(usize, &Inferred)| item.purpose == (!hidden.contains(at)).then_some(it.purpose);
             cases.iter().enumerate().filter(is_own).map(|(_, it)| it.case.name.as_str()).collect::<Vec<_>>()
         };
-        let mut text =
-            "\n# These cases were generated from your solution. Rename the items and weigh them as you like.\n\
-            # To add a case, write cases/NAME.in with one typed line a line, name it in an item, and run\n\
-            # `framegrade record`. Files in files/ are laid beside the program.\n"
-                .to_owned();
+        let mut text = "\n# Each [[item]] is one line of the rubric, and its cases share its points equally.\n\
+            # These cases were generated from your solution. Change the titles and the points as you like.\n\
+            # To add a case, write cases/NAME.in, name it in an item, and run `framegrade record .`.\n"
+            .to_owned();
         text.extend(findings.unreached.iter().map(|it| format!("# No case reaches {}\n", super::text::place(it))));
         let (mut shared, mut given) = (0, 0);
         for (item, names) in ITEMS.iter().map(|item| (item, names_of(item))).filter(|(_, names)| !names.is_empty()) {

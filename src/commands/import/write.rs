@@ -65,14 +65,36 @@ pub fn files(course: &mut Course) -> Files {
 pub const REFERENCE: (&str, &str) =
     ("\n[reference]\nsource = ", "\n# The solution disagrees with an expected output.\n# [reference]\n# source = ");
 
+const HEADING: &str = "#:schema assignment.schema.json\n\
+    # This file is the rubric, and was made from your tests. Each item below is one line of it.\n\
+    # Change the titles and the points as you like. If an item has criteria, their points must add up to its own.\n\
+    # To grade one program, run `framegrade check . PROGRAM` in this folder.\n";
+
+/// The comment above a setting that the import chose.
+fn explanation(key: &str, value: &Value) -> &'static str {
+    match key {
+        "prompts" => "# Programs may print any prompts, or none.\n",
+        "leniency" => "# These kinds of difference from the expected output cost nothing.\n",
+        "run" if value.get("batch").is_some() => {
+            "# With `batch`, a program gets all of cases/NAME.in and then end of input. snapshots/ has the expected outputs.\n"
+        }
+        "suite" => {
+            "# Your tests run on each submission. An item's `tests` selects them by name, and `*` stands for any text.\n"
+        }
+        "limits" => "# A program is stopped when one case passes one of these limits.\n",
+        _ => "",
+    }
+}
+
 /// The text of `assignment.toml`.
 pub fn text(course: &Course, name: &str, source: Option<&str>) -> String {
     let line = |key: &str, value: Value| Table::from_iter([(key.into(), value)]).to_string();
     let (tables, keys): (Vec<_>, Vec<_>) = course.settings.clone().into_iter().partition(|(_, value)| value.is_table());
-    let mut text = format!("#:schema assignment.schema.json\nformat = {FORMAT}\n{}", line("name", name.into()));
-    text.extend(keys.into_iter().map(|(key, value)| line(&key, value)));
+    let mut text = format!("{HEADING}format = {FORMAT}\n{}", line("name", name.into()));
+    let explained = |(key, value): (String, Value)| format!("{}{}", explanation(&key, &value), line(&key, value));
+    text.extend(keys.into_iter().map(explained));
     text.extend(source.map(|source| format!("{}{}\n", REFERENCE.0, Value::from(source))));
-    text.extend(tables.into_iter().map(|(key, value)| format!("\n{}", line(&key, value))));
+    text.extend(tables.into_iter().map(|table| format!("\n{}", explained(table))));
     for item in &course.items {
         let hundredths = |points: f64| (points * 100.0).round();
         let of_criteria = item.criteria.iter().map(|criterion| hundredths(criterion.points)).reduce(|a, b| a + b);
