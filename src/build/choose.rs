@@ -30,7 +30,8 @@ pub fn language(merged: &Merged, settings: &BuildSettings) -> Result<Option<Lang
                 let starts = own(language).filter(|name| language.has_entry(&merged.files[*name].text()));
                 let doubt = starts.map(|name| doubt(merged, name)).min().unwrap_or(u8::MAX);
                 let size: usize = own(language).map(|name| merged.files[name].bytes.len()).sum();
-                // A script is a tool beside a compiled program, and beside a script in a language earlier in the list.
+                // Prefer a compiled language, since a script beside such a program is usually a tool. Among interpreted
+                // languages, prefer the one that comes first in the list.
                 (doubt, language.about().is_interpreted.then_some(language), Reverse(size))
             });
         }
@@ -101,7 +102,8 @@ pub fn main<'a>(work: &mut Work, mut candidates: Vec<Candidate<'a>>) -> Option<&
     let best = candidates.iter().map(standing).min()?;
     let largest = candidates.iter().filter(|one| standing(one) == best).map(|one| one.size).max()?;
     candidates.sort_by_key(|one| {
-        // An editor's "Hello, world" is called main too, so the name decides only among files of a like size.
+        // An editor's "Hello, world" template is called `main` too. So the name decides only among files of a similar
+        // size.
         let named_main = names::stem(one.name).trim_matches('_').eq_ignore_ascii_case("main");
         (standing(one), one.size * 2 < largest, !named_main, names::depth(one.name), Reverse(one.size), one.name)
     });

@@ -48,12 +48,13 @@ pub struct Elf<'a> {
     pub loader: Option<&'a Path>,
     libraries: Vec<&'a [u8]>,
     is_go: bool,
-    /// Our libraries call `dlsym`, and would get the program's own.
+    /// The program defines its own `dlsym`. Our preloaded libraries would call that one by mistake.
     has_own_dlsym: bool,
 }
 
 impl<'a> Elf<'a> {
-    /// `None` unless it is whole. Only its segments are read: it runs without sections too.
+    /// Returns `None` if the file is damaged or cut short. Only segments are read, since a program needs no sections to
+    /// run.
     pub fn read(bytes: &'a [u8]) -> Option<Self> {
         let header = FileHeader64::parse(bytes).ok()?;
         let segments = header.program_headers(LE, bytes).ok()?;
@@ -76,7 +77,8 @@ impl<'a> Elf<'a> {
         })
     }
 
-    /// Whether the clock shim can be loaded into it, and it brings no runtime that keeps time in its own way.
+    /// Whether its clock can be pinned. It must be dynamically linked, and have no runtime that keeps time by itself,
+    /// as Go's does.
     pub fn takes_clock(&self) -> bool {
         const PLAIN: &str = "libc.so.6 libm.so libstdc++.so libgcc_s.so libpthread.so libdl.so librt.so ld-linux \
             libc++ libunwind libncurses libtinfo libreadline libasan libubsan";

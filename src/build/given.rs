@@ -125,7 +125,7 @@ impl Merged {
             }
             self.add(other.clone(), file.clone());
         }
-        // A compiler that finds a source wherever it lies would trip over a second copy.
+        // If the student has this source somewhere else, adding ours would compile it twice.
         let found_anywhere = names::is_source(&name) && !is_imported_by_path(&name);
         if theirs.is_empty() || !found_anywhere {
             self.add(name, file);
@@ -139,7 +139,7 @@ impl Merged {
                 absent.push(wanted);
                 continue;
             };
-            // Commands, `import` and `mod` go by the exact path.
+            // A custom command, or a driver's `import` or `mod`, needs the file at exactly the required path.
             let driven = !settings.driver.is_empty() && is_imported_by_path(wanted);
             if (own::applies(settings) || driven) && is_free(&self.files, wanted) {
                 self.files.insert(wanted.clone(), self.files[&found].clone());

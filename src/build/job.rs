@@ -14,14 +14,15 @@ use crate::sandbox::{Console, Launch, Scratch};
 use crate::support::error::{Context, Error, Result};
 use crate::support::files::{self, File, Files};
 
-/// In a job's folder, where our own files go. No submission has it, since a hidden folder is litter.
+/// The folder for our own files within a job's folder. No submission has it, since intake leaves out hidden folders.
 pub const OURS: &str = ".framegrade";
 /// Stands for the job's folder in arguments and variables.
 pub const HERE: &str = "\0here";
 /// The most bytes that are taken from a job's folder.
 const MOST_MADE: u64 = 128 << 20;
 
-/// A copy that is stopped is run again plainly, so a build that never ends must not get all its time twice.
+/// The time limit for a build in a fork server's copy. It is short because a build that reaches it is run again in the
+/// plain way, with the full limit.
 const COPY_SECONDS: f64 = 5.0;
 
 /// A command of a build.
@@ -72,8 +73,11 @@ impl Job {
         change(&mut self.0).map(|()| self)
     }
 
-    /// Runs it on `files` as a copy of a fork server, which started among `laid` and is about to open the file `at`.
-    /// Gives the file `made`, or else its standard output, with its messages; `None` if anything at all went wrong.
+    /// Runs the job on `files`, in a copy of a compiler's fork server. That server was started with the files `laid`,
+    /// and waits just before it opens the file `at`.
+    ///
+    /// Returns the file `made`, or the standard output if none is named, together with the compiler's messages. Returns
+    /// `None` if anything went wrong, so that the caller can build in the plain way.
     pub fn run_copy(
         self,
         builder: &Builder,
@@ -93,7 +97,8 @@ impl Job {
         }))
     }
 
-    /// Runs it on `files`. Whatever might go otherwise on another try is an error, so that it is never cached.
+    /// Runs the job on `files`. A failure that another try might not repeat is returned as an error, so that it is
+    /// never cached.
     pub fn run(self, builder: &Builder, files: &Files) -> Result<Done> {
         let (mut launch, scratch) = (self.0, builder.sandbox.scratch()?);
         files::write(files, scratch.path())?;

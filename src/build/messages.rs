@@ -81,7 +81,7 @@ pub fn machine_trouble(output: &str) -> Option<&str> {
         "Input/output error",
         "insufficient memory for the Java Runtime",
     ];
-    // Quoted source is indented or numbered, and `#error` repeats the student's words.
+    // Ignore lines that repeat the student's text: quoted source, which is indented or numbered, and `#error`.
     let said_by_tool =
         |line: &&str| !line.starts_with([' ', '\t']) && !line.contains(" | ") && !line.contains("#error");
     let crashed = |line: &&str| line.contains("internal compiler error");

@@ -201,7 +201,7 @@ impl Builder {
             std::fs::create_dir(entry.join("built")).writing(entry)?;
             match (&made, language) {
                 (Ok(made), _) => files::write(&made.files, &entry.join("built"))?,
-                // The student is blamed only if the compiler can build anything at all.
+                // Before blaming the student, check that the compiler can build a program that is known to be right.
                 (Err(_), Some(language)) if !own::applies(settings) && purpose != Purpose::Trials => {
                     self.try_out(language, settings, purpose)?
                 }
@@ -236,7 +236,8 @@ impl Builder {
         Ok(Build { program, language, sources, notes, warnings: outcome.warnings })
     }
 
-    /// A folder of the cache that serves many builds. It is checked only the first time.
+    /// A cached folder that many builds share. `fill` makes it if the cache lacks it. The cache is asked only once in a
+    /// run.
     pub(crate) fn once(&self, key: &str, fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
         if let Some(known) = lock(&self.parts).get(key) {
             return Ok(known.clone());
@@ -246,7 +247,7 @@ impl Builder {
         Ok(folder)
     }
 
-    /// Such a folder with these files of our own.
+    /// A cached folder that holds these files of ours.
     pub(crate) fn holding(&self, ours: &[(&str, impl AsRef<[u8]>)]) -> Result<PathBuf> {
         let ours: Files = ours.iter().map(|(name, bytes)| ((*name).into(), File::new(bytes))).collect();
         self.once(&Key::default().files(&ours).finish(), |to| files::write(&ours, to))

@@ -99,7 +99,8 @@ pub fn folder_for_command(work: &mut Work, language: Option<Language>) -> Files 
     files
 }
 
-/// A file in a class's folder is named after its student. If it is the only one of its kind, it is the `script`.
+/// With `run = "ruby main.rb"`, lets a lone `s0042.rb` stand in for the `script` `main.rb`. In a class's folder, a
+/// student's file is named after the student.
 fn stand_in_for(script: &str, work: &mut Work, files: &mut Files) {
     let Some((_, extension)) = script.rsplit_once('.').filter(|_| !script.contains('/') && !files.contains_key(script))
     else {

@@ -49,7 +49,7 @@ pub struct Program {
     /// The variables that carry the seed.
     pub(crate) seeded: Vec<&'static str>,
     pub(crate) data: Files,
-    /// Its source suggests that it holds output back, so that a prompt may come after its answer.
+    /// Its source suggests that it buffers its output. A prompt may then appear only after the line that answers it.
     pub holds_back: bool,
     /// Its source suggests that it draws random numbers.
     pub draws: bool,
@@ -221,7 +221,7 @@ impl Program {
         self.launch.readable.extend(unseen);
     }
 
-    /// Looks for signs of habits that bear on how it is played.
+    /// Looks in the sources for what changes how the program is played, such as random numbers or buffered output.
     pub(super) fn know_habits<'a>(&mut self, sources: impl Iterator<Item = &'a File>, language: Option<Language>) {
         let texts: Vec<String> = sources.map(File::text).collect();
         let shows = |signs: &[&str]| texts.iter().any(|text| signs.iter().any(|sign| text.contains(sign)));
@@ -298,7 +298,7 @@ impl Program {
         Ok(true)
     }
 
-    /// Lets a command find the tools that it names.
+    /// Puts the tools with these `names` on the command's `PATH`, and lets the sandbox read them.
     fn offer(&mut self, builder: &Builder, names: &[String]) -> Result<()> {
         let tools = super::own::find_all(builder, names);
         self.set(&[("PATH", &search_path(&tools.iter().map(|tool| &**tool).collect::<Vec<_>>()))]);

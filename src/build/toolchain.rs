@@ -137,7 +137,7 @@ fn parts_of(prefix: &Path) -> Vec<PathBuf> {
     let parts = ["bin", "lib", "lib64", "libexec", "include", "conf", "release", "pyvenv.cfg"].map(String::from);
     let parts = parts.into_iter().chain(["", "pc-", "conda-"].map(triple)).map(|part| prefix.join(part));
     let is_system = prefix == "/" || prefix == "/usr";
-    // Where framegrade is installed, so is a reference.
+    // Keep framegrade's own folder hidden, since the reference `refgame` is installed beside it.
     let is_ours = |part: &Path| part == "/usr/local/bin" || part.join("framegrade").is_file();
     let mut parts: Vec<PathBuf> = parts.filter(|part| !is_system && part.exists() && !is_ours(part)).collect();
     // Distributions move a JDK's configuration to /etc.

@@ -18,7 +18,8 @@ pub(crate) struct Renames {
 }
 
 impl Renames {
-    /// Gives `files` the required names, if the assignment or a ruling that allows the cost `ruled` says so.
+    /// Renames misnamed `files` to the required names, if the assignment or a ruling allows that. `ruled` is the cost
+    /// that a ruling sets.
     pub fn make(files: &mut Files, assignment: &Assignment, ruled: Option<Points>) -> Self {
         let cost = assignment.build.misnamed_cost().into_iter().chain(ruled).min();
         let found = find(files, assignment, cost.is_some());
@@ -96,7 +97,7 @@ fn find(files: &Files, assignment: &Assignment, taken: bool) -> Vec<Misnamed> {
     let known = || [&build.require, &build.replace, &build.supply, &build.driver].into_iter().flatten();
     let mut spare: Vec<&String> = files.keys().filter(|name| !known().any(|known| same(name, known))).collect();
     let mut found = Vec::new();
-    // Names that tell are used up first, so that the one file left may be the one name left.
+    // Match files with similar names first. If one file and one required name are then left, they belong together.
     for by_name in [true, false] {
         for &wanted in &absent {
             let is_open = |name: &&&String| !found.iter().any(|one: &Misnamed| one.wanted == ***name);
@@ -118,7 +119,7 @@ fn find(files: &Files, assignment: &Assignment, taken: bool) -> Vec<Misnamed> {
     if found.len() == absent.len() { found } else { Vec::new() }
 }
 
-/// The one of `names`, copies apart.
+/// The only one of `names`, counting files with equal content as one. `None` if there are several.
 fn only<'a>(files: &Files, names: impl Iterator<Item = &'a &'a String>) -> Option<&'a String> {
     let names: Vec<&String> = names.copied().collect();
     names.first().copied().filter(|first| names.iter().all(|name| files[*name].bytes == files[*first].bytes))
@@ -128,7 +129,7 @@ fn only<'a>(files: &Files, names: impl Iterator<Item = &'a &'a String>) -> Optio
 fn by_elimination<'a>(files: &Files, spare: &'a [&'a String], wanted: &str) -> Option<&'a String> {
     let is_test = |name: &str| name.starts_with("test") || stem(name).trim_end_matches('s').ends_with("_test");
     let sources = || spare.iter().filter(|name| same_kind(&plain(name), wanted) && !is_test(&plain(name)));
-    // Each look reads every other file.
+    // Checking for an import reads every other file, so skip that for a large submission.
     let few = sources().count() <= 20;
     only(files, sources()).or_else(|| only(files, sources().filter(|name| few && !is_imported(name, files))))
 }

@@ -13,7 +13,7 @@ const STORED: usize = 1 << 20;
 /// The files that students were given, by [`content`].
 pub(crate) struct StarterFiles(HashSet<String>);
 
-/// An editor may have changed the line ends of a file that nobody touched.
+/// A key of a file's text. It ignores line ends, which an editor may change in a file that the student did not edit.
 fn content(file: &File) -> String {
     Key::default().part(file.text().trim_end()).finish()
 }
@@ -31,7 +31,8 @@ impl StarterFiles {
         Key::default().value(&self.0.iter().collect::<std::collections::BTreeSet<_>>()).finish()
     }
 
-    /// Notes which of `files` were not built as they are, and what the student's own sources hold.
+    /// Stores in `detail` the files that were handed in but not built as they are, and a key of the student's own
+    /// sources.
     pub fn keep(&self, files: &Files, detail: &mut Detail) {
         let mut room = STORED;
         for (name, file) in files {

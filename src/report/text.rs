@@ -97,7 +97,7 @@ pub fn repair(repair: &Repair) -> String {
 
 fn entry(mistake: &Mistake, detail: &Detail) -> String {
     let (shows_in, unchecked) = mistake.also_affects();
-    // A crash, a wrong result or other wording is no mistake of the item that happened to show it first.
+    // A crash, a wrong result or other wording can show in many items. So it is not named after the first of them.
     let is_of_item = mistake.heading.is_none()
         && mistake.rule.is_none()
         && shows_in.len() + unchecked.len() == mistake.unchecked.len();

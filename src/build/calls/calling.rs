@@ -63,7 +63,7 @@ pub struct Driver {
     pub flags: Vec<String>,
 }
 
-/// What is left out or loosened, since an earlier try did not build.
+/// What to give up in the next try of a build that failed: the body of the student's `main`, or strict linking.
 #[derive(Default, Clone, Copy)]
 pub struct Concessions {
     pub empty_main: bool,

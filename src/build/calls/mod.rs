@@ -68,7 +68,7 @@ pub(super) fn build(
     Ok(build)
 }
 
-/// The build of a whole program, or where that failed but its functions can be called, theirs.
+/// Returns the build of the whole program. If that failed and the functions did build, returns theirs with a note.
 fn join(whole: Build, mut functions: Build) -> Build {
     let (Err(why), Ok(_)) = (&whole.program, &functions.program) else { return whole };
     functions.notes.push(format!("The functions were called, but the whole program could not be built:\n{why}"));
@@ -146,7 +146,8 @@ impl Compiled<'_> {
         Ok((build, callers))
     }
 
-    /// Tries until all the lines that are left build, or the submission itself is at fault.
+    /// Builds the driver again and again, each time without the lines that did not compile. It stops when the rest
+    /// builds, or when the error is in the submission itself.
     fn build_for(
         &self,
         outline: &Outline<'_>,

@@ -36,7 +36,8 @@ impl<'a> Outline<'a> {
         Self { language, calling, files: found.into_iter().map(read).collect() }
     }
 
-    /// The files that define what the scripts name. Failing that, the student's likeliest, so that it is still compiled.
+    /// The files that define the names which the scripts use. If none is the student's, their likeliest file is added,
+    /// so that its errors are still reported.
     pub fn called(&self, scripts: &[Vec<Line>]) -> Vec<&Source<'a>> {
         let mut wanted: BTreeSet<&str> =
             scripts.iter().flatten().flat_map(|line| super::lines::words(&line.text)).collect();
@@ -57,8 +58,8 @@ impl<'a> Outline<'a> {
         self.files.iter().filter(|file| !file.is_ours).flat_map(|file| &file.defined).map(String::as_str)
     }
 
-    /// Why a line cannot be called, if it calls one of the `own` functions that the submission surely lacks. Otherwise
-    /// the library's `max` would pass for the student's.
+    /// A sentence for the student, if `line` calls one of the reference's `own` functions and the submission surely
+    /// lacks it. Without this check, a call of a missing `max` would reach the library's `max` and pass.
     pub fn lacks(&self, line: &str, own: &[String]) -> Option<String> {
         let name = own.iter().find(|name| *name == callee(line))?;
         let may_define = |file: &Source<'_>| {

@@ -10,7 +10,7 @@ use super::{DriverWriter, Form, Line, Outline};
 use crate::support::error::nearest;
 use crate::support::escape::{quote, shorten};
 
-/// A driver has the line `at` of the script `number` at this line of its file, which is how errors are traced back.
+/// The line of the driver's file that holds line `at` of the script `number`. A compiler's error is traced back by it.
 pub fn place(scripts: &[Vec<Line>], number: usize, at: usize) -> usize {
     scripts[..number].iter().map(Vec::len).sum::<usize>() + at + FIRST_LINE
 }
@@ -37,7 +37,7 @@ fn missing(name: &str, outline: &Outline<'_>, scripts: &[Vec<Line>]) -> String {
     not_found(name, outline.defined().filter(|known| !is_asked_for(known)))
 }
 
-/// Whether the linker missed a function. The lines that name one are left out.
+/// Leaves out the lines that call a function which the linker could not find. Returns whether `why` has such an error.
 pub fn unlinked(why: &str, outline: &Outline<'_>, scripts: &mut [Vec<Line>]) -> bool {
     for found in UNLINKED.captures_iter(why).filter(|found| !outline.defined().any(|name| *name == found[1])) {
         let sentence = missing(&found[1], outline, scripts);
@@ -75,13 +75,13 @@ pub fn leave_out(why: &str, writer: &dyn DriverWriter, outline: &Outline<'_>, sc
     changed
 }
 
-/// Leaves out the line at which `name` is unknown, and at once all others that must fail alike.
+/// Leaves out the line at which `name` is unknown. Other lines that use the same name are left out too, to save builds.
 fn leave_out_all(name: &str, outline: &Outline<'_>, scripts: &mut [Vec<Line>], (number, at): (usize, usize)) {
     let sentence = missing(name, outline, scripts);
     let mut chains = scripts[number][at].text.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '.');
     let chain = chains.find(|chain| chain.rsplit('.').next() == Some(name)).unwrap_or(name).to_owned();
     let head = chain.split('.').next().unwrap_or(name);
-    // What a declaration holds may be a variable, which is another in each case.
+    // A variable that the case declares means something else in other cases, so their lines stay.
     let is_local = scripts[number].iter().any(|line| line.form == Form::Declaration && line.mentions(head));
     let is_chain = scripts[number][at].mentions(&chain);
     for (other, lines) in scripts.iter_mut().enumerate().filter(|(other, _)| *other == number || !is_local) {
@@ -123,7 +123,7 @@ fn errors(why: &str, writer: &dyn DriverWriter) -> BTreeMap<usize, String> {
     errors
 }
 
-/// `why` up to its first word of the driver, which may quote a hidden call.
+/// The compiler's message `why`, cut off before it first mentions our driver. That part may quote a hidden call.
 pub fn without_ours(why: &str) -> String {
     let is_ours = |line: &&str| line.to_lowercase().contains("framegrade");
     let kept: Vec<&str> = why.lines().skip_while(is_ours).take_while(|line| !is_ours(line)).collect();

@@ -34,7 +34,7 @@ pub fn read(reported: Reported) -> SuiteReport {
             "weight" => test.weight = detail.parse().ok().filter(|weight: &f64| weight.is_finite()),
             "visibility" => test.is_visible = Some(detail == "visible"),
             "partial" => test.has_partial_credit = true,
-            // Its invocations are listed in its place.
+            // A parameterised test is replaced by its invocations, which are listed after it.
             "replaced" => entry.clear(),
             "exited" => *entry = of_process(test, detail, &reported),
             _ => {}

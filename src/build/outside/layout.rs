@@ -134,13 +134,14 @@ fn without_student_work(mut suite: Files, model: &Files) -> Files {
         let is_test = is_in_test_folder(name) || is_named_as_test(name) && holds_tests(name, file);
         !is_test && !is_of_framework(name) && !["__init__.py", "conftest.py"].contains(&names::base(name))
     });
-    // A suite that holds only a part of the solution gives that part to students, as it may a header.
+    // If the suite holds only part of the solution, such as a header, that part is meant to be given to students.
     let holds_solution = solution.iter().all(|own| suite.iter().any(|(name, file)| is_same(name, file, *own)));
     let imported: BTreeSet<String> = suite.iter().flat_map(|(name, file)| python_imports(name, file)).collect();
     suite.retain(|name, file| {
         let is_solution = holds_solution && solution.iter().any(|own| is_same(name, file, *own));
         let is_in_main = format!("/{name}").contains("/src/main/") && names::is_source(name);
-        // Such as `primes.py`, which the tests import, and which has a function `test_prime`.
+        // Recognise code under test that looks like a test, such as an imported `primes.py` with a function
+        // `test_prime`.
         let is_tested = imported.contains(name)
             && !is_in_test_folder(name)
             && !is_named_as_test(name)
@@ -183,7 +184,8 @@ fn import_roots(student: &Files, imports: &BTreeSet<String>) -> BTreeSet<String>
     imports.iter().filter_map(root_of).flatten().filter(|root| !root.is_empty()).collect()
 }
 
-/// Gives each `expected` source that is absent to the file of that name elsewhere, or to the only one of its kind.
+/// Renames a student's source to each `expected` path that is absent. It takes a file of that name in another folder,
+/// or else the only spare file in that language.
 fn rename(student: &mut Files, expected: &[&String]) {
     let is_named_by_file = |name: &str| {
         names::is_source(name) && Language::of(name) != Some(Language::Java) && names::base(name) != "__init__.py"
@@ -243,7 +245,7 @@ fn compete((own, file): (&str, &File), (of_suite, rival): (&String, &File), suit
     hides_it || shares_its_name
 }
 
-/// Whether `a` is a version of `b`: half of its lines or more are there too.
+/// Whether `a` is a version of `b`, which means that at least half of its lines are also in `b`.
 fn is_version_of(a: &File, b: &File) -> bool {
     let lines = |file: &File| -> BTreeSet<String> {
         file.text().lines().filter(|line| line.contains(char::is_alphanumeric)).map(|line| line.trim().into()).collect()

@@ -112,7 +112,8 @@ impl Builder {
             .collect()
     }
 
-    /// Only a run that left a report, and that no clock on the wall had a part in, is cached.
+    /// Runs the command, or takes its result from the cache. A result is cached only if the command left a report and
+    /// no wall-clock limit affected it.
     pub(super) fn run_order(
         &self,
         Order { command, args, mut env, files, scripts, limits }: Order,

@@ -6,7 +6,7 @@ use crate::model::assignment::fits;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub enum Outcome {
-    /// The runner listed it, and said no more.
+    /// The runner listed the test, but reported no result for it.
     #[default]
     NotRun,
     Passed,
@@ -56,7 +56,8 @@ impl Test {
         self.name.split(['[', '(', '/']).next().unwrap_or("")
     }
 
-    /// Whether `pattern` is one of `names`, after as much of the class as it gives.
+    /// Whether `pattern` matches one of `names`, perhaps with the end of the test's class in front, as in
+    /// `TestLeap.test_a`.
     fn is_one_of<'a>(&self, mut names: impl Iterator<Item = &'a str>, pattern: &str) -> bool {
         let class = self.class.replace('$', ".");
         // A typed test of GoogleTest has a class such as `Stack/0`.
@@ -81,7 +82,7 @@ impl Test {
     }
 }
 
-/// The tests that a pattern names. One that is a test's whole name names no longer one: `push` is not `push/pop`.
+/// The tests that a pattern selects. An exact name selects only that test, so `push` does not also select `push/pop`.
 pub fn select<'a>(pattern: &str, tests: &'a [Test]) -> Vec<&'a Test> {
     let named: Vec<&Test> = tests.iter().filter(|test| test.is_named(pattern)).collect();
     let is_exact = |test: &&Test| test.is_one_of([test.listed.as_str()].into_iter(), pattern);

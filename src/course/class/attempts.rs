@@ -7,7 +7,8 @@ use crate::model::results::{Attempt, Automatic, Detail, Ignored, Results};
 use crate::support::files::Key;
 
 impl EntryGrader<'_> {
-    /// The attempt that counts unless its score decides that.
+    /// The attempt that counts. Under `attempt = "best"` that is not known before grading, so this guesses the last
+    /// one.
     pub fn likely_attempt<'e>(&self, entry: &'e Entry) -> &'e Entry {
         let attempts = entry.attempts();
         attempts[self.policy.counted(&attempts).unwrap_or(attempts.len() - 1)]

@@ -27,7 +27,7 @@ fn kept_path(dir: &Path, files_key: &str) -> Option<PathBuf> {
 /// Keeps the sources that the output folder `dir` holds for `result`, unless it has done so before.
 pub(super) fn keep_sources(dir: &Path, result: &Submission) -> Result<()> {
     let Some(path) = kept_path(dir, &result.files_key).filter(|path| !path.exists()) else { return Ok(()) };
-    // Details that are damaged are about to be replaced. Their comments are then flagged.
+    // If the old details are damaged, there is nothing to keep. The student's comments will be flagged as unsure.
     let Ok(detail) = read_detail(dir, &result.id) else { return Ok(()) };
     saved::write(&path, serde_json::to_vec(&detail.sources).doing("keep the commented sources")?)
 }

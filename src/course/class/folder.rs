@@ -22,7 +22,7 @@ use crate::support::files::Key;
 const STATE: &str = ".framegrade";
 const RECORDS: &str = ".framegrade/students";
 const CLASS_MARK: &str = ".framegrade/class";
-/// A student's files: the folder and the extension.
+/// The folder and the extension of each file that one student has in the output folder.
 const PARTS: [(&str, &str); 3] = [("details", "json"), ("feedback", "html"), ("staff", "html")];
 const INDEX: &str = "index.html";
 /// Says what the index was made from.
@@ -61,7 +61,7 @@ fn is_output(dir: &Path) -> bool {
     dir.join(RECORDS).is_dir()
 }
 
-/// Whether `grade` or `merge` has.
+/// Whether `grade` or `merge` has written to `dir`, as opposed to `check --out`.
 pub(super) fn holds_a_class(dir: &Path) -> bool {
     dir.join(CLASS_MARK).exists()
 }
@@ -110,7 +110,7 @@ impl Folder {
             return Err(Error::input(format!("{} is a file, not a folder", dir.display())).help(ELSEWHERE));
         }
         if !is_output(dir) {
-            // Nothing is put into a folder that will be refused.
+            // Refuse another assignment's folder before creating the lock file in it.
             earlier(dir, assignment)?;
         }
         fs::create_dir_all(dir.join(RECORDS)).writing(dir)?;
@@ -233,7 +233,8 @@ fn record(name: &str) -> String {
 }
 
 impl Drop for Folder {
-    /// Closing the file would not do, since a process that was just started may share it.
+    /// Unlocks explicitly. A child process that has just been forked may still hold the file open, which would keep the
+    /// lock.
     fn drop(&mut self) {
         let _ = self.lock.unlock();
     }

@@ -18,11 +18,12 @@ pub(crate) struct GradedFolder {
     pub dir: PathBuf,
     pub policy_path: PathBuf,
     pub origin: Option<Origin>,
-    /// Without submissions.
+    /// The stored results, with their list of submissions emptied.
     heading: Results,
     /// In the order of the results.
     pub automatic: Vec<Automatic>,
-    /// Whose files a killed writer of version 0.1.0 left at odds with `results.json`.
+    /// The ids of students whose details disagree with `results.json`. Version 0.1.0 could leave such files when it was
+    /// killed.
     torn: BTreeSet<String>,
     /// The [`Origin::version`] that this was read from.
     run: Option<(SystemTime, u64)>,
@@ -34,7 +35,8 @@ pub(crate) struct ScoredClass {
     pub policy: Policy,
     pub warnings: Vec<String>,
     pub runs_key: String,
-    /// An answer has changed, or another attempt matters now. Those whom it concerns keep their scores until the next run.
+    /// Some scores need a new run, because an answer has changed or another attempt must be graded. Those students keep
+    /// their old scores until then.
     pub is_incomplete: bool,
 }
 
@@ -66,11 +68,11 @@ impl GradedFolder {
         self.run == Origin::version(&self.dir)
     }
 
-    /// The class under its policy, or under a `draft` of that. It is what `grade` gives, while `runs_key` is the same
-    /// and nothing is incomplete.
+    /// Scores the class under its policy, or under `draft` as the policy's text. The result equals that of `grade`,
+    /// provided that `runs_key` has not changed and `is_incomplete` is false.
     pub fn with_policy(&self, draft: Option<&str>) -> Result<ScoredClass> {
         let students = || self.automatic.iter().map(|own| &own.result);
-        // A new dialect takes a run, which checks it.
+        // Dialects are not checked here. A new one changes `runs_key`, and the run that follows checks it.
         let course =
             ClassContext::of(&self.heading, students().map(|own| (own.id.as_str(), &own.student)), &|_| Ok(()));
         let mut policy = Policy::load(&self.policy_path, draft, &course)?;

@@ -100,7 +100,7 @@ impl<'a> Part<'a> {
         Err(Error::input(format!("{} and {} {how}", first.dir.display(), self.dir.display())).help(REGRADE))
     }
 
-    /// A policy in the output folder must not look as if it had been applied when it was not.
+    /// Fails if `out` holds a policy that the shards were not graded under. The merged results would seem to follow it.
     fn check_policy_in(&self, out: &Path) -> Result<()> {
         let path = out.join(policy::FILE_NAME);
         if policy::key_on_disk(&path)?.is_some_and(|key| self.key(1) != Some(&key)) {

@@ -45,9 +45,9 @@ pub struct Request {
     pub roster: Option<PathBuf>,
     /// Take neither from the last run.
     pub forget: bool,
-    /// Stands for the text of the policy, in a preview.
+    /// In a preview, text to use in place of the policy file's.
     pub draft: Option<String>,
-    /// How many submissions are graded at once; by default, one for each core.
+    /// How many submissions are graded at once. By default, the sandbox chooses from the number of cores.
     pub jobs: Option<usize>,
     /// Which shard, from 1, and of how many.
     pub shard: Option<(usize, usize)>,
@@ -72,11 +72,11 @@ impl Request {
 pub enum Progress<'a> {
     /// Another run holds the output folder.
     Waiting,
-    /// So many submissions are new or changed.
+    /// Grading starts, for this many new or changed submissions.
     Started(usize),
     /// The scores are final, and written unless this is a preview. Every run that succeeds reports this once.
     Scored(&'a Outcome),
-    /// So many submissions are now searched for lines and repairs.
+    /// The search for lines and repairs starts, for this many submissions.
     Diagnosing(usize),
     OneDone,
     /// Something went wrong after the scores were reported, and changes none of them.
@@ -110,7 +110,8 @@ pub fn write_one(grader: &Grader, detail: &Detail, dir: &Path) -> Result<()> {
     let mut results = empty_results(grader);
     let (folder, earlier) = Folder::open(dir, &results.assignment, FolderUse::One, &|_| ())?;
     let mut detail = Detail { format: FORMAT, ..detail.clone() };
-    // The hidden items of a students' copy are nobody's to grade here.
+    // A students' copy marks its hidden items as graded by hand. They must not make the student's own check
+    // `needs-review`.
     let mut open = results.rubric.clone();
     open.retain(|item| !item.hidden || grader.assignment.reference.is_some());
     let automatic = Automatic::new(detail.result, Patched::No);

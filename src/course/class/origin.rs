@@ -92,7 +92,7 @@ impl Origin {
         Ok(Some(origin))
     }
 
-    /// Like [`Self::read`], for one who cannot do without.
+    /// Like [`Self::read`], but it is an error if `dir` remembers nothing.
     pub fn require(dir: &Path) -> Result<Self> {
         super::read_results(dir)?;
         Self::read(dir)?.ok_or_else(|| {

@@ -50,7 +50,8 @@ impl<'a> Inputs<'a> {
         let mut found = vec![self.policy_change()];
         match &self.origin {
             Ok(Some(origin)) => {
-                // A changed answer in the policy has just been told.
+                // Compare the answers only if the policy is unchanged. Otherwise a changed answer would be reported
+                // twice.
                 if matches!(found[0], Ok(None)) {
                     found.push(self.kept_answers_change(origin, results));
                 }

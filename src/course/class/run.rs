@@ -19,7 +19,7 @@ use crate::support::error::{Context, Error, Result};
 use crate::support::files::Key;
 use crate::support::sync::lock;
 
-/// A class as its download, its roster and the work that its policy adds give it.
+/// Who is in a class, according to the download, the roster and the policy's `[[added]]` work.
 pub(super) struct ListedClass {
     pub entries: Vec<Entry>,
     pub missing: Vec<Missing>,
@@ -206,7 +206,8 @@ fn own_files(request: &Request, policy_path: &Path) -> Result<Vec<PathBuf>> {
     Ok([own, wholly_own].concat())
 }
 
-/// Whether `folder` holds nothing but `own` files and the output of class runs, or is empty and about to be one.
+/// Whether `folder` holds only `own` files and output folders, and so is no submission. An empty folder counts only if
+/// it is the `wanted` output folder.
 fn holds_only(folder: &Path, own: &[PathBuf], wanted: Option<&Path>) -> bool {
     let is_own = |path: &Path| own.iter().any(|own| own == path) || folder::holds_a_class(path);
     let mut children = fs::read_dir(folder).into_iter().flatten().flatten().map(|child| child.path()).peekable();
@@ -238,7 +239,7 @@ fn load_policy(
 struct ClassRun<'a> {
     grader: &'a Grader,
     given: StarterFiles,
-    /// Without submissions.
+    /// The class's results, with their list of submissions emptied.
     course: Results,
     entries: Vec<&'a Entry>,
     out: &'a Path,
@@ -248,7 +249,7 @@ struct ClassRun<'a> {
 /// A class whose scores are known.
 struct Scored {
     submissions: Vec<Submission>,
-    /// For each entry, a key of all but its own files that bears on its result and its pages.
+    /// For each entry, a key of everything except its own files that can change its result or its pages.
     settings: Vec<Key>,
     /// The entries whose lines and repairs are yet to be looked for.
     undiagnosed: Vec<usize>,
@@ -292,7 +293,8 @@ impl ClassRun<'_> {
         let undiagnosed = Mutex::new(Vec::new());
         let grade = |at: usize| {
             let (detail, keys) = entry_grader.grade_entry(entries[at]);
-            // Only the keys tell, since the policy has already changed the status and the mistakes.
+            // An entry has no key while its lines and repairs are still to be found. Its status cannot show that, since
+            // the policy may have changed it.
             let is_sound = !detail.unstable && detail.result.status != Status::GraderError;
             lock(&undiagnosed).extend((keys.all.is_none() && is_sound).then_some(at));
             folder
@@ -324,7 +326,8 @@ impl ClassRun<'_> {
             }
             verdict.wait().clone()?;
             if thread.index() == 0 && has_work {
-                // If the empty program meets a fault of the grader, so will the students', and theirs say so.
+                // A fault of the grader is ignored here. The students' programs will meet it too, and their results
+                // report it.
                 *lock(&generous) = guarded(|| self.grader.check_empty_program()).unwrap_or_default();
             }
             std::iter::from_fn(|| lock(&queue).pop_front())
@@ -382,7 +385,7 @@ impl ClassRun<'_> {
             .value(&self.grader.further_key())
             .finish();
         let each = self.entries.iter().zip(keys).map(|(entry, keys)| {
-            // A new decision was made by someone who looked at the earlier results.
+            // Tie a new decision to the files of the earlier results, since those are what its author saw.
             let seen = earlier.get(entry.id.as_str()).copied().filter(|key| !key.is_empty()).unwrap_or(&keys.files);
             Key::default().part(&common).part(policy.pin(&entry.id, seen))
         });

@@ -7,9 +7,10 @@ use crate::model::results::{AdjustmentKind, DoubtKind, Results, Submission};
 use crate::support::error::{Error, Result};
 use crate::support::escape::count;
 
-/// A sheet for the graders, which the policy reads back. It holds no automatic score, and so can freeze none.
+/// A sheet for graders to fill in, which the policy reads back as overrides. It has no automatic scores, since those
+/// would become overrides too.
 ///
-/// Those who have all their grades are left out, so that a later sheet contradicts no earlier one.
+/// Students who have all their grades are left out, so that a later sheet cannot contradict an earlier one.
 pub(super) fn sheet(job: &ExportJob, remarks: &mut Vec<String>) -> Result<Vec<u8>> {
     let items: Vec<&String> = job.results.rubric.iter().filter(|item| item.by_hand).map(|item| &item.id).collect();
     if items.is_empty() {
@@ -25,7 +26,7 @@ pub(super) fn sheet(job: &ExportJob, remarks: &mut Vec<String>) -> Result<Vec<u8
     let titles = ["student", "name"].into_iter().chain(items.iter().map(|id| id.as_str())).chain(["comment", "files"]);
     let row = |one: &Submission| {
         let who = [&one.id, one.student.name.as_deref().unwrap_or("")].map(text_cell);
-        // With a letter other than `e` in it, no spreadsheet takes the key for a number.
+        // Keep enough of the key to include a letter other than `e`. A spreadsheet would turn `12345e67` into a number.
         let text = one.files_key.find(['a', 'b', 'c', 'd', 'f']).map_or(usize::MAX, |at| at + 1);
         let files = one.files_key.chars().take(text.max(8)).collect();
         who.into_iter().chain(vec![String::new(); items.len() + 1]).chain([files]).collect()
@@ -39,7 +40,8 @@ pub(super) fn sheet(job: &ExportJob, remarks: &mut Vec<String>) -> Result<Vec<u8
     table([titles.map(text_cell).collect()].into_iter().chain(rows))
 }
 
-/// A platform has its own place for grades by hand, so waiting for one does not hold the automatic score back.
+/// Stops items that are graded by hand from making a score provisional. A platform such as Gradescope grades those
+/// itself.
 pub(super) fn leave_to_platform(results: &mut Results) {
     for submission in &mut results.submissions {
         if submission.doubts.iter().all(|doubt| matches!(doubt.kind, DoubtKind::NoGrade | DoubtKind::NotBuilt)) {

@@ -111,7 +111,8 @@ pub struct Exported {
     pub content: Vec<u8>,
     /// What the instructor should know: who was held back, who could not be matched.
     pub remarks: Vec<String>,
-    /// False where the format cannot say that there is no score yet.
+    /// False if there is no score yet and the format has no way to say so, as with Autolab. The command then exits with
+    /// 1.
     pub done: bool,
 }
 
@@ -141,7 +142,7 @@ pub fn export(dirs: &[PathBuf], format: Format, options: &Options) -> Result<Exp
     }
 }
 
-/// What is left to print, once `content` is written where it belongs.
+/// Writes `content` to `--out` if that was given. Otherwise returns it, to be printed.
 fn deliver(content: Option<Vec<u8>>, options: &Options) -> Result<Vec<u8>> {
     match (content, &options.out) {
         (Some(content), Some(out)) => saved::write(out, content).map(|()| Vec::new()),
@@ -216,7 +217,7 @@ fn for_sakai(job: &ExportJob, remarks: &mut Vec<String>) -> Result<Vec<u8>> {
     Ok(sheet)
 }
 
-/// An option that would have no effect is a mistake.
+/// Fails if an option was given that would have no effect with this format.
 fn check_options(format: Format, options: &Options) -> Result<()> {
     let names_a_column = options.column.is_some() || options.comment_column.is_some() || options.id_column.is_some();
     if options.sheet.is_some() && !format.is_sheet() && format != Format::Feedback {
@@ -230,7 +231,8 @@ fn check_options(format: Format, options: &Options) -> Result<()> {
     }
 }
 
-/// Two platforms call their file `results.json` too, and it must not take the place of ours.
+/// Fails if `--out` names our own `results.json`. Gradescope and PrairieLearn use that name too, so this is an easy
+/// slip.
 fn keep_stored(dir: &Path, options: &Options) -> Result<()> {
     let stored = if dir.is_file() { dir.to_owned() } else { dir.join("results.json") };
     match options.out.as_ref().and_then(|out| out.canonicalize().ok()) {
@@ -253,7 +255,7 @@ fn chosen(mut results: Results, id: Option<&str>) -> Result<Results> {
     Ok(results)
 }
 
-/// The score that may leave the grader.
+/// The score to export, or `None` if it is not settled or the student is excused.
 pub(crate) fn settled(submission: &Submission, include_provisional: bool) -> Option<Points> {
     match submission.status {
         _ if submission.excused => None,
@@ -276,7 +278,7 @@ pub(crate) fn above_maximum(results: &Results) -> Option<String> {
 struct ExportJob<'a> {
     dir: &'a Path,
     results: &'a Results,
-    /// The whole class, whoever was chosen. Only it can say whether an id or a name is someone's alone.
+    /// The whole class, even with `--id`. It is needed to tell whether an id or a name belongs to only one student.
     everyone: &'a [Submission],
     options: &'a Options,
 }

@@ -1,4 +1,5 @@
-//! A sheet for the LMS where the instructor gave none. Nothing can check its ids, so only those of the right sort go in.
+//! Writes a new sheet for an LMS, when the instructor gave none to fill in. No roster confirms its ids, so a student
+//! gets a row only if their id is of the kind that this LMS uses.
 
 use super::sheet::{MOODLE_OPTION, anonymous};
 use super::spreadsheet::{comment, table, text_cell};
@@ -23,7 +24,7 @@ fn id_for(format: Format, submission: &Submission, teams: bool, foreign_roster: 
     }
 }
 
-/// It has rows for settled scores only.
+/// Writes the sheet, with a row for each settled score.
 pub(super) fn write(job: &ExportJob, format: Format, remarks: &mut Vec<String>) -> Result<Vec<u8>> {
     let results = job.results;
     let (title, most) = (&*text_cell(results.title()), &*results.max_score.to_string());
@@ -50,7 +51,8 @@ pub(super) fn write(job: &ExportJob, format: Format, remarks: &mut Vec<String>) 
     };
     let identities = || job.everyone.iter().map(|one| (Identity::of(&one.id, &one.student), &one.id));
     let teams = identities().any(|(identity, id)| identity.is_moodle_team(id));
-    // Someone who is not in the download goes by the roster's id, which may be of another sort than the download's.
+    // A student who handed in nothing has only the roster's id. If the roster's ids differ from the download's, the LMS
+    // would not know that id.
     let differs =
         |one: &Submission| one.student.id.as_ref().is_some_and(|id| *id != one.id) || !one.student.members.is_empty();
     let foreign_roster =

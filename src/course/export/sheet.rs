@@ -135,7 +135,8 @@ fn after_theirs(cell: &str, ours: &str) -> String {
     spreadsheet::defused(format!("{theirs} {ours}").trim_start())
 }
 
-/// Remarks on a sheet whose grade is out of `most`.
+/// Warns if the sheet's maximum, `most`, is not the rubric's, and names the grades that Moodle would skip as out of
+/// range.
 fn out_of_range(job: &ExportJob, format: Format, most: Points, pairs: &[(&Person, &Submission)]) -> Vec<String> {
     let ours = job.results.max_score;
     let differs = (most != ours)

@@ -23,7 +23,7 @@ pub(super) fn write(job: &ExportJob, earlier: &[PathBuf], out: &Path, remarks: &
     let (mut groups, mut without_source) = (BTreeSet::new(), Vec::new());
     for submission in &job.results.submissions {
         let student = &submission.student;
-        // The members of a group would only be found to resemble each other.
+        // A group's members share their files, so only the first of them is exported.
         if student.group.as_ref().is_some_and(|group| !groups.insert((group, &submission.files_key))) {
             continue;
         }
@@ -67,7 +67,7 @@ pub(super) fn write(job: &ExportJob, earlier: &[PathBuf], out: &Path, remarks: &
     Ok(())
 }
 
-/// A submission's sources, whether or not they were built. One that was saved as `.txt` loses that.
+/// A submission's sources, whether or not they were built. A file such as `main.cpp.txt` is named `main.cpp`.
 fn stored(dir: &Path, submission: &Submission) -> Vec<(String, String)> {
     let detail = class::read_detail(dir, &submission.id).unwrap_or_default();
     let unbuilt =

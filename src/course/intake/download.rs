@@ -79,9 +79,10 @@ fn sift(mut children: Vec<Node>, class: &mut Class) -> Vec<Node> {
     children
 }
 
-/// What a lone folder or archive holds, if that is the class and not one student's work.
+/// Steps into a class that is wrapped in one folder or zip. Returns `None` if the only child is one student's work.
 ///
-/// It is if it holds an LMS's download, or if it is the folder that was packed to make the archive `packed_as`.
+/// The child is a wrapper if it holds an LMS's download, or if it is the folder that was packed into the archive
+/// `packed_as`.
 fn unwrap(children: &[Node], packed_as: Option<&str>) -> Option<(Vec<Node>, Class)> {
     let [only] = children else { return None };
     if lms::names_a_student(&only.name) || lms::recognise(children, "").is_some() {
@@ -90,7 +91,7 @@ fn unwrap(children: &[Node], packed_as: Option<&str>) -> Option<(Vec<Node>, Clas
     let inner = match only.is_folder() {
         true => only.children().ok()?,
         false if only.name.to_lowercase().ends_with(".zip") => {
-            // Listed first within a student's limits, since it may well be a student's.
+            // The zip may be a student's, so look into it under a student's limits first.
             let glance = archive::open(only, Owner::Student, &mut DiskBudget::new(0)).ok()?;
             let inside = if let [folder] = &glance[..] { folder.children().ok()? } else { Vec::new() };
             lms::recognise(&glance, "").or(lms::recognise(&inside, "")).map(drop)?;

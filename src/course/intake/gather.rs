@@ -81,7 +81,7 @@ impl Gather<'_> {
     fn layer(&mut self, nodes: &[Node]) -> Result<Layer, IntakeError> {
         let mut layer = Layer::default();
         for node in nodes {
-            // What was handed in by itself is taken whatever its name.
+            // A file that was handed in by itself is never left out as litter, whatever its name.
             self.take(node, "", &mut layer)?;
         }
         Ok(layer)
@@ -115,7 +115,8 @@ impl Gather<'_> {
         Ok(())
     }
 
-    /// A compressed file that the assignment asks for stays as it is; a zip or tar that it asks for is the hand-in.
+    /// Whether `name` is a compressed data file that the assignment requires, such as `words.txt.gz`. It is not
+    /// unpacked. A required zip or tar file is the submission itself, and is unpacked.
     fn is_data(&self, name: &str) -> bool {
         self.is_expected(name) && name.ends_with(".gz") && !name.ends_with(".tar.gz")
     }

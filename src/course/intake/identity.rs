@@ -42,7 +42,8 @@ pub(crate) enum Identity<'a> {
 }
 
 impl<'a> Identity<'a> {
-    /// Goes by the names under which the files came, which results of every release hold.
+    /// Works the identity out from the names under which the files came, since the results of every release store
+    /// those.
     pub fn of(id: &str, student: &'a Student) -> Self {
         let told_by = |came_as: &'a String| {
             if moodle::parse(came_as).is_some_and(|name| name.id == id) {
@@ -62,7 +63,8 @@ impl<'a> Identity<'a> {
         student.came_as.iter().find_map(told_by).unwrap_or(otherwise)
     }
 
-    /// Whether this is surely one of Moodle's teams. Only its worksheet can say that it is not.
+    /// Whether the name shows that this is a Moodle team, as `Team 3` does. A team may also have a name like a
+    /// person's, and then only Moodle's worksheet can tell.
     pub fn is_moodle_team(self, id: &str) -> bool {
         let Self::Lms(IdKind::Moodle, name) = self else { return false };
         let is_word = |word: &str| GROUPS.iter().any(|group| group.to_lowercase() == word.to_lowercase());

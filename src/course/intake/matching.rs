@@ -14,14 +14,14 @@ pub(crate) use index::name_keys;
 /// A submission's id, and what else is known of who handed it in.
 pub(crate) type HandIn<'a> = (&'a str, &'a Student);
 
-/// What the rows are.
+/// Where the table's rows come from. That decides when a name alone is enough for a match.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Rows {
-    /// An LMS's gradebook: a name will do only if it is all that the download gives.
+    /// An LMS's gradebook. A name is enough only if the download gives nothing else.
     Sheet,
-    /// The whole class: a name that only one student has will do where no id does.
+    /// The whole class. If no id matches, a name that only one student has is enough.
     Roster,
-    /// Those of a term's other labs. Names do as in a roster, but it is no surprise if someone is new.
+    /// The students of a term's other labs. Names count as in a roster, but a submission may well match nobody.
     Seen,
 }
 
@@ -30,9 +30,9 @@ pub(crate) enum Rows {
 pub(crate) struct Matching {
     /// Each person's submission.
     pub of_person: Vec<Option<usize>>,
-    /// Submissions that could be several people's, or that another one could be meant by.
+    /// Submissions that could belong to several people, or that compete with another for one person.
     pub doubtful: BTreeSet<usize>,
-    /// People without a submission, who may have handed in all the same.
+    /// People who got no submission, but who may be the author of a doubtful one.
     pub maybe: BTreeSet<usize>,
     /// Submissions of a group, each with its name in the table.
     pub teams: BTreeMap<usize, String>,
@@ -40,7 +40,7 @@ pub(crate) struct Matching {
     pub by_name: BTreeSet<usize>,
 }
 
-/// The weakest first.
+/// What a match rests on, from the weakest to the strongest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Evidence {
     Name,

@@ -144,7 +144,8 @@ impl Class {
         self.strays.push(node.clone());
     }
 
-    /// Adds one student's attempts, the oldest first. One without files, such as a comment, does not wipe out the work.
+    /// Adds one student's attempts, which come oldest first. The last one with files is the entry, so a later comment
+    /// without files does not replace the work.
     fn add_attempts(&mut self, mut attempts: Vec<Entry>) {
         let last = attempts.iter().rposition(|attempt| !attempt.parts.is_empty());
         let Some(last) = last.or(attempts.len().checked_sub(1)) else { return };

@@ -130,7 +130,8 @@ fn separator(text: &str) -> (char, usize) {
 
 /// The rows from byte `at` on, and the offset of a quote that is never closed.
 fn split(text: &str, mut at: usize, separator: char) -> (Vec<Row>, Option<usize>) {
-    // The reader splits at one byte, so a longer separator has a stand-in of its own length.
+    // `csv_core` takes a separator of one byte. A longer one is replaced by as many ASCII bytes, so that offsets stay
+    // right.
     let stand_in = if separator.is_ascii() { separator.into() } else { "\x1f".repeat(separator.len_utf8()) };
     let mut reader = csv_core::ReaderBuilder::new().delimiter(stand_in.as_bytes()[0]).build();
     let input = text.replace(separator, &stand_in) + "\n";

@@ -99,7 +99,7 @@ impl Policy {
             adjuster.overrule(total);
             adjuster.settle();
         }
-        // The review of a later attempt says nothing against an earlier one that was chosen instead.
+        // If an earlier attempt counts, a review of a later attempt's files does not put this one in doubt.
         if let Some(review) = review.filter(|_| has_score)
             && (adjuster.result.reviewed || adjuster.result.is_last_attempt())
             && adjuster.is_current(&review.pin, "review")
@@ -212,7 +212,8 @@ impl Adjuster<'_> {
 
     fn overrule(&mut self, by: &Override) {
         let by_hand = self.rubric.iter().any(|item| item.by_hand && Some(&item.id) == by.item.as_ref());
-        // Whoever set the score for these files saw the points that were added to it.
+        // A grade by hand for these very files confirms the points that were added to that item, since its author saw
+        // them.
         if !(by_hand && self.is_set_for_these_files(by.item.as_ref())) {
             self.is_current(&by.pin, if by_hand { "grade by hand" } else { "override" });
         }
@@ -251,7 +252,7 @@ impl Adjuster<'_> {
         if points.is_empty() {
             return;
         }
-        // Whoever set this score for these files, or graded them by hand, had the comments before them.
+        // A score that was set for these very files confirms the comments on earlier files, since its author saw them.
         let mut by_hand = self.rubric.iter().filter(|item| item.by_hand);
         let were_seen =
             self.is_set_for_these_files(item) || by_hand.any(|it| self.is_set_for_these_files(Some(&it.id)));
@@ -291,7 +292,8 @@ impl Adjuster<'_> {
         self.result.retain_doubts(|doubt| doubt.kind == DoubtKind::NotBuilt);
     }
 
-    /// What the steps so far have left open no longer bears on the grade.
+    /// Clears the doubts, late days and excess points of the earlier steps, once a final decision has replaced their
+    /// result.
     fn forget_what_is_open(&mut self) {
         (self.doubts, self.result.late_days, self.result.above_maximum) = Default::default();
     }

@@ -27,7 +27,7 @@ impl Policy {
         Ok(())
     }
 
-    /// The place of the one that counts among one student's `attempts`; `None` if it is the best.
+    /// The index of the attempt that counts. `None` under `attempt = "best"`, where that depends on the scores.
     pub fn counted(&self, attempts: &[&Entry]) -> Option<usize> {
         let (id, last) = (&attempts.first()?.id, attempts.len() - 1);
         let on_time = |&at: &usize| match &self.late {
@@ -35,7 +35,8 @@ impl Policy {
                 let terms = self.terms(late, id, &attempts[at].student, self.students.get(id), at == last);
                 match late.judge(&attempts[at].student, &terms) {
                     Lateness::OnTime => true,
-                    // Course staff added it, and are asked for its time.
+                    // Work that staff added without a time counts as on time here. They are asked for the time
+                    // elsewhere.
                     Lateness::Unknown(_) => terms.is_added,
                     Lateness::Late(..) => false,
                 }
@@ -102,8 +103,8 @@ impl Policy {
         attempt.result.attempts.len() > 1 && self.worth(attempt, rubric).0 < Some(most)
     }
 
-    /// The number, from 0, of the best of `attempts`; of equals, the last. It is not known while the grader fails on one,
-    /// so then that one stands for it.
+    /// The index of the best of `attempts`, or of the last among equals. An attempt on which the grader failed wins, so
+    /// that the student gets no score until all attempts are graded.
     pub fn best_attempt<'a>(&self, attempts: impl Iterator<Item = &'a Automatic>, rubric: &[RubricItem]) -> usize {
         let rank = |attempt: &Automatic| {
             (attempt.result.status == Status::GraderError, self.worth(attempt, rubric), attempt.result.attempt_index())

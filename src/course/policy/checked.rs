@@ -119,7 +119,8 @@ impl Policy {
         }
     }
 
-    /// Changes with all that only a new run can bring about. The rest of a policy is `Self::apply`.
+    /// A key of the parts of the policy that need a new run to take effect: patches, dialects, released items and the
+    /// choice of files. [`Self::apply`] handles all other parts without a run.
     pub fn runs_key(&self, now: Timestamp) -> String {
         let released = self.withheld_until(now).map_or(&self.release[..], |_| &[]);
         let own = self.students.iter().filter(|(_, own)| own.patch.is_some() || own.dialect.is_some());

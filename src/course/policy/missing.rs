@@ -6,18 +6,20 @@ use crate::model::points::Points;
 use crate::model::results::{Automatic, ItemScore, Missing, Patched, Results, RubricItem, Submission};
 use crate::support::files::Key;
 
-/// Stands for the key of the files of someone who has none.
+/// The key that stands for "no files", for a student who handed in nothing.
 fn nothing() -> String {
     Key::default().part("nothing").finish()
 }
 
 impl Policy {
-    /// Ties new decisions on those who are `missing` to that, so that work which comes later puts them in doubt.
+    /// Ties new decisions about `missing` students to "no files". If they hand in work later, those decisions are put
+    /// in doubt.
     pub fn pin_missing(&mut self, missing: &[Missing]) {
         missing.iter().for_each(|student| drop(self.pin(student.called(), &nothing())));
     }
 
-    /// Does all that concerns no submission: the scores of those who have none, and what the term needs to know.
+    /// Applies the parts of the policy that concern no submission: the deadline, the course file's key, and the scores
+    /// of missing students.
     pub fn apply_to_class(&self, results: &mut Results) {
         (results.deadline, results.course_key) =
             (self.late.as_ref().map(|late| late.deadline), self.course_key.clone());

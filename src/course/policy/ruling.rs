@@ -60,14 +60,16 @@ impl Ruling {
     }
 }
 
-/// Own costs come first, so that what remains under a cap stays in the mistake's own item.
+/// Lists what each mistake costs in each criterion. The cost in a mistake's own criterion comes first, so that the
+/// points left under a cap are taken from that criterion's item.
 fn losses(mistakes: &[Mistake]) -> Vec<Loss<'_>> {
     let mut losses = Vec::new();
     for (mistake, Mistake { item, criterion, signature, cost, unchecked, .. }) in mistakes.iter().enumerate() {
         let own = (item.as_str(), criterion.as_str());
         losses.push(Loss { mistake, cause: own, signature, paid_in: own, cost: *cost });
         for part in unchecked {
-            // Of the parts of a mistake that is told with this one, the first is its own criterion.
+            // Another mistake may be reported under this one. Its parts then share a signature, and the first names its
+            // own criterion.
             let name = |part: &Unchecked| part.signature.as_ref().map(|signature| signature.as_str().to_owned());
             let told = part.signature.as_ref().and_then(|_| unchecked.iter().find(|other| name(other) == name(part)));
             let cause = told.map_or(own, |told| (&told.item, &told.criterion));

@@ -12,7 +12,7 @@ use crate::support::escape::count;
 
 pub(super) const ADD_ZONE: &str = "add a line such as `time_zone = \"America/Chicago\"` under `format = 1`";
 
-/// What the times of a file are read by.
+/// The time zone and the term's first day, which are needed to read the times in a file.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Calendar {
     pub zone: Option<TimeZone>,
@@ -21,7 +21,7 @@ pub(super) struct Calendar {
 }
 
 impl Calendar {
-    /// This, in the zone that `source` names if it names one.
+    /// This calendar with the time zone `name`, if one is given. `source` is the file that names it.
     pub fn in_zone(self, source: &SourceText, name: Option<&Spanned<String>>) -> Result<Self> {
         let Some(name) = name else { return Ok(self) };
         let zone = TimeZone::get(name.get_ref()).map_err(|_| {
@@ -87,7 +87,7 @@ impl WrittenTime {
         Some(Self::InWeek(week.parse().ok().filter(|&week| week > 0)?, day, time.time(), rest))
     }
 
-    /// This with a date. Each week starts on the weekday of `week_1`.
+    /// Turns a time such as `week 3 Tue` into one with a date. Each week starts on the weekday of `week_1`.
     fn dated(self, week_1: Option<Date>) -> Option<Self> {
         let Self::InWeek(week, day, time, rest) = self else { return Some(self) };
         let days =

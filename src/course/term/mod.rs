@@ -191,7 +191,7 @@ impl Labs {
     }
 }
 
-/// The course file that the labs' policies name. A lab that was graded without one has nothing to say.
+/// The one course file that the labs' policies name. A lab that was graded without a course file is ignored.
 fn one_course(labs: &[Graded]) -> Result<Option<CourseFile>> {
     let mut found: Option<CourseFile> = None;
     for lab in labs.iter().filter(|lab| lab.results.course_key.is_some()) {

@@ -33,7 +33,8 @@ impl List {
         self.people.push(person);
     }
 
-    /// Places those of the lab's submissions `open` that are these people's. Returns the others, and those in doubt.
+    /// Matches the lab's submissions at the indexes `open` to these people. Returns the submissions that matched
+    /// nobody, and those of them that are in doubt.
     fn place(&mut self, lab: usize, handed: &[HandIn], open: &[usize], rows: Rows) -> (Vec<usize>, Vec<usize>) {
         if self.people.is_empty() {
             return (open.into(), Vec::new());

@@ -126,7 +126,8 @@ fn render(kind: &PageKind, title: &str, page: &impl Serialize, desk: Option<&Des
         }
         None => fill(kind.template, page)?,
     };
-    // Text in the page cannot hold the page's own hash, so only our script can carry this nonce.
+    // The nonce is a hash of the page. Text in the page cannot contain that hash, so an injected script cannot carry
+    // it.
     let nonce = Key::default().part(title).part(&body).finish();
     let added = ["desk/desk.css", "desk/desk.js"].iter().filter(|_| served);
     let names = ["common.css"].iter().chain(kind.assets).chain(added);

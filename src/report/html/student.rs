@@ -199,7 +199,7 @@ impl<'a> Criterion<'a> {
             let unchecked = mistake.unchecked.iter().find(|u| u.item == item.id && u.criterion == criterion.id);
             let state = |other: &Unchecked| if other.signature.is_some() { "missed" } else { "unchecked" };
             if let Some((state, cost)) = own.or(unchecked.map(|other| (state(other), other.cost))) {
-                // The least cost of a mistake can be more than one of many criteria is worth.
+                // A mistake has a minimum cost, which can exceed the points of one small criterion.
                 (shown.state, shown.earned) = (state, (shown.earned - cost).max(Points::ZERO));
                 shown.mistake.get_or_insert(number);
             }

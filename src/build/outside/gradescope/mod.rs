@@ -112,7 +112,7 @@ fn read(results: &Value) -> SuiteReport {
     let (mut tests, mut counts, mut of_tests) = (Vec::new(), BTreeMap::<String, usize>::new(), 0.0);
     for entry in results["tests"].as_array().into_iter().flatten() {
         let name = text(&entry["name"]).split_whitespace().collect::<Vec<_>>().join(" ");
-        // In a rubric, `*` would stand for any text.
+        // Replace `*` with a character that looks like it, since a rubric would read it as a wildcard.
         let name = if name.is_empty() { "Test".into() } else { name.replace('*', "∗") };
         let count = *counts.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
         let name = if count == 1 { name } else { format!("{name} #{count}") };

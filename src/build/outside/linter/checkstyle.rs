@@ -17,7 +17,7 @@ const FILTERS: [&str; 5] = [
     "SuppressWithNearbyTextFilter",
     "SuppressWithPlainTextCommentFilter",
 ];
-/// What those look for in the configuration that Checkstyle brings.
+/// The words by which a comment or an annotation switches a rule off, in Checkstyle's built-in configuration.
 const SWITCHES: &str = "CHECKSTYLE|SuppressWarnings";
 
 /// A `<module>` of the configuration.

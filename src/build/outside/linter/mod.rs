@@ -71,7 +71,8 @@ impl LintRun<'_> {
         self.linter.args.iter().map(|arg| escape::shell(arg) + " ").collect()
     }
 
-    /// Spoils the last character of all that `switches` matches in the sources. No line or column moves.
+    /// Disables the comments that `switches` matches by changing their last letter: `NOLINT` becomes `NOLINx`. No line
+    /// or column moves.
     fn disarm(&mut self, switches: &str) {
         let switches = Regex::new(switches).expect("it is valid");
         let spoil = |found: &Captures<'_>| format!("{}x", &found[0][..found[0].len() - 1]);

@@ -9,12 +9,13 @@ use crate::support::error::{Error, Result};
 use crate::support::files::{File, Files};
 use crate::support::saved;
 
-/// Intake leaves out a folder whose name starts with a dot, so nothing in it is ever graded as a student's work.
+/// The folder for our files in a student's repository. Intake leaves out hidden folders, so it is never graded as their
+/// work.
 pub const HOME: &str = ".framegrade";
 pub const WORKFLOW: &str = ".github/workflows/classroom.yml";
 /// Where the assignment lies in a repository.
 pub const ASSIGNMENT: &str = ".framegrade/assignment";
-/// It names the wheel, so that the workflow holds no text of the user's.
+/// The file that tells pip where the wheel is. With it, the workflow need not contain any text that the user gave.
 const REQUIREMENTS: &str = ".framegrade/requirements.txt";
 const README: &str = "README.md";
 

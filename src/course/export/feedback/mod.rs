@@ -63,14 +63,15 @@ pub(super) fn write(job: &ExportJob, out: &Path, remarks: &mut Vec<String>) -> R
 
 fn read_page(job: &ExportJob, submission: &Submission, page: &Path) -> Result<Vec<u8>> {
     let bytes = std::fs::read(page).reading(page)?;
-    // A power cut leaves a file short, or with zeros in it.
+    // After a power cut, the stored page may be cut short or hold zeros. It is then made again.
     if bytes.contains(&0) || !bytes.trim_ascii_end().ends_with(b"</html>") {
         return Ok(html::feedback(job.results, &read_detail(job.dir, &submission.id)?)?.into());
     }
     Ok(bytes)
 }
 
-/// A name that starts as a file of the download did. The LMS finds the student by that part.
+/// The name for a student's feedback in the zip. It starts like a file of their download, since the LMS finds the
+/// student by that start.
 fn as_it_came(submission: &Submission) -> Option<(Form, String)> {
     let named = |name: &String| {
         let beside = |file: &str| {

@@ -48,7 +48,7 @@ pub fn readings(name: &str) -> impl Iterator<Item = Name<'_>> {
         let attachment = attachment.parse().ok().filter(|_| !attachment.starts_with(['0', '+']) && !file.is_empty())?;
         Some(Name { student: Some(student), late: false, user, file: Some((attachment, file)) })
     });
-    // A text entry of such a group reads as a file of that name.
+    // For a group such as "Team_1", the name of a text entry can also be read as an uploaded file `text.html`.
     let typed =
         first.as_ref().filter(|first| matches!(first.file, Some((_, "text.html" | "link.html"))) && !first.late);
     let typed = typed.and_then(|first| {
@@ -58,7 +58,8 @@ pub fn readings(name: &str) -> impl Iterator<Item = Name<'_>> {
     first.into_iter().chain(second.or(typed))
 }
 
-/// Each child's likeliest reading. The ids of one download are of a like size, which its clear names show.
+/// Chooses a reading for each child whose name has two. The ids in one download are of a similar size, so the reading
+/// that is nearest to the ids of the unambiguous names wins.
 fn read_all(children: &[Node]) -> Vec<Option<Name<'_>>> {
     let all: Vec<Vec<Name>> = children.iter().map(|child| readings(&child.name).collect()).collect();
     let size = |name: &Name| Some([name.user.parse::<f64>().ok()?.ln_1p(), (name.file?.0 as f64).ln_1p()]);
@@ -74,7 +75,8 @@ fn read_all(children: &[Node]) -> Vec<Option<Name<'_>>> {
             return sure == 1;
         }
         let Some(((attachment, _), (other, _))) = first.file.zip(second.file) else { return first.user.len() < 3 };
-        // No two uploads share an id. Groups count from 1, and Canvas has more files than users.
+        // The second reading wins if the first would give two uploads one id. With no unambiguous name to compare, it
+        // also wins if the first one's user id is as small as a group's number.
         uploads[&attachment] > 1
             || if sizes.is_empty() {
                 first.user.len() < 3 && other > attachment
@@ -187,7 +189,7 @@ fn wanted_names(files: &Files, expected: &[String]) -> BTreeSet<String> {
             }
         }
     }
-    // The partner of a wanted header is wanted too.
+    // If `Board.h` is wanted, so are the sources with the same stem, such as `Board.cpp`.
     let stems: Vec<String> = wanted
         .iter()
         .filter_map(|name| name.strip_suffix(".h").or(name.strip_suffix(".hpp")))

@@ -12,9 +12,9 @@ use crate::support::error::Result;
 /// Classroom 50's list of everyone in the class.
 const SCORES: &str = "scores.csv";
 
-/// What the clones' names start with, if that is what the children of the folder `within` are.
+/// The prefix of the clones' names, such as `lab3-`. `None` if the children of the folder `within` are not clones.
 ///
-/// User names may hold dashes too, so what the names have in common is the last resort.
+/// User names may contain dashes too, so the names' common prefix is used only if nothing else tells.
 pub(super) fn prefix(children: &[Node], within: &str) -> Option<String> {
     let folders: Vec<&Node> = children.iter().filter(|child| child.is_folder()).collect();
     let starts_most = |prefix: &String| most(children, |child| child.is_folder() && user(child, prefix).is_some());
@@ -28,7 +28,7 @@ pub(super) fn prefix(children: &[Node], within: &str) -> Option<String> {
         let mut starts = first.rmatch_indices('-').map(|(at, _)| &first[..=at]);
         let clones: Vec<&&Node> = folders.iter().filter(is_clone).collect();
         let prefix = starts.find(|start| clones.iter().all(|clone| user(clone, start).is_some()))?;
-        // `student-1` and `student-2` are ids already.
+        // Keep the prefix of `student-1` and `student-2`, since only numbers would be left.
         let named = |clone: &&&Node| clone.name[prefix.len()..].contains(char::is_alphabetic);
         (clones.len() > 1 && clones.iter().any(named)).then(|| prefix.to_owned())
     };
@@ -43,7 +43,7 @@ fn user<'a>(folder: &'a Node, prefix: &str) -> Option<&'a str> {
     folder.name.strip_prefix(prefix).filter(|user| !user.is_empty())
 }
 
-/// What stands before the most of the user names in `scores.csv`.
+/// The prefix that most often stands before a user name from `scores.csv`.
 fn listed(children: &[Node], folders: &[&Node]) -> Option<String> {
     let bytes = children.iter().find(|child| child.name == SCORES)?.bytes(64 << 20).ok()?;
     let table = Table::parse(Path::new(SCORES), &bytes).ok()?;

@@ -72,7 +72,7 @@ fn time(value: &str) -> Option<Timestamp> {
     format!("{date} {rest}").trim().parse().ok()
 }
 
-/// Goes by the parser's events, which keep an id such as `0042` as text.
+/// Reads the submitters from the YAML parser's events. A parsed document would turn the id `0042` into a number.
 fn submitters(yaml: &str) -> std::result::Result<Vec<Student>, yaml_rust2::ScanError> {
     let mut parser = Parser::new_from_str(yaml);
     let (mut students, mut depth, mut key) = (Vec::<Student>::new(), 0, None::<String>);

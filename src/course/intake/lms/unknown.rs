@@ -50,7 +50,7 @@ fn sign(children: &[Node]) -> Option<(&Node, &'static str)> {
         let held = inside(node);
         !held.is_empty() && held.iter().all(is_attempt)
     };
-    // `submission_1` may be an id; `one_attempt_1` is none.
+    // `submission_1` could be a student's id. `one_attempt_1` could not, since a name stands before the word.
     let names_attempt = |node: &Node| attempt.captures(&node.name).is_some_and(|found| !found[1].is_empty());
     let holds_people = |node: &Node| {
         let held = inside(node);

@@ -10,7 +10,7 @@ use crate::course::intake::names::person_key;
 use crate::course::intake::people::Person;
 use crate::model::results::Student;
 
-/// A class as a whole says which column its ids are in; one id by itself could be in any.
+/// A class that is being matched to a table. Its ids together show which column they are in, which one id could not.
 pub(super) struct Class<'a> {
     index: &'a Index<'a>,
     handed: &'a [HandIn<'a>],
@@ -18,10 +18,11 @@ pub(super) struct Class<'a> {
     /// The columns that hold the numbers among the submissions' ids, and among the roster's.
     own_columns: Vec<usize>,
     roster_columns: Vec<usize>,
-    /// Of the LMS's numbers that are in the table, how many stand beside the name that came with them, or another.
+    /// How many of the LMS's numbers stand in the table beside the name that came with them. The next field counts
+    /// those that stand beside another name.
     confirmed: usize,
     contradicted: usize,
-    /// Too many of them are in it for a coincidence.
+    /// So many of the LMS's numbers are in the table that it cannot be a coincidence.
     mostly_found: bool,
     /// Some ids are an LMS's, so a plain one was added from the roster.
     from_lms: bool,
@@ -70,7 +71,8 @@ impl<'a> Class<'a> {
         }
     }
 
-    /// Whether people may have handed in whom the download does not name, as Canvas names one member of a group.
+    /// Whether some who handed in may not be named in the download. Canvas names only one member of a group, for
+    /// example.
     pub fn hides_people(&self) -> bool {
         let is =
             |sort| self.identities.iter().any(|identity| matches!(identity, Identity::Lms(own, _) if *own == sort));
@@ -84,7 +86,8 @@ impl<'a> Class<'a> {
             || self.handed.iter().any(|(id, _)| sakai::is_anonymous(id))
     }
 
-    /// Those who share a part of their name with a submission that only a name could have placed: Bob One may be Robert One.
+    /// The unmatched people who may be the author of an unmatched submission, since they share part of its name. "Bob
+    /// One" may be "Robert One".
     pub fn near_namesakes(&self, people: &[Person], matching: &Matching) -> Vec<usize> {
         let placed: BTreeSet<usize> = matching.of_person.iter().flatten().chain(&matching.doubtful).copied().collect();
         let lost_name = |(at, identity): (usize, &Identity)| match identity {
@@ -95,7 +98,7 @@ impl<'a> Class<'a> {
         let is_near = |name: &String| {
             person_key(name).split(' ').any(|word| word.len() > 2 && lost.iter().any(|lost| lost.contains(word)))
         };
-        // If most are lost, as under blind marking, they could be anyone's.
+        // If most submissions are unmatched, as under blind marking, any unmatched person may be an author.
         let could_be = |person: &Person| lost.len() > placed.len() || person.name.as_ref().is_some_and(is_near);
         (0..people.len()).filter(|&row| matching.of_person[row].is_none() && could_be(&people[row])).collect()
     }
@@ -135,14 +138,15 @@ impl<'a> Class<'a> {
                 (own_column || self.mostly_found) && (sort == IdKind::Canvas || !index.has_teams())
             }
             (true, _, Some(false)) => self.confirmed > self.contradicted,
-            // In a column that may hold anything, one agreement of a name and a number says little about the next.
+            // The table has no column for this LMS's numbers. So trust the number only with a unique name that agrees,
+            // or if the numbers and names agree for most of the class.
             (false, _, Some(agrees)) => {
                 agrees && index.named(name).len() < 2
                     || self.mostly_found && self.confirmed > 3 * (self.contradicted + 1)
             }
         };
         if !sure {
-            // In a column of another sort, the number was a mere coincidence.
+            // In a column of other ids, the equal number is a coincidence. In the LMS's own column, a person must look.
             return index.has(sort).then_some(Found::Doubt(rows));
         }
         match index.team(name).filter(|_| sort == IdKind::Canvas && named != Some(true)) {

@@ -107,7 +107,7 @@ impl<'a> Index<'a> {
         Self::closest(id, self.hits(id).filter(|hit| hit.1.sort == IdKind::User))
     }
 
-    /// The rows with an LMS's number: in its own column, or if the table has none, as their first id.
+    /// The rows that have an LMS's `number`. It is looked for in that LMS's column, or else in the first column of ids.
     pub fn numbered(&self, sort: IdKind, number: &str) -> Vec<usize> {
         let fits = |(row, id): &&(usize, Id)| match self.has(sort) {
             true => id.sort == sort,
@@ -116,7 +116,8 @@ impl<'a> Index<'a> {
         rows(self.hits(number).filter(fits))
     }
 
-    /// The columns that hold most of the numbers among `ids`. An id comes with whether an LMS may have given it.
+    /// The columns that hold the most of the numeric `ids`. Each id comes with a flag that says whether it may be an
+    /// LMS's own number.
     pub fn columns_of<'i>(&self, ids: impl Iterator<Item = (&'i str, bool)>) -> Vec<usize> {
         let (mut found, mut numbers) = (BTreeMap::<(usize, bool), usize>::new(), 0);
         for (id, any_sort) in ids.filter(|(id, _)| is_number(id)) {
@@ -125,7 +126,8 @@ impl<'a> Index<'a> {
             let places: BTreeSet<_> = places.filter(|&(_, courses)| courses || any_sort).collect();
             places.into_iter().for_each(|place| *found.entry(place).or_default() += 1);
         }
-        // A few student numbers may well equal some of an LMS's own.
+        // A few student numbers may equal an LMS's numbers by chance. So a column of those counts only if it holds more
+        // than half.
         found.retain(|&(_, courses), count| courses || *count * 2 > numbers.min(self.people.len()));
         let most = found.values().max();
         found.iter().filter(|(_, count)| Some(*count) == most).map(|((column, _), _)| *column).collect()
@@ -180,7 +182,7 @@ impl<'a> Index<'a> {
         )
     }
 
-    /// The places among people's `teams` that hold most of `names`, if that is no fewer than `at_least`.
+    /// The columns of teams that hold the most of `names`. It is empty unless they hold `at_least` of them.
     pub fn team_columns(&self, names: &[&str], at_least: usize) -> Vec<usize> {
         let keys: Vec<String> = names.iter().map(|name| moodle::team_key(name)).collect();
         let held = |column| keys.iter().filter(|&key| self.moodle_teams.contains_key(&(column, key.clone()))).count();

@@ -112,10 +112,10 @@ impl Loader<'_> {
         let pin = self.pin(&[id, "override", item.as_deref().unwrap_or(""), &amount, comment], files);
         let overrides = &mut self.student(id, place)?.overrides;
         let sets = |change| matches!(change, Change::Set(_));
-        // A score for other files is no rival: the one for the files at hand counts.
+        // Two scores for different versions of the files do not conflict. The one for the current files counts.
         let rivals = |other: &&Override| other.item == item && sets(other.change) && !other.pin.differs_from(&pin);
         if let Some(rival) = overrides.iter().find(rivals).filter(|_| sets(change)) {
-            // Two TAs' sheets may have started as copies of one.
+            // The same score in two sheets is fine, since two TAs may have started from copies of one sheet.
             if matches!(place, PolicyLocation::Row(..)) && rival.change == change {
                 return Ok(());
             }

@@ -130,7 +130,7 @@ impl<'a> Columns<'a> {
     fn check_student(&self, table: &Table, row: &Row, loader: &mut Loader, directory: &Directory) -> Result<()> {
         let (place, written) = (PolicyLocation::Row(table, row), row.get(self.student));
         let Some(id) = loader.course.id_of(&known_id(written, loader)) else {
-            // Such a row has no score, or it would have been refused.
+            // This row has no score. With one, its unknown id would already have been an error.
             let warning = format!("{}: no submission has the id `{written}`, so its row is not used", place.name());
             loader.policy.warnings.extend((!written.is_empty()).then_some(warning));
             return Ok(());
@@ -150,7 +150,8 @@ impl<'a> Columns<'a> {
         Ok(())
     }
 
-    /// `frozen` gets the student and the name of each automatic score that the row sets.
+    /// Loads the scores of one row. For each automatic score that it overrides, the student and the item are added to
+    /// `frozen`.
     fn load(
         &self,
         table: &Table,

@@ -25,7 +25,8 @@ impl Policy {
         unread
     }
 
-    /// By its name, or because it grades by hand someone who has no such grade.
+    /// Whether `path` looks like a sheet of grades. Its name starts with `overrides`, or it has a grade by hand that is
+    /// still missing.
     fn holds_grades(&self, path: &Path, rubric: &[RubricItem]) -> bool {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         if !name.rsplit_once('.').is_some_and(|(_, kind)| KINDS.contains(&kind)) || !path.is_file() {
