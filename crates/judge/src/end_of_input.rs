@@ -7,7 +7,8 @@ use crate::model::assignment::{Assignment, Case, Check};
 use crate::model::snapshot::Snapshots;
 use crate::model::transcript::{Ending, Input, Transcript};
 
-/// Whether it is left to the reference in this case.
+/// Whether the reference's run decides if this case gets end of input. That is so if the case compares values and does
+/// not set `end_input`.
 pub fn is_open(assignment: &Assignment, case: &Case) -> bool {
     let mut looking = assignment.looking_at(&case.name).peekable();
     let has_values = if looking.peek().is_none() {
@@ -30,7 +31,10 @@ pub fn take_back(run: &mut Transcript) {
     }
 }
 
-/// Decides for every case. If only some needed their input ended, the reference was asking again in those.
+/// Decides for every open case whether a program that still waits gets end of input.
+///
+/// If the reference needed end of input in all of them, it reads until its input ends. If it needed that only in some,
+/// it was just asking again there, and its end of input is taken out of the snapshots.
 pub fn settle(assignment: Assignment, snapshots: &mut Snapshots) -> Assignment {
     let open: Vec<String> =
         assignment.cases.values().filter(|case| is_open(&assignment, case)).map(|case| case.name.clone()).collect();

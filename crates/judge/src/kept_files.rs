@@ -55,7 +55,7 @@ pub fn explain(assignment: &Assignment, runs: &BTreeMap<String, Compared>, sourc
         {
             mistake.summary =
                 format!("Your program did not change the file {}: it is still as the case supplied it.", quote(&file));
-            // What the file holds is not the program's.
+            // Show no comparison of the file, since the program did not write its content.
             mistake.at = None;
         }
     }
@@ -81,7 +81,8 @@ pub fn explain(assignment: &Assignment, runs: &BTreeMap<String, Compared>, sourc
             .filter_map(kept)
             .flat_map(|kept| &kept.others)
             .find(|used| is_meant(used));
-        // A program that has the right name too may use the other for a backup, or for only half of its work.
+        // If the source also has the right name, a similar one may be a backup. It then counts only if it differs just
+        // in letter case, or if that file was written.
         let named = literals.iter().find(|(text, _)| {
             is_meant(text) && (!is_spelt_right || text.eq_ignore_ascii_case(name) || written == Some(text))
         });

@@ -1,4 +1,4 @@
-//! Plain data: what an assignment says, what a run showed, and what was scored. Nothing here reads a file.
+//! Plain data: what an assignment says, what a run showed, and what was scored. `load` reads an assignment's folder.
 
 pub mod answers;
 pub mod assignment;

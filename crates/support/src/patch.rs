@@ -39,7 +39,8 @@ pub fn apply(diff: &str, handed: &Files) -> Result<Files, String> {
             })
         };
         let (from, to, keep) = match part.operation() {
-            // What git says of litter, such as `.DS_Store`, which is no part of a submission.
+            // Skip git's entries for binary litter such as `.DS_Store`. They have no hunks, and such files are no part
+            // of a submission.
             FileOperation::Create(_) if hunks.is_none() => continue,
             FileOperation::Delete(path) | FileOperation::Modify { original: path, .. }
                 if hunks.is_none() && find(handed, &[path]).is_err() =>
@@ -73,7 +74,8 @@ pub fn apply(diff: &str, handed: &Files) -> Result<Files, String> {
     Ok(files)
 }
 
-/// The folders that stand for the submission's own in the diff's paths, as the files that it already has show.
+/// The prefixes, such as `b/s0042/`, that stand for the submission's folder in the diff. They are learnt from the paths
+/// of files that the submission already has.
 fn roots(parts: &[FilePatch<'_, str>], files: &Files, is_new: impl Fn(&str) -> bool) -> Vec<String> {
     let paths = parts.iter().flat_map(|part| match part.operation() {
         FileOperation::Modify { original, modified } if !is_new(original) => vec![modified.to_string()],

@@ -50,7 +50,8 @@ impl Account<'_> {
         }
     }
 
-    /// At the start, where each symbol that differs is always drawn as the same other one.
+    /// Describes a first grid that only uses other symbols, as in "each # is shown as X". `None` for any other
+    /// difference.
     fn renamed(&self, differing: &[usize]) -> Option<String> {
         let drawn_as: BTreeMap<Cell, Option<Cell>> =
             differing.iter().map(|&at| (self.expected[at], self.actual[at])).collect();
@@ -110,7 +111,8 @@ impl Account<'_> {
         format!("the {cell} at {} should {verb} {}", self.shape.cell_name(from), self.shape.cell_name(to))
     }
 
-    /// A cell is likelier to belong in its own column than in another.
+    /// How far apart two cells are. The distance in columns comes first, since a piece is likelier to have moved within
+    /// its column.
     fn distance(&self, a: usize, b: usize) -> (usize, usize) {
         let columns = self.shape.columns;
         ((a % columns).abs_diff(b % columns), (a / columns).abs_diff(b / columns))

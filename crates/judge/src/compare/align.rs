@@ -7,7 +7,8 @@ use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 /// The indexes of a member of the first list and of the one beside it.
 pub type Pairing = (Option<usize>, Option<usize>);
 
-/// Pairs what is equal by the first keys, then what lies in between by the next, and the rest in order.
+/// Aligns two lists. `keys` holds both lists several times, from the finest key to the coarsest. Members with equal
+/// finest keys are paired first, the gaps between them by the next key, and the rest by position.
 pub fn align(keys: &[(Vec<String>, Vec<String>)], deadline: Option<Instant>) -> Vec<Pairing> {
     let Some(((old, new), coarser)) = keys.split_first() else { return Vec::new() };
     let mut pairs = Vec::new();

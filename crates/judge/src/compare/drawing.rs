@@ -9,7 +9,7 @@ use crate::frames::{Cell, Grid};
 
 /// How many rows or columns a drawing may be out of place.
 const SHIFTS: [isize; 5] = [0, -1, 1, -2, 2];
-/// With this many different symbols on the first grid, two of them may be drawn alike.
+/// If the first grid has at least this many different symbols, a program may draw two of them alike.
 const MANY_SYMBOLS: usize = 6;
 
 /// Reads a program's grids in the reference's terms. The default reads them as they are.
@@ -71,7 +71,7 @@ impl Drawing {
         expected.cells.iter().enumerate().map(read).collect()
     }
 
-    /// A grid that is right as it stands is right, whatever the first one looked like.
+    /// Whether two grids are the same, either as they are drawn or when read through this drawing.
     pub fn same(&self, actual: &Grid, expected: &Grid) -> bool {
         actual.cells == expected.cells
             || self.read(actual, expected).into_iter().eq(expected.cells.iter().copied().map(Some))

@@ -37,7 +37,8 @@ pub fn compare(look: &Look<'_>, check: &GridCheck) -> Outcome {
         if look.leniency.symbols || check.part == GridPart::Layout {
             grids.drawing = grids.learn_drawing();
         }
-        // Nothing settles before the first input, so the opening grid is left to the criteria that own the display.
+        // No move has been made at the start. So `settled` and `steps` skip the opening grid, unless the criterion
+        // names step 0.
         let skips_start = look.criterion.steps.is_none() && look.expected.steps.len() > 1;
         look.each_step(|number, expected, actual| match check.part {
             GridPart::Settled | GridPart::Steps if number == 0 && skips_start => None,
@@ -100,7 +101,8 @@ impl<'a> Grids<'a> {
         Some(self.look.wrong(number, &what).between(last(expected), last(actual)))
     }
 
-    /// Whether the program only failed to show a step's last grid: it stopped at one on the way, and its next is right.
+    /// Whether the program's state is right, and it only did not draw the step's last grid. Then the grid that it
+    /// `shown` is one of the reference's on the way, and its first grid in the next step is right.
     fn catches_up(&self, number: usize, shown: &Grid) -> bool {
         let (expected, actual) = (&self.look.expected.steps, &self.look.actual.steps);
         let next = |steps: &'a [Step]| self.in_step(steps.get(number + 1)?).next();

@@ -8,7 +8,8 @@ use crate::model::transcript::{Input, Transcript, Turn};
 /// The longest differing stretch that is aligned. Within a longer one, turns are cut at the same distance from its start.
 const ALIGNED: usize = 4000;
 
-/// Cuts `actual`'s output into turns where `expected`'s is cut. A question that a rule answered stays in its turn.
+/// Cuts `actual`'s output into turns at the places where `expected`'s is cut. A prompt that a reply rule answered stays
+/// in its own turn.
 pub fn recut(actual: &mut Transcript, expected: &Transcript) {
     let scripted = |run: &Transcript| -> Vec<Option<Input>> {
         run.turns.iter().filter(|turn| turn.rule.is_none()).map(|turn| turn.input.clone()).collect()
@@ -47,7 +48,8 @@ struct Whole {
     ends: Vec<(usize, bool)>,
     /// Where each such question starts.
     questions: Vec<usize>,
-    /// What is neither blank nor such a question, and where each byte of it is.
+    /// The output without its blanks and without those prompts. The next field has each byte's place in the whole
+    /// output.
     ink: Vec<u8>,
     at: Vec<usize>,
 }

@@ -29,7 +29,8 @@ pub fn compare(look: &Look<'_>, check: &MeaningCheck) -> Outcome {
     let each = |judge: &dyn Fn(usize) -> Option<Difference>| {
         steps.clone().filter_map(judge).min_by_key(|difference| std::cmp::Reverse(difference.degree))
     };
-    // One step that could be judged is enough where the others only try the same elsewhere.
+    // `some` passes if any step passes and none is wrong. It is for steps that all test the same thing, so one that
+    // could be judged is enough.
     let some = |judge: &dyn Fn(usize) -> Option<Difference>, steps: Vec<usize>| {
         let all: Vec<Option<Difference>> = steps.into_iter().map(judge).collect();
         let passed = all.contains(&None);
@@ -56,7 +57,7 @@ pub fn compare(look: &Look<'_>, check: &MeaningCheck) -> Outcome {
         Meaning::Stops => return judge.stops(last.max(1)),
         Meaning::Survives => judge.survives(),
     };
-    // A program that reads on and never shows the grid would pass for refusing a move, or for playing on.
+    // A program that keeps reading and never shows a grid must not pass as one that refuses a move or plays on.
     let mid_game = (2..=last).any(|step| look.criterion.looks_at(step, last));
     let unshown = || {
         judge.shows(last).filter(|_| {
@@ -76,7 +77,7 @@ struct Judge<'a> {
     blank: Option<Vec<Cell>>,
 }
 
-/// Whether a run answered a question in a step.
+/// Whether the run was given the input of this step, and did not skip it.
 fn served(run: &Reading, step: usize) -> bool {
     run.transcript.turns.iter().any(|turn| turn.step == step && starts_act(turn))
 }
@@ -152,11 +153,12 @@ impl<'a> Judge<'a> {
         stops.then(|| self.instead(Degree::Wrong, step + 1))
     }
 
-    /// Why a step cannot be judged: it was not reached, or its values were given on another grid than the reference's.
+    /// Why a step cannot be judged, if so. Either the program did not get there, or its grid already differed from the
+    /// reference's.
     fn astray(&self, step: usize) -> Option<Difference> {
         let before = |run| self.standing(run, step - 1);
         let on_grid = self.questions(step).next().is_some_and(|question| question.options.is_empty());
-        // Whose mark stands on a square has no bearing on whether a move can be made.
+        // In a game of marks, only which squares are taken matters here, and not by which side.
         let empty = self.shape().map(Cell::empty).filter(|_| self.look.actual.transcript.layout.is_some());
         let taken_alike =
             |a: &[Cell], b: &[Cell]| empty.is_some_and(|it| a.iter().map(|a| *a == it).eq(b.iter().map(|b| *b == it)));
@@ -202,7 +204,8 @@ impl<'a> Judge<'a> {
         Some(self.found(Degree::Wrong, step, &what).between(frame(expected), frame(actual)))
     }
 
-    /// A grid that is left over from before does not count. If the step was passed over, the one before it draws.
+    /// A difference if the reference draws a new grid in this step and the program does not. For a step that was
+    /// skipped, the grid of the step before counts.
     fn stale(&self, step: usize) -> Option<Difference> {
         let draws = |run: &Reading| {
             let from = step - usize::from(!served(run, step));
@@ -213,7 +216,8 @@ impl<'a> Judge<'a> {
         (draws(self.look.expected) && !draws(self.look.actual)).then(|| self.found(Degree::Unseen, step, &what))
     }
 
-    /// A piece that has left the grid leaves no move to look at: that may be the mistake of a missing bounds check.
+    /// Checks that the grid changes as the reference's does. If the program loses a piece, the move counts as not seen
+    /// and not as wrong, since a missing bounds check may be the real mistake.
     fn moves(&self, step: usize) -> Option<Difference> {
         let Look { expected, actual, .. } = self.look;
         if self.standing(expected, step - 1).is_none() || !self.changes(expected, step) {

@@ -133,7 +133,8 @@ fn its_numbers(look: &Look<'_>, wanted: &Frame, printed: &Frame) -> Option<(Degr
     ))
 }
 
-/// Lines without a name, beyond the reference's own. A step with a question of the program's own is left alone.
+/// A difference if the program prints a line that is in no named frame and is not one of the reference's. A step in
+/// which the program adds a prompt is not checked.
 pub fn extra(look: &Look<'_>, number: usize, expected: &Step, actual: &Step) -> Option<Difference> {
     if has_grid(expected) && !has_grid(actual) {
         return Some(look.found(Degree::Unseen, number, "your program did not show what it should"));

@@ -80,7 +80,8 @@ pub struct Compared {
     pub doubt: Option<Lost>,
     /// Why a person should look even if no case fails: a plain script was followed by a guess.
     pub guessed: Option<Lost>,
-    /// The reference shows a grid here, and this run shows one that can be read, or does not.
+    /// Whether a grid could be read in this run. `None` if the reference shows none here, or the run printed too little
+    /// to tell.
     pub shows_grid: Option<bool>,
     /// The run is not the reference's to the byte, but for its spacing it is.
     pub spacing_differs: bool,
@@ -214,7 +215,8 @@ impl Comparer {
     }
 }
 
-/// A run whose board is read by roles, with each mark read as the reference's of that role.
+/// Renames the marks on a run's boards to the reference's, in the order in which they first appear. A first player's
+/// `x` then equals the reference's `X`.
 fn in_reference_marks(assignment: &Assignment, mut run: Reading, reference: &Reading) -> Reading {
     if let Some(shape) = assignment.board().filter(|_| run.transcript.layout.is_some()) {
         board::rename(shape, &mut run.steps, &board::roles(shape, &reference.steps));

@@ -55,7 +55,7 @@ pub fn unknown_question(assignment: &Assignment, expected: &Reading, actual: &Re
     }
     let unlike = |a: &Frame, b: &Frame| likeness(&a.text(), &b.text()) < 0.3;
     let (own, later) = (prompt(actual.steps.first()?)?, actual.steps.get(1..)?);
-    // Before the first grid: the program only gets going after a line or two.
+    // A prompt before the first grid shows as a program that draws that grid only after a line or two.
     let starts_late = has_grid(expected.steps.first()?) && !has_grid(&actual.steps[0]) && later.iter().any(has_grid);
     let asks_usual_later = later.iter().filter_map(prompt).any(|next| unlike(own, next));
     let no_rule = |asked: &Frame| {

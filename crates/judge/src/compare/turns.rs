@@ -34,7 +34,7 @@ fn output(look: &Look<'_>, number: usize, expected: &Step, actual: &Step) -> Opt
     };
     let leniency = Leniency { spacing: look.leniency.spacing || actual.has_question, ..look.leniency };
     let (wanted, printed) = (as_text(expected), as_text(actual));
-    // What passes byte for byte passes under more leniency too, whatever a screen makes of it.
+    // Also compare the raw bytes. Output that passes `exact` must pass any leniency, however a screen would show it.
     let passes = text::same(&wanted, &printed, &leniency)
         || text::same(
             &escape::bytes(&expected.output),
@@ -133,7 +133,8 @@ pub fn file(look: &Look<'_>, name: &str) -> Outcome {
     if look.case.and_then(|case| case.files.get(name)).is_none_or(|supplied| supplied.bytes[..] != written[..]) {
         return Outcome::Pass;
     }
-    // The file is as the case supplied it, so only the rest of the run can show that the program did the job.
+    // The expected file equals the one that the case supplied, so doing nothing would pass. Demand that the program
+    // also ran as the reference did.
     let printed = |run: &Reading| run.steps.iter().any(|step| !step.frames.is_empty());
     let silent = (printed(look.expected) && !printed(look.actual))
         .then(|| look.at_end(Degree::Unseen, format!("Your program printed nothing, and never wrote `{name}`.")));

@@ -34,7 +34,7 @@ pub fn of(check: &Check, difference: &Difference, expected: &Reading, actual: &R
             return failed.map(|verdict| verdict.message.clone()).unwrap_or_default();
         }
         (_, Some(frame)) => Some(content(frame)),
-        // A free dialogue is in each student's own words.
+        // In a free dialogue each student has their own words, so the words must not split the class into groups.
         (Check::Meaning(_) | Check::Exit, None) => None,
         (_, None) => {
             let [_, printed] = first_lines(check, difference, expected, actual);

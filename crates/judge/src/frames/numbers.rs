@@ -43,7 +43,8 @@ pub fn find(shape: &GridShape, lines: &[String]) -> Vec<Found> {
     found
 }
 
-/// The grids among rows that follow each other. A ruler looks like a row, so the likelier of two windows is taken.
+/// Finds the grids in a run of consecutive rows. A ruler such as `1 2 3 4` looks like a row. So if the first row may be
+/// one, the grids with and without it are compared, and the likelier is taken.
 fn in_run(shape: &GridShape, mut run: &[Row], found: &mut Vec<Found>) {
     while let Some(window) = run.get(..shape.rows) {
         let Some(grid) = grid_of(shape, window) else {
@@ -55,7 +56,8 @@ fn in_run(shape: &GridShape, mut run: &[Row], found: &mut Vec<Found>) {
             .filter(|_| window[0].is_ruler(shape.columns))
             .and_then(|below| Some(likelihood(below, &grid_of(shape, below)?)));
         let here = likelihood(window, &grid);
-        // If both are as likely, the line after the window may be the ruler instead, or start the next grid.
+        // On a tie, keep the first row if the rest then fits: the rows divide into whole grids, or a ruler follows this
+        // one.
         let closed = || run.len().is_multiple_of(shape.rows) || run[shape.rows].is_ruler(shape.columns);
         if under_ruler.is_some_and(|below| below > here || (below == here && !closed())) {
             run = &run[1..];
@@ -66,7 +68,8 @@ fn in_run(shape: &GridShape, mut run: &[Row], found: &mut Vec<Found>) {
     }
 }
 
-/// Rows of one grid are drawn alike, and a ruler taken for a row tends to repeat numbers.
+/// How likely these rows are to be a grid. Its rows are drawn alike, and it has more different numbers than a grid that
+/// includes a ruler.
 fn likelihood(rows: &[Row], grid: &Grid) -> (bool, usize) {
     let alike = rows.windows(2).all(|pair| pair[0].skeleton().eq(pair[1].skeleton()));
     (alike, grid.cells.iter().collect::<BTreeSet<_>>().len())

@@ -147,7 +147,8 @@ impl Phrases {
         while at < texts.len() {
             let starts_here =
                 |phrase: &Phrase| texts.get(at..at + phrase.words.len()).is_some_and(|here| phrase.words == here);
-            // A short prompt also occurs in prose, so it counts only at the end.
+            // A prompt of one or two words, such as `Your move`, may also occur in instructions. So it counts only at
+            // the end of the output.
             let stands_alone = |phrase: &Phrase| {
                 let rest = &texts[at + phrase.words.len()..];
                 phrase.name != PROMPT || phrase.words.len() > 2 || rest.is_empty()
@@ -199,7 +200,8 @@ fn gaps(claims: &[Claim], length: usize) -> Vec<Range<usize>> {
     starts.zip(ends).map(|(start, end)| start..end).filter(|gap| !gap.is_empty()).collect()
 }
 
-/// Gives each phrase the unclaimed words on its lines, which are its extra words.
+/// Extends each claim over the unclaimed words on its first and last line. Those then count as extra words of that
+/// phrase.
 fn widen_to_lines(claims: &mut [Claim], words: &[Word]) {
     for at in 0..claims.len() {
         let floor = at.checked_sub(1).map_or(0, |before| claims[before].0.end);

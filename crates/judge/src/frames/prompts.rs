@@ -22,7 +22,7 @@ fn split(output: &[u8], is_first: bool) -> (&[u8], &[u8]) {
     let mut end = output.len();
     while !output[..end].trim_ascii_end().is_empty() {
         let start = output[..end].trim_ascii_end().iter().rposition(|byte| *byte == b'\n').map_or(0, |end| end + 1);
-        // Before any input, there is nothing yet to answer.
+        // The last line before the first input is a prompt whatever it says, since there is no result to print yet.
         if !(is_first && end == output.len() || is_prompt(&output[start..end])) {
             break;
         }
@@ -57,7 +57,7 @@ pub fn whole(run: &Transcript) -> String {
 pub fn without(run: &Transcript) -> String {
     let (mut text, mut asked, mut last) = (String::new(), false, "");
     for (mut said, prompt) in turns(run) {
-        // Where the input has ended, a program that asks again does not wait.
+        // After end of input, a program may repeat its prompt without waiting. Take that repeat out too.
         said = said.strip_prefix(last.as_bytes()).unwrap_or(said);
         text += &String::from_utf8_lossy(said.strip_prefix(b"\n").filter(|_| asked).unwrap_or(said));
         asked = !prompt.is_empty() || asked && said.is_empty();

@@ -81,7 +81,7 @@ impl Reader<'_> {
         STRIDES.into_iter().flat_map(move |stride| (0..=latest).map(move |first| Comb { first, stride }))
     }
 
-    /// How well a comb fits a row; `None` if it leaves too much outside its teeth.
+    /// How well the cell positions `comb` fit a row. `None` if too many characters are left outside the cells.
     fn score(&self, row: &Row, comb: Comb) -> Option<i32> {
         let last = comb.first + (self.shape.columns - 1) * comb.stride;
         let (mut score, mut before, mut after) = (0, 0, 0);
@@ -159,7 +159,7 @@ impl Reader<'_> {
     }
 }
 
-/// The first of the highest.
+/// The fit with the highest score, or the first of several.
 fn best(fits: impl Iterator<Item = (i32, Comb)>) -> Option<(i32, Comb)> {
     fits.min_by_key(|(score, _)| -score)
 }

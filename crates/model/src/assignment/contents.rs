@@ -165,7 +165,8 @@ impl Contents {
     pub fn leniency_of(&self, id: CriterionId) -> Leniency<'_> {
         let (item, criterion) = (&self.items[id.item], self.criterion(id));
         let chosen = criterion.leniency.as_deref().or(item.leniency.as_deref()).or(self.leniency.as_deref());
-        // Values know for themselves where spacing counts.
+        // The judge of values decides by itself where spacing counts, as in a figure. So it must get the spacing as it
+        // is.
         let usual = if matches!(criterion.check, Check::Values) { Lenience::LineEnds } else { Lenience::Spacing };
         let wildcards = if criterion.wildcards.is_empty() { &item.wildcards } else { &criterion.wildcards };
         let of_text = match chosen {

@@ -101,7 +101,8 @@ fn of_console(assignment: &Contents, criterion: &Criterion, is_whole: bool) -> R
     Ok(Criterion { check: if is_output { Check::Output } else { criterion.check.clone() }, ..criterion.clone() })
 }
 
-/// The functions of a case that is nothing but calls, each with its steps. One that has a statement is one story.
+/// The functions that a case calls, each with its steps, so that each can be scored alone. It is empty if the case has
+/// a statement, since its lines then depend on each other.
 fn functions(case: &Case) -> Vec<(&str, Vec<i64>)> {
     let mut functions: Vec<(&str, Vec<i64>)> = Vec::new();
     for (line, step) in case.script.iter().zip(1..) {

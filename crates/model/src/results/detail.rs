@@ -72,7 +72,8 @@ impl Automatic {
         beside.map_or_else(unchanged, |automatic| *automatic)
     }
 
-    /// This, unless `result` says the same.
+    /// What to store beside the final `result`. `None` if the policy changed nothing, since the result then says it
+    /// all.
     pub fn beside(&self, result: &Submission) -> Option<Box<Self>> {
         let same = *result == Submission { automatic_score: self.result.score, ..self.result.clone() };
         (!same || !self.other_attempts.is_empty()).then(|| Box::new(self.clone()))

@@ -7,7 +7,7 @@ use std::fmt;
 pub enum CallResult {
     /// A statement, or a call of a `void` function, ran to its end.
     Done,
-    /// A value, in the notation that `grade::compare::returned` reads.
+    /// A value, in the notation that the judge's `compare::returned` reads.
     Returned(String),
     /// `Kind < Base: message`, and the `FILE:LINE` at which it was thrown.
     Threw { what: String, place: Option<String> },

@@ -143,7 +143,7 @@ impl Cache {
             seal(&draft).and_then(|()| fs::write(draft.join("sum"), self.0.sum(&content)?)).writing(&entry)?;
             self.0.added.fetch_add(disk_size(&draft), Ordering::Relaxed);
             if publish(&draft, &entry).is_err() && self.find(kind, key).is_none() {
-                // What stands in the way is damaged.
+                // An entry is already there, but it is damaged. Replace it.
                 remove(&entry);
                 publish(&draft, &entry).writing(&entry)?;
             }
@@ -219,7 +219,8 @@ impl Store {
     }
 }
 
-/// A held lock. It is released outright, since a child that is just starting may share the descriptor.
+/// A held lock. It is unlocked explicitly, since a child process that has just been forked may still hold the file
+/// open.
 struct Lock(File);
 
 impl Drop for Lock {

@@ -2,7 +2,8 @@
 
 use crate::compare::{Difference, Reading};
 
-/// The run with the grid that still stands put into each such step, and `differences` pointing at it.
+/// A copy of the run in which each skipped step with a wrong grid shows the last grid that was drawn. `differences` are
+/// made to point at that grid. `None` if there is no such step.
 pub fn with_standing_grids(expected: &Reading, actual: &Reading, differences: &mut [Difference]) -> Option<Reading> {
     let mut shown: Option<Reading> = None;
     for difference in differences.iter_mut().filter(|difference| difference.actual.is_none()) {

@@ -54,7 +54,7 @@ impl Judge<'_> {
             own.retain(|word| prompts[1 - side].iter().all(|(step, words)| *step == 0 || !words.contains(word)));
             own
         });
-        // Words that the first prompt lacks may tell of the move before, and so of the other side.
+        // Use these words only if both sides have some. Otherwise they may describe the other side's last move.
         if names.iter().any(Words::is_empty) {
             names = Default::default();
         }
@@ -89,13 +89,15 @@ impl Judge<'_> {
         unannounced.or_else(|| self.wrong_side(step))
     }
 
-    /// The wrong side counts against the news itself, unless it has a criterion of its own.
+    /// Checks that an announcement names the right side, unless the rubric has a criterion with the meaning `names` for
+    /// that.
     pub(super) fn unowned_side(&self, step: usize) -> Option<Difference> {
         let owns = |(_, criterion): (_, &Criterion)| matches!(&criterion.check, Check::Meaning(check) if check.meaning == Meaning::Names);
         if self.look.assignment.criteria().any(owns) { None } else { self.wrong_side(step) }
     }
 
-    /// Where the reference's news names one side, the program's must not name only the other, or nobody.
+    /// A difference if the reference announces one side, and the program names only the other side or says that nobody
+    /// won.
     fn wrong_side(&self, step: usize) -> Option<Difference> {
         self.look.assignment.marking()?;
         let named = |run: &Reading, acts: &[Act]| {
@@ -116,7 +118,8 @@ impl Judge<'_> {
         (!sides[side] && (sides[1 - side] || nobody)).then(|| self.found(Degree::Wrong, step, &what).quoting(quoted))
     }
 
-    /// The script has a move after the one with which the reference's game is over. A new game may take it.
+    /// Checks that the program makes no move after the game is over. The script must end with such a move. The program
+    /// may use it for a new game.
     pub(super) fn stops(&self, last: usize) -> Outcome {
         let (expected, actual) = (self.look.expected, self.look.actual);
         if expected.transcript.unread == 0 {

@@ -15,7 +15,8 @@ fn gists<'a>(acts: impl Iterator<Item = &'a Act>) -> BTreeSet<String> {
     acts.flat_map(|act| &act.screen.sentences).map(|sentence| gist(sentence)).collect()
 }
 
-/// The sentences of an act that are not `usual`. A prompt may share its line with what is said before it.
+/// The sentences of an act that are not among the `usual` ones. The last sentence also counts as usual if it is the end
+/// of one, since a prompt may share its line with earlier text.
 fn unusual<'a>(act: &'a Act, usual: &BTreeSet<String>) -> Vec<&'a String> {
     let sentences = &act.screen.sentences;
     let is_new = |(at, sentence): &(usize, &String)| {
@@ -41,7 +42,8 @@ impl Judge<'_> {
         unusual(self.last_act(step)?, &usual).is_empty().then(|| self.found(Degree::Wrong, step, what))
     }
 
-    /// A bad value can be acted on and leave no trace in the grid. Then the program says what it says of a move alone.
+    /// A difference if the program accepts a bad value without changing its grid. That shows when it prints what it
+    /// otherwise prints only after a real move.
     pub(super) fn acts_on(&self, step: usize) -> Option<Difference> {
         let act = self.last_act(step)?;
         let others = || self.acts().iter().filter(|other| other.step != step);
@@ -70,7 +72,7 @@ impl Judge<'_> {
         let Some(act) = self.last_act(step).filter(|act| question.name == *act.question) else {
             return Some(self.instead(Degree::Unseen, step + 1));
         };
-        // The same line of the script may have led to the same news before.
+        // If an earlier step has the same line of the script, its announcement may be repeated here.
         let rules = |step: usize| {
             let turns = self.look.expected.transcript.turns.iter().filter(move |turn| turn.step == step);
             turns.filter_map(|turn| turn.rule.as_ref()).next_back()
@@ -91,7 +93,8 @@ impl Judge<'_> {
         (!unusual(act, &gists(others())).iter().any(is_news)).then(|| self.found(Degree::Wrong, step, what))
     }
 
-    /// The words may come with the question that the step answers, or before an end that left it unasked.
+    /// Checks that the program prints the criterion's `words` in this step. In a step that ends the run, it may also
+    /// print them just before, as in "Thanks! Play again?".
     pub(super) fn says(&self, step: usize) -> Option<Difference> {
         let acts = &self.acts()[..self.acts().partition_point(|act| act.step <= step)];
         let (last, earlier) = acts.split_last()?;
@@ -105,7 +108,7 @@ impl Judge<'_> {
         let like = self.reader.acts(&self.look.expected.transcript).into_iter().rfind(|act| act.step == step)?;
         let like = like.screen.sentences.iter().find(|sentence| matches(self.check.words.as_ref(), sentence));
         let wanted = like.map_or_else(|| "something else".into(), |like| format!("something like {}", quote(like)));
-        // The prompts for the later values of one intention are no answer.
+        // Quote only what follows the step's last typed line. The prompts for its earlier fields are no reply.
         let turns = self.look.actual.transcript.turns.iter();
         let reply = turns.rev().find(|turn| turn.step == last.step).map(|turn| self.reader.screen(&turn.output));
         let news = unusual(last, &gists(earlier.iter()));

@@ -29,7 +29,8 @@ pub fn layout(shape: &GridShape, outputs: &[Vec<u8>], squares: &[usize]) -> Opti
         Watch { shape, squares, histories: histories(&pages)? }
             .layouts(tinted)
             .flat_map(|layout| {
-                // A key to the squares, drawn as the board is, shows the label that the first move hid.
+                // The first move hid its square's label. Some programs first print a numbered key to the squares, so
+                // also try the label from there.
                 let mut keyed = layout.clone();
                 relabel(&mut keyed, shape, squares[0], &outputs[0]);
                 [layout, keyed]
@@ -53,7 +54,7 @@ pub fn is_labelled(layout: &Layout) -> bool {
     layout.lines.iter().flat_map(|pieces| pieces.iter().skip(1).step_by(2)).collect::<BTreeSet<_>>().len() > 1
 }
 
-/// Takes the label of the square that the first move hid from `output`, in which that square is still empty.
+/// Copies the label of `square` from a board in `output` into `layout`. The square must still be empty there.
 pub fn relabel(layout: &mut Layout, shape: &GridShape, square: usize, output: &[u8]) {
     let page = Page::of(output, layout.tinted);
     if let Some(found) = find(layout, shape, &page).pop() {
@@ -67,7 +68,8 @@ fn trimmed(line: &[char]) -> &[char] {
     &line[..line.iter().rposition(|c| *c != ' ').map_or(0, |last| last + 1)]
 }
 
-/// For each line of the first page, what stands in its place on every page. `None` where a page has no such line.
+/// Follows each line of the first page through all pages, allowing for a board that shifts up or down. A line that some
+/// page lacks has `None`.
 fn histories(pages: &[Page]) -> Option<Vec<Option<Vec<Line>>>> {
     let ends: Vec<&[Line]> =
         pages.iter().map(|page| &page.lines[page.lines.len().saturating_sub(MOST_LINES)..]).collect();
@@ -81,7 +83,8 @@ fn histories(pages: &[Page]) -> Option<Vec<Option<Vec<Line>>>> {
     Some((0..ends.first()?.len()).map(history).collect())
 }
 
-/// By how many lines the board stands lower on the second page: where the most lines agree, those without words above all.
+/// By how many lines the board is lower on the second page. It is the shift under which the most lines agree. Lines
+/// without words, such as borders, count three times.
 fn shift(before: &[Line], after: &[Line]) -> Option<isize> {
     let weight = |line: &[char]| match line {
         [] => 0,
@@ -121,12 +124,13 @@ fn tokens(line: &[char]) -> Vec<Range<usize>> {
     runs.filter(|run| line[run.start] != ' ').collect()
 }
 
-/// Where the cell that stands at `span` in one row stands in another: beside the same bar or label, if it has that.
+/// Finds a cell in the row `to`, given that it is at `span` in the row `from`. It is placed beside the same bar or
+/// label, if `to` has that.
 fn carry(from: &[char], span: &Range<usize>, to: &[char]) -> Range<usize> {
     let (known, others) = (tokens(from), tokens(to));
     let anchor = known.partition_point(|token| token.start <= span.start).saturating_sub(1);
     let alike = |(a, b): &(&Range<usize>, &Range<usize>)| {
-        // The cell itself may hold any mark, in a row with as many parts.
+        // If both rows have as many tokens, the cell's own token may be any mark.
         (*a == span && known.len() == others.len())
             || from[a.start] == to[b.start]
             || (from[a.start].is_alphanumeric() && to[b.start].is_alphanumeric())
@@ -163,7 +167,8 @@ impl Watch<'_> {
         self.changes(line).filter(Vec::is_empty).and(Some(trimmed(&self.histories.get(line)?.as_ref()?[0])))
     }
 
-    /// A row is a line that changes with just the moves in it. The lowest drawing comes first.
+    /// Every layout that fits the moves, starting with the drawing that is lowest on the page. A line is a row of the
+    /// board if it changes at exactly the moves that are made in that row.
     fn layouts(self, tinted: bool) -> impl Iterator<Item = Layout> {
         (0..self.histories.len()).rev().filter_map(move |top| {
             let mut lines = (top..self.histories.len()).filter(|&line| line == top || self.constant(line).is_none());
@@ -178,7 +183,8 @@ impl Watch<'_> {
         let is_like_row = |line: &usize| {
             self.constant(*line).is_some_and(|line| pieces.iter().any(|row| cells_in(line, row, growth).is_some()))
         };
-        // Padding or a ruler could be taken for a row, so it must be there as well.
+        // A line of padding or a ruler may look like a row. Include such lines in the layout, so that they are not read
+        // as rows.
         let (first, last) = (*rows.first()?, *rows.last()?);
         let above = (0..first).rev().take(MARGIN).take_while(is_like_row).count();
         let below = (last + 1..).take(MARGIN).take_while(is_like_row).count();
@@ -198,7 +204,8 @@ impl Watch<'_> {
         let mut empty: Vec<Line> = (0..rows.len()).map(|row| Some(history(row)?[0].clone())).collect::<Option<_>>()?;
         let change = |at: usize| history(self.squares[at] / columns).and_then(|row| edit(&row[at - 1], &row[at]));
         let edits: Vec<_> = (1..self.squares.len()).map(change).collect::<Option<_>>()?;
-        // At a line's end, a mark that makes the row grow looks like one that replaces a blank.
+        // At the end of a line, a mark that widens the row cannot be told from one that replaces a blank. So take the
+        // growth from any move that shows it.
         let growth = edits.iter().map(|(_, grown)| *grown).rfind(|grown| *grown != 0).unwrap_or(0);
         let mut seen = vec![None; rows.len() * columns];
         for ((at, &square), (span, grown)) in self.squares.iter().enumerate().skip(1).zip(edits) {

@@ -46,7 +46,8 @@ fn cells_in(line: &[char], pieces: &[String], growth: i8) -> Option<Vec<(Range<u
     Some(cells)
 }
 
-/// The board whose first line is `top`. A drawing with too many kinds of mark is a key to the squares, and no board.
+/// Reads the board that starts at line `top`. A drawing with too many kinds of mark, such as the digits 1 to 9, is only
+/// a key to the squares.
 fn board_at(layout: &Layout, shape: &GridShape, page: &Page, top: usize) -> Option<Found> {
     let lines = top..top + layout.lines.len();
     let mut grid = Grid { columns: shape.columns, cells: Vec::new(), spots: Vec::new() };
@@ -54,7 +55,8 @@ fn board_at(layout: &Layout, shape: &GridShape, page: &Page, top: usize) -> Opti
         for (span, empty) in cells_in(line, pieces, layout.growth)? {
             let text = part(line, span.clone());
             let mark = text.chars().rfind(|c| c.is_alphanumeric()).or_else(|| text.trim().chars().next());
-            // A mark that is the reference's empty cell must not pass for one.
+            // A program's mark may be the reference's symbol for an empty cell, such as `.`. Replace it, so that the
+            // cell stays marked.
             let apart = |mark| if Cell::Symbol(mark) == Cell::empty(shape) { '\u{fffd}' } else { mark };
             grid.cells.push(mark.filter(|_| !empty).map_or(Cell::empty(shape), |mark| Cell::Symbol(apart(mark))));
             grid.spots.push(Spot { line: number, start: span.start, end: span.end });
@@ -65,7 +67,8 @@ fn board_at(layout: &Layout, shape: &GridShape, page: &Page, top: usize) -> Opti
     (whole && kinds <= shape.symbols.as_ref()?.chars().count()).then_some(Found { lines, grid })
 }
 
-/// The boards on a page. Beside one that has marks, an empty one is a key to the squares or the next game's.
+/// The boards on a page. If any has marks, empty ones are dropped, since they are a key to the squares or the start of
+/// the next game.
 fn find(layout: &Layout, shape: &GridShape, page: &Page) -> Vec<Found> {
     let mut found: Vec<Found> = (0..page.lines.len()).filter_map(|top| board_at(layout, shape, page, top)).collect();
     let is_marked = |found: &Found| marks(shape, &found.grid.cells).next().is_some();

@@ -7,13 +7,13 @@ use crate::support::escape;
 
 /// A board is sought in so many of a step's last bytes.
 const MOST_BYTES: usize = 64 << 10;
-/// Keeps a blank line on the screen.
+/// An invisible character that is put into blank lines, since `screen::lines` would drop them.
 const KEEPER: char = '\u{2800}';
-/// A private plane, whose characters stand for coloured ones.
+/// Code points for private use. Each stands for one character in one colour.
 const TINTS: std::ops::Range<u32> = 0xF_0000..0xF_FFFE;
 
 pub struct Page {
-    /// On a tinted page, a character has a stand-in for each of its colours.
+    /// The lines. If colour counts, a coloured character is replaced by its stand-in from [`TINTS`].
     pub lines: Vec<Vec<char>>,
     tints: HashMap<char, char>,
 }

@@ -51,8 +51,8 @@ impl Reader {
         self.screen_of(&self.cutter.cut(screen::lines(output), false))
     }
 
-    /// The sentences of a game of marks, whether or not its board can be read yet: those of the lines with a word, and
-    /// of an unfinished last line.
+    /// The sentences in the output of a game of marks. To leave the board out before its layout is known, only lines
+    /// with a word are used, and an unfinished last line.
     pub fn words(&self, output: &[u8]) -> Vec<String> {
         let mut lines = screen::lines(output);
         let last = output.rsplit(|byte| *byte == b'\n').next().filter(|last| !screen::lines(last).is_empty());
@@ -113,7 +113,8 @@ pub fn alike(a: &[Cell], b: &[Cell]) -> bool {
     a.len() == b.len() && a.iter().zip(b).all(same)
 }
 
-/// The sentences of a line. The full stop of `1. Yes` ends none, and marks alone are none.
+/// Splits a line into sentences. The full stop in `1. Yes` does not end one, and a piece without a letter or digit is
+/// dropped.
 fn sentences(line: &str) -> Vec<&str> {
     let (mut sentences, mut start) = (Vec::new(), 0);
     for (at, mark) in line.match_indices(['.', '?', '!']) {

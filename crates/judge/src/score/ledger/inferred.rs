@@ -9,7 +9,7 @@ use crate::compare::{Compared, Degree};
 use crate::model::assignment::{Check, CriterionId, Meaning};
 
 impl Ledger<'_> {
-    /// Each leads to a mistake that has no link itself, so they make no circle.
+    /// The inferred links, by criterion. Each leads to a mistake that has no link itself, so they cannot form a cycle.
     pub(super) fn infer(&self) -> BTreeMap<CriterionId, Charge> {
         let blind = self.failed.iter().filter(|(id, entry)| entry.degree == Degree::Unseen && self.root(**id) == **id);
         let blind: Vec<CriterionId> = blind.map(|(id, _)| *id).collect();
@@ -38,8 +38,8 @@ impl Ledger<'_> {
         self.assignment.items[id.item].hidden || !self.assignment.items[cause.item].hidden
     }
 
-    /// Another mistake came first in each case where there was nothing to look at. The criterion keeps its points if
-    /// a case that was not spoilt shows it met, and else could not be checked.
+    /// Links a criterion to an earlier mistake, if that mistake left it nothing to compare in each case that it fails.
+    /// The criterion keeps its points if another case shows that it is met. Otherwise it could not be checked.
     fn spoilt(&self, id: CriterionId) -> Option<Charge> {
         let cases =
             self.assignment.criterion(id).cases.iter().filter_map(|case| self.evidence.cases.get(case.as_str()));
