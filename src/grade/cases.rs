@@ -20,8 +20,8 @@ use crate::support::sync::lock;
 /// A run that prints more bytes than this may take megabytes to compare.
 const FLOOD: usize = 64 << 10;
 
-/// A program that spins would keep one core busy long after the rest of its class is done. So once one case is still
-/// being played at two looks this far apart, several are played at once.
+/// A program's cases are normally played one at a time. If one case is still running at two checks this far apart, more
+/// threads help. Otherwise a program that spins would keep one core busy long after the rest of the class is done.
 const SLOW: Duration = Duration::from_millis(200);
 
 /// What each case shows, and whether the clock on the wall ended any.
@@ -68,7 +68,8 @@ fn play_and_compare(grader: &Grader, program: &Program, settled: Option<&toml::T
         let case = lock(&cases).next();
         case.map(|(case, key)| Ok((case, playing.run(&session, case, key)?))).transpose()
     };
-    // A helping thread hands a flood over and stops, so that only one thread ever takes the memory to compare one.
+    // A helper that meets a flood of output passes it to the main thread and stops. Comparing a flood takes much
+    // memory, so only one thread does it.
     let help = |is_wanted: bool, over: Receiver<()>| -> Result<_> {
         let (mut left, mut is_wanted) = (None, is_wanted);
         while !is_wanted && over.recv_timeout(SLOW) == Err(RecvTimeoutError::Timeout) {

@@ -18,10 +18,11 @@ use crate::model::transcript::{Ending, Transcript};
 use crate::support::error::Result;
 use crate::support::files::Files;
 
-/// Repeated, the first makes a large positive number of any type and the second a large negative one. An unset maximum
-/// shows with the one, and an unset minimum with the other.
+/// The bytes that unset memory is filled with. The first gives a large positive number of any type, which exposes an
+/// unset maximum. The second gives a large negative one, which exposes an unset minimum.
 const BYTES: [u8; 2] = [0x7f, 0xfe];
-/// Unoptimised code negates a `bool` by its lowest bit, so `!found` holds for both of those. Only this one makes it true.
+/// The byte for an unset `bool`. Unoptimised code negates a `bool` by flipping its lowest bit, so `!found` is true with
+/// zeros and with both of [`BYTES`]. Only this byte makes it false.
 const TRUE: u8 = 1;
 /// The most variables that are named.
 const MOST_NAMED: usize = 3;
@@ -171,7 +172,8 @@ impl Copy<'_> {
         Ok(blamed)
     }
 
-    /// `other_bytes` are those with which the site has not been seen to do harm.
+    /// Describes the dependence on `site`. To see whether it has already cost points, the failed cases are played with
+    /// `other_bytes`, the fillings that did no harm there.
     fn dependence(&self, site: usize, other_bytes: &[u8], result: &Submission) -> Result<Dependence> {
         let mut has_cost_points = false;
         for &byte in other_bytes {

@@ -104,7 +104,8 @@ fn typed(stage: &Stage<'_>, case: &Case) -> Result<Transcript> {
     Ok(if run.ending == Ending::Waiting { run } else { in_shape(run, case) })
 }
 
-/// Input that a program leaves unread is no mistake here. So a run that ended has every turn, and ends in the last.
+/// Pads a run that ended early with the turns that it did not read, and moves its last output to the final turn. In a
+/// `batch` case, unread input is no mistake.
 pub fn in_shape(mut run: Transcript, case: &Case) -> Transcript {
     let last = run.turns.pop().unwrap_or_default();
     let rest = Transcript::of_output(&case.script, Vec::new()).turns.into_iter().skip(run.turns.len());

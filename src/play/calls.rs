@@ -130,7 +130,7 @@ pub fn read_results(text: &str, case: &Case) -> BTreeMap<usize, Option<CallResul
     text.split('\n').filter_map(read).collect()
 }
 
-/// What a line gave during which the program ended. To call `exit` is a way to refuse, as throwing is.
+/// The result of a line during which the program ended. Calling `exit` counts as throwing, since both refuse bad input.
 fn broke(line: &str, ending: Ending) -> CallResult {
     match ending {
         Ending::Exited(code) => {

@@ -9,7 +9,8 @@ use crate::support::saved;
 /// The most cases that are played again with and without that Enter.
 const MOST_TRIED: usize = 10;
 
-/// Only a reference that reads to the end of its input can take the Enter for data.
+/// The warning, if one is due. Only cases in which the reference reads to the end of its input are tried, since only
+/// there can the last Enter count as data.
 pub(super) fn warning(runner: &Runner, snapshots: &Snapshots) -> Result<Option<String>> {
     let assignment = &runner.assignment;
     let lacks_last_enter = |case: &&Case| {

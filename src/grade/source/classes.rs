@@ -85,7 +85,7 @@ impl<'a> Class<'a> {
         self.data.iter().any(|member| member.text() == name)
     }
 
-    /// A function named `get...` may hand its data over in any way.
+    /// Whether a method returns a data member. One that is named `get...` need only mention a data member.
     fn is_getter(&self, method: &Function) -> bool {
         let is_plain = |value: Node| value.kind() != "binary_expression" && self.is_data(value);
         method.returns().any(is_plain)

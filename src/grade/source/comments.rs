@@ -34,7 +34,8 @@ fn run<'a>(first: Option<Node<'a>>, step: fn(Node<'a>) -> Option<Node<'a>>) -> i
     std::iter::successors(first, move |node| step(*node)).take_while(|node| node.is_comment())
 }
 
-/// A heading stands before the code, or after the includes if it is more than a remark on the line below it.
+/// Whether a file has a heading comment. It may stand before all code. It may also follow the includes, if it is set
+/// apart or long enough not to be a remark on the next line.
 fn has_heading(unit: &Unit) -> bool {
     let mut seen_code = false;
     let is_guard = |node: Node| node.kind() == "preproc_def" && node.field("value").is_none();
@@ -71,7 +72,7 @@ fn is_preamble(node: Node) -> bool {
 }
 
 fn functions(outline: &Outline) -> Vec<Finding> {
-    // Some textbooks put the comment under the prototype. The last one then has code only after a gap.
+    // Some textbooks put each comment under its prototype. That style shows in a comment that no code follows directly.
     let ends_below = |function: &Function| {
         below(function)
             .is_some_and(|last| last.next().is_none_or(|code| code.line() > last.last_line() + 1 || code.kind() == "}"))

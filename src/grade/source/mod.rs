@@ -151,7 +151,7 @@ fn whole(outline: &Outline, message: impl Into<String>) -> Finding {
     main.unwrap_or_else(|| outline.units[0].root()).finding(message)
 }
 
-/// A rule that loading refuses never holds.
+/// The finding for a rule that is itself invalid. Loading refuses such rules, but if one gets here it must not pass.
 fn broken(problem: impl std::fmt::Display) -> Finding {
     Finding { message: format!("The assignment's rule is broken: {problem}"), ..Finding::default() }
 }

@@ -19,7 +19,7 @@ pub fn build(work: &mut Work, language: Language) -> Tried<Made> {
     }
     if work.merged.files.keys().any(|name| names::is_makefile(name)) && work.builder.toolchain.find("make")?.is_none() {
         work.note("`make` is not installed, so the sources were compiled directly.".into());
-        // The Makefile might have worked, so a failure is not the student's.
+        // `make` is missing. If the direct build fails too, blame the machine, since the Makefile might have worked.
         return build_directly(work, language)?.map(Ok).map_err(|_| crate::build::toolchain::not_installed("make"));
     }
     match make(work, Some(language))? {
@@ -48,7 +48,8 @@ fn build_directly(work: &mut Work, language: Language) -> Tried<Made> {
         let Err(failure) = &built else { break };
         if other != &plan.likely && !failure.stopped && failure.why.contains(mends) {
             let again = compiler.link(&sources, other)?;
-            // Code that is there twice hides the real mistake, if there is one.
+            // A "multiple definition" error can hide the real mistake. So prefer the error of the build without the
+            // duplicate.
             let is_clearer = |next: &Failure| {
                 failure.why.contains("multiple definition") && mends.is_empty() && !next.why.contains(UNDEFINED)
             };

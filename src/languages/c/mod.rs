@@ -101,7 +101,7 @@ impl Support for C {
         Cpp.has_entry(text)
     }
 
-    /// Where `g++` is the habit, a `.c` file may hold C++.
+    /// A `.c` file that includes `<iostream>` is C++. A student who always compiles with `g++` would not have noticed.
     fn really_written_in(&self, submission: &Merged) -> Option<Language> {
         let includes_iostream = |text: String| {
             text.contains("<iostream>")
@@ -111,7 +111,7 @@ impl Support for C {
         texts.any(includes_iostream).then_some(Language::Cpp)
     }
 
-    /// A C++ file without a `main` of its own is a part of the program.
+    /// A C program is built as C++ if the submission also has a C++ file without `main`, which must be part of it.
     fn built_as(&self, submission: &Merged) -> Option<Language> {
         let mut texts = submission.own_sources(Language::Cpp).map(|name| submission.files[name].text());
         texts.any(|text| !Cpp.has_entry(&text)).then_some(Language::Cpp)

@@ -21,7 +21,7 @@ pub fn for_draws(work: &Work<'_>, tool: &Tool, language: Language) -> Result<Fil
     if language != Language::Cpp || !work.merged.files.values().any(names_engine) {
         return Ok(Files::new());
     }
-    // Unoptimised, the compiler makes no assumptions about an engine that is read as its twin.
+    // `draws.cpp` reads an engine through another type of the same layout. That is safe only without optimisation.
     let flags = ["-O0", "-fPIC", "-std=gnu++11"];
     compiled(work.builder, tool, language, "draws", include_str!("support/draws.cpp"), &flags)
 }

@@ -67,7 +67,8 @@ impl<'a> Picker<'a, '_> {
         self.sources.reach(&[unit]).iter().any(|name| self.sources.all[*name].has_main)
     }
 
-    /// Whether a unit of the assignment meets the student's header, which may already hold all that it defines.
+    /// Whether `unit` is the assignment's, and includes the student's header of the same name. That header may already
+    /// define all that the unit does.
     fn is_mismatched(&self, unit: &str) -> bool {
         let ours = |name: &str| self.merged.ours.contains(name);
         let mut headers = self.sources.all[unit].includes.iter().filter(|header| names::same_stem(header, unit));

@@ -103,7 +103,7 @@ impl<'a> Sources<'a> {
         let main_is_conditional = main.is_some_and(|at| includes::is_conditional(&code, at));
         let mut source = Source { has_main: main.is_some(), main_is_conditional, ..Source::default() };
         let is_cpp = Language::of(name) == Some(Language::Cpp);
-        // Visual Studio takes `void main`. The two words are as long, so no place moves.
+        // Visual Studio accepts `void main`. `int ` is as long as `void`, so no column moves.
         if let Some(at) =
             main.map(|at| code[..at].trim_end().len()).filter(|&at| is_cpp && code[..at].ends_with("void"))
         {

@@ -92,7 +92,7 @@ impl<'a> Steps<'a> {
         let Some(job) = self.job(&self.compile) else { return Ok(None) };
         let job = job.reading(precompiled.map(Into::into));
         let compiled = job.run_copy(builder, (laid, UNIT), &files, None)?;
-        // This is said only of included files.
+        // gcc gives this warning only for included files, so a plain build would not. Leave such a unit to the driver.
         let Some((assembly, said)) = compiled.filter(|(_, said)| !said.contains("subobject-linkage")) else {
             return Ok(None);
         };
@@ -107,12 +107,13 @@ impl<'a> Steps<'a> {
     pub fn program(&self, objects: &Files) -> Step {
         let (asked, rest): (Vec<_>, Vec<_>) = self.link.iter().cloned().partition(|word| word.starts_with("-l"));
         let Some(first) = objects.keys().next() else { return Ok(None) };
-        // C takes the compiler's own functions from an archive.
+        // For C, the compiler's helper functions come from a static archive, so `libgcc_s` is not read ahead.
         let is_used = |name: &str| {
             asked.iter().any(|word| word == name) && (name != "-lgcc_s" || self.compiler.language != Language::C)
         };
         let ahead = LIBRARIES.iter().filter(|(name, _)| is_used(name)).filter_map(|(_, shared)| *shared);
-        // It opens the files that it must search for last.
+        // The linker opens files that it must search for after all others. Give it whole paths, so that it reads them
+        // first.
         let folders = || rest.iter().filter_map(|word| word.strip_prefix("-L"));
         let find = |name| folders().map(|folder| format!("{folder}/{name}")).find(|path| Path::new(path).exists());
         let inputs = ahead.map(find).chain(objects.keys().cloned().map(Some)).chain([find("libc_nonshared.a")]);

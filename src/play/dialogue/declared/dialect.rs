@@ -31,7 +31,8 @@ pub struct Met {
     pub signature: String,
     pub place: Place,
     pub role: Role,
-    /// It is a question of the program's own about some values, and its reply is only known to work for those tried.
+    /// The program adds this prompt only for some values, and the reply is known to work only for those that were
+    /// tried.
     pub shaky: bool,
 }
 

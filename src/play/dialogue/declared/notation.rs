@@ -58,7 +58,8 @@ pub fn fill(line: &str, question: &Question, values: &[String], board: Option<Bo
     HOLE.replace_all(line, |hole: &regex::Captures<'_>| value(hole).unwrap_or_else(|| hole[0].to_owned())).into_owned()
 }
 
-/// The `place`th name, from 1. One name alone is where a count starts. Beyond the names, it is one that is none of them.
+/// The name of the row or column `place`, counted from 1. `names` lists the names, or gives only the first, such as `0`
+/// or `A`. A place off the board gets a name that no row or column has.
 fn name(place: i64, names: &[&str]) -> String {
     let numbers: Option<Vec<i64>> = names.iter().map(|name| name.parse().ok()).collect();
     let before = usize::try_from(place.saturating_sub(1)).ok();
@@ -117,7 +118,8 @@ pub fn direction_keys(prompt: &Prompt) -> Option<[&str; 4]> {
     Some([up?, left?, down?, right?])
 }
 
-/// Every way in which a square may be typed, the likeliest by `page`, all that the program has said so far, first.
+/// Every way in which a square may be typed. `page` is all that the program has printed so far, and the ways that it
+/// hints at come first.
 pub fn forms(question: &Question, prompt: &Prompt, board: Board<'_>, page: &str) -> Vec<Guess<Form>> {
     let asked = format!("{} {}", prompt.lead, prompt.text());
     let named = !guess::mentions(question, &asked).is_empty();

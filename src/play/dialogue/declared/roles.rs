@@ -33,7 +33,8 @@ pub fn by_rule<'a>(answers: impl IntoIterator<Item = &'a Answer>, prompt: &Promp
     fitting(answers, prompt, &prompt.question())
 }
 
-/// The same for the customs of a game, which a prompt of nothing but its keys may ask for: `X or O?`
+/// Like [`by_rule`], for the built-in rules of board games. These also match a prompt that is only its keys, such as `X
+/// or O?`.
 pub fn by_custom<'a>(answers: impl IntoIterator<Item = &'a Answer>, prompt: &Prompt) -> Vec<Role> {
     fitting(answers, prompt, &if prompt.is_menu() { prompt.question() } else { prompt.text() })
 }
@@ -65,7 +66,7 @@ impl Situation<'_> {
         self.dialogue.questions[question].square().is_some() && notation::direction_keys(self.prompt).is_some()
     }
 
-    /// A menu takes no free values.
+    /// Whether this prompt could ask for that input. A menu cannot ask for free values, unless it offers directions.
     fn may_ask(&self, question: usize) -> bool {
         !self.dialogue.questions[question].options.is_empty()
             || !self.prompt.is_menu()
@@ -141,12 +142,14 @@ impl Situation<'_> {
         let asked_again = self.trusted && fits && self.has_just_answered(wanted);
         let mut guesses = vec![match asked_again || (fits && question.is_named_in(&self.prompt.lead)) {
             true => Guess::worded(Role::Asks(wanted), 1),
-            // Each notation would be tried on the menu before any of its entries.
+            // In a game of marks, make this guess expensive. Otherwise every notation would be tried on the menu before
+            // any of its entries.
             false if !fits && self.customs.is_some() => Guess::blind(Role::Asks(wanted), 2 * UNHEARD_OF),
             false => Guess::blind(Role::Asks(wanted), 3),
         }];
         let keys = self.prompt.entries.iter().map(|entry| entry.key.as_str());
-        // A game of marks has so many notations that a question in unknown words must not wait for them all.
+        // A game of marks has many notations to try. Make the common replies cheaper there, so that an unknown prompt
+        // gets one early.
         let (common, least, step) = match self.customs.filter(|_| !self.prompt.is_menu()) {
             Some(_) => (["1", "", "y"], UNHEARD_OF / 2 + 1, 2),
             None => (["", "1", "y"], UNHEARD_OF, 1),

@@ -29,7 +29,8 @@ struct Open {
     typed: usize,
     /// The text of the prompts so far.
     asked: String,
-    /// The program refused the intention before midway, and may still have been waiting for the rest of that.
+    /// The program refused the previous intention after some of its lines, and may still have been waiting for the
+    /// others.
     after_refusal: bool,
 }
 
@@ -99,7 +100,8 @@ impl<'a> Driver<'a> {
         self.doubt.get_or_insert_with(|| Lost::at(&self.asked.text(), reason()));
     }
 
-    /// Takes one of the guesses. If it is blind, a failure of this run may be ours, and `unknown` says why.
+    /// Takes one of the guesses. If nothing speaks for it, a failure of this run may be our fault, and `unknown` is
+    /// noted as the doubt.
     fn decide<T: PartialEq>(&mut self, guesses: Vec<Guess<T>>, unknown: impl FnOnce() -> String) -> Option<Guess<T>> {
         let (_, guess) = self.forks.decide(guesses)?;
         if guess.blind {
@@ -127,7 +129,7 @@ impl<'a> Driver<'a> {
             let (answers, dialect, last) = (&assignment.answers[..], &self.dialect, self.last);
             let mut roles =
                 Situation { dialogue, answers, customs, dialect, prompt, place, last, trusted: self.trusted }.roles();
-            // After the last intention nothing would show that a blind guess at a question was wrong.
+            // Make no blind guess after the last intention, since nothing would follow to show that it was wrong.
             roles.retain(|guess| !(self.is_done() && guess.blind && matches!(guess.value, Role::Asks(_))));
             self.decide(roles, unclear)?
         } else {

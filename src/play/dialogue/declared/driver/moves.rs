@@ -25,7 +25,8 @@ impl Driver<'_> {
         if let Some(met) = same().find(|met| met.place.playing || met.role == Role::Asks(moves)) {
             return vec![Guess::worded(met.role.clone(), 0)];
         }
-        // While the notation is sought, a wrong one must not be tried again for each way of going on.
+        // A move that changes nothing counts as stalled only once the board is known. Before that, the notation is
+        // probably wrong, and trying ways to go on would waste trial runs.
         let stalled = self.dialect.layout.is_some() && !self.moved;
         let text = prompt.text();
         let mut ruled = roles::by_rule(&self.follower.assignment.answers, prompt);
