@@ -184,7 +184,8 @@ impl ForkServers {
         }
     }
 
-    /// Whether `key` is likely to be started again. The first is taken to be.
+    /// Whether a fork server is worth starting for `key`. It is for the first launch, and for one that repeats the
+    /// last.
     fn repeats(&self, key: &ServerKey) -> bool {
         let mut state = lock(&self.0);
         if state.last.get_or_insert_with(|| key.clone()) == key {

@@ -12,13 +12,13 @@ const LONGEST_PRINTING: Duration = Duration::from_millis(500);
 /// A moment on two clocks: the wall's, and the program's CPU time.
 type Moment = (Instant, Duration);
 
-/// The doubts of one turn.
+/// Times one turn in which it is unclear whether the program waits for input.
 #[derive(Default)]
 pub(super) struct IdleTimeout {
     wants_late_output: bool,
     wants_a_line: bool,
     first_doubt: Option<Moment>,
-    /// The first doubt since it last printed.
+    /// When it first became unclear, since the program last printed.
     quiet_since: Option<Moment>,
 }
 

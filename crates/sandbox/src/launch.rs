@@ -79,11 +79,13 @@ impl Launch {
             (Resource::Fsize, limits.disk_bytes()),
             (Resource::Stack, (limits.memory_bytes() / 2).max(STACK_BYTES)),
             (Resource::Nofile, 1024),
-            // Unlike 0, this also keeps a crash from the machine's crash reporter.
+            // A limit of 1 byte also stops a core dump that is piped to the machine's crash reporter. A limit of 0 does
+            // not.
             (Resource::Core, 1),
         ];
         if !self.reserves_address_space {
-            // A vector that doubles holds three times what it has filled.
+            // Leave room for a vector that doubles. While it copies, it has three times as much memory as it has
+            // filled.
             all.push((Resource::Data, 4 * limits.memory_bytes() + limits.processes.saturating_mul(STACK_BYTES)));
         }
         all

@@ -110,7 +110,8 @@ impl Process {
 
     /// After an inexact last turn: collects late output. Type nothing afterwards.
     pub fn collect_late_output(&mut self) -> Result<ProcessOutput> {
-        // Once a space has been read, any pause is over; and a program that reads lines does not answer it.
+        // Type a space. Once the program has read it, any pause is over. A program that reads whole lines does not
+        // react to it.
         let unseen = matches!(self.last_wait_state, WaitState::Unknown | WaitState::Sleeping | WaitState::Polling);
         if unseen && self.ended.is_none() && self.streams.takes_keys() != Some(true) {
             self.streams.type_space();

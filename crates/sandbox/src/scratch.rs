@@ -198,7 +198,8 @@ impl Drop for Scratch {
     }
 }
 
-/// The bytes in a folder, each entry taking at least a block. Stops counting at `enough`, as does absurd nesting.
+/// The bytes in a folder, where each entry takes at least a block. Returns `enough` as soon as it gets there, or if
+/// folders nest too deeply.
 pub(super) fn size(folder: &Path, enough: u64) -> u64 {
     const MOST_DEPTH: usize = 100;
     let mut total = 0u64;

@@ -82,8 +82,9 @@ impl<'a> Writer<'a> {
         Self { units, changes, switching, without_changes: BTreeSet::new(), untouched: BTreeSet::new() }
     }
 
-    /// A line that the compiler refuses loses its changes, and the next time its probes. If the errors point at no
-    /// such line, as a linker's do, half of the changes go. Returns whether anything was left to leave out.
+    /// Drops what did not compile, for the next try. A line with an error first loses its changes, and if it fails
+    /// again, its probes. If the errors name no such line, as a linker's do not, half of all changes are dropped.
+    /// Returns false if there is nothing left to drop.
     fn leave_out_errors(&mut self, message: &str) -> bool {
         let site_of_error = |line: &str| {
             let mut place = line.trim().split_once(" error")?.0.split(':');

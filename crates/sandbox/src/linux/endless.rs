@@ -16,7 +16,8 @@ const LOOKS: usize = 400;
 const READINGS: usize = 12;
 /// A program with more writable memory than this is left alone.
 const MOST_BYTES: u64 = 48 << 20;
-/// How long it runs between two looks. That doubles, up to the second, while it does not seem to move.
+/// The shortest and the longest time that the program runs between two looks. The time doubles while it seems not to
+/// move.
 const PAUSES: [Duration; 2] = [Duration::from_micros(20), Duration::from_millis(4)];
 /// With the same registers as at the last look, it has run only if it has used this many nanoseconds.
 const SURELY_RAN: u64 = 2_000_000;
@@ -51,7 +52,7 @@ pub(super) fn repeats(id: u32) -> Option<()> {
 /// Whether it is one thread, and handles no signal that a timer could send.
 fn is_undisturbed(id: u32) -> bool {
     use libc::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGINT, SIGSEGV};
-    // The last two are the C library's own.
+    // Signals 32 and 33 are used by the C library itself.
     let harmless: u64 = [SIGINT, SIGILL, SIGABRT, SIGBUS, SIGFPE, SIGSEGV, 32, 33].map(|n| 1 << (n - 1)).iter().sum();
     let status = fs::read_to_string(format!("/proc/{id}/status")).unwrap_or_default();
     let field = |name| status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix(name)?.trim(), 16).ok());

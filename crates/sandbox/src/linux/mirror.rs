@@ -78,7 +78,7 @@ fn is_open(about: &Metadata) -> bool {
 }
 
 fn reflect(source: &Path, mirror: &Path) -> io::Result<()> {
-    // Manuals are most of a toolchain's files.
+    // Skip the documentation, which is most of a toolchain's files.
     for entry in WalkDir::new(source).into_iter().filter_entry(|entry| !entry.path().ends_with("share/doc")) {
         let entry = entry?;
         let moved = |path: &Path| Some(mirror.iter().chain(path.strip_prefix(source).ok()?).collect::<PathBuf>());

@@ -101,7 +101,7 @@ impl Root<'_> {
     fn bind_read_only(&mut self, place: &ReadablePath) {
         self.bind(&place.source, &place.at, place.is_folder);
         if self.remount {
-            // A user namespace may not clear what the machine has set.
+            // Keep `noexec` if the mount has it. Inside a user namespace, the kernel refuses to clear it.
             let set = rustix::fs::statvfs(&place.source).map_or(0, |about| about.f_flag.bits()) & MS_NOEXEC;
             let flags = MS_REMOUNT | MS_BIND | MS_RDONLY | MS_NOSUID | MS_NODEV | set;
             self.script.mount(&place.source, inside(&place.at), "", flags, "");

@@ -43,7 +43,7 @@ pub(super) struct WaitDetector {
     looks_as: Option<(u32, u32)>,
     /// The program was one thread when it last waited.
     alone: Option<u32>,
-    /// How many more times the terminal's word that nobody reads it is taken for a look.
+    /// How many more looks may trust the terminal when it says that it has no reader, and skip `/proc`.
     quick_checks: u32,
     /// When its sleeps were last counted, their number then, and whether they had been many.
     counted: (Instant, u64, bool),

@@ -32,7 +32,7 @@ pub fn flag_count(table: &mut Table) -> Judged {
         } else {
             table.click(Call::Action(at))?;
             if flags(table) == 1 {
-                // The flag stays, which costs under `unflag`.
+                // The flag was not taken off. The rule `unflag` charges for that.
                 return Ok(());
             }
         }

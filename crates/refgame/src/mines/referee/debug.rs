@@ -45,7 +45,8 @@ pub fn labels(table: &mut Table) -> Judged {
         return table
             .broken("debug() printed no field such as [_c2]. It should print the column numbers, then the rows");
     };
-    // If the rows are wrong, the fields' rule says so; the labels need only suit the board or the rows.
+    // The column numbers may fit the board or the printed rows. If those rows are wrong, the rule `fields` charges for
+    // it.
     let suits = |width: usize| lines[..first].iter().any(|line| numbers(line).eq(0..width));
     table.demand(
         suits(table.grid.width as usize) || suits(cells(lines[first]).len()),

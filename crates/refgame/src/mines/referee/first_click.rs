@@ -66,7 +66,7 @@ pub fn counts(table: &mut Table) -> Judged {
     }
 }
 
-/// The first click comes back even if there is little room for the mines.
+/// The first click returns, and does not loop for ever, even if there is little room for the mines.
 pub fn crowded(table: &mut Table) -> Judged {
     table.fresh()?;
     let clicked = table.first_click().map(drop);

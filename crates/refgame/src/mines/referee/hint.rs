@@ -59,8 +59,8 @@ fn provable(grid: &Grid) -> Option<(At, At)> {
     grid.hints().into_iter().find(|&(safe, _)| !grid[safe].is_mine())
 }
 
-/// Asks for a hint after each move of a game. `judge` says whether this position showed its rule;
-/// `wanted` names such a position.
+/// Asks for a hint after each move of a game. `judge` checks the hint, and returns whether this position tested the
+/// rule. `wanted` describes such a position, for the message if none comes up.
 fn walk(table: &mut Table, wanted: &str, judge: impl Fn(&Table, &Outcome) -> Judged<bool>) -> Judged {
     table.start()?;
     let (mut shown, mut given, mut due) = (false, 0, 0);

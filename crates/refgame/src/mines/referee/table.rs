@@ -200,7 +200,7 @@ impl<'a> Table<'a> {
         if self.grid.fields.is_empty() { Err(none_of("fields")) } else { Ok(()) }
     }
 
-    /// Asks for another game if this one is over.
+    /// Fails with [`Miss::Retry`] if this game is over, so that the rule is tried in another.
     pub fn going(&self, outcome: &Outcome) -> Judged {
         if outcome.threw() || self.grid.is_swept() || self.grid.shows_a_mine() {
             let cause = if self.grid.miscounted().is_some() { ", perhaps because the counts are wrong" } else { "" };
@@ -252,7 +252,7 @@ impl<'a> Table<'a> {
 }
 
 impl Miss {
-    /// What breaks one rule only blocks another that needs it.
+    /// Turns a broken rule into a blocked one. It is for a step that only prepares the rule under test.
     pub fn in_preparation(self) -> Self {
         match self {
             Self::Broken { message, .. } => Self::Blocked(message.trim_end_matches('.').into()),
