@@ -1,6 +1,6 @@
 //! A second look at a program that would pass, for lines that are out of place. It only raises questions.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 
 use super::lexicon::Class;
 use super::meaning::Sense;
@@ -23,48 +23,76 @@ fn is_worded_reply(line: &Line) -> bool {
     line.is_reply() && !line.words.is_empty()
 }
 
-/// The first line of each round that is out of place, with the index of its pair of runs.
-pub fn find(reference: &Reference, rounds: &[Round<'_>]) -> Vec<(usize, Fault)> {
-    let each = || rounds.iter().enumerate();
-    let wanted = rounds_by_shape(each().flat_map(|(at, it)| it.wanted_lines().map(move |(_, line)| (at, line))));
-    let printed = rounds_by_shape(each().flat_map(|(at, it)| it.printed_lines().map(move |(_, line)| (at, line))));
-    // These are the reference's own words, and the program uses them as the reference does at least once.
-    let is_shared = |shape: &&u64| printed.get(shape).is_some_and(|own| !own.is_disjoint(&wanted[shape]));
-    let shared: HashSet<u64> = wanted.keys().filter(is_shared).copied().collect();
-    let of_round = |(at, round): (usize, &Round<'_>)| {
-        let mut missing = round
-            .wanted_lines()
-            .filter(|(_, it)| is_worded_reply(it) && !printed.get(&it.shape).is_some_and(|own| own.contains(&at)));
-        let added = round
-            .printed_lines()
-            .filter(|(_, it)| is_worded_reply(it) && !wanted.get(&it.shape).is_some_and(|due| due.contains(&at)));
-        let added: Vec<(usize, &Line)> = added.collect();
-        let is_fixed = |line: &Line| line.values.iter().all(|value| value.is_literal);
+/// Where each side prints each shape of a reply, over all rounds.
+struct Replies {
+    wanted: HashMap<u64, BTreeSet<usize>>,
+    printed: HashMap<u64, BTreeSet<usize>>,
+    rounds: usize,
+}
+
+impl Replies {
+    fn of(rounds: &[Round<'_>]) -> Replies {
+        let each = || rounds.iter().enumerate();
+        Replies {
+            wanted: rounds_by_shape(each().flat_map(|(at, it)| it.wanted_lines().map(move |(_, line)| (at, line)))),
+            printed: rounds_by_shape(each().flat_map(|(at, it)| it.printed_lines().map(move |(_, line)| (at, line)))),
+            rounds: rounds.len(),
+        }
+    }
+
+    /// Whether these are the reference's own words, and the program uses them as the reference does at least once.
+    fn is_shared(&self, line: &Line) -> bool {
+        let both = self.wanted.get(&line.shape).zip(self.printed.get(&line.shape));
+        both.is_some_and(|(wanted, printed)| !wanted.is_disjoint(printed))
+    }
+
+    /// The replies that the program prints in this round, and the reference does not.
+    fn added<'a>(&self, at: usize, round: &'a Round<'_>) -> impl Iterator<Item = (usize, &'a Line)> {
+        let is_wanted = move |line: &Line| self.wanted.get(&line.shape).is_some_and(|due| due.contains(&at));
+        round.printed_lines().filter(move |(_, line)| is_worded_reply(line) && !is_wanted(line))
+    }
+
+    /// A message of the reference's that belongs elsewhere, or a complaint about input that the reference accepts.
+    fn misplaced(&self, reference: &Reference, at: usize, round: &Round<'_>) -> Option<Fault> {
+        let refuses = |line: &Line| {
+            line.has(Class::Refusal) || reference.is_notice(line) || Sense::of(&[line], &reference.slots).says_no
+        };
         let is_accepted = round.printed_lines().filter(|(_, line)| is_worded_reply(line)).count() > 1
             && round.wanted_lines().any(|(_, line)| reference.decides(line))
-            && !round.wanted_lines().any(|(_, line)| {
-                line.has(Class::Refusal) || reference.is_notice(line) || Sense::of(&[line], &reference.slots).says_no
-            });
+            && !round.wanted_lines().any(|(_, line)| refuses(line));
         let complains =
-            |line: &Line| is_accepted && line.has(Class::Refusal) && printed[&line.shape].len() < rounds.len();
-        if let Some((index, line)) = added.iter().find(|(_, it)| {
-            is_fixed(it)
-                && it.values.iter().all(|it| it.number.is_some())
-                && (shared.contains(&it.shape) || complains(it))
-        }) {
-            return Some((
-                round.pair,
-                Fault { rule: Rule::ExtraOutput, expected: Vec::new(), actual: vec![*index], step: line.step },
-            ));
+            |line: &Line| is_accepted && line.has(Class::Refusal) && self.printed[&line.shape].len() < self.rounds;
+        let is_fixed = |line: &Line| line.values.iter().all(|value| value.is_literal && value.number.is_some());
+        let (index, line) =
+            self.added(at, round).find(|(_, line)| is_fixed(line) && (self.is_shared(line) || complains(line)))?;
+        Some(Fault { rule: Rule::ExtraOutput, expected: Vec::new(), actual: vec![index], step: line.step })
+    }
+
+    /// A message that the program prints in other rounds, and leaves out here with nothing in its place.
+    fn left_out(&self, at: usize, round: &Round<'_>) -> Option<Fault> {
+        if self.added(at, round).any(|(_, line)| self.printed[&line.shape].len() == 1) {
+            return None;
         }
-        let is_left_out =
-            |line: &Line| shared.contains(&line.shape) && line.values.is_empty() && !line.has(Class::Farewell);
-        let has_other_words = added.iter().any(|(_, line)| printed[&line.shape].is_subset(&BTreeSet::from([at])));
-        let (index, line) = missing.find(|(_, line)| is_left_out(line) && !has_other_words)?;
-        Some((
-            round.pair,
-            Fault { rule: Rule::UnknownMessage, expected: vec![index], actual: Vec::new(), step: line.step },
-        ))
+        // A run's last line may be a farewell in any words.
+        let may_be_farewell =
+            |index: usize, line: &Line| line.has(Class::Farewell) || index + 1 == round.expected.lines.len();
+        let (index, line) = round.wanted_lines().find(|(index, line)| {
+            is_worded_reply(line)
+                && self.is_shared(line)
+                && !self.printed[&line.shape].contains(&at)
+                && line.values.is_empty()
+                && !may_be_farewell(*index, line)
+        })?;
+        Some(Fault { rule: Rule::UnknownMessage, expected: vec![index], actual: Vec::new(), step: line.step })
+    }
+}
+
+/// The first line of each round that is out of place, with the index of its pair of runs.
+pub fn find(reference: &Reference, rounds: &[Round<'_>]) -> Vec<(usize, Fault)> {
+    let replies = Replies::of(rounds);
+    let of_round = |(at, round): (usize, &Round<'_>)| {
+        let fault = replies.misplaced(reference, at, round).or_else(|| replies.left_out(at, round))?;
+        Some((round.pair, fault))
     };
-    each().filter_map(of_round).collect()
+    rounds.iter().enumerate().filter_map(of_round).collect()
 }

@@ -1,0 +1,3 @@
+n = int(input("Number: "))
+print("Double:", 2 * n)
+print("Have a nice day!")
