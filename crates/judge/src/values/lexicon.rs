@@ -34,7 +34,7 @@ const CLASSES: [(Class, &str); 7] = [
     (
         Class::Negation,
         "not no never none neither nor cannot false non isnt doesnt dont cant wasnt arent without nothing \
-         nao nem nenhum nenhuma sem falso ningun ninguna ninguno sin pas aucun faux nicht kein keine nein falsch \
+         nao nem nenhum nenhuma sem falso ningun ninguna ninguno sin pas sans ohne aucun faux nicht kein keine nein falsch \
          degil degildir yok yoktur hayir не нет",
     ),
     (Class::Affirmation, "yes true sim verdadeiro si verdadero oui vrai ja wahr evet да"),
@@ -76,7 +76,7 @@ const SYNONYMS: [&str; 20] = [
     "same equal equals identical igual iguais iguales mesmo",
     "correct valid correto correta valido valida certo certa correcto correcta",
     "tie tied draw",
-    "win wins won winner",
+    "win wins won winner beat beats defeats",
     "lose loses lost loser",
     "root solution",
     "sufficient enough",
@@ -87,12 +87,17 @@ const SYNONYMS: [&str; 20] = [
 ];
 
 /// Pairs of words that may turn a message round. Each stands for its synonyms too.
-const OPPOSITES: [(&str, &str); 8] = [
+const OPPOSITES: [(&str, &str); 13] = [
     ("win", "lose"),
     ("min", "max"),
     ("low", "high"),
     ("pass", "fail"),
     ("above", "below"),
+    ("above", "under"),
+    ("over", "below"),
+    ("over", "under"),
+    ("warmest", "coldest"),
+    ("gross", "net"),
     ("before", "after"),
     ("you", "computer"),
     ("ganhou", "perdeu"),

@@ -6,7 +6,7 @@ use super::lexicon::{Class, alike, fold};
 use super::read::Line;
 use super::reference::Reference;
 use super::rounds::{Round, align};
-use super::slots::Slots;
+use super::slots::{Slot, Slots};
 use super::template::{Value, abbreviation};
 use crate::frames::tokens::tokens;
 use crate::model::assignment::Leniency;
@@ -205,9 +205,14 @@ impl<'a> Mapping<'a> {
                     let printed = &items.printed[items.printed_by_slot[own][0]];
                     printed.value.is_literal && printed.line.has(Class::Refusal) && !first.line.has(Class::Refusal)
                 };
+                // Nor is the 2 in `Row 2 sum: 12`, where the program has the reference's `Best row:` too.
+                let numbers_lines = |own: &u64| {
+                    let is_counter = reference.slots.get(own).is_some_and(Slot::is_counter);
+                    is_counter && !reference.results.contains(own) && items.printed_by_slot.contains_key(&slot)
+                };
                 let is_candidate = |own: &&u64| {
                     if reference.results.contains(&slot) {
-                        !is_in_sum(own) && !is_in_complaint(own)
+                        !is_in_sum(own) && !is_in_complaint(own) && !numbers_lines(own)
                     } else {
                         (**own == slot && !first.line.words.is_empty())
                             || [&reference.slots[&slot], &slots[own]].iter().all(|it| it.is_counter() && it.is_list)

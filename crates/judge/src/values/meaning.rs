@@ -108,6 +108,16 @@ impl Sense {
         self.claims.iter().any(|own| other.claims.iter().any(|theirs| replaces(own, theirs)))
     }
 
+    /// The stems of the one word that it drops from `other`, and of the one that it has in its place, if that is all
+    /// that differs: `granted` and `denied` for `Access denied`. The words that both share then prove nothing.
+    pub fn replaced_word<'a>(&'a self, other: &'a Self) -> Option<[&'a str; 2]> {
+        let lone = |a: &'a Self, b: &Self| {
+            let mut own = a.claims.iter().filter(|(stem, _)| !b.mentions(stem));
+            own.next().filter(|_| own.next().is_none()).map(|(stem, _)| stem.as_str())
+        };
+        Some([lone(other, self)?, lone(self, other)?]).filter(|_| self.shared(other) > 0)
+    }
+
     fn pairs(&self) -> impl Iterator<Item = (&Claim, &Claim)> {
         self.claims
             .iter()

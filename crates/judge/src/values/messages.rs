@@ -62,7 +62,10 @@ impl Message {
     }
 
     fn excludes(&self, other: &Self) -> bool {
-        (self.repeats() && other.repeats()) || self.steps.keys().all(|step| !other.steps.contains_key(step))
+        // The lines of a list take turns, but the sums of all rows and the sums of all columns are always both printed.
+        let are_two_lists = self.results > 0 && other.results > 0 && self.steps.keys().eq(other.steps.keys());
+        (self.repeats() && other.repeats() && !are_two_lists)
+            || self.steps.keys().all(|step| !other.steps.contains_key(step))
     }
 }
 

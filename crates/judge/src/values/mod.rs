@@ -139,7 +139,7 @@ impl Learnt {
                 ));
             }
             if !does_work {
-                deny_luck(&mut verdicts, actual);
+                deny_luck(&mut verdicts, expected, actual);
             }
             let teller = tell::Teller { assignment, reference, expected, actual, leniency, answers: subject.answers };
             (expected.case.clone(), teller.tell(&verdicts, &looks_at))
@@ -161,9 +161,13 @@ impl Learnt {
 }
 
 /// Takes away what a program that does no work has right by chance.
-fn deny_luck(verdicts: &mut Vec<Verdict>, actual: &Run) {
+fn deny_luck(verdicts: &mut Vec<Verdict>, expected: &Run, actual: &Run) {
     let fault = Fault { rule: Rule::NoWork, expected: Vec::new(), actual: Vec::new(), step: actual.last_step };
-    if verdicts.iter().all(|verdict| verdict.faults.is_empty()) {
+    fn words(run: &Run) -> impl Iterator<Item = &str> {
+        run.lines.iter().flat_map(|line| line.text.split_whitespace())
+    }
+    let has_same_output = actual.crash.is_none() && words(expected).eq(words(actual));
+    if has_same_output || verdicts.iter().all(|verdict| verdict.faults.is_empty()) {
         *verdicts = vec![Verdict::failed(0, fault)];
     }
     verdicts.retain(|verdict| !verdict.faults.is_empty());

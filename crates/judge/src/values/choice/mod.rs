@@ -166,6 +166,13 @@ impl<'a> Choosing<'a> {
         verdicts.into_iter().map(|((pair, _), verdict)| (pair, verdict)).collect()
     }
 
+    /// Whether a phrase turns input down in other words than the reference's, and is used where the reference does so.
+    fn is_own_complaint(&self, phrase: usize) -> bool {
+        let Phrase { line, sense, means, .. } = &self.phrases[phrase];
+        let refusal = means.map(|(message, _)| &self.choice.messages[message]).filter(|it| it.refuses);
+        line.has(Class::Refusal) && refusal.is_some_and(|refusal| refusal.sense != *sense)
+    }
+
     /// The results that the reference gives on any occasion.
     fn results_beside(&self) -> BTreeSet<u64> {
         let slots = self.occasions.iter().flat_map(|it| self.results.mapping.items[it.index].wanted_by_slot.keys());
@@ -249,6 +256,10 @@ impl<'a> Choosing<'a> {
                     None
                 }
                 (_, Some(line)) if is_turned_round(&round.expected.lines[expected[0]], &round.actual.lines[line.0]) => {
+                    Some((Rule::UnknownMessage, vec![line.0]))
+                }
+                // `Invalid age` may stand both for `It must be positive` and for `That is not a number`.
+                (_, Some(line)) if messages[*message].sense.says_no && self.is_own_complaint(line.1) => {
                     Some((Rule::UnknownMessage, vec![line.0]))
                 }
                 (_, Some(line)) => Some((Rule::WrongMessage, vec![line.0])),

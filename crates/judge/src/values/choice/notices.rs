@@ -15,14 +15,18 @@ impl Choosing<'_> {
         let claims_success = own.iter().any(|Phrase { line, sense, .. }| {
             (is_bad_news && line.has(Class::Success))
                 || (sense.contradicts(&wanted.sense) && sense.shared(&wanted.sense) == sense.claims.len())
+                || (sense.contradicts(&wanted.sense) && wanted.sense.says_no)
                 || sense.has_opposite_of(&wanted.sense)
+                || (sense.replaced_word(&wanted.sense).is_some() && !turns_down)
         });
         // Among `Triangle` and `Square`, `It is a line` is no complaint about two sides.
         let has_worded_rivals =
             self.choice.messages.iter().any(|it| it.demand == Demand::Meaning) && self.results_beside().is_empty();
         let is_known = turns_down || own.iter().any(|phrase| phrase.sense.shared(&wanted.sense) > 0);
+        // Nothing shows that `It is prime` turns input down, so it may be an answer.
+        let may_be_answer = !is_bad_news;
         (claims_success && !(turns_down && is_bad_news))
-            || (has_worded_rivals && !is_known && !self.asks_again(occasion))
+            || ((has_worded_rivals || may_be_answer) && !is_known && !self.asks_again(occasion))
     }
 
     /// Whether a program that prints no notice may be right. `usual` is its usual result, if it prints that there.

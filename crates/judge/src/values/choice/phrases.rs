@@ -150,7 +150,20 @@ impl Choosing<'_> {
         let only_denies = phrase.sense.says_no && !phrase.sense.says_yes && phrase.sense.claims.iter().all(|it| it.1);
         let claims_success =
             phrase.sense.contradicts(sense) || (phrase.line.has(Class::Success) && !phrase.sense.says_no);
+        let is_telling = |stem: &str| messages.iter().filter(|it| it.sense.mentions(stem)).count() == 1;
+        let has_same_tone = (messages[wanted].reports_success && phrase.line.has(Class::Success))
+            || (messages[wanted].refuses && phrase.line.has(Class::Refusal));
+        let replaces_telling_word = (phrase.sense.replaced_word(sense))
+            .is_some_and(|[dropped, added]| is_telling(dropped) && !is_usual(added) && !has_same_tone);
+        let denies_telling_word = phrase.sense.contradicts(sense)
+            && phrase.sense.claims.iter().any(|(stem, denied)| {
+                is_telling(stem)
+                    && sense.claims.contains(&(stem.clone(), !denied))
+                    && sense.shared(&phrase.sense) == sense.claims.len()
+            });
         let may_be_reversed = says_both
+            || replaces_telling_word
+            || denies_telling_word
             || (messages[wanted].refuses && claims_success && !phrase.line.has(Class::Refusal))
             || phrase.sense.has_opposite_of(sense)
             || (phrase.sense.contradicts(sense) && (messages.len() == 1 || (only_denies && outcomes > 2)))

@@ -45,8 +45,9 @@ impl Results<'_> {
             let (extras, missed) = (self.extras(items, slot), wanted.iter().filter(|item| item.partner.is_none()));
             let is_copy = extras.len() == wanted.len()
                 && wanted.iter().zip(&extras).all(|(a, b)| agree(a, b, &[], self.leniency));
-            // `1 2 1 2` repeats the list `1 2`, and `1 1 2 2` is another list.
-            let place = |item: &Item<'_>| (item.line_index, item.value.range.start);
+            // A list is repeated only on other lines: `1 2 1 2` is another list than `1 2`.
+            let is_list = self.reference.slots[&slot].is_list;
+            let place = |item: &Item<'_>| (item.line_index, if is_list { 0 } else { item.value.range.start });
             let right = wanted.iter().filter_map(|item| Some(place(&items.printed[item.partner?])));
             let is_apart = right.max() < extras.first().map(|it| place(it));
             habits.repeats &= missed.clone().count() == 0 && is_copy && is_apart;

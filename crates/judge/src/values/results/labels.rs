@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::{MOST_COMPARED, MOST_SEARCHED, Results};
 use crate::values::lexicon::{self, Class, are_opposites, stem};
-use crate::values::mapping::{Item, Items, shared_words};
+use crate::values::mapping::{Item, Items, agree, shared_words};
+use crate::values::messages::Demand;
 use crate::values::rule::Rule;
 use crate::values::template::{Value, label};
 
@@ -44,6 +45,23 @@ impl Results<'_> {
         misplaced
     }
 
+    /// The wrong value that a program prints under the very words of `wanted`, where its `partner` only repeats an earlier
+    /// input. `Pushed 9` does not make up for `Popped 4`.
+    pub(super) fn in_its_place<'i>(
+        &self,
+        items: &'i Items<'i>,
+        wanted: &Item<'_>,
+        partner: &Item<'_>,
+    ) -> Option<&'i Item<'i>> {
+        let is_earlier_echo = partner.is_typed && partner.line.step < wanted.line.step;
+        if !is_earlier_echo || partner.value.slot == wanted.value.slot || wanted.line.words.is_empty() {
+            return None;
+        }
+        let own = items.printed_by_slot.get(&wanted.value.slot)?.iter().take(MOST_SEARCHED);
+        own.map(|index| &items.printed[*index])
+            .find(|it| it.line.step == wanted.line.step && !agree(wanted, it, &[], self.leniency))
+    }
+
     /// The slots whose holders have each other's labels, or a label with the opposite meaning.
     pub(super) fn swapped_labels(&self) -> HashMap<u64, Rule> {
         let mut examples: BTreeMap<u64, (&Item<'_>, &Item<'_>)> = BTreeMap::new();
@@ -54,7 +72,8 @@ impl Results<'_> {
                 let own = item.partner.map(|partner| &items.printed[partner]);
                 if let Some(own) = own.filter(|own| self.holders(item.value.slot).first() == Some(&own.value.slot)) {
                     examples.entry(item.value.slot).or_insert((item, own));
-                    *mislabelled.entry(item.value.slot).or_insert(true) &= has_label_elsewhere(items, item, own);
+                    *mislabelled.entry(item.value.slot).or_insert(true) &=
+                        has_label_elsewhere(items, item, own) || has_other_unit(items, item, own);
                 } else if own.is_none() {
                     coincide.insert(item.value.slot);
                 }
@@ -64,17 +83,18 @@ impl Results<'_> {
         let mut swapped = HashMap::new();
         for (&slot, &(a, own_a)) in examples.iter().take(4 * MOST_COMPARED) {
             let (label, own) = (&a.value.label, &own_a.value.label);
+            let is_choice = self.reference.demand(a.line) == Demand::Meaning;
             let is_opposite = |word: &String| {
                 !own.contains(word) && own.iter().any(|it| are_opposites(it, word) && !label.contains(it))
             };
-            if label.iter().any(is_opposite) || mislabelled[&slot] {
+            if label.iter().any(is_opposite) || differs_by_negation(label, own) || mislabelled[&slot] {
                 swapped.entry(slot).or_insert(Rule::UnknownLabels);
             }
             for (_, &(b, own_b)) in examples.iter().filter(|(other, _)| **other != slot).take(4 * MOST_COMPARED) {
                 let (straight, crossed) = label_evidence([a, b], [own_a, own_b]);
                 if crossed.iter().all(|count| *count > 0) && crossed[0] + crossed[1] >= straight[0] + straight[1] {
                     swapped.insert(slot, if straight == [0, 0] { Rule::SwappedLabels } else { Rule::UnknownLabels });
-                } else if has_unit_of(own_a, b) && !has_unit_of(own_a, a) && unit(a).is_some() {
+                } else if *own == b.value.label && own != label && !label.is_empty() && !own.is_empty() && !is_choice {
                     swapped.entry(slot).or_insert(Rule::UnknownLabels);
                 }
             }
@@ -98,6 +118,19 @@ fn unit<'a>(item: &Item<'a>) -> Option<&'a str> {
 /// Whether a value has the unit of `wanted`, or its initial.
 fn has_unit_of(own: &Item<'_>, wanted: &Item<'_>) -> bool {
     unit(own).zip(unit(wanted)).is_some_and(|(a, b)| stem(a) == stem(b) || is_initial(a, b))
+}
+
+/// Whether `own` has the unit of another of the reference's values, and not that of `wanted`: `154 kg` for `70 kg = 154 lb`.
+fn has_other_unit(items: &Items<'_>, wanted: &Item<'_>, own: &Item<'_>) -> bool {
+    let mut others = items.wanted.iter().take(MOST_SEARCHED);
+    unit(wanted).is_some() && !has_unit_of(own, wanted) && others.any(|other| has_unit_of(own, other))
+}
+
+/// Whether two labels have the same words but for a negation, as `Passed` and `Not passed` have.
+fn differs_by_negation(a: &[String], b: &[String]) -> bool {
+    let [(denials_a, words_a), (denials_b, words_b)]: [(Vec<_>, Vec<_>); 2] =
+        [a, b].map(|label| label.iter().partition(|word| lexicon::is(Class::Negation, word)));
+    denials_a.len() != denials_b.len() && words_a == words_b && !words_a.is_empty()
 }
 
 /// Whether one of two words is the first letter of the other.

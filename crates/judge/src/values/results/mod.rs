@@ -140,7 +140,10 @@ impl Results<'_> {
                     let rule = misplaced
                         .or((!is_in_order).then_some(Rule::WrongOrder))
                         .or(has_other_blanks.then_some(Rule::WrongValue));
-                    rule.map(|rule| fault(rule, Some(items.printed[partner].line_index)))
+                    match self.in_its_place(items, item, &items.printed[partner]) {
+                        Some(other) => Some(fault(Rule::WrongValue, Some(other.line_index))),
+                        None => rule.map(|rule| fault(rule, Some(items.printed[partner].line_index))),
+                    }
                 }
                 None if let Some(Form::Other(line)) = form => {
                     next_extra = extras.len();

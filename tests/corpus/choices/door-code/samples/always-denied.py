@@ -1,0 +1,2 @@
+p=input("Code: ")
+print("Access denied" if p=="4321" else "Wrong code")

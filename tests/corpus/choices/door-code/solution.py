@@ -1,0 +1,2 @@
+p=input("Code: ")
+print("Access granted" if p=="4321" else "Wrong code")
