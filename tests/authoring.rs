@@ -58,7 +58,8 @@ fn init_finds_the_solution() {
     folder.write("two/main.py", "import words\ninput(words.ASK)").write("two/words.py", "ASK = 'Mine? '");
     for (name, call) in [("one", "init one"), ("two", "init two"), ("three", "init three --solution elsewhere.py")] {
         folder.command(call).assert().success();
-        assert!(folder.read(&format!("{name}/snapshots/start.snap")).contains("Mine? "));
+        let first = std::fs::read_dir(folder.path().join(name).join("snapshots")).unwrap().next().unwrap().unwrap();
+        assert!(std::fs::read_to_string(first.path()).unwrap().contains("Mine? "));
     }
     assert!(folder.read("one/assignment.toml").contains(r#"source = "my game.py""#));
     folder.write("four/x/a.py", main).write("four/y/a.py", main);

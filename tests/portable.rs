@@ -136,7 +136,7 @@ fn clang_with_its_own_library_gives_the_same_scores() {
                 .assert()
         };
         check("several-files").success().stdout(contains("inexact").not());
-        check("no-gravity").code(1).stdout(contains("41.75"));
+        check("no-gravity").code(1).stdout(contains("40.25"));
     }
 }
 

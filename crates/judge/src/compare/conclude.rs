@@ -122,12 +122,11 @@ impl Comparer {
         let wording = wording.and_then(|(id, first)| Some((id, as_difference(first, expected, &actual)?)));
         let wording = wording.map(|wording| (wording, compared.wording_at.insert((0, 0))));
         let losses = compared.losses.iter_mut().flat_map(|(id, losses)| losses.iter_mut().map(move |it| (id, it)));
-        let (found, targets): (Vec<(CriterionId, Difference)>, Vec<&mut (usize, usize)>) =
-            (compared.differences.iter_mut())
-                .map(|(id, (difference, at))| ((*id, difference.clone()), at))
-                .chain(losses.map(|(id, (loss, at))| ((*id, loss.difference.clone()), at)))
-                .chain(wording)
-                .unzip();
+        let (found, targets): (Vec<_>, Vec<_>) = (compared.differences.iter_mut())
+            .map(|(id, (difference, at))| ((*id, difference.clone()), at))
+            .chain(losses.map(|(id, (loss, at))| ((*id, loss.difference.clone()), at)))
+            .chain(wording)
+            .unzip();
         let Shown { view, places, death } = shown::show(assignment, name, [expected, &actual], &found);
         targets.into_iter().zip(places).for_each(|(target, place)| *target = place);
         (compared.view, compared.death) = (Some(view), death);

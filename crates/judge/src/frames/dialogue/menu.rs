@@ -68,8 +68,7 @@ impl<'a> Word<'a> {
             let answer = ["yes", "no"].contains(&&*text.to_lowercase()) && !before.ends_with(" for ");
             let paired =
                 after.split_whitespace().next().is_some_and(or) || before.split_whitespace().last().is_some_and(or);
-            return !text.contains(digit)
-                && !(after.starts_with('=') && after[1..].starts_with(digit))
+            return !(text.contains(digit) || after.starts_with('=') && after[1..].starts_with(digit))
                 && (quoted || slashed || (answer && paired));
         }
         if text.starts_with(digit) {
