@@ -46,11 +46,15 @@ pub fn preload(launch: &mut Launch, library: PathBuf) {
     };
     let path = library.to_string_lossy();
     // Linux's loader splits that list at spaces, but not its search path.
-    match path.rsplit_once('/').filter(|_| path.contains(' ') && !cfg!(target_os = "macos")) {
+    let readable = match path.rsplit_once('/').filter(|_| path.contains(' ') && !cfg!(target_os = "macos")) {
         Some((folder, name)) => {
-            [(PRELOAD, name), ("LD_LIBRARY_PATH", folder)].into_iter().for_each(|(to, part)| add(to, part))
+            [(PRELOAD, name), ("LD_LIBRARY_PATH", folder)].into_iter().for_each(|(to, part)| add(to, part));
+            folder.into()
         }
-        None => add(PRELOAD, &path),
-    }
-    launch.readable.push(library);
+        None => {
+            add(PRELOAD, &path);
+            library.clone()
+        }
+    };
+    launch.readable.push(readable);
 }

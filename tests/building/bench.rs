@@ -8,7 +8,7 @@ use framegrade::internal::assignment::BuildSettings;
 use framegrade::internal::build::{Build, Builder, Program};
 use framegrade::internal::cache::Cache;
 use framegrade::internal::files::{self, File, Files};
-use framegrade::internal::sandbox::{Sandbox, Shortcut};
+use framegrade::internal::sandbox::{Layer, Sandbox, Shortcut};
 use framegrade::internal::testing::can_run;
 use tempfile::TempDir;
 
@@ -16,6 +16,7 @@ pub static SANDBOX: LazyLock<Arc<Sandbox>> = LazyLock::new(|| Arc::new(Sandbox::
 
 /// A builder with an empty cache, and an assignment's folder.
 pub struct Bench {
+    pub sandbox: Arc<Sandbox>,
     pub builder: Builder,
     pub cache: Cache,
     pub home: TempDir,
@@ -26,6 +27,9 @@ pub fn has_fork_servers() -> bool {
     let has_setting = std::fs::exists("/proc/sys/kernel/ns_last_pid").unwrap();
     can_run(has_setting && SANDBOX.takes(Shortcut::ProgramForkServer), "fork servers, and so namespaces and seccomp")
 }
+
+/// What is withheld to imitate this machine, root in Docker, and an ordinary user on Ubuntu 24.04.
+pub const MACHINES: [&[Layer]; 3] = [&[], &[Layer::Namespaces], &[Layer::Namespaces, Layer::User]];
 
 pub fn files(texts: &[(&str, &str)]) -> Files {
     texts.iter().map(|&(name, text)| (name.into(), File::new(text))).collect()
@@ -39,13 +43,17 @@ impl Bench {
     pub fn new() -> Self {
         let home = tempfile::tempdir().unwrap();
         let cache = Cache::at(&home.path().join("a cache"), 1 << 30).unwrap();
-        Self { builder: Builder::new(SANDBOX.clone(), cache.clone()), cache, home }
+        Self { sandbox: SANDBOX.clone(), builder: Builder::new(SANDBOX.clone(), cache.clone()), cache, home }
     }
 
     /// One with these shortcuts turned off.
     pub fn without(shortcuts: &[Shortcut]) -> Self {
-        let (bench, sandbox) = (Self::new(), Sandbox::detect().unwrap().disabling(shortcuts));
-        Self { builder: Builder::new(sandbox.into(), bench.cache.clone()), ..bench }
+        Self::on(Sandbox::detect().unwrap().disabling(shortcuts))
+    }
+
+    pub fn on(sandbox: Sandbox) -> Self {
+        let (bench, sandbox) = (Self::new(), Arc::new(sandbox));
+        Self { builder: Builder::new(sandbox.clone(), bench.cache.clone()), sandbox, ..bench }
     }
 
     pub fn root(&self) -> &Path {

@@ -10,10 +10,14 @@ use super::bench::*;
 
 /// What a program does when it is given one line, and whether it was a copy of a fork server.
 fn hear(program: &Program, change: impl Fn(&mut Launch)) -> (ProcessOutput, bool) {
+    hear_on(&SANDBOX, program, change)
+}
+
+fn hear_on(sandbox: &Sandbox, program: &Program, change: impl Fn(&mut Launch)) -> (ProcessOutput, bool) {
     let (fork_servers, mut launch) = (ForkServers::default(), program.launch("".as_ref(), 1));
     launch.argv.extend(["an argument".into(), "".into()]);
     change(&mut launch);
-    let mut run = fork_servers.start(&SANDBOX, program.data_files(), launch, false).unwrap();
+    let mut run = fork_servers.start(sandbox, program.data_files(), launch, false).unwrap();
     let mut output = run.process.next_turn().unwrap().output;
     run.process.type_line("21").unwrap();
     let (heard, is_copy) = (run.process.next_turn().unwrap(), run.is_copy());
@@ -29,7 +33,7 @@ fn a_copy_of_python_is_a_plain_start_whatever_other_students_did() {
     }
     let class = [
         "import builtins, os, sys\nbuiltins.print = os.environ['X'] = 'x'\nopen('left', 'w')\nsys.exit(3)",
-        "import os, sys\nprint(sorted(globals()), __name__, __doc__, sys.argv, os.listdir(), 'X' in os.environ, os.getpid())",
+        "import os, sys\nprint(sorted(globals()), __name__, __doc__, sys.argv, os.listdir(), 'X' in os.environ)",
         "import os, sys\nprint(__file__ == os.path.abspath(sys.argv[0]), sys.path[0] == os.getcwd(), sys.stdout.line_buffering)",
         "import random, time\nprint(random.random(), time.time(), set('abcdef'), input('n? '))",
         "def f(n):\n    return f(n + 1)\nf(0)",
@@ -38,18 +42,56 @@ fn a_copy_of_python_is_a_plain_start_whatever_other_students_did() {
         "class A:\n    def __del__(self):\n        print('gone', word)\nword = 'now'\na = A()",
         "out = open(1, 'w', 999, closefd=False)\nout.write('never closed')\n1 / 0",
         "import os, signal\nos.kill(os.getpid(), signal.SIGTERM)",
+        "import os\nprint(os.getppid() != 1 or os.getpid(), os.getpid() == os.getsid(0), sorted(os.listdir('/proc/self/fd')))",
+        "import os\nprint(os.path.exists('/tmp/note-of-a-test'), open('/tmp/note-of-a-test', 'w').write('x'))",
+        "print(open('/dev/stdin').readline(), file=open('/dev/tty', 'w'), flush=True)",
+        "import os, time\nif os.fork() == 0:\n    time.sleep(60)\nprint('left a child')",
+        "import os\nos.abort()",
     ];
-    let bench = Bench::new();
-    for (number, text) in class.iter().enumerate() {
-        let built = bench.build(&[
-            (&format!("main{number}.py"), &format!("{text}\n# import helper\nimport helper")),
-            ("helper.py", "def fail(n):\n    n + 1"),
-        ]);
-        let program = built.program.unwrap();
-        let ((copy, is_copy), (plain, _)) =
-            (hear(&program, |_| ()), hear(&program, |launch| launch.interpreter_server = None));
-        assert_eq!(String::from_utf8_lossy(&copy.output), String::from_utf8_lossy(&plain.output), "{text}");
-        assert_eq!((copy.ended, is_copy), (plain.ended, true), "{text}");
+    for withheld in MACHINES {
+        let bench = Bench::on(Sandbox::without(withheld).unwrap());
+        for (number, text) in class.iter().enumerate() {
+            let built = bench.build(&[
+                (&format!("main{number}.py"), &format!("{text}\n# import helper\nimport helper")),
+                ("helper.py", "def fail(n):\n    n + 1"),
+            ]);
+            let (sandbox, program) = (&bench.sandbox, built.program.unwrap());
+            let (copy, is_copy) = hear_on(sandbox, &program, |_| ());
+            let (plain, _) = hear_on(sandbox, &program, |launch| launch.interpreter_server = None);
+            assert_eq!(without_folders(&copy), without_folders(&plain), "{withheld:?} {text}");
+            assert_eq!((copy.ended, is_copy), (plain.ended, true), "{withheld:?} {text}");
+        }
+    }
+}
+
+/// Without namespaces, a traceback names the scratch folder, which differs from run to run.
+fn without_folders(heard: &ProcessOutput) -> String {
+    let text = String::from_utf8_lossy(&heard.output);
+    text.split('"').map(|part| part.rsplit('/').next().unwrap()).collect()
+}
+
+#[test]
+fn a_copy_is_confined_without_namespaces() {
+    if !has_fork_servers() {
+        return;
+    }
+    let terminal = rustix::pty::openpt(rustix::pty::OpenptFlags::RDWR).unwrap();
+    rustix::pty::unlockpt(&terminal).unwrap();
+    let name = rustix::pty::ptsname(&terminal, Vec::new()).unwrap();
+    let text = format!(
+        "import os, socket
+for attempt in (lambda: open({name:?}, 'w'), socket.socket, lambda: os.setpgid(0, 0), lambda: open('/etc/passwd')):
+    try:
+        attempt()
+        print('yes')
+    except OSError:
+        print('no')"
+    );
+    for withheld in &MACHINES[1..] {
+        let bench = Bench::on(Sandbox::without(withheld).unwrap());
+        let (heard, is_copy) = hear_on(&bench.sandbox, program(&bench.build(&[("a.py", &text)])), |_| ());
+        assert_eq!((String::from_utf8_lossy(&heard.output).as_ref(), is_copy), ("no\nno\nno\nno\n", true));
+        assert!(!bench.sandbox.takes(Shortcut::ProgramForkServer));
     }
 }
 

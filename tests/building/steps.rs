@@ -1,7 +1,7 @@
 //! The fork servers of gcc's tools build what the compiler's driver would have.
 
 use framegrade::internal::build::Build;
-use framegrade::internal::sandbox::Shortcut;
+use framegrade::internal::sandbox::{Sandbox, Shortcut};
 use object::read::elf::{FileHeader, SectionHeader};
 
 use super::bench::*;
@@ -22,6 +22,21 @@ fn image(build: &Build) -> Vec<(u64, Vec<u8>)> {
 /// Its table of symbols names the compiler's main file.
 fn came_from_fork_server(build: &Build) -> bool {
     binary(build).windows(17).any(|name| name == b".framegrade-start")
+}
+
+#[test]
+fn the_servers_build_without_namespaces_too() {
+    if !has_fork_servers() {
+        return;
+    }
+    for withheld in &MACHINES[1..] {
+        let bench = Bench::on(Sandbox::without(withheld).unwrap());
+        for text in ["one", "two"] {
+            let built = bench.build(&[("a.c", &printing(text))]);
+            assert!(came_from_fork_server(&built), "{withheld:?}");
+            assert_eq!(output(&built), text);
+        }
+    }
 }
 
 #[test]

@@ -33,7 +33,7 @@ pub(super) trait Backend: Send + Sync {
 
     fn start(&self, root: &Arc<ScratchRoot>, launch: &Launch, streams: &Streams) -> Result<Started>;
 
-    fn allows_fork_servers(&self) -> bool {
+    fn allows_fork_servers(&self, _holds_students_code: bool) -> bool {
         false
     }
 

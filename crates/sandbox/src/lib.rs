@@ -128,8 +128,12 @@ impl Sandbox {
 
     /// Whether a shortcut is turned on, and this machine has the protections that it needs.
     pub fn takes(&self, shortcut: Shortcut) -> bool {
-        let forks = [Shortcut::ProgramForkServer, Shortcut::PythonForkServer, Shortcut::CompilerForkServer];
-        !self.disabled.contains(&shortcut) && (!forks.contains(&shortcut) || self.backend.allows_fork_servers())
+        !self.disabled.contains(&shortcut)
+            && match shortcut {
+                Shortcut::ProgramForkServer => self.backend.allows_fork_servers(true),
+                Shortcut::PythonForkServer | Shortcut::CompilerForkServer => self.backend.allows_fork_servers(false),
+                _ => true,
+            }
     }
 
     /// The names of the protections in use.

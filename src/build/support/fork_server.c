@@ -1,11 +1,15 @@
 /* Preloaded into a program so that it can be a fork server: loaded, and stopped before any of its own code has run.
  *
  * For each request on REQUESTS it makes a copy of itself, which goes on as the program with the request's three streams.
+ * Without namespaces, a request also brings Landlock rules and a seccomp filter, with which the copy confines itself.
  * A program that is started plainly has no such descriptor, and goes on at once. The two must not differ even in
  * what their uninitialised variables hold, so nothing here calls a function or keeps a value on the stack. */
 #include "real.h"
 
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -13,8 +17,10 @@
 #include <sys/socket.h>
 #include <sys/syscall.h>
 
-/* Both are the supervisor's numbers too. */
-enum { REQUESTS = 6, COPY_ID = 2 };
+/* The sandbox has these numbers too. In a filter, OWN_ID stands for the process id of the copy. */
+enum { REQUESTS = 6, COPY_ID = 2, OWN_ID = 0x7ead1d1d };
+/* Older headers do not name this call. Its number is the same on every processor. */
+enum { LANDLOCK_RESTRICT_SELF = 446 };
 
 #define INLINE static inline __attribute__((always_inline))
 #define CALL(name, ...) CALL_WITH(SYS_##name, __VA_ARGS__, 0, 0, 0, 0, 0)
@@ -33,31 +39,37 @@ INLINE long call(long number, long a, long b, long c, long d, long e) {
 #endif
 }
 
-static char byte;
-static struct iovec text = {&byte, 1};
+static struct sock_filter filter[512];
+static struct sock_fprog program = {0, filter};
+static struct iovec text = {filter, sizeof filter};
 static struct {
     struct {
         size_t length;
         int level, kind;
     } head;
-    int streams[3];
+    int streams[3], rules;
 } parcel;
 static struct msghdr request = {.msg_iov = &text, .msg_iovlen = 1, .msg_control = &parcel};
 
 /* Where the C library keeps what the kernel knows of this thread. */
 static void *thread_id, *robust_list;
 static size_t robust_size;
-static long dumpable;
+static long dumpable, received;
+static int own_id;
 
-INLINE void close_streams(void) {
+INLINE int has_rules(void) { return parcel.head.length == CMSG_LEN(sizeof parcel.streams + sizeof parcel.rules); }
+
+INLINE void close_parcel(void) {
     for (int n = 0; n < 3; n++) CALL(close, parcel.streams[n]);
+    if (has_rules()) CALL(close, parcel.rules);
 }
 
 /* Returns only in a copy, which is the supervisor's child as a plainly started program is. */
 INLINE void await_request(void) {
-    for (;; close_streams()) {
+    for (;; close_parcel()) {
         request.msg_controllen = sizeof parcel;
-        if (CALL(recvmsg, REQUESTS, &request) != 1 || parcel.head.length != CMSG_LEN(sizeof parcel.streams)) break;
+        received = CALL(recvmsg, REQUESTS, &request);
+        if (received < 1 || (parcel.head.length != CMSG_LEN(sizeof parcel.streams) && !has_rules())) break;
         /* The place of the thread's id among the arguments differs between processors. */
         long id = CALL(clone, CLONE_PARENT | CLONE_CHILD_SETTID | CLONE_CHILD_CLEARTID, 0, 0, thread_id, thread_id);
         if (id == 0) return;
@@ -66,22 +78,34 @@ INLINE void await_request(void) {
     CALL(exit_group, 0);
 }
 
+INLINE int confine_copy(void) {
+    program.len = received / sizeof *filter;
+    for (int n = 0; n < program.len; n++)
+        if (filter[n].k == OWN_ID) filter[n].k = own_id;
+    CALL(prctl, PR_SET_PDEATHSIG, SIGKILL);
+    /* Without the flag, some kernels slow every filtered program down; others do not know it. */
+    return call(LANDLOCK_RESTRICT_SELF, parcel.rules, 0, 0, 0, 0) == 0 &&
+           (CALL(seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_SPEC_ALLOW, &program) == 0 ||
+            CALL(seccomp, SECCOMP_SET_MODE_FILTER, 0, &program) == 0);
+}
+
 INLINE int become_program(void) {
     for (int n = 0; n < 3; n++)
         if (CALL(dup3, parcel.streams[n], n) < 0) return 0;
-    close_streams();
-    if (CALL(setsid, 0) != COPY_ID) return 0;
+    own_id = CALL(setsid, 0);
     CALL(ioctl, 0, TIOCSCTTY);
+    if (has_rules() ? own_id < 0 || !confine_copy() : own_id != COPY_ID) return 0;
+    close_parcel();
     CALL(set_robust_list, robust_list, robust_size);
     CALL(prctl, PR_SET_DUMPABLE, dumpable);
-    return CALL(write, REQUESTS, &byte, 1) == 1 && CALL(close, REQUESTS) == 0;
+    return CALL(write, REQUESTS, &own_id, sizeof own_id) == sizeof own_id && CALL(close, REQUESTS) == 0;
 }
 
 #ifndef FOR_TOOLS
 __attribute__((constructor(101)))
 #endif
 static void serve_forks(void) {
-    if (CALL(write, REQUESTS, &byte, 0) < 0) return;
+    if (CALL(write, REQUESTS, &own_id, 0) < 0) return;
     /* No copy may read or write this process's memory. */
     dumpable = CALL(prctl, PR_GET_DUMPABLE);
     if (CALL(prctl, PR_SET_DUMPABLE, 0) < 0 || CALL(prctl, PR_GET_TID_ADDRESS, &thread_id) < 0) CALL(exit_group, 0);

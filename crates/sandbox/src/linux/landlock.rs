@@ -45,6 +45,7 @@ pub(super) fn build(
     // Landlock itself closes the private parts of other processes: environment, memory and descriptors.
     let others: [(&Path, BitFlags<AccessFs>); 2] = [(Path::new("/proc"), read), (own, all)];
     // A copy's terminal does not exist yet. The private root has no path to any terminal but by its own descriptors.
+    // Without a private root, each copy adds rules that leave it only its own terminal.
     let terminals = is_fork_server.then_some((Path::new("/dev/pts"), on_files));
     for (path, rights) in readable.chain(devices).chain(others).chain(terminals) {
         if let Ok(place) = PathFd::new(path) {

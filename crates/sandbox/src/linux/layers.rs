@@ -11,6 +11,7 @@ use crate::Layer;
 pub(super) const NO_GROUP: u32 = 65534;
 
 /// What is in use, and what the machine is like.
+#[derive(Clone)]
 pub(super) struct Layers {
     /// Why each missing layer is missing.
     missing: BTreeMap<Layer, String>,
@@ -69,8 +70,9 @@ impl Layers {
     }
 
     /// Whether a copy of a fork server can leave no process, file or shared object that its supervisor would not see.
-    pub fn allow_fork_servers(&self) -> bool {
-        self.has(Layer::Namespaces) && self.has(Layer::Seccomp)
+    /// Without namespaces each copy confines itself, so the server must hold no student's code.
+    pub fn allow_fork_servers(&self, holds_students_code: bool) -> bool {
+        self.has(Layer::Seccomp) && (self.has(Layer::Namespaces) || self.has(Layer::Landlock) && !holds_students_code)
     }
 
     /// Whether a program has the grader's rights over whatever it can name.

@@ -108,6 +108,7 @@ impl Linux {
                 detector,
                 user: confinement.user,
                 requests: None,
+                for_copies: confinement.for_copies(),
                 has_copied: false,
                 is_ours: !launch.has_fork_server,
             }
@@ -132,11 +133,12 @@ impl Backend for Linux {
         Ok(self.supervise(root, launch, streams, None)?.map(|program| Box::new(program) as _))
     }
 
-    fn allows_fork_servers(&self) -> bool {
-        self.layers.allow_fork_servers()
+    fn allows_fork_servers(&self, holds_students_code: bool) -> bool {
+        self.layers.allow_fork_servers(holds_students_code)
     }
 
     fn start_fork_server(&self, root: &Arc<ScratchRoot>, launch: &Launch) -> Option<Box<dyn RunningProgram>> {
+        self.allows_fork_servers(launch.has_fork_server).then_some(())?;
         // An interpreter has chosen how to buffer its streams by the time that it first forks.
         let (console, start) = if launch.interpreter_server.is_some() {
             (launch.console, INTERPRETER_START)
@@ -146,7 +148,7 @@ impl Backend for Linux {
         let (streams, (line, far_end)) = (Streams::open(console, launch.stderr_apart).ok()?, UnixStream::pair().ok()?);
         line.set_read_timeout(Some(start)).ok()?;
         let mut program = self.supervise(root, launch, &streams, Some(far_end.as_fd())).ok()?.ok()?;
-        program.detector.tree.expect_fork_server();
+        program.detector.tree.expect_fork_server(program.for_copies.as_ref().map(|_| program.supervisor.program));
         Some(Box::new(Supervised { requests: Some((line, streams)), ..program }))
     }
 

@@ -1,6 +1,7 @@
 //! Turns a launch into the plan that a supervisor carries out.
 
 use std::ffi::{CString, OsString};
+use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -9,9 +10,9 @@ use std::sync::Arc;
 use rustix::process::Resource;
 
 use super::kernel::{COPY_ID, Plan, Script};
-use super::layers::NO_GROUP;
+use super::layers::{Layers, NO_GROUP};
 use super::visible::{self, ReadablePath};
-use super::{Linux, give_to_user, landlock, mirror, private_root, procfs};
+use super::{Linux, give_to_user, landlock, mirror, private_root, procfs, seccomp};
 use crate::console::Streams;
 use crate::scratch::ScratchRoot;
 use crate::support::error::{Context, Error, Result};
@@ -34,6 +35,21 @@ pub(super) struct Confinement<'a> {
     /// Paths that it must be told in place of others.
     moves: Vec<(PathBuf, PathBuf)>,
     rules: Option<OwnedFd>,
+}
+
+/// What a copy of a fork server takes on before any student's code runs: the rules and the filter of a plain start.
+pub(super) struct CopyConfinement {
+    layers: Layers,
+    given: Vec<ReadablePath>,
+    own: PathBuf,
+    pub filter: Vec<u8>,
+}
+
+impl CopyConfinement {
+    pub fn rules(&self, streams: &Streams) -> io::Result<OwnedFd> {
+        landlock::build(&self.layers, &self.given, &self.own, streams.terminal(), false)
+            .map_err(|cause| io::Error::other(cause.to_string()))
+    }
 }
 
 impl<'a> Confinement<'a> {
@@ -64,6 +80,20 @@ impl<'a> Confinement<'a> {
             this.rules = Some(rules.doing("make Landlock rules")?);
         }
         Ok(this)
+    }
+
+    fn copies_confine_themselves(&self) -> bool {
+        self.requests.is_some() && !self.linux.layers.has(Layer::Namespaces)
+    }
+
+    /// What each copy needs, if this is a fork server without namespaces.
+    pub fn for_copies(&self) -> Option<CopyConfinement> {
+        self.copies_confine_themselves().then(|| CopyConfinement {
+            layers: self.linux.layers.clone(),
+            given: self.given.clone(),
+            own: self.own.clone(),
+            filter: seccomp::bytes(&self.linux.filter),
+        })
     }
 
     fn mirror(&mut self) -> Result<()> {
@@ -147,7 +177,7 @@ impl<'a> Confinement<'a> {
         if layers.has(Layer::Landlock) {
             landlock::enforce(&mut script, layers);
         }
-        if layers.has(Layer::Seccomp) {
+        if layers.has(Layer::Seccomp) && !self.copies_confine_themselves() {
             script.layer = Some(Layer::Seccomp);
             script.filter(&self.linux.filter, self.requests.map(|_| COPY_ID));
         }

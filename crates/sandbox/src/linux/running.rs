@@ -2,13 +2,15 @@
 
 use std::io::{self, IoSlice, Read};
 use std::mem::MaybeUninit;
-use std::os::fd::BorrowedFd;
+use std::num::NonZeroU32;
+use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::net::UnixStream;
 use std::path::Path;
 
 use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags, sendmsg};
 
 use super::kernel::Supervisor;
+use super::plan::CopyConfinement;
 use super::procfs::State;
 use super::wait_detector::WaitDetector;
 use super::{endless, give_to_user};
@@ -21,6 +23,8 @@ pub(super) struct Supervised {
     pub user: Option<(u32, u32)>,
     /// Where a fork server is told to make a copy, and its own streams, on which nothing may be printed.
     pub requests: Option<(UnixStream, Streams)>,
+    /// Without namespaces, what each copy confines itself with.
+    pub for_copies: Option<CopyConfinement>,
     pub has_copied: bool,
     /// The fork server holds no student's code.
     pub is_ours: bool,
@@ -74,11 +78,18 @@ impl RunningProgram for Supervised {
         if self.is_ours {
             self.detector.tree.skip_ahead();
         }
-        let (fds, mut room) = (streams.for_program(), [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))]);
+        let rules = self.for_copies.as_ref().map(|confinement| confinement.rules(streams)).transpose()?;
+        let filter = self.for_copies.as_ref().map_or(&[0][..], |confinement| &confinement.filter);
+        let fds: Vec<BorrowedFd> = streams.for_program().into_iter().chain(rules.as_ref().map(AsFd::as_fd)).collect();
+        let mut room = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(4))];
         let mut parcel = SendAncillaryBuffer::new(&mut room);
         parcel.push(SendAncillaryMessage::ScmRights(&fds));
-        sendmsg(&*line, &[IoSlice::new(&[0])], &mut parcel, SendFlags::NOSIGNAL | SendFlags::DONTWAIT)?;
-        line.read_exact(&mut [0])?;
+        sendmsg(&*line, &[IoSlice::new(filter)], &mut parcel, SendFlags::NOSIGNAL | SendFlags::DONTWAIT)?;
+        let mut id = [0; size_of::<u32>()];
+        line.read_exact(&mut id)?;
+        if self.for_copies.is_some() {
+            self.supervisor.watch_copy(NonZeroU32::new(u32::from_ne_bytes(id)).ok_or(io::ErrorKind::InvalidData)?)?;
+        }
         let is_first = !std::mem::replace(&mut self.has_copied, true);
         // Some of its own code ran with the loader's, and a copy would lack what that printed.
         if is_first && own_streams.drain([&mut Vec::new(), &mut Vec::new()], 0)? > 0 {

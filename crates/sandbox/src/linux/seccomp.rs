@@ -9,7 +9,7 @@ use crate::Layer;
 
 pub(super) type Instruction = libc::sock_filter;
 
-/// Stands for the program's process id until the child knows it.
+/// Stands for the program's process id until the child knows it. `fork_server.c` has this number too.
 pub(super) const OWN_ID: u32 = 0x7ead_1d1d;
 
 #[cfg(target_arch = "x86_64")]
@@ -127,6 +127,12 @@ pub(super) fn build(layers: &Layers) -> Vec<Instruction> {
     }
     filter.0.push(statement(BPF_RET, libc::SECCOMP_RET_ALLOW));
     filter.0
+}
+
+/// A filter as the kernel reads it.
+pub(super) fn bytes(filter: &[Instruction]) -> Vec<u8> {
+    let bytes = |it: &Instruction| [&it.code.to_ne_bytes()[..], &[it.jt, it.jf], &it.k.to_ne_bytes()].concat();
+    filter.iter().flat_map(bytes).collect()
 }
 
 /// Between two rules, the accumulator holds the number of the call.

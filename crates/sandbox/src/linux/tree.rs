@@ -62,8 +62,9 @@ impl Tree {
         }
     }
 
-    pub fn expect_fork_server(&mut self) {
-        self.expects_fork_server = true;
+    /// `id` is the server's, where it has no namespace of its own.
+    pub fn expect_fork_server(&mut self, id: Option<u32>) {
+        (self.expects_fork_server, self.fork_server) = (true, id);
     }
 
     /// Notes that the fork server has started nothing since its last copy, so that no id up to now need be asked about.
@@ -144,11 +145,12 @@ impl Tree {
 
     /// Adds `id` if it is ours. Returns whether it exists.
     fn consider(&mut self, id: u32) -> bool {
-        if self.has(id) {
+        if self.has(id) || self.fork_server == Some(id) {
             return true;
         }
         let Some((status, file)) = read_status(id) else { return false };
-        if self.expects_fork_server && status.parent == self.supervisor && status.inner_id == Some(SERVER_ID) {
+        let is_awaited = self.expects_fork_server && self.fork_server.is_none();
+        if is_awaited && status.parent == self.supervisor && status.inner_id == Some(SERVER_ID) {
             self.fork_server = Some(id);
         } else if status.parent == self.supervisor || self.has(status.parent) || self.fork_server == Some(status.parent)
         {

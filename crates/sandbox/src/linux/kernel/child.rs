@@ -60,7 +60,7 @@ pub(super) extern "C" fn supervisor(argument: *mut c_void) -> c_int {
         return fail(LINE, SUPERVISOR_FAILED, (NO_STEP, -deaths));
     }
     let last_id = if is_fork_server && is_init { LastId::open() } else { None };
-    if is_fork_server && last_id.is_none() {
+    if is_fork_server && is_init && last_id.is_none() {
         return fail(LINE, SUPERVISOR_FAILED, (NO_STEP, libc::ENOSYS as isize));
     }
     if let Err(failure) = shared.plan.for_supervisor.carry_out() {
@@ -75,9 +75,13 @@ pub(super) extern "C" fn supervisor(argument: *mut c_void) -> c_int {
     }
     close(REQUESTS as isize);
     last_id.map(LastId::rewind);
-    send(LINE, [STARTED, 0, 0, 0, 0]);
+    send(LINE, [STARTED, id as u64, 0, 0, 0]);
     let (status, spent) = match fork_server {
         Some((last_id, room)) => copies::watch_each(last_id, room, deaths),
+        None if is_fork_server => {
+            copies::watch_each_group(deaths);
+            (libc::SIGKILL, children_cpu())
+        }
         None => (watch(id, deaths), 0),
     };
     send_outcome(status, spent, end_all(id, is_init), false);
@@ -186,15 +190,20 @@ pub(super) fn watch(program: isize, deaths: isize) -> c_int {
     }
 }
 
+/// Kills and reaps a group of processes, which is named as for `kill`, and counts them.
+pub(super) fn end_group(group: isize) -> u64 {
+    plain(libc::SYS_kill, &[group as usize, libc::SIGKILL as usize]);
+    let mut count = 0;
+    while plain(libc::SYS_wait4, &[group as usize, 0, libc::__WALL as usize]) > 0 {
+        count += 1;
+    }
+    count
+}
+
 /// Kills and reaps every descendant, and counts them.
 fn end_all(program: isize, is_init: bool) -> u64 {
     // For the init of a namespace, -1 is every process in that namespace and no other.
-    let everyone = if is_init && plain(libc::SYS_getpid, &[]) == 1 { -1 } else { -program };
-    plain(libc::SYS_kill, &[everyone as usize, libc::SIGKILL as usize]);
-    let mut count = 0;
-    while plain(libc::SYS_wait4, &[everyone as usize, 0, libc::__WALL as usize]) > 0 {
-        count += 1;
-    }
+    let mut count = end_group(if is_init && plain(libc::SYS_getpid, &[]) == 1 { -1 } else { -program });
     // Whatever left the group becomes our child once its parent is dead.
     loop {
         match reap_one(libc::WNOHANG).0 {

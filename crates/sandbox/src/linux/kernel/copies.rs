@@ -1,11 +1,12 @@
 //! What a supervisor does for a fork server: it watches each copy, and ends all once a copy has left a trace.
 //!
-//! The supervisor is the init of a namespace, and chooses its ids. So each copy has the id of a plainly started program,
-//! and the id that was given out last shows whether the copy started anything.
+//! With namespaces, the supervisor is the init of one, and chooses its ids. So each copy has the id of a plainly started
+//! program, and the id that was given out last shows whether the copy started anything. Without them, the grader names
+//! each copy, and the supervisor ends that copy's process group.
 
 use std::ffi::c_int;
 
-use super::child::{LINE, children_cpu, send_outcome, watch};
+use super::child::{LINE, children_cpu, end_group, send_outcome, watch};
 use super::{HERE, open, plain, read, syscall};
 
 /// The id, inside its namespace, of a fork server.
@@ -66,6 +67,17 @@ pub(super) fn watch_each(last_id: LastId, room: Option<u64>, deaths: isize) -> (
         let before = children_cpu();
         end(SERVER_ID, deaths);
         return (status, spent + (children_cpu() - before));
+    }
+}
+
+/// As [`watch_each`], without namespaces. A copy's filter keeps all that it starts in its process group.
+pub(super) fn watch_each_group(deaths: isize) {
+    let mut id = [0; size_of::<u32>()];
+    while read(LINE as isize, &mut id) == id.len() as isize {
+        let (copy, spent) = (u32::from_ne_bytes(id) as isize, children_cpu());
+        let status = watch(copy, deaths);
+        send_outcome(status, spent, end_group(-copy), true);
+        read(LINE as isize, &mut [0]);
     }
 }
 

@@ -7,6 +7,7 @@
 use std::ffi::{CString, c_int, c_void};
 use std::io::{self, Read};
 use std::net::Shutdown;
+use std::num::NonZeroU32;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::ExitStatusExt;
@@ -45,6 +46,8 @@ pub(in crate::linux) struct Supervisor {
     line: UnixStream,
     remains: Option<Unreaped>,
     is_fork_server: bool,
+    /// The id of the program, as the supervisor sees it.
+    pub program: u32,
     state: State,
 }
 
@@ -89,10 +92,14 @@ impl Supervisor {
             .map_err(failed("start a process", layer))?;
         drop(far_end);
         let remains = Some(Unreaped { id, _stack: stack });
-        let mut supervisor = Self { line, remains, is_fork_server: plan.requests.is_some(), state: State::Running };
+        let is_fork_server = plan.requests.is_some();
+        let mut supervisor = Self { line, remains, is_fork_server, program: 0, state: State::Running };
         let [kind, index, code, ..] = supervisor.report().map_err(failed("hear from a supervisor", None))?;
         let script = match kind {
-            STARTED => return Ok(supervisor),
+            STARTED => {
+                supervisor.program = index as u32;
+                return Ok(supervisor);
+            }
             SUPERVISOR_FAILED => &plan.for_supervisor,
             _ => &plan.for_program,
         };
@@ -138,6 +145,11 @@ impl Supervisor {
     /// Call before ordering a copy.
     pub fn expect_copy(&mut self) {
         self.state = State::Running;
+    }
+
+    /// Without namespaces, tells it the id of the copy that has started.
+    pub fn watch_copy(&self, id: NonZeroU32) -> io::Result<()> {
+        Ok(rustix::net::send(&self.line, &id.get().to_ne_bytes(), SendFlags::NOSIGNAL).map(drop)?)
     }
 
     fn report(&mut self) -> io::Result<Report> {
