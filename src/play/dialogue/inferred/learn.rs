@@ -225,6 +225,8 @@ impl Learner<'_> {
                 Some(Lost::at(&signs.last_prompt, ORDER_GUESSED.into()))
             } else if signs.guess.is_some() {
                 signs.guess.clone()
+            } else if *lost > 0.0 && signs.retried.is_some() {
+                signs.retried.clone()
             } else if *lost > 0.0 && attempt.mean_lost() >= MUCH_LOST {
                 let unclear = signs.made_up.clone().or_else(|| signs.misfit.clone());
                 unclear.or_else(|| if is_stuck { stuck(script, run) } else { None })
@@ -252,12 +254,12 @@ fn stuck(script: &Script, run: &Played) -> Option<Lost> {
     let (transcript, prompt) = (&run.transcript, &run.signs.last_prompt);
     let last = transcript.turns.iter().rfind(|turn| turn.step <= script.lines.len())?;
     let said = screen::lines(crash::before_report(&last.output)).join(" ");
-    let what = if cannot_read(transcript) {
+    let what = if script.ending != Ending::Waiting && run.signs.asks_more {
+        "it asks for more than the reference does"
+    } else if cannot_read(transcript) {
         "it could not read what was typed"
     } else if transcript.unread > script.unread && crash::in_words(transcript).is_none() {
         "it ended before it had asked for all that the reference asks for"
-    } else if script.ending != Ending::Waiting && run.signs.asks_more {
-        "it asks for more than the reference does"
     } else if !script.refuses && words::has(Class::Refusal, &said) {
         "it refused what was typed"
     } else if said.is_empty() && !script.last_line.is_empty() && transcript.ending == Ending::Exited(0) {

@@ -97,6 +97,8 @@ pub struct Signs {
     pub made_up: Option<Lost>,
     /// Something was typed that may hide a mistake, such as a key with no word to speak for it.
     pub guess: Option<Lost>,
+    /// A good value was typed again after a refusal, so the refusal may stand in another step than the reference's.
+    pub retried: Option<Lost>,
     /// The last prompt at which something was typed.
     pub last_prompt: String,
 }
@@ -331,19 +333,8 @@ impl<'a> Matcher<'a> {
             let reason = format!("it is not clear what it asks with {prompt}");
             self.signs.made_up.get_or_insert_with(|| Lost::at(&asking.prompt.text(), reason));
         }
-        // After a refusal, or before the choice to quit, it may ask again. Elsewhere, the spec may demand that the program keeps it.
-        let is_retry = self.since_refusal.is_some();
-        if let (Decision::Again(field), Some(fields)) = (&guess.value, &mut self.since_refusal) {
-            fields.insert(*field);
-        }
-        if matches!(guess.value, Decision::Again(_))
-            && !is_retry
-            && self.pending.iter().any(|it| !self.line(*it).is_closing)
-        {
-            let reason = format!(
-                "it asks {prompt} again, where the reference keeps the value that it has; it got the same value, so decide what asking again costs"
-            );
-            self.signs.guess.get_or_insert_with(|| Lost::at(&asking.prompt.text(), reason));
+        if let Decision::Again(field) = guess.value {
+            self.note_asking_again(&asking, field);
         }
         let sentence = match guess.value {
             Decision::Sentinel(_) => format!("At {prompt}, it got {} to end its input.", typed(&reply)),
@@ -358,6 +349,20 @@ impl<'a> Matcher<'a> {
         }
         (self.asides, self.last_aside) = (self.asides + 1, Some((asking, guess.value, tries)));
         Some(Choice { input: Input::Line(reply), step, rule: Some(Rule::Aside(name.into())) })
+    }
+
+    /// A program may ask for a value again after a refusal, or before the choice to quit if it takes its values first.
+    /// Anywhere else, the spec may demand that it keeps the value.
+    fn note_asking_again(&mut self, asking: &Asking, field: usize) {
+        let doubt = |why: &str| Lost::at(&asking.prompt.text(), format!("it asks {} again {why}", asking.quoted()));
+        let only_quits = self.signs.reordered && self.pending.iter().all(|value| self.line(*value).is_closing);
+        if let Some(fields) = &mut self.since_refusal {
+            fields.insert(field);
+            self.signs.retried.get_or_insert_with(|| doubt("after it has refused another value"));
+        } else if !only_quits {
+            let why = "where the reference keeps the value; it got the same one, so decide what asking again costs";
+            self.signs.guess.get_or_insert_with(|| doubt(why));
+        }
     }
 
     /// The question of its own that a program has not accepted the reply to: it asks it again, or waits on in silence.
