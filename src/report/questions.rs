@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 use crate::model::results::{DoubtKind, Question, Submission};
-use crate::support::escape::{count, line, quote};
+use crate::support::escape::{count, line};
 
 /// The most questions that are printed; the others come once these are answered.
 const MOST: usize = 10;
@@ -62,7 +62,7 @@ impl<'a> OpenQuestion<'a> {
     pub fn block(&self) -> String {
         let mut block = String::from("[[answer]]\n");
         for Phrasing { question, who } in &self.phrasings {
-            let (theirs, ours) = (quote(&question.printed), question.quoted());
+            let (theirs, ours) = (question.quoted_printed(), question.quoted());
             let remark = format!("{} {theirs} where yours prints {ours}", programs_print(who.len()));
             let _ = writeln!(block, "same.{} = true  # {}", question.id, line(&remark));
         }
@@ -104,6 +104,13 @@ mod tests {
             result.questions.push(question);
         }
         result
+    }
+
+    #[test]
+    fn a_program_that_prints_nothing_is_said_to() {
+        let class = [raising("a", &[("", "No such choice.", "")])];
+        assert!(open(&class)[0].block().contains("1 program prints nothing where yours prints `No such choice.`"));
+        assert!(class[0].doubts[0].message.contains("whether printing nothing is right where"));
     }
 
     #[test]

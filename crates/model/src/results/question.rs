@@ -39,13 +39,18 @@ impl Question {
         if self.expected.is_empty() { "nothing".into() } else { quote(&self.expected) }
     }
 
+    /// The program's words for a sentence.
+    pub fn quoted_printed(&self) -> String {
+        if self.printed.is_empty() { "nothing".into() } else { quote(&self.printed) }
+    }
+
     /// What keeps a score provisional while this has no answer. The student reads its message.
     pub fn doubt(&self) -> Doubt {
         let message = match self.hidden {
             true => "Course staff will decide whether your words in a hidden case say the right thing.".into(),
             false => format!(
                 "Course staff will decide whether {} is right where {} is expected.",
-                quote(&self.printed),
+                if self.printed.is_empty() { "printing nothing".into() } else { quote(&self.printed) },
                 self.quoted()
             ),
         };
