@@ -47,6 +47,18 @@ fn a_package_that_holds_its_tests_keeps_the_students_code() {
 }
 
 #[test]
+fn a_students_copy_finds_a_file_under_another_name_as_the_assignment_does() {
+    let folder = Folder::new();
+    folder.write("lab/suite/test_calc.py", test_of("from calc import add", "add(2, 3) == 5"));
+    folder.write("lab/calc.py", ADD).write("lab5.py", ADD);
+    write_assignment(&folder, "unittest", "\"suite/test_calc.py\"", Some("calc.py"));
+    folder.command("publish lab --out copy").assert().success();
+    for assignment in ["lab", "copy"] {
+        expect(folder.command(&format!("check {assignment} lab5.py")), 1.0, &[]);
+    }
+}
+
+#[test]
 fn a_solution_among_the_suites_files_is_not_tested_in_the_students_place() {
     let folder = Folder::new();
     folder.write("lab/suite/calc.py", ADD).write("lab/calc.py", ADD);

@@ -39,20 +39,36 @@ pub struct Layout {
     pub renamed: Vec<String>,
 }
 
-impl Layout {
-    pub fn new(run: &SuiteRun<'_>) -> Self {
-        let (runner, model, student) = (run.suite.runner, run.model, run.submission.clone());
-        let suite = without_student_work(run.files.clone(), model);
-        let imports: BTreeSet<String> = suite.iter().flat_map(|(name, file)| python_imports(name, file)).collect();
-        let model = with_package_folders(model.clone(), &suite, &imports);
-        let mut student = with_package_folders(student, &suite, &imports);
+/// The part of a layout that is the same for every student.
+pub(super) struct CourseFiles {
+    suite: Files,
+    /// The paths that the suite's Python files may import.
+    imports: BTreeSet<String>,
+    model: Files,
+    /// The paths at which the tests look for a student's files.
+    pub expected: Vec<String>,
+}
 
-        let mut expected: Vec<&String> = run.suite.expects.iter().collect();
+impl CourseFiles {
+    pub fn of(run: &SuiteRun<'_>) -> Self {
+        let suite = without_student_work(run.files.clone(), run.model);
+        let imports: BTreeSet<String> = suite.iter().flat_map(|(name, file)| python_imports(name, file)).collect();
+        let model = with_package_folders(run.model.clone(), &suite, &imports);
+        let mut expected = run.suite.expects.clone();
         if expected.is_empty() {
             let of_model = model.iter().filter(|(name, file)| !is_copy_of_test(name, file, &suite));
-            expected.extend(run.required.iter().chain(of_model.map(|(name, _)| name)));
+            expected.extend(run.required.iter().chain(of_model.map(|(name, _)| name)).cloned());
         }
-        expected.retain(|name| !suite.contains_key(*name));
+        expected.retain(|name| !suite.contains_key(name));
+        Self { suite, imports, model, expected }
+    }
+}
+
+impl Layout {
+    pub fn new(run: &SuiteRun<'_>) -> Self {
+        let (runner, CourseFiles { suite, imports, model, expected }) = (run.suite.runner, CourseFiles::of(run));
+        let expected: Vec<&String> = expected.iter().collect();
+        let mut student = with_package_folders(run.submission.clone(), &suite, &imports);
         let copies: Files = student.extract_if(.., |name, file| is_copy_of_test(name, file, &suite)).collect();
         rename(&mut student, &expected);
         let is_lacking = |(name, _): &(&String, &File)| {

@@ -17,7 +17,7 @@ mod rewrite;
 mod shell;
 
 pub use self::gradescope::ENTRY as GRADESCOPE_ENTRY;
-use self::layout::Layout;
+use self::layout::{CourseFiles, Layout};
 pub use self::linter::{LintReport, Remark};
 use self::order::Order;
 pub use self::python::is_library as is_python_library;
@@ -54,6 +54,13 @@ impl<'a> SuiteRun<'a> {
         let supplied = given::read(&build.supply, &assignment.root)?;
         let (required, limits) = (&build.require, &assignment.limits);
         Ok(Self { suite, files, submission, supplied, model, required, limits, selection: None })
+    }
+
+    /// The paths at which the tests look for a student's sources and for the required files.
+    pub fn expected_paths(&self) -> Vec<String> {
+        let mut paths = CourseFiles::of(self).expected;
+        paths.retain(|path| names::is_source(path) || self.required.contains(path));
+        paths
     }
 }
 

@@ -12,6 +12,7 @@ use std::path::{Component, Path, PathBuf};
 use toml::{Table, Value};
 
 use self::update::Destination;
+use crate::build::outside::SuiteRun;
 use crate::commands::review;
 use crate::frames::screen;
 use crate::grade::Grader;
@@ -54,6 +55,7 @@ pub fn publish(grader: &Grader, out: &Path, wheel: Option<&str>) -> Result<Publi
     let mut table: Table = assignment.text.parse().doing("read assignment.toml again")?;
     remove_secrets(grader, &visible, &mut table);
     remove_hidden_suites(assignment, &mut table)?;
+    name_expected_files(grader, &mut table)?;
     copy.add_cases(grader, &visible)?;
     let named = copy.add_named(&mut table)?;
     copy.remove_hidden(&named);
@@ -146,6 +148,22 @@ fn remove_hidden_suites(assignment: &Assignment, table: &mut Table) -> Result<()
             .error_at(suite, format!("students need the suite `{suite}`, which also holds hidden tests"))
             .help("move those to a suite of their own")),
     }
+}
+
+/// Writes out each suite's `expects`, whose default comes from the model solution that the copy lacks. A student's
+/// `lab5.py` is then tested as `leap.py` by their own `check`, as it is by `grade`.
+fn name_expected_files(grader: &Grader, table: &mut Table) -> Result<()> {
+    let (Some(Value::Table(suites)), Some(model)) = (table.get_mut("suite"), grader.model()?) else { return Ok(()) };
+    for (name, written) in suites.iter_mut() {
+        let suite = &grader.assignment.suites[name];
+        let paths = SuiteRun::of(&grader.assignment, suite, &Files::new(), &model)?.expected_paths();
+        // Java's files are placed by their classes, whatever their names are.
+        let needs_paths = suite.expects.is_empty() && suite.runner != Some(TestRunner::Junit) && !paths.is_empty();
+        if needs_paths && let Value::Table(written) = written {
+            written.insert("expects".into(), paths.into());
+        }
+    }
+    Ok(())
 }
 
 /// Edits each `[[key]]`, and keeps those for which `edit` says so.
