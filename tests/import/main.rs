@@ -12,6 +12,7 @@ mod own_graders;
 mod runners;
 mod suite_files;
 mod suites;
+mod unapplied;
 
 use std::path::Path;
 

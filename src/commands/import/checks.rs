@@ -2,9 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Course, MOST_NAMED, Source, Test, libraries};
+use regex::Regex;
+
+use super::{Course, Folder, MOST_NAMED, Source, Test, libraries};
+use crate::build::names;
+use crate::build::outside::recognise::{is_in_test_folder, is_named_as_test};
 use crate::course::intake;
 use crate::grade::Grader;
+use crate::model::assignment::TestRunner;
 use crate::model::points::Points;
 use crate::model::results::{Status, Submission};
 use crate::support::error::Result;
@@ -36,6 +41,45 @@ pub fn contradictions(tests: &[Test]) -> Vec<String> {
         ))
     };
     by_input.values().filter_map(differs).take(MOST_NAMED).collect()
+}
+
+/// A fault if the pairs with these `inputs` seem to be for several programs, so that no one program could pass them all.
+///
+/// `ex1/a.in` and `ex2/a.in` are told apart by their names, and `sum/1.in` and `sort/1.in` by a program beside each.
+pub fn several_exercises(folder: &Folder, inputs: &[&str]) -> Option<String> {
+    let numbered = r"(?i)^.*(?:^|[/_-])(?:ex|exercise|problem|prob|question|q|task|lab|hw|assignment)[-_ ]?\d+";
+    let numbered = Regex::new(numbered).expect("it is valid");
+    let with_code: BTreeSet<&str> =
+        folder.names.iter().filter(|name| names::is_source(name)).map(|name| names::folder(name)).collect();
+    let (mut by_name, mut by_code) = (BTreeMap::<&str, usize>::new(), BTreeSet::new());
+    for input in inputs {
+        numbered.find(input).into_iter().for_each(|found| *by_name.entry(found.as_str()).or_default() += 1);
+        by_code.extend(input.rmatch_indices('/').map(|(at, _)| &input[..=at]).find(|above| with_code.contains(above)));
+    }
+    // `ex1.in` alone is more likely an example than an exercise.
+    by_name.retain(|_, tests| *tests > 1);
+    let exercises =
+        [Vec::from_iter(by_name.into_keys()), Vec::from_iter(by_code)].into_iter().find(|it| it.len() > 1)?;
+    Some(format!(
+        "the tests seem to be for several programs ({}); name the tests of one, or give a `--solution` that passes them all",
+        first_few(&exercises, 4)
+    ))
+}
+
+/// A fault if a program beside the pairs takes arguments and reads no input, and no test gives it any.
+pub fn missing_arguments(folder: &Folder, tests: &[Test]) -> Result<Option<String>> {
+    let takes_arguments = Regex::new(r"\b(?:argv|args)\s*\[|\bargparse\b").expect("it is valid");
+    let reads_input = Regex::new(r"\b(?:stdin|cin|scanf|getchar|gets|input\s*\(|System\.in)").expect("it is valid");
+    let mut programs = folder.sources()?;
+    programs.retain(|name, _| !is_named_as_test(name) && !is_in_test_folder(name));
+    let is_given = tests.iter().any(|test| test.calls || test.settings.contains_key("args"));
+    if is_given || programs.values().any(|file| reads_input.is_match(&file.text())) {
+        return Ok(None);
+    }
+    let program = programs.iter().find(|(_, file)| takes_arguments.is_match(&file.text()));
+    Ok(program.map(|(name, _)| {
+        format!("{name} takes arguments and reads no input; give each case its `args` and files, or give `--solution`")
+    }))
 }
 
 fn first_mistakes(result: &Submission) -> String {
@@ -95,6 +139,17 @@ pub fn grade_own_code(grader: &Grader, source: &Source, course: &mut Course) -> 
     }
     if course.needs_a_pass {
         course.faults.push("no program has passed the workflow's steps here; give `--solution`".into());
+    }
+    let needs_screen = |summary: &str| ["HeadlessException", "no display name"].iter().any(|it| summary.contains(it));
+    if result.iter().flat_map(|result| &result.mistakes).any(|mistake| needs_screen(&mistake.summary)) {
+        course.faults.push("a test opens a window, and programs are graded without a display; remove that test".into());
+    }
+    let jars = libraries::absent_for_maven(&source.folder);
+    if !jars.is_empty() && grader.assignment.suites.values().any(|suite| suite.runner == Some(TestRunner::Junit)) {
+        course.faults.push(format!(
+            "pom.xml names {}, which is not here; put the jars among the tests, or give a `--solution` that passes without them",
+            first_few(&jars, MOST_NAMED)
+        ));
     }
     let expected: Vec<&String> = grader.assignment.suites.values().flat_map(|suite| &suite.expects).collect();
     let mistakes = result.iter().flat_map(|result| &result.mistakes);

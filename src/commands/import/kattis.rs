@@ -131,7 +131,14 @@ pub(super) fn read(folder: &Folder) -> Result<Course> {
     let written_limit = std::fs::read_to_string(folder.root.join(".timelimit")).map_or(Yaml::Null, Yaml::String);
     if let Some(seconds) = number(&package["limits"]["time_limit"]).or(number(&written_limit)) {
         course.set("limits", "cpu_seconds", seconds);
+    } else {
+        course
+            .notes
+            .push("Kattis works out the time limit from the accepted solutions; set [limits] `cpu_seconds`".into());
     }
+    let limits = package["limits"].as_hash().into_iter().flatten().filter_map(|(key, _)| key.as_str());
+    let unread: Vec<&str> = limits.filter(|key| !["time_limit", "memory"].contains(key)).collect();
+    course.leave_out(&unread, "this limit of problem.yaml");
     if let Some(megabytes) = number(&package["limits"]["memory"]) {
         course.set("limits", "memory_mb", megabytes.ceil() as i64);
     }

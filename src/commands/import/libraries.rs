@@ -75,6 +75,18 @@ pub fn absent(source: &Source) -> Result<Vec<String>> {
     Ok(report.tests.into_iter().filter(|test| !test.has_passed()).map(|test| test.name).collect())
 }
 
+/// The dependencies in a `pom.xml` that no jar in the folder provides, and that the tests may load only as they run,
+/// as they do a database's driver.
+pub fn absent_for_maven(folder: &Folder) -> Vec<String> {
+    const PROVIDED: [&str; 6] = ["junit", "hamcrest", "assertj", "mockito", "opentest4j", "apiguardian"];
+    let dependency = Regex::new(r"(?s)<dependency>.*?<artifactId>\s*([\w.-]+)").expect("it is valid");
+    let poms: String = folder.called("pom.xml").filter_map(|name| folder.text(name).ok()).collect();
+    let has_jar =
+        |id: &str| folder.names.iter().any(|name| name.ends_with(".jar") && names::base(name).starts_with(id));
+    let ids: BTreeSet<String> = dependency.captures_iter(&poms).map(|found| found[1].to_owned()).collect();
+    ids.into_iter().filter(|id| !PROVIDED.iter().any(|own| id.contains(own)) && !has_jar(id)).collect()
+}
+
 /// What to do about a library that is absent, with the course's own list of requirements if it has one.
 pub fn how_to_install(folder: &Folder) -> String {
     match folder.called("requirements.txt").min_by_key(|name| names::depth(name)) {
@@ -82,20 +94,26 @@ pub fn how_to_install(folder: &Folder) -> String {
             let list = escape::shell(&folder.root.join(name).to_string_lossy());
             format!("Install it, as with `pip install -r {list}`, then run again")
         }
-        None => "Install it, or put its jar among the tests, then run again".into(),
+        None if folder.names.iter().any(|name| name.ends_with(".java")) => {
+            "Install it, or put its jar among the tests, then run again".into()
+        }
+        None => "Install it, then run again".into(),
     }
 }
 
 /// Whether a list of requirements, or a command of pip, names a package like this module.
 fn is_installed_by_course(folder: &Folder, module: &str) -> bool {
     let installs = |name: &String| {
-        let is_list = names::base(name).starts_with("requirements");
+        let base = names::base(name);
+        let is_list = base.starts_with("req") || ["Pipfile", "environment.yml"].contains(&base);
         let text = folder.text(name).unwrap_or_default().to_lowercase().replace('-', "_");
         let mut lines = text.lines().filter(|line| is_list || line.contains("pip") && line.contains("install"));
         lines.any(|line| super::folder::mentions(line, &module.to_lowercase()))
     };
     let may_install = |name: &&String| {
-        names::has_extension(name, &["txt", "sh", "yml", "yaml"]) || name.ends_with("autograding.json")
+        names::has_extension(name, &["txt", "sh", "yml", "yaml"])
+            || name.ends_with("autograding.json")
+            || name.ends_with("Pipfile")
     };
     folder.names.iter().filter(may_install).any(installs)
 }

@@ -168,6 +168,11 @@ fn slug(text: &str) -> String {
     if words.is_empty() { "test".into() } else { words.join("-").chars().take(80).collect() }
 }
 
+/// A program's arguments, as a shell reads them. A quote that is never closed, as in `it's`, is a part of its word.
+fn arguments(line: &str) -> Vec<String> {
+    shlex::split(line).unwrap_or_else(|| line.split_whitespace().map(String::from).collect())
+}
+
 /// The folder that `tests` names, or that the file of tests belongs to.
 fn root_of(tests: &Path) -> Result<std::path::PathBuf> {
     if !tests.is_file() {
@@ -189,7 +194,7 @@ fn read(source: &Source, tests: &Path) -> Result<Course> {
         return classroom::read(source, JSON, steps::of_json(tests)?);
     }
     unread::refuse_lookalike(folder)?;
-    if let Some(name) = steps::find_workflow(folder) {
+    if let [name, others @ ..] = &steps::find_workflows(folder)[..] {
         let workflow = match (folder.yaml(name), folder.called("autograding.json").next()) {
             (Err(_), Some(json)) => {
                 let mut course = classroom::read(source, JSON, steps::of_json(&folder.root.join(json))?)?;
@@ -200,6 +205,7 @@ fn read(source: &Source, tests: &Path) -> Result<Course> {
         };
         let mut course = classroom::read(source, "GitHub Classroom's workflow", steps::of_workflow(&workflow))?;
         course.leave_out(&Vec::from_iter(folder.called("autograding.json")), "the workflow has taken its place");
+        course.leave_out(others, &format!("it has tests and points too, and only {name} was read"));
         return Ok(course);
     }
     if let [name, others @ ..] = &Vec::from_iter(folder.called("autograding.json"))[..] {
@@ -211,7 +217,9 @@ fn read(source: &Source, tests: &Path) -> Result<Course> {
             }
             return read(&Source::new(&inner, source.solution.clone())?, &inner);
         }
-        return classroom::read(source, JSON, steps::of_json(&folder.root.join(name))?);
+        let mut course = classroom::read(source, JSON, steps::of_json(&folder.root.join(name))?)?;
+        course.leave_out(others, &format!("it has tests and points too, and only {name} was read"));
+        return Ok(course);
     }
     if kattis::is_package(folder) {
         return kattis::read(folder);
@@ -279,6 +287,10 @@ fn read_by_content(source: &Source) -> Result<Course> {
         None => {}
     }
     unread::refuse_or_name(source, &mut pairs)?;
+    if source.solution.is_none() {
+        pairs.faults.extend(checks::several_exercises(folder, &inputs));
+        pairs.faults.extend(checks::missing_arguments(folder, &pairs.tests)?);
+    }
     Ok(pairs)
 }
 
@@ -335,7 +347,7 @@ pub fn import(dir: &Path, tests: &Path, solution: Option<&Path>) -> Result<Impor
     let tests = count(course.items.iter().map(write::size).sum(), "test");
     let mut said = vec![format!("found {}: {tests}{hidden}, for {} points", course.kind, assignment.max_score())];
     let disagreements = match solution {
-        Some(_) if !course.tests.is_empty() => solution::try_out(assignment, &course)?,
+        Some(_) if !course.tests.is_empty() => solution::try_out(assignment, &mut course)?,
         _ => Vec::new(),
     };
     let trusted = source.solution.as_ref().filter(|_| disagreements.is_empty());

@@ -125,7 +125,7 @@ pub(super) fn read(folder: &Folder) -> Result<Course> {
         if let Some(path) =
             with_args.iter().take(if has_own_folder { 3 } else { 1 }).find(|path| rest.remove(path.as_str()))
         {
-            test.settings.insert("args".into(), shlex::split(&folder.text(path)?).unwrap_or_default().into());
+            test.settings.insert("args".into(), super::arguments(&folder.text(path)?).into());
         }
         let is_data = |path: &&str| {
             has_own_folder

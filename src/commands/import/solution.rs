@@ -14,7 +14,7 @@ use crate::support::saved;
 
 /// If the solution agrees with every expected output, it is the reference. If not, those stand, and it is set aside.
 /// Returns what to say of the disagreements.
-pub fn try_out(assignment: Assignment, course: &Course) -> Result<Vec<String>> {
+pub fn try_out(assignment: Assignment, course: &mut Course) -> Result<Vec<String>> {
     let runner = Runner::new(assignment)?;
     let assignment = &runner.assignment;
     let open: Vec<_> =
@@ -30,6 +30,11 @@ pub fn try_out(assignment: Assignment, course: &Course) -> Result<Vec<String>> {
     if said.is_empty() {
         runs.iter().try_for_each(|run| saved::write(&run.path, snapshot::file_text(&run.case, &run.transcript)))?;
         return Ok(said);
+    }
+    // A few expected outputs may be wrong. If most are, it is likelier that the tests were run in another way.
+    if runs.is_empty() || said.len() * 2 > runs.len().max(2) {
+        let fault = "the solution fails most of the tests; see whether they need arguments, files or another program";
+        course.faults.push(fault.into());
     }
     let more = said.len().saturating_sub(MOST_NAMED);
     said.truncate(MOST_NAMED);

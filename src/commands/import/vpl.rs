@@ -125,7 +125,7 @@ fn test_of(case: &Case) -> Result<Test, String> {
     let entry = |(key, text): &(&str, String)| Table::from_iter([((*key).into(), text.as_str().into())]);
     set("accepts", ways.iter().map(entry).collect::<Vec<_>>().into());
     if let Some(arguments) = case.last("programarguments") {
-        set("args", shlex::split(arguments).unwrap_or_default().into());
+        set("args", super::arguments(arguments).into());
     }
     if let Some(message) = case.last("failmessage").or(case.last("failoutputmessage")) {
         set("hint", message.into());
@@ -152,18 +152,19 @@ pub(super) fn read(folder: &Folder, name: &str) -> Result<Course> {
     let sum: f64 = reductions.iter().sum();
     let is_all_or_nothing = reductions.iter().all(|reduction| *reduction >= MOST);
     let (mut criteria, mut shared_out) = (Vec::new(), 0.0);
-    for ((case, reduction), number) in cases.iter().zip(&reductions).zip(1..) {
-        let title = case.last("case").map_or(format!("Case {number}"), String::from);
+    let title_of = |(case, number): (&Case, u32)| case.last("case").map_or(format!("Case {number}"), String::from);
+    let titles: Vec<String> = cases.iter().zip(1..).map(title_of).collect();
+    for ((case, reduction), title) in cases.iter().zip(&reductions).zip(&titles) {
         // Rounding the running total keeps the points adding up to the whole.
         let rounded = |total: f64| (total / sum.max(f64::MIN_POSITIVE) * MOST * 100.0).round() / 100.0;
         let points = rounded(shared_out + reduction) - rounded(shared_out);
         shared_out += reduction;
         match test_of(case) {
             Ok(test) => {
-                let name = course.add(Test { name: slug(&title).to_lowercase(), ..test }, 0);
-                criteria.push(Criterion::new(&name, &title, points, "cases", vec![name.clone()]));
+                let name = course.add(Test { name: slug(title).to_lowercase(), ..test }, 0);
+                criteria.push(Criterion::new(&name, title, points, "cases", vec![name.clone()]));
             }
-            Err(why) => course.left_out.push(format!("{} ({points:.2} points): {why}", quote(&title))),
+            Err(why) => course.left_out.push(format!("{} ({points:.2} points): {why}", quote(title))),
         }
     }
     let names = std::mem::take(&mut course.items[0].cases);
@@ -176,8 +177,8 @@ pub(super) fn read(folder: &Folder, name: &str) -> Result<Course> {
     }
     course.items[0].criteria = criteria;
     for (tag, what) in [("expectedexitcode", "its exit code"), ("timelimit", "its time limit")] {
-        let with_it: Vec<&str> =
-            cases.iter().filter(|case| case.last(tag).is_some()).filter_map(|it| it.last("case")).collect();
+        let with_it = cases.iter().zip(&titles).filter(|(case, _)| case.last(tag).is_some());
+        let with_it: Vec<&String> = with_it.map(|(_, title)| title).collect();
         course.leave_out(&with_it, what);
     }
     course.leave_out(&unknown, "it has a setting that framegrade does not know");

@@ -24,9 +24,15 @@ const PREPARING: [&str; 17] = [
 ];
 /// Options of pytest that select tests, and take a value.
 const SELECTING: [&str; 5] = ["-k", "-m", "--deselect", "--ignore", "--ignore-glob"];
-/// Other options of pytest that take a value.
-const WITH_VALUE: [&str; 10] =
-    ["-p", "-c", "-o", "-W", "-n", "--tb", "--timeout", "--maxfail", "--junitxml", "--cov-report"];
+/// Options of pytest that bear on no result, and take a value.
+const WITH_VALUE: &str =
+    "-p -n -r --tb --timeout --maxfail --junitxml --junit-xml --cov-report --color --capture --durations --html";
+/// How those start that bear on no result, and need no value.
+const HARMLESS: &str = "-v -q -s -x -r -l --verbose --quiet --exitfirst --showlocals --no-header --no-summary \
+    --disable-warnings --disable-pytest-warnings --cache-clear --json-report --self-contained-html --cov \
+    --ff --failed-first --nf --new-first --full-trace --strict-markers --junit-prefix --log-";
+/// Ends a workflow's step that changes the folder, since the next starts in the top one.
+pub const BACK_TO_TOP: &str = "cd \"$GITHUB_WORKSPACE\"";
 
 /// The script with `true` in place of each command that installs something, and without `sudo`.
 pub fn without_installing(script: &str) -> String {
@@ -37,7 +43,7 @@ pub fn without_installing(script: &str) -> String {
 /// does more than run them one after another.
 pub fn simple_commands(script: &str) -> Option<Vec<Vec<String>>> {
     let (mut commands, mut quote) = (vec![String::new()], None);
-    let script = script.replace("\\\n", " ").replace("2>&1", "");
+    let script = script.replace("\\\n", " ").replace("2>&1", "").replace(BACK_TO_TOP, "");
     let mut characters = script.chars().peekable();
     while let Some(c) = characters.next() {
         let current = commands.last_mut()?;
@@ -141,24 +147,27 @@ fn of_maven(pattern: &str) -> Vec<String> {
     methods.split('+').map(|method| format!("{class}.{method}")).collect()
 }
 
-/// Those of pytest's arguments that select tests. `None` if another one can fail the run.
+/// Those of pytest's arguments that select tests. `None` if another one may bear on the result.
 fn selecting(arguments: &[String]) -> Option<Vec<String>> {
     let (mut kept, mut words) = (Vec::new(), arguments.iter());
     while let Some(word) = words.next() {
         let option = word.split('=').next().unwrap_or(word);
-        if ["--cov-fail-under", "--doctest-modules", "--nbval", "--flake8", "--pylint", "--mypy"].contains(&option) {
-            return None;
-        } else if SELECTING.contains(&option) || word.starts_with("-k") {
+        let takes_value = WITH_VALUE.split_whitespace().any(|it| it == option);
+        if SELECTING.contains(&option) || word.starts_with("-k") {
             kept.extend(
                 [Some(word), SELECTING.contains(&word.as_str()).then(|| words.next()).flatten()]
                     .into_iter()
                     .flatten()
                     .cloned(),
             );
-        } else if WITH_VALUE.contains(&word.as_str()) {
-            words.next();
+        } else if takes_value {
+            if option == word {
+                words.next();
+            }
         } else if !word.starts_with('-') {
             kept.push(word.clone());
+        } else if option == "--cov-fail-under" || !HARMLESS.split_whitespace().any(|it| word.starts_with(it)) {
+            return None;
         }
     }
     Some(kept)

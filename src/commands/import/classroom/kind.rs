@@ -2,6 +2,7 @@
 
 use super::command::{self, Selection, Start};
 use super::steps::Step;
+use super::unapplied;
 use crate::build::outside::recognise::{is_in_test_folder, is_named_as_test};
 use crate::build::{Language, names};
 use crate::commands::import::Folder;
@@ -71,7 +72,9 @@ pub fn kind_of(folder: &Folder, step: &Step) -> Kind {
     let is_script = folder.names.contains(&start.program)
         && folder.file(&start.program).is_ok_and(|it| it.bytes.starts_with(b"#!"))
         && Language::of(&start.program).is_none();
-    match !step.output.is_empty() && before.iter().all(|words| prepares(words)) && !has_driver && !is_script {
+    let is_usual = before.iter().all(|words| prepares(words))
+        && unapplied::words(folder, step).iter().all(|word| unapplied::only_makes_stricter(word));
+    match !step.output.is_empty() && is_usual && !has_driver && !is_script {
         true => Kind::Program(start, built),
         false => Kind::Other,
     }

@@ -9,6 +9,7 @@ mod matrix;
 pub mod own_workflow;
 mod shell;
 pub mod steps;
+mod unapplied;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -36,7 +37,7 @@ pub(super) fn read(source: &Source, kind: &str, steps: Vec<Step>) -> Result<Cour
     let projects = find_suites(source, &kinds)?;
     let has_points = steps.iter().any(|step| step.points.is_some_and(|points| points > 0.0));
     let (mut commands, mut has_several) = (Vec::new(), false);
-    for ((step, kind), number) in steps.iter().zip(&kinds).zip(1..) {
+    for ((step, kind), number) in steps.iter().zip(&kinds).zip(1_usize..) {
         let title = if step.name.trim().is_empty() { format!("Test {number}") } else { step.name.clone() };
         let mut id = slug(&title).to_lowercase();
         while course.items.iter().any(|item| item.id == id) {
@@ -62,13 +63,23 @@ pub(super) fn read(source: &Source, kind: &str, steps: Vec<Step>) -> Result<Cour
             (_, Kind::Program(start, _)) if has_one_program => {
                 case_of(&source.folder, step, start, &mut item)?.map(|test| case = Some(test))
             }
-            _ => shell_test(source, step, &id)?.map(|test| {
+            _ => shell_test(source, step, &id)?.map(|mut test| {
+                if has_one_program && test.setup.is_empty() {
+                    test.setup = earlier_build(&steps[..number - 1], &kinds, &test.run);
+                }
                 item.settings = suites::keys(shell::NAME, vec![id.clone()]);
                 commands.push(test);
                 let lost = "the share of its points for each test; it has a set-up of its own, so all must pass";
                 course.left_out.extend(step.shares_points.then(|| format!("{}: {lost}", quote(&title))));
             }),
         };
+        if taken.is_ok() {
+            let is_run_as_written = commands.last().is_some_and(|test| test.name == id);
+            let mut lost = if is_run_as_written { Vec::new() } else { unapplied::words(&source.folder, step) };
+            lost.extend(step.condition.iter().map(|condition| format!("if: {condition}")));
+            let lost: Vec<String> = lost.iter().map(|words| quote(words)).collect();
+            course.leave_out(&lost, &format!("the test {} is graded without this", quote(&title)));
+        }
         match taken {
             Ok(()) => course.items.push(item),
             Err(why) => course.left_out.push(format!("{} ({points} points): {why}", quote(&title))),
@@ -118,6 +129,16 @@ pub(super) fn read(source: &Source, kind: &str, steps: Vec<Step>) -> Result<Cour
     ];
     course.notes.extend(notes.into_iter().filter(|(holds, _)| *holds).map(|(_, note)| note.into()));
     Ok(course)
+}
+
+/// The commands with which one of the `earlier` steps built a program that `script` starts. That step became a case, so
+/// it leaves no executable behind.
+fn earlier_build(earlier: &[Step], kinds: &[Kind], script: &str) -> String {
+    let builds_it = |(step, kind): &(&Step, &Kind)| {
+        !step.setup.trim().is_empty() && matches!(kind, Kind::Program(start, _) if mentions(script, &start.program))
+    };
+    let found = earlier.iter().zip(kinds).find(builds_it);
+    found.map_or(String::new(), |(step, _)| command::without_installing(&step.setup))
 }
 
 /// What each step does. Unit tests that read a file which an earlier command wrote must run in that command's folder,

@@ -5,7 +5,7 @@
 
 use yaml_rust2::Yaml;
 
-use super::steps::{Step, text};
+use super::steps::{Step, condition, entering, text};
 use super::{command, matrix};
 use crate::commands::import::{Course, Folder, Source};
 use crate::support::error::Result;
@@ -43,7 +43,8 @@ fn steps(workflow: &Yaml) -> Vec<Step> {
     for job in workflow["jobs"].as_hash().into_iter().flat_map(|jobs| jobs.values()) {
         for run in matrix::runs(job) {
             let mut before = String::new();
-            for step in run.iter().filter(|step| step["run"].as_str().is_some()) {
+            let is_on = |step: &&Yaml| condition(step).is_none_or(|it| it != "false");
+            for step in run.iter().filter(is_on).filter(|step| step["run"].as_str().is_some()) {
                 let script = script_of(step, job, workflow);
                 let commands = command::simple_commands(&command::without_installing(&script));
                 let prepares = |words: &Vec<String>| {
@@ -65,8 +66,8 @@ fn steps(workflow: &Yaml) -> Vec<Step> {
                 let setup = if obstacle.is_none() { std::mem::take(&mut before) } else { String::new() };
                 // A matrix of systems or versions repeats a step.
                 if !steps.iter().any(|known| (&known.setup, &known.run) == (&setup, &script)) {
-                    let name = text(&step["name"]);
-                    steps.push(Step { name, setup, run: script, obstacle, is_plain_step: true, ..Step::default() });
+                    let plain = Step { is_plain_step: true, condition: condition(step), ..Step::default() };
+                    steps.push(Step { name: text(&step["name"]), setup, run: script, obstacle, ..plain });
                 }
             }
         }
@@ -80,8 +81,6 @@ fn script_of(step: &Yaml, job: &Yaml, workflow: &Yaml) -> String {
     let variables = [workflow, job, step].into_iter().flat_map(|level| level["env"].as_hash()).flatten();
     let known = variables.filter(|(_, value)| !text(value).contains("${{"));
     let mut script: String = known.map(|(key, value)| format!("export {}={}\n", text(key), quoted(value))).collect();
-    let levels = [step, &job["defaults"]["run"], &workflow["defaults"]["run"]];
-    let folder = levels.into_iter().map(|level| &level["working-directory"]).find(|it| it.as_str().is_some());
-    script.extend(folder.map(|folder| format!("cd {}\n", quoted(folder))));
+    script.extend(entering(step, job, workflow));
     script + text(&step["run"]).trim()
 }

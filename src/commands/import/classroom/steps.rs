@@ -5,10 +5,11 @@ use std::path::Path;
 use serde_json::Value;
 use yaml_rust2::Yaml;
 
+use super::command::BACK_TO_TOP;
 use super::matrix;
 use crate::commands::import::Folder;
 use crate::support::error::{Error, Result};
-use crate::support::saved;
+use crate::support::{escape, saved};
 
 const GRADERS: &str = "classroom-resources/autograding-";
 
@@ -26,6 +27,8 @@ pub struct Step {
     pub shares_points: bool,
     /// It is a workflow's own `run` step, which ends at its first error, and which may be no test at all.
     pub is_plain_step: bool,
+    /// GitHub runs it only if this holds.
+    pub condition: Option<String>,
     /// Why it cannot be taken.
     pub obstacle: Option<String>,
 }
@@ -61,14 +64,16 @@ pub fn of_json(path: &Path) -> Result<Vec<Step>> {
     Ok(tests.iter().map(step).collect())
 }
 
-/// The folder's workflow that grades with Classroom's own actions, if it has one.
-pub fn find_workflow(folder: &Folder) -> Option<&String> {
+/// The folder's workflows that grade with Classroom's own actions, the likeliest first.
+pub fn find_workflows(folder: &Folder) -> Vec<&String> {
     let is_yaml = |name: &&String| name.ends_with(".yml") || name.ends_with(".yaml");
     let is_workflow = |name: &&String| name.contains(".github/workflows/") || !name.contains('/');
     let grades = |line: &str| line.contains(GRADERS) && line.contains("-grader") && !line.trim_start().starts_with('#');
     let workflows = folder.names.iter().filter(is_yaml).filter(is_workflow);
-    let grading = workflows.filter(|name| folder.text(name).is_ok_and(|text| text.lines().any(grades)));
-    grading.min_by_key(|name| (!name.ends_with("classroom.yml"), name.len()))
+    let mut grading: Vec<&String> =
+        workflows.filter(|name| folder.text(name).is_ok_and(|text| text.lines().any(grades))).collect();
+    grading.sort_by_key(|name| (!name.ends_with("classroom.yml"), name.len()));
+    grading
 }
 
 pub(super) fn text(value: &Yaml) -> String {
@@ -80,32 +85,54 @@ pub(super) fn text(value: &Yaml) -> String {
     }
 }
 
+/// The command that enters the folder in which a `run` step starts, unless that is the top one.
+pub(super) fn entering(step: &Yaml, job: &Yaml, workflow: &Yaml) -> Option<String> {
+    let levels = [step, &job["defaults"]["run"], &workflow["defaults"]["run"]];
+    let folder = levels.into_iter().find_map(|level| level["working-directory"].as_str())?;
+    Some(format!("cd {}\n", escape::shell(folder)))
+}
+
+/// A step's `if`, unless all it says is that the step runs whatever became of those before it.
+pub(super) fn condition(step: &Yaml) -> Option<String> {
+    let written = text(&step["if"]);
+    let condition = written.trim().trim_start_matches("${{").trim_end_matches("}}").trim();
+    let is_usual = ["", "true", "always()", "success()", "!cancelled()", "success() || failure()"].contains(&condition);
+    (!is_usual).then(|| condition.into())
+}
+
 /// The tests of a workflow. What it runs between them becomes the set-up of the next.
 pub fn of_workflow(workflow: &Yaml) -> Vec<Step> {
     let mut steps = Vec::new();
     let jobs = workflow["jobs"].as_hash().into_iter().flat_map(|jobs| jobs.values());
-    let mut runs: Vec<Vec<Yaml>> = jobs.flat_map(matrix::runs).collect();
+    let mut runs: Vec<(&Yaml, Vec<Yaml>)> =
+        jobs.flat_map(|job| matrix::runs(job).into_iter().map(move |run| (job, run))).collect();
     // A matrix of systems or versions gives the same commands several times.
     let commands = |run: &[Yaml]| -> Vec<Yaml> {
         let is_setup = |step: &&Yaml| text(&step["uses"]).starts_with("actions/");
         run.iter().filter(|step| !is_setup(step)).cloned().collect()
     };
-    runs.dedup_by(|a, b| commands(a) == commands(b));
-    for all in &runs {
+    runs.dedup_by(|a, b| commands(&a.1) == commands(&b.1));
+    for (job, all) in &runs {
         let reporter = all.iter().find(|step| text(&step["uses"]).contains("grading-reporter"));
         let counted = reporter.map(|step| text(&step["with"]["runners"]).to_lowercase());
         let mut before = String::new();
         for step in all {
             let (action, with) = (text(&step["uses"]), |key: &str| text(&step["with"][key]));
             let is_of_classroom = action.starts_with(GRADERS) && action.contains("-grader");
+            let is_off = [step, *job].into_iter().any(|level| condition(level).is_some_and(|it| it == "false"));
             if !is_of_classroom && with("max-score").is_empty() {
-                before.extend(step["run"].as_str().filter(|run| !run.contains("${{")).map(|run| format!("{run}\n")));
+                if let Some(run) = step["run"].as_str().filter(|run| !run.contains("${{") && !is_off) {
+                    let script = entering(step, job, workflow).unwrap_or_default() + run;
+                    before +=
+                        &if script.contains("cd ") { format!("{script}\n{BACK_TO_TOP}\n") } else { script + "\n" };
+                }
                 continue;
             }
             let id = text(&step["id"]).to_lowercase();
             let is_counted = counted.as_ref().is_none_or(|ids| ids.split(',').any(|it| it.trim() == id));
             let shares_points = action.contains("python-grader");
             let obstacle = match (is_of_classroom, is_counted) {
+                _ if is_off => Some("the workflow has switched it off".into()),
                 (false, _) => Some(format!("it is graded by the action {action}")),
                 (_, false) => Some("the workflow's reporter does not count it".into()),
                 _ if ["command", "input", "expected-output", "max-score"]
@@ -129,6 +156,7 @@ pub fn of_workflow(workflow: &Yaml) -> Vec<Step> {
                 comparison: with("comparison-method").to_lowercase(),
                 shares_points,
                 is_plain_step: false,
+                condition: condition(step),
                 obstacle,
             });
         }

@@ -3,6 +3,7 @@
 mod code;
 mod embedded;
 mod files;
+mod selection;
 mod weights;
 
 use std::collections::BTreeSet;
@@ -208,6 +209,9 @@ impl Found {
         let idle = self.report.tests.iter().filter(|test| !self.counts(test, source.solution.is_some()));
         let idle: Vec<String> = idle.map(|test| self.name_of(test)).collect();
         course.leave_out(&idle, "the suite skips it, or expects it to fail");
+        if self.plan.suite.runner == Some(TestRunner::Junit) {
+            selection::name_build_filters(&source.folder, course);
+        }
         course.leave_out(&self.foreign, "its tests are for another runner");
         for (file, why) in &self.report.broken {
             course.faults.push(format!("the tests of `{file}` cannot be loaded: {why}"));
@@ -238,6 +242,7 @@ pub(super) fn read(source: &Source) -> Result<Option<Course>> {
             .help("see that the tests are switched on, and give `--solution` if they cannot be built without one"));
     }
     found.add_to(source, &mut course, NAME);
+    let tests = selection::discovered(source, &found, tests, &mut course)?;
     let other_lines = gradescope::script(&source.folder)?.other_lines;
     let other_lines: Vec<String> = other_lines.iter().map(|line| quote(line)).collect();
     course.leave_out(&other_lines, "these lines of run_autograder are not run");
