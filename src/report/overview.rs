@@ -67,7 +67,8 @@ pub fn is_near_zero(submission: &Submission, rubric: &[RubricItem]) -> bool {
 
 /// A compiler starts with where it was, and only then says what is wrong.
 pub fn first_error(message: &str) -> &str {
-    message.lines().find(|line| line.to_lowercase().contains("error")).or(message.lines().next()).unwrap_or("")
+    let says_what = |line: &&str| line.to_lowercase().contains("error") || line.contains("undefined reference");
+    message.lines().find(says_what).or(message.lines().next()).unwrap_or("")
 }
 
 /// Faults of the grader first, then provisional scores, then failed builds, then scores near zero.

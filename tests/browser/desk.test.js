@@ -130,10 +130,11 @@ test("a class is graded by hand without names, and a comment of the bank changes
 
 test("the gradebook and the feedback are downloaded, and the command line agrees", () =>
   visit("finish", async (page) => {
-    await sees(page, ".total", "7 of 7 settled");
+    await sees(page, ".total", "7 of 7 have a score");
     /** @type {(what: string) => Promise<Buffer>} */
     const download = async (what) => {
-      const [file] = await Promise.all([page.waitForEvent("download"), press(page, `Download the ${what}`)]);
+      const asks = () => (what === "gradebook" ? page.keyboard.press("g") : press(page, `Download the ${what}`));
+      const [file] = await Promise.all([page.waitForEvent("download"), asks()]);
       return readFileSync(await file.path());
     };
     const gradebook = (await download("gradebook")).toString();

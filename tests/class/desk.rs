@@ -105,7 +105,7 @@ fn two_desks_a_hand_edit_and_a_kill_lose_nothing() {
     let desks = [Desk::open(&course), Desk::open(&course)];
     std::thread::scope(|scope| {
         for (desk, student) in [(&desks[0], "a"), (&desks[0], "b"), (&desks[1], "a"), (&desks[1], "b")] {
-            scope.spawn(move || (0..5).for_each(|_| drop(desk.save(points(student, json!({"add": 0.1}))))));
+            scope.spawn(move || (0..5).for_each(|_| drop(desk.insist(points(student, json!({"add": 0.1}))))));
         }
     });
     let before = course.read("out/policy.toml");
@@ -114,7 +114,7 @@ fn two_desks_a_hand_edit_and_a_kill_lose_nothing() {
     assert!(desks[0].try_to(points("a", json!({"add": 1})))["error"].is_string());
 
     course.write("out/policy.toml", &before);
-    desks[1].save(points("a", json!({"add": 2, "comment": "Appeal"})));
+    desks[1].insist(points("a", json!({"add": 2, "comment": "Appeal"})));
     // An editor that was open all along saves its text.
     course.write("out/policy.toml", format!("{before}\n[[override]]\nstudent = 'b'\nadd = 1\n"));
     assert!(desks[0].body("").contains("1 decision made here is no longer in the policy"));
@@ -228,7 +228,7 @@ fn the_weeks_exceptions_are_actions_too() {
             .contains("no score to 0")
     );
     assert!(desk.body("").contains("Nothing needs a person") && desk.body("decisions").contains("Attempt 1 counts"));
-    assert!(desk.body("finish").contains("<b>3</b> of 3 settled"));
+    assert!(desk.body("finish").contains("<b>3</b> of 3 have a score"));
     desk.close();
     assert_eq!(course.scores(), ["a 9", "b 10", "c 7"]);
     assert_agrees_with_the_command_line(&course);

@@ -96,6 +96,7 @@ fn the_preview_the_gradebook_and_the_queue_follow_the_model_through_decisions_an
         let rows = previewed.captures_iter(preview["preview"].as_str().unwrap());
         scores.extend(rows.map(|row| (row[1].to_owned(), row[2].to_owned())));
         order["save"] = json!(true);
+        order["seen"] = preview["seen"].clone();
         let saved = desk.save(order);
         stands.extend(new.map(|new| (new, saved["action"].clone())));
 

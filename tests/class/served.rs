@@ -92,6 +92,17 @@ impl Desk {
         answer
     }
 
+    /// Saves an order with "Save mine", as often as the desk shows what others have decided.
+    pub fn insist(&self, mut order: Value) -> Value {
+        loop {
+            let answer = self.try_to(order.clone());
+            if answer["conflict"] != true {
+                return if answer["saved"] == true { answer } else { panic!("{answer}") };
+            }
+            order["seen"] = answer["seen"].clone();
+        }
+    }
+
     /// Stops it as Ctrl-C does.
     pub fn close(mut self) {
         kill_process(Pid::from_child(&self.child), Signal::INT).unwrap();

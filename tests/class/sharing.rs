@@ -167,7 +167,7 @@ fn late_marks_and_points_above_the_maximum_are_on_the_queue_on_finish_and_in_the
     course.policy("[[override]]\nstudent = '41'\nadd = 4\n").grade().success();
     let desk = Desk::open(&course);
     assert!(desk.body("").contains("marked 1 submission late") && desk.body("finish").contains("\"canvas\" selected"));
-    desk.save(json!({"kind": "reviewed", "students": ["41"]}));
+    desk.save(json!({"kind": "extension", "students": ["41"]}));
     let mut ruling = json!({"kind": "ruling", "values": {"criterion": "negative.minus", "cap": 0}, "save": false});
     assert!(desk.try_to(ruling.clone())["preview"].as_str().unwrap().contains("also has added points"));
     ruling["save"] = json!(true);
@@ -178,6 +178,55 @@ fn late_marks_and_points_above_the_maximum_are_on_the_queue_on_finish_and_in_the
     assert!(desk.send("export?to=csv", "")["remarks"].to_string().contains("above the maximum"));
     desk.save(json!({"kind": "above_maximum", "students": ["41"], "each": {"41": {"extra_credit": 4}}}));
     assert!(desk.body("").contains("Nothing needs a person"));
-    desk.save(json!({"kind": "override", "students": ["41"], "values": {"add": 1}}));
+    desk.insist(json!({"kind": "override", "students": ["41"], "values": {"add": 1}}));
     assert!(desk.body("").contains("<b>+5</b> above the maximum"));
+}
+
+#[test]
+fn points_that_another_grader_added_are_shown_before_more_are() {
+    let course = by_hand(&[("a.py", NO_MINUS), ("b.py", NO_MINUS)]);
+    let desk = Desk::open(&course);
+    let add = |student| json!({"kind": "override", "students": [student], "values": {"add": 2, "comment": "Appeal"}});
+    desk.save(add("a"));
+    desk.save(add("b"));
+    let asked = desk.try_to(add("a"));
+    assert!(asked["conflict"] == true && asked["preview"].to_string().contains("comes on top of"), "{asked}");
+    assert_eq!(course.read("out/policy.toml").matches("add = 2").count(), 2);
+}
+
+#[test]
+fn settling_one_card_never_hides_another_unsaid() {
+    let course = Course::new(&[("leeann_LATE_4107_88213_a.py", BROKEN), ("wubo_LATE_4108_88214_a.py", BROKEN)]);
+    course.grade().success();
+    let desk = Desk::open(&course);
+    let has_cards = || ["task undated", "task unbuilt"].map(|card| desk.body("").contains(card));
+    let both = json!(["4107", "4108"]);
+    let reviewed = desk.save(json!({"kind": "reviewed", "students": both}));
+    assert_eq!(has_cards(), [true, false]);
+    desk.save(json!({"do": "undo", "action": reviewed["action"]}));
+    desk.save(json!({"kind": "extension", "students": both}));
+    assert_eq!(has_cards(), [false, true]);
+    assert!(!desk.body("decisions").contains("no effect"));
+    desk.close();
+
+    course.policy(
+        "[[override]]\nstudent = '4107'\nadd = 0\nfiles = '0123456789ab'\n[[override]]\nstudent = '4108'\nadd = 0\n",
+    );
+    let lucky = "n = int(input('Number: '))\nprint(n * 2 if n in (4, -7, 86421) else n + 1000)\n";
+    course.write("class/leeann_LATE_4107_88213_a.py", lucky);
+    course.write("double/assignment.toml", ASSIGNMENT.replace("format = 1", "format = 2"));
+    course.command("grade double class --out out").env("FRAMEGRADE_SCORES_ONLY", "0").assert().success();
+    let queue = Desk::open(&course).body("");
+    assert!(queue.contains("This also settles the card “Counterexample” for 4107."), "{queue}");
+}
+
+#[test]
+fn the_logins_and_numbers_of_a_gradebook_are_hidden_too() {
+    let source = format!("# al42, S9000, with Bo Wu\n{RIGHT}");
+    let course = Course::new(&[("leeann_4107_88213_a.py", &source)]);
+    let roster =
+        "Student,ID,SIS User ID,SIS Login ID,Section\n\"Lee, Ann\",4107,S9000,al42,A\n\"Wu, Bo\",4108,S9001,bw,A\n";
+    course.write("double/assignment.toml", [ASSIGNMENT, BY_HAND].concat()).write("roster.csv", roster);
+    course.run("grade double class --out out --roster roster.csv").success();
+    assert!(Desk::open(&course).body("hand?blind=1").contains("# ▒▒▒▒, ▒▒▒▒▒, with ▒▒ ▒▒"));
 }

@@ -60,6 +60,8 @@ struct Effect<'a> {
     /// How many it concerns whose score stays, as where that was set.
     held: usize,
     replaces: Vec<DecisionView>,
+    /// The points given before, which these come on top of.
+    adds_to: Vec<DecisionView>,
     /// The fields that have changed since the form was opened.
     changed: &'a [ChangedField],
     /// Someone has decided this already, and the person has not seen that.
@@ -164,6 +166,7 @@ fn preview(
     let new_warnings = after.warnings.iter().filter(|warning| !view.scored.warnings.contains(warning));
     let effect = Effect {
         replaces: plan.replaced.iter().take(10).map(described).collect(),
+        adds_to: plan.added_before.iter().take(10).map(described).collect(),
         changed: &plan.changed,
         is_conflict,
         warnings: new_warnings.map(|warning| words::remark(warning)).collect(),

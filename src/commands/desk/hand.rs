@@ -162,7 +162,7 @@ impl<'a> Sitting<'a> {
         let (student, item, scored) = (&self.all[at], self.item, &view.scored);
         let result = &scored.results.submissions[student.index];
         let mut detail = view.folder.detail(scored, student.index)?;
-        let mask = if blind { NameMask::of(result) } else { NameMask::default() };
+        let mask = if blind { NameMask::of(result).with_classmates(&scored.results) } else { NameMask::default() };
         let own = || view.decisions_on(&result.id);
         let offered = view.decisions.iter().filter(|decision| decision.kind == "bank").zip(&scored.policy.bank);
         let offered = offered.filter(|(_, banked)| banked.item.as_ref().is_none_or(|own| *own == item.id));

@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
+use std::sync::LazyLock;
 
+use regex::Regex;
 use serde::Serialize;
 use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
@@ -33,6 +35,20 @@ const NOT_WRITTEN: [&str; 12] = [
 const PLAIN_LETTERS: [(char, &str); 8] =
     [('ß', "ss"), ('ø', "o"), ('ł', "l"), ('đ', "d"), ('æ', "ae"), ('œ', "oe"), ('ı', "i"), ('þ', "th")];
 
+/// So many lines at the top of a source may say who wrote it.
+const HEADER_LINES: usize = 20;
+
+/// A line such as `# Author: Zozo`, whatever name follows.
+static CREDIT: LazyLock<Regex> = LazyLock::new(|| {
+    let labels = r"(?:authors?|names?|partners?|id|student(?: name| id| number)?) *:";
+    Regex::new(&format!(
+        r"(?im)^[ \t#/*-]*(?:@author\b|{labels}|(?:written|created|submitted) by\b:?) *([^=\n]*\w)[^=\n]*$"
+    ))
+    .expect("a valid pattern")
+});
+static ADDRESS: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+").expect("a valid pattern"));
+
 /// How much is known of a student's name.
 #[derive(Clone, Copy, PartialEq, Debug, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -60,6 +76,8 @@ pub(super) struct NameMask {
     spellings: BTreeSet<String>,
     /// Names whose words are run together, so that it is not known where one ends.
     run_together: Vec<String>,
+    /// Each two words of a classmate's name, joined: `annlee` and `leeann`.
+    classmates: BTreeSet<String>,
 }
 
 /// `text` in lower case and without accents.
@@ -82,6 +100,19 @@ impl NameMask {
         mask
     }
 
+    /// Also blots the whole names of classmates out of source, since a partner's name gives the student away.
+    pub fn with_classmates(mut self, results: &Results) -> Self {
+        let present = results.submissions.iter().flat_map(|it| it.student.members.iter().chain([&it.student]));
+        for name in present.chain(results.missing.iter().map(|missing| &missing.student)).flat_map(|it| &it.name) {
+            let name = fold(name).replace(['\'', '’'], "");
+            let words: Vec<&str> = name.split(|c: char| !c.is_alphabetic()).filter(|word| word.len() > 1).collect();
+            for first in &words {
+                self.classmates.extend(words.iter().filter(|it| *it != first).map(|it| format!("{first}{it}")));
+            }
+        }
+        self
+    }
+
     /// For a message that could name anyone.
     pub fn of_class(results: &Results) -> Self {
         let mut mask = Self::default();
@@ -100,10 +131,12 @@ impl NameMask {
     }
 
     fn add_student(&mut self, student: &Student) {
-        student.id.iter().chain(&student.email).chain(&student.group).for_each(|id| self.add_id(id));
-        if let Some((user, _)) = student.email.as_ref().and_then(|email| email.split_once('@')) {
-            self.add_id(user);
-            self.add_name(user);
+        for id in student.id.iter().chain(&student.other_ids).chain(&student.email).chain(&student.group) {
+            self.add_id(id);
+            if let Some((user, _)) = id.split_once('@') {
+                self.add_id(user);
+                self.add_name(user);
+            }
         }
         let Some(name) = &student.name else { return };
         self.add_name(name);
@@ -145,12 +178,15 @@ impl NameMask {
 
     /// `text` with the names blotted out. Each character is replaced by one, so marks keep their places.
     pub fn over(&self, text: &str) -> String {
-        self.blot(text, false, &[])
+        if self.spellings.is_empty() {
+            return text.into();
+        }
+        self.blot(text, false, |_, is_name| is_name)
     }
 
     fn over_file_name(&self, name: &str) -> String {
         let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
-        self.blot(stem, true, &[]) + extension
+        self.blot(stem, true, |_, is_name| is_name) + extension
     }
 
     /// Source with the names blotted out of its comments and strings. Code stays: to blot `max` out of `max(a, b)` would
@@ -161,21 +197,37 @@ impl NameMask {
         let is_code = |node: &Node| node.is_leaf() && !is_text(*node) && !node.text().contains(char::is_whitespace);
         let mut code = vec![false; text.len()];
         unit.iter().flat_map(Unit::nodes).filter(is_code).for_each(|node| code[node.bytes()].fill(true));
-        self.blot(text, false, &code)
+        let mut tells_who = vec![false; text.len()];
+        self.other_names(text).into_iter().for_each(|found| tells_who[found].fill(true));
+        self.blot(text, false, |at, is_name| !code[at] && (is_name || tells_who[at]))
     }
 
-    /// Blots `text`, but for the bytes that `spared` marks.
-    fn blot(&self, text: &str, is_file_name: bool, spared: &[bool]) -> String {
-        if self.spellings.is_empty() {
-            return text.into();
-        }
+    /// The bytes of `source` that name someone in a way that we know no spelling for: any address, what the header gives
+    /// as the author, and a classmate's whole name.
+    fn other_names(&self, source: &str) -> Vec<Range<usize>> {
+        static WORD: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"[\pL\pM]+(?:['’][\pL\pM]{2,})?").expect("a valid pattern"));
+        let header = &source[..source.split_inclusive('\n').take(HEADER_LINES).map(str::len).sum()];
+        let credits = CREDIT.captures_iter(header).filter_map(|found| found.get(1));
+        let words: Vec<_> = WORD.find_iter(source).collect();
+        let is_classmate = |pair: &&[regex::Match]| {
+            let is_one_name = [" ", ", ", "_", "-"].contains(&&source[pair[0].end()..pair[1].start()]);
+            let joined = || fold(&[pair[0].as_str(), pair[1].as_str()].concat()).replace(['\'', '’'], "");
+            is_one_name && self.classmates.contains(&joined())
+        };
+        let classmates = words.windows(2).filter(is_classmate).flatten().copied();
+        credits.chain(ADDRESS.find_iter(source)).chain(classmates).map(|found| found.range()).collect()
+    }
+
+    /// Blots the characters of `text` that `hides` chooses, given their place in bytes and whether they spell a name.
+    fn blot(&self, text: &str, is_file_name: bool, hides: impl Fn(usize, bool) -> bool) -> String {
         let searched = Searched::new(text);
         let mut hidden = vec![false; searched.chars.len()];
         let spelt = self.spellings.iter().flat_map(|spelling| searched.find(spelling, is_file_name));
         let in_pieces = self.run_together.iter().flat_map(|name| searched.find_pieces(name));
         spelt.chain(in_pieces).for_each(|found| hidden[found].fill(true));
-        let shown = |((at, c), is_hidden): ((usize, char), bool)| {
-            if is_hidden && c != '\n' && spared.get(at) != Some(&true) { BLOT } else { c }
+        let shown = |((at, c), is_name): ((usize, char), bool)| {
+            if c != '\n' && hides(at, is_name) { BLOT } else { c }
         };
         text.char_indices().zip(hidden).map(shown).collect()
     }
@@ -321,6 +373,20 @@ mod tests {
     fn a_name_that_the_download_runs_together_is_found_in_its_pieces() {
         let mask = mask("41", "leerobert", None);
         assert_eq!(mask.over("Robert J. Lee, or rlee, wrote to be sure"), "▒▒▒▒▒▒ J. ▒▒▒, or ▒▒▒▒, wrote to be sure");
+    }
+
+    #[test]
+    fn source_loses_logins_addresses_its_author_and_classmates() {
+        let named = |name: &str| Student { name: Some(name.into()), ..Student::default() };
+        let own = Student { other_ids: vec!["S9000".into(), "zl42".into()], ..named("Li, Zoë") };
+        let submissions = [own, named("O'Brien, Max")].map(|student| Submission { student, ..Submission::default() });
+        let mask = NameMask::of(&submissions[0]);
+        let mask = mask.with_classmates(&Results { submissions: submissions.into(), ..Results::default() });
+        let source = "# Author: Zozo\n# zl42 S9000 z@mail.org, with Max O’Brien\nname: str = input('Name: ')  # max\n";
+        assert_eq!(
+            mask.over_source("a.py", source).replace(BLOT, "*"),
+            "# Author: ****\n# **** ***** **********, with *** *******\nname: str = input('Name: ')  # max\n"
+        );
     }
 
     #[test]

@@ -55,7 +55,7 @@ impl Desk {
         } else {
             match path {
                 "" => {
-                    let shown: Vec<_> = cards.iter().take(CARDS).map(queue::Card::shown).collect();
+                    let shown: Vec<_> = cards.iter().take(CARDS).map(|card| card.shown(&cards)).collect();
                     let own = json!({"cards": shown, "suspects": overview::suspect_cases(&results.submissions)});
                     html::desk("Queue", &frame("queue", own))
                 }

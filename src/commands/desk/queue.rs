@@ -9,6 +9,7 @@ use super::{DeskState, describe, hand, journal};
 use crate::model::points::Points;
 use crate::model::results::{Answers, Doubt, DoubtKind, Status, Submission};
 use crate::report::{counterexamples, html, overview, questions};
+use crate::support::escape::first_few;
 
 /// What a card is about. Cards about students come in this order, in which they are best decided.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -45,6 +46,14 @@ pub(super) enum CardKind {
     Hand,
 }
 
+impl CardKind {
+    /// Whether a student leaves a card of this kind when their score is confirmed, on whichever card that is done.
+    fn ends_with_review(self) -> bool {
+        use CardKind::*;
+        matches!(self, Question | Unsure | Changed | Patch | Misnamed | Attempt | Unbuilt | Low | Lucky)
+    }
+}
+
 /// One thing to decide. `kind` chooses its words and its actions on the page.
 #[derive(Serialize)]
 pub(super) struct Card<'a> {
@@ -62,6 +71,8 @@ pub(super) struct CardView<'a> {
     card: &'a Card<'a>,
     ids: Vec<&'a str>,
     who: html::StudentLinks,
+    /// The other cards that confirming these students' scores would take some of them off, with those students.
+    also_settles: Vec<(CardKind, String)>,
 }
 
 impl<'a> Card<'a> {
@@ -74,9 +85,17 @@ impl<'a> Card<'a> {
         cards.iter().flat_map(|card| &card.who).map(|result| &result.id).collect::<BTreeSet<_>>().len()
     }
 
-    pub fn shown(&self) -> CardView<'_> {
-        let ids = self.who.iter().map(|result| result.id.as_str()).collect();
-        CardView { card: self, ids, who: html::who(self.who.iter().copied()) }
+    /// This card as one of `all`.
+    pub fn shown(&self, all: &[Self]) -> CardView<'_> {
+        let ids: Vec<&str> = self.who.iter().map(|result| result.id.as_str()).collect();
+        let own: BTreeSet<&str> = ids.iter().copied().collect();
+        let mut shared: BTreeMap<CardKind, Vec<&String>> = BTreeMap::new();
+        for other in all.iter().filter(|other| other.kind != self.kind && other.kind.ends_with_review()) {
+            let both = other.who.iter().map(|result| &result.id).filter(|id| own.contains(id.as_str()));
+            both.for_each(|id| shared.entry(other.kind).or_default().push(id));
+        }
+        let also_settles = shared.into_iter().map(|(kind, ids)| (kind, first_few(&ids, 3))).collect();
+        CardView { card: self, ids, who: html::who(self.who.iter().copied()), also_settles }
     }
 }
 
@@ -102,10 +121,10 @@ fn reasons(view: &DeskState, result: &Submission, automatic: &Submission) -> Vec
     }
     all.dedup();
     all.extend((!unsure.is_empty()).then(|| (CardKind::Unsure, unsure.join("\n"))));
-    if result.student.marked_late && view.scored.results.deadline.is_none() && !result.reviewed {
+    let has_decision = |kind: &str| view.decisions_on(&result.id).any(|decision| decision.kind == kind);
+    if result.student.marked_late && view.scored.results.deadline.is_none() && !has_decision("extension") {
         all.push((CardKind::Undated, String::new()));
     }
-    let has_decision = |kind: &str| view.decisions_on(&result.id).any(|decision| decision.kind == kind);
     if result.higher_attempt().is_some() && !result.reviewed && !has_decision("counts") {
         all.push((CardKind::Attempt, result.id.clone()));
     }

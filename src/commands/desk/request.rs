@@ -109,6 +109,8 @@ pub(super) struct Plan {
     pub new_case: Option<String>,
     /// The decisions that a form replaces.
     pub replaced: Vec<Decision>,
+    /// The points that were given to the same students before, where a form adds more.
+    pub added_before: Vec<Decision>,
     /// The fields that have changed since the form was opened.
     pub changed: Vec<ChangedField>,
     /// What the request's `seen` must hold before it is saved.
@@ -189,6 +191,12 @@ impl Form {
         for new in &new {
             plan.edits.extend(self.superseded(new, view, decisions)?.into_iter().map(removal));
         }
+        // Two graders who answer the same request for points would otherwise both pay it.
+        let adds_for = |it: &Decision| it.text("student").filter(|_| it.value.get("add").is_some());
+        let paid: HashSet<String> = new.iter().filter_map(adds_for).collect();
+        let is_rival = |old: &&Decision| adds_for(old).is_some_and(|student| paid.contains(&student));
+        plan.added_before = decisions.iter().filter(is_rival).cloned().collect();
+        plan.to_be_seen.extend(plan.added_before.iter().map(Decision::id));
         plan.edits.extend(place(new, decisions));
         plan.replaced = plan.edits.iter().filter_map(|edit| edit.old.clone()).collect();
         plan.to_be_seen

@@ -28,7 +28,8 @@ const AT_THE_DESK: [(&str, &str); 12] = [
 pub(super) fn error(error: &Error) -> String {
     let first = error.message().lines().next().unwrap_or("");
     let message = sentence(&translate(after_place(first).unwrap_or(error.message()), true));
-    let help = translate(error.next_step().unwrap_or(""), false);
+    // Advice on how to write a line of the file is of no use at a form.
+    let help = translate(error.next_step().filter(|help| !help.starts_with("correct this line")).unwrap_or(""), false);
     if help.is_empty() { message } else { format!("{message} {}", sentence(&help)) }
 }
 
@@ -96,6 +97,7 @@ mod tests {
             said("cannot tell which column", "name one with --column TITLE: \"A\", \"B\""),
             "Cannot tell which column. Name one under “Column for the grade”: \"A\", \"B\"."
         );
+        assert_eq!(said("points have two decimals", "correct this line; use quotes"), "Points have two decimals.");
         assert_eq!(remark("no late days are spent; add --course FILE"), "No late days are spent.");
     }
 }

@@ -82,8 +82,10 @@ impl Person {
     }
 
     pub fn student(&self) -> Student {
+        let others = self.ids.iter().filter(|id| id.sort != IdKind::Download && Some(id.text.as_str()) != self.id());
         Student {
             id: self.id().map(Into::into),
+            other_ids: others.map(|id| id.text.clone()).collect(),
             name: self.name.clone(),
             email: self.email.clone(),
             ..Student::default()

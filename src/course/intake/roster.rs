@@ -120,6 +120,7 @@ fn enrol(student: &mut Student, people: &[Student], team: &Option<String>) {
         [] => {}
         [person] if team.is_none() => {
             student.id.clone_from(&person.id);
+            student.other_ids.clone_from(&person.other_ids);
             student.name = person.name.clone().or(student.name.take());
             student.email = person.email.clone().or(student.email.take());
         }

@@ -12,7 +12,9 @@ impl Loader<'_> {
         let calendar = course_file.as_ref().map(|course_file| course_file.calendar.clone()).unwrap_or_default();
         let calendar = calendar.in_zone(toml, file.time_zone.as_ref())?;
         self.policy.late = self.late(sources, &calendar)?;
-        let dated = file.extension.iter().map(|e| &e.student).chain(file.handed_in.iter().map(|e| &e.student)).next();
+        // A waived deadline means the same with no deadline at all.
+        let moved = file.extension.iter().filter(|e| e.until.is_some());
+        let dated = moved.map(|e| &e.student).chain(file.handed_in.iter().map(|e| &e.student)).next();
         if let Some(student) = dated.filter(|_| self.policy.late.is_none()) {
             self.policy
                 .warnings

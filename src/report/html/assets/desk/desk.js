@@ -383,7 +383,7 @@ document.addEventListener("keydown", (event) => {
   }
   // Holding a key down must not settle one card after another.
   const isMove = ["j", "k"].includes(event.key);
-  if (target.matches("input:not([type=radio]), select, textarea") || (event.repeat && !isMove)) return;
+  if (target.matches("input:not([type=radio], [type=file]), select, textarea") || (event.repeat && !isMove)) return;
   if (event.key === "Enter" && target !== task) return;
   const keyed = every("[data-key]", view === "queue" ? (task ?? dialog) : document).find((it) => it.dataset.key === event.key);
   if (view === "queue" && isMove) focusTask(task ? every(".task").indexOf(task) + (event.key === "j" ? 1 : -1) : 0);
