@@ -5,6 +5,7 @@ use std::path::Path;
 use super::intake::{self, Opened};
 use super::misnamed::Renames;
 use super::starter_files::StarterFiles;
+use crate::grade::Effort;
 use crate::grade::{Grader, score};
 use crate::model::points::Points;
 use crate::model::results::{Detail, Status};
@@ -50,7 +51,7 @@ pub fn grade_opened(grader: &Grader, opened: Opened, ruled: Option<Points>) -> D
             let mut detail = grader.grade_with(&files, None);
             if grader.diagnoses {
                 // The score stands without.
-                let _ = grader.diagnose(&files, None, &mut detail);
+                let _ = grader.diagnose(&files, None, Effort::ForFeedback, &mut detail);
             }
             renames.charge(&mut detail.result);
             StarterFiles::of(&grader.assignment).keep(handed, &mut detail);

@@ -17,6 +17,7 @@ pub mod search;
 pub mod source;
 mod unset;
 
+pub use self::diagnosis::Effort;
 use std::ops::Deref;
 use std::sync::OnceLock;
 

@@ -15,6 +15,15 @@ fn the_line_is_the_one_to_change_and_not_the_one_where_the_compiler_stumbled() {
         ("b.c", C.replace("    }\n", ""), "b.c:7: A `{` is never closed"),
         ("c.c", C.replace("n *=", "number *="), "c.c:7: `number` is used here, but it is not declared"),
         ("d.c", C.replace("scanf", "scan"), "d.c:5: `scan` is called here, but it is defined nowhere"),
+        ("h.c", C.replace("    }\n", "    } else (n < 0) {\n    }\n"), "h.c:8: An `else` has no condition"),
+        ("i.c", C.replace("if (n)", "for (n = 0, n < 1, n++)"), "i.c:6: A `for` has three parts"),
+        (
+            "j.c",
+            C.replace("(n) {", "(n)").replace("    printf(\"%d\\n\", n);", "    return n;"),
+            "j.c:8: By the indentation",
+        ),
+        ("k.c", "int twice(int n) { return 2 * n; }".into(), "has no function `main`"),
+        ("l.py", "def main():\n\n".into(), "l.py:1: This line ends in `:`"),
         ("e.py", "n = 1\nif n > 0\n    print(n)".into(), "e.py:2: A `:` is missing"),
         ("f.js", "let n = 1;\nlet n = 2;".into(), "f.js:2: `n` is declared a second time"),
         (

@@ -39,6 +39,7 @@ fn classic_mistakes_in_python() {
         ("c.py", &with("total / n", "total // n")),
         ("d.py", &printing),
         ("e.py", &with("n = int(input())", "t = input()\nn = 2 if t == 2 else 1")),
+        ("f.py", &with("print('Mean:', total / n)", "mean = total / n\nprint('Mean: {mean}')")),
     ];
     let expected = [
         "4: This line sets `total` back to its start",
@@ -46,6 +47,7 @@ fn classic_mistakes_in_python() {
         "5: `//` drops the fraction",
         "6: `mean` prints its answer but does not return it",
         "2: This line compares text with a number",
+        "6: This text prints `{mean}` as it stands",
     ];
     assert_start_with(&causes(MEAN, "", &SERIES, &programs), &expected);
 }
@@ -57,6 +59,94 @@ fn classic_mistakes_in_c() {
     let (whole, stray) = (right.replace(" * 1.0", ""), right.replace("i++)", "i++);"));
     let expected = ["6: This line divides two whole numbers", "4: The `;` right after this `for"];
     assert_start_with(&causes(MEAN, "", &SERIES, &[("a.c", &whole), ("b.c", &stray)]), &expected);
+}
+
+#[test]
+fn misplaced_lines_in_c() {
+    let c = |middle: &str| {
+        format!(
+            "#include <stdio.h>\n#include <stdlib.h>\nint show(int n) {{ return printf(\"%d\\n\", n); }}\nint main() {{\n    \
+             int n, twice;\n{middle}\n}}"
+        )
+    };
+    let read = "    scanf(\"%d\", &n);\n";
+    let programs = [
+        ("a.c", c(&format!("    twice = 2 * n;\n{read}    show(twice);"))),
+        ("b.c", c(&format!("{read}    if (n < 0)\n        show(0);\n        n = 0;\n    show(2 * n);"))),
+        ("c.c", c(&format!("{read}    int show(int n);"))),
+        ("d.c", c(&format!("{read}    show(4 * abs(n * 0.5));"))),
+        ("e.c", c(&format!("{read}    twice = 2 * n;\n    printf(\"twice\");"))),
+    ];
+    let programs: Vec<(&str, &str)> = programs.iter().map(|(name, text)| (*name, &**text)).collect();
+    let expected = [
+        "6: This line uses `n` before line 7 reads it in",
+        "9: Without braces, only one statement belongs to the `if`",
+        "7: With a type before it, this line only declares `show`",
+        "7: `abs` is for whole numbers",
+        "8: Between quotes, `twice` is only text",
+    ];
+    assert_start_with(&causes("print(2 * int(input()))", NO_REPAIRS, &["3", "14", "25"], &programs), &expected);
+}
+
+#[test]
+fn a_wrong_function_is_told_once_by_what_it_does() {
+    let right = "def odd(all):\n    kept = []\n    for n in all:\n        if n % 2:\n            kept.append(n)\n    return kept\n";
+    let folder = Folder::new();
+    let toml = "format = 2\nname = 'lab'\nreference.source = 'ref.py'\n[[item]]\nid = 'all'\ntitle = 'All'\npoints = 10\ncases = ['a', 'b']";
+    folder.write("lab/assignment.toml", toml).write("lab/ref.py", right);
+    folder.write("lab/cases/a.calls", "odd([1, 2, 4, 3])").write("lab/cases/b.calls", "odd([6, 8, 5, 7])");
+    folder.command("record lab").assert().success();
+    let programs = [
+        ("a.py", &*right.replace("    return", "        return")),
+        ("b.py", &right.replace("kept.append(n)", "kept = kept.append(n)")),
+        ("c.py", "def odd(all):\n    for n in all:\n        if n % 2 == 0:\n            all.remove(n)\n    return all"),
+        ("d.py", &right.replace("    return kept\n", "")),
+    ];
+    let told = |result: &Submission| {
+        let [mistake] = &result.mistakes[..] else { panic!("{result:#?}") };
+        let place = mistake.place.as_ref().expect(&result.id);
+        format!("{}. {}: {}", mistake.heading(), place.line.unwrap_or(0), place.message)
+    };
+    let expected = [
+        "`odd` returns the wrong value, in 2 tests. 6: This `return` is inside the loop of line 3",
+        "`odd` crashes, in 2 tests. 5: `.append(…)` changes the list itself",
+        "`odd` returns the wrong value, in 2 tests. 4: This line takes an item out of `all`",
+        "`odd` returns nothing, in 2 tests. 0: For this input, `odd` reaches its end",
+    ];
+    assert_start_with(&grade(&folder, DIAGNOSE, &programs).iter().map(told).collect::<Vec<_>>(), &expected);
+}
+
+#[test]
+fn forgotten_ties_and_a_missing_else_are_named() {
+    let read = "a, b, c = map(int, input().split())\n";
+    let chain =
+        "if a < b and a < c:\n    print(a)\nelif b < a and b < c:\n    print(b)\nelif c < a and c < b:\n    print(c)";
+    let apart = "if a <= b and a <= c:\n    print(a)\nif b < a and b <= c:\n    print(b)\nelse:\n    print(c)";
+    let cases = ["5 5 5", "11 12 13", "27 24 29", "38 36 31"];
+    let found = causes(
+        &format!("{read}print(min(a, b, c))"),
+        "",
+        &cases,
+        &[("a.py", &format!("{read}{chain}")), ("b.py", &format!("{read}{apart}"))],
+    );
+    assert_start_with(&found, &["2: Between equal values", "4: For that input, a branch of this `if` runs as well"]);
+}
+
+#[test]
+fn no_line_is_named_where_edits_of_two_lines_mend_the_one_failed_case() {
+    let right = "n = int(input())\nlimit = 10\nif n > limit:\n    n = n - 10\nprint(n * 3)";
+    let folder = lab(("ref.py", &right.replace('>', ">=")), "", &["4", "10", "27"]);
+    let result = grade(&folder, DIAGNOSE, &[("a.py", right)]).remove(0);
+    assert!(result.repair.is_some_and(|repair| repair.may_be_luck));
+    assert!(result.mistakes[0].place.as_ref().is_none_or(|place| !place.message.starts_with("Look closely")));
+}
+
+#[test]
+fn a_loop_that_prints_for_ever_is_told_as_that_and_not_as_wrong_output() {
+    let reference = "for i in range(int(input())):\n    print(i + 1)";
+    let endless = "n = int(input())\ni = 1\nwhile 1 <= n:\n    print(i)\n    i += 1";
+    let top = "feedback.tries = 0\nlimits.output_kb = 4";
+    assert_start_with(&causes(reference, top, &["2", "3", "5"], &[("a.py", endless)]), &["3: This loop never ends"]);
 }
 
 #[test]

@@ -148,3 +148,13 @@ fn of_a_failed_build_that_also_waits_for_a_grade_by_hand() {
         lab(("ref.py", SUM), "[[item]]\nid = 'style'\ntitle = 'Style'\npoints = 5\nby_hand = true", &["4", "7"]);
     assert_eq!(repairs(&folder, &[("a.c", &RIGHT.replace("&n);", "&n)"))]), ["0 to 10: 4 semicolon"]);
 }
+
+#[test]
+fn an_edit_that_mends_nothing_wholly_is_looked_for_only_where_it_counts() {
+    let folder = lab(("ref.py", "n = int(input())\nprint(n * n)"), "", &["2", "5", "9"]);
+    let wrong = "n = int(input())\nprint(n - n)";
+    assert_eq!(repairs(&folder, &[("a.py", wrong)]), ["none"]);
+    folder.write("policy.toml", "format = 1\n[[repair]]\nstudent = 'a'\npenalty = 0");
+    folder.command("grade lab class --out out --policy policy.toml").envs(DIAGNOSE.to_vec()).assert().success();
+    assert!(folder.results("out").submissions[0].score.is_some_and(|score| score.to_f64() > 3.0));
+}

@@ -37,7 +37,12 @@ pub struct Marked {
 
 /// Compares word by word. With `in_place`, as for grids, versions of equal length are compared character by character.
 pub fn mark(old: &[u8], new: &[u8], in_place: bool, deadline: Instant) -> Marked {
-    let (old, new) = (escaped(old), escaped(new));
+    // A tab is drawn as `\t`. Beside such a character a backslash is doubled, or a tab that became `\t` would not show.
+    let has_escapes = [old, new].iter().any(|bytes| escaped(bytes).as_bytes() != *bytes);
+    let [old, new] = [old, new].map(|bytes| match has_escapes {
+        true => bytes.split(|byte| *byte == b'\\').map(escaped).collect::<Vec<_>>().join("\\\\"),
+        false => escaped(bytes),
+    });
     let mut builder = RowBuilder::default();
     if in_place && old.chars().count() == new.chars().count() {
         for (a, b) in old.chars().zip(new.chars()) {
@@ -258,6 +263,18 @@ mod tests {
         assert_eq!(marked("a b\n", "a b \n")[1], [Line { text: "a b·".into(), marks: vec![(3, 4)] }]);
         assert_eq!(marked("ok\n", "ok")[0][0].text, "ok↵");
         assert_eq!(marked("ok\n", "ok\r\n")[1][0].text, "ok\\r");
+    }
+
+    #[test]
+    fn a_character_is_told_from_its_own_escape_sequence() {
+        for (character, spelt) in [("\t", r"\t"), ("\r", r"\r"), ("\x1b", r"\x1b")] {
+            let frame = |text: &str| format!("{0}a{text}b\n{0}", "same\n".repeat(50));
+            let [_, lines] = marked(&frame(character), &frame(spelt));
+            assert!(
+                lines.iter().any(|line| !line.marks.is_empty() && line.text == format!(r"a\{spelt}b")),
+                "{lines:?}"
+            );
+        }
     }
 
     #[test]

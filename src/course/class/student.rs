@@ -7,6 +7,7 @@ use super::folder::PROGRAM;
 use crate::course::intake::{Entry, Opened};
 use crate::course::misnamed::Renames;
 use crate::course::starter_files::StarterFiles;
+use crate::grade::Effort;
 use crate::grade::Grader;
 use crate::support::error::{Error, Result};
 use crate::support::files::{Files, Key};
@@ -140,7 +141,8 @@ impl EntryGrader<'_> {
         let (Ok(files), Some(key), true) = (&prepared.files, &prepared.automatic, is_wanted) else {
             return true;
         };
-        let free_key = match self.cached(DIAGNOSED, key) {
+        let effort = if is_scored { Effort::ForScore } else { Effort::ForFeedback };
+        let free_key = match self.cached(DIAGNOSED, &Key::default().part(key).value(&is_scored).finish()) {
             Ok(stored) => {
                 *detail = stored;
                 return true;
@@ -148,7 +150,7 @@ impl EntryGrader<'_> {
             Err(free_key) => free_key,
         };
         let is_due = self.diagnoses || is_scored;
-        let found = is_due && guarded(|| self.grader.diagnose(files, self.policy.dialect(id), detail)).is_ok();
+        let found = is_due && guarded(|| self.grader.diagnose(files, self.policy.dialect(id), effort, detail)).is_ok();
         if found {
             self.store(DIAGNOSED, &free_key, detail);
         }

@@ -5,6 +5,7 @@
 
 mod build_fixes;
 mod cause;
+mod closeness;
 mod crash;
 mod edited;
 mod random_output;
@@ -18,6 +19,7 @@ use std::sync::Mutex;
 
 use self::cause::{Evidence, Mended};
 use self::edited::Edited;
+use self::search::Promising;
 use self::text_changes::TextChanges;
 use self::trials::{Trial, TrialRunner};
 use super::mutation::{Change, repairs, sites};
@@ -29,13 +31,30 @@ use crate::support::error::Result;
 use crate::support::files::Files;
 use crate::support::sync::lock;
 
-/// One build holds up to this many times as many changes as are tried. That is quicker than building twice.
-const BUILT_FOR_EACH_TRY: usize = 4;
+/// How hard to look for a repair.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Effort {
+    /// Only for a repair that a student would be told of, and with one build for all the trials.
+    ForFeedback,
+    /// For any edit that raises the score, since the repair counts.
+    ForScore,
+}
+
+impl Effort {
+    /// One build holds up to this many times as many changes as are tried.
+    fn built_for_each_try(self) -> usize {
+        match self {
+            Self::ForFeedback => 2,
+            Self::ForScore => 4,
+        }
+    }
+}
 
 /// The settings under which one submission is diagnosed.
 struct Diagnoser<'a> {
     grader: &'a Grader,
     settled: Option<&'a toml::Table>,
+    effort: Effort,
     /// The questions that edited programs have raised, by id.
     raised: Mutex<BTreeMap<String, Question>>,
 }
@@ -54,11 +73,18 @@ impl Grader {
     }
 
     /// Adds lines and a repair to the automatic result of `files`. Its scores stay as they are, also after an error.
-    pub fn diagnose(&self, files: &Files, settled: Option<&toml::Table>, detail: &mut Detail) -> Result<()> {
+    pub fn diagnose(
+        &self,
+        files: &Files,
+        settled: Option<&toml::Table>,
+        effort: Effort,
+        detail: &mut Detail,
+    ) -> Result<()> {
         if !self.would_diagnose(detail) {
             return Ok(());
         }
-        let (diagnoser, build) = (Diagnoser { grader: self, settled, raised: Mutex::default() }, self.build(files)?);
+        let (diagnoser, build) =
+            (Diagnoser { grader: self, settled, effort, raised: Mutex::default() }, self.build(files)?);
         let as_it_is = Edited::new(files);
         let best = match &build.program {
             Ok(_) => diagnoser.examine(&as_it_is, &build, detail, self.assignment.feedback.lines)?,
@@ -123,9 +149,14 @@ impl Diagnoser<'_> {
         };
         let negations = if names_lines { cause::condition::negations(&units) } else { Vec::new() };
         let mut runner = TrialRunner::new(self.grader, &program.files, subject, &units, &trial_cases);
-        // If all changes fit into one build, that is the only build. Otherwise a first build without them finds the
-        // suspect lines, and a second holds the changes on those.
-        let fits = changes.len() <= BUILT_FOR_EACH_TRY * self.tries();
+        // If not all changes fit into one build, feedback makes do with the usual kinds. For a score, a first build
+        // without changes finds the suspect lines, and a second holds the changes on those.
+        let room = self.effort.built_for_each_try() * self.tries();
+        if self.effort == Effort::ForFeedback && changes.len() > room {
+            changes.sort_by_key(|change| change.rarity);
+            changes.truncate(room);
+        }
+        let fits = changes.len() <= room;
         let is_built = runner.build(&[if fits { &changes[..] } else { &[] }, &negations].concat())?;
         let traces = if is_built { runner.trace()? } else { Vec::new() };
         changes = search::likeliest(changes, &runner, &traces);
@@ -156,14 +187,24 @@ impl Diagnoser<'_> {
         detail: &Detail,
     ) -> Result<Option<(Repair, Mended)>> {
         let room = edited::MOST_EDITS - program.edits.len();
-        for changes in search::promising(runner, changes, traces, self.tries(), room)? {
+        let has_several_mistakes = detail.result.mistakes.iter().filter(|it| !it.is_wording()).count() > 1;
+        for Promising { changes, passes_all, has_rival } in
+            search::promising(runner, changes, traces, self.tries(), room, self.effort)?
+        {
+            // Grading takes a build. An edit that leaves some of the only mistake would be told to nobody.
+            let may_mend =
+                passes_all || has_several_mistakes || changes.iter().all(|change| change.what == repairs::TIES);
+            if self.effort == Effort::ForFeedback && !may_mend {
+                continue;
+            }
             let edited = program.with(&changes);
             let (_, graded) = self.grade(&edited)?;
             if let Some(repair) = edited.repair(&graded).filter(|repair| Some(repair.score) > detail.result.score) {
-                let is_reworded = graded.result.mistakes.iter().any(Mistake::is_wording);
-                let mut failed_cases = graded.result.failed_cases;
-                failed_cases.retain(|case| !self.grader.assignment.is_hidden(case));
-                return Ok(Some((repair, Mended { changes, failed_cases, is_reworded })));
+                let assignment = &self.grader.assignment;
+                let Submission { mut mistakes, mut failed_cases, .. } = graded.result;
+                mistakes.retain(|mistake| mistake.case.as_ref().is_none_or(|case| !assignment.is_hidden(case)));
+                failed_cases.retain(|case| !assignment.is_hidden(case));
+                return Ok(Some((repair, Mended { changes, has_rival, failed_cases, mistakes })));
             }
         }
         Ok(None)
@@ -172,7 +213,8 @@ impl Diagnoser<'_> {
     /// Looks for edits after which the program builds, and for one more if it then still loses points.
     fn repair_build(&self, program: &Edited, build: &Build, message: &str) -> Result<Option<Repair>> {
         let mut builds = self.tries().div_ceil(build_fixes::TRIALS_PER_BUILD);
-        let Some(edited) = build_fixes::find(self.grader, program, &build.sources, message, &mut builds)? else {
+        let Some(edited) = build_fixes::find(self.grader, program, &build.sources, message, self.effort, &mut builds)?
+        else {
             return Ok(None);
         };
         let (build, mut detail) = self.grade(&edited)?;

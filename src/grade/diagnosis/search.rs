@@ -1,7 +1,10 @@
 //! Picks the edits that are worth grading, from trials of all the others.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
+use super::Effort;
+use super::closeness::{self, Closeness};
+use super::trial_case::printed;
 use super::trials::{self, CRITERION_PENALTY, Trial, TrialRequest, TrialRunner};
 use crate::grade::mutation::{Change, sites, slots};
 use crate::model::transcript::Ending;
@@ -12,8 +15,8 @@ use crate::support::files::Key;
 const MOST_KEPT: usize = 12;
 /// The most that are then built and graded.
 const MOST_GRADED: usize = 2;
-/// How many bytes of two differing outputs go into their edit distance.
-const MEASURED: usize = 100;
+/// For feedback, only so many different outputs of the first case are judged: those closest to the expected one.
+const MOST_JUDGED: usize = 12;
 
 /// The changes on lines that the first failed case runs; the likeliest first.
 ///
@@ -51,6 +54,20 @@ impl Candidate {
         self.penalty.iter().sum()
     }
 
+    /// Whether every case passes. A program in its own words keeps them, whatever else is mended.
+    fn passes_all(&self, base: &Self) -> bool {
+        let is_only_reworded = base.penalty.iter().all(|penalty| *penalty < CRITERION_PENALTY);
+        self.penalty.iter().all(|penalty| *penalty < if is_only_reworded { 1 } else { CRITERION_PENALTY })
+    }
+
+    fn breaks_nothing(&self, base: &Self) -> bool {
+        self.penalty.iter().zip(&base.penalty).all(|(now, before)| now <= before)
+    }
+
+    fn is_usual(&self, runner: &TrialRunner) -> bool {
+        self.switches[1] == 0 && runner.changes[self.switches[0] - 1].rarity == 0
+    }
+
     /// Whether another edit could raise its score. Wording costs the same until all of it is mended, so that is only
     /// worth trying for one last line.
     fn can_improve(&self) -> bool {
@@ -63,6 +80,18 @@ struct Search<'a> {
     traces: &'a [Option<Trial>],
     /// The penalty of each output seen so far, since many changes give the same output.
     judged: HashMap<String, usize>,
+    /// The same for the outputs of all cases together.
+    judged_together: HashMap<Vec<String>, Vec<usize>>,
+    effort: Effort,
+}
+
+/// Changes that lower the penalty in trials.
+pub struct Promising {
+    pub changes: Vec<Change>,
+    /// Every case that is tried passes with them.
+    pub passes_all: bool,
+    /// Only one case fails, and an edit of another line mends it as well. So either may just happen to fit that case.
+    pub has_rival: bool,
 }
 
 /// The sets of up to `room` changes that lower the penalty in trials, the best first.
@@ -72,8 +101,9 @@ pub fn promising(
     traces: &[Option<Trial>],
     tries: usize,
     room: usize,
-) -> Result<Vec<Vec<Change>>> {
-    let mut search = Search { runner, traces, judged: HashMap::new() };
+    effort: Effort,
+) -> Result<Vec<Promising>> {
+    let mut search = Search { runner, traces, judged: HashMap::new(), judged_together: HashMap::new(), effort };
     let switch = |change| runner.changes.iter().position(|known| known == change).map(|index| index + 1);
     let switches: Vec<usize> = changes.iter().filter_map(switch).collect();
     let as_it_is = Candidate {
@@ -102,10 +132,28 @@ pub fn promising(
         }
     }
     found.sort_by_key(Candidate::total);
-    let changes = |found: &Candidate| {
-        found.switches.iter().filter_map(|it| Some(runner.changes[it.checked_sub(1)?].clone())).collect()
+    if effort == Effort::ForFeedback {
+        found.retain(|it| it.passes_all(&as_it_is) || it.is_usual(runner) && it.breaks_nothing(&as_it_is));
+    }
+    let changes = |it: &Candidate| -> Vec<Change> {
+        it.switches.iter().filter_map(|switch| Some(runner.changes[switch.checked_sub(1)?].clone())).collect()
     };
-    Ok(found.iter().take(MOST_GRADED).map(changes).collect())
+    let site = |it: &Candidate| {
+        let change = &runner.changes[it.switches[0] - 1];
+        let unit = runner.units.iter().find(|unit| unit.name == change.file)?;
+        Some(sites::at(runner.units, unit, change.bytes.start))
+    };
+    let passed = as_it_is.penalty.iter().filter(|penalty| **penalty < CRITERION_PENALTY).count();
+    let is_edge_case = passed > 0 && passed + 1 == as_it_is.penalty.len();
+    let is_rival = |own: &Candidate, other: &Candidate| {
+        other.total() == own.total() && site(other) != site(own) && changes(other).iter().all(|it| it.rarity < 3)
+    };
+    let promising = |it: &Candidate| Promising {
+        changes: changes(it),
+        passes_all: it.passes_all(&as_it_is),
+        has_rival: is_edge_case && found.iter().any(|other| is_rival(it, other)),
+    };
+    Ok(found.iter().take(MOST_GRADED).map(promising).collect())
 }
 
 impl Search<'_> {
@@ -124,15 +172,41 @@ impl Search<'_> {
         let Some(trial) = trial.filter(has_ended) else {
             return self.runner.trial_cases[trial_case].penalty + CRITERION_PENALTY;
         };
-        let results: Vec<&String> = trial.results.iter().map(|(_, result)| result).collect();
-        let key = Key::default()
-            .part(&trial.output)
-            .value(&(trial_case, &trial.reads, results, trial.ending.code()))
-            .finish();
         *self
             .judged
-            .entry(key)
+            .entry(behaviour(trial_case, trial))
             .or_insert_with(|| self.runner.compare(&[(trial_case, trial)]).iter().map(trials::penalty).sum())
+    }
+
+    /// The penalty of each case, from one trial of each.
+    fn penalties(&mut self, trials: &[Option<Trial>]) -> Vec<usize> {
+        let ended =
+            trials.iter().enumerate().filter_map(|(case, trial)| Some((case, trial.as_ref().filter(has_ended)?)));
+        let ended: Vec<(usize, &Trial)> = ended.collect();
+        let judge = || {
+            let mut all: Vec<usize> =
+                self.runner.trial_cases.iter().map(|it| it.penalty.max(CRITERION_PENALTY)).collect();
+            for ((case, _), compared) in ended.iter().zip(self.runner.compare(&ended)) {
+                all[*case] = trials::penalty(&compared);
+            }
+            all
+        };
+        let key = ended.iter().map(|(case, trial)| behaviour(*case, trial)).collect();
+        self.judged_together.entry(key).or_insert_with(judge).clone()
+    }
+
+    /// Those of the `trials` of one case that are worth the judge's time, each with its switch.
+    fn worth_judging<'t>(&self, trial_case: usize, mut trials: Vec<(usize, &'t Trial)>) -> Vec<(usize, &'t Trial)> {
+        let own = &self.runner.trial_cases[trial_case];
+        if let Some(expected) = own.expected.filter(|_| self.effort == Effort::ForFeedback && !own.case.calls) {
+            let closeness = Closeness::to(printed(expected, ..));
+            let outputs: HashSet<&[u8]> = trials.iter().map(|(_, trial)| &trial.output[..]).collect();
+            let mut outputs = Vec::from_iter(outputs);
+            outputs.sort_by_cached_key(|output| (closeness.of(output), *output));
+            outputs.truncate(MOST_JUDGED);
+            trials.retain(|(_, trial)| outputs.contains(&&trial.output[..]));
+        }
+        trials
     }
 
     /// At most [`MOST_KEPT`] of the `candidates` that help in the case `first`. Where the answer is yes or no, dozens do
@@ -166,9 +240,13 @@ impl Search<'_> {
             [0].iter().chain(switches).map(|&switch| (trial_case, with(switch))).collect();
         let trials = self.run(&requests)?;
         let least = base.penalty[trial_case].min(self.penalty(trial_case, trials[0].as_ref()));
-        let tried = || switches.iter().copied().zip(&trials[1..]);
-        let better = tried().filter(|(_, trial)| self.penalty(trial_case, trial.as_ref()) < least);
-        let better: Vec<[usize; 2]> = better.map(|(switch, _)| with(switch)).collect();
+        let ended = switches
+            .iter()
+            .zip(&trials[1..])
+            .filter_map(|(switch, it)| Some((*switch, it.as_ref().filter(has_ended)?)));
+        let tried = self.worth_judging(trial_case, ended.collect());
+        let better = tried.iter().filter(|(_, trial)| self.penalty(trial_case, Some(trial)) < least);
+        let better: Vec<[usize; 2]> = better.map(|(switch, _)| with(*switch)).collect();
         let kept = self.narrowed(better, base, trial_case)?;
 
         let all = 0..self.runner.trial_cases.len();
@@ -176,38 +254,20 @@ impl Search<'_> {
             kept.iter().flat_map(|&switches| all.clone().map(move |trial_case| (trial_case, switches))).collect();
         let mut found = Vec::new();
         for (switches, trials) in kept.into_iter().zip(self.run(&requests)?.chunks(all.len())) {
-            let ended: Vec<(usize, &Trial)> = all
-                .clone()
-                .filter_map(|trial_case| Some((trial_case, trials[trial_case].as_ref().filter(has_ended)?)))
-                .collect();
-            let mut penalty: Vec<usize> =
-                self.runner.trial_cases.iter().map(|trial_case| trial_case.penalty.max(CRITERION_PENALTY)).collect();
-            ended
-                .iter()
-                .zip(self.runner.compare(&ended))
-                .for_each(|((trial_case, _), compared)| penalty[*trial_case] = trials::penalty(&compared));
-            // A program in its own words keeps them, whatever else is mended.
-            let is_only_reworded = base.penalty.iter().all(|penalty| *penalty < CRITERION_PENALTY);
-            let passes_all =
-                penalty.iter().all(|penalty| *penalty < if is_only_reworded { 1 } else { CRITERION_PENALTY });
+            let candidate = Candidate { switches, penalty: self.penalties(trials) };
             // There are so many unlikely changes that one will pass some case by luck, so it must pass all of them.
             let is_unlikely =
                 switches.iter().filter_map(|it| it.checked_sub(1)).any(|it| self.runner.changes[it].rarity >= 3);
-            if is_unlikely && !passes_all {
-                continue;
-            }
-            found.extend(Some(Candidate { switches, penalty }).filter(|candidate| candidate.total() < base.total()));
-            if passes_all {
-                break;
+            if candidate.total() < base.total() && (!is_unlikely || candidate.passes_all(base)) {
+                found.push(candidate);
             }
         }
         found.sort_by_key(Candidate::total);
         let wanted = self.runner.trial_cases[trial_case].expected.filter(|_| found.is_empty() && base.switches[0] == 0);
-        let nearest = wanted.map(|run| super::trial_case::printed(run, ..)).and_then(|wanted| {
-            let far = |trial: &Option<Trial>| trial.as_ref().map_or(usize::MAX, |trial| distance(&wanted, trial));
-            let (distance, switch) =
-                tried().map(|(switch, trial)| (far(trial), switch)).min_by_key(|(distance, _)| *distance)?;
-            (distance < far(&trials[0])).then_some(switch)
+        let nearest = wanted.map(|run| printed(run, ..)).and_then(|wanted| {
+            let far = |trial: &Trial| closeness::distance(&wanted, &trial.output);
+            let (distance, switch) = tried.iter().map(|(switch, trial)| (far(trial), *switch)).min_by_key(|it| it.0)?;
+            (distance < trials[0].as_ref().filter(has_ended).map_or(usize::MAX, far)).then_some(switch)
         });
         Ok((found, nearest))
     }
@@ -217,15 +277,8 @@ fn has_ended(trial: &&Trial) -> bool {
     matches!(trial.ending, Ending::Exited(_) | Ending::Waiting)
 }
 
-/// About how many bytes must change to make a trial's output the `wanted` one. A crash or a loop is far off.
-fn distance(wanted: &[u8], trial: &Trial) -> usize {
-    let printed = &trial.output;
-    let head = wanted.iter().zip(printed).take_while(|(a, b)| a == b).count();
-    let tail = wanted[head..].iter().rev().zip(printed[head..].iter().rev()).take_while(|(a, b)| a == b).count();
-    let [a, b] = [wanted, printed].map(|all| &all[head..all.len() - tail]);
-    let measured = [a, b].map(|part| part[..part.len().min(MEASURED)].to_vec());
-    let is_cut_short = !has_ended(&trial);
-    strsim::generic_levenshtein(&measured[0], &measured[1])
-        + a.len().max(b.len()).saturating_sub(MEASURED)
-        + 10_000 * usize::from(is_cut_short)
+/// The same for trials that the judge cannot tell apart.
+fn behaviour(trial_case: usize, trial: &Trial) -> String {
+    let results: Vec<&String> = trial.results.iter().map(|(_, result)| result).collect();
+    Key::default().part(&trial.output).value(&(trial_case, &trial.reads, results, trial.ending.code())).finish()
 }

@@ -170,6 +170,9 @@ impl TextChanges {
         }
         if reads {
             change(formats.iter().map(|format| format.as_str()).collect(), "format", 0);
+            if text == "%s" {
+                change(r" %[^\n]".into(), "format", 0);
+            }
         } else if !style.print_ends_line && !text.ends_with("\\n") {
             change(format!("{text}\\n"), TEXT, 2);
         }

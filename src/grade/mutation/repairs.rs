@@ -3,10 +3,13 @@
 use std::ops::Range;
 
 use super::{Change, expression_of_operator, opposite_boolean, slots};
+use crate::languages::syntax::flow::{binary, unbracketed};
 use crate::languages::syntax::mutants::ScopedVariable;
 use crate::languages::syntax::typed::is_number;
 use crate::languages::syntax::{Node, Unit};
 
+/// The kind of a change that makes every `<` and `>` of a condition allow equal values.
+pub const TIES: &str = "comparison";
 const INTEGERS: [&str; 4] = ["number_literal", "integer", "decimal_integer_literal", "number"];
 const BINARY: [&str; 4] = ["binary_expression", "binary_operator", "comparison_operator", "boolean_operator"];
 const INEQUALITIES: [&str; 4] = ["<", "<=", ">", ">="];
@@ -36,7 +39,7 @@ pub fn all(units: &[Unit], add_more: impl Fn(Node, &mut Changes)) -> Vec<Change>
         let (slots, variables) = (slots::of(unit), unit.syntax.mutants().scoped_variables(unit));
         let mut changes = Changes { unit, all: Vec::new() };
         for node in unit.nodes() {
-            for make in [operator, constant, bound, division, statement, call] {
+            for make in [operator, ties, constant, bound, result_off_by_one, division, statement, call] {
                 make(node, &mut changes);
             }
             variable(node, &variables, &mut changes);
@@ -56,9 +59,9 @@ fn operator(node: Node, changes: &mut Changes) -> Option<()> {
     let with: &[&str] = match node.kind() {
         "!" | "not" | "-" if !parent.is(&BINARY) => &[""],
         _ if parent.is(&["unary_expression", "unary_operator", "pointer_expression", "field_expression"]) => &[],
-        "<" => &["<=", ">"],
+        "<" => &["<=", ">", "!="],
         "<=" => &["<", ">=", "=="],
-        ">" => &[">=", "<"],
+        ">" => &[">=", "<", "!="],
         ">=" => &[">", "<=", "=="],
         "==" if parent.parent_is(&["expression_statement"]) => &["="],
         _ if unusual.is_some() => unusual?,
@@ -95,6 +98,25 @@ fn operator(node: Node, changes: &mut Changes) -> Option<()> {
     };
     with.iter().zip(0..).for_each(|(with, rarity)| changes.add(node.bytes(), *with, "operator", rarity));
     Some(())
+}
+
+/// A condition that forgets equal values throughout: `a < b && a < c` becomes `a <= b && a <= c`.
+fn ties(node: Node, changes: &mut Changes) -> Option<()> {
+    let test = (node.role() == "condition").then(|| unbracketed(node))?;
+    let strict: Vec<Node> = test.walk().filter(|it| it.is(&["<", ">"]) && it.parent_is(&BINARY)).collect();
+    let mut with = test.text().to_owned();
+    strict.iter().rev().for_each(|sign| with.insert(sign.bytes().end - test.bytes().start, '='));
+    (strict.len() > 1).then(|| changes.add(test.bytes(), with, TIES, 0))
+}
+
+/// Adds or subtracts 1 after a formula whose value is stored or returned, so `last = first + n` becomes `first + n - 1`.
+fn result_off_by_one(node: Node, changes: &mut Changes) -> Option<()> {
+    let (_, "+" | "-" | "*" | "/" | "//" | "%", right) = binary(node)? else { return None };
+    let is_result =
+        matches!(node.role(), "value" | "right") && !node.parent_is(&BINARY) || node.parent_is(&["return_statement"]);
+    let end = node.bytes().end;
+    (is_result && !right.is(&INTEGERS) && !node.walk().any(Node::is_string))
+        .then(|| [" + 1", " - 1"].into_iter().for_each(|with| changes.add(end..end, with, "formula", 3)))
 }
 
 fn constant(node: Node, changes: &mut Changes) -> Option<()> {
@@ -179,6 +201,15 @@ fn statement(node: Node, changes: &mut Changes) -> Option<()> {
 
 fn call(node: Node, changes: &mut Changes) -> Option<()> {
     node.is(node.kinds().calls).then_some(())?;
+    // Two numbers that are read or passed in the wrong order, as in `scanf("%d%d", &columns, &rows)`.
+    let is_plain = |argument: Node| argument.walk().last().is_some_and(is_number) && argument.walk().count() <= 3;
+    let arguments: Vec<Node> = node.field("arguments").into_iter().flat_map(Node::parts).collect();
+    for (first, second) in arguments.iter().zip(arguments.iter().skip(1)) {
+        if is_plain(*first) && is_plain(*second) && first.kind() == second.kind() {
+            let swapped = format!("{}, {}", second.text(), first.text());
+            changes.add(first.bytes().start..second.bytes().end, swapped, "order of arguments", 2);
+        }
+    }
     node.syntax().mutants().repair_call(node, &mut |bytes, with, what, rarity| changes.add(bytes, with, what, rarity))
 }
 

@@ -49,7 +49,7 @@ pub const MEANINGS: &[(&str, &str)] = &[
         r"invalid preprocessing directive #(\w+)",
         "`#$1` is not a directive. Check its spelling: the usual ones are `#include` and `#define`.",
     ),
-    (r"#include expects|extra tokens at end of #", "An include is written `#include <stdio.h>`."),
+    (r"#include expects|empty filename|extra tokens at end of #", "An include is written `#include <stdio.h>`."),
     (r"stray ", "This line has a character that cannot stand in code. Remove it, or type the line again."),
     (
         r"'else' without a previous",

@@ -2,11 +2,77 @@
 
 use crate::languages::Language;
 use crate::languages::syntax::classics::Classic;
-use crate::languages::syntax::flow::binary;
-use crate::languages::syntax::{Node, called, typed};
+use crate::languages::syntax::flow::{binary, callee};
+use crate::languages::syntax::{Function, Node, called, typed, written};
 
 pub fn at(node: Node<'_>) -> Option<Classic<'_>> {
-    scanf_without_address(node).or_else(|| line_after_number(node)).or_else(|| strings_compared_by_address(node))
+    let all = [
+        scanf_without_address,
+        line_after_number,
+        strings_compared_by_address,
+        use_before_reading,
+        declaration_for_call,
+        abs_of_decimal,
+    ];
+    all.into_iter().find_map(|find| find(node))
+}
+
+/// `area = side * side;` above `scanf("%d", &side);`, or with no line that sets `side` at all.
+fn use_before_reading(name: Node<'_>) -> Option<Classic<'_>> {
+    let declaration = name.parent().filter(|_| name.role() == "declarator" && typed::declares_plain_local(name))?;
+    let block = declaration.parent().filter(|it| name.is_name() && it.kind() == "compound_statement")?;
+    let uses: Vec<Node> = block
+        .walk()
+        .filter(|it| it.kind() == "identifier" && it.text() == name.text() && it.bytes().start > name.bytes().start)
+        .collect();
+    let is_read_in = |it: &Node| it.previous().is_some_and(|sign| sign.is(&["&", ">>"]));
+    // C++ can pass a variable by reference, and `scanf("%d", n)` is a mistake of its own.
+    let is_passed = |it: &Node| {
+        let function = it.parent().and_then(Node::parent).and_then(called);
+        function.is_some_and(|function| function.text() != "printf")
+    };
+    let may_set = |it: &Node| {
+        is_read_in(it) || is_passed(it) || it.role() == "declarator" || it.parent().and_then(written) == Some(*it)
+    };
+    let first = *uses.first().filter(|first| !may_set(first) && first.inside(&["sizeof_expression"]).is_none())?;
+    let lesson = match uses.iter().find(|it| may_set(it)) {
+        None => format!("This line uses `{}`, but no line gives it a value.", name.text()),
+        Some(later) if is_read_in(later) && !first.ancestors().any(|it| it.is_loop() && it.contains(*later)) => {
+            format!(
+                "This line uses `{}` before line {} reads it in. Lines run from the top down, so read it first.",
+                name.text(),
+                later.line()
+            )
+        }
+        Some(_) => return None,
+    };
+    Classic::likely(first, lesson)
+}
+
+/// `void greet();` within `main`, where `greet` is called nowhere.
+fn declaration_for_call(node: Node<'_>) -> Option<Classic<'_>> {
+    let is_local = node.kind() == "declaration" && node.parent_is(&["compound_statement"]);
+    let declarator = node.field("declarator").filter(|it| is_local && it.kind() == "function_declarator")?;
+    let name = declarator.field("declarator")?.text();
+    let is_defined = node.unit.nodes().filter_map(Function::at).any(|it| it.name == name && it.body.is_some());
+    let is_called = node.unit.nodes().filter_map(called).any(|it| it.text() == name);
+    let lesson = format!("With a type before it, this line only declares `{name}`. To call it, leave the types out.");
+    (is_defined && !is_called).then(|| Classic::new(node, lesson))?
+}
+
+/// `abs(0.5 * base)`, in C.
+fn abs_of_decimal(call: Node<'_>) -> Option<Classic<'_>> {
+    (called(call)?.text() == "abs" && call.unit.language == Language::C && callee(call).is_none()).then_some(())?;
+    let variables: Vec<_> = call.syntax().mutants().scoped_variables(call.unit);
+    let is_decimal = |it: Node| {
+        let has_decimal_type = variables.iter().any(|(name, kind, scope)| {
+            name.text() == it.text() && scope.contains(it) && ["float", "double"].contains(kind)
+        });
+        has_decimal_type || it.is(it.kinds().numbers) && it.text().contains('.')
+    };
+    let lesson =
+        "`abs` is for whole numbers, and drops the fraction. For a decimal number, use `fabs` from `<math.h>`.";
+    call.field("arguments")?.walk().any(is_decimal).then(|| Classic::likely(call, lesson))?
 }
 
 /// `scanf("%d", n)`

@@ -254,6 +254,12 @@ impl<'a> Compiler<'a> {
         Key::default().part(RECIPE).part(&self.tool.identity).value(&self.flags)
     }
 
+    /// The same without `-w`, which a build for trials adds, so that it uses the precompiled headers of ordinary builds.
+    pub fn key_of_headers(&self) -> Key {
+        let flags: Vec<&String> = self.flags.iter().filter(|flag| *flag != "-w").collect();
+        Key::default().part(RECIPE).part(&self.tool.identity).value(&flags)
+    }
+
     /// Whether no flag makes the compiler read further files.
     pub fn has_plain_flags(&self) -> bool {
         const PLAIN: [&str; 10] = ["-std=", "-D", "-U", "-W", "-w", "-O", "-g", "-f", "-pedantic", "-pthread"];

@@ -56,6 +56,11 @@ impl Mutants for CMutants {
         Some(())
     }
 
+    fn lesson(&self, _: &str, _: &str, new: &str) -> Option<&'static str> {
+        let lesson = "`%s` reads one word, and stops at the first space. To read a whole line, use `fgets`.";
+        new.contains(r"%[^\n]").then_some(lesson)
+    }
+
     fn scoped_variables<'a>(&self, unit: &'a Unit) -> Vec<ScopedVariable<'a>> {
         const SCOPES: [&str; 4] =
             ["compound_statement", "for_statement", "function_definition", "field_declaration_list"];

@@ -24,7 +24,7 @@ type List = Vec<String>;
 /// One is made once the compiles that lacked it have lost as much time as making it takes, which for `<iostream>` is at the
 /// fourth. Until then, the best one that holds a part of `list` is used. Any trouble only means a plain compile.
 pub(super) fn folder_for(compiler: &Compiler, list: List) -> Option<PathBuf> {
-    let key = |list: &[String]| compiler.key().value(&list).finish();
+    let key = |list: &[String]| compiler.key_of_headers().value(&list).finish();
     let list = costly(list);
     let find =
         |part: &List| compiler.builder.cache.find(KIND, &key(part)).filter(|folder| folder.join(HEADER).exists());

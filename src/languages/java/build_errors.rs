@@ -16,6 +16,10 @@ pub const MEANINGS: &[(&str, &str)] = &[
     ),
     (r"package (\S+) does not exist", "`$1` is not known here. Check its spelling and its capital letters."),
     (r"reached end of file", "A `{` is never closed. By the indentation, its `}` belongs after this line."),
+    (
+        r"'.class' expected",
+        "A type such as `int` stands where a value is needed. A conversion is written `(int) x`, and a call names no types.",
+    ),
     (r"';' expected", "A `;` is missing at the end of a statement in this line."),
     (
         r"^'([^']+)'.* expected",
@@ -33,8 +37,9 @@ pub const MEANINGS: &[(&str, &str)] = &[
     ),
     (
         r"illegal start of expression",
-        "This cannot stand here. If a method begins in this line, the one above it lacks its `}`.",
+        "A value is missing in this line, or something stands in its place. If a method begins here, the one above lacks its `}`.",
     ),
+    (r"illegal start of statement", "The `if` or the loop just above this line has no statement of its own."),
     (
         r"variable (\w+) might not have been init",
         "`$1` may have no value yet when this line runs. Give it one where you declare it.",

@@ -8,7 +8,15 @@ pub const MISSING_CONVERSION: &str = "`input()` always gives text, even if a num
     To calculate with it, write `int(input(…))` or `float(input(…))`.";
 
 pub fn at(node: Node<'_>) -> Option<Classic<'_>> {
-    text_as_number(node).or_else(|| printing_for_returning(node)).or_else(|| method_not_called(node))
+    let all = [
+        text_as_number,
+        printing_for_returning,
+        method_not_called,
+        result_of_change_in_place,
+        removal_in_loop,
+        missing_f,
+    ];
+    all.into_iter().find_map(|find| find(node))
 }
 
 /// The line `name = input(…)`, if that is all that `name` is ever set to.
@@ -59,9 +67,54 @@ fn printing_for_returning(call: Node<'_>) -> Option<Classic<'_>> {
 
 /// `answer.lower == "y"`
 fn method_not_called(node: Node<'_>) -> Option<Classic<'_>> {
-    const METHODS: [&str; 8] = ["lower", "upper", "strip", "title", "isdigit", "isalpha", "isupper", "islower"];
+    const METHODS: [&str; 10] =
+        ["lower", "upper", "strip", "title", "isdigit", "isalpha", "isupper", "islower", "sort", "reverse"];
     let method = node.field("attribute").map(Node::text).filter(|name| METHODS.contains(name))?;
     let is_mistake = node.role() != "function" && !node.parent_is(&["argument_list", "keyword_argument"]);
     is_mistake
         .then(|| Classic::new(node, format!("`.{method}` is not called here. It needs brackets: `.{method}()`.")))?
+}
+
+/// The object and the method of a call such as `names.sort()`.
+fn method_call(call: Node<'_>) -> Option<(&str, &str)> {
+    let method = call.field("function").filter(|_| flow::callee(call).is_none())?;
+    Some((method.field("object")?.text(), method.field("attribute")?.text()))
+}
+
+/// `names = names.sort()`
+fn result_of_change_in_place(call: Node<'_>) -> Option<Classic<'_>> {
+    let is_used = call.parent_is(&["return_statement"]) || call.role() == "right" && call.parent_is(&["assignment"]);
+    let (list, method) = is_used.then(|| method_call(call))??;
+    // These libraries have methods of the same names that do give a result.
+    let is_list = ["sort", "reverse", "append", "extend", "insert", "remove"].contains(&method)
+        && !["numpy", "pandas"].iter().any(|library| call.unit.text.contains(library));
+    let lesson = format!(
+        "`.{method}(…)` changes the list itself, and gives `None`. Call it in a line of its own, and then use `{list}`."
+    );
+    is_list.then(|| Classic::likely(call, lesson))?
+}
+
+/// `names.remove(name)` within `for name in names`, or `names.pop(i)` within `for i in range(len(names))`.
+fn removal_in_loop(call: Node<'_>) -> Option<Classic<'_>> {
+    let statement = call.inside(&["expression_statement"]).filter(|_| call.kind() == "call")?;
+    let (list, "remove" | "pop") = method_call(call)? else { return None };
+    let goes_through = |range: Node| range.text() == list || range.text().ends_with(&format!("len({list}))"));
+    let around = call.inside(&["for_statement"]).filter(|it| it.field("right").is_some_and(goes_through))?;
+    let leaves = statement.parent()?.parts().last()?.is(&["break_statement", "return_statement"]);
+    let lesson = format!(
+        "This line takes an item out of `{list}` while the loop of line {} goes through it. The later items move up, \
+         so the loop skips one or runs past the end. Build a new list instead.",
+        around.line()
+    );
+    (!leaves).then(|| Classic::likely(call, lesson))?
+}
+
+/// `print("Total: {total}")`
+fn missing_f(text: Node<'_>) -> Option<Classic<'_>> {
+    let is_printed = text.is_string() && called(text.parent()?.parent()?)?.text() == "print";
+    let inner = is_printed.then(|| text.text().strip_prefix(['"', '\'']))??.split_once('{')?.1;
+    let name = inner.split_once('}')?.0.split(':').next()?;
+    let lesson =
+        format!("This text prints `{{{name}}}` as it stands. To print the value, put an `f` before the opening quote.");
+    text.unit.nodes().any(|it| it.is_name() && it.text() == name).then(|| Classic::new(text, lesson))?
 }

@@ -45,7 +45,12 @@ const CRASHES: &[(&str, &str)] = &[
     (r"ValueError: (invalid literal|could not convert)", "turns text into a number, but the text is not one"),
     (r"ValueError: .* values to unpack", "splits something into more or fewer parts than it has"),
     (r"EOFError", "reads on after the end of the input"),
+    (
+        r"'int' object is not iterable",
+        "uses one number where a list is needed. To count, write `range(n)`; to add one item, use `.append(…)`",
+    ),
     (r"'NoneType'", "uses None as if it were a value; a function without `return` gives None"),
+    (r"'(\w+)' object has no attribute '(\w+)'", "uses `.$2`, which a value of the type `$1` does not have"),
     (
         r"TypeError: .* not supported between .*'str'",
         "compares text with a number. Turn the text into a number with `int(…)`",

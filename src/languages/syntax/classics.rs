@@ -1,19 +1,27 @@
 //! The classic mistakes of beginners that several languages share. Each language adds its own in its `classics.rs`.
 //!
-//! A pattern here must be all but certain to be a mistake. It is told only of a program that fails, at a line that ran.
+//! A pattern is told only of a program that fails, at a line that ran. It must be all but certain to be a mistake, or
+//! else be marked as [`Classic::likely`].
 
-use super::flow::{binary, is_literal, unbracketed};
+use super::flow::{binary, callee, is_literal, unbracketed};
 use super::{Node, written};
 
 /// A mistake that has a name: where it is, and a sentence that teaches.
 pub struct Classic<'a> {
     pub node: Node<'a>,
     pub lesson: String,
+    /// A right program hardly ever has it.
+    pub is_certain: bool,
 }
 
 impl<'a> Classic<'a> {
     pub fn new(node: Node<'a>, lesson: impl Into<String>) -> Option<Self> {
-        Some(Self { node, lesson: lesson.into() })
+        Some(Self { node, lesson: lesson.into(), is_certain: true })
+    }
+
+    /// A pattern that some right programs have too. It is told only if no repair explains the mistake.
+    pub fn likely(node: Node<'a>, lesson: impl Into<String>) -> Option<Self> {
+        Some(Self { node, lesson: lesson.into(), is_certain: false })
     }
 }
 
@@ -26,6 +34,8 @@ pub fn at(node: Node<'_>) -> Option<Classic<'_>> {
         whole_division,
         reset_in_loop,
         empty_body,
+        missing_braces,
+        return_in_first_round,
         assignment_as_test,
         bare_alternative,
         test_that_always_holds,
@@ -83,6 +93,66 @@ fn empty_body(node: Node<'_>) -> Option<Classic<'_>> {
         "The `;` right after this `{word} (…)` ends it, so the lines below do not belong to it. Remove that `;`."
     );
     (body.text() == ";" && is_meant_as_body).then(|| Classic::new(node, lesson))?
+}
+
+/// The blanks with which the line of `node` begins, and whether only they stand before it.
+fn indentation<'a>(node: Node<'a>) -> (&'a str, bool) {
+    let before = node.unit.text[..node.bytes().start].rsplit('\n').next().unwrap_or("");
+    (&before[..before.len() - before.trim_start().len()], before.trim().is_empty())
+}
+
+/// Two statements that are indented under one `if` or loop, without braces around them.
+fn missing_braces(node: Node<'_>) -> Option<Classic<'_>> {
+    let owner =
+        node.previous().filter(|_| node.syntax().style().has_braces && node.is_named() && !node.is_comment())?;
+    let otherwise =
+        owner.field("alternative").map(|it| it.parts().next().filter(|_| it.kind() == "else_clause").unwrap_or(it));
+    let body = otherwise.or(owner.field("consequence")).or(owner.field("body").filter(|_| owner.is_loop()))?;
+    let ((outer, _), (inner, is_first), (own, _)) = (indentation(owner), indentation(body), indentation(node));
+    let is_simple = body.kind() == "expression_statement" && body.bytes().end == owner.bytes().end;
+    let is_indented = is_first && inner.starts_with(outer) && inner.len() > outer.len();
+    let is_beside = node.line() == body.last_line() && is_first;
+    let is_below = node.line() == body.last_line() + 1 && is_indented && own == inner;
+    // If all the rest of the block is indented alike, that is only untidy.
+    let comes_back = std::iter::successors(node.next(), |next| next.next()).any(|next| indentation(next).0 == outer)
+        || node.next().is_some_and(|next| next.kind() == "}");
+    let word = if otherwise.is_some() { "else" } else { owner.children().next()?.text() };
+    let lesson = format!(
+        "Without braces, only one statement belongs to the `{word}` above, and the next runs whatever happens. \
+         Put `{{` and `}}` around all that belongs to it."
+    );
+    let ends_program = node.text() == "return 0;" && node.parent()?.parent()?.is_function();
+    (is_simple && !ends_program && (is_beside || is_below && comes_back)).then(|| Classic::likely(node, lesson))?
+}
+
+/// The last `return` of a statement through which every way ends in one.
+fn final_return(statement: Node<'_>) -> Option<Node<'_>> {
+    match statement.kind() {
+        "return_statement" => Some(statement),
+        "if_statement" => {
+            let branches = || statement.fields("consequence").chain(statement.fields("alternative"));
+            let last = statement.fields("alternative").last().filter(|it| it.kind() != "elif_clause")?;
+            final_return(last).filter(|_| branches().all(|branch| final_return(branch).is_some()))
+        }
+        "else_clause" | "elif_clause" => final_return(statement.parts().last()?),
+        _ if statement.is(statement.kinds().blocks) => final_return(statement.parts().last()?),
+        _ => None,
+    }
+}
+
+/// A loop whose body always ends in `return`, which was meant to follow the loop.
+fn return_in_first_round(node: Node<'_>) -> Option<Classic<'_>> {
+    let around = node.inside(node.kinds().loops).filter(|_| node.kind() == "return_statement")?;
+    let body = around.field("body").filter(|body| final_return(*body) == Some(node))?;
+    let is_endless = around.field("condition").is_some_and(|test| is_literal(unbracketed(test)));
+    let may_go_on =
+        body.walk().any(|it| it.kind() == "continue_statement") || node.walk().any(|it| callee(it).is_some());
+    let lesson = format!(
+        "This `return` is inside the loop of line {}, so the loop never gets past its first round. \
+         Check whether it belongs after the loop.",
+        around.line()
+    );
+    (!is_endless && !may_go_on).then(|| Classic::likely(node, lesson))?
 }
 
 /// `if (n = 0)`

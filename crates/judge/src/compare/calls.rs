@@ -19,7 +19,8 @@ pub fn compare(look: &Look<'_>) -> Option<Difference> {
         if !agree(wanted, given, look) {
             let last = |step: &Step| step.frames.len().checked_sub(1);
             let words = sentence(&call, (wanted, expected), (given, actual));
-            return Some(found(Degree::Wrong, words).between(last(expected), last(actual)));
+            let heading = heading(expected.typed.first()?, wanted, given);
+            return Some(Difference { heading, ..found(Degree::Wrong, words).between(last(expected), last(actual)) });
         }
         let as_text = |step: &Step| if look.leniency.spacing { printed(step) } else { escape::bytes(&step.output) };
         let (asked, shown) = (as_text(expected), as_text(actual));
@@ -105,8 +106,29 @@ fn returned_not_printed(call: &str) -> String {
     format!("{call}: it returned the answer but did not print it.")
 }
 
+fn is_nothing(result: &CallResult) -> bool {
+    matches!(result.parts(), ("done", _) | ("returned", "None" | "null"))
+}
+
+/// "`search` crashes", if `line` is a call of one function. In `len(search(3))`, either could be at fault.
+fn heading(line: &str, wanted: &CallResult, given: &CallResult) -> Option<String> {
+    let is_in_name = |c: char| c.is_alphanumeric() || c == '_';
+    let (name, arguments) = line.trim().strip_suffix(')')?.split_once('(')?;
+    let has_other_calls = arguments.match_indices('(').any(|(at, _)| arguments[..at].ends_with(is_in_name));
+    if name.is_empty() || !name.chars().all(|c| is_in_name(c) || c == '.') || has_other_calls {
+        return None;
+    }
+    let does = match (wanted, given) {
+        (CallResult::Threw { .. }, _) | (_, CallResult::Failed(_)) => return None,
+        (_, CallResult::Threw { what, .. }) if what.starts_with("exit: ") => "ends the program",
+        (_, CallResult::Threw { .. }) => "crashes",
+        _ if is_nothing(given) => "returns nothing",
+        _ => "returns the wrong value",
+    };
+    Some(format!("{} {does}", quote(name)))
+}
+
 fn sentence(call: &str, (wanted, expected): (&CallResult, &Step), (given, actual): (&CallResult, &Step)) -> String {
-    let is_nothing = |result: &CallResult| matches!(result.parts(), ("done", _) | ("returned", "None" | "null"));
     let did = match (given, wanted) {
         (CallResult::Failed(why), _) => return escape::line(why),
         (_, CallResult::Returned(value))

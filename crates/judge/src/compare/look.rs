@@ -29,11 +29,13 @@ pub struct Difference {
     pub words: String,
     /// The lines of that step that the sentence quotes.
     pub quoted: Quoted,
+    /// What to head it with, such as "`search` returns nothing". Plain cases with the same one are told as one mistake.
+    pub heading: Option<String>,
 }
 
 impl Difference {
     pub fn new(degree: Degree, step: usize, words: String) -> Self {
-        Self { degree, step, expected: None, actual: None, words, quoted: Quoted::default() }
+        Self { degree, step, expected: None, actual: None, words, quoted: Quoted::default(), heading: None }
     }
 
     pub fn quoting(self, quoted: Quoted) -> Self {

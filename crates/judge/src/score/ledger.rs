@@ -13,6 +13,7 @@ use crate::compare::{Death, Degree, Traceback};
 use crate::model::assignment::{Assignment, CriterionId, Name};
 use crate::model::points::Points;
 use crate::model::results::{Finding, Mistake, Signature, Unchecked, default_title};
+use crate::values::Rule;
 
 /// The most findings that one mistake lists.
 const MOST_FINDINGS: usize = 20;
@@ -153,7 +154,9 @@ impl<'a> Ledger<'a> {
         }
         mistakes.iter_mut().for_each(heading::count_tests);
         mistakes.extend(self.mistakes_of_results(&by_results, &followers));
-        mistakes.sort_by_key(|mistake| Reverse(mistake.total_cost()));
+        // An answer that is right by chance shows nothing to mend, so it comes last.
+        let is_by_chance = |mistake: &Mistake| mistake.rule.as_deref() == Some(Rule::NoWork.name());
+        mistakes.sort_by_key(|mistake| (is_by_chance(mistake), Reverse(mistake.total_cost())));
         mistakes
     }
 
@@ -236,7 +239,7 @@ impl<'a> Ledger<'a> {
             None => summary,
         };
         let (summary, at, heading) = match (self.death(id), shown) {
-            (Some(death), _) => (death.words.clone(), Some(death.at), Some(death.heading)),
+            (Some(death), _) => (death.words.clone(), Some(death.at), Some(death.heading.into())),
             (None, Some((difference, at))) => {
                 let check = &self.assignment.criterion(id).check;
                 (summary, Some(*at), (title == default_title(&criterion)).then(|| heading::of(check, difference)))
@@ -258,7 +261,7 @@ impl<'a> Ledger<'a> {
             findings,
             place: None,
             rule: None,
-            heading: heading.map(Into::into),
+            heading,
             is_crash: self.death(id).is_some(),
             given_back: None,
         }

@@ -47,6 +47,8 @@ pub struct Loss {
     pub way: String,
     /// It is only withheld, until a question is answered.
     pub is_open: bool,
+    /// The program crashed or was stopped in the step that shows it, and the reference did not.
+    pub ends_in_crash: bool,
 }
 
 impl Judged {
@@ -132,7 +134,8 @@ impl Teller<'_> {
             }
             (Rule::WrongEnding, _) => (self.wrong_ending(), self.how_it_ended().into()),
             (Rule::NoWork, _) => {
-                let what = "your output is right only by chance, since your program works out no answer in any test";
+                let what = "your output is right, but it earns nothing yet, since the other tests show that your \
+                            program does not work the answer out";
                 (at_end(what.into()), "silent".into())
             }
             _ => {
@@ -148,6 +151,7 @@ impl Teller<'_> {
             }
         };
         let then = crash.filter(|_| rule != Rule::Crash && told.step == self.actual.last_step);
+        let ends_in_crash = rule == Rule::Crash || then.is_some();
         let then = then.map(|crash| format!(" Then it {crash}.")).unwrap_or_default();
         let degree = if fault.rule == Rule::Crash { Degree::Near } else { Degree::Wrong };
         let words = format!("{}, {}.{then}", self.when(told.step), told.clause);
@@ -164,6 +168,7 @@ impl Teller<'_> {
             line: fault.expected.first().copied().unwrap_or(usize::MAX),
             way: format!("{step} {way}"),
             is_open,
+            ends_in_crash,
         }
     }
 

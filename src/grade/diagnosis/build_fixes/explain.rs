@@ -12,9 +12,31 @@ const IN_PLACE: [&str; 8] = ["semicolon", "bracket", "comma", "colon", "quote", 
 /// How many lines above its message a compiler may have passed the mistake.
 const MOST_LINES_LATE: usize = 4;
 
+/// Mistakes of the languages with braces that the line itself shows, and that the compiler's message misleads about.
+const IN_THE_LINE: &[(&str, &str)] = &[
+    (r"\belse *\(.*\) *\{? *$", "An `else` has no condition. Write `else if (…)`, or remove the condition."),
+    (
+        r"^\s*for *\([^;:]*(?:;[^;]*|(?:;[^;{]*){3,})?\) *\{? *$",
+        "A `for` has three parts, with exactly two `;` between them, as in `for (i = 0; i < n; i++)`.",
+    ),
+];
+/// How compilers say that code stands outside every function.
+const OUTSIDE: [&str; 5] = [
+    "expected identifier or '('",
+    "expected unqualified-id",
+    "expected declaration ",
+    "class, interface",
+    "<identifier> expected",
+];
+const LACKS_SEMICOLON: [&str; 2] = ["expected ';'", "';' expected"];
+
 /// `message` is the compiler's. The `repair` that lets the program build, if one was found, may show a better line.
 pub fn explain(sources: &Files, message: &str, repair: Option<&Repair>) -> Option<Finding> {
-    let error = first_error(message, sources)?;
+    let Some(error) = first_error(message, sources) else {
+        let lacks_main = message.contains("undefined reference to `main'");
+        let message = "The program has no function `main`, which is where it must start.".into();
+        return lacks_main.then_some(Finding { message, ..Finding::default() });
+    };
     let (text, syntax) = (sources.get(error.file)?.text(), Language::to_parse(error.file)?.syntax()?);
     let file = FailedFile::new(&text, syntax, &error);
     let finding = |line, message| Some(Finding { file: Some(error.file.into()), line: Some(line), message });
@@ -35,6 +57,25 @@ pub fn explain(sources: &Files, message: &str, repair: Option<&Repair>) -> Optio
     let mut lines = said.lines();
     let said = lines.next().into_iter().chain(lines.take(4).find(|line| line.trim().starts_with("symbol:")));
     let said = said.collect::<String>().replace(['‘', '’', '`'], "'");
+    let own_line = file.code[file.line.clone()].trim_end();
+    if let Some(meaning) =
+        look_up(IN_THE_LINE, own_line).filter(|_| syntax.style().has_braces && said.contains("expected"))
+    {
+        return finding(error.line, meaning);
+    }
+    let is_outside = OUTSIDE.iter().any(|sign| said.starts_with(sign)) && !said.contains("end of input");
+    if let Some(at) = file.closed_too_early().filter(|_| is_outside) {
+        let meaning = "By the indentation, this `}` has no `{` of its own, so the function ends too early. Add the `{` above, or remove this `}`.";
+        return finding(file.line_at(at), meaning.into());
+    }
+    // Python names the end of the file where the last block is empty.
+    if said.contains("expected an indented block") && text[file.line.clone()].trim().is_empty() {
+        let header = text[..file.line.start].rfind(':')?;
+        return finding(
+            file.line_at(header),
+            "This line ends in `:`, so at least one indented line must follow it.".into(),
+        );
+    }
     let meaning = look_up(syntax.build_hints().meanings, &said);
     let meaning = meaning.unwrap_or_else(|| {
         "Something in this line, or at the end of the one above, is not allowed in the language.".into()
@@ -47,6 +88,11 @@ pub fn explain(sources: &Files, message: &str, repair: Option<&Repair>) -> Optio
         .map(|edit| edit.line)
         .or_else(|| file.end_of_unclosed_block(&said))
         .or_else(|| file.unfinished_line(&said));
+    if line.is_none() && own_line.ends_with(';') && LACKS_SEMICOLON.iter().any(|sign| said.starts_with(sign)) {
+        let meaning = "The compiler cannot read this line to its end. Look within it for a missing operator or `;`, \
+                       or for a bracket or a sign too many.";
+        return finding(error.line, meaning.into());
+    }
     finding(line.unwrap_or(error.line), meaning)
 }
 

@@ -11,6 +11,7 @@ use regex::Regex;
 
 pub use self::explain::explain;
 use self::suggestions::FailedFile;
+use super::Effort;
 use super::edited::{Edited, MOST_EDITS};
 use crate::build::scan;
 use crate::grade::Grader;
@@ -73,6 +74,7 @@ pub fn find(
     program: &Edited,
     sources: &Files,
     message: &str,
+    effort: Effort,
     builds: &mut usize,
 ) -> Result<Option<Edited>> {
     let Some(first) = first_error(message, sources) else { return Ok(None) };
@@ -84,7 +86,13 @@ pub fn find(
         .filter_map(|name| Some(pasted::changes(name, &program.files.get(name)?.text())))
         .flatten()
         .collect();
-    let suggested = FailedFile::new(&file.text(), syntax, &first).changes().into_iter().map(|change| vec![change]);
+    let text = file.text();
+    let failed = FailedFile::new(&text, syntax, &first);
+    let suggested = match effort {
+        Effort::ForFeedback => failed.parsing_no_worse(failed.changes()),
+        Effort::ForScore => failed.changes(),
+    };
+    let suggested = suggested.into_iter().map(|change| vec![change]);
     for changes in (!pasted.is_empty()).then_some(pasted).into_iter().chain(suggested) {
         let Some(left) = builds.checked_sub(1) else { break };
         *builds = left;
@@ -94,7 +102,7 @@ pub fn find(
             .is_some_and(|next| next.count < first.count || next.line > first.line + 1 || next.file != first.file);
         if helps
             && edited.edits.len() < MOST_EDITS
-            && let Some(edited) = find(grader, &edited, sources, &message, builds)?
+            && let Some(edited) = find(grader, &edited, sources, &message, effort, builds)?
         {
             return Ok(Some(edited));
         }

@@ -1,5 +1,6 @@
 //! Fixes for a punctuation mark that is missing, extra or wrong.
 
+use std::cmp::Ordering;
 use std::ops::Range;
 
 use super::quoted;
@@ -23,19 +24,28 @@ const MARKS: [(&str, &str); 10] = [
 ];
 
 impl FailedFile<'_> {
+    /// The `changes` without those after which less of the file can be parsed. Parsing takes far less than a build.
+    pub(super) fn parsing_no_worse(&self, mut changes: Vec<Change>) -> Vec<Change> {
+        let before = self.errors_in(self.text);
+        changes.retain(|change| self.errors_in(&change.apply_within(self.text, 0..self.text.len())) <= before);
+        changes
+    }
+
+    fn errors_in(&self, text: &str) -> usize {
+        self.syntax.parse(text).map_or(usize::MAX, |tree| syntax_errors(tree.root_node()))
+    }
+
     /// Those of [`Self::punctuation_changes`] after which more of the file can be parsed.
     pub(super) fn fixes_of_punctuation(&self) -> Vec<Change> {
         let mut all = Vec::new();
-        let errors_in = |text: &str| self.syntax.parse(text).map_or(usize::MAX, |tree| syntax_errors(tree.root_node()));
-        let before = errors_in(self.text);
+        let before = self.errors_in(self.text);
         let (mut whole, mut better) = (Vec::new(), Vec::new());
         for change in self.punctuation_changes().into_iter().take(if before == 0 {
             0
         } else {
             MOST_PARSED / self.text.len().max(1) + 5
         }) {
-            match errors_in(&[&self.text[..change.bytes.start], &change.with, &self.text[change.bytes.end..]].concat())
-            {
+            match self.errors_in(&change.apply_within(self.text, 0..self.text.len())) {
                 0 => whole.push(change),
                 after if after < before => better.push(change),
                 _ => {}
@@ -104,20 +114,38 @@ impl FailedFile<'_> {
         all
     }
 
-    /// Where the indentation suggests that a block should have been closed.
-    pub(super) fn unclosed(&self) -> Option<usize> {
-        let (mut open, mut at) = (Vec::new(), 0);
+    /// The first block whose `}` is indented less or more than its opening line, as `order` says; or else, if `order`
+    /// is `Less`, the innermost that is never closed. Gives where its indentation ends, and where that `}` stands.
+    fn block_out_of_line(&self, order: Ordering) -> Option<(Option<usize>, usize)> {
+        // For each open block: its indentation, where its first line begins, and where the indentation leaves it.
+        let (mut open, mut at) = (Vec::<(usize, usize, Option<usize>)>::new(), 0);
         for line in self.code.split_inclusive('\n') {
             let (indent, words) = (line.replace('\t', "    ").chars().take_while(|c| *c == ' ').count(), line.trim());
-            let is_left = |outer: &usize| indent < *outer || indent == *outer && !words.starts_with(['}', '{']);
-            if !words.is_empty() && !words.starts_with('#') && !words.ends_with(':') && open.last().is_some_and(is_left)
-            {
-                return Some(self.code[..at].trim_end().len());
+            let is_code = !words.is_empty() && !words.starts_with('#') && !words.ends_with(':');
+            let before = self.code[..at].trim_end().len();
+            if let Some((outer, start, left)) = open.last_mut().filter(|_| is_code) {
+                // The first line of a body may just not be indented.
+                let is_left = indent < *outer || indent == *outer && !words.starts_with(['}', '{']) && before > *start;
+                *left = left.or(is_left.then_some(before));
+                if words.starts_with('}') && indent.cmp(outer) == order {
+                    return Some((*left, at));
+                }
             }
-            line.matches(['{', '}']).for_each(|brace| if brace == "{" { open.push(indent) } else { _ = open.pop() });
             at += line.len();
+            line.matches(['{', '}'])
+                .for_each(|brace| if brace == "{" { open.push((indent, at, None)) } else { _ = open.pop() });
         }
-        None
+        open.last().filter(|_| order == Ordering::Less).map(|(.., left)| (*left, at))
+    }
+
+    /// Where the indentation suggests that a block should have been closed.
+    pub(super) fn unclosed(&self) -> Option<usize> {
+        self.block_out_of_line(Ordering::Less)?.0
+    }
+
+    /// A `}` above the error that, by its indentation, was meant for a block that has no `{`.
+    pub(super) fn closed_too_early(&self) -> Option<usize> {
+        self.block_out_of_line(Ordering::Greater).map(|(_, at)| at).filter(|at| *at < self.line.start)
     }
 }
 

@@ -12,7 +12,8 @@ use crate::languages::syntax::Syntax;
 use crate::support::error::nearest;
 
 /// Habits from other languages, and typing mistakes that recur within a line: a pattern, what replaces it, and what that is.
-const REWRITES: [(&str, &str, &str); 8] = [
+const REWRITES: [(&str, &str, &str); 9] = [
+    (r"\belse *(\(.*\) *\{? *)$", "else if $1", "word"),
     (r", *%([A-Za-z_])", ", &$1", "operator"),
     (r"\b(if|while) +([^({:][^{:]*?) *:?( *\{|$)", "$1 ($2)$3", "pair of brackets"),
     (r"\bfor *\(([^,;]*)[,;]([^,;]*),([^,;]*)\)", "for ($1;$2;$3)", "semicolon"),

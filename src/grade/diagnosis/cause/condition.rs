@@ -4,11 +4,11 @@
 
 use std::collections::BTreeMap;
 
-use super::Failure;
-use crate::grade::diagnosis::trials::TrialRequest;
-use crate::grade::mutation::Change;
+use super::{Failure, has_run};
+use crate::grade::diagnosis::trials::{Trial, TrialRequest};
+use crate::grade::mutation::{Change, sites};
 use crate::languages::syntax::flow::{self, Definition, unbracketed};
-use crate::languages::syntax::{Node, Unit};
+use crate::languages::syntax::{Node, Unit, written};
 use crate::model::results::Finding;
 use crate::support::error::Result;
 
@@ -49,7 +49,62 @@ pub(super) fn tests_only_input(test: Node) -> bool {
     is_simple(test) && flow::slice(test, &|_| true).iter().all(is_given)
 }
 
+/// The branches of an `if` statement, with those of each `else if`.
+fn branches(statement: Node<'_>) -> Vec<Node<'_>> {
+    let own = statement.fields("consequence").chain(statement.fields("alternative"));
+    let inner = own.filter_map(|it| if it.is(&["else_clause", "elif_clause"]) { it.parts().last() } else { Some(it) });
+    inner.flat_map(|it| if it.kind() == "if_statement" { branches(it) } else { vec![it] }).collect()
+}
+
 impl Failure<'_> {
+    /// An `if` that should be an `else if`. It and one just above it both print, or both set the same variable, as they
+    /// do in no passing case.
+    pub(super) fn missing_else(&self) -> Option<Finding> {
+        let units = self.units();
+        let taken = |statement, trace: &Trial| {
+            let has_begun = |branch: &Node| {
+                branch.walk().any(|it| it.kind() == "expression_statement" && has_run(units, trace, it))
+            };
+            branches(statement).into_iter().find(has_begun)
+        };
+        let prints = |branch: Node| {
+            let [first, last] =
+                [branch.bytes().start, branch.bytes().end].map(|byte| sites::at(units, branch.unit, byte));
+            self.trace.prints.iter().any(|(_, site)| (first..=last).contains(site))
+        };
+        let is_surplus = self.difference.is_some_and(|it| it.quoted.expected.is_none() && it.quoted.actual.is_some());
+        let is_if = |node: &Node| node.kind() == "if_statement";
+        let statements =
+            units.iter().flat_map(Unit::nodes).filter(|it| is_if(it) && it.inside(it.kinds().loops).is_none());
+        self.passing_traces().next()?;
+        for later in statements.filter(|it| it.role() != "alternative") {
+            let Some(second) = taken(later, self.trace) else { continue };
+            for earlier in std::iter::successors(later.previous(), |it| it.previous()).take_while(is_if) {
+                // Where a branch shares the line of its condition, the probes cannot tell whether it ran.
+                let Some(first) = taken(earlier, self.trace).filter(|it| it.last_line() > earlier.line()) else {
+                    continue;
+                };
+                let overwrites = second.walk().filter_map(written).any(|name| {
+                    let is_read =
+                        flow::variables_in(later).filter(|it| it.text() == name.text()).any(|it| it.role() != "left");
+                    !is_read && first.walk().filter_map(written).any(|other| other.text() == name.text())
+                });
+                let is_usual = self
+                    .passing_traces()
+                    .any(|trace| taken(earlier, trace) == Some(first) && taken(later, trace) == Some(second));
+                if !is_usual && (overwrites || is_surplus && prints(first) && prints(second)) {
+                    let join = if later.syntax().style().has_braces { "else if" } else { "elif" };
+                    return Some(later.finding(format!(
+                        "For that input, a branch of this `if` runs as well as one of the `if` in line {}. \
+                         If only one of them should, write `{join}` here.",
+                        earlier.line()
+                    )));
+                }
+            }
+        }
+        None
+    }
+
     /// The one condition whose opposite makes this case pass. Of several, the one that does so for most failed cases.
     pub(super) fn deciding_condition(&self) -> Result<Option<Finding>> {
         // Where output is only missing, so is a branch, and turning another condition round just borrows its message.

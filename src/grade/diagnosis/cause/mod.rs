@@ -8,7 +8,7 @@
 //! | A repair of one line mends the mistake | here |
 //! | The line at which the program crashed or looped | [`crash`] |
 //! | The mistake is in what a statement prints: its text, or its spacing | [`printed`] |
-//! | One condition, turned round, makes the case pass | [`condition`] |
+//! | An `else` is missing, or one condition, turned round, makes the case pass | [`condition`] |
 //! | The wrong value is worked out in one line, or returned by one function | [`value`] |
 //!
 //! Only visible cases are looked at.
@@ -23,6 +23,7 @@ use super::trials::{Trial, TrialRunner};
 use super::{Diagnoser, crash};
 use crate::build::Build;
 use crate::grade::compare::Difference;
+use crate::grade::mutation::repairs::TIES;
 use crate::grade::mutation::{Change, sites};
 use crate::grade::values::Rule;
 use crate::languages::syntax::classics::{self, Classic};
@@ -31,23 +32,33 @@ use crate::model::results::{Detail, Finding, Mistake};
 use crate::support::error::Result;
 use crate::support::files::Files;
 
-/// The changes of a repair, and the visible cases that still fail with them.
+/// The changes of a repair, and what is still wrong with them in visible cases.
 pub struct Mended {
     pub changes: Vec<Change>,
+    /// See [`Promising::has_rival`](super::search::Promising::has_rival).
+    pub has_rival: bool,
     pub failed_cases: Vec<String>,
-    pub is_reworded: bool,
+    pub mistakes: Vec<Mistake>,
 }
 
 impl Mended {
     /// Whether `mistake` is gone, and nothing else broke. Unless all cases now pass, that takes a single edit of a usual
     /// kind, since any other that helps only in part is mostly luck.
     pub fn mends(&self, mistake: &Mistake, failed_before: &[String]) -> bool {
+        let is_reworded = self.mistakes.iter().any(Mistake::is_wording);
         if mistake.is_wording() {
-            return !self.is_reworded;
+            return !is_reworded;
         }
-        let is_usual = matches!(self.changes_for(mistake)[..], [change] if change.rarity == 0 && change.what != TEXT);
+        let changes = self.changes_for(mistake);
+        // A `-` or a line break in a text can make a wrong result look like other wording.
+        let is_disguise = is_reworded && changes.iter().all(|change| change.what == TEXT);
+        let is_usual = matches!(changes[..], [change] if change.rarity == 0 && change.what != TEXT);
         let is_other = |case: &String| failed_before.contains(case) && mistake.case.as_ref() != Some(case);
-        self.failed_cases.is_empty() || is_usual && self.failed_cases.iter().all(is_other)
+        let remains = self.mistakes.iter().flat_map(criteria).any(|left| criteria(mistake).any(|own| own == left));
+        // Equal values are usually forgotten in each of several conditions, and one edit mends only the first.
+        let is_gone = !remains || changes.iter().all(|change| change.what == TIES);
+        let helps = self.failed_cases.is_empty() || is_usual && is_gone && self.failed_cases.iter().all(is_other);
+        helps && !is_disguise && !self.has_rival
     }
 
     /// Of two changes, one to a text is for the wording and the other for what else is wrong.
@@ -56,6 +67,12 @@ impl Mended {
         prefer(&mut changes, |change| (change.what == TEXT) == mistake.is_wording());
         changes
     }
+}
+
+/// The item and the id of each criterion that shows a mistake.
+fn criteria(mistake: &Mistake) -> impl Iterator<Item = (&String, &String)> {
+    let others = mistake.unchecked.iter().map(|other| (&other.item, &other.criterion));
+    std::iter::once((&mistake.item, &mistake.criterion)).chain(others)
 }
 
 /// Keeps only the items that `is_preferred`, if there are any.
@@ -128,8 +145,14 @@ impl Evidence<'_> {
             }));
         }
         // An edit elsewhere may only make up for a classic mistake.
-        let classic = failure.as_ref().filter(|_| !mistake.is_wording()).and_then(|it| it.classics().next());
+        let classics = failure.iter().filter(|_| !mistake.is_wording()).flat_map(Failure::classics);
+        let classic = classics.filter(|it| it.is_certain || mended.is_none()).min_by_key(|it| !it.is_certain);
         let repaired = classic.map(as_finding).or(repaired);
+        // What is wrong with the printing in a line says more than that an edit of it helps.
+        let printing = failure.as_ref().filter(|_| !mistake.is_wording()).and_then(Failure::wrong_printing);
+        let says_more =
+            |own: &Finding, it: &Finding| it.message == LOOK_CLOSELY && (&own.file, own.line) == (&it.file, it.line);
+        let repaired = repaired.map(|it| printing.clone().filter(|own| says_more(own, &it)).unwrap_or(it));
         let Some(failure) = failure.filter(|_| repaired.is_none() && !mistake.is_crash) else { return Ok(repaired) };
         if mistake.rule.as_deref() == Some(Rule::NoWork.name()) {
             return Ok(None);
@@ -137,12 +160,15 @@ impl Evidence<'_> {
         if mistake.is_wording() {
             return Ok(failure.wrong_wording());
         }
-        if let Some(found) = failure.wrong_printing() {
-            return Ok(Some(found));
+        if printing.is_some() {
+            return Ok(printing);
         }
         // The lines of a repair with two edits are told apart from the mistakes.
         if mended.is_some() {
             return Ok(None);
+        }
+        if let Some(found) = failure.missing_else().or_else(|| failure.missing_return()) {
+            return Ok(Some(found));
         }
         Ok(failure.deciding_condition()?.or_else(|| failure.wrong_fixed_answer()).or_else(|| failure.wrong_value()))
     }
@@ -157,6 +183,7 @@ impl Evidence<'_> {
             nodes_in(unit, line).filter_map(classics::at).find(|it| it.node.line() == line).map(|it| it.lesson);
         let lesson = match change.what {
             "division" => Some(classics::WHOLE_DIVISION),
+            TIES => Some("Between equal values, `<` and `>` are both false. Check what this condition does with them."),
             what => unit.syntax.mutants().lesson(what, &unit.text[change.bytes.clone()], &change.with),
         };
         let message = classic.unwrap_or_else(|| lesson.unwrap_or(LOOK_CLOSELY).into());
@@ -164,6 +191,8 @@ impl Evidence<'_> {
     }
 }
 
+/// What a trial reports of a call that gave no value.
+const NOTHING: [&str; 2] = ["done", "returned None"];
 const LOOK_CLOSELY: &str = "Look closely at this line. We tried a small change to it, and the mistake was gone.";
 
 fn as_finding(classic: Classic) -> Finding {
@@ -204,7 +233,7 @@ impl<'a> Failure<'a> {
     /// The classic mistakes in the lines that ran.
     fn classics(&self) -> impl Iterator<Item = Classic<'a>> {
         let nodes = self.units().iter().flat_map(Unit::nodes);
-        nodes.filter_map(|node| classics::at(node).filter(|_| self.has_run(node)))
+        nodes.filter_map(|node| classics::at(node).filter(|it| self.has_run(node) && self.has_run(it.node)))
     }
 
     /// A classic mistake in the line of a `crash`, or in a line or a function that gave it a value.

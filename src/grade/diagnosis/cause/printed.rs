@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::condition::tests_only_input;
-use super::{Failure, has_run};
+use super::{Failure, NOTHING, has_run};
 use crate::frames::numeral;
 use crate::grade::compare::QuotedLine;
 use crate::grade::diagnosis::trial_case::printed;
@@ -163,7 +163,10 @@ impl<'a> Failure<'a> {
         let agreed = wanted.iter().zip(output).take_while(|(a, b)| a == b).count();
         if without_blanks(&wanted) == without_blanks(output) {
             let only_at_ends = wanted.trim_ascii() == output.trim_ascii();
-            (!only_at_ends || self.difference?.quoted.only_spacing).then_some(())?;
+            // On a board, a piece in the wrong place differs only in blanks too.
+            let quoted = &self.difference?.quoted;
+            let is_about_text = quoted.expected.is_some() || quoted.actual.is_some();
+            (quoted.only_spacing || !only_at_ends && is_about_text).then_some(())?;
             // A blank that is missing was due from the statement before.
             let at = agreed.checked_sub(usize::from(!output.get(agreed).is_some_and(u8::is_ascii_whitespace)))?;
             let message = "This line prints the right things, but the spaces or line breaks around them are wrong.";
@@ -173,7 +176,8 @@ impl<'a> Failure<'a> {
         // A mistake in fixed words is in the statement, unless the reference prints those words in some other case.
         let quoted = &self.difference?.quoted;
         let (expected, actual) = (&quoted.expected.as_ref()?.text, &quoted.actual.as_ref()?.text);
-        let is_typing_error = strsim::levenshtein(&expected.to_lowercase(), &actual.to_lowercase()) <= actual.len() / 8;
+        let is_typing_error = strsim::levenshtein(&expected.to_lowercase(), &actual.to_lowercase()) <= actual.len() / 8
+            && !self.is_ever_expected(actual);
         let word = printing.text[printing.wrong..]
             .split(' ')
             .next()
@@ -181,7 +185,35 @@ impl<'a> Failure<'a> {
         if is_typing_error && word.is_some_and(|word| !word.is_empty() && printing.spells(word)) {
             return Some(printing.statement.finding("The text in this line is not quite the one that is expected."));
         }
-        self.surplus_printing(&wanted, agreed)
+        self.surplus_printing(&wanted, agreed).or_else(|| self.stray_text(&printing, expected))
+    }
+
+    /// Whether the reference prints `text` in any visible case that is tried.
+    fn is_ever_expected(&self, text: &str) -> bool {
+        let visible = self.evidence.runner.trial_cases.iter().filter(|it| !it.case.hidden);
+        visible.filter_map(|it| it.expected).any(|run| String::from_utf8_lossy(&printed(run, ..)).contains(text))
+    }
+
+    /// A statement that spells out a mark that no test expects, or a variable's name, where a figure or a number is due.
+    fn stray_text(&self, printing: &Printing, expected: &str) -> Option<Finding> {
+        let is_in_name = |c: char| c.is_alphanumeric();
+        let rest = &printing.text[printing.wrong..];
+        let first = rest.chars().next().filter(|c| c.is_ascii_graphic() && !c.is_ascii_digit())?;
+        let text = if is_in_name(first) { rest.split(|c| !is_in_name(c)).next()? } else { &rest[..1] };
+        let is_whole_string = printing.statement.walk().any(|it| it.is(it.kinds().string_parts) && it.text() == text);
+        if expected.contains(char::is_alphabetic) || !is_whole_string || self.is_ever_expected(text) {
+            return None;
+        }
+        let is_variable = printing.statement.unit.nodes().any(|it| it.kind() == "identifier" && it.text() == text);
+        let message = match (is_in_name(first), is_variable) {
+            (false, _) => format!("This line prints {}, which is in no expected output.", quote(text)),
+            (true, true) => format!(
+                "Between quotes, {} is only text. This line prints that, and not the variable's value.",
+                quote(text)
+            ),
+            (true, false) => return None,
+        };
+        Some(printing.statement.finding(message))
     }
 
     /// A statement that prints a wrong answer as fixed text, such as `You earn 2 points`. The input alone chooses it,
@@ -216,7 +248,7 @@ impl<'a> Failure<'a> {
     /// In a call that prints its answer and returns nothing, the statement that prints.
     fn printing_for_returning(&self) -> Option<Finding> {
         let (site, result) = self.wrong_call()?;
-        let returns_nothing = ["done", "returned None"].contains(&result.as_str());
+        let returns_nothing = NOTHING.contains(&result.as_str());
         let step = self.difference?.step;
         let is_silent = self.trial_case().expected.is_some_and(|run| printed(run, step..=step).is_empty());
         let printed_last = self.trace.prints.iter().any(|(_, other)| other == site);

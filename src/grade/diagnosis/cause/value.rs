@@ -1,11 +1,12 @@
 //! Follows a wrong value back to the line that worked it out.
 
-use super::{Failure, has_run, nodes_in, prefer};
+use super::{Failure, NOTHING, has_run, nodes_in, prefer};
 use crate::grade::diagnosis::trials::Trial;
 use crate::grade::mutation::sites;
 use crate::languages::syntax::flow::{self, Definition, unbracketed};
 use crate::languages::syntax::{Function, Node, called};
 use crate::model::results::Finding;
+use crate::model::transcript::CallResult;
 
 /// Calls that only change the form of their first argument.
 const CONVERSIONS: [&str; 10] =
@@ -35,11 +36,35 @@ impl<'a> Failure<'a> {
             [origin] if self.is_the_only_working(origin, expression) => {
                 Some(origin.finding("The wrong value is worked out in this line."))
             }
-            _ => function.map(|function| {
+            _ => function.filter(|function| !self.is_called_by_case(function)).map(|function| {
                 let message = format!("The wrong value comes from the function `{}`.", function.name);
                 Finding { line: None, ..function.node.finding(message) }
             }),
         }
+    }
+
+    /// Whether the case itself calls `function`, so that naming it would tell nothing new.
+    fn is_called_by_case(&self, function: &Function) -> bool {
+        let case = self.trial_case().case;
+        case.calls && case.script.iter().any(|line| line.contains(function.name))
+    }
+
+    /// The function of a call that gave nothing, because it ran to its end.
+    pub(super) fn missing_return(&self) -> Option<Finding> {
+        let (site, _) = self.wrong_call().filter(|(_, result)| NOTHING.contains(&result.as_str()))?;
+        let step = self.difference?.step;
+        let due = self.trial_case().expected?.turns.iter().find(|turn| turn.step == step)?.result.as_ref()?;
+        let (unit, line) = sites::line_of(self.units(), *site)?;
+        let last = nodes_in(unit, line).last()?;
+        let function = Function::at(last.inside(last.kinds().functions)?).filter(|it| self.is_called_by_case(it))?;
+        let has_bare_return = function.code().any(|it| it.kind() == "return_statement" && it.parts().next().is_none());
+        let has_returned = nodes_in(unit, line).any(|node| node.kind() == "return_statement");
+        let message = format!(
+            "For this input, `{}` reaches its end without meeting a `return`. Follow it by hand to see which way it takes.",
+            function.name
+        );
+        let is_due = matches!(due, CallResult::Returned(value) if value != "None");
+        (is_due && !has_returned && !has_bare_return).then(|| Finding { line: None, ..function.node.finding(message) })
     }
 
     /// The traces of the visible cases that pass.

@@ -5,7 +5,11 @@ use crate::model::assignment::Check;
 use crate::model::results::Mistake;
 use crate::support::escape::count;
 
-pub fn of(check: &Check, difference: &Difference) -> &'static str {
+pub fn of(check: &Check, difference: &Difference) -> String {
+    difference.heading.clone().unwrap_or_else(|| by_kind(check, difference).into())
+}
+
+fn by_kind(check: &Check, difference: &Difference) -> &'static str {
     match (&difference.quoted, check) {
         (Quoted { only_spacing: true, .. }, _) => "The spacing is wrong",
         (Quoted { expected: Some(_), actual: Some(_), .. }, _) => "A line of output is wrong",
@@ -24,7 +28,7 @@ pub fn likeness(check: &Check, difference: &Difference) -> String {
     let right_part: String = match (&difference.quoted.expected, &difference.quoted.actual) {
         (Some(a), Some(b)) => a.text.chars().zip(b.text.chars()).take_while(|(a, b)| a == b).map(|(a, _)| a).collect(),
         (Some(only), None) | (None, Some(only)) => only.text.clone(),
-        (None, None) => return difference.words.clone(),
+        (None, None) => return difference.heading.as_ref().unwrap_or(&difference.words).clone(),
     };
     format!("{}: {}", of(check, difference), right_part.replace(|c: char| !c.is_alphabetic(), ""))
 }

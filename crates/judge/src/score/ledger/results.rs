@@ -91,7 +91,7 @@ impl<'a> Ledger<'a> {
             let compared = &self.evidence.cases[part.case];
             let crash =
                 compared.traceback.as_ref().map(|it| &*it.cause).or(compared.death.as_ref().map(|it| it.heading));
-            let cause = crash.filter(|_| part.loss.rule == Rule::Crash).unwrap_or_default();
+            let cause = crash.filter(|_| part.loss.ends_in_crash).unwrap_or_default();
             by_topic.entry((self.assignment.is_hidden(part.case), part.loss.topic, cause)).or_default().push(part);
         }
         let mut by_cases: BTreeMap<(&str, BTreeSet<&str>), Vec<Part<'a>>> = BTreeMap::new();
@@ -129,10 +129,12 @@ impl<'a> Ledger<'a> {
         // Later results are often wrong only because they are worked out from the first that is.
         let in_step = parts.iter().filter(|part| part.id == first.id && part.at.0 == first.at.0);
         let shown = in_step.min_by_key(|part| part.loss.line).unwrap_or(first);
-        let death = self.evidence.cases[first.case].death.as_ref().filter(|_| first.loss.rule == Rule::Crash);
+        let death = self.evidence.cases[first.case].death.as_ref().filter(|_| first.loss.ends_in_crash);
+        // What a program prints just before it dies mostly comes of the same mistake, as the lines of an endless loop do.
+        let crash_words = death.filter(|_| shown.loss.rule != Rule::Crash).map(|death| &death.words);
         Mistake {
             cost,
-            summary: shown.loss.difference.words.clone(),
+            summary: crash_words.unwrap_or(&shown.loss.difference.words).clone(),
             signature: signature(first),
             at: Some(death.map_or(shown.at, |death| death.at)),
             rule: Some(first.loss.rule.name().into()),
@@ -185,7 +187,7 @@ fn heading(parts: &[Part<'_>], cases: usize) -> String {
         Rule::MissingMessage if !several => format!("A message is {missing}"),
         Rule::ResultAfterRefusal => "Your program gives a result for input that it should refuse".into(),
         Rule::WrongEnding => "Your program does not stop at the right time".into(),
-        Rule::NoWork => "Your program works out no answer".into(),
+        Rule::NoWork => "An answer is right only by chance".into(),
         _ => format!("{subject} {is} wrong"),
     };
     format!("{what}, in {}", count(cases, "test"))
