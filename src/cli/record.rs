@@ -43,6 +43,8 @@ pub fn run(args: Args) -> Result<bool> {
 pub fn print_generated(generated: &Generated) -> Result<()> {
     let mut recorded = generated.recorded.clone();
     recorded.unchanged = 0;
+    // The list of new cases shows their draws.
+    recorded.draws.clear();
     if generated.findings.cases.len() < 2 {
         recorded.learnt.clear();
     }

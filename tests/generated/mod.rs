@@ -95,6 +95,8 @@ fn arguments_are_generated() {
     let (folder, said) = generated("area.c", tool);
     assert!(said.contains("the arguments `") && said.contains("unusual-"), "{said}");
     assert_catches(&folder, "area.c", tool, (") * a", ") + a"));
+    let (_, said) = generated("twice.js", "console.log(2 * Number(process.argv[2]));\n");
+    assert!(said.contains("the arguments `"), "{said}");
 }
 
 #[test]
@@ -113,6 +115,66 @@ fn a_game_of_chance_gets_draws() {
     let (folder, _) = generated("guess.py", game);
     assert!(scripts(&folder).iter().all(|(_, text)| text.starts_with("=== draws ")), "{:?}", scripts(&folder));
     assert_catches(&folder, "guess.py", game, ("guess < secret", "guess > secret"));
+}
+
+#[test]
+fn guesses_are_single_numbers_within_the_range_of_the_secret() {
+    let game = "#include <stdio.h>\n#include <stdlib.h>\n#define MOST 20\nint main(void) {\n\
+        int secret = rand() % MOST + 1, guess;\ndo {\nprintf(\"Guess: \");\nscanf(\"%d\", &guess);\n\
+        if (guess < secret) puts(\"Too low\");\nif (guess > secret) puts(\"Too high\");\n} while (guess != secret);\n\
+        puts(\"Right\");\n}\n";
+    let cases = scripts(&generated("guess.c", game).0);
+    let mut guesses = cases.iter().flat_map(|(_, text)| text.lines().skip(1));
+    assert!(cases.len() >= 5 && guesses.all(|it| it.parse().is_ok_and(|it: u8| (1..=20).contains(&it))), "{cases:?}");
+}
+
+#[test]
+fn a_leap_year_is_tried_at_centuries() {
+    let leap = "#include <stdio.h>\nint main(void) {\nint year;\nprintf(\"Year: \");\nscanf(\"%d\", &year);\n\
+        puts(year % 4 == 0 && year % 100 != 0 || year % 400 == 0 ? \"Leap\" : \"Common\");\n}\n";
+    let (folder, _) = generated("leap.c", leap);
+    let years: Vec<String> = scripts(&folder).into_iter().map(|(_, text)| text.trim().to_owned()).collect();
+    assert!(years.contains(&"1900".into()) && years.contains(&"2000".into()), "{years:?}");
+    assert!(years.iter().all(|year| year.len() == 4), "{years:?}");
+}
+
+#[test]
+fn a_list_is_as_long_as_its_count_even_if_all_input_is_read_at_once() {
+    let python = "n = int(input())\nnumbers = [int(it) for it in input().split()]\nprint('Sum', sum(numbers))\n";
+    let javascript = "const lines = require('fs').readFileSync(0, 'utf8').split('\\n');\n\
+        const numbers = lines[1].split(' ').map(Number);\nlet sum = 0;\n\
+        for (let i = 0; i < Number(lines[0]); i++) sum += numbers[i];\nconsole.log('Sum', sum);\n";
+    for (name, solution) in [("sum.py", python), ("sum.js", javascript)] {
+        let cases = scripts(&generated(name, solution).0);
+        let length = |(_, text): &(String, String)| {
+            let (count, list) = text.trim().split_once('\n').unwrap();
+            assert_eq!(count.parse(), Ok(list.split(' ').count()), "{cases:?}");
+            list.split(' ').count()
+        };
+        assert!(cases.iter().map(length).max() >= Some(3), "{cases:?}");
+    }
+}
+
+#[test]
+fn a_solution_that_takes_the_last_enter_for_a_digit_gets_none() {
+    let digits = "#include <stdio.h>\nint main(void) {\nint c, sum = 0;\n\
+        while ((c = getchar()) != EOF) sum += c - '0';\nprintf(\"%d\\n\", sum);\n}\n";
+    let (folder, _) = generated("digits.c", digits);
+    folder.write("careful.c", digits.replace("!= EOF", "!= EOF && c != '\\n'"));
+    folder.command("check lab careful.c").assert().success();
+}
+
+#[test]
+fn what_a_spec_may_leave_open_is_not_called() {
+    let functions = "def largest_at(numbers):\n    best = 0\n    for at in range(len(numbers)):\n        \
+        if numbers[at] > numbers[best]:\n            best = at\n    return best\n\n\
+        def dot(a, b):\n    return sum(x * y for x, y in zip(a, b))\n";
+    let (folder, _) = generated("lab.py", functions);
+    let other_way = functions.replace("] > numbers", "] >= numbers").replace("best = 0", "best = 0 * numbers[0]");
+    folder.write("other/lab.py", other_way.replace("zip(a, b)", "zip(a, b, strict=True)"));
+    let checked = folder.command("check lab other/lab.py --out out").assert();
+    let failed = &folder.results("out").submissions[0].failed_cases;
+    assert!(failed.iter().all(|case| case.starts_with("unusual-")), "{checked}");
 }
 
 #[test]
@@ -136,6 +198,43 @@ fn an_assignment_gets_only_what_it_lacks_and_keeps_its_points() {
         .success()
         .stdout(contains("Found no case that the assignment lacks, after"));
     assert_eq!(scripts(&folder), before);
+}
+
+/// The counterexample of each program, in the order of their names.
+fn counterexamples(folder: &Folder) -> Vec<Option<Vec<String>>> {
+    folder.command("grade lab class --out out").env_remove("FRAMEGRADE_SCORES_ONLY").assert().success();
+    let submissions = folder.results("out").submissions;
+    assert!(submissions.iter().all(|it| it.mistakes.is_empty()), "{submissions:?}");
+    submissions.into_iter().map(|it| it.counterexample.map(|it| it.input.script)).collect()
+}
+
+#[test]
+fn further_input_is_laid_out_like_the_cases() {
+    let mean = "#include <stdio.h>\nint main(void) {\nint n;\ndouble x, sum = 0;\nscanf(\"%d\", &n);\n\
+        for (int i = 0; i < n; i++) {\nscanf(\"%lf\", &x);\nsum += x;\n}\nprintf(\"%.2f\\n\", sum / n);\n}\n";
+    let folder = written(mean, ["2 1.5 -4\n", "3 6 7 9\n"]);
+    folder.write("class/by-line.py", "n, *all = map(float, input().split())\nprint(f'{sum(all) / len(all):.2f}')\n");
+    folder.write("class/three-at-most.c", mean.replace("i < n", "i < n && i < 3").replace("sum / n", "sum / (n > 3 ? 3 : n)"));
+    let [None, Some(script)] = &counterexamples(&folder)[..] else { panic!("only the second is wrong") };
+    assert_eq!(script.len(), 1);
+}
+
+#[test]
+fn a_program_that_prints_nothing_for_zero_is_named() {
+    let digits = "#include <stdio.h>\nint main(void) {\nint n;\nscanf(\"%d\", &n);\n\
+        do {\nprintf(\"%d\\n\", n % 10);\nn /= 10;\n} while (n > 0);\n}\n";
+    let folder = written(digits, ["123\n", "8\n"]);
+    folder.write("class/skips-zero.c", digits.replace("do {", "if (n) do {"));
+    assert_eq!(counterexamples(&folder), [Some(vec!["0".to_owned()])]);
+}
+
+#[test]
+fn a_program_that_leaves_out_a_count_of_zero_is_not_named() {
+    let change = "#include <stdio.h>\nint main(void) {\nint cents;\nscanf(\"%d\", &cents);\n\
+        printf(\"%d quarters\\n\", cents / 25);\nprintf(\"%d pennies\\n\", cents % 25);\n}\n";
+    let folder = written(change, ["57\n", "83\n"]);
+    folder.write("class/brief.c", change.replace("printf(\"%d q", "if (cents >= 25) printf(\"%d q"));
+    assert_eq!(counterexamples(&folder), [None]);
 }
 
 #[test]

@@ -56,16 +56,18 @@ pub fn first_cases(dir: &Path) -> Result<Generated> {
     let runner = Runner::new(assignment)?;
     let Some(reference) = inferred::reference_files(&runner)? else { return Ok(Generated::default()) };
     let mut findings = inferred::cases(&runner, &reference)?;
-    let recordings = files::keep_fit(&runner.assignment, &mut findings.cases)?;
+    // How a case is played depends on the rubric, so its snapshot is recorded only once that is written.
+    files::keep_fit(&runner.assignment, &mut findings.cases)?;
     if !findings.cases.is_empty() {
         let mut rubric = Rubric::of(&started)?;
         rubric.replace_items(&findings)?;
         findings.cases.iter().try_for_each(|it| rubric.add_settings(&it.case))?;
         let first = dir.join(started.cases[FIRST_CASE].path());
         std::fs::remove_file(&first).writing(&first)?;
-        write(dir, &files::of(&runner.assignment, &findings.cases, recordings, &rubric))?;
+        write(dir, &files::of(&runner.assignment, &findings.cases, Vec::new(), &rubric))?;
     }
-    let recorded = review::record(&Runner::new(load::assignment(dir)?)?)?;
+    let mut recorded = review::record(&Runner::new(load::assignment(dir)?)?)?;
+    recorded.written.retain(|_| findings.cases.is_empty());
     Ok(Generated { findings, recorded })
 }
 

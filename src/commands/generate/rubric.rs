@@ -13,6 +13,8 @@ use crate::support::escape;
 
 /// The points of a new rubric, which its cases share about equally.
 const POINTS: usize = 100;
+/// The most of them that unusual input gets. A spec that asks for it at all seldom gives it more.
+const MOST_UNUSUAL_POINTS: usize = 10;
 /// One case in this many is hidden.
 const HIDDEN_SHARE: usize = 3;
 
@@ -82,11 +84,19 @@ impl<'a> Rubric<'a> {
             # To add a case, write cases/NAME.in, name it in an item, and run `framegrade record .`.\n"
             .to_owned();
         text.extend(findings.unreached.iter().map(|it| format!("# No case reaches {}\n", super::text::place(it))));
+        let unusual = cases.iter().filter(|it| it.purpose == Purpose::Unusual).count();
+        let unusual_points = match POINTS * unusual / cases.len() {
+            POINTS => POINTS,
+            share => share.min(MOST_UNUSUAL_POINTS),
+        };
         let (mut shared, mut given) = (0, 0);
         for (item, names) in ITEMS.iter().map(|item| (item, names_of(item))).filter(|(_, names)| !names.is_empty()) {
-            shared += names.len();
-            let points = POINTS * shared / cases.len() - given;
-            given += points;
+            let mut points = unusual_points;
+            if item.purpose != Some(Purpose::Unusual) {
+                shared += names.len();
+                points = (POINTS - unusual_points) * shared / (cases.len() - unusual) - given;
+                given += points;
+            }
             let NewItem { id, title, comment, .. } = item;
             let list: String = names.into_iter().map(|name| format!("  {},\n", Value::from(name))).collect();
             let hidden = if item.purpose.is_none() { "hidden = true\n" } else { "" };

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::tester::chosen_criteria;
 use super::{Explorer, Tester, case_of, generated_input, inferred, with_cases};
+use crate::grade::compare::Compared;
 use crate::grade::{Grader, Runner, cases};
 use crate::model::assignment::{Assignment, Case, Check, Criterion, CriterionId, Name};
 use crate::model::results::{Counterexample, Detail, GeneratedInput};
@@ -20,7 +21,7 @@ use crate::support::files::{Files, Key};
 /// The cache's name for the further inputs of an assignment.
 const KIND: &str = "further-inputs";
 /// How many inputs there are for a compiled reference, whose class is likely to start quickly, and for any other.
-const MOST_INPUTS: [usize; 2] = [40, 20];
+const MOST_INPUTS: [usize; 2] = [24, 16];
 
 /// What a grader keeps for the search.
 #[derive(Default)]
@@ -44,6 +45,17 @@ struct Recorded {
 
 fn case_name(index: usize) -> String {
     format!("further input {index:03}")
+}
+
+/// Whether a criterion fails without a person's judgement. `Dimes: 0` may be left out beside other results, so the
+/// judge asks about that. But a program is wrong if it prints nothing for its only result, or for a bare `0` of a list.
+fn is_sure(compared: &Compared, id: CriterionId) -> bool {
+    let Some(losses) = compared.losses.get(&id) else { return true };
+    let loses_all = losses.iter().map(|(loss, _)| loss.share).sum::<f64>() > 0.99;
+    let questions = || compared.questions.get(&id).into_iter().flatten();
+    let has_no_label = questions().all(|question| !question.expected.contains(char::is_alphabetic));
+    let says_nothing = questions().all(|question| question.printed.is_empty());
+    losses.iter().any(|(loss, _)| !loss.is_open) || says_nothing && (loses_all || has_no_label)
 }
 
 impl Grader {
@@ -76,9 +88,7 @@ impl Grader {
         }
         let fails = |(index, input): (usize, &GeneratedInput)| {
             let compared = shown.get(&case_name(index)).filter(|compared| compared.doubt.is_none())?;
-            let is_sure =
-                |id: &CriterionId| compared.losses.get(id).is_none_or(|all| all.iter().any(|it| !it.0.is_open));
-            let sure = compared.differences.iter().filter(|(id, _)| is_sure(id));
+            let sure = compared.differences.iter().filter(|(id, _)| is_sure(compared, **id));
             let (id, (difference, _)) = sure.min_by_key(|(_, (difference, _))| difference.step)?;
             let mut input = input.clone();
             // A random game goes on long after it has shown the mistake.

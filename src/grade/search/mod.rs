@@ -59,7 +59,8 @@ pub fn case_of(assignment: &Assignment, input: &GeneratedInput) -> Result<Case> 
 fn without_input(case: &Case) -> Case {
     let mut settings = case.settings.clone();
     settings.hint = None;
-    Case { name: case.name.clone(), calls: case.calls, files: case.files.clone(), settings, ..Case::default() }
+    let (name, files) = (case.name.clone(), case.files.clone());
+    Case { name, calls: case.calls, open_end: case.open_end, files, settings, ..Case::default() }
 }
 
 /// The reverse of [`case_of`], for a case that has the files of the case `like`.

@@ -5,8 +5,9 @@ use std::sync::LazyLock;
 
 use super::mutants::JavaScriptMutants;
 use crate::languages::syntax::mutants::Mutants;
+use crate::languages::syntax::reads::Read;
 use crate::languages::syntax::{
-    BuildHints, Function, Kinds, Node, Shape, Style, Syntax, Unit, Variable, base, written,
+    BuildHints, Function, Kinds, Node, Shape, Style, Syntax, Unit, Variable, base, called, written,
 };
 
 const KINDS: Kinds = Kinds {
@@ -62,6 +63,18 @@ impl Syntax for JavaScriptSyntax {
 
     fn style(&self) -> &'static Style {
         &STYLE
+    }
+
+    fn read_at(&self, node: Node) -> Option<Read> {
+        let first = node.field("arguments")?.parts().next()?.text().trim_matches(['"', '\'']);
+        let reads_everything = match (called(node)?.text(), first) {
+            ("readFileSync", "0" | "/dev/stdin" | "process.stdin.fd") => true,
+            // The handler only collects what comes.
+            ("on", "data") => node.text().contains("+="),
+            ("on", "line") => node.text().contains(".push(") && !node.text().contains("console"),
+            _ => false,
+        };
+        reads_everything.then_some(Read::Everything)
     }
 
     fn mutants(&self) -> &'static dyn Mutants {

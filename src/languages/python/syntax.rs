@@ -58,6 +58,9 @@ impl Syntax for PythonSyntax {
     }
 
     fn read_at(&self, node: Node) -> Option<Read> {
+        if ["sys.stdin.read()", "sys.stdin.readlines()"].contains(&node.text()) {
+            return Some(Read::Everything);
+        }
         let is_input = called(node)?.text() == "input" || node.text() == "sys.stdin.readline()";
         is_input.then(|| Read::of_line(node, &[("int", Value::Whole), ("float", Value::Decimal)]))
     }

@@ -20,6 +20,8 @@ pub enum Read {
     Line,
     /// Text, a character at a time.
     Characters,
+    /// All the input at once, before anything is made of it.
+    Everything,
 }
 
 impl Read {

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::form::{Oddity, Slot};
+use super::form::{Field, Oddity, Slot};
 use super::solution::Features;
 use super::writer::{Attempt, Position, Script, Writer};
 use crate::frames::tokens::{Kind, gist, tokens};
+use crate::model::transcript::Ending;
 use crate::support::error::Result;
 
 /// A result with more digits than this may have overflowed, or have lost its last digits in a `float`.
@@ -43,6 +44,9 @@ impl Writer<'_> {
         let Attempt { script, run, .. } = attempt;
         let of_value = |(at, slot)| Some((Some(at), Some(slot), self.field(slot).oddity(script.value(at))?));
         let mut oddities: Vec<_> = self.positions(script).into_iter().filter_map(of_value).collect();
+        // Several values of one field that are odd in the same way count once, unless they are zeros.
+        oddities.dedup_by_key(|(at, slot, oddity)| (at.filter(|_| *oddity == Oddity::Zero), *slot, *oddity));
+        oddities.extend(self.has_unequal_lengths(script).then_some((None, None, Oddity::UnequalLengths)));
         let is_typed = script.lines.iter().flat_map(|line| &line.values).any(|value| value.contains('-'));
         let output = run.output();
         let is_computed = |number: &str| number.starts_with('-') && !self.solution.facts.text.contains(number);
@@ -58,7 +62,9 @@ impl Writer<'_> {
         let most = typed.chain(numbers(&attempt.run.outputs[0])).map(whole_digits).fold(MOST_DIGITS, usize::max);
         let has_text = self.positions(&attempt.script).iter().any(|(_, slot)| self.field(*slot).is_text());
         let has_overflow = !has_text && numbers(&attempt.run.output()).any(|number| whole_digits(number) > most);
-        attempt.is_complete && attempt.run.is_readable() && !has_overflow
+        let is_silent = attempt.run.output().trim().is_empty() && attempt.run.ending == Ending::Waiting;
+        let is_shown = attempt.run.is_readable() && !is_silent && !has_overflow;
+        attempt.is_complete && is_shown && self.keeps_promises(&attempt.script)
     }
 
     pub fn is_plain(&self, attempt: &Attempt) -> bool {
@@ -71,9 +77,12 @@ impl Writer<'_> {
         let attempts: Vec<Attempt> =
             attempts.into_iter().filter(|it| self.is_valid(it) && seen.insert(it.script.clone())).collect();
         let open_ties = self.open_ties(&attempts)?;
+        let draws_figure = self.draws_figure(&attempts);
         let oddities_of = |(at, attempt): (usize, &Attempt)| {
             let mut oddities = self.oddities(attempt);
             oddities.extend(open_ties.contains(&at).then_some((None, None, Oddity::OpenTie)));
+            let is_smallest = draws_figure && self.only_number(&attempt.script) == Some(1);
+            oddities.extend(is_smallest.then_some((None, None, Oddity::SmallestFigure)));
             oddities.retain(|(_, slot, oddity)| !allowed.contains(&(*slot, *oddity)));
             oddities
         };
@@ -97,14 +106,19 @@ impl Writer<'_> {
                 _ => return None,
             };
             let goes_a_plain_way = plain_ways.contains(&attempt.run.features);
-            let is_ordered = position.is_some_and(|position| self.ordered(&attempt.script).contains(&position));
+            // Zero is as good as any among numbers to sort, but a deposit or a budget of 0 may be refused.
+            let positions = self.positions(&attempt.script);
+            let is_ordered = position.is_some_and(|position| self.ordered(&attempt.script).contains(&position))
+                && positions.iter().all(|(_, other)| Some(other.0) == slot.map(|it| it.0) || self.prompts[self.forms[other.0].prompt].text.is_empty());
             let is_handled = has_own_code(attempt)
                 || match oddity {
                     Oddity::Zero => {
                         checked_for_sign.contains(&slot) || goes_a_plain_way && (is_ordered || facts.splits_digits())
                     }
                     Oddity::Negative => facts.handles_signs && goes_a_plain_way,
-                    Oddity::Decimals => true,
+                    Oddity::Decimals => {
+                        slot.is_some_and(|slot| matches!(self.field(slot), Field::Number(it) if it.asks_for_decimals))
+                    }
                     _ => false,
                 };
             is_handled.then(|| Admitted { attempt: attempt.clone(), oddity: Some((position, oddity)) })
@@ -118,6 +132,23 @@ impl Writer<'_> {
             !has_decimals || with_decimals == 1
         });
         Ok(admitted)
+    }
+
+    /// The number of a script that has just one.
+    fn only_number(&self, script: &Script) -> Option<usize> {
+        let mut numbers = self.positions(script).into_iter().filter(|(_, slot)| matches!(self.field(*slot), Field::Number(_)));
+        let (first, second) = (numbers.next()?, numbers.next());
+        script.value(first.0).parse().ok().filter(|_| second.is_none())
+    }
+
+    /// Whether the solution reads a size, and prints something that is that high and that wide, such as a pyramid.
+    fn draws_figure(&self, attempts: &[Attempt]) -> bool {
+        let extent = |size: usize| {
+            let attempt = attempts.iter().find(|it| self.only_number(&it.script) == Some(size))?;
+            let printed = attempt.run.outputs.last()?;
+            Some((printed.lines().count(), printed.lines().map(str::len).max()?))
+        };
+        extent(1).zip(extent(5)).is_some_and(|(small, large)| large.0 >= small.0 + 4 && large.1 >= small.1 + 4)
     }
 
     /// The attempts with a tie that a right program could break either way, such as two equal bids at an auction.

@@ -38,6 +38,11 @@ fn hundredths(number: f64) -> i64 {
     (number * 100.0).round() as i64
 }
 
+/// A typed number with a minus sign, or -1 for 0.
+fn negative(value: &str) -> String {
+    format!("-{}", Some(value.trim_start_matches(['-', '0'])).filter(|it| !it.is_empty()).unwrap_or("1"))
+}
+
 impl Writer<'_> {
     /// The fields that `attempts` fill, in the order of their first use.
     fn slots(&self, attempts: &[Attempt]) -> Vec<Slot> {
@@ -54,7 +59,9 @@ impl Writer<'_> {
 
     /// Moves each number of some `plain` attempts over the solution's constants, and bisects wherever the solution goes
     /// another way. That also finds the boundary of a value that it computes, such as a total.
-    pub fn find_boundaries(&mut self, plain: &[Attempt]) -> Result<Vec<Boundary>> {
+    ///
+    /// Also returns all the attempts. A constant may matter where no neighbour goes another way, as 1900 does for leap years.
+    pub fn find_boundaries(&mut self, plain: &[Attempt]) -> Result<(Vec<Boundary>, Vec<Attempt>)> {
         let (mut sweeps, mut wanted) = (Vec::new(), Vec::new());
         for slot in self.slots(plain) {
             let Field::Number(number) = self.field(slot) else { continue };
@@ -78,29 +85,29 @@ impl Writer<'_> {
                 wanted.extend(middles.filter(|middle| !sweep.attempts.contains_key(middle)).map(|middle| (at, middle)));
             }
         }
-        let (constants, mut boundaries) = (self.solution.facts.numbers.clone(), Vec::new());
+        let (mut constants, mut boundaries) = (self.solution.facts.numbers.clone(), Vec::new());
+        // Neither the 400 nor the 0 of `year % 400 == 0` is a year.
+        let divisors = &self.solution.facts.divisors;
+        constants.retain(|constant| divisors.iter().all(|divisor| ![0.0, *divisor as f64].contains(constant)));
         for sweep in &sweeps {
             // No line shows which way `5 if age >= 18 else 3` goes, but its mutants do.
             let is_near_constant =
                 |value: i64| constants.iter().any(|it| *it > 1.0 && (hundredths(*it) - value).abs() <= 100);
-            let near = sweep
-                .attempts
-                .iter()
-                .filter(|(value, _)| is_near_constant(**value) && self.solution.facts.has_conditional_values);
-            boundaries.extend(near.map(|(_, attempt)| Boundary { attempt: attempt.clone(), position: sweep.position }));
+            let may_hide = self.solution.facts.has_conditional_values;
+            let near = sweep.attempts.keys().filter(|value| may_hide && is_near_constant(**value));
+            let mut found: Vec<(i64, bool)> = near.map(|value| (*value, value % 100 == 0)).collect();
             for (low, high) in sweep.changes().filter(|(low, high)| high - low <= 100) {
                 let is_constant = constants.iter().any(|constant| [low, high].contains(&hundredths(*constant)));
-                for value in [low, high] {
-                    boundaries.push(Boundary { attempt: sweep.attempts[&value].clone(), position: sweep.position });
-                    if let (true, Field::Number(number)) =
-                        (is_constant, &mut self.forms[sweep.slot.0].fields[sweep.slot.1])
-                    {
-                        number.boundaries.push(value as f64 / 100.0);
-                    }
+                found.extend([(low, is_constant), (high, is_constant)]);
+            }
+            for (value, is_constant) in found {
+                boundaries.push(Boundary { attempt: sweep.attempts[&value].clone(), position: sweep.position });
+                if let (true, Field::Number(number)) = (is_constant, &mut self.forms[sweep.slot.0].fields[sweep.slot.1]) {
+                    number.boundaries.push(value as f64 / 100.0);
                 }
             }
         }
-        Ok(boundaries)
+        Ok((boundaries, sweeps.into_iter().flat_map(|sweep| sweep.attempts.into_values()).collect()))
     }
 
     /// The values, in hundredths, that a sweep starts with.
@@ -118,7 +125,9 @@ impl Writer<'_> {
         let evenly = (0..=steps).map(|step| low + (high - low) * step / steps);
         let small = (1..=self.effort(12, 0) as i64).filter(|value| (low..=high).contains(value));
         let outside = number.stated.iter().flat_map(|range| [range.start() - 1, range.end() + 1]);
-        ladder.extend(evenly.chain(small).chain(outside).map(|value| 100 * value));
+        let first_multiples = |divisor: &i64| [0, 1].map(|later| ((low - 1).div_euclid(*divisor) + 1 + later) * divisor);
+        let multiples = self.solution.facts.divisors.iter().flat_map(first_multiples).filter(|value| *value <= high);
+        ladder.extend(evenly.chain(small).chain(outside).chain(multiples).map(|value| 100 * value));
         // Beyond what the prompt asks for, a constant is worth trying only if it is near: 13 as a month, but not 60.
         ladder.retain(|value| number.usual.is_none() || number.stated.is_some() || *value <= 100 * (high + high / 2));
         ladder
@@ -134,7 +143,9 @@ impl Writer<'_> {
         let fullest =
             numbers.iter().map(|(_, slot)| slot.0).max_by_key(|form| count(*form)).filter(|it| count(*it) > 1);
         let of_form = numbers.iter().filter(|(_, slot)| fullest.is_none_or(|form| form == slot.0));
-        of_form.map(|(position, _)| *position).filter(|_| self.solution.facts.compares_values).collect()
+        // A game compares each guess with its secret, and not with the other guesses.
+        let orders_them = self.solution.facts.compares_values && !self.solution.draws();
+        of_form.map(|(position, _)| *position).filter(|_| orders_them).collect()
     }
 
     /// Scripts with every order of their numbers, ties included.
@@ -166,6 +177,23 @@ impl Writer<'_> {
         self.finish(wishes)
     }
 
+    /// Scripts in which all the numbers of a field are negative, or have decimals. A list of three shows more than one
+    /// number does: a search for the largest that starts from 0 fails only if all are negative.
+    fn all_odd(&self, plain: &[Attempt], slot: Slot) -> Vec<Script> {
+        let own = |attempt: &Attempt| -> Vec<Position> {
+            self.positions(&attempt.script).into_iter().filter(|(_, other)| *other == slot).map(|(at, _)| at).collect()
+        };
+        let base = self.with_slot(plain, slot).map(|(it, _)| it).min_by_key(|it| own(it).len().abs_diff(3));
+        let (Field::Number(number), Some(base)) = (self.field(slot), base) else { return Vec::new() };
+        let changed = |change: fn(&str, usize) -> String| {
+            let values = own(base).into_iter().enumerate();
+            values.fold(base.script.clone(), |script, (index, at)| script.with(at, change(script.value(at), index)))
+        };
+        let decimals = |value: &str, index: usize| format!("{value}.{}", [5, 25, 75][index % 3]);
+        let decimals = number.asks_for_decimals.then(|| changed(decimals));
+        [changed(|value, _| negative(value))].into_iter().chain(decimals).collect()
+    }
+
     /// Scripts that have one odd value each. They are used only if the solution turns out to have code for it.
     pub fn try_odd_values(&mut self, plain: &[Attempt]) -> Result<Vec<Attempt>> {
         let mut wishes = Vec::new();
@@ -173,10 +201,7 @@ impl Writer<'_> {
             for (attempt, position) in self.bases(plain, slot, self.effort(3, 1)) {
                 let usual = attempt.script.value(position);
                 let values: Vec<String> = match self.field(slot) {
-                    Field::Number(number) => {
-                        let decimal = number.asks_for_decimals.then(|| format!("{usual}.5"));
-                        ["0".into(), format!("-{usual}"), "abc".into()].into_iter().chain(decimal).collect()
-                    }
+                    Field::Number(_) => vec!["0".into(), negative(usual), "abc".into()],
                     Field::Choice(options) if options[0].parse::<u8>().is_ok() => vec!["9".into(), "99".into()],
                     Field::Choice(options) if options[0].chars().count() == 1 => vec!["z".into()],
                     Field::Choice(_) => vec!["other".into()],
@@ -187,6 +212,7 @@ impl Writer<'_> {
                 script.lines.insert(position.0, script.lines[position.0].clone());
                 wishes.extend(values.into_iter().map(|value| script.with(position, value)));
             }
+            wishes.extend(self.all_odd(plain, slot));
         }
         if let Some(attempt) = plain.first().filter(|_| self.has_command_line()) {
             let mut script = attempt.script.clone();

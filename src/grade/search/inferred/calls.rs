@@ -9,10 +9,8 @@ use fastrand::Rng;
 use rayon::prelude::*;
 
 use super::choose::{Goal, Purpose, greedy_cover};
-use super::facts::Facts;
 use super::mutants::{self, Mutants};
 use super::signature::{Call, Signature};
-use super::values::Values;
 use super::{Findings, Inferred, base_case};
 use crate::build::Program;
 use crate::grade::Runner;
@@ -75,7 +73,7 @@ pub fn cases(runner: &Runner, files: &Files) -> Result<Findings> {
             let is_wanted = |goal: &&Goal| matches!(goal, Goal::Kill(_)) == kills && !covered.contains(*goal);
             let gains =
                 some.iter().map(|call| (call.goals.iter().filter(is_wanted).cloned().collect(), call.line.len()));
-            chosen.extend(greedy_cover(gains.collect(), KEPT - chosen.len()).into_iter().map(|at| some[at]));
+            chosen.extend(greedy_cover(gains.collect(), KEPT - chosen.len(), |_| true).into_iter().map(|at| some[at]));
             covered.extend(chosen.iter().flat_map(|call| call.goals.clone()));
         }
         chosen.sort_by_key(|call| call.purpose);
@@ -92,7 +90,7 @@ pub fn further_inputs(runner: &Runner, files: &Files, most: usize) -> Result<Fin
     let covered = search.known_goals(&search.calls);
     let calls: Vec<&Call> = search.usable(&search.calls).filter(|call| call.purpose != Purpose::Unusual).collect();
     let gains = calls.iter().map(|call| (&call.goals - &covered, call.line.len())).collect();
-    let mut chosen = greedy_cover(gains, most);
+    let mut chosen = greedy_cover(gains, most, |_| true);
     let others: Vec<usize> = (0..calls.len()).filter(|at| !chosen.contains(at)).collect();
     chosen.extend(others.iter().step_by(others.len().div_ceil(most).max(1)).take(most - chosen.len()));
     Ok(Findings { cases: chosen.into_iter().map(|at| search.case_of(&[calls[at]])).collect(), ..search.findings() })
@@ -120,8 +118,7 @@ impl Search {
         let (units, cases) = (sites::parse(files), runner.assignment.graded_cases());
         let base = Case { calls: true, ..base_case(runner, &cases)? };
         let examples: Vec<&String> = cases.iter().flat_map(|case| &case.script).collect();
-        let (facts, mut rng) = (Facts::of(&units), Rng::with_seed(1));
-        let mut values = Values { facts: &facts, rng: &mut rng };
+        let mut rng = Rng::with_seed(1);
         let is_asked_for = |function: &Function| {
             let is_called = |line: &&String| callee(line).rsplit('.').next() == Some(function.name);
             if cases.is_empty() { !function.name.starts_with('_') } else { examples.iter().any(is_called) }
@@ -132,10 +129,10 @@ impl Search {
 
         // Where no types are declared, calls of each combination of types show which one a function takes.
         let guesses: Vec<Vec<Signature>> =
-            functions.iter().map(|function| Signature::guesses(function, &examples)).collect();
+            functions.iter().map(|function| Signature::guesses(&units, function, &examples)).collect();
         let doubtful = guesses.iter().filter(|guesses| guesses.len() > 1).flatten();
         let samples =
-            doubtful.flat_map(|guess| std::iter::repeat_n(guess, SAMPLES)).map(|it| it.draw(&mut values, true));
+            doubtful.flat_map(|guess| std::iter::repeat_n(guess, SAMPLES)).map(|it| it.draw(&mut rng, true));
         let samples: Vec<String> = samples.map(|call| call.line).take(MOST_CALLS).collect();
         let sampled = if samples.is_empty() { Vec::new() } else { make(runner, &base, samples)?.2 };
         let mut successes = sampled.chunks(SAMPLES).map(|some| some.iter().filter(|it| is_result(it)).count());
@@ -157,15 +154,19 @@ impl Search {
         let known = calls.len();
         let each = TRIED.min(MOST_CALLS.saturating_sub(known) / signatures.len().max(1));
         for signature in signatures.iter().flat_map(|signature| std::iter::repeat_n(signature, each)) {
-            let call = signature.draw(&mut values, false);
+            let call = signature.draw(&mut rng, false);
             if calls.iter().all(|other| other.line != call.line) {
                 calls.push(call);
             }
         }
-        let (runner, case, outcomes) = make(runner, &base, calls.iter().map(|call| call.line.clone()).collect())?;
+        let lines = calls.iter().map(|call| &call.line).chain(calls.iter().flat_map(|call| &call.without_tie));
+        let (runner, case, outcomes) = make(runner, &base, lines.take(MOST_CALLS).cloned().collect())?;
+        let mut broken_ties = outcomes.get(calls.len()..).unwrap_or_default().chunks_exact(2);
         let mut counts: BTreeMap<String, usize> = BTreeMap::new();
         for (call, (result, _)) in calls.iter_mut().zip(&outcomes) {
-            if matches!(result, CallResult::Threw { .. }) {
+            // The index of the largest of `[7, 7]` depends on which counts as the larger, and a spec may not say.
+            let has_open_tie = !call.without_tie.is_empty() && broken_ties.next().is_none_or(|pair| pair[0] != pair[1]);
+            if has_open_tie || matches!(result, CallResult::Threw { .. }) {
                 call.purpose = Purpose::Unusual;
             }
             // A function with few results, such as true and false, should show each.

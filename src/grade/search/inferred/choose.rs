@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::form::Slot;
+use super::form::{Oddity, Slot};
 use super::solution::{Feature, Run, Solution};
 use crate::model::assignment::Case;
 use crate::support::error::Result;
@@ -12,6 +12,8 @@ use crate::support::error::Result;
 pub const MOST_CASES: usize = 15;
 /// The fewest cases, from which the judge can still tell values from wording.
 const FEWEST_CASES: usize = 5;
+/// A case that only fills up the number prints at most this many bytes, if there is such a one.
+const SHORT_OUTPUT: usize = 400;
 /// How many runs of mutants may be spent on those that the first cases leave alive: in trials, and played.
 const MOST_TRIES: [usize; 2] = [6000, 120];
 
@@ -21,10 +23,14 @@ pub enum Goal {
     Reach(Feature),
     /// Type this option of a choice.
     Choose(Slot, String),
+    /// Type decimals, or negative numbers, where the solution has code for them that needs no line of its own.
+    Type(Oddity),
     /// Tell the mutant with this number from the solution.
     Kill(usize),
     /// Have a kind of input on which programs go wrong that are built otherwise than the solution, such as a tie.
     Variety(String),
+    /// Have values in this order. There may be more orders than cases, so the other kinds come first.
+    Order(String),
     /// A finer kind, of which there are too many for cases. The search for counterexamples tries them.
     Detail(String),
 }
@@ -54,12 +60,13 @@ pub struct Candidate {
 }
 
 /// The indexes of up to `most` of some sets of goals, each with its cost. The next is always the one with the most new
-/// goals for its cost.
-pub fn greedy_cover(mut gains: Vec<(BTreeSet<Goal>, usize)>, most: usize) -> Vec<usize> {
+/// goals for its cost. It must have one that `is_wanted`, and the others count a quarter.
+pub fn greedy_cover(mut gains: Vec<(BTreeSet<Goal>, usize)>, most: usize, is_wanted: impl Fn(&Goal) -> bool) -> Vec<usize> {
     let mut chosen = Vec::new();
     while chosen.len() < most {
-        let worth = |at: &usize| 10_000 * gains[*at].0.len() / (gains[*at].1 + 4);
-        let Some(best) = (0..gains.len()).rev().max_by_key(worth).filter(|&at| !gains[at].0.is_empty()) else { break };
+        let wanted = |at: &usize| gains[*at].0.iter().filter(|goal| is_wanted(goal)).count();
+        let worth = |at: &usize| 10_000 * (3 * wanted(at) + gains[*at].0.len()) / (gains[*at].1 + 4);
+        let Some(best) = (0..gains.len()).rev().filter(|at| wanted(at) > 0).max_by_key(worth) else { break };
         let gained = std::mem::take(&mut gains[best].0);
         gains.iter_mut().for_each(|(gain, _)| gain.retain(|goal| !gained.contains(goal)));
         chosen.push(best);
@@ -94,10 +101,11 @@ impl Cover {
     pub fn extend(&mut self, most: usize, is_wanted: impl Fn(&Goal) -> bool) {
         let covered = self.covered();
         let lacking = |candidate: &Candidate| {
-            candidate.goals.iter().filter(|goal| is_wanted(goal) && !covered.contains(goal)).cloned().collect()
+            let counts = |goal: &Goal| is_wanted(goal) || matches!(goal, Goal::Variety(_) | Goal::Order(_));
+            candidate.goals.iter().filter(|goal| counts(goal) && !covered.contains(goal)).cloned().collect()
         };
         let gains = self.candidates.iter().map(|candidate| (lacking(candidate), candidate.cost)).collect();
-        self.chosen.extend(greedy_cover(gains, most.saturating_sub(self.chosen.len() - self.known)));
+        self.chosen.extend(greedy_cover(gains, most.saturating_sub(self.chosen.len() - self.known), is_wanted));
     }
 
     /// Adds ordinary candidates, in the random order in which they were written, until `most` are new.
@@ -105,17 +113,19 @@ impl Cover {
         let mut plain: Vec<usize> =
             (self.known..self.candidates.len()).filter(|at| !self.chosen.contains(at)).collect();
         plain.retain(|&at| self.candidates[at].purpose == Purpose::Ordinary);
+        plain.sort_by_key(|&at| self.candidates[at].run.output().len() > SHORT_OUTPUT);
         self.chosen.extend(plain.into_iter().take(most.saturating_sub(self.chosen.len() - self.known)));
     }
 
     /// Chooses the cases of an assignment.
     pub fn choose_cases(&mut self, solution: &Solution) -> Result<()> {
-        self.extend(2 * MOST_CASES, |goal| matches!(goal, Goal::Reach(_) | Goal::Choose(..)));
+        self.extend(2 * MOST_CASES, |goal| matches!(goal, Goal::Reach(_) | Goal::Choose(..) | Goal::Type(_)));
         let needed = self.chosen.len() - self.known;
         self.kill_mutants(solution)?;
         self.drop_redundant();
         self.chosen.truncate(self.known + MOST_CASES.max(needed));
         self.extend(MOST_CASES.saturating_sub(self.known), |goal| matches!(goal, Goal::Variety(_)));
+        self.extend(MOST_CASES.saturating_sub(self.known), |goal| matches!(goal, Goal::Order(_)));
         self.fill(FEWEST_CASES.saturating_sub(self.known));
         Ok(())
     }
@@ -170,7 +180,7 @@ impl Cover {
             let others = self.chosen.iter().enumerate().filter(|(other, _)| *other != place);
             let covered: BTreeSet<&Goal> = others.flat_map(|(_, &at)| &self.candidates[at].goals).collect();
             let mut own = self.candidates[self.chosen[place]].goals.iter().filter(|goal| !covered.contains(goal));
-            let is_redundant = own.all(|goal| matches!(goal, Goal::Variety(_) | Goal::Detail(_)));
+            let is_redundant = own.all(|goal| matches!(goal, Goal::Variety(_) | Goal::Order(_) | Goal::Detail(_)));
             if is_redundant && self.chosen.len() - self.known > MOST_CASES {
                 self.chosen.remove(place);
             }

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::admit::Admitted;
+use super::admit::{Admitted, numbers};
 use super::choose::{Candidate, Goal, Purpose};
-use super::facts::is_among;
+use super::facts::{Facts, is_among};
 use super::form::{Field, Oddity, Slot};
-use super::solution::Feature;
+use super::solution::{Feature, Run};
 use super::wording::{is_refusal, key_words};
 use super::writer::{Attempt, Position, Script, Writer};
 
@@ -15,6 +15,8 @@ const COST_OF_A_LINE: usize = 3;
 const COST_OF_A_SPECIAL_VALUE: usize = 8;
 const COST_OF_AN_ODDITY: usize = 30;
 const OUTPUT_PER_COST: usize = 40;
+/// Each line after this many costs more than the one before.
+const SHORT_SCRIPT: usize = 6;
 
 /// Describes the attempts of one solution.
 pub struct Describer<'a, 'w> {
@@ -54,7 +56,8 @@ impl<'a, 'w> Describer<'a, 'w> {
         };
         let mut case = writer.case(script);
         case.settings.end_input = writer.base.settings.end_input;
-        (case.name, case.draws) = (self.name(attempt, *oddity, has_tie), run.draws.clone());
+        (case.name, case.draws) = (self.name(attempt, *oddity, has_tie), run.drawn.values.clone());
+        case.script = writer.laid_out(script);
         case.settings.seed = if run.shuffles { case.settings.seed } else { writer.base.settings.seed };
         Candidate {
             case,
@@ -63,6 +66,7 @@ impl<'a, 'w> Describer<'a, 'w> {
             goals: self.goals(attempt),
             cost: typed
                 + COST_OF_A_LINE * script.lines.len()
+ + script.lines.len().saturating_sub(SHORT_SCRIPT).pow(2)
                 + COST_OF_A_SPECIAL_VALUE * (special + usize::from(boundary.is_some()))
                 + COST_OF_AN_ODDITY * usize::from(purpose == Purpose::Unusual)
                 + run.output().len() / OUTPUT_PER_COST,
@@ -80,7 +84,23 @@ impl<'a, 'w> Describer<'a, 'w> {
     fn ranks(&self, script: &Script) -> Option<Vec<usize>> {
         let ordered = self.writer.ordered(script);
         let values: Vec<f64> = ordered.iter().filter_map(|at| script.value(*at).parse().ok()).collect();
-        (values.len() > 1).then(|| ranks(&values))
+        (values.len() > 1 && !self.repeats_a_menu(script)).then(|| ranks(&values))
+    }
+
+    /// Whether a script chooses again and again among more than yes and no, so that its numbers mean different things.
+    fn repeats_a_menu(&self, script: &Script) -> bool {
+        let is_menu = |slot: Slot| matches!(self.writer.field(slot), Field::Choice(options) if options.len() > 2);
+        self.rounds(script) > 1 && self.writer.positions(script).into_iter().any(|(_, slot)| is_menu(slot))
+    }
+
+    /// If the solution prints just one of the numbers that it orders, the places at which that was typed.
+    /// For the smallest of `2 5 2 7`, they are 0 and 2.
+    fn places_of_result(&self, script: &Script, run: &Run) -> Option<Vec<usize>> {
+        let last = run.outputs.last()?;
+        let [result] = numbers(last).collect::<Vec<_>>()[..] else { return None };
+        let is_result = |at: &Position| script.value(*at).parse::<f64>().ok() == result.parse().ok();
+        let places = self.writer.ordered(script).into_iter().enumerate().filter(|(_, at)| is_result(at));
+        Some(places.map(|(place, _)| place).collect::<Vec<_>>()).filter(|places| !places.is_empty())
     }
 
     /// The most often that one prompt is answered.
@@ -107,7 +127,9 @@ impl<'a, 'w> Describer<'a, 'w> {
                     choices.push(value);
                 }
                 Field::Number(number) => {
-                    varieties.extend(number_varieties(value, facts.divides, facts.splits_digits()));
+                    varieties.extend(number_varieties(value, facts));
+                    let oddity = field.oddity(value).filter(|it| [Oddity::Decimals, Oddity::Negative].contains(it));
+                    goals.extend(oddity.map(Goal::Type));
                     if value.parse().is_ok_and(|value: f64| number.boundaries.contains(&value)) {
                         goals.insert(Goal::Detail(format!("boundary {slot:?} {value}")));
                     }
@@ -115,24 +137,36 @@ impl<'a, 'w> Describer<'a, 'w> {
                 Field::Choice(_) => {}
                 _ => {
                     varieties.extend(text_varieties(value));
-                    let is_longest = value.len() == facts.longest_text;
-                    varieties.extend(is_longest.then(|| format!("longest {}", value.ends_with(['a', 'e']))));
+                    varieties.extend((value.len() == facts.longest_text).then(|| "longest".into()));
                 }
             }
         }
-        varieties.extend((2..=3).contains(&choices.len()).then(|| format!("choices {choices:?}")));
+        if (2..=3).contains(&choices.len()) {
+            let kind = if self.repeats_a_menu(script) { Goal::Detail } else { Goal::Variety };
+            goals.insert(kind(format!("choices {choices:?}")));
+        }
         if let Some(all) = self.ranks(script).filter(|all| all.len() <= 5) {
             // The orders of each three numbers catch nearly all that the orders of all do, with far fewer cases.
             let triples = (0..all.len() - 1).map(|start| (start, &all[start..all.len().min(start + 3)]));
             let is_first_or_fixed = |start: usize| start == 0 || self.rounds(script) == 1;
             let triples =
                 triples.filter(|(start, part)| is_first_or_fixed(*start) && (part.len() == 3 || all.len() == 2));
-            varieties.extend(triples.map(|(start, part)| format!("order {start} {:?}", ranks(part))));
+            goals.extend(triples.map(|(start, part)| Goal::Order(format!("{start} {:?}", ranks(part)))));
+            let is_telling = |places: &Vec<usize>| self.rounds(script) == 1 && (places.len() <= 2 || places.len() == all.len());
+            let places = self.places_of_result(script, run).filter(is_telling);
+            varieties.extend(places.map(|places| format!("result at {places:?}")));
             goals.insert(Goal::Detail(format!("order {all:?}")));
         }
         goals.insert(Goal::Detail(format!("way {:?} {}", run.features, self.boundaries.contains_key(script))));
         goals.extend(varieties.into_iter().map(Goal::Variety));
         goals
+    }
+
+    /// The first word that the menu has for a choice, or else the choice itself.
+    fn choice_in_words(&self, script: &Script, at: Position) -> String {
+        let (menu, key) = (&self.writer.prompt_of(&script.lines[at.0]).menu, script.value(at));
+        let entry = menu.iter().find(|entry| entry.listed && entry.key == key);
+        entry.and_then(|entry| key_words(&entry.label, 1).pop()).unwrap_or_else(|| spoken(key))
     }
 
     /// A name such as `pocket-is-red-at-10`: what the solution says that it seldom says, and what is special in the input.
@@ -149,16 +183,18 @@ impl<'a, 'w> Describer<'a, 'w> {
         };
         let said = run.features.iter().filter_map(message).min().map(|(_, text)| text);
         let repeats = self.rounds(script) > 1;
+        let names_choices = self.repeats_a_menu(script);
         let mut words = match said {
             Some(text) if is_refusal(text) => vec!["refused".to_owned()],
-            Some(text) => key_words(text, 4),
-            None => {
+            Some(text) if !names_choices => key_words(text, 4),
+            _ => {
                 let choices =
                     writer.positions(script).into_iter().filter(|it| matches!(writer.field(it.1), Field::Choice(_)));
-                let mut choices: Vec<String> = choices.map(|(at, _)| spoken(script.value(at))).collect();
-                // The answers to "again?" only count the rounds.
+                let mut choices: Vec<String> = choices.map(|(at, _)| self.choice_in_words(script, at)).collect();
+                // The answers to "again?" only count the rounds, and the last choice of a menu only leaves it.
                 choices.retain(|choice| !repeats || !is_among("y n s yes no", choice));
-                choices.into_iter().take(3).collect()
+                choices.truncate(choices.len().saturating_sub(usize::from(names_choices)).clamp(1, 3));
+                choices
             }
         };
         let rounds = self.rounds(script);
@@ -171,7 +207,7 @@ impl<'a, 'w> Describer<'a, 'w> {
             _ if rounds == 0 && !script.lines.is_empty() => words.push("none-given".into()),
             _ => match self.ranks(script).filter(|ranks| ranks.len() <= 4) {
                 Some(ranks) if words.is_empty() || has_tie => words.push(order_in_words(&ranks)),
-                _ if repeats => words.push(format!("{rounds}-rounds")),
+                _ if repeats && !names_choices => words.push(format!("{rounds}-rounds")),
                 _ => {}
             },
         }
@@ -212,10 +248,15 @@ pub fn spoken(value: &str) -> String {
 }
 
 /// The kinds of number that `value` is one of. Some case should have each kind.
-pub fn number_varieties(value: &str, divides: bool, splits_digits: bool) -> Vec<String> {
+pub fn number_varieties(value: &str, facts: &Facts) -> Vec<String> {
+    let (divides, splits_digits) = (facts.divides, facts.splits_digits());
     let digits = value.trim_start_matches('-').split('.').next().unwrap_or(value);
     let size = [0, 1, 2, 3, 4, 5, 5, 7, 7, 7, 10][digits.len().min(if divides { 10 } else { 2 })];
     let mut kinds = vec![format!("digits {size}")];
+    // A leap year depends on which of 4, 100 and 400 divide it.
+    if let Some(whole) = value.parse::<i64>().ok().filter(|whole| *whole > 0) {
+        kinds.push(format!("multiple of {:?}", facts.divisors.iter().filter(|it| whole % **it == 0).collect::<Vec<_>>()));
+    }
     let properties = [
         ("one", value == "1"),
         ("zero", value == "0"),
@@ -248,6 +289,7 @@ pub fn text_varieties(text: &str) -> Vec<String> {
         ("digits", text.contains(|c: char| c.is_ascii_digit())),
         ("marks", text.contains(|c: char| c.is_ascii_punctuation())),
         ("double letter", chars.windows(2).any(|pair| pair[0] == pair[1])),
+        ("double start", chars.len() > 2 && chars[0] == chars[1]),
         ("same ends", !is_palindrome && chars.len() > 2 && chars.first() == chars.last()),
         ("last letters", text.contains(['z', 'Z'])),
     ];

@@ -17,13 +17,14 @@ const MOST_NUMBERS: usize = 16;
 const LONGEST_TEXT: usize = 36;
 
 const INEQUALITIES: [&str; 4] = ["<", "<=", ">", ">="];
+const DIVISIONS: [&str; 4] = ["%", "%=", "//", "//="];
 const COMPARISONS: [&str; 10] = ["<", "<=", ">", ">=", "==", "!=", "===", "!==", "in", "not in"];
 /// A literal within one of these is looked up or matched.
 const TABLES: &str = "list tuple set pair array initializer_list array_initializer case_pattern switch_label";
 const MATCHING_CALLS: &str = "equals equalsIgnoreCase strcmp strcasecmp strncmp startswith startsWith endswith \
     endsWith contains includes indexOf find count strchr split replace put compare";
 const CONVERSIONS: &str = "int float eval Decimal parseInt parseFloat parseDouble parseLong valueOf Number atoi atof \
-    atol strtol strtod sscanf stoi stod stof stringstream istringstream split";
+    atol strtol strtod sscanf stoi stod stof stringstream istringstream";
 const CASE_CALLS: &str = "lower upper title capitalize casefold swapcase isupper islower tolower toupper toLowerCase \
     toUpperCase isUpperCase isLowerCase equalsIgnoreCase";
 const DIGIT_CALLS: &str = "isdigit isDigit isnumeric isdecimal";
@@ -44,6 +45,10 @@ pub struct Literal {
 pub struct Facts {
     /// The numbers in the source, those in comparisons first.
     pub numbers: Vec<f64>,
+    /// The constants by which it takes remainders or whole quotients, such as 100 in `year % 100`.
+    pub divisors: BTreeSet<i64>,
+    /// How many outcomes it makes of a random number: 6 for `rand() % 6` and for `Math.random() * 6`.
+    pub outcomes_of_a_draw: Option<i64>,
     /// The literals that it compares with or looks up, such as `"yes"` in `answer == "yes"`.
     pub words: Vec<Literal>,
     /// The other literals, which it may print.
@@ -55,12 +60,15 @@ pub struct Facts {
     pub longest_text: usize,
     /// It turns text into numbers or parts, so a line that it reads whole may have a form.
     pub parses_lines: bool,
+    pub converts_to_numbers: bool,
     /// It orders values among themselves, as in `a < b` or `max(a, b)`, so ties and orders matter.
     pub compares_values: bool,
     /// It takes remainders or whole quotients, so large numbers go other ways than small ones.
     pub divides: bool,
     /// It chooses within an expression, as in `a if test else b`, or returns a comparison.
     pub has_conditional_values: bool,
+    /// It goes through two texts or lists side by side, as in `a[i] == b[i]`, so they may have to be equally long.
+    pub pairs_items: bool,
     pub handles_case: bool,
     pub handles_digits: bool,
     pub handles_letters: bool,
@@ -77,16 +85,25 @@ pub fn is_among(names: &str, name: &str) -> bool {
 
 impl Facts {
     pub fn of(units: &[Unit]) -> Self {
-        let nodes = || units.iter().flat_map(Unit::nodes);
+        Self::of_nodes(units, &units.iter().flat_map(Unit::nodes).collect::<Vec<_>>())
+    }
+
+    /// The facts of a part of the source, such as one function.
+    pub fn of_nodes(units: &[Unit], nodes: &[Node]) -> Self {
+        let nodes = || nodes.iter().copied();
         let names = |names: &str| nodes().any(|node| node.is_name() && is_among(names, node.text()));
         let calls = |names: &str| nodes().filter_map(called).any(|name| is_among(names, name.text()));
         let mut facts = Self {
-            numbers: numbers(units),
+            numbers: numbers(nodes()),
+            divisors: nodes().filter(|node| node.is(&DIVISIONS)).filter_map(constant_after).collect(),
+            outcomes_of_a_draw: nodes().filter(scales_a_draw).find_map(constant_after),
             longest_text: nodes().filter_map(buffer_length).fold(LONGEST_TEXT, usize::min),
-            parses_lines: names(CONVERSIONS),
+            parses_lines: names(CONVERSIONS) || names("split"),
+            converts_to_numbers: names(CONVERSIONS),
             compares_values: calls(ORDER_CALLS) || nodes().any(orders_two_values),
-            divides: calls("divmod") || nodes().any(|node| node.is(&["%", "%=", "//", "//="])),
+            divides: calls("divmod") || nodes().any(|node| node.is(&DIVISIONS)),
             has_conditional_values: nodes().any(is_test_without_lines),
+            pairs_items: calls("zip") || nodes().any(pairs_two_items),
             handles_case: calls(CASE_CALLS),
             handles_digits: calls(DIGIT_CALLS),
             handles_letters: calls(LETTER_CALLS),
@@ -112,8 +129,24 @@ impl Facts {
     }
 
     /// What the statement that starts at `site` reads, if the source says. It may go on for a few lines.
+    /// Where the site is 0, and so not known, that is what all the reads agree on.
     pub fn read_at(&self, site: usize) -> Option<&Read> {
-        self.reads.range(site..site + 3).next().filter(|_| site > 0)?.1.as_ref()
+        if site == 0 {
+            let first = self.reads.values().next()?;
+            return first.as_ref().filter(|_| self.reads.values().all(|read| read == first));
+        }
+        self.reads.range(site..site + 3).next()?.1.as_ref()
+    }
+
+    pub fn reads_everything(&self) -> bool {
+        self.reads.values().flatten().any(|read| *read == Read::Everything)
+    }
+
+    /// The site of the literal that prints a prompt, if a read follows it, or else 0.
+    pub fn site_of_prompt(&self, prompt: &str) -> usize {
+        let own = self.messages.iter().filter(|it| prompt.contains(&it.text) && self.read_at(it.site).is_some());
+        // A result may stand before the prompt on the same line.
+        own.max_by_key(|it| (prompt.rfind(&it.text).map(|start| start + it.text.len()), it.text.len())).map_or(0, |it| it.site)
     }
 
     /// The messages among `features`.
@@ -222,14 +255,31 @@ fn is_tested(literal: Node) -> bool {
     is_comparison(parent) || is_among(TABLES, parent.kind()) || is_label || is_named || is_matched
 }
 
-fn numbers(units: &[Unit]) -> Vec<f64> {
+/// The whole number above 1 that follows an operator: a literal, or a name that is defined as one.
+fn constant_after(operator: Node) -> Option<i64> {
+    let operand = operator.next()?;
+    let defines_it = |node: &Node| {
+        let name = node.parent().and_then(|definition| definition.parts().next());
+        node.role() != "name" && name.is_some_and(|name| name.text() == operand.text() && name.bytes() != node.bytes())
+    };
+    let is_constant = operand.is_name() && !operand.text().contains(char::is_lowercase);
+    let defined = operand.unit.nodes().filter(|node| is_constant && node.is_named() && defines_it(node));
+    [operand].into_iter().chain(defined).find_map(|node| node.text().trim().parse().ok()).filter(|it| (2..1_000_000).contains(it))
+}
+
+/// Whether `node` is the operator of `rand() % 6` or of `Math.random() * 6`.
+fn scales_a_draw(node: &Node) -> bool {
+    node.is(&["%", "*"]) && node.previous().and_then(called).is_some_and(|name| is_among("rand random", name.text()))
+}
+
+fn numbers<'a>(nodes: impl Iterator<Item = Node<'a>>) -> Vec<f64> {
     let value = |node: Node| {
         let number: f64 = node.text().replace('_', "").trim_end_matches(['f', 'F', 'l', 'L']).parse().ok()?;
         let signed = node.parent().filter(|parent| parent.text().strip_prefix('-') == Some(node.text()));
         let is_compared = signed.unwrap_or(node).parent().is_some_and(is_comparison);
         Some((!is_compared, if signed.is_some() { -number } else { number }))
     };
-    let literals = units.iter().flat_map(Unit::nodes).filter(|node| node.is_named() && node.is(node.kinds().numbers));
+    let literals = nodes.filter(|node| node.is_named() && node.is(node.kinds().numbers));
     let mut found: Vec<(bool, f64)> = literals.filter_map(value).filter(|(_, number)| number.abs() < 1e7).collect();
     found.sort_by_key(|(is_other, _)| *is_other);
     let mut seen = BTreeSet::new();
@@ -265,6 +315,14 @@ pub fn orders_two_values(node: Node) -> bool {
         .chain(test.ancestors().take(3))
         .any(|outer| outer.role() == "condition" && outer.parent().is_some_and(Node::is_loop));
     !is_bound && node.previous().is_some_and(is_value) && node.next().is_some_and(is_value)
+}
+
+/// Whether `node` is an operation on the items that two sequences have at one index, such as `a[i] - b[i]`.
+fn pairs_two_items(node: Node) -> bool {
+    let is_operation = node.kind().starts_with("binary") || is_comparison(node);
+    let items = node.parts().filter(|side| is_operation && side.is_subscript());
+    let items: Vec<(&str, &str)> = items.filter_map(|item| item.text().split_once('[')).collect();
+    matches!(items[..], [(first, index), (second, same)] if first != second && index == same)
 }
 
 /// Whether `node` names the command line outside a list of parameters. In Java that is the parameter of `main`.

@@ -49,6 +49,10 @@ pub struct Form {
 }
 
 impl Form {
+    pub fn has_only_numbers(&self) -> bool {
+        self.fields.iter().all(|field| matches!(field, Field::Number(_)))
+    }
+
     /// The values of a line, if it has this form.
     pub fn split(&self, line: &str) -> Option<Vec<String>> {
         let values: Vec<String> = match (&self.fields[..], self.separator.trim()) {
@@ -86,6 +90,10 @@ pub enum Oddity {
     NegativeResult,
     /// Two values are equal, and the result depends on which of them counts as the larger.
     OpenTie,
+    /// Two texts or lists that the solution goes through side by side differ in length.
+    UnequalLengths,
+    /// A figure has the size 1, and so no shape.
+    SmallestFigure,
 }
 
 impl Oddity {
@@ -101,6 +109,8 @@ impl Oddity {
             Self::NotOffered => "unknown-choice",
             Self::NegativeResult => "negative-result",
             Self::OpenTie => "tie",
+            Self::UnequalLengths => "unequal-lengths",
+            Self::SmallestFigure => "size-one",
         }
     }
 }
@@ -132,16 +142,20 @@ impl Field {
 
 impl Number {
     fn oddity(&self, value: f64) -> Option<Oddity> {
-        let is_stated =
-            self.stated.as_ref().map(|range| (*range.start() as f64..=*range.end() as f64).contains(&value));
+        let holds = |range: &RangeInclusive<i64>| (*range.start() as f64..=*range.end() as f64).contains(&value);
+        let is_stated = self.stated.as_ref().map(holds);
         if is_stated == Some(false) {
             Some(Oddity::OutOfRange)
         } else if value < 0.0 && is_stated.is_none() {
             Some(Oddity::Negative)
         } else if value == 0.0 && is_stated.is_none() {
             Some(Oddity::Zero)
+        } else if self.boundaries.contains(&value) {
+            None
+        } else if self.range().is_some_and(|range| !holds(range)) {
+            Some(Oddity::OutOfRange)
         } else {
-            (value.fract() != 0.0 && !self.boundaries.contains(&value)).then_some(Oddity::Decimals)
+            (value.fract() != 0.0).then_some(Oddity::Decimals)
         }
     }
 
@@ -162,6 +176,8 @@ pub struct Question<'a> {
     pub keys: &'a [String],
     pub read: Option<&'a Read>,
     pub is_command_line: bool,
+    /// The numbers that the solution draws its secret from, in a game of guessing.
+    pub secrets: Option<RangeInclusive<i64>>,
 }
 
 impl Question<'_> {
@@ -193,6 +209,10 @@ impl Question<'_> {
             || facts.text.contains("split")
             || facts.text.contains("sscanf");
         forms.push(self.form(vec![self.field(Value::Whole)], " "));
+        // No prompt says what is meant, and JavaScript makes a number of any text without failing.
+        if facts.reads_everything() && facts.converts_to_numbers {
+            forms.reverse();
+        }
         for separator in [" "].into_iter().chain(marks).filter(|_| splits) {
             forms.extend((2..=4).map(|count| self.form(vec![whole(); count], separator)));
             let mixed = [
@@ -229,7 +249,7 @@ impl Question<'_> {
         // have said what the type is.
         let asks_for_decimals =
             takes_decimals && (self.text.is_empty() || wording::mentions(self.text, "decimal real float"));
-        let (stated, usual) = (wording::stated_range(self.text), wording::usual_range(self.text));
+        let (stated, usual) = (wording::stated_range(self.text), self.secrets.clone().or(wording::usual_range(self.text)));
         Field::Number(Number { takes_decimals, asks_for_decimals, stated, usual, ..Number::default() })
     }
 }

@@ -1,11 +1,13 @@
 //! Finds out what each prompt takes: the form of its line, the options of a choice, and the line that ends a loop.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use super::form::{Field, Form, Line, Slot};
-use super::solution::{Features, Run};
+use super::solution::{Drawn, Features, Run};
 use super::wording;
 use super::writer::{Attempt, Position, Script, Writer};
+use crate::model::assignment::Case;
 use crate::model::transcript::Ending;
 use crate::support::error::Result;
 
@@ -31,7 +33,25 @@ impl Writer<'_> {
         }
         self.forms.iter_mut().for_each(|form| form.tries_literals = false);
         self.is_endless = scouts.iter().all(|attempt| !attempt.is_complete);
+        if self.takes_last_enter_for_data()? {
+            (self.base.open_end, self.base.settings.batch) = (true, Some(true));
+        }
         Ok(())
+    }
+
+    /// Whether the solution was written for input with no last line break. One that adds up `c - '0'` until the input
+    /// ends takes that for a digit. An assignment that has cases has settled this itself.
+    fn takes_last_enter_for_data(&mut self) -> Result<bool> {
+        let has_cases = self.prompts.iter().any(|prompt| !prompt.examples.is_empty());
+        let reads_characters = (0..self.prompts.len()).any(|prompt| self.takes_characters(prompt));
+        if !self.is_endless || !reads_characters || has_cases || self.solution.facts.text.contains("'\\n'") {
+            return Ok(false);
+        }
+        let attempts = self.random(self.effort(24, 0))?;
+        let open: Vec<Case> = attempts.iter().map(|it| Case { open_end: true, ..self.case(&it.script) }).collect();
+        let runs = self.solution.run(&open)?;
+        let differs = |(attempt, open): (&Attempt, &Arc<Run>)| attempt.run.output().trim() != open.output().trim();
+        Ok(attempts.iter().zip(&runs).any(differs))
     }
 
     /// Random scripts. Some go on from a prompt that is hard to reach.
@@ -52,7 +72,8 @@ impl Writer<'_> {
         let (samples, mut wishes) = (self.effort(8, 2), Vec::new());
         for &form in candidates.iter().flat_map(|form| std::iter::repeat_n(form, samples)) {
             let mut wish = start.clone();
-            wish.lines.push(self.draw_form(form, &start, &[]));
+            let line = self.draw_form(form, &start, &Drawn::default());
+            self.append(&mut wish, line);
             wishes.push(wish);
         }
         let attempts = self.finish(wishes)?;
@@ -70,14 +91,13 @@ impl Writer<'_> {
         // A line that takes two, three and four numbers alike, and shows that it read them, takes a list.
         for form in &mut kept {
             let Form { fields, separator, .. } = &self.forms[*form];
-            let is_numbers = |fields: &[Field]| fields.iter().all(|field| matches!(field, Field::Number(_)));
             let longer = candidates.iter().zip(&outcomes).filter(|(other, outcome)| {
                 let other = &self.forms[**other];
-                let is_kin = is_numbers(&other.fields) && (other.separator == *separator || fields.len() == 1);
+                let is_kin = other.has_only_numbers() && (other.separator == *separator || fields.len() == 1);
                 is_kin && other.fields.len() > 1 && outcome.sound == samples
             });
             let longer: Vec<usize> = longer.map(|(other, _)| *other).collect();
-            if is_numbers(fields) && longer.len() >= 3 && self.reads_last_value(&attempts, longer[2])? {
+            if self.forms[*form].has_only_numbers() && longer.len() >= 3 && self.reads_last_value(&attempts, longer[2])? {
                 *form = longer[0];
                 self.forms[*form].fields.truncate(1);
                 self.forms[*form].is_list = true;
@@ -215,7 +235,7 @@ impl Writer<'_> {
             // Of `answer in "Yy"`, the letters are the options.
             tested.retain(|word| word.len() == 1 || !word.chars().all(|c| all.contains(&c.to_string())));
             let prompt = &self.prompts[self.forms[form].prompt];
-            let options = wording::options(&prompt.text, &prompt.keys, &tested);
+            let options = wording::options(&prompt.text, &prompt.keys(), &tested);
             let is_searched =
                 2 * searched.len() >= all.len() || self.solution.draws() && all.len() < 2 && options.len() < 2;
             if !is_searched {

@@ -3,8 +3,8 @@
 //! | Step | Module | Does |
 //! |---|---|---|
 //! | Read | [`facts`], [`wording`] | Takes hints from the source and from the prompts |
-//! | Learn | [`learn`] | Runs the solution to find the [`form`] of line that each prompt takes |
-//! | Write | [`writer`], [`values`], [`aim`] | Writes hundreds of scripts: random ones, boundaries, orders and odd values |
+//! | Learn | [`learn`] | Runs the solution to find the [`form`] of line that each prompt takes. [`whole_input`] lets it do so where there are no prompts, and [`layout`] notes how the cases type values |
+//! | Write | [`writer`], [`values`], [`lists`], [`aim`] | Writes hundreds of scripts: random ones, boundaries, orders and odd values |
 //! | Admit | [`admit`] | Keeps those that a spec is sure to allow, or for which the solution has code |
 //! | Choose | [`describe`], [`choose`] | Picks the few that reach every line and kill the [`mutants`] |
 //!
@@ -18,11 +18,14 @@ mod choose;
 mod describe;
 mod facts;
 mod form;
+mod layout;
 mod learn;
+mod lists;
 mod mutants;
 mod signature;
 mod solution;
 mod values;
+mod whole_input;
 mod wording;
 mod writer;
 
@@ -128,7 +131,7 @@ impl<'a> Search<'a> {
         let mut known = runner.assignment.graded_cases();
         known.retain(|case| !case.calls && case.long_input.is_none() && case.restart().is_none());
         let mut writer = Writer::new(Solution::new(runner, files, is_for_cases)?, base_case(runner, &known)?);
-        let played: Vec<Case> = known.into_iter().cloned().collect();
+        let played = writer.learn_layout(&known.into_iter().cloned().collect::<Vec<_>>())?;
         let runs = writer.solution.run(&played)?;
         let typed: Vec<_> = played.iter().zip(&runs).map(|(case, run)| writer.take_examples(case, run)).collect();
         writer.learn()?;
@@ -147,7 +150,8 @@ impl<'a> Search<'a> {
         let failure = attempts.first().filter(|_| !attempts.iter().any(|it| writer.is_valid(it)));
         let failure = failure.map(|attempt| attempt.run.last_words());
         let mut boundaries = BTreeMap::new();
-        for boundary in writer.find_boundaries(&plain)? {
+        let (found, swept) = writer.find_boundaries(&plain)?;
+        for boundary in found {
             boundaries.insert(boundary.attempt.script.clone(), boundary.position);
             attempts.push(boundary.attempt);
         }
@@ -155,6 +159,7 @@ impl<'a> Search<'a> {
         attempts.extend(writer.random(writer.effort(120, 16))?);
         attempts.extend(writer.try_orders(&plain)?);
         attempts.extend(writer.try_odd_values(&plain)?);
+        attempts.extend(swept);
         let admitted: Vec<Admitted> = writer.admit(attempts, &allowed)?;
 
         let describer = Describer::new(&writer, &boundaries, &admitted);
@@ -162,7 +167,7 @@ impl<'a> Search<'a> {
         new.retain(|candidate| is_for_cases || candidate.purpose != Purpose::Unusual);
         let is_same =
             |a: &Case, b: &Case| (&a.script, &a.settings.args, &a.draws) == (&b.script, &b.settings.args, &b.draws);
-        new.retain(|candidate| played.iter().all(|case| !is_same(case, &candidate.case)));
+        new.retain(|candidate| played.iter().all(|case| !is_same(case, &candidate.case) && !is_same(case, &candidate.played)));
         let known = played.into_iter().zip(runs).zip(parsed).map(|((case, run), attempt)| {
             let reached = || run.features.iter().copied().map(Goal::Reach).collect();
             let goals = attempt.map_or_else(reached, |attempt| describer.goals(&attempt));

@@ -1,13 +1,17 @@
 //! What a function takes, and calls of it with arguments that look like a person's.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use fastrand::Rng;
 
 use super::choose::{Goal, Purpose};
 use super::describe::{number_varieties, ranks, text_varieties};
+use super::facts::Facts;
 use super::form::Number;
 use super::values::Values;
 use super::wording::{mentions, usual_range};
-use crate::languages::syntax::{Function, Node, says};
+use crate::languages::syntax::{Function, Node, Unit, says};
 use crate::model::assignment::callee;
 
 /// The most combinations of types that are tried for one function.
@@ -35,6 +39,18 @@ struct Parameter {
     brackets: (String, &'static str),
 }
 
+impl Parameter {
+    /// Whether it is an array of C, which is written `(int[]){1, 2}`.
+    fn is_array(&self) -> bool {
+        self.brackets.0.starts_with('(') && self.brackets.1 == "}"
+    }
+
+    fn write_list(&self, items: &[String]) -> String {
+        let is_tuple_of_one = self.brackets.0 == "(" && items.len() == 1;
+        format!("{}{}{}{}", self.brackets.0, items.join(", "), if is_tuple_of_one { "," } else { "" }, self.brackets.1)
+    }
+}
+
 /// A function, with a type for each parameter.
 #[derive(Debug, Clone)]
 pub struct Signature {
@@ -47,6 +63,10 @@ pub struct Signature {
     constants: Vec<f64>,
     /// It may count on its lists being in order, as a search does.
     needs_order: bool,
+    /// It orders the items of its only argument, so it may have no right result for an empty list.
+    may_pick_an_item: bool,
+    /// The facts of this function alone.
+    facts: Rc<Facts>,
 }
 
 /// A line of a `.calls` case.
@@ -55,19 +75,21 @@ pub struct Call {
     pub line: String,
     pub goals: BTreeSet<Goal>,
     pub purpose: Purpose,
+    /// If it has a list with two equal numbers that the function orders: the same call with each of them raised by one.
+    pub without_tie: Vec<String>,
 }
 
 impl Call {
     /// A call that a case of the assignment makes.
     pub fn known(line: &str) -> Self {
-        Self { line: line.into(), goals: BTreeSet::new(), purpose: Purpose::Ordinary }
+        Self { line: line.into(), goals: BTreeSet::new(), purpose: Purpose::Ordinary, without_tie: Vec::new() }
     }
 }
 
 impl Signature {
     /// The signatures that a function may have, the likeliest first. There is none for a method of an object, or if a
     /// parameter has a type for which no literal can be written. `examples` are the lines of the assignment's cases.
-    pub fn guesses(function: &Function, examples: &[&String]) -> Vec<Self> {
+    pub fn guesses(units: &[Unit], function: &Function, examples: &[&String]) -> Vec<Self> {
         if function.is_main()
             || function.class.is_some() && (!says(function.node, &["static"]) || says(function.node, &["private"]))
         {
@@ -83,7 +105,7 @@ impl Signature {
         for (index, node) in function.parameters().filter(|it| !it.is(it.kinds().optional_parameters)).enumerate() {
             let choices = parameters(function, node, examples.iter().find_map(|it| it.get(index).copied()));
             let extended = |before: &Vec<Parameter>| {
-                let is_after_array = before.last().is_some_and(|it| it.brackets.0.starts_with('('));
+                let is_after_array = before.last().is_some_and(Parameter::is_array);
                 let next = |it: &Parameter| {
                     let kind = if is_after_array && it.kind == Kind::Whole { Kind::Length } else { it.kind };
                     [&before[..], &[Parameter { kind, ..it.clone() }]].concat()
@@ -98,12 +120,17 @@ impl Signature {
         let numbers = function.code().filter(|node| node.is(node.kinds().numbers) && is_tested(node));
         let constants: Vec<f64> = numbers.filter_map(|node| node.text().parse().ok()).collect();
         let orders = function.code().any(super::facts::orders_two_values);
+        let facts = Rc::new(Facts::of_nodes(units, &function.code().collect::<Vec<_>>()));
+        let has_empty_example = examples.iter().flatten().any(|argument| ["[]", "()"].contains(argument));
         let signature = |parameters: Vec<Parameter>| {
             let names: Vec<&str> = parameters.iter().map(|it| it.name.as_str()).chain([function.name]).collect();
             let is_search = orders && parameters.len() > 1 && parameters[0].kind != Kind::Numbers;
             let needs_order = is_search || mentions(&names.join(" "), "sorted search merge insert bisect");
             let (body, constants) = (function.node.text().to_owned(), constants.clone());
-            Self { name: name.clone(), parameters, truth_values: style.truth_values, body, constants, needs_order }
+            let has_one_argument = parameters.iter().filter(|it| it.kind != Kind::Length).count() == 1;
+            let may_pick_an_item = facts.compares_values && has_one_argument && !has_empty_example;
+            let (name, truth_values, facts) = (name.clone(), style.truth_values, Rc::clone(&facts));
+            Self { name, parameters, truth_values, body, constants, needs_order, may_pick_an_item, facts }
         };
         combinations.into_iter().map(signature).collect()
     }
@@ -115,17 +142,21 @@ impl Signature {
     }
 
     /// A call with random arguments. If it `is_plain`, none is zero, negative or empty.
-    pub fn draw(&self, values: &mut Values, is_plain: bool) -> Call {
+    pub fn draw(&self, rng: &mut Rng, is_plain: bool) -> Call {
+        let (values, mut tie) = (&mut Values { facts: &self.facts, rng }, None);
         let (mut arguments, mut kinds, mut numbers) = (Vec::new(), Vec::new(), Vec::new());
         let (mut purpose, mut length) = (Purpose::Ordinary, 0);
-        for (index, Parameter { name, kind, brackets }) in self.parameters.iter().enumerate() {
+        // Texts or lists that the function goes through side by side are equally long.
+        let (mut paired, mut has_list) = (None::<String>, false);
+        for (index, parameter) in self.parameters.iter().enumerate() {
+            let Parameter { name, kind, .. } = parameter;
             let mut own = Vec::new();
             arguments.push(match kind {
                 Kind::Whole | Kind::Decimal => {
                     let (number, why) = self.number(values, name, &numbers, is_plain);
                     purpose = purpose.max(why);
                     numbers.push(number);
-                    own = number_varieties(&number.to_string(), values.facts.divides, values.facts.splits_digits());
+                    own = number_varieties(&number.to_string(), values.facts);
                     own.retain(|_| why != Purpose::Unusual);
                     let has_half = why == Purpose::Ordinary && values.rng.bool();
                     if *kind == Kind::Decimal {
@@ -142,19 +173,34 @@ impl Signature {
                         .choice(&values.facts.words)
                         .filter(|it| it.text.len() > 1 && self.body.contains(&it.text));
                     let prompt = if mentions(name, "s") { "text" } else { name };
-                    let text =
-                        tested.filter(|_| values.rng.bool()).map_or_else(|| values.text(prompt), |it| it.text.clone());
+                    let text = match (&paired, tested) {
+                        (Some(other), _) => values.word_as_long_as(other),
+                        (None, Some(tested)) if values.rng.bool() => tested.text.clone(),
+                        (None, _) => values.text(prompt),
+                    };
+                    paired = self.facts.pairs_items.then(|| text.clone());
                     own = text_varieties(&text);
                     format!("{text:?}")
                 }
                 Kind::Numbers | Kind::Words => {
                     // C has no literal for an empty array.
-                    length = values.rng.usize(usize::from(is_plain || brackets.0.starts_with('('))..=5);
-                    purpose = purpose.max(if length < 2 { Purpose::Boundary } else { Purpose::Ordinary });
+                    if !(self.facts.pairs_items && has_list) {
+                        length = values.rng.usize(usize::from(is_plain || parameter.is_array())..=5);
+                    }
+                    has_list = true;
+                    purpose = purpose.max(match length {
+                        0 if self.may_pick_an_item => Purpose::Unusual,
+                        0 | 1 => Purpose::Boundary,
+                        _ => Purpose::Ordinary,
+                    });
                     let items = self.list(values, *kind, length, &mut numbers);
                     let distinct = items.iter().collect::<BTreeSet<_>>().len();
                     own = vec![format!("length {}", length.min(4)), format!("repeats {}", (length - distinct).min(2))];
-                    format!("{}{}{}", brackets.0, items.join(", "), brackets.1)
+                    if self.facts.compares_values && !self.needs_order {
+                        let lists = broken_tie(&items).map(|lists| lists.map(|items| parameter.write_list(&items)));
+                        tie = tie.or(lists.map(|lists| (index, lists)));
+                    }
+                    parameter.write_list(&items)
                 }
                 Kind::Length => length.to_string(),
             });
@@ -172,7 +218,10 @@ impl Signature {
             ]);
         }
         let goals = kinds.into_iter().map(|kind| Goal::Variety(format!("{} {kind}", self.name))).collect();
-        Call { line: format!("{}({})", self.name, arguments.join(", ")), goals, purpose }
+        let call = |arguments: &[String]| format!("{}({})", self.name, arguments.join(", "));
+        let with = |index: usize, list: String| call(&[&arguments[..index], &[list], &arguments[index + 1..]].concat());
+        let without_tie = tie.into_iter().flat_map(|(index, lists)| lists.map(|list| with(index, list))).collect();
+        Call { line: call(&arguments), goals, purpose, without_tie }
     }
 
     fn number(&self, values: &mut Values, name: &str, earlier: &[f64], is_plain: bool) -> (f64, Purpose) {
@@ -200,6 +249,14 @@ impl Signature {
         numbers.extend(&items);
         items.iter().map(f64::to_string).collect()
     }
+}
+
+/// If two of the numbers are equal, the list with the one and with the other raised: `8 7 2` and `7 8 2` for `7 7 2`.
+fn broken_tie(items: &[String]) -> Option<[Vec<String>; 2]> {
+    let pair = |second: usize| Some([items[..second].iter().position(|item| *item == items[second])?, second]);
+    let places = (0..items.len()).find_map(pair)?;
+    let raised = (items[places[0]].parse::<f64>().ok()? + 1.0).to_string();
+    Some(places.map(|at| [&items[..at], std::slice::from_ref(&raised), &items[at + 1..]].concat()))
 }
 
 /// The arguments of a call, as they are written.
@@ -257,7 +314,8 @@ fn parameters(function: &Function, node: Node, example: Option<&str>) -> Vec<Par
         None if is_used_as_sequence(function, name) => &[Kind::Numbers, Kind::Text, Kind::Words],
         None => &[Kind::Whole, Kind::Numbers, Kind::Text, Kind::Words],
     };
-    kinds.iter().copied().map(plain).collect()
+    let is_tuple = example.is_some_and(|text| text.starts_with('('));
+    kinds.iter().map(|kind| if is_tuple { of(*kind, "(", ")") } else { plain(*kind) }).collect()
 }
 
 /// Whether the function has something like `name[i]`, `name.length` or `for x in name`.

@@ -4,6 +4,7 @@
 //! Otherwise each input is played like a case, and only the literals that it printed show which way it went.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -20,7 +21,7 @@ use crate::grade::mutation::{sites, slots};
 use crate::languages::syntax::mutants::SlotKind;
 use crate::languages::syntax::{Unit, called};
 use crate::model::assignment::{Case, Limits};
-use crate::model::transcript::{DrawKind, Ending, Limit, Transcript};
+use crate::model::transcript::{Draw, DrawKind, Ending, Limit, Transcript};
 use crate::play::{Session, Stage};
 use crate::support::error::Result;
 use crate::support::escape;
@@ -42,8 +43,17 @@ pub enum Feature {
 
 pub type Features = BTreeSet<Feature>;
 
+/// What the random calls of a run returned.
+#[derive(Debug, Clone, Default)]
+pub struct Drawn {
+    /// As a `=== draws` line says it.
+    pub values: Vec<String>,
+    /// The last number, as the solution scales it, and the numbers that it was drawn from.
+    pub secret: Option<(i64, RangeInclusive<i64>)>,
+}
+
 /// What the solution did with one input.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Run {
     /// An uncaught exception counts as a crash.
     pub ending: Ending,
@@ -53,8 +63,7 @@ pub struct Run {
     /// The site of each read, the one at which it still waits included; 0 where that is not known.
     pub read_sites: Vec<usize>,
     pub features: Features,
-    /// What its random calls returned, as a `=== draws` line says it.
-    pub draws: Vec<String>,
+    pub drawn: Drawn,
     /// It shuffled a list, whose order the seed decides.
     pub shuffles: bool,
     steps: usize,
@@ -92,7 +101,7 @@ impl Run {
     }
 
     fn is_like(&self, other: &Self) -> bool {
-        self.ending == other.ending && self.outputs == other.outputs
+        self.ending == other.ending && self.output() == other.output()
     }
 }
 
@@ -164,8 +173,11 @@ impl<'a> Solution<'a> {
         if self.copy.is_none() {
             return self.facts.messages.iter().enumerate().map(|(at, it)| (Feature::Message(at), it.site)).collect();
         }
+        let has_probe = |kind: SlotKind| {
+            switched::of(&self.units).is_some_and(|switches| !switches.with_probe(kind, 1, "", String::new()).is_empty())
+        };
         let of_unit = |unit| {
-            let slots = slots::of(unit).into_iter();
+            let slots = slots::of(unit).into_iter().filter(|it| has_probe(it.kind));
             let probed = slots.filter(|it| !matches!(it.kind, SlotKind::FunctionStart | SlotKind::MissingInitialValue));
             probed.map(move |slot| sites::at(&self.units, unit, slot.bytes.start))
         };
@@ -181,11 +193,16 @@ impl<'a> Solution<'a> {
     pub fn run(&mut self, cases: &[Case]) -> Result<Vec<Arc<Run>>> {
         let keys: Vec<String> = cases.iter().map(Case::key).collect();
         let new: BTreeMap<&String, &Case> = keys.iter().zip(cases).filter(|it| !self.runs.contains_key(it.0)).collect();
-        let steps = switched::of(&self.units).map_or(0, |switches| switches.steps_of_a_trace());
-        let requests: Vec<Request> = new.values().map(|case| Request { case, mutant: 0, steps }).collect();
-        let runs = self.run_all(&requests)?;
+        let fresh: Vec<&Case> = new.values().copied().collect();
+        let runs = if self.facts.reads_everything() { self.as_if_by_lines(&fresh)? } else { self.trace(&fresh)? };
         self.runs.extend(new.into_keys().cloned().zip(runs.into_iter().map(Arc::new)));
         Ok(keys.iter().map(|key| Arc::clone(&self.runs[key])).collect())
+    }
+
+    /// Runs the solution itself on each case, as it is.
+    pub fn trace(&self, cases: &[&Case]) -> Result<Vec<Run>> {
+        let steps = switched::of(&self.units).map_or(0, |switches| switches.steps_of_a_trace());
+        self.run_all(&cases.iter().map(|case| Request { case, mutant: 0, steps }).collect::<Vec<_>>())
     }
 
     /// For each case with the solution's run of it, and a mutant: whether that mutant does something else there.
@@ -221,9 +238,13 @@ impl<'a> Solution<'a> {
         for restarts in 0.. {
             let left = &requests[runs.len()..];
             let Some(first) = left.first() else { break };
-            let script = |request: &&Request| Script {
-                text: request.case.script.iter().map(|line| format!("{line}\n")).collect(),
-                ends: request.case.settings.end_input == Some(true),
+            let script = |&&Request { case, .. }: &&Request| {
+                let ends = case.settings.end_input == Some(true) || self.facts.reads_everything();
+                let mut text: String = case.script.iter().map(|line| format!("{line}\n")).collect();
+                if ends && case.open_end {
+                    text.pop();
+                }
+                Script { text, ends }
             };
             let trial = |(script, request): (usize, &&Request)| JobTrial {
                 script,
@@ -269,6 +290,9 @@ impl<'a> Solution<'a> {
         // A batch case is typed line by line here, so that its prompts show.
         let mut case = request.case.clone();
         case.settings.batch = None;
+        if self.facts.reads_everything() {
+            case.settings.end_input = Some(true);
+        }
         Ok(self.of_transcript(&self.session.play(&stage, &case)?))
     }
 
@@ -288,9 +312,22 @@ impl<'a> Solution<'a> {
         let draws = &transcript.draws.0;
         Run {
             exception,
-            draws: draws.iter().map(|draw| draw.value.clone()).collect(),
+            drawn: Drawn {
+                values: draws.iter().map(|draw| draw.value.clone()).collect(),
+                secret: draws.iter().rev().find_map(|draw| self.secret(draw)),
+            },
             shuffles: draws.iter().any(|draw| draw.kind == DrawKind::Order),
             ..self.new_run(ending, outputs)
+        }
+    }
+
+    fn secret(&self, draw: &Draw) -> Option<(i64, RangeInclusive<i64>)> {
+        let (value, outcomes) = (draw.value.parse::<f64>().ok()?, self.facts.outcomes_of_a_draw);
+        match draw.kind {
+            DrawKind::Int => Some((value as i64, draw.low..=draw.low.checked_add_unsigned(draw.count.checked_sub(1)?)?)),
+            DrawKind::Raw => outcomes.map(|count| (value as i64 % count, 0..=count - 1)),
+            DrawKind::Real => outcomes.map(|count| ((value * count as f64) as i64, 0..=count - 1)),
+            DrawKind::Item | DrawKind::Order => None,
         }
     }
 
@@ -303,7 +340,7 @@ impl<'a> Solution<'a> {
             outputs,
             read_sites: Vec::new(),
             features,
-            draws: Vec::new(),
+            drawn: Drawn::default(),
             shuffles: false,
             exception: None,
             steps: 0,

@@ -5,6 +5,7 @@ use fastrand::Rng;
 use super::admit::numbers;
 use super::facts::Facts;
 use super::form::{Field, Form, Number};
+use super::solution::Drawn;
 use super::wording::mentions;
 use super::writer::Prompt;
 use crate::frames::tokens::{Kind, tokens};
@@ -12,7 +13,7 @@ use crate::frames::tokens::{Kind, tokens};
 const NAMES: [&str; 8] = ["Ann", "Bob", "Carla", "David", "Eva", "Frank", "Grace", "Hugo"];
 const SURNAMES: [&str; 5] = ["Lee", "Silva", "Brown", "Novak", "Garcia"];
 /// Among them are all the letters, palindromes of both parities, near palindromes, and words with no vowel.
-const WORDS: [&str; 24] = [
+const WORDS: [&str; 25] = [
     "apple",
     "banana",
     "level",
@@ -37,6 +38,7 @@ const WORDS: [&str; 24] = [
     "be",
     "hmm",
     "label",
+    "oops",
 ];
 const PHRASES: [&str; 10] = [
     "hello world",
@@ -50,7 +52,7 @@ const PHRASES: [&str; 10] = [
     "the quick brown fox jumps over it",
     "one cat and one dog and one bird",
 ];
-const PAIRS: [(char, char); 4] = [('(', ')'), ('[', ']'), ('{', '}'), ('"', '"')];
+const PAIRS: [(char, char); 3] = [('(', ')'), ('[', ']'), ('{', '}')];
 
 /// Whether a line is words and nothing else, so that other words can stand for it.
 fn is_plain_text(line: &str) -> bool {
@@ -74,7 +76,7 @@ impl Values<'_> {
 
     /// A value for the field of `form` at `index`. `typed` are the script's values so far, and `drawn` is what the
     /// solution has drawn by then.
-    pub fn draw(&mut self, form: &Form, index: usize, prompt: &Prompt, typed: &[String], drawn: &[String]) -> String {
+    pub fn draw(&mut self, form: &Form, index: usize, prompt: &Prompt, typed: &[String], drawn: &Drawn) -> String {
         let field = &form.fields[index];
         let example = |line: &String| {
             let values = form.split(line)?;
@@ -90,19 +92,20 @@ impl Values<'_> {
             }
         }
         // A player who is to win now and then must know the secret.
-        let secret = self.rng.choice(&drawn[..drawn.len().min(2)]).cloned().unwrap_or_default();
+        let secret = self.rng.choice(&drawn.values[..drawn.values.len().min(2)]).cloned().unwrap_or_default();
         let unguessed: Vec<String> =
             secret.matches(char::is_alphabetic).map(Into::into).filter(|it| !typed.contains(it)).collect();
         match field {
             Field::Choice(options) => options[self.rng.usize(..options.len())].clone(),
-            Field::Number(number) => match secret.parse::<f64>() {
-                Ok(secret) if self.facts.compares_values && self.rng.bool() => {
-                    number.write(secret.round() + f64::from(self.rng.u8(..3) / 2))
+            Field::Number(number) => match &drawn.secret {
+                Some((secret, range)) if self.facts.compares_values && self.rng.bool() => {
+                    // A draw that starts at 0 is likely to have 1 added.
+                    number.write((secret + i64::from(*range.start() == 0 && !self.one_in(4))) as f64)
                 }
                 _ => number.write(self.number_like(number, &examples, typed)),
             },
             Field::Letter if !unguessed.is_empty() && typed.len() % 3 != 1 && self.rng.bool() => unguessed[0].clone(),
-            Field::Letter if !drawn.is_empty() => {
+            Field::Letter if !drawn.values.is_empty() => {
                 let unused = ('a'..='z').map(String::from).filter(|letter| !typed.contains(letter));
                 self.rng.choice(unused.collect::<Vec<_>>()).unwrap_or_else(|| "a".into())
             }
@@ -114,6 +117,7 @@ impl Values<'_> {
                 self.like(example)
             }
             Field::Letter => self.letter(),
+            _ if self.facts.pairs_items && !typed.is_empty() && !self.one_in(6) => self.word_as_long_as(&typed[typed.len() - 1]),
             _ => {
                 // A spec seldom says what to do with a name that is given twice.
                 let mut draw = || if *field == Field::Word { self.word(&prompt.text) } else { self.text(&prompt.text) };
@@ -132,7 +136,7 @@ impl Values<'_> {
         let examples: Vec<f64> = examples.iter().flat_map(|it| numbers(it)).filter_map(|it| it.parse().ok()).collect();
         let mut number = self.number(field, &examples);
         // In a long list, ties are left to the scripts that aim at them.
-        let may_tie = typed.len() < 4 && self.one_in(4);
+        let may_tie = typed.len() < 4 && self.facts.outcomes_of_a_draw.is_none() && self.one_in(4);
         for widening in (0..12).filter(|_| !may_tie) {
             if typed.contains(&field.write(number)) {
                 let wider = if field.range().is_none() { self.rng.i32(0..=5 * widening) } else { 0 };
@@ -152,12 +156,17 @@ impl Values<'_> {
         if let Some(&boundary) = self.rng.choice(&field.boundaries).filter(|it| **it > 0.0 && self.one_in(6)) {
             return boundary;
         }
+        let divisor = self.rng.choice(&self.facts.divisors).copied();
         let number = match field.range() {
-            Some(range) => self.rng.i64(range.clone()),
+            Some(range) => {
+                let number = self.rng.i64(range.clone());
+                let multiple = divisor.map(|divisor| number / divisor * divisor);
+                multiple.filter(|it| range.contains(it) && self.one_in(3)).unwrap_or(number)
+            }
             None if self.facts.splits_digits() && self.rng.bool() => self.many_digits(),
             None if self.facts.divides && self.one_in(3) => {
                 // With 60 in the source, this reaches hours as well as minutes.
-                let (unit, other) = (largest(&self.facts.numbers).max(2), self.rng.i64(1..=20));
+                let (unit, other) = (divisor.unwrap_or(largest(&self.facts.numbers)).max(2), self.rng.i64(1..=20));
                 let number = unit * other * if unit <= 60 && self.rng.bool() { unit } else { 1 };
                 number + if self.one_in(3) { 0 } else { self.rng.i64(1..=number.min(unit * unit)) }
             }
@@ -194,6 +203,12 @@ impl Values<'_> {
         self.in_some_case(word)
     }
 
+    /// A word as long as `other`, or else `other` backwards.
+    pub fn word_as_long_as(&mut self, other: &str) -> String {
+        let words: Vec<&str> = WORDS.into_iter().filter(|word| word.len() == other.len()).collect();
+        self.rng.choice(words).map_or_else(|| other.chars().rev().collect(), Into::into)
+    }
+
     /// A line of text. It has capitals, digits and marks only if the solution has code for them.
     pub fn text(&mut self, prompt: &str) -> String {
         const MANY_WORDS: &str = "sentence sentences string text phrase line message words frase texto expression";
@@ -216,19 +231,21 @@ impl Values<'_> {
         } else if self.facts.handles_digits && self.rng.bool() {
             words.push(self.digits(false));
         }
-        self.add_marks(&mut words, &marks, is_numeric);
-        while words.len() > 1 && words.join(" ").len() > self.facts.longest_text {
+        let most_marks = if marks.is_empty() { 0 } else { 2 };
+        while words.len() > 1 && words.join(" ").len() + most_marks * words.len() > self.facts.longest_text {
             words.remove(0);
         }
+        self.add_marks(&mut words, &marks, is_numeric);
         self.in_some_case(words.join(" "))
     }
 
     /// Words that just fill the solution's buffer, so that a program with a shorter one loses their last letter.
     fn longest_text(&mut self) -> String {
-        let last = self.pick(&["tree", "idea", "cat"]);
-        let words = "we go to the zoo and see an old lion there ";
-        let start = words[..self.facts.longest_text - last.len() - 1].trim_end();
-        format!("{start:s<width$} {last}", width = self.facts.longest_text - last.len() - 1)
+        const LAST_WORDS: [&str; 5] = ["bee", "mole", "zebra", "alpaca", "giraffe"];
+        let words = "we go to the zoo and see one big old ";
+        let room = self.facts.longest_text;
+        let fits = |last: &&str| Some(words.get(..room.checked_sub(last.len())?)?.strip_suffix(' ')?.to_owned() + " " + last);
+        LAST_WORDS.iter().rev().find_map(fits).unwrap_or_else(|| self.pick(&WORDS))
     }
 
     fn digits(&mut self, may_lead_with_zeros: bool) -> String {
@@ -242,8 +259,12 @@ impl Values<'_> {
         let last = words.len() - 1;
         for at in 0..=last {
             let Some(&mark) = self.rng.choice(marks) else { return };
+            if mark == '\\' {
+                // A backslash escapes one of the marks.
+                words[at].extend([mark].into_iter().chain(self.rng.choice(marks).copied()));
+            }
             match PAIRS.iter().find(|(open, close)| [*open, *close].contains(&mark)) {
-                Some(&(open, close)) if open == close => words[at] = format!("{open}{}{close}", words[at]),
+                _ if ['"', '\\'].contains(&mark) => {}
                 Some(_) if self.rng.bool() => {}
                 Some(&(open, close)) => {
                     let end = self.rng.usize(at..=last);
@@ -254,6 +275,14 @@ impl Values<'_> {
                 None if ".?!".contains(mark) && (at == last || self.one_in(3)) => words[at].push(mark),
                 None if !is_numeric && at < last && self.one_in(4) => words[at].push(mark),
                 None => {}
+            }
+        }
+        // A spec may not say what becomes of text outside quotation marks, so there is none.
+        if marks.contains(&'"') {
+            let second = self.rng.usize(1..=words.len());
+            for quoted in words.chunks_mut(second) {
+                quoted[0].insert(0, '"');
+                quoted[quoted.len() - 1].push('"');
             }
         }
     }

@@ -12,11 +12,13 @@ use super::facts::is_among;
 use crate::frames::tokens::{Kind, gist, tokens};
 
 /// Quantities, each with the values that a person would type for it.
-const QUANTITIES: [(&str, RangeInclusive<i64>); 9] = [
+const QUANTITIES: [(&str, RangeInclusive<i64>); 10] = [
     ("digit", 10..=99),
     ("month mes mês", 1..=12),
     ("day dia día", 1..=28),
-    ("year ano año", 1950..=2024),
+    ("year ano año", 1900..=2024),
+    // Any three of these make a triangle.
+    ("side lado", 5..=9),
     ("age idade edad", 3..=80),
     ("hour", 1..=23),
     ("minute", 1..=59),
@@ -108,6 +110,16 @@ pub fn options(prompt: &str, keys: &[String], tested: &[String]) -> Vec<String> 
         options.extend(both_ways.find(|(one, _)| only.eq_ignore_ascii_case(one)).map(|it| in_their_case(it.1)));
     }
     options
+}
+
+/// Whether the answer to a prompt may say how many values follow. One without words may be anything.
+pub fn may_ask_for_count(prompt: &str) -> bool {
+    !prompt.contains(char::is_alphabetic) || mentions(prompt, "many count size length n elements items values quantos")
+}
+
+/// Whether a prompt asks for values in ascending order.
+pub fn asks_for_order(prompt: &str) -> bool {
+    mentions(prompt, "sorted ascending increasing ordenados")
 }
 
 /// Whether the prompt only waits for Enter.

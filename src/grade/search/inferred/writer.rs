@@ -4,14 +4,16 @@
 //! hundreds of scripts are finished in a few rounds of runs.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use fastrand::Rng;
 
 use super::form::{Field, Form, Line, Question, Slot};
-use super::solution::{Run, Solution};
+use super::layout::Layout;
+use super::solution::{Drawn, Run, Solution};
 use super::values::Values;
-use crate::frames::dialogue::menu;
+use crate::frames::dialogue::menu::{self, Entry};
 use crate::frames::screen;
 use crate::frames::tokens::gist;
 use crate::model::assignment::Case;
@@ -33,8 +35,8 @@ pub struct Prompt {
     words: String,
     /// Its last line, as it was first seen.
     pub text: String,
-    /// The keys of the menu that stands before it.
-    pub keys: Vec<String>,
+    /// The menu that stands before it.
+    pub menu: Vec<Entry>,
     /// The indexes of the forms that it takes, the usual one first.
     pub forms: Vec<usize>,
     /// The forms that runs must still decide between.
@@ -45,6 +47,12 @@ pub struct Prompt {
     pub sentinels: Vec<Line>,
     /// The lines that the assignment's cases type here.
     pub examples: Vec<String>,
+}
+
+impl Prompt {
+    pub fn keys(&self) -> Vec<String> {
+        self.menu.iter().map(|entry| entry.key.clone()).collect()
+    }
 }
 
 /// The input of one run.
@@ -103,13 +111,16 @@ pub struct Writer<'a> {
     pub is_endless: bool,
     /// The prompt that last followed a prompt, or a choice or a sentinel at it.
     successors: BTreeMap<(usize, Option<String>), usize>,
+    pub layout: Layout,
+    /// The numbers that are sure to be within the range of the solution's secret, in a game of guessing.
+    secrets: Option<RangeInclusive<i64>>,
     pub rng: Rng,
 }
 
 impl<'a> Writer<'a> {
     pub fn new(solution: Solution<'a>, base: Case) -> Self {
-        let (prompts, forms, successors) = Default::default();
-        let mut writer = Self { solution, base, prompts, forms, is_endless: false, successors, rng: Rng::with_seed(1) };
+        let (prompts, forms, successors, layout, secrets) = Default::default();
+        let mut writer = Self { solution, base, prompts, forms, is_endless: false, successors, layout, secrets, rng: Rng::with_seed(1) };
         if writer.has_command_line() {
             writer.add_prompt(Prompt { site: usize::MAX, reached_by: Some(Script::default()), ..Prompt::default() });
         }
@@ -120,9 +131,14 @@ impl<'a> Writer<'a> {
         self.solution.facts.reads_arguments
     }
 
-    /// `quick` where runs cost little, and `slow` where each is played like a case.
+    /// `quick` where runs cost little, and `slow` where each is played like a case. Each command line needs a process
+    /// of its own, which is nearly as slow.
     pub fn effort(&self, quick: usize, slow: usize) -> usize {
-        if self.solution.is_quick() { quick } else { slow }
+        match (self.solution.is_quick(), self.has_command_line()) {
+            (true, false) => quick,
+            (true, true) => quick.min(slow * 3 / 2),
+            (false, _) => slow,
+        }
     }
 
     pub fn field(&self, (form, index): Slot) -> &Field {
@@ -177,7 +193,8 @@ impl<'a> Writer<'a> {
         }
         // What `rand()` gives by itself has ten digits, which nobody can follow in a case.
         let count = if self.solution.draws_raw_numbers() { 2 * MOST_LINES } else { 0 };
-        let draws = (0..count).map(|_| self.rng.u32(..100).to_string()).collect();
+        let outcomes = self.solution.facts.outcomes_of_a_draw.map_or(100, |outcomes| outcomes.max(10));
+        let draws = (0..count).map(|_| self.rng.i64(0..outcomes).to_string()).collect();
         Script { seed: Some(self.rng.u64(1..1000)), draws, ..Script::default() }
     }
 
@@ -213,7 +230,7 @@ impl<'a> Writer<'a> {
         let length = if script.lines.is_empty() { self.rng.usize(1..=4) } else { script.lines.len() };
         script.ends = false;
         if self.has_command_line() && script.lines.is_empty() {
-            let line = self.draw_line(COMMAND_LINE, &script, &[]);
+            let line = self.draw_line(COMMAND_LINE, &script, &Drawn::default());
             script.lines.push(line);
         }
         Draft { script, spare: Vec::new(), length, run: None }
@@ -254,14 +271,17 @@ impl<'a> Writer<'a> {
             return has_guessed_wrong;
         }
         let mut next = Some(prompt);
-        for _ in 0..if self.is_endless { 1 } else { GUESSED_LINES } {
+        let can_guess = !self.is_endless && !self.solution.facts.reads_everything();
+        for _ in 0..if can_guess { GUESSED_LINES } else { 1 } {
             let Some(prompt) = next.filter(|_| draft.script.has_room()) else { break };
-            let line = match draft.spare.iter().position(|line| self.forms[line.form].prompt == prompt) {
-                Some(at) => draft.spare.remove(at),
-                None => self.draw_line(prompt, &draft.script, &run.draws),
-            };
-            next = self.successors.get(&self.turning(&line)).copied();
-            draft.script.lines.push(line);
+            match draft.spare.iter().position(|line| self.forms[line.form].prompt == prompt) {
+                Some(at) => draft.script.lines.push(draft.spare.remove(at)),
+                None => {
+                    let line = self.draw_line(prompt, &draft.script, &run.drawn);
+                    self.append(&mut draft.script, line);
+                }
+            }
+            next = draft.script.lines.last().and_then(|line| self.successors.get(&self.turning(line))).copied();
         }
         true
     }
@@ -285,6 +305,10 @@ impl<'a> Writer<'a> {
 
     /// The prompt of each line that a run read or waits for.
     pub fn asked(&mut self, run: &Run) -> Vec<usize> {
+        if let Some((_, range)) = run.drawn.secret.as_ref().filter(|_| self.solution.facts.compares_values) {
+            // A draw that starts at 0 is likely to have 1 added.
+            self.secrets = Some(*range.start().max(&1)..=*range.end()).filter(|it| it.clone().nth(4).is_some());
+        }
         let count = run.lines_read() + usize::from(run.ending == Ending::Waiting);
         let command_line = self.has_command_line().then_some(COMMAND_LINE);
         let prompt = |at: usize| self.prompt_at(run.read_sites.get(at).copied().unwrap_or(0), &run.outputs[at]);
@@ -296,25 +320,25 @@ impl<'a> Writer<'a> {
         // Output that ends its line may be a result, if the solution asks without words.
         let is_own = |line: &&String| facts.messages.iter().any(|message| line.contains(&message.text));
         let text = lines.last().filter(is_own).cloned().unwrap_or_default();
+        let site = if site == 0 { facts.site_of_prompt(&text) } else { site };
         let own_words = text.split(|c: char| !c.is_alphabetic()).filter(|word| facts.prints_word(word));
         let words = gist(&own_words.collect::<Vec<_>>().join(" "));
         if let Some(known) = self.prompts.iter().position(|known| known.site == site && known.words == words) {
             return known;
         }
         let menu: Vec<String> = lines.iter().filter(|line| facts.text.contains(line.trim())).cloned().collect();
-        let keys = menu::entries(&menu).into_iter().map(|entry| entry.key).collect();
-        self.add_prompt(Prompt { site, words, text, keys, ..Prompt::default() })
+        self.add_prompt(Prompt { site, words, text, menu: menu::entries(&menu), ..Prompt::default() })
     }
 
     fn add_prompt(&mut self, mut prompt: Prompt) -> usize {
         let (facts, index) = (&self.solution.facts, self.prompts.len());
         let is_command_line = self.has_command_line() && index == COMMAND_LINE;
         let read = if is_command_line { None } else { facts.read_at(prompt.site) };
-        let forms =
-            Question { prompt: index, text: &prompt.text, keys: &prompt.keys, read, is_command_line }.forms(facts);
+        let (keys, secrets) = (&prompt.keys(), self.secrets.clone());
+        let forms = Question { prompt: index, text: &prompt.text, keys, read, is_command_line, secrets }.forms(facts);
         let all: Vec<usize> = (self.forms.len()..self.forms.len() + forms.len()).collect();
         // Until runs have decided, a number is typed: it passes for a name too.
-        prompt.forms = vec![all[usize::from(all.len() > 1)]];
+        prompt.forms = vec![all[forms.iter().position(|form| !form.fields[0].is_text()).unwrap_or(0)]];
         prompt.undecided = if all.len() > 1 { all } else { Vec::new() };
         self.forms.extend(forms);
         self.prompts.push(prompt);
@@ -322,7 +346,7 @@ impl<'a> Writer<'a> {
     }
 
     /// A line for `prompt`, to follow `script`, in whose run the solution has drawn `drawn`.
-    fn draw_line(&mut self, prompt: usize, script: &Script, drawn: &[String]) -> Line {
+    fn draw_line(&mut self, prompt: usize, script: &Script, drawn: &Drawn) -> Line {
         let Prompt { forms, undecided, sentinels, .. } = &self.prompts[prompt];
         let earlier: Vec<&Line> = script.lines.iter().filter(|line| self.forms[line.form].prompt == prompt).collect();
         // A loop ends soon, and seldom before its first round.
@@ -335,9 +359,14 @@ impl<'a> Writer<'a> {
         self.draw_form(form, script, drawn)
     }
 
-    pub fn draw_form(&mut self, form: usize, script: &Script, drawn: &[String]) -> Line {
+    pub fn draw_form(&mut self, form: usize, script: &Script, drawn: &Drawn) -> Line {
         let Form { prompt, fields, is_list, .. } = &self.forms[form];
-        let count = if *is_list { self.rng.usize(1..=5) } else { fields.len() };
+        let paired = script.lines.iter().find(|line| self.solution.facts.pairs_items && self.forms[line.form].is_list);
+        let count = match paired {
+            _ if !is_list => fields.len(),
+            Some(list) => list.values.len(),
+            None => self.rng.usize(1..=5),
+        };
         let mut typed: Vec<String> = script.lines.iter().flat_map(|line| line.values.clone()).collect();
         let start = typed.len();
         let mut values = Values { facts: &self.solution.facts, rng: &mut self.rng };

@@ -62,7 +62,8 @@ class Trial {
     const [stdout, stderr] = [stream(true), stream(mergesErrors)];
     this.console = new Console(stdout, stderr);
     const exit = (status = 0) => this.stop("exit", status);
-    const own = { stdin: this.stdin, stdout, stderr, exit };
+    // The second argument is this runner, which the program must not see.
+    const own = { stdin: this.stdin, stdout, stderr, exit, argv: process.argv.filter((_, at) => at !== 1) };
     this.process = Object.create(process, Object.getOwnPropertyDescriptors(own));
   }
 

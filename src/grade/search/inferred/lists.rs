@@ -1,0 +1,74 @@
+//! Keeps the promises that a list of numbers may come with, and that the solution need not check.
+//!
+//! After `How many? 3` the list has three numbers, even if the solution ignores that count. After `Sorted numbers:` they
+//! ascend.
+
+use std::collections::BTreeSet;
+
+use super::form::{Field, Line};
+use super::wording;
+use super::writer::{Script, Writer};
+
+impl Writer<'_> {
+    /// Whether `line` says how many values the line after it has. The assignment's cases know best.
+    fn counts(&self, line: &Line, list: &Line) -> bool {
+        let (prompt, of_list) = (self.prompt_of(line), self.prompt_of(list));
+        let is_whole = matches!(&self.forms[line.form].fields[..], [Field::Number(it)] if !it.takes_decimals);
+        let is_length = |(count, typed): (&String, &String)| {
+            let values = typed.split([' ', ',', ';']).filter(|value| !value.is_empty());
+            count.trim().parse() == Ok(values.count())
+        };
+        let is_meant = if prompt.examples.is_empty() {
+            wording::may_ask_for_count(&prompt.text)
+        } else {
+            prompt.examples.iter().zip(&of_list.examples).all(is_length)
+        };
+        is_whole && !self.forms[line.form].is_list && is_meant && self.is_list(list)
+    }
+
+    /// Whether a line is a list, or is tried out as one.
+    fn is_list(&self, line: &Line) -> bool {
+        let form = &self.forms[line.form];
+        form.is_list || self.prompt_of(line).undecided.contains(&line.form) && form.has_only_numbers()
+    }
+
+    fn must_ascend(&self, line: &Line) -> bool {
+        let prompt = self.prompt_of(line);
+        wording::asks_for_order(&prompt.text) && !prompt.sentinels.contains(line)
+    }
+
+    /// Adds a line to a script, and makes the script keep its promises.
+    pub fn append(&self, script: &mut Script, mut line: Line) {
+        if let Some(count) = script.lines.last_mut().filter(|count| self.counts(count, &line)) {
+            count.values = vec![line.values.len().to_string()];
+        }
+        if self.must_ascend(&line) && self.forms[line.form].has_only_numbers() {
+            let number = |value: &String| value.parse::<f64>().unwrap_or(0.0);
+            let before = script.lines.last().filter(|before| before.form == line.form);
+            let least = before.and_then(|before| before.values.last()).map_or(0.0, number);
+            line.values.sort_by(|a, b| number(a).total_cmp(&number(b)));
+            line.values.iter_mut().for_each(|value| *value = (number(value) + least).to_string());
+        }
+        script.lines.push(line);
+    }
+
+    /// Whether the texts of a script, or its lists, differ in length though the solution goes through them side by side.
+    pub fn has_unequal_lengths(&self, script: &Script) -> bool {
+        let texts = self.positions(script).into_iter().filter(|(_, slot)| matches!(self.field(*slot), Field::Word | Field::Text));
+        let of_texts: BTreeSet<usize> = texts.map(|(at, _)| script.value(at).len()).collect();
+        let lists = script.lines.iter().filter(|line| self.forms[line.form].is_list);
+        let of_lists: BTreeSet<usize> = lists.map(|line| line.values.len()).collect();
+        self.solution.facts.pairs_items && (of_texts.len() > 1 || of_lists.len() > 1)
+    }
+
+    pub fn keeps_promises(&self, script: &Script) -> bool {
+        let has_its_count = |pair: &[Line]| {
+            !self.counts(&pair[0], &pair[1]) || pair[0].values == [pair[1].values.len().to_string()]
+        };
+        let ascends = |lines: &[Line]| {
+            let values = lines.iter().filter(|line| self.must_ascend(line)).flat_map(|line| &line.values);
+            values.filter_map(|value| value.parse::<f64>().ok()).is_sorted()
+        };
+        script.lines.windows(2).all(has_its_count) && script.lines.chunk_by(|a, b| a.form == b.form).all(ascends)
+    }
+}
