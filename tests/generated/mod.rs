@@ -214,7 +214,10 @@ fn further_input_is_laid_out_like_the_cases() {
         for (int i = 0; i < n; i++) {\nscanf(\"%lf\", &x);\nsum += x;\n}\nprintf(\"%.2f\\n\", sum / n);\n}\n";
     let folder = written(mean, ["2 1.5 -4\n", "3 6 7 9\n"]);
     folder.write("class/by-line.py", "n, *all = map(float, input().split())\nprint(f'{sum(all) / len(all):.2f}')\n");
-    folder.write("class/three-at-most.c", mean.replace("i < n", "i < n && i < 3").replace("sum / n", "sum / (n > 3 ? 3 : n)"));
+    folder.write(
+        "class/three-at-most.c",
+        mean.replace("i < n", "i < n && i < 3").replace("sum / n", "sum / (n > 3 ? 3 : n)"),
+    );
     let [None, Some(script)] = &counterexamples(&folder)[..] else { panic!("only the second is wrong") };
     assert_eq!(script.len(), 1);
 }

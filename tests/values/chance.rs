@@ -133,6 +133,7 @@ fn a_secret_may_be_drawn_in_any_way_and_its_range_is_checked() {
             guessing("random.randint(1, 10)", "8 Your program draws numbers from 1 to 10."),
             guessing("int(random.random() * 101)", "8 Your program draws numbers from 0 to 100."),
             guessing("int(random.random() * 99) + 1", "8 Your program draws numbers from 1 to 99."),
+            guessing("int(random.random() * 90) + 10", "8 Your program draws numbers from 10 to 99."),
             guessing("73", "7 Your program always plays with `73`."),
             guessing("random.randint(1, 100)\nsecret = 73", "7 Your program always plays with `73`."),
             guessing("random.getrandbits(20) % 100 + 1", "review"),
@@ -224,6 +225,68 @@ fn options_may_stand_in_any_order_but_one_order_must_hold() {
         ),
     ];
     assert_outcomes(&lab(("ref.py", ROCK), &ROCK_CASES), &programs);
+}
+
+#[test]
+fn the_drawn_move_is_a_value_and_the_winner_may_be_told_from_either_side() {
+    let game = |moves: &str, endings: &str| {
+        format!(
+            "import random\nnames, pictures = ['rock', 'paper', 'scissors'], ['(__)', '[==]', '8<']\n\
+             you, it = int(input('0 for rock, 1 for paper or 2 for scissors: ')), random.randint(0, 2)\n\
+             {moves}\nprint({endings:?}.split('/')[(you - it) % 3])"
+        )
+    };
+    let (named, usual) = ("print('Computer chose', names[it])", "A draw./You win!/You lose.");
+    let both = "print('You picked', names[you]); print('We picked', names[it].title())";
+    let scripts: Vec<String> = (0..9).map(|n| format!("=== draws {}\n{}", n / 3, n % 3)).collect();
+    assert_outcomes(
+        &lab(("ref.py", &game(named, usual)), &scripts.iter().map(String::as_str).collect::<Vec<_>>()),
+        &[
+            ("py", game(both, "Tie/Player wins/Computer wins"), "9"),
+            ("py", game(named, "We are level/You win!/You lose."), "9"),
+            ("py", game(named, "Tie/Computer wins/Player wins"), "wrong"),
+            ("py", game(named, "A draw./You win!/Well done!"), "review"),
+            ("py", game("print('You picked', names[you])", usual), "wrong"),
+            ("py", game("print(pictures[you]); print(pictures[it])", usual), "review"),
+        ],
+    );
+}
+
+#[test]
+fn a_game_may_end_in_its_own_words_and_offer_another() {
+    let in_loop = |head: &str, tail: &str| {
+        let body: Vec<String> = GUESSING.lines().map(|line| format!("    {line}")).collect();
+        format!("while {head}:\n{}\n    {tail}\n", body.join("\n"))
+    };
+    assert_outcomes(
+        &example("guessing"),
+        &[
+            ("py", in_loop("True", "pass"), "9"),
+            ("py", in_loop("input('Do you want to play? (yes/no) ') == 'yes'", "pass"), "10"),
+            ("py", GUESSING.replace("Correct!", "Bingo!"), "9"),
+            (
+                "py",
+                GUESSING.replace("        break\n", "        print(f'Correct! Number of guesses: {guesses}')\n"),
+                "wrong",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn the_hint_after_the_last_guess_may_be_left_out_and_no_other() {
+    let game = "import random\nsecret = random.randint(1, 20)\nfor left in (2, 1, 0):\n    guess = int(input('Guess: '))\n    \
+                if guess == secret: print('You win!'); break\n    \
+                if True: print('Too low.' if guess < secret else 'Too high.')\nelse: print('You lose.')";
+    let scripts = ["=== draws 7\n3\n9\n8", "=== draws 15\n20\n10\n12", "=== draws 4\n2\n6\n4", "=== draws 11\n11"];
+    assert_outcomes(
+        &lab(("ref.py", game), &scripts),
+        &[
+            ("py", game.replace("if True", "if left"), "10"),
+            ("py", game.replace("if True", "if left == 2"), "wrong"),
+            ("py", game.replace("print('You lose.')", "pass"), "wrong"),
+        ],
+    );
 }
 
 #[test]

@@ -162,6 +162,12 @@ fn a_menu_is_followed_by_its_labels_and_held_to_them() {
 }
 
 #[test]
+fn a_refusal_that_leads_back_to_the_menu_is_no_second_try() {
+    let bank = format!("{}/examples/bank", env!("CARGO_MANIFEST_DIR"));
+    Folder::new().command(&format!("check {bank} {bank}/bank.py")).assert().success();
+}
+
+#[test]
 fn the_values_of_one_line_are_split_reordered_or_converted() {
     let days = "print('Days:', 30 * (month - 1) + day)\n";
     let solution = format!("month, day = map(int, input('Month and day: ').split())\n{days}");

@@ -119,7 +119,7 @@ impl Candidates<'_> {
     fn of_range(&mut self, count: i64) {
         let (low, own_count) = (self.plain.request.low, self.plain.request.count);
         let is_numeric = matches!(self.source.outcomes, Outcomes::Numbers { .. });
-        let first = self.game.all_of(self.plain.source).next().map_or(0, |wanted| self.game.first_number(wanted));
+        let first = self.first_number();
         let is_same_size = own_count == count as u64 || !self.source.has_one_range;
         if is_numeric && (low == first || !is_same_size) {
             self.add(Coding::Shown(0), is_same_size && self.is_only && count > MOST_PERMUTED);
@@ -143,6 +143,14 @@ impl Candidates<'_> {
             [Coding::Shown(0), Coding::Counted(1), Coding::Counted(-1)].into_iter().for_each(|it| self.add(it, false));
         }
         self.add_orders(scaled(0, 0), count);
+        // The program's range may start at another number, as that of `100 + int(random() * 900)` does.
+        let first = self.first_number();
+        for (start, size) in numbers.iter().take(2).zip(numbers.iter().take(2).rev()) {
+            if count > MOST_PERMUTED && start < size && start.abs_diff(first) > 1 {
+                let is_raw = self.plain.request.kind == DrawKind::Raw;
+                self.add(if is_raw { Coding::Shown(-start) } else { scaled(first - start, size - count) }, false);
+            }
+        }
         if self.plain.request.kind == DrawKind::Real {
             let factors = numbers.iter().filter(|factor| **factor > 2).take(MOST_FACTORS);
             let near = [(1, 1), (1, 0), (0, 1), (0, -1)].into_iter();
@@ -150,6 +158,11 @@ impl Candidates<'_> {
                 self.add(scaled(shift, more), false);
             }
         }
+    }
+
+    /// The least number that the game shows for this source.
+    fn first_number(&self) -> i64 {
+        self.game.all_of(self.plain.source).next().map_or(0, |wanted| self.game.first_number(wanted))
     }
 
     fn add(&mut self, coding: Coding, is_evident: bool) {

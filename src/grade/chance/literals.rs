@@ -30,6 +30,7 @@ fn pattern(text: &str) -> Regex {
 }
 
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b\d{1,9}\b"));
+static DRAWING: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b(rand|random|next\w+|[dl]rand48)\s*\("));
 static WORD: LazyLock<Regex> = LazyLock::new(|| pattern(r"\p{L}+"));
 /// Quoted words with commas between them, or a text of words that is split.
 static WORD_LIST: LazyLock<Regex> = LazyLock::new(|| {
@@ -41,11 +42,14 @@ static QUOTED: LazyLock<Regex> = LazyLock::new(|| pattern(r"\p{L}[\p{L} -]*"));
 static SINGLE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"(?m)(==|!=|[^<>+*/%-]=|#define\s+\w+)\s*(?:(\d{1,9})\b|["'](\p{L}+)["'])"#));
 
-/// The distinct numbers that the sources name, in the order in which they first stand there.
+/// The distinct numbers that the sources name, in the order in which they first stand there. Those of a line that
+/// draws, such as `rand() % 900 + 100`, come first.
 pub fn numbers<'a>(sources: impl Iterator<Item = &'a File>) -> Vec<i64> {
     let (mut all, mut seen) = (Vec::new(), BTreeSet::new());
-    for text in sources.map(File::text) {
-        let found = NUMBER.find_iter(&text).filter_map(|number| number.as_str().parse().ok());
+    let texts: Vec<String> = sources.map(File::text).collect();
+    let lines = || texts.iter().flat_map(|text| text.lines());
+    for line in lines().filter(|line| DRAWING.is_match(line)).chain(lines()) {
+        let found = NUMBER.find_iter(line).filter_map(|number| number.as_str().parse().ok());
         all.extend(found.filter(|number: &i64| seen.insert(*number)));
     }
     all

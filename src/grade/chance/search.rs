@@ -7,11 +7,14 @@ use super::game::{Game, Wanted, range_of};
 use super::mapping::{Coding, Link, Mapping, Timing};
 use super::tester::{Attempt, Tester, go_alike, has_died};
 use crate::build::draws::Steering;
+use crate::model::assignment::Case;
 use crate::model::transcript::{Draw, DrawKind, Draws, Ending, Transcript};
 use crate::support::error::Result;
 
 /// The most mappings that are played for one program.
 const MOST_ATTEMPTS: usize = 30;
+/// A mapping is first tried on so many cases.
+const SAMPLE: usize = 2;
 /// The most distinct requests of a program that are thought of.
 const MOST_REQUESTS: usize = 16;
 /// So many cases are played without answers, at most, to see what a program asks for.
@@ -182,22 +185,47 @@ impl<'a, 't> Search<'a, 't> {
             return Ok(());
         }
         let steering = self.tester.steering(self.game, &mapping);
-        if !self.tried.contains(&steering) {
-            let attempt = self.attempt(mapping, steering)?;
-            if attempt.rank() < best.rank() {
-                *best = attempt;
-            }
+        if self.tried.contains(&steering) {
+            return Ok(());
+        }
+        // The first rival is played in full. That shows whether the draws decide where the games end.
+        if self.tried.len() > 1 && !self.shows_promise(&steering, best)? {
+            self.tried.push(steering);
+            return Ok(());
+        }
+        let attempt = self.attempt(mapping, steering)?;
+        if attempt.rank() < best.rank() {
+            *best = attempt;
         }
         Ok(())
+    }
+
+    /// Whether a few of the cases that fail under `best` go better with this steering. Most mappings fail that test.
+    fn shows_promise(&mut self, steering: &Steering, best: &Attempt) -> Result<bool> {
+        let failing = if best.wrong.is_empty() { &best.differing } else { &best.wrong };
+        let is_changed =
+            |case: &&Case| failing.contains(&case.name) && steering[&case.name] != best.steering[&case.name];
+        let changed: Vec<&Case> = self.tester.cases().filter(is_changed).collect();
+        self.tester.steer(steering)?;
+        let mut runs = best.runs.clone();
+        for case in changed.iter().step_by(changed.len().div_ceil(SAMPLE).max(1)) {
+            let run = self.tester.play(case, &steering[&case.name])?;
+            self.note_run(&run);
+            runs.insert(case.name.clone(), run);
+        }
+        Ok(self.tester.judged(Mapping::default(), Steering::default(), runs).rank() < best.rank())
+    }
+
+    fn note_run(&mut self, run: &Transcript) {
+        self.note_requests(&run.draws.0);
+        self.stopped += usize::from(matches!(run.ending, Ending::Stopped(_)));
+        self.plays_at_all |= !has_died(run) && (run.turns.len() > 1 || run.unread == 0);
     }
 
     fn attempt(&mut self, mapping: Mapping, steering: Steering) -> Result<Attempt> {
         self.tried.push(steering.clone());
         let attempt = self.tester.attempt(mapping, steering)?;
-        attempt.runs.values().for_each(|run| self.note_requests(&run.draws.0));
-        self.stopped += attempt.runs.values().filter(|run| matches!(run.ending, Ending::Stopped(_))).count();
-        let is_played = |run: &Transcript| !has_died(run) && (run.turns.len() > 1 || run.unread == 0);
-        self.plays_at_all |= attempt.runs.values().any(is_played);
+        attempt.runs.values().for_each(|run| self.note_run(run));
         self.least_ending_alike = self.least_ending_alike.min(attempt.ending_alike);
         Ok(attempt)
     }

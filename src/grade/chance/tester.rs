@@ -189,6 +189,11 @@ impl<'a> Tester<'a> {
         for case in self.cases() {
             runs.insert(case.name.clone(), self.play(case, &steering[&case.name])?);
         }
+        Ok(self.judged(mapping, steering, runs))
+    }
+
+    /// The attempt in which the cases went as `runs`.
+    pub fn judged(&self, mapping: Mapping, steering: Steering, runs: BTreeMap<String, Transcript>) -> Attempt {
         let evidence = Evidence { cases: self.judge(&runs, None), ..Evidence::default() };
         let ends_alike = |(name, run): &(&String, &Transcript)| {
             let expected = self.grader.snapshots.get(*name).and_then(|accepted| accepted.first());
@@ -198,7 +203,7 @@ impl<'a> Tester<'a> {
         let cases_where = |is_so: fn(&Compared) -> bool| {
             evidence.cases.iter().filter(|(_, compared)| is_so(compared)).map(|(name, _)| name.clone()).collect()
         };
-        Ok(Attempt {
+        Attempt {
             mapping,
             steering,
             wrong: cases_where(is_wrong),
@@ -207,7 +212,7 @@ impl<'a> Tester<'a> {
             score: score::at_best(&self.grader.assignment, &evidence).score.unwrap_or_default(),
             compared: evidence.cases,
             runs,
-        })
+        }
     }
 
     /// The verdict on a case if it went as `run`, and all others as in `attempt`.

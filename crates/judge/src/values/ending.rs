@@ -50,7 +50,7 @@ fn ends_on_refusal(run: &Run) -> bool {
 }
 
 /// Whether a program that still waits has missed its cue to stop. A last pause or a question of its own is no such thing,
-/// nor is starting afresh where the reference never loops.
+/// nor is starting afresh where the reference never loops, or with a new secret when the game is over.
 fn goes_round_again(actual: &Run, all: &[(&Run, &Run)]) -> bool {
     let asks_again = |run: &Run, step: usize| {
         let prompt = run.prompt(step).map(|prompt| prompt.shape);
@@ -62,5 +62,9 @@ fn goes_round_again(actual: &Run, all: &[(&Run, &Run)]) -> bool {
             .any(|step| run.prompt(step).is_some() && asks_again(run, step))
     };
     let always_waits = all.iter().all(|(expected, actual)| expected.waits || actual.waits || actual.crash.is_some());
-    asks_again(actual, actual.last_step) && (all.iter().any(|(expected, _)| loops(expected)) || !always_waits)
+    let draws_once = all.iter().all(|(expected, _)| expected.draws.len() == 1);
+    let starts_new_game = draws_once && actual.draws.iter().skip(1).any(|draw| draw.step == actual.last_step);
+    asks_again(actual, actual.last_step)
+        && !starts_new_game
+        && (all.iter().any(|(expected, _)| loops(expected)) || !always_waits)
 }

@@ -55,7 +55,10 @@ pub fn group(line: &mut Line, heading: Vec<String>) {
             && nth + 1 < groups.len()
             && parts[nth + 1].is_empty();
         // Where no word stands before a value, all those after it say what it is.
-        let unit = &parts[nth + 1][..parts[nth + 1].len().min(if parts[0].is_empty() { usize::MAX } else { 1 })];
+        // An option of a game has no unit: `You are rock. You won` and `You are rock too` have one slot.
+        let unit_words =
+            if parts[0].is_empty() { usize::MAX } else { usize::from(!line.values[group.start].is_option) };
+        let unit = &parts[nth + 1][..parts[nth + 1].len().min(unit_words)];
         let is_percentage = after.trim_start().starts_with('%');
         for value in &mut line.values[group.clone()] {
             (value.group, value.is_working) = (hash((so_far, unit, is_percentage)), is_working);

@@ -18,12 +18,14 @@ pub enum Class {
     Refusal,
     /// It reports that something was done: "complete".
     Success,
+    /// It tells a player that things went badly: "sorry".
+    Defeat,
     Farewell,
     /// It starts a request for input: "enter".
     Request,
 }
 
-const CLASSES: [(Class, &str); 7] = [
+const CLASSES: [(Class, &str); 8] = [
     (
         Class::Filler,
         "a an the is are was were be been it its it's this that that's these there there's has have had of to in at on \
@@ -49,6 +51,11 @@ const CLASSES: [(Class, &str); 7] = [
         "complete completed success successful successfully done ok okay accepted approved added saved correct valid \
          granted welcome congratulations congrats well got right win won acertou parabens sucesso aprovado concluido realizado exito aceptado succes erfolgreich \
          basarili успешно",
+    ),
+    (
+        Class::Defeat,
+        "lose loses lost loser loose fail fails failed sorry unfortunately over out luck dead died hanged nope miss missed \
+         perdeu perdiste perdido errou",
     ),
     (
         Class::Farewell,
@@ -77,7 +84,7 @@ const SYNONYMS: [&str; 20] = [
     "correct valid correto correta valido valida certo certa correcto correcta",
     "tie tied draw",
     "win wins won winner beat beats defeats",
-    "lose loses lost loser",
+    "lose loses lost loser loose",
     "root solution",
     "sufficient enough",
     "funds money",
@@ -102,6 +109,10 @@ const OPPOSITES: [(&str, &str); 13] = [
     ("you", "computer"),
     ("ganhou", "perdeu"),
 ];
+
+/// Names for the person who plays a game, and for the program that plays against them.
+const PLAYERS: &str = "player user human";
+const OPPONENTS: &str = "computer comp cpu pc bot ai machine opponent dealer house";
 
 /// Words that `in`, `un`, `im` or `il` before them deny.
 const DENIABLE: &str = "valid correct equal even sorted balanced possible available sufficient eligible divisible known \
@@ -187,6 +198,14 @@ pub fn alike(a: &str, b: &str) -> bool {
 /// Whether two stems from [`claim`] are known opposites.
 pub fn are_opposites(a: &str, b: &str) -> bool {
     OPPOSITES.iter().map(|(x, y)| (stem(x), stem(y))).any(|pair| pair == (a, b) || pair == (b, a))
+}
+
+/// What becomes of the player if `who` wins or loses: `computer` and `win` give `lose`. All are stems from [`claim`].
+pub fn outcome_for_player(who: &str, outcome: &str) -> Option<String> {
+    let outcomes = ["win", "lose"].map(stem);
+    let own = outcomes.iter().position(|listed| *listed == outcome)?;
+    let side = [PLAYERS, OPPONENTS].iter().position(|names| names.split(' ').any(|name| stem(name) == who))?;
+    Some(outcomes[own ^ side].to_owned())
 }
 
 /// The number that a folded word spells. "No" and "none" spell 0.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use super::lexicon::{Class, alike, fold};
+use super::lexicon::{Class, alike, fold, stem};
 use super::read::Line;
 use super::reference::Reference;
 use super::rounds::{Round, align};
@@ -101,6 +101,7 @@ pub fn agree(wanted: &Item<'_>, printed: &Item<'_>, typed: &[String], leniency: 
             };
             number.accepts(other, leniency) && !keeps_zeros()
         }
+        (None, None) if wanted.value.is_option => stem(&fold(a)) == stem(&fold(b)),
         // Letter case counts only where both programs compute the text.
         (None, None) if !wanted.line.is_figure && a.starts_with(['*', '#']) => a.replace(' ', "") == b.replace(' ', ""),
         (None, None) => {

@@ -22,11 +22,11 @@ pub struct Sense {
 }
 
 impl Sense {
-    /// Of the words, and of the values that are no echo of the input and no computed number.
+    /// Of the words, and of the values that are no echo of the input, no computed number and no option of a game.
     pub fn of(lines: &[&Line], slots: &Slots) -> Self {
         let mut sense = Self::default();
         for line in lines {
-            let named = line.values.iter().filter(|it| {
+            let named = line.values.iter().filter(|it| !it.is_option).filter(|it| {
                 it.is_literal || (it.number.is_none() && !slots[&it.slot].is_echo()) || slots[&it.slot].may_be_name()
             });
             let named = named.map(|value| (value.range.start, fold(line.text_of(value))));
@@ -47,12 +47,14 @@ impl Sense {
                 let denied_from = negation.map(|at| if at + 1 == clause.len() { 0 } else { clause[at].0 });
                 sense.says_no |= negation.is_some();
                 sense.says_yes |= clause.iter().any(|(_, word)| lexicon::is(Class::Affirmation, word));
+                let first = sense.claims.len();
                 for (start, word) in clause.iter().filter(|(_, word)| !lexicon::is_polar(word)) {
                     let ((stem, has_prefix), is_denied) =
                         (lexicon::claim(word), denied_from.is_some_and(|from| from <= *start));
                     sense.says_no |= has_prefix;
                     sense.claims.push((stem, is_denied != has_prefix));
                 }
+                address_the_player(&mut sense.claims[first..]);
             }
         }
         sense
@@ -123,6 +125,15 @@ impl Sense {
             .iter()
             .enumerate()
             .flat_map(|(at, first)| self.claims[at + 1..].iter().map(move |later| (first, later)))
+    }
+}
+
+/// Puts who wins into one form, so that `The computer wins` and `Player loses` both say `You lose`.
+fn address_the_player(clause: &mut [Claim]) {
+    for at in 1..clause.len() {
+        if let Some(outcome) = lexicon::outcome_for_player(&clause[at - 1].0, &clause[at].0) {
+            (clause[at - 1].0, clause[at].0) = ("you".into(), outcome);
+        }
     }
 }
 

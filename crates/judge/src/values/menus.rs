@@ -32,6 +32,10 @@ pub fn mark_menus(runs: &mut [Run]) {
         let mut seen = HashSet::new();
         for lines in run.lines.chunk_by(|a, b| a.step == b.step) {
             let Some(prompt) = run.prompt(lines[0].step) else { continue };
+            // `You win!` before a last `Play again?` answers the move, though it goes with that prompt in every case.
+            if lines[0].step == run.last_step && !run.draws.is_empty() && !seen.contains(&prompt.shape) {
+                continue;
+            }
             let again = usize::from(!seen.insert(prompt.shape));
             asked.entry(prompt.shape).or_default()[again] += 1;
             let texts: HashSet<&str> = lines.iter().map(|line| &*line.text).collect();

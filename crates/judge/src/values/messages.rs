@@ -57,6 +57,10 @@ impl Choice {
 }
 
 impl Message {
+    pub fn is_good_news(&self) -> bool {
+        self.reports_success && !self.sense.says_no
+    }
+
     fn repeats(&self) -> bool {
         self.steps.values().any(|count| *count > 1)
     }

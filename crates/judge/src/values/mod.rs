@@ -6,12 +6,13 @@
 //! | Learn | [`literals`], [`template`], [`groups`], [`menus`], [`slots`], [`figure`] | A program's literal text, and the slots of its values |
 //! | | [`reference`], [`messages`] | Which of the reference's slots are results, and which lines are a choice |
 //! | Align | [`rounds`], [`mapping`], [`meaning`] | The student's slot for each result, and words for each message |
-//! | Decide | [`results`], [`choice`], [`strays`], [`ending`] | A [`verdict`] on each result, which names its [`rule`] |
+//! | Decide | [`results`], [`choice`], [`game`], [`strays`], [`ending`] | A [`verdict`] on each result, which names its [`rule`] |
 //! | Tell | [`tell`], [`wording`], [`show`] | Sentences for the student, and questions for the instructor |
 
 mod choice;
 mod ending;
 mod figure;
+mod game;
 mod groups;
 pub mod lexicon;
 mod literals;
@@ -92,7 +93,10 @@ impl Learnt {
             Some((index, Run::read(case, run, Some(&reference.runs[index]), &masks(assignment, &case.name))))
         };
         let (indexes, mut actual): (Vec<usize>, Vec<Run>) = runs.iter().filter_map(read).unzip();
-        let guide = |index: &usize| Guide::of(reference.results_of(*index), &assignment.value_lines);
+        let guide = |index: &usize| Guide {
+            options: reference.options.clone(),
+            ..Guide::of(reference.results_of(*index), &assignment.value_lines)
+        };
         let literals = Literals::of(subject.strings, &actual);
         figure::mark(&mut actual, &reference.drawing_chars);
         template::mark(&mut actual, &literals, &indexes.iter().map(guide).collect::<Vec<_>>());
@@ -110,6 +114,7 @@ impl Learnt {
         for (pair, verdict) in results.decide().into_iter().chain(choices.iter().flat_map(Choosing::decide)) {
             verdicts[pair].push(verdict);
         }
+        game::soften(reference, &rounds, &mut verdicts);
         // A program that loses nothing else gets a second look, for lines that are out of place.
         let fails = |verdicts: &[Verdict]| verdicts.iter().any(|verdict| !verdict.faults.is_empty());
         if !verdicts.iter().any(|own| own.iter().any(Verdict::is_wrong)) {

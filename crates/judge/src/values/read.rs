@@ -8,7 +8,7 @@ use crate::compare::crash;
 use crate::frames::tokens::{Kind, tokens};
 use crate::frames::{screen, steps};
 use crate::model::assignment::{Case, Wildcard};
-use crate::model::transcript::{Ending, Input, Transcript};
+use crate::model::transcript::{Draw, Ending, Input, Transcript};
 
 /// The most bytes of a case's file in which printed words are sought.
 const MOST_GIVEN: usize = 64 << 10;
@@ -36,6 +36,8 @@ pub struct Run {
     pub dies_at_end_of_input: bool,
     /// It printed a zero byte, which a screen does not show.
     pub has_nul: bool,
+    /// The random values that bear on its output.
+    pub draws: Vec<Draw>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -84,6 +86,7 @@ impl Run {
             waits: transcript.ending == Ending::Waiting,
             crash: crash::in_words(transcript),
             has_nul: steps.iter().any(|step| step.output.contains(&0)),
+            draws: transcript.draws.0.iter().filter(|draw| !draw.is_idle).cloned().collect(),
             ..Self::default()
         };
         run.typed.resize(run.typed.len().max(steps.len()), String::new());

@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use super::figure;
 use super::lexicon::{self, Class, fold};
 use super::literals::Literals;
 use super::messages::{self, Choice, Demand};
 use super::read::{Line, Run};
 use super::slots::{self, Slots};
 use super::template::{self, Guide, Value};
+use super::{figure, game};
 use crate::frames::tokens::{Kind, tokens};
 use crate::model::assignment::Wildcard;
 
@@ -24,27 +24,36 @@ pub struct Reference {
     pub results: HashSet<u64>,
     pub choices: Vec<Choice>,
     pub drawing_chars: HashSet<char>,
+    /// The stems of the words that name what a game draws.
+    pub options: HashSet<String>,
 }
 
 impl Reference {
     pub fn learn(mut runs: Vec<Run>, strings: Option<&[String]>, declared: &[Wildcard]) -> Self {
         let literals = Literals::of(strings, &runs);
         let drawing_chars = figure::mark_reference(&mut runs);
-        let mark = |runs: &mut [Run], texts: &HashSet<String>| {
-            let guide = |_| Guide { texts: texts.clone(), declared, is_reference: true, ..Guide::default() };
+        let mark = |runs: &mut [Run], texts: &HashSet<String>, options: &HashSet<String>| {
+            let guide = |_| Guide {
+                texts: texts.clone(),
+                options: options.clone(),
+                declared,
+                is_reference: true,
+                ..Guide::default()
+            };
             template::mark(runs, &literals, &(0..runs.len()).map(guide).collect::<Vec<_>>());
         };
-        mark(&mut runs, &HashSet::new());
+        mark(&mut runs, &HashSet::new(), &HashSet::new());
+        let options = game::options(&runs);
         let listed = &listed_words(&runs) | &names(&runs);
-        if !listed.is_empty() {
-            mark(&mut runs, &listed);
+        if !listed.is_empty() || !options.is_empty() {
+            mark(&mut runs, &listed, &options);
         }
         let slots = slots::learn(&runs);
         for line in runs.iter_mut().flat_map(|run| &mut run.lines) {
             let names = line.values.iter().filter(|value| slots[&value.slot].is_name() && line.is_reply());
             line.shape = names.fold(line.shape, |shape, name| template::hash((shape, line.text_of(name))));
         }
-        let mut reference = Self { runs, slots, results: HashSet::new(), choices: Vec::new(), drawing_chars };
+        let mut reference = Self { runs, slots, results: HashSet::new(), choices: Vec::new(), drawing_chars, options };
         reference.results = reference.computed(declared);
         reference.drop_repeated_results();
         reference.promote_recalled_input();
@@ -53,6 +62,11 @@ impl Reference {
             reference.promote_if_nothing_else();
         }
         reference
+    }
+
+    /// Whether what it prints depends on what it draws at random.
+    pub fn is_game(&self) -> bool {
+        self.runs.iter().any(|run| !run.draws.is_empty())
     }
 
     pub fn is_result(&self, value: &Value) -> bool {

@@ -69,7 +69,7 @@ impl Replies {
     }
 
     /// A message that the program prints in other rounds, and leaves out here with nothing in its place.
-    fn left_out(&self, at: usize, round: &Round<'_>) -> Option<Fault> {
+    fn left_out(&self, reference: &Reference, at: usize, round: &Round<'_>) -> Option<Fault> {
         if self.added(at, round).any(|(_, line)| self.printed[&line.shape].len() == 1) {
             return None;
         }
@@ -82,6 +82,7 @@ impl Replies {
                 && !self.printed[&line.shape].contains(&at)
                 && line.values.is_empty()
                 && !may_be_farewell(*index, line)
+                && !(reference.is_game() && reference.decides(line))
         })?;
         Some(Fault { rule: Rule::UnknownMessage, expected: vec![index], actual: Vec::new(), step: line.step })
     }
@@ -91,7 +92,7 @@ impl Replies {
 pub fn find(reference: &Reference, rounds: &[Round<'_>]) -> Vec<(usize, Fault)> {
     let replies = Replies::of(rounds);
     let of_round = |(at, round): (usize, &Round<'_>)| {
-        let fault = replies.misplaced(reference, at, round).or_else(|| replies.left_out(at, round))?;
+        let fault = replies.misplaced(reference, at, round).or_else(|| replies.left_out(reference, at, round))?;
         Some((round.pair, fault))
     };
     rounds.iter().enumerate().filter_map(of_round).collect()

@@ -7,7 +7,7 @@ use super::reference::Reference;
 use super::rule::Rule;
 use super::template::hash;
 use super::verdict::{Fault, Verdict};
-use super::{Reworded, wording};
+use super::{Reworded, game, wording};
 use crate::compare::{Degree, Difference, Quoted, QuotedLine, quote_typed};
 use crate::frames::tokens::gist;
 use crate::model::assignment::{Assignment, Leniency};
@@ -336,7 +336,11 @@ impl Teller<'_> {
         let words = |line: &Line| gist(&line.wording());
         let text = |line: &Line| escape::line(&escape::shorten(line.text.trim(), 200));
         let (expected, printed) = (joined(self.expected, &fault.expected, text), joined(self.actual, &own, text));
+        let option =
+            fault.expected.first().and_then(|line| game::option_in(&self.expected.lines[*line], verdict.topic));
         let row = match (fault.rule, &verdict.example) {
+            // A picture is accepted for one option, and not for the others.
+            _ if let Some(option) = option => Key::default().part(option).part(&printed),
             // Here the number is what is asked about, and one example stands for all the cases.
             (Rule::NearValue, Some(example)) => Key::default().part(example),
             _ => Key::default().part(joined(self.expected, &fault.expected, words)).part(joined(

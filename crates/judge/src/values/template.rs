@@ -53,6 +53,8 @@ pub struct Value {
     pub number: Option<Number>,
     /// It stands in one of the program's string literals.
     pub is_literal: bool,
+    /// It names something that a game draws, as `rock` does.
+    pub is_option: bool,
     /// The same for the values that one statement prints side by side, as in a list or a date.
     pub group: u64,
     /// The same for the values after the same words, whatever follows them.
@@ -81,6 +83,8 @@ impl Line {
 pub struct Guide<'a> {
     /// Folded words and marks that are values wherever they stand: the reference's, or those that it lists.
     pub texts: HashSet<String>,
+    /// The stems of the words that name what a game draws. They are values too.
+    pub options: HashSet<String>,
     pub numbers: Vec<&'a Number>,
     /// The instructor's `value_lines`.
     pub declared: &'a [Wildcard],
@@ -221,10 +225,12 @@ fn part(line: &mut Line, run: &Run, literals: &Literals, guide: &Guide<'_>) {
         let text = &folded[at];
         let is_given = run.was_given(text, line.step);
         let is_guided = !line.is_prompt && guide.texts.contains(text);
+        let is_option = token.kind == Kind::Word && !line.is_prompt && guide.options.contains(lexicon::stem(text));
         let is_between_numbers =
             at > 0 && ink[at - 1].1.is_some() && ink.get(at + 1).is_some_and(|next| next.1.is_some());
         let (is_value, is_literal) = match token.kind {
             _ if declared.iter().any(|gap| gap.contains(&token.start)) => (true, false),
+            _ if is_option => (true, literals.has_word(text)),
             Kind::Number => (true, is_in_phrase(at)),
             Kind::Blank => (!line.is_prompt, false),
             Kind::Mark if guide.is_reference => {
@@ -245,6 +251,7 @@ fn part(line: &mut Line, run: &Run, literals: &Literals, guide: &Guide<'_>) {
                 range: token.start..token.end(),
                 number: number.clone(),
                 is_literal,
+                is_option,
                 ..Value::default()
             });
         } else if token.kind == Kind::Word && !(is_between_numbers && text == "x") {

@@ -48,6 +48,9 @@ impl Question {
     pub fn doubt(&self) -> Doubt {
         let message = match self.hidden {
             true => "Course staff will decide whether your words in a hidden case say the right thing.".into(),
+            false if self.printed.is_empty() => {
+                format!("Course staff will decide whether your program may leave out {}.", self.quoted())
+            }
             false => format!(
                 "Course staff will decide whether {} is right where {} is expected.",
                 if self.printed.is_empty() { "printing nothing".into() } else { quote(&self.printed) },

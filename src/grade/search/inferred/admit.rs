@@ -109,7 +109,9 @@ impl Writer<'_> {
             // Zero is as good as any among numbers to sort, but a deposit or a budget of 0 may be refused.
             let positions = self.positions(&attempt.script);
             let is_ordered = position.is_some_and(|position| self.ordered(&attempt.script).contains(&position))
-                && positions.iter().all(|(_, other)| Some(other.0) == slot.map(|it| it.0) || self.prompts[self.forms[other.0].prompt].text.is_empty());
+                && positions.iter().all(|(_, other)| {
+                    Some(other.0) == slot.map(|it| it.0) || self.prompts[self.forms[other.0].prompt].text.is_empty()
+                });
             let is_handled = has_own_code(attempt)
                 || match oddity {
                     Oddity::Zero => {
@@ -136,7 +138,8 @@ impl Writer<'_> {
 
     /// The number of a script that has just one.
     fn only_number(&self, script: &Script) -> Option<usize> {
-        let mut numbers = self.positions(script).into_iter().filter(|(_, slot)| matches!(self.field(*slot), Field::Number(_)));
+        let mut numbers =
+            self.positions(script).into_iter().filter(|(_, slot)| matches!(self.field(*slot), Field::Number(_)));
         let (first, second) = (numbers.next()?, numbers.next());
         script.value(first.0).parse().ok().filter(|_| second.is_none())
     }

@@ -102,7 +102,8 @@ impl Writer<'_> {
             }
             for (value, is_constant) in found {
                 boundaries.push(Boundary { attempt: sweep.attempts[&value].clone(), position: sweep.position });
-                if let (true, Field::Number(number)) = (is_constant, &mut self.forms[sweep.slot.0].fields[sweep.slot.1]) {
+                if let (true, Field::Number(number)) = (is_constant, &mut self.forms[sweep.slot.0].fields[sweep.slot.1])
+                {
                     number.boundaries.push(value as f64 / 100.0);
                 }
             }
@@ -125,7 +126,8 @@ impl Writer<'_> {
         let evenly = (0..=steps).map(|step| low + (high - low) * step / steps);
         let small = (1..=self.effort(12, 0) as i64).filter(|value| (low..=high).contains(value));
         let outside = number.stated.iter().flat_map(|range| [range.start() - 1, range.end() + 1]);
-        let first_multiples = |divisor: &i64| [0, 1].map(|later| ((low - 1).div_euclid(*divisor) + 1 + later) * divisor);
+        let first_multiples =
+            |divisor: &i64| [0, 1].map(|later| ((low - 1).div_euclid(*divisor) + 1 + later) * divisor);
         let multiples = self.solution.facts.divisors.iter().flat_map(first_multiples).filter(|value| *value <= high);
         ladder.extend(evenly.chain(small).chain(outside).chain(multiples).map(|value| 100 * value));
         // Beyond what the prompt asks for, a constant is worth trying only if it is near: 13 as a month, but not 60.

@@ -131,8 +131,7 @@ impl Search {
         let guesses: Vec<Vec<Signature>> =
             functions.iter().map(|function| Signature::guesses(&units, function, &examples)).collect();
         let doubtful = guesses.iter().filter(|guesses| guesses.len() > 1).flatten();
-        let samples =
-            doubtful.flat_map(|guess| std::iter::repeat_n(guess, SAMPLES)).map(|it| it.draw(&mut rng, true));
+        let samples = doubtful.flat_map(|guess| std::iter::repeat_n(guess, SAMPLES)).map(|it| it.draw(&mut rng, true));
         let samples: Vec<String> = samples.map(|call| call.line).take(MOST_CALLS).collect();
         let sampled = if samples.is_empty() { Vec::new() } else { make(runner, &base, samples)?.2 };
         let mut successes = sampled.chunks(SAMPLES).map(|some| some.iter().filter(|it| is_result(it)).count());

@@ -61,7 +61,11 @@ pub struct Candidate {
 
 /// The indexes of up to `most` of some sets of goals, each with its cost. The next is always the one with the most new
 /// goals for its cost. It must have one that `is_wanted`, and the others count a quarter.
-pub fn greedy_cover(mut gains: Vec<(BTreeSet<Goal>, usize)>, most: usize, is_wanted: impl Fn(&Goal) -> bool) -> Vec<usize> {
+pub fn greedy_cover(
+    mut gains: Vec<(BTreeSet<Goal>, usize)>,
+    most: usize,
+    is_wanted: impl Fn(&Goal) -> bool,
+) -> Vec<usize> {
     let mut chosen = Vec::new();
     while chosen.len() < most {
         let wanted = |at: &usize| gains[*at].0.iter().filter(|goal| is_wanted(goal)).count();

@@ -66,7 +66,7 @@ impl<'a, 'w> Describer<'a, 'w> {
             goals: self.goals(attempt),
             cost: typed
                 + COST_OF_A_LINE * script.lines.len()
- + script.lines.len().saturating_sub(SHORT_SCRIPT).pow(2)
+                + script.lines.len().saturating_sub(SHORT_SCRIPT).pow(2)
                 + COST_OF_A_SPECIAL_VALUE * (special + usize::from(boundary.is_some()))
                 + COST_OF_AN_ODDITY * usize::from(purpose == Purpose::Unusual)
                 + run.output().len() / OUTPUT_PER_COST,
@@ -152,7 +152,8 @@ impl<'a, 'w> Describer<'a, 'w> {
             let triples =
                 triples.filter(|(start, part)| is_first_or_fixed(*start) && (part.len() == 3 || all.len() == 2));
             goals.extend(triples.map(|(start, part)| Goal::Order(format!("{start} {:?}", ranks(part)))));
-            let is_telling = |places: &Vec<usize>| self.rounds(script) == 1 && (places.len() <= 2 || places.len() == all.len());
+            let is_telling =
+                |places: &Vec<usize>| self.rounds(script) == 1 && (places.len() <= 2 || places.len() == all.len());
             let places = self.places_of_result(script, run).filter(is_telling);
             varieties.extend(places.map(|places| format!("result at {places:?}")));
             goals.insert(Goal::Detail(format!("order {all:?}")));
@@ -255,7 +256,10 @@ pub fn number_varieties(value: &str, facts: &Facts) -> Vec<String> {
     let mut kinds = vec![format!("digits {size}")];
     // A leap year depends on which of 4, 100 and 400 divide it.
     if let Some(whole) = value.parse::<i64>().ok().filter(|whole| *whole > 0) {
-        kinds.push(format!("multiple of {:?}", facts.divisors.iter().filter(|it| whole % **it == 0).collect::<Vec<_>>()));
+        kinds.push(format!(
+            "multiple of {:?}",
+            facts.divisors.iter().filter(|it| whole % **it == 0).collect::<Vec<_>>()
+        ));
     }
     let properties = [
         ("one", value == "1"),

@@ -146,7 +146,8 @@ impl Facts {
     pub fn site_of_prompt(&self, prompt: &str) -> usize {
         let own = self.messages.iter().filter(|it| prompt.contains(&it.text) && self.read_at(it.site).is_some());
         // A result may stand before the prompt on the same line.
-        own.max_by_key(|it| (prompt.rfind(&it.text).map(|start| start + it.text.len()), it.text.len())).map_or(0, |it| it.site)
+        own.max_by_key(|it| (prompt.rfind(&it.text).map(|start| start + it.text.len()), it.text.len()))
+            .map_or(0, |it| it.site)
     }
 
     /// The messages among `features`.
@@ -264,7 +265,11 @@ fn constant_after(operator: Node) -> Option<i64> {
     };
     let is_constant = operand.is_name() && !operand.text().contains(char::is_lowercase);
     let defined = operand.unit.nodes().filter(|node| is_constant && node.is_named() && defines_it(node));
-    [operand].into_iter().chain(defined).find_map(|node| node.text().trim().parse().ok()).filter(|it| (2..1_000_000).contains(it))
+    [operand]
+        .into_iter()
+        .chain(defined)
+        .find_map(|node| node.text().trim().parse().ok())
+        .filter(|it| (2..1_000_000).contains(it))
 }
 
 /// Whether `node` is the operator of `rand() % 6` or of `Math.random() * 6`.

@@ -249,7 +249,8 @@ impl Question<'_> {
         // have said what the type is.
         let asks_for_decimals =
             takes_decimals && (self.text.is_empty() || wording::mentions(self.text, "decimal real float"));
-        let (stated, usual) = (wording::stated_range(self.text), self.secrets.clone().or(wording::usual_range(self.text)));
+        let (stated, usual) =
+            (wording::stated_range(self.text), self.secrets.clone().or(wording::usual_range(self.text)));
         Field::Number(Number { takes_decimals, asks_for_decimals, stated, usual, ..Number::default() })
     }
 }

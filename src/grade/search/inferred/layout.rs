@@ -88,7 +88,8 @@ impl Writer<'_> {
         for line in &script.lines[usize::from(self.has_command_line())..] {
             let form = &self.forms[line.form];
             let text = line.values.join(&form.separator);
-            let shares_line = before.replace(form.prompt).and_then(|it| self.layout.shares_line.get(&(it, form.prompt)));
+            let shares_line =
+                before.replace(form.prompt).and_then(|it| self.layout.shares_line.get(&(it, form.prompt)));
             match typed.last_mut() {
                 Some(last) if shares_line == Some(&true) => *last += &format!(" {text}"),
                 _ if self.layout.spread.contains(&form.prompt) => typed.extend(line.values.iter().cloned()),

@@ -97,7 +97,10 @@ impl Writer<'_> {
                 is_kin && other.fields.len() > 1 && outcome.sound == samples
             });
             let longer: Vec<usize> = longer.map(|(other, _)| *other).collect();
-            if self.forms[*form].has_only_numbers() && longer.len() >= 3 && self.reads_last_value(&attempts, longer[2])? {
+            if self.forms[*form].has_only_numbers()
+                && longer.len() >= 3
+                && self.reads_last_value(&attempts, longer[2])?
+            {
                 *form = longer[0];
                 self.forms[*form].fields.truncate(1);
                 self.forms[*form].is_list = true;

@@ -54,7 +54,10 @@ impl Writer<'_> {
 
     /// Whether the texts of a script, or its lists, differ in length though the solution goes through them side by side.
     pub fn has_unequal_lengths(&self, script: &Script) -> bool {
-        let texts = self.positions(script).into_iter().filter(|(_, slot)| matches!(self.field(*slot), Field::Word | Field::Text));
+        let texts = self
+            .positions(script)
+            .into_iter()
+            .filter(|(_, slot)| matches!(self.field(*slot), Field::Word | Field::Text));
         let of_texts: BTreeSet<usize> = texts.map(|(at, _)| script.value(at).len()).collect();
         let lists = script.lines.iter().filter(|line| self.forms[line.form].is_list);
         let of_lists: BTreeSet<usize> = lists.map(|line| line.values.len()).collect();
@@ -62,9 +65,8 @@ impl Writer<'_> {
     }
 
     pub fn keeps_promises(&self, script: &Script) -> bool {
-        let has_its_count = |pair: &[Line]| {
-            !self.counts(&pair[0], &pair[1]) || pair[0].values == [pair[1].values.len().to_string()]
-        };
+        let has_its_count =
+            |pair: &[Line]| !self.counts(&pair[0], &pair[1]) || pair[0].values == [pair[1].values.len().to_string()];
         let ascends = |lines: &[Line]| {
             let values = lines.iter().filter(|line| self.must_ascend(line)).flat_map(|line| &line.values);
             values.filter_map(|value| value.parse::<f64>().ok()).is_sorted()

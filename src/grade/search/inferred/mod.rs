@@ -167,7 +167,9 @@ impl<'a> Search<'a> {
         new.retain(|candidate| is_for_cases || candidate.purpose != Purpose::Unusual);
         let is_same =
             |a: &Case, b: &Case| (&a.script, &a.settings.args, &a.draws) == (&b.script, &b.settings.args, &b.draws);
-        new.retain(|candidate| played.iter().all(|case| !is_same(case, &candidate.case) && !is_same(case, &candidate.played)));
+        new.retain(|candidate| {
+            played.iter().all(|case| !is_same(case, &candidate.case) && !is_same(case, &candidate.played))
+        });
         let known = played.into_iter().zip(runs).zip(parsed).map(|((case, run), attempt)| {
             let reached = || run.features.iter().copied().map(Goal::Reach).collect();
             let goals = attempt.map_or_else(reached, |attempt| describer.goals(&attempt));

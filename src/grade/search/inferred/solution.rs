@@ -174,7 +174,8 @@ impl<'a> Solution<'a> {
             return self.facts.messages.iter().enumerate().map(|(at, it)| (Feature::Message(at), it.site)).collect();
         }
         let has_probe = |kind: SlotKind| {
-            switched::of(&self.units).is_some_and(|switches| !switches.with_probe(kind, 1, "", String::new()).is_empty())
+            switched::of(&self.units)
+                .is_some_and(|switches| !switches.with_probe(kind, 1, "", String::new()).is_empty())
         };
         let of_unit = |unit| {
             let slots = slots::of(unit).into_iter().filter(|it| has_probe(it.kind));
@@ -324,7 +325,9 @@ impl<'a> Solution<'a> {
     fn secret(&self, draw: &Draw) -> Option<(i64, RangeInclusive<i64>)> {
         let (value, outcomes) = (draw.value.parse::<f64>().ok()?, self.facts.outcomes_of_a_draw);
         match draw.kind {
-            DrawKind::Int => Some((value as i64, draw.low..=draw.low.checked_add_unsigned(draw.count.checked_sub(1)?)?)),
+            DrawKind::Int => {
+                Some((value as i64, draw.low..=draw.low.checked_add_unsigned(draw.count.checked_sub(1)?)?))
+            }
             DrawKind::Raw => outcomes.map(|count| (value as i64 % count, 0..=count - 1)),
             DrawKind::Real => outcomes.map(|count| ((value * count as f64) as i64, 0..=count - 1)),
             DrawKind::Item | DrawKind::Order => None,

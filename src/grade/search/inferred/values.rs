@@ -117,7 +117,9 @@ impl Values<'_> {
                 self.like(example)
             }
             Field::Letter => self.letter(),
-            _ if self.facts.pairs_items && !typed.is_empty() && !self.one_in(6) => self.word_as_long_as(&typed[typed.len() - 1]),
+            _ if self.facts.pairs_items && !typed.is_empty() && !self.one_in(6) => {
+                self.word_as_long_as(&typed[typed.len() - 1])
+            }
             _ => {
                 // A spec seldom says what to do with a name that is given twice.
                 let mut draw = || if *field == Field::Word { self.word(&prompt.text) } else { self.text(&prompt.text) };
@@ -244,7 +246,8 @@ impl Values<'_> {
         const LAST_WORDS: [&str; 5] = ["bee", "mole", "zebra", "alpaca", "giraffe"];
         let words = "we go to the zoo and see one big old ";
         let room = self.facts.longest_text;
-        let fits = |last: &&str| Some(words.get(..room.checked_sub(last.len())?)?.strip_suffix(' ')?.to_owned() + " " + last);
+        let fits =
+            |last: &&str| Some(words.get(..room.checked_sub(last.len())?)?.strip_suffix(' ')?.to_owned() + " " + last);
         LAST_WORDS.iter().rev().find_map(fits).unwrap_or_else(|| self.pick(&WORDS))
     }
 

@@ -120,7 +120,17 @@ pub struct Writer<'a> {
 impl<'a> Writer<'a> {
     pub fn new(solution: Solution<'a>, base: Case) -> Self {
         let (prompts, forms, successors, layout, secrets) = Default::default();
-        let mut writer = Self { solution, base, prompts, forms, is_endless: false, successors, layout, secrets, rng: Rng::with_seed(1) };
+        let mut writer = Self {
+            solution,
+            base,
+            prompts,
+            forms,
+            is_endless: false,
+            successors,
+            layout,
+            secrets,
+            rng: Rng::with_seed(1),
+        };
         if writer.has_command_line() {
             writer.add_prompt(Prompt { site: usize::MAX, reached_by: Some(Script::default()), ..Prompt::default() });
         }

@@ -14,6 +14,9 @@ static ALTERNATIVES: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?:\p{L}+, *)*\p{L}+,? (?:or|ou|o|veya) \p{L}+|\(\p{L}+(?:, *\p{L}+)+\)").expect("a valid pattern")
 });
 
+static ENCLOSED_SIGN: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"['"(\[] ?([-+*/]) ?['")\]]"#).expect("a valid pattern"));
+
 /// One of the answers among which a question chooses.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Key {
@@ -63,6 +66,8 @@ pub fn offered(entries: &[Entry], text: &str) -> Vec<Key> {
     let of_entry = |entry: &Entry| {
         let mut meaning = if entry.label == entry.key { Vec::new() } else { words::of(&entry.label) };
         meaning.extend(words::of_key(&entry.key));
+        // A label may show the sign for what it names, as `Take away (-)` does.
+        meaning.extend(ENCLOSED_SIGN.captures_iter(&entry.label).flat_map(|found| words::of_key(&found[1])));
         Key {
             text: entry.key.clone(),
             meaning,
@@ -157,6 +162,8 @@ mod tests {
             ("1. Add\n2. Subtract\n>", "2", "a) Difference\nb) Sum\n>", Some("a")),
             ("Operator (+ - * /):", "*", "1. Addition\n2. Multiplication\n>", Some("2")),
             ("1. Add\n2. Subtract\n>", "1", "Operator (+, -):", Some("+")),
+            ("Operator (+ - * /):", "-", "1. Put together '+'\n2. Take away '-'\n>", Some("2")),
+            ("rock or paper?", "paper", "Enter 1 for 'rock'.\nEnter 2 for 'paper'.\n>", Some("2")),
             ("left or right?", "right", "Left or right? L or R", Some("R")),
             ("Hemisferio (N/S):", "S", "Hemisferio (Norte=1/Sur=2):", Some("2")),
             ("Mais algum (S/N)?", "S", "Another? [Y/N]", Some("Y")),

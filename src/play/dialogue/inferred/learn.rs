@@ -184,7 +184,9 @@ impl Learner<'_> {
     /// What each run loses, and how bad it is. The results of a program that draws random numbers tell nothing here.
     fn badness(&self, runs: &[(&Case, &Script, &Played)]) -> (Vec<f64>, Vec<f64>) {
         let lost: Vec<f64> = if self.follower.is_game_of_chance(self.stage) {
-            runs.iter().map(|(_, _, run)| f64::from(u8::from(cannot_read(&run.transcript)))).collect()
+            // Under draws that are not the case's, a game goes on until its input is ended.
+            let fails = |run: &Transcript| cannot_read(run) && !framegrade_judge::end_of_input::was_sent(run);
+            runs.iter().map(|(_, _, run)| f64::from(u8::from(fails(&run.transcript)))).collect()
         } else {
             let judged: Vec<_> = runs.iter().map(|(case, _, run)| (*case, &run.transcript)).collect();
             let losses = self.follower.reference.judge.losses(self.stage.program, &judged);

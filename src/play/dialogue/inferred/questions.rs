@@ -185,7 +185,12 @@ impl Questions {
         let mut parts: Vec<Part<'h>> = Vec::new();
         for group in numbers.chunk_by(|_, next| heard.askings[*next].signature.is_empty()) {
             let own = &heard.askings[group[0]];
-            let asking = parts.last().filter(|_| self.retries.contains(&own.signature)).map_or(own, |last| last.asking);
+            // `Insufficient funds. Choice:` after `Amount:` goes back to an earlier question, and is no second try.
+            let is_retry = |last: &&Part<'_>| {
+                let is_asked = |part: &Part<'_>| part.asking.last_words() == own.last_words();
+                self.retries.contains(&own.signature) && (is_asked(last) || !parts.iter().any(is_asked))
+            };
+            let asking = parts.last().filter(is_retry).map_or(own, |last| last.asking);
             let lists = words::lists(&asking.text);
             let names = |count: usize| lists.iter().find(|list| list.names.len() == count).map(|list| &list.names);
             let mut values = Vec::new();

@@ -68,7 +68,9 @@ impl<'a> Word<'a> {
             let answer = ["yes", "no"].contains(&&*text.to_lowercase()) && !before.ends_with(" for ");
             let paired =
                 after.split_whitespace().next().is_some_and(or) || before.split_whitespace().last().is_some_and(or);
-            return !(text.contains(digit) || after.starts_with('=') && after[1..].starts_with(digit))
+            // So is the quoted word of `1 for 'rock'`.
+            let is_label = quoted && before.trim_end_matches(quotes).ends_with(" for ");
+            return !(is_label || text.contains(digit) || after.starts_with('=') && after[1..].starts_with(digit))
                 && (quoted || slashed || (answer && paired));
         }
         if text.starts_with(digit) {

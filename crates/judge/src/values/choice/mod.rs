@@ -45,6 +45,13 @@ struct Occasion<'a> {
     printed: Vec<(usize, usize)>,
 }
 
+impl Occasion<'_> {
+    fn ends_the_run(&self) -> bool {
+        let Round { steps, expected, .. } = self.round;
+        steps.contains(&expected.last_step) && !expected.waits
+    }
+}
+
 /// One choice, as one program makes it.
 pub struct Choosing<'a> {
     choice: &'a Choice,

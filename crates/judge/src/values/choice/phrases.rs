@@ -38,9 +38,14 @@ impl Choosing<'_> {
                 occasion.printed.iter().for_each(|(_, phrase)| *uses[*phrase].entry(message).or_default() += 1);
             }
         }
+        // A game may show its state before every move, as in `6 lives left`, and so in all rounds but the last.
+        let goes_on = |at: &usize| self.results.reference.is_game() && !self.occasions[*at].ends_the_run();
+        let during_play: BTreeSet<usize> = (0..self.occasions.len()).filter(goes_on).collect();
+        let varies_in_play = during_play.iter().map(|at| due(&self.occasions[*at])).collect::<BTreeSet<_>>().len() > 1;
         for ((phrase, uses), repeats) in self.phrases.iter_mut().zip(uses).zip(repeats) {
-            phrase.is_constant =
-                varies && phrase.occasions.len() == self.occasions.len() && (!repeats || phrase.line.is_prompt);
+            let is_everywhere = (varies && phrase.occasions.len() == self.occasions.len())
+                || (varies_in_play && phrase.occasions == during_play);
+            phrase.is_constant = is_everywhere && (!repeats || phrase.line.is_prompt);
             phrase.home =
                 uses.iter().max_by_key(|(message, count)| (**count, **message)).and_then(|(message, _)| *message);
         }
@@ -161,7 +166,9 @@ impl Choosing<'_> {
                     && sense.claims.contains(&(stem.clone(), !denied))
                     && sense.shared(&phrase.sense) == sense.claims.len()
             });
+        let denies_a_win = self.results.reference.is_game() && messages[wanted].is_good_news() && phrase.sense.says_no;
         let may_be_reversed = says_both
+            || denies_a_win
             || replaces_telling_word
             || denies_telling_word
             || (messages[wanted].refuses && claims_success && !phrase.line.has(Class::Refusal))

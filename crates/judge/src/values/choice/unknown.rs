@@ -2,7 +2,7 @@
 
 use super::{Choosing, Occasion, Phrase};
 use crate::values::lexicon::{self, Class};
-use crate::values::messages::Demand;
+use crate::values::messages::{Demand, Message};
 use crate::values::read::Line;
 use crate::values::rule::Rule;
 use crate::values::template::Value;
@@ -88,6 +88,9 @@ impl Choosing<'_> {
         let Some(own) = own else {
             return Some((Rule::MissingMessage, indexes(lines.iter().filter(is_reply).take(1).collect())));
         };
+        if self.is_the_outcome_left(occasion, message, &own.iter().map(|line| phrase(line)).collect::<Vec<_>>()) {
+            return None;
+        }
         // Text that is in none of the program's literals was computed, so it is no phrasing.
         let is_computed = own.iter().all(|line| {
             let Phrase { line, sense, .. } = phrase(line);
@@ -104,6 +107,34 @@ impl Choosing<'_> {
             && round.actual.last_step <= *round.steps.end()
             && !own.iter().any(is_only_here);
         Some((if is_computed || is_cut_short { Rule::WrongMessage } else { Rule::UnknownMessage }, indexes(own)))
+    }
+
+    /// Whether `phrases` can only be the program's words for a message of a game. Beside `Too low` and `Too high`, that
+    /// is so of `Yes, it was 37`: it is printed only there, and every other outcome has known words. The message must end
+    /// the game, or both must say no, since `Go up` could be either hint.
+    fn is_the_outcome_left(&self, occasion: &Occasion<'_>, message: usize, phrases: &[&Phrase<'_>]) -> bool {
+        let wanted = &self.choice.messages[message];
+        let is_due = |at: &usize| self.occasions[*at].wanted.iter().any(|(due, _)| *due == message);
+        let ends_game = (0..self.occasions.len()).filter(is_due).all(|at| self.occasions[at].ends_the_run());
+        let both_say_no = wanted.sense.says_no && phrases.iter().any(|phrase| phrase.sense.says_no);
+        let has_known_words = |(at, other): (usize, &Message)| {
+            let means_it = |phrase: &Phrase<'_>| phrase.home == Some(at) && phrase.means.is_some_and(|it| it.0 == at);
+            at == message || other.demand != Demand::Meaning || self.phrases.iter().any(means_it)
+        };
+        let fits = |phrase: &&Phrase<'_>| {
+            let is_bad_news = phrase.sense.says_no || phrase.line.has(Class::Defeat);
+            let is_good_news = phrase.line.has(Class::Success) && !is_bad_news;
+            let has_other_tone = if wanted.is_good_news() { is_bad_news } else { is_good_news };
+            phrase.line.is_reply()
+                && phrase.occasions.iter().all(is_due)
+                && !has_other_tone
+                && !phrase.sense.has_opposite_of(&wanted.sense)
+        };
+        self.results.reference.is_game()
+            && occasion.round.actual.crash.is_none()
+            && (ends_game || both_say_no)
+            && self.choice.messages.iter().enumerate().all(has_known_words)
+            && phrases.iter().all(fits)
     }
 }
 

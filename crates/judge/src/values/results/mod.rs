@@ -109,7 +109,7 @@ impl Results<'_> {
             let verdict = verdicts.entry((round.pair, hash((wanted[0].value.group, None::<String>)))).or_default();
             verdict.topic = wanted[0].value.group;
             verdict.add(wanted[0].line.step, None);
-            extras.retain(|extra| extra.line_index != line);
+            extras.retain(|extra| extra.line.text != round.actual.lines[line].text);
             return self.decide_extras(round, items, &wanted, [&[], &extras], habits, verdicts);
         }
         let is_table = self.has_other_rows(items, &wanted);

@@ -10,6 +10,8 @@ struct Answer<'i> {
     /// The student's value for the first of `wanted`.
     partner: Option<&'i Item<'i>>,
     is_list: bool,
+    /// It belongs to a game, whose pictures may be drawn with digits and letters.
+    is_of_game: bool,
     /// All of its values were typed, as those of a sorted list are.
     is_typed: bool,
     /// The student's line that holds all of it, if it is a list.
@@ -31,6 +33,7 @@ impl Results<'_> {
             wanted,
             partner: first.and_then(|first| first.partner).map(|partner| &items.printed[partner]),
             is_list: self.reference.slots[&slot].is_list,
+            is_of_game: self.reference.is_game(),
             is_typed: !wanted.is_empty() && wanted.iter().all(|index| items.wanted[*index].is_typed),
             whole_on: lines.next().flatten().filter(|first| wanted.len() > 2 && lines.all(|line| line == Some(*first))),
             asides: beside
@@ -88,10 +91,11 @@ impl Answer<'_> {
         let is_other_kind = wanted.all(|it| it.value.number.is_some() != is_number);
         let is_beside_number = !self.is_list && self.partner.is_some() && !is_number;
         let is_no_answer = !self.is_list && (item.value.is_working || !item.line.is_reply());
+        let is_in_picture = self.is_of_game && item.line.words.is_empty() && item.line.text.contains(['|', '/', '\\']);
         is_mark
             || is_second_list
             || is_no_answer
-            || (is_other_kind && (self.is_on_repeated_line(item) || is_beside_number))
+            || (is_other_kind && (self.is_on_repeated_line(item) || is_beside_number || is_in_picture))
             || self.partner.is_some_and(|answer| self.is_beside(answer, item))
     }
 

@@ -81,7 +81,9 @@ impl Matcher<'_> {
         if asking.refuses && self.script.refuses {
             self.since_refusal = Some(BTreeSet::new());
         }
-        if let Some(again) = self.after_refusal(asking).map(Decision::Again).filter(|it| self.is_possible(it)) {
+        let is_as_due = self.pending.front().is_some_and(|first| asking.signature == self.line(*first).signature);
+        let again = self.after_refusal(asking).map(Decision::Again);
+        if let Some(again) = again.filter(|it| !is_as_due && self.is_possible(it)) {
             self.signs.has_own_words = true;
             return Guess::worded(again, 0);
         }
@@ -137,6 +139,9 @@ impl Matcher<'_> {
             Some(Aside::Name) | None => {}
             Some(aside) => {
                 let is_due = self.following == Following::Asides || !asking.replies;
+                // `Do you want to play?` asks "again?" when it comes a second time.
+                let is_repeated = aside == Aside::Confirmation && self.opening_asides.contains(&asking.last_words());
+                let aside = if is_repeated { Aside::Again } else { aside };
                 guesses.push(Guess::worded(Decision::Aside(aside, waits), if is_due { 0 } else { 2 }));
             }
         }

@@ -135,6 +135,8 @@ pub struct Matcher<'a> {
     /// The question of its own that the program asked last, and how often it has asked any since the last value.
     last_aside: Option<(Asking, Decision, usize)>,
     asides: usize,
+    /// The last words of the questions of its own that it asked before it took any value.
+    opening_asides: BTreeSet<String>,
     /// The fields that were typed since the program refused a value, if it has in a case that tests this.
     since_refusal: Option<BTreeSet<usize>>,
     notes: Vec<String>,
@@ -172,6 +174,7 @@ impl<'a> Matcher<'a> {
             menus: BTreeMap::new(),
             last_aside: None,
             asides: 0,
+            opening_asides: BTreeSet::new(),
             since_refusal: None,
             notes: Vec::new(),
             noted: BTreeSet::new(),
@@ -343,6 +346,9 @@ impl<'a> Matcher<'a> {
         };
         self.note(format!("aside {} {reply}", asking.signature), sentence);
         self.listener.note_typed(&reply);
+        if self.last_typed.is_empty() {
+            self.opening_asides.insert(asking.last_words());
+        }
         if let Decision::Close(_) | Decision::Sentinel(_) = guess.value {
             let rest: Vec<usize> = self.pending.iter().copied().collect();
             return Some(Choice { input: Input::Line(reply), step: self.serve(&rest, step), rule: None });

@@ -1,0 +1,168 @@
+//! What differs in a game of chance. The option that was drawn is a value, and the turn that ends the game may be brief.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use super::lexicon::{self, fold, stem};
+use super::read::{Line, Run};
+use super::reference::Reference;
+use super::rounds::Round;
+use super::rule::Rule;
+use super::verdict::{Fault, Verdict};
+use crate::model::transcript::{Draw, DrawKind};
+
+/// Numbers stand for named options only if there are at most so many.
+const MOST_OPTIONS: u64 = 6;
+/// The most lines of a picture that a question quotes.
+const MOST_QUOTED: usize = 6;
+
+/// The stems of the words that name what is drawn, such as `rock`, `paper` and `scissor`.
+pub fn options(runs: &[Run]) -> HashSet<String> {
+    let items = runs.iter().flat_map(|run| &run.draws).flat_map(|draw| draw.options.iter().chain([&draw.value]));
+    let is_name = |word: &String| word.len() > 1 && word.chars().all(char::is_alphabetic) && !lexicon::is_polar(word);
+    let names = items.map(|item| fold(item)).filter(is_name).map(|name| stem(&name).to_owned());
+    names.chain(names_of_numbers(runs).into_iter().flatten()).collect()
+}
+
+/// Which of a few outcomes a number stands for.
+fn outcome(draw: &Draw) -> Option<i64> {
+    let count = draw.outcomes.unwrap_or(draw.count);
+    let outcome = match draw.kind {
+        DrawKind::Int => draw.value.parse().ok()?,
+        DrawKind::Raw => draw.value.parse::<i64>().ok()?.checked_rem(i64::try_from(count).ok()?)?,
+        DrawKind::Real => (draw.value.parse::<f64>().ok()? * count as f64) as i64,
+        DrawKind::Item | DrawKind::Order => return None,
+    };
+    (2..=MOST_OPTIONS).contains(&count).then_some(outcome)
+}
+
+/// The name of each number, as where `randint(0, 2)` gives 1 and the game says `paper`. It is the one word that the
+/// game offers to the player and that stands in the reply whenever the number is drawn, but not in every reply.
+fn names_of_numbers(runs: &[Run]) -> Option<BTreeSet<String>> {
+    let stems = |line: &Line| {
+        let texts = line.values.iter().filter(|it| it.number.is_none()).map(|it| fold(line.text_of(it)));
+        let words = line.words.iter().filter(|word| !word.is_filler()).map(|word| word.text.clone());
+        words.chain(texts).map(|word| stem(&word).to_owned()).collect::<Vec<_>>()
+    };
+    let mut offered = BTreeSet::new();
+    let mut replies: BTreeMap<i64, Vec<BTreeSet<String>>> = BTreeMap::new();
+    for run in runs {
+        offered.extend(run.lines.iter().filter(|line| line.step == 0 || !line.is_reply()).flat_map(stems));
+        offered.extend(run.typed.iter().map(|line| stem(&fold(line)).to_owned()));
+        for (draw, outcome) in run.draws.iter().filter_map(|draw| Some((draw, outcome(draw)?))) {
+            let step = run.lines.iter().find(|line| line.is_reply() && line.step >= draw.step.max(1))?.step;
+            let reply = run.lines[run.in_step(step)].iter().filter(|line| line.is_reply());
+            replies.entry(outcome).or_default().push(reply.flat_map(stems).collect());
+        }
+    }
+    let name = |own: &Vec<BTreeSet<String>>| {
+        let is_its_name = |word: &&String| {
+            own.iter().all(|reply| reply.contains(*word)) && replies.values().flatten().any(|it| !it.contains(*word))
+        };
+        match offered.iter().filter(is_its_name).collect::<Vec<_>>()[..] {
+            [name] if own.len() > 1 => Some(name.clone()),
+            _ => None,
+        }
+    };
+    let names: BTreeSet<String> = replies.values().map(name).collect::<Option<_>>()?;
+    (names.len() == replies.len()).then_some(names)
+}
+
+/// Takes back the faults that a game allows, and makes questions of those that it may allow.
+/// `verdicts` has those of each pair of runs.
+pub fn soften(reference: &Reference, rounds: &[Round<'_>], verdicts: &mut [Vec<Verdict>]) {
+    if reference.is_game() {
+        ask_about_pictures(rounds, verdicts);
+        allow_brief_turns(reference, rounds, verdicts);
+    }
+}
+
+/// The option that a line of the reference shows in a group of values.
+pub fn option_in(line: &Line, group: u64) -> Option<&str> {
+    line.values.iter().find(|value| value.is_option && value.group == group).map(|value| line.text_of(value))
+}
+
+/// A program may show the computer's move as a picture, as a number or in another language. Such a line is printed in
+/// every round with that move, and not in every round. Only a person can tell whether it shows the right move.
+fn ask_about_pictures(rounds: &[Round<'_>], verdicts: &mut [Vec<Verdict>]) {
+    let prints = |round: &Round<'_>, line: &Line| round.printed_lines().any(|(_, own)| own.text == line.text);
+    let mut right_less_wrong: BTreeMap<u64, isize> = BTreeMap::new();
+    for verdict in verdicts.iter().flatten() {
+        *right_less_wrong.entry(verdict.topic).or_default() += if verdict.faults.is_empty() { 1 } else { -1 };
+    }
+    for round in rounds {
+        for verdict in verdicts[round.pair].iter_mut().filter(|verdict| right_less_wrong[&verdict.topic] < 0) {
+            let topic = verdict.topic;
+            for fault in &mut verdict.faults {
+                let wanted = fault.expected.first().filter(|line| round.wanted.contains(line));
+                let Some(option) = wanted.and_then(|line| option_in(&round.expected.lines[*line], topic)) else {
+                    continue;
+                };
+                let has_option = |it: &&Round<'_>| it.wanted_lines().any(|it| option_in(it.1, topic) == Some(option));
+                let shows_it = |(_, line): &(usize, &Line)| {
+                    line.is_reply()
+                        && line.values.iter().all(|value| !value.is_option)
+                        && rounds.iter().filter(has_option).all(|other| prints(other, line))
+                        && !rounds.iter().all(|other| prints(other, line))
+                };
+                let lines: Vec<usize> =
+                    round.printed_lines().filter(shows_it).take(MOST_QUOTED).map(|it| it.0).collect();
+                if !lines.is_empty() {
+                    (fault.rule, fault.actual) = (Rule::UnknownMessage, lines);
+                }
+            }
+        }
+    }
+}
+
+/// What a game shows after every move may be left out when the game is over: the hint after the last guess, or the
+/// letters of hangman beside `You win!`. A number that is left out there or before the first move raises a question,
+/// since it may be the final score. The program must have it right in all other turns.
+fn allow_brief_turns(reference: &Reference, rounds: &[Round<'_>], verdicts: &mut [Vec<Verdict>]) {
+    let during_play = reference.runs.iter().flat_map(|run| run.lines.iter().filter(|line| line.step < run.last_step));
+    let running: HashSet<u64> = during_play.map(|line| line.shape).collect();
+    let mut brief: Vec<(usize, usize, usize)> = Vec::new();
+    let (mut shown, mut faulty) = (BTreeSet::new(), BTreeSet::new());
+    for own in rounds.chunk_by(|a, b| a.pair == b.pair) {
+        let Round { pair, expected, actual, .. } = own[0];
+        let (last, all) = (expected.last_step, &verdicts[pair]);
+        let is_announced = |it: &Verdict| {
+            let asks_there = |fault: &Fault| fault.rule.asks() && fault.step == last;
+            it.is_all_or_nothing && !it.is_wrong() && (it.right.contains(&last) || it.faults.iter().any(asks_there))
+        };
+        let is_over = !expected.waits && actual.crash.is_none() && all.iter().any(is_announced);
+        for (index, verdict) in all.iter().enumerate() {
+            shown.extend((!verdict.right.is_empty()).then_some(verdict.topic));
+            for (nth, fault) in verdict.faults.iter().enumerate().filter(|(_, fault)| !fault.rule.asks()) {
+                let line = fault.expected.first().map(|line| &expected.lines[*line]);
+                let is_at_an_end = |line: &Line| {
+                    let first = expected.lines.iter().find(|other| other.shape == line.shape).map(|first| first.step);
+                    let is_before_play =
+                        fault.rule == Rule::MissingValue && has_number(line) && first == Some(line.step);
+                    running.contains(&line.shape) && if line.step == last { is_over } else { is_before_play }
+                };
+                if matches!(fault.rule, Rule::MissingValue | Rule::MissingMessage) && line.is_some_and(is_at_an_end) {
+                    brief.push((pair, index, nth));
+                } else {
+                    faulty.insert(verdict.topic);
+                }
+            }
+        }
+    }
+    for (pair, index, nth) in brief.into_iter().rev() {
+        let verdict = &mut verdicts[pair][index];
+        if faulty.contains(&verdict.topic) || !shown.contains(&verdict.topic) {
+            continue;
+        }
+        let expected = rounds[rounds.partition_point(|round| round.pair < pair)].expected;
+        let fault = &mut verdict.faults[nth];
+        if has_number(&expected.lines[fault.expected[0]]) {
+            (fault.rule, fault.actual) = (Rule::UnknownMessage, Vec::new());
+        } else {
+            verdict.faults.remove(nth);
+        }
+    }
+}
+
+fn has_number(line: &Line) -> bool {
+    line.values.iter().any(|value| value.number.is_some())
+}
