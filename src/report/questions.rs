@@ -110,7 +110,7 @@ mod tests {
     fn a_program_that_prints_nothing_is_said_to() {
         let class = [raising("a", &[("", "No such choice.", "")])];
         assert!(open(&class)[0].block().contains("1 program prints nothing where yours prints `No such choice.`"));
-        assert!(class[0].doubts[0].message.contains("whether printing nothing is right where"));
+        assert!(class[0].doubts[0].message.contains("whether your program may leave out `No such choice.`"));
     }
 
     #[test]

@@ -32,14 +32,14 @@ static int leads_into_real_folder(const char *path, char room[PATH_MAX]) {
 }
 
 /* Gives `path`, or the one that takes its place, written into `room`. /tmp itself moves only where it is `entered`,
- * since every runtime looks at it while it resolves the path of the program's folder. */
-static const char *moved(const char *path, char room[PATH_MAX], int entered) {
+ * since every runtime looks at it while it resolves the path of the program's folder. Sets `is_new` if it made the folder. */
+static const char *moved(const char *path, char room[PATH_MAX], int entered, int *is_new) {
     if (!path || !own_tmp[0] || path[0] != '/' || REAL(strncmp)(path, TMP, TMP_LENGTH) != 0) return path;
     if (path[TMP_LENGTH] != '/' && (path[TMP_LENGTH] != '\0' || !entered)) return path;
     int before = errno;
     int stays = leads_into_real_folder(path, room) ||
                 REAL(snprintf)(room, PATH_MAX, "%s%s", own_tmp, path + TMP_LENGTH) >= PATH_MAX;
-    if (!stays) REAL(mkdir)(own_tmp, 0700);
+    if (!stays && REAL(mkdir)(own_tmp, 0700) == 0) *is_new = 1;
     errno = before;
     return stays ? path : room;
 }
@@ -51,15 +51,24 @@ enum { FIRST = 1, SECOND = 2, FOURTH = 8, ENTERED = 16 };
 
 static long call_with_moved(const char *name, int paths, long words[5]) {
     char room[2][PATH_MAX];
+    int is_new = 0;
     for (int at = 0, used = 0; at < 4; at++)
-        if (paths >> at & 1) words[at] = (long)moved((const char *)words[at], room[used++], paths & ENTERED);
-    return ((Function)dlsym(RTLD_NEXT, name))(words[0], words[1], words[2], words[3], words[4]);
+        if (paths >> at & 1) words[at] = (long)moved((const char *)words[at], room[used++], paths & ENTERED, &is_new);
+    Function real = (Function)dlsym(RTLD_NEXT, name);
+    int before = errno;
+    errno = 0;
+    long result = real(words[0], words[1], words[2], words[3], words[4]);
+    int error = errno;
+    /* Only looking for a file, as Python does while it starts, must leave nothing in the program's folder. */
+    if (is_new && error == ENOENT) REAL(rmdir)(own_tmp);
+    errno = error ? error : before;
+    return result;
 }
 
 /* `name` makes a file of a template such as `/tmp/dataXXXXXX`, and fills its name in. `mkdtemp` also returns it. */
 static long call_with_template(const char *name, char *template, long second, long third) {
     char room[PATH_MAX];
-    char *path = (char *)moved(template, room, 0);
+    char *path = (char *)moved(template, room, 0, &(int){0});
     long result = ((Function)dlsym(RTLD_NEXT, name))((long)path, second, third, 0, 0);
     if (path != template) REAL(strcpy)(template + TMP_LENGTH, path + REAL(strlen)(own_tmp));
     return result == (long)path ? (long)template : result;

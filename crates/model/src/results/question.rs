@@ -53,7 +53,7 @@ impl Question {
             }
             false => format!(
                 "Course staff will decide whether {} is right where {} is expected.",
-                if self.printed.is_empty() { "printing nothing".into() } else { quote(&self.printed) },
+                quote(&self.printed),
                 self.quoted()
             ),
         };
