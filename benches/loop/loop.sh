@@ -8,6 +8,7 @@ mkdir -p "$here"
 case $2 in
 *.c) gcc -o "$here/program" "$2" -lm 2>/dev/null || exit 0 && run=$here/program ;;
 *.java) javac -d "$here" "$2" 2>/dev/null || exit 0 && run="java -cp $here Main" ;;
+*.js) run="node $2" ;;
 *) run="python3 $2" ;;
 esac
 for input in "$1"/*.in; do

@@ -1,17 +1,19 @@
 //! Whole classes through `framegrade grade`.
 
+use std::ffi::OsStr;
 use std::fs;
+use std::io::{self, BufRead, BufReader};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::time::Duration;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
 
 use framegrade::internal::class::read_results;
 use framegrade::internal::load::samples::Sample;
 use rayon::prelude::*;
 
 use crate::Result;
-use crate::course::{Course, Piped, check_scores, compile, cores, framegrade, id, own};
+use crate::course::{Course, Piped, as_typed, check_scores, compile, cores, framegrade, id, own};
 use crate::measure::Target::{AtMost, Below, Unset};
 use crate::measure::{Row, medians, run, run_watched, timed};
 
@@ -24,10 +26,26 @@ pub fn grade(assignment: impl AsRef<Path>, class: &Path, out: &Path) -> Command 
     command
 }
 
-/// Forty samples, taken at even distances from the list. Compiling is no yardstick for one that hangs; `loop` has those.
+/// The times of `grade` with no flags: until the scores are on the screen, and until it ends.
+pub fn grade_as_typed(assignment: &Path, class: &Path, out: &Path, env: &[(&str, &OsStr)]) -> Result<[Duration; 2]> {
+    let (mut command, start) = (as_typed(), Instant::now());
+    command.arg("grade").args([assignment, class]).arg("--out").arg(out).envs(env.iter().copied());
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+    let mut printed = BufReader::new(child.stdout.take().ok_or("there is no pipe")?);
+    printed.fill_buf()?;
+    let scores = start.elapsed();
+    io::copy(&mut printed, &mut io::sink())?;
+    if child.wait()?.success() { Ok([scores, start.elapsed()]) } else { Err(format!("{command:?} failed").into()) }
+}
+
+/// Forty samples, two thirds of them wrong, taken at even distances from the list. Compiling is no yardstick for one
+/// that hangs; `loop` has those.
 pub fn forty(course: &Course) -> Vec<&Sample> {
-    let ending: Vec<&Sample> = course.samples.iter().filter(|sample| !sample.name.starts_with("hangs")).collect();
-    (0..CLASS).map(|number| ending[number * ending.len() / CLASS]).collect()
+    let ending = course.samples.iter().filter(|sample| !sample.name.starts_with("hangs"));
+    let (right, wrong): (Vec<&Sample>, Vec<&Sample>) =
+        ending.partition(|sample| sample.loses.as_ref().is_some_and(Vec::is_empty));
+    let of = |number: usize| if number.is_multiple_of(3) { &right } else { &wrong };
+    (1..=CLASS).map(|number| of(number)[(number - 1) * of(number).len() / CLASS]).collect()
 }
 
 /// A class with an empty cache, and then unchanged, beside only compiling it.
@@ -37,23 +55,24 @@ pub fn cold_and_again(course: &Course) -> Result<Vec<Row>> {
     let model = course.compiled(&own("fixtures/vexed/model"))?;
     let cases = course.vexed.assignment.graded_cases().into_iter().map(|case| Piped::new(course, case));
     let cases = cases.collect::<Result<Vec<_>>>()?;
-    let [compiling, running, cold, again] = medians(5, || {
+    let [compiling, running, scores, all, again] = medians(3, || {
         let (programs, cache, out) = (course.fresh()?, course.fresh()?, course.fresh()?);
         let ids = || (0..CLASS).into_par_iter().with_max_len(1).map(id);
         let (compiling, ()) = timed(|| ids().try_for_each(|id| compile(&class.join(&id), &programs.join(id))))?;
         let run_all = |_| cases.iter().try_for_each(|case| case.run(&model).map(drop));
         let (running, ()) = timed(|| ids().try_for_each(run_all))?;
-        let graded = || -> Result<Duration> {
-            let (time, _) = run(grade("vexed", &class, &out).env("XDG_CACHE_HOME", &cache))?;
-            check_scores(&out, &samples).map(|()| time)
+        let graded = || -> Result<[Duration; 2]> {
+            let times = grade_as_typed("vexed".as_ref(), &class, &out, &[("XDG_CACHE_HOME", cache.as_os_str())])?;
+            check_scores(&out, &samples).map(|()| times)
         };
-        Ok([compiling, running, graded()?, graded()?])
+        let ([scores, all], [_, again]) = (graded()?, graded()?);
+        Ok([compiling, running, scores, all, again])
     })?;
     Ok(vec![
-        Row::ratio("A cold class of 40 / only compiling it", cold, compiling, AtMost(0.75)),
+        Row::ratio("40 Vexed programs, until the scores / only compiling them", scores, compiling, AtMost(1.0)),
+        Row::ratio("Until the end / only compiling them", all, compiling, AtMost(1.5)),
         Row::ratio("As many piped runs of the model solution / only compiling", running, compiling, Unset),
         Row::ratio("The same class again / only compiling it", again, compiling, AtMost(0.05)),
-        Row::ratio("The same class again / the first run", again, cold, Below(0.05)),
     ])
 }
 

@@ -38,6 +38,13 @@ pub fn framegrade() -> Command {
     command
 }
 
+/// The binary with no flags, as people run it.
+pub fn as_typed() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_framegrade"));
+    command.env_remove("FRAMEGRADE_SCORES_ONLY");
+    command
+}
+
 /// A path in the repository.
 pub fn own(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)

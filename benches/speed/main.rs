@@ -5,6 +5,7 @@
 mod case;
 mod check;
 mod class;
+mod commands;
 mod course;
 mod desk;
 mod growth;
@@ -25,9 +26,10 @@ use measure::Row;
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 type Benchmark = fn(&Course) -> Result<Vec<Row>>;
 
-const BENCHMARKS: [(&str, Benchmark); 16] = [
-    ("class", class::cold_and_again),
+const BENCHMARKS: [(&str, Benchmark); 17] = [
     ("loop", shell_loop::classes),
+    ("class", class::cold_and_again),
+    ("commands", commands::each),
     ("shortcuts", shortcuts::each),
     ("sample", case::sample),
     ("confinement", case::confinement),
@@ -65,7 +67,7 @@ fn in_fresh_folder() -> Result<ExitCode> {
     let folder = tempfile::Builder::new().prefix("framegrade-bench-").tempdir()?;
     let mut again = Command::new(env::current_exe()?);
     again.args(env::args().skip(1)).env(FOLDER, folder.path()).env("XDG_CACHE_HOME", folder.path().join("cache"));
-    // The yardsticks only grade, so lines and repairs are left out.
+    // Only `course::as_typed` looks for lines, repairs and counterexamples.
     again.env("FRAMEGRADE_SCORES_ONLY", "1");
     Ok(if again.status()?.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

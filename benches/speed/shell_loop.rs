@@ -1,14 +1,17 @@
 //! Classes of small programs, beside the shell loop that a course would otherwise write.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{env, fs};
 
 use framegrade::internal::assignment::{Language, Limits};
 use framegrade::internal::class::read_results;
+use framegrade::internal::results::Submission;
 use framegrade::internal::sandbox::{Console, Launch, Sandbox};
 
 use crate::Result;
+use crate::class::grade_as_typed;
 use crate::course::{Course, cores, framegrade, id, own};
 use crate::measure::Target::AtMost;
 use crate::measure::{Row, medians, run, timed};
@@ -33,18 +36,54 @@ const MISTAKES: [(&str, &str); 9] = [
     ("change -= 5", "coins -= 1"),
 ];
 
+/// The times of one class, or of several together.
+#[derive(Default, Clone, Copy)]
+struct Times {
+    shell_loop: Duration,
+    scores_only: Duration,
+    until_scores: Duration,
+    until_end: Duration,
+    without_namespaces: Duration,
+}
+
+impl Times {
+    fn plus(self, other: Self) -> Self {
+        Self {
+            shell_loop: self.shell_loop + other.shell_loop,
+            scores_only: self.scores_only + other.scores_only,
+            until_scores: self.until_scores + other.until_scores,
+            until_end: self.until_end + other.until_end,
+            without_namespaces: self.without_namespaces + other.without_namespaces,
+        }
+    }
+
+    /// `most` is the aim for the scores, which one class may miss by more than all together.
+    fn rows(self, name: &str, most: f64) -> [Row; 4] {
+        let Self { shell_loop, scores_only, until_scores, until_end, without_namespaces } = self;
+        [
+            Row::ratio(&format!("{name}, with `--scores-only` / a shell loop"), scores_only, shell_loop, AtMost(most)),
+            Row::ratio("With no flags, until the scores / that loop", until_scores, shell_loop, AtMost(most)),
+            Row::ratio("With no flags, until the end / that loop", until_end, shell_loop, AtMost(2.0 * most)),
+            Row::ratio("With no flags, without namespaces / with them", without_namespaces, until_end, AtMost(1.2)),
+        ]
+    }
+}
+
 pub fn classes(course: &Course) -> Result<Vec<Row>> {
     let mut rows = Vec::new();
     if let Some(folders) = env::var_os(CLASSES) {
+        let mut all = Times::default();
         for folder in env::split_paths(&folders) {
-            let name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            rows.extend(beside_loop(course, &name, &folder.canonicalize()?, None)?);
+            let times = beside_loop(course, &folder.canonicalize()?, None)?;
+            rows.extend(times.rows(&folder.file_name().unwrap_or_default().to_string_lossy(), 1.0));
+            all = all.plus(times);
         }
+        rows.extend(all.rows("All together", 0.5));
         return Ok(rows);
     }
-    for (language, extension) in [("Python", "py"), ("Java", "java")] {
-        let name = format!("{CLASS} {language} samples");
-        rows.extend(beside_loop(course, &name, &samples(course, extension)?, Some(CLASS - MISTAKES.len()))?);
+    for (language, extension) in [("C", "c"), ("Python", "py"), ("Java", "java"), ("JavaScript", "js")] {
+        let times = beside_loop(course, &samples(course, extension)?, Some(CLASS - MISTAKES.len()))?;
+        rows.extend(times.rows(&format!("{CLASS} {language} samples"), 0.5));
     }
     Ok(rows)
 }
@@ -63,7 +102,7 @@ pub fn samples(course: &Course, extension: &str) -> Result<PathBuf> {
     let item = format!("[[item]]\nid = 'all'\ntitle = 'All'\npoints = 10\ncases = {names:?}");
     write(
         "lab/assignment.toml".into(),
-        format!("format = 1\nname = 'change'\n[reference]\nsource = 'solution.{extension}'\n{item}"),
+        format!("format = 2\nname = 'change'\n[reference]\nsource = 'solution.{extension}'\n{item}"),
     )?;
     write(format!("lab/solution.{extension}"), right.clone())?;
     for number in 0..CLASS {
@@ -93,25 +132,30 @@ pub fn recorded(course: &Course, folder: &Path) -> Result<PathBuf> {
     Ok(lab)
 }
 
-fn beside_loop(course: &Course, name: &str, folder: &Path, right: Option<usize>) -> Result<[Row; 2]> {
+/// `right` is how many must get full marks, where that is known. Each way of grading must give the same scores.
+fn beside_loop(course: &Course, folder: &Path, right: Option<usize>) -> Result<Times> {
     let (lab, class) = (recorded(course, folder)?, folder.join("class"));
-    let [wall, cpu, loop_wall, loop_cpu] = medians(if right.is_some() { 3 } else { 1 }, || {
-        let (cache, out) = (course.fresh()?, course.fresh()?);
-        let mut grade = framegrade();
-        grade.arg("grade").args([&lab, &class]).arg("--out").arg(&out).env("XDG_CACHE_HOME", cache);
-        let [wall, cpu] = clocks(|| run(&mut grade).map(drop))?;
-        let results = read_results(&out)?;
-        let full = results.submissions.iter().filter(|result| result.score == Some(results.max_score)).count();
-        if right.is_some_and(|right| right != full) {
-            return Err(format!("{full} of {name} have full marks").into());
+    let [shell_loop, scores_only, until_scores, until_end, without_namespaces] = medians(3, || {
+        let graded = |setting: &[(&str, &OsStr)]| -> Result<_> {
+            let (cache, out) = (course.fresh()?, course.fresh()?);
+            let env = [setting, &[("XDG_CACHE_HOME", cache.as_os_str())]].concat();
+            let times = grade_as_typed(&lab, &class, &out, &env)?;
+            let results = read_results(&out)?;
+            let lost = |result: &Submission| result.score.map(|score| results.max_score - score);
+            Ok((times, results.submissions.iter().map(lost).collect::<Vec<_>>()))
+        };
+        let ([_, scores_only], lost) = graded(&[("FRAMEGRADE_SCORES_ONLY", "1".as_ref())])?;
+        let ([until_scores, until_end], lost_as_typed) = graded(&[])?;
+        let ([_, without_namespaces], lost_without) = graded(&[("FRAMEGRADE_WITHHOLD", "namespaces".as_ref())])?;
+        let full = lost.iter().filter(|lost| **lost == Some(Default::default())).count();
+        if right.is_some_and(|right| right != full) || lost != lost_as_typed || lost != lost_without {
+            let folder = folder.display();
+            return Err(format!("{folder} loses {lost:?}, {lost_as_typed:?} and {lost_without:?}").into());
         }
-        let [loop_wall, loop_cpu] = shell_loop(course, &lab, &class, right.is_some())?;
-        Ok([wall, cpu, loop_wall, loop_cpu])
+        let [shell_loop, _] = shell_loop(course, &lab, &class, right.is_some())?;
+        Ok([shell_loop, scores_only, until_scores, until_end, without_namespaces])
     })?;
-    Ok([
-        Row::ratio(&format!("{name} / a shell loop"), wall, loop_wall, AtMost(0.5)),
-        Row::ratio("The same, in CPU time", cpu, loop_cpu, AtMost(0.5)),
-    ])
+    Ok(Times { shell_loop, scores_only, until_scores, until_end, without_namespaces })
 }
 
 /// The programs may be anyone's, so the whole loop runs in one sandbox. It calls the real `python3`, not a shim.
