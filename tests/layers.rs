@@ -57,7 +57,9 @@ fn the_files_of_the_policy_form_no_circle() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/course/policy");
     let import = Regex::new(r"\b(?:super|crate::course::policy)::(\w+|\{[^}]*\})").unwrap();
     let mut uses: Vec<(String, Vec<String>)> = Vec::new();
-    for entry in WalkDir::new(&root).into_iter().map(Result::unwrap).filter(|entry| entry.file_type().is_file()) {
+    let is_source =
+        |entry: &walkdir::DirEntry| entry.file_type().is_file() && !entry.path().ends_with("model_tests.rs");
+    for entry in WalkDir::new(&root).into_iter().map(Result::unwrap).filter(is_source) {
         let text = std::fs::read_to_string(entry.path()).unwrap();
         let lists = import.captures_iter(&text).map(|found| found[1].to_owned()).collect::<Vec<_>>().join(",");
         let names = lists.split([',', '{', '}', ' ', '\n']).filter(|name| !name.is_empty());

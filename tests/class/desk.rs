@@ -246,7 +246,9 @@ fn a_repaired_score_counts_for_one_or_for_all_that_do_not_build() {
     );
     let page = course.read("out/feedback/a.html");
     assert!(
-        page.contains("Line 2: A <code>:</code> is missing") && !page.contains("True:") && !page.contains("from 10")
+        page.contains("Line 2: A <code class=\"quote\">:</code> is missing")
+            && !page.contains("True:")
+            && !page.contains("from 10")
     );
     let desk = Desk::open(&course);
     assert!(desk.body("").contains("<ins>if True:</ins>"));

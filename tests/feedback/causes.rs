@@ -123,12 +123,8 @@ fn forgotten_ties_and_a_missing_else_are_named() {
         "if a < b and a < c:\n    print(a)\nelif b < a and b < c:\n    print(b)\nelif c < a and c < b:\n    print(c)";
     let apart = "if a <= b and a <= c:\n    print(a)\nif b < a and b <= c:\n    print(b)\nelse:\n    print(c)";
     let cases = ["5 5 5", "11 12 13", "27 24 29", "38 36 31"];
-    let found = causes(
-        &format!("{read}print(min(a, b, c))"),
-        "",
-        &cases,
-        &[("a.py", &format!("{read}{chain}")), ("b.py", &format!("{read}{apart}"))],
-    );
+    let whole = |body: &str| format!("{read}{}", body.replace("print(", "print('Smallest:', "));
+    let found = causes(&whole("print(min(a, b, c))"), "", &cases, &[("a.py", &whole(chain)), ("b.py", &whole(apart))]);
     assert_start_with(&found, &["2: Between equal values", "4: For that input, a branch of this `if` runs as well"]);
 }
 

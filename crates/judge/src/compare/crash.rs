@@ -22,6 +22,8 @@ const REPORTS: [(&str, i32); 6] = [
 pub struct Death {
     pub step: usize,
     pub heading: &'static str,
+    /// As [`in_words`] gives it.
+    pub how: String,
     /// Such as "After `3`, your program crashed with `KeyError: 3`."
     pub words: String,
     /// The turn and the frame of the case's view that show it.

@@ -34,7 +34,7 @@ pub fn show(
         };
         let quoted = Quoted::new(None, report.first().map(|line| QuotedLine::new(line)));
         differences.push(Difference::new(Degree::Wrong, last, words.clone()).quoting(quoted));
-        Death { step: last, heading, words, at: (0, 0) }
+        Death { step: last, heading, how, words, at: (0, 0) }
     });
 
     let check = |id: &CriterionId| &assignment.criterion(*id).check;

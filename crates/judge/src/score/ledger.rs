@@ -239,7 +239,11 @@ impl<'a> Ledger<'a> {
             None => summary,
         };
         let (summary, at, heading) = match (self.death(id), shown) {
-            (Some(death), _) => (death.words.clone(), Some(death.at), Some(death.heading.into())),
+            (Some(death), _) => {
+                // A referee knows what the program was asked to do when it died.
+                let is_told = self.assignment.referee.is_some() && summary.contains(&death.how);
+                (if is_told { summary } else { death.words.clone() }, Some(death.at), Some(death.heading.into()))
+            }
             (None, Some((difference, at))) => {
                 let check = &self.assignment.criterion(id).check;
                 (summary, Some(*at), (title == default_title(&criterion)).then(|| heading::of(check, difference)))

@@ -335,7 +335,19 @@ impl Teller<'_> {
             first.and_then(|line| line.checked_sub(1)).into_iter().chain(fault.actual.clone()).collect();
         let words = |line: &Line| gist(&line.wording());
         let text = |line: &Line| escape::line(&escape::shorten(line.text.trim(), 200));
-        let (expected, printed) = (joined(self.expected, &fault.expected, text), joined(self.actual, &own, text));
+        // A value too many is quoted beside the right one, or it would seem to stand in its place.
+        let mut quoted = own.clone();
+        if let (Rule::ExtraOutput, Some(wanted)) = (fault.rule, fault.expected.first()) {
+            let wanted = &self.expected.lines[*wanted];
+            let is_right = |line: &Line| {
+                let has = |text: &str| line.values.iter().any(|value| line.text_of(value) == text);
+                !wanted.values.is_empty() && wanted.values.iter().all(|value| has(wanted.text_of(value)))
+            };
+            quoted.extend(self.actual.in_step(fault.step).find(|line| is_right(&self.actual.lines[*line])));
+            quoted.sort_unstable();
+            quoted.dedup();
+        }
+        let (expected, printed) = (joined(self.expected, &fault.expected, text), joined(self.actual, &quoted, text));
         let option =
             fault.expected.first().and_then(|line| game::option_in(&self.expected.lines[*line], verdict.topic));
         let row = match (fault.rule, &verdict.example) {

@@ -146,6 +146,9 @@ public final class FramegradePinned {
     public static double StrictMath_random() { return Math_random(); }
     public static Random Random_new() { return new Dice(); }
     public static Random Random_new(long seed) {
+        if (!Draws.ARE_STEERED && seed != lastTold) {
+            return new Random(seed);
+        }
         Random dice = new Dice();
         dice.setSeed(seed);
         return dice;
@@ -275,8 +278,9 @@ public final class FramegradePinned {
      */
     private static final class Draws {
         private static final int MOST_OPTIONS = 12, MOST_SHUFFLED = 520;
+        static final boolean ARE_STEERED = new File(".framegrade-answers").exists();
         /** It is 0 outside a game of chance, and while Java's own shuffle draws. */
-        private static int left = new File(".framegrade-answers").exists() ? 200 : 0;
+        private static int left = ARE_STEERED ? 200 : 0;
 
         static int whole(String kind, long low, long count, int usual) {
             return left <= 0 ? usual : (int) number(kind + " " + low + " " + count + " ", usual, true);
