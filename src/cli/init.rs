@@ -74,7 +74,7 @@ fn generate_cases(folder: &Path) -> Result<bool> {
     let generated = generate::first_cases(folder).inspect_err(|_| {
         anstream::println!("Next: mend what follows, then run `framegrade record {dir} --generate`")
     })?;
-    super::record::print_generated(&generated)?;
+    super::record::print_generated(&generated, folder)?;
     match generated.findings.cases.is_empty() {
         true => anstream::println!(
             "Next: add a case with `framegrade record {dir} --play NAME`, and name it in assignment.toml"

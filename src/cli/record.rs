@@ -1,6 +1,6 @@
 //! `framegrade record`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::commands::author::{self, Terminal};
 use crate::commands::generate::{self, Generated};
@@ -26,7 +26,7 @@ pub fn run(args: Args) -> Result<bool> {
         let bar = super::progress::bar("Searching");
         let generated = generate::lacking_cases(&args.assignment, &super::progress::of(&bar));
         bar.finish_and_clear();
-        return print_generated(&generated?).map(|()| true);
+        return print_generated(&generated?, &args.assignment).map(|()| true);
     }
     let recorded = match args.play {
         Some(case) => {
@@ -40,7 +40,7 @@ pub fn run(args: Args) -> Result<bool> {
 }
 
 /// Prints the new cases, and what recording them had to say.
-pub fn print_generated(generated: &Generated) -> Result<()> {
+pub fn print_generated(generated: &Generated, dir: &Path) -> Result<()> {
     let mut recorded = generated.recorded.clone();
     recorded.unchanged = 0;
     // The list of new cases shows their draws.
@@ -48,6 +48,6 @@ pub fn print_generated(generated: &Generated) -> Result<()> {
     if generated.findings.cases.len() < 2 {
         recorded.learnt.clear();
     }
-    anstream::print!("{}{}", generated.text(), recorded.text());
+    anstream::print!("{}{}", generated.text(dir), recorded.text());
     recorded.complete()
 }

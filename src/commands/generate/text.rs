@@ -1,8 +1,12 @@
 //! What was generated, and what was not found, as text.
 
+use std::path::Path;
+
 use super::Generated;
+use crate::commands::review::tidy;
 use crate::grade::search::generated_input_in_words;
 use crate::grade::search::inferred::{Findings, Purpose};
+use crate::model::assignment::Case;
 use crate::model::results::Finding;
 use crate::support::escape::{self, count};
 
@@ -16,14 +20,15 @@ pub fn place(line: &Finding) -> String {
 }
 
 impl Generated {
-    /// The new cases, how much was tried, and what the instructor must still supply.
-    pub fn text(&self) -> String {
+    /// The new cases, how much was tried, and what the instructor must still supply. `dir` is the assignment's folder.
+    pub fn text(&self, dir: &Path) -> String {
         let Findings { cases, tried, killed, mutants, unreached, missing_files, failure, reads_nothing, .. } =
             &self.findings;
-        let width = cases.iter().map(|it| it.case.path().chars().count()).max().unwrap_or(0);
+        let path = |case: &Case| escape::line(&tidy(&dir.join(case.path())).to_string_lossy()).to_string();
+        let width = cases.iter().map(|it| path(&it.case).chars().count()).max().unwrap_or(0);
         let mut lines: Vec<String> = cases
             .iter()
-            .map(|it| format!("wrote {:width$}  {}", it.case.path(), generated_input_in_words(&it.case)))
+            .map(|it| format!("wrote {:width$}  {}", path(&it.case), generated_input_in_words(&it.case)))
             .collect();
         let effort = format!("after trying {}", count(*tried, "input"));
         lines.push(match failure {

@@ -47,6 +47,8 @@ impl Writer<'_> {
         // Several values of one field that are odd in the same way count once, unless they are zeros.
         oddities.dedup_by_key(|(at, slot, oddity)| (at.filter(|_| *oddity == Oddity::Zero), *slot, *oddity));
         oddities.extend(self.has_unequal_lengths(script).then_some((None, None, Oddity::UnequalLengths)));
+        oddities.extend(self.has_reversed_pair(script).then_some((None, None, Oddity::Reversed)));
+        oddities.extend(self.repeats_a_number(script).then_some((None, None, Oddity::Repeated)));
         let is_typed = script.lines.iter().flat_map(|line| &line.values).any(|value| value.contains('-'));
         let output = run.output();
         let is_computed = |number: &str| number.starts_with('-') && !self.solution.facts.text.contains(number);
@@ -121,6 +123,8 @@ impl Writer<'_> {
                     Oddity::Decimals => {
                         slot.is_some_and(|slot| matches!(self.field(slot), Field::Number(it) if it.asks_for_decimals))
                     }
+                    // One `else` may refuse both an unknown colour and the same colour twice.
+                    Oddity::NotOffered => self.is_refused(&attempt.run),
                     _ => false,
                 };
             is_handled.then(|| Admitted { attempt: attempt.clone(), oddity: Some((position, oddity)) })

@@ -32,6 +32,14 @@ impl Sweep {
         let pairs = complete().zip(complete().skip(1));
         pairs.filter(|(low, high)| low.1.run.features != high.1.run.features).map(|(low, high)| (*low.0, *high.0))
     }
+
+    /// Whether two neighbours lie outside the field's range, and go ways that values within it go too. The years 27 and
+    /// 28 show nothing that 1927 and 1928 do not.
+    fn is_needless(&self, field: &Field, neighbours: [i64; 2]) -> bool {
+        let is_within = |value: i64| matches!(field, Field::Number(it) if it.is_in_range(value as f64 / 100.0));
+        let goes_within = |way| self.attempts.iter().any(|(value, it)| is_within(*value) && it.run.features == way);
+        neighbours.iter().all(|value| !is_within(*value) && goes_within(self.attempts[value].run.features.clone()))
+    }
 }
 
 fn hundredths(number: f64) -> i64 {
@@ -98,7 +106,9 @@ impl Writer<'_> {
             let mut found: Vec<(i64, bool)> = near.map(|value| (*value, value % 100 == 0)).collect();
             for (low, high) in sweep.changes().filter(|(low, high)| high - low <= 100) {
                 let is_constant = constants.iter().any(|constant| [low, high].contains(&hundredths(*constant)));
-                found.extend([(low, is_constant), (high, is_constant)]);
+                if !sweep.is_needless(self.field(sweep.slot), [low, high]) {
+                    found.extend([(low, is_constant), (high, is_constant)]);
+                }
             }
             for (value, is_constant) in found {
                 boundaries.push(Boundary { attempt: sweep.attempts[&value].clone(), position: sweep.position });
@@ -125,13 +135,16 @@ impl Writer<'_> {
         let steps = self.effort(8, 2) as i64;
         let evenly = (0..=steps).map(|step| low + (high - low) * step / steps);
         let small = (1..=self.effort(12, 0) as i64).filter(|value| (low..=high).contains(value));
-        let outside = number.stated.iter().flat_map(|range| [range.start() - 1, range.end() + 1]);
         let first_multiples =
             |divisor: &i64| [0, 1].map(|later| ((low - 1).div_euclid(*divisor) + 1 + later) * divisor);
         let multiples = self.solution.facts.divisors.iter().flat_map(first_multiples).filter(|value| *value <= high);
-        ladder.extend(evenly.chain(small).chain(outside).chain(multiples).map(|value| 100 * value));
+        ladder.extend(
+            evenly.chain(small).chain(number.stated.edges().flatten()).chain(multiples).map(|value| 100 * value),
+        );
         // Beyond what the prompt asks for, a constant is worth trying only if it is near: 13 as a month, but not 60.
-        ladder.retain(|value| number.usual.is_none() || number.stated.is_some() || *value <= 100 * (high + high / 2));
+        ladder.retain(|value| {
+            number.usual.is_none() || number.stated.most.is_some() || *value <= 100 * (high + high / 2)
+        });
         ladder
     }
 
@@ -167,7 +180,10 @@ impl Writer<'_> {
             if ranks.iter().any(|rank| *rank > 0 && !ranks.contains(&(rank - 1))) {
                 continue;
             }
-            let mut values: Vec<i64> = number.range().cloned().unwrap_or(2..=9).take(100).collect();
+            let mut values: Vec<i64> =
+                number.range().unwrap_or(2..=9).take(100).map(|it| number.stated.fit(it)).collect();
+            values.sort();
+            values.dedup();
             self.rng.shuffle(&mut values);
             values.truncate(count as usize);
             values.sort();

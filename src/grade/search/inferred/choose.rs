@@ -23,7 +23,7 @@ pub enum Goal {
     Reach(Feature),
     /// Type this option of a choice.
     Choose(Slot, String),
-    /// Type decimals, or negative numbers, where the solution has code for them that needs no line of its own.
+    /// Type decimals, negative numbers or an unknown choice, where the solution has code for them that needs no line of its own.
     Type(Oddity),
     /// Tell the mutant with this number from the solution.
     Kill(usize),

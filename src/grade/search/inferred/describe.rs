@@ -128,20 +128,22 @@ impl<'a, 'w> Describer<'a, 'w> {
                 }
                 Field::Number(number) => {
                     varieties.extend(number_varieties(value, facts));
+                    let edge = number.stated.edges().find(|[edge, _]| value.parse() == Ok(*edge));
+                    varieties.extend(edge.map(|[edge, _]| format!("stated bound {edge}")));
                     let oddity = field.oddity(value).filter(|it| [Oddity::Decimals, Oddity::Negative].contains(it));
                     goals.extend(oddity.map(Goal::Type));
                     if value.parse().is_ok_and(|value: f64| number.boundaries.contains(&value)) {
                         goals.insert(Goal::Detail(format!("boundary {slot:?} {value}")));
                     }
                 }
-                Field::Choice(_) => {}
+                Field::Choice(_) => goals.extend(writer.is_refused(run).then_some(Goal::Type(Oddity::NotOffered))),
                 _ => {
                     varieties.extend(text_varieties(value));
                     varieties.extend((value.len() == facts.longest_text).then(|| "longest".into()));
                 }
             }
         }
-        if (2..=3).contains(&choices.len()) {
+        if (2..=3).contains(&choices.len()) && !writer.is_refused(run) {
             let kind = if self.repeats_a_menu(script) { Goal::Detail } else { Goal::Variety };
             goals.insert(kind(format!("choices {choices:?}")));
         }

@@ -63,6 +63,8 @@ pub struct Facts {
     pub converts_to_numbers: bool,
     /// It orders values among themselves, as in `a < b` or `max(a, b)`, so ties and orders matter.
     pub compares_values: bool,
+    /// It does that, or has an inequality outside any loop. So it may have code for either order of two numbers.
+    pub tests_order: bool,
     /// It takes remainders or whole quotients, so large numbers go other ways than small ones.
     pub divides: bool,
     /// It chooses within an expression, as in `a if test else b`, or returns a comparison.
@@ -101,6 +103,7 @@ impl Facts {
             parses_lines: names(CONVERSIONS) || names("split"),
             converts_to_numbers: names(CONVERSIONS),
             compares_values: calls(ORDER_CALLS) || nodes().any(orders_two_values),
+            tests_order: nodes().any(|node| node.is(&INEQUALITIES) && is_test_outside_loops(node)),
             divides: calls("divmod") || nodes().any(|node| node.is(&DIVISIONS)),
             has_conditional_values: nodes().any(is_test_without_lines),
             pairs_items: calls("zip") || nodes().any(pairs_two_items),
@@ -120,6 +123,7 @@ impl Facts {
             }
             facts.add_literal(node, site);
         }
+        facts.tests_order |= facts.compares_values;
         facts.words.truncate(MOST_WORDS);
         facts.messages.retain(|message| facts.words.iter().all(|word| !word.text.contains(&message.text)));
         facts.handles_case |= facts.characters.iter().any(char::is_ascii_uppercase);
@@ -235,6 +239,10 @@ fn is_test_without_lines(node: Node) -> bool {
         test.role() == "condition" && branch.is_some_and(|branch| branch.last_line() > test.last_line())
     };
     is_comparison(node) && !has_lines(node) && !node.ancestors().any(has_lines)
+}
+
+fn is_test_outside_loops(operator: Node) -> bool {
+    operator.role().starts_with("operator") && !operator.ancestors().any(Node::is_loop)
 }
 
 /// The function whose argument `node` is.

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::facts::Facts;
+use super::stated::{self, Stated};
 use super::wording;
 use crate::languages::syntax::reads::{Read, Value};
 
@@ -25,8 +26,7 @@ pub struct Number {
     pub takes_decimals: bool,
     /// The spec is likely to allow decimals, and not only the solution.
     pub asks_for_decimals: bool,
-    /// The range that the prompt states.
-    pub stated: Option<RangeInclusive<i64>>,
+    pub stated: Stated,
     /// The range of what the prompt asks for, such as a month.
     pub usual: Option<RangeInclusive<i64>>,
     /// It is padded with zeros to this many digits.
@@ -94,6 +94,10 @@ pub enum Oddity {
     UnequalLengths,
     /// A figure has the size 1, and so no shape.
     SmallestFigure,
+    /// Two numbers come in the order for which the solution computes nothing, such as a range from 8 to 6.
+    Reversed,
+    /// Two numbers are equal, though a prompt asks for different ones.
+    Repeated,
 }
 
 impl Oddity {
@@ -111,6 +115,8 @@ impl Oddity {
             Self::OpenTie => "tie",
             Self::UnequalLengths => "unequal-lengths",
             Self::SmallestFigure => "size-one",
+            Self::Reversed => "reversed",
+            Self::Repeated => "repeated",
         }
     }
 }
@@ -142,25 +148,28 @@ impl Field {
 
 impl Number {
     fn oddity(&self, value: f64) -> Option<Oddity> {
-        let holds = |range: &RangeInclusive<i64>| (*range.start() as f64..=*range.end() as f64).contains(&value);
-        let is_stated = self.stated.as_ref().map(holds);
-        if is_stated == Some(false) {
+        if !self.stated.allows(value) {
             Some(Oddity::OutOfRange)
-        } else if value < 0.0 && is_stated.is_none() {
+        } else if value < 0.0 && self.stated.least.is_none() {
             Some(Oddity::Negative)
-        } else if value == 0.0 && is_stated.is_none() {
+        } else if value == 0.0 && self.stated.least.is_none() {
             Some(Oddity::Zero)
-        } else if self.boundaries.contains(&value) {
+        } else if self.boundaries.contains(&value) || self.stated.edges().any(|[edge, _]| edge as f64 == value) {
             None
-        } else if self.range().is_some_and(|range| !holds(range)) {
+        } else if !self.is_in_range(value) {
             Some(Oddity::OutOfRange)
         } else {
             (value.fract() != 0.0).then_some(Oddity::Decimals)
         }
     }
 
-    pub fn range(&self) -> Option<&RangeInclusive<i64>> {
-        self.stated.as_ref().or(self.usual.as_ref())
+    pub fn range(&self) -> Option<RangeInclusive<i64>> {
+        let holds_usual = |usual: &RangeInclusive<i64>| usual.clone().any(|it| self.stated.allows(it as f64));
+        self.stated.range().or_else(|| self.usual.clone().filter(holds_usual))
+    }
+
+    pub fn is_in_range(&self, value: f64) -> bool {
+        self.range().is_none_or(|range| (*range.start() as f64..=*range.end() as f64).contains(&value))
     }
 
     pub fn write(&self, value: f64) -> String {
@@ -190,6 +199,10 @@ impl Question<'_> {
         if let Some((separator, parts)) = wording::format(self.text) {
             let field = |(range, width)| Field::Number(Number { usual: Some(range), width, ..Number::default() });
             return vec![self.form(parts.into_iter().map(field).collect(), &separator)];
+        }
+        let reads_several = matches!(self.read, Some(Read::Values { values, .. }) if values.len() > 1);
+        if let Some(answers) = stated::answers(self.text).filter(|_| !reads_several) {
+            return vec![self.form(vec![Field::Choice(answers)], " ")];
         }
         let mut forms = match self.read {
             Some(Read::Values { values, separator }) => {
@@ -249,8 +262,7 @@ impl Question<'_> {
         // have said what the type is.
         let asks_for_decimals =
             takes_decimals && (self.text.is_empty() || wording::mentions(self.text, "decimal real float"));
-        let (stated, usual) =
-            (wording::stated_range(self.text), self.secrets.clone().or(wording::usual_range(self.text)));
+        let (stated, usual) = (Stated::of(self.text), self.secrets.clone().or(wording::usual_range(self.text)));
         Field::Number(Number { takes_decimals, asks_for_decimals, stated, usual, ..Number::default() })
     }
 }

@@ -6,8 +6,8 @@
 use std::collections::BTreeSet;
 
 use super::form::{Field, Line};
-use super::wording;
 use super::writer::{Script, Writer};
+use super::{stated, wording};
 
 impl Writer<'_> {
     /// Whether `line` says how many values the line after it has. The assignment's cases know best.
@@ -62,6 +62,14 @@ impl Writer<'_> {
         let lists = script.lines.iter().filter(|line| self.forms[line.form].is_list);
         let of_lists: BTreeSet<usize> = lists.map(|line| line.values.len()).collect();
         self.solution.facts.pairs_items && (of_texts.len() > 1 || of_lists.len() > 1)
+    }
+
+    /// Whether a script repeats a number, though one of its prompts asks for different ones.
+    pub fn repeats_a_number(&self, script: &Script) -> bool {
+        let mut seen = BTreeSet::new();
+        let mut numbers = self.positions(script).into_iter().filter(|it| matches!(self.field(it.1), Field::Number(_)));
+        numbers.any(|(at, _)| !seen.insert(script.value(at)))
+            && script.lines.iter().any(|line| stated::must_differ(&self.prompt_of(line).text))
     }
 
     pub fn keeps_promises(&self, script: &Script) -> bool {

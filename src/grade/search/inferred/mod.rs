@@ -2,10 +2,10 @@
 //!
 //! | Step | Module | Does |
 //! |---|---|---|
-//! | Read | [`facts`], [`wording`] | Takes hints from the source and from the prompts |
+//! | Read | [`facts`], [`wording`], [`stated`] | Takes hints from the source and from the prompts |
 //! | Learn | [`learn`] | Runs the solution to find the [`form`] of line that each prompt takes. [`whole_input`] lets it do so where there are no prompts, and [`layout`] notes how the cases type values |
 //! | Write | [`writer`], [`values`], [`lists`], [`aim`] | Writes hundreds of scripts: random ones, boundaries, orders and odd values |
-//! | Admit | [`admit`] | Keeps those that a spec is sure to allow, or for which the solution has code |
+//! | Admit | [`admit`], [`pairs`] | Keeps those that a spec is sure to allow, or for which the solution has code |
 //! | Choose | [`describe`], [`choose`] | Picks the few that reach every line and kill the [`mutants`] |
 //!
 //! A file of functions has no prompts, and [`calls`] writes its input. All budgets count runs and not seconds, and all
@@ -22,8 +22,10 @@ mod layout;
 mod learn;
 mod lists;
 mod mutants;
+mod pairs;
 mod signature;
 mod solution;
+mod stated;
 mod values;
 mod whole_input;
 mod wording;
@@ -141,12 +143,14 @@ impl<'a> Search<'a> {
             Some(Attempt { script, run: std::sync::Arc::clone(run), is_complete: true })
         };
         let parsed: Vec<Option<Attempt>> = typed.iter().zip(&runs).map(parse).collect();
+
+        let mut attempts = writer.random(writer.effort(80, 16))?;
+        let mut plain: Vec<Attempt> = attempts.iter().filter(|attempt| writer.is_plain(attempt)).cloned().collect();
+        writer.find_reversed_pairs(&plain);
+        plain.retain(|attempt| !writer.has_reversed_pair(&attempt.script));
         let accepted = parsed.iter().flatten().filter(|attempt| !writer.is_refused(&attempt.run));
         let allowed: Allowed =
             accepted.flat_map(|it| writer.oddities(it)).map(|(_, slot, oddity)| (slot, oddity)).collect();
-
-        let mut attempts = writer.random(writer.effort(80, 16))?;
-        let plain: Vec<Attempt> = attempts.iter().filter(|attempt| writer.is_plain(attempt)).cloned().collect();
         let failure = attempts.first().filter(|_| !attempts.iter().any(|it| writer.is_valid(it)));
         let failure = failure.map(|attempt| attempt.run.last_words());
         let mut boundaries = BTreeMap::new();

@@ -177,7 +177,7 @@ impl Values<'_> {
             None if self.one_in(3) => self.rng.i64(10..=40),
             None => self.rng.i64(2..=9),
         };
-        number as f64
+        field.stated.fit(number) as f64
     }
 
     /// A number of up to ten digits, many of them zero, that fits 32 bits.
@@ -214,8 +214,10 @@ impl Values<'_> {
     /// A line of text. It has capitals, digits and marks only if the solution has code for them.
     pub fn text(&mut self, prompt: &str) -> String {
         const MANY_WORDS: &str = "sentence sentences string text phrase line message words frase texto expression";
-        if mentions(prompt, "full completo") {
-            return format!("{} {}", self.pick(&NAMES), self.pick(&SURNAMES));
+        let has_last_name = mentions(prompt, "first") && mentions(prompt, "last") && mentions(prompt, "name names");
+        if has_last_name || mentions(prompt, "full completo") {
+            let given = self.rng.choose_multiple(NAMES, 1 + usize::from(mentions(prompt, "middle")));
+            return format!("{} {}", given.join(" "), self.pick(&SURNAMES));
         }
         let marks: Vec<char> = self.facts.characters.iter().copied().filter(char::is_ascii_punctuation).collect();
         let is_numeric = self.facts.handles_digits && !self.facts.handles_letters;

@@ -1,4 +1,4 @@
-//! Reads what the words of a prompt say about the answer: a range, a format, the options, or what is asked for.
+//! Reads what the words of a prompt say about the answer: a format, the options, or what is asked for.
 //!
 //! The word lists only make input look like a person's. With a prompt in other words, the input is still valid for the
 //! solution.
@@ -12,13 +12,12 @@ use super::facts::is_among;
 use crate::frames::tokens::{Kind, gist, tokens};
 
 /// Quantities, each with the values that a person would type for it.
-const QUANTITIES: [(&str, RangeInclusive<i64>); 10] = [
-    ("digit", 10..=99),
+const QUANTITIES: [(&str, RangeInclusive<i64>); 9] = [
     ("month mes mês", 1..=12),
     ("day dia día", 1..=28),
     ("year ano año", 1900..=2024),
     // Any three of these make a triangle.
-    ("side lado", 5..=9),
+    ("side sides lado lados", 5..=9),
     ("age idade edad", 3..=80),
     ("hour", 1..=23),
     ("minute", 1..=59),
@@ -31,7 +30,7 @@ const CONNECTORS: &str = "/ , | or ou o oder veya";
 /// Answers, each with its opposite.
 const OPPOSITES: [(&str, &str); 5] = [("y", "n"), ("yes", "no"), ("s", "n"), ("sim", "não"), ("true", "false")];
 
-fn regex(pattern: &str) -> Regex {
+pub fn regex(pattern: &str) -> Regex {
     Regex::new(pattern).expect("it is valid")
 }
 
@@ -39,21 +38,11 @@ pub fn mentions(prompt: &str, words: &str) -> bool {
     gist(prompt).split(' ').any(|word| is_among(words, word))
 }
 
-/// The range in `Pocket (0-36):` or `a number from 1 to 10`.
-pub fn stated_range(prompt: &str) -> Option<RangeInclusive<i64>> {
-    static RANGE: LazyLock<Regex> =
-        LazyLock::new(|| regex(r"(?:^|[\s(\[])(-?\d{1,7})\s*(?:-|–|\.\.|to|and|through|a|e|y|até)\s*(\d{1,7})\b"));
-    let found = RANGE.captures(prompt)?;
-    let (low, high) = (found[1].parse().ok()?, found[2].parse().ok()?);
-    (low < high).then_some(low..=high)
-}
-
 /// The usual values of the quantity that a prompt asks for: 1 to 12 for `Month:`.
 pub fn usual_range(prompt: &str) -> Option<RangeInclusive<i64>> {
     // "Miles a day" and "How many marks?" ask for something else than the word says.
-    let is_other = mentions(prompt, "per each many of") && !mentions(prompt, "birth month");
-    let known = QUANTITIES.iter().find(|(words, _)| mentions(prompt, words));
-    known.filter(|(words, _)| !is_other && (*words != "digit" || mentions(prompt, "two"))).map(|it| it.1.clone())
+    let is_other = mentions(prompt, "per each many of") && !mentions(prompt, "birth month side sides");
+    QUANTITIES.iter().find(|(words, _)| !is_other && mentions(prompt, words)).map(|it| it.1.clone())
 }
 
 /// The separator and the parts of a format such as `mm/dd/yyyy`: the range and the width of each.
@@ -160,8 +149,7 @@ mod tests {
 
     #[test]
     fn ranges_and_formats_are_read() {
-        assert_eq!(stated_range("Pocket (0-36): "), Some(0..=36));
-        assert_eq!(stated_range("Score 1: "), None);
+        assert_eq!(usual_range("Lengths of the sides: "), Some(5..=9));
         assert_eq!(usual_range("Miles per day: "), None);
         assert_eq!(format("Time (hh:mm)?"), Some((":".into(), vec![(1..=23, 2), (1..=59, 2)])));
         assert_eq!(format("Again (yes/no)?"), None);

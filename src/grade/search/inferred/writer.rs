@@ -3,7 +3,7 @@
 //! A script is run whole, with guesses for the prompts to come. It is cut where a guess was wrong and then goes on, so
 //! hundreds of scripts are finished in a few rounds of runs.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -112,6 +112,8 @@ pub struct Writer<'a> {
     /// The prompt that last followed a prompt, or a choice or a sentinel at it.
     successors: BTreeMap<(usize, Option<String>), usize>,
     pub layout: Layout,
+    /// The pairs of fields of which the first must not have the larger number.
+    pub reversed_pairs: BTreeSet<(Slot, Slot)>,
     /// The numbers that are sure to be within the range of the solution's secret, in a game of guessing.
     secrets: Option<RangeInclusive<i64>>,
     pub rng: Rng,
@@ -128,6 +130,7 @@ impl<'a> Writer<'a> {
             is_endless: false,
             successors,
             layout,
+            reversed_pairs: BTreeSet::new(),
             secrets,
             rng: Rng::with_seed(1),
         };
