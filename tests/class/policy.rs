@@ -57,7 +57,7 @@ fn an_item_graded_by_hand_is_provisional_until_a_sheet_gives_it() {
 #[test]
 fn an_id_may_be_typed_with_separate_accents_and_an_idle_entry_is_pointed_out() {
     let course = Course::new(&[("zo\u{eb}.py", RIGHT)]);
-    course.policy("[[override]]\nstudent = 'zoe\u{308}'\nadd = -1\n[[extension]]\nstudent = 'zo\u{eb}'\nuntil = '2026-03-02 12:00'\n");
+    course.policy("[[override]]\nstudent = 'zoe\u{308}'\nadd = -1\n[[extension]]\nstudent = 'zo\u{eb}'\nuntil = '2026-03-02 12:00Z'\n");
     course.grade().success().stderr(contains("policy.toml:6: this has no effect without a [late] table"));
     assert_eq!(course.scores(), ["zo\u{eb} 9"]);
 }

@@ -125,7 +125,7 @@ fn forgotten_ties_and_a_missing_else_are_named() {
     let cases = ["5 5 5", "11 12 13", "27 24 29", "38 36 31"];
     let whole = |body: &str| format!("{read}{}", body.replace("print(", "print('Smallest:', "));
     let found = causes(&whole("print(min(a, b, c))"), "", &cases, &[("a.py", &whole(chain)), ("b.py", &whole(apart))]);
-    assert_start_with(&found, &["2: Between equal values", "4: For that input, a branch of this `if` runs as well"]);
+    assert_start_with(&found, &["6: Between equal values", "4: For that input, a branch of this `if` runs as well"]);
 }
 
 #[test]

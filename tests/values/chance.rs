@@ -282,7 +282,7 @@ fn the_hint_after_the_last_guess_may_be_left_out_and_no_other() {
     assert_outcomes(
         &lab(("ref.py", game), &scripts),
         &[
-            ("py", game.replace("if True", "if left"), "10"),
+            ("py", game.replace("if True", "if left"), "9"),
             ("py", game.replace("if True", "if left == 2"), "wrong"),
             ("py", game.replace("print('You lose.')", "pass"), "wrong"),
         ],

@@ -166,6 +166,9 @@ struct Filling<'a> {
     has_signs_of_chance: bool,
 }
 
+/// The values of one copy, and the cases that it serves.
+type Group<'a> = (Vec<String>, Vec<&'a String>);
+
 impl Filling<'_> {
     /// `None` unless the copies evidently play the cases' games.
     fn play(&self, tester: &mut Tester<'_>) -> Result<Option<Edited>> {
@@ -220,8 +223,8 @@ impl Filling<'_> {
     }
 
     /// The values of each copy with the cases that it serves, and the cases that no copy can serve.
-    fn groups(&self) -> (Vec<(Vec<String>, Vec<&String>)>, Vec<String>) {
-        let (mut groups, mut skipped) = (Vec::<(Vec<String>, Vec<&String>)>::new(), Vec::new());
+    fn groups(&self) -> (Vec<Group<'_>>, Vec<String>) {
+        let (mut groups, mut skipped) = (Vec::<Group<'_>>::new(), Vec::new());
         for (case, draws) in &self.game.cases {
             let needed: BTreeSet<String> = draws.iter().map(|wanted| self.game.shown(wanted)).collect();
             let lacking =

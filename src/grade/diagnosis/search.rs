@@ -6,6 +6,7 @@ use super::Effort;
 use super::closeness::{self, Closeness};
 use super::trial_case::printed;
 use super::trials::{self, CRITERION_PENALTY, Trial, TrialRequest, TrialRunner};
+use crate::grade::mutation::repairs::TIES;
 use crate::grade::mutation::{Change, sites, slots};
 use crate::model::transcript::Ending;
 use crate::support::error::Result;
@@ -146,7 +147,10 @@ pub fn promising(
     let passed = as_it_is.penalty.iter().filter(|penalty| **penalty < CRITERION_PENALTY).count();
     let is_edge_case = passed > 0 && passed + 1 == as_it_is.penalty.len();
     let is_rival = |own: &Candidate, other: &Candidate| {
-        other.total() == own.total() && site(other) != site(own) && changes(other).iter().all(|it| it.rarity < 3)
+        // Conditions that each forget equal values hold one mistake, so each of them is its cause.
+        let is_same_mistake = [own, other].into_iter().flat_map(changes).all(|it| it.what == TIES);
+        let is_likely = changes(other).iter().all(|it| it.rarity < 3);
+        other.total() == own.total() && site(other) != site(own) && is_likely && !is_same_mistake
     };
     let promising = |it: &Candidate| Promising {
         changes: changes(it),

@@ -10,9 +10,8 @@ use similar::{Algorithm, DiffOp, capture_diff_slices};
 use super::trial_case::TrialCase;
 use crate::grade::mutation::repairs::Changes;
 use crate::languages::syntax::Node;
+use crate::languages::syntax::mutants::TEXT;
 
-/// The kind of a change to the words of a string.
-pub const TEXT: &str = "piece of text";
 /// How much of a differing turn is looked at, in words.
 const MOST_WORDS: usize = 200;
 const MOST_DIFFERENCES: usize = 12;

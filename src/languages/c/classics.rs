@@ -86,8 +86,8 @@ fn scanf_without_address(call: Node<'_>) -> Option<Classic<'_>> {
 /// `cin >> age`, and then `getline(cin, name)`.
 fn line_after_number(call: Node<'_>) -> Option<Classic<'_>> {
     (called(call)?.text() == "getline" && call.text().contains("cin") && !call.text().contains("ws")).then_some(())?;
-    let earlier = call.inside(call.kinds().functions)?.walk().filter(|it| it.bytes().end <= call.bytes().start);
-    let last_read = earlier.filter(|it| it.is_name() && it.text() == "cin").last()?;
+    let mut earlier = call.inside(call.kinds().functions)?.walk().filter(|it| it.bytes().end <= call.bytes().start);
+    let last_read = earlier.rfind(|it| it.is_name() && it.text() == "cin")?;
     let statement = last_read.inside(&["expression_statement"])?;
     let lesson = format!(
         "`cin >>` in line {} leaves the end of its line unread, so this `getline` gets an empty text. Call `cin.ignore()` in between.",

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use crate::languages::syntax::mutants::{AddRepair, Mutants, ScopedVariable, SlotKind, Switches, Switching, Variant};
+use crate::languages::syntax::mutants::{
+    AddRepair, Mutants, ScopedVariable, SlotKind, Switches, Switching, TEXT, Variant,
+};
 use crate::languages::syntax::{Node, Unit};
 
 /// Functions that beginners take for each other.
@@ -62,7 +64,7 @@ impl Mutants for PythonMutants {
                 add(call.bytes(), &format!("{convert}({})", call.text()), "conversion", 1);
             }
         } else if name.text() == "print" {
-            add(end - 1..end - 1, ", end=\"\"", "call", 3);
+            add(end - 1..end - 1, ", end=\"\"", TEXT, 3);
         }
         Some(())
     }

@@ -6,6 +6,8 @@ use super::{Node, Unit};
 
 /// With [`Switching::ByEnvironment`], the variable that holds the number of the switch that is on, or 0 for none.
 pub const SWITCH_VARIABLE: &str = "FRAMEGRADE_SWITCH";
+/// The kind of a repair that changes only the words or the line breaks that a program prints.
+pub const TEXT: &str = "piece of text";
 
 /// What turns the switches of a copy.
 #[derive(Clone, Copy, PartialEq)]

@@ -100,8 +100,11 @@ fn paired<'a>([expected, actual]: [Side<'a>; 2]) -> Vec<Reworded> {
     if missing.is_empty() && extra.is_empty() {
         // The same lines stand in another order, or more often.
         let agreed = expected.1.iter().zip(actual.1).take_while(|(a, b)| a.1 == b.1).count();
-        missing.extend(expected.1.get(agreed).map(|line| &expected.0.lines[line.0]));
-        extra.extend(actual.1.get(agreed).map(|line| &actual.0.lines[line.0]));
+        let first_apart = |(run, own): Side<'a>, (_, other): Side<'a>| {
+            own.get(agreed).filter(|_| own.len() >= other.len()).map(|line| &run.lines[line.0])
+        };
+        missing.extend(first_apart(expected, actual));
+        extra.extend(first_apart(actual, expected));
     }
     let reworded = |a: Option<&Line>, b: Option<&Line>| Reworded {
         expected: a.map(|line| line.text.clone()),

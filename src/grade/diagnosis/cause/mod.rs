@@ -17,7 +17,6 @@ pub mod condition;
 mod printed;
 mod value;
 
-use super::text_changes::TEXT;
 use super::trial_case::TrialCase;
 use super::trials::{Trial, TrialRunner};
 use super::{Diagnoser, crash};
@@ -27,6 +26,7 @@ use crate::grade::mutation::repairs::TIES;
 use crate::grade::mutation::{Change, sites};
 use crate::grade::values::Rule;
 use crate::languages::syntax::classics::{self, Classic};
+use crate::languages::syntax::mutants::TEXT;
 use crate::languages::syntax::{Function, Node, Unit, flow};
 use crate::model::results::{Detail, Finding, Mistake};
 use crate::support::error::Result;

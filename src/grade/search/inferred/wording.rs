@@ -45,8 +45,11 @@ pub fn usual_range(prompt: &str) -> Option<RangeInclusive<i64>> {
     QUANTITIES.iter().find(|(words, _)| !is_other && mentions(prompt, words)).map(|it| it.1.clone())
 }
 
-/// The separator and the parts of a format such as `mm/dd/yyyy`: the range and the width of each.
-pub fn format(prompt: &str) -> Option<(String, Vec<(RangeInclusive<i64>, usize)>)> {
+/// The range and the width of one part of a format.
+type Part = (RangeInclusive<i64>, usize);
+
+/// The separator and the parts of a format such as `mm/dd/yyyy`.
+pub fn format(prompt: &str) -> Option<(String, Vec<Part>)> {
     static FORMAT: LazyLock<Regex> =
         LazyLock::new(|| regex(r"(?i)\b[a-z]{2,4}([/:.-])[a-z]{2,4}(?:[/:.-][a-z]{2,4})*\b"));
     let found = FORMAT.captures(prompt)?;

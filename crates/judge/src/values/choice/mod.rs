@@ -201,12 +201,13 @@ impl<'a> Choosing<'a> {
             .filter(|it| it.demand == Demand::Meaning)
             .map(|it| &it.sense)
             .collect();
+        let is_for_another_choice = |Phrase { sense, .. }: &Phrase<'_>| {
+            elsewhere.iter().any(|other| 2 * sense.shared(other) > sense.claims.len())
+                && messages.iter().all(|it| sense.shared(&it.sense) == 0)
+        };
         let is_unknown = |(_, phrase): &(usize, usize)| {
-            let Phrase { means, is_constant, sense, .. } = &self.phrases[*phrase];
-            let is_for_another_choice = elsewhere.iter().any(|other| {
-                2 * sense.shared(other) > sense.claims.len() && messages.iter().all(|it| sense.shared(&it.sense) == 0)
-            });
-            means.is_none() && !is_constant && !is_for_another_choice
+            let phrase = &self.phrases[*phrase];
+            phrase.means.is_none() && !phrase.is_constant && !is_for_another_choice(phrase)
         };
         let unknown: Vec<(usize, usize)> = occasion.printed.iter().copied().filter(is_unknown).collect();
         let pairs = align(occasion.wanted.len(), known.len(), |a, b| means(&known[b]) == Some(occasion.wanted[a].0));
@@ -245,7 +246,9 @@ impl<'a> Choosing<'a> {
                     let sense = &messages[*message].sense;
                     let denies = |own: &Sense| own.contradicts(sense) || own.has_opposite_of(sense);
                     let mut own = occasion.printed.iter().filter(|it| self.phrases[it.1].line.is_reply());
-                    let is_news = |phrase: &Phrase<'_>| phrase.means.is_none_or(|it| it.0 == *message);
+                    let is_news = |phrase: &Phrase<'_>| {
+                        phrase.means.is_none_or(|it| it.0 == *message) && !is_for_another_choice(phrase)
+                    };
                     let Some(line) = own.find(|it| is_news(&self.phrases[it.1]) && denies(&self.phrases[it.1].sense))
                     else {
                         continue;

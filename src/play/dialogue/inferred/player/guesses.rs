@@ -138,10 +138,10 @@ impl Matcher<'_> {
             }
             Some(Aside::Name) | None => {}
             Some(aside) => {
-                let is_due = self.following == Following::Asides || !asking.replies;
                 // `Do you want to play?` asks "again?" when it comes a second time.
                 let is_repeated = aside == Aside::Confirmation && self.opening_asides.contains(&asking.last_words());
                 let aside = if is_repeated { Aside::Again } else { aside };
+                let is_due = self.following == Following::Asides || !asking.replies || aside == Aside::Again;
                 guesses.push(Guess::worded(Decision::Aside(aside, waits), if is_due { 0 } else { 2 }));
             }
         }
