@@ -124,8 +124,11 @@ fn forgotten_ties_and_a_missing_else_are_named() {
     let apart = "if a <= b and a <= c:\n    print(a)\nif b < a and b <= c:\n    print(b)\nelse:\n    print(c)";
     let cases = ["5 5 5", "11 12 13", "27 24 29", "38 36 31"];
     let whole = |body: &str| format!("{read}{}", body.replace("print(", "print('Smallest:', "));
-    let found = causes(&whole("print(min(a, b, c))"), "", &cases, &[("a.py", &whole(chain)), ("b.py", &whole(apart))]);
-    assert_start_with(&found, &["6: Between equal values", "4: For that input, a branch of this `if` runs as well"]);
+    let found = |cases: &[&str], body| causes(&whole("print(min(a, b, c))"), "", cases, &[("a.py", &whole(body))]);
+    assert_start_with(&found(&cases, chain), &["6: Between equal values"]);
+    assert_start_with(&found(&cases[1..], apart), &["4: For that input, a branch of this `if` runs as well"]);
+    // With equal values, both branches run in a case that passes. Neither the printing nor the reading is blamed.
+    assert_start_with(&found(&cases, apart), &["none"]);
 }
 
 #[test]

@@ -95,7 +95,10 @@ fn definition_at<'a>(node: Node<'a>, name: &str) -> Option<Definition<'a>> {
     };
     if let Some(target) = written(node) {
         let is_whole = target.text() == name && node.children().any(|sign| sign.kind() == "=");
-        return names(target).then(|| Definition { node, value: node.field("right").filter(|_| is_whole) });
+        // In `a, b = input().split()`, each variable is input.
+        let is_shared_input = |value: Node| target.kind().contains("pattern") && value.walk().any(is_read);
+        let value = node.field("right").filter(|value| is_whole || is_shared_input(*value));
+        return names(target).then_some(Definition { node, value });
     }
     if node.is(&["init_declarator", "variable_declarator"]) {
         let declared = node.parts().next()?.walk().find(|it| it.is_name())?;

@@ -12,8 +12,11 @@ use std::time::Duration;
 use super::kernel::Traced;
 
 /// How often it is stopped and looked at in one try, and how often its memory is read.
-const LOOKS: usize = 400;
+const LOOKS: usize = 1200;
 const READINGS: usize = 12;
+/// Memory is read for only so many sets of registers. An interpreter has hundreds, and would use up the readings on
+/// sets that do not come a third time.
+const FOLLOWED: usize = 4;
 /// A program with more writable memory than this is left alone.
 const MOST_BYTES: u64 = 48 << 20;
 /// The shortest and the longest time that the program runs between two looks. The time doubles while it seems not to
@@ -27,13 +30,14 @@ const SURELY_RAN: u64 = 2_000_000;
 pub(super) fn repeats(id: u32) -> Option<()> {
     let mut traced = Traced::stop(id).filter(|_| is_undisturbed(id))?;
     let mut seen: HashMap<Vec<u8>, Vec<blake3::Hash>> = HashMap::new();
-    let (mut last, mut last_cpu, mut pause, mut readings) = (Vec::new(), 0, PAUSES[0], 0);
+    let (mut last, mut last_cpu, mut pause, mut readings, mut followed) = (Vec::new(), 0, PAUSES[0], 0, 0);
     for _ in 0..LOOKS {
         let (registers, cpu) = (traced.registers()?, cpu_time(id).unwrap_or(0));
         let has_moved = registers != last;
         pause = if has_moved { PAUSES[0] } else { PAUSES[1].min(2 * pause) };
         if has_moved || cpu >= last_cpu + SURELY_RAN {
-            if let Some(states) = seen.get_mut(&registers) {
+            if let Some(states) = seen.get_mut(&registers).filter(|states| !states.is_empty() || followed < FOLLOWED) {
+                followed += usize::from(states.is_empty());
                 readings += 1;
                 let state = (readings <= READINGS).then(|| state(id, &traced))??;
                 if states.iter().filter(|other| **other == state).count() == 2 {

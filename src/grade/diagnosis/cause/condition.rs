@@ -7,9 +7,10 @@ use std::collections::BTreeMap;
 use super::{Failure, has_run};
 use crate::grade::diagnosis::trials::{Trial, TrialRequest};
 use crate::grade::mutation::{Change, sites};
+use crate::grade::values::Rule;
 use crate::languages::syntax::flow::{self, Definition, unbracketed};
 use crate::languages::syntax::{Node, Unit, written};
-use crate::model::results::Finding;
+use crate::model::results::{Finding, Mistake};
 use crate::support::error::Result;
 
 /// The kind of these changes. They are evidence, and never a repair.
@@ -59,7 +60,7 @@ fn branches(statement: Node<'_>) -> Vec<Node<'_>> {
 impl Failure<'_> {
     /// An `if` that should be an `else if`. It and one just above it both print, or both set the same variable, as they
     /// do in no passing case.
-    pub(super) fn missing_else(&self) -> Option<Finding> {
+    pub(super) fn missing_else(&self, mistake: &Mistake) -> Option<Finding> {
         let units = self.units();
         let taken = |statement, trace: &Trial| {
             let has_begun = |branch: &Node| {
@@ -72,7 +73,8 @@ impl Failure<'_> {
                 [branch.bytes().start, branch.bytes().end].map(|byte| sites::at(units, branch.unit, byte));
             self.trace.prints.iter().any(|(_, site)| (first..=last).contains(site))
         };
-        let is_surplus = self.difference.is_some_and(|it| it.quoted.expected.is_none() && it.quoted.actual.is_some());
+        let is_surplus = mistake.rule.as_deref() == Some(Rule::ExtraValue.name())
+            || self.difference.is_some_and(|it| it.quoted.expected.is_none() && it.quoted.actual.is_some());
         let is_if = |node: &Node| node.kind() == "if_statement";
         let statements =
             units.iter().flat_map(Unit::nodes).filter(|it| is_if(it) && it.inside(it.kinds().loops).is_none());

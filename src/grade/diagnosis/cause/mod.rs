@@ -167,7 +167,7 @@ impl Evidence<'_> {
         if mended.is_some() {
             return Ok(None);
         }
-        if let Some(found) = failure.missing_else().or_else(|| failure.missing_return()) {
+        if let Some(found) = failure.missing_else(mistake).or_else(|| failure.missing_return()) {
             return Ok(Some(found));
         }
         Ok(failure.deciding_condition()?.or_else(|| failure.wrong_fixed_answer()).or_else(|| failure.wrong_value()))
