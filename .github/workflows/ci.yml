@@ -40,6 +40,9 @@ jobs:
         run: |
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
           sudo --preserve-env env "PATH=$PATH" "HOME=$HOME" .ci/run
+      - name: Other features, targets and compilers
+        if: ${{ !cancelled() }}
+        run: sudo --preserve-env env "PATH=$PATH" "HOME=$HOME" .ci/compatibility
       - name: Let the cache read what root wrote
         if: ${{ always() }}
         run: sudo chown -R "$USER" target ~/.cargo

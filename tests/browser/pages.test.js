@@ -65,9 +65,10 @@ test("the player opens at the mistake and steps by turn, frame and difference", 
     assert.equal(await page.getByRole("button", { name: "Previous step" }).getAttribute("aria-disabled"), "true");
     await press(page, "Next difference");
     assert.deepEqual(await typed(), ["-9"]);
-    await page.getByRole("link", { name: "See it happen, in the test “minus”" }).click();
+    // The mistake shows in two tests, and is told once.
+    await page.getByRole("combobox").selectOption("minus");
     assert.deepEqual(await typed(), ["-3"]);
-    await page.getByRole("combobox").selectOption("mixed");
+    await page.getByRole("link", { name: "See it happen, in the test “mixed”" }).click();
     assert.deepEqual(await typed(), ["-9"]);
   }));
 

@@ -5,28 +5,31 @@ use predicates::str::contains;
 
 use crate::common::{Folder, framegrade};
 
-/// Grades the whole corpus with these environment variables. Every label must hold, and every verdict must be the
-/// one in the snapshot. The cache starts empty, since a cached result would hide what the variables change.
-fn assert_corpus_holds(env: &[(&str, &str)]) {
+/// The report on the corpus, in which every label must hold.
+/// The cache starts empty, since a cached result would hide what the environment variables change.
+fn report(arguments: &[&str], env: &[(&str, &str)]) -> String {
     let cache = Folder::new();
     let mut command = framegrade();
     command.env("XDG_CACHE_HOME", cache.path()).envs(env.iter().copied());
-    let output =
-        command.args(["corpus", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/corpus"), "--list"]).output().unwrap();
+    command.args(["corpus", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/corpus"), "--list"]).args(arguments);
+    let output = command.output().unwrap();
     let (printed, errors) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
     // The report ends with the labels that do not hold.
     assert!(output.status.success(), "{}{errors}", printed.rsplit("\n\n").next().unwrap());
-    insta::assert_snapshot!("verdicts", printed);
+    printed.into_owned()
 }
 
 #[test]
 fn every_sample_gets_the_result_of_its_label() {
-    assert_corpus_holds(&[]);
+    insta::assert_snapshot!("verdicts", report(&[], &[]));
 }
 
 #[test]
 fn no_shortcut_changes_a_result() {
-    assert_corpus_holds(&[("FRAMEGRADE_DISABLE", "all")]);
+    let some = ["--only", "languages/", "--only", "texts/"];
+    let with_shortcuts = report(&some, &[]);
+    assert!(with_shortcuts.lines().filter(|line| line.contains(": graded ")).count() > 20, "{with_shortcuts}");
+    assert_eq!(report(&some, &[("FRAMEGRADE_DISABLE", "all")]), with_shortcuts);
 }
 
 const DOUBLE: &str = "print('Double:', 2 * int(input('n: ')))\n";

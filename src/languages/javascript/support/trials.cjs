@@ -57,7 +57,11 @@ class Trial {
    */
   constructor(script, [traces, mostSteps, room, ...switches], mergesErrors) {
     this.lines = script.text.match(/.*\n/g) ?? /** @type {string[]} */ ([]);
-    [this.ends, this.traces, this.mostSteps, this.room, this.switches] = [script.ends, traces > 0, mostSteps, room, switches];
+    this.ends = script.ends;
+    this.traces = traces > 0;
+    this.mostSteps = mostSteps;
+    this.room = room;
+    this.switches = switches;
     const stream = (/** @type {boolean} */ kept) => new Writable({ write: (text, _, done) => done(void (kept && this.write(text))) });
     const [stdout, stderr] = [stream(true), stream(mergesErrors)];
     this.console = new Console(stdout, stderr);
