@@ -132,6 +132,14 @@ fn forgotten_ties_and_a_missing_else_are_named() {
 }
 
 #[test]
+fn a_value_too_many_is_not_blamed_on_the_line_that_works_it_out() {
+    let right =
+        "n = int(input())\nfor i in range(n):\n    square = i * i\n    if square % 3 == 1:\n        print(square)";
+    let lets_zero_through = right.replace("% 3 == 1", "% 3 == 1 or square < 1");
+    assert_start_with(&causes(right, NO_REPAIRS, &["3", "6", "9"], &[("a.py", &lets_zero_through)]), &["none"]);
+}
+
+#[test]
 fn no_line_is_named_where_edits_of_two_lines_mend_the_one_failed_case() {
     let right = "n = int(input())\nlimit = 10\nif n > limit:\n    n = n - 10\nprint(n * 3)";
     let folder = lab(("ref.py", &right.replace('>', ">=")), "", &["4", "10", "27"]);

@@ -267,3 +267,22 @@ fn grade_names_who_passes_by_luck_and_the_case_can_be_added() {
     folder.command("test lab").assert().success();
     assert_catches(&folder, "mine.c", MEDIAN, LUCKY);
 }
+
+#[test]
+fn limits_that_are_asked_for_in_decreasing_order_are_typed_so() {
+    let solution = r#"#include <stdio.h>
+int main(void) {
+    int gold, silver, bronze, score;
+    printf("Limits, in decreasing order: ");
+    scanf("%d%d%d", &gold, &silver, &bronze);
+    printf("Score: ");
+    scanf("%d", &score);
+    puts(score >= gold ? "Gold" : score >= silver ? "Silver" : score >= bronze ? "Bronze" : "No medal");
+}"#;
+    let (folder, said) = generated("medals.c", solution);
+    for (name, script) in scripts(&folder) {
+        let limits: Vec<i64> = script.split_whitespace().take(3).map(|it| it.parse().unwrap()).collect();
+        assert!(limits[0] > limits[1] && limits[1] > limits[2], "{name}: {script}\n{said}");
+    }
+    assert_catches(&folder, "medals.c", solution, (">= silver", "> silver"));
+}

@@ -4,10 +4,9 @@
 
 use std::collections::BTreeMap;
 
-use super::{Failure, has_run};
+use super::{Failure, has_run, is_extra_value};
 use crate::grade::diagnosis::trials::{Trial, TrialRequest};
 use crate::grade::mutation::{Change, sites};
-use crate::grade::values::Rule;
 use crate::languages::syntax::flow::{self, Definition, unbracketed};
 use crate::languages::syntax::{Node, Unit, written};
 use crate::model::results::{Finding, Mistake};
@@ -73,7 +72,7 @@ impl Failure<'_> {
                 [branch.bytes().start, branch.bytes().end].map(|byte| sites::at(units, branch.unit, byte));
             self.trace.prints.iter().any(|(_, site)| (first..=last).contains(site))
         };
-        let is_surplus = mistake.rule.as_deref() == Some(Rule::ExtraValue.name())
+        let is_surplus = is_extra_value(mistake)
             || self.difference.is_some_and(|it| it.quoted.expected.is_none() && it.quoted.actual.is_some());
         let is_if = |node: &Node| node.kind() == "if_statement";
         let statements =

@@ -170,7 +170,9 @@ impl Evidence<'_> {
         if let Some(found) = failure.missing_else(mistake).or_else(|| failure.missing_return()) {
             return Ok(Some(found));
         }
-        Ok(failure.deciding_condition()?.or_else(|| failure.wrong_fixed_answer()).or_else(|| failure.wrong_value()))
+        // A value that should not be there at all may be worked out rightly. What let it through is wrong.
+        let wrong_value = || failure.wrong_value().filter(|_| !is_extra_value(mistake));
+        Ok(failure.deciding_condition()?.or_else(|| failure.wrong_fixed_answer()).or_else(wrong_value))
     }
 
     /// The line that a repair changes, if it changes only one.
@@ -194,6 +196,10 @@ impl Evidence<'_> {
 /// What a trial reports of a call that gave no value.
 const NOTHING: [&str; 2] = ["done", "returned None"];
 const LOOK_CLOSELY: &str = "Look closely at this line. We tried a small change to it, and the mistake was gone.";
+
+fn is_extra_value(mistake: &Mistake) -> bool {
+    [Rule::ExtraValue, Rule::ExtraOutput].iter().any(|rule| mistake.rule.as_deref() == Some(rule.name()))
+}
 
 fn as_finding(classic: Classic) -> Finding {
     classic.node.finding(classic.lesson)

@@ -1,13 +1,14 @@
 //! Keeps the promises that a list of numbers may come with, and that the solution need not check.
 //!
 //! After `How many? 3` the list has three numbers, even if the solution ignores that count. After `Sorted numbers:` they
-//! ascend.
+//! ascend, and after `In decreasing order:` they descend.
 
 use std::collections::BTreeSet;
 
 use super::form::{Field, Line};
+use super::stated::{self, Order};
+use super::wording;
 use super::writer::{Script, Writer};
-use super::{stated, wording};
 
 impl Writer<'_> {
     /// Whether `line` says how many values the line after it has. The assignment's cases know best.
@@ -32,9 +33,9 @@ impl Writer<'_> {
         form.is_list || self.prompt_of(line).undecided.contains(&line.form) && form.has_only_numbers()
     }
 
-    fn must_ascend(&self, line: &Line) -> bool {
+    fn order_of(&self, line: &Line) -> Option<Order> {
         let prompt = self.prompt_of(line);
-        wording::asks_for_order(&prompt.text) && !prompt.sentinels.contains(line)
+        Order::of(&prompt.text).filter(|_| !prompt.sentinels.contains(line))
     }
 
     /// Adds a line to a script, and makes the script keep its promises.
@@ -42,12 +43,16 @@ impl Writer<'_> {
         if let Some(count) = script.lines.last_mut().filter(|count| self.counts(count, &line)) {
             count.values = vec![line.values.len().to_string()];
         }
-        if self.must_ascend(&line) && self.forms[line.form].has_only_numbers() {
+        if let Some(order) = self.order_of(&line).filter(|_| self.forms[line.form].has_only_numbers()) {
             let number = |value: &String| value.parse::<f64>().unwrap_or(0.0);
             let before = script.lines.last().filter(|before| before.form == line.form);
-            let least = before.and_then(|before| before.values.last()).map_or(0.0, number);
             line.values.sort_by(|a, b| number(a).total_cmp(&number(b)));
-            line.values.iter_mut().for_each(|value| *value = (number(value) + least).to_string());
+            if let Some(last) = before.and_then(|before| before.values.last()).map(number) {
+                let sign = if order.descends { -1.0 } else { 1.0 };
+                line.values.iter_mut().for_each(|value| *value = (last + sign * number(value)).to_string());
+            } else if order.descends {
+                line.values.reverse();
+            }
         }
         script.lines.push(line);
     }
@@ -75,10 +80,11 @@ impl Writer<'_> {
     pub fn keeps_promises(&self, script: &Script) -> bool {
         let has_its_count =
             |pair: &[Line]| !self.counts(&pair[0], &pair[1]) || pair[0].values == [pair[1].values.len().to_string()];
-        let ascends = |lines: &[Line]| {
-            let values = lines.iter().filter(|line| self.must_ascend(line)).flat_map(|line| &line.values);
-            values.filter_map(|value| value.parse::<f64>().ok()).is_sorted()
+        let is_in_order = |lines: &[Line]| {
+            let Some(order) = self.order_of(&lines[0]) else { return true };
+            let values = lines.iter().filter(|line| self.order_of(line).is_some()).flat_map(|line| &line.values);
+            values.filter_map(|value| value.parse().ok()).is_sorted_by(|a, b| order.allows(*a, *b))
         };
-        script.lines.windows(2).all(has_its_count) && script.lines.chunk_by(|a, b| a.form == b.form).all(ascends)
+        script.lines.windows(2).all(has_its_count) && script.lines.chunk_by(|a, b| a.form == b.form).all(is_in_order)
     }
 }

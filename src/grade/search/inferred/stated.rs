@@ -133,6 +133,30 @@ pub fn answers(prompt: &str) -> Option<Vec<String>> {
     Some(NOTATION.captures_iter(asked).find_map(named)?.1.split(' ').map(Into::into).collect())
 }
 
+/// The order in which a prompt asks for its values.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Order {
+    pub descends: bool,
+    /// No value may equal the one before it.
+    pub is_strict: bool,
+}
+
+impl Order {
+    /// Reads `Sorted numbers` and `Limits, in decreasing order`.
+    pub fn of(prompt: &str) -> Option<Self> {
+        let demand = demand(prompt);
+        let is_negated = mentions(&demand, "non");
+        let falls = mentions(&demand, "descending decreasing decrescente descendente");
+        let is_strict = mentions(&demand, "increasing decreasing strictly") && !is_negated;
+        (falls || mentions(&demand, "sorted ascending increasing ordenados crescente ascendente"))
+            .then_some(Self { descends: falls != is_negated, is_strict })
+    }
+
+    pub fn allows(self, earlier: f64, later: f64) -> bool {
+        if earlier == later { !self.is_strict } else { (earlier > later) == self.descends }
+    }
+}
+
 /// Whether a prompt asks for values of which no two are equal.
 pub fn must_differ(prompt: &str) -> bool {
     mentions(&demand(prompt), "different distinct unique distintos diferentes") && !prompt.contains("a different")
@@ -169,6 +193,16 @@ mod tests {
         for prompt in ["Odd or even? Enter a number:", "A number, and I will say whether it is an even one:"] {
             assert_eq!(Stated::of(prompt).parity, None, "{prompt}");
         }
+    }
+
+    #[test]
+    fn an_order_is_demanded_only_of_the_answer() {
+        let order = |prompt: &str| Order::of(prompt).map(|it| (it.descends, it.is_strict));
+        assert_eq!(order("Sorted numbers:"), Some((false, false)));
+        assert_eq!(order("Marks, sorted in descending order:"), Some((true, false)));
+        assert_eq!(order("Limits, in decreasing order >"), Some((true, true)));
+        assert_eq!(order("A non-decreasing list:"), Some((false, false)));
+        assert_eq!(order("Numbers to be sorted:"), None);
     }
 
     #[test]

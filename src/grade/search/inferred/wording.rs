@@ -109,11 +109,6 @@ pub fn may_ask_for_count(prompt: &str) -> bool {
     !prompt.contains(char::is_alphabetic) || mentions(prompt, "many count size length n elements items values quantos")
 }
 
-/// Whether a prompt asks for values in ascending order.
-pub fn asks_for_order(prompt: &str) -> bool {
-    mentions(prompt, "sorted ascending increasing ordenados")
-}
-
 /// Whether the prompt only waits for Enter.
 pub fn is_pause(prompt: &str) -> bool {
     static PAUSE: LazyLock<Regex> = LazyLock::new(|| regex(r"(?i)^\W*(press|hit|pressione)\W+(enter|return|any key)"));
