@@ -281,6 +281,7 @@ int main(void) {
 }"#;
     let (folder, said) = generated("medals.c", solution);
     for (name, script) in scripts(&folder) {
+        assert!(!name.starts_with("unusual-"), "the solution has no code for odd input:\n{said}");
         let limits: Vec<i64> = script.split_whitespace().take(3).map(|it| it.parse().unwrap()).collect();
         assert!(limits[0] > limits[1] && limits[1] > limits[2], "{name}: {script}\n{said}");
     }

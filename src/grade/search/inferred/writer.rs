@@ -372,8 +372,26 @@ impl<'a> Writer<'a> {
         self.draw_form(form, script, drawn)
     }
 
+    /// A copy of a form. If the solution compares its values, the copy's numbers may take the usual range of another
+    /// field. Limits that are always below `Score:` would leave most branches to odd input.
+    fn on_common_scale(&mut self, form: usize) -> Form {
+        let usual = |field: &Field| if let Field::Number(number) = field { number.usual.clone() } else { None };
+        let of_other = self.forms.iter().flat_map(|form| &form.fields).find_map(usual);
+        let mut form = self.forms[form].clone();
+        for field in form.fields.iter_mut().filter(|_| self.solution.facts.compares_values && of_other.is_some()) {
+            if let Field::Number(number) = field
+                && number.range().is_none()
+                && self.rng.bool()
+            {
+                number.usual.clone_from(&of_other);
+            }
+        }
+        form
+    }
+
     pub fn draw_form(&mut self, form: usize, script: &Script, drawn: &Drawn) -> Line {
-        let Form { prompt, fields, is_list, .. } = &self.forms[form];
+        let scaled = self.on_common_scale(form);
+        let Form { prompt, fields, is_list, .. } = &scaled;
         let paired = script.lines.iter().find(|line| self.solution.facts.pairs_items && self.forms[line.form].is_list);
         let count = match paired {
             _ if !is_list => fields.len(),
@@ -384,7 +402,7 @@ impl<'a> Writer<'a> {
         let start = typed.len();
         let mut values = Values { facts: &self.solution.facts, rng: &mut self.rng };
         for index in (0..count).map(|index| index.min(fields.len() - 1)) {
-            let value = values.draw(&self.forms[form], index, &self.prompts[*prompt], &typed, drawn);
+            let value = values.draw(&scaled, index, &self.prompts[*prompt], &typed, drawn);
             typed.push(value);
         }
         Line { form, values: typed.split_off(start) }
