@@ -119,14 +119,14 @@ fn only_a_program_that_comes_round_to_the_same_state_is_stopped_early() {
         ending(
             "a.c",
             &format!(
-                "{head}volatile int done;\nvoid stop(int s) {{ done = s; }}\n{timer}\nint main(void) {{ after(50000000); {body} }}"
+                "{head}volatile int done;\nvoid stop(int s) {{ done = s; }}\n{timer}\nint main(void) {{ after(5000000); {body} }}"
             ),
         )
     };
     if can_run(SANDBOX.why_missing(Layer::Namespaces).is_none(), "namespaces, to trace a program") {
         assert_eq!(c("for (;;);"), Ending::Stopped(Limit::Cpu));
         assert_eq!(c("int n = 7; while (n != 1) n = n % 2 ? n : n / 2;"), Ending::Stopped(Limit::Cpu));
-        let python = "import signal\nsignal.setitimer(signal.ITIMER_VIRTUAL, 50)\nn = 7\nwhile n > 0:\n    m = n - 1";
+        let python = "import signal\nsignal.setitimer(signal.ITIMER_VIRTUAL, 5)\nn = 7\nwhile n > 0:\n    m = n - 1";
         assert_eq!(ending("a.py", python), Ending::Stopped(Limit::Cpu));
     }
     let slow = [
