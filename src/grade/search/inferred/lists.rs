@@ -81,8 +81,9 @@ impl Writer<'_> {
         let has_its_count =
             |pair: &[Line]| !self.counts(&pair[0], &pair[1]) || pair[0].values == [pair[1].values.len().to_string()];
         let is_in_order = |lines: &[Line]| {
-            let Some(order) = self.order_of(&lines[0]) else { return true };
-            let values = lines.iter().filter(|line| self.order_of(line).is_some()).flat_map(|line| &line.values);
+            let prompt = self.prompt_of(&lines[0]);
+            let Some(order) = Order::of(&prompt.text) else { return true };
+            let values = lines.iter().filter(|line| !prompt.sentinels.contains(line)).flat_map(|line| &line.values);
             values.filter_map(|value| value.parse().ok()).is_sorted_by(|a, b| order.allows(*a, *b))
         };
         script.lines.windows(2).all(has_its_count) && script.lines.chunk_by(|a, b| a.form == b.form).all(is_in_order)
