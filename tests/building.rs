@@ -16,5 +16,6 @@ mod building {
     mod servers;
     mod shortcuts;
     mod steps;
+    mod trials;
     mod unset;
 }

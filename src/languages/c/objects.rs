@@ -8,7 +8,8 @@ use crate::support::files::{self, File, Files, Key};
 
 /// The code that runs trials, for a program that has probes.
 pub fn for_trials(builder: &Builder, tool: &Tool, language: Language) -> Result<Files> {
-    compiled(builder, tool, language, "trials", include_str!("support/trials.c"), &["-O1"])
+    // A trial could overwrite the table through which calls go by default, and the runner shares its memory.
+    compiled(builder, tool, language, "trials", include_str!("support/trials.c"), &["-O1", "-fno-plt"])
 }
 
 /// The code that steers the draws of `<random>`, if the program names one of its engines.
