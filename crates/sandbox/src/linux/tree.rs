@@ -6,6 +6,9 @@
 use std::fs::File;
 use std::time::{Duration, Instant};
 
+use rustix::io::Errno;
+use rustix::process::{Pid, test_kill_process};
+
 use super::kernel::SERVER_ID;
 use super::procfs::{self, State, Status, Usage};
 
@@ -148,7 +151,9 @@ impl Tree {
         if self.has(id) || self.fork_server == Some(id) {
             return true;
         }
-        let Some((status, file)) = read_status(id) else { return false };
+        // Most ids are of others' processes that have ended, and asking the kernel costs a tenth of opening a file.
+        let is_absent = Pid::from_raw(id as i32).is_none_or(|id| test_kill_process(id) == Err(Errno::SRCH));
+        let Some((status, file)) = (!is_absent).then(|| read_status(id)).flatten() else { return false };
         let is_awaited = self.expects_fork_server && self.fork_server.is_none();
         if is_awaited && status.parent == self.supervisor && status.inner_id == Some(SERVER_ID) {
             self.fork_server = Some(id);
