@@ -162,6 +162,16 @@ mod tests {
     }
 
     #[test]
+    fn no_repair_assigns_to_a_constant() {
+        let code = "const int ROWS = 3, COLUMNS = 4;\nvoid f(int n) {\n  for (int i = 0; i < ROWS; i++) g();\n}\n";
+        let units = sites::parse(&Files::from([("a.c".to_owned(), File::new(code))]));
+        let mut changes = crate::grade::mutation::repairs::all(&units, |_, _| {});
+        changes.retain(|change| change.what == "variable");
+        let swaps: BTreeSet<_> = changes.iter().map(|it| (&code[it.bytes.clone()], it.with.as_str())).collect();
+        assert_eq!(swaps, [("ROWS", "COLUMNS"), ("i", "n")].into());
+    }
+
+    #[test]
     fn each_change_stands_behind_its_switch_on_its_own_line() {
         let expected = "#line 1\n\
             void f() {\n  \

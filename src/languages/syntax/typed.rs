@@ -19,9 +19,15 @@ pub fn is_number(node: Node) -> bool {
 }
 
 /// The plain variables that `node` declares, each with its type. Only primitive types count.
+///
+/// The type of a constant starts at its `const` or `final`, so that it is never put where a variable is assigned to.
 fn declared(node: Node<'_>) -> impl Iterator<Item = (Node<'_>, &str)> {
     let declares = node.is(&["declaration", "local_variable_declaration", "parameter_declaration", "formal_parameter"]);
-    let kind = node.field("type").filter(|kind| declares && kind.is(&PRIMITIVE_TYPES)).map(Node::text);
+    let kind = node.field("type").filter(|kind| declares && kind.is(&PRIMITIVE_TYPES));
+    let kind = kind.map(|kind| {
+        let written = &node.unit.text[node.bytes().start..kind.bytes().end];
+        written.find("const").or(written.find("final")).map_or(kind.text(), |at| &written[at..])
+    });
     let names = node.parts().skip(1).filter_map(|part| match part.kind() {
         "init_declarator" | "variable_declarator" => part.parts().next(),
         _ => Some(part),
