@@ -260,6 +260,17 @@ fn inputs(settings: &Key, keys: &EntryKeys) -> Option<String> {
     keys.all.as_ref().map(|all| settings.clone().part(all).finish())
 }
 
+/// Orders entries, each of which comes with whether it has full marks.
+///
+/// The first with full marks generates the further inputs, and all others with full marks must wait for that. So it goes
+/// first, and those that lost points keep the other cores busy meanwhile.
+fn in_order_of_work(mut entries: Vec<(bool, usize)>) -> Vec<usize> {
+    entries.sort_unstable();
+    let moved = usize::from(entries.last().is_some_and(|(has_full_marks, _)| *has_full_marks));
+    entries.rotate_right(moved);
+    entries.into_iter().map(|(_, at)| at).collect()
+}
+
 impl ClassRun<'_> {
     fn entry_grader<'a>(&'a self, policy: &'a Policy, diagnoses: bool) -> EntryGrader<'a> {
         let Self { grader, given, course, out, .. } = self;
@@ -296,7 +307,8 @@ impl ClassRun<'_> {
             // An entry has no key while its lines and repairs are still to be found. Its status cannot show that, since
             // the policy may have changed it.
             let is_sound = !detail.unstable && detail.result.status != Status::GraderError;
-            lock(&undiagnosed).extend((keys.all.is_none() && is_sound).then_some(at));
+            lock(&undiagnosed)
+                .extend((keys.all.is_none() && is_sound).then(|| (self.grader.would_search(&detail), at)));
             folder
                 .map(|folder| folder.put(&self.course, &detail, inputs(&settings[at], &keys).as_deref()))
                 .transpose()?;
@@ -340,7 +352,7 @@ impl ClassRun<'_> {
         }
         warnings.extend(verdict.into_inner().transpose()?.flatten());
         warnings.extend(lock(&generous).take());
-        let undiagnosed = std::mem::take(&mut *lock(&undiagnosed));
+        let undiagnosed = in_order_of_work(std::mem::take(&mut *lock(&undiagnosed)));
         Ok(Scored { submissions: results.into_iter().flatten().collect(), settings, undiagnosed })
     }
 
@@ -348,7 +360,7 @@ impl ClassRun<'_> {
     fn diagnose(&self, policy: &Policy, scored: &Scored) {
         (self.tell)(Progress::Diagnosing(scored.undiagnosed.len()));
         let entry_grader = self.entry_grader(policy, true);
-        scored.undiagnosed.par_iter().with_max_len(1).for_each(|&at| {
+        scored.undiagnosed.iter().par_bridge().for_each(|&at| {
             entry_grader.grade_entry(self.entries[at]);
             (self.tell)(Progress::OneDone);
         });
