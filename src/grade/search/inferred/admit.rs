@@ -49,6 +49,7 @@ impl Writer<'_> {
         oddities.extend(self.has_unequal_lengths(script).then_some((None, None, Oddity::UnequalLengths)));
         oddities.extend(self.has_reversed_pair(script).then_some((None, None, Oddity::Reversed)));
         oddities.extend(self.repeats_a_number(script).then_some((None, None, Oddity::Repeated)));
+        oddities.extend(script.is_open.then_some((None, None, Oddity::NoLastLineBreak)));
         let is_typed = script.lines.iter().flat_map(|line| &line.values).any(|value| value.contains('-'));
         let output = run.output();
         let is_computed = |number: &str| number.starts_with('-') && !self.solution.facts.text.contains(number);

@@ -1,8 +1,10 @@
 //! Aims at the input on which programs go wrong: boundaries, ties and orders, and odd values.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use super::form::{Field, Number, Slot};
+use super::solution::Run;
 use super::writer::{Attempt, COMMAND_LINE, Position, Script, Writer};
 use crate::support::error::Result;
 
@@ -237,6 +239,19 @@ impl Writer<'_> {
             script.lines[COMMAND_LINE].values = vec![String::new()];
             wishes.push(script);
         }
-        self.finish(wishes)
+        Ok([self.finish(wishes)?, self.try_open_ends(plain)?].concat())
+    }
+
+    /// Scripts with no last line break, for a solution that reads characters until the input ends. It may have code for
+    /// the word or the number that it is then in the middle of.
+    fn try_open_ends(&mut self, plain: &[Attempt]) -> Result<Vec<Attempt>> {
+        let ends_in_characters = |script: &&Script| {
+            script.ends && script.lines.last().is_some_and(|line| self.takes_characters(self.forms[line.form].prompt))
+        };
+        let ended = plain.iter().map(|it| &it.script).filter(ends_in_characters).filter(|_| !self.base.open_end);
+        let open: Vec<Script> =
+            ended.take(self.effort(usize::MAX, 0)).map(|script| Script { is_open: true, ..script.clone() }).collect();
+        let attempt = |(run, script): (Arc<Run>, Script)| Attempt { is_complete: !run.has_crashed(), script, run };
+        Ok(self.run(&open)?.into_iter().zip(open).map(attempt).collect())
     }
 }

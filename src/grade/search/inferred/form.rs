@@ -98,6 +98,8 @@ pub enum Oddity {
     Reversed,
     /// Two numbers are equal, though a prompt asks for different ones.
     Repeated,
+    /// The input ends in the middle of a line.
+    NoLastLineBreak,
 }
 
 impl Oddity {
@@ -117,6 +119,7 @@ impl Oddity {
             Self::SmallestFigure => "size-one",
             Self::Reversed => "reversed",
             Self::Repeated => "repeated",
+            Self::NoLastLineBreak => "no-last-line-break",
         }
     }
 }

@@ -64,6 +64,8 @@ pub struct Script {
     pub draws: Vec<String>,
     /// End of input follows the lines.
     pub ends: bool,
+    /// No line break follows the last line, though one does in other scripts.
+    pub is_open: bool,
 }
 
 /// A value of a script, by the index of its line and its index within that.
@@ -190,6 +192,9 @@ impl<'a> Writer<'a> {
         case.script = lines.map(|line| line.values.join(&self.forms[line.form].separator)).collect();
         case.settings.seed = script.seed.or(case.settings.seed);
         case.settings.end_input = Some(script.ends);
+        if script.is_open {
+            (case.open_end, case.settings.batch) = (true, Some(true));
+        }
         case
     }
 
@@ -376,14 +381,15 @@ impl<'a> Writer<'a> {
     /// field. Limits that are always below `Score:` would leave most branches to odd input.
     fn on_common_scale(&mut self, form: usize) -> Form {
         let usual = |field: &Field| if let Field::Number(number) = field { number.usual.clone() } else { None };
-        let of_other = self.forms.iter().flat_map(|form| &form.fields).find_map(usual);
         let mut form = self.forms[form].clone();
-        for field in form.fields.iter_mut().filter(|_| self.solution.facts.compares_values && of_other.is_some()) {
+        let others = if self.solution.facts.compares_values { &self.forms[..] } else { &[] };
+        let Some(of_other) = others.iter().flat_map(|form| &form.fields).find_map(usual) else { return form };
+        for field in &mut form.fields {
             if let Field::Number(number) = field
                 && number.range().is_none()
                 && self.rng.bool()
             {
-                number.usual.clone_from(&of_other);
+                number.usual = Some(of_other.clone());
             }
         }
         form
