@@ -27,10 +27,14 @@ const SLOW: Duration = Duration::from_millis(200);
 /// What each case shows, and whether the clock on the wall ended any.
 type Shown = (BTreeMap<String, Compared>, bool);
 
+/// Transcripts that are compared in place of real runs, by the name of their case. They are never cached.
+pub type StandIns = BTreeMap<String, Transcript>;
+
 struct Playing<'a> {
     grader: &'a Grader,
     stage: Stage<'a>,
     runs: Mutex<Runs<'a>>,
+    stand_ins: &'a StandIns,
     shown: Mutex<Shown>,
 }
 
@@ -49,15 +53,20 @@ pub fn stored_runs<'a>(grader: &'a Grader, program: &Program, settled: Option<&t
 }
 
 pub fn play_all(grader: &Grader, program: &Program, settled: Option<&toml::Table>) -> Result<Shown> {
-    let shown = play_and_compare(grader, program, settled)?;
+    let shown = play_and_compare(grader, program, settled, &StandIns::new())?;
     check_draws(grader, program, &shown.0)?;
     Ok(shown)
 }
 
-fn play_and_compare(grader: &Grader, program: &Program, settled: Option<&toml::Table>) -> Result<Shown> {
+pub fn play_and_compare(
+    grader: &Grader,
+    program: &Program,
+    settled: Option<&toml::Table>,
+    stand_ins: &StandIns,
+) -> Result<Shown> {
     let session = grader.session(settled)?;
     let runs = stored_runs(grader, program, settled)?.into();
-    let playing = Playing { grader, stage: grader.stage(program, &[]), runs, shown: Mutex::default() };
+    let playing = Playing { grader, stage: grader.stage(program, &[]), runs, stand_ins, shown: Mutex::default() };
     let mut cases = grader.cases.iter();
     // What a player learns in the first case serves all the others.
     if let Some((case, key)) = session.learns().then(|| cases.next()).flatten() {
@@ -123,7 +132,7 @@ fn check_draws(grader: &Grader, program: &Program, shown: &BTreeMap<String, Comp
     }
     // A students' copy has no reference, and this machine may lack the reference's compiler.
     let Ok(reference) = grader.reference(None) else { return Ok(()) };
-    if reference.draws && differs(&play_and_compare(grader, &reference, None)?.0) {
+    if reference.draws && differs(&play_and_compare(grader, &reference, None, &StandIns::new())?.0) {
         let called = crate::support::escape::shell(&grader.assignment.called);
         return Err(Error::input("the reference no longer draws the random numbers that its snapshots hold").help(
             format!("run `framegrade record {called}` again, and accept the new snapshots with `framegrade review`"),
@@ -135,7 +144,7 @@ fn check_draws(grader: &Grader, program: &Program, shown: &BTreeMap<String, Comp
 impl Playing<'_> {
     /// The run of a case: from the cache, or played now.
     fn run(&self, session: &Session<'_>, case: &Case, key: &str) -> Result<Transcript> {
-        if let Some(cached) = lock(&self.runs).get(key) {
+        if let Some(cached) = lock(&self.runs).get(key).or_else(|| self.stand_ins.get(&case.name).cloned()) {
             return Ok(cached);
         }
         let played = session.play(&self.stage, case)?;

@@ -165,6 +165,22 @@ fn a_solution_that_takes_the_last_enter_for_a_digit_gets_none() {
 }
 
 #[test]
+fn a_last_line_break_is_left_out_only_if_the_solution_has_code_for_that() {
+    let last_word = "if (within)\nwords++;\n";
+    let words = format!(
+        "#include <stdio.h>\nint main(void) {{\nint c, words = 0, within = 0;\nwhile ((c = getchar()) != EOF) {{\n\
+        if (within && (c == ' ' || c == '\\n'))\nwords++;\nwithin = c != ' ' && c != '\\n';\n}}\n\
+        {last_word}printf(\"%d\\n\", words);\n}}\n"
+    );
+    let open = |folder: &Folder| Vec::from_iter(scripts(folder).into_iter().filter(|(_, it)| !it.ends_with('\n')));
+    let (folder, _) = generated("words.c", &words);
+    let cases = open(&folder);
+    assert!(!cases.is_empty() && cases.iter().all(|(name, _)| name.starts_with("unusual-no-last-line")), "{cases:?}");
+    assert_catches(&folder, "words.c", &words, (last_word, ""));
+    assert_eq!(open(&generated("words.c", &words.replace(last_word, "")).0), []);
+}
+
+#[test]
 fn what_a_spec_may_leave_open_is_not_called() {
     let functions = "def largest_at(numbers):\n    best = 0\n    for at in range(len(numbers)):\n        \
         if numbers[at] > numbers[best]:\n            best = at\n    return best\n\n\
@@ -218,7 +234,9 @@ fn further_input_is_laid_out_like_the_cases() {
         "class/three-at-most.c",
         mean.replace("i < n", "i < n && i < 3").replace("sum / n", "sum / (n > 3 ? 3 : n)"),
     );
-    let [None, Some(script)] = &counterexamples(&folder)[..] else { panic!("only the second is wrong") };
+    // Python's further inputs run in one process, and so are found in another way.
+    folder.write("class/two-or-three.py", "n, *all = map(float, input().split())\nprint(f'{sum(all[:3]) / n:.2f}')\n");
+    let [None, Some(script), Some(_)] = &counterexamples(&folder)[..] else { panic!("only the first is right") };
     assert_eq!(script.len(), 1);
 }
 

@@ -11,7 +11,7 @@ use crate::grade::mutation::job::{Job, JobTrial, MOST_REPORTED, Script};
 use crate::grade::mutation::switched::{self, Switched, Switching};
 use crate::grade::values::Subject;
 use crate::languages::syntax::Unit;
-use crate::model::transcript::{CallResult, Ending, Input};
+use crate::model::transcript::{CallResult, Ending};
 use crate::support::error::Result;
 use crate::support::files::{Files, Key};
 
@@ -95,14 +95,7 @@ impl<'a> TrialRunner<'a> {
             let trial_cases = Vec::from_iter(group.iter().map(|&index| requests[index].0).collect::<BTreeSet<_>>());
             let TrialCase { case, real, .. } = &self.trial_cases[trial_cases[0]];
             let program = &crate::grade::chance::repeating(program, case, real);
-            let script = |&trial_case: &usize| {
-                let typed = &self.trial_cases[trial_case].typed;
-                let lines = typed
-                    .iter()
-                    .filter_map(|turn| if let Some(Input::Line(line)) = &turn.input { Some(line) } else { None });
-                let text = lines.fold(String::new(), |text, line| text + line + "\n");
-                Script { text, ends: typed.iter().any(|turn| turn.input == Some(Input::End)) }
-            };
+            let script = |&trial_case: &usize| Script::of(&self.trial_cases[trial_case].typed);
             let mut job = Job { scripts: trial_cases.iter().map(script).collect(), trials: Vec::new(), traces };
             let mut room = MOST_REPORTED;
             for (trial_case, switches) in group.iter().map(|&index| requests[index]) {

@@ -19,7 +19,7 @@ use crate::build::Program;
 use crate::grade::Runner;
 use crate::languages::syntax::Unit;
 use crate::model::assignment::{Case, Limits};
-use crate::model::transcript::{Ending, Limit};
+use crate::model::transcript::{Ending, Input, Limit, Turn};
 use crate::play::{ScriptPlayer, Stage, place};
 use crate::support::error::Result;
 use crate::support::files::File;
@@ -42,6 +42,15 @@ pub struct Script {
     pub text: String,
     /// End of input follows it.
     pub ends: bool,
+}
+
+impl Script {
+    /// What was typed in these turns.
+    pub fn of(turns: &[Turn]) -> Self {
+        let line =
+            |turn: &Turn| if let Some(Input::Line(line)) = &turn.input { format!("{line}\n") } else { String::new() };
+        Self { text: turns.iter().map(line).collect(), ends: turns.iter().any(|turn| turn.input == Some(Input::End)) }
+    }
 }
 
 /// A trial to run.

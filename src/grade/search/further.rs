@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 use serde::{Deserialize, Serialize};
 
 use super::tester::chosen_criteria;
-use super::{Explorer, Tester, case_of, generated_input, inferred, with_cases};
+use super::{Explorer, Tester, case_of, generated_input, inferred, screening, with_cases};
 use crate::grade::compare::Compared;
 use crate::grade::{Grader, Runner, cases};
 use crate::model::assignment::{Assignment, Case, Check, Criterion, CriterionId, Name};
@@ -81,8 +81,17 @@ impl Grader {
     /// The first of the further inputs on which `files` lose points for more than wording.
     pub fn counterexample(&self, files: &Files, settled: Option<&toml::Table>) -> Result<Option<Counterexample>> {
         let Some(Extended { grader, inputs }) = self.extended()? else { return Ok(None) };
-        let Ok(program) = grader.build(files)?.program else { return Ok(None) };
-        let (shown, is_unstable) = cases::play_all(grader, &program, settled)?;
+        let build = grader.build(files)?;
+        let Ok(program) = &build.program else { return Ok(None) };
+        let mut stand_ins = screening::stand_ins(grader, files, &build, (0..inputs.len()).map(case_name))?;
+        let (shown, is_unstable) = loop {
+            let shown = cases::play_and_compare(grader, program, settled, &stand_ins)?;
+            let before = stand_ins.len();
+            stand_ins.retain(|name, _| shown.0.get(name).is_some_and(|compared| compared.differences.is_empty()));
+            if stand_ins.len() == before {
+                break shown;
+            }
+        };
         if is_unstable {
             return Err(Error::grader("a run was ended by the clock, so it shows nothing"));
         }

@@ -5,6 +5,7 @@
 mod described;
 mod further;
 pub mod inferred;
+mod screening;
 mod tester;
 
 pub use described::Explorer;
