@@ -116,7 +116,13 @@ impl Values<'_> {
                 let example = &examples[self.rng.usize(..examples.len())];
                 self.like(example)
             }
-            Field::Letter => self.letter(),
+            // A letter that follows a text is likely to be looked for in it.
+            Field::Letter => {
+                let of_text = typed.last().filter(|text| text.len() > 1 && !self.one_in(4));
+                let letters: Vec<&str> =
+                    of_text.into_iter().flat_map(|text| text.matches(char::is_alphabetic)).collect();
+                self.rng.choice(letters).map_or_else(|| self.letter(), Into::into)
+            }
             _ if self.facts.pairs_items && !typed.is_empty() && !self.one_in(6) => {
                 self.word_as_long_as(&typed[typed.len() - 1])
             }
