@@ -39,6 +39,8 @@ fn clang_tidy() {
     folder.write("handed/m.c", "#include \"f.h\"\nint main(int n, char **v) {\n  return f(n) * 37; // NOLINT\n}\n");
     let lint = |rules| lint(&folder, &path, "runner = \"clang-tidy\"\nfiles = [\"tidy.yml\"]", rules);
     expect(lint("readability-magic-numbers"), 0.0, &["m.c:3: 37 is a magic number", "f.h:2: 41"]);
+    std::fs::remove_file(folder.path().join("handed/m.c")).unwrap();
+    folder.write("handed/m.cpp", "template <auto N> struct A {};\nint main() { if (int n = 0; n) return 1; }\n");
     expect(lint("misc-*"), 1.0, &[]);
     assert!(said(lint("readability-magic-number")).contains("did you mean `readability-magic-numbers`?"));
 }

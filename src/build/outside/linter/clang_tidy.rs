@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::{LintReport, LintRun, read_lines};
-use crate::build::names;
+use crate::build::{Language, names};
 use crate::support::error::Result;
 use crate::support::escape;
 
 /// What hides a line, or a whole file, from clang-tidy.
-const SWITCHES: &str = r"NOLINT|__clang(?:_analyzer)?__|\bsystem_header|diagnostic\s+ignored|(?:clang|gsl)::suppress";
+const SWITCHES: &str = r#"NOLINT|__clang(?:_analyzer)?__|\bsystem_header|diagnostic\s+ignored|(?:clang|gsl)::suppress|#[ \t]*[0-9]+[ \t]+".*"[ \t12]*3"#;
 /// The rules that are the compiler's own warnings start so.
 const WARNINGS: &str = "clang-diagnostic-";
 
@@ -20,6 +20,14 @@ pub(super) fn run(mut run: LintRun<'_>) -> Result<LintReport> {
     let tidy = format!("clang-tidy --quiet {config} {headers} {}", run.args());
     let folders: BTreeSet<&str> = run.all_sources.keys().map(|name| names::folder(name)).collect();
     let mut flags: Vec<String> = folders.iter().map(|folder| escape::shell(&format!("-I./{folder}"))).collect();
+    // An older clang-tidy assumes C++14, and could not read a program that the compiler has built.
+    let has = |language| run.sources.keys().any(|name| !names::is_header(name) && Language::of(name) == Some(language));
+    let is_cpp = has(Language::Cpp) && !has(Language::C);
+    flags.extend(is_cpp.then(|| "-std=gnu++17".into()));
+    let bears_on_code = |flag: &&String| {
+        flag.starts_with("-D") || flag.starts_with("-U") || flag.starts_with("-std=") && flag.contains("++") == is_cpp
+    };
+    flags.extend(run.build_flags.iter().filter(bears_on_code).map(|flag| escape::shell(flag)));
     flags.extend((!asked.contains(WARNINGS)).then(|| "-w".into()));
     // It exits with 1 if a finding counts as an error, and with more if it crashes.
     let command = format!(

@@ -54,6 +54,8 @@ struct LintRun<'a> {
     all_sources: Files,
     /// The linter's `files`.
     settings: Files,
+    /// The assignment's arguments for the compiler.
+    build_flags: &'a [String],
 }
 
 impl LintRun<'_> {
@@ -107,8 +109,8 @@ impl Builder {
         let mut all_sources = Merged::new(submission, &assignment.build, &assignment.root)?.files;
         all_sources.retain(|name, _| names::is_source(name));
         all_sources.extend(sources.clone());
-        let run =
-            LintRun { builder: self, linter, sources, all_sources, settings: files_of(assignment, &linter.files)? };
+        let (settings, build_flags) = (files_of(assignment, &linter.files)?, &assignment.build.flags);
+        let run = LintRun { builder: self, linter, sources, all_sources, settings, build_flags };
         match linter.runner {
             Some(LintRunner::Ruff) => ruff::run(run),
             Some(LintRunner::Checkstyle) => checkstyle::run(run),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use regex::Regex;
 
-use super::{LintReport, LintRun, sarif};
+use super::{LintReport, LintRun, Remark, sarif};
 use crate::support::error::Result;
 
 /// `--ignore-noqa` leaves some other comments in force, such as `# isort: skip_file` and `# ruff: disable[F401]`.
@@ -17,7 +17,7 @@ pub(super) fn run(mut run: LintRun<'_>) -> Result<LintReport> {
     let command = format!(
         "{check}--show-settings \"$@\" >$out/settings && {check}--no-fix --ignore-noqa --output-format sarif -o report.sarif \"$@\""
     );
-    let reported = run.run(&command, |_| true)?;
+    let mut reported = run.run(&command, |_| true)?;
     let settings = reported.written.get("settings").map_or("", String::as_str);
     let listed = settings.split_once("linter.rules.enabled = [").and_then(|(_, rest)| rest.split(']').next());
     let rule = Regex::new(r"([a-z0-9-]+) \((\w+)\)").expect("it is valid");
@@ -25,6 +25,13 @@ pub(super) fn run(mut run: LintRun<'_>) -> Result<LintReport> {
         .map(|(_, [name, code])| (code, selectors(code, name)))
         .collect();
     let mut remarks = reported.reports.last().and_then(|report| sarif::read(report, run.sources));
+    // In a file that it cannot parse, it applies few of its rules. Syntax that is only too new does not hinder it.
+    let is_unread =
+        |remark: &&Remark| remark.rules[0] == "invalid-syntax" && !remark.finding.message.contains("Python 3.");
+    if let Some(unread) = remarks.iter().flatten().find(is_unread) {
+        reported.output = format!("{}: {}", unread.finding.file.as_deref().unwrap_or(""), unread.finding.message);
+        remarks = None;
+    }
     for remark in remarks.iter_mut().flatten() {
         let own = enabled.values().find(|names| names.contains(&remark.rules[0]));
         remark.rules.extend(own.cloned().unwrap_or_default());
