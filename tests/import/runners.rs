@@ -82,18 +82,28 @@ fn with_junit_a_missing_method_or_an_exit_costs_only_its_tests() {
         class LabTest {\n\t\t@Test void adds() { assertEquals(3, Lab.add(1, 2)); }\n\
         @Test @Disabled void addsLater() { fail(); }\n\
         @ParameterizedTest @ValueSource(ints = {1, 2, 3}) void subs(int n) { assertEquals(0, Lab.sub(n, n)); }\n\
-        @Nested class Negative { @Test void both() { assert Lab.add(-1, -1) == -2; } }\n}\n";
-    let older = "import org.junit.*;\npublic class OldTest {\n\
+        @Nested class Negative { @Test void both() { assert Lab.add(-1, -1) == -2; } }\n}\n\
+        class Late { @Test void last() {} @AfterAll static void end() { assert Lab.add(-1, 0) == -1; } }\n";
+    // It has a byte order mark, and its tests are named after a value that differs for each program.
+    let older = "\u{feff}import org.junit.*;\nimport org.junit.runners.Parameterized;\n\
+        @org.junit.runner.RunWith(Parameterized.class) public class OldTest {\n\
+        @Parameterized.Parameters(name = \"{0}\") public static Object[] all() { return new Object[] {Lab.add(-1, 0)}; }\n\
+        @Parameterized.Parameter public int value;\n\
         \t\t@Test public void adds() throws Lab.Odd { Assert.assertEquals(0, Lab.add(0, 0)); }\n}\n";
     let folder = Folder::new();
     folder.write("lab/tests/LabTest.java", tests).write("lab/tests/OldTest.java", older);
-    let names = ["LabTest.adds*", "subs(int)[1]", "subs(int)[2]", "subs(int)[3]", "LabTest.*.both", "OldTest.*"];
+    let names =
+        ["LabTest.adds*", "subs(int)[1]", "subs(int)[2]", "subs(int)[3]", "LabTest.*.both", "OldTest.*", "last"];
     write_suite(&folder, "junit", ("Lab.java", right), &names);
     let check = |text: &str, total, words: &[&str]| check(&folder, &path, ("s.java", text), total, words);
     let exits =
         right.replace("return a - b", "if (a == 2) System.exit(0); return 0").replace("a + b", "Math.abs(a + b)");
-    check(&exits, 4.0, &["`subs(int)[2]` did not run to its end: it called System.exit", "`both` failed"]);
-    check(&right.replace("sub", "minus").replace("Odd", "Other"), 2.0, &["cannot find symbol: method sub(int,int)"]);
+    check(
+        &exits,
+        4.0,
+        &["`subs(int)[2]` did not run to its end: it called System.exit", "`both` failed", "`last` failed"],
+    );
+    check(&right.replace("sub", "minus").replace("Odd", "Other"), 3.0, &["cannot find symbol: method sub(int,int)"]);
 }
 
 #[test]

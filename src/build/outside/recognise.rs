@@ -14,7 +14,7 @@ pub(super) const TEST_MACROS: &str = "TEST(?:_F|_P)?|TYPED_TEST(?:_P)?|(?:TEMPLA
 static SIGNS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
     [
         r"(?m)^\s*(?:async\s+)?def test|^class \w+\(.*TestCase",
-        r"(?m)^\s*import\s+(?:static\s+)?(?:org\.)?junit\.|@org\.junit\.",
+        r"(?m)(?:^|;)\s*import\s+(?:static\s+)?(?:org\.)?junit\.|@org\.junit\.",
         &format!(r"(?m)^\s*(?:{TEST_MACROS})\s*\("),
     ]
     .map(|sign| Regex::new(sign).expect("it is valid"))

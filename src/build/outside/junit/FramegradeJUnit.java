@@ -9,13 +9,16 @@ import java.nio.file.Paths;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.api.extension.ConditionEvaluationResult;
 import org.junit.jupiter.api.extension.ExecutionCondition;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.platform.engine.FilterResult;
+import org.junit.platform.engine.TestDescriptor;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.TestSource;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
@@ -37,6 +40,10 @@ public final class FramegradeJUnit implements TestExecutionListener, ExecutionCo
     private static final String JOURNAL = ".framegrade/out/journal";
     /** The unique ids of what earlier runs have dealt with. */
     private static final Set<String> ENDED = new HashSet<>();
+    /** For JUnit 4's `Parameterized`, the number of each test's parameters, by the test's unique id. */
+    private static final Map<String, Integer> NUMBERS = new HashMap<>();
+    /** What stands for the unique ids that hold such parameters. */
+    private static final Map<String, String> KEYS = new HashMap<>();
     private static FileOutputStream journal;
 
     private final Deque<TestIdentifier> running = new ArrayDeque<>();
@@ -50,7 +57,10 @@ public final class FramegradeJUnit implements TestExecutionListener, ExecutionCo
                 ENDED.add(line.substring(line.lastIndexOf('\t') + 1));
             }
         }
-        PostDiscoveryFilter isLeft = test -> FilterResult.includedIf(!ENDED.contains(oneLine(test.getUniqueId())));
+        PostDiscoveryFilter isLeft = test -> {
+            numberParameters(test);
+            return FilterResult.includedIf(!ENDED.contains(keyOf(test.getUniqueId())));
+        };
         LauncherDiscoveryRequestBuilder request = LauncherDiscoveryRequestBuilder.request().filters(isLeft);
         request.configurationParameter("junit.jupiter.extensions.autodetection.enabled", "true");
         request.configurationParameter("junit.jupiter.execution.parallel.enabled", "false");
@@ -66,6 +76,36 @@ public final class FramegradeJUnit implements TestExecutionListener, ExecutionCo
         LauncherFactory.create().execute(request.build(), listener);
         write("finished", "", "", "");
         Runtime.getRuntime().halt(0);
+    }
+
+    /**
+     * JUnit 4 names parameters by their text, which may come from the student's `toString`, or be an address. So they
+     * are numbered here, before any test is filtered out.
+     */
+    private static void numberParameters(TestDescriptor holder) {
+        int number = 0;
+        for (TestDescriptor group : holder.getChildren()) {
+            String id = group.getUniqueId().toString();
+            if (!id.startsWith("[engine:junit-vintage]") || !group.getDisplayName().startsWith("[")) {
+                continue;
+            }
+            String key = keyOf(holder.getUniqueId()) + "/" + number;
+            KEYS.putIfAbsent(id, key);
+            for (TestDescriptor test : group.getChildren()) {
+                KEYS.putIfAbsent(test.getUniqueId().toString(), key + "/" + withoutParameters(test.getDisplayName()));
+                NUMBERS.putIfAbsent(test.getUniqueId().toString(), number);
+            }
+            number++;
+        }
+    }
+
+    private static String withoutParameters(String name) {
+        return name.split("\\[", 2)[0];
+    }
+
+    /** What stands for a unique id in every run. */
+    private static String keyOf(Object id) {
+        return oneLine(KEYS.getOrDefault(id.toString(), id.toString()));
     }
 
     /** The options of JUnit's console launcher that choose tests by their tags, or configure the run. */
@@ -133,7 +173,13 @@ public final class FramegradeJUnit implements TestExecutionListener, ExecutionCo
         if (result.getStatus() == TestExecutionResult.Status.ABORTED) {
             end(test, "skipped", "");
         } else if (result.getStatus() == TestExecutionResult.Status.FAILED) {
-            end(test, "failed", result.getThrowable().map(FramegradeJUnit::describe).orElse(""));
+            String why = result.getThrowable().map(FramegradeJUnit::describe).orElse("");
+            end(test, "failed", why);
+            // An assertion in `@AfterAll` checks the tests before it. Any other error there only fails to clean up.
+            boolean isClass = test.getSource().filter(ClassSource.class::isInstance).isPresent();
+            if (isClass && result.getThrowable().filter(AssertionError.class::isInstance).isPresent()) {
+                plan.getDescendants(test).stream().filter(this::isTest).forEach(below -> write("failed", below, why));
+            }
         } else if (test.isTest()) {
             end(test, "passed", "");
         } else {
@@ -209,12 +255,12 @@ public final class FramegradeJUnit implements TestExecutionListener, ExecutionCo
 
     /** Gives a result to a test, or to all those below it that have none. */
     private void end(TestIdentifier test, String kind, String why) {
-        if (ENDED.add(oneLine(test.getUniqueId()))) {
+        if (ENDED.add(keyOf(test.getUniqueId()))) {
             if (isTest(test)) {
                 write(kind, test, why);
             }
             plan.getChildren(test).forEach(child -> end(child, kind, why));
-            write("ended", "", "", test.getUniqueId());
+            write("ended", "", "", keyOf(test.getUniqueId()));
         }
     }
 
@@ -260,7 +306,9 @@ public final class FramegradeJUnit implements TestExecutionListener, ExecutionCo
     }
 
     private void write(String kind, TestIdentifier test, String detail) {
-        write(kind, classOf(test), test.getLegacyReportingName(), detail);
+        String name = test.getLegacyReportingName();
+        Integer number = NUMBERS.get(test.getUniqueId());
+        write(kind, classOf(test), number == null ? name : withoutParameters(name) + "[" + number + "]", detail);
     }
 
     private static void write(String kind, String holder, String name, String detail) {

@@ -36,6 +36,10 @@ static LIBRARY: LazyLock<Regex> = LazyLock::new(|| {
 pub(super) fn run(builder: &Builder, run: &SuiteRun<'_>, layout: &Layout) -> Result<SuiteReport> {
     let mut files = layout.files();
     files.retain(|name, _| !name.ends_with("module-info.java"));
+    // The compiler takes a byte order mark for a part of the code.
+    for (_, file) in files.iter_mut().filter(|(name, _)| name.ends_with(".java")) {
+        *file = File::new(file.text());
+    }
     let mut first_reason = None;
     for round in 1.. {
         let is_left = |name: &&String| name.ends_with(".java") && files.contains_key(*name);
@@ -51,7 +55,16 @@ pub(super) fn run(builder: &Builder, run: &SuiteRun<'_>, layout: &Layout) -> Res
             .with_list("SOURCES", sources.iter().map(|name| format!("./{name}")));
         let reported = builder.run_order(order)?;
         let Some(said) = reported.written.get("errors").cloned() else {
-            return Ok(SuiteReport { build_error: first_reason, ..journal::read(reported) });
+            let mut report = journal::read(reported);
+            let is_gone = |(name, file): &(&String, &File)| {
+                name.ends_with(".java")
+                    && !files.contains_key(*name)
+                    && holds_tests(name, file)
+                    && file.text().contains("@Test")
+            };
+            let why = rewrite::does_not_compile(first_reason.as_deref().unwrap_or_default());
+            report.broken.extend(layout.suite.iter().filter(is_gone).map(|(name, _)| (name.clone(), why.clone())));
+            return Ok(SuiteReport { build_error: first_reason, ..report });
         };
         let errors = errors_in(&said);
         let of_suite = errors.iter().filter(|error| layout.suite.contains_key(&error.file));

@@ -26,11 +26,39 @@ def skip_always(reason: Any) -> Any:
 
 
 def name_of(test: unittest.TestCase) -> tuple[str, str]:
+    holder, name = plain_name_of(test)
+    return holder, name + vars(test).get("framegrade_suffix", "")
+
+
+def plain_name_of(test: unittest.TestCase) -> tuple[str, str]:
     file = getattr(sys.modules.get(type(test).__module__), "__file__", None) or ""
     holder, _, name = test.id().rpartition(".")
     if os.path.abspath(file).startswith(journal.HERE + os.sep):
-        return f"{journal.dotted(journal.relative(file))}.{type(test).__qualname__}", test._testMethodName
+        return f"{journal.dotted(journal.relative(file))}.{name_of_class(type(test))}", test._testMethodName
     return holder, name
+
+
+def name_of_class(kind: type) -> str:
+    """A class that a function makes has the name under which its module holds it."""
+    held = [name for name, value in vars(sys.modules[kind.__module__]).items() if value is kind]
+    return kind.__qualname__ if kind.__qualname__ in held or not held else held[0]
+
+
+def number_namesakes(tests: list[unittest.TestCase]) -> None:
+    """Tells apart different tests of one name, as `load_tests` makes with a parameter for each.
+
+    A test that is only loaded twice, since another file imports its class, stays one test.
+    """
+    usual = {*vars(unittest.TestCase()), "_asyncioTestContext"}
+    groups: dict[object, dict[object, list[unittest.TestCase]]] = {}
+    for test in tests:
+        state = tuple((key, id(value)) for key, value in vars(test).items() if key not in usual)
+        namesakes = groups.setdefault((plain_name_of(test), type(test).__module__), {})
+        namesakes.setdefault((type(test), state), []).append(test)
+    for namesakes in groups.values():
+        for number, copies in enumerate(namesakes.values() if len(namesakes) > 1 else []):
+            for test in copies:
+                vars(test)["framegrade_suffix"] = f"[{number}]"
 
 
 def method_of(test: object) -> Any:
@@ -42,6 +70,7 @@ class Report(unittest.TestResult):
 
     def __init__(self, tests: list[unittest.TestCase]) -> None:
         super().__init__()
+        self.tests = tests
         self.waiting = list(tests)
 
     def add(self, test: object, kind: str, why: str = "") -> None:
@@ -80,7 +109,15 @@ class Report(unittest.TestResult):
         self.add(test, "disabled" if reason.startswith(ALWAYS) else "skipped")
 
     def addError(self, test: unittest.TestCase, err: Any) -> None:
-        self.add(test, "failed", journal.describe(err[1]))
+        why = journal.describe(err[1])
+        self.add(test, "failed", why)
+        # An assertion in `tearDownClass` checks the tests before it. Any other error there only fails to clean up.
+        fixture, _, place = str(test).rstrip(")").partition(" (")
+        is_tear_down = not isinstance(test, unittest.TestCase) and fixture.startswith("tearDown")
+        if is_tear_down and isinstance(err[1], AssertionError):
+            for other in self.tests:
+                if other.id().startswith(f"{place}."):
+                    self.add(other, "failed", why)
 
     def addFailure(self, test: unittest.TestCase, err: Any) -> None:
         self.addError(test, err)
@@ -151,6 +188,7 @@ def run(arguments: list[str], imports: Imports) -> None:
     journal.end_loading(imports)
     if loaded is None:
         return
+    number_namesakes(loaded)
     ended = journal.ended_tests()
     tests = [test for name, test in {name_of(test): test for test in loaded}.items() if name not in ended]
     for test in tests:
