@@ -4,6 +4,7 @@ mod calls;
 mod classroom;
 #[path = "../common/mod.rs"]
 mod common;
+mod counted;
 mod files;
 mod formats;
 mod layouts;

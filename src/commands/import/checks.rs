@@ -135,6 +135,7 @@ pub fn grade_own_code(grader: &Grader, source: &Source, course: &mut Course) -> 
         course
             .notes
             .push("the folder's own code passes every test; name it with `--solution` to make it the reference".into());
+        course.faults.extend(course.fault_if_finished.take());
         return Ok(());
     }
     if course.needs_a_pass {
@@ -143,6 +144,10 @@ pub fn grade_own_code(grader: &Grader, source: &Source, course: &mut Course) -> 
     let needs_screen = |summary: &str| ["HeadlessException", "no display name"].iter().any(|it| summary.contains(it));
     if result.iter().flat_map(|result| &result.mistakes).any(|mistake| needs_screen(&mistake.summary)) {
         course.faults.push("a test opens a window, and programs are graded without a display; remove that test".into());
+    }
+    if result.iter().flat_map(|result| &result.mistakes).any(|mistake| mistake.summary.contains("it was skipped")) {
+        let fault = "a test is skipped with the folder's code, and may be with every program; give `--solution`";
+        course.faults.push(fault.into());
     }
     let jars = libraries::absent_for_maven(&source.folder);
     if !jars.is_empty() && grader.assignment.suites.values().any(|suite| suite.runner == Some(TestRunner::Junit)) {

@@ -81,19 +81,27 @@ impl Folder {
         Ok(self.documents.borrow_mut().entry(name.into()).or_insert(first).clone())
     }
 
+    /// Whether a path leads into the copy of a library.
+    pub fn is_of_library(name: &str) -> bool {
+        const LIBRARIES: [&str; 8] =
+            ["googletest", "googlemock", "gtest", "catch2", "_deps", "third_party", "vendor", "extern"];
+        let mut folders = names::folder(name).split('/').map(str::to_lowercase);
+        folders.any(|folder| LIBRARIES.iter().any(|library| folder.starts_with(library)))
+    }
+
+    /// Whether a file is neither UTF-8 nor marked with its encoding, so that [`Self::text`] must guess.
+    pub fn has_unknown_encoding(&self, name: &str) -> bool {
+        let is_marked = |bytes: &[u8]| bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff");
+        self.file(name).is_ok_and(|file| str::from_utf8(&file.bytes).is_err() && !is_marked(&file.bytes))
+    }
+
     /// Its source files, but for what a build made and the libraries that it keeps a copy of.
     pub fn sources(&self) -> Result<Files> {
         if let Some(known) = self.sources.get() {
             return Ok(known.clone());
         }
-        const LIBRARIES: [&str; 8] =
-            ["googletest", "googlemock", "gtest", "catch2", "_deps", "third_party", "vendor", "extern"];
-        let is_of_library = |name: &str| {
-            let mut folders = names::folder(name).split('/').map(str::to_lowercase);
-            folders.any(|folder| LIBRARIES.iter().any(|library| folder.starts_with(library)))
-        };
         let is_made = |name: &str| names::is_litter(name.trim_start_matches(".github/"));
-        let is_own = |name: &&String| names::is_source(name) && !is_made(name) && !is_of_library(name);
+        let is_own = |name: &&String| names::is_source(name) && !is_made(name) && !Self::is_of_library(name);
         let sources = self.files(self.names.iter().filter(is_own))?;
         Ok(self.sources.get_or_init(|| sources).clone())
     }

@@ -95,6 +95,9 @@ fn score_by_groups(
     }
     course.items.iter_mut().for_each(|item| item.cases.clear());
     course.left_out.extend(groups.lost);
+    if ["scoring", "grading"].iter().any(|key| package[*key]["objective"].as_str() == Some("min")) {
+        course.left_out.push("`objective: min`: here a higher score is the better one".into());
+    }
     Ok(())
 }
 
@@ -185,6 +188,7 @@ pub(super) fn read(folder: &Folder) -> Result<Course> {
     } else {
         course.notes.push("Kattis accepts a program only if it passes every test; here each test has a point".into());
     }
+    course.name_unknown_encodings(folder, cases.keys().map(|stem| format!("{stem}.in")));
     course.leave_out(&unpaired, "no input goes with it");
     let tops: BTreeSet<&str> = folder.names.iter().filter_map(|name| Some(name.split_once('/')?.0)).collect();
     if kinds.iter().any(|kind| kind == "custom")

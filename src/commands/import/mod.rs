@@ -14,6 +14,7 @@ mod kattis_groups;
 mod libraries;
 mod pairs;
 mod solution;
+mod students_tests;
 mod suites;
 mod unread;
 mod vpl;
@@ -27,7 +28,7 @@ use toml::Table;
 use self::classroom::steps;
 use self::folder::Folder;
 use super::author::init;
-use crate::build::Builder;
+use crate::build::{Builder, names};
 use crate::course::intake;
 use crate::grade::Grader;
 use crate::load;
@@ -77,6 +78,8 @@ struct Course {
     is_repository: bool,
     /// Which commands are tests was guessed. Only a program that passes them shows that the guess was right.
     needs_a_pass: bool,
+    /// Why the assignment is not ready if the folder's own code already passes every test.
+    fault_if_finished: Option<String>,
 }
 
 #[derive(Default)]
@@ -146,6 +149,13 @@ impl Course {
         if !files.is_empty() {
             self.files.extend(files.iter().map(|(path, file)| (format!("given/{path}"), file.clone())));
             self.set("build", "supply", vec!["given"]);
+            let sources: Vec<&String> = files.keys().filter(|name| names::is_source(name)).collect();
+            self.notes.extend((!sources.is_empty()).then(|| {
+                format!(
+                    "students get {} from given/; see that no answer is there",
+                    escape::first_few(&sources, MOST_NAMED)
+                )
+            }));
         }
     }
 
@@ -154,6 +164,12 @@ impl Course {
         let item = |(id, title): (&str, &str)| Item { id: id.into(), title: title.into(), ..Item::default() };
         let hidden = Item { settings: Table::from_iter([("hidden".into(), true.into())]), ..item(hidden) };
         Self { kind: kind.into(), items: vec![item(visible), hidden], ..Self::default() }
+    }
+
+    /// Names the files of input whose bytes a program will not get as they are.
+    fn name_unknown_encodings(&mut self, folder: &Folder, inputs: impl Iterator<Item = impl AsRef<str>>) {
+        let inputs: Vec<_> = inputs.filter(|name| folder.has_unknown_encoding(name.as_ref())).collect();
+        self.leave_out(&inputs, "its bytes as they are; it is not UTF-8, and programs get it as UTF-8");
     }
 
     fn leave_out(&mut self, names: &[impl AsRef<str>], why: &str) {
@@ -203,7 +219,7 @@ fn read(source: &Source, tests: &Path) -> Result<Course> {
             }
             (workflow, _) => workflow?,
         };
-        let mut course = classroom::read(source, "GitHub Classroom's workflow", steps::of_workflow(&workflow))?;
+        let mut course = classroom::read(source, "GitHub Classroom's workflow", steps::of_workflow(folder, &workflow))?;
         course.leave_out(&Vec::from_iter(folder.called("autograding.json")), "the workflow has taken its place");
         course.leave_out(others, &format!("it has tests and points too, and only {name} was read"));
         return Ok(course);
@@ -335,6 +351,7 @@ pub fn import(dir: &Path, tests: &Path, solution: Option<&Path>) -> Result<Impor
             "name pairs such as 1.in and 1.out, a Kattis package, a repository of GitHub Classroom, VPL's cases, or unit tests",
         ));
     }
+    course.fault_if_finished = students_tests::look_for(&source.folder, &mut course)?;
     let mut files = write::files(&mut course);
     let reference = solution.map(|path| init::named_solution(dir, path, &mut files)).transpose()?;
     let text = write::text(&course, &init::name_of(dir), reference.as_deref());

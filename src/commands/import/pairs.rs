@@ -111,6 +111,7 @@ pub(super) fn read(folder: &Folder) -> Result<Course> {
     let above = |path: &'_ str| path.rsplit_once('/').map_or(String::new(), |(above, _)| format!("{above}/"));
     let mut within: BTreeMap<String, usize> = BTreeMap::new();
     pairs.iter().for_each(|(_, input, _)| *within.entry(above(input)).or_default() += 1);
+    let mut unnamed_data = BTreeSet::new();
     for (name, input, output) in &pairs {
         let mut test = Test {
             name: name.clone(),
@@ -134,10 +135,18 @@ pub(super) fn read(folder: &Folder) -> Result<Course> {
                 && read_name(&path[own.len()..], false).0 == Role::Unknown
         };
         for path in rest.extract_if(.., is_data) {
-            test.files.insert(path[own.len()..].into(), folder.file(path)?);
+            let name = &path[own.len()..];
+            let is_named = test.input.contains(name) || test.settings.to_string().contains(name);
+            unnamed_data.extend((!is_named).then_some(name));
+            test.files.insert(name.into(), folder.file(path)?);
         }
         course.add(test, item_of(input));
     }
+    course.leave_out(
+        &Vec::from_iter(unnamed_data),
+        "any points or command in it; it is only put in the program's folder, as data of its test",
+    );
+    course.name_unknown_encodings(folder, pairs.iter().map(|(_, input, _)| *input));
     if !pairs.is_empty()
         && course.tests.iter().all(|test| expected::is_call(&test.input, test.expected.as_deref().unwrap_or("")))
     {

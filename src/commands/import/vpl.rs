@@ -133,13 +133,11 @@ fn test_of(case: &Case) -> Result<Test, String> {
     Ok(test)
 }
 
-/// What failing a case costs.
-fn reduction(case: &Case, cases: usize) -> f64 {
+/// What failing a case costs, if it says so in a form that can be read.
+fn reduction(case: &Case) -> Option<f64> {
     let number = |text: &str| text.trim().parse::<f64>().ok().filter(|number| number.is_finite() && *number >= 0.0);
     let written = case.last("gradereduction");
-    let given =
-        written.and_then(|text| text.strip_suffix('%').map_or(number(text), |it| Some(number(it)? * MOST / 100.0)));
-    given.unwrap_or(MOST / cases as f64)
+    written.and_then(|text| text.strip_suffix('%').map_or(number(text), |it| Some(number(it)? * MOST / 100.0)))
 }
 
 pub(super) fn read(folder: &Folder, name: &str) -> Result<Course> {
@@ -148,7 +146,7 @@ pub(super) fn read(folder: &Folder, name: &str) -> Result<Course> {
     course.set("run", "strict", true);
     course.settings.insert("leniency".into(), vec!["line-ends"].into());
     course.items.push(Item { id: "tests".into(), title: "The tests".into(), ..Item::default() });
-    let reductions: Vec<f64> = cases.iter().map(|case| reduction(case, cases.len())).collect();
+    let reductions: Vec<f64> = cases.iter().map(|case| reduction(case).unwrap_or(MOST / cases.len() as f64)).collect();
     let sum: f64 = reductions.iter().sum();
     let is_all_or_nothing = reductions.iter().all(|reduction| *reduction >= MOST);
     let (mut criteria, mut shared_out) = (Vec::new(), 0.0);
@@ -181,6 +179,9 @@ pub(super) fn read(folder: &Folder, name: &str) -> Result<Course> {
         let with_it: Vec<&String> = with_it.map(|(_, title)| title).collect();
         course.leave_out(&with_it, what);
     }
+    let unread = cases.iter().filter(|case| reduction(case).is_none()).filter_map(|case| case.last("gradereduction"));
+    let unread: Vec<String> = unread.map(quote).collect();
+    course.leave_out(&unread, "this grade reduction is no number of 0 or more, so its case has an equal share");
     course.leave_out(&unknown, "it has a setting that framegrade does not know");
     let scripts = ["vpl_run.sh", "vpl_evaluate.sh"].map(|script| format!("{}{script}", names::folder(name)));
     let scripts: Vec<&String> =

@@ -31,6 +31,9 @@ const WITH_VALUE: &str =
 const HARMLESS: &str = "-v -q -s -x -r -l --verbose --quiet --exitfirst --showlocals --no-header --no-summary \
     --disable-warnings --disable-pytest-warnings --cache-clear --json-report --self-contained-html --cov \
     --ff --failed-first --nf --new-first --full-trace --strict-markers --junit-prefix --log-";
+/// How those options of `python` and `java` start that do not change what a program prints.
+const OF_INTERPRETERS: [&str; 10] =
+    ["-u", "-B", "-3", "-cp", "-classpath", "--class-path", "-jar", "-Xm", "-Xss", "-Dfile.encoding"];
 /// Ends a workflow's step that changes the folder, since the next starts in the top one.
 pub const BACK_TO_TOP: &str = "cd \"$GITHUB_WORKSPACE\"";
 
@@ -92,6 +95,11 @@ pub enum Selection {
 
 /// Maven runs the classes with these names, unless it is told others.
 const MAVEN_CLASSES: [&str; 4] = ["Test*", "*Test", "*Tests", "*TestCase"];
+
+/// Whether a plain `mvn test` runs a JUnit test.
+pub fn is_run_by_maven(test: &Test) -> bool {
+    names_test(&MAVEN_CLASSES.map(|class| format!("{class}.*")), test)
+}
 
 /// The unit tests that one simple command runs, if it runs any.
 pub fn unit_tests(words: &[String]) -> Option<Selection> {
@@ -191,6 +199,8 @@ pub fn names_test(patterns: &[String], test: &Test) -> bool {
 pub struct Start {
     /// The script, class or executable.
     pub program: String,
+    /// The folder in which it starts, which is empty or ends with a slash.
+    pub folder: String,
     pub arguments: Vec<String>,
     pub input: Option<Input>,
 }
@@ -223,13 +233,15 @@ pub fn start_of(words: &[String]) -> Option<Start> {
     let at = if is_interpreted {
         let is_path = |at: usize| ["-cp", "-classpath", "--class-path"].contains(&words[at - 1].as_str());
         let at = (1..words.len()).find(|&at| !words[at].starts_with('-') && !is_path(at))?;
-        (!words[..at].iter().any(|word| ["-c", "-m"].contains(&word.as_str()))).then_some(at)?
+        let is_usual = |at: usize| is_path(at) || OF_INTERPRETERS.iter().any(|it| words[at].starts_with(it));
+        (1..at).all(is_usual).then_some(at)?
     } else if words == ["make", "run"] {
         1
     } else {
         (words[0].contains('/') && !words[0].ends_with(".sh")).then_some(0)?
     };
-    Some(Start { program: words[at].trim_start_matches("./").into(), arguments: words[at + 1..].into(), input })
+    let program = words[at].trim_start_matches("./").into();
+    Some(Start { program, folder: String::new(), arguments: words[at + 1..].into(), input })
 }
 
 #[cfg(test)]

@@ -43,6 +43,7 @@ pub fn kind_of(folder: &Folder, step: &Step) -> Kind {
             .iter()
             .any(|it| matches!(it, Selection::Arguments(TestRunner::Pytest | TestRunner::Unittest, _)));
         let is_own_way = is_python && (run.iter().any(|words| words[0] == "cd") || !step.output.is_empty());
+        let is_own_way = is_own_way || selections.iter().any(|it| selects_by_cmake_names(folder, it));
         let is_plain = all().all(|words| prepares(words) || unit_tests(folder, words).is_some());
         return if is_plain && !is_own_way {
             Kind::UnitTests(project_of(folder, &run), selections)
@@ -50,7 +51,10 @@ pub fn kind_of(folder: &Folder, step: &Step) -> Kind {
             Kind::Other
         };
     }
-    let Some(start) = run.pop().and_then(|words| command::start_of(&words)) else { return Kind::Other };
+    let Some(mut start) = run.pop().and_then(|words| command::start_of(&words)) else { return Kind::Other };
+    let entered = run.iter().filter(|words| words[0] == "cd").filter_map(|words| words.get(1));
+    let entered = files::normal(&entered.map(|path| format!("{path}/")).collect::<String>());
+    start.folder = entered.filter(|path| !path.is_empty()).map_or(String::new(), |path| path + "/");
     let before: Vec<&Vec<String>> = setup.iter().chain(&run).collect();
     let built: Vec<String> =
         before.iter().flat_map(|words| &words[1..]).filter(|word| Language::of(word).is_some()).cloned().collect();
@@ -74,10 +78,35 @@ pub fn kind_of(folder: &Folder, step: &Step) -> Kind {
         && Language::of(&start.program).is_none();
     let is_usual = before.iter().all(|words| prepares(words))
         && unapplied::words(folder, step).iter().all(|word| unapplied::only_makes_stricter(word));
-    match !step.output.is_empty() && is_usual && !has_driver && !is_script {
+    let of_make = before.iter().filter(|words| words[0] == "make").flat_map(|words| &words[1..]);
+    let is_target = |word: &&String| {
+        word.starts_with(char::is_alphabetic) && !word.contains('=') && !["all", "clean"].contains(&word.as_str())
+    };
+    let targets = of_make.filter(is_target).filter(|target| *target != names::base(&start.program)).cloned();
+    let built = built.into_iter().chain(targets).collect();
+    match !step.output.is_empty() && is_usual && !has_driver && !is_script && !needs_shell(folder, step, &start) {
         true => Kind::Program(start, built),
         false => Kind::Other,
     }
+}
+
+/// Whether the command does what a case cannot: it joins standard error to the output, has the shell fill in a
+/// wildcard, or gives the program a source file, which may be the student's.
+fn needs_shell(folder: &Folder, step: &Step, start: &Start) -> bool {
+    let needs_it = |argument: &String| {
+        let path = files::normal(&format!("{}{argument}", start.folder)).unwrap_or_default();
+        let is_unquoted = step.run.split_whitespace().any(|word| word == argument);
+        is_unquoted && argument.contains(['*', '?', '[']) || names::is_source(&path) && folder.names.contains(&path)
+    };
+    let last = step.run.trim_end().rsplit(['\n', ';']).next().and_then(|line| line.rsplit("&&").next());
+    last.is_some_and(|command| command.contains("2>&1")) || start.arguments.iter().any(needs_it)
+}
+
+/// Whether `ctest -R` selects among names that `add_test` gives, which are not the names of the unit tests.
+fn selects_by_cmake_names(folder: &Folder, selection: &Selection) -> bool {
+    let adds_tests = |name: &String| folder.text(name).is_ok_and(|text| mentions(&text.to_lowercase(), "add_test"));
+    matches!(selection, Selection::Regex(pattern) if !pattern.is_empty())
+        && folder.called("CMakeLists.txt").filter(|name| !Folder::is_of_library(name)).any(adds_tests)
 }
 
 /// The folder of the project whose tests the commands run, as `cd lab1` or `mvn -f lab1/pom.xml` names it.
@@ -121,4 +150,34 @@ fn unit_tests(folder: &Folder, words: &[String]) -> Option<Selection> {
         runs_itself
             .then(|| Selection::Arguments(TestRunner::Unittest, if named.is_empty() { vec![module] } else { named }))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_command_that_does_more_than_a_case_or_a_suite_can_is_run_as_it_is() {
+        let root = tempfile::tempdir().unwrap();
+        std::fs::write(root.path().join("CMakeLists.txt"), "add_test(NAME stack COMMAND tests)").unwrap();
+        std::fs::write(root.path().join("sample.c"), "").unwrap();
+        let folder = Folder::read(root.path()).unwrap();
+        let kind = |run: &str| kind_of(&folder, &Step { run: run.into(), output: "1".into(), ..Step::default() });
+        for run in [
+            "python3 m.py 2>&1",
+            "python3 m.py data/*.txt",
+            "python3 -O m.py",
+            "java -Dsize=3 Main",
+            "./lexer sample.c",
+            "make SIZE=3 && ./lab",
+            "cmake -DSIZE=3 . && make && ./lab",
+            "ctest -R stack",
+        ] {
+            assert!(matches!(kind(run), Kind::Other), "{run}");
+        }
+        for run in ["python3 -u m.py 3 '*' 4", "java -cp out Main", "make CC=gcc 2>&1 && ./lab"] {
+            assert!(matches!(kind(run), Kind::Program(..)), "{run}");
+        }
+        assert!(matches!(kind("make clean part1 && ./lab"), Kind::Program(_, built) if built == ["part1"]));
+    }
 }

@@ -10,12 +10,15 @@ pub mod own_workflow;
 mod shell;
 pub mod steps;
 mod unapplied;
+mod variables;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 use regex::Regex;
 use toml::Table;
 
+pub use self::command::is_run_by_maven;
 use self::command::{Input, Selection, Start};
 use self::kind::{Kind, kind_of};
 use self::steps::Step;
@@ -46,21 +49,25 @@ pub(super) fn read(source: &Source, kind: &str, steps: Vec<Step>) -> Result<Cour
         let points = if has_points { step.points.filter(|it| it.is_finite()).unwrap_or(0.0).max(0.0) } else { 1.0 };
         let mut item = Item { id: id.clone(), title: title.clone(), points: Some(points), ..Item::default() };
         let mut case = None;
-        let taken = match (&step.obstacle, kind) {
-            (Some(why), _) => Err(why.clone()),
-            (_, Kind::UnitTests(project, selections)) => {
+        let of_suite = match kind {
+            Kind::UnitTests(project, selections) if step.obstacle.is_none() => {
                 let (suite, found) = &projects[project.as_str()];
-                selected(source, found.as_ref(), selections)?.map(|tests| {
-                    if step.shares_points || tests.len() == 1 {
-                        item.settings = suites::keys(suite, tests);
-                    } else {
-                        has_several = true;
-                        item.settings.insert("suite".into(), suite.as_str().into());
-                        item.criteria.push(Criterion::new("all", "All its tests pass", points, "tests", tests));
-                    }
-                })
+                selected(source, found.as_ref(), selections)?.transpose().map(|tests| (suite, tests))
             }
-            (_, Kind::Program(start, _)) if has_one_program => {
+            _ => None,
+        };
+        let taken = match (&step.obstacle, of_suite, kind) {
+            (Some(why), ..) => Err(why.clone()),
+            (_, Some((suite, tests)), _) => tests.map(|tests| {
+                if step.shares_points || tests.len() == 1 {
+                    item.settings = suites::keys(suite, tests);
+                } else {
+                    has_several = true;
+                    item.settings.insert("suite".into(), suite.as_str().into());
+                    item.criteria.push(Criterion::new("all", "All its tests pass", points, "tests", tests));
+                }
+            }),
+            (.., Kind::Program(start, _)) if has_one_program => {
                 case_of(&source.folder, step, start, &mut item)?.map(|test| case = Some(test))
             }
             _ => shell_test(source, step, &id)?.map(|mut test| {
@@ -76,6 +83,7 @@ pub(super) fn read(source: &Source, kind: &str, steps: Vec<Step>) -> Result<Cour
         if taken.is_ok() {
             let is_run_as_written = commands.last().is_some_and(|test| test.name == id);
             let mut lost = if is_run_as_written { Vec::new() } else { unapplied::words(&source.folder, step) };
+            lost.extend(step.unapplied.iter().cloned());
             lost.extend(step.condition.iter().map(|condition| format!("if: {condition}")));
             let lost: Vec<String> = lost.iter().map(|words| quote(words)).collect();
             course.leave_out(&lost, &format!("the test {} is graded without this", quote(&title)));
@@ -110,6 +118,10 @@ pub(super) fn read(source: &Source, kind: &str, steps: Vec<Step>) -> Result<Cour
     if !course.tests.is_empty() {
         let programs = source.solution.clone().map_or_else(|| source.folder.sources(), Ok)?;
         course.give(&suites::data_of(source, programs.values(), &Files::new())?);
+        course.leave_out(
+            &unapplied::makefiles_with_macros(&source.folder),
+            "its `-D` options, for a student who does not hand it in; [build] `flags` would apply them to all",
+        );
     }
     let downloads = steps
         .iter()
@@ -163,9 +175,11 @@ fn settle_program(source: &Source, kinds: &[Kind], course: &mut Course) -> Resul
     let starts = kinds
         .iter()
         .filter_map(|kind| if let Kind::Program(start, built) = kind { Some((start, built)) } else { None });
-    let programs: BTreeSet<&String> = starts.clone().map(|(start, _)| &start.program).collect();
+    let programs: BTreeSet<_> = starts.clone().map(|(start, _)| (&start.folder, &start.program)).collect();
     let builds: BTreeSet<&Vec<String>> = starts.map(|(_, built)| built).filter(|built| !built.is_empty()).collect();
-    let Some(program) = programs.first().filter(|_| programs.len() == 1 && builds.len() <= 1) else { return Ok(false) };
+    let Some((_, program)) = programs.first().filter(|_| programs.len() == 1 && builds.len() <= 1) else {
+        return Ok(false);
+    };
     let mut others = source.folder.sources()?;
     others.retain(|name, _| !is_named_as_test(name) && !is_in_test_folder(name));
     if program.ends_with(".py") {
@@ -201,8 +215,13 @@ fn find_suites<'a>(source: &Source, kinds: &'a [Kind]) -> Result<BTreeMap<&'a st
     Ok(projects)
 }
 
-/// The names of the tests that a command runs, or why it cannot be taken.
-fn selected(source: &Source, found: Option<&Found>, selections: &[Selection]) -> Result<Result<Vec<String>, String>> {
+/// The names of the tests that a command runs, or why it cannot be taken. `None` if it runs a test that the suite's own
+/// run does not have, so that it must be run as it is written.
+fn selected(
+    source: &Source,
+    found: Option<&Found>,
+    selections: &[Selection],
+) -> Result<Result<Option<Vec<String>>, String>> {
     let Some(found) = found else {
         return Ok(Err("it runs unit tests, and the folder has none that framegrade reads".into()));
     };
@@ -214,7 +233,8 @@ fn selected(source: &Source, found: Option<&Found>, selections: &[Selection]) ->
             Selection::Arguments(wanted, arguments)
                 if runner == Some(*wanted) || is_python(runner) && is_python(Some(*wanted)) =>
             {
-                tests = found.selected(source, *wanted, arguments)?;
+                let Some(listed) = found.selected(source, *wanted, arguments)? else { return Ok(Ok(None)) };
+                tests = listed;
             }
             Selection::Names(patterns) if runner == Some(TestRunner::Junit) => {
                 tests.retain(|test| command::names_test(patterns, test))
@@ -240,7 +260,7 @@ fn selected(source: &Source, found: Option<&Found>, selections: &[Selection]) ->
             names.extend((!names.contains(&name)).then_some(name));
         }
     }
-    Ok(Ok(names))
+    Ok(Ok(Some(names)))
 }
 
 /// How a step compares its output.
@@ -263,7 +283,8 @@ fn comparison(step: &Step) -> Result<Comparison, String> {
 
 /// A test of input and output, or why it cannot be taken.
 fn case_of(folder: &Folder, step: &Step, start: &Start, item: &mut Item) -> Result<Result<Test, String>> {
-    let own = |word: &String| files::normal(word).filter(|name| folder.names.contains(name));
+    let path = |word: &str| files::normal(&format!("{}{word}", start.folder)).filter(|path| !path.is_empty());
+    let own = |word: &String| path(word).filter(|name| folder.names.contains(name));
     let input = match &start.input {
         None => step.input.clone(),
         Some(Input::Text(text)) => text.clone(),
@@ -274,8 +295,14 @@ fn case_of(folder: &Folder, step: &Step, start: &Start, item: &mut Item) -> Resu
     };
     let mut test = Test { input, expected: Some(step.output.clone()), ..Test::default() };
     test.settings.extend((!start.arguments.is_empty()).then(|| ("args".into(), start.arguments.clone().into())));
-    for name in start.arguments.iter().filter_map(own).filter(|name| Language::of(name).is_none()) {
-        test.files.insert(name.clone(), folder.file(&name)?);
+    // An argument may name a file or a folder, also as the value of an option such as `--from=data.txt`.
+    for named in start.arguments.iter().flat_map(|word| word.split('=')).filter_map(path) {
+        for name in folder.names.iter().filter(|name| Path::new(name).starts_with(&named)) {
+            let Some(within) = name.strip_prefix(&start.folder) else {
+                return Ok(Err(format!("it reads {name}, which is outside the folder in which it starts")));
+            };
+            test.files.insert(within.into(), folder.file(name)?);
+        }
     }
     let output = step.output.trim();
     Ok(comparison(step).map(|comparison| {

@@ -5,8 +5,8 @@ use std::path::Path;
 use serde_json::Value;
 use yaml_rust2::Yaml;
 
-use super::command::BACK_TO_TOP;
-use super::matrix;
+use super::command::{BACK_TO_TOP, without_installing};
+use super::{matrix, variables};
 use crate::commands::import::Folder;
 use crate::support::error::{Error, Result};
 use crate::support::{escape, saved};
@@ -29,6 +29,8 @@ pub struct Step {
     pub is_plain_step: bool,
     /// GitHub runs it only if this holds.
     pub condition: Option<String>,
+    /// What the workflow does for it, and its commands do not.
+    pub unapplied: Vec<String>,
     /// Why it cannot be taken.
     pub obstacle: Option<String>,
 }
@@ -100,8 +102,21 @@ pub(super) fn condition(step: &Yaml) -> Option<String> {
     (!is_usual).then(|| condition.into())
 }
 
+/// What a step that is no test does for the later ones, and that its commands do not do here.
+fn unapplied_of(step: &Yaml) -> Vec<String> {
+    let (action, run) = (text(&step["uses"]), text(&step["run"]));
+    let repository = text(&step["with"]["repository"]);
+    let is_usual = ["actions/checkout", "actions/cache", "actions/upload-", "/setup-", "grading-reporter"];
+    let is_usual = action.is_empty() || repository.is_empty() && is_usual.iter().any(|it| action.contains(it));
+    let mut lost = Vec::from_iter((!is_usual).then(|| format!("uses: {action} {repository}").trim_end().to_owned()));
+    let is_lost = |line: &&str| run.contains("${{") || line.contains("GITHUB_ENV") || line.contains("GITHUB_PATH");
+    lost.extend(run.lines().map(str::trim).filter(is_lost).map(String::from));
+    lost.extend(condition(step).filter(|_| !run.is_empty()).map(|condition| format!("if: {condition}")));
+    lost
+}
+
 /// The tests of a workflow. What it runs between them becomes the set-up of the next.
-pub fn of_workflow(workflow: &Yaml) -> Vec<Step> {
+pub fn of_workflow(folder: &Folder, workflow: &Yaml) -> Vec<Step> {
     let mut steps = Vec::new();
     let jobs = workflow["jobs"].as_hash().into_iter().flat_map(|jobs| jobs.values());
     let mut runs: Vec<(&Yaml, Vec<Yaml>)> =
@@ -115,7 +130,7 @@ pub fn of_workflow(workflow: &Yaml) -> Vec<Step> {
     for (job, all) in &runs {
         let reporter = all.iter().find(|step| text(&step["uses"]).contains("grading-reporter"));
         let counted = reporter.map(|step| text(&step["with"]["runners"]).to_lowercase());
-        let mut before = String::new();
+        let (mut before, mut unapplied) = (String::new(), Vec::new());
         for step in all {
             let (action, with) = (text(&step["uses"]), |key: &str| text(&step["with"][key]));
             let is_of_classroom = action.starts_with(GRADERS) && action.contains("-grader");
@@ -126,6 +141,7 @@ pub fn of_workflow(workflow: &Yaml) -> Vec<Step> {
                     before +=
                         &if script.contains("cd ") { format!("{script}\n{BACK_TO_TOP}\n") } else { script + "\n" };
                 }
+                unapplied.extend(if is_off { Vec::new() } else { unapplied_of(step) });
                 continue;
             }
             let id = text(&step["id"]).to_lowercase();
@@ -143,7 +159,7 @@ pub fn of_workflow(workflow: &Yaml) -> Vec<Step> {
                 }
                 _ => None,
             };
-            steps.push(Step {
+            let mut test = Step {
                 name: [with("test-name"), text(&step["name"]), id]
                     .into_iter()
                     .find(|name| !name.is_empty())
@@ -157,8 +173,14 @@ pub fn of_workflow(workflow: &Yaml) -> Vec<Step> {
                 shares_points,
                 is_plain_step: false,
                 condition: condition(step),
+                unapplied: std::mem::take(&mut unapplied),
                 obstacle,
-            });
+            };
+            variables::export(folder, [workflow, job, step], &mut test);
+            let is_lost = |line: &&str| line.contains("${{");
+            let setup = without_installing(&with("setup-command"));
+            test.unapplied.extend(setup.lines().filter(is_lost).map(String::from));
+            steps.push(test);
         }
     }
     steps

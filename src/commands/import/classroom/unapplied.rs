@@ -64,18 +64,38 @@ pub fn words(folder: &Folder, step: &Step) -> Vec<String> {
             match tool {
                 "export" => !["PYTHONPATH", "PATH", "CLASSPATH", "JAVA_HOME"].contains(&option),
                 "rm" => is_data(word),
+                "make" if word.contains('=') => !word.starts_with('-') && !["CC", "CXX"].contains(&option),
                 "make" => before != "-C" && CHECKS.iter().any(|it| word.contains(it)) && !is_started(word),
+                "cmake" => word.starts_with("-D") && (!word.starts_with("-DCMAKE_") || option.contains("_FLAGS")),
                 "mvn" | "mvnw" | "gradle" | "gradlew" => !only_builds && !is_usual_for_build_tool(before, word),
                 "ctest" => OF_CTEST.contains(&option),
                 "java" => is_junit && OF_JUNIT.contains(&option),
-                _ => COMPILERS.contains(&tool) && (word.starts_with("-D") || only_makes_stricter(word)),
+                _ => COMPILERS.contains(&tool) && (changes_the_code(word) || only_makes_stricter(word)),
             }
         };
         for pair in words.windows(2).filter(|pair| is_lost(&pair[0], &pair[1])) {
             lost.push(format!("{tool} {}", pair[1]));
         }
     }
+    lost.dedup();
     lost
+}
+
+/// The Makefiles that define a macro of the course's own.
+pub fn makefiles_with_macros(folder: &Folder) -> Vec<&String> {
+    let defines = |word: &str| word.strip_prefix("-D").is_some_and(|name| !name.starts_with('_'));
+    let has_macro = |name: &&String| folder.text(name).is_ok_and(|text| text.split([' ', '\t', '=']).any(defines));
+    folder
+        .names
+        .iter()
+        .filter(|name| names::is_makefile(name) && !Folder::is_of_library(name))
+        .filter(has_macro)
+        .collect()
+}
+
+/// Whether an option of a compiler changes what the source means.
+fn changes_the_code(word: &str) -> bool {
+    ["-D", "-U", "-include", "-m32", "-fwrapv", "-funsigned-char", "-Wl,--wrap"].iter().any(|it| word.starts_with(it))
 }
 
 /// Whether one of [`words`] can only fail a program that would otherwise pass, and changes no output.

@@ -64,6 +64,20 @@ pub fn holders(sources: &Files) -> Files {
     holders
 }
 
+/// Whether a source is named as a solution, as `solutions/lab.py` and `lab_answer.py` are. Students may be `expected`
+/// to work in a folder of such a name.
+pub fn is_of_a_solution(name: &str, expected: &[String]) -> bool {
+    static WORD: LazyLock<Regex> = LazyLock::new(|| {
+        let words = "solutions?|solns?|answers?|reference";
+        Regex::new(&format!(
+            r"(?i)^.*?(?:^|[/_ -])(?:{words})(?:[_ -][^/]*)?/|^.*(?:[^/](?:solution|soln)|[_-](?:{words}|sol))\."
+        ))
+        .expect("it is valid")
+    });
+    let named = WORD.find(name).filter(|_| names::is_source(name));
+    named.is_some_and(|named| !expected.iter().any(|path| path.starts_with(named.as_str())))
+}
+
 pub fn runner_of(name: &str, file: &File) -> Option<TestRunner> {
     let text = file.text();
     match Language::of(name)? {

@@ -3,6 +3,7 @@
 mod code;
 mod embedded;
 mod files;
+mod pytest_settings;
 mod selection;
 mod weights;
 
@@ -15,7 +16,7 @@ use self::code::{has_failure, missing_paths, try_own_code, try_solution};
 pub use self::files::{
     data_of, files_of_tests, is_data_of_tests, is_graded_by_tests, starts_gradescope, test_folder_of,
 };
-use self::files::{holders, needs_pytest, runner_of, suite_files};
+use self::files::{holders, is_of_a_solution, needs_pytest, runner_of, suite_files};
 pub use self::weights::add_weighted;
 use super::{Course, Item, Source, gradescope, libraries};
 use crate::build::outside::{Outcome, SuiteReport, SuiteRun, Test, select};
@@ -68,7 +69,11 @@ impl Plan {
         let mut table = Table::try_from(Suite { files, ..self.suite.clone() }).unwrap_or_default();
         table.retain(|_, value| value.as_array().is_none_or(|values| !values.is_empty()));
         course.set("suite", name, table);
-        course.give(&self.given);
+        let mut given = self.given.clone();
+        let is_answer = |name: &String, _: &mut File| is_of_a_solution(name, &self.suite.expects);
+        let answers: Files = given.extract_if(.., is_answer).collect();
+        course.leave_out(&Vec::from_iter(answers.keys()), "it seems to be a solution, so students are not given it");
+        course.give(&given);
     }
 }
 
@@ -89,7 +94,8 @@ pub struct Found {
 pub fn find(source: &Source, within: &str, wanted: Option<TestRunner>) -> Result<Option<Found>> {
     let mut sources = source.folder.sources()?;
     sources.retain(|name, _| name.starts_with(within));
-    let holders = holders(&sources);
+    let mut holders = holders(&sources);
+    holders.extend(pytest_settings::files_of_tests(&source.folder, &sources));
     let runs_it = |runner| move |(name, file): &(&String, &File)| runner_of(name, file) == Some(runner);
     let runners = [TestRunner::Catch2, TestRunner::Googletest, TestRunner::Junit, TestRunner::Unittest];
     let family = wanted.map(|runner| if runner == TestRunner::Pytest { TestRunner::Unittest } else { runner });
@@ -100,7 +106,12 @@ pub fn find(source: &Source, within: &str, wanted: Option<TestRunner>) -> Result
     if holders.is_empty() {
         return Ok(None);
     }
-    if runner == TestRunner::Unittest && (wanted == Some(TestRunner::Pytest) || holders.values().any(needs_pytest)) {
+    let is_for_pytest = wanted == Some(TestRunner::Pytest)
+        || holders.values().any(needs_pytest)
+        || wanted.is_none()
+            && pytest_settings::choose_tests(&source.folder)
+            && !sources.values().any(starts_gradescope);
+    if runner == TestRunner::Unittest && is_for_pytest {
         runner = TestRunner::Pytest;
     }
     let mut files = suite_files(source, &sources, &holders)?;
@@ -159,8 +170,9 @@ impl Found {
         counted.filter(|test| seen.insert((&test.class, &test.listed))).collect()
     }
 
-    /// The tests that `runner` selects with these arguments.
-    pub fn selected(&self, source: &Source, runner: TestRunner, arguments: &[String]) -> Result<Vec<&Test>> {
+    /// The tests that `runner` selects with these arguments. `None` if one of them is not in the suite's own run, as
+    /// where an argument overrides a filter of pytest's settings.
+    pub fn selected(&self, source: &Source, runner: TestRunner, arguments: &[String]) -> Result<Option<Vec<&Test>>> {
         let plan = Plan { suite: Suite { runner: Some(runner), ..self.plan.suite.clone() }, ..self.plan.clone() };
         let moved = |argument: &String| {
             let to_tests = |name: &String| {
@@ -174,9 +186,13 @@ impl Found {
             self.split.iter().find_map(to_tests).unwrap_or_else(|| argument.clone())
         };
         let listed = plan.run(source, &self.code, Some(&arguments.iter().map(moved).collect::<Vec<_>>()))?.tests;
+        let is_among =
+            |test: &Test, all: &[Test]| all.iter().any(|it| (&it.class, &it.listed) == (&test.class, &test.listed));
         let mut tests = self.tests(source);
-        tests.retain(|test| listed.iter().any(|it| (&it.class, &it.listed) == (&test.class, &test.listed)));
-        Ok(tests)
+        tests.retain(|test| is_among(test, &listed));
+        // A file that does not load has no tests in the suite's run, and is reported as such.
+        let is_whole = !self.report.broken.is_empty() || listed.iter().all(|test| is_among(test, &self.report.tests));
+        Ok(is_whole.then_some(tests))
     }
 
     /// The shortest pattern that names this test and no other.
@@ -242,7 +258,7 @@ pub(super) fn read(source: &Source) -> Result<Option<Course>> {
             .help("see that the tests are switched on, and give `--solution` if they cannot be built without one"));
     }
     found.add_to(source, &mut course, NAME);
-    let tests = selection::discovered(source, &found, tests, &mut course)?;
+    let tests = selection::counted(source, &found, tests, &mut course)?;
     let other_lines = gradescope::script(&source.folder)?.other_lines;
     let other_lines: Vec<String> = other_lines.iter().map(|line| quote(line)).collect();
     course.leave_out(&other_lines, "these lines of run_autograder are not run");

@@ -49,10 +49,14 @@ pub fn add_items(source: &Source, found: &Found, tests: &[&Test], course: &mut C
 
 /// Adds a visible and a hidden item, with a criterion for each of these tests of `suite`, under the name beside it.
 pub fn add_weighted(course: &mut Course, suite: &str, tests: &[(String, &Test)], is_visible_by_default: bool) {
+    // Rounding the running total keeps the points adding up to the whole, as with three weights of 10/3.
+    let (mut exact, rounded) = (0.0, |total: f64| (total * 100.0).round() / 100.0);
     for (id, title, is_visible) in [("tests", "The tests", true), ("hidden", "Hidden tests", false)] {
         let own = tests.iter().filter(|(_, test)| test.is_visible.unwrap_or(is_visible_by_default) == is_visible);
         let criterion = |(name, test): &(String, &Test)| {
-            let points = test.weight.unwrap_or(0.0).max(0.0);
+            let before = rounded(exact);
+            exact += test.weight.unwrap_or(0.0).max(0.0);
+            let points = rounded(exact) - before;
             Criterion::new(name, &format!("Test `{name}`"), points, "tests", vec![name.clone()])
         };
         let mut settings = Table::from_iter([("suite".into(), suite.into())]);
@@ -67,8 +71,11 @@ pub fn add_weighted(course: &mut Course, suite: &str, tests: &[(String, &Test)],
 
 /// False where the runner is started as `JSONTestRunner(visibility="hidden")`.
 fn is_visible_by_default(source: &Source) -> Result<bool> {
-    let setting = Regex::new(r#"JSONTestRunner\([^)]*?\bvisibility\s*=\s*["'](\w+)"#).expect("it is valid");
-    let hides = |text: String| setting.captures(&text).is_some_and(|found| &found[1] != "visible");
+    // The starter may give the setting among other arguments, or through a variable.
+    let setting = Regex::new(r#"(?im)^[^#\n]*?\b(?:default_)?visibility\s*=\s*["'](\w+)"#).expect("it is valid");
+    let hides = |text: String| {
+        text.contains("JSONTestRunner") && setting.captures_iter(&text).any(|found| &found[1] != "visible")
+    };
     Ok(!source.folder.sources()?.values().any(|file| hides(file.text())))
 }
 
