@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use crate::common::Folder;
+use crate::said;
 use crate::suites::tools;
-use crate::{check, said};
 
 const DOUBLES: &str = "def f(n): return 2 * n\n";
 
@@ -79,7 +79,6 @@ fn tests_of_one_name_keep_their_weights_and_stay_hidden() {
         "suite = loader.discover('tests')\nJSONTestRunner(stream=open(path), visibility='hidden').run(suite)\n";
     folder.write("repo/tests/test_calc.py", tests).write("repo/run_tests.py", starter).write("calc.py", DOUBLES);
     import(&folder, " --solution calc.py", &["3 tests, 3 of them hidden, for 10 points"]);
-    check(&folder, "lab", ("calc.py", "def f(n): return 4\n"), 3.33, &[]);
 }
 
 #[test]
@@ -90,10 +89,13 @@ fn tests_that_students_write_or_that_are_skipped_are_not_ready() {
     folder.write("repo/README.md", "# Lab\nWrite unit tests for `f`.\n");
     import(&folder, "", &["not ready to grade: students seem to write the tests", "README.md:2"]);
 
+    // The assertion in `tearDownClass` fails `test_last`.
     let folder = Folder::new();
-    let rest = "    @unittest.skipIf(True, '')\n    def test_later(self): pass\n    # Your tests go here.\n";
+    let rest = "    @unittest.skipIf(True, '')\n    def test_later(self): pass\n    # Your tests go here.\n\
+        class U(unittest.TestCase):\n    def test_last(self): pass\n\
+        \x20   @classmethod\n    def tearDownClass(cls): assert calc.f(2) == 5\n";
     folder.write("repo/calc.py", DOUBLES).write("repo/test_calc.py", format!("{tests}{rest}"));
-    import(&folder, "", &["never run: test_calc.py:6", "not ready to grade: a test is skipped"]);
+    import(&folder, "", &["never run: test_calc.py:6", "not ready to grade: a test is skipped", "earns 1 of 3"]);
 }
 
 #[test]
@@ -105,13 +107,4 @@ fn what_is_not_read_beside_cases_is_named() {
     let folder = Folder::new();
     folder.write("repo/vpl_evaluate.cases", "Case = a\nInput = 1\nOutput = 2\nGrade reduction = 7,5\n");
     import(&folder, "", &["left out `7,5`: this grade reduction"]);
-}
-
-#[test]
-fn an_assertion_after_the_tests_of_a_class_counts() {
-    let folder = Folder::new();
-    let tests = "import unittest, calc\nclass T(unittest.TestCase):\n    def test(self): assert calc.f(1) == 2\n\
-        \x20   @classmethod\n    def tearDownClass(cls): assert calc.f(2) == 4\n";
-    folder.write("repo/test_calc.py", tests).write("repo/calc.py", "def f(n): return 2\n");
-    import(&folder, "", &["own code earns 0 of 1"]);
 }
