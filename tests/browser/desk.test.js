@@ -1,7 +1,7 @@
 // The desk, as an instructor and a TA use it: the real server, in a real browser.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import axe from "axe-core";
 import { MARKUP, framegrade, gradeWeek } from "./course.js";
@@ -127,6 +127,16 @@ test("a class is graded by hand without names, and a comment of the bank changes
       await (done < 7 ? sees(page, ".eyebrow", `${done} of 7 graded`) : sees(page, "h1", "Everyone has a grade"));
     }
   }));
+
+test("a deadline that names its zone stays as it is when the penalty is changed", () => {
+  writeFileSync(`${root}/out/policy.toml`, `${policy()}\n[late]\ndeadline = "2026-02-03T23:59:00-06:00"\n`);
+  return visit("decisions", async (page) => {
+    await press(page, "Change: Late work");
+    await page.getByLabel("Penalty").fill("2");
+    await press(page, "Save");
+    await sees(page, "#toast", "Deadline 2026-02-03T23:59:00-06:00, with a penalty of 2");
+  });
+});
 
 test("the gradebook and the feedback are downloaded, and the command line agrees", () =>
   visit("finish", async (page) => {

@@ -233,6 +233,8 @@ function begin(order, title, about, previewed) {
   for (const control of controls()) {
     const value = order.values?.[control.name];
     if ("zone" in control.dataset) control.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
+    // The control for times knows no zones and no weeks, so a time that has either is edited as it was written.
+    if ("time" in control.dataset) control.type = /^(\d{4}-\d\d-\d\d( \d\d:\d\d)?)?$/.test(String(value ?? "")) ? "datetime-local" : "text";
     if (value === undefined || value === null) continue;
     if (control.type === "radio") control.checked = control.value === value;
     else if (control.type === "datetime-local") control.value = `${value} 23:59`.slice(0, 16);
@@ -394,6 +396,8 @@ document.addEventListener("keydown", (event) => {
   if (keyed instanceof HTMLInputElement) keyed.focus();
   event.preventDefault();
 });
+
+document.addEventListener("beforeinput", (event) => leaving && event.preventDefault());
 
 // A page that the browser keeps for Back is blank until it has been asked for again, since names may be hidden by then.
 window.addEventListener("pagehide", (event) => (document.body.hidden = event.persisted));
