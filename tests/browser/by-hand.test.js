@@ -63,6 +63,15 @@ test("no grade is saved from a default, and a second grader is asked before thei
     }),
   ));
 
+test("a comment that the page did not show is asked about, and keys after Enter do not reach the score that was saved", () =>
+  visit("hand?at=gus", async (page) => {
+    const data = { do: "put", save: true, kind: "comment", students: ["gus"], values: { item: "style", points: -2, text: "Long." } };
+    await page.request.post(`${desk.address}act`, { data, headers: { origin: new URL(desk.address).origin } });
+    await keys(page, "s", "1", "Enter", "0");
+    await sees(page, "#effect", /Comments and added points\s*0\s*-2/);
+    assert.deepEqual([savedScore("gus"), await typedScore(page)], [undefined, "1"]);
+  }));
+
 test("a comment of the bank is given and taken off by mouse, and Enter then saves", () =>
   visit("hand?at=bea", async (page) => {
     await page.locator(".line").nth(1).click();

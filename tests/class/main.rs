@@ -10,6 +10,7 @@ mod exceptions;
 mod grade;
 mod kills;
 mod late;
+mod later;
 mod outdated;
 mod pages;
 mod people;

@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Write};
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
-use std::process::Stdio;
+use std::process::{Child, Stdio};
 
 use predicates::prelude::*;
 use predicates::str::contains;
@@ -129,12 +129,11 @@ fn an_excused_lab_is_left_out_of_the_term() {
     course.write("out/overrides.csv", "student,style\nb,EX\n").grade().code(2).stderr(contains("a whole lab"));
 }
 
-#[test]
-fn the_table_is_printed_and_the_desk_is_usable_before_repairs_are_looked_for() {
-    let course = Course::new(&[("a.py", &RIGHT.replace("* 2", "* 3"))]);
+/// Starts `grade`, which prints its table and then waits, before it looks for repairs, until the stream is read.
+fn grade_as_far_as_the_table(course: &Course) -> (Child, UnixStream) {
     // `grade` warns of this ruling after its table. Its standard error is full, so it waits there until that is read.
     course.policy("[[ruling]]\nmistake = 'none'\naccept = true\n");
-    let (mut full, mut warnings) = UnixStream::pair().unwrap();
+    let (mut full, warnings) = UnixStream::pair().unwrap();
     full.set_nonblocking(true).unwrap();
     while full.write(b" ").is_ok() {}
     full.set_nonblocking(false).unwrap();
@@ -142,14 +141,33 @@ fn the_table_is_printed_and_the_desk_is_usable_before_repairs_are_looked_for() {
     let mut grade =
         command.env("FRAMEGRADE_SCORES_ONLY", "0").stdout(Stdio::piped()).stderr(OwnedFd::from(full)).spawn().unwrap();
     drop(command);
-    let mut table = BufReader::new(grade.stdout.take().unwrap()).lines();
+    let mut table = BufReader::new(grade.stdout.as_mut().unwrap()).lines();
     assert!(table.any(|line| line.unwrap().contains("framegrade desk out")));
+    (grade, warnings)
+}
 
+#[test]
+fn a_search_that_was_stopped_is_on_the_queue_until_it_is_finished() {
+    let course = Course::new(&[("a.py", &RIGHT.replace("2)", "2"))]);
+    let (mut grade, _warnings) = grade_as_far_as_the_table(&course);
+    grade.kill().unwrap();
+    grade.wait().unwrap();
+    let desk = Desk::open(&course);
+    assert!(desk.body("").contains("task unsearched") && desk.body("finish").contains("Unfinished search"));
+    course.command("regrade out").env("FRAMEGRADE_SCORES_ONLY", "0").assert().success();
+    let queue = desk.body("");
+    assert!(queue.contains("Count the repair") && !queue.contains("task unsearched"), "{queue}");
+}
+
+#[test]
+fn the_table_is_printed_and_the_desk_is_usable_before_repairs_are_looked_for() {
+    let course = Course::new(&[("a.py", &RIGHT.replace("* 2", "* 3"))]);
+    let (mut grade, mut warnings) = grade_as_far_as_the_table(&course);
     let desk = Desk::open(&course);
     assert!(desk.body("").contains("still being looked for") && course.result("a")["repair"].is_null());
     desk.save(json!({"kind": "override", "students": ["a"], "values": {"add": 1}}));
     assert!(
-        desk.send("export?to=csv", "")["error"].is_null()
+        desk.send("export?to=csv", "")["remarks"].to_string().contains("before you upload")
             && desk.page("download/double-csv.csv").contains("graded,1,10")
     );
     std::io::copy(&mut warnings, &mut std::io::sink()).unwrap();

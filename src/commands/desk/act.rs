@@ -9,7 +9,7 @@ use super::conflict::ChangedField;
 use super::describe::{self, DecisionView};
 use super::mask::NameMask;
 use super::request::{ActionRequest, Operation, Plan};
-use super::{Desk, DeskState, assignment, journal, words};
+use super::{Desk, DeskState, assignment, hand, journal, words};
 use crate::course::class::{Origin, ScoredClass};
 use crate::course::policy::edit::{Decision, Draft};
 use crate::model::points::Points;
@@ -27,6 +27,7 @@ struct Row<'a> {
     id: &'a str,
     name: Option<&'a str>,
     score: Option<Points>,
+    automatic_score: Option<Points>,
     status: Status,
     adjustments: &'a [Adjustment],
     excused: bool,
@@ -47,7 +48,7 @@ struct ScoreChange<'a> {
     over: bool,
     /// It was excused, and whether it is now.
     excused: (bool, bool),
-    /// A ruling gives them points, and they have points that were added by hand, perhaps for the same mistake.
+    /// Their mistakes cost less, and they have points that were added by hand, perhaps for the same mistakes.
     has_added_points: bool,
 }
 
@@ -74,6 +75,12 @@ impl Row<'_> {
     fn sum_of(&self, kind: AdjustmentKind) -> Points {
         self.adjustments.iter().filter(|made| made.kind == kind).map(|made| made.change).sum()
     }
+
+    /// The score that answers, rulings and a repair leave.
+    fn earned(&self) -> Points {
+        let paid_back = self.sum_of(AdjustmentKind::Ruling) + self.sum_of(AdjustmentKind::Repair);
+        self.automatic_score.unwrap_or_default() + paid_back
+    }
 }
 
 fn rows(results: &Results) -> impl Iterator<Item = Row<'_>> {
@@ -81,6 +88,7 @@ fn rows(results: &Results) -> impl Iterator<Item = Row<'_>> {
         id: student.called(),
         name: student.name.as_deref(),
         score: student.score,
+        automatic_score: None,
         status: Status::Missing,
         adjustments: &student.adjustments,
         excused: student.excused,
@@ -90,6 +98,7 @@ fn rows(results: &Results) -> impl Iterator<Item = Row<'_>> {
         id: &result.id,
         name: result.student.name.as_deref(),
         score: result.score,
+        automatic_score: result.automatic_score,
         status: result.status,
         adjustments: &result.adjustments,
         excused: result.excused,
@@ -122,7 +131,7 @@ impl<'a> Effect<'a> {
                 over: new.is_above_maximum,
                 excused,
                 has_added_points: new.sum_of(AdjustmentKind::Override) > Points::ZERO
-                    && old.is_some_and(|old| new.sum_of(AdjustmentKind::Ruling) > old.sum_of(AdjustmentKind::Ruling)),
+                    && old.is_some_and(|old| new.earned() > old.earned()),
             });
         }
         let (scores, more) = (moved.iter().filter(|m| m.change.is_some()).count(), moved.len().saturating_sub(LISTED));
@@ -148,6 +157,21 @@ fn signature(by: &str) -> (String, String) {
     (escape::line(&escape::shorten(&by, 60)), jiff::Timestamp::now().strftime("%Y-%m-%d %H:%M UTC").to_string())
 }
 
+/// A warning if `plan` adds points to an item that still waits for its grade by hand, since they then are that grade.
+fn graded_in_passing(plan: &Plan, view: &DeskState) -> Option<String> {
+    let results = &view.scored.results;
+    let gives_points = |new: &&Decision| new.value["add"].as_f64().is_some_and(|points| points >= 0.0);
+    plan.edits.iter().flat_map(|edit| &edit.new).filter(gives_points).find_map(|new| {
+        let result = &results.submissions[view.find(&new.text("student")?)?];
+        let item = hand::items(results).find(|item| new.value["item"] == item.id)?;
+        let warning = format!(
+            "“{}” has no grade yet, so these points become its whole grade. For a bonus, add them to the total.",
+            item.title
+        );
+        (!view.scored.policy.hand_grade(result, item).is_given).then_some(warning)
+    })
+}
+
 /// The answer to a request that is not saved: what it would change, and what it would replace.
 fn preview(
     request: &ActionRequest,
@@ -158,9 +182,9 @@ fn preview(
 ) -> Result<Value> {
     let is_conflict = plan.to_be_seen.iter().any(|id| !request.seen.contains(id));
     let described = |decision: &Decision| {
-        let said = describe::decision(decision, &view.scored);
+        let (said, class) = (describe::decision(decision, &view.scored), &view.scored.results);
         let student = said.student.as_ref().and_then(|id| view.find(id)).filter(|_| request.blind);
-        let mask = student.map(|at| NameMask::of(&view.scored.results.submissions[at])).unwrap_or_default();
+        let mask = student.map(|at| NameMask::in_class(&class.submissions[at], class)).unwrap_or_default();
         DecisionView { what: mask.over(&said.what), ..said }
     };
     let new_warnings = after.warnings.iter().filter(|warning| !view.scored.warnings.contains(warning));
@@ -169,7 +193,7 @@ fn preview(
         adds_to: plan.added_before.iter().take(10).map(described).collect(),
         changed: &plan.changed,
         is_conflict,
-        warnings: new_warnings.map(|warning| words::remark(warning)).collect(),
+        warnings: new_warnings.map(|warning| words::remark(warning)).chain(graded_in_passing(plan, view)).collect(),
         blind: request.blind,
         ..Effect::of(&view.scored.results, results)
     };

@@ -20,6 +20,13 @@ pub(super) struct ChangedField {
     mine: Value,
 }
 
+impl ChangedField {
+    /// Something that the form only showed, and that saving leaves as it is now.
+    pub fn shown(name: &str, saw: Value, theirs: Value) -> Self {
+        Self { name: name.into(), saw, mine: theirs.clone(), theirs }
+    }
+}
+
 /// The fields of a decision. A setting such as `attempt` has one, `value`.
 fn fields(decision: &Decision) -> Fields {
     decision.value.as_object().cloned().unwrap_or_else(|| Fields::from_iter([("value".into(), decision.value.clone())]))

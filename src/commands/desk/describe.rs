@@ -29,7 +29,14 @@ pub(super) fn decision(decision: &Decision, scored: &ScoredClass) -> DecisionVie
     DecisionView { id: decision.id(), kind, student, what: what(decision, scored), why, signed, value }
 }
 
-fn what(decision: &Decision, ScoredClass { results, policy, .. }: &ScoredClass) -> String {
+pub(super) fn is_lapsed_review(decision: &Decision, ScoredClass { results, policy, .. }: &ScoredClass) -> bool {
+    let student = decision.text("student").filter(|_| decision.kind == "reviewed");
+    let result = student.and_then(|id| results.submissions.iter().find(|result| result.id == id));
+    result.is_some_and(|result| policy.has_lapsed_review(result))
+}
+
+fn what(decision: &Decision, scored: &ScoredClass) -> String {
+    let ScoredClass { results, policy, .. } = scored;
     let text = |key| decision.text(key).unwrap_or_default();
     let signed = |key| decision.value[key].as_f64().and_then(Points::exact).map(html::signed);
     let title = |id: Option<&String>| {
@@ -91,6 +98,9 @@ fn what(decision: &Decision, ScoredClass { results, policy, .. }: &ScoredClass) 
             let answer = |(id, same): (String, &Value)| {
                 let same = if *same == true { "the same" } else { "not the same" };
                 match results.submissions.iter().flat_map(|result| &result.questions).find(|it| it.id == id) {
+                    Some(question) if question.printed.is_empty() => {
+                        format!("printing nothing is {same} as {}", question.quoted())
+                    }
                     Some(question) => format!("{} is {same} as {}", quote(&question.printed), question.quoted()),
                     None => format!("words that no program prints now are {same}"),
                 }
@@ -110,6 +120,9 @@ fn what(decision: &Decision, ScoredClass { results, policy, .. }: &ScoredClass) 
             let lead =
                 if decision.kind == "release" { "Students see the hidden items" } else { "Grades are read from" };
             format!("{lead} {}", first_few(&names, 10))
+        }
+        "reviewed" if is_lapsed_review(decision, scored) => {
+            "Looked at before the work or its result changed, so that no longer holds".into()
         }
         "reviewed" => "Looked at, and the score stands".into(),
         "extension" => or("until", "Deadline moved to ", "Deadline waived"),

@@ -87,6 +87,9 @@ impl Desk {
         let mut remarks: Vec<String> = exported.remarks.iter().map(|remark| words::remark(&plain(remark))).collect();
         if format == Format::Feedback && class::is_being_diagnosed(&self.dir) {
             remarks.push("Lines and repairs are still being looked for. Download it again to have them too.".into());
+        } else if self.is_being_diagnosed() {
+            let remark = "Repairs and counterexamples are still being looked for. Check the queue before you upload.";
+            remarks.push(remark.into());
         }
         Ok(json!({"name": name, "remarks": remarks}))
     }

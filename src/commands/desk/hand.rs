@@ -34,9 +34,14 @@ pub(super) fn items(results: &Results) -> impl Iterator<Item = &RubricItem> {
 /// Whether `result` waits for a grade in `item`: it has none, or one that was given for other files.
 pub(super) fn waits(view: &DeskState, result: &Submission, item: &RubricItem) -> bool {
     match view.scored.policy.hand_grade(result, item) {
-        HandGrade { score: None, added: None, .. } => result.has_doubt(&DoubtKind::NoGrade),
+        HandGrade { is_given: false, .. } => result.has_doubt(&DoubtKind::NoGrade),
         HandGrade { is_outdated, .. } => is_outdated && result.has_doubt(&DoubtKind::FilesChanged),
     }
+}
+
+/// What the comments on the `item` of `result` add up to.
+pub(super) fn commented(result: &Submission, item: &RubricItem) -> Points {
+    result.comments.iter().filter(|given| given.item.as_ref() == Some(&item.id)).map(|given| given.points).sum()
 }
 
 /// A student in the list of By hand.
@@ -162,7 +167,7 @@ impl<'a> Sitting<'a> {
         let (student, item, scored) = (&self.all[at], self.item, &view.scored);
         let result = &scored.results.submissions[student.index];
         let mut detail = view.folder.detail(scored, student.index)?;
-        let mask = if blind { NameMask::of(result).with_classmates(&scored.results) } else { NameMask::default() };
+        let mask = if blind { NameMask::in_class(result, &scored.results) } else { NameMask::default() };
         let own = || view.decisions_on(&result.id);
         let offered = view.decisions.iter().filter(|decision| decision.kind == "bank").zip(&scored.policy.bank);
         let offered = offered.filter(|(_, banked)| banked.item.as_ref().is_none_or(|own| *own == item.id));
@@ -197,7 +202,7 @@ impl<'a> Sitting<'a> {
             grade,
             bank: bank.collect(),
             comments,
-            commented: result.comments.iter().filter(|c| c.item.as_ref() == Some(&item.id)).map(|c| c.points).sum(),
+            commented: commented(result, item),
             sitting: self,
         };
         Ok((turn, detail))

@@ -17,8 +17,9 @@ use crate::support::error::{Context, Result};
 
 const BLOT: char = '▒';
 /// The keys of a [`Detail`] under which stands nothing that a student or their program wrote.
-const NOT_WRITTEN: [&str; 12] = [
+const NOT_WRITTEN: [&str; 13] = [
     "id",
+    "files_key",
     "item",
     "criterion",
     "case",
@@ -94,23 +95,25 @@ fn is_caseless(c: char) -> bool {
 
 impl NameMask {
     /// For one submission, with the members of its team.
-    pub fn of(result: &Submission) -> Self {
+    fn of(result: &Submission) -> Self {
         let mut mask = Self::default();
         mask.add_submission(result);
         mask
     }
 
-    /// Also blots the whole names of classmates out of source, since a partner's name gives the student away.
-    pub fn with_classmates(mut self, results: &Results) -> Self {
+    /// For one submission among `results`. It blots the whole names of classmates too, since a partner's name gives the
+    /// student away.
+    pub fn in_class(result: &Submission, results: &Results) -> Self {
+        let mut mask = Self::of(result);
         let present = results.submissions.iter().flat_map(|it| it.student.members.iter().chain([&it.student]));
         for name in present.chain(results.missing.iter().map(|missing| &missing.student)).flat_map(|it| &it.name) {
             let name = fold(name).replace(['\'', '’'], "");
             let words: Vec<&str> = name.split(|c: char| !c.is_alphabetic()).filter(|word| word.len() > 1).collect();
             for first in &words {
-                self.classmates.extend(words.iter().filter(|it| *it != first).map(|it| format!("{first}{it}")));
+                mask.classmates.extend(words.iter().filter(|it| *it != first).map(|it| format!("{first}{it}")));
             }
         }
-        self
+        mask
     }
 
     /// For a message that could name anyone.
@@ -178,7 +181,7 @@ impl NameMask {
 
     /// `text` with the names blotted out. Each character is replaced by one, so marks keep their places.
     pub fn over(&self, text: &str) -> String {
-        if self.spellings.is_empty() {
+        if self.spellings.is_empty() && self.classmates.is_empty() {
             return text.into();
         }
         self.blot(text, false, |_, is_name| is_name)
@@ -198,25 +201,31 @@ impl NameMask {
         let mut code = vec![false; text.len()];
         unit.iter().flat_map(Unit::nodes).filter(is_code).for_each(|node| code[node.bytes()].fill(true));
         let mut tells_who = vec![false; text.len()];
-        self.other_names(text).into_iter().for_each(|found| tells_who[found].fill(true));
+        Self::other_names(text).into_iter().for_each(|found| tells_who[found].fill(true));
         self.blot(text, false, |at, is_name| !code[at] && (is_name || tells_who[at]))
     }
 
-    /// The bytes of `source` that name someone in a way that we know no spelling for: any address, what the header gives
-    /// as the author, and a classmate's whole name.
-    fn other_names(&self, source: &str) -> Vec<Range<usize>> {
-        static WORD: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"[\pL\pM]+(?:['’][\pL\pM]{2,})?").expect("a valid pattern"));
+    /// The bytes of `source` that name someone in a way that we know no spelling for: any address, and what the header
+    /// gives as the author.
+    fn other_names(source: &str) -> Vec<Range<usize>> {
         let header = &source[..source.split_inclusive('\n').take(HEADER_LINES).map(str::len).sum()];
         let credits = CREDIT.captures_iter(header).filter_map(|found| found.get(1));
-        let words: Vec<_> = WORD.find_iter(source).collect();
-        let is_classmate = |pair: &&[regex::Match]| {
-            let is_one_name = [" ", ", ", "_", "-"].contains(&&source[pair[0].end()..pair[1].start()]);
-            let joined = || fold(&[pair[0].as_str(), pair[1].as_str()].concat()).replace(['\'', '’'], "");
-            is_one_name && self.classmates.contains(&joined())
+        credits.chain(ADDRESS.find_iter(source)).map(|found| found.range()).collect()
+    }
+
+    /// The bytes of `text` that spell a classmate's whole name, as two words or run together.
+    fn classmates_in(&self, text: &str) -> Vec<Range<usize>> {
+        static WORD: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"[\pL\pM]+(?:['’][\pL\pM]{2,})?").expect("a valid pattern"));
+        let words: Vec<_> = WORD.find_iter(text).collect();
+        let are_neighbours =
+            |pair: &&[regex::Match]| [" ", ", ", "_", "-", "."].contains(&&text[pair[0].end()..pair[1].start()]);
+        let is_classmate = |name: &&[regex::Match]| {
+            let joined: String = name.iter().map(regex::Match::as_str).collect();
+            self.classmates.contains(&fold(&joined).replace(['\'', '’'], ""))
         };
-        let classmates = words.windows(2).filter(is_classmate).flatten().copied();
-        credits.chain(ADDRESS.find_iter(source)).chain(classmates).map(|found| found.range()).collect()
+        let names = words.windows(2).filter(are_neighbours).chain(words.windows(1)).filter(is_classmate);
+        names.flatten().map(regex::Match::range).collect()
     }
 
     /// Blots the characters of `text` that `hides` chooses, given their place in bytes and whether they spell a name.
@@ -226,8 +235,10 @@ impl NameMask {
         let spelt = self.spellings.iter().flat_map(|spelling| searched.find(spelling, is_file_name));
         let in_pieces = self.run_together.iter().flat_map(|name| searched.find_pieces(name));
         spelt.chain(in_pieces).for_each(|found| hidden[found].fill(true));
+        let mut is_classmate = vec![false; text.len()];
+        self.classmates_in(text).into_iter().for_each(|found| is_classmate[found].fill(true));
         let shown = |((at, c), is_name): ((usize, char), bool)| {
-            if c != '\n' && hides(at, is_name) { BLOT } else { c }
+            if c != '\n' && hides(at, is_name || is_classmate[at]) { BLOT } else { c }
         };
         text.char_indices().zip(hidden).map(shown).collect()
     }
@@ -380,8 +391,10 @@ mod tests {
         let named = |name: &str| Student { name: Some(name.into()), ..Student::default() };
         let own = Student { other_ids: vec!["S9000".into(), "zl42".into()], ..named("Li, Zoë") };
         let submissions = [own, named("O'Brien, Max")].map(|student| Submission { student, ..Submission::default() });
-        let mask = NameMask::of(&submissions[0]);
-        let mask = mask.with_classmates(&Results { submissions: submissions.into(), ..Results::default() });
+        let class = Results { submissions: submissions.into(), ..Results::default() };
+        let mask = NameMask::in_class(&class.submissions[0], &class);
+        assert_eq!(mask.over("By Max O'Brien: max is 3"), "By ▒▒▒ ▒▒▒▒▒▒▒: max is 3");
+        assert_eq!(mask.over_file_name("lab_maxobrien.py"), "lab_▒▒▒▒▒▒▒▒▒.py");
         let source = "# Author: Zozo\n# zl42 S9000 z@mail.org, with Max O’Brien\nname: str = input('Name: ')  # max\n";
         assert_eq!(
             mask.over_source("a.py", source).replace(BLOT, "*"),

@@ -30,6 +30,7 @@ use serde_json::json;
 use self::assignment::FileEdit;
 use crate::commands::author;
 use crate::course::class::{self, GradedFolder, Origin, Request, ScoredClass, comments};
+use crate::course::policy::Findings;
 use crate::course::policy::edit::{self, Decision, Draft};
 use crate::load;
 use crate::model::results::{Comment, Detail, Results};
@@ -127,6 +128,11 @@ impl DeskState {
         self.scored.results.submissions.iter().position(|result| result.id == id)
     }
 
+    /// What a review of the student `id` would settle.
+    fn findings(&self, id: &str) -> Option<Findings> {
+        Some(self.scored.policy.findings(&self.folder.automatic[self.find(id)?].result))
+    }
+
     /// The decisions on the student `id`.
     fn decisions_on(&self, id: &str) -> impl Iterator<Item = &Decision> {
         self.decisions.iter().filter(move |decision| decision.text("student").as_deref() == Some(id))
@@ -222,6 +228,12 @@ impl Desk {
                 return Ok(view);
             }
         }
+    }
+
+    /// Whether lines, repairs and counterexamples are being looked for, or are about to be.
+    fn is_being_diagnosed(&self) -> bool {
+        let is_completing = self.completing.try_lock().is_err() && class::lacks_diagnoses(&self.dir);
+        self.lacks_feedback.load(Ordering::SeqCst) || is_completing || class::is_being_diagnosed(&self.dir)
     }
 
     fn keep_feedback_complete(&self) {

@@ -1,7 +1,6 @@
 //! The desk's pages. Those that the folder has too are made from the same templates, with actions added.
 
 use std::collections::{BTreeSet, HashSet};
-use std::sync::atomic::Ordering;
 
 use serde_json::{Map, Value, json};
 
@@ -25,7 +24,7 @@ impl Desk {
     /// The page at `path`. For a browser that is `blind`, every page but By hand only says that it would show names.
     pub(super) fn page(&self, path: &str, query: &Query, blind: bool) -> Result<Option<String>> {
         let view = self.view();
-        let (results, cards) = (&view.scored.results, queue::cards(&view));
+        let (results, cards) = (&view.scored.results, queue::cards(&view, self.is_being_diagnosed()));
         let frame = |name: &str, own: Value| self.frame(&view, name, cards.len(), blind, own);
         if path == "hand" {
             let Some(sitting) = hand::Sitting::open(&view, query, blind)? else { return Ok(None) };
@@ -49,13 +48,12 @@ impl Desk {
                 id: decision.id(),
                 ..describe::decision(&view.with_current_place(decision, &detail), &view.scored)
             });
-            let own =
-                json!({"student": id, "decisions": Vec::from_iter(described), "handle": hand::handle(results, id)});
+            let own = json!({"student": id, "decisions": Vec::from_iter(described), "handle": hand::handle(results, id), "findings": view.findings(id)});
             html::staff_at_desk(results, &detail, &frame("student", own))
         } else {
             match path {
                 "" => {
-                    let shown: Vec<_> = cards.iter().take(CARDS).map(|card| card.shown(&cards)).collect();
+                    let shown: Vec<_> = cards.iter().take(CARDS).map(|card| card.shown(&cards, &view)).collect();
                     let own = json!({"cards": shown, "suspects": overview::suspect_cases(&results.submissions)});
                     html::desk("Queue", &frame("queue", own))
                 }
@@ -85,7 +83,7 @@ impl Desk {
         let shown = |error: &Error| if blind { "Show names to read why.".into() } else { error.to_string() };
         let mut frame = json!({
             "blind": blind,
-            "is_being_diagnosed": self.lacks_feedback.load(Ordering::SeqCst) || class::is_being_diagnosed(&self.dir),
+            "is_being_diagnosed": self.is_being_diagnosed(),
             "root": format!("/{}/", self.token),
             "view": name,
             "course": results.title(),
@@ -153,6 +151,8 @@ fn lms_of(result: &Submission) -> Option<&'static str> {
 fn finish(view: &DeskState, cards: &[queue::Card]) -> Value {
     let results = &view.scored.results;
     let held = results.submissions.iter().filter(|result| settled(result, false).is_none() && !result.excused);
+    let is_listed = |result: &Submission| result.student.id.is_some() || !result.student.members.is_empty();
+    let has_roster = !results.missing.is_empty() || results.submissions.iter().any(|it| it.student.id.is_some());
     let open = cards.chunk_by(|a, b| a.kind == b.kind);
     let open = open.map(|cards| (cards[0].kind, queue::Card::students(cards)));
     json!({
@@ -160,6 +160,7 @@ fn finish(view: &DeskState, cards: &[queue::Card]) -> Value {
         "total": results.submissions.len(),
         "held": html::who(held),
         "missing": results.missing.iter().filter(|student| !student.excused).count(),
+        "unlisted": html::who(results.submissions.iter().filter(|result| has_roster && !is_listed(result))),
         "excused": results.submissions.iter().filter(|result| result.excused).count()
             + results.missing.iter().filter(|student| student.excused).count(),
         "has_answers": view.decisions.iter().any(|decision| decision.kind == "answer"),

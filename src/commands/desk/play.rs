@@ -104,8 +104,9 @@ impl Plays {
     fn start(&self, view: &DeskState, student: &str, case: Option<String>, replay: bool, blind: bool) -> Result<u64> {
         let at = hand::find(view, student)
             .ok_or_else(|| Error::input("there is no such student").help("reload the page"))?;
+        let class = &view.scored.results;
         let mask =
-            Arc::new(if blind { NameMask::of(&view.scored.results.submissions[at]) } else { NameMask::default() });
+            Arc::new(if blind { NameMask::in_class(&class.submissions[at], class) } else { NameMask::default() });
         let ((keys, typed), (tell, news), view) = (mpsc::channel(), mpsc::channel(), view.clone());
         let play = move || {
             let mut keyboard = Keyboard { earlier: Vec::new(), typed, tell, shown: 0, note: None };

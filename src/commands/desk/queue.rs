@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{DeskState, describe, hand, journal};
+use crate::course::class;
 use crate::model::points::Points;
 use crate::model::results::{Answers, Doubt, DoubtKind, Status, Submission};
 use crate::report::{counterexamples, html, overview, questions};
@@ -21,6 +22,8 @@ pub(super) enum CardKind {
     Lost,
     /// A sheet of grades is not read.
     Sheet,
+    /// The search for repairs and counterexamples was stopped.
+    Unsearched,
     Question,
     /// The grader failed.
     Fault,
@@ -71,6 +74,8 @@ pub(super) struct CardView<'a> {
     card: &'a Card<'a>,
     ids: Vec<&'a str>,
     who: html::StudentLinks,
+    /// By student, the values that make a review settle no more than what the page shows.
+    reviews: BTreeMap<&'a str, Value>,
     /// The other cards that confirming these students' scores would take some of them off, with those students.
     also_settles: Vec<(CardKind, String)>,
 }
@@ -86,7 +91,7 @@ impl<'a> Card<'a> {
     }
 
     /// This card as one of `all`.
-    pub fn shown(&self, all: &[Self]) -> CardView<'_> {
+    pub fn shown(&self, all: &[Self], view: &DeskState) -> CardView<'_> {
         let ids: Vec<&str> = self.who.iter().map(|result| result.id.as_str()).collect();
         let own: BTreeSet<&str> = ids.iter().copied().collect();
         let mut shared: BTreeMap<CardKind, Vec<&String>> = BTreeMap::new();
@@ -95,7 +100,9 @@ impl<'a> Card<'a> {
             both.for_each(|id| shared.entry(other.kind).or_default().push(id));
         }
         let also_settles = shared.into_iter().map(|(kind, ids)| (kind, first_few(&ids, 3))).collect();
-        CardView { card: self, ids, who: html::who(self.who.iter().copied()), also_settles }
+        let reviewed = ids.iter().filter(|_| self.kind.ends_with_review());
+        let reviews = reviewed.map(|id| (*id, json!({"saw": view.findings(id)}))).collect();
+        CardView { card: self, ids, reviews, who: html::who(self.who.iter().copied()), also_settles }
     }
 }
 
@@ -125,7 +132,7 @@ fn reasons(view: &DeskState, result: &Submission, automatic: &Submission) -> Vec
     if result.student.marked_late && view.scored.results.deadline.is_none() && !has_decision("extension") {
         all.push((CardKind::Undated, String::new()));
     }
-    if result.higher_attempt().is_some() && !result.reviewed && !has_decision("counts") {
+    if result.higher_attempt().is_some() && !result.reviewed && !view.scored.policy.has_chosen_attempt(result) {
         all.push((CardKind::Attempt, result.id.clone()));
     }
     // Each repair gets a card of its own.
@@ -149,9 +156,12 @@ fn reasons(view: &DeskState, result: &Submission, automatic: &Submission) -> Vec
 }
 
 /// All that is open, in the order in which to take it.
-pub(super) fn cards(view: &DeskState) -> Vec<Card<'_>> {
+pub(super) fn cards(view: &DeskState, is_being_diagnosed: bool) -> Vec<Card<'_>> {
     let (results, policy) = (&view.scored.results, &view.scored.policy);
     let mut cards = Vec::new();
+    if !is_being_diagnosed && class::lacks_diagnoses(&view.folder.dir) {
+        cards.push(Card::new(CardKind::Unsearched, Vec::new(), Value::Null));
+    }
     for question in questions::open(&results.submissions) {
         let all =
             |same: bool| -> Answers { question.phrasings.iter().map(|it| (it.question.id.clone(), same)).collect() };

@@ -8,10 +8,11 @@ use serde_json::{Map, Value, json};
 use super::assignment::FileEdit;
 use super::conflict::{self, ChangedField};
 use super::mask::NameMask;
-use super::{DeskState, hand, journal};
+use super::{DeskState, describe, hand, journal};
 use crate::course::class::{self, comments};
 use crate::course::policy::edit::{Decision, Edit};
-use crate::model::results::{Detail, GeneratedInput};
+use crate::model::points::Points;
+use crate::model::results::{Detail, GeneratedInput, Results, Submission};
 use crate::support::error::{Error, Result};
 use crate::support::files::Key;
 
@@ -94,6 +95,8 @@ pub(super) struct Form {
     each: HashMap<String, Map<String, Value>>,
     /// For a form that edits one decision: each of its fields, as it was when the form was opened.
     saw: Option<Map<String, Value>>,
+    /// For a grade by hand: what the page showed as the sum of that item's comments and added points.
+    on_top: Option<Points>,
     /// The student is to have this comment of the bank once more.
     #[serde(default)]
     again: bool,
@@ -188,6 +191,10 @@ impl Form {
             plan.changed = conflict::merge(edited, current, saw);
             plan.to_be_seen.extend((!plan.changed.is_empty()).then(|| current.map_or(REMOVED.into(), Decision::id)));
         }
+        if let Some((saw, now)) = self.on_top.zip(self.on_top_now(view)).filter(|(saw, now)| saw != now) {
+            plan.changed.push(ChangedField::shown("comments and added points", json!(saw), json!(now)));
+            plan.to_be_seen.push(format!("on top {now}"));
+        }
         for new in &new {
             plan.edits.extend(self.superseded(new, view, decisions)?.into_iter().map(removal));
         }
@@ -198,10 +205,20 @@ impl Form {
         plan.added_before = decisions.iter().filter(is_rival).cloned().collect();
         plan.to_be_seen.extend(plan.added_before.iter().map(Decision::id));
         plan.edits.extend(place(new, decisions));
-        plan.replaced = plan.edits.iter().filter_map(|edit| edit.old.clone()).collect();
+        // A review that no longer holds decides nothing, so nothing is lost with it.
+        let is_void = |old: &Decision| describe::is_lapsed_review(old, &view.scored);
+        plan.replaced = plan.edits.iter().filter_map(|edit| edit.old.clone()).filter(|old| !is_void(old)).collect();
         plan.to_be_seen
             .extend(plan.replaced.iter().filter(|old| shown.is_none() || slot(old) != shown).map(Decision::id));
         Ok(plan)
+    }
+
+    /// What comments and added points come to now, in the item that this form grades by hand.
+    fn on_top_now(&self, view: &DeskState) -> Option<Points> {
+        let results = &view.scored.results;
+        let result = &results.submissions[hand::find(view, self.students.first()?)?];
+        let item = hand::items(results).find(|item| self.values.get("item").is_some_and(|id| *id == item.id))?;
+        Some(hand::commented(result, item) + view.scored.policy.hand_grade(result, item).added.unwrap_or_default())
     }
 
     /// The decisions outside its own slot that `new` takes the place of.
@@ -317,7 +334,10 @@ fn written(view: &DeskState, decisions: &[Decision], form: &Form) -> Result<Vec<
         let mut own: Map<String, Value> = [("student".into(), json!(id))].into_iter().chain(values.clone()).collect();
         own.extend(form.each.get(named).cloned().unwrap_or_default());
         if let Some(result) = result.filter(|_| kind == "comment") {
-            place_in_source(&mut own, &class::read_detail(&view.folder.dir, &result.id)?)?;
+            place_in_source(&mut own, &class::read_detail(&view.folder.dir, &result.id)?, results)?;
+        }
+        if let Some((key, value)) = result.and_then(|result| circumstance(kind, result, view)) {
+            own.entry(key).or_insert(value);
         }
         let files = result.and_then(|result| result.files_key.get(..comments::KEY_LENGTH)).filter(|_| *pinned);
         own.extend(files.map(|files| ("files".into(), files.into())));
@@ -329,12 +349,27 @@ fn written(view: &DeskState, decisions: &[Decision], form: &Form) -> Result<Vec<
     Ok(all)
 }
 
+/// The key and the value that keep a decision of this `kind` on `result` from reaching work or findings that come later.
+fn circumstance(kind: &str, result: &Submission, view: &DeskState) -> Option<(&'static str, Value)> {
+    match kind {
+        "reviewed" => Some(("saw", json!(view.findings(&result.id)?))),
+        "counts" => Some(("of", json!(result.attempts.len().max(1)))),
+        "handed_in" => {
+            let when = result.attempts.last().map_or_else(|| result.student.when(), |last| Some(last.when.clone()));
+            let time = when.filter(|when| when.starts_with(|c: char| c.is_ascii_digit()));
+            let files = result.files_key.get(..comments::KEY_LENGTH).filter(|_| result.is_last_attempt());
+            time.map(|time| ("instead_of", json!(time))).or(files.map(|files| ("files", json!(files))))
+        }
+        _ => None,
+    }
+}
+
 /// Adds the code of a comment's line. The page may have had a name blotted out of the file's.
-fn place_in_source(comment: &mut Map<String, Value>, detail: &Detail) -> Result<()> {
+fn place_in_source(comment: &mut Map<String, Value>, detail: &Detail, class: &Results) -> Result<()> {
     let Some((file, line)) = comment.get("file").zip(comment.get("line").and_then(Value::as_u64)) else {
         return Ok(());
     };
-    let blotted = NameMask::of(&detail.result).file_names(detail.sources.keys());
+    let blotted = NameMask::in_class(&detail.result, class).file_names(detail.sources.keys());
     let found = detail.sources.iter().find(|(name, _)| file == *name || *file == blotted[name]);
     let found = found.and_then(|(name, text)| Some((name, text.lines().nth((line as usize).checked_sub(1)?)?)));
     let (name, code) = found.ok_or_else(|| Error::input("the source has no such line").help("reload the page"))?;

@@ -29,6 +29,8 @@ const INDEX: &str = "index.html";
 const INDEX_RECORD: &str = ".framegrade/index";
 /// A run locks this file while it looks for lines and repairs, and leaves the folder to others.
 const DIAGNOSING: &str = ".framegrade/diagnosing";
+/// It is there while the results lack lines, repairs or counterexamples, also after their run was stopped.
+const UNDIAGNOSED: &str = ".framegrade/undiagnosed";
 const ELSEWHERE: &str = "give --out another folder";
 
 /// Starts every key of stored work. It changes with framegrade's source, not only with its version.
@@ -75,6 +77,16 @@ pub(super) fn mark_diagnosing(dir: &Path) -> Option<File> {
 /// Whether a run has written the scores to `dir`, and is still looking for lines and repairs.
 pub(crate) fn is_being_diagnosed(dir: &Path) -> bool {
     File::open(dir.join(DIAGNOSING)).is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+}
+
+/// Notes for [`lacks_diagnoses`] whether the results in `dir` do. No score depends on it, so it may fail.
+pub(super) fn note_undiagnosed(dir: &Path, lacks: bool) {
+    let _ = if lacks { fs::write(dir.join(UNDIAGNOSED), "") } else { fs::remove_file(dir.join(UNDIAGNOSED)) };
+}
+
+/// Whether the search for lines, repairs and counterexamples in `dir` has yet to be finished.
+pub(crate) fn lacks_diagnoses(dir: &Path) -> bool {
+    dir.join(UNDIAGNOSED).exists()
 }
 
 /// The results that `dir` holds, if they are this assignment's.

@@ -15,7 +15,7 @@ mod transaction;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use folder::is_being_diagnosed;
+pub(crate) use folder::{is_being_diagnosed, lacks_diagnoses};
 pub(crate) use graded_folder::{GradedFolder, ScoredClass};
 pub(crate) use keep_answers::answers_to_keep;
 pub use keep_answers::keep_answers;

@@ -127,6 +127,7 @@ pub fn grade(grader: &mut Grader, request: &Request, tell: &(dyn Fn(Progress) + 
     let version = || (Origin::version(&request.out), origin::applied_policy(&request.out));
     let goes_on = !scored.undiagnosed.is_empty() && !request.preview && !request.stops_at_scores;
     let (committed, _mark) = (version(), goes_on.then(|| folder::mark_diagnosing(&request.out)));
+    folder.iter().for_each(|_| folder::note_undiagnosed(&request.out, !scored.undiagnosed.is_empty()));
     drop(folder);
     let mut outcome = Outcome { results, earlier, warnings, recalled, undiagnosed: scored.undiagnosed.len() };
     tell(Progress::Scored(&outcome));
@@ -137,6 +138,7 @@ pub fn grade(grader: &mut Grader, request: &Request, tell: &(dyn Fn(Progress) + 
         if version() == committed {
             pool.install(|| run.add_diagnoses(&folder, &policy, &scored, &mut outcome.results.submissions, &|_| ()))?;
             commit(&folder, &outcome.results, stored.as_ref())?;
+            folder::note_undiagnosed(&request.out, false);
         } else {
             // The desk or another run has written to the folder. Repeating that run takes the findings from the cache.
             drop(folder);

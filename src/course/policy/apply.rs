@@ -5,7 +5,8 @@
 //! repair counts, the repaired copy goes through the same steps, and the higher result stands.
 
 use super::checked::Policy;
-use super::decisions::{AboveMaximum, Change, HandGrade, Override, StudentDecisions};
+use super::decisions::{AboveMaximum, Change, HandGrade, Override, Reviewed, StudentDecisions};
+use super::findings::Findings;
 use super::late::Lateness;
 use super::pin::Pin;
 use super::repair::{self, RepairRuling};
@@ -52,6 +53,16 @@ impl Policy {
         self.repair_ruling(self.students.get(id), automatic).is_some()
     }
 
+    /// What a review of this `automatic` result would settle.
+    pub fn findings(&self, automatic: &Submission) -> Findings {
+        Findings::of(automatic, self.counts_repair(&automatic.id, automatic))
+    }
+
+    /// Whether the final `result` has reviews, and none of them is of the work and the findings as they are now.
+    pub fn has_lapsed_review(&self, result: &Submission) -> bool {
+        !result.reviewed && self.students.get(&result.id).is_some_and(|own| !own.reviewed.is_empty())
+    }
+
     /// How the student of the final `result` stands in an `item` that is graded by hand.
     pub fn hand_grade(&self, result: &Submission, item: &RubricItem) -> HandGrade {
         let Some(own) = self.students.get(&result.id) else { return HandGrade::default() };
@@ -62,6 +73,7 @@ impl Policy {
             score: set.map(|set| set.change.points()),
             added: additions().map(|added| added.change.points()).reduce(|sum, points| sum + points),
             is_outdated: given.is_some_and(|given| !given.pin.fits(&result.files_key)) && !result.reviewed,
+            is_given: own.has_grade(&item.id),
         }
     }
 
@@ -74,7 +86,8 @@ impl Policy {
         rubric: &[RubricItem],
     ) -> Submission {
         let mut result = attempt.result.clone();
-        result.handed_in = decisions.handed_in.filter(|_| result.is_last_attempt());
+        let handed_in = decisions.time_of(&result.student, result.is_last_attempt());
+        result.handed_in = handed_in.filter(|_| !decisions.timed.is_other_than(&result.files_key));
         result.automatic_score = result.score;
         let comments = decisions.comments.iter().map(|given| {
             let earlier = !given.pin.fits(&result.files_key);
@@ -84,7 +97,11 @@ impl Policy {
         let reason = decisions.added.as_ref().filter(|reason| !reason.is_empty() && result.is_last_attempt());
         result.notes.extend(reason.map(|reason| format!("Why this work was added: {reason}")));
         let total = decisions.set(None, &result.files_key);
-        let review = decisions.reviewed.iter().max_by_key(|reviewed| reviewed.pin.fits(&result.files_key));
+        let holds = |review: &&Reviewed| {
+            let saw = review.saw.as_ref().filter(|_| review.pin.fits(&result.files_key));
+            saw.is_none_or(|saw| saw.cover(&self.findings(&attempt.result)))
+        };
+        let review = decisions.reviewed.iter().filter(holds).max_by_key(|review| review.pin.fits(&result.files_key));
         let has_score = result.score.is_some() || total.is_some();
         result.reviewed = has_score && review.is_some_and(|review| review.pin.fits(&result.files_key));
 
@@ -126,7 +143,7 @@ impl Policy {
         for item in rubric {
             let id = Some(&item.id);
             let set = decisions.set(id, &adjuster.result.files_key);
-            if item.by_hand && item.points > Points::ZERO && set.is_none() && decisions.additions(id).next().is_none() {
+            if item.by_hand && item.points > Points::ZERO && !decisions.has_grade(&item.id) {
                 let message = format!("“{}” is graded by hand and has no grade yet.", item.title);
                 adjuster.doubts.push(Doubt::new(DoubtKind::NoGrade, message));
                 continue;
@@ -157,8 +174,11 @@ impl Policy {
             _ => {}
         }
         let Some(late) = &self.late else { return };
-        let Submission { id, student, .. } = &adjuster.result;
-        let terms = self.terms(late, id, student, Some(decisions), adjuster.result.is_last_attempt());
+        let Submission { id, student, files_key, .. } = &adjuster.result;
+        let mut terms = self.terms(late, id, student, Some(decisions), adjuster.result.is_last_attempt());
+        if decisions.timed.is_other_than(files_key) {
+            terms.forget_time();
+        }
         adjuster.result.notes.extend(terms.extension.as_ref().map(|extension| self.describe(extension)));
         match late.judge(&adjuster.result.student, &terms) {
             Lateness::OnTime => {}

@@ -15,6 +15,11 @@ impl Policy {
         self.students.get(id)?.attempt.as_ref()
     }
 
+    /// Whether course staff have chosen the attempt of `result`, and none has come in since.
+    pub fn has_chosen_attempt(&self, result: &Submission) -> bool {
+        self.named_attempt(&result.id).is_some_and(|named| named.of.is_none_or(|of| of >= result.attempts.len()))
+    }
+
     /// Fails if an attempt is named that `class` lacks.
     pub fn check_attempts(&self, class: &[Entry]) -> Result<()> {
         for (entry, named) in class.iter().filter_map(|entry| Some((entry, self.named_attempt(&entry.id)?))) {
@@ -81,6 +86,7 @@ impl Policy {
         let decisions = self.students.get(&attempt.result.id).map(|own| StudentDecisions {
             extension: own.extension.clone(),
             handed_in: own.handed_in,
+            timed: own.timed.clone(),
             added: own.added.clone(),
             rulings: own.rulings.clone(),
             repair: own.repair.clone().filter(|repair| repair.pin.fits(files_key)),

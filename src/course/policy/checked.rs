@@ -172,7 +172,7 @@ impl Policy {
         format!("{what} {}", extension.comment).trim().into()
     }
 
-    /// What holds for one attempt of a student. A time in the policy is that of the last attempt.
+    /// What holds for one attempt of a student.
     pub(super) fn terms(
         &self,
         late: &Late,
@@ -182,10 +182,9 @@ impl Policy {
         is_last: bool,
     ) -> DeadlineTerms {
         let days = self.accommodations.iter().filter(|more| more.is_for(id, student)).map(|more| more.days).max();
-        let of_last = own.filter(|_| is_last);
-        let mut terms =
-            late.terms(days, own.and_then(|own| own.extension.clone()), of_last.and_then(|own| own.handed_in));
-        terms.is_added = of_last.is_some_and(|own| own.added.is_some());
+        let handed_in = own.and_then(|own| own.time_of(student, is_last));
+        let mut terms = late.terms(days, own.and_then(|own| own.extension.clone()), handed_in);
+        terms.is_added = is_last && own.is_some_and(|own| own.added.is_some());
         terms
     }
 
@@ -205,6 +204,8 @@ impl Policy {
             rulings,
             &self.accommodations,
         ));
-        format!("{named:?} {by_score:?} {:?} {}", self.misnamed_cost(), self.class_key)
+        let corrected = self.students.values().filter(|_| by_score.is_some()).flat_map(|own| &own.timed.instead_of);
+        let corrected: String = corrected.map(String::as_str).collect();
+        format!("{named:?} {by_score:?} {:?} {}{corrected}", self.misnamed_cost(), self.class_key)
     }
 }

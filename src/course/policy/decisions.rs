@@ -6,20 +6,22 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use super::amount::Amount;
+use super::findings::Findings;
 use super::late::Extension;
 use super::pin::Pin;
 use super::repair::RepairRuling;
 use super::ruling::Ruling;
 use crate::model::points::Points;
-use crate::model::results::Comment;
+use crate::model::results::{Comment, Student};
 
 /// What a policy says of one student.
 #[derive(Debug, Default)]
 pub(super) struct StudentDecisions {
     pub extension: Option<Extension>,
-    /// Of their last attempt.
+    /// The time that course staff gave for the `timed` work.
     pub handed_in: Option<Timestamp>,
-    /// If course staff added that attempt, the reason that they gave.
+    pub timed: TimedWork,
+    /// If course staff added their last attempt, the reason that they gave.
     pub added: Option<String>,
     /// If they are excused from the lab, the reason.
     pub excused: Option<String>,
@@ -34,6 +36,22 @@ pub(super) struct StudentDecisions {
     pub repair: Option<RepairRuling>,
     pub patch: Option<Patch>,
     pub dialect: Option<toml::Table>,
+}
+
+/// The work that a time of handing in was given for. By default that is the last attempt, whichever it is.
+#[derive(Debug, Clone, Default)]
+pub(super) struct TimedWork {
+    /// The time that the download gives for it.
+    pub instead_of: Option<String>,
+    /// The start of the key of its files.
+    pub files: Option<String>,
+}
+
+impl TimedWork {
+    /// Whether the time is known to be for other files than those with this key.
+    pub fn is_other_than(&self, files_key: &str) -> bool {
+        self.files.as_ref().is_some_and(|files| !files_key.starts_with(files))
+    }
 }
 
 #[derive(Debug)]
@@ -74,6 +92,8 @@ pub(crate) struct HandGrade {
     pub added: Option<Points>,
     /// It was given for other files, and nobody has confirmed it for these.
     pub is_outdated: bool,
+    /// See [`StudentDecisions::has_grade`].
+    pub is_given: bool,
 }
 
 /// An instructor's repair of one submission.
@@ -88,6 +108,8 @@ pub(super) struct Patch {
 #[derive(Debug)]
 pub(super) struct Reviewed {
     pub comment: String,
+    /// Without it, the review settles whatever is found.
+    pub saw: Option<Findings>,
     pub pin: Pin,
 }
 
@@ -98,9 +120,24 @@ impl StudentDecisions {
         sets.min_by_key(|set| !set.pin.fits(files_key))
     }
 
-    /// The overrides that add to an item, or to the total.
+    /// The overrides that add to an item, or to the total. Those that take points come last, so that the order in which
+    /// they were written does not decide how much of them the floor of 0 cuts off.
     pub fn additions(&self, item: Option<&String>) -> impl Iterator<Item = &Override> {
-        self.overrides.iter().filter(move |o| o.item.as_ref() == item && matches!(o.change, Change::Add(_)))
+        let own = self.overrides.iter().filter(|o| o.item.as_ref() == item && matches!(o.change, Change::Add(_)));
+        let (taking, giving): (Vec<_>, Vec<_>) = own.partition(|added| added.change.points() < Points::ZERO);
+        giving.into_iter().chain(taking)
+    }
+
+    /// Whether an item that is graded by hand has a grade: a score, or points that were given. A deduction is none.
+    pub fn has_grade(&self, item: &String) -> bool {
+        let grades = |change| !matches!(change, Change::Add(points) if points < Points::ZERO);
+        self.overrides.iter().any(|o| o.item.as_ref() == Some(item) && grades(o.change))
+    }
+
+    /// The time that course staff gave for the attempt that `student` describes.
+    pub fn time_of(&self, student: &Student, is_last: bool) -> Option<Timestamp> {
+        let is_timed = self.timed.instead_of.as_ref().map_or(is_last, |time| student.when().as_ref() == Some(time));
+        self.handed_in.filter(|_| is_timed)
     }
 
     pub fn pins(&mut self) -> impl Iterator<Item = &mut Pin> {
@@ -115,6 +152,8 @@ impl StudentDecisions {
 #[derive(Debug)]
 pub(super) struct NamedAttempt {
     pub number: usize,
+    /// How many attempts it was chosen from.
+    pub of: Option<usize>,
     pub comment: String,
     /// Its file and line.
     pub place: String,

@@ -5,6 +5,7 @@ use toml::Spanned;
 use unicode_normalization::UnicodeNormalization;
 
 use super::amount::Amount;
+use super::findings::Findings;
 use super::time::WrittenTime;
 use crate::model::answers::AnswerEntry;
 use crate::model::points::Points;
@@ -124,6 +125,8 @@ pub(super) struct ExtensionEntry {
 pub(super) struct HandedInEntry {
     pub student: Spanned<Id>,
     pub at: Spanned<WrittenTime>,
+    pub instead_of: Option<String>,
+    pub files: Option<String>,
     #[serde(default, rename = "comment")]
     _comment: String,
 }
@@ -180,6 +183,7 @@ pub(super) struct AboveMaximumEntry {
 #[serde(deny_unknown_fields)]
 pub(super) struct ReviewedEntry {
     pub student: Spanned<Id>,
+    pub saw: Option<Findings>,
     #[serde(default)]
     pub comment: String,
     pub files: Option<String>,
@@ -229,6 +233,7 @@ pub(super) enum AttemptRule {
 pub(super) struct CountsEntry {
     pub student: Spanned<Id>,
     pub attempt: Spanned<usize>,
+    pub of: Option<usize>,
     #[serde(default)]
     pub comment: String,
 }

@@ -40,6 +40,15 @@ pub(super) struct DeadlineTerms {
     handed_in: Option<Timestamp>,
     /// Course staff added it, so no LMS has marked it.
     pub is_added: bool,
+    /// Course staff gave a time for the files that it has replaced.
+    had_time: bool,
+}
+
+impl DeadlineTerms {
+    /// Drops the time that course staff gave, since it was for other files.
+    pub fn forget_time(&mut self) {
+        self.had_time = self.handed_in.take().is_some();
+    }
 }
 
 pub(super) enum Lateness {
@@ -85,11 +94,11 @@ impl Late {
         match extension.filter(is_longer) {
             Some(own) => {
                 let deadline = own.until.map(|until| Deadline::new(until, self.zone.as_ref()));
-                DeadlineTerms { extension: Some(own), deadline, handed_in, is_added: false }
+                DeadlineTerms { extension: Some(own), deadline, handed_in, is_added: false, had_time: false }
             }
             None => {
                 let extension = days.map(|_| Extension { until: Some(usual.at), comment: String::new() });
-                DeadlineTerms { extension, deadline: Some(usual), handed_in, is_added: false }
+                DeadlineTerms { extension, deadline: Some(usual), handed_in, is_added: false, had_time: false }
             }
         }
     }
@@ -121,6 +130,9 @@ impl Late {
         match student.marked_late {
             false if terms.is_added && self.penalty != Amount::default() => {
                 Lateness::Unknown("Course staff added this work, and gave no time. No late penalty is taken yet.")
+            }
+            false if terms.had_time && self.penalty != Amount::default() => {
+                Lateness::Unknown("The work has changed since its time was given. No late penalty is taken yet.")
             }
             false => Lateness::OnTime,
             true if mark_suffices || self.penalty == Amount::default() => {

@@ -87,7 +87,7 @@ impl Decided {
         for _ in 0..3 {
             let (mistake, cap) = (rng.usize(..MISTAKES.len()), rng.i64(-3..4).max(0));
             all.push(Self::Ruling { mistake, cap, by_criterion: rng.bool(), is_personal: rng.bool() });
-            all.push(Self::Add { item: rng.bool().then(|| rng.usize(..2)), points: rng.i64(1..5) });
+            all.push(Self::Add { item: rng.bool().then(|| rng.usize(..2)), points: rng.i64(-9..7) });
         }
         all.retain(|_| rng.bool());
         rng.shuffle(&mut all);
@@ -140,8 +140,9 @@ fn model_of_program(mistakes: u8, repair_cost: i64, decided: &[Decided]) -> (i64
             _ => {}
         }
     }
+    let items = items.map(|score| score.max(0));
     let most: i64 = items.iter().map(|score| (*score).max(10)).sum();
-    let total = (items[0] + items[1] - repair_cost).max(0) + added;
+    let total = ((items[0] + items[1] - repair_cost).max(0) + added).max(0);
     let total = if decided.contains(&Decided::Cut) { total.min(most) } else { total };
     (total, total > most || most > 20)
 }
@@ -209,7 +210,7 @@ fn scored(student: &Automatic, decided: &[Decided]) -> Submission {
 fn scores_follow_the_model_whatever_the_order_and_forgiving_never_lowers_one() {
     let mut rng = Rng::with_seed(33);
     let (mut repairs, mut above) = (0, 0);
-    for _ in 0..400 {
+    for _ in 0..600 {
         let mut work =
             || Work { mistakes: rng.u8(..16), repaired: rng.bool().then(|| rng.u8(..16)), day: rng.i64(1..9) };
         let works = [work(), work()];

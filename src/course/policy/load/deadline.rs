@@ -1,6 +1,7 @@
 //! Reads the deadline, and each student's own times, from a policy and its course file.
 
 use super::loader::{Loader, once};
+use crate::course::policy::decisions::TimedWork;
 use crate::course::policy::late::{Extension, Late};
 use crate::course::policy::sources::PolicyFiles;
 use crate::course::policy::time::{ADD_ZONE, Calendar};
@@ -32,13 +33,19 @@ impl Loader<'_> {
         }
         for entry in &file.handed_in {
             let (place, at) = (toml.at(&entry.student), calendar.hand_in_time(toml, &entry.at)?);
-            once(&mut self.student(&entry.student.get_ref().text(), place)?.handed_in, at, place, "handed_in")?;
+            let decisions = self.student(&entry.student.get_ref().text(), place)?;
+            decisions.timed = TimedWork { instead_of: entry.instead_of.clone(), files: entry.files.clone() };
+            once(&mut decisions.handed_in, at, place, "handed_in")?;
         }
         // Of several pieces of added work, the last one written is the last attempt. A `[[handed_in]]` corrects its time.
         for entry in file.added.iter().rev() {
             let at = entry.at.as_ref().map(|at| calendar.hand_in_time(toml, at)).transpose()?;
             let decisions = self.student(&entry.student.get_ref().text(), toml.at(&entry.student))?;
             if decisions.added.is_none() {
+                // Added work has no time in the download, so a correction of such a time is about other work.
+                if decisions.timed.instead_of.take().is_some() {
+                    decisions.handed_in = None;
+                }
                 (decisions.added, decisions.handed_in) = (Some(entry.comment.clone()), decisions.handed_in.or(at));
             }
         }

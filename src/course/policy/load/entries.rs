@@ -34,7 +34,8 @@ impl Loader<'_> {
         for entry in &file.reviewed {
             let (id, place) = (entry.student.get_ref().text(), toml.at(&entry.student));
             let pin = self.pin(&[&id, "reviewed", &entry.comment], entry.files.as_deref());
-            self.student(&id, place)?.reviewed.push(Reviewed { comment: entry.comment.clone(), pin });
+            let reviewed = Reviewed { comment: entry.comment.clone(), saw: entry.saw.clone(), pin };
+            self.student(&id, place)?.reviewed.push(reviewed);
         }
         file.repair.iter().try_for_each(|entry| self.repair(toml, entry))?;
         file.bank.iter().try_for_each(|entry| self.bank(toml, entry))?;
@@ -154,7 +155,12 @@ impl Loader<'_> {
 
     pub fn counts(&mut self, toml: &SourceText, entry: &CountsEntry) -> Result<()> {
         let (number, place) = (*entry.attempt.get_ref(), toml.at(&entry.student));
-        let named = NamedAttempt { number, comment: entry.comment.clone(), place: toml.at(&entry.attempt).name() };
+        let named = NamedAttempt {
+            number,
+            of: entry.of,
+            comment: entry.comment.clone(),
+            place: toml.at(&entry.attempt).name(),
+        };
         once(&mut self.student(&entry.student.get_ref().text(), place)?.attempt, named, place, "counts")
     }
 

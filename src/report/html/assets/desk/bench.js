@@ -48,11 +48,11 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
-/** The score box. It is empty until someone has chosen a score, and what was typed there outlasts a reload. */
+/** The score box. It is empty until someone has chosen a score, and what was typed there outlasts a reload, but not new files. */
 function startGrading() {
   const form = /** @type {HTMLFormElement} */ (document.querySelector("#grade"));
   const [box, most, order] = [one("#grade [name=score]"), Number(form.dataset.most), JSON.parse(form.dataset.order ?? "{}")];
-  const draftKey = `draft ${one("#desk").dataset.root} ${order.values.item} ${order.students[0]}`;
+  const draftKey = `draft ${one("#desk").dataset.root} ${order.values.item} ${order.students[0]} ${form.dataset.files}`;
   /** The saved score as it was when the person last could have read it in the box. */
   let saw = "";
   const score = () => (box.value.trim() ? Number(box.value.replace(",", ".")) : NaN);
@@ -89,7 +89,17 @@ function startGrading() {
       one("#no-score").textContent = `Give a score from 0 to ${most} first: s types one, and f gives full marks.`;
       return;
     }
-    const detail = { ...order, next: form.dataset.next, values: { ...order.values, score: score() }, saw: JSON.parse(saw) };
+    const detail = {
+      ...order,
+      next: form.dataset.next,
+      values: { ...order.values, score: score() },
+      saw: JSON.parse(saw),
+      // This is read when the order is sent, so it includes this tab's own comments that are still being saved.
+      get on_top() {
+        const { commented, added } = one("#stands").dataset;
+        return Math.round((Number(commented) + Number(added)) * 100) / 100;
+      },
+    };
     document.dispatchEvent(new CustomEvent("order", { detail }));
   });
   fill();
