@@ -254,3 +254,21 @@ fn a_missing_compiler_is_a_fault_of_the_grader() {
     let mut command = folder.command("check a mine.cpp");
     command.env("PATH", folder.path()).assert().code(3).stdout(contains("0 / 10").not());
 }
+
+/// Each of the thousands of bytes on that line is a value in doubt. The judge must not read the line again for each.
+#[test]
+fn a_flood_on_one_line_is_graded_and_told_once() {
+    let folder = Folder::new();
+    for (name, input, output) in
+        [("a", "'one'", "one"), ("b", "'one two' 'six'", "one two\nsix"), ("c", "'one two'", "one two")]
+    {
+        folder.write(&format!("tests/{name}.in"), input).write(&format!("tests/{name}.out"), format!("{output}\n"));
+    }
+    folder.command("init lab --tests tests").assert().success();
+    folder.write("lab/assignment.toml", folder.read("lab/assignment.toml") + "\n[limits]\noutput_kb = 8\n");
+    let ignores_the_end =
+        "#include <stdio.h>\nint main(void) { for (int c; (c = getchar()) != 10;) if (c != 39) putchar(c); }";
+    let done = folder.write("flood.c", ignores_the_end).command("check lab flood.c").assert().code(1);
+    let said = String::from_utf8_lossy(&done.get_output().stdout).into_owned();
+    assert_eq!(said.matches("Your program does not finish").count(), 1, "{said}");
+}

@@ -67,9 +67,9 @@ impl Line {
 
     /// The line with a blank in place of each value.
     pub fn wording(&self) -> String {
-        let mut text = self.text.clone();
-        self.values.iter().rev().for_each(|value| text.replace_range(value.range.clone(), " "));
-        text
+        let starts = [0].into_iter().chain(self.values.iter().map(|value| value.range.end));
+        let ends = self.values.iter().map(|value| value.range.start).chain([self.text.len()]);
+        starts.zip(ends).map(|(start, end)| self.text.get(start..end).unwrap_or("")).collect::<Vec<_>>().join(" ")
     }
 }
 

@@ -84,10 +84,12 @@ impl Teller<'_> {
         let mut judged = Judged::default();
         for verdict in verdicts {
             let (mut certain, mut open, mut accepted) = (None, None, 0);
-            for fault in &verdict.faults {
+            // A line may hold thousands of faulty values, which all raise one question.
+            for alike in verdict.faults.chunk_by(|a, b| a == b) {
+                let fault = &alike[0];
                 let question = fault.rule.asks().then(|| self.question(verdict, fault));
                 let answer = question.as_ref().map_or(Some(false), |question| question.same);
-                accepted += usize::from(answer == Some(true));
+                accepted += if answer == Some(true) { alike.len() } else { 0 };
                 certain = certain.or((answer == Some(false)).then_some(fault));
                 open = open.or(answer.is_none().then_some(fault));
                 judged.questions.extend(question.filter(|new| judged.questions.iter().all(|old| old.id != new.id)));

@@ -6,7 +6,7 @@ use super::rule::Rule;
 const NEARLY_RIGHT: f64 = 0.8;
 
 /// Where and why a result does not pass.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Fault {
     pub rule: Rule,
     /// The lines that show it, by their index in the reference's run and in the student's. Either may be empty.

@@ -92,7 +92,9 @@ impl<'a> Ledger<'a> {
             let crash =
                 compared.traceback.as_ref().map(|it| &*it.cause).or(compared.death.as_ref().map(|it| it.heading));
             let cause = crash.filter(|_| part.loss.ends_in_crash).unwrap_or_default();
-            by_topic.entry((self.assignment.is_hidden(part.case), part.loss.topic, cause)).or_default().push(part);
+            // One crash is one mistake, whichever results it cuts short.
+            let topic = if cause.is_empty() { part.loss.topic } else { 0 };
+            by_topic.entry((self.assignment.is_hidden(part.case), topic, cause)).or_default().push(part);
         }
         let mut by_cases: BTreeMap<(&str, BTreeSet<&str>), Vec<Part<'a>>> = BTreeMap::new();
         for ((_, _, cause), parts) in by_topic {
