@@ -1,25 +1,43 @@
 //! Decides how a run ends: whether it crashed, and whether it reads as much as the reference does.
 
 use super::lexicon::Class;
+use super::messages::Demand;
 use super::read::Run;
+use super::reference::Reference;
 use super::rule::Rule;
 use super::verdict::{Fault, Verdict};
 
-/// A verdict on the ending of `actual`, if it is wrong. It has a share beside `verdicts`, those on the case's results.
-/// `refuses` says that the reference refuses some input here. `all` are the program's runs, each after the reference's.
+const TOPIC: u64 = 1;
+
+/// A verdict on the ending of `actual`, which has a share beside `verdicts`, those on the case's results. `run` is the
+/// index of the reference's run, and `all` are the program's runs, each after the reference's.
 pub fn decide(
-    expected: &Run,
+    reference: &Reference,
+    run: usize,
     actual: &Run,
     verdicts: &[Verdict],
-    refuses: bool,
     all: &[(&Run, &Run)],
 ) -> Option<Verdict> {
+    let expected = &reference.runs[run];
+    let broken = || broken_rule(expected, actual, !verdicts.is_empty(), reference.refuses_in(run), all);
     // Results that are missing have paid for whatever cut the run short.
     if verdicts.iter().any(Verdict::is_wrong) {
-        return None;
+        let is_earned =
+            tells_the_outcome(reference, expected) && actual.unread == expected.unread && broken().is_none();
+        return is_earned.then(|| Verdict { topic: TOPIC, right: vec![expected.last_step], ..Verdict::default() });
     }
-    let rule = broken_rule(expected, actual, !verdicts.is_empty(), refuses, all)?;
-    Some(Verdict::failed(1, Fault { rule, expected: Vec::new(), actual: Vec::new(), step: actual.last_step }))
+    let fault = Fault { rule: broken()?, expected: Vec::new(), actual: Vec::new(), step: actual.last_step };
+    Some(Verdict::failed(TOPIC, fault))
+}
+
+/// Whether only its ending shows that a game has recognised the winning move. `Correct! Guesses: 3` demands the count
+/// alone, and a program that miscounts has still ended the game at the right guess.
+fn tells_the_outcome(reference: &Reference, expected: &Run) -> bool {
+    let last = &expected.lines[expected.in_step(expected.last_step)];
+    reference.is_game()
+        && !expected.waits
+        && reference.runs.iter().any(|run| run.last_step != expected.last_step)
+        && last.iter().all(|line| reference.demand(line) == Demand::Nothing)
 }
 
 fn broken_rule(expected: &Run, actual: &Run, has_results: bool, refuses: bool, all: &[(&Run, &Run)]) -> Option<Rule> {

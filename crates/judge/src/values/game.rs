@@ -68,12 +68,13 @@ fn names_of_numbers(runs: &[Run]) -> Option<BTreeSet<String>> {
 }
 
 /// Takes back the faults that a game allows, and makes questions of those that it may allow.
-/// `verdicts` has those of each pair of runs.
-pub fn soften(reference: &Reference, rounds: &[Round<'_>], verdicts: &mut [Vec<Verdict>]) {
-    if reference.is_game() {
-        ask_about_pictures(rounds, verdicts);
-        allow_brief_turns(reference, rounds, verdicts);
+/// `verdicts` has those of each pair of runs. Returns for each pair the reference's lines that may be left out.
+pub fn soften(reference: &Reference, rounds: &[Round<'_>], verdicts: &mut [Vec<Verdict>]) -> Vec<Vec<usize>> {
+    if !reference.is_game() {
+        return vec![Vec::new(); verdicts.len()];
     }
+    read_pictures(rounds, verdicts);
+    allow_brief_turns(reference, rounds, verdicts)
 }
 
 /// The option that a line of the reference shows in a group of values.
@@ -82,8 +83,9 @@ pub fn option_in(line: &Line, group: u64) -> Option<&str> {
 }
 
 /// A program may show the computer's move as a picture, as a number or in another language. Such a line is printed in
-/// every round with that move, and not in every round. Only a person can tell whether it shows the right move.
-fn ask_about_pictures(rounds: &[Round<'_>], verdicts: &mut [Vec<Verdict>]) {
+/// every round with that move, and not in every round. It is right if the program shows the player's move with the same
+/// line, since the case says which move that is. Otherwise only a person can tell whether it shows the right move.
+fn read_pictures(rounds: &[Round<'_>], verdicts: &mut [Vec<Verdict>]) {
     let prints = |round: &Round<'_>, line: &Line| round.printed_lines().any(|(_, own)| own.text == line.text);
     let mut right_less_wrong: BTreeMap<u64, isize> = BTreeMap::new();
     for verdict in verdicts.iter().flatten() {
@@ -91,25 +93,37 @@ fn ask_about_pictures(rounds: &[Round<'_>], verdicts: &mut [Vec<Verdict>]) {
     }
     for round in rounds {
         for verdict in verdicts[round.pair].iter_mut().filter(|verdict| right_less_wrong[&verdict.topic] < 0) {
-            let topic = verdict.topic;
-            for fault in &mut verdict.faults {
+            let Verdict { topic, faults, right, .. } = verdict;
+            faults.retain_mut(|fault| {
                 let wanted = fault.expected.first().filter(|line| round.wanted.contains(line));
-                let Some(option) = wanted.and_then(|line| option_in(&round.expected.lines[*line], topic)) else {
-                    continue;
+                let Some(option) = wanted.and_then(|line| option_in(&round.expected.lines[*line], *topic)) else {
+                    return true;
                 };
-                let has_option = |it: &&Round<'_>| it.wanted_lines().any(|it| option_in(it.1, topic) == Some(option));
+                let is_drawn = |it: &Round<'_>| it.wanted_lines().any(|it| option_in(it.1, *topic) == Some(option));
+                let is_typed = |it: &Round<'_>| {
+                    let mut typed = it.steps.clone().filter_map(|step| it.expected.typed.get(step));
+                    typed.any(|line| line.eq_ignore_ascii_case(option))
+                };
                 let shows_it = |(_, line): &(usize, &Line)| {
                     line.is_reply()
                         && line.values.iter().all(|value| !value.is_option)
-                        && rounds.iter().filter(has_option).all(|other| prints(other, line))
+                        && rounds.iter().all(|other| !is_drawn(other) || prints(other, line))
                         && !rounds.iter().all(|other| prints(other, line))
                 };
-                let lines: Vec<usize> =
-                    round.printed_lines().filter(shows_it).take(MOST_QUOTED).map(|it| it.0).collect();
-                if !lines.is_empty() {
-                    (fault.rule, fault.actual) = (Rule::UnknownMessage, lines);
+                let lines: Vec<(usize, &Line)> = round.printed_lines().filter(shows_it).collect();
+                let shows_both = |(_, line): &(usize, &Line)| {
+                    rounds.iter().all(|other| prints(other, line) == (is_drawn(other) || is_typed(other)))
+                };
+                if rounds.iter().any(|other| is_typed(other) && !is_drawn(other)) && lines.iter().any(shows_both) {
+                    right.push(fault.step);
+                    return false;
                 }
-            }
+                if !lines.is_empty() {
+                    fault.rule = Rule::UnknownMessage;
+                    fault.actual = lines.iter().take(MOST_QUOTED).map(|(index, _)| *index).collect();
+                }
+                true
+            });
         }
     }
 }
@@ -117,7 +131,7 @@ fn ask_about_pictures(rounds: &[Round<'_>], verdicts: &mut [Vec<Verdict>]) {
 /// What a game shows after every move may be left out when the game is over: the hint after the last guess, or the
 /// letters of hangman beside `You win!`. A number that is left out there or before the first move raises a question,
 /// since it may be the final score. The program must have it right in all other turns.
-fn allow_brief_turns(reference: &Reference, rounds: &[Round<'_>], verdicts: &mut [Vec<Verdict>]) {
+fn allow_brief_turns(reference: &Reference, rounds: &[Round<'_>], verdicts: &mut [Vec<Verdict>]) -> Vec<Vec<usize>> {
     let during_play = reference.runs.iter().flat_map(|run| run.lines.iter().filter(|line| line.step < run.last_step));
     let running: HashSet<u64> = during_play.map(|line| line.shape).collect();
     let mut brief: Vec<(usize, usize, usize)> = Vec::new();
@@ -148,6 +162,7 @@ fn allow_brief_turns(reference: &Reference, rounds: &[Round<'_>], verdicts: &mut
             }
         }
     }
+    let mut excused = vec![Vec::new(); verdicts.len()];
     for (pair, index, nth) in brief.into_iter().rev() {
         let verdict = &mut verdicts[pair][index];
         if faulty.contains(&verdict.topic) || !shown.contains(&verdict.topic) {
@@ -158,9 +173,10 @@ fn allow_brief_turns(reference: &Reference, rounds: &[Round<'_>], verdicts: &mut
         if has_number(&expected.lines[fault.expected[0]]) {
             (fault.rule, fault.actual) = (Rule::UnknownMessage, Vec::new());
         } else {
-            verdict.faults.remove(nth);
+            excused[pair].extend(verdict.faults.remove(nth).expected);
         }
     }
+    excused
 }
 
 fn has_number(line: &Line) -> bool {

@@ -112,7 +112,7 @@ const OPPOSITES: [(&str, &str); 13] = [
 
 /// Names for the person who plays a game, and for the program that plays against them.
 const PLAYERS: &str = "player user human";
-const OPPONENTS: &str = "computer comp cpu pc bot ai machine opponent dealer house";
+const OPPONENTS: &str = "i computer comp cpu pc bot ai machine opponent rival enemy dealer house casino";
 
 /// Words that `in`, `un`, `im` or `il` before them deny.
 const DENIABLE: &str = "valid correct equal even sorted balanced possible available sufficient eligible divisible known \
@@ -198,6 +198,11 @@ pub fn alike(a: &str, b: &str) -> bool {
 /// Whether two stems from [`claim`] are known opposites.
 pub fn are_opposites(a: &str, b: &str) -> bool {
     OPPOSITES.iter().map(|(x, y)| (stem(x), stem(y))).any(|pair| pair == (a, b) || pair == (b, a))
+}
+
+/// Whether a folded word is one for winning or losing.
+pub fn is_outcome(word: &str) -> bool {
+    FIRST_SYNONYM.get(stem(word)).is_some_and(|first| ["win", "lose"].map(stem).contains(first))
 }
 
 /// What becomes of the player if `who` wins or loses: `computer` and `win` give `lose`. All are stems from [`claim`].

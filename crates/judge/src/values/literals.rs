@@ -21,6 +21,8 @@ pub struct Literals {
     stems: HashSet<String>,
     pairs: HashSet<(String, String)>,
     marks: HashSet<char>,
+    /// The [`strokes`] of each line that is drawn and not written.
+    pictures: HashSet<String>,
     /// They come from the source, and were not guessed from the output.
     pub is_from_source: bool,
 }
@@ -33,6 +35,8 @@ impl Literals {
 
     fn in_source(strings: &[String]) -> Self {
         let mut literals = Self { is_from_source: true, ..Self::default() };
+        let lines = strings.iter().flat_map(|string| string.lines()).flat_map(|line| line.split("\\n"));
+        literals.pictures = lines.filter(|line| is_drawn(line)).map(strokes).collect();
         for piece in strings.iter().flat_map(|string| BREAK.split(string)) {
             let mut before: Option<String> = None;
             let piece = piece.replace('’', "'").replace("\\'", "'");
@@ -85,9 +89,26 @@ impl Literals {
         self.pairs.contains(&(first.to_owned(), second.to_owned()))
     }
 
+    /// Whether a literal has this whole line as a part of a picture, as it has the `O   |` of a gallows.
+    pub fn has_picture(&self, line: &str) -> bool {
+        is_drawn(line) && self.pictures.contains(&strokes(line))
+    }
+
     pub fn has_mark(&self, mark: &str) -> bool {
         mark.chars().all(|mark| self.marks.contains(&mark))
     }
+}
+
+/// Whether a line has no word, and at least as many marks as letters and digits.
+fn is_drawn(line: &str) -> bool {
+    let marks = line.chars().filter(|c| c.is_ascii_punctuation() && !".,!?".contains(*c)).count();
+    let has_word = line.split(|c: char| !c.is_alphanumeric()).any(|word| word.chars().count() > 1);
+    !has_word && marks > 0 && marks >= line.chars().filter(|c| c.is_alphanumeric()).count()
+}
+
+/// A line without its blanks, and without the backslashes that a source may have doubled.
+fn strokes(line: &str) -> String {
+    line.chars().filter(|c| !c.is_whitespace() && *c != '\\').collect()
 }
 
 /// A run with more different words than this prints data, so only the words of every run are taken for literal.

@@ -2,6 +2,7 @@
 //! the reference's messages apart, such as `even`, tells the student's apart too.
 
 use super::lexicon::{self, Class, fold};
+use super::play;
 use super::read::Line;
 use super::slots::Slots;
 use super::template::Word;
@@ -30,7 +31,8 @@ impl Sense {
                 it.is_literal || (it.number.is_none() && !slots[&it.slot].is_echo()) || slots[&it.slot].may_be_name()
             });
             let named = named.map(|value| (value.range.start, fold(line.text_of(value))));
-            let words = line.words.iter().filter(|word| !word.is_filler()).map(|word| (word.start, word.text.clone()));
+            let words = line.words.iter().take(4 * MOST_WORDS).filter(|word| play::is_telling(line, word));
+            let words = words.map(|word| (word.start, word.text.clone()));
             let mut words: Vec<(usize, String)> = words.take(MOST_WORDS).chain(named.take(MOST_WORDS)).collect();
             words.sort();
             let in_one_clause = |(a, _): &(usize, String), (b, _): &(usize, String)| {
@@ -54,7 +56,9 @@ impl Sense {
                     sense.says_no |= has_prefix;
                     sense.claims.push((stem, is_denied != has_prefix));
                 }
-                address_the_player(&mut sense.claims[first..]);
+                play::address_the_player(&mut sense.claims[first..]);
+                let hints = clause.iter().filter_map(|(start, word)| play::hint(&line.text[..*start], word));
+                sense.claims.extend(hints.filter(|_| negation.is_none()).map(|stem| (stem.to_owned(), false)));
             }
         }
         sense
@@ -125,15 +129,6 @@ impl Sense {
             .iter()
             .enumerate()
             .flat_map(|(at, first)| self.claims[at + 1..].iter().map(move |later| (first, later)))
-    }
-}
-
-/// Puts who wins into one form, so that `The computer wins` and `Player loses` both say `You lose`.
-fn address_the_player(clause: &mut [Claim]) {
-    for at in 1..clause.len() {
-        if let Some(outcome) = lexicon::outcome_for_player(&clause[at - 1].0, &clause[at].0) {
-            (clause[at - 1].0, clause[at].0) = ("you".into(), outcome);
-        }
     }
 }
 

@@ -5,8 +5,8 @@
 //! | Read | [`read`] | Each run as lines, with its prompts set apart |
 //! | Learn | [`literals`], [`template`], [`groups`], [`menus`], [`slots`], [`figure`] | A program's literal text, and the slots of its values |
 //! | | [`reference`], [`messages`] | Which of the reference's slots are results, and which lines are a choice |
-//! | Align | [`rounds`], [`mapping`], [`meaning`] | The student's slot for each result, and words for each message |
-//! | Decide | [`results`], [`choice`], [`game`], [`strays`], [`ending`] | A [`verdict`] on each result, which names its [`rule`] |
+//! | Align | [`rounds`], [`mapping`], [`meaning`], [`play`] | The student's slot for each result, and words for each message |
+//! | Decide | [`results`], [`choice`], [`game`], [`status`], [`strays`], [`ending`] | A [`verdict`] on each result, which names its [`rule`] |
 //! | Tell | [`tell`], [`wording`], [`show`] | Sentences for the student, and questions for the instructor |
 
 mod choice;
@@ -21,6 +21,7 @@ mod meaning;
 mod menus;
 mod messages;
 mod number;
+mod play;
 mod read;
 mod reference;
 mod results;
@@ -28,6 +29,7 @@ mod rounds;
 mod rule;
 pub mod show;
 mod slots;
+mod status;
 mod strays;
 mod tell;
 mod template;
@@ -95,6 +97,7 @@ impl Learnt {
         let (indexes, mut actual): (Vec<usize>, Vec<Run>) = runs.iter().filter_map(read).unzip();
         let guide = |index: &usize| Guide {
             options: reference.options.clone(),
+            has_pictures: reference.is_game(),
             ..Guide::of(reference.results_of(*index), &assignment.value_lines)
         };
         let literals = Literals::of(subject.strings, &actual);
@@ -114,7 +117,8 @@ impl Learnt {
         for (pair, verdict) in results.decide().into_iter().chain(choices.iter().flat_map(Choosing::decide)) {
             verdicts[pair].push(verdict);
         }
-        game::soften(reference, &rounds, &mut verdicts);
+        status::ask_if_never_shown(&pairs, &mut verdicts);
+        let excused = game::soften(reference, &rounds, &mut verdicts);
         // A program that loses nothing else gets a second look, for lines that are out of place.
         let fails = |verdicts: &[Verdict]| verdicts.iter().any(|verdict| !verdict.faults.is_empty());
         if !verdicts.iter().any(|own| own.iter().any(Verdict::is_wrong)) {
@@ -135,18 +139,13 @@ impl Learnt {
                 verdicts.extend(
                     results.uncalled_for(pair).filter(|_| !expected.lines.iter().any(|line| reference.decides(line))),
                 );
-                verdicts.extend(ending::decide(
-                    expected,
-                    actual,
-                    &verdicts,
-                    reference.refuses_in(indexes[pair]),
-                    &pairs,
-                ));
+                verdicts.extend(ending::decide(reference, indexes[pair], actual, &verdicts, &pairs));
             }
             if !does_work {
                 deny_luck(&mut verdicts, expected, actual);
             }
-            let teller = tell::Teller { assignment, reference, expected, actual, leniency, answers: subject.answers };
+            let (excused, answers) = (&excused[pair], subject.answers);
+            let teller = tell::Teller { assignment, reference, expected, actual, excused, leniency, answers };
             (expected.case.clone(), teller.tell(&verdicts, &looks_at))
         };
         verdicts.into_iter().enumerate().map(tell).collect()

@@ -48,6 +48,10 @@ pub struct Line {
     pub is_figure: bool,
     /// It goes with a prompt and not with what was typed before, as a menu or a greeting does.
     pub is_menu: bool,
+    /// It stands before a prompt on that prompt's line, as `Total: 5.` does in `Total: 5. Next number:`.
+    pub leads_prompt: bool,
+    /// That prompt is a question of the program's own, whose words are free.
+    pub is_free: bool,
     /// The next stage fills in the rest: what is computed, what is not, and a hash of the latter.
     pub values: Vec<Value>,
     pub words: Vec<Word>,
@@ -105,13 +109,25 @@ impl Run {
             let output = if is_last { crash::before_report(&step.output) } else { &step.output };
             let masked = |text: String| masks.iter().fold(text, |text, mask| mask.mask(&text).into_owned());
             let mut lines: Vec<String> = screen::lines(output).into_iter().map(masked).collect();
-            lines.retain(|line| !step.is_question(line));
+            let mut free = Vec::new();
+            lines.retain_mut(|line| {
+                if !step.is_question(line) {
+                    return true;
+                }
+                line.truncate(if number > 0 { statement_before_question(line).len() } else { 0 });
+                free.push(line.clone());
+                !line.is_empty()
+            });
             if expected.is_some() && number > 0 && run.typed[number].trim().contains(' ') {
                 part_prompts_from_figure(&mut lines, steps[number - 1].output.ends_with(b" "));
             }
-            let prompts = if !is_last || run.waits { split_prompt(&mut lines, output) } else { 0 };
-            let first_prompt = lines.len() - prompts;
+            let (uncut, may_ask) = (lines.len(), !is_last || run.waits);
+            let ends_in_statement = lines.last().is_some_and(|last| free.contains(last));
+            let prompts = if may_ask && !ends_in_statement { split_prompt(&mut lines, output) } else { 0 };
+            let (first_prompt, is_cut) = (lines.len() - prompts, lines.len() > uncut);
             run.lines.extend(lines.into_iter().enumerate().map(|(index, text)| Line {
+                leads_prompt: is_cut && index + 1 == first_prompt,
+                is_free: free.contains(&text),
                 text: text.trim_end().to_owned(),
                 step: number,
                 is_prompt: index >= first_prompt,
@@ -184,6 +200,13 @@ pub fn asks(line: &str) -> bool {
     let first = tokens(line).find(|token| token.kind == Kind::Word);
     line.trim_end().ends_with([':', '?', '>'])
         || first.is_some_and(|word| lexicon::is(Class::Request, &fold(word.text)))
+}
+
+/// What a line says before it asks: `A tie,` in `A tie, want to try again? (y/n)`.
+fn statement_before_question(line: &str) -> &str {
+    let asking = line.find('?').map_or(line, |mark| &line[..mark]).trim_end();
+    let cut = [". ", "! ", ", "].iter().filter_map(|stop| asking.rfind(stop)).max();
+    cut.map(|cut| &line[..=cut]).filter(|statement| !asks(statement)).unwrap_or_default()
 }
 
 /// How many of the last lines before a wait ask for input. In `Too low. Guess: `, the sentence gets a line of its own.

@@ -63,6 +63,8 @@ pub(super) struct Teller<'a> {
     pub reference: &'a Reference,
     pub expected: &'a Run,
     pub actual: &'a Run,
+    /// The lines of `expected` that the program may leave out.
+    pub excused: &'a [usize],
     pub leniency: &'a Leniency<'a>,
     pub answers: Option<&'a Answers>,
 }
@@ -106,8 +108,8 @@ impl Teller<'_> {
         let first_wrong = first_wrong.map(|step| step.min(crashed_at.unwrap_or(step)));
         let is_sound = |step: usize| looks_at(step) && first_wrong.is_none_or(|wrong| step < wrong);
         let has_prompts = self.assignment.prompts.unwrap_or(self.assignment.dialogue.is_none());
-        judged.wording =
-            wording::differences(self.reference, self.expected, self.actual, self.leniency, has_prompts, &is_sound);
+        let Self { reference, expected, actual, excused, leniency, .. } = self;
+        judged.wording = wording::differences(reference, expected, actual, excused, leniency, has_prompts, &is_sound);
         if let Some(question) = judged.questions.first().filter(|_| judged.wording.is_empty()) {
             let (expected, actual) = (Some(question.expected.clone()), Some(question.printed.clone()));
             judged.wording.push(Reworded {

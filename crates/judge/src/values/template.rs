@@ -89,6 +89,8 @@ pub struct Guide<'a> {
     /// The instructor's `value_lines`.
     pub declared: &'a [Wildcard],
     pub is_reference: bool,
+    /// The program plays a game, and may decorate it with pictures. Their letters and digits are no values.
+    pub has_pictures: bool,
 }
 
 impl<'a> Guide<'a> {
@@ -208,6 +210,9 @@ fn part(line: &mut Line, run: &Run, literals: &Literals, guide: &Guide<'_>) {
     let (mut values, mut words) = (Vec::new(), Vec::new());
     if line.is_figure {
         (line.values, line.words) = (vec![Value { range: 0..line.text.len(), ..Value::default() }], words);
+        return;
+    }
+    if guide.has_pictures && literals.has_picture(&line.text) {
         return;
     }
     let ink = ink(&line.text, literals, guide);

@@ -45,10 +45,12 @@ fn ink(line: &Line, leniency: &Leniency<'_>, fixed: &HashSet<&str>) -> Vec<Strin
 }
 
 /// The differences in the steps that `is_sound` names. `has_prompts` says whether prompts count.
+/// `excused` are the lines of `expected` that the program may leave out.
 pub fn differences(
     reference: &Reference,
     expected: &Run,
     actual: &Run,
+    excused: &[usize],
     leniency: &Leniency<'_>,
     has_prompts: bool,
     is_sound: &dyn Fn(usize) -> bool,
@@ -56,18 +58,19 @@ pub fn differences(
     let values = expected.lines.iter().flat_map(|line| &line.values);
     let fixed = values.filter(|value| reference.slots[&value.slot].fixes_decimals());
     let fixed: HashSet<&str> = fixed.filter_map(|value| Some(&*value.number.as_ref()?.exact)).collect();
-    let read = |run: &'_ Run| {
+    let read = |run: &'_ Run, excused: &[usize]| {
         let is_prompt =
             |line: &Line| line.is_prompt || (line.step < run.last_step && line.values.is_empty() && asks(&line.text));
-        let counted =
-            run.lines.iter().enumerate().filter(|(_, line)| is_sound(line.step) && (has_prompts || !is_prompt(line)));
+        let counted = run.lines.iter().enumerate().filter(|(index, line)| {
+            is_sound(line.step) && !line.is_free && !excused.contains(index) && (has_prompts || !is_prompt(line))
+        });
         let mut lines: Vec<_> = counted.map(|(index, line)| (index, ink(line, leniency, &fixed))).collect();
         if leniency.any_order {
             lines.sort_by(|a, b| (run.lines[a.0].step, &a.1).cmp(&(run.lines[b.0].step, &b.1)));
         }
         lines
     };
-    let (wanted, printed) = (read(expected), read(actual));
+    let (wanted, printed) = (read(expected, excused), read(actual, &[]));
     let mut found = Vec::new();
     if wanted.iter().flat_map(|line| &line.1).ne(printed.iter().flat_map(|line| &line.1)) {
         found = paired([(expected, &wanted), (actual, &printed)]);

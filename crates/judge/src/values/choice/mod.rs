@@ -244,7 +244,9 @@ impl<'a> Choosing<'a> {
                 (Demand::Nothing, None) => {
                     // Any words will do, but for those that say the opposite: `Incorrect!` for `Correct!`.
                     let sense = &messages[*message].sense;
-                    let denies = |own: &Sense| own.contradicts(sense) || own.has_opposite_of(sense);
+                    let has_its_subject = |own: &Sense| own.shared(sense) > 0 || own.claims.len() == 1;
+                    let denies =
+                        |own: &Sense| own.contradicts(sense) || (own.has_opposite_of(sense) && has_its_subject(own));
                     let mut own = occasion.printed.iter().filter(|it| self.phrases[it.1].line.is_reply());
                     let is_news = |phrase: &Phrase<'_>| {
                         phrase.means.is_none_or(|it| it.0 == *message) && !is_for_another_choice(phrase)

@@ -92,7 +92,10 @@ impl Answer<'_> {
         let is_beside_number = !self.is_list && self.partner.is_some() && !is_number;
         let is_no_answer = !self.is_list && (item.value.is_working || !item.line.is_reply());
         let is_in_picture = self.is_of_game && item.line.words.is_empty() && item.line.text.contains(['|', '/', '\\']);
+        let mut steps = self.wanted.iter().take(1).map(|index| self.items.wanted[*index].line.step);
+        let is_before_play = self.is_of_game && item.line.step == 0 && steps.any(|step| step > 0);
         is_mark
+            || is_before_play
             || is_second_list
             || is_no_answer
             || (is_other_kind && (self.is_on_repeated_line(item) || is_beside_number || is_in_picture))
