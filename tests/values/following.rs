@@ -215,6 +215,54 @@ fn a_loop_may_end_in_the_programs_own_way() {
 }
 
 #[test]
+fn a_question_between_rounds_asks_again_and_a_missed_end_is_not_hidden() {
+    let program = |at_done: &str, after: &str| {
+        format!(
+            "while True:\n    sign = input('Operation: ')\n    if sign == 'done': {at_done}\n    \
+             a, b = int(input('First number: ')), int(input('Second number: '))\n    \
+             print('Result:', a + b if sign == '+' else a * b if sign == '*' else 0)\n    {after}\n"
+        )
+    };
+    let ends_if = |test: &str| program("pass", &format!("if {test}: break"));
+    let cases = ["+/5/12/done", "*/6/7/done", "+/20/8/done", "*/9/2/done", "+/1/2/*/3/5/done", "*/4/4/done"];
+    assert_outcomes(
+        &lab("format = 2", &program("break", ""), &cases),
+        &[
+            ("new", &ends_if("input('Would you like a new operation? (y/n) ') != 'y'"), "graded 90"),
+            ("or-done", &ends_if("input(\"Make another, or type 'done' to exit: \") == 'done'"), "graded 90"),
+            ("stop", &ends_if("input('Please type stop to stop: ') == 'stop'"), "graded 90"),
+            ("never-ends", &program("pass", "").replace("Operation", "Which operation"), "graded 45"),
+        ],
+    );
+}
+
+#[test]
+fn a_key_may_be_short_for_a_word_and_a_number_is_told_from_a_word() {
+    let program = |units: &str, asks: &str| {
+        format!(
+            "metres = dict(zip({units}, [0.3048, 1609.34, 1]))\n{asks}\nprint(f'{{n * metres[a] / metres[b]:.2f}}')\n"
+        )
+    };
+    let (short, number) = ("['ft', 'mi', 'm']", "n = int(input('Distance: '))");
+    let units = "a = input('Input unit: '); b = input('Output unit: ')";
+    let listed = "a = input('From unit (ft/mi/m): '); b = input('To unit (ft/mi/m): ')";
+    let amid = "a = input('Starting unit: '); n = int(input('Unit amount: ')); b = input('Desired unit: ')";
+    let in_words = format!("{number}; a = input('From: '); b = input('To: ')");
+    assert_outcomes(
+        &lab(
+            "format = 2",
+            &program(short, &format!("{number}; {units}")),
+            &["100/ft/m", "25/m/ft", "3/mi/ft", "900/m/mi"],
+        ),
+        &[
+            ("listed", &program(short, &format!("{number}; {listed}")), "graded 90"),
+            ("amid", &program(short, amid), "graded 90"),
+            ("in-words", &program("['feet', 'miles', 'meters']", &in_words), "graded 90"),
+        ],
+    );
+}
+
+#[test]
 fn each_start_of_a_case_that_restarts_is_followed() {
     let cases = ["400/30/=== restart/250/20", "90/7"];
     let folder = lab("format = 2", &[KM, LITRES, RATE].concat(), &cases);

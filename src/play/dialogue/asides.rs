@@ -22,6 +22,9 @@ static PAUSE: LazyLock<Pattern> = LazyLock::new(|| {
 static WANTS_MORE: LazyLock<Pattern> = LazyLock::new(|| {
     pattern(r"\b(or|ou|o|and|then)\W+(just )?(press|hit|type|enter|digite)|\bafter\b|when (done|fin)")
 });
+/// A prompt for which Enter goes on, whatever else it offers: `Press Enter to continue, or type q to quit`.
+static ENTER_GOES_ON: LazyLock<Pattern> =
+    LazyLock::new(|| pattern(r"^\W*(press|hit)\W+(enter|return|any key)\W+to (cont|start|begin|play|roll|keep|try)"));
 /// A question that has yes and no for its answers, though it does not show them.
 static CLOSED: LazyLock<Pattern> = LazyLock::new(|| {
     let opening = "do|would|are|is|shall|should|want|wanna|quer|deseja|desea|quieres?";
@@ -77,7 +80,8 @@ impl Aside {
                 [(&SURE, Self::Confirmation), (&EXTRA, Self::Extra), (&AGAIN, Self::Again), (&STOP, Self::Stop)];
             return Some(kinds.iter().find(|(words, _)| words.is_match(&asked)).map_or(Self::Confirmation, |it| it.1));
         }
-        if PAUSE.is_match(&text) && !WANTS_MORE.is_match(&text) && !prompt.is_menu() {
+        if PAUSE.is_match(&text) && (!WANTS_MORE.is_match(&text) || ENTER_GOES_ON.is_match(&text)) && !prompt.is_menu()
+        {
             return Some(Self::Pause);
         }
         if EXTRA.is_match(&text) && prompt.entries.iter().any(|entry| entry.key == "0" || entry.key == "1") {
@@ -115,6 +119,12 @@ impl Aside {
         replies.dedup();
         replies
     }
+}
+
+/// Whether a text speaks of another round, or of stopping.
+pub fn speaks_of_going_on(text: &str) -> bool {
+    let text = fold(text);
+    AGAIN.is_match(&text) || STOP.is_match(&text)
 }
 
 /// The sentence before a prompt, if that is the question: `Play again?` before `Type y or n:`.

@@ -88,6 +88,9 @@ impl<'a> Listener<'a> {
                 .filter(|it| it.len() > 2 && it[0].text == "+")
                 .unwrap_or_default();
         }
+        if menu.is_empty() {
+            menu = keys::trailing(&lines.join(" "));
+        }
         // Signs such as `+ - * /` are no sentences, so the lines of the prompt are read whole.
         let first = prompt.sentences.first().and_then(|first| lines.iter().rposition(|line| line.contains(first)));
         let mut keys = keys::offered(&prompt.entries, &lines[first.unwrap_or(lines.len())..].join(" "));

@@ -17,6 +17,13 @@ static ALTERNATIVES: LazyLock<Regex> = LazyLock::new(|| {
 static ENCLOSED_SIGN: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"['"(\[] ?([-+*/]) ?['")\]]"#).expect("a valid pattern"));
 
+/// A key after its label, as in `Rock-1` or `Paper: 2`.
+static TRAILING: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(\p{L}+) *(?:[-:=(\[]|-+>|=>) *(\d+)").expect("a valid pattern"));
+
+/// The most words of a source that are tried as its spelling of a key.
+const MOST_SPELLINGS: usize = 300;
+
 /// One of the answers among which a question chooses.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Key {
@@ -34,19 +41,38 @@ impl Key {
         Self { text: text.to_owned(), meaning: words::of_key(text), affirms: asides::polarity(text), is_listed: false }
     }
 
+    /// The key for an answer that is a yes or a no, if it is one.
+    pub fn yes_or_no(text: &str) -> Option<Self> {
+        let entry = Entry { key: text.to_owned(), label: String::new(), listed: false };
+        let affirms = asides::polarity_among(&entry, &[]).filter(|_| !text.contains(' '))?;
+        Some(Self { affirms: Some(affirms), ..Self::bare(text) })
+    }
+
     pub fn is(&self, text: &str) -> bool {
         fold(&self.text) == fold(text)
     }
 
-    /// Whether one of the two is a single letter, with which the other starts: `L` and `left`.
-    fn shares_initial(&self, other: &Self) -> bool {
-        let abbreviates = |letter: &Self, word: &Self| {
-            let initial = fold(&letter.text);
-            let starts = |text: &str| text.chars().count() > 1 && fold(text).starts_with(&initial);
-            let is_letter = letter.meaning.is_empty() && initial.len() == 1 && initial.starts_with(char::is_alphabetic);
-            is_letter && (starts(&word.text) || word.meaning.last().is_some_and(|last| starts(&last.stem)))
+    /// How much speaks for one of the two being short for the other. A few letters, as `mi` has of `miles`, say more
+    /// than an initial such as the `L` of `left`.
+    fn abbreviation(&self, other: &Self) -> usize {
+        let of = |short: &Self, long: &Self| {
+            let (letters, word) = (fold(&short.text), fold(&long.text));
+            if !letters.chars().all(char::is_alphabetic) {
+                return 0;
+            }
+            if letters.len() == 1 && short.meaning.is_empty() {
+                let is_named =
+                    long.meaning.last().is_some_and(|last| last.stem.len() > 1 && last.stem.starts_with(&letters));
+                return 2 * usize::from(
+                    is_named || (word.starts_with(&letters) && (word.len() > 1 || long.meaning.is_empty())),
+                );
+            }
+            let mut rest = word.chars();
+            let is_within =
+                letters.chars().next() == word.chars().next() && letters.chars().all(|it| rest.any(|own| own == it));
+            3 * usize::from(letters.len() == 2 && word.len() > 2 && short.affirms.is_none() && is_within)
         };
-        abbreviates(self, other) || abbreviates(other, self)
+        of(self, other).max(of(other, self))
     }
 
     /// How much speaks for two keys meaning the same. Words in the same order count more, since `Celsius to Fahrenheit`
@@ -57,7 +83,7 @@ impl Key {
             telling.filter_map(|word| other.meaning.iter().position(|it| it.agrees(word))).collect();
         let in_order = places.windows(2).filter(|pair| pair[0] < pair[1]).count();
         let same_polarity = self.affirms.is_some() && self.affirms == other.affirms;
-        4 * places.len() + 2 * in_order + 2 * usize::from(self.shares_initial(other)) + usize::from(same_polarity)
+        4 * places.len() + 2 * in_order + self.abbreviation(other) + usize::from(same_polarity)
     }
 }
 
@@ -88,6 +114,14 @@ pub fn offered(entries: &[Entry], text: &str) -> Vec<Key> {
         keys = list.split(|c: char| !c.is_alphabetic()).filter(is_name).map(Key::bare).collect();
     }
     keys
+}
+
+/// The keys of a menu whose labels come first. Results look the same, so it takes three keys that count up from 0 or 1.
+pub fn trailing(text: &str) -> Vec<Key> {
+    let of_entry = |found: regex::Captures<'_>| Key { meaning: words::of(&found[1]), ..Key::bare(&found[2]) };
+    let keys: Vec<Key> = TRAILING.captures_iter(text).map(of_entry).collect();
+    let counts_from = |first: usize| keys.iter().zip(first..).all(|(key, number)| key.text == number.to_string());
+    if keys.len() > 2 && (counts_from(0) || counts_from(1)) { keys } else { Vec::new() }
 }
 
 /// The signs of arithmetic that stand alone in a text, and so draw no line.
@@ -125,7 +159,7 @@ pub enum LetterCase {
 impl LetterCase {
     pub const ALL: [Self; 3] = [Self::Lower, Self::Capitalised, Self::Upper];
 
-    fn of(self, text: &str) -> String {
+    pub fn of(self, text: &str) -> String {
         let first = text.chars().next().map_or(0, char::len_utf8);
         match self {
             Self::Lower => text.to_lowercase(),
@@ -135,15 +169,16 @@ impl LetterCase {
     }
 
     /// How a program spells a key in this letter case: as one of the string `literals` of its source, which may also
-    /// be the key's initial or its whole word. For `red` that may be `Red`, and for `N` it may be `Não`.
-    pub fn spelling(self, key: &Key, literals: &[String]) -> Option<String> {
+    /// be the key's initial or its whole word. For `red` that may be `Red`, and for `ft` it may be `feet`.
+    /// `options` are the key and its rivals.
+    pub fn spelling(self, key: &Key, options: &[Key], literals: &[String]) -> Option<String> {
         let is_word = |text: &&String| text.len() <= 30 && !text.is_empty() && text.chars().all(char::is_alphabetic);
-        let candidates = || literals.iter().filter(is_word).filter(|text| self.of(text) == **text);
-        let means_the_same = |text: &&String| {
-            let other = Key::bare(text);
-            key.likeness(&other) > 0 || (key.affirms == Some(true) && ["y", "s"].contains(&&*fold(text)))
-        };
-        candidates().find(|text| key.is(text)).or_else(|| candidates().find(means_the_same)).cloned()
+        let own = literals.iter().filter(is_word).filter(|text| self.of(text) == **text);
+        let own: Vec<Key> = own.take(MOST_SPELLINGS).map(|text| Key::bare(text)).collect();
+        let is_yes = |other: &&Key| key.affirms == Some(true) && (other.is("y") || other.is("s"));
+        let same = own.iter().find(|other| key.is(&other.text));
+        let found = same.or_else(|| counterpart(key, options, &own)).or_else(|| own.iter().find(is_yes));
+        found.map(|key| key.text.clone())
     }
 }
 
@@ -164,6 +199,9 @@ mod tests {
             ("1. Add\n2. Subtract\n>", "1", "Operator (+, -):", Some("+")),
             ("Operator (+ - * /):", "-", "1. Put together '+'\n2. Take away '-'\n>", Some("2")),
             ("rock or paper?", "paper", "Enter 1 for 'rock'.\nEnter 2 for 'paper'.\n>", Some("2")),
+            ("Unit (ft/mi/m):", "m", "Unit (m/mi/ft):", Some("m")),
+            ("Unit (ft/mi/m):", "m", "feet, miles or meters?", Some("meters")),
+            ("Unit (ft/mi/m):", "ft", "feet, miles or meters?", Some("feet")),
             ("left or right?", "right", "Left or right? L or R", Some("R")),
             ("Hemisferio (N/S):", "S", "Hemisferio (Norte=1/Sur=2):", Some("2")),
             ("Mais algum (S/N)?", "S", "Another? [Y/N]", Some("Y")),

@@ -69,6 +69,13 @@ impl Attempt {
         5 * self.lost.iter().filter(|lost| **lost > 0.0).count() >= 2 * self.lost.len()
     }
 
+    /// Whether some cases fail, and each of them got a line that did not fit its prompt. A question that the program
+    /// asks only between two rounds shows in just a few cases.
+    fn fails_by_misfit(&self) -> bool {
+        let mut failed = self.runs.iter().zip(&self.lost).filter(|(_, lost)| **lost > 0.0).peekable();
+        failed.peek().is_some() && failed.all(|(run, _)| run.signs.misfit.is_some())
+    }
+
     /// Whether the prompts say beyond doubt that the script as it stands would be the wrong input. A program that
     /// passes with it all the same has its values or its options swapped.
     fn is_told(&self) -> bool {
@@ -82,6 +89,9 @@ pub struct Learner<'a> {
     pub stage: &'a Stage<'a>,
     pub cases: Vec<(&'a Case, &'a Script)>,
     pub patience: Patience,
+    /// A game of chance also goes wrong under draws that are not the case's. Its results count only once some line has
+    /// not fitted its prompt.
+    pub heeds_results: bool,
 }
 
 impl Learner<'_> {
@@ -97,6 +107,7 @@ impl Learner<'_> {
             }
         }
         self.cases.truncate(runs.len());
+        self.heeds_results |= runs.iter().any(|run| run.signs.misfit.is_some() && !dies_of_script(&run.transcript));
         let first = self.judged(Dialect::default(), runs);
         let mut plain = None;
         if first.total() > 0.0 && first.runs.iter().any(|run| run.signs.departs) && !first.is_told() {
@@ -109,7 +120,8 @@ impl Learner<'_> {
             }
         }
         let (mut found, mut checks) = (None, MOST_CHECKS);
-        while first.mostly_fails() && found.as_ref().is_none_or(|found: &Attempt| found.total() > 0.0) {
+        let may_be_misled = first.mostly_fails() || first.fails_by_misfit();
+        while may_be_misled && found.as_ref().is_none_or(|found: &Attempt| found.total() > 0.0) {
             let now = found.as_ref().unwrap_or(&first);
             let Some(better) = self.improve(now, !first.is_told(), &mut checks)? else { break };
             found = Some(better);
@@ -181,13 +193,9 @@ impl Learner<'_> {
         Attempt { dialect, runs, lost, badness }
     }
 
-    /// What each run loses, and how bad it is. The results of a program that draws random numbers tell nothing here.
+    /// What each run loses, and how bad it is.
     fn badness(&self, runs: &[(&Case, &Script, &Played)]) -> (Vec<f64>, Vec<f64>) {
-        let lost: Vec<f64> = if self.follower.is_game_of_chance(self.stage) {
-            // Under draws that are not the case's, a game goes on until its input is ended.
-            let fails = |run: &Transcript| cannot_read(run) && !framegrade_judge::end_of_input::was_sent(run);
-            runs.iter().map(|(_, _, run)| f64::from(u8::from(fails(&run.transcript)))).collect()
-        } else {
+        let lost: Vec<f64> = if self.heeds_results {
             let judged: Vec<_> = runs.iter().map(|(case, _, run)| (*case, &run.transcript)).collect();
             let losses = self.follower.reference.judge.losses(self.stage.program, &judged);
             // Words that the judge would ask about count as wrong only where the input did not fit.
@@ -196,6 +204,8 @@ impl Learner<'_> {
                 loss.wrong + if is_misled { loss.open } else { 0.0 }
             };
             runs.iter().zip(losses).map(lost).collect()
+        } else {
+            runs.iter().map(|(_, _, run)| f64::from(u8::from(dies_of_script(&run.transcript)))).collect()
         };
         let with_trouble = |((_, script, run), lost): (&(&Case, &Script, &Played), &f64)| {
             lost + f64::from(u8::from(*lost > 0.0 && self.trouble(script, run)))
@@ -229,7 +239,7 @@ impl Learner<'_> {
                 signs.guess.clone()
             } else if *lost > 0.0 && signs.retried.is_some() {
                 signs.retried.clone()
-            } else if *lost > 0.0 && attempt.mean_lost() >= MUCH_LOST {
+            } else if *lost > 0.0 && (attempt.mean_lost() >= MUCH_LOST || attempt.fails_by_misfit()) {
                 let unclear = signs.made_up.clone().or_else(|| signs.misfit.clone());
                 unclear.or_else(|| if is_stuck { stuck(script, run) } else { None })
             } else {
@@ -249,6 +259,11 @@ fn best_of(attempts: impl IntoIterator<Item = Attempt>) -> Option<Attempt> {
 
 fn cannot_read(run: &Transcript) -> bool {
     crash::traceback(run).is_some_and(|it| READING_ERRORS.iter().any(|error| it.exception.contains(error)))
+}
+
+/// Whether it cannot read a line of the script. A game that is not over may also die when its input is ended.
+fn dies_of_script(run: &Transcript) -> bool {
+    cannot_read(run) && !framegrade_judge::end_of_input::was_sent(run)
 }
 
 /// How a program with prompts of its own failed to take the script, if it did.

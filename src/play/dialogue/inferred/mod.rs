@@ -193,9 +193,11 @@ impl<'a> Inferred<'a> {
             return Ok(Arc::clone(learnt));
         }
         let questions = self.reference.questions;
-        let names = questions.learning_cases.iter().take(if self.is_game_of_chance(stage) { 1 } else { usize::MAX });
+        let is_game = self.is_game_of_chance(stage);
+        let names = questions.learning_cases.iter().take(if is_game { 1 } else { usize::MAX });
         let cases = names.filter_map(|name| Some((self.assignment.cases.get(name)?, questions.scripts.get(name)?)));
-        let mut learner = Learner { follower: self, stage, cases: cases.collect(), patience: Patience::default() };
+        let (cases, patience) = (cases.collect(), Patience::default());
+        let mut learner = Learner { follower: self, stage, cases, patience, heeds_results: !is_game };
         let attempt = learner.learn(|case| lock(&self.for_learning).remove(&self.run_key(stage, case)?))?;
         let doubt = learner.doubt(&attempt);
         let runs = learner.cases.iter().zip(attempt.runs);

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::asking::{self, Asking, Listener};
-use super::keys::Key;
+use super::keys::{self, Key, LetterCase};
 use super::words::{self, Word};
 use crate::frames::dialogue::acts::Reader;
 use crate::model::assignment::{Assignment, Case, Following};
@@ -142,6 +142,7 @@ impl Questions {
         questions.retries = retries(&heard);
         heard.iter().for_each(|heard| questions.add_fields(heard));
         questions.weigh_words();
+        questions.mark_closed_questions();
         let script = |((case, run), heard): (&(&Case, &Transcript), &Heard<'_>)| {
             (case.name.clone(), questions.script_of(heard, run))
         };
@@ -249,6 +250,19 @@ impl Questions {
         let is_special =
             is_shown || field.option(text).is_some() || self.endings.get(&answer).is_some_and(|count| *count > 1);
         is_special && self.repeated.contains(&at) && !self.going_on.contains(&answer)
+    }
+
+    /// A prompt that only ever gets yes or no is such a question, though it may not read like one: `You have 9, hit?`.
+    fn mark_closed_questions(&mut self) {
+        for (at, field) in self.fields.iter_mut().enumerate().filter(|(_, field)| field.aside.is_none()) {
+            let answers = self.going_on.iter().chain(self.endings.keys()).filter(|(field, _)| *field == at);
+            let answers: BTreeSet<&String> = answers.map(|(_, text)| text).collect();
+            let keys: Option<Vec<Key>> = answers.into_iter().map(|text| Key::yes_or_no(text)).collect();
+            if let Some(keys) = keys.filter(|keys| keys.iter().any(|key| key.affirms == Some(true))) {
+                (field.aside, field.options) = (Some(Aside::Confirmation), keys);
+                field.unlisted.clear();
+            }
+        }
     }
 
     fn weigh_words(&mut self) {
@@ -369,11 +383,21 @@ impl Field {
             self.options.push(Key::bare(text));
             self.unlisted.push(Key::bare(text));
         }
-        self.tests_spelling |= spellings.len() > 1 || self.option(text).is_some_and(|option| option.text != text);
+        // The capital of `Rock or paper?` only starts the sentence.
+        let is_capitalised = |shown: &str| shown.len() > 1 && shown == LetterCase::Capitalised.of(text);
+        let is_respelt =
+            |shown: &str| shown != text && !(is_capitalised(shown) && spellings.iter().any(|it| *it == text));
+        self.tests_spelling |= spellings.len() > 1 || self.option(text).is_some_and(|option| is_respelt(&option.text));
     }
 
     pub fn option(&self, text: &str) -> Option<&Key> {
         self.options.iter().find(|option| option.is(text))
+    }
+
+    /// Whether a prompt has keys for most of its options.
+    pub fn is_offered(&self, offered: &[Key]) -> bool {
+        let found = self.options.iter().filter(|option| keys::counterpart(option, &self.options, offered).is_some());
+        2 * found.count() > self.options.len()
     }
 
     /// Whether it asks whether to go round again.

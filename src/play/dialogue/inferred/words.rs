@@ -35,6 +35,10 @@ static FORMAT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\p{L}+(?:([/:.-])
 static AND: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?i)[,&]|\s(?:and|then|followed by|e|y|ve|und|et)\s").expect("a valid pattern"));
 
+static TO_QUIT: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)\b(?:type|enter) (\p{L}+) to (?:stop|quit|exit|end|finish)").expect("a valid pattern")
+});
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct Word {
     /// The same for its synonyms, its plural and its other spellings.
@@ -116,6 +120,11 @@ pub fn lists(text: &str) -> Vec<List> {
     });
     let names: Vec<Vec<Word>> = AND.split(text).map(of).filter(|name| !name.is_empty()).collect();
     formats.chain((names.len() > 1).then_some(List { names, separator: None })).collect()
+}
+
+/// The word that ends a program, where a prompt names it without quotes: `Type stop to quit`.
+pub fn to_quit(text: &str) -> Option<&str> {
+    Some(TO_QUIT.captures(text)?.get(1)?.as_str())
 }
 
 /// Whether a text has a word of this class of the judge's.

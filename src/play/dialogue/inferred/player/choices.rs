@@ -95,7 +95,7 @@ impl Matcher<'_> {
         if is_as_shown || field.tests_spelling || !key.contains(char::is_alphabetic) {
             return key;
         }
-        self.spelling(option, shown, &key).unwrap_or(key)
+        self.spelling(option, &field.options, shown, &key).unwrap_or(key)
     }
 
     /// Where no label fits an option, the `likeliest` key may still be the one, and so may each of the others.
@@ -115,15 +115,21 @@ impl Matcher<'_> {
     }
 
     /// Another spelling of `key`, if the dialect has one: as the prompt has `shown` it, or as the source has it.
-    fn spelling(&mut self, option: &Key, shown: Option<&Key>, key: &str) -> Option<String> {
-        let spelt = |case: LetterCase| shown.map(|it| it.text.clone()).or_else(|| case.spelling(option, self.literals));
+    /// It is the likeliest guess if the source has the key only in that other letter case.
+    fn spelling(&mut self, option: &Key, options: &[Key], shown: Option<&Key>, key: &str) -> Option<String> {
+        let literals = self.literals;
+        let spelt =
+            |case: LetterCase| shown.map(|it| it.text.clone()).or_else(|| case.spelling(option, options, literals));
         let others: Vec<(LetterCase, String)> =
             LetterCase::ALL.into_iter().filter_map(|case| Some((case, spelt(case).filter(|it| it != key)?))).collect();
         if others.is_empty() {
             return None;
         }
-        let cases = others.iter().map(|(case, _)| Guess::worded(Decision::Spelling(*case), 1));
-        let guesses = [Guess::worded(Decision::Next, 0)].into_iter().chain(cases).collect();
+        let is_literal = |text: &str| literals.iter().any(|literal| literal == text);
+        let is_evident = |spelt: &str| spelt.eq_ignore_ascii_case(key) && is_literal(spelt) && !is_literal(key);
+        let cost = |spelt: &str| if is_evident(spelt) { 0 } else { 1 };
+        let cases = others.iter().map(|(case, spelt)| Guess::worded(Decision::Spelling(*case), cost(spelt)));
+        let guesses = cases.chain([Guess::worded(Decision::Next, 0)]).collect();
         let decided = self.decide("spelling".into(), guesses).value;
         others.into_iter().find(|(case, _)| decided == Decision::Spelling(*case)).map(|(_, spelt)| spelt)
     }

@@ -61,7 +61,7 @@ impl Matcher<'_> {
                 continue;
             }
             let is_same = !asking.signature.is_empty() && asking.signature == field.signature;
-            let shows_key = asking.shows_keys && self.offers_key_for(asking, value);
+            let shows_key = asking.shows_keys && (self.offers_key_for(asking, value) || field.is_offered(&asking.keys));
             // A program that never asks "again?" goes on with a prompt that is known.
             let may_pass = self.pending.front().is_some_and(|first| self.line(*first).is_optional);
             let is_known = may_pass && self.met.get(&asking.last_words()) == Some(&at);
@@ -126,9 +126,11 @@ impl Matcher<'_> {
         }
         (self.signs.has_own_words, self.signs.asks_more) = (true, asking.aside.is_none());
         let is_the_references = self.questions.fields.iter().any(|field| field.signature == asking.signature);
+        // A reply that is made up for a value of the script would hide that the program has missed its cue to stop.
+        let asks_for_value = asking.aside.is_none() && self.met.contains_key(&asking.last_words());
         let mut guesses = vec![next];
         match asking.aside {
-            _ if is_the_references => {}
+            _ if is_the_references || asks_for_value => {}
             Some(Aside::Name) | None if self.latitude.reshapes => {
                 let replies = self
                     .own_menu(asking)
@@ -150,7 +152,8 @@ impl Matcher<'_> {
 
     /// The guess that a prompt is a pause, a name or a question of yes or no, which the reference does not ask.
     fn usual_aside(&self, asking: &Asking, candidates: &[Candidate]) -> Option<Guess<Decision>> {
-        let (aside, first) = (asking.aside?, candidates.first()?);
+        let first = candidates.first()?;
+        let aside = self.aside_between_rounds(asking, first).or(asking.aside)?;
         let (field, line) = (self.field(first.value), self.line(first.value));
         let is_yes_or_no = |aside: Option<Aside>| aside.is_some_and(|it| ![Aside::Pause, Aside::Name].contains(&it));
         let is_asked_too = |candidate: &Candidate| {
@@ -172,6 +175,23 @@ impl Matcher<'_> {
         let closes = line.is_closing && matches!(aside, Aside::Again | Aside::Stop) && !self.has_key_for(first.value);
         let decision = if closes { Decision::Close(aside) } else { Decision::Aside(aside, true) };
         Some(Guess::worded(decision, 2 * u32::from(is_doubtful))).filter(|_| !is_doubtful || self.latitude.reshapes)
+    }
+
+    /// A question that follows a round's result asks "again?", even if its words do not say so: `A new sum? (y/n)`.
+    /// So does `Continue, or type done:` where a choice is due that the program asks for with another prompt.
+    fn aside_between_rounds(&self, asking: &Asking, first: &Candidate) -> Option<Aside> {
+        let line = self.script.values[first.value].line;
+        let follows_round = asking.replies && line > self.first_line && self.script.lines[line - 1].ends_round;
+        let has_other_prompt = || {
+            let is_choice = self.field(first.value).option(&self.script.values[first.value].text).is_some();
+            is_choice && !self.met.contains_key(&asking.last_words()) && self.met.values().any(|it| *it == first.field)
+        };
+        let asks_again = match asking.aside {
+            Some(aside) => aside == Aside::Confirmation,
+            None if first.is_named || self.line(first.value).is_closing => false,
+            None => has_other_prompt() && asides::speaks_of_going_on(&asking.text),
+        };
+        (follows_round && asks_again).then_some(Aside::Again)
     }
 
     /// Whether the next line is a number or a choice, and so cannot be the name that a program asks for.
@@ -229,6 +249,10 @@ impl Matcher<'_> {
         }
         if self.latitude.reshapes {
             guesses.extend(self.other_shapes(best));
+            // A number cannot be used in place of a word, so to try the other kind hides no swap.
+            let is_numeric = |it: &Candidate| is_number(&self.script.values[it.value].text);
+            let of_other_kind = candidates.iter().find(|it| is_numeric(it) != is_numeric(&best));
+            guesses.extend(of_other_kind.map(|it| Guess::worded(self.taking(*it), 1)));
         }
         guesses
     }
@@ -282,7 +306,8 @@ impl Matcher<'_> {
         }
         let own = &self.line(first.value).text;
         let numbers: Vec<&str> = tokens(&asking.text).filter(|it| it.kind == Kind::Number).map(|it| it.text).collect();
-        let shown = numbers.last().copied().or(asking.prompt.entries.last().map(|entry| entry.key.as_str()))?;
+        let key = asking.prompt.entries.last().map(|entry| entry.key.as_str());
+        let shown = numbers.last().copied().or(key).or_else(|| words::to_quit(&asking.text))?;
         (!numbers.contains(&own.as_str()) && shown != own).then(|| Guess::worded(Decision::Sentinel(shown.into()), 0))
     }
 
