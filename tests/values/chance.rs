@@ -282,11 +282,105 @@ fn the_hint_after_the_last_guess_may_be_left_out_and_no_other() {
     assert_outcomes(
         &lab(("ref.py", game), &scripts),
         &[
-            ("py", game.replace("if True", "if left"), "9"),
+            ("py", game.replace("if True", "if left"), "10"),
             ("py", game.replace("if True", "if left == 2"), "wrong"),
             ("py", game.replace("print('You lose.')", "pass"), "wrong"),
         ],
     );
+}
+
+#[test]
+fn a_hint_may_point_to_the_next_guess_and_a_result_may_stand_in_a_question() {
+    let hints = |low: &str, high: &str| GUESSING.replace("Too low.", low).replace("Too high.", high);
+    let last = "print(f\"Correct! Number of guesses: {guesses}\")";
+    assert_outcomes(
+        &example("guessing"),
+        &[
+            ("py", hints("Try higher.", "Try lower."), "9"),
+            ("py", hints("My number is bigger.", "My number is smaller."), "9"),
+            ("py", hints("Try lower.", "Try higher."), "review"),
+            ("py", hints("Your guess is lower.", "Your guess is higher."), "review"),
+            ("py", GUESSING.replace(last, "input(f'You won in {guesses} tries, want to play again? (y/n) ')"), "9"),
+            ("py", GUESSING.replace(last, "input(f'You won in {guesses - 1} tries, play again? (y/n) ')"), "wrong"),
+            ("py", GUESSING.replace(last, &format!("print('The computer had', secret); {last}")), "9"),
+            (
+                "py",
+                GUESSING
+                    .replace("        break\n", "        break\n    input('Press Enter to continue, or type q.')\n"),
+                "10",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn a_secret_must_not_be_shown_and_a_wrong_count_hides_no_other_fault() {
+    let (folder, draw) = (example("guessing"), "secret = random.randint(1, 100)");
+    let miscounts = GUESSING.replace("guesses = 0", "guesses = 1");
+    assert_outcomes(
+        &folder,
+        &[
+            ("py", GUESSING.replace(draw, &format!("{draw}; print(secret)")), "7 Your program shows what it has drawn"),
+            ("py", miscounts.clone(), "wrong"),
+            ("py", miscounts.replace("guesses += 1", &format!("guesses += 1; {draw}")), "wrong"),
+        ],
+    );
+    let results = folder.results("out").submissions;
+    // The ending and each hint have the same share as the count: 1 of 2, four times 2 of 3, and 3 of 4.
+    assert_eq!(results[1].score.unwrap().to_string(), "6.53");
+    assert!(results[2].mistakes.iter().any(|mistake| mistake.criterion == "draw-anew"));
+}
+
+#[test]
+fn a_move_may_be_asked_for_and_shown_in_the_programs_own_way() {
+    let game = |ask: &str, show: &str, endings: &str| {
+        format!(
+            "import random\nnames, art = NAMES, ['(__)', '[==]', '8<']\n\
+             you, it = {ask}, random.randrange(3)\n{show}\nprint({endings:?}.split('/')[(you - it) % 3])"
+        )
+    };
+    let usual = |source: String| source.replace("NAMES", "['rock', 'paper', 'scissors']");
+    let (ask, show) = ("names.index(input('Rock, paper or scissors? '))", "print('Computer:', names[it])");
+    let (endings, moves) = ("A tie./You win!/You lose.", ["rock", "paper", "scissors"]);
+    let scripts: Vec<String> = (0..9).map(|n| format!("=== draws {}\n{}", n / 3, moves[n % 3])).collect();
+    let capitals = game("names.index(move) if (move := input('Move: ')) in names else 0", show, endings);
+    assert_outcomes(
+        &lab(("ref.py", &usual(game(ask, show, endings))), &scripts.iter().map(String::as_str).collect::<Vec<_>>()),
+        &[
+            ("py", usual(game(ask, "print(art[you]); print(art[it])", endings)), "9"),
+            ("py", usual(game(ask, "print(art[you]); print(art[it - 1])", endings)), "review"),
+            ("py", usual(game(ask, show, "A tie./You win!/I win!")), "9"),
+            ("py", usual(game(ask, show, "A tie. Throw again to win./You win!/The casino wins.")), "9"),
+            ("py", usual(game("int(input('Rock-1\\nPaper-2\\nScissors-3\\n: ')) - 1", show, endings)), "9"),
+            ("py", capitals.replace("NAMES", "['Rock', 'Paper', 'Scissors']"), "9"),
+        ],
+    );
+}
+
+#[test]
+fn a_total_in_the_references_prompt_raises_a_question_and_no_line_is_skipped() {
+    let game = "import random\ntotal = random.randint(1, 10)\nwhile input(f'You have {total}, another card? ') == 'y':\n    \
+                card = random.randint(1, 10); total += card; print('Card:', card)\nprint('Total:', total)";
+    let folder = lab(("ref.py", game), &["=== draws 3 4 5\ny\ny\nn", "=== draws 9\nn", "=== draws 10 7\ny\nn"]);
+    let asking = |prompt: &str| ("py", game.replace("You have {total}, another card?", prompt), "review");
+    let other_keys = asking("You have {total}, hit or stand? (h/s)");
+    let other_keys = ("py", other_keys.1.replace("== 'y'", "== 'h'"), "review");
+    assert_outcomes(&folder, &[asking("Hit? (y/n)"), asking("Do you want a card?"), other_keys]);
+    for result in folder.results("out").submissions {
+        assert!(result.mistakes.iter().all(|mistake| mistake.criterion == "wording"), "{:?}", result.mistakes);
+    }
+}
+
+#[test]
+fn the_letters_of_a_picture_are_no_values() {
+    let gallows = "        lives -= 1\n        print('  +--+\\n  O  |\\n /|  |')\n";
+    let program = HANGMAN.replace("        lives -= 1\n", gallows);
+    let scripts = [
+        "=== draws lemon\no\nx\nl\nz\ne\nm\nn",
+        "=== draws mango\no\nb\nc\nd\ne\nf\nh",
+        "=== draws peach\np\ne\na\nc\nh",
+    ];
+    assert_outcomes(&lab(("ref.py", HANGMAN), &scripts), &[("py", program, "9")]);
 }
 
 #[test]

@@ -9,7 +9,7 @@
 //! | [`tester`] | Plays and judges the cases under a mapping |
 //! | [`search`] | The bounded search among the candidates |
 //! | [`literals`] | Puts the reference's draws into the source, in place of a word list or a hard-coded secret |
-//! | [`reach`], [`redraw`] | Check the draw itself: its range or options, and that a secret is drawn only once |
+//! | [`reach`], [`redraw`], [`secrecy`] | Check the draw itself: its range or options, and that a secret is drawn once and kept |
 //! | `replay` | Steers the runs of `play`, the desk and the search for counterexamples |
 
 mod candidates;
@@ -22,6 +22,7 @@ mod redraw;
 #[cfg(feature = "cli")]
 mod replay;
 mod search;
+mod secrecy;
 mod tester;
 
 use std::collections::BTreeMap;
@@ -140,6 +141,7 @@ pub fn play(grader: &Grader, files: &Files, build: &Build, settled: Option<&toml
             (own.attempt, BTreeMap::new(), findings)
         }
     };
+    findings.add(secrecy::check(grader, game, &attempt, &findings.skipped));
     if 2 * findings.skipped.len() > game.cases.len() {
         findings.doubt = Some(OUT_OF_REACH);
     }

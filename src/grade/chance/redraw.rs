@@ -14,14 +14,17 @@ use crate::support::error::Result;
 const MOST_TRIED: usize = 3;
 
 pub fn check(tester: &mut Tester<'_>, game: &Game, attempt: &Attempt, link: &Link) -> Result<DrawFindings> {
-    // Where the reference draws once, this is the case that is right and in which the program draws most often.
-    let usable = tester.cases().filter(|case| !attempt.wrong.contains(&case.name)).filter_map(|case| {
-        let [wanted] = game.cases.get(&case.name)?.as_slice() else { return None };
-        let requests = attempt.runs.get(&case.name)?.draws.0.iter().filter(|request| link.answers(request));
-        let steps: Vec<usize> = requests.map(|request| request.step).collect();
-        let draws_later = steps.first() != steps.last();
-        (wanted.source == link.source && steps.len() > 1).then_some(((draws_later, steps.len()), case, wanted))
-    });
+    // Where the reference draws once, this is the case in which the program draws most often. A right one is preferred,
+    // but another mistake may spoil them all.
+    let has_right_case = game.cases.keys().any(|case| !attempt.wrong.contains(case));
+    let usable =
+        tester.cases().filter(|case| attempt.wrong.contains(&case.name) != has_right_case).filter_map(|case| {
+            let [wanted] = game.cases.get(&case.name)?.as_slice() else { return None };
+            let requests = attempt.runs.get(&case.name)?.draws.0.iter().filter(|request| link.answers(request));
+            let steps: Vec<usize> = requests.map(|request| request.step).collect();
+            let draws_later = steps.first() != steps.last();
+            (wanted.source == link.source && steps.len() > 1).then_some(((draws_later, steps.len()), case, wanted))
+        });
     let Some(((draws_later, draws), case, wanted)) = usable.max_by_key(|(draws, ..)| *draws) else {
         return Ok(DrawFindings::default());
     };

@@ -10,6 +10,7 @@ use crate::model::results::{Finding, ItemScore, Mistake, Submission};
 pub enum DrawFaultKind {
     Range,
     Options,
+    GivenAway,
     HardCoded,
     DrawnAnew,
 }
@@ -29,6 +30,7 @@ impl DrawFaultKind {
         match self {
             Self::Range => ("draw-range", "The random number has the wrong range", 1),
             Self::Options => ("draw-options", "The random choice has the wrong options", 1),
+            Self::GivenAway => ("draw-given-away", "The secret is shown before the game", 1),
             Self::HardCoded => ("draw-hard-coded", "The secret is not random", 2),
             Self::DrawnAnew => ("draw-anew", "The secret changes during the game", 3),
         }
