@@ -372,6 +372,17 @@ fn a_total_in_the_references_prompt_raises_a_question_and_no_line_is_skipped() {
 }
 
 #[test]
+fn a_game_may_wait_for_enter_before_each_roll() {
+    let game = "import random\nprint('Roll until you get a six.')\ndie = 0\nwhile die != 6:\n    \
+                die = random.randint(1, 6)\n    print('You rolled', die)";
+    let pausing = game.replace("    die = r", "    input('Press Enter to roll...')\n    die = r");
+    assert_outcomes(
+        &lab(("ref.py", game), &["=== draws 2 6", "=== draws 6", "=== draws 5 1 3 6"]),
+        &[("py", pausing, "10")],
+    );
+}
+
+#[test]
 fn the_letters_of_a_picture_are_no_values() {
     let gallows = "        lives -= 1\n        print('  +--+\\n  O  |\\n /|  |')\n";
     let program = HANGMAN.replace("        lives -= 1\n", gallows);

@@ -230,6 +230,7 @@ fn a_question_between_rounds_asks_again_and_a_missed_end_is_not_hidden() {
         &[
             ("new", &ends_if("input('Would you like a new operation? (y/n) ') != 'y'"), "graded 90"),
             ("or-done", &ends_if("input(\"Make another, or type 'done' to exit: \") == 'done'"), "graded 90"),
+            ("word", &ends_if("input('Do you want to go on? ') != 'yes'"), "graded 90"),
             ("stop", &ends_if("input('Please type stop to stop: ') == 'stop'"), "graded 90"),
             ("never-ends", &program("pass", "").replace("Operation", "Which operation"), "graded 45"),
         ],

@@ -44,6 +44,7 @@ static AGAIN: LazyLock<Pattern> = LazyLock::new(|| {
     )
 });
 static STOP: LazyLock<Pattern> = LazyLock::new(|| pattern(r"\b(quit|exit|stop|leave|sair|salir|parar|encerrar)\b"));
+static THROW: LazyLock<Pattern> = LazyLock::new(|| pattern(r"\b(roll|throw|toss|flip|spin|deal|draw)\b"));
 static SURE: LazyLock<Pattern> = LazyLock::new(|| pattern(r"\bsure\b|confirm|really|certeza|segur[oa]"));
 static ASKS_NAME: LazyLock<Pattern> = LazyLock::new(|| {
     pattern(
@@ -102,7 +103,8 @@ impl Aside {
     }
 
     /// What to type, and what to try if the program asks again. `goes_on` says whether the run has more to do.
-    pub fn replies(self, prompt: &Prompt, goes_on: bool) -> Vec<String> {
+    /// Where the prompt shows no key, a word among the string `literals` of the program's source comes first.
+    pub fn replies(self, prompt: &Prompt, goes_on: bool, literals: &[String]) -> Vec<String> {
         let affirms = match self {
             // A program that pauses by reading a character does not take Enter alone.
             Self::Pause => return vec![String::new(), "c".into()],
@@ -115,10 +117,17 @@ impl Aside {
         let usual: &[&str] = if affirms { &["y", "yes", "1", "s"] } else { &["n", "no", "0", "2"] };
         let is_numbered = prompt.entries.iter().any(|entry| entry.key == "0" || entry.key == "1");
         let shown = key_for(prompt, affirms).or(is_numbered.then_some(usual[2]));
+        let is_its_word = |text: &&str| answer(text) == Some(affirms);
+        let shown = shown.or_else(|| literals.iter().map(String::as_str).find(is_its_word));
         let mut replies: Vec<String> = shown.iter().chain(usual).map(|reply| (*reply).to_owned()).collect();
         replies.dedup();
         replies
     }
+}
+
+/// Whether a text asks the player to set off a draw, as `Press Enter to roll` does.
+pub fn asks_for_throw(text: &str) -> bool {
+    THROW.is_match(&fold(text))
 }
 
 /// Whether a text speaks of another round, or of stopping.
@@ -138,6 +147,15 @@ pub fn polarity(text: &str) -> Option<bool> {
     [(Class::Affirmation, true), (Class::Negation, false)]
         .into_iter()
         .find_map(|(class, affirms)| lexicon::is(class, &word).then_some(affirms))
+}
+
+/// Whether a word that is typed as an answer says yes or no.
+pub fn answer(word: &str) -> Option<bool> {
+    match fold(word).as_str() {
+        "y" | "yes" | "si" | "sim" => Some(true),
+        "n" | "no" | "nao" => Some(false),
+        _ => None,
+    }
 }
 
 /// Whether one of a prompt's `entries` says yes or no. The `S` of `S/N` says yes, though an `S` alone says nothing.
@@ -175,7 +193,7 @@ mod tests {
             ("Do you want to swim or wait?", None),
         ] {
             let prompt = Prompt::read(&text.lines().map(str::to_owned).collect::<Vec<_>>());
-            let replies = Aside::of(&prompt).map(|aside| aside.replies(&prompt, true));
+            let replies = Aside::of(&prompt).map(|aside| aside.replies(&prompt, true, &[]));
             assert_eq!(replies.as_ref().map(|replies| replies[0].as_str()), reply, "{text}");
         }
     }

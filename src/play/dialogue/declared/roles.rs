@@ -110,7 +110,7 @@ impl Situation<'_> {
         guesses.extend(self.place.wanted.filter(|&at| asks(at)).map(|at| Guess::worded(Role::Asks(at), ruled)));
         guesses.extend(self.same_choice().map(|role| Guess::worded(role, 1)));
         if let Some(aside) = Aside::of(self.prompt).filter(|_| guesses.is_empty() && self.customs.is_none()) {
-            let reply = aside.replies(self.prompt, self.place.wanted.is_some()).swap_remove(0);
+            let reply = aside.replies(self.prompt, self.place.wanted.is_some(), &[]).swap_remove(0);
             let is_declared = (0..self.dialogue.questions.len()).any(asks);
             guesses.extend((!is_declared).then(|| Guess::worded(Role::Aside { name: aside.name().into(), reply }, 2)));
         }

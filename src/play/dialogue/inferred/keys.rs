@@ -43,9 +43,7 @@ impl Key {
 
     /// The key for an answer that is a yes or a no, if it is one.
     pub fn yes_or_no(text: &str) -> Option<Self> {
-        let entry = Entry { key: text.to_owned(), label: String::new(), listed: false };
-        let affirms = asides::polarity_among(&entry, &[]).filter(|_| !text.contains(' '))?;
-        Some(Self { affirms: Some(affirms), ..Self::bare(text) })
+        Some(Self { affirms: Some(asides::answer(text)?), ..Self::bare(text) })
     }
 
     pub fn is(&self, text: &str) -> bool {

@@ -143,7 +143,13 @@ impl Matcher<'_> {
                 // `Do you want to play?` asks "again?" when it comes a second time.
                 let is_repeated = aside == Aside::Confirmation && self.opening_asides.contains(&asking.last_words());
                 let aside = if is_repeated { Aside::Again } else { aside };
-                let is_due = self.following == Following::Asides || !asking.replies || aside == Aside::Again;
+                // The search cannot find out that a game still has to roll, since its results depend on the draws.
+                let is_to_start = self.script.lines.is_empty() && self.asides == 0;
+                let holds_up_game = self.questions.draws
+                    && aside == Aside::Pause
+                    && (is_to_start || asides::asks_for_throw(&asking.text));
+                let is_due =
+                    self.following == Following::Asides || !asking.replies || aside == Aside::Again || holds_up_game;
                 guesses.push(Guess::worded(Decision::Aside(aside, waits), if is_due { 0 } else { 2 }));
             }
         }

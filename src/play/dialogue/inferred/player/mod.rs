@@ -325,8 +325,8 @@ impl<'a> Matcher<'a> {
     /// Answers a question of the program's own. If it asks the same again, the next reply is tried.
     fn type_aside(&mut self, asking: Asking, guess: Guess<Decision>, tries: usize, step: usize) -> Option<Choice> {
         let (name, replies) = match &guess.value {
-            Decision::Aside(aside, goes_on) => (aside.name(), aside.replies(&asking.prompt, *goes_on)),
-            Decision::Close(aside) => (aside.name(), aside.replies(&asking.prompt, false)),
+            Decision::Aside(aside, goes_on) => (aside.name(), aside.replies(&asking.prompt, *goes_on, self.literals)),
+            Decision::Close(aside) => (aside.name(), aside.replies(&asking.prompt, false, self.literals)),
             Decision::Reply(reply) | Decision::Sentinel(reply) => ("question", vec![reply.clone()]),
             Decision::Again(field) => ("value", vec![self.last_typed.get(field)?.clone()]),
             _ => ("count", vec![self.values_for(&Decision::List(String::new()))?.0.len().to_string()]),
