@@ -305,3 +305,36 @@ int main(void) {
     }
     assert_catches(&folder, "medals.c", solution, (">= silver", "> silver"));
 }
+
+#[test]
+fn a_word_ends_a_list_of_numbers_even_if_it_cannot_come_first() {
+    let mean = "all = []\nwhile (text := input('Number, or done: ')) != 'done':\n    all.append(int(text))\n\
+        print(sum(all) / len(all))\n";
+    let cases = scripts(&generated("mean.py", mean).0);
+    assert!(cases.len() >= 5 && cases.iter().all(|(_, text)| text.ends_with("\ndone\n")), "{cases:?}");
+}
+
+#[test]
+fn every_option_is_typed_and_nothing_beside_them() {
+    let program = "size = {'ft': 3, 'mi': 16, 'km': 10, 'm': 1}\nsign = input('Sign (+, -, *, /) or none: ')\n\
+        start = input('From: ')\nend = input('To: ')\nratio = size[start] / size[end]\n\
+        print({'+': 1, '-': 2, '*': 3, '/': 4, 'none': 5}.get(sign, 0) * ratio)\n";
+    let cases = scripts(&generated("units.py", program).0);
+    let typed = |line| std::collections::BTreeSet::from_iter(cases.iter().filter_map(|it| it.1.lines().nth(line)));
+    assert_eq!(typed(0), ["+", "-", "*", "/", "none"].into());
+    assert_eq!([typed(1), typed(2)], [["ft", "mi", "km", "m"].into(), ["ft", "mi", "km", "m"].into()]);
+}
+
+#[test]
+fn a_game_that_reads_nothing_is_no_file_of_functions() {
+    let game = "import random\ndef roll():\n    return random.randint(1, 6)\nif roll() > 3:\n    print('Won')\nelse:\n    print('Lost')\n";
+    let cases = scripts(&generated("dice.py", game).0);
+    assert!(!cases.is_empty() && cases.iter().all(|(_, text)| text.starts_with("=== draws ")), "{cases:?}");
+}
+
+#[test]
+fn each_move_is_played_against_each_draw() {
+    let game = "import random\nmoves = ['rock', 'paper', 'scissors']\nown = input('rock, paper or scissors? ')\n\
+        print(['A tie', 'You win', 'You lose'][(moves.index(own) - moves.index(random.choice(moves))) % 3])\n";
+    assert_eq!(scripts(&generated("game.py", game).0).len(), 9);
+}

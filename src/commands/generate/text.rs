@@ -41,7 +41,14 @@ impl Generated {
             None => format!("Chose {}, {effort}.", count(cases.len(), "case")),
         });
         if *mutants > 0 && failure.is_none() {
-            lines.push(format!("The cases catch {killed} of {} in the solution.", count(*mutants, "small fault")));
+            let copies = count(*mutants, "mutant");
+            lines
+                .push(format!("The cases catch {killed} of {copies}. A mutant is the solution with one small change."));
+            if killed < mutants {
+                lines.push(
+                    "Many mutants behave just like the solution. `framegrade audit` shows the faults that pass.".into(),
+                );
+            }
         }
         if cases.iter().any(|it| it.purpose == Purpose::Unusual) {
             lines.push("Read the cases named unusual-*, and delete those that your spec does not ask for.".into());

@@ -52,7 +52,7 @@ fn extracted(node: Node<'_>) -> Option<Vec<Node<'_>>> {
     let (left, right) = (node.field("left")?, node.field("right")?);
     let mut targets = if matches!(left.text(), "cin" | "std::cin") { Vec::new() } else { extracted(left)? };
     // A call such as `setw(20)` reads nothing.
-    targets.extend((called(right).is_none() && !right.text().ends_with("ws")).then_some(right));
+    targets.extend((called(right).is_none() && !matches!(right.text(), "ws" | "std::ws")).then_some(right));
     Some(targets)
 }
 

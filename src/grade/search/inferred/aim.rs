@@ -12,6 +12,8 @@ use crate::support::error::Result;
 const MOST_SLOTS: usize = 16;
 /// The most numbers whose orders are all tried. Four have 75, with ties.
 const MOST_ORDERED: usize = 4;
+/// The most draws against which every move is tried.
+const MOST_DRAWS: usize = 4;
 
 /// An attempt with a value at which the solution goes another way than for the next higher or lower one.
 pub struct Boundary {
@@ -194,6 +196,20 @@ impl Writer<'_> {
             wishes.push(placed.fold(attempt.script.clone(), |script, (at, rank)| script.with(*at, value(rank))));
         }
         wishes.truncate(self.effort(usize::MAX, 13));
+        self.finish(wishes)
+    }
+
+    /// Scripts with each option of the first choice against the same draw, for a few different draws.
+    pub fn try_moves(&mut self, plain: &[Attempt]) -> Result<Vec<Attempt>> {
+        let (mut wishes, mut seen) = (Vec::new(), BTreeSet::new());
+        let is_new = |attempt: &&Attempt| attempt.run.drawn.values.first().is_some_and(|it| seen.insert(it.clone()));
+        for Attempt { script, .. } in plain.iter().filter(is_new).take(MOST_DRAWS) {
+            if let Some((at, slot)) = self.positions(script).first()
+                && let Field::Choice(options) = self.field(*slot)
+            {
+                wishes.extend(options.iter().map(|option| script.with(*at, option)));
+            }
+        }
         self.finish(wishes)
     }
 

@@ -42,9 +42,16 @@ pub fn applies(runner: &Runner, files: &Files) -> bool {
     }
     let units = sites::parse(files);
     let nodes = || units.iter().flat_map(Unit::nodes);
+    // A call that is a statement outside any function does something, unless it only runs where the file is not imported.
     let is_run_at_once = |node: Node| {
-        let statement = node.parent().filter(|it| it.kind() == "expression_statement");
-        node.is(node.kinds().calls) && statement.is_some_and(|it| it.parent() == Some(it.unit.root()))
+        let is_guard = |outer: Node| {
+            outer
+                .field("condition")
+                .is_some_and(|test| ["__name__", "require.main"].iter().any(|it| test.text().contains(it)))
+        };
+        node.is(node.kinds().calls)
+            && node.parent_is(&["expression_statement"])
+            && !node.ancestors().any(|outer| outer.is_function() || outer.is(node.kinds().classes) || is_guard(outer))
     };
     let is_main = |node: Node| Function::at(node).is_some_and(|function| function.is_main());
     let reads = |node: Node| node.syntax().read_at(node).is_some() || ["stdin", "argv"].contains(&node.text());

@@ -147,6 +147,13 @@ impl<'a, 'w> Describer<'a, 'w> {
             let kind = if self.repeats_a_menu(script) { Goal::Detail } else { Goal::Variety };
             goals.insert(kind(format!("choices {choices:?}")));
         }
+        // Each move is played against each of the solution's few, as in rock-paper-scissors.
+        let reply = match (&run.drawn.secret, &run.drawn.values[..]) {
+            (Some((number, range)), _) => (range.end() - range.start() < 4).then(|| number.to_string()),
+            (None, [item]) => Some(item.clone()),
+            _ => None,
+        };
+        varieties.extend(choices.first().zip(reply).map(|(choice, reply)| format!("{choice} against {reply}")));
         if let Some(all) = self.ranks(script).filter(|all| all.len() <= 5) {
             // The orders of each three numbers catch nearly all that the orders of all do, with far fewer cases.
             let triples = (0..all.len() - 1).map(|start| (start, &all[start..all.len().min(start + 3)]));

@@ -15,6 +15,8 @@ use crate::support::error::Result;
 const MOST_PASSES: usize = 12;
 /// The most prompts whose forms are tried out.
 const MOST_PROMPTS: usize = 30;
+/// How often scripts that all crash are corrected and run again.
+const MOST_CORRECTIONS: usize = 6;
 
 impl Writer<'_> {
     /// Learns the solution's prompts. What is learnt of one leads on to those behind it.
@@ -59,7 +61,26 @@ impl Writer<'_> {
         let mut starts: Vec<Script> = (0..self.effort(24, 5)).map(|_| self.fresh()).collect();
         let later = self.prompts.iter().skip(1).take(MOST_PROMPTS).filter_map(|prompt| prompt.reached_by.as_ref());
         starts.extend(later.flat_map(|script| vec![script.clone(); self.effort(4, 1)]));
-        self.finish(starts)
+        let mut scouts = self.finish(starts)?;
+        // Where several answers must all be right at once, chance seldom gets through. An exception such as
+        // `KeyError: 'cat'` says which answer to change.
+        for _ in 0..self.effort(MOST_CORRECTIONS, 0) {
+            if !scouts.iter().all(|attempt| attempt.run.has_crashed()) {
+                break;
+            }
+            let corrected = scouts.iter().map(|attempt| self.with_another_word(attempt)).collect();
+            scouts = self.finish(corrected)?;
+        }
+        Ok(scouts)
+    }
+
+    /// The script of an attempt, with one of the solution's own words in place of the text that its exception quotes.
+    fn with_another_word(&mut self, Attempt { script, run, .. }: &Attempt) -> Script {
+        let is_blamed =
+            |(at, slot): &(Position, Slot)| self.field(*slot).is_free_text() && run.blames(script.value(*at));
+        let blamed = self.positions(script).into_iter().rfind(is_blamed);
+        let word = blamed.and_then(|_| self.rng.choice(&self.solution.facts.words));
+        blamed.zip(word).map_or_else(|| script.clone(), |((at, _), word)| script.with(at, &word.text))
     }
 
     /// Keeps the form that takes the solution furthest, and any other that reaches more of it. Returns whether there
@@ -159,7 +180,8 @@ impl Writer<'_> {
         }
         let (facts, mut tries) = (&self.solution.facts, Vec::new());
         let numbers = [0.0, -1.0].iter().chain(&facts.numbers).take(self.effort(12, 4)).map(f64::to_string);
-        let values: Vec<String> = numbers.chain([String::new()]).collect();
+        let words = facts.words.iter().take(self.effort(6, 2)).map(|word| word.text.clone());
+        let values: Vec<String> = numbers.chain([String::new()]).chain(words).collect();
         let is_open = |at: &usize| self.prompts[*at].sentinels.is_empty() && !self.takes_characters(*at);
         for prompt in (0..self.prompts.len().min(MOST_PROMPTS)).filter(is_open) {
             let third_round = |attempt: &&Attempt| {
@@ -174,7 +196,7 @@ impl Writer<'_> {
                 let mut wish = script.clone();
                 wish.lines.truncate(at + 1);
                 wish.lines[at].values.fill(value.clone());
-                wish.lines[at].values.dedup_by(|a, _| a.is_empty());
+                wish.lines[at].values.dedup_by(|a, _| a.parse::<f64>().is_err());
                 tries.push((prompt, at, wish));
             }
         }
@@ -208,7 +230,7 @@ impl Writer<'_> {
             for word in self.solution.facts.words_near(prompt.site, &prompt.text).take(self.effort(24, 6)) {
                 let mut bases: Vec<_> = self.with_slot(scouts, slot).collect();
                 bases.sort_by_key(|(it, position)| {
-                    (it.script.value(*position) != word, usize::MAX - it.run.features.len())
+                    (it.run.has_crashed(), it.script.value(*position) != word, usize::MAX - it.run.features.len())
                 });
                 let mut seen = BTreeSet::new();
                 bases.retain(|(attempt, _)| seen.insert(&attempt.run.features));

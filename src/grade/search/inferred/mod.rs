@@ -162,6 +162,7 @@ impl<'a> Search<'a> {
         // Random numbers now come near the boundaries too.
         attempts.extend(writer.random(writer.effort(120, 16))?);
         attempts.extend(writer.try_orders(&plain)?);
+        attempts.extend(writer.try_moves(&plain)?);
         attempts.extend(writer.try_odd_values(&plain)?);
         attempts.extend(swept);
         let admitted: Vec<Admitted> = writer.admit(attempts, &allowed)?;

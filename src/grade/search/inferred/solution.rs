@@ -88,6 +88,13 @@ impl Run {
         last.map_or(ending.clone(), |last| format!("printed {} and {ending}", escape::quote(&last)))
     }
 
+    /// Whether its exception quotes this text.
+    pub fn blames(&self, text: &str) -> bool {
+        self.exception
+            .as_ref()
+            .is_some_and(|said| ['\'', '"'].iter().any(|mark| said.contains(&format!("{mark}{text}{mark}"))))
+    }
+
     pub fn output(&self) -> String {
         self.outputs.concat()
     }

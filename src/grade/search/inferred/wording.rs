@@ -80,7 +80,11 @@ pub fn options(prompt: &str, keys: &[String], tested: &[String]) -> Vec<String> 
         let is_joined = at > 0 && is_among(CONNECTORS, pieces[at - 1]);
         match lists.last_mut().filter(|_| is_joined) {
             Some(list) if piece.starts_with(char::is_alphanumeric) => list.push(piece),
-            _ => lists.push(vec![piece]),
+            _ if piece.starts_with(char::is_alphanumeric) || tested.iter().any(|it| it == piece) => {
+                lists.push(vec![piece])
+            }
+            // The bracket of `(+, -) or done` is no option.
+            _ => lists.push(Vec::new()),
         }
     }
     let has = |list: &[String], option: &str| list.iter().any(|known| known.to_lowercase() == option.to_lowercase());
