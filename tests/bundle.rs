@@ -50,7 +50,8 @@ impl Platform {
         platform.write("course/double/cases/large.in", "31337\n");
         let late =
             "format = 1\n[late]\ndeadline = 2020-01-01T00:00:00Z\npenalty = 1\n[[extension]]\nstudent = \"s1\"\n";
-        platform.write("course/policy.toml", late);
+        let personal = "[[above_maximum]]\nstudent = 's1'\ncut = true\n[[ruling]]\nstudent = 's1'\n";
+        platform.write("course/policy.toml", &format!("{late}{personal}"));
         platform.framegrade(&["record", "course/double"]).success();
         platform.install("course/double", options);
         fs::remove_dir_all(platform.path("course")).unwrap();

@@ -20,7 +20,7 @@ use crate::support::saved;
 
 /// The parts of the policy at `path` that hold for everyone. Gradescope keeps extensions and overrides itself.
 pub(super) fn shared_policy(path: &Path, assignment: &Assignment, remarks: &mut Vec<String>) -> Result<String> {
-    const PERSONAL: [&str; 13] = [
+    const PERSONAL: [&str; 14] = [
         "course",
         "counts",
         "added",
@@ -28,6 +28,7 @@ pub(super) fn shared_policy(path: &Path, assignment: &Assignment, remarks: &mut 
         "handed_in",
         "override",
         "reviewed",
+        "above_maximum",
         "patch",
         "dialect",
         "repair",
@@ -36,7 +37,12 @@ pub(super) fn shared_policy(path: &Path, assignment: &Assignment, remarks: &mut 
         "sheets",
     ];
     let mut policy: Table = saved::parse_toml(path, &saved::read(path)?, 1)?;
-    let dropped: Vec<&str> = PERSONAL.into_iter().filter(|key| policy.remove(*key).is_some()).collect();
+    let mut dropped: Vec<&str> = PERSONAL.into_iter().filter(|key| policy.remove(*key).is_some()).collect();
+    if let Some(Value::Array(rulings)) = policy.get_mut("ruling") {
+        let count = rulings.len();
+        rulings.retain(|ruling| ruling.get("student").is_none());
+        dropped.extend((rulings.len() < count).then_some("the rulings for one student"));
+    }
     if !dropped.is_empty() {
         remarks.push(format!(
             "Only late, ruling, release and answer of the policy are bundled, and not {}.",
