@@ -302,3 +302,17 @@ option = [{ name = 'heads', words = 'heads', guesses = ['heads'] }, { name = 'ta
     let folder = lab(dialogue, &program("heads or tails? "), &["call heads", "call tails"]);
     assert_outcomes(&folder, &[("may-quit", &program("heads, tails or q for quit? "), "graded 100")]);
 }
+
+#[test]
+fn values_that_a_prompt_repeats_are_no_menu() {
+    let program = |read: &str, last_prompt: &str| {
+        format!(
+            "metres = {{'m': 1, 'mi': 1609, 'km': 1000}}\nlength = {read}(input('Length: '))\nstart = input('Input unit: ')\n\
+            end = input(f'{last_prompt}')\nprint(f'Result: {{length * metres[start] / metres[end]:.5f}}')\n"
+        )
+    };
+    let folder = lab("format = 2", &program("int", "Output unit: "), &["8/m/mi", "7/km/m", "4/mi/km"]);
+    let repeats = "What unit are you converting {length} {start} to? ";
+    let [whole, decimal] = ["int", "float"].map(|read| program(read, repeats));
+    assert_outcomes(&folder, &[("whole", &whole, "graded 90"), ("decimal", &decimal, "graded 90")]);
+}

@@ -5,7 +5,7 @@ use framegrade_judge::values::lexicon::Class;
 use super::keys::{self, Key};
 use super::words::{self, Word};
 use crate::frames::dialogue::acts::Reader;
-use crate::frames::dialogue::menu;
+use crate::frames::dialogue::menu::{self, Entry};
 use crate::frames::dialogue::prompt::Prompt;
 use crate::frames::screen;
 use crate::frames::tokens::gist;
@@ -93,7 +93,8 @@ impl<'a> Listener<'a> {
         }
         // Signs such as `+ - * /` are no sentences, so the lines of the prompt are read whole.
         let first = prompt.sentences.first().and_then(|first| lines.iter().rposition(|line| line.contains(first)));
-        let mut keys = keys::offered(&prompt.entries, &lines[first.unwrap_or(lines.len())..].join(" "));
+        let entries: Vec<Entry> = prompt.entries.iter().filter(|entry| !self.is_computed(entry)).cloned().collect();
+        let mut keys = keys::offered(&entries, &lines[first.unwrap_or(lines.len())..].join(" "));
         let shows_keys = !keys.is_empty() || !menu.is_empty();
         if !menu.is_empty() {
             self.menu = menu;
@@ -118,6 +119,11 @@ impl<'a> Listener<'a> {
             refuses: words::has(Class::Refusal, &said.join(" ")),
             prompt,
         }
+    }
+
+    /// Whether a key within a sentence is really a value, as the 2 of `Convert 2 m to?` is. The source has no such text.
+    fn is_computed(&self, entry: &Entry) -> bool {
+        !entry.listed && !self.literals.is_empty() && self.literals.iter().all(|text| !text.contains(&entry.key))
     }
 
     fn is_echo(&self, word: &str) -> bool {

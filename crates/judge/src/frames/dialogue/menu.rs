@@ -77,7 +77,9 @@ impl<'a> Word<'a> {
             let dash = [' ', '-'];
             let opens = after.trim_start().starts_with('-') && after.trim_start_matches(dash).starts_with(digit);
             let closes = before.trim_end().ends_with('-') && before.trim_end_matches(dash).ends_with(digit);
-            return !opens && !closes;
+            let is_decimal = after.strip_prefix('.').is_some_and(|rest| rest.starts_with(digit))
+                || before.strip_suffix('.').is_some_and(|rest| rest.ends_with(digit));
+            return !opens && !closes && !is_decimal;
         }
         let inside_word = before.strip_suffix(['\'', '’', '.']).is_some_and(|rest| rest.ends_with(char::is_alphabetic))
             || after.strip_prefix(['\'', '’', '.']).is_some_and(|rest| rest.starts_with(char::is_lowercase));
