@@ -10,13 +10,14 @@ use crate::model::transcript::{DialectNote, Ending, Input, Transcript, Turn};
 use crate::support::error::Result;
 use crate::support::files::File;
 
-/// A line of more words is typed at once.
+/// A line with more words than this is typed whole, and not word by word.
 const MOST_WORDS: usize = 10;
 const INPUT: &str = ".input";
-/// So many lines of a long input are typed, and so many bytes at most.
+/// The most lines, and the most bytes, of a long input that are typed to learn the prompts.
 const SAMPLE: (usize, usize) = (4, 4000);
 
-/// Types the script. To a program that prompts, it gives a short line word by word, so that each prompt shows at a wait.
+/// Types the script. If the program prompts, a short line is typed word by word, so that the program waits after each
+/// prompt and the prompt can be recognised.
 struct Typist<'a> {
     case: &'a Case,
     /// The last line has no Enter.

@@ -20,7 +20,7 @@ const RESULTS: &str = ".calls-results";
 /// A function that has run out of time this often in one case is not called again in it.
 const MOST_TIMEOUTS: usize = 2;
 
-/// Gives a function that reads input the end of it.
+/// A player that sends end of input if a called function tries to read.
 struct NoInput;
 
 impl Player for NoInput {
@@ -48,7 +48,7 @@ pub fn play(stage: &Stage<'_>, case: &Case) -> Result<Transcript> {
     Ok(transcript)
 }
 
-/// Fills in the turns. Returns why those that are left were never reached.
+/// Runs the calls and fills in their turns. Returns the message for any turn that was never reached.
 fn run(stage: &Stage<'_>, case: &Case, caller: &Caller, transcript: &mut Transcript) -> Result<String> {
     let mut left_out: BTreeMap<usize, CallResult> =
         caller.refused.iter().map(|(at, why)| (at + 1, CallResult::Failed(why.clone()))).collect();
@@ -140,7 +140,7 @@ fn broke(line: &str, ending: Ending) -> CallResult {
     }
 }
 
-/// Gives each turn what was printed between its marks.
+/// Splits the output at the driver's `\x1e` markers, and gives each turn the part that its call printed.
 fn share_output(run: &Transcript, case: &Case, transcript: &mut Transcript) {
     let output: Vec<u8> = run.turns.iter().flat_map(|turn| &turn.output).copied().collect();
     let (mut pieces, mut step) = (output.split(|byte| *byte == 0x1e).skip(1).peekable(), 0);

@@ -1,7 +1,8 @@
-//! Where an assignment does not say whether its input ends, the reference shows it.
+//! Decides whether a program gets end of input (Ctrl-D) when the assignment does not set `end_input`.
 //!
-//! Many programs read until their input ends, and print only then. Others would crash or spin there, since their spec
-//! never speaks of it. So a program gets end of input only where the reference is done by then.
+//! Many programs read until their input ends, and print only then. Others would crash or loop forever at end of input,
+//! since their spec never mentions it. So a program gets end of input only in cases where the reference has finished by
+//! then.
 
 use crate::model::assignment::{Assignment, Case, Check};
 use crate::model::snapshot::Snapshots;
@@ -23,7 +24,7 @@ pub fn was_sent(run: &Transcript) -> bool {
     run.turns.last().is_some_and(|turn| turn.input == Some(Input::End))
 }
 
-/// The run as it stood before its input was ended.
+/// Removes the final turn that sent end of input, if there is one, so that the run ends waiting.
 pub fn take_back(run: &mut Transcript) {
     if was_sent(run) {
         run.turns.pop();

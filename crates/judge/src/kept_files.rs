@@ -14,7 +14,7 @@ use crate::support::files::{self, Files};
 
 static LITERAL: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#""([^"\n]{1,200})"|'([^'\n]{1,200})'"#).expect("it is valid"));
-/// The most names of files in a source that are held against each other.
+/// The most file names in a source that are compared with each other.
 const MOST_NAMES: usize = 100;
 
 /// What a run did with the files that the rubric looks at.
@@ -22,7 +22,7 @@ const MOST_NAMES: usize = 100;
 pub struct Kept {
     /// Those that are still as the case supplied them, though the reference changes them.
     untouched: Vec<String>,
-    /// Files that it made under nearly the name of one.
+    /// Files that the program made under a name similar to an expected one.
     others: Vec<String>,
 }
 
@@ -111,7 +111,8 @@ pub fn explain(assignment: &Assignment, runs: &BTreeMap<String, Compared>, sourc
     }
 }
 
-/// Where the assignment leaves the name free, a program may still save under one and load under another.
+/// Reports two similar file names in the source, such as `scores.txt` and `score.txt`. Even if any name is allowed, a
+/// program must not save under one name and load under another.
 fn two_names(sources: &Files) -> Option<String> {
     let is_file = |text: &str| !text.contains(' ') && text.rsplit_once('.').is_some_and(|(_, end)| end.len() > 1);
     let names: Vec<_> = literals(sources).into_iter().filter(|(text, _)| is_file(text)).take(MOST_NAMES).collect();

@@ -1,4 +1,4 @@
-//! The further ways in which the output of a `batch` case may be right.
+//! Checks the output of a `batch` case against the looser forms that its `accepts` setting allows.
 
 use std::sync::LazyLock;
 
@@ -8,7 +8,8 @@ use crate::model::assignment::Accepted;
 
 static NUMBER: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?").expect("it is valid"));
-/// A number that is written with a fraction may be off by this share of itself.
+/// The relative tolerance for an expected number that is not an integer. If that number is zero, the tolerance is
+/// absolute.
 const TOLERANCE: f64 = 1e-4;
 
 pub fn holds(way: &Accepted, printed: &str) -> bool {

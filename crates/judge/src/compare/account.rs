@@ -10,7 +10,7 @@ use crate::support::escape::count;
 const MOST_CELLS: usize = 16;
 const MOST_CLAUSES: usize = 2;
 
-/// Two grids of one shape, and the one that stood before the step, if any.
+/// The expected grid, the program's grid, and the grid from before the step, if there was one.
 pub struct Account<'a> {
     pub name: &'a str,
     pub shape: &'a GridShape,

@@ -38,7 +38,8 @@ pub fn compare(look: &Look<'_>) -> Option<Difference> {
     })
 }
 
-/// Whether what a call prints differs only in wording: in case and punctuation, or it talks while it returns its answer.
+/// Whether the text that a call prints differs only in wording. Either only letter case and punctuation differ, or the
+/// reference returns its answer without printing anything, so that any printed text is a remark.
 fn is_wording(assignment: &Assignment, leniency: &Leniency<'_>, expected: &Step, actual: &Step) -> bool {
     let only_talks =
         expected.output.is_empty() && expected.result.as_ref().is_some_and(|result| *result != CallResult::Done);
@@ -78,7 +79,7 @@ fn agree(wanted: &CallResult, given: &CallResult, look: &Look<'_>) -> bool {
             returned::same(wanted, given, look.leniency.tolerance)
         }
         (CallResult::Returned(wanted), CallResult::Done) => wanted == "None",
-        // A more special kind of the exception will do, and its message is free.
+        // A subclass of the expected exception is accepted, and the message is not compared.
         (CallResult::Threw { what: wanted, .. }, CallResult::Threw { what: given, .. }) => {
             kinds(wanted).next().is_some_and(|wanted| kinds(given).any(|kind| kind == wanted))
         }

@@ -22,7 +22,8 @@ impl Comparer {
         self.learnt.get_or_init(|| [None].into_iter().chain(alternatives).map(of).collect())
     }
 
-    /// Until this is called, such a criterion fails wherever the text differs at all.
+    /// Decides the criteria that look at values. Until this is called, such a criterion fails wherever the text differs
+    /// at all.
     pub fn conclude(&self, assignment: &Assignment, cases: &mut BTreeMap<String, Compared>, subject: Subject<'_>) {
         let differs = |compared: &Compared, id: &CriterionId| compared.differences.contains_key(id);
         let mut groups: BTreeMap<String, Vec<CriterionId>> = BTreeMap::new();
@@ -38,7 +39,8 @@ impl Comparer {
             let mut best = self.judge(assignment, cases, group[0], subject);
             for (name, compared) in cases.iter_mut() {
                 let Some((which, judged)) = best.remove(name) else { continue };
-                // A run that is the reference's to the letter can only fail by being so by chance.
+                // A run that equals the reference's fails in only one way: the program does no work, and is right here
+                // by chance.
                 let is_by_chance = judged.losses.iter().any(|loss| loss.rule == Rule::NoWork);
                 let own = assignment.looking_at(name).map(|(id, _)| id).filter(|id| group.binary_search(id).is_ok());
                 let due: Vec<CriterionId> = own.filter(|id| is_by_chance || differs(compared, id)).collect();
@@ -133,7 +135,7 @@ impl Comparer {
     }
 }
 
-/// A difference of wording, at the first step that has its lines.
+/// Turns a difference of wording into a `Difference` at the first step that prints the lines concerned.
 fn as_difference(reworded: &Reworded, expected: &Reading, actual: &Reading) -> Option<Difference> {
     let [wanted, printed] = [&reworded.expected, &reworded.actual].map(|text| text.as_deref().map(QuotedLine::new));
     let has = |run: &Reading, step: usize, line: &Option<QuotedLine>| {

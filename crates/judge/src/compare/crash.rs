@@ -4,10 +4,11 @@ use crate::model::transcript::{Ending, Limit, Transcript};
 use crate::support::escape;
 
 const PYTHON: &str = "Traceback (most recent call last):";
-/// The hook of a language whose own report has no fixed beginning prints this line, then the error on one line, and
-/// then where it was thrown.
+/// JavaScript's own crash report has no fixed first line, so framegrade's hook prints this one. The error follows on
+/// one line, and then the place where it was thrown.
 const OURS: &str = "The program stopped with an uncaught error:\n";
-/// How Python, Java and Rust begin their reports, and with which code they then exit. C++ aborts.
+/// The text with which each kind of crash report begins, and the exit code that follows. A code of 0 means that the
+/// program aborts with a signal, as C and C++ do.
 const REPORTS: [(&str, i32); 6] = [
     (OURS, 1),
     (PYTHON, 1),
@@ -34,7 +35,7 @@ pub struct Death {
 #[derive(Debug, Clone)]
 pub struct Traceback {
     pub step: usize,
-    /// Where and of what, without the message, which usually quotes what was typed.
+    /// The place and the type of the exception. The message is left out, since it usually quotes what was typed.
     pub cause: String,
     /// The line that names the exception.
     pub exception: String,

@@ -1,7 +1,8 @@
 //! How a program draws a grid, learnt from the first grid of its run.
 //!
-//! A wrong symbol or a row cut off shows in every grid, but is one mistake, and belongs to the criterion that owns the
-//! display. The others read through it: both runs start from the same grid, so it tells which symbol stands for which.
+//! A wrong symbol or a cut-off row shows in every grid, but it is one mistake, which only the criterion for the display
+//! should charge. Both runs start from the same grid, so that grid tells which symbol stands for which. The other
+//! criteria use this mapping to translate the program's grids before they compare them.
 
 use std::collections::{BTreeMap, BTreeSet};
 

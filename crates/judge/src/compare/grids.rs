@@ -57,7 +57,7 @@ impl<'a> Grids<'a> {
         named.filter_map(|(at, frame)| Some(Shown { at, frame, grid: frame.grid.as_ref()? }))
     }
 
-    /// The grid that stands after `steps`.
+    /// The last grid that was drawn in `steps`.
     fn standing(&self, steps: &'a [Step]) -> Option<&'a Grid> {
         steps.iter().rev().find_map(|step| self.in_step(step).next_back()).map(|shown| shown.grid)
     }
@@ -101,8 +101,8 @@ impl<'a> Grids<'a> {
         Some(self.look.wrong(number, &what).between(last(expected), last(actual)))
     }
 
-    /// Whether the program's state is right, and it only did not draw the step's last grid. Then the grid that it
-    /// `shown` is one of the reference's on the way, and its first grid in the next step is right.
+    /// Whether the program's state is right, and it only failed to draw the step's last grid. That is so if `shown` is
+    /// one of the reference's intermediate grids, and the program's first grid in the next step is right.
     fn catches_up(&self, number: usize, shown: &Grid) -> bool {
         let (expected, actual) = (&self.look.expected.steps, &self.look.actual.steps);
         let next = |steps: &'a [Step]| self.in_step(steps.get(number + 1)?).next();
@@ -198,7 +198,8 @@ impl<'a> Grids<'a> {
     }
 }
 
-/// A grid's lines with every cell drawn alike. Where spacing is free, so is the length of a border.
+/// A grid's lines with every cell replaced by `□`. If spacing is ignored, a run of one border character is shortened to
+/// one character, so `-----` equals `---`.
 fn surroundings(shown: Shown<'_>, spacing_is_free: bool) -> Vec<String> {
     let mut lines: Vec<Vec<char>> = shown.frame.lines.iter().map(|line| line.chars().collect()).collect();
     for spot in shown.grid.spots.iter().rev() {

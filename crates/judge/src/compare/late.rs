@@ -5,7 +5,8 @@ use similar::{Algorithm, DiffOp, capture_diff_slices};
 
 use crate::model::transcript::{Input, Transcript, Turn};
 
-/// The longest differing stretch that is aligned. Within a longer one, turns are cut at the same distance from its start.
+/// The longest differing stretch, in bytes, that is aligned with a diff. In a longer one, each turn is cut at the same
+/// offset from the start of the stretch as in the expected output.
 const ALIGNED: usize = 4000;
 
 /// Cuts `actual`'s output into turns at the places where `expected`'s is cut. A prompt that a reply rule answered stays
@@ -87,7 +88,7 @@ fn align(wanted: &[u8], printed: &[u8]) -> Vec<DiffOp> {
     ]
 }
 
-/// Where a place in the wanted text is in the printed one.
+/// Maps an offset in the expected text to the matching offset in the printed text.
 fn map(ops: &[DiffOp], place: usize) -> usize {
     let Some(op) = ops.get(ops.partition_point(|op| op.old_range().end < place)) else { return usize::MAX };
     let (old, new) = (op.old_range(), op.new_range());

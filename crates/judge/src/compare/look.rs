@@ -1,4 +1,4 @@
-//! One criterion's look at one run, beside one accepted run.
+//! Checks one criterion on one run, by comparing that run with one accepted run.
 
 use super::text::Description;
 use super::{Quoted, Reading, grids, meaning, messages, turns};
@@ -12,7 +12,7 @@ use crate::support::escape;
 pub enum Degree {
     /// A near miss in wording.
     Near,
-    /// There was nothing to look at.
+    /// The program never produced what the criterion compares. For example, it ended early or showed no grid.
     Unseen,
     Wrong,
 }
@@ -29,7 +29,8 @@ pub struct Difference {
     pub words: String,
     /// The lines of that step that the sentence quotes.
     pub quoted: Quoted,
-    /// What to head it with, such as "`search` returns nothing". Plain cases with the same one are told as one mistake.
+    /// The heading of the mistake, such as "`search` returns nothing". Cases without a title of their own are reported
+    /// as one mistake if they have the same heading.
     pub heading: Option<String>,
 }
 
@@ -47,13 +48,14 @@ impl Difference {
         Self { expected, actual, ..self }
     }
 
-    /// The same difference, without its expected frame unless it was found against the run that is shown.
+    /// A copy of the difference for display. The index of the expected frame is kept only if the difference was found
+    /// against the same accepted run that is displayed.
     pub(super) fn seen_from(&self, same_accepted_run: bool) -> Self {
         self.clone().between(self.expected.filter(|_| same_accepted_run), self.actual)
     }
 }
 
-/// What a check gives. What could not be checked did not pass.
+/// The result of a check. A check that could not be made does not count as a pass.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Outcome {
     Pass,
@@ -63,7 +65,7 @@ pub enum Outcome {
 }
 
 impl Outcome {
-    /// A pass counts only if `had_something` to look at.
+    /// Turns a pass into `CannotCheck(why)` if there was nothing to compare, which is when `had_something` is false.
     pub fn only_if(self, had_something: bool, why: &'static str) -> Self {
         if self == Self::Pass && !had_something { Self::CannotCheck(why) } else { self }
     }
@@ -75,7 +77,7 @@ impl From<Option<Difference>> for Outcome {
     }
 }
 
-/// All that an aspect needs.
+/// Everything that is needed to check one criterion on one run.
 pub struct Look<'a> {
     pub assignment: &'a Assignment,
     pub case: Option<&'a Case>,
@@ -88,7 +90,8 @@ pub struct Look<'a> {
 impl Look<'_> {
     pub fn compare(&self) -> Outcome {
         let outcome = match &self.criterion.check {
-            // What passes to the letter needs no more; the rest is decided with all of the runs at hand.
+            // For `Values`, an exact match passes here. Any other run is judged again by `Comparer::conclude`, once all
+            // the runs are known.
             Check::Turns | Check::Values | Check::Output => match self.case.filter(|case| case.is_batch()) {
                 Some(case) => super::output::compare(self, &case.settings).into(),
                 None => turns::all(self).into(),

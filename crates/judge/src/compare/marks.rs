@@ -71,7 +71,7 @@ fn words(lines: &[Line]) -> (Vec<String>, Vec<Spot>) {
     (words, spots)
 }
 
-/// Marks a spot, as part of the line's last mark if it `continues` that.
+/// Marks a spot. If `continues` is true, the line's last mark is extended to cover the spot.
 fn add(lines: &mut [Line], spot: &Spot, continues: bool) {
     let Some(line) = lines.get_mut(spot.line) else { return };
     let lacking = spot.end.saturating_sub(line.text.chars().count());

@@ -1,7 +1,8 @@
-//! Aspects of a dialogue whose wording is free.
+//! Checks the criteria of a dialogue in which the program may use any wording.
 //!
-//! A step that works on a grid is judged only while the program's grid is the reference's. Past that there is nothing
-//! to look at, and the mistake is left to the criterion that owns it.
+//! A step that acts on a grid is judged only while the program's grid equals the reference's. Once the grids differ,
+//! later steps count as `Degree::Unseen`, so that only the criterion that caught the first difference reports a
+//! mistake.
 
 mod shown;
 mod sides;
@@ -132,7 +133,8 @@ impl<'a> Judge<'a> {
         self.look.found(degree, step.min(self.last_step()), what)
     }
 
-    /// What the program did at the end of a step in place of asking the question of the `next`.
+    /// The difference for a program that did not ask the question of step `next`. It describes what the program did
+    /// instead, at the end of the step before.
     fn instead(&self, degree: Degree, next: usize) -> Difference {
         let step = (next - 1).min(self.last_step());
         let wanted = self.questions(step + 1).next().map_or("more", |question| &question.about);
@@ -245,7 +247,8 @@ impl<'a> Judge<'a> {
     }
 
     fn refuses(&self, step: usize) -> Option<Difference> {
-        // A menu that gives every key a meaning has no bad one, so the step was passed over.
+        // If the program's menu gives every key a meaning, there is no invalid key to type, so the player skipped this
+        // step.
         if !served(self.look.actual, step) && step < self.last_step() {
             return None;
         }

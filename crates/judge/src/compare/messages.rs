@@ -1,4 +1,4 @@
-//! The aspects of named frames of text: their wording, their numbers, and what stands beside them.
+//! Checks named frames of text: their wording, their numbers, and any extra lines beside them.
 
 use super::strays::has_grid;
 use super::text::{self, Origin};
@@ -9,7 +9,7 @@ use crate::frames::{Frame, PROMPT, Step, TEXT, likeness};
 use crate::model::assignment::{FramesCheck, Take, TextPart};
 use crate::support::escape::quote;
 
-/// How like the reference's a wording must be to earn half.
+/// The similarity to the reference's wording, from 0 to 1, at which a message earns half of its points.
 const NEAR: f64 = 0.6;
 
 /// The most words, marks and blanks before a message that the leniency `prefix` passes over.
@@ -99,7 +99,7 @@ fn wording(look: &Look<'_>, wanted: &Frame, printed: &Frame) -> Option<(Degree, 
     let (wanted_numbers, printed_numbers) = numeral::of_both(&expected, &actual);
     let numbers_agree = look.leniency.numbers
         || (wanted_numbers.len() == printed_numbers.len() && holds(look, &wanted_numbers, &printed_numbers));
-    // A prompt is known by its place, so it takes less to be a near miss of it.
+    // A prompt is already identified by its position, so a lower similarity is enough for a near miss.
     let least = if wanted.name == PROMPT { NEAR * 2.0 / 3.0 } else { NEAR };
     let near = !another_phrase && numbers_agree && likeness(&expected, &actual) >= least;
     Some((

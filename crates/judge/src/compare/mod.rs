@@ -58,11 +58,12 @@ pub struct Compared {
     pub passed: BTreeSet<CriterionId>,
     /// How each criterion that fails here fails, and where that is in `view`.
     pub differences: BTreeMap<CriterionId, (Difference, (usize, usize))>,
-    /// For each of them, what the program did there, in none of our words.
+    /// For each failed criterion, what the program did there. This holds no feedback text, since a mistake's signature
+    /// is made from it.
     pub ways: BTreeMap<CriterionId, String>,
     /// The criteria that this case cannot check, and why.
     pub unchecked: BTreeMap<CriterionId, &'static str>,
-    /// How the first difference can be seen, if that is hard.
+    /// An explanation of the first difference if it is hard to see, such as a character that looks like another.
     pub hard_to_see: Option<String>,
     /// For each failed criterion that looks at values: the results that it loses, and where each is in `view`.
     pub losses: BTreeMap<CriterionId, Vec<LossAt>>,
@@ -83,7 +84,7 @@ pub struct Compared {
     /// Whether a grid could be read in this run. `None` if the reference shows none here, or the run printed too little
     /// to tell.
     pub shows_grid: Option<bool>,
-    /// The run is not the reference's to the byte, but for its spacing it is.
+    /// The run is not identical to the reference's, and its first output differs only in spacing.
     pub spacing_differs: bool,
     /// The program ended before it had read anything, where the reference goes on.
     pub ends_at_once: bool,
@@ -115,7 +116,8 @@ impl Comparer {
         comparer
     }
 
-    /// From now on, an output that recurs is cut only once. That pays where many programs play the same cases.
+    /// Turns on a cache, so that an output which recurs is cut into frames only once. This saves time when many
+    /// programs play the same cases.
     pub fn remember(&self) {
         self.memory.get_or_init(Memory::default);
     }

@@ -6,7 +6,8 @@ use crate::model::assignment::{Leniency, RunSettings};
 use crate::model::transcript::Transcript;
 use crate::support::escape::quote;
 
-/// Whether the output is what the case asks for, with the prompts of both, of the expected one, or of neither.
+/// Whether the output is what the case asks for. Three comparisons are tried: both outputs whole, the program's without
+/// its prompts, and both without their prompts.
 pub fn is_right(expected: &Transcript, actual: &Transcript, settings: &RunSettings, leniency: &Leniency<'_>) -> bool {
     let (wanted, printed) = (prompts::whole(expected), prompts::whole(actual));
     let fits = |wanted: &str, printed: &str| match (&settings.includes, &settings.matches) {

@@ -1,4 +1,5 @@
-//! The lines that the sentence of a difference quotes. The table and the player show and mark these very lines.
+//! The lines that the feedback for a difference quotes. The side-by-side table and the replay page highlight these same
+//! lines.
 
 use std::ops::Range;
 

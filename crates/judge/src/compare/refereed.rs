@@ -46,7 +46,8 @@ pub(super) fn view<'a>(
     (view, spots.iter().map(|(at, _)| (shown.binary_search(at).unwrap_or(0), 0)).collect())
 }
 
-/// Where both sides have one shape, as boards do, marks by position: a diff would slide along a row of equal cells.
+/// If both sides have lines of the same lengths, as boards do, marks the differing characters by position. A diff would
+/// misplace the marks in a row of equal cells.
 fn in_place(mut pair: FramePair) -> FramePair {
     let Some((expected, actual)) = pair.expected.as_mut().zip(pair.actual.as_mut()) else { return pair };
     if expected.iter().map(|line| line.text.len()).eq(actual.iter().map(|line| line.text.len())) {

@@ -5,16 +5,17 @@
 
 use std::cmp::Ordering;
 
-/// How far, in parts of the expected number, a `double` and a `float` may be off; and how far from zero anything may.
+/// `DOUBLE` and `SINGLE` are the relative tolerances for a `double` and a `float`. `NEAR_ZERO` is the absolute
+/// tolerance that every number has.
 const DOUBLE: f64 = 1e-9;
 const SINGLE: f64 = 1e-6;
 const NEAR_ZERO: f64 = 1e-12;
-/// The drivers write nothing deeper than half of this.
+/// The deepest nesting that is parsed. The drivers never write a value that is more than half as deep.
 const DEEPEST: usize = 250;
 
 #[derive(Debug)]
 enum Value<'a> {
-    /// Its value, its digits if it is whole, and how far off it may be.
+    /// The value, its digits if it is an integer, and its relative tolerance.
     Number(f64, Option<&'a str>, f64),
     /// A word, or a text with its quotes.
     Word(&'a str),
@@ -45,7 +46,7 @@ fn equal(expected: &Value<'_>, actual: &Value<'_>, tolerance: f64) -> bool {
     }
 }
 
-/// An order in which the parts of equal sets stand alike.
+/// A total order on values. Sets and maps are sorted by it, so that equal ones can be compared element by element.
 fn order(a: &Value<'_>, b: &Value<'_>) -> Ordering {
     let rank = |value: &Value<'_>| match value {
         Value::Number(..) => 0,

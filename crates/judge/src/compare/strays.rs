@@ -31,7 +31,8 @@ pub fn shows_grid(expected: &Reading, actual: &Reading) -> Option<bool> {
     (shown || (read_input && actual.steps.iter().any(|step| drawn(step) >= grid.cells.len()))).then_some(shown)
 }
 
-/// In a game of marks, a program whose board was not found was not understood, whatever else it seemed to do.
+/// A doubt for a game of marks, such as tic-tac-toe, if no board could be found in the program's output. The other
+/// verdicts on such a run are not reliable.
 pub fn unseen_board(assignment: &Assignment, expected: &Reading, actual: &Reading) -> Option<Lost> {
     let (game, turns) = (assignment.marking()?, &actual.transcript.turns);
     let grids = expected.steps.iter().flat_map(|step| &step.frames).filter_map(|frame| frame.grid.as_ref());
@@ -55,7 +56,7 @@ pub fn unknown_question(assignment: &Assignment, expected: &Reading, actual: &Re
     }
     let unlike = |a: &Frame, b: &Frame| likeness(&a.text(), &b.text()) < 0.3;
     let (own, later) = (prompt(actual.steps.first()?)?, actual.steps.get(1..)?);
-    // A prompt before the first grid shows as a program that draws that grid only after a line or two.
+    // A program that asks an extra question first draws its first grid only after a line or two of input.
     let starts_late = has_grid(expected.steps.first()?) && !has_grid(&actual.steps[0]) && later.iter().any(has_grid);
     let asks_usual_later = later.iter().filter_map(prompt).any(|next| unlike(own, next));
     let no_rule = |asked: &Frame| {

@@ -18,7 +18,7 @@ fn counted<'t>(text: &'t str, leniency: &Leniency<'_>) -> impl Iterator<Item = T
     })
 }
 
-/// Whether two numbers are within the tolerance. Without one they are text, and must be written alike.
+/// Whether two numbers are equal within the tolerance. If there is no tolerance, they are compared as text.
 fn same_number(expected: &str, actual: &str, leniency: &Leniency<'_>) -> bool {
     let bare = |text: &str| text.replace(|c: char| numeral::CURRENCIES.contains(c) || c == '+', "");
     (leniency.punctuation && bare(expected) == bare(actual))
@@ -50,7 +50,8 @@ fn first_difference(expected: &str, actual: &str, leniency: &Leniency<'_>) -> Op
     }
 }
 
-/// A text without what is free at the ends of its lines, and with these sorted if their order is.
+/// Normalises a text for comparison. Trailing blanks are removed if `line_ends` is set, and the lines are sorted if
+/// `any_order` is set.
 fn tidied<'t>(text: &'t str, leniency: &Leniency<'_>) -> Cow<'t, str> {
     if !leniency.line_ends && !leniency.any_order {
         return text.into();

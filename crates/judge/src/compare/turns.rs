@@ -1,4 +1,4 @@
-//! The aspects that take a run whole: all its text, its standard error, its ending, a file that it wrote.
+//! The checks that look at a whole run: all its text, its standard error, its ending, or a file that it wrote.
 
 use super::text::Origin;
 use super::{Degree, Difference, Look, Outcome, Reading, crash, text};

@@ -93,7 +93,7 @@ pub(super) type LinePair<'a> = [Option<(usize, &'a QuotedLine)>; 2];
 struct Located<'a> {
     frames: Pairing,
     lines: LinePair<'a>,
-    /// It quotes a line that no frame has, such as one that a wildcard has changed.
+    /// The difference quotes a line that is in no frame, such as one that a wildcard has changed.
     is_lost: bool,
 }
 
@@ -130,7 +130,8 @@ pub fn place_beside_turns(view: &CaseView, criterion: &Criterion) -> Option<(usi
     Some((view.turns.len().checked_sub(1)?, view.turns.last()?.frames.iter().rposition(|pair| pair.name == name)?))
 }
 
-/// Leaves only the frames at `places` marked as different: in a free dialogue, all others may differ as they like.
+/// Removes the marks from all frames but those at `places`. In a dialogue with free wording, the other frames are
+/// allowed to differ.
 pub fn mark_only(view: &mut CaseView, places: &[(usize, usize)]) {
     for (turn, TurnView { frames, .. }) in view.turns.iter_mut().enumerate() {
         for (_, pair) in frames.iter_mut().enumerate().filter(|(frame, _)| !places.contains(&(turn, *frame))) {

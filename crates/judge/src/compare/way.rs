@@ -1,4 +1,5 @@
-//! The way in which a run goes wrong, as data. A ruling names a mistake by it, so it holds none of our wording.
+//! Describes how a run goes wrong, as data for the signature of a mistake. An instructor's ruling refers to a mistake
+//! by its signature, so this must not depend on the text of the feedback.
 
 use super::view::{content, ink};
 use super::{Difference, Reading};

@@ -8,7 +8,7 @@ use crate::support::sync::lock;
 
 /// A longer output is rare, and not kept.
 const LONGEST: usize = 8 << 10;
-/// When so many bytes of output are kept, all are forgotten. Their frames take about ten times as much.
+/// The cache is cleared when it holds this many bytes of output. Their frames take about ten times as much memory.
 const ROOM: usize = 1 << 20;
 
 #[derive(Debug, Default)]
@@ -16,13 +16,14 @@ pub struct Memory(Mutex<Kept>);
 
 #[derive(Debug, Default)]
 struct Kept {
-    /// By whether the program waited after the output.
+    /// The frames by output. Index 1 is for outputs after which the program waited for input, and index 0 for the
+    /// others.
     frames: [HashMap<Vec<u8>, Vec<Frame>>; 2],
     bytes: usize,
 }
 
 impl Memory {
-    /// What `cut` gives, which must depend on nothing but `output` and `waits`.
+    /// Returns the cached frames, or calls `cut` and caches its result. `cut` must depend only on `output` and `waits`.
     pub fn frames(&self, output: &[u8], waits: bool, cut: impl FnOnce() -> Vec<Frame>) -> Vec<Frame> {
         let kept = || lock(&self.0);
         if output.len() > LONGEST {

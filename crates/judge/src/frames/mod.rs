@@ -26,9 +26,10 @@ use crate::model::transcript::{CallResult, Ending, Input, Transcript};
 /// The frame that shows what a call gave.
 pub const RESULT: &str = "result";
 
-/// The most bytes of a step that are cut only to be shown.
+/// The most bytes of a step that are cut into frames, when the frames are used only for display.
 const MOST_SHOWN: usize = 64 << 10;
-/// So many lines are cut for each kilobyte that a case may print. A flood of shorter lines would fill memory with frames.
+/// The number of lines that are cut into frames for each kilobyte of the output limit. Without this bound, a flood of
+/// short lines would fill memory with frames.
 const LINES_OF_KILOBYTE: usize = 50;
 
 /// One piece of a turn, as a person would see it on the screen.
@@ -141,7 +142,7 @@ impl Cutter {
         self.read_with(transcript, None)
     }
 
-    /// The same, but what `memory` holds is not cut again.
+    /// Like `read`, but takes the frames of an output from the cache `memory` if they are there.
     pub fn read_with(&self, transcript: &Transcript, memory: Option<&Memory>) -> Vec<Step> {
         let mut steps = steps(transcript);
         steps.iter_mut().filter(|_| self.only_shows).for_each(|step| step.output.truncate(MOST_SHOWN));

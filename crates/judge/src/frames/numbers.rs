@@ -145,13 +145,14 @@ impl Row {
         is_ruler(&labels.join(" "), columns)
     }
 
-    /// What is drawn around the cells. A letter may be a row's label, so all letters are alike.
+    /// The characters drawn around the cells. A letter may be a row's label, so every letter is replaced by `a`.
     fn skeleton(&self) -> impl Iterator<Item = char> {
         let drawn = self.text.iter().filter(|c| !c.is_ascii_digit() && !c.is_whitespace() && !MARKS.contains(**c));
         drawn.map(|&c| if c.is_alphabetic() { 'a' } else { c })
     }
 
-    /// The cell that this row lacks beside a `full` one: its index, what is drawn there, and where.
+    /// Finds the cell that has no number in this row, by comparing it with a `full` row. Returns the cell's index, the
+    /// character drawn there, and that character's position in the line.
     fn gap(&self, full: &Self) -> (usize, char, usize) {
         let count = |row: &Self, mark: char| row.text.iter().filter(|c| **c == mark).count();
         let own = |c: &char| MARKS.contains(*c) && count(self, *c) > count(full, *c);

@@ -1,4 +1,4 @@
-//! The one reader of numbers: by value, however C, C++, Java, Python or Rust prints them.
+//! Parses numbers by value, in any form that C, C++, Java, Python or Rust prints. The whole judge uses this parser.
 
 use std::sync::LazyLock;
 
@@ -19,7 +19,7 @@ static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
 #[derive(Debug, Clone)]
 pub struct Numeral<'a> {
     pub text: &'a str,
-    /// As `-125e-2`, with no spare zeros, so that equal values are equal texts.
+    /// The value in a canonical form, such as `-125e-2` for `-1.250`. Equal values have equal texts.
     pub value: String,
 }
 
@@ -66,7 +66,7 @@ impl<'a> Numeral<'a> {
         self.value == other.value || tolerance.is_some_and(|by| by > 0.0 && within(by))
     }
 
-    /// `1,234` may as well be two numbers of a list.
+    /// Splits the number at its commas, since `1,234` may also be a list of the two numbers 1 and 234.
     pub fn parts(&self) -> impl Iterator<Item = Numeral<'a>> + use<'a> {
         self.text.split(',').map(Numeral::new)
     }
@@ -109,7 +109,7 @@ pub fn all(text: &str) -> Vec<Numeral<'_>> {
     found
 }
 
-/// The numbers in two texts that are compared. `1,234` is a list where the other text has its parts in a row.
+/// The numbers in two texts that are compared. `1,234` is read as two numbers if the other text has 1 followed by 234.
 pub fn of_both<'a>(a: &'a str, b: &'a str) -> (Vec<Numeral<'a>>, Vec<Numeral<'a>>) {
     let beside = |own: &[Numeral<'a>], other: &[Numeral<'a>]| {
         let read = |whole: &Numeral<'a>| {

@@ -1,4 +1,4 @@
-//! Tells the prompts of a run from its answers, where only its whole output is known to be right.
+//! Separates a run's prompts from its results, for cases that give only the whole expected output.
 
 use crate::model::transcript::{DialectNote, Ending, Transcript};
 
@@ -53,7 +53,7 @@ pub fn whole(run: &Transcript) -> String {
     run.turns.iter().map(|turn| String::from_utf8_lossy(&turn.output)).collect()
 }
 
-/// All that a run printed but its prompts, and but the line breaks that end them.
+/// All that a run printed, without its prompts and the line breaks that end them.
 pub fn without(run: &Transcript) -> String {
     let (mut text, mut asked, mut last) = (String::new(), false, "");
     for (mut said, prompt) in turns(run) {

@@ -1,10 +1,12 @@
-//! Resolves terminal effects as a person would see them. What was cleared away or drawn over whole is kept.
+//! Applies terminal control sequences, to get the lines that a person would see. A screen that was cleared or redrawn
+//! is kept, and the new screen follows it.
 
 use vte::{Params, Parser, Perform};
 
 use crate::support::escape;
 
-/// How many cells in all cursor jumps may skip; after that a jump is one blank, so memory stays in step with the output.
+/// The total number of cells that cursor jumps may skip. After that, a jump adds at most one blank, so that memory use
+/// stays proportional to the size of the output.
 const SKIPPABLE: usize = 1 << 20;
 /// The farthest row or column that a cursor jump reaches.
 const FARTHEST: usize = 500;

@@ -1,8 +1,9 @@
 //! Reads a grid of one-character cells out of whatever borders, labels and spacing surround it.
 //!
-//! A cell may be a blank, so cells are found by position: a row's cells stand at even distances, with only blanks or
-//! bars between them and only a label and a border beside them. Of all the ways to lay that comb on the rows, the one
-//! that meets the most known symbols wins. Unknown symbols count too, a little, so a wrongly drawn grid is still read.
+//! A cell may be a blank, so cells are found by position. The cells of a row are evenly spaced, with only blanks or
+//! bars between them, and only a label and a border on either side. A `Comb` is one guess at those positions: a first
+//! column and a stride. The comb that lands on the most known symbols wins. Unknown symbols score a little too, so that
+//! a wrongly drawn grid is still read.
 
 use super::grid::{Cell, Found, Grid, Spot, is_border, is_ruler};
 use crate::model::assignment::GridShape;

@@ -1,4 +1,4 @@
-//! What it costs, once, that a game of chance draws its random values wrongly.
+//! The deduction for a game of chance that draws its random values wrongly. Each kind of fault is charged once.
 
 use super::share;
 use crate::model::assignment::Assignment;

@@ -22,18 +22,19 @@ const MOST_FINDINGS: usize = 20;
 #[derive(Debug, Clone, Copy)]
 struct Entry<'a> {
     degree: Degree,
-    /// The shortest of the cases that show it worst, a visible one first; none if it is about the source.
+    /// The case to show: the shortest of those with the worst failure, preferring a visible one. It is `None` for a
+    /// criterion that looks at no run, such as a source rule.
     case: Option<&'a str>,
 }
 
 /// What becomes of a criterion that did not pass.
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Charge {
-    /// It is a mistake of its own.
+    /// The criterion is charged as a mistake of its own.
     Own,
-    /// It could not be checked without this one, and earns nothing.
+    /// The criterion could not be checked because the given criterion failed. It earns nothing.
     Blocked(CriterionId),
-    /// It only shows this one's mistake again, and keeps its points.
+    /// The criterion fails only because of the given criterion's mistake. It keeps its points.
     Excused(CriterionId),
 }
 
@@ -55,7 +56,7 @@ impl<'a> Ledger<'a> {
             let criterion = assignment.criterion(id);
             let found = match verdict {
                 Verdict::Passed => continue,
-                // With no points at stake, nobody need look.
+                // A criterion that is worth no points needs no review.
                 Verdict::CannotCheck(_) if criterion.points == Points::ZERO => continue,
                 &Verdict::FailedIn { case, degree } => {
                     failed.insert(id, Entry { degree, case: Some(case) });
@@ -160,9 +161,10 @@ impl<'a> Ledger<'a> {
         mistakes
     }
 
-    /// Criteria with one cause are told as one mistake: they fail in the same words, or the program died with the same
-    /// traceback, or it ended at once. So are plain cases that go wrong at the same point of a line.
-    /// A hidden criterion never shares a cause with a visible one.
+    /// A key for grouping: criteria with the same key are reported as one mistake. They have the same key if their
+    /// feedback is the same, if the program died with the same traceback, or if it ended at once. Cases without a title
+    /// of their own also share a key if they go wrong at the same point of a line. A hidden criterion never shares a
+    /// key with a visible one.
     fn cause(&self, id: CriterionId) -> Option<(bool, String)> {
         let hidden = self.assignment.items[id.item].hidden;
         let Some(case) = self.failed.get(&id)?.case else {
@@ -199,7 +201,8 @@ impl<'a> Ledger<'a> {
         compared.traceback.as_ref().filter(|traceback| traceback.step == difference.step)
     }
 
-    /// A criterion that is told under another's mistake. If only the run links them, a ruling may name its own.
+    /// The entry for a criterion that is listed under another's mistake. If the link was inferred from the run, the
+    /// entry keeps its own signature, so that a ruling can still refer to it.
     fn follower(&self, id: CriterionId) -> Unchecked {
         let own = self.failed.get(&id).filter(|_| self.inferred.contains_key(&id)).map(|entry| self.mistake(id, entry));
         Unchecked { signature: own.map(|own| own.signature), ..self.unchecked(id) }
@@ -230,7 +233,8 @@ impl<'a> Ledger<'a> {
         let case_hint = entry.case.and_then(|case| self.assignment.cases.get(case)?.settings.hint.as_ref());
         let hint =
             case_hint.or(self.assignment.criterion(id).hint.as_ref()).or(self.assignment.items[id.item].hint.as_ref());
-        // A finding names the student's own variables, so all who break one rule share a signature.
+        // Findings are left out of the signature, since they name the student's own variables. So all students who
+        // break one source rule share a signature.
         let way = entry.case.and_then(|case| self.evidence.cases.get(case)?.ways.get(&id));
         let words = shown.map(|(difference, _)| difference.words.as_str());
         let signature = Signature::new(&item, &criterion, entry.case, way.map_or("", String::as_str), words);
@@ -240,7 +244,8 @@ impl<'a> Ledger<'a> {
         };
         let (summary, at, heading) = match (self.death(id), shown) {
             (Some(death), _) => {
-                // A referee knows what the program was asked to do when it died.
+                // Keep a referee's message if it mentions the crash, since the referee knows what the program was asked
+                // to do.
                 let is_told = self.assignment.referee.is_some() && summary.contains(&death.how);
                 (if is_told { summary } else { death.words.clone() }, Some(death.at), Some(death.heading.into()))
             }

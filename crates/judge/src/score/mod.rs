@@ -76,7 +76,7 @@ fn from_verdicts<'a>(assignment: &'a Assignment, evidence: &'a Evidence, verdict
     Detail { format: results::FORMAT, result, cases, dialect, ..Detail::default() }
 }
 
-/// Gives the mistake of wording its place in the player.
+/// Records the case and the turn at which the replay page shows the mistake of wording.
 fn show_wording(evidence: &Evidence, result: &mut Submission) {
     let place = evidence.cases.iter().find_map(|(case, compared)| Some((case.clone(), compared.wording_at?)));
     if let Some(mistake) = result.mistakes.iter_mut().find(|mistake| mistake.is_wording()) {

@@ -1,4 +1,4 @@
-//! Takes a cost that is spread over several items, and tells it as one mistake.
+//! Deducts a cost that is spread over several items, and reports it as one mistake.
 
 use crate::model::assignment::Assignment;
 use crate::model::results::{ItemScore, Mistake, Signature, Submission, Unchecked};

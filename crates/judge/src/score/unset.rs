@@ -1,4 +1,4 @@
-//! What it costs, once, that a program's output depends on memory which it never set.
+//! The deduction for a program whose output depends on uninitialised memory. It is charged once.
 
 use super::share;
 use crate::model::assignment::Assignment;
@@ -8,11 +8,12 @@ use crate::model::results::{Detail, Finding, ItemScore, Mistake};
 /// The name of the mistake's criterion, which the rubric does not have.
 const CRITERION: &str = "unset-memory";
 
-/// Memory on whose first content the output depends.
+/// Uninitialised memory that affects the output.
 pub struct Dependence {
     /// Where it is declared or allocated, and then where it is first used.
     pub findings: Vec<Finding>,
-    /// The program fails a case that it would pass with other content, so this mistake has had its price.
+    /// The program fails a case that it would pass if the memory held other bytes, so this mistake has already cost
+    /// points.
     pub has_cost_points: bool,
 }
 

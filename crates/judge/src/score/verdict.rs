@@ -20,7 +20,7 @@ pub enum Verdict<'a> {
     },
     /// The source, a suite or a tool shows these faults.
     Found(&'a [Finding]),
-    /// It was looked at, and nothing could be told. The text says why.
+    /// The check ran but could not decide. The text says why.
     CannotCheck(String),
 }
 

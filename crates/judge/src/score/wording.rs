@@ -1,4 +1,4 @@
-//! What differences of wording cost, once for all of them.
+//! The deduction for differences of wording. It is charged once, however many there are.
 
 use std::collections::HashSet;
 

@@ -49,8 +49,9 @@ fn ends_on_refusal(run: &Run) -> bool {
         || run.lines.iter().all(|line| !line.is_prompt || line.step == 0)
 }
 
-/// Whether a program that still waits has missed its cue to stop. A last pause or a question of its own is no such thing,
-/// nor is starting afresh where the reference never loops, or with a new secret when the game is over.
+/// Whether a program that still waits has looped back when it should have stopped. A final pause or an extra question
+/// does not count. Nor does always starting over where the reference never loops, or starting a new game with a new
+/// secret.
 fn goes_round_again(actual: &Run, all: &[(&Run, &Run)]) -> bool {
     let asks_again = |run: &Run, step: usize| {
         let prompt = run.prompt(step).map(|prompt| prompt.shape);

@@ -1,4 +1,5 @@
-//! Figures: drawings in which each row is one value, with every blank before its end.
+//! Finds figures, such as a triangle of stars. Each row of a figure is one value, including its leading and inner
+//! blanks.
 
 use std::collections::HashSet;
 
@@ -17,7 +18,7 @@ fn drawing_chars(line: &Line) -> impl Iterator<Item = char> {
     line.text.chars().filter(|c| !c.is_whitespace()).map(|c| if c.is_ascii_digit() { '0' } else { c })
 }
 
-/// Whether rows of numbers are indented for more than to line up a column, as in a triangle.
+/// Whether rows of numbers are indented to form a shape, such as a triangle, and not just to align a column.
 pub fn is_staggered(rows: &[&Line]) -> bool {
     let firsts: Vec<_> = rows.iter().filter_map(|row| tokens(&row.text).find(|it| it.kind != Kind::Blank)).collect();
     let width = |row: &&Line| match row.text.split_whitespace().count() {

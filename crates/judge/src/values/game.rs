@@ -35,8 +35,9 @@ fn outcome(draw: &Draw) -> Option<i64> {
     (2..=MOST_OPTIONS).contains(&count).then_some(outcome)
 }
 
-/// The name of each number, as where `randint(0, 2)` gives 1 and the game says `paper`. It is the one word that the
-/// game offers to the player and that stands in the reply whenever the number is drawn, but not in every reply.
+/// The words that the drawn numbers stand for, as when `randint(0, 2)` gives 1 and the game says `paper`. A number's
+/// name is the one word that the game offers to the player, that appears in every reply for that number, and that is
+/// missing from some other reply.
 fn names_of_numbers(runs: &[Run]) -> Option<BTreeSet<String>> {
     let stems = |line: &Line| {
         let texts = line.values.iter().filter(|it| it.number.is_none()).map(|it| fold(line.text_of(it)));

@@ -46,7 +46,7 @@ pub fn group(line: &mut Line, heading: Vec<String>) {
     let labels = labels(line, &gaps, &groups, heading);
     let mut so_far = hash(line.is_figure);
     for (nth, (group, mut label)) in groups.iter().zip(labels).enumerate() {
-        // The `+` of `1 + 2 = 3` labels the 3.
+        // The operator becomes part of the next group's label. In `1 + 2 = 3`, the 3 is labelled `+`.
         let operator = nth.checked_sub(1).and_then(|before| operator(line, &groups[before]));
         label.extend(operator.map(|operator| lexicon::claim(operator).0));
         so_far = hash((so_far, &parts[nth], operator));

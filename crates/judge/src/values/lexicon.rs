@@ -1,5 +1,6 @@
-//! The words that the judge knows. A list can show that two texts agree, or give a reason to ask. It never shows that
-//! two texts differ. Lists are in lower case and without accents, as [`fold`] gives them.
+//! The word lists that the judge uses. A list can show that two texts agree, or can raise a question for the
+//! instructor. It is never used as proof that two texts differ. The words are in lower case and without accents, as
+//! [`fold`] gives them.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -69,7 +70,8 @@ const CLASSES: [(Class, &str); 8] = [
     ),
 ];
 
-/// Words that say the same. "Higher" is in none of the first groups: it may describe a guess, or ask for the next.
+/// Groups of synonyms. "Higher" is left out on purpose, since it may mean that a guess was too high or that the next
+/// should be higher.
 const SYNONYMS: [&str; 20] = [
     "sum total addition + soma suma adicao",
     "difference subtraction - resta diferenca subtracao",
@@ -93,7 +95,7 @@ const SYNONYMS: [&str; 20] = [
     "3 three third terceiro tercero",
 ];
 
-/// Pairs of words that may turn a message round. Each stands for its synonyms too.
+/// Pairs of opposites, which may reverse the meaning of a message. Each word stands for its synonyms too.
 const OPPOSITES: [(&str, &str); 13] = [
     ("win", "lose"),
     ("min", "max"),
@@ -114,7 +116,7 @@ const OPPOSITES: [(&str, &str); 13] = [
 const PLAYERS: &str = "player user human";
 const OPPONENTS: &str = "computer comp cpu pc bot ai machine opponent dealer house";
 
-/// Words that `in`, `un`, `im` or `il` before them deny.
+/// Words that are negated by the prefix `in`, `un`, `im` or `il`, as in `invalid`.
 const DENIABLE: &str = "valid correct equal even sorted balanced possible available sufficient eligible divisible known \
     successful legal safe perfect complete locked valida valido correta correto correcta correcto";
 
@@ -172,7 +174,8 @@ pub fn stem(word: &str) -> &str {
     without(without(word, &["ing", "ies", "ed", "s"]), &["e", "y"])
 }
 
-/// What a folded word claims: the stem that stands for its synonyms, and whether a prefix denies it.
+/// The meaning of a folded word: the stem that represents its synonyms, and whether the word is negated. `invalid`
+/// gives `("correct", true)`.
 pub fn claim(word: &str) -> (String, bool) {
     let is_among = |list: &str, word: &str| list.split_whitespace().any(|listed| stem(listed) == stem(word));
     if is_among(WRONG, word) {

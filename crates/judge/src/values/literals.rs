@@ -93,7 +93,7 @@ impl Literals {
 /// A run with more different words than this prints data, so only the words of every run are taken for literal.
 const MOST_WORDS: usize = 300;
 
-/// The most typed lines from which a word is tried to be made.
+/// The most typed lines that are searched for the letters of a printed word.
 const MOST_SOURCES: usize = 50;
 
 /// Whether `line` has every letter of `word`, as often as the word does.

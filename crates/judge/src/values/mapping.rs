@@ -11,7 +11,7 @@ use super::template::{Value, abbreviation};
 use crate::frames::tokens::tokens;
 use crate::model::assignment::Leniency;
 
-/// The most values of a list, and the most slots of a round, that have a say in the mapping.
+/// The most values of a list, and the most slots of a round, that are used to choose the mapping.
 const MOST_VOTERS: usize = 30;
 const MOST_SLOTS: usize = 200;
 
@@ -23,15 +23,15 @@ pub struct Item<'a> {
     pub value: &'a Value,
     /// The index of the item that it was matched with, in the other program's items of the round.
     pub partner: Option<usize>,
-    /// The input has it just so.
+    /// The typed input contains exactly this text.
     pub is_typed: bool,
-    /// The input has it in some letter case.
+    /// The input contains this text if letter case is ignored.
     is_given: bool,
 }
 
 impl Item<'_> {
-    /// Whether the task may allow `printed` for it: a number that is close, or a text in another letter case. Where
-    /// the text is a word of the input, its letter case is the task.
+    /// Whether `printed` is close enough that the task may allow it: a nearby number, or the same text in another
+    /// letter case. Another letter case is not close for a word of the input, since changing the case may be the task.
     pub fn is_near(&self, printed: &Item<'_>) -> bool {
         match (&self.value.number, &printed.value.number) {
             (Some(a), Some(b)) => a.is_near(b),
@@ -80,7 +80,8 @@ struct Votes {
 
 pub struct Mapping<'a> {
     pub items: Vec<Items<'a>>,
-    /// For each of the reference's slots, the student's slot that holds it best, and then those that hold it without fail.
+    /// For each of the reference's slots, its holders: the student's slots that print its value. The best match comes
+    /// first, followed by any others that always agree with the reference.
     pub holders: HashMap<u64, Vec<u64>>,
     /// The reference's slots whose holder prints the same whatever is typed, or only repeats the input.
     pub idle: BTreeSet<u64>,
@@ -92,7 +93,7 @@ pub fn agree(wanted: &Item<'_>, printed: &Item<'_>, typed: &[String], leniency: 
     match (&wanted.value.number, &printed.value.number) {
         _ if a == b => true,
         (Some(number), Some(other)) => {
-            // Where the reference drops the zeros that were typed before a number, that is the exercise.
+            // If `007` was typed and the reference prints `7`, removing the zeros is the task, so `007` is wrong.
             let keeps_zeros = || {
                 b.starts_with('0')
                     && b.len() > a.len()
@@ -102,7 +103,7 @@ pub fn agree(wanted: &Item<'_>, printed: &Item<'_>, typed: &[String], leniency: 
             number.accepts(other, leniency) && !keeps_zeros()
         }
         (None, None) if wanted.value.is_option => stem(&fold(a)) == stem(&fold(b)),
-        // Letter case counts only where both programs compute the text.
+        // In a bar such as `* * *`, blanks do not count.
         (None, None) if !wanted.line.is_figure && a.starts_with(['*', '#']) => a.replace(' ', "") == b.replace(' ', ""),
         (None, None) => {
             let is_short_for_it =
@@ -156,7 +157,8 @@ impl<'a> Items<'a> {
         Self { wanted, printed, wanted_by_slot, printed_by_slot, lines_that_echo }
     }
 
-    /// Of equal values, any may stand for any. So the first of them takes the first partner.
+    /// Equal values are interchangeable, so this reassigns their partners in order. Otherwise they could seem to be in
+    /// the wrong order.
     fn order_equal_values(&mut self) {
         let mut equal: HashMap<&str, Vec<(usize, usize)>> = HashMap::new();
         for (index, item) in self.wanted.iter().enumerate() {
@@ -206,7 +208,8 @@ impl<'a> Mapping<'a> {
                     let printed = &items.printed[items.printed_by_slot[own][0]];
                     printed.value.is_literal && printed.line.has(Class::Refusal) && !first.line.has(Class::Refusal)
                 };
-                // Nor is the 2 in `Row 2 sum: 12`, where the program has the reference's `Best row:` too.
+                // A counter is no answer either. If the program prints the reference's `Best row:` line, the 2 in its
+                // `Row 2 sum: 12` is not a candidate for that result.
                 let numbers_lines = |own: &u64| {
                     let is_counter = reference.slots.get(own).is_some_and(Slot::is_counter);
                     is_counter && !reference.results.contains(own) && items.printed_by_slot.contains_key(&slot)
@@ -242,7 +245,8 @@ impl<'a> Mapping<'a> {
             let (wanted, printed) = (&reference.slots[&slot], &slots[&own]);
             let never_fails = votes.matches == votes.wanted;
             let is_perfect = never_fails && votes.rounds.len() == chances[&slot] && wanted.varies();
-            // In `Factorial of 4 is 24`, the echo has the place of the result in `The factorial is 24`.
+            // An echo of the input may land in a result's slot: the 4 in `Factorial of 4 is 24` follows the same words
+            // as the result in `The factorial is 24`. That does not count as the same line.
             let is_same_line = slot == own && votes.has_words && (wanted.is_echo() || !printed.is_echo());
             let is_named = is_same_line || votes.shared_words > 0;
             let is_fixed_text = (printed.is_at_start && !printed.varies()) || printed.is_in_prompt;

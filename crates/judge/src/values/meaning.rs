@@ -9,20 +9,21 @@ use super::template::Word;
 /// The most words of a message that are read.
 const MOST_WORDS: usize = 60;
 
-/// A stem, and whether its clause denies it.
+/// The stem of a word, and whether it is negated. `not even` gives `("even", true)`.
 pub type Claim = (String, bool);
 
 /// What some lines say.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Sense {
-    /// In their order, which alone tells `red beats blue` from `blue beats red`.
+    /// The claims in the order printed. Only the order tells `red beats blue` from `blue beats red`.
     pub claims: Vec<Claim>,
     pub says_no: bool,
     pub says_yes: bool,
 }
 
 impl Sense {
-    /// Of the words, and of the values that are no echo of the input, no computed number and no option of a game.
+    /// The sense of some lines. It is made from their words and their values, except for echoes of the input, computed
+    /// numbers and the options of a game.
     pub fn of(lines: &[&Line], slots: &Slots) -> Self {
         let mut sense = Self::default();
         for line in lines {
@@ -60,7 +61,7 @@ impl Sense {
         sense
     }
 
-    /// Of the words of each sentence of a line.
+    /// The sense of each sentence of a line, from its words alone.
     pub fn of_sentences(line: &Line, slots: &Slots) -> Vec<Self> {
         let in_one = |a: &Word, b: &Word| !line.text[a.start..b.start].contains(['.', '!']);
         let of = |words: &[Word]| {
@@ -73,7 +74,7 @@ impl Sense {
         self.claims.is_empty() && !self.says_no && !self.says_yes
     }
 
-    /// 2 if it makes this claim to the letter, 1 if in a like word, and else 0.
+    /// Returns 2 if this sense has exactly the given claim, 1 if it has the claim in a similar word, and 0 otherwise.
     fn has(&self, (stem, denied): &Claim) -> u8 {
         let likeness = |own: &Claim| u8::from(lexicon::alike(&own.0, stem)) + u8::from(own.0 == *stem);
         self.claims.iter().filter(|own| own.1 == *denied).map(likeness).max().unwrap_or(0)
@@ -99,7 +100,7 @@ impl Sense {
         self.says_no != other.says_no && self.claims.iter().any(flipped)
     }
 
-    /// Whether it has `loses` in place of the `wins` of `other`.
+    /// Whether this sense has the opposite of a word in `other`, such as `loses` for `wins`.
     pub fn has_opposite_of(&self, other: &Self) -> bool {
         let replaces = |own: &Claim, theirs: &Claim| {
             lexicon::are_opposites(&own.0, &theirs.0)
@@ -110,8 +111,9 @@ impl Sense {
         self.claims.iter().any(|own| other.claims.iter().any(|theirs| replaces(own, theirs)))
     }
 
-    /// The stems of the one word that it drops from `other`, and of the one that it has in its place, if that is all
-    /// that differs: `granted` and `denied` for `Access denied`. The words that both share then prove nothing.
+    /// If this sense differs from `other` by one replaced word, returns the stems of the old word and the new. For
+    /// `Access denied` against `Access granted`, these are the stems of `granted` and `denied`. The words that both
+    /// share are then no evidence that they mean the same.
     pub fn replaced_word<'a>(&'a self, other: &'a Self) -> Option<[&'a str; 2]> {
         let lone = |a: &'a Self, b: &Self| {
             let mut own = a.claims.iter().filter(|(stem, _)| !b.mentions(stem));
@@ -147,7 +149,8 @@ pub struct Contrast<'a> {
     pub is_only_rival: bool,
     /// Whether only one of the reference's messages has this stem. Such a word counts double.
     pub is_unique: &'a dyn Fn(&str) -> bool,
-    /// What the reference's prompts say. A message may leave out a word of theirs, as `Alarm` does of `Level of an alarm`.
+    /// The words of the reference's prompts. A program's message may omit such a word: after the prompt
+    /// `Level of an alarm`, it need not repeat `alarm`.
     pub prompts: &'a Sense,
 }
 
@@ -173,7 +176,8 @@ impl Contrast<'_> {
         self.own.claims.iter().filter(|claim| self.others.iter().all(|other| !other.claims.contains(claim)))
     }
 
-    /// `The first is larger than the second` and its reverse have the same words. Then the one that stands first tells.
+    /// The first distinguishing word, if the program's phrases differ only in word order. In
+    /// `The first is larger than the second` and its reverse, the word that comes first decides the meaning.
     fn first_named(&self, wanted: &Sense, rival: &Sense) -> Option<&Claim> {
         let tells = |claim: &&Claim| wanted.has(claim) != rival.has(claim);
         let first = self.own.claims.iter().find(tells).filter(|_| self.telling().filter(tells).count() == 0)?;
@@ -184,7 +188,7 @@ impl Contrast<'_> {
         self.others.iter().any(is_reverse).then_some(first)
     }
 
-    /// `Yes` for `It is a leap year`, or the other way round.
+    /// Whether the phrase is a bare yes or no that agrees with `wanted`, such as `Yes` for `It is a leap year`.
     fn answers_alike(&self, wanted: &Sense, rival: &Sense) -> bool {
         let own = self.own;
         let is_bare = self.telling().all(|claim| !wanted.mentions(&claim.0) && !rival.mentions(&claim.0));
@@ -200,7 +204,8 @@ impl Contrast<'_> {
             && wanted.pairs().any(|pair| is_reversed(pair) && self.own.pairs().any(|it| it == pair))
     }
 
-    /// In a language whose `not` is unknown, `is a leap year` is told by lacking the word that its rival adds.
+    /// Whether the phrase lacks the word that `rival` adds to `wanted`. This tells `is a leap year` from
+    /// `is not a leap year` in a language whose word for `not` is missing from the lexicon.
     fn lacks_what_is_added(&self, wanted: &Sense, rival: &Sense) -> bool {
         let has_added_word = |sense: &Sense| rival.beyond(wanted).any(|claim| sense.has(claim) > 0);
         let has_last_word = wanted.claims.last().is_some_and(|claim| self.own.has(claim) > 0);

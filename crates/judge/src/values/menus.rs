@@ -23,7 +23,8 @@ pub fn part_openings(runs: &mut [Run]) {
     }
 }
 
-/// Marks the lines that come before any input, and those that a prompt has with it always or only the first time.
+/// Sets `is_menu` on fixed lines that answer no input. They are printed before any input, or together with a prompt:
+/// either each time that it is asked, or only the first time in each run.
 pub fn mark_menus(runs: &mut [Run]) {
     // For each prompt, the steps that ask it for the first time in their run, and those that ask it again.
     let mut asked: HashMap<u64, [usize; 2]> = HashMap::new();
@@ -32,7 +33,8 @@ pub fn mark_menus(runs: &mut [Run]) {
         let mut seen = HashSet::new();
         for lines in run.lines.chunk_by(|a, b| a.step == b.step) {
             let Some(prompt) = run.prompt(lines[0].step) else { continue };
-            // `You win!` before a last `Play again?` answers the move, though it goes with that prompt in every case.
+            // Skip a final prompt such as `Play again?`. The `You win!` before it may appear in every case, but it is a
+            // reply to the move and not a menu.
             if lines[0].step == run.last_step && !run.draws.is_empty() && !seen.contains(&prompt.shape) {
                 continue;
             }

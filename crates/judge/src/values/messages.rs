@@ -15,11 +15,11 @@ pub type StepId = (usize, usize);
 /// What a program must do where the reference prints a message.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Demand {
-    /// Say the same, as with `Too low` and `Too high`.
+    /// Print a message with the same meaning. This applies to `Too low` and `Too high`.
     Meaning,
-    /// Say something that it says only there, as with `Invalid count`.
+    /// Print any message that the program does not print otherwise. This applies to `Invalid count`.
     Notice,
-    /// Nothing: it is a label, a farewell, or follows from another message.
+    /// Nothing is required. The line is a label or a farewell, or it follows from another message.
     Nothing,
 }
 
@@ -66,7 +66,8 @@ impl Message {
     }
 
     fn excludes(&self, other: &Self) -> bool {
-        // The lines of a list take turns, but the sums of all rows and the sums of all columns are always both printed.
+        // Two messages that repeat within a step are alternatives for the items of one list. The exception is two lists
+        // of results that are always printed together, such as row sums and column sums.
         let are_two_lists = self.results > 0 && other.results > 0 && self.steps.keys().eq(other.steps.keys());
         (self.repeats() && other.repeats() && !are_two_lists)
             || self.steps.keys().all(|step| !other.steps.contains_key(step))
@@ -232,7 +233,8 @@ impl Context<'_> {
         message.steps.keys().all(|&(run, step)| step == self.runs[run].last_step && !self.runs[run].waits)
     }
 
-    /// `Equilateral` and its rivals are printed only with `It is a triangle`, so that line says nothing more.
+    /// Whether other messages already imply this one. If `Equilateral`, `Isosceles` and `Scalene` are printed exactly
+    /// when `It is a triangle` is, that line adds nothing.
     fn is_implied(&self, choice: &Choice, message: &Message) -> bool {
         let is_denied_by = |it: &Message| it.refuses || it.sense.contradicts(&message.sense);
         let is_about_validity =
@@ -257,7 +259,8 @@ impl Context<'_> {
         let others = || choice.messages.iter().filter(|other| other.shapes != message.shapes);
         let others_go_on = choice.steps.iter().any(|&(run, step)| step < self.runs[run].last_step);
         let quits = |it: &Message| others_go_on && self.ends_the_run(it) && (self.key(it).is_some() || it.is_farewell);
-        // In a menu, what two keys ask for cannot be mistaken for each other.
+        // In a menu, the replies to two different keys are not alternatives, so a program need not tell them apart by
+        // wording.
         let key = self.key(message).filter(|_| choice.messages.iter().any(|it| it.results > 0 || quits(it)));
         let same_key = || others().filter(|other| key.is_none() || self.key(other).is_none_or(|own| Some(own) == key));
         let has_rivals =

@@ -165,7 +165,7 @@ impl Learnt {
     }
 }
 
-/// Takes away what a program that does no work has right by chance.
+/// Removes all credit in one case from a program that does no work, such as one that always prints the same answer.
 fn deny_luck(verdicts: &mut Vec<Verdict>, expected: &Run, actual: &Run) {
     let fault = Fault { rule: Rule::NoWork, expected: Vec::new(), actual: Vec::new(), step: actual.last_step };
     fn words(run: &Run) -> impl Iterator<Item = &str> {

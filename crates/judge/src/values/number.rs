@@ -36,8 +36,8 @@ impl Number {
         }
     }
 
-    /// The number that starts at byte `at`, and its length. `1,250` can be one number or two, and `3,50` a decimal or
-    /// a pair: the reading that `is_wanted` goes first, and then the usual one.
+    /// The number that starts at byte `at`, and its length. `1,250` can be one number or two, and `3,50` can be a
+    /// decimal or a pair. The longest reading that `is_wanted` accepts is chosen, or else the most usual one.
     pub fn at(text: &str, at: usize, is_wanted: &dyn Fn(&Self) -> bool) -> Option<(Self, usize)> {
         let of_length = |length: usize| (Self::new(&text[at..at + length]), length);
         let grouped = Some(numeral::length(text, at, true)).filter(|length| *length > 0).map(of_length)?;
@@ -73,7 +73,7 @@ impl Number {
             && (printed.decimals > self.decimals
                 || (printed.decimals < self.decimals && printed.significant_digits >= 2));
         let rounding = if is_rounded { 0.5 * 0.1_f64.powi(self.decimals.min(printed.decimals)) } else { 0.0 };
-        // A `float` and a `double` part after seven digits.
+        // Results computed with `float` and with `double` differ after about seven significant digits.
         let is_long = self.decimals > 0 && self.significant_digits >= 7;
         let noise = self.value.abs() * if is_long { 3e-7 } else { 4.0 * f64::EPSILON };
         (is_rounded || is_long) && (self.value - printed.value).abs() <= rounding + noise

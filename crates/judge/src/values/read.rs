@@ -12,7 +12,8 @@ use crate::model::transcript::{Draw, Ending, Input, Transcript};
 
 /// The most bytes of a case's file in which printed words are sought.
 const MOST_GIVEN: usize = 64 << 10;
-/// Of a student's run, this many lines more than four times the reference's are read. The rest is a flood.
+/// A student's run is read up to four times as many lines as the reference's, plus 20 for each step, plus this many.
+/// The rest is ignored.
 const SPARE_LINES: usize = 500;
 
 /// One run of one case.
@@ -133,8 +134,9 @@ impl Run {
         self.given.get(token).is_some_and(|first| *first <= step)
     }
 
-    /// The input was ended only so that a program which reads to the end gets to print. What a program does then costs
-    /// nothing if it had asked a question of its own, or had already answered.
+    /// Forgives a program's reaction to an end of input that the case did not ask for. It was sent only so that a
+    /// program which reads to the end would print its results. The reaction is dropped if the program was asking an
+    /// extra question, or had already answered.
     fn forgive_end_of_input(&mut self, expected: &Run) {
         let end = self.last_step;
         let reads_to_end = expected.last_step >= end;
@@ -163,8 +165,8 @@ impl Run {
     }
 }
 
-/// With several values typed on one line, the prompts for the later ones stand before the first row of a figure, as in
-/// `Width:   *`.
+/// Splits leftover prompts from the first row of a figure. When several values are typed on one line, the prompts for
+/// the later ones end up on that row, as in `Width:   *`.
 fn part_prompts_from_figure(lines: &mut Vec<String>, prompts_end_in_blank: bool) {
     let [first, second, ..] = &lines[..] else { return };
     let Some(end) = first.rfind([':', '>', '?']).filter(|end| first[..*end].contains(char::is_alphabetic)) else {

@@ -12,7 +12,7 @@ use super::{figure, game};
 use crate::frames::tokens::{Kind, tokens};
 use crate::model::assignment::Wildcard;
 
-/// With more different lines than this that are no values, they are data and no messages.
+/// If the reference prints more different lines than this, their words are treated as data and not as messages.
 const MOST_MESSAGES: usize = 150;
 
 /// The reference's runs, and what was learnt of them. It is built once and never changed.
@@ -103,7 +103,8 @@ impl Reference {
         self.runs[run].lines.iter().any(|line| !line.is_prompt && self.is_notice(line))
     }
 
-    /// The words of the first message of the choice `topic`. They name its question in every release.
+    /// The stems of the first message of the choice `topic`. A stored question is identified by them, so they must not
+    /// change between releases.
     pub fn first_message(&self, topic: u64) -> String {
         let choice = self.choices.iter().find(|choice| choice.topic() == topic);
         let stems = choice.iter().flat_map(|choice| &choice.messages[0].sense.claims).map(|(stem, _)| stem.as_str());
@@ -197,7 +198,8 @@ impl Reference {
         self.results.extend(recalled);
     }
 
-    /// Where the reference computes nothing, what it does print is the result: a greeting's name, or else its words.
+    /// If the reference computes nothing, treats what it does print as the result: an echoed value, such as the name in
+    /// a greeting, or else the words of its replies.
     fn promote_if_nothing_else(&mut self) {
         if !self.results.is_empty() {
             return;
@@ -248,9 +250,9 @@ fn listed_words(runs: &[Run]) -> HashSet<String> {
     listed
 }
 
-/// Words that fill the same place of a line in turn, where one reply has several such places: the months in
-/// `Wettest month: April` and `Driest month: July`. They are values, since only their labels tell them apart. So are
-/// those of a list, such as the grades in `95 earns A` and `84 earns B`.
+/// Finds words that are really values, such as the months in `Wettest month: April` and `Driest month: July`. They vary
+/// in one position of a line, and one reply has several such positions. The same applies to a list, such as the grades
+/// in `95 earns A` and `84 earns B`.
 fn names(runs: &[Run]) -> HashSet<String> {
     let mut fillers: HashMap<u64, BTreeSet<&str>> = HashMap::new();
     let places = |line: &'_ Line| -> Vec<(u64, usize)> {

@@ -1,5 +1,5 @@
-//! The rules by which a result is lost or put to a person. Each has its reason and an example here, and samples in
-//! `tests/corpus` that it decides.
+//! The rules by which a result is judged wrong or raises a question for the instructor. Each rule is described here
+//! with an example, and `tests/corpus` has sample programs that it decides.
 
 /// Why a result did not pass.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -8,9 +8,9 @@ pub enum Rule {
     WrongValue,
     /// Nothing that the program prints holds the value.
     MissingValue,
-    /// A second answer makes the first worthless, and a list must not go on: `Mean: 14` above `Mean: 7`.
+    /// The program gives a second answer, or a list has too many items: `Mean: 14` above `Mean: 7`.
     ExtraValue,
-    /// More stands beside the right answer, and may be a harmless remark: a table that goes on to 12 where ours stops at 10.
+    /// Extra output beside the right answer may be harmless: a table goes on to 12 where the reference's stops at 10.
     ExtraOutput,
     /// Where no label tells values apart, only their order can: `9 2` for `2 9`.
     WrongOrder,

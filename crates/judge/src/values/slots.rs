@@ -7,7 +7,7 @@ use super::read::{Line, Run};
 use super::template::{Value, hash};
 use crate::frames::tokens::{Kind, tokens};
 
-/// An echo is sought among the first and the last so many words and numbers that were typed.
+/// An echo is searched for among this many words and numbers at each end of the input.
 const FARTHEST_ECHO: usize = 60;
 
 /// Where a value was typed.
@@ -39,7 +39,8 @@ pub struct Slot {
     pub is_literal: bool,
     /// It stands in prompts or menus alone.
     pub is_in_prompt: bool,
-    /// It has a value other than 1, 2, 3 and 4, or one that does not directly follow a word.
+    /// The slot holds a quantity, and not part of a name such as `Player 2`. It has a value other than 1, 2, 3 and 4,
+    /// or one that does not directly follow a word.
     is_amount: bool,
     /// It is printed before any input, though input follows.
     pub is_at_start: bool,
@@ -51,7 +52,8 @@ impl Slot {
         self.contents.len() > 1
     }
 
-    /// It always repeats what was typed at one place. The largest of three numbers is no echo.
+    /// Whether the slot always repeats what was typed at one position of the input. The largest of three numbers is not
+    /// an echo, since its position varies.
     pub fn is_echo(&self) -> bool {
         !self.origins.is_empty()
     }
@@ -61,7 +63,7 @@ impl Slot {
         self.is_literal && !self.is_amount
     }
 
-    /// The same, though it may be computed.
+    /// Like `is_name`, but the number may also be computed instead of standing in a string literal.
     pub fn may_be_name(&self) -> bool {
         !self.is_amount && !self.is_echo() && self.steps > 2
     }

@@ -43,9 +43,9 @@ pub struct Loss {
     pub difference: Difference,
     /// Its line in the reference's run, by which the first of several losses in one step is found.
     pub line: usize,
-    /// What the program did there, in none of our words.
+    /// What the program did there, for the mistake's signature. It holds no feedback text.
     pub way: String,
-    /// It is only withheld, until a question is answered.
+    /// The points are only withheld until the instructor answers a question.
     pub is_open: bool,
     /// The program crashed or was stopped in the step that shows it, and the reference did not.
     pub ends_in_crash: bool,
@@ -100,10 +100,11 @@ impl Teller<'_> {
             }
         }
         judged.losses.sort_by_key(|loss| (loss.is_open, loss.difference.step));
-        // In a step that goes wrong, other words may come of the mistake. A question's words differ, whatever the answer.
+        // Wording is compared only before the first wrong step, since later differences may come from the mistake. A
+        // fault that only raises a question does not stop the comparison.
         let faults = verdicts.iter().flat_map(|verdict| &verdict.faults);
         let first_wrong = faults.clone().filter(|fault| !fault.rule.asks()).map(|fault| fault.step).min();
-        // So may a prompt that is missing because the program crashed before it.
+        // The comparison also stops at an earlier crash, which may be why a prompt is missing.
         let crashed_at = self.actual.crash.is_some().then_some(self.actual.last_step);
         let first_wrong = first_wrong.map(|step| step.min(crashed_at.unwrap_or(step)));
         let is_sound = |step: usize| looks_at(step) && first_wrong.is_none_or(|wrong| step < wrong);
@@ -215,8 +216,9 @@ impl Teller<'_> {
         }
     }
 
-    /// A step in which the program replies and goes back to an earlier question, where the reference only asks a new one.
-    /// After `pen`, `No such item.` and the menu in place of `How many:` is one. All that follows comes of it.
+    /// Describes a step in which the program replies and returns to an earlier prompt, while the reference only asks a
+    /// new question. For example, after `pen` the reference asks `How many:`, but the program prints `No such item.`
+    /// and its menu. All later differences follow from that step.
     fn wrong_turn(&self, step: usize) -> Option<Told<'_>> {
         let (due, asked) = (self.expected.prompt(step)?, self.actual.prompt(step)?);
         let reply = self.actual.lines[self.actual.in_step(step)].iter().find(|line| line.is_reply())?;

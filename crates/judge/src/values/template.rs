@@ -1,5 +1,6 @@
-//! The second stage: parts each line into literal words and values, and finds the slots in which a program prints its
-//! values. `Area: 12` and `Area: 30` have one shape, with one slot.
+//! The second stage: splits each line into literal words and values, and finds the slots in which a program prints its
+//! values. A line's *shape* is a hash of its literal words, and a *slot* is a position in a shape that holds a value.
+//! `Area: 12` and `Area: 30` have the same shape, with one slot.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -269,7 +270,8 @@ fn part(line: &mut Line, run: &Run, literals: &Literals, guide: &Guide<'_>) {
     (line.values, line.words) = (values, words);
 }
 
-/// In `A grade of B+`, the `A` is an article and `B+` is a letter.
+/// Makes a `Word`, and decides whether it is a letter that carries meaning. In `A grade of B+`, the `A` is an article
+/// and `B+` is such a letter.
 fn word(line: &str, token: &Token<'_>, folded: &str) -> Word {
     let (before, after) = (line[..token.start].trim_end(), &line[token.end()..]);
     let is_single = token.text.len() == 1;

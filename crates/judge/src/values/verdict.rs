@@ -2,7 +2,8 @@
 
 use super::rule::Rule;
 
-/// A list that is not wholly right earns this share of the part that is. So one wrong item of a hundred is no trifle.
+/// A list with any fault earns the fraction of its items that are right, times this factor. So even one wrong item in a
+/// hundred has a noticeable cost.
 const NEARLY_RIGHT: f64 = 0.8;
 
 /// Where and why a result does not pass.
@@ -22,9 +23,10 @@ pub struct Verdict {
     pub topic: u64,
     /// The step of each of its values that is right.
     pub right: Vec<usize>,
-    /// One that is nearly right earns nothing.
+    /// The result earns nothing if it has any fault.
     pub is_all_or_nothing: bool,
-    /// It has a share only if it fails, as an echo with a wrong number does.
+    /// The result has a share of the case only if it fails. For example, echoing the input earns nothing, but echoing a
+    /// wrong number costs points.
     pub is_optional: bool,
     /// One for each of its values that is wrong, missing, too many or in doubt.
     pub faults: Vec<Fault>,
@@ -61,7 +63,8 @@ impl Verdict {
         self.faults.iter().any(|fault| !fault.rule.asks())
     }
 
-    /// From 0 to 1, if the instructor has accepted this many of its faults.
+    /// The fraction of its share that the result earns, from 0 to 1. `accepted` is the number of its faults that the
+    /// instructor has accepted.
     pub fn earned(&self, accepted: usize) -> f64 {
         if accepted == self.faults.len() {
             1.0

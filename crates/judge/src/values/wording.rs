@@ -86,10 +86,11 @@ pub fn differences(
     found
 }
 
-/// A run, and the index and the ink of each of its lines that count.
+/// A run, with the index and the tokens (see `ink`) of each line that is compared.
 type Side<'a> = (&'a Run, &'a [(usize, Vec<String>)]);
 
-/// Each line that only the reference has, beside the likest of the student's in its step; and then the student's others.
+/// Pairs each line that only the reference prints with the student's most similar line in the same step. The student's
+/// remaining lines follow, unpaired.
 fn paired<'a>([expected, actual]: [Side<'a>; 2]) -> Vec<Reworded> {
     let only_in = |(run, own): Side<'a>, (_, other): Side<'a>| {
         let (other, mut seen): (HashSet<_>, HashSet<_>) = (other.iter().map(|line| &line.1).collect(), HashSet::new());

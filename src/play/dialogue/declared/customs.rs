@@ -1,4 +1,5 @@
-//! What programs ask around a game on a board, whichever game it is. An assignment needs no rule for these.
+//! Built-in replies to the questions that any board game may ask, such as which mark to play. An assignment needs no
+//! rules for these.
 
 use std::sync::LazyLock;
 
@@ -9,7 +10,8 @@ use crate::play::dialogue::pattern;
 const MOVE: &str = r"\brow\b|\bcol(umn)?\b|position|where|square|\bcell|\bbox|\bmove|\bspot|\bslot|\bplace\b|coord";
 
 pub static MOVES: LazyLock<Pattern> = LazyLock::new(|| pattern(&format!(r"{MOVE}|\bturn\b|\d\s*(-|to)\s*\d")));
-/// The entry of a menu that starts a game between two people, and words that it does not have.
+/// Two patterns for the menu entry that starts a game between two people. The entry must match the first and not the
+/// second.
 pub static ONWARD: LazyLock<[Pattern; 2]> = LazyLock::new(|| {
     let alone = r"comp|\bai\b|\bbot|\bcpu|single|solo|\b(one|1).?player|how to|rules|instruc|quit|exit";
     [pattern(r"two|2.?p|friend|human|pvp|multi|duo|play|start|begin|new game"), pattern(alone)]

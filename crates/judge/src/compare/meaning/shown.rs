@@ -1,4 +1,4 @@
-//! What a reader is shown of a grid that is wrong in a step which the program passed over.
+//! Chooses which grid the feedback shows for a step that the program skipped.
 
 use crate::compare::{Difference, Reading};
 

@@ -33,7 +33,8 @@ fn words(text: &str) -> Words {
 }
 
 impl Judge<'_> {
-    /// What a run calls the side that moves first, and the other: by its mark, and by the words that only its prompts have.
+    /// The words by which a run names the first player and the second. They come from each side's mark, and from the
+    /// words that appear only in that side's prompts.
     fn names(&self, run: &Reading, acts: &[Act]) -> Option<[Words; 2]> {
         let shape = self.look.assignment.marking()?.shape;
         let roles: [Cell; 2] = board::roles(shape, &run.steps).try_into().ok()?;

@@ -1,4 +1,5 @@
-//! Meanings that lie in what a program says. They are told by comparing the program with itself at other times.
+//! Checks on what a program says, such as refusing a move or announcing a win. The wording is free, so a message is
+//! recognised by comparing it with what the same program prints at other times.
 
 use std::collections::BTreeSet;
 

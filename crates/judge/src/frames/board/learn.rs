@@ -10,7 +10,7 @@ use crate::frames::Cell;
 use crate::model::assignment::GridShape;
 use crate::model::transcript::Layout;
 
-/// The board is sought in so many of the last lines that a move makes the program print.
+/// The board is searched for in this many lines at the end of a move's output.
 const MOST_LINES: usize = 250;
 /// The most characters of a cell.
 const WIDEST: usize = 6;
@@ -19,9 +19,9 @@ const MARGIN: usize = 2;
 
 type Line = Vec<char>;
 
-/// The layout in which `outputs` show one more of `squares` marked after each move, and no other.
+/// Finds the layout under which each of `outputs` shows exactly the `squares` that have been played so far.
 ///
-/// The moves after the first must touch every row and every column, as the board before the first may not be drawn.
+/// The moves after the first must touch every row and every column, since the program may not draw the empty board.
 pub fn layout(shape: &GridShape, outputs: &[Vec<u8>], squares: &[usize]) -> Option<Layout> {
     let coloured = outputs.iter().any(|output| output.contains(&0x1b));
     let layouts = [false, true].into_iter().filter(|tinted| coloured || !tinted).filter_map(|tinted| {

@@ -14,7 +14,7 @@ use super::{Cell, Cutter, Found, Frame, Grid, Spot, Step};
 use crate::model::assignment::GridShape;
 use crate::model::transcript::Layout;
 
-/// Whether `text` stands in a line from `at` on. Past its end, a line is blank.
+/// Whether `line` has `text` at index `at`. A line is treated as padded with blanks past its end.
 fn stands(line: &[char], at: usize, text: &str) -> bool {
     (at..).zip(text.chars()).all(|(at, c)| line.get(at).copied().unwrap_or(' ') == c)
 }
@@ -23,7 +23,8 @@ fn part(line: &[char], span: Range<usize>) -> String {
     span.map(|at| line.get(at).copied().unwrap_or(' ')).collect()
 }
 
-/// Where the cells stand in a line, and whether each is drawn as empty, if the line is drawn as `pieces` are.
+/// Matches a line against the `pieces` of a layout. Returns the span of each cell and whether it is empty, or `None` if
+/// the line does not match.
 fn cells_in(line: &[char], pieces: &[String], growth: i8) -> Option<Vec<(Range<usize>, bool)>> {
     let fits = |at: usize, piece: usize| {
         let ends = || line.iter().skip(at + pieces[piece].chars().count()).all(|c| *c == ' ');
@@ -97,7 +98,8 @@ pub fn roles(shape: &GridShape, steps: &[Step]) -> Vec<Cell> {
     grids.flat_map(|grid| marks(shape, &grid.cells)).filter(|mark| seen.insert(*mark)).collect()
 }
 
-/// Reads each mark of a run as the one that has its role in `names`, so that any letters will do, and either side may start.
+/// Renames the marks of a run: the first kind to appear becomes `names[0]`, the second `names[1]`, and so on. So a
+/// program may use any letters, and either side may start.
 pub fn rename(shape: &GridShape, steps: &mut [Step], names: &[Cell]) {
     let own = roles(shape, steps);
     let symbols = shape.symbols.iter().flat_map(|symbols| symbols.chars().skip(1)).chain(['?']).map(Cell::Symbol);
@@ -111,8 +113,8 @@ pub fn rename(shape: &GridShape, steps: &mut [Step], names: &[Cell]) {
 }
 
 impl Cutter {
-    /// The frames of some output of a program that draws its board as `layout` says.
-    /// At the `start`, a board with marks is an example.
+    /// Cuts output into frames, for a program that draws its board as `layout` says. If `start` is true, a board with
+    /// marks is taken for an example in the instructions, and stays plain text.
     pub fn cut_drawn(&self, layout: &Layout, output: &[u8], waits: bool, start: bool) -> Vec<Frame> {
         let page = Page::of(output, layout.tinted);
         let text = |lines: Range<usize>| lines.map(|at| page.text(at)).filter(|line| !line.trim().is_empty()).collect();

@@ -1,11 +1,12 @@
-//! Output as a board is sought in it: blank lines stay, a NUL takes a cell's room, and colour may count.
+//! Renders output for the search for a board. Unlike `screen::lines`, it keeps blank lines, turns a NUL into a blank,
+//! and can tell characters apart by colour.
 
 use std::collections::HashMap;
 
 use crate::frames::screen;
 use crate::support::escape;
 
-/// A board is sought in so many of a step's last bytes.
+/// A board is searched for in this many bytes at the end of a step's output.
 const MOST_BYTES: usize = 64 << 10;
 /// An invisible character that is put into blank lines, since `screen::lines` would drop them.
 const KEEPER: char = '\u{2800}';

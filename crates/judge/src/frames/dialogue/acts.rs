@@ -22,7 +22,8 @@ pub struct Screen {
     pub grid: Option<Vec<Cell>>,
 }
 
-/// The turns that serve one intention, or the start.
+/// The turns that carry out one line of a dialogue's script, such as the row and the column of one move. The output
+/// before any input is an act too.
 #[derive(Debug, Clone)]
 pub struct Act {
     pub step: usize,
@@ -92,7 +93,7 @@ impl Reader {
     }
 }
 
-/// Whether a turn is the first that serves an intention.
+/// Whether a turn is the first of an [`Act`].
 pub fn starts_act(turn: &Turn) -> bool {
     matches!(turn.rule, Some(Rule::Begins { .. }))
 }

@@ -10,7 +10,7 @@ const VERBS: [&str; 8] = ["enter", "press", "type", "hit", "input", "choose", "s
 pub struct Entry {
     pub key: String,
     pub label: String,
-    /// The key heads a line of its own, so the label is surely its own.
+    /// The key starts a line of its own, as in `2. Quit`, so the label certainly belongs to this key.
     pub listed: bool,
 }
 
@@ -68,7 +68,7 @@ impl<'a> Word<'a> {
             let answer = ["yes", "no"].contains(&&*text.to_lowercase()) && !before.ends_with(" for ");
             let paired =
                 after.split_whitespace().next().is_some_and(or) || before.split_whitespace().last().is_some_and(or);
-            // So is the quoted word of `1 for 'rock'`.
+            // The quoted word in `1 for 'rock'` is a label too.
             let is_label = quoted && before.trim_end_matches(quotes).ends_with(" for ");
             return !(is_label || text.contains(digit) || after.starts_with('=') && after[1..].starts_with(digit))
                 && (quoted || slashed || (answer && paired));

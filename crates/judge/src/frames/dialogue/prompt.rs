@@ -51,7 +51,8 @@ pub struct Prompt {
     pub sentences: Vec<String>,
     /// The sentence before those.
     pub lead: String,
-    /// Is the same whenever the program asks this, and empty if it waits without a word.
+    /// Identifies the question: it is the same each time that the program asks it. It is empty if the program waits
+    /// without printing a word.
     pub signature: String,
     pub entries: Vec<Entry>,
 }
@@ -86,7 +87,7 @@ impl Prompt {
         asking.map(String::as_str).collect::<Vec<_>>().join(" ")
     }
 
-    /// How a report speaks of it.
+    /// The prompt as a report quotes it.
     pub fn quoted(&self) -> String {
         if self.sentences.is_empty() { "a wait without a word".into() } else { quote(&self.text()) }
     }
@@ -102,7 +103,8 @@ impl Prompt {
         OPEN_ENDED.iter().any(|words| text.contains(words))
     }
 
-    /// Two keys that it does not offer, of the same type as the `valid` one: numbers lie just beyond either end.
+    /// Two keys that the prompt does not offer, of the same type as `valid`. For a menu of 1 to 3, they are `4` and
+    /// `0`.
     pub fn invalid_keys(&self, valid: &str) -> Vec<String> {
         let offered = || self.entries.iter().map(|entry| entry.key.as_str()).chain([valid]);
         if valid.parse::<u8>().is_err() {
@@ -111,7 +113,7 @@ impl Prompt {
         }
         let numbers = || offered().filter_map(|key| key.parse::<u8>().ok()).map(u32::from);
         let above = numbers().max().unwrap_or(0).max(if self.entries.len() > 1 { 0 } else { 6 }) + 1;
-        // A minus sign would be a key of its own to a program that reads one character.
+        // Never use a negative number, since a program that reads one character would take the minus sign as the key.
         let below = numbers().min().filter(|_| self.entries.len() > 1).and_then(|least| least.checked_sub(1));
         vec![above.to_string(), below.unwrap_or(above + 1).to_string()]
     }

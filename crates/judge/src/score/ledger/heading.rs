@@ -22,8 +22,8 @@ fn by_kind(check: &Check, difference: &Difference) -> &'static str {
     }
 }
 
-/// The same for differences that are told as one mistake. `Sum: 7` for `Sum: 8` is like `Sum: 30` for `Sum: 35`, since
-/// both lines go wrong after the same words.
+/// A key that is equal for differences that are reported as one mistake. `Sum: 7` for `Sum: 8` has the same key as
+/// `Sum: 30` for `Sum: 35`, since both lines go wrong after the same words.
 pub fn likeness(check: &Check, difference: &Difference) -> String {
     let right_part: String = match (&difference.quoted.expected, &difference.quoted.actual) {
         (Some(a), Some(b)) => a.text.chars().zip(b.text.chars()).take_while(|(a, b)| a == b).map(|(a, _)| a).collect(),

@@ -1,6 +1,6 @@
-//! The links between criteria that a run shows, so that a rubric need not state them.
+//! Infers from a run which criteria failed only because of another, so that a rubric need not state those links.
 //!
-//! They hold only for a criterion that had nothing to look at, and for which no written link holds.
+//! A link is inferred only for a criterion that failed as `Degree::Unseen`, and to which no link in the rubric applies.
 
 use std::collections::BTreeMap;
 

@@ -48,8 +48,9 @@ impl<'a> Ledger<'a> {
         }
     }
 
-    /// A wrong value costs more of its item than wording does. Where the wrong results of an item come to less, such as
-    /// one of twenty, the first of them bears the rest. It also makes up for the rounding of the others.
+    /// Adjusts costs so that a wrong value always costs more of its item than different wording does. If the wrong
+    /// results of an item cost less than that, as one in twenty may, the first failed criterion is charged the
+    /// shortfall. That criterion also absorbs the rounding error of the others.
     pub(super) fn surcharges(&self) -> BTreeMap<CriterionId, Points> {
         let mut surcharges = BTreeMap::new();
         for item in (0..self.assignment.items.len()).filter(|item| self.assignment.is_partial(*item)) {
@@ -132,7 +133,8 @@ impl<'a> Ledger<'a> {
         let in_step = parts.iter().filter(|part| part.id == first.id && part.at.0 == first.at.0);
         let shown = in_step.min_by_key(|part| part.loss.line).unwrap_or(first);
         let death = self.evidence.cases[first.case].death.as_ref().filter(|_| first.loss.ends_in_crash);
-        // What a program prints just before it dies mostly comes of the same mistake, as the lines of an endless loop do.
+        // Report the crash instead of the wrong output just before it. Both usually come from one mistake, such as an
+        // endless loop.
         let crash_words = death.filter(|_| shown.loss.rule != Rule::Crash).map(|death| &death.words);
         Mistake {
             cost,
@@ -152,7 +154,7 @@ fn total_share(losses: &[LossAt]) -> f64 {
     losses.iter().map(|(loss, _)| loss.share).sum()
 }
 
-/// A share of some points, and at least a hundredth of any that are lost.
+/// The given share of `points`. A share above zero gives at least one hundredth of a point.
 fn part_of(points: Points, share: f64) -> Points {
     let part = points.share((share.min(1.0) * 1e9).round() as i64, 1_000_000_000);
     if share > 0.0 { part.max(points.min(Points::from_hundredths(1))) } else { part }

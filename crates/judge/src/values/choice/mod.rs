@@ -27,11 +27,11 @@ struct Phrase<'a> {
     sentences: Vec<Sense>,
     /// The occasions that print it.
     occasions: BTreeSet<usize>,
-    /// It is printed on every occasion, so it tells nothing apart.
+    /// The phrase is printed on every occasion, so it cannot indicate an outcome.
     is_constant: bool,
-    /// The message in whose place it stands most often.
+    /// The reference's message that is most often expected when this phrase is printed.
     home: Option<usize>,
-    /// The message that its words agree with, and whether they leave no doubt.
+    /// The reference's message that the phrase's words match, and whether that match is certain.
     means: Option<(usize, bool)>,
 }
 
@@ -153,7 +153,7 @@ impl<'a> Choosing<'a> {
             self.choice.messages.iter().all(|it| it.results == 0 && it.demand == Demand::Meaning) && self.does_work();
         for occasion in &self.occasions {
             let mut faults = self.faults(occasion, &results);
-            // To say nothing where nothing is due is an outcome too.
+            // Printing nothing where no message is expected counts as a right result.
             if occasion.wanted.is_empty()
                 && faults.is_empty()
                 && is_told_by_silence
@@ -292,7 +292,8 @@ impl<'a> Choosing<'a> {
             faults.push((*message, outcome.map(|(rule, actual)| fault(rule, expected, actual))));
         }
         let surplus = wrong.iter().skip(if occasion.wanted.len() == 1 { usize::MAX } else { missed });
-        // Words alone do not show that a line is a message, unless they are the reference's very words.
+        // An extra line is a wrong message only on strong evidence: the program uses it for that message elsewhere, it
+        // has the reference's own words, or the message is one whose meaning is graded.
         let of_surplus = |line: &(usize, usize)| {
             let (phrase, message) = (&self.phrases[line.1], means(line)?);
             let is_known = phrase.home == Some(message)

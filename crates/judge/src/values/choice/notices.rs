@@ -1,4 +1,5 @@
-//! Decides when a notice, for which any words will do, must be put to a person all the same.
+//! Decides when to ask the instructor about a notice. A notice is a message such as `Invalid count`, for which any
+//! wording is normally accepted.
 
 use super::{Choosing, Occasion, Phrase};
 use crate::values::lexicon::Class;
@@ -19,11 +20,12 @@ impl Choosing<'_> {
                 || sense.has_opposite_of(&wanted.sense)
                 || (sense.replaced_word(&wanted.sense).is_some() && !turns_down)
         });
-        // Among `Triangle` and `Square`, `It is a line` is no complaint about two sides.
+        // If the other outcomes are `Triangle` and `Square`, then `It is a line` may be another answer and not an error
+        // message.
         let has_worded_rivals =
             self.choice.messages.iter().any(|it| it.demand == Demand::Meaning) && self.results_beside().is_empty();
         let is_known = turns_down || own.iter().any(|phrase| phrase.sense.shared(&wanted.sense) > 0);
-        // Nothing shows that `It is prime` turns input down, so it may be an answer.
+        // If the reference's notice is not bad news, as with `It is prime`, it may be an answer whose words matter.
         let may_be_answer = !is_bad_news;
         (claims_success && !(turns_down && is_bad_news))
             || ((has_worded_rivals || may_be_answer) && !is_known && !self.asks_again(occasion))
@@ -34,7 +36,7 @@ impl Choosing<'_> {
         let round = occasion.round;
         let is_last = Self::step_of(occasion) == round.actual.last_step;
         if wanted.refuses {
-            // It has asked again without a word, or may be about to complain when the script ends.
+            // The program has repeated its prompt without a message, or the script ended before it could print one.
             return self.asks_again(occasion) || (is_last && round.actual.waits && !round.expected.waits);
         }
         // The reference may only have put a special case into words, such as `No fine`. Then the usual result may be as
@@ -58,7 +60,8 @@ impl Choosing<'_> {
         step > 0 && asked(step).is_some() && asked(step) == asked(step - 1) && asked(step) != self.usual_next_prompt()
     }
 
-    /// What the program asks next where the reference has no message: it does not show a refusal.
+    /// The prompt that the program always prints next when the reference accepts the input. Seeing this prompt is no
+    /// sign that the program refused the input.
     fn usual_next_prompt(&self) -> Option<u64> {
         let accepted = self
             .occasions

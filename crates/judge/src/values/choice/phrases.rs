@@ -51,7 +51,7 @@ impl Choosing<'_> {
         }
     }
 
-    /// The one message that a phrase speaks for against every other.
+    /// The message that a phrase matches better than every other, and whether that match is certain.
     pub(super) fn meaning(&self, index: usize) -> Option<(usize, bool)> {
         let (phrase, messages) = (&self.phrases[index], &self.choice.messages);
         if let Some(same) = messages.iter().position(|message| message.sense == phrase.sense) {
@@ -76,7 +76,8 @@ impl Choosing<'_> {
             return Some((refusal, true));
         }
         let is_sibling = |other: &&Phrase<'_>| phrase.has_sibling(other);
-        // Where each outcome has a word of its own, any word that the program uses for two of them tells nothing.
+        // If each message has a word that no other has, ignore any word that the program prints for two different
+        // outcomes.
         let has_own_word = |a: &Message| {
             a.sense.claims.iter().any(|claim| messages.iter().filter(|b| b.sense.claims.contains(claim)).count() == 1)
         };
@@ -116,7 +117,8 @@ impl Choosing<'_> {
             }
             Some((wanted, is_clear))
         };
-        // Where only one message says no, or only one reports success, so does the program's own for that outcome alone.
+        // Fall back on tone. If only one message is negative, a negative phrase that is printed only for that outcome
+        // matches it. The same holds for the only message that reports success.
         let by_tone = || {
             let home = phrase.home.filter(|_| phrase.line.is_reply() && !phrase.is_constant)?;
             let is_only =
@@ -192,7 +194,8 @@ impl Choosing<'_> {
         self.occasions[0].round.expected.lines.iter().filter(|line| line.is_prompt).take(10).collect()
     }
 
-    /// In `Red wins` and `Blue wins`, the telling words only name the inputs. Then the word that both share counts too.
+    /// Whether the phrase `own` names a party but omits what is said of it. In `Red wins` and `Blue wins`, the words
+    /// that differ only name the inputs. So `Red loses` must not match `Red wins` by the word `Red` alone.
     fn drops_what_is_said_of_a_party(&self, wanted: usize, own: &Sense) -> bool {
         let prompts: Vec<Sense> =
             self.prompts().iter().map(|line| Sense::of(&[line], &self.results.reference.slots)).collect();

@@ -7,7 +7,7 @@ use crate::values::read::Line;
 use crate::values::rule::Rule;
 use crate::values::template::Value;
 
-/// A test of one of the student's lines, which comes with its phrase.
+/// A predicate on one of the student's lines, given as the index of the line and the index of its phrase.
 type Test<'a> = &'a dyn Fn(&&(usize, usize)) -> bool;
 
 impl Choosing<'_> {
@@ -65,7 +65,8 @@ impl Choosing<'_> {
                 false => (Rule::MissingMessage, indexes(lines.iter().filter(is_reply).take(1).collect())),
             });
         }
-        // A line that stands beside known words elsewhere, or is the program's notice, is not its words for this.
+        // A line cannot be the program's wording for this message if it appears elsewhere beside a recognised message,
+        // or if it is the program's error message.
         let is_free = |line: &&(usize, usize)| {
             let has_known_words =
                 |at: &usize| self.occasions[*at].printed.iter().any(|it| self.phrases[it.1].means.is_some());
@@ -91,7 +92,8 @@ impl Choosing<'_> {
         if self.is_the_outcome_left(occasion, message, &own.iter().map(|line| phrase(line)).collect::<Vec<_>>()) {
             return None;
         }
-        // Text that is in none of the program's literals was computed, so it is no phrasing.
+        // Text that is in none of the program's string literals was computed, so it is a wrong answer and not another
+        // wording.
         let is_computed = own.iter().all(|line| {
             let Phrase { line, sense, .. } = phrase(line);
             let has_telling_word = sense.claims.iter().any(|(stem, _)| {

@@ -1,4 +1,4 @@
-//! Seeks a text or a list in a program's output as it stands, whatever the templates make of it.
+//! Searches a program's raw output for an expected text or list, regardless of how its lines were split into slots.
 
 use std::collections::HashSet;
 
@@ -14,7 +14,7 @@ const SHORTEST: usize = 3;
 /// How a result stands in the output. Each holds the index of the line in which it starts.
 #[derive(Clone, Copy)]
 pub(super) enum Form {
-    /// A line ends in it to the letter, perhaps after a label.
+    /// A line ends with exactly the expected text, perhaps after a label.
     Same(usize),
     /// Its characters are there, in another letter case or with other separators: `...---...` for `... --- ...`.
     Other(usize),
@@ -71,7 +71,7 @@ pub(super) fn find(round: &Round<'_>, items: &Items<'_>, wanted: &[&Item<'_>]) -
     };
     let has_only_marks = !whole.contains(char::is_alphanumeric);
     let sought = characters(&whole, has_only_marks);
-    // Where the input has the same characters, their form is the task.
+    // If the input has the same characters, then reformatting them is the task, so another form is wrong.
     let typed = characters(&round.expected.typed.join(" "), has_only_marks);
     if sought.chars().count() < SHORTEST || typed.contains(&sought) || sought.chars().all(|c| sought.starts_with(c)) {
         return None;

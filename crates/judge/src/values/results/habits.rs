@@ -1,4 +1,5 @@
-//! What a program does with one result over all the cases. That tells a mistake from another way to show the result.
+//! Summarises how a program prints one result over all the cases. This helps to tell a mistake from another way of
+//! showing the result.
 
 use std::collections::HashSet;
 
@@ -13,20 +14,20 @@ use crate::values::template::label;
 
 #[derive(Default)]
 pub(super) struct Habits {
-    /// It always prints the answer twice.
+    /// The program always prints the answer twice.
     pub repeats: bool,
-    /// Wherever it is not right, it is near.
+    /// Every value that is not right is close to the reference's.
     pub is_near: bool,
-    /// Wherever it is not right, the reference prints 0.
+    /// Every value that the program misses is one where the reference prints 0.
     pub misses_only_zeros: bool,
-    /// In the place of each name, it has one of its own words or a small number.
+    /// In place of each expected name, the program prints a literal word or a small number, such as `4` for `April`.
     pub may_be_names: bool,
-    /// Its first value that is not right, beside the reference's.
+    /// The reference's value and the program's, at the first place where they differ.
     pub example: Option<String>,
     pub is_ever_right: bool,
     /// None of its values is ever wrong or missing.
     pub is_always_right: bool,
-    /// It stands in another form at least as often as in the reference's.
+    /// The result is printed in another form (see `Form::Other`) at least as often as in the reference's form.
     pub has_other_form: bool,
     /// The shapes of its lines in the rounds where it is right.
     pub shapes_beside_it: HashSet<u64>,
@@ -88,7 +89,8 @@ impl Results<'_> {
     }
 }
 
-/// For a number that no digits show: no fault if words spell it, a question if it is 0, and else a missing value.
+/// Decides an expected value that matches none of the program's values. There is no fault if a word spells the number,
+/// such as `two`. If other words may stand for a 0 or a name, that raises a question. Otherwise the value is missing.
 pub(super) fn in_words(
     round: &Round<'_>,
     item: &Item<'_>,

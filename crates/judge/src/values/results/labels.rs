@@ -45,8 +45,9 @@ impl Results<'_> {
         misplaced
     }
 
-    /// The wrong value that a program prints under the very words of `wanted`, where its `partner` only repeats an earlier
-    /// input. `Pushed 9` does not make up for `Popped 4`.
+    /// Finds a wrong value under the label of `wanted`, when the matching `partner` is only an echo of earlier input.
+    /// If `Popped 9` is expected and the program prints `Popped 4`, its earlier `Pushed 9` does not count as the
+    /// answer.
     pub(super) fn in_its_place<'i>(
         &self,
         items: &'i Items<'i>,
@@ -152,8 +153,9 @@ fn has_label_elsewhere(items: &Items<'_>, wanted: &Item<'_>, own: &Item<'_>) -> 
     !label.is_empty() && shared_words(label, &own.value.label) == 0 && others.any(has_it)
 }
 
-/// For two results and the values that hold them: how many telling words each holder has of its own result's label,
-/// and how many of the other's.
+/// Compares the labels of two results with the labels of the program's values for them, using only the words in which
+/// the two labels differ. Returns how many words each value shares with its own result's label, and then how many it
+/// shares with the other's.
 fn label_evidence(wanted: [&Item<'_>; 2], printed: [&Item<'_>; 2]) -> ([usize; 2], [usize; 2]) {
     // Where two labels are the same, the other words of their lines may differ. All the words of a line count, too, where
     // each result has a line to itself.

@@ -20,7 +20,7 @@ use super::template::hash;
 use super::verdict::{Fault, Verdict};
 use crate::model::assignment::Leniency;
 
-/// The most slots of a round whose order and labels are held against each other.
+/// The most slots of a round whose order and labels are compared with each other.
 const MOST_COMPARED: usize = 12;
 
 /// The most values of a round among which a repeated line is sought.
@@ -54,7 +54,8 @@ impl Results<'_> {
                 self.decide_slot(round, items, *slot, &habits[slot], misplaced.get(slot).copied(), &mut verdicts);
             }
         }
-        // The very line of a result must not be printed where the reference leaves it out.
+        // If the program has the same line as the reference for a result, it must not print that line in a round where
+        // the reference leaves it out.
         let is_same_line =
             |slot: &&u64| self.holders(**slot).first() == Some(slot) && self.reference.slots[slot].varies();
         let same_lines: BTreeSet<u64> = self.reference.results.iter().filter(is_same_line).copied().collect();
@@ -168,7 +169,8 @@ impl Results<'_> {
                     None => in_words(round, item, habits, nth).map(|(rule, line)| fault(rule, line)),
                 },
             };
-            // The words of a text that stay as they were typed are no work.
+            // Words that are copied unchanged from the input earn nothing, unless the whole result consists of such
+            // words.
             let is_as_typed = item.is_typed && item.value.number.is_none() && !are_typed;
             if found.is_some() || !is_as_typed {
                 verdict.add(item.line.step, found);
@@ -187,8 +189,8 @@ impl Results<'_> {
         self.decide_extras(round, items, &wanted, [&extras, &surplus], habits, verdicts);
     }
 
-    /// Adds a fault for each value of `surplus`. Of the values that stand `in_place` of wanted ones, a word of the
-    /// program's own spoils its own result too: a `Fizz` for a `Buzz` is wrong for both.
+    /// Adds a fault for each value of `surplus`. `in_place` holds values that were printed instead of expected ones. A
+    /// literal word among those counts against its own result too: `Fizz` instead of `Buzz` is wrong for both.
     fn decide_extras(
         &self,
         round: &Round<'_>,
@@ -246,7 +248,7 @@ impl Results<'_> {
         own != rows(partners().collect()) || is_staggered(&lines)
     }
 
-    /// Whether any result is right in a slot that follows the input.
+    /// Whether the program gets any result right, or nearly right, in a slot whose value depends on the input.
     pub fn does_work(&self) -> bool {
         let is_worked_out = |slot: &u64| {
             let facts = &self.reference.slots[slot];

@@ -1,9 +1,9 @@
-//! Tells a second answer, which costs, from a remark beside the answer, which does not.
+//! Tells a second answer, which loses points, from a harmless remark beside the answer.
 
 use super::{MOST_COMPARED, MOST_SEARCHED, Results};
 use crate::values::mapping::{Item, Items};
 
-/// One result in one round, as the student's other values are held against it.
+/// One result in one round, with the facts needed to classify the other values that the student prints.
 struct Answer<'i> {
     items: &'i Items<'i>,
     wanted: &'i [usize],
@@ -53,8 +53,8 @@ impl Results<'_> {
 }
 
 impl Results<'_> {
-    /// Whether `extra`, which stands beside the right values `wanted`, can only be a mistake. It is one where it goes on
-    /// with their line, or has their label, or makes a list longer whose length the input decides.
+    /// Whether `extra`, printed beside the right values `wanted`, is certainly a mistake. It is if it continues their
+    /// line, has their label, or lengthens a list whose length depends on the input.
     pub(super) fn contradicts(&self, items: &Items<'_>, wanted: &[&Item<'_>], extra: &Item<'_>) -> bool {
         let facts = &self.reference.slots[&wanted[0].value.slot];
         let mut right = wanted.iter().filter_map(|item| Some(&items.printed[item.partner?]));
