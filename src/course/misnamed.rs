@@ -24,7 +24,7 @@ impl Renames {
         let cost = assignment.build.misnamed_cost().into_iter().chain(ruled).min();
         let found = find(files, assignment, cost.is_some());
         for Misnamed { file, wanted, .. } in found.iter().filter(|one| one.taken) {
-            // What another file imports by its wrong name must stay under that one too.
+            // If another file imports this one by its wrong name, keep a copy under that name too.
             let content = if is_imported(file, files) { files.get(file).cloned() } else { files.remove(file) };
             let folder = &file[..file.len() - base(file).len()];
             files.extend(content.map(|content| (format!("{folder}{}", base(wanted)), content)));
@@ -32,7 +32,7 @@ impl Renames {
         Self { found, cost: cost.unwrap_or_default().max(Points::ZERO) }
     }
 
-    /// Says in an automatic result what was done, and takes the cost.
+    /// Adds a note on each misnamed file to an automatic result, and deducts the cost.
     pub fn charge(&self, result: &mut Submission) {
         result.misnamed.clone_from(&self.found);
         let said = |Misnamed { file, wanted, taken }: &Misnamed| match taken {
@@ -54,7 +54,8 @@ fn base(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
-/// A file's name in lower case, without what browsers, editors and file managers add.
+/// A file's name in lower case, without what browsers, editors and file managers add. `Copy of Lab (1).py.txt` gives
+/// `lab.py`.
 fn plain(path: &str) -> String {
     static COPY: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"^copy of |(?: ?\([0-9]+\)|[- ]+copy(?: [0-9]+)?|[- ][0-9]{1,2})+(\.|$)").expect("a valid pattern")
@@ -125,7 +126,8 @@ fn only<'a>(files: &Files, names: impl Iterator<Item = &'a &'a String>) -> Optio
     names.first().copied().filter(|first| names.iter().all(|name| files[*name].bytes == files[*first].bytes))
 }
 
-/// The one source of the right kind, tests apart; or the one of those that no other imports.
+/// The only spare source in the language of `wanted`, not counting tests. If there are several, the only one that no
+/// other file imports.
 fn by_elimination<'a>(files: &Files, spare: &'a [&'a String], wanted: &str) -> Option<&'a String> {
     let is_test = |name: &str| name.starts_with("test") || stem(name).trim_end_matches('s').ends_with("_test");
     let sources = || spare.iter().filter(|name| same_kind(&plain(name), wanted) && !is_test(&plain(name)));

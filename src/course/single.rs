@@ -50,7 +50,7 @@ pub fn grade_opened(grader: &Grader, opened: Opened, ruled: Option<Points>) -> D
             let renames = Renames::make(&mut files, &grader.assignment, ruled);
             let mut detail = grader.grade_with(&files, None);
             if grader.diagnoses {
-                // The score stands without.
+                // A failed diagnosis is ignored, since the score does not depend on it.
                 let _ = grader.diagnose(&files, None, Effort::ForFeedback, &mut detail);
             }
             renames.charge(&mut detail.result);

@@ -1,4 +1,5 @@
-//! Keeps with a result what staff need of the files as they were handed in, whatever was built.
+//! Stores handed-in files that were not built, so that staff can read them, and tells a student's own work from starter
+//! code.
 
 use std::collections::HashSet;
 
@@ -10,7 +11,7 @@ use crate::support::files::{self, File, Files, Key};
 /// The most bytes of text that are stored beside the sources.
 const STORED: usize = 1 << 20;
 
-/// The files that students were given, by [`content`].
+/// The files that students were given, each as its [`content`] key.
 pub(crate) struct StarterFiles(HashSet<String>);
 
 /// A key of a file's text. It ignores line ends, which an editor may change in a file that the student did not edit.
@@ -26,7 +27,7 @@ impl StarterFiles {
         Self(read.flat_map(Files::into_values).map(|file| content(&file)).collect())
     }
 
-    /// Changes with them.
+    /// A key that changes when any starter file does.
     pub fn key(&self) -> String {
         Key::default().value(&self.0.iter().collect::<std::collections::BTreeSet<_>>()).finish()
     }

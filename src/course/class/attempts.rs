@@ -68,7 +68,8 @@ impl EntryGrader<'_> {
     }
 }
 
-/// Where an earlier attempt counts, lists the last one as not graded in its place.
+/// Corrects `results.ignored` for students whose earlier attempt counts. Intake assumes that the last attempt counts,
+/// so it has listed the wrong attempts as ignored.
 pub(super) fn correct_ignored(results: &mut Results) {
     for submission in results.submissions.iter().filter(|submission| !submission.is_last_attempt()) {
         let reason = format!("an attempt of {} that does not count", submission.id);

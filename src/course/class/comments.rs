@@ -14,7 +14,8 @@ use crate::support::error::{Context, Result};
 use crate::support::saved;
 
 const KEPT: &str = ".framegrade/commented";
-/// How much of the key of a student's files names their copy. The desk writes as much into a decision.
+/// A copy of a student's sources is named by this many characters of their files' key. The desk writes a prefix of the
+/// same length into a decision's `files`.
 pub(crate) const KEY_LENGTH: usize = 12;
 
 type Sources = BTreeMap<String, String>;
@@ -24,7 +25,7 @@ fn kept_path(dir: &Path, files_key: &str) -> Option<PathBuf> {
     Some(dir.join(KEPT).join(name))
 }
 
-/// Keeps the sources that the output folder `dir` holds for `result`, unless it has done so before.
+/// Saves a copy of the sources that the output folder `dir` holds for `result`, unless that copy exists.
 pub(super) fn keep_sources(dir: &Path, result: &Submission) -> Result<()> {
     let Some(path) = kept_path(dir, &result.files_key).filter(|path| !path.exists()) else { return Ok(()) };
     // If the old details are damaged, there is nothing to keep. The student's comments will be flagged as unsure.
@@ -32,7 +33,8 @@ pub(super) fn keep_sources(dir: &Path, result: &Submission) -> Result<()> {
     saved::write(&path, serde_json::to_vec(&detail.sources).doing("keep the commented sources")?)
 }
 
-/// Moves each of `comments` that was written for other files to where its line stands in `sources`, or flags it.
+/// Moves each comment that was written for an earlier version of the files to its line's new place in `sources`. If
+/// that place cannot be found, the comment is marked `unsure`.
 pub(crate) fn follow(dir: &Path, comments: &mut [Comment], sources: &Sources) {
     for comment in comments.iter_mut().filter(|comment| comment.earlier) {
         let Some((file, line)) = comment.file.clone().zip(comment.line) else { continue };
@@ -85,10 +87,10 @@ fn new_place(old: &Sources, new: &Sources, file: &str, line: usize) -> Option<(S
     Some((name.clone(), new_index(&before, &lines(text), line.checked_sub(1)?)? + 1))
 }
 
-/// Where the line at `index` of `old` stands in `new`.
+/// The index in `new` of the line that has `index` in `old`.
 ///
-/// A line such as `continue` may stand in many places. The diff is trusted for it only if a line beside it stayed too,
-/// and only if both did where the number of such lines has changed.
+/// A line such as `continue` may occur many times. The diff's match for such a line is trusted only if one of its
+/// neighbours is unchanged too. If the number of copies of the line has changed, both neighbours must be unchanged.
 fn new_index(old: &[&str], new: &[&str], index: usize) -> Option<usize> {
     let code = *old.get(index)?;
     let [before, after] = [old, new].map(|lines| lines.iter().filter(|line| **line == code).count());

@@ -25,11 +25,13 @@ const CLASS_MARK: &str = ".framegrade/class";
 /// The folder and the extension of each file that one student has in the output folder.
 const PARTS: [(&str, &str); 3] = [("details", "json"), ("feedback", "html"), ("staff", "html")];
 const INDEX: &str = "index.html";
-/// Says what the index was made from.
+/// Holds a key of the results and of `index.html`, so that the index is rendered again only if either has changed.
 const INDEX_RECORD: &str = ".framegrade/index";
-/// A run locks this file while it looks for lines and repairs, and leaves the folder to others.
+/// A run locks this file while it looks for the source lines of mistakes and for repairs. It does not hold the output
+/// folder's own lock during that search.
 const DIAGNOSING: &str = ".framegrade/diagnosing";
-/// It is there while the results lack lines, repairs or counterexamples, also after their run was stopped.
+/// This file exists while the search for source lines, repairs and counterexamples is unfinished. It stays behind if
+/// the run is stopped.
 const UNDIAGNOSED: &str = ".framegrade/undiagnosed";
 const ELSEWHERE: &str = "give --out another folder";
 
@@ -79,7 +81,8 @@ pub(crate) fn is_being_diagnosed(dir: &Path) -> bool {
     File::open(dir.join(DIAGNOSING)).is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
 }
 
-/// Notes for [`lacks_diagnoses`] whether the results in `dir` do. No score depends on it, so it may fail.
+/// Records whether the results in `dir` lack diagnoses, for [`lacks_diagnoses`] to read. No score depends on this, so
+/// errors are ignored.
 pub(super) fn note_undiagnosed(dir: &Path, lacks: bool) {
     let _ = if lacks { fs::write(dir.join(UNDIAGNOSED), "") } else { fs::remove_file(dir.join(UNDIAGNOSED)) };
 }
@@ -111,7 +114,7 @@ pub(super) fn earlier(dir: &Path, assignment: &str) -> Result<Option<Results>> {
 }
 
 impl Folder {
-    /// Takes `dir`, waiting for any other run to finish with it, and reads the results that it holds.
+    /// Locks `dir` and reads the results that it holds. If another run has the lock, this waits for it.
     pub fn open(
         dir: &Path,
         assignment: &str,
@@ -147,7 +150,8 @@ impl Folder {
         Ok((Self { root: dir.into(), lock, transaction }, earlier))
     }
 
-    /// The result of `id`, if all its files were made from these very `inputs`, by the last run or by one that was killed.
+    /// The stored result of `id`, if all of that student's files were made from the same `inputs`. The files may have
+    /// been committed by the last run, or only staged by a run that was killed.
     pub fn done(&self, id: &str, inputs: &str) -> Option<Submission> {
         let name = file_name(id);
         let (parts, record_name) = (parts(&name), record(&name));
@@ -188,11 +192,13 @@ impl Folder {
         Ok(())
     }
 
-    /// Stages what the folder is graded from. With `None`, it forgets what an earlier run noted.
+    /// Stages the record of what the folder is graded from. With `None`, an earlier run's record is removed.
     pub fn put_origin(&self, origin: Option<&Origin>) -> Result<()> {
-        // JSON cannot hold a path that is not UTF-8. Such a run is forgotten, and the next one warns of lost decisions.
+        // JSON cannot hold a path that is not UTF-8. Then no origin is stored, and the next run warns if it has lost
+        // the policy's decisions.
         match origin.and_then(|origin| serde_json::to_vec_pretty(origin).ok()) {
-            // An open desk notices a new run by this file being new.
+            // Replace the file even if its content is the same, since an open desk detects a new run by its time and
+            // inode.
             Some(json) => self.transaction.replace(origin::FILE, json)?,
             None => self.transaction.remove(origin::FILE),
         }

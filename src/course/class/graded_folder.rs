@@ -25,7 +25,7 @@ pub(crate) struct GradedFolder {
     /// The ids of students whose details disagree with `results.json`. Version 0.1.0 could leave such files when it was
     /// killed.
     torn: BTreeSet<String>,
-    /// The [`Origin::version`] that this was read from.
+    /// The folder's [`Origin::version`] at the time it was read.
     run: Option<(SystemTime, u64)>,
 }
 

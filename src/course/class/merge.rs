@@ -1,4 +1,4 @@
-//! Joins the output folders of shards into that of one run.
+//! Joins the output folders of shards into one folder, as if a single run had graded the whole class.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -136,7 +136,7 @@ fn check_answers(parts: &[Part]) -> Result<()> {
     Ok(())
 }
 
-/// `parts` are in order, and there is one at least.
+/// Fails if a shard is missing or repeated. `parts` must be sorted by index, and must not be empty.
 fn check_each_once(parts: &[Part]) -> Result<()> {
     let count = parts[0].shard.count;
     if let Some([a, b]) = parts.windows(2).find(|pair| pair[0].shard.index == pair[1].shard.index) {

@@ -39,17 +39,17 @@ use folder::{Folder, FolderUse};
 pub struct Request {
     pub class: PathBuf,
     pub out: PathBuf,
-    /// By default that of the last run, or else `policy.toml` in `out`, if it is there.
+    /// The policy file. By default, the last run's policy is used, or else `policy.toml` in `out` if that exists.
     pub policy: Option<PathBuf>,
-    /// By default that of the last run.
+    /// The roster. By default, the last run's roster is used.
     pub roster: Option<PathBuf>,
-    /// Take neither from the last run.
+    /// Do not reuse the last run's policy and roster.
     pub forget: bool,
     /// In a preview, text to use in place of the policy file's.
     pub draft: Option<String>,
     /// How many submissions are graded at once. By default, the sandbox chooses from the number of cores.
     pub jobs: Option<usize>,
-    /// Which shard, from 1, and of how many.
+    /// The shard's number, counted from 1, and the number of shards.
     pub shard: Option<(usize, usize)>,
     /// Write nothing.
     pub preview: bool,
@@ -90,7 +90,7 @@ pub struct Outcome {
     /// What the output folder held before.
     pub earlier: Option<Results>,
     pub warnings: Vec<String>,
-    /// What was taken from the last run.
+    /// A sentence for each setting that was reused from the last run, such as the roster.
     pub recalled: Vec<String>,
     /// How many submissions have yet to be searched for lines and repairs.
     pub undiagnosed: usize,
@@ -110,8 +110,8 @@ pub fn write_one(grader: &Grader, detail: &Detail, dir: &Path) -> Result<()> {
     let mut results = empty_results(grader);
     let (folder, earlier) = Folder::open(dir, &results.assignment, FolderUse::One, &|_| ())?;
     let mut detail = Detail { format: FORMAT, ..detail.clone() };
-    // A students' copy marks its hidden items as graded by hand. They must not make the student's own check
-    // `needs-review`.
+    // A students' copy of an assignment marks its hidden items as graded by hand. Leave those items out, or they would
+    // turn a student's own check into `needs-review`.
     let mut open = results.rubric.clone();
     open.retain(|item| !item.hidden || grader.assignment.reference.is_some());
     let automatic = Automatic::new(detail.result, Patched::No);

@@ -1,4 +1,4 @@
-//! What an output folder was graded from. It remembers that, so that a later run drops no policy and no roster.
+//! Records what an output folder was graded from, so that a later run uses the same policy and roster.
 
 use std::fs;
 use std::os::unix::fs::MetadataExt;
@@ -30,7 +30,7 @@ pub struct Origin {
     /// A folder, or the name of a built-in assignment.
     pub assignment: PathBuf,
     pub class: PathBuf,
-    /// `None` for the folder's own.
+    /// `None` if the policy is the `policy.toml` in the output folder.
     pub policy: Option<PathBuf>,
     pub(super) roster: Option<PathBuf>,
     shard: Option<(usize, usize)>,
@@ -47,7 +47,7 @@ pub struct Origin {
     pub(super) class_stamp: Option<String>,
 }
 
-/// `path` from the root, without `..`. A link at its end stays a link.
+/// `path` as an absolute path without `..`. If its last component is a symbolic link, that link is not resolved.
 fn whole(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
     let within = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
@@ -73,7 +73,10 @@ impl Origin {
         }
     }
 
-    /// What `dir` remembers. If it has moved, so have the inputs that are found in their old place relative to it.
+    /// Reads the origin that is stored in `dir`, if there is one.
+    ///
+    /// If the folder has been moved, each input is first looked for at the same relative path from the new location. So
+    /// a class that was moved together with its results is still found.
     pub fn read(dir: &Path) -> Result<Option<Self>> {
         let _reading = ReadLock::on(dir)?;
         if !dir.join(FILE).exists() {
@@ -109,7 +112,8 @@ impl Origin {
         Some((about.modified().ok()?, about.ino()))
     }
 
-    /// The origin of the whole class in `out`, from that of its part in the folder `shard`.
+    /// The origin to store in the merged folder `out`. It is derived from the origin of the shard in the folder
+    /// `shard`.
     pub(super) fn merged(shard: &Path, out: &Path) -> Result<Option<Self>> {
         let Some(origin) = Self::read(shard)? else { return Ok(None) };
         let used = whole(&policy_of(shard)?);
@@ -118,8 +122,9 @@ impl Origin {
         Ok(Some(Self { out: whole(out), policy: (has_any && !has_own).then_some(used), shard: None, ..origin }))
     }
 
-    /// Whether each question in `results` was graded with the answer that it has today, in `policy` or else with
-    /// the assignment. If the assignment's folder is not there, only the policy's answers can be compared.
+    /// Whether every question in `results` was graded with its current answer. An answer in `policy` takes precedence
+    /// over one that is kept with the assignment. If the assignment's folder is gone, only the policy's answers are
+    /// compared.
     pub(super) fn follows_answers(origin: Option<&Self>, policy: Answers, results: &Results) -> Result<bool> {
         let root = origin.map(|origin| &origin.assignment).filter(|root| root.is_absolute());
         let is_gone = origin.is_none() || root.is_some_and(|root| !root.is_dir());
@@ -136,7 +141,7 @@ impl Origin {
         Ok(Grader::new(load::assignment(&self.assignment)?)?.scores_only(self.scores_only))
     }
 
-    /// The same run again.
+    /// A request that repeats this run, with `dir` as the output folder.
     pub fn request(&self, dir: &Path) -> Request {
         let (class, shard, unconfined) = (self.class.clone(), self.shard, self.unconfined);
         Request { class, out: dir.into(), shard, unconfined, ..Request::default() }
@@ -153,7 +158,8 @@ pub(super) fn applied_policy(dir: &Path) -> Option<String> {
     fs::read_to_string(dir.join(APPLIED)).ok().filter(|key| !key.is_empty())
 }
 
-/// `request`, with the policy and the roster that its folder remembers where it names none, and a line on each.
+/// Fills in the policy and the roster from the last run, where `request` names none. Also returns a note for the user
+/// on each one that was filled in.
 pub(super) fn recall(request: &Request) -> Result<(Request, Vec<String>)> {
     let (mut request, mut notes) = (request.clone(), Vec::new());
     let origin = if request.forget { None } else { Origin::read(&request.out)? };

@@ -21,14 +21,14 @@ use crate::support::error::{Error, Result};
 use crate::support::escape;
 use crate::support::files::{self, Key};
 
-/// With more files than this, a class gets no stamp.
+/// [`class_stamp`] gives up on a class with more files than this.
 const MOST_STAMPED: usize = 200_000;
 
 /// What an output folder was graded from, as it is today. Each file is read once.
 pub(crate) struct Inputs<'a> {
     dir: &'a Path,
     origin: Result<Option<Origin>>,
-    /// Its path, and its files.
+    /// The path of the policy, and its files.
     policy: Result<(PathBuf, PolicyFiles)>,
 }
 
@@ -100,8 +100,8 @@ impl<'a> Inputs<'a> {
     }
 }
 
-/// A key of the sizes and the times of all files of a class, its roster and its added work. While it stays the same, none
-/// of them has been touched, and none needs to be read. `None` if some file cannot be looked at.
+/// A key of the sizes and timestamps of all files of a class, its roster and its added work. If the key is unchanged,
+/// no file has been touched, so none needs to be read. `None` if some file's metadata cannot be read.
 pub(super) fn class_stamp(class: &Path, roster: Option<&Path>, policy: &PolicyFiles) -> Option<String> {
     // A class's children may be links. A link within a submission is not followed, as in grading.
     let children = WalkDir::new(class).max_depth(1).min_depth(usize::from(class.is_dir())).sort_by_file_name();
@@ -118,7 +118,7 @@ pub(super) fn class_stamp(class: &Path, roster: Option<&Path>, policy: &PolicyFi
     Some(key.finish())
 }
 
-/// `change` names what has changed, if anything has.
+/// The remark for the user about one input. `change` holds the name of the input if it has changed.
 fn remark(dir: &Path, change: Result<Option<String>>) -> Option<String> {
     let regrade = format!("`framegrade regrade {}`", escape::shell(&dir.display().to_string()));
     match change {

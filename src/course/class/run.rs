@@ -1,4 +1,4 @@
-//! One run over a class: who is new or changed, their grading on all cores, and the results.
+//! One run over a class. It finds the new and changed submissions, grades them on all cores, and stores the results.
 
 use std::collections::{HashMap, VecDeque};
 use std::fs;
@@ -38,17 +38,20 @@ pub(super) fn list_class(request: &Request) -> Result<ListedClass> {
     Ok(ListedClass { entries: class.entries, missing, ignored: class.ignored, warnings, policy_path })
 }
 
-/// Grades a class. The scores are committed and reported as soon as all are known. The folder is then left to others,
-/// such as the desk, while lines and repairs are looked for, and those are committed at the end.
+/// Grades a class.
 ///
-/// Each student's files are staged as they finish, so a run that is stopped resumes. The policy's answers are added
-/// to the grader's.
+/// The scores are committed and reported as soon as all are known. The run then unlocks the output folder, so that
+/// others such as the desk can use it. Meanwhile it looks for the source lines of mistakes and for repairs, and it
+/// commits those at the end.
+///
+/// Each student's files are staged as soon as that student is graded, so a run that was stopped can resume. The
+/// policy's answers are added to `grader.answers`.
 pub fn grade(grader: &mut Grader, request: &Request, tell: &(dyn Fn(Progress) + Sync)) -> Result<Outcome> {
     let mut results = empty_results(grader);
     let assignment_files_key = outdated::assignment_files_key(&grader.assignment)?;
     let open = || Folder::open(&request.out, &grader.assignment.name, FolderUse::Class, tell);
-    // A run that holds the folder may change its policy or its roster, so wait for it before recalling them.
-    // A new folder is made only once the request is known to be sound.
+    // Another run that holds the folder may change its stored policy or roster, so take the lock before reading them. A
+    // new folder is created later, once the request is known to be valid.
     let opened = (!request.preview && folder::holds_a_class(&request.out)).then(open).transpose()?;
     let (request, recalled) = origin::recall(request)?;
     let request = &request;
@@ -140,7 +143,8 @@ pub fn grade(grader: &mut Grader, request: &Request, tell: &(dyn Fn(Progress) + 
             commit(&folder, &outcome.results, stored.as_ref())?;
             folder::note_undiagnosed(&request.out, false);
         } else {
-            // The desk or another run has written to the folder. Repeating that run takes the findings from the cache.
+            // The desk or another run has written to the folder in the meantime. Grade again with the settings of that
+            // run. The diagnoses are in the cache by now, so they are not searched for again.
             drop(folder);
             let origin = Origin::require(&request.out)?;
             let request = Request { jobs: request.jobs, ..origin.request(&request.out) };
@@ -191,7 +195,7 @@ fn policy_path(request: &Request) -> Result<PathBuf> {
     Ok(named.clone())
 }
 
-/// The instructor's files and framegrade's own, which are no submissions even if they lie among them.
+/// The instructor's files and framegrade's own. These are not submissions, even if they lie in the class's folder.
 fn own_files(request: &Request, policy_path: &Path) -> Result<Vec<PathBuf>> {
     let class = fs::canonicalize(&request.class).reading(&request.class)?;
     let out = fs::canonicalize(&request.out).ok();
@@ -262,10 +266,11 @@ fn inputs(settings: &Key, keys: &EntryKeys) -> Option<String> {
     keys.all.as_ref().map(|all| settings.clone().part(all).finish())
 }
 
-/// Orders entries, each of which comes with whether it has full marks.
+/// Orders the entries to be diagnosed. Each is given as whether it has full marks, and its index.
 ///
-/// The first with full marks generates the further inputs, and all others with full marks must wait for that. So it goes
-/// first, and those that lost points keep the other cores busy meanwhile.
+/// The first entry with full marks generates the inputs for the counterexample search, and the others with full marks
+/// must wait for those. So one such entry goes first. The entries that lost points come next, and keep the other cores
+/// busy.
 fn in_order_of_work(mut entries: Vec<(bool, usize)>) -> Vec<usize> {
     entries.sort_unstable();
     let moved = usize::from(entries.last().is_some_and(|(has_full_marks, _)| *has_full_marks));
@@ -279,7 +284,7 @@ impl ClassRun<'_> {
         EntryGrader { grader, given, policy, rubric: &course.rubric, out, diagnoses }
     }
 
-    /// Scores every entry, and stages its files in `folder`, which a preview lacks.
+    /// Scores every entry, and stages its files in `folder`. In a preview, `folder` is `None`.
     fn score(
         &self,
         folder: Option<&Folder>,
@@ -330,7 +335,8 @@ impl ClassRun<'_> {
             }))
         };
         let generous = Mutex::new(None);
-        // No submission runs before the model solution has passed. Meanwhile the other threads build those that come last.
+        // No submission runs before the model solution has passed. While thread 0 checks that, the other threads build
+        // submissions from the end of the queue.
         let graded = rayon::broadcast(|thread| {
             if thread.index() == 0 {
                 let _ = verdict.set(guarded(check));
@@ -358,7 +364,8 @@ impl ClassRun<'_> {
         Ok(Scored { submissions: results.into_iter().flatten().collect(), settings, undiagnosed })
     }
 
-    /// Looks for lines and repairs. What it finds goes into the cache alone, so it needs no hold on the output folder.
+    /// Looks for the source lines of mistakes and for repairs. The findings go only into the cache, so the output
+    /// folder need not be locked.
     fn diagnose(&self, policy: &Policy, scored: &Scored) {
         (self.tell)(Progress::Diagnosing(scored.undiagnosed.len()));
         let entry_grader = self.entry_grader(policy, true);
@@ -368,7 +375,8 @@ impl ClassRun<'_> {
         });
     }
 
-    /// Adds lines and repairs to `submissions`, and stages their files. It looks for those that the cache lacks.
+    /// Adds source lines and repairs to `submissions`, and stages their files. Any that are not in the cache are
+    /// searched for now.
     fn add_diagnoses(
         &self,
         folder: &Folder,

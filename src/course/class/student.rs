@@ -1,4 +1,4 @@
-//! Takes one entry of a class to its final result. Whatever goes wrong stays with that entry.
+//! Grades one entry of a class and applies the policy. An error or a panic affects only that entry.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
@@ -18,9 +18,9 @@ use crate::model::results::{Detail, RubricItem, Status};
 
 /// The cache's name for results before any policy.
 const AUTOMATIC: &str = "result";
-/// And for those with their lines and repairs.
+/// The cache's name for results that include source lines and repairs.
 const DIAGNOSED: &str = "diagnosis";
-/// And for what a search for a counterexample found.
+/// The cache's name for the outcome of a search for a counterexample.
 const SEARCHED: &str = "counterexample";
 
 /// Grades the entries of one class.
@@ -31,27 +31,27 @@ pub(super) struct EntryGrader<'a> {
     pub rubric: &'a [RubricItem],
     /// The output folder.
     pub out: &'a Path,
-    /// All scores are written, so lines and repairs may be looked for.
+    /// Whether to search for source lines, repairs and counterexamples now. This is false until all scores are written.
     pub diagnoses: bool,
 }
 
-/// What an entry holds, known without building it.
+/// The cache keys of an entry, which can be computed without building it.
 pub(super) struct EntryKeys {
     pub files: String,
-    /// Covers all that its automatic result and its notes depend on. `None` if that cannot be known.
+    /// A key of everything that the entry's automatic result and notes depend on. `None` if that cannot be known.
     pub all: Option<String>,
 }
 
 /// An entry that has been read, and patched if the policy says so.
 struct PreparedEntry {
     files: Result<Files, String>,
-    /// As they were handed in.
+    /// The files as they were handed in, before any patch or renaming.
     handed: Files,
     renames: Renames,
     notes: Vec<String>,
     patched: Patched,
     files_key: String,
-    /// Names its automatic result in the cache.
+    /// The key of the entry's automatic result in the cache.
     automatic: Option<String>,
 }
 
@@ -133,9 +133,10 @@ impl EntryGrader<'_> {
         (detail, lasting)
     }
 
-    /// Adds lines and a repair, from the cache or if it is time to. Returns whether none is left to look for.
+    /// Adds source lines and a repair to `detail`. They come from the cache, or from a search if `self.diagnoses` is
+    /// set. Returns false if the search has yet to be done.
     fn diagnose(&self, id: &str, prepared: &PreparedEntry, detail: &mut Detail) -> bool {
-        // A repair that counts is part of the score, so it is looked for at once, and also where only scores are wanted.
+        // A repair that counts is part of the score. So it is searched for at once, even with `--scores-only`.
         let is_scored = self.policy.counts_repair(id, &detail.result);
         let is_wanted = (self.grader.diagnoses || is_scored) && self.grader.would_diagnose(detail);
         let (Ok(files), Some(key), true) = (&prepared.files, &prepared.automatic, is_wanted) else {
@@ -157,7 +158,8 @@ impl EntryGrader<'_> {
         found
     }
 
-    /// Adds a counterexample to full marks, from the cache or if it is time to. Returns whether none is left to look for.
+    /// Adds a counterexample to a result with full marks. It comes from the cache, or from a search if `self.diagnoses`
+    /// is set. Returns false if the search has yet to be done.
     fn find_counterexample(&self, id: &str, prepared: &PreparedEntry, detail: &mut Detail) -> bool {
         let grader = self.grader;
         let is_wanted = grader.diagnoses && grader.would_search(detail);
@@ -166,7 +168,7 @@ impl EntryGrader<'_> {
         let stored = grader.cache.get(SEARCHED, &key).and_then(|json| serde_json::from_slice(&json).ok());
         let search = || {
             let found = guarded(|| grader.counterexample(files, self.policy.dialect(id))).ok()?;
-            // What cannot be stored is only looked for again.
+            // A failure to store is ignored. The next run then repeats the search.
             let _ = grader.cache.put(SEARCHED, &key, &serde_json::to_vec(&found).ok()?);
             Some(found)
         };
@@ -174,10 +176,12 @@ impl EntryGrader<'_> {
         found.map(|found| detail.result.counterexample = found).is_some()
     }
 
-    /// The result that the cache holds for `key` and today's answers, or else the key under which to store it.
+    /// Returns the cached result for `key` under the current answers. If there is none, `Err` holds the key under which
+    /// to store a new result.
     ///
-    /// A new answer must cost time only for those who raise its question, so `key` leaves the answers out. If the
-    /// stored result followed other answers to its own questions, today's answers to those lead on to the next key.
+    /// `key` does not include the answers, so that a new answer regrades only the students who raise its question. If
+    /// the stored result was graded with different answers to its questions, the current answers to those questions are
+    /// hashed into a new key, and the lookup is repeated.
     fn cached(&self, kind: &str, key: &str) -> Result<Detail, String> {
         let (answers, mut key) = (&self.grader.answers, key.to_owned());
         loop {
@@ -194,7 +198,7 @@ impl EntryGrader<'_> {
     }
 
     fn store(&self, kind: &str, key: &str, detail: &Detail) {
-        // A result that cannot be stored is only worked out again.
+        // A failure to store is ignored. The next run then grades the entry again.
         if let Ok(json) = serde_json::to_vec(detail) {
             let _ = self.grader.cache.put(kind, key, &json);
         }

@@ -74,7 +74,7 @@ impl Transaction {
         if is_same { Ok(()) } else { self.replace(name, content) }
     }
 
-    /// Has the commit delete the file `name`, if there is one.
+    /// Makes the commit delete the file `name`, if it exists.
     pub fn remove(&self, name: &str) {
         let mut changes = lock(&self.changes);
         changes.replaced.remove(name);
@@ -86,14 +86,15 @@ impl Transaction {
         fs::read(self.staged(name)).ok()
     }
 
-    /// Has the commit use the file that is staged for `name`, such as one that was [left over](Self::left_over).
+    /// Makes the commit use the file that is already staged for `name`, such as one that was [left
+    /// over](Self::left_over).
     pub fn keep_staged(&self, name: &str) {
         let mut changes = lock(&self.changes);
         changes.removed.remove(name);
         changes.replaced.insert(name.into());
     }
 
-    /// Makes all changes so far. The transaction can then take more.
+    /// Commits all changes so far. The transaction can be used again afterwards.
     pub fn commit(&self) -> Result<()> {
         let changes = Changes { format: FORMAT, ..std::mem::take(&mut *lock(&self.changes)) };
         if changes.replaced.is_empty() && changes.removed.is_empty() {
@@ -161,7 +162,7 @@ fn unless_absent(removed: std::io::Result<()>) -> std::io::Result<()> {
     removed.or_else(|cause| if cause.kind() == ErrorKind::NotFound { Ok(()) } else { Err(cause) })
 }
 
-/// A lock on [`LOCK`], as far as there can be one: a folder may lack that file, and a file system may have no locks.
+/// A best-effort lock on [`LOCK`]. It locks nothing if the folder lacks that file or the file system has no locks.
 struct FolderLock(Option<File>);
 
 impl FolderLock {
@@ -174,7 +175,8 @@ impl FolderLock {
 }
 
 impl Drop for FolderLock {
-    /// Closing the file would not do, since a process that was just started may share it.
+    /// Unlocks explicitly. A child process that has just been forked may still hold the file open, which would keep the
+    /// lock.
     fn drop(&mut self) {
         let _ = self.0.as_ref().map(File::unlock);
     }

@@ -9,7 +9,7 @@ use crate::course::intake::people::Columns;
 use crate::course::intake::table::{Row, Table, title_key};
 use crate::support::error::{Error, Result};
 
-/// Columns of the LMSs that are neither about who nor a grade.
+/// Titles of LMS columns that neither identify a student nor hold a grade.
 const OTHER_TITLES: [&str; 9] = [
     "section",
     "integrationid",
@@ -68,7 +68,8 @@ impl Sheet<'_> {
         })
     }
 
-    /// The column that the user named by its title, or by enough of it.
+    /// The column with the title `wanted`. If no title is equal to it, a unique title that contains its words is
+    /// accepted.
     fn named(&self, wanted: &str, option: &str) -> Result<usize> {
         let tests: [&dyn Fn(&str) -> bool; 3] = [
             &|title| title == wanted.trim(),
@@ -141,7 +142,8 @@ impl Sheet<'_> {
         canvas().or_else(moodle).or_else(blackboard)
     }
 
-    /// Whether the sheet writes 8,5: by the grade's own column and maximum, or else by most of its numbers.
+    /// Whether the sheet writes decimals with a comma, as in `8,5`. The grade's column and its maximum decide. If they
+    /// do not show it, the majority of the sheet's other numbers does.
     pub fn has_decimal_comma(&self, grade: usize) -> bool {
         static DECIMAL: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r"^[0-9]+[.,][0-9]{1,2}$").expect("a valid pattern"));

@@ -79,7 +79,7 @@ impl Format {
 pub struct Options {
     /// The sheet that the instructor downloaded from the LMS.
     pub sheet: Option<PathBuf>,
-    /// The titles of the sheet's columns, where they cannot be told.
+    /// The titles of the sheet's columns, for when they cannot be detected.
     pub column: Option<String>,
     pub comment_column: Option<String>,
     pub id_column: Option<String>,
@@ -93,7 +93,7 @@ pub struct Options {
     pub course: Option<PathBuf>,
     /// Where to write, in place of returning the content.
     pub out: Option<PathBuf>,
-    /// The desk asks, so advice names the controls of its page and no flags.
+    /// The export was requested at the desk, so advice names the page's controls instead of command-line flags.
     pub from_desk: bool,
 }
 
@@ -126,7 +126,8 @@ impl Exported {
     }
 }
 
-/// Exports the results in the output folders `dirs`: a lab, or a term. For similarity, all but the first are earlier years.
+/// Exports the results in the output folders `dirs`, which hold one lab or the labs of a term. For the similarity
+/// format, the first folder is this year's class and the others are earlier years.
 pub fn export(dirs: &[PathBuf], format: Format, options: &Options) -> Result<Exported> {
     check_options(format, options)?;
     dirs.iter().try_for_each(|dir| keep_stored(dir, options))?;
@@ -268,7 +269,7 @@ pub(crate) fn settled(submission: &Submission, include_provisional: bool) -> Opt
 /// How gradebooks write that a student is excused.
 const EXCUSED: &str = "EX";
 
-/// A remark on those whose points are above the maximum, where nobody has said that this is meant.
+/// A remark that names the students with points above the maximum which nobody has confirmed as extra credit.
 pub(crate) fn above_maximum(results: &Results) -> Option<String> {
     let above = results.submissions.iter().filter(|submission| !submission.above_maximum.is_empty());
     remark("Have points above the maximum, which nobody has confirmed as extra credit", above)
@@ -297,7 +298,8 @@ impl ExportJob<'_> {
         self.view(Detail { result: submission.clone(), ..Detail::default() })
     }
 
-    /// A submission as its student may see it, with the runs if they are stored: `results.json` alone is enough.
+    /// A submission as its student may see it, with its runs if the details are stored. Missing details are not an
+    /// error, so `results.json` alone can be exported.
     fn full(&self, submission: &Submission) -> StudentView<'_> {
         let stored = class::read_detail(self.dir, &submission.id).unwrap_or_default();
         self.view(Detail { result: submission.clone(), ..stored })
@@ -315,7 +317,7 @@ impl ExportJob<'_> {
         }
     }
 
-    /// A remark if the course has late days, which only the whole term can spend.
+    /// A remark if the course has late days, since only an export of the whole term spends them.
     fn late_days(&self, inputs: &class::Inputs) -> Option<String> {
         let could_spend =
             self.results.course_key.is_some() && self.results.submissions.iter().any(|one| !one.late_days.is_empty());

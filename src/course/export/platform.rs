@@ -37,7 +37,8 @@ pub(crate) fn gradescope(view: &StudentView) -> String {
     format!("{results:#}\n")
 }
 
-/// PrairieLearn's `results.json`. What is not `gradable` costs no attempt.
+/// PrairieLearn's `results.json`. A submission that is marked as not `gradable` does not use up one of the student's
+/// attempts.
 pub(super) fn prairielearn(view: &StudentView) -> String {
     let built = view.detail.result.status != Status::BuildFailed;
     let mut results = json!({"gradable": view.score.is_some() && built, "output": view.overview()});
@@ -64,7 +65,7 @@ pub(super) fn autolab(view: &StudentView, remarks: &mut Vec<String>) -> Result<S
     let mut parts = vec![view.overview()];
     if let Some(total) = view.score {
         let (mut scores, mut sum) = (Map::new(), Points::ZERO);
-        // A score for a problem that a person grades would replace theirs.
+        // Leave out items that a person grades, since our score would overwrite the one given in Autolab.
         let automatic = view.items().iter().filter(|item| !view.awaits_a_person(item));
         for (item, score) in automatic.filter_map(|item| Some((item, item.score?))) {
             if item.id.contains(':') {

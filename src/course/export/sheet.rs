@@ -45,7 +45,7 @@ pub(super) fn fill(job: &ExportJob, format: Format, table: &Table, remarks: &mut
 
     let (mut edits, mut excused, mut changed, mut kept) = (Edits::new(), Vec::new(), Vec::new(), Vec::new());
     for &(person, submission) in &pairs {
-        // Only Canvas is documented to take this from a sheet.
+        // Only Canvas is documented to accept `EX` in an uploaded sheet.
         if submission.excused && format == Format::Canvas {
             edits.entry(person.row).or_default().insert(grade, EXCUSED.into());
         }

@@ -76,7 +76,8 @@ fn stored(dir: &Path, submission: &Submission) -> Vec<(String, String)> {
     unbuilt.collect::<Vec<_>>().into_iter().chain(detail.sources).collect()
 }
 
-/// Hands `take` the sources of each student of an earlier year: an output folder, or a class as it was handed in.
+/// Calls `take` with the id and the sources of each student of an earlier year. `dir` is an output folder, or a class
+/// as it was handed in.
 fn each_of(dir: &Path, mut take: impl FnMut(&str, Vec<(String, String)>) -> Result<()>) -> Result<()> {
     if dir.join("results.json").is_file() {
         return class::read_results(dir)?.submissions.iter().try_for_each(|one| take(&one.id, stored(dir, one)));
@@ -102,7 +103,8 @@ fn spaceless(name: &str) -> String {
     file_name(name).replace(' ', "%20")
 }
 
-/// Writes `sources` into `folder`, and all in one file named `joined` plus their extension. Returns that file's name.
+/// Writes `sources` into `folder`. Also writes them concatenated into one file, which is named `joined` plus their
+/// extension. Returns that file's name, or `None` if there is no source.
 fn lay_out(
     sources: impl IntoIterator<Item = (String, String)>,
     out: &Path,

@@ -1,4 +1,4 @@
-//! Tables that we write from nothing, and the guard that keeps every cell of ours from being a formula.
+//! Writes new CSV tables, and escapes cells so that a spreadsheet never runs one as a formula.
 
 use std::collections::BTreeSet;
 
@@ -30,7 +30,8 @@ pub(super) fn comment(view: &StudentView) -> String {
 
 /// `rows` as CSV.
 pub(super) fn table(rows: impl IntoIterator<Item = Vec<String>>) -> Result<Vec<u8>> {
-    // A spreadsheet may split at a semicolon too, and what follows one must not start a cell.
+    // A spreadsheet may also split cells at semicolons. Quote any row that has one, so that the text after it cannot
+    // become a formula.
     let mut quoting = csv::WriterBuilder::new();
     let mut bytes = Vec::new();
     for row in rows {

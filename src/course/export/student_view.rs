@@ -45,7 +45,8 @@ impl<'a> StudentView<'a> {
         self.rubric(item).is_some_and(|line| line.by_hand) && self.adjustments(Some(&item.id)).next().is_none()
     }
 
-    /// Whether nothing is wrong in the item, be it worth no points.
+    /// Whether the item has full marks. An item that is worth no points passes only if the program built and made no
+    /// mistake in it.
     pub fn passed(&self, item: &ItemScore) -> bool {
         let result = &self.detail.result;
         let faultless =

@@ -75,7 +75,7 @@ fn gradebook(
     }
     let mut bytes = crate::support::saved::read_bytes(path)?;
     for (at, Graded { dir, mut results }) in labs.into_iter().enumerate() {
-        // A team has one score in the sheet, so it gets back only as much as its member with the fewest late days can.
+        // A team has one score in the sheet, so it gets the smallest late-day refund of any of its members.
         let mut spent: HashMap<&str, (Points, usize)> = HashMap::new();
         for cell in term.rows.iter().map(|row| &row.cells[at]) {
             let own = (cell.refund, cell.late_days);

@@ -9,12 +9,13 @@ use crate::model::results::{Missing, Student};
 use crate::support::error::Result;
 
 impl Class {
-    /// Adds the work at `path` as the last attempt of the student `id`. Returns whether there is one such student.
+    /// Adds the work at `path` as the last attempt of the student `id`. Returns false if no such student is found.
     pub(crate) fn add(&mut self, id: &str, path: &Path, roster: &Roster, missing: &mut Vec<Missing>) -> Result<bool> {
         Ok(self.adopt(id, Node::named_by_user(path)?, roster, missing))
     }
 
-    /// Adds what was put into a download under the id of someone on the roster who handed in nothing.
+    /// Adds stray files of a download as submissions, if they are named by the id of a student on the roster who handed
+    /// in nothing.
     pub(crate) fn adopt_strays(&mut self, roster: &Roster, missing: &mut Vec<Missing>) {
         let absent: Vec<String> = missing.iter().map(|student| student.called().into()).collect();
         for node in std::mem::take(&mut self.strays) {
@@ -39,7 +40,8 @@ impl Class {
             self.entries.insert(at, Entry { id: absent.called().into(), student: absent.student, ..added });
             return true;
         }
-        // An id on the roster may be someone else's number in the download.
+        // A roster id may equal another student's number in the download. So the download's ids are tried only if `id`
+        // is not on the roster.
         let listed = roster.people.iter().any(|person| person.id() == Some(id));
         let theirs = self.entries.iter_mut().find(|entry| is_theirs(&entry.student) || !listed && entry.id == id);
         let Some(entry) = theirs else { return false };

@@ -118,7 +118,7 @@ impl Member {
     }
 }
 
-/// The top-level nodes of the archive `node`. Temporary copies are taken from `room`, in bytes.
+/// The top-level nodes of the archive `node`. Any temporary copy is charged to `room`.
 pub(super) fn open(node: &Node, owner: Owner, room: &mut DiskBudget) -> Result<Vec<Node>, IntakeError> {
     let origin = Arc::new(Archive { name: node.name.clone(), owner });
     let mut file = match &node.kind {
@@ -164,7 +164,8 @@ impl DiskBudget {
         Self { limit, used: 0 }
     }
 
-    /// A nameless temporary file, which `fill` writes with no more bytes than it is told.
+    /// Creates an unnamed temporary file and charges its size to the budget. `fill` writes the file, and is given the
+    /// most bytes that it may write.
     fn copy(
         &mut self,
         origin: &Archive,
@@ -281,7 +282,8 @@ impl Branch {
     }
 }
 
-/// Arranges members in folders. One with a bad path is refused in the last good folder, which tells whose it is.
+/// Arranges the members in a tree of folders. A member with an unsafe path, such as `ann/../../x`, becomes a refused
+/// node in the last safe folder (`ann`). The error then goes to the student who owns that folder.
 fn tree(members: Vec<(String, Kind)>) -> Vec<Node> {
     let mut top = Branch::default();
     for (path, kind) in members {

@@ -65,7 +65,7 @@ fn sift(mut children: Vec<Node>, class: &mut Class) -> Vec<Node> {
         let reason = match &child.kind {
             Kind::Refused(reason) => reason,
             Kind::Special => "not an ordinary file or folder",
-            // An LMS's name says that a student handed the file in, whatever it is.
+            // Keep a file that looks like litter if its name has an LMS's form, since a student did hand it in.
             _ if names::is_litter(&child.name)
                 && (child.name.starts_with('.') || !lms::names_a_student(&child.name)) =>
             {

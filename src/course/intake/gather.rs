@@ -8,9 +8,9 @@ use super::{DEEPEST, Entry, IntakeError, names};
 use crate::support::escape;
 use crate::support::files::{File, Files};
 
-/// The most that the files of one submission may hold, litter apart.
+/// The most bytes in one submission, not counting litter such as editor backups.
 const LARGEST: u64 = 64 << 20;
-/// The most files and folders in one submission, litter apart.
+/// The most files and folders in one submission, not counting litter.
 const MOST_FILES: usize = 5000;
 /// The most archives that may lie within each other.
 const MOST_NESTED: usize = 4;
@@ -73,7 +73,7 @@ struct Layer {
     files: Files,
     /// Each link's path and target.
     links: BTreeMap<String, String>,
-    /// Each archive, after the folder that it lies in.
+    /// Each archive, as the path of its folder and its node.
     archives: Vec<(String, Node)>,
 }
 
@@ -127,7 +127,8 @@ impl Gather<'_> {
         }
         let children = node.children()?;
         let holds = |name: &str| children.iter().any(|child| child.name == name);
-        // `python -m venv .` puts the student's files beside the marker, and then only the tool's folders go.
+        // A virtual environment or a cache is left out whole, unless sources lie directly in it. That happens after
+        // `python -m venv .`, and then only the environment's own subfolders are left out.
         let environment = holds("pyvenv.cfg") || holds("conda-meta");
         let made_by_tool = environment || holds("CACHEDIR.TAG");
         if made_by_tool && !path.is_empty() && !children.iter().any(|child| names::is_source(&child.name)) {

@@ -3,12 +3,12 @@
 use super::lms::{blackboard, brightspace, canvas, moodle};
 use crate::model::results::Student;
 
-/// Who gave an id, and so where it may be looked for.
+/// Who issued an id. That decides which columns of a table may be searched for it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum IdKind {
-    /// A user name, a student number or an address: the course knows it.
+    /// A user name, a student number or an email address that the course itself uses.
     Course,
-    /// One of those that is known to be a user name.
+    /// A course id that is known to be a user name.
     User,
     /// Canvas's own number for a user.
     Canvas,
@@ -16,7 +16,7 @@ pub(crate) enum IdKind {
     Moodle,
     /// Brightspace's own number for a user, which its gradebook does not show.
     Brightspace,
-    /// Whatever the download uses, because the instructor says so.
+    /// An id from a column that the instructor has declared to hold the download's ids, such as `Download ID`.
     Download,
 }
 
@@ -37,7 +37,7 @@ pub(crate) enum Identity<'a> {
     User,
     /// An LMS's own number, with the name that came beside it.
     Lms(IdKind, &'a str),
-    /// Canvas hides who it is.
+    /// An id from an anonymous Canvas download.
     Anonymous,
 }
 

@@ -1,4 +1,5 @@
-//! Which row of a roster or gradebook each submission belongs to. Whatever could be a coincidence is left in doubt.
+//! Matches each submission to a row of a roster or gradebook. A match that could be a coincidence is reported as
+//! doubtful.
 
 mod class;
 mod index;
@@ -25,7 +26,7 @@ pub(crate) enum Rows {
     Seen,
 }
 
-/// Submissions and people are given by their indexes.
+/// The result of matching. Submissions and people are given by their indexes.
 #[derive(Debug, Default)]
 pub(crate) struct Matching {
     /// Each person's submission.
@@ -49,13 +50,13 @@ enum Evidence {
     Given,
 }
 
-/// The rows that something points to.
+/// The rows of the table that a submission's id, address or name leads to.
 enum Found {
-    /// One of them is meant.
+    /// The submission belongs to one of these rows.
     Person(Evidence, Vec<usize>),
-    /// All are meant: the members of the group with this name.
+    /// The submission belongs to all of these rows, which are the members of the group with this name.
     Team(String, Vec<usize>),
-    /// One may be meant, or none.
+    /// The submission may belong to one of these rows, or to none.
     Doubt(Vec<usize>),
 }
 
@@ -68,7 +69,7 @@ pub(crate) fn match_up(people: &[Person], handed: &[HandIn], rows: Rows) -> Matc
     let index = Index::new(people);
     let class = Class::new(&index, handed);
     let by_id: Vec<Option<Found>> = (0..handed.len()).map(|at| class.by_own_id(at)).collect();
-    // In a table that knows the class's ids, a namesake under another id is probably someone else.
+    // If the table has the class's ids, a row with the same name but another id is probably a different person.
     let knows_ids = by_id.iter().flatten().any(|found| matches!(found, Found::Person(Evidence::Id, _)));
     let mut matching = Matching { of_person: vec![None; people.len()], ..Matching::default() };
     let mut claims = vec![Vec::new(); people.len()];
@@ -117,7 +118,7 @@ impl Matching {
         self.doubtful.extend(claims.iter().map(|claim| claim.1).filter(|&at| Some(at) != self.of_person[row]));
     }
 
-    /// For each of `count` submissions, the people whose it is.
+    /// For each of `count` submissions, the rows of the people who handed it in.
     pub fn owners(&self, count: usize) -> Vec<Vec<usize>> {
         let mut owners = vec![Vec::new(); count];
         self.of_person

@@ -65,7 +65,7 @@ pub struct Class {
     /// Sorted by id.
     pub entries: Vec<Entry>,
     pub ignored: Vec<Ignored>,
-    /// What lies in a download under a name that its LMS did not give.
+    /// The files and folders of a download whose names do not have the LMS's form.
     strays: Vec<Node>,
 }
 
@@ -76,7 +76,7 @@ pub struct Entry {
     pub student: Student,
     /// Files and folders, newest first. A folder with an empty name stands for its content.
     parts: Vec<Node>,
-    /// Canvas may have added a repeat suffix to the names.
+    /// Canvas may have added a suffix such as `-1` to the names of files that were uploaded again.
     suffixed: bool,
     notes: Vec<String>,
     /// Their earlier attempts that have files, the oldest first.
@@ -175,7 +175,8 @@ impl From<Error> for IntakeError {
 }
 
 impl IntakeError {
-    /// The trouble as an error, where the file is the instructor's own.
+    /// Converts this to an error for the instructor. Use it when the unreadable file is the download itself, and not a
+    /// student's.
     fn in_download(self) -> Error {
         match self {
             Self::Theirs(reason) => Error::input(reason).help("download it again, or unpack it and name the folder"),

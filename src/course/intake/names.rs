@@ -1,4 +1,4 @@
-//! What a name says: litter, source, archive, whose it is, and how it is safely stored.
+//! Classifies file names as litter, source or archive, and normalises the names of files and people.
 
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
@@ -33,7 +33,8 @@ pub(super) fn decode(raw: &[u8]) -> String {
     }
 }
 
-/// Whether a system or an editor left this behind. No student has such an id.
+/// Whether this is a file that a system or an editor left behind, such as `.DS_Store` or `main.c~`. No student's id
+/// looks like that.
 pub(super) fn is_litter(name: &str) -> bool {
     name.starts_with('.')
         || name.starts_with("~$")

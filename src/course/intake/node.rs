@@ -88,7 +88,8 @@ impl Node {
         self.list(false)
     }
 
-    /// Like [`Self::children`], for the folder of a class: its own links are the instructor's, and are followed.
+    /// Like [`Self::children`], but follows symbolic links. It is for a class's own folder, where the instructor made
+    /// the links.
     pub fn children_through_links(&self) -> Result<Vec<Self>> {
         self.list(true)
     }
@@ -109,7 +110,8 @@ impl Node {
         paths.iter().map(node).collect()
     }
 
-    /// Hands a file's content to `consume`. A failure to read is put down to whoever made the file.
+    /// Passes a file's content to `consume`. Damage to a student's archive is reported as the student's fault, and any
+    /// other failure to read as ours.
     pub fn read<T>(&self, consume: impl FnOnce(&mut dyn Read) -> io::Result<T>) -> Result<T, IntakeError> {
         match &self.kind {
             Kind::DiskFile { path, .. } => {

@@ -50,7 +50,8 @@ pub(crate) struct Person {
     pub ids: Vec<Id>,
     pub email: Option<String>,
     pub name: Option<String>,
-    /// Their group; or, in a worksheet whose titles we cannot read, each cell that may name it.
+    /// The person's group. If the titles of a Moodle worksheet are in an unknown language, this has every cell that may
+    /// name the group.
     pub teams: Vec<String>,
     pub is_staff: bool,
 }
@@ -130,7 +131,7 @@ impl Columns {
         Some(columns)
     }
 
-    /// Canvas's gradebook has its own numbers under `ID`.
+    /// Treats the column `ID` as Canvas's own user numbers, which is what it holds in Canvas's gradebook.
     pub fn take_for_canvas(&mut self, table: &Table) {
         let own = table.rows[self.header].find(&["ID"]);
         self.ids
@@ -152,7 +153,8 @@ impl Columns {
         Self { header, ids, email: row.find(&EMAILS), names, teams, role: row.find(&["Role"]) }
     }
 
-    /// Moodle's worksheet in another language has its participants in the first column.
+    /// Recognises a Moodle worksheet in another language by its first column, which has cells such as "Participant
+    /// 7731".
     fn translated_worksheet(table: &Table) -> Option<Self> {
         let first = table.rows.iter().position(|row| participant(row.get(0)).is_some()).filter(|&first| first > 0)?;
         let rows = &table.rows[first..];
@@ -160,7 +162,8 @@ impl Columns {
         (rows[0].iter().count() > 3 && all_participants(rows, 0)).then_some(columns)
     }
 
-    /// Their names are in the second column. Which one holds the teams, only the download's names can tell.
+    /// Finds the columns of a translated Moodle worksheet by position. The names are in the second column. Any later
+    /// column may hold the teams, so all are kept until they can be compared with the download.
     fn read_by_position(&mut self, titles: &Row, rows: &[Row]) {
         let width = titles.iter().count();
         if self.names.is_empty() && width > 3 {

@@ -1,4 +1,5 @@
-//! Who is enrolled: their names for those who handed in, and which of them handed in nothing.
+//! Reads the roster, and matches a class to it. That gives the submissions their students' names, and shows who handed
+//! in nothing.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
@@ -16,7 +17,7 @@ use crate::support::escape::{self, first_few};
 #[derive(Debug, Clone, Default)]
 pub struct Roster {
     pub(crate) people: Vec<Person>,
-    /// If its file was read in a legacy encoding.
+    /// A warning, if the file was read in a legacy encoding.
     pub(crate) encoding_warning: Option<String>,
 }
 
@@ -80,7 +81,8 @@ impl Roster {
         let absent = self.people.iter().enumerate().filter(|(row, _)| matching.of_person[*row].is_none());
         let missing = absent.map(|(row, person)| {
             let mut student = Student { group: person.group().map(Into::into), ..person.student() };
-            // Moodle's team 7 and its participant 7 must not go by one id.
+            // A missing student must not share an id with a submission, as Moodle's participant 7 would with its team
+            // 7.
             if let Some(id) = student.id.take_if(|id| ids.contains_key(id.as_str())) {
                 student.id = Some(person.email.clone().unwrap_or(format!("{id} (roster)")));
             }
@@ -96,7 +98,8 @@ impl Roster {
             (!ids.is_empty()).then(|| format!("{what}: {}", first_few(&ids, 20)))
         };
         let settle = format!("to settle it, give the roster a column titled `{DOWNLOAD_ID}`");
-        // Someone who handed in nothing has no such submission either, so this is told only if one is left over.
+        // Warn of an unmatched `Download ID` only if some submission is unmatched too. Otherwise that student just
+        // handed in nothing.
         let has_left_over = matching.owners(class.entries.len()).iter().any(Vec::is_empty);
         let absent = self.people.iter().zip(&matching.of_person).filter(|(_, found)| has_left_over && found.is_none());
         let given = absent.flat_map(|(person, _)| &person.ids).filter(|id| id.sort == IdKind::Download);

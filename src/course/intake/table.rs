@@ -21,7 +21,7 @@ pub struct Table {
     encoding: &'static Encoding,
 }
 
-/// Where each cell lies, and its value. There is one at least.
+/// The byte range and the value of each cell. A row has at least one cell.
 pub struct Row(Vec<(Range<usize>, String)>);
 
 impl Row {
@@ -74,7 +74,7 @@ impl Table {
         saved::encoding_warning(&self.path, self.encoding)
     }
 
-    /// A mistake in `row`, which is quoted.
+    /// An error that points to `row` and quotes it.
     pub fn error_in(&self, row: &Row, message: impl std::fmt::Display) -> Error {
         Error::at(&self.path, &self.text, row.0[0].0.start, message)
     }
@@ -96,7 +96,8 @@ impl Table {
     }
 
     fn quoted(&self, value: &str, always: bool) -> String {
-        // Any separator is quoted: a spreadsheet may split at another one than the file's own.
+        // Quote a value that has any common separator, since a spreadsheet may split at a different one than the file
+        // uses.
         let decimal = self.separator != ',' && value.replace(',', ".").parse::<f64>().is_ok();
         let quote = always || (!decimal && value.contains([',', ';', '\t', '|', '"', '\n', '\r']));
         if quote { format!("\"{}\"", value.replace('"', "\"\"")) } else { value.into() }

@@ -18,7 +18,7 @@ impl Default for Amount {
 }
 
 impl Amount {
-    /// This amount taken `times` times, a percentage being of `base`. It is rounded once.
+    /// This amount multiplied by `times`. A percentage is taken of `base`, and is rounded only after multiplying.
     pub fn times(self, times: i64, base: Points) -> Points {
         match self {
             Self::Points(points) => Points::from_hundredths(points.hundredths().saturating_mul(times)),

@@ -58,12 +58,13 @@ impl Policy {
         Findings::of(automatic, self.counts_repair(&automatic.id, automatic))
     }
 
-    /// Whether the final `result` has reviews, and none of them is of the work and the findings as they are now.
+    /// Whether the student has reviews and all of them have lapsed, because the files or the findings have changed
+    /// since. `result` is their final result.
     pub fn has_lapsed_review(&self, result: &Submission) -> bool {
         !result.reviewed && self.students.get(&result.id).is_some_and(|own| !own.reviewed.is_empty())
     }
 
-    /// How the student of the final `result` stands in an `item` that is graded by hand.
+    /// The student's current grade in an `item` that is graded by hand. `result` is their final result.
     pub fn hand_grade(&self, result: &Submission, item: &RubricItem) -> HandGrade {
         let Some(own) = self.students.get(&result.id) else { return HandGrade::default() };
         let set = own.set(Some(&item.id), &result.files_key);
@@ -130,7 +131,7 @@ impl Policy {
         adjuster.finish()
     }
 
-    /// All but the penalties and the override of the total.
+    /// Applies every step except the penalties and the override of the total.
     fn adjust(&self, adjuster: &mut Adjuster, repaired: Option<(&RepairRuling, &Repair)>) {
         let (decisions, rubric) = (adjuster.decisions, adjuster.rubric);
         if let Some((_, repair)) = repaired {
@@ -154,7 +155,8 @@ impl Policy {
         if let Some((ruling, _)) = repaired {
             adjuster.add(ruling.cost(adjuster.maximum()));
         }
-        // Points above an item's maximum are dealt with there, and not once more in the total.
+        // Points above an item's maximum were handled with that item. Raise the total's maximum by that much, so that
+        // they are not handled twice.
         let above_items = adjuster.result.items.iter().filter_map(|item| Some(item.score? - item.max_score));
         let above_items: Points = above_items.map(|points| points.max(Points::ZERO)).sum();
         adjuster.add_points(None, adjuster.maximum() + above_items);
@@ -202,7 +204,7 @@ impl Adjuster<'_> {
         item.map_or(self.result.score, |id| of_item(id.as_str())).unwrap_or_default()
     }
 
-    /// Makes an adjustment, as far as it leaves no score below zero.
+    /// Applies an adjustment. A deduction is reduced if it would take the score below zero.
     fn add(&mut self, mut adjustment: Adjustment) {
         adjustment.change = adjustment.change.max(-self.score(adjustment.item.as_ref()));
         if let Some(item) = self.result.items.iter_mut().find(|item| Some(&item.id) == adjustment.item.as_ref()) {
@@ -232,8 +234,8 @@ impl Adjuster<'_> {
 
     fn overrule(&mut self, by: &Override) {
         let by_hand = self.rubric.iter().any(|item| item.by_hand && Some(&item.id) == by.item.as_ref());
-        // A grade by hand for these very files confirms the points that were added to that item, since its author saw
-        // them.
+        // A grade by hand for the current files confirms any points that were added to that item earlier, since the
+        // grader saw them.
         if !(by_hand && self.is_set_for_these_files(by.item.as_ref())) {
             self.is_current(&by.pin, if by_hand { "grade by hand" } else { "override" });
         }
@@ -265,7 +267,7 @@ impl Adjuster<'_> {
         }
     }
 
-    /// Counts the points of the comments on an item, or on the total. They lead no higher than `most`.
+    /// Adds the points of the comments on an item, or on the total. Comments never raise a score above `most`.
     fn count_comments(&mut self, item: Option<&String>, most: Points) {
         let own = self.result.comments.iter().filter(|c| c.item.as_ref() == item && c.points != Points::ZERO);
         let (points, earlier): (Vec<Points>, Vec<bool>) = own.map(|comment| (comment.points, comment.earlier)).unzip();
@@ -304,7 +306,7 @@ impl Adjuster<'_> {
         current
     }
 
-    /// A person has answered whatever the grader was unsure of.
+    /// Clears the grader's doubts, because a person has decided the score. Only `NotBuilt` can remain.
     fn settle(&mut self) {
         if self.result.status == Status::GraderError && self.result.score.is_some() {
             self.result.set_doubts(Vec::new());

@@ -15,12 +15,12 @@ impl Policy {
         self.students.get(id)?.attempt.as_ref()
     }
 
-    /// Whether course staff have chosen the attempt of `result`, and none has come in since.
+    /// Whether course staff have chosen which attempt counts, and the student has made no further attempt since.
     pub fn has_chosen_attempt(&self, result: &Submission) -> bool {
         self.named_attempt(&result.id).is_some_and(|named| named.of.is_none_or(|of| of >= result.attempts.len()))
     }
 
-    /// Fails if an attempt is named that `class` lacks.
+    /// Fails if a `[[counts]]` entry names an attempt that the student did not make.
     pub fn check_attempts(&self, class: &[Entry]) -> Result<()> {
         for (entry, named) in class.iter().filter_map(|entry| Some((entry, self.named_attempt(&entry.id)?))) {
             let made = entry.earlier.len() + 1;
@@ -78,9 +78,11 @@ impl Policy {
         result
     }
 
-    /// What an attempt is worth beside the student's other attempts, and whether that is settled.
+    /// The score by which an attempt is compared with the student's other attempts, and whether that score is free of
+    /// doubts.
     ///
-    /// Overrides and comments are left out: they were written for one attempt, and must not decide which.
+    /// Overrides and comments are left out. They were written for one attempt, and must not influence which attempt
+    /// counts.
     fn worth(&self, attempt: &Automatic, rubric: &[RubricItem]) -> (Option<Points>, bool) {
         let files_key = &attempt.result.files_key;
         let decisions = self.students.get(&attempt.result.id).map(|own| StudentDecisions {
@@ -122,7 +124,7 @@ impl Policy {
     pub fn needs_other_attempt(&self, automatic: &Automatic, rubric: &[RubricItem]) -> bool {
         let Automatic { result, other_attempts, .. } = automatic;
         if other_attempts.is_empty() {
-            // Version 0.1.0 stored only the scores of the others.
+            // Version 0.1.0 stored only the scores of the other attempts, and not their results.
             let are_scored = result.attempts.iter().any(|attempt| !attempt.counts && attempt.score.is_some());
             return !are_scored && self.can_be_beaten(automatic, rubric);
         }

@@ -1,4 +1,4 @@
-//! A policy that has been loaded and checked, and what a run asks of it before there are scores.
+//! A policy that has been loaded and checked, with the queries that a run makes before any score is known.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -27,10 +27,10 @@ pub(crate) struct Policy {
     pub(super) accommodations: Vec<Accommodation>,
     /// [`CourseFile::key_for`] this lab, if there is a course file.
     pub(super) course_key: Option<String>,
-    /// Changes with who is in the class.
+    /// A key that changes when the policy adds other work or the course names another roster.
     pub(super) class_key: String,
     pub(super) rulings: Vec<ruling::Ruling>,
-    /// For all programs that do not build.
+    /// The ruling that repairs count for all programs that do not build, if there is one.
     pub(super) repair: Option<RepairRuling>,
     pub bank: Vec<BankComment>,
     /// By the id of the phrasing: the answer, and its file and line.
@@ -39,12 +39,13 @@ pub(crate) struct Policy {
     /// The files that it was read from, whether or not they exist.
     pub files: Vec<PathBuf>,
     pub(super) students: BTreeMap<String, StudentDecisions>,
-    /// Changes with the content of the policy's files, and not with where they lie.
+    /// A key of the content of the policy's files. Moving the files does not change it.
     pub key: String,
-    /// The same, without the course file.
+    /// Like `key`, but without the course file.
     pub own_key: String,
     pub(super) seen_path: PathBuf,
-    /// Decisions that this run saw first, with the files that they are for.
+    /// The decisions that `policy.seen` does not list yet. Each is a decision's key and the key of the files that it is
+    /// for.
     pub(super) newly_seen: Vec<(String, String)>,
     pub(super) warnings: Vec<String>,
 }
@@ -62,7 +63,7 @@ impl Policy {
         key.finish()
     }
 
-    /// Stores what [`Self::pin`] learnt.
+    /// Appends the ties that [`Self::pin`] made to `policy.seen`.
     pub fn remember(&self) -> Result<()> {
         seen::append(&self.seen_path, &self.newly_seen)
     }
@@ -77,7 +78,7 @@ impl Policy {
         }
     }
 
-    /// The most that a misnamed file may cost, if a ruling has it graded.
+    /// The most that a misnamed file may cost, if a ruling allows such files to be graded.
     pub fn misnamed_cost(&self) -> Option<Points> {
         self.rulings.iter().filter(|ruling| ruling.is_on_names()).map(|ruling| ruling.cap).min()
     }
@@ -150,7 +151,8 @@ impl Policy {
             .collect()
     }
 
-    /// What the instructor should know of how the policy meets this class.
+    /// Warnings for the instructor: those from loading, and one if some submissions have no time to compare with the
+    /// deadline.
     pub fn warnings<'a>(&self, class: impl Iterator<Item = (&'a str, &'a Student)>) -> Vec<String> {
         let untimed = |(id, student): &(&str, &Student)| {
             let is_told =
@@ -172,7 +174,7 @@ impl Policy {
         format!("{what} {}", extension.comment).trim().into()
     }
 
-    /// What holds for one attempt of a student.
+    /// The deadline, the extension and the hand-in time that apply to one attempt of a student.
     pub(super) fn terms(
         &self,
         late: &Late,

@@ -83,17 +83,17 @@ pub(crate) struct CourseFile {
 }
 
 pub(crate) struct Lab {
-    /// The assignment's.
+    /// The name of the lab's assignment.
     pub name: String,
     pub deadline: Option<Timestamp>,
     pub weight: Option<Points>,
     pub keep: bool,
 }
 
-/// More days on every lab.
+/// Extra days that one student gets on every lab.
 #[derive(Debug, Clone)]
 pub(super) struct Accommodation {
-    /// All that the student goes by.
+    /// All the ids by which the student is known.
     ids: Vec<String>,
     email: Option<String>,
     pub days: u16,
@@ -174,12 +174,13 @@ impl CourseFile {
         warnings
     }
 
-    /// Whether it says by when anyone must hand in the lab `name`.
+    /// Whether the course file affects any deadline of the lab `name`, by setting it or through an accommodation.
     pub fn gives_time_for(&self, name: &str) -> bool {
         !self.accommodations.is_empty() || self.lab(name).is_some_and(|lab| lab.deadline.is_some())
     }
 
-    /// Changes with all that takes effect only when the lab `name` is graded.
+    /// A key of the settings that take effect only when the lab `name` is graded, such as its deadline and the late
+    /// penalty.
     ///
     /// Results store this key. It is made of `Debug` output, so the names of those types and fields must not change.
     pub fn key_for(&self, name: &str) -> String {

@@ -38,12 +38,13 @@ pub(super) struct StudentDecisions {
     pub dialect: Option<toml::Table>,
 }
 
-/// The work that a time of handing in was given for. By default that is the last attempt, whichever it is.
+/// Identifies the attempt that a `[[handed_in]]` time was given for. If neither field is set, that is whichever attempt
+/// is the last.
 #[derive(Debug, Clone, Default)]
 pub(super) struct TimedWork {
-    /// The time that the download gives for it.
+    /// The time that the download gives for that attempt.
     pub instead_of: Option<String>,
-    /// The start of the key of its files.
+    /// A prefix of the key of that attempt's files.
     pub files: Option<String>,
 }
 
@@ -79,18 +80,18 @@ impl Change {
 /// What becomes of added points that lead above the maximum.
 #[derive(Debug, Clone, Copy)]
 pub(super) enum AboveMaximum {
-    /// So many of them are meant.
+    /// This many points above the maximum are confirmed as extra credit.
     ExtraCredit(Points),
     Cut,
 }
 
-/// How a student stands in an item that is graded by hand.
+/// A student's current grade in an item that is graded by hand.
 #[derive(Debug, Default, Serialize)]
 pub(crate) struct HandGrade {
     /// The score that was set, before comments and added points.
     pub score: Option<Points>,
     pub added: Option<Points>,
-    /// It was given for other files, and nobody has confirmed it for these.
+    /// The grade was given for an earlier version of the files, and nobody has confirmed it for the current ones.
     pub is_outdated: bool,
     /// See [`StudentDecisions::has_grade`].
     pub is_given: bool,
@@ -108,27 +109,29 @@ pub(super) struct Patch {
 #[derive(Debug)]
 pub(super) struct Reviewed {
     pub comment: String,
-    /// Without it, the review settles whatever is found.
+    /// The findings that the reviewer saw. If this is `None`, the review settles any findings, even later ones.
     pub saw: Option<Findings>,
     pub pin: Pin,
 }
 
 impl StudentDecisions {
-    /// The override that sets an item, or the total: that for these files, or else the last one written.
+    /// The override that sets the score of an item, or of the total. One that was made for the files with this key is
+    /// preferred. Otherwise it is the last one written.
     pub fn set(&self, item: Option<&String>, files_key: &str) -> Option<&Override> {
         let sets = self.overrides.iter().filter(|o| o.item.as_ref() == item && matches!(o.change, Change::Set(_)));
         sets.min_by_key(|set| !set.pin.fits(files_key))
     }
 
-    /// The overrides that add to an item, or to the total. Those that take points come last, so that the order in which
-    /// they were written does not decide how much of them the floor of 0 cuts off.
+    /// The overrides that add points to an item or to the total, or deduct them. Deductions come last. A score stops at
+    /// 0, so the result would otherwise depend on the order in which they were written.
     pub fn additions(&self, item: Option<&String>) -> impl Iterator<Item = &Override> {
         let own = self.overrides.iter().filter(|o| o.item.as_ref() == item && matches!(o.change, Change::Add(_)));
         let (taking, giving): (Vec<_>, Vec<_>) = own.partition(|added| added.change.points() < Points::ZERO);
         giving.into_iter().chain(taking)
     }
 
-    /// Whether an item that is graded by hand has a grade: a score, or points that were given. A deduction is none.
+    /// Whether an item that is graded by hand has a grade: a score that was set, or points that were added. A deduction
+    /// alone is not a grade.
     pub fn has_grade(&self, item: &String) -> bool {
         let grades = |change| !matches!(change, Change::Add(points) if points < Points::ZERO);
         self.overrides.iter().any(|o| o.item.as_ref() == Some(item) && grades(o.change))
@@ -159,7 +162,7 @@ pub(super) struct NamedAttempt {
     pub place: String,
 }
 
-/// A comment that many get. Each of them gets what it says now.
+/// A reusable comment from a `[[bank]]` entry. Editing it changes the comment for every student who was given it.
 #[derive(Debug, Clone, Serialize)]
 pub(crate) struct BankComment {
     pub id: String,

@@ -13,10 +13,11 @@ use crate::support::error::{Context, Error, Result};
 use crate::support::files::Key;
 use crate::support::saved;
 
-/// Stands between who and when, in the comment above a decision that the desk wrote.
+/// Separates the author from the time in the TOML comment above a decision that the desk wrote.
 const SIGNED: &str = " at the desk, ";
 
-/// The name of the file that a new text is written to first: this, and so many random letters and digits.
+/// A new policy text is first written to a temporary file. Its name is this prefix and [`DRAFT_LETTERS`] random letters
+/// and digits.
 const DRAFT_PREFIX: &str = ".policy-";
 const DRAFT_LETTERS: usize = 6;
 
@@ -37,7 +38,7 @@ pub(crate) struct Edit {
 }
 
 impl Decision {
-    /// The same for decisions that say the same.
+    /// A key of the decision's content. The order of its fields and its signature do not affect it.
     pub fn id(&self) -> String {
         let mut value = self.value.clone();
         value.sort_all_objects();
@@ -49,7 +50,7 @@ impl Decision {
         self.value.get(key).map(|value| value.as_str().map_or_else(|| value.to_string(), Into::into))
     }
 
-    /// Whether a policy can have many of its kind.
+    /// Whether this is an entry such as `[[override]]`, of which a policy can have many, and not a single setting.
     pub fn is_entry(&self) -> bool {
         self.value.is_object() && self.kind != "late"
     }
@@ -58,7 +59,7 @@ impl Decision {
 /// The text of a policy. No other desk can change the file while this exists.
 pub(crate) struct Draft {
     path: PathBuf,
-    /// As it was read.
+    /// The file's content when it was read.
     bytes: Vec<u8>,
     document: DocumentMut,
     folder: File,
@@ -109,7 +110,8 @@ fn decisions_of(document: &DocumentMut) -> Vec<Decision> {
 
 impl Draft {
     pub fn open(path: &Path) -> Result<Self> {
-        // A link stays a link. The lock is on the folder, because saving replaces the file.
+        // Resolve a symbolic link, so that saving replaces its target and not the link. The lock is on the folder,
+        // because saving replaces the file.
         let path = path.canonicalize().or_else(|_| std::path::absolute(path)).reading(path)?;
         let folder = File::open(path.parent().unwrap_or(&path)).reading(&path)?;
         // Where there are no locks, `save` still notices another writer.
@@ -149,7 +151,8 @@ impl Draft {
     pub fn save(self) -> Result<()> {
         let crlf = self.bytes.windows(2).any(|pair| pair == b"\r\n");
         let text = if crlf { self.text().replace('\n', "\r\n") } else { self.text() };
-        // Not `saved::write`: a run that ends meanwhile would sweep its draft away.
+        // `saved::write` is not used, because a run that commits meanwhile deletes temporary files with the names that
+        // it gives.
         let path = &self.path;
         let mut draft = tempfile::Builder::new();
         draft.prefix(DRAFT_PREFIX).rand_bytes(DRAFT_LETTERS).permissions(fs::Permissions::from_mode(0o666));
@@ -203,7 +206,7 @@ impl Draft {
         }
     }
 
-    /// Sets or removes what a policy has only one of.
+    /// Sets or removes a setting that a policy has only one of, such as `[late]`.
     fn set(&mut self, kind: &str, new: Option<&Decision>) {
         match (new, self.document.get_mut(kind)) {
             (Some(new), Some(Item::Table(table))) => fill(table, new),
@@ -220,7 +223,7 @@ impl Draft {
         }
     }
 
-    /// Leaves what people wrote above and in a table that is gone where it stood.
+    /// Keeps the TOML comments that people wrote above and inside a removed table. They stay where the table was.
     fn keep_comments(&mut self, gone: &Table) {
         let inner = gone.iter().flat_map(|(name, item)| {
             [gone.key(name).and_then(|key| key.leaf_decor().prefix()), item.as_value().and_then(|v| v.decor().suffix())]
@@ -249,7 +252,8 @@ impl Draft {
 }
 
 impl Drop for Draft {
-    /// Closing the folder would not do, since a process that was just started may share it.
+    /// Unlocks explicitly. A child process that has just been forked may still hold the folder open, which would keep
+    /// the lock.
     fn drop(&mut self) {
         let _ = self.folder.unlock();
     }
@@ -264,7 +268,7 @@ fn last_position(table: &Table) -> isize {
     within.chain(table.position()).max().unwrap_or(0)
 }
 
-/// Makes `table` say what `decision` does, and touches no key that does so already.
+/// Updates `table` to match `decision`. A key whose value is unchanged keeps its formatting.
 fn fill(table: &mut Table, decision: &Decision) {
     table.retain(|key, _| decision.value.get(key).is_some());
     decision.value.as_object().into_iter().flatten().for_each(|(key, value)| put(table, key, value));

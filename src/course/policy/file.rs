@@ -20,7 +20,7 @@ pub(super) const FORMAT: u32 = 1;
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct PolicyFile {
-    /// Lines that are pasted into a new file are format 1.
+    /// `format` is optional, so that lines pasted into a new file load as format 1.
     #[serde(default, rename = "format")]
     _format: u32,
     pub course: Option<Spanned<String>>,
@@ -80,7 +80,7 @@ impl Id {
     }
 }
 
-/// What it leaves out comes from the course file.
+/// The `[late]` table. A key that a policy leaves out is taken from the course file.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct LateEntry {
@@ -204,7 +204,7 @@ pub(super) struct PatchEntry {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct RulingEntry {
-    /// Without one, it holds for the whole class.
+    /// If no student is named, the ruling applies to the whole class.
     pub student: Option<Spanned<Id>>,
     pub criterion: Option<Spanned<String>>,
     pub mistake: Option<String>,
@@ -215,15 +215,15 @@ pub(super) struct RulingEntry {
     pub comment: String,
 }
 
-/// The course's rule.
+/// Which of a student's attempts counts.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(super) enum AttemptRule {
     #[default]
     Last,
-    /// After penalties; of equals, the last.
+    /// The attempt with the highest score after penalties. In a tie, the later one counts.
     Best,
-    /// If none was on time, the last.
+    /// The last attempt that was on time. If none was, the last attempt.
     LastOnTime,
 }
 
@@ -272,7 +272,7 @@ pub(super) struct AddedEntry {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct RepairEntry {
-    /// Without one, it holds for all programs that do not build.
+    /// If no student is named, the entry applies to all programs that do not build.
     pub student: Option<Spanned<Id>>,
     #[serde(default)]
     pub penalty: Amount,

@@ -1,4 +1,5 @@
-//! What the grader had found when someone let a score stand. Their review settles that, and nothing that came later.
+//! Records what the grader had found when someone reviewed a score. The review settles those findings, and no later
+//! ones.
 
 use serde::{Deserialize, Serialize};
 
@@ -12,7 +13,7 @@ pub(crate) struct Findings {
     /// The automatic score.
     #[serde(skip_serializing_if = "Option::is_none")]
     score: Option<Points>,
-    /// A name for each thing that asks for a person.
+    /// A name for each finding that needs a person's attention, such as `counterexample` or `attempt 2`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     open: Vec<String>,
 }
@@ -34,7 +35,8 @@ impl Findings {
         Self { score: automatic.score, open }
     }
 
-    /// Whether someone who accepted these has accepted what is found `now`: nothing new is open, and the score is no lower.
+    /// Whether a review of these findings also covers the findings `now`. It does if nothing new is open and the score
+    /// is no lower.
     pub(super) fn cover(&self, now: &Self) -> bool {
         now.score >= self.score && now.open.iter().all(|name| self.open.contains(name))
     }

@@ -32,15 +32,15 @@ pub(super) struct Extension {
     pub comment: String,
 }
 
-/// What holds for one attempt of one student.
+/// The deadline and the hand-in time that apply to one attempt of one student.
 pub(super) struct DeadlineTerms {
     pub extension: Option<Extension>,
-    /// `None` if it is waived.
+    /// `None` if the deadline is waived.
     deadline: Option<Deadline>,
     handed_in: Option<Timestamp>,
-    /// Course staff added it, so no LMS has marked it.
+    /// Course staff added this work, so no LMS has given it a time or a late mark.
     pub is_added: bool,
-    /// Course staff gave a time for the files that it has replaced.
+    /// Course staff gave a hand-in time, but for files that the student has since replaced.
     had_time: bool,
 }
 
@@ -53,9 +53,9 @@ impl DeadlineTerms {
 
 pub(super) enum Lateness {
     OnTime,
-    /// With the times, if they are known, and the sentence that says so.
+    /// The work is late. This holds the times if they are known, and a sentence for the student.
     Late(Option<Overdue>, String),
-    /// The download does not say enough; why.
+    /// It cannot be told whether the work is late. This holds the reason.
     Unknown(&'static str),
 }
 
@@ -77,12 +77,13 @@ impl Overdue {
 }
 
 impl Late {
-    /// The deadline of someone who has so many more `days`.
+    /// The deadline for a student who has `days` extra days.
     pub fn due(&self, days: u16) -> Deadline {
         Deadline::new(self.deadline, self.zone.as_ref()).later_by(days.into())
     }
 
-    /// The terms of someone with an accommodation of so many `days`, and with an `extension`. The longer counts.
+    /// The terms for a student who may have an accommodation of `days` extra days and an `extension`. If they have
+    /// both, the later deadline applies.
     pub fn terms(
         &self,
         days: Option<u16>,
@@ -116,7 +117,8 @@ impl Late {
             return self.judge_without_time(student, terms);
         };
         let Some(overdue) = self.overdue(deadline.clone(), handed_in) else { return Lateness::OnTime };
-        // The sentence counts as the penalty does. The two ways differ by an hour where the clocks change.
+        // Measure the delay as the penalty does: in elapsed hours or in calendar days. The two differ by an hour when
+        // daylight saving time starts or ends.
         let (days, seconds) = match self.per {
             Period::Hour => (overdue.seconds() / 86_400, overdue.seconds() % 86_400),
             Period::Day | Period::Submission => deadline.days_until(handed_in),

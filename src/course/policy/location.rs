@@ -13,7 +13,7 @@ use crate::support::saved;
 pub(super) struct SourceText {
     pub path: PathBuf,
     pub text: String,
-    /// If it was read in a legacy encoding.
+    /// A warning, if the file was read in a legacy encoding.
     pub encoding_warning: Option<String>,
 }
 
@@ -25,7 +25,7 @@ pub(super) enum PolicyLocation<'a> {
 }
 
 impl SourceText {
-    /// A file that is not there is empty.
+    /// Reads the file, or gives an empty text if it does not exist.
     pub fn read_if_any(path: PathBuf) -> Result<Self> {
         if path.exists() { Self::read(path) } else { Ok(Self::of(path, "")) }
     }

@@ -1,6 +1,7 @@
 //! Deadlines, overrides, patches and rulings: what a course decides beyond the rubric.
 //!
-//! A policy is `policy.toml` and, beside it, `overrides.csv`. Only the desk writes to the first.
+//! A policy is `policy.toml` and, beside it, `overrides.csv`. People edit both by hand. The desk is the only part of
+//! framegrade that writes to `policy.toml`.
 //!
 //! The modules come in groups. Each uses only its own group and those before it, and no two use each other.
 

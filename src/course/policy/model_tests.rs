@@ -29,7 +29,7 @@ struct Work {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Decided {
-    /// By the mistake's signature or by its criterion, for the student or for the class.
+    /// A ruling. It names a mistake by signature or by criterion, and applies to one student or to the class.
     Ruling {
         mistake: usize,
         cap: i64,
@@ -43,7 +43,7 @@ enum Decided {
         item: Option<usize>,
         points: i64,
     },
-    /// Of the first item.
+    /// Sets the score of the first item.
     Set {
         score: i64,
     },

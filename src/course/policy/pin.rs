@@ -3,9 +3,9 @@
 /// The files that one decision is for.
 #[derive(Debug, Clone)]
 pub(super) struct Pin {
-    /// Changes when the decision is reworded.
+    /// A key of the decision's content. It changes when the decision is reworded.
     pub decision: String,
-    /// The start of those files' key.
+    /// A prefix of the key of the files that the decision is for.
     pub files: Option<String>,
 }
 

@@ -20,7 +20,7 @@ impl RepairRuling {
     }
 }
 
-/// What brings each item of `result` to the repaired copy's score.
+/// The adjustments that bring each item of `result` to the score of the repaired copy.
 pub(super) fn gains(repair: &Repair, result: &Submission) -> Vec<Adjustment> {
     let places: Vec<String> = repair.edits.iter().map(|edit| format!("{}:{}", edit.file, edit.line)).collect();
     let comment = format!("As scored after a small repair at {}.", places.join(" and "));
@@ -32,10 +32,11 @@ pub(super) fn gains(repair: &Repair, result: &Submission) -> Vec<Adjustment> {
     changes.collect()
 }
 
-/// The mistakes of a program whose repair counts: those of the repaired copy, and then at no cost those that it mends.
+/// The mistakes to report for a program whose repair counts. Those of the repaired copy come first. Those that the
+/// repair fixes follow, at no cost.
 pub(super) fn mistakes(repair: &Repair, own: &[Mistake]) -> Vec<Mistake> {
     let same = |a: &Mistake, b: &Mistake| a.signature == b.signature;
-    // Only the program's own runs are stored, so only its own mistakes can be shown in them.
+    // The repaired copy's runs are not stored, so only a mistake that the original makes too can point into a run.
     let remaining = repair.mistakes.iter().cloned().map(|left| match own.iter().find(|own| same(own, &left)) {
         Some(own) => Mistake { cost: left.cost, unchecked: left.unchecked, item: left.item, ..own.clone() },
         None => Mistake { at: None, ..left },

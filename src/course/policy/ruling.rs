@@ -11,7 +11,7 @@ pub(super) struct Ruling {
     /// The ids of an item and of its criterion.
     pub criterion: Option<(String, String)>,
     pub signature: Option<String>,
-    /// The most that it may cost; zero accepts it.
+    /// The most that the mistake may cost. Zero forgives it entirely.
     pub cap: Points,
     pub comment: String,
     /// Its file and line.
@@ -20,18 +20,19 @@ pub(super) struct Ruling {
 
 /// Points that a mistake still costs in one criterion.
 struct Loss<'a> {
-    /// The index of the mistake under which it is told.
+    /// The index of the mistake under which this loss is reported.
     mistake: usize,
     /// The mistake's own item and criterion, and its signature.
     cause: (&'a str, &'a str),
     signature: &'a Signature,
-    /// The item and criterion that pay.
+    /// The item and criterion in which the points are lost.
     paid_in: (&'a str, &'a str),
     cost: Points,
 }
 
 impl Ruling {
-    /// A ruling on a whole criterion also reaches those for whom it could not be checked.
+    /// Whether this ruling applies to `loss`. A ruling on a whole criterion also applies if another mistake kept that
+    /// criterion from being checked.
     fn covers(&self, loss: &Loss) -> bool {
         let names = |name| self.criterion.as_ref().is_none_or(|(item, id)| (item.as_str(), id.as_str()) == name);
         match &self.signature {
@@ -68,8 +69,8 @@ fn losses(mistakes: &[Mistake]) -> Vec<Loss<'_>> {
         let own = (item.as_str(), criterion.as_str());
         losses.push(Loss { mistake, cause: own, signature, paid_in: own, cost: *cost });
         for part in unchecked {
-            // Another mistake may be reported under this one. Its parts then share a signature, and the first names its
-            // own criterion.
+            // A second mistake may be folded into this one's `unchecked` parts. Those parts carry the second mistake's
+            // signature, and the first of them names its criterion.
             let name = |part: &Unchecked| part.signature.as_ref().map(|signature| signature.as_str().to_owned());
             let told = part.signature.as_ref().and_then(|_| unchecked.iter().find(|other| name(other) == name(part)));
             let cause = told.map_or(own, |told| (&told.item, &told.criterion));
@@ -81,10 +82,11 @@ fn losses(mistakes: &[Mistake]) -> Vec<Loss<'_>> {
     losses
 }
 
-/// What the rulings give back: an adjustment for each ruling and item. Each mistake notes its part in `given_back`.
+/// The points that the rulings give back, as one adjustment for each ruling and item. Each mistake's share is recorded
+/// in its `given_back`.
 ///
-/// Each ruling says by itself what every loss may still cost, and the lowest of those holds. So no point comes back
-/// twice, the order of the rulings changes no score, and one more ruling never lowers a score.
+/// Each ruling caps the losses independently of the others, and the lowest cap on a loss applies. So no point is given
+/// back twice, the order of the rulings changes no score, and one more ruling never lowers a score.
 pub(super) fn refunds<'a>(rulings: impl IntoIterator<Item = &'a Ruling>, mistakes: &mut [Mistake]) -> Vec<Adjustment> {
     let losses = losses(mistakes);
     let mut left: Vec<Points> = losses.iter().map(|loss| loss.cost).collect();

@@ -16,7 +16,8 @@ pub(super) fn beside(policy: &Path) -> PathBuf {
     policy.with_extension("seen")
 }
 
-/// The key of the files, by the key of the decision. The first line about a decision holds.
+/// Maps each decision's key to the key of the files that it was made for. If a decision is listed twice, the first line
+/// counts.
 pub(super) fn read(path: &Path) -> Result<HashMap<String, String>> {
     let text = if path.exists() { saved::read(path)? } else { String::new() };
     let version = text.strip_prefix("format = ").and_then(|rest| rest.split_whitespace().next());

@@ -61,7 +61,7 @@ impl PolicyFiles {
         self.toml.path.with_file_name(entry.path.get_ref().replace('\\', "/"))
     }
 
-    /// Changes with who is in the class.
+    /// A key of the `[[added]]` entries and of the roster's path, which both affect who is in the class.
     pub fn class_key(&self) -> String {
         let added: Vec<_> =
             self.file.added.iter().map(|one| (one.student.get_ref().text(), one.path.get_ref())).collect();

@@ -54,13 +54,15 @@ impl Calendar {
     }
 }
 
-/// A time as it was written, with the seconds that a deadline adds: `23:59` lasts until 23:59:59.
+/// A time as it was written. The `i64` in each variant is the number of seconds to add if the time is a deadline. It is
+/// 59 for `23:59`, which lasts until 23:59:59.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum WrittenTime {
     Exact(Timestamp, i64),
     /// It needs a time zone.
     Local(DateTime, i64),
-    /// A week of the term from 1, and a day from Monday as 0. It needs the term's first day too.
+    /// A week of the term, counted from 1, and a weekday, with Monday as 0. It needs a time zone and the term's first
+    /// day.
     InWeek(u8, i8, Time, i64),
 }
 
@@ -96,7 +98,8 @@ impl WrittenTime {
         Some(Self::Local(date.to_datetime(time), rest))
     }
 
-    /// The last instant, if it can be known. A time that the clocks show twice is taken as the later one.
+    /// The last second of this time as a deadline, or `None` if the zone or the date is unknown. A time that occurs
+    /// twice, when daylight saving time ends, is taken as the later one.
     pub fn deadline_in(self, zone: Option<&TimeZone>) -> Option<Timestamp> {
         let (start, rest) = match self {
             Self::Exact(instant, rest) => (instant, rest),
@@ -106,7 +109,8 @@ impl WrittenTime {
         Timestamp::from_second(start.as_second() + rest).ok()
     }
 
-    /// Like [`Self::deadline_in`], but the earlier one: doubt favours the student.
+    /// The instant of this time as a hand-in time. A time that occurs twice is taken as the earlier one, which favours
+    /// the student.
     pub fn hand_in_time_in(self, zone: Option<&TimeZone>) -> Option<Timestamp> {
         match self {
             Self::Exact(instant, _) => Some(instant),
@@ -134,7 +138,7 @@ impl<'de> Deserialize<'de> for WrittenTime {
 #[derive(Debug, Clone)]
 pub(super) struct Deadline {
     pub at: Timestamp,
-    /// What the clock shows then, or would show if it did not skip that time.
+    /// The deadline's local time. It differs from `at` only if daylight saving time skips that local time.
     clock: DateTime,
     zone: TimeZone,
 }
@@ -146,7 +150,8 @@ impl Deadline {
         Self { at, clock: zone.to_datetime(at), zone }
     }
 
-    /// The same time so many `days` later. Of a time that the clocks show twice or skip, the later reading counts.
+    /// The same local time, `days` days later. If daylight saving time repeats or skips that time, the later instant is
+    /// used.
     pub fn later_by(&self, days: i64) -> Self {
         if days == 0 {
             return self.clone();

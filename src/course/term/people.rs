@@ -13,7 +13,7 @@ use crate::support::escape;
 /// Where a student is in one lab.
 #[derive(Clone, Copy, Default)]
 pub(super) struct LabPosition {
-    /// Among its submissions.
+    /// The index of their submission in the lab's results.
     pub submission: Option<usize>,
     /// A submission that could not be matched may be theirs.
     pub doubtful: bool,

@@ -3,12 +3,13 @@
 use crate::model::points::Points;
 use crate::model::term::{Lab, Row, State, Trend};
 
-/// How many labs in a row someone misses before they have stopped, and how many of their last are compared.
+/// A student who misses this many labs in a row has stopped. It is also the number of recent labs that are compared
+/// with the earlier ones.
 const RECENT: usize = 2;
-/// By how many points in a hundred their mean must drop before they are falling.
+/// A student is falling if their mean drops by this many percentage points.
 const FALL: f64 = 20.0;
 
-/// Spends a `budget` of days on the labs in `order`: on each, the fewest that give back the most.
+/// Spends up to `budget` late days on the labs, in `order`. Each lab gets the fewest days that give the largest refund.
 ///
 /// `refunds` says for each lab what one day gives back, what two do, and so on.
 pub(super) fn spend_late_days(row: &mut Row, refunds: &[&[Points]], order: &[usize], budget: usize) {

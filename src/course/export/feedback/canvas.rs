@@ -6,8 +6,8 @@ use crate::course::export::packing::is_zip;
 use crate::course::intake::is_source;
 use crate::course::intake::lms::canvas::{self, Name};
 
-/// The form and the name of the feedback for the user `id`, whose files came under `names`.
-/// Canvas takes nothing back for a text entry.
+/// Chooses the form and the file name of the feedback for the user `id`, whose files had these `names` in the download.
+/// `None` if they handed in only a text entry, since Canvas accepts no feedback file for that.
 pub(super) fn best_answer<'a>(id: &str, names: impl Iterator<Item = &'a String>) -> Option<(Form, String)> {
     let answer = |name: &'a String| {
         let parsed = canvas::readings(name).find(|parsed| parsed.user == id)?;
@@ -26,8 +26,11 @@ pub(super) fn best_answer<'a>(id: &str, names: impl Iterator<Item = &'a String>)
     Some((form, name_in_zip(name, &parsed, form)))
 }
 
-/// Canvas takes the first two numbers between underscores for the user and the upload, and skips a name whose last
-/// part starts with `link`.
+/// The name of the feedback file in the zip, adjusted so that Canvas reads it correctly.
+///
+/// Canvas takes the first two numbers between underscores as the ids of the user and the upload, so the group `team_1`
+/// becomes `groupteam1`. It also skips a name whose last part starts with `link`, so such a name gets `_feedback`
+/// appended.
 fn name_in_zip(name: &str, parsed: &Name, form: Form) -> String {
     let (student, rest) = name.split_at(parsed.student.map_or(0, str::len));
     let is_number = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());

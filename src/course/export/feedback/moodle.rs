@@ -1,5 +1,7 @@
-//! An older Moodle takes every number in a feedback zip for a participant's, also where teams handed in.
-//! The page of team 7 would then reach participant 7, who may be in another team.
+//! Keeps a team's feedback from reaching the wrong student in Moodle.
+//!
+//! Older versions of Moodle read every number in a feedback zip as a participant's number, even if teams handed in. The
+//! page of team 7 would then reach participant 7, who may be in another team.
 
 use std::collections::BTreeSet;
 
@@ -31,7 +33,8 @@ pub(super) fn could_reach_someone_else<'a>(job: &'a ExportJob, remarks: &mut Vec
             (from_moodle, format!("Teams' pages could reach the wrong students, so Moodle will skip them; {add_sheet}"))
         }
         None => {
-            // A roster that names one person for a submission shows that it is no team's.
+            // If a roster has matched a submission to one person, the class did not hand in as teams, and no warning is
+            // needed.
             if from_moodle.iter().all(|one| one.student.id.is_none()) && !from_moodle.is_empty() {
                 remarks.push(format!("If teams handed in, do not upload this zip; {add_sheet}."));
             }
@@ -43,7 +46,7 @@ pub(super) fn could_reach_someone_else<'a>(job: &'a ExportJob, remarks: &mut Vec
     Ok(held.into_iter().map(|one| one.id.as_str()).collect())
 }
 
-/// The submissions whose number is, in the worksheet, that of a participant who did not hand them in.
+/// The submissions whose number belongs, in Moodle's worksheet, to a participant who did not hand them in.
 fn numbers_of_others<'a>(job: &'a ExportJob, table: &Table) -> Result<Vec<&'a Submission>> {
     let people = sheet::columns(job, table)?.people(table);
     let number = |person: &Person| person.ids.iter().find(|id| id.sort == IdKind::Moodle).map(|id| id.text.clone());

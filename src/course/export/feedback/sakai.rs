@@ -7,7 +7,7 @@ use crate::model::results::{Submission, file_name};
 /// The folders that all the pages of a class share.
 pub(super) struct Layout<'a> {
     assignment: String,
-    /// Sakai knows it only by its name in the teacher's language.
+    /// The name of the feedback folder. Sakai recognises it only in the teacher's language.
     feedback: &'a str,
 }
 
@@ -26,7 +26,8 @@ impl<'a> Layout<'a> {
         Some(Self { assignment: file_name(job.results.title()), feedback: feedback.unwrap_or(sakai::FEEDBACK) })
     }
 
-    /// Work that the staff added has no folder in the download. Sakai reads only the user name in the brackets.
+    /// The path of a student's page in the zip. Work that staff added has no folder in the download, so it gets
+    /// `Added(ID)`. That works because Sakai reads only the user name in the brackets.
     pub fn path_of_page(&self, submission: &Submission) -> String {
         let id = &submission.id;
         let added = || format!("Added({})", id.replace(['/', '\\'], "_"));

@@ -115,7 +115,8 @@ fn stated_user<'a>(stem: &str, attempts: &'a BTreeMap<DateTime, Attempt>) -> Opt
     users.find(|user| !user.is_empty() && stem.strip_suffix(user).is_some_and(|title| title.ends_with('_')))
 }
 
-/// The assignment's title with its `_`: as the receipts give it, or else what all stems begin with.
+/// The assignment's title followed by `_`, which starts each stem. It comes from the receipts, of which there may be
+/// several versions. Without receipts, it is the longest common prefix of the stems that ends in `_`.
 fn titles(attempts: &Attempts) -> BTreeSet<String> {
     let stated = attempts.iter().filter_map(|(stem, theirs)| stem.strip_suffix(stated_user(stem, theirs)?));
     let mut titles: BTreeSet<String> = stated.map(Into::into).collect();

@@ -37,9 +37,11 @@ pub fn parse(name: &str) -> Option<Name<'_>> {
     Some(Name { student: part("student"), late: part("late").is_some(), user: part("user")?, file })
 }
 
-/// Every way to read a name. `team_1_4107_88213_a.c` is user 4107's, for "Team_1", or user 1's `88213_a.c`.
+/// Every way to parse a name. `team_1_4107_88213_a.c` may be `a.c` from user 4107 of the group "Team_1", or `88213_a.c`
+/// from user 1.
 ///
-/// There are two at most, since Canvas runs together any number that stands between underscores in a name.
+/// There are at most two readings, since Canvas removes the underscores around any number in the middle of a student's
+/// or group's name.
 pub fn readings(name: &str) -> impl Iterator<Item = Name<'_>> {
     let first = parse(name);
     let second = first.as_ref().filter(|first| !first.late).and_then(|first| {
@@ -134,7 +136,8 @@ pub fn unsuffixed(name: &str) -> Vec<String> {
     SUFFIX.captures_iter(name).filter_map(without).collect()
 }
 
-/// Drops a repeat suffix where that gives a name which the assignment or the student's own code asks for.
+/// Removes the suffix that Canvas adds to a repeated upload, so that `main-1.py` becomes `main.py`. This is done only
+/// if the assignment or the student's own code asks for the restored name.
 pub(in crate::course::intake) fn restore_names(
     files: &mut Files,
     newest_first: &[&str],

@@ -14,7 +14,8 @@ const SCORES: &str = "scores.csv";
 
 /// The prefix of the clones' names, such as `lab3-`. `None` if the children of the folder `within` are not clones.
 ///
-/// User names may contain dashes too, so the names' common prefix is used only if nothing else tells.
+/// The prefix comes from `scores.csv` or from the folder's name if possible. The common prefix of the clones' names is
+/// the last resort, since user names may contain dashes too.
 pub(super) fn prefix(children: &[Node], within: &str) -> Option<String> {
     let folders: Vec<&Node> = children.iter().filter(|child| child.is_folder()).collect();
     let starts_most = |prefix: &String| most(children, |child| child.is_folder() && user(child, prefix).is_some());

@@ -165,7 +165,8 @@ pub(super) fn list(children: Vec<Node>, class: &mut Class) -> Result<()> {
     Ok(())
 }
 
-/// Student ids that people with different addresses gave. Those people go by their addresses.
+/// The student ids that are shared by people with different email addresses. Those people are identified by their
+/// addresses instead.
 fn shared_ids(records: &[Record]) -> BTreeSet<String> {
     let mut first = BTreeMap::new();
     let people =

@@ -18,7 +18,7 @@ const TIME: &str = "timestamp.txt";
 const ATTACHMENTS: &str = "Submission attachment(s)";
 /// The folder of what the staff sent back.
 pub const FEEDBACK: &str = "Feedback Attachment(s)";
-/// What its name holds in English, Spanish, French and Portuguese.
+/// Words that occur in the feedback folder's name in English, Spanish, French and Portuguese.
 const FEEDBACK_WORDS: [&str; 6] = ["feedback", "coment", "comment", "correc", "retro", "rétro"];
 
 /// Whether a folder is named for anonymous grading: a submission's UUID, then "anonymous" in the teacher's language.
@@ -48,8 +48,8 @@ pub fn feedback_folder_of<'a>(id: &str, student: &'a Student) -> Option<&'a str>
     student.came_as.iter().find_map(|name| name.strip_prefix(own)?.strip_prefix('/'))
 }
 
-/// The names of the folders for feedback, which are in the teacher's language. In a language whose word for feedback
-/// we do not know, it is the folder that is empty for everyone, where another one holds their work.
+/// The names of the feedback folders, which are in the teacher's language. If no name contains a known word for
+/// feedback, these are the folders that are empty for every student, provided that some other folder holds work.
 fn feedback_folders(children: &[Node]) -> Vec<String> {
     let mut is_ever_filled = BTreeMap::<String, bool>::new();
     for folder in children.iter().filter(|child| parse(&child.name).is_some()).flat_map(inside).filter(Node::is_folder)
@@ -84,7 +84,7 @@ pub(super) fn is_download(children: &[Node]) -> bool {
     most(children, is_named) && children.iter().any(|child| is_named(child) && inside(child).iter().any(is_sakais))
 }
 
-/// Releases before 12 write digits alone, in UTC.
+/// Parses `timestamp.txt`. Sakai releases before 12 write only digits, such as `20260203101500`, in UTC.
 fn time(text: &str) -> Option<Timestamp> {
     let digits = || {
         TimeZone::UTC.to_ambiguous_timestamp(DateTime::strptime("%Y%m%d%H%M%S", text.get(..14)?).ok()?).earlier().ok()

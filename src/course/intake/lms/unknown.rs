@@ -1,4 +1,5 @@
-//! Tells a download of an LMS that we do not know from a plain class, in which each name is a student's id.
+//! Detects a download from an unknown LMS, so that it is not mistaken for a plain class, in which each name is a
+//! student's id.
 
 use std::path::Path;
 use std::sync::LazyLock;
@@ -21,7 +22,7 @@ pub fn is_listing(name: &str) -> bool {
     FORM.is_match(name)
 }
 
-/// Fails if the names of `children` would be wrong as ids.
+/// Fails if the names of `children` look like an LMS's, and so should not be used as student ids.
 pub fn refuse(children: &[Node], path: &Path) -> Result<()> {
     let Some((example, sign)) = sign(children) else { return Ok(()) };
     let message = format!("{} looks like a download, but of no LMS that framegrade knows", path.display());

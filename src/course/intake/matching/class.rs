@@ -1,4 +1,5 @@
-//! What each submission's id, address or name points to, given what the rest of its class shows.
+//! Looks up a submission's id, address or name in the table. The rest of the class is used as evidence of whether a
+//! match can be trusted.
 
 use std::collections::BTreeSet;
 
@@ -10,21 +11,23 @@ use crate::course::intake::names::person_key;
 use crate::course::intake::people::Person;
 use crate::model::results::Student;
 
-/// A class that is being matched to a table. Its ids together show which column they are in, which one id could not.
+/// A class that is being matched to a table. One id could be in any column by chance, but all the ids together show
+/// which column holds them.
 pub(super) struct Class<'a> {
     index: &'a Index<'a>,
     handed: &'a [HandIn<'a>],
     identities: Vec<Identity<'a>>,
-    /// The columns that hold the numbers among the submissions' ids, and among the roster's.
+    /// The columns that hold the submissions' numeric ids. The next field is the same for the ids that a roster gave.
     own_columns: Vec<usize>,
     roster_columns: Vec<usize>,
-    /// How many of the LMS's numbers stand in the table beside the name that came with them. The next field counts
-    /// those that stand beside another name.
+    /// How many of the LMS's numbers are in a row with the same name as in the download. `contradicted` counts those
+    /// that are in a row with a different name.
     confirmed: usize,
     contradicted: usize,
     /// So many of the LMS's numbers are in the table that it cannot be a coincidence.
     mostly_found: bool,
-    /// Some ids are an LMS's, so a plain one was added from the roster.
+    /// Some ids come from an LMS. A plain id in such a class therefore belongs to work that was added under a roster
+    /// id.
     from_lms: bool,
     /// If Moodle's teams handed in, the columns that may name them.
     team_columns: Vec<usize>,
@@ -146,7 +149,8 @@ impl<'a> Class<'a> {
             }
         };
         if !sure {
-            // In a column of other ids, the equal number is a coincidence. In the LMS's own column, a person must look.
+            // If the table has no column for this LMS, the equal number is a coincidence and is ignored. If it has one,
+            // the match is doubtful and a person must check it.
             return index.has(sort).then_some(Found::Doubt(rows));
         }
         match index.team(name).filter(|_| sort == IdKind::Canvas && named != Some(true)) {
@@ -165,7 +169,7 @@ impl<'a> Class<'a> {
         student.came_as.iter().all(|came_as| canvas::readings(came_as).filter(|rival| rival.user != id).any(is_likely))
     }
 
-    /// By the address, or by the id that a roster gave.
+    /// Finds a student by their email address, or else by the id that a roster gave them.
     pub fn by_roster(&self, student: &Student) -> Option<Found> {
         let by_id = || match self.index.course_id(student.id.as_deref()?, &self.roster_columns, Evidence::Roster)? {
             Found::Person(evidence, mut rows) => {

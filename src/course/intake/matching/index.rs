@@ -11,7 +11,7 @@ use crate::course::intake::names::person_key;
 use crate::course::intake::people::{Id, Person};
 use crate::course::intake::table::title_key;
 
-/// Stands for the column of what precedes the `@` in the addresses.
+/// A pseudo-column for the part of each email address before the `@`.
 const MAILBOXES: usize = usize::MAX;
 
 #[derive(Default)]
@@ -21,9 +21,9 @@ pub(super) struct Index<'a> {
     /// By [`id_key`].
     ids: HashMap<String, Vec<(usize, Id)>>,
     emails: HashMap<String, Vec<usize>>,
-    /// Most classes are matched without it.
+    /// The rows by name. This is built on first use, since most classes are matched by ids alone.
     names: OnceCell<HashMap<String, Vec<usize>>>,
-    /// By the place among a person's `teams`, and the name as Moodle would write it.
+    /// The rows by the index into a person's `teams` and the team's name as Moodle would write it.
     moodle_teams: HashMap<(usize, String), Vec<usize>>,
     teams: HashMap<String, Vec<usize>>,
 }
@@ -32,12 +32,13 @@ fn is_number(id: &str) -> bool {
     id.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// Spreadsheets drop leading zeros, and people change letter case.
+/// Normalises an id for comparison, since spreadsheets drop leading zeros and people change letter case.
 fn id_key(id: &str) -> String {
     if is_number(id) { id.trim_start_matches('0').into() } else { id.to_lowercase() }
 }
 
-/// The keys of a name: its words in any order, and run together from each word on, as Canvas writes them.
+/// The keys under which a name is indexed. One has its words in sorted order. The others run the words together in each
+/// rotation, as Canvas does: `Ann Lee` gives `annlee` and `leeann`.
 pub(crate) fn name_keys(name: &str) -> impl Iterator<Item = String> {
     let words: Vec<&str> = name.split([' ', ',']).filter(|word| !word.is_empty()).take(8).collect();
     let count = words.len();
@@ -93,7 +94,7 @@ impl<'a> Index<'a> {
         self.ids.get(&id_key(id)).into_iter().flatten()
     }
 
-    /// Those of `hits` that are written just as `id` is, if there are any.
+    /// The rows of those `hits` that are spelt exactly as `id`, or of all `hits` if none is.
     fn closest<'h>(id: &str, hits: impl Iterator<Item = &'h (usize, Id)> + Clone) -> Vec<usize> {
         let exact = rows(hits.clone().filter(|hit| hit.1.text == id));
         if exact.is_empty() { rows(hits) } else { exact }
@@ -126,8 +127,8 @@ impl<'a> Index<'a> {
             let places: BTreeSet<_> = places.filter(|&(_, courses)| courses || any_sort).collect();
             places.into_iter().for_each(|place| *found.entry(place).or_default() += 1);
         }
-        // A few student numbers may equal an LMS's numbers by chance. So a column of those counts only if it holds more
-        // than half.
+        // A few student numbers may equal an LMS's numbers by chance. So a column of LMS numbers counts only if it
+        // holds more than half of the ids.
         found.retain(|&(_, courses), count| courses || *count * 2 > numbers.min(self.people.len()));
         let most = found.values().max();
         found.iter().filter(|(_, count)| Some(*count) == most).map(|((column, _), _)| *column).collect()
@@ -164,7 +165,8 @@ impl<'a> Index<'a> {
         self.names.get_or_init(by_name).get(&person_key(name)).cloned().unwrap_or_default()
     }
 
-    /// Whether a row bears the name that came with `number`; `None` if it bears none.
+    /// Whether the person in `row` has the `name` that the download gives beside `number`. `None` if the row has no
+    /// name.
     pub fn bears(&self, row: usize, sort: IdKind, name: &str, number: &str) -> Option<bool> {
         let person = &self.people[row];
         // Under blind marking, Moodle calls everyone "Participant".
@@ -182,7 +184,8 @@ impl<'a> Index<'a> {
         )
     }
 
-    /// The columns of teams that hold the most of `names`. It is empty unless they hold `at_least` of them.
+    /// The team columns that contain the largest number of `names`. The result is empty if that number is below
+    /// `at_least`.
     pub fn team_columns(&self, names: &[&str], at_least: usize) -> Vec<usize> {
         let keys: Vec<String> = names.iter().map(|name| moodle::team_key(name)).collect();
         let held = |column| keys.iter().filter(|&key| self.moodle_teams.contains_key(&(column, key.clone()))).count();
@@ -206,7 +209,8 @@ impl<'a> Index<'a> {
         self.teams.get(&title_key(name)).map(|rows| self.one_team(0, rows))
     }
 
-    /// Two groups whose names differ only in what a file's name cannot hold are in doubt.
+    /// The team in `rows`, or a doubt if the rows spell its name differently. `A/B` and `AB` may be two teams that look
+    /// the same in a file name.
     fn one_team(&self, column: usize, rows: &[usize]) -> Found {
         let name = &self.people[rows[0]].teams[column];
         match rows.iter().all(|&row| self.people[row].teams[column] == *name) {

@@ -13,7 +13,8 @@ impl Loader<'_> {
         let calendar = course_file.as_ref().map(|course_file| course_file.calendar.clone()).unwrap_or_default();
         let calendar = calendar.in_zone(toml, file.time_zone.as_ref())?;
         self.policy.late = self.late(sources, &calendar)?;
-        // A waived deadline means the same with no deadline at all.
+        // Warn of times that have no effect without a deadline. An extension that only waives the deadline needs no
+        // warning.
         let moved = file.extension.iter().filter(|e| e.until.is_some());
         let dated = moved.map(|e| &e.student).chain(file.handed_in.iter().map(|e| &e.student)).next();
         if let Some(student) = dated.filter(|_| self.policy.late.is_none()) {
@@ -42,7 +43,8 @@ impl Loader<'_> {
             let at = entry.at.as_ref().map(|at| calendar.hand_in_time(toml, at)).transpose()?;
             let decisions = self.student(&entry.student.get_ref().text(), toml.at(&entry.student))?;
             if decisions.added.is_none() {
-                // Added work has no time in the download, so a correction of such a time is about other work.
+                // A `[[handed_in]]` with `instead_of` corrects a time from the download. Added work has no such time,
+                // so that entry is about another attempt.
                 if decisions.timed.instead_of.take().is_some() {
                     decisions.handed_in = None;
                 }

@@ -120,7 +120,8 @@ impl Loader<'_> {
         let (criterion, signature) = match named {
             None => (None, entry.mistake.clone()),
             Some((_, Ok(criterion))) => (Some(criterion), entry.mistake.clone()),
-            // `account.wording` is no criterion. It means other wording, whichever item a student has it under.
+            // A name such as `account.wording` is not a criterion of the rubric. It means the wording mistake,
+            // whichever item that is reported under.
             Some((name, Err(unknown))) => {
                 let kind = name.get_ref().rsplit('.').next().unwrap_or("");
                 let signature = Signature::of_kind(kind).as_str().to_owned();

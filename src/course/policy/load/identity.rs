@@ -20,7 +20,7 @@ pub(super) struct IdentityColumns {
 }
 
 impl IdentityColumns {
-    /// Finds them among the columns of `header` that are `free` of any other use.
+    /// Finds these columns in `header`. Only columns for which `free` returns true are considered.
     pub fn find(header: &Row, free: impl Fn(usize) -> bool) -> Self {
         let titled = |titles: &[&str]| -> Vec<usize> {
             titles.iter().filter_map(|title| header.find(&[title])).filter(|&column| free(column)).collect()
@@ -43,10 +43,10 @@ pub(super) enum Mismatch<'a> {
     UnknownName { text: String, known: &'a str },
 }
 
-/// Everyone in a class, by id and by all else that they go by.
+/// An index of a class, for finding a student by any id, address or name.
 pub(super) struct Directory<'a> {
     students: &'a BTreeMap<&'a str, &'a Student>,
-    /// The id of a student who has each key. Most sheets are checked without it.
+    /// Maps each key to the id of a student who has it. It is built on first use, since most sheets do not need it.
     owners: OnceCell<HashMap<String, &'a str>>,
 }
 
@@ -92,7 +92,8 @@ impl<'a> Directory<'a> {
     }
 }
 
-/// An id or an address, in a form that no name has. Spreadsheets drop leading zeros, and people change letter case.
+/// The key of an id or an address. It starts with `#`, so it never equals the key of a name. Leading zeros and letter
+/// case are ignored, since spreadsheets and people change those.
 pub(super) fn id_key(id: &str) -> String {
     format!("#{}", id.trim_start_matches(['0', '\'']).to_lowercase())
 }

@@ -11,12 +11,12 @@ use crate::model::results::{Results, RubricItem, Student};
 use crate::support::error::{Result, nearest, suggest};
 use crate::support::files::Key;
 
-/// What a policy may name.
+/// The students and the rubric that a policy is checked against.
 pub(crate) struct ClassContext<'a> {
-    /// Its name.
+    /// The assignment's name.
     pub assignment: &'a str,
     pub rubric: &'a [RubricItem],
-    /// The ids of submissions by what else a student goes by: their id on the roster, their address, their folder's name.
+    /// Maps a student's roster id, email address or name in the download to the id of their submission.
     pub aliases: HashMap<&'a str, &'a str>,
     /// Those who handed in, and those on the roster who did not, by id.
     pub students: BTreeMap<&'a str, &'a Student>,
@@ -26,7 +26,8 @@ pub(crate) struct ClassContext<'a> {
 }
 
 impl<'a> ClassContext<'a> {
-    /// The class of the results `heading`, in which these students handed in.
+    /// Builds the context from the students in `class`, who handed in. The rubric and the missing students come from
+    /// `heading`.
     pub fn of(
         heading: &'a Results,
         class: impl Iterator<Item = (&'a str, &'a Student)> + Clone,
@@ -65,7 +66,8 @@ pub(super) struct Loader<'a> {
     pub seen: HashMap<String, String>,
 }
 
-/// Fills a slot that a student has only one of.
+/// Stores `value` in `slot`. Fails if the slot is filled already, since a student may have only one entry of this
+/// `table`.
 pub(super) fn once<T>(slot: &mut Option<T>, value: T, place: PolicyLocation, table: &str) -> Result<()> {
     match slot.replace(value) {
         Some(_) => Err(place.error(format!("this student has a second [[{table}]]")).help("keep one of the two")),
@@ -74,7 +76,7 @@ pub(super) fn once<T>(slot: &mut Option<T>, value: T, place: PolicyLocation, tab
 }
 
 impl Loader<'_> {
-    /// A score that an item, or the total, can have.
+    /// Checks that `score` lies between 0 and the maximum of `item`, or of the total if `item` is `None`.
     pub fn score(&self, score: Points, item: Option<&RubricItem>, place: PolicyLocation) -> Result<Change> {
         let most = item.map_or_else(|| self.course.rubric.iter().map(|item| item.points).sum(), |item| item.points);
         if (Points::ZERO..=most).contains(&score) {
