@@ -37,8 +37,8 @@ impl Checkup {
         Ok(Self { languages: languages.collect(), cache: cache.path().into(), sandbox })
     }
 
-    /// Whether some language works, and the answers can be kept from submissions. The portable back end is for
-    /// checking one's own work, which needs no more than the first.
+    /// Whether some language works, and the answers can be hidden from submissions. With the portable back end a
+    /// working language is enough, since that back end is for checking one's own work.
     pub fn can_grade(&self) -> bool {
         !self.working().is_empty() && (self.keeps_answers() || self.sandbox.why_portable().is_some())
     }

@@ -25,7 +25,7 @@ struct Entry {
 /// What is known of a fault.
 pub(super) enum Cached {
     Status(FaultStatus),
-    /// This case caught it, but the assignment has changed since then. The case is tried first.
+    /// This case caught the fault before the assignment last changed, so it is tried first.
     CaughtBefore(String),
     Nothing,
 }

@@ -14,10 +14,10 @@ use crate::support::files::{File, Files, Key};
 /// One small mistake in the model solution.
 #[derive(Debug, Clone)]
 pub struct Fault {
-    /// Stays the same while its file's name, its function's name and its own statement do.
+    /// The id stays the same as long as the file's name, the function's name and the faulty statement are unchanged.
     pub id: String,
     pub change: Change,
-    /// From 1.
+    /// The line number, counted from 1.
     pub line: usize,
     /// The function that holds it, or "".
     pub function: String,
@@ -75,7 +75,7 @@ fn is_definition(node: Node) -> bool {
             && node.inside(node.kinds().functions).is_none()
 }
 
-/// The same for code that differs only in spacing and comments.
+/// A key of the code's tokens, which ignores spacing and comments.
 fn fingerprint(node: Node) -> String {
     let tokens = node.walk().filter(|token| token.is_leaf() && !token.is_comment());
     tokens.fold(Key::default(), |key, token| key.part(token.text())).finish()

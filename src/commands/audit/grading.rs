@@ -18,7 +18,7 @@ use crate::play::Stage;
 use crate::support::error::{Error, Result};
 use crate::support::files::{self, Files, Key};
 
-/// A fault may take this many times the model solution's time and output before it is taken to be endless.
+/// A fault that takes this many times the model solution's CPU time or output is assumed to loop for ever.
 const LIMIT_FACTOR: u32 = 10;
 const LEAST_SECONDS: f64 = 0.2;
 const LEAST_OUTPUT_KB: u64 = 64;
@@ -26,9 +26,11 @@ const LEAST_OUTPUT_KB: u64 = 64;
 /// What became of a fault.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum FaultStatus {
-    /// It lost points, in this case if there is one, or else by a criterion about its source or its build.
+    /// The fault lost points. This names the case that caught it, or is `None` if a check of the source or the build
+    /// did.
     Caught(Option<String>),
-    /// It kept full marks, though its output may differ from the model solution's in this case.
+    /// The fault kept full marks. This names the first case in which its output differs from the model solution's, if
+    /// there is one.
     Survived(Option<String>),
     DoesNotBuild,
     /// It builds to the very same program.
@@ -87,7 +89,8 @@ impl<'a> FaultGrader<'a> {
         Ok(Self { grader, model, cases, limits, built: built_key(grader, program)? })
     }
 
-    /// Tries a fault, the `likely` cases first. `combined` is a program that holds it, with its number there.
+    /// Grades one fault, playing the `likely` cases first. `combined` is a program that contains many faults, with the
+    /// switch number of this one.
     pub fn outcome(&self, fault: &Fault, combined: Option<(&Program, usize)>, likely: &[String]) -> Result<Outcome> {
         let in_batch = match combined.map(|(program, number)| self.play(program, Some(number), likely)).transpose()? {
             Some(caught) if !caught.status.survived() => return Ok(caught),

@@ -32,7 +32,7 @@ struct Group {
     faults: Vec<String>,
 }
 
-/// What an instructor says of a fault that keeps full marks.
+/// What an instructor has written in `audit.toml` about a fault that keeps full marks.
 #[derive(Debug, Clone)]
 pub struct Mark {
     /// If this is false, the fault should cost points, and the reason says why no case catches it.

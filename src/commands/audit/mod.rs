@@ -46,7 +46,7 @@ pub type Progress<'a> = &'a (dyn Fn(&'static str, usize, usize) + Sync);
 pub struct Report {
     /// If the reference is unstable in any case, nothing else is checked.
     pub unstable: Vec<Instability>,
-    /// Each sample's name, and how it departs from what is written down.
+    /// Each sample's name, and how its result differs from `samples.toml`, if it does.
     pub samples: Vec<(String, Option<String>)>,
     /// `None` if the model solution has no source in which faults can be made.
     pub faults: Option<Faults>,
@@ -153,7 +153,7 @@ impl<'a> Workers<'a> {
         })
     }
 
-    /// Does `work` for each of `items`, starting them in order, until one fails.
+    /// Runs `work` on each of `items` in parallel, starting them in order. Stops at the first error.
     fn map<T: Sync, R: Send>(
         &self,
         what: &'static str,

@@ -63,7 +63,8 @@ pub(super) fn run(
             units: sites::parse(sources),
             fault_grader: FaultGrader::new(grader, model, program)?,
         };
-        // Batches do not depend on what is pending, so a resumed audit finds them built.
+        // Batches are cut from all chosen faults and not only the pending ones, so a resumed audit finds their builds
+        // in the cache.
         let batches: Vec<(&[usize], OnceLock<_>)> =
             chosen.chunks(LARGEST_BATCH).map(|part| (part, OnceLock::new())).collect();
         workers.map("faults", &pending, |(place, caught_before)| {

@@ -24,7 +24,7 @@ const OTHER_SEEDS: [u64; 2] = [40_000_003, 123_456_790];
 pub struct Instability {
     /// The name of its snapshot.
     pub case: String,
-    /// The rest of the sentence "the output differs ...", with the next step.
+    /// The rest of the sentence "the output differs ...", followed by advice on what to do.
     pub cause: &'static str,
     /// The first lines that differ, one from each run.
     pub lines: (String, String),

@@ -53,7 +53,8 @@ fn on_screen(run: &Transcript, mark: bool) -> String {
     text
 }
 
-/// Plays the reference as the sample run in `file` was played, and compares the two. If the case is new, it is saved.
+/// Types the input of the sample run in `file` into the reference, and compares the two outputs. If the case is new, it
+/// is saved.
 pub fn import(runner: &Runner, name: &str, file: &Path) -> Result<Imported> {
     let assignment = &runner.assignment;
     let (mut case, path) = new_case(assignment, name)?;

@@ -77,7 +77,7 @@ pub fn finish(dir: &Path, mut new: Files, text: String) -> Result<Vec<PathBuf>> 
     Ok(new.keys().map(|name| dir.join(name)).collect())
 }
 
-/// The `source` for the solution at `path`. One from outside `dir` is copied in.
+/// Returns the value of `[reference] source` for the solution at `path`. A solution outside `dir` is copied into `new`.
 pub fn named_solution(dir: &Path, path: &Path, new: &mut Files) -> Result<String> {
     let whole = path.canonicalize().reading(path)?;
     let inside = dir.canonicalize().ok().and_then(|dir| Some(whole.strip_prefix(dir).ok()?.to_owned()));
@@ -87,7 +87,7 @@ pub fn named_solution(dir: &Path, path: &Path, new: &mut Files) -> Result<String
     }
 }
 
-/// The `source` for the solution that `dir` holds, if it holds one.
+/// Looks for a solution in `dir`, and returns the value of `[reference] source` for it.
 fn found_solution(dir: &Path, new: &mut Files) -> Result<Option<String>> {
     let mut names = children(dir)?;
     names.retain(|name| !OTHER_FOLDERS.contains(&name.as_str()));

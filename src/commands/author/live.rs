@@ -42,7 +42,8 @@ impl Player for ReplayThenKeyboard<'_> {
 /// Replays a case against a submission. Returns whether it could be built.
 pub fn replay(runner: &Runner, submission: &Path, case: &str, terminal: &mut Terminal) -> Result<bool> {
     let case = case_named(&runner.assignment, case)?;
-    // Before its snapshots are recorded, an assignment can neither follow a program nor find its draws.
+    // There is no grader until the snapshots are recorded. Without one, the replay cannot adapt to the program's
+    // dialogue or steer its random numbers.
     let grader = Grader::new(runner.assignment.clone()).ok();
     let program = match (intake::submission(submission, &runner.assignment.build.expected_names())?.files, &grader) {
         (Ok(files), Some(grader)) => chance::build_as_graded(grader, &files, case, None)?,

@@ -12,7 +12,8 @@ use crate::support::saved;
 
 const TYPED: Style = Style::new().bold();
 const REMARK: Style = Style::new().dimmed();
-/// In one turn, the first so many blank lines get a short pause, so that boards can be seen one after the other.
+/// A short pause follows each of the first blank lines of a turn, so that boards appear one after the other. This
+/// limits the number of such pauses.
 const MOST_PAUSES: usize = 20;
 const LONGEST_LINE: u64 = 1 << 20;
 

@@ -15,7 +15,7 @@ const LARGEST: usize = 256 << 20;
 /// What an assignment's folder may hold that grading does not need.
 const UNNEEDED: [&str; 5] = ["samples", "patches", "samples.toml", "target", "__pycache__"];
 
-/// Each text in `assignment.toml`, with its key and whether it is the first of a list.
+/// Every string in `assignment.toml`, as its key, its value, and whether it is the first element of a list.
 fn texts(assignment: &Assignment) -> Vec<(String, String, bool)> {
     fn walk(key: &str, value: &Value, first: bool, found: &mut Vec<(String, String, bool)>) {
         match value {

@@ -25,7 +25,8 @@ pub(super) fn add(name: &str, program: &Path, files: &mut Files) -> Result<()> {
         put(name, &bytes);
         return Ok(());
     };
-    // The loader is then the running binary, so programs "beside framegrade" are looked for beside it.
+    // The script starts the program through the loader, so `current_exe` gives the loader's path. The loader must
+    // therefore lie in `bin/`, where framegrade looks for the programs installed with it.
     put("ld.so", &fs::read(loader).reading(loader)?);
     for (library, path) in libraries(loader, program)? {
         put(&library, &fs::read(&path).reading(&path)?);

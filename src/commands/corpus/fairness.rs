@@ -8,7 +8,8 @@ use crate::model::results::Status;
 /// How far a score may be from a teaching assistant's and still count as close to it.
 const CLOSE_TO_TA: Points = Points::from_hundredths(20 * 100);
 
-/// A score is unfair "silently" if no person is asked to look at it. Returns how, if this one is.
+/// Describes how a sample's score is silently unfair, if it is. "Silently" means that no person is asked to review the
+/// score.
 pub fn silent_unfairness(exercise: &GradedExercise, sample: &GradedSample) -> Option<&'static str> {
     if sample.verdict.status == Status::NeedsReview {
         return None;

@@ -70,7 +70,8 @@ impl Report {
         text
     }
 
-    /// A known failure that has started to pass is among these, so that its mark does not outlive the fault.
+    /// The samples whose labels do not hold. A known failure that now passes is listed too, so that its `known_failure`
+    /// gets removed.
     fn broken_labels(&self) -> Vec<String> {
         self.lines(|_, sample| match (sample.label.mismatch(&sample.verdict), &sample.label.known_failure) {
             (Some(mismatch), None) => Some(mismatch),

@@ -22,7 +22,7 @@ use crate::support::files::Key;
 /// The most students that a preview lists.
 const LISTED: usize = 300;
 
-/// Where one student stands.
+/// One student's score and status.
 struct Row<'a> {
     id: &'a str,
     name: Option<&'a str>,
@@ -34,7 +34,7 @@ struct Row<'a> {
     is_above_maximum: bool,
 }
 
-/// How one student's standing changes.
+/// How one student's score or status changes.
 #[derive(Serialize)]
 struct ScoreChange<'a> {
     id: &'a str,
@@ -42,30 +42,31 @@ struct ScoreChange<'a> {
     before: Option<Points>,
     after: Option<Points>,
     change: Option<String>,
-    /// The new status, if it is another.
+    /// The new status, if it has changed.
     status: Option<Status>,
-    /// It ends above the maximum.
+    /// The new score has points above a maximum.
     over: bool,
-    /// It was excused, and whether it is now.
+    /// Whether the student is excused, before and after.
     excused: (bool, bool),
-    /// Their mistakes cost less, and they have points that were added by hand, perhaps for the same mistakes.
+    /// The student gets points back, and also has points that were added by hand. The same mistake may then be refunded
+    /// twice.
     has_added_points: bool,
 }
 
 #[derive(Default, Serialize)]
 struct Effect<'a> {
     moved: Vec<ScoreChange<'a>>,
-    /// How many scores change, and how many more students than are listed.
+    /// How many scores change. `more` is the number of changed students that `moved` does not list.
     scores: usize,
     more: usize,
-    /// How many it concerns whose score stays, as where that was set.
+    /// How many students get different adjustments but keep their score, for example because an override has set it.
     held: usize,
     replaces: Vec<DecisionView>,
-    /// The points given before, which these come on top of.
+    /// Earlier decisions that added points for the same students. The new points come on top of those.
     adds_to: Vec<DecisionView>,
     /// The fields that have changed since the form was opened.
     changed: &'a [ChangedField],
-    /// Someone has decided this already, and the person has not seen that.
+    /// The request would replace or add to a decision that its author has not seen.
     is_conflict: bool,
     warnings: Vec<String>,
     blind: bool,
@@ -76,7 +77,7 @@ impl Row<'_> {
         self.adjustments.iter().filter(|made| made.kind == kind).map(|made| made.change).sum()
     }
 
-    /// The score that answers, rulings and a repair leave.
+    /// The automatic score, plus what rulings and a repair give back.
     fn earned(&self) -> Points {
         let paid_back = self.sum_of(AdjustmentKind::Ruling) + self.sum_of(AdjustmentKind::Repair);
         self.automatic_score.unwrap_or_default() + paid_back
@@ -151,13 +152,14 @@ impl<'a> Effect<'a> {
     }
 }
 
-/// Who gives the request, and now.
+/// The author of the request and the current time, with which its decisions are signed.
 fn signature(by: &str) -> (String, String) {
     let by = Some(by.trim().to_owned()).filter(|by| !by.is_empty()).unwrap_or_else(describe::user);
     (escape::line(&escape::shorten(&by, 60)), jiff::Timestamp::now().strftime("%Y-%m-%d %H:%M UTC").to_string())
 }
 
-/// A warning if `plan` adds points to an item that still waits for its grade by hand, since they then are that grade.
+/// A warning if `plan` adds points to a hand-graded item that has no grade yet. Those points would become the item's
+/// whole grade.
 fn graded_in_passing(plan: &Plan, view: &DeskState) -> Option<String> {
     let results = &view.scored.results;
     let gives_points = |new: &&Decision| new.value["add"].as_f64().is_some_and(|points| points >= 0.0);
@@ -231,7 +233,8 @@ impl Desk {
             return Ok(json!({"saved": true, "said": "That was saved already, so nothing has changed."}));
         }
         if needs_run {
-            // What the run would refuse must not reach the file. The run after it then finds all in the cache.
+            // Try the run first, so that a policy which it would refuse is never saved. The real run then finds its
+            // results in the cache.
             self.preview_run(text.clone(), &plan.files)?;
         }
 
@@ -243,7 +246,8 @@ impl Desk {
         if !action.files.is_empty() {
             assignment::apply(&Origin::require(&self.dir)?.assignment, &action.files)?;
         }
-        // Noted first: after a kill between the two, the desk offers to put the line back.
+        // Write the journal before the policy. If the desk is killed between the two, it later offers to restore the
+        // decision.
         journal::append(&self.dir, &action)?;
         if action.edits.is_empty() {
             drop(draft)

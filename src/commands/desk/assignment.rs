@@ -17,7 +17,7 @@ use crate::support::saved;
 /// Writes, replaces or removes one file of the assignment.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct FileEdit {
-    /// From the assignment's folder.
+    /// The file's path, relative to the assignment's folder.
     name: String,
     old: Option<String>,
     new: Option<String>,
@@ -34,13 +34,14 @@ impl FileEdit {
         Ok((old != new).then(|| Self { name: name.into(), old, new }))
     }
 
-    /// What keeps the policy's answers with the assignment.
+    /// The edit that copies the policy's answers into the assignment's folder, if one is needed.
     pub fn keeping_answers(view: &DeskState) -> Result<Vec<Self>> {
         let kept = class::answers_to_keep(&view.folder.dir)?;
         Ok(Self::new(&kept.root, answers::FILE_NAME, kept.text)?.into_iter().filter(|_| kept.count > 0).collect())
     }
 
-    /// The name of the case that the `input` of a counterexample becomes, and what adds it to the cases and the rubric.
+    /// Turns the `input` of a counterexample into a case. Returns the case's name, and the edits that add it to the
+    /// assignment.
     pub fn adding_case(view: &DeskState, input: &GeneratedInput) -> Result<(String, Vec<Self>)> {
         let mut found = view.scored.results.submissions.iter().flat_map(|result| &result.counterexample);
         let counterexample = found.find(|counterexample| counterexample.input == *input).ok_or_else(|| {
@@ -66,7 +67,8 @@ pub(super) fn apply(root: &Path, edits: &[FileEdit]) -> Result<()> {
             return Err(Error::input(format!("the assignment's {name} has been changed since")).help("edit it by hand"));
         }
     }
-    // Files are added before those that name them change, and removed after, so a kill leaves an assignment that loads.
+    // Add new files first, then change files, and remove files last. The assignment then still loads if the desk is
+    // killed in between.
     let mut edits: Vec<&FileEdit> = edits.iter().collect();
     edits.sort_by_key(|edit| (edit.old.is_some(), edit.new.is_none()));
     for FileEdit { name, new, .. } in edits {

@@ -1,7 +1,8 @@
-//! Who has which student open in By hand, so that no two graders are given the same one.
+//! Tracks which grader has which student open on the "By hand" page, so that no two graders are given the same student.
 //!
-//! The list is a file in the output folder, so it also holds between several desks. It only advises: if it cannot be
-//! written, graders may meet, and the second save then asks before it replaces the first.
+//! The claims are stored in a file in the output folder, so they also work across several desks. They are only
+//! advisory. If the file cannot be written, two graders may get the same student, and the second save then asks before
+//! it replaces the first.
 
 use std::fs::File;
 use std::io::{Read, Seek, Write};
@@ -14,7 +15,8 @@ use super::{DeskState, hand};
 use crate::support::escape;
 
 const FILE: &str = ".framegrade/graders.json";
-/// A claim lapses when its tab has been silent for so many seconds. A tab in the background may speak once a minute.
+/// A claim lapses if its tab has not renewed it for this many seconds. Browsers may let a background tab send a request
+/// only once a minute.
 const LAPSES_AFTER: i64 = 150;
 
 /// One browser tab, and the student that it shows.
@@ -25,7 +27,7 @@ pub(super) struct Claim {
     /// The student's handle.
     pub student: String,
     pub by: String,
-    /// In seconds since 1970.
+    /// When the tab last renewed the claim, in seconds since 1970.
     #[serde(default)]
     pub heard: i64,
 }
@@ -56,7 +58,8 @@ pub(super) fn update<T>(dir: &Path, change: impl FnOnce(&mut Vec<Claim>) -> T) -
     let result = change(&mut claims);
     let json = serde_json::to_vec(&claims).unwrap_or_default();
     let _ = file.set_len(0).and_then(|()| file.rewind()).and_then(|()| file.write_all(&json));
-    // Closing the file would not do, since a process that was just started may share it.
+    // Unlock explicitly. A child process that has just been forked may still hold the file open, which would keep the
+    // lock.
     let _ = file.unlock();
     result
 }
@@ -64,7 +67,7 @@ pub(super) fn update<T>(dir: &Path, change: impl FnOnce(&mut Vec<Claim>) -> T) -
 /// Renews or drops a tab's claim, and tells it what the others have.
 pub(super) fn renew(view: &DeskState, ClaimRequest { claim, leaves }: &ClaimRequest, blind: bool) -> Value {
     let others = update(&view.folder.dir, |claims| {
-        // The word that a tab leaves one student may arrive after it has been given the next.
+        // A tab's request to leave one student may arrive after it has claimed the next. That newer claim must stay.
         claims.retain(|other| other.tab != claim.tab || *leaves && other.student != claim.student);
         let others = claims.clone();
         let by = escape::shorten(&claim.by, 60).into_owned();

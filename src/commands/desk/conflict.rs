@@ -16,12 +16,12 @@ pub(super) struct ChangedField {
     name: String,
     saw: Value,
     theirs: Value,
-    /// What saving would make of it.
+    /// The value that the field would have after saving.
     mine: Value,
 }
 
 impl ChangedField {
-    /// Something that the form only showed, and that saving leaves as it is now.
+    /// A change to a value that the form displayed but cannot edit. Saving leaves the current value.
     pub fn shown(name: &str, saw: Value, theirs: Value) -> Self {
         Self { name: name.into(), saw, mine: theirs.clone(), theirs }
     }
@@ -32,7 +32,7 @@ fn fields(decision: &Decision) -> Fields {
     decision.value.as_object().cloned().unwrap_or_else(|| Fields::from_iter([("value".into(), decision.value.clone())]))
 }
 
-/// `3` and `3.0` are the same, and so are no field and an empty one.
+/// Whether two fields are equal. `3` equals `3.0`, and a missing field equals an empty one.
 fn is_same(a: Option<&Value>, b: Option<&Value>) -> bool {
     let [a, b] = [a, b].map(|value| value.filter(|value| !value.is_null() && *value != ""));
     let numbers = a.and_then(Value::as_f64).zip(b.and_then(Value::as_f64));
@@ -45,10 +45,13 @@ pub(super) fn is_as_seen(decision: &Decision, saw: &Fields) -> bool {
     saw.iter().all(|(name, seen)| is_same(Some(seen), now.get(name)))
 }
 
-/// Makes `new` keep every field of the `current` decision that its author did not see, or saw and left alone.
-/// Returns the fields that have changed under them, where that matters to what is saved.
+/// Does a three-way merge of the form's decision `new` with the `current` one. `saw` has the fields as they were when
+/// the form was opened.
 ///
-/// Someone who saves a form of one field means that field, also if they only confirm the score that it shows.
+/// A field that the author did not see or did not edit keeps its current value. The only field of a one-field form
+/// always counts as edited, since saving it confirms the value.
+///
+/// Returns the fields that someone else has changed meanwhile to a value other than the form's.
 pub(super) fn merge(new: &mut Decision, current: Option<&Decision>, saw: &Fields) -> Vec<ChangedField> {
     let (now, mut mine) = (current.map(fields).unwrap_or_default(), fields(new));
     let is_touched = |name: &String| !is_same(saw.get(name), mine.get(name));

@@ -136,7 +136,7 @@ fn what(decision: &Decision, scored: &ScoredClass) -> String {
     }
 }
 
-/// The last of `decisions` in words, with all whom they are for.
+/// Describes the last of `decisions`, and names all the students whom they are for.
 fn for_whom(decisions: &[&Decision], scored: &ScoredClass) -> String {
     let mut students: Vec<String> = decisions.iter().filter_map(|decision| decision.text("student")).collect();
     students.dedup();
@@ -151,7 +151,8 @@ fn for_whom(decisions: &[&Decision], scored: &ScoredClass) -> String {
     format!("{}{who}.", what(last, scored))
 }
 
-/// What an action does, which `undoes` another or follows a `plan` of its own.
+/// Describes an action for the journal. `undoes` is the id of the action that it undoes, if any. Otherwise `plan` is
+/// described.
 pub(super) fn action(plan: &Plan, undoes: Option<&str>, after: &ScoredClass, view: &DeskState) -> String {
     let actions = undoes.map(|_| journal::read(&view.folder.dir)).unwrap_or_default();
     let undone = actions.iter().find(|action| Some(action.id.as_str()) == undoes);
@@ -174,7 +175,7 @@ fn done(edits: &[Edit], after: &ScoredClass, before: &ScoredClass) -> String {
     }
 }
 
-/// Who is at the desk, until they say.
+/// The default name of the person at the desk, until they enter one.
 pub(super) fn user() -> String {
     std::env::var("USER").unwrap_or_else(|_| "staff".into())
 }

@@ -17,7 +17,7 @@ use crate::support::files::{self, Key};
 use crate::support::saved;
 use crate::support::sync::lock;
 
-/// Beside the policy.
+/// The folder for uploaded work, relative to the policy's folder.
 const UPLOADS: &str = "added/";
 
 /// Whether `path` can be one that [`Desk::upload`] gave.
@@ -27,7 +27,7 @@ pub(super) fn is_upload(path: &str) -> bool {
 
 /// Uploaded work that lies beside the policy for one request. It is removed again unless it is [kept](Self::keep).
 pub(super) struct PlacedUpload<'a> {
-    /// `None` once it is to stay.
+    /// The file to remove on drop. `None` if nothing is to be removed.
     path: Option<PathBuf>,
     _only_one: MutexGuard<'a, ()>,
 }
@@ -77,7 +77,7 @@ impl Desk {
             from_desk: true,
             ..Options::default()
         };
-        // The paths mean nothing in a browser.
+        // Remove the temporary folders from messages, since those paths mean nothing to someone at a browser.
         let plain = |text: &str| {
             let text = text.replace(&format!("{}/", given.path().display()), "");
             text.replace(&format!("{}/", self.downloads.path().display()), "")
@@ -102,7 +102,8 @@ impl Desk {
         found.map(|path| fs::read(&path).reading(&path)).transpose()
     }
 
-    /// Holds a file until a decision adds it, and gives the path from the policy that it will then have.
+    /// Stores an upload in a temporary folder until a decision adds it. Returns the path that it will then have,
+    /// relative to the policy.
     pub(super) fn upload(&self, query: &Query, bytes: &[u8]) -> Result<Value> {
         let name = file_name(query.get("name").map_or("work", String::as_str));
         let path = format!("{UPLOADS}{}/{name}", &Key::default().part(bytes).finish()[..12]);
@@ -110,7 +111,7 @@ impl Desk {
         Ok(json!({"path": path}))
     }
 
-    /// Puts the upload that was given `path` in its place, where a run can find it.
+    /// Copies the upload with this `path` into the policy's folder, where a run can find it.
     pub(super) fn put_beside_policy(&self, path: &str) -> Result<PlacedUpload<'_>> {
         let _only_one = lock(&self.placing);
         let (held, place) = (self.downloads.path().join(path), self.policy_path().with_file_name(path));

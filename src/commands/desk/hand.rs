@@ -15,12 +15,12 @@ use crate::model::results::{Detail, DoubtKind, Results, RubricItem, Submission};
 use crate::support::error::Result;
 use crate::support::files::Key;
 
-/// Stands for a student in a page that must not name them.
+/// An opaque id for a student, for pages that must not name them.
 pub(super) fn handle(results: &Results, id: &str) -> String {
     Key::default().part(&results.assignment).part(id).finish()[..16].into()
 }
 
-/// Where the student with this id or handle stands in the results.
+/// The index in the results of the student with this id or handle.
 pub(super) fn find(view: &DeskState, named: &str) -> Option<usize> {
     let results = &view.scored.results;
     view.find(named).or_else(|| results.submissions.iter().position(|result| handle(results, &result.id) == named))
@@ -44,13 +44,13 @@ pub(super) fn commented(result: &Submission, item: &RubricItem) -> Points {
     result.comments.iter().filter(|given| given.item.as_ref() == Some(&item.id)).map(|given| given.points).sum()
 }
 
-/// A student in the list of By hand.
+/// A student in the list on the "By hand" page.
 #[derive(Serialize)]
 pub(super) struct Listed {
     pub handle: String,
     pub called: String,
     waits: bool,
-    /// Who else has them open.
+    /// The name of another grader who has this student open.
     with: Option<String>,
     /// Their place in the results.
     #[serde(skip)]
@@ -58,7 +58,8 @@ pub(super) struct Listed {
 }
 
 impl Listed {
-    /// The class in the order in which it is graded. Without names, that order tells nothing of them.
+    /// The class in the order in which it is graded. If `blind`, the students are sorted by handle and numbered, so
+    /// that the order reveals nothing about them.
     pub fn all(results: &Results, blind: bool) -> Vec<Self> {
         let listed = results.submissions.iter().enumerate().map(|(index, result)| Self {
             handle: handle(results, &result.id),
@@ -76,22 +77,22 @@ impl Listed {
     }
 }
 
-/// One grader's way through the class, for one item.
+/// One grader's pass through the class, for one item.
 #[derive(Serialize)]
 pub(super) struct Sitting<'a> {
     item: &'a RubricItem,
     items: Vec<&'a RubricItem>,
-    /// Another item in which someone waits.
+    /// Another item in which some student still needs a grade.
     next_item: Option<&'a RubricItem>,
     /// Names the browser's tab in [`claims`].
     tab: String,
     all: Vec<Listed>,
-    /// Who is shown. `None` if nobody is left for this grader.
+    /// The index in `all` of the student who is shown. `None` if nobody is left for this grader.
     at: Option<usize>,
     done: usize,
 }
 
-/// One student's turn.
+/// What the "By hand" page shows for one student.
 #[derive(Serialize)]
 pub(super) struct Turn<'a> {
     #[serde(flatten)]
@@ -114,13 +115,15 @@ struct BankOption {
     #[serde(flatten)]
     said: DecisionView,
     uses: usize,
-    /// The decisions by which this student has it.
+    /// The ids of the decisions that give this comment to this student.
     given: Vec<String>,
 }
 
 impl<'a> Sitting<'a> {
-    /// Chooses the student that `query` asks for `at`, and claims them. By default that is the next one, `after` the
-    /// last, who waits and whom nobody else has. `None` if nothing is graded by hand, or nobody handed in.
+    /// Chooses a student and claims them for this tab. That is the student whom the query's `at` names. Without `at`,
+    /// it is the next student after the query's `after` who needs a grade and whom no other grader has open.
+    ///
+    /// Returns `None` if nothing is graded by hand, or nobody handed in.
     pub fn open(view: &'a DeskState, query: &Query, blind: bool) -> Result<Option<Self>> {
         let results = &view.scored.results;
         let items: Vec<&RubricItem> = items(results).collect();
@@ -144,7 +147,8 @@ impl<'a> Sitting<'a> {
             }
             let in_turn = (0..all.len()).cycle().skip(after.map_or(0, |at| at + 1)).take(all.len());
             let next = in_turn.into_iter().find(|&at| all[at].waits && all[at].with.is_none());
-            // Someone who comes to a class that is all graded wants to look through it.
+            // If the whole class is graded already, start at the first student, so that the grader can look through the
+            // grades.
             let looks = after.is_none() && all.iter().all(|student| !student.waits);
             let at = asked.or(next).or(looks.then_some(0))?;
             let by = own.map_or_else(describe::user, |own| own.by);
@@ -162,7 +166,7 @@ impl<'a> Sitting<'a> {
         self.at
     }
 
-    /// The turn of the student `at` that place, with their details.
+    /// The page's data for the student at index `at` of the list, with their details.
     pub fn turn(self, view: &DeskState, at: usize, blind: bool) -> Result<(Turn<'a>, Detail)> {
         let (student, item, scored) = (&self.all[at], self.item, &view.scored);
         let result = &scored.results.submissions[student.index];

@@ -1,4 +1,4 @@
-//! The desk's door: who may ask, and what each path gives.
+//! Checks that each HTTP request is authorised, and routes it by its path.
 
 use std::collections::HashMap;
 use std::io::Read;
@@ -15,7 +15,7 @@ use super::server::{self, Request, Response};
 use super::{Desk, claims, hand, words};
 use crate::support::error::{Context, Error, Result};
 
-/// The most that one request may send: an order, a gradebook, or work that came by email.
+/// The most bytes in a request's body, which may be an action, a gradebook or a student's uploaded work.
 const LARGEST: u64 = 64 << 20;
 /// A browser has this cookie while it hides names. It comes with every request, also for a page in the history.
 const HIDES_NAMES: &str = "framegrade-hides-names=1";
@@ -37,8 +37,8 @@ pub(super) fn serve(desk: &Arc<Desk>, port: Option<u16>) -> Result<String> {
     Ok(format!("http://{address}/{}/", desk.token))
 }
 
-/// Whether the request was sent to loopback by name, and by one of our own pages if by any. An SSH tunnel may have
-/// any port.
+/// Whether the request's `Host` names loopback, and its `Origin` is the desk itself. Only a GET may lack an `Origin`.
+/// The port is not checked, since an SSH tunnel may use any.
 fn is_local(request: &Request) -> bool {
     let Some(host) = request.header("host") else { return false };
     let name = host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()).map_or(&*host, |(name, _)| name);
@@ -66,7 +66,8 @@ fn answer(desk: &Desk, request: &mut Request) -> Response {
     let path = percent_encoding::percent_decode_str(path).decode_utf8_lossy();
     let has_cookie = request.header("cookie").is_some_and(|all| all.split(';').any(|one| one.trim() == HIDES_NAMES));
     let asks_to_hide = has_cookie || query.get("blind").is_some_and(|blind| blind == "1");
-    // The cookie may come from the desk of another lab. Without By hand, there is nothing to hide names from.
+    // The cookie may come from the desk of another lab. Names are hidden only if this lab has an item that is graded by
+    // hand.
     let blind = asks_to_hide && hand::items(&desk.view().scored.results).next().is_some();
     let said = |error: &Error| match blind {
         true => NameMask::of_class(&desk.view().scored.results).over(&words::error(error)),
@@ -83,7 +84,7 @@ fn answer(desk: &Desk, request: &mut Request) -> Response {
     found.unwrap_or_else(|| text(404, "The desk has no such page."))
 }
 
-/// No path of a request ever becomes that of a file.
+/// Answers a GET. The request's path is never used as a path in the file system.
 fn get(desk: &Desk, path: &str, query: &Query, blind: bool) -> Result<Option<Response>> {
     if let Some(name) = path.strip_prefix("download/") {
         let mut file = desk.download(name)?.map(|bytes| reply(200, "application/octet-stream", bytes));

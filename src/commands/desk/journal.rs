@@ -31,7 +31,7 @@ pub(super) struct Action {
     pub undoes: Option<String>,
 }
 
-/// The oldest first. A line that a kill cut short counts for nothing.
+/// Reads the journal, oldest action first. A line that was cut short by a kill is ignored.
 pub(super) fn read(dir: &Path) -> Vec<Action> {
     let bytes = fs::read(dir.join(FILE)).unwrap_or_default();
     let actions = bytes.split(|byte| *byte == b'\n').filter_map(|line| serde_json::from_slice::<Action>(line).ok());
@@ -44,7 +44,8 @@ pub(super) fn append(dir: &Path, action: &Action) -> Result<()> {
     file.and_then(|mut file| file.write_all(line.as_bytes())).writing(&path)
 }
 
-/// The decisions that the desk wrote and something else took out, as an editor does that saves an older text.
+/// The decisions that the desk wrote and that have since vanished from the policy. That happens when an editor saves an
+/// older version of the file.
 pub(super) fn lost(actions: &[Action], decisions: &[Decision]) -> Vec<Decision> {
     let mut written: HashMap<String, (usize, &Decision)> = HashMap::new();
     for (at, Edit { old, new }) in actions.iter().flat_map(|action| &action.edits).enumerate() {
@@ -59,7 +60,7 @@ pub(super) fn lost(actions: &[Action], decisions: &[Decision]) -> Vec<Decision> 
     if written.is_empty() {
         return Vec::new();
     }
-    // One that was reworded by hand keeps its slot or its signature.
+    // A decision that was edited by hand is not lost. It is recognised by having the same slot or the same signature.
     let slots: HashSet<String> = decisions.iter().filter_map(slot).collect();
     let signed =
         |decision: &Decision| Some((decision.kind.clone(), decision.text("student"), decision.signed.clone()?));

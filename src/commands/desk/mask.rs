@@ -16,7 +16,7 @@ use crate::model::results::{Detail, Results, Student, Submission};
 use crate::support::error::{Context, Result};
 
 const BLOT: char = '▒';
-/// The keys of a [`Detail`] under which stands nothing that a student or their program wrote.
+/// The keys in a [`Detail`] whose values contain nothing that a student or their program wrote. They are not masked.
 const NOT_WRITTEN: [&str; 13] = [
     "id",
     "files_key",
@@ -32,11 +32,11 @@ const NOT_WRITTEN: [&str; 13] = [
     "expected",
     "failed_cases",
 ];
-/// Letters that lose no accent, as people type them without it.
+/// Letters that Unicode does not decompose into a base and an accent, with the way that people type them in ASCII.
 const PLAIN_LETTERS: [(char, &str); 8] =
     [('ß', "ss"), ('ø', "o"), ('ł', "l"), ('đ', "d"), ('æ', "ae"), ('œ', "oe"), ('ı', "i"), ('þ', "th")];
 
-/// So many lines at the top of a source may say who wrote it.
+/// An author's line is looked for in this many lines at the top of a source file.
 const HEADER_LINES: usize = 20;
 
 /// A line such as `# Author: Zozo`, whatever name follows.
@@ -154,7 +154,8 @@ impl NameMask {
         }
     }
 
-    /// An id such as `7` would blot out every such number, and tells a reader nothing.
+    /// Adds an id to mask. A very short id such as `7` is skipped, since it identifies nobody and would blot out every
+    /// such number.
     fn add_id(&mut self, id: &str) {
         let shortest = if id.bytes().all(|byte| byte.is_ascii_digit()) { 4 } else { 2 };
         self.spellings.extend((id.len() >= shortest).then(|| fold(id)));
@@ -172,7 +173,8 @@ impl NameMask {
         }
     }
 
-    /// `ann` and `lee` give `annlee`, `alee` and `annl`. Three letters would too often be a word, as in `t` and `he`.
+    /// Adds the joined forms of two words: `ann` and `lee` give `annlee`, `alee` and `annl`. Forms of three letters are
+    /// skipped, since they are too often ordinary words, such as `the` from `t` and `he`.
     fn add_joined(&mut self, first: &str, second: &str) {
         let initial = |word: &str| word.chars().take(1).collect::<String>();
         let joined = [format!("{first}{second}"), initial(first) + second, first.to_owned() + &initial(second)];
@@ -205,8 +207,8 @@ impl NameMask {
         self.blot(text, false, |at, is_name| !code[at] && (is_name || tells_who[at]))
     }
 
-    /// The bytes of `source` that name someone in a way that we know no spelling for: any address, and what the header
-    /// gives as the author.
+    /// The byte ranges of `source` that identify someone whose name is not known in advance: any email address, and the
+    /// author in the header.
     fn other_names(source: &str) -> Vec<Range<usize>> {
         let header = &source[..source.split_inclusive('\n').take(HEADER_LINES).map(str::len).sum()];
         let credits = CREDIT.captures_iter(header).filter_map(|found| found.get(1));
@@ -255,7 +257,8 @@ impl NameMask {
         files.map(show).collect()
     }
 
-    /// `detail` as that of a student who is `called` so, and of whom nothing else is known.
+    /// Anonymises `detail`. The student's id is replaced by `called`, their other data is removed, and names are
+    /// blotted out of all text.
     pub fn over_detail(&self, mut detail: Detail, called: String) -> Result<Detail> {
         let sources = std::mem::take(&mut detail.sources);
         let names = self.file_names(sources.keys());
@@ -319,7 +322,8 @@ impl Searched {
         reach(&mut self.chars[..at].iter().rev()) || reach(&mut self.chars[at..].iter())
     }
 
-    /// The whole words that hold `spelling`. The shorter it is, the more it must stand alone: `al` is no name in `total`.
+    /// The ranges of the words that contain `spelling` as a name. A short spelling must be a word by itself, so `al` is
+    /// not found in `total`. A long one may be part of a word.
     fn find(&self, spelling: &str, is_file_name: bool) -> Vec<Range<usize>> {
         let word = |(start, _): (usize, &str)| {
             let (from, to) = (self.origins[start], self.origins[start + spelling.len()].max(self.origins[start] + 1));

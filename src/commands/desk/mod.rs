@@ -44,22 +44,22 @@ const WATCH: Duration = Duration::from_secs(1);
 /// A desk that is open.
 pub struct Desk {
     dir: PathBuf,
-    /// Starts every path, and is known only to those who were given the address.
+    /// A random secret at the start of every URL path. Only those who were given the address know it.
     token: String,
     view: Mutex<DeskState>,
-    /// What the folder's files say. It is locked while they are written.
+    /// The scores that were last written to the output folder. It is locked while the folder is written.
     stored: Mutex<Option<Arc<ScoredClass>>>,
-    /// Why they could not be written.
+    /// The error from the last attempt to write the output folder, if that failed.
     store_error: Mutex<Option<Error>>,
     wake: Condvar,
     plays: play::Plays,
     /// Holds exports until they are fetched, and uploads until they are added.
     downloads: tempfile::TempDir,
-    /// Locked while an upload lies beside the policy on trial.
+    /// Locked while an upload lies in the policy's folder for a request that may not be saved.
     placing: Mutex<()>,
-    /// A run of the desk has left lines and repairs to be looked for.
+    /// A regrade by the desk stopped at the scores, so source lines and repairs are still to be searched for.
     lacks_feedback: AtomicBool,
-    /// Locked while they are.
+    /// Locked during that search for source lines and repairs.
     completing: Mutex<()>,
 }
 
@@ -71,9 +71,9 @@ struct DeskState {
     decisions: Arc<Vec<Decision>>,
     /// The policy's `runs_key` when the programs were last run.
     ran_with: String,
-    /// What is wrong with the policy on disk. The rest is then from before that.
+    /// The error in the policy on disk, if it has one. The other fields then describe the last policy that loaded.
     policy_error: Option<Error>,
-    /// Of the content of the policy's files.
+    /// A key of the content of the policy's files.
     key: String,
 }
 
@@ -98,7 +98,7 @@ impl DeskState {
 
     fn read(folder: &GradedFolder) -> Result<(Arc<ScoredClass>, Arc<Vec<Decision>>)> {
         let scored = folder.with_policy(None)?;
-        // A folder that cannot be written says so when the results are stored.
+        // An error is ignored here. If the folder cannot be written, storing the results reports that.
         let _ = scored.policy.remember();
         Ok((scored.into(), edit::decisions(&folder.policy_path)?.into()))
     }
@@ -123,7 +123,7 @@ impl DeskState {
         self.scored.runs_key != self.ran_with || self.scored.is_incomplete
     }
 
-    /// Where `id` stands in the results.
+    /// The index of the student `id` in the results.
     fn find(&self, id: &str) -> Option<usize> {
         self.scored.results.submissions.iter().position(|result| result.id == id)
     }
@@ -138,7 +138,8 @@ impl DeskState {
         self.decisions.iter().filter(move |decision| decision.text("student").as_deref() == Some(id))
     }
 
-    /// A comment's `decision` with the file and the line at which it stands in `detail`, or marked `unsure`.
+    /// A copy of a comment's `decision`, with its file and line moved to where that code is in `detail`. If the code
+    /// cannot be found, the copy is marked `unsure`.
     fn with_current_place(&self, decision: &Decision, detail: &Detail) -> Decision {
         let (mut placed, files) = (decision.clone(), decision.text("files"));
         let earlier = files.as_ref().is_some_and(|files| !detail.result.files_key.starts_with(files));
@@ -154,7 +155,7 @@ impl DeskState {
         placed
     }
 
-    /// Changes when anyone's files do.
+    /// A key that changes when any student's files do.
     fn files_key(&self) -> String {
         self.folder.automatic.iter().fold(Key::default(), |key, own| key.part(&own.result.files_key)).finish()
     }
@@ -214,7 +215,8 @@ impl Desk {
         }
     }
 
-    /// Brings the folder's results and pages up to the policy, unless that has a mistake or needs a run.
+    /// Updates the folder's results and pages to match the policy. Nothing is written if the policy has an error or
+    /// needs a new run.
     fn store(&self) -> Result<DeskState> {
         let mut stored = lock(&self.stored);
         loop {
@@ -238,7 +240,7 @@ impl Desk {
 
     fn keep_feedback_complete(&self) {
         loop {
-            // The scores stand without, and the next run looks again.
+            // An error is ignored, since no score depends on the search and the next run repeats it.
             let _ = self.complete_feedback();
             std::thread::sleep(WATCH);
         }
@@ -254,7 +256,7 @@ impl Desk {
         Ok(())
     }
 
-    /// Grades the class again, as far as its scores.
+    /// Grades the class again, and stops once the scores are written.
     fn regrade(&self) -> Result<Results> {
         let origin = Origin::require(&self.dir)?;
         let request = Request { stops_at_scores: true, ..origin.request(&self.dir) };

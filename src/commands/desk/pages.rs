@@ -1,4 +1,4 @@
-//! The desk's pages. Those that the folder has too are made from the same templates, with actions added.
+//! The desk's pages. Those that also exist in the output folder use the same templates, with actions added.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -21,7 +21,7 @@ const DECISIONS: usize = 200;
 const ACTIONS: usize = 30;
 
 impl Desk {
-    /// The page at `path`. For a browser that is `blind`, every page but By hand only says that it would show names.
+    /// The page at `path`. If `blind`, every page except "By hand" is replaced by a notice that names are hidden.
     pub(super) fn page(&self, path: &str, query: &Query, blind: bool) -> Result<Option<String>> {
         let view = self.view();
         let (results, cards) = (&view.scored.results, queue::cards(&view, self.is_being_diagnosed()));
@@ -68,7 +68,8 @@ impl Desk {
         page.map(Some)
     }
 
-    /// What every page knows, and what the page `name` adds.
+    /// The template data that all pages share, with the data of the page `name` under the key `page`. `open` is the
+    /// number of cards in the queue.
     fn frame(&self, view: &DeskState, name: &str, open: usize, blind: bool, own: Value) -> Value {
         let results = &view.scored.results;
         let graded = |item| results.submissions.iter().filter(move |result| hand::waits(view, result, item));
@@ -120,7 +121,7 @@ fn decisions_page(view: &DeskState, query: &Query) -> Value {
         .filter(|decision| decision.is_entry())
         .map(|decision| describe::decision(decision, &view.scored));
     let mut entries: Vec<DecisionView> = entries.filter(fits).collect();
-    // Those for the whole class first, and the newest first.
+    // The page shows this list reversed: decisions for the whole class come first, and within each part the newest.
     entries.sort_by_key(|said| (said.student.is_none(), said.signed.as_ref().map(|(_, when)| when.clone())));
     let actions = journal::read(&view.folder.dir);
     let undone: BTreeSet<&String> = actions.iter().flat_map(|action| &action.undoes).collect();

@@ -24,7 +24,7 @@ use crate::support::escape;
 use crate::support::files::{File, Files, Key};
 use crate::support::sync::lock;
 
-/// A run ends when so many newer ones have started, or when nobody types for so long.
+/// A run is ended once `MOST_RUNS` newer ones have started, or when nobody has typed for `PATIENCE`.
 const MOST_RUNS: usize = 8;
 const PATIENCE: Duration = Duration::from_secs(15 * 60);
 /// The most characters of a typed line, and of what is shown of one turn.
@@ -34,13 +34,13 @@ const LONGEST_OUTPUT: usize = 40_000;
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "kebab-case")]
 pub(super) enum PlayRequest {
-    /// With the files of `case`, and after its lines if `replay`.
+    /// Starts the student's program with the files of `case`. If `replay` is set, the case's lines are typed first.
     Start {
         student: String,
         case: Option<String>,
         replay: bool,
     },
-    /// Without a line, the end of input.
+    /// Types a line. If `line` is `None`, sends end of input.
     Type {
         run: u64,
         line: Option<String>,
@@ -50,7 +50,7 @@ pub(super) enum PlayRequest {
     },
 }
 
-/// What has happened since the page last heard.
+/// What the program has done since the last update to the page.
 #[derive(Default, Serialize)]
 struct PlayUpdate {
     /// What was typed, and what the program then printed.
@@ -89,7 +89,7 @@ impl Plays {
             lock(&self.0).0.get(&number).map(|run| (run.keys.clone(), Arc::clone(&run.news), Arc::clone(&run.mask)));
         let (keys, news, mask) = run.ok_or_else(over)?;
         let news = lock(&news);
-        // A run that has ended has left its last news.
+        // Sending fails if the run has ended. That is ignored, since its last update is still in the channel.
         input.into_iter().for_each(|input| drop(keys.send(input)));
         let heard = news.recv().unwrap_or_else(|_| Err(over()));
         if !heard.as_ref().is_ok_and(|heard| heard.ended.is_none()) {

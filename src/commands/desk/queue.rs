@@ -1,4 +1,4 @@
-//! What needs a person, with all who share it together.
+//! The desk's queue of things that a person must decide. Students with the same problem share one card.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -50,7 +50,7 @@ pub(super) enum CardKind {
 }
 
 impl CardKind {
-    /// Whether a student leaves a card of this kind when their score is confirmed, on whichever card that is done.
+    /// Whether reviewing a student's score removes them from cards of this kind. The review may be made on any card.
     fn ends_with_review(self) -> bool {
         use CardKind::*;
         matches!(self, Question | Unsure | Changed | Patch | Misnamed | Attempt | Unbuilt | Low | Lucky)
@@ -67,16 +67,17 @@ pub(super) struct Card<'a> {
     about: Value,
 }
 
-/// A card with its students, which only those on the page need.
+/// A card with the details of its students. These are computed only for the cards that the page shows.
 #[derive(Serialize)]
 pub(super) struct CardView<'a> {
     #[serde(flatten)]
     card: &'a Card<'a>,
     ids: Vec<&'a str>,
     who: html::StudentLinks,
-    /// By student, the values that make a review settle no more than what the page shows.
+    /// For each student, the `saw` value to save with a review. It limits the review to the findings that the page
+    /// shows.
     reviews: BTreeMap<&'a str, Value>,
-    /// The other cards that confirming these students' scores would take some of them off, with those students.
+    /// Other kinds of card that a review of these students would settle too, each with the students concerned.
     also_settles: Vec<(CardKind, String)>,
 }
 
@@ -90,7 +91,8 @@ impl<'a> Card<'a> {
         cards.iter().flat_map(|card| &card.who).map(|result| &result.id).collect::<BTreeSet<_>>().len()
     }
 
-    /// This card as one of `all`.
+    /// This card as the page shows it. `all` is the whole queue, which is searched for other cards with the same
+    /// students.
     pub fn shown(&self, all: &[Self], view: &DeskState) -> CardView<'_> {
         let ids: Vec<&str> = self.who.iter().map(|result| result.id.as_str()).collect();
         let own: BTreeSet<&str> = ids.iter().copied().collect();
@@ -106,7 +108,8 @@ impl<'a> Card<'a> {
     }
 }
 
-/// Why `result` needs a look, as kinds of card, each with what those on one card have in common.
+/// The reasons why `result` needs a look. Each is a kind of card and a grouping key. Students with the same kind and
+/// key share a card.
 fn reasons(view: &DeskState, result: &Submission, automatic: &Submission) -> Vec<(CardKind, String)> {
     if result.excused {
         return Vec::new();
@@ -231,7 +234,8 @@ pub(super) fn cards(view: &DeskState, is_being_diagnosed: bool) -> Vec<Card<'_>>
     cards
 }
 
-/// A card for the total and for each item in which someone has points above the maximum, also with no submission.
+/// One card for the total and one for each item in which someone has points above the maximum. Students who handed in
+/// nothing are included.
 fn above_maximum(view: &DeskState) -> Vec<Card<'_>> {
     let results = &view.scored.results;
     let present = results.submissions.iter().map(|result| (result.id.as_str(), &result.above_maximum));

@@ -1,4 +1,4 @@
-//! What a page asks for, and the edits of the policy that it comes to.
+//! Turns a page's request into edits of the policy.
 
 use std::collections::{HashMap, HashSet};
 
@@ -16,7 +16,8 @@ use crate::model::results::{Detail, GeneratedInput, Results, Submission};
 use crate::support::error::{Error, Result};
 use crate::support::files::Key;
 
-/// The entries that the desk writes: the keys in which two must differ, and whether one is made for certain files.
+/// The kinds of entry that the desk writes. Each has its name, the keys that identify an entry (see [`slot`]), and
+/// whether it is tied to a version of the student's files.
 const ENTRIES: [(&str, &[&str], bool); 13] = [
     ("override", &["student", "item"], true),
     ("above_maximum", &["student", "item"], false),
@@ -34,7 +35,7 @@ const ENTRIES: [(&str, &[&str], bool); 13] = [
 ];
 /// In [`ActionRequest::seen`]: the person knows that the decision which their form showed has been removed.
 const REMOVED: &str = "removed";
-/// What a policy has only one of.
+/// The settings of which a policy has only one.
 const SETTINGS: [&str; 7] = ["late", "time_zone", "release", "sheets", "attempt", "missing", "course"];
 
 #[derive(Deserialize)]
@@ -43,15 +44,16 @@ pub(super) struct ActionRequest {
     pub operation: Operation,
     #[serde(default)]
     pub by: String,
-    /// Without it, the request is only previewed.
+    /// If this is false, the request is only previewed.
     #[serde(default)]
     pub save: bool,
-    /// The decisions that the person has seen. Beside one that a form `saw`, no other is replaced.
+    /// The ids of the existing decisions that the person has been shown. Saving may replace only these, and the one
+    /// that the form was opened on.
     #[serde(default)]
     pub seen: Vec<String>,
     /// The key of everyone's files when the page was made.
     pub files: Option<String>,
-    /// The answer is to name no student.
+    /// The response must not name any student.
     #[serde(default)]
     pub blind: bool,
 }
@@ -70,7 +72,7 @@ pub(super) enum Operation {
     Undo {
         action: String,
     },
-    /// Of the decisions that went missing from the file.
+    /// Restores the decisions that have vanished from the policy. `LeaveOut` accepts their loss instead.
     PutBack,
     LeaveOut,
     /// Copies the policy's answers into the assignment.
@@ -90,23 +92,23 @@ pub(super) struct Form {
     /// A setting's only key is `value`.
     #[serde(default)]
     values: Map<String, Value>,
-    /// By student, the values that are theirs alone.
+    /// Values that differ between students, by student.
     #[serde(default)]
     each: HashMap<String, Map<String, Value>>,
     /// For a form that edits one decision: each of its fields, as it was when the form was opened.
     saw: Option<Map<String, Value>>,
     /// For a grade by hand: what the page showed as the sum of that item's comments and added points.
     on_top: Option<Points>,
-    /// The student is to have this comment of the bank once more.
+    /// Give this bank comment again, even if the student already has it on another line.
     #[serde(default)]
     again: bool,
 }
 
-/// What a request comes to.
+/// The changes that a request would make.
 #[derive(Default)]
 pub(super) struct Plan {
     pub edits: Vec<Edit>,
-    /// To the assignment's files.
+    /// The edits to the assignment's files.
     pub files: Vec<FileEdit>,
     /// The name of the case that those add, if they add one.
     pub new_case: Option<String>,
@@ -120,7 +122,8 @@ pub(super) struct Plan {
     pub to_be_seen: Vec<String>,
 }
 
-/// What `decision` decides, if no second decision can decide the same. Points that are added and free comments pile up.
+/// A key of what `decision` decides, such as "the extension of this student". A new decision replaces an old one in the
+/// same slot. Added points and free-text comments accumulate instead, so they have no slot.
 pub(super) fn slot(decision: &Decision) -> Option<String> {
     let piles_up =
         decision.value.get("add").is_some() || (decision.kind == "comment" && decision.value.get("bank").is_none());
@@ -198,14 +201,15 @@ impl Form {
         for new in &new {
             plan.edits.extend(self.superseded(new, view, decisions)?.into_iter().map(removal));
         }
-        // Two graders who answer the same request for points would otherwise both pay it.
+        // Show earlier additions for the same student before saving. Otherwise two graders who answer the same
+        // complaint would both add the points.
         let adds_for = |it: &Decision| it.text("student").filter(|_| it.value.get("add").is_some());
         let paid: HashSet<String> = new.iter().filter_map(adds_for).collect();
         let is_rival = |old: &&Decision| adds_for(old).is_some_and(|student| paid.contains(&student));
         plan.added_before = decisions.iter().filter(is_rival).cloned().collect();
         plan.to_be_seen.extend(plan.added_before.iter().map(Decision::id));
         plan.edits.extend(place(new, decisions));
-        // A review that no longer holds decides nothing, so nothing is lost with it.
+        // A lapsed review has no effect, so it can be replaced without asking.
         let is_void = |old: &Decision| describe::is_lapsed_review(old, &view.scored);
         plan.replaced = plan.edits.iter().filter_map(|edit| edit.old.clone()).filter(|old| !is_void(old)).collect();
         plan.to_be_seen
@@ -227,7 +231,8 @@ impl Form {
         let own =
             decisions.iter().filter(|old| old.text("student").as_ref() == Some(&student) && slot(old) != slot(new));
         Ok(match (new.kind.as_str(), new.text("bank")) {
-            // Both are about the attempts that there were before, and would keep the new work from counting as it is.
+            // `counts` and `handed_in` refer to the earlier attempts. If they stayed, the added work would not be
+            // graded, or would get the wrong time.
             ("added", _) => own.filter(|old| ["counts", "handed_in"].contains(&old.kind.as_str())).collect(),
             // A comment of the bank is charged once, unless it is given again and on another line.
             ("comment", Some(bank)) => {
@@ -259,7 +264,7 @@ fn undo(actions: Vec<journal::Action>, id: &str, decisions: &[Decision]) -> Resu
     Ok(Plan { edits, files: action.files.into_iter().map(FileEdit::reversed).collect(), ..Plan::default() })
 }
 
-/// Puts each new decision in the place of those that decide the same.
+/// The edits that add the `new` decisions. Each one replaces any existing decisions in its slot.
 fn place(new: impl IntoIterator<Item = Decision>, decisions: &[Decision]) -> Vec<Edit> {
     let mut taken: HashMap<String, Vec<&Decision>> = HashMap::new();
     decisions
@@ -349,7 +354,8 @@ fn written(view: &DeskState, decisions: &[Decision], form: &Form) -> Result<Vec<
     Ok(all)
 }
 
-/// The key and the value that keep a decision of this `kind` on `result` from reaching work or findings that come later.
+/// An extra field that ties a decision of this `kind` to the current state of `result`, so that it does not apply to
+/// later work or findings. For example, `counts` gets `of`, the number of attempts so far.
 fn circumstance(kind: &str, result: &Submission, view: &DeskState) -> Option<(&'static str, Value)> {
     match kind {
         "reviewed" => Some(("saw", json!(view.findings(&result.id)?))),
@@ -364,7 +370,8 @@ fn circumstance(kind: &str, result: &Submission, view: &DeskState) -> Option<(&'
     }
 }
 
-/// Adds the code of a comment's line. The page may have had a name blotted out of the file's.
+/// Adds the code on a comment's line to the comment. Also restores the real file name, since the page may have shown it
+/// with a name blotted out.
 fn place_in_source(comment: &mut Map<String, Value>, detail: &Detail, class: &Results) -> Result<()> {
     let Some((file, line)) = comment.get("file").zip(comment.get("line").and_then(Value::as_u64)) else {
         return Ok(());
@@ -377,7 +384,8 @@ fn place_in_source(comment: &mut Map<String, Value>, detail: &Detail, class: &Re
     Ok(())
 }
 
-/// The dialect that a form's `when`, and `type` or `asks`, come to. `when` is words, and no pattern.
+/// Builds a dialect from a form's `when`, and its `type` or `asks`. `when` is literal text, so it is escaped for use as
+/// a regex.
 fn rule_of_dialect(form: &Map<String, Value>) -> Map<String, Value> {
     let text = |key| form.get(key).and_then(Value::as_str);
     let when = regex::escape(text("when").unwrap_or("").trim());
@@ -388,7 +396,7 @@ fn rule_of_dialect(form: &Map<String, Value>) -> Map<String, Value> {
     Map::from_iter([rule])
 }
 
-/// A name that can be read in the file, and that no other comment has.
+/// An id for a new bank comment: its first three words and a short hash, such as `use-a-loop-3fa2`.
 fn bank_id(said: &Map<String, Value>) -> Value {
     let text = said.get("text").and_then(Value::as_str).unwrap_or("").to_lowercase();
     let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(3);

@@ -1,6 +1,7 @@
-//! Puts the messages of the policy and the exports into the desk's terms.
+//! Rewords the messages of the policy and the exports for the desk.
 //!
-//! They are written for someone at a terminal or in an editor. Someone at a form has no flags and no TOML before them.
+//! Those messages are written for someone at a terminal or in an editor. They mention flags and TOML, which someone at
+//! a web form cannot use.
 
 use std::sync::LazyLock;
 
@@ -38,8 +39,9 @@ pub(super) fn remark(remark: &str) -> String {
     sentence(&translate(after_place(remark).unwrap_or(remark), true))
 }
 
-/// Advice that the desk has no control for is left out, unless it is a whole command to type.
-/// If `is_message`, the first clause says what is wrong, and stays.
+/// Replaces flags and TOML in `text` with the names of the desk's controls. A clause that still mentions one is
+/// dropped, unless it gives a whole command to type. If `is_message`, the first clause always stays, since it says what
+/// is wrong.
 fn translate(text: &str, is_message: bool) -> String {
     static KNOWN: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
         AT_THE_DESK.iter().map(|(pattern, words)| (Regex::new(pattern).expect("a valid pattern"), *words)).collect()

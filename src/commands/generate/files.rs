@@ -21,9 +21,11 @@ pub fn keep_fit(assignment: &Assignment, cases: &mut Vec<Inferred>) -> Result<Ve
         cases.iter().map(|it| Case { hidden: false, written: Vec::new(), ..it.case.clone() }).collect();
     let names = || new.iter().map(|case| Name::from(case.name.as_str()));
     let assignment = with_cases(assignment.clone(), &new).with(|contents| {
-        // Each alternative plays them, to see which must list them.
+        // Add the new cases to every alternative for now. The recordings then show which alternatives differ from the
+        // reference and must list them.
         contents.file.alternatives.iter_mut().flat_map(|it| &mut it.cases).for_each(|cases| cases.extend(names()));
-        // Whether a run gets end of input depends on what the rubric looks at.
+        // Add the new cases to a criterion that checks values, since the rubric decides whether a run gets end of
+        // input.
         let criteria = contents.file.items.iter_mut().flat_map(|item| &mut item.criteria);
         criteria.filter(|it| matches!(it.check, Check::Values)).take(1).for_each(|it| it.cases.extend(names()));
     });

@@ -24,7 +24,7 @@ use crate::support::error::{Context, Error, Result};
 use crate::support::files::{File, Files};
 use crate::support::saved;
 
-/// The case that `init` writes until it has found better ones.
+/// The name of the placeholder case that `init` writes before it has generated real ones.
 pub const FIRST_CASE: &str = "start";
 /// How many games are played on each fault that survives, where `[probe]` describes the input.
 const GAMES_FOR_A_FAULT: usize = 300;
@@ -103,7 +103,8 @@ pub fn lacking_cases(dir: &Path, progress: probe::Progress<'_>) -> Result<Genera
     Ok(Generated { findings, recorded: review::record(&Runner::new(load::assignment(dir)?)?)? })
 }
 
-/// Cases that catch the faults which survive an audit, each with the criterion that those fail there.
+/// Finds cases that catch the faults which survive an audit. Also returns, for each case, the criterion that the fault
+/// fails in it.
 fn against_survivors(
     grader: &Grader,
     progress: probe::Progress<'_>,
@@ -150,7 +151,7 @@ fn write(dir: &Path, new: &Files) -> Result<()> {
     all.into_iter().try_for_each(|(name, file)| saved::write(&dir.join(name), &file.bytes))
 }
 
-/// Gives each case a name that no other case or criterion has. That of an unusual one says so.
+/// Gives each case a name that no other case or criterion has. A case with unusual input gets the prefix `unusual-`.
 fn name_apart(assignment: &Assignment, cases: &mut [Inferred]) {
     let criteria = assignment.criteria().map(|(_, criterion)| criterion.id.to_string());
     let mut taken: BTreeSet<String> =

@@ -13,7 +13,7 @@ use crate::support::escape;
 
 /// The points of a new rubric, which its cases share about equally.
 const POINTS: usize = 100;
-/// The most of them that unusual input gets. A spec that asks for it at all seldom gives it more.
+/// The most points that the item for unusual input gets. A spec that asks for such input at all seldom gives it more.
 const MOST_UNUSUAL_POINTS: usize = 10;
 /// One case in this many is hidden.
 const HIDDEN_SHARE: usize = 3;
@@ -72,7 +72,8 @@ impl<'a> Rubric<'a> {
     /// Makes the items of a new assignment out of its generated cases.
     pub fn replace_items(&mut self, findings: &Findings) -> Result<()> {
         let cases = &findings.cases;
-        // The first cases reach every line, and show students what is asked. The last ones vary them.
+        // Hide the last cases, which are variations. The first ones reach every line and show students what is asked,
+        // so they stay visible.
         let usual = (0..cases.len()).rev().filter(|&at| at > 0 && cases[at].purpose != Purpose::Unusual);
         let hidden: Vec<usize> = usual.take(cases.len() / HIDDEN_SHARE).collect();
         let names_of = |item: &NewItem| {
@@ -110,8 +111,9 @@ impl<'a> Rubric<'a> {
         Ok(())
     }
 
-    /// The criterion beside which a new case belongs: in the item that `init` makes for its purpose, or else where the
-    /// case `like` is, or else in any item that students can see.
+    /// Chooses the criterion for a new case. The first choice is in the item that `init` makes for this `purpose`.
+    /// After that, a criterion that looks at whole runs is preferred, then a visible one, and then one that has the
+    /// case `like`.
     pub fn place_for(&self, case: &Case, purpose: Purpose, like: &str) -> Option<CriterionId> {
         let assignment = self.assignment;
         let own_item = ITEMS.iter().find(|item| item.purpose == Some(purpose)).map_or("", |item| item.id);

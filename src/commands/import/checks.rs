@@ -18,7 +18,8 @@ use crate::support::files::{Files, Key};
 
 /// A fault for each input that two cases give different outputs for.
 pub fn contradictions(tests: &[Test]) -> Vec<String> {
-    // Several outputs can hold one text, or match one pattern.
+    // Compare only tests that expect a whole output. Two different `includes` or `matches` can both hold for one
+    // output.
     let is_whole = |test: &&Test| {
         let is_whole_way = |way: &toml::Value| ["trimmed", "numbers"].iter().any(|key| way.get(key).is_some());
         let ways = test.settings.get("accepts").and_then(toml::Value::as_array);
@@ -115,7 +116,7 @@ pub fn grade(grader: &Grader, solution: Option<&Files>, course: &mut Course) -> 
             "a program that does nothing earns {score} of {most} points, in {}",
             first_few(&earning, MOST_NAMED)
         );
-        // So it is where students are to write the tests, or where a starter's tests check nothing yet.
+        // This happens if students are meant to write the tests, or if a starter's tests check nothing yet.
         if score > most.share(1, 2) {
             course.faults.push(format!("{earned}; most of the tests do not look at the student's program"));
         } else {
@@ -127,7 +128,8 @@ pub fn grade(grader: &Grader, solution: Option<&Files>, course: &mut Course) -> 
     Ok(())
 }
 
-/// Without a solution, grades the folder as a student's. It may be only a starter, so it need not pass.
+/// Grades the folder's own code as a submission, for an import without a solution. That code may be only a starter, so
+/// it need not pass.
 pub fn grade_own_code(grader: &Grader, source: &Source, course: &mut Course) -> Result<()> {
     let files = intake::submission(&source.folder.root, &[])?.files.ok();
     let result = files.map(|files| grader.grade(&files).result).filter(|result| result.status != Status::BuildFailed);

@@ -38,7 +38,8 @@ fn value(literal: &str) -> String {
     PIECE.find_iter(literal).map(|found| piece(found.as_str())).collect()
 }
 
-/// Expected outputs often hold their solution's prompts. They are known by standing in every one.
+/// Finds the prompts in expected outputs, which often include those of the course's solution. Text counts as a prompt
+/// only if it occurs in every output.
 pub struct Prompts<'a>(Vec<&'a str>);
 
 impl<'a> Prompts<'a> {
@@ -49,7 +50,8 @@ impl<'a> Prompts<'a> {
         Self(tests.iter().filter(has_output).filter_map(|test| test.expected.as_deref()).collect())
     }
 
-    /// The prompt with which `rest` starts. The first may be a mere label, unless that is needed to tell values apart.
+    /// The prompt at the start of `rest`, if there is one. The first prompt of an output may be a plain label such as
+    /// `Name: `. That is not so for `min: 1` followed by `max: 2`, where the labels tell the values apart.
     fn at_start<'t>(&self, rest: &'t str, is_first: bool) -> Option<&'t str> {
         let prompt = ASKING.find(rest)?.as_str();
         let after = &rest[prompt.len()..];

@@ -1,8 +1,8 @@
-//! Makes an assignment of the tests that a course already has.
+//! Makes an assignment from the tests that a course already has.
 //!
-//! A reader for each layout gives a [`Course`], and names all that bears on a score and that it cannot carry over.
-//! [`write`] makes the assignment's files of that, [`solution`] tries the instructor's program on them, and [`checks`]
-//! sees that the assignment can be passed and failed.
+//! Each layout has a reader, which returns a [`Course`]. The reader also lists everything that affects a score and
+//! cannot be imported. [`write`] turns the course into the assignment's files, and [`solution`] tries the instructor's
+//! program on them. [`checks`] makes sure that the assignment can be both passed and failed.
 
 mod checks;
 mod classroom;
@@ -46,7 +46,7 @@ struct Source {
     folder: Folder,
     /// The instructor's solution, as it would be taken in from a student.
     solution: Option<Files>,
-    /// It runs the course's unit tests, to learn what they are.
+    /// Runs the course's unit tests, to find out which tests there are.
     builder: Builder,
 }
 
@@ -61,7 +61,7 @@ pub struct Imported {
 /// A course's tests, whatever their layout was.
 #[derive(Default)]
 struct Course {
-    /// What was found, as it follows "found".
+    /// A description of the layout, which completes the message "found ...".
     kind: String,
     tests: Vec<Test>,
     items: Vec<Item>,
@@ -74,7 +74,7 @@ struct Course {
     notes: Vec<String>,
     /// Each says why the assignment is not ready to grade.
     faults: Vec<String>,
-    /// Any code in the folder is a starter or a solution, which can be graded as it is.
+    /// The folder is a repository, so any code in it is a starter or a solution and can be graded as a submission.
     is_repository: bool,
     /// Which commands are tests was guessed. Only a program that passes them shows that the guess was right.
     needs_a_pass: bool,
@@ -88,7 +88,7 @@ struct Test {
     input: String,
     /// `None` if it must come from a solution.
     expected: Option<String>,
-    /// The input is calls, and what is expected a value.
+    /// The input is a function call, and `expected` is its return value.
     calls: bool,
     /// Its `[case.NAME]`.
     settings: Table,
@@ -100,7 +100,7 @@ struct Test {
 struct Item {
     id: String,
     title: String,
-    /// By default, those of its criteria, or else one for each case or test.
+    /// The item's points. The default is the sum of its criteria, or else one point for each case or test.
     points: Option<f64>,
     cases: Vec<String>,
     /// More keys of its table.
@@ -144,7 +144,7 @@ impl Course {
         name
     }
 
-    /// Adds files that are supplied to a student who has none of their names.
+    /// Adds files to `given/`. Each is supplied to any student who does not hand in a file of that name.
     fn give(&mut self, files: &Files) {
         if !files.is_empty() {
             self.files.extend(files.iter().map(|(path, file)| (format!("given/{path}"), file.clone())));
@@ -249,7 +249,8 @@ fn read(source: &Source, tests: &Path) -> Result<Course> {
     }
 }
 
-/// Takes a Gradescope autograder whole if a run of it shows its tests, and else the tests or pairs that lie in it.
+/// Imports a Gradescope autograder as a whole if running it reveals its tests. Otherwise imports the unit tests or the
+/// pairs that it contains.
 fn read_autograder(source: &Source, entry: &str) -> Result<Course> {
     let why = match gradescope::own_script::read(source, entry)? {
         Ok(course) => return Ok(course),

@@ -8,7 +8,7 @@ use crate::languages::{Language, is_header};
 use crate::support::error::Result;
 
 const INPUTS: [&str; 6] = ["in", "input", "inputs", "inp", "stdin", "ins"];
-/// The likeliest first, for a test that has several.
+/// Words that mark an expected output. If a test has several such files, the one whose word comes first here is used.
 const OUTPUTS: [&str; 17] = [
     "expected", "expect", "exp", "ans", "answer", "answers", "correct", "ok", "out", "output", "outputs", "outs",
     "stdout", "sol", "result", "results", "res",
@@ -49,7 +49,8 @@ fn words(path: &str) -> Vec<(&str, &str)> {
     words
 }
 
-/// What a path is, and its name without the words that say so: with `all`, without each; or else without its last.
+/// Tells from a path whether it is an input or an output. Also returns the name without the word that says so:
+/// `t1/input.txt` gives `t1`. With `all`, every such word is removed. Otherwise only the last one is.
 fn read_name(path: &str, all: bool) -> (Role, String) {
     let mut words = words(path);
     words.pop_if(|(mark, last)| *mark == "." && PLAIN.contains(&last.to_lowercase().as_str()));
@@ -167,7 +168,8 @@ pub(super) fn read(folder: &Folder) -> Result<Course> {
             (_, Role::Unknown) => others.push(path),
         }
     }
-    // With no input to confirm it, a name such as `outputFiles.bin` is too little.
+    // Without a matching input, a name such as `outputFiles.bin` is too weak a sign of an expected output. So it must
+    // also be a text file.
     let is_of_text = |path: &str| {
         let extension = Path::new(path).extension().map(|it| it.to_string_lossy().to_lowercase());
         extension.is_none_or(|it| PLAIN.contains(&it.as_str()) || role(&it).is_some())

@@ -12,8 +12,8 @@ use crate::support::error::Result;
 use crate::support::escape::{count, shell};
 use crate::support::saved;
 
-/// If the solution agrees with every expected output, it is the reference. If not, those stand, and it is set aside.
-/// Returns what to say of the disagreements.
+/// Runs the solution on the tests. If it matches every expected output, it becomes the reference. Otherwise the
+/// expected outputs are kept, and `[reference]` is commented out. Returns the lines that describe the disagreements.
 pub fn try_out(assignment: Assignment, course: &mut Course) -> Result<Vec<String>> {
     let runner = Runner::new(assignment)?;
     let assignment = &runner.assignment;

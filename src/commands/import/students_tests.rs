@@ -12,7 +12,8 @@ use crate::build::outside::recognise::{is_in_test_folder, is_named_as_test};
 use crate::support::error::Result;
 use crate::support::escape::{quote, shorten};
 
-/// As in "Write three unit tests". Only a few words may stand between, so "Write code that passes the tests" is none.
+/// Matches a request such as "Write three unit tests". Only certain words may stand between the verb and "tests", so
+/// "Write code that passes the tests" does not match.
 static REQUEST: LazyLock<Regex> = LazyLock::new(|| {
     let between = r"the|your|own|some|an?|at|least|\d+|one|two|three|four|five|few|more|additional|extra|further|new|missing|remaining|following|unit|junit|pytest|set|of";
     let tests = r"(?:unit.?)?tests\b|(?:unit.?)?test(?: (?:cases?|suite|for|here|that)\b|\s*$)";
@@ -65,10 +66,11 @@ fn requests_in(name: &str, text: &str) -> Vec<Request> {
     requests
 }
 
-/// Says in `course` what the folder asks of students.
+/// Looks for a request that students write tests, and reports it in `course`.
 ///
-/// A file of tests that says it is unfinished is not ready. A README says less, so its request is only named. That is
-/// returned, since it decides the matter if the folder's code needs no work.
+/// A request inside a test file is a fault, so the assignment is not ready to grade. A request in a README is weaker
+/// evidence, so it is only listed as left out. Its fault is returned instead, for use if the folder's code already
+/// passes every test.
 pub fn look_for(folder: &Folder, course: &mut Course) -> Result<Option<String>> {
     // In a file that holds both the student's code and its tests, a placeholder is for the code.
     let is_taken = |name: &String| {

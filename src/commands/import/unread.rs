@@ -6,7 +6,7 @@ use crate::support::error::{Error, Result};
 
 struct Format {
     name: &'static str,
-    /// How the name of a file that gives it away ends, and what that file holds.
+    /// A file reveals this format if its path ends with `file` and its text contains `sign`.
     file: &'static str,
     sign: &'static str,
     /// Its tests are pairs of input and output, which mean the same without it. Only its settings are lost.
@@ -31,7 +31,7 @@ const LOOKALIKES: [Format; 7] = [
     format("TestMyCode", ".java", "fi.helsinki.cs.tmc"),
     format("Artemis", ".java", "de.tum.in.test"),
 ];
-/// A program of the course's runs the tests, in a way that only it knows.
+/// Formats in which a script of the course runs the tests, so the import cannot tell how they are run.
 const SCRIPTS: [Format; 2] = [
     of_pairs("Autolab", "/autograde-Makefile", ""),
     of_pairs("a VPL activity with a script of its own", "/vpl_evaluate.sh", ""),
@@ -82,14 +82,16 @@ pub fn refuse_lookalike(folder: &Folder) -> Result<()> {
     find(folder, &LOOKALIKES).map_or(Ok(()), |found| Err(refusal(folder, found)))
 }
 
-/// Without a solution, nothing shows that pairs can be passed when they are run in another way than by their `script`.
+/// Adds a fault if there is no solution. The course ran its pairs with `script`, so only a solution can show that they
+/// can be passed without it.
 pub fn doubt_pairs(source: &Source, course: &mut Course, script: &str) {
     let fault =
         format!("only {script} says how the pairs are run; give `--solution` to see whether they can be passed");
     course.faults.extend(source.solution.is_none().then_some(fault));
 }
 
-/// Where the folder is in another format, fails, or says what its `course` of pairs has lost.
+/// Handles a folder in a format that we do not read. If `course` has pairs, this lists what was left out. Otherwise it
+/// fails.
 pub fn refuse_or_name(source: &Source, course: &mut Course) -> Result<()> {
     let folder = &source.folder;
     let script = find(folder, &SCRIPTS);

@@ -65,7 +65,7 @@ impl Search {
 }
 
 impl Proposals {
-    /// `what` names one of the programs that were searched.
+    /// The proposals as text. `what` is the noun for one searched program, such as "fault".
     pub fn text(&self, what: &str) -> String {
         let mut shown = String::new();
         for (number, proposal) in self.proposals.iter().enumerate() {

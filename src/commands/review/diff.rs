@@ -20,7 +20,8 @@ use crate::support::files::Key;
 const BUDGET: Duration = Duration::from_millis(500);
 /// After this many frames of one case, the player shows only the steps that bring a new change.
 const MOST_FRAMES: usize = 300;
-/// The most ways to change a line that are told apart in one long frame. The others are shown as one change.
+/// In one long frame, at most this many kinds of line change are shown separately. The rest are shown together as one
+/// change.
 const MOST_WAYS: usize = 5;
 
 /// How one run differs from its snapshot.
@@ -30,7 +31,7 @@ pub struct Diff {
     pub edits: Vec<Edit>,
 }
 
-/// One frame that differs, or one way in which the lines of a long frame do.
+/// One frame that differs. For a long frame, it is one kind of change to its lines.
 #[derive(Debug, Clone)]
 pub struct Edit {
     pub step: usize,
@@ -127,7 +128,7 @@ impl Diff {
 struct DiffBuilder {
     diff: Diff,
     deadline: Instant,
-    /// The signatures of the edits so far, and the turns in which each first appears.
+    /// The signatures of the edits so far. `news` has the index of the turn in which each first appears.
     seen: HashSet<String>,
     news: Vec<usize>,
 }
@@ -157,7 +158,7 @@ impl DiffBuilder {
         }
     }
 
-    /// Leaves whole steps out of a long case, but none that has a change which no earlier step has.
+    /// Shortens a long case by leaving out whole steps. A step that is the first to show some change is always kept.
     fn finish(mut self) -> Diff {
         let (view, mut frames, mut left_out) = (&mut self.diff.view, 0, 0);
         let last = view.turns.len().saturating_sub(1);
@@ -200,7 +201,8 @@ fn compare(
     let ways = marked.ways();
     let whole = frame(&ways);
     if ways.len() > 1 && !is_grid {
-        // In a table whose every row is reworded, the one row whose value changed too is a change of its own.
+        // Make one edit for each kind of line change. If every row of a table is reworded, the one row whose value also
+        // changed is then shown separately.
         let (apart, others) = ways.split_at(ways.len().min(MOST_WAYS));
         let groups = apart.chunks(1).chain((!others.is_empty()).then_some(others));
         let edits = groups.map(|ways| edit(frame(ways), ways_in_words(ways), Key::default().part(name).value(&ways)));

@@ -16,7 +16,7 @@ const MOST_LINES_UNCUT: usize = 24;
 const CONTEXT: usize = 3;
 /// How many lines are shown of a long frame that did not change.
 const MOST_UNCHANGED: usize = 40;
-/// In a long line, so many unchanged characters are kept on each side of a change.
+/// In a long line, this many unchanged characters are kept on each side of a change.
 const CHARACTERS_AROUND: usize = 40;
 const MOST_CHARACTERS: usize = 160;
 
@@ -37,7 +37,8 @@ pub struct Marked {
 
 /// Compares word by word. With `in_place`, as for grids, versions of equal length are compared character by character.
 pub fn mark(old: &[u8], new: &[u8], in_place: bool, deadline: Instant) -> Marked {
-    // A tab is drawn as `\t`. Beside such a character a backslash is doubled, or a tab that became `\t` would not show.
+    // A tab is shown as `\t`. If either version has such a character, double the real backslashes. Otherwise a tab that
+    // was replaced by the text `\t` would look unchanged.
     let has_escapes = [old, new].iter().any(|bytes| escaped(bytes).as_bytes() != *bytes);
     let [old, new] = [old, new].map(|bytes| match has_escapes {
         true => bytes.split(|byte| *byte == b'\\').map(escaped).collect::<Vec<_>>().join("\\\\"),
@@ -83,7 +84,7 @@ impl Marked {
         self.rows.iter().flat_map(|row| row.replacements.iter().cloned()).collect()
     }
 
-    /// The different ways in which the lines of a long frame changed, in order. A short frame has none of its own.
+    /// The distinct sets of replacements among the lines of a long frame, in order. This is empty for a short frame.
     pub fn ways(&self) -> Vec<&Replacements> {
         let mut seen = HashSet::new();
         let changed = self.rows.iter().map(|row| &row.replacements).filter(|it| self.is_long() && !it.is_empty());

@@ -1,6 +1,7 @@
 //! Pending snapshots, and what a person decides about them.
 //!
-//! A person decides on changes. A snapshot is accepted once all its changes are, and rejected as soon as one is.
+//! A person accepts or rejects each distinct change. A snapshot is accepted once all of its changes are accepted, and
+//! is rejected as soon as one of them is rejected.
 
 use std::path::PathBuf;
 

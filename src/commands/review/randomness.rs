@@ -27,7 +27,8 @@ pub(super) fn refusal(case: &Case, run: &Transcript) -> Option<(String, String)>
     Some((why, help))
 }
 
-/// What a run drew, as in "`win` drew 13". It shows the line that would fix the draws, if the case leaves any open.
+/// A line on what a run drew, as in "the case `win` drew 13". If the case has no `=== draws` line, it says how to add
+/// one.
 pub(super) fn drawn(name: &str, case: &Case, run: &Transcript) -> Option<String> {
     let values: Vec<String> = run.draws.0.iter().map(|draw| escape::shell(&draw.value)).collect();
     let listed = match values.len() {
@@ -46,8 +47,8 @@ pub fn draws_to_write(run: &Transcript) -> Vec<String> {
     if is_simulation { Vec::new() } else { run.draws.0.iter().map(|draw| draw.value.clone()).collect() }
 }
 
-/// A warning if a case depends on random numbers that cannot be steered, since there are too many or no hook sees them.
-/// A referee or a dialogue judges a game by what it shows.
+/// A warning if a case depends on random numbers that cannot be steered, because there are too many or no hook sees
+/// them. Assignments with a referee or a dialogue get no warning, since those judge a game by what it shows.
 pub(super) fn warning(runner: &Runner, cases: &[&Case]) -> Result<Option<String>> {
     if !runner.assignment.is_scripted() {
         return Ok(None);

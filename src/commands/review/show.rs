@@ -15,7 +15,7 @@ const BAD: Style = AnsiColor::Red.on_default();
 /// The most distinct changes of one assignment that a log or a summary shows.
 pub(super) const MOST_CHANGES: usize = 25;
 const MOST_NAMES: usize = 8;
-/// A log shows so much of a line. The page shows all its changes.
+/// A log shows at most this many characters of a line. The HTML page shows all the changes in it.
 const MOST_CHARACTERS: usize = 400;
 
 /// The frame that changed, and how often.

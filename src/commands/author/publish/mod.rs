@@ -25,14 +25,14 @@ use crate::support::files::{self, File, Files};
 
 const HEADING: &str = "# The students' copy. Check your work with `framegrade check THIS_FOLDER YOUR_PROGRAM`.\n\
     # A hidden item stands here without its cases, and is left for the course to grade.\n\n";
-/// The only keys that the copy keeps of a hidden item.
+/// The only keys of a hidden item that the students' copy keeps.
 const PUBLIC_KEYS_OF_HIDDEN_ITEM: [&str; 4] = ["id", "title", "points", "hidden"];
 
 /// What the students' copy holds.
 pub struct Published {
     pub cases: usize,
     pub hidden_items: usize,
-    /// It lies in a repository, with a workflow.
+    /// The copy was written into a students' repository, together with a workflow.
     pub is_repository: bool,
     pub notes: Vec<String>,
 }
@@ -128,7 +128,7 @@ fn remove_secrets(grader: &Grader, visible: &[&Case], table: &mut Table) {
     edit_tables(table, "frame", |_| !frames.next().is_some_and(|frame| is_secret(grader, frame)));
 }
 
-/// Takes out the suites that no visible item uses. One that hidden items use too cannot be given to students.
+/// Removes the suites that no visible item uses. Fails if students need a suite that also holds hidden tests.
 fn remove_hidden_suites(assignment: &Assignment, table: &mut Table) -> Result<()> {
     let Some(Value::Table(suites)) = table.get_mut("suite") else { return Ok(()) };
     let visible = assignment.criteria().filter(|(id, _)| !assignment.items[id.item].hidden);
@@ -173,7 +173,8 @@ fn edit_tables(table: &mut Table, key: &str, mut edit: impl FnMut(&mut Table) ->
     }
 }
 
-/// Whether a frame's pattern quotes something that only hidden cases print and no visible criterion looks at.
+/// Whether a `[[frame]]` rule could reveal hidden output. That is so if only hidden cases print a line that matches its
+/// pattern, and no visible criterion uses the frame.
 fn is_secret(grader: &Grader, frame: &FrameRule) -> bool {
     let assignment = &grader.assignment;
     let Some(pattern) = &frame.start else { return false };
@@ -320,7 +321,8 @@ fn check_copy(grader: &Grader, copy: &Files) -> Result<()> {
         return Ok(());
     }
     grader.check_model()?;
-    // A reference that stands in for the model may be in another language, or break a rule about the source.
+    // The copy is not to blame if the original fails this program too. That can happen when the reference serves as the
+    // model solution, since it may be in another language or break a source rule.
     if !grader.has_full_marks(&grader.grade(&model).result) {
         return Ok(());
     }

@@ -48,7 +48,8 @@ fn hash(bytes: &[u8]) -> String {
 }
 
 impl Destination {
-    /// `wants_repository` says that the user asked for a workflow. A repository stays one without being asked.
+    /// Opens the folder and reads the list of an earlier copy. `wants_repository` is true if the user asked for a
+    /// workflow. A folder that was published as a repository stays one even if it is false.
     pub fn open(folder: &Path, wants_repository: bool) -> Result<Self> {
         let path = listing_path(folder);
         let earlier: Listing = if path.exists() {
@@ -107,7 +108,7 @@ impl Destination {
             written.keys().chain(stale.clone()).map(|name| self.path(name)).collect::<Result<_>>()?;
         for path in paths.iter().filter(|path| path.is_file()) {
             fs::remove_file(path).writing(path)?;
-            // The name of an empty folder could tell of a hidden case.
+            // Remove empty folders too, since a folder's name could reveal a hidden case.
             path.ancestors().skip(1).take_while(|up| *up != self.folder && fs::remove_dir(up).is_ok()).for_each(drop);
         }
         // The list comes first, so that it covers whatever an interrupted run has written.

@@ -27,14 +27,15 @@ const SELECTING: [&str; 5] = ["-k", "-m", "--deselect", "--ignore", "--ignore-gl
 /// Options of pytest that bear on no result, and take a value.
 const WITH_VALUE: &str =
     "-p -n -r --tb --timeout --maxfail --junitxml --junit-xml --cov-report --color --capture --durations --html";
-/// How those start that bear on no result, and need no value.
+/// Prefixes of the pytest options that affect no result and need no value.
 const HARMLESS: &str = "-v -q -s -x -r -l --verbose --quiet --exitfirst --showlocals --no-header --no-summary \
     --disable-warnings --disable-pytest-warnings --cache-clear --json-report --self-contained-html --cov \
     --ff --failed-first --nf --new-first --full-trace --strict-markers --junit-prefix --log-";
-/// How those options of `python` and `java` start that do not change what a program prints.
+/// Prefixes of the options of `python` and `java` that do not change what a program prints.
 const OF_INTERPRETERS: [&str; 10] =
     ["-u", "-B", "-3", "-cp", "-classpath", "--class-path", "-jar", "-Xm", "-Xss", "-Dfile.encoding"];
-/// Ends a workflow's step that changes the folder, since the next starts in the top one.
+/// This command is appended to a workflow step that changes the folder, since GitHub starts each step in the top
+/// folder.
 pub const BACK_TO_TOP: &str = "cd \"$GITHUB_WORKSPACE\"";
 
 /// The script with `true` in place of each command that installs something, and without `sudo`.
@@ -42,8 +43,8 @@ pub fn without_installing(script: &str) -> String {
     SUDO.replace_all(&INSTALLS.replace_all(script, "$1 true "), "").into()
 }
 
-/// The simple commands of a script, each as its words, among which `|`, `<` and `>` stand alone. `None` if the script
-/// does more than run them one after another.
+/// Splits a script into simple commands, each as a list of words. `|`, `<` and `>` become words of their own. `None` if
+/// the script does more than run commands in sequence, for example if it uses `$` or `||`.
 pub fn simple_commands(script: &str) -> Option<Vec<Vec<String>>> {
     let (mut commands, mut quote) = (vec![String::new()], None);
     let script = script.replace("\\\n", " ").replace("2>&1", "").replace(BACK_TO_TOP, "");

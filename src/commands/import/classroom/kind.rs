@@ -14,9 +14,9 @@ const BUILD_TOOLS: [&str; 4] = ["mvn", "mvnw", "gradle", "gradlew"];
 
 /// What a test's commands do.
 pub enum Kind {
-    /// Those of the project in this folder, which is empty or ends with a slash.
+    /// The test runs unit tests. The string is the project's folder, which is empty or ends with a slash.
     UnitTests(String, Vec<Selection>),
-    /// With the words of the commands that build it.
+    /// The test starts a program. The list has the source files and `make` targets that its build commands name.
     Program(Start, Vec<String>),
     Other,
 }
@@ -24,7 +24,8 @@ pub enum Kind {
 pub fn kind_of(folder: &Folder, step: &Step) -> Kind {
     let commands = |script: &str| command::simple_commands(&command::without_installing(script));
     let (Some(mut setup), Some(mut run)) = (commands(&step.setup), commands(&step.run)) else { return Kind::Other };
-    // Such as a `./setup.sh` of nothing but `pip install`.
+    // Drop set-up commands that run a script which only installs things, such as a `./setup.sh` with nothing but
+    // `pip install`.
     let only_installs = |word: &String| {
         let script = files::normal(word).filter(|name| name.ends_with(".sh") && folder.names.contains(name));
         let inner = script.and_then(|name| commands(&folder.text(&name).ok()?));

@@ -32,7 +32,7 @@ use crate::support::error::Result;
 use crate::support::escape::quote;
 use crate::support::files::{self, Files};
 
-/// `kind` says where the steps were found.
+/// Turns Classroom's tests into a course. `kind` says where the steps were found, for the message to the user.
 pub(super) fn read(source: &Source, kind: &str, steps: Vec<Step>) -> Result<Course> {
     let mut course = Course { kind: kind.into(), is_repository: true, ..Course::default() };
     let kinds = kinds_of(&source.folder, &steps)?;
@@ -110,7 +110,8 @@ pub(super) fn read(source: &Source, kind: &str, steps: Vec<Step>) -> Result<Cour
         }
     }
     if steps.iter().any(|step| step.is_plain_step) && !commands.is_empty() {
-        // Such a step prepares or reports. It stays in the suite, since a later one may need it.
+        // A step that passes without the student's work only prepares or reports, so it gets no item. It stays in the
+        // suite, since a later step may need it.
         let idle = shell::passed_without_work(source, &commands)?;
         course.items.retain(|item| !idle.contains(&item.id));
         course.leave_out(&idle, "this step passes without any file of the student's, so it is no test");
@@ -215,8 +216,8 @@ fn find_suites<'a>(source: &Source, kinds: &'a [Kind]) -> Result<BTreeMap<&'a st
     Ok(projects)
 }
 
-/// The names of the tests that a command runs, or why it cannot be taken. `None` if it runs a test that the suite's own
-/// run does not have, so that it must be run as it is written.
+/// The names of the tests that a command runs, or why the command cannot be imported. `None` if it runs a test that the
+/// suite's own run lacks. The command must then be run as it is written.
 fn selected(
     source: &Source,
     found: Option<&Found>,

@@ -10,7 +10,7 @@ use super::{command, matrix};
 use crate::commands::import::{Course, Folder, Source};
 use crate::support::error::Result;
 
-/// A workflow with one of these in its path grades. The likelier come first.
+/// A workflow is assumed to grade if its file name contains one of these. The likelier ones come first.
 const OF_GRADING: [&str; 5] = ["classroom", "grad", "evalu", "test", "check"];
 
 /// The course that the workflow `name` gives. It has no items if no step is a test that can be run here.

@@ -144,7 +144,8 @@ pub fn obstacle(source: &Source, test: &ShellTest) -> Result<Option<String>> {
     Ok(words_of(&script).find(is_absent).map(|name| format!("it needs {name}, which is not in the folder")))
 }
 
-/// The course's files among those that the commands use, and the student's. Scripts lose what they install.
+/// Splits the files that the commands use into the course's and the student's, in that order. Installing commands are
+/// removed from the course's scripts.
 fn share_out(source: &Source, script: &str) -> Result<(Files, Files)> {
     let (mut used, sources) = (used_by(&source.folder, script)?, source.folder.sources()?);
     let is_students = |name: &str| {
@@ -186,7 +187,8 @@ fn ready_checkers(folder: &Folder, script: &str, files: &Files) -> Result<Files>
     Ok(checkers)
 }
 
-/// The rest of the repository, but for code and documents. A command may count on any of it, even on a folder.
+/// The repository's remaining files, except code, documents and build products. They are given to every student, since
+/// a command may rely on any file, or even on a folder's existence.
 fn surroundings(folder: &Folder, taken: &Files) -> Result<Files> {
     let mut rest = Files::new();
     for name in folder.names.iter().filter(|name| !name.starts_with('.') && !taken.contains_key(*name)) {
@@ -263,7 +265,8 @@ pub fn add(source: &Source, tests: &[ShellTest], course: &mut Course) -> Result<
     }
     plan.suite.tests.retain(|test| unrunnable.iter().all(|(name, _)| *name != test.name));
     if !plan.suite.tests.is_empty() {
-        // A command that fails says little: its script may lack a file, or take the student's for the course's.
+        // If no command ever passed, the import may be wrong. The suite may lack a file, or a student's file may have
+        // been taken for the course's.
         let is_ever_passed = |test: &Test| {
             test.has_passed() && course.items.iter().any(|item| item.id == test.name && item.points > Some(0.0))
         };

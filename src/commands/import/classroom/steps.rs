@@ -29,7 +29,8 @@ pub struct Step {
     pub is_plain_step: bool,
     /// GitHub runs it only if this holds.
     pub condition: Option<String>,
-    /// What the workflow does for it, and its commands do not.
+    /// Things that the workflow does for this test and that the import does not, such as running an action. They are
+    /// reported to the user.
     pub unapplied: Vec<String>,
     /// Why it cannot be taken.
     pub obstacle: Option<String>,
@@ -102,7 +103,8 @@ pub(super) fn condition(step: &Yaml) -> Option<String> {
     (!is_usual).then(|| condition.into())
 }
 
-/// What a step that is no test does for the later ones, and that its commands do not do here.
+/// The effects of a non-test step on later steps that the import cannot reproduce, such as an action or a write to
+/// `GITHUB_ENV`.
 fn unapplied_of(step: &Yaml) -> Vec<String> {
     let (action, run) = (text(&step["uses"]), text(&step["run"]));
     let repository = text(&step["with"]["repository"]);

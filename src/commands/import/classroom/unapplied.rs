@@ -11,7 +11,8 @@ use crate::support::files;
 const COMPILERS: [&str; 7] = ["gcc", "g++", "cc", "c++", "clang", "clang++", "javac"];
 /// A target of `make` with one of these in its name passes or fails by itself.
 const CHECKS: [&str; 8] = ["test", "check", "lint", "style", "tidy", "format", "valgrind", "leak"];
-/// How the options of Maven and Gradle start that select tests in a way that we apply, or that bear on no result.
+/// Prefixes of the Maven and Gradle options that can be dropped safely. They either select tests in a way that the
+/// import applies, or affect no result.
 const OF_BUILD_TOOLS: &str = "-Dtest= --tests -f -p --project-dir -B --batch-mode -q --quiet -e -X -U -o --offline \
     -ntp --no-transfer-progress --no-daemon --console -i --info --stacktrace --continue --rerun --warning-mode \
     -DfailIfNoTests -Dsurefire.failIfNoSpecifiedTests -Dstyle.color -DtrimStackTrace";

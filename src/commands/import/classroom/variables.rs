@@ -9,10 +9,12 @@ use crate::commands::import::Folder;
 use crate::commands::import::folder::mentions;
 use crate::support::escape;
 
-/// Exports the variables of `levels`, which are the workflow, the job and the step, before the test's commands.
+/// Prepends `export` commands for the `env` of `levels` to the test's commands. The levels are the workflow, the job
+/// and the step.
 ///
-/// One of the workflow or the job is most likely for another step, unless the commands or the folder's code name it.
-/// Such a variable is only named, and so is one whose value only GitHub has.
+/// A variable of the workflow or the job is probably meant for another step, unless the commands or the folder's code
+/// mention it. Such a variable is not exported, but listed in `test.unapplied`. So is a variable whose value only
+/// GitHub has.
 pub fn export(folder: &Folder, levels: [&Yaml; 3], test: &mut Step) {
     let variables = levels.iter().flat_map(|level| level["env"].as_hash()).flatten();
     let variables: BTreeMap<String, String> = variables.map(|(key, value)| (text(key), text(value))).collect();

@@ -21,7 +21,7 @@ const HARMLESS: [&str; 13] =
 pub struct Script {
     /// The paths, among the course's files, to which it copies the student's.
     pub handed_in: Vec<String>,
-    /// Its lines that do anything but that, and start the tests.
+    /// The script's lines that do anything other than put files in place and start the tests.
     pub other_lines: Vec<String>,
 }
 

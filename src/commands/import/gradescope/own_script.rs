@@ -30,7 +30,8 @@ pub fn read(source: &Source, entry: &str) -> Result<Result<Course, String>> {
         folder.files(folder.names.iter().filter(|name| name.starts_with(home) && !name.starts_with(".github/")))?;
     let mut files: Files = within.into_iter().map(|(name, file)| (name[home.len()..].to_owned(), file)).collect();
     let named = named_files(&files[GRADESCOPE_ENTRY]);
-    // A program that lies where the student's is copied to would be graded for a student who lacks that file.
+    // Take out any program that lies where the script copies the student's files. It would otherwise be graded for a
+    // student who lacks that file.
     let overwritten = super::script(folder)?.handed_in;
     let overwritten = overwritten.iter().filter_map(|path| path.strip_prefix(home));
     let in_place: Files =
@@ -93,7 +94,8 @@ fn named_files(script: &File) -> Vec<String> {
     paths.filter(|path| names::is_source(path)).collect::<BTreeSet<_>>().into_iter().collect()
 }
 
-/// The programs in the folder that could be handed in. The last has the `named` files with nothing in them.
+/// The programs in the folder that could be handed in. If there are none, this is one empty program made of the `named`
+/// files.
 fn own_programs(source: &Source, in_place: Files, named: &[String]) -> Result<Vec<Files>> {
     let sources = source.folder.sources()?;
     let mut homes = BTreeSet::new();

@@ -74,7 +74,8 @@ pub fn try_solution(
     let add_others = |plan: &mut Plan| {
         let is_solved = |name: &str| solution.keys().chain(&plan.suite.expects).any(|own| names::same_base(own, name));
         for (name, file) in others.iter().filter(|(name, _)| !is_solved(name)) {
-            // What only the tests use is a helper of theirs. What the solution uses too, a student may have changed.
+            // A file that only the tests use is their helper, and joins the suite. A student may have changed a file
+            // that the solution uses too, so that one is only supplied.
             let is_beside_tests = plan.files.keys().any(|test| names::distance(test, name) == 0);
             let is_used = plan.files.values().any(|test| mentions(&test.text(), names::stem(name)));
             let is_helper = is_beside_tests && is_used && !mentions(&own_texts, names::stem(name));
@@ -121,14 +122,15 @@ pub fn try_own_code(source: &Source, mut plan: Plan, own: Files) -> Result<(Plan
         !name.ends_with(".java") && !name.ends_with("__init__.py") && mentions(&texts, names::stem(name))
     };
     let mut tested: Vec<&String> = own.keys().filter(is_tested).collect();
-    // Of a starter and a solution with one name, the tests look at the nearer.
+    // If a starter and a solution have a file of the same name, assume that the tests use the starter's.
     tested.sort_by_key(|name| (names::doubt(name) == 2 || name.contains("solution"), names::depth(name)));
     let mut seen = BTreeSet::new();
     tested.retain(|name| seen.insert(names::base(name)) || !name.contains("solution") && names::doubt(name) < 2);
     for path in missing_paths(&plan, &own, &report).into_iter().chain(tested.into_iter().cloned()) {
         plan.suite.expects.extend((!plan.suite.expects.contains(&path)).then_some(path));
     }
-    // Code that passes nothing gives nothing away, and may hold what every student needs.
+    // If the folder's code passes no test, it reveals no answer. So it is supplied to students, who may need parts of
+    // it.
     if passes(&report) == 0 {
         plan.given.extend(own.clone());
     }

@@ -10,8 +10,9 @@ use crate::model::assignment::Suite;
 use crate::support::error::Result;
 use crate::support::files::{File, Files};
 
-/// Where a Python file holds both the student's code and its tests, puts only the tests in `files`. Such a file is
-/// known by its tests needing nothing else. Returns the names of these files.
+/// Splits each Python file that holds both the student's code and its tests, and puts only the tests in `files`. Such a
+/// file is recognised by its tests running without any other file of the folder. Returns the names of the files that
+/// were split.
 pub fn split(source: &Source, suite: &Suite, holders: &Files, files: &mut Files) -> Result<Vec<String>> {
     let may_be_program = |(name, file): &(&String, &File)| {
         let runs_another =

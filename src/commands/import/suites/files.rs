@@ -170,7 +170,7 @@ pub fn data_of<'a>(source: &Source, readers: impl Iterator<Item = &'a File>, tak
     let in_paths: BTreeSet<&str> =
         paths.flat_map(|path| path.split('/')).filter(|part| !CODE_FOLDERS.contains(part)).collect();
     let is_data = |name: &&String| {
-        // Any run of its folders will do: `labels/gt/1.txt` is named by "labels", "gt/" and "../labels/gt".
+        // Naming any folder on a file's path is enough: "labels", "gt/" and "../labels/gt" all name `labels/gt/1.txt`.
         let is_folder_named = names::folder(name).split_terminator('/').any(|folder| in_paths.contains(folder));
         let is_file_named = names::base(name).contains('.') && mentions(&texts, names::base(name));
         let is_other = names::is_source(name) || names::is_litter(name) || names::has_extension(name, &DOCUMENTS);

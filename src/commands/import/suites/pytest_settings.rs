@@ -31,7 +31,7 @@ pub fn files_of_tests(folder: &Folder, sources: &Files) -> Files {
         None => "",
     };
     let patterns: Vec<&str> = patterns.split(|c: char| c.is_whitespace() || "[]\"',".contains(c)).collect();
-    // A pattern such as `*.py` takes in the student's code too.
+    // Ignore a pattern such as `*.py`, since it would match the student's code too.
     let is_of_tests = |pattern: &&&str| !pattern.trim_end_matches(".py").trim_matches('*').is_empty();
     let is_named = |name: &str| patterns.iter().filter(is_of_tests).any(|pattern| fits(pattern, names::base(name)));
     sources.iter().filter(|(name, _)| is_named(name)).map(|(name, file)| (name.clone(), file.clone())).collect()

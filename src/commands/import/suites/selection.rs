@@ -12,7 +12,8 @@ use crate::model::assignment::TestRunner;
 use crate::support::error::Result;
 use crate::support::files::{self, File};
 
-/// Those of `tests` that the course's own way of starting them runs. Where that cannot be told, all of them.
+/// Those of `tests` that the course's own launcher runs, such as Maven or Gradescope's `run_tests.py`. If that cannot
+/// be told, all of them.
 pub fn counted<'a>(
     source: &Source,
     found: &'a Found,

@@ -21,7 +21,8 @@ pub fn add_items(source: &Source, found: &Found, tests: &[&Test], course: &mut C
             return Ok(false);
         }
     }
-    // With all or nothing, no program might earn what even the solution earns only in part.
+    // An imported test earns all of its points or none. Leave out a test in which even the solution earns only partial
+    // credit, since perhaps no program can pass it.
     let is_out_of_reach = |test: &&Test| source.solution.is_some() && test.has_partial_credit && !test.has_passed();
     let (out_of_reach, tests): (Vec<&Test>, Vec<&Test>) = tests.iter().copied().partition(is_out_of_reach);
     let out_of_reach: Vec<String> = out_of_reach.into_iter().map(|test| found.name_of(test)).collect();
@@ -71,7 +72,7 @@ pub fn add_weighted(course: &mut Course, suite: &str, tests: &[(String, &Test)],
 
 /// False where the runner is started as `JSONTestRunner(visibility="hidden")`.
 fn is_visible_by_default(source: &Source) -> Result<bool> {
-    // The starter may give the setting among other arguments, or through a variable.
+    // The script that starts the tests may give the setting among other arguments, or through a variable.
     let setting = Regex::new(r#"(?im)^[^#\n]*?\b(?:default_)?visibility\s*=\s*["'](\w+)"#).expect("it is valid");
     let hides = |text: String| {
         text.contains("JSONTestRunner") && setting.captures_iter(&text).any(|found| &found[1] != "visible")
