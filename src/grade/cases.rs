@@ -24,7 +24,7 @@ const FLOOD: usize = 64 << 10;
 /// threads help. Otherwise a program that spins would keep one core busy long after the rest of the class is done.
 const SLOW: Duration = Duration::from_millis(200);
 
-/// What each case shows, and whether the clock on the wall ended any.
+/// The comparison of each case, and whether any run was stopped by the wall-clock limit.
 type Shown = (BTreeMap<String, Compared>, bool);
 
 /// Transcripts that are compared in place of real runs, by the name of their case. They are never cached.

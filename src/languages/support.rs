@@ -16,21 +16,23 @@ pub struct About {
     pub title: &'static str,
     /// What an assignment may call it. The schema lists the first.
     pub names: &'static [&'static str],
-    /// Of its source files. The first is the usual one.
+    /// The extensions of its source files. The first is the usual one.
     pub extensions: &'static [&'static str],
     /// The names of its compiler or interpreter, best first.
     pub compilers: &'static [&'static str],
-    /// Its tools that an assignment's own command, or a script, gets to see by naming them.
+    /// The tools that are made visible in the sandbox when an assignment's command or a script names them.
     pub tools: &'static [&'static str],
     /// The Debian packages to install. A grading platform gets the first.
     pub packages: &'static [&'static str],
-    /// Beside a compiled program, a file in such a language is taken to be a tool.
+    /// The language is interpreted. If a submission also has a compiled program, its files in this language are taken
+    /// for helper scripts.
     pub is_interpreted: bool,
-    /// It finds a module by its path, and not wherever the file lies.
+    /// The language finds a module by its path, so a file in another folder is not found.
     pub imports_by_path: bool,
-    /// It gets the assignment's `flags` when those are not said to be for another language.
+    /// The language gets the assignment's `flags` if the assignment names no language.
     pub takes_flags_by_default: bool,
-    /// Text in a source that suggests that it holds output back, so that a prompt may come after its answer.
+    /// Strings whose presence in a source suggests that the program buffers its output, so that a prompt may appear
+    /// after its answer.
     pub holds_back_with: &'static [&'static str],
     /// A program that reads a number and prints its double. `doctor` saves it as `Main.*`, and talks to it.
     pub doubler: &'static str,
@@ -38,7 +40,8 @@ pub struct About {
 
 /// How to find the real tool behind the shim of a version manager, such as pyenv.
 pub enum Locate {
-    /// Run it with these arguments, and pick paths from what it prints: the tool or its home, and then more homes.
+    /// Run the shim with these arguments. The function picks paths from its output: first the tool or its installation
+    /// folder, and then any further installation folders.
     Ask(&'static [&'static str], fn(&str) -> Vec<&str>),
     /// It lies beside the tool of this name.
     Beside(&'static str),
@@ -96,14 +99,16 @@ pub trait Support: Sync {
         None
     }
 
-    /// The language that must build a program that starts in this one, since it has parts in that other.
+    /// The language in which the program must be built, if its `main` is in this language and other parts are in that
+    /// one. For example, a C `main` with C++ files is built as C++.
     fn built_as(&self, _submission: &Merged) -> Option<Language> {
         None
     }
 
     // Its tools
 
-    /// How to see through a shim for the tool `name`, which was found at `path`. `None` if it is not one of ours.
+    /// How to find the real tool if the tool `name` at `path` is a version manager's shim. `None` if the tool does not
+    /// belong to this language.
     fn locate(&self, _name: &str, _path: &Path) -> Option<Locate> {
         None
     }
@@ -118,7 +123,8 @@ pub trait Support: Sync {
     /// Chooses the file in which the program starts, and builds it.
     fn build(&self, work: &mut Work) -> Tried<Made>;
 
-    /// Builds a submission that has no source in a language that we know, if it has a build file of ours.
+    /// Builds a submission that has no source in a known language, if it has a build file that this language handles,
+    /// such as a Makefile.
     fn build_without_sources(&self, _work: &mut Work) -> Result<Option<Result<Made, String>>> {
         Ok(None)
     }
@@ -159,7 +165,7 @@ pub trait Support: Sync {
         false
     }
 
-    /// Has `program`, which was built for trials, start in the code that runs them.
+    /// Makes a `program` that was built for trials start in the trial runner.
     fn start_trials(&self, _program: &mut Program) {}
 
     // Crashes

@@ -1,4 +1,4 @@
-//! Tells of a submission in a language that is not in the list, so that its 0 is never taken for a result.
+//! Reports a submission in an unsupported language, so that its score of 0 is never mistaken for a real grade.
 
 use super::Language;
 use crate::build::{names, own};
@@ -41,7 +41,7 @@ const DOCUMENTS: [&str; 24] = [
 /// Says in `result` which of the `files` are in a language that we do not know. If it has no points, a person must
 /// look. `built_in` is the language in which the submission was built.
 pub fn tell(files: &Files, settings: &BuildSettings, built_in: Option<Language>, result: &mut Submission) {
-    // Then the assignment has said which language it takes, or how to run any.
+    // The assignment demands a language or has its own command, so there is nothing to report.
     if Language::demanded_by(settings).is_some() || own::applies(settings) {
         return;
     }

@@ -10,7 +10,7 @@ use crate::sandbox::Scratch;
 use crate::support::error::Result;
 use crate::support::files::{File, Files};
 
-/// A longer log was not written by our hooks.
+/// The most bytes of the log that are read. Our hooks never write more.
 const LARGEST_LOG: u64 = 1 << 20;
 
 /// Steers and watches the draws of one run.
@@ -24,7 +24,8 @@ pub struct Steerer<'a> {
 }
 
 impl<'a> Steerer<'a> {
-    /// The program's own answers for the case count first, and otherwise the case's `=== draws` line.
+    /// Uses the answers that were worked out for this program and case, if there are any. Otherwise it uses the case's
+    /// `=== draws` line.
     pub fn new(program: &'a Program, case: &Case) -> Self {
         let own = program.steering.as_ref().and_then(|steering| steering.get(&case.name));
         let is_watched = !case.calls && (program.steering.is_some() || !case.draws.is_empty());
@@ -40,7 +41,8 @@ impl<'a> Steerer<'a> {
         }
     }
 
-    /// Adds the first answers to the working folder's files. After a restart, the file that was left goes on.
+    /// Adds the file with the first answers to the working folder. After a restart, the file that the earlier run left
+    /// is kept.
     pub fn lay(&self, files: &mut Files) {
         if self.answers.is_some() {
             files.entry(ANSWERS.into()).or_insert_with(|| File::new(self.answers_from(0).unwrap_or_default()));

@@ -38,7 +38,7 @@ pub struct Choice {
     pub input: Input,
     /// The step of the script that it serves.
     pub step: usize,
-    /// The rule that chose it, if the step did not.
+    /// The rule that chose this input, if it is not simply the step's line of the script.
     pub rule: Option<Rule>,
 }
 
@@ -146,7 +146,8 @@ impl Stage<'_> {
             transcript.files.extend(run.folder.read(name, LARGEST_FILE)?.map(|bytes| (name.clone(), bytes)));
         }
         place::hide(run.folder.path(), &mut transcript);
-        // A file that it made under nearly the right name explains why the right one is wanting.
+        // Record a file that the program made under nearly the right name, since that explains why the right one is
+        // missing.
         let is_meant = |name: &String| {
             let is_new = !case.files.contains_key(name) && !self.program.data_files().contains_key(name);
             is_new && !case.written.contains(name) && case.written.iter().any(|wanted| files::is_nearly(name, wanted))
@@ -177,7 +178,8 @@ fn add_to_last(transcript: &mut Transcript, mut unread: Turn) {
 
 /// How the run ended. Where turns are inexact, the last one may still be printing.
 fn finish(process: &mut Process, mut heard: ProcessOutput, transcript: &mut Transcript) -> Result<Ending> {
-    // A file stays at its end, while a terminal waits again after each Ctrl-D.
+    // A terminal waits again after each Ctrl-D, while a file stays at its end. So send Ctrl-D repeatedly, to let a
+    // program that reads on behave as it would with a file.
     if let Some(last) =
         transcript.turns.last_mut().filter(|last| last.input == Some(Input::End) && heard.ended.is_none())
     {

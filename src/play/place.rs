@@ -1,4 +1,4 @@
-//! Keeps the folder in which a program happened to run out of its result.
+//! Keeps a result from depending on the folder in which the program ran: on its path, or on the free space of its disk.
 
 use std::path::Path;
 
@@ -11,7 +11,7 @@ const HOME: &[u8] = b"/home/student";
 /// A disk with less room than this may have refused a write.
 const FULL: u64 = 256 << 10;
 
-/// Fails if the run may have gone otherwise with more room on the disk that holds `folder`.
+/// Returns a grader error if the disk that holds `folder` is so full that it may have affected the run.
 pub fn check_room(folder: &Path, limits: &Limits, ending: Ending) -> Result<()> {
     let Ok(disk) = rustix::fs::statvfs(folder) else { return Ok(()) };
     let room = if disk.f_files > 0 && disk.f_favail == 0 { 0 } else { disk.f_bavail.saturating_mul(disk.f_frsize) };
@@ -35,7 +35,7 @@ pub fn hide(folder: &Path, transcript: &mut Transcript) {
     printed.chain(transcript.files.values_mut()).for_each(|bytes| hide_in(folder, bytes, []));
 }
 
-/// The same in `bytes`. Each of the `offsets` into them moves with its byte.
+/// Replaces each mention of `folder` in `bytes`, and adjusts `offsets` so that they still point at the same bytes.
 pub fn hide_in<'a>(folder: &Path, bytes: &mut Vec<u8>, offsets: impl IntoIterator<Item = &'a mut usize>) {
     if !bytes.contains(&b'/') {
         return;

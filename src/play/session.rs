@@ -48,13 +48,13 @@ impl Players {
 }
 
 impl Session<'_> {
-    /// Covers all about the player that can change a run.
+    /// A cache key for everything about the player that can change a run.
     pub fn key(&self) -> String {
         let key = Key::default().value(&self.answers).value(&self.follower.as_ref().map(Follower::key));
         key.value(&self.referee.map(Referee::key)).finish()
     }
 
-    /// Whether what it finds out in one case bears on the next.
+    /// Whether what the player learns in one case affects the next.
     pub fn learns(&self) -> bool {
         matches!(self.follower, Some(Follower::Declared(_)))
     }
@@ -70,7 +70,7 @@ impl Session<'_> {
         self.played(&stage, case, Some(expected)).map_err(|error| error.in_case(&case.name))
     }
 
-    /// Whether a case goes otherwise with one of two other seeds.
+    /// Whether the case's output changes under either of two other random seeds.
     pub fn depends_on_chance(&self, stage: &Stage<'_>, case: &Case) -> Result<bool> {
         let (usual, mut case) = (self.play(stage, case)?, case.clone());
         for _ in 0..2 {

@@ -1,12 +1,13 @@
-//! The links that are worth trying between a source of the game and a program's requests, the likeliest first.
+//! Lists the candidate links between one thing that the reference draws (a `Source`) and a program's requests for
+//! random values, the likeliest first.
 
 use super::game::{Game, Outcomes, Source, is_of_list, range_of};
 use super::mapping::{Coding, Link, in_case_of};
 use crate::model::transcript::{Draw, DrawKind};
 
-/// Every order is tried for at most so many outcomes. Four have 24 orders.
+/// All orders of the outcomes are tried only if there are at most this many. Four outcomes have 24 orders.
 pub const MOST_PERMUTED: i64 = 4;
-/// So many of the source's numbers are tried as the factor of a fraction.
+/// The most numbers from the program's source that are tried as the factor in an expression such as `random() * 6`.
 const MOST_FACTORS: usize = 4;
 
 /// `requests` are the program's distinct requests, and `numbers` those that its source names.
@@ -138,7 +139,8 @@ impl Candidates<'_> {
     fn of_generator(&mut self, count: i64, numbers: &[i64]) {
         let scaled = |shift, more| Coding::Scaled { shift, more };
         if self.plain.request.kind == DrawKind::Raw {
-            // Only <random>'s distributions scale as a rule, and they make requests of their own.
+            // Programs mostly reduce a raw number with `%`, so try that first. The distributions of `<random>` do scale
+            // it, but they make requests of their own.
             self.add_orders(Coding::Counted(0), count);
             [Coding::Shown(0), Coding::Counted(1), Coding::Counted(-1)].into_iter().for_each(|it| self.add(it, false));
         }

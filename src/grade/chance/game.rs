@@ -28,7 +28,7 @@ pub struct Source {
 /// What the outcomes of a source are.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Outcomes {
-    /// Numbers. The game shows each with this much added, as 1 is to `nextInt(100)`.
+    /// The outcomes are numbers. The game adds `added` to each before showing it: 1 for `nextInt(100) + 1`.
     Numbers { added: i64 },
     /// The options that the game names, such as rock, paper and scissors, in the order of their indices.
     Options(Vec<String>),

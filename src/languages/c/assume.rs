@@ -1,6 +1,7 @@
-//! What a program that does not build here may have relied on in the student's own compiler.
+//! Finds what a program that does not build here may have relied on in the student's own compiler.
 //!
-//! Only the errors of a failed build call for an assumption, and it is kept only if the program then builds.
+//! An assumption, such as an extra header or another language standard, is tried only if a build error suggests it. It
+//! is kept only if the program then builds.
 
 use std::sync::LazyLock;
 
@@ -15,10 +16,12 @@ pub const MICROSOFT: (&str, &str) = ("microsoft.h", include_str!("support/micros
 const MICROSOFT_NAMES: &str = "scanf_s fscanf_s sscanf_s printf_s fprintf_s sprintf_s gets_s strcpy_s strncpy_s strcat_s \
     strtok_s fopen_s localtime_s ctime_s errno_t _countof __int64 _strdup _stricmp _strcmpi _strnicmp _strrev _strupr \
     _strlwr _itoa";
-/// A student may be asked to write one of these, so none is given to a program that has a driver.
+/// Non-standard functions that a student may be asked to write. A program that has a driver gets no stand-in for them,
+/// except for `gets`.
 const WANTED_NAMES: &str = "gets stricmp strcmpi strrev strupr strlwr itoa";
 
-/// C++ headers that `<iostream>` or `<string>` brings along in some library, and their usual names.
+/// C++ headers that some standard libraries include from `<iostream>` or `<string>`, each with the names that it
+/// commonly supplies.
 const BROUGHT_ALONG: [(&str, &str); 14] = [
     (
         "cstdint",
@@ -84,7 +87,8 @@ pub struct Assumption {
     pub note: String,
 }
 
-/// What might mend the errors in `output`. `flags` are the compiler's so far: a standard that they name stands.
+/// The assumptions that might fix the errors in `output`. `flags` are the compiler's flags so far. If they name a
+/// language standard, no other is tried.
 pub fn called_for(output: &str, language: Language, flags: &[String], sources: &Sources) -> Vec<Assumption> {
     static UNKNOWN: LazyLock<Regex> = LazyLock::new(|| {
         let before = r"(?:undefined reference to|undeclared identifier|unknown type name|no member named|declaration of function)";

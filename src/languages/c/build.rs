@@ -9,7 +9,8 @@ use crate::build::{Language, Made, Purpose, Tried, Work, names, ready};
 use crate::support::error::Result;
 use crate::support::files::{File, Files};
 
-/// One error can hide another, as the compiler's hide the linker's.
+/// The most rounds of assumptions. More than one is needed since one error can hide another: a compile error hides any
+/// link error.
 const MOST_ROUNDS: usize = 3;
 const UNDEFINED: &str = "undefined reference";
 

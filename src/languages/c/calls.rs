@@ -20,7 +20,8 @@ const HEADER: &str = include_str!("support/calls.h");
 const RUNTIME: &str = include_str!("support/runtime.c");
 /// What a student's `main` is called beside a driver's, with a number after it.
 const MAIN: &str = "framegrade_main";
-/// A function that is called and not defined crashes then, and keeps no other from being called.
+/// Linker flags that allow undefined functions. A call of a missing function then crashes at run time, and the other
+/// functions can still be tested.
 const LOOSE_LINKING: [&str; 2] = ["-no-pie", "-Wl,--unresolved-symbols=ignore-all"];
 /// The headers that a call may need though the student's code does not, each with the names that call for it.
 const C_HEADERS: [(&str, &str); 5] = [

@@ -20,21 +20,22 @@ use crate::support::files::{self, File, Files, Key};
 /// Beginners' programs often work only unoptimised.
 /// From g++ 15 on, that alone would make the library abort at an index that has always been harmless.
 const FLAGS: [&str; 3] = ["-O0", "-Wall", "-D_GLIBCXX_NO_ASSERTIONS"];
-/// What a variable holds before it is given a value would otherwise depend on paths and protections.
+/// Zeroes uninitialised local variables. Their content would otherwise depend on file paths and on the sandbox's
+/// protections.
 const ZEROED: &str = "-ftrivial-auto-var-init=zero";
 /// From g++ 13 on, a function that lacks its `return` would crash even unoptimised.
 const NO_TRAPS: &str = "-fno-unreachable-traps";
 const SANITIZERS: [&str; 3] = ["-g", "-fsanitize=address,undefined", "-fno-omit-frame-pointer"];
 const OBJECT: &str = ".framegrade/unit.o";
 const PROGRAM: &str = ".framegrade/program";
-/// An empty file, so that the folder of those two exists.
+/// An empty file that makes the folder of `OBJECT` and `PROGRAM` exist.
 const KEEP: &str = ".framegrade/keep";
 
 /// The compiler, set up for one build.
 pub struct Compiler<'a> {
     pub builder: &'a Builder,
     pub tool: Arc<Tool>,
-    /// All that shapes an object file.
+    /// The flags that affect an object file.
     pub flags: Vec<String>,
     pub libraries: Vec<String>,
     pub language: Language,
@@ -49,7 +50,7 @@ pub struct Failure {
     pub why: String,
     /// All that the compiler printed.
     pub output: String,
-    /// A limit was hit, so another try would be slow and in vain.
+    /// The compiler hit a limit, so trying again would be slow and would fail too.
     pub stopped: bool,
 }
 
@@ -129,7 +130,7 @@ impl<'a> Compiler<'a> {
         files.insert(format!("{OURS}/{}", MICROSOFT.0), File::new(MICROSOFT.1));
         let inputs = |mixed| units.iter().flat_map(move |unit| self.input(unit, mixed));
         let mut libraries = self.libraries.clone();
-        // The first `main` is the one that is meant.
+        // If several units define `main`, let the linker take the first, which is the intended one.
         if units[1..].iter().any(|unit| sources.all[*unit].has_main) {
             libraries.push("-Wl,--allow-multiple-definition".into());
         }
@@ -217,10 +218,10 @@ impl<'a> Compiler<'a> {
         Ok(done.file(name)?.map(|made| (made, done.output.clone())).ok_or(done))
     }
 
-    /// The object of a unit with all that the compiler printed, or the job that failed to make it.
+    /// The object file of a unit with all that the compiler printed, or the job that failed to make it.
     ///
-    /// A driver or a starter's file is the same for many, so objects are cached. Such a one is compiled beside nothing
-    /// but the files that are in its key, so no submission can affect another's.
+    /// Many submissions share a driver or a starter file, so objects are cached. A cached unit is compiled in a folder
+    /// that holds only the files in its cache key, so that no submission can affect another's build.
     fn object(
         &self,
         sources: &Sources,
@@ -249,7 +250,7 @@ impl<'a> Compiler<'a> {
         Ok(Ok((read("object")?, read("said")?.text())))
     }
 
-    /// Covers the compiler and its flags.
+    /// A cache key for the compiler and its flags.
     pub fn key(&self) -> Key {
         Key::default().part(RECIPE).part(&self.tool.identity).value(&self.flags)
     }

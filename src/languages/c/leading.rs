@@ -1,4 +1,4 @@
-//! Finds the standard headers that the compiler meets in a unit before anything else that matters.
+//! Finds the standard headers that a unit includes before any other code. Only those can be precompiled safely.
 
 use std::collections::BTreeSet;
 

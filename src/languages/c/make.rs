@@ -7,7 +7,7 @@ use crate::build::{Language, Made, Work, names, own, ready};
 use crate::support::error::Result;
 use crate::support::files::{File, Files};
 
-/// Stands first on `PATH` under each compiler's name: see the file.
+/// A wrapper script that is put first on `PATH` under each compiler's name. See `support/compiler.sh`.
 const WRAPPER: &str = include_str!("support/compiler.sh");
 const OVERRULED: [&str; 7] = ["-O1", "-O2", "-O3", "-Os", "-Ofast", "-Werror", "-static"];
 

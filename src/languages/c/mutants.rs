@@ -1,11 +1,12 @@
-//! What is particular to C and C++ in the faults of `audit`, in repairs, and in the copy that has them behind switches.
+//! The C and C++ parts of mutation: the faults of `audit`, the repairs, and the copy of a source that has each change
+//! behind a switch.
 
 use std::ops::Range;
 
 use crate::languages::syntax::mutants::{AddRepair, Mutants, ScopedVariable, SlotKind, Switches, Switching, Variant};
 use crate::languages::syntax::{Function, Node, Unit, typed};
 
-/// What the probes of C and C++ call, by names that are the same in both.
+/// Declares the functions that probes call. The `__asm__` labels give them the same symbol names in C and C++.
 const FOR_TRIALS: &str = r#"extern char fg_on[]; void fg_at(int) __asm__("fg_at"); int fg_enter(void) __asm__("fg_enter"); void fg_leave(int *) __asm__("fg_leave");"#;
 /// This declares `getenv` under a name of its own, so that it needs no header and clashes with none.
 const FOR_ENVIRONMENT: &str = r#"#ifndef FRAMEGRADE_SWITCHES

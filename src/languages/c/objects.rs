@@ -1,4 +1,4 @@
-//! Our own code that is linked into a program. Each object is compiled once for a compiler.
+//! Our own code that is linked into a program. Each object file is compiled once for each compiler.
 
 use crate::build::job::{Job, OURS};
 use crate::build::toolchain::{self, Tool};
@@ -8,7 +8,8 @@ use crate::support::files::{self, File, Files, Key};
 
 /// The code that runs trials, for a program that has probes.
 pub fn for_trials(builder: &Builder, tool: &Tool, language: Language) -> Result<Files> {
-    // A trial could overwrite the table through which calls go by default, and the runner shares its memory.
+    // Use `-fno-plt`, since the runner shares its memory with the trial, which could overwrite the table that PLT calls
+    // go through.
     compiled(builder, tool, language, "trials", include_str!("support/trials.c"), &["-O1", "-fno-plt"])
 }
 

@@ -8,9 +8,9 @@ use crate::build::{Work, names};
 /// Three lists of translation units, to be tried in turn. Each starts with the one whose `main` is meant.
 pub struct Plan<'a> {
     pub likely: Vec<&'a str>,
-    /// For when a stray file does not compile or defines something again.
+    /// The list to try if a stray file does not compile, or defines something a second time.
     pub fewest: Vec<&'a str>,
-    /// For when something is undefined.
+    /// The list to try if the linker reports an undefined reference.
     pub most: Vec<&'a str>,
     /// The student's units that are worth a note if they are left out.
     pub others: Vec<&'a str>,
@@ -75,7 +75,7 @@ impl<'a> Picker<'a, '_> {
         ours(unit) && headers.any(|header| !ours(header))
     }
 
-    /// `units` and `more`; of several files with one name, only the nearest.
+    /// `units` with `more` added. Of several files with the same name, only the one nearest to the main file is added.
     fn plus(&self, mut units: Vec<&'a str>, more: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
         let mut more: Vec<&str> = more.collect();
         more.sort_by_key(|unit| (choose::doubt(self.merged, unit), names::distance(unit, units[0])));

@@ -1,7 +1,8 @@
 //! Precompiles the standard headers with which many programs begin.
 //!
-//! A precompiled header holds only standard headers that each file which uses it includes before all else, and is made
-//! from no student's text. The language lets those be included in any order, so the compiler knows what it would have.
+//! A precompiled header holds no student's text. It holds only standard headers, and is used only for a file that
+//! includes all of them before anything else. Standard headers may be included in any order, so the file compiles as it
+//! would have without it.
 
 use std::cmp::Reverse;
 use std::fs;
@@ -14,15 +15,16 @@ use crate::support::files::{File, Files};
 
 pub const HEADER: &str = "standard.h";
 const KIND: &str = "headers";
-/// So many of a unit's headers, the costliest, are thought of for precompiling.
+/// The most headers of a unit that are considered for precompiling. The slowest to parse are chosen.
 const MOST_HEADERS: usize = 6;
 
 type List = Vec<String>;
 
 /// The folder of a precompiled [`HEADER`] that fits a unit with the leading includes `list`.
 ///
-/// One is made once the compiles that lacked it have lost as much time as making it takes, which for `<iostream>` is at the
-/// fourth. Until then, the best one that holds a part of `list` is used. Any trouble only means a plain compile.
+/// A header is precompiled once the time lost by compiling without it equals the time that precompiling takes. For
+/// `<iostream>`, that is at the fourth compile. Until then, the best existing header that holds a subset of `list` is
+/// used. On any error this returns `None`, and the unit is compiled normally.
 pub(super) fn folder_for(compiler: &Compiler, list: List) -> Option<PathBuf> {
     let key = |list: &[String]| compiler.key_of_headers().value(&list).finish();
     let list = costly(list);
@@ -62,7 +64,7 @@ fn subsets(list: &[String]) -> Vec<List> {
     parts
 }
 
-/// One that cannot be made leaves an empty entry, so that it is not tried again.
+/// Precompiles the headers of `list`. A failure leaves an empty cache entry, so that it is not tried again.
 fn make(compiler: &Compiler, list: &[String], key: &str) -> Option<PathBuf> {
     let folder = compiler.builder.cache.folder(KIND, key, |to| {
         let text: String = list.iter().map(|name| format!("#include <{name}>\n")).collect();

@@ -1,6 +1,7 @@
 //! The standard library's headers, and roughly what each costs to parse.
 
-/// Headers by cost, in about a millisecond of g++ 12: the core that they share with others, and their own part.
+/// Groups of headers, each with two parsing times in milliseconds on g++ 12: for the core that they share with other
+/// headers, and for their own part.
 const COSTS: [(&str, usize, usize); 9] = [
     ("ios iostream istream ostream streambuf", 160, 0),
     ("fstream iomanip iterator locale sstream", 160, 15),

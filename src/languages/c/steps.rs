@@ -1,8 +1,9 @@
-//! Takes the steps of `gcc` by itself, each in a copy that a fork server makes of the tool.
+//! Runs the steps of the `gcc` driver directly (compile, assemble, link), each in a process forked from a fork server
+//! of that tool.
 //!
-//! Most of a small program's build is the same for all: the compiler starts and reads the standard headers, and the
-//! linker reads the libraries. A fork server has done that, and stops as it is about to open the student's file.
-//! Whatever goes wrong gives `None`, and then the driver decides.
+//! Most of a small program's build is the same for all programs: the compiler starts and reads the standard headers,
+//! and the linker reads the libraries. A fork server has already done that, and stops just before it opens the
+//! student's file. Any failure gives `None`, and the caller then runs `gcc` in the normal way.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -48,7 +49,8 @@ pub struct Steps<'a> {
 }
 
 impl<'a> Steps<'a> {
-    /// `None` where there are no fork servers, or the driver would do anything unusual. It is asked once.
+    /// Asks `gcc -###` for its steps, and caches the answer. Returns `None` if there are no fork servers, or if the
+    /// driver would do anything unusual.
     pub fn of(compiler: &'a Compiler<'a>) -> Result<Option<Self>> {
         let builder = compiler.builder;
         if !(builder.sandbox.takes(Shortcut::CompilerForkServer) && compiler.is_gcc() && compiler.has_plain_flags()) {
@@ -103,7 +105,8 @@ impl<'a> Steps<'a> {
         Ok(made.map(|(object, more)| (object, said + &more)))
     }
 
-    /// The program that is made of `objects`. Only gold takes the libraries before the objects that need them.
+    /// Links `objects` into a program. This uses the gold linker, since only gold accepts libraries before the objects
+    /// that need them.
     pub fn program(&self, objects: &Files) -> Step {
         let (asked, rest): (Vec<_>, Vec<_>) = self.link.iter().cloned().partition(|word| word.starts_with("-l"));
         let Some(first) = objects.keys().next() else { return Ok(None) };
@@ -144,8 +147,9 @@ impl<'a> Steps<'a> {
     }
 }
 
-/// Whether it could matter that a unit is included, and is not the compiler's main file. That is told apart by some
-/// macros and directives, and by the warnings about unused macros and, in C, unused `static const` variables.
+/// Whether the unit might compile differently as an included file than as the compiler's main file. Some macros and
+/// directives can tell the difference. So can the warnings about unused macros and, in C, about unused `static const`
+/// variables.
 fn may_tell_main_file(sources: &Sources, unit: &str, compiler: &Compiler) -> bool {
     const TELLING: [&str; 5] = ["_Pragma", "include_next", "import", "__BASE_FILE__", "__INCLUDE_LEVEL__"];
     let codes: Vec<String> = sources.reach(&[unit]).iter().map(|name| scan::code(&sources.all[*name].text)).collect();

@@ -157,7 +157,8 @@ fn is_file_scope(node: Node) -> bool {
         || node.kind().starts_with("preproc_el")
 }
 
-/// The byte from which a function's locals may seem global: the start of the first part whose braces were misread.
+/// The byte offset of the first top-level construct whose braces the parser misread. From there on, a function's local
+/// variables may look global.
 fn first_doubt(unit: &Unit) -> usize {
     let is_stray =
         |brace: &Node| brace.is(&["{", "}"]) && brace.parent_is(&["ERROR"]) && brace.inside(&["preproc_arg"]).is_none();

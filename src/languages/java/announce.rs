@@ -9,7 +9,7 @@ use crate::sandbox::Launch;
 use crate::support::error::{Context, Result};
 use crate::support::files::{self, File, Files, Key};
 
-/// Has the JVM that `launch` names so far announce its reads, where that is needed.
+/// Adds the agent to the JVM command in `launch`, if the sandbox needs programs to announce their reads.
 pub fn add_agent(builder: &Builder, javac: &Tool, launch: &mut Launch) -> Result<()> {
     const AGENT: &str = "FramegradeAnnounce";
     const SOURCE: &str = include_str!("support/FramegradeAnnounce.java");

@@ -27,9 +27,10 @@ pub const RUN_FLAGS: [&str; 11] = [
     "-Djava.io.tmpdir=.",
 ];
 
-/// For a program, beside those.
+/// Further flags for running a student's program, in addition to `RUN_FLAGS`.
 const PROGRAM_FLAGS: [&str; 6] = [
-    // Most runs end before compiling the library's start-up code would pay. A busy loop is compiled some milliseconds later.
+    // Delay JIT compilation. Most runs end before compiling the library's start-up code would pay off, and a busy loop
+    // is compiled only a few milliseconds later.
     "-XX:CompileThresholdScaling=10",
     // Since Java 22 the console may be a line editor, which redraws the screen.
     "-Djdk.console=java.base",
@@ -121,7 +122,7 @@ pub fn build(work: &mut Work) -> Tried<Made> {
     });
     let main = choose::main(work, candidates.collect());
 
-    // Of two files with one public class, the likelier stands.
+    // If two files have the same public class, the likelier file is kept.
     sources.sort_by_key(|&name| {
         (
             Some(name) != main,

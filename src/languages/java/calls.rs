@@ -48,7 +48,9 @@ impl DriverWriter for Calls {
         crate::build::calls::lines::words(error.split_once("symbol: ")?.1).nth(1)
     }
 
-    /// A lambda cannot use a variable that changes, and without one the line must be known to have a value or none.
+    /// The form in which to retry a line after a compile error. An expression is first wrapped in a lambda, which works
+    /// whether or not it is void, but cannot use a variable that changes. The fallbacks treat the line as a value, and
+    /// then as a statement.
     fn other_form(&self, form: Form, error: &str) -> Option<Form> {
         match form {
             Form::Expression if error.contains("referenced from a lambda") => Some(Form::Value),
@@ -140,7 +142,7 @@ fn statement(line: &Line, step: usize, called: &[&Source<'_>]) -> String {
         Form::Import => format!("{begin}; {end}"),
         Form::Declaration => format!("if (!{begin}) return; {text}; {end}"),
         Form::Statement => guarded(text),
-        // Which `call` fits the lambda tells whether the expression is void.
+        // Overload resolution on `call` finds out whether the expression is void.
         Form::Expression if text.ends_with(')') => guarded(format!("FramegradeRuntime.call(() -> {text})")),
         Form::Expression | Form::Value => guarded(format!("FramegradeRuntime.returned({text})")),
     }

@@ -1,4 +1,4 @@
-//! Reads which methods a Java class file calls, and has it call static methods in their place.
+//! Reads which methods a Java class file calls, and rewrites calls so that they go to static methods instead.
 //!
 //! Every instruction keeps its length and its effect on the stack, so the tables of jumps, lines and types stay right.
 //! Chapters 4 and 6 of the Java Virtual Machine Specification describe the format.
@@ -61,7 +61,7 @@ impl<'a> ClassFile<'a> {
                 CLASS | 8 | 16 | 19 | 20 => 3,
                 METHOD_HANDLE => 4,
                 3 | 4 | 9..=12 | 17 | 18 => 5,
-                // A `long` or a `double` takes two numbers.
+                // A `long` or a `double` takes two entries of the constant pool.
                 5 | 6 => {
                     constants.push(0);
                     9
@@ -129,8 +129,9 @@ impl<'a> ClassFile<'a> {
         self.constants.iter().filter_map(|&constant| self.method(constant))
     }
 
-    /// The file with each call led to the static method that `replacement` gives for it. That is told whether the call
-    /// has a receiver, which becomes the first argument. A constructor's replacement returns the new object.
+    /// A copy of the file in which each call goes to the static method that `replacement` returns for it. The second
+    /// argument of `replacement` says whether the call has a receiver, which then becomes the static method's first
+    /// argument. A constructor's replacement returns the new object.
     pub fn redirected(&self, replacement: impl Fn(&Method, bool) -> Option<Method>) -> Option<Vec<u8>> {
         let (mut bytes, mut added) = (self.bytes.to_vec(), Added::after(self.constants.len()));
         // Replaces the instruction or handle at `at`, which is one byte and a method's number.
@@ -146,8 +147,8 @@ impl<'a> ClassFile<'a> {
             }
         }
         for body in &self.bodies {
-            // Each `new` whose constructor is still to be called. One with a jump among its arguments must stay,
-            // since the table of types names it.
+            // The position of each `new` whose constructor has not been called yet. A `new` with a jump among its
+            // arguments cannot be removed, since the `StackMapTable` refers to it.
             let (mut unfinished, mut at) = (Vec::<Option<usize>>::new(), body.start);
             while at < body.end {
                 match *self.bytes.get(at)? {

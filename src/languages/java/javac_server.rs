@@ -1,7 +1,7 @@
-//! Keeps `javac` running between submissions, since starting it takes far longer than compiling one does.
+//! Keeps `javac` running between submissions, since starting it takes far longer than compiling one submission.
 //!
-//! It is as confined as any compiler, runs no student's code, and sees one submission at a time. Whatever goes wrong
-//! means a plain `javac`.
+//! The server is as confined as any compiler, runs no student's code, and sees one submission at a time. If anything
+//! goes wrong, the caller falls back to a plain `javac`.
 
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
@@ -17,18 +17,19 @@ use crate::support::files::{self, File, Files};
 use crate::support::sync::lock;
 
 const SOURCE: (&str, &str) = ("FramegradeCompile.java", include_str!("support/FramegradeCompile.java"));
-/// The source has these names too.
+/// The files through which the server gets its arguments and returns its messages. `FramegradeCompile.java` uses the
+/// same names.
 const ARGUMENTS: &str = ".framegrade-arguments";
 const SAID: &str = ".framegrade-said";
 const MOST_SAID: u64 = 1 << 20;
-/// Each is replaced after so many, long before it has used the CPU time of one build.
+/// A server is replaced after this many compiles, long before it reaches the CPU limit of one build.
 const MOST_COMPILES: usize = 100;
 
-/// The idle ones, each with how often it has compiled.
+/// The idle servers, each with the number of compiles that it has done.
 #[derive(Default)]
 struct JavacServers(Mutex<Vec<(Run, usize)>>);
 
-/// What `javac` would make of `arguments` among `files`, unless a plain one must say.
+/// Compiles `files` with `arguments` in a server. `None` means that the caller must run a plain `javac`.
 pub fn compile(builder: &Builder, javac: &Tool, arguments: &[String], files: &Files) -> Option<Done> {
     // These reach the JVM, or have the compiler load code.
     let is_odd = |flag: &String| ["-J", "-proc", "--proc", "-Xplugin", "@"].iter().any(|start| flag.starts_with(start));
@@ -43,7 +44,7 @@ pub fn compile(builder: &Builder, javac: &Tool, arguments: &[String], files: &Fi
     let mut files = files.clone();
     files.insert(ARGUMENTS.into(), File::new(format!("-cp\0.\0{}", arguments.join("\0"))));
     files::write(&files, run.folder.path()).ok()?;
-    // It may be another user, and only it can enter its folder.
+    // The server may run as another user, so it needs these permissions. No other program can enter its folder.
     for entry in WalkDir::new(run.folder.path()).min_depth(1) {
         fs::set_permissions(entry.ok()?.path(), Permissions::from_mode(0o777)).ok()?;
     }
@@ -53,7 +54,7 @@ pub fn compile(builder: &Builder, javac: &Tool, arguments: &[String], files: &Fi
         code.extend(run.process.next_turn().ok().filter(|heard| heard.ended.is_none())?.output);
     }
     let output = String::from_utf8(run.folder.read(SAID, MOST_SAID).ok()??).ok()?;
-    // Any other code is trouble of the compiler's own, as is a file that it could not write.
+    // Any exit code but 0 or 1 is a failure of the compiler itself, and so is a file that it could not write.
     let ok = code == b"0\n";
     (ok || code == b"1\n" && !output.contains("error while writing")).then_some(())?;
     let scratch = builder.sandbox.scratch().ok()?;

@@ -1,4 +1,5 @@
-//! What is particular to Java in the faults of `audit`, in repairs, and in the copy that has them behind switches.
+//! The Java parts of mutation: the faults of `audit`, the repairs, and the copy of a source that has each change behind
+//! a switch.
 
 use std::ops::Range;
 
@@ -19,12 +20,13 @@ impl Mutants for JavaMutants {
         typed::zero_of_result(function)
     }
 
-    /// Without an assignment, a variable may have no value, and the copy would not build.
+    /// Assignments are never removed, since a variable might then be uninitialised, and the copy would not compile.
     fn removal(&self, statement: Node, is_call: bool) -> Option<&'static str> {
         (is_call || statement.kind() != "expression_statement").then(|| typed::removal(statement))
     }
 
-    /// What is compared may have no order, and `<` would not build.
+    /// `==` and `!=` are only swapped with each other, since the operands may be objects, for which `<` would not
+    /// compile.
     fn other_operators(&self, operator: Node) -> Option<&'static [&'static str]> {
         match operator.kind() {
             "==" => Some(&["!="]),
@@ -47,7 +49,8 @@ impl Switches for JavaMutants {
         let (parent, start) = (node.parent()?, node.bytes().start);
         let is_endless =
             || parent.field("condition").is_none_or(|test| test.text().trim_matches(['(', ')', ' ']) == "true");
-        // With a probe in its condition, the code after `while (true)` would be taken to be reachable.
+        // Put the probe of an endless loop in its body. With a probe in the condition, javac would treat the code after
+        // `while (true)` as reachable.
         let slot = if node.kind() == "block" && parent.is_loop() && is_endless() {
             (start + 1..start + 1, SlotKind::BetweenStatements)
         } else {
@@ -84,7 +87,7 @@ impl Switches for JavaMutants {
         }
     }
 
-    /// All trials share one virtual machine, which must outlive each of them.
+    /// Redirects `System.exit` in a copy for trials, since all trials share one JVM, which must outlive each of them.
     fn finish(&self, copy: String, switching: Switching) -> String {
         match switching {
             Switching::ByTrials => copy.replace("System.exit(", &format!("{TRIALS_CLASS}.exit(")),

@@ -1,8 +1,8 @@
-//! Leads a Java program's calls for the time and for random numbers to `FramegradePinned.java`.
+//! Redirects a Java program's calls for the time and for random numbers to `FramegradePinned.java`.
 //!
-//! The JVM cannot take the library that pins compiled programs, so the program's class files are changed. There each
-//! call names its exact target, however the source spelt it: with a static import, as `System::nanoTime`, or beside
-//! a class of the student's own that is called `Random`.
+//! The JVM cannot use the preloaded library that fixes these for compiled programs, so the program's class files are
+//! rewritten. In a class file each call names its exact target, however the source spelt it: with a static import, as
+//! `System::nanoTime`, or beside a student's own class called `Random`.
 
 use super::class_file::{ClassFile, Method};
 use crate::build::Builder;

@@ -1,4 +1,5 @@
-//! A student's file need not export its functions, so `support/calls.cjs` is handed the file's own scope.
+//! Calls the functions of a JavaScript program. A student's file need not export them, so the file is changed to hand
+//! its own scope to `support/calls.cjs`.
 
 use std::collections::BTreeSet;
 
@@ -84,7 +85,7 @@ fn prepare(text: &str) -> String {
         if statement.is(&["lexical_declaration", "variable_declaration"]) {
             let values = statement.parts().filter_map(|declarator| declarator.field("value"));
             for value in values.filter(|value| !is_function_value(*value) && !value.is_class()) {
-                // A pattern cannot take `undefined` apart.
+                // Destructuring `undefined` would throw, so a pattern falls back to `[]`.
                 let is_plain = value.parent().and_then(|it| it.field("name")).is_some_and(Node::is_name);
                 let otherwise = if is_plain { "undefined" } else { "[]" };
                 let guarded = format!("framegradeTry(() => ({}), {otherwise})", value.text());

@@ -42,12 +42,14 @@ const START_UP: [(&str, &str); 6] = [
 const NODE_FLAGS: [&str; 3] = [
     // Warnings are not the program's output.
     "--no-warnings",
-    // The reducer wakes on a timer, and a program with a timer is not known to wait for input alone.
+    // V8's memory reducer wakes on a timer. With a timer pending, the sandbox cannot tell that the program is only
+    // waiting for input.
     "--no-memory-reducer",
     "--v8-pool-size=1",
 ];
 
-/// Node does not start if it is refused the system's settings for OpenSSL, as it is where there are no namespaces.
+/// Points Node at an empty OpenSSL configuration. Node does not start if reading the system's one is denied, as it is
+/// in a sandbox without namespaces.
 const NO_SETTINGS: (&str, &str) = ("OPENSSL_CONF", "/dev/null");
 
 /// See [`Support::crash_meanings`].
@@ -111,7 +113,7 @@ impl Support for JavaScript {
         program.launch.reserves_address_space = true;
         program.set(&[("FRAMEGRADE_START", &start_up), NO_SETTINGS]);
         program.seeded.push("FRAMEGRADE_SEED");
-        // All its input comes through the C library's `read`.
+        // Node reads all input through the C library's `read`, so the hook for compiled programs works for it too.
         hooks::announce_native(builder, &mut program.launch)
     }
 

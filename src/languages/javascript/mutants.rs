@@ -1,4 +1,5 @@
-//! What is particular to JavaScript in the faults of `audit`, in repairs, and in the copy that has them behind switches.
+//! The JavaScript parts of mutation: the faults of `audit`, the repairs, and the copy of a source that has each change
+//! behind a switch.
 
 use std::ops::Range;
 
@@ -75,7 +76,8 @@ impl Mutants for JavaScriptMutants {
 }
 
 impl Switches for JavaScriptMutants {
-    /// Code that holds a function is no slot, so that the statements of a callback can be.
+    /// Code that contains a block, such as a call with a callback, is not a slot. That leaves the statements inside the
+    /// block free to be slots.
     fn slot_at(&self, node: Node) -> Option<(Range<usize>, SlotKind)> {
         let parent = node.parent().filter(|_| node.is_named() && !node.is_comment())?;
         let (node, kind) = match (parent.kind(), node.role()) {
@@ -99,7 +101,7 @@ impl Switches for JavaScriptMutants {
         (!has_statements && !self.is_left_alone(node)).then(|| (node.bytes(), kind))
     }
 
-    /// Node has no compile to save in an audit.
+    /// Only trials use switches. In `audit` they would save compile time, and JavaScript has none to save.
     fn is_on(&self, switching: Switching, _: usize, switch: usize) -> Option<String> {
         (switching == Switching::ByTrials).then(|| format!("fg_on({switch})"))
     }

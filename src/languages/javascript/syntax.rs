@@ -104,7 +104,7 @@ impl Syntax for JavaScriptSyntax {
         units.iter().flat_map(|unit| unit.nodes()).flat_map(declared_by).collect()
     }
 
-    /// A script's own variables are no globals until a function changes them.
+    /// A top-level variable counts as global only if a function changes it.
     fn globals<'a>(&self, unit: &'a Unit, declared: &[Variable<'a>]) -> Vec<Variable<'a>> {
         let is_shadowed = |target: &Node| {
             let is_in_scope = |one: &Variable| one.name.inside(KINDS.functions).is_some_and(|it| it.contains(*target));

@@ -41,7 +41,7 @@ pub fn build<'a>(work: &mut Work<'a>) -> Tried<Made> {
     })
 }
 
-/// `text` without a `coding:` comment, which no longer holds.
+/// `text` without its `coding:` comment, which would be wrong now that the text has been converted to UTF-8.
 fn as_utf8(text: &str) -> String {
     let declares =
         |line: &str| line.trim_start().starts_with('#') && (line.contains("coding:") || line.contains("coding="));

@@ -23,7 +23,8 @@ pub fn pin(builder: &Builder, program: &mut Program) -> Result<()> {
     Ok(())
 }
 
-/// Lets the Python that `launch` names so far run its script in a copy of a fork server, where there can be one.
+/// Lets the Python command in `launch` run its script in a process forked from a fork server, if the sandbox allows
+/// that.
 pub fn use_fork_server(builder: &Builder, launch: &mut Launch) -> Result<()> {
     const SOURCE: &str = include_str!("support/fork_server.py");
     if builder.sandbox.takes(Shortcut::PythonForkServer)

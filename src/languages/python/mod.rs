@@ -115,14 +115,15 @@ impl Support for Python {
         if tools.iter().any(|name| name.starts_with("python")) { hooks::pin(builder, program) } else { Ok(()) }
     }
 
-    /// `input` shows an unfinished line before it reads. A program that reads in another way gets that from our hook.
+    /// `input` flushes an unfinished line, such as a prompt, before it reads. If the program reads in another way, this
+    /// makes our hook flush instead.
     fn adapt(&self, program: &mut Program, sources: &[String]) {
         if sources.iter().any(|text| text.contains("stdin") || text.contains("fileinput")) {
             program.set(&[("FRAMEGRADE_FLUSH", "1")]);
         }
     }
 
-    /// At a terminal, `input` takes the last character for the Enter.
+    /// At a terminal, `input` drops the last character of a line, assuming that it is the newline.
     fn needs_last_enter(&self, text: &str) -> bool {
         text.contains("input(")
     }

@@ -1,4 +1,5 @@
-//! What is particular to Python in the faults of `audit`, in repairs, and in the copy that has them behind switches.
+//! The Python parts of mutation: the faults of `audit`, the repairs, and the copy of a source that has each change
+//! behind a switch.
 
 use std::ops::Range;
 
@@ -109,7 +110,8 @@ impl Switches for PythonMutants {
         (is_slot && !node.is(&assigns)).then(|| (node.bytes(), SlotKind::Value))
     }
 
-    /// Python has no compile to save in an audit, and reading a variable would slow its loops down.
+    /// Only trials use switches. In `audit` they would save no compile time, and reading an environment variable would
+    /// slow loops down.
     fn is_on(&self, switching: Switching, _: usize, switch: usize) -> Option<String> {
         (switching == Switching::ByTrials).then(|| format!("{switch} in fg_on"))
     }

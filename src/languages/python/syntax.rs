@@ -94,7 +94,7 @@ impl Syntax for PythonSyntax {
         found
     }
 
-    /// A script's own variables are no globals until a function says that it changes them.
+    /// A top-level variable counts as global only if a `global` statement names it.
     fn globals<'a>(&self, unit: &'a Unit, _: &[Variable<'a>]) -> Vec<Variable<'a>> {
         let named = |declaration: Node<'a>| {
             declaration.parts().map(move |name| Variable { name, declaration, shape: Shape::default() })

@@ -1,7 +1,7 @@
 //! The classic mistakes of beginners that several languages share. Each language adds its own in its `classics.rs`.
 //!
-//! A pattern is told only of a program that fails, at a line that ran. It must be all but certain to be a mistake, or
-//! else be marked as [`Classic::likely`].
+//! A pattern is reported only for a program that fails, and only at a line that ran. It must be almost certainly a
+//! mistake, or else be marked as [`Classic::likely`].
 
 use super::flow::{binary, callee, is_literal, unbracketed};
 use super::{Node, written};
@@ -10,7 +10,7 @@ use super::{Node, written};
 pub struct Classic<'a> {
     pub node: Node<'a>,
     pub lesson: String,
-    /// A right program hardly ever has it.
+    /// A correct program hardly ever has this pattern.
     pub is_certain: bool,
 }
 
@@ -125,7 +125,7 @@ fn missing_braces(node: Node<'_>) -> Option<Classic<'_>> {
     (is_simple && !ends_program && (is_beside || is_below && comes_back)).then(|| Classic::likely(node, lesson))?
 }
 
-/// The last `return` of a statement through which every way ends in one.
+/// The last `return` of a statement, if every path through the statement ends in a `return`.
 fn final_return(statement: Node<'_>) -> Option<Node<'_>> {
     match statement.kind() {
         "return_statement" => Some(statement),

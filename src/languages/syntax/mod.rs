@@ -60,7 +60,7 @@ pub struct Style {
     pub has_braces: bool,
     /// `7 / 2` is 3.
     pub divides_integers: bool,
-    /// It refuses code that cannot be reached, such as the body of `while (false)`.
+    /// The compiler refuses code that cannot be reached, such as the body of `while (false)`.
     pub refuses_dead_code: bool,
     /// Strings have placeholders such as `{x:.2f}`.
     pub formats_in_braces: bool,
@@ -105,7 +105,8 @@ pub trait Syntax: Sync {
         None
     }
 
-    /// Gives up after work in proportion to the text, and not by the clock, so that a score repeats.
+    /// Parses `text`. The parser gives up after an amount of work proportional to the text's length. A time limit would
+    /// make scores depend on the machine.
     fn parse(&self, text: &str) -> Option<Tree> {
         let mut parser = Parser::new();
         parser.set_language(self.grammar()?).ok()?;
@@ -147,12 +148,13 @@ pub trait Syntax: Sync {
     /// The names of a class's data members, where they are declared. Constants are left out.
     fn data_members<'a>(&self, class: Node<'a>, variables: &[Variable<'a>]) -> Vec<Node<'a>>;
 
-    /// Whether one of those names is that of a public member.
+    /// Whether `member`, one of the names from `data_members`, is public.
     fn is_public(&self, class: Node, member: Node) -> bool;
 
     /// The headers or modules that `node` names.
     fn imports(&self, node: Node) -> Vec<String>;
 
-    /// Whether one of those is a part of the submission. `has` says whether that holds a file or folder of some name.
+    /// Whether the import `name` refers to a part of the submission. `has` says whether the submission has a file or
+    /// folder of a given name.
     fn is_own_import(&self, name: &str, has: &dyn Fn(&str) -> bool) -> bool;
 }

@@ -9,12 +9,13 @@ pub const SWITCH_VARIABLE: &str = "FRAMEGRADE_SWITCH";
 /// The kind of a repair that changes only the words or the line breaks that a program prints.
 pub const TEXT: &str = "piece of text";
 
-/// What turns the switches of a copy.
+/// What turns on the switches in a copy of a source. Each switch enables one change.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Switching {
-    /// [`SWITCH_VARIABLE`] does. The copy is built and played like any submission.
+    /// [`SWITCH_VARIABLE`] selects the switch. The copy is built and played like any submission.
     ByEnvironment,
-    /// The trial runner that is linked into the copy does. Each slot also gets a probe, which tells the runner its site.
+    /// The trial runner, which is linked into the copy, sets the switches. Each slot also gets a probe: a call that
+    /// tells the runner which site was reached.
     ByTrials,
 }
 
@@ -47,7 +48,8 @@ pub struct Variant {
 /// A variable: where it is declared, its type, and the node within which it is known.
 pub type ScopedVariable<'a> = (Node<'a>, &'a str, Node<'a>);
 
-/// Takes a repair: the bytes to replace, their replacement, what kind of thing that is, and its rarity from 0 to 3.
+/// A callback that receives one repair: the bytes to replace, their replacement, the kind of code that is changed, and
+/// how rare the mistake is, from 0 to 3.
 pub type AddRepair<'a> = &'a mut dyn FnMut(Range<usize>, &str, &'static str, u8);
 
 /// The changes that all languages share are in `grade/mutation`. These are the exceptions and additions.
@@ -118,12 +120,12 @@ pub trait Switches: Sync {
         copy
     }
 
-    /// Whether the compiler or the trial runner may call `unit` by the name `file`, which is not its own.
+    /// Whether the compiler or the trial runner may refer to `unit` as `file`, although that is not its submitted name.
     fn is_known_as(&self, _unit: &Unit, _file: &str) -> bool {
         false
     }
 
-    /// How many probes a program passes in the time that is spent on tracing one that never ends.
+    /// The number of probes after which tracing a program that never ends is stopped.
     fn steps_of_a_trace(&self) -> usize {
         300_000
     }

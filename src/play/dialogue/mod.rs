@@ -32,12 +32,12 @@ use crate::support::files::Key;
 /// The most questions of its own that a program may ask in a row.
 const MOST_ASIDES: usize = 12;
 
-/// One of our own patterns.
+/// Compiles a built-in pattern.
 fn pattern(text: &str) -> Pattern {
     Pattern::new(text).expect("a valid pattern")
 }
 
-/// How a report speaks of a typed line.
+/// A typed line as a report quotes it.
 fn typed(line: &str) -> String {
     if line.is_empty() { "Enter".into() } else { quote(line) }
 }
@@ -58,7 +58,7 @@ impl<'a> Follower<'a> {
         })
     }
 
-    /// Covers what the dialect depends on, beside the program and the reference's runs.
+    /// A cache key for what the dialect depends on, apart from the program and the reference's runs.
     pub fn key(&self) -> String {
         match self {
             Self::Declared(follower) => follower.key(),

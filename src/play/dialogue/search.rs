@@ -13,9 +13,9 @@ const MOST_SLOW: usize = 3;
 #[derive(Debug, Clone)]
 pub struct Guess<T> {
     pub value: T,
-    /// How much the wording speaks against it.
+    /// The cost of the guess. The worse it fits the wording, the higher.
     pub cost: u32,
-    /// Nothing in the wording speaks for it.
+    /// Nothing in the wording supports the guess.
     pub blind: bool,
 }
 
@@ -94,8 +94,8 @@ impl Trials {
         if patience.slow >= MOST_SLOW { None } else { self.waiting.pop().map(|Reverse(trial)| trial) }
     }
 
-    /// Adds the trials that take the next guess at one fork of a `failed` one, from its last departure on. So each
-    /// combination arises once.
+    /// Queues the successors of a `failed` trial. Each takes the next guess at one fork. Only forks from the trial's
+    /// last changed one onward are varied, so that each combination is generated once.
     pub fn add_after(&mut self, failed: &Trial, forks: &Forks) {
         for (fork, costs) in forks.costs.iter().enumerate().skip(failed.picks.len().saturating_sub(1)) {
             let mut picks = failed.picks.clone();

@@ -1,4 +1,4 @@
-//! What an instructor wrote down about talking to one program. It goes before all guesses.
+//! An instructor's settings for talking to one program. They take priority over all guesses.
 
 use std::collections::BTreeMap;
 

@@ -85,15 +85,15 @@ impl Referee {
 /// One run of the referee.
 struct Hearing<'a> {
     process: Process,
-    /// Nothing tells when it waits, so the end of its line is taken for that.
+    /// The sandbox cannot tell when the referee waits, so the end of its line marks the end of its answer.
     is_unseen: bool,
     case: &'a Case,
     limits: &'a Limits,
     shown: Shown,
-    /// It has said that the case is over.
+    /// The referee has said that the case is over.
     over: bool,
     verdicts: Vec<Verdict>,
-    /// Its standard error.
+    /// The referee's standard error.
     errors: Vec<u8>,
 }
 
@@ -125,7 +125,8 @@ impl Hearing<'_> {
         Ok(answer.choice)
     }
 
-    /// What the referee prints until it has ended a line, and waits or has ended well.
+    /// Reads the referee's answer: all that it prints until it has finished a line and waits, or has exited with code
+    /// 0.
     fn hear(&mut self) -> Result<Vec<u8>> {
         let (mut printed, began) = (Vec::new(), Instant::now());
         loop {
@@ -149,7 +150,7 @@ impl Hearing<'_> {
         }
     }
 
-    /// `what` follows "the referee".
+    /// An error that blames the referee. `what` is a phrase that follows "the referee".
     fn fault(&self, what: &str) -> Error {
         let errors = String::from_utf8_lossy(&self.errors);
         let lines: Vec<&str> = errors.lines().collect();

@@ -26,7 +26,7 @@ pub fn find(units: &[Unit], warnings: &[Finding]) -> Vec<Finding> {
         .collect()
 }
 
-/// If `name` declares a local number or array of them without a value: where it stands next.
+/// The first use of `name`, if it declares a local number, or an array of numbers, without an initial value.
 fn first_use(name: Node) -> Option<Node> {
     (name.kind() == "identifier" && name.role() == "declarator").then_some(())?;
     let declaration =

@@ -1,4 +1,5 @@
-//! The places at which a C or C++ program gets memory without a value in it. `grade/unset.rs` tries what depends on them.
+//! Finds and instruments the places where a C or C++ program gets uninitialised memory. `grade/unset.rs` then tests
+//! whether the output depends on that memory.
 
 pub mod advice;
 pub mod fill;

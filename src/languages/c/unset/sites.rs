@@ -1,4 +1,4 @@
-//! Finds the places at which a C or C++ program gets memory without a value in it.
+//! Finds the places where a C or C++ program gets uninitialised memory.
 //!
 //! This only says where to look. Whether anything depends on that memory is found by running the program.
 
@@ -14,9 +14,9 @@ pub struct Site<'a> {
     /// The variable's name, or the expression that allocates.
     pub node: Node<'a>,
     pub kind: Kind<'a>,
-    /// The first use that no assignment surely comes before; for an allocation, the allocation itself.
+    /// The first use that may be reached without an assignment. For an allocation, it is the allocation itself.
     pub first_use: Option<Node<'a>>,
-    /// It may be large, and its declaration may run many times.
+    /// The variable may be large and its declaration may run many times, so zeroing it could be slow.
     pub is_slow_to_clear: bool,
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::languages::syntax::{Node, Unit};
 
-/// An array with more elements than this takes the compiler's code long to clear.
+/// An array with more elements than this is slow to zero each time that it is declared.
 const MOST_ELEMENTS: u64 = 1024;
 /// How many names and operators deep the size of an array is worked out.
 const DEEPEST: usize = 8;

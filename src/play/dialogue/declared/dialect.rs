@@ -1,4 +1,4 @@
-//! What is known about talking to one program.
+//! A program's dialect: what its prompts ask for, and how it wants the answers typed.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,18 +10,18 @@ use crate::model::transcript::Layout;
 pub enum Role {
     /// It asks this question of the assignment.
     Asks(usize),
-    /// It is a question of the program's own.
+    /// The prompt is an extra question, which the assignment does not declare.
     Aside { name: String, reply: String },
 }
 
-/// Where in a script a prompt comes. One menu can mean two things at two places.
+/// The position in a script at which a prompt appears. One menu can mean different things at different positions.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Place {
     /// The question that the script answers next.
     pub wanted: Option<usize>,
-    /// The question and the option that it has just chosen.
+    /// The question and the option that the script has just chosen.
     pub chosen: Option<(usize, usize)>,
-    /// It has just made a move in a game of marks.
+    /// The script has just made a move in a game of marks, such as tic-tac-toe.
     pub playing: bool,
 }
 
@@ -40,13 +40,13 @@ pub struct Met {
 #[derive(Debug, Clone, Default)]
 pub struct Dialect {
     pub prompts: Vec<Met>,
-    /// By the prompt's signature, the question and the option.
+    /// What to type for an option, keyed by the prompt's signature, the question and the option.
     pub keys: BTreeMap<(String, usize, usize), Form>,
-    /// By the question.
+    /// How to type the values of each question, keyed by the question's index.
     pub forms: BTreeMap<usize, Form>,
     /// The signatures of the prompts for a later line of a form, by the question and the line.
     pub later: BTreeMap<(usize, usize), BTreeSet<String>>,
-    /// The program is taken to play a game of marks. Its layout is known once that has been seen.
+    /// The program is assumed to play a game of marks. `layout` is set once its board has been found.
     pub on_board: bool,
     pub layout: Option<Layout>,
     /// All of this in words, for the report.

@@ -1,4 +1,4 @@
-//! Orders the ways to answer a prompt by its wording. Which of them is right is found by trying.
+//! Ranks the ways to answer a prompt by its wording. Trial runs then find which of them is right.
 
 use super::notation::{self, Board};
 use crate::frames::dialogue::menu::Entry;
@@ -15,11 +15,12 @@ const COMMON_KEYS: [&str; 6] = ["1", "2", "y", "n", "0", "3"];
 /// The lines that answer a question.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Form {
-    /// `{name}` stands for a field's value, and `{name:a b c}` for its name among those; see [`notation`].
+    /// The lines as templates. `{name}` stands for a field's value. `{name:a b c}` types `a` for the value 1, `b` for
+    /// 2, and so on. See [`notation`].
     pub lines: Vec<String>,
-    /// Fields that count are typed one lower.
+    /// Fields that count from 1, such as a row, are typed one lower.
     pub from_zero: bool,
-    /// Fields are typed without their endings.
+    /// Fields are typed without their `ending`, such as a file name without `.txt`.
     pub short: bool,
     pub deviation: Option<Deviation>,
 }
@@ -192,7 +193,8 @@ pub fn fit(question: &Question, option: usize, prompt: &Prompt, entry: &Entry) -
     }
 }
 
-/// What to type for an answer rule's `reply`: a yes or a no becomes the key that the prompt has for it.
+/// What to type for an answer rule's `reply`. A yes or a no becomes the prompt's key for it: `yes` becomes `1` at the
+/// menu `1. Yes`, `2. No`.
 pub fn in_its_terms(prompt: &Prompt, reply: &str) -> String {
     let affirms = Entry { key: reply.to_owned(), label: String::new(), listed: false }.affirms();
     let entry = prompt.entries.iter().find(|entry| affirms.is_some() && entry.affirms() == affirms);

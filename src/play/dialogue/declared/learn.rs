@@ -1,4 +1,5 @@
-//! Learns a program's dialect by trying: for each goal, the likeliest guesses first, until the evidence shows.
+//! Learns a program's dialect by trial runs. For each goal, the likeliest guesses are tried first, until a run reaches
+//! the goal.
 
 use super::Declared;
 use super::dialect::Dialect;
@@ -42,8 +43,8 @@ impl Learnt {
         Ok(learnt)
     }
 
-    /// Whether the board was found, or the first goal reached. If not, a later one may be reached by chance, and
-    /// teaches nothing unless a whole grid shows it.
+    /// Whether the board was found or the first goal was reached. If not, a later goal may be reached by chance. Its
+    /// guesses are then kept only if the goal is a whole grid.
     pub fn is_trusted(&self) -> bool {
         self.dialect.layout.is_some() || self.ways.first().is_none_or(Option::is_some)
     }

@@ -38,9 +38,9 @@ pub struct Declared<'a> {
     game: Option<(Marking<'a>, Customs)>,
     /// The files of every trial run.
     shared: Files,
-    /// The files that ways lay, by their path in the assignment.
+    /// The files that a goal's ways put in the working folder, by their path in the assignment.
     laid: Files,
-    /// By the key of the program and of how it is run.
+    /// What was learnt, keyed by a hash of the program, its arguments and its run settings.
     learnt: Mutex<BTreeMap<String, Arc<Learnt>>>,
 }
 
@@ -56,7 +56,7 @@ impl<'a> Declared<'a> {
         Ok(Self { dialogue, assignment, settled, reader, game, shared, laid, learnt: Mutex::default() })
     }
 
-    /// Covers all that the dialect depends on, beside the program.
+    /// A cache key for everything that the dialect depends on, apart from the program.
     pub fn key(&self) -> String {
         let key = Key::default()
             .value(self.dialogue)
@@ -91,7 +91,7 @@ impl<'a> Declared<'a> {
         Ok(Arc::clone(&known[&program]))
     }
 
-    /// Adds the intentions of a line, and lays the files that they need in `case`.
+    /// Appends the intentions of a script's line to `to`, and adds the files that they need to `case`.
     fn add_line(
         &self,
         learnt: &Learnt,

@@ -17,7 +17,7 @@ pub const WHOLE: [&str; 3] = ["cell", "tile", "direction"];
 /// Where a tile may lie from the empty cell, in the order of a `{direction:…}`.
 const SIDES: [((i64, i64), &str); 4] = [((-1, 0), "up"), ((0, -1), "left"), ((1, 0), "down"), ((0, 1), "right")];
 
-/// A notation that costs more than this is not tried from 0 as well.
+/// A notation that costs more than this is only tried counting from 1, and not also from 0.
 const RARE: u32 = 7;
 
 static HOLE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\{([\w-]+)(?::([^}]*))?\}").expect("a valid pattern"));
@@ -28,7 +28,7 @@ static TILES: LazyLock<Pattern> = LazyLock::new(|| pattern(r"tile|number|piece")
 static DIRECTIONS: LazyLock<Pattern> =
     LazyLock::new(|| pattern(r"direction|\bup\b|\bw\W*a\W*s\W*d\b|\bu\W*[dl]\W*[dlr]\W*[dlr]\b"));
 
-/// A question that asks for a square, and the grid that stands.
+/// A question that asks for a square, with the grid that was last shown.
 #[derive(Clone, Copy)]
 pub struct Board<'a> {
     pub square: Square,
@@ -78,7 +78,8 @@ fn name(place: i64, names: &[&str]) -> String {
 }
 
 impl Board<'_> {
-    /// A square by one name. One that is off the board, or that the notation cannot name, gets a name that no square has.
+    /// Names a square with a single value, such as its number or a direction. A square that is off the board, or that
+    /// the notation cannot express, gets a name that is invalid in that notation.
     fn whole(&self, kind: &str, values: &[String], names: &[&str]) -> Option<String> {
         let (row, column) = (&values[self.square.row?], &values[self.square.column]);
         let (Ok(row), Ok(column)) = (row.parse::<i64>(), column.parse::<i64>()) else {

@@ -10,21 +10,22 @@ use crate::model::assignment::{Answer, Dialogue};
 use crate::play::dialogue::asides::Aside;
 use crate::play::dialogue::search::Guess;
 
-/// What it costs to take a prompt for a question of the program's own, about which nothing is written.
+/// The cost of guessing that a prompt is an extra question which no rule describes.
 const UNHEARD_OF: u32 = 6;
 
 /// A prompt, and all that bears on its role.
 pub struct Situation<'a> {
     pub dialogue: &'a Dialogue,
     pub answers: &'a [Answer],
-    /// In a game of marks.
+    /// The built-in replies for board games. They are present only in a game of marks.
     pub customs: Option<&'a Customs>,
     pub dialect: &'a Dialect,
     pub prompt: &'a Prompt,
     pub place: Place,
     /// The intention that was served last.
     pub last: Option<&'a Intention>,
-    /// The program is known to take answers as they are typed, so new words after one are a way of asking again.
+    /// The program is known to accept the answers as they are typed, so an unfamiliar prompt after an answer is taken
+    /// as asking again.
     pub trusted: bool,
 }
 

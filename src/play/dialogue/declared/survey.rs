@@ -1,7 +1,7 @@
-//! Learns how a program plays a game of marks, by trying moves and watching the screen.
+//! Learns how a program plays a game of marks, such as tic-tac-toe, by trying moves and watching the screen.
 //!
-//! A few moves, which touch every row and column and leave the players no line, are typed in one notation after
-//! another. The right one is that in which each of them changes the screen in just its place.
+//! The same few moves are typed in one notation after another. They touch every row and column, and give neither player
+//! a winning line. The right notation is the one in which each move changes only its own square on the screen.
 
 use super::Declared;
 use super::dialect::Dialect;
@@ -21,7 +21,7 @@ use crate::support::error::Result;
 /// The most trial runs for the way into a game and the notation, and for going on after each kind of refusal.
 const MOST_TRIALS: (usize, usize) = (100, 6);
 
-/// What a guess costs more once a trial run speaks against it.
+/// The extra cost of a guess once a trial run has given evidence against it.
 const UNLIKELY: u32 = 6;
 
 /// A row and a column, from 1.
@@ -32,7 +32,7 @@ pub struct Survey<'a> {
     stage: &'a Stage<'a>,
     game: Marking<'a>,
     case: Case,
-    /// What the first goal's first way says before its first move.
+    /// The intentions that come before the first move, taken from the first way to the first goal.
     opening: Vec<Intention>,
 }
 
@@ -46,7 +46,8 @@ impl<'a> Survey<'a> {
         Ok(Self { follower, stage, game, case, opening })
     }
 
-    /// Leaves the dialect as it is unless the board is found.
+    /// Searches for the board and the notation, and stores them in `learnt`. If no board is found, the dialect is
+    /// unchanged.
     pub fn run(&self, learnt: &mut Learnt) -> Result<()> {
         let shape = self.game.shape;
         let (rows, columns) = (shape.rows, shape.columns);
@@ -90,7 +91,7 @@ impl<'a> Survey<'a> {
         Ok(())
     }
 
-    /// Plays `moves` with the likeliest guesses first, until what each of them made the program print is `evidence`.
+    /// Plays `moves` with the likeliest guesses first, until `evidence` accepts the output of the moves.
     fn search<T>(
         &self,
         learnt: &mut Learnt,
@@ -121,8 +122,9 @@ impl<'a> Survey<'a> {
         Ok(None)
     }
 
-    /// Whether the prompt at which the first move was typed comes again. Where its words say nothing, that tells a
-    /// prompt for a move from a question before the game, and so whether to try other notations or other answers first.
+    /// Whether the prompt at which the first move was typed appears again. If it does, it is probably the prompt for a
+    /// move, so other notations are tried next. If not, it is probably a question before the game, so other answers
+    /// are.
     fn asks_again(&self, transcript: &Transcript) -> bool {
         let before_moves = transcript.turns.windows(2).filter(|pair| starts_act(&pair[1])).skip(self.opening.len());
         let mut prompts = before_moves.map(|pair| Prompt::read(&self.follower.reader.words(&pair[0].output)).signature);

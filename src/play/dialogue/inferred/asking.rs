@@ -38,7 +38,7 @@ pub struct Asking {
 }
 
 impl Asking {
-    /// Stands for a prompt that is never printed, and has no words. `name` tells it from all others.
+    /// A placeholder for a prompt that is never printed. `name` serves as its signature.
     pub fn unspoken(name: &str) -> Self {
         Self { signature: name.to_owned(), ..Self::default() }
     }
@@ -48,7 +48,7 @@ impl Asking {
         self.prompt.sentences.last().map(|last| gist(last)).unwrap_or_default()
     }
 
-    /// How a report speaks of it. `(y/n)` is quoted with the question before it.
+    /// The prompt as a report quotes it. `(y/n)` is quoted with the question before it.
     pub fn quoted(&self) -> String {
         let Prompt { lead, .. } = &self.prompt;
         if lead.ends_with('?') { quote(&format!("{lead} {}", self.prompt.text())) } else { self.prompt.quoted() }

@@ -49,8 +49,8 @@ impl Key {
         abbreviates(self, other) || abbreviates(other, self)
     }
 
-    /// How much speaks for two keys meaning the same. Words in the same order count more, since `Celsius to Fahrenheit`
-    /// and `Fahrenheit to Celsius` differ in nothing else.
+    /// A score for how likely two keys are to mean the same. Words in the same order count more, since
+    /// `Celsius to Fahrenheit` and `Fahrenheit to Celsius` differ in nothing else.
     fn likeness(&self, other: &Self) -> usize {
         let telling = self.meaning.iter().filter(|word| !word.is_generic);
         let places: Vec<usize> =
@@ -109,7 +109,7 @@ pub fn counterpart<'k>(wanted: &Key, options: &[Key], offered: &'k [Key]) -> Opt
     offered.iter().rev().filter(is_best_match).max_by_key(|key| (wanted.likeness(key), key.is(&wanted.text)))
 }
 
-/// Whether a key's label speaks more for another of the reference's options than for `wanted`.
+/// Whether a key's label matches another of the reference's options better than it matches `wanted`.
 pub fn means_another(key: &Key, wanted: &Key, options: &[Key]) -> bool {
     options.iter().any(|option| option.likeness(key) > wanted.likeness(key))
 }

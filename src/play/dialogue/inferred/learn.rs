@@ -19,8 +19,8 @@ use crate::support::escape::quote;
 const MOST_TRIALS: (usize, usize) = (32, 8);
 /// The most dialects that are tried on all the learning cases.
 const MOST_CHECKS: usize = 8;
-/// A program that loses this share of its cases needs review if some input did not fit its prompt. One that loses the
-/// larger share needs it also if it did not take the script to its end.
+/// Thresholds for review, as the mean share lost per case. From `MUCH_LOST`, a program needs review if some input did
+/// not fit its prompt. From `MOSTLY_LOST`, it also does if it got stuck in most cases.
 const MUCH_LOST: f64 = 0.3;
 const MOSTLY_LOST: f64 = 0.7;
 /// Errors with which a program dies of a line that it cannot read.
@@ -51,7 +51,7 @@ pub struct Attempt {
     pub runs: Vec<Played>,
     /// The share of each case that the judge finds wrong.
     lost: Vec<f64>,
-    /// The same, and 1 more for a failed case that shows trouble with the input.
+    /// For each case, its share in `lost`, plus 1 if it failed and shows trouble with the input.
     badness: Vec<f64>,
 }
 
@@ -114,7 +114,8 @@ impl Learner<'_> {
             let Some(better) = self.improve(now, !first.is_told(), &mut checks)? else { break };
             found = Some(better);
         }
-        // Less than halving the faults may be luck. A program that only ended early must gain in its results.
+        // Keep the new dialect only if it at least halves the badness, since a smaller gain may be luck. If the program
+        // merely ended early, it must also halve the share that is lost.
         let only_ended = self.cases.iter().zip(&first.runs).all(|((_, script), run)| {
             run.transcript.unread > script.unread && crash::in_words(&run.transcript).is_none()
         });
@@ -133,7 +134,8 @@ impl Learner<'_> {
         let (mut attempts, mut nearest) = (Vec::new(), (now.badness[worst], None));
         while let Some(trial) = trials.next(&self.patience).filter(|_| *checks > 0) {
             let is_first = trial.is_likeliest();
-            // The likeliest run has been played. It is played again only to find the forks that the latitude opens.
+            // The likeliest run has already been played. Play it again only if `latitude` allows more guesses, to
+            // discover the forks that those add.
             let run = match is_first && !has_trouble && !(reorders && now.runs[worst].signs.has_rivals) {
                 true => now.runs[worst].clone(),
                 false => self.follower.play_in(self.stage, case, script, &now.dialect, latitude, trial.forks())?,
@@ -141,7 +143,8 @@ impl Learner<'_> {
             self.patience.count(&run.transcript);
             trials.add_after(&trial, &run.forks);
             let defies_prompts = run.signs.reordered && run.signs.misfit.is_some();
-            // A program that reads word by word prints the same if lines are joined. That would only hide unread ones.
+            // A program that reads word by word prints the same when lines are joined. Such a dialect would only hide
+            // that some lines were left unread.
             let changes_nothing = prompts::whole(&run.transcript) == prompts::whole(&now.runs[worst].transcript);
             if is_first || defies_prompts || changes_nothing {
                 continue;
@@ -158,7 +161,7 @@ impl Learner<'_> {
                 nearest = (badness, Some(run.dialect));
             }
         }
-        // A program with a mistake of its own passes in no dialect.
+        // A program with a real mistake passes in no dialect, so also try the dialect that came closest.
         if let Some(dialect) = nearest.1.filter(|_| *checks > 0) {
             *checks -= 1;
             attempts.push(self.attempt(dialect)?);

@@ -48,11 +48,11 @@ pub trait Judge: Sync {
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Loss {
     pub wrong: f64,
-    /// It waits for the instructor's answer to a question.
+    /// The share that is withheld until the instructor answers a question.
     pub open: f64,
 }
 
-/// What following needs of a recorded assignment.
+/// What is needed from a recorded assignment in order to follow a program's prompts.
 #[derive(Clone, Copy)]
 pub struct Reference<'a> {
     pub questions: &'a Questions,
@@ -73,7 +73,8 @@ pub struct Inferred<'a> {
     answers: Vec<Answer>,
     /// By the key of the program's string literals, so that builds which differ only in their flags share a dialect.
     learnt: Mutex<BTreeMap<String, Arc<Learnt>>>,
-    /// No run is played twice. These were played for the caller and may serve for learning, and the other way round.
+    /// Caches that keep a run from being played twice. `for_learning` holds runs that were played for the caller and
+    /// can be reused for learning. `for_caller` holds the reverse.
     for_learning: Mutex<BTreeMap<String, Played>>,
     for_caller: Mutex<BTreeMap<String, Transcript>>,
 }
@@ -133,7 +134,8 @@ impl<'a> Inferred<'a> {
         Ok(Some(transcript))
     }
 
-    /// The prompts of a program that holds its output back come after their answers, and so tell nothing.
+    /// How far the program's prompts are followed in this case. If it buffers its output, its prompts arrive after
+    /// their answers, so they cannot be used to match values.
     fn following(&self, stage: &Stage<'_>, case: &Case) -> Following {
         let following = self.assignment.following(case);
         if stage.program.holds_back { following.min(Following::Asides) } else { following }
@@ -174,7 +176,7 @@ impl<'a> Inferred<'a> {
         stage.program.draws && self.reference.questions.draws
     }
 
-    /// Names a run that would go the same way again. In a game of chance, none would.
+    /// A cache key for a run. A game of chance has none, since its runs do not repeat.
     fn run_key(&self, stage: &Stage<'_>, case: &Case) -> Option<String> {
         let key = Key::default().part(stage.program.key()).value(&stage.args).value(stage.limits);
         (!self.is_game_of_chance(stage)).then(|| key.part(&case.name).part(case.key()).finish())

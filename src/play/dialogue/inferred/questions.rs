@@ -13,7 +13,7 @@ use crate::play::dialogue::asides::Aside;
 
 /// What may stand between the values of one line.
 const SEPARATORS: [&str; 6] = [", ", ",", " ", "/", ":", "-"];
-/// What a word such as "number" counts, beside 1 for any other.
+/// The weight of a generic word such as "number". Any other word has the weight 1.
 const GENERIC: f64 = 0.3;
 /// The most fields that are told apart. Prompts beyond them share one field.
 const MOST_FIELDS: usize = 64;
@@ -28,7 +28,7 @@ pub struct Field {
     place: usize,
     /// The reference's prompt.
     pub prompt: String,
-    /// Each word, with what it counts: less, the more fields have it.
+    /// The words of the prompt, each with its weight. The more fields share a word, the lower its weight.
     pub words: Vec<(Word, f64)>,
     /// Its answers, if it is a choice.
     pub options: Vec<Key>,
@@ -38,7 +38,7 @@ pub struct Field {
     counts: bool,
     /// The cases type its answers in several spellings, to test that the program takes them all.
     pub tests_spelling: bool,
-    /// What its prompt would be taken for if the reference did not ask it.
+    /// The kind of extra question that this prompt looks like, such as a pause or "again?".
     pub aside: Option<Aside>,
 }
 
@@ -64,7 +64,7 @@ pub struct Line {
     pub is_answered: bool,
     /// The reference then starts over with an earlier question, so no later line is typed before this one.
     pub ends_round: bool,
-    /// It only lets the reference go on, as Enter or the yes to "again?" does. A program need not ask for it.
+    /// The line only lets the reference go on, as Enter or the yes to "again?" does. A program need not ask for it.
     pub is_optional: bool,
     /// It ends the reference's loop.
     pub is_closing: bool,
@@ -97,7 +97,8 @@ pub struct Questions {
     pub(super) literals: Vec<String>,
     /// The signatures of prompts that only ever follow a refusal, such as `Try again:`.
     retries: BTreeSet<String>,
-    /// Each field with an answer after which a script goes on, and with how many scripts an answer ends.
+    /// `going_on` holds each pair of a field and an answer after which some script continues. `endings` counts the
+    /// scripts that end with each pair.
     going_on: BTreeSet<(usize, String)>,
     endings: BTreeMap<(usize, String), usize>,
     /// The fields that some run asks for twice.
@@ -111,7 +112,7 @@ struct Heard<'a> {
     askings: Vec<Asking>,
 }
 
-/// A value, and which of its prompt's names it has.
+/// One value of a script. If its prompt names several values, `name` has this one's position and words.
 struct Part<'a> {
     line: usize,
     separator: &'static str,
@@ -381,7 +382,7 @@ impl Field {
         matches!(self.aside, Some(Aside::Again | Aside::Stop))
     }
 
-    /// How much some words speak for this field.
+    /// A score for how well some words match this field.
     pub fn support(&self, words: &[Word]) -> f64 {
         self.words.iter().filter(|(word, _)| word.is_in(words)).map(|(_, weight)| weight).sum()
     }
@@ -391,7 +392,8 @@ impl Field {
         self.words.iter().any(|(word, _)| !word.is_generic && word.is_in(words))
     }
 
-    /// Whether more than a number tells it from `other`. `Side A` and `Side B` are asked for in their order.
+    /// Whether the two fields' prompts differ by more than an ordinal. `Side A` and `Side B` do not, so they are
+    /// assumed to be asked in the reference's order.
     pub fn differs_from(&self, other: &Self) -> bool {
         let has_more = |a: &Self, b: &Self| {
             let others: Vec<Word> = b.words.iter().map(|(word, _)| word.clone()).collect();

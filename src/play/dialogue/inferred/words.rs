@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use framegrade_judge::values::lexicon::{self, Class, fold};
 use regex::Regex;
 
-/// Words of a prompt that ask, and do not say for what. The judge's lists of fillers and requests count too.
+/// Words that are part of a request but do not say what is requested. They are ignored, as are the judge's fillers and
+/// request words.
 const ASKING: &str = "many much want like me my us i we here now between from each per format form example eg e g if \
     quantos quantas quanto cuantos cuantas cuanto cual deseja desea favor aqui voce lutfen entre coloque diga escriba \
     seleccione selecione elija seciniz";
@@ -14,7 +15,7 @@ const ASKING: &str = "many much want like me my us i we here now between from ea
 const GENERIC: &str = "number numbers num value values integer integers amount total choice option selection numero \
     numeros valor valores inteiro entero opcao opcion sayi sayiyi sayisi sayisini deger secim";
 
-/// Words that name one thing. One that ends in `*` stands for all that start so.
+/// Groups of synonyms. A word that ends in `*` matches every word with that prefix.
 const CONCEPTS: [&str; 9] = [
     "+ add adding addition plus sum soma* suma* adic* topla*",
     "- sub subtr* substr* minus differ* resta* diferen* cikar*",

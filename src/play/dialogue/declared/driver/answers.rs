@@ -1,4 +1,5 @@
-//! What the player types for an option or for values: as it was settled, as it was learnt, or else a guess.
+//! Chooses what the player types for an option or for values. The instructor's setting comes first, then what was
+//! learnt earlier, and then a guess.
 
 use super::{Driver, but};
 use crate::frames::dialogue::prompt::Prompt;
@@ -27,8 +28,8 @@ impl Driver<'_> {
         Some(form)
     }
 
-    /// Where values are compared, a program is held to its prompts. Typing its values swapped would hide that it uses
-    /// them swapped.
+    /// If the assignment compares values, drops the guesses that contradict the program's own prompts. Typing the
+    /// values in swapped order would hide that the program uses them swapped.
     fn as_worded(&self, mut guesses: Vec<Guess<Form>>) -> Vec<Guess<Form>> {
         if self.follower.assignment.compares_values() {
             guesses.retain(|it| !matches!(it.value.deviation, Some(Deviation::OtherOrder | Deviation::KeyMeansOther)));

@@ -1,4 +1,5 @@
-//! The player that serves a list of intentions in one run, by the dialect and, beyond it, by guesses.
+//! The player for one run of a declared dialogue. It carries out a list of intentions, using the dialect where that has
+//! an answer and guessing elsewhere.
 
 mod answers;
 mod moves;
@@ -20,7 +21,7 @@ use crate::play::{Choice, Player};
 use crate::support::error::Result;
 use crate::support::escape::quote;
 
-/// So many bytes of what a program prints first are searched for hints at its notation.
+/// This many bytes of a program's first output are searched for hints at how it wants a square to be named.
 const LONGEST_PAGE: usize = 4 << 10;
 
 /// An intention of which some lines are still to be typed.
@@ -37,7 +38,7 @@ struct Open {
 pub struct Driver<'a> {
     follower: &'a Declared<'a>,
     intentions: &'a [Intention],
-    /// Grows by each guess that is made.
+    /// The dialect so far. Each guess that is made is added to it.
     pub dialect: Dialect,
     pub forks: Forks,
     /// The question that is expected after the last intention.
@@ -62,7 +63,7 @@ pub struct Driver<'a> {
     moved: bool,
     /// What the program printed first, which may explain its notation.
     page: String,
-    /// The rules that have been answered for the first player alone.
+    /// The names of the rules that were answered for the first player, and not yet for the second.
     answered: BTreeSet<String>,
 }
 
@@ -100,8 +101,8 @@ impl<'a> Driver<'a> {
         self.doubt.get_or_insert_with(|| Lost::at(&self.asked.text(), reason()));
     }
 
-    /// Takes one of the guesses. If nothing speaks for it, a failure of this run may be our fault, and `unknown` is
-    /// noted as the doubt.
+    /// Takes one of the guesses. If the prompt's wording does not support it, a failure of this run may be the grader's
+    /// fault, so the text from `unknown` is recorded as a doubt.
     fn decide<T: PartialEq>(&mut self, guesses: Vec<Guess<T>>, unknown: impl FnOnce() -> String) -> Option<Guess<T>> {
         let (_, guess) = self.forks.decide(guesses)?;
         if guess.blind {

@@ -1,4 +1,5 @@
-//! The player in a game of marks. Once that has begun, a program that waits wants a move, in whatever words.
+//! How the player follows a game of marks, such as tic-tac-toe. Once the game has begun, a program that waits is
+//! assumed to want a move, whatever its prompt says.
 
 use super::Driver;
 use crate::frames::board;
@@ -18,7 +19,7 @@ impl Driver<'_> {
         self.last.map(|last| last.question).filter(|question| *question == game.question)
     }
 
-    /// What a prompt after a move may be for; nothing if the game is over.
+    /// The possible roles of a prompt that follows a move. The list is empty if the game is over.
     pub(super) fn roles_in_play(&self, prompt: &Prompt, moves: usize) -> Vec<Guess<Role>> {
         let Some((_, customs)) = &self.follower.game else { return Vec::new() };
         let same = || self.dialect.prompts.iter().filter(|met| met.signature == prompt.signature);

@@ -24,7 +24,8 @@ impl Matcher<'_> {
         let (option, options) = (self.option(value)?, &self.field(value).options);
         let same = offered.iter().find(|key| key.is(&option.text) && !keys::means_another(key, &option, options));
         let by_label = keys::counterpart(&option, options, offered);
-        // An initial or a yes is too little to give up a key that the program offers too.
+        // Prefer the reference's own key if the program offers it too, unless another key's label shares a word with
+        // the option. A matching initial or a matching yes is not enough.
         by_label.filter(|key| same.is_none() || key.meaning.iter().any(|word| word.is_in(&option.meaning))).or(same)
     }
 
@@ -98,7 +99,8 @@ impl Matcher<'_> {
         self.spelling(option, shown, &key).unwrap_or(key)
     }
 
-    /// Where no label fits an option, the `likeliest` key may still be the one, and so may each of the others.
+    /// Chooses a key for an option that no label fits. `likeliest` is tried first, and then each key that does not mean
+    /// another option.
     fn unexplained_key(&mut self, asking: &Asking, value: usize, option: &Key, likeliest: String) -> String {
         let is_free = |key: &&Key| !keys::means_another(key, option, &self.field(value).options);
         let others = asking.keys.iter().filter(is_free).map(|key| Guess::blind(Decision::Key(key.text.clone()), 3));
@@ -128,12 +130,13 @@ impl Matcher<'_> {
         others.into_iter().find(|(case, _)| decided == Decision::Spelling(*case)).map(|(_, spelt)| spelt)
     }
 
-    /// Whether the dialect takes a `decision`, at a fork where the likeliest guess is to do without.
+    /// Whether the dialect chooses `decision` at this fork. By default it does not.
     fn takes(&mut self, fork: String, decision: Decision) -> bool {
         self.decide(fork, vec![Guess::worded(Decision::Next, 0), Guess::worded(decision.clone(), 1)]).value == decision
     }
 
-    /// A key that the reference refuses must not be one that this program offers.
+    /// The key to type where the script tests an invalid choice. If the script's key is valid in this program's menu,
+    /// another invalid one is used.
     fn invalid_key(&self, asking: &Asking, value: usize) -> String {
         let (text, options) = (&self.script.values[value].text, &self.field(value).options);
         let is_valid = |key: &Key| key.is(text) && keys::counterpart(key, &asking.keys, options).is_some();

@@ -19,12 +19,13 @@ const WINDOW: usize = 12;
 const MOST_PERMUTED: usize = 4;
 /// The most lines that are joined into one, unless they are all for one field.
 const MOST_JOINED: usize = 6;
-/// What it counts for a field that a prompt shows a key for its answer, beside 1 for a word that no other field has.
+/// The score that a field gets if the prompt shows a key for its answer. For comparison, a word that no other field has
+/// scores 1.
 const SHOWS_KEY: f64 = 0.8;
-/// What it counts that the prompt is the reference's for that field, word for word.
+/// The score that a field gets if the prompt is the reference's prompt for it, word for word.
 const SAME_WORDS: f64 = 10.0;
 
-/// A value that may be typed now, and how much the prompt speaks for it.
+/// A value that may be typed now, with a score for how well the prompt matches it.
 #[derive(Clone, Copy)]
 struct Candidate {
     value: usize,
@@ -273,8 +274,8 @@ impl Matcher<'_> {
         (0..).zip(ways).map(|(cost, way)| Guess::worded(way, cost)).collect()
     }
 
-    /// The value with which a prompt says that it can be ended, for the line that ends the reference's loop. At
-    /// `Number (999 to stop):`, that is `999`.
+    /// The sentinel value that a prompt offers for ending its loop, such as `999` in `Number (999 to stop):`. It is
+    /// typed in place of the line that ends the reference's loop.
     fn sentinel(&self, asking: &Asking, first: Candidate) -> Option<Guess<Decision>> {
         let may_end = words::of(words::QUIT)[0].is_in(&asking.words) && asking.aside.is_none() && !asking.is_menu;
         if !self.line(first.value).is_closing || !may_end || self.offers_key_for(asking, first.value) {

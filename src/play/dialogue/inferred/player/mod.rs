@@ -23,7 +23,7 @@ use crate::support::escape::quote;
 /// The most remarks on one run.
 const MOST_NOTES: usize = 8;
 
-/// What is done at a fork.
+/// What the player does at a fork, which is a point where several guesses are possible.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Decision {
     /// Type the script's next line as it stands, or what is left of it.
@@ -34,15 +34,15 @@ pub enum Decision {
     Values(Vec<usize>, String),
     /// Type all the values that come next for one field, on one line.
     List(String),
-    /// Get past a usual question of the program's own. The flag says whether the run has more to do.
+    /// Answer a common extra question, such as a pause or "again?". The flag says whether the script has more to do.
     Aside(Aside, bool),
     /// Say no to the program's "again?", in place of the line that ends the reference's loop.
     Close(Aside),
     /// Type this in place of the line that ends the reference's loop.
     Sentinel(String),
-    /// Answer any other question of its own with this.
+    /// Answer any other extra question with this text.
     Reply(String),
-    /// Answer it with the number of values that come next for one field.
+    /// Answer an extra question, such as `How many?`, with the number of values that come next for one field.
     Count,
     /// Type once more what was typed last for this field.
     Again(usize),
@@ -61,7 +61,7 @@ pub enum Decision {
 pub struct Dialect {
     /// By the name of the fork.
     pub decisions: BTreeMap<String, Guess<Decision>>,
-    /// Whatever its prompts say, it gets the script as it stands.
+    /// The program gets the script unchanged, whatever its prompts say.
     pub is_plain: bool,
 }
 
@@ -79,13 +79,13 @@ pub struct Latitude {
 pub struct Signs {
     /// Some prompt was not the reference's.
     pub has_own_words: bool,
-    /// Something else was typed than the script as it stands.
+    /// What was typed differs from the script.
     pub departs: bool,
     /// After the script, it asks for more than a pause or a yes or no.
     pub asks_more: bool,
     /// A value was typed before its turn.
     pub reordered: bool,
-    /// At some prompt, the words spoke as much for another field.
+    /// At some prompt, another field matched the words just as well.
     pub has_rivals: bool,
     /// A key was changed, since the program's menu gives it to another option.
     pub relabelled: bool,
@@ -95,7 +95,7 @@ pub struct Signs {
     pub misfit: Option<Lost>,
     /// A reply was made up for a question that was not understood.
     pub made_up: Option<Lost>,
-    /// Something was typed that may hide a mistake, such as a key with no word to speak for it.
+    /// Something was typed that may hide a mistake, such as a key whose label does not match the option.
     pub guess: Option<Lost>,
     /// A good value was typed again after a refusal, so the refusal may stand in another step than the reference's.
     pub retried: Option<Lost>,
@@ -115,7 +115,7 @@ pub struct Matcher<'a> {
     /// Grows by each decision that is not the likeliest.
     pub dialect: Dialect,
     pub signs: Signs,
-    /// It answers by the assignment's rules, and ends the input.
+    /// The plain script player, which applies the assignment's reply rules and sends end of input.
     plain: ScriptPlayer<'a>,
     listener: Listener<'a>,
     /// The decisions of this run.
@@ -132,12 +132,13 @@ pub struct Matcher<'a> {
     /// For each field, what was last typed for it, and the keys that the program then offered.
     last_typed: BTreeMap<usize, String>,
     menus: BTreeMap<usize, Vec<super::keys::Key>>,
-    /// The question of its own that the program asked last, and how often it has asked any since the last value.
+    /// The program's last extra question, with the decision on it and the number of replies already refused. `asides`
+    /// counts the extra questions since the last value.
     last_aside: Option<(Asking, Decision, usize)>,
     asides: usize,
-    /// The last words of the questions of its own that it asked before it took any value.
+    /// The last words of each extra question that the program asked before it read any value.
     opening_asides: BTreeSet<String>,
-    /// The fields that were typed since the program refused a value, if it has in a case that tests this.
+    /// The fields that were typed since the program refused a value. It is set only in a case that tests a refusal.
     since_refusal: Option<BTreeSet<usize>>,
     notes: Vec<String>,
     noted: BTreeSet<String>,
@@ -181,7 +182,8 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    /// Types only these lines, which one start of the program gets. Its steps count from the first of them.
+    /// Restricts the player to these lines of the script, which go to one start of a program that is restarted. Steps
+    /// are counted from the first of them.
     pub fn keep_to(&mut self, lines: Range<usize>) {
         self.pending.retain(|value| lines.contains(&self.script.values[*value].line));
         (self.begun, self.first_line) = ((0..lines.start).collect(), lines.start);
@@ -255,8 +257,9 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    /// Marks values as typed, and gives the step that their turn belongs to. That is the number of lines begun, but a
-    /// line that the reference answers keeps its own step, so that the two answers are compared with each other.
+    /// Marks values as typed, and returns the step that their turn belongs to. Normally that is the number of lines
+    /// begun. A line to which the reference replies keeps its own step, so that the two programs' replies are compared
+    /// with each other.
     fn serve(&mut self, values: &[usize], step: usize) -> usize {
         let earliest = values.iter().copied().min().unwrap_or(0);
         let passed = self.pending.iter().copied().take_while(|it| *it < earliest && self.line(*it).is_optional);
@@ -294,7 +297,7 @@ impl<'a> Matcher<'a> {
         Choice { input: Input::Line(line), step: next, rule }
     }
 
-    /// Notes how typing these values here departs from the script, and what speaks against it.
+    /// Records how typing these values here differs from the script, and any sign that they do not fit the prompt.
     fn account_for(&mut self, asking: &Asking, values: &[usize], line: &str) {
         let (prompt, first) = (asking.quoted(), values[0]);
         let due = self.pending.iter().copied().find(|value| *value == first || !self.line(*value).is_optional);
@@ -371,7 +374,8 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    /// The question of its own that a program has not accepted the reply to: it asks it again, or waits on in silence.
+    /// The last extra question, if the program did not accept the reply. It shows that by asking again, or by waiting
+    /// without printing anything.
     fn repeated_aside(&mut self, asking: &Asking) -> Option<(Asking, Decision, usize)> {
         let expects_prompt = self.pending.front().is_none_or(|first| !self.line(*first).signature.is_empty());
         let (last, decision, tries) = self.last_aside.take().filter(|_| self.asides < MOST_ASIDES)?;
