@@ -33,7 +33,7 @@ impl Assignment {
     ///
     /// # Panics
     ///
-    /// With the differences, unless every run is its snapshot to the byte and no snapshot is pending.
+    /// Panics, showing the differences, if a run differs from its snapshot by even a byte, or if a snapshot is pending.
     #[track_caller]
     pub fn assert_snapshots(&self, command: &[&str]) {
         let command: Vec<String> = command.iter().map(|&word| word.into()).collect();

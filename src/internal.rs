@@ -1,4 +1,4 @@
-//! The one door for the project's own binaries, tests, benchmarks and fuzzers. Any release may change it.
+//! Everything that the project's own binaries, tests, benchmarks and fuzzers import. Any release may change it.
 
 pub use crate::cli::{COMMANDS_BY_JOB, command_line, main};
 

@@ -14,7 +14,8 @@
 //! The features `cli`, `languages` and `archives` are on by default. A Rust course needs none of them; see
 //! "With `cargo test`" in docs/snapshots.md.
 
-// The modules that remain also hold what only the commands call. The default build finds code that nothing uses.
+// Without the feature `cli`, some code in the remaining modules is unused, since only the commands call it. The default
+// build still warns of dead code.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, unused_mut, unused_variables))]
 
 mod api;

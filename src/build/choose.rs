@@ -47,7 +47,8 @@ pub fn language(merged: &Merged, settings: &BuildSettings) -> Result<Option<Lang
     ))
 }
 
-/// Sources that their names do not give away, such as `main.cpp.txt` or `game`. They count only if there is no other.
+/// Sources that lack their language's extension, such as `main.cpp.txt` or `game`. They count only if the submission
+/// has no other source.
 pub fn unnamed_sources(merged: &Merged) -> impl Iterator<Item = (&str, Language)> {
     let unknown = merged.files.iter().filter(|(name, _)| !merged.ours.contains(*name) && Language::of(name).is_none());
     unknown.filter_map(|(name, file)| Some((name.as_str(), sniff(name, file)?)))
@@ -72,7 +73,8 @@ pub fn sources(merged: &Merged, language: Language) -> Vec<&str> {
     found
 }
 
-/// How unlikely a file is to hold the program that is meant; 0 if nothing speaks against it.
+/// Ranks how unlikely a file is to be the student's real program: 0 for an ordinary file, 1 for a test, 2 for a backup,
+/// and 3 for an unchanged starter file.
 pub fn doubt(merged: &Merged, name: &str) -> u8 {
     if merged.untouched.contains(name) { 3 } else { names::doubt(name) }
 }
@@ -80,7 +82,7 @@ pub fn doubt(merged: &Merged, name: &str) -> u8 {
 /// A file in which the program could start.
 pub struct Candidate<'a> {
     pub name: &'a str,
-    /// The bytes of all the code that it reaches.
+    /// The size in bytes of this file and of all the code that it uses.
     pub size: usize,
     /// Its content suggests that it is only a part of the program.
     pub minor: bool,
@@ -126,7 +128,7 @@ pub struct Script<'a> {
     pub size: usize,
     /// The other scripts that it imports, by their indices.
     pub imports: BTreeSet<usize>,
-    /// Running it would do nothing that shows.
+    /// The script only defines things, so running it would have no visible effect.
     pub only_defines: bool,
 }
 

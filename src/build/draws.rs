@@ -1,9 +1,10 @@
-//! The answers that a program's requests for random values get.
+//! The protocol by which the grader chooses the random values that a program gets.
 //!
-//! Each language has a hook that sees such a request, and describes it as `KIND LOW COUNT `: `randint(1, 6)` is
-//! `int 1 6 `. The hook acts only if the working folder has the file [`ANSWERS`]. Each line of that is a mark, the start
-//! of a description, a tab and an answer. The hook takes the first line that fits and is not used up, and without one it
-//! draws as usual. The mark `1` allows one use, after which the hook overwrites it with `-`. The mark `+` allows any number.
+//! Each language has a hook that intercepts a request for a random value, and describes it as `KIND LOW COUNT `. For
+//! example, `randint(1, 6)` is `int 1 6 `. The hook acts only if the working folder has the file [`ANSWERS`]. Each line
+//! of that file has a mark, a prefix of a description, a tab and an answer. The hook takes the first line that matches
+//! and is not used up. If there is none, it draws as usual. The mark `1` allows one use, after which the hook
+//! overwrites it with `-`. The mark `+` allows any number of uses.
 //!
 //! | Kind | Answer |
 //! |---|---|

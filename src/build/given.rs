@@ -16,7 +16,7 @@ const MOST_DATA: usize = 8 << 20;
 #[derive(Clone, Default)]
 pub struct Merged {
     pub files: Files,
-    /// Those that came from the assignment.
+    /// The names of the files that came from the assignment, and not from the student.
     pub ours: BTreeSet<String>,
     pub driver: BTreeSet<String>,
     /// The driver is one that we wrote for `.calls` cases, so it needs only some of the sources.
@@ -81,12 +81,13 @@ impl Merged {
         self.files.keys().map(String::as_str).filter(move |name| Language::of(name) == Some(language))
     }
 
-    /// Those of them that the student handed in.
+    /// The names of the sources in `language` that the student handed in.
     pub fn own_sources(&self, language: Language) -> impl Iterator<Item = &str> {
         self.sources(language).filter(|name| !self.ours.contains(*name))
     }
 
-    /// The files that a program may want to open. Those beside `main` also stand at the top, where it is run.
+    /// The data files that a program may want to open. Those in the same folder as `main` are also copied to the top
+    /// folder, since the program runs there.
     pub fn data(&self, main: &str) -> Files {
         const NOT_DATA: [&str; 12] =
             ["pdf", "doc", "docx", "odt", "pptx", "zip", "gz", "mp4", "mov", "exe", "dll", "a"];

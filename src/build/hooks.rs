@@ -38,14 +38,15 @@ pub fn inexact(builder: &Builder, launch: &Launch) -> Option<String> {
     })
 }
 
-/// Has the loader load a library after those that it already does.
+/// Appends `library` to the libraries that the dynamic loader preloads.
 pub fn preload(launch: &mut Launch, library: PathBuf) {
     let mut add = |name: &str, part: &str| match launch.env.iter_mut().find(|(other, _)| other == name) {
         Some((_, list)) => *list += &format!(":{part}"),
         None => launch.env.push((name.into(), part.into())),
     };
     let path = library.to_string_lossy();
-    // Linux's loader splits that list at spaces, but not its search path.
+    // Linux's loader splits `LD_PRELOAD` at spaces, but not `LD_LIBRARY_PATH`. So a path with a space is given as a
+    // bare name and a search folder.
     let readable = match path.rsplit_once('/').filter(|_| path.contains(' ') && !cfg!(target_os = "macos")) {
         Some((folder, name)) => {
             [(PRELOAD, name), ("LD_LIBRARY_PATH", folder)].into_iter().for_each(|(to, part)| add(to, part));

@@ -1,4 +1,5 @@
-//! A stamp of what is installed, so that a result that failed for lack of a header, library or package is not kept.
+//! A fingerprint of the installed software. It is part of cache keys, so that a build which failed for lack of a
+//! header, library or package is tried again once that is installed.
 
 use std::collections::BTreeSet;
 use std::env;
@@ -9,7 +10,7 @@ use super::toolchain::{Tool, stamp};
 use crate::languages::Language;
 use crate::support::files::Key;
 
-/// Each changes with any package of its system.
+/// Files that change whenever a system package is installed or removed.
 const DATABASES: [&str; 5] = [
     "/var/lib/dpkg/status",
     "/var/lib/rpm/rpmdb.sqlite",

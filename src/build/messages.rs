@@ -158,7 +158,7 @@ fn frame(line: &str, sources: &[&str]) -> Option<(String, usize)> {
     starts.take(200).find_map(|at| place(&line[at..], sources))
 }
 
-/// Addresses differ from run to run.
+/// Replaces memory addresses in `text`, since they differ from run to run.
 fn without_addresses(text: &str) -> String {
     let words = text.split(' ').map(|word| if word.starts_with("0x") { "(an address)" } else { word });
     words.collect::<Vec<_>>().join(" ")

@@ -1,7 +1,8 @@
 //! Turns a submission's files into a program.
 //!
-//! [`given`] adds the assignment's files, [`choose`] finds the language, and the language's folder in `languages` builds in confined
-//! [`job`]s. The [`Outcome`] is cached with what was built, and a [`Program`] is made from that entry alone.
+//! [`given`] adds the assignment's files, [`choose`] finds the language, and the language's folder in `languages`
+//! builds in confined [`job`]s. The [`Outcome`] is cached with what was built, and a [`Program`] is made from that
+//! entry alone.
 
 pub(crate) mod calls;
 pub(crate) mod choose;
@@ -55,13 +56,13 @@ pub struct Builder {
     pub(crate) sandbox: Arc<Sandbox>,
     pub(crate) cache: Cache,
     pub(crate) toolchain: Toolchain,
-    /// The folders that [`Builder::once`] has found whole, by their keys.
+    /// The cache folders that [`Builder::once`] has already verified, by their keys.
     parts: Mutex<HashMap<String, PathBuf>>,
     /// See [`Builder::shared`].
     shared: Mutex<HashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
 }
 
-/// What came of a submission.
+/// The result of building a submission.
 #[derive(Debug, Clone)]
 pub struct Build {
     /// The program, or why the submission does not build: usually the compiler's message.
@@ -70,7 +71,7 @@ pub struct Build {
     pub language: Option<Language>,
     /// The student's own sources that make up the program, as UTF-8.
     pub sources: Files,
-    /// What was repaired or chosen.
+    /// Notes for the student on what the build fixed or chose, such as which of two files has the real `main`.
     pub notes: Vec<String>,
     /// The compiler's warnings about the student's files.
     pub warnings: Vec<Finding>,
@@ -90,9 +91,9 @@ pub struct Outcome {
 #[derive(Clone, Copy, PartialEq, Serialize)]
 pub enum Purpose {
     Grading,
-    /// It reports memory errors.
+    /// A build with sanitizers, which reports memory errors.
     Sanitized,
-    /// Its source has probes: see [`trials`].
+    /// A build of an instrumented copy of the source. See [`trials`].
     Trials,
 }
 
@@ -168,7 +169,7 @@ impl Builder {
         Ok(merged.add_to(self.recipe(language, settings, Purpose::Grading)?).finish())
     }
 
-    /// Covers all that shapes a build but its files.
+    /// A key for everything that affects a build except its files: the settings, the toolchain and this module's code.
     fn recipe(&self, language: Option<Language>, settings: &BuildSettings, purpose: Purpose) -> Result<Key> {
         let tool = match language.map(|language| self.toolchain.of(language)) {
             Some(Err(_)) if own::applies(settings) => None,

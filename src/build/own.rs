@@ -31,7 +31,7 @@ pub fn find_all(builder: &Builder, names: &[String]) -> Vec<Arc<Tool>> {
     names.iter().filter_map(|name| builder.toolchain.find(name).ok()?).collect()
 }
 
-/// Changes when a tool of the build command does.
+/// A string that changes whenever a tool named in the build command changes.
 pub fn identity(builder: &Builder, settings: &BuildSettings) -> String {
     let tools = find_all(builder, &tools_named(settings.command.as_deref().unwrap_or("")));
     tools.iter().map(|tool| tool.identity.as_str()).collect()

@@ -26,11 +26,11 @@ const SANITIZER_OPTIONS: [(&str, &str); 2] = [
     ("UBSAN_OPTIONS", "print_stacktrace=1:color=never"),
 ];
 
-/// A sign of random numbers in a source. `grand_total` and `operand` are none.
+/// Matches source that probably uses random numbers, such as `rand` or `srand`, but not `grand_total` or `operand`.
 static DRAWS: LazyLock<Regex> =
     LazyLock::new(|| Regex::new("(^|[^a-z])[dlmsu]?rand|Random|shuffle|secrets|mt19937").expect("it is valid"));
 
-/// How what was built is started.
+/// How to start the result of a build.
 #[derive(Serialize, Deserialize)]
 pub enum Start {
     /// The executable [`BINARY`].
@@ -53,13 +53,13 @@ pub struct Program {
     pub holds_back: bool,
     /// Its source suggests that it draws random numbers.
     pub draws: bool,
-    /// If its draws are watched: the answers that they get. These are no part of its key.
+    /// The values that the program's random calls get, if those calls are intercepted. They are not part of `key`.
     pub steering: Option<std::sync::Arc<Steering>>,
     /// The string literals of its source, if it has any source.
     pub strings: Option<std::sync::Arc<[String]>>,
     /// One for each `.calls` case.
     callers: std::sync::Arc<Vec<Caller>>,
-    /// Keeps what was built from being trimmed away.
+    /// Holding the cache open keeps this program's files from being evicted.
     _cache: Option<Cache>,
 }
 
@@ -121,7 +121,8 @@ impl Program {
         launch
     }
 
-    /// What must lie in a case's folder, under the case's own files: the submission's data files, and its scripts.
+    /// The submission's data files and scripts. They go into each case's folder, where the case's own files override
+    /// them.
     pub fn data_files(&self) -> &Files {
         &self.data
     }
@@ -237,7 +238,8 @@ impl Program {
         self.data.iter().any(|(name, file)| Language::of(name).is_some_and(|it| it.needs_last_enter(&file.text())))
     }
 
-    /// Has it start in a script or a class of ours, whose first argument is then the program's own entry.
+    /// Starts the program through `runner`, a script or a class of ours. The program's own entry point becomes the
+    /// runner's first argument.
     pub(crate) fn start_through(&mut self, runner: &str) {
         self.launch.argv.insert(self.launch.argv.len() - 1, runner.into());
     }
@@ -266,7 +268,8 @@ impl Program {
         Ok(())
     }
 
-    /// Gives a fork server to a command that will be started very often, if it is a plain executable. Its clock stays real.
+    /// Gives a fork server to a command that will be started very often, if it is a plain executable. Its clock stays
+    /// real.
     pub fn use_fork_server(&mut self, builder: &Builder) -> Result<()> {
         if !self.launch.has_fork_server && self.is_plain() {
             self.preload(builder, shim::WITHOUT_CLOCK)?;

@@ -23,7 +23,7 @@ pub const ANNOUNCE: Shim = Shim("libannounce.so", built!("announce"));
 pub const TMP: Shim = Shim("libtmp.so", built!("tmp"));
 
 impl Shim {
-    /// Where it is, if this system has it.
+    /// The library's path in the cache, or `None` if this system has no such library.
     pub fn library(self, builder: &Builder) -> Result<Option<PathBuf>> {
         if self.1.is_empty() {
             return Ok(None);
@@ -45,7 +45,8 @@ mod tests {
 
     use super::*;
 
-    /// Any other name could be one that the program defines, or one that an older C library lacks.
+    /// A shim must not import other symbols. The student's program could define them, or an older C library could lack
+    /// them.
     #[test]
     fn each_finds_the_c_library_only_through_dlsym() {
         // The C library itself uses the program's `stdout`, if it has one.

@@ -37,7 +37,8 @@ impl Toolchain {
         Self { cache, found: Mutex::default(), installed: Mutex::default() }
     }
 
-    /// Changes when anything is installed that `tool` or a program could use. It is looked at once.
+    /// A key that changes when anything is installed that `tool` or a program could use. It is computed once for each
+    /// tool.
     pub fn installed(&self, tool: Option<&Tool>) -> String {
         let path = tool.map(|tool| tool.path.clone());
         lock(&self.installed).entry(path).or_insert_with(|| super::installed::key(tool)).clone()
@@ -131,7 +132,7 @@ impl Tool {
     }
 }
 
-/// The parts of an installation that a tool needs. The prefix itself may be a home folder.
+/// The parts of an installation that a tool needs. The whole `prefix` is not given, since it may be a home folder.
 fn parts_of(prefix: &Path) -> Vec<PathBuf> {
     let triple = |vendor| format!("{}-{vendor}linux-gnu", env::consts::ARCH);
     let parts = ["bin", "lib", "lib64", "libexec", "include", "conf", "release", "pyvenv.cfg"].map(String::from);
@@ -172,7 +173,7 @@ pub fn on_path(name: &str) -> Option<PathBuf> {
     paths.find(|path| is_executable(path) && !is_cache(path))
 }
 
-/// The variables by which version managers choose.
+/// The environment variables by which version managers, such as pyenv and rustup, choose a toolchain.
 fn shim_variables() -> Vec<(String, String)> {
     const STARTS: [&str; 9] =
         ["PYENV_", "RUSTUP_", "CARGO_HOME", "ASDF_", "MISE_", "JENV_", "JAVA_HOME", "CONDA_", "LD_LIBRARY_PATH"];

@@ -1,4 +1,5 @@
-//! Builds a copy of a submission that has probes, with the code that runs its trials in each language.
+//! Builds a copy of a submission whose source is instrumented with probes. The build adds the language's runtime code
+//! that those probes call.
 
 use std::path::Path;
 
@@ -9,8 +10,8 @@ use crate::support::error::Result;
 use crate::support::files::Files;
 
 impl Builder {
-    /// Builds `files`, whose probes call that code. `None` where the assignment builds in a way of its own.
-    /// If it does not build, the message is all that the compiler printed.
+    /// Builds the instrumented `files`. Returns `None` if the assignment has its own `command` or `run`. After a failed
+    /// build, the message is the compiler's whole output.
     pub fn build_for_trials(&self, files: &Files, settings: &BuildSettings, root: &Path) -> Result<Option<Build>> {
         let merged = Merged::new(files, settings, root)?;
         (!own::applies(settings)).then(|| self.build_as(&merged, settings, Purpose::Trials)).transpose()

@@ -43,7 +43,7 @@ pub fn run(Args { corpus, out, earlier, only, list, store_runs, jobs }: Args) ->
     if store_runs {
         return Ok(true);
     }
-    // A reader may stop early, as `head` does. The exit code still tells the finding.
+    // A reader may close the pipe early, as `head` does. That must not change the exit code.
     let _ = anstream::stdout().write_all(report.text(list).as_bytes());
     Ok(report.passed())
 }

@@ -27,7 +27,7 @@ pub fn run(Args { dir, port }: Args) -> Result<bool> {
         "Open that address in a browser. Each decision is saved to {policy} at once. Ctrl-C stops the desk."
     );
     stop.forever().next();
-    // Closing may wait for another run on the folder; a second Ctrl-C does not.
+    // Closing may have to wait for another run that has locked the folder. A second Ctrl-C exits at once.
     std::thread::spawn(move || stop.forever().next().map(signal_hook::low_level::emulate_default_handler));
     desk.close().map(|()| true)
 }

@@ -83,7 +83,7 @@ pub fn progress(out: &Path, is_preview: bool) -> impl Fn(Progress) + Sync {
     }
 }
 
-/// Prints what was found after the scores, and fails if the grader did on any submission.
+/// Prints the counterexamples, which are found after the scores. Fails if any submission had a grader error.
 pub fn conclude(Outcome { results, .. }: &Outcome) -> Result<bool> {
     let _ = anstream::stdout().write_all(crate::report::counterexamples::text(&results.submissions).as_bytes());
     class::all_scored(&results.submissions).map(|()| true)

@@ -59,7 +59,7 @@ pub fn run(args: Args) -> Result<bool> {
     let runner = Runner::new(load::assignment(&args.dir)?)?;
     let mut recorded = review::record(&runner)
         .inspect_err(|_| anstream::println!("Next: mend what follows, then run `framegrade record {dir}`"))?;
-    // Nothing can be learnt of one case, and the next step is to add more.
+    // One case is too few to tell values from wording, so that report is left out. The next step is to add cases.
     if runner.assignment.cases.len() < 2 {
         recorded.learnt.clear();
     }

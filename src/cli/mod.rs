@@ -1,4 +1,4 @@
-//! The command line. Each command returns its finding: true is exit 0, false is exit 1.
+//! The command line. Each command returns a `bool`: `true` gives exit code 0, and `false` gives exit code 1.
 
 mod audit;
 mod bundle;

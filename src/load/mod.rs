@@ -1,4 +1,4 @@
-//! Finds an assignment, has the model read it, and adds what takes knowledge of the languages.
+//! Finds an assignment, has `model` read it, and makes the checks that need to know a language.
 
 mod builtin;
 pub mod query;

@@ -10,7 +10,7 @@ const MOST_NAMED: usize = 5;
 
 /// The submissions that fail on one input.
 pub struct Group<'a> {
-    /// That of the first of them.
+    /// The counterexample of the first submission in `who`.
     pub counterexample: &'a Counterexample,
     pub who: Vec<&'a Submission>,
 }

@@ -1,10 +1,12 @@
-//! The week's exceptions that only a person can decide: attempts, misnamed files, and work that is the same.
+//! Special cases in a class that only a person can decide: students who are not on the roster, several attempts,
+//! misnamed files, and identical submissions.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::model::results::{MISNAMED, Submission};
 
-/// Submissions whose own sources are the same byte for byte, whatever their names. A group's members are not listed alone.
+/// Sets of submissions whose own sources are the same byte for byte, whatever their file names. A set is left out if
+/// all its submissions come from one student group.
 pub fn identical(submissions: &[Submission]) -> Vec<Vec<&Submission>> {
     let mut by_work: BTreeMap<&String, Vec<&Submission>> = BTreeMap::new();
     for (key, submission) in submissions.iter().filter_map(|one| Some((one.work_key.as_ref()?, one))) {

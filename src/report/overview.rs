@@ -6,29 +6,30 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::model::points::Points;
 use crate::model::results::{AdjustmentKind, Mistake, Results, RubricItem, Status, Submission};
 
-/// A case is suspect when this percentage of the programs that ran, and at least so many, fail it in one way.
+/// A case is suspect if `NEARLY_ALL` percent of the programs that ran, and `AT_LEAST` programs, fail it in the same
+/// way.
 const NEARLY_ALL: usize = 80;
 const AT_LEAST: usize = 4;
 /// A score is near zero up to this percentage of the points that the grader gives.
 const NEAR_ZERO: i64 = 20;
 
-/// Those who need a look for one reason.
+/// The submissions that need a person's attention for the same reason.
 pub struct ReviewGroup<'a> {
     pub status: Status,
     pub why: &'a str,
     pub who: Vec<&'a Submission>,
 }
 
-/// Those who missed one criterion.
+/// The submissions that missed one criterion, grouped by how they missed it.
 pub struct MissedCriterion<'a> {
     pub count: usize,
     /// The commonest first; never empty.
     pub ways: Vec<MistakeGroup<'a>>,
 }
 
-/// Those who missed it in one way.
+/// The submissions that missed a criterion in the same way.
 pub struct MistakeGroup<'a> {
-    /// As the first of them made it.
+    /// The mistake of the first submission in `who`.
     pub mistake: &'a Mistake,
     pub who: Vec<&'a Submission>,
 }
@@ -57,7 +58,8 @@ pub fn was_seen(submission: &Submission) -> bool {
             .any(|made| matches!(made.kind, AdjustmentKind::Override | AdjustmentKind::Repair))
 }
 
-/// Whether a program earned next to nothing, as one does that the grader misread, and nobody has looked at it yet.
+/// Whether a program earned next to nothing, and nobody has looked at it yet. Such a score may mean that the grader
+/// misread the program.
 pub fn is_near_zero(submission: &Submission, rubric: &[RubricItem]) -> bool {
     let automatic = || submission.items.iter().zip(rubric).filter(|(_, item)| !item.by_hand).map(|(own, _)| own);
     let most: Points = automatic().map(|item| item.max_score).sum();
@@ -65,7 +67,7 @@ pub fn is_near_zero(submission: &Submission, rubric: &[RubricItem]) -> bool {
     most > Points::ZERO && earned.is_some_and(|earned| earned <= most.share(NEAR_ZERO, 100)) && !was_seen(submission)
 }
 
-/// A compiler starts with where it was, and only then says what is wrong.
+/// The first line of a compiler's message that states an error. It skips context such as `In function 'main':`.
 pub fn first_error(message: &str) -> &str {
     let says_what = |line: &&str| line.to_lowercase().contains("error") || line.contains("undefined reference");
     message.lines().find(says_what).or(message.lines().next()).unwrap_or("")

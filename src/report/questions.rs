@@ -14,7 +14,7 @@ const MOST: usize = 10;
 pub struct OpenQuestion<'a> {
     /// The commonest first; never empty.
     pub phrasings: Vec<Phrasing<'a>>,
-    /// Everyone who waits for any of them.
+    /// The submissions whose scores wait for an answer to any of these phrasings.
     pub who: Vec<&'a Submission>,
 }
 
@@ -36,7 +36,7 @@ pub fn open(submissions: &[Submission]) -> Vec<OpenQuestion<'_>> {
     let mut by_choice: BTreeMap<(&str, &str), Vec<Phrasing>> = BTreeMap::new();
     for phrasing in phrasings.into_values() {
         let Question { choice, expected, .. } = phrasing.question;
-        // Results of 0.1.0 name no choice.
+        // A question with no `choice`, as in results of 0.1.0, is grouped by the reference's words.
         by_choice.entry((choice, if choice.is_empty() { expected } else { "" })).or_default().push(phrasing);
     }
     let mut all: Vec<OpenQuestion> = by_choice.into_values().map(OpenQuestion::of).collect();

@@ -34,7 +34,7 @@ enum Same {
 }
 
 impl AnswerEntry {
-    /// The answers that it gives, or `None` if it mixes the two forms.
+    /// The answers in this entry. Returns `None` if the entry mixes the two forms.
     pub fn answers(&self) -> Option<Answers> {
         match (&self.question, &self.same) {
             (Some(id), Same::One(same)) => Some([(id.clone(), *same)].into()),
@@ -54,7 +54,7 @@ pub struct KeptAnswer {
     /// The reference's words and the program's, for whoever reads the file.
     pub expected: Option<String>,
     pub printed: Option<String>,
-    /// No visible case is known to raise it, so the students' copy leaves it out.
+    /// No visible case is known to raise this question, so the students' copy leaves the answer out.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub hidden: bool,
     pub comment: Option<String>,
@@ -73,7 +73,7 @@ struct AnswersFile<A> {
 }
 
 impl KeptAnswers {
-    /// Reads those of the assignment in the folder `root`. It need not have any.
+    /// Reads `answers.toml` from the assignment's folder `root`. A missing file means that there are no answers.
     pub fn read(root: &Path) -> Result<Self> {
         let (path, mut kept) = (root.join(FILE_NAME), Self::default());
         if !path.exists() {
@@ -96,7 +96,8 @@ impl KeptAnswers {
         self.0.iter().map(|(id, answer)| (id.clone(), answer.same)).collect()
     }
 
-    /// What the students' copy may hold: nothing that only a hidden case raises, and nobody's words.
+    /// The answers for the students' copy of the assignment. Answers about hidden cases are dropped, and the others
+    /// keep only their id and `same`, so that no student's output is published.
     pub fn for_students(&self) -> Self {
         let bare = |(id, answer): (&String, &KeptAnswer)| {
             (id.clone(), KeptAnswer { question: id.clone(), same: answer.same, ..KeptAnswer::default() })

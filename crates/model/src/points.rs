@@ -27,7 +27,7 @@ impl Points {
         self.0 as f64 / 100.0
     }
 
-    /// As a change: `+2.5` or `-1`.
+    /// The points with their sign, as in `+2.5` or `-1`.
     pub fn signed(self) -> String {
         format!("{:+}", self.to_f64())
     }

@@ -161,7 +161,7 @@ fn labelled(label: &str, text: &str, body: &mut String) {
     body.push('\n');
 }
 
-/// Any bytes, a line of text for each of their lines.
+/// Appends arbitrary bytes as escaped text, with one line of text for each of their lines.
 fn block(bytes: &[u8], body: &mut String) {
     for line in bytes.split_inclusive(|&byte| byte == b'\n') {
         let mut text = line.strip_suffix(b"\n").unwrap_or(line);
@@ -197,7 +197,8 @@ fn spell(bytes: &[u8], body: &mut String) {
     }
 }
 
-/// Appends the bytes that a line stands for. Returns whether it closed with `\` or `\n`; `None` for a bad escape.
+/// Appends the bytes that an escaped line stands for. Returns `true` if the line closes with `\`, which means that no
+/// line break follows it. Returns `None` for a bad escape.
 fn unspell(mut line: &str, bytes: &mut Vec<u8>) -> Option<bool> {
     while let Some((plain, rest)) = line.split_once('\\') {
         bytes.extend(plain.as_bytes());
@@ -231,7 +232,7 @@ fn label_text(text: &str) -> Option<String> {
     String::from_utf8(bytes).ok()
 }
 
-/// A number of turns, steps or lines, small enough to add to.
+/// Parses a number of turns, steps or lines. It must fit in a `u32`, so that later sums cannot overflow.
 fn count(text: &str) -> Option<usize> {
     text.parse::<u32>().ok()?.try_into().ok()
 }

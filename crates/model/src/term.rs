@@ -7,10 +7,10 @@ use crate::points::Points;
 #[derive(Debug, Default, Serialize)]
 pub struct Term {
     pub title: String,
-    /// By deadline, if all have one.
+    /// The labs, sorted by deadline if each has one.
     pub labs: Vec<Lab>,
     pub rows: Vec<Row>,
-    /// Each student's budget.
+    /// How many late days each student may use.
     pub late_days: usize,
     pub drop_lowest: usize,
 }
@@ -20,9 +20,9 @@ pub struct Lab {
     pub name: String,
     pub max_score: Points,
     pub weight: Points,
-    /// It is never dropped.
+    /// `drop_lowest` never drops this lab.
     pub keep: bool,
-    /// The address of its folder, from where the term's page is.
+    /// The URL of the lab's folder, relative to the term's page.
     pub link: Option<String>,
 }
 
@@ -44,7 +44,7 @@ pub struct Row {
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct Cell {
     pub state: State,
-    /// With what late days gave back.
+    /// The score, including the points that late days gave back.
     pub score: Option<Points>,
     pub late_days: usize,
     pub refund: Points,
@@ -59,7 +59,7 @@ pub enum State {
     /// Nothing was handed in.
     #[default]
     Missing,
-    /// The score is not settled, or it is not known whose a submission is.
+    /// The score is not final, or a submission that could not be matched may be this student's.
     Pending,
     Scored,
     /// The lab is left out of their total.

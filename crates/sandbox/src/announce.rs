@@ -17,7 +17,8 @@ pub(super) struct Announcements {
 }
 
 impl Announcements {
-    /// The program may run as another user. Its neighbours cannot list `folder`, and cannot guess the name.
+    /// Creates the shared file in `folder`. Anyone may write to it, since the program may run as another user. Other
+    /// programs cannot find it, because they cannot list `folder` or guess the name.
     pub fn new(folder: &Path) -> io::Result<Self> {
         let (file, path) = tempfile::Builder::new().prefix("turns-").rand_bytes(16).tempfile_in(folder)?.keep()?;
         file.set_permissions(Permissions::from_mode(0o666))?;

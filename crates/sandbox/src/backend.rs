@@ -42,7 +42,7 @@ pub(super) trait Backend: Send + Sync {
         None
     }
 
-    /// Makes up for what confinement kept a finished tool from doing in its folder.
+    /// Finishes what confinement kept a tool from doing in its folder, such as a linker's `chmod +x`.
     fn tidy(&self, _folder: &Path) {}
 }
 
@@ -85,7 +85,7 @@ pub(super) trait RunningProgram: Send {
     }
 }
 
-/// What a look showed.
+/// What one call of [`RunningProgram::look`] found the program doing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum WaitState {
     /// It is working, or sleeps on something other than input.
@@ -108,7 +108,7 @@ pub(super) enum WaitState {
 
 /// A running program at one moment.
 pub(super) struct Measurement {
-    /// That of all its processes, living and dead.
+    /// The CPU time of all the program's processes, including those that have ended.
     pub cpu: Duration,
     pub memory: u64,
     /// A thread runs, or is ready to.
@@ -132,6 +132,6 @@ pub(super) struct Outcome {
     pub cpu: Duration,
     /// In bytes; 0 if it is not known.
     pub peak_memory: u64,
-    /// How many processes it left behind to be ended.
+    /// How many processes outlived the program and had to be killed.
     pub orphans: u64,
 }

@@ -19,7 +19,7 @@ use super::portable::kernel::{set_terminal_modes, terminal_modes};
 
 /// A terminal holds 4,095 bytes of one line, and on macOS 1,023, so a longer line goes in pieces.
 const PIECE: usize = if cfg!(target_os = "linux") { 4001 } else { 1001 };
-/// What a key is set to so that no byte is that key.
+/// The value that disables one of a terminal's special keys (`_POSIX_VDISABLE`).
 const NO_KEY: u8 = if cfg!(target_os = "linux") { 0 } else { 0xff };
 /// Hands over what has been typed so far; if that is nothing, it is the end of input.
 const CONTROL_D: u8 = 4;
@@ -43,7 +43,7 @@ pub(super) struct Streams {
     pub announcements: Option<Announcements>,
 }
 
-/// How far the last line has got.
+/// How the last queued line was split: into how many pieces, and with how many bytes in the first.
 #[derive(Default)]
 struct LastLine {
     pieces: usize,
@@ -61,7 +61,7 @@ fn output_pipe() -> io::Result<(File, File)> {
     Ok((ours, theirs))
 }
 
-/// Our end of a new terminal, the program's, and the program's again.
+/// Opens a pseudo-terminal. Returns the master, the program's end, and a second, non-blocking handle on that end.
 fn terminal() -> io::Result<(File, File, File)> {
     let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
     let ours = rustix::fs::open("/dev/ptmx", flags, Mode::empty())?;
@@ -143,7 +143,8 @@ impl Streams {
         (file.dev(), file.ino()) == self.input_id
     }
 
-    /// Whether some thread is inside a read of the terminal. Readers take turns, so then even a read of nothing must wait.
+    /// Whether some thread is blocked in a read of the terminal. The kernel admits one reader at a time, so our own
+    /// non-blocking read of zero bytes then fails with `EAGAIN`.
     pub fn has_reader(&self) -> bool {
         self.terminal().is_some_and(|terminal| rustix::io::read(terminal, &mut [0u8; 0]) == Err(Errno::AGAIN))
     }
@@ -157,7 +158,7 @@ impl Streams {
         self.local_modes().map(|modes| modes & libc::ICANON == 0)
     }
 
-    /// Whether the program has taken over all of the terminal's work, and so shows what is typed by itself.
+    /// Whether the terminal is in raw mode. A program that sets this mode, such as a line editor, echoes input itself.
     pub fn is_raw(&self) -> bool {
         self.local_modes().is_some_and(|modes| modes & (libc::ICANON | libc::ISIG) == 0)
     }
@@ -167,7 +168,7 @@ impl Streams {
         self.keyboard.is_some()
     }
 
-    /// Queues bytes to type; none is the end of input.
+    /// Queues bytes to type. An empty slice means end of input.
     pub fn queue(&mut self, bytes: &[u8]) {
         let before = self.pieces.len();
         self.pieces.extend(bytes.chunks(PIECE).map(Vec::from).chain(bytes.is_empty().then(Vec::new)));
@@ -201,7 +202,8 @@ impl Streams {
         Ok(false)
     }
 
-    /// Unlike asking how much there is, a poll first waits for bytes that are still on their way through the kernel.
+    /// Whether typed input is waiting to be read. This uses `poll`, because `FIONREAD` misses bytes that are still on
+    /// their way through the kernel.
     fn has_unread(&self) -> bool {
         let mut input = [PollFd::new(&self.input, PollFlags::IN)];
         retry_on_intr(|| poll(&mut input, Some(&Timespec::default()))).is_ok()

@@ -3,9 +3,10 @@
 //!
 //! The server of an interpreter or a compiler stops before it has read a student's file, and so serves a whole class.
 //!
-//! A copy is what a plain start would have given. Nothing is trusted for that which the program could get at: a fork server
-//! is as confined as a copy, is metered along with it, is given up after any copy that leaves a trace, and serves only
-//! launches that may know of each other. Whatever goes wrong before a copy runs means a plain start.
+//! A copy must behave exactly like a program that was started normally. A student's code could tamper with its fork
+//! server, so the server is not trusted. It is confined and metered like a copy. It is discarded after any copy that
+//! leaves a process or a file behind. It never serves both hidden and visible cases. If anything fails before a copy
+//! runs, the program is started normally.
 
 use std::os::unix::ffi::OsStrExt;
 use std::sync::{Arc, Mutex};
@@ -21,12 +22,13 @@ use crate::support::sync::lock;
 /// Once so many fork servers of a program have been given up early, it is started plainly.
 const MOST_FAILURES: usize = 3;
 
-/// A fork server makes no more copies than this, so that its own CPU time stays far from any limit. That is no loss.
+/// A fork server is replaced after this many copies, so that its own CPU time stays far from any limit. That does not
+/// count as a failure.
 const MOST_COPIES: usize = 200;
 
-/// So many servers are kept for a whole class at once, over all tools, seeds and variables.
+/// The most idle servers in the shared pool, counting all tools, seeds and environments together.
 const MOST_SHARED: usize = 64;
-/// Tells a copy of an interpreter its script and arguments. `fork_server.py` has this name too.
+/// The file from which a copy of an interpreter reads its script and arguments. `fork_server.py` has this name too.
 const ORDER: &str = ".framegrade-arguments";
 
 /// The fork servers of one program: one for each case that is played at once.
@@ -35,26 +37,26 @@ pub struct ForkServers(Mutex<State>);
 
 #[derive(Default)]
 struct State {
-    /// What was started last. A change gets no fork server, and ends the idle ones.
+    /// The key of the last launch. A launch with another key is started normally, and ends the idle servers.
     last: Option<ServerKey>,
     idle: Vec<ForkServer>,
     failures: usize,
 }
 
-/// The fork servers that have seen nothing of any student's.
+/// The pool of fork servers that have loaded no student's code, and so can serve a whole class.
 #[derive(Default)]
 pub(super) struct Shared {
     idle: Mutex<Vec<ForkServer>>,
-    /// Those that made no copy.
+    /// The key of each server that failed to make a copy.
     failed: Mutex<Vec<ServerKey>>,
 }
 
-/// All that shapes a fork server.
+/// Everything that a fork server is started with. A server can be reused only for an equal key.
 #[derive(Clone, PartialEq)]
 struct ServerKey {
-    /// Without its folder.
+    /// The launch, with its `folder` left empty.
     launch: Launch,
-    /// What lies in that while it starts.
+    /// The files in the server's folder when it starts.
     first_files: Files,
     secret: bool,
 }
@@ -66,13 +68,13 @@ struct ForkServer {
     copies: usize,
 }
 
-/// A running program in a fresh folder. Dropping it ends the one and removes the other.
+/// A running program in a fresh folder. Dropping this ends the program and removes the folder.
 pub struct Run {
     pub process: Process,
     pub folder: Scratch,
     /// The key of its fork server, and how many copies that has made.
     copy_of: Option<(ServerKey, usize)>,
-    /// Where its fork server belongs, if that serves a whole class.
+    /// The pool to return the fork server to, if that server is shared by a whole class.
     shared: Option<Arc<Shared>>,
 }
 

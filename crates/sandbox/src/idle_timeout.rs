@@ -1,4 +1,4 @@
-//! How long to go on listening when a look leaves it open whether a program has finished its turn.
+//! Decides how long to wait for more output when the kernel cannot tell whether a program has finished its turn.
 
 use std::time::{Duration, Instant};
 
@@ -9,7 +9,7 @@ const LATE_OUTPUT: Duration = Duration::from_millis(1200);
 /// A program that keeps printing while it waits gets its input after this long.
 const LONGEST_PRINTING: Duration = Duration::from_millis(500);
 
-/// A moment on two clocks: the wall's, and the program's CPU time.
+/// A point in time, by the wall clock and by the program's CPU time.
 type Moment = (Instant, Duration);
 
 /// Times one turn in which it is unclear whether the program waits for input.
@@ -18,7 +18,7 @@ pub(super) struct IdleTimeout {
     wants_late_output: bool,
     wants_a_line: bool,
     first_doubt: Option<Moment>,
-    /// When it first became unclear, since the program last printed.
+    /// When the program was first seen in an unclear state after its latest output.
     quiet_since: Option<Moment>,
 }
 

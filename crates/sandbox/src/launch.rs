@@ -12,7 +12,7 @@ use crate::model::transcript::Ending;
 /// Where a program looks for commands, unless it is told otherwise.
 pub(super) const PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
-/// The stack of a thread. That of the first may take half the memory limit.
+/// The stack size of a thread. The main thread's stack may grow to half the memory limit.
 const STACK_BYTES: u64 = 8 << 20;
 
 /// What a program's standard streams are connected to.
@@ -29,7 +29,7 @@ pub enum Console {
 /// A program to start, and what it may use.
 #[derive(Debug, Default, Clone, PartialEq)]
 pub struct Launch {
-    /// The first is an absolute path.
+    /// The program's absolute path, followed by its arguments.
     pub argv: Vec<OsString>,
     /// Added to a small fixed environment (`PATH`, `HOME`, `TMPDIR`, `LANG`, `TERM`, `TZ`).
     pub env: Vec<(String, String)>,
@@ -40,15 +40,16 @@ pub struct Launch {
     pub limits: Limits,
     pub console: Console,
     pub stderr_apart: bool,
-    /// It maps far more memory than it uses, as the JVM, Node and sanitizers do.
+    /// The program maps far more memory than it uses, as the JVM, Node and sanitizers do.
     pub reserves_address_space: bool,
-    /// Its variables preload `fork_server.c`, so that [`ForkServers`](super::ForkServers) can start it.
+    /// `env` preloads `fork_server.c`, so that [`ForkServers`](super::ForkServers) can start the program.
     pub has_fork_server: bool,
-    /// It is a script, and one fork server of its interpreter can serve all scripts.
+    /// Present if the program is a script, and one fork server of its interpreter can serve all scripts.
     pub interpreter_server: Option<InterpreterServer>,
-    /// A hook in it says when it waits for input; see [`Sandbox::needs_announcements`](super::Sandbox::needs_announcements).
+    /// A hook in the program reports when it waits for input. See
+    /// [`Sandbox::needs_announcements`](super::Sandbox::needs_announcements).
     pub announces: bool,
-    /// It cannot see time pass without a system call.
+    /// The program's clock is faked, so the program cannot see time pass without a system call.
     pub has_pinned_clock: bool,
 }
 
@@ -57,7 +58,7 @@ pub struct Launch {
 pub struct InterpreterServer {
     /// How many of the arguments are the interpreter and its flags. The script and its own follow.
     pub shared: usize,
-    /// The files that a fork server is given in place of those.
+    /// The files that a fork server gets as arguments, in place of the script and the script's arguments.
     pub server_files: Vec<PathBuf>,
 }
 
@@ -71,7 +72,8 @@ impl Launch {
         all
     }
 
-    /// The meter stops a program and says why. These limits lie beyond it, and hold while the grader is not looking.
+    /// The kernel's resource limits. The meter normally stops a program first, and can say why. These looser limits are
+    /// a backstop between two measurements.
     pub(super) fn rlimits(&self) -> Vec<(Resource, u64)> {
         let limits = &self.limits;
         let mut all = vec![

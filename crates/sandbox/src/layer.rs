@@ -21,7 +21,7 @@ pub enum Layer {
 
 impl Layer {
     const ALL: [Self; 6] = [Self::Namespaces, Self::Landlock, Self::Seccomp, Self::User, Self::Proc, Self::Terminal];
-    /// Those that confine; the others serve to see turns.
+    /// The layers that confine a program. The others detect when it waits for input.
     pub const PROTECTIONS: [Self; 4] = [Self::Namespaces, Self::Landlock, Self::Seccomp, Self::User];
 
     /// Its name in results and in `FRAMEGRADE_WITHHOLD`.

@@ -3,7 +3,7 @@
 //! A `backend` starts and watches it; a `fork_server` saves doing so again for each case. The `process` types into the
 //! `console`, asks the back end whether the program waits, and has the `meter` hold it to its limits.
 
-// Only the Linux back end uses all that is offered to one.
+// Some of the shared code is used only by the Linux back end.
 #![cfg_attr(not(target_os = "linux"), allow(dead_code))]
 
 mod announce;
@@ -46,7 +46,7 @@ use self::portable::Portable;
 use self::scratch::ScratchRoot;
 use crate::support::error::{Context, Error, Result, suggest};
 
-/// Starts programs. An `Err` from here is never the program's doing.
+/// Starts programs. An `Err` from here is never the fault of the program that was started.
 pub struct Sandbox {
     shared: Arc<fork_server::Shared>,
     backend: Box<dyn Backend>,
@@ -74,11 +74,11 @@ impl Sandbox {
     /// Limits and clean-up only: for trusted programs.
     pub fn unconfined() -> Self {
         let withheld = [Layer::PROTECTIONS.into(), Layer::withheld().unwrap_or_default()].concat();
-        // Whatever went wrong will do so again, and be reported, when a program is started.
+        // The error can be ignored here. It will happen again, and be reported, when a program is started.
         Self::choose(&withheld, false).unwrap_or_else(|error| Self::portable(&error.to_string(), false))
     }
 
-    /// On the portable back end, with the reason for that.
+    /// A sandbox that uses the portable back end. `why` is the reason that [`Self::why_portable`] gives.
     pub fn portable(why: &str, confines: bool) -> Self {
         Self::on(if confines { Portable::detect(why.into()) } else { Portable::unconfined(why) })
     }
@@ -120,7 +120,7 @@ impl Sandbox {
 
     /// Whether turns are exact only for a program that [announces](Launch::announces) its reads.
     pub fn needs_announcements(&self) -> bool {
-        // Behind the last two, it could not reach the file that it announces in.
+        // Under namespaces or Landlock, the program could not reach the file that it announces its reads in.
         [Layer::Proc, Layer::Terminal, Layer::Namespaces, Layer::Landlock]
             .iter()
             .all(|layer| self.why_missing(*layer).is_some())
@@ -153,7 +153,8 @@ impl Sandbox {
         self.why_missing(Layer::Proc).is_none()
     }
 
-    /// How many programs to play at once so that no core idles: each leaves one free while it and the grader take turns.
+    /// How many programs to play at once to keep every core busy. This can exceed the number of cores, because a core
+    /// is idle for a moment whenever a program and the grader wait for each other.
     pub fn busy_jobs(&self) -> usize {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         if self.sees_turns() { cores + cores.div_ceil(2) } else { cores }
@@ -216,7 +217,8 @@ impl Sandbox {
     }
 }
 
-/// Each running program takes about a dozen, and the usual limit of 1,024 is too few for a machine with many cores.
+/// Raises the limit on open files. Each running program takes about a dozen descriptors, so the usual limit of 1,024 is
+/// too low for a machine with many cores.
 fn allow_more_descriptors() {
     let limit = getrlimit(Resource::Nofile);
     let wanted = limit.maximum.unwrap_or(u64::MAX).min(10_240);

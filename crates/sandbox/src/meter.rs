@@ -11,12 +11,12 @@ use crate::model::transcript::{Ending, Limit};
 
 /// The time between two measurements.
 pub(super) const TICK: Duration = Duration::from_millis(20);
-/// How many times the wall limit one turn may idle in all, however often it prints.
+/// In total, one turn may be idle for this many times the wall limit, however often the program prints.
 const PAUSES: u32 = 12;
 /// The folder is measured at every so many ticks.
 const DISK_TICKS: u32 = 3;
 
-/// A program that has used this much CPU time may be endless. It is asked again each time that has doubled.
+/// After this much CPU time, a program is checked for an endless loop. The check repeats whenever the time has doubled.
 const FIRST_PROOF: Duration = Duration::from_millis(20);
 
 pub(super) struct Meter {
@@ -31,7 +31,7 @@ pub(super) struct Meter {
     pub silence: Duration,
     /// Idle time in this turn.
     idle: Duration,
-    /// The CPU time at which to ask next whether it is endless.
+    /// The CPU time at which to check next for an endless loop. `None` if that check is off.
     next_proof: Option<Duration>,
 }
 

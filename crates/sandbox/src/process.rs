@@ -1,4 +1,4 @@
-//! A running program, heard turn by turn.
+//! A running program, whose output is collected turn by turn.
 
 use std::io;
 use std::time::{Duration, Instant};
@@ -27,7 +27,7 @@ const MOST_ENDS: usize = 100;
 
 /// A running program. Dropping it ends all its processes.
 pub struct Process {
-    // First, so that the program is gone before its streams close.
+    // This field comes first, so that the program is dropped before its streams close.
     program: Box<dyn RunningProgram>,
     streams: Streams,
     meter: Meter,
@@ -82,7 +82,7 @@ impl Process {
         self.send(text.as_bytes())
     }
 
-    /// Signals end of input: Ctrl-D on a terminal, and for good on a pipe.
+    /// Signals end of input. A terminal gets Ctrl-D, and can take more input afterwards. A pipe is closed.
     pub fn end_input(&mut self) -> Result<()> {
         self.send(b"")
     }
@@ -126,10 +126,10 @@ impl Process {
         }
     }
 
-    /// Stops a copy. If another can follow it, gives what that one needs.
+    /// Stops a copy, and returns its fork server if that can make another.
     pub(super) fn into_fork_server(mut self) -> Option<Box<dyn RunningProgram>> {
         self.stop();
-        // The kernel tells only the highest peak of all copies.
+        // The kernel reports one peak for all copies. Once that is over the limit, later copies would seem to be too.
         let is_modest = self.outcome?.peak_memory <= self.meter.limits.memory_bytes();
         (is_modest && self.program.can_fork_again()).then_some(self.program)
     }
@@ -149,7 +149,7 @@ impl Process {
         let mut printed = false;
         while self.ended.is_none() {
             let usual = if std::mem::take(&mut self.is_starting) { START } else { SHORTEST_WAIT };
-            // No look is needed at a program that can be given no more input.
+            // Once the input is closed, there is no wait to detect, so waking at each tick is enough.
             let least = if self.streams.is_open() || printed { usual } else { TICK };
             // Waking for each line of a board would cost more than printing it does.
             if self.pause((active.elapsed() / 4).clamp(least, TICK), !printed)? {
@@ -159,7 +159,7 @@ impl Process {
             let untyped = self.streams.untyped();
             let ready = self.streams.feed()? && self.streams.is_open();
             let mut wait_state = if ready { self.look() } else { WaitState::Busy };
-            // After the look, so that all that was printed before it waited belongs to this turn.
+            // Drain after the look, so that this turn gets everything that the program printed before it waited.
             printed = self.drain(&mut heard)?;
             if printed {
                 self.meter.silence = Duration::ZERO;

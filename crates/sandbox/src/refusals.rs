@@ -1,4 +1,4 @@
-//! What the protections in use refuse a program that would get it outside the sandbox.
+//! The calls and paths that work outside the sandbox, but that the protections in use refuse.
 
 use std::path::Path;
 

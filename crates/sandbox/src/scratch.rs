@@ -31,7 +31,7 @@ pub(super) struct ScratchRoot {
 }
 
 impl ScratchRoot {
-    /// The only one, made when it is first needed.
+    /// The process's single scratch root, which is created when it is first needed.
     pub fn shared() -> Result<Arc<Self>> {
         static ROOT: Mutex<Weak<ScratchRoot>> = Mutex::new(Weak::new());
         let mut known = lock(&ROOT);
@@ -140,8 +140,8 @@ impl Scratch {
         Ok(Some(bytes))
     }
 
-    /// Replaces the content of a regular file that lies directly in it. If a program has removed the file, or put a link
-    /// or anything else in its place, nothing is written.
+    /// Replaces the content of a regular file that lies directly in it. If a program has removed the file, or put a
+    /// link or anything else in its place, nothing is written.
     pub fn overwrite(&self, name: &str, bytes: &[u8]) -> Result<()> {
         let Ok(mut file) = self.open(Path::new(name), OFlags::WRONLY) else { return Ok(()) };
         if !file.metadata().is_ok_and(|about| about.is_file() && about.nlink() == 1) {
@@ -150,14 +150,14 @@ impl Scratch {
         file.set_len(0).and_then(|()| file.write_all(bytes)).doing("write to a program's folder")
     }
 
-    /// The names of the regular files in it, as far as they are text.
+    /// The relative paths of the regular files in the folder. Paths that are not UTF-8 are skipped.
     pub fn names(&self) -> impl Iterator<Item = String> {
         let files =
             WalkDir::new(&self.path).sort_by_file_name().into_iter().flatten().filter(|it| it.file_type().is_file());
         files.filter_map(|file| Some(file.path().strip_prefix(&self.path).ok()?.to_str()?.to_owned()))
     }
 
-    /// Those files, as far as they fit in `room` bytes.
+    /// Reads the files that [`Self::names`] lists, up to `room` bytes in total. A file that does not fit is skipped.
     pub fn files(&self, mut room: u64) -> Result<crate::support::files::Files> {
         let mut all = crate::support::files::Files::new();
         for name in self.names() {
@@ -168,7 +168,7 @@ impl Scratch {
         Ok(all)
     }
 
-    /// Makes it as good as fresh. Returns whether that worked.
+    /// Empties the folder for reuse. Returns `false` if that fails, or if a program has changed the folder's mode.
     pub(super) fn empty(&self) -> bool {
         let remove = |entry: io::Result<fs::DirEntry>| {
             let entry = entry?;

@@ -1,4 +1,5 @@
-//! The ways in which framegrade saves time. Each can be turned off, to measure it or to rule it out as the cause of a fault.
+//! The ways in which framegrade saves time. Each can be turned off, to measure it or to rule it out as the cause of a
+//! fault.
 
 use crate::support::error::{Error, Result, suggest};
 

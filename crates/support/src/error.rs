@@ -54,7 +54,8 @@ impl Error {
         Self { message: format!("in {place}: {}", self.message), ..self }
     }
 
-    /// Notes that it happened while the case `name` was played, so that it may tell of that case.
+    /// Records that the error happened while the case `name` was played. The message may reveal that case's content, so
+    /// it is withheld from students if the case is hidden.
     #[doc(hidden)]
     pub fn in_case(self, name: &str) -> Self {
         Self { case: Some(name.into()), ..self }

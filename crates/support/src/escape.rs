@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
-/// Whether a character would steer a terminal or reorder the text around it.
+/// Whether a character is a control character, or one that can reorder or break the text around it, such as a
+/// bidirectional override.
 pub fn is_steering(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}' | '\u{fffe}' | '\u{ffff}')

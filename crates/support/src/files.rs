@@ -58,7 +58,7 @@ impl File {
 /// Files by their relative path, with `/` between folders and no `..`.
 pub type Files = BTreeMap<String, File>;
 
-/// Whether `name` can be that of one of [`Files`]: a path that stays inside its folder.
+/// Whether `name` is a valid key of [`Files`]: a relative path that stays inside its folder.
 pub fn is_name(name: &str) -> bool {
     !name.is_empty() && Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
 }
@@ -76,7 +76,7 @@ pub fn normal(path: &str) -> Option<String> {
     Some(parts.join("/"))
 }
 
-/// Reads a file or a folder that belongs to the assignment. A file stands under its own name.
+/// Reads a file or a folder that belongs to the assignment. A single file gets its base name as its key.
 pub fn read(path: &Path) -> Result<Files> {
     let base = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
     let mut files = Files::new();
@@ -104,7 +104,7 @@ pub fn write(files: &Files, folder: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Whether two paths cannot both be files.
+/// Whether two paths cannot both be files, because they are equal or one is inside the other, as `a` and `a/b` are.
 pub fn collide(a: &str, b: &str) -> bool {
     let within = |a: &str, b: &str| a.strip_prefix(b).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
     within(a, b) || within(b, a)
@@ -120,7 +120,7 @@ pub fn is_nearly(used: &str, wanted: &str) -> bool {
         && (is_near || stems.is_some_and(|(a, b)| a.0 == b.0 && ["txt", "csv", "dat", "json"].contains(&a.1)))
 }
 
-/// Builds a content key from parts that cannot run into each other.
+/// Builds a content hash. Each part is prefixed with its length, so `ab`, `c` and `a`, `bc` give different keys.
 #[derive(Default, Clone)]
 pub struct Key(blake3::Hasher);
 

@@ -2,7 +2,8 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-/// Characters that pass for others: each group, what it passes for, and its name.
+/// Characters that look like others. Each row has the look-alikes, the plain text that they resemble, and their name in
+/// feedback. `?` stands for any of the letters c, p, x, y and i.
 const KNOWN: [(&str, &str, &str); 12] = [
     ("‘’‚′`´", "'", "a curly quote"),
     ("“”„″", "\"", "a curly quote"),
@@ -18,7 +19,7 @@ const KNOWN: [(&str, &str, &str); 12] = [
     ("сСрРΡхХΧуіІΙ", "?", "a letter of another alphabet"),
 ];
 
-/// The text with each character that passes for a mark or a blank replaced by that.
+/// Replaces look-alike punctuation and spaces with their plain forms: `It’s` becomes `It's`. Letters are left alone.
 pub fn plain(text: &str) -> String {
     let marks = || KNOWN.iter().filter(|(_, plain, _)| !plain.contains(char::is_alphabetic) && *plain != "?");
     let of = |c: char| marks().find(|(group, _, _)| group.contains(c)).map_or(c.into(), |it| it.1.to_owned());
@@ -53,7 +54,8 @@ pub fn explain(expected: &str, yours: &str) -> Option<String> {
         })
 }
 
-/// The same in brackets, with letter case too, to follow a sentence that quotes both. It is empty if all is plain to see.
+/// Like [`explain`], but in parentheses, and it also reports a difference of letter case. Append it to a sentence that
+/// quotes both texts. It is empty if the difference is easy to see.
 pub fn note(expected: &str, yours: &str) -> String {
     let case = || {
         (expected != yours && expected.to_lowercase() == yours.to_lowercase())

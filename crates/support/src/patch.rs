@@ -4,7 +4,7 @@ use diffy::patch_set::{FileOperation, FilePatch, ParseOptions, PatchSet};
 
 use crate::files::{File, Files};
 
-/// The changes in `diff`, a file each.
+/// Splits `diff` into one patch for each file.
 pub fn parse(diff: &str) -> Result<Vec<FilePatch<'_, str>>, String> {
     let by_git = diff.lines().any(|line| line.starts_with("diff --git "));
     let options = if by_git { ParseOptions::gitdiff() } else { ParseOptions::unidiff() };
@@ -13,7 +13,7 @@ pub fn parse(diff: &str) -> Result<Vec<FilePatch<'_, str>>, String> {
     if parts.is_empty() { Err("it changes no file".into()) } else { Ok(parts) }
 }
 
-/// A changed copy of `files`, or why `diff`, whose lines end in `\n`, does not fit them.
+/// Applies `diff` to a copy of `handed`, or says why it does not apply. The lines of `diff` must end in `\n`.
 pub fn apply(diff: &str, handed: &Files) -> Result<Files, String> {
     let (parts, mut files) = (parse(diff)?, handed.clone());
     // `diff -N` dates the side on which a file is absent to 1970.
@@ -103,7 +103,8 @@ fn find(files: &Files, paths: &[&str]) -> Result<String, String> {
     }
 }
 
-/// The name of a file that the diff adds at `path`, and that it calls `old` on the side that lacks it.
+/// The name, within the submission, of a file that the diff adds. `path` is from its `+++` line, and `old` is from its
+/// `---` line.
 fn new_name(old: &str, path: &str, roots: &[String]) -> Result<String, String> {
     let within_root = roots.iter().filter_map(|root| path.strip_prefix(root.as_str())).min_by_key(|name| name.len());
     let mut tails = path.match_indices('/').map(|(at, _)| &path[at..]);

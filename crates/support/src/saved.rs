@@ -1,4 +1,4 @@
-//! Reads text files as people really save them, and writes files so that none is ever half there.
+//! Reads text files in any encoding and with any line ends, and writes files atomically.
 
 use std::fs;
 use std::io::{Read, Write};
@@ -98,7 +98,8 @@ pub fn parse_toml<T: DeserializeOwned>(path: &Path, text: &str, format: u32) -> 
     })
 }
 
-/// Puts the parser's complaint about `rest`, the line from the mistake on, in a user's words, with the fix.
+/// Rewrites the TOML parser's `message` for a user, and returns it with a suggested fix. `rest` is the faulty line,
+/// from the position of the error on.
 fn explain_toml(message: &str, format: u32, rest: &str) -> (String, String) {
     let mut names = message.split('`').skip(1).step_by(2);
     let first = names.next().unwrap_or("");

@@ -63,7 +63,7 @@ pub struct Driver {
     pub flags: Vec<String>,
 }
 
-/// What to give up in the next try of a build that failed: the body of the student's `main`, or strict linking.
+/// The fallbacks for retrying a failed build: to empty the body of the student's `main`, or to allow undefined symbols.
 #[derive(Default, Clone, Copy)]
 pub struct Concessions {
     pub empty_main: bool,

@@ -6,7 +6,7 @@ use crate::build::scan;
 /// What a line is, and so how it is written in a driver.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Form {
-    /// It gives a value, or is `void`.
+    /// An expression, which has a value or is `void`.
     Expression,
     /// An expression that the driver can take only if it is known to have a value.
     Value,
@@ -22,7 +22,7 @@ pub struct Line {
     /// Without a comment or a semicolon at its end.
     pub text: String,
     pub form: Form,
-    /// Why it is left out of the driver.
+    /// If the line is left out of the driver, the sentence that tells the student why.
     pub refused: Option<String>,
 }
 

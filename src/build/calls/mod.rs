@@ -28,13 +28,14 @@ use crate::support::files::{File, Key};
 pub struct Caller {
     pub script: CallScript,
     pub program: Arc<Program>,
-    /// Which of the program's scripts it is.
+    /// The index of `script` among the scripts that are compiled into `program`.
     pub number: usize,
     /// The lines that did not build, by their index, each with a sentence on why.
     pub refused: BTreeMap<usize, String>,
 }
 
-/// Builds a submission for an assignment with `calls`. `whole` builds it as a program of its own.
+/// Builds a submission for an assignment that has `.calls` cases or a suite. If the language's functions cannot be
+/// called, the submission is built as an ordinary program.
 pub(super) fn build(
     builder: &Builder,
     merged: &Merged,
@@ -75,7 +76,8 @@ fn join(whole: Build, mut functions: Build) -> Build {
     functions
 }
 
-/// Has the calls made by a `script`, which is a name and a text. See [`CallStyle::Script`].
+/// Sets up the calls for an interpreted language. `script` is the name and the text of our script that makes them. See
+/// [`CallStyle::Script`].
 fn by_script(
     mut build: Build,
     merged: &Merged,
@@ -207,7 +209,7 @@ impl Compiled<'_> {
     }
 }
 
-/// Covers all of `callers` that can change a run.
+/// A hash of everything in `callers` that can change a run.
 pub(super) fn key(callers: &[Caller]) -> String {
     let add = |key: Key, caller: &Caller| key.part(caller.program.key()).value(&caller.refused);
     callers.iter().fold(Key::default(), add).finish()

@@ -8,7 +8,7 @@ use crate::build::given::Merged;
 use crate::build::{Language, choose, names, scan};
 use crate::model::assignment::callee;
 
-/// The sources of a submission, the likeliest first.
+/// A submission's sources. Those most likely to be the student's real work come before tests, backups and headers.
 pub struct Outline<'a> {
     pub language: Language,
     pub calling: &'static dyn Calling,
@@ -88,7 +88,7 @@ pub fn functions_in(name: &str, text: &str) -> BTreeSet<String> {
     calling.map(|calling| calling.defined_in(text)).unwrap_or_default()
 }
 
-/// Whether `main` is `void`, and what stands between its braces.
+/// Whether `main` returns `void`, and the byte range between its braces.
 pub fn main_body(text: &str) -> Option<(bool, Range<usize>)> {
     let code = scan::code(text);
     let at = scan::main_at(&code).or_else(|| Some(code.find("void main")? + "void ".len()))?;

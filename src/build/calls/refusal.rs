@@ -1,4 +1,4 @@
-//! Reads a failed build for the lines of the cases that caused it, and says what is wrong with each.
+//! Finds the lines of `.calls` cases that made a build fail, and says what is wrong with each.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -24,7 +24,8 @@ fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("it is valid")
 }
 
-/// The sentence for a name that the submission lacks. `known` are those that it has and that were not asked for.
+/// The sentence for a name that the submission lacks. It suggests the nearest of the `known` names, which are those
+/// that the submission defines and no case uses.
 pub fn not_found<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     match nearest(name, known.into_iter().filter(|known| *known != name)) {
         Some(near) => format!("{} was not found; you have {}.", quote(name), quote(near)),
@@ -93,7 +94,8 @@ fn leave_out_all(name: &str, outline: &Outline<'_>, scripts: &mut [Vec<Line>], (
     }
 }
 
-/// The first error at each line of the driver, with the lines that explain it. None if the submission's own comes first.
+/// The first error at each line of the driver, with the lines that explain it. The map is empty if the compiler's first
+/// error is in the submission itself.
 fn errors(why: &str, writer: &dyn DriverWriter) -> BTreeMap<usize, String> {
     let in_driver = pattern(&format!(r"^(?:\S*/)?{}:(\d+):", regex::escape(writer.file_in_errors())));
     let (mut errors, mut cause) = (BTreeMap::new(), None);

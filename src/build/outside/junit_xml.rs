@@ -58,7 +58,9 @@ pub fn attribute(tag: &BytesStart<'_>, name: &str) -> String {
     found.and_then(|found| Some(found.normalized_value(XmlVersion::Implicit1_0).ok()?.into_owned())).unwrap_or_default()
 }
 
-/// pytest and Catch2 say what matters only in the text; others have a stack trace there.
+/// A one-line reason for a failure, from its `message` attribute or its `text`. The message is preferred, since most
+/// runners put a stack trace in the text. Catch2's assertions and pytest's collection errors are explained only in the
+/// text.
 pub fn in_words(message: &str, text: &str) -> String {
     let raised =
         text.lines().rev().find_map(|line| line.strip_prefix("E ")).filter(|_| message == "collection failure");

@@ -1,4 +1,5 @@
-//! Lays a suite's files and a student's in one folder, so that the tests are the course's and the code is the student's.
+//! Merges a suite's files and a student's into one folder. The tests must come from the course, and the code under test
+//! must come from the student.
 
 use std::collections::BTreeSet;
 
@@ -173,8 +174,8 @@ fn is_copy_of_test(name: &str, file: &File, suite: &Files) -> bool {
     has_namesake && holds_tests(name, file)
 }
 
-/// Puts back the folders that the tests import from. If they import `shop.calc`, then `calc.py` and all beside it go
-/// into `shop/`. A submission loses such a folder when it holds nothing else.
+/// Restores the package folder that the tests import from. If they import `shop.calc`, then `calc.py` and the files
+/// beside it go into `shop/`. This is needed because intake strips a top folder that holds the whole submission.
 fn with_package_folders(files: Files, suite: &Files, imports: &BTreeSet<String>) -> Files {
     let is_found = |path: &str| suite.contains_key(path) || files.keys().any(|name| names::ends_with(name, path));
     let lost_folder = |path: &String| {
@@ -254,7 +255,8 @@ fn compete((own, file): (&str, &File), (of_suite, rival): (&String, &File), suit
     };
     let is_in_package = suite.contains_key(&format!("{}__init__.py", names::folder(of_suite)));
     let top = of_suite.split('/').next().unwrap_or(of_suite);
-    // A package goes before a module of its name, and a module before a plain folder.
+    // Python imports a package in preference to a module of the same name, and a module in preference to a folder
+    // without `__init__.py`.
     let hides_it = own == format!("{module}/__init__.py") || own == format!("{top}.py");
     let package = format!("{}/__init__.py", names::stem(of_suite));
     let shares_its_name = !is_in_package && !is_expected && [names::base(of_suite), &package].contains(&own);
@@ -270,8 +272,8 @@ fn is_version_of(a: &File, b: &File) -> bool {
     2 * own.intersection(&other).count() >= own.len()
 }
 
-/// Java sources where their package and class say, and the other files where they are. Of two files with one class,
-/// the one at an `expected` path stands, or else the likelier.
+/// Moves each Java source to the path that its package and class require. Other files stay where they are. If two files
+/// define the same class, the one at an `expected` path wins, or else the one that looks less like a test or a backup.
 fn by_class(files: Files, expected: &[String]) -> Files {
     let mut files: Vec<(String, File)> = files.into_iter().collect();
     let is_expected =

@@ -1,4 +1,5 @@
-//! Runs a course's own suite, or a linter, on a submission: confined, and in a folder where the course's files stand.
+//! Runs a course's own test suite, or a linter, on a submission. The run is confined, and the course's files override
+//! the student's.
 //!
 //! [`layout`] lays out the files. Each test runner has a folder, and each linter a file in [`linter`].
 
@@ -41,7 +42,8 @@ pub struct SuiteRun<'a> {
     /// The paths that the assignment requires of a submission.
     pub required: &'a [String],
     pub limits: &'a Limits,
-    /// With these arguments for the runner, it only lists the tests that they select. JUnit and the shell have none.
+    /// If this is set, the runner gets these arguments, and only lists the tests that they select. The JUnit and shell
+    /// runners do not support it.
     pub selection: Option<&'a [String]>,
 }
 

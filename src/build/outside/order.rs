@@ -32,7 +32,7 @@ pub struct Order {
     limits: Limits,
 }
 
-/// What a command left.
+/// The reports and the output of a command that has ended.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Reported {
     /// The reports of a course's own command: `report.xml`, `report.sarif` and those in `reports/`.
@@ -74,7 +74,7 @@ impl Order {
         self
     }
 
-    /// Tells the command the limits of one test, which it holds each test to.
+    /// Passes the time limits of one test to the command, which must enforce them itself.
     pub fn with_limits(mut self, limits: &Limits) -> Self {
         let idle = PATIENCE * limits.wall_seconds.max(limits.cpu_seconds);
         self.limits.wall_seconds += 2.0 * idle;
@@ -173,7 +173,7 @@ impl Builder {
             }
         }
         let all: Vec<&String> = reported.reports.iter().chain(reported.written.values()).collect();
-        // What is not installed now may be by the next run.
+        // Do not cache a timeout, or a report of something missing that may be installed before the next run.
         let may_change = |text: &&String| {
             ["timed out", "No module named", "command not found", "does not exist"].iter().any(|it| text.contains(it))
         };

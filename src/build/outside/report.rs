@@ -1,4 +1,4 @@
-//! What a run of a suite tells, and how a pattern of the assignment names its tests.
+//! The results of running a suite, and the matching of a rubric's patterns against the names of its tests.
 
 use super::order::Reported;
 use crate::build::failure_in_words;

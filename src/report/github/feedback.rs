@@ -9,7 +9,8 @@ use super::{MOST_ANNOTATIONS, annotation, fenced, markdown};
 use crate::model::points::Points;
 use crate::model::results::{Detail, Finding, RubricItem, Status, Submission};
 
-/// The points earned and the points to be had, of the items that need no person and no hidden case that is not here.
+/// The points earned, and the maximum of the items that are graded automatically. A students' copy marks its hidden
+/// items as graded by hand, so they are left out too.
 fn points(result: &Submission, rubric: &[RubricItem]) -> Option<(Points, Points)> {
     Some((result.score?, rubric.iter().filter(|item| !item.by_hand).map(|item| item.points).sum()))
 }

@@ -24,7 +24,7 @@ pub fn annotation(kind: &str, place: Option<Place>, title: &str, message: &str) 
     format!("::{kind} {place}title={}::{}\n", property(title), data(message))
 }
 
-/// Appends to the summary at `path` what `write` makes. That is told how many bytes there is room for.
+/// Appends the text that `write` returns to the summary at `path`. `write` gets the number of bytes that still fit.
 pub fn append_summary(path: &Path, write: impl FnOnce(usize) -> String) -> Result<()> {
     let used = std::fs::metadata(path).map_or(0, |file| file.len() as usize);
     let text = write(SUMMARY_BYTES.saturating_sub(used));

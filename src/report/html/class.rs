@@ -53,7 +53,7 @@ struct QuestionView<'a> {
     sentence: String,
     /// Each with the number of programs that print it.
     phrasings: Vec<(&'a Question, usize)>,
-    /// What answers it in a policy.
+    /// The `[[answer]]` block that answers this question in a policy.
     block: String,
     who: StudentLinks,
 }
@@ -105,7 +105,7 @@ struct Item<'a> {
     points: Points,
     hidden: bool,
     mean: Points,
-    /// The percentage with no mistake in it.
+    /// The percentage of the programs that ran which passed this item.
     rate: i64,
     cases: Vec<(&'a str, i64)>,
 }
@@ -128,7 +128,7 @@ struct Example<'a> {
     link: String,
     who: StudentLinks,
 
-    /// Taken from details that are not kept in memory.
+    /// An [`ExampleRun`]. It is serialised at once, since it borrows from details that are not kept in memory.
     shown: minijinja::Value,
 }
 

@@ -26,27 +26,27 @@ struct Turn<'a> {
     typed: &'a [String],
     frames: Vec<Frame<'a>>,
     differs: bool,
-    /// Those that show here, where nothing is printed.
+    /// The mistakes of this turn that have no frame to stand beside, as when nothing was printed.
     mistakes: Vec<NumberedMistake<'a>>,
 }
 
 /// A mistake's number and its summary, which says what was expected.
 type NumberedMistake<'a> = (usize, &'a str);
 
-/// Its two sides are HTML.
+/// A frame, with its expected and actual sides already rendered as HTML.
 #[derive(Serialize)]
 pub(super) struct Frame<'a> {
     name: &'a str,
     expected: Option<String>,
     actual: Option<String>,
     differs: bool,
-    /// Those that show here.
+    /// The mistakes that show in this frame.
     mistakes: Vec<NumberedMistake<'a>>,
 }
 
 impl<'a> Case<'a> {
-    /// Each of `mistakes` that the case shows is told at its place. It opens at the first, or else at the first
-    /// difference, or else at its end.
+    /// Attaches each of the case's `mistakes` to the frame that shows it. The player opens at the first mistake, or
+    /// else at the first difference, or else at the last turn.
     pub fn new(view: &'a CaseView, mistakes: &'a [Mistake]) -> Self {
         let turns = view.steps().map(|(step, turn)| Turn {
             step,

@@ -39,7 +39,7 @@ pub(super) struct Note {
     finding: Finding,
     /// A person wrote it.
     by_staff: bool,
-    /// The code that it is about, which is gone.
+    /// The line that a comment was written on, if a resubmission has changed or removed that line.
     was: Option<String>,
 }
 
@@ -50,7 +50,8 @@ impl Note {
         Self { finding: finding.clone(), by_staff: false, was: None }
     }
 
-    /// It says so if its code could not be found after a resubmission.
+    /// The note for a staff comment. If a resubmission has changed the comment's line, the note quotes the old code,
+    /// and has no line number.
     pub fn comment(comment: &Comment) -> Self {
         let line = comment.line.filter(|_| !comment.unsure);
         let points = (comment.points != Points::ZERO).then(|| format!(" ({})", signed(comment.points)));
@@ -59,7 +60,7 @@ impl Note {
         Self { finding: Finding { file: comment.file.clone(), line, message }, by_staff: true, was }
     }
 
-    /// One at the line of each edit. It gives the edit only where the result does.
+    /// A note at the line of each edit. It shows the new code only if that has not been withheld from the reader.
     pub fn of_repair(repair: &Repair) -> impl Iterator<Item = Self> {
         repair.edits.iter().map(|edit| {
             let message = match edit.what.as_str() {

@@ -31,7 +31,7 @@ struct TermRow<'a> {
     id: &'a str,
     name: Option<&'a str>,
     email: Option<&'a str>,
-    /// As HTML: a large term has tens of thousands.
+    /// The row's cells as HTML. They bypass the template for speed, since a large term has tens of thousands.
     cells: String,
     total: Option<Points>,
     late_days: usize,

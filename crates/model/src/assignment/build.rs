@@ -57,7 +57,7 @@ impl BuildSettings {
         names.collect::<std::collections::BTreeSet<String>>().into_iter().collect()
     }
 
-    /// What applies to a reference that is built like a submission: all but the demands on language and files.
+    /// The settings for building the reference. They are those of a submission, but no language or file is required.
     pub fn for_reference(&self) -> Self {
         Self { require: Vec::new(), any_language: true, ..self.clone() }
     }

@@ -5,13 +5,13 @@ use serde::Serialize;
 /// The most lines of one `.calls` case.
 pub const MOST_CALLS: usize = 1000;
 
-/// Says that a submission's functions are called, so that it needs no `main`.
+/// The function calls that an assignment makes. A submission whose functions are called needs no `main`.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
 pub struct Calls {
     pub scripts: Vec<CallScript>,
-    /// The functions that students must write themselves, so that a library's of that name will not do.
+    /// The functions that students must write themselves. A library function of the same name does not count.
     pub own: Vec<String>,
-    /// Other cases run the whole program.
+    /// The assignment also has `.in` cases, which run the whole program.
     pub beside_console: bool,
 }
 

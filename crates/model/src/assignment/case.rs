@@ -60,7 +60,7 @@ pub struct RunSettings {
 }
 
 impl RunSettings {
-    /// These settings, and `shared` where they are silent.
+    /// Merges a case's own settings with the `shared` ones of `[run]`, which fill in whatever the case does not set.
     pub fn over(self, shared: &Self) -> Self {
         let batch = self.batch.or(shared.batch);
         let in_batch = batch.filter(|batch| *batch);
@@ -89,7 +89,7 @@ impl RunSettings {
 #[derive(Debug, Clone, Default)]
 pub struct Case {
     pub name: String,
-    /// A step a line.
+    /// The lines of the script. Each line is one step.
     pub script: Vec<String>,
     /// What the reference's first random calls return, from the script's `=== draws` line.
     pub draws: Vec<String>,
@@ -104,14 +104,14 @@ pub struct Case {
     pub settings: RunSettings,
     /// The files that some criterion expects the program to write.
     pub written: Vec<String>,
-    /// It belongs to a hidden item, so no run of another case may learn of its input.
+    /// Students do not see this case, so its input must not leak into the run of any other case.
     pub hidden: bool,
-    /// Unless the settings decide, a program that still waits after the script gets end of input.
+    /// Whether a program that still waits after the last line gets end of input. `end_input` overrides this.
     pub offers_end: bool,
 }
 
 impl Case {
-    /// How the line starts with which a script may begin, as in `=== draws 3 6`.
+    /// The prefix of a script's optional first line, which fixes the random values, as in `=== draws 3 6`.
     pub const DRAWS: &str = "=== draws";
 
     /// The script's `=== draws` line, without a line break.
@@ -146,9 +146,9 @@ impl Case {
         draws + &self.long_input.as_ref().map_or_else(typed, File::text)
     }
 
-    /// Covers all of the case that can change a run.
+    /// A hash of everything in the case that can change a run.
     pub fn key(&self) -> String {
-        // Stored results hold this key, so a case without draws keeps the one that it has always had.
+        // Stored results hold this key. An empty `draws` must add nothing to it, or those results would look stale.
         self.draws
             .iter()
             .fold(Key::default(), Key::part)

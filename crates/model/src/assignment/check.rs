@@ -2,7 +2,7 @@
 
 use super::{Meaning, Name, OutsideCheck, Pattern, SourceRule, Take};
 
-/// A loaded [`Aspect`](super::Aspect), which says what each means.
+/// A criterion's check after loading. [`Aspect`](super::Aspect) documents what the variants mean.
 #[derive(Debug, Clone)]
 pub enum Check {
     Turns,
@@ -57,7 +57,7 @@ pub enum GridPart {
     Steps,
 }
 
-/// A check of what a free dialogue gets across.
+/// A check of what a program does in a `[dialogue]`, whatever its wording.
 #[derive(Debug, Clone)]
 pub struct MeaningCheck {
     pub meaning: Meaning,
@@ -66,12 +66,12 @@ pub struct MeaningCheck {
 }
 
 impl Check {
-    /// Whether it needs the program to run.
+    /// Whether this check runs the program on cases.
     pub fn has_cases(&self) -> bool {
         !matches!(self, Self::Source(_) | Self::Warnings | Self::Suite(_) | Self::Lint(_))
     }
 
-    /// Whether transcripts alone decide it.
+    /// Whether this check is decided from transcripts alone.
     pub fn is_played(&self) -> bool {
         self.has_cases() && !matches!(self, Self::Memory)
     }

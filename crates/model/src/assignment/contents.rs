@@ -14,14 +14,14 @@ use crate::support::error::Error;
 use crate::support::files::Files;
 
 /// The parts of an [`Assignment`](super::Assignment), which loading fills in one by one. Nothing here is derived from
-/// another part, so they can be changed freely. It dereferences to its file's settings.
+/// another part, so the parts can be changed freely. This type dereferences to the settings of `assignment.toml`.
 #[derive(Debug, Clone)]
 pub struct Contents {
     /// The folder that holds `assignment.toml`.
     pub root: PathBuf,
-    /// What the user called it: a path, or a built-in name.
+    /// How the user named the assignment: by a path, or by a built-in name.
     pub called: String,
-    /// It is a read-only copy of an assignment in the binary.
+    /// The folder is a read-only copy of an assignment that is built into the binary.
     pub builtin: bool,
     /// Every script in `cases/`, whether or not the rubric uses it.
     pub cases: BTreeMap<String, Case>,
@@ -52,7 +52,7 @@ impl Contents {
         self.root.join(name.as_str())
     }
 
-    /// A command, with each word that names a file of the assignment made a whole path.
+    /// `command`, with an absolute path in place of each argument that names a file of the assignment.
     pub fn command(&self, command: &[String]) -> Vec<String> {
         let whole = |word: &String| {
             let path = std::path::absolute(self.root.join(word)).ok().filter(|path| path.is_file());
@@ -94,7 +94,7 @@ impl Contents {
         earned.share((self.wording.unwrap_or(0.1) * 1e6).round() as i64, 1_000_000)
     }
 
-    /// What it costs, of the points that were earned, that the output depends on memory which was never set.
+    /// The share of the `earned` points that a program loses if its output depends on uninitialised memory.
     pub fn unset_cost(&self, earned: Points) -> Points {
         earned.share((self.unset_memory.unwrap_or(0.1) * 1e6).round() as i64, 1_000_000)
     }
@@ -136,7 +136,8 @@ impl Contents {
         &self.items[id.item].criteria[id.index]
     }
 
-    /// The criteria that a link of the criterion `from` names: `criterion` of the same item, `item.criterion`, or `item`.
+    /// The criteria that a link of the criterion `from` names: `criterion` of the same item, `item.criterion`, or
+    /// `item`.
     pub fn linked(&self, from: CriterionId, link: &str) -> Vec<CriterionId> {
         let in_item = |item: usize, id: &str| {
             let index = self.items[item].criteria.iter().position(|criterion| criterion.id == *id)?;
@@ -165,12 +166,12 @@ impl Contents {
     pub fn leniency_of(&self, id: CriterionId) -> Leniency<'_> {
         let (item, criterion) = (&self.items[id.item], self.criterion(id));
         let chosen = criterion.leniency.as_deref().or(item.leniency.as_deref()).or(self.leniency.as_deref());
-        // The judge of values decides by itself where spacing counts, as in a figure. So it must get the spacing as it
-        // is.
+        // The judge of values decides for itself where spacing counts, as in an ASCII figure. Its default leniency must
+        // therefore leave the spacing untouched.
         let usual = if matches!(criterion.check, Check::Values) { Lenience::LineEnds } else { Lenience::Spacing };
         let wildcards = if criterion.wildcards.is_empty() { &item.wildcards } else { &criterion.wildcards };
         let of_text = match chosen {
-            // Freeing the exit code says nothing about the text, so it does not make spacing count.
+            // `leniency = ["exit-code"]` says nothing about the text, so the text keeps its default leniency.
             None | Some([Lenience::ExitCode]) => Leniency::of(&[usual]),
             Some(chosen) => Leniency::of(chosen),
         };

@@ -151,14 +151,16 @@ pub enum Meaning {
     Survives,
 }
 
-/// Which fields of a question name a square. Without a row, a mark falls down its column.
+/// The indices of the fields that give a square of the board. If there is no row, a mark drops down its column, as in
+/// Connect Four.
 #[derive(Debug, Clone, Copy)]
 pub struct Square {
     pub row: Option<usize>,
     pub column: usize,
 }
 
-/// A game whose moves may each put a mark on an empty board: its grid has symbols, and a question asks for a square.
+/// A game such as tic-tac-toe, in which each move puts a mark on a board that starts empty. An assignment is taken for
+/// one if its grid has `symbols` and one of its inputs asks for a square.
 #[derive(Debug, Clone, Copy)]
 pub struct Marking<'a> {
     pub question: usize,
@@ -181,21 +183,22 @@ impl AssignmentFile {
 }
 
 impl Dialogue {
-    /// The place of the question `name`.
+    /// The index of the input called `name`.
     pub fn question(&self, name: &str) -> Option<usize> {
         self.questions.iter().position(|question| question.name == *name)
     }
 }
 
 impl Question {
-    /// It asks for a square if its fields count, and are `row` and `column` or `column` alone.
+    /// The fields that give a square, if this input asks for one. Its fields must be `row` and `column`, or `column`
+    /// alone, and must have `counts = true`.
     pub fn square(&self) -> Option<Square> {
         let field = |names: &[&str]| self.fields.iter().position(|field| field.counts && names.contains(&&*field.name));
         let square = Square { row: field(&["row"]), column: field(&["column", "col"])? };
         (self.fields.len() == 1 + usize::from(square.row.is_some())).then_some(square)
     }
 
-    /// Whether `text` has words of this question.
+    /// Whether `text` matches the `words` of this input, or of one of its options or fields.
     pub fn is_named_in(&self, text: &str) -> bool {
         let parts = self.options.iter().map(|option| &option.words).chain(self.fields.iter().map(|field| &field.words));
         self.words.iter().chain(parts).any(|words| words.is_match(text))

@@ -1,4 +1,5 @@
-//! Reads the lines of a script as intentions.
+//! Parses the scripts of a `[dialogue]`. A line such as `move 1 3` is an *intention*: it says what to tell the program,
+//! and leaves open which keys do that.
 
 use crate::assignment::{Dialogue, Name};
 use crate::support::error::suggest;
@@ -9,15 +10,16 @@ pub const REACH: &str = "reach";
 /// Stands for a key that a menu does not offer.
 pub const INVALID: &str = "invalid";
 
-/// What a line means to tell the program, at one question.
+/// The answer that a script's line gives to one input of the dialogue.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Intention {
     pub step: usize,
     pub question: usize,
     pub answer: Reply,
-    /// As a script would say it.
+    /// This intention written as a line of a script, such as `move 1 3`.
     pub line: String,
-    /// It answers the question that follows from the intention before it.
+    /// This intention answers the input that the previous option names in its `then`. In `load file board.txt`, that is
+    /// the one which gives `board.txt`.
     pub follows: bool,
 }
 
@@ -53,7 +55,7 @@ pub fn parse(dialogue: &Dialogue, line: &str, step: usize, goals: usize) -> Resu
     }
 }
 
-/// The place of `name` among `names`.
+/// The index of `name` in `names`. `what` is the noun for the error message.
 pub fn find<'a>(what: &str, name: &str, names: impl Iterator<Item = &'a Name> + Clone) -> Result<usize, Fault> {
     let fault = || (format!("there is no {what} `{name}`"), suggest(name, names.clone().map(Name::as_str)));
     names.clone().position(|known| known == name).ok_or_else(fault)

@@ -37,7 +37,7 @@ pub enum Lenience {
 /// All the leniency of one criterion.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Leniency<'a> {
-    /// It names no kind of difference, or `exact` among them.
+    /// The `leniency` list is empty, or contains `exact`.
     pub exact: bool,
     pub exit_code: bool,
     pub spacing: bool,
@@ -90,7 +90,7 @@ impl Wildcard {
         Ok(Self { pattern, phrase: phrase.to_owned() })
     }
 
-    /// Where in `line` the phrase's `[..]` stand, if it fits.
+    /// The byte ranges of `line` that each `[..]` matches. The list is empty if the phrase does not match.
     pub fn gaps(&self, line: &str) -> Vec<std::ops::Range<usize>> {
         self.pattern.captures(line).iter().flat_map(|all| all.iter().skip(1).flatten()).map(|gap| gap.range()).collect()
     }

@@ -60,14 +60,14 @@ impl Deref for Assignment {
     }
 }
 
-/// How far a program that asks in its own way is followed through a plain script.
+/// How much a plain script is adapted to a program whose prompts differ from the reference's.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Following {
-    /// It gets the script as it stands.
+    /// The program gets the script unchanged.
     Off,
-    /// It gets past a pause, a name or a question of yes or no.
+    /// Extra prompts are answered, such as a pause, a request for a name, or a yes-or-no question.
     Asides,
-    /// The script's lines are also matched to its prompts.
+    /// Extra prompts are answered, and the script's lines are also matched to the program's prompts.
     Full,
 }
 
@@ -122,7 +122,7 @@ impl Assignment {
         Case { hidden: self.is_hidden(&case.name), written: written.into_iter().collect(), ..case }
     }
 
-    /// The cases that some criterion looks at, by name, and the hidden ones last.
+    /// The cases that some criterion uses. They are sorted by name, with the hidden ones last.
     pub fn graded_cases(&self) -> Vec<&Case> {
         let used: BTreeSet<&str> =
             self.criteria().flat_map(|(_, criterion)| &criterion.cases).map(Name::as_str).collect();

@@ -26,13 +26,14 @@ impl Name {
         self.0.get_ref()
     }
 
-    /// `what`, at the place where `text` first has it: for values that do not remember theirs.
+    /// A name for `what`, located at its first occurrence in `text`. Use this to report a mistake in a value that was
+    /// parsed without its position.
     pub fn found_in(text: &str, what: &str) -> Self {
         let offset = text.find(what).unwrap_or(0);
         Self(Spanned::new(offset..offset, what.to_owned()))
     }
 
-    /// Other text at the same place.
+    /// A name with the given text, and the same position in the file as this one.
     pub fn renamed(&self, text: &str) -> Self {
         Self(Spanned::new(self.0.span(), text.to_owned()))
     }

@@ -57,13 +57,13 @@ pub struct Item {
     pub criteria: Vec<Criterion>,
 }
 
-/// One thing that the spec demands, as loading makes it of a [`WrittenCriterion`].
+/// One thing that the spec demands. Loading builds it from a [`WrittenCriterion`].
 #[derive(Debug, Clone)]
 pub struct Criterion {
     pub id: Name,
     pub title: String,
     pub points: Points,
-    /// The hidden ones too.
+    /// All of the criterion's cases, including the hidden ones.
     pub cases: Vec<Name>,
     pub hidden_cases: Vec<Name>,
     pub check: Check,

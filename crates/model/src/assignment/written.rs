@@ -1,4 +1,4 @@
-//! A criterion as `assignment.toml` has it: loose keys, of which loading makes a [`Check`](super::Check).
+//! A criterion as it is written in `assignment.toml`. Loading turns its optional keys into a [`Check`](super::Check).
 
 use schemars::JsonSchema;
 use serde::Deserialize;

@@ -86,7 +86,8 @@ fn of_criterion(assignment: &Contents, item: &Item, criterion: &Criterion) -> Re
     Ok(functions.into_iter().map(of_function).collect())
 }
 
-/// A `batch` case may ask for its output to be compared as a whole.
+/// Settles a criterion that makes no calls. Its check becomes `Check::Output` if it looks at the whole run, and one of
+/// its cases sets `strict`, `includes` or `matches`.
 fn of_console(assignment: &Contents, criterion: &Criterion, is_whole: bool) -> Result<Criterion> {
     let cases = || criterion.cases.iter().filter_map(|name| Some((name, assignment.cases.get(name.as_str())?)));
     let is_strict = |RunSettings { strict, includes, matches, .. }: &RunSettings| {

@@ -11,7 +11,7 @@ use crate::support::error::{Context, Error, Result};
 use crate::support::files::{self, File, Files};
 use crate::support::saved;
 
-/// The most lines and bytes of a `batch` case that are typed.
+/// The most lines and bytes of a `batch` case that are typed line by line. Longer input is given all at once.
 const MOST_TYPED: (usize, usize) = (500, 64 << 10);
 const RESTART: &str = "=== restart";
 
@@ -25,7 +25,7 @@ pub fn is_long(input: &[u8]) -> bool {
     input.len() > MOST_TYPED.1 || input.iter().filter(|byte| **byte == b'\n').count() > MOST_TYPED.0
 }
 
-/// `file` with its lines from line `first` on (from 1) replaced by as many as `lines` has.
+/// A copy of `file` in which `lines` overwrite the same number of lines, starting at line `first` (counted from 1).
 pub fn splice(file: &File, first: usize, lines: &str) -> File {
     let text = file.text();
     let mut old = text.split_inclusive('\n');

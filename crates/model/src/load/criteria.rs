@@ -8,7 +8,7 @@ use crate::assignment::{
 use crate::support::error::Result;
 use crate::support::files;
 
-/// The criteria of an item. Without written ones, each of its cases is one.
+/// The criteria of an item. If the item lists none, it gets one for each of its cases or of its suite's tests.
 pub(super) fn of(assignment: &Contents, item: &Item) -> Result<Vec<Criterion>> {
     let of_case = |(case, points): (&Name, _)| {
         item.each.under(WrittenCriterion {
@@ -53,7 +53,8 @@ pub(super) fn of(assignment: &Contents, item: &Item) -> Result<Vec<Criterion>> {
     written.into_iter().map(typed).collect()
 }
 
-/// A criterion's cases: its own, else its item's, else the one of its name. Then its hidden ones, twins included.
+/// A criterion's visible cases and its hidden ones. The visible cases are its own, else its item's, else the case that
+/// is named like its id. The hidden ones are its `hidden_cases`, and `NAME.hidden` for each visible case `NAME`.
 fn cases(assignment: &Contents, item: &Item, written: &WrittenCriterion) -> (Vec<Name>, Vec<Name>) {
     let exists = |case: &Name| {
         ["in", "calls"].iter().any(|kind| assignment.root.join("cases").join(format!("{case}.{kind}")).is_file())

@@ -25,7 +25,8 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<AssignmentFile> {
     Ok(file)
 }
 
-/// `[[answer]]` is now `[[reply]]`, and `[[dialogue.question]]` is now `[[dialogue.input]]`. Both formats take all four.
+/// `[[answer]]` is now `[[reply]]`, and `[[dialogue.question]]` is now `[[dialogue.input]]`. Both formats take all
+/// four.
 fn rename_keys(file: &mut AssignmentFile) {
     file.answers.append(&mut file.replies_under_former_name);
     if let Some(dialogue) = &mut file.dialogue {
@@ -41,12 +42,12 @@ fn write_out_format_1(file: &mut AssignmentFile, stated: &Stated) {
     file.follow.get_or_insert(false);
     file.run.restart.get_or_insert(Switch::Off);
     for case in file.case_settings.values_mut() {
-        // An empty list added no files, where it now takes the shared ones away.
+        // In format 1, `files = []` had no effect. In format 2, it removes the shared files.
         case.files.take_if(|files| files.is_empty());
     }
     for item in &mut file.items {
         if item.written.is_empty() {
-            // The defaults reached only criteria that were written out.
+            // In format 1, `each` applied only to explicit criteria, and not to those made from the item's cases.
             item.each = Default::default();
         }
         for criterion in &mut item.written {

@@ -1,4 +1,4 @@
-//! Reads and checks an assignment's folder. What takes a language's grammar is left to the harness.
+//! Reads and checks an assignment's folder. Checks that need a language's grammar are made by the main crate's `load`.
 
 mod calls;
 pub mod cases;
@@ -26,7 +26,7 @@ use crate::support::saved;
 pub struct Location {
     pub root: PathBuf,
     pub called: String,
-    /// It is a read-only copy of an assignment in the binary.
+    /// The folder is a read-only copy of an assignment that is built into the binary.
     pub builtin: bool,
 }
 
@@ -47,7 +47,7 @@ pub fn with_text(location: Location, text: String) -> Result<Assignment> {
     finish(parse(location, text)?)
 }
 
-/// Like [`assignment`], while its cases are being written: one that has no script yet has an empty one.
+/// Like [`assignment`], for an assignment whose cases are still being written. A case with no script gets an empty one.
 pub fn draft(location: Location) -> Result<Assignment> {
     let mut draft = read(location)?;
     let in_items = draft.items.iter().flat_map(|item| &item.cases);

@@ -27,7 +27,7 @@ struct SamplesFile {
 pub struct Sample {
     pub name: Name,
     pub base: Option<String>,
-    /// Its habits, or its mistake.
+    /// A description of the sample's style or of its mistake.
     #[serde(default)]
     pub about: String,
     /// The items in which it should lose points.

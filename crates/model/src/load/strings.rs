@@ -9,13 +9,13 @@ use crate::support::error::Result;
 use crate::support::files::{self, Files};
 use crate::support::saved;
 
-/// In a students' copy, which has no reference, this file among the snapshots has its literal text, a piece a line.
+/// A students' copy has no reference. This file in its snapshots folder lists the reference's literals, one per line.
 pub const FILE_NAME: &str = "literals.txt";
 
 /// The most bytes of a file that is searched.
 const LARGEST: usize = 1 << 20;
 
-/// Text in quotes, as most languages write it, or a comment, whose quotes mean nothing.
+/// Matches a string literal of most languages. It also matches comments, so that quotes inside them are skipped.
 static STRING: LazyLock<Regex> = LazyLock::new(|| {
     let long = r#"(?s:"""(.*?)"""|'''(.*?)'''|`([^`]*)`)"#;
     let short = r#""((?:[^"\\\n]|\\(?s:.))*)"|'((?:[^'\\\n]|\\(?s:.))*)'"#;

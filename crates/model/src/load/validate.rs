@@ -220,7 +220,8 @@ fn check_criterion(assignment: &Assignment, item: &Item, criterion: &Criterion) 
     }
 }
 
-/// Whether a case has none of the steps that a criterion looks at. An empty script may be yet to be written.
+/// Whether a case has none of the steps that a criterion looks at. This is false for an empty script, which its author
+/// may not have written yet.
 fn misses(criterion: &Criterion, case: &Case) -> bool {
     let last = case.script.len() + usize::from(case.settings.end_input == Some(true));
     !case.script.is_empty() && !(0..=last).any(|step| criterion.looks_at(step, last))

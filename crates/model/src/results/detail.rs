@@ -14,11 +14,11 @@ pub struct Detail {
     pub result: Submission,
     /// The failed cases, those that a mistake names first. Long runs are trimmed.
     pub cases: Vec<CaseView>,
-    /// How the program wants to be talked to, a sentence a line.
+    /// Sentences on how the program takes its input, such as which keys it uses.
     pub dialect: Vec<String>,
     /// The source files that were built, by name.
     pub sources: BTreeMap<String, String>,
-    /// For staff: all else that was handed in, with its text unless it has none or too much.
+    /// The other files that were handed in, for staff. The text is `None` if a file is binary or too large.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub unbuilt: BTreeMap<String, Option<String>>,
     /// Findings that cost nothing, such as the compiler's warnings.
@@ -26,7 +26,7 @@ pub struct Detail {
     /// After a failed build, the line to look at first, and what the compiler's message means.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub build_error: Option<Finding>,
-    /// The clock on the wall ended a run, so grading again may give another result.
+    /// The wall-clock limit ended a run, so grading again may give another result.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub unstable: bool,
     /// After a fault of the grader, the case that was being played, if one was.
@@ -45,7 +45,7 @@ pub struct Detail {
 pub struct Automatic {
     pub result: Submission,
     pub patched: Patched,
-    /// Those of the student's other attempts that were graded.
+    /// The results of the student's other attempts, if they were graded.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub other_attempts: Vec<Automatic>,
 }
@@ -57,7 +57,7 @@ pub enum Patched {
     #[default]
     No,
     Yes,
-    /// It does not fit; why.
+    /// The patch does not apply, for this reason.
     Failed(String),
 }
 
@@ -72,8 +72,8 @@ impl Automatic {
         beside.map_or_else(unchanged, |automatic| *automatic)
     }
 
-    /// What to store beside the final `result`. `None` if the policy changed nothing, since the result then says it
-    /// all.
+    /// What to store beside the final `result`. This is `None` if the policy changed nothing, since [`Self::of`] can
+    /// then recover the automatic result from the final one.
     pub fn beside(&self, result: &Submission) -> Option<Box<Self>> {
         let same = *result == Submission { automatic_score: self.result.score, ..self.result.clone() };
         (!same || !self.other_attempts.is_empty()).then(|| Box::new(self.clone()))
@@ -157,7 +157,8 @@ impl Line {
 }
 
 impl Detail {
-    /// The repair, if it has something to tell a student that no mistake has told: another line, or the edit itself.
+    /// The repair, if it adds to the feedback: either its edits may be shown, or it points to a line that no mistake
+    /// names.
     pub fn repair_to_tell(&self) -> Option<&Repair> {
         let places =
             || self.result.mistakes.iter().filter_map(|mistake| mistake.place.as_ref()).chain(&self.build_error);
@@ -166,7 +167,8 @@ impl Detail {
         self.result.repair.as_ref().filter(|it| it.shown || !it.may_be_luck && !it.edits.iter().all(is_named))
     }
 
-    /// What a student may see: of a hidden item, its score and nothing else; of a hidden case, the criterion that it fails.
+    /// A copy that a student may see. A hidden item shows only its score. A failure in a hidden case shows only which
+    /// criterion failed.
     pub fn for_student(&self, rubric: &[RubricItem]) -> Self {
         let hidden: Vec<&RubricItem> = rubric.iter().filter(|item| item.hidden).collect();
         let hidden_item = |id: &str| hidden.iter().any(|item| item.id == id);
@@ -176,7 +178,7 @@ impl Detail {
         };
         let hidden_case = |case: &String| hidden_cases().any(|hidden| hidden == case);
         let mut detail = Self { automatic: None, ..self.clone() };
-        // A referee's fault names its case, and quotes what the referee said of it.
+        // The message for a referee's fault names the case and quotes the referee, which could reveal a hidden case.
         if detail.fault_case.take().is_some_and(|case| hidden_case(&case))
             && detail.result.status == Status::GraderError
         {

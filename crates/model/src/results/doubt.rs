@@ -81,7 +81,7 @@ impl Submission {
     pub fn take_doubts(&mut self) -> Vec<Doubt> {
         match self.status {
             Status::BuildFailed => vec![Doubt::new(DoubtKind::NotBuilt, self.reason.take().unwrap_or_default())],
-            // No reason may get lost, even if it was set without a doubt.
+            // A reason that was set without a doubt becomes one, so that it is not lost.
             Status::NeedsReview if self.doubts.is_empty() => {
                 vec![Doubt::unsure(self.reason.take().unwrap_or_default())]
             }

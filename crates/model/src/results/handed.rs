@@ -1,4 +1,4 @@
-//! What is known of a hand-in beside its score: its attempts, and files that came under another name.
+//! Facts about how a student handed in: their attempts, and files that have the wrong name.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::Submission;
 use crate::points::Points;
 
-/// What a ruling calls the mistake of a misnamed file.
+/// The name by which a ruling refers to a misnamed file, in place of a mistake's signature.
 pub const MISNAMED: &str = "misnamed-file";
 
 /// One of several times that a student handed in.

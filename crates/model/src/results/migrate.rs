@@ -26,7 +26,7 @@ pub fn detail(detail: &mut Detail) {
     }
 }
 
-/// Brings those two fields of the details up to date, for a caller that loads no others.
+/// Brings only a detail's `result` and `automatic` up to date, for a caller that loads no other field.
 pub fn scores(result: &mut Submission, automatic: &mut Option<Box<Automatic>>) {
     add_doubts(result);
     match automatic {
@@ -61,7 +61,7 @@ fn move_answers_into(automatic: &mut Submission, last: &Submission) {
     });
 }
 
-/// Both releases stored only the `reason` of a provisional score, with a line for each doubt.
+/// Rebuilds `doubts` from `reason`. The first two releases stored only the reason, with one line for each doubt.
 fn add_doubts(result: &mut Submission) {
     if result.status != Status::NeedsReview || !result.doubts.is_empty() {
         return;

@@ -280,12 +280,13 @@ pub struct Mistake {
 }
 
 impl Mistake {
-    /// Whether its cost is spread over all items, as that of other wording is. The rubric has no such criterion.
+    /// Whether the mistake's cost is spread over all items, as the cost of wording is. Such a mistake belongs to no
+    /// criterion of the rubric.
     pub fn is_spread(&self) -> bool {
         self.signature == Signature::of_kind(&self.criterion)
     }
 
-    /// What a student reads first.
+    /// The heading under which a student sees this mistake.
     pub fn heading(&self) -> &str {
         self.heading.as_deref().unwrap_or(if self.is_untitled() { "The output is wrong" } else { &self.title })
     }

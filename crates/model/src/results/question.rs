@@ -29,22 +29,22 @@ pub struct Question {
 }
 
 impl Question {
-    /// Whether it was graded with the answer that `answers` gives, or with none if that gives none.
+    /// Whether the submission was graded with the current answer to this question, or with none if `answers` has none.
     pub fn follows(&self, answers: &Answers) -> bool {
         self.same == answers.get(&self.id).copied()
     }
 
-    /// The reference's words for a sentence.
+    /// The reference's words in backquotes, or "nothing", for use in a sentence.
     pub fn quoted(&self) -> String {
         if self.expected.is_empty() { "nothing".into() } else { quote(&self.expected) }
     }
 
-    /// The program's words for a sentence.
+    /// The program's words in backquotes, or "nothing", for use in a sentence.
     pub fn quoted_printed(&self) -> String {
         if self.printed.is_empty() { "nothing".into() } else { quote(&self.printed) }
     }
 
-    /// What keeps a score provisional while this has no answer. The student reads its message.
+    /// The doubt that keeps a score provisional while this question has no answer. The student reads its message.
     pub fn doubt(&self) -> Doubt {
         let message = match self.hidden {
             true => "Course staff will decide whether your words in a hidden case say the right thing.".into(),

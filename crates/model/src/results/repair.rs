@@ -59,7 +59,8 @@ impl Repair {
         self.questions.iter().any(|question| question.same.is_none())
     }
 
-    /// Leaves what a student may see: the lines, and the edits only if the assignment says so.
+    /// Removes what a student may not see. The line numbers stay. The edits stay only if the assignment sets
+    /// `show_repair`.
     pub(super) fn withhold(&mut self) {
         (self.items, self.mistakes, self.questions) = Default::default();
         for edit in self.edits.iter_mut().filter(|_| !self.shown) {

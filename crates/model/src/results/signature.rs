@@ -11,8 +11,8 @@ pub struct Signature {
     /// The same for all submissions that made this mistake in the same way; a ruling names it.
     signature: String,
     /// The signature that the first release made of the summary's words. A ruling may name it too.
-    // It cannot be migrated away when a policy is loaded. A policy holds only the hash, and the two kinds of signature
-    // put a class into different groups, so each mistake has to be asked.
+    // A policy cannot be migrated to the new signatures when it is loaded. It holds only the hash, and the two kinds of
+    // signature group a class differently. So a ruling is compared with both signatures of each mistake.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     former_signature: Option<String>,
 }

@@ -84,7 +84,7 @@ impl std::ops::Deref for Missing {
 }
 
 impl Missing {
-    /// What a policy calls them: their id on the roster, or their name if it gives none.
+    /// How a policy names this student: by their id on the roster, or by their name if the roster has no id.
     pub fn called(&self) -> &str {
         self.id.as_ref().or(self.name.as_ref()).map_or("", String::as_str)
     }

@@ -23,7 +23,7 @@ impl CallResult {
         if message.is_empty() { kind.into() } else { format!("{kind}: {message}") }
     }
 
-    /// Its word in a snapshot, and the text after that.
+    /// The keyword that marks this result in a snapshot, and the text that follows the keyword.
     pub fn parts(&self) -> (&'static str, &str) {
         match self {
             Self::Done => ("done", ""),
@@ -44,7 +44,8 @@ impl CallResult {
         })
     }
 
-    /// The line that stands beside the expected one. Why a call failed is told in the mistake.
+    /// The line that a report shows beside the expected result. It leaves out why a call failed, since the mistake's
+    /// summary says that.
     pub fn in_frame(&self) -> String {
         if matches!(self, Self::Failed(_)) {
             "gave no result".into()

@@ -1,4 +1,4 @@
-//! What a program asked of its random numbers, and what it got.
+//! The random values that a program asked for, and those that it got.
 
 use serde::{Deserialize, Serialize};
 
@@ -61,7 +61,8 @@ pub struct Draw {
 }
 
 impl Draw {
-    /// Whether the call could have returned this value by itself. A hook hands over whatever it is told to.
+    /// Whether the real generator could have returned this value. A hook returns any value that it is given, even one
+    /// that is out of range.
     pub fn is_possible(&self) -> bool {
         match self.kind {
             DrawKind::Int | DrawKind::Raw => self
@@ -93,8 +94,8 @@ impl Draw {
 
 /// The draws of one run, up to [`Draws::MOST`].
 ///
-/// They tell why a run went as it did, but a player does not see them. So any two lists compare as equal, and two runs
-/// that print the same are the same run, however they drew.
+/// Draws explain a run, but are not part of its output. So any two lists compare as equal, and two transcripts with the
+/// same output are equal even if their draws differ.
 #[derive(Debug, Clone, Default, Eq)]
 pub struct Draws(pub Vec<Draw>);
 

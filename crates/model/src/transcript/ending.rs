@@ -27,7 +27,7 @@ pub enum Limit {
 }
 
 impl Ending {
-    /// Two numbers that stand for it in every release.
+    /// A numeric code for this ending. It must stay the same in every release.
     pub fn code(self) -> (u8, i32) {
         match self {
             Self::Exited(code) => (0, code),

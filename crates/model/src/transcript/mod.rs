@@ -61,13 +61,13 @@ pub struct Transcript {
     pub ending: Ending,
     /// How many steps of the script the program never read.
     pub unread: usize,
-    /// The kernel could not tell when the program waited, so output may stand a turn late.
+    /// The kernel could not tell when the program waited, so some output may be recorded one turn late.
     pub inexact: bool,
-    /// Those of the files that the rubric looks at which the program left behind.
+    /// The files that the program left in its folder. Only those that the rubric checks are kept.
     pub files: BTreeMap<String, Vec<u8>>,
-    /// How the player found that the program wants to be talked to.
+    /// What the player learnt about how the program takes its input.
     pub dialect: Vec<DialectNote>,
-    /// How the player found that the program draws its board.
+    /// What the player learnt about how the program draws its board.
     pub layout: Option<Layout>,
     pub verdicts: Vec<Verdict>,
     /// Why the player could not follow the program to the end of the script.

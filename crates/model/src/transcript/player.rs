@@ -33,7 +33,7 @@ impl Rule {
     }
 }
 
-/// One thing that a player found out about how a program wants to be talked to.
+/// One thing that a player learnt about how a program takes its input.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum DialectNote {
     /// The program prints this prompt before it reads. Where the input is piped in, it is taken out of the output.
@@ -61,7 +61,7 @@ pub struct Lost {
 }
 
 impl Lost {
-    /// An empty `prompt` is none.
+    /// Records that the player gave up at `prompt`. An empty prompt is stored as `None`.
     pub fn at(prompt: &str, reason: String) -> Self {
         Self { reason, prompt: (!prompt.is_empty()).then(|| prompt.into()) }
     }

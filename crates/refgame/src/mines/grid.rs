@@ -149,8 +149,9 @@ impl Grid {
         self.fields.iter().all(|field| field.is_mine() || !field.is_hidden())
     }
 
-    /// The covered fields that the spec's method proves safe, each with the number that proves it. A number with
-    /// just that many hidden neighbours shows them to be mines; one with all its mines so shown clears the rest.
+    /// The covered fields that the spec's method proves safe, each with the position of the number that proves it. If a
+    /// number equals its count of hidden neighbours, those are all mines. If all of a number's mines are known in that
+    /// way, its other neighbours are safe.
     pub fn hints(&self) -> Vec<(At, At)> {
         let numbers = || self.positions().filter(|&at| !self[at].is_hidden() && self[at].value != 0);
         let mut certain = vec![false; self.fields.len()];

@@ -8,7 +8,7 @@ use super::board::{Board, CELLS, COLUMNS, EMPTY, ROWS, WALL, neighbours};
 use super::levels::par;
 use super::solve::{Search, shortest};
 
-/// The levels that students' programs read, blindly.
+/// How many levels `boards.txt` must have. Students' programs read this many without checking for the end of the file.
 pub const LEVELS: usize = 118;
 /// The first levels are the spec's own.
 pub const GIVEN: usize = 3;

@@ -1,4 +1,5 @@
-//! What the spec leaves open, so that `framegrade probe` can stay out of it.
+//! Recognises input for which the spec defines no behaviour, so that `framegrade probe` can avoid it. Such input is
+//! called *open*.
 
 use super::board::{Board, COLUMNS, EMPTY, Erase, ROWS, is_piece};
 

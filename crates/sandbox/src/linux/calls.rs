@@ -1,4 +1,4 @@
-//! Tells from the system call that a thread is asleep in what it is waiting for.
+//! Works out what a sleeping thread is waiting for, from the system call that it is blocked in.
 
 use std::fs;
 use std::io;

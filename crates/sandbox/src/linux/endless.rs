@@ -1,7 +1,7 @@
 //! Proves that a program will never end, so that it need not be given all its CPU time.
 //!
-//! A thread that makes no system call is a function of its registers and its memory. If both come round to what they
-//! were, it goes round for ever. A loop that counts never does, and runs to its limit.
+//! What a thread does between system calls depends only on its registers and its memory. If both return to an earlier
+//! state, the thread loops for ever. A loop with a counter never repeats a state, so it runs until the CPU limit.
 
 use std::collections::HashMap;
 use std::fs::{self, File};
@@ -11,18 +11,19 @@ use std::time::Duration;
 
 use super::kernel::Traced;
 
-/// How often it is stopped and looked at in one try, and how often its memory is read.
+/// How many times one attempt may stop the program to read its registers, and how many times it may read its memory.
 const LOOKS: usize = 1200;
 const READINGS: usize = 12;
-/// Memory is read for only so many sets of registers. An interpreter has hundreds, and would use up the readings on
-/// sets that do not come a third time.
+/// Memory is read for only this many distinct register states. An interpreter's loop has hundreds, and would use up the
+/// readings on states that are not seen a third time.
 const FOLLOWED: usize = 4;
 /// A program with more writable memory than this is left alone.
 const MOST_BYTES: u64 = 48 << 20;
 /// The shortest and the longest time that the program runs between two looks. The time doubles while it seems not to
 /// move.
 const PAUSES: [Duration; 2] = [Duration::from_micros(20), Duration::from_millis(4)];
-/// With the same registers as at the last look, it has run only if it has used this many nanoseconds.
+/// If the registers are unchanged since the last look, the thread may not have been scheduled at all. It counts as
+/// having run only once it has used this many nanoseconds of CPU time.
 const SURELY_RAN: u64 = 2_000_000;
 
 /// Whether the only thread of a program has been in one state three times, with no system call in between.

@@ -25,7 +25,7 @@ pub(super) struct Layers {
 }
 
 impl Layers {
-    /// All that is not withheld or plainly absent. Only a trial shows whether the rest works.
+    /// Assumes every layer that is not withheld or plainly absent. A trial must then show which of them really work.
     pub fn hoped(withheld: &[Layer]) -> Self {
         let spare_ids = spare_ids(&fs::read_to_string("/proc/self/uid_map").unwrap_or_default());
         let system = rustix::system::uname();

@@ -24,7 +24,7 @@ use crate::support::sync::lock;
 /// How many entries of a folder are looked at to tell whether it is open, and whether it has changed.
 const SAMPLE: usize = 32;
 
-/// Stands for the folder that holds the mirrored places.
+/// A readable stand-in for the parent folder of the mirrored paths.
 pub(super) struct Mirror {
     pub folder: Scratch,
     pub group: u32,
@@ -42,7 +42,8 @@ impl Mirror {
 pub(super) struct Mirrors(Mutex<HashMap<String, Arc<Mirror>>>);
 
 impl Mirrors {
-    /// The mirror of places in one folder, if another user needs one. They stay together, as `bin` and `lib` must.
+    /// The mirror of `places`, which share a parent folder, or `None` if another user can already read them. They are
+    /// mirrored together, since a toolchain's `bin` must stay beside its `lib`.
     pub fn of(&self, places: &[ReadablePath], layers: &Layers, root: &Arc<ScratchRoot>) -> Result<Option<Arc<Mirror>>> {
         let entries = places.iter().flat_map(|place| WalkDir::new(&place.source).into_iter().take(SAMPLE));
         let sample: Vec<Metadata> = entries.filter_map(|entry| entry.ok()?.path().symlink_metadata().ok()).collect();

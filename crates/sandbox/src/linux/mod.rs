@@ -1,7 +1,8 @@
 //! The back end for Linux.
 //!
-//! A `plan` is made from the `layers` that work here (`private_root`, `landlock`, `seccomp`, `mirror`), and a supervisor
-//! in `kernel` carries it out. The `wait_detector` then follows the program's `tree` of processes through `procfs`.
+//! A `plan` is made from the `layers` that work here (`private_root`, `landlock`, `seccomp`, `mirror`), and a
+//! supervisor in `kernel` carries it out. The `wait_detector` then follows the program's `tree` of processes through
+//! `procfs`.
 
 mod calls;
 mod endless;
@@ -41,7 +42,8 @@ use super::scratch::ScratchRoot;
 use super::{Console, Launch, Layer};
 use crate::support::error::{Context, Result};
 
-/// How long a copy of a fork server may take to start; and one of an interpreter, which runs no student's code before that.
+/// How long a copy of a fork server may take to start. An interpreter gets longer, since it runs no student's code
+/// before it forks.
 const INTERPRETER_START: Duration = Duration::from_secs(10);
 const COPY_START: Duration = Duration::from_millis(500);
 
@@ -68,7 +70,7 @@ impl Linux {
         Ok(Ok(linux))
     }
 
-    /// Goes through all of a start but running a program. Gives what failed, with its layer if it has one.
+    /// Tries every step of starting a program except `execve`. Returns what failed, with its layer if it has one.
     fn first_failure(&self, root: &Arc<ScratchRoot>) -> Result<Option<(Option<Layer>, String)>> {
         let (scratch, streams) = (root.scratch()?, Streams::open(Console::Terminal, false).doing("open a terminal")?);
         if self.layers.has(Layer::User)
@@ -83,7 +85,7 @@ impl Linux {
                 let killed = || (None, "this machine kills a process that tries to confine itself".into());
                 Ok((!trial.finish().doing("follow a process")?.status.success()).then(killed))
             }
-            // A machine that is short of something for a moment must not get weaker protection for it.
+            // A brief shortage of processes, memory or descriptors is an error. It must not turn a protection off.
             Err(Failure { layer, what, cause })
                 if !matches!(cause.raw_os_error(), Some(libc::EAGAIN | libc::ENOMEM | libc::EMFILE)) =>
             {
@@ -167,13 +169,13 @@ impl Drop for Linux {
 
 /// Gives a scratch folder and streams to the user that a program will run as.
 fn give_to_user(folder: &Path, streams: &Streams, (user, group): (u32, u32)) -> io::Result<()> {
-    // So that it can open `/dev/stdin` and the like. Not every kernel allows it.
+    // The program must own its streams to open `/dev/stdin` and the like. Not every kernel allows this change.
     for stream in streams.for_program() {
         let _ = fchown(stream, Some(user), None);
     }
     for entry in WalkDir::new(folder) {
         let entry = entry?;
-        // A file with another name may be shared with the cache, and must stay ours.
+        // A file with several hard links may be shared with the cache, so it must stay ours.
         if entry.file_type().is_dir() || entry.path().symlink_metadata()?.nlink() == 1 {
             lchown(entry.path(), Some(user), Some(group))?;
         }
@@ -199,7 +201,8 @@ mod tests {
     use super::*;
     use crate::Sandbox;
 
-    /// What a script can do to a readable file, to a hidden one and in its own folder, on a kernel that `age` makes older.
+    /// What a script can do to a readable file, to a hidden one and in its own folder, on a kernel that `age` makes
+    /// older.
     fn rights(withheld: &[Layer], age: impl Fn(&mut Layers)) -> Option<String> {
         let mut linux = Linux::detect(withheld, true, &ScratchRoot::shared().unwrap()).unwrap().unwrap();
         age(&mut linux.layers);

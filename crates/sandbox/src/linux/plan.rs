@@ -32,7 +32,7 @@ pub(super) struct Confinement<'a> {
     pub user: Option<(u32, u32)>,
     groups: Vec<u32>,
     given: Vec<ReadablePath>,
-    /// Paths that it must be told in place of others.
+    /// Each mirrored path with its mirror, which replaces it in the program's arguments and environment.
     moves: Vec<(PathBuf, PathBuf)>,
     rules: Option<OwnedFd>,
 }

@@ -83,7 +83,8 @@ impl Root<'_> {
             && self.made.insert(path.into())
         {
             self.folder(parent, 0o755);
-            // It is there already if it lies in something mounted before; if not, the mount on it fails.
+            // This fails harmlessly if an earlier mount already has the folder. After any other failure, the mount on
+            // the folder fails too, and reports it.
             self.script.make_folder(inside(path), mode).if_possible();
         }
     }

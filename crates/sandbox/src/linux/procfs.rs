@@ -98,10 +98,10 @@ pub(super) fn status(file: &File) -> Option<Status> {
 #[derive(Default)]
 pub(super) struct Usage {
     pub cpu: Duration,
-    /// That of the children that it has reaped.
+    /// The CPU time of the children that the process has reaped.
     pub children_cpu: Duration,
     pub memory: u64,
-    /// It still runs the program of the process that made it.
+    /// The process has been forked, and has not called `execve`.
     pub is_fork: bool,
 }
 

@@ -91,7 +91,8 @@ impl RunningProgram for Supervised {
             self.supervisor.watch_copy(NonZeroU32::new(u32::from_ne_bytes(id)).ok_or(io::ErrorKind::InvalidData)?)?;
         }
         let is_first = !std::mem::replace(&mut self.has_copied, true);
-        // Some of its own code ran with the loader's, and a copy would lack what that printed.
+        // If the server has printed anything, some of the program's code ran while it was being loaded. A copy would
+        // lack that output, so the program must be started normally.
         if is_first && own_streams.drain([&mut Vec::new(), &mut Vec::new()], 0)? > 0 {
             return Err(io::ErrorKind::Unsupported.into());
         }

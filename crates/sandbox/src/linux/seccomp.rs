@@ -83,7 +83,7 @@ pub(super) fn build(layers: &Layers) -> Vec<Instruction> {
     let mut filter = Filter::new();
     filter.refuse(ABSENT, ENOSYS);
     filter.refuse(&[libc::SYS_socket], libc::EACCES);
-    // It could fill a disk between two measurements.
+    // `fallocate` could fill a disk between two measurements.
     filter.refuse(&[libc::SYS_fallocate], libc::EOPNOTSUPP);
     // One of a pair of datagram sockets can still send to any address.
     filter.only_if(libc::SYS_socketpair, 1, 0xf, &[libc::SOCK_STREAM as u32, libc::SOCK_SEQPACKET as u32]);
@@ -91,7 +91,7 @@ pub(super) fn build(layers: &Layers) -> Vec<Instruction> {
     filter.only_if(libc::SYS_prlimit64, 0, u32::MAX, &[0, OWN_ID]);
     filter.unless(libc::SYS_ioctl, 1, &[libc::TIOCSTI as u32, libc::TIOCSETD as u32]);
     if !layers.has(Layer::Namespaces) {
-        // One signal to the group then ends every process at once.
+        // Keep every process in one process group, so that a single signal ends them all.
         filter.refuse(&[libc::SYS_setsid, libc::SYS_setpgid], EPERM);
     }
     if layers.share_user() {
@@ -105,7 +105,7 @@ pub(super) fn build(layers: &Layers) -> Vec<Instruction> {
         filter.refuse(&[libc::SYS_truncate], EPERM);
     }
     if layers.has(Layer::Landlock) && layers.landlock_version < 3 {
-        // This Landlock lets a file that may only be read be emptied as it is opened.
+        // Before version 3, Landlock lets `O_TRUNC` empty a file that may only be read.
         let (write, both, empty) = (libc::O_WRONLY as u32, libc::O_RDWR as u32, libc::O_TRUNC as u32);
         let harmless = [0, write, both, write | empty, both | empty];
         for &(call, flags) in arch::OPENS {

@@ -16,7 +16,7 @@ use super::procfs::{self, State, Status, Usage};
 const MOST_NEW_IDS: u32 = 2000;
 /// Only so many threads keep a file open, since descriptors are few.
 const MOST_OPEN: usize = 4;
-/// How long an id that names nothing may yet turn out to be a process that is being made.
+/// How long to keep checking an id that has no process. The kernel may still be creating that process.
 const CREATION_TIME: Duration = Duration::from_secs(2);
 
 /// What a fork server may use that is not charged to its copy. It needs a small part of this.
@@ -123,7 +123,8 @@ impl Tree {
         self.tasks.len() > known
     }
 
-    /// Notes that every task was asleep throughout the last `discover`, so that none was making another.
+    /// Forgets the pending ids. Call this if every task slept throughout the last `discover`, since none of them can
+    /// then have been creating a process.
     pub fn settle(&mut self) {
         self.pending_ids.clear();
     }

@@ -78,7 +78,7 @@ pub(super) fn places<'a>(wanted: impl Iterator<Item = &'a Path>, own: &Path) -> 
         let is_folder = source.is_dir();
         let direct = !path.components().any(|part| part == std::path::Component::ParentDir);
         let names = [source.as_path()].into_iter().chain(direct.then_some(path));
-        // The prefix of a system's toolchain is `/usr`, of which the system's folders are the part that it needs.
+        // A system toolchain asks for its prefix, `/usr`. Skip that, since `FOLDERS` has the parts that it needs.
         for at in names.filter(|at| !SYSTEM.holds(at) && !Path::new("/usr").starts_with(at)) {
             places.push(ReadablePath { at: at.into(), source: source.clone(), is_folder });
         }

@@ -41,11 +41,11 @@ pub(super) struct WaitDetector {
     asks_terminal: bool,
     /// Root without `CAP_SYS_PTRACE`, as in Docker, may look only as the program's own user.
     looks_as: Option<(u32, u32)>,
-    /// The program was one thread when it last waited.
+    /// The id of the program's only thread, if it had just one when it last waited.
     alone: Option<u32>,
     /// How many more looks may trust the terminal when it says that it has no reader, and skip `/proc`.
     quick_checks: u32,
-    /// When its sleeps were last counted, their number then, and whether they had been many.
+    /// When the program's sleeps were last counted, their number then, and whether that count suggested polling.
     counted: (Instant, u64, bool),
 }
 
@@ -58,14 +58,15 @@ impl WaitDetector {
         Self { tree, sees_calls, asks_terminal, looks_as, alone: None, quick_checks: 0, counted }
     }
 
-    /// Turns from a copy that has ended, after using so much CPU time, to the next.
+    /// Prepares for a fork server's next copy. `cpu` is the time used by the copy that has ended.
     pub fn forget(&mut self, cpu: Duration) {
         self.tree.forget(cpu);
         self.alone = None;
     }
 
-    /// The order matters. A thread that is seen asleep has left the call that took the input, so a read that it is found
-    /// in afterwards is a new one. And threads can wake each other, so all must be seen twice, with no run in between.
+    /// Finds out whether the program waits for input. The order of the checks matters. A thread is first seen asleep,
+    /// which shows that it has left the read that took the last input. Any read that it is found in afterwards is a new
+    /// one. Threads can wake each other, so all of them are checked again to see that none ran in between.
     pub fn look(&mut self, streams: &Streams) -> WaitState {
         if self.quick_checks > 0 && !streams.has_reader() {
             self.quick_checks -= 1;

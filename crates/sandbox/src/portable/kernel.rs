@@ -85,7 +85,8 @@ pub(super) fn usage(process: Pid) -> (Duration, u64) {
     (Duration::from_nanos(ticks * u64::from(tick[0]) / u64::from(tick[1])), used.ri_resident_size)
 }
 
-/// A terminal's modes, on either back end. `rustix` asks for them in a newer way, which an emulator such as QEMU refuses.
+/// A terminal's modes, on either back end. `rustix` asks for them in a newer way, which an emulator such as QEMU
+/// refuses.
 pub(crate) fn terminal_modes(terminal: impl AsFd) -> io::Result<libc::termios> {
     // SAFETY: zeros are a valid `termios`, and the call writes only to that one.
     let (result, modes) = unsafe {

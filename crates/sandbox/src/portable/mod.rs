@@ -24,7 +24,7 @@ use crate::support::error::Result;
 
 /// A program that has used no CPU time for this long is taken to be asleep.
 const REST: Duration = Duration::from_millis(50);
-/// Until it has used none for this long, it may only be waiting for a core.
+/// A program that has used no CPU time for less than this may only be waiting for a core.
 const QUEUE: Duration = Duration::from_millis(500);
 
 pub(super) struct Portable {
@@ -88,10 +88,11 @@ impl Backend for Portable {
 /// A program, as the leader of a process group.
 struct Group {
     leader: Pid,
-    /// The waiter closes the other end when the leader has ended. It leaves it unreaped, so that its id stays ours.
+    /// The `waiter` thread closes the other end when the leader has ended. The thread does not reap the leader, so that
+    /// the leader's id cannot be reused before we kill its group.
     ended: PipeReader,
     waiter: Option<JoinHandle<()>>,
-    /// Its CPU time, since when it has been that, and what it was at the last measurement.
+    /// The leader's CPU time, when that last changed, and its value at the last measurement.
     cpu: Duration,
     since: Instant,
     measured: Duration,

@@ -59,7 +59,7 @@ pub(super) fn prefix(launch: &Launch, own: &Path, announcements: Option<&Path>) 
         profile = profile.replace(list, &filters.join(" "));
     }
     words.extend(["-p".into(), profile.into(), "/usr/bin/env".into()]);
-    // The system's own programs drop the loader's variables, so the last of them sets those again.
+    // macOS removes `DYLD_*` variables when it starts a system program, so `env` sets them again.
     let for_loader = launch.env.iter().filter(|(name, _)| name.starts_with("DYLD_"));
     words.extend(for_loader.map(|(name, value)| assignment(name, value.into())));
     words

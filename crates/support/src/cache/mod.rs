@@ -1,4 +1,4 @@
-//! Keeps builds and transcripts by content.
+//! A content-addressed cache of builds and transcripts.
 //!
 //! An entry is `entries/KIND/KEY`: a file that starts with its checksum, or a folder with its `content` and that
 //! content's `sum`. It is drafted in the folder of the run that makes it and then renamed into place, so it is whole
@@ -24,13 +24,14 @@ use crate::sync::lock;
 /// The variable that sets the size limit, in MB.
 pub const LIMIT_VARIABLE: &str = "FRAMEGRADE_CACHE_MB";
 const DEFAULT_LIMIT_MB: u64 = 2048;
-/// Names the layout, so that releases with different ones can share a cache.
+/// The subfolder for this version of the layout. Releases with different layouts can thus share a cache folder.
 const LAYOUT: &str = "format-1";
 /// What a file takes on disk at least.
 const BLOCK: u64 = 4096;
 const LARGE: u64 = 1 << 20;
 
-/// An open cache. What it has handed out stays until its last clone is dropped, which also trims it.
+/// An open cache. No entry that it has returned is evicted while a clone is alive. Dropping the last clone trims the
+/// cache.
 #[derive(Debug, Clone)]
 pub struct Cache(Arc<Store>);
 
@@ -235,7 +236,7 @@ fn locked(path: &Path, lock: fn(&File) -> std::io::Result<()>) -> Option<Lock> {
     lock(&file).ok().map(|()| Lock(file))
 }
 
-/// `name` as a file name.
+/// `name` if it is a safe file name, and otherwise its hash.
 fn plain(name: &str) -> String {
     let fits = (1..=80).contains(&name.len()) && name.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'-');
     if fits { name.into() } else { Key::default().part(name).finish() }

@@ -1,7 +1,7 @@
 //! Holds the cache to its size limit, sparing all that a running grader has used.
 //!
-//! A ledger holds the cache's size, so that the entries are listed only when it is over the limit or when a run was
-//! killed before it could enter what it added.
+//! The file `ledger` holds the cache's total size. The entries are listed only if that size is over the limit, or if a
+//! run was killed before it could update the ledger.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -88,7 +88,7 @@ impl Store {
         let entries = children(&self.root.join("entries")).flat_map(|kind| children(&kind));
         let mut entries: Vec<_> = entries.map(|path| (modified(&path), disk_size(&path), path)).collect();
         let mut total: u64 = entries.iter().map(|(_, size, _)| size).sum();
-        // Leave room, or every run from now on would list the entries.
+        // Trim to 80% of the limit. Otherwise every later run would be over the limit again, and list the entries.
         let aim = if total > limit { limit - limit / 5 } else { limit };
         entries.sort();
         for (used, size, path) in entries {

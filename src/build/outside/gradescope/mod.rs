@@ -22,7 +22,8 @@ use crate::support::files::{File, Files};
 pub const ENTRY: &str = "run_autograder";
 /// These install something or set up users. A confined autograder can do neither, so they succeed and do nothing.
 const IDLE_COMMANDS: [&str; 8] = ["apt", "apt-get", "pip", "pip3", "adduser", "useradd", "chown", "chgrp"];
-/// The same for every student, and before the due date, so that the autograder takes no points off for lateness.
+/// The content of `submission_metadata.json`. It is the same for every student. Its date is before the due date, so
+/// that the autograder takes no points off for lateness.
 const METADATA: &str = r#"{"id": 1, "created_at": "2001-01-01T00:00:00.000000-00:00", "submission_method": "upload",
 "users": [{"email": "student@example.edu", "id": 1, "name": "Student", "sid": "1"}], "previous_submissions": [],
 "assignment": {"id": 1, "course_id": 1, "title": "Assignment", "total_points": "100.0", "group_submission": false,
@@ -85,7 +86,8 @@ pub(super) fn run(builder: &Builder, run: &SuiteRun<'_>, layout: &Layout) -> Res
         report.lacks = absent(&said, &code).map(|name| format!("`{name}` is not installed"));
         report.missing = ABSENT_MODULE.captures_iter(&said).map(|found| found[1].into()).collect();
     }
-    // Gradescope shows only the staff what an autograder prints. Without results, nothing else says what went wrong.
+    // On Gradescope, only staff see what an autograder prints. So that output is used only if there are no results,
+    // when nothing else says what went wrong.
     let output = if results.is_some() { report.output } else { reported.output };
     Ok(SuiteReport { output, stopped: reported.stopped, ..report })
 }

@@ -26,7 +26,8 @@ static ERROR: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?m)^(?:\./)?(.+\.java):(\d+): error: (.*)(?:\n.*\n([ \t]*)\^(?:\n\s+symbol: +(.*))?)?")
         .expect("it is valid")
 });
-/// If the tests import from one of these and it is absent, the machine lacks it. No student is meant to write it.
+/// Matches the error for a missing package of a well-known library. That is a fault of the machine, since no student is
+/// meant to write such a package.
 static LIBRARY: LazyLock<Regex> = LazyLock::new(|| {
     let groups = "org\\.(?:assertj|mockito|springframework|apache|testng|json|hamcrest|junit|powermock|slf4j)|\
         com\\.(?:google|fasterxml|github\\.stefanbirkner|github\\.tkutcher|gradescope)|javafx|jakarta|lombok|net\\.jqwik";
@@ -79,7 +80,7 @@ pub(super) fn run(builder: &Builder, run: &SuiteRun<'_>, layout: &Layout) -> Res
     unreachable!("the last round returns")
 }
 
-/// A class may have all its tests from another.
+/// Whether the file extends a class. Such a file may inherit all its tests, and have no `@Test` of its own.
 fn is_subclass(file: &File) -> bool {
     file.text().contains(" extends ")
 }

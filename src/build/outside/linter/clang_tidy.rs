@@ -7,9 +7,9 @@ use crate::build::{Language, names};
 use crate::support::error::Result;
 use crate::support::escape;
 
-/// What hides a line, or a whole file, from clang-tidy.
+/// Matches the comments and directives that hide a line, or a whole file, from clang-tidy.
 const SWITCHES: &str = r#"NOLINT|__clang(?:_analyzer)?__|\bsystem_header|diagnostic\s+ignored|(?:clang|gsl)::suppress|#[ \t]*[0-9]+[ \t]+".*"[ \t12]*3"#;
-/// The rules that are the compiler's own warnings start so.
+/// The prefix of the rules that are the compiler's own warnings.
 const WARNINGS: &str = "clang-diagnostic-";
 
 pub(super) fn run(mut run: LintRun<'_>) -> Result<LintReport> {
@@ -43,11 +43,12 @@ pub(super) fn run(mut run: LintRun<'_>) -> Result<LintReport> {
     }
     let mut remarks = report.as_ref().filter(|_| unread.is_none()).map(|report| read_lines(report, run.sources));
     for remark in remarks.iter_mut().flatten() {
-        // Checks that say the same are joined with commas.
+        // If several checks give the same finding, clang-tidy joins their names with commas.
         remark.rules = remark.rules[0].split(',').map(String::from).collect();
     }
     let listed = reported.written.get("rules").map_or("", String::as_str).lines().filter(|it| it.starts_with(' '));
-    // The compiler's warnings are not listed, so with them no name is known to be wrong.
+    // `--list-checks` leaves out the compiler's warnings. If those are asked for, the list of rules is incomplete, and
+    // cannot show that a name in the rubric is misspelt.
     let enabled = (!asked.contains(WARNINGS)).then(|| listed.map(|line| line.trim().into()).collect());
     Ok(LintReport::new(&reported, remarks, enabled))
 }

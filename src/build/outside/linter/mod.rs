@@ -1,4 +1,5 @@
-//! Runs a linter. Of the submission it sees nothing but source code, in which no comment switches a rule off.
+//! Runs a linter. It gets only the submission's source files, and the built-in runners ignore comments that switch a
+//! rule off, such as `NOLINT`.
 
 mod checkstyle;
 mod clang_tidy;
@@ -50,7 +51,7 @@ struct LintRun<'a> {
     linter: &'a Linter,
     /// The files to judge.
     sources: &'a Files,
-    /// Those, and all the sources that they may include.
+    /// `sources`, and all the other sources that they may include.
     all_sources: Files,
     /// The linter's `files`.
     settings: Files,

@@ -25,7 +25,8 @@ pub(super) fn run(mut run: LintRun<'_>) -> Result<LintReport> {
         .map(|(_, [name, code])| (code, selectors(code, name)))
         .collect();
     let mut remarks = reported.reports.last().and_then(|report| sarif::read(report, run.sources));
-    // In a file that it cannot parse, it applies few of its rules. Syntax that is only too new does not hinder it.
+    // ruff applies few of its rules to a file that it cannot parse, so such a file counts as unread. Syntax that is
+    // merely too new for the target version of Python does not stop the rules.
     let is_unread =
         |remark: &&Remark| remark.rules[0] == "invalid-syntax" && !remark.finding.message.contains("Python 3.");
     if let Some(unread) = remarks.iter().flatten().find(is_unread) {

@@ -17,7 +17,8 @@ const SCRIPTS: [(&str, &str); 6] = [
     ("framegrade_unittest.py", include_str!("framegrade_unittest.py")),
     ("framegrade_pytest.py", include_str!("framegrade_pytest.py")),
 ];
-/// If the tests import one of these and it is absent, the machine lacks it. No student is meant to write it.
+/// Well-known libraries. If the tests import one that is absent, that is a fault of the machine, since no student is
+/// meant to write it.
 const LIBRARIES: &str = "PIL bs4 cv2 django fastapi flask freezegun hypothesis httpx jinja2 matplotlib mock nbformat \
     networkx nose numpy openpyxl pandas parameterized pexpect pydantic pygame pytest requests scipy seaborn selenium \
     sklearn sqlalchemy sympy tensorflow timeout_decorator torch yaml";

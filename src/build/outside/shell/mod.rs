@@ -17,15 +17,15 @@ use crate::support::escape::{quote, shorten};
 use crate::support::files::File;
 
 const SCRIPTS: [(&str, &str); 1] = [("run.sh", include_str!("run.sh"))];
-/// Seconds of computing that each process has beside the assignment's, for an interpreter to start and load libraries.
+/// CPU seconds that each process gets on top of the assignment's limit, for an interpreter to start and load libraries.
 const START_SECONDS: f64 = 7.0;
-/// A command like these gets a compiler's time instead.
+/// Matches a command that may compile. It gets a compiler's time limit in place of `START_SECONDS`.
 static MAY_COMPILE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"\b(?:c?make|gcc|cc|clang|javac|rustc|cargo|sh|bash)\b|[gc]\+\+").expect("it is valid")
 });
 /// What a shell exits with when it finds no such command.
 const NOT_FOUND: i32 = 127;
-/// What it exits with when its command went past the limit of CPU time, or `timeout` ended it.
+/// The exit codes of a command that reached its CPU limit, and of one that `timeout` ended.
 const OUT_OF_TIME: [i32; 2] = [128 + libc::SIGXCPU, 124];
 
 pub(super) fn run(builder: &Builder, run: &SuiteRun<'_>, layout: &Layout) -> Result<SuiteReport> {

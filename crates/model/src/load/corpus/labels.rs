@@ -50,7 +50,7 @@ pub struct Label {
     mistakes: Option<usize>,
     /// Text that the summary of its first mistake contains.
     says: Option<String>,
-    /// Why it does not get the result that this label asks for yet.
+    /// Marks the sample as a known failure, and says why it does not get the labelled result.
     pub known_failure: Option<String>,
 }
 
@@ -154,7 +154,7 @@ impl Label {
             if !(least..=most).contains(&verdict.score) {
                 return Some(format!("it scores {}, not {range}", verdict.score));
             }
-            // One failed case of ten also scores 90, and must not pass for a difference of wording.
+            // Other wording scores 90, but so does failing one case of ten. A right program must fail no case.
             if self.is == Correctness::Right && verdict.status == Status::Graded && !verdict.failed_cases.is_empty() {
                 return Some(format!("it is right, but fails {}", count(verdict.failed_cases.len(), "case")));
             }

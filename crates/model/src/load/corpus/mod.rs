@@ -17,10 +17,10 @@ use crate::support::files::{self, Key};
 /// The file of an exercise that holds its [`StoredRuns`].
 pub const RUNS_FILE: &str = "runs.json";
 
-/// What an exercise's programs printed, each run as the body of a snapshot by the name of its case.
+/// What an exercise's programs printed. Each run is stored as the body of a snapshot, under the name of its case.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct StoredRuns {
-    /// From [`StoredRuns::key_of`], when they were played.
+    /// The value of [`StoredRuns::key_of`] at the time when the runs were recorded.
     pub key: String,
     /// The text of `assignment.toml`, which an exercise need not have.
     pub assignment: String,
@@ -30,7 +30,7 @@ pub struct StoredRuns {
 }
 
 impl StoredRuns {
-    /// Changes with any of an exercise's programs or cases.
+    /// A hash that changes whenever one of the exercise's programs or cases does.
     pub fn key_of(exercise: &Path) -> Result<String> {
         let mut all = files::read(exercise)?;
         all.retain(|name, _| ![RUNS_FILE, labels::FILE_NAME].contains(&name.as_str()));

@@ -1,4 +1,5 @@
-//! The referee's hold on the Board under test: calls, the steps that prepare a rule, and fresh boards when one is of no use.
+//! The referee's connection to the Board under test. It makes calls, sets up the position that a rule needs, and starts
+//! a new game if the current one cannot test the rule.
 
 use std::fmt::Display;
 
@@ -9,7 +10,8 @@ use super::Turn;
 use super::script::Trial;
 use crate::console::{self, Stop};
 
-/// A trial tries other boards until it has taken this many turns. With wrong counts, most games end at their first click.
+/// A trial tries other boards until it has taken this many turns. With wrong counts, most games end at their first
+/// click.
 const PATIENCE: usize = 1500;
 const PATIENCE_WITH_EXTRAS: usize = 100;
 /// The trial's own board is tried this often, and then small ones of other sizes.
@@ -24,9 +26,9 @@ pub type Judged<T = ()> = Result<T, Miss>;
 pub enum Miss {
     /// The Board breaks it. `expected` is what the turn should have printed.
     Broken { message: String, turn: usize, expected: Option<String> },
-    /// Something else that it needs does not work.
+    /// The rule could not be checked, because another feature that it needs does not work.
     Blocked(String),
-    /// This game gave no chance to see it.
+    /// This game had no position that tests the rule, so another game should be tried.
     Retry(String),
     /// The grader is gone.
     Stop(Stop),
@@ -38,12 +40,12 @@ pub struct Table<'a> {
     /// Why no more calls can be made.
     gone: Option<String>,
     pub trial: Trial,
-    /// The Board as the last call that could change it left it.
+    /// The Board's fields after the latest call that could change them.
     pub grid: Grid,
     pub getters: Getters,
     /// What the Board printed during the last call.
     pub printed: String,
-    /// The last `hint`, in any game, gave a position, which the driver passes to the next.
+    /// The last call of `hint`, in any game, returned a position. The driver passes that position to the next call.
     pub holds_hint: bool,
 }
 
@@ -104,7 +106,8 @@ impl<'a> Table<'a> {
         })
     }
 
-    /// Adds to a broken rule how the last call should have been answered, so that the cells can be marked.
+    /// Returns a function that adds the expected answer to a broken rule, so that feedback can mark the difference.
+    /// `mend` turns the Board's last answer into the right one.
     pub fn instead(&self, mend: impl FnOnce(&mut Answer)) -> impl FnOnce(Miss) -> Miss {
         move |mut miss| {
             if let (Miss::Broken { expected, .. }, Some(mut answer)) = (&mut miss, Answer::parse(&self.last.output)) {

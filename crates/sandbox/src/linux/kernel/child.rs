@@ -1,4 +1,4 @@
-//! What a supervisor does, and its program until that is loaded. All of it runs in children that share our memory.
+//! The code that runs in a supervisor, and in its program's process before `execve`. Both share the grader's memory.
 
 use std::ffi::{c_char, c_int, c_void};
 use std::os::fd::RawFd;
@@ -68,7 +68,8 @@ pub(super) extern "C" fn supervisor(argument: *mut c_void) -> c_int {
     }
     let fork_server = last_id.map(|last_id| (last_id, copies::room_for_files()));
     let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
-    // SAFETY: the child has its own stack. Should this set `errno`, the thread that owns it is still waiting in `start`.
+    // SAFETY: the child has its own stack. Should this set `errno`, the thread that owns it is still waiting in
+    // `start`.
     let id = unsafe { libc::clone(program, shared.program_stack, flags, argument) } as isize;
     if id < 0 {
         return fail(LINE, SUPERVISOR_FAILED, (NO_STEP, libc::EAGAIN as isize));
@@ -94,7 +95,7 @@ pub(super) fn children_cpu() -> u64 {
     [used.ru_utime, used.ru_stime].iter().map(|time| time.tv_sec as u64 * 1_000_000 + time.tv_usec as u64).sum()
 }
 
-/// Reports a program's end. `spent` is the part of [`children_cpu`] that is not its own.
+/// Reports a program's end. `spent` is the part of [`children_cpu`] that other processes used, such as earlier copies.
 pub(super) fn send_outcome(status: c_int, spent: u64, orphans: u64, can_fork_again: bool) {
     let peak_memory = usage(libc::RUSAGE_CHILDREN).ru_maxrss as u64 * 1024;
     send(LINE, [status as u64, children_cpu().saturating_sub(spent), peak_memory, orphans, can_fork_again.into()]);
@@ -136,7 +137,8 @@ fn settle_in() -> isize {
 }
 
 extern "C" fn program(argument: *mut c_void) -> c_int {
-    // SAFETY: the supervisor passed on its `Shared`, and reports nothing until this process has called `execve` or ended.
+    // SAFETY: the supervisor passed on its `Shared`, and reports nothing until this process has called `execve` or
+    // ended.
     let shared = unsafe { &*argument.cast::<Shared>() };
     if let Err(failure) = shared.plan.for_program.carry_out() {
         return fail(LINE, PROGRAM_FAILED, failure);
@@ -170,7 +172,8 @@ fn reap_one(flags: c_int) -> (isize, c_int) {
     (id, status)
 }
 
-/// Returns the program's status when it ends, or that of a killed one when the grader writes or closes the line.
+/// Waits for the program to end, and returns its status. If the grader writes to the socket or closes it first, returns
+/// the status of a killed program.
 pub(super) fn watch(program: isize, deaths: isize) -> c_int {
     loop {
         match reap_one(libc::WNOHANG) {

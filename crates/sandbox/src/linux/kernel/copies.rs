@@ -1,8 +1,9 @@
-//! What a supervisor does for a fork server: it watches each copy, and ends all once a copy has left a trace.
+//! How a supervisor watches the copies of a fork server. If a copy leaves a process or a file behind, the supervisor
+//! ends the server too.
 //!
-//! With namespaces, the supervisor is the init of one, and chooses its ids. So each copy has the id of a plainly started
-//! program, and the id that was given out last shows whether the copy started anything. Without them, the grader names
-//! each copy, and the supervisor ends that copy's process group.
+//! With namespaces, the supervisor is the init of a PID namespace, and chooses the process ids in it. Each copy then
+//! gets the id that a normally started program has, and the last id given out shows whether the copy started anything.
+//! Without namespaces, the grader sends each copy's id, and the supervisor ends that copy's process group.
 
 use std::ffi::c_int;
 
@@ -81,7 +82,8 @@ pub(super) fn watch_each_group(deaths: isize) {
     }
 }
 
-/// Kills a child, and returns whether it was soon gone. One that another process traces stays until that one ends.
+/// Kills a child, and returns whether it was gone within a second. A traced child cannot be reaped until its tracer
+/// ends.
 fn end(id: u32, deaths: isize) -> bool {
     plain(libc::SYS_kill, &[id as usize, libc::SIGKILL as usize]);
     let mut left = libc::timespec { tv_sec: 1, tv_nsec: 0 };

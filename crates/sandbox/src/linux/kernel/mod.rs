@@ -1,7 +1,8 @@
 //! This back end's `unsafe` code: system calls that no crate can make from a child that shares our memory.
 //!
-//! A supervisor is cloned with `CLONE_VM`, so that starting a program copies no page tables however large the grader is.
-//! Code that runs there must not allocate, lock, panic or touch thread-local storage, which rules out libc's `errno`.
+//! A supervisor is cloned with `CLONE_VM`, so that starting a program copies no page tables however large the grader
+//! is. Code that runs there must not allocate, lock, panic or touch thread-local storage, which rules out libc's
+//! `errno`.
 
 #![allow(unsafe_code)]
 

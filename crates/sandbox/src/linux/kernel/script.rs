@@ -63,7 +63,7 @@ impl Script {
         self.add(what, Action::Call(number, args.into()))
     }
 
-    /// The last step may fail.
+    /// Makes the step that was added last optional, so that its failure is ignored.
     pub fn if_possible(&mut self) {
         if let Some(step) = self.steps.last_mut() {
             step.optional = true;

@@ -1,8 +1,9 @@
 //! The supervisor: a tiny process that starts one program, reports its end, and leaves nothing of it running.
 //!
-//! It ends the program as soon as its line to the grader closes, which also happens when the grader is killed. In a
-//! process namespace it is the init, so that the program gets signals as any other process does. This is the
-//! grader's end of it; [`child`](super::child) is what it runs.
+//! The supervisor talks to the grader over a socket, called the *line*. It ends the program as soon as the line closes,
+//! which also happens when the grader is killed. In a PID namespace the supervisor is the init, so that the program
+//! gets signals as any other process does. This file is the grader's side, and [`child`](super::child) is the
+//! supervisor's.
 
 use std::ffi::{CString, c_int, c_void};
 use std::io::{self, Read};
@@ -65,7 +66,8 @@ struct Unreaped {
     _stack: Vec<u128>,
 }
 
-/// Supervisors whose programs are gone. Nobody waits while the kernel takes their namespaces down.
+/// Supervisors whose programs have ended. They are reaped later, so that no thread waits while the kernel takes their
+/// namespaces down.
 static UNREAPED: Mutex<Vec<Unreaped>> = Mutex::new(Vec::new());
 
 const STACK_WORDS: usize = 4096;
@@ -131,7 +133,7 @@ impl Supervisor {
             self.state = State::CanForkAgain;
         }
         let status = ExitStatus::from_raw(status as i32);
-        // A child that shared our memory has our peak as its own.
+        // A child that shared our memory reports at least our own peak. So only a clearly higher peak is the program's.
         let ours = usage(libc::RUSAGE_SELF).ru_maxrss as u64 * 1024 + (8 << 20);
         let peak_memory = if peak_memory > ours { peak_memory } else { 0 };
         Ok(Outcome { status, cpu: Duration::from_micros(micros), peak_memory, orphans })
@@ -147,7 +149,7 @@ impl Supervisor {
         self.state = State::Running;
     }
 
-    /// Without namespaces, tells it the id of the copy that has started.
+    /// Sends the supervisor the id of the copy that has started. This is needed only without namespaces.
     pub fn watch_copy(&self, id: NonZeroU32) -> io::Result<()> {
         Ok(rustix::net::send(&self.line, &id.get().to_ne_bytes(), SendFlags::NOSIGNAL).map(drop)?)
     }

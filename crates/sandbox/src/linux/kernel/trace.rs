@@ -6,7 +6,8 @@ use libc::{PTRACE_DETACH, PTRACE_GETREGSET, PTRACE_INTERRUPT, PTRACE_O_TRACESYSG
 
 use super::{plain, syscall};
 
-/// The sets of registers, as ELF numbers them: the general and the floating-point ones, and the long vectors of x86 and Arm.
+/// The sets of registers, as ELF numbers them: the general and the floating-point ones, and the long vectors of x86 and
+/// Arm.
 const GENERAL: usize = 1;
 const FLOATING: usize = 2;
 const LONG_VECTORS: [usize; 2] = [0x202, 0x405];
@@ -37,7 +38,7 @@ impl Traced {
         const INTERRUPTED: c_int = libc::PTRACE_EVENT_STOP << 8 | libc::SIGTRAP;
         plain(libc::SYS_ptrace, &[PTRACE_INTERRUPT as usize, self.id]);
         let status = self.wait().filter(|status| libc::WIFSTOPPED(*status))?;
-        // Above these lie the stops at a system call and at an event.
+        // Values up to 64 are signals. Higher ones mean a stop at a system call or at a ptrace event.
         if status >> 8 <= 64 {
             self.signal = status >> 8;
         }
@@ -78,7 +79,8 @@ impl Traced {
 
 impl Drop for Traced {
     fn drop(&mut self) {
-        // That fails only if it was killed meanwhile, and its parent hears of its death only after we have.
+        // Detaching fails only if the thread was killed meanwhile. Its parent cannot reap it until we, its tracer, have
+        // waited for it.
         if plain(libc::SYS_ptrace, &[PTRACE_DETACH as usize, self.id, 0, self.signal as usize]) < 0 {
             self.wait();
         }
