@@ -145,8 +145,8 @@ impl<'a> Sitting<'a> {
                 let claim = claims.iter().find(|claim| claim.item == item.id && claim.student == student.handle);
                 student.with = claim.map(|claim| claim.by.clone());
             }
-            let in_turn = (0..all.len()).cycle().skip(after.map_or(0, |at| at + 1)).take(all.len());
-            let next = in_turn.into_iter().find(|&at| all[at].waits && all[at].with.is_none());
+            let mut in_turn = (0..all.len()).cycle().skip(after.map_or(0, |at| at + 1)).take(all.len());
+            let next = in_turn.find(|&at| all[at].waits && all[at].with.is_none());
             // If the whole class is graded already, start at the first student, so that the grader can look through the
             // grades.
             let looks = after.is_none() && all.iter().all(|student| !student.waits);

@@ -108,7 +108,10 @@ impl DeskState {
         if !self.folder.is_current() {
             match Self::open(&self.folder.dir) {
                 Ok(view) => *self = view,
-                Err(policy_error) => return self.policy_error = Some(policy_error),
+                Err(policy_error) => {
+                    self.policy_error = Some(policy_error);
+                    return;
+                }
             }
         }
         let key = content_key(&self.scored.policy.files);

@@ -9,7 +9,7 @@ use crate::grade::Grader;
 use crate::model::assignment::{Assignment, Case, RunSettings};
 use crate::model::snapshot;
 use crate::support::error::{Context, Error, Result};
-use crate::support::files::{self};
+use crate::support::files;
 use crate::support::saved;
 
 /// The path for the script of a new case `name`, or an error if that name cannot be used. Call this before searching,

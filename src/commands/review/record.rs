@@ -94,8 +94,8 @@ pub fn record_cases(runner: &Runner, cases: &[&Case]) -> Result<Recorded> {
             let lines = count(recording.transcript.unread, "line");
             recorded.notes.push(format!("the reference never read the last {lines} of cases/{name}.in"));
         }
-        let thrown = recording.transcript.turns.iter().filter_map(|turn| turn.result.as_ref());
-        if let Some(thrown) = thrown.into_iter().find(|result| matches!(result, CallResult::Threw { .. })) {
+        let mut results = recording.transcript.turns.iter().filter_map(|turn| turn.result.as_ref());
+        if let Some(thrown) = results.find(|result| matches!(result, CallResult::Threw { .. })) {
             recorded
                 .notes
                 .push(format!("in the case `{name}`, the reference {thrown}; a student's code must throw that too"));

@@ -126,11 +126,15 @@ pub fn grade(grader: &mut Grader, request: &Request, tell: &(dyn Fn(Progress) + 
         warnings.extend(idle_rulings.into_iter().flatten());
         super::attempts::correct_ignored(&mut results);
     }
-    folder.as_ref().map(|folder| commit(folder, &results, earlier.as_ref())).transpose()?;
+    if let Some(folder) = &folder {
+        commit(folder, &results, earlier.as_ref())?;
+    }
     let version = || (Origin::version(&request.out), origin::applied_policy(&request.out));
     let goes_on = !scored.undiagnosed.is_empty() && !request.preview && !request.stops_at_scores;
     let (committed, _mark) = (version(), goes_on.then(|| folder::mark_diagnosing(&request.out)));
-    folder.iter().for_each(|_| folder::note_undiagnosed(&request.out, !scored.undiagnosed.is_empty()));
+    if folder.is_some() {
+        folder::note_undiagnosed(&request.out, !scored.undiagnosed.is_empty());
+    }
     drop(folder);
     let mut outcome = Outcome { results, earlier, warnings, recalled, undiagnosed: scored.undiagnosed.len() };
     tell(Progress::Scored(&outcome));

@@ -229,9 +229,8 @@ impl Draft {
             [gone.key(name).and_then(|key| key.leaf_decor().prefix()), item.as_value().and_then(|v| v.decor().suffix())]
         });
         let inner = inner.chain([gone.decor().suffix()]).flat_map(|text| raw(text).lines());
-        let inner = inner
-            .filter(|decision| decision.contains('#') && !decision.contains(SIGNED))
-            .map(|l| format!("{}\n", l.trim()));
+        let inner =
+            inner.filter(|line| line.contains('#') && !line.contains(SIGNED)).map(|line| format!("{}\n", line.trim()));
         let above = unsigned(gone.decor());
         let above = above.strip_suffix('\n').filter(|rest| rest.is_empty() || rest.ends_with('\n')).unwrap_or(&above);
         let kept: String = [above.to_owned()].into_iter().chain(inner).collect();
@@ -294,7 +293,7 @@ fn signature(decor: &Decor) -> Option<(String, String)> {
 }
 
 fn unsigned(decor: &Decor) -> String {
-    raw(decor.prefix()).split_inclusive('\n').filter(|decision| !decision.contains(SIGNED)).collect()
+    raw(decor.prefix()).split_inclusive('\n').filter(|line| !line.contains(SIGNED)).collect()
 }
 
 fn sign(decor: &mut Decor, decision: &Decision) {

@@ -19,8 +19,8 @@ pub(crate) fn enrol(
 ) -> Result<(Vec<Missing>, Vec<String>)> {
     let sources =
         draft.map_or_else(|| PolicyFiles::read(path), |text| PolicyFiles::of(SourceText::of(path.into(), text)))?;
-    let course_file = sources.course_file.as_ref().and_then(|course_file| course_file.roster.as_deref());
-    let roster = named.or(course_file).map(intake::roster).transpose()?.unwrap_or_default();
+    let course_roster = sources.course_file.as_ref().and_then(|course_file| course_file.roster.as_deref());
+    let roster = named.or(course_roster).map(intake::roster).transpose()?.unwrap_or_default();
     let (mut missing, warnings) = roster.match_class(class);
     class.adopt_strays(&roster, &mut missing);
     for entry in &sources.file.added {

@@ -177,13 +177,7 @@ impl Labs {
             lab.course_key.is_none() && course.gives_time_for(&lab.assignment)
         });
         let is_absent = |listed: &&policy::Lab| self.all.iter().all(|lab| lab.results.assignment != listed.name);
-        let absent: Vec<String> = self
-            .course
-            .iter()
-            .flat_map(|course| &course.labs)
-            .filter(is_absent)
-            .map(|lab| escape::line(&lab.name))
-            .collect();
+        let absent: Vec<String> = course.labs.iter().filter(is_absent).map(|lab| escape::line(&lab.name)).collect();
         remarks.extend(
             (!absent.is_empty()).then(|| format!("In the course file, and not in this export: {}", absent.join(", "))),
         );

@@ -86,8 +86,8 @@ pub(super) fn list(children: Vec<Node>, class: &mut Class) -> Result<()> {
         (attempt.student.name, attempt.student.submitted_local) = (Some(name.student.into()), name.time);
         attempt.parts.push(original(child, name.file).into_part());
     }
-    let unordered = attempts.values().filter(|theirs| theirs.len() > 1).flat_map(|theirs| theirs.keys());
-    if let Some((_, when)) = unordered.into_iter().find(|(time, _)| time.is_none()) {
+    let mut resubmitted = attempts.values().filter(|theirs| theirs.len() > 1).flat_map(|theirs| theirs.keys());
+    if let Some((_, when)) = resubmitted.find(|(time, _)| time.is_none()) {
         return Err(Error::input(format!(
             "cannot read the time `{when}`, and so cannot tell which attempt is the last"
         ))

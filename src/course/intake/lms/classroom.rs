@@ -24,8 +24,7 @@ pub(super) fn prefix(children: &[Node], within: &str) -> Option<String> {
         folder.children().is_ok_and(|held| held.iter().any(|node| [".git", ".github"].contains(&node.name.as_str())))
     };
     let in_common = || {
-        let clones: Vec<&&Node> = folders.iter().take(1).filter(is_clone).collect();
-        let first = &clones.first()?.name;
+        let first = &folders.first().filter(is_clone)?.name;
         let mut starts = first.rmatch_indices('-').map(|(at, _)| &first[..=at]);
         let clones: Vec<&&Node> = folders.iter().filter(is_clone).collect();
         let prefix = starts.find(|start| clones.iter().all(|clone| user(clone, start).is_some()))?;
