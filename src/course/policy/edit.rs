@@ -151,8 +151,8 @@ impl Draft {
     pub fn save(self) -> Result<()> {
         let crlf = self.bytes.windows(2).any(|pair| pair == b"\r\n");
         let text = if crlf { self.text().replace('\n', "\r\n") } else { self.text() };
-        // `saved::write` is not used, because a run that commits meanwhile deletes temporary files with the names that
-        // it gives.
+        // `saved::write` is not used, because the check for another writer must come between writing the draft and
+        // renaming it.
         let path = &self.path;
         let mut draft = tempfile::Builder::new();
         draft.prefix(DRAFT_PREFIX).rand_bytes(DRAFT_LETTERS).permissions(fs::Permissions::from_mode(0o666));
