@@ -59,7 +59,9 @@ impl<'a> Elf<'a> {
         let header = FileHeader64::parse(bytes).ok()?;
         let segments = header.program_headers(LE, bytes).ok()?;
         let is_whole = segments.iter().all(|segment| segment.data(LE, bytes).is_ok());
-        (is_whole && matches!(header.e_type(LE), elf::ET_EXEC | elf::ET_DYN)).then_some(())?;
+        if !is_whole || !matches!(header.e_type(LE), elf::ET_EXEC | elf::ET_DYN) {
+            return None;
+        }
         let loader = segments.iter().find_map(|segment| segment.interpreter(LE, bytes).ok()?);
         let dynamic = segments.iter().find_map(|segment| segment.dynamic(LE, bytes).ok()?).unwrap_or_default();
         let values = |tag| dynamic.iter().filter(move |entry| entry.tag(LE) == tag).map(|entry| entry.val(LE));

@@ -49,7 +49,8 @@ pub fn preload(launch: &mut Launch, library: PathBuf) {
     // bare name and a search folder.
     let readable = match path.rsplit_once('/').filter(|_| path.contains(' ') && !cfg!(target_os = "macos")) {
         Some((folder, name)) => {
-            [(PRELOAD, name), ("LD_LIBRARY_PATH", folder)].into_iter().for_each(|(to, part)| add(to, part));
+            add(PRELOAD, name);
+            add("LD_LIBRARY_PATH", folder);
             folder.into()
         }
         None => {

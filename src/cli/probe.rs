@@ -60,11 +60,12 @@ pub fn run(args: Args) -> Result<bool> {
     };
     bar.finish_and_clear();
     anstream::print!("{text}");
-    for (name, (number, counterexample)) in args.save.iter().cycle().zip(counterexamples.iter().enumerate()) {
-        let name = if counterexamples.len() == 1 { name.clone() } else { format!("{name}-{}", number + 1) };
-        anstream::print!("{}", probe::save(&grader, counterexample, &name)?);
-    }
-    if args.save.is_none() && !counterexamples.is_empty() {
+    if let Some(name) = &args.save {
+        for (number, counterexample) in counterexamples.iter().enumerate() {
+            let name = if counterexamples.len() == 1 { name.clone() } else { format!("{name}-{}", number + 1) };
+            anstream::print!("{}", probe::save(&grader, counterexample, &name)?);
+        }
+    } else if !counterexamples.is_empty() {
         anstream::print!("{}", probe::closing_note(&grader.assignment));
     }
     Ok(counterexamples.is_empty())

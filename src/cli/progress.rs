@@ -9,6 +9,11 @@ pub fn bar(message: &'static str) -> ProgressBar {
 }
 
 /// A callback that moves `bar`. It gets how many are done, and how many there are.
-pub fn of(bar: &indicatif::ProgressBar) -> impl Fn(usize, usize) + Sync {
-    |done, all| bar.update(|bar| (bar.set_len(all as u64), bar.set_pos(done as u64)).1)
+pub fn of(bar: &ProgressBar) -> impl Fn(usize, usize) + Sync {
+    |done, all| {
+        bar.update(|state| {
+            state.set_len(all as u64);
+            state.set_pos(done as u64);
+        })
+    }
 }

@@ -98,7 +98,10 @@ impl Sandbox {
     fn fork_interpreter(&self, files: &Files, launch: &Launch) -> Option<Run> {
         let server = launch.interpreter_server.as_ref()?;
         let (shared, own) = launch.argv.split_at_checked(server.shared)?;
-        files.contains_key(own.first()?.to_str()?.trim_start_matches("./")).then_some(())?;
+        let script = own.first()?.to_str()?.trim_start_matches("./");
+        if !files.contains_key(script) {
+            return None;
+        }
         let (mut launch, mut files) = (launch.clone(), files.clone());
         launch.argv = shared.iter().cloned().chain(server.server_files.iter().map(Into::into)).collect();
         launch.readable.extend(server.server_files.iter().cloned());
@@ -110,7 +113,9 @@ impl Sandbox {
         let (key, pool) = (ServerKey { launch, first_files, secret: false }, &self.shared);
         let is_alike =
             |other: &&ServerKey| other.launch.argv == key.launch.argv && other.first_files == key.first_files;
-        (lock(&pool.failed).iter().filter(is_alike).count() < MOST_FAILURES).then_some(())?;
+        if lock(&pool.failed).iter().filter(is_alike).count() >= MOST_FAILURES {
+            return None;
+        }
         let mut all = lock(&pool.idle);
         let idle = all.iter().rposition(|idle| idle.key == key).map(|at| all.remove(at));
         drop(all);

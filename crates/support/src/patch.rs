@@ -68,7 +68,9 @@ pub fn apply(diff: &str, handed: &Files) -> Result<Files, String> {
                 .map_or(File::new(""), |from| made.get(from).filter(|_| *from == to).unwrap_or(&handed[from]).clone());
             made.insert(to.clone(), changed(from.as_ref().unwrap_or(&to), &before)?);
         }
-        from.filter(|_| !keep).and_then(|from| files.remove(&from));
+        if !keep && let Some(from) = from {
+            files.remove(&from);
+        }
     }
     files.extend(made);
     Ok(files)

@@ -133,13 +133,10 @@ fn check(assignment: &Contents, written: &WrittenCriterion, aspect: Aspect) -> R
         Aspect::Steps => of_grid(GridPart::Steps),
         Aspect::File => (written.file.clone().filter(|file| files::is_name(file)).map(Check::File))
             .ok_or_else(|| fault("names no file in the working folder", "add `file = \"NAME\"`")),
-        Aspect::Verdict => (written
-            .check
-            .clone()
-            .or_else(|| Some(id.to_string()))
-            .filter(|_| assignment.referee.is_some())
-            .map(Check::Verdict))
-        .ok_or_else(|| fault("needs a referee's verdict", "add a [referee] table")),
+        Aspect::Verdict => {
+            demand(assignment.referee.is_some(), "needs a referee's verdict", "add a [referee] table")?;
+            Ok(Check::Verdict(written.check.clone().unwrap_or_else(|| id.to_string())))
+        }
         Aspect::Source => {
             let rule = written.rule.clone().ok_or_else(|| fault("has no rule", "add `rule = { kind = \"...\" }`"))?;
             Ok(Check::Source(rule))

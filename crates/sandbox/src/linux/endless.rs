@@ -80,7 +80,9 @@ fn state(id: u32, traced: &Traced) -> Option<blake3::Hash> {
             continue;
         }
         // Another process could write to what is shared.
-        (rights.get(3..4) == Some("p")).then_some(())?;
+        if rights.get(3..4) != Some("p") {
+            return None;
+        }
         let (start, end) = range.split_once('-')?;
         let (start, end) = (u64::from_str_radix(start, 16).ok()?, u64::from_str_radix(end, 16).ok()?);
         room = room.checked_sub(end - start)?;

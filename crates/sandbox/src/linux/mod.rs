@@ -140,7 +140,9 @@ impl Backend for Linux {
     }
 
     fn start_fork_server(&self, root: &Arc<ScratchRoot>, launch: &Launch) -> Option<Box<dyn RunningProgram>> {
-        self.allows_fork_servers(launch.has_fork_server).then_some(())?;
+        if !self.allows_fork_servers(launch.has_fork_server) {
+            return None;
+        }
         // An interpreter has chosen how to buffer its streams by the time that it first forks.
         let (console, start) = if launch.interpreter_server.is_some() {
             (launch.console, INTERPRETER_START)
