@@ -1,7 +1,7 @@
 //! Compares what a form showed with what the policy says now, field by field.
 //!
-//! A form sends the fields that it `saw` beside those that it would write. If someone has changed one of them meanwhile,
-//! nothing is saved until the person has seen both and chosen.
+//! A form sends the fields that it `saw` beside those that it would write. If someone has changed one of them
+//! meanwhile, nothing is saved until the person has seen both and chosen.
 
 use serde::Serialize;
 use serde_json::{Map, Value};

@@ -194,8 +194,8 @@ impl NameMask {
         self.blot(stem, true, |_, is_name| is_name) + extension
     }
 
-    /// Source with the names blotted out of its comments and strings. Code stays: to blot `max` out of `max(a, b)` would
-    /// hide what is graded, and tell that the student is Max.
+    /// Source with the names blotted out of its comments and strings. Code stays: to blot `max` out of `max(a, b)`
+    /// would hide what is graded, and tell that the student is Max.
     fn over_source(&self, name: &str, text: &str) -> String {
         let unit = Language::to_parse(name).and_then(|language| Unit::new(name, text.into(), language).ok());
         let is_text = |node: Node| node.is_comment() || node.is(node.kinds().string_parts) || node.kind() == "ERROR";

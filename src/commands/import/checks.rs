@@ -44,7 +44,8 @@ pub fn contradictions(tests: &[Test]) -> Vec<String> {
     by_input.values().filter_map(differs).take(MOST_NAMED).collect()
 }
 
-/// A fault if the pairs with these `inputs` seem to be for several programs, so that no one program could pass them all.
+/// A fault if the pairs with these `inputs` seem to be for several programs, so that no one program could pass them
+/// all.
 ///
 /// `ex1/a.in` and `ex2/a.in` are told apart by their names, and `sum/1.in` and `sort/1.in` by a program beside each.
 pub fn several_exercises(folder: &Folder, inputs: &[&str]) -> Option<String> {

@@ -210,7 +210,8 @@ impl Folder {
         self.transaction.update(origin::APPLIED, key)
     }
 
-    /// Commits all that is staged, together with `results`, the instructor's page, and the removal of students who are gone.
+    /// Commits all that is staged, together with `results`, the instructor's page, and the removal of students who are
+    /// gone.
     pub fn commit(&self, results: &Results, earlier: Option<&Results>) -> Result<()> {
         let json = serde_json::to_string_pretty(results).doing("store the results")? + "\n";
         let transaction = &self.transaction;

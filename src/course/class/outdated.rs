@@ -45,7 +45,8 @@ impl<'a> Inputs<'a> {
 
     /// A remark for each input that has changed since `results` were written, or that cannot be read any more.
     ///
-    /// With `only`, the work of all other students is not looked at. The course file is left to [`Self::course_change`].
+    /// With `only`, the work of all other students is not looked at. The course file is left to
+    /// [`Self::course_change`].
     pub fn changes(&self, results: &Results, only: Option<&str>) -> Vec<String> {
         let mut found = vec![self.policy_change()];
         match &self.origin {

@@ -1,7 +1,8 @@
 //! Changes many files of an output folder in one step.
 //!
 //! A writer puts its new files under `.framegrade/staged/`, where no reader looks. It then writes the list of them to
-//! `.framegrade/commit.json`, and that one write is the commit. Last, it moves the files into place and deletes the list.
+//! `.framegrade/commit.json`, and that one write is the commit. Last, it moves the files into place and deletes the
+//! list.
 //!
 //! A writer that is killed before the commit has changed nothing. If it is killed after the commit, the next command
 //! that opens the folder finds the list and does the remaining moves, before it reads anything.

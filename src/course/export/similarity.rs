@@ -1,4 +1,5 @@
-//! Lays the sources out for similarity checkers: `subs/` and `base/` for JPlag and Moss, `info.csv` and `joined/` for Dolos.
+//! Lays the sources out for similarity checkers: `subs/` and `base/` for JPlag and Moss, `info.csv` and `joined/` for
+//! Dolos.
 
 use std::collections::BTreeSet;
 use std::fs;

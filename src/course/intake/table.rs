@@ -1,4 +1,5 @@
-//! A table as people save it. It remembers where each cell lies, so that some can be replaced and the rest stay as they are.
+//! A table as people save it. It remembers where each cell lies, so that some can be replaced and the rest stay as they
+//! are.
 
 use std::collections::BTreeMap;
 use std::mem::take;

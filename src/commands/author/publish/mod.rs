@@ -37,7 +37,8 @@ pub struct Published {
     pub notes: Vec<String>,
 }
 
-/// Writes the students' copy to `out`, or updates the one that is there, once it has been tried with the model solution.
+/// Writes the students' copy to `out`, or updates the one that is there, once it has been tried with the model
+/// solution.
 ///
 /// With `wheel`, which is framegrade's wheel or its address, `out` is the repository that students start from.
 pub fn publish(grader: &Grader, out: &Path, wheel: Option<&str>) -> Result<Published> {

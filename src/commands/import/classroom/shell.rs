@@ -174,7 +174,8 @@ fn share_out(source: &Source, script: &str) -> Result<(Files, Files)> {
     Ok((files, own))
 }
 
-/// The course's checkers that come as executables, such as `ProjectChecker`. One that the commands build is no such file.
+/// The course's checkers that come as executables, such as `ProjectChecker`. One that the commands build is no such
+/// file.
 fn ready_checkers(folder: &Folder, script: &str, files: &Files) -> Result<Files> {
     let builds: String = files.values().map(File::text).chain([script.into()]).collect();
     let is_checker = |name: &&String| {

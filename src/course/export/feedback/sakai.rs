@@ -1,4 +1,5 @@
-//! Sakai takes feedback from `ASSIGNMENT/NAME(USER)/FEEDBACK FOLDER/`, and refuses a whole zip that has a file above that.
+//! Sakai takes feedback from `ASSIGNMENT/NAME(USER)/FEEDBACK FOLDER/`, and refuses a whole zip that has a file above
+//! that.
 
 use crate::course::export::ExportJob;
 use crate::course::intake::lms::sakai;

@@ -26,8 +26,8 @@ pub struct Record {
 
 /// Reads the metadata, or says which submission's record is not YAML.
 ///
-/// The file holds the grader's whole output for every attempt and may be huge, and it may be several YAML documents. So it
-/// is cut up by its indentation, and only the submitters go through the YAML parser.
+/// The file holds the grader's whole output for every attempt and may be huge, and it may be several YAML documents. So
+/// it is cut up by its indentation, and only the submitters go through the YAML parser.
 pub fn records(lines: impl Iterator<Item = impl AsRef<str>>) -> std::result::Result<Vec<Record>, String> {
     let mut cut: Vec<(Record, String)> = Vec::new();
     let (mut field_indent, mut in_submitters) = (None, false);

@@ -38,7 +38,8 @@ impl Loader<'_> {
             decisions.timed = TimedWork { instead_of: entry.instead_of.clone(), files: entry.files.clone() };
             once(&mut decisions.handed_in, at, place, "handed_in")?;
         }
-        // Of several pieces of added work, the last one written is the last attempt. A `[[handed_in]]` corrects its time.
+        // Of several pieces of added work, the last one written is the last attempt. A `[[handed_in]]` corrects its
+        // time.
         for entry in file.added.iter().rev() {
             let at = entry.at.as_ref().map(|at| calendar.hand_in_time(toml, at)).transpose()?;
             let decisions = self.student(&entry.student.get_ref().text(), toml.at(&entry.student))?;
