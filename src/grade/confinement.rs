@@ -1,7 +1,7 @@
-//! Sends a submission to a person where our confinement, and not the program, may be why it lost points.
+//! Flags a submission for review if the sandbox, and not the program, may be why it lost points.
 //!
-//! A refused system call leaves no record, so there are two kinds of evidence: the error that the program printed, and,
-//! for a program that says nothing, what its source asks for.
+//! A refused system call leaves no record, so two other kinds of evidence are used. One is an error message that the
+//! program printed. The other, for a program that prints none, is a forbidden call or path in its source.
 
 use std::path::Path;
 use std::sync::LazyLock;
@@ -44,7 +44,8 @@ pub fn review(grader: &Grader, build: &Build, settled: Option<&toml::Table>, res
     Ok(())
 }
 
-/// A refusal in a failed case or test. The same words in the source or in a snapshot are the exercise's own.
+/// A refusal message in a failed case or test. It is ignored if the same words are in the source or in a snapshot,
+/// since they are then part of the exercise.
 fn printed_refusal(
     grader: &Grader,
     build: &Build,

@@ -11,7 +11,7 @@ use crate::support::error::Result;
 use crate::support::escape;
 use crate::support::files::{File, Files};
 
-/// A warning is due if the empty program earns more than one part in this many.
+/// The instructor is warned if the empty program earns more than 1 / `PARTS` of the points.
 const PARTS: i64 = 5;
 
 impl Grader {
@@ -71,7 +71,7 @@ impl Grader {
                 let file = File::new(language.empty_program(&name));
                 (name, file)
             }
-            // It needs no compiler, and the assignment takes any language.
+            // A shell script needs no compiler, and the assignment accepts any language.
             None => ("main".into(), File::new("#!/bin/sh\n")),
         }]))
     }

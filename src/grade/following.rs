@@ -1,4 +1,4 @@
-//! Gives the follower what it needs of a grader: the reference's questions, and the judge's word on a trial run.
+//! Gives the follower what it needs from a grader: the reference's questions, and the judge's verdict on a trial run.
 
 use std::collections::BTreeMap;
 
@@ -17,7 +17,7 @@ use crate::support::files::Key;
 /// What a grader works out once about following.
 pub struct Followed {
     pub questions: Questions,
-    /// Covers all of the assignment that the dialect of a program with its own prompts depends on.
+    /// A cache key for everything in the assignment that a program's dialect depends on.
     pub key: String,
 }
 

@@ -1,5 +1,5 @@
-//! Sends a submission to a person where it imports a package that this machine lacks. It may be right wherever that
-//! package is installed, and only the course knows whether the package was allowed.
+//! Flags a submission for review if it imports a package that is not installed. It may be right wherever that package
+//! is installed, and only the course staff know whether the package was allowed.
 
 use super::score::Evidence;
 use crate::build::Build;

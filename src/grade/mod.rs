@@ -58,7 +58,7 @@ pub struct Grader {
     further: search::FurtherInputs,
     /// How many cases of one submission are played at once.
     at_once: usize,
-    /// Lines and repairs are wanted.
+    /// Whether to look for the line behind each mistake, and for a repair.
     pub diagnoses: bool,
 }
 
@@ -103,7 +103,8 @@ impl Grader {
         Self { at_once: self.most_at_once(), ..self }
     }
 
-    /// Where turns cannot be seen, a busy machine could blur them.
+    /// The most cases to play at once. It is 1 if the sandbox cannot see when a program waits, since turns are then
+    /// found by timing, which a busy machine would upset.
     fn most_at_once(&self) -> usize {
         if self.sandbox.sees_turns() { self.sandbox.busy_jobs().min(MOST_AT_ONCE) } else { 1 }
     }
@@ -147,7 +148,7 @@ impl Grader {
             .finish())
     }
 
-    /// All but the program and the case that can change a run.
+    /// A cache key for everything that can change a run, apart from the program and the case.
     fn conditions(&self, player: &str) -> Key {
         let key = Key::default().part(env!("FRAMEGRADE_CONTENT_KEY")).part(player);
         key.value(&self.assignment.limits).value(&self.sandbox.protections())

@@ -1,4 +1,4 @@
-//! Decides the criteria that a course's own suite or a linter checks. What did not run did not pass.
+//! Decides the criteria that a course's own suite or a linter checks. A test that did not run does not count as passed.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -51,7 +51,7 @@ impl<'a> Outside<'a> {
         let secret =
             if assignment.items[id.item].hidden { Vec::new() } else { hidden_patterns(assignment, &check.tool) };
         let secret_tests: Vec<&Test> = secret.iter().flat_map(|pattern| select(pattern, &ran.known)).collect();
-        // What a run prints may quote any of its tests.
+        // Hide the run's output if the suite has hidden tests, since the output may quote them.
         let why = ran.report.why_incomplete().filter(|_| secret.is_empty());
         let why = why.map_or(String::new(), |why| format!("\n{why}"));
         let mut messages = Vec::new();
@@ -255,7 +255,7 @@ pub fn hidden_patterns<'a>(assignment: &'a Assignment, suite: &str) -> Vec<&'a N
     of_suite.flatten().collect()
 }
 
-/// Covers the files of all the suites and linters.
+/// A cache key for the files of all the suites and linters.
 pub fn key(assignment: &Assignment) -> Result<String> {
     let mut named =
         assignment.suites.values().map(|it| &it.files).chain(assignment.linters.values().map(|it| &it.files));

@@ -1,4 +1,5 @@
-//! The cached transcripts of one program, so that a changed rubric runs nothing and a new case runs only itself.
+//! The cached transcripts of one program. After a change to the rubric nothing is run again, and after a new case only
+//! that case is.
 
 use std::collections::BTreeMap;
 
@@ -22,7 +23,7 @@ pub struct Runs<'a> {
 }
 
 impl<'a> Runs<'a> {
-    /// `key` covers all but the case that could change a run.
+    /// `key` must cover everything that could change a run, apart from the case.
     pub fn open(cache: &'a Cache, key: String) -> Self {
         let small = cache.get(KIND, &key).and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default();
         Self { cache, key, small, changed: false }
@@ -35,7 +36,7 @@ impl<'a> Runs<'a> {
         }
     }
 
-    /// Keeps a transcript, unless the clock on the wall ended it.
+    /// Stores a transcript, unless the run was stopped by the wall-clock limit.
     pub fn put(&mut self, case_key: &str, transcript: &Transcript) -> Result<()> {
         if transcript.ending == Ending::Stopped(Limit::Wall) {
             return Ok(());
@@ -49,7 +50,8 @@ impl<'a> Runs<'a> {
         Ok(())
     }
 
-    /// If the runs were stored under another `context`, drops all but those that `is_independent` of it.
+    /// If the runs were stored under another `context`, drops them, except those for which `is_independent` returns
+    /// true.
     pub fn keep_unless_changed(&mut self, context: &str, is_independent: impl Fn(&str, &Transcript) -> bool) {
         if self.small.insert(CONTEXT.into(), context.into()).is_none_or(|stored| stored != context) {
             let is_stale =

@@ -41,7 +41,7 @@ pub enum Outcomes {
 pub struct Wanted {
     pub source: usize,
     pub draw: Draw,
-    /// Which outcome it is, from 0, and how many there are. `None` for a `rand()` whose use is not known.
+    /// The index of the outcome, from 0, and the number of outcomes. `None` for a `rand()` whose use is not known.
     pub place: Option<(i64, i64)>,
 }
 
@@ -63,7 +63,8 @@ impl Game {
         for (name, run) in &runs {
             let mut outcomes = None;
             for (ordinal, draw) in run.draws.0.iter().enumerate() {
-                // A case that cannot tell two ranges apart measures the smaller, and later draws are not measured.
+                // Use the largest number of outcomes that any case measured, since a case that cannot tell two ranges
+                // apart measures the smaller. Later draws are not measured, and reuse the last count.
                 let measured = runs.iter().filter_map(|(_, run)| run.draws.0.get(ordinal)?.outcomes).max();
                 outcomes = measured.or(outcomes);
                 let known = game.sources.iter().position(|source| key(&source.sample) == key(draw));
@@ -116,7 +117,7 @@ impl Game {
         self.all_of(source).next()?.place.map(|(_, count)| count)
     }
 
-    /// Whether it draws a number or a named option, and not only from open lists.
+    /// Whether the game draws a number or a named option, and not only items of open lists such as a word list.
     pub fn has_secret(&self) -> bool {
         self.sources.iter().any(|source| source.outcomes != Outcomes::Open)
     }
@@ -173,8 +174,9 @@ impl Game {
         Outcomes::Numbers { added: if starts_at_zero { (0..=1).max_by_key(times_shown).unwrap_or(0) } else { 0 } }
     }
 
-    /// The names of a few numbers that stand for options, as where `randint(1, 3)` gives 2 and the game says "paper".
-    /// The name of a number is a word that the game prints more often whenever it is drawn than it must otherwise.
+    /// The names of a few numbers that stand for options, as when `randint(1, 3)` gives 2 and the game says "paper".
+    /// For each word, take its lowest count among the cases that draw the number, and among those that do not. The
+    /// number's name is the one word whose first count is higher.
     fn names_of_numbers(&self, source: usize, words: &[(&String, Vec<String>)]) -> Option<Vec<String>> {
         let count = self.count_of(source).filter(|count| *count <= MOST_OPTIONS as i64)?;
         let name = |index: i64| {

@@ -1,7 +1,8 @@
-//! Puts the reference's draws into a copy of the source, where no answer to a request can bring them into the game.
+//! Writes the reference's draws into a copy of the source, for programs that cannot be steered by answering their
+//! requests for random values.
 //!
-//! That is so for a word list of the program's own that it indexes, and for a secret that is hard-coded, which counts as
-//! a list of one. A copy holds as many of the cases' values as the list has places, so one copy often serves all cases.
+//! That applies to a program that indexes its own word list, and to one with a hard-coded secret, which is treated as a
+//! list of one. A copy holds as many of the cases' values as the list has items, so one copy often serves all cases.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -89,7 +90,7 @@ impl Literal {
         format!("To play each case, its secret was put in place of the {what} at {}:{}.", self.file, self.line())
     }
 
-    /// The submission with `values` in the list's places, over and over.
+    /// A copy of the submission in which the list's items are replaced by `values`, repeated as often as needed.
     fn filled(&self, files: &Files, values: &[String]) -> Files {
         let (mut text, mut done) = (String::new(), 0);
         for (span, value) in self.spans.iter().zip(values.iter().cycle()) {
@@ -111,7 +112,8 @@ pub struct Edited {
     pub findings: DrawFindings,
 }
 
-/// The fault of a program that uses no draw and passes all the same, since all cases have the secret that it names.
+/// Finds a hard-coded secret in a program that uses no draw and still passes, because every case happens to have that
+/// secret.
 pub fn shared_secret(game: &Game, files: &Files, build: &Build) -> DrawFindings {
     let is_secret =
         |it: &Literal| game.cases.values().flatten().all(|wanted| game.shown(wanted).eq_ignore_ascii_case(it.first()));
@@ -141,7 +143,7 @@ pub fn search(
         let several = (literal.is_list && own.uses_draws).then_some(literal.spans.len());
         for places in several.into_iter().chain([1]) {
             let edited = Filling { game, files, own, literal: &literal, places, has_signs_of_chance }.play(tester)?;
-            // A filling that failed has left its copies.
+            // Discard any copies that a failed attempt left in the tester.
             tester.take_copies();
             if let Some(edited) = edited {
                 best = best.filter(|best| best.attempt.rank() <= edited.attempt.rank()).or(Some(edited));
@@ -170,7 +172,7 @@ struct Filling<'a> {
 type Group<'a> = (Vec<String>, Vec<&'a String>);
 
 impl Filling<'_> {
-    /// `None` unless the copies evidently play the cases' games.
+    /// Builds and plays the copies. Returns `None` unless there is good evidence that they play the cases' games.
     fn play(&self, tester: &mut Tester<'_>) -> Result<Option<Edited>> {
         let (groups, skipped) = self.groups();
         let mut game = self.game.clone();
@@ -278,7 +280,8 @@ fn lists(files: &Files, build: &Build) -> Vec<Literal> {
     all
 }
 
-/// The values of a source that could be a hard-coded secret. Those that a game has other uses for come last.
+/// The literals in a source that could be a hard-coded secret. Those that could have another purpose, such as 1, come
+/// last.
 fn singles(game: &Game, files: &Files, build: &Build) -> Vec<Literal> {
     let Some(wanted) = game.all_of(0).next() else { return Vec::new() };
     let (first, count) = (game.first_number(wanted), wanted.place.map_or(0, |(_, count)| count));

@@ -6,8 +6,8 @@ use crate::build::draws::{CaseAnswers, DrawAnswer, Steering};
 use crate::model::assignment::Case;
 use crate::model::transcript::{Draw, DrawKind, Transcript};
 
-/// One way for a program to draw. It holds in all cases, and gives different outcomes different answers, so it cannot
-/// explain a wrong winner away.
+/// A hypothesis of how a program draws. The same mapping applies to all cases, and it gives different outcomes
+/// different answers. So no mapping can make a program that names the wrong winner look right.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Mapping {
     /// At most one for each source of the game.
@@ -15,21 +15,22 @@ pub struct Mapping {
     pub timing: Timing,
     /// The draws of one step are reversed in groups of this size. With 2, the program rolls for the other player first.
     pub reversed: Option<usize>,
-    /// The program first makes so many draws that it never uses, as a die does that is rolled when it is made.
+    /// The number of unused draws that the program makes first. For example, a `Die` class may roll once in its
+    /// constructor.
     pub unused: usize,
 }
 
 /// Which of the reference's draws a request gets.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub enum Timing {
-    /// The next one. Once all are used, the last one again.
+    /// A request gets the next draw. Once all are used, it gets the last one again.
     #[default]
     InOrder,
-    /// Those of the first step that draws, no earlier than this many steps after the request's.
-    /// With 1, the program may draw before it asks for the player's move, and again after an invalid one.
+    /// A request gets the draws of the first step that draws and is at least this many steps after the request. With 1,
+    /// the program may draw before it asks for the player's move, and again after an invalid move.
     Ahead(usize),
-    /// Those of the last step that drew, no later than this many steps before the request's.
-    /// With 0, the program may draw the secret of a round any number of times.
+    /// A request gets the draws of the last step that drew and is at least this many steps before the request. With 0,
+    /// the program may draw the secret of a round any number of times.
     Behind(usize),
 }
 
@@ -39,7 +40,7 @@ pub struct Link {
     pub source: usize,
     /// One of those requests.
     pub request: Draw,
-    /// All requests of its kind are meant, whatever their range.
+    /// The link answers all requests of the same kind, whatever their range.
     pub has_any_range: bool,
     pub coding: Coding,
     /// For each outcome of the reference, its position among the program's. Empty if they are in the same order.
@@ -59,8 +60,9 @@ pub enum Coding {
     Counted(i64),
     /// The number that the game shows, plus this one: 0 for `randint(0, 100)`.
     Shown(i64),
-    /// The middle of a part of the whole range, which has `more` parts than there are outcomes. The part's index is the
-    /// position plus `shift`. For 1 to 100, both are 0 in `int(random() * 100) + 1`, and 1 in `int(random() * 101)`.
+    /// The request's range is split into equal parts, `more` more than there are outcomes. The answer is the middle of
+    /// the part whose index is the position plus `shift`. For 1 to 100, both fields are 0 in `int(random() * 100) + 1`,
+    /// and both are 1 in `int(random() * 101)`.
     Scaled { shift: i64, more: i64 },
     /// The text at the position, such as the program's own `r`, `p` and `s`.
     Named(Vec<String>),
@@ -175,7 +177,7 @@ impl Mapping {
         self.answers_with(game, case, &|link, wanted| vec![link.answer(game, wanted)])
     }
 
-    /// The same, where `values` gives the answers that stand for each draw of the reference.
+    /// Like `answers`, but `values` supplies the answers that stand for each draw of the reference.
     pub fn answers_with(
         &self,
         game: &Game,

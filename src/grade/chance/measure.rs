@@ -11,9 +11,9 @@ use crate::model::transcript::{Draw, DrawKind, Transcript};
 use crate::play::{Session, Stage};
 use crate::support::error::Result;
 
-/// Only so many of a run's first draws are measured. The later ones count as the last of these.
+/// Only this many of a run's first draws are measured. Later draws are assumed to be like the last of these.
 const MOST_MEASURED: usize = 4;
-/// So many of the source's numbers are tried as the number of outcomes.
+/// The most numbers from the source that are tried as the number of outcomes.
 const MOST_COUNTS: usize = 12;
 
 /// Completes the draws of a `run` of the reference for its snapshot.

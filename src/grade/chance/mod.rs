@@ -86,7 +86,7 @@ fn game_of_reference(grader: &Grader) -> Option<Game> {
 /// The cases of a game of chance, played under the best draws that were found.
 pub struct Played {
     pub cases: BTreeMap<String, Compared>,
-    /// The clock on the wall ended a run.
+    /// A run was stopped by the wall-clock limit.
     pub unstable: bool,
     /// The submission, steered so that any further run of a case goes as the graded one did.
     pub program: Program,

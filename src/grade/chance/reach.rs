@@ -16,11 +16,12 @@ use crate::model::transcript::{Draw, DrawKind, Transcript};
 use crate::support::error::Result;
 use crate::support::escape::quote;
 
-/// So many times the supposed modulus is added to an answer. With a modulus that is one off, the outcome moves this far.
+/// To test a supposed modulus, this multiple of it is added to an answer. If the real modulus differs by one, the
+/// outcome shifts by this much.
 pub const PERIODS: i64 = 37;
-/// How far inside its ends a part of the range of fractions is tested, as a share of the part.
+/// A part of the range of fractions is tested this far inside each of its ends, as a share of the part's width.
 pub const MARGIN: f64 = 0.001;
-/// So many of the source's numbers are tried as a modulus.
+/// The most numbers from the source that are tried as a modulus.
 const MOST_MODULI: usize = 8;
 
 const NO_RANGE: &str =
@@ -148,13 +149,14 @@ impl<'a, 't> Experiment<'a, 't> {
     fn choose(tester: &'a mut Tester<'t>, game: &'a Game, attempt: &'a Attempt, link: &'a Link) -> Option<Self> {
         let usable = tester.cases().filter_map(|case| {
             let (run, wanted) = (attempt.runs.get(&case.name)?, game.drawn(&case.name, link.source).next()?);
-            // Of requests for one thing, one with another range than the link's own is the one to look at.
+            // If a request for this source has another range than the link's own request, test that one.
             let mut requests = run.draws.0.iter().filter(|request| link.answers(request));
             let is_odd =
                 |it: &&Draw| game.sources[link.source].has_one_range && range_of(it) != range_of(&link.request);
             let request = requests.clone().find(is_odd).or(requests.next())?;
             let (index, count) = wanted.place?;
-            // Where the reference scales a draw, only a case that has measured the same count can show the program's.
+            // For `rand()` and fractions, the reference's number of outcomes is an estimate. Use only a case in which
+            // that same number was measured.
             let is_estimate = matches!(wanted.draw.kind, DrawKind::Raw | DrawKind::Real);
             if wanted.draw.is_idle || is_estimate && wanted.draw.outcomes != Some(count as u64) {
                 return None;
@@ -242,8 +244,9 @@ impl<'a, 't> Experiment<'a, 't> {
         Ok(None)
     }
 
-    /// The positions of a program that scales its draw. The middles of `parts` equal parts have worked, but they also do
-    /// for a factor that is one off. So both ends of the draw's part must go as its middle did.
+    /// The positions that a program can draw if it scales its draw. The middles of `parts` equal parts gave the right
+    /// games, but they would also do so for a factor that is off by one. So both ends of the draw's part must give the
+    /// same game as its middle.
     fn parts(&mut self, shift: i64, parts: i64) -> Result<Option<Range<i64>>> {
         // The odds of a few options need not be even.
         if self.count <= MOST_PERMUTED {
@@ -264,8 +267,8 @@ impl<'a, 't> Experiment<'a, 't> {
         Ok(None)
     }
 
-    /// Whether a position outside the reference's range makes a game that none inside does. It does not if the program
-    /// draws again, reduces the number, or has a last `else` that takes it for an option.
+    /// Whether a position outside the reference's range gives a game that no position inside it gives. It does not if
+    /// the program draws again, reduces the number, or has a final `else` that treats it as a valid option.
     fn is_new_outcome(&mut self, position: i64) -> Result<bool> {
         let usual = self.answer_at(self.position);
         if self.goes_alike_with(vec![self.answer_at(position), usual])? {

@@ -10,7 +10,7 @@ use super::tester::{Attempt, Tester, go_alike, is_wrong};
 use crate::grade::score::DrawFaultKind;
 use crate::support::error::Result;
 
-/// So many of a program's first draws are each tried as the one that decides, and so is its last.
+/// This many of a program's first draws, and its last, are each tried as the draw that decides the game.
 const MOST_TRIED: usize = 3;
 
 pub fn check(tester: &mut Tester<'_>, game: &Game, attempt: &Attempt, link: &Link) -> Result<DrawFindings> {
@@ -37,7 +37,8 @@ pub fn check(tester: &mut Tester<'_>, game: &Game, attempt: &Attempt, link: &Lin
             return Ok(DrawFindings::default());
         }
     }
-    // At one moment, the program may as well build its secret from several draws, as a shuffle of its own does.
+    // If all draws happen in one step, the program may be building one secret from them, as a hand-written shuffle
+    // does.
     if !draws_later {
         return Ok(DrawFindings::of_doubt(
             "This program's game depends on several draws where the reference makes one. Check that it does not show one \

@@ -15,11 +15,11 @@ use crate::support::error::Result;
 const MOST_ATTEMPTS: usize = 30;
 /// A mapping is first tried on so many cases.
 const SAMPLE: usize = 2;
-/// The most distinct requests of a program that are thought of.
+/// The most distinct requests of a program that are considered.
 const MOST_REQUESTS: usize = 16;
-/// So many cases are played without answers, at most, to see what a program asks for.
+/// The most cases that are played without answers, to see which requests a program makes.
 const MOST_PROBES: usize = 2;
-/// A run that is stopped by a limit takes seconds, so the search ends once it has seen so many.
+/// The search ends after this many runs were stopped by a limit, since each such run takes seconds.
 const MOST_STOPPED: usize = 8;
 
 const TIMINGS: [Timing; 4] = [Timing::Ahead(1), Timing::Behind(0), Timing::Ahead(0), Timing::Behind(1)];
@@ -188,7 +188,8 @@ impl<'a, 't> Search<'a, 't> {
         if self.tried.contains(&steering) {
             return Ok(());
         }
-        // The first rival is played in full. That shows whether the draws decide where the games end.
+        // The first alternative mapping is played on all cases, which shows whether the draws affect where the games
+        // end. Later ones must first do well on a sample.
         if self.tried.len() > 1 && !self.shows_promise(&steering, best)? {
             self.tried.push(steering);
             return Ok(());
@@ -250,7 +251,8 @@ impl<'a, 't> Search<'a, 't> {
         // The games end where they should, and they do not under other draws.
         let ends_by_draws =
             attempt.ending_alike > self.least_ending_alike && 3 * attempt.ending_alike >= 2 * attempt.runs.len();
-        // Every order of a few options has been tried. Even a program that always names the wrong winner has ties.
+        // Every order of a few options has been tried, and at least a quarter of the cases pass. Even a program that
+        // always names the wrong winner gets the ties right.
         let is_exhausted = |link: &Link| {
             let count = self.game.count_of(link.source).filter(|count| *count <= MOST_PERMUTED);
             link.request.kind != DrawKind::Order

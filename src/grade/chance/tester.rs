@@ -105,8 +105,9 @@ impl<'a> Tester<'a> {
         self.grader.cases.iter().map(|(case, _)| case)
     }
 
-    /// Steers all cases so from now on. What a session has learnt of a program's dialogue under other draws may be
-    /// false, since a game with the wrong secret seems to ask for too much. So each steering gets a session of its own.
+    /// Uses this steering for all cases from now on. Each steering gets a new session, since what a session learnt of
+    /// the program's dialogue under other draws may be wrong: a game with the wrong secret seems to ask for too much
+    /// input.
     pub fn steer(&mut self, steering: &Steering) -> Result<()> {
         if *steering != self.steering {
             (self.steering, self.session, self.has_learnt) =
@@ -151,9 +152,10 @@ impl<'a> Tester<'a> {
         Ok(run)
     }
 
-    /// Has an edited copy play a case in place of the submission.
+    /// Makes an edited copy play a case in place of the submission.
     pub fn use_copy(&mut self, case: &Case, mut copy: Program) {
-        // The follower then takes all copies for one program, and the judge takes the cases' words for values.
+        // With the submission's string literals, all copies count as one program for the follower, and the judge treats
+        // the inserted words as values.
         (copy.strings, copy.draws) = (self.program.strings.clone(), true);
         self.copies.insert(case.name.clone(), copy);
         // The next call of `steer` starts a new session.

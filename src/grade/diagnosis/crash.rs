@@ -111,7 +111,8 @@ fn endless_recursion(units: &[Unit], trace: &Trial) -> Option<Finding> {
     Some(Finding { line: None, ..function.node.finding(message) })
 }
 
-/// The smallest loop around all that still runs in the outermost call that does.
+/// Finds the endless loop: the smallest loop around all lines that were still running at the limit, in the outermost
+/// call that was.
 pub fn endless_loop(units: &[Unit], trace: &Trial) -> Option<Finding> {
     let depth = trace.sites.values().copied().filter(|depth| *depth > 0).min()?;
     let mut running =

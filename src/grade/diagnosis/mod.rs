@@ -41,7 +41,7 @@ pub enum Effort {
 }
 
 impl Effort {
-    /// One build holds up to this many times as many changes as are tried.
+    /// A build may hold this many changes for each one that is tried.
     fn built_for_each_try(self) -> usize {
         match self {
             Self::ForFeedback => 2,
@@ -63,7 +63,8 @@ impl Grader {
     /// Whether [`Grader::diagnose`] has anything to look for. It is for the caller to heed [`Grader::diagnoses`].
     pub fn would_diagnose(&self, detail: &Detail) -> bool {
         let (settings, result) = (&self.assignment.feedback, &detail.result);
-        // A referee's verdict on a trial is not known, and wording costs the same until all of it is mended.
+        // A trial cannot be judged by a referee. A mistake of wording is worth tracing only if a repair could fix all
+        // of it, since it costs the same until then.
         let can_be_traced = |mistake: &Mistake| match mistake.is_wording() {
             true => mistake.findings.len() <= edited::MOST_EDITS,
             false => mistake.case.is_some() && (mistake.is_crash || self.assignment.referee.is_none()),
@@ -149,8 +150,8 @@ impl Diagnoser<'_> {
         };
         let negations = if names_lines { cause::condition::negations(&units) } else { Vec::new() };
         let mut runner = TrialRunner::new(self.grader, &program.files, subject, &units, &trial_cases);
-        // If not all changes fit into one build, feedback makes do with the usual kinds. For a score, a first build
-        // without changes finds the suspect lines, and a second holds the changes on those.
+        // If not all changes fit into one build, `ForFeedback` keeps only the commonest kinds. `ForScore` first builds
+        // without changes to find the suspect lines, and then builds with the changes on those lines.
         let room = self.effort.built_for_each_try() * self.tries();
         if self.effort == Effort::ForFeedback && changes.len() > room {
             changes.sort_by_key(|change| change.rarity);

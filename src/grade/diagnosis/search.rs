@@ -55,7 +55,7 @@ impl Candidate {
         self.penalty.iter().sum()
     }
 
-    /// Whether every case passes. A program in its own words keeps them, whatever else is mended.
+    /// Whether every case passes. Differences of wording are ignored, unless they were all that was wrong with `base`.
     fn passes_all(&self, base: &Self) -> bool {
         let is_only_reworded = base.penalty.iter().all(|penalty| *penalty < CRITERION_PENALTY);
         self.penalty.iter().all(|penalty| *penalty < if is_only_reworded { 1 } else { CRITERION_PENALTY })
@@ -81,7 +81,7 @@ struct Search<'a> {
     traces: &'a [Option<Trial>],
     /// The penalty of each output seen so far, since many changes give the same output.
     judged: HashMap<String, usize>,
-    /// The same for the outputs of all cases together.
+    /// The penalties for each combination of outputs of all cases seen so far.
     judged_together: HashMap<Vec<String>, Vec<usize>>,
     effort: Effort,
 }
@@ -213,8 +213,8 @@ impl Search<'_> {
         trials
     }
 
-    /// At most [`MOST_KEPT`] of the `candidates` that help in the case `first`. Where the answer is yes or no, dozens do
-    /// so by luck, and then those are kept that also do best in a passed case and in another failed one.
+    /// At most [`MOST_KEPT`] of the `candidates` that help in the case `first`. If the answer is yes or no, dozens help
+    /// by luck. Those are then kept that also do best in one passed case and in one other failed case.
     fn narrowed(&mut self, mut candidates: Vec<[usize; 2]>, base: &Candidate, first: usize) -> Result<Vec<[usize; 2]>> {
         let others = || (0..base.penalty.len()).filter(|case| *case != first);
         let is_passed = |case: &usize| base.penalty[*case] < CRITERION_PENALTY;
@@ -239,7 +239,7 @@ impl Search<'_> {
             return Ok(Default::default());
         };
         let with = |switch: usize| if base.switches[0] == 0 { [switch, 0] } else { [base.switches[0], switch] };
-        // The first trial shows that the copy fails as the program does.
+        // The first trial adds no change. It checks that the copy fails as the real program does.
         let requests: Vec<TrialRequest> =
             [0].iter().chain(switches).map(|&switch| (trial_case, with(switch))).collect();
         let trials = self.run(&requests)?;
@@ -281,7 +281,7 @@ fn has_ended(trial: &&Trial) -> bool {
     matches!(trial.ending, Ending::Exited(_) | Ending::Waiting)
 }
 
-/// The same for trials that the judge cannot tell apart.
+/// A key that is equal for trials that the judge cannot tell apart.
 fn behaviour(trial_case: usize, trial: &Trial) -> String {
     let results: Vec<&String> = trial.results.iter().map(|(_, result)| result).collect();
     Key::default().part(&trial.output).value(&(trial_case, &trial.reads, results, trial.ending.code())).finish()

@@ -1,14 +1,20 @@
-//! Runs the copy that has probes. One process runs many trials, each on one script with up to two changes switched on.
+//! Runs the copy of a program that has probes. One process runs many trials, each on one script with up to two changes
+//! switched on.
 //!
-//! The job is the file [`JOB`]: a line `MERGES_ERRORS DRAWS CASES`; for each case a line `ENDS LENGTH` and that many bytes
-//! of input; and for each trial a line `CASE TRACES STEPS OUTPUT EDIT EDIT`, of which two are limits.
+//! The job is the file [`JOB`]. Its first line is `MERGES_ERRORS DRAWS CASES`. Each case then has a line `ENDS LENGTH`,
+//! followed by that many bytes of input. Each trial then has a line `CASE TRACES STEPS OUTPUT EDIT EDIT`, in which
+//! `STEPS` and `OUTPUT` are limits.
 //!
-//! The report is the file [`REPORT`]. A trial ends with `R HOW CODE STEPS xOUTPUT READ…`: how it ended, its output in hex,
-//! and how much of that came before each line was read. Before it stand `S SITE`, the last that ran, and `E HEX`, an
-//! exception; and in a trace `P OFFSET SITE` for what is printed and `C DEPTH SITE` for what runs, where the depth of calls
-//! is 0 unless the site still ran after a limit was passed. A site may also be written `FILE:LINE`.
-//! `W SITE` says, in a trace, where each line was read.
-//! In a `.calls` case, which not every runner plays, `V SITE HEX` says what each call gave and where it ended.
+//! The report is the file [`REPORT`]. Each trial writes the lines below, and ends with its `R` line. A site may also be
+//! written as `FILE:LINE`.
+//!
+//! - `S SITE` is the last site that ran.
+//! - `E HEX` is an exception.
+//! - `P OFFSET SITE`, in a trace, says which site printed the output from that offset on.
+//! - `C DEPTH SITE`, in a trace, is a site that ran. The call depth is 0 unless it still ran after a limit.
+//! - `W SITE`, in a trace, is the site that read a line.
+//! - `V SITE HEX` says where a call ended and what it gave. Only some runners play `.calls` cases.
+//! - `R HOW CODE STEPS xOUTPUT READ…` has the ending, the output in hex, and the output's length at each read.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;

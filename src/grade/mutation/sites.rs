@@ -1,6 +1,6 @@
 //! A site names a line of a program with one number, by counting lines through all its files.
 //!
-//! If the first file has 40 lines, line 3 of the second file is site 43. No line is site 0.
+//! If the first file has 40 lines, line 3 of the second file is site 43. Site 0 stands for no line.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -13,7 +13,7 @@ use crate::support::files::Files;
 /// The most lines that a program may have in all.
 const MOST_SITES: usize = 60_000;
 
-/// The sources that can be parsed, or none if they have too many lines together.
+/// The sources that can be parsed. The list is empty if together they have too many lines.
 pub fn parse(sources: &Files) -> Vec<Unit> {
     // A header is read in the language of the sources that include it, if they have only one.
     let languages: BTreeSet<Language> = sources.keys().filter_map(|name| Language::of(name)).collect();

@@ -26,7 +26,8 @@ fn most_builds(switching: Switching) -> usize {
 /// A copy that was built.
 pub struct Switched {
     pub program: Program,
-    /// The switches that it has. That of `changes[n]` is n + 1, and is missing if the change fits no slot or did not build.
+    /// The switches that the copy has. The switch of `changes[n]` is n + 1. It is missing if the change fits no slot or
+    /// did not build.
     pub switches: BTreeSet<usize>,
 }
 

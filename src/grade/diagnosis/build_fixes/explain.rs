@@ -9,7 +9,7 @@ use crate::support::files::Files;
 
 /// The kinds of repair that are made in the line that has the mistake. A missing declaration or include has no line.
 const IN_PLACE: [&str; 8] = ["semicolon", "bracket", "comma", "colon", "quote", "stray mark", "mark", "indentation"];
-/// How many lines above its message a compiler may have passed the mistake.
+/// The most lines by which a compiler's message may come after the real mistake.
 const MOST_LINES_LATE: usize = 4;
 
 /// Mistakes of the languages with braces that the line itself shows, and that the compiler's message misleads about.

@@ -80,7 +80,7 @@ pub fn find(
     let Some(first) = first_error(message, sources) else { return Ok(None) };
     let syntax = Language::to_parse(first.file).and_then(|language| language.syntax());
     let (Some(file), Some(syntax)) = (program.files.get(first.file), syntax) else { return Ok(None) };
-    // All pasted characters are mended in one go, since they come of one slip.
+    // Fix all pasted characters together, since they come from one mistake.
     let pasted: Vec<Change> = sources
         .keys()
         .filter_map(|name| Some(pasted::changes(name, &program.files.get(name)?.text())))

@@ -41,7 +41,7 @@ pub fn changes(name: &str, text: &str) -> Vec<Change> {
     let kept: Vec<Range<usize>> = kept.map(|node| node.bytes()).collect();
     let (mut changes, mut start) = (Vec::new(), 0);
     for line in text.split('\n') {
-        // A line such as "```cpp" goes whole.
+        // A Markdown code fence, such as "```cpp", is removed entirely.
         let is_fence =
             line.trim().strip_prefix("```").is_some_and(|rest| rest.chars().all(|c| c.is_alphanumeric() || c == '+'));
         let is_kept = |at: usize| kept.iter().any(|bytes| bytes.contains(&(start + at)));

@@ -62,7 +62,8 @@ impl FailedFile<'_> {
         all
     }
 
-    /// One mark more, less or other, on the line of the error or the one before; those that the message names first.
+    /// Changes that insert, remove or replace one punctuation mark, on the error's line or the line before. Marks that
+    /// the error message names come first.
     fn punctuation_changes(&self) -> Vec<Change> {
         let first = self.error.said.lines().next().unwrap_or("");
         // A literal is blank in the code, but ends a statement as well as a word does.
@@ -114,8 +115,9 @@ impl FailedFile<'_> {
         all
     }
 
-    /// The first block whose `}` is indented less or more than its opening line, as `order` says; or else, if `order`
-    /// is `Less`, the innermost that is never closed. Gives where its indentation ends, and where that `}` stands.
+    /// Finds the first block whose `}` is indented less or more than its opening line, as `order` says. If there is
+    /// none and `order` is `Less`, finds the innermost block that is never closed. Returns where the indentation
+    /// suggests that the block ends, and where the `}` is.
     fn block_out_of_line(&self, order: Ordering) -> Option<(Option<usize>, usize)> {
         // For each open block: its indentation, where its first line begins, and where the indentation leaves it.
         let (mut open, mut at) = (Vec::<(usize, usize, Option<usize>)>::new(), 0);

@@ -124,7 +124,7 @@ impl<'a> FailedFile<'a> {
         names.dedup();
         let is_constant = |name: &&str| name.len() > 1 && !name.contains(char::is_lowercase);
         let declaration = if hints.has_macros && names.iter().all(is_constant) {
-            // Each is a size, or a state that must differ from the others.
+            // Such a constant is probably a size or a state, so give each a large value that differs from the others.
             let lines = names.iter().zip(1000..).map(|(name, value)| format!("#define {name} {value}\n"));
             Some(self.change(0..0, lines.collect::<String>(), "constant"))
         } else {

@@ -1,4 +1,4 @@
-//! Finds the condition that sent a program the wrong way, by turning each one round and running the case again.
+//! Finds the condition that sent a program the wrong way, by negating each one in turn and running the case again.
 //!
 //! The technique is known as predicate switching.
 
@@ -14,7 +14,7 @@ use crate::support::error::Result;
 
 /// The kind of these changes. They are evidence, and never a repair.
 const NEGATION: &str = "negation";
-/// The most conditions of one program that are turned round.
+/// The most conditions of one program that are negated.
 const MOST_CONDITIONS: usize = 60;
 
 /// The conditions of all `if` statements.
@@ -23,8 +23,8 @@ fn conditions(units: &[Unit]) -> impl Iterator<Item = Node<'_>> {
     units.iter().flat_map(Unit::nodes).filter(is_condition).map(unbracketed)
 }
 
-/// A change for each condition that tests only what was typed. If a value that was worked out decides a branch, the
-/// mistake is as likely in the working.
+/// A negation of each condition that tests only what was typed. If a computed value decides a branch, the mistake is
+/// just as likely to be in the computation.
 pub fn negations(units: &[Unit]) -> Vec<Change> {
     let negation = |test: Node| {
         let not = if test.syntax().style().has_braces { "!" } else { "not " };
@@ -108,7 +108,8 @@ impl Failure<'_> {
 
     /// The one condition whose opposite makes this case pass. Of several, the one that does so for most failed cases.
     pub(super) fn deciding_condition(&self) -> Result<Option<Finding>> {
-        // Where output is only missing, so is a branch, and turning another condition round just borrows its message.
+        // If output is only missing, a branch is probably missing too. Negating another condition would only borrow
+        // that branch's message.
         if self.difference.is_some_and(|it| it.quoted.expected.is_some() && it.quoted.actual.is_none()) {
             return Ok(None);
         }

@@ -42,8 +42,8 @@ pub struct Mended {
 }
 
 impl Mended {
-    /// Whether `mistake` is gone, and nothing else broke. Unless all cases now pass, that takes a single edit of a usual
-    /// kind, since any other that helps only in part is mostly luck.
+    /// Whether the repair fixes `mistake` and breaks nothing else. Unless all cases now pass, it must be a single edit
+    /// of a common kind, since other edits that help only in part mostly do so by luck.
     pub fn mends(&self, mistake: &Mistake, failed_before: &[String]) -> bool {
         let is_reworded = self.mistakes.iter().any(Mistake::is_wording);
         if mistake.is_wording() {
@@ -55,13 +55,14 @@ impl Mended {
         let is_usual = matches!(changes[..], [change] if change.rarity == 0 && change.what != TEXT);
         let is_other = |case: &String| failed_before.contains(case) && mistake.case.as_ref() != Some(case);
         let remains = self.mistakes.iter().flat_map(criteria).any(|left| criteria(mistake).any(|own| own == left));
-        // Equal values are usually forgotten in each of several conditions, and one edit mends only the first.
+        // A program that forgets equal values usually does so in several conditions, and one edit fixes only the first.
         let is_gone = !remains || changes.iter().all(|change| change.what == TIES);
         let helps = self.failed_cases.is_empty() || is_usual && is_gone && self.failed_cases.iter().all(is_other);
         helps && !is_disguise && !self.has_rival
     }
 
-    /// Of two changes, one to a text is for the wording and the other for what else is wrong.
+    /// The changes that concern `mistake`. A change to a string goes with the mistake of wording, and any other change
+    /// with the other mistakes.
     fn changes_for(&self, mistake: &Mistake) -> Vec<&Change> {
         let mut changes: Vec<&Change> = self.changes.iter().collect();
         prefer(&mut changes, |change| (change.what == TEXT) == mistake.is_wording());
@@ -144,11 +145,11 @@ impl Evidence<'_> {
                 _ => crash,
             }));
         }
-        // An edit elsewhere may only make up for a classic mistake.
+        // Prefer a classic mistake to the repaired line, since an edit elsewhere may only compensate for it.
         let classics = failure.iter().filter(|_| !mistake.is_wording()).flat_map(Failure::classics);
         let classic = classics.filter(|it| it.is_certain || mended.is_none()).min_by_key(|it| !it.is_certain);
         let repaired = classic.map(as_finding).or(repaired);
-        // What is wrong with the printing in a line says more than that an edit of it helps.
+        // On the same line, a specific message about the printing is more useful than the generic `LOOK_CLOSELY`.
         let printing = failure.as_ref().filter(|_| !mistake.is_wording()).and_then(Failure::wrong_printing);
         let says_more =
             |own: &Finding, it: &Finding| it.message == LOOK_CLOSELY && (&own.file, own.line) == (&it.file, it.line);
@@ -163,14 +164,14 @@ impl Evidence<'_> {
         if printing.is_some() {
             return Ok(printing);
         }
-        // The lines of a repair with two edits are told apart from the mistakes.
+        // A repair that changes two lines is reported separately, and not under a mistake.
         if mended.is_some() {
             return Ok(None);
         }
         if let Some(found) = failure.missing_else(mistake).or_else(|| failure.missing_return()) {
             return Ok(Some(found));
         }
-        // A value that should not be there at all may be worked out rightly. What let it through is wrong.
+        // An extra value may be computed correctly. The mistake is in the condition that let it be printed.
         let wrong_value = || failure.wrong_value().filter(|_| !is_extra_value(mistake));
         Ok(failure.deciding_condition()?.or_else(|| failure.wrong_fixed_answer()).or_else(wrong_value))
     }
@@ -210,8 +211,8 @@ fn nodes_in(unit: &Unit, line: usize) -> impl Iterator<Item = Node<'_>> {
     unit.nodes().filter(move |node| node.line() == line)
 }
 
-/// Whether the statement that holds `node` ran in a trace. What stands outside all functions always does, in a language
-/// that has no statements there.
+/// Whether the statement that holds `node` ran in a trace. A declaration outside all functions always counts as having
+/// run.
 fn has_run(units: &[Unit], trace: &Trial, node: Node) -> bool {
     let is_statement = |it: &Node| {
         it.kind().ends_with("statement") || it.kind().ends_with("declaration") || it.kind() == "elif_clause"

@@ -30,7 +30,8 @@ pub struct Printing<'a> {
 }
 
 impl<'a> Printing<'a> {
-    /// The expression whose value is the wrong one. With several, it takes one printed number for each to tell which.
+    /// The printed expression whose value is wrong. If the statement prints several, this is known only when it printed
+    /// exactly one number for each.
     pub fn wrong_expression(&self) -> Option<Node<'a>> {
         let mut expressions = Vec::new();
         printed_expressions(self.statement.parts().next()?, &mut expressions);
@@ -116,7 +117,8 @@ impl<'a> Failure<'a> {
         let (unit, line) = sites::line_of(self.units(), site)?;
         let holds_line =
             |node: &Node| node.kind() == "expression_statement" && node.line() <= line && line <= node.last_line();
-        // A statement that holds others is a call with a callback. If the line has several that print, it takes their text to tell.
+        // Skip a statement that contains others, such as a call with a callback. If several statements on the line
+        // print, choose by the text in their strings.
         let is_innermost = |node: &Node| !node.walk().skip(1).any(|inner| holds_line(&inner));
         let prints = |node: &Node| node.walk().any(|it| it.is(it.kinds().calls) || it.kind() == "<<");
         let statements = unit.nodes().filter(holds_line).filter(is_innermost).filter(prints);
@@ -153,7 +155,7 @@ impl<'a> Failure<'a> {
         printing.spells(word).then(|| printing.statement.finding(format!("This line prints {}.", quote(text))))
     }
 
-    /// The statement that prints, where the mistake is in how it prints or in that it does.
+    /// The statement that prints, if the mistake is in its spacing or its fixed text, or if it should not print at all.
     pub(super) fn wrong_printing(&self) -> Option<Finding> {
         let (trial_case, output) = (self.trial_case(), &self.trace.output);
         if trial_case.case.calls {
@@ -238,7 +240,7 @@ impl<'a> Failure<'a> {
         let ends = prints.iter().skip(1).map(|(start, _)| *start).chain([output.len()]);
         let others = prints.iter().zip(ends).filter(|((_, other), _)| *other != site);
         let rest: Vec<u8> = others.filter_map(|((start, _), end)| output.get(*start..end)).flatten().copied().collect();
-        // What a passing case prints too is right in itself, and only printed at the wrong time here.
+        // If a passing case also runs this statement, the statement is right and only ran at the wrong time.
         let is_needed = self.passing_traces().any(|trace| trace.prints.iter().any(|(_, other)| *other == site));
         let printing =
             self.printing_of(at).filter(|_| !is_needed && without_blanks(&rest) == without_blanks(wanted))?;

@@ -13,7 +13,8 @@ const CONVERSIONS: [&str; 10] =
     ["str", "int", "float", "round", "format", "to_string", "valueOf", "Number", "String", "static_cast"];
 /// How many copies of a value, from one variable to the next, are followed.
 const MOST_COPIES: usize = 8;
-/// A line is named only if at most this many other lines work out what it uses, since any of them could be wrong.
+/// A line is named only if at most this many other lines compute the values that it uses, since any of them could be
+/// wrong.
 const MOST_EARLIER_LINES: usize = 1;
 
 impl<'a> Failure<'a> {
@@ -28,7 +29,7 @@ impl<'a> Failure<'a> {
         let mut origins = Vec::new();
         self.follow(expression, MOST_COPIES, &mut origins);
         let function = function_of(&origins);
-        // A start such as `total = 0` matters less than what is done with it, and so do lines that passing cases run.
+        // Prefer a computation to an initial value such as `total = 0`, and prefer lines that no passing case runs.
         prefer(&mut origins, |node| !flow::is_literal(*node));
         prefer(&mut origins, |node| self.passing_traces().all(|trace| !has_run(self.units(), trace, *node)));
         origins.dedup_by_key(|node| node.line());
@@ -98,8 +99,9 @@ impl<'a> Failure<'a> {
         }
     }
 
-    /// Whether the mistake can hardly be elsewhere: `origin` is a formula, and no loop, array or function feeds it. A loop that
-    /// prints the `shown` value each time round does not count, since its rows show that it runs as it should.
+    /// Whether the mistake is almost certainly in `origin`. That is so if it is a formula that depends on no loop,
+    /// array or function. A loop that prints the `shown` value on each pass is allowed, since its output shows that it
+    /// runs correctly.
     fn is_the_only_working(&self, origin: Node, shown: Node) -> bool {
         let earlier = flow::slice(origin, &|node| self.has_run(node));
         let has_array =
