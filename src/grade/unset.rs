@@ -1,8 +1,8 @@
-//! Memory that a C or C++ program uses before it has put a value there.
+//! Handles uninitialised memory in C and C++ programs.
 //!
-//! The compiler clears local variables, so that a result does not depend on what happened to lie on the stack. That must
-//! neither slow a correct program down ([`with_cheap_clearing`]) nor hide a mistake ([`find`]). Both build a copy of the
-//! source in which [`fill`] has marked some [`sites`].
+//! The compiler is told to zero local variables, so that a result does not depend on what happened to lie on the stack.
+//! That must neither slow a correct program down ([`with_cheap_clearing`]) nor hide a mistake ([`find`]). Both build a
+//! copy of the source in which [`fill`] has marked some [`sites`].
 
 use std::ops::Range;
 
@@ -141,7 +141,8 @@ struct Copy<'a> {
 }
 
 impl Copy<'_> {
-    /// With `byte` at these sites, and zeros at the others. The variable's length is fixed, so that no address moves.
+    /// The program with `byte` at these sites, and zeros at the others. The environment variable has a fixed length, so
+    /// that no stack address moves.
     fn filled(&self, byte: u8, sites: Range<usize>) -> Program {
         let choice = format!("{byte:05}{:05}{:05}", sites.start + 1, sites.end + 1);
         self.program.with_variable("FRAMEGRADE_FILL", &choice)

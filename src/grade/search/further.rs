@@ -20,7 +20,7 @@ use crate::support::files::{Files, Key};
 
 /// The cache's name for the further inputs of an assignment.
 const KIND: &str = "further-inputs";
-/// How many inputs there are for a compiled reference, whose class is likely to start quickly, and for any other.
+/// The number of further inputs for a C or C++ reference, whose students' programs start quickly, and for any other.
 const MOST_INPUTS: [usize; 2] = [24, 16];
 
 /// What a grader keeps for the search.
@@ -59,8 +59,9 @@ fn is_sure(compared: &Compared, id: CriterionId) -> bool {
 }
 
 impl Grader {
-    /// Covers all that the further inputs depend on beside [`Grader::key_for`]. `None` if there can be none: the
-    /// reference has no source and no `[probe]` describes the input, a referee plays, or no case is played.
+    /// A cache key for what the further inputs depend on, in addition to [`Grader::key_for`]. `None` if there can be no
+    /// further inputs: the reference has no source and no `[probe]` describes the input, a referee plays, or no case is
+    /// played.
     pub fn further_key(&self) -> Option<&str> {
         let key = || {
             let assignment = &self.assignment;
@@ -112,8 +113,8 @@ impl Grader {
     }
 
     fn extended(&self) -> Result<Option<&Extended>> {
-        // A thread of a class's pool that waited for parallel work would take up another student's, and then wait for
-        // itself here. So the work is done from a thread outside that pool.
+        // Do the work on a thread outside the class's thread pool. A pool thread that waits for parallel work may pick
+        // up another student's job, reach this same initialisation, and deadlock.
         let apart = || std::thread::scope(|scope| scope.spawn(|| self.extend()).join());
         let extended = self.further.extended.get_or_init(|| apart().unwrap_or_else(|it| std::panic::resume_unwind(it)));
         extended.as_ref().map(Option::as_deref).map_err(Clone::clone)
@@ -153,7 +154,7 @@ impl Grader {
             return games.map(|game| Ok(game?.0.to_generated("counterexample"))).collect();
         }
         let Some(files) = inferred::reference_files(self)? else { return Ok(Vec::new()) };
-        // A stored input has no draws, without which a game of chance is another game.
+        // A stored input holds no draws, so it could not reproduce a game of chance.
         if self.reference(None)?.draws || self.compared_criteria().is_empty() {
             return Ok(Vec::new());
         }

@@ -1,7 +1,8 @@
 //! Runs all further inputs in one process, for a program whose runtime is slow to start.
 //!
-//! Starting a JVM or Node for each input would take longer than all the grading did. A [trial](crate::grade::mutation::job)
-//! only stands in for a real run while it shows no difference, so no program is named on the evidence of a trial.
+//! Starting a JVM or Node for each input would take longer than all the grading did. A
+//! [trial](crate::grade::mutation::job) replaces a real run only if it shows no difference, so a counterexample is
+//! always confirmed by a real run.
 
 use crate::build::Build;
 use crate::grade::Grader;
@@ -14,7 +15,7 @@ use crate::model::transcript::{Transcript, Turn};
 use crate::support::error::Result;
 use crate::support::files::Files;
 
-/// A trial that prints more bytes than this gives way to a real run.
+/// If a trial prints more bytes than this, a real run is used instead.
 const MOST_OUTPUT: usize = 10_000;
 
 /// Transcripts from trials of the `named` cases, by name. A case has none if only a real run can show what it does.

@@ -114,7 +114,7 @@ impl<'a> Class<'a> {
                 && node.field("arguments").into_iter().flat_map(Node::parts).any(|argument| self.is_data(argument))
     }
 
-    /// One that decides something and changes the data in a loop, itself or through another member function.
+    /// Whether some method has a condition and changes the data in a loop, directly or through another method.
     fn has_update_method(&self) -> bool {
         let mut changers: HashSet<&str> = HashSet::new();
         loop {

@@ -18,7 +18,7 @@ pub(super) fn check(outline: &Outline, on: Commented) -> Vec<Finding> {
     }
 }
 
-/// A row of dashes says nothing.
+/// Whether a comment has any words, unlike a row of dashes.
 fn has_words(comment: Node) -> bool {
     comment.text().contains(char::is_alphabetic)
 }

@@ -22,7 +22,7 @@ const MOST_FINDINGS: usize = 20;
 /// The syntax trees of a submission's source files.
 pub struct Parsed {
     units: Vec<Unit>,
-    /// Of all files, parsed or not.
+    /// The names of all files, whether or not they were parsed.
     names: Vec<String>,
     unread: Vec<Finding>,
 }
@@ -44,7 +44,7 @@ impl Parsed {
         parsed
     }
 
-    /// The files that are past a limit. While there is one, no rule holds, and a person should look.
+    /// The files that could not be parsed within the limits. If there is one, no rule passes, and a person should look.
     pub fn unread(&self) -> &[Finding] {
         &self.unread
     }

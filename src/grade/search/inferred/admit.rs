@@ -1,4 +1,5 @@
-//! Decides which attempts may become cases. What a spec may leave open is used only if the solution has code for it.
+//! Decides which attempts may become cases. Input that a spec may leave undefined, such as a negative number, is used
+//! only if the solution has code for it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -15,7 +16,8 @@ const MOST_DIGITS: usize = 7;
 /// The odd values that are ordinary for this assignment, since its own cases have them.
 pub type Allowed = BTreeSet<(Option<Slot>, Oddity)>;
 
-/// An oddity, with the value and the field that have it, if it is one of a value.
+/// An oddity, with the position and the field of the value that has it. Both are `None` if it concerns the whole
+/// script.
 type OddityAt = (Option<Position>, Option<Slot>, Oddity);
 
 /// An attempt that may become a case.
@@ -39,7 +41,7 @@ fn whole_digits(number: &str) -> usize {
 }
 
 impl Writer<'_> {
-    /// All that is odd in an attempt, but for its ties.
+    /// All the oddities of an attempt, except for ties.
     pub fn oddities(&self, attempt: &Attempt) -> Vec<OddityAt> {
         let Attempt { script, run, .. } = attempt;
         let of_value = |(at, slot)| Some((Some(at), Some(slot), self.field(slot).oddity(script.value(at))?));
@@ -161,8 +163,8 @@ impl Writer<'_> {
 
     /// The attempts with a tie that a right program could break either way, such as two equal bids at an auction.
     ///
-    /// Each of two equal numbers is raised by one in turn. The tie is settled if both give the same output, as they do
-    /// for a median, or if the tie has words of its own.
+    /// Each of two equal numbers is raised by one in turn. The tie is harmless if both changes give the same output, as
+    /// they do for a median, or if the solution prints a special message for the tie.
     fn open_ties(&mut self, attempts: &[Attempt]) -> Result<BTreeSet<usize>> {
         let mut ties: Vec<(usize, [Script; 2])> = Vec::new();
         for (at, Attempt { script, .. }) in attempts.iter().enumerate() {

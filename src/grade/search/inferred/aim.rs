@@ -1,4 +1,4 @@
-//! Aims at the input on which programs go wrong: boundaries, ties and orders, and odd values.
+//! Generates the input on which programs tend to go wrong: boundaries, ties and orders, and odd values.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -13,7 +13,7 @@ const MOST_SLOTS: usize = 16;
 /// The most numbers whose orders are all tried. Four have 75, with ties.
 const MOST_ORDERED: usize = 4;
 
-/// An attempt with a value at which the solution goes another way than for the next higher or lower one.
+/// An attempt with a value at which the solution takes a different path than for the next higher or lower value.
 pub struct Boundary {
     pub attempt: Attempt,
     pub position: Position,
@@ -28,15 +28,15 @@ struct Sweep {
 }
 
 impl Sweep {
-    /// The neighbours between which the solution goes another way.
+    /// The pairs of neighbouring values between which the solution's path changes.
     fn changes(&self) -> impl Iterator<Item = (i64, i64)> {
         let complete = || self.attempts.iter().filter(|(_, attempt)| attempt.is_complete);
         let pairs = complete().zip(complete().skip(1));
         pairs.filter(|(low, high)| low.1.run.features != high.1.run.features).map(|(low, high)| (*low.0, *high.0))
     }
 
-    /// Whether two neighbours lie outside the field's range, and go ways that values within it go too. The years 27 and
-    /// 28 show nothing that 1927 and 1928 do not.
+    /// Whether two neighbours lie outside the field's range, and take paths that values within the range take too. The
+    /// years 27 and 28 show nothing that 1927 and 1928 do not.
     fn is_needless(&self, field: &Field, neighbours: [i64; 2]) -> bool {
         let is_within = |value: i64| matches!(field, Field::Number(it) if it.is_in_range(value as f64 / 100.0));
         let goes_within = |way| self.attempts.iter().any(|(value, it)| is_within(*value) && it.run.features == way);
@@ -60,17 +60,18 @@ impl Writer<'_> {
         all.map(|(_, slot)| slot).filter(|slot| seen.insert(*slot)).take(MOST_SLOTS).collect()
     }
 
-    /// Up to `most` of the shortest attempts that fill `slot`, each of which goes another way.
+    /// Up to `most` of the shortest attempts that fill `slot`, each of which takes a different path.
     fn bases<'t>(&self, attempts: &'t [Attempt], slot: Slot, most: usize) -> Vec<(&'t Attempt, Position)> {
         let (mut bases, mut seen): (Vec<_>, _) = (self.with_slot(attempts, slot).collect(), BTreeSet::new());
         bases.sort_by_key(|(attempt, _)| (self.is_refused(&attempt.run), attempt.script.lines.len()));
         bases.into_iter().filter(|(attempt, _)| seen.insert(&attempt.run.features)).take(most).collect()
     }
 
-    /// Moves each number of some `plain` attempts over the solution's constants, and bisects wherever the solution goes
-    /// another way. That also finds the boundary of a value that it computes, such as a total.
+    /// Sweeps each number of some `plain` attempts across the solution's constants, and bisects wherever the solution's
+    /// path changes. That also finds the boundary of a computed value, such as a total.
     ///
-    /// Also returns all the attempts. A constant may matter where no neighbour goes another way, as 1900 does for leap years.
+    /// Also returns all the attempts of the sweeps. A constant may matter even if no neighbour was found to take a
+    /// different path, as 1900 does for leap years.
     pub fn find_boundaries(&mut self, plain: &[Attempt]) -> Result<(Vec<Boundary>, Vec<Attempt>)> {
         let (mut sweeps, mut wanted) = (Vec::new(), Vec::new());
         for slot in self.slots(plain) {
@@ -100,7 +101,8 @@ impl Writer<'_> {
         let divisors = &self.solution.facts.divisors;
         constants.retain(|constant| divisors.iter().all(|divisor| ![0.0, *divisor as f64].contains(constant)));
         for sweep in &sweeps {
-            // No line shows which way `5 if age >= 18 else 3` goes, but its mutants do.
+            // Line coverage does not show which arm of `5 if age >= 18 else 3` runs. So keep the values near each
+            // constant, and let the mutants show which of them matter.
             let is_near_constant =
                 |value: i64| constants.iter().any(|it| *it > 1.0 && (hundredths(*it) - value).abs() <= 100);
             let may_hide = self.solution.facts.has_conditional_values;
@@ -242,8 +244,8 @@ impl Writer<'_> {
         Ok([self.finish(wishes)?, self.try_open_ends(plain)?].concat())
     }
 
-    /// Scripts with no last line break, for a solution that reads characters until the input ends. It may have code for
-    /// the word or the number that it is then in the middle of.
+    /// Scripts with no final line break, for a solution that reads characters until the input ends. The solution may
+    /// have code for the word or number that is still unfinished at that point.
     fn try_open_ends(&mut self, plain: &[Attempt]) -> Result<Vec<Attempt>> {
         let ends_in_characters = |script: &&Script| {
             script.ends && script.lines.last().is_some_and(|line| self.takes_characters(self.forms[line.form].prompt))

@@ -98,7 +98,7 @@ pub fn further_inputs(runner: &Runner, files: &Files, most: usize) -> Result<Fin
 
 /// The calls that were made up for one solution, and what they gave.
 struct Search {
-    /// For an assignment that also has `case`.
+    /// A runner for a copy of the assignment to which `case` was added.
     runner: Runner,
     units: Vec<Unit>,
     signatures: Vec<Signature>,
@@ -107,7 +107,7 @@ struct Search {
     /// The first `known` are those of the assignment's cases.
     calls: Vec<Call>,
     known: usize,
-    /// One case with all the calls, and one of the assignment's without any.
+    /// `case` holds all the calls. `base` has the files and settings of the assignment's cases, and no calls.
     case: Case,
     base: Case,
     outcomes: Vec<Outcome>,

@@ -12,9 +12,10 @@ use crate::support::error::Result;
 pub const MOST_CASES: usize = 15;
 /// The fewest cases, from which the judge can still tell values from wording.
 const FEWEST_CASES: usize = 5;
-/// A case that only fills up the number prints at most this many bytes, if there is such a one.
+/// A case that is added only to reach the minimum number should print at most this many bytes.
 const SHORT_OUTPUT: usize = 400;
-/// How many runs of mutants may be spent on those that the first cases leave alive: in trials, and played.
+/// The most runs of mutants that are spent on those which the first cases leave alive. The first limit applies if there
+/// is a trial runner, and the second if each run is played like a case.
 const MOST_TRIES: [usize; 2] = [6000, 120];
 
 /// Something that some case should do.
@@ -27,11 +28,11 @@ pub enum Goal {
     Type(Oddity),
     /// Tell the mutant with this number from the solution.
     Kill(usize),
-    /// Have a kind of input on which programs go wrong that are built otherwise than the solution, such as a tie.
+    /// Have a kind of input, such as a tie, that often breaks programs which are written differently from the solution.
     Variety(String),
     /// Have values in this order. There may be more orders than cases, so the other kinds come first.
     Order(String),
-    /// A finer kind, of which there are too many for cases. The search for counterexamples tries them.
+    /// A finer kind of input. There are too many of these for cases, so only the search for counterexamples tries them.
     Detail(String),
 }
 
@@ -39,7 +40,7 @@ pub enum Goal {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Purpose {
     Ordinary,
-    /// A value at which the solution goes another way, a zero or a tie.
+    /// The case has a value at which the solution's path changes, a zero or a tie.
     Boundary,
     /// Input that the spec may leave open, though the solution has code for it.
     Unusual,
@@ -48,9 +49,9 @@ pub enum Purpose {
 /// An input that may become a case.
 #[derive(Debug, Clone)]
 pub struct Candidate {
-    /// As it would be saved. Its name says what it tests, and others may have the same.
+    /// The case as it would be saved. Its name says what it tests, and need not be unique.
     pub case: Case,
-    /// As it was run.
+    /// The case as it was run.
     pub played: Case,
     pub run: Arc<Run>,
     pub goals: BTreeSet<Goal>,
@@ -59,8 +60,9 @@ pub struct Candidate {
     pub purpose: Purpose,
 }
 
-/// The indexes of up to `most` of some sets of goals, each with its cost. The next is always the one with the most new
-/// goals for its cost. It must have one that `is_wanted`, and the others count a quarter.
+/// Greedy set cover: chooses up to `most` of `gains`, each a set of goals with its cost, and returns their indexes. The
+/// next choice is always the set with the most new goals for its cost. It must have a new goal that `is_wanted`
+/// accepts. Other goals count a quarter as much.
 pub fn greedy_cover(
     mut gains: Vec<(BTreeSet<Goal>, usize)>,
     most: usize,
@@ -140,7 +142,8 @@ impl Cover {
         for chosen in self.chosen.clone().chunks(if solution.is_quick() { MOST_CASES } else { 1 }) {
             self.try_mutants(solution, chosen, &mut alive)?;
         }
-        // Each way through the solution gets its turn, and within it the boundaries and then the cheapest come first.
+        // Take candidates from each path through the solution in turn. Within a path, boundaries come first, and then
+        // the cheapest.
         let mut others: Vec<usize> =
             (self.known..self.candidates.len()).filter(|at| !self.chosen.contains(at)).collect();
         others.sort_by_key(|&at| (self.candidates[at].purpose == Purpose::Ordinary, self.candidates[at].cost));
@@ -157,7 +160,7 @@ impl Cover {
         }
         let first = self.chosen.len();
         self.extend(3 * MOST_CASES, |goal| matches!(goal, Goal::Kill(_)));
-        // To tell which of the first cases these make redundant, they must meet all the mutants too.
+        // Run all mutants on the added cases too, to find out which of the earlier cases they make redundant.
         if solution.is_quick() && self.chosen.len() - self.known > MOST_CASES {
             let later = self.chosen[first..].to_vec();
             self.try_mutants(solution, &later, &mut solution.mutants())?;

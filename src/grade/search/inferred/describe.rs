@@ -1,4 +1,4 @@
-//! Says of each admitted attempt what it tests, what it costs a reader, and what to call it.
+//! Works out what each admitted attempt tests, how hard it is to read, and what to call it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -148,7 +148,8 @@ impl<'a, 'w> Describer<'a, 'w> {
             goals.insert(kind(format!("choices {choices:?}")));
         }
         if let Some(all) = self.ranks(script).filter(|all| all.len() <= 5) {
-            // The orders of each three numbers catch nearly all that the orders of all do, with far fewer cases.
+            // Covering the orders of each three consecutive numbers catches nearly as much as covering every order of
+            // all the numbers, with far fewer cases.
             let triples = (0..all.len() - 1).map(|start| (start, &all[start..all.len().min(start + 3)]));
             let is_first_or_fixed = |start: usize| start == 0 || self.rounds(script) == 1;
             let triples =
@@ -172,7 +173,8 @@ impl<'a, 'w> Describer<'a, 'w> {
         entry.and_then(|entry| key_words(&entry.label, 1).pop()).unwrap_or_else(|| spoken(key))
     }
 
-    /// A name such as `pocket-is-red-at-10`: what the solution says that it seldom says, and what is special in the input.
+    /// A name such as `pocket-is-red-at-10`. It is made from the rarest message that the solution prints for this
+    /// input, and from what is special about the input.
     fn name(&self, attempt: &Attempt, oddity: Option<(Option<Position>, Oddity)>, has_tie: bool) -> String {
         let (writer, Attempt { script, run, .. }) = (self.writer, attempt);
         let label = |at: Position| key_words(&writer.prompt_of(&script.lines[at.0]).text, 1);
@@ -281,7 +283,7 @@ pub fn number_varieties(value: &str, facts: &Facts) -> Vec<String> {
     kinds
 }
 
-/// The same for text.
+/// The kinds of text that `text` is one of. Some case should have each kind.
 pub fn text_varieties(text: &str) -> Vec<String> {
     let (chars, words) = (text.chars().collect::<Vec<_>>(), text.split(' ').count());
     let is_palindrome = chars.len() > 1 && chars.iter().eq(chars.iter().rev());

@@ -19,7 +19,7 @@ const LONGEST_TEXT: usize = 36;
 const INEQUALITIES: [&str; 4] = ["<", "<=", ">", ">="];
 const DIVISIONS: [&str; 4] = ["%", "%=", "//", "//="];
 const COMPARISONS: [&str; 10] = ["<", "<=", ">", ">=", "==", "!=", "===", "!==", "in", "not in"];
-/// A literal within one of these is looked up or matched.
+/// Kinds of syntax node. A literal inside one of these is taken to be looked up or matched, and not printed.
 const TABLES: &str = "list tuple set pair array initializer_list array_initializer case_pattern switch_label";
 const MATCHING_CALLS: &str = "equals equalsIgnoreCase strcmp strcasecmp strncmp startswith startsWith endswith \
     endsWith contains includes indexOf find count strchr split replace put compare";
@@ -58,18 +58,20 @@ pub struct Facts {
     /// What is read at each site, where all the reads of the line agree.
     reads: BTreeMap<usize, Option<Read>>,
     pub longest_text: usize,
-    /// It turns text into numbers or parts, so a line that it reads whole may have a form.
+    /// The solution converts text to numbers or splits it, so a line that it reads whole may have a structure.
     pub parses_lines: bool,
     pub converts_to_numbers: bool,
-    /// It orders values among themselves, as in `a < b` or `max(a, b)`, so ties and orders matter.
+    /// The solution compares values with each other, as in `a < b` or `max(a, b)`, so ties and orders matter.
     pub compares_values: bool,
-    /// It does that, or has an inequality outside any loop. So it may have code for either order of two numbers.
+    /// The solution compares values, or has an inequality outside any loop. So it may have code for either order of two
+    /// numbers.
     pub tests_order: bool,
-    /// It takes remainders or whole quotients, so large numbers go other ways than small ones.
+    /// The solution takes remainders or whole quotients, so large numbers behave differently from small ones.
     pub divides: bool,
-    /// It chooses within an expression, as in `a if test else b`, or returns a comparison.
+    /// The solution has a test that line coverage cannot see, as in `a if test else b` or a returned comparison.
     pub has_conditional_values: bool,
-    /// It goes through two texts or lists side by side, as in `a[i] == b[i]`, so they may have to be equally long.
+    /// The solution goes through two texts or lists side by side, as in `a[i] == b[i]`, so they may have to be equally
+    /// long.
     pub pairs_items: bool,
     pub handles_case: bool,
     pub handles_digits: bool,
@@ -132,8 +134,8 @@ impl Facts {
         facts
     }
 
-    /// What the statement that starts at `site` reads, if the source says. It may go on for a few lines.
-    /// Where the site is 0, and so not known, that is what all the reads agree on.
+    /// What the statement that starts at `site` reads, if the source shows that. The read may be up to two lines
+    /// further down. A site of 0 means unknown, and then there is an answer only if all reads in the source are alike.
     pub fn read_at(&self, site: usize) -> Option<&Read> {
         if site == 0 {
             let first = self.reads.values().next()?;
@@ -232,7 +234,7 @@ fn is_comparison(node: Node) -> bool {
     node.children().any(|child| child.is(&COMPARISONS)) && !node.is_loop() && node.kind() != "for_in_clause"
 }
 
-/// Whether `node` is a comparison whose outcome need not lead to a line of its own.
+/// Whether `node` is a comparison whose outcome may not show in line coverage.
 fn is_test_without_lines(node: Node) -> bool {
     let has_lines = |test: Node| {
         let branch = test.parent().filter(|it| it.is_loop() || it.is(&["if_statement", "elif_clause"]));

@@ -31,7 +31,7 @@ pub struct Number {
     pub usual: Option<RangeInclusive<i64>>,
     /// It is padded with zeros to this many digits.
     pub width: usize,
-    /// The solution's constants at which it goes another way for this field, and their neighbours.
+    /// The solution's constants at which its path changes for this field, and their neighbours.
     pub boundaries: Vec<f64>,
 }
 
@@ -225,7 +225,8 @@ impl Question<'_> {
             || facts.text.contains("split")
             || facts.text.contains("sscanf");
         forms.push(self.form(vec![self.field(Value::Whole)], " "));
-        // No prompt says what is meant, and JavaScript makes a number of any text without failing.
+        // Try the number first. No prompt says what is expected, and JavaScript converts any text to a number without
+        // failing, so runs might not decide.
         if facts.reads_everything() && facts.converts_to_numbers {
             forms.reverse();
         }
@@ -261,8 +262,8 @@ impl Question<'_> {
     }
 
     fn number(&self, takes_decimals: bool) -> Field {
-        // People read a `float` for a quantity that the spec may give in whole numbers. Without a prompt, the spec must
-        // have said what the type is.
+        // Authors often read a `float` for a quantity that the spec gives in whole numbers, so the type alone is not
+        // enough. With no prompt at all, the spec must have stated the type.
         let asks_for_decimals =
             takes_decimals && (self.text.is_empty() || wording::mentions(self.text, "decimal real float"));
         let (stated, usual) = (Stated::of(self.text), self.secrets.clone().or(wording::usual_range(self.text)));

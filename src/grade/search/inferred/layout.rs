@@ -20,7 +20,7 @@ pub struct Layout {
 }
 
 impl Writer<'_> {
-    /// The cases with one line for each read, as far as the solution prints the same for that.
+    /// Retypes the cases with one line for each read. A case stays as it is if retyping changes the solution's output.
     pub fn learn_layout(&mut self, cases: &[Case]) -> Result<Vec<Case>> {
         let (mut retyped, originals) = (cases.to_vec(), self.solution.run(cases)?);
         let mut runs = originals.clone();

@@ -17,7 +17,7 @@ const MOST_PASSES: usize = 12;
 const MOST_PROMPTS: usize = 30;
 
 impl Writer<'_> {
-    /// Learns the solution's prompts. What is learnt of one leads on to those behind it.
+    /// Learns the solution's prompts. Understanding one prompt lets scripts get past it to the next.
     pub fn learn(&mut self) -> Result<()> {
         let mut scouts = Vec::new();
         for _ in 0..MOST_PASSES {
@@ -39,8 +39,8 @@ impl Writer<'_> {
         Ok(())
     }
 
-    /// Whether the solution was written for input with no last line break. One that adds up `c - '0'` until the input
-    /// ends takes that for a digit. An assignment that has cases has settled this itself.
+    /// Whether the solution was written for input with no final line break. For example, one that adds up `c - '0'`
+    /// until the input ends would take the line break for a digit. If the assignment has cases, they decide this.
     fn takes_last_enter_for_data(&mut self) -> Result<bool> {
         let has_cases = self.prompts.iter().any(|prompt| !prompt.examples.is_empty());
         let reads_characters = (0..self.prompts.len()).any(|prompt| self.takes_characters(prompt));
@@ -168,7 +168,8 @@ impl Writer<'_> {
                     lines.filter(|it| self.forms[it.1.form].prompt == prompt).map(|it| it.0).collect();
                 (rounds.len() > 5).then(|| (attempt.script.clone(), rounds[2]))
             };
-            // A loop that is counted, and only too long, must not be ended by any of them.
+            // Try each value in the third round of a loop that ran more than five rounds. A counted loop that was
+            // merely too long for the script will not be ended by any of them.
             let Some((script, at)) = endless.iter().find_map(third_round) else { continue };
             for value in &values {
                 let mut wish = script.clone();
@@ -192,10 +193,10 @@ impl Writer<'_> {
         Ok(has_found)
     }
 
-    /// Turns each field of text into a choice if the solution goes another way for one of its literals there.
+    /// Turns a field of text into a choice if one of the solution's literals, typed there, changes the solution's path.
     ///
-    /// `yes` counts if it goes another way than `qqq`, unless `qyesq` does too: that is a solution which searches text.
-    /// Returns whether there was a field that had not been looked at.
+    /// `yes` is an option if it behaves differently from `qqq`. If `qyesq` does too, the solution is searching the
+    /// text, and the field is not a choice. Returns whether any field had not been examined before.
     fn find_choices(&mut self, scouts: &[Attempt]) -> Result<bool> {
         let typed = scouts.iter().flat_map(|attempt| &attempt.script.lines).map(|line| line.form);
         let used: BTreeSet<usize> = typed.filter(|form| self.forms[*form].tries_literals).collect();
@@ -260,7 +261,7 @@ impl Writer<'_> {
     }
 }
 
-/// A word as long as `word`, which means nothing.
+/// A meaningless word as long as `word`, to serve as the control in an experiment.
 fn control(word: &str) -> String {
     (if word.starts_with('q') { "z" } else { "q" }).repeat(word.chars().count())
 }
@@ -274,9 +275,9 @@ fn differ(word: &str, with_word: &Run, with_control: &Run) -> bool {
 
 /// What came of some tries of one form.
 struct Outcome {
-    /// What the tries reached that the solution did not refuse.
+    /// The features reached by the tries that the solution did not refuse.
     reached: Features,
-    /// What those reached in which it did not crash either, and how many they are.
+    /// The features reached by the tries that were not refused and did not crash. `sound` is the number of those tries.
     accepted: Features,
     sound: usize,
 }

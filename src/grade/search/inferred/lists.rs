@@ -1,7 +1,7 @@
-//! Keeps the promises that a list of numbers may come with, and that the solution need not check.
+//! Makes generated lists obey what their prompts promise, even if the solution does not check it.
 //!
-//! After `How many? 3` the list has three numbers, even if the solution ignores that count. After `Sorted numbers:` they
-//! ascend, and after `In decreasing order:` they descend.
+//! After `How many? 3` the list has three numbers, even if the solution ignores that count. After `Sorted numbers:`
+//! they ascend, and after `In decreasing order:` they descend.
 
 use std::collections::BTreeSet;
 
@@ -11,7 +11,8 @@ use super::wording;
 use super::writer::{Script, Writer};
 
 impl Writer<'_> {
-    /// Whether `line` says how many values the line after it has. The assignment's cases know best.
+    /// Whether `line` gives the number of values on the line after it. The assignment's cases decide if there are any,
+    /// and otherwise the prompt's words do.
     fn counts(&self, line: &Line, list: &Line) -> bool {
         let (prompt, of_list) = (self.prompt_of(line), self.prompt_of(list));
         let is_whole = matches!(&self.forms[line.form].fields[..], [Field::Number(it)] if !it.takes_decimals);

@@ -50,7 +50,7 @@ use crate::support::files::Files;
 /// A case that an assignment lacks.
 #[derive(Debug, Clone)]
 pub struct Inferred {
-    /// Its name says what it tests. Others may have the same.
+    /// The case's name says what it tests, and need not be unique.
     pub case: Case,
     pub purpose: Purpose,
 }
@@ -63,7 +63,7 @@ pub struct Findings {
     pub like: String,
     /// How many inputs the solution was run on.
     pub tried: usize,
-    /// How many mutants the cases kill, those that the assignment has included, and how many there are.
+    /// How many mutants are killed by the new and the existing cases together, and how many mutants there are.
     pub killed: usize,
     pub mutants: usize,
     /// The lines that no case reaches, each with its text.
@@ -128,7 +128,8 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    /// `is_for_cases` adds the mutants, and the unusual input that an instructor must look at before it counts.
+    /// If `is_for_cases` is true, the search also builds mutants and keeps unusual input, which an instructor must
+    /// review before it counts.
     fn run(runner: &'a Runner, files: &Files, is_for_cases: bool) -> Result<Self> {
         let mut known = runner.assignment.graded_cases();
         known.retain(|case| !case.calls && case.long_input.is_none() && case.restart().is_none());

@@ -1,4 +1,4 @@
-//! The mutants that generated cases should kill, and their programs where no trial runner holds them.
+//! The mutants that generated cases should kill. If there is no trial runner, this module also builds them as programs.
 
 use std::collections::BTreeMap;
 

@@ -15,7 +15,7 @@ const FEWEST_ALIKE: usize = 5;
 /// How many results the other order must have. Two may be the `yes` and the `no` of a question.
 const FEWEST_RESULTS: usize = 3;
 
-/// What the attempts did in which one field has a larger number than another.
+/// What happened in the attempts in which one field's number is larger than another's.
 #[derive(Default)]
 struct Outcomes {
     attempts: usize,

@@ -1,4 +1,4 @@
-//! What a function takes, and calls of it with arguments that look like a person's.
+//! Works out a function's parameter types, and generates calls with arguments such as a person would write.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;

@@ -163,7 +163,7 @@ impl<'a> Solution<'a> {
         self.units.iter().flat_map(Unit::nodes).filter_map(called).any(|name| name.text() == "rand")
     }
 
-    /// How many different inputs it has run on.
+    /// How many different inputs the solution has been run on.
     pub fn tried(&self) -> usize {
         self.runs.len()
     }
@@ -233,7 +233,8 @@ impl<'a> Solution<'a> {
     }
 
     fn run_trials(&self, program: &Program, requests: &[&Request]) -> Result<Vec<Run>> {
-        /// After this many trials that ended their process, the rest count as endless too.
+        /// After this many trials have killed their process, the remaining ones are counted as endless without being
+        /// run.
         const MOST_RESTARTS: usize = 2;
         let mut runs = Vec::new();
         for restarts in 0.. {

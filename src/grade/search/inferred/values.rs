@@ -91,7 +91,7 @@ impl Values<'_> {
                 return word.to_owned();
             }
         }
-        // A player who is to win now and then must know the secret.
+        // To win some of the time, the generated input must sometimes use the secret.
         let secret = self.rng.choice(&drawn.values[..drawn.values.len().min(2)]).cloned().unwrap_or_default();
         let unguessed: Vec<String> =
             secret.matches(char::is_alphabetic).map(Into::into).filter(|it| !typed.contains(it)).collect();

@@ -1,7 +1,7 @@
-//! Shows a solution that reads all its input at once as if it asked for one line after another.
+//! Makes a solution that reads all its input at once look as if it asked for one line after another.
 //!
-//! Such a solution, as with `readFileSync(0)`, tells nothing until the input ends. So each script is run to its end, and
-//! the solution counts as waiting if one more line would change its result.
+//! Such a solution, as with `readFileSync(0)`, prints nothing until the input ends. So each script is run to its end,
+//! and the solution counts as waiting if one more line would change its result.
 
 use super::solution::{Run, Solution};
 use crate::model::assignment::Case;
@@ -12,14 +12,15 @@ use crate::support::error::Result;
 const TELLING_LINES: [&str; 2] = ["1", "998"];
 /// A solution that gives no result for this many lines is taken to have failed.
 const MOST_LINES_WITHOUT_RESULT: usize = 7;
-/// The first and the second line each count as a prompt, and all later ones as a third. Their sites are no line's.
+/// Made-up sites, beyond any real line, for the imagined prompts: one for the first line, one for the second, and one
+/// for all later lines.
 const SITES: [usize; 3] = [1_000_000, 1_000_001, 1_000_002];
 
 fn has_result(run: &Run) -> bool {
     matches!(run.ending, Ending::Exited(_)) && run.is_readable() && !run.output().trim().is_empty()
 }
 
-/// A case with one more line, twice; with another last line, twice; and without its last line.
+/// Five variants of a case: two with one more line, two with another last line, and one without its last line.
 fn neighbours(case: &Case) -> Vec<Case> {
     let with = |lines: &[String], last: Option<&str>| Case {
         script: lines.iter().cloned().chain(last.map(Into::into)).collect(),

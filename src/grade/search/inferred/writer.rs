@@ -1,7 +1,7 @@
-//! Writes scripts by playing the solution: each line is one that the prompt before it takes.
+//! Writes scripts by playing the solution, so that each line fits the prompt before it.
 //!
-//! A script is run whole, with guesses for the prompts to come. It is cut where a guess was wrong and then goes on, so
-//! hundreds of scripts are finished in a few rounds of runs.
+//! A script is run whole, with guesses for the prompts to come. It is cut at the first wrong guess and extended from
+//! there. So hundreds of scripts are finished in a few rounds of runs.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
@@ -96,7 +96,8 @@ pub struct Attempt {
 /// A script that is being written.
 struct Draft {
     script: Script,
-    /// Lines that were asked for and did not fit their place. Each is typed when its prompt comes.
+    /// Lines that were cut from the script because they did not fit their prompt. Each is typed again when its prompt
+    /// appears.
     spare: Vec<Line>,
     /// If the solution has no end, the script stops at the first round that starts after this many lines.
     length: usize,
@@ -109,7 +110,7 @@ pub struct Writer<'a> {
     pub base: Case,
     pub prompts: Vec<Prompt>,
     pub forms: Vec<Form>,
-    /// No line ends the solution.
+    /// No input line makes the solution end.
     pub is_endless: bool,
     /// The prompt that last followed a prompt, or a choice or a sentinel at it.
     successors: BTreeMap<(usize, Option<String>), usize>,
@@ -146,8 +147,8 @@ impl<'a> Writer<'a> {
         self.solution.facts.reads_arguments
     }
 
-    /// `quick` where runs cost little, and `slow` where each is played like a case. Each command line needs a process
-    /// of its own, which is nearly as slow.
+    /// Chooses a budget: `quick` if runs are cheap trials, and `slow` if each run is played like a case. A solution
+    /// that reads arguments needs a process for each command line, which is nearly as slow.
     pub fn effort(&self, quick: usize, slow: usize) -> usize {
         match (self.solution.is_quick(), self.has_command_line()) {
             (true, false) => quick,
@@ -209,7 +210,7 @@ impl<'a> Writer<'a> {
         if !self.solution.draws() {
             return Script::default();
         }
-        // What `rand()` gives by itself has ten digits, which nobody can follow in a case.
+        // Supply small values for `rand()`. Its own have ten digits, which would make a case hard to read.
         let count = if self.solution.draws_raw_numbers() { 2 * MOST_LINES } else { 0 };
         let outcomes = self.solution.facts.outcomes_of_a_draw.map_or(100, |outcomes| outcomes.max(10));
         let draws = (0..count).map(|_| self.rng.i64(0..outcomes).to_string()).collect();
@@ -222,11 +223,12 @@ impl<'a> Writer<'a> {
         self.finish(scripts)
     }
 
-    /// Finishes each of `wishes`, with as many of its lines as still fit the solution's prompts.
+    /// Completes each of the partial scripts `wishes`, keeping as many of their lines as still fit the solution's
+    /// prompts.
     pub fn finish(&mut self, wishes: Vec<Script>) -> Result<Vec<Attempt>> {
         let mut drafts: Vec<Draft> = wishes.into_iter().map(|script| self.draft(script)).collect();
         let mut open: Vec<usize> = (0..drafts.len()).collect();
-        // Each round settles at least one more line of a draft, unless the solution does not repeat itself.
+        // Each round settles at least one more line of a draft, unless the solution is not deterministic.
         for _ in 0..=2 * MOST_LINES {
             let runs = self.run(&open.iter().map(|&at| drafts[at].script.clone()).collect::<Vec<_>>())?;
             let mut runs = runs.into_iter();
@@ -304,7 +306,8 @@ impl<'a> Writer<'a> {
         true
     }
 
-    /// What of a line is likely to decide the next prompt.
+    /// The part of a line that is likely to decide the next prompt: its own prompt, and its value if that is a choice
+    /// or a sentinel.
     fn turning(&self, line: &Line) -> (usize, Option<String>) {
         let form = &self.forms[line.form];
         let decides = matches!(form.fields[0], Field::Choice(_)) || self.prompt_of(line).sentinels.contains(line);
@@ -355,7 +358,7 @@ impl<'a> Writer<'a> {
         let (keys, secrets) = (&prompt.keys(), self.secrets.clone());
         let forms = Question { prompt: index, text: &prompt.text, keys, read, is_command_line, secrets }.forms(facts);
         let all: Vec<usize> = (self.forms.len()..self.forms.len() + forms.len()).collect();
-        // Until runs have decided, a number is typed: it passes for a name too.
+        // Until runs have decided the form, type a number, since that is also accepted as a name.
         prompt.forms = vec![all[forms.iter().position(|form| !form.fields[0].is_text()).unwrap_or(0)]];
         prompt.undecided = if all.len() > 1 { all } else { Vec::new() };
         self.forms.extend(forms);
@@ -378,7 +381,8 @@ impl<'a> Writer<'a> {
     }
 
     /// A copy of a form. If the solution compares its values, the copy's numbers may take the usual range of another
-    /// field. Limits that are always below `Score:` would leave most branches to odd input.
+    /// field. For example, grade limits from 2 to 9 would always be below a `Score:` from 35 to 99, so most branches
+    /// would never run.
     fn on_common_scale(&mut self, form: usize) -> Form {
         let usual = |field: &Field| if let Field::Number(number) = field { number.usual.clone() } else { None };
         let mut form = self.forms[form].clone();
