@@ -14,7 +14,8 @@ const SCORES: &str = "scores.csv";
 
 /// The prefix of the clones' names, such as `lab3-`. `None` if the children of the folder `within` are not clones.
 ///
-/// User names may contain dashes too, so the names' common prefix is used only if nothing else tells.
+/// The prefix comes from `scores.csv` or from the folder's name if possible. The common prefix of the clones' names is
+/// the last resort, since user names may contain dashes too.
 pub(super) fn prefix(children: &[Node], within: &str) -> Option<String> {
     let folders: Vec<&Node> = children.iter().filter(|child| child.is_folder()).collect();
     let starts_most = |prefix: &String| most(children, |child| child.is_folder() && user(child, prefix).is_some());
@@ -23,8 +24,7 @@ pub(super) fn prefix(children: &[Node], within: &str) -> Option<String> {
         folder.children().is_ok_and(|held| held.iter().any(|node| [".git", ".github"].contains(&node.name.as_str())))
     };
     let in_common = || {
-        let clones: Vec<&&Node> = folders.iter().take(1).filter(is_clone).collect();
-        let first = &clones.first()?.name;
+        let first = &folders.first().filter(is_clone)?.name;
         let mut starts = first.rmatch_indices('-').map(|(at, _)| &first[..=at]);
         let clones: Vec<&&Node> = folders.iter().filter(is_clone).collect();
         let prefix = starts.find(|start| clones.iter().all(|clone| user(clone, start).is_some()))?;
