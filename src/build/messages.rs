@@ -41,7 +41,7 @@ pub fn failure(output: &str, limit: Option<Limit>) -> String {
         lines.iter().take(MOST_LINES).map(|line| escape::shorten(line, MOST_COLUMNS).into()).collect();
     if lines.len() > MOST_LINES {
         kept.push(format!(
-            "… and {} more. Mend the first error first.",
+            "… and {} more. Fix the first error first.",
             escape::count(lines.len() - MOST_LINES, "line")
         ));
     }
@@ -200,7 +200,7 @@ mod tests {
         );
         let message = failure(&output, None);
         assert!(message.starts_with("a.cpp: In function 'int main()':\na.cpp:9:1: error"), "{message}");
-        assert!(message.ends_with("… and 21 lines more. Mend the first error first."), "{message}");
+        assert!(message.ends_with("… and 21 lines more. Fix the first error first."), "{message}");
     }
 
     #[test]

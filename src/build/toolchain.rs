@@ -101,7 +101,7 @@ impl Toolchain {
                 path.display(),
                 crate::support::escape::shorten(said.trim(), 400)
             ))
-            .help(format!("mend it until `{name} --version` works, or put another one first on PATH"))
+            .help(format!("fix it until `{name} --version` works, or put another one first on PATH"))
         })?;
         self.cache.put("toolchain", &key, said.as_bytes())?;
         Ok(tool)

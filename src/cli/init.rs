@@ -42,7 +42,7 @@ pub fn run(args: Args) -> Result<bool> {
         }
         match imported.is_ready {
             true => anstream::println!("Next: framegrade grade {dir} CLASS --out results"),
-            false => anstream::println!("Next: mend that in {dir}, or in the tests and import them again"),
+            false => anstream::println!("Next: fix that in {dir}, or in the tests and import them again"),
         }
         return Ok(imported.is_ready);
     }
@@ -58,7 +58,7 @@ pub fn run(args: Args) -> Result<bool> {
     }
     let runner = Runner::new(load::assignment(&args.dir)?)?;
     let mut recorded = review::record(&runner)
-        .inspect_err(|_| anstream::println!("Next: mend what follows, then run `framegrade record {dir}`"))?;
+        .inspect_err(|_| anstream::println!("Next: fix what follows, then run `framegrade record {dir}`"))?;
     // One case is too few to tell values from wording, so that report is left out. The next step is to add cases.
     if runner.assignment.cases.len() < 2 {
         recorded.learnt.clear();
@@ -71,9 +71,8 @@ pub fn run(args: Args) -> Result<bool> {
 
 fn generate_cases(folder: &Path) -> Result<bool> {
     let dir = shell(&folder.to_string_lossy());
-    let generated = generate::first_cases(folder).inspect_err(|_| {
-        anstream::println!("Next: mend what follows, then run `framegrade record {dir} --generate`")
-    })?;
+    let generated = generate::first_cases(folder)
+        .inspect_err(|_| anstream::println!("Next: fix what follows, then run `framegrade record {dir} --generate`"))?;
     super::record::print_generated(&generated, folder)?;
     match generated.findings.cases.is_empty() {
         true => anstream::println!(

@@ -21,7 +21,7 @@ pub fn grade_path(grader: &Grader, path: &Path) -> Result<Detail> {
 
 /// The path, from the folder `top`, of the file that was graded as `name` when `submission` was handed in.
 ///
-/// Intake may have stepped into a folder or mended a name, so `main.py` may be `src/Main.py`.
+/// Intake may have stepped into a folder or fixed a name, so `main.py` may be `src/Main.py`.
 #[cfg(feature = "cli")]
 pub fn path_of(
     submission: &Path,

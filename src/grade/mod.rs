@@ -236,7 +236,7 @@ impl Grader {
         Err(match assignment.builtin {
             true => Error::grader(message).help("run `framegrade doctor`"),
             false => Error::input(message)
-                .help(format!("run `framegrade test {called}`: mend the solution, or record the snapshots again")),
+                .help(format!("run `framegrade test {called}`: fix the solution, or record the snapshots again")),
         })
     }
 

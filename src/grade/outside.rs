@@ -208,7 +208,7 @@ fn check_model(assignment: &Assignment, name: &Name, of_model: &SuiteReport, may
         Some((file, _)) => format!("`{file}` of the suite `{name}` does not load with the model solution.{why}"),
         None => format!("no test of the suite `{name}` passes with the model solution.{why}"),
     };
-    Err(assignment.error_at(name, message).help("mend the suite, the solution or the suite's `files`"))
+    Err(assignment.error_at(name, message).help("fix the suite, the solution or the suite's `files`"))
 }
 
 /// A submission without its files of tests, where suites alone grade it. They are no part of the program, and only a

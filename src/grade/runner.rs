@@ -75,7 +75,7 @@ impl Runner {
         build
             .program
             .map(watch)
-            .map_err(|message| assignment.error_at(source, "this does not build").help(format!("mend it:\n{message}")))
+            .map_err(|message| assignment.error_at(source, "this does not build").help(format!("fix it:\n{message}")))
     }
 
     /// The files of the model solution; `None` if the reference is only a command.

@@ -26,7 +26,7 @@ pub fn draft(called: &Path) -> Result<Assignment> {
     with_languages(load::draft(location(called)?)?)
 }
 
-/// Says what is wrong with a rule about the source, and how to mend it.
+/// Says what is wrong with a rule about the source, and how to fix it.
 pub fn check_rule(rule: &SourceRule) -> Result<(), String> {
     load::check_rule(rule)?;
     match rule {

@@ -241,7 +241,7 @@ fn a_repaired_score_counts_for_one_or_for_all_that_do_not_build() {
         Course::new(&[("a.py", no_colon), ("b.py", &format!("{no_colon}\n")), ("c.py", &RIGHT.replace('*', "+"))]);
     course.command("grade double class --out out").env("FRAMEGRADE_SCORES_ONLY", "0").assert().success();
     assert!(
-        course.read("out/staff/a.html").contains("from 10 of 10")
+        course.read("out/staff/a.html").contains("gives 10 of 10")
             && course.read("out/index.html").contains("[[repair]]")
     );
     let page = course.read("out/feedback/a.html");

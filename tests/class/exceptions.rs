@@ -130,7 +130,7 @@ fn a_misnamed_file_is_graded_where_only_one_can_be_meant() {
 #[test]
 fn patches_are_taken_as_diff_and_git_write_them() {
     let course = misnamed();
-    course.write("fixed/d/contacts.py", format!("{RIGHT}# Mended.\n")).write("fixed/d/one.py", NO_MINUS);
+    course.write("fixed/d/contacts.py", format!("{RIGHT}# Fixed.\n")).write("fixed/d/one.py", NO_MINUS);
     course.write("moved/contacts.py", RIGHT).write("moved/scratch.py", "1");
     let made = |words: &str| {
         let (program, arguments) = words.split_once(' ').unwrap();

@@ -211,7 +211,7 @@ impl Desk {
         let view = self.view();
         if view.policy_error.is_some() {
             return Err(
-                Error::input("the policy file has a mistake").help("reload the page to see it, and mend it first")
+                Error::input("the policy file has a mistake").help("reload the page to see it, and fix it first")
             );
         }
         if request.files.as_ref().is_some_and(|files| *files != view.files_key()) {

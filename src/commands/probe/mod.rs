@@ -56,7 +56,7 @@ pub fn submission(grader: &Grader, path: &Path, budget: Budget) -> Result<Search
     let files = intake::submission(path, &grader.assignment.build.expected_names())?.files;
     let program = files.map_or_else(|why| Ok(Err(why)), |files| grader.build(&files).map(|build| build.program))?;
     let program = program.map_err(|why| {
-        Error::input(format!("{} does not build:\n{why}", path.display())).help("mend it, then probe it again")
+        Error::input(format!("{} does not build:\n{why}", path.display())).help("fix it, then probe it again")
     })?;
     search(&Tester::new(grader)?, &program, budget)
 }

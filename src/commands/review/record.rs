@@ -145,7 +145,7 @@ fn why_unusable(run: &Transcript, written: &[String]) -> Option<(String, String)
     let tail: String = (last[last.len().saturating_sub(4)..].iter())
         .map(|line| format!("\n  | {}", escape::shorten(line, 160)))
         .collect();
-    let (step, mend) = (run.turns.last().map_or(0, |turn| turn.step), "mend the reference or the case's script");
+    let (step, mend) = (run.turns.last().map_or(0, |turn| turn.step), "fix the reference or the case's script");
     let fault = match run.ending {
         Ending::Crashed(_) => Some((format!("{}, in step {step}{tail}", run.ending), mend.into())),
         Ending::Exited(_) if crash::traceback(run).is_some() => {
@@ -160,7 +160,7 @@ fn why_unusable(run: &Transcript, written: &[String]) -> Option<(String, String)
     let lost = || Some((format!("could not be followed: {}", run.lost.as_ref()?), mend.into()));
     let failed = || {
         let verdict = run.verdicts.iter().find(|verdict| !verdict.passed)?;
-        Some((format!("fails `{}`: {}", verdict.check, verdict.message), "mend the reference or the referee".into()))
+        Some((format!("fails `{}`: {}", verdict.check, verdict.message), "fix the reference or the referee".into()))
     };
     let unwritten = || {
         let file = written.iter().find(|file| !run.files.contains_key(*file))?;

@@ -101,7 +101,7 @@ pub fn all_scored(submissions: &[Submission]) -> Result<()> {
     match submissions.iter().filter(|submission| submission.score.is_none() && !submission.excused).count() {
         0 => Ok(()),
         n => Err(Error::grader(format!("the grader failed on {}", crate::support::escape::count(n, "submission")))
-            .help("mend the cause above and run again; what was graded is kept")),
+            .help("fix the cause above and run again; what was graded is kept")),
     }
 }
 

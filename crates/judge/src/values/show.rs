@@ -13,6 +13,13 @@ use crate::support::escape::{self, count, quote};
 
 const MOST_WARNINGS: usize = 5;
 const MOST_LINES: usize = 30;
+/// What each role of a line demands. A sentence is shown only if some line has its role.
+const LEGEND: [(&str, &str); 4] = [
+    ("values", "A student's program must print each «value».\n"),
+    ("figure", "A student's program must draw each figure in the same way.\n"),
+    ("choice", "A choice is one of several messages. A student's message must mean the same.\n"),
+    ("notice", "A notice shows only in some cases. A student's may have any words, if it shows in just those cases.\n"),
+];
 
 /// What an instructor reads after `record` and `audit`. It is empty if no criterion looks at values.
 pub fn learnt(assignment: &Assignment, snapshots: &Snapshots) -> String {
@@ -56,10 +63,11 @@ fn listing(reference: &Reference) -> String {
     }
     let more = lines.split_off(lines.len().min(MOST_LINES)).len();
     lines.extend((more > 0).then(|| format!("  and {}\n", count(more, "more line"))));
+    let has_role = |role: &str| lines.iter().any(|line| line.trim_start().starts_with(role));
+    let legend: String = LEGEND.iter().filter(|(role, _)| has_role(role)).map(|(_, sentence)| *sentence).collect();
     format!(
-        "This is what your solution prints, and how each line is graded:\n{}\
-         A program must print each «value» and figure, and say what each choice says. For a notice, any words will do\n\
-         that it prints only there. All else is wording. If that is wrong, add a line to assignment.toml such as\n\
+        "This is what your solution prints, and how each line is graded:\n{}{legend}\
+         All other text is wording. If a line is graded wrongly, add a key to assignment.toml, such as\n\
          `wording_lines = [\"Took [..] ms\"]` or `value_lines = [\"Unit: [..]\"]`.\n",
         lines.concat()
     )

@@ -36,7 +36,7 @@ pub enum Line {
     Tell(Vec<Intention>),
 }
 
-/// What is wrong with a line, and how to mend it.
+/// What is wrong with a line, and how to fix it.
 pub type Fault = (String, String);
 
 /// Reads one line, which may reach any of the first `goals` goals.

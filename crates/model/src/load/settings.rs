@@ -7,7 +7,7 @@ use crate::assignment::{Assignment, BuildSettings, Name, SourceRule};
 use crate::support::error::Result;
 use crate::support::files;
 
-/// Checks the settings against the assignment's folder. The message says what is wrong and how to mend it.
+/// Checks the settings against the assignment's folder. The message says what is wrong and how to fix it.
 pub fn check_build(build: &BuildSettings, root: &Path) -> Result<(), String> {
     let given = [("replace", &build.replace), ("supply", &build.supply), ("driver", &build.driver)];
     for (key, paths) in given {
@@ -61,7 +61,7 @@ pub fn check_referee(assignment: &Assignment) -> Result<()> {
     settings.source.iter().try_for_each(|source| existing(assignment, source).map(drop))
 }
 
-/// Says what is wrong with the rule itself, and how to mend it.
+/// Says what is wrong with the rule itself, and how to fix it.
 pub fn check_rule(rule: &SourceRule) -> Result<(), String> {
     let demand = |holds: bool, problem: &str| if holds { Ok(()) } else { Err(problem.to_owned()) };
     match rule {

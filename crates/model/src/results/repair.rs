@@ -25,7 +25,7 @@ pub struct Repair {
     /// Only hidden cases failed, so students are told nothing of it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub hidden: bool,
-    /// It raises the score but mends no mistake wholly. Such an edit is seldom at the cause, so students are not sent to it.
+    /// It raises the score but fixes no mistake wholly. Such an edit is seldom at the cause, so students are not sent to it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub may_be_luck: bool,
 }
@@ -45,14 +45,14 @@ pub struct Edit {
 }
 
 impl Repair {
-    /// For staff: "one semicolon from 55 of 55".
+    /// For staff: "changing one semicolon gives 55 of 55".
     pub fn summary(&self, max_score: Points) -> String {
         let edits = match &self.edits[..] {
             [edit] => format!("one {}", edit.what),
-            edits => format!("{} edits", edits.len()),
+            edits => format!("{} places", edits.len()),
         };
         let open = if self.waits_for_an_answer() { " or more, once a question is answered" } else { "" };
-        format!("{edits} from {} of {max_score}{open}", self.score)
+        format!("changing {edits} gives {} of {max_score}{open}", self.score)
     }
 
     pub fn waits_for_an_answer(&self) -> bool {

@@ -107,7 +107,7 @@ impl<'a> Table<'a> {
     }
 
     /// Returns a function that adds the expected answer to a broken rule, so that feedback can mark the difference.
-    /// `mend` turns the Board's last answer into the right one.
+    /// `fix` turns the Board's last answer into the right one.
     pub fn instead(&self, mend: impl FnOnce(&mut Answer)) -> impl FnOnce(Miss) -> Miss {
         move |mut miss| {
             if let (Miss::Broken { expected, .. }, Some(mut answer)) = (&mut miss, Answer::parse(&self.last.output)) {
