@@ -94,11 +94,12 @@ fn definition_at<'a>(node: Node<'a>, name: &str) -> Option<Definition<'a>> {
         base(target).text() == name || target.kind().contains("pattern") && target.parts().any(|it| it.text() == name)
     };
     if let Some(target) = written(node) {
+        names(target).then_some(())?;
         let is_whole = target.text() == name && node.children().any(|sign| sign.kind() == "=");
         // In `a, b = input().split()`, each variable is input.
         let is_shared_input = |value: Node| target.kind().contains("pattern") && value.walk().any(is_read);
         let value = node.field("right").filter(|value| is_whole || is_shared_input(*value));
-        return names(target).then_some(Definition { node, value });
+        return Some(Definition { node, value });
     }
     if node.is(&["init_declarator", "variable_declarator"]) {
         let declared = node.parts().next()?.walk().find(|it| it.is_name())?;

@@ -155,8 +155,7 @@ impl<'a> Ledger<'a> {
         mistakes.iter_mut().for_each(heading::count_tests);
         mistakes.extend(self.mistakes_of_results(&by_results, &followers));
         // An answer that is right by chance shows nothing to mend, so it comes last.
-        let is_by_chance = |mistake: &Mistake| mistake.rule.as_deref() == Some(Rule::NoWork.name());
-        mistakes.sort_by_key(|mistake| (is_by_chance(mistake), Reverse(mistake.total_cost())));
+        mistakes.sort_by_key(|mistake| (Rule::NoWork.found(mistake), Reverse(mistake.total_cost())));
         mistakes
     }
 

@@ -1,6 +1,8 @@
 //! The rules by which a result is lost or put to a person. Each has its reason and an example here, and samples in
 //! `tests/corpus` that it decides.
 
+use crate::model::results::Mistake;
+
 /// Why a result did not pass.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rule {
@@ -78,6 +80,11 @@ impl Rule {
             Self::WrongEnding => "wrong-ending",
             Self::NoWork => "no-work",
         }
+    }
+
+    /// Whether it is the rule that found `mistake`.
+    pub fn found(self, mistake: &Mistake) -> bool {
+        mistake.rule.as_deref() == Some(self.name())
     }
 
     /// Whether it only raises a question, which the instructor settles.

@@ -154,7 +154,7 @@ impl Evidence<'_> {
             |own: &Finding, it: &Finding| it.message == LOOK_CLOSELY && (&own.file, own.line) == (&it.file, it.line);
         let repaired = repaired.map(|it| printing.clone().filter(|own| says_more(own, &it)).unwrap_or(it));
         let Some(failure) = failure.filter(|_| repaired.is_none() && !mistake.is_crash) else { return Ok(repaired) };
-        if mistake.rule.as_deref() == Some(Rule::NoWork.name()) {
+        if Rule::NoWork.found(mistake) {
             return Ok(None);
         }
         if mistake.is_wording() {
@@ -198,7 +198,7 @@ const NOTHING: [&str; 2] = ["done", "returned None"];
 const LOOK_CLOSELY: &str = "Look closely at this line. We tried a small change to it, and the mistake was gone.";
 
 fn is_extra_value(mistake: &Mistake) -> bool {
-    [Rule::ExtraValue, Rule::ExtraOutput].iter().any(|rule| mistake.rule.as_deref() == Some(rule.name()))
+    Rule::ExtraValue.found(mistake) || Rule::ExtraOutput.found(mistake)
 }
 
 fn as_finding(classic: Classic) -> Finding {
