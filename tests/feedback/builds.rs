@@ -45,6 +45,29 @@ fn the_line_is_the_one_to_change_and_not_the_one_where_the_compiler_stumbled() {
 }
 
 #[test]
+fn the_words_fit_the_mistake_where_the_compilers_own_mislead() {
+    let programs = [
+        (C.replace("&n", "%n"), "5: In `scanf`, a variable needs `&`"),
+        (C.replace("(n) {", "(n and n) {"), "6: C does not know the word `and`"),
+        (C.replace("n *= 2;", "n *= 2;4"), "7: The `4` in this line belongs to no statement"),
+        (C.replace("int n;", "int n,\n    n = 0;"), "3: This declaration ends in `,`"),
+        (C.replace("int n;", "int n, 2n;"), "3: `2n` cannot be a name"),
+        (C.replace("n *= 2;", "if (n)"), "7: The code here is not finished"),
+        (format!("#include MAX 9\n{C}"), "1: `#include` brings in a header"),
+        ("int main()\n\n".into(), "1: The file ends before this function has a body"),
+    ];
+    let python = [
+        ("if 1:\n    pass\nelse 2 > 1:\n    pass".into(), "3: An `else` has no condition"),
+        ("if 1:\n    pass\nelse if 2:\n    pass".into(), "3: Python writes `else if` as one word"),
+    ];
+    let folder = lab(("ref.py", DOUBLE), "feedback.tries = 0", &["4"]);
+    for (name, (source, told)) in programs.map(|it| ("a.c", it)).into_iter().chain(python.map(|it| ("a.py", it))) {
+        let mut check = folder.write(name, source).command("check lab");
+        check.arg(name).envs(DIAGNOSE.to_vec()).assert().stdout(contains(format!("{name}:{told}")));
+    }
+}
+
+#[test]
 fn pasted_characters_are_all_mended_at_once() {
     let curly = C.replace("\"N: \"", "“N: ”").replace("    ", "\u{a0} ").replace("n);\n}", "n); // it’s done\n}");
     let programs = [

@@ -87,6 +87,8 @@ impl Syntax for CSyntax {
     fn build_hints(&self) -> BuildHints {
         BuildHints {
             meanings: super::build_errors::MEANINGS,
+            in_the_line: super::build_errors::IN_THE_LINE,
+            warnings: super::build_errors::WARNINGS,
             imports: INCLUDES,
             has_macros: true,
             ..BuildHints::default()

@@ -1,5 +1,12 @@
 //! What the errors of Python's parser mean, in a beginner's words.
 
+/// See [`BuildHints::in_the_line`](crate::languages::syntax::BuildHints::in_the_line).
+pub const IN_THE_LINE: &[(&str, &str)] = &[
+    (r"^\s*else +if\b", "Python writes `else if` as one word: `elif`."),
+    (r"^\s*else\b *[^:\s].*:", "An `else` has no condition. Write `elif`, or remove the condition."),
+    (r"&&|\|\|", "Python writes `&&` as `and`, and `||` as `or`."),
+];
+
 /// See [`BuildHints::meanings`](crate::languages::syntax::BuildHints::meanings).
 pub const MEANINGS: &[(&str, &str)] = &[
     (
@@ -7,7 +14,7 @@ pub const MEANINGS: &[(&str, &str)] = &[
         "Something in the `{…}` of this f-string is not understood. Before Python 3.12, quotes inside it must differ from those around it.",
     ),
     (r"Missing parentheses in call to 'print'", "`print` needs brackets in Python 3: `print(…)`."),
-    (r"expected ':'", "A `:` is missing at the end of this line, or an `else` has a condition and should be `elif`."),
+    (r"expected ':'", "A `:` is missing at the end of this line."),
     (r"expected an indented block", "The line above ends in `:`, so this one must be indented further."),
     (
         r"unexpected indent",

@@ -76,6 +76,7 @@ impl Syntax for PythonSyntax {
     fn build_hints(&self) -> BuildHints {
         BuildHints {
             meanings: super::build_errors::MEANINGS,
+            in_the_line: super::build_errors::IN_THE_LINE,
             misspellings: &[("else if", "elif"), ("&&", "and"), ("||", "or")],
             ..BuildHints::default()
         }

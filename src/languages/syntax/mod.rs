@@ -78,6 +78,11 @@ pub struct BuildHints {
     /// What the compiler's errors mean, in a beginner's words. Quotes in a pattern are plain ones, `$1` stands for its
     /// first group, and the first pattern that fits counts.
     pub meanings: &'static [(&'static str, &'static str)],
+    /// Mistakes that the refused line itself shows, and that the compiler's message misleads about. These patterns are
+    /// matched against that line, without its comments and literals.
+    pub in_the_line: &'static [(&'static str, &'static str)],
+    /// The compiler's warnings that are all but certain to be mistakes, in the form of `meanings`.
+    pub warnings: &'static [(&'static str, &'static str)],
     /// How many pairs of braces stand around a function.
     pub function_depth: i32,
     /// A constant can be made with `#define`.

@@ -58,10 +58,15 @@ pub fn explain(sources: &Files, message: &str, repair: Option<&Repair>) -> Optio
     let said = lines.next().into_iter().chain(lines.take(4).find(|line| line.trim().starts_with("symbol:")));
     let said = said.collect::<String>().replace(['‘', '’', '`'], "'");
     let own_line = file.code[file.line.clone()].trim_end();
-    if let Some(meaning) =
-        look_up(IN_THE_LINE, own_line).filter(|_| syntax.style().has_braces && said.contains("expected"))
-    {
+    let is_misread = syntax.style().has_braces && said.contains("expected");
+    let shared = if is_misread { IN_THE_LINE } else { &[] };
+    if let Some(meaning) = look_up(syntax.build_hints().in_the_line, own_line).or_else(|| look_up(shared, own_line)) {
         return finding(error.line, meaning);
+    }
+    // A declaration that ends in a comma takes the next statement for part of itself.
+    let is_declared_again = (said.contains("redeclar") || said.contains("redefin")) && !own_line.contains(',');
+    if let Some(comma) = file.comma_above().filter(|_| is_declared_again) {
+        return finding(file.line_at(comma), "This declaration ends in `,`, where it needs a `;`.".into());
     }
     let is_outside = OUTSIDE.iter().any(|sign| said.starts_with(sign)) && !said.contains("end of input");
     if let Some(at) = file.closed_too_early().filter(|_| is_outside) {
@@ -93,7 +98,8 @@ pub fn explain(sources: &Files, message: &str, repair: Option<&Repair>) -> Optio
                        or for a bracket or a sign too many.";
         return finding(error.line, meaning.into());
     }
-    finding(line.unwrap_or(error.line), meaning)
+    // At the end of the file, a compiler may name a line that holds no code.
+    finding(line.unwrap_or(error.line).min(file.line_at(text.trim_end().len())), meaning)
 }
 
 impl FailedFile<'_> {

@@ -53,6 +53,11 @@ impl<'a> FailedFile<'a> {
         scan::tokens(&self.text[bytes.clone()]).map(move |(at, word)| bytes.start + at..bytes.start + at + word.len())
     }
 
+    /// The comma with which the code above the error's line ends, if it does.
+    pub fn comma_above(&self) -> Option<usize> {
+        self.code[..self.line.start].trim_end().strip_suffix(',').map(str::len)
+    }
+
     /// The likeliest first.
     pub fn changes(&self) -> Vec<Change> {
         [
@@ -155,8 +160,7 @@ impl<'a> FailedFile<'a> {
         let is_stray = again.is_some() || !text.contains([';', '{', '}', '(']) && self.syntax.style().has_braces;
         let shorter = shorter.map(|shorter| self.change(self.line.clone(), shorter, "declaration"));
         // A declaration that ends in a comma takes the next statement for part of itself.
-        let comma = self.code[..self.line.start].trim_end().strip_suffix(',').map(str::len).filter(|_| again.is_some());
-        let comma = comma.map(|at| self.change(at..at + 1, ";", "semicolon"));
+        let comma = self.comma_above().filter(|_| again.is_some()).map(|at| self.change(at..at + 1, ";", "semicolon"));
         comma
             .into_iter()
             .chain(shorter)
