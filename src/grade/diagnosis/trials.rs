@@ -114,6 +114,12 @@ impl<'a> TrialRunner<'a> {
                 job.trials.push(JobTrial { script, switches, most_steps: steps(trial_case), most_output: output });
                 room = left;
             }
+            for (script, &trial_case) in job.scripts.iter_mut().zip(&trial_cases) {
+                // The last line has no Enter, as in the real run.
+                if self.trial_cases[trial_case].case.open_end && !program.needs_last_enter() {
+                    script.text.pop();
+                }
+            }
             let done = job.run(self.grader, program, self.units, case)?;
             group.iter().zip(done).for_each(|(&index, trial)| trials[index] = Some(trial));
         }

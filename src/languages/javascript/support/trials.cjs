@@ -56,7 +56,7 @@ class Trial {
    * @param {boolean} mergesErrors
    */
   constructor(script, [traces, mostSteps, room, ...switches], mergesErrors) {
-    this.lines = script.text.match(/.*\n/g) ?? /** @type {string[]} */ ([]);
+    this.lines = script.text.match(/.*\n|.+$/g) ?? /** @type {string[]} */ ([]);
     this.ends = script.ends;
     this.traces = traces > 0;
     this.mostSteps = mostSteps;
