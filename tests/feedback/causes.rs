@@ -6,7 +6,7 @@ use predicates::str::contains;
 use crate::*;
 
 /// Grades `programs` by their values. Gives `LINE: MESSAGE` for the first mistake of each, or `none`.
-fn causes(reference: &str, top: &str, cases: &[&str], programs: &[(&str, &str)]) -> Vec<String> {
+pub fn causes(reference: &str, top: &str, cases: &[&str], programs: &[(&str, &str)]) -> Vec<String> {
     let folder = lab(("ref.py", reference), top, cases);
     folder.write("lab/assignment.toml", folder.read("lab/assignment.toml").replace("format = 1", "format = 2"));
     let cause = |result: &Submission| match &result.mistakes.iter().find(|it| !it.is_wording()).expect(&result.id).place
@@ -18,13 +18,13 @@ fn causes(reference: &str, top: &str, cases: &[&str], programs: &[(&str, &str)])
 }
 
 #[track_caller]
-fn assert_start_with(found: &[String], expected: &[&str]) {
+pub fn assert_start_with(found: &[String], expected: &[&str]) {
     let all_fit =
         found.len() == expected.len() && found.iter().zip(expected).all(|(found, start)| found.starts_with(start));
     assert!(all_fit, "{found:#?}");
 }
 
-const NO_REPAIRS: &str = "feedback.tries = 0";
+pub const NO_REPAIRS: &str = "feedback.tries = 0";
 const MEAN: &str =
     "n = int(input())\ntotal = 0\nfor i in range(n):\n    total += int(input())\nprint('Mean:', total / n)";
 const SERIES: [&str; 3] = ["2\n3\n4", "3\n1\n5\n9", "2\n10\n15"];
@@ -127,8 +127,8 @@ fn forgotten_ties_and_a_missing_else_are_named() {
     let found = |cases: &[&str], body| causes(&whole("print(min(a, b, c))"), "", cases, &[("a.py", &whole(body))]);
     assert_start_with(&found(&cases, chain), &["6: Between equal values"]);
     assert_start_with(&found(&cases[1..], apart), &["4: For that input, a branch of this `if` runs as well"]);
-    // With equal values, both branches run in a case that passes. Neither the printing nor the reading is blamed.
-    assert_start_with(&found(&cases, apart), &["none"]);
+    // With equal values, both branches run in a case that passes, since they print the same.
+    assert_start_with(&found(&cases, apart), &["4: For that input, a branch of this `if` runs as well"]);
 }
 
 #[test]

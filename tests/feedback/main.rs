@@ -5,6 +5,7 @@ mod causes;
 #[path = "../common/mod.rs"]
 mod common;
 mod compilers;
+mod evidence;
 mod habits;
 mod lines;
 mod machine;

@@ -12,6 +12,12 @@ enum Token {
     Number(i64),
 }
 
+impl Token {
+    fn number(&self) -> Option<i64> {
+        if let Self::Number(tenths) = self { Some(*tenths) } else { None }
+    }
+}
+
 pub struct Closeness {
     wanted: Vec<u8>,
     counts: HashMap<Token, isize>,
@@ -31,6 +37,13 @@ impl Closeness {
         tokens(output).for_each(|token| *counts.entry(token).or_default() -= 1);
         let [wanted, printed] = differing(&self.wanted, output);
         (counts.values().map(|count| count.unsigned_abs()).sum(), wanted.len() + printed.len())
+    }
+
+    /// Whether `output` has each expected number, or one so near that the judge might accept it.
+    pub fn has_all_numbers(&self, output: &[u8]) -> bool {
+        let printed: Vec<i64> = tokens(output).filter_map(|token| token.number()).collect();
+        let is_printed = |wanted: i64| printed.iter().any(|it| it.abs_diff(wanted) <= 5 + wanted.unsigned_abs() / 50);
+        self.counts.keys().filter_map(Token::number).all(is_printed)
     }
 }
 
@@ -64,5 +77,11 @@ mod tests {
     fn the_right_number_is_closest_in_any_words_and_form() {
         let closeness = Closeness::to(b"Mean: 7.00\n".to_vec());
         assert!(closeness.of(b"The average is 7.") < closeness.of(b"The average is 17.00"));
+    }
+
+    #[test]
+    fn a_rounded_number_may_be_the_expected_one() {
+        let closeness = Closeness::to(b"Area: 314.16".to_vec());
+        assert!(closeness.has_all_numbers(b"It is 314") && !closeness.has_all_numbers(b"Area: 62.83"));
     }
 }

@@ -52,41 +52,50 @@ fn reported_place(build: &Build, run: &Transcript) -> Option<Finding> {
     })
 }
 
-pub fn place(
-    diagnoser: &Diagnoser,
-    files: &Files,
-    build: &Build,
-    units: &[Unit],
-    trial_case: &TrialCase,
-    trace: Option<&Trial>,
-) -> Result<Option<Finding>> {
+/// The line at which the program crashed or looped.
+pub fn place(build: &Build, units: &[Unit], trial_case: &TrialCase, trace: Option<&Trial>) -> Option<Finding> {
     let at = |site, message: String| sites::finding(units, site, message);
     match trace {
-        Some(trace) if trace.is_too_deep => {
-            return Ok(endless_recursion(units, trace));
-        }
+        Some(trace) if trace.is_too_deep => return endless_recursion(units, trace),
         Some(Trial { exception: Some(said), last_site, .. }) => {
-            return Ok(at(*last_site, of_exception(build.language, said)));
+            return at(*last_site, of_exception(build.language, said));
         }
         Some(trace) if matches!((trace.ending, trial_case.real.ending), (Ending::Stopped(_), Ending::Stopped(_))) => {
-            return Ok(endless_loop(units, trace)
-                .or_else(|| at(trace.last_site, "Your program never gets past this line.".into())));
+            return endless_loop(units, trace)
+                .or_else(|| at(trace.last_site, "Your program never gets past this line.".into()));
         }
         _ => {}
     }
-    let Ending::Crashed(signal) = trial_case.real.ending else { return Ok(reported_place(build, &trial_case.real)) };
-    let last = printed_last(&trial_case.real);
-    let said = last.rfind("terminate called").or(last.rfind("Assertion")).map(|at| &last[at..]);
-    let words = match (signal, said) {
-        (libc::SIGFPE, _) => "divides by zero".into(),
-        (_, Some(said)) => meaning(build.language, said).unwrap_or("throws an exception that nothing catches".into()),
-        _ => match with_sanitizers(diagnoser, files, trial_case)? {
-            Some(finding) => return Ok(Some(finding)),
-            None => "is the last that ran before the crash".into(),
-        },
-    };
-    let crashed = trace.filter(|trace| matches!(trace.ending, Ending::Crashed(_)));
-    Ok(crashed.and_then(|trace| at(trace.last_site, format!("This line {words}."))))
+    let Ending::Crashed(signal) = trial_case.real.ending else { return reported_place(build, &trial_case.real) };
+    let words = reason(build, signal, &trial_case.real).unwrap_or("is the last that ran before the crash".into());
+    at(trace.filter(|trace| matches!(trace.ending, Ending::Crashed(_)))?.last_site, format!("This line {words}."))
+}
+
+/// Why a run died of `signal`, as a phrase that follows "This line", if the signal or the run's last words tell.
+fn reason(build: &Build, signal: i32, run: &Transcript) -> Option<String> {
+    if signal == libc::SIGFPE {
+        return Some("divides by zero".into());
+    }
+    let last = printed_last(run);
+    let said = &last[last.rfind("terminate called").or(last.rfind("Assertion"))?..];
+    Some(meaning(build.language, said).unwrap_or("throws an exception that nothing catches".into()))
+}
+
+/// The misuse of memory behind a crash that has no other known reason.
+pub fn misuse_of_memory(
+    diagnoser: &Diagnoser,
+    files: &Files,
+    build: &Build,
+    trial_case: &TrialCase,
+    trace: Option<&Trial>,
+) -> Result<Option<Finding>> {
+    let is_told = trace.is_some_and(|trace| trace.is_too_deep || trace.exception.is_some());
+    match trial_case.real.ending {
+        Ending::Crashed(signal) if !is_told && reason(build, signal, &trial_case.real).is_none() => {
+            with_sanitizers(diagnoser, files, trial_case)
+        }
+        _ => Ok(None),
+    }
 }
 
 /// The function that calls itself for ever. Which of its lines lacks the test that would end it is not known.
@@ -158,8 +167,8 @@ mod tests {
     #[test]
     fn every_pattern_of_every_language_is_valid() {
         assert!(Language::all().all(|language| meaning(Some(language), "").is_none()));
-        let mut of_builds =
-            Language::all().filter_map(|language| language.syntax()).map(|it| it.build_hints().meanings);
-        assert!(of_builds.all(|meanings| look_up(meanings, "").is_none()));
+        let mut of_builds = Language::all().filter_map(|language| language.syntax()).map(|it| it.build_hints());
+        let is_valid = |patterns: &[(&str, &str)]| look_up(patterns, "").is_none();
+        assert!(of_builds.all(|it| [it.meanings, it.in_the_line, it.warnings].into_iter().all(is_valid)));
     }
 }

@@ -14,6 +14,7 @@ mod text_changes;
 mod trial_case;
 mod trials;
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 
@@ -21,8 +22,8 @@ use self::cause::{Evidence, Mended};
 use self::edited::Edited;
 use self::search::Promising;
 use self::text_changes::TextChanges;
-use self::trials::{Trial, TrialRunner};
-use super::mutation::{Change, repairs, sites};
+use self::trials::TrialRunner;
+use super::mutation::{repairs, sites};
 use super::{Grader, cases};
 use crate::build::Build;
 use crate::grade::values::Subject;
@@ -142,12 +143,16 @@ impl Diagnoser<'_> {
             return Ok(None);
         }
         let units = sites::parse(&build.sources);
-        let text_changes = TextChanges::new(&trial_cases);
+        let text_changes = TextChanges::new(&trial_cases, &build.warnings);
         let mut changes = match self.tries() {
             0 => Vec::new(),
             _ => repairs::all(&units, |node, changes| text_changes.edits(node, changes).unwrap_or_default()),
         };
-        let negations = if names_lines { cause::condition::negations(&units) } else { Vec::new() };
+        let is_only_reworded = detail.result.mistakes.iter().all(Mistake::is_wording);
+        if self.effort == Effort::ForFeedback {
+            changes.retain(|it| it.rarity < repairs::FAR_FETCHED && (!is_only_reworded || search::may_reword(it)));
+        }
+        let negations = if names_lines && !is_only_reworded { cause::condition::negations(&units) } else { Vec::new() };
         let mut runner = TrialRunner::new(self.grader, &program.files, subject, &units, &trial_cases);
         // If not all changes fit into one build, feedback makes do with the usual kinds. For a score, a first build
         // without changes finds the suspect lines, and a second holds the changes on those.
@@ -162,11 +167,23 @@ impl Diagnoser<'_> {
         changes = search::likeliest(changes, &runner, &traces);
         changes.truncate(self.tries());
         let can_search = !changes.is_empty() && (fits || runner.build(&[&changes[..], &negations].concat())?);
-        let found = if can_search { self.search(program, &runner, &changes, &traces, detail)? } else { None };
+        let room = edited::MOST_EDITS - program.edits.len();
+        let promising = match can_search {
+            true => search::promising(&runner, &changes, &traces, self.tries(), room, self.effort)?,
+            false => Vec::new(),
+        };
+        let found = self.first_repair(program, promising, detail)?;
         if names_lines {
             let mended = found.as_ref().map(|(_, mended)| mended);
-            let evidence =
-                Evidence { diagnoser: self, files: &program.files, build, runner: &runner, traces: &traces, mended };
+            let evidence = Evidence {
+                diagnoser: self,
+                files: &program.files,
+                build,
+                runner: &runner,
+                traces: &traces,
+                mended,
+                classics: OnceCell::new(),
+            };
             evidence.name_causes(detail)?;
             random_output::note_random_output(self, built, &trial_cases, detail)?;
         }
@@ -178,19 +195,14 @@ impl Diagnoser<'_> {
     }
 
     /// Grades the edits that do best in trials, until one of them raises the score.
-    fn search(
+    fn first_repair(
         &self,
         program: &Edited,
-        runner: &TrialRunner,
-        changes: &[Change],
-        traces: &[Option<Trial>],
+        promising: Vec<Promising>,
         detail: &Detail,
     ) -> Result<Option<(Repair, Mended)>> {
-        let room = edited::MOST_EDITS - program.edits.len();
         let has_several_mistakes = detail.result.mistakes.iter().filter(|it| !it.is_wording()).count() > 1;
-        for Promising { changes, passes_all, has_rival } in
-            search::promising(runner, changes, traces, self.tries(), room, self.effort)?
-        {
+        for Promising { changes, passes_all, may_be_luck } in promising {
             // Grading takes a build. An edit that leaves some of the only mistake would be told to nobody.
             let may_mend =
                 passes_all || has_several_mistakes || changes.iter().all(|change| change.what == repairs::TIES);
@@ -204,7 +216,7 @@ impl Diagnoser<'_> {
                 let Submission { mut mistakes, mut failed_cases, .. } = graded.result;
                 mistakes.retain(|mistake| mistake.case.as_ref().is_none_or(|case| !assignment.is_hidden(case)));
                 failed_cases.retain(|case| !assignment.is_hidden(case));
-                return Ok(Some((repair, Mended { changes, has_rival, failed_cases, mistakes })));
+                return Ok(Some((repair, Mended { changes, may_be_luck, failed_cases, mistakes })));
             }
         }
         Ok(None)

@@ -1,13 +1,15 @@
 //! Picks the edits that are worth grading, from trials of all the others.
 
+use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use super::Effort;
 use super::closeness::{self, Closeness};
 use super::trial_case::printed;
 use super::trials::{self, CRITERION_PENALTY, Trial, TrialRequest, TrialRunner};
-use crate::grade::mutation::repairs::TIES;
+use crate::grade::mutation::repairs::{self, TIES};
 use crate::grade::mutation::{Change, sites, slots};
+use crate::languages::syntax::mutants::TEXT;
 use crate::model::transcript::Ending;
 use crate::support::error::Result;
 use crate::support::files::Key;
@@ -18,6 +20,8 @@ const MOST_KEPT: usize = 12;
 const MOST_GRADED: usize = 2;
 /// For feedback, only so many different outputs of the first case are judged: those closest to the expected one.
 const MOST_JUDGED: usize = 12;
+/// Of those, only so many may be no closer than the program's own. They can still be right, in other words or order.
+const MOST_NO_CLOSER: usize = 5;
 
 /// The changes on lines that the first failed case runs; the likeliest first.
 ///
@@ -40,8 +44,13 @@ pub fn likeliest(changes: Vec<Change>, runner: &TrialRunner, traces: &[Option<Tr
     };
     let mut weighed: Vec<(usize, Change)> =
         changes.into_iter().filter_map(|change| Some((weight(&change)?, change))).collect();
-    weighed.sort_by_key(|(weight, _)| std::cmp::Reverse(*weight));
+    weighed.sort_by_key(|(weight, _)| Reverse(*weight));
     weighed.into_iter().map(|(_, change)| change).collect()
+}
+
+/// Whether a change can mend wording: it alters a text or a format, or removes a statement that may print.
+pub fn may_reword(change: &Change) -> bool {
+    [TEXT, "format"].contains(&change.what) || change.what == "extra statement" && change.rarity <= 1
 }
 
 /// Up to two changes, by their switches, and the penalty of each case with them.
@@ -63,6 +72,28 @@ impl Candidate {
 
     fn breaks_nothing(&self, base: &Self) -> bool {
         self.penalty.iter().zip(&base.penalty).all(|(now, before)| now <= before)
+    }
+
+    fn changes<'r>(&self, runner: &'r TrialRunner) -> impl Iterator<Item = &'r Change> + use<'r> {
+        self.switches.into_iter().filter_map(|switch| Some(&runner.changes[switch.checked_sub(1)?]))
+    }
+
+    /// The site of its first change.
+    fn site(&self, runner: &TrialRunner) -> Option<usize> {
+        let change = self.changes(runner).next()?;
+        let unit = runner.units.iter().find(|unit| unit.name == change.file)?;
+        Some(sites::at(runner.units, unit, change.bytes.start))
+    }
+
+    /// There are so many unlikely changes that one will pass some case by luck, so it must pass all of them.
+    fn is_unlikely(&self, runner: &TrialRunner) -> bool {
+        self.changes(runner).any(|change| change.rarity >= 3)
+    }
+
+    /// Whether it only makes a wrong result look like other wording, as a `-` or a line break in a text can.
+    fn is_disguise(&self, base: &Self, runner: &TrialRunner) -> bool {
+        let is_result_wrong = base.penalty.iter().any(|penalty| *penalty >= CRITERION_PENALTY);
+        is_result_wrong && self.total() > 0 && self.changes(runner).all(|change| change.what == TEXT)
     }
 
     fn is_usual(&self, runner: &TrialRunner) -> bool {
@@ -91,8 +122,8 @@ pub struct Promising {
     pub changes: Vec<Change>,
     /// Every case that is tried passes with them.
     pub passes_all: bool,
-    /// Only one case fails, and an edit of another line mends it as well. So either may just happen to fit that case.
-    pub has_rival: bool,
+    /// Only one case fails, and they may just happen to fit it: they shift a number, or another line's edit fits too.
+    pub may_be_luck: bool,
 }
 
 /// The sets of up to `room` changes that lower the penalty in trials, the best first.
@@ -117,45 +148,31 @@ pub fn promising(
         // to the expected one.
         let near = nearest.map(|switch| Candidate { switches: [switch, 0], penalty: as_it_is.penalty.clone() });
         if let Some(first) = found.first().or(near.as_ref()) {
-            let own = &runner.changes[first.switches[0] - 1];
-            let is_apart = |other: &&usize| {
-                let other = &runner.changes[**other - 1];
-                other.file != own.file || other.bytes.end < own.bytes.start || own.bytes.end < other.bytes.start
-            };
-            let others: Vec<usize> = switches
-                .iter()
-                .filter(is_apart)
-                .take(tries.saturating_sub(switches.len()).max(tries / 3))
-                .copied()
-                .collect();
+            let mut others = search.partners(first, &switches);
+            others.truncate(tries.saturating_sub(switches.len()).max(tries / 3));
             let pairs = search.round(first, &others)?.0;
             found.extend(pairs);
         }
     }
-    found.sort_by_key(Candidate::total);
+    let mends_ties = |it: &Candidate| it.changes(runner).any(|change| change.what == TIES);
+    found.sort_by_key(|it| (it.total(), !mends_ties(it)));
     if effort == Effort::ForFeedback {
+        found.retain(|it| !it.is_disguise(&as_it_is, runner));
         found.retain(|it| it.passes_all(&as_it_is) || it.is_usual(runner) && it.breaks_nothing(&as_it_is));
     }
-    let changes = |it: &Candidate| -> Vec<Change> {
-        it.switches.iter().filter_map(|switch| Some(runner.changes[switch.checked_sub(1)?].clone())).collect()
-    };
-    let site = |it: &Candidate| {
-        let change = &runner.changes[it.switches[0] - 1];
-        let unit = runner.units.iter().find(|unit| unit.name == change.file)?;
-        Some(sites::at(runner.units, unit, change.bytes.start))
-    };
     let passed = as_it_is.penalty.iter().filter(|penalty| **penalty < CRITERION_PENALTY).count();
     let is_edge_case = passed > 0 && passed + 1 == as_it_is.penalty.len();
     let is_rival = |own: &Candidate, other: &Candidate| {
-        // Conditions that each forget equal values hold one mistake, so each of them is its cause.
-        let is_same_mistake = [own, other].into_iter().flat_map(changes).all(|it| it.what == TIES);
-        let is_likely = changes(other).iter().all(|it| it.rarity < 3);
-        other.total() == own.total() && site(other) != site(own) && is_likely && !is_same_mistake
+        other.total() == own.total() && other.site(runner) != own.site(runner) && !other.is_unlikely(runner)
+    };
+    let may_only_fit = |it: &Candidate| {
+        it.changes(runner).any(repairs::shifts_a_number) || found.iter().any(|other| is_rival(it, other))
     };
     let promising = |it: &Candidate| Promising {
-        changes: changes(it),
+        changes: it.changes(runner).cloned().collect(),
         passes_all: it.passes_all(&as_it_is),
-        has_rival: is_edge_case && found.iter().any(|other| is_rival(it, other)),
+        // Conditions that each forget equal values hold one mistake, so each of them is its cause.
+        may_be_luck: is_edge_case && !mends_ties(it) && may_only_fit(it),
     };
     Ok(found.iter().take(MOST_GRADED).map(promising).collect())
 }
@@ -169,6 +186,22 @@ impl Search<'_> {
             ended.map_or(10_000, |trace| 5 * trace.steps + 2000).min(500_000)
         };
         self.runner.run(requests, false, &usual)
+    }
+
+    /// Those of `switches` that are worth trying together with `first`.
+    ///
+    /// A student is told only of a pair of usual changes. Among the many other pairs, one that passes is mostly luck.
+    fn partners(&self, first: &Candidate, switches: &[usize]) -> Vec<usize> {
+        let own = &self.runner.changes[first.switches[0] - 1];
+        let is_only_reworded = first.penalty.iter().all(|penalty| *penalty < CRITERION_PENALTY);
+        let is_partner = |switch: &usize| {
+            let other = &self.runner.changes[*switch - 1];
+            let is_apart =
+                other.file != own.file || other.bytes.end < own.bytes.start || own.bytes.end < other.bytes.start;
+            let could_be_told = if is_only_reworded { may_reword(other) } else { own.rarity <= 2 && other.rarity <= 1 };
+            is_apart && (could_be_told || self.effort == Effort::ForScore)
+        };
+        switches.iter().copied().filter(is_partner).collect()
     }
 
     /// The penalty of a trial. One that was not reported or did not end counts as worse than the real run.
@@ -208,6 +241,10 @@ impl Search<'_> {
             let mut outputs = Vec::from_iter(outputs);
             outputs.sort_by_cached_key(|output| (closeness.of(output), *output));
             outputs.truncate(MOST_JUDGED);
+            let real = closeness.of(&printed(&own.real, ..));
+            let closer = outputs.partition_point(|output| closeness.of(output).0 < real.0);
+            let others = outputs.split_off(closer).into_iter().filter(|output| closeness.has_all_numbers(output));
+            outputs.extend(others.take(MOST_NO_CLOSER));
             trials.retain(|(_, trial)| outputs.contains(&&trial.output[..]));
         }
         trials
@@ -235,7 +272,8 @@ impl Search<'_> {
     /// Tries each of `switches` together with `base`. Returns the candidates that lower the penalty, the best first. If
     /// there are none, it also returns the switch whose output came nearest to the expected one.
     fn round(&mut self, base: &Candidate, switches: &[usize]) -> Result<(Vec<Candidate>, Option<usize>)> {
-        let Some(trial_case) = base.penalty.iter().position(|penalty| *penalty > 0) else {
+        let Some(trial_case) = base.penalty.iter().position(|penalty| *penalty > 0).filter(|_| !switches.is_empty())
+        else {
             return Ok(Default::default());
         };
         let with = |switch: usize| if base.switches[0] == 0 { [switch, 0] } else { [base.switches[0], switch] };
@@ -259,10 +297,7 @@ impl Search<'_> {
         let mut found = Vec::new();
         for (switches, trials) in kept.into_iter().zip(self.run(&requests)?.chunks(all.len())) {
             let candidate = Candidate { switches, penalty: self.penalties(trials) };
-            // There are so many unlikely changes that one will pass some case by luck, so it must pass all of them.
-            let is_unlikely =
-                switches.iter().filter_map(|it| it.checked_sub(1)).any(|it| self.runner.changes[it].rarity >= 3);
-            if candidate.total() < base.total() && (!is_unlikely || candidate.passes_all(base)) {
+            if candidate.total() < base.total() && (!candidate.is_unlikely(self.runner) || candidate.passes_all(base)) {
                 found.push(candidate);
             }
         }
@@ -270,7 +305,13 @@ impl Search<'_> {
         let wanted = self.runner.trial_cases[trial_case].expected.filter(|_| found.is_empty() && base.switches[0] == 0);
         let nearest = wanted.map(|run| printed(run, ..)).and_then(|wanted| {
             let far = |trial: &Trial| closeness::distance(&wanted, &trial.output);
-            let (distance, switch) = tried.iter().map(|(switch, trial)| (far(trial), *switch)).min_by_key(|it| it.0)?;
+            let is_usual =
+                |switch: usize| self.effort == Effort::ForScore || self.runner.changes[switch - 1].rarity <= 2;
+            let (distance, switch) = tried
+                .iter()
+                .filter(|(switch, _)| is_usual(*switch))
+                .map(|(switch, trial)| (far(trial), *switch))
+                .min_by_key(|it| it.0)?;
             (distance < trials[0].as_ref().filter(has_ended).map_or(usize::MAX, far)).then_some(switch)
         });
         Ok((found, nearest))

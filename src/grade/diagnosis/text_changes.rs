@@ -8,9 +8,11 @@ use regex::Regex;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
 use super::trial_case::TrialCase;
-use crate::grade::mutation::repairs::Changes;
+use crate::grade::mutation::repairs::{Changes, FAR_FETCHED};
+use crate::languages::Language;
 use crate::languages::syntax::Node;
 use crate::languages::syntax::mutants::TEXT;
+use crate::model::results::Finding;
 
 /// How much of a differing turn is looked at, in words.
 const MOST_WORDS: usize = 200;
@@ -31,6 +33,10 @@ pub struct TextChanges {
     differences: Vec<TextDifference>,
     /// How many decimals the expected numbers have.
     decimals: BTreeSet<usize>,
+    /// An expected number is padded with zeros.
+    has_padding: bool,
+    /// The lines about which the compiler warned.
+    warned: BTreeSet<usize>,
 }
 
 fn words(text: &str) -> Vec<&str> {
@@ -56,14 +62,15 @@ fn escaped(words: &[&str]) -> String {
 
 impl TextChanges {
     /// Hidden cases are not used, since students may be shown a repair.
-    pub fn new(trial_cases: &[TrialCase]) -> Self {
-        let mut found = Self::default();
+    pub fn new(trial_cases: &[TrialCase], warnings: &[Finding]) -> Self {
+        let mut found = Self { warned: warnings.iter().filter_map(|it| it.line).collect(), ..Self::default() };
         for trial_case in trial_cases.iter().filter(|trial_case| trial_case.penalty > 0 && !trial_case.case.hidden) {
             let Some((wanted, printed)) = trial_case.differing_text() else { continue };
             let (wanted, printed) = (words(&wanted), words(&printed));
             found.decimals.extend(
                 wanted.iter().copied().filter(is_number).map(|number| number.split('.').nth(1).map_or(0, str::len)),
             );
+            found.has_padding |= wanted.iter().any(|word| word.strip_prefix('0').is_some_and(|rest| is_number(&rest)));
             let [wanted, printed] = [wanted, printed]
                 .map(|all| all.into_iter().map(|word| if is_number(&word) { "0" } else { word }).collect::<Vec<_>>());
             for op in capture_diff_slices(Algorithm::Myers, &printed, &wanted)
@@ -99,6 +106,19 @@ impl TextChanges {
             && !self.differences.contains(&difference)
         {
             self.differences.push(difference);
+        }
+    }
+
+    /// Whether the format `new` could be right in the place of `old`. A C compiler warns of one that has the wrong type.
+    fn may_need(&self, string: Node, old: &str, new: &str) -> bool {
+        let is_checked = matches!(string.unit.language, Language::C | Language::Cpp);
+        let call = string.inside(string.kinds().calls).unwrap_or(string);
+        match new {
+            _ if new.contains("02") => self.has_padding,
+            _ if !is_checked || self.warned.range(call.line()..=call.last_line()).next().is_some() => true,
+            " %c" | "%d" => old == "%c" || new == "%d" && old.ends_with('d'),
+            "%c" => old == "%d" && self.decimals.is_empty(),
+            _ => new.contains('.') && old.ends_with('f'),
         }
     }
 
@@ -165,7 +185,10 @@ impl TextChanges {
                     .chain(["%d", "%02d", "%ld", "%c"].map(String::from))
                     .collect(),
             };
-            others.into_iter().for_each(|new| change(text.replace(old, &new), "format", 1));
+            for new in others {
+                let rarity = if self.may_need(node, old, &new) { 1 } else { FAR_FETCHED };
+                change(text.replace(old, &new), "format", rarity);
+            }
         }
         if reads {
             change(formats.iter().map(|format| format.as_str()).collect(), "format", 0);

@@ -22,7 +22,8 @@ pub struct Change {
     pub with: String,
     /// What kind of thing it changes. Feedback puts this after "one", as in "one semicolon".
     pub what: &'static str,
-    /// How seldom a beginner's program needs this as a repair, from 0 (often) to 3 (seldom). It is 0 for a fault.
+    /// How seldom a beginner's program needs this as a repair, from 0 (often) to [`repairs::FAR_FETCHED`].
+    /// It is 0 for a fault.
     pub rarity: u8,
 }
 

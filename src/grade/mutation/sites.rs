@@ -32,7 +32,8 @@ pub fn at(units: &[Unit], unit: &Unit, byte: usize) -> usize {
     of_line(units, unit, unit.line_at(byte))
 }
 
-fn of_line(units: &[Unit], unit: &Unit, line: usize) -> usize {
+/// The site of a line of `unit`.
+pub fn of_line(units: &[Unit], unit: &Unit, line: usize) -> usize {
     units.iter().take_while(|other| other.name != unit.name).map(length).sum::<usize>() + line
 }
 

@@ -13,6 +13,7 @@ pub fn at(node: Node<'_>) -> Option<Classic<'_>> {
         use_before_reading,
         declaration_for_call,
         abs_of_decimal,
+        change_of_copy,
     ];
     all.into_iter().find_map(|find| find(node))
 }
@@ -58,6 +59,30 @@ fn declaration_for_call(node: Node<'_>) -> Option<Classic<'_>> {
     let is_called = node.unit.nodes().filter_map(called).any(|it| it.text() == name);
     let lesson = format!("With a type before it, this line only declares `{name}`. To call it, leave the types out.");
     (is_defined && !is_called).then(|| Classic::new(node, lesson))?
+}
+
+/// `void swap(int a, int b)`, which calls nothing and sets only its own variables.
+fn change_of_copy(node: Node<'_>) -> Option<Classic<'_>> {
+    let function = Function::at(node).filter(|_| node.field("type").is_some_and(|kind| kind.text() == "void"))?;
+    let is_own = |name: Node| {
+        let mut declared = node.walk().filter(|it| it.role() == "declarator" && it.text() == name.text());
+        name.is_name() && declared.any(|it| it.parent_is(&["parameter_declaration", "declaration", "init_declarator"]))
+    };
+    let acts =
+        function.code().any(|it| it.is(it.kinds().calls) || it.is(&["<<", ">>", "static", "reference_declarator"]));
+    (!acts && function.code().filter_map(written).all(is_own)).then_some(())?;
+    let is_parameter = |name: &Node| {
+        function.parameters().any(|it| it.field("declarator").is_some_and(|own| own.text() == name.text()))
+    };
+    let name = function.code().filter_map(written).find(is_parameter)?;
+    let lesson = format!(
+        "`{}` is only a copy of what the caller passes, so `{}` changes nothing outside itself. \
+         Pass {}, or return the new value.",
+        name.text(),
+        function.name,
+        if node.unit.language == Language::C { "a pointer" } else { "a reference" }
+    );
+    Classic::new(name, lesson)
 }
 
 /// `abs(0.5 * base)`, in C.

@@ -98,7 +98,12 @@ fn result_of_change_in_place(call: Node<'_>) -> Option<Classic<'_>> {
 fn removal_in_loop(call: Node<'_>) -> Option<Classic<'_>> {
     let statement = call.inside(&["expression_statement"]).filter(|_| call.kind() == "call")?;
     let (list, "remove" | "pop") = method_call(call)? else { return None };
-    let goes_through = |range: Node| range.text() == list || range.text().ends_with(&format!("len({list}))"));
+    // A loop that counts down from the end may remove items safely.
+    let counts_up = |range: Node| {
+        range.field("arguments").is_some_and(|it| it.parts().count() < 3) && range.text().starts_with("range")
+    };
+    let goes_through =
+        |range: Node| range.text() == list || counts_up(range) && range.text().contains(&format!("len({list})"));
     let around = call.inside(&["for_statement"]).filter(|it| it.field("right").is_some_and(goes_through))?;
     let leaves = statement.parent()?.parts().last()?.is(&["break_statement", "return_statement"]);
     let lesson = format!(

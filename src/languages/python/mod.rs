@@ -36,7 +36,8 @@ const CRASHES: &[(&str, &str)] = &[
     (r"IndexError.*\((index .*)\)", "uses $1"),
     (r"IndexError", "uses an index that is out of range"),
     (r"ZeroDivisionError|division by zero", "divides by zero"),
-    (r"NameError: name '(\w+)'|UnboundLocalError.* '(\w+)'", "uses `$1$2`, which has no value yet"),
+    (r"NameError: name '(\w+)'", "uses `$1`, which is not defined here. Check its spelling, and that it is set above"),
+    (r"UnboundLocalError.* '(\w+)'", "uses `$1`, but for this input no line of the function has given it a value"),
     (r"KeyError: (.*)", "looks up $1, which is not in the dictionary"),
     (
         r"invalid literal for int.*: '(-?\d*\.\d+)'",

@@ -3,10 +3,11 @@
 //! A pattern is told only of a program that fails, at a line that ran. It must be all but certain to be a mistake, or
 //! else be marked as [`Classic::likely`].
 
-use super::flow::{binary, callee, is_literal, unbracketed};
+use super::flow::{binary, callee, definitions, is_literal, unbracketed};
 use super::{Node, written};
 
 /// A mistake that has a name: where it is, and a sentence that teaches.
+#[derive(Clone)]
 pub struct Classic<'a> {
     pub node: Node<'a>,
     pub lesson: String,
@@ -33,6 +34,7 @@ pub fn at(node: Node<'_>) -> Option<Classic<'_>> {
     let shared = [
         whole_division,
         reset_in_loop,
+        missing_reset,
         empty_body,
         missing_braces,
         return_in_first_round,
@@ -74,6 +76,45 @@ fn reset_in_loop(node: Node<'_>) -> Option<Classic<'_>> {
         name.text()
     );
     (is_reset && is_a_sum && uses().all(adds_here)).then(|| Classic::new(node, lesson))?
+}
+
+/// `sum += n` in an inner loop, where the outer loop uses the sum each time round and never starts it afresh.
+fn missing_reset(change: Node<'_>) -> Option<Classic<'_>> {
+    let name = written(change).filter(|name| name.is_name())?;
+    let inner = change.inside(change.kinds().loops)?;
+    let outer = inner.inside(change.kinds().loops)?;
+    let is_use = |it: &Node| it.is_name() && it.text() == name.text();
+    let builds_on_itself = |it: Node| {
+        it.children().all(|sign| sign.kind() != "=")
+            || it.field("right").is_some_and(|it| it.walk().any(|it| is_use(&it)))
+    };
+    let is_set = |it: Node| {
+        let is_declared =
+            it.role() == "declarator" || it.role() == "name" || it.role() == "left" && it.parent_is(it.kinds().loops);
+        is_declared
+            || it
+                .parent()
+                .is_some_and(|parent| written(parent) == Some(it) && !(inner.contains(it) && builds_on_itself(parent)))
+    };
+    let uses = || outer.walk().filter(is_use);
+    (builds_on_itself(change) && !uses().any(is_set)).then_some(())?;
+    // A position in an array often runs on from one round to the next.
+    let is_index = |it: Node| it.ancestors().take(3).any(|outer| outer.is_subscript());
+    let is_result = uses().any(|it| !inner.contains(it)) && !uses().any(is_index);
+    let is_counter = inner.field("condition").is_some_and(|test| test.walk().any(|it| is_use(&it)));
+    let goes_on = outer.field("condition").is_some_and(|test| test.walk().any(|it| is_use(&it)));
+    let scope = outer.inside(outer.kinds().functions).unwrap_or(outer.unit.root());
+    let is_used_later = scope.walk().filter(is_use).any(|it| it.bytes().start >= outer.bytes().end);
+    let start = definitions(name).into_iter().rfind(|it| it.node.bytes().end <= outer.bytes().start)?.value?;
+    let lesson = format!(
+        "Each time the loop of line {} goes round, this loop goes on from the old value of `{}`. \
+         If it should start afresh, set it to {} just above this line.",
+        outer.line(),
+        name.text(),
+        start.text()
+    );
+    let should_restart = is_literal(start) && (is_result || is_counter && !uses().any(is_index));
+    (should_restart && !goes_on && !is_used_later).then(|| Classic::likely(inner, lesson))?
 }
 
 /// `if (n > 0);` or `for (…);` above the block that was meant for it.
@@ -155,12 +196,15 @@ fn return_in_first_round(node: Node<'_>) -> Option<Classic<'_>> {
     (!is_endless && !may_go_on).then(|| Classic::likely(node, lesson))?
 }
 
-/// `if (n = 0)`
+/// `if (n = 0)`, and `if ((state = INSIDE) || n > 1)`
 fn assignment_as_test(node: Node<'_>) -> Option<Classic<'_>> {
-    let test = unbracketed(Some(node).filter(|node| node.role() == "condition")?);
+    let is_operand = || node.parent().and_then(binary).is_some_and(|(_, sign, _)| ["&&", "||"].contains(&sign));
+    let test = unbracketed(Some(node).filter(|node| node.role() == "condition" || is_operand())?);
+    let is_constant =
+        |it: Node| is_literal(it) || it.is_name() && it.text().len() > 1 && !it.text().contains(char::is_lowercase);
     let assigns = written(test).is_some() && test.children().any(|sign| sign.kind() == "=");
     let lesson = "This condition has one `=`, which stores a value. To compare two values, write `==`.";
-    (assigns && is_literal(test.field("right")?)).then(|| Classic::new(test, lesson))?
+    (assigns && is_constant(test.field("right")?)).then(|| Classic::new(test, lesson))?
 }
 
 /// `answer == "y" or "yes"`

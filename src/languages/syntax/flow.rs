@@ -1,5 +1,7 @@
 //! Where a variable gets its values. Variables are told apart by their name and their function, within one file.
 
+use std::collections::HashSet;
+
 use super::{Function, Node, base, called, written};
 
 /// The most definitions that are followed back from one expression.
@@ -82,7 +84,8 @@ pub fn variables_in(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
 /// Every place at which the variable `name` gets a value, in the order of the text.
 pub fn definitions(name: Node<'_>) -> Vec<Definition<'_>> {
     let function = |node: Node<'_>| node.inside(node.kinds().functions).map(|function| function.bytes());
-    let all: Vec<Definition> = name.unit.nodes().filter_map(|node| definition_at(node, name.text())).collect();
+    let holders = name.unit.nodes().filter(|node| !node.is_leaf());
+    let all: Vec<Definition> = holders.filter_map(|node| definition_at(node, name.text())).collect();
     let own = all.iter().copied().filter(|it| function(it.node) == function(name));
     let own: Vec<Definition> = arguments_for(name).into_iter().chain(own).collect();
     // A variable that its function never sets is a global one or a member.
@@ -135,10 +138,13 @@ fn arguments_for(name: Node<'_>) -> Vec<Definition<'_>> {
 /// `counts` says which of them to follow.
 pub fn slice<'a>(expression: Node<'a>, counts: &dyn Fn(Node) -> bool) -> Vec<Definition<'a>> {
     let (mut found, mut next) = (Vec::<Definition>::new(), vec![expression]);
+    let mut followed = HashSet::new();
     while let Some(node) = next.pop().filter(|_| found.len() < MOST_FOLLOWED) {
         let returned = node.walk().filter_map(callee).flat_map(|function| function.returns());
         let returned = returned.map(|value| Definition { node: value, value: Some(value) });
-        for definition in variables_in(node).flat_map(definitions).chain(returned) {
+        let is_new =
+            |name: &Node<'a>| followed.insert((name.text(), name.inside(name.kinds().functions).map(Node::bytes)));
+        for definition in variables_in(node).filter(is_new).flat_map(definitions).chain(returned) {
             if counts(definition.node) && found.iter().all(|known| known.node != definition.node) {
                 next.push(definition.value.unwrap_or(definition.node));
                 found.push(definition);

@@ -2,13 +2,14 @@
 //!
 //! The technique is known as predicate switching.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Failure, has_run, is_extra_value};
 use crate::grade::diagnosis::trials::{Trial, TrialRequest};
 use crate::grade::mutation::{Change, sites};
 use crate::languages::syntax::flow::{self, Definition, unbracketed};
 use crate::languages::syntax::{Node, Unit, written};
+use crate::model::assignment::Case;
 use crate::model::results::{Finding, Mistake};
 use crate::support::error::Result;
 
@@ -56,7 +57,67 @@ fn branches(statement: Node<'_>) -> Vec<Node<'_>> {
     inner.flat_map(|it| if it.kind() == "if_statement" { branches(it) } else { vec![it] }).collect()
 }
 
+/// Whether any line of `node` printed in a trace.
+fn has_printed(units: &[Unit], trace: &Trial, node: Node) -> bool {
+    let [first, last] = [node.line(), node.last_line()].map(|line| sites::of_line(units, node.unit, line));
+    trace.prints.iter().any(|(_, site)| (first..=last).contains(site))
+}
+
+fn types_equal_values(case: &Case) -> bool {
+    let mut seen = BTreeSet::new();
+    case.script.iter().flat_map(|line| line.split_whitespace()).any(|word| !seen.insert(word))
+}
+
+/// An `if` statement and each `else if` of it, if they end without an `else`.
+fn chain_without_else(statement: Node<'_>) -> Option<Vec<Node<'_>>> {
+    let mut chain = vec![statement];
+    for alternative in statement.fields("alternative") {
+        let inner = if alternative.kind() == "else_clause" { alternative.parts().last()? } else { alternative };
+        match inner.kind() {
+            "elif_clause" => chain.push(inner),
+            "if_statement" => chain.extend(chain_without_else(inner)?),
+            _ => return None,
+        }
+    }
+    Some(chain)
+}
+
 impl Failure<'_> {
+    /// The one `if` that prints the answer in passing cases, and here takes no branch at all. The condition of the
+    /// branch that has the expected text is named, or else the last one.
+    pub(super) fn no_branch_taken(&self) -> Option<Finding> {
+        let quoted = &self.difference?.quoted;
+        let expected = quoted.expected.as_ref().filter(|_| quoted.actual.is_none())?.text.trim();
+        let units = self.units();
+        let is_head = |it: &Node| {
+            let is_chained = it.role() == "alternative" || it.parent_is(&["else_clause"]);
+            it.kind() == "if_statement" && !is_chained && it.inside(it.kinds().loops).is_none()
+        };
+        let is_silent = |it: &Node| {
+            !has_printed(units, self.trace, *it) && self.passing_traces().any(|trace| has_printed(units, trace, *it))
+        };
+        let falls_through = |chain: &Vec<Node>| {
+            let tests: Vec<Node> = chain.iter().filter_map(|it| it.field("condition")).collect();
+            let mut below = chain.iter().filter_map(|it| it.field("consequence")).flat_map(Node::walk);
+            let is_entered = below.any(|it| {
+                it.is(&["expression_statement", "if_statement"])
+                    && tests.iter().all(|test| test.last_line() != it.line())
+                    && self.has_run(it)
+            });
+            !is_entered && tests.into_iter().all(|test| self.has_run(test) && tests_only_input(test))
+        };
+        let silent = units.iter().flat_map(Unit::nodes).filter(is_head).filter(is_silent);
+        let chains: Vec<Vec<Node>> = silent.filter_map(chain_without_else).filter(falls_through).collect();
+        let [chain] = &chains[..] else { return None };
+        let spells = |link: &&Node| {
+            let mut texts = link.field("consequence").into_iter().flat_map(Node::walk);
+            texts.any(|it| it.is(it.kinds().string_parts) && it.text().trim() == expected)
+        };
+        let message = "For that input, this condition is false and no other branch runs, so nothing is printed. \
+                       Check the condition, or add a branch for that input.";
+        Some(chain.iter().find(spells).or(chain.last())?.finding(message))
+    }
+
     /// An `if` that should be an `else if`. It and one just above it both print, or both set the same variable, as they
     /// do in no passing case.
     pub(super) fn missing_else(&self, mistake: &Mistake) -> Option<Finding> {
@@ -67,11 +128,7 @@ impl Failure<'_> {
             };
             branches(statement).into_iter().find(has_begun)
         };
-        let prints = |branch: Node| {
-            let [first, last] =
-                [branch.bytes().start, branch.bytes().end].map(|byte| sites::at(units, branch.unit, byte));
-            self.trace.prints.iter().any(|(_, site)| (first..=last).contains(site))
-        };
+        let prints = |branch: Node| has_printed(units, self.trace, branch);
         let is_surplus = is_extra_value(mistake)
             || self.difference.is_some_and(|it| it.quoted.expected.is_none() && it.quoted.actual.is_some());
         let is_if = |node: &Node| node.kind() == "if_statement";
@@ -90,9 +147,11 @@ impl Failure<'_> {
                         flow::variables_in(later).filter(|it| it.text() == name.text()).any(|it| it.role() != "left");
                     !is_read && first.walk().filter_map(written).any(|other| other.text() == name.text())
                 });
-                let is_usual = self
-                    .passing_traces()
-                    .any(|trace| taken(earlier, trace) == Some(first) && taken(later, trace) == Some(second));
+                // With equal values, both branches may give the same answer.
+                let is_usual = self.passing().any(|(trial_case, trace)| {
+                    let takes_both = taken(earlier, trace) == Some(first) && taken(later, trace) == Some(second);
+                    takes_both && !types_equal_values(trial_case.case)
+                });
                 if !is_usual && (overwrites || is_surplus && prints(first) && prints(second)) {
                     let join = if later.syntax().style().has_braces { "else if" } else { "elif" };
                     return Some(later.finding(format!(

@@ -4,18 +4,24 @@
 //!
 //! | Evidence | Module |
 //! |---|---|
-//! | A classic mistake, in a line that ran | [`classics`] |
+//! | A loop reads on past the end of the input | [`end_of_input`] |
+//! | A classic mistake or a grave warning of the compiler, in a line that ran | [`classics`], [`warnings`] |
 //! | A repair of one line mends the mistake | here |
 //! | The line at which the program crashed or looped | [`crash`] |
 //! | The mistake is in what a statement prints: its text, or its spacing | [`printed`] |
-//! | An `else` is missing, or one condition, turned round, makes the case pass | [`condition`] |
+//! | An `else` is missing, or no branch of an `if` is taken | [`condition`] |
+//! | One condition, turned round, makes the case pass | [`condition`] |
 //! | The wrong value is worked out in one line, or returned by one function | [`value`] |
 //!
 //! Only visible cases are looked at.
 
 pub mod condition;
+mod end_of_input;
 mod printed;
 mod value;
+mod warnings;
+
+use std::cell::OnceCell;
 
 use super::trial_case::TrialCase;
 use super::trials::{Trial, TrialRunner};
@@ -35,8 +41,8 @@ use crate::support::files::Files;
 /// The changes of a repair, and what is still wrong with them in visible cases.
 pub struct Mended {
     pub changes: Vec<Change>,
-    /// See [`Promising::has_rival`](super::search::Promising::has_rival).
-    pub has_rival: bool,
+    /// See [`Promising::may_be_luck`](super::search::Promising::may_be_luck).
+    pub may_be_luck: bool,
     pub failed_cases: Vec<String>,
     pub mistakes: Vec<Mistake>,
 }
@@ -58,7 +64,7 @@ impl Mended {
         // Equal values are usually forgotten in each of several conditions, and one edit mends only the first.
         let is_gone = !remains || changes.iter().all(|change| change.what == TIES);
         let helps = self.failed_cases.is_empty() || is_usual && is_gone && self.failed_cases.iter().all(is_other);
-        helps && !is_disguise && !self.has_rival
+        helps && !is_disguise && !self.may_be_luck
     }
 
     /// Of two changes, one to a text is for the wording and the other for what else is wrong.
@@ -91,6 +97,8 @@ pub struct Evidence<'a> {
     /// One for each of the runner's cases, or none if the copy with probes could not be built.
     pub traces: &'a [Option<Trial>],
     pub mended: Option<&'a Mended>,
+    /// Each classic mistake of the source, with the node at which it shows. They are looked for once, when first needed.
+    pub classics: OnceCell<Vec<(Node<'a>, Classic<'a>)>>,
 }
 
 /// One mistake in the case that shows it.
@@ -102,8 +110,8 @@ struct Failure<'a> {
     difference: Option<&'a Difference>,
 }
 
-impl Evidence<'_> {
-    pub fn name_causes(&self, detail: &mut Detail) -> Result<()> {
+impl<'a> Evidence<'a> {
+    pub fn name_causes(&'a self, detail: &mut Detail) -> Result<()> {
         let mut named: Vec<Finding> = Vec::new();
         for mistake in &mut detail.result.mistakes {
             let is_own = |it: &TrialCase| !it.case.hidden && mistake.case.as_ref() == Some(&it.case.name);
@@ -121,15 +129,29 @@ impl Evidence<'_> {
         Ok(())
     }
 
-    fn cause(&self, mistake: &Mistake, index: usize, mended: Option<&Mended>) -> Result<Option<Finding>> {
+    fn cause(&'a self, mistake: &Mistake, index: usize, mended: Option<&Mended>) -> Result<Option<Finding>> {
         let (trial_case, trace) = (&self.runner.trial_cases[index], self.traces.get(index).and_then(Option::as_ref));
         let failure =
             trace.map(|trace| Failure { evidence: self, index, trace, difference: trial_case.difference(mistake) });
         let repaired = mended.and_then(|mended| self.repaired_line(&mended.changes_for(mistake)));
+        if let Some(found) = failure.as_ref().filter(|_| !mistake.is_wording()).and_then(Failure::waits_for_enter) {
+            return Ok(Some(found));
+        }
         let crash = match &failure {
             Some(failure) if trial_case.case.calls => failure.crash_in_call(),
             _ if mistake.is_crash => {
-                crash::place(self.diagnoser, self.files, self.build, self.runner.units, trial_case, trace)?
+                let last = crash::place(self.build, self.runner.units, trial_case, trace);
+                // A build with sanitizers is slow, and says nothing new where the cause is known.
+                let is_known = |last: &Finding| {
+                    repaired.as_ref().is_some_and(|it| it.line != last.line || it.message != LOOK_CLOSELY)
+                        || failure.as_ref().is_some_and(|failure| failure.classic_behind(last).is_some())
+                };
+                match last.as_ref().is_some_and(is_known) {
+                    true => last,
+                    false => {
+                        crash::misuse_of_memory(self.diagnoser, self.files, self.build, trial_case, trace)?.or(last)
+                    }
+                }
             }
             _ => None,
         };
@@ -167,7 +189,9 @@ impl Evidence<'_> {
         if mended.is_some() {
             return Ok(None);
         }
-        if let Some(found) = failure.missing_else(mistake).or_else(|| failure.missing_return()) {
+        if let Some(found) =
+            failure.missing_else(mistake).or_else(|| failure.no_branch_taken()).or_else(|| failure.missing_return())
+        {
             return Ok(Some(found));
         }
         // A value that should not be there at all may be worked out rightly. What let it through is wrong.
@@ -185,7 +209,9 @@ impl Evidence<'_> {
             nodes_in(unit, line).filter_map(classics::at).find(|it| it.node.line() == line).map(|it| it.lesson);
         let lesson = match change.what {
             "division" => Some(classics::WHOLE_DIVISION),
-            TIES => Some("Between equal values, `<` and `>` are both false. Check what this condition does with them."),
+            TIES => Some(
+                "Between equal values, `<` and `>` are both false. Work this condition out by hand for values that are the same.",
+            ),
             what => unit.syntax.mutants().lesson(what, &unit.text[change.bytes.clone()], &change.with),
         };
         let message = classic.unwrap_or_else(|| lesson.unwrap_or(LOOK_CLOSELY).into());
@@ -239,7 +265,9 @@ impl<'a> Failure<'a> {
     /// The classic mistakes in the lines that ran.
     fn classics(&self) -> impl Iterator<Item = Classic<'a>> {
         let nodes = self.units().iter().flat_map(Unit::nodes);
-        nodes.filter_map(|node| classics::at(node).filter(|it| self.has_run(node) && self.has_run(it.node)))
+        let all = self.evidence.classics.get_or_init(|| nodes.filter_map(|it| Some((it, classics::at(it)?))).collect());
+        let have_run = all.iter().filter(|(node, it)| self.has_run(*node) && self.has_run(it.node));
+        have_run.map(|(_, it)| it.clone()).chain(self.warnings())
     }
 
     /// A classic mistake in the line of a `crash`, or in a line or a function that gave it a value.

@@ -92,6 +92,13 @@ impl<'a> Failure<'a> {
         self.printing_of(self.find(line, self.difference?.step)? + wrong.min(line.text.len().checked_sub(1)?))
     }
 
+    /// Whether `printing` printed all of the wrong value. Two right numbers with no blank between them look like a wrong one.
+    pub(super) fn prints_whole_value(&self, printing: &Printing) -> bool {
+        let line = self.difference.and_then(|it| it.quoted.actual.as_ref());
+        let wrong = line.and_then(|line| line.text.get(line.wrong.first()?.clone()));
+        wrong.and_then(|it| it.split_whitespace().next()).is_none_or(|value| printing.text.contains(value))
+    }
+
     /// Where the trace printed a line of some step. `None` if it did not, since then it is not like the real run.
     fn find(&self, line: &QuotedLine, step: usize) -> Option<usize> {
         let is_whole = self.trial_case().case.is_batch() || self.trial_case().case.calls;

@@ -1,6 +1,8 @@
 //! Follows a wrong value back to the line that worked it out.
 
+use super::condition::tests_only_input;
 use super::{Failure, NOTHING, has_run, nodes_in, prefer};
+use crate::grade::diagnosis::trial_case::TrialCase;
 use crate::grade::diagnosis::trials::Trial;
 use crate::grade::mutation::sites;
 use crate::languages::syntax::flow::{self, Definition, unbracketed};
@@ -23,7 +25,7 @@ impl<'a> Failure<'a> {
                 let (unit, line) = sites::line_of(self.units(), *site)?;
                 nodes_in(unit, line).find(|node| node.kind() == "return_statement")?.parts().next()?
             }
-            None => self.printing()?.wrong_expression()?,
+            None => self.printing().filter(|it| self.prints_whole_value(it))?.wrong_expression()?,
         };
         let mut origins = Vec::new();
         self.follow(expression, MOST_COPIES, &mut origins);
@@ -57,22 +59,34 @@ impl<'a> Failure<'a> {
         let (unit, line) = sites::line_of(self.units(), *site)?;
         let last = nodes_in(unit, line).last()?;
         let function = Function::at(last.inside(last.kinds().functions)?).filter(|it| self.is_called_by_case(it))?;
+        let is_due = matches!(due, CallResult::Returned(value) if value != "None");
         let has_bare_return = function.code().any(|it| it.kind() == "return_statement" && it.parts().next().is_none());
         let has_returned = nodes_in(unit, line).any(|node| node.kind() == "return_statement");
         let message = format!(
             "For this input, `{}` reaches its end without meeting a `return`. Follow it by hand to see which way it takes.",
             function.name
         );
-        let is_due = matches!(due, CallResult::Returned(value) if value != "None");
         (is_due && !has_returned && !has_bare_return).then(|| Finding { line: None, ..function.node.finding(message) })
     }
 
     /// The traces of the visible cases that pass.
     pub(super) fn passing_traces(&self) -> impl Iterator<Item = &'a Trial> + use<'a> {
+        self.passing().map(|(_, trace)| trace)
+    }
+
+    /// The visible cases that pass, each with its trace.
+    pub(super) fn passing(&self) -> impl Iterator<Item = (&'a TrialCase<'a>, &'a Trial)> + use<'a> {
         let cases = self.evidence.runner.trial_cases.iter().zip(self.evidence.traces);
         cases
             .filter(|(it, _)| !it.case.hidden && it.judged.differences.is_empty())
-            .filter_map(|(_, trace)| trace.as_ref())
+            .filter_map(|(it, trace)| Some((it, trace.as_ref()?)))
+    }
+
+    /// Whether `node` runs in far more cases that pass than in cases that fail.
+    fn mostly_passes(&self, node: Node) -> bool {
+        let failed =
+            self.evidence.runner.trial_cases.iter().filter(|it| !it.case.hidden && !it.judged.differences.is_empty());
+        self.passing_traces().filter(|trace| has_run(self.units(), trace, node)).count() > 3 * failed.count()
     }
 
     /// Follows `expression` back through variables, conversions and calls, to the places that do more than pass it on.
@@ -107,14 +121,23 @@ impl<'a> Failure<'a> {
         let is_repeated = |it: &Definition| {
             let [own, printing] = [it.node, shown].map(|node| node.inside(node.kinds().loops));
             let is_in_loop = own.is_some() && own != printing;
-            is_in_loop && !it.is_input() && it.value.is_none_or(|value| !flow::is_literal(value))
+            // A constant that is set under a condition is a flag, and so is worked out by the loop too.
+            let is_fixed = it.value.is_some_and(flow::is_literal) && it.node.inside(&["if_statement"]).is_none();
+            is_in_loop && !it.is_input() && !is_fixed
         };
         let calls_own_function = origin.walk().any(|node| flow::callee(node).is_some());
+        // The argument of a call is as likely to be wrong in the function that takes it.
+        let is_passed_on = origin.parent().and_then(Node::parent).is_some_and(|call| flow::callee(call).is_some());
+        let mut branches = origin.ancestors().filter(|outer| outer.is(&["if_statement", "elif_clause"]));
+        let is_chosen_by_input = branches.all(|it| it.field("condition").is_none_or(tests_only_input));
         let is_working =
             |it: &&Definition| it.node.line() != origin.line() && it.value.is_none_or(flow::has_arithmetic);
         !flow::is_literal(origin)
             && !has_array(origin)
             && !calls_own_function
+            && !is_passed_on
+            && is_chosen_by_input
+            && !self.mostly_passes(origin)
             && !earlier.iter().any(|it| is_repeated(it) || has_array(it.node))
             && earlier.iter().filter(is_working).count() <= MOST_EARLIER_LINES
     }
