@@ -30,6 +30,15 @@ const MEAN: &str =
 const SERIES: [&str; 3] = ["2\n3\n4", "3\n1\n5\n9", "2\n10\n15"];
 
 #[test]
+fn a_field_that_is_named_like_a_method_is_no_mistake() {
+    let book = "class Book:\n    def __init__(self, title):\n        self.title = title\n\
+        book = Book(input())\nprint('Pages:', len(book.title) * 2)";
+    let found = causes(book, "", &["Emma", "Ulysses", "Kim"], &[("a.py", &book.replace("* 2", "* 3"))]);
+    assert_start_with(&found, &["5: "]);
+    assert!(!found[0].contains("brackets"), "{found:?}");
+}
+
+#[test]
 fn classic_mistakes_in_python() {
     let with = |right, wrong| MEAN.replace(right, wrong);
     let printing = with("print('Mean:', total / n)", "def mean():\n    print(total / n)\nprint('Mean:', mean() + 0)");

@@ -338,3 +338,50 @@ fn each_move_is_played_against_each_draw() {
         print(['A tie', 'You win', 'You lose'][(moves.index(own) - moves.index(random.choice(moves))) % 3])\n";
     assert_eq!(scripts(&generated("game.py", game).0).len(), 9);
 }
+
+#[test]
+fn an_equation_is_solved_with_small_numbers_and_not_by_a_read_that_fails() {
+    let right = "#include <stdio.h>\nint main(void) {\nint a, b, c;\nscanf(\"%d%d%d\", &a, &b, &c);\n\
+        if (a * a + b * b == c * c)\nputs(\"Right\");\nelse\nputs(\"Other\");\n}\n";
+    let cases = scripts(&generated("right.c", right).0);
+    assert!(cases.iter().any(|(_, text)| ["3 4 5\n", "4 3 5\n"].contains(&text.as_str())), "{cases:?}");
+    assert!(cases.iter().all(|(_, text)| !text.contains(char::is_alphabetic)), "{cases:?}");
+}
+
+#[test]
+fn two_reads_on_one_line_each_get_their_own_kind_of_value() {
+    let shift = "#include <stdio.h>\nint main(void) {\nchar text[99];\nint by = 0;\nprintf(\"Text: \");\n\
+        fgets(text, 99, stdin); printf(\"Shift: \"); scanf(\"%d\", &by);\nprintf(\"%d\\n\", text[0] + by);\n}\n";
+    let cases = scripts(&generated("shift.c", shift).0);
+    let is_text_then_number = |text: &str| text.lines().map(|line| line.parse::<u32>().is_ok()).eq([false, true]);
+    assert!(cases.len() >= 5 && cases.iter().all(|(_, text)| is_text_then_number(text)), "{cases:?}");
+}
+
+#[test]
+fn a_sorted_list_is_sorted_past_the_line_that_has_the_prompt() {
+    let range = "n = int(input('How many: '))\nprint('Enter the numbers in increasing order:')\n\
+        all = [int(input()) for i in range(n)]\nprint('Range:', all[-1] - all[0])\n";
+    let cases = scripts(&generated("range.py", range).0);
+    let lists = cases.iter().map(|(_, text)| Vec::from_iter(text.lines().skip(1).map(|it| it.parse::<i32>().unwrap())));
+    assert!(
+        lists.clone().any(|list| list.len() > 2) && lists.clone().all(|list| list.is_sorted_by(|a, b| a < b)),
+        "{cases:?}"
+    );
+}
+
+#[test]
+fn a_list_of_free_words_has_several() {
+    let count = "n = 0\nword = input('Word: ')\nwhile word != 'done':\n    n += 1\n    word = input('Word: ')\nprint('Count:', n)\n";
+    let (folder, _) = generated("count.py", count);
+    assert_catches(&folder, "count.py", count, ("n += 1", "n = 1"));
+}
+
+#[test]
+fn no_number_is_typed_for_the_option_that_an_else_handles() {
+    let bank = "balance = 100\nwhile (action := input('deposit, withdraw or quit? ')) != 'quit':\n    \
+        amount = int(input('Amount: '))\n    if action == 'deposit':\n        balance += amount\n    \
+        else:\n        balance -= amount\n    print('Balance:', balance)\n";
+    let cases = scripts(&generated("bank.py", bank).0);
+    let actions = cases.iter().flat_map(|(_, text)| text.lines().step_by(2));
+    assert_eq!(std::collections::BTreeSet::from_iter(actions), ["deposit", "withdraw", "quit"].into());
+}

@@ -91,7 +91,7 @@ fn abs_of_decimal(call: Node<'_>) -> Option<Classic<'_>> {
     let variables: Vec<_> = call.syntax().mutants().scoped_variables(call.unit);
     let is_decimal = |it: Node| {
         let has_decimal_type = variables.iter().any(|(name, kind, scope)| {
-            name.text() == it.text() && scope.contains(it) && ["float", "double"].contains(kind)
+            name.text() == it.text() && scope.contains(it) && ["float", "double"].iter().any(|it| kind.ends_with(it))
         });
         has_decimal_type || it.is(it.kinds().numbers) && it.text().contains('.')
     };
@@ -110,7 +110,7 @@ fn scanf_without_address(call: Node<'_>) -> Option<Classic<'_>> {
 
 /// `cin >> age`, and then `getline(cin, name)`.
 fn line_after_number(call: Node<'_>) -> Option<Classic<'_>> {
-    (called(call)?.text() == "getline" && call.text().contains("cin") && !call.text().contains("ws")).then_some(())?;
+    (called(call)?.text() == "getline" && call.text().contains("cin") && !skips_blanks(call)).then_some(())?;
     let mut earlier = call.inside(call.kinds().functions)?.walk().filter(|it| it.bytes().end <= call.bytes().start);
     let last_read = earlier.rfind(|it| it.is_name() && it.text() == "cin")?;
     let statement = last_read.inside(&["expression_statement"])?;
@@ -118,7 +118,7 @@ fn line_after_number(call: Node<'_>) -> Option<Classic<'_>> {
         "`cin >>` in line {} leaves the end of its line unread, so this `getline` gets an empty text. Call `cin.ignore()` in between.",
         statement.line()
     );
-    (statement.text().contains(">>") && !statement.text().contains("ws")).then(|| Classic::new(call, lesson))?
+    (statement.text().contains(">>") && !skips_blanks(statement)).then(|| Classic::new(call, lesson))?
 }
 
 /// `answer == "yes"`, in C.
@@ -130,4 +130,9 @@ fn strings_compared_by_address(node: Node<'_>) -> Option<Classic<'_>> {
         "`{sign}` compares where two strings are stored, and not their text. Use `strcmp` for strings, and single quotes for one character."
     );
     (left.is_string() || right.is_string()).then(|| Classic::new(node, lesson))?
+}
+
+/// Whether `node` uses `std::ws`.
+fn skips_blanks(node: Node) -> bool {
+    node.walk().any(|part| part.text() == "ws")
 }

@@ -70,7 +70,11 @@ fn method_not_called(node: Node<'_>) -> Option<Classic<'_>> {
     const METHODS: [&str; 10] =
         ["lower", "upper", "strip", "title", "isdigit", "isalpha", "isupper", "islower", "sort", "reverse"];
     let method = node.field("attribute").map(Node::text).filter(|name| METHODS.contains(name))?;
-    let is_mistake = node.role() != "function" && !node.parent_is(&["argument_list", "keyword_argument"]);
+    // An object of the program's own may have a field of that name, as in `self.title = title`.
+    let is_assigned = |it: Node| it.role() == "left" && it.field("attribute").is_some_and(|name| name.text() == method);
+    let is_mistake = !node.unit.nodes().any(is_assigned)
+        && node.role() != "function"
+        && !node.parent_is(&["argument_list", "keyword_argument"]);
     is_mistake
         .then(|| Classic::new(node, format!("`.{method}` is not called here. It needs brackets: `.{method}()`.")))?
 }

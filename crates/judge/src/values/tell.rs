@@ -208,7 +208,7 @@ impl Teller<'_> {
                 let values = a.values.iter().filter(|value| value.group == verdict.topic).map(|value| a.text_of(value));
                 let values = escape::line(&escape::shorten(&values.collect::<Vec<_>>().join(", "), escape::QUOTED));
                 let right = match fault.rule {
-                    Rule::WrongValue if !values.is_empty() => format!("but the result should be {values}"),
+                    Rule::WrongValue if !values.is_empty() => format!("but the result should be `{values}`"),
                     _ => "which is not right here".into(),
                 };
                 let clause = format!("your program printed {}, {right}", quote(&b.text));

@@ -117,6 +117,10 @@ impl Writer<'_> {
                 && positions.iter().all(|(_, other)| {
                     Some(other.0) == slot.map(|it| it.0) || self.prompts[self.forms[other.0].prompt].text.is_empty()
                 });
+            // After a `scanf` that fails unnoticed, variables with no value may lead to any line.
+            if oddity == Oddity::NotANumber && !facts.checks_numbers {
+                return None;
+            }
             let is_handled = has_own_code(attempt)
                 || match oddity {
                     Oddity::Zero => {

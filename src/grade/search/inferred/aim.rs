@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::form::{Field, Number, Slot};
-use super::solution::Run;
+use super::solution::{Feature, Features, Run};
 use super::writer::{Attempt, COMMAND_LINE, Position, Script, Writer};
 use crate::support::error::Result;
 
@@ -14,6 +14,7 @@ const MOST_SLOTS: usize = 16;
 const MOST_ORDERED: usize = 4;
 /// The most draws against which every move is tried.
 const MOST_DRAWS: usize = 4;
+const SMALL_NUMBERS: [&str; 5] = ["2", "3", "4", "5", "6"];
 
 /// An attempt with a value at which the solution takes a different path than for the next higher or lower value.
 pub struct Boundary {
@@ -199,6 +200,26 @@ impl Writer<'_> {
         }
         wishes.truncate(self.effort(usize::MAX, 13));
         self.finish(wishes)
+    }
+
+    /// Tries all small values for a script of two or three numbers, and keeps those that reach something new.
+    /// Neither chance nor a boundary finds the `3 4 5` that satisfies `a * a + b * b == c * c`.
+    pub fn try_small_numbers(&mut self, so_far: &[Attempt]) -> Result<Vec<Attempt>> {
+        let plain: Vec<&Attempt> = so_far.iter().filter(|it| self.is_plain(it)).collect();
+        let mut reached: Features = plain.iter().flat_map(|it| &it.run.features).copied().collect();
+        let is_complete = self.solution.all_features().iter().all(|(feature, _)| reached.contains(feature))
+            && (0..self.solution.facts.messages.len()).all(|at| reached.contains(&Feature::Message(at)));
+        let Some(Attempt { script, .. }) = plain.first().filter(|_| !is_complete) else { return Ok(Vec::new()) };
+        let mut numbers = self.positions(script);
+        numbers.retain(|(_, slot)| matches!(self.field(*slot), Field::Number(_)));
+        let mut wishes = if (2..=3).contains(&numbers.len()) { vec![script.clone()] } else { Vec::new() };
+        for (at, _) in numbers {
+            wishes = wishes.iter().flat_map(|it| SMALL_NUMBERS.map(|value| it.with(at, value))).collect();
+        }
+        wishes.truncate(self.effort(usize::MAX, 0));
+        let mut found = self.finish(wishes)?;
+        found.retain(|it| self.is_plain(it) && it.run.features.iter().filter(|it| reached.insert(**it)).count() > 0);
+        Ok(found)
     }
 
     /// Scripts with each option of the first choice against the same draw, for a few different draws.

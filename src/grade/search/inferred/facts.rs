@@ -28,6 +28,7 @@ const CONVERSIONS: &str = "int float eval Decimal parseInt parseFloat parseDoubl
 const CASE_CALLS: &str = "lower upper title capitalize casefold swapcase isupper islower tolower toupper toLowerCase \
     toUpperCase isUpperCase isLowerCase equalsIgnoreCase";
 const DIGIT_CALLS: &str = "isdigit isDigit isnumeric isdecimal";
+const CHECKING_CALLS: &str = "fail good isNaN isFinite isInteger hasNextInt hasNextDouble sscanf strtol strtod";
 const LETTER_CALLS: &str = "isalpha isLetter isalnum isLetterOrDigit";
 const SIGN_NAMES: &str = "abs fabs labs INT_MIN FLT_MAX DBL_MAX MIN_VALUE NEGATIVE_INFINITY";
 const ORDER_CALLS: &str = "min max sorted sort fmin fmax qsort";
@@ -55,8 +56,8 @@ pub struct Facts {
     pub messages: Vec<Literal>,
     /// The characters that it looks for within text, such as those of `c in ".?!"`.
     pub characters: BTreeSet<char>,
-    /// What is read at each site, where all the reads of the line agree.
-    reads: BTreeMap<usize, Option<Read>>,
+    /// What is read at each site, in order. Reads that are alike and follow each other count as one.
+    reads: BTreeMap<usize, Vec<Read>>,
     pub longest_text: usize,
     /// The solution converts text to numbers or splits it, so a line that it reads whole may have a structure.
     pub parses_lines: bool,
@@ -78,6 +79,8 @@ pub struct Facts {
     pub handles_letters: bool,
     /// It has code for negative numbers that needs no branch, such as `abs`.
     pub handles_signs: bool,
+    /// It looks at whether what was typed is a number, as `try` and `if (scanf(…) != 1)` do.
+    pub checks_numbers: bool,
     pub reads_arguments: bool,
     /// All the source, to tell the solution's own words from what it echoes.
     pub text: String,
@@ -113,6 +116,7 @@ impl Facts {
             handles_digits: calls(DIGIT_CALLS),
             handles_letters: calls(LETTER_CALLS),
             handles_signs: names(SIGN_NAMES),
+            checks_numbers: calls(DIGIT_CALLS) || calls(CHECKING_CALLS) || nodes().any(checks_a_read),
             reads_arguments: nodes().any(uses_arguments),
             text: units.iter().map(|unit| unit.text.as_str()).collect(),
             ..Self::default()
@@ -120,8 +124,9 @@ impl Facts {
         for node in nodes() {
             let site = sites::at(units, node.unit, node.bytes().start);
             if let Some(read) = node.syntax().read_at(node) {
-                let known = facts.reads.entry(site).or_insert_with(|| Some(read.clone()));
-                known.take_if(|known| *known != read);
+                let known = facts.reads.entry(site).or_default();
+                known.push(read);
+                known.dedup();
             }
             facts.add_literal(node, site);
         }
@@ -137,11 +142,17 @@ impl Facts {
     /// What the statement that starts at `site` reads, if the source shows that. The read may be up to two lines
     /// further down. A site of 0 means unknown, and then there is an answer only if all reads in the source are alike.
     pub fn read_at(&self, site: usize) -> Option<&Read> {
+        self.nth_read_at(site, 0)
+    }
+
+    /// The same for a line with several reads, as in `fgets(…); scanf(…);`, of which `earlier` have been met.
+    pub fn nth_read_at(&self, site: usize, earlier: usize) -> Option<&Read> {
         if site == 0 {
-            let first = self.reads.values().next()?;
-            return first.as_ref().filter(|_| self.reads.values().all(|read| read == first));
+            let mut all = self.reads.values().flatten();
+            return all.next().filter(|first| all.all(|read| read == *first));
         }
-        self.reads.range(site..site + 3).next()?.1.as_ref()
+        let (_, reads) = self.reads.range(site..site + 3).next()?;
+        reads.get(earlier).or(reads.last())
     }
 
     pub fn reads_everything(&self) -> bool {
@@ -228,6 +239,13 @@ fn longest_plain_piece(text: &str) -> Option<&str> {
     };
     let pieces = text.split('%').enumerate().map(after_format).flat_map(|piece| piece.split(['\\', '\n', '{', '}']));
     pieces.map(str::trim).max_by_key(|piece| piece.len()).filter(|piece| piece.contains(char::is_alphabetic))
+}
+
+/// Whether `node` catches exceptions, or is a read whose success is tested or kept.
+fn checks_a_read(node: Node) -> bool {
+    let is_scanf = called(node).is_some_and(|name| name.text().ends_with("scanf"));
+    let tests_stream = node.role() == "condition" && node.walk().any(|part| part.text() == "cin");
+    node.kind() == "try_statement" || tests_stream || is_scanf && !node.parent_is(&["expression_statement"])
 }
 
 fn is_comparison(node: Node) -> bool {

@@ -264,11 +264,48 @@ impl Writer<'_> {
             let options = wording::options(&prompt.text, &prompt.keys(), &tested);
             let is_searched =
                 2 * searched.len() >= all.len() || self.solution.draws() && all.len() < 2 && options.len() < 2;
-            if !is_searched {
+            if is_searched {
+                continue;
+            }
+            let at = self.forms[form].prompt;
+            if self.ends_free_words(scouts, form, &options) {
+                self.prompts[at].sentinels.push(Line { form, values: options });
+            } else {
                 self.forms[form].fields[index] = Field::Choice(options);
+                self.drop_numbers_that_are_words(scouts, at)?;
             }
         }
         Ok(!slots.is_empty())
+    }
+
+    /// Whether the only one of `options` ends a list of any other words, as `done` does.
+    fn ends_free_words(&self, scouts: &[Attempt], form: usize, options: &[String]) -> bool {
+        let goes_on = |attempt: &Attempt| {
+            // The source may have one read before the loop, and another within it.
+            let own = &self.prompts[self.forms[form].prompt];
+            let is_asked_alike =
+                |line: &&Line| self.prompt_of(line).text == own.text || self.prompt_of(line).site == own.site;
+            let mut lines = attempt.script.lines.iter().filter(is_asked_alike);
+            let has_other_word = lines.any(|line| line.form == form && line.values != options);
+            has_other_word && lines.next().is_some() && !self.is_refused(&attempt.run)
+        };
+        let Form { fields, prompt, .. } = &self.forms[form];
+        options.len() == 1 && fields.len() == 1 && self.prompts[*prompt].forms == [form] && scouts.iter().any(goes_on)
+    }
+
+    /// Stops typing numbers at a prompt with options, if the solution treats a number there like any unknown word.
+    fn drop_numbers_that_are_words(&mut self, scouts: &[Attempt], prompt: usize) -> Result<()> {
+        let forms = self.prompts[prompt].forms.clone();
+        for form in forms {
+            let tried = self.with_slot(scouts, (form, 0)).find(|(attempt, _)| !attempt.run.has_crashed());
+            let Some((attempt, at)) = tried.filter(|_| self.forms[form].has_only_numbers()) else { continue };
+            let number = attempt.script.value(at);
+            let with_word = self.run(&[attempt.script.with(at, control(number))])?;
+            if !differ(number, &attempt.run, &with_word[0]) {
+                self.prompts[prompt].forms.retain(|other| *other != form);
+            }
+        }
+        Ok(())
     }
 
     /// The lines of a case, each in the form of its prompt, if all have one.

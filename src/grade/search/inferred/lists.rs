@@ -5,10 +5,10 @@
 
 use std::collections::BTreeSet;
 
-use super::form::{Field, Line};
+use super::form::{Field, Line, Slot};
 use super::stated::{self, Order};
 use super::wording;
-use super::writer::{Script, Writer};
+use super::writer::{Position, Script, Writer};
 
 impl Writer<'_> {
     /// Whether `line` gives the number of values on the line after it. The assignment's cases decide if there are any,
@@ -34,9 +34,21 @@ impl Writer<'_> {
         form.is_list || self.prompt_of(line).undecided.contains(&line.form) && form.has_only_numbers()
     }
 
+    /// Whether two lines are typed at one place. A loop's first round may have a prompt that the others lack.
+    fn is_same_list(&self, first: &Line, second: &Line) -> bool {
+        let (own, other) = (self.prompt_of(first), self.prompt_of(second));
+        first.form == second.form || own.site != 0 && own.site == other.site && other.text.is_empty()
+    }
+
+    /// The order that is asked for at a line's prompt. One without words takes that of an earlier prompt at its site.
     fn order_of(&self, line: &Line) -> Option<Order> {
-        let prompt = self.prompt_of(line);
-        Order::of(&prompt.text).filter(|_| !prompt.sentinels.contains(line))
+        let own = self.prompt_of(line);
+        let first = self.prompts.iter().find(|it| own.text.is_empty() && own.site != 0 && it.site == own.site);
+        Order::of(&first.unwrap_or(own).text)
+    }
+
+    fn is_sentinel(&self, line: &Line) -> bool {
+        self.prompt_of(line).sentinels.contains(line)
     }
 
     /// Adds a line to a script, and makes the script keep its promises.
@@ -44,9 +56,11 @@ impl Writer<'_> {
         if let Some(count) = script.lines.last_mut().filter(|count| self.counts(count, &line)) {
             count.values = vec![line.values.len().to_string()];
         }
-        if let Some(order) = self.order_of(&line).filter(|_| self.forms[line.form].has_only_numbers()) {
+        if let Some(order) =
+            self.order_of(&line).filter(|_| self.forms[line.form].has_only_numbers() && !self.is_sentinel(&line))
+        {
             let number = |value: &String| value.parse::<f64>().unwrap_or(0.0);
-            let before = script.lines.last().filter(|before| before.form == line.form);
+            let before = script.lines.last().filter(|before| self.is_same_list(before, &line));
             line.values.sort_by(|a, b| number(a).total_cmp(&number(b)));
             if let Some(last) = before.and_then(|before| before.values.last()).map(number) {
                 let sign = if order.descends { -1.0 } else { 1.0 };
@@ -70,23 +84,27 @@ impl Writer<'_> {
         self.solution.facts.pairs_items && (of_texts.len() > 1 || of_lists.len() > 1)
     }
 
-    /// Whether a script repeats a number, though one of its prompts asks for different ones.
+    /// Whether a script repeats a number, though one of its prompts asks for different ones. In a sorted list too, a
+    /// repeated number leaves open which of the two a search finds.
     pub fn repeats_a_number(&self, script: &Script) -> bool {
+        let must_differ = script.lines.iter().any(|line| stated::must_differ(&self.prompt_of(line).text));
+        let counts = |(at, slot): &(Position, Slot)| {
+            matches!(self.field(*slot), Field::Number(_))
+                && (must_differ || self.order_of(&script.lines[at.0]).is_some())
+        };
         let mut seen = BTreeSet::new();
-        let mut numbers = self.positions(script).into_iter().filter(|it| matches!(self.field(it.1), Field::Number(_)));
-        numbers.any(|(at, _)| !seen.insert(script.value(at)))
-            && script.lines.iter().any(|line| stated::must_differ(&self.prompt_of(line).text))
+        self.positions(script).into_iter().filter(counts).any(|(at, _)| !seen.insert(script.value(at)))
     }
 
     pub fn keeps_promises(&self, script: &Script) -> bool {
         let has_its_count =
             |pair: &[Line]| !self.counts(&pair[0], &pair[1]) || pair[0].values == [pair[1].values.len().to_string()];
         let is_in_order = |lines: &[Line]| {
-            let prompt = self.prompt_of(&lines[0]);
-            let Some(order) = Order::of(&prompt.text) else { return true };
-            let values = lines.iter().filter(|line| !prompt.sentinels.contains(line)).flat_map(|line| &line.values);
+            let Some(order) = self.order_of(&lines[0]) else { return true };
+            let values = lines.iter().filter(|line| !self.is_sentinel(line)).flat_map(|line| &line.values);
             values.filter_map(|value| value.parse().ok()).is_sorted_by(|a, b| order.allows(*a, *b))
         };
-        script.lines.windows(2).all(has_its_count) && script.lines.chunk_by(|a, b| a.form == b.form).all(is_in_order)
+        script.lines.windows(2).all(has_its_count)
+            && script.lines.chunk_by(|a, b| self.is_same_list(a, b)).all(is_in_order)
     }
 }

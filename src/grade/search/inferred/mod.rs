@@ -166,6 +166,7 @@ impl<'a> Search<'a> {
         attempts.extend(writer.try_moves(&plain)?);
         attempts.extend(writer.try_odd_values(&plain)?);
         attempts.extend(swept);
+        attempts.extend(writer.try_small_numbers(&attempts)?);
         let admitted: Vec<Admitted> = writer.admit(attempts, &allowed)?;
 
         let describer = Describer::new(&writer, &boundaries, &admitted);

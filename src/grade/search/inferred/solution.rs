@@ -5,9 +5,10 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::RangeInclusive;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use rayon::prelude::*;
+use regex::Regex;
 
 use super::facts::{Facts, is_among};
 use super::mutants::{self, Mutants};
@@ -31,6 +32,11 @@ use crate::support::files::{self, Files, Key};
 const MOST_OUTPUT: usize = 3000;
 /// The most trials of one process, whose report must fit.
 const MOST_TRIALS: usize = MOST_REPORTED / MOST_OUTPUT / 2;
+
+/// A sign that a source writes files, such as `fopen(name, "a")`.
+static WRITES_FILES: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"open *\(.*, *(mode *= *)?["'][wa]|ofstream|FileWriter|(write|append)File"#).expect("it is valid")
+});
 
 /// Something that a run reached.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -140,6 +146,8 @@ impl<'a> Solution<'a> {
         let changes = if wants_mutants { mutants::changes(&units) } else { Vec::new() };
         // A trial neither steers random numbers nor answers by the assignment's rules.
         let can_use_trials = !program.draws && runner.assignment.answers.is_empty();
+        // Trials also share one folder, so each would find the files that the one before it wrote.
+        let can_use_trials = can_use_trials && !units.iter().any(|unit| WRITES_FILES.is_match(&unit.text));
         let copy = can_use_trials.then(|| switched::build(runner, files, &units, &changes, Switching::ByTrials));
         let copy = copy.transpose()?.flatten();
         let mutants = Mutants::build(runner, files, &units, if copy.is_some() { &[] } else { &changes })?;

@@ -354,7 +354,8 @@ impl<'a> Writer<'a> {
     fn add_prompt(&mut self, mut prompt: Prompt) -> usize {
         let (facts, index) = (&self.solution.facts, self.prompts.len());
         let is_command_line = self.has_command_line() && index == COMMAND_LINE;
-        let read = if is_command_line { None } else { facts.read_at(prompt.site) };
+        let earlier = self.prompts.iter().filter(|known| known.site == prompt.site).count();
+        let read = if is_command_line { None } else { facts.nth_read_at(prompt.site, earlier) };
         let (keys, secrets) = (&prompt.keys(), self.secrets.clone());
         let forms = Question { prompt: index, text: &prompt.text, keys, read, is_command_line, secrets }.forms(facts);
         let all: Vec<usize> = (self.forms.len()..self.forms.len() + forms.len()).collect();
