@@ -64,9 +64,14 @@ impl Candidate {
         self.penalty.iter().sum()
     }
 
+    /// Whether no case fails for more than its wording.
+    fn is_only_reworded(&self) -> bool {
+        self.penalty.iter().all(|penalty| *penalty < CRITERION_PENALTY)
+    }
+
     /// Whether every case passes. Differences of wording are ignored, unless they were all that was wrong with `base`.
     fn passes_all(&self, base: &Self) -> bool {
-        let is_only_reworded = base.penalty.iter().all(|penalty| *penalty < CRITERION_PENALTY);
+        let is_only_reworded = base.is_only_reworded();
         self.penalty.iter().all(|penalty| *penalty < if is_only_reworded { 1 } else { CRITERION_PENALTY })
     }
 
@@ -92,8 +97,7 @@ impl Candidate {
 
     /// Whether it only makes a wrong result look like other wording, as a `-` or a line break in a text can.
     fn is_disguise(&self, base: &Self, runner: &TrialRunner) -> bool {
-        let is_result_wrong = base.penalty.iter().any(|penalty| *penalty >= CRITERION_PENALTY);
-        is_result_wrong && self.total() > 0 && self.changes(runner).all(|change| change.what == TEXT)
+        !base.is_only_reworded() && self.total() > 0 && self.changes(runner).all(|change| change.what == TEXT)
     }
 
     fn is_usual(&self, runner: &TrialRunner) -> bool {
@@ -193,7 +197,7 @@ impl Search<'_> {
     /// A student is told only of a pair of usual changes. Among the many other pairs, one that passes is mostly luck.
     fn partners(&self, first: &Candidate, switches: &[usize]) -> Vec<usize> {
         let own = &self.runner.changes[first.switches[0] - 1];
-        let is_only_reworded = first.penalty.iter().all(|penalty| *penalty < CRITERION_PENALTY);
+        let is_only_reworded = first.is_only_reworded();
         let is_partner = |switch: &usize| {
             let other = &self.runner.changes[*switch - 1];
             let is_apart =

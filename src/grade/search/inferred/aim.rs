@@ -205,6 +205,9 @@ impl Writer<'_> {
     /// Tries all small values for a script of two or three numbers, and keeps those that reach something new.
     /// Neither chance nor a boundary finds the `3 4 5` that satisfies `a * a + b * b == c * c`.
     pub fn try_small_numbers(&mut self, so_far: &[Attempt]) -> Result<Vec<Attempt>> {
+        if self.effort(1, 0) == 0 {
+            return Ok(Vec::new());
+        }
         let plain: Vec<&Attempt> = so_far.iter().filter(|it| self.is_plain(it)).collect();
         let mut reached: Features = plain.iter().flat_map(|it| &it.run.features).copied().collect();
         let is_complete = self.solution.all_features().iter().all(|(feature, _)| reached.contains(feature))
@@ -216,7 +219,6 @@ impl Writer<'_> {
         for (at, _) in numbers {
             wishes = wishes.iter().flat_map(|it| SMALL_NUMBERS.map(|value| it.with(at, value))).collect();
         }
-        wishes.truncate(self.effort(usize::MAX, 0));
         let mut found = self.finish(wishes)?;
         found.retain(|it| self.is_plain(it) && it.run.features.iter().filter(|it| reached.insert(**it)).count() > 0);
         Ok(found)

@@ -105,7 +105,7 @@ impl<'a, 'w> Describer<'a, 'w> {
 
     /// The most often that one prompt is answered.
     fn rounds(&self, script: &Script) -> usize {
-        let lines = || script.lines.iter().filter(|line| !self.writer.prompt_of(line).sentinels.contains(line));
+        let lines = || script.lines.iter().filter(|line| !self.writer.is_sentinel(line));
         let count = |form: usize| lines().filter(|line| line.form == form).map(|line| self.length(line)).sum();
         lines().map(|line| count(line.form)).max().unwrap_or(0)
     }

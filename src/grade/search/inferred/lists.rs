@@ -47,7 +47,8 @@ impl Writer<'_> {
         Order::of(&first.unwrap_or(own).text)
     }
 
-    fn is_sentinel(&self, line: &Line) -> bool {
+    /// Whether a line ends the loop at its prompt, as `-1` or `done` may.
+    pub fn is_sentinel(&self, line: &Line) -> bool {
         self.prompt_of(line).sentinels.contains(line)
     }
 

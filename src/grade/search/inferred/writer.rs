@@ -171,7 +171,7 @@ impl<'a> Writer<'a> {
 
     /// Each value of a script, with its field. A sentinel has none.
     pub fn positions(&self, script: &Script) -> Vec<(Position, Slot)> {
-        let lines = script.lines.iter().enumerate().filter(|(_, line)| !self.prompt_of(line).sentinels.contains(line));
+        let lines = script.lines.iter().enumerate().filter(|(_, line)| !self.is_sentinel(line));
         let of_line = |(at, line): (usize, &Line)| {
             let (form, last) = (line.form, self.forms[line.form].fields.len() - 1);
             (0..line.values.len()).map(move |index| ((at, index), (form, index.min(last))))
@@ -310,7 +310,7 @@ impl<'a> Writer<'a> {
     /// or a sentinel.
     fn turning(&self, line: &Line) -> (usize, Option<String>) {
         let form = &self.forms[line.form];
-        let decides = matches!(form.fields[0], Field::Choice(_)) || self.prompt_of(line).sentinels.contains(line);
+        let decides = matches!(form.fields[0], Field::Choice(_)) || self.is_sentinel(line);
         (form.prompt, line.values.first().filter(|_| decides).cloned())
     }
 
