@@ -4,7 +4,7 @@ use super::dialogue::{Follower, Reference, Settled};
 use super::referee::Referee;
 use super::{ScriptPlayer, Stage};
 use crate::build::Builder;
-use crate::model::assignment::{Answer, Assignment, Case};
+use crate::model::assignment::{Assignment, Case, ReplyRule};
 use crate::model::transcript::Transcript;
 use crate::sandbox::ForkServers;
 use crate::support::error::Result;
@@ -17,7 +17,7 @@ pub struct Players {
 
 /// The player of one program, with all that it has found out about it.
 pub struct Session<'a> {
-    answers: Vec<Answer>,
+    reply_rules: Vec<ReplyRule>,
     follower: Option<Follower<'a>>,
     referee: Option<&'a Referee>,
     fork_servers: ForkServers,
@@ -39,7 +39,7 @@ impl Players {
     ) -> Result<Session<'a>> {
         let settled = Settled::read(settled)?;
         Ok(Session {
-            answers: settled.answers.iter().chain(&assignment.answers).cloned().collect(),
+            reply_rules: settled.reply_rules.iter().chain(&assignment.reply_rules).cloned().collect(),
             follower: Follower::new(assignment, reference, settled)?,
             referee: self.referee.as_ref(),
             fork_servers: ForkServers::default(),
@@ -50,7 +50,7 @@ impl Players {
 impl Session<'_> {
     /// A cache key for everything about the player that can change a run.
     pub fn key(&self) -> String {
-        let key = Key::default().value(&self.answers).value(&self.follower.as_ref().map(Follower::key));
+        let key = Key::default().value(&self.reply_rules).value(&self.follower.as_ref().map(Follower::key));
         key.value(&self.referee.map(Referee::key)).finish()
     }
 
@@ -102,9 +102,9 @@ impl Session<'_> {
         match case.restart() {
             _ if case.is_batch() => super::batch::play(stage, case),
             Some(restart) => super::restart::play(stage, case, restart, |part, _, look| {
-                stage.play_and_look(part, &mut ScriptPlayer::new(part, &self.answers), look)
+                stage.play_and_look(part, &mut ScriptPlayer::new(part, &self.reply_rules), look)
             }),
-            None => stage.play(case, &mut ScriptPlayer::new(case, &self.answers)),
+            None => stage.play(case, &mut ScriptPlayer::new(case, &self.reply_rules)),
         }
     }
 }

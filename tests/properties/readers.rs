@@ -62,7 +62,7 @@ proptest! {
     fn an_intention_keeps_its_values(values in vec("[ -~é]{0,6}", 0..4)) {
         let line = format!("slide {}", shlex::try_join(values.iter().map(String::as_str)).unwrap());
         match intention::parse(FIFTEEN.dialogue.as_ref().unwrap(), &line, 1, 0) {
-            Ok(Line::Tell(told)) => prop_assert_eq!(&told[0].answer, &Reply::Values(values)),
+            Ok(Line::Tell(told)) => prop_assert_eq!(&told[0].reply, &Reply::Values(values)),
             _ => prop_assert_ne!(values.len(), 2),
         }
     }

@@ -383,11 +383,11 @@ mod tests {
     fn rules_and_notes_keep_their_stored_forms() {
         let deviating = |name: &str| Rule::Begins { name: name.into(), deviation: Some("it counts from 0".into()) };
         for (text, rule) in [
-            ("your name", Rule::answer("your name")),
+            ("your name", Rule::reply("your name")),
             ("then slide 3 4", Rule::Continues("slide 3 4".into())),
             ("aside name", Rule::Aside("name".into())),
             ("slide 3 4, but it counts from 0", deviating("slide 3 4")),
-            (r"then\x20what", Rule::answer("then what")),
+            (r"then\x20what", Rule::reply("then what")),
             (r"say\x20yes,\x20but\x20no, but it counts from 0", deviating("say yes, but no")),
         ] {
             let body = format!(

@@ -85,7 +85,7 @@ fn write_script(
     next: impl FnMut(&Turn, Option<&str>) -> Option<String>,
 ) -> Result<Transcript> {
     let program = runner.reference(None)?;
-    let mut recorder = ScriptRecorder { rules: ScriptPlayer::new(case, &runner.assignment.answers), next };
+    let mut recorder = ScriptRecorder { rules: ScriptPlayer::new(case, &runner.assignment.reply_rules), next };
     let played = runner.stage(&program, &[]).play(case, &mut recorder)?;
     let typed = |turn: &Turn| match &turn.input {
         Some(Input::Line(line)) if turn.rule.is_none() => Some(line.clone()),

@@ -5,7 +5,7 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | [`inferred`] | Takes the questions from the reference's prompts. Scripts are plain lines, and the judge decides a trial |
+//! | [`inferred`] | Takes the inputs from the reference's prompts. Scripts are plain lines, and the judge decides a trial |
 //! | [`declared`] | Takes them from a `[dialogue]` table. Scripts say what they mean to do, and goals decide a trial |
 //! | [`search`] | Guesses, forks and the order of trial runs, for both |
 //! | [`asides`] | Questions that programs add to any assignment, for both |

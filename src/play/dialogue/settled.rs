@@ -8,7 +8,7 @@ use super::declared::guess::Form;
 use super::declared::notation;
 use crate::frames::dialogue::prompt::Prompt;
 use crate::model::assignment::intention::{self, Fault};
-use crate::model::assignment::{Answer, Dialogue, Pattern};
+use crate::model::assignment::{Dialogue, Pattern, ReplyRule};
 use crate::support::error::{Error, Result};
 use crate::support::escape::{first_few, quote};
 
@@ -19,15 +19,15 @@ const EXAMPLE: &str = r#"write `prompt = [{ when = "words of the prompt", asks =
 pub struct Settled {
     /// What to type at prompts that only this program has.
     #[serde(default, rename = "reply")]
-    pub answers: Vec<Answer>,
+    pub reply_rules: Vec<ReplyRule>,
     /// The former name of `reply`. Reading moves its rules there.
     #[serde(default, rename = "answer", skip_serializing)]
-    replies_under_former_name: Vec<Answer>,
+    replies_under_former_name: Vec<ReplyRule>,
     #[serde(default, rename = "prompt")]
     prompts: Vec<SettledPrompt>,
 }
 
-/// A prompt with which the program asks one of the assignment's questions.
+/// A prompt with which the program asks for one of the assignment's inputs.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct SettledPrompt {
@@ -45,7 +45,7 @@ impl Settled {
     pub fn read(table: Option<&toml::Table>) -> Result<Self> {
         let read = table.map_or_else(|| Ok(Self::default()), |table| table.clone().try_into());
         let mut settled = read.map_err(|cause: toml::de::Error| Error::input(cause.message()).help(EXAMPLE))?;
-        settled.answers.append(&mut settled.replies_under_former_name);
+        settled.reply_rules.append(&mut settled.replies_under_former_name);
         Ok(settled)
     }
 
@@ -54,7 +54,7 @@ impl Settled {
         checked.map_err(|(message, help)| Error::input(message).help(help))
     }
 
-    /// Without a `[dialogue]`, a question is named by some words of one of the reference's `prompts`.
+    /// Without a `[dialogue]`, an input is named by some words of one of the reference's `prompts`.
     pub(super) fn check_against<'p>(&self, prompts: impl Iterator<Item = &'p str> + Clone) -> Result<()> {
         for settled in &self.prompts {
             if !settled.lines.is_empty() {
@@ -84,12 +84,12 @@ impl Settled {
         self.prompts.iter().filter(move |settled| settled.when.is_match(&text))
     }
 
-    /// The question that a prompt asks: the `wanted` one, if it serves for several.
-    pub(super) fn question(&self, dialogue: &Dialogue, prompt: &Prompt, wanted: Option<usize>) -> Option<usize> {
-        self.about(prompt).filter_map(|settled| dialogue.question(&settled.asks)).min_by_key(|at| Some(*at) != wanted)
+    /// The input that a prompt asks for. If the prompt serves for several, the `wanted` one comes first.
+    pub(super) fn input(&self, dialogue: &Dialogue, prompt: &Prompt, wanted: Option<usize>) -> Option<usize> {
+        self.about(prompt).filter_map(|settled| dialogue.input(&settled.asks)).min_by_key(|at| Some(*at) != wanted)
     }
 
-    /// What to type at a prompt for an option of the question `name`, or for its fields.
+    /// What to type at a prompt for an option of the input `name`, or for its fields.
     pub(super) fn form(&self, prompt: &Prompt, name: &str, option: Option<&str>) -> Option<Form> {
         let lines = self.about(prompt).filter(|settled| settled.asks == name).find_map(|settled| match option {
             Some(option) => Some(vec![settled.keys.get(option)?.clone()]),
@@ -105,21 +105,21 @@ impl SettledPrompt {
     }
 
     fn check(&self, dialogue: &Dialogue) -> std::result::Result<(), Fault> {
-        let at = intention::find("input", &self.asks, dialogue.questions.iter().map(|question| &question.name))?;
-        let question = &dialogue.questions[at];
+        let at = intention::find("input", &self.asks, dialogue.inputs.iter().map(|input| &input.name))?;
+        let input = &dialogue.inputs[at];
         for option in self.keys.keys() {
-            intention::find("option", option, question.options.iter().map(|option| &option.name))?;
+            intention::find("option", option, input.options.iter().map(|option| &option.name))?;
         }
         if self.lines.is_empty() {
             return Ok(());
         }
-        if question.fields.is_empty() {
+        if input.fields.is_empty() {
             return Err((format!("`{}` is a menu, and takes no `type`", self.asks), "give `keys` instead".into()));
         }
         let holes: Vec<&str> = self.lines.iter().flat_map(|line| notation::holes(line)).collect();
-        let has_square = question.square().is_some_and(|square| square.row.is_some());
+        let has_square = input.square().is_some_and(|square| square.row.is_some());
         let whole = has_square && holes.iter().any(|hole| notation::WHOLE.contains(hole));
-        match question.fields.iter().map(|field| &field.name).find(|field| !whole && !holes.contains(&field.as_str())) {
+        match input.fields.iter().map(|field| &field.name).find(|field| !whole && !holes.contains(&field.as_str())) {
             Some(hole) => {
                 Err((format!("`type` for `{}` lacks {{{hole}}}", self.asks), "put it where its value goes".into()))
             }

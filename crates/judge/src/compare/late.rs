@@ -124,7 +124,7 @@ mod tests {
     fn an_answered_question_stays_in_its_turn() {
         let answered = |outputs| {
             let mut run = run(outputs);
-            run.turns[1].rule = Some(crate::model::transcript::Rule::answer("name"));
+            run.turns[1].rule = Some(crate::model::transcript::Rule::reply("name"));
             run
         };
         let mut late = answered(&["your name? ", "n? ", "", "8\nn? 10\nn? "]);

@@ -17,7 +17,7 @@ use super::{Degree, Difference, Look, Outcome, Reading};
 use crate::frames::Cell;
 use crate::frames::dialogue::acts::{Act, Reader, alike, plain, starts_act};
 use crate::frames::dialogue::prompt::Prompt;
-use crate::model::assignment::{GridShape, Meaning, MeaningCheck, Question};
+use crate::model::assignment::{DialogueInput, GridShape, Meaning, MeaningCheck};
 use crate::model::transcript::Ending;
 use crate::model::transcript::Rule;
 
@@ -119,12 +119,12 @@ impl<'a> Judge<'a> {
         step > 0 && self.standing(run, step) != self.standing(run, step - 1)
     }
 
-    /// The questions that the reference is asked in a step.
-    fn questions(&self, step: usize) -> impl Iterator<Item = &'a Question> {
+    /// The inputs that the reference is given in a step.
+    fn inputs(&self, step: usize) -> impl Iterator<Item = &'a DialogueInput> {
         let turns = self.look.expected.transcript.turns.iter().filter(move |turn| turn.step == step);
         turns.filter_map(|turn| {
             let dialogue = self.look.assignment.dialogue.as_ref()?;
-            Some(&dialogue.questions[dialogue.question(turn.rule.as_ref()?.question()?)?])
+            Some(&dialogue.inputs[dialogue.input(turn.rule.as_ref()?.input()?)?])
         })
     }
 
@@ -133,11 +133,11 @@ impl<'a> Judge<'a> {
         self.look.found(degree, step.min(self.last_step()), what)
     }
 
-    /// The difference for a program that did not ask the question of step `next`. It describes what the program did
+    /// The difference for a program that did not ask for the input of step `next`. It describes what the program did
     /// instead, at the end of the step before.
     fn instead(&self, degree: Degree, next: usize) -> Difference {
         let step = (next - 1).min(self.last_step());
-        let wanted = self.questions(step + 1).next().map_or("more", |question| &question.about);
+        let wanted = self.inputs(step + 1).next().map_or("more", |input| &input.about);
         let mut what = format!("your program should ask for {wanted}");
         if step < self.last_step() || self.look.actual.transcript.ending == Ending::Waiting {
             let said = self.acts().iter().rfind(|act| act.step <= step).map(|act| &act.screen.sentences[..]);
@@ -159,7 +159,7 @@ impl<'a> Judge<'a> {
     /// reference's.
     fn astray(&self, step: usize) -> Option<Difference> {
         let before = |run| self.standing(run, step - 1);
-        let on_grid = self.questions(step).next().is_some_and(|question| question.options.is_empty());
+        let on_grid = self.inputs(step).next().is_some_and(|input| input.options.is_empty());
         // In a game of marks, only which squares are taken matters here, and not by which side.
         let empty = self.shape().map(Cell::empty).filter(|_| self.look.actual.transcript.layout.is_some());
         let taken_alike =
@@ -252,7 +252,7 @@ impl<'a> Judge<'a> {
         if !served(self.look.actual, step) && step < self.last_step() {
             return None;
         }
-        let at_menu = self.questions(step).any(|question| question.fields.is_empty());
+        let at_menu = self.inputs(step).any(|input| input.fields.is_empty());
         if at_menu {
             return self.unasked(step).or_else(|| self.goes_on(step)).or_else(|| self.stays(step));
         }

@@ -19,7 +19,7 @@ pub use grid::{Cell, Found, Grid, Spot};
 pub use memory::Memory;
 pub use phrases::{Phrases, likeness};
 
-use crate::model::assignment::{Answer, Assignment, Check, FrameRule, Limits};
+use crate::model::assignment::{Assignment, Check, FrameRule, Limits, ReplyRule};
 pub use crate::model::assignment::{PROMPT, QUESTION, TEXT};
 use crate::model::transcript::{CallResult, Ending, Input, Transcript};
 
@@ -61,15 +61,15 @@ pub struct Step {
     pub output: Vec<u8>,
     pub errors: Vec<u8>,
     pub result: Option<CallResult>,
-    /// A rule answered a question here.
+    /// The program asked a question of its own here, and a rule replied.
     pub has_question: bool,
-    /// The last line before each answer of a rule.
+    /// The last line before each reply of a rule.
     questions: Vec<String>,
     pub frames: Vec<Frame>,
 }
 
 impl Step {
-    /// Whether a rule answered this line.
+    /// Whether a rule replied to this line.
     pub fn is_question(&self, line: &str) -> bool {
         self.questions.iter().any(|question| question == line)
     }
@@ -106,9 +106,9 @@ pub fn steps(transcript: &Transcript) -> Vec<Step> {
 #[derive(Debug, Clone)]
 pub struct Cutter {
     rules: Vec<FrameRule>,
-    answers: Vec<Answer>,
+    reply_rules: Vec<ReplyRule>,
     phrases: Phrases,
-    /// Lines come from a script, so whatever a rule answers is a question of the program's own.
+    /// Lines come from a script, so whatever a rule replies to is a question of the program's own.
     is_scripted: bool,
     /// Outputs are compared whole, so their frames serve only to be shown.
     only_shows: bool,
@@ -121,7 +121,7 @@ impl Cutter {
     pub fn new<'a>(assignment: &Assignment, references: impl IntoIterator<Item = &'a Transcript>) -> Self {
         let mut cutter = Self {
             rules: assignment.frames.clone(),
-            answers: assignment.answers.clone(),
+            reply_rules: assignment.reply_rules.clone(),
             phrases: Phrases::default(),
             is_scripted: assignment.is_scripted(),
             only_shows: assignment.criteria().all(|(_, it)| matches!(it.check, Check::Output) || !it.check.is_played()),
@@ -234,7 +234,7 @@ impl Cutter {
                     frames
                         .push(Frame::new(&rule.name, std::iter::once(line).chain(lines.by_ref().take(more)).collect()));
                 }
-                _ if self.answers.iter().any(|answer| answer.fits(&line)) => {
+                _ if self.reply_rules.iter().any(|rule| rule.fits(&line)) => {
                     frames.push(Frame::new(QUESTION, vec![line]))
                 }
                 (None, Some(last)) if last.name == TEXT => last.lines.push(line),

@@ -1,4 +1,4 @@
-//! The `[dialogue]` table of `assignment.toml`: what a program may ask, and how to tell that an answer worked.
+//! The `[dialogue]` table of `assignment.toml`: what a program must ask for, and how to tell that a reply worked.
 
 use std::collections::BTreeMap;
 
@@ -13,26 +13,26 @@ use super::{AssignmentFile, GridShape, Name, Pattern};
 pub struct Dialogue {
     /// The inputs that every program must ask for. Each line of a case starts with the name of one.
     #[serde(default, rename = "input")]
-    pub questions: Vec<Question>,
-    /// The former name of `input`.
+    pub inputs: Vec<DialogueInput>,
+    /// The former name of `input`. It still works.
     #[serde(default, rename = "question", skip_serializing_if = "Vec::is_empty")]
     #[schemars(extend("deprecated" = true))]
-    pub(crate) inputs_under_former_name: Vec<Question>,
+    pub(crate) inputs_under_former_name: Vec<DialogueInput>,
     /// States that framegrade tries to bring each program to, in this order, to learn how it takes input. A case can
     /// start from one with the line `reach NAME`.
     #[serde(default, rename = "goal")]
     pub goals: Vec<Goal>,
-    /// Matches the entry to choose in a menu that a program adds, such as `Play`.
+    /// Some programs add a menu of their own. This matches the entry to choose there, such as `Play`.
     pub onward: Option<Pattern>,
-    /// The cells of a grid that programs may draw in their instructions. That grid is never taken for the board in
-    /// play.
+    /// The cells of a grid that programs may draw in their instructions, row by row, as in `1 2 / 3 0`. That grid is
+    /// never taken for the board in play.
     pub illustration: Option<String>,
 }
 
 /// Something that every program asks for. Give `option` for a menu, or `field` for values.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Question {
+pub struct DialogueInput {
     /// One word, by which cases name this input.
     pub name: Name,
     /// What is asked for, such as `a move`. Feedback puts it after the words "ask for".
@@ -89,7 +89,7 @@ pub struct Goal {
     pub name: Name,
     /// Evidence: the cells of the last grid, row by row, as in `1 2 / 3 0`.
     pub grid: Option<String>,
-    /// Evidence: matches what the program prints after the last line of the way.
+    /// Evidence: matches what the program prints after the last line of the way's `do`.
     pub prints: Option<Pattern>,
     /// Evidence: the input that the program asks for next.
     pub asks: Option<Name>,
@@ -163,7 +163,7 @@ pub struct Square {
 /// one if its grid has `symbols` and one of its inputs asks for a square.
 #[derive(Debug, Clone, Copy)]
 pub struct Marking<'a> {
-    pub question: usize,
+    pub input: usize,
     pub square: Square,
     pub shape: &'a GridShape,
 }
@@ -175,21 +175,21 @@ impl AssignmentFile {
     }
 
     pub fn marking(&self) -> Option<Marking<'_>> {
-        let mut questions = self.dialogue.as_ref()?.questions.iter().enumerate();
-        let (question, square) = questions.find_map(|(at, question)| Some((at, question.square()?)))?;
+        let mut inputs = self.dialogue.as_ref()?.inputs.iter().enumerate();
+        let (input, square) = inputs.find_map(|(at, input)| Some((at, input.square()?)))?;
         let shape = self.board().filter(|shape| shape.symbols.is_some() && shape.rows.min(shape.columns) > 2)?;
-        Some(Marking { question, square, shape })
+        Some(Marking { input, square, shape })
     }
 }
 
 impl Dialogue {
     /// The index of the input called `name`.
-    pub fn question(&self, name: &str) -> Option<usize> {
-        self.questions.iter().position(|question| question.name == *name)
+    pub fn input(&self, name: &str) -> Option<usize> {
+        self.inputs.iter().position(|input| input.name == *name)
     }
 }
 
-impl Question {
+impl DialogueInput {
     /// The fields that give a square, if this input asks for one. Its fields must be `row` and `column`, or `column`
     /// alone, and must have `counts = true`.
     pub fn square(&self) -> Option<Square> {

@@ -24,7 +24,8 @@ pub struct AssignmentFile {
     pub title: Option<String>,
     /// The folder that holds the snapshots. The default is `snapshots`.
     pub snapshots: Option<String>,
-    /// What criteria compare, unless they give an `aspect` of their own.
+    /// What criteria compare, unless they give an `aspect` of their own. The default is `values`, and `turns` in format
+    /// 1.
     #[serde(default)]
     pub aspect: DefaultAspect,
     /// Whether a case that is partly right earns part of its points. The default is `true`, unless `aspect` is `turns`.
@@ -72,11 +73,11 @@ pub struct AssignmentFile {
     pub frames: Vec<FrameRule>,
     /// What to type at prompts that some programs add, and that the cases do not expect.
     #[serde(default, rename = "reply")]
-    pub answers: Vec<Answer>,
-    /// The former name of `reply`.
+    pub reply_rules: Vec<ReplyRule>,
+    /// The former name of `reply`. It still works.
     #[serde(default, rename = "answer")]
     #[schemars(extend("deprecated" = true))]
-    pub(crate) replies_under_former_name: Vec<Answer>,
+    pub(crate) replies_under_former_name: Vec<ReplyRule>,
     /// The inputs that every program must ask for, where the spec leaves prompts and keys open. Cases then name these
     /// inputs, as in `move 1 3`.
     pub dialogue: Option<Dialogue>,
@@ -153,7 +154,7 @@ impl Alternative {
 /// A reply rule, which says what to type at a prompt that the case does not expect. The case then goes on.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Answer {
+pub struct ReplyRule {
     /// A name for the rule, which transcripts show.
     pub name: String,
     /// Matches the prompt, which is the last line that the program prints before it waits.
@@ -165,7 +166,7 @@ pub struct Answer {
     pub replies: Vec<String>,
 }
 
-impl Answer {
+impl ReplyRule {
     /// Whether this rule applies to the prompt `line`.
     pub fn fits(&self, line: &str) -> bool {
         self.when.is_match(line) && !self.unless.as_ref().is_some_and(|unless| unless.is_match(line))

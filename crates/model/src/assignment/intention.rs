@@ -10,15 +10,16 @@ pub const REACH: &str = "reach";
 /// Stands for a key that a menu does not offer.
 pub const INVALID: &str = "invalid";
 
-/// The answer that a script's line gives to one input of the dialogue.
+/// The reply that a script's line gives to one input of the dialogue.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Intention {
     pub step: usize,
-    pub question: usize,
-    pub answer: Reply,
+    /// The index of the input in the dialogue.
+    pub input: usize,
+    pub reply: Reply,
     /// This intention written as a line of a script, such as `move 1 3`.
     pub line: String,
-    /// This intention answers the input that the previous option names in its `then`. In `load file board.txt`, that is
+    /// This intention is for the input that the previous option names in its `then`. In `load file board.txt`, that is
     /// the one which gives `board.txt`.
     pub follows: bool,
 }
@@ -49,8 +50,8 @@ pub fn parse(dialogue: &Dialogue, line: &str, step: usize, goals: usize) -> Resu
                 .map(Line::Reach)
         }
         [name, rest @ ..] => {
-            let question = find("input", name, dialogue.questions.iter().map(|question| &question.name))?;
-            tell(dialogue, question, rest, step).map(Line::Tell)
+            let input = find("input", name, dialogue.inputs.iter().map(|input| &input.name))?;
+            tell(dialogue, input, rest, step).map(Line::Tell)
         }
     }
 }
@@ -62,17 +63,17 @@ pub fn find<'a>(what: &str, name: &str, names: impl Iterator<Item = &'a Name> + 
 }
 
 fn tell(dialogue: &Dialogue, at: usize, words: &[String], step: usize) -> Result<Vec<Intention>, Fault> {
-    let question = &dialogue.questions[at];
-    let intention = |answer, said: &[String]| {
-        let line = format!("{} {}", question.name, said.join(" "));
-        Intention { step, question: at, answer, line, follows: false }
+    let input = &dialogue.inputs[at];
+    let intention = |reply, said: &[String]| {
+        let line = format!("{} {}", input.name, said.join(" "));
+        Intention { step, input: at, reply, line, follows: false }
     };
-    if question.options.is_empty() {
-        if words.len() == question.fields.len() {
+    if input.options.is_empty() {
+        if words.len() == input.fields.len() {
             return Ok(vec![intention(Reply::Values(words.to_vec()), words)]);
         }
-        let fields: Vec<&str> = question.fields.iter().map(|field| field.name.as_str()).collect();
-        let message = format!("`{}` takes {}, not {}", question.name, count(fields.len(), "value"), words.len());
+        let fields: Vec<&str> = input.fields.iter().map(|field| field.name.as_str()).collect();
+        let message = format!("`{}` takes {}, not {}", input.name, count(fields.len(), "value"), words.len());
         return Err((message, format!("give {}; put a value with spaces in quotation marks", fields.join(" and "))));
     }
     let (name, rest) = match words {
@@ -80,14 +81,14 @@ fn tell(dialogue: &Dialogue, at: usize, words: &[String], step: usize) -> Result
         [name, rest @ ..] => (name.as_str(), rest),
         [] => ("", words),
     };
-    let option = find("option", name, question.options.iter().map(|option| &option.name))?;
+    let option = find("option", name, input.options.iter().map(|option| &option.name))?;
     let mut intentions = vec![intention(Reply::Option(option), &words[..1])];
-    match question.options[option].then.as_ref().and_then(|then| dialogue.question(then)) {
+    match input.options[option].then.as_ref().and_then(|then| dialogue.input(then)) {
         Some(then) => {
             intentions.extend(tell(dialogue, then, rest, step)?.into_iter().map(|i| Intention { follows: true, ..i }))
         }
         None if rest.is_empty() => {}
-        None => return Err((format!("`{} {name}` takes no value", question.name), "remove the rest".into())),
+        None => return Err((format!("`{} {name}` takes no value", input.name), "remove the rest".into())),
     }
     Ok(intentions)
 }

@@ -30,7 +30,7 @@ pub use self::{calls::*, outside::*};
 pub use case::{Case, RunSettings};
 pub use contents::Contents;
 pub use feedback::FeedbackSettings;
-pub use file::{Alternative, Answer, AssignmentFile, DefaultAspect};
+pub use file::{Alternative, AssignmentFile, DefaultAspect, ReplyRule};
 pub use frame::{FrameRule, GridShape, PROMPT, QUESTION, TEXT};
 pub use leniency::{Lenience, Leniency, Wildcard};
 pub use name::{Name, Pattern};

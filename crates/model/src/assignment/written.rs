@@ -32,7 +32,7 @@ pub struct WrittenCriterion {
     /// The steps of each case to compare. 0 is the start, 1 is the first line, and -1 is the last line. The default is
     /// all steps.
     pub steps: Option<Vec<i64>>,
-    /// Which frames to compare if a step has several of the named ones.
+    /// Which frames to compare if a step has several of the named ones. The default is `all`.
     #[serde(default)]
     pub take: Take,
     /// A file that the program must write.

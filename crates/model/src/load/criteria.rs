@@ -146,8 +146,7 @@ fn check(assignment: &Contents, written: &WrittenCriterion, aspect: Aspect) -> R
             let meaning = written.meaning.ok_or_else(|| fault("has no meaning", "add `meaning = \"...\"`"))?;
             match meaning {
                 Meaning::Names => {
-                    let help =
-                        "give the grid `symbols`, and a question the fields `row` and `column`, or `column` alone";
+                    let help = "give the grid `symbols`, and an input the fields `row` and `column`, or `column` alone";
                     demand(assignment.marking().is_some(), "needs a game of marks", help)?;
                     demand(words.is_some(), "has no words", "add `words = '...'`")?;
                 }

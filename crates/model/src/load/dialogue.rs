@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::existing;
 use crate::assignment::intention::{self, Fault, INVALID, REACH};
-use crate::assignment::{Assignment, Dialogue, Goal, Name, Question, cell_numbers};
+use crate::assignment::{Assignment, Dialogue, DialogueInput, Goal, Name, cell_numbers};
 use crate::support::error::{Error, Result};
 
 /// Checks all that an assignment says about its dialogue.
@@ -12,11 +12,11 @@ pub fn check(assignment: &Assignment) -> Result<()> {
     let Some(dialogue) = &assignment.dialogue else { return Ok(()) };
     let check = Check { assignment, dialogue };
     let table = Name::found_in(&assignment.text, "[dialogue");
-    check.that(!dialogue.questions.is_empty(), &table, "the dialogue has no input", "add a [[dialogue.input]]")?;
-    check.names(dialogue.questions.iter().map(|question| &question.name))?;
+    check.that(!dialogue.inputs.is_empty(), &table, "the dialogue has no input", "add a [[dialogue.input]]")?;
+    check.names(dialogue.inputs.iter().map(|input| &input.name))?;
     check.names(dialogue.goals.iter().map(|goal| &goal.name))?;
     dialogue.illustration.iter().try_for_each(|cells| check.grid(&table.renamed("illustration"), cells))?;
-    dialogue.questions.iter().try_for_each(|question| check.question(question))?;
+    dialogue.inputs.iter().try_for_each(|input| check.input(input))?;
     dialogue.goals.iter().enumerate().try_for_each(|(at, goal)| check.goal(at, goal))?;
     for case in assignment.cases.values() {
         for (step, line) in (1..).zip(&case.script) {
@@ -52,10 +52,9 @@ impl Check<'_> {
         })
     }
 
-    fn known_question(&self, name: &Name) -> Result<&Question> {
-        let questions = &self.dialogue.questions;
-        self.placed(name, intention::find("input", name, questions.iter().map(|question| &question.name)))
-            .map(|at| &questions[at])
+    fn known_input(&self, name: &Name) -> Result<&DialogueInput> {
+        let inputs = &self.dialogue.inputs;
+        self.placed(name, intention::find("input", name, inputs.iter().map(|input| &input.name))).map(|at| &inputs[at])
     }
 
     fn grid(&self, at: &Name, cells: &str) -> Result<()> {
@@ -65,8 +64,8 @@ impl Check<'_> {
         self.that(fits, at, &format!("the cells of `{at}` do not fill a grid"), help)
     }
 
-    fn question(&self, question: &Question) -> Result<()> {
-        let Question { name, options, fields, .. } = question;
+    fn input(&self, input: &DialogueInput) -> Result<()> {
+        let DialogueInput { name, options, fields, .. } = input;
         let message = format!("the input `{name}` needs either options or fields");
         self.that(
             options.is_empty() != fields.is_empty(),
@@ -75,10 +74,7 @@ impl Check<'_> {
             "give it `option = [...]` or `field = [...]`",
         )?;
         self.names(options.iter().map(|option| &option.name).chain(fields.iter().map(|field| &field.name)))?;
-        options
-            .iter()
-            .filter_map(|option| option.then.as_ref())
-            .try_for_each(|then| self.known_question(then).map(drop))
+        options.iter().filter_map(|option| option.then.as_ref()).try_for_each(|then| self.known_input(then).map(drop))
     }
 
     fn goal(&self, at: usize, goal: &Goal) -> Result<()> {
@@ -89,7 +85,7 @@ impl Check<'_> {
         let message = format!("the goal `{name}` has no way");
         self.that(!goal.ways.is_empty(), name, &message, "add `ways = [{ do = \"...\" }]`")?;
         goal.grid.iter().try_for_each(|cells| self.grid(name, cells))?;
-        goal.asks.iter().chain(&goal.past).try_for_each(|question| self.known_question(question).map(drop))?;
+        goal.asks.iter().chain(&goal.past).try_for_each(|input| self.known_input(input).map(drop))?;
         for way in &goal.ways {
             for line in way.script.split(';') {
                 self.placed(&way.script, intention::parse(self.dialogue, line, 1, at))?;

@@ -28,9 +28,9 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<AssignmentFile> {
 /// `[[answer]]` is now `[[reply]]`, and `[[dialogue.question]]` is now `[[dialogue.input]]`. Both formats take all
 /// four.
 fn rename_keys(file: &mut AssignmentFile) {
-    file.answers.append(&mut file.replies_under_former_name);
+    file.reply_rules.append(&mut file.replies_under_former_name);
     if let Some(dialogue) = &mut file.dialogue {
-        dialogue.questions.append(&mut dialogue.inputs_under_former_name);
+        dialogue.inputs.append(&mut dialogue.inputs_under_former_name);
     }
 }
 

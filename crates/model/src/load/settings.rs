@@ -52,7 +52,7 @@ pub fn check_referee(assignment: &Assignment) -> Result<()> {
             "write `source = \"referee.py\"`, naming its file or folder",
         );
     }
-    if assignment.dialogue.is_some() || !assignment.answers.is_empty() {
+    if assignment.dialogue.is_some() || !assignment.reply_rules.is_empty() {
         return fault(
             "a referee chooses every line, so [dialogue] and [[reply]] would have no effect",
             "remove them, or the referee",

@@ -114,9 +114,9 @@ fn check_programs(assignment: &Assignment) -> Result<()> {
     unique(assignment, "alternative", assignment.alternatives.iter().map(|alternative| &alternative.name))?;
     let mut cases = assignment.alternatives.iter().flat_map(|alternative| alternative.cases.iter().flatten());
     cases.try_for_each(|case| known_case(assignment, case))?;
-    if let Some(answer) = assignment.answers.iter().find(|answer| answer.replies.is_empty()) {
+    if let Some(rule) = assignment.reply_rules.iter().find(|rule| rule.replies.is_empty()) {
         return Err(assignment
-            .error_at(&table(&answer.name), format!("the reply `{}` types nothing", answer.name))
+            .error_at(&table(&rule.name), format!("the reply `{}` types nothing", rule.name))
             .help("write `type = [\"y\"]`, or `type = [\"\"]` for Enter"));
     }
     Ok(())

@@ -14,18 +14,18 @@ pub enum Rule {
     },
     /// The line goes on with this line of the script, as when the column follows the row.
     Continues(String),
-    /// In a free dialogue, the line answers a question of the program's own, by the rule with this name.
+    /// In a free dialogue, the line replies to a prompt that the program adds, by the rule with this name.
     Aside(String),
 }
 
 impl Rule {
     /// The rule of the `[[reply]]` called `name`.
-    pub fn answer(name: &str) -> Self {
+    pub fn reply(name: &str) -> Self {
         Self::Begins { name: name.into(), deviation: None }
     }
 
-    /// In a free dialogue, the question that this line begins to answer: `slide` for `slide 3 4`.
-    pub fn question(&self) -> Option<&str> {
+    /// In a free dialogue, the name of the input that this line begins to give: `slide` for `slide 3 4`.
+    pub fn input(&self) -> Option<&str> {
         match self {
             Self::Begins { name, .. } => name.split(' ').next(),
             Self::Continues(_) | Self::Aside(_) => None,

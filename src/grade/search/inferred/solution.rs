@@ -145,7 +145,7 @@ impl<'a> Solution<'a> {
         let units = sites::parse(&runner.build(files)?.sources);
         let changes = if wants_mutants { mutants::changes(&units) } else { Vec::new() };
         // A trial neither steers random numbers nor answers by the assignment's rules.
-        let can_use_trials = !program.draws && runner.assignment.answers.is_empty();
+        let can_use_trials = !program.draws && runner.assignment.reply_rules.is_empty();
         // Trials also share one folder, so each would find the files that the one before it wrote.
         let can_use_trials = can_use_trials && !units.iter().any(|unit| WRITES_FILES.is_match(&unit.text));
         let copy = can_use_trials.then(|| switched::build(runner, files, &units, &changes, Switching::ByTrials));

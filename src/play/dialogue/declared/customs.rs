@@ -3,7 +3,7 @@
 
 use std::sync::LazyLock;
 
-use crate::model::assignment::{Answer, GridShape, Pattern};
+use crate::model::assignment::{GridShape, Pattern, ReplyRule};
 use crate::play::dialogue::pattern;
 
 /// Words of a prompt for a move.
@@ -21,18 +21,18 @@ pub static REMATCH: LazyLock<Pattern> =
     LazyLock::new(|| pattern(r"(play|go|start) ag|rematch|(another|new|more) (game|round|match)|restart|replay"));
 
 pub struct Customs {
-    pub pause: Answer,
+    pub pause: ReplyRule,
     /// Some programs ask for the mark with each move.
-    pub mark: Answer,
+    pub mark: ReplyRule,
     /// Questions before the first move.
-    pub opening: Vec<Answer>,
+    pub opening: Vec<ReplyRule>,
     /// What the first player answers, and what the second answers then.
     pairs: Vec<[String; 2]>,
 }
 
 impl Customs {
     pub fn new(shape: &GridShape) -> Self {
-        let rule = |name: &str, when: &str, unless: Option<&str>, replies: &[&str]| Answer {
+        let rule = |name: &str, when: &str, unless: Option<&str>, replies: &[&str]| ReplyRule {
             name: name.to_owned(),
             when: pattern(when),
             unless: unless.map(pattern),

@@ -1,4 +1,4 @@
-//! A program's dialect: what its prompts ask for, and how it wants the answers typed.
+//! A program's dialect: what its prompts ask for, and how it wants the replies typed.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,7 +8,7 @@ use crate::model::transcript::Layout;
 /// What a prompt is for.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Role {
-    /// It asks this question of the assignment.
+    /// It asks for the dialogue's input with this index.
     Asks(usize),
     /// The prompt is an extra question, which the assignment does not declare.
     Aside { name: String, reply: String },
@@ -17,9 +17,9 @@ pub enum Role {
 /// The position in a script at which a prompt appears. One menu can mean different things at different positions.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Place {
-    /// The question that the script answers next.
+    /// The input that the script gives next.
     pub wanted: Option<usize>,
-    /// The question and the option that the script has just chosen.
+    /// The input and the option that the script has just chosen.
     pub chosen: Option<(usize, usize)>,
     /// The script has just made a move in a game of marks, such as tic-tac-toe.
     pub playing: bool,
@@ -36,15 +36,15 @@ pub struct Met {
     pub shaky: bool,
 }
 
-/// One program's prompts, and the answers that it takes.
+/// One program's prompts, and the replies that it takes.
 #[derive(Debug, Clone, Default)]
 pub struct Dialect {
     pub prompts: Vec<Met>,
-    /// What to type for an option, keyed by the prompt's signature, the question and the option.
+    /// What to type for an option, keyed by the prompt's signature, the input and the option.
     pub keys: BTreeMap<(String, usize, usize), Form>,
-    /// How to type the values of each question, keyed by the question's index.
+    /// How to type the values of each input, keyed by the input's index.
     pub forms: BTreeMap<usize, Form>,
-    /// The signatures of the prompts for a later line of a form, by the question and the line.
+    /// The signatures of the prompts for a later line of a form, by the input and the line.
     pub later: BTreeMap<(usize, usize), BTreeSet<String>>,
     /// The program is assumed to play a game of marks. `layout` is set once its board has been found.
     pub on_board: bool,
@@ -60,14 +60,14 @@ impl Dialect {
         same().find(|met| met.place == place).or_else(|| same().find(|_| !signature.is_empty()))
     }
 
-    /// Whether a prompt for this question is known.
-    pub fn knows(&self, question: usize) -> bool {
-        self.prompts.iter().any(|met| met.role == Role::Asks(question))
+    /// Whether a prompt for this input is known.
+    pub fn knows(&self, input: usize) -> bool {
+        self.prompts.iter().any(|met| met.role == Role::Asks(input))
     }
 
-    /// The keys that choose the options of a question at one prompt.
-    pub fn keys_at(&self, signature: &str, question: usize) -> Vec<&str> {
-        let here = self.keys.iter().filter(|((at, of, _), _)| at == signature && *of == question);
+    /// The keys that choose the options of an input at one prompt.
+    pub fn keys_at(&self, signature: &str, input: usize) -> Vec<&str> {
+        let here = self.keys.iter().filter(|((at, of, _), _)| at == signature && *of == input);
         here.map(|(_, form)| form.lines[0].as_str()).collect()
     }
 

@@ -4,7 +4,7 @@ use super::notation::{self, Board};
 use crate::frames::dialogue::menu::Entry;
 use crate::frames::dialogue::prompt::Prompt;
 use crate::frames::tokens::gist;
-use crate::model::assignment::{Field, Question};
+use crate::model::assignment::{DialogueInput, Field};
 use crate::play::dialogue::search::Guess;
 
 /// Words after which a mention may mean its opposite. `t` is the end of "don't".
@@ -12,7 +12,7 @@ const NEGATIONS: [&str; 8] = ["not", "t", "dont", "without", "instead", "rather"
 /// Tried on a menu that shows no keys, after an option's own guesses.
 const COMMON_KEYS: [&str; 6] = ["1", "2", "y", "n", "0", "3"];
 
-/// The lines that answer a question.
+/// The lines to type for one input.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Form {
     /// The lines as templates. `{name}` stands for a field's value. `{name:a b c}` types `a` for the value 1, `b` for
@@ -46,7 +46,7 @@ impl Deviation {
 }
 
 impl std::fmt::Display for Deviation {
-    /// A phrase that follows "but".
+    /// A clause about the program, which may follow "but".
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(match self {
             Self::KeyMeansOther => "its prompt gives that key another meaning",
@@ -67,30 +67,30 @@ impl Form {
     }
 
     /// The lines to type for these values.
-    pub fn filled(&self, question: &Question, values: &[String], board: Option<Board<'_>>) -> Vec<String> {
+    pub fn filled(&self, input: &DialogueInput, values: &[String], board: Option<Board<'_>>) -> Vec<String> {
         let stem = |(field, value): (&Field, &String)| {
             let stem = field.ending.as_ref().filter(|_| self.short).and_then(|ending| value.strip_suffix(ending));
             stem.unwrap_or(value).to_owned()
         };
-        let values: Vec<String> = question.fields.iter().zip(values).map(stem).collect();
-        self.lines.iter().map(|line| notation::fill(line, question, &values, board, self.from_zero)).collect()
+        let values: Vec<String> = input.fields.iter().zip(values).map(stem).collect();
+        self.lines.iter().map(|line| notation::fill(line, input, &values, board, self.from_zero)).collect()
     }
 }
 
 /// The fields that a prompt mentions, in its order.
-pub fn mentions(question: &Question, text: &str) -> Vec<usize> {
-    let of_fields = question.fields.iter().enumerate();
+pub fn mentions(input: &DialogueInput, text: &str) -> Vec<usize> {
+    let of_fields = input.fields.iter().enumerate();
     let mut places: Vec<(usize, usize)> =
         of_fields.flat_map(|(at, field)| field.words.find_iter(text).map(move |found| (found.start(), at))).collect();
     places.sort_unstable();
     places.into_iter().map(|(_, field)| field).collect()
 }
 
-/// How a question's values may be typed. One value a line comes first: it suits most ways of reading them.
-pub fn forms(question: &Question, prompt: &Prompt) -> Vec<Guess<Form>> {
-    let count = question.fields.len();
-    let mut named = mentions(question, &prompt.text());
-    let earlier = mentions(question, &prompt.lead);
+/// How an input's values may be typed. One value a line comes first: it suits most ways of reading them.
+pub fn forms(input: &DialogueInput, prompt: &Prompt) -> Vec<Guess<Form>> {
+    let count = input.fields.len();
+    let mut named = mentions(input, &prompt.text());
+    let earlier = mentions(input, &prompt.lead);
     let agrees = earlier.first().is_none_or(|first| named.first() == Some(first));
     let sure = agrees && (1..=count).contains(&named.len()) && !prompt.signature.contains("first");
     if named.is_empty() {
@@ -98,7 +98,7 @@ pub fn forms(question: &Question, prompt: &Prompt) -> Vec<Guess<Form>> {
     }
     let mut order: Vec<usize> = (0..count).collect();
     order.sort_by_key(|field| named.iter().position(|named| named == field).unwrap_or(usize::MAX));
-    let holes: Vec<String> = order.iter().map(|&field| format!("{{{}}}", question.fields[field].name)).collect();
+    let holes: Vec<String> = order.iter().map(|&field| format!("{{{}}}", input.fields[field].name)).collect();
     let mut guesses = vec![Guess::worded(Form::of(holes.clone()), 0)];
     if count > 1 {
         let reversed: Vec<String> = holes.iter().rev().cloned().collect();
@@ -109,26 +109,26 @@ pub fn forms(question: &Question, prompt: &Prompt) -> Vec<Guess<Form>> {
             guesses.push(Guess::worded(Form { deviation, ..Form::of(vec![reversed.join(between)]) }, cost + 3));
         }
     }
-    if question.fields.iter().any(|field| field.counts) {
+    if input.fields.iter().any(|field| field.counts) {
         let deviation = Some(Deviation::CountsFromZero);
         let lower = |guess: &Guess<Form>| {
             Guess::worded(Form { from_zero: true, deviation, ..guess.value.clone() }, guess.cost + 3)
         };
         guesses.extend(guesses.iter().take(3).map(lower).collect::<Vec<_>>());
     }
-    if question.fields.iter().any(|field| field.ending.is_some()) {
+    if input.fields.iter().any(|field| field.ending.is_some()) {
         guesses.push(Guess::worded(Form { short: true, ..Form::of(holes) }, 2));
     }
     guesses
 }
 
 /// The keys that may choose an option, but for those `taken` by the others.
-pub fn keys(question: &Question, option: usize, prompt: &Prompt, taken: &[&str]) -> Vec<Guess<Form>> {
+pub fn keys(input: &DialogueInput, option: usize, prompt: &Prompt, taken: &[&str]) -> Vec<Guess<Form>> {
     let key = |key: &str| Form::of(vec![key.to_owned()]);
     let mut guesses = Vec::new();
-    let has_own = prompt.entries.iter().any(|entry| fit(question, option, prompt, entry) == 2);
+    let has_own = prompt.entries.iter().any(|entry| fit(input, option, prompt, entry) == 2);
     for entry in &prompt.entries {
-        let fit = fit(question, option, prompt, entry);
+        let fit = fit(input, option, prompt, entry);
         let deviation = (has_own && fit == -2).then_some(Deviation::KeyMeansOther);
         let cost = [3, 2, 1, 0, 0][(fit + 2) as usize];
         let elsewhere = prompt.entries.len() > 1 && taken.len() + 1 == prompt.entries.len();
@@ -142,10 +142,10 @@ pub fn keys(question: &Question, option: usize, prompt: &Prompt, taken: &[&str])
         guesses.extend(other.map(|other| Guess::worded(key(&other), 1)));
     }
     if !prompt.is_menu() {
-        let own = question.options[option].guesses.iter().map(String::as_str);
+        let own = input.options[option].guesses.iter().map(String::as_str);
         // `heads, tails or q for quit` offers `heads` as plainly as it offers `q`.
         let is_shown = |own: &&str| {
-            question.options[option].words.is_match(own) && prompt.signature.split(' ').any(|word| word == *own)
+            input.options[option].words.is_match(own) && prompt.signature.split(' ').any(|word| word == *own)
         };
         guesses.extend(own.clone().filter(is_shown).map(|own| Guess::worded(key(own), 0)));
         let least = if prompt.entries.is_empty() { 2 } else { 8 };
@@ -169,9 +169,9 @@ fn spellings(key: &str) -> Vec<String> {
 }
 
 /// How well an entry's words fit an option: from 2, surely, to -2, surely not.
-pub fn fit(question: &Question, option: usize, prompt: &Prompt, entry: &Entry) -> i32 {
+pub fn fit(input: &DialogueInput, option: usize, prompt: &Prompt, entry: &Entry) -> i32 {
     let named = |text: &str| {
-        let options = question.options.iter().enumerate();
+        let options = input.options.iter().enumerate();
         let mut named: Vec<_> = options.filter_map(|(at, of)| Some((of.words.find(text)?.start(), at))).collect();
         named.sort_unstable();
         let plain = named.len() == 1 && !gist(text).split(' ').any(|word| NEGATIONS.contains(&word));
@@ -193,7 +193,7 @@ pub fn fit(question: &Question, option: usize, prompt: &Prompt, entry: &Entry) -
     }
 }
 
-/// What to type for an answer rule's `reply`. A yes or a no becomes the prompt's key for it: `yes` becomes `1` at the
+/// What to type for the `reply` of a rule. A yes or a no becomes the prompt's key for it: `yes` becomes `1` at the
 /// menu `1. Yes`, `2. No`.
 pub fn in_its_terms(prompt: &Prompt, reply: &str) -> String {
     let affirms = Entry { key: reply.to_owned(), label: String::new(), listed: false }.affirms();
@@ -205,7 +205,7 @@ pub fn in_its_terms(prompt: &Prompt, reply: &str) -> String {
 mod tests {
     use super::*;
 
-    fn question(toml: &str) -> Question {
+    fn input(toml: &str) -> DialogueInput {
         toml::from_str(&format!("name = 'q'\nabout = 'q'\n{toml}")).unwrap()
     }
 
@@ -219,7 +219,7 @@ mod tests {
 
     #[test]
     fn the_wording_of_a_menu_puts_the_right_key_first() {
-        let drink = question("option = [{ name = 'tea', words = 'tea' }, { name = 'coffee', words = 'coffee' }]");
+        let drink = input("option = [{ name = 'tea', words = 'tea' }, { name = 'coffee', words = 'coffee' }]");
         for (text, tea, coffee) in [
             ("Would you like coffee?\n1. Yes\n2. No", "2", "1"),
             ("a) Coffee\nb) Tea\nChoice:", "b", "a"),
@@ -241,7 +241,7 @@ mod tests {
 
     #[test]
     fn only_a_plain_prompt_is_held_to_its_order() {
-        let size = question("field = [{ name = 'w', words = 'width' }, { name = 'h', words = 'height' }]");
+        let size = input("field = [{ name = 'w', words = 'width' }, { name = 'h', words = 'height' }]");
         let held = |text| forms(&size, &prompt(text)).iter().any(|guess| guess.value.deviation.is_some());
         assert_eq!(likeliest(forms(&size, &prompt("Height and width:"))), "{h};{w}");
         assert!(held("Height and width:"));

@@ -65,7 +65,7 @@ impl Learnt {
             follower.add_way(self, (self.ways.len(), trial.way), 1, &mut case, &mut intentions)?;
             let mut driver = Driver::new(follower, &intentions, self.dialect.clone());
             driver.forks = trial.forks();
-            driver.finally = goal.asks.as_ref().and_then(|name| follower.dialogue.question(name));
+            driver.finally = goal.asks.as_ref().and_then(|name| follower.dialogue.input(name));
             let transcript = stage.play(&case, &mut driver)?;
             if is_reached(follower, goal, &driver, &transcript) {
                 if teaches {
@@ -86,7 +86,7 @@ fn is_reached(follower: &Declared<'_>, goal: &Goal, driver: &Driver<'_>, transcr
     let acts = follower.reader.acts(transcript);
     let standing = acts.iter().rev().find_map(|act| act.screen.grid.as_ref());
     let said = acts.last().map(|act| act.screen.sentences.join(" ")).unwrap_or_default();
-    let asks = |name: &str| driver.stopped_at == follower.dialogue.question(name);
+    let asks = |name: &str| driver.stopped_at == follower.dialogue.input(name);
     let ended = matches!(transcript.ending, Ending::Exited(_));
     driver.is_done()
         && goal.grid.as_ref().is_none_or(|cells| standing.is_some_and(|grid| alike(grid, &numbers_in(cells))))

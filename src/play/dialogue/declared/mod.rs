@@ -1,4 +1,4 @@
-//! Follows a program through the questions that a `[dialogue]` table declares.
+//! Follows a program through the inputs that a `[dialogue]` table declares.
 //!
 //! A script says what it means to do. Before a program's first case, trial runs towards the assignment's goals find
 //! out its dialect: the wording of a prompt orders the guesses, and what the program then does decides.

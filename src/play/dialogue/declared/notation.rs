@@ -8,7 +8,7 @@ use super::guess::{self, Deviation, Form};
 use crate::frames::Cell;
 use crate::frames::dialogue::acts::plain;
 use crate::frames::dialogue::prompt::Prompt;
-use crate::model::assignment::{GridShape, Pattern, Question, Square};
+use crate::model::assignment::{DialogueInput, GridShape, Pattern, Square};
 use crate::play::dialogue::pattern;
 use crate::play::dialogue::search::Guess;
 
@@ -28,7 +28,7 @@ static TILES: LazyLock<Pattern> = LazyLock::new(|| pattern(r"tile|number|piece")
 static DIRECTIONS: LazyLock<Pattern> =
     LazyLock::new(|| pattern(r"direction|\bup\b|\bw\W*a\W*s\W*d\b|\bu\W*[dl]\W*[dlr]\W*[dlr]\b"));
 
-/// A question that asks for a square, with the grid that was last shown.
+/// An input that asks for a square, with the grid that was last shown.
 #[derive(Clone, Copy)]
 pub struct Board<'a> {
     pub square: Square,
@@ -42,13 +42,13 @@ pub fn holes(line: &str) -> impl Iterator<Item = &str> {
 }
 
 /// A line with its holes filled. With `lower`, numbers count from 0.
-pub fn fill(line: &str, question: &Question, values: &[String], board: Option<Board<'_>>, lower: bool) -> String {
+pub fn fill(line: &str, input: &DialogueInput, values: &[String], board: Option<Board<'_>>, lower: bool) -> String {
     let value = |hole: &regex::Captures<'_>| {
         let names: Vec<&str> = hole.get(2).map_or("", |names| names.as_str()).split_whitespace().collect();
-        let (value, counts) = match question.fields.iter().position(|field| field.name == hole[1]) {
+        let (value, counts) = match input.fields.iter().position(|field| field.name == hole[1]) {
             Some(at) => {
                 let value = values[at].parse().map_or_else(|_| values[at].clone(), |n| name(n, &names));
-                (if names.is_empty() { values[at].clone() } else { value }, question.fields[at].counts)
+                (if names.is_empty() { values[at].clone() } else { value }, input.fields[at].counts)
             }
             None => (board?.whole(&hole[1], values, &names)?, &hole[1] == "cell"),
         };
@@ -121,19 +121,19 @@ pub fn direction_keys(prompt: &Prompt) -> Option<[&str; 4]> {
 
 /// Every way in which a square may be typed. `page` is all that the program has printed so far, and the ways that it
 /// hints at come first.
-pub fn forms(question: &Question, prompt: &Prompt, board: Board<'_>, page: &str) -> Vec<Guess<Form>> {
+pub fn forms(input: &DialogueInput, prompt: &Prompt, board: Board<'_>, page: &str) -> Vec<Guess<Form>> {
     let asked = format!("{} {}", prompt.lead, prompt.text());
-    let named = !guess::mentions(question, &asked).is_empty();
-    let mut guesses = guess::forms(question, prompt);
+    let named = !guess::mentions(input, &asked).is_empty();
+    let mut guesses = guess::forms(input, prompt);
     guesses.retain(|guess| !guess.value.from_zero);
     let mut add = |lines: String, cost: u32, deviation: Option<Deviation>| {
         let lines = lines.split('\n').map(str::to_owned).collect();
         guesses.push(Guess::worded(Form { deviation, ..Form::of(lines) }, cost));
     };
     let letters = if LETTERS.is_match(page) { 1 } else { 7 };
-    let column = &question.fields[board.square.column].name;
+    let column = &input.fields[board.square.column].name;
     let by_letter = Some(Deviation::Letter);
-    if let Some(row) = board.square.row.map(|row| &question.fields[row].name) {
+    if let Some(row) = board.square.row.map(|row| &input.fields[row].name) {
         let (rows, columns) = (board.shape.rows, board.shape.columns);
         let listed = |numbers: Vec<usize>| numbers.iter().map(usize::to_string).collect::<Vec<_>>().join(" ");
         let upwards = format!("{{{row}:{}}}", listed((1..=rows).rev().collect()));
@@ -195,10 +195,10 @@ mod tests {
     fn a_square_off_the_board_is_off_it_in_every_notation() {
         let fields =
             "field = [{ name = 'row', words = 'r', counts = true }, { name = 'column', words = 'c', counts = true }]";
-        let question: Question = toml::from_str(&format!("name = 'q'\nabout = 'q'\n{fields}")).unwrap();
+        let input: DialogueInput = toml::from_str(&format!("name = 'q'\nabout = 'q'\n{fields}")).unwrap();
         let shape = GridShape { rows: 2, columns: 3, ..GridShape::default() };
         let cells = [5, 4, 3, 2, 0, 1].map(Cell::Number);
-        let board = Board { square: question.square().unwrap(), shape: &shape, cells: Some(&cells) };
+        let board = Board { square: input.square().unwrap(), shape: &shape, cells: Some(&cells) };
         for (line, lower, typed) in [
             ("{row} {column}", true, ["0 1", "1 2", "0 3", "-1 1"]),
             ("{column:A}{row:2 1}", false, ["B2", "C1", "D2", "B0"]),
@@ -209,7 +209,7 @@ mod tests {
             ("{direction:w a s d}", false, ["w", "d", "z", "z"]),
         ] {
             let squares = [["1", "2"], ["2", "3"], ["1", "4"], ["0", "2"]].map(|square| square.map(String::from));
-            assert_eq!(squares.map(|square| fill(line, &question, &square, Some(board), lower)), typed, "{line}");
+            assert_eq!(squares.map(|square| fill(line, &input, &square, Some(board), lower)), typed, "{line}");
         }
     }
 }

@@ -6,7 +6,7 @@ use super::guess;
 use super::notation;
 use crate::frames::dialogue::prompt::Prompt;
 use crate::model::assignment::intention::{Intention, Reply};
-use crate::model::assignment::{Answer, Dialogue};
+use crate::model::assignment::{Dialogue, ReplyRule};
 use crate::play::dialogue::asides::Aside;
 use crate::play::dialogue::search::Guess;
 
@@ -16,7 +16,7 @@ const UNHEARD_OF: u32 = 6;
 /// A prompt, and all that bears on its role.
 pub struct Situation<'a> {
     pub dialogue: &'a Dialogue,
-    pub answers: &'a [Answer],
+    pub reply_rules: &'a [ReplyRule],
     /// The built-in replies for board games. They are present only in a game of marks.
     pub customs: Option<&'a Customs>,
     pub dialect: &'a Dialect,
@@ -24,24 +24,24 @@ pub struct Situation<'a> {
     pub place: Place,
     /// The intention that was served last.
     pub last: Option<&'a Intention>,
-    /// The program is known to accept the answers as they are typed, so an unfamiliar prompt after an answer is taken
+    /// The program is known to accept the replies as they are typed, so an unfamiliar prompt after a reply is taken
     /// as asking again.
     pub trusted: bool,
 }
 
 /// The replies of the first rule that fits a prompt.
-pub fn by_rule<'a>(answers: impl IntoIterator<Item = &'a Answer>, prompt: &Prompt) -> Vec<Role> {
-    fitting(answers, prompt, &prompt.question())
+pub fn by_rule<'a>(reply_rules: impl IntoIterator<Item = &'a ReplyRule>, prompt: &Prompt) -> Vec<Role> {
+    fitting(reply_rules, prompt, &prompt.question())
 }
 
 /// Like [`by_rule`], for the built-in rules of board games. These also match a prompt that is only its keys, such as `X
 /// or O?`.
-pub fn by_custom<'a>(answers: impl IntoIterator<Item = &'a Answer>, prompt: &Prompt) -> Vec<Role> {
-    fitting(answers, prompt, &if prompt.is_menu() { prompt.question() } else { prompt.text() })
+pub fn by_custom<'a>(reply_rules: impl IntoIterator<Item = &'a ReplyRule>, prompt: &Prompt) -> Vec<Role> {
+    fitting(reply_rules, prompt, &if prompt.is_menu() { prompt.question() } else { prompt.text() })
 }
 
-fn fitting<'a>(answers: impl IntoIterator<Item = &'a Answer>, prompt: &Prompt, question: &str) -> Vec<Role> {
-    let Some(rule) = answers.into_iter().find(|answer| answer.fits(question)) else { return Vec::new() };
+fn fitting<'a>(reply_rules: impl IntoIterator<Item = &'a ReplyRule>, prompt: &Prompt, text: &str) -> Vec<Role> {
+    let Some(rule) = reply_rules.into_iter().find(|rule| rule.fits(text)) else { return Vec::new() };
     let aside = |reply: &String| Role::Aside { name: rule.name.clone(), reply: guess::in_its_terms(prompt, reply) };
     rule.replies.iter().map(aside).collect()
 }
@@ -59,44 +59,42 @@ impl Situation<'_> {
         }
     }
 
-    fn has_just_answered(&self, question: usize) -> bool {
-        self.last.is_some_and(|last| last.question == question)
+    fn has_just_given(&self, input: usize) -> bool {
+        self.last.is_some_and(|last| last.input == input)
     }
 
-    fn offers_directions(&self, question: usize) -> bool {
-        self.dialogue.questions[question].square().is_some() && notation::direction_keys(self.prompt).is_some()
+    fn offers_directions(&self, input: usize) -> bool {
+        self.dialogue.inputs[input].square().is_some() && notation::direction_keys(self.prompt).is_some()
     }
 
     /// Whether this prompt could ask for that input. A menu cannot ask for free values, unless it offers directions.
-    fn may_ask(&self, question: usize) -> bool {
-        !self.dialogue.questions[question].options.is_empty()
-            || !self.prompt.is_menu()
-            || self.offers_directions(question)
+    fn may_ask(&self, input: usize) -> bool {
+        !self.dialogue.inputs[input].options.is_empty() || !self.prompt.is_menu() || self.offers_directions(input)
     }
 
     /// A menu that is met again at another place may serve there too, as a main menu does after a game.
     fn second_role(&self, met: &Met) -> Option<Role> {
-        let asked_again = met.place.wanted.is_some_and(|question| self.has_just_answered(question));
-        if asked_again || self.prompt.entries.len() < 2 || self.last.is_some_and(|last| last.answer == Reply::Invalid) {
+        let asked_again = met.place.wanted.is_some_and(|input| self.has_just_given(input));
+        if asked_again || self.prompt.entries.len() < 2 || self.last.is_some_and(|last| last.reply == Reply::Invalid) {
             return None;
         }
         let named = |wanted: &usize| {
-            let question = &self.dialogue.questions[*wanted];
-            !question.options.is_empty() && question.is_named_in(&self.prompt.text())
+            let input = &self.dialogue.inputs[*wanted];
+            !input.options.is_empty() && input.is_named_in(&self.prompt.text())
         };
         self.place.wanted.filter(named).map(Role::Asks).or_else(|| self.same_choice())
     }
 
     /// The entry that repeats the choice just made: after "no more games", a main menu's "Quit".
     fn same_choice(&self) -> Option<Role> {
-        let (question, option) = self.place.chosen.filter(|_| self.place.wanted.is_none())?;
-        let words = &self.dialogue.questions[question].options[option].words;
+        let (input, option) = self.place.chosen.filter(|_| self.place.wanted.is_none())?;
+        let words = &self.dialogue.inputs[input].options[option].words;
         let entry = self.prompt.entries.iter().find(|entry| entry.listed && words.is_match(&entry.label))?;
         Some(own_menu(&entry.key))
     }
 
     fn first_roles(&self) -> Vec<Guess<Role>> {
-        let mut by_rules = by_rule(self.answers, self.prompt);
+        let mut by_rules = by_rule(self.reply_rules, self.prompt);
         let customs = self.customs.filter(|_| !self.prompt.is_menu());
         by_rules
             .extend(by_custom(customs.into_iter().flat_map(|it| it.opening.iter().chain([&it.pause])), self.prompt));
@@ -104,15 +102,15 @@ impl Situation<'_> {
         let ruled = u32::from(!guesses.is_empty());
         let text = self.prompt.text();
         let asks = |at: usize| {
-            let question = &self.dialogue.questions[at];
-            let moves = self.customs.is_some() && question.square().is_some() && MOVES.is_match(&text);
-            (moves || question.is_named_in(&text) || self.offers_directions(at)) && self.may_ask(at)
+            let input = &self.dialogue.inputs[at];
+            let moves = self.customs.is_some() && input.square().is_some() && MOVES.is_match(&text);
+            (moves || input.is_named_in(&text) || self.offers_directions(at)) && self.may_ask(at)
         };
         guesses.extend(self.place.wanted.filter(|&at| asks(at)).map(|at| Guess::worded(Role::Asks(at), ruled)));
         guesses.extend(self.same_choice().map(|role| Guess::worded(role, 1)));
         if let Some(aside) = Aside::of(self.prompt).filter(|_| guesses.is_empty() && self.customs.is_none()) {
             let reply = aside.replies(self.prompt, self.place.wanted.is_some(), &[]).swap_remove(0);
-            let is_declared = (0..self.dialogue.questions.len()).any(asks);
+            let is_declared = (0..self.dialogue.inputs.len()).any(asks);
             guesses.extend((!is_declared).then(|| Guess::worded(Role::Aside { name: aside.name().into(), reply }, 2)));
         }
         if self.place.wanted.is_some() {
@@ -124,11 +122,11 @@ impl Situation<'_> {
             let entries = self.prompt.entries.iter().filter(|entry| onward(&entry.label));
             guesses.extend(entries.map(|entry| Guess::worded(own_menu(&entry.key), cost)));
         }
-        let others = (0..self.dialogue.questions.len()).filter(|&at| Some(at) != self.place.wanted && asks(at));
+        let others = (0..self.dialogue.inputs.len()).filter(|&at| Some(at) != self.place.wanted && asks(at));
         for other in others {
             if !self.dialect.knows(other) {
                 guesses.push(Guess::worded(Role::Asks(other), 2));
-            } else if self.has_just_answered(other) {
+            } else if self.has_just_given(other) {
                 guesses.push(Guess::worded(Role::Asks(other), 3));
             }
         }
@@ -138,10 +136,10 @@ impl Situation<'_> {
 
     /// What is left to try when the words of the prompt itself do not help.
     fn unworded(&self, wanted: usize) -> Vec<Guess<Role>> {
-        let question = &self.dialogue.questions[wanted];
+        let input = &self.dialogue.inputs[wanted];
         let fits = self.may_ask(wanted);
-        let asked_again = self.trusted && fits && self.has_just_answered(wanted);
-        let mut guesses = vec![match asked_again || (fits && question.is_named_in(&self.prompt.lead)) {
+        let asked_again = self.trusted && fits && self.has_just_given(wanted);
+        let mut guesses = vec![match asked_again || (fits && input.is_named_in(&self.prompt.lead)) {
             true => Guess::worded(Role::Asks(wanted), 1),
             // In a game of marks, make this guess expensive. Otherwise every notation would be tried on the menu before
             // any of its entries.

@@ -42,7 +42,7 @@ impl<'a> Survey<'a> {
         if !follower.dialogue.goals.is_empty() {
             follower.add_way(&Learnt::default(), (0, 0), 1, &mut case, &mut opening)?;
         }
-        opening.truncate(opening.iter().position(|intention| intention.question == game.question).unwrap_or(0));
+        opening.truncate(opening.iter().position(|intention| intention.input == game.input).unwrap_or(0));
         Ok(Self { follower, stage, game, case, opening })
     }
 
@@ -123,7 +123,7 @@ impl<'a> Survey<'a> {
     }
 
     /// Whether the prompt at which the first move was typed appears again. If it does, it is probably the prompt for a
-    /// move, so other notations are tried next. If not, it is probably a question before the game, so other answers
+    /// move, so other notations are tried next. If not, it is probably a question before the game, so other replies
     /// are.
     fn asks_again(&self, transcript: &Transcript) -> bool {
         let before_moves = transcript.turns.windows(2).filter(|pair| starts_act(&pair[1])).skip(self.opening.len());
@@ -132,11 +132,11 @@ impl<'a> Survey<'a> {
     }
 
     fn intention(&self, (row, column): Move) -> Intention {
-        let question = &self.follower.dialogue.questions[self.game.question];
+        let input = &self.follower.dialogue.inputs[self.game.input];
         let value = |field| if field == self.game.square.column { column } else { row }.to_string();
-        let values: Vec<String> = (0..question.fields.len()).map(value).collect();
-        let line = format!("{} {}", question.name, values.join(" "));
-        Intention { step: 1, question: self.game.question, answer: Reply::Values(values), line, follows: false }
+        let values: Vec<String> = (0..input.fields.len()).map(value).collect();
+        let line = format!("{} {}", input.name, values.join(" "));
+        Intention { step: 1, input: self.game.input, reply: Reply::Values(values), line, follows: false }
     }
 }
 

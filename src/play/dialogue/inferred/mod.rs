@@ -27,7 +27,7 @@ use self::questions::Script;
 use super::search::{Forks, Patience};
 use super::settled::Settled;
 use crate::build::Program;
-use crate::model::assignment::{Answer, Assignment, Case, Following};
+use crate::model::assignment::{Assignment, Case, Following, ReplyRule};
 use crate::model::transcript::{Lost, Transcript};
 use crate::play::{ScriptPlayer, Stage, restart};
 use crate::sandbox::Scratch;
@@ -70,7 +70,7 @@ pub struct Inferred<'a> {
     assignment: &'a Assignment,
     reference: Reference<'a>,
     pub(super) settled: Settled,
-    answers: Vec<Answer>,
+    answers: Vec<ReplyRule>,
     /// By the key of the program's string literals, so that builds which differ only in their flags share a dialect.
     learnt: Mutex<BTreeMap<String, Arc<Learnt>>>,
     /// Caches that keep a run from being played twice. `for_learning` holds runs that were played for the caller and
@@ -82,7 +82,7 @@ pub struct Inferred<'a> {
 impl<'a> Inferred<'a> {
     pub(super) fn new(assignment: &'a Assignment, reference: Reference<'a>, settled: Settled) -> Result<Self> {
         settled.check_against(reference.questions.fields.iter().map(|field| field.prompt.as_str()))?;
-        let answers = settled.answers.iter().chain(&assignment.answers).cloned().collect();
+        let answers = settled.reply_rules.iter().chain(&assignment.reply_rules).cloned().collect();
         let (learnt, for_learning, for_caller) = Default::default();
         Ok(Self { assignment, reference, settled, answers, learnt, for_learning, for_caller })
     }

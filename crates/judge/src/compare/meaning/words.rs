@@ -48,8 +48,8 @@ impl Judge<'_> {
     pub(super) fn acts_on(&self, step: usize) -> Option<Difference> {
         let act = self.last_act(step)?;
         let others = || self.acts().iter().filter(|other| other.step != step);
-        let is_move = |other: &&Act| other.question == act.question && self.changes(self.look.actual, other.step);
-        let is_refused = |other: &Act| other.question == act.question && !self.changes(self.look.actual, other.step);
+        let is_move = |other: &&Act| other.input == act.input && self.changes(self.look.actual, other.step);
+        let is_refused = |other: &Act| other.input == act.input && !self.changes(self.look.actual, other.step);
         let first = self.acts().iter().find(|other| other.screen.grid.is_some());
         let usual = gists(others().filter(|other| is_refused(other)).chain(first));
         let of_moves = gists(others().filter(is_move));
@@ -69,8 +69,8 @@ impl Judge<'_> {
     }
 
     pub(super) fn announces(&self, step: usize) -> Option<Difference> {
-        let (check, question) = (self.check, self.questions(step).last()?);
-        let Some(act) = self.last_act(step).filter(|act| question.name == *act.question) else {
+        let (check, input) = (self.check, self.inputs(step).last()?);
+        let Some(act) = self.last_act(step).filter(|act| input.name == *act.input) else {
             return Some(self.instead(Degree::Unseen, step + 1));
         };
         // If an earlier step has the same line of the script, its announcement may be repeated here.
@@ -85,7 +85,7 @@ impl Judge<'_> {
         let prompt = Prompt::read(&act.screen.sentences);
         let waits = step < self.last_step() || self.look.actual.transcript.ending == Ending::Waiting;
         let as_ever = |other: &Act| Prompt::read(&other.screen.sentences).signature == prompt.signature;
-        let moved_on = !waits || !others().any(|other| other.question == act.question && as_ever(other));
+        let moved_on = !waits || !others().any(|other| other.input == act.input && as_ever(other));
         let is_news = |sentence: &&String| {
             let asks = waits && prompt.sentences.contains(sentence);
             matches(check.words.as_ref(), sentence) || (moved_on && !asks && !matches(check.unless.as_ref(), sentence))

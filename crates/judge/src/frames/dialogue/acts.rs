@@ -27,8 +27,8 @@ pub struct Screen {
 #[derive(Debug, Clone)]
 pub struct Act {
     pub step: usize,
-    /// The question that it answers; empty at the start.
-    pub question: String,
+    /// The name of the dialogue's input that it gives. It is empty at the start.
+    pub input: String,
     pub screen: Screen,
 }
 
@@ -85,9 +85,9 @@ impl Reader {
     pub fn acts(&self, transcript: &Transcript) -> Vec<Act> {
         let act = |turns: &[Turn]| {
             let outputs: Vec<&[u8]> = turns.iter().map(|turn| &turn.output[..]).collect();
-            let question = turns[0].rule.as_ref().and_then(Rule::question).unwrap_or_default();
+            let input = turns[0].rule.as_ref().and_then(Rule::input).unwrap_or_default();
             let screen = self.screen_in(transcript.layout.as_ref(), &outputs.join(&b'\n'));
-            Act { step: turns[0].step, question: question.to_owned(), screen }
+            Act { step: turns[0].step, input: input.to_owned(), screen }
         };
         transcript.turns.chunk_by(|_, turn| !starts_act(turn)).map(act).collect()
     }

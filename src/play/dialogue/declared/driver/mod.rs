@@ -1,8 +1,8 @@
 //! The player for one run of a declared dialogue. It carries out a list of intentions, using the dialect where that has
-//! an answer and guessing elsewhere.
+//! a reply and guessing elsewhere.
 
-mod answers;
 mod moves;
+mod replies;
 
 use std::collections::BTreeSet;
 
@@ -41,11 +41,11 @@ pub struct Driver<'a> {
     /// The dialect so far. Each guess that is made is added to it.
     pub dialect: Dialect,
     pub forks: Forks,
-    /// The question that is expected after the last intention.
+    /// The input that is expected after the last intention.
     pub finally: Option<usize>,
-    /// Whether answers are known to work; see [`Situation::trusted`].
+    /// Whether replies are known to work; see [`Situation::trusted`].
     pub trusted: bool,
-    /// The question at which the run stopped.
+    /// The input at which the run stopped.
     pub stopped_at: Option<usize>,
     next: usize,
     last: Option<&'a Intention>,
@@ -63,7 +63,7 @@ pub struct Driver<'a> {
     moved: bool,
     /// What the program printed first, which may explain its notation.
     page: String,
-    /// The names of the rules that were answered for the first player, and not yet for the second.
+    /// The names of the rules that were used for the first player, and not yet for the second.
     answered: BTreeSet<String>,
 }
 
@@ -113,30 +113,31 @@ impl<'a> Driver<'a> {
 
     fn role(&mut self, prompt: &Prompt, wanted: Option<usize>) -> Option<Role> {
         let Declared { dialogue, settled, assignment, .. } = self.follower;
-        let chosen = self.last.and_then(|last| match last.answer {
-            Reply::Option(option) => Some((last.question, option)),
+        let chosen = self.last.and_then(|last| match last.reply {
+            Reply::Option(option) => Some((last.input, option)),
             _ => None,
         });
         let in_play = self.game_in_play().filter(|moves| wanted.is_none_or(|wanted| wanted == *moves));
         let place = Place { wanted, chosen, playing: in_play.is_some() };
-        let mut told = roles::by_rule(&settled.answers, prompt);
-        told.extend(settled.question(dialogue, prompt, wanted).map(Role::Asks));
+        let mut told = roles::by_rule(&settled.reply_rules, prompt);
+        told.extend(settled.input(dialogue, prompt, wanted).map(Role::Asks));
         let met = self.dialect.met(&prompt.signature, place).cloned();
         let unclear = || format!("it is not clear what it asks with {}", prompt.quoted());
         let guess = if let Some(moves) = in_play.filter(|_| told.is_empty()) {
             self.decide(self.roles_in_play(prompt, moves), unclear)?
         } else if told.is_empty() {
             let customs = self.follower.game.as_ref().filter(|_| self.dialect.on_board).map(|(_, customs)| customs);
-            let (answers, dialect, last) = (&assignment.answers[..], &self.dialect, self.last);
+            let (reply_rules, dialect, last) = (&assignment.reply_rules[..], &self.dialect, self.last);
             let mut roles =
-                Situation { dialogue, answers, customs, dialect, prompt, place, last, trusted: self.trusted }.roles();
+                Situation { dialogue, reply_rules, customs, dialect, prompt, place, last, trusted: self.trusted }
+                    .roles();
             // Make no blind guess after the last intention, since nothing would follow to show that it was wrong.
             roles.retain(|guess| !(self.is_done() && guess.blind && matches!(guess.value, Role::Asks(_))));
             self.decide(roles, unclear)?
         } else {
             Guess::worded(told.swap_remove(self.asides % told.len()), 0)
         };
-        let after_values = self.last.is_some_and(|last| matches!(last.answer, Reply::Values(_)));
+        let after_values = self.last.is_some_and(|last| matches!(last.reply, Reply::Values(_)));
         let shaky = met.as_ref().is_some_and(|met| met.shaky)
             || (guess.blind && after_values && matches!(guess.value, Role::Aside { .. }));
         if shaky {
@@ -168,10 +169,10 @@ impl<'a> Driver<'a> {
 
     /// Types the first line of an intention.
     fn begin(&mut self, prompt: &Prompt, intention: &'a Intention) -> Option<Choice> {
-        let at = intention.question;
-        let asked_again = self.last.is_some_and(|last| last.answer == Reply::Invalid && last.question == at);
+        let at = intention.input;
+        let asked_again = self.last.is_some_and(|last| last.reply == Reply::Invalid && last.input == at);
         let menu = if asked_again { self.refused.0.clone() } else { prompt.clone() };
-        let (line, deviation) = match &intention.answer {
+        let (line, deviation) = match &intention.reply {
             Reply::Option(option) => {
                 self.key(&menu, at, *option).map(|form| (form.lines[0].clone(), form.deviation))?
             }
@@ -192,7 +193,7 @@ impl<'a> Driver<'a> {
     }
 
     fn begin_values(&mut self, prompt: &Prompt, at: usize, values: &[String]) -> Option<(String, Option<Deviation>)> {
-        let question = &self.follower.dialogue.questions[at];
+        let input = &self.follower.dialogue.inputs[at];
         let offers = |label: &str| matches!(values, [value] if label.split_whitespace().any(|word| word == value));
         if let Some(entry) =
             prompt.entries.iter().find(|entry| entry.listed && offers(&entry.label)).filter(|_| !self.dialect.on_board)
@@ -200,7 +201,7 @@ impl<'a> Driver<'a> {
             return Some((entry.key.clone(), None));
         }
         let form = self.form(prompt, at)?;
-        let lines = form.filled(question, values, self.board(at));
+        let lines = form.filled(input, values, self.board(at));
         // A program that refused a later value may ask for that one alone.
         let opens = self.dialect.prompts.iter().find(|met| met.role == Role::Asks(at));
         let alone = !prompt.signature.is_empty() && opens.is_some_and(|met| met.signature != prompt.signature);
@@ -212,7 +213,7 @@ impl<'a> Driver<'a> {
         };
         let first = (1..lines.len()).find(resumes).unwrap_or(0);
         let line = lines.get(first)?.clone();
-        if alone && !self.trusted && guess::mentions(question, &prompt.text()).is_empty() {
+        if alone && !self.trusted && guess::mentions(input, &prompt.text()).is_empty() {
             self.doubt(|| format!("it is not clear what it asks with {}", prompt.quoted()));
         }
         let asked = format!("{} {}", prompt.lead, prompt.text());
@@ -225,8 +226,8 @@ impl<'a> Driver<'a> {
     fn go_on(&mut self, prompt: &Prompt, shows_grid: bool) -> Option<Choice> {
         let (mut open, intention) = (self.open.take()?, self.last?);
         let Declared { dialogue, settled, assignment, .. } = self.follower;
-        let (question, place) = (&dialogue.questions[intention.question], (intention.question, open.typed));
-        let own = roles::by_rule(settled.answers.iter().chain(&assignment.answers), prompt).into_iter().next();
+        let (input, place) = (&dialogue.inputs[intention.input], (intention.input, open.typed));
+        let own = roles::by_rule(settled.reply_rules.iter().chain(&assignment.reply_rules), prompt).into_iter().next();
         if let Some(Role::Aside { name, reply }) = own {
             self.open = (!shows_grid).then_some(open);
             return self.aside(prompt, &name, reply);
@@ -239,7 +240,7 @@ impl<'a> Driver<'a> {
             .contains(&prompt.signature)
         {
             let line = self.dialect.forms.get(&place.0)?.lines.get(place.1)?;
-            let named = guess::mentions(question, &prompt.text()).first().map(|&field| &question.fields[field].name);
+            let named = guess::mentions(input, &prompt.text()).first().map(|&field| &input.fields[field].name);
             match named.is_some_and(|name| notation::holes(line).any(|hole| *name == *hole)) {
                 true if !shows_grid => {}
                 false if !shows_grid && std::mem::take(&mut open.after_refusal) => open.typed = 0,
@@ -256,8 +257,8 @@ impl<'a> Driver<'a> {
         }
         if open.typed < open.lines.len() {
             self.open = Some(open);
-        } else if !self.trusted && !question.fields.iter().all(|field| field.words.is_match(&open.asked)) {
-            self.doubt(|| format!("no way was found to give it {} at {}", question.about, quote(open.asked.trim())));
+        } else if !self.trusted && !input.fields.iter().all(|field| field.words.is_match(&open.asked)) {
+            self.doubt(|| format!("no way was found to give it {} at {}", input.about, quote(open.asked.trim())));
         }
         Some(self.choice(line, Rule::Continues(intention.line.clone())))
     }
@@ -265,14 +266,14 @@ impl<'a> Driver<'a> {
     fn serve(&mut self, prompt: &Prompt) -> Option<Choice> {
         loop {
             let intention = self.intentions.get(self.next);
-            let asked = match self.role(prompt, intention.map(|intention| intention.question).or(self.finally))? {
+            let asked = match self.role(prompt, intention.map(|intention| intention.input).or(self.finally))? {
                 Role::Aside { name, reply } => return self.aside(prompt, &name, reply),
                 Role::Asks(asked) => asked,
             };
             match intention {
-                Some(next) if next.question == asked && next.answer == Reply::Invalid && prompt.is_open_ended() => {}
-                Some(next) if next.question == asked => return self.begin(prompt, next),
-                Some(next) if self.follower.dialogue.questions[next.question].optional => {}
+                Some(next) if next.input == asked && next.reply == Reply::Invalid && prompt.is_open_ended() => {}
+                Some(next) if next.input == asked => return self.begin(prompt, next),
+                Some(next) if self.follower.dialogue.inputs[next.input].optional => {}
                 _ => {
                     self.stopped_at = Some(asked);
                     return None;

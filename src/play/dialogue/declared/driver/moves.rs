@@ -13,10 +13,10 @@ use crate::play::dialogue::declared::{notation, roles};
 use crate::play::dialogue::search::Guess;
 
 impl Driver<'_> {
-    /// The question that asks for a move, if the last intention was one and the program is followed on its board.
+    /// The input that asks for a move, if the last intention was one and the program is followed on its board.
     pub(super) fn game_in_play(&self) -> Option<usize> {
         let (game, _) = self.follower.game.as_ref().filter(|_| self.dialect.on_board)?;
-        self.last.map(|last| last.question).filter(|question| *question == game.question)
+        self.last.map(|last| last.input).filter(|input| *input == game.input)
     }
 
     /// The possible roles of a prompt that follows a move. The list is empty if the game is over.
@@ -30,13 +30,13 @@ impl Driver<'_> {
         // probably wrong, and trying ways to go on would waste trial runs.
         let stalled = self.dialect.layout.is_some() && !self.moved;
         let text = prompt.text();
-        let mut ruled = roles::by_rule(&self.follower.assignment.answers, prompt);
+        let mut ruled = roles::by_rule(&self.follower.assignment.reply_rules, prompt);
         ruled.extend(roles::by_custom([&customs.pause, &customs.mark], prompt));
         let mut guesses = Vec::new();
         if ruled.is_empty() {
-            let named = |at: &usize| *at != moves && self.follower.dialogue.questions[*at].is_named_in(&text);
+            let named = |at: &usize| *at != moves && self.follower.dialogue.inputs[*at].is_named_in(&text);
             let offers = REMATCH.is_match(&text) || prompt.is_menu();
-            if let Some(other) = (0..self.follower.dialogue.questions.len()).find(named).filter(|_| offers) {
+            if let Some(other) = (0..self.follower.dialogue.inputs.len()).find(named).filter(|_| offers) {
                 return vec![Guess::worded(Role::Asks(other), 0)];
             }
             let reopens = !prompt.signature.is_empty() && same().next().is_some();
@@ -58,14 +58,14 @@ impl Driver<'_> {
     /// Types the next line of a move, unless the program has made the move or refused it.
     pub(super) fn go_on_with_move(&mut self, prompt: &Prompt, moves: usize) -> Option<Choice> {
         let (mut open, intention) = (self.open.take().filter(|_| !self.moved)?, self.last?);
-        let question = &self.follower.dialogue.questions[moves];
+        let input = &self.follower.dialogue.inputs[moves];
         let later = self.dialect.later.entry((moves, open.typed)).or_default();
         if self.dialect.layout.is_none() {
             later.insert(prompt.signature.clone());
         } else if !later.iter().any(|known| ends_alike(known, &prompt.signature)) {
             let line = self.dialect.forms.get(&moves)?.lines.get(open.typed)?;
-            let [field] = guess::mentions(question, prompt.sentences.last()?)[..] else { return None };
-            notation::holes(line).find(|hole| question.fields[field].name == **hole)?;
+            let [field] = guess::mentions(input, prompt.sentences.last()?)[..] else { return None };
+            notation::holes(line).find(|hole| input.fields[field].name == **hole)?;
         }
         let line = open.lines[open.typed].clone();
         open.typed += 1;
@@ -73,7 +73,7 @@ impl Driver<'_> {
         Some(self.choice(line, Rule::Continues(intention.line.clone())))
     }
 
-    /// The answer to a question that each player is asked in turn.
+    /// The reply to a question that each player is asked in turn.
     pub(super) fn in_turn(&mut self, name: &str, reply: String) -> String {
         let Some((game, customs)) = self.follower.game.as_ref().filter(|_| self.dialect.on_board) else { return reply };
         let is_first = match self.standing.as_ref().filter(|_| self.game_in_play().is_some()) {

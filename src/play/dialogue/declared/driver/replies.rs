@@ -11,17 +11,17 @@ use crate::play::dialogue::typed;
 impl Driver<'_> {
     /// The key for an option at this prompt.
     pub(super) fn key(&mut self, prompt: &Prompt, at: usize, option: usize) -> Option<Form> {
-        let question = &self.follower.dialogue.questions[at];
-        let (place, name) = ((prompt.signature.clone(), at, option), &question.options[option].name);
+        let input = &self.follower.dialogue.inputs[at];
+        let (place, name) = ((prompt.signature.clone(), at, option), &input.options[option].name);
         if let Some(known) = self.dialect.keys.get(&place) {
             return Some(known.clone());
         }
-        let guesses = match self.follower.settled.form(prompt, &question.name, Some(name)) {
+        let guesses = match self.follower.settled.form(prompt, &input.name, Some(name)) {
             Some(told) => vec![Guess::worded(told, 0)],
-            None => guess::keys(question, option, prompt, &self.dialect.keys_at(&prompt.signature, at)),
+            None => guess::keys(input, option, prompt, &self.dialect.keys_at(&prompt.signature, at)),
         };
         let guesses = self.as_worded(guesses);
-        let meant = format!("`{} {name}`", question.name);
+        let meant = format!("`{} {name}`", input.name);
         let form = self.decide(guesses, || format!("no key was found for {meant} at {}", prompt.quoted()))?.value;
         self.dialect.note(format!("At {}, {} means {meant}{}.", prompt.quoted(), typed(&form.lines[0]), but(&form)));
         self.dialect.keys.insert(place, form.clone());
@@ -37,28 +37,32 @@ impl Driver<'_> {
         guesses
     }
 
-    /// The board, if this question asks for one of its squares.
+    /// The board, if this input asks for one of its squares.
     pub(super) fn board(&self, at: usize) -> Option<Board<'_>> {
-        let square = self.follower.dialogue.questions[at].square()?;
+        let square = self.follower.dialogue.inputs[at].square()?;
         Some(Board { square, shape: self.follower.assignment.board()?, cells: self.standing.as_deref() })
     }
 
-    /// How the values of a question are typed.
+    /// How the values of an input are typed.
     pub(super) fn form(&mut self, prompt: &Prompt, at: usize) -> Option<Form> {
         if let Some(known) = self.dialect.forms.get(&at) {
             return Some(known.clone());
         }
-        let question = &self.follower.dialogue.questions[at];
-        let told = self.follower.settled.form(prompt, &question.name, None);
+        let input = &self.follower.dialogue.inputs[at];
+        let told = self.follower.settled.form(prompt, &input.name, None);
         let guesses = match self.board(at) {
-            Some(board) => notation::forms(question, prompt, board, &self.page),
-            None => guess::forms(question, prompt),
+            Some(board) => notation::forms(input, prompt, board, &self.page),
+            None => guess::forms(input, prompt),
         };
         let guesses = self.as_worded(guesses);
         let form = told.or_else(|| Some(self.decide(guesses, String::new)?.value))?;
         let lines: Vec<String> = form.lines.iter().map(|line| typed(line)).collect();
         let short = if form.short { " without its ending" } else { "" };
-        self.dialect.note(format!("At {}, it takes {}{short}{}.", prompt.quoted(), lines.join(", then "), but(&form)));
+        let lines = format!("{}{short}", lines.join(", then "));
+        self.dialect.note(match form.deviation {
+            Some(other) if other.is_other_notation() => format!("At {}, {other} ({lines}).", prompt.quoted()),
+            _ => format!("At {}, it takes {lines}{}.", prompt.quoted(), but(&form)),
+        });
         self.dialect.forms.insert(at, form.clone());
         Some(form)
     }
