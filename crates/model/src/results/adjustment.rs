@@ -9,10 +9,10 @@ use crate::points::Points;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Adjustment {
     pub kind: AdjustmentKind,
-    /// The item that it changes; none for the total.
+    /// The id of the item that it changes. It has no value if it changes the total.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub item: Option<String>,
-    /// Points added, or taken if negative.
+    /// The points that it adds. A negative number takes points off.
     pub change: Points,
     pub comment: String,
 }
@@ -23,32 +23,33 @@ pub struct Adjustment {
 pub enum AdjustmentKind {
     /// The penalty for late work.
     Late,
-    /// The part of that penalty which the term's late days give back. Only a term's exports have it.
+    /// The part of the late penalty that the term's late days give back. Only a term's exports have it.
     LateDays,
     /// Course staff set or changed an automatic score.
     Override,
     /// The score of an item that is graded by hand.
     HandGraded,
-    /// The points of the comments by course staff.
+    /// The points that comments by course staff add or take off.
     Comments,
-    /// The cost of a patch by course staff.
+    /// The penalty for a patch that course staff applied to the submission.
     Patch,
-    /// The gain or the cost of a repair that counts.
+    /// The points that a repair gains, or its penalty, if the policy counts that repair.
     Repair,
-    /// What a ruling on a mistake gives back.
+    /// The points that a ruling on a mistake gives back.
     Ruling,
-    /// What the answer to a question gave back in 0.1.0. Today answers are part of the automatic score.
+    /// The points that were given back when the instructor accepted a student's words. Only version 0.1.0 wrote this
+    /// kind. Later versions count such an answer in the automatic score.
     Answer,
     /// The cost of a file with the wrong name. It is part of the automatic score.
     Misnamed,
-    /// What was cut off to keep a score to its maximum.
+    /// The points that were cut off to keep a score at its maximum.
     Maximum,
 }
 
 /// Points above the maximum that nobody has confirmed as extra credit.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Excess {
-    /// The item that is above its maximum; none for the total.
+    /// The id of the item that is above its maximum. It has no value if the total is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub item: Option<String>,
     /// How far above the maximum it is, before any penalty for a patch or for late work.

@@ -11,12 +11,13 @@ use crate::support::escape;
 /// are not told.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Counterexample {
-    /// The same for all submissions that fail on this input.
+    /// The input. Submissions that fail on the same input have equal values here.
     pub input: GeneratedInput,
     /// How this submission differs, in the words of ordinary feedback.
     pub summary: String,
-    /// The item and the criterion that it fails there.
+    /// The id of the item that the submission fails on this input.
     pub item: String,
+    /// The id of the criterion that it fails within that item.
     pub criterion: String,
 }
 
@@ -25,17 +26,18 @@ pub struct Counterexample {
 pub struct GeneratedInput {
     /// A name for the case, which says what it tests.
     pub name: String,
-    /// The lines of its script: typed lines, or calls.
+    /// The lines to type, or the calls to make.
     pub script: Vec<String>,
-    /// The case whose files and settings it has.
+    /// The name of an existing case. This input is run with the files and settings of that case.
     pub like: String,
-    /// Its own arguments, in place of that case's.
+    /// Command-line arguments that replace those of the case `like`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub args: Option<Vec<String>>,
-    /// Its own seed, in place of that case's.
+    /// A seed that replaces that of the case `like`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seed: Option<u64>,
-    /// Its own files, laid over that case's.
+    /// The text of data files, by name. They are added to the files of the case `like`, and replace any of the same
+    /// name.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub files: BTreeMap<String, String>,
 }

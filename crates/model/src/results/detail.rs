@@ -12,7 +12,7 @@ use crate::support::escape;
 pub struct Detail {
     pub format: u32,
     pub result: Submission,
-    /// The failed cases, those that a mistake names first. Long runs are trimmed.
+    /// The failed cases. Those that a mistake names come first. Long runs are trimmed.
     pub cases: Vec<CaseView>,
     /// Sentences on how the program takes its input, such as which keys it uses.
     pub dialect: Vec<String>,
@@ -35,7 +35,8 @@ pub struct Detail {
     /// The questions that edited copies raised in the search for a repair. Other answers could give another repair.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub repair_questions: Vec<Question>,
-    /// Present if the policy changed the result, so that another policy can be applied with nothing run.
+    /// The result before the policy, if the policy changed it. Another policy can then be applied without running the
+    /// program again.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub automatic: Option<Box<Automatic>>,
 }

@@ -10,7 +10,7 @@ use super::{Status, Submission};
 pub struct Doubt {
     #[serde(flatten)]
     pub kind: DoubtKind,
-    /// The same in words, for people. Any release may reword it.
+    /// The doubt in words, for people. Any release may reword it.
     pub message: String,
 }
 
@@ -28,13 +28,14 @@ pub enum DoubtKind {
     Question { id: String },
     /// An item that is graded by hand has no grade yet.
     NoGrade,
-    /// The files have changed since a decision was made on them.
+    /// The student has handed in other files since course staff made a decision on their work.
     FilesChanged,
     /// The LMS marked the work late, and gave no time.
     LateWithoutTime,
     /// The policy's patch does not fit the files.
     PatchNotUsed,
-    /// The status would be `build-failed` without the other doubts. The message is the compiler's.
+    /// The program does not build. Its status is `needs-review` and not `build-failed` only because it has other doubts
+    /// too. The message is the compiler's.
     NotBuilt,
 }
 

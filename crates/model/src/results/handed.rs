@@ -9,26 +9,30 @@ use crate::points::Points;
 /// The name by which a ruling refers to a misnamed file, in place of a mistake's signature.
 pub const MISNAMED: &str = "misnamed-file";
 
-/// One of several times that a student handed in.
+/// One of the attempts of a student who handed in more than once.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Attempt {
-    /// From 1, the oldest first.
+    /// The number of this attempt. The oldest is 1.
     pub number: usize,
-    /// Its time, `late`, or nothing, as the download has it.
+    /// When it was handed in, as far as the download says: a time, the word `late`, or an empty text.
     pub when: String,
-    /// After rulings and penalties, without overrides. Null if it was not graded, as when the one that counts has all points.
+    /// Its score after rulings and penalties, without overrides. Null if it was not graded, as when the attempt that
+    /// counts has full marks.
     pub score: Option<Points>,
+    /// Whether this is the attempt that gives the student's score.
     pub counts: bool,
     /// The names under which its files came in the download.
     pub came_as: Vec<String>,
 }
 
-/// The only file that can be meant for one that the assignment requires.
+/// A file that has the wrong name, but is the only one that can be meant for a file that the assignment requires.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Misnamed {
+    /// The name under which it was handed in.
     pub file: String,
+    /// The name that the assignment requires.
     pub wanted: String,
-    /// It was graded under that name.
+    /// Whether it was graded as if it had the required name.
     pub taken: bool,
 }
 

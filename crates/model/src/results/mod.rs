@@ -43,11 +43,12 @@ pub struct Results {
     /// The assignment's name.
     pub assignment: String,
     pub max_score: Points,
-    /// Everyone who handed in anything, by id.
+    /// One result for everyone who handed in anything, sorted by id.
     pub submissions: Vec<Submission>,
+    /// The assignment's title.
     #[serde(default)]
     pub title: String,
-    /// Changes whenever anything in the assignment that bears on a score changes.
+    /// A hash of everything in the assignment that can affect a score.
     #[serde(default)]
     pub assignment_key: String,
     #[serde(default)]
@@ -58,7 +59,7 @@ pub struct Results {
     /// Present if these are the results of one shard.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
-    /// Who is on the roster and handed in nothing.
+    /// The students who are on the roster and handed in nothing.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub missing: Vec<Missing>,
     /// Files of the download that belong to no graded submission.
@@ -68,7 +69,7 @@ pub struct Results {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<String>")]
     pub deadline: Option<jiff::Timestamp>,
-    /// If the policy names a course file: changes with all in it that bears on these results.
+    /// A hash of the course file's settings that affect these results, if the policy names a course file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub course_key: Option<String>,
 }
@@ -80,18 +81,20 @@ impl Results {
     }
 }
 
-/// One part of a class.
+/// One part of a class that was graded with `--shard`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Shard {
-    /// From 1.
+    /// The number of this shard, counted from 1.
     pub index: usize,
+    /// How many shards the class was split into.
     pub count: usize,
-    /// The same in all shards of one class graded under one policy.
+    /// A hash that is equal for shards of the same class and policy. `merge` refuses shards that differ in it.
     pub class_key: String,
-    /// What its run warned of.
+    /// The warnings from grading this shard. `merge` prints them again.
     #[serde(default)]
     pub warnings: Vec<String>,
-    /// For each ruling, a warning if nobody in this shard made its mistake.
+    /// One entry for each ruling of the policy, in order. It is a warning if nobody in this shard made the ruling's
+    /// mistake, and null otherwise. `merge` prints that warning only if every shard has it.
     #[serde(default)]
     pub idle_rulings: Vec<Option<String>>,
 }
@@ -102,9 +105,9 @@ pub struct RubricItem {
     pub id: String,
     pub title: String,
     pub points: Points,
-    /// Its cases are kept from students.
+    /// Whether the item's cases are hidden from students.
     pub hidden: bool,
-    /// A person grades it.
+    /// Whether a person grades the item.
     pub by_hand: bool,
     pub criteria: Vec<RubricCriterion>,
 }
@@ -116,7 +119,7 @@ pub struct RubricCriterion {
     pub title: String,
     pub points: Points,
     pub cases: Vec<String>,
-    /// Those of its cases that students do not see, though its item is not hidden.
+    /// Further cases that must pass. Students do not see them, although the item is not hidden.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub hidden_cases: Vec<String>,
 }
@@ -130,8 +133,10 @@ pub fn default_title(case: &str) -> String {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Status {
+    /// The score is final.
     #[default]
     Graded,
+    /// The program could not be built.
     BuildFailed,
     /// The score is provisional.
     NeedsReview,
@@ -166,7 +171,7 @@ pub struct Submission {
     /// Why the status is not `graded`: the compiler's message, what needs a look, or the fault.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
-    /// For `needs-review`, each part of the reason with its kind.
+    /// If the status is `needs-review`, each thing that a person must settle. `reason` lists the same in words.
     // Change it only through the methods in `doubt.rs`, which keep the status and the reason in step with it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub doubts: Vec<Doubt>,
@@ -177,13 +182,14 @@ pub struct Submission {
     pub adjustments: Vec<Adjustment>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub comments: Vec<Comment>,
-    /// Course staff have looked at these files, and accept the score.
+    /// Whether course staff have looked at these files and accepted the score.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub reviewed: bool,
-    /// The student is excused from this lab. Exports then give `EX` or nothing in place of the score.
+    /// Whether the student is excused from this lab. Exports then give `EX` or nothing in place of the score.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub excused: bool,
-    /// Where added points lead above the maximum. They count, and the desk and the exports point them out.
+    /// The items, or the total, in which added points exceed the maximum. Those points count, and the desk and the
+    /// exports point them out.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub above_maximum: Vec<Excess>,
     /// Each distinct mistake, costliest first.
@@ -191,10 +197,10 @@ pub struct Submission {
     pub mistakes: Vec<Mistake>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub failed_cases: Vec<String>,
-    /// What only a person can tell about this program's words.
+    /// The questions that this program's words raise for the instructor, whether or not they have an answer.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub questions: Vec<Question>,
-    /// What was repaired or chosen, and what is worth knowing but costs nothing.
+    /// Remarks that cost no points, such as which file was chosen as the program or which was left out.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
     /// A small edit that was run and scores higher.
@@ -205,13 +211,14 @@ pub struct Submission {
     pub counterexample: Option<Counterexample>,
     #[serde(default, skip_serializing_if = "Student::is_unknown")]
     pub student: Student,
-    /// Changes whenever the files that were handed in change.
+    /// A hash of the files that were handed in.
     #[serde(default)]
     pub files_key: String,
-    /// The same for submissions whose own sources are the same, whatever their names.
+    /// A hash of the student's own source files, without their names and without unchanged starter files. Submissions
+    /// with equal hashes have the same source, byte for byte.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub work_key: Option<String>,
-    /// Empty unless they handed in files more than once.
+    /// The student's attempts. The list is empty unless they handed in files more than once.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub attempts: Vec<Attempt>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -220,7 +227,8 @@ pub struct Submission {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<String>")]
     pub handed_in: Option<jiff::Timestamp>,
-    /// How much of its late penalty one late day would give back, how much two would, and so on.
+    /// The points that the term's late days would give back. The first entry is for spending one day on this lab, the
+    /// second for two days, and so on.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub late_days: Vec<Points>,
 }
@@ -229,7 +237,7 @@ pub struct Submission {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ItemScore {
     pub id: String,
-    /// With the adjustments that name this item. Null after a fault of the grader.
+    /// The item's score, including the adjustments that name this item. Null after a fault of the grader.
     pub score: Option<Points>,
     pub max_score: Points,
 }
@@ -241,7 +249,7 @@ pub struct Mistake {
     pub criterion: String,
     /// The criterion's title.
     pub title: String,
-    /// What it cost in its own criterion. The points of `unchecked` come on top.
+    /// The points that it cost in its own criterion. The costs in `unchecked` are not included.
     pub cost: Points,
     /// What happened, in words.
     pub summary: String,
@@ -250,7 +258,8 @@ pub struct Mistake {
     /// The shortest case that shows it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub case: Option<String>,
-    /// Where in that case: an index into its view's `turns`, and into that turn's `frames`.
+    /// Where it shows in that case. The first number is an index into the case's `turns` in the submission's details,
+    /// and the second is an index into that turn's `frames`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub at: Option<(usize, usize)>,
     /// The instructor's hint.
@@ -259,22 +268,22 @@ pub struct Mistake {
     /// Criteria that could not be checked because of this mistake.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unchecked: Vec<Unchecked>,
-    /// Places in the source.
+    /// The places in the source that break the criterion, such as those that a linter reports.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub findings: Vec<Finding>,
     /// The line or the function of the student's source that causes it, if the evidence shows one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub place: Option<Finding>,
-    /// What to head it with in place of `title`, if that does not say what is wrong.
+    /// A heading that feedback shows in place of `title`, because the title does not say what is wrong.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub heading: Option<String>,
-    /// The program crashed or had to be stopped.
+    /// Whether the program crashed or had to be stopped.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_crash: bool,
     /// The name of the judge's rule that found it, if it is about a result.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rule: Option<String>,
-    /// How much of its whole cost rulings have given back, if any.
+    /// The points that rulings have given back for this mistake, including those for `unchecked`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub given_back: Option<Points>,
 }
@@ -315,15 +324,17 @@ impl Mistake {
     }
 }
 
-/// A criterion that could not be checked.
+/// A criterion that is listed under a mistake of another criterion. Either that mistake kept it from being checked, or
+/// it failed for the same reason.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Unchecked {
     pub item: String,
     pub criterion: String,
     pub title: String,
-    /// Zero where the points were kept.
+    /// The points that were lost in this criterion. This is zero if it kept its points.
     pub cost: Points,
-    /// If it comes of a second mistake that is told with the first: that one's signature, which a ruling can name too.
+    /// The signature of this criterion's own failure, if it failed and is reported together with the other mistake. A
+    /// ruling can name this signature too.
     #[serde(flatten)]
     pub signature: Option<Signature>,
 }
@@ -338,10 +349,10 @@ impl Unchecked {
 /// A remark on the student's source.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Finding {
-    /// None where it is about the program as a whole.
+    /// The source file. It has no value if the remark is about the program as a whole.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
-    /// From 1.
+    /// The number of the line, counted from 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub line: Option<usize>,
     pub message: String,

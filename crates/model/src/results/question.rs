@@ -6,24 +6,26 @@ use serde::{Deserialize, Serialize};
 use super::{Doubt, DoubtKind};
 use crate::support::escape::quote;
 
-/// By a question's `id`, whether the instructor accepts those words.
+/// The instructor's answers, by the `id` of each question. `true` accepts the student's words.
 pub type Answers = std::collections::BTreeMap<String, bool>;
 
-/// Whether a student's words say the same as the reference's.
+/// A question for the instructor: do a student's words say the same as the reference's?
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Question {
-    /// The same for all who print these words. An `[[answer]]` of the policy names it.
+    /// Identifies this phrasing, and is the same for all programs that print it. An `[[answer]]` of the policy names
+    /// it.
     pub id: String,
-    /// The same for all the phrasings that are asked about together, as one question.
+    /// Identifies the group of phrasings that the instructor is asked about together, as one question.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub choice: String,
-    /// Empty where the reference prints nothing.
+    /// The reference's words. The text is empty if the reference prints nothing there.
     pub expected: String,
+    /// The student's words.
     pub printed: String,
-    /// Only hidden cases raise it.
+    /// Whether only hidden cases raise the question.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub hidden: bool,
-    /// The answer that it was graded with, if there was one.
+    /// The instructor's answer that the submission was graded with, if there was one. `true` accepts the words.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub same: Option<bool>,
 }

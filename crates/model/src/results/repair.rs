@@ -19,13 +19,14 @@ pub struct Repair {
     /// The questions that the edited program raises. Its score can rise while one has no answer.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub questions: Vec<Question>,
-    /// Students are shown the edits, and not only their lines.
+    /// Whether students are shown the edits, and not only their lines.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub shown: bool,
-    /// Only hidden cases failed, so students are told nothing of it.
+    /// Whether only hidden cases failed. Students are then told nothing of the repair.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub hidden: bool,
-    /// It raises the score but fixes no mistake wholly. Such an edit is seldom at the cause, so students are not sent to it.
+    /// Whether the edits may raise the score by luck, as when they fix no mistake completely. Students are then not
+    /// sent to their lines.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub may_be_luck: bool,
 }
@@ -34,13 +35,13 @@ pub struct Repair {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Edit {
     pub file: String,
-    /// From 1.
+    /// The number of the line, counted from 1.
     pub line: usize,
     /// What kind of thing was changed: `semicolon`, `operator`, `bound`, `constant`, `initial value` and so on.
     pub what: String,
     /// The line as it was handed in.
     pub before: String,
-    /// What stands in its place.
+    /// The line after the edit.
     pub after: String,
 }
 

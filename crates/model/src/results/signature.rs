@@ -5,12 +5,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::support::files::Key;
 
-/// Identifies one way to miss one criterion.
+/// Identifies one way to fail one criterion.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Signature {
-    /// The same for all submissions that made this mistake in the same way; a ruling names it.
+    /// A hash that is the same for all submissions that made this mistake in the same way. A ruling names it.
     signature: String,
-    /// The signature that the first release made of the summary's words. A ruling may name it too.
+    /// The signature that version 0.1.0 gave this mistake, which was a hash of its summary. A ruling may name it too.
     // A policy cannot be migrated to the new signatures when it is loaded. It holds only the hash, and the two kinds of
     // signature group a class differently. So a ruling is compared with both signatures of each mistake.
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -28,13 +28,13 @@ pub struct Student {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<String>")]
     pub submitted_local: Option<jiff::civil::DateTime>,
-    /// The LMS marked the submission late.
+    /// Whether the LMS marked the submission as late.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub marked_late: bool,
     /// The group that handed in, if one did.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub group: Option<String>,
-    /// Its members, if the download names the group alone.
+    /// The group's members, if the download names only the group.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub members: Vec<Student>,
     /// The names under which their files came in the download.
@@ -59,17 +59,17 @@ impl Student {
 pub struct Missing {
     #[serde(flatten)]
     pub student: Student,
-    /// A submission that could not be matched may be theirs, so they get no zero.
+    /// Whether a submission that matches nobody on the roster may be this student's. If so, they are not given a zero.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub doubtful: bool,
-    /// Zero if the policy says so, or what its overrides give.
+    /// The score that overrides give them. Without an override, it is zero if the policy has `missing = "zero"`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub score: Option<Points>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub items: Vec<ItemScore>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub adjustments: Vec<Adjustment>,
-    /// They are excused from this lab.
+    /// Whether they are excused from this lab.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub excused: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
