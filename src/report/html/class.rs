@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::player::{self, Frame};
 use super::source::{self, Findings, Note};
-use super::{as_text, percent};
+use super::{as_text, percent, rounded_percent};
 use crate::model::points::Points;
 use crate::model::results::file_name;
 use crate::model::results::{Detail, Ignored, Missing, Mistake, Question, Results, RubricItem, Status, Submission};
@@ -106,8 +106,8 @@ struct Item<'a> {
     hidden: bool,
     mean: Points,
     /// The percentage of the programs that ran which passed this item.
-    rate: i64,
-    cases: Vec<(&'a str, i64)>,
+    rate: usize,
+    cases: Vec<(&'a str, usize)>,
 }
 
 /// A criterion, and the ways in which the class missed it.
@@ -243,7 +243,7 @@ fn scores(results: &Results) -> Option<Scores> {
 
 impl<'a> Item<'a> {
     fn new(item: &'a RubricItem, ran: &[&Submission]) -> Self {
-        let rate = |passed: usize| percent(passed as i64, ran.len().max(1) as i64);
+        let rate = |passed: usize| rounded_percent(passed, ran.len());
         let score = |s: &Submission| s.items.iter().find(|scored| scored.id == item.id).and_then(|scored| scored.score);
         let scores: Vec<Points> = ran.iter().filter_map(|s| score(s)).collect();
         let passed = |s: &&&Submission| match item.points {

@@ -189,14 +189,31 @@ fn toml_text(text: &str) -> String {
     quoted + "\""
 }
 
-/// `part` of `whole` in whole percent, for the length of a bar.
+/// `part` of `whole` in whole percent, for a bar's length or a histogram's bin. It is rounded down, so that only the
+/// whole gives 100.
 fn percent(part: i64, whole: i64) -> i64 {
     if whole <= 0 { 100 } else { (part * 100 / whole).clamp(0, 100) }
+}
+
+/// `part` of `whole` in whole percent, to be shown as a number. It is rounded to the nearest, except that only none
+/// gives 0 and only all give 100.
+fn rounded_percent(part: usize, whole: usize) -> usize {
+    match part {
+        0 => 0,
+        _ if part >= whole => 100,
+        _ => ((part * 100 + whole / 2) / whole).clamp(1, 99),
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_shown_percentage_is_rounded_but_never_to_none_or_all() {
+        let shares = [(0, 0), (0, 3), (1, 3), (2, 3), (3, 3), (1, 8), (1, 250), (249, 250)];
+        assert_eq!(shares.map(|(part, whole)| rounded_percent(part, whole)), [0, 0, 33, 67, 100, 13, 1, 99]);
+    }
 
     #[test]
     fn quoted_output_is_set_as_code_and_stays_text() {
