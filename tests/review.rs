@@ -44,7 +44,7 @@ fn one_change_in_many_frames_is_shown_once_and_nothing_is_written() {
     let folder = changed(&[("twice", "double")]);
     let before = folder.read("a/snapshots/one.snap");
     let log = failed_test(&folder, "test a");
-    assert!(log.starts_with("Change 1 of 1, text: 3 frames in 2 snapshots\n  Case one, in step 1, after `1`"), "{log}");
+    assert!(log.starts_with("Change 1 of 1, text: 3 places in 2 snapshots\n  Case one, in step 1, after `1`"), "{log}");
     assert!(log.contains("twice is 2  │ double is 2") && log.contains("Also in: two"), "{log}");
     assert_eq!(snapshots(&folder), ["one.snap", "two.snap"]);
     assert_eq!(folder.read("a/snapshots/one.snap"), before);

@@ -18,10 +18,10 @@ const MOST_NAMES: usize = 8;
 /// A log shows at most this many characters of a line. The HTML page shows all the changes in it.
 const MOST_CHARACTERS: usize = 400;
 
-/// The frame that changed, and how often.
+/// The name of the frame that changed, and how often it did, as in `heading: 5 places in 2 snapshots`.
 pub(super) fn title(change: &Change) -> String {
-    let (frames, snapshots) = (count(change.frames, "frame"), count(change.snapshots.len(), "snapshot"));
-    format!("{}: {frames} in {snapshots}", escape::line(&change.example.frame.name))
+    let (places, snapshots) = (count(change.frames, "place"), count(change.snapshots.len(), "snapshot"));
+    format!("{}: {places} in {snapshots}", escape::line(&change.example.frame.name))
 }
 
 /// Where the example of a change stands, and what it is. `names` are those of all the snapshots that were grouped.
