@@ -40,7 +40,7 @@ fn recorded(more: &str) -> Folder {
 #[test]
 fn init_gives_an_assignment_that_works_at_once_and_overwrites_nothing() {
     let folder = Folder::new();
-    folder.command("init new").assert().success();
+    folder.command("init new").assert().success().stdout(contains("warning").not());
     folder.command("test new").assert().success();
     folder.command("check new new/solution").assert().success();
     folder.write("wrong.py", "input('Number? ')").command("check new wrong.py").assert().code(1);

@@ -42,7 +42,7 @@ pub fn start(dir: &Path, solution: Option<&Path>) -> Result<Vec<PathBuf>> {
         let first = if source.is_some() {
             &[(crate::commands::generate::FIRST_CASE, "")][..]
         } else {
-            &[("small", "4\n\n"), ("negative", "-3\n\n")]
+            &[("small", "4\n\n"), ("negative", "-3\n\n"), ("large", "150\n\n")]
         };
         new.extend(first.iter().map(|(name, script)| (format!("cases/{name}.in"), File::new(script))));
         cases.extend(first.iter().map(|(name, _)| name));
