@@ -138,6 +138,8 @@ fn grade_as_far_as_the_table(course: &Course) -> (Child, UnixStream) {
     while full.write(b" ").is_ok() {}
     full.set_nonblocking(false).unwrap();
     let mut command = course.process("grade double class --out out");
+    // The shared cache may hold the repair from an earlier run of the tests, which would leave nothing to look for.
+    command.env("XDG_CACHE_HOME", course.path("cache"));
     let mut grade =
         command.env("FRAMEGRADE_SCORES_ONLY", "0").stdout(Stdio::piped()).stderr(OwnedFd::from(full)).spawn().unwrap();
     drop(command);
