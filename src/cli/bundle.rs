@@ -26,7 +26,7 @@ pub struct Args {
     /// Report needs-review scores, marked as provisional, instead of no score
     #[arg(long)]
     include_provisional: bool,
-    /// Grade even if only the portable back end works. A program could then read the answers in its container
+    /// Grade even if only the portable back end works. A program could then read the expected output in its container
     #[arg(long)]
     container_confines: bool,
     /// For the zip's own setup.sh

@@ -40,7 +40,7 @@ pub struct Args {
     /// Grade only part I of N. `framegrade merge` joins the parts
     #[arg(long, value_name = "I/N", value_parser = shard)]
     shard: Option<(usize, usize)>,
-    /// Go on even if this machine cannot keep the programs from reading the answers
+    /// Go on even if this machine cannot keep the programs from reading your solution and its output
     #[arg(long)]
     unsafe_unconfined: bool,
     /// Do not look for causes, repairs or counterexamples [also: FRAMEGRADE_SCORES_ONLY=1]
@@ -100,7 +100,7 @@ fn report(outcome: &Outcome, out: Option<&Path>) {
     if out.is_some() || earlier.is_none() {
         parts.push(table::table(results) + &table::attention(results));
         let policy = out.map_or("policy.toml".into(), |out| {
-            format!("{} (or the file of --policy)", shown(&out.join("policy.toml")))
+            format!("{} (or the file that --policy names)", shown(&out.join("policy.toml")))
         });
         parts.extend(
             Some(crate::report::questions::text(&results.submissions, &policy)).filter(|text| !text.is_empty()),

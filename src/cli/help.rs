@@ -11,7 +11,8 @@ pub const COMMANDS_BY_JOB: [(&str, &[&str]); 6] = [
 ];
 
 const CLOSING: &str = "Run `framegrade COMMAND --help` for a command's arguments.\n\
-    Exit codes: 0 yes, 1 no, 2 a wrong call or a bad assignment, 3 a fault of the grader.";
+    Exit codes: 0 success, 1 lost points or a difference, 2 a wrong call or a bad assignment,\n\
+    3 a fault of the grader.";
 
 pub fn group_by_job(command: clap::Command) -> clap::Command {
     let (header, literal) = (*command.get_styles().get_header(), *command.get_styles().get_literal());

@@ -119,7 +119,7 @@ impl Checkup {
             );
         } else if !self.sandbox.hides_answers() {
             cautions.push(
-                "Only file modes hide the answers. Keep the assignment, the class and the results in a folder\n\
+                "Only file modes hide your files. Keep the assignment, the class and the results in a folder\n\
                  that other users cannot enter (`chmod 700`); `grade` checks this."
                     .into(),
             );

@@ -81,7 +81,7 @@ pub fn text(submissions: &[Submission], file: &str) -> String {
         return String::new();
     }
     let mut text = format!(
-        "\n{} for you. Add the answers to {file}, under its first line `format = 1`. \
+        "{} for you. Add the answers to {file}, under its first line `format = 1`. \
          Write `false` where the words do not say the same, and grade again:\n",
         count(open.len(), "question")
     );

@@ -23,8 +23,7 @@ use crate::support::files::{self, File, Files};
 const SETUP: &str = include_str!("../../../platforms/gradescope/setup.sh");
 const RUN: &str = include_str!("../../../platforms/gradescope/run_autograder");
 /// framegrade's name in the zip's `bin/`. The sandbox hides any folder that holds a file named `framegrade`, even from
-/// a
-/// reference or a referee, and those need the loader that lies in `bin/`.
+/// a reference or a referee, and those need the loader that lies in `bin/`.
 const GRADER: &str = "grader";
 
 /// How the autograder grades.
@@ -74,7 +73,10 @@ pub fn write(assignment: &Assignment, framegrade: &Path, out: &Path, options: &O
     packing::zip(out, |zip| all.iter().try_for_each(|(name, file)| zip.add(name, &file.bytes, file.executable)))?;
 
     let needed: Vec<&str> = tools.iter().map(|(command, _)| *command).collect();
-    remarks.push(format!("Wrote {}. It holds the answers: upload it under Configure Autograder only.", out.display()));
+    remarks.push(format!(
+        "Wrote {}. It holds your solution and its output: upload it under Configure Autograder only.",
+        out.display()
+    ));
     remarks.extend(container::remarks(assignment, options));
     if !needed.is_empty() {
         remarks.push(format!("It needs {}; setup.sh installs what the base image lacks.", needed.join(" and ")));

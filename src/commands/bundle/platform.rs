@@ -109,7 +109,7 @@ pub fn grade_in(
     Ok([status].into_iter().chain(detail.result.reason).collect())
 }
 
-/// Tries, as a student's program would, to read the answers and to write the results.
+/// Tries, as a student's program would, to read the assignment and to write the results.
 fn check_confinement(sandbox: &Sandbox, answers: &Path, results: &Path) -> Result<()> {
     const SCRIPT: &str = r#"if (: <"$1") || (: >>"$2"); then exit 1; fi; exit 42"#;
     let scratch = sandbox.scratch()?;
@@ -120,6 +120,6 @@ fn check_confinement(sandbox: &Sandbox, answers: &Path, results: &Path) -> Resul
     if heard.ended == Some(Ending::Exited(42)) {
         return Ok(());
     }
-    Err(Error::grader("a student's program could reach the answers or the results here, so nothing was graded")
+    Err(Error::grader("a student's program could reach the assignment or the results here, so nothing was graded")
         .help("run the autograder as root, or on a kernel with Landlock or user namespaces, or bundle with --container-confines"))
 }

@@ -140,7 +140,10 @@ fn remove_hidden_suites(assignment: &Assignment, table: &mut Table) -> Result<()
     if let Some(suite) = used.iter().find(|suite| assignment.suites[&****suite].runner == Some(TestRunner::Gradescope))
     {
         return Err(assignment
-            .error_at(suite, format!("students need the suite `{suite}`, a whole autograder that may hold the answers"))
+            .error_at(
+                suite,
+                format!("students need the suite `{suite}`, a whole autograder that may hold the solution"),
+            )
             .help("mark its items `hidden = true`, and give students cases or another suite to check with"));
     }
     match used.into_iter().find(|suite| !crate::grade::outside::hidden_patterns(assignment, suite).is_empty()) {
