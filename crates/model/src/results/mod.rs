@@ -268,7 +268,7 @@ pub struct Mistake {
     /// Criteria that could not be checked because of this mistake.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unchecked: Vec<Unchecked>,
-    /// The places in the source that break the criterion, such as those that a linter reports.
+    /// Further remarks on the mistake, such as each place in the source that a linter reports.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub findings: Vec<Finding>,
     /// The line or the function of the student's source that causes it, if the evidence shows one.
