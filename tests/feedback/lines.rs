@@ -61,10 +61,12 @@ fn in_python() {
         ("b.py", "n = int(input('N: '))\nwhile True:\n    try:\n        print(n)\n    except:\n        pass"),
         ("c.py", "import json\ndef read(text):\n    return json.loads(text)\nread(input('N: ') + ',')"),
         ("d.py", "n = int(input('N: '))\nall = [0] * 4\nprint(all[n])"),
+        ("e.py", "n = int(input('N: '))\nraise SystemError"),
     ]);
     assert_eq!(found[..2], ["a.py:4: This line prints `debug 8`, which is not asked for.", &format!("b.py:2: {LOOP}")]);
     assert!(found[2].starts_with("c.py:3: This line stops with `JSONDecodeError"), "{found:?}");
     assert!(found[3].starts_with("d.py:3: This line uses") && found[3].contains("index"), "{found:?}");
+    assert_eq!(found[4], "e.py:2: This line stops with `SystemError`.");
 }
 
 #[test]

@@ -33,7 +33,9 @@ pub fn look_up(meanings: &[(&str, &str)], said: &str) -> Option<String> {
 }
 
 pub fn of_exception(language: Option<Language>, said: &str) -> String {
-    format!("This line {}.", meaning(language, said).unwrap_or_else(|| format!("stops with {}", escape::quote(said))))
+    // An exception without a message is reported as `SystemError: `.
+    let stops = || format!("stops with {}", escape::quote(said.trim_end().trim_end_matches(':')));
+    format!("This line {}.", meaning(language, said).unwrap_or_else(stops))
 }
 
 fn printed_last(run: &Transcript) -> String {
