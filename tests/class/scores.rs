@@ -162,6 +162,17 @@ fn a_search_that_was_stopped_is_on_the_queue_until_it_is_finished() {
 }
 
 #[test]
+fn the_queue_says_that_nothing_was_searched_for_after_scores_only() {
+    let course = Course::new(&[("a.py", RIGHT)]);
+    let grade = |call: &str| course.command(call).env("FRAMEGRADE_SCORES_ONLY", "0").assert().success();
+    grade("grade double class --out out --scores-only");
+    let desk = Desk::open(&course);
+    assert!(desk.body("").contains("does not search for repairs"));
+    grade("grade double class --out out");
+    assert!(!desk.body("").contains("does not search for repairs"));
+}
+
+#[test]
 fn the_table_is_printed_and_the_desk_is_usable_before_repairs_are_looked_for() {
     let course = Course::new(&[("a.py", &RIGHT.replace("* 2", "* 3"))]);
     let (mut grade, mut warnings) = grade_as_far_as_the_table(&course);

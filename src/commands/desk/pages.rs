@@ -54,7 +54,9 @@ impl Desk {
             match path {
                 "" => {
                     let shown: Vec<_> = cards.iter().take(CARDS).map(|card| card.shown(&cards, &view)).collect();
-                    let own = json!({"cards": shown, "suspects": overview::suspect_cases(&results.submissions)});
+                    let suspects = overview::suspect_cases(&results.submissions);
+                    let scores_only = view.folder.origin.as_ref().is_some_and(|origin| origin.scores_only);
+                    let own = json!({"cards": shown, "suspects": suspects, "scores_only": scores_only});
                     html::desk("Queue", &frame("queue", own))
                 }
                 "index.html" => {

@@ -35,8 +35,9 @@ pub struct Origin {
     pub(super) roster: Option<PathBuf>,
     shard: Option<(usize, usize)>,
     pub unconfined: bool,
+    /// Whether the run left out the search for causes, repairs and counterexamples.
     #[serde(default)]
-    scores_only: bool,
+    pub scores_only: bool,
     /// The policy's [`policy::Policy::runs_key`].
     pub runs_key: String,
     /// See [`super::outdated::assignment_files_key`]. Version 0.1.0 did not store it.
