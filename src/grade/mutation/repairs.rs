@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Change, expression_of_operator, opposite_boolean, slots};
 use crate::languages::syntax::flow::{binary, unbracketed};
 use crate::languages::syntax::mutants::ScopedVariable;
-use crate::languages::syntax::typed::is_number;
+use crate::languages::syntax::typed::{is_constant, is_number};
 use crate::languages::syntax::{Function, Node, Unit, written};
 
 /// The kind of a change that makes every `<` and `>` of a condition allow equal values.
@@ -154,7 +154,8 @@ fn direction(node: Node, changes: &mut Changes) -> Option<()> {
     let (left, right) = (written(node)?, node.field("right")?);
     let is_variable = |it: Node| it.is_subscript() || is_number(it);
     let is_copy = node.children().any(|sign| sign.kind() == "=") && is_variable(left) && is_variable(right);
-    is_copy.then(|| changes.add(node.bytes(), format!("{} = {}", right.text(), left.text()), "assignment", 2))
+    (is_copy && !is_constant(right))
+        .then(|| changes.add(node.bytes(), format!("{} = {}", right.text(), left.text()), "assignment", 2))
 }
 
 /// Adds or subtracts 1 after a formula whose value is stored or returned, so `last = first + n` becomes `first + n - 1`.

@@ -173,6 +173,16 @@ mod tests {
     }
 
     #[test]
+    fn no_repair_copies_into_a_constant() {
+        let code =
+            "const int N = 3;\nvoid f(const int from[], int to[], int n) { to[0] = from[0]; n = N; n = to[1]; }\n";
+        let units = sites::parse(&Files::from([("a.c".to_owned(), File::new(code))]));
+        let changes = crate::grade::mutation::repairs::all(&units, |_, _| {});
+        let copies: Vec<_> = changes.iter().filter(|it| it.what == "assignment").map(|it| &it.with).collect();
+        assert_eq!(copies, ["to[1] = n"]);
+    }
+
+    #[test]
     fn each_change_stands_behind_its_switch_on_its_own_line() {
         let expected = "#line 1\n\
             void f() {\n  \

@@ -40,7 +40,7 @@ pub struct Compiler<'a> {
     pub libraries: Vec<String>,
     pub language: Language,
     merged: &'a Merged,
-    sanitized: bool,
+    purpose: Purpose,
     /// Our objects that are linked in: to run trials, and to steer the draws of `<random>`.
     runner: Files,
 }
@@ -93,7 +93,7 @@ impl<'a> Compiler<'a> {
             libraries,
             language,
             merged: work.merged,
-            sanitized: work.purpose == Purpose::Sanitized,
+            purpose: work.purpose,
             runner,
         })
     }
@@ -106,7 +106,7 @@ impl<'a> Compiler<'a> {
     /// Marks a sanitized build as such, also where the sanitizers were linked statically.
     pub fn started(&self, mut made: Made) -> Made {
         if let Start::Binary { sanitized, .. } = &mut made.start {
-            *sanitized |= self.sanitized;
+            *sanitized |= self.purpose == Purpose::Sanitized;
         }
         made
     }
@@ -151,7 +151,9 @@ impl<'a> Compiler<'a> {
             let job = with_header(self.job().args(self.fast_linker()), &headers[0]).args(inputs(false));
             (linking(job).run(self.builder, &files)?, headers[0].is_none())
         };
-        if !done.ok && done.limit.is_none() && (!plain_compile || done.output.contains("ld returned")) {
+        // A student is shown the errors of a plain compile. Nobody reads those of a copy for trials.
+        let needs_plain_errors = !plain_compile && self.purpose != Purpose::Trials;
+        if !done.ok && done.limit.is_none() && (needs_plain_errors || done.output.contains("ld returned")) {
             done = linking(self.job().args(inputs(false))).run(self.builder, &files)?;
         }
         // `g++` reads a `.c` file as C++, which is usually what was meant; but it may really be C.

@@ -8,6 +8,8 @@ use super::{Node, Unit, Variable};
 /// The kinds of node that name a built-in type, such as `int` or `boolean`.
 pub const PRIMITIVE_TYPES: [&str; 5] =
     ["primitive_type", "sized_type_specifier", "integral_type", "floating_point_type", "boolean_type"];
+const DECLARATIONS: [&str; 4] =
+    ["declaration", "local_variable_declaration", "parameter_declaration", "formal_parameter"];
 const LOCAL_DECLARATIONS: [&str; 2] = ["declaration", "local_variable_declaration"];
 
 /// Whether `node` is the name of a variable that was declared with a primitive type.
@@ -18,11 +20,19 @@ pub fn is_number(node: Node) -> bool {
         })
 }
 
+/// Whether the variable with which `node` starts is declared `const` or `final`, as `limits` may be in `limits[i]`.
+pub fn is_constant(node: Node) -> bool {
+    let Some(name) = node.walk().find(|it| it.kind() == "identifier") else { return false };
+    let declares = |it: &Node| it.is(&DECLARATIONS) && it.walk().any(|part| part.text() == name.text());
+    let declaration = node.unit.nodes().take_while(|it| it.bytes().start < node.bytes().start).filter(declares).last();
+    declaration.is_some_and(|it| it.walk().any(|word| word.is(&["const", "final"])))
+}
+
 /// The plain variables that `node` declares, each with its type. Only primitive types count.
 ///
 /// The type of a constant starts at its `const` or `final`, so that it is never put where a variable is assigned to.
 fn declared(node: Node<'_>) -> impl Iterator<Item = (Node<'_>, &str)> {
-    let declares = node.is(&["declaration", "local_variable_declaration", "parameter_declaration", "formal_parameter"]);
+    let declares = node.is(&DECLARATIONS);
     let kind = node.field("type").filter(|kind| declares && kind.is(&PRIMITIVE_TYPES));
     let kind = kind.map(|kind| {
         let written = &node.unit.text[node.bytes().start..kind.bytes().end];
