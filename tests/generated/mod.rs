@@ -385,3 +385,113 @@ fn no_number_is_typed_for_the_option_that_an_else_handles() {
     let actions = cases.iter().flat_map(|(_, text)| text.lines().step_by(2));
     assert_eq!(std::collections::BTreeSet::from_iter(actions), ["deposit", "withdraw", "quit"].into());
 }
+
+#[test]
+fn a_loop_that_only_asks_again_gets_a_value_that_it_refuses() {
+    let square = "#include <stdio.h>\nint main(void) {\nint n;\ndo {\nprintf(\"Side: \");\nscanf(\"%d\", &n);\n\
+        } while (n <= 0);\nprintf(\"Area %d\\n\", n * n);\n}\n";
+    let (folder, said) = generated("square.c", square);
+    let asks_twice = |(name, text): &(String, String)| name.starts_with("unusual-") == (text.lines().count() > 1);
+    assert!(scripts(&folder).iter().all(asks_twice), "{said}");
+    assert_catches(&folder, "square.c", square, ("n <= 0", "n < 0"));
+    assert_catches(&folder, "square.c", square, ("n <= 0", "n == 0"));
+}
+
+#[test]
+fn each_quantity_of_a_shared_prompt_gets_its_own_range() {
+    let date = "#include <stdio.h>\nint main(void) {\nint d, m, y;\nprintf(\"Enter day, month and year: \");\n\
+        scanf(\"%d%d%d\", &d, &m, &y);\nif (m > 2 && y % 4 == 0 && (y % 100 != 0 || y % 400 == 0))\nd++;\n\
+        printf(\"About day %d\\n\", d + 30 * (m - 1));\n}\n";
+    let read_apart = date.replace("%d%d%d\", &d, &m, &y", "%d\", &d);\nscanf(\"%d\", &m);\nscanf(\"%d\", &y");
+    for solution in [date, &read_apart] {
+        let (folder, said) = generated("date.c", solution);
+        for (_, text) in scripts(&folder) {
+            let typed: Vec<i32> = text.split_whitespace().map(|it| it.parse().unwrap()).collect();
+            assert!(matches!(typed[..], [1..=28, 1..=12, 1900..=2024]), "{said}");
+        }
+        assert_catches(&folder, "date.c", solution, ("y % 100 != 0", "1"));
+    }
+}
+
+#[test]
+fn a_branch_is_also_tried_away_from_its_boundary() {
+    let pay = "hours = int(input('Hours: '))\nrate = int(input('Rate: '))\npay = hours * rate\n\
+        if hours > 40:\n    pay += (hours - 40) * rate / 2\nprint(f'Pay: {pay:.2f}')\n";
+    assert_catches(&generated("pay.py", pay).0, "pay.py", pay, ("(hours - 40) * ", ""));
+}
+
+#[test]
+fn a_branch_on_the_line_of_its_test_is_named_if_no_case_reaches_it() {
+    let (_, said) = generated("marks.c", &MARKS.replace(")\n        puts", ") puts"));
+    assert_eq!(said.matches("No case reaches").count(), 1, "{said}");
+    assert!(said.contains("No case reaches marks.c:10: `puts(\"Never\");`"), "{said}");
+    let (_, said) = generated("odd.py", "n = int(input())\nif n % 2: n += 1\nif n % 2: n = 0\nprint(n)\n");
+    assert!(said.contains("No case reaches odd.py:3: `n = 0`") && !said.contains("odd.py:2"), "{said}");
+}
+
+#[test]
+fn no_run_finds_the_file_that_an_earlier_one_wrote() {
+    let log = "score = int(input('Score: '))\nwith open('log.txt', 'a') as log:\n    print(score, file=log)\n\
+        if sum(map(int, open('log.txt'))) >= 50:\n    print('Pass')\nelse:\n    print('Fail')\n";
+    let (folder, said) = generated("log.py", log);
+    assert!(said.contains("pass-score-at-50.in") && !said.contains("No case reaches"), "{said}");
+    assert_catches(&folder, "log.py", log, (">= 50", "> 50"));
+}
+
+#[test]
+fn a_case_is_named_for_its_rounds_only_if_the_input_decides_them() {
+    let (_, said) = generated("sum.py", "a = int(input()); b = int(input())\nprint(a + b)\n");
+    assert!(!said.contains("-rounds"), "{said}");
+    let (_, said) = generated("sum.py", "print(sum(int(it) for it in input().split()))\n");
+    assert!(said.contains("3-values.in") && !said.contains("-rounds"), "{said}");
+}
+
+#[test]
+fn a_letter_that_is_looked_for_stands_several_times_in_a_row() {
+    let erase = "text = input('Text: ')\nletter = input('Letter: ')\nprint('Left:', text.replace(letter, ''))\n";
+    let (folder, _) = generated("erase.py", erase);
+    assert_catches(&folder, "erase.py", erase, ("text.replace(letter, '')", "text.replace(letter, '', 2)"));
+}
+
+#[test]
+fn a_long_number_is_typed_only_if_the_solution_keeps_its_digits_apart() {
+    let nines = "#include <stdio.h>\nint main(void) {\nint c;\nunsigned sum = 0;\n\
+        while ((c = getchar()) != '\\n') sum = sum + (c - '0');\nputs(sum % 9 ? \"no\" : \"yes\");\n}\n";
+    let (folder, said) = generated("nines.c", nines);
+    let is_fair =
+        |(name, text): &(String, String)| name.starts_with("unusual-") == (text.len() > 9) && !text.starts_with('0');
+    assert!(scripts(&folder).iter().all(is_fair), "{said}");
+    assert_catches(&folder, "nines.c", nines, ("sum + (", "10 * sum + ("));
+    let (_, said) = generated("nines.c", &nines.replace("sum + (", "10 * sum + ("));
+    assert!(!said.contains("long-number"), "{said}");
+}
+
+#[test]
+fn words_that_are_only_ordered_are_made_of_digits() {
+    let larger = "#include <stdio.h>\nint main(void) {\nchar a[80], b[80];\nint order = 0;\nscanf(\"%s %s\", a, b);\n\
+        for (int i = 0; a[i] && !order; i++) order = a[i] - b[i];\nputs(order > 0 ? a : b);\n}\n";
+    let cases = scripts(&generated("larger.c", larger).0);
+    assert!(cases.iter().all(|(_, text)| !text.contains(char::is_alphabetic)), "{cases:?}");
+}
+
+#[test]
+fn some_case_has_results_that_all_differ() {
+    let clock = "time = int(input())\nprint(f'{time // 3600}:{time // 60 % 60:02}:{time % 60:02}')\n";
+    let cases = scripts(&generated("clock.py", clock).0);
+    let has_all_parts = |time: u32| [time / 3600, time / 60 % 60, time % 60].iter().all(|part| *part > 1);
+    assert!(cases.iter().any(|(_, text)| has_all_parts(text.trim().parse().unwrap())), "{cases:?}");
+}
+
+#[test]
+fn a_lucky_program_is_named_if_the_reference_is_slow_to_start() {
+    let total = "import sys\nprint('Total', sum(min(int(line), 50) for line in sys.stdin))\n";
+    let marks = "total = 0\nfor _ in range(int(input('How many? '))):\n    mark = int(input('Mark: '))\n    \
+        if mark >= 50:\n        total += 1\nprint('Passed', total)\n";
+    for (solution, (right, wrong)) in [(total, ("50", "40")), (marks, (">=", ">"))] {
+        let folder = Folder::new();
+        folder.write("mine.py", solution).write("lab/cases/a.in", "2\n20\n30\n").write("lab/cases/b.in", "1\n7\n");
+        folder.command("init lab --solution mine.py").assert().success();
+        folder.write("class/lucky.py", solution.replace(right, wrong)).write("class/right.py", solution);
+        assert!(matches!(counterexamples(&folder)[..], [Some(_), None]), "{solution}");
+    }
+}

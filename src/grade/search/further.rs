@@ -34,6 +34,21 @@ pub struct FurtherInputs {
 struct Extended {
     grader: Grader,
     inputs: Vec<GeneratedInput>,
+    /// For each input, whether a real run of the reference matches its snapshot. That is unknown at first if the
+    /// snapshot comes from a trial.
+    confirmed: Vec<OnceLock<bool>>,
+}
+
+impl Extended {
+    fn is_confirmed(&self, index: usize) -> bool {
+        let matches = || -> Result<bool> {
+            let (runner, name): (&Runner, _) = (&self.grader, case_name(index));
+            let (program, case) = (runner.reference(None)?, &runner.assignment.cases[&name]);
+            let run = runner.session(None)?.play(&runner.stage(&program, &[]), case)?;
+            Ok(self.grader.snapshots[&name].iter().any(|it| (&it.turns, it.ending) == (&run.turns, run.ending)))
+        };
+        *self.confirmed[index].get_or_init(|| matches().unwrap_or(false))
+    }
 }
 
 /// An input, with the snapshots of the reference and of each alternative.
@@ -41,6 +56,8 @@ struct Extended {
 struct Recorded {
     input: GeneratedInput,
     snapshots: Vec<String>,
+    #[serde(default)]
+    is_from_trial: bool,
 }
 
 fn case_name(index: usize) -> String {
@@ -81,7 +98,7 @@ impl Grader {
 
     /// The first of the further inputs on which `files` lose points for more than wording.
     pub fn counterexample(&self, files: &Files, settled: Option<&toml::Table>) -> Result<Option<Counterexample>> {
-        let Some(Extended { grader, inputs }) = self.extended()? else { return Ok(None) };
+        let Some(extended @ Extended { grader, inputs, .. }) = self.extended()? else { return Ok(None) };
         let build = grader.build(files)?;
         let Ok(program) = &build.program else { return Ok(None) };
         let mut stand_ins = screening::stand_ins(grader, files, &build, (0..inputs.len()).map(case_name))?;
@@ -100,7 +117,7 @@ impl Grader {
             let compared = shown.get(&case_name(index)).filter(|compared| compared.doubt.is_none())?;
             let sure = compared.differences.iter().filter(|(id, _)| is_sure(compared, **id));
             let (id, (difference, _)) = sure.min_by_key(|(_, (difference, _))| difference.step)?;
-            let mut input = input.clone();
+            let mut input = extended.is_confirmed(index).then(|| input.clone())?;
             // A random game goes on long after it has shown the mistake.
             if super::is_described(&self.assignment) {
                 input.script.truncate(difference.step.max(1));
@@ -134,15 +151,16 @@ impl Grader {
         if recorded.is_empty() {
             return Ok(None);
         }
-        let (mut snapshots, mut inputs) = (self.snapshots.clone(), Vec::new());
-        for Recorded { input, snapshots: bodies } in recorded {
+        let (mut snapshots, mut inputs, mut confirmed) = (self.snapshots.clone(), Vec::new(), Vec::new());
+        for Recorded { input, snapshots: bodies, is_from_trial } in recorded {
             snapshots
                 .insert(case_name(inputs.len()), bodies.iter().filter_map(|it| snapshot::decode(it).ok()).collect());
             inputs.push(input);
+            confirmed.push(if is_from_trial { OnceLock::new() } else { OnceLock::from(true) });
         }
         let mut grader = Grader::with_snapshots(self.with_inputs(&inputs)?, snapshots)?;
         grader.answers = self.answers.clone();
-        Ok(Some(Box::new(Extended { grader, inputs })))
+        Ok(Some(Box::new(Extended { grader, inputs, confirmed })))
     }
 
     fn generate_inputs(&self) -> Result<Vec<GeneratedInput>> {
@@ -158,7 +176,8 @@ impl Grader {
         if self.reference(None)?.draws || self.compared_criteria().is_empty() {
             return Ok(Vec::new());
         }
-        let is_compiled = self.build(&files)?.language.is_some_and(|language| language.has_sanitizers());
+        let is_compiled =
+            inferred::reference_build(self, &files)?.language.is_some_and(|language| language.has_sanitizers());
         let found = inferred::further_inputs(self, &files, MOST_INPUTS[usize::from(!is_compiled)])?;
         let inputs = found.cases.iter().map(|it| generated_input(assignment, &it.case, &found.like));
         Ok(inputs.filter(|input| assignment.cases.contains_key(&input.like)).collect())
@@ -170,19 +189,24 @@ impl Grader {
             return Ok(Vec::new());
         }
         let runner = Runner::new(self.with_inputs(&inputs)?)?;
+        let cases: Vec<&Case> = (0..inputs.len()).map(|index| &runner.assignment.cases[&case_name(index)]).collect();
+        let can_try = self.assignment.alternatives.is_empty() && !super::is_described(&self.assignment);
+        let tried = screening::of_reference(self, &runner, if can_try { &cases } else { &[] })?;
         let mut runs: BTreeMap<usize, Vec<_>> = BTreeMap::new();
         for alternative in [None].into_iter().chain(runner.assignment.alternatives.iter().map(Some)) {
             let (program, session) = (runner.reference(alternative)?, runner.session(None)?);
             let stage = runner.stage(&program, alternative.map_or(&[], |alternative| &alternative.args));
-            for index in 0..inputs.len() {
-                let run = runner.record(&session, &stage, &runner.assignment.cases[&case_name(index)])?;
+            for (index, case) in cases.iter().enumerate() {
+                let run = tried.get(&case.name).cloned().map_or_else(|| runner.record(&session, &stage, case), Ok)?;
                 runs.entry(index).or_default().push(run);
             }
         }
-        let recorded = |(input, runs): (GeneratedInput, Vec<_>)| {
-            super::is_fit(&runs[0]).then(|| Recorded { input, snapshots: runs.iter().map(snapshot::encode).collect() })
+        let recorded = |(input, (index, runs)): (GeneratedInput, (usize, Vec<_>))| {
+            let snapshots = runs.iter().map(snapshot::encode).collect();
+            let is_from_trial = tried.contains_key(&case_name(index));
+            super::is_fit(&runs[0]).then_some(Recorded { input, snapshots, is_from_trial })
         };
-        Ok(inputs.into_iter().zip(runs.into_values()).filter_map(recorded).collect())
+        Ok(inputs.into_iter().zip(runs).filter_map(recorded).collect())
     }
 
     /// The criteria that hold for any input. One that asks for a given text or pattern holds only for its own cases.

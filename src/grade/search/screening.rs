@@ -2,16 +2,18 @@
 //!
 //! Starting a JVM or Node for each input would take longer than all the grading did. A
 //! [trial](crate::grade::mutation::job) replaces a real run only if it shows no difference, so a counterexample is
-//! always confirmed by a real run.
+//! always confirmed by a real run. The reference's snapshots come from trials too, and are confirmed in the same way.
 
+use super::inferred::{self, Spread};
 use crate::build::Build;
-use crate::grade::Grader;
 use crate::grade::cases::StandIns;
 use crate::grade::mutation::job::{Job, JobTrial, Script, Trial};
 use crate::grade::mutation::sites;
 use crate::grade::mutation::switched::{self, Switching};
+use crate::grade::{Grader, Runner, end_of_input};
+use crate::languages::syntax::Unit;
 use crate::model::assignment::Case;
-use crate::model::transcript::{Transcript, Turn};
+use crate::model::transcript::{Ending, Input, Transcript, Turn};
 use crate::support::error::Result;
 use crate::support::files::Files;
 
@@ -27,26 +29,84 @@ pub fn stand_ins(
 ) -> Result<StandIns> {
     let with_snapshot = |name| Some((grader.assignment.cases.get(&name)?, grader.snapshots.get(&name)?.first()?));
     let mut cases: Vec<(&Case, &Transcript)> = named.filter_map(with_snapshot).collect();
-    // The trials of one process share its folder and its arguments.
-    cases.retain(|(case, _)| !case.calls && case.files.is_empty() && case.written.is_empty());
-    cases.retain(|(case, _)| case.settings.args.is_none() && !case.open_end);
-    // A compiled program's runs cost less than a second build.
-    let is_slow_to_start = build.language.is_some_and(|language| !language.has_sanitizers());
-    let draws = build.program.as_ref().is_ok_and(|program| program.draws);
-    let Some(&(first, _)) = cases.first().filter(|_| is_slow_to_start && !draws) else { return Ok(StandIns::new()) };
-
-    let units = sites::parse(&build.sources);
-    let Some(copy) = switched::build(grader, files, &units, &[], Switching::ByTrials)? else {
-        return Ok(StandIns::new());
-    };
-    let most_steps = switched::of(&units).map_or(0, |switches| switches.steps_of_a_trace());
-    let trial = |script| JobTrial { script, switches: [0, 0], most_steps, most_output: MOST_OUTPUT };
+    cases.retain(|(case, _)| can_be_tried(case));
+    let Some(&(first, _)) = cases.first() else { return Ok(StandIns::new()) };
     let scripts = cases.iter().map(|(_, expected)| Script::of(&expected.turns)).collect();
-    let job = Job { scripts, trials: (0..cases.len()).map(trial).collect(), traces: false };
-    let trials = job.run(grader, &copy.program, &units, first)?;
+    let trials = run(grader, files, build, &sites::parse(&build.sources), first, scripts)?;
     let stand_in =
         |((case, expected), trial): (&(&Case, &Transcript), _)| Some((case.name.clone(), transcript(trial, expected)?));
     Ok(cases.iter().zip(&trials).filter_map(stand_in).collect())
+}
+
+/// Transcripts from trials of the reference, by the name of their case. `runner` has the assignment with the `new` cases.
+///
+/// The same process also tries the cases of `grader`. There are no transcripts unless those trials match their snapshots.
+pub fn of_reference(grader: &Grader, runner: &Runner, new: &[&Case]) -> Result<StandIns> {
+    let is_typed = |case: &&Case| can_be_tried(case) && !case.is_batch() && case.restart().is_none();
+    let known: Vec<&Case> = grader.cases.iter().map(|(case, _)| case).filter(is_typed).collect();
+    let cases: Vec<&Case> = known.iter().copied().chain(new.iter().copied().filter(is_typed)).collect();
+    let files = inferred::reference_files(grader)?.filter(|_| !known.is_empty() && cases.len() > known.len());
+    let Some(files) = files else { return Ok(StandIns::new()) };
+    let build = inferred::reference_build(grader, &files)?;
+    // The search for the inputs has built a copy from these units already.
+    let units = Spread::of(&build.sources).units;
+    let both = |case: &&Case| [false, true].map(|ends| Script::of(&typed(case, ends)));
+    let trials = run(grader, &files, &build, &units, cases[known.len()], cases.iter().flat_map(both).collect())?;
+    let recorded = |(case, trials): (&&Case, &[Trial])| {
+        let may_end = end_of_input::is_open(&runner.assignment, case) && trials[1].ending == Ending::Exited(0);
+        let ends = trials[0].ending == Ending::Waiting && case.settings.end_input.unwrap_or(may_end);
+        let trial = &trials[usize::from(ends)];
+        Some((case.name.clone(), transcript(trial, &Transcript::new(typed(case, ends), trial.ending))?))
+    };
+    let mut all: StandIns = cases.iter().zip(trials.chunks_exact(2)).filter_map(recorded).collect();
+    let matches_snapshot = |case: &&Case| {
+        let snapshot = grader.snapshots.get(&case.name).and_then(|snapshots| snapshots.first());
+        all.remove(&case.name)
+            .zip(snapshot)
+            .is_some_and(|(tried, it)| (&tried.turns, tried.ending) == (&it.turns, it.ending))
+    };
+    Ok(if known.iter().all(matches_snapshot) { all } else { StandIns::new() })
+}
+
+/// The trials of one process share its folder and its arguments.
+fn can_be_tried(case: &Case) -> bool {
+    !case.calls && case.files.is_empty() && case.written.is_empty() && case.settings.args.is_none() && !case.open_end
+}
+
+/// The turns of a case, with no output. If `ends` is true, the last one is the end of input.
+fn typed(case: &Case, ends: bool) -> Vec<Turn> {
+    let inputs = case.script.iter().cloned().map(Input::Line).chain(ends.then_some(Input::End));
+    [None]
+        .into_iter()
+        .chain(inputs.map(Some))
+        .zip(0..)
+        .map(|(input, step)| Turn { input, step, ..Turn::default() })
+        .collect()
+}
+
+/// A trial of each script with the settings of `case`, or none if real runs are cheaper or draw random numbers.
+fn run(
+    runner: &Runner,
+    files: &Files,
+    build: &Build,
+    units: &[Unit],
+    case: &Case,
+    scripts: Vec<Script>,
+) -> Result<Vec<Trial>> {
+    // A compiled program's runs cost less than a second build.
+    let is_slow_to_start = build.language.is_some_and(|language| !language.has_sanitizers());
+    if !is_slow_to_start || build.program.as_ref().is_ok_and(|program| program.draws) {
+        return Ok(Vec::new());
+    }
+    let Some(copy) = switched::build(runner, files, units, &[], Switching::ByTrials)? else { return Ok(Vec::new()) };
+    let most_steps = switched::of(units).map_or(0, |switches| switches.steps_of_a_trace());
+    let trial = |script| JobTrial { script, switches: [0, 0], most_steps, most_output: MOST_OUTPUT };
+    Job { trials: (0..scripts.len()).map(trial).collect(), scripts, traces: false }.run(
+        runner,
+        &copy.program,
+        units,
+        case,
+    )
 }
 
 /// The transcript of a trial, if it read just what the reference did, and ended in the same way.

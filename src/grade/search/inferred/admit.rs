@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::form::{Field, Oddity, Slot};
+use super::partitions::has_long_number;
 use super::solution::Features;
 use super::writer::{Attempt, Position, Script, Writer};
 use crate::frames::tokens::{Kind, gist, tokens};
@@ -52,6 +53,10 @@ impl Writer<'_> {
         oddities.extend(self.has_reversed_pair(script).then_some((None, None, Oddity::Reversed)));
         oddities.extend(self.repeats_a_number(script).then_some((None, None, Oddity::Repeated)));
         oddities.extend(script.is_open.then_some((None, None, Oddity::NoLastLineBreak)));
+        let is_long =
+            |(at, slot): &(Position, Slot)| self.field(*slot).is_text() && self.is_long_number(script.value(*at));
+        let long = self.positions(script).into_iter().find(is_long);
+        oddities.extend(long.map(|(at, slot)| (Some(at), Some(slot), Oddity::LongNumber)));
         let is_typed = script.lines.iter().flat_map(|line| &line.values).any(|value| value.contains('-'));
         let output = run.output();
         let is_computed = |number: &str| number.starts_with('-') && !self.solution.facts.text.contains(number);
@@ -59,6 +64,11 @@ impl Writer<'_> {
             oddities.push((None, None, Oddity::NegativeResult));
         }
         oddities
+    }
+
+    /// Whether a text has a long number, and the solution has code for that.
+    pub fn is_long_number(&self, text: &str) -> bool {
+        has_long_number(text) && self.solution.facts.keeps_digits_apart()
     }
 
     /// Whether the solution got through an attempt, with results that a right program must share.
@@ -132,6 +142,7 @@ impl Writer<'_> {
                     }
                     // One `else` may refuse both an unknown colour and the same colour twice.
                     Oddity::NotOffered => self.is_refused(&attempt.run),
+                    Oddity::LongNumber => true,
                     _ => false,
                 };
             is_handled.then(|| Admitted { attempt: attempt.clone(), oddity: Some((position, oddity)) })
@@ -181,7 +192,7 @@ impl Writer<'_> {
                 ties.push((at, [other, position].map(|raised| script.with(raised, (number + 1.0).to_string()))));
             }
         }
-        let untested = ties.split_off(ties.len().min(self.effort(400, 16)));
+        let untested = ties.split_off(ties.len().min(self.effort(if self.is_for_cases { 400 } else { 120 }, 16)));
         let runs = self.run(&ties.iter().flat_map(|(_, scripts)| scripts.clone()).collect::<Vec<_>>())?;
         let is_open = |((at, _), broken): (&(usize, _), &[std::sync::Arc<super::solution::Run>])| {
             let words = gist(&attempts[*at].run.output());

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::form::{Field, Number, Slot};
+use super::form::{BEYOND_A_BOUNDARY, Field, Number, Slot};
 use super::solution::{Feature, Features, Run};
 use super::writer::{Attempt, COMMAND_LINE, Position, Script, Writer};
 use crate::support::error::Result;
@@ -14,6 +14,9 @@ const MOST_SLOTS: usize = 16;
 const MOST_ORDERED: usize = 4;
 /// The most draws against which every move is tried.
 const MOST_DRAWS: usize = 4;
+/// About how many values one round of sweeps tries between those that take different paths, if runs are cheap. Cutting
+/// a gap into many parts takes fewer rounds than halving it, and each round starts a process.
+const VALUES_IN_GAPS: usize = 150;
 const SMALL_NUMBERS: [&str; 5] = ["2", "3", "4", "5", "6"];
 
 /// An attempt with a value at which the solution takes a different path than for the next higher or lower value.
@@ -58,7 +61,7 @@ fn negative(value: &str) -> String {
 
 impl Writer<'_> {
     /// The fields that `attempts` fill, in the order of their first use.
-    fn slots(&self, attempts: &[Attempt]) -> Vec<Slot> {
+    pub fn slots(&self, attempts: &[Attempt]) -> Vec<Slot> {
         let (all, mut seen) = (attempts.iter().flat_map(|it| self.positions(&it.script)), BTreeSet::new());
         all.map(|(_, slot)| slot).filter(|slot| seen.insert(*slot)).take(MOST_SLOTS).collect()
     }
@@ -70,7 +73,7 @@ impl Writer<'_> {
         bases.into_iter().filter(|(attempt, _)| seen.insert(&attempt.run.features)).take(most).collect()
     }
 
-    /// Sweeps each number of some `plain` attempts across the solution's constants, and bisects wherever the solution's
+    /// Sweeps each number of some `plain` attempts across the solution's constants, and narrows in wherever the solution's
     /// path changes. That also finds the boundary of a computed value, such as a total.
     ///
     /// Also returns all the attempts of the sweeps. A constant may matter even if no neighbour was found to take a
@@ -93,11 +96,7 @@ impl Writer<'_> {
             for ((at, value), attempt) in wanted.into_iter().zip(attempts) {
                 sweeps[at].attempts.insert(value, attempt);
             }
-            wanted = Vec::new();
-            for (at, sweep) in sweeps.iter().enumerate() {
-                let middles = sweep.changes().map(|(low, high)| (low + high) / 200 * 100).take(self.effort(12, 2));
-                wanted.extend(middles.filter(|middle| !sweep.attempts.contains_key(middle)).map(|middle| (at, middle)));
-            }
+            wanted = self.within_gaps(&sweeps);
         }
         let (mut constants, mut boundaries) = (self.solution.facts.numbers.clone(), Vec::new());
         // Neither the 400 nor the 0 of `year % 400 == 0` is a year.
@@ -128,13 +127,32 @@ impl Writer<'_> {
         Ok((boundaries, sweeps.into_iter().flat_map(|sweep| sweep.attempts.into_values()).collect()))
     }
 
+    /// Whole numbers that have not been tried, between values that take different paths. Each has its sweep's index.
+    fn within_gaps(&self, sweeps: &[Sweep]) -> Vec<(usize, i64)> {
+        let is_new = |at: usize, value: i64| !sweeps[at].attempts.contains_key(&value);
+        let mut gaps = Vec::new();
+        for (at, sweep) in sweeps.iter().enumerate() {
+            let changes = sweep.changes().take(self.effort(12, 2));
+            gaps.extend(changes.filter(|(low, high)| is_new(at, (low + high) / 200 * 100)).map(|gap| (at, gap)));
+        }
+        // An even number of parts includes the middle, so each round makes progress.
+        let budget =
+            if self.solution.is_quick() && !self.has_command_line() { self.effort(VALUES_IN_GAPS, 24) } else { 0 };
+        let parts = 2 * (budget / gaps.len().max(1) / 2).clamp(1, 16) as i64;
+        let cuts = |(at, (low, high)): (usize, (i64, i64))| {
+            (1..parts).map(move |part| (at, (low * (parts - part) + high * part) / (100 * parts) * 100))
+        };
+        let values: BTreeSet<(usize, i64)> = gaps.into_iter().flat_map(cuts).collect();
+        values.into_iter().filter(|(at, value)| is_new(*at, *value)).collect()
+    }
+
     /// The values, in hundredths, that a sweep starts with.
     fn ladder(&self, number: &Number) -> BTreeSet<i64> {
         let constants = &self.solution.facts.numbers[..self.solution.facts.numbers.len().min(self.effort(16, 6))];
         let usable = constants.iter().filter(|constant| number.takes_decimals || constant.fract() == 0.0);
         let around = |constant: &f64| {
             let step = if constant.fract() == 0.0 { 100 } else { 10 };
-            [-step, 0, step].map(|offset| hundredths(*constant) + offset)
+            [-step, 0, step, 100 * BEYOND_A_BOUNDARY].map(|offset| hundredths(*constant) + offset)
         };
         let mut ladder: BTreeSet<i64> = usable.flat_map(around).chain([-100, 0, 100]).collect();
         let largest = constants.iter().fold(10, |largest, constant| (*constant as i64).max(largest));
@@ -171,16 +189,16 @@ impl Writer<'_> {
     }
 
     /// Scripts with every order of their numbers, ties included.
-    pub fn try_orders(&mut self, plain: &[Attempt]) -> Result<Vec<Attempt>> {
+    pub fn orders(&mut self, plain: &[Attempt]) -> Vec<Script> {
         let sized = plain.iter().map(|attempt| (attempt, self.ordered(&attempt.script)));
         let fitting = sized.filter(|(_, positions)| (2..=MOST_ORDERED).contains(&positions.len()));
         let Some((attempt, positions)) = fitting.max_by_key(|(_, positions)| positions.len()) else {
-            return Ok(Vec::new());
+            return Vec::new();
         };
         let (count, mut wishes) = (positions.len() as u32, Vec::new());
         let first = self.positions(&attempt.script).into_iter().find(|(position, _)| *position == positions[0]);
         let Some(Field::Number(number)) = first.map(|(_, slot)| self.field(slot).clone()) else {
-            return Ok(Vec::new());
+            return Vec::new();
         };
         for code in 0..count.pow(count) {
             let ranks: Vec<u32> = (0..count).map(|at| code / count.pow(at) % count).collect();
@@ -199,7 +217,7 @@ impl Writer<'_> {
             wishes.push(placed.fold(attempt.script.clone(), |script, (at, rank)| script.with(*at, value(rank))));
         }
         wishes.truncate(self.effort(usize::MAX, 13));
-        self.finish(wishes)
+        wishes
     }
 
     /// Tries all small values for a script of two or three numbers, and keeps those that reach something new.
@@ -225,7 +243,7 @@ impl Writer<'_> {
     }
 
     /// Scripts with each option of the first choice against the same draw, for a few different draws.
-    pub fn try_moves(&mut self, plain: &[Attempt]) -> Result<Vec<Attempt>> {
+    pub fn moves(&self, plain: &[Attempt]) -> Vec<Script> {
         let (mut wishes, mut seen) = (Vec::new(), BTreeSet::new());
         let is_new = |attempt: &&Attempt| attempt.run.drawn.values.first().is_some_and(|it| seen.insert(it.clone()));
         for Attempt { script, .. } in plain.iter().filter(is_new).take(MOST_DRAWS) {
@@ -235,7 +253,7 @@ impl Writer<'_> {
                 wishes.extend(options.iter().map(|option| script.with(*at, option)));
             }
         }
-        self.finish(wishes)
+        wishes
     }
 
     /// Scripts in which all the numbers of a field are negative, or have decimals. A list of three shows more than one
@@ -256,7 +274,7 @@ impl Writer<'_> {
     }
 
     /// Scripts that have one odd value each. They are used only if the solution turns out to have code for it.
-    pub fn try_odd_values(&mut self, plain: &[Attempt]) -> Result<Vec<Attempt>> {
+    pub fn odd_values(&self, plain: &[Attempt]) -> Vec<Script> {
         let mut wishes = Vec::new();
         for slot in self.slots(plain) {
             for (attempt, position) in self.bases(plain, slot, self.effort(3, 1)) {
@@ -280,12 +298,12 @@ impl Writer<'_> {
             script.lines[COMMAND_LINE].values = vec![String::new()];
             wishes.push(script);
         }
-        Ok([self.finish(wishes)?, self.try_open_ends(plain)?].concat())
+        wishes
     }
 
     /// Scripts with no final line break, for a solution that reads characters until the input ends. The solution may
     /// have code for the word or number that is still unfinished at that point.
-    fn try_open_ends(&mut self, plain: &[Attempt]) -> Result<Vec<Attempt>> {
+    pub fn try_open_ends(&mut self, plain: &[Attempt]) -> Result<Vec<Attempt>> {
         let ends_in_characters = |script: &&Script| {
             script.ends && script.lines.last().is_some_and(|line| self.takes_characters(self.forms[line.form].prompt))
         };

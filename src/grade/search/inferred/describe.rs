@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::admit::{Admitted, numbers};
 use super::choose::{Candidate, Goal, Purpose};
-use super::facts::{Facts, is_among};
+use super::facts::is_among;
 use super::form::{Field, Oddity, Slot};
+use super::partitions::{self, number_varieties, text_varieties};
 use super::solution::{Feature, Run};
 use super::wording::{is_refusal, key_words};
 use super::writer::{Attempt, Position, Script, Writer};
@@ -17,6 +18,8 @@ const COST_OF_AN_ODDITY: usize = 30;
 const OUTPUT_PER_COST: usize = 40;
 /// Each line after this many costs more than the one before.
 const SHORT_SCRIPT: usize = 6;
+/// A solution with at most this many different answers has each of them tried with each broad kind of input.
+const FEW_ANSWERS: usize = 3;
 
 /// Describes the attempts of one solution.
 pub struct Describer<'a, 'w> {
@@ -25,6 +28,9 @@ pub struct Describer<'a, 'w> {
     /// How many attempts reach each feature, and how many there are.
     frequencies: BTreeMap<Feature, usize>,
     attempts: usize,
+    has_few_answers: bool,
+    /// The input decides how often some prompt is answered.
+    has_rounds: bool,
 }
 
 impl<'a, 'w> Describer<'a, 'w> {
@@ -34,7 +40,11 @@ impl<'a, 'w> Describer<'a, 'w> {
         for feature in ordinary().flat_map(|it| &it.attempt.run.features) {
             *frequencies.entry(*feature).or_default() += 1;
         }
-        Self { writer, boundaries, frequencies, attempts: ordinary().count() }
+        let answers: BTreeSet<_> = ordinary().map(|it| partitions::answer(&it.attempt.run)).collect();
+        let (attempts, has_few_answers) = (ordinary().count(), (2..=FEW_ANSWERS).contains(&answers.len()));
+        let describer = Self { writer, boundaries, frequencies, attempts, has_few_answers, has_rounds: false };
+        let rounds: BTreeSet<usize> = ordinary().map(|it| describer.rounds(&it.attempt.script)).collect();
+        Self { has_rounds: rounds.len() > 1, ..describer }
     }
 
     pub fn candidate(&self, Admitted { attempt, oddity }: &Admitted) -> Candidate {
@@ -114,8 +124,18 @@ impl<'a, 'w> Describer<'a, 'w> {
         if self.writer.forms[line.form].is_list { line.values.len() } else { 1 }
     }
 
-    pub fn goals(&self, Attempt { script, run, .. }: &Attempt) -> BTreeSet<Goal> {
-        let (writer, facts) = (self.writer, &self.writer.solution.facts);
+    /// Whether the numbers of a script keep clear of the solution's boundaries. At 41 hours, a program that pays for one
+    /// hour of overtime at most is still right. A number far beyond the last boundary may be more than the spec allows.
+    fn is_inside(&self, script: &Script) -> bool {
+        let is_clear = |(at, slot): (Position, Slot)| match (self.writer.field(slot), script.value(at).parse()) {
+            (Field::Number(number), Ok(value)) => number.is_clear_of_boundaries(value),
+            _ => false,
+        };
+        !self.boundaries.contains_key(script) && self.numbers(script).into_iter().all(is_clear)
+    }
+
+    pub fn goals(&self, attempt: &Attempt) -> BTreeSet<Goal> {
+        let (writer, facts, Attempt { script, run, .. }) = (self.writer, &self.writer.solution.facts, attempt);
         let mut goals: BTreeSet<Goal> = run.features.iter().copied().map(Goal::Reach).collect();
         let mut varieties = vec![format!("rounds {}", [0, 1, 2, 3, 3, 5][self.rounds(script).min(5)])];
         let mut choices = Vec::new();
@@ -139,9 +159,18 @@ impl<'a, 'w> Describer<'a, 'w> {
                 Field::Choice(_) => goals.extend(writer.is_refused(run).then_some(Goal::Type(Oddity::NotOffered))),
                 _ => {
                     varieties.extend(text_varieties(value));
+                    goals.extend(writer.is_long_number(value).then_some(Goal::Type(Oddity::LongNumber)));
                     varieties.extend((value.len() == facts.longest_text).then(|| "longest".into()));
                 }
             }
+        }
+        if !writer.is_refused(run) {
+            varieties.extend(writer.joint_varieties(attempt));
+            if !self.boundaries.is_empty() && self.is_inside(script) {
+                varieties.extend(run.features.iter().map(|feature| format!("inside {feature:?}")));
+            }
+            let kinds = if self.has_few_answers { writer.broad_varieties(script) } else { Vec::new() };
+            varieties.extend(kinds.iter().map(|kind| format!("{kind} gives {:?}", partitions::answer(run))));
         }
         if (2..=3).contains(&choices.len()) && !writer.is_refused(run) {
             let kind = if self.repeats_a_menu(script) { Goal::Detail } else { Goal::Variety };
@@ -197,6 +226,7 @@ impl<'a, 'w> Describer<'a, 'w> {
         let repeats = self.rounds(script) > 1;
         let names_choices = self.repeats_a_menu(script);
         let mut words = match said {
+            _ if run.has_asked_again() => vec!["refused".to_owned()],
             Some(text) if is_refusal(text) => vec!["refused".to_owned()],
             Some(text) if !names_choices => key_words(text, 4),
             _ => {
@@ -219,7 +249,10 @@ impl<'a, 'w> Describer<'a, 'w> {
             _ if rounds == 0 && !script.lines.is_empty() => words.push("none-given".into()),
             _ => match self.ranks(script).filter(|ranks| ranks.len() <= 4) {
                 Some(ranks) if words.is_empty() || has_tie => words.push(order_in_words(&ranks)),
-                _ if repeats && !names_choices => words.push(format!("{rounds}-rounds")),
+                _ if repeats && self.has_rounds && !names_choices => {
+                    let has_list = script.lines.iter().any(|line| self.length(line) == rounds);
+                    words.push(format!("{rounds}-{}", if has_list { "values" } else { "rounds" }));
+                }
                 _ => {}
             },
         }
@@ -257,57 +290,4 @@ pub fn spoken(value: &str) -> String {
     }
     let value = value.strip_prefix('-').map_or(value.to_owned(), |rest| format!("minus {rest}")).to_lowercase();
     value.split(|c: char| !c.is_alphanumeric()).filter(|part| !part.is_empty()).collect::<Vec<_>>().join("-")
-}
-
-/// The kinds of number that `value` is one of. Some case should have each kind.
-pub fn number_varieties(value: &str, facts: &Facts) -> Vec<String> {
-    let (divides, splits_digits) = (facts.divides, facts.splits_digits());
-    let digits = value.trim_start_matches('-').split('.').next().unwrap_or(value);
-    let size = [0, 1, 2, 3, 4, 5, 5, 7, 7, 7, 10][digits.len().min(if divides { 10 } else { 2 })];
-    let mut kinds = vec![format!("digits {size}")];
-    // A leap year depends on which of 4, 100 and 400 divide it.
-    if let Some(whole) = value.parse::<i64>().ok().filter(|whole| *whole > 0) {
-        kinds.push(format!(
-            "multiple of {:?}",
-            facts.divisors.iter().filter(|it| whole % **it == 0).collect::<Vec<_>>()
-        ));
-    }
-    let properties = [
-        ("one", value == "1"),
-        ("zero", value == "0"),
-        ("negative", value.starts_with('-')),
-        ("long negative", splits_digits && value.starts_with('-') && size > 1),
-        ("decimals", value.contains('.')),
-        ("odd", digits.ends_with(['3', '5', '7', '9'])),
-        ("even", digits.ends_with(['2', '4', '6', '8'])),
-        ("round", divides && size > 1 && digits.ends_with('0')),
-        ("very round", divides && size > 1 && digits.ends_with("00")),
-        ("power of ten", splits_digits && size > 1 && digits.trim_end_matches('0') == "1"),
-        ("inner zero", splits_digits && digits.trim_end_matches('0').contains('0')),
-        ("starts with one", splits_digits && size > 1 && digits.starts_with('1')),
-    ];
-    kinds.extend(properties.into_iter().filter(|(_, holds)| *holds).map(|(name, _)| name.into()));
-    kinds
-}
-
-/// The kinds of text that `text` is one of. Some case should have each kind.
-pub fn text_varieties(text: &str) -> Vec<String> {
-    let (chars, words) = (text.chars().collect::<Vec<_>>(), text.split(' ').count());
-    let is_palindrome = chars.len() > 1 && chars.iter().eq(chars.iter().rev());
-    let mut kinds = vec![
-        format!("words {}", words.min(3)),
-        format!("length {}", [1, 2, 8, 16, 28].iter().filter(|least| chars.len() >= **least).count()),
-        format!("palindrome {is_palindrome} {}", chars.len() % 2),
-    ];
-    let properties = [
-        ("capitals", text.contains(char::is_uppercase)),
-        ("digits", text.contains(|c: char| c.is_ascii_digit())),
-        ("marks", text.contains(|c: char| c.is_ascii_punctuation())),
-        ("double letter", chars.windows(2).any(|pair| pair[0] == pair[1])),
-        ("double start", chars.len() > 2 && chars[0] == chars[1]),
-        ("same ends", !is_palindrome && chars.len() > 2 && chars.first() == chars.last()),
-        ("last letters", text.contains(['z', 'Z'])),
-    ];
-    kinds.extend(properties.into_iter().filter(|(_, holds)| *holds).map(|(name, _)| name.into()));
-    kinds
 }

@@ -1,8 +1,10 @@
 //! What a solution's source says about its input: what it reads, what it compares with, and what it has code for.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
 
 use super::solution::{Feature, Features};
+use super::validation;
 use crate::frames::tokens::tokens;
 use crate::grade::mutation::sites;
 use crate::languages::syntax::reads::Read;
@@ -16,7 +18,7 @@ const MOST_NUMBERS: usize = 16;
 /// The longest line of text that is typed, unless a buffer is shorter.
 const LONGEST_TEXT: usize = 36;
 
-const INEQUALITIES: [&str; 4] = ["<", "<=", ">", ">="];
+pub const INEQUALITIES: [&str; 4] = ["<", "<=", ">", ">="];
 const DIVISIONS: [&str; 4] = ["%", "%=", "//", "//="];
 const COMPARISONS: [&str; 10] = ["<", "<=", ">", ">=", "==", "!=", "===", "!==", "in", "not in"];
 /// Kinds of syntax node. A literal inside one of these is taken to be looked up or matched, and not printed.
@@ -74,9 +76,15 @@ pub struct Facts {
     /// The solution goes through two texts or lists side by side, as in `a[i] == b[i]`, so they may have to be equally
     /// long.
     pub pairs_items: bool,
+    /// It also tells which of two such items is the larger, as in `a[i] - b[i]`.
+    orders_pairs: bool,
+    /// See [`validation::loops`].
+    pub validating_loops: Vec<RangeInclusive<usize>>,
     pub handles_case: bool,
     pub handles_digits: bool,
     pub handles_letters: bool,
+    /// It treats the digit 0 apart from the others, as in `c == '0'`.
+    pub looks_for_zeros: bool,
     /// It has code for negative numbers that needs no branch, such as `abs`.
     pub handles_signs: bool,
     /// It looks at whether what was typed is a number, as `try` and `if (scanf(…) != 1)` do.
@@ -92,7 +100,8 @@ pub fn is_among(names: &str, name: &str) -> bool {
 
 impl Facts {
     pub fn of(units: &[Unit]) -> Self {
-        Self::of_nodes(units, &units.iter().flat_map(Unit::nodes).collect::<Vec<_>>())
+        let nodes: Vec<Node> = units.iter().flat_map(Unit::nodes).collect();
+        Self { validating_loops: validation::loops(units), ..Self::of_nodes(units, &nodes) }
     }
 
     /// The facts of a part of the source, such as one function.
@@ -112,9 +121,12 @@ impl Facts {
             divides: calls("divmod") || nodes().any(|node| node.is(&DIVISIONS)),
             has_conditional_values: nodes().any(is_test_without_lines),
             pairs_items: calls("zip") || nodes().any(pairs_two_items),
+            orders_pairs: nodes()
+                .any(|node| pairs_two_items(node) && node.children().any(|it| it.is(&INEQUALITIES) || it.is(&["-"]))),
             handles_case: calls(CASE_CALLS),
             handles_digits: calls(DIGIT_CALLS),
             handles_letters: calls(LETTER_CALLS),
+            looks_for_zeros: nodes().any(singles_out_zero),
             handles_signs: names(SIGN_NAMES),
             checks_numbers: calls(DIGIT_CALLS) || calls(CHECKING_CALLS) || nodes().any(checks_a_read),
             reads_arguments: nodes().any(uses_arguments),
@@ -201,6 +213,18 @@ impl Facts {
         self.divides && self.numbers.contains(&10.0) && self.numbers.iter().all(|number| number.abs() <= 10.0)
     }
 
+    /// Whether it orders two words by their characters, and shows no sign that those are letters. They may then be
+    /// numbers that are too long for an `int`. Digits are valid input in either case, and letters only in one.
+    pub fn may_order_numerals(&self) -> bool {
+        self.orders_pairs && !self.handles_letters && self.words.is_empty()
+    }
+
+    /// Whether it works on the digits of a text and never makes a number of them, so that no number is too long for it.
+    pub fn keeps_digits_apart(&self) -> bool {
+        let makes_numbers = self.converts_to_numbers || self.numbers.contains(&10.0);
+        (self.handles_digits && !self.handles_letters || self.may_order_numerals()) && !makes_numbers
+    }
+
     fn add_literal(&mut self, node: Node, site: usize) {
         if node.is(&["char_literal", "character_literal"]) {
             let inner = node.text().trim_matches('\'');
@@ -246,6 +270,12 @@ fn checks_a_read(node: Node) -> bool {
     let is_scanf = called(node).is_some_and(|name| name.text().ends_with("scanf"));
     let tests_stream = node.role() == "condition" && node.walk().any(|part| part.text() == "cin");
     node.kind() == "try_statement" || tests_stream || is_scanf && !node.parent_is(&["expression_statement"])
+}
+
+/// Whether `node` is the character 0, and is neither one end of a range nor subtracted to give a digit's value.
+fn singles_out_zero(node: Node) -> bool {
+    let is_operand = |operator: Node| operator.is(&INEQUALITIES) || operator.is(&["-", "+"]);
+    ["'0'", "\"0\""].contains(&node.text()) && !node.previous().into_iter().chain(node.next()).any(is_operand)
 }
 
 fn is_comparison(node: Node) -> bool {

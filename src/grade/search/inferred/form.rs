@@ -7,6 +7,9 @@ use super::stated::{self, Stated};
 use super::wording;
 use crate::languages::syntax::reads::{Read, Value};
 
+/// How far beyond the last of a field's boundaries a number is still taken to be allowed.
+pub const BEYOND_A_BOUNDARY: i64 = 5;
+
 /// One value of a line.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Field {
@@ -100,6 +103,8 @@ pub enum Oddity {
     Repeated,
     /// The input ends in the middle of a line.
     NoLastLineBreak,
+    /// A text holds a number that may not fit an `int`.
+    LongNumber,
 }
 
 impl Oddity {
@@ -120,6 +125,7 @@ impl Oddity {
             Self::Reversed => "reversed",
             Self::Repeated => "repeated",
             Self::NoLastLineBreak => "no-last-line-break",
+            Self::LongNumber => "long-number",
         }
     }
 }
@@ -175,6 +181,13 @@ impl Number {
         self.range().is_none_or(|range| (*range.start() as f64..=*range.end() as f64).contains(&value))
     }
 
+    /// Whether a value is no boundary, and is either within the field's range or not far above its boundaries.
+    pub fn is_clear_of_boundaries(&self, value: f64) -> bool {
+        let last =
+            self.boundaries.iter().copied().reduce(f64::max).filter(|last| *last > 1.0 && self.range().is_none());
+        !self.boundaries.contains(&value) && last.is_none_or(|last| value <= last + BEYOND_A_BOUNDARY as f64)
+    }
+
     pub fn write(&self, value: f64) -> String {
         format!("{value:0width$}", width = self.width)
     }
@@ -190,6 +203,8 @@ pub struct Question<'a> {
     pub is_command_line: bool,
     /// The numbers that the solution draws its secret from, in a game of guessing.
     pub secrets: Option<RangeInclusive<i64>>,
+    /// The usual range of each value in turn, if one prompt names several quantities.
+    pub quantities: &'a [RangeInclusive<i64>],
 }
 
 impl Question<'_> {
@@ -201,7 +216,7 @@ impl Question<'_> {
         }
         if let Some((separator, parts)) = wording::format(self.text) {
             let field = |(range, width)| Field::Number(Number { usual: Some(range), width, ..Number::default() });
-            return vec![self.form(parts.into_iter().map(field).collect(), &separator)];
+            return vec![Form { fields: parts.into_iter().map(field).collect(), ..self.form(Vec::new(), &separator) }];
         }
         let reads_several = matches!(self.read, Some(Read::Values { values, .. }) if values.len() > 1);
         if let Some(answers) = stated::answers(self.text).filter(|_| !reads_several) {
@@ -245,7 +260,12 @@ impl Question<'_> {
         forms
     }
 
-    fn form(&self, fields: Vec<Field>, separator: &str) -> Form {
+    fn form(&self, mut fields: Vec<Field>, separator: &str) -> Form {
+        for (field, usual) in fields.iter_mut().zip(self.quantities) {
+            if let Field::Number(number) = field {
+                number.usual = Some(usual.clone());
+            }
+        }
         Form { prompt: self.prompt, fields, separator: separator.into(), is_list: false, tries_literals: true }
     }
 

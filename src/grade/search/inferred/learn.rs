@@ -20,8 +20,10 @@ const MOST_CORRECTIONS: usize = 6;
 
 impl Writer<'_> {
     /// Learns the solution's prompts. Understanding one prompt lets scripts get past it to the next.
-    pub fn learn(&mut self) -> Result<()> {
-        let mut scouts = Vec::new();
+    ///
+    /// Returns random attempts that fit what was learnt.
+    pub fn learn(&mut self) -> Result<Vec<Attempt>> {
+        let (mut scouts, mut is_settled) = (Vec::new(), false);
         for _ in 0..MOST_PASSES {
             scouts = self.scout()?;
             let mut has_learnt = self.find_sentinels(&scouts)?;
@@ -29,7 +31,8 @@ impl Writer<'_> {
                 has_learnt |= self.decide_form(prompt)?;
             }
             // Choices are told apart by scripts that get to their end, so all forms must be known by then.
-            if !has_learnt && !self.find_choices(&scouts)? {
+            is_settled = !has_learnt && !self.find_choices(&scouts)?;
+            if is_settled {
                 break;
             }
         }
@@ -38,7 +41,8 @@ impl Writer<'_> {
         if self.takes_last_enter_for_data()? {
             (self.base.open_end, self.base.settings.batch) = (true, Some(true));
         }
-        Ok(())
+        // The last scouts will do unless they ran on for lack of an end.
+        if is_settled && !self.is_for_cases && !self.is_endless { Ok(scouts) } else { self.random(self.effort(80, 16)) }
     }
 
     /// Whether the solution was written for input with no final line break. For example, one that adds up `c - '0'`
@@ -58,7 +62,8 @@ impl Writer<'_> {
 
     /// Random scripts. Some go on from a prompt that is hard to reach.
     fn scout(&mut self) -> Result<Vec<Attempt>> {
-        let mut starts: Vec<Script> = (0..self.effort(24, 5)).map(|_| self.fresh()).collect();
+        let count = if self.is_for_cases { self.effort(24, 5) } else { self.effort(64, 12) };
+        let mut starts = self.fresh_scripts(count);
         let later = self.prompts.iter().skip(1).take(MOST_PROMPTS).filter_map(|prompt| prompt.reached_by.as_ref());
         starts.extend(later.flat_map(|script| vec![script.clone(); self.effort(4, 1)]));
         let mut scouts = self.finish(starts)?;
@@ -149,8 +154,11 @@ impl Writer<'_> {
         }
     }
 
-    /// Whether the solution said that some input is wrong.
+    /// Whether the solution said that some input is wrong, or asked for it again.
     pub fn is_refused(&self, run: &Run) -> bool {
+        if run.has_asked_again() {
+            return true;
+        }
         let said = self.solution.facts.printed(&run.features);
         let before_input = if self.has_command_line() { "" } else { &run.outputs[0] };
         said.filter(|message| !before_input.contains(&message.text)).any(|message| wording::is_refusal(&message.text))
@@ -281,11 +289,7 @@ impl Writer<'_> {
     /// Whether the only one of `options` ends a list of any other words, as `done` does.
     fn ends_free_words(&self, scouts: &[Attempt], form: usize, options: &[String]) -> bool {
         let goes_on = |attempt: &Attempt| {
-            // The source may have one read before the loop, and another within it.
-            let own = &self.prompts[self.forms[form].prompt];
-            let is_asked_alike =
-                |line: &&Line| self.prompt_of(line).text == own.text || self.prompt_of(line).site == own.site;
-            let mut lines = attempt.script.lines.iter().filter(is_asked_alike);
+            let mut lines = attempt.script.lines.iter().filter(|line| self.is_same_list(form, line.form));
             let has_other_word = lines.any(|line| line.form == form && line.values != options);
             has_other_word && lines.next().is_some() && !self.is_refused(&attempt.run)
         };

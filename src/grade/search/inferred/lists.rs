@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use super::form::{Field, Line, Slot};
 use super::stated::{self, Order};
 use super::wording;
-use super::writer::{Position, Script, Writer};
+use super::writer::{Position, Prompt, Script, Writer};
 
 impl Writer<'_> {
     /// Whether `line` gives the number of values on the line after it. The assignment's cases decide if there are any,
@@ -34,15 +34,20 @@ impl Writer<'_> {
         form.is_list || self.prompt_of(line).undecided.contains(&line.form) && form.has_only_numbers()
     }
 
-    /// Whether two lines are typed at one place. A loop's first round may have a prompt that the others lack.
-    fn is_same_list(&self, first: &Line, second: &Line) -> bool {
-        let (own, other) = (self.prompt_of(first), self.prompt_of(second));
-        first.form == second.form || own.site != 0 && own.site == other.site && other.text.is_empty()
+    /// Whether a line of the form `later` goes on with a list that has a line of the form `first`. The source may have
+    /// one read before its loop and another within it, and the first round may have a prompt that the others lack.
+    pub fn is_same_list(&self, first: usize, later: usize) -> bool {
+        let [own, other] = [first, later].map(|form| &self.prompts[self.forms[form].prompt]);
+        own.text == other.text && self.order_at(own) == self.order_at(other)
+            || own.site != 0 && own.site == other.site && other.text.is_empty()
     }
 
-    /// The order that is asked for at a line's prompt. One without words takes that of an earlier prompt at its site.
     fn order_of(&self, line: &Line) -> Option<Order> {
-        let own = self.prompt_of(line);
+        self.order_at(self.prompt_of(line))
+    }
+
+    /// The order that a prompt asks for. One without words takes that of an earlier prompt at its site.
+    fn order_at(&self, own: &Prompt) -> Option<Order> {
         let first = self.prompts.iter().find(|it| own.text.is_empty() && own.site != 0 && it.site == own.site);
         Order::of(&first.unwrap_or(own).text)
     }
@@ -61,7 +66,7 @@ impl Writer<'_> {
             self.order_of(&line).filter(|_| self.forms[line.form].has_only_numbers() && !self.is_sentinel(&line))
         {
             let number = |value: &String| value.parse::<f64>().unwrap_or(0.0);
-            let before = script.lines.last().filter(|before| self.is_same_list(before, &line));
+            let before = script.lines.last().filter(|before| self.is_same_list(before.form, line.form));
             line.values.sort_by(|a, b| number(a).total_cmp(&number(b)));
             if let Some(last) = before.and_then(|before| before.values.last()).map(number) {
                 let sign = if order.descends { -1.0 } else { 1.0 };
@@ -106,6 +111,6 @@ impl Writer<'_> {
             values.filter_map(|value| value.parse().ok()).is_sorted_by(|a, b| order.allows(*a, *b))
         };
         script.lines.windows(2).all(has_its_count)
-            && script.lines.chunk_by(|a, b| self.is_same_list(a, b)).all(is_in_order)
+            && script.lines.chunk_by(|a, b| self.is_same_list(a.form, b.form)).all(is_in_order)
     }
 }

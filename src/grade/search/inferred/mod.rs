@@ -2,17 +2,18 @@
 //!
 //! | Step | Module | Does |
 //! |---|---|---|
-//! | Read | [`facts`], [`wording`], [`stated`] | Takes hints from the source and from the prompts |
+//! | Read | [`facts`], [`validation`], [`wording`], [`stated`] | Takes hints from the source and from the prompts. [`branches`] first gives each branch its own line |
 //! | Learn | [`learn`] | Runs the solution to find the [`form`] of line that each prompt takes. [`whole_input`] lets it do so where there are no prompts, and [`layout`] notes how the cases type values |
-//! | Write | [`writer`], [`values`], [`lists`], [`aim`] | Writes hundreds of scripts: random ones, boundaries, orders and odd values |
+//! | Write | [`writer`], [`values`], [`lists`], [`aim`], [`partitions`] | Writes hundreds of scripts: random ones, boundaries, orders, odd values and rare kinds |
 //! | Admit | [`admit`], [`pairs`] | Keeps those that a spec is sure to allow, or for which the solution has code |
-//! | Choose | [`describe`], [`choose`] | Picks the few that reach every line and kill the [`mutants`] |
+//! | Choose | [`describe`], [`choose`] | Picks the few that reach every line, kill the [`mutants`], and have each kind of input |
 //!
 //! A file of functions has no prompts, and [`calls`] writes its input. All budgets count runs and not seconds, and all
 //! chance is seeded, so a search repeats exactly.
 
 mod admit;
 mod aim;
+mod branches;
 mod calls;
 mod choose;
 mod describe;
@@ -23,9 +24,11 @@ mod learn;
 mod lists;
 mod mutants;
 mod pairs;
+mod partitions;
 mod signature;
 mod solution;
 mod stated;
+mod validation;
 mod values;
 mod whole_input;
 mod wording;
@@ -34,14 +37,14 @@ mod writer;
 use std::collections::{BTreeMap, BTreeSet};
 
 use self::admit::{Admitted, Allowed};
+pub use self::branches::Spread;
 pub use self::choose::Purpose;
 use self::choose::{Candidate, Cover, Goal};
 use self::describe::Describer;
 use self::solution::Solution;
-pub use self::solution::reference_files;
+pub use self::solution::{reference_build, reference_files};
 use self::writer::{Attempt, Script, Writer};
 use crate::grade::Runner;
-use crate::grade::mutation::sites;
 use crate::model::assignment::Case;
 use crate::model::results::Finding;
 use crate::support::error::Result;
@@ -85,10 +88,7 @@ pub fn cases(runner: &Runner, files: &Files) -> Result<Findings> {
     search.cover.choose_cases(&search.writer.solution)?;
     let (solution, covered) = (&search.writer.solution, search.cover.covered());
     let unreached = solution.all_features().into_iter().filter(|(it, _)| !covered.contains(&Goal::Reach(*it)));
-    let line = |site: usize| {
-        let (unit, line) = sites::line_of(&solution.units, site)?;
-        sites::finding(&solution.units, site, unit.text.lines().nth(line - 1)?.trim().into())
-    };
+    let line = |site: usize| solution.source.finding(site);
     let base = &search.writer.base;
     Ok(Findings {
         cases: search.cover.new_cases().map(|it| Inferred { case: it.case.clone(), purpose: it.purpose }).collect(),
@@ -133,11 +133,12 @@ impl<'a> Search<'a> {
     fn run(runner: &'a Runner, files: &Files, is_for_cases: bool) -> Result<Self> {
         let mut known = runner.assignment.graded_cases();
         known.retain(|case| !case.calls && case.long_input.is_none() && case.restart().is_none());
-        let mut writer = Writer::new(Solution::new(runner, files, is_for_cases)?, base_case(runner, &known)?);
+        let mut writer =
+            Writer::new(Solution::new(runner, files, is_for_cases)?, base_case(runner, &known)?, is_for_cases);
         let played = writer.learn_layout(&known.into_iter().cloned().collect::<Vec<_>>())?;
         let runs = writer.solution.run(&played)?;
         let typed: Vec<_> = played.iter().zip(&runs).map(|(case, run)| writer.take_examples(case, run)).collect();
-        writer.learn()?;
+        let mut attempts = writer.learn()?;
 
         let parse = |((asked, lines), run): (&(Vec<usize>, Vec<String>), &std::sync::Arc<_>)| {
             let script = Script { lines: writer.parse(asked, lines)?, ..Script::default() };
@@ -145,7 +146,6 @@ impl<'a> Search<'a> {
         };
         let parsed: Vec<Option<Attempt>> = typed.iter().zip(&runs).map(parse).collect();
 
-        let mut attempts = writer.random(writer.effort(80, 16))?;
         let mut plain: Vec<Attempt> = attempts.iter().filter(|attempt| writer.is_plain(attempt)).cloned().collect();
         writer.find_reversed_pairs(&plain);
         plain.retain(|attempt| !writer.has_reversed_pair(&attempt.script));
@@ -161,12 +161,14 @@ impl<'a> Search<'a> {
             attempts.push(boundary.attempt);
         }
         // Random numbers now come near the boundaries too.
-        attempts.extend(writer.random(writer.effort(120, 16))?);
-        attempts.extend(writer.try_orders(&plain)?);
-        attempts.extend(writer.try_moves(&plain)?);
-        attempts.extend(writer.try_odd_values(&plain)?);
+        let random = writer.fresh_scripts(writer.effort(120, 16));
+        let aimed = [writer.orders(&plain), writer.moves(&plain), writer.odd_values(&plain), writer.rare_kinds(&plain)];
+        attempts.extend(writer.finish([random, aimed.concat()].concat())?);
         attempts.extend(swept);
-        attempts.extend(writer.try_small_numbers(&attempts)?);
+        if is_for_cases {
+            attempts.extend(writer.try_open_ends(&plain)?);
+            attempts.extend(writer.try_small_numbers(&attempts)?);
+        }
         let admitted: Vec<Admitted> = writer.admit(attempts, &allowed)?;
 
         let describer = Describer::new(&writer, &boundaries, &admitted);

@@ -6,9 +6,10 @@ use std::rc::Rc;
 use fastrand::Rng;
 
 use super::choose::{Goal, Purpose};
-use super::describe::{number_varieties, ranks, text_varieties};
+use super::describe::ranks;
 use super::facts::Facts;
 use super::form::Number;
+use super::partitions::{number_varieties, text_varieties};
 use super::values::Values;
 use super::wording::{mentions, usual_range};
 use crate::languages::syntax::{Function, Node, Unit, says};

@@ -10,9 +10,10 @@ use std::sync::{Arc, LazyLock};
 use rayon::prelude::*;
 use regex::Regex;
 
+use super::branches::Spread;
 use super::facts::{Facts, is_among};
 use super::mutants::{self, Mutants};
-use crate::build::Program;
+use crate::build::{Build, Program};
 use crate::frames::screen;
 use crate::grade::Runner;
 use crate::grade::compare::crash;
@@ -31,7 +32,7 @@ use crate::support::files::{self, Files, Key};
 /// A run that prints more bytes than this is too long for a person to read.
 const MOST_OUTPUT: usize = 3000;
 /// The most trials of one process, whose report must fit.
-const MOST_TRIALS: usize = MOST_REPORTED / MOST_OUTPUT / 2;
+pub const MOST_TRIALS: usize = MOST_REPORTED / MOST_OUTPUT / 2;
 
 /// A sign that a source writes files, such as `fopen(name, "a")`.
 static WRITES_FILES: LazyLock<Regex> = LazyLock::new(|| {
@@ -45,6 +46,8 @@ pub enum Feature {
     Line(usize),
     /// One of [`Facts::messages`] was printed. That tells the arms of `"yes" if even else "no"` apart.
     Message(usize),
+    /// One of [`Facts::validating_loops`] refused a value.
+    AskedAgain(usize),
 }
 
 pub type Features = BTreeSet<Feature>;
@@ -113,6 +116,10 @@ impl Run {
         matches!(self.ending, Ending::Crashed(_) | Ending::Stopped(_))
     }
 
+    pub fn has_asked_again(&self) -> bool {
+        self.features.iter().any(|feature| matches!(feature, Feature::AskedAgain(_)))
+    }
+
     fn is_like(&self, other: &Self) -> bool {
         self.ending == other.ending && self.output() == other.output()
     }
@@ -121,7 +128,7 @@ impl Run {
 /// The reference of an assignment, ready for many runs.
 pub struct Solution<'a> {
     pub runner: &'a Runner,
-    pub units: Vec<Unit>,
+    pub source: Spread,
     pub facts: Facts,
     program: Program,
     session: Session<'a>,
@@ -139,22 +146,28 @@ pub fn reference_files(runner: &Runner) -> Result<Option<Files>> {
     source.map(|source| files::read(&runner.assignment.path(source))).transpose()
 }
 
+/// The build of the reference's `files`. It has the settings of [`Runner::reference`], so both share one compile.
+pub fn reference_build(runner: &Runner, files: &Files) -> Result<Build> {
+    runner.builder.build(files, &runner.assignment.build.for_reference(), &runner.assignment.root)
+}
+
 impl<'a> Solution<'a> {
     pub fn new(runner: &'a Runner, files: &Files, wants_mutants: bool) -> Result<Self> {
         let program = runner.reference(None)?;
-        let units = sites::parse(&runner.build(files)?.sources);
-        let changes = if wants_mutants { mutants::changes(&units) } else { Vec::new() };
+        let source = Spread::of(&reference_build(runner, files)?.sources);
+        let units = &source.units;
+        let changes = if wants_mutants { mutants::changes(units) } else { Vec::new() };
         // A trial neither steers random numbers nor answers by the assignment's rules.
         let can_use_trials = !program.draws && runner.assignment.answers.is_empty();
         // Trials also share one folder, so each would find the files that the one before it wrote.
         let can_use_trials = can_use_trials && !units.iter().any(|unit| WRITES_FILES.is_match(&unit.text));
-        let copy = can_use_trials.then(|| switched::build(runner, files, &units, &changes, Switching::ByTrials));
+        let copy = can_use_trials.then(|| switched::build(runner, files, units, &changes, Switching::ByTrials));
         let copy = copy.transpose()?.flatten();
-        let mutants = Mutants::build(runner, files, &units, if copy.is_some() { &[] } else { &changes })?;
+        let mutants = Mutants::build(runner, files, units, if copy.is_some() { &[] } else { &changes })?;
         Ok(Self {
             runner,
-            facts: Facts::of(&units),
-            units,
+            facts: Facts::of(units),
+            source,
             program,
             session: runner.session(None)?,
             limits: mutants::short_limits(&runner.assignment.limits),
@@ -175,7 +188,7 @@ impl<'a> Solution<'a> {
 
     /// Whether it draws with C's `rand()`.
     pub fn draws_raw_numbers(&self) -> bool {
-        self.units.iter().flat_map(Unit::nodes).filter_map(called).any(|name| name.text() == "rand")
+        self.source.units.iter().flat_map(Unit::nodes).filter_map(called).any(|name| name.text() == "rand")
     }
 
     /// How many different inputs the solution has been run on.
@@ -189,15 +202,15 @@ impl<'a> Solution<'a> {
             return self.facts.messages.iter().enumerate().map(|(at, it)| (Feature::Message(at), it.site)).collect();
         }
         let has_probe = |kind: SlotKind| {
-            switched::of(&self.units)
+            switched::of(&self.source.units)
                 .is_some_and(|switches| !switches.with_probe(kind, 1, "", String::new()).is_empty())
         };
         let of_unit = |unit| {
             let slots = slots::of(unit).into_iter().filter(|it| has_probe(it.kind));
             let probed = slots.filter(|it| !matches!(it.kind, SlotKind::FunctionStart | SlotKind::MissingInitialValue));
-            probed.map(move |slot| sites::at(&self.units, unit, slot.bytes.start))
+            probed.map(move |slot| sites::at(&self.source.units, unit, slot.bytes.start))
         };
-        self.units.iter().flat_map(of_unit).map(|site| (Feature::Line(site), site)).collect()
+        self.source.units.iter().flat_map(of_unit).map(|site| (Feature::Line(site), site)).collect()
     }
 
     /// The numbers of its mutants.
@@ -211,13 +224,16 @@ impl<'a> Solution<'a> {
         let new: BTreeMap<&String, &Case> = keys.iter().zip(cases).filter(|it| !self.runs.contains_key(it.0)).collect();
         let fresh: Vec<&Case> = new.values().copied().collect();
         let runs = if self.facts.reads_everything() { self.as_if_by_lines(&fresh)? } else { self.trace(&fresh)? };
-        self.runs.extend(new.into_keys().cloned().zip(runs.into_iter().map(Arc::new)));
+        for (key, mut run) in new.into_keys().zip(runs) {
+            run.features.extend(self.repeated_questions(&run));
+            self.runs.insert(key.clone(), Arc::new(run));
+        }
         Ok(keys.iter().map(|key| Arc::clone(&self.runs[key])).collect())
     }
 
     /// Runs the solution itself on each case, as it is.
     pub fn trace(&self, cases: &[&Case]) -> Result<Vec<Run>> {
-        let steps = switched::of(&self.units).map_or(0, |switches| switches.steps_of_a_trace());
+        let steps = switched::of(&self.source.units).map_or(0, |switches| switches.steps_of_a_trace());
         self.run_all(&cases.iter().map(|case| Request { case, mutant: 0, steps }).collect::<Vec<_>>())
     }
 
@@ -275,7 +291,7 @@ impl<'a> Solution<'a> {
                 let done = Job { scripts, trials, traces: first.mutant == 0 }.run(
                     self.runner,
                     program,
-                    &self.units,
+                    &self.source.units,
                     first.case,
                 )?;
                 runs.extend(done.into_iter().take(left.len()).map(|trial| self.of_trial(trial)));

@@ -59,6 +59,11 @@ fn is_plain_text(line: &str) -> bool {
     line.chars().all(|c| c.is_ascii_lowercase() || c == ' ')
 }
 
+/// Whether a text is one of the stock words or phrases, and so was not made to suit the solution or its prompt.
+pub fn is_stock_text(text: &str) -> bool {
+    WORDS.contains(&text) || PHRASES.contains(&text)
+}
+
 /// Draws values for the fields of one solution.
 pub struct Values<'a> {
     pub facts: &'a Facts,
@@ -125,6 +130,10 @@ impl Values<'_> {
             }
             _ if self.facts.pairs_items && !typed.is_empty() && !self.one_in(6) => {
                 self.word_as_long_as(&typed[typed.len() - 1])
+            }
+            Field::Word if self.facts.may_order_numerals() && !prompt.text.contains(char::is_alphabetic) => {
+                let length = self.rng.usize(1..=5);
+                self.digits_of_length(length)
             }
             _ => {
                 // A spec seldom says what to do with a name that is given twice.
@@ -211,8 +220,17 @@ impl Values<'_> {
         self.in_some_case(word)
     }
 
-    /// A word as long as `other`, or else `other` backwards.
+    /// A number with no leading zero.
+    pub fn digits_of_length(&mut self, length: usize) -> String {
+        (0..length).map(|at| self.rng.char(if at == 0 { '1' } else { '0' }..='9')).collect()
+    }
+
+    /// A word as long as `other`, or else `other` backwards. For a number, it is another that may start alike.
     pub fn word_as_long_as(&mut self, other: &str) -> String {
+        if !other.is_empty() && other.bytes().all(|byte| byte.is_ascii_digit()) {
+            let shared = self.rng.usize(..other.len());
+            return other[..shared].to_owned() + &self.digits_of_length(other.len())[shared..];
+        }
         let words: Vec<&str> = WORDS.into_iter().filter(|word| word.len() == other.len()).collect();
         self.rng.choice(words).map_or_else(|| other.chars().rev().collect(), Into::into)
     }
@@ -237,9 +255,11 @@ impl Values<'_> {
         let mut words: Vec<String> = self.pick(&PHRASES).split(' ').map(Into::into).collect();
         if is_numeric {
             let most = if self.facts.characters.contains(&' ') { 4 } else { 1 };
-            words = (0..self.rng.usize(1..=most)).map(|_| self.digits(marks.is_empty())).collect();
+            // An expression may have to have an operator.
+            let least = if marks.is_empty() { 1 } else { most.min(2) };
+            words = (0..self.rng.usize(least..=most)).map(|_| self.digits()).collect();
         } else if self.facts.handles_digits && self.rng.bool() {
-            words.push(self.digits(false));
+            words.push(self.digits());
         }
         let most_marks = if marks.is_empty() { 0 } else { 2 };
         while words.len() > 1 && words.join(" ").len() + most_marks * words.len() > self.facts.longest_text {
@@ -259,9 +279,11 @@ impl Values<'_> {
         LAST_WORDS.iter().rev().find_map(fits).unwrap_or_else(|| self.pick(&WORDS))
     }
 
-    fn digits(&mut self, may_lead_with_zeros: bool) -> String {
-        let zeros = if may_lead_with_zeros && self.one_in(3) { self.rng.usize(1..=2) } else { 0 };
-        let number = if self.one_in(8) { 0 } else { self.rng.u32(1..1000) / [1, 10][self.rng.usize(..2)] };
+    /// A number within a text. It starts with 0 only if the solution has code for that.
+    fn digits(&mut self) -> String {
+        let zeros = if self.facts.looks_for_zeros && self.one_in(3) { self.rng.usize(1..=2) } else { 0 };
+        let most = [99, 999][self.rng.usize(..2)];
+        let number = if self.facts.looks_for_zeros && self.one_in(8) { 0 } else { self.rng.u32(1..=most) };
         format!("{}{number}", "0".repeat(zeros))
     }
 

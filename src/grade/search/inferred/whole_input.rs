@@ -3,13 +3,15 @@
 //! Such a solution, as with `readFileSync(0)`, prints nothing until the input ends. So each script is run to its end,
 //! and the solution counts as waiting if one more line would change its result.
 
-use super::solution::{Run, Solution};
+use super::solution::{MOST_TRIALS, Run, Solution};
 use crate::model::assignment::Case;
 use crate::model::transcript::Ending;
 use crate::support::error::Result;
 
 /// Lines that are likely to change a result, if they are read.
 const TELLING_LINES: [&str; 2] = ["1", "998"];
+/// How many [`neighbours`] a case has.
+const NEIGHBOURS: usize = 2 * TELLING_LINES.len() + 1;
 /// A solution that gives no result for this many lines is taken to have failed.
 const MOST_LINES_WITHOUT_RESULT: usize = 7;
 /// Made-up sites, beyond any real line, for the imagined prompts: one for the first line, one for the second, and one
@@ -33,16 +35,23 @@ fn neighbours(case: &Case) -> Vec<Case> {
 
 impl Solution<'_> {
     pub fn as_if_by_lines(&self, cases: &[&Case]) -> Result<Vec<Run>> {
-        let runs = self.trace(cases)?;
+        // If one process has room for all the neighbours too, that is cheaper than a second for those that are needed.
+        let is_at_once = self.is_quick() && cases.len() * (1 + NEIGHBOURS) <= MOST_TRIALS;
+        let early: Vec<Case> = cases.iter().filter(|_| is_at_once).flat_map(|case| neighbours(case)).collect();
+        let mut runs = self.trace(&cases.iter().copied().chain(&early).collect::<Vec<_>>())?;
+        let mut others = runs.split_off(cases.len());
         let is_compared = |case: &Case, run: &Run| has_result(run) && case.settings.end_input != Some(true);
-        let compared = cases.iter().zip(&runs).filter(|(case, run)| is_compared(case, run));
-        let others: Vec<Case> = compared.flat_map(|(case, _)| neighbours(case)).collect();
-        let others = self.trace(&others.iter().collect::<Vec<_>>())?;
-        let mut others = others.chunks(2 * TELLING_LINES.len() + 1);
+        if !is_at_once {
+            let compared = cases.iter().zip(&runs).filter(|(case, run)| is_compared(case, run));
+            let needed: Vec<Case> = compared.flat_map(|(case, _)| neighbours(case)).collect();
+            others = self.trace(&needed.iter().collect::<Vec<_>>())?;
+        }
+        let mut others = others.chunks(NEIGHBOURS);
         let by_lines = |(case, mut run): (&&Case, Run)| {
             let (mut lines, output) = (case.script.len(), run.output());
             let is_same = |others: &[Run]| others.iter().all(|other| other.output() == output);
-            let waits = match is_compared(case, &run).then(|| others.next()).flatten() {
+            let own = (is_at_once || is_compared(case, &run)).then(|| others.next()).flatten();
+            let waits = match own.filter(|_| is_compared(case, &run)) {
                 Some(others) => {
                     let (longer, changed) = others.split_at(TELLING_LINES.len());
                     lines -= usize::from(lines > 0 && is_same(longer) && is_same(changed));

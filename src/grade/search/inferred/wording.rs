@@ -45,6 +45,16 @@ pub fn usual_range(prompt: &str) -> Option<RangeInclusive<i64>> {
     QUANTITIES.iter().find(|(words, _)| !is_other && mentions(prompt, words)).map(|it| it.1.clone())
 }
 
+/// The usual values of each quantity in turn, if a prompt lists several, as `Day, month and year:` does.
+pub fn listed_ranges(prompt: &str) -> Vec<RangeInclusive<i64>> {
+    let range = |word: &str| QUANTITIES.iter().find(|(words, _)| is_among(words, word)).map(|it| it.1.clone());
+    let mut ranges: Vec<_> = gist(prompt).split(' ').filter_map(range).collect();
+    ranges.dedup();
+    // "Day of the month" and "Rate per hour" ask for one value.
+    let is_list = prompt.contains([',', '/']) || mentions(prompt, "and e y") || !mentions(prompt, "per each many of");
+    if ranges.len() > 1 && is_list { ranges } else { Vec::new() }
+}
+
 /// The range and the width of one part of a format.
 type Part = (RangeInclusive<i64>, usize);
 
@@ -108,9 +118,13 @@ pub fn options(prompt: &str, keys: &[String], tested: &[String]) -> Vec<String> 
     options
 }
 
+pub fn asks_for_count(prompt: &str) -> bool {
+    mentions(prompt, "many count size length n elements items values quantos")
+}
+
 /// Whether the answer to a prompt may say how many values follow. One without words may be anything.
 pub fn may_ask_for_count(prompt: &str) -> bool {
-    !prompt.contains(char::is_alphabetic) || mentions(prompt, "many count size length n elements items values quantos")
+    !prompt.contains(char::is_alphabetic) || asks_for_count(prompt)
 }
 
 /// Whether the prompt only waits for Enter.
@@ -153,6 +167,8 @@ mod tests {
     fn ranges_and_formats_are_read() {
         assert_eq!(usual_range("Lengths of the sides: "), Some(5..=9));
         assert_eq!(usual_range("Miles per day: "), None);
+        assert_eq!(listed_ranges("Month and year of birth: "), [1..=12, 1900..=2024]);
+        assert_eq!(listed_ranges("Day of the month: "), []);
         assert_eq!(format("Time (hh:mm)?"), Some((":".into(), vec![(1..=23, 2), (1..=59, 2)])));
         assert_eq!(format("Again (yes/no)?"), None);
     }

@@ -13,6 +13,7 @@ use super::form::{Field, Form, Line, Question, Slot};
 use super::layout::Layout;
 use super::solution::{Drawn, Run, Solution};
 use super::values::Values;
+use super::wording;
 use crate::frames::dialogue::menu::{self, Entry};
 use crate::frames::screen;
 use crate::frames::tokens::gist;
@@ -22,8 +23,10 @@ use crate::support::error::Result;
 
 /// The most lines of a script.
 pub const MOST_LINES: usize = 40;
-/// How many lines are added at once, for the prompts that followed before.
+/// How many lines are added at once for the prompts that followed before, if each run is played like a case.
 const GUESSED_LINES: usize = 6;
+/// For further inputs, the last scripts are left unfinished once they are at most one in this many.
+const FEW_SCRIPTS: usize = 10;
 /// The index of the prompt that stands for the command line, where the solution reads one.
 pub const COMMAND_LINE: usize = 0;
 
@@ -47,6 +50,8 @@ pub struct Prompt {
     pub sentinels: Vec<Line>,
     /// The lines that the assignment's cases type here.
     pub examples: Vec<String>,
+    /// The usual ranges of the quantities that it lists but does not read. They go to the reads without words after it.
+    later_quantities: Vec<RangeInclusive<i64>>,
 }
 
 impl Prompt {
@@ -106,14 +111,16 @@ struct Draft {
 
 pub struct Writer<'a> {
     pub solution: Solution<'a>,
+    /// The search is for cases, and not for the further inputs that `grade` waits for.
+    pub is_for_cases: bool,
     /// The case whose files and settings all scripts have.
     pub base: Case,
     pub prompts: Vec<Prompt>,
     pub forms: Vec<Form>,
     /// No input line makes the solution end.
     pub is_endless: bool,
-    /// The prompt that last followed a prompt, or a choice or a sentinel at it.
-    successors: BTreeMap<(usize, Option<String>), usize>,
+    /// How often each prompt has followed a prompt, or a choice or a sentinel at it.
+    successors: BTreeMap<(usize, Option<String>), BTreeMap<usize, usize>>,
     pub layout: Layout,
     /// The pairs of fields of which the first must not have the larger number.
     pub reversed_pairs: BTreeSet<(Slot, Slot)>,
@@ -123,10 +130,11 @@ pub struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(solution: Solution<'a>, base: Case) -> Self {
+    pub fn new(solution: Solution<'a>, base: Case, is_for_cases: bool) -> Self {
         let (prompts, forms, successors, layout, secrets) = Default::default();
         let mut writer = Self {
             solution,
+            is_for_cases,
             base,
             prompts,
             forms,
@@ -148,9 +156,11 @@ impl<'a> Writer<'a> {
     }
 
     /// Chooses a budget: `quick` if runs are cheap trials, and `slow` if each run is played like a case. A solution
-    /// that reads arguments needs a process for each command line, which is nearly as slow.
+    /// that reads arguments needs a process for each command line, which is nearly as slow. One that reads all its input at
+    /// once needs six trials for each run, which only `init` has the time for.
     pub fn effort(&self, quick: usize, slow: usize) -> usize {
-        match (self.solution.is_quick(), self.has_command_line()) {
+        let is_costly = self.has_command_line() || self.solution.facts.reads_everything() && !self.is_for_cases;
+        match (self.solution.is_quick(), is_costly) {
             (true, false) => quick,
             (true, true) => quick.min(slow * 3 / 2),
             (false, _) => slow,
@@ -219,8 +229,12 @@ impl<'a> Writer<'a> {
 
     /// Finishes `count` new scripts.
     pub fn random(&mut self, count: usize) -> Result<Vec<Attempt>> {
-        let scripts = (0..count).map(|_| self.fresh()).collect();
+        let scripts = self.fresh_scripts(count);
         self.finish(scripts)
+    }
+
+    pub fn fresh_scripts(&mut self, count: usize) -> Vec<Script> {
+        (0..count).map(|_| self.fresh()).collect()
     }
 
     /// Completes each of the partial scripts `wishes`, keeping as many of their lines as still fit the solution's
@@ -229,7 +243,11 @@ impl<'a> Writer<'a> {
         let mut drafts: Vec<Draft> = wishes.into_iter().map(|script| self.draft(script)).collect();
         let mut open: Vec<usize> = (0..drafts.len()).collect();
         // Each round settles at least one more line of a draft, unless the solution is not deterministic.
-        for _ in 0..=2 * MOST_LINES {
+        for round in 0..=2 * MOST_LINES {
+            // Each round starts a process, however few scripts are left.
+            if !self.is_for_cases && round > 0 && open.len() * FEW_SCRIPTS <= drafts.len() {
+                break;
+            }
             let runs = self.run(&open.iter().map(|&at| drafts[at].script.clone()).collect::<Vec<_>>())?;
             let mut runs = runs.into_iter();
             open.retain(|&at| runs.next().is_some_and(|run| self.advance(&mut drafts[at], run)));
@@ -253,7 +271,13 @@ impl<'a> Writer<'a> {
             let line = self.draw_line(COMMAND_LINE, &script, &Drawn::default());
             script.lines.push(line);
         }
-        Draft { script, spare: Vec::new(), length, run: None }
+        let mut draft = Draft { script, spare: Vec::new(), length, run: None };
+        // Guessing before the first run saves a round. A solution with no end would read the guesses that it does not need.
+        let can_guess = self.solution.is_quick() && !self.solution.facts.reads_everything() && !self.is_endless;
+        if let Some(prompt) = self.likely_prompt_after(&draft.script).filter(|_| can_guess) {
+            self.go_on(&mut draft, prompt, &Drawn::default());
+        }
+        draft
     }
 
     /// A solution that reads until its input ends prints its results only then.
@@ -274,7 +298,7 @@ impl<'a> Writer<'a> {
         let lines = &mut draft.script.lines;
         let fitting = lines.iter().zip(&asked).take_while(|(line, at)| self.forms[line.form].prompt == **at).count();
         for (line, next) in lines[..fitting].iter().zip(asked.iter().skip(1)) {
-            self.successors.insert(self.turning(line), *next);
+            *self.successors.entry(self.turning(line)).or_default().entry(*next).or_default() += 1;
         }
         let has_guessed_wrong = fitting < lines.len();
         draft.spare.splice(0..0, lines.split_off(fitting));
@@ -290,20 +314,37 @@ impl<'a> Writer<'a> {
         if !draft.script.has_room() || self.is_endless && is_round_over {
             return has_guessed_wrong;
         }
+        self.go_on(draft, prompt, &run.drawn);
+        true
+    }
+
+    /// Adds a line for `prompt` to a draft, and lines for the prompts that are likely to follow.
+    fn go_on(&mut self, draft: &mut Draft, prompt: usize, drawn: &Drawn) {
+        let count = if self.solution.facts.reads_everything() || self.is_endless && self.takes_characters(prompt) {
+            1
+        } else if self.is_endless {
+            draft.length.saturating_sub(draft.script.lines.len()).max(1)
+        } else {
+            self.effort(MOST_LINES, GUESSED_LINES)
+        };
         let mut next = Some(prompt);
-        let can_guess = !self.is_endless && !self.solution.facts.reads_everything();
-        for _ in 0..if can_guess { GUESSED_LINES } else { 1 } {
+        for _ in 0..count {
             let Some(prompt) = next.filter(|_| draft.script.has_room()) else { break };
             match draft.spare.iter().position(|line| self.forms[line.form].prompt == prompt) {
                 Some(at) => draft.script.lines.push(draft.spare.remove(at)),
                 None => {
-                    let line = self.draw_line(prompt, &draft.script, &run.drawn);
+                    let line = self.draw_line(prompt, &draft.script, drawn);
                     self.append(&mut draft.script, line);
                 }
             }
-            next = draft.script.lines.last().and_then(|line| self.successors.get(&self.turning(line))).copied();
+            next = self.likely_prompt_after(&draft.script);
         }
-        true
+    }
+
+    /// The prompt that has most often followed the last line of a script.
+    fn likely_prompt_after(&self, script: &Script) -> Option<usize> {
+        let Some(last) = script.lines.last() else { return (!self.prompts.is_empty()).then_some(0) };
+        self.successors.get(&self.turning(last))?.iter().max_by_key(|(_, count)| **count).map(|(prompt, _)| *prompt)
     }
 
     /// The part of a line that is likely to decide the next prompt: its own prompt, and its value if that is a choice
@@ -318,6 +359,9 @@ impl<'a> Writer<'a> {
     pub fn take_examples(&mut self, case: &Case, run: &Run) -> (Vec<usize>, Vec<String>) {
         let arguments = self.has_command_line().then(|| case.settings.args.clone().unwrap_or_default().join(" "));
         let (asked, lines) = (self.asked(run), Vec::from_iter(arguments.into_iter().chain(case.script.clone())));
+        for pair in asked.windows(2) {
+            *self.successors.entry((pair[0], None)).or_default().entry(pair[1]).or_default() += 1;
+        }
         if !self.is_refused(run) {
             asked.iter().zip(&lines).for_each(|(prompt, line)| self.prompts[*prompt].examples.push(line.clone()));
         }
@@ -357,7 +401,13 @@ impl<'a> Writer<'a> {
         let earlier = self.prompts.iter().filter(|known| known.site == prompt.site).count();
         let read = if is_command_line { None } else { facts.nth_read_at(prompt.site, earlier) };
         let (keys, secrets) = (&prompt.keys(), self.secrets.clone());
-        let forms = Question { prompt: index, text: &prompt.text, keys, read, is_command_line, secrets }.forms(facts);
+        let quantities = &match self.prompts.last().filter(|_| prompt.text.is_empty()) {
+            Some(before) => before.later_quantities.clone(),
+            None => wording::listed_ranges(&prompt.text),
+        };
+        let text = &prompt.text;
+        let forms = Question { prompt: index, text, keys, read, is_command_line, secrets, quantities }.forms(facts);
+        prompt.later_quantities = quantities.iter().skip(forms[0].fields.len()).cloned().collect();
         let all: Vec<usize> = (self.forms.len()..self.forms.len() + forms.len()).collect();
         // Until runs have decided the form, type a number, since that is also accepted as a name.
         prompt.forms = vec![all[forms.iter().position(|form| !form.fields[0].is_text()).unwrap_or(0)]];
@@ -383,11 +433,12 @@ impl<'a> Writer<'a> {
 
     /// A copy of a form. If the solution compares its values, the copy's numbers may take the usual range of another
     /// field. For example, grade limits from 2 to 9 would always be below a `Score:` from 35 to 99, so most branches
-    /// would never run.
+    /// would never run. A count keeps its own range.
     fn on_common_scale(&mut self, form: usize) -> Form {
         let usual = |field: &Field| if let Field::Number(number) = field { number.usual.clone() } else { None };
         let mut form = self.forms[form].clone();
-        let others = if self.solution.facts.compares_values { &self.forms[..] } else { &[] };
+        let is_count = wording::asks_for_count(&self.prompts[form.prompt].text);
+        let others = if self.solution.facts.compares_values && !is_count { &self.forms[..] } else { &[] };
         let Some(of_other) = others.iter().flat_map(|form| &form.fields).find_map(usual) else { return form };
         for field in &mut form.fields {
             if let Field::Number(number) = field
