@@ -346,6 +346,8 @@ fn an_equation_is_solved_with_small_numbers_and_not_by_a_read_that_fails() {
     let cases = scripts(&generated("right.c", right).0);
     assert!(cases.iter().any(|(_, text)| ["3 4 5\n", "4 3 5\n"].contains(&text.as_str())), "{cases:?}");
     assert!(cases.iter().all(|(_, text)| !text.contains(char::is_alphabetic)), "{cases:?}");
+    let (_, said) = generated("right.c", &right.replace("scanf", "printf(\"Sides: \");\nscanf"));
+    assert!(!said.contains("No case reaches") && !said.contains("unusual-"), "{said}");
 }
 
 #[test]

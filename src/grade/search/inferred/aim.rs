@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::form::{BEYOND_A_BOUNDARY, Field, Number, Slot};
+use super::form::{BEYOND_A_BOUNDARY, Field, Number, Oddity, Slot};
 use super::solution::{Feature, Features, Run};
 use super::writer::{Attempt, COMMAND_LINE, Position, Script, Writer};
 use crate::support::error::Result;
@@ -108,7 +108,10 @@ impl Writer<'_> {
             let is_near_constant =
                 |value: i64| constants.iter().any(|it| *it > 1.0 && (hundredths(*it) - value).abs() <= 100);
             let may_hide = self.solution.facts.has_conditional_values;
-            let near = sweep.attempts.keys().filter(|value| may_hide && is_near_constant(**value));
+            // The 30 days of a month are no year.
+            let range = if let Field::Number(number) = self.field(sweep.slot) { number.range() } else { None };
+            let is_likely = |value: i64| range.as_ref().is_none_or(|range| value >= 100 * range.start() / 4);
+            let near = sweep.attempts.keys().filter(|it| may_hide && is_near_constant(**it) && is_likely(**it));
             let mut found: Vec<(i64, bool)> = near.map(|value| (*value, value % 100 == 0)).collect();
             for (low, high) in sweep.changes().filter(|(low, high)| high - low <= 100) {
                 let is_constant = constants.iter().any(|constant| [low, high].contains(&hundredths(*constant)));
@@ -238,8 +241,29 @@ impl Writer<'_> {
             wishes = wishes.iter().flat_map(|it| SMALL_NUMBERS.map(|value| it.with(at, value))).collect();
         }
         let mut found = self.finish(wishes)?;
-        found.retain(|it| self.is_plain(it) && it.run.features.iter().filter(|it| reached.insert(**it)).count() > 0);
+        found.retain(|it| self.is_plain(it) || self.is_only_smaller_than_usual(it));
+        found.sort_by_cached_key(|it| !self.is_plain(it));
+        found.retain(|it| it.run.features.iter().filter(|it| reached.insert(**it)).count() > 0);
+        // The solution has code for these numbers, so they are ordinary even where the usual range lacks them.
+        for Attempt { script, .. } in &found {
+            for (at, (form, index)) in self.positions(script) {
+                if let Field::Number(number) = &mut self.forms[form].fields[index] {
+                    let unusual = script.value(at).parse().ok().filter(|value| !number.is_in_range(*value));
+                    number.boundaries.extend(unusual);
+                }
+            }
+        }
         Ok(found)
+    }
+
+    /// Whether an attempt would be plain but for numbers outside their usual range, which no prompt forbids.
+    fn is_only_smaller_than_usual(&self, attempt: &Attempt) -> bool {
+        let is_harmless = |(at, slot, oddity): (Option<Position>, Option<Slot>, Oddity)| {
+            let value = at.and_then(|at| attempt.script.value(at).parse().ok());
+            let is_allowed = |(slot, value)| matches!(self.field(slot), Field::Number(it) if it.stated.allows(value));
+            oddity == Oddity::OutOfRange && slot.zip(value).is_some_and(is_allowed)
+        };
+        self.is_valid(attempt) && !self.is_refused(&attempt.run) && self.oddities(attempt).into_iter().all(is_harmless)
     }
 
     /// Scripts with each option of the first choice against the same draw, for a few different draws.

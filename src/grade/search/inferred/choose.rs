@@ -12,6 +12,9 @@ use crate::support::error::Result;
 pub const MOST_CASES: usize = 15;
 /// The fewest cases, from which the judge can still tell values from wording.
 const FEWEST_CASES: usize = 5;
+/// The fewest cases for a solution that looks for punctuation. Marks and words combine in more ways than there are kinds
+/// of text, so random cases still find mistakes there.
+const FEWEST_WITH_MARKS: usize = 12;
 /// A case that is added only to reach the minimum number should print at most this many bytes.
 const SHORT_OUTPUT: usize = 400;
 /// The most runs of mutants that are spent on those which the first cases leave alive. The first limit applies if there
@@ -132,7 +135,9 @@ impl Cover {
         self.chosen.truncate(self.known + MOST_CASES.max(needed));
         self.extend(MOST_CASES.saturating_sub(self.known), |goal| matches!(goal, Goal::Variety(_)));
         self.extend(MOST_CASES.saturating_sub(self.known), |goal| matches!(goal, Goal::Order(_)));
-        self.fill(FEWEST_CASES.saturating_sub(self.known));
+        let parses_marks =
+            solution.facts.reads_characters() && solution.facts.characters.iter().any(char::is_ascii_punctuation);
+        self.fill(if parses_marks { FEWEST_WITH_MARKS } else { FEWEST_CASES }.saturating_sub(self.known));
         Ok(())
     }
 

@@ -167,6 +167,10 @@ impl Facts {
         reads.get(earlier).or(reads.last())
     }
 
+    pub fn reads_characters(&self) -> bool {
+        self.reads.values().flatten().any(|read| *read == Read::Characters)
+    }
+
     pub fn reads_everything(&self) -> bool {
         self.reads.values().flatten().any(|read| *read == Read::Everything)
     }

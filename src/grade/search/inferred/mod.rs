@@ -179,6 +179,9 @@ impl<'a> Search<'a> {
         new.retain(|candidate| {
             played.iter().all(|case| !is_same(case, &candidate.case) && !is_same(case, &candidate.played))
         });
+        // A line such as `quit` may have been written both as an option and as the end of a loop.
+        let mut seen = BTreeSet::new();
+        new.retain(|candidate| seen.insert(candidate.played.key()));
         let known = played.into_iter().zip(runs).zip(parsed).map(|((case, run), attempt)| {
             let reached = || run.features.iter().copied().map(Goal::Reach).collect();
             let goals = attempt.map_or_else(reached, |attempt| describer.goals(&attempt));

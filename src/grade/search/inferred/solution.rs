@@ -39,6 +39,11 @@ static WRITES_FILES: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"open *\(.*, *(mode *= *)?["'][wa]|ofstream|FileWriter|(write|append)File"#).expect("it is valid")
 });
 
+/// A sign that the text on a line is a file's name or goes into a file, and so is never printed.
+static USES_FILE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"open *\(|fprintf|fputs|file *=|[io]fstream|File\w*\(|\.write\w*\(").expect("it is valid")
+});
+
 /// Something that a run reached.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Feature {
@@ -199,7 +204,9 @@ impl<'a> Solution<'a> {
     /// All that a run could be seen to reach, each with its site.
     pub fn all_features(&self) -> Vec<(Feature, usize)> {
         if self.copy.is_none() {
-            return self.facts.messages.iter().enumerate().map(|(at, it)| (Feature::Message(at), it.site)).collect();
+            let uses_file = |site| self.source.finding(site).is_some_and(|line| USES_FILE.is_match(&line.message));
+            let shown = self.facts.messages.iter().enumerate().filter(|(_, message)| !uses_file(message.site));
+            return shown.map(|(at, message)| (Feature::Message(at), message.site)).collect();
         }
         let has_probe = |kind: SlotKind| {
             switched::of(&self.source.units)
