@@ -477,6 +477,14 @@ fn words_that_are_only_ordered_are_made_of_digits() {
 }
 
 #[test]
+fn most_means_have_a_fraction() {
+    let mean = "count = int(input('How many? '))\nprint('Mean:', sum(int(input()) for _ in range(count)) / count)\n";
+    let cases = scripts(&generated("mean.py", mean).0);
+    let lists = cases.iter().map(|(_, text)| Vec::from_iter(text.lines().map(|it| it.parse::<u32>().unwrap())));
+    assert!(2 * lists.filter(|list| list[1..].iter().sum::<u32>() % list[0] != 0).count() > cases.len(), "{cases:?}");
+}
+
+#[test]
 fn some_case_has_results_that_all_differ() {
     let clock = "time = int(input())\nprint(f'{time // 3600}:{time // 60 % 60:02}:{time % 60:02}')\n";
     let cases = scripts(&generated("clock.py", clock).0);

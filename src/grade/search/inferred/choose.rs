@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::form::{Oddity, Slot};
+use super::partitions::has_fraction;
 use super::solution::{Feature, Run, Solution};
 use crate::model::assignment::Case;
 use crate::support::error::Result;
@@ -117,12 +118,16 @@ impl Cover {
         self.chosen.extend(greedy_cover(gains, most.saturating_sub(self.chosen.len() - self.known), is_wanted));
     }
 
-    /// Adds ordinary candidates, in the random order in which they were written, until `most` are new.
+    /// Adds ordinary candidates, in the random order in which they were written, until `most` are new. Those with
+    /// short output and with fractions come first.
     pub fn fill(&mut self, most: usize) {
         let mut plain: Vec<usize> =
             (self.known..self.candidates.len()).filter(|at| !self.chosen.contains(at)).collect();
         plain.retain(|&at| self.candidates[at].purpose == Purpose::Ordinary);
-        plain.sort_by_key(|&at| self.candidates[at].run.output().len() > SHORT_OUTPUT);
+        plain.sort_by_cached_key(|&at| {
+            let run = &self.candidates[at].run;
+            (run.output().len() > SHORT_OUTPUT, !has_fraction(run))
+        });
         self.chosen.extend(plain.into_iter().take(most.saturating_sub(self.chosen.len() - self.known)));
     }
 

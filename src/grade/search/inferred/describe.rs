@@ -29,6 +29,8 @@ pub struct Describer<'a, 'w> {
     frequencies: BTreeMap<Feature, usize>,
     attempts: usize,
     has_few_answers: bool,
+    /// Some results have fractions.
+    has_fractions: bool,
     /// The input decides how often some prompt is answered.
     has_rounds: bool,
 }
@@ -42,7 +44,9 @@ impl<'a, 'w> Describer<'a, 'w> {
         }
         let answers: BTreeSet<_> = ordinary().map(|it| partitions::answer(&it.attempt.run)).collect();
         let (attempts, has_few_answers) = (ordinary().count(), (2..=FEW_ANSWERS).contains(&answers.len()));
-        let describer = Self { writer, boundaries, frequencies, attempts, has_few_answers, has_rounds: false };
+        let has_fractions = ordinary().any(|it| partitions::has_fraction(&it.attempt.run));
+        let describer =
+            Self { writer, boundaries, frequencies, attempts, has_few_answers, has_fractions, has_rounds: false };
         let rounds: BTreeSet<usize> = ordinary().map(|it| describer.rounds(&it.attempt.script)).collect();
         Self { has_rounds: rounds.len() > 1, ..describer }
     }
@@ -51,8 +55,9 @@ impl<'a, 'w> Describer<'a, 'w> {
         let (writer, Attempt { script, run, .. }) = (self.writer, attempt);
         let values: Vec<&str> = self.numbers(script).into_iter().map(|(at, _)| script.value(at)).collect();
         let repeated = values.len() - values.iter().collect::<BTreeSet<_>>().len();
-        // With 0, 1 or equal numbers, many wrong formulas give the right result.
+        // With 0, 1, equal numbers or a result that happens to be whole, many wrong formulas give the right result.
         let special = repeated + values.iter().filter(|value| ["0", "1"].contains(value)).count();
+        let special = special + usize::from(self.has_fractions && !partitions::has_fraction(run));
         let boundary = self.boundaries.get(script);
         let typed: usize = script.lines.iter().flat_map(|line| &line.values).map(String::len).sum();
         let has_tie = self.ranks(script).is_some_and(|ranks| ranks.iter().collect::<BTreeSet<_>>().len() < ranks.len());

@@ -6,9 +6,10 @@
 use std::collections::BTreeSet;
 
 use super::form::{Field, Line, Slot};
+use super::prompts::Prompt;
 use super::stated::{self, Order};
 use super::wording;
-use super::writer::{Position, Prompt, Script, Writer};
+use super::writer::{Position, Script, Writer};
 
 impl Writer<'_> {
     /// Whether `line` gives the number of values on the line after it. The assignment's cases decide if there are any,

@@ -3,7 +3,7 @@
 //! | Step | Module | Does |
 //! |---|---|---|
 //! | Read | [`facts`], [`validation`], [`wording`], [`stated`] | Takes hints from the source and from the prompts. [`branches`] first gives each branch its own line |
-//! | Learn | [`learn`] | Runs the solution to find the [`form`] of line that each prompt takes. [`whole_input`] lets it do so where there are no prompts, and [`layout`] notes how the cases type values |
+//! | Learn | [`learn`] | Runs the solution to find its [`prompts`], and the [`form`] of line that each takes. [`whole_input`] lets it do so where there are no prompts, and [`layout`] notes how the cases type values |
 //! | Write | [`writer`], [`values`], [`lists`], [`aim`], [`partitions`] | Writes hundreds of scripts: random ones, boundaries, orders, odd values and rare kinds |
 //! | Admit | [`admit`], [`pairs`] | Keeps those that a spec is sure to allow, or for which the solution has code |
 //! | Choose | [`describe`], [`choose`] | Picks the few that reach every line, kill the [`mutants`], and have each kind of input |
@@ -25,6 +25,7 @@ mod lists;
 mod mutants;
 mod pairs;
 mod partitions;
+mod prompts;
 mod signature;
 mod solution;
 mod stated;

@@ -5,6 +5,7 @@
 
 use std::collections::BTreeSet;
 
+use super::admit::numbers;
 use super::facts::Facts;
 use super::form::{Field, Oddity};
 use super::solution::{Feature, Run};
@@ -103,6 +104,12 @@ impl Writer<'_> {
 /// The messages that a run printed.
 pub fn answer(run: &Run) -> Vec<Feature> {
     run.features.iter().copied().filter(|feature| matches!(feature, Feature::Message(_))).collect()
+}
+
+/// Whether a result has a fraction. A mean that happens to be whole does not show that a program drops fractions.
+pub fn has_fraction(run: &Run) -> bool {
+    let is_fraction = |number: &str| number.parse::<f64>().is_ok_and(|number| number.fract() != 0.0);
+    run.outputs.last().is_some_and(|last| numbers(last).any(is_fraction))
 }
 
 /// Where a letter stands in a text.

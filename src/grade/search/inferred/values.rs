@@ -5,9 +5,9 @@ use fastrand::Rng;
 use super::admit::numbers;
 use super::facts::Facts;
 use super::form::{Field, Form, Number};
+use super::prompts::Prompt;
 use super::solution::Drawn;
 use super::wording::mentions;
-use super::writer::Prompt;
 use crate::frames::tokens::{Kind, tokens};
 
 const NAMES: [&str; 8] = ["Ann", "Bob", "Carla", "David", "Eva", "Frank", "Grace", "Hugo"];
