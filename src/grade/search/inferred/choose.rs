@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::form::{Oddity, Slot};
+use super::partitions::has_fraction;
 use super::solution::{Feature, Run, Solution};
 use crate::model::assignment::Case;
 use crate::support::error::Result;
@@ -12,6 +13,9 @@ use crate::support::error::Result;
 pub const MOST_CASES: usize = 15;
 /// The fewest cases, from which the judge can still tell values from wording.
 const FEWEST_CASES: usize = 5;
+/// The fewest cases for a solution that looks for punctuation. Marks and words combine in more ways than there are kinds
+/// of text, so random cases still find mistakes there.
+const FEWEST_WITH_MARKS: usize = 12;
 /// A case that is added only to reach the minimum number should print at most this many bytes.
 const SHORT_OUTPUT: usize = 400;
 /// The most runs of mutants that are spent on those which the first cases leave alive. The first limit applies if there
@@ -114,12 +118,16 @@ impl Cover {
         self.chosen.extend(greedy_cover(gains, most.saturating_sub(self.chosen.len() - self.known), is_wanted));
     }
 
-    /// Adds ordinary candidates, in the random order in which they were written, until `most` are new.
+    /// Adds ordinary candidates, in the random order in which they were written, until `most` are new. Those with
+    /// short output and with fractions come first.
     pub fn fill(&mut self, most: usize) {
         let mut plain: Vec<usize> =
             (self.known..self.candidates.len()).filter(|at| !self.chosen.contains(at)).collect();
         plain.retain(|&at| self.candidates[at].purpose == Purpose::Ordinary);
-        plain.sort_by_key(|&at| self.candidates[at].run.output().len() > SHORT_OUTPUT);
+        plain.sort_by_cached_key(|&at| {
+            let run = &self.candidates[at].run;
+            (run.output().len() > SHORT_OUTPUT, !has_fraction(run))
+        });
         self.chosen.extend(plain.into_iter().take(most.saturating_sub(self.chosen.len() - self.known)));
     }
 
@@ -132,7 +140,9 @@ impl Cover {
         self.chosen.truncate(self.known + MOST_CASES.max(needed));
         self.extend(MOST_CASES.saturating_sub(self.known), |goal| matches!(goal, Goal::Variety(_)));
         self.extend(MOST_CASES.saturating_sub(self.known), |goal| matches!(goal, Goal::Order(_)));
-        self.fill(FEWEST_CASES.saturating_sub(self.known));
+        let parses_marks =
+            solution.facts.reads_characters() && solution.facts.characters.iter().any(char::is_ascii_punctuation);
+        self.fill(if parses_marks { FEWEST_WITH_MARKS } else { FEWEST_CASES }.saturating_sub(self.known));
         Ok(())
     }
 
