@@ -175,7 +175,7 @@ mod tests {
     #[test]
     fn no_repair_copies_into_a_constant() {
         let code =
-            "const int N = 3;\nvoid f(const int from[], int to[], int n) { to[0] = from[0]; n = N; n = to[1]; }\n";
+            "const int N = 3;\nvoid f(const int from[], int to[]) { int n; to[0] = from[0]; n = N; n = to[1]; }\n";
         let units = sites::parse(&Files::from([("a.c".to_owned(), File::new(code))]));
         let changes = crate::grade::mutation::repairs::all(&units, |_, _| {});
         let copies: Vec<_> = changes.iter().filter(|it| it.what == "assignment").map(|it| &it.with).collect();

@@ -23,7 +23,8 @@ pub fn is_number(node: Node) -> bool {
 /// Whether the variable with which `node` starts is declared `const` or `final`, as `limits` may be in `limits[i]`.
 pub fn is_constant(node: Node) -> bool {
     let Some(name) = node.walk().find(|it| it.kind() == "identifier") else { return false };
-    let declares = |it: &Node| it.is(&DECLARATIONS) && it.walk().any(|part| part.text() == name.text());
+    let is_declared = |it: Node| matches!(it.role(), "declarator" | "name") || it.parent_is(&["reference_declarator"]);
+    let declares = |it: &Node| it.is(&DECLARATIONS) && it.walk().any(|it| it.text() == name.text() && is_declared(it));
     let declaration = node.unit.nodes().take_while(|it| it.bytes().start < node.bytes().start).filter(declares).last();
     declaration.is_some_and(|it| it.walk().any(|word| word.is(&["const", "final"])))
 }
