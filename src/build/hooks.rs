@@ -40,8 +40,17 @@ pub fn inexact(builder: &Builder, launch: &Launch) -> Option<String> {
 
 /// Appends `library` to the libraries that the dynamic loader preloads.
 pub fn preload(launch: &mut Launch, library: PathBuf) {
+    add_library(launch, library, |list, part| format!("{list}:{part}"));
+}
+
+/// Puts `library` before the other libraries that the dynamic loader preloads.
+pub fn preload_first(launch: &mut Launch, library: PathBuf) {
+    add_library(launch, library, |list, part| format!("{part}:{list}"));
+}
+
+fn add_library(launch: &mut Launch, library: PathBuf, join: fn(&str, &str) -> String) {
     let mut add = |name: &str, part: &str| match launch.env.iter_mut().find(|(other, _)| other == name) {
-        Some((_, list)) => *list += &format!(":{part}"),
+        Some((_, list)) => *list = join(list, part),
         None => launch.env.push((name.into(), part.into())),
     };
     let path = library.to_string_lossy();

@@ -168,6 +168,11 @@ pub trait Support: Sync {
     /// Makes a `program` that was built for trials start in the trial runner.
     fn start_trials(&self, _program: &mut Program) {}
 
+    /// A library that runs trials once it is preloaded into a compiled program. `None` if this machine cannot build it.
+    fn trial_library(&self, _builder: &Builder) -> Option<PathBuf> {
+        None
+    }
+
     // Crashes
 
     /// What its errors mean in a beginner's words. Each pattern has a phrase that follows "This line", in which `$1`

@@ -1,6 +1,6 @@
-//! Runs all further inputs in one process, for a program whose runtime is slow to start.
+//! Runs all further inputs of a program in one process.
 //!
-//! Starting a JVM or Node for each input would take longer than all the grading did. A
+//! Starting the program for each input would take longer than all the grading did. A
 //! [trial](crate::grade::mutation::job) replaces a real run only if it shows no difference, so a counterexample is
 //! always confirmed by a real run. The reference's snapshots come from trials too, and are confirmed in the same way.
 
@@ -84,7 +84,7 @@ fn typed(case: &Case, ends: bool) -> Vec<Turn> {
         .collect()
 }
 
-/// A trial of each script with the settings of `case`, or none if real runs are cheaper or draw random numbers.
+/// A trial of each script with the settings of `case`, or none if the program draws random numbers.
 fn run(
     runner: &Runner,
     files: &Files,
@@ -93,20 +93,19 @@ fn run(
     case: &Case,
     scripts: Vec<Script>,
 ) -> Result<Vec<Trial>> {
-    // A compiled program's runs cost less than a second build.
-    let is_slow_to_start = build.language.is_some_and(|language| !language.has_sanitizers());
-    if !is_slow_to_start || build.program.as_ref().is_ok_and(|program| program.draws) {
+    if build.program.as_ref().is_ok_and(|program| program.draws) {
         return Ok(Vec::new());
     }
-    let Some(copy) = switched::build(runner, files, units, &[], Switching::ByTrials)? else { return Ok(Vec::new()) };
+    // A second build of a compiled program would cost more than its real runs do.
+    let program = match build.language.is_some_and(|language| language.has_sanitizers()) {
+        true => runner.builder.with_trial_library(build),
+        false => switched::build(runner, files, units, &[], Switching::ByTrials)?.map(|copy| copy.program),
+    };
+    let Some(program) = program else { return Ok(Vec::new()) };
     let most_steps = switched::of(units).map_or(0, |switches| switches.steps_of_a_trace());
     let trial = |script| JobTrial { script, switches: [0, 0], most_steps, most_output: MOST_OUTPUT };
-    Job { trials: (0..scripts.len()).map(trial).collect(), scripts, traces: false }.run(
-        runner,
-        &copy.program,
-        units,
-        case,
-    )
+    let job = Job { trials: (0..scripts.len()).map(trial).collect(), scripts, traces: false };
+    job.run(runner, &program, units, case)
 }
 
 /// The transcript of a trial, if it read just what the reference did, and ended in the same way.
@@ -119,4 +118,33 @@ fn transcript(trial: &Trial, expected: &Transcript) -> Option<Transcript> {
     };
     let turns = expected.turns.iter().zip(bounds.windows(2)).map(turn).collect::<Option<_>>()?;
     is_alike.then(|| Transcript::new(turns, trial.ending))
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+    use crate::support::files::{self, File};
+
+    const IN_C: &str = "#include <stdio.h>\nint total = 100;\n\
+        int main(void) { int n; printf(\"? \"); scanf(\"%d\", &n); printf(\"%d\", total += 12 / n); }\n";
+    const IN_CPP: &str = "#include <iostream>\n#include <vector>\nstd::vector<int> totals(1, 100);\n\
+        int main() { int n; std::cout << \"? \"; std::cin >> n; std::cout << (totals[0] += 12 / n); }\n";
+
+    #[test]
+    fn each_trial_of_a_compiled_program_starts_afresh() {
+        let folder = tempfile::tempdir().unwrap();
+        let rubric = "format = 2\nname = 'lab'\nitem = [{ id = 'a', title = 'A', points = 1, cases = ['one'] }]\n";
+        let lab = [("assignment.toml", rubric), ("cases/one.in", "1\n")];
+        files::write(&lab.map(|(name, text)| (name.to_owned(), File::new(text))).into(), folder.path()).unwrap();
+        let runner = Runner::new(crate::load::assignment(folder.path()).unwrap()).unwrap();
+        for (name, code) in [("main.c", IN_C), ("main.cpp", IN_CPP)] {
+            let files = Files::from([(name.to_owned(), File::new(code))]);
+            let scripts = ["2\n", "", "3\n"].map(|text| Script { text: text.into(), ends: false });
+            let (build, case) = (runner.build(&files).unwrap(), &runner.assignment.cases["one"]);
+            let trials = run(&runner, &files, &build, &[], case, scripts.into()).unwrap();
+            let shown: Vec<_> = trials.iter().map(|it| (str::from_utf8(&it.output).unwrap(), it.ending)).collect();
+            let expected = [("? 106", Ending::Exited(0)), ("? ", Ending::Waiting), ("? 104", Ending::Exited(0))];
+            assert_eq!(shown, expected, "{name}");
+        }
+    }
 }

@@ -23,11 +23,13 @@ mod syntax;
 pub mod unset;
 
 pub use self::calls::with_main_renamed;
+use std::path::PathBuf;
+
 use super::syntax::Syntax;
 use super::{About, Language, Support};
 use crate::build::calls::Calling;
 use crate::build::given::Merged;
-use crate::build::{Made, Tried, Work, names, scan};
+use crate::build::{Builder, Made, Tried, Work, names, scan};
 use crate::support::error::Result;
 use crate::support::files::Files;
 
@@ -137,6 +139,10 @@ impl Support for C {
         CRASHES
     }
 
+    fn trial_library(&self, builder: &Builder) -> Option<PathBuf> {
+        objects::trial_library(builder, Language::C).ok()
+    }
+
     fn syntax(&self) -> Option<&'static dyn Syntax> {
         Some(&syntax::CSyntax(Language::C))
     }
@@ -195,6 +201,10 @@ impl Support for Cpp {
 
     fn crash_meanings(&self) -> &'static [(&'static str, &'static str)] {
         CRASHES
+    }
+
+    fn trial_library(&self, builder: &Builder) -> Option<PathBuf> {
+        objects::trial_library(builder, Language::Cpp).ok()
     }
 
     fn syntax(&self) -> Option<&'static dyn Syntax> {

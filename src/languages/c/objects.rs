@@ -1,5 +1,7 @@
 //! Our own code that is linked into a program. Each object file is compiled once for each compiler.
 
+use std::path::PathBuf;
+
 use crate::build::job::{Job, OURS};
 use crate::build::toolchain::{self, Tool};
 use crate::build::{Builder, Language, RECIPE, Work};
@@ -10,7 +12,20 @@ use crate::support::files::{self, File, Files, Key};
 pub fn for_trials(builder: &Builder, tool: &Tool, language: Language) -> Result<Files> {
     // Use `-fno-plt`, since the runner shares its memory with the trial, which could overwrite the table that PLT calls
     // go through.
-    compiled(builder, tool, language, "trials", include_str!("support/trials.c"), &["-O1", "-fno-plt"])
+    compiled(builder, tool, language, "trials", include_str!("support/trials.c"), &["-O1", "-fno-plt", "-fPIC"])
+}
+
+/// The same code as a library, which runs trials of a program that was built in the usual way.
+pub fn trial_library(builder: &Builder, language: Language) -> Result<PathBuf> {
+    const LIBRARY: &str = "libtrials.so";
+    let tool = builder.toolchain.of(language)?;
+    let objects = for_trials(builder, &tool, language)?;
+    let folder = builder.once(&Key::default().part(LIBRARY).files(&objects).finish(), |to| {
+        let done = Job::new(&tool).args(["-shared", "-o", LIBRARY]).args(objects.keys()).run(builder, &objects)?;
+        let made = done.file(LIBRARY)?.ok_or_else(|| toolchain::broken(language, &[], false, &done.why()))?;
+        files::write(&Files::from([(LIBRARY.into(), made)]), to)
+    })?;
+    Ok(folder.join(LIBRARY))
 }
 
 /// The code that steers the draws of `<random>`, if the program names one of its engines.

@@ -1,5 +1,6 @@
-/* Linked into a copy of a C or C++ program that has probes. Before `main`, it runs each trial of a job in a child, whose
- * standard streams are in memory. src/grade/mutation/job.rs describes the job and the report.
+/* Linked into a copy of a C or C++ program that has probes, or preloaded into one that has none. Before `main`, it runs
+ * each trial of a job in a child, whose standard streams are in memory.
+ * src/grade/mutation/job.rs describes the job and the report.
  *
  * A fork costs far more than a small program's run. So a child borrows this process's memory, and what it changed is put
  * back from a copy. Only a program with more writable memory than MOST_SAVED is forked. */
