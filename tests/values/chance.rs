@@ -299,7 +299,12 @@ fn a_hint_may_point_to_the_next_guess_and_a_result_may_stand_in_a_question() {
             ("py", hints("Try higher.", "Try lower."), "9"),
             ("py", hints("My number is bigger.", "My number is smaller."), "9"),
             ("py", hints("Try lower.", "Try higher."), "review"),
-            ("py", hints("Your guess is lower.", "Your guess is higher."), "review"),
+            ("py", hints("Your guess is lower.", "Your guess is higher."), "9"),
+            ("py", hints("Your guess is higher.", "Your guess is lower."), "review"),
+            ("py", hints("Higher!", "Lower!"), "9"),
+            ("py", hints("Lower!", "Higher!"), "review"),
+            ("py", hints("Higher than my number.", "Lower than my number."), "review"),
+            ("py", GUESSING.replace(last, &format!("{last}; guesses == 2 and print('Not bad')")), "9"),
             ("py", GUESSING.replace(last, "input(f'You won in {guesses} tries, want to play again? (y/n) ')"), "9"),
             ("py", GUESSING.replace(last, "input(f'You won in {guesses - 1} tries, play again? (y/n) ')"), "wrong"),
             ("py", GUESSING.replace(last, &format!("print('The computer had', secret); {last}")), "9"),
@@ -530,4 +535,117 @@ fn record_shows_the_draws_and_refuses_impossible_ones() {
     ] {
         folder.write("lab/cases/c0.in", script).command("record lab").assert().code(2).stderr(contains(error));
     }
+}
+
+#[test]
+fn a_game_may_first_ask_for_its_range_or_its_level() {
+    let asks = |head: &str, draw: &str| {
+        GUESSING.replace("secret = random.randint(1, 100)", &format!("{head}\nsecret = {draw}"))
+    };
+    let ends = asks("a, b = int(input('Lower bound: ')), int(input('Upper bound: '))", "random.randint(a, b)");
+    let level =
+        |tops: &str| asks(r"n = int(input('1. Easy\n2. Hard\nLevel: '))", &format!("random.randint(1, {tops}[n - 1])"));
+    let easy = asks("input(\"Type 'easy' or 'hard': \")", "random.randint(1, 100)");
+    assert_outcomes(
+        &example("guessing"),
+        &[
+            ("py", asks("top = int(input('Pick a number: '))", "random.randint(1, top)"), "10"),
+            ("py", ends.clone(), "10"),
+            ("py", level("[10, 100]"), "9"),
+            ("py", easy.clone(), "10"),
+            ("py", level("[10, 50]"), "review"),
+            ("py", ends.replace("guess < secret", "guess > secret"), "wrong"),
+            ("py", easy.replace("(1, 100)", "(0, 100)"), "8 Your program draws numbers from 0 to 100"),
+        ],
+    );
+}
+
+#[test]
+fn a_first_guess_is_not_taken_for_a_question_before_the_game() {
+    // One more guess, made up for the first prompt, would hide that this program counts one too few.
+    let miscounts = "import random\nsecret, n = random.randint(1, 100), 0\nguess = int(input('Pick a number: '))\n\
+        while guess != secret:\n    guess = int(input('Too low, again: ' if guess < secret else 'Too high, again: '))\n    \
+        n += 1\nprint('Correct! Number of guesses:', n)";
+    let folder = example("guessing");
+    assert_outcomes(&folder, &[("py", miscounts.into(), "")]);
+    assert!(!folder.results("out").submissions[0].failed_cases.is_empty());
+}
+
+#[test]
+fn dice_may_be_rolled_after_the_question_and_not_before_it() {
+    let roll = "print('Rolled', random.randint(1, 6), random.randint(1, 6))";
+    let reference = format!("import random\n{roll}\nwhile input('Again? (y/n) ') == 'y': {roll}");
+    let scripts = ["=== draws 3 5\nn", "=== draws 1 6 2 2\ny\nn", "=== draws 4 1 6 5 3 2\ny\ny\nn"];
+    assert_outcomes(
+        &lab(("ref.py", &reference), &scripts),
+        &[
+            ("py", format!("import random\nwhile input('Roll the dice? (y/n) ') == 'y': {roll}"), "9"),
+            ("py", format!("import random\nwhile input('1. Roll\\n2. Exit\\n> ') == '1': {roll}"), "9"),
+            ("py", reference.replace("'Again? (y/n) ') == 'y'", "'Press Enter to roll, or q to quit: ') == ''"), "9"),
+        ],
+    );
+}
+
+#[test]
+fn one_number_may_be_both_a_roll_and_the_point() {
+    let game = |first: &str, next: &str| {
+        format!(
+            "import random\npoint = random.randint(2, 12)\n{first}\nwhile True:\n    roll = random.randint(2, 12)\n    \
+             {next}\n    if roll in (7, point): break\nprint('You lose.' if roll == 7 else 'You win.')"
+        )
+    };
+    let reference = game("print('Roll:', point); point > 7 and print('Your point is', point)", "print('Roll:', roll)");
+    let scripts = ["=== draws 9 4 9", "=== draws 8 5 11 7", "=== draws 10 10", "=== draws 4 6 7", "=== draws 5 3 5"];
+    assert_outcomes(
+        &lab(("ref.py", &reference), &scripts),
+        &[
+            ("py", game("print('First throw:', point)", "print('Next throw:', roll)"), "9"),
+            ("py", game("print('First throw:', point)", "print('Next throw:', roll + 1)"), "wrong"),
+        ],
+    );
+}
+
+#[test]
+fn hidden_letters_may_have_any_mark_and_lives_must_not_rise() {
+    let without_lives = HANGMAN.replace("Wrong. Lives left: {lives}", "Wrong.");
+    let folder = example("hangman");
+    assert_outcomes(
+        &folder,
+        &[
+            ("py", HANGMAN.replace("\"_\"", "\"-\""), "9"),
+            ("py", HANGMAN.replace("else \"_\"", "else \"*\"").replace("\" \".join", "\"\".join"), "9"),
+        ],
+    );
+    let scripts =
+        ["=== draws apple\nx\ny\na\np\nl\ne", "=== draws lemon\na\nb\nc\nd\nf\ng", "=== draws mango\nm\na\nn\ng\no"];
+    let shows = |lives: &str| {
+        without_lives.replace("    letter = ", &format!("    print(f'{{{lives}}}/6 lives left')\n    letter = "))
+    };
+    assert_outcomes(
+        &lab(("ref.py", &without_lives), &scripts),
+        &[("py", shows("lives"), "9"), ("py", shows("6 - lives"), "review")],
+    );
+}
+
+#[test]
+fn a_plain_announcement_of_the_wrong_winner_needs_no_question() {
+    let says = |win: &str, loss: &str| ROCK.replace("\"You win.\", \"You lose.\"", &format!("{win:?}, {loss:?}"));
+    let refuses = "[lead] if (player, computer) != ('rock', 'scissors') else 'That is not a valid entry')";
+    assert_outcomes(
+        &lab(
+            (
+                "ref.py",
+                &ROCK.replace(
+                    "    if player not in moves:\n        print(\"That is no move.\")\n        continue\n",
+                    "",
+                ),
+            ),
+            &ROCK_CASES[..6],
+        ),
+        &[
+            ("py", says("The winner is: you", "The winner is: computer"), "9"),
+            ("py", says("Boom, you lose, friend!", "Wow, you win, champion!"), "wrong"),
+            ("py", ROCK.replace("[lead])", refuses), "wrong"),
+        ],
+    );
 }

@@ -232,7 +232,7 @@ fn a_question_between_rounds_asks_again_and_a_missed_end_is_not_hidden() {
             ("or-done", &ends_if("input(\"Make another, or type 'done' to exit: \") == 'done'"), "graded 90"),
             ("word", &ends_if("input('Do you want to go on? ') != 'yes'"), "graded 90"),
             ("stop", &ends_if("input('Please type stop to stop: ') == 'stop'"), "graded 90"),
-            ("never-ends", &program("pass", "").replace("Operation", "Which operation"), "graded 45"),
+            ("never-ends", &program("pass", "").replace("Operation", "Which operation"), "graded 67.5"),
         ],
     );
 }
@@ -315,4 +315,88 @@ fn values_that_a_prompt_repeats_are_no_menu() {
     let repeats = "What unit are you converting {length} {start} to? ";
     let [whole, decimal] = ["int", "float"].map(|read| program(read, repeats));
     assert_outcomes(&folder, &[("whole", &whole, "graded 90"), ("decimal", &decimal, "graded 90")]);
+}
+
+/// The ways to read a list into `v`.
+const COUNTED: &str = "v = [int(input('Score: ')) for _ in range(int(input('How many scores? ')))]\n";
+const UNTIL_DONE: &str = "v = []\nwhile (x := input(\"Score, or 'done': \")) != 'done': v.append(int(x))\n";
+const UNTIL_NEGATIVE: &str = "v = []\nprint('Type -1 to stop.')\nwhile (x := int(input('> '))) >= 0: v.append(x)\n";
+const UNTIL_BLANK: &str = "v = []\nwhile x := input('Score (blank to finish): '): v.append(int(x))\n";
+const UNTIL_NO: &str =
+    "v = [int(input('Score: '))]\nwhile input('Another? (y/n) ') == 'y': v.append(int(input('Score: ')))\n";
+const ON_ONE_LINE: &str = "v = [int(x) for x in input('Scores, separated by commas: ').split(',')]\n";
+
+#[test]
+fn a_list_is_typed_in_the_way_that_the_program_takes_it() {
+    let mean = "print(f'Mean: {sum(v) / len(v):.2f}')\n";
+    let ways = [COUNTED, UNTIL_DONE, UNTIL_NEGATIVE, UNTIL_BLANK, UNTIL_NO, ON_ONE_LINE];
+    for (reference, cases) in [
+        (COUNTED, ["3/70/85/92", "2/55/40", "4/88/61/99/73"]),
+        (UNTIL_DONE, ["70/85/92/done", "55/40/done", "88/done"]),
+        (UNTIL_NO, ["70/y/85/y/92/n", "55/y/40/n", "88/n"]),
+    ] {
+        let others = ways.iter().filter(|way| **way != reference).map(|way| ([way, mean].concat(), "graded 90"));
+        let wrong = [COUNTED, &mean.replace("len(v)", "(len(v) + 1)")].concat();
+        let programs: Vec<_> = others.chain([(wrong, "graded 0")]).zip(["a", "b", "c", "d", "e", "wrong"]).collect();
+        let programs: Vec<_> = programs.iter().map(|((source, outcome), name)| (*name, &**source, *outcome)).collect();
+        assert_outcomes(&lab("format = 2", &[reference, mean].concat(), &cases), &programs);
+    }
+}
+
+#[test]
+fn a_conversion_may_be_chosen_by_its_initials_or_by_one_of_its_units() {
+    let program = |from_celsius: &str| {
+        format!(
+            "c = {from_celsius}\nt = int(input('Degrees: '))\nprint(f'{{t * 1.8 + 32 if c else (t - 32) / 1.8:.1f}}')\n"
+        )
+    };
+    let menu = r"input('1. Celsius to Fahrenheit\n2. Fahrenheit to Celsius\nChoice: ') == '1'";
+    let both = "[input('From (C/F): '), input('To (C/F): ')] == ['C', 'F']";
+    assert_outcomes(
+        &lab("format = 2", &program(menu), &["1/100", "1/37", "2/212", "2/50"]),
+        &[
+            ("initials", &program(r"input('a) F to C\nb) C to F\n> ') == 'b'"), "graded 90"),
+            ("arrows", &program(r"input('1: F -> C\n2: C -> F\nOption: ') == '2'"), "graded 90"),
+            ("given", &program("input('Is it in Celsius or Fahrenheit (C/F)? ') == 'C'"), "graded 90"),
+            ("wanted", &program("input('Convert to (C/F): ') == 'F'"), "graded 90"),
+            ("labels", &program(r"input('1. Convert to Celsius\n2. Convert to Fahrenheit\n> ') == '2'"), "graded 90"),
+            ("both", &program(both), "graded 90"),
+            ("reversed", &program("input('Convert to (C/F): ') == 'C'"), "needs-review 90"),
+        ],
+    );
+}
+
+#[test]
+fn a_value_may_be_the_label_of_a_key_and_a_question_may_share_words_with_a_prompt() {
+    let program = |head: &str, tip: &str| {
+        format!("{head}\nbill = int(input('Bill: '))\ntip = {tip}\nprint('Total:', bill + bill * tip / 100)\n")
+    };
+    let (asked, menu) =
+        ("int(input('Which tip would you give? '))", r"[10, 15, 20][int(input('1. 10%\n2. 15%\n3. 20%\nTip: ')) - 1]");
+    assert_outcomes(
+        &lab("format = 2", &program("", asked), &["150/10", "80/15", "45/20"]),
+        &[
+            ("menu", &program("", menu), "graded 90"),
+            ("currency", &program("input('Which currency do you use? ')", asked), "graded 90"),
+            ("number", &program("input('Number on the bill: ')", asked), "graded 90"),
+        ],
+    );
+}
+
+#[test]
+fn a_key_that_a_user_could_not_guess_is_not_typed() {
+    let program = |head: &str, units: &str| {
+        format!(
+            "{head}\nmetres = dict(zip({units}, [0.3048, 1609.34, 1000]))\nn, unit = int(input('Length: ')), input('Unit: ')\n\
+             print(f'{{n}} {{unit}} is {{n * metres[unit]:.2f}} metres')\n"
+        )
+    };
+    let solution = program("", "['ft', 'mi', 'km']");
+    assert_outcomes(
+        &lab("format = 2", &solution, &["100/ft", "3/mi", "7/km", "25/ft"]),
+        &[
+            ("shown", &program("print('Feet Miles Kilometres')", "['Feet', 'Miles', 'Kilometres']"), "graded 90"),
+            ("hidden", &program("", "['ft', 'mi', 'k']").replace("Unit", "Which unit"), "graded 67.5"),
+        ],
+    );
 }

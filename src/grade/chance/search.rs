@@ -8,6 +8,7 @@ use super::mapping::{Coding, Link, Mapping, Timing};
 use super::tester::{Attempt, Tester, go_alike, has_died};
 use crate::build::draws::Steering;
 use crate::model::assignment::Case;
+use crate::model::points::Points;
 use crate::model::transcript::{Draw, DrawKind, Draws, Ending, Transcript};
 use crate::support::error::Result;
 
@@ -44,6 +45,8 @@ pub struct Search<'a, 't> {
     tried: Vec<Steering>,
     /// The fewest cases that ended as the reference's do, in any attempt.
     least_ending_alike: usize,
+    /// The lowest score of any attempt.
+    least_score: Option<Points>,
     stopped: usize,
     plays_at_all: bool,
 }
@@ -51,7 +54,17 @@ pub struct Search<'a, 't> {
 impl<'a, 't> Search<'a, 't> {
     pub fn new(tester: &'a mut Tester<'t>, game: &'a Game, numbers: &'a [i64]) -> Self {
         let (requests, tried) = Default::default();
-        Self { tester, game, numbers, requests, tried, least_ending_alike: usize::MAX, stopped: 0, plays_at_all: false }
+        Self {
+            tester,
+            game,
+            numbers,
+            requests,
+            tried,
+            least_ending_alike: usize::MAX,
+            least_score: None,
+            stopped: 0,
+            plays_at_all: false,
+        }
     }
 
     pub fn run(mut self) -> Result<Found> {
@@ -228,6 +241,7 @@ impl<'a, 't> Search<'a, 't> {
         let attempt = self.tester.attempt(mapping, steering)?;
         attempt.runs.values().for_each(|run| self.note_run(run));
         self.least_ending_alike = self.least_ending_alike.min(attempt.ending_alike);
+        self.least_score = Some(self.least_score.map_or(attempt.score, |least| least.min(attempt.score)));
         Ok(attempt)
     }
 
@@ -259,7 +273,14 @@ impl<'a, 't> Search<'a, 't> {
                 && count == Some(link.request.count as i64)
                 && 4 * attempt.wrong.len() <= 3 * attempt.runs.len()
         };
+        // A program with one mistake may fail every case. Its other results still show the mapping, if they earn half of
+        // the points and other draws earn a tenth less. With only a few options, that could be luck.
+        let (score, most) = (attempt.score.to_f64(), self.tester.grader.assignment.max_score().to_f64());
+        let scores_by_draws = self.least_score.is_some_and(|least| 10.0 * (score - least.to_f64()) >= most)
+            && 2.0 * score >= most
+            && links.iter().all(|link| self.game.count_of(link.source).is_some_and(|count| count > MOST_PERMUTED));
         links.iter().all(|link| link.is_evident || is_exhausted(link))
+            || scores_by_draws
             || ends_by_draws
             || passes_enough(self.game, attempt)
     }

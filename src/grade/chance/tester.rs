@@ -57,7 +57,7 @@ pub struct Attempt {
     pub differing: BTreeSet<String>,
     /// How many cases the program ends where the reference does.
     pub ending_alike: usize,
-    score: Points,
+    pub score: Points,
 }
 
 impl Attempt {

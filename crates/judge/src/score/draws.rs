@@ -38,9 +38,12 @@ impl DrawFaultKind {
 }
 
 /// Charges each kind of fault once. Its share is of the points of the criteria that look at any of `cases`.
+/// A program that has lost half of an item to wrong results pays half as much there.
 pub fn charge_draws(assignment: &Assignment, cases: &[String], mut faults: Vec<DrawFault>, result: &mut Submission) {
     faults.sort_by_key(|fault| fault.kind);
     faults.dedup_by_key(|fault| fault.kind);
+    let with_wording = |item: &ItemScore| item.score.unwrap_or_default() + assignment.wording_cost(item.max_score);
+    let earned: Vec<Points> = result.items.iter().map(|item| with_wording(item).min(item.max_score)).collect();
     for DrawFault { kind, summary, place } in faults {
         let (criterion, title, tenths) = kind.about();
         let cost = |(index, item): (usize, &ItemScore)| {
@@ -49,6 +52,7 @@ pub fn charge_draws(assignment: &Assignment, cases: &[String], mut faults: Vec<D
                 criteria.filter(|it| it.cases.iter().any(|case| cases.iter().any(|name| name == case.as_str())));
             let points: Points = drawing.map(|criterion| criterion.points).sum();
             let cost = assignment.wording_cost(points) + points.share(tenths, 10);
+            let cost = cost.share(earned[index].hundredths(), item.max_score.hundredths().max(1));
             ItemScore { score: item.score.min(Some(cost)), ..item.clone() }
         };
         let costs = result.items.iter().enumerate().map(cost);

@@ -1,37 +1,60 @@
 //! Decides how a run ends: whether it crashed, and whether it reads as much as the reference does.
 
-use super::lexicon::Class;
+use super::lexicon::{Class, fold};
+use super::literals::Literals;
 use super::messages::Demand;
 use super::read::Run;
 use super::reference::Reference;
 use super::rule::Rule;
 use super::verdict::{Fault, Verdict};
 
+/// The topic of every verdict on an ending.
 const TOPIC: u64 = 1;
+/// Words that show that a program is meant to be quit.
+const QUITTING: [&str; 8] = ["quit", "exit", "stop", "end", "done", "bye", "goodbye", "thanks"];
 
-/// A verdict on the ending of `actual`, which has a share beside `verdicts`, those on the case's results. `run` is the
-/// index of the reference's run, and `all` are the program's runs, each after the reference's.
+/// The verdict on how the run `actual` ends, if that counts as one more result of its case.
+///
+/// `run` is the index of the reference's run, and `verdicts` are those on the case's other results. `all` has each of
+/// the reference's runs, paired with the program's run of the same case.
 pub fn decide(
     reference: &Reference,
     run: usize,
     actual: &Run,
     verdicts: &[Verdict],
     all: &[(&Run, &Run)],
+    cannot_be_quit: bool,
 ) -> Option<Verdict> {
     let expected = &reference.runs[run];
     let broken = || broken_rule(expected, actual, !verdicts.is_empty(), reference.refuses_in(run), all);
-    // Results that are missing have paid for whatever cut the run short.
+    // A run that ends too soon already loses the results that it lacks, so its ending is not charged as well.
     if verdicts.iter().any(Verdict::is_wrong) {
         let is_earned =
             tells_the_outcome(reference, expected) && actual.unread == expected.unread && broken().is_none();
         return is_earned.then(|| Verdict { topic: TOPIC, right: vec![expected.last_step], ..Verdict::default() });
     }
-    let fault = Fault { rule: broken()?, expected: Vec::new(), actual: Vec::new(), step: actual.last_step };
-    Some(Verdict::failed(TOPIC, fault))
+    let rule = broken()?;
+    let only_fails_to_stop = rule == Rule::WrongEnding && actual.waits && !expected.waits && !verdicts.is_empty();
+    let rule = if only_fails_to_stop && cannot_be_quit { Rule::CannotBeQuit } else { rule };
+    let fault = Fault { rule, expected: Vec::new(), actual: Vec::new(), step: actual.last_step };
+    Some(Verdict { is_minor: only_fails_to_stop, ..Verdict::failed(TOPIC, fault) })
 }
 
-/// Whether only its ending shows that a game has recognised the winning move. `Correct! Guesses: 3` demands the count
-/// alone, and a program that miscounts has still ended the game at the right guess.
+/// Whether the reference ends on a word such as `done`, and the program was written to run for ever. It then never
+/// ends, and its source has neither that word nor another for quitting.
+pub fn cannot_be_quit(reference: &Reference, all: &[(&Run, &Run)], literals: &Literals) -> bool {
+    let mut last_lines = reference.runs.iter().filter(|run| !run.waits).map(|run| fold(&run.typed[run.last_step]));
+    let Some(word) = last_lines.next().filter(|word| word.len() > 1 && word.chars().all(char::is_alphabetic)) else {
+        return false;
+    };
+    last_lines.all(|other| other == word)
+        && all.iter().all(|(_, actual)| actual.waits)
+        && literals.is_from_source
+        && !QUITTING.into_iter().chain([&*word]).any(|word| literals.has_word(word))
+}
+
+/// Whether ending a game at the right move earns a share by itself. It does if the last turn has no message that is
+/// graded. In `Correct! Guesses: 3`, only the count is graded, and a program that miscounts has still seen the win.
 fn tells_the_outcome(reference: &Reference, expected: &Run) -> bool {
     let last = &expected.lines[expected.in_step(expected.last_step)];
     reference.is_game()
@@ -40,6 +63,8 @@ fn tells_the_outcome(reference: &Reference, expected: &Run) -> bool {
         && last.iter().all(|line| reference.demand(line) == Demand::Nothing)
 }
 
+/// The rule that the ending breaks, if any. `refuses` says that the reference turns some input down in this case. A
+/// program may then ask again or end, as it likes.
 fn broken_rule(expected: &Run, actual: &Run, has_results: bool, refuses: bool, all: &[(&Run, &Run)]) -> Option<Rule> {
     if actual.crash.is_some() && expected.crash.is_none() {
         return Some(Rule::Crash);
@@ -62,6 +87,7 @@ fn broken_rule(expected: &Run, actual: &Run, has_results: bool, refuses: bool, a
     (!is_fine).then_some(Rule::WrongEnding)
 }
 
+/// Whether the reference's last turn turns the input down, or it asks nothing after its first prompt.
 fn ends_on_refusal(run: &Run) -> bool {
     run.lines[run.in_step(run.last_step)].iter().any(|line| line.has(Class::Refusal) || line.has(Class::Negation))
         || run.lines.iter().all(|line| !line.is_prompt || line.step == 0)

@@ -1,4 +1,5 @@
-//! What differs in a game of chance. The option that was drawn is a value, and the turn that ends the game may be brief.
+//! The rules that apply only to games of chance. The name of a drawn option, such as `paper`, counts as a value. A
+//! program may show it as a picture, and may leave out its usual hint or status when the game ends.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
@@ -10,7 +11,7 @@ use super::rule::Rule;
 use super::verdict::{Fault, Verdict};
 use crate::model::transcript::{Draw, DrawKind};
 
-/// Numbers stand for named options only if there are at most so many.
+/// A drawn number is taken to stand for a named option only if the draw has at most this many outcomes.
 const MOST_OPTIONS: u64 = 6;
 /// The most lines of a picture that a question quotes.
 const MOST_QUOTED: usize = 6;
@@ -23,7 +24,7 @@ pub fn options(runs: &[Run]) -> HashSet<String> {
     names.chain(names_of_numbers(runs).into_iter().flatten()).collect()
 }
 
-/// Which of a few outcomes a number stands for.
+/// The outcome of a numeric draw, if it has only a few: 1 for `rand() % 3` when `rand()` returns 7.
 fn outcome(draw: &Draw) -> Option<i64> {
     let count = draw.outcomes.unwrap_or(draw.count);
     let outcome = match draw.kind {
@@ -68,8 +69,10 @@ fn names_of_numbers(runs: &[Run]) -> Option<BTreeSet<String>> {
     (names.len() == replies.len()).then_some(names)
 }
 
-/// Takes back the faults that a game allows, and makes questions of those that it may allow.
-/// `verdicts` has those of each pair of runs. Returns for each pair the reference's lines that may be left out.
+/// Removes the faults that are harmless in a game, and turns the doubtful ones into questions.
+///
+/// `verdicts` has one list for each case. The result also has one list for each case, with the indexes of the
+/// reference's lines that the program may leave out.
 pub fn soften(reference: &Reference, rounds: &[Round<'_>], verdicts: &mut [Vec<Verdict>]) -> Vec<Vec<usize>> {
     if !reference.is_game() {
         return vec![Vec::new(); verdicts.len()];
@@ -83,9 +86,11 @@ pub fn option_in(line: &Line, group: u64) -> Option<&str> {
     line.values.iter().find(|value| value.is_option && value.group == group).map(|value| line.text_of(value))
 }
 
-/// A program may show the computer's move as a picture, as a number or in another language. Such a line is printed in
-/// every round with that move, and not in every round. It is right if the program shows the player's move with the same
-/// line, since the case says which move that is. Otherwise only a person can tell whether it shows the right move.
+/// Judges a program that does not name the computer's move, but shows it as a picture, as a number or in another
+/// language. A line may stand for `paper` if it is printed whenever paper is drawn, and is missing from some other round.
+///
+/// That line is accepted if the program also prints it whenever the player types `paper`, which shows what it means.
+/// Otherwise it raises a question.
 fn read_pictures(rounds: &[Round<'_>], verdicts: &mut [Vec<Verdict>]) {
     let prints = |round: &Round<'_>, line: &Line| round.printed_lines().any(|(_, own)| own.text == line.text);
     let mut right_less_wrong: BTreeMap<u64, isize> = BTreeMap::new();
@@ -129,9 +134,11 @@ fn read_pictures(rounds: &[Round<'_>], verdicts: &mut [Vec<Verdict>]) {
     }
 }
 
-/// What a game shows after every move may be left out when the game is over: the hint after the last guess, or the
-/// letters of hangman beside `You win!`. A number that is left out there or before the first move raises a question,
-/// since it may be the final score. The program must have it right in all other turns.
+/// Lets a program leave out a line in the last turn of a game, if it prints that line rightly in all other turns.
+/// Examples are the hint after the last guess, and the letters of hangman beside `You win!`.
+///
+/// A line with a number raises a question instead, since the number may be the final score. So does a number that is
+/// missing only before the first move. Returns the lines that are excused in each case.
 fn allow_brief_turns(reference: &Reference, rounds: &[Round<'_>], verdicts: &mut [Vec<Verdict>]) -> Vec<Vec<usize>> {
     let during_play = reference.runs.iter().flat_map(|run| run.lines.iter().filter(|line| line.step < run.last_step));
     let running: HashSet<u64> = during_play.map(|line| line.shape).collect();

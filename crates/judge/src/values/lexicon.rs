@@ -85,7 +85,7 @@ const SYNONYMS: [&str; 20] = [
     "same equal equals identical igual iguais iguales mesmo",
     "correct valid correto correta valido valida certo certa correcto correcta",
     "tie tied draw",
-    "win wins won winner beat beats defeats",
+    "win wins won winner victory beat beats defeats",
     "lose loses lost loser loose",
     "root solution",
     "sufficient enough",
@@ -206,6 +206,11 @@ pub fn are_opposites(a: &str, b: &str) -> bool {
 /// Whether a folded word is one for winning or losing.
 pub fn is_outcome(word: &str) -> bool {
     FIRST_SYNONYM.get(stem(word)).is_some_and(|first| ["win", "lose"].map(stem).contains(first))
+}
+
+/// Whether a stem from [`claim`] names the player or the opponent.
+pub fn is_party(who: &str) -> bool {
+    who == "you" || outcome_for_player(who, stem("win")).is_some()
 }
 
 /// What becomes of the player if `who` wins or loses: `computer` and `win` give `lose`. All are stems from [`claim`].

@@ -57,6 +57,13 @@ impl Sense {
                     sense.says_no |= has_prefix;
                     sense.claims.push((stem, is_denied != has_prefix));
                 }
+                // `The winner is: computer` says that the computer wins.
+                if let ([.., (_, word), _], [.., outcome, who]) = (clause, &mut sense.claims[first..])
+                    && word == "winner"
+                    && lexicon::is_party(&who.0)
+                {
+                    std::mem::swap(outcome, who);
+                }
                 play::address_the_player(&mut sense.claims[first..]);
                 let hints = clause.iter().filter_map(|(start, word)| play::hint(&line.text[..*start], word));
                 sense.claims.extend(hints.filter(|_| negation.is_none()).map(|stem| (stem.to_owned(), false)));

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use super::lexicon::{Class, fold};
 use super::literals::Literals;
 use super::meaning::Sense;
+use super::play;
 use super::read::{Line, Run};
 use super::reference::Reference;
 use crate::frames::tokens::{Kind, tokens};
@@ -35,6 +36,8 @@ pub struct Message {
     pub results: usize,
     pub refuses: bool,
     pub reports_success: bool,
+    /// As the hint of a game, it says that the guess was too low, or else too high.
+    pub says_too_low: Option<bool>,
     is_farewell: bool,
 }
 
@@ -106,6 +109,7 @@ fn message(reference: &Reference, lines: &[&Line], steps: BTreeMap<StepId, usize
         results,
         refuses: lines.iter().any(|line| line.has(Class::Refusal)),
         reports_success: lines.iter().any(|line| line.has(Class::Success)),
+        says_too_low: lines.iter().find_map(|line| play::says_too_low(&line.text)).filter(|_| reference.is_game()),
         is_farewell: lines.iter().all(|line| line.has(Class::Farewell)),
     }
 }

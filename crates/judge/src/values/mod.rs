@@ -121,7 +121,9 @@ impl Learnt {
         let excused = game::soften(reference, &rounds, &mut verdicts);
         // A program that loses nothing else gets a second look, for lines that are out of place.
         let fails = |verdicts: &[Verdict]| verdicts.iter().any(|verdict| !verdict.faults.is_empty());
-        if !verdicts.iter().any(|own| own.iter().any(Verdict::is_wrong)) {
+        let has_right_results = !verdicts.iter().any(|own| own.iter().any(Verdict::is_wrong));
+        let cannot_be_quit = has_right_results && ending::cannot_be_quit(reference, &pairs, &literals);
+        if has_right_results {
             for (pair, fault) in strays::find(reference, &rounds) {
                 if !fails(&verdicts[pair]) && pairs[pair].1.crash.is_none() {
                     verdicts[pair].push(Verdict::failed(2, fault));
@@ -139,7 +141,7 @@ impl Learnt {
                 verdicts.extend(
                     results.uncalled_for(pair).filter(|_| !expected.lines.iter().any(|line| reference.decides(line))),
                 );
-                verdicts.extend(ending::decide(reference, indexes[pair], actual, &verdicts, &pairs));
+                verdicts.extend(ending::decide(reference, indexes[pair], actual, &verdicts, &pairs, cannot_be_quit));
             }
             if !does_work {
                 deny_luck(&mut verdicts, expected, actual);

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::lexicon::{self, fold};
+use super::lexicon::{self, Class, fold};
 use super::meaning::Claim;
 use super::read::Line;
 use super::template::Word;
@@ -24,6 +24,13 @@ static POINTS_AHEAD: LazyLock<Regex> = LazyLock::new(|| {
     let secret = r"\b(my|secret|hidden|correct|actual) number is|\b(secret|answer|target) is";
     pattern(&format!("({request}|{secret})( (guessing|going|again|something|a|little|bit|number|much))* $"))
 });
+
+/// What stands before a comparative that speaks of the last guess: `Your guess is` higher.
+static ABOUT_GUESS: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"\b(your \w+|you \w+ed|you are|you were|you're|that is|that's)\b"));
+/// What stands after such a comparative: higher `than my number`.
+static AGAINST_SECRET: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^( than)? (my|mine|the (secret|answer|number|target|correct|actual))"));
 
 /// The end of what stands before a word, folded.
 fn lead(before: &str) -> String {
@@ -58,4 +65,32 @@ pub fn hint(before: &str, word: &str) -> Option<&'static str> {
         _ => return None,
     };
     POINTS_AHEAD.is_match(&lead(before)).then_some(said)
+}
+
+/// Whether a hint says that the last guess was too low, or else too high. A comparative speaks of the next guess, as a
+/// player would take a bare `Higher`, unless the text makes the last guess its subject.
+pub fn says_too_low(text: &str) -> Option<bool> {
+    let text = fold(text);
+    let words: Vec<&str> = text.split(|c: char| !c.is_alphabetic()).collect();
+    let find = |up: &[&str], down: &[&str]| {
+        words.iter().find(|word| up.contains(word) || down.contains(word)).map(|word| (word, up.contains(word)))
+    };
+    let comparative = find(&["higher", "bigger", "larger", "greater"], &["lower", "smaller", "lesser"])
+        .or_else(|| find(&["more", "above", "up"], &["less", "below", "down"]));
+    let by_comparative = || {
+        let (word, is_upward) = comparative?;
+        let (before, after) = text.rsplit_once(*word)?;
+        let clause = before.rsplit(['.', '!', ',']).next().unwrap_or_default();
+        let is_against_secret = AGAINST_SECRET.is_match(after);
+        let points_back = !POINTS_AHEAD.is_match(before) && (ABOUT_GUESS.is_match(clause) || is_against_secret);
+        Some(is_upward != points_back)
+    };
+    let by_too = words.windows(2).find_map(|pair| match pair {
+        ["too" | "to", "low" | "small"] => Some(true),
+        ["too" | "to", "high" | "big" | "large"] => Some(false),
+        _ => None,
+    });
+    by_too
+        .or_else(by_comparative)
+        .filter(|_| !words.iter().any(|word| lexicon::is(Class::Negation, word) && *word != "no"))
 }

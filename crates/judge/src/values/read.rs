@@ -62,7 +62,14 @@ pub struct Line {
 impl Line {
     pub fn has(&self, class: Class) -> bool {
         let is_not_valid = || self.words.iter().any(|word| word.text.starts_with("valid")) && self.has(Class::Negation);
-        self.words.iter().any(|word| lexicon::is(class, &word.text)) || (class == Class::Refusal && is_not_valid())
+        // `Not bad` and `No error` refuse nothing.
+        let is_denied = |at: usize| {
+            let before = at.checked_sub(1).map(|before| &self.words[before]);
+            let is_next_to_it = |it: &Word| it.start + it.text.len() + 1 == self.words[at].start;
+            class == Class::Refusal && before.is_some_and(|it| ["not", "no"].contains(&&*it.text) && is_next_to_it(it))
+        };
+        let has_word = self.words.iter().enumerate().any(|(at, word)| lexicon::is(class, &word.text) && !is_denied(at));
+        has_word || (class == Class::Refusal && is_not_valid())
     }
 
     /// Whether it is printed because of what was typed.

@@ -36,12 +36,14 @@ pub enum Rule {
     Crash,
     /// The program ends where it should read on, or reads on where it should end.
     WrongEnding,
+    /// The program starts over where the reference is told to quit, and offers no way to quit. The task may allow that.
+    CannotBeQuit,
     /// Output that never changes, or only repeats the input, is right by chance if at all: always `32.0`.
     NoWork,
 }
 
 impl Rule {
-    pub const ALL: [Self; 16] = [
+    pub const ALL: [Self; 17] = [
         Self::WrongValue,
         Self::MissingValue,
         Self::ExtraValue,
@@ -57,6 +59,7 @@ impl Rule {
         Self::ResultAfterRefusal,
         Self::Crash,
         Self::WrongEnding,
+        Self::CannotBeQuit,
         Self::NoWork,
     ];
 
@@ -78,6 +81,7 @@ impl Rule {
             Self::ResultAfterRefusal => "result-after-refusal",
             Self::Crash => "crash",
             Self::WrongEnding => "wrong-ending",
+            Self::CannotBeQuit => "cannot-be-quit",
             Self::NoWork => "no-work",
         }
     }
@@ -91,7 +95,12 @@ impl Rule {
     pub fn asks(self) -> bool {
         matches!(
             self,
-            Self::ExtraOutput | Self::UnknownLabels | Self::NearValue | Self::ZeroInWords | Self::UnknownMessage
+            Self::ExtraOutput
+                | Self::UnknownLabels
+                | Self::NearValue
+                | Self::ZeroInWords
+                | Self::UnknownMessage
+                | Self::CannotBeQuit
         )
     }
 }

@@ -8,6 +8,7 @@ use super::read::Line;
 use super::reference::Reference;
 use super::rounds::Round;
 use super::rule::Rule;
+use super::template::Value;
 use super::verdict::Fault;
 
 /// The rounds in which each shape of a reply is printed.
@@ -88,6 +89,48 @@ impl Replies {
     }
 }
 
+/// The number that a line says is left: 2 in `Lives left: 2`, in `2 lives left` and in `2/6 lives left`.
+fn count_left(line: &Line) -> Option<f64> {
+    let word = line.words.iter().find(|word| ["left", "remaining"].contains(&&*word.text))?;
+    let numbers: Vec<&Value> = line.values.iter().filter(|value| value.number.is_some()).collect();
+    let (before, after) = numbers.split_at(numbers.partition_point(|value| value.range.start < word.start));
+    let is_label = line.text[word.start..].trim_start_matches(char::is_alphabetic).starts_with(':');
+    let count = match before {
+        _ if is_label => after.first()?,
+        [.., part, whole] if ["/", "of", "out of"].contains(&line.text[part.range.end..whole.range.start].trim()) => {
+            part
+        }
+        _ => before.last()?,
+    };
+    count.number.as_ref().map(|number| number.value)
+}
+
+/// A count of what a player has left, such as `2 lives left`, that rises during a game. Only a count that
+/// never falls is meant, since a game may give lives back.
+fn rising_counts(rounds: &[Round<'_>]) -> Vec<(usize, Fault)> {
+    let (mut rises, mut falls) = (Vec::new(), BTreeSet::new());
+    for own in rounds.chunk_by(|a, b| a.pair == b.pair) {
+        let mut last: HashMap<u64, f64> = HashMap::new();
+        for (index, line) in
+            own[0].actual.lines.iter().enumerate().filter(|(_, it)| it.step < own[0].expected.last_step)
+        {
+            let Some(now) = count_left(line) else { continue };
+            match last.insert(line.shape, now) {
+                Some(before) if before < now => rises.push((own[0].pair, index, line)),
+                Some(before) if before > now => _ = falls.insert(line.shape),
+                _ => {}
+            }
+        }
+    }
+    let fault =
+        |index: usize, step: usize| Fault { rule: Rule::ExtraOutput, expected: Vec::new(), actual: vec![index], step };
+    rises
+        .into_iter()
+        .filter(|(.., line)| !falls.contains(&line.shape))
+        .map(|(pair, index, line)| (pair, fault(index, line.step)))
+        .collect()
+}
+
 /// The first line of each round that is out of place, with the index of its pair of runs.
 pub fn find(reference: &Reference, rounds: &[Round<'_>]) -> Vec<(usize, Fault)> {
     let replies = Replies::of(rounds);
@@ -95,5 +138,7 @@ pub fn find(reference: &Reference, rounds: &[Round<'_>]) -> Vec<(usize, Fault)> 
         let fault = replies.misplaced(reference, at, round).or_else(|| replies.left_out(reference, at, round))?;
         Some((round.pair, fault))
     };
-    rounds.iter().enumerate().filter_map(of_round).collect()
+    let says_left = reference.runs.iter().flat_map(|run| &run.lines).any(|line| count_left(line).is_some());
+    let rising = if reference.is_game() && !says_left { rising_counts(rounds) } else { Vec::new() };
+    rounds.iter().enumerate().filter_map(of_round).chain(rising).collect()
 }

@@ -137,7 +137,7 @@ impl Teller<'_> {
             (Rule::Crash, Some(crash)) => {
                 (at_end(format!("your output is right, but then your program {crash}")), "crash".into())
             }
-            (Rule::WrongEnding, _) => (self.wrong_ending(), self.how_it_ended().into()),
+            (Rule::WrongEnding | Rule::CannotBeQuit, _) => (self.wrong_ending(), self.how_it_ended().into()),
             (Rule::NoWork, _) => {
                 let what = "your output is right, but it earns nothing yet, since the other tests show that your \
                             program does not work the answer out";
@@ -353,12 +353,16 @@ impl Teller<'_> {
             quoted.sort_unstable();
             quoted.dedup();
         }
-        let (expected, printed) = (joined(self.expected, &fault.expected, text), joined(self.actual, &quoted, text));
+        let (expected, printed) = match fault.rule {
+            Rule::CannotBeQuit => ("(the program ends)".into(), "(it starts over, and offers no way to quit)".into()),
+            _ => (joined(self.expected, &fault.expected, text), joined(self.actual, &quoted, text)),
+        };
         let option =
             fault.expected.first().and_then(|line| game::option_in(&self.expected.lines[*line], verdict.topic));
         let row = match (fault.rule, &verdict.example) {
             // A picture is accepted for one option, and not for the others.
             _ if let Some(option) = option => Key::default().part(option).part(&printed),
+            (Rule::CannotBeQuit, _) => Key::default().part(fault.rule.name()),
             // Here the number is what is asked about, and one example stands for all the cases.
             (Rule::NearValue, Some(example)) => Key::default().part(example),
             _ => Key::default().part(joined(self.expected, &fault.expected, words)).part(joined(

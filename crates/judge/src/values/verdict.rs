@@ -28,6 +28,8 @@ pub struct Verdict {
     /// The result has a share of the case only if it fails. For example, echoing the input earns nothing, but echoing a
     /// wrong number costs points.
     pub is_optional: bool,
+    /// The result costs at most half of its share.
+    pub is_minor: bool,
     /// One for each of its values that is wrong, missing, too many or in doubt.
     pub faults: Vec<Fault>,
     /// The first value that is only near, beside the reference's.
@@ -68,6 +70,8 @@ impl Verdict {
     pub fn earned(&self, accepted: usize) -> f64 {
         if accepted == self.faults.len() {
             1.0
+        } else if self.is_minor {
+            0.5
         } else if self.is_all_or_nothing {
             0.0
         } else {

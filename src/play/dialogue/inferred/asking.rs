@@ -1,5 +1,7 @@
 //! Reads the prompts of one run, whether the reference's or a student's.
 
+use std::collections::HashSet;
+
 use framegrade_judge::values::lexicon::Class;
 
 use super::keys::{self, Key};
@@ -14,6 +16,8 @@ use crate::support::escape::quote;
 
 /// So many bytes at the end of a turn's output are read for its prompt.
 const LONGEST: usize = 2 << 10;
+/// So many lines before a prompt are read for a menu whose lines have no words.
+const MOST_ENTRIES: usize = 12;
 
 /// What a program asks when it waits.
 #[derive(Debug, Clone, Default)]
@@ -26,6 +30,8 @@ pub struct Asking {
     pub words: Vec<Word>,
     /// The keys that it offers, or those of the last menu if it shows none.
     pub keys: Vec<Key>,
+    /// The lines of a menu in this turn's output, even if their labels are bare numbers.
+    pub listed: Vec<Entry>,
     /// The keys stand in this turn's output.
     pub shows_keys: bool,
     /// It lists its keys, each at the head of a line.
@@ -61,13 +67,21 @@ pub struct Listener<'a> {
     /// The string literals of the program's source.
     literals: &'a [String],
     typed: Vec<String>,
+    /// The words that the program has printed.
+    printed: HashSet<String>,
     /// A menu may be printed once, and chosen from later.
     menu: Vec<Key>,
+    /// What the program has said to type in order to end its input. It may say so only once, at its start.
+    pub sentinel: Option<String>,
 }
 
 impl<'a> Listener<'a> {
     pub fn new(reader: &'a Reader, literals: &'a [String]) -> Self {
-        Self { reader, literals, typed: Vec::new(), menu: Vec::new() }
+        Self { reader, literals, typed: Vec::new(), printed: HashSet::new(), menu: Vec::new(), sentinel: None }
+    }
+
+    pub fn has_printed(&self, word: &str) -> bool {
+        self.printed.contains(&gist(word))
     }
 
     pub fn note_typed(&mut self, line: &str) {
@@ -77,10 +91,17 @@ impl<'a> Listener<'a> {
     pub fn read(&mut self, output: &[u8]) -> Asking {
         let output = &output[output.len().saturating_sub(LONGEST)..];
         let (said, lines) = (self.reader.words(output), screen::lines(output));
-        let prompt = Prompt::read(&said);
+        let mut prompt = Prompt::read(&said);
+        prompt.entries = keys::heading_lines(&prompt.sentences).unwrap_or(prompt.entries);
+        self.sentinel = lines.iter().rev().find_map(|line| words::sentinel(line)).or(self.sentinel.take());
+        self.printed.extend(gist(&lines.join(" ")).split(' ').map(str::to_owned));
+        let last_lines = &lines[lines.len().saturating_sub(MOST_ENTRIES)..];
         let listed: Vec<String> =
             said.iter().filter(|sentence| menu::is_listed(sentence) && has_word(sentence)).cloned().collect();
-        let mut menu = keys::offered(&menu::entries(&listed), "");
+        let mut menu = keys::offered(&keys::heading_lines(&listed).unwrap_or_else(|| menu::entries(&listed)), "");
+        if menu.len() < 2 {
+            menu = keys::offered(&keys::heading_lines(last_lines).unwrap_or_default(), "");
+        }
         if menu.len() < 2 {
             // A menu of signs has no sentences that start with a key: `Add (+)`, `Subtract (-)`, `Multiply (*)`.
             let worded = lines.iter().filter(|line| !line.contains(char::is_numeric)).map(String::as_str);
@@ -112,6 +133,7 @@ impl<'a> Listener<'a> {
             words: words::of(&text),
             text,
             keys,
+            listed: keys::numbered(last_lines),
             shows_keys,
             aside: Aside::of(&prompt),
             replies: lines.len() > own_lines,

@@ -6,7 +6,7 @@ use framegrade_judge::values::lexicon::fold;
 use regex::Regex;
 
 use super::words::{self, Word};
-use crate::frames::dialogue::menu::Entry;
+use crate::frames::dialogue::menu::{self, Entry};
 use crate::play::dialogue::asides;
 
 /// Words that a prompt offers with no keys: `left or right`, `red, yellow or blue`.
@@ -20,6 +20,9 @@ static ENCLOSED_SIGN: LazyLock<Regex> =
 /// A key after its label, as in `Rock-1` or `Paper: 2`.
 static TRAILING: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(\p{L}+) *(?:[-:=(\[]|-+>|=>) *(\d+)").expect("a valid pattern"));
+
+/// A line of a menu, as in `2. 12%` or `b) 15`.
+static NUMBERED: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"^\W*(\w)[.):\]]\s+(.+)").expect("a valid pattern"));
 
 /// The most words of a source that are tried as its spelling of a key.
 const MOST_SPELLINGS: usize = 300;
@@ -50,6 +53,24 @@ impl Key {
         fold(&self.text) == fold(text)
     }
 
+    /// Whether its label is written in initials, as `F to C` is. A lone letter, as in `Plan B`, is a name.
+    pub fn has_initials(&self) -> bool {
+        self.meaning.iter().filter(|word| word.is_ordinal()).count() > 1
+    }
+
+    /// Whether it stands for this word, by its label or as its initial.
+    pub fn names(&self, word: &Word) -> bool {
+        word.is_in(&self.meaning) || (self.meaning.is_empty() && word.text.starts_with(&fold(&self.text)))
+    }
+
+    /// The two things that its label names, if another of the `options` names them the other way round, as
+    /// `Celsius to Fahrenheit` and `Fahrenheit to Celsius` do.
+    pub fn sides(&self, options: &[Self]) -> Option<[Word; 2]> {
+        let [.., from, to] = &self.meaning[..] else { return None };
+        let is_reverse = |other: &Self| other.meaning.ends_with(&[to.clone(), from.clone()]);
+        options.iter().any(is_reverse).then(|| [from.clone(), to.clone()])
+    }
+
     /// How much speaks for one of the two being short for the other. A few letters, as `mi` has of `miles`, say more
     /// than an initial such as the `L` of `left`.
     fn abbreviation(&self, other: &Self) -> usize {
@@ -60,7 +81,7 @@ impl Key {
             }
             if letters.len() == 1 && short.meaning.is_empty() {
                 let is_named =
-                    long.meaning.last().is_some_and(|last| last.stem.len() > 1 && last.stem.starts_with(&letters));
+                    long.meaning.last().is_some_and(|last| last.text.len() > 1 && last.text.starts_with(&letters));
                 return 2 * usize::from(
                     is_named || (word.starts_with(&letters) && (word.len() > 1 || long.meaning.is_empty())),
                 );
@@ -77,8 +98,13 @@ impl Key {
     /// `Celsius to Fahrenheit` and `Fahrenheit to Celsius` differ in nothing else.
     fn likeness(&self, other: &Self) -> usize {
         let telling = self.meaning.iter().filter(|word| !word.is_generic);
+        let is_initial =
+            |key: &Self, a: &Word, b: &Word| key.has_initials() && a.is_ordinal() && b.text.starts_with(&a.text);
+        let agree = |own: &Word, theirs: &Word| {
+            own.agrees(theirs) || is_initial(self, own, theirs) || is_initial(other, theirs, own)
+        };
         let places: Vec<usize> =
-            telling.filter_map(|word| other.meaning.iter().position(|it| it.agrees(word))).collect();
+            telling.filter_map(|word| other.meaning.iter().position(|it| agree(word, it))).collect();
         let in_order = places.windows(2).filter(|pair| pair[0] < pair[1]).count();
         let same_polarity = self.affirms.is_some() && self.affirms == other.affirms;
         4 * places.len() + 2 * in_order + self.abbreviation(other) + usize::from(same_polarity)
@@ -104,6 +130,8 @@ pub fn offered(entries: &[Entry], text: &str) -> Vec<Key> {
     let is_listed = entries.iter().filter(|entry| entry.listed).count() > 1;
     let signs = signs(text);
     if !is_listed && signs.len() > 1 && signs[0].text == "+" {
+        let times = keys.iter_mut().filter(|key| key.is("x") && signs.iter().all(|sign| sign.text != "*"));
+        times.for_each(|key| key.meaning = words::of_key("*"));
         keys.splice(0..0, signs);
     }
     if keys.len() < 2 {
@@ -112,6 +140,26 @@ pub fn offered(entries: &[Entry], text: &str) -> Vec<Key> {
         keys = list.split(|c: char| !c.is_alphabetic()).filter(is_name).map(Key::bare).collect();
     }
     keys
+}
+
+/// The entries of a menu whose labels look like keys themselves, as those of `1. F to C` and `2. C to F` do. A key is
+/// offered only once, so what stands on two lines belongs to the labels.
+pub fn heading_lines(sentences: &[String]) -> Option<Vec<Entry>> {
+    let listed: Vec<&String> = sentences.iter().filter(|sentence| menu::is_listed(sentence)).collect();
+    let lines: Vec<Vec<Entry>> = listed.iter().map(|line| menu::entries(std::slice::from_ref(line))).collect();
+    let is_repeated =
+        |entry: &Entry| lines.iter().flat_map(|line| &line[1..]).filter(|it| it.key == entry.key).count() > 1;
+    let head = |(text, line): (&&String, &Vec<Entry>)| {
+        let label = text.split_once(&line[0].key).map_or("", |(_, rest)| rest).to_owned();
+        Entry { key: line[0].key.clone(), label, listed: true }
+    };
+    lines.iter().flatten().any(is_repeated).then(|| listed.iter().zip(&lines).map(head).collect())
+}
+
+/// The lines that start with a key and a mark, whatever their labels are.
+pub fn numbered(lines: &[String]) -> Vec<Entry> {
+    let entry = |found: regex::Captures<'_>| Entry { key: found[1].into(), label: found[2].into(), listed: true };
+    lines.iter().filter_map(|line| NUMBERED.captures(line)).map(entry).collect()
 }
 
 /// The keys of a menu whose labels come first. Results look the same, so it takes three keys that count up from 0 or 1.

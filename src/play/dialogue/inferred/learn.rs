@@ -6,7 +6,7 @@ use framegrade_judge::values::lexicon::Class;
 
 use super::player::{Decision, Dialect, Latitude, Signs};
 use super::questions::Script;
-use super::{Inferred, Loss, words};
+use super::{Inferred, Loss, setup, words};
 use crate::frames::{prompts, screen};
 use crate::model::assignment::Case;
 use crate::model::transcript::{Ending, Lost, Transcript};
@@ -89,6 +89,7 @@ pub struct Learner<'a> {
     pub stage: &'a Stage<'a>,
     pub cases: Vec<(&'a Case, &'a Script)>,
     pub patience: Patience,
+    pub is_game: bool,
     /// A game of chance also goes wrong under draws that are not the case's. Its results count only once some line has
     /// not fitted its prompt.
     pub heeds_results: bool,
@@ -107,8 +108,14 @@ impl Learner<'_> {
             }
         }
         self.cases.truncate(runs.len());
+        let mut dialect = Dialect::default();
+        if let Some(run) = runs.first().filter(|_| self.is_game)
+            && let Some(found) = setup::find(self, run)?
+        {
+            (runs, dialect) = (vec![self.play(self.cases[0].0, self.cases[0].1, &found)?], found);
+        }
         self.heeds_results |= runs.iter().any(|run| run.signs.misfit.is_some() && !dies_of_script(&run.transcript));
-        let first = self.judged(Dialect::default(), runs);
+        let first = self.judged(dialect, runs);
         let mut plain = None;
         if first.total() > 0.0 && first.runs.iter().any(|run| run.signs.departs) && !first.is_told() {
             let attempt = self.attempt(Dialect { is_plain: true, ..Dialect::default() })?;
@@ -141,7 +148,8 @@ impl Learner<'_> {
         let worst = (0..self.cases.len()).rev().max_by(|a, b| now.badness[*a].total_cmp(&now.badness[*b])).unwrap_or(0);
         let (case, script) = self.cases[worst];
         let has_trouble = self.trouble(script, &now.runs[worst]);
-        let latitude = Latitude { reshapes: has_trouble, reorders };
+        let asks_more = now.runs[worst].signs.asks_more;
+        let latitude = Latitude { reshapes: has_trouble, asks_more, reorders };
         let mut trials = Trials::new(1, if has_trouble { MOST_TRIALS.0 } else { MOST_TRIALS.1 });
         let (mut attempts, mut nearest) = (Vec::new(), (now.badness[worst], None));
         while let Some(trial) = trials.next(&self.patience).filter(|_| *checks > 0) {
@@ -181,7 +189,7 @@ impl Learner<'_> {
         Ok(best_of(attempts).filter(|best| best.total() < now.total()))
     }
 
-    fn play(&self, case: &Case, script: &Script, dialect: &Dialect) -> Result<Played> {
+    pub fn play(&self, case: &Case, script: &Script, dialect: &Dialect) -> Result<Played> {
         self.follower.play_in(self.stage, case, script, dialect, Latitude::default(), Forks::default())
     }
 
@@ -238,8 +246,8 @@ impl Learner<'_> {
             // Where only one prompt names no field, it asks for the field that is left.
             let why = if tried_order && signs.reordered && signs.unnamed.len() > 1 {
                 Some(Lost::at(&signs.last_prompt, ORDER_GUESSED.into()))
-            } else if signs.guess.is_some() {
-                signs.guess.clone()
+            } else if let Some(doubt) = signs.guess.as_ref().or(attempt.dialect.doubt.as_ref()) {
+                Some(doubt.clone())
             } else if *lost > 0.0 && signs.retried.is_some() {
                 signs.retried.clone()
             } else if *lost > 0.0 && (attempt.mean_lost() >= MUCH_LOST || attempt.fails_by_misfit()) {
@@ -265,7 +273,7 @@ fn cannot_read(run: &Transcript) -> bool {
 }
 
 /// Whether it cannot read a line of the script. A game that is not over may also die when its input is ended.
-fn dies_of_script(run: &Transcript) -> bool {
+pub fn dies_of_script(run: &Transcript) -> bool {
     cannot_read(run) && !framegrade_judge::end_of_input::was_sent(run)
 }
 

@@ -7,6 +7,7 @@
 //! | [`questions`] | Reads the reference's runs, to know what each line of a script is |
 //! | [`player`] | Matches those lines to one program's prompts, and forks where the words leave a choice |
 //! | [`learn`] | Searches those forks when the likeliest guesses fail, and says when a person should look |
+//! | [`setup`] | Finds the questions that a game asks before the first move, by how the program reacts |
 
 mod asking;
 mod forms;
@@ -14,6 +15,7 @@ mod keys;
 mod learn;
 mod player;
 mod questions;
+mod setup;
 mod words;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -123,7 +125,7 @@ impl<'a> Inferred<'a> {
                 (self.learn(stage, program)?, Some(run.transcript))
             }
         };
-        let is_likeliest = learnt.dialect.decisions.is_empty() && !learnt.dialect.is_plain;
+        let is_likeliest = learnt.dialect.is_likeliest();
         let kept = self.run_key(stage, case).and_then(|key| lock(&self.for_caller).remove(&key));
         let mut transcript = match kept.or(likeliest.filter(|_| is_likeliest)) {
             Some(transcript) => transcript,
@@ -199,7 +201,7 @@ impl<'a> Inferred<'a> {
         let names = questions.learning_cases.iter().take(if is_game { 1 } else { usize::MAX });
         let cases = names.filter_map(|name| Some((self.assignment.cases.get(name)?, questions.scripts.get(name)?)));
         let (cases, patience) = (cases.collect(), Patience::default());
-        let mut learner = Learner { follower: self, stage, cases, patience, heeds_results: !is_game };
+        let mut learner = Learner { follower: self, stage, cases, patience, is_game, heeds_results: !is_game };
         let attempt = learner.learn(|case| lock(&self.for_learning).remove(&self.run_key(stage, case)?))?;
         let doubt = learner.doubt(&attempt);
         let runs = learner.cases.iter().zip(attempt.runs);

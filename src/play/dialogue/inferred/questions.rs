@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::asking::{self, Asking, Listener};
 use super::keys::{self, Key, LetterCase};
+use super::setup;
 use super::words::{self, Word};
 use crate::frames::dialogue::acts::Reader;
 use crate::model::assignment::{Assignment, Case, Following};
 use crate::model::snapshot::Snapshots;
-use crate::model::transcript::{Ending, Input, Transcript};
+use crate::model::transcript::{Draw, Ending, Input, Transcript};
 use crate::play::dialogue::asides::Aside;
 
 /// What may stand between the values of one line.
@@ -62,6 +63,10 @@ pub struct Line {
     pub keys: Vec<Key>,
     /// The reference prints more than a prompt after it.
     pub is_answered: bool,
+    /// The words that the reference prints after it.
+    pub reply: Vec<String>,
+    /// It gives the length of the list of values that follows it.
+    pub is_length: bool,
     /// The reference then starts over with an earlier question, so no later line is typed before this one.
     pub ends_round: bool,
     /// The line only lets the reference go on, as Enter or the yes to "again?" does. A program need not ask for it.
@@ -82,6 +87,8 @@ pub struct Script {
     pub last_line: Vec<u8>,
     pub last_signature: String,
     pub refuses: bool,
+    /// The reference's draws that bear on its output.
+    pub draws: Vec<Draw>,
 }
 
 /// What the reference asks, and the scripts of the graded cases.
@@ -165,6 +172,12 @@ impl Questions {
             script.lines.get(at).is_some_and(|line| asking::last_line(&pair[0].output) == line.asked_with)
         });
         is_same && run.dialect.is_empty() && run.lost.is_none()
+    }
+
+    /// Whether the reference plays a round of its game before it asks anything, as a program that rolls dice may.
+    pub(super) fn plays_before_asking(&self, script: &Script) -> bool {
+        script.draws.first().is_some_and(|draw| draw.step == 0)
+            && script.values.first().is_none_or(|first| self.fields[first.field].asks_again())
     }
 
     fn hear<'a>(&self, case: &'a Case, run: &'a Transcript) -> Heard<'a> {
@@ -292,7 +305,9 @@ impl Questions {
             let is_refused = heard.askings[at + 1].refuses;
             let starts_over =
                 next.is_some_and(|next| asked.contains(&next.field) && !(next.field == number && is_refused));
-
+            let listed = next.filter(|next| next.field != number && self.repeated.contains(&next.field));
+            let length = listed.map(|next| values[first + 1..].iter().take_while(|it| it.field == next.field).count());
+            let may_count = |length: &usize| *length > 1 || words::asks_for_length(&field.prompt);
             Line {
                 text: text.clone(),
                 separator: parts[first].separator,
@@ -300,6 +315,9 @@ impl Questions {
                 signature: heard.askings[at].signature.clone(),
                 keys: heard.askings[at].keys.clone(),
                 is_answered,
+                reply: setup::words_without(heard.outputs[at + 1], text),
+                is_length: field.options.is_empty()
+                    && length.filter(may_count).is_some_and(|it| text.parse() == Ok(it)),
                 ends_round: is_answered && starts_over,
                 is_optional: field.aside == Some(Aside::Pause) || (field.asks_again() && next.is_some()),
                 is_closing: next.is_none()
@@ -315,6 +333,7 @@ impl Questions {
             last_line: asking::last_line(heard.outputs[heard.lines.len()]).to_vec(),
             last_signature: heard.askings[heard.lines.len()].signature.clone(),
             refuses: heard.askings.iter().skip(1).any(|asking| asking.refuses),
+            draws: run.draws.0.iter().filter(|draw| !draw.is_idle).cloned().collect(),
         }
     }
 }
@@ -353,7 +372,6 @@ impl Field {
             prompt: part.asking.prompt.text(),
             words: words.into_iter().map(|word| (word, 1.0)).collect(),
             aside: part.asking.aside,
-
             ..Self::default()
         }
     }
@@ -361,7 +379,6 @@ impl Field {
     /// An answer is an option if the prompt offers it, or if the reference's source has it as a string literal.
     fn add_answer(&mut self, part: &Part<'_>, literals: &[String]) {
         let (text, asking) = (part.text, part.asking);
-
         if asking.prompt.text() != self.prompt && !asking.prompt.is_menu() && is_number(text) {
             self.counts = true;
             self.options.retain(|option| !is_number(&option.text));

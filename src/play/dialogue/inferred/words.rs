@@ -7,7 +7,7 @@ use regex::Regex;
 
 /// Words that are part of a request but do not say what is requested. They are ignored, as are the judge's fillers and
 /// request words.
-const ASKING: &str = "many much want like me my us i we here now between from each per format form example eg e g if \
+const ASKING: &str = "many much want like you me my us i we here now between from each per format form example eg e g if \
     quantos quantas quanto cuantos cuantas cuanto cual deseja desea favor aqui voce lutfen entre coloque diga escriba \
     seleccione selecione elija seciniz";
 
@@ -36,15 +36,37 @@ static FORMAT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\p{L}+(?:([/:.-])
 static AND: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?i)[,&]|\s(?:and|then|followed by|e|y|ve|und|et)\s").expect("a valid pattern"));
 
-static TO_QUIT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i)\b(?:type|enter) (\p{L}+) to (?:stop|quit|exit|end|finish)").expect("a valid pattern")
+/// Something to type, followed by words such as `to stop`. The groups hold a verb, a quote mark and the thing itself.
+static SENTINEL: LazyLock<Regex> = LazyLock::new(|| {
+    let ends = r"(?:to|para) (?:stop|quit|exit|end|finish|terminate|parar|sair|salir)|(?:when|if) (?:you.{1,2}re )?(?:done|finished)";
+    let thing = r#"(type |enter |press )?(['"])?(negative \w+|-?\w+)['"]?"#;
+    Regex::new(&format!(r#"(?i){thing} (?:{ends})\b|\bor (type |enter )?(['"])(done|stop|quit|exit|end|q)['"]"#))
+        .expect("a valid pattern")
+});
+static LENGTH: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"how many|\b(number|amount|no\.?) of\b|\b(count|size|length)\b|[qc]uant[oa]s|quantidade|cantidad")
+        .expect("a valid pattern")
+});
+static TARGET: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(
+        r"\b(convert\w*|change)( \w+){0,3} (in)?to\b|^\W*to\b|\bto (which|what)\b|target|output|desired|destination",
+    )
+    .expect("a valid pattern")
 });
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone)]
 pub struct Word {
+    /// The word itself, folded.
+    pub text: String,
     /// The same for its synonyms, its plural and its other spellings.
     pub stem: String,
     pub is_generic: bool,
+}
+
+impl PartialEq for Word {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.stem, self.is_generic) == (&other.stem, other.is_generic)
+    }
 }
 
 impl Word {
@@ -55,7 +77,7 @@ impl Word {
         };
         let concept = CONCEPTS.iter().find(|words| words.split(' ').any(fits)).and_then(|it| it.split(' ').next());
         let stem = concept.map_or_else(|| lexicon::claim(folded).0, str::to_owned);
-        Self { stem, is_generic: is_among(GENERIC, folded) }
+        Self { text: folded.to_owned(), stem, is_generic: is_among(GENERIC, folded) }
     }
 
     /// Whether two words are one, but for an ending, a typing mistake or an abbreviation: `temp` and `temperature`.
@@ -123,9 +145,36 @@ pub fn lists(text: &str) -> Vec<List> {
     formats.chain((names.len() > 1).then_some(List { names, separator: None })).collect()
 }
 
-/// The word that ends a program, where a prompt names it without quotes: `Type stop to quit`.
-pub fn to_quit(text: &str) -> Option<&str> {
-    Some(TO_QUIT.captures(text)?.get(1)?.as_str())
+/// What a text says to type in order to end the input: `-1` for `Enter -1 to stop`, and an empty line for `blank to stop`.
+pub fn sentinel(text: &str) -> Option<String> {
+    let found = SENTINEL.captures_iter(text).last()?;
+    let (thing, is_marked) = match found.get(3) {
+        Some(thing) => (thing.as_str(), found.get(1).or(found.get(2)).is_some()),
+        None => (&found[6], true),
+    };
+    match fold(thing).as_str() {
+        "blank" | "empty" | "nothing" | "line" | "enter" | "return" => Some(String::new()),
+        word if word.starts_with("negative") => Some("-1".into()),
+        word => (is_marked || word.len() == 1 || word.parse::<i64>().is_ok()).then(|| thing.to_owned()),
+    }
+}
+
+/// Whether a prompt asks how many there are of something.
+pub fn asks_for_length(text: &str) -> bool {
+    LENGTH.is_match(&fold(text))
+}
+
+/// Whether a prompt asks for the unit of the result, and not for that of the given value.
+pub fn asks_for_target(text: &str) -> bool {
+    let text = fold(text);
+    TARGET.is_match(&text) && !text.contains("from")
+}
+
+/// The mark that a prompt wants between the values of one line, as in `separated by commas`.
+pub fn separator(text: &str) -> Option<&'static str> {
+    let text = fold(text);
+    let has_commas = ["comma", "virgula", "coma"].iter().any(|word| text.contains(word));
+    text.contains("separa").then_some(if has_commas { "," } else { " " })
 }
 
 /// Whether a text has a word of this class of the judge's.

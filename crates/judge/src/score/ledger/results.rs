@@ -190,7 +190,7 @@ fn heading(parts: &[Part<'_>], cases: usize) -> String {
         Rule::WrongMessage | Rule::UnknownMessage if !several => "Your program gives the wrong message".into(),
         Rule::MissingMessage if !several => format!("A message is {missing}"),
         Rule::ResultAfterRefusal => "Your program gives a result for input that it should refuse".into(),
-        Rule::WrongEnding => "Your program does not stop at the right time".into(),
+        Rule::WrongEnding | Rule::CannotBeQuit => "Your program does not stop at the right time".into(),
         Rule::NoWork => "An answer is right only by chance".into(),
         _ => format!("{subject} {is} wrong"),
     };

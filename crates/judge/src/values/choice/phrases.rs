@@ -6,6 +6,7 @@ use super::{Choosing, Occasion, Phrase};
 use crate::values::lexicon::Class;
 use crate::values::meaning::{Contrast, Sense};
 use crate::values::messages::{Demand, Message};
+use crate::values::play;
 use crate::values::read::Line;
 
 impl Phrase<'_> {
@@ -65,6 +66,9 @@ impl Choosing<'_> {
             && !phrase.line.is_prompt
         {
             return Some((said, false));
+        }
+        if let Some(hint) = self.hint_in_place(phrase) {
+            return Some((hint, false));
         }
         let due = || phrase.occasions.iter().flat_map(|at| &self.occasions[*at].wanted).map(|(message, _)| *message);
         let turns_down = phrase.line.has(Class::Refusal) && phrase.line.is_reply() && !phrase.is_constant;
@@ -137,6 +141,15 @@ impl Choosing<'_> {
         self.confirm(phrase, wanted, is_clear)
     }
 
+    /// The hint of a game that a phrase gives, if the program prints it only where that hint is due. `Higher` by itself
+    /// could be either hint, but a program that says it after every low guess, and only then, is played rightly.
+    fn hint_in_place(&self, phrase: &Phrase<'_>) -> Option<usize> {
+        let home = phrase.home.filter(|_| !phrase.is_constant)?;
+        let is_due = |at: &usize| self.occasions[*at].wanted.iter().any(|(message, _)| *message == home);
+        let points_alike = self.choice.messages[home].says_too_low? == play::says_too_low(&phrase.line.text)?;
+        (points_alike && phrase.occasions.iter().all(is_due)).then_some(home)
+    }
+
     /// The meaning `wanted`, unless the phrase's other words, or the places where it is printed, cast doubt on it.
     fn confirm(&self, phrase: &Phrase<'_>, wanted: usize, is_clear: bool) -> Option<(usize, bool)> {
         let messages = &self.choice.messages;
@@ -186,7 +199,12 @@ impl Choosing<'_> {
         let has_last_word = sense.claims.last().is_some_and(|it| phrase.sense.mentions(&it.0));
         let holds_as_constant = !phrase.is_constant || (is_plain && !phrase.line.is_prompt && has_last_word);
         let is_credible = holds_as_prompt && holds_as_constant && is_alone_and_shared && !may_be_reversed;
-        is_credible.then_some((wanted, is_clear && is_plain))
+        // Where a game is over, `You win` leaves no doubt, whatever else the line says.
+        let announces_it = self.results.reference.is_game()
+            && sense.claims.len() > 1
+            && phrase.sense.claims.windows(sense.claims.len()).any(|claims| claims == sense.claims)
+            && phrase.occasions.iter().all(|at| self.occasions[*at].ends_the_run());
+        is_credible.then_some((wanted, is_clear && (is_plain || announces_it)))
     }
 
     /// The first prompts of the reference.

@@ -108,7 +108,15 @@ impl Choosing<'_> {
         let is_cut_short = round.actual.crash.is_some()
             && round.actual.last_step <= *round.steps.end()
             && !own.iter().any(is_only_here);
-        Some((if is_computed || is_cut_short { Rule::WrongMessage } else { Rule::UnknownMessage }, indexes(own)))
+        // A program that has known words for a win does not also announce one with a complaint about the input.
+        let refuses_a_win = self.results.reference.is_game()
+            && wanted.is_good_news()
+            && self.phrases.iter().any(|it| it.home == Some(message) && it.means.is_some_and(|it| it.0 == message))
+            && own.iter().all(|line| phrase(line).line.has(Class::Refusal) && phrase(line).sense.says_no);
+        Some((
+            if is_computed || is_cut_short || refuses_a_win { Rule::WrongMessage } else { Rule::UnknownMessage },
+            indexes(own),
+        ))
     }
 
     /// Whether `phrases` can only be the program's words for a message of a game. Beside `Too low` and `Too high`, that

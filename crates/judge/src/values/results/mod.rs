@@ -95,6 +95,7 @@ impl Results<'_> {
         let wanted: Vec<&Item<'_>> = items.wanted_by_slot[&slot].iter().map(|index| &items.wanted[*index]).collect();
         let mut extras = if habits.repeats { Vec::new() } else { self.extras(items, slot) };
         if !is_result {
+            extras.retain(|extra| !wanted.iter().any(|item| echoes_otherwise(round, item, extra)));
             let is_computed = !self.reference.slots[&slot].is_literal
                 && !wanted[0].line.is_prompt
                 && self.reference.decides(wanted[0].line);
@@ -293,6 +294,15 @@ impl Results<'_> {
         let is_nonzero = |extra: &&Item<'_>| extra.value.number.as_ref().is_none_or(|it| it.value != 0.0);
         self.uncalled(round, slots).find(is_nonzero).map(|extra| extra.line_index)
     }
+}
+
+/// Whether `wanted` repeats a typed word, and `printed` repeats it in another form. That is its plural, or the program's
+/// own key that was typed in its place, such as `Feet` for `ft`.
+fn echoes_otherwise(round: &Round<'_>, wanted: &Item<'_>, printed: &Item<'_>) -> bool {
+    let (word, step) = (fold(printed.text()), printed.line.step);
+    let is_own_key = round.actual.was_given(&word, step) && !round.expected.was_given(&word, step);
+    let is_plural = matches!(printed.text().strip_prefix(wanted.text()), Some("s" | "es"));
+    wanted.is_typed && wanted.value.number.is_none() && (is_own_key || is_plural)
 }
 
 /// The blanks between a word of a text and the one before it.

@@ -2,8 +2,10 @@
 
 use super::super::asking::Asking;
 use super::super::keys::{self, Key, LetterCase};
+use super::super::questions::Field;
 use super::super::{forms, words};
 use super::{Decision, Matcher};
+use crate::frames::tokens::tokens;
 use crate::model::transcript::Lost;
 use crate::play::dialogue::asides::{self, Aside};
 use crate::play::dialogue::search::Guess;
@@ -48,9 +50,15 @@ impl Matcher<'_> {
         }
         let own = match (settled, self.option(value)) {
             (Some(settled), _) => settled.to_owned(),
-            _ if is_asked_alike => return text.clone(),
+            (None, option)
+                if is_asked_alike && option.as_ref().is_none_or(|it| !self.shows_own_spelling(it, field)) =>
+            {
+                return text.clone();
+            }
             (None, Some(option)) => self.key(asking, value, &option),
-            (None, None) if field.options.is_empty() => self.converted(asking, value).unwrap_or_else(|| text.clone()),
+            (None, None) if field.options.is_empty() => {
+                key_with_label(asking, text).or_else(|| self.converted(asking, value)).unwrap_or_else(|| text.clone())
+            }
             (None, None) => self.invalid_key(asking, value),
         };
         self.signs.has_own_words = true;
@@ -63,6 +71,14 @@ impl Matcher<'_> {
         own
     }
 
+    /// Whether the program has shown its own word for an option that the reference's prompt does not show.
+    fn shows_own_spelling(&self, option: &Key, field: &Field) -> bool {
+        let mut spellings =
+            LetterCase::ALL.into_iter().filter_map(|it| it.spelling(option, &field.options, self.literals));
+        field.unlisted.iter().any(|key| key.is(&option.text))
+            && spellings.any(|spelt| !option.is(&spelt) && self.listener.has_printed(&spelt))
+    }
+
     /// The program's key for an option.
     fn key(&mut self, asking: &Asking, value: usize, option: &Key) -> String {
         let (text, field) = (&self.script.values[value].text, self.field(value));
@@ -73,6 +89,14 @@ impl Matcher<'_> {
         ) && let Some(key) = option.affirms.and_then(|affirms| asides::key_for(&asking.prompt, !affirms))
         {
             return key.to_owned();
+        }
+        if let Some(key) =
+            option.affirms.filter(|_| field.aside == Some(Aside::Again)).and_then(|it| key_for_again(asking, it))
+        {
+            return key;
+        }
+        if let Some(key) = option.sides(&field.options).and_then(|sides| self.key_for_one_side(asking, sides)) {
+            return key;
         }
         let same = asking.keys.iter().find(|key| key.is(text));
         let mut shown = self.key_among(&asking.keys, value);
@@ -93,7 +117,8 @@ impl Matcher<'_> {
         }
         // A program must take a key as its own prompt spells it, and in each spelling that the cases test.
         let is_as_shown = shown.is_some_and(|shown| shown.text == key);
-        if is_as_shown || field.tests_spelling || !key.contains(char::is_alphabetic) {
+        let is_known_sign = !key.contains(char::is_alphabetic) && (shown.is_some() || self.literals.contains(&key));
+        if is_as_shown || field.tests_spelling || is_known_sign {
             return key;
         }
         self.spelling(option, &field.options, shown, &key).unwrap_or(key)
@@ -120,8 +145,11 @@ impl Matcher<'_> {
     /// It is the likeliest guess if the source has the key only in that other letter case.
     fn spelling(&mut self, option: &Key, options: &[Key], shown: Option<&Key>, key: &str) -> Option<String> {
         let literals = self.literals;
-        let spelt =
-            |case: LetterCase| shown.map(|it| it.text.clone()).or_else(|| case.spelling(option, options, literals));
+        // If a program takes the other keys as they stand, nobody could guess that it wants `k` for `km`.
+        let takes_others = options.iter().filter(|it| !it.is(key) && literals.contains(&it.text)).count() > 1;
+        let is_secret = |spelt: &String| takes_others && spelt.len() < key.len() && !self.listener.has_printed(spelt);
+        let in_source = |case: LetterCase| case.spelling(option, options, literals).filter(|spelt| !is_secret(spelt));
+        let spelt = |case: LetterCase| shown.map(|it| it.text.clone()).or_else(|| in_source(case));
         let others: Vec<(LetterCase, String)> =
             LetterCase::ALL.into_iter().filter_map(|case| Some((case, spelt(case).filter(|it| it != key)?))).collect();
         if others.is_empty() {
@@ -132,7 +160,7 @@ impl Matcher<'_> {
         let cost = |spelt: &str| if is_evident(spelt) { 0 } else { 1 };
         let cases = others.iter().map(|(case, spelt)| Guess::worded(Decision::Spelling(*case), cost(spelt)));
         let guesses = cases.chain([Guess::worded(Decision::Next, 0)]).collect();
-        let decided = self.decide("spelling".into(), guesses).value;
+        let decided = self.decide(format!("spelling {}", option.affirms.is_some()), guesses).value;
         others.into_iter().find(|(case, _)| decided == Decision::Spelling(*case)).map(|(_, spelt)| spelt)
     }
 
@@ -159,4 +187,25 @@ impl Matcher<'_> {
         }?;
         self.takes(format!("form {}", self.script.values[value].field), Decision::Converted).then_some(other)
     }
+}
+
+/// The key that goes on or stops, at a prompt that stands for "again?" and offers no yes or no. Examples are
+/// `Press Enter to roll again, or q to quit`, and a menu of `1. Roll` and `2. Exit`.
+fn key_for_again(asking: &Asking, goes_on: bool) -> Option<String> {
+    if asking.aside == Some(Aside::Pause) {
+        return words::sentinel(&asking.text)
+            .filter(|key| !key.is_empty())
+            .map(|key| if goes_on { String::new() } else { key });
+    }
+    let quits = |key: &Key| words::of(words::QUIT)[0].is_in(&key.meaning);
+    let [a, b] = &asking.keys[..] else { return None };
+    let is_told = quits(a) != quits(b) && a.affirms.or(b.affirms).is_none();
+    is_told.then(|| if quits(a) == goes_on { b } else { a }.text.clone())
+}
+
+/// The key of a menu whose labels are the values themselves: `2` for `12`, where the menu has `2. 12%`.
+fn key_with_label(asking: &Asking, value: &str) -> Option<String> {
+    let listed = || asking.listed.iter();
+    let labelled = listed().find(|entry| tokens(&entry.label).any(|token| token.text.eq_ignore_ascii_case(value)))?;
+    (listed().count() > 1 && listed().all(|entry| entry.key != value)).then(|| labelled.key.clone())
 }

@@ -7,7 +7,6 @@ use super::super::asking::Asking;
 use super::super::questions::is_number;
 use super::super::words;
 use super::{Decision, Matcher};
-use crate::frames::tokens::{Kind, tokens};
 use crate::model::assignment::Following;
 use crate::model::transcript::{Ending, Lost};
 use crate::play::dialogue::asides::{self, Aside};
@@ -88,6 +87,15 @@ impl Matcher<'_> {
             self.signs.has_own_words = true;
             return Guess::worded(again, 0);
         }
+        if let Some(reply) =
+            self.end_of_list(asking).or_else(|| self.other_side(asking)).or_else(|| self.setup_reply(asking))
+        {
+            self.signs.has_own_words = true;
+            return reply;
+        }
+        if !is_as_due && self.following == Following::Full && self.settled_field(asking).is_none() {
+            self.pass_over_length(asking);
+        }
         let Some(&first) = self.pending.front() else { return self.role_at_end(asking) };
         if let Some(field) = self.settled_field(asking) {
             let decision = Decision::Values(vec![field], String::new());
@@ -116,6 +124,17 @@ impl Matcher<'_> {
         }
         let closes = self.line(first).is_closing;
         self.decide(format!("role {} {closes} {}", self.script.values[first].field, asking.signature), guesses)
+    }
+
+    /// The reply that the dialect has for a question before a game. A new game after the script's end is not begun.
+    fn setup_reply(&mut self, asking: &Asking) -> Option<Guess<Decision>> {
+        let reply = Decision::Reply(self.dialect.replies.get(&asking.last_words())?.clone());
+        let is_repeated = self.last_typed.is_empty() && self.opening_asides.contains(&asking.last_words());
+        // Where the reference plays a round before it asks anything, the same prompt may then stand for its "again?".
+        let plays_first = self.questions.plays_before_asking(self.script);
+        self.signs.refuses_reply |= is_repeated && !plays_first;
+        let is_due = !is_repeated && (self.last_typed.is_empty() || !(self.pending.is_empty() || plays_first));
+        (is_due && self.is_possible(&reply)).then(|| Guess::worded(reply, 0))
     }
 
     /// After the script's last line, a question is answered if the program's results may still depend on it.
@@ -208,16 +227,16 @@ impl Matcher<'_> {
             .is_some_and(|&first| is_number(&self.script.values[first].text) || !self.field(first).options.is_empty())
     }
 
-    /// Replies for a prompt that names none of the open fields.
+    /// Replies for a prompt that names none of the open fields, or for any prompt if the script is too short.
     fn unusual_asides(&self, asking: &Asking, candidates: &[Candidate]) -> Vec<Guess<Decision>> {
         let is_open = candidates.iter().any(|candidate| candidate.is_named);
-        if is_open || !self.latitude.reshapes {
+        if !self.latitude.reshapes || (is_open && !self.latitude.asks_more) {
             return Vec::new();
         }
         let reply = |text: &str| Decision::Reply(text.to_owned());
         let usual = [reply("1"), Decision::Count, reply(""), reply(asides::NAME)];
         let replies = self.own_menu(asking).into_iter().chain(usual);
-        (2..).zip(replies).map(|(cost, decision)| Guess::blind(decision, cost)).collect()
+        (2 + u32::from(is_open)..).zip(replies).map(|(cost, decision)| Guess::blind(decision, cost)).collect()
     }
 
     /// The entries of a menu of the program's own. Those whose labels share most words with the reference come first.
@@ -234,11 +253,11 @@ impl Matcher<'_> {
     fn for_values(&mut self, asking: &Asking, candidates: &[Candidate]) -> Vec<Guess<Decision>> {
         let first = candidates[0];
         let best = candidates.iter().fold(first, |best, it| if it.support > best.support + 1e-6 { *it } else { best });
-        let mut guesses = Vec::new();
+        let mut guesses = self.for_whole_list(asking);
         match self.listed(asking, candidates) {
             Some((fields, separator)) => guesses.extend(self.for_list(fields, separator)),
             None => {
-                guesses.extend(self.sentinel(asking, first).or_else(|| self.same_again(asking, candidates)));
+                guesses.extend(self.sentinel(asking, first.value).or_else(|| self.same_again(asking, candidates)));
                 guesses.push(Guess::worded(self.taking(best), 0));
             }
         }
@@ -257,7 +276,9 @@ impl Matcher<'_> {
         if self.latitude.reshapes {
             guesses.extend(self.other_shapes(best));
             // A number cannot be used in place of a word, so to try the other kind hides no swap.
-            let is_numeric = |it: &Candidate| is_number(&self.script.values[it.value].text);
+            let is_numeric = |it: &Candidate| {
+                is_number(&self.script.values[it.value].text) && self.field(it.value).options.is_empty()
+            };
             let of_other_kind = candidates.iter().find(|it| is_numeric(it) != is_numeric(&best));
             guesses.extend(of_other_kind.map(|it| Guess::worded(self.taking(*it), 1)));
         }
@@ -304,20 +325,6 @@ impl Matcher<'_> {
         (0..).zip(ways).map(|(cost, way)| Guess::worded(way, cost)).collect()
     }
 
-    /// The sentinel value that a prompt offers for ending its loop, such as `999` in `Number (999 to stop):`. It is
-    /// typed in place of the line that ends the reference's loop.
-    fn sentinel(&self, asking: &Asking, first: Candidate) -> Option<Guess<Decision>> {
-        let may_end = words::of(words::QUIT)[0].is_in(&asking.words) && asking.aside.is_none() && !asking.is_menu;
-        if !self.line(first.value).is_closing || !may_end || self.offers_key_for(asking, first.value) {
-            return None;
-        }
-        let own = &self.line(first.value).text;
-        let numbers: Vec<&str> = tokens(&asking.text).filter(|it| it.kind == Kind::Number).map(|it| it.text).collect();
-        let key = asking.prompt.entries.last().map(|entry| entry.key.as_str());
-        let shown = numbers.last().copied().or(key).or_else(|| words::to_quit(&asking.text))?;
-        (!numbers.contains(&own.as_str()) && shown != own).then(|| Guess::worded(Decision::Sentinel(shown.into()), 0))
-    }
-
     /// A program that checks its values together asks for all of them again after a refusal, and not only for the bad one.
     fn after_refusal(&self, asking: &Asking) -> Option<usize> {
         let field = *self.met.get(&asking.last_words())?;
@@ -344,10 +351,18 @@ impl Matcher<'_> {
             guesses.push(Guess::worded(Decision::Values(vec![best.field], String::new()), 1));
         }
         let window = self.window();
-        let fields: Vec<usize> = window.iter().map(|value| self.script.values[*value].field).collect();
+        let field = |value: &usize| self.script.values[*value].field;
+        let fields: Vec<usize> = window.iter().map(field).collect();
+        // `Two numbers:` may come before or after the operator that the script has between them.
+        let is_amount =
+            |value: &&usize| is_number(&self.script.values[**value].text) && self.field(**value).options.is_empty();
+        let amounts: Vec<usize> = window.iter().filter(is_amount).map(field).collect();
         for (separator, cost) in [(" ", 1), (",", 3), ("-", 4), ("/", 4)] {
-            if fields.get(1) == Some(&fields[0]) {
+            if self.is_at_list() {
                 guesses.push(Guess::worded(Decision::List(separator.into()), cost));
+            }
+            if (2..fields.len().min(MOST_JOINED)).contains(&amounts.len()) {
+                guesses.push(Guess::worded(Decision::Values(amounts.clone(), separator.into()), cost + 1));
             }
             let counts = (2..=fields.len().min(MOST_JOINED)).rev();
             let joined = counts.map(|count| Decision::Values(fields[..count].to_vec(), separator.into()));

@@ -2,6 +2,8 @@
 
 mod choices;
 mod guesses;
+mod lists;
+mod sides;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::ops::Range;
@@ -9,6 +11,8 @@ use std::ops::Range;
 use super::asking::{self, Asking, Listener};
 use super::keys::LetterCase;
 use super::questions::{Field, Questions, Script};
+use super::setup::FirstPrompt;
+use super::words::Word;
 use crate::model::assignment::Following;
 use crate::model::transcript::{DialectNote, Input, Lost, Rule, Transcript, Turn};
 use crate::play::dialogue::asides::Aside;
@@ -44,6 +48,10 @@ pub enum Decision {
     Reply(String),
     /// Answer an extra question, such as `How many?`, with the number of values that come next for one field.
     Count,
+    /// Leave out the line that gives the length of a list.
+    Uncounted,
+    /// Type the key for the other one of the two things that an option names: `F`, and not `C`, for `Celsius to Fahrenheit`.
+    OtherSide,
     /// Type once more what was typed last for this field.
     Again(usize),
     /// Type this key for an option.
@@ -63,6 +71,16 @@ pub struct Dialect {
     pub decisions: BTreeMap<String, Guess<Decision>>,
     /// The program gets the script unchanged, whatever its prompts say.
     pub is_plain: bool,
+    /// The replies to the questions that a game asks before the first move, by the last words of each.
+    pub replies: BTreeMap<String, String>,
+    /// Why a person should check those replies.
+    pub doubt: Option<Lost>,
+}
+
+impl Dialect {
+    pub fn is_likeliest(&self) -> bool {
+        self.decisions.is_empty() && self.replies.is_empty() && !self.is_plain
+    }
 }
 
 /// Which guesses a trial run may make, beside the likeliest.
@@ -70,6 +88,8 @@ pub struct Dialect {
 pub struct Latitude {
     /// The program crashed, asked again or read another number of lines, so it may want its input in another shape.
     pub reshapes: bool,
+    /// It asked for more lines than the script has, so any of its prompts may be a question of its own.
+    pub asks_more: bool,
     /// Its prompts leave the order open.
     pub reorders: bool,
 }
@@ -101,6 +121,10 @@ pub struct Signs {
     pub retried: Option<Lost>,
     /// The last prompt at which something was typed.
     pub last_prompt: String,
+    /// The prompt that got the first value of the script, or at which a script without values ended.
+    pub first_prompt: Option<FirstPrompt>,
+    /// It asked again for one of the dialect's `replies`.
+    pub refuses_reply: bool,
 }
 
 pub struct Matcher<'a> {
@@ -140,6 +164,12 @@ pub struct Matcher<'a> {
     opening_asides: BTreeSet<String>,
     /// The fields that were typed since the program refused a value. It is set only in a case that tests a refusal.
     since_refusal: Option<BTreeSet<usize>>,
+    /// The field of a list whose length was left out, until the program has been told that the list is over.
+    uncounted: Option<usize>,
+    /// The program knows where its list ends, so it does not get the line that ends the reference's loop.
+    drops_closing_line: bool,
+    /// Of the two things that the last option names, the one that was typed and the one that may still be asked for.
+    sides: Option<[Word; 2]>,
     notes: Vec<String>,
     noted: BTreeSet<String>,
 }
@@ -177,6 +207,9 @@ impl<'a> Matcher<'a> {
             asides: 0,
             opening_asides: BTreeSet::new(),
             since_refusal: None,
+            uncounted: None,
+            drops_closing_line: false,
+            sides: None,
             notes: Vec::new(),
             noted: BTreeSet::new(),
         }
@@ -222,7 +255,8 @@ impl<'a> Matcher<'a> {
     fn is_possible(&self, decision: &Decision) -> bool {
         match decision {
             Decision::Line(_) | Decision::Values(..) | Decision::List(_) => self.values_for(decision).is_some(),
-            Decision::Aside(..) | Decision::Reply(_) | Decision::Count => self.asides < MOST_ASIDES,
+            Decision::Aside(..) | Decision::Reply(_) => self.asides < MOST_ASIDES,
+            Decision::Count => self.asides < MOST_ASIDES && !self.list().is_empty(),
             Decision::Again(field) => self.asides < MOST_ASIDES && self.last_typed.contains_key(field),
             _ => true,
         }
@@ -241,10 +275,7 @@ impl<'a> Matcher<'a> {
                 let take = |field: &usize| Some(open.remove(open.iter().position(|value| of_field(value, *field))?));
                 Some((fields.iter().map(take).collect::<Option<_>>()?, separator.clone()))
             }
-            Decision::List(separator) => {
-                let field = self.script.values[first].field;
-                Some((self.pending.iter().copied().take_while(|it| of_field(it, field)).collect(), separator.clone()))
-            }
+            Decision::List(separator) => Some((self.list(), separator.clone())).filter(|(list, _)| !list.is_empty()),
             _ => None,
         }
     }
@@ -261,9 +292,14 @@ impl<'a> Matcher<'a> {
     /// begun. A line to which the reference replies keeps its own step, so that the two programs' replies are compared
     /// with each other.
     fn serve(&mut self, values: &[usize], step: usize) -> usize {
-        let earliest = values.iter().copied().min().unwrap_or(0);
-        let passed = self.pending.iter().copied().take_while(|it| *it < earliest && self.line(*it).is_optional);
-        let served: BTreeSet<usize> = passed.chain(values.iter().copied()).collect();
+        let latest = values.iter().copied().max().unwrap_or(0);
+        let is_passed = |value: &usize| {
+            let line = self.line(*value);
+            values.contains(value)
+                || if *value < latest { line.is_optional } else { line.is_closing && self.drops_closing_line }
+        };
+        let served: BTreeSet<usize> =
+            self.pending.iter().copied().take_while(is_passed).chain(values.iter().copied()).collect();
         while self.pending.front().is_some_and(|first| served.contains(first)) {
             self.pending.pop_front();
         }
@@ -328,12 +364,17 @@ impl<'a> Matcher<'a> {
     /// Answers a question of the program's own. If it asks the same again, the next reply is tried.
     fn type_aside(&mut self, asking: Asking, guess: Guess<Decision>, tries: usize, step: usize) -> Option<Choice> {
         let (name, replies) = match &guess.value {
-            Decision::Aside(aside, goes_on) => (aside.name(), aside.replies(&asking.prompt, *goes_on, self.literals)),
+            Decision::Aside(aside, goes_on) => {
+                let ends_list = matches!(aside, Aside::Again | Aside::Stop) && self.is_list_over();
+                self.uncounted.take_if(|_| ends_list);
+                (aside.name(), aside.replies(&asking.prompt, *goes_on && !ends_list, self.literals))
+            }
             Decision::Close(aside) => (aside.name(), aside.replies(&asking.prompt, false, self.literals)),
             Decision::Reply(reply) | Decision::Sentinel(reply) => ("question", vec![reply.clone()]),
             Decision::Again(field) => ("value", vec![self.last_typed.get(field)?.clone()]),
-            _ => ("count", vec![self.values_for(&Decision::List(String::new()))?.0.len().to_string()]),
+            _ => ("count", vec![self.list().len().to_string()]),
         };
+        self.drops_closing_line |= guess.value == Decision::Count;
         let (reply, prompt) = (replies[tries % replies.len()].clone(), asking.quoted());
         if guess.blind {
             let reason = format!("it is not clear what it asks with {prompt}");
@@ -385,6 +426,16 @@ impl<'a> Matcher<'a> {
         (is_unheard || is_refused).then_some((last, decision, tries + 1))
     }
 
+    /// Records the first prompt that is not taken for a question of the program's own. `reaction` is the next turn.
+    fn note_first_prompt(&mut self, asking: Option<&Asking>, reaction: usize) {
+        if self.last_typed.is_empty() && self.signs.first_prompt.is_none() {
+            let offers_key = |asking: &Asking| self.pending.front().is_some_and(|it| self.offers_key_for(asking, *it));
+            let asking =
+                asking.filter(|asking| self.questions.plays_before_asking(self.script) || !offers_key(asking)).cloned();
+            self.signs.first_prompt = Some(FirstPrompt { asking, reaction, is_suspect: false });
+        }
+    }
+
     /// Whether the program asks with the very line that the reference does, and nothing in it is left to choose.
     fn asks_alike(&self, output: &[u8]) -> bool {
         let Some(&first) = self.pending.front() else { return asking::last_line(output) == self.script.last_line };
@@ -403,6 +454,9 @@ impl Player for Matcher<'_> {
         let (mut decision, mut asking) = (Decision::Next, None);
         if !self.dialect.is_plain && !self.asks_alike(output) {
             let asked = self.listener.read(output);
+            if let Some(first) = self.signs.first_prompt.as_mut().filter(|first| first.reaction + 1 == turns.len()) {
+                first.note_next(&asked);
+            }
             if let Some((last, decision, tries)) = self.repeated_aside(&asked) {
                 return Ok(self.type_aside(last, Guess::worded(decision, 0), tries, *step));
             }
@@ -418,6 +472,8 @@ impl Player for Matcher<'_> {
             }
             (decision, asking) = (guess.value, Some(asked).filter(|_| self.following == Following::Full));
         }
+        self.note_first_prompt(asking.as_ref(), turns.len());
+        self.drops_closing_line |= matches!(decision, Decision::List(_));
         Ok(match self.values_for(&decision) {
             Some((values, separator)) => Some(self.type_values(asking.as_ref(), &values, &separator, *step)),
             None => plain,

@@ -1,0 +1,91 @@
+//! Types a list of values in the way that the program takes it. A program may ask for the length first, read until a
+//! sentinel, ask "again?" after each value, or take all the values on one line. The reference may do any of these too.
+
+use super::super::asking::Asking;
+use super::super::words;
+use super::{Decision, Matcher};
+use crate::frames::tokens::{Kind, tokens};
+use crate::play::dialogue::search::Guess;
+
+impl Matcher<'_> {
+    /// The values that come next for one field, without the lines that only continue or end the reference's loop.
+    pub(super) fn list(&self) -> Vec<usize> {
+        let is_value = |value: &usize| !self.line(*value).is_optional && !self.line(*value).is_closing;
+        let mut values = self.pending.iter().copied().filter(is_value).peekable();
+        let field = values.peek().map(|first| self.script.values[*first].field);
+        values.take_while(|value| Some(self.script.values[*value].field) == field).collect()
+    }
+
+    /// Whether the next values are a list. A single value is one if the script ends the list right after it.
+    pub(super) fn is_at_list(&self) -> bool {
+        let is_closed = self.pending.len() == 2 && self.line(self.pending[1]).is_closing;
+        self.list().len() > 1 || is_closed || (self.uncounted.is_some() && !self.is_list_over())
+    }
+
+    /// Whether all values have been typed of a list whose length the program did not ask for.
+    pub(super) fn is_list_over(&self) -> bool {
+        let due = self.pending.front().map(|first| self.script.values[*first].field);
+        self.uncounted.is_some() && self.uncounted != due
+    }
+
+    /// Leaves out the line that gives the length of a list, if the program does not ask for the length.
+    pub(super) fn pass_over_length(&mut self, asking: &Asking) {
+        let Some(&first) = self.pending.front() else { return };
+        if !self.line(first).is_length || asking.aside.is_some() || words::asks_for_length(&asking.text) {
+            return;
+        }
+        let is_told = self.listener.sentinel.is_some() || words::separator(&asking.text).is_some();
+        let guesses =
+            vec![Guess::worded(Decision::Next, 1), Guess::worded(Decision::Uncounted, 2 * u32::from(!is_told))];
+        if self.decide(format!("length {}", asking.last_words()), guesses).value == Decision::Uncounted {
+            self.begun.insert(self.script.values[first].line);
+            self.pending.pop_front();
+            self.uncounted = self.pending.front().map(|next| self.script.values[*next].field);
+            self.note("length".into(), "It does not ask how many values follow, so that line was left out.".into());
+        }
+    }
+
+    /// The sentinel that ends a list whose length was left out, if the program asks for one more of its values.
+    pub(super) fn end_of_list(&mut self, asking: &Asking) -> Option<Guess<Decision>> {
+        let asks_for_more = self.is_list_over() && self.met.get(&asking.last_words()) == self.uncounted.as_ref();
+        let sentinel = self.listener.sentinel.clone().filter(|_| asks_for_more)?;
+        self.uncounted = None;
+        Some(Guess::worded(Decision::Reply(sentinel), 0))
+    }
+
+    /// The guesses that a prompt wants the length of the next list, or all its values on one line.
+    pub(super) fn for_whole_list(&self, asking: &Asking) -> Vec<Guess<Decision>> {
+        let Some(&first) = self.list().first().filter(|_| self.is_at_list()) else { return Vec::new() };
+        let mut guesses =
+            Vec::from_iter(words::separator(&asking.text).map(|it| Guess::worded(Decision::List(it.into()), 0)));
+        let is_first = !self.last_typed.contains_key(&self.script.values[first].field);
+        // The moves of a game are no list. `How many tries?` must not get their number.
+        let is_counted = !self.questions.draws || self.pending.back().is_some_and(|last| self.line(*last).is_closing);
+        if is_first && is_counted && !self.drops_closing_line && self.uncounted.is_none() {
+            if words::asks_for_length(&asking.text) && !words::asks_for_length(&self.field(first).prompt) {
+                guesses.push(Guess::worded(Decision::Count, 0));
+            } else if self.latitude.reshapes {
+                guesses.push(Guess::blind(Decision::Count, 1));
+            }
+        }
+        guesses
+    }
+
+    /// The sentinel that a program offers for ending its loop, such as `999` in `Number (999 to stop):`. It is typed in
+    /// place of the line that ends the reference's loop.
+    pub(super) fn sentinel(&self, asking: &Asking, value: usize) -> Option<Guess<Decision>> {
+        let own = self.line(value).text.as_str();
+        let is_shown = tokens(&asking.text).any(|token| token.text == own);
+        let has_its_key = asking.aside.is_some() || asking.is_menu || self.offers_key_for(asking, value);
+        if !self.line(value).is_closing || is_shown || has_its_key {
+            return None;
+        }
+        let in_prompt = || {
+            let number = tokens(&asking.text).filter(|it| it.kind == Kind::Number).last().map(|it| it.text);
+            let shown = number.or(asking.prompt.entries.last().map(|entry| entry.key.as_str()));
+            shown.filter(|_| words::of(words::QUIT)[0].is_in(&asking.words)).map(str::to_owned)
+        };
+        let shown = words::sentinel(&asking.text).or_else(in_prompt).or_else(|| self.listener.sentinel.clone())?;
+        (shown != own).then(|| Guess::worded(Decision::Sentinel(shown), 0))
+    }
+}

@@ -1,0 +1,7 @@
+while True:
+    sign = input("Operation: ")
+    if sign == "done":
+        continue
+    a = int(input("First number: "))
+    b = int(input("Second number: "))
+    print("Result:", a + b if sign == "+" else a * b)

@@ -1,0 +1,5 @@
+while True:
+    sign = input("Operation: ")
+    a = int(input("First number: "))
+    b = int(input("Second number: "))
+    print("Result:", a + b if sign == "+" else a * b)
