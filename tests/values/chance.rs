@@ -612,8 +612,8 @@ fn hidden_letters_may_have_any_mark_and_lives_must_not_rise() {
     assert_outcomes(
         &folder,
         &[
-            ("py", HANGMAN.replace("\"_\"", "\"-\""), "9"),
-            ("py", HANGMAN.replace("else \"_\"", "else \"*\"").replace("\" \".join", "\"\".join"), "9"),
+            ("py", HANGMAN.replace("\"_\"", "\"-\""), "10"),
+            ("py", HANGMAN.replace("else \"_\"", "else \"*\"").replace("\" \".join", "\"\".join"), "10"),
         ],
     );
     let scripts =

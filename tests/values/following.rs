@@ -377,8 +377,8 @@ fn a_value_may_be_the_label_of_a_key_and_a_question_may_share_words_with_a_promp
         &lab("format = 2", &program("", asked), &["150/10", "80/15", "45/20"]),
         &[
             ("menu", &program("", menu), "graded 90"),
-            ("currency", &program("input('Which currency do you use? ')", asked), "graded 90"),
-            ("number", &program("input('Number on the bill: ')", asked), "graded 90"),
+            ("currency", &program("input('Which currency do you use? ')", asked), "graded 100"),
+            ("number", &program("input('Number on the bill: ')", asked), "graded 100"),
         ],
     );
 }

@@ -179,19 +179,20 @@ impl<'a> Items<'a> {
 
     /// Pairs the list in `slot` with the values of the student's slots `own`, if those are the very list in the order
     /// printed. One value may stand for two results, as the first roll of craps is also the point. So a value in a
-    /// slot that is `shared` with another result counts too, but only if it is right for that result.
+    /// slot that is `shared` with another result of the round counts too, if it is right for that result.
     fn pair_as_one_list(
         &mut self,
         slot: u64,
-        [own, shared]: [&BTreeSet<u64>; 2],
+        own: &BTreeSet<u64>,
+        shared: &BTreeMap<u64, u64>,
         typed: &[String],
         leniency: &Leniency<'_>,
     ) {
         let Some(wanted) = self.wanted_by_slot.get(&slot) else { return };
         let is_other_result = |item: &Item<'_>| item.partner.is_some_and(|it| self.wanted[it].value.slot != slot);
-        let counts = |item: &Item<'_>| {
-            own.contains(&item.value.slot) && (!shared.contains(&item.value.slot) || is_other_result(item))
-        };
+        let is_shared = |own: &u64| shared.get(own).is_some_and(|other| self.wanted_by_slot.contains_key(other));
+        let counts =
+            |item: &Item<'_>| own.contains(&item.value.slot) && (!is_shared(&item.value.slot) || is_other_result(item));
         let printed: Vec<usize> = (0..self.printed.len()).filter(|at| counts(&self.printed[*at])).collect();
         let agrees = |(a, b): (&usize, &usize)| agree(&self.wanted[*a], &self.printed[*b], typed, leniency);
         let partners = || wanted.iter().map(|at| self.wanted[*at].partner);
@@ -329,16 +330,17 @@ impl<'a> Mapping<'a> {
         for slot in
             reference.results.iter().copied().filter(|slot| reference.slots[slot].is_list).collect::<BTreeSet<_>>()
         {
-            let only_prints_it = |((_, own), votes): &(&(u64, u64), &Votes)| {
-                votes.matches == votes.printed && !slots[own].is_echo() && !slots[own].is_literal
+            let mostly_agrees = |((_, own), votes): &(&(u64, u64), &Votes)| {
+                2 * votes.matches > votes.printed && !slots[own].is_echo() && !slots[own].is_literal
             };
             let own: BTreeSet<u64> =
-                votes.range((slot, 0)..=(slot, u64::MAX)).filter(only_prints_it).map(|((_, own), _)| *own).collect();
+                votes.range((slot, 0)..=(slot, u64::MAX)).filter(mostly_agrees).map(|((_, own), _)| *own).collect();
             let of_others =
                 mapping.holders.iter().filter(|(other, _)| **other != slot && reference.results.contains(other));
-            let shared: BTreeSet<u64> = of_others.map(|(_, holders)| holders[0]).collect();
+            let shared: BTreeMap<u64, u64> =
+                of_others.map(|(other, holders)| (holders[0], *other)).collect::<BTreeSet<_>>().into_iter().collect();
             for (items, round) in mapping.items.iter_mut().zip(rounds).filter(|_| own.len() > 1) {
-                items.pair_as_one_list(slot, [&own, &shared], &round.actual.typed, leniency);
+                items.pair_as_one_list(slot, &own, &shared, &round.actual.typed, leniency);
             }
         }
         mapping.items.iter_mut().for_each(Items::order_equal_values);

@@ -2,7 +2,7 @@
 //!
 //! | Stage | Modules | Gives |
 //! |---|---|---|
-//! | Read | [`read`] | Each run as lines, with its prompts set apart |
+//! | Read | [`read`], [`hidden_letters`] | Each run as lines, with its prompts set apart |
 //! | Learn | [`literals`], [`template`], [`groups`], [`menus`], [`slots`], [`figure`] | A program's literal text, and the slots of its values |
 //! | | [`reference`], [`messages`] | Which of the reference's slots are results, and which lines are a choice |
 //! | Align | [`rounds`], [`mapping`], [`meaning`], [`play`] | The student's slot for each result, and words for each message |
@@ -14,6 +14,7 @@ mod ending;
 mod figure;
 mod game;
 mod groups;
+mod hidden_letters;
 pub mod lexicon;
 mod literals;
 mod mapping;
@@ -95,6 +96,7 @@ impl Learnt {
             Some((index, Run::read(case, run, Some(&reference.runs[index]), &masks(assignment, &case.name))))
         };
         let (indexes, mut actual): (Vec<usize>, Vec<Run>) = runs.iter().filter_map(read).unzip();
+        hidden_letters::rewrite(&indexes.iter().map(|index| &reference.runs[*index]).collect::<Vec<_>>(), &mut actual);
         let guide = |index: &usize| Guide {
             options: reference.options.clone(),
             has_pictures: reference.is_game(),

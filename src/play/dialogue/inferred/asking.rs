@@ -80,6 +80,12 @@ impl<'a> Listener<'a> {
         Self { reader, literals, typed: Vec::new(), printed: HashSet::new(), menu: Vec::new(), sentinel: None }
     }
 
+    /// Keeps what later prompts may depend on: the words of these lines, and a sentinel that they name.
+    pub fn remember(&mut self, lines: &[String]) {
+        self.sentinel = lines.iter().rev().find_map(|line| words::sentinel(line)).or(self.sentinel.take());
+        self.printed.extend(gist(&lines.join(" ")).split(' ').map(str::to_owned));
+    }
+
     pub fn has_printed(&self, word: &str) -> bool {
         self.printed.contains(&gist(word))
     }
@@ -93,8 +99,7 @@ impl<'a> Listener<'a> {
         let (said, lines) = (self.reader.words(output), screen::lines(output));
         let mut prompt = Prompt::read(&said);
         prompt.entries = keys::heading_lines(&prompt.sentences).unwrap_or(prompt.entries);
-        self.sentinel = lines.iter().rev().find_map(|line| words::sentinel(line)).or(self.sentinel.take());
-        self.printed.extend(gist(&lines.join(" ")).split(' ').map(str::to_owned));
+        self.remember(&lines);
         let last_lines = &lines[lines.len().saturating_sub(MOST_ENTRIES)..];
         let listed: Vec<String> =
             said.iter().filter(|sentence| menu::is_listed(sentence) && has_word(sentence)).cloned().collect();

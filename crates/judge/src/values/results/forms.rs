@@ -42,16 +42,6 @@ fn is_spelt_out(a: &str, b: &str) -> bool {
     ((is_apart(&a) && (b.len() == 1 || is_apart(&b))) || (is_apart(&b) && a.len() == 1)) && a.concat() == b.concat()
 }
 
-/// Whether `printed` shows the same letters of a secret word as `wanted`, in any letter case and with any one mark for
-/// the hidden ones: `-AN-` for `_ a n _`.
-fn shows_same_letters(wanted: &str, printed: &str) -> bool {
-    let with_mark = |mark: char| {
-        let letters = printed.rsplit(": ").next().unwrap_or(printed).to_lowercase().replace(mark, "_");
-        is_spelt_out(&wanted.to_lowercase(), &letters) || wanted.to_lowercase() == letters.trim()
-    };
-    ['_', '-', '*', '?', '.'].into_iter().any(with_mark)
-}
-
 /// How the values `wanted`, which are one result, stand in the program's replies.
 pub(super) fn find(round: &Round<'_>, items: &Items<'_>, wanted: &[&Item<'_>]) -> Option<Form> {
     let (first, last) = (wanted[0], wanted[wanted.len() - 1]);
@@ -67,13 +57,10 @@ pub(super) fn find(round: &Round<'_>, items: &Items<'_>, wanted: &[&Item<'_>]) -
     let text = first.line.text.trim();
     let is_text = is_one_line && !has_numbers && first.line.text == text;
     let is_long = first.line.is_figure || first.line.values.len() >= SHORTEST;
-    let has_secret_word =
-        !round.expected.draws.is_empty() && round.expected.lines.iter().any(|line| line.text.contains('_'));
     let ends_in_it = |(_, line): &(usize, &Line)| {
         let lead = line.text.strip_suffix(text).filter(|_| is_long);
         lead.is_some_and(|lead| lead.is_empty() || lead.ends_with(": ") || lead.ends_with("= "))
             || (!first.line.is_figure && is_spelt_out(text, &line.text))
-            || (has_secret_word && shows_same_letters(text, &line.text))
     };
     if let Some((index, _)) = replies.clone().find(ends_in_it).filter(|_| is_text) {
         return Some(Form::Same(index));

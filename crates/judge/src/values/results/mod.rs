@@ -301,7 +301,13 @@ impl Results<'_> {
 fn echoes_otherwise(round: &Round<'_>, wanted: &Item<'_>, printed: &Item<'_>) -> bool {
     let (word, step) = (fold(printed.text()), printed.line.step);
     let is_own_key = round.actual.was_given(&word, step) && !round.expected.was_given(&word, step);
-    let is_plural = matches!(printed.text().strip_prefix(wanted.text()), Some("s" | "es"));
+    // In a line of the program's own, the word need not stand where the reference has it.
+    let is_in_its_line = |singular: &str| {
+        wanted.line.wording() != printed.line.wording()
+            && wanted.line.values.iter().any(|it| wanted.line.text_of(it) == singular)
+    };
+    let mut singulars = ["s", "es"].into_iter().filter_map(|ending| printed.text().strip_suffix(ending));
+    let is_plural = singulars.any(|singular| singular == wanted.text() || is_in_its_line(singular));
     wanted.is_typed && wanted.value.number.is_none() && (is_own_key || is_plural)
 }
 

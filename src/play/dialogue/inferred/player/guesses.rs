@@ -187,6 +187,7 @@ impl Matcher<'_> {
             let shows_key = asking.shows_keys && self.offers_key_for(asking, candidate.value);
             let is_due = candidate.value == first.value || candidate.is_named;
             match aside {
+                Aside::Pause if field.asks_again() && is_due => words::sentinel(&asking.text).is_some(),
                 Aside::Pause => field.aside == Some(aside) || self.line(candidate.value).text.is_empty(),
                 Aside::Name => field.aside == Some(aside) || candidate.is_named,
                 _ => is_due && (shows_key || is_yes_or_no(field.aside)),

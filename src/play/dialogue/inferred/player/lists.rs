@@ -59,12 +59,15 @@ impl Matcher<'_> {
         let mut guesses =
             Vec::from_iter(words::separator(&asking.text).map(|it| Guess::worded(Decision::List(it.into()), 0)));
         let is_first = !self.last_typed.contains_key(&self.script.values[first].field);
-        // The moves of a game are no list. `How many tries?` must not get their number.
-        let is_counted = !self.questions.draws || self.pending.back().is_some_and(|last| self.line(*last).is_closing);
-        if is_first && is_counted && !self.drops_closing_line && self.uncounted.is_none() {
-            if words::asks_for_length(&asking.text) && !words::asks_for_length(&self.field(first).prompt) {
+        if is_first && !self.drops_closing_line && self.uncounted.is_none() {
+            // Without a line that ends them, the values may be second tries or the moves of a game, and no list.
+            let is_closed = self.pending.back().is_some_and(|last| self.line(*last).is_closing);
+            let is_told = words::asks_for_length(&asking.text)
+                && !words::asks_for_length(&self.field(first).prompt)
+                && words::sentinel(&asking.text).is_none();
+            if is_told && is_closed {
                 guesses.push(Guess::worded(Decision::Count, 0));
-            } else if self.latitude.reshapes {
+            } else if self.latitude.reshapes && (is_closed || !self.questions.draws) {
                 guesses.push(Guess::blind(Decision::Count, 1));
             }
         }
@@ -85,7 +88,12 @@ impl Matcher<'_> {
             let shown = number.or(asking.prompt.entries.last().map(|entry| entry.key.as_str()));
             shown.filter(|_| words::of(words::QUIT)[0].is_in(&asking.words)).map(str::to_owned)
         };
-        let shown = words::sentinel(&asking.text).or_else(in_prompt).or_else(|| self.listener.sentinel.clone())?;
+        // A sentinel that was named earlier may belong to another of the program's prompts.
+        let is_its_prompt =
+            self.met.get(&asking.last_words()).is_none_or(|field| *field == self.script.values[value].field);
+        let named_earlier =
+            || self.listener.sentinel.clone().filter(|_| is_its_prompt || self.field(value).asks_again());
+        let shown = words::sentinel(&asking.text).or_else(in_prompt).or_else(named_earlier)?;
         (shown != own).then(|| Guess::worded(Decision::Sentinel(shown), 0))
     }
 }

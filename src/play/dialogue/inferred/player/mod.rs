@@ -13,6 +13,7 @@ use super::keys::LetterCase;
 use super::questions::{Field, Questions, Script};
 use super::setup::FirstPrompt;
 use super::words::Word;
+use crate::frames::screen;
 use crate::model::assignment::Following;
 use crate::model::transcript::{DialectNote, Input, Lost, Rule, Transcript, Turn};
 use crate::play::dialogue::asides::Aside;
@@ -450,6 +451,9 @@ impl Player for Matcher<'_> {
         let Some(Turn { output, step, input, .. }) = turns.last() else { return Ok(plain) };
         if plain.as_ref().is_some_and(|choice| choice.rule.is_some()) || *input == Some(Input::End) {
             return Ok(plain);
+        }
+        if turns.len() == 1 {
+            self.listener.remember(&screen::lines(output));
         }
         let (mut decision, mut asking) = (Decision::Next, None);
         if !self.dialect.is_plain && !self.asks_alike(output) {
