@@ -1,6 +1,6 @@
 //! Rewrites the way in which a word game shows its secret. The reference's `_ a n _` may be a program's `-AN-`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::read::Run;
 
@@ -19,14 +19,15 @@ pub fn rewrite(expected: &[&Run], actual: &mut [Run]) {
         })
     };
     let Some(mark) = MARKS.into_iter().find(is_among_letters) else { return };
+    let mut labels = BTreeSet::new();
     for (run, states) in actual.iter_mut().zip(&states) {
         for line in &mut run.lines {
             let found = states.iter().find_map(|(state, form)| Some((start_of(state, &line.text, mark)?, state, form)));
-            match found {
-                Some((start, state, form)) if state.contains('_') => line.text.replace_range(start.., form),
-                // The whole word keeps its blanks, since it may stand in a sentence.
-                Some((start, ..)) => line.text[start..].make_ascii_lowercase(),
-                None => {}
+            let Some((start, state, form)) = found else { continue };
+            labels.extend(state.contains('_').then(|| line.text[..start].to_owned()));
+            // The whole word may also stand in a sentence, such as `The word was camel`.
+            if labels.contains(&line.text[..start]) {
+                line.text.replace_range(start.., form);
             }
         }
     }
@@ -35,7 +36,8 @@ pub fn rewrite(expected: &[&Run], actual: &mut [Run]) {
 /// Each state of the word that the reference has drawn, without blanks, with the form in which it prints that state.
 fn states(run: &Run) -> BTreeMap<String, &str> {
     let Some(word) = run.draws.first().map(|draw| draw.value.as_str()) else { return BTreeMap::new() };
-    let forms = run.lines.iter().map(|line| line.text.rsplit(": ").next().unwrap_or_default()).chain([word]);
+    let forms =
+        [word].into_iter().chain(run.lines.iter().map(|line| line.text.rsplit(": ").next().unwrap_or_default()));
     let is_state = |(text, _): &(String, &str)| {
         let fits = |(own, letter): (char, char)| own == '_' || (own == letter && own.is_lowercase());
         text.len() == word.len() && text.chars().zip(word.chars()).all(fits)

@@ -90,7 +90,10 @@ pub fn says_too_low(text: &str) -> Option<bool> {
         ["too" | "to", "high" | "big" | "large"] => Some(false),
         _ => None,
     });
-    by_too
-        .or_else(by_comparative)
-        .filter(|_| !words.iter().any(|word| lexicon::is(Class::Negation, word) && *word != "no"))
+    let is_denied = words.iter().any(|word| lexicon::is(Class::Negation, word) && *word != "no");
+    match (by_too, by_comparative()) {
+        // `Too low, try lower` says both.
+        (Some(a), Some(b)) if a != b => None,
+        (a, b) => a.or(b).filter(|_| !is_denied),
+    }
 }
