@@ -2,7 +2,7 @@
 //!
 //! | Stage | Modules | Gives |
 //! |---|---|---|
-//! | Read | [`read`] | Each run as lines, with its prompts set apart |
+//! | Read | [`read`], [`hidden_letters`] | Each run as lines, with its prompts set apart |
 //! | Learn | [`literals`], [`template`], [`groups`], [`menus`], [`slots`], [`figure`] | A program's literal text, and the slots of its values |
 //! | | [`reference`], [`messages`] | Which of the reference's slots are results, and which lines are a choice |
 //! | Align | [`rounds`], [`mapping`], [`meaning`], [`play`] | The student's slot for each result, and words for each message |
@@ -14,6 +14,7 @@ mod ending;
 mod figure;
 mod game;
 mod groups;
+mod hidden_letters;
 pub mod lexicon;
 mod literals;
 mod mapping;
@@ -95,6 +96,7 @@ impl Learnt {
             Some((index, Run::read(case, run, Some(&reference.runs[index]), &masks(assignment, &case.name))))
         };
         let (indexes, mut actual): (Vec<usize>, Vec<Run>) = runs.iter().filter_map(read).unzip();
+        hidden_letters::rewrite(&indexes.iter().map(|index| &reference.runs[*index]).collect::<Vec<_>>(), &mut actual);
         let guide = |index: &usize| Guide {
             options: reference.options.clone(),
             has_pictures: reference.is_game(),
@@ -121,7 +123,9 @@ impl Learnt {
         let excused = game::soften(reference, &rounds, &mut verdicts);
         // A program that loses nothing else gets a second look, for lines that are out of place.
         let fails = |verdicts: &[Verdict]| verdicts.iter().any(|verdict| !verdict.faults.is_empty());
-        if !verdicts.iter().any(|own| own.iter().any(Verdict::is_wrong)) {
+        let has_right_results = !verdicts.iter().any(|own| own.iter().any(Verdict::is_wrong));
+        let cannot_be_quit = has_right_results && ending::cannot_be_quit(reference, &pairs, &literals);
+        if has_right_results {
             for (pair, fault) in strays::find(reference, &rounds) {
                 if !fails(&verdicts[pair]) && pairs[pair].1.crash.is_none() {
                     verdicts[pair].push(Verdict::failed(2, fault));
@@ -139,7 +143,7 @@ impl Learnt {
                 verdicts.extend(
                     results.uncalled_for(pair).filter(|_| !expected.lines.iter().any(|line| reference.decides(line))),
                 );
-                verdicts.extend(ending::decide(reference, indexes[pair], actual, &verdicts, &pairs));
+                verdicts.extend(ending::decide(reference, indexes[pair], actual, &verdicts, &pairs, cannot_be_quit));
             }
             if !does_work {
                 deny_luck(&mut verdicts, expected, actual);

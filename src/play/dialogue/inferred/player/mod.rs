@@ -1,14 +1,21 @@
 //! The player that matches the lines of a script to one program's prompts.
 
 mod choices;
+mod dialect;
 mod guesses;
+mod lists;
+mod sides;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::ops::Range;
 
+pub use dialect::{Decision, Dialect, Latitude, Signs};
+
 use super::asking::{self, Asking, Listener};
-use super::keys::LetterCase;
 use super::questions::{Field, Questions, Script};
+use super::setup::FirstPrompt;
+use super::words::Word;
+use crate::frames::screen;
 use crate::model::assignment::Following;
 use crate::model::transcript::{DialectNote, Input, Lost, Rule, Transcript, Turn};
 use crate::play::dialogue::asides::Aside;
@@ -22,86 +29,6 @@ use crate::support::escape::quote;
 
 /// The most remarks on one run.
 const MOST_NOTES: usize = 8;
-
-/// What the player does at a fork, which is a point where several guesses are possible.
-#[derive(Debug, Clone, PartialEq)]
-pub enum Decision {
-    /// Type the script's next line as it stands, or what is left of it.
-    Next,
-    /// Type the whole line on which the next value of this field stands.
-    Line(usize),
-    /// Type the next value of each of these fields, on one line.
-    Values(Vec<usize>, String),
-    /// Type all the values that come next for one field, on one line.
-    List(String),
-    /// Answer a common extra question, such as a pause or "again?". The flag says whether the script has more to do.
-    Aside(Aside, bool),
-    /// Say no to the program's "again?", in place of the line that ends the reference's loop.
-    Close(Aside),
-    /// Type this in place of the line that ends the reference's loop.
-    Sentinel(String),
-    /// Answer any other extra question with this text.
-    Reply(String),
-    /// Answer an extra question, such as `How many?`, with the number of values that come next for one field.
-    Count,
-    /// Type once more what was typed last for this field.
-    Again(usize),
-    /// Type this key for an option.
-    Key(String),
-    /// Spell options as the program does, in this letter case.
-    Spelling(LetterCase),
-    /// Type a value in the form that the program wants: a month by its name, or a percentage as a fraction.
-    Converted,
-    /// Type the reference's keys, though the labels beside them seem to say otherwise.
-    SameKeys,
-}
-
-/// How one program is talked to, where that is not the likeliest guess.
-#[derive(Debug, Clone, Default)]
-pub struct Dialect {
-    /// By the name of the fork.
-    pub decisions: BTreeMap<String, Guess<Decision>>,
-    /// The program gets the script unchanged, whatever its prompts say.
-    pub is_plain: bool,
-}
-
-/// Which guesses a trial run may make, beside the likeliest.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Latitude {
-    /// The program crashed, asked again or read another number of lines, so it may want its input in another shape.
-    pub reshapes: bool,
-    /// Its prompts leave the order open.
-    pub reorders: bool,
-}
-
-/// What a run showed of how well the program was followed.
-#[derive(Debug, Clone, Default)]
-pub struct Signs {
-    /// Some prompt was not the reference's.
-    pub has_own_words: bool,
-    /// What was typed differs from the script.
-    pub departs: bool,
-    /// After the script, it asks for more than a pause or a yes or no.
-    pub asks_more: bool,
-    /// A value was typed before its turn.
-    pub reordered: bool,
-    /// At some prompt, another field matched the words just as well.
-    pub has_rivals: bool,
-    /// A key was changed, since the program's menu gives it to another option.
-    pub relabelled: bool,
-    /// The prompts that named no field, though several were open.
-    pub unnamed: BTreeSet<String>,
-    /// A value was typed at a prompt that asks for something else, or a key that the prompt does not offer.
-    pub misfit: Option<Lost>,
-    /// A reply was made up for a question that was not understood.
-    pub made_up: Option<Lost>,
-    /// Something was typed that may hide a mistake, such as a key whose label does not match the option.
-    pub guess: Option<Lost>,
-    /// A good value was typed again after a refusal, so the refusal may stand in another step than the reference's.
-    pub retried: Option<Lost>,
-    /// The last prompt at which something was typed.
-    pub last_prompt: String,
-}
 
 pub struct Matcher<'a> {
     pub questions: &'a Questions,
@@ -140,6 +67,12 @@ pub struct Matcher<'a> {
     opening_asides: BTreeSet<String>,
     /// The fields that were typed since the program refused a value. It is set only in a case that tests a refusal.
     since_refusal: Option<BTreeSet<usize>>,
+    /// The field of a list whose length was left out, until the program has been told that the list is over.
+    uncounted: Option<usize>,
+    /// The program knows where its list ends, so it does not get the line that ends the reference's loop.
+    drops_closing_line: bool,
+    /// Of the two things that the last option names, the one that was typed and the one that may still be asked for.
+    sides: Option<[Word; 2]>,
     notes: Vec<String>,
     noted: BTreeSet<String>,
 }
@@ -177,6 +110,9 @@ impl<'a> Matcher<'a> {
             asides: 0,
             opening_asides: BTreeSet::new(),
             since_refusal: None,
+            uncounted: None,
+            drops_closing_line: false,
+            sides: None,
             notes: Vec::new(),
             noted: BTreeSet::new(),
         }
@@ -222,7 +158,8 @@ impl<'a> Matcher<'a> {
     fn is_possible(&self, decision: &Decision) -> bool {
         match decision {
             Decision::Line(_) | Decision::Values(..) | Decision::List(_) => self.values_for(decision).is_some(),
-            Decision::Aside(..) | Decision::Reply(_) | Decision::Count => self.asides < MOST_ASIDES,
+            Decision::Aside(..) | Decision::Reply(_) => self.asides < MOST_ASIDES,
+            Decision::Count => self.asides < MOST_ASIDES && !self.list().is_empty(),
             Decision::Again(field) => self.asides < MOST_ASIDES && self.last_typed.contains_key(field),
             _ => true,
         }
@@ -241,10 +178,7 @@ impl<'a> Matcher<'a> {
                 let take = |field: &usize| Some(open.remove(open.iter().position(|value| of_field(value, *field))?));
                 Some((fields.iter().map(take).collect::<Option<_>>()?, separator.clone()))
             }
-            Decision::List(separator) => {
-                let field = self.script.values[first].field;
-                Some((self.pending.iter().copied().take_while(|it| of_field(it, field)).collect(), separator.clone()))
-            }
+            Decision::List(separator) => Some((self.list(), separator.clone())).filter(|(list, _)| !list.is_empty()),
             _ => None,
         }
     }
@@ -261,9 +195,14 @@ impl<'a> Matcher<'a> {
     /// begun. A line to which the reference replies keeps its own step, so that the two programs' replies are compared
     /// with each other.
     fn serve(&mut self, values: &[usize], step: usize) -> usize {
-        let earliest = values.iter().copied().min().unwrap_or(0);
-        let passed = self.pending.iter().copied().take_while(|it| *it < earliest && self.line(*it).is_optional);
-        let served: BTreeSet<usize> = passed.chain(values.iter().copied()).collect();
+        let latest = values.iter().copied().max().unwrap_or(0);
+        let is_passed = |value: &usize| {
+            let line = self.line(*value);
+            values.contains(value)
+                || if *value < latest { line.is_optional } else { line.is_closing && self.drops_closing_line }
+        };
+        let served: BTreeSet<usize> =
+            self.pending.iter().copied().take_while(is_passed).chain(values.iter().copied()).collect();
         while self.pending.front().is_some_and(|first| served.contains(first)) {
             self.pending.pop_front();
         }
@@ -328,12 +267,17 @@ impl<'a> Matcher<'a> {
     /// Answers a question of the program's own. If it asks the same again, the next reply is tried.
     fn type_aside(&mut self, asking: Asking, guess: Guess<Decision>, tries: usize, step: usize) -> Option<Choice> {
         let (name, replies) = match &guess.value {
-            Decision::Aside(aside, goes_on) => (aside.name(), aside.replies(&asking.prompt, *goes_on, self.literals)),
+            Decision::Aside(aside, goes_on) => {
+                let ends_list = matches!(aside, Aside::Again | Aside::Stop) && self.is_list_over();
+                self.uncounted.take_if(|_| ends_list);
+                (aside.name(), aside.replies(&asking.prompt, *goes_on && !ends_list, self.literals))
+            }
             Decision::Close(aside) => (aside.name(), aside.replies(&asking.prompt, false, self.literals)),
             Decision::Reply(reply) | Decision::Sentinel(reply) => ("question", vec![reply.clone()]),
             Decision::Again(field) => ("value", vec![self.last_typed.get(field)?.clone()]),
-            _ => ("count", vec![self.values_for(&Decision::List(String::new()))?.0.len().to_string()]),
+            _ => ("count", vec![self.list().len().to_string()]),
         };
+        self.drops_closing_line |= guess.value == Decision::Count;
         let (reply, prompt) = (replies[tries % replies.len()].clone(), asking.quoted());
         if guess.blind {
             let reason = format!("it is not clear what it asks with {prompt}");
@@ -385,6 +329,16 @@ impl<'a> Matcher<'a> {
         (is_unheard || is_refused).then_some((last, decision, tries + 1))
     }
 
+    /// Records the first prompt that is not taken for a question of the program's own. `reaction` is the next turn.
+    fn note_first_prompt(&mut self, asking: Option<&Asking>, reaction: usize) {
+        if self.last_typed.is_empty() && self.signs.first_prompt.is_none() {
+            let offers_key = |asking: &Asking| self.pending.front().is_some_and(|it| self.offers_key_for(asking, *it));
+            let asking =
+                asking.filter(|asking| self.questions.plays_before_asking(self.script) || !offers_key(asking)).cloned();
+            self.signs.first_prompt = Some(FirstPrompt { asking, reaction, is_suspect: false });
+        }
+    }
+
     /// Whether the program asks with the very line that the reference does, and nothing in it is left to choose.
     fn asks_alike(&self, output: &[u8]) -> bool {
         let Some(&first) = self.pending.front() else { return asking::last_line(output) == self.script.last_line };
@@ -400,9 +354,15 @@ impl Player for Matcher<'_> {
         if plain.as_ref().is_some_and(|choice| choice.rule.is_some()) || *input == Some(Input::End) {
             return Ok(plain);
         }
+        if turns.len() == 1 {
+            self.listener.remember(&screen::lines(output));
+        }
         let (mut decision, mut asking) = (Decision::Next, None);
         if !self.dialect.is_plain && !self.asks_alike(output) {
             let asked = self.listener.read(output);
+            if let Some(first) = self.signs.first_prompt.as_mut().filter(|first| first.reaction + 1 == turns.len()) {
+                first.note_next(&asked);
+            }
             if let Some((last, decision, tries)) = self.repeated_aside(&asked) {
                 return Ok(self.type_aside(last, Guess::worded(decision, 0), tries, *step));
             }
@@ -418,6 +378,8 @@ impl Player for Matcher<'_> {
             }
             (decision, asking) = (guess.value, Some(asked).filter(|_| self.following == Following::Full));
         }
+        self.note_first_prompt(asking.as_ref(), turns.len());
+        self.drops_closing_line |= matches!(decision, Decision::List(_));
         Ok(match self.values_for(&decision) {
             Some((values, separator)) => Some(self.type_values(asking.as_ref(), &values, &separator, *step)),
             None => plain,
