@@ -97,7 +97,7 @@ impl<'a> Listener<'a> {
     pub fn read(&mut self, output: &[u8]) -> Asking {
         let output = &output[output.len().saturating_sub(LONGEST)..];
         let (said, lines) = (self.reader.words(output), screen::lines(output));
-        let mut prompt = Prompt::read(&said);
+        let mut prompt = without_statement(Prompt::read(&said));
         prompt.entries = keys::heading_lines(&prompt.sentences).unwrap_or(prompt.entries);
         self.remember(&lines);
         let last_lines = &lines[lines.len().saturating_sub(MOST_ENTRIES)..];
@@ -156,6 +156,20 @@ impl<'a> Listener<'a> {
     fn is_echo(&self, word: &str) -> bool {
         let is_literal = || self.literals.iter().any(|text| gist(text).split(' ').any(|own| own == word));
         !self.literals.is_empty() && self.typed.iter().any(|typed| typed == word) && !is_literal()
+    }
+}
+
+/// A prompt as vague as `Choice:` is read with the sentence before it. That sentence is left out again if it only
+/// reports something, as `Balance: 5` does. Otherwise each result would turn `Choice:` into another question.
+fn without_statement(prompt: Prompt) -> Prompt {
+    let [first, rest @ ..] = &prompt.sentences[..] else { return prompt };
+    let reports = first.ends_with(|last: char| last == '.' || last == '!' || last.is_ascii_digit())
+        && !words::has(Class::Request, first)
+        && !menu::offers_key(first);
+    if reports && rest.iter().any(|sentence| has_word(sentence)) {
+        Prompt { lead: first.clone(), ..Prompt::read(rest) }
+    } else {
+        prompt
     }
 }
 
