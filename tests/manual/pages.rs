@@ -84,7 +84,7 @@ fn the_readme_shows_what_happens() {
 #[test]
 fn the_tutorial_leads_from_an_empty_folder_to_a_graded_class() {
     let folder = follow("docs/tutorial.md");
-    assert_eq!(folder.results("results").submissions.len(), 4);
+    assert_eq!(folder.results("results").submissions.len(), 5);
     assert!(folder.read("bank/assignment.toml").lines().count() <= 30);
     let mut made = files::read(&folder.path().join("bank")).unwrap();
     made.remove("assignment.schema.json");

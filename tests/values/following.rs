@@ -78,6 +78,27 @@ fn another_order_or_shape_costs_at_most_wording_and_swapped_use_is_wrong() {
 }
 
 #[test]
+fn another_order_is_found_though_it_shows_in_only_one_case() {
+    let (price, cost) = ("price = float(input('Price of a ticket: '))\n", "print('Cost:', price * people)\n");
+    let solution = [price, "people = int(input('People: '))\n", cost].concat();
+    let folder = lab("format = 2", &solution, &["7.5/4", "9/12", "3/2", "5/3", "4/7"]);
+    let other_order = ["people = int(input('Size of the party: '))\n", price, cost].concat();
+    assert_outcomes(&folder, &[("other-order", &other_order, "graded 90")]);
+}
+
+#[test]
+fn a_result_before_a_vague_prompt_does_not_make_it_another_question() {
+    let solution = "left = 10\nprint('1) take  2) quit')\nwhile input('Choice: ') != '2':\n    \
+        amount = int(input('Amount: '))\n    if amount > left:\n        print('Insufficient stock.')\n    else:\n        \
+        left -= amount\n        print('Left:', left)\n";
+    let folder = lab("format = 2", solution, &["1/3/2", "1/4/1/5/2", "1/6/1/7/1/2/2"]);
+    let results = grade(&folder, &[("takes-too-much", &solution.replace("> left", "> 100"))], "");
+    let summaries: Vec<&String> = results[0].mistakes.iter().map(|mistake| &mistake.summary).collect();
+    assert!(matches!(&summaries[..], [one] if one.contains("`Insufficient stock.`")), "{summaries:?}");
+    assert_eq!(results[0].status.name(), "graded");
+}
+
+#[test]
 fn where_the_prompts_do_not_tell_a_person_is_asked_and_one_line_settles_it() {
     let unnamed = "litres = float(input('Fuel: '))\nkm = float(input('Way: '))\n";
     let secret = "while input('Speak, friend: ') != 'mellon': pass\n";

@@ -69,11 +69,14 @@ impl Attempt {
         5 * self.lost.iter().filter(|lost| **lost > 0.0).count() >= 2 * self.lost.len()
     }
 
-    /// Whether some cases fail, and each of them got a line that did not fit its prompt. A question that the program
-    /// asks only between two rounds shows in just a few cases.
+    /// Whether some cases fail, and a line that did not fit its prompt may be why.
+    ///
+    /// A question that the program asks only between two rounds shows in just the failed cases. Another order may show
+    /// in just the passed ones: two swapped factors do no harm until one has a fraction, and that run ends too early.
     fn fails_by_misfit(&self) -> bool {
-        let mut failed = self.runs.iter().zip(&self.lost).filter(|(_, lost)| **lost > 0.0).peekable();
-        failed.peek().is_some() && failed.all(|(run, _)| run.signs.misfit.is_some())
+        let (failed, passed): (Vec<_>, Vec<_>) = self.runs.iter().zip(&self.lost).partition(|(_, lost)| **lost > 0.0);
+        let misfits = |runs: &[(&Played, &f64)]| !runs.is_empty() && runs.iter().all(|it| it.0.signs.misfit.is_some());
+        !failed.is_empty() && (misfits(&failed) || misfits(&passed))
     }
 
     /// Whether the prompts say beyond doubt that the script as it stands would be the wrong input. A program that
