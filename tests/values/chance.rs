@@ -545,6 +545,8 @@ fn a_game_may_first_ask_for_its_range_or_its_level() {
     let ends = asks("a, b = int(input('Lower bound: ')), int(input('Upper bound: '))", "random.randint(a, b)");
     let level =
         |tops: &str| asks(r"n = int(input('1. Easy\n2. Hard\nLevel: '))", &format!("random.randint(1, {tops}[n - 1])"));
+    let few_tries = asks(r"tries = [2, 50][int(input('1. Hard\n2. Easy\nLevel: ')) - 1]", "random.randint(1, 100)")
+        .replace("while True", "while guesses < tries");
     let easy = asks("input(\"Type 'easy' or 'hard': \")", "random.randint(1, 100)");
     assert_outcomes(
         &example("guessing"),
@@ -554,6 +556,10 @@ fn a_game_may_first_ask_for_its_range_or_its_level() {
             ("py", level("[10, 100]"), "9"),
             ("py", easy.clone(), "10"),
             ("py", level("[10, 50]"), "review"),
+            ("py", ends.replace("(a, b)", "(a, b + 1)"), "review"),
+            ("py", ends.replace("(a, b)", "(a - 1, b)"), "review"),
+            ("py", asks("input('Enter a number from 1 to 100: ')", "random.randint(1, 100)"), "review"),
+            ("py", few_tries, "9"),
             ("py", ends.replace("guess < secret", "guess > secret"), "wrong"),
             ("py", easy.replace("(1, 100)", "(0, 100)"), "8 Your program draws numbers from 0 to 100"),
         ],

@@ -365,6 +365,32 @@ fn a_list_is_typed_in_the_way_that_the_program_takes_it() {
 }
 
 #[test]
+fn a_list_may_have_one_value_or_end_like_another() {
+    let program = |read: &str| [read, "print('Total:', sum(v))\n"].concat();
+    let next =
+        "v = [int(input('First score: '))]\nwhile (x := int(input('Next (999 to end): '))) != 999: v.append(x)\n";
+    let finished = UNTIL_NO.replace("Another? (y/n) ') == 'y'", "Are you finished? (yes/no) ') != 'yes'");
+    let programs = [UNTIL_DONE, UNTIL_NEGATIVE, ON_ONE_LINE, next, &finished].map(program);
+    let named = ["a", "b", "c", "d", "e"].into_iter().zip(&programs);
+    let programs: Vec<_> = named.map(|(name, source)| (name, &**source, "graded 90")).collect();
+    assert_outcomes(&lab("format = 2", &program(COUNTED), &["3/70/85/92", "2/55/92", "1/88"]), &programs);
+}
+
+#[test]
+fn a_list_is_not_silently_typed_in_another_way_than_the_prompt_says() {
+    let program = |read: &str| [read, "print('Total:', sum(v))\n"].concat();
+    let ignores_length =
+        "input('How many scores? ')\nv = []\nwhile (x := input('Score: ')) != 'done': v.append(int(x))\n";
+    assert_outcomes(
+        &lab("format = 2", &program(UNTIL_DONE), &["70/85/92/done", "55/40/done", "61/18/33/done"]),
+        &[
+            ("splits-at-blanks", &program(&ON_ONE_LINE.replace("split(',')", "split()")), "needs-review 90"),
+            ("ignores-length", &program(ignores_length), "needs-review 90"),
+        ],
+    );
+}
+
+#[test]
 fn a_conversion_may_be_chosen_by_its_initials_or_by_one_of_its_units() {
     let program = |from_celsius: &str| {
         format!(
@@ -372,6 +398,7 @@ fn a_conversion_may_be_chosen_by_its_initials_or_by_one_of_its_units() {
         )
     };
     let menu = r"input('1. Celsius to Fahrenheit\n2. Fahrenheit to Celsius\nChoice: ') == '1'";
+    let from = r"input('1. Celsius from Fahrenheit\n2. Fahrenheit from Celsius\nChoice: ')";
     let both = "[input('From (C/F): '), input('To (C/F): ')] == ['C', 'F']";
     assert_outcomes(
         &lab("format = 2", &program(menu), &["1/100", "1/37", "2/212", "2/50"]),
@@ -383,6 +410,18 @@ fn a_conversion_may_be_chosen_by_its_initials_or_by_one_of_its_units() {
             ("labels", &program(r"input('1. Convert to Celsius\n2. Convert to Fahrenheit\n> ') == '2'"), "graded 90"),
             ("both", &program(both), "graded 90"),
             ("reversed", &program("input('Convert to (C/F): ') == 'C'"), "needs-review 90"),
+            ("from", &program(&format!("{from} == '2'")), "graded 90"),
+            ("from-swapped", &program(&format!("{from} == '1'")), "graded 0"),
+            ("initials-swapped", &program(r"input('1. F to C\n2. C to F\n> ') == '1'"), "graded 0"),
+            ("arrows-swapped", &program(r"input('1. F -> C\n2. C -> F\n> ') == '1'"), "graded 0"),
+            (
+                "labels-swapped",
+                &program(r"input('1. Convert to Celsius\n2. Convert to Fahrenheit\n> ') == '1'"),
+                "needs-review 90",
+            ),
+            ("result", &program("input('Unit of the result (C/F): ') == 'F'"), "graded 90"),
+            ("result-swapped", &program("input('Unit of the result (C/F): ') == 'C'"), "needs-review 90"),
+            ("wish", &program("input('Which unit would you like? (C/F) ') == 'C'"), "needs-review 90"),
         ],
     );
 }

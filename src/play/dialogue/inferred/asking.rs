@@ -133,6 +133,10 @@ impl<'a> Listener<'a> {
         let own_lines = if is_menu { lines.len() - first.unwrap_or(0) } else { 1 + usize::from(ends_in_mark) };
         let question = if prompt.is_menu() { prompt.question() } else { prompt.text() };
         let text = format!("{} {question}", asides::question_before(&prompt));
+        let aside = match Aside::of(&prompt) {
+            Some(Aside::Confirmation) if words::asks_if_finished(&text) => Some(Aside::Stop),
+            aside => aside,
+        };
         Asking {
             signature: prompt.signature.split(' ').filter(|word| !self.is_echo(word)).collect::<Vec<_>>().join(" "),
             words: words::of(&text),
@@ -140,7 +144,7 @@ impl<'a> Listener<'a> {
             keys,
             listed: keys::numbered(last_lines),
             shows_keys,
-            aside: Aside::of(&prompt),
+            aside,
             replies: lines.len() > own_lines,
             is_menu,
             refuses: words::has(Class::Refusal, &said.join(" ")),

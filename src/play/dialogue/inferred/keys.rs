@@ -24,6 +24,11 @@ static TRAILING: LazyLock<Regex> =
 /// A line of a menu, as in `2. 12%` or `b) 15`.
 static NUMBERED: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"^\W*(\w)[.):\]]\s+(.+)").expect("a valid pattern"));
 
+/// What stands between a result and its source, as in `Celsius from Fahrenheit` or `C <- F`.
+static FROM: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?i)\bfrom\b|\bgiven\b|<[-=]+ |←").expect("a valid pattern"));
+static TO: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?i)\b(in)?to\b|>|→").expect("a valid pattern"));
+
 /// The most words of a source that are tried as its spelling of a key.
 const MOST_SPELLINGS: usize = 300;
 
@@ -56,6 +61,17 @@ impl Key {
     /// Whether its label is written in initials, as `F to C` is. A lone letter, as in `Plan B`, is a name.
     pub fn has_initials(&self) -> bool {
         self.meaning.iter().filter(|word| word.is_ordinal()).count() > 1
+    }
+
+    /// Whether the two labels share a word, or one of them is written in the other's initials.
+    pub fn shares_label(&self, other: &Self) -> bool {
+        let is_short_for = |short: &Self, long: &Self| {
+            let mut initials = short.meaning.iter().filter(|word| word.is_ordinal());
+            short.has_initials() && initials.all(|it| long.meaning.iter().any(|word| word.text.starts_with(&it.text)))
+        };
+        self.meaning.iter().any(|word| word.is_in(&other.meaning))
+            || is_short_for(self, other)
+            || is_short_for(other, self)
     }
 
     /// Whether it stands for this word, by its label or as its initial.
@@ -114,7 +130,7 @@ impl Key {
 /// The keys that a prompt offers, if it offers at least two. `entries` are those that were read in it.
 pub fn offered(entries: &[Entry], text: &str) -> Vec<Key> {
     let of_entry = |entry: &Entry| {
-        let mut meaning = if entry.label == entry.key { Vec::new() } else { words::of(&entry.label) };
+        let mut meaning = if entry.label == entry.key { Vec::new() } else { label_words(entry, entries) };
         meaning.extend(words::of_key(&entry.key));
         // A label may show the sign for what it names, as `Take away (-)` does.
         meaning.extend(ENCLOSED_SIGN.captures_iter(&entry.label).flat_map(|found| words::of_key(&found[1])));
@@ -140,6 +156,21 @@ pub fn offered(entries: &[Entry], text: &str) -> Vec<Key> {
         keys = list.split(|c: char| !c.is_alphabetic()).filter(is_name).map(Key::bare).collect();
     }
     keys
+}
+
+/// The words of an entry's label. If another entry has the same words, only their order tells the two apart. The
+/// source then comes first, so that `Celsius from Fahrenheit` reads like `Fahrenheit to Celsius`.
+fn label_words(entry: &Entry, entries: &[Entry]) -> Vec<Word> {
+    let mut own = words::of(&entry.label);
+    let is_twin = |other: &Entry| {
+        let theirs = words::of(&other.label);
+        other.key != entry.key && own.iter().all(|word| word.is_in(&theirs))
+    };
+    let source = FROM.find(&entry.label).map(|found| &entry.label[found.end()..]).filter(|rest| !TO.is_match(rest));
+    if let Some(source) = source.filter(|_| entries.iter().any(is_twin)).map(words::of) {
+        own.sort_by_key(|word| !source.contains(word));
+    }
+    own
 }
 
 /// The entries of a menu whose labels look like keys themselves, as those of `1. F to C` and `2. C to F` do. A key is

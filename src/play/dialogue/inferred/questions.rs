@@ -261,8 +261,12 @@ impl Questions {
     fn ends_loop(&self, at: usize, text: &str) -> bool {
         let (field, answer) = (&self.fields[at], (at, text.to_owned()));
         let is_shown = field.prompt.split(|c: char| !c.is_alphanumeric() && c != '-').any(|word| word == text);
-        let is_special =
-            is_shown || field.option(text).is_some() || self.endings.get(&answer).is_some_and(|count| *count > 1);
+        // Two lists may end in the same ordinary number by chance, but most of them do not.
+        let count = self.endings.get(&answer).copied().unwrap_or(0);
+        let all: usize = self.endings.iter().filter(|((field, _), _)| *field == at).map(|(_, count)| count).sum();
+        let is_ordinary = text.parse::<f64>().is_ok_and(|number| number > 0.0);
+        let is_usual_end = count > 1 && (!is_ordinary || 2 * count > all);
+        let is_special = is_shown || field.option(text).is_some() || is_usual_end;
         is_special && self.repeated.contains(&at) && !self.going_on.contains(&answer)
     }
 
@@ -325,8 +329,20 @@ impl Questions {
                     && (self.ends_loop(number, text) || field.asks_again()),
             }
         };
+        let mut lines: Vec<Line> = heard.lines.iter().enumerate().map(line).collect();
+        // A list whose length was given needs no line to end it, so its last line is a value.
+        let counts_rest = |value: &Value| {
+            lines[value.line].is_length
+                && words::asks_for_length(&self.fields[value.field].prompt)
+                && value.text.parse() == Ok(lines.len() - value.line - 1)
+        };
+        if values.iter().any(counts_rest)
+            && let Some(last) = lines.last_mut()
+        {
+            last.is_closing = false;
+        }
         Script {
-            lines: heard.lines.iter().enumerate().map(line).collect(),
+            lines,
             values,
             ending: run.ending,
             unread: run.unread,

@@ -7,7 +7,7 @@
 use super::asking::Asking;
 use super::learn::{Learner, Played, dies_of_script};
 use super::player::Dialect;
-use super::questions::{Line, Questions, Script};
+use super::questions::{Line, Questions, Script, is_number};
 use super::words;
 use crate::frames::screen;
 use crate::frames::tokens::gist;
@@ -20,6 +20,10 @@ use crate::support::error::Result;
 const MOST_QUESTIONS: usize = 3;
 /// The most combinations of replies that are played.
 const MOST_TRIALS: usize = 16;
+
+/// Words with which a question names a setting of the game, and no move.
+const SETTINGS: &str = "tries attempts chances lives rounds games players level difficulty mode name age old bet money \
+    range bound limit max highest largest biggest upper top min lowest smallest lower start end seed nivel dificultad";
 
 /// The first prompt of a run that was not taken for a question of the program's own.
 #[derive(Debug, Clone)]
@@ -49,6 +53,10 @@ struct Setup {
     draw: Option<Draw>,
     /// In how many ways its draws differ from the reference's.
     misses: usize,
+    /// The lines of the longest game that it leaves unread, as it does at a level with few tries.
+    unread: usize,
+    /// The questions that got the replies.
+    questions: Vec<Asking>,
 }
 
 struct Search<'l, 'a> {
@@ -56,21 +64,26 @@ struct Search<'l, 'a> {
     case: (&'a Case, &'a Script),
     trials_left: usize,
     found: Vec<Setup>,
+    /// The questions that have a reply in the present trial.
+    questions: Vec<Asking>,
 }
 
 /// A dialect with a reply for each question that comes before the game, if there are any. `run` is the first learning
 /// case, played with the likeliest guesses.
 pub fn find(learner: &mut Learner<'_>, run: &Played) -> Result<Option<Dialect>> {
-    let mut search = Search { case: learner.cases[0], learner, trials_left: MOST_TRIALS, found: Vec::new() };
+    let mut search =
+        Search { case: learner.cases[0], learner, trials_left: MOST_TRIALS, found: Vec::new(), questions: Vec::new() };
     search.go_on_from(run)?;
     let range = |setup: &Setup| setup.draw.as_ref().map(|draw| (draw.low, draw.count));
     let replies_set_range = search.found.iter().any(|setup| range(setup) != range(&search.found[0]));
-    let best = search.found.into_iter().min_by_key(|setup| setup.misses);
-    Ok(best.map(|Setup { mut dialect, misses, .. }| {
-        let reason = "it lets the player set its range, and no reply gave the reference's range";
-        dialect.doubt = (misses > 1 && replies_set_range).then(|| Lost::at("", reason.into()));
-        dialect
-    }))
+    let best = std::mem::take(&mut search.found).into_iter().min_by_key(|setup| (setup.misses, setup.unread));
+    let Some(best) = best else { return Ok(None) };
+    let doubt = if best.misses > 1 && replies_set_range {
+        Some(Lost::at("", "it lets the player set its range, and no reply gave the reference's range".into()))
+    } else {
+        search.ignored_move(&best)?
+    };
+    Ok(Some(Dialect { doubt, ..best.dialect }))
 }
 
 impl Search<'_, '_> {
@@ -80,7 +93,8 @@ impl Search<'_, '_> {
             let has_begun = run.signs.first_prompt.is_some() || self.case.1.lines.is_empty();
             let has_drawn = !run.transcript.draws.0.is_empty();
             if !run.dialect.replies.is_empty() && has_begun && has_drawn && !dies_of_script(&run.transcript) {
-                self.found.push(Setup::of(run, self.case.1));
+                let (unread, questions) = (self.unread_in_longest_game(&run.dialect)?, self.questions.clone());
+                self.found.push(Setup { unread, questions, ..Setup::of(run, self.case.1) });
             }
             return Ok(());
         };
@@ -88,7 +102,7 @@ impl Search<'_, '_> {
             return Ok(());
         }
         for reply in replies(question, self.learner.follower.reference.questions) {
-            if self.trials_left == 0 || self.found.iter().any(|setup| setup.misses == 0) {
+            if self.trials_left == 0 || self.found.iter().any(|setup| setup.misses == 0 && setup.unread == 0) {
                 break;
             }
             self.trials_left -= 1;
@@ -98,10 +112,52 @@ impl Search<'_, '_> {
             if self.learner.patience.count(&trial.transcript) {
                 self.trials_left = 0;
             } else if !trial.signs.refuses_reply {
+                self.questions.push(question.clone());
                 self.go_on_from(&trial)?;
+                self.questions.pop();
             }
         }
         Ok(())
+    }
+
+    /// How many more lines than the reference a program leaves unread, in the longest case that has a single secret.
+    fn unread_in_longest_game(&self, dialect: &Dialect) -> Result<usize> {
+        let follower = self.learner.follower;
+        let games = follower.reference.questions.scripts.iter().filter(|(_, it)| it.draws.len() == 1);
+        let games = games.filter_map(|(name, script)| Some((follower.assignment.cases.get(name)?, script)));
+        let longest = games.max_by_key(|(_, script)| script.lines.len()).filter(|(_, it)| it.lines.len() > 2);
+        let Some((case, script)) = longest else { return Ok(0) };
+        Ok(self.learner.play(case, script, dialect)?.transcript.unread.saturating_sub(script.unread))
+    }
+
+    /// A program that throws its first guess away also goes on in the same way after any reply. So a question that
+    /// takes a number, as a move does, must name a setting or change the range.
+    fn ignored_move(&self, setup: &Setup) -> Result<Option<Lost>> {
+        let (case, script) = self.case;
+        let takes_numbers = script.lines.first().is_some_and(|line| is_number(&line.text));
+        if !takes_numbers || self.learner.follower.reference.questions.plays_before_asking(script) {
+            return Ok(None);
+        }
+        let range = |draw: Option<&Draw>| draw.map(|draw| (draw.low, draw.count));
+        for asking in &setup.questions {
+            let Ok(number) = setup.dialect.replies[&asking.last_words()].parse::<i64>() else { continue };
+            let names_setting = SETTINGS.split(' ').any(|it| asking.words.iter().any(|word| word.text.starts_with(it)));
+            if names_setting || asking.is_menu || asking.aside.is_some() || words::asks_for_length(&asking.text) {
+                continue;
+            }
+            let mut dialect = setup.dialect.clone();
+            dialect.replies.insert(asking.last_words(), (if number > 2 { number - 1 } else { number + 1 }).to_string());
+            if range(self.learner.play(case, script, &dialect)?.transcript.draws.0.first())
+                == range(setup.draw.as_ref())
+            {
+                let reason = format!(
+                    "what is typed at {} seems to change nothing; check that it is not a move that the program ignores",
+                    asking.quoted()
+                );
+                return Ok(Some(Lost::at(&asking.prompt.text(), reason)));
+            }
+        }
+        Ok(None)
     }
 
     /// The first prompt of a run, if it is a question that comes before the game.
@@ -138,7 +194,7 @@ impl Setup {
             2 * usize::from(own.count != wanted.count) + usize::from(own.low != wanted.low)
         };
         let misses = ranges.map_or(0, of_range) + usize::from(draws.len() < script.draws.len());
-        Self { dialect: run.dialect.clone(), draw: draws.first().cloned(), misses }
+        Self { dialect: run.dialect.clone(), draw: draws.first().cloned(), misses, unread: 0, questions: Vec::new() }
     }
 }
 
@@ -168,10 +224,15 @@ fn replies(asking: &Asking, questions: &Questions) -> Vec<String> {
         let count = i64::try_from(draw.outcomes.unwrap_or(draw.count)).unwrap_or(1);
         // A call that starts at 0 mostly has 1 added to it, as `nextInt(100) + 1` has.
         let (low, high) = (draw.low.max(1), draw.low.max(1).saturating_add(count) - 1);
-        let wants_little = words::of("lower lowest min small start rounds games players dice")
-            .iter()
-            .any(|it| it.is_in(&asking.words));
-        numbers = if wants_little { vec![low, 2, draw.low, high] } else { vec![high, low, 2, high - 1] };
+        let has = |list: &str| words::of(list).iter().any(|it| it.is_in(&asking.words));
+        // A bound gets no number next to the reference's, since that would hide a range that is off by one.
+        numbers = if has("rounds games players dice") {
+            vec![low, 2, draw.low, high]
+        } else if has("lower lowest min small start") {
+            vec![low, draw.low, high]
+        } else {
+            vec![high, low, 2]
+        };
     }
     let keys = asking.keys.iter().filter(|_| asking.shows_keys).map(|key| key.text.clone());
     let mut replies: Vec<String> = Vec::new();

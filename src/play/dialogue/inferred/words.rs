@@ -49,10 +49,19 @@ static LENGTH: LazyLock<Regex> = LazyLock::new(|| {
 });
 static TARGET: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(
-        r"\b(convert\w*|change)( \w+){0,3} (in)?to\b|^\W*to\b|\bto (which|what)\b|target|output|desired|destination",
+        r"\b(convert\w*|change)( \w+){0,3} (in)?to\b|^\W*to\b|\bto (which|what)\b|target|output|desired|destination|\b(result|into)\b|\banswer in\b",
     )
     .expect("a valid pattern")
 });
+static WISH: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\b(want|like|need|wish|prefer|get|see|show|display|print|new|final)").expect("a valid pattern")
+});
+static GIVEN: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\b(from|to (convert|enter|input|give|type)|have|given|source|original|current)\b")
+        .expect("a valid pattern")
+});
+static FINISHED: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\b(finish(ed)?|done|that (all|it|everything)|the last)\b").expect("a valid pattern"));
 
 #[derive(Debug, Clone)]
 pub struct Word {
@@ -168,6 +177,24 @@ pub fn asks_for_length(text: &str) -> bool {
 pub fn asks_for_target(text: &str) -> bool {
     let text = fold(text);
     TARGET.is_match(&text) && !text.contains("from")
+}
+
+/// Whether a prompt asks for a wish, as `Which unit would you like?` does, and does not say which of the two it means.
+pub fn may_ask_for_target(text: &str) -> bool {
+    let text = fold(text);
+    WISH.is_match(&text) && !TARGET.is_match(&text) && !GIVEN.is_match(&text)
+}
+
+/// Whether a yes to this question ends the input, as it does at `Are you finished?`.
+pub fn asks_if_finished(text: &str) -> bool {
+    let text = fold(text);
+    FINISHED.is_match(text.rsplit(['.', '!']).next().unwrap_or_default()) && !text.contains("sure")
+}
+
+/// The mark between the values of one line, if a prompt names either commas or spaces and not both.
+pub fn named_separator(text: &str) -> Option<&'static str> {
+    let has_spaces = ["space", "blank", "espac"].iter().any(|word| fold(text).contains(word));
+    separator(text).filter(|mark| (*mark == " ") == has_spaces)
 }
 
 /// The mark that a prompt wants between the values of one line, as in `separated by commas`.

@@ -96,11 +96,12 @@ impl Matcher<'_> {
             return key;
         }
         if let Some(key) = option.sides(&field.options).and_then(|sides| self.key_for_one_side(asking, sides)) {
+            self.signs.relabelled |= key != *text;
             return key;
         }
         let same = asking.keys.iter().find(|key| key.is(text));
         let mut shown = self.key_among(&asking.keys, value);
-        let is_labelled = |key: &Key| key.meaning.iter().any(|word| word.is_in(&option.meaning));
+        let is_labelled = |key: &Key| key.shares_label(option);
         if let Some((other, same)) = shown.zip(same).filter(|(other, same)| other != same) {
             // In a sentence, a label may stand before its key or after it. Only a list leaves no doubt.
             if other.is_listed && is_labelled(other) && keys::means_another(same, option, &field.options) {

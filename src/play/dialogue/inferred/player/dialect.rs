@@ -88,7 +88,7 @@ pub struct Signs {
     pub reordered: bool,
     /// At some prompt, another field matched the words just as well.
     pub has_rivals: bool,
-    /// A key was changed, since the program's menu gives it to another option.
+    /// A key or the mark between values was changed, since the program's prompt clearly asks for another.
     pub relabelled: bool,
     /// The prompts that named no field, though several were open.
     pub unnamed: BTreeSet<String>,

@@ -306,7 +306,8 @@ impl Matcher<'_> {
                 let meant = candidates.iter().rev().filter(is_meant).max_by(|a, b| support(a).total_cmp(&support(b)));
                 fields.extend(meant.map(|candidate| candidate.field));
             }
-            (fields.len() > 1).then_some((fields, list.separator))
+            (fields.len() > 1)
+                .then(|| (fields, list.separator.or(words::named_separator(&asking.text).map(Into::into))))
         })
     }
 
@@ -393,7 +394,10 @@ impl Matcher<'_> {
         let was_answered = line > 0 && self.script.lines[line - 1].is_answered;
         let asks_again = asking.refuses && !was_answered && self.met.contains_key(&asking.last_words());
         let is_own_menu = asking.is_menu && self.field(values[0]).options.is_empty();
-        if asks_again || (!is_named && (names_another || is_own_menu)) {
+        let shows = |affirms: bool| asides::key_for(&asking.prompt, affirms).is_some();
+        let is_amount = self.field(values[0]).options.is_empty() && is_number(&self.script.values[values[0]].text);
+        let wants_yes_or_no = !is_told && is_amount && shows(true) && shows(false);
+        if asks_again || wants_yes_or_no || (!is_named && (names_another || is_own_menu)) {
             let (prompt, due) = (asking.quoted(), crate::support::escape::quote(&self.field(values[0]).prompt));
             let reason = format!("it asks {prompt} where the reference asks {due}");
             self.signs.misfit.get_or_insert_with(|| Lost::at(&asking.prompt.text(), reason));

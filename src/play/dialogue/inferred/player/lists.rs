@@ -5,6 +5,7 @@ use super::super::asking::Asking;
 use super::super::words;
 use super::{Decision, Matcher};
 use crate::frames::tokens::{Kind, tokens};
+use crate::model::transcript::Lost;
 use crate::play::dialogue::search::Guess;
 
 impl Matcher<'_> {
@@ -47,7 +48,11 @@ impl Matcher<'_> {
 
     /// The sentinel that ends a list whose length was left out, if the program asks for one more of its values.
     pub(super) fn end_of_list(&mut self, asking: &Asking) -> Option<Guess<Decision>> {
-        let asks_for_more = self.is_list_over() && self.met.get(&asking.last_words()) == self.uncounted.as_ref();
+        // After a list of one value, the prompt for any further value may be new.
+        let may_be_next = asking.aside.is_none()
+            && (self.pending.is_empty() || asking.signature.is_empty() || words::sentinel(&asking.text).is_some());
+        let is_its_prompt = self.met.get(&asking.last_words()).map_or(may_be_next, |it| Some(*it) == self.uncounted);
+        let asks_for_more = self.is_list_over() && is_its_prompt;
         let sentinel = self.listener.sentinel.clone().filter(|_| asks_for_more)?;
         self.uncounted = None;
         Some(Guess::worded(Decision::Reply(sentinel), 0))
@@ -72,6 +77,28 @@ impl Matcher<'_> {
             }
         }
         guesses
+    }
+
+    /// A program that asks for the length of a list must heed it. Any other reply there may hide that it does not.
+    pub(super) fn check_length(&mut self, asking: &Asking, reply: &str) {
+        let is_closed = self.pending.back().is_some_and(|last| self.line(*last).is_closing);
+        let is_asked =
+            is_closed && self.is_at_list() && !self.drops_closing_line && words::asks_for_length(&asking.text);
+        if is_asked && !self.questions.draws && reply.parse() != Ok(self.list().len()) {
+            let reason = format!("it does better if {} does not get the number of values that follow", asking.quoted());
+            self.signs.guess.get_or_insert_with(|| Lost::at(&asking.prompt.text(), reason));
+        }
+    }
+
+    /// A program that names the mark between its values must take that mark. Any other may hide that it does not.
+    pub(super) fn check_separator(&mut self, asking: &Asking, separator: &str) {
+        let Some(named) = words::named_separator(&asking.text) else { return };
+        if named.trim() == separator.trim() {
+            self.signs.relabelled = true;
+        } else {
+            let reason = format!("it does better with another mark between its values than {} names", asking.quoted());
+            self.signs.guess.get_or_insert_with(|| Lost::at(&asking.prompt.text(), reason));
+        }
     }
 
     /// The sentinel that a program offers for ending its loop, such as `999` in `Number (999 to stop):`. It is typed in

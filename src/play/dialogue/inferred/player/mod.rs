@@ -227,6 +227,9 @@ impl<'a> Matcher<'a> {
         let line = texts.join(separator);
         if let Some(asking) = asking {
             self.account_for(asking, values, &line);
+            if values.len() > 1 && asking.signature != self.line(values[0]).signature {
+                self.check_separator(asking, separator);
+            }
         }
         self.last_typed.insert(self.script.values[values[0]].field, line.clone());
         let next = self.serve(values, step);
@@ -280,6 +283,7 @@ impl<'a> Matcher<'a> {
         self.drops_closing_line |= guess.value == Decision::Count;
         let (reply, prompt) = (replies[tries % replies.len()].clone(), asking.quoted());
         if guess.blind {
+            self.check_length(&asking, &reply);
             let reason = format!("it is not clear what it asks with {prompt}");
             self.signs.made_up.get_or_insert_with(|| Lost::at(&asking.prompt.text(), reason));
         }

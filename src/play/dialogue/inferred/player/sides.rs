@@ -13,7 +13,7 @@ impl Matcher<'_> {
         keys_for_sides(asking, &sides)?;
         let guesses = vec![Guess::worded(Decision::Next, 0), Guess::blind(Decision::OtherSide, 1)];
         let is_other = self.decide(format!("side {}", asking.last_words()), guesses).blind;
-        if is_other {
+        if is_other || words::may_ask_for_target(&asking.text) {
             let reason =
                 format!("it is not clear whether {} asks for what is given or for the result", asking.quoted());
             self.signs.guess.get_or_insert_with(|| Lost::at(&asking.prompt.text(), reason));
