@@ -505,3 +505,65 @@ fn a_lucky_program_is_named_if_the_reference_is_slow_to_start() {
         assert!(matches!(counterexamples(&folder)[..], [Some(_), None]), "{solution}");
     }
 }
+
+/// The lines at one place in all the scripts of a solution.
+fn lines_at(place: usize, name: &str, solution: &str) -> Vec<String> {
+    let cases = scripts(&generated(name, solution).0);
+    cases.iter().filter_map(|(_, text)| text.lines().nth(place).map(Into::into)).collect()
+}
+
+#[test]
+fn a_bare_else_gets_only_an_option_that_the_prompt_offers() {
+    for (prompt, offered) in [
+        ("Choose a mode, double or square: ", &["double", "square"][..]),
+        ("Type 'square' to multiply or 'double' to add: ", &["double", "square"]),
+        ("Mode: ", &["double"]),
+    ] {
+        let solution = format!(
+            "mode = input(\"{prompt}\")\nn = int(input('Number: '))\n\
+            if mode == 'double':\n    print('Twice', n + n)\nelse:\n    print('Squared', n * n)\n"
+        );
+        let mut modes = lines_at(0, "mode.py", &solution);
+        modes.sort();
+        modes.dedup();
+        assert_eq!(modes, offered, "{prompt}");
+    }
+    let door = "if input('Word: ') == 'open':\n    print('Come in')\nelse:\n    print('Go away')\n";
+    assert!(lines_at(0, "door.py", door).iter().any(|word| word != "open"));
+}
+
+#[test]
+fn results_are_not_nearly_zero() {
+    let sound = "feet = float(input('Distance: '))\nprint(f'It takes {feet / 16400:.4f} seconds')\n";
+    let distances = lines_at(0, "sound.py", sound);
+    assert!(distances.len() >= 5, "{distances:?}");
+    assert!(distances.iter().all(|feet| feet.parse::<u32>().unwrap() >= 16400), "{distances:?}");
+}
+
+#[test]
+fn a_temperature_gets_decimals_once_and_each_option_gets_a_precise_result() {
+    let convert = "unit = input('From c or f? ')\nt = float(input('Temperature: '))\nif unit == 'c':\n    \
+        print(f'Result: {t * 9 / 5 + 32:.1f}')\nelse:\n    print(f'Result: {(t - 32) * 5 / 9:.1f}')\n";
+    let (folder, _) = generated("convert.py", convert);
+    let cases = scripts(&folder);
+    assert!(cases.iter().all(|(name, text)| name.starts_with("unusual-") == text.contains('.')), "{cases:?}");
+    assert_catches(&folder, "convert.py", convert, ("float(", "int("));
+    assert_catches(&folder, "convert.py", convert, ("* 5 / 9", "* 0.55"));
+}
+
+#[test]
+fn a_clock_gets_the_hour_after_midnight() {
+    let clock = "h, m = input('Time (hh:mm): ').split(':')\nh = int(h) % 12\nif h == 0:\n    h = 12\nprint(h, m)\n";
+    let times = lines_at(0, "clock.py", clock);
+    assert!(times.iter().any(|time| time.starts_with("00:")), "{times:?}");
+    assert!(times.iter().all(|time| time.len() == 5), "{times:?}");
+}
+
+#[test]
+fn a_count_is_not_zero_just_because_the_list_is_ordered() {
+    let rises = "#include <stdio.h>\nint main(void) {\nint n, a[100], rises = 0;\nprintf(\"How many? \");\n\
+        scanf(\"%d\", &n);\nfor (int i = 0; i < n; i++) scanf(\"%d\", &a[i]);\n\
+        for (int i = 1; i < n; i++) {\nif (a[i] > a[i - 1]) rises++;\n}\nprintf(\"Rises: %d\\n\", rises);\n}\n";
+    let counts = lines_at(0, "rises.c", rises);
+    assert!(counts.iter().all(|count| count != "0"), "{counts:?}");
+}

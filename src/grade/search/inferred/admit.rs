@@ -22,6 +22,7 @@ pub type Allowed = BTreeSet<(Option<Slot>, Oddity)>;
 type OddityAt = (Option<Position>, Option<Slot>, Oddity);
 
 /// An attempt that may become a case.
+#[derive(Clone)]
 pub struct Admitted {
     pub attempt: Attempt,
     /// What is odd in it, and where.
@@ -113,7 +114,7 @@ impl Writer<'_> {
                 _ => None,
             })
             .collect();
-        let facts = &self.solution.facts;
+        let (facts, counts) = (&self.solution.facts, self.counting_slots(&attempts));
         let admit = |(attempt, oddities): (&Attempt, &Vec<OddityAt>)| {
             let (position, slot, oddity) = match oddities[..] {
                 [] => return Some(Admitted { attempt: attempt.clone(), oddity: None }),
@@ -123,12 +124,18 @@ impl Writer<'_> {
             let goes_a_plain_way = plain_ways.contains(&attempt.run.features);
             // Zero is as good as any among numbers to sort, but a deposit or a budget of 0 may be refused.
             let positions = self.positions(&attempt.script);
-            let is_ordered = position.is_some_and(|position| self.ordered(&attempt.script).contains(&position))
+            let ordered = self.ordered(&attempt.script);
+            let is_ordered = position.is_some_and(|position| ordered.len() > 1 && ordered.contains(&position))
+                && slot.is_none_or(|slot| !counts.contains(&slot))
                 && positions.iter().all(|(_, other)| {
                     Some(other.0) == slot.map(|it| it.0) || self.prompts[self.forms[other.0].prompt].text.is_empty()
                 });
             // After a `scanf` that fails unnoticed, variables with no value may lead to any line.
             if oddity == Oddity::NotANumber && !facts.checks_numbers {
+                return None;
+            }
+            // A bare `else` may be the code of an option that no prompt names.
+            if oddity == Oddity::NotOffered && !position.is_some_and(|at| self.turns_down(attempt, at, &reached)) {
                 return None;
             }
             let is_handled = has_own_code(attempt)
@@ -156,6 +163,30 @@ impl Writer<'_> {
             !has_decimals || with_decimals == 1
         });
         Ok(admitted)
+    }
+
+    /// Whether the solution refuses the value at a position, or answers it with a message that plain input never gets
+    /// and that holds no result. `reached` is what plain input reaches.
+    fn turns_down(&self, Attempt { script, run, .. }: &Attempt, at: Position, reached: &Features) -> bool {
+        let (facts, own) = (&self.solution.facts, run.features.difference(reached).copied().collect());
+        let is_fixed = |line: &str| line.split(script.value(at)).all(|piece| facts.text.contains(piece.trim()));
+        let lines = || run.outputs.iter().flat_map(|output| output.lines());
+        self.is_refused(run)
+            || facts.printed(&own).any(|message| lines().any(|line| line.contains(&message.text) && is_fixed(line)))
+    }
+
+    /// The fields that say how many values follow. A script has one more value for each one more in such a field.
+    fn counting_slots(&self, attempts: &[Attempt]) -> BTreeSet<Slot> {
+        let plain: Vec<Attempt> = attempts.iter().filter(|it| self.oddities(it).is_empty()).cloned().collect();
+        let counts = |slot: &Slot| {
+            let sizes = self.with_slot(&plain, *slot).filter_map(|(Attempt { script, .. }, at)| {
+                let count: i64 = script.value(at).parse().ok()?;
+                Some((count, (self.positions(script).len() as i64).saturating_sub(count)))
+            });
+            let (counts, others): (BTreeSet<i64>, BTreeSet<i64>) = sizes.unzip();
+            counts.len() > 1 && others.len() == 1
+        };
+        self.slots(&plain).into_iter().filter(counts).collect()
     }
 
     /// The number of a script that has just one.

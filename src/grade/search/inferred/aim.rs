@@ -304,7 +304,7 @@ impl Writer<'_> {
             for (attempt, position) in self.bases(plain, slot, self.effort(3, 1)) {
                 let usual = attempt.script.value(position);
                 let values: Vec<String> = match self.field(slot) {
-                    Field::Number(_) => vec!["0".into(), negative(usual), "abc".into()],
+                    Field::Number(number) => vec![number.write(0.0), negative(usual), "abc".into()],
                     Field::Choice(options) if options[0].parse::<u8>().is_ok() => vec!["9".into(), "99".into()],
                     Field::Choice(options) if options[0].chars().count() == 1 => vec!["z".into()],
                     Field::Choice(_) => vec!["other".into()],

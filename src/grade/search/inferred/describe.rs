@@ -177,6 +177,9 @@ impl<'a, 'w> Describer<'a, 'w> {
             let kinds = if self.has_few_answers { writer.broad_varieties(script) } else { Vec::new() };
             varieties.extend(kinds.iter().map(|kind| format!("{kind} gives {:?}", partitions::answer(run))));
         }
+        if choices.len() == 1 && writer.has_precise_result(attempt) {
+            varieties.push(format!("precise result for {choices:?}"));
+        }
         if (2..=3).contains(&choices.len()) && !writer.is_refused(run) {
             let kind = if self.repeats_a_menu(script) { Goal::Detail } else { Goal::Variety };
             goals.insert(kind(format!("choices {choices:?}")));

@@ -215,7 +215,11 @@ impl Question<'_> {
             return vec![self.form(vec![Field::Choice(vec![String::new()])], " ")];
         }
         if let Some((separator, parts)) = wording::format(self.text) {
-            let field = |(range, width)| Field::Number(Number { usual: Some(range), width, ..Number::default() });
+            let field = |(range, width): (RangeInclusive<i64>, usize)| {
+                // A format that starts at 0, as the hours of a clock do, makes 0 an ordinary value.
+                let stated = Stated { least: Some(*range.start()).filter(|it| *it == 0), ..Stated::default() };
+                Field::Number(Number { stated, usual: Some(range), width, ..Number::default() })
+            };
             return vec![Form { fields: parts.into_iter().map(field).collect(), ..self.form(Vec::new(), &separator) }];
         }
         let reads_several = matches!(self.read, Some(Read::Values { values, .. }) if values.len() > 1);
@@ -284,8 +288,7 @@ impl Question<'_> {
     fn number(&self, takes_decimals: bool) -> Field {
         // Authors often read a `float` for a quantity that the spec gives in whole numbers, so the type alone is not
         // enough. With no prompt at all, the spec must have stated the type.
-        let asks_for_decimals =
-            takes_decimals && (self.text.is_empty() || wording::mentions(self.text, "decimal real float"));
+        let asks_for_decimals = takes_decimals && (self.text.is_empty() || wording::suggests_decimals(self.text));
         let (stated, usual) = (Stated::of(self.text), self.secrets.clone().or(wording::usual_range(self.text)));
         Field::Number(Number { takes_decimals, asks_for_decimals, stated, usual, ..Number::default() })
     }

@@ -5,7 +5,7 @@
 //! | Read | [`facts`], [`validation`], [`wording`], [`stated`] | Takes hints from the source and from the prompts. [`branches`] first gives each branch its own line |
 //! | Learn | [`learn`] | Runs the solution to find its [`prompts`], and the [`form`] of line that each takes. [`whole_input`] lets it do so where there are no prompts, and [`layout`] notes how the cases type values |
 //! | Write | [`writer`], [`values`], [`lists`], [`aim`], [`partitions`] | Writes hundreds of scripts: random ones, boundaries, orders, odd values and rare kinds |
-//! | Admit | [`admit`], [`pairs`] | Keeps those that a spec is sure to allow, or for which the solution has code |
+//! | Admit | [`admit`], [`pairs`], [`magnitude`] | Keeps those that a spec is sure to allow, or for which the solution has code, and prefers results that are not nearly zero |
 //! | Choose | [`describe`], [`choose`] | Picks the few that reach every line, kill the [`mutants`], and have each kind of input |
 //!
 //! A file of functions has no prompts, and [`calls`] writes its input. All budgets count runs and not seconds, and all
@@ -22,6 +22,7 @@ mod form;
 mod layout;
 mod learn;
 mod lists;
+mod magnitude;
 mod mutants;
 mod pairs;
 mod partitions;
@@ -166,11 +167,13 @@ impl<'a> Search<'a> {
         let aimed = [writer.orders(&plain), writer.moves(&plain), writer.odd_values(&plain), writer.rare_kinds(&plain)];
         attempts.extend(writer.finish([random, aimed.concat()].concat())?);
         attempts.extend(swept);
+        attempts.extend(writer.try_larger_numbers(&plain)?);
         if is_for_cases {
             attempts.extend(writer.try_open_ends(&plain)?);
             attempts.extend(writer.try_small_numbers(&attempts)?);
         }
         let admitted: Vec<Admitted> = writer.admit(attempts, &allowed)?;
+        let admitted = writer.drop_small_results(&admitted, &boundaries);
 
         let describer = Describer::new(&writer, &boundaries, &admitted);
         let mut new: Vec<Candidate> = admitted.iter().map(|admitted| describer.candidate(admitted)).collect();
